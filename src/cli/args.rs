@@ -1,0 +1,255 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+use regex::Regex;
+
+use crate::settings::{Globs, parse_regex};
+
+/// Lints and migrates reclass models, and proves each rewrite before it is written.
+#[derive(Parser)]
+#[command(
+    name = "reclint",
+    version,
+    after_help = "Examples:
+  reclint check                 Report all that is wrong with the model in this folder
+  reclint migrate --dry-run     Show what the default rules would change
+
+Exit status: 0 done or clean, 1 errors found or a person is needed, 2 could not run."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub global: Global,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options for every command")]
+pub struct Global {
+    /// Run as if started in DIR
+    #[arg(short = 'C', global = true, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub directory: Option<PathBuf>,
+    /// Add the rule files in DIR
+    #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub rules: Vec<String>,
+    /// Never edit these paths
+    #[arg(long, global = true, value_name = "GLOB", value_parser = Globs::parse_one)]
+    pub read_only: Vec<glob::Pattern>,
+    /// Edit these paths, even if they are in a submodule or git-ignored
+    #[arg(long, global = true, value_name = "GLOB", value_parser = Globs::parse_one)]
+    pub writable: Vec<glob::Pattern>,
+    /// Pass over missing classes whose names start like this
+    #[arg(long, global = true, value_name = "REGEX", value_parser = parse_regex)]
+    pub ignore_missing: Vec<Regex>,
+    /// Treat a bare repo of classes as classes/NAME
+    #[arg(long, global = true, value_name = "NAME")]
+    pub mount: Option<String>,
+    /// Cover these YAML, JSON and template files too
+    #[arg(long, global = true, value_name = "GLOB", value_parser = Globs::parse_one)]
+    pub documents: Vec<glob::Pattern>,
+    /// Use N threads [default: one for each core]
+    #[arg(long, short, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(0..=512))]
+    pub jobs: Option<u16>,
+    /// When to use colour [default: auto]
+    #[arg(long, global = true, value_name = "WHEN", value_parser = ["auto", "always", "never"])]
+    pub color: Option<String>,
+    /// Show values under keys that look secret
+    #[arg(long, global = true)]
+    pub show_secrets: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Report what makes reclass fail, likely mistakes, and what the rules would change
+    #[command(after_help = "Examples:
+  reclint check
+  reclint check classes/cluster/blue --select duplicate-key --fix
+  reclint check --since origin/main --format github")]
+    Check(Check),
+    /// Apply rules: plan, edit, prove, and only then write
+    #[command(after_help = "Examples:
+  reclint migrate --dry-run
+  reclint migrate --rule k8s-calico-keys --rule k8s-network-enabled
+  reclint migrate ~/models --dry-run --format html > report.html")]
+    Migrate(Migrate),
+    /// Move a key with its references, or a class with its includes
+    #[command(after_help = "Examples:
+  reclint mv _param:ntp_host _param:ntp_server
+  reclint mv --class cluster.blue.infra cluster.blue.base --dry-run")]
+    Mv(Mv),
+    /// Print what nodes or a class resolve to
+    #[command(after_help = "Examples:
+  reclint render ctl01.blue.local
+  reclint render --class cluster.blue.kubernetes.control --format json")]
+    Render(Render),
+    /// Show why a node has a value: each layer, include and reference
+    #[command(
+        override_usage = "reclint explain <NODE> <KEY>\n       reclint explain --class <NAME> <KEY>",
+        after_help = "Example:
+  reclint explain ctl01.blue.local kubernetes:master:network:engine"
+    )]
+    Explain(Explain),
+    /// Show what each node gets differently between two git revisions
+    #[command(after_help = "Examples:
+  reclint diff                  HEAD against the working tree
+  reclint diff main topic --format markdown")]
+    Diff(Diff),
+    /// List the lints and rules, explain one, or run the tests in rule files
+    #[command(after_help = "Examples:
+  reclint rules
+  reclint rules merge-conflict
+  reclint rules test my-rules")]
+    Rules(Rules),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:
+  reclint completions bash > ~/.local/share/bash-completion/completions/reclint")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    #[command(after_help = "Example:
+  reclint man > ~/.local/share/man/man1/reclint.1")]
+    Man,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// Models, folders of models, or parts of a model [default: .]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Run only these lints and rules
+    #[arg(long, value_name = "ID,…", value_delimiter = ',')]
+    pub select: Vec<String>,
+    /// Leave these lints and rules out
+    #[arg(long, value_name = "ID,…", value_delimiter = ',')]
+    pub ignore: Vec<String>,
+    /// Report only findings that this git revision did not have
+    #[arg(long, value_name = "REV")]
+    pub since: Option<String>,
+    /// Make the fixes that are proven to change nothing for any node
+    #[arg(long)]
+    pub fix: bool,
+    /// Exit with 1 on warnings too
+    #[arg(long)]
+    pub deny_warnings: bool,
+    /// The form of the output
+    #[arg(long, value_enum, default_value = "human")]
+    pub format: CheckFormat,
+}
+
+#[derive(Args)]
+pub struct Migrate {
+    /// Models, folders of models, or parts of a model [default: .]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Run this rule instead of the default ones; several run in the order given
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    pub rule: Vec<String>,
+    #[command(flatten)]
+    pub manner: Manner,
+}
+
+/// How a migration is carried out and reported.
+#[derive(Args)]
+pub struct Manner {
+    /// Report, but write nothing
+    #[arg(long, short = 'n')]
+    pub dry_run: bool,
+    /// Ask about each group of edits
+    #[arg(long, short)]
+    pub interactive: bool,
+    /// The form of the report
+    #[arg(long, value_enum, default_value = "human")]
+    pub format: MigrateFormat,
+}
+
+#[derive(Args)]
+pub struct Mv {
+    /// The key, such as a:b:c, or with --class the class
+    pub old: String,
+    /// Its new name
+    pub new: String,
+    /// Move a class file, or with `a.*` a folder
+    #[arg(long)]
+    pub class: bool,
+    #[command(flatten)]
+    pub manner: Manner,
+}
+
+#[derive(Args)]
+pub struct Render {
+    /// The nodes [default: all]
+    #[arg(value_name = "NODE")]
+    pub nodes: Vec<String>,
+    /// Render a class with all that it includes; open references stay as they are
+    #[arg(long, value_name = "NAME")]
+    pub class: Vec<String>,
+    /// The form of the output
+    #[arg(long, default_value = "yaml", value_parser = ["yaml", "json"])]
+    pub format: String,
+}
+
+#[derive(Args)]
+pub struct Explain {
+    /// The node and the key; with --class, only the key
+    #[arg(value_names = ["NODE", "KEY"], num_args = 1..=2, required = true)]
+    pub words: Vec<String>,
+    /// Explain the view of a class instead of a node
+    #[arg(long, value_name = "NAME")]
+    pub class: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Diff {
+    /// The earlier revision
+    #[arg(value_name = "REV", default_value = "HEAD")]
+    pub old: String,
+    /// The later revision [default: the working tree]
+    #[arg(value_name = "REV")]
+    pub new: Option<String>,
+    /// The form of the output
+    #[arg(long, value_enum, default_value = "human")]
+    pub format: TextFormat,
+}
+
+#[derive(Args)]
+pub struct Rules {
+    /// The lint or rule to explain, or `test`
+    #[arg(value_name = "ID|test")]
+    pub id: Option<String>,
+    /// After `test`: the folder of rule files [default: all known rules]
+    #[arg(value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub folder: Option<String>,
+    /// The form of the output; markdown has the lints only
+    #[arg(long, value_enum, default_value = "human")]
+    pub format: TextFormat,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum CheckFormat {
+    Human,
+    Concise,
+    Json,
+    Sarif,
+    Github,
+    Junit,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum MigrateFormat {
+    Human,
+    Diff,
+    Json,
+    Markdown,
+    Html,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum TextFormat {
+    Human,
+    Json,
+    Markdown,
+}

@@ -1,0 +1,196 @@
+//! `reclint check`
+
+use super::args::{Check, CheckFormat, Global};
+use super::workspace::{self, Target, Workspace};
+use super::{Exit, console};
+use crate::data::Name;
+use crate::diagnostic::{Diagnostic, Remedy, Severity};
+use crate::disk;
+use crate::error::Result;
+use crate::lint::{self, Findings, LINTS};
+use crate::migrate::{self, is_within};
+use crate::model::Model;
+use crate::report::check::{self as report, Checked, Finding};
+use crate::resolve::{Fleet, ViewKind};
+use crate::rules::Rule;
+use crate::settings::Project;
+use crate::words::shell_word;
+use crate::write::Lock;
+
+/// Removing one copy of three, or a block with duplicates of its own, can leave more to fix.
+const FIX_ROUNDS: usize = 10;
+
+pub fn check(global: &Global, args: &Check) -> Result<Exit> {
+    let Check { select, ignore, since, deny_warnings, .. } = args;
+    let flags = Project {
+        select: select.clone(),
+        ignore: ignore.clone(),
+        since: since.clone(),
+        deny_warnings: *deny_warnings,
+        ..workspace::flags(global)
+    };
+    let workspace = Workspace::open(flags, &args.paths)?;
+    let results = workspace.each(false, |target| {
+        let lock = args.fix.then(|| workspace.lock(target)).transpose()?;
+        workspace.in_pool(|| check_model(&workspace, target, global, lock.as_ref()))
+    });
+    let mut models = Vec::new();
+    for (target, result) in workspace.targets.iter().zip(results) {
+        match result {
+            Ok(None) => {}
+            Ok(Some((checked, notices))) => {
+                notices.iter().for_each(|notice| console::tell(notice));
+                models.push(checked);
+            }
+            Err(error) if workspace.targets.len() == 1 => return Err(error),
+            Err(error) => {
+                console::tell(&format!("error: {error}"));
+                models.push(Checked {
+                    root: target.shown.clone(),
+                    error: Some(error.to_string()),
+                    ..Checked::default()
+                });
+            }
+        }
+    }
+    console::print(&workspace.in_pool(|| match args.format {
+        CheckFormat::Human => report::human(&models, workspace.color),
+        CheckFormat::Concise => report::concise(&models),
+        CheckFormat::Json => report::json(&models),
+        CheckFormat::Sarif => report::sarif(&models),
+        CheckFormat::Github => report::github(&models),
+        CheckFormat::Junit => report::junit(&models),
+    }))?;
+    let none_ran = !models.is_empty() && models.iter().all(|model| model.error.is_some());
+    Ok(if none_ran {
+        Exit::CouldNotRun
+    } else {
+        Exit::attention_if(models.iter().any(Checked::fails))
+    })
+}
+
+fn lint(model: Model, rules: &[&Rule], paths: &[String]) -> (Fleet, Findings) {
+    let scope = lint::scope(&model, paths);
+    let fleet = Fleet::new(model, scope);
+    let findings = lint::check(&fleet, rules, paths);
+    (fleet, findings)
+}
+
+/// `None` if the given paths are no part of the model. With a lock, the safe fixes are made.
+fn check_model(
+    workspace: &Workspace,
+    target: &Target,
+    global: &Global,
+    lock: Option<&Lock>,
+) -> Result<Option<(Checked, Vec<String>)>> {
+    let (project, paths) = (workspace.project(target)?, &target.paths);
+    let catalogue = workspace::catalogue(&project, &workspace.here)?;
+    let rules: Vec<&Rule> = catalogue
+        .rules
+        .iter()
+        .filter(|rule| {
+            project.severity(rule.id.as_str(), rule.severity, rule.default) != Severity::Off
+        })
+        .collect();
+    let model = workspace.load(target, project.clone())?;
+    if !model.files.iter().any(|file| is_within(paths, file))
+        && (!paths.is_empty() || workspace.targets.len() > 1)
+    {
+        return Ok(None);
+    }
+    let earlier = project.since.as_ref().map(|revision| model.at_revision(revision)).transpose()?;
+    let earlier = earlier.map(|(model, _)| lint(model, &rules, paths));
+    let look = |model: Model| {
+        let (fleet, mut findings) = lint(model, &rules, paths);
+        let all = findings.diagnostics.len();
+        if let Some((then, old)) = &earlier {
+            lint::since::keep_new(
+                (&fleet.model, &mut findings.diagnostics),
+                (&then.model, &old.diagnostics),
+            );
+        }
+        (all - findings.diagnostics.len(), fleet, findings)
+    };
+    let (mut old, mut fleet, mut findings) = look(model);
+    let (mut fixed, mut notices) = (0, Vec::new());
+    for lock in lock.iter().cycle().take(FIX_ROUNDS) {
+        let outcome = migrate::tidy(&fleet, lint::fixes(&findings.diagnostics));
+        notices = outcome
+            .skipped
+            .iter()
+            .map(|skip| format!("notice: {}: {}", fleet.model.locate(skip.place), skip.message))
+            .collect();
+        if outcome.verified.files().is_empty() {
+            break;
+        }
+        lock.commit(&outcome.verified)?;
+        let before = findings.diagnostics.len();
+        (old, fleet, findings) = look(workspace.load(target, project.clone())?);
+        fixed += before.saturating_sub(findings.diagnostics.len());
+    }
+    notices.extend(workspace.notices(&fleet));
+
+    let place = if workspace.here.starts_with(&target.root) {
+        String::new()
+    } else {
+        format!(" {}", shell_word(&target.shown))
+    };
+    let options = options(global) + &place;
+    let command = |diagnostic: &Diagnostic| match diagnostic.remedy {
+        Remedy::Migrate
+            if catalogue.get(diagnostic.rule.as_str()).is_some_and(|rule| rule.default)
+                && project.rule.is_empty() =>
+        {
+            format!("reclint migrate{options}")
+        }
+        Remedy::Migrate => format!("reclint migrate --rule {}{options}", diagnostic.rule),
+        _ => format!("reclint check --fix{options}"),
+    };
+    let lints = LINTS.iter().map(|lint| (Name::new(lint.id), lint.summary.to_owned()));
+    let model = &fleet.model;
+    let nodes =
+        || fleet.nodes().filter(|view| view.files().any(|file| is_within(paths, &model[file])));
+    let checked = Checked {
+        root: target.shown.clone(),
+        findings: findings
+            .diagnostics
+            .into_iter()
+            .map(|diagnostic| Finding::new(model, diagnostic, command))
+            .collect(),
+        error: None,
+        read_only: findings.read_only,
+        fixed,
+        old,
+        files: model
+            .iter()
+            .filter(|(id, file)| fleet.is_used(*id) && file.is_writable() && is_within(paths, file))
+            .count(),
+        nodes: nodes().count(),
+        derived: nodes().any(|view| view.kind == ViewKind::Derived),
+        deny_warnings: project.deny_warnings,
+        rules: lints.chain(rules.iter().map(|rule| (rule.id, rule.summary.clone()))).collect(),
+    };
+    workspace.release(fleet);
+    Ok(Some((checked, notices)))
+}
+
+/// The flags that a suggested command needs in order to see the same model.
+fn options(global: &Global) -> String {
+    let globs = |flag: &'static str, globs: &[glob::Pattern]| {
+        globs.iter().map(|glob| (flag, glob.to_string())).collect::<Vec<_>>()
+    };
+    let regexes = global
+        .ignore_missing
+        .iter()
+        .filter_map(|regex| regex.as_str().strip_prefix("^(?:")?.strip_suffix(')'));
+    let pairs = [
+        global.directory.iter().map(|folder| ("-C", disk::slashed(folder))).collect(),
+        global.rules.iter().map(|folder| ("--rules", folder.clone())).collect(),
+        globs("--read-only", &global.read_only),
+        globs("--writable", &global.writable),
+        globs("--documents", &global.documents),
+        regexes.map(|regex| ("--ignore-missing", regex.to_owned())).collect(),
+        global.mount.iter().map(|name| ("--mount", name.clone())).collect(),
+    ];
+    pairs.concat().iter().map(|(flag, value)| format!(" {flag} {}", shell_word(value))).collect()
+}

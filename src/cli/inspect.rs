@@ -1,0 +1,180 @@
+//! The commands that only look: `render`, `explain` and `diff`.
+
+use rayon::prelude::*;
+
+use super::args::{Diff, Explain, Global, Render, TextFormat};
+use super::workspace::{self, Workspace};
+use super::{Exit, console};
+use crate::data::Name;
+use crate::error::{Error, Result};
+use crate::key::Key;
+use crate::model::Model;
+use crate::report::comparison::Compared;
+use crate::report::{explanation, render};
+use crate::resolve::{Fleet, Scope, View};
+use crate::{compare, explain, words};
+
+fn with_model(
+    global: &Global,
+    work: impl FnOnce(&Workspace, Model) -> Result<Exit> + Send,
+) -> Result<Exit> {
+    let workspace = Workspace::open(workspace::flags(global), &[])?;
+    let target = workspace.only()?;
+    workspace.in_pool(|| work(&workspace, workspace.load(target, workspace.project(target)?)?))
+}
+
+fn open(workspace: &Workspace, model: Model, scope: Scope) -> Fleet {
+    let fleet = Fleet::new(model, scope);
+    workspace.notices(&fleet).iter().for_each(|notice| console::tell(notice));
+    fleet
+}
+
+fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
+    let longer = known
+        .clone()
+        .find(|other| other.strip_prefix(name).is_some_and(|rest| rest.starts_with('.')));
+    let advice =
+        words::closest(name, known).or(longer).map(|meant| format!("; did you mean `{meant}`?"));
+    format!("there is no {what} `{name}`{}", advice.unwrap_or_default())
+}
+
+fn node<'f>(fleet: &'f Fleet, name: &str) -> std::result::Result<&'f View, String> {
+    let names: Vec<&str> = fleet.nodes().map(|view| view.name.as_str()).collect();
+    fleet
+        .nodes()
+        .find(|view| view.name.as_str() == name)
+        .ok_or_else(|| unknown("node", name, names.iter().copied()))
+}
+
+fn class(model: &Model, name: &str) -> Result<View> {
+    let mut names: Vec<&str> = model.class_names().collect();
+    names.sort_unstable();
+    let id = model
+        .class(Name::new(name))
+        .ok_or_else(|| Error::Refused(unknown("class", name, names.iter().copied())))?;
+    Ok(View::new(model, id, 0))
+}
+
+pub fn render(global: &Global, args: &Render) -> Result<Exit> {
+    with_model(global, |workspace, model| {
+        let fleet = open(workspace, model, Scope::Nodes);
+        let classes: Vec<View> =
+            args.class.iter().map(|name| class(&fleet.model, name)).collect::<Result<_>>()?;
+        let mut wanted: Vec<(Name, _)> =
+            args.nodes.iter().map(|name| (Name::new(name), node(&fleet, name))).collect();
+        let all = fleet.nodes().filter(|_| args.nodes.is_empty() && classes.is_empty());
+        wanted.extend(all.chain(&classes).map(|view| (view.name, Ok(view))));
+        wanted.dedup_by_key(|(name, _)| *name);
+        if wanted.is_empty() {
+            console::tell("notice: this model has no nodes; use --class NAME to render a class");
+        }
+        let json = args.format == "json";
+        let entry = |(name, view): &(Name, std::result::Result<&View, String>)| {
+            let value = view.as_ref().map_or_else(
+                |message| render::failure("node-not-found", message),
+                |view| render::view(&fleet, view),
+            );
+            (Exit::attention_if(value.field("error").is_some()), render::entry(*name, value, json))
+        };
+        let (mut exit, mut separator) = (Exit::Done, if json { "{\n" } else { "" });
+        // In batches, so that a large fleet is never in memory as text.
+        for batch in wanted.chunks(64) {
+            for (own, text) in batch.par_iter().map(entry).collect::<Vec<_>>() {
+                console::print(&[separator, &text].concat())?;
+                (exit, separator) = (exit.max(own), if json { ",\n" } else { "\n" });
+            }
+        }
+        console::print(if wanted.is_empty() {
+            "{}\n"
+        } else if json {
+            "\n}\n"
+        } else {
+            "\n"
+        })?;
+        wanted
+            .into_iter()
+            .find_map(|(_, view)| view.err())
+            .map_or(Ok(exit), |message| Err(Error::Refused(message)))
+    })
+}
+
+pub fn explain(global: &Global, args: &Explain) -> Result<Exit> {
+    with_model(global, |workspace, model| {
+        let fleet = open(workspace, model, Scope::Nodes);
+        let own;
+        let (view, key) = match (&args.class, &args.words[..]) {
+            (None, [name, key]) => (node(&fleet, name).map_err(Error::Refused)?, key),
+            (Some(name), [key]) => {
+                own = class(&fleet.model, name)?;
+                (&own, key)
+            }
+            _ => {
+                return Err(Error::Refused(
+                    "give a node and a key, or --class NAME and a key".to_owned(),
+                ));
+            }
+        };
+        let key = Key::of(&fleet.model.reclass().syntax.split_path(key));
+        let explanation = explain::explain(&fleet, view, &key);
+        console::print(&explanation::human(
+            &view.describe(&fleet.model),
+            &explanation,
+            workspace.color,
+        ))?;
+        if let Some(fault) = fleet.faults(view).iter().find(|fault| fleet.is_certain(view, fault)) {
+            console::tell(&format!(
+                "notice: reclass fails on this view: {}: {}",
+                fleet.model.locate(fleet.real_place(fault.place)),
+                fault.message()
+            ));
+        }
+        let parent = fleet.value(view, &key.parent()).filter(|_| explanation.value.is_none());
+        let siblings =
+            parent.iter().flat_map(|parent| parent.entries()).map(|(name, _)| name.as_str());
+        if let Some(meant) = key.last().and_then(|last| words::closest(&last.to_string(), siblings))
+        {
+            console::tell(&format!("did you mean `{}`?", key.parent().child(Name::new(meant))));
+        }
+        Ok(Exit::attention_if(explanation.value.is_none()))
+    })
+}
+
+pub fn diff(global: &Global, args: &Diff) -> Result<Exit> {
+    with_model(global, |workspace, working| {
+        let at = |revision: &str| {
+            let (model, stand_ins) = working.at_revision(revision)?;
+            for folder in stand_ins.iter().map(|folder| working.setup.show(folder)) {
+                console::tell(&format!(
+                    "notice: the commit of {folder} that {revision} pins is not here, so its working tree stands in; run `git -C {} fetch`",
+                    words::shell_word(&folder)
+                ));
+            }
+            Ok::<_, Error>(model)
+        };
+        let range = args
+            .old
+            .split_once("..")
+            .filter(|(_, new)| args.new.is_none() && !new.starts_with('.'));
+        let (old, new) = range.map_or((&*args.old, args.new.as_deref()), |(old, new)| {
+            (old, Some(if new.is_empty() { "HEAD" } else { new }))
+        });
+        let old = Fleet::new(at(old)?, Scope::All);
+        let new = open(workspace, new.map_or_else(|| Ok(working.clone()), at)?, Scope::All);
+        let noun = match (
+            new.nodes().next().is_some(),
+            new.model.files.iter().any(|file| file.is_document()),
+        ) {
+            (true, false) => "node",
+            (false, false) => "class",
+            (false, true) => "document",
+            (true, true) => "view",
+        };
+        let compared = Compared::new(compare::compare(&old, &new), noun, global.show_secrets);
+        console::print(&match args.format {
+            TextFormat::Human => compared.human(workspace.color),
+            TextFormat::Json => compared.json(),
+            TextFormat::Markdown => compared.markdown(),
+        })?;
+        Ok(Exit::attention_if(compared.breaks_something()))
+    })
+}

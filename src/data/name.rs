@@ -1,0 +1,105 @@
+//! Interned keys and class names: equality and hashing cost one pointer.
+
+use std::cell::RefCell;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::{LazyLock, Mutex, PoisonError};
+
+use foldhash::HashMap;
+
+#[derive(Clone, Copy)]
+pub struct Name(&'static Interned);
+
+struct Interned {
+    text: &'static str,
+    /// For a key that is no string in YAML, such as `80`: the string that reclass makes of it.
+    plain: Option<Name>,
+}
+
+/// One table for strings, and one for typed keys.
+type Tables = [HashMap<&'static str, Name>; 2];
+
+static SHARED: LazyLock<Mutex<Tables>> = LazyLock::new(Mutex::default);
+
+thread_local! {
+    static LOCAL: RefCell<Tables> = RefCell::default();
+}
+
+impl Name {
+    pub fn new(text: &str) -> Name {
+        Name::intern(text, None)
+    }
+
+    /// A key that is not a string, in Python's spelling.
+    pub fn typed(text: &str) -> Name {
+        Name::intern(text, Some(Name::new(text)))
+    }
+
+    fn intern(text: &str, plain: Option<Name>) -> Name {
+        let table = usize::from(plain.is_some());
+        LOCAL.with_borrow_mut(|local| {
+            if let Some(&name) = local[table].get(text) {
+                return name;
+            }
+            let shared = &mut SHARED.lock().unwrap_or_else(PoisonError::into_inner)[table];
+            let name = shared.get(text).copied().unwrap_or_else(|| {
+                let text: &'static str = Box::leak(Box::from(text));
+                let name = Name(Box::leak(Box::new(Interned { text, plain })));
+                shared.insert(text, name);
+                name
+            });
+            local[table].insert(name.as_str(), name);
+            name
+        })
+    }
+
+    pub fn as_str(self) -> &'static str {
+        self.0.text
+    }
+
+    pub fn is_typed(self) -> bool {
+        self.0.plain.is_some()
+    }
+
+    pub fn plain(self) -> Name {
+        self.0.plain.unwrap_or(self)
+    }
+}
+
+impl PartialEq for Name {
+    fn eq(&self, other: &Name) -> bool {
+        std::ptr::eq(self.0, other.0)
+    }
+}
+
+impl Eq for Name {}
+
+impl Hash for Name {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_usize(std::ptr::from_ref(self.0).addr());
+    }
+}
+
+impl Ord for Name {
+    fn cmp(&self, other: &Name) -> std::cmp::Ordering {
+        (self.as_str(), self.is_typed()).cmp(&(other.as_str(), other.is_typed()))
+    }
+}
+
+impl PartialOrd for Name {
+    fn partial_cmp(&self, other: &Name) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(self.as_str())
+    }
+}
+
+impl fmt::Debug for Name {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_str().fmt(out)
+    }
+}

@@ -1,0 +1,24 @@
+//! Sizes past which input is refused. `docs/safety.md` states them for users.
+
+pub const FILE_BYTES: u64 = 16 << 20;
+/// Files and folders in one model, which links can multiply.
+pub const MODEL_ENTRIES: usize = 500_000;
+/// Levels of maps and lists in one file, and of `${…}` inside `${…}`.
+pub const NESTING: usize = 200;
+/// Values that aliases may add to one file.
+pub const ALIAS_VALUES: u64 = 500_000;
+/// Values in one file.
+pub const FILE_VALUES: u64 = 2_000_000;
+pub const INCLUDE_DEPTH: usize = 500;
+/// References that wait for each other. reclass itself gives up a little later.
+pub const REFERENCE_DEPTH: usize = 400;
+/// Levels in a resolved view, where references can stack up the nesting of several files.
+pub const VIEW_DEPTH: u32 = 400;
+pub const VIEW_VALUES: u64 = 3_000_000;
+pub const VIEW_TEXT_BYTES: u64 = 64 << 20;
+/// Nodes that one `repeat` in `reclass:storage` may describe.
+pub const REPEAT_COUNT: i64 = 5_000;
+/// `if` and `for` branches in one template.
+pub const TEMPLATE_BRANCHES: usize = 500;
+/// Every recursion is bounded by a limit above; this stack holds the deepest of them.
+pub const STACK_BYTES: usize = 32 << 20;

@@ -1,0 +1,270 @@
+//! Resolves every view, and reports each fault once, where it can be fixed, with the nodes it breaks.
+
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use crate::data::Name;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::fault::{Cause, Fault};
+use crate::key::Key;
+use crate::migrate::is_within;
+use crate::resolve::{Fleet, View, ViewKind, provenance};
+use crate::source::Place;
+use crate::words;
+
+/// Looking for a close name costs a pass over all names, so only so many findings get one.
+const MOST_SUGGESTIONS: usize = 200;
+
+struct Report<'a> {
+    view: Option<&'a View>,
+    place: Place,
+    faults: Vec<Fault>,
+    nodes: Vec<Name>,
+    wanted: bool,
+}
+
+/// The faults to report, and those of read-only classes that break no node.
+pub fn find(fleet: &Fleet, paths: &[String]) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
+    let model = &fleet.model;
+    let includes_paths = |view: &View| view.files().any(|file| is_within(paths, &model[file]));
+    let views: Vec<&View> = fleet.views.iter().filter(|view| includes_paths(view)).collect();
+    let faults: Vec<Vec<Fault>> =
+        views.par_iter().with_max_len(4).map(|view| own_faults(fleet, view)).collect();
+    let of_views = views
+        .iter()
+        .zip(faults)
+        .flat_map(|(view, faults)| faults.into_iter().map(move |fault| (Some(*view), fault)));
+
+    let (mut reports, mut positions): (Vec<Report<'_>>, HashMap<_, usize>) = Default::default();
+    let mut reported: BTreeSet<Place> = BTreeSet::new();
+    for (view, fault) in of_views.chain(model.faults().iter().map(|fault| (None, fault.clone()))) {
+        let node = view.filter(|view| view.is_node());
+        let place = node
+            .map_or_else(|| writable_side(fleet, &fault), |node| blame(fleet, node, fault.place));
+        let wanted = node.is_some() || view.is_none() || model[place.file].is_writable();
+        // Nodes come first. What they report at an include is not counted again for the class.
+        if !wanted && reported.contains(&fault.place) {
+            continue;
+        }
+        reported.extend(wanted.then_some(fault.place));
+        let identity = match &fault.cause {
+            // Each view meets a cycle at a different include.
+            Cause::ClassCycle(names) => {
+                (None, format!("{:?}", names.iter().collect::<BTreeSet<_>>()))
+            }
+            // All that one include fails to get is one thing to fix.
+            Cause::Unresolved { .. } if place != fault.place => (Some(place), String::new()),
+            _ => (Some(place), fault.message()),
+        };
+        let at = *positions.entry(identity).or_insert(reports.len());
+        if at == reports.len() {
+            reports.push(Report { view, place, faults: Vec::new(), nodes: Vec::new(), wanted });
+        }
+        let report = &mut reports[at];
+        report
+            .nodes
+            .extend(node.map(|node| node.name).filter(|name| report.nodes.last() != Some(name)));
+        report.faults.push(fault);
+    }
+    let diagnostics: Vec<_> = reports
+        .into_par_iter()
+        .enumerate()
+        .map(|(at, report)| (report.wanted, describe(fleet, report, at < MOST_SUGGESTIONS)))
+        .collect();
+    let (wanted, counted): (Vec<_>, Vec<_>) =
+        diagnostics.into_iter().partition(|(wanted, _)| *wanted);
+    let strip = |pairs: Vec<(bool, Diagnostic)>| {
+        pairs.into_iter().map(|(_, diagnostic)| diagnostic).collect()
+    };
+    (strip(wanted), strip(counted))
+}
+
+/// Values are resolved only in views that no larger view stands for.
+fn own_faults(fleet: &Fleet, view: &View) -> Vec<Fault> {
+    let resolves = view.is_node() || (view.kind == ViewKind::Class && fleet.is_top(view));
+    let mut faults = if resolves { fleet.faults(view) } else { view.faults.clone() };
+    faults.retain(|fault| fleet.is_certain(view, fault));
+    let missing = |fault: &Fault| {
+        if let Cause::Unresolved { path, .. } = &fault.cause { Some(path.clone()) } else { None }
+    };
+    let paths: BTreeSet<Key> = faults.iter().filter_map(missing).collect();
+    let explained: BTreeSet<&Key> = paths
+        .iter()
+        .filter(|path| view.faults.iter().any(|fault| explains(fleet, fault, path, paths.len())))
+        .collect();
+    faults.retain(|fault| {
+        fault.key.is_empty() || missing(fault).is_none_or(|path| !explained.contains(&path))
+    });
+    faults
+}
+
+/// Whether a file or a class that the view lacks is the likely reason for a missing key.
+fn explains(fleet: &Fleet, fault: &Fault, path: &Key, missing: usize) -> bool {
+    let model = &fleet.model;
+    let file = &model[fault.place.file];
+    match &fault.cause {
+        _ if file.parsed().broken => {
+            file.content().flaw.is_some()
+                || path.last().is_some_and(|name| file.text().contains(&format!("{name}:")))
+        }
+        // A class that is lost takes many keys with it; a slip of the pen takes one.
+        _ if missing > 3 => true,
+        Cause::ClassNotFound(name) => {
+            let meant = words::closest(name.as_str(), model.class_names())
+                .and_then(|name| model.class(Name::new(name)));
+            meant.is_some_and(|class| {
+                !provenance::definitions(model, &View::new(model, class, 0), path).is_empty()
+            })
+        }
+        _ => false,
+    }
+}
+
+fn writable_side(fleet: &Fleet, fault: &Fault) -> Place {
+    match fault.cause {
+        Cause::Conflict { beneath: other, .. } | Cause::Constant { sealed: other }
+            if !fleet.model[fault.place.file].is_writable()
+                && fleet.model[other.file].is_writable() =>
+        {
+            other
+        }
+        _ => fault.place,
+    }
+}
+
+/// The place itself if it is writable, or else the writable include that brings it into the node.
+fn blame(fleet: &Fleet, node: &View, place: Place) -> Place {
+    let model = &fleet.model;
+    let nearest = |view: &View, place: Place| match model[place.file].is_writable() {
+        true => Some(place),
+        false => view.position(place.file).and_then(|_| view.writable_includer(model, place.file)),
+    };
+    // A derived node is written nowhere but in its master's classes.
+    let in_master = || {
+        let origin = fleet.real_place(Place { file: node.root, ..place });
+        let domain = |view: &View| view.name.as_str().split_once('.').map(|(_, domain)| domain);
+        let master = fleet
+            .containing(origin.file)
+            .find(|view| view.kind == ViewKind::Derived && domain(view) == domain(node));
+        master.filter(|_| node.kind == ViewKind::Derived).and_then(|master| nearest(master, origin))
+    };
+    nearest(node, place).or_else(in_master).unwrap_or(fleet.real_place(place))
+}
+
+fn describe(fleet: &Fleet, report: Report<'_>, suggest: bool) -> Diagnostic {
+    let (model, fault) = (&fleet.model, &report.faults[0]);
+    let mut diagnostic =
+        Diagnostic::new(fault.lint(), Severity::Error, report.place, fault.message());
+    diagnostic.nodes = report.nodes;
+    let mut missing: Vec<(&Key, Place)> = Vec::new();
+    let mut seen = BTreeSet::new();
+    for fault in &report.faults {
+        match &fault.cause {
+            Cause::Unresolved { path, .. } if seen.insert(path) => {
+                missing.push((path, fault.place))
+            }
+            _ => {}
+        }
+    }
+    let other = match fault.cause {
+        Cause::Conflict { beneath, old, .. } => Some((beneath, format!("it is {old} here"))),
+        Cause::Constant { sealed } => Some((sealed, "it is sealed here".to_owned())),
+        _ => None,
+    };
+    if report.place != fault.place && !model[fault.place.file].is_derived() {
+        let source = model.shown(fault.place.file);
+        let references: Vec<String> =
+            missing.iter().map(|(path, _)| format!("`${{{path}}}`")).collect();
+        diagnostic.message = match &references[..] {
+            [] => format!("{} (in {source})", fault.message().replace(" here", "")),
+            [one] => format!("{one} is not defined, and {source} reads it"),
+            all => format!(
+                "{} are not defined, and read-only classes read them",
+                words::some_of(all, 12)
+            ),
+        };
+        diagnostic.subject = diagnostic.message.clone();
+        let places = missing.iter().map(|(_, place)| (*place, "it is read here")).take(3);
+        diagnostic.related = places
+            .chain(missing.is_empty().then_some((fault.place, "the fault is here")))
+            .map(|(place, label)| (fleet.real_place(place), label.to_owned()))
+            .collect();
+    } else if let [(path, _)] = missing[..] {
+        diagnostic.subject = path.to_string();
+    }
+    diagnostic.related.extend(
+        other
+            .map(|(place, label)| (fleet.real_place(place), label))
+            .filter(|(place, _)| *place != report.place),
+    );
+    diagnostic.help = advice(fleet, report.view.filter(|_| suggest), fault, missing.len());
+    diagnostic
+}
+
+fn advice(fleet: &Fleet, view: Option<&View>, fault: &Fault, missing: usize) -> Option<String> {
+    let model = &fleet.model;
+    let name = fault.key.last().map(ToString::to_string).unwrap_or_default();
+    Some(match &fault.cause {
+        Cause::ClassNotFound(class) if class.as_str().contains(&model.reclass().syntax.open) => {
+            "a class name can use only a parameter that is a plain scalar, with no reference in it"
+                .to_owned()
+        }
+        Cause::ClassNotFound(class) => {
+            let shorter = [".init", ".yml", ".yaml"]
+                .iter()
+                .find_map(|ending| class.as_str().strip_suffix(ending))
+                .filter(|name| model.class(Name::new(name)).is_some());
+            format!(
+                "did you mean `{}`?",
+                shorter.or_else(
+                    || view.and_then(|_| words::closest(class.as_str(), model.class_names()))
+                )?
+            )
+        }
+        Cause::Unresolved { .. } if fault.key.is_empty() => {
+            "a class name sees only the classes before it, not the parameters of its own file"
+                .to_owned()
+        }
+        Cause::Unresolved { path, .. } => {
+            match view.filter(|_| missing == 1).and_then(|view| close_key(fleet, view, path)) {
+                Some(meant) => format!("did you mean `${{{meant}}}`?"),
+                None if path
+                    .first()
+                    .is_some_and(|first| first.to_string().starts_with(char::is_uppercase)) =>
+                {
+                    "write `\\${` to keep a shell variable as text".to_owned()
+                }
+                None => format!(
+                    "define {} in a class of these nodes",
+                    if missing == 1 { "it" } else { "them" }
+                ),
+            }
+        }
+        Cause::Accident(_) => {
+            "refer to the key where the value is written, or put that key earlier".to_owned()
+        }
+        Cause::Conflict { new: "null", .. } => {
+            format!("remove the empty key, or write `~{name}` to clear the earlier value")
+        }
+        Cause::Conflict { .. } => format!(
+            "give both the same type, or write `~{name}` in the later one to replace the earlier"
+        ),
+        _ => return None,
+    })
+}
+
+/// The path with its first unknown level replaced by a close name that the view has.
+fn close_key(fleet: &Fleet, view: &View, path: &Key) -> Option<Key> {
+    let model = &fleet.model;
+    let known = (0..path.len())
+        .find(|&length| provenance::definitions(model, view, &path[..=length]).is_empty())?;
+    let parents = view.files().filter_map(|file| model[file].data(0)?.get(&path[..known]));
+    let names = parents.flat_map(|parent| parent.entries()).map(|entry| entry.name.as_str());
+    let wrong = path[known].to_string();
+    // `node04` is another node, not a slip for `node03`.
+    let letters = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "");
+    let meant = words::closest(&wrong, names).filter(|meant| letters(meant) != letters(&wrong))?;
+    Some(Key(path[..known].to_vec()).child(Name::new(meant)).join(&path[known + 1..]))
+}

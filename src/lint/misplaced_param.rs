@@ -1,0 +1,47 @@
+use super::{Check, Lint, Subject};
+use crate::diagnostic::Severity;
+use crate::key::{Key, Step};
+
+pub const LINT: Lint = Lint {
+    id: "misplaced-param",
+    severity: Severity::Warning,
+    summary: "`_params`, or `_param` at the wrong depth",
+    explanation: "`${_param:x}` reads only the `_param` that is directly under `parameters`. Values anywhere else are \
+                  not found, and readers get a default or fail. A block that some reference does read is fine.",
+    bad: &[("classes/web.yml", "parameters:\n  nginx:\n    _param:\n      port: 80\n")],
+    good: &[("classes/web.yml", "parameters:\n  _param:\n    port: 80\n")],
+    check: Check::File(check),
+};
+
+fn check(subject: &mut Subject<'_>) {
+    let (Some(data), model) = (subject.file.data(0), &subject.fleet.model) else { return };
+    let [right, plural] = ["_param", "_params"].map(Step::name);
+    let slips = ["__param", "_parm", "_parms", "_Param"].map(Step::name);
+    data.walk(&mut Vec::new(), &mut |key, node| {
+        let help = match key {
+            [only] if *only == plural || slips.contains(only) => "did you mean `_param`?",
+            [_, .., last] if [right, plural].contains(last) => {
+                "move its keys to the `_param` directly under `parameters`"
+            }
+            _ => return,
+        };
+        let (key, syntax) = (Key(key.to_vec()), subject.file.syntax());
+        let reference = format!("{}{}", syntax.open, syntax.join_path(key.iter()));
+        let is_read = || {
+            subject
+                .fleet
+                .containing(subject.id)
+                .flat_map(|view| view.files())
+                .any(|file| model[file].text().contains(&reference))
+        };
+        if let Some(entry) = data.entry(&key).filter(|_| node.map().is_some() && !is_read()) {
+            subject.found.push(
+                LINT.finding(
+                    subject.at(entry.key_span),
+                    format!("`{key}` is not where `${{_param:…}}` looks"),
+                )
+                .help(help),
+            );
+        }
+    });
+}

@@ -1,0 +1,285 @@
+//! The lints, and the findings of rules.
+
+mod duplicate_include;
+mod duplicate_key;
+mod fault_lints;
+mod faults;
+mod foreign_cluster_class;
+mod literal_prefix;
+mod malformed_reference;
+mod misplaced_param;
+mod misspelt_param;
+mod policies;
+mod reads;
+mod redundant_override;
+mod reference_in_key;
+mod rule_findings;
+pub mod since;
+mod unknown_section;
+mod unused_class;
+mod unused_param;
+mod yaml_typing;
+
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+
+use crate::diagnostic::{Diagnostic, Fix, Remedy, Severity};
+use crate::edit::{Edit, Op};
+use crate::key::{Key, Step};
+use crate::migrate::is_within;
+use crate::model::{File, Model};
+use crate::plan::{Change, Origin};
+use crate::resolve::{Fleet, Scope};
+use crate::rules::Rule;
+use crate::source::{FileId, Place, Span};
+use crate::yaml::Node;
+
+pub struct Lint {
+    pub id: &'static str,
+    pub severity: Severity,
+    pub summary: &'static str,
+    pub explanation: &'static str,
+    pub bad: Example,
+    pub good: Example,
+    check: Check,
+}
+
+/// A whole model: paths and their text.
+pub type Example = &'static [(&'static str, &'static str)];
+
+enum Check {
+    /// Found by resolving; see `faults`.
+    Fault,
+    /// Runs on each class and node.
+    File(fn(&mut Subject<'_>)),
+    /// Runs on documents too.
+    AnyFile(fn(&mut Subject<'_>)),
+    /// Runs once, and sees the views around the given paths.
+    Views(fn(&Fleet) -> Vec<Diagnostic>),
+    /// Runs once, and must see every view.
+    Model(fn(&Fleet) -> Vec<Diagnostic>),
+}
+
+pub const LINTS: &[Lint] = &[
+    fault_lints::YAML_SYNTAX,
+    fault_lints::BAD_STRUCTURE,
+    fault_lints::CLASS_NOT_FOUND,
+    fault_lints::CLASS_CYCLE,
+    fault_lints::UNRESOLVED_REFERENCE,
+    fault_lints::REFERENCE_CYCLE,
+    fault_lints::MERGE_CONFLICT,
+    fault_lints::CONSTANT_CHANGED,
+    duplicate_key::LINT,
+    unknown_section::LINT,
+    malformed_reference::LINT,
+    reference_in_key::LINT,
+    misplaced_param::LINT,
+    misspelt_param::LINT,
+    foreign_cluster_class::LINT,
+    duplicate_include::LINT,
+    literal_prefix::LINT,
+    yaml_typing::LINT,
+    unused_param::LINT,
+    unused_class::LINT,
+    redundant_override::LINT,
+];
+
+impl Lint {
+    fn severity_in(&self, model: &Model) -> Severity {
+        model.setup.project.severity(self.id, self.severity, true)
+    }
+
+    fn finding(&self, place: Place, message: String) -> Diagnostic {
+        Diagnostic::new(self.id, self.severity.max(Severity::Warning), place, message)
+    }
+}
+
+/// One file before one lint.
+struct Subject<'a> {
+    fleet: &'a Fleet,
+    id: FileId,
+    file: &'a File,
+    root: &'a Node,
+    found: &'a mut Vec<Diagnostic>,
+}
+
+impl<'a> Subject<'a> {
+    fn at(&self, span: Span) -> Place {
+        Place { file: self.id, span }
+    }
+
+    /// `parameters` and `exports`.
+    fn sections(&self) -> impl Iterator<Item = &'a Node> + use<'a> {
+        self.file.part(0).into_iter().flat_map(|part| part.data.iter().chain(&part.exports))
+    }
+}
+
+#[derive(Default)]
+pub struct Findings {
+    /// Sorted by place.
+    pub diagnostics: Vec<Diagnostic>,
+    /// How many more lie in read-only files.
+    pub read_only: usize,
+}
+
+fn is_fault(diagnostic: &Diagnostic) -> bool {
+    LINTS
+        .iter()
+        .any(|lint| lint.id == diagnostic.rule.as_str() && matches!(lint.check, Check::Fault))
+}
+
+/// The views that a check of these paths needs.
+pub fn scope(model: &Model, paths: &[String]) -> Scope {
+    let needs_all = LINTS.iter().any(|lint| {
+        matches!(lint.check, Check::Model(_)) && lint.severity_in(model) != Severity::Off
+    });
+    if paths.is_empty() || needs_all {
+        Scope::All
+    } else {
+        Scope::Around(model.ids(|file| is_within(paths, file)))
+    }
+}
+
+/// With `paths`: the findings under them, and the faults of the views that include them.
+pub fn check(fleet: &Fleet, rules: &[&Rule], paths: &[String]) -> Findings {
+    let (model, project) = (&fleet.model, &fleet.model.setup.project);
+    let lints: Vec<&Lint> =
+        LINTS.iter().filter(|lint| lint.severity_in(model) != Severity::Off).collect();
+    let wanted = |diagnostic: &Diagnostic| is_within(paths, &model[diagnostic.place.file]);
+    let faults = || {
+        if lints.iter().any(|lint| matches!(lint.check, Check::Fault)) {
+            faults::find(fleet, paths)
+        } else {
+            Default::default()
+        }
+    };
+    let (((breaking, harmless), local), (of_views, of_rules)) = rayon::join(
+        || rayon::join(faults, || check_files(fleet, &lints, paths)),
+        || rayon::join(|| check_views(fleet, &lints), || rule_findings::find(fleet, rules)),
+    );
+    let others = [harmless, local, of_views, of_rules].into_iter().flatten().filter(wanted);
+    let (own, foreign): (Vec<_>, Vec<_>) =
+        others.partition(|diagnostic| model[diagnostic.place.file].is_writable());
+    let mut diagnostics = [breaking, own].concat();
+    diagnostics.retain_mut(|diagnostic| {
+        let id = diagnostic.rule.as_str();
+        let severity = project.severity(id, diagnostic.severity, true);
+        if project.sets_severity(id) {
+            diagnostic.severity = severity;
+        }
+        severity != Severity::Off && !is_ignored(model, diagnostic)
+    });
+    drop_consequences(&mut diagnostics);
+    diagnostics.sort_by(|a, b| {
+        (a.place.file, a.place.span.start, a.rule, &a.message).cmp(&(
+            b.place.file,
+            b.place.span.start,
+            b.rule,
+            &b.message,
+        ))
+    });
+    diagnostics.dedup_by(|a, b| (a.place, a.rule, &a.message) == (b.place, b.rule, &b.message));
+    let counted = foreign.iter().filter(|diagnostic| {
+        project.severity(diagnostic.rule.as_str(), Severity::Error, true) != Severity::Off
+    });
+    Findings { diagnostics, read_only: counted.count() }
+}
+
+fn check_files(fleet: &Fleet, lints: &[&Lint], paths: &[String]) -> Vec<Diagnostic> {
+    let files: Vec<(FileId, &File)> = fleet
+        .model
+        .iter()
+        .filter(|(id, file)| fleet.is_used(*id) && !file.is_derived() && is_within(paths, file))
+        .collect();
+    let check = |&(id, file): &(FileId, &File)| {
+        let mut found = Vec::new();
+        for (part, lint) in
+            file.parsed().parts.iter().flat_map(|part| lints.iter().map(move |lint| (part, lint)))
+        {
+            let subject = &mut Subject { fleet, id, file, root: &part.root, found: &mut found };
+            match lint.check {
+                Check::File(check) if !file.is_document() => check(subject),
+                Check::AnyFile(check) => check(subject),
+                _ => {}
+            }
+        }
+        found
+    };
+    files.par_iter().flat_map_iter(check).collect()
+}
+
+fn check_views(fleet: &Fleet, lints: &[&Lint]) -> Vec<Diagnostic> {
+    let check = |lint: &&Lint| match lint.check {
+        Check::Views(check) | Check::Model(check) => check(fleet),
+        _ => Vec::new(),
+    };
+    lints.par_iter().flat_map_iter(check).collect()
+}
+
+/// A malformed reference is unresolved too. The finding that names the mistake takes the nodes.
+fn drop_consequences(diagnostics: &mut Vec<Diagnostic>) {
+    let is = |diagnostic: &Diagnostic, lint: &Lint| diagnostic.rule.as_str() == lint.id;
+    let malformed: HashSet<(Place, String)> = diagnostics
+        .iter()
+        .filter(|own| is(own, &malformed_reference::LINT))
+        .map(|own| (own.place, own.subject.clone()))
+        .collect();
+    let follows = |own: &mut Diagnostic| {
+        is(own, &fault_lints::UNRESOLVED_REFERENCE)
+            && malformed.contains(&(own.place, own.subject.clone()))
+    };
+    let nodes: HashMap<Place, _> =
+        diagnostics.extract_if(.., follows).map(|own| (own.place, own.nodes)).collect();
+    for cause in diagnostics.iter_mut().filter(|own| is(own, &malformed_reference::LINT)) {
+        cause.nodes = nodes.get(&cause.place).cloned().unwrap_or_default();
+    }
+}
+
+/// `# reclint: ignore[ID, …]` at the end of the line, or alone on the line above.
+fn is_ignored(model: &Model, diagnostic: &Diagnostic) -> bool {
+    let (file, number) = (&model[diagnostic.place.file], model.line(diagnostic.place));
+    let line = |number: usize| file.lines().span(file.text(), number).of(file.text());
+    let names_it = |line: &str| {
+        let comments = line.split('#').skip(1).filter_map(|comment| {
+            comment.trim_start().strip_prefix("reclint:")?.trim_start().strip_prefix("ignore[")
+        });
+        comments
+            .filter_map(|rest| rest.split_once(']'))
+            .any(|(ids, _)| ids.split(',').any(|id| id.trim() == diagnostic.rule.as_str()))
+    };
+    // One very long line can hold any number of findings, and no comment.
+    line(number).len() < 10_000 && names_it(line(number))
+        || (number > 1
+            && line(number - 1).trim_start().starts_with('#')
+            && names_it(line(number - 1)))
+}
+
+/// The safe fixes, as changes for the proof.
+pub fn fixes(diagnostics: &[Diagnostic]) -> Vec<Change> {
+    let change = |diagnostic: &Diagnostic| {
+        let Remedy::Fix(fix) = diagnostic.remedy else { return None };
+        let edit = match fix {
+            Fix::DropCopy(span) => Edit { part: 0, key: Key::default(), op: Op::DropCopy(span) },
+            Fix::DropInclude(index) => Edit {
+                part: 0,
+                key: Key(vec![Step::name("classes"), Step::Index(index)]),
+                op: Op::Remove,
+            },
+        };
+        // No view has this key; it only tells one fix from another.
+        let key = Key(vec![
+            Step::Named(diagnostic.rule),
+            Step::Index(diagnostic.place.span.start as usize),
+        ]);
+        Some(Change {
+            place: diagnostic.place,
+            part: 0,
+            key,
+            origin: Origin::Rewritten,
+            summary: diagnostic.message.clone(),
+            edits: vec![edit],
+            moves_to: None,
+        })
+    };
+    diagnostics.iter().filter_map(change).collect()
+}

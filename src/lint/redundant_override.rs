@@ -1,0 +1,66 @@
+use super::{Check, Lint};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::key::Key;
+use crate::reference::Prefix;
+use crate::resolve::{Fleet, View, provenance};
+use crate::source::{FileId, Place};
+
+pub const LINT: Lint = Lint {
+    id: "redundant-override",
+    severity: Severity::Off,
+    summary: "A scalar that repeats the value it overrides",
+    explanation: "It is reported only if the layer beneath says the same in every view that has the file, so removing \
+                  it changes nothing today. It may be there to pin the value against a later change.",
+    bad: &[
+        ("classes/base.yml", "parameters:\n  port: 80\n"),
+        ("classes/web.yml", "classes:\n- base\nparameters:\n  port: 80\n"),
+    ],
+    good: &[
+        ("classes/base.yml", "parameters:\n  port: 80\n"),
+        ("classes/web.yml", "classes:\n- base\n"),
+    ],
+    check: Check::Model(check),
+};
+
+fn check(fleet: &Fleet) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    for (file, own) in fleet
+        .model
+        .iter()
+        .filter(|(id, file)| fleet.is_used(*id) && file.is_writable() && !file.is_document())
+    {
+        let Some(data) = own.data(0) else { continue };
+        data.walk(&mut Vec::new(), &mut |key, node| {
+            let key = Key(key.to_vec());
+            if node.is_collection() || key.enters_list() {
+                return;
+            }
+            // A class that includes nothing may still repeat a sibling, so the largest views decide.
+            let views = fleet.containing(file).filter(|view| fleet.is_top(view));
+            if let Some([(place, beneath), ..]) = views
+                .map(|view| repeated(fleet, view, file, &key))
+                .collect::<Option<Vec<_>>>()
+                .as_deref()
+            {
+                found.push(
+                    LINT.finding(*place, format!("`{key}` has this value already"))
+                        .related(*beneath, "it is set here"),
+                );
+            }
+        });
+    }
+    found
+}
+
+/// The file's definition and the equal one beneath it.
+fn repeated(fleet: &Fleet, view: &View, file: FileId, key: &Key) -> Option<(Place, Place)> {
+    let model = &fleet.model;
+    let layers = provenance::definitions(model, view, key);
+    let [beneath, own] = layers.windows(2).find(|pair| pair[1].file == file)? else { return None };
+    let equal = beneath.live
+        && beneath.beyond == 0
+        && own.entry.prefix != Prefix::Constant
+        && beneath.entry.value.to_value() == own.entry.value.to_value();
+    (equal && view.absent.is_empty())
+        .then(|| (own.place(model), fleet.real_place(beneath.place(model))))
+}

@@ -1,0 +1,202 @@
+//! One file of a model, and what it says.
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use super::class::{self, Include};
+use super::{Owner, outline};
+use crate::data::{Name, Value};
+use crate::disk::walk::Target;
+use crate::disk::{self, Content};
+use crate::document::{self, Tag};
+use crate::fault::Cause;
+use crate::key::Key;
+use crate::reference::Syntax;
+use crate::settings::Reclass;
+use crate::source::{Lines, Place, Span};
+use crate::yaml::{self, Dialect, Node};
+
+#[derive(Clone, Debug)]
+pub enum Role {
+    Class,
+    /// `rank` is its place in the order of the folders.
+    Node {
+        rank: usize,
+    },
+    /// A node that a Salt master would make, described at this place.
+    Derived(Place),
+    Document,
+    /// Not a file, but something that keeps reclass from opening the model.
+    Obstacle(String),
+}
+
+pub struct File {
+    /// From the model's root.
+    pub path: String,
+    pub target: Target,
+    pub role: Role,
+    pub name: Name,
+    /// `None` if it may be edited.
+    pub owner: Option<Owner>,
+    pub(super) reclass: Arc<Reclass>,
+    pub(super) root: Arc<Path>,
+    pub(super) content: OnceLock<Content>,
+    pub(super) parsed: OnceLock<Parsed>,
+    pub(super) lines: OnceLock<Lines>,
+}
+
+#[derive(Default)]
+pub struct Parsed {
+    /// One for a class or a node, any number for a document, none if the file does not parse.
+    pub parts: Vec<Part>,
+    pub includes: Vec<Include>,
+    pub applications: Vec<Name>,
+    pub flaws: Vec<(Span, Cause)>,
+    pub broken: bool,
+    pub json: bool,
+    /// Empty unless it is a template.
+    pub tags: Vec<Tag>,
+}
+
+pub struct Part {
+    pub root: Node,
+    /// Where keys start: at `parameters`, or at the root of a document.
+    pub base: Key,
+    pub data: Option<Node>,
+    pub exports: Option<Node>,
+}
+
+impl File {
+    pub fn content(&self) -> &Content {
+        self.content.get_or_init(|| disk::read(&self.root.join(&self.path)))
+    }
+
+    pub fn text(&self) -> &str {
+        &self.content().text
+    }
+
+    pub fn lines(&self) -> &Lines {
+        self.lines.get_or_init(|| Lines::new(self.text()))
+    }
+
+    pub fn parsed(&self) -> &Parsed {
+        self.parsed.get_or_init(|| self.parse())
+    }
+
+    pub fn part(&self, part: usize) -> Option<&Part> {
+        self.parsed().parts.get(part)
+    }
+
+    pub fn data(&self, part: usize) -> Option<&Node> {
+        self.part(part)?.data.as_ref()
+    }
+
+    pub fn syntax(&self) -> &Syntax {
+        &self.reclass.syntax
+    }
+
+    pub fn is_writable(&self) -> bool {
+        self.owner.is_none()
+    }
+
+    pub fn is_node(&self) -> bool {
+        matches!(self.role, Role::Node { .. } | Role::Derived(_))
+    }
+
+    pub fn is_class(&self) -> bool {
+        matches!(self.role, Role::Class)
+    }
+
+    pub fn is_document(&self) -> bool {
+        matches!(self.role, Role::Document)
+    }
+
+    pub fn is_derived(&self) -> bool {
+        matches!(self.role, Role::Derived(_))
+    }
+
+    pub fn is_template(&self) -> bool {
+        self.is_document() && !self.parsed().tags.is_empty()
+    }
+
+    /// Where the file really is, from the model's root.
+    pub fn real_path(&self) -> &str {
+        match &self.target {
+            Target::Inside(real) => real,
+            Target::Direct | Target::Outside => &self.path,
+        }
+    }
+
+    pub fn with_text(&self, text: String) -> File {
+        self.moved(self.path.clone(), self.name, text)
+    }
+
+    pub fn moved(&self, path: String, name: Name, text: String) -> File {
+        File {
+            path,
+            target: self.target.clone(),
+            role: self.role.clone(),
+            name,
+            owner: self.owner,
+            reclass: self.reclass.clone(),
+            root: self.root.clone(),
+            content: Content { text, flaw: None, inode: self.content().inode }.into(),
+            parsed: OnceLock::new(),
+            lines: OnceLock::new(),
+        }
+    }
+
+    /// A node with this content, described by `self` at `origin`.
+    pub fn derive(&self, name: Name, origin: Place, body: &Value) -> File {
+        let syntax = &self.reclass.syntax;
+        File {
+            role: Role::Derived(origin),
+            owner: Some(Owner::Deployment),
+            content: Content::default().into(),
+            parsed: class::read(Node::from_value(body, syntax), name, syntax).into(),
+            ..self.moved(self.path.clone(), name, String::new())
+        }
+    }
+
+    fn parse(&self) -> Parsed {
+        let syntax = &self.reclass.syntax;
+        let parsed = match &self.content().flaw {
+            Some(flaw) => Err(flaw.clone()),
+            None if self.is_document() => document::parse(&self.path, self.text())
+                .map(|document| self.read_document(document))
+                .map_err(|problem| (problem.span, Cause::Syntax(problem.message))),
+            None => yaml::parse_one(self.text(), Dialect::Reclass(syntax))
+                .map(|root| class::read(root, self.name, syntax))
+                .map_err(|problem| (problem.span, Cause::Syntax(problem.message))),
+        };
+        parsed.unwrap_or_else(|flaw| {
+            // What a broken file includes must not change behind its back.
+            let listed = outline::includes(self.text()).filter(|_| !self.is_document());
+            let include = |(at, name): (usize, &str)| {
+                Include::new(name, self.name, Span::new(at, at + name.len()), syntax)
+            };
+            let includes = listed.into_iter().flatten().map(include).collect();
+            Parsed { includes, flaws: vec![flaw], broken: true, ..Parsed::default() }
+        })
+    }
+
+    fn read_document(&self, document: document::Document) -> Parsed {
+        let only_sections = |root: &Node| {
+            root.list().is_none()
+                && root.entries().iter().all(|entry| class::SECTIONS.contains(&entry.key.as_str()))
+        };
+        let any_has = |section| document.roots.iter().any(|root| root.field(section).is_some());
+        let templated = !document.tags.is_empty() || yaml::search::has_tag(&self.path);
+        let is_class = !document.json
+            && document.roots.iter().all(only_sections)
+            && any_has("parameters")
+            && (templated || any_has("classes"));
+        let base = if is_class { Key::parse("parameters") } else { Key::default() };
+        let part = |root: Node| {
+            let data = root.get(&base).filter(|data| data.is_collection()).cloned();
+            Part { root, base: base.clone(), data, exports: None }
+        };
+        let parts = document.roots.into_iter().map(part).collect();
+        Parsed { parts, json: document.json, tags: document.tags, ..Parsed::default() }
+    }
+}

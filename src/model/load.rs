@@ -1,0 +1,312 @@
+//! Puts a model together from the working tree or from a git revision.
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+
+use super::{File, Model, Owner, Ownership, Role, Setup};
+use crate::data::Name;
+use crate::disk::walk::{Found, Listing, Target, Walk};
+use crate::disk::{self, Content, below, discover, git};
+use crate::error::{Error, Result};
+use crate::settings::{self, Layout, PROJECT_FILE, Project, RECLASS_FILE, Reclass};
+use crate::yaml::search::has_tag;
+
+impl Model {
+    /// `root` and the working folder `here` are canonical. Documents in `others`, the roots of
+    /// models below this one, are left to those.
+    pub fn load(root: &Path, here: &Path, project: Project, others: &[String]) -> Result<Model> {
+        let shown = disk::relative(&root.join(RECLASS_FILE), here);
+        let text = disk::read_settings(&root.join(RECLASS_FILE), &shown)?;
+        let reclass = read_reclass(root, &shown, &text, &project)?;
+        let layout = &reclass.layout;
+        let walk =
+            Walk { root, wanted: &|path| stem(path).is_some(), hidden: false, entries: 0.into() };
+        let has_classes = project.mount.is_some() || discover::has_classes(root);
+        let mut listing = Listing::default();
+        if has_classes {
+            let (classes, nodes) =
+                rayon::join(|| walk.list(&layout.classes), || walk.list(&layout.nodes));
+            listing = classes?;
+            if project.mount.is_none() {
+                listing.append(nodes?);
+            }
+            if !root.join(&layout.classes).is_dir() {
+                listing.unlisted.push((
+                    layout.classes.clone(),
+                    "the folder of classes does not exist".to_owned(),
+                ));
+            }
+        }
+        let wanted = |path: &str| {
+            project.documents.matches(path)
+                && !others.iter().any(|other| below(path, other).is_some())
+        };
+        for base in project.documents.bases() {
+            listing.append(
+                Walk { root, wanted: &wanted, hidden: false, entries: 0.into() }.list(&base)?,
+            );
+        }
+        let ownership = Arc::new(Ownership::new(root, &project, &listing));
+        let (root, here, reclass) = (root.to_owned(), here.to_owned(), Arc::new(reclass));
+        let setup = Setup { root, here, project, reclass, ownership, filled: HashSet::default() };
+        let builder = Builder::new(setup, has_classes);
+        let mut files =
+            builder.files(listing.files.into_iter().map(|found| (found, None)).collect());
+        for (path, cause) in listing.unlisted {
+            let found = Found { path, target: Target::Direct, trouble: None };
+            files.push(Arc::new(builder.file(
+                found,
+                Role::Obstacle(cause),
+                Name::new(""),
+                None,
+                Some(Content::default()),
+            )));
+        }
+        Ok(builder.finish(files))
+    }
+
+    /// The model at a git revision, and the submodules that could not be read at their pinned
+    /// commits. Those, and all that git does not hold, come from `self`, the working tree.
+    pub fn at_revision(&self, revision: &str) -> Result<(Model, Vec<String>)> {
+        let own = &self.setup;
+        let tree = git::Tree::read(&own.root, revision)?;
+        let config: Vec<&git::Blob> =
+            tree.files().filter(|(path, _)| *path == RECLASS_FILE).map(|(_, blob)| blob).collect();
+        let reclass = match tree.contents(&config)?.pop() {
+            None if own.ownership.of_path(RECLASS_FILE).is_some() => None,
+            content => Some(content.unwrap_or_default().text),
+        };
+        let current = disk::read_settings(&own.root.join(RECLASS_FILE), RECLASS_FILE)?;
+        let reclass = match reclass.filter(|text| *text != current) {
+            Some(text) => Arc::new(read_reclass(
+                &own.root,
+                &format!("{revision}:{RECLASS_FILE}"),
+                &text,
+                &own.project,
+            )?),
+            None => own.reclass.clone(),
+        };
+        let (root, here, project, ownership) =
+            (own.root.clone(), own.here.clone(), own.project.clone(), own.ownership.clone());
+        let has_classes = project.mount.is_some() || discover::has_classes(&root);
+        let builder = Builder::new(
+            Setup { root, here, project, reclass, ownership, filled: HashSet::default() },
+            has_classes,
+        );
+
+        let hidden = |path: &str| {
+            path.rsplit('/').skip(1).any(|folder| folder.starts_with('.') || folder == "CVS")
+        };
+        let wanted = |path: &str| {
+            own.project.documents.matches(path)
+                || (builder.identify(path, 0).is_some() && !hidden(path))
+        };
+        let (paths, blobs): (Vec<&str>, Vec<&git::Blob>) =
+            tree.files().filter(|(path, _)| wanted(path)).unzip();
+        let mut contents: HashMap<&str, Content> =
+            paths.iter().copied().zip(tree.contents(&blobs)?).collect();
+        let listed = |folders: &[String], path: &str| {
+            folders.iter().any(|folder| below(path, folder).is_some())
+        };
+        let committed = |folder: &str| tree.files().any(|(path, _)| below(path, folder).is_some());
+        let declared = discover::submodules_around(&own.root);
+        let clones: Vec<String> = own
+            .ownership
+            .submodules()
+            .iter()
+            .filter(|folder| !declared.contains(&own.root.join(folder)) && !committed(folder))
+            .cloned()
+            .collect();
+        let (mut files, mut differing) = (Vec::new(), Vec::new());
+        for file in &self.files {
+            let found =
+                || Found { path: file.path.clone(), target: file.target.clone(), trouble: None };
+            let untracked = own.ownership.is_ignored(&file.path)
+                || file.target == Target::Outside
+                || listed(&tree.outward, &file.path)
+                || listed(&clones, &file.path);
+            let content = match contents.remove(file.path.as_str()) {
+                Some(content) if content.flaw.is_some() || content.text != file.text() => {
+                    Some(content)
+                }
+                Some(_) => None,
+                None if untracked || listed(&tree.unavailable, &file.path) => None,
+                None => continue,
+            };
+            match content {
+                None if Arc::ptr_eq(&own.reclass, &builder.setup.reclass) => {
+                    files.push(file.clone())
+                }
+                content => differing.push((found(), content)),
+            }
+        }
+        for (path, content) in paths.into_iter().filter_map(|path| contents.remove_entry(path)) {
+            differing.push((
+                Found { path: path.to_owned(), target: Target::Direct, trouble: None },
+                Some(content),
+            ));
+        }
+        let ranks: HashMap<&str, &Role> =
+            self.files.iter().map(|file| (file.path.as_str(), &file.role)).collect();
+        for mut file in builder.files(differing) {
+            if let (Some(role @ Role::Node { .. }), Some(file)) =
+                (ranks.get(file.path.as_str()), Arc::get_mut(&mut file))
+            {
+                file.role = (*role).clone();
+            }
+            files.push(file);
+        }
+        let stand_ins = tree
+            .unavailable
+            .iter()
+            .filter(|folder| own.filled.contains(*folder))
+            .cloned()
+            .collect();
+        Ok((builder.finish(files), stand_ins))
+    }
+}
+
+fn read_reclass(root: &Path, shown: &str, text: &str, project: &Project) -> Result<Reclass> {
+    let usual = discover::layout(root);
+    let mut reclass = settings::read(shown, text, |file| Reclass::read(file, &usual))?;
+    // An absolute path is usually that of the Salt master, where this folder gets deployed.
+    let local = |folder: String, usual: String| match Path::new(&folder).strip_prefix(root) {
+        Ok(inside) => disk::slashed(inside),
+        Err(_) if folder.starts_with('/') && root.join(&usual).is_dir() => usual,
+        Err(_) => folder,
+    };
+    let Layout { classes, nodes, kapitan } = reclass.layout;
+    reclass.layout = match project.mount {
+        Some(_) => Layout { classes: String::new(), nodes: ".git/none".to_owned(), kapitan },
+        None => Layout {
+            classes: local(classes, usual.classes),
+            nodes: local(nodes, usual.nodes),
+            kapitan,
+        },
+    };
+    let Layout { classes, nodes, .. } = &reclass.layout;
+    if project.mount.is_none()
+        && (below(classes, nodes).is_some() || below(nodes, classes).is_some())
+    {
+        return Err(Error::Refused(format!(
+            "{shown}: the folders of classes and of nodes overlap"
+        )));
+    }
+    Ok(reclass)
+}
+
+fn stem(path: &str) -> Option<&str> {
+    path.strip_suffix(".yml").or_else(|| path.strip_suffix(".yaml"))
+}
+
+struct Builder {
+    setup: Setup,
+    root: Arc<Path>,
+    has_classes: bool,
+}
+
+impl Builder {
+    fn new(setup: Setup, has_classes: bool) -> Builder {
+        Builder { root: setup.root.as_path().into(), setup, has_classes }
+    }
+
+    /// The role and the name that reclass gives to a path.
+    fn identify(&self, path: &str, rank: usize) -> Option<(Role, String)> {
+        let (reclass, stem) = (&self.setup.reclass, stem(path).filter(|_| self.has_classes)?);
+        if let Some(rest) = below(stem, &reclass.layout.nodes).filter(|rest| !rest.is_empty()) {
+            let composed = reclass.compose_node_name && !rest.starts_with('_');
+            let name = if composed { rest } else { rest.rsplit('/').next().unwrap_or(rest) };
+            return Some((Role::Node { rank }, name.replace('/', ".")));
+        }
+        let rest = below(stem, &reclass.layout.classes).filter(|rest| !rest.is_empty())?;
+        let rest = match &self.setup.project.mount {
+            Some(_) if path.starts_with('.') || [PROJECT_FILE, RECLASS_FILE].contains(&path) => {
+                return None;
+            }
+            Some(_)
+                if self
+                    .setup
+                    .project
+                    .rules
+                    .iter()
+                    .any(|rules| self.setup.root.join(path).starts_with(rules)) =>
+            {
+                return None;
+            }
+            Some(mount) => disk::join(mount, rest),
+            None => rest.to_owned(),
+        };
+        Some((Role::Class, rest.strip_suffix("/init").unwrap_or(&rest).replace('/', ".")))
+    }
+
+    /// A file without content is read from the working tree when it is needed.
+    fn files(&self, mut found: Vec<(Found, Option<Content>)>) -> Vec<Arc<File>> {
+        if !self.setup.project.documents.is_empty() {
+            let mut seen = HashSet::default();
+            found.retain(|(found, _)| seen.insert(found.path.clone()));
+        }
+        // A listing has the files of one folder side by side, so one answer serves for many.
+        let build =
+            |last: &mut (String, Option<Owner>),
+             (rank, (found, content)): (usize, (Found, Option<Content>))| {
+                let folder = found.path.rsplit_once('/').map_or("", |(folder, _)| folder);
+                if last.0 != folder {
+                    *last = (folder.to_owned(), self.setup.ownership.of_folder(folder));
+                }
+                let owner = self.setup.ownership.of_file(&found.path, &found.target, last.1);
+                let listed = self.setup.project.documents.matches(&found.path)
+                    && ![PROJECT_FILE, RECLASS_FILE].contains(&&*found.path);
+                let own =
+                    self.identify(&found.path, rank).filter(|_| !(listed && has_tag(&found.path)));
+                let (role, name) =
+                    own.or_else(|| listed.then(|| (Role::Document, found.path.clone())))?;
+                let mut file = self.file(found, role, Name::new(&name), owner, content);
+                if listed && !file.is_document() && has_tag(file.text()) && file.parsed().broken {
+                    (file.role, file.name, file.parsed) =
+                        (Role::Document, Name::new(&file.path), OnceLock::new());
+                }
+                Some(Arc::new(file))
+            };
+        found.into_par_iter().enumerate().map_init(Default::default, build).flatten().collect()
+    }
+
+    fn file(
+        &self,
+        found: Found,
+        role: Role,
+        name: Name,
+        owner: Option<Owner>,
+        content: Option<Content>,
+    ) -> File {
+        let content =
+            content.or_else(|| found.trouble.as_ref().map(|trouble| Content::unreadable(trouble)));
+        File {
+            path: found.path,
+            target: found.target,
+            role,
+            name,
+            owner,
+            reclass: self.setup.reclass.clone(),
+            root: self.root.clone(),
+            content: content.map_or_else(OnceLock::new, OnceLock::from),
+            parsed: OnceLock::new(),
+            lines: OnceLock::new(),
+        }
+    }
+
+    fn finish(mut self, mut files: Vec<Arc<File>>) -> Model {
+        files.par_sort_unstable_by(|a, b| a.path.cmp(&b.path));
+        for file in files.iter().filter(|file| file.is_class()) {
+            for (at, _) in file.path.rmatch_indices('/') {
+                if self.setup.filled.contains(&file.path[..at]) {
+                    break;
+                }
+                self.setup.filled.insert(file.path[..at].to_owned());
+            }
+        }
+        Model::new(Arc::new(self.setup), files)
+    }
+}

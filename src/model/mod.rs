@@ -1,0 +1,223 @@
+//! A model in memory. Files are read and parsed once, when first needed, and are shared between
+//! the states of a model before and after an edit.
+
+mod class;
+mod file;
+mod load;
+pub mod outline;
+mod ownership;
+pub mod storage;
+
+use std::ops::Index;
+use std::path::PathBuf;
+use std::sync::{Arc, PoisonError, RwLock};
+
+pub use class::{Include, SECTIONS, absolute_name, may_be};
+pub use file::{File, Parsed, Part, Role};
+use foldhash::{HashMap, HashSet};
+pub use ownership::{Owner, Ownership};
+
+use crate::data::Name;
+use crate::disk;
+use crate::fault::{Cause, Fault};
+use crate::settings::{Project, Reclass};
+use crate::source::{FileId, Place, Span};
+
+/// All about a model that an edit cannot change.
+pub struct Setup {
+    /// Canonical.
+    pub root: PathBuf,
+    /// The working folder, canonical too.
+    pub here: PathBuf,
+    pub project: Project,
+    pub reclass: Arc<Reclass>,
+    pub ownership: Arc<Ownership>,
+    /// Every folder with a class in it or below it.
+    filled: HashSet<String>,
+}
+
+#[derive(Clone)]
+pub struct Model {
+    pub setup: Arc<Setup>,
+    /// An edit keeps each file's position, also when it moves the file.
+    pub files: Vec<Arc<File>>,
+    names: Arc<Names>,
+}
+
+#[derive(Default)]
+struct Names {
+    classes: HashMap<Name, FileId>,
+    /// Faults of the whole model, which make reclass fail for every node.
+    faults: Vec<Fault>,
+    missing: RwLock<HashMap<Name, Missing>>,
+}
+
+/// What it means that no file has a class's name.
+#[derive(Clone, Copy, Debug)]
+pub struct Missing {
+    /// reclass goes on without it.
+    pub skipped: bool,
+    /// The class exists, but in a layer that is not here.
+    pub layer: Option<Absent>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Absent {
+    pub folder: Name,
+    pub owner: Owner,
+}
+
+impl Model {
+    pub fn new(setup: Arc<Setup>, files: Vec<Arc<File>>) -> Model {
+        let mut names = Names::default();
+        let mut nodes = HashMap::default();
+        for (file, id) in files.iter().zip((0..).map(FileId)) {
+            let place = Place { file: id, span: Span::default() };
+            let (table, what) = match &file.role {
+                Role::Class => (&mut names.classes, "class"),
+                Role::Node { .. } => (&mut nodes, "node"),
+                Role::Obstacle(cause) => {
+                    names.faults.push(Fault::new(place, Cause::Structure(cause.clone())));
+                    continue;
+                }
+                Role::Derived(_) | Role::Document => continue,
+            };
+            let first = *table.entry(file.name).or_insert(id);
+            if first != id {
+                let other = setup.show(&files[first.0 as usize].path);
+                let message =
+                    format!("the {what} `{}` is defined twice: here and in {other}", file.name);
+                names.faults.push(Fault::new(place, Cause::Structure(message)));
+            }
+        }
+        Model { setup, files, names: Arc::new(names) }
+    }
+
+    /// The model with these files replaced.
+    pub fn with(&self, changed: impl IntoIterator<Item = (FileId, Arc<File>)>) -> Model {
+        let (mut model, mut renamed) = (self.clone(), false);
+        for (id, file) in changed {
+            renamed |= file.name != self[id].name;
+            model.files[id.0 as usize] = file;
+        }
+        if renamed { Model::new(model.setup, model.files) } else { model }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (FileId, &File)> {
+        (0..).map(FileId).zip(self.files.iter().map(|file| &**file))
+    }
+
+    pub fn ids(&self, wanted: impl Fn(&File) -> bool) -> Vec<FileId> {
+        self.iter().filter(|(_, file)| wanted(file)).map(|(id, _)| id).collect()
+    }
+
+    pub fn reclass(&self) -> &Reclass {
+        &self.setup.reclass
+    }
+
+    pub fn class(&self, name: Name) -> Option<FileId> {
+        self.names.classes.get(&name).copied()
+    }
+
+    pub fn class_names(&self) -> impl Iterator<Item = &'static str> {
+        self.names.classes.keys().map(|name| name.as_str())
+    }
+
+    pub fn faults(&self) -> &[Fault] {
+        &self.names.faults
+    }
+
+    /// A file's path from the working folder.
+    pub fn shown(&self, id: FileId) -> String {
+        self.setup.show(&self[id].path)
+    }
+
+    pub fn line(&self, place: Place) -> usize {
+        self[place.file].lines().line(place.span.start)
+    }
+
+    /// `path:line`
+    pub fn locate(&self, place: Place) -> String {
+        format!("{}:{}", self.shown(place.file), self.line(place))
+    }
+
+    pub fn missing(&self, name: Name) -> Missing {
+        if let Some(&known) =
+            self.names.missing.read().unwrap_or_else(PoisonError::into_inner).get(&name)
+        {
+            return known;
+        }
+        let matches = |patterns: &[regex::Regex]| {
+            patterns.iter().any(|pattern| pattern.is_match(name.as_str()))
+        };
+        let waived = matches(&self.setup.project.ignore_missing);
+        let top = Name::new(name.as_str().split('.').next().unwrap_or_default());
+        let layer = match &self.setup.project.mount {
+            _ if waived => Some(Absent { folder: top, owner: Owner::Waived }),
+            // A slip in the mounted name itself is a mistake, not another layer.
+            Some(mount) => {
+                let own = mount.split('.').next().unwrap_or(mount);
+                (strsim::osa_distance(top.as_str(), own) > 1)
+                    .then_some(Absent { folder: top, owner: Owner::Unmounted })
+            }
+            None => self.absent_folder(name.as_str()),
+        };
+        let missing =
+            Missing { skipped: waived || matches(&self.reclass().ignore_not_found), layer };
+        self.names.missing.write().unwrap_or_else(PoisonError::into_inner).insert(name, missing);
+        missing
+    }
+
+    /// A read-only layer on the way to a class that holds no class at all.
+    fn absent_folder(&self, class: &str) -> Option<Absent> {
+        let mut folder = self.reclass().layout.classes.clone();
+        for part in class.split('.') {
+            folder = disk::join(&folder, part);
+            if let Some(owner) = self.setup.ownership.layer_at(&folder)
+                && !self.setup.filled.contains(&folder)
+            {
+                return Some(Absent { folder: Name::new(&folder), owner });
+            }
+        }
+        None
+    }
+}
+
+impl Absent {
+    /// What is missing, and how to get it.
+    pub fn notice(self, setup: &Setup) -> String {
+        let (name, folder) = (self.folder, setup.show(self.folder.as_str()));
+        let state = match self.owner {
+            Owner::Submodule => format!(
+                "the submodule {folder} is not checked out; run `git submodule update --init`"
+            ),
+            Owner::Unmounted | Owner::Waived => format!(
+                "the classes `{name}.*` are outside this model; run reclint in a model that has them"
+            ),
+            Owner::Link => format!("the link {folder} leads nowhere; put its classes in place"),
+            owner => format!(
+                "{folder} is {} and not here; copy or link its classes there",
+                owner.describe()
+            ),
+        };
+        format!("{state} for a full check. Until then, what it may define or read is out of sight.")
+    }
+}
+
+impl Setup {
+    /// A path from the root, as seen from the working folder.
+    pub fn show(&self, path: &str) -> String {
+        match self.root == self.here {
+            true => path.to_owned(),
+            false => disk::relative(&disk::normal(&self.root.join(path)), &self.here),
+        }
+    }
+}
+
+impl Index<FileId> for Model {
+    type Output = File;
+
+    fn index(&self, id: FileId) -> &File {
+        &self.files[id.0 as usize]
+    }
+}

@@ -1,0 +1,98 @@
+//! A glance at what a file includes, at a fraction of the cost of parsing it. It only ever rules
+//! files out of a run, and stands in for a file that does not parse.
+
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+
+use super::{File, Model, absolute_name};
+use crate::data::Name;
+use crate::source::{BOM, FileId};
+
+/// The names under `classes` with their offsets, or `None` unless they are a plain block list.
+pub fn includes(text: &str) -> Option<Vec<(usize, &str)>> {
+    let body = text.strip_prefix(BOM).unwrap_or(text);
+    if !body.contains("classes") {
+        return Some(Vec::new());
+    }
+    let (mut names, mut inside, mut found) = (Vec::new(), false, false);
+    for line in body.lines() {
+        if !inside && found && line.starts_with(' ') {
+            continue;
+        }
+        let content = line.split(" #").next().unwrap_or(line).trim();
+        if content.is_empty() || content.starts_with('#') || content == "---" {
+            continue;
+        } else if !line.starts_with([' ', '-']) {
+            inside = content == "classes:";
+            if (inside && found)
+                || (!inside
+                    && (line.contains("classes")
+                        || line.starts_with("<<:")
+                        || line.starts_with(['{', '?'])))
+            {
+                return None;
+            }
+            found = true;
+        } else if inside {
+            let name = content.strip_prefix("- ")?.trim_start();
+            if !name.chars().all(|c| c.is_alphanumeric() || "._-".contains(c)) {
+                return None;
+            }
+            names.push((name.as_ptr().addr() - text.as_ptr().addr(), name));
+        } else if !found {
+            return None;
+        }
+    }
+    Some(names)
+}
+
+/// The classes that a file may include: by name, or by a name that starts with some text.
+fn targets(model: &Model, file: &File) -> Vec<FileId> {
+    if let Some(names) = includes(file.text()).filter(|_| !file.is_derived()) {
+        return names
+            .into_iter()
+            .filter_map(|(_, name)| model.class(absolute_name(name, file.name)))
+            .collect();
+    }
+    let syntax = &model.reclass().syntax;
+    let reached = |name: Name| -> Vec<FileId> {
+        let Some((start, rest)) = name.as_str().split_once(&syntax.open) else {
+            return model.class(name).into_iter().collect();
+        };
+        let end = rest.rsplit(&syntax.close).next().unwrap_or("");
+        model.ids(|class| {
+            class.is_class()
+                && class.name.as_str().starts_with(start)
+                && class.name.as_str().ends_with(end)
+        })
+    };
+    file.parsed().includes.iter().flat_map(|include| reached(include.name)).collect()
+}
+
+/// `files`, and every file that may include one of them and is writable, a node or included by such.
+pub fn includers(model: &Model, files: &[FileId]) -> HashSet<FileId> {
+    let mut included_by: HashMap<FileId, Vec<FileId>> = HashMap::default();
+    let mut level = model.ids(|file| file.is_node() || (file.is_class() && file.is_writable()));
+    let mut seen: HashSet<FileId> = level.iter().copied().collect();
+    while !level.is_empty() {
+        let edges: Vec<(FileId, Vec<FileId>)> =
+            level.par_drain(..).map(|id| (id, targets(model, &model[id]))).collect();
+        for (from, to) in
+            edges.iter().flat_map(|(from, all)| all.iter().map(move |to| (*from, *to)))
+        {
+            included_by.entry(to).or_default().push(from);
+            level.extend(seen.insert(to).then_some(to));
+        }
+    }
+    let mut unvisited = files.to_vec();
+    if !model.reclass().mappings.is_empty() {
+        unvisited.extend(model.ids(File::is_node));
+    }
+    let mut found: HashSet<FileId> = HashSet::default();
+    while let Some(id) = unvisited.pop() {
+        if found.insert(id) {
+            unvisited.extend(included_by.get(&id).into_iter().flatten());
+        }
+    }
+    found
+}

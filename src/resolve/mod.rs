@@ -1,0 +1,16 @@
+//! Resolves views exactly as reclass does, and goes on after a fault.
+
+mod derive;
+mod evaluate;
+mod fleet;
+mod fold;
+mod inventory;
+mod merge;
+pub mod provenance;
+mod size;
+mod view;
+
+pub use derive::cluster_of;
+pub use evaluate::Resolver;
+pub use fleet::{Fleet, Resolved, Scope};
+pub use view::{Via, View, ViewKind};

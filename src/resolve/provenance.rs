@@ -1,0 +1,68 @@
+//! Which layers of a view set a key. Nothing records this while resolving; it is looked up on request.
+
+use super::View;
+use crate::key::Step;
+use crate::model::Model;
+use crate::reference::Prefix;
+use crate::source::{FileId, Place};
+use crate::yaml::{Entry, Node};
+
+#[derive(Clone, Copy)]
+pub struct Definition<'m> {
+    /// The position among the view's layers.
+    pub layer: usize,
+    pub file: FileId,
+    pub entry: &'m Entry,
+    /// How many levels of the key lie below `entry`: it is a reference or a list, which may hold the rest.
+    pub beyond: usize,
+    /// No later layer has replaced one of its parents.
+    pub live: bool,
+}
+
+impl Definition<'_> {
+    pub fn place(&self, model: &Model) -> Place {
+        Place { file: self.file, span: self.entry.span(model[self.file].text()) }
+    }
+}
+
+/// In the order of merging.
+pub fn definitions<'m>(model: &'m Model, view: &View, key: &[Step]) -> Vec<Definition<'m>> {
+    let mut found = Vec::new();
+    for (layer, file) in view.files().enumerate() {
+        if let Some(data) = model[file].data(view.part) {
+            collect(data, key, (layer, file), &mut found);
+        }
+    }
+    found
+}
+
+/// Those that are written at the key itself and have not been discarded.
+pub fn direct<'m>(model: &'m Model, view: &View, key: &[Step]) -> Vec<Definition<'m>> {
+    let mut found = definitions(model, view, key);
+    found.retain(|definition| definition.live && definition.beyond == 0);
+    found
+}
+
+fn collect<'m>(
+    node: &'m Node,
+    key: &[Step],
+    (layer, file): (usize, FileId),
+    found: &mut Vec<Definition<'m>>,
+) {
+    let (Some(map), Some((Step::Name(name), rest))) = (node.map(), key.split_first()) else {
+        return;
+    };
+    for entry in map.all(*name) {
+        let opaque = entry.value.template().is_some() || entry.value.list().is_some();
+        if !rest.is_empty()
+            && (entry.prefix == Prefix::Override || (!opaque && entry.value.map().is_none()))
+        {
+            found.iter_mut().for_each(|earlier| earlier.live = false);
+        }
+        if rest.is_empty() || opaque {
+            found.push(Definition { layer, file, entry, beyond: rest.len(), live: true });
+        } else {
+            collect(&entry.value, rest, (layer, file), found);
+        }
+    }
+}

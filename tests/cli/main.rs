@@ -1,0 +1,4 @@
+//! Tests of the binary. Those that need `../shared`, Python or other programs are ignored by default.
+
+mod cases;
+mod support;
