@@ -52,4 +52,7 @@ mod report;
 
 mod cli;
 
+#[cfg(any(fuzzing, test))]
+pub mod fuzz;
+
 pub use cli::run;

@@ -121,7 +121,7 @@ pub fn explain(global: &Global, args: &Explain) -> Result<Exit> {
             &explanation,
             workspace.color,
         ))?;
-        if let Some(fault) = fleet.faults(view).iter().find(|fault| fleet.is_certain(view, fault)) {
+        if let Some(fault) = fleet.fault(view) {
             console::tell(&format!(
                 "notice: reclass fails on this view: {}: {}",
                 fleet.model.locate(fleet.real_place(fault.place)),

@@ -30,8 +30,15 @@ pub fn find(fleet: &Fleet, paths: &[String]) -> (Vec<Diagnostic>, Vec<Diagnostic
     let model = &fleet.model;
     let includes_paths = |view: &View| view.files().any(|file| is_within(paths, &model[file]));
     let views: Vec<&View> = fleet.views.iter().filter(|view| includes_paths(view)).collect();
-    let faults: Vec<Vec<Fault>> =
-        views.par_iter().with_max_len(4).map(|view| own_faults(fleet, view)).collect();
+    // Values are resolved only in views that no larger view stands for.
+    let (mut views, parts): (Vec<&View>, Vec<&View>) =
+        views.into_iter().partition(|view| view.kind != ViewKind::Document && fleet.is_top(view));
+    let mut faults = fleet.certain_faults(&views);
+    faults.extend(parts.iter().map(|view| {
+        view.faults.iter().filter(|fault| fleet.is_certain(view, fault)).cloned().collect()
+    }));
+    views.extend(parts);
+    faults.iter_mut().for_each(|faults| drop_explained(fleet, faults));
     let of_views = views
         .iter()
         .zip(faults)
@@ -81,23 +88,24 @@ pub fn find(fleet: &Fleet, paths: &[String]) -> (Vec<Diagnostic>, Vec<Diagnostic
     (strip(wanted), strip(counted))
 }
 
-/// Values are resolved only in views that no larger view stands for.
-fn own_faults(fleet: &Fleet, view: &View) -> Vec<Fault> {
-    let resolves = view.is_node() || (view.kind == ViewKind::Class && fleet.is_top(view));
-    let mut faults = if resolves { fleet.faults(view) } else { view.faults.clone() };
-    faults.retain(|fault| fleet.is_certain(view, fault));
+/// Leaves out missing keys that follow from another fault.
+fn drop_explained(fleet: &Fleet, faults: &mut Vec<Fault>) {
     let missing = |fault: &Fault| {
         if let Cause::Unresolved { path, .. } = &fault.cause { Some(path.clone()) } else { None }
     };
     let paths: BTreeSet<Key> = faults.iter().filter_map(missing).collect();
     let explained: BTreeSet<&Key> = paths
         .iter()
-        .filter(|path| view.faults.iter().any(|fault| explains(fleet, fault, path, paths.len())))
+        .filter(|path| {
+            faults
+                .iter()
+                .filter(|fault| fault.key.is_empty())
+                .any(|fault| explains(fleet, fault, path, paths.len()))
+        })
         .collect();
     faults.retain(|fault| {
         fault.key.is_empty() || missing(fault).is_none_or(|path| !explained.contains(&path))
     });
-    faults
 }
 
 /// Whether a file or a class that the view lacks is the likely reason for a missing key.

@@ -12,7 +12,6 @@ use crate::document::{self, Tag};
 use crate::fault::Cause;
 use crate::key::Key;
 use crate::reference::Syntax;
-use crate::settings::Reclass;
 use crate::source::{Lines, Place, Span};
 use crate::yaml::{self, Dialect, Node};
 
@@ -38,7 +37,7 @@ pub struct File {
     pub name: Name,
     /// `None` if it may be edited.
     pub owner: Option<Owner>,
-    pub(super) reclass: Arc<Reclass>,
+    pub(super) syntax: Arc<Syntax>,
     pub(super) root: Arc<Path>,
     pub(super) content: OnceLock<Content>,
     pub(super) parsed: OnceLock<Parsed>,
@@ -67,6 +66,23 @@ pub struct Part {
 }
 
 impl File {
+    /// A file of no model, with reclass's usual settings.
+    #[cfg(any(fuzzing, test))]
+    pub fn loose(role: Role, text: &str) -> File {
+        File {
+            path: String::new(),
+            target: Target::Direct,
+            role,
+            name: Name::new(""),
+            owner: None,
+            syntax: Arc::default(),
+            root: Path::new("").into(),
+            content: Content::decode(text.into()).into(),
+            parsed: OnceLock::new(),
+            lines: OnceLock::new(),
+        }
+    }
+
     pub fn content(&self) -> &Content {
         self.content.get_or_init(|| disk::read(&self.root.join(&self.path)))
     }
@@ -92,7 +108,7 @@ impl File {
     }
 
     pub fn syntax(&self) -> &Syntax {
-        &self.reclass.syntax
+        &self.syntax
     }
 
     pub fn is_writable(&self) -> bool {
@@ -138,7 +154,7 @@ impl File {
             role: self.role.clone(),
             name,
             owner: self.owner,
-            reclass: self.reclass.clone(),
+            syntax: self.syntax.clone(),
             root: self.root.clone(),
             content: Content { text, flaw: None, inode: self.content().inode }.into(),
             parsed: OnceLock::new(),
@@ -148,7 +164,7 @@ impl File {
 
     /// A node with this content, described by `self` at `origin`.
     pub fn derive(&self, name: Name, origin: Place, body: &Value) -> File {
-        let syntax = &self.reclass.syntax;
+        let syntax = &*self.syntax;
         File {
             role: Role::Derived(origin),
             owner: Some(Owner::Deployment),
@@ -159,7 +175,7 @@ impl File {
     }
 
     fn parse(&self) -> Parsed {
-        let syntax = &self.reclass.syntax;
+        let syntax = &*self.syntax;
         let parsed = match &self.content().flaw {
             Some(flaw) => Err(flaw.clone()),
             None if self.is_document() => document::parse(&self.path, self.text())

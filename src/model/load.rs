@@ -11,6 +11,7 @@ use crate::data::Name;
 use crate::disk::walk::{Found, Listing, Target, Walk};
 use crate::disk::{self, Content, below, discover, git};
 use crate::error::{Error, Result};
+use crate::reference::Syntax;
 use crate::settings::{self, Layout, PROJECT_FILE, Project, RECLASS_FILE, Reclass};
 use crate::yaml::search::has_tag;
 
@@ -205,12 +206,18 @@ fn stem(path: &str) -> Option<&str> {
 struct Builder {
     setup: Setup,
     root: Arc<Path>,
+    syntax: Arc<Syntax>,
     has_classes: bool,
 }
 
 impl Builder {
     fn new(setup: Setup, has_classes: bool) -> Builder {
-        Builder { root: setup.root.as_path().into(), setup, has_classes }
+        Builder {
+            root: setup.root.as_path().into(),
+            syntax: Arc::new(setup.reclass.syntax.clone()),
+            setup,
+            has_classes,
+        }
     }
 
     /// The role and the name that reclass gives to a path.
@@ -289,7 +296,7 @@ impl Builder {
             role,
             name,
             owner,
-            reclass: self.setup.reclass.clone(),
+            syntax: self.syntax.clone(),
             root: self.root.clone(),
             content: content.map_or_else(OnceLock::new, OnceLock::from),
             parsed: OnceLock::new(),

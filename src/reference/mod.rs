@@ -5,6 +5,8 @@ mod query;
 use compact_str::CompactString;
 pub use query::{Operand, Query, Test};
 
+use smallvec::SmallVec;
+
 use crate::data::Name;
 use crate::limits;
 
@@ -29,17 +31,21 @@ pub enum Prefix {
     Constant,
 }
 
+/// Nearly every template is one reference of two names. Held inline, it costs one memory access.
+pub type Path = SmallVec<[Name; 2]>;
+type Pieces = SmallVec<[Piece; 1]>;
+
 /// A string that holds one of the opening marks.
 #[derive(Debug)]
 pub struct Template {
     pub text: CompactString,
-    pub pieces: Result<Box<[Piece]>, Malformed>,
+    pub pieces: Result<Pieces, Malformed>,
 }
 
 #[derive(Debug)]
 pub enum Piece {
     Text(CompactString),
-    Reference(Box<[Name]>),
+    Reference(Path),
     /// A reference whose path holds references.
     Nested(Box<[Piece]>),
     Query(Box<Query>),
@@ -99,8 +105,8 @@ impl Syntax {
     }
 
     /// A backslash keeps the delimiter from splitting, and stays in the name.
-    pub fn split_path(&self, path: &str) -> Box<[Name]> {
-        let (mut names, mut start, mut at) = (Vec::with_capacity(2), 0, 0);
+    pub fn split_path(&self, path: &str) -> Path {
+        let (mut names, mut start, mut at) = (Path::new(), 0, 0);
         while at < path.len() {
             let bytes = path.as_bytes();
             if starts(&bytes[at..], &self.delimiter) && !bytes[..at].ends_with(b"\\") {
@@ -110,7 +116,7 @@ impl Syntax {
             at = start.max(at + 1);
         }
         names.push(Name::new(&path[start..]));
-        names.into()
+        names
     }
 
     pub fn join_path(&self, path: impl IntoIterator<Item = impl ToString>) -> String {
@@ -134,7 +140,7 @@ impl Syntax {
             }
             let inner = after.find(&self.open).unwrap_or(after.len());
             let close = after[..inner].find(&self.close);
-            let mut path = self.split_path(&after[..close.unwrap_or(inner)]).into_vec();
+            let mut path = self.split_path(&after[..close.unwrap_or(inner)]);
             if close.is_none() {
                 path.pop();
             }
@@ -199,9 +205,9 @@ struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    fn pieces(&mut self) -> Result<Box<[Piece]>, Malformed> {
+    fn pieces(&mut self) -> Result<Pieces, Malformed> {
         let syntax = self.syntax;
-        let mut pieces = Vec::with_capacity(1);
+        let mut pieces = Pieces::new();
         while !self.rest.is_empty() {
             if self.take(&syntax.open) {
                 pieces.push(self.reference(0)?);
@@ -218,13 +224,13 @@ impl<'a> Scanner<'a> {
         }
         match pieces.len() > 1 && pieces.iter().any(|piece| matches!(piece, Piece::Query(_))) {
             true => Err(Malformed::QueryInText),
-            false => Ok(pieces.into()),
+            false => Ok(pieces),
         }
     }
 
     fn reference(&mut self, depth: usize) -> Result<Piece, Malformed> {
         let syntax = self.syntax;
-        let mut pieces = Vec::new();
+        let mut pieces = Pieces::new();
         while !self.take(&syntax.close) {
             if self.rest.is_empty() {
                 return Err(Malformed::Unclosed);
@@ -240,7 +246,11 @@ impl<'a> Scanner<'a> {
                 return Err(Malformed::TooDeep);
             }
         }
-        if pieces.is_empty() { Err(Malformed::Empty) } else { Ok(Piece::Nested(pieces.into())) }
+        if pieces.is_empty() {
+            Err(Malformed::Empty)
+        } else {
+            Ok(Piece::Nested(pieces.into_boxed_slice()))
+        }
     }
 
     fn take(&mut self, mark: &str) -> bool {
@@ -279,7 +289,7 @@ impl<'a> Scanner<'a> {
     }
 }
 
-fn push_text(pieces: &mut Vec<Piece>, text: &str) {
+fn push_text(pieces: &mut Pieces, text: &str) {
     match pieces.last_mut() {
         Some(Piece::Text(earlier)) => earlier.push_str(text),
         _ => pieces.push(Piece::Text(text.into())),

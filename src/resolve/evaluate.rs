@@ -16,7 +16,7 @@ use crate::fault::{Cause, Fault};
 use crate::key::{Key, Step};
 use crate::limits;
 use crate::model::{Model, Part};
-use crate::reference::Piece;
+use crate::reference::{Path, Piece};
 use crate::source::{Place, Span};
 use crate::yaml::Node;
 
@@ -26,17 +26,29 @@ pub struct Resolver<'m> {
     pub(super) inventory: Option<&'m Inventory>,
     pub(super) tree: Tree<'m>,
     pub(super) parameters: Item<'m>,
-    /// What is missing becomes null, as in reclass, instead of staying open.
-    pub(super) exact: bool,
+    pub(super) missing: Missing,
+    /// A path or a query was built from a value.
+    pub(super) reads_values: bool,
     /// The keys still to resolve, in a full run.
     queue: Option<VecDeque<usize>>,
     pub(super) faults: Vec<Fault>,
     depth: usize,
     spent_values: u64,
     spent_bytes: u64,
-    /// A map or a list is used in two places, so the tree may be far larger than it looks.
-    pub(super) shares: bool,
+    /// The slots that use a map or a list from elsewhere, so that the tree may be far larger than it looks.
+    pub(super) shared: Vec<usize>,
     pub(super) halted: bool,
+}
+
+/// What becomes of a reference with no target.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Missing {
+    /// It is a fault, and stays open.
+    Reported,
+    /// It stays open.
+    Expected,
+    /// It is a fault, and its key becomes null, as in reclass.
+    Null,
 }
 
 /// The key that is being resolved, and the layer of it that holds the reference.
@@ -67,13 +79,14 @@ impl<'m> Resolver<'m> {
             inventory: None,
             tree: Tree::new(&model.reclass().syntax, room),
             parameters: Item::Slot(0),
-            exact: false,
+            missing: Missing::Reported,
+            reads_values: false,
             queue: None,
             faults: Vec::new(),
             depth: 0,
             spent_values: 0,
             spent_bytes: 0,
-            shares: false,
+            shared: Vec::new(),
             halted: false,
         };
         resolver.parameters = resolver.section(|part| part.data.as_ref(), view.automatic.as_ref());
@@ -121,9 +134,7 @@ impl<'m> Resolver<'m> {
             self.force(slot);
         }
         self.queue = None;
-        if self.shares {
-            self.check_size(root);
-        }
+        self.check_size();
     }
 
     /// The value of one key.
@@ -155,7 +166,7 @@ impl<'m> Resolver<'m> {
                 Piece::Nested(inner) => {
                     self.model.reclass().syntax.split_path(&self.class_name(inner)?)
                 }
-                Piece::Query(_) => Box::default(),
+                Piece::Query(_) => Path::new(),
             };
             let item =
                 path.iter().try_fold(self.parameters, |item, name| self.tree.member(item, *name));
@@ -287,6 +298,7 @@ impl<'m> Resolver<'m> {
         match piece {
             Piece::Reference(path) => self.lookup(path, asker, trouble),
             Piece::Nested(inner) => {
+                self.reads_values = true;
                 let mut own = Trouble::default();
                 let path = self.text(inner, asker, &mut own);
                 own.missing
@@ -436,7 +448,9 @@ impl<'m> Resolver<'m> {
     pub(super) fn value(&mut self, item: Item<'m>, depth: u32) -> Value {
         self.settle(item);
         let slot = match self.tree.follow(item) {
-            Item::Source(node) if self.shares && self.spend(node) => return self.refuse(item),
+            Item::Source(node) if !self.shared.is_empty() && self.spend(node) => {
+                return self.refuse(item);
+            }
             Item::Source(node) => return node.to_value(),
             Item::Slot(slot) => slot,
         };

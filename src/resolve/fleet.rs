@@ -3,7 +3,9 @@
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
+use super::evaluate::Missing;
 use super::inventory::Inventory;
+use super::merge::Item;
 use super::{Resolver, View, ViewKind, derive};
 use crate::data::{Name, Value};
 use crate::fault::{Cause, Fault};
@@ -166,27 +168,49 @@ impl Fleet {
         }
     }
 
-    pub fn faults(&self, view: &View) -> Vec<Fault> {
-        self.run(view, false, false).faults
+    /// The first fault that is certain.
+    pub fn fault(&self, view: &View) -> Option<Fault> {
+        self.certain_faults(&[view]).into_iter().flatten().next()
     }
 
     /// Missing references stay open, so a broken view still has values.
     pub fn resolve(&self, view: &View) -> Resolved {
-        self.run(view, false, true)
+        let (mut resolver, exports) = self.run(view, Missing::Reported);
+        // The run has measured what is shared, so copying it out needs no counting.
+        resolver.shared.clear();
+        let [mut parameters, exports] =
+            [resolver.parameters, exports].map(|root| resolver.value(root, 0));
+        if let (Value::Map(entries), true) = (&mut parameters, view.kind != ViewKind::Document) {
+            entries.retain(|(key, _)| key.as_str() != "_reclass_");
+        }
+        Resolved {
+            parameters,
+            exports,
+            faults: view.faults.iter().cloned().chain(resolver.faults).collect(),
+        }
     }
 
     /// The fault with which reclass gives up on a node.
     pub fn verdict(&self, view: &View) -> Option<Fault> {
-        Fault::decisive(&self.run(view, true, false).faults).cloned()
+        view.faults.first().or(Fault::decisive(&self.run(view, Missing::Null).0.faults)).cloned()
     }
 
-    fn run(&self, view: &View, exact: bool, values: bool) -> Resolved {
+    /// The faults of a view's values, and whether a scalar's value had a say in finding them.
+    pub(super) fn value_faults(&self, view: &View) -> (Vec<Fault>, bool) {
+        let (resolver, _) =
+            self.run(view, if view.is_whole() { Missing::Reported } else { Missing::Expected });
+        (resolver.faults, resolver.reads_values)
+    }
+
+    /// Resolves the parameters and the exports, and returns the root of the latter.
+    fn run<'a>(&'a self, view: &'a View, missing: Missing) -> (Resolver<'a>, Item<'a>) {
         let mut resolver = Resolver::with_room(&self.model, view, 16 * view.layers.len());
-        (resolver.inventory, resolver.exact) = (Some(&self.inventory), exact);
-        let parameters = resolver.parameters;
-        resolver.run(parameters);
+        (resolver.inventory, resolver.missing) = (Some(&self.inventory), missing);
+        resolver.run(resolver.parameters);
         let exports = resolver.exports();
-        if !exact || resolver.faults.iter().all(|fault| matches!(fault.cause, Cause::Accident(_))) {
+        if missing != Missing::Null
+            || resolver.faults.iter().all(|fault| matches!(fault.cause, Cause::Accident(_)))
+        {
             let known = resolver.faults.len();
             resolver.run(exports);
             for fault in &mut resolver.faults[known..] {
@@ -195,18 +219,13 @@ impl Fleet {
                 }
             }
         }
-        let [mut parameters, exports] = [parameters, exports]
-            .map(|root| if values { resolver.value(root, 0) } else { Value::NULL });
-        if let (Value::Map(entries), true) = (&mut parameters, view.kind != ViewKind::Document) {
-            entries.retain(|(key, _)| key.as_str() != "_reclass_");
-        }
-        Resolved { parameters, exports, faults: [view.faults.clone(), resolver.faults].concat() }
+        (resolver, exports)
     }
 
     /// Whether a fault is the model's own, and not due to something that is out of sight: an absent
     /// layer, a value from the deployment, or the rest of a node when a class is seen alone.
     pub fn is_certain(&self, view: &View, fault: &Fault) -> bool {
-        let whole = view.is_node() && view.absent.is_empty();
+        let whole = view.is_whole();
         match &fault.cause {
             Cause::ClassNotFound(name) => self.model.missing(*name).layer.is_none(),
             Cause::Unresolved { path, .. } => {

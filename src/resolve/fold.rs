@@ -1,6 +1,6 @@
 //! Folds the layers of one key into its value, by reclass's table of what may go on top of what.
 
-use super::evaluate::{Asker, Resolver, Trouble};
+use super::evaluate::{Asker, Missing, Resolver, Trouble};
 use super::merge::{Item, Layer, Shape, State};
 use crate::data::Scalar;
 use crate::fault::Cause;
@@ -85,11 +85,13 @@ impl<'m> Resolver<'m> {
 
     /// Says whether the key is given up, as reclass does.
     fn report_missing(&mut self, asker: Asker, missing: Vec<Key>) -> bool {
-        let failed = !missing.is_empty();
-        missing
-            .into_iter()
-            .for_each(|path| self.fault(asker, Cause::Unresolved { path, fatal: false }));
-        failed && self.exact
+        let gives_up = !missing.is_empty() && self.missing == Missing::Null;
+        if self.missing != Missing::Expected {
+            missing
+                .into_iter()
+                .for_each(|path| self.fault(asker, Cause::Unresolved { path, fatal: false }));
+        }
+        gives_up
     }
 
     /// A second reference in the same key can make reclass resolve the target in time after all.
@@ -166,7 +168,7 @@ impl<'m> Resolver<'m> {
         let Some(&last) = stack.last() else { return State::Scalar(Scalar::Null) };
         let shape = self.tree.shape(last.item);
         let collection = matches!(shape, Shape::List | Shape::Map);
-        self.shares |= collection && stack.iter().any(|layer| layer.copied);
+        self.shared.extend((collection && stack.iter().any(|layer| layer.copied)).then_some(slot));
         if stack.len() == 1
             && (!collection || !matches!(last.item, Item::Source(node) if !node.inert))
         {

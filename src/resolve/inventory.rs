@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::evaluate::{Asker, Resolver, Trouble};
+use super::evaluate::{Asker, Missing, Resolver, Trouble};
 use super::merge::{Item, State};
 use super::view::View;
 use crate::data::{Name, Scalar, Value};
@@ -45,7 +45,7 @@ impl Peer {
     fn new(model: &Model, id: FileId) -> Peer {
         let view = View::new(model, id, 0);
         let mut resolver = Resolver::new(model, &view);
-        resolver.exact = true;
+        resolver.missing = Missing::Null;
         let root = resolver.exports();
         let exports = resolver.value(root, 0);
         let is_export = |fault: &Fault| {
@@ -100,6 +100,7 @@ impl<'m> Resolver<'m> {
         asker: Asker,
         trouble: &mut Trouble,
     ) -> Item<'m> {
+        self.reads_values = true;
         let operand = |test: &'m Test| match &test.operand {
             Operand::Literal(scalar) => Some(Value::Scalar(scalar.clone())),
             Operand::Own(path) => {

@@ -1,5 +1,6 @@
 //! Resolves views exactly as reclass does, and goes on after a fault.
 
+mod alike;
 mod derive;
 mod evaluate;
 mod fleet;

@@ -21,6 +21,12 @@ impl Size {
         Size { values: 1, bytes: text.map_or(0, str::len) as u64, height: 0 }
     }
 
+    fn is_too_large(self, depth: u32) -> bool {
+        self.values > limits::VIEW_VALUES
+            || self.bytes > limits::VIEW_TEXT_BYTES
+            || depth + self.height > limits::VIEW_DEPTH
+    }
+
     fn holding(self, member: Size) -> Size {
         Size {
             values: self.values + member.values,
@@ -49,12 +55,19 @@ struct Marks {
 }
 
 impl<'m> Resolver<'m> {
-    pub(super) fn check_size(&mut self, root: Item<'m>) {
-        self.measure(
-            root,
-            0,
-            &mut Marks { slots: vec![Mark::New; self.tree.slots.len()], nodes: HashMap::default() },
-        );
+    /// What is not shared was counted as it was built.
+    pub(super) fn check_size(&mut self) {
+        let slots = if self.shared.is_empty() { 0 } else { self.tree.slots.len() };
+        let (mut marks, mut total) =
+            (Marks { slots: vec![Mark::New; slots], nodes: HashMap::default() }, Size::default());
+        for slot in self.shared.clone() {
+            let depth = self.tree.slots[slot].at.depth;
+            let size = self.measure(Item::Slot(slot), depth, &mut marks);
+            total = total.holding(size);
+            if (Size { height: size.height, ..total }).is_too_large(depth) {
+                return self.halt_for_size(slot);
+            }
+        }
     }
 
     fn measure(&mut self, item: Item<'m>, depth: u32, marks: &mut Marks) -> Size {
@@ -82,10 +95,7 @@ impl<'m> Resolver<'m> {
             if depth <= limits::VIEW_DEPTH {
                 size = size.holding(self.measure(child, depth + 1, marks));
             }
-            if size.values > limits::VIEW_VALUES
-                || size.bytes > limits::VIEW_TEXT_BYTES
-                || depth + size.height > limits::VIEW_DEPTH
-            {
+            if size.is_too_large(depth) {
                 self.halt_for_size(if let Item::Slot(child) = child { child } else { slot });
             }
             index += 1;

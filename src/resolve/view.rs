@@ -95,6 +95,11 @@ impl View {
         matches!(self.kind, ViewKind::Node | ViewKind::Derived)
     }
 
+    /// Whether all that a reference could read is in sight.
+    pub fn is_whole(&self) -> bool {
+        self.is_node() && self.absent.is_empty()
+    }
+
     pub fn files(&self) -> impl DoubleEndedIterator<Item = FileId> {
         self.layers.iter().map(|layer| layer.file)
     }

@@ -103,7 +103,7 @@ pub fn prove(subject: &Subject<'_>) -> Proof {
         }
     }
     for view in after.nodes().filter(|view| before.counterpart(view, view.name).is_none()) {
-        if let Some(fault) = after.faults(view).iter().find(|fault| after.is_certain(view, fault)) {
+        if let Some(fault) = after.fault(view) {
             let message =
                 format!("the new {} would fail: {}", view.describe(&after.model), fault.message());
             proof.failures.push(Failure { files: Vec::new(), key: None, message });
@@ -144,6 +144,7 @@ struct Pair<'a> {
     new_view: &'a View,
     /// The claimed keys, inner ones first.
     keys: Vec<&'a Key>,
+    effects: &'a [Difference],
 }
 
 impl Subject<'_> {
@@ -181,18 +182,16 @@ impl Subject<'_> {
         };
         let new = self.after.resolve(new_view);
         let stands_alone = view.is_node() || before.is_top(view);
-        let effects = if stands_alone {
-            effects((before, view, &old), (self.after, new_view, &new))
-        } else {
-            Vec::new()
-        };
+        let mut effects = effects((before, view, &old), (self.after, new_view, &new));
         let claimed =
             files.iter().flat_map(|file| &self.claims[file]).filter(|(part, _)| *part == view.part);
         let mut keys: Vec<&Key> = claimed.map(|(_, key)| key).collect();
         keys.sort_by(|a, b| b.cmp(a));
         keys.dedup();
-        let fallbacks =
-            Pair { subject: self, old_view: view, new_view, keys }.check(old, new).map_err(fail)?;
+        let fallbacks = Pair { subject: self, old_view: view, new_view, keys, effects: &effects }
+            .check(old, new)
+            .map_err(fail)?;
+        effects.retain(|_| stands_alone);
         Ok(Proven { view: at, effects, failed_before, fallbacks })
     }
 }

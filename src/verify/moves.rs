@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Fallback, Mismatch, Pair};
-use crate::data::{Name, Scalar, Value, differences};
+use crate::data::{Name, Scalar, Value};
 use crate::key::{Key, Step};
 use crate::resolve::Resolved;
 use crate::resolve::provenance::{self, Definition};
@@ -43,10 +43,11 @@ impl Pair<'_> {
             _ => return Ok(Vec::new()),
         };
         // A copy of a block, made by reference, moves along without an edit of its own.
-        let vanished = differences(&old.parameters, &new.parameters)
-            .into_iter()
+        let vanished = self
+            .effects
+            .iter()
             .filter(|found| found.after.is_none())
-            .map(|found| found.key);
+            .map(|found| found.key.clone());
         let copies = vanished.filter(|key| {
             pattern.captures(key).is_some()
                 && provenance::direct(&self.subject.before.model, self.old_view, key).is_empty()

@@ -1,0 +1,21 @@
+---
+schema: promenade/Genesis/v1
+metadata:
+  name: genesis
+data:
+  images:
+    helm: registry.example.org/helm:v2.9.1
+    kubernetes:
+      apiserver: registry.example.org/apiserver:v1.10.2
+  files:
+    - path: /etc/motd
+      mode: 0644
+...
+---
+schema: promenade/HostSystem/v1
+metadata:
+  name: hosts
+data:
+  images:
+    apiserver: registry.example.org/apiserver:v1.10.2
+...

@@ -1,0 +1,4 @@
+rules:
+- rules
+documents:
+- '{{cookiecutter.name}}/**/*.yml'

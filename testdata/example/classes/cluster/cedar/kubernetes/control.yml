@@ -1,0 +1,3 @@
+classes:
+- system.kubernetes.master
+- cluster.cedar.kubernetes.compute

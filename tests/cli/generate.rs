@@ -1,0 +1,184 @@
+//! Seeded random models.
+
+use fastrand::Rng;
+
+use crate::support::Files;
+
+const KEYS: [&str; 5] = ["a", "b", "c", "d", "e"];
+
+pub fn pick<'a, T>(rng: &mut Rng, choices: &'a [T]) -> &'a T {
+    &choices[rng.usize(..choices.len())]
+}
+
+/// Small models that use every feature of reclass, with few names, so that keys meet often.
+pub struct Semantics {
+    rng: Rng,
+    /// How often, in 100, a value ignores the type that its key usually has.
+    wild: u32,
+    queries: bool,
+}
+
+impl Semantics {
+    pub fn model(seed: u64) -> Files {
+        let mut rng = Rng::with_seed(seed);
+        let mut own =
+            Semantics { wild: *pick(&mut rng, &[0, 0, 3, 15]), queries: rng.u32(..6) == 0, rng };
+        let classes = ["base", "net/init", "net/cni", "role/x", "role/y"];
+        let mut files = Files::new();
+        for (at, path) in classes.iter().enumerate() {
+            files.insert(format!("classes/{path}.yml"), own.file(at, at == 0));
+        }
+        for name in ["n1", "eu/n2.example.org"] {
+            let environment = if own.chance(15) { "environment: dev\n" } else { "" };
+            files.insert(format!("nodes/{name}.yml"), own.file(classes.len(), false) + environment);
+        }
+        let settings = [
+            "allow_none_override: true",
+            "allow_scalar_over_dict: true",
+            "allow_scalar_over_list: true",
+            "allow_list_over_scalar: true",
+            "allow_dict_over_scalar: true",
+            "strict_constant_parameters: false",
+            "ignore_overwritten_missing_references: false",
+            "ignore_class_notfound: true",
+            "compose_node_name: true",
+            "class_mappings: ['*n2* net.cni', '/^n(\\d)/ base']",
+        ];
+        files.insert(
+            "reclass-config.yml".into(),
+            settings.iter().filter(|_| own.chance(15)).map(|line| format!("{line}\n")).collect(),
+        );
+        files
+    }
+
+    fn chance(&mut self, percent: u32) -> bool {
+        self.rng.u32(..100) < percent
+    }
+
+    fn one(&mut self, choices: &[&str]) -> String {
+        pick(&mut self.rng, choices).to_string()
+    }
+
+    fn file(&mut self, rank: usize, is_base: bool) -> String {
+        let names = ["base", "net", "net.cni", "role.x", "role.y"];
+        let mut includes: Vec<String> = names[1..]
+            .iter()
+            .take(rank.saturating_sub(1))
+            .filter(|_| self.chance(50))
+            .map(|name| name.to_string())
+            .collect();
+        self.rng.shuffle(&mut includes);
+        includes.splice(0..0, (!is_base).then(|| "base".to_owned()));
+        if rank == 4 && self.chance(30) {
+            includes.push(self.one(&[".x", "..net"]));
+        } else if rank == 5 && self.chance(25) {
+            includes.push("'role.${pick}'".into());
+        }
+        if self.chance(self.wild / 3) {
+            includes.push(self.one(&["gone", "role.y", "'role.${a}'"]));
+        }
+        let applications: Vec<String> =
+            (0..self.rng.usize(..3)).map(|_| self.one(&["p", "q", "r", "~p", "~q"])).collect();
+        let mut text = format!(
+            "classes: [{}]\napplications: [{}]\nparameters:\n",
+            includes.join(", "),
+            applications.join(", ")
+        );
+        if is_base {
+            text += "  pick: x\n  name: a\n  fixed: {a: 1, b: two, c: [3], d: {a: 4, b: five}, e: {a: 6}}\n";
+        }
+        text += &self.entries(0).iter().map(|entry| format!("  {entry}\n")).collect::<String>();
+        if self.queries && self.chance(60) {
+            text += &format!(
+                "exports: {{{}: {}}}\n",
+                self.one(&["a", "b"]),
+                self.one(&["1", "two", "'${pick}'", "'${fixed:a}'", "'${a}'"])
+            );
+        }
+        text
+    }
+
+    fn entries(&mut self, depth: usize) -> Vec<String> {
+        let mut entries = Vec::new();
+        for _ in 0..self.rng.usize(1..5) {
+            let key = self.rng.usize(..KEYS.len());
+            let prefix = if self.chance(10) {
+                "~"
+            } else if self.chance(self.wild / 2) {
+                "="
+            } else {
+                ""
+            };
+            let name = if self.chance(3) {
+                self.one(&["80", "on", "1.5"])
+            } else {
+                format!("{prefix}{}", KEYS[key])
+            };
+            let kind = if self.chance(self.wild) { self.rng.usize(..5) } else { key };
+            entries.push(format!("{name}: {}", self.value(kind, depth)));
+        }
+        entries
+    }
+
+    /// `a` and `b` are scalars, `c` is a list, and `d` and `e` are maps.
+    fn value(&mut self, kind: usize, depth: usize) -> String {
+        if self.chance(22) {
+            return format!("'{}'", self.reference(kind));
+        } else if self.queries && kind >= 3 && self.chance(25) {
+            return self.one(&[
+                "'$[ exports:a ]'",
+                "'$[ +AllEnvs exports:b ]'",
+                "'$[ exports:a if exports:b == two or exports:a != 1 ]'",
+                "'$[ +IgnoreErrors exports:a if exports:b != self:pick ]'",
+            ]);
+        }
+        match kind {
+            2 => format!(
+                "[{}]",
+                (0..self.rng.usize(..3))
+                    .map(|_| if self.chance(15) { self.value(3, 1) } else { self.value(0, depth) })
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            ),
+            3 | 4 if depth < 2 => format!("{{{}}}", self.entries(depth + 1).join(", ")),
+            3 | 4 => "{}".into(),
+            _ if self.chance(20) => {
+                let (kind, text) =
+                    (self.rng.usize(..3), self.one(&["x-", "\\${a} ", "\\\\", "it''s $", "{}"]));
+                format!("'{text}{}'", self.reference(kind))
+            }
+            _ => self.one(&[
+                "1",
+                "0644",
+                "1.10",
+                "1.0e+20",
+                "yes",
+                "null",
+                "word",
+                "''",
+                "'22:22'",
+                "1_000",
+                "2024-03-01",
+                "2024-03-01T10:20:30Z",
+                "0x1F",
+                "é",
+            ]),
+        }
+    }
+
+    fn reference(&mut self, kind: usize) -> String {
+        let parent = match self.rng.u32(..100) {
+            0..70 => "fixed:",
+            70..80 => "fixed:d:",
+            80..92 => "",
+            _ => pick(&mut self.rng, &["d:", "e:", "d:e:", "c:0:"]),
+        };
+        let key = if parent == "fixed:d:" { KEYS[kind % 2] } else { KEYS[kind] };
+        match kind {
+            0 if self.chance(15) => format!("${{{parent}${{name}}}}"),
+            1 if self.chance(5) => "${_reclass_:name:short}".into(),
+            2.. if parent == "fixed:d:" => format!("${{fixed:{}}}", KEYS[kind]),
+            _ => format!("${{{parent}{key}}}"),
+        }
+    }
+}
