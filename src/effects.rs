@@ -1,8 +1,8 @@
 //! What nodes get differently, with equal changes grouped.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::data::{Difference, Name, Value};
+use crate::data::{Difference, Name, Scalar, Value};
 use crate::key::Key;
 use crate::resolve::{Fleet, View, ViewKind};
 use crate::secret;
@@ -35,14 +35,31 @@ impl Effects {
     /// In the order of their keys. Secrets are hidden after grouping, so different ones stay apart.
     pub fn finish(self, show_secrets: bool) -> Vec<Effect> {
         let mut effects: Vec<Effect> = self.0.into_values().collect();
+        let mut secrets = BTreeSet::new();
         for Effect { key, before, after, nodes } in &mut effects {
             nodes.sort();
             nodes.dedup();
-            before
-                .iter_mut()
-                .chain(after)
-                .filter(|_| !show_secrets)
-                .for_each(|value| secret::hide(key, value));
+            secrets.extend(
+                before
+                    .iter_mut()
+                    .chain(after)
+                    .filter(|_| !show_secrets)
+                    .flat_map(|value| secret::hide(key, value)),
+            );
+        }
+        // References carry a changed secret into other values. Short ones would match by chance.
+        let secrets: Vec<&String> =
+            secrets.iter().rev().filter(|secret| secret.len() >= 6).take(1000).collect();
+        for value in
+            effects.iter_mut().flat_map(|effect| effect.before.iter_mut().chain(&mut effect.after))
+        {
+            value.each_scalar(&mut Key::default(), &mut |_, scalar| {
+                for secret in &secrets {
+                    if let Some(text) = scalar.as_str().filter(|text| text.contains(*secret)) {
+                        *scalar = Scalar::Text(text.replace(*secret, secret::HIDDEN).into());
+                    }
+                }
+            });
         }
         effects
     }

@@ -15,7 +15,9 @@ pub const REFERENCE_DEPTH: usize = 400;
 /// Levels in a resolved view, where references can stack up the nesting of several files.
 pub const VIEW_DEPTH: u32 = 400;
 pub const VIEW_VALUES: u64 = 3_000_000;
-pub const VIEW_TEXT_BYTES: u64 = 64 << 20;
+pub const VIEW_TEXT_BYTES: u64 = 32 << 20;
+/// A value in a report of what nodes get differently.
+pub const SHOWN_BYTES: usize = 256 << 10;
 /// Nodes that one `repeat` in `reclass:storage` may describe.
 pub const REPEAT_COUNT: i64 = 5_000;
 /// `if` and `for` branches in one template.

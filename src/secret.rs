@@ -29,13 +29,32 @@ pub fn is_secret(key: &[Step]) -> bool {
     key.iter().any(|step| matches!(step, Step::Name(name) | Step::Named(name) if is_secret_name(name.as_str())))
 }
 
-/// Replaces each scalar that lies under a secret key, at `key` or below it.
-pub fn hide(key: &Key, value: &mut Value) {
-    value.each_scalar(&mut key.clone(), &mut |key, scalar| {
-        if is_secret(key) {
-            *scalar = Scalar::Text(HIDDEN.into());
+/// Replaces each scalar that lies under a secret key, at `key` or below it, and returns them.
+pub fn hide(key: &Key, value: &mut Value) -> Vec<String> {
+    let mut hidden = Vec::new();
+    visit(is_secret(key), value, &mut hidden);
+    hidden
+}
+
+fn visit(secret: bool, value: &mut Value, hidden: &mut Vec<String>) {
+    // `{name: DB_PASSWORD, value: …}` names its secret in a value.
+    let named = value.name().is_some_and(|name| is_secret_name(name.as_str()));
+    match value {
+        Value::Scalar(scalar) if secret => {
+            hidden.push(std::mem::replace(scalar, Scalar::Text(HIDDEN.into())).to_string())
         }
-    });
+        Value::Scalar(_) => {}
+        Value::List(items) => items.iter_mut().for_each(|item| visit(secret, item, hidden)),
+        Value::Map(entries) => {
+            for (key, value) in entries {
+                visit(
+                    secret || is_secret_name(key.as_str()) || (named && key.as_str() == "value"),
+                    value,
+                    hidden,
+                );
+            }
+        }
+    }
 }
 
 /// A value for a message: short, and never a secret.

@@ -29,7 +29,9 @@ pub fn check(global: &Global, args: &Check) -> Result<Exit> {
         deny_warnings: *deny_warnings,
         ..workspace::flags(global)
     };
-    let workspace = Workspace::open(flags, &args.paths)?;
+    // A list of changed files has deleted ones too, and what they break may be anywhere.
+    let deleted = since.is_some() && args.paths.iter().any(|path| path.symlink_metadata().is_err());
+    let workspace = Workspace::open(flags, if deleted { &[] } else { &args.paths })?;
     let results = workspace.each(false, |target| {
         let lock = args.fix.then(|| workspace.lock(target)).transpose()?;
         workspace.in_pool(|| check_model(&workspace, target, global, lock.as_ref()))
@@ -98,7 +100,8 @@ fn check_model(
     {
         return Ok(None);
     }
-    let earlier = project.since.as_ref().map(|revision| model.at_revision(revision)).transpose()?;
+    let earlier =
+        project.since.as_ref().map(|revision| model.at_revision(revision, true)).transpose()?;
     let earlier = earlier.map(|(model, _)| lint(model, &rules, paths));
     let look = |model: Model| {
         let (fleet, mut findings) = lint(model, &rules, paths);

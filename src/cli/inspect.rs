@@ -1,5 +1,7 @@
 //! The commands that only look: `render`, `explain` and `diff`.
 
+use std::collections::BTreeSet;
+
 use rayon::prelude::*;
 
 use super::args::{Diff, Explain, Global, Render, TextFormat};
@@ -7,7 +9,7 @@ use super::workspace::{self, Workspace};
 use super::{Exit, console};
 use crate::data::Name;
 use crate::error::{Error, Result};
-use crate::key::Key;
+use crate::key::{Key, Pattern};
 use crate::model::Model;
 use crate::report::comparison::Compared;
 use crate::report::{explanation, render};
@@ -18,7 +20,8 @@ fn with_model(
     global: &Global,
     work: impl FnOnce(&Workspace, Model) -> Result<Exit> + Send,
 ) -> Result<Exit> {
-    let workspace = Workspace::open(workspace::flags(global), &[])?;
+    let mut workspace = Workspace::open(workspace::flags(global), &[])?;
+    workspace.with_history = true;
     let target = workspace.only()?;
     workspace.in_pool(|| work(&workspace, workspace.load(target, workspace.project(target)?)?))
 }
@@ -78,7 +81,7 @@ pub fn render(global: &Global, args: &Render) -> Result<Exit> {
         };
         let (mut exit, mut separator) = (Exit::Done, if json { "{\n" } else { "" });
         // In batches, so that a large fleet is never in memory as text.
-        for batch in wanted.chunks(64) {
+        for batch in wanted.chunks(2 * rayon::current_num_threads()) {
             for (own, text) in batch.par_iter().map(entry).collect::<Vec<_>>() {
                 console::print(&[separator, &text].concat())?;
                 (exit, separator) = (exit.max(own), if json { ",\n" } else { "\n" });
@@ -114,7 +117,12 @@ pub fn explain(global: &Global, args: &Explain) -> Result<Exit> {
                 ));
             }
         };
-        let key = Key::of(&fleet.model.reclass().syntax.split_path(key));
+        let selected = Pattern::parse(key)
+            .ok()
+            .filter(|_| key.contains(":["))
+            .and_then(|pattern| fleet.matches(view, &pattern).pop());
+        let key = selected
+            .map_or_else(|| Key::of(&fleet.model.reclass().syntax.split_path(key)), |(key, _)| key);
         let explanation = explain::explain(&fleet, view, &key);
         console::print(&explanation::human(
             &view.describe(&fleet.model),
@@ -141,16 +149,6 @@ pub fn explain(global: &Global, args: &Explain) -> Result<Exit> {
 
 pub fn diff(global: &Global, args: &Diff) -> Result<Exit> {
     with_model(global, |workspace, working| {
-        let at = |revision: &str| {
-            let (model, stand_ins) = working.at_revision(revision)?;
-            for folder in stand_ins.iter().map(|folder| working.setup.show(folder)) {
-                console::tell(&format!(
-                    "notice: the commit of {folder} that {revision} pins is not here, so its working tree stands in; run `git -C {} fetch`",
-                    words::shell_word(&folder)
-                ));
-            }
-            Ok::<_, Error>(model)
-        };
         let range = args
             .old
             .split_once("..")
@@ -158,8 +156,25 @@ pub fn diff(global: &Global, args: &Diff) -> Result<Exit> {
         let (old, new) = range.map_or((&*args.old, args.new.as_deref()), |(old, new)| {
             (old, Some(if new.is_empty() { "HEAD" } else { new }))
         });
-        let old = Fleet::new(at(old)?, Scope::All);
-        let new = open(workspace, new.map_or_else(|| Ok(working.clone()), at)?, Scope::All);
+        let (old, old_pins) = working.at_revision(old, new.is_none())?;
+        let (new, new_pins) = new.map_or_else(
+            || Ok((working.clone(), old_pins.clone())),
+            |new| working.at_revision(new, false),
+        )?;
+        // An unread pin matters if the other side has another one, or has files for it.
+        let matters = |pin: &&(String, String)| {
+            !(old_pins.contains(pin) && new_pins.contains(pin))
+                || working.setup.has_classes_in(&pin.0)
+        };
+        let caveat = |(folder, commit): &(String, String)| {
+            format!(
+                "The submodule {} could not be read at {commit:.12}, so its changes are missing here; fetch that commit.",
+                working.setup.show(folder)
+            )
+        };
+        let caveats: BTreeSet<String> =
+            old_pins.iter().chain(&new_pins).filter(matters).map(caveat).collect();
+        let (old, new) = (Fleet::new(old, Scope::All), open(workspace, new, Scope::All));
         let noun = match (
             new.nodes().next().is_some(),
             new.model.files.iter().any(|file| file.is_document()),
@@ -169,12 +184,17 @@ pub fn diff(global: &Global, args: &Diff) -> Result<Exit> {
             (false, true) => "document",
             (true, true) => "view",
         };
-        let compared = Compared::new(compare::compare(&old, &new), noun, global.show_secrets);
+        let compared = Compared::new(
+            compare::compare(&old, &new),
+            noun,
+            caveats.into_iter().collect(),
+            global.show_secrets,
+        );
         console::print(&match args.format {
             TextFormat::Human => compared.human(workspace.color),
             TextFormat::Json => compared.json(),
             TextFormat::Markdown => compared.markdown(),
         })?;
-        Ok(Exit::attention_if(compared.breaks_something()))
+        Ok(Exit::attention_if(compared.needs_attention()))
     })
 }

@@ -24,6 +24,7 @@ pub struct Workspace {
     pub here: PathBuf,
     pub targets: Vec<Target>,
     pub color: bool,
+    pub with_history: bool,
     flags: Project,
     pool: ThreadPool,
     progress: ProgressBar,
@@ -155,6 +156,7 @@ impl Workspace {
         );
         Ok(Workspace {
             color: console::wants_color(own.color.as_deref()),
+            with_history: false,
             here,
             targets,
             flags,
@@ -211,7 +213,8 @@ impl Workspace {
                 globs.join(", "),
                 target.root.display()
             );
-            if model.files.is_empty() {
+            // For `diff` the files may be gone, and be in a revision.
+            if model.files.is_empty() && !self.with_history {
                 return Err(Error::Refused(message));
             }
             self.tell(&format!("notice: {message}"));
@@ -233,6 +236,12 @@ impl Workspace {
             .absent()
             .iter()
             .map(|layer| layer.notice(setup))
+            .chain(setup.loops.iter().map(|link| {
+                format!(
+                    "the link {} leads back to a folder above it, and is not followed",
+                    setup.show(link)
+                )
+            }))
             .chain(cut_short)
             .map(|notice| format!("notice: {notice}"))
             .collect()
@@ -336,7 +345,8 @@ fn roots(path: &Path, here: &Path, flags: &Project, implied: bool) -> Vec<PathBu
     };
     let holds_classes = |root: &Path| {
         root.join(RECLASS_FILE).is_file()
-            || discover::holds_yaml(&root.join(discover::layout(root).classes))
+            || root.join(discover::layout(root).nodes).is_dir()
+            || discover::holds_classes(&root.join(discover::layout(root).classes))
             || has_own_files(root)
     };
     let mut below = match &above {

@@ -86,10 +86,18 @@ pub fn downward(folder: &Path, is_model: impl Fn(&Path) -> bool) -> Vec<PathBuf>
     roots
 }
 
-pub fn holds_yaml(folder: &Path) -> bool {
-    let mut entries = WalkDir::new(folder).into_iter().flatten();
-    entries.any(|entry| {
-        entry.path().extension().is_some_and(|ending| ending == "yml" || ending == "yaml")
+/// Tells reclass's classes from, say, Java's.
+pub fn holds_classes(folder: &Path) -> bool {
+    let files = WalkDir::new(folder).into_iter().flatten().map(walkdir::DirEntry::into_path);
+    let mut yaml = files.filter(|path| {
+        path.extension().is_some_and(|ending| ending == "yml" || ending == "yaml") && path.is_file()
+    });
+    yaml.any(|path| {
+        let content = super::read(&path);
+        content.flaw.is_some()
+            || ["parameters", "classes", "applications"]
+                .iter()
+                .any(|section| content.text.contains(section))
     })
 }
 

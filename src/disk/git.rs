@@ -5,6 +5,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use walkdir::WalkDir;
+
 use super::{Content, below, join, normal, slashed};
 use crate::error::{Error, Result};
 use crate::limits;
@@ -16,8 +18,10 @@ pub struct Tree {
     prefix: String,
     repositories: Vec<PathBuf>,
     blobs: BTreeMap<String, Blob>,
-    /// Submodules whose pinned commit is not on this machine, from the model's root.
-    pub unavailable: Vec<String>,
+    /// Submodules that were not read, from the model's root, and their pinned commits.
+    pub unavailable: Vec<(String, String)>,
+    /// Submodules that are not to be read.
+    left_out: Vec<String>,
     /// Links that leave the repository, from the model's root.
     pub outward: Vec<String>,
 }
@@ -35,6 +39,10 @@ fn git(folder: &Path, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>> {
     // A hook inherits these, and they would point a submodule's git at the outer repository.
     for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR"] {
         command.env_remove(name);
+    }
+    // A submodule's own folder may name a working tree that has gone.
+    if folder.join("HEAD").is_file() && folder.join("objects").is_dir() {
+        command.args(["--git-dir=.", "--work-tree=."]);
     }
     command
         .current_dir(folder)
@@ -60,9 +68,28 @@ fn git_line(folder: &Path, arguments: &[&str]) -> Result<String> {
     Ok(String::from_utf8_lossy(&git(folder, arguments, b"")?).trim_end_matches('\n').to_owned())
 }
 
+/// Where a submodule's objects may be: in its checkout, or after it has been moved or removed, in
+/// one of the folders that the outer repository keeps for submodules.
+fn submodule_homes(outer: &Path, name: &str) -> Vec<PathBuf> {
+    let mut homes: Vec<PathBuf> =
+        Some(outer.join(name)).filter(|own| own.join(".git").exists()).into_iter().collect();
+    let modules = outer.join(
+        git_line(outer, &["rev-parse", "--git-path", "modules"])
+            .unwrap_or(".git/modules".to_owned()),
+    );
+    let mut walk = WalkDir::new(modules).min_depth(1).max_depth(6).sort_by_file_name().into_iter();
+    while let Some(Ok(entry)) = walk.next() {
+        if entry.path().join("HEAD").is_file() {
+            homes.push(entry.into_path());
+            walk.skip_current_dir();
+        }
+    }
+    homes
+}
+
 impl Tree {
     /// In a repository with no commit yet, `HEAD` is empty.
-    pub fn read(root: &Path, revision: &str) -> Result<Tree> {
+    pub fn read(root: &Path, revision: &str, left_out: &[String]) -> Result<Tree> {
         let top = git_line(root, &["rev-parse", "--show-toplevel"]).map_err(|error| {
             Error::Refused(format!(
                 "reading `{revision}` needs a git repository at {} ({error})",
@@ -70,7 +97,7 @@ impl Tree {
             ))
         })?;
         let prefix = slashed(root.strip_prefix(&top).unwrap_or(Path::new("")));
-        let mut tree = Tree { prefix, ..Tree::default() };
+        let mut tree = Tree { prefix, left_out: left_out.to_vec(), ..Tree::default() };
         let wanted = format!("{revision}^{{tree}}");
         match git_line(root, &["rev-parse", "--verify", "--quiet", "--end-of-options", &wanted]) {
             Ok(id) => tree.list(Path::new(&top), "", &id)?,
@@ -101,10 +128,15 @@ impl Tree {
                     path,
                     Blob { repository, id: id.to_owned(), link: mode == "120000", size },
                 );
-            } else if !folder.join(name).join(".git").exists()
-                || self.list(&folder.join(name), &path, id).is_err()
-            {
-                self.unavailable.extend(below(&path, &self.prefix).map(str::to_owned));
+            } else if let Some(own) = below(&path, &self.prefix).map(str::to_owned) {
+                let homes = if self.left_out.contains(&own) {
+                    Vec::new()
+                } else {
+                    submodule_homes(folder, name)
+                };
+                if !homes.iter().any(|home| self.list(home, &path, id).is_ok()) {
+                    self.unavailable.push((own, id.to_owned()));
+                }
             }
         }
         Ok(())

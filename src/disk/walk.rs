@@ -37,6 +37,8 @@ pub struct Listing {
     pub repositories: Vec<String>,
     /// Links whose target is not there.
     pub dangling: Vec<String>,
+    /// Links that lead back to a folder above them, and are not followed.
+    pub loops: Vec<String>,
     /// Folders that cannot be listed, and why.
     pub unlisted: Vec<(String, String)>,
 }
@@ -65,6 +67,7 @@ impl Listing {
         self.repositories.extend(other.repositories);
         self.dangling.extend(other.dangling);
         self.unlisted.extend(other.unlisted);
+        self.loops.extend(other.loops);
     }
 }
 
@@ -140,7 +143,7 @@ impl Walk<'_> {
         let skipped =
             matches!(&*name, ".git" | "CVS" | "SCCS") || (name.starts_with('.') && !self.hidden);
         let path = join(&folder.path, &name);
-        let link = entry.path_is_symlink();
+        let (link, garbled) = (entry.path_is_symlink(), entry.path().to_str().is_none());
         let followed = match link {
             true => entry.path().canonicalize().map(|real| (real.is_dir(), real.is_file(), real)),
             false => {
@@ -153,17 +156,16 @@ impl Walk<'_> {
                 let trail: Vec<PathBuf> =
                     folder.trail.iter().chain(link.then_some(&folder.real)).cloned().collect();
                 if link && trail.iter().any(|earlier| earlier.starts_with(&real)) {
-                    listing.unlisted.push((
-                        path,
-                        "this link leads back to a folder above it, in a loop".to_owned(),
-                    ));
+                    listing.loops.push(path);
                     return None;
                 }
                 return Some(Folder { path, real, linked: folder.linked || link, trail });
             }
             Ok((false, regular, real)) => (
                 if link || folder.linked { self.target(&real) } else { Target::Direct },
-                (!regular).then(|| "it is not a regular file".to_owned()),
+                [(garbled, "its path is not UTF-8"), (!regular, "it is not a regular file")]
+                    .into_iter()
+                    .find_map(|(holds, why)| holds.then(|| why.to_owned())),
             ),
             Err(error) => {
                 listing.dangling.push(path.clone());

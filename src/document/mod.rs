@@ -19,6 +19,16 @@ pub struct Document {
 
 pub fn parse(path: &str, text: &str) -> Result<Document, Problem> {
     let body = text.strip_prefix(BOM).unwrap_or(text);
+    let renderers = body.lines().next().and_then(|line| line.strip_prefix("#!")).unwrap_or("yaml");
+    if !renderers
+        .split('|')
+        .all(|name| ["yaml", "yamlex", "jinja", "json", "gpg"].contains(&name.trim()))
+    {
+        return Err(Problem::new(
+            Span::default(),
+            format!("this is a program for `{renderers}`, not YAML, JSON or a template of them"),
+        ));
+    }
     let named_json = path.ends_with(".json") || path.contains(".json.");
     let as_json =
         (named_json || body.trim_start().starts_with(['{', '['])).then(|| check_json(text, body));
@@ -64,7 +74,14 @@ fn plain(text: &str) -> Result<Document, Problem> {
 fn template(text: &str, mut tags: Vec<Tag>, json: bool) -> Result<Document, Problem> {
     let mut roots = Vec::new();
     for masked in branches::variants(text, &mut tags)? {
-        roots.extend(yaml::parse(&masked, Dialect::Masked(text)).map_err(|problem| {
+        // A branch with no content is a document too, so that edits keep the number of them.
+        let parse = |masked: &str| match yaml::parse(masked, Dialect::Masked(text))? {
+            none if none.is_empty() => {
+                yaml::parse_one(masked, Dialect::Plain).map(|empty| vec![empty])
+            }
+            documents => Ok(documents),
+        };
+        roots.extend(parse(&masked).map_err(|problem| {
             Problem::new(
                 problem.span,
                 format!("a branch of this template is not YAML: {}", problem.message),

@@ -7,6 +7,7 @@ use super::value::spell_key;
 use super::{Job, Op, Refusal, Splice, Turn};
 use crate::data::Value;
 use crate::key::{Key, Step};
+use crate::source::Span;
 use crate::yaml::emit::Literal;
 use crate::yaml::{Entry, Node, Style};
 
@@ -63,12 +64,29 @@ pub fn pieces(text: &Text<'_>, job: &Job<Op>) -> Vec<Job<Piece>> {
     out
 }
 
-/// `created` has the parents made so far, each with the length of the text in which that began.
-pub fn place(
-    text: &Text<'_>,
-    job: &Job<Piece>,
-    created: &mut HashMap<(usize, Key), usize>,
-) -> Turn<()> {
+/// The parents made so far, each with the length of the text in which that began.
+#[derive(Default)]
+pub struct Created(HashMap<(usize, Key), usize>);
+
+impl Created {
+    /// Of several keys that need the same new parent in one round, only the first may go ahead.
+    /// The parents of `key` from the length `first` on are new.
+    pub fn claim(&mut self, text: &Text<'_>, part: usize, key: &Key, first: usize) -> bool {
+        let mut made =
+            (first..key.len()).map(|length| (part, Key(key[..length].to_vec()))).peekable();
+        let round = text.source.len();
+        let taken = made.peek().is_some_and(|first| self.0.get(first) == Some(&round));
+        self.0.extend(made.filter(|_| !taken).map(|key| (key, round)));
+        !taken
+    }
+}
+
+/// Whole lines for a piece below new parents, the first of which is in `column`.
+pub fn lines(text: &Text<'_>, piece: &Piece, parents: &[Step], column: usize) -> String {
+    Site { text, piece, owner: None, in_flow: false }.lines(parents, column)
+}
+
+pub fn place(text: &Text<'_>, job: &Job<Piece>, created: &mut Created) -> Turn<()> {
     let Job { part, key, what: piece } = job;
     let present =
         (0..=key.len()).rfind(|&length| text.node(*part, &key[..length]).is_some()).unwrap_or(0);
@@ -91,17 +109,12 @@ pub fn place(
     } else if hollow && parent.alias {
         return Err(format!("`{}` is an alias of something empty", Key(known.to_vec())));
     }
-    // Of several keys that need the same new parent, or fill the same empty one, one goes ahead.
-    let opens = if hollow { present } else { present + 1 };
-    let mut made = (opens..key.len()).map(|length| (*part, Key(key[..length].to_vec()))).peekable();
-    let round = text.source.len();
-    if made.peek().is_some_and(|first| created.get(first) == Some(&round)) {
+    if !created.claim(text, *part, key, if hollow { present } else { present + 1 }) {
         return Ok(None);
     }
-    let follows = created.contains_key(&(*part, Key(known.to_vec())));
-    created.extend(made.map(|key| (key, round)));
+    let follows = created.0.contains_key(&(*part, Key(known.to_vec())));
     // The last key of a template's map differs from branch to branch.
-    let last = follows || (missing.len() > 1 && !text.file.is_template());
+    let last = (follows || missing.len() > 1) && !text.file.is_template();
     let parents = &missing[..missing.len() - 1];
     let tall = piece
         .written
@@ -237,8 +250,7 @@ impl Site<'_> {
         let text = self.text;
         let entries = map.map().map_or(&[][..], |map| map.written());
         let first = entries.first().map_or(0, |entry| entry.key_span.start as usize);
-        let column = text.column(first);
-        let mut at = text.line_start(first);
+        let (column, mut at) = (text.column(first), text.line_start(first));
         if last || !text.starts_line(first) {
             at = text.after_block(
                 entries.last().map_or(first, |entry| entry.value.span.end as usize),
@@ -246,12 +258,19 @@ impl Site<'_> {
             );
         } else {
             // Right below the parent's key, so that a comment or an `if` stays with the key it is about.
+            let owner = self.owner.map_or(0, |owner| text.file.branch(owner.key_span));
+            let in_branch = |at: usize| text.file.branch(Span::new(at, at)) != owner;
             let passable = |at: &usize| {
-                text.is_tag_line(*at)
+                in_branch(text.next_line(*at))
+                    || in_branch(*at)
                     || (self.owner.is_some()
-                        && (text.is_comment(*at) || text.line(*at).trim().is_empty()))
+                        && (text.is_tag_line(*at)
+                            || text.is_comment(*at)
+                            || text.line(*at).trim().is_empty()))
             };
-            while let Some(above) = text.previous_line(at).filter(passable) {
+            while let Some(above) = text.previous_line(at).filter(passable).filter(|&above| {
+                self.owner.is_none_or(|owner| map.alias || above > owner.key_span.start as usize)
+            }) {
                 at = above;
             }
         }

@@ -189,6 +189,44 @@ impl<'a> Text<'a> {
         self.line_start(at)
     }
 
+    /// The comments in a range that holds `value`, each on a line of its own.
+    pub fn comment_lines(&self, range: Range<usize>, value: &Node, margin: &str) -> String {
+        let mut strings = Vec::new();
+        value.each_written(&mut |node| match node.style {
+            _ if node.is_collection() => {
+                strings.extend(node.entries().iter().map(|entry| entry.key_span.range()))
+            }
+            Style::Block => strings.push(self.line_stop(self.body(node))..node.span.end as usize),
+            _ => strings.push(node.span.range()),
+        });
+        strings.sort_by_key(|string| string.start);
+        let in_string = |at: usize| {
+            strings[..strings.partition_point(|string| string.start <= at)]
+                .last()
+                .is_some_and(|string| string.contains(&at))
+        };
+        let (mut lines, mut done) = (String::new(), range.start);
+        for at in self.slice(range.clone()).match_indices('#').map(|(at, _)| range.start + at) {
+            if at >= done && !in_string(at) && self.slice(0..at).ends_with(char::is_whitespace) {
+                done = self.line_stop(at);
+                lines.extend([margin, self.slice(at..done), self.line_end]);
+            }
+        }
+        lines
+    }
+
+    /// Refuses to change the depth of a value whose tags indent their output by a fixed amount.
+    pub fn check_shiftable(&self, node: &Node) -> Result<(), Refusal> {
+        let mut inside = self
+            .tags_from(node.span.start as usize)
+            .iter()
+            .take_while(|tag| tag.span.start < node.span.end);
+        match inside.any(|tag| tag.span.of(self.source).contains("indent")) {
+            true => Err("a template tag in it indents by a fixed amount".to_owned()),
+            false => Ok(()),
+        }
+    }
+
     fn tags_from(&self, at: usize) -> &'a [Tag] {
         let tags = &self.file.parsed().tags;
         &tags[tags.partition_point(|tag| tag.span.end as usize <= at)..]

@@ -3,6 +3,7 @@
 //! Edits are addressed by key and made in phases. Within a phase, all that do not overlap are
 //! spliced at once; the text is parsed again, and the others get their turn.
 
+mod depart;
 mod insert;
 mod layout;
 mod remove;
@@ -11,10 +12,11 @@ mod value;
 use std::ops::Range;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use insert::Piece;
 use layout::Text;
 
+use crate::fault::Cause;
 use crate::key::{Key, Step};
 use crate::model::File;
 use crate::source::Span;
@@ -41,6 +43,8 @@ pub enum Op {
     /// Changes these bytes of a template.
     RetextRaw(Span, Rewrite),
     Set(Literal),
+    /// Like `Set`, for the same thing said in another way: comments in the old value are kept.
+    Recast(Literal),
     /// Makes a scalar the only item of a list.
     Wrap,
     /// Puts the items of this list before the key's index.
@@ -50,6 +54,8 @@ pub enum Op {
     /// Merges into a map that is there.
     Move(Key),
     Remove,
+    /// Like `Remove`, for what lives on elsewhere: its comments stay.
+    Retire,
     /// Merges into a map that is there.
     Insert(Literal),
     /// Writes `~` before the key.
@@ -138,23 +144,28 @@ fn run(original: &File, edits: &[Edit]) -> Result<File, Refusal> {
     editor
         .round(jobs(|op| matches!(op, Op::DropCopy(_) | Op::RetextRaw(..))), &mut value::change)?;
     editor.phase(
-        jobs(|op| matches!(op, Op::Retext(_) | Op::Set(_) | Op::Wrap | Op::InsertItems(_))),
+        jobs(|op| {
+            matches!(op, Op::Retext(_) | Op::Set(_) | Op::Recast(_) | Op::Wrap | Op::InsertItems(_))
+        }),
         value::change,
     )?;
 
     let text = Text::new(editor.file());
-    let mut departures: Vec<_> = jobs(|op| matches!(op, Op::Move(_) | Op::Remove))
+    let mut departures: Vec<_> = jobs(|op| matches!(op, Op::Move(_) | Op::Remove | Op::Retire))
         .iter()
-        .flat_map(|job| remove::departures(&text, job))
+        .flat_map(|job| depart::departures(&text, job))
         .collect();
     // Inner keys and later list items first, so that the keys of the others still hold.
     departures.sort_by(|a, b| b.key.cmp(&a.key));
-    let mut emptied: Vec<Job<bool>> = departures.iter().flat_map(remove::parents).collect();
-    let mut pieces: Vec<(usize, Job<Piece>)> =
-        editor.phase(departures, remove::depart)?.into_iter().flatten().collect();
+    let mut created = insert::Created::default();
+    let mut emptied: Vec<Job<bool>> = departures.iter().flat_map(depart::parents).collect();
+    let mut pieces: Vec<(usize, Job<Piece>)> = editor
+        .phase(departures, |text, job| depart::depart(text, job, &mut created))?
+        .into_iter()
+        .flatten()
+        .collect();
     pieces.sort_by_key(|(order, _)| *order);
 
-    let mut created: HashMap<(usize, Key), usize> = HashMap::default();
     let mut place = |text: &Text<'_>, job: &Job<Piece>| insert::place(text, job, &mut created);
     editor.phase(pieces.into_iter().map(|(_, piece)| piece).collect(), &mut place)?;
     let text = Text::new(editor.file());
@@ -227,8 +238,10 @@ impl Editor<'_> {
         }
         if let Some(spliced) = splices.apply(text.source) {
             let edited = self.file().with_text(spliced);
-            if edited.parsed().broken {
-                return Err("the edited text would not parse".to_owned());
+            if let Some((_, Cause::Syntax(cause))) =
+                edited.parsed().flaws.first().filter(|_| edited.parsed().broken)
+            {
+                return Err(format!("the edited text would not parse: {cause}"));
             }
             self.edited = Some(edited);
         }

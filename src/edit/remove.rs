@@ -1,139 +1,17 @@
-//! Takes keys and list items out: for good, or to put them somewhere else.
+//! Takes keys and list items out of the text.
 
-use super::insert::{Piece, Written};
 use super::layout::Text;
-use super::{Job, Op, Refusal, Splice, Turn, value};
-use crate::key::{Key, Step};
+use super::{Job, Refusal, Splice, Turn};
 use crate::reference::Prefix;
 use crate::source::Span;
-use crate::yaml::emit::Literal;
 use crate::yaml::{Entry, Node, Style};
-
-#[derive(Clone, Default)]
-pub struct Departure {
-    to: Option<Key>,
-    /// The block that this is the first part of, which is merged away and hands on its comments.
-    heir_of: Option<Key>,
-}
-
-/// A block that meets a map at its destination goes key by key. What is there already just goes.
-pub fn departures(text: &Text<'_>, job: &Job<Op>) -> Vec<Job<Departure>> {
-    fn split(text: &Text<'_>, part: usize, key: Key, to: Key, out: &mut Vec<Job<Departure>>) {
-        let (own, there) =
-            (text.node(part, &key), text.node(part, &to).filter(|_| !to.starts_with(&key)));
-        let Some(there) = there.filter(|there| !there.is_null()) else {
-            return out.push(Job { part, key, what: Departure { to: Some(to), heir_of: None } });
-        };
-        let entries = own.filter(|_| there.map().is_some()).map_or(&[][..], Node::entries);
-        let first = out.len();
-        entries
-            .iter()
-            .for_each(|entry| split(text, part, key.child(entry.name), to.child(entry.name), out));
-        if let Some(heir) = out[first..].iter_mut().find(|job| job.what.to.is_some()) {
-            heir.what.heir_of = Some(key);
-        } else if entries.is_empty() {
-            let to = key.starts_with(&to).then_some(to);
-            out.push(Job { part, key, what: Departure { to, heir_of: None } });
-        }
-    }
-    let mut out = Vec::new();
-    match &job.what {
-        Op::Move(to) => split(text, job.part, job.key.clone(), to.clone(), &mut out),
-        _ => out.push(Job { part: job.part, key: job.key.clone(), what: Departure::default() }),
-    }
-    out
-}
-
-/// The parents that a departure may empty, and whether each is a list.
-pub fn parents(job: &Job<Departure>) -> impl Iterator<Item = Job<bool>> {
-    (1..job.key.len()).map(|length| Job {
-        part: job.part,
-        key: Key(job.key[..length].to_vec()),
-        what: job.key[length].as_name().is_none(),
-    })
-}
-
-/// Gives what was cut out, with its offset.
-pub fn depart(text: &Text<'_>, job: &Job<Departure>) -> Turn<Option<(usize, Job<Piece>)>> {
-    let Job { part, key, what } = job;
-    let (Some(parent), Some(node)) = (text.parent(*part, key), text.node(*part, key)) else {
-        return Ok(Some((Vec::new(), None)));
-    };
-    let Some(entry) = text.entry(*part, key) else {
-        let Some(&Step::Index(index)) = key.last() else { return Ok(Some((Vec::new(), None))) };
-        return Ok(Some((remove_item(text, parent, index)?, None)));
-    };
-    let start = entry.key_span.start as usize;
-    let flow = parent.style == Style::Flow;
-    let mut splices = Vec::new();
-    // An earlier copy would come into force. In a template it belongs to another branch.
-    for copy in copies(parent, entry).filter(|_| !text.file.is_template()) {
-        splices.extend(remove_entry(text, parent, copy)?);
-    }
-    let Some(to) = &what.to else {
-        splices.extend(remove_entry(text, parent, entry)?);
-        return Ok(Some((splices, None)));
-    };
-    let prefix = entry.key.as_str().strip_suffix(entry.name.as_str()).unwrap_or("");
-    let name = format!("{prefix}{}", to.last().map(Step::to_string).unwrap_or_default());
-    if to.parent() == key.parent() && text.node(*part, to).is_none() {
-        splices.push(value::rename(text, entry, &name, flow));
-        return Ok(Some((splices, None)));
-    }
-
-    text.check_certain(start, node)?;
-    let column = text.column(start);
-    let whole_lines = !flow && text.starts_line(start);
-    let mut above = Vec::new();
-    let heads = what.heir_of.iter().flat_map(|block| {
-        (block.len()..key.len()).filter_map(|length| text.entry(*part, &key[..length]))
-    });
-    for at in
-        heads.chain([entry]).map(|entry| entry.key_span.start as usize).filter(|_| whole_lines)
-    {
-        let comments = text.comments_above(at)..text.line_start(at);
-        above.extend(text.slice(comments.clone()).lines().map(|line| line.trim_start().to_owned()));
-        splices.push(Splice::new(comments, ""));
-        let after_key = text.slice(at..text.line_stop(at));
-        if let Some(comment) =
-            after_key.find(" #").filter(|_| at != start && !after_key.contains('{'))
-        {
-            above.push(after_key[comment + 1..].to_owned());
-            splices.push(Splice::new(
-                at + after_key[..comment].trim_end().len()..text.line_stop(at),
-                "",
-            ));
-        }
-    }
-    let end = match flow {
-        true => node.span.end as usize,
-        false if whole_lines => {
-            text.line_stop(text.line_start(text.after_block(node.span.end as usize, column) - 1))
-        }
-        false => text.line_stop(node.span.end as usize),
-    };
-    match whole_lines {
-        true => splices.push(Splice::new(text.line_start(start)..text.next_line(end), "")),
-        false => splices.extend(remove_entry(text, parent, entry)?),
-    }
-    splices.retain(|splice| !splice.range.is_empty());
-    let written = Written {
-        above,
-        key: entry.key_span.of(text.source).to_owned(),
-        rest: text.slice(entry.key_span.end as usize..end).to_owned(),
-        margin: if flow { text.margin(start).len() } else { column },
-        flow,
-    };
-    let piece = Piece { name, literal: Literal::of(node, text.source), written: Some(written) };
-    Ok(Some((splices, Some((start, Job { part: *part, key: to.clone(), what: piece })))))
-}
 
 fn written(map: &Node) -> &[Entry] {
     map.map().map_or(&[], |map| map.written())
 }
 
 /// The dead duplicates of an entry.
-fn copies<'a>(map: &'a Node, entry: &'a Entry) -> impl Iterator<Item = &'a Entry> {
+pub fn copies<'a>(map: &'a Node, entry: &'a Entry) -> impl Iterator<Item = &'a Entry> {
     let candidates =
         if map.map().is_some_and(|map| map.is_irregular()) { written(map) } else { &[] };
     candidates.iter().filter(|other| other.key == entry.key && other.key_span != entry.key_span)
@@ -161,7 +39,7 @@ pub fn drop_copy(text: &Text<'_>, key_span: Span) -> Result<Vec<Splice>, Refusal
     Ok(Vec::new())
 }
 
-fn remove_entry(text: &Text<'_>, map: &Node, entry: &Entry) -> Result<Vec<Splice>, Refusal> {
+pub fn remove_entry(text: &Text<'_>, map: &Node, entry: &Entry) -> Result<Vec<Splice>, Refusal> {
     let (start, end) =
         (entry.key_span.start as usize, entry.value.span.end.max(entry.key_span.end) as usize);
     text.check_certain(start, &entry.value)?;
@@ -181,7 +59,7 @@ fn remove_entry(text: &Text<'_>, map: &Node, entry: &Entry) -> Result<Vec<Splice
     }])
 }
 
-fn remove_item(text: &Text<'_>, list: &Node, index: usize) -> Result<Vec<Splice>, Refusal> {
+pub fn remove_item(text: &Text<'_>, list: &Node, index: usize) -> Result<Vec<Splice>, Refusal> {
     let Some(item) = list.items().get(index) else { return Ok(Vec::new()) };
     if list.style == Style::Flow {
         return Ok(remove_in_flow(

@@ -18,6 +18,7 @@ pub fn change(text: &Text<'_>, job: &Job<Op>) -> Turn<()> {
         }
         Op::Retext(rewrite) => spot.retext(node()?, rewrite),
         Op::Set(literal) => spot.set(node()?, literal)?,
+        Op::Recast(literal) => [spot.hoist_comments(node()?), spot.set(node()?, literal)?].concat(),
         Op::Wrap => spot.wrap(node()?)?,
         Op::InsertItems(items) => match (text.parent(*part, key), key.last()) {
             (Some(list), Some(&Step::Index(index))) => {
@@ -32,7 +33,7 @@ pub fn change(text: &Text<'_>, job: &Job<Op>) -> Turn<()> {
                 |entry: &Entry| format!("{}{}", text.file.syntax().override_prefix, entry.name);
             entry.map(|entry| rename(text, entry, &key(entry), spot.flow)).into_iter().collect()
         }
-        Op::Move(_) | Op::Remove | Op::Insert(_) => Vec::new(),
+        Op::Move(_) | Op::Remove | Op::Retire | Op::Insert(_) => Vec::new(),
     };
     Ok(Some((splices, ())))
 }
@@ -150,6 +151,23 @@ impl Spot<'_> {
         Ok(vec![Splice::new(head..if end > stop { text.line_stop(end) } else { stop }, replaced)])
     }
 
+    /// Copies the comments below a key's line to above it.
+    fn hoist_comments(&self, node: &Node) -> Vec<Splice> {
+        let text = self.text;
+        let Some(key) = self
+            .entry
+            .map(|entry| entry.key_span.start as usize)
+            .filter(|&key| !self.flow && text.starts_line(key))
+        else {
+            return Vec::new();
+        };
+        let below = text.line_stop(key)..text.line_stop(node.span.end as usize);
+        vec![Splice::insert(
+            text.line_start(key),
+            text.comment_lines(below, node, text.margin(key)),
+        )]
+    }
+
     fn wrap(&self, node: &Node) -> Result<Vec<Splice>, Refusal> {
         let text = self.text;
         let (range, raw) = (node.span.range(), node.span.of(text.source));
@@ -167,6 +185,7 @@ impl Spot<'_> {
             }]);
         }
         text.check_certain(key, node)?;
+        text.check_shiftable(node)?;
         let colon = text.after_colon(entry)?;
         if range.start > text.line_stop(colon) {
             return Ok(vec![Splice::new(range, format!("- {}", reindent(raw, 0, "  ")))]);

@@ -26,10 +26,11 @@ fn check(subject: &mut Subject<'_>) {
     let file = subject.file;
     subject.root.each_written(&mut |node| {
         let Some(map) = node.map().filter(|map| map.is_irregular()) else { return };
+        // Copies in different branches of a template may never meet.
         let mut latest: HashMap<(Name, usize), &Entry> = HashMap::default();
         for entry in map.written().iter().filter(|entry| !entry.is_merge_key()) {
             let Some(dead) =
-                latest.insert((typing::identity(entry.key), branch(file, entry)), entry)
+                latest.insert((typing::identity(entry.key), file.branch(entry.key_span)), entry)
             else {
                 continue;
             };
@@ -53,14 +54,6 @@ fn check(subject: &mut Subject<'_>) {
             subject.found.push(finding);
         }
     });
-}
-
-/// Copies in different branches of a template may never meet.
-fn branch(file: &File, entry: &Entry) -> usize {
-    let tags = &file.parsed().tags;
-    tags[..tags.partition_point(|tag| tag.span.end <= entry.key_span.start)]
-        .last()
-        .map_or(0, |tag| tag.branch)
 }
 
 /// The first copy that can go without taking along an anchor, or a comment that the other lacks.

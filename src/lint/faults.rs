@@ -10,6 +10,8 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::fault::{Cause, Fault};
 use crate::key::Key;
 use crate::migrate::is_within;
+use crate::model::may_be;
+use crate::model::storage::class_lists;
 use crate::resolve::{Fleet, View, ViewKind, provenance};
 use crate::source::Place;
 use crate::words;
@@ -48,8 +50,10 @@ pub fn find(fleet: &Fleet, paths: &[String]) -> (Vec<Diagnostic>, Vec<Diagnostic
     let mut reported: BTreeSet<Place> = BTreeSet::new();
     for (view, fault) in of_views.chain(model.faults().iter().map(|fault| (None, fault.clone()))) {
         let node = view.filter(|view| view.is_node());
-        let place = node
-            .map_or_else(|| writable_side(fleet, &fault), |node| blame(fleet, node, fault.place));
+        let place = node.map_or_else(
+            || writable_side(fleet, &fault),
+            |node| blame(fleet, node, listed_at(fleet, &fault)),
+        );
         let wanted = node.is_some() || view.is_none() || model[place.file].is_writable();
         // Nodes come first. What they report at an include is not counted again for the class.
         if !wanted && reported.contains(&fault.place) {
@@ -61,6 +65,8 @@ pub fn find(fleet: &Fleet, paths: &[String]) -> (Vec<Diagnostic>, Vec<Diagnostic
             Cause::ClassCycle(names) => {
                 (None, format!("{:?}", names.iter().collect::<BTreeSet<_>>()))
             }
+            // A chain that is too long is too long from each class in it.
+            Cause::Limit(message) if message.starts_with("includes") => (None, message.clone()),
             // All that one include fails to get is one thing to fix.
             Cause::Unresolved { .. } if place != fault.place => (Some(place), String::new()),
             _ => (Some(place), fault.message()),
@@ -140,6 +146,24 @@ fn writable_side(fleet: &Fleet, fault: &Fault) -> Place {
         }
         _ => fault.place,
     }
+}
+
+/// For a class that a derived node lacks, the item under `reclass:storage` that names it.
+fn listed_at(fleet: &Fleet, fault: &Fault) -> Place {
+    let (origin, Cause::ClassNotFound(class)) = (fleet.real_place(fault.place), &fault.cause)
+    else {
+        return fault.place;
+    };
+    let file = &fleet.model[origin.file];
+    let mut items = class_lists(file, 0)
+        .into_iter()
+        .flat_map(|list| list.items)
+        .filter(|item| item.span.start >= origin.span.start);
+    let item = items.find(|item| {
+        item.as_str().is_some_and(|name| may_be(name, file.syntax(), class.as_str(), true))
+    });
+    item.filter(|_| origin != fault.place && file.is_writable())
+        .map_or(fault.place, |item| Place { span: item.span, ..origin })
 }
 
 /// The place itself if it is writable, or else the writable include that brings it into the node.

@@ -5,7 +5,6 @@ use super::reads::{self, Reads};
 use super::{Check, Lint};
 use crate::data::Name;
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::key::Key;
 use crate::resolve::Fleet;
 use crate::source::Place;
 
@@ -48,19 +47,12 @@ fn check(fleet: &Fleet) -> Vec<Diagnostic> {
             close.sort();
             close
         });
-        let set_here = |name: Name| {
-            model[file]
-                .data(0)
-                .and_then(|data| data.get(&Key::parse("_param").child(name)))
-                .is_some()
-        };
         let read_nearby = |name: Name| {
             fleet.containing(file).any(|view| {
                 view.files().any(|layer| reads.readers[&name].binary_search(&layer).is_ok())
             })
         };
-        let Some(meant) = candidates.iter().find(|name| !set_here(**name) && read_nearby(**name))
-        else {
+        let Some(meant) = candidates.iter().find(|name| read_nearby(**name)) else {
             continue;
         };
         // A class outside these views may be the reader.

@@ -167,7 +167,8 @@ pub fn check(fleet: &Fleet, rules: &[&Rule], paths: &[String]) -> Findings {
         if project.sets_severity(id) {
             diagnostic.severity = severity;
         }
-        severity != Severity::Off && !is_ignored(model, diagnostic)
+        severity != Severity::Off
+            && !model[diagnostic.place.file].ignores(diagnostic.place.span, diagnostic.rule)
     });
     drop_consequences(&mut diagnostics);
     diagnostics.sort_by(|a, b| {
@@ -235,25 +236,6 @@ fn drop_consequences(diagnostics: &mut Vec<Diagnostic>) {
     }
 }
 
-/// `# reclint: ignore[ID, …]` at the end of the line, or alone on the line above.
-fn is_ignored(model: &Model, diagnostic: &Diagnostic) -> bool {
-    let (file, number) = (&model[diagnostic.place.file], model.line(diagnostic.place));
-    let line = |number: usize| file.lines().span(file.text(), number).of(file.text());
-    let names_it = |line: &str| {
-        let comments = line.split('#').skip(1).filter_map(|comment| {
-            comment.trim_start().strip_prefix("reclint:")?.trim_start().strip_prefix("ignore[")
-        });
-        comments
-            .filter_map(|rest| rest.split_once(']'))
-            .any(|(ids, _)| ids.split(',').any(|id| id.trim() == diagnostic.rule.as_str()))
-    };
-    // One very long line can hold any number of findings, and no comment.
-    line(number).len() < 10_000 && names_it(line(number))
-        || (number > 1
-            && line(number - 1).trim_start().starts_with('#')
-            && names_it(line(number - 1)))
-}
-
 /// The safe fixes, as changes for the proof.
 pub fn fixes(diagnostics: &[Diagnostic]) -> Vec<Change> {
     let change = |diagnostic: &Diagnostic| {
@@ -263,7 +245,7 @@ pub fn fixes(diagnostics: &[Diagnostic]) -> Vec<Change> {
             Fix::DropInclude(index) => Edit {
                 part: 0,
                 key: Key(vec![Step::name("classes"), Step::Index(index)]),
-                op: Op::Remove,
+                op: Op::Retire,
             },
         };
         // No view has this key; it only tells one fix from another.

@@ -27,7 +27,7 @@ pub fn keep_new(now: (&Model, &mut Vec<Diagnostic>), then: (&Model, &[Diagnostic
                 return true;
             };
             // An old fault is news to a node that it did not break before.
-            super::is_fault(new) && new.nodes.iter().any(|node| !old.nodes.contains(node))
+            super::is_fault(new) && new.nodes.len() > old.nodes.len()
         });
         unmatched = pool.into_values().flat_map(|left| left.into_iter().rev()).collect();
     }

@@ -6,6 +6,7 @@ mod verified;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 use settle::{Settled, Settler};
 pub use verified::{Rewritten, Verified};
@@ -17,7 +18,7 @@ use crate::key::Key;
 use crate::model::{File, Model};
 use crate::plan::{self, Change, Origin, Plan, Warning};
 use crate::resolve::{Fleet, ViewKind};
-use crate::rules::{Rule, RuleStep};
+use crate::rules::{Action, Rule, RuleStep};
 use crate::source::{FileId, Place, Span};
 use crate::verify::{self, Fallback, Proof};
 use crate::{disk, secret, words};
@@ -83,22 +84,25 @@ pub fn is_within(paths: &[String], file: &File) -> bool {
 }
 
 pub fn run(start: &Fleet, rules: &[&Rule], options: Options<'_>) -> Outcome {
-    let mut run = Run::new(start, options);
-    for rule in rules {
-        let first = run.outcome.skipped.len();
-        let edits = run.outcome.edits.len();
-        for step in &rule.steps {
-            let plan = plan::plan(run.fleet(), step);
-            run.carry_out(rule.id, Some(step), plan, first);
+    let mut barred = Barred::default();
+    loop {
+        let mut run = Run::new(start, options);
+        let known = barred.len();
+        rules.iter().for_each(|rule| run.apply(rule, &mut barred));
+        if barred.len() == known {
+            rules
+                .iter()
+                .filter(|rule| rule.edits())
+                .take(1)
+                .for_each(|rule| run.skip_broken_files(rule.id));
+            return run.finish();
         }
-        let notice = rule.notice.as_ref().filter(|_| run.outcome.edits.len() > edits);
-        run.outcome.notices.extend(notice.map(|notice| format!("{}: {notice}", rule.id)));
     }
-    if let Some(rule) = rules.iter().find(|rule| rule.edits()) {
-        run.skip_broken_files(rule.id);
-    }
-    run.finish()
 }
+
+/// Changes that a rule must not make, with the reason: a later step of it cannot carry their result
+/// on, and the half-way state may be one that nothing reads.
+type Barred = HashMap<(Name, FileId, Key), String>;
 
 /// Makes changes that must leave every view as it is.
 pub fn tidy(start: &Fleet, changes: Vec<Change>) -> Outcome {
@@ -122,6 +126,53 @@ impl<'a> Run<'a> {
 
     fn fleet(&self) -> &Fleet {
         self.current.as_ref().unwrap_or(self.start)
+    }
+
+    fn apply(&mut self, rule: &Rule, barred: &mut Barred) {
+        let (first_skip, first_edit) = (self.outcome.skipped.len(), self.outcome.edits.len());
+        // Where the rule's moves have put keys, and where each came from.
+        let mut arrivals: HashMap<(FileId, Key), Key> = HashMap::default();
+        for step in &rule.steps {
+            let mut plan = plan::plan(self.fleet(), rule.id, step);
+            for Change { place, part, key, .. } in &plan.changes {
+                if let Some(reason) = barred.get(&(rule.id, place.file, key.clone())) {
+                    let message = format!(
+                        "`{key}` is left as it is, because the rule could not be finished: {reason}"
+                    );
+                    plan.holds.push(plan::Hold {
+                        place: *place,
+                        part: *part,
+                        key: key.clone(),
+                        message,
+                        blocks: true,
+                        certain: true,
+                    });
+                }
+            }
+            let (skips, edits) = (self.outcome.skipped.len(), self.outcome.edits.len());
+            self.carry_out(rule.id, Some(step), plan, first_skip);
+            for skip in &self.outcome.skipped[skips..] {
+                if let Some(from) = arrivals.get(&(skip.place.file, skip.key.clone())) {
+                    barred
+                        .entry((rule.id, skip.place.file, from.clone()))
+                        .or_insert(skip.message.clone());
+                }
+            }
+            if let Action::Move(step) = &step.action {
+                let arrival = |edit: &Made| {
+                    Some((
+                        (
+                            edit.place.file,
+                            step.to.fill(&step.from.captures(&edit.key)?, &edit.key)?,
+                        ),
+                        edit.key.clone(),
+                    ))
+                };
+                arrivals.extend(self.outcome.edits[edits..].iter().filter_map(arrival));
+            }
+        }
+        let notice = rule.notice.as_ref().filter(|_| self.outcome.edits.len() > first_edit);
+        self.outcome.notices.extend(notice.map(|notice| format!("{}: {notice}", rule.id)));
     }
 
     /// The skips from `first_skip` on are those of the rule's earlier steps.

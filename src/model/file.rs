@@ -135,6 +135,44 @@ impl File {
         self.is_document() && !self.parsed().tags.is_empty()
     }
 
+    /// The branch of a template that a place is in; 0 outside all of them.
+    pub fn branch(&self, span: Span) -> usize {
+        let tags = &self.parsed().tags;
+        tags[..tags.partition_point(|tag| tag.span.end <= span.start)]
+            .last()
+            .map_or(0, |tag| tag.branch)
+    }
+
+    /// Whether `# reclint: ignore[ID, …]` stands at the end of a place's line, or alone above it.
+    pub fn ignores(&self, span: Span, id: Name) -> bool {
+        let line = |number: usize| self.lines().span(self.text(), number).of(self.text());
+        // One very long line can hold any number of findings, and has no comment.
+        let names_it = |line: &str| {
+            let comments = line
+                .get(..if line.len() < 10_000 { line.len() } else { 0 })
+                .unwrap_or("")
+                .split('#')
+                .skip(1);
+            let lists = comments.filter_map(|comment| {
+                comment
+                    .trim_start()
+                    .strip_prefix("reclint:")?
+                    .trim_start()
+                    .strip_prefix("ignore[")?
+                    .split_once(']')
+            });
+            lists.flat_map(|(ids, _)| ids.split(',')).any(|listed| listed.trim() == id.as_str())
+        };
+        let number = self.lines().line(span.start);
+        let (above, own) = (line(number - 1), line(number));
+        let margin = |line: &str| line.len() - line.trim_start().len();
+        // A line that is indented further may be the end of a block scalar.
+        names_it(own)
+            || (above.trim_start().starts_with('#')
+                && margin(above) <= margin(own)
+                && names_it(above))
+    }
+
     /// Where the file really is, from the model's root.
     pub fn real_path(&self) -> &str {
         match &self.target {

@@ -52,7 +52,15 @@ impl Model {
         }
         let ownership = Arc::new(Ownership::new(root, &project, &listing));
         let (root, here, reclass) = (root.to_owned(), here.to_owned(), Arc::new(reclass));
-        let setup = Setup { root, here, project, reclass, ownership, filled: HashSet::default() };
+        let setup = Setup {
+            root,
+            here,
+            project,
+            reclass,
+            ownership,
+            loops: listing.loops,
+            filled: HashSet::default(),
+        };
         let builder = Builder::new(setup, has_classes);
         let mut files =
             builder.files(listing.files.into_iter().map(|found| (found, None)).collect());
@@ -69,11 +77,23 @@ impl Model {
         Ok(builder.finish(files))
     }
 
-    /// The model at a git revision, and the submodules that could not be read at their pinned
-    /// commits. Those, and all that git does not hold, come from `self`, the working tree.
-    pub fn at_revision(&self, revision: &str) -> Result<(Model, Vec<String>)> {
+    /// The model at a git revision, and each submodule that could not be read, with its pinned
+    /// commit. Those, and all that git does not hold, come from `self`, the working tree.
+    pub fn at_revision(
+        &self,
+        revision: &str,
+        beside_working_tree: bool,
+    ) -> Result<(Model, Vec<(String, String)>)> {
         let own = &self.setup;
-        let tree = git::Tree::read(&own.root, revision)?;
+        // What the working tree lacks cannot be compared with it.
+        let empty = |folder: &&String| beside_working_tree && !own.filled.contains(*folder);
+        let tree = git::Tree::read(
+            &own.root,
+            revision,
+            &own.ownership.submodules().iter().filter(empty).cloned().collect::<Vec<_>>(),
+        )?;
+        let unavailable: Vec<String> =
+            tree.unavailable.iter().map(|(folder, _)| folder.clone()).collect();
         let config: Vec<&git::Blob> =
             tree.files().filter(|(path, _)| *path == RECLASS_FILE).map(|(_, blob)| blob).collect();
         let reclass = match tree.contents(&config)?.pop() {
@@ -94,7 +114,15 @@ impl Model {
             (own.root.clone(), own.here.clone(), own.project.clone(), own.ownership.clone());
         let has_classes = project.mount.is_some() || discover::has_classes(&root);
         let builder = Builder::new(
-            Setup { root, here, project, reclass, ownership, filled: HashSet::default() },
+            Setup {
+                root,
+                here,
+                project,
+                reclass,
+                ownership,
+                loops: Vec::new(),
+                filled: HashSet::default(),
+            },
             has_classes,
         );
 
@@ -134,7 +162,7 @@ impl Model {
                     Some(content)
                 }
                 Some(_) => None,
-                None if untracked || listed(&tree.unavailable, &file.path) => None,
+                None if untracked || listed(&unavailable, &file.path) => None,
                 None => continue,
             };
             match content {
@@ -160,13 +188,8 @@ impl Model {
             }
             files.push(file);
         }
-        let stand_ins = tree
-            .unavailable
-            .iter()
-            .filter(|folder| own.filled.contains(*folder))
-            .cloned()
-            .collect();
-        Ok((builder.finish(files), stand_ins))
+
+        Ok((builder.finish(files), tree.unavailable.clone()))
     }
 }
 

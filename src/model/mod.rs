@@ -32,6 +32,8 @@ pub struct Setup {
     pub project: Project,
     pub reclass: Arc<Reclass>,
     pub ownership: Arc<Ownership>,
+    /// Links that lead in a circle. reclass follows them until the system stops it, and goes on.
+    pub loops: Vec<String>,
     /// Every folder with a class in it or below it.
     filled: HashSet<String>,
 }
@@ -205,6 +207,10 @@ impl Absent {
 }
 
 impl Setup {
+    pub fn has_classes_in(&self, folder: &str) -> bool {
+        self.filled.contains(folder)
+    }
+
     /// A path from the root, as seen from the working folder.
     pub fn show(&self, path: &str) -> String {
         match self.root == self.here {

@@ -84,7 +84,7 @@ impl Planner<'_> {
                     let result = new.as_deref().unwrap_or(name.as_str());
                     let summary = format!("the include of `{name}` becomes `{result}`");
                     if arriving.contains(result) && !seen.insert(result) {
-                        ops.push((at, at, Op::Remove, summary));
+                        ops.push((at, at, Op::Retire, summary));
                     } else if new.is_some() {
                         ops.push((at, at, Op::Set(Value::text(result).into()), summary));
                     }

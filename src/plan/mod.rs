@@ -38,7 +38,7 @@ pub struct Plan {
     pub linked: bool,
     /// Keys whose changes are right only all together.
     pub indivisible: HashSet<Key>,
-    /// Writable definitions that `when` leaves as they are.
+    /// Writable definitions that `when` or an inline ignore leaves as they are.
     pub left: HashSet<(FileId, Key)>,
 }
 
@@ -85,8 +85,8 @@ pub struct Warning {
     pub nodes: Vec<Name>,
 }
 
-pub fn plan(fleet: &Fleet, step: &RuleStep) -> Plan {
-    let mut planner = Planner::new(fleet, step);
+pub fn plan(fleet: &Fleet, rule: Name, step: &RuleStep) -> Plan {
+    let mut planner = Planner::new(fleet, rule, step);
     match &step.action {
         Action::Move(relocation) => planner.relocate(relocation),
         Action::Remove(key) => planner.remove(key),
@@ -158,6 +158,7 @@ pub fn node_names(fleet: &Fleet, files: impl IntoIterator<Item = FileId>) -> Vec
 struct Planner<'m> {
     fleet: &'m Fleet,
     model: &'m Model,
+    rule: Name,
     step: &'m RuleStep,
     plan: Plan,
     index: HashMap<(Unit, Key), usize>,
@@ -165,10 +166,11 @@ struct Planner<'m> {
 }
 
 impl<'m> Planner<'m> {
-    fn new(fleet: &'m Fleet, step: &'m RuleStep) -> Planner<'m> {
+    fn new(fleet: &'m Fleet, rule: Name, step: &'m RuleStep) -> Planner<'m> {
         Planner {
             fleet,
             model: &fleet.model,
+            rule,
             step,
             plan: Plan::default(),
             index: HashMap::default(),
@@ -185,7 +187,12 @@ impl<'m> Planner<'m> {
         if !self.may_edit(unit.0) {
             return false;
         }
-        let verdict = self.verdicts.of(self.fleet, self.step, unit, captures);
+        let ignored = self.model[unit.0].ignores(span, self.rule);
+        let verdict = if ignored {
+            When::No
+        } else {
+            self.verdicts.of(self.fleet, self.step, unit, captures)
+        };
         if let When::Split(reason) = &verdict {
             self.hold(
                 Place { file: unit.0, span },

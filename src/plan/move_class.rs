@@ -53,6 +53,16 @@ impl Planner<'_> {
                 self.follow_includes(unit, file, &list, &moves);
             }
         }
+        let mentions = |file: &File| moves.keys().any(|class| file.text().contains(class.as_str()));
+        for (id, file) in self
+            .model
+            .iter()
+            .filter(|(id, file)| file.is_class() && !self.fleet.is_used(*id) && mentions(file))
+        {
+            class_lists(file, 0)
+                .iter()
+                .for_each(|list| self.follow_includes((id, 0), file, list, &moves));
+        }
         let mapped = self
             .model
             .reclass()

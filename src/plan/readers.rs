@@ -45,7 +45,7 @@ impl<'m> Planner<'m> {
         };
         let names: BTreeSet<String> =
             routes.keys().filter_map(|key| key.last()).map(Step::to_string).collect();
-        // Unused read-only classes are read only for a plain move, where a warning about them helps.
+        // A read-only class that nothing includes yet would break later, so a rename looks at it too.
         let wanted = |id: FileId, file: &File| {
             (self.fleet.is_used(id) || (file.is_class() && !converts))
                 && (names.len() > 20 || names.iter().any(|name| file.text().contains(name)))
@@ -58,7 +58,7 @@ impl<'m> Planner<'m> {
             .collect();
 
         let mut reaches: HashMap<&Key, Reach> = HashMap::default();
-        let mut unused = Vec::new();
+
         for reader in readers {
             let (route, place) = (reader.route, Place { file: reader.unit.0, span: reader.span });
             let views = |units: &mut dyn Iterator<Item = &Unit>| {
@@ -86,7 +86,6 @@ impl<'m> Planner<'m> {
                 }
             };
             match obstacle {
-                _ if !self.fleet.is_used(place.file) => unused.push(place),
                 None if meets(&reach.gained) || !meets(&reach.set) => {
                     let edit = Edit {
                         part: 0,
@@ -108,14 +107,11 @@ impl<'m> Planner<'m> {
                 }
                 _ => continue,
             }
-            if !meets(&reach.set) && self.fleet.is_used(place.file) && !file.is_document() {
+            if !meets(&reach.set) && !file.is_document() {
                 self.plan.indivisible.insert(route.from.clone());
             }
         }
-        self.warn_read_only(
-            &unused,
-            "the old key is still read, by classes that nothing includes,",
-        );
+
         self.check_storage(&routes);
     }
 

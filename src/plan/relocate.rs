@@ -13,6 +13,7 @@ use crate::resolve::{Fleet, provenance};
 use crate::rules::{Action, Move, RuleStep};
 use crate::yaml::Node;
 use crate::yaml::emit::Literal;
+use crate::yaml::search::has_tag;
 
 /// One old key and its new key, with every wildcard filled in.
 pub struct Route<'m> {
@@ -117,6 +118,12 @@ impl<'m> Planner<'m> {
                 "`{from}` is {}, so it cannot become an item of `{to}`",
                 if node.is_null() { "null" } else { "a map" }
             ))
+        } else if !step.map.is_empty()
+            && file.is_template()
+            && node.as_str().is_some_and(|text| text.contains("{%") || text.contains("else"))
+            && node.as_str().is_some_and(has_tag)
+        {
+            Some(format!("the value of `{from}` differs between the branches of a template tag"))
         } else if to.starts_with(from) && node.get(&to[from.len()..=from.len()]).is_some() {
             Some(format!("`{from}` holds `{to}` already, beside other keys"))
         } else {
@@ -139,7 +146,7 @@ impl<'m> Planner<'m> {
             None => (step.wrap && !node.is_collection()).then_some(Op::Wrap),
         };
         let ops: Vec<Op> = match superfluous || step.spread.is_some() {
-            true => vec![Op::Remove],
+            true => vec![Op::Retire],
             false => conversion
                 .into_iter()
                 .chain([Op::Move(self.absolute(site.unit, &route.to))])

@@ -7,6 +7,7 @@ use super::relocate::Route;
 use super::{Origin, Planner, Unit};
 use crate::data::{Name, Scalar, Value};
 use crate::edit::Op;
+use crate::key::Key;
 use crate::reference::Prefix;
 use crate::resolve::View;
 use crate::resolve::provenance::{self, Definition};
@@ -70,17 +71,20 @@ impl<'m> Planner<'m> {
             self.spread_in(&self.fleet.views[at], route, flag, &known, &mut flags);
         }
         for (unit, (span, origin, wanted)) in flags {
-            // What is switched on comes first in the file.
+            let data = self.model[unit.0].data(unit.1);
+            let has = |key: &Key| data.is_some_and(|data| data.get(key).is_some());
+            // What is switched on comes first, and takes the old key's place if its block is new.
+            let mut in_place = route.moved.contains(&unit)
+                && route.to == route.from.parent()
+                && data
+                    .and_then(|data| data.entry(&route.from))
+                    .is_some_and(|entry| entry.prefix == Prefix::None);
             for (name, on) in
                 wanted.iter().filter(|flag| *flag.1).chain(wanted.iter().filter(|flag| !*flag.1))
             {
                 let (key, value) =
                     (route.to.child(*name).child(flag), Value::Scalar(Scalar::Bool(*on)));
-                match self.model[unit.0]
-                    .data(unit.1)
-                    .and_then(|data| data.get(&key))
-                    .map(Node::to_value)
-                {
+                match data.and_then(|data| data.get(&key)).map(Node::to_value) {
                     Some(there) if there == value => {}
                     Some(_) => {
                         let message = format!(
@@ -88,6 +92,18 @@ impl<'m> Planner<'m> {
                             route.from
                         );
                         self.hold(Place { file: unit.0, span }, unit.1, &route.from, true, message);
+                    }
+                    None if std::mem::take(&mut in_place) && !has(&key.parent()) => {
+                        let block = Value::Map(vec![(flag, value)]);
+                        let ops = [
+                            Op::Recast(block.into()),
+                            Op::Move(self.absolute(unit, &key.parent())),
+                        ];
+                        let edits = ops.map(|op| self.edit(unit, &route.from, op));
+                        let change = self
+                            .change(unit, span, &route.from, origin.clone(), || route.summary());
+                        change.edits.retain(|edit| !matches!(edit.op, Op::Retire));
+                        change.edits.extend(edits);
                     }
                     None => {
                         let edit = self.edit(unit, &key, Op::Insert(value.into()));

@@ -4,13 +4,16 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::{Origin, Planner, Site, sites, views};
+use super::{Change, Origin, Planner, Site, Warning, sites, views};
 use crate::data::Value;
 use crate::edit::{Edit, Op, Rewrite};
 use crate::key::{Captures, Key, Pattern};
+use crate::reference::Prefix;
 use crate::resolve::provenance;
 use crate::rules::Replace;
 use crate::source::{Place, Span};
+use crate::words;
+use crate::yaml::Kind;
 use crate::yaml::emit::Literal;
 use crate::yaml::search::has_tag;
 
@@ -54,6 +57,35 @@ impl Planner<'_> {
             }
         }
         self.warn_read_only(&read_only, &format!("`{key}` keeps its value"));
+        if !value.value.items().is_empty() {
+            self.warn_of_appending();
+        }
+    }
+
+    /// A list that is set in two layers of a view is there twice.
+    fn warn_of_appending(&mut self) {
+        let appends = |change: &&Change| {
+            views(self.fleet, (change.place.file, change.part)).any(|view| {
+                let layers = provenance::direct(self.model, view, &change.key);
+                layers.iter().skip(1).any(|layer| {
+                    layer.file == change.place.file && layer.entry.prefix != Prefix::Override
+                })
+            })
+        };
+        let places: Vec<String> = self
+            .plan
+            .changes
+            .iter()
+            .filter(appends)
+            .map(|change| self.model.locate(change.place))
+            .collect();
+        if !places.is_empty() {
+            let message = format!(
+                "the new list is appended to that of an earlier layer at {}; write `~` before the key there to replace it",
+                words::some_of(&places, 5)
+            );
+            self.plan.warnings.push(Warning { message, nodes: Vec::new() });
+        }
     }
 
     /// Whether a read-only definition has the last word in some view that the step is about.
@@ -86,17 +118,34 @@ impl Planner<'_> {
         }) {
             let (unit, file) = (root.unit, &self.model[root.unit.0]);
             let template = file.is_template();
-            let mut strings = Vec::new();
+            let (mut strings, mut numbers) = (Vec::new(), Vec::new());
             root.hit.node.walk(&mut root.hit.key.0.clone(), &mut |key, node| {
                 let new = node
                     .as_str()
                     .filter(|old| old.contains(&replace.text))
                     .map(|old| replace.apply(old, template));
+                if let Kind::Scalar(number) = &node.kind {
+                    numbers.extend(
+                        replace.number(number).map(|new| (Key(key.to_vec()), node.span, new)),
+                    );
+                }
                 strings.extend(
                     new.filter(|new| Some(&**new) != node.as_str())
                         .map(|new| (Key(key.to_vec()), node, new)),
                 );
             });
+            for (key, span, new) in numbers {
+                if seen.insert((unit, key.clone()))
+                    && self.admits(unit, span, &key, &root.hit.captures)
+                {
+                    let edit = self.edit(unit, &key, Op::Set(new.into()));
+                    self.change(unit, span, &key, Origin::Rewritten, || {
+                        format!("in `{key}`, {}", summary())
+                    })
+                    .edits
+                    .push(edit);
+                }
+            }
             for (key, node, new) in
                 strings.into_iter().filter(|(key, ..)| seen.insert((unit, key.clone())))
             {

@@ -7,6 +7,7 @@ use crate::data::{Scalar, Value};
 use crate::key::{Captures, Pattern};
 use crate::resolve::{Fleet, View, ViewKind};
 use crate::rules::RuleStep;
+use crate::yaml::search::has_tag;
 
 #[derive(PartialEq, Eq)]
 pub enum When {
@@ -20,7 +21,11 @@ pub fn holds_in(fleet: &Fleet, step: &RuleStep, view: &View, captures: &Captures
     if step.when.is_empty() {
         return Some(true);
     }
-    let is_open = |value: &Value| matches!(value, Value::Scalar(Scalar::Open(_)));
+    let template = fleet.model[view.root].is_template();
+    let is_open = |value: &Value| {
+        matches!(value, Value::Scalar(Scalar::Open(_)))
+            || (template && value.as_str().is_some_and(has_tag))
+    };
     for conditions in &step.when {
         let found = |(key, _): &(Pattern, Value)| fleet.matches(view, &key.bind(captures));
         let found: Vec<_> = conditions.iter().map(found).collect();
@@ -61,8 +66,14 @@ impl Verdicts {
             let view = &fleet.views[at];
             match known.entry(at).or_insert_with(|| holds_in(fleet, step, view, captures)) {
                 Some(true) => yes = yes.or(Some(view)),
-                None if !view.is_node() => {}
-                _ => no = no.or(Some(view)),
+                None if view.kind == ViewKind::Class => {}
+                None => {
+                    return When::Split(format!(
+                        "the value that `when` asks about is not known for {}",
+                        view.describe(&fleet.model)
+                    ));
+                }
+                Some(false) => no = no.or(Some(view)),
             }
         }
         match (yes, no) {

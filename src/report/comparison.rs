@@ -19,18 +19,30 @@ pub struct Compared {
     comparison: Comparison,
     effects: Vec<Effect>,
     noun: &'static str,
+    /// What the comparison could not see.
+    caveats: Vec<String>,
 }
 
 impl Compared {
-    pub fn new(mut comparison: Comparison, noun: &'static str, show_secrets: bool) -> Compared {
+    pub fn new(
+        mut comparison: Comparison,
+        noun: &'static str,
+        caveats: Vec<String>,
+        show_secrets: bool,
+    ) -> Compared {
         Compared {
             effects: std::mem::take(&mut comparison.effects).finish(show_secrets),
             comparison,
             noun,
+            caveats,
         }
     }
 
-    pub fn breaks_something(&self) -> bool {
+    pub fn needs_attention(&self) -> bool {
+        self.breaks_something() || !self.caveats.is_empty()
+    }
+
+    fn breaks_something(&self) -> bool {
         !self.comparison.broken.is_empty()
     }
 
@@ -96,6 +108,7 @@ impl Compared {
             if self.breaks_something() { Tone::Bad } else { Tone::Heading },
             &self.verdict(),
         );
+        self.caveats.iter().for_each(|caveat| page.line(0, Tone::Caution, caveat));
         if self.breaks_something() {
             page.heading("Start failing");
         }
@@ -135,7 +148,14 @@ impl Compared {
             _ => folded(&title, &(markdown_block("diff", &lines) + "\n")),
         });
         let (mut out, mut left_out) = (format!("## reclint diff\n\n**{}**\n\n", self.verdict()), 0);
-        for part in faults.chain(lists).chain(outlines) {
+        for part in self
+            .caveats
+            .iter()
+            .map(|caveat| format!("> {}\n\n", markdown_text(caveat)))
+            .chain(faults)
+            .chain(lists)
+            .chain(outlines)
+        {
             if out.len() + part.len() < COMMENT_BYTES { out += &part } else { left_out += 1 }
         }
         out + &if left_out > 0 {
@@ -154,7 +174,7 @@ impl Compared {
         pretty(&json!({
             "version": 1,
             "start_failing": broken.iter().map(|(node, fault)| json!({"node": node.as_str(), "message": fault})).collect::<Vec<_>>(),
-            "stop_failing": names(mended), "added": names(added), "removed": names(removed),
+            "caveats": self.caveats, "stop_failing": names(mended), "added": names(added), "removed": names(removed),
             "changes": self.effects.iter().map(effect_json).collect::<Vec<_>>(),
         }))
     }
@@ -168,11 +188,11 @@ fn outline(effects: &[&Effect]) -> Vec<String> {
             .key
             .split_last()
             .map_or((None, &[][..]), |(last, parents)| (Some(*last), parents));
-        let lists = effect
-            .before
-            .as_ref()
-            .zip(effect.after.as_ref())
-            .filter(|pair| matches!(pair, (Value::List(_), Value::List(_))));
+        // Lists that differ only in hidden secrets are shown whole.
+        let lists =
+            effect.before.as_ref().zip(effect.after.as_ref()).filter(|pair| {
+                matches!(pair, (Value::List(_), Value::List(_))) && pair.0 != pair.1
+            });
         let parents = if lists.is_some() { &effect.key[..] } else { parents };
         let shared = open.iter().zip(parents).take_while(|(a, b)| a == b).count();
         lines.extend(parents.iter().enumerate().skip(shared).map(|(depth, step)| match step {

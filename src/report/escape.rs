@@ -33,13 +33,23 @@ pub fn markup(raw: &str) -> String {
 
 /// A message in which backticks mark code, by the two ways to write its parts.
 pub fn message(raw: &str, plain: fn(&str) -> String, code: fn(&str) -> String) -> String {
-    if raw.matches('`').count() % 2 == 1 {
+    let parts: Vec<&str> = raw.split('`').collect();
+    // Backticks that do not pair up around words are the user's own, and must all be shown.
+    let opens =
+        |before: &str, first: bool| (first && before.is_empty()) || before.ends_with([' ', '(']);
+    let closes = |after: &str| !after.starts_with(|c: char| !" .,;:)?".contains(c));
+    let paired = parts.len() % 2 == 1
+        && (1..parts.len()).step_by(2).all(|at| {
+            opens(parts[at - 1], at == 1) && !parts[at].is_empty() && closes(parts[at + 1])
+        });
+    if !paired {
         return plain(raw);
     }
-    let part = |(at, part): (usize, &str)| {
-        if at % 2 == 1 && !part.is_empty() { code(part) } else { plain(part) }
-    };
-    raw.split('`').enumerate().map(part).collect()
+    parts
+        .iter()
+        .enumerate()
+        .map(|(at, part)| if at % 2 == 1 { code(part) } else { plain(part) })
+        .collect()
 }
 
 pub fn html_code(raw: &str) -> String {

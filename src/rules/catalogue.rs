@@ -27,7 +27,12 @@ impl Catalogue {
         }
         for folder in folders {
             let start = here.join(folder);
-            start.metadata().map_err(Error::io(Path::new(&disk::relative(&start, here))))?;
+            start.metadata().map_err(|error| {
+                Error::Refused(format!(
+                    "the folder of rules {} cannot be read: {error}",
+                    disk::relative(&start, here)
+                ))
+            })?;
             let visible = |entry: &walkdir::DirEntry| {
                 entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
             };

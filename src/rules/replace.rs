@@ -1,7 +1,9 @@
 //! What `replace` means for one string.
 
+use crate::data::{Scalar, Value};
 use crate::document;
 use crate::key::Pattern;
+use crate::yaml::typing;
 
 #[derive(Clone)]
 pub struct Replace {
@@ -20,6 +22,17 @@ impl Replace {
             done = tag.span.end as usize;
         }
         out + &self.swap(&text[done..], false)
+    }
+
+    /// A number is replaced only whole, so that `80` leaves `8080` alone.
+    pub fn number(&self, old: &Scalar) -> Option<Value> {
+        let is_it =
+            matches!(old, Scalar::Int(_) | Scalar::Float(_)) && old.to_string() == self.text;
+        let exact =
+            || typing::plain(&self.with).ok().flatten().filter(|new| new.to_string() == self.with);
+        is_it
+            .then(|| exact().map_or_else(|| Value::text(&self.with), Value::Scalar))
+            .filter(|_| self.text != self.with)
     }
 
     fn swap(&self, text: &str, whole_names: bool) -> String {

@@ -8,7 +8,7 @@ use crate::diagnostic::Severity;
 use crate::error::{Error, Result};
 use crate::source::{Lines, Problem, Span};
 use crate::words;
-use crate::yaml::{self, Dialect, Kind, Node};
+use crate::yaml::{self, Dialect, Entry, Kind, Node};
 
 type Read<T> = std::result::Result<T, Problem>;
 
@@ -94,7 +94,11 @@ impl<'a> Field<'a> {
         if self.node.map().is_none() && !self.node.is_null() {
             return Err(self.must_be("a map"));
         }
-        let entries = self.node.entries().iter();
+        // As written, since `1` and `true` are one key to YAML, and two to a rule.
+        let written = self.node.map().map_or(&[][..], |map| map.written());
+        let entries =
+            if written.iter().any(Entry::is_merge_key) { self.node.entries() } else { written }
+                .iter();
         Ok(entries.map(move |entry| {
             (entry.key_span, Field { name: entry.key.as_str(), node: &entry.value, ..self })
         }))

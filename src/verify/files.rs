@@ -3,7 +3,7 @@
 
 use super::moves::{converted, tidy};
 use super::{Failure, Mismatch, Subject};
-use crate::data::{Name, Value};
+use crate::data::{Name, Scalar, Value};
 use crate::document::Role;
 use crate::key::{Key, Level, Pattern, Step};
 use crate::model::{File, Part, SECTIONS, absolute_name};
@@ -43,6 +43,18 @@ pub fn check(subject: &Subject<'_>, id: FileId, in_lists: bool) -> Result<(), Fa
     };
     if structure(old) != structure(new) {
         return Err(fail("the template's tags would change".to_owned()));
+    }
+    let duplicates = |file: &File| {
+        let mut maps = 0;
+        file.parsed().parts.iter().for_each(|part| {
+            part.root.each_written(&mut |node| {
+                maps += usize::from(node.map().is_some_and(|map| map.is_irregular()))
+            })
+        });
+        maps
+    };
+    if duplicates(new) > duplicates(old) {
+        return Err(fail("a key would be written twice".to_owned()));
     }
     let mut claims: Vec<&(usize, Key)> = subject.claims[&id].iter().collect();
     claims.sort_by(|a, b| b.cmp(a));
@@ -154,10 +166,13 @@ fn apply(
                 (0..=key.len())
                     .any(|length| pattern.captures(&unprefixed(file, &key[..length])).is_some())
             };
-            match data.get(&at).and_then(Value::as_str) {
-                Some(old) if replace.within.as_ref().is_none_or(within) => {
-                    data.put(&at, Value::text(&replace.apply(old, file.is_template())))
-                }
+            let new = |old: &Scalar| {
+                old.as_str()
+                    .map(|text| Value::text(&replace.apply(text, file.is_template())))
+                    .or_else(|| replace.number(old))
+            };
+            match data.get(&at).and_then(Value::scalar).and_then(new) {
+                Some(new) if replace.within.as_ref().is_none_or(within) => data.put(&at, new),
                 _ => return foreign(),
             }
         }

@@ -6,6 +6,8 @@ mod moves;
 #[cfg(test)]
 mod tests;
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
@@ -15,8 +17,8 @@ use crate::key::Key;
 use crate::model::storage;
 use crate::resolve::{Fleet, Resolved, View, ViewKind};
 use crate::rules::{Action, RuleStep};
-use crate::secret;
 use crate::source::FileId;
+use crate::{limits, secret};
 
 pub struct Subject<'a> {
     pub before: &'a Fleet,
@@ -210,8 +212,22 @@ pub fn effects(
             ("@exports", resolved.exports.clone()),
         ])
     };
-    [differences(&old.2.parameters, &new.2.parameters), differences(&rest(old), &rest(new))]
-        .concat()
+    let mut found = differences(&old.2.parameters, &new.2.parameters);
+    found.extend(differences(&rest(old), &rest(new)));
+    found.iter_mut().flat_map(|own| own.before.iter_mut().chain(&mut own.after)).for_each(abridge);
+    found
+}
+
+/// References can blow a few lines up to megabytes, for each node anew.
+fn abridge(value: &mut Value) {
+    let (mut bytes, mut digest) = (0, DefaultHasher::new());
+    value.each_scalar(&mut Key::default(), &mut |_, scalar| {
+        bytes += 32 + scalar.as_str().map_or(0, str::len)
+    });
+    if bytes > limits::SHOWN_BYTES {
+        value.python().hash(&mut digest);
+        *value = Value::text(&format!("<too large to show; digest {:016x}>", digest.finish()));
+    }
 }
 
 impl Pair<'_> {
@@ -317,7 +333,10 @@ impl Pair<'_> {
             .keys
             .iter()
             .find(|key| strict && (key.overlaps(&about) || renamed(key).overlaps(&about)));
-        let place = after.model.locate(after.real_place(gained.place));
+        // Lines are of no use here: they would be those of the edited text.
+        let file = after.model.shown(gained.place.file);
+        let place =
+            if gained.key.is_empty() { file } else { format!("`{}` in {file}", gained.key) };
         Err(Mismatch {
             key: key.map(|key| (*key).clone()),
             message: format!("{place} would fail: {}", gained.message()),

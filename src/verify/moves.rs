@@ -168,7 +168,7 @@ impl Pair<'_> {
         if let Some(layer) =
             layers.iter().filter(editable).find(|layer| layer.beyond == 0 || direct.is_none())
         {
-            return Err(format!("{} would still set `{key}`", model.locate(layer.place(model))));
+            return Err(format!("{} would still set `{key}`", model.shown(layer.file)));
         }
         let place = direct
             .or(layers.last())
@@ -297,7 +297,11 @@ impl Pair<'_> {
             .cloned()
             .collect();
         if on != wanted {
-            return Err(format!("`{flag}` would be on for {on:?} instead of {wanted:?}"));
+            return Err(format!(
+                "`{flag}` would be on for [{}] instead of [{}]",
+                Vec::from_iter(on).join(", "),
+                Vec::from_iter(wanted).join(", ")
+            ));
         }
         for data in [expected, actual] {
             for key in choice.iter().map(|name| flag_of(name)) {

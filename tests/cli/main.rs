@@ -1,7 +1,13 @@
 //! Tests of the binary. Those that need `../shared`, Python or other programs are ignored by default.
 
 mod cases;
+mod check;
+mod documents;
 mod generate;
+mod input;
 mod lab;
 mod oracle;
+mod properties;
+mod reports;
 mod support;
+mod writing;

@@ -5,11 +5,21 @@ use serde_json::Value;
 use crate::generate::Semantics;
 use crate::support::{Run, Sandbox, items, python, setting, shared};
 
-/// One process for all models, since Python starts slowly.
+/// One process for all models, since Python starts slowly. reclass never finishes with some values
+/// that contain themselves; that counts as a crash.
 const BATCH: &str = "
-import json, pathlib, sys
+import json, pathlib, signal, sys
 sys.path.insert(0, sys.argv[1])
 import oracle
+def give_up(*_):
+    raise TimeoutError
+def limited(*arguments, resolve=oracle.resolve_node):
+    signal.setitimer(signal.ITIMER_VIRTUAL, 1)
+    outcome = resolve(*arguments)
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+    return outcome
+signal.signal(signal.SIGVTALRM, give_up)
+oracle.resolve_node = limited
 print(json.dumps([oracle.resolve_model(pathlib.Path(root), []) for root in sys.argv[2:]]))
 ";
 

@@ -1,0 +1,148 @@
+//! Files as people save them, bad input, and the limits.
+
+use crate::support::{Sandbox, items};
+
+#[test]
+fn other_ways_of_saving_give_the_same_results() {
+    let flow = |text: &str| {
+        serde_json::to_string(&yaml_serde::from_str::<serde_json::Value>(text).unwrap()).unwrap()
+    };
+    let wider = |text: &str| {
+        text.lines()
+            .map(|line| format!("{}{line}\n", &line[..line.len() - line.trim_start().len()]))
+            .collect::<String>()
+    };
+    let ways: [&dyn Fn(&str) -> String; 8] = [
+        &|text| text.replace('\n', "\r\n"),
+        &|text| text.replace('\n', "\r"),
+        &|text| format!("\u{feff}{text}"),
+        &|text| format!("---\n{text}...\n"),
+        &|text| format!("# déjà vu ✓\n{}", text.trim_end()),
+        &|text| text.replace('\n', "  \n"),
+        &wider,
+        &flow,
+    ];
+    let outcome = |model: &Sandbox| {
+        let report = model.run("check --format json").exits(1).json();
+        let findings: Vec<_> = items(&report["findings"])
+            .iter()
+            .map(|finding| {
+                [&finding["path"], &finding["message"], &finding["nodes"]].map(Clone::clone)
+            })
+            .collect();
+        model.run("migrate").exits(0);
+        (findings, model.render())
+    };
+    let expected = outcome(&Sandbox::example());
+    for way in ways {
+        let model = Sandbox::new(
+            Sandbox::example().files().into_iter().map(|(path, text)| (path, way(&text))),
+        );
+        assert_eq!(outcome(&model), expected, "{}", way("a:\n  b: 1\n"));
+    }
+    let accents = Sandbox::new([
+        ("classes/zürich/é.yml", "parameters: {ü: '${ö}', größe: 0644}\n"),
+        ("nodes/n.yml", "classes: [zürich.é]\nparameters: {ö: 1}\n"),
+    ]);
+    accents
+        .run("check --format concise")
+        .exits(0)
+        .says("classes/zürich/é.yml:1:32: warning[yaml-typing]");
+    accents.run("mv ö ä").exits(0);
+    assert_eq!(accents.read("classes/zürich/é.yml"), "parameters: {ü: '${ä}', größe: 0644}\n");
+}
+
+#[test]
+fn text_that_is_not_utf8_is_named_and_left_alone() {
+    let utf16: Vec<u8> =
+        "\u{feff}parameters: {}\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let model = Sandbox::new([
+        ("classes/wide.yml", utf16.clone()),
+        ("classes/bare.yml", utf16[2..].to_vec()),
+        ("classes/latin.yml", b"parameters:\n  city: Z\xfcrich\n".to_vec()),
+    ]);
+    let run = model
+        .run("check --format concise")
+        .exits(1)
+        .says("classes/latin.yml:2:10: error[yaml-syntax]");
+    assert_eq!(run.out.lines().filter(|line| line.contains("UTF-8")).count(), 3, "{}", run.out);
+    model.run("migrate").exits(1).says("classes/wide.yml:1");
+    assert_eq!(std::fs::read(model.path("classes/wide.yml")).unwrap(), utf16);
+}
+
+#[test]
+fn input_past_a_limit_is_refused_by_name_within_a_gibibyte() {
+    let doubling = |line: &dyn Fn(usize) -> String| {
+        (1..60).map(|n| format!("  k{n}: {}\n", line(n - 1))).collect::<String>()
+    };
+    let bombs = [
+        format!("  k: {}\n", "x".repeat(17 << 20)),
+        format!("  k: {}\n", "[".repeat(100_000)),
+        format!("  k: '{}'\n", "${".repeat(100_000)),
+        format!("  k0: &a0 [x]\n{}", doubling(&|n| format!("&a{} [*a{n}, *a{n}]", n + 1))),
+        format!("  k0: [x]\n{}", doubling(&|n| format!("['${{k{n}}}', '${{k{n}}}']"))),
+        format!("  k0: text\n{}", doubling(&|n| format!("${{k{n}}}${{k{n}}}"))),
+        format!(
+            "  k0: {{}}\n{}",
+            doubling(&|n| format!("{{a: '${{k{n}}}', b: 'x${{k{n}}}', c: '${{k{n}}}'}}"))
+        ),
+        (0..5000).map(|n| format!("  k{n}: ${{k{}}}\n", n + 1)).collect(),
+    ];
+    for bomb in bombs {
+        let model = Sandbox::new([
+            ("classes/bomb.yml", format!("parameters:\n{bomb}")),
+            ("nodes/n.yml", "classes: [bomb]\n".into()),
+        ]);
+        for command in ["check --format concise", "render"] {
+            model
+                .shell(&format!("ulimit -v 1048576; reclint --jobs 2 {command}"))
+                .exits(1)
+                .says("classes/bomb.yml:")
+                .says("limit of");
+        }
+    }
+    let chain = Sandbox::new(
+        (0..600).map(|n| (format!("classes/c{n}.yml"), format!("classes: [c{}]\n", n + 1))),
+    );
+    chain
+        .run("check classes/c0.yml --format concise")
+        .exits(1)
+        .says("past the limit of 500 levels");
+}
+
+#[test]
+fn odd_things_on_disk_are_findings() {
+    let model = Sandbox::new([
+        ("classes/a/b.yml", "parameters: {}\n"),
+        ("nodes/n.yml", "classes: [gone, pipe]\n"),
+    ]);
+    model
+        .shell("ln -s nowhere classes/gone.yml; mkfifo classes/pipe.yml; ln -s .. classes/a/loop")
+        .exits(0);
+    assert_eq!(
+        model.findings(""),
+        ["classes/gone.yml:1 bad-structure", "classes/pipe.yml:1 bad-structure"]
+    );
+    model.run("check").says("the link classes/a/loop leads back");
+    model.shell("rm classes/gone.yml classes/pipe.yml classes/a/loop nodes/n.yml; chmod 0 classes/a/b.yml").exits(0);
+    // Root may read anything, unless it gives that up.
+    let drop_rights =
+        "$([ $(id -u) = 0 ] && echo setpriv --bounding-set=-dac_override,-dac_read_search)";
+    model
+        .shell(&format!("{drop_rights} reclint check"))
+        .exits(1)
+        .says("classes/a/b.yml")
+        .says("cannot be read: Permission denied");
+}
+
+#[test]
+fn a_closed_pipe_is_no_failure_and_a_full_disk_is() {
+    let model = Sandbox::new([
+        ("classes/a.yml", format!("parameters:\n  l: [{}]\n", "item, ".repeat(50_000))),
+        ("nodes/n.yml", "classes: [a]\n".into()),
+    ]);
+    assert_eq!(model.shell("set -o pipefail; reclint render | head -n 1").exits(0).all(), "n:\n");
+    if std::path::Path::new("/dev/full").exists() {
+        model.shell("reclint render > /dev/full").exits(2).says("standard output");
+    }
+}

@@ -1,0 +1,318 @@
+//! The reports of `migrate`, and `diff`, `explain` and `render`.
+
+use serde_json::json;
+
+use crate::support::{Run, Sandbox, assert_same_files, items, project, python, text};
+
+#[test]
+fn a_report_goes_from_the_verdict_to_the_effect() {
+    let example = Sandbox::example();
+    example.write("classes/cluster/cedar/odd.yml", "a: [\n");
+    let before = example.files();
+    for format in ["human", "markdown", "html"] {
+        let out = example.run(&format!("migrate --dry-run --format {format}")).exits(1).out;
+        let parts = [
+            "Would change 6 files (2 rewritten, 4 inherited) and 9 nodes",
+            "Needs a person",
+            "odd.yml",
+            "Edits",
+            "pool.yml:8",
+            "Effect on nodes",
+            "Proven for 9 derived nodes and 6 classes",
+        ];
+        let places =
+            parts.map(|part| out.rfind(part).unwrap_or_else(|| panic!("{part} is not in {out}")));
+        assert!(places.is_sorted(), "{out}");
+    }
+    let report = example.run("migrate --dry-run --format json").json();
+    let change = json!({"key": "kubernetes:master:network:cnis", "before": null, "after": ["opencontrail"], "nodes": ["ctl01.birch.local"], "kind": "added"});
+    assert!(
+        items(&report["models"][0]["changes"]).contains(&change)
+            && report["models"][0]["written"] == false
+    );
+    assert_same_files(&example.files(), &before);
+}
+
+#[test]
+fn git_applies_the_patch() {
+    let files = [
+        ("classes/old/é x.yml", "\u{feff}parameters:\r\n  a: 1\r\n  b: 2"),
+        ("classes/old/b.yml", "classes:\n- ..top\nparameters:\n  a: 3"),
+        ("classes/old/c.yml", "applications: [c]\n"),
+        ("classes/top.yml", "parameters: {a: 0}\n"),
+        ("nodes/n.yml", "classes:\r\n- old.b\r\n"),
+    ];
+    for command in ["mv a z:y", "mv b c", "mv --class 'old.*' 'new.er.*'"] {
+        let (patched, migrated) = (Sandbox::new(files), Sandbox::new(files));
+        patched.commit();
+        patched.shell(&format!("cd classes; reclint {command} --dry-run --format diff > ../.git/patch; cd ..; git apply .git/patch")).exits(0);
+        migrated.run(command).exits(0).says("Changed");
+        assert_same_files(&patched.files(), &migrated.files());
+    }
+}
+
+fn hostile() -> Sandbox {
+    let value = "\"<script>alert(1)</script> ``` | \\e[31m\\n::error::x ##[error]\"";
+    let class = format!(
+        "parameters:\n  motd: |\n    ::error::from a block\n    ```\n  word: old\n  copy: {value}\n  copy: [{value}, '${{gone<script>}}']\n"
+    );
+    let sandbox = Sandbox::new([
+        ("classes/::error::<script>`|\u{1b}[31m\n::x.yml", class),
+        ("rules/r.yml", format!("id: r\nsteps:\n- {{set: word, value: {value}}}\n")),
+    ]);
+    sandbox.write("reclint.yml", "rules: rules\n");
+    sandbox
+}
+
+#[test]
+fn hostile_text_stays_text() {
+    let model = hostile();
+    let checks = ["human", "concise", "json", "sarif", "github", "junit"]
+        .map(|format| format!("check --format {format}"));
+    let reports = ["human", "json", "markdown", "html"]
+        .map(|format| format!("migrate --dry-run --format {format}"));
+    let diffs = ["human", "json", "markdown"].map(|format| format!("diff --format {format}"));
+    model.commit();
+    for command in checks.iter().chain(&reports).chain(&diffs) {
+        if command == &diffs[0] {
+            model.run("migrate").exits(0);
+        }
+        let out = model.run(&format!("-C classes {command}")).all();
+        assert!(
+            out.contains("script") && !out.contains('\u{1b}') && !out.contains("##["),
+            "{command}: {out}"
+        );
+        let mut fenced = None;
+        for line in out.lines() {
+            assert!(
+                !line.trim_start().starts_with("::")
+                    || (command.ends_with("github")
+                        && line.starts_with("::error file=%3A%3Aerror")),
+                "{command}: {line}"
+            );
+            match fenced {
+                Some(fence) => {
+                    fenced = Some(fence).filter(|fence| !line.trim_start().starts_with(fence))
+                }
+                None if line.starts_with("```") => fenced = line.strip_suffix("diff"),
+                None => assert!(
+                    !["junit", "html", "markdown"].iter().any(|format| command.ends_with(format))
+                        || !line.contains("<script>"),
+                    "{command}: {line}"
+                ),
+            }
+        }
+    }
+}
+
+#[test]
+fn secrets_are_hidden_except_in_a_patch() {
+    let model = Sandbox::new([
+        (
+            "classes/db.yml",
+            "parameters:\n  db:\n    password: hunter2\n    keystone: visible\n    apiKeys: [k-123]\n",
+        ),
+        ("nodes/n.yml", "classes: [db]\n"),
+    ]);
+    for format in ["human", "json", "markdown", "html"] {
+        model
+            .run(&format!("mv db store --dry-run --format {format}"))
+            .exits(0)
+            .omits("hunter2")
+            .omits("k-123")
+            .says("visible");
+    }
+    model.run("mv db store --dry-run --show-secrets").says("hunter2");
+    model.run("mv db store --dry-run --format diff").says("hunter2");
+    model.commit();
+    model.replace("classes/db.yml", "hunter2", "hunter3");
+    model.run("diff").says("+   password: <hidden>").omits("hunter");
+    model.run("diff --show-secrets").says("-   password: hunter2\n+   password: hunter3");
+}
+
+#[test]
+fn diff_reads_submodules_at_their_pins_and_matches_items_by_name() {
+    let jobs = "parameters:\n  jobs:\n  - {name: web, count: 1}\n  - {name: db, count: 1}\n";
+    let top = Sandbox::new([
+        ("upstream/base.yml", jobs),
+        ("model/.gitignore", "classes/service/\n"),
+        ("model/classes/service/ntp.yml", "parameters: {ntp: pool}\n"),
+        ("model/nodes/a.yml", "classes: [service.ntp, system.base]\n"),
+        ("model/nodes/b.yml", "classes: [service.ntp, system.base]\n"),
+        ("model/nodes/c.yml", "classes: [service.ntp]\nparameters: {x: '${ntp}'}\n"),
+    ]);
+    let commit = "git add -A && git commit -qm state";
+    top.shell(&format!("cd upstream && git init -q && {commit} && cd ../model && git init -q && git -c protocol.file.allow=always submodule -q add ../upstream classes/system && {commit}")).exits(0);
+    top.run("-C model diff").exits(0).says("no difference");
+    top.write("model/classes/system/base.yml", "parameters:\n  jobs:\n  - {name: db, count: 2}\n  - {name: web, count: 1}\n  - {name: cache}\n");
+    top.replace("model/nodes/c.yml", "${ntp}", "${npt}");
+    top.shell(&format!("cd model/classes/system && {commit} && cd ../.. && {commit}")).exits(0);
+    let expected = "3 nodes compared: 1 newly failing, 2 changed.\n\nStart failing\n  nodes/c.yml:2: `${npt}` is not defined\n    c\n\n\
+                    2 nodes: a, b\n  jobs:\n+ - name: cache\n  - name: db\n-   count: 1\n+   count: 2\n";
+    assert_eq!(top.run("-C model diff HEAD~1 HEAD").exits(1).out, expected);
+    assert_eq!(
+        top.run("-C model diff HEAD HEAD~1 --format json").exits(0).json()["stop_failing"],
+        json!(["c"])
+    );
+}
+
+#[test]
+fn explain_shows_layers_chains_and_references() {
+    let example = Sandbox::example();
+    let run = example.run("explain ctl01.birch.local kubernetes:master:network:engine").exits(0);
+    run.says("is opencontrail")
+        .says("1. classes/system/kubernetes/master.yml:9  engine: calico  (overridden)")
+        .says("→ classes/cluster/birch/kubernetes/control.yml:2");
+    let run = example
+        .run("explain --class cluster.amber.kubernetes.compute kubernetes:common:api_endpoint")
+        .exits(0);
+    run.says("${_param:api_address} is 10.1.0.10")
+        .says("${_param:subnet} is 10.1.0")
+        .says("classes/cluster/amber/init.yml:6");
+    example
+        .run("explain ctl01.birch.local kubernetes:mastr")
+        .exits(1)
+        .says("did you mean `kubernetes:master`?");
+    example.run("explain ctl01 linux").exits(2).says("did you mean `ctl01.amber.local`?");
+}
+
+#[test]
+fn render_derives_nodes_and_leaves_a_class_open() {
+    let example = Sandbox::example();
+    assert_eq!(
+        example.render()["cmp02.cedar.local"]["parameters"]["linux"]["network"]["address"],
+        "10.3.0.102"
+    );
+    example
+        .run("render --class system.linux.base")
+        .exits(0)
+        .says("address: ${_param:node_address}");
+    let kapitan = Sandbox::new([
+        ("inventory/classes/a.yml", "parameters: {l: [1]}\n"),
+        ("inventory/targets/t.yml", "classes: [a]\nparameters: {l: null, v: '1.10'}\n"),
+    ]);
+    assert_eq!(
+        kapitan.run("-C inventory/classes render").exits(0).out,
+        "t:\n  classes:\n  - a\n  applications: []\n  environment: base\n  parameters:\n    l: null\n    v: '1.10'\n"
+    );
+}
+
+#[test]
+fn many_models_run_in_one_command() {
+    let files = Sandbox::example().files();
+    let fleet =
+        Sandbox::new(["eu/one", "eu/two", "three", "sub"].iter().flat_map(|root| {
+            files.iter().map(move |(path, text)| (format!("{root}/{path}"), text))
+        }));
+    fleet.write(".gitmodules", "[submodule \"sub\"]\n  path = sub\n");
+    fleet.write("three/reclint.yml", "read-onyl: x\n");
+    fleet.write(
+        "eu/two/classes/cluster/amber/kubernetes/compute.yml",
+        "<<<<<<< HEAD\na: 1\n=======\n",
+    );
+    let report = fleet.run("migrate --dry-run --format json").exits(1).json();
+    let rows: Vec<_> = items(&report["models"])
+        .iter()
+        .map(|model| {
+            (text(&model["root"]), items(&model["edits"]).len(), model["error"].is_string())
+        })
+        .collect();
+    assert_eq!(rows, [("eu/one", 6, false), ("eu/two", 4, false), ("three", 0, true)]);
+    let run = fleet.run("migrate").exits(1).says("did you mean `read-only`?");
+    assert!(run.out.ends_with("needs a person: eu/two/classes/cluster/amber/kubernetes/compute.yml\nthree   0      0      0      0        failed\n"), "{}", run.out);
+    fleet.run("check eu").exits(1).says("eu/one  0       0         passes");
+}
+
+#[test]
+#[ignore = "needs Python, for a terminal"]
+fn interactive_writes_only_what_is_accepted() {
+    let script =
+        "import pty, sys; sys.exit(pty.spawn(['reclint', 'migrate', '--interactive']) >> 8)";
+    for (answers, migrated) in [
+        ("y\\n\\ny\\n", [true, false, true]),
+        ("what\\nn\\na\\n", [false, true, true]),
+        ("y\\nq\\n", [true, false, false]),
+    ] {
+        let example = Sandbox::example();
+        example
+            .shell(&format!(
+                "printf '{answers}' | {} -c \"{script}\"",
+                python().get_program().display()
+            ))
+            .exits(0)
+            .says("Continue? [yN]");
+        let done = |cluster| {
+            ["compute", "control"].map(|role| {
+                example
+                    .read(&format!("classes/cluster/{cluster}/kubernetes/{role}.yml"))
+                    .contains("cnis")
+            })
+        };
+        assert_eq!(["amber", "birch", "cedar"].map(done), migrated.map(|both| [both; 2]));
+    }
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_page_works_in_a_browser() {
+    let dom = |model: &Sandbox, driver: &str| {
+        model.write(
+            "page.html",
+            model
+                .run("migrate --dry-run --format html")
+                .out
+                .replace("</body>", &format!("<script type=\"module\">{driver}</script></body>")),
+        );
+        let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync";
+        model.shell(&format!("chromium {flags} $([ $(id -u) = 0 ] && echo --no-sandbox) --user-data-dir=profile --dump-dom file://$PWD/page.html")).exits(0)
+    };
+    let driver = "const box = document.getElementById('filter'); box.value = 'amber inherited'; box.dispatchEvent(new Event('input'));
+        const shown = (selector) => [...document.querySelectorAll(selector)].filter((element) => element.checkVisibility());
+        const colour = getComputedStyle(document.querySelector('.add')).backgroundColor;
+        document.title = [shown('article').length, shown('svg').length, colour, performance.getEntriesByType('resource').length];";
+    dom(&Sandbox::example(), driver).says("<title>2,2,rgb(220, 245, 226),0</title>");
+    dom(&hostile(), "document.title = document.scripts.length + ' ' + document.body.innerText.includes('alert(1)')").says("<title>2 true</title>");
+}
+
+/// Each `console` block in the docs that starts in the example is run, and must print what it shows.
+#[test]
+fn the_docs_show_real_output() {
+    let pages = std::fs::read_dir(project("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .chain([project("README.md")]);
+    let mut blocks = 0;
+    for page in pages.map(|path| std::fs::read_to_string(path).unwrap()) {
+        for block in
+            page.split("```console\n$ ").skip(1).map(|rest| rest.split("\n```").next().unwrap())
+        {
+            let (command, shown) = block.split_once('\n').unwrap();
+            let copy = Sandbox::copy_of(&project("testdata/example"));
+            let printed: Run = copy.shell(&command.replace(" -C testdata/example", ""));
+            let mut lines = printed.out.lines().map(str::trim_end);
+            shown.lines().filter(|line| line.trim() != "…").for_each(|line| {
+                assert!(lines.any(|own| own == line), "`{line}` is not in:\n{}", printed.all())
+            });
+            blocks += 1;
+        }
+    }
+    assert!(blocks >= 3);
+}
+
+#[test]
+fn help_completions_and_the_manual_cover_every_command() {
+    let empty = Sandbox::new::<&str, &str>([]);
+    let manual = empty.run("man").exits(0).out;
+    for command in
+        ["check", "migrate", "mv", "render", "explain", "diff", "rules", "completions", "man"]
+    {
+        empty
+            .run(&format!("{command} --help"))
+            .exits(0)
+            .says("Example")
+            .says(&format!("\n  reclint {command}"));
+        empty.run("completions zsh").exits(0).says(&format!("({command})"));
+        assert!(manual.contains(&format!(".SH \"RECLINT {}\"", command.to_uppercase())));
+    }
+    empty.run("rules test").exits(0).says(" passed, 0 failed");
+}
