@@ -63,6 +63,7 @@ impl Fault {
             Cause::ReferenceCycle(_) | Cause::ContainsItself => "reference-cycle",
             Cause::Conflict { .. } => "merge-conflict",
             Cause::Constant { .. } => "constant-changed",
+            Cause::Query { kind: "crash", .. } => "unresolved-reference",
             Cause::Query { kind, .. } => kind,
         }
     }
@@ -70,7 +71,10 @@ impl Fault {
     /// The error kind that `render` prints.
     pub fn kind(&self) -> &'static str {
         match self.cause {
-            Cause::Crash(_) | Cause::Accident(_) | Cause::ContainsItself => "crash",
+            Cause::Crash(_)
+            | Cause::Accident(_)
+            | Cause::ContainsItself
+            | Cause::Query { kind: "crash", .. } => "crash",
             _ => self.lint(),
         }
     }

@@ -43,7 +43,7 @@ pub enum Op {
     /// Changes these bytes of a template.
     RetextRaw(Span, Rewrite),
     Set(Literal),
-    /// Like `Set`, for the same thing said in another way: comments in the old value are kept.
+    /// Like `Set`, for the same thing said in another way: comments are kept, and the key loses its prefix.
     Recast(Literal),
     /// Makes a scalar the only item of a list.
     Wrap,

@@ -4,6 +4,7 @@ use super::layout::{Text, reindent};
 use super::{Job, Op, Refusal, Rewrite, Splice, Turn, remove};
 use crate::data::{Name, Value};
 use crate::key::Step;
+use crate::reference::Prefix;
 use crate::yaml::emit::{self, Literal};
 use crate::yaml::{self, Dialect, Entry, Node, Style};
 
@@ -18,7 +19,14 @@ pub fn change(text: &Text<'_>, job: &Job<Op>) -> Turn<()> {
         }
         Op::Retext(rewrite) => spot.retext(node()?, rewrite),
         Op::Set(literal) => spot.set(node()?, literal)?,
-        Op::Recast(literal) => [spot.hoist_comments(node()?), spot.set(node()?, literal)?].concat(),
+        Op::Recast(literal) => {
+            let bare = spot
+                .entry
+                .filter(|entry| entry.prefix != Prefix::None)
+                .map(|entry| rename(text, entry, entry.name.as_str(), spot.flow));
+            [spot.hoist_comments(node()?), bare.into_iter().collect(), spot.set(node()?, literal)?]
+                .concat()
+        }
         Op::Wrap => spot.wrap(node()?)?,
         Op::InsertItems(items) => match (text.parent(*part, key), key.last()) {
             (Some(list), Some(&Step::Index(index))) => {

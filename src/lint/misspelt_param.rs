@@ -63,6 +63,7 @@ fn check(fleet: &Fleet) -> Vec<Diagnostic> {
                 format!("nothing reads `_param:{}`, but `_param:{meant}` is read", entry.name);
             found.push(
                 LINT.finding(Place { file, span: entry.key_span }, message)
+                    .about(format!("_param:{meant}"))
                     .help(format!("did you mean `{meant}`?")),
             );
         }

@@ -217,9 +217,14 @@ fn check_views(fleet: &Fleet, lints: &[&Lint]) -> Vec<Diagnostic> {
     lints.par_iter().flat_map_iter(check).collect()
 }
 
-/// A malformed reference is unresolved too. The finding that names the mistake takes the nodes.
+/// One slip is one finding. A misspelt name that breaks a node is reported as that, and a malformed
+/// reference takes the nodes of the unresolved one that it also is.
 fn drop_consequences(diagnostics: &mut Vec<Diagnostic>) {
     let is = |diagnostic: &Diagnostic, lint: &Lint| diagnostic.rule.as_str() == lint.id;
+    let unresolved = diagnostics.iter().filter(|own| is(own, &fault_lints::UNRESOLVED_REFERENCE));
+    let unresolved: HashSet<String> = unresolved.map(|own| own.subject.clone()).collect();
+    diagnostics
+        .retain(|own| !(is(own, &misspelt_param::LINT) && unresolved.contains(&own.subject)));
     let malformed: HashSet<(Place, String)> = diagnostics
         .iter()
         .filter(|own| is(own, &malformed_reference::LINT))

@@ -61,7 +61,9 @@ impl<'a> Settler<'a> {
         self.prove();
         if let (Some(ask), Some(after)) = (self.options.ask, &self.settled.after) {
             let mut declined: HashSet<usize> = HashSet::default();
-            for group in plan::groups(self.fleet, self.plan, &self.settled.made, true) {
+            let mut groups = plan::groups(self.fleet, self.plan, &self.settled.made, true);
+            groups.sort_by_key(|group| self.changes(group).map(|change| change.place).min());
+            for group in groups {
                 if !ask(&Proposal {
                     before: &self.fleet.model,
                     after: &after.model,

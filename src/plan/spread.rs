@@ -74,11 +74,7 @@ impl<'m> Planner<'m> {
             let data = self.model[unit.0].data(unit.1);
             let has = |key: &Key| data.is_some_and(|data| data.get(key).is_some());
             // What is switched on comes first, and takes the old key's place if its block is new.
-            let mut in_place = route.moved.contains(&unit)
-                && route.to == route.from.parent()
-                && data
-                    .and_then(|data| data.entry(&route.from))
-                    .is_some_and(|entry| entry.prefix == Prefix::None);
+            let mut in_place = route.moved.contains(&unit) && route.to == route.from.parent();
             for (name, on) in
                 wanted.iter().filter(|flag| *flag.1).chain(wanted.iter().filter(|flag| !*flag.1))
             {

@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 use std::fmt::Write;
 
 use compact_str::CompactString;
+use foldhash::HashMap;
 
 use super::inventory::Inventory;
 use super::merge::{At, Item, Layer, Shape, State, Tree};
@@ -16,7 +17,7 @@ use crate::fault::{Cause, Fault};
 use crate::key::{Key, Step};
 use crate::limits;
 use crate::model::{Model, Part};
-use crate::reference::{Path, Piece};
+use crate::reference::{Path, Piece, Query};
 use crate::source::{Place, Span};
 use crate::yaml::Node;
 
@@ -27,6 +28,8 @@ pub struct Resolver<'m> {
     pub(super) tree: Tree<'m>,
     pub(super) parameters: Item<'m>,
     pub(super) missing: Missing,
+    /// In a full run, the queries for which reclass has gathered the inventory.
+    pub(super) gathered: Option<Vec<&'m Query>>,
     /// A path or a query was built from a value.
     pub(super) reads_values: bool,
     /// The keys still to resolve, in a full run.
@@ -80,6 +83,7 @@ impl<'m> Resolver<'m> {
             tree: Tree::new(&model.reclass().syntax, room),
             parameters: Item::Slot(0),
             missing: Missing::Reported,
+            gathered: None,
             reads_values: false,
             queue: None,
             faults: Vec::new(),
@@ -129,6 +133,10 @@ impl<'m> Resolver<'m> {
         self.queue = Some(VecDeque::with_capacity(self.tree.members.capacity()));
         if let Item::Slot(slot) = root {
             self.discover(slot);
+        }
+        if self.gathered.is_none() {
+            let waiting: Vec<usize> = self.queue.iter().flatten().copied().collect();
+            self.gather_inventory(&waiting);
         }
         while let Some(slot) = self.queue.as_mut().and_then(VecDeque::pop_front) {
             self.force(slot);
@@ -196,7 +204,7 @@ impl<'m> Resolver<'m> {
         }
     }
 
-    fn settle(&mut self, item: Item<'m>) {
+    pub(super) fn settle(&mut self, item: Item<'m>) {
         if let Some(slot) = self.tree.waiting(item) {
             self.force(slot);
         }
@@ -247,10 +255,31 @@ impl<'m> Resolver<'m> {
         self.halted = true;
     }
 
+    /// A tree that grows without end has copies of one map among its own parents again and again.
     pub(super) fn halt_for_size(&mut self, slot: usize) {
+        let parents = std::iter::successors(Some(slot), |&slot| {
+            self.tree.slots[slot].at.parent.map(|(parent, _)| parent)
+        });
+        let mut copies: HashMap<usize, usize> = HashMap::default();
+        let mut recurs = |layer: &Layer<'m>| matches!(layer.item, Item::Slot(source) if *copies.entry(source).and_modify(|count| *count += 1).or_default() > 2);
+        let endless = parents
+            .take_while(|_| !self.halted)
+            .flat_map(|slot| &self.tree.layers[self.tree.slots[slot].layers.clone()])
+            .find(|layer| recurs(layer));
         let (values, mebibytes, depth) =
             (limits::VIEW_VALUES, limits::VIEW_TEXT_BYTES >> 20, limits::VIEW_DEPTH);
-        self.halt(slot, format!("the expanded data is past the limit of {values} values, {mebibytes} MiB of text or {depth} levels"));
+        let limit = Cause::Limit(format!(
+            "the expanded data is past the limit of {values} values, {mebibytes} MiB of text or {depth} levels"
+        ));
+        match endless.map(|layer| layer.place) {
+            Some(place) => self.faults.push(Fault {
+                place,
+                key: Key(self.tree.key(slot).iter().copied().take(2).collect()),
+                cause: Cause::ContainsItself,
+            }),
+            None => self.fault(self.asker(slot), limit),
+        }
+        self.halted = true;
     }
 
     pub(super) fn scalar(&mut self, scalar: Scalar, asker: Asker) -> Item<'m> {
@@ -356,9 +385,18 @@ impl<'m> Resolver<'m> {
             Some(Scalar::Text(own)) => text.push_str(own),
             Some(scalar) => drop(write!(text, "{scalar}")),
             None => {
-                let waiting = self.queue.is_some() && self.holds_waiting(item, 0);
-                if let (true, Piece::Reference(path)) = (waiting, piece) {
-                    trouble.early = Some(Key::of(path));
+                let waiting = (self.queue.is_some() || self.missing == Missing::Null)
+                    && self.holds_waiting(item, 0);
+                if waiting {
+                    trouble.early = Some(if let Piece::Reference(path) = piece {
+                        Key::of(path)
+                    } else {
+                        Key::default()
+                    });
+                }
+                if waiting && self.missing == Missing::Null {
+                    // reclass puts its unresolved objects into the text as they are.
+                    return false;
                 }
                 let mut value = self.value(item, 0);
                 let mut open = false;
@@ -375,6 +413,7 @@ impl<'m> Resolver<'m> {
     fn holds_waiting(&mut self, item: Item<'m>, depth: u32) -> bool {
         let Item::Slot(slot) = self.tree.follow(item) else { return false };
         self.spent_values += 1;
+        self.tree.expand(slot);
         let mut index = 0;
         while let Some(child) = self
             .tree
@@ -430,11 +469,13 @@ impl<'m> Resolver<'m> {
                 return Err(self.open(path));
             };
             if let Some(slot) = waiting {
+                let early = last && (forced || in_list) && self.queue.is_some();
+                trouble.early = early.then(|| Key::of(path)).or(trouble.early.take());
                 if matches!(self.tree.slots[slot].state, State::Active) {
-                    self.fault(asker, Cause::ReferenceCycle(Key::of(path)));
+                    if !(early && in_list) {
+                        self.fault(asker, Cause::ReferenceCycle(Key::of(path)));
+                    }
                     return Err(self.open(path));
-                } else if last && (forced || in_list) && self.queue.is_some() {
-                    trouble.early = Some(Key::of(path));
                 }
                 self.force(slot);
                 forced = true;

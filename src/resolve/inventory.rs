@@ -1,31 +1,41 @@
 //! Inventory queries: what the other nodes export.
 
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use super::evaluate::{Asker, Missing, Resolver, Trouble};
-use super::merge::{Item, State};
+use super::merge::{Item, Layer, State};
 use super::view::View;
 use crate::data::{Name, Scalar, Value};
 use crate::fault::{Cause, Fault};
 use crate::key::Key;
 use crate::model::{File, Model, Role};
-use crate::reference::{Operand, Piece, Query, Test};
-use crate::source::FileId;
+use crate::reference::{Operand, Piece, Query, Template, Test};
+use crate::source::{FileId, Place};
 
 /// Worked out when the first query is met.
 #[derive(Default)]
 pub struct Inventory(OnceLock<Vec<Peer>>);
 
 struct Peer {
-    name: Name,
+    view: View,
     environment: Value,
     /// The error kind with which its own file fails to load.
     unreadable: Option<&'static str>,
     /// The same for its classes.
     unloadable: Option<&'static str>,
     exports: Value,
-    /// Exports that do not resolve, and whether only a reference is missing.
-    broken: Vec<(Key, bool)>,
+    /// Those that need resolving.
+    computed: Vec<Name>,
+    /// Exports that do not resolve, and why.
+    broken: Vec<(Key, Breakage)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Breakage {
+    Missing,
+    Fault,
+    Crash,
 }
 
 impl Inventory {
@@ -44,33 +54,45 @@ impl Inventory {
 impl Peer {
     fn new(model: &Model, id: FileId) -> Peer {
         let view = View::new(model, id, 0);
-        let mut resolver = Resolver::new(model, &view);
-        resolver.missing = Missing::Null;
-        let root = resolver.exports();
-        let exports = resolver.value(root, 0);
-        let is_export = |fault: &Fault| {
-            let own = model[fault.place.file].part(0).and_then(|part| part.exports.as_ref());
-            own.is_some_and(|own| own.span.range().contains(&(fault.place.span.start as usize)))
+        let sections =
+            || view.files().filter_map(|file| Some((file, model[file].part(0)?.exports.as_ref()?)));
+        let is_export = |place: Place| {
+            sections().any(|(file, section)| {
+                file == place.file && section.span.range().contains(&(place.span.start as usize))
+            })
         };
-        let mut broken = Vec::new();
-        for fault in &resolver.faults {
-            match (is_export(fault), matches!(fault.cause, Cause::Unresolved { fatal: false, .. }))
-            {
-                (true, missing) => broken.push((fault.key.clone(), missing)),
-                (false, false) => broken.push((Key::default(), false)),
+        let names: BTreeSet<Name> =
+            sections().flat_map(|(_, section)| section.entries()).map(|entry| entry.name).collect();
+        let (mut exports, mut computed, mut broken) = (Vec::new(), Vec::new(), Vec::new());
+        // Each on its own, since only those that a query asks for can make it fail.
+        for name in names {
+            let mut resolver = Resolver::new(model, &view);
+            resolver.missing = Missing::Null;
+            let root = resolver.exports();
+            let Some(item) = resolver.tree.member(root, name) else { continue };
+            computed.extend(resolver.tree.waiting(item).map(|_| name));
+            exports.push((name, resolver.value(item, 0)));
+            broken.extend(resolver.faults.iter().filter_map(|fault| match fault.cause {
                 // reclass passes over a parameter that the export only leads to.
-                (false, true) => {}
-            }
+                Cause::Unresolved { fatal: false, .. } => {
+                    is_export(fault.place).then(|| (fault.key.clone(), Breakage::Missing))
+                }
+                _ => Some((
+                    Key::of(&[name]),
+                    if fault.kind() == "crash" { Breakage::Crash } else { Breakage::Fault },
+                )),
+            }));
         }
-        let own_flaw = view.faults.first().filter(|_| !model[id].parsed().flaws.is_empty());
         let absent = |fault: &&Fault| matches!(fault.cause, Cause::ClassNotFound(name) if model.missing(name).layer.is_some());
         let unloadable = view.faults.iter().find(|fault| !absent(fault)).map(Fault::lint);
+        let unreadable = unloadable.filter(|_| !model[id].parsed().flaws.is_empty());
         Peer {
-            name: view.name,
             environment: view.environment(model),
-            unreadable: own_flaw.map(Fault::lint),
+            view,
+            unreadable,
             unloadable,
-            exports,
+            exports: Value::Map(exports),
+            computed,
             broken,
         }
     }
@@ -82,18 +104,67 @@ impl Peer {
             .filter(|_| !self.broken.iter().any(|(broken, _)| key.starts_with(broken)))
     }
 
-    /// The error kind with which it makes a query fail.
-    fn failure(&self, query: &Query) -> Option<&'static str> {
-        let needed = |broken: &Key| query.exports().any(|path| broken.overlaps(&Key::of(path)));
-        let fails = self
+    /// The error kind with which it makes a query fail. If the query's key has several layers,
+    /// reclass crashes while it reports that.
+    fn failure(&self, query: &Query, layered: bool) -> Option<&'static str> {
+        let needed = self
             .broken
             .iter()
-            .any(|(key, missing)| needed(key) && !(*missing && query.ignore_errors));
-        self.unloadable.or(fails.then_some("unresolved-reference"))
+            .filter(|(key, _)| query.exports().any(|path| key.overlaps(&Key::of(path))));
+        self.unloadable.or(needed.into_iter().find_map(|(_, breakage)| match breakage {
+            _ if layered => Some("crash"),
+            Breakage::Crash => Some("crash"),
+            Breakage::Missing if query.ignore_errors => None,
+            Breakage::Missing | Breakage::Fault => Some("unresolved-reference"),
+        }))
     }
 }
 
 impl<'m> Resolver<'m> {
+    /// reclass gathers the inventory before it resolves anything, for the queries that it sees in
+    /// `slots` then.
+    pub(super) fn gather_inventory(&mut self, slots: &[usize]) {
+        let mut queries: Vec<(Asker, &'m Query, bool)> = Vec::new();
+        for &slot in slots {
+            let layers = &self.tree.layers[self.tree.slots[slot].layers.clone()];
+            for layer in layers {
+                if let Item::Source(node) = layer.item
+                    && let Some([Piece::Query(query)]) = node.template().map(Template::pieces)
+                {
+                    queries.push((Asker { slot, place: layer.place }, query, layers.len() > 1));
+                }
+            }
+        }
+        self.gathered = Some(queries.iter().map(|(_, query, _)| *query).collect());
+        let Some(inventory) = self.inventory.filter(|_| self.view.is_node() && !queries.is_empty())
+        else {
+            return;
+        };
+        let mut asked = inventory
+            .peers(self.model)
+            .iter()
+            .flat_map(|peer| queries.iter().map(move |query| (peer, query)));
+        let failure = asked.find_map(|(peer, &(asker, query, layered))| {
+            let own = peer
+                .unreadable
+                .filter(|kind| *kind != "yaml-syntax" || !self.model.reclass().ignore_failed_node);
+            let kind =
+                own.or(peer.failure(query, layered).filter(|_| self.reaches(peer, query)))?;
+            Some((asker, Cause::Query { node: peer.view.name, kind }))
+        });
+        failure.into_iter().for_each(|(asker, cause)| self.fault(asker, cause));
+    }
+
+    /// One `+AllEnvs` widens all the queries of a node.
+    fn reaches(&self, peer: &Peer, query: &Query) -> bool {
+        let everywhere = self
+            .gathered
+            .as_ref()
+            .map_or(query.all_environments, |all| all.iter().any(|query| query.all_environments));
+        peer.unreadable.is_none()
+            && (everywhere || peer.environment == self.view.environment(self.model))
+    }
+
     pub(super) fn query(
         &mut self,
         query: &'m Query,
@@ -108,77 +179,94 @@ impl<'m> Resolver<'m> {
             }
         };
         let operands: Option<Vec<Value>> = query.tests.iter().map(operand).collect();
+        let for_a_peer = self.inventory.is_none() && self.missing == Missing::Null;
+        if self.view.is_node() && (for_a_peer || self.gathered.as_ref().is_some_and(Vec::is_empty))
+        {
+            self.fault(asker, Cause::Crash("reclass does not see this query in time, since a key above it has several layers".to_owned()));
+        } else if operands.as_ref().is_some_and(|operands| operands.contains(&Value::NULL)) {
+            self.fault(asker, Cause::Structure("a query compares an export with null".to_owned()));
+        }
         let (Some(inventory), Some(operands)) =
             (self.inventory.filter(|_| self.view.is_node()), operands)
         else {
             return self.scalar(Scalar::Open("$[…]".into()), asker);
         };
-        if operands.contains(&Value::NULL) {
-            self.fault(asker, Cause::Structure("a query compares an export with null".to_owned()));
-        }
-        let (everywhere, environment) =
-            (self.asks_all_environments(), self.view.environment(self.model));
         let mut found = Vec::new();
         for peer in inventory.peers(self.model) {
-            let in_reach = everywhere || peer.environment == environment;
-            if peer.unreadable == Some("yaml-syntax") && self.model.reclass().ignore_failed_node {
-                continue;
-            } else if let Some(kind) = peer.unreadable.or(peer.failure(query).filter(|_| in_reach))
-            {
-                // reclass gathers the inventory before it resolves anything.
-                let cause = Cause::Query { node: peer.name, kind };
-                self.faults
-                    .insert(0, Fault { place: asker.place, key: self.tree.key(asker.slot), cause });
-                break;
-            }
             let passes = query.tests.iter().zip(&operands).fold(true, |so_far, (test, operand)| {
-                let holds = peer
-                    .export(&test.export)
-                    .is_some_and(|export| python_equal(export, operand) == test.equal);
+                let holds = match self.is_unprepared(peer, &test.export) {
+                    true => !test.equal,
+                    false => peer
+                        .export(&test.export)
+                        .is_some_and(|export| python_equal(export, operand) == test.equal),
+                };
                 if test.and { so_far && holds } else { so_far || holds }
             });
-            found.extend((in_reach && passes).then_some(peer));
+            let item = match query.export.as_deref() {
+                _ if !passes || !self.reaches(peer, query) => None,
+                None => Some(self.adopt(Value::text(peer.view.name.as_str()), asker)),
+                Some(path @ [name]) if self.is_unprepared(peer, path) => {
+                    Some(self.resolve_here(peer, *name, asker))
+                }
+                Some(path) => peer.export(path).map(|value| self.adopt(value.clone(), asker)),
+            };
+            found.extend(item.map(|item| (peer.view.name, item)));
         }
-        let value = match &query.export {
-            Some(path) => Value::Map(
-                found
-                    .iter()
-                    .filter_map(|peer| Some((peer.name, peer.export(path)?.clone())))
-                    .collect(),
-            ),
-            None => Value::List(found.iter().map(|peer| Value::text(peer.name.as_str())).collect()),
-        };
-        self.adopt(value, asker)
+        self.collect(found, query.export.is_some(), asker)
     }
 
-    /// One `+AllEnvs` widens all the queries of a node.
-    fn asks_all_environments(&self) -> bool {
-        self.tree.layers.iter().any(|layer| match layer.item {
-            Item::Source(node) => matches!(node.template().map(|own| own.pieces()), Some([Piece::Query(query)]) if query.all_environments),
-            Item::Slot(_) => false,
-        })
+    /// Whether reclass has left an export unresolved, because it saw no query for it in time.
+    fn is_unprepared(&self, peer: &Peer, path: &[Name]) -> bool {
+        let asked = |queries: &Vec<&Query>| {
+            queries.iter().flat_map(|query| query.exports()).any(|own| own.first() == path.first())
+        };
+        path.first().is_some_and(|name| peer.computed.contains(name))
+            && !self.gathered.as_ref().is_none_or(asked)
+    }
+
+    /// reclass then resolves it with the parameters of the node that asks.
+    fn resolve_here(&mut self, peer: &Peer, name: Name, asker: Asker) -> Item<'m> {
+        let model = self.model;
+        let entries = peer
+            .view
+            .files()
+            .filter_map(|file| model[file].part(0)?.exports.as_ref()?.map()?.get(name));
+        let layers = entries.map(|entry| Layer {
+            prefix: entry.prefix,
+            copied: true,
+            ..Layer::written(&entry.value, asker.place)
+        });
+        let (layers, at) = (self.tree.push_layers(layers), self.tree.slots[asker.slot].at);
+        let item = self.tree.slot(State::Pending, layers, at);
+        self.settle(item);
+        item
+    }
+
+    fn collect(&mut self, members: Vec<(Name, Item<'m>)>, as_map: bool, asker: Asker) -> Item<'m> {
+        let tree = &mut self.tree;
+        let state = match as_map {
+            true => State::Map(tree.members.len()..tree.members.len() + members.len(), None),
+            false => State::List(tree.items.len()..tree.items.len() + members.len()),
+        };
+        if as_map {
+            tree.members.extend(members)
+        } else {
+            tree.items.extend(members.into_iter().map(|(_, item)| item))
+        }
+        tree.slot(state, 0..0, tree.slots[asker.slot].at)
     }
 
     fn adopt(&mut self, value: Value, asker: Asker) -> Item<'m> {
-        let state = match value {
-            Value::Scalar(scalar) => State::Scalar(scalar),
+        let (members, as_map) = match value {
+            Value::Scalar(scalar) => return self.scalar(scalar, asker),
             Value::List(items) => {
-                let items: Vec<Item<'m>> =
-                    items.into_iter().map(|item| self.adopt(item, asker)).collect();
-                self.tree.items.extend(&items);
-                State::List(self.tree.items.len() - items.len()..self.tree.items.len())
+                (items.into_iter().map(|item| (self.view.name, item)).collect(), false)
             }
-            Value::Map(entries) => {
-                let members: Vec<_> = entries
-                    .into_iter()
-                    .map(|(key, value)| (key, self.adopt(value, asker)))
-                    .collect();
-                self.tree.members.extend(&members);
-                State::Map(self.tree.members.len() - members.len()..self.tree.members.len(), None)
-            }
+            Value::Map(entries) => (entries, true),
         };
-        let at = self.tree.slots[asker.slot].at;
-        self.tree.slot(state, 0..0, at)
+        let members =
+            members.into_iter().map(|(key, value)| (key, self.adopt(value, asker))).collect();
+        self.collect(members, as_map, asker)
     }
 }
 

@@ -22,7 +22,7 @@ impl Semantics {
     pub fn model(seed: u64) -> Files {
         let mut rng = Rng::with_seed(seed);
         let mut own =
-            Semantics { wild: *pick(&mut rng, &[0, 0, 3, 15]), queries: rng.u32(..6) == 0, rng };
+            Semantics { wild: *pick(&mut rng, &[0, 0, 0, 3, 15]), queries: rng.u32(..6) == 0, rng };
         let classes = ["base", "net/init", "net/cni", "role/x", "role/y"];
         let mut files = Files::new();
         for (at, path) in classes.iter().enumerate() {
@@ -99,7 +99,7 @@ impl Semantics {
     }
 
     fn entries(&mut self, depth: usize) -> Vec<String> {
-        let mut entries = Vec::new();
+        let mut entries: Vec<String> = Vec::new();
         for _ in 0..self.rng.usize(1..5) {
             let key = self.rng.usize(..KEYS.len());
             let prefix = if self.chance(10) {
@@ -115,6 +115,12 @@ impl Semantics {
                 format!("{prefix}{}", KEYS[key])
             };
             let kind = if self.chance(self.wild) { self.rng.usize(..5) } else { key };
+            // reclass's class cache lets other nodes' layers into a key that one map has twice.
+            let twice =
+                |entry: &String| entry.trim_start_matches(['~', '=']).starts_with(KEYS[key]);
+            if self.queries && entries.iter().any(twice) {
+                continue;
+            }
             entries.push(format!("{name}: {}", self.value(kind, depth)));
         }
         entries
@@ -168,9 +174,9 @@ impl Semantics {
 
     fn reference(&mut self, kind: usize) -> String {
         let parent = match self.rng.u32(..100) {
-            0..70 => "fixed:",
-            70..80 => "fixed:d:",
-            80..92 => "",
+            0..80 => "fixed:",
+            80..88 => "fixed:d:",
+            88..96 => "",
             _ => pick(&mut self.rng, &["d:", "e:", "d:e:", "c:0:"]),
         };
         let key = if parent == "fixed:d:" { KEYS[kind % 2] } else { KEYS[kind] };

@@ -1,0 +1,347 @@
+- name: set keeps quotes, obeys from, and warns of read-only values
+  steps:
+  - {set: v, from: '1.9', value: '1.10'}
+  files:
+    .gitignore: |
+      classes/vendor/
+    classes/vendor/r.yml: |
+      parameters:
+        v: '1.9'
+    classes/a.yml: |
+      parameters:
+        v: "1.9"  # pin
+    classes/b.yml: |
+      parameters:
+        v: 2
+    classes/c.yml: |
+      classes:
+      - vendor.r
+  after:
+    classes/a.yml: |
+      parameters:
+        v: "1.10"  # pin
+  says:
+  - classes/vendor/r.yml:2
+
+- name: set must break no view
+  steps:
+  - {set: v, value: [1]}
+  files:
+    .gitignore: |
+      classes/vendor/
+    classes/vendor/r.yml: |
+      parameters:
+        v: 1
+    classes/a.yml: |
+      classes:
+      - vendor.r
+      parameters:
+        v: 2
+  exit: 1
+  says:
+  - cannot be merged
+
+- name: add goes low, and never over a value
+  steps:
+  - {add: 'm:k', value: 1, paths: classes/**}
+  files:
+    classes/a.yml: |
+      parameters:
+        m:
+          j: 0
+    classes/b.yml: |
+      classes:
+      - a
+      parameters:
+        m:
+          z: 0
+    classes/c.yml: |
+      parameters:
+        m: {k: 5}
+    classes/d.yml: |
+      parameters:
+        m: {q: 1}
+    nodes/n.yml: |
+      classes: [c, d]
+  after:
+    classes/a.yml: |
+      parameters:
+        m:
+          k: 1
+          j: 0
+
+- name: remove prunes, and refuses to break a reader
+  steps:
+  - {remove: '{m,n}:x'}
+  files:
+    classes/a.yml: |
+      parameters:
+        m:  # note
+          x: 1
+        n:
+          x: 2
+        r: ${n:x}
+  after:
+    classes/a.yml: |
+      parameters:
+        # note
+        n:
+          x: 2
+        r: ${n:x}
+  exit: 1
+  says:
+  - '`r` in classes/a.yml would fail'
+
+- name: remove takes list items
+  steps:
+  - {remove: 'l:[name=a]'}
+  files:
+    classes/a.yml: |
+      parameters:
+        l:
+        - name: a
+          v: 1
+        - name: b
+        - name: a
+  after:
+    classes/a.yml: |
+      parameters:
+        l:
+        - name: b
+
+- name: replace works in values only, once
+  steps:
+  - {replace: '80', with: '8080'}
+  files:
+    classes/a.yml: |
+      parameters:
+        k80: host:80  # 80
+        port: 80
+        other: 180
+        text: |
+          on 80
+  after:
+    classes/a.yml: |
+      parameters:
+        k80: host:8080  # 80
+        port: 8080
+        other: 180
+        text: |
+          on 8080
+
+- name: when skips what views disagree on
+  steps:
+  - {set: v, value: 2, when: {role: web}, except: classes/no.yml}
+  files:
+    classes/shared.yml: |
+      parameters:
+        v: 1
+    classes/web.yml: |
+      classes:
+      - shared
+      parameters:
+        role: [web]
+        v: 1
+    classes/db.yml: |
+      classes:
+      - shared
+      parameters:
+        role: db
+        v: 1
+    classes/no.yml: |
+      parameters:
+        role: web
+        v: 1
+  after:
+    classes/web.yml: |
+      classes:
+      - shared
+      parameters:
+        role: [web]
+        v: 2
+  exit: 1
+  says:
+  - classes/shared.yml:2
+
+- name: an inline ignore keeps a line as it is
+  steps:
+  - {set: v, value: 2}
+  files:
+    classes/a.yml: |
+      parameters:
+        v: 1  # reclint: ignore[own]
+
+- name: the include steps
+  steps:
+  - {replace-include: x.*, with: y.*}
+  - {add-include: w, after: y.a}
+  - {remove-include: z}
+  files:
+    classes/x/a.yml: |
+      {}
+    classes/y/a.yml: |
+      {}
+    classes/z.yml: |
+      {}
+    classes/w.yml: |
+      {}
+    classes/a.yml: |
+      classes:
+        - x.a  # first
+        - z
+    classes/b.yml: |
+      classes: [z]
+      parameters: {}
+  after:
+    classes/a.yml: |
+      classes:
+        - y.a  # first
+        - w
+    classes/b.yml: |
+      parameters: {}
+
+- name: an include that a node needs is not removed
+  steps:
+  - {remove-include: z}
+  files:
+    classes/z.yml: |
+      parameters:
+        v: 1
+    nodes/n.yml: |
+      classes:
+      - z
+      parameters:
+        r: ${v}
+  exit: 1
+  says:
+  - would fail
+
+- name: a class moves with its includes, relative and stored
+  args: [mv, --class, app.web, role.web]
+  files:
+    classes/app/web.yml: |
+      classes:
+      - .db
+    classes/app/db.yml: |
+      {}
+    classes/app/all.yml: |
+      classes:
+      - .web
+    classes/master.yml: |
+      parameters:
+        reclass:
+          storage:
+            node:
+              n:
+                name: n
+                classes:
+                - app.web
+  after:
+    classes/app/web.yml: null
+    classes/role/web.yml: |
+      classes:
+      - app.db
+    classes/app/all.yml: |
+      classes:
+      - role.web
+    classes/master.yml: |
+      parameters:
+        reclass:
+          storage:
+            node:
+              n:
+                name: n
+                classes:
+                - role.web
+
+- name: a templated name blocks a class move
+  args: [mv, --class, app.web, role.web]
+  files:
+    classes/app/web.yml: |
+      {}
+    classes/master.yml: |
+      parameters:
+        reclass:
+          storage:
+            node:
+              n:
+                name: n
+                classes:
+                - app.<<role>>
+  exit: 1
+  says:
+  - computed name
+
+- name: a read-only include blocks a class move
+  args: [mv, --class, a, b]
+  files:
+    .gitignore: |
+      classes/vendor/
+    classes/a.yml: |
+      {}
+    classes/vendor/r.yml: |
+      classes:
+      - a
+  exit: 1
+  says:
+  - classes/vendor/r.yml:2
+
+- name: policies report
+  args: [check, --format, concise]
+  steps:
+  - {forbid: '**:debug', message: not in production}
+  - {require: owner}
+  - {allow: tier, values: [gold]}
+  - {allow: v, pattern: \d+}
+  files:
+    classes/a.yml: |
+      parameters:
+        m: {debug: 1}
+        tier: ${t}
+        v: 1x
+    nodes/n.yml: |
+      classes:
+      - a
+      parameters:
+        t: tin
+  exit: 1
+  says:
+  - 'a.yml:2:7: error[own] `m:debug` is forbidden: not in production'
+  - 'nodes/n.yml:1:1: error[own] `owner` is required'
+  - '`tier` is `tin`'
+  - '`v` is `1x`'
+
+- name: a misspelt field has its line
+  steps:
+  - {move: a, too: b}
+  files:
+    classes/a.yml: |
+      {}
+  exit: 2
+  says:
+  - .rules/own.yml:4:3
+  - did you mean `to`?
+
+- name: a misspelt step has its line
+  steps:
+  - {remvoe: a}
+  files:
+    classes/a.yml: |
+      {}
+  exit: 2
+  says:
+  - .rules/own.yml:3:3
+  - did you mean `remove`?
+
+- name: a failing rule test shows the difference
+  args: [rules, test, r]
+  files:
+    r/x.yml: |
+      id: x
+      steps: [{remove: a}]
+      tests:
+      - before: {classes/a.yml: 'parameters: {a: 1, b: 2}'}
+  exit: 1
+  says:
+  - '+parameters: {b: 2}'
+  - 0 passed, 1 failed
