@@ -71,7 +71,7 @@ pub enum Command {
     /// Apply rules: plan, edit, prove, and only then write
     #[command(after_help = "Examples:
   reclint migrate --dry-run
-  reclint migrate --rule k8s-calico-keys --rule k8s-network-enabled
+  reclint migrate --rules migrations --rule ntp-servers --rule ntp-includes
   reclint migrate ~/models --dry-run --format html > report.html")]
     Migrate(Migrate),
     /// Move a key with its references, or a class with its includes
@@ -82,13 +82,13 @@ pub enum Command {
     /// Print what nodes or a class resolve to
     #[command(after_help = "Examples:
   reclint render ctl01.blue.local
-  reclint render --class cluster.blue.kubernetes.control --format json")]
+  reclint render --class cluster.blue.web --format json")]
     Render(Render),
     /// Show why a node has a value: each layer, include and reference
     #[command(
         override_usage = "reclint explain <NODE> <KEY>\n       reclint explain --class <NAME> <KEY>",
         after_help = "Example:
-  reclint explain ctl01.blue.local kubernetes:master:network:engine"
+  reclint explain ctl01.blue.local linux:system:timezone"
     )]
     Explain(Explain),
     /// Show what each node gets differently between two git revisions

@@ -244,9 +244,9 @@ impl<'a> Text<'a> {
         let mut end = node.span.end as usize;
         for tag in self.tags_from(start) {
             let inside = tag.span.start < node.span.end;
-            if !inside
-                && !(open_ended && tag.alone && self.skip_blank(end) == tag.span.start as usize)
-            {
+            let follows =
+                open_ended && tag.alone && self.skip_blank(end) == tag.span.start as usize;
+            if !inside && !follows {
                 break;
             } else if if inside { tag.alone } else { tag.role == Role::Emits } {
                 return Err("template tags on lines of their own decide what it holds".to_owned());

@@ -1,4 +1,4 @@
-//! Paths into data, such as `kubernetes:pool:network:engine`, and patterns that match them.
+//! Paths into data, such as `linux:system:name`, and patterns that match them.
 
 mod pattern;
 

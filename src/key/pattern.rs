@@ -1,4 +1,4 @@
-//! Key patterns as rules write them: `kubernetes:{pool,master}:network:*`, `**`, `[name=x]`, `$1`.
+//! Key patterns as rules write them: `app:{web,db}:log:*`, `**`, `[name=x]`, `$1`.
 
 use std::fmt;
 
@@ -13,7 +13,7 @@ pub enum Level {
     Any,
     /// `{a,b}`
     OneOf(Vec<Name>),
-    /// A name with `*` or `{a,b}` inside, such as `calico_*`: a start, the choices and an end.
+    /// A name with `*` or `{a,b}` inside, such as `port_*`: a start, the choices and an end.
     Part(String, Option<Vec<Name>>, String),
     /// `**`
     Deep,

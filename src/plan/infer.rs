@@ -52,8 +52,8 @@ impl<'m> Planner<'m> {
             .filter_map(|candidate| Some((own_view(candidate.0)?, candidate)))
             .collect();
         candidates.sort_by_key(|(view, _)| view.layers.len());
-        let (mut seen, mut given): (HashSet<(Unit, Key)>, HashSet<(Unit, Key)>) =
-            Default::default();
+        let mut seen = HashSet::default();
+        let mut given: HashSet<(Unit, Key)> = HashSet::default();
         for (view, (unit, span, from, captures)) in candidates {
             let Some(to) = step.to.fill(&captures, &from) else { continue };
             let has_it = |view: &View| {
@@ -76,17 +76,18 @@ impl<'m> Planner<'m> {
             let place = Place { file: unit.0, span };
             match (&own[..], absent) {
                 ([(child, value)], _) if all.iter().all(|blocks| blocks.len() == 1) => {
-                    if self.admits(unit, span, &from, &captures) {
-                        let edit =
-                            self.edit(unit, &to, Op::Insert(convert(step, value.clone().into())));
-                        let summary = || {
-                            format!(
-                                "`{to}` is inferred from the block `{child}`, since no layer in sight sets `{name}`"
-                            )
-                        };
-                        self.change(unit, span, &from, Origin::Inferred, summary).edits.push(edit);
-                        given.insert((unit, from));
+                    if !self.admits(unit, span, &from, &captures) {
+                        continue;
                     }
+                    let edit =
+                        self.edit(unit, &to, Op::Insert(convert(step, value.clone().into())));
+                    let summary = || {
+                        format!(
+                            "`{to}` is inferred from the block `{child}`, since no layer in sight sets `{name}`"
+                        )
+                    };
+                    self.change(unit, span, &from, Origin::Inferred, summary).edits.push(edit);
+                    given.insert((unit, from));
                 }
                 (_, Some(layer)) => {
                     let folder = self.model.setup.show(layer.folder.as_str());

@@ -144,8 +144,8 @@ impl<'m> Planner<'m> {
             leaf.layers.retain(|layer| layer.side == Side::New || !both.contains(&layer.position));
             return out.push(leaf);
         }
-        let (mut children, mut positions): (Vec<(Name, Vec<Layer<'m>>)>, HashMap<Name, usize>) =
-            Default::default();
+        let mut children: Vec<(Name, Vec<Layer<'m>>)> = Vec::new();
+        let mut positions = HashMap::default();
         for (layer, entry) in leaf.layers.iter().flat_map(|layer| {
             layer.node.into_iter().flat_map(Node::entries).map(move |entry| (layer, entry))
         }) {

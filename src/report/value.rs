@@ -36,7 +36,7 @@ pub fn effect_json(effect: &Effect) -> Json {
     json!({"key": effect.key.to_string(), "before": before, "after": after, "nodes": names(&effect.nodes), "kind": kind})
 }
 
-/// "22 nodes: `key` becomes `[calico]`"
+/// "22 nodes: `key` becomes `[a, b]`"
 pub fn effect_sentence(effect: &Effect, noun: &str) -> String {
     let show = |value: &Value| format!("`{}`", words::brief(&emit::YAML.inline(value)));
     let what = match (&effect.before, &effect.after) {

@@ -7,7 +7,6 @@ use std::collections::VecDeque;
 use std::fmt::Write;
 
 use compact_str::CompactString;
-use foldhash::HashMap;
 
 use super::inventory::Inventory;
 use super::merge::{At, Item, Layer, Shape, State, Tree};
@@ -255,29 +254,24 @@ impl<'m> Resolver<'m> {
         self.halted = true;
     }
 
-    /// A tree that grows without end has copies of one map among its own parents again and again.
+    /// A tree that grows without end has a key that copies one of its own parents.
     pub(super) fn halt_for_size(&mut self, slot: usize) {
-        let parents = std::iter::successors(Some(slot), |&slot| {
+        if self.halted {
+            return;
+        }
+        let parents: Vec<usize> = std::iter::successors(Some(slot), |&slot| {
             self.tree.slots[slot].at.parent.map(|(parent, _)| parent)
-        });
-        let mut copies: HashMap<usize, usize> = HashMap::default();
-        let mut recurs = |layer: &Layer<'m>| matches!(layer.item, Item::Slot(source) if *copies.entry(source).and_modify(|count| *count += 1).or_default() > 2);
-        let endless = parents
-            .take_while(|_| !self.halted)
-            .flat_map(|slot| &self.tree.layers[self.tree.slots[slot].layers.clone()])
-            .find(|layer| recurs(layer));
+        })
+        .collect();
+        let copies_parent = |slot: &&usize| {
+            let mut layers = self.tree.layers[self.tree.slots[**slot].layers.clone()].iter();
+            layers.any(|layer| matches!(self.tree.follow(layer.item), Item::Slot(source) if parents.contains(&source)))
+        };
         let (values, mebibytes, depth) =
             (limits::VIEW_VALUES, limits::VIEW_TEXT_BYTES >> 20, limits::VIEW_DEPTH);
-        let limit = Cause::Limit(format!(
-            "the expanded data is past the limit of {values} values, {mebibytes} MiB of text or {depth} levels"
-        ));
-        match endless.map(|layer| layer.place) {
-            Some(place) => self.faults.push(Fault {
-                place,
-                key: Key(self.tree.key(slot).iter().copied().take(2).collect()),
-                cause: Cause::ContainsItself,
-            }),
-            None => self.fault(self.asker(slot), limit),
+        match parents.iter().rfind(copies_parent) {
+            Some(&endless) => self.fault(self.asker(endless), Cause::ContainsItself),
+            None => self.fault(self.asker(slot), Cause::Limit(format!("the expanded data is past the limit of {values} values, {mebibytes} MiB of text or {depth} levels"))),
         }
         self.halted = true;
     }

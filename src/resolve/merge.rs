@@ -90,6 +90,8 @@ pub struct Tree<'m> {
     pub items: Vec<Item<'m>>,
     /// The layers of a map's keys while it is merged, each with the position of the next for its key.
     gathered: Vec<(Name, Layer<'m>, usize)>,
+    /// Where in `gathered` the layers of a copied key start that has several and is unresolved, and its slot.
+    borrowed: Vec<(usize, usize)>,
     /// For each key of that map: its first and last layer in `gathered`.
     groups: Vec<(Name, usize, usize)>,
 }
@@ -106,6 +108,7 @@ impl<'m> Tree<'m> {
             members: Vec::with_capacity(room),
             items: Vec::new(),
             gathered: Vec::with_capacity(room / 2),
+            borrowed: Vec::new(),
             groups: Vec::with_capacity(room / 2),
         }
     }
@@ -283,6 +286,7 @@ impl<'m> Tree<'m> {
         let layers = self.expand_layers(slot);
         self.gathered.clear();
         self.groups.clear();
+        self.borrowed.clear();
         for at in layers {
             self.gather(self.layers[at], merged);
         }
@@ -306,10 +310,18 @@ impl<'m> Tree<'m> {
                 item @ Item::Source(Node { inert: true, .. }) if at == last => item,
                 _ => {
                     let first = self.layers.len();
+                    let lender = self
+                        .borrowed
+                        .binary_search_by_key(&at, |own| own.0)
+                        .map(|own| self.borrowed[own].1);
                     self.layers.push(self.gathered[at].1);
                     while at != last {
                         at = self.gathered[at].2;
                         self.layers.push(self.gathered[at].1);
+                    }
+                    // reclass adds the later layers to the very list that the original key has.
+                    if let Ok(lender) = lender {
+                        self.slots[lender].layers = first..self.layers.len();
                     }
                     self.settle(first, merged, self.below(slot, Step::Name(name.plain())))
                 }
@@ -337,6 +349,12 @@ impl<'m> Tree<'m> {
         for &(key, item) in &self.members[members] {
             let (name, prefix) =
                 if merged { self.syntax.split_key(key) } else { (key, Prefix::None) };
+            let layered = |slot: &usize| {
+                self.slots[*slot].layers.len() > 1
+                    && matches!(self.slots[*slot].state, State::Pending)
+            };
+            self.borrowed
+                .extend(self.waiting(item).filter(layered).map(|slot| (self.gathered.len(), slot)));
             match self.waiting(item) {
                 // reclass copies a key that it has not resolved yet with all its layers.
                 Some(waiting) => self.gathered.extend(

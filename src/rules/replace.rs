@@ -13,7 +13,7 @@ pub struct Replace {
 }
 
 impl Replace {
-    /// Inside a template's tags only whole names are replaced, so that renaming `cni` spares `cni_image`.
+    /// Inside a template's tags only whole names are replaced, so that renaming `site` spares `site_name`.
     pub fn apply(&self, text: &str, template: bool) -> String {
         let (mut out, mut done) = (String::new(), 0);
         for tag in if template { document::scan_tags(text) } else { Vec::new() } {

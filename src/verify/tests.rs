@@ -1,45 +1,44 @@
 //! The proof, fed edits that no planner made.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use super::{Subject, prove};
-use crate::key::Key;
+use crate::data::Name;
+use crate::key::{Key, Pattern};
 use crate::model::Model;
 use crate::resolve::{Fleet, Scope};
-use crate::rules::Catalogue;
-use crate::settings::{Globs, Project};
+use crate::rules::{Action, Move, Rule};
+use crate::settings::Project;
 
-const OLD: &str = "        engine: opencontrail  # shares a fabric with the VMs\n";
-
-/// The reasons for which the proof refuses `new` in place of `OLD` in the example.
+/// The reasons for which the proof refuses `new` as the result of wrapping `server` into `servers`.
 fn refusals(new: &str) -> Vec<String> {
-    let root =
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata/example").canonicalize().unwrap();
-    let project = Project {
-        read_only: Globs(vec![Globs::parse_one("classes/system").unwrap()]),
-        ..Project::default()
-    };
-    let before = Fleet::new(Model::load(&root, &root, project, &[]).unwrap(), Scope::All);
-    let id = before.model.ids(|file| file.text().contains(OLD))[0];
-    let edited = before.model[id].with_text(before.model[id].text().replace(OLD, new));
-    let after = before.after(before.model.with([(id, Arc::new(edited))]));
-    let catalogue = Catalogue::load(&[], &root, &[]).unwrap();
-    let step = &catalogue.rules.iter().find(|rule| rule.default).unwrap().steps[0];
-    let crate::rules::Action::Move(relocation) = &step.action else {
-        panic!("the first step is a move")
-    };
-    let key: Key = crate::plan::sites(&before, &relocation.from)
-        .into_iter()
-        .find(|site| site.unit.0 == id)
-        .unwrap()
-        .hit
-        .key;
-    let claims = [(id, vec![(0, key)])].into_iter().collect();
+    let folder = tempfile::tempdir().unwrap();
+    let root = folder.path().canonicalize().unwrap();
+    let class = |ntp: &str| format!("classes: [base]\nparameters:\n  ntp: {ntp}\n");
+    std::fs::create_dir(root.join("classes")).unwrap();
+    std::fs::write(
+        root.join("classes/base.yml"),
+        "parameters:\n  ntp: {servers: [pool], poll: 6}\n",
+    )
+    .unwrap();
+    std::fs::write(root.join("classes/site.yml"), class("{server: own}")).unwrap();
+
+    let before =
+        Fleet::new(Model::load(&root, &root, Project::default(), &[]).unwrap(), Scope::All);
+    let id = before.model.class(Name::new("site")).unwrap();
+    let after =
+        before.after(before.model.with([(id, Arc::new(before.model[id].with_text(class(new))))]));
+    let [from, to] = ["ntp:server", "ntp:servers"].map(|key| Pattern::parse(key).unwrap());
+    let rule = Rule::of(
+        "own",
+        String::new(),
+        Action::Move(Box::new(Move { wrap: true, ..Move::plain(from, to) })),
+    );
+    let claims = [(id, vec![(0, Key::parse("ntp:server"))])].into_iter().collect();
     let proof = prove(&Subject {
         before: &before,
         after: &after,
-        step: Some(step),
+        step: rule.steps.first(),
         claims,
         left: &Default::default(),
     });
@@ -48,19 +47,20 @@ fn refusals(new: &str) -> Vec<String> {
 
 #[test]
 fn accepts_the_right_edit() {
-    assert_eq!(refusals("        cnis: [opencontrail]\n"), [""; 0]);
+    assert_eq!(refusals("{~servers: [own]}"), [""; 0]);
 }
 
 #[test]
 fn refuses_wrong_edits() {
     let wrong = [
-        ("        cnis: [calico]\n", "would be `[calico]` instead of `[opencontrail]`"),
-        ("        cnis: opencontrail\n", "would be `opencontrail` instead of `[opencontrail]`"),
-        ("", "would be nothing instead of `[opencontrail]`"),
-        ("        cnis: [opencontrail]\n        engine: opencontrail\n", "would still set"),
-        ("        cnis: [opencontrail]\n        mtu: 1\n", "mtu` would be `1` instead of `1440`"),
-        ("        cnis: ['${_param:gone}']\n", "would fail"),
-        ("        cnis: [opencontrail\n", "would not parse"),
+        ("{servers: [own]}", "would be `[pool, own]` instead of `[own]`"),
+        ("{~servers: [other]}", "would be `[other]` instead of `[own]`"),
+        ("{~servers: own}", "would be `own` instead of `[own]`"),
+        ("{}", "would be `[pool]` instead of `[own]`"),
+        ("{~servers: [own], server: own}", "would still set"),
+        ("{~servers: [own], poll: 7}", "`ntp:poll` would be `7` instead of `6`"),
+        ("{~servers: ['${gone}']}", "would fail"),
+        ("{~servers: [own}", "would not parse"),
     ];
     for (new, reason) in wrong {
         let refusals = refusals(new);

@@ -79,7 +79,7 @@ fn nodes(nodes: &[Name]) -> String {
         0 => String::new(),
         number => format!(
             "<details class=\"nodes\"><summary>{}</summary>{}</details>",
-            count(number, "name"),
+            count(number, "node"),
             markup(&names(nodes).join(", "))
         ),
     }
@@ -169,7 +169,7 @@ fn changed_file(file: &Changed) -> String {
                 .map_or("same", |(_, class)| class);
             format!(
                 "<span class=\"{class}\"><i>{}</i>{sign} {}</span>",
-                line.number,
+                if sign == '+' { String::new() } else { line.number.to_string() },
                 markup(&line.text)
             )
         }

@@ -1,0 +1,141 @@
+#!/usr/bin/env python3
+"""Times the release binary beside its peers, in one run, and prints a table in Markdown.
+
+Run it with a Python that has kapicorp-reclass. ferroclass is timed if it is on the PATH.
+"""
+
+import argparse
+import json
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from generate import copy, generate
+
+PROJECT = Path(__file__).resolve().parent.parent
+Command = Sequence[str | Path]
+
+
+def once(command: Command, folder: Path) -> float:
+    start = time.perf_counter()
+    done = subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    seconds = time.perf_counter() - start
+    if done.returncode not in (0, 1):
+        sys.exit(f"{command} failed: {done.stderr.decode()}")
+    return seconds
+
+
+def medians(jobs: dict[str, Callable[[], float]], rounds: int) -> dict[str, float]:
+    """The jobs take turns, so that a slow moment of the machine hits them all alike."""
+    samples = [{name: job() for name, job in jobs.items()} for _ in range(rounds + 1)][1:]
+    return {name: statistics.median(sample[name] for sample in samples) for name in jobs}
+
+
+def output(command: Command, folder: Path) -> bytes:
+    return subprocess.run(command, cwd=folder, capture_output=True).stdout
+
+
+def peak_megabytes(command: Command, folder: Path) -> float:
+    with tempfile.NamedTemporaryFile("r") as report:
+        once(["/usr/bin/time", "-f", "%M", "-o", report.name, *command], folder)
+        return int(report.read().split()[-1]) * 1024 / 1e6
+
+
+def for_ferroclass(shared: Path, out: Path) -> tuple[Command, int]:
+    """A copy with only the nodes that ferroclass renders, in one folder as it needs them."""
+    models = shared / "models"
+    tidy = [sys.executable, "-B", shared / "tools/tidy_model.py", models / "mcp-lab"]
+    subprocess.run([*tidy, models / "mcp-lab.rendered.json.gz", out / "tidy"], check=True)
+    copy(out / "tidy/classes", out / "classes")
+    shutil.copyfile(out / "tidy/reclass-config.yml", out / "reclass-config.yml")
+    (out / "nodes").mkdir()
+    command = ["ferroclass", "-b", str(out), "-z", "-x", r"service\..*"]
+    kept = out / "kept"
+    kept.mkdir()
+    for node in sorted((out / "tidy/nodes").rglob("*.yml")):
+        alone = Path(shutil.copyfile(node, out / "nodes" / node.name))
+        if subprocess.run([*command, "-n", node.stem], cwd=out, capture_output=True).returncode == 0:
+            alone.rename(kept / node.name)
+        alone.unlink(missing_ok=True)
+    kept.replace(out / "nodes")
+    return [*command, "-i"], len(list((out / "nodes").iterdir()))
+
+
+def row(*cells: str) -> None:
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--shared", type=Path, default=PROJECT.parent / "shared")
+    parser.add_argument("--binary", type=Path, default=PROJECT / "target/release/reclint")
+    parser.add_argument("--rounds", type=int, default=21)
+    parser.add_argument("--at-least", type=float, metavar="N", help="compare only with reclass; fail under N times its speed")
+    options = parser.parse_args()
+    shared, reclint = options.shared.resolve(), options.binary.resolve()
+    source, check = shared / "models/mcp-lab", [reclint, "check"]
+    with tempfile.TemporaryDirectory() as scratch:
+        lab, written, large, bare, peer = (Path(scratch, name) for name in ("lab", "written", "large", "bare", "peer"))
+        copy(source, lab)
+        reclass = once([sys.executable, "-B", shared / "tools/oracle.py", "."], lab)
+        jobs = {"check": lambda: once(check, lab), "dry": lambda: once([reclint, "migrate", "--dry-run"], lab)}
+        row("Work", "Time", "Ratio")
+        print("|---|--:|---|")
+        row("reclass renders the nodes", f"{reclass:.1f} s", "")
+        if options.at_least is None:
+            for folder in (written, bare):
+                copy(source, folder)
+            for absent in ("nodes", "classes/service"):
+                shutil.rmtree(bare / absent)
+            generate(source, large, 10)
+            edits = json.loads(output([reclint, "migrate", "--dry-run", "--format", "json"], lab))["models"][0]["edits"]
+
+            def migrate() -> float:
+                for edit in edits:
+                    shutil.copyfile(source / edit["path"], written / edit["path"])
+                return once([reclint, "migrate"], written)
+
+            jobs |= {
+                "migrate": migrate,
+                "one": lambda: once([*check, "classes/cluster/k8s-ha-calico/kubernetes/compute.yml"], lab),
+                "bare": lambda: once(check, bare),
+                "large": lambda: once(check, large),
+                "single": lambda: once([*check, "--jobs", "1"], lab),
+                "read": lambda: once(["find", ".", "-name", "*.yml", "-exec", "cat", "{}", "+"], lab),
+            }
+            subprocess.run(["sync"], check=True)
+        times = medians(jobs, options.rounds)
+        labels = {
+            "check": "`check`",
+            "dry": "`migrate --dry-run`",
+            "migrate": "`migrate`, written and synced",
+            "one": "`check` of one cluster file",
+            "bare": "`check` without `nodes/` and `classes/service/`",
+            "large": "`check` of ten times the clusters and nodes",
+            "single": "`check --jobs 1`",
+            "read": "`find … -exec cat`, the cost of reading",
+        }
+        for name, seconds in times.items():
+            against_check = f"{seconds / times['check']:.2f} × `check`"
+            ratio = f"{reclass / seconds:.0f} times as fast as reclass" if name in ("check", "dry") else against_check
+            row(labels[name], f"{seconds * 1000:.0f} ms", ratio)
+        if options.at_least is not None:
+            return int(reclass / max(times.values()) < options.at_least)
+        if shutil.which("ferroclass"):
+            command, nodes = for_ferroclass(shared, peer)
+            pair = medians({"peer": lambda: once(command, peer), "own": lambda: once(check, peer)}, 5)
+            row(f"ferroclass on the {nodes} nodes it renders", f"{pair['peer']:.2f} s", "")
+            row("`check` of that model", f"{pair['own'] * 1000:.0f} ms", f"{pair['peer'] / pair['own']:.1f} times as fast as ferroclass")
+        print(f"\nPeak memory of `check`: {peak_megabytes(check, lab):.0f} MB; at ten times the size, {peak_megabytes(check, large):.0f} MB.")
+        same = output(check, lab) == output([*check, "--jobs", "1"], lab)
+        print(f"The output with `--jobs 1` is {'identical' if same else 'DIFFERENT'}.")
+        return int(not same)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
