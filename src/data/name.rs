@@ -19,7 +19,8 @@ struct Interned {
 /// One table for strings, and one for typed keys.
 type Tables = [HashMap<&'static str, Name>; 2];
 
-static SHARED: LazyLock<Mutex<Tables>> = LazyLock::new(Mutex::default);
+/// In shards, since a thread that meets a lock sleeps for far longer than the lock is held.
+static SHARED: LazyLock<[Mutex<Tables>; 32]> = LazyLock::new(Default::default);
 
 thread_local! {
     static LOCAL: RefCell<Tables> = RefCell::default();
@@ -41,7 +42,8 @@ impl Name {
             if let Some(&name) = local[table].get(text) {
                 return name;
             }
-            let shared = &mut SHARED.lock().unwrap_or_else(PoisonError::into_inner)[table];
+            let shard = text.bytes().map(usize::from).sum::<usize>() % SHARED.len();
+            let shared = &mut SHARED[shard].lock().unwrap_or_else(PoisonError::into_inner)[table];
             let name = shared.get(text).copied().unwrap_or_else(|| {
                 let text: &'static str = Box::leak(Box::from(text));
                 let name = Name(Box::leak(Box::new(Interned { text, plain })));

@@ -17,6 +17,8 @@ pub use file::{File, Parsed, Part, Role};
 use foldhash::{HashMap, HashSet};
 pub use ownership::{Owner, Ownership};
 
+use rayon::prelude::*;
+
 use crate::data::Name;
 use crate::disk;
 use crate::fault::{Cause, Fault};
@@ -111,6 +113,23 @@ impl Model {
 
     pub fn ids(&self, wanted: impl Fn(&File) -> bool) -> Vec<FileId> {
         self.iter().filter(|(_, file)| wanted(file)).map(|(id, _)| id).collect()
+    }
+
+    pub fn has_same_names(&self, other: &Model) -> bool {
+        Arc::ptr_eq(&self.names, &other.names)
+    }
+
+    /// Parses these files and all that they name, a level at a time, so that no thread has to wait
+    /// for a class that another one is parsing.
+    pub fn parse_from(&self, mut level: Vec<FileId>) {
+        let mut seen: HashSet<FileId> = level.iter().copied().collect();
+        while !level.is_empty() {
+            let named = |&id: &FileId| {
+                self[id].parsed().includes.iter().filter_map(|include| self.class(include.name))
+            };
+            level = level.par_iter().with_max_len(16).flat_map_iter(named).collect();
+            level.retain(|id| seen.insert(*id));
+        }
     }
 
     pub fn reclass(&self) -> &Reclass {

@@ -185,6 +185,11 @@ impl<'m> Resolver<'m> {
         Ok(name)
     }
 
+    /// Whether keys are met in reclass's order, so that its accidents can be foreseen.
+    fn keeps_order(&self) -> bool {
+        self.queue.is_some() || self.missing == Missing::Null
+    }
+
     fn discover(&mut self, slot: usize) {
         if self.tree.waiting(Item::Slot(slot)).is_some() {
             self.queue.iter_mut().for_each(|queue| queue.push_back(slot));
@@ -379,8 +384,7 @@ impl<'m> Resolver<'m> {
             Some(Scalar::Text(own)) => text.push_str(own),
             Some(scalar) => drop(write!(text, "{scalar}")),
             None => {
-                let waiting = (self.queue.is_some() || self.missing == Missing::Null)
-                    && self.holds_waiting(item, 0);
+                let waiting = self.keeps_order() && self.holds_waiting(item, 0);
                 if waiting {
                     trouble.early = Some(if let Piece::Reference(path) = piece {
                         Key::of(path)
@@ -463,9 +467,11 @@ impl<'m> Resolver<'m> {
                 return Err(self.open(path));
             };
             if let Some(slot) = waiting {
-                let early = last && (forced || in_list) && self.queue.is_some();
+                let early = last && (forced || in_list) && self.keeps_order();
                 trouble.early = early.then(|| Key::of(path)).or(trouble.early.take());
-                if matches!(self.tree.slots[slot].state, State::Active) {
+                if early && self.missing == Missing::Null {
+                    return Err(self.open(path));
+                } else if matches!(self.tree.slots[slot].state, State::Active) {
                     if !(early && in_list) {
                         self.fault(asker, Cause::ReferenceCycle(Key::of(path)));
                     }

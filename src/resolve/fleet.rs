@@ -10,7 +10,7 @@ use super::{Resolver, View, ViewKind, derive};
 use crate::data::{Name, Value};
 use crate::fault::{Cause, Fault};
 use crate::key::{Key, Pattern, Step};
-use crate::model::{Absent, Model, Role, outline};
+use crate::model::{Absent, File, Model, Role, outline};
 use crate::source::{FileId, Place};
 use crate::yaml::{Node, search};
 
@@ -41,8 +41,25 @@ pub struct Resolved {
 }
 
 impl Fleet {
-    pub fn new(mut model: Model, scope: Scope) -> Fleet {
+    pub fn new(model: Model, scope: Scope) -> Fleet {
+        Fleet::build(model, scope, None)
+    }
+
+    /// The same views of a changed model. Those whose files have not changed are taken over.
+    pub fn after(&self, model: Model) -> Fleet {
+        Fleet::build(model, self.scope.clone(), Some(self))
+    }
+
+    fn build(mut model: Model, scope: Scope, earlier: Option<&Fleet>) -> Fleet {
         model.files.retain(|file| !file.is_derived());
+        let is_root = |file: &File| match file.role {
+            Role::Node { .. } | Role::Derived(_) => true,
+            Role::Class | Role::Document => file.is_writable() && !matches!(scope, Scope::Nodes),
+            Role::Obstacle(_) => false,
+        };
+        if earlier.is_none() && matches!(scope, Scope::All) {
+            model.parse_from(model.ids(is_root));
+        }
         let mut supplied = HashMap::default();
         if !model.files.iter().any(|file| file.is_node()) {
             for derived in derive::nodes(&model) {
@@ -50,21 +67,42 @@ impl Fleet {
                 model.files.push(derived.file);
             }
         }
-        let mut roots = model.ids(|file| match file.role {
-            Role::Node { .. } | Role::Derived(_) => true,
-            Role::Class | Role::Document => file.is_writable() && !matches!(scope, Scope::Nodes),
-            Role::Obstacle(_) => false,
-        });
-        if let Scope::Around(files) = &scope {
-            let near: HashSet<FileId> = outline::includers(&model, files);
-            roots.retain(|root| near.contains(root));
+        let mut roots = model.ids(is_root);
+        match (&scope, earlier) {
+            (Scope::Around(_), Some(earlier)) => {
+                roots.retain(|&root| match model[root].is_derived() {
+                    true => earlier.named(ViewKind::Derived, model[root].name).next().is_some(),
+                    false => earlier.containing(root).any(|view| view.root == root),
+                })
+            }
+            (Scope::Around(files), None) => {
+                let near: HashSet<FileId> = outline::includers(&model, files);
+                roots.retain(|root| near.contains(root));
+            }
+            _ => {}
         }
+        let unchanged = |root: FileId| {
+            let earlier = earlier.filter(|earlier| {
+                earlier.model.has_same_names(&model)
+                    && !model[root].is_derived()
+                    && !model[root].is_document()
+            })?;
+            let view = earlier
+                .named(
+                    if model[root].is_node() { ViewKind::Node } else { ViewKind::Class },
+                    model[root].name,
+                )
+                .find(|view| view.root == root)?;
+            view.files()
+                .all(|file| std::ptr::eq(&earlier.model[file], &model[file]))
+                .then(|| view.clone())
+        };
         let views_of = |&root: &FileId| {
             let (model, supplied) = (&model, supplied.get(&root));
-            (0..model[root].parsed().parts.len().max(1)).map(move |part| View {
-                supplied: supplied.cloned(),
-                ..View::new(model, root, part)
-            })
+            let walk =
+                move |part| View { supplied: supplied.cloned(), ..View::new(model, root, part) };
+            (0..model[root].parsed().parts.len().max(1))
+                .map(move |part| unchanged(root).unwrap_or_else(|| walk(part)))
         };
         let mut views: Vec<View> =
             roots.par_iter().with_max_len(16).flat_map_iter(views_of).collect();
@@ -76,9 +114,9 @@ impl Fleet {
         Fleet { model, views, scope, containing, inventory: Inventory::default() }
     }
 
-    /// The same views of a changed model.
-    pub fn after(&self, model: Model) -> Fleet {
-        Fleet::new(model, self.scope.clone())
+    fn named(&self, kind: ViewKind, name: Name) -> impl Iterator<Item = &View> {
+        let first = self.views.partition_point(|own| (own.kind, own.name) < (kind, name));
+        self.views[first..].iter().take_while(move |own| (own.kind, own.name) == (kind, name))
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = &View> {
@@ -119,10 +157,7 @@ impl Fleet {
 
     /// The view that corresponds to one of another state of the model.
     pub fn counterpart(&self, view: &View, name: Name) -> Option<&View> {
-        let first = self.views.partition_point(|own| (own.kind, own.name) < (view.kind, name));
-        let mut same =
-            self.views[first..].iter().take_while(|own| (own.kind, own.name) == (view.kind, name));
-        same.find(|own| own.part == view.part)
+        self.named(view.kind, name).find(|own| own.part == view.part)
     }
 
     /// The layers that are included and not here.

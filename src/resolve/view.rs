@@ -34,6 +34,7 @@ pub enum Via {
     Include(Place),
 }
 
+#[derive(Clone)]
 pub struct View {
     pub kind: ViewKind,
     pub name: Name,

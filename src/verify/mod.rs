@@ -96,8 +96,11 @@ pub fn prove(subject: &Subject<'_>) -> Proof {
             .collect(),
         views: Vec::new(),
     };
-    let results: Vec<_> =
-        affected(before, after, &edited).into_par_iter().map(|at| subject.check_view(at)).collect();
+    let results: Vec<_> = affected(before, after, &edited)
+        .into_par_iter()
+        .with_max_len(2)
+        .map(|at| subject.check_view(at))
+        .collect();
     for result in results {
         match result {
             Ok(proven) => proof.views.push(proven),
