@@ -77,3 +77,10 @@ tests:
   after:
     classes/base.yml: 'parameters: {kubernetes: {pool: {network: {calico: {enabled: true}}}}}'
     classes/edge.yml: '{classes: [base], parameters: {kubernetes: {pool: {network: {genie: {enabled: true}}}}}}'
+- name: no plugin at all is spelled out where a read-only class has one
+  before:
+    .gitignore: classes/vendor/
+    classes/vendor/pool.yml: 'parameters: {kubernetes: {pool: {network: {engine: calico}}}}'
+    classes/edge.yml: '{classes: [vendor.pool], parameters: {kubernetes: {pool: {network: {engine: none}}}}}'
+  after:
+    classes/edge.yml: '{classes: [vendor.pool], parameters: {kubernetes: {pool: {network: {calico: {enabled: false}, flannel: {enabled: false}, genie: {enabled: false}, opencontrail: {enabled: false}}}}}}'

@@ -61,8 +61,9 @@ pub fn editor(input: &str) {
     };
     let file = File::loose(if kind & 16 == 0 { Role::Class } else { Role::Document }, text);
     let Some(part) = file.part(0) else { return };
-    if let Some(names) =
-        outline::includes(text).filter(|_| file.is_class() && file.parsed().flaws.is_empty())
+    if let (names, true) = outline::includes(text)
+        && file.is_class()
+        && file.parsed().flaws.is_empty()
     {
         let listed = part.root.field("classes").map_or(&[][..], |entry| entry.value.items());
         assert!(

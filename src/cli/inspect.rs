@@ -8,6 +8,7 @@ use super::args::{Diff, Explain, Global, Render, TextFormat};
 use super::workspace::{self, Workspace};
 use super::{Exit, console};
 use crate::data::Name;
+use crate::disk::git::Pin;
 use crate::error::{Error, Result};
 use crate::key::{Key, Pattern};
 use crate::model::Model;
@@ -162,11 +163,11 @@ pub fn diff(global: &Global, args: &Diff) -> Result<Exit> {
             |new| working.at_revision(new, false),
         )?;
         // An unread pin matters if the other side has another one, or has files for it.
-        let matters = |pin: &&(String, String)| {
+        let matters = |pin: &&Pin| {
             !(old_pins.contains(pin) && new_pins.contains(pin))
-                || working.setup.has_classes_in(&pin.0)
+                || working.setup.has_classes_in(&pin.folder)
         };
-        let caveat = |(folder, commit): &(String, String)| {
+        let caveat = |Pin { folder, commit }: &Pin| {
             format!(
                 "The submodule {} could not be read at {commit:.12}, so its changes are missing here; fetch that commit.",
                 working.setup.show(folder)

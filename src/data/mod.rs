@@ -59,7 +59,7 @@ impl Value {
 
     pub fn get(&self, key: &[Step]) -> Option<&Value> {
         key.iter().try_fold(self, |value, step| match step {
-            Step::Name(name) => value.field(name.as_str()),
+            Step::Name(name) => position(value.entries(), *name).map(|at| &value.entries()[at].1),
             Step::Index(index) => value.items().get(*index),
             Step::Named(name) => value.items().iter().find(|item| item.name() == Some(*name)),
         })
@@ -68,7 +68,7 @@ impl Value {
     pub fn get_mut(&mut self, key: &[Step]) -> Option<&mut Value> {
         key.iter().try_fold(self, |value, step| match (value, step) {
             (Value::Map(entries), Step::Name(name)) => {
-                entries.iter_mut().find(|(key, _)| key.plain() == *name).map(|(_, value)| value)
+                position(entries, *name).map(|at| &mut entries[at].1)
             }
             (Value::List(items), Step::Index(index)) => items.get_mut(*index),
             _ => None,
@@ -93,7 +93,7 @@ impl Value {
         let (last, parent) = key.split_last()?;
         match (self.get_mut(parent)?, *last) {
             (Value::Map(entries), Step::Name(name)) => {
-                Some(entries.remove(entries.iter().position(|(own, _)| own.plain() == name)?).1)
+                Some(entries.remove(position(entries, name)?).1)
             }
             (Value::List(items), Step::Index(index)) if index < items.len() => {
                 Some(items.remove(index))
@@ -150,6 +150,14 @@ impl Value {
             }
         }
     }
+}
+
+/// Comparing pointers is far quicker than looking at each key's type, so that is tried first.
+fn position(entries: &[(Name, Value)], name: Name) -> Option<usize> {
+    let may_be_typed = !name.as_str().starts_with(|c: char| c.is_ascii_lowercase() || c == '_');
+    entries.iter().position(|(key, _)| *key == name).or_else(|| {
+        entries.iter().take_while(|_| may_be_typed).position(|(key, _)| key.plain() == name)
+    })
 }
 
 /// The order of a map's keys does not count.

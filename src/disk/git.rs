@@ -18,12 +18,19 @@ pub struct Tree {
     prefix: String,
     repositories: Vec<PathBuf>,
     blobs: BTreeMap<String, Blob>,
-    /// Submodules that were not read, from the model's root, and their pinned commits.
-    pub unavailable: Vec<(String, String)>,
+    /// Submodules that were not read.
+    pub unavailable: Vec<Pin>,
     /// Submodules that are not to be read.
     left_out: Vec<String>,
     /// Links that leave the repository, from the model's root.
     pub outward: Vec<String>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Pin {
+    /// From the model's root.
+    pub folder: String,
+    pub commit: String,
 }
 
 #[derive(Clone)]
@@ -135,7 +142,7 @@ impl Tree {
                     submodule_homes(folder, name)
                 };
                 if !homes.iter().any(|home| self.list(home, &path, id).is_ok()) {
-                    self.unavailable.push((own, id.to_owned()));
+                    self.unavailable.push(Pin { folder: own, commit: id.to_owned() });
                 }
             }
         }

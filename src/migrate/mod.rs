@@ -1,12 +1,13 @@
 //! Takes rules through plan, edit and proof, one step after another, all in memory.
 
+mod origins;
 mod settle;
 mod verified;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 use foldhash::HashMap;
+use origins::Origins;
 use rayon::prelude::*;
 use settle::{Settled, Settler};
 pub use verified::{Rewritten, Verified};
@@ -19,7 +20,7 @@ use crate::model::{File, Model};
 use crate::plan::{self, Change, Origin, Plan, Warning};
 use crate::resolve::{Fleet, ViewKind};
 use crate::rules::{Action, Rule, RuleStep};
-use crate::source::{FileId, Place, Span};
+use crate::source::{FileId, Place};
 use crate::verify::{self, Fallback, Proof};
 use crate::{disk, secret, words};
 
@@ -185,7 +186,7 @@ impl<'a> Run<'a> {
             .collect();
         let Settled { after, made, mut skipped, declined, proof } =
             Settler::new(fleet, step, &plan, self.options).settle(&earlier);
-        let mut origins = Origins { start: &self.start.model, now: fleet, lines: BTreeMap::new() };
+        let mut origins = Origins::new(&self.start.model, fleet);
         let outcome = &mut self.outcome;
         for change in made.iter().map(|&at| &plan.changes[at]) {
             let origin = match &change.origin {
@@ -213,8 +214,7 @@ impl<'a> Run<'a> {
             .map(|step| plan::leftovers(after.as_ref().unwrap_or(fleet), step))
             .unwrap_or_default();
         skipped.iter_mut().for_each(|hold| hold.place = origins.back(hold.place));
-        let mut origins =
-            Origins { now: after.as_ref().unwrap_or(fleet), lines: BTreeMap::new(), ..origins };
+        let mut origins = Origins::new(&self.start.model, after.as_ref().unwrap_or(fleet));
         let leftovers = leftovers
             .into_iter()
             .filter(|hold| is_within(self.options.within, &fleet.model[hold.place.file]));
@@ -377,42 +377,4 @@ fn fallback_warning(fleet: &Fleet, proof: &Proof) -> Option<Warning> {
         words::some_of(&sentences, 6)
     );
     (!places.is_empty()).then_some(Warning { message, nodes })
-}
-
-/// Finds a place of an edited file in the file as it was at the start.
-struct Origins<'a> {
-    start: &'a Model,
-    now: &'a Fleet,
-    /// For each line now, the line at the start, from 0.
-    lines: BTreeMap<FileId, Vec<usize>>,
-}
-
-impl Origins<'_> {
-    fn back(&mut self, place: Place) -> Place {
-        let place = self.now.real_place(place);
-        let (old, new) = (
-            &self.start.files[place.file.0 as usize],
-            &self.now.model.files[place.file.0 as usize],
-        );
-        if Arc::ptr_eq(old, new) {
-            return place;
-        }
-        let lines = self.lines.entry(place.file).or_insert_with(|| {
-            let [old, new] =
-                [old, new].map(|file| file.text().lines().map(str::trim).collect::<Vec<_>>());
-            let ops = similar::capture_diff_slices(similar::Algorithm::Myers, &old, &new);
-            ops.iter()
-                .flat_map(|op| {
-                    (0..op.new_range().len()).map(|at| {
-                        op.old_range().start + at.min(op.old_range().len().saturating_sub(1))
-                    })
-                })
-                .collect()
-        });
-        let line = old
-            .lines()
-            .span(old.text(), lines.get(self.now.model.line(place) - 1).map_or(1, |line| line + 1));
-        let margin = line.of(old.text()).len() - line.of(old.text()).trim_start().len();
-        Place { file: place.file, span: Span { start: line.start + margin as u32, end: line.end } }
-    }
 }

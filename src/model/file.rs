@@ -225,11 +225,12 @@ impl File {
         };
         parsed.unwrap_or_else(|flaw| {
             // What a broken file includes must not change behind its back.
-            let listed = outline::includes(self.text()).filter(|_| !self.is_document());
+            let listed =
+                if self.is_document() { Vec::new() } else { outline::includes(self.text()).0 };
             let include = |(at, name): (usize, &str)| {
                 Include::new(name, self.name, Span::new(at, at + name.len()), syntax)
             };
-            let includes = listed.into_iter().flatten().map(include).collect();
+            let includes = listed.into_iter().map(include).collect();
             Parsed { includes, flaws: vec![flaw], broken: true, ..Parsed::default() }
         })
     }

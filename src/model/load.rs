@@ -1,15 +1,15 @@
-//! Puts a model together from the working tree or from a git revision.
+//! Puts a model together from the working tree.
 
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::{File, Model, Owner, Ownership, Role, Setup};
 use crate::data::Name;
 use crate::disk::walk::{Found, Listing, Target, Walk};
-use crate::disk::{self, Content, below, discover, git};
+use crate::disk::{self, Content, below, discover};
 use crate::error::{Error, Result};
 use crate::reference::Syntax;
 use crate::settings::{self, Layout, PROJECT_FILE, Project, RECLASS_FILE, Reclass};
@@ -76,124 +76,14 @@ impl Model {
         }
         Ok(builder.finish(files))
     }
-
-    /// The model at a git revision, and each submodule that could not be read, with its pinned
-    /// commit. Those, and all that git does not hold, come from `self`, the working tree.
-    pub fn at_revision(
-        &self,
-        revision: &str,
-        beside_working_tree: bool,
-    ) -> Result<(Model, Vec<(String, String)>)> {
-        let own = &self.setup;
-        // What the working tree lacks cannot be compared with it.
-        let empty = |folder: &&String| beside_working_tree && !own.filled.contains(*folder);
-        let tree = git::Tree::read(
-            &own.root,
-            revision,
-            &own.ownership.submodules().iter().filter(empty).cloned().collect::<Vec<_>>(),
-        )?;
-        let unavailable: Vec<String> =
-            tree.unavailable.iter().map(|(folder, _)| folder.clone()).collect();
-        let config: Vec<&git::Blob> =
-            tree.files().filter(|(path, _)| *path == RECLASS_FILE).map(|(_, blob)| blob).collect();
-        let reclass = match tree.contents(&config)?.pop() {
-            None if own.ownership.of_path(RECLASS_FILE).is_some() => None,
-            content => Some(content.unwrap_or_default().text),
-        };
-        let current = disk::read_settings(&own.root.join(RECLASS_FILE), RECLASS_FILE)?;
-        let reclass = match reclass.filter(|text| *text != current) {
-            Some(text) => Arc::new(read_reclass(
-                &own.root,
-                &format!("{revision}:{RECLASS_FILE}"),
-                &text,
-                &own.project,
-            )?),
-            None => own.reclass.clone(),
-        };
-        let (root, here, project, ownership) =
-            (own.root.clone(), own.here.clone(), own.project.clone(), own.ownership.clone());
-        let has_classes = project.mount.is_some() || discover::has_classes(&root);
-        let builder = Builder::new(
-            Setup {
-                root,
-                here,
-                project,
-                reclass,
-                ownership,
-                loops: Vec::new(),
-                filled: HashSet::default(),
-            },
-            has_classes,
-        );
-
-        let hidden = |path: &str| {
-            path.rsplit('/').skip(1).any(|folder| folder.starts_with('.') || folder == "CVS")
-        };
-        let wanted = |path: &str| {
-            own.project.documents.matches(path)
-                || (builder.identify(path, 0).is_some() && !hidden(path))
-        };
-        let (paths, blobs): (Vec<&str>, Vec<&git::Blob>) =
-            tree.files().filter(|(path, _)| wanted(path)).unzip();
-        let mut contents: HashMap<&str, Content> =
-            paths.iter().copied().zip(tree.contents(&blobs)?).collect();
-        let listed = |folders: &[String], path: &str| {
-            folders.iter().any(|folder| below(path, folder).is_some())
-        };
-        let committed = |folder: &str| tree.files().any(|(path, _)| below(path, folder).is_some());
-        let declared = discover::submodules_around(&own.root);
-        let clones: Vec<String> = own
-            .ownership
-            .submodules()
-            .iter()
-            .filter(|folder| !declared.contains(&own.root.join(folder)) && !committed(folder))
-            .cloned()
-            .collect();
-        let (mut files, mut differing) = (Vec::new(), Vec::new());
-        for file in &self.files {
-            let found =
-                || Found { path: file.path.clone(), target: file.target.clone(), trouble: None };
-            let untracked = own.ownership.is_ignored(&file.path)
-                || file.target == Target::Outside
-                || listed(&tree.outward, &file.path)
-                || listed(&clones, &file.path);
-            let content = match contents.remove(file.path.as_str()) {
-                Some(content) if content.flaw.is_some() || content.text != file.text() => {
-                    Some(content)
-                }
-                Some(_) => None,
-                None if untracked || listed(&unavailable, &file.path) => None,
-                None => continue,
-            };
-            match content {
-                None if Arc::ptr_eq(&own.reclass, &builder.setup.reclass) => {
-                    files.push(file.clone())
-                }
-                content => differing.push((found(), content)),
-            }
-        }
-        for (path, content) in paths.into_iter().filter_map(|path| contents.remove_entry(path)) {
-            differing.push((
-                Found { path: path.to_owned(), target: Target::Direct, trouble: None },
-                Some(content),
-            ));
-        }
-        let ranks: HashMap<&str, &Role> =
-            self.files.iter().map(|file| (file.path.as_str(), &file.role)).collect();
-        for mut file in builder.files(differing) {
-            if let (Some(role @ Role::Node { .. }), Some(file)) =
-                (ranks.get(file.path.as_str()), Arc::get_mut(&mut file))
-            {
-                file.role = (*role).clone();
-            }
-            files.push(file);
-        }
-
-        Ok((builder.finish(files), tree.unavailable.clone()))
-    }
 }
 
-fn read_reclass(root: &Path, shown: &str, text: &str, project: &Project) -> Result<Reclass> {
+pub(super) fn read_reclass(
+    root: &Path,
+    shown: &str,
+    text: &str,
+    project: &Project,
+) -> Result<Reclass> {
     let usual = discover::layout(root);
     let mut reclass = settings::read(shown, text, |file| Reclass::read(file, &usual))?;
     // An absolute path is usually that of the Salt master, where this folder gets deployed.
@@ -226,15 +116,15 @@ fn stem(path: &str) -> Option<&str> {
     path.strip_suffix(".yml").or_else(|| path.strip_suffix(".yaml"))
 }
 
-struct Builder {
-    setup: Setup,
+pub(super) struct Builder {
+    pub setup: Setup,
     root: Arc<Path>,
     syntax: Arc<Syntax>,
     has_classes: bool,
 }
 
 impl Builder {
-    fn new(setup: Setup, has_classes: bool) -> Builder {
+    pub fn new(setup: Setup, has_classes: bool) -> Builder {
         Builder {
             root: setup.root.as_path().into(),
             syntax: Arc::new(setup.reclass.syntax.clone()),
@@ -244,7 +134,7 @@ impl Builder {
     }
 
     /// The role and the name that reclass gives to a path.
-    fn identify(&self, path: &str, rank: usize) -> Option<(Role, String)> {
+    pub fn identify(&self, path: &str, rank: usize) -> Option<(Role, String)> {
         let (reclass, stem) = (&self.setup.reclass, stem(path).filter(|_| self.has_classes)?);
         if let Some(rest) = below(stem, &reclass.layout.nodes).filter(|rest| !rest.is_empty()) {
             let composed = reclass.compose_node_name && !rest.starts_with('_');
@@ -273,7 +163,7 @@ impl Builder {
     }
 
     /// A file without content is read from the working tree when it is needed.
-    fn files(&self, mut found: Vec<(Found, Option<Content>)>) -> Vec<Arc<File>> {
+    pub fn files(&self, mut found: Vec<(Found, Option<Content>)>) -> Vec<Arc<File>> {
         if !self.setup.project.documents.is_empty() {
             let mut seen = HashSet::default();
             found.retain(|(found, _)| seen.insert(found.path.clone()));
@@ -327,7 +217,7 @@ impl Builder {
         }
     }
 
-    fn finish(mut self, mut files: Vec<Arc<File>>) -> Model {
+    pub fn finish(mut self, mut files: Vec<Arc<File>>) -> Model {
         files.par_sort_unstable_by(|a, b| a.path.cmp(&b.path));
         for file in files.iter().filter(|file| file.is_class()) {
             for (at, _) in file.path.rmatch_indices('/') {

@@ -6,6 +6,7 @@ mod file;
 mod load;
 pub mod outline;
 mod ownership;
+mod revision;
 pub mod storage;
 
 use std::ops::Index;
@@ -26,6 +27,7 @@ use crate::settings::{Project, Reclass};
 use crate::source::{FileId, Place, Span};
 
 /// All about a model that an edit cannot change.
+#[derive(Clone)]
 pub struct Setup {
     /// Canonical.
     pub root: PathBuf,

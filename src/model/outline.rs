@@ -8,13 +8,22 @@ use super::{File, Model, absolute_name};
 use crate::data::Name;
 use crate::source::{BOM, FileId};
 
-/// The names under `classes` with their offsets, or `None` unless they are a plain block list.
-pub fn includes(text: &str) -> Option<Vec<(usize, &str)>> {
+/// The names under `classes` with their offsets, and whether those are sure to be all.
+pub fn includes(text: &str) -> (Vec<(usize, &str)>, bool) {
+    let mut names = Vec::new();
+    let complete = scan(text, &mut names).is_some();
+    (names, complete)
+}
+
+/// Gives up at anything but a plain block list.
+fn scan<'a>(text: &'a str, names: &mut Vec<(usize, &'a str)>) -> Option<()> {
     let body = text.strip_prefix(BOM).unwrap_or(text);
-    if !body.contains("classes") {
-        return Some(Vec::new());
+    let odd_break = body.matches('\r').count() != body.matches("\r\n").count()
+        || (!body.is_ascii() && body.contains(['\u{85}', '\u{2028}', '\u{2029}']));
+    if odd_break {
+        return None;
     }
-    let (mut names, mut inside, mut found) = (Vec::new(), false, false);
+    let (mut inside, mut found) = (false, false);
     for line in body.lines() {
         if !inside && found && line.starts_with(' ') {
             continue;
@@ -27,8 +36,7 @@ pub fn includes(text: &str) -> Option<Vec<(usize, &str)>> {
             if (inside && found)
                 || (!inside
                     && (line.contains("classes")
-                        || line.starts_with("<<:")
-                        || line.starts_with(['{', '?'])))
+                        || !line.starts_with(|c: char| c.is_alphanumeric() || c == '_')))
             {
                 return None;
             }
@@ -43,12 +51,14 @@ pub fn includes(text: &str) -> Option<Vec<(usize, &str)>> {
             return None;
         }
     }
-    Some(names)
+    Some(())
 }
 
 /// The classes that a file may include: by name, or by a name that starts with some text.
 fn targets(model: &Model, file: &File) -> Vec<FileId> {
-    if let Some(names) = includes(file.text()).filter(|_| !file.is_derived()) {
+    if let (names, true) = includes(file.text())
+        && !file.is_derived()
+    {
         return names
             .into_iter()
             .filter_map(|(_, name)| model.class(absolute_name(name, file.name)))

@@ -83,11 +83,7 @@ impl Planner<'_> {
             let view = &fleet.views[at];
             let unit = (view.root, view.part);
             let planned = self.index.contains_key(&(unit, key.clone()));
-            if has_key.contains(&at)
-                || given.contains(&at)
-                || planned
-                || !self.may_edit(view.root)
-                || model[view.root].parsed().broken
+            if has_key.contains(&at) || given.contains(&at) || planned || !self.may_edit(view.root)
             {
                 continue;
             }

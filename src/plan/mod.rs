@@ -179,7 +179,7 @@ impl<'m> Planner<'m> {
     }
 
     fn may_edit(&self, file: FileId) -> bool {
-        self.step.may_edit(&self.model[file])
+        self.step.may_edit(&self.model[file]) && !self.model[file].parsed().broken
     }
 
     /// Whether the step applies to a unit. If its views disagree, a person is told.

@@ -155,6 +155,12 @@ impl<'m> Planner<'m> {
                         .iter()
                         .chain(&earlier)
                         .chain(own.iter().filter(|flag| *flag.1).map(|flag| flag.0));
+                    // An empty choice leaves no flag, so nothing would show that it overrides a read-only class.
+                    let shields = values.is_empty()
+                        && provenance::direct(self.model, view, &route.to)
+                            .iter()
+                            .any(|layer| !self.model[layer.file].is_writable());
+                    let others = others.chain(route.step.values.iter().filter(|_| shields));
                     wanted.extend(
                         others.filter(|name| !values.contains(name)).map(|name| (*name, false)),
                     );

@@ -3,11 +3,13 @@
 mod alike;
 mod derive;
 mod evaluate;
+mod extract;
 mod fleet;
 mod fold;
 mod inventory;
 mod merge;
 pub mod provenance;
+mod references;
 mod size;
 mod view;
 

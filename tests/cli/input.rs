@@ -86,6 +86,9 @@ fn input_past_a_limit_is_refused_by_name_within_a_gibibyte() {
             "  k0: {{}}\n{}",
             doubling(&|n| format!("{{a: '${{k{n}}}', b: 'x${{k{n}}}', c: '${{k{n}}}'}}"))
         ),
+        (0..390)
+            .map(|n| format!("  k{n}: ${{{}k{}{}\n", "${".repeat(190), n + 1, "}".repeat(191)))
+            .collect(),
         (0..5000).map(|n| format!("  k{n}: ${{k{}}}\n", n + 1)).collect(),
     ];
     for bomb in bombs {
