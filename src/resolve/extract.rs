@@ -1,5 +1,7 @@
 //! Copies values out of the tree, within the limits on expanded size.
 
+use foldhash::HashSet;
+
 use super::evaluate::Resolver;
 use super::merge::{Item, State};
 use crate::data::{Scalar, Value};
@@ -66,25 +68,41 @@ impl<'m> Resolver<'m> {
         Value::Scalar(Scalar::Open("".into()))
     }
 
-    /// A tree that grows without end has a key that copies one of its own parents.
+    /// A tree that grows without end has a key that copies one of its parents, or what one of them copies.
     pub(super) fn halt_for_size(&mut self, slot: usize) {
         if self.halted {
             return;
         }
+        let tree = &self.tree;
         let parents: Vec<usize> = std::iter::successors(Some(slot), |&slot| {
-            self.tree.slots[slot].at.parent.map(|(parent, _)| parent)
+            tree.slots[slot].at.parent.map(|(parent, _)| parent)
         })
         .collect();
-        let copies_parent = |slot: &&usize| {
-            let mut layers = self.tree.layers[self.tree.slots[**slot].layers.clone()].iter();
-            layers.any(|layer| matches!(self.tree.follow(layer.item), Item::Slot(source) if parents.contains(&source)))
-        };
+        let mut met: HashSet<usize> = HashSet::default();
+        let endless = parents.iter().rev().copied().find(|&parent| {
+            let layers = tree.layers[tree.slots[parent].layers.clone()].iter();
+            let sources: Vec<usize> = layers
+                .filter_map(|layer| {
+                    if let Item::Slot(source) = tree.follow(layer.item) {
+                        Some(source)
+                    } else {
+                        None
+                    }
+                })
+                .collect();
+            let again = sources.iter().any(|source| met.contains(source));
+            met.extend(sources.into_iter().chain([parent]));
+            again
+        });
         let (values, mebibytes, depth) =
             (limits::VIEW_VALUES, limits::VIEW_TEXT_BYTES >> 20, limits::VIEW_DEPTH);
-        match parents.iter().rfind(copies_parent) {
-            Some(&endless) => self.fault(self.asker(endless), Cause::ContainsItself),
-            None => self.fault(self.asker(slot), Cause::Limit(format!("the expanded data is past the limit of {values} values, {mebibytes} MiB of text or {depth} levels"))),
-        }
+        let limit = Cause::Limit(format!(
+            "the expanded data is past the limit of {values} values, {mebibytes} MiB of text or {depth} levels"
+        ));
+        self.fault(
+            self.asker(endless.unwrap_or(slot)),
+            endless.map_or(limit, |_| Cause::ContainsItself),
+        );
         self.halted = true;
     }
 }

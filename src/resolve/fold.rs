@@ -130,11 +130,12 @@ impl<'m> Resolver<'m> {
             return;
         };
         let (old, new) = (self.tree.shape(beneath.item), self.tree.shape(layer.item));
+        let is_unknown = |item| self.missing != Missing::Null && self.is_open(item);
         let replaces = match (old, new) {
             (Shape::Map, Shape::Map) | (Shape::List, Shape::List) => return stack.push(layer),
             // An open reference may be of any type, so what is known is kept.
-            (Shape::Map | Shape::List, _) if self.is_open(layer.item) => return,
-            _ if self.is_open(beneath.item) => true,
+            (Shape::Map | Shape::List, _) if is_unknown(layer.item) => return,
+            _ if is_unknown(beneath.item) => true,
             (Shape::Null, _) | (Shape::Scalar, Shape::Scalar | Shape::Null) => true,
             (Shape::Scalar, Shape::List) if reclass.list_over_scalar => {
                 self.tree.items.push(self.tree.follow(beneath.item));

@@ -71,8 +71,13 @@ impl Peer {
             let root = resolver.exports();
             let Some(item) = resolver.tree.member(root, name) else { continue };
             computed.extend(resolver.tree.waiting(item).map(|_| name));
-            exports.push((name, resolver.value(item, 0)));
+            let (mut value, mut garbled) = (resolver.value(item, 0), false);
+            value.each_scalar(&mut Key::default(), &mut |_, scalar| {
+                garbled |= matches!(scalar, Scalar::Open(_))
+            });
+            exports.push((name, value));
             broken.extend(resolver.faults.iter().filter_map(|fault| match fault.cause {
+                Cause::Accident(_) if !garbled => None,
                 // reclass passes over a parameter that the export only leads to.
                 Cause::Unresolved { fatal: false, .. } => {
                     is_export(fault.place).then(|| (fault.key.clone(), Breakage::Missing))

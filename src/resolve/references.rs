@@ -114,7 +114,7 @@ impl<'m> Resolver<'m> {
                 }
                 if waiting && self.missing == Missing::Null {
                     // reclass puts its unresolved objects into the text as they are.
-                    return false;
+                    return true;
                 }
                 let mut value = self.value(item, 0);
                 let mut open = false;
