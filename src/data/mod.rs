@@ -57,6 +57,15 @@ impl Value {
         self.entries().iter().find(|(key, _)| key.as_str() == name).map(|(_, value)| value)
     }
 
+    /// Whether a reference in it, at any depth, is still open.
+    pub fn holds_open(&self) -> bool {
+        match self {
+            Value::Scalar(scalar) => matches!(scalar, Scalar::Open(_)),
+            Value::List(items) => items.iter().any(Value::holds_open),
+            Value::Map(entries) => entries.iter().any(|(_, value)| value.holds_open()),
+        }
+    }
+
     pub fn get(&self, key: &[Step]) -> Option<&Value> {
         key.iter().try_fold(self, |value, step| match step {
             Step::Name(name) => position(value.entries(), *name).map(|at| &value.entries()[at].1),

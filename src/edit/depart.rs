@@ -105,8 +105,7 @@ pub fn depart(
     let (cuts, written) = cut(text, job, parent, entry)?;
     let piece = Piece { name, literal: Literal::of(node, text.source), written: Some(written) };
     let start = entry.key_span.start as usize;
-    let present =
-        (0..to.len()).rfind(|&length| text.node(*part, &to[..length]).is_some()).unwrap_or(0);
+    let present = text.present(*part, &to.parent());
     let home =
         text.entry(*part, &to[..present]).map_or(0, |owner| text.file.branch(owner.key_span));
     if home == text.file.branch(entry.key_span) {

@@ -88,8 +88,7 @@ pub fn lines(text: &Text<'_>, piece: &Piece, parents: &[Step], column: usize) ->
 
 pub fn place(text: &Text<'_>, job: &Job<Piece>, created: &mut Created) -> Turn<()> {
     let Job { part, key, what: piece } = job;
-    let present =
-        (0..=key.len()).rfind(|&length| text.node(*part, &key[..length]).is_some()).unwrap_or(0);
+    let present = text.present(*part, key);
     let (known, missing) = key.split_at(present);
     let parent = text.node(*part, known).ok_or("the file has no content to add to")?;
     let site =
@@ -216,7 +215,7 @@ impl Site<'_> {
 
     fn put_in_flow(&self, map: &Node, parents: &[Step], last: bool) -> Result<Splice, Refusal> {
         let text = self.text;
-        let entries = map.map().map_or(&[][..], |map| map.written());
+        let entries = map.written();
         let Some(neighbour) = (if last { entries.last() } else { entries.first() }) else {
             let (open, close, end) = (text.body(map) + 1, map.span.end as usize - 1, text.line_end);
             let margin = text.margin(open);
@@ -248,7 +247,7 @@ impl Site<'_> {
 
     fn put_in_block(&self, map: &Node, parents: &[Step], last: bool) -> Splice {
         let text = self.text;
-        let entries = map.map().map_or(&[][..], |map| map.written());
+        let entries = map.written();
         let first = entries.first().map_or(0, |entry| entry.key_span.start as usize);
         let (column, mut at) = (text.column(first), text.line_start(first));
         if last || !text.starts_line(first) {

@@ -189,6 +189,11 @@ impl<'a> Text<'a> {
         self.line_start(at)
     }
 
+    /// How many levels of a key the text has already.
+    pub fn present(&self, part: usize, key: &[Step]) -> usize {
+        (0..=key.len()).rfind(|&length| self.node(part, &key[..length]).is_some()).unwrap_or(0)
+    }
+
     /// The comments in a range that holds `value`, each on a line of its own.
     pub fn comment_lines(&self, range: Range<usize>, value: &Node, margin: &str) -> String {
         let mut strings = Vec::new();

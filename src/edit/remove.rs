@@ -6,14 +6,10 @@ use crate::reference::Prefix;
 use crate::source::Span;
 use crate::yaml::{Entry, Node, Style};
 
-fn written(map: &Node) -> &[Entry] {
-    map.map().map_or(&[], |map| map.written())
-}
-
 /// The dead duplicates of an entry.
 pub fn copies<'a>(map: &'a Node, entry: &'a Entry) -> impl Iterator<Item = &'a Entry> {
     let candidates =
-        if map.map().is_some_and(|map| map.is_irregular()) { written(map) } else { &[] };
+        if map.map().is_some_and(|map| map.is_irregular()) { map.written() } else { &[] };
     candidates.iter().filter(|other| other.key == entry.key && other.key_span != entry.key_span)
 }
 
@@ -26,8 +22,8 @@ pub fn drop_copy(text: &Text<'_>, key_span: Span) -> Result<Vec<Splice>, Refusal
         .map(|part| &part.root)
         .find(|root| root.span.end >= key_span.end);
     while let Some(parent) = node {
-        let before = &written(parent)
-            [..written(parent).partition_point(|entry| entry.key_span.start <= key_span.start)];
+        let before = &parent.written()
+            [..parent.written().partition_point(|entry| entry.key_span.start <= key_span.start)];
         node = match before.last() {
             Some(entry) if entry.key_span == key_span => return remove_entry(text, parent, entry),
             Some(entry) => Some(&entry.value),
@@ -44,12 +40,12 @@ pub fn remove_entry(text: &Text<'_>, map: &Node, entry: &Entry) -> Result<Vec<Sp
         (entry.key_span.start as usize, entry.value.span.end.max(entry.key_span.end) as usize);
     text.check_certain(start, &entry.value)?;
     let position =
-        written(map).partition_point(|other| other.key_span.start < entry.key_span.start);
+        map.written().partition_point(|other| other.key_span.start < entry.key_span.start);
     if map.style == Style::Flow {
-        let before = position.checked_sub(1).map(|at| written(map)[at].value.span.end as usize);
+        let before = position.checked_sub(1).map(|at| map.written()[at].value.span.end as usize);
         return Ok(remove_in_flow(text, start..end, before));
     }
-    Ok(vec![match written(map).get(position + 1).map(|next| next.key_span.start as usize) {
+    Ok(vec![match map.written().get(position + 1).map(|next| next.key_span.start as usize) {
         _ if text.starts_line(start) => {
             Splice::new(text.line_start(start)..text.next_line(end), "")
         }
@@ -116,13 +112,13 @@ pub fn prune(text: &Text<'_>, job: &Job<bool>) -> Turn<()> {
         return Ok(Some((Vec::new(), ())));
     };
     let bare = node.is_null() && text.body(node) == node.span.end as usize;
-    let hollow = node.is_collection() && node.items().is_empty() && written(node).is_empty();
+    let hollow = node.is_collection() && node.items().is_empty() && node.written().is_empty();
     if node.alias || !(bare || hollow) {
         return Ok(Some((Vec::new(), ())));
     }
     let merges = || {
         parent.map().is_some_and(|map| map.is_irregular())
-            && written(parent).iter().any(Entry::is_merge_key)
+            && parent.written().iter().any(Entry::is_merge_key)
     };
     // These do something by being there: they replace, seal, anchor or shadow.
     let needed = |entry: &&Entry| {

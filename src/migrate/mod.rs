@@ -91,11 +91,9 @@ pub fn run(start: &Fleet, rules: &[&Rule], options: Options<'_>) -> Outcome {
         let known = barred.len();
         rules.iter().for_each(|rule| run.apply(rule, &mut barred));
         if barred.len() == known {
-            rules
-                .iter()
-                .filter(|rule| rule.edits())
-                .take(1)
-                .for_each(|rule| run.skip_broken_files(rule.id));
+            if let Some(rule) = rules.iter().find(|rule| rule.edits()) {
+                run.skip_broken_files(rule.id);
+            }
             return run.finish();
         }
     }

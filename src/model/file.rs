@@ -148,12 +148,10 @@ impl File {
         let line = |number: usize| self.lines().span(self.text(), number).of(self.text());
         // One very long line can hold any number of findings, and has no comment.
         let names_it = |line: &str| {
-            let comments = line
-                .get(..if line.len() < 10_000 { line.len() } else { 0 })
-                .unwrap_or("")
-                .split('#')
-                .skip(1);
-            let lists = comments.filter_map(|comment| {
+            if line.len() >= 10_000 {
+                return false;
+            }
+            let lists = line.split('#').skip(1).filter_map(|comment| {
                 comment
                     .trim_start()
                     .strip_prefix("reclint:")?

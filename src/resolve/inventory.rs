@@ -71,10 +71,8 @@ impl Peer {
             let root = resolver.exports();
             let Some(item) = resolver.tree.member(root, name) else { continue };
             computed.extend(resolver.tree.waiting(item).map(|_| name));
-            let (mut value, mut garbled) = (resolver.value(item, 0), false);
-            value.each_scalar(&mut Key::default(), &mut |_, scalar| {
-                garbled |= matches!(scalar, Scalar::Open(_))
-            });
+            let value = resolver.value(item, 0);
+            let garbled = value.holds_open();
             exports.push((name, value));
             broken.extend(resolver.faults.iter().filter_map(|fault| match fault.cause {
                 Cause::Accident(_) if !garbled => None,

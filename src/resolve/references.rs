@@ -116,13 +116,9 @@ impl<'m> Resolver<'m> {
                     // reclass puts its unresolved objects into the text as they are.
                     return true;
                 }
-                let mut value = self.value(item, 0);
-                let mut open = false;
-                value.each_scalar(&mut Key::default(), &mut |_, scalar| {
-                    open |= matches!(scalar, Scalar::Open(_))
-                });
+                let value = self.value(item, 0);
                 text.push_str(&value.python());
-                return open;
+                return value.holds_open();
             }
         }
         self.is_open(item)

@@ -95,7 +95,7 @@ impl<'a> Field<'a> {
             return Err(self.must_be("a map"));
         }
         // As written, since `1` and `true` are one key to YAML, and two to a rule.
-        let written = self.node.map().map_or(&[][..], |map| map.written());
+        let written = self.node.written();
         let entries =
             if written.iter().any(Entry::is_merge_key) { self.node.entries() } else { written }
                 .iter();
@@ -117,13 +117,7 @@ impl<'a> Field<'a> {
             return Err(Problem::new(span, format!("unknown field `{}`; {advice}", field.name)));
         }
         let mut seen = HashSet::default();
-        match self
-            .node
-            .map()
-            .into_iter()
-            .flat_map(|map| map.written())
-            .find(|entry| !seen.insert(entry.key))
-        {
+        match self.node.written().iter().find(|entry| !seen.insert(entry.key)) {
             Some(entry) => Err(Problem::new(
                 entry.key_span,
                 format!("the field `{}` is given twice", entry.key),

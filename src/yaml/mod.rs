@@ -187,6 +187,11 @@ impl Node {
         self.list().unwrap_or(&[])
     }
 
+    /// A map's entries as the file has them, with duplicates and merge keys.
+    pub fn written(&self) -> &[Entry] {
+        self.map().map_or(&[], |map| map.written())
+    }
+
     pub fn is_null(&self) -> bool {
         matches!(self.kind, Kind::Scalar(Scalar::Null))
     }
