@@ -9,5 +9,6 @@ mod lab;
 mod oracle;
 mod properties;
 mod reports;
+mod snapshots;
 mod support;
 mod writing;

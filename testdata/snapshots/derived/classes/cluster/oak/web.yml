@@ -1,0 +1,5 @@
+classes:
+- system.web
+parameters:
+  _param:
+    web_root: /srv

@@ -1,0 +1,3 @@
+parameters:
+  _param:
+    peers: [a]

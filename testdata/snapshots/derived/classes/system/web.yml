@@ -1,0 +1,4 @@
+parameters:
+  nginx:
+    bind: ${_param:address}
+    root: ${_param:web_root}

@@ -1,0 +1,2 @@
+parameters:
+  ports: [${_param:port}]

@@ -1,0 +1,1 @@
+classes: [cluster.green, service.ntp]

@@ -1,0 +1,1 @@
+classes: [loop.b]

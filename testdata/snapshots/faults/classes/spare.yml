@@ -1,0 +1,2 @@
+parameters:
+  mode: 0644

@@ -1,0 +1,2 @@
+parameters:
+  domain: www.${domain}

@@ -1,0 +1,2 @@
+parameters:
+  db: {port: 3306}

@@ -1,0 +1,3 @@
+parameters:
+  app:
+    legacy_mode: false

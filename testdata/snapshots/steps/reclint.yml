@@ -1,0 +1,2 @@
+read-only: [classes/vendor]
+rules: [rules]
