@@ -287,3 +287,6 @@ impl Splices {
         Some(out + source.get(done..).unwrap_or(""))
     }
 }
+
+#[cfg(test)]
+mod tests;

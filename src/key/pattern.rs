@@ -262,3 +262,6 @@ impl fmt::Display for Pattern {
         out.write_str(&self.text)
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -295,3 +295,6 @@ fn push_text(pieces: &mut Pieces, text: &str) {
         _ => pieces.push(Piece::Text(text.into())),
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -17,3 +17,6 @@ pub use derive::cluster_of;
 pub use evaluate::Resolver;
 pub use fleet::{Fleet, Resolved, Scope};
 pub use view::{Via, View, ViewKind};
+
+#[cfg(test)]
+mod tests;

@@ -208,3 +208,6 @@ pub fn quote(text: &str, style: Style) -> String {
         |c: char| if needs_escape(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
     json.chars().map(escape).collect()
 }
+
+#[cfg(test)]
+mod tests;

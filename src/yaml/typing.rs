@@ -194,3 +194,6 @@ fn zone(mut text: &str) -> Option<String> {
     let sign = if hours + minutes == 0 { "+" } else { sign };
     text.is_empty().then(|| format!("{sign}{hours:02}:{minutes:02}"))
 }
+
+#[cfg(test)]
+mod tests;
