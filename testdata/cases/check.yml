@@ -42,7 +42,7 @@
   exit: 1
   says:
   - 'a.yml:3:6: error[yaml-typing]'
-  omits:
+  never_says:
   - a.yml:4
   - a.yml:6
   - duplicate
@@ -84,7 +84,7 @@
   exit: 1
   says:
   - '`system.gone` does not exist'
-  omits:
+  never_says:
   - service.x
 
 - name: derived nodes get what the deployment supplies
@@ -106,7 +106,7 @@
   exit: 1
   says:
   - _param:gone
-  omits:
+  never_says:
   - _param:ip
   - _param:vip
 
@@ -145,7 +145,7 @@
   exit: 1
   says:
   - a → b → a
-  omits:
+  never_says:
   - b → a → b
 
 - name: a broken file does not cascade
@@ -161,7 +161,7 @@
   says:
   - a.yml:2:1
   - tab
-  omits:
+  never_says:
   - unresolved
 
 - name: where reclass trips over the order of keys

@@ -1,6 +1,6 @@
 - name: a key in each arm moves within its arm
-  args: [--documents, '*.sls']
-  steps:
+  args: [migrate, --documents, '*.sls']
+  rule:
   - {move: 'a:k', to: 'a:n:j'}
   files:
     p.sls: |
@@ -24,8 +24,8 @@
       {% endif %}
 
 - name: a new key goes outside the branches, once
-  args: [--documents, '*.sls']
-  steps:
+  args: [migrate, --documents, '*.sls']
+  rule:
   - {add: 'a:n', value: 2}
   files:
     p.sls: |
@@ -138,14 +138,14 @@
   exit: 1
   says:
   - 'p.sls:3:1: error[duplicate-key]'
-  omits:
+  never_says:
   - typing
   - structure
   - section
 
 - name: JSON keeps its tabs and commas
-  args: [--documents, '*.json']
-  steps:
+  args: [migrate, --documents, '*.json']
+  rule:
   - {remove: 'a:{y,z}'}
   - {add: 'b:k', value: '1'}
   files:

@@ -212,7 +212,8 @@
           k: 1
 
 - name: wildcards and selectors
-  steps:
+  args: [migrate]
+  rule:
   - {move: '**:host_*', to: '$1:hosts:$2'}
   - {move: 'jobs:[name=b]:n', to: 'jobs:[name=b]:count'}
   files:
@@ -236,7 +237,8 @@
         - {name: b, count: 2}
 
 - name: a block scalar at the end keeps its value
-  steps:
+  args: [migrate]
+  rule:
   - {add: 'm:k', value: 1}
   files:
     classes/a.yml: |-
@@ -379,7 +381,8 @@
   - could not be finished
 
 - name: a later step waits for one that was skipped
-  steps:
+  args: [migrate]
+  rule:
   - {move: x, to: y}
   - {remove: x}
   files:

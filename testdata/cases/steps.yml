@@ -1,5 +1,6 @@
 - name: set keeps quotes, obeys from, and warns of read-only values
-  steps:
+  args: [migrate]
+  rule:
   - {set: v, from: '1.9', value: '1.10'}
   files:
     .gitignore: |
@@ -24,7 +25,8 @@
   - classes/vendor/r.yml:2
 
 - name: set must break no view
-  steps:
+  args: [migrate]
+  rule:
   - {set: v, value: [1]}
   files:
     .gitignore: |
@@ -42,7 +44,8 @@
   - cannot be merged
 
 - name: add goes low, and never over a value
-  steps:
+  args: [migrate]
+  rule:
   - {add: 'm:k', value: 1, paths: classes/**}
   files:
     classes/a.yml: |
@@ -71,7 +74,8 @@
           j: 0
 
 - name: remove prunes, and refuses to break a reader
-  steps:
+  args: [migrate]
+  rule:
   - {remove: '{m,n}:x'}
   files:
     classes/a.yml: |
@@ -93,7 +97,8 @@
   - '`r` in classes/a.yml would fail'
 
 - name: remove takes list items
-  steps:
+  args: [migrate]
+  rule:
   - {remove: 'l:[name=a]'}
   files:
     classes/a.yml: |
@@ -110,7 +115,8 @@
         - name: b
 
 - name: replace works in values only, once
-  steps:
+  args: [migrate]
+  rule:
   - {replace: '80', with: '8080'}
   files:
     classes/a.yml: |
@@ -130,7 +136,8 @@
           on 8080
 
 - name: when skips what views disagree on
-  steps:
+  args: [migrate]
+  rule:
   - {set: v, value: 2, when: {role: web}, except: classes/no.yml}
   files:
     classes/shared.yml: |
@@ -164,15 +171,17 @@
   - classes/shared.yml:2
 
 - name: an inline ignore keeps a line as it is
-  steps:
+  args: [migrate]
+  rule:
   - {set: v, value: 2}
   files:
     classes/a.yml: |
       parameters:
-        v: 1  # reclint: ignore[own]
+        v: 1  # reclint: ignore[case]
 
 - name: the include steps
-  steps:
+  args: [migrate]
+  rule:
   - {replace-include: x.*, with: y.*}
   - {add-include: w, after: y.a}
   - {remove-include: z}
@@ -201,7 +210,8 @@
       parameters: {}
 
 - name: an include that a node needs is not removed
-  steps:
+  args: [migrate]
+  rule:
   - {remove-include: z}
   files:
     classes/z.yml: |
@@ -287,13 +297,15 @@
   - classes/vendor/r.yml:2
 
 - name: policies report
-  args: [check, --format, concise]
-  steps:
-  - {forbid: '**:debug', message: not in production}
-  - {require: owner}
-  - {allow: tier, values: [gold]}
-  - {allow: v, pattern: \d+}
+  args: [check, --format, concise, --rules, .rules]
   files:
+    .rules/own.yml: |
+      id: own
+      steps:
+      - {forbid: '**:debug', message: not in production}
+      - {require: owner}
+      - {allow: tier, values: [gold]}
+      - {allow: v, pattern: \d+}
     classes/a.yml: |
       parameters:
         m: {debug: 1}
@@ -312,25 +324,27 @@
   - '`v` is `1x`'
 
 - name: a misspelt field has its line
-  steps:
+  args: [migrate]
+  rule:
   - {move: a, too: b}
   files:
     classes/a.yml: |
       {}
   exit: 2
   says:
-  - .rules/own.yml:4:3
+  - rules/case.yml:5:3
   - did you mean `to`?
 
 - name: a misspelt step has its line
-  steps:
+  args: [migrate]
+  rule:
   - {remvoe: a}
   files:
     classes/a.yml: |
       {}
   exit: 2
   says:
-  - .rules/own.yml:3:3
+  - rules/case.yml:4:3
   - did you mean `remove`?
 
 - name: a failing rule test shows the difference

@@ -1,6 +1,5 @@
 //! Tests of the binary. Those that need `../shared`, Python or other programs are ignored by default.
 
-mod cases;
 mod check;
 mod documents;
 mod generate;
