@@ -6,7 +6,7 @@ use crate::support::{Files, Run, Sandbox, items, project, python, text};
 
 #[test]
 fn each_lint_finds_its_bad_example_and_passes_its_good_one() {
-    let empty = Sandbox::new::<&str, &str>([]);
+    let empty = Sandbox::empty();
     let catalogue = empty.run("rules --format json").exits(0).json();
     let lints: Vec<&Value> =
         items(&catalogue["rules"]).iter().filter(|item| item["kind"] == "lint").collect();
@@ -33,7 +33,7 @@ fn each_lint_finds_its_bad_example_and_passes_its_good_one() {
 
 #[test]
 fn the_page_of_lints_is_up_to_date() {
-    let page = Sandbox::new::<&str, &str>([]).run("rules --format markdown").exits(0).out;
+    let page = Sandbox::empty().run("rules --format markdown").exits(0).out;
     assert!(
         page == std::fs::read_to_string(project("docs/lints.md")).unwrap(),
         "run: reclint rules --format markdown > docs/lints.md"

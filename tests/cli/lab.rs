@@ -158,7 +158,7 @@ fn reports_diff_and_explain_tell_the_story() {
 #[test]
 #[ignore = "needs ../shared"]
 fn twenty_copies_migrate_in_one_command() {
-    let fleet = Sandbox::new::<&str, &str>([]);
+    let fleet = Sandbox::empty();
     fleet
         .shell(&format!(
             "for n in $(seq -w 20); do cp -r --no-preserve=mode {} m$n; done",

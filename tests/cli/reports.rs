@@ -301,7 +301,7 @@ fn the_docs_show_real_output() {
 
 #[test]
 fn help_completions_and_the_manual_cover_every_command() {
-    let empty = Sandbox::new::<&str, &str>([]);
+    let empty = Sandbox::empty();
     let manual = empty.run("man").exits(0).out;
     for command in
         ["check", "migrate", "mv", "render", "explain", "diff", "rules", "completions", "man"]

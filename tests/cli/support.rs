@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 use walkdir::WalkDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_reclint");
@@ -39,8 +39,8 @@ pub struct Run {
 impl Run {
     pub fn of(command: &mut Command) -> Run {
         let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
-        let [out, err] = [output.stdout, output.stderr]
-            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        let out = String::from_utf8_lossy(&output.stdout).into_owned();
+        let err = String::from_utf8_lossy(&output.stderr).into_owned();
         assert!(!err.contains("panicked"), "{command:?}: {err}");
         Run { code: output.status.code().unwrap_or(-1), out, err }
     }
@@ -77,8 +77,14 @@ impl Sandbox {
     pub fn new<P: AsRef<str>, T: AsRef<[u8]>>(files: impl IntoIterator<Item = (P, T)>) -> Sandbox {
         let folder = tempfile::tempdir().unwrap();
         let sandbox = Sandbox { root: folder.path().canonicalize().unwrap(), _folder: folder };
-        files.into_iter().for_each(|(path, text)| sandbox.write(path.as_ref(), text));
+        for (path, text) in files {
+            sandbox.write(path.as_ref(), text);
+        }
         sandbox
+    }
+
+    pub fn empty() -> Sandbox {
+        Sandbox::new(Files::new())
     }
 
     pub fn copy_of(folder: &Path) -> Sandbox {
@@ -108,7 +114,12 @@ impl Sandbox {
     }
 
     pub fn remove(&self, path: &str) {
-        fs::remove_dir_all(self.path(path)).or_else(|_| fs::remove_file(self.path(path))).unwrap();
+        let path = self.path(path);
+        if path.is_dir() {
+            fs::remove_dir_all(path).unwrap();
+        } else {
+            fs::remove_file(path).unwrap();
+        }
     }
 
     pub fn files(&self) -> Files {
@@ -149,17 +160,35 @@ impl Sandbox {
         self.shell("git init -q . && git add -A && git commit -q --allow-empty -m state").exits(0);
     }
 
-    /// Each finding as `path:line rule`.
+    /// Each finding as `path:line rule`. The exit status must agree with them.
+    #[track_caller]
     pub fn findings(&self, arguments: &str) -> Vec<String> {
-        let report = self.run(&format!("check --format json {arguments}")).json();
-        let brief = |finding: &Value| {
-            format!("{}:{} {}", text(&finding["path"]), finding["line"], text(&finding["rule"]))
-        };
-        items(&report["findings"]).iter().map(brief).collect()
+        let run = self.run(&format!("check --format json {arguments}"));
+        let report = run.json();
+        let mut findings = Vec::new();
+        let mut has_error = false;
+        for finding in items(&report["findings"]) {
+            let path = text(&finding["path"]);
+            let line = finding["line"].as_u64().expect("a finding has a line");
+            findings.push(format!("{path}:{line} {}", text(&finding["rule"])));
+            has_error |= text(&finding["severity"]) == "error";
+        }
+        run.exits(i32::from(has_error));
+        findings
     }
 
+    /// The data of each node, or the kind of its error. The exit status must agree with them.
+    #[track_caller]
     pub fn render(&self) -> Value {
-        without_messages(self.run("render --format json").json())
+        let run = self.run("render --format json");
+        let mut nodes = run.json();
+        let mut has_error = false;
+        for node in nodes.as_object_mut().unwrap().values_mut() {
+            has_error |= node.get("error").is_some();
+            node.as_object_mut().unwrap().remove("message");
+        }
+        run.exits(i32::from(has_error));
+        nodes
     }
 
     pub fn oracle(&self) -> Value {
@@ -167,37 +196,50 @@ impl Sandbox {
     }
 }
 
-pub fn without_messages(mut nodes: Value) -> Value {
-    for node in nodes.as_object_mut().unwrap().values_mut() {
-        node.as_object_mut().unwrap().remove("message");
-    }
-    nodes
-}
-
 pub fn files_in(root: &Path) -> Files {
-    let entries = WalkDir::new(root).into_iter().filter_entry(|entry| entry.file_name() != ".git");
-    let file = |entry: walkdir::DirEntry| {
-        let path = entry.path().strip_prefix(root).unwrap().to_string_lossy().into_owned();
-        (path, String::from_utf8_lossy(&fs::read(entry.path()).unwrap()).into_owned())
-    };
-    entries.map(Result::unwrap).filter(|entry| entry.file_type().is_file()).map(file).collect()
+    let mut files = Files::new();
+    for entry in WalkDir::new(root).into_iter().filter_entry(|entry| entry.file_name() != ".git") {
+        let entry = entry.unwrap();
+        if entry.file_type().is_file() {
+            let path = entry.path().strip_prefix(root).unwrap().to_string_lossy().into_owned();
+            let bytes = fs::read(entry.path()).unwrap();
+            files.insert(path, String::from_utf8_lossy(&bytes).into_owned());
+        }
+    }
+    files
 }
 
 #[track_caller]
 pub fn assert_same_files(actual: &Files, expected: &Files) {
     for path in actual.keys().chain(expected.keys()) {
-        let [actual, expected] =
-            [actual, expected].map(|files| files.get(path).map_or("(no file)", String::as_str));
+        let actual = actual.get(path).map_or("(no file)", String::as_str);
+        let expected = expected.get(path).map_or("(no file)", String::as_str);
         assert!(actual == expected, "{path} is\n{actual}\n-- but should be\n{expected}");
     }
 }
 
+#[track_caller]
 pub fn items(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
+    match value {
+        Value::Array(items) => items,
+        _ => panic!("{value} is not a list"),
+    }
 }
 
+#[track_caller]
+pub fn entries(value: &Value) -> &Map<String, Value> {
+    match value {
+        Value::Object(entries) => entries,
+        _ => panic!("{value} is not a map"),
+    }
+}
+
+#[track_caller]
 pub fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_else(|| panic!("{value} is not text"))
+    match value {
+        Value::String(text) => text,
+        _ => panic!("{value} is not text"),
+    }
 }
 
 /// A number from the environment, for longer runs of the seeded tests.

@@ -1,6 +1,7 @@
 //! Faults while writing. `strace` kills or fails the real binary at each system call that matters.
 
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{MetadataExt, chown};
+use std::process::Stdio;
 
 use crate::support::{BINARY, Files, Sandbox, assert_same_files, files_in};
 
@@ -15,8 +16,9 @@ fn result_of(command: &str) -> Files {
 
 /// Tampers with the first call of a kind, then the second, and so on. Returns how many there were.
 fn at_each_call(command: &str, calls: &str, fault: &str, check: impl Fn(&Sandbox, i32)) -> usize {
-    let tampered = |number: &usize| {
-        let (example, log) = (Sandbox::example(), tempfile::NamedTempFile::new().unwrap());
+    for number in 1..100 {
+        let example = Sandbox::example();
+        let log = tempfile::NamedTempFile::new().unwrap();
         let strace = format!(
             "strace -f -o {} -e trace={calls} -e inject={calls}:{fault}:when={number}",
             log.path().display()
@@ -24,36 +26,42 @@ fn at_each_call(command: &str, calls: &str, fault: &str, check: impl Fn(&Sandbox
         let run =
             example.shell(&format!("{strace} reclint --jobs 1 {command} > /dev/null || exit $?"));
         let log = std::fs::read_to_string(log.path()).unwrap();
-        let hit = log.contains("INJECTED") || log.contains("killed by SIGKILL");
-        if hit {
-            check(&example, run.code);
+        if !log.contains("INJECTED") && !log.contains("killed by SIGKILL") {
+            run.exits(0);
+            return number - 1;
         }
-        hit
-    };
-    (1..100).take_while(tampered).count()
+        check(&example, run.code);
+    }
+    panic!("{command} makes too many calls of {calls} to try them all");
 }
 
 const CALLS: [&str; 5] =
     ["write", "fchmod", "fsync", "?rename,?renameat,?renameat2", "?unlink,?unlinkat"];
 
+#[track_caller]
+fn assert_each_file_is_old_or_new(files: &Files, old: &Files, new: &Files) {
+    for (path, text) in files {
+        if path.ends_with(".yml") {
+            let is_whole = old.get(path) == Some(text) || new.get(path) == Some(text);
+            assert!(is_whole, "{path} is not whole");
+        }
+    }
+}
+
 #[test]
 #[ignore = "needs strace"]
 fn a_kill_at_any_stage_leaves_whole_files_and_the_next_run_finishes() {
     let old = Sandbox::example().files();
-    for (command, calls) in COMMANDS.iter().flat_map(|command| CALLS.map(|calls| (command, calls)))
-    {
+    for command in COMMANDS {
         let new = result_of(command);
-        let kills = at_each_call(command, calls, "signal=KILL", |example, _| {
-            for (path, text) in example.files().iter().filter(|(path, _)| path.ends_with(".yml")) {
-                assert!(
-                    [&old, &new].iter().any(|files| files.get(path) == Some(text)),
-                    "{path} is not whole"
-                );
-            }
-            example.run(command).exits(0);
-            assert_same_files(&example.files(), &new);
-        });
-        assert!(kills >= 3, "{command}: only {kills} calls of {calls}");
+        for calls in CALLS {
+            let kills = at_each_call(command, calls, "signal=KILL", |example, _| {
+                assert_each_file_is_old_or_new(&example.files(), &old, &new);
+                example.run(command).exits(0);
+                assert_same_files(&example.files(), &new);
+            });
+            assert!(kills >= 3, "{command}: only {kills} calls of {calls}");
+        }
     }
 }
 
@@ -61,14 +69,14 @@ fn a_kill_at_any_stage_leaves_whole_files_and_the_next_run_finishes() {
 #[ignore = "needs strace"]
 fn a_failure_at_any_stage_is_rolled_back() {
     let old = Sandbox::example().files();
-    for (command, calls) in
-        COMMANDS.iter().flat_map(|command| CALLS[..4].iter().map(move |calls| (command, calls)))
-    {
-        let failures = at_each_call(command, calls, "error=ENOSPC", |example, code| {
-            assert_eq!(code, 2);
-            assert_same_files(&example.files(), &old);
-        });
-        assert!(failures >= 3, "{command}: only {failures} calls of {calls}");
+    for command in COMMANDS {
+        for calls in &CALLS[..4] {
+            let failures = at_each_call(command, calls, "error=ENOSPC", |example, code| {
+                assert_eq!(code, 2);
+                assert_same_files(&example.files(), &old);
+            });
+            assert!(failures >= 3, "{command}: only {failures} calls of {calls}");
+        }
     }
 }
 
@@ -102,17 +110,52 @@ fn a_write_past_the_size_limit_changes_nothing() {
 #[test]
 fn of_several_runs_at_once_one_does_the_work() {
     let example = Sandbox::example();
-    let spawn = |_| {
-        example.command(BINARY).arg("migrate").stdout(std::process::Stdio::piped()).spawn().unwrap()
-    };
-    let outputs: Vec<_> =
-        [(); 4].map(spawn).into_iter().map(|child| child.wait_with_output().unwrap()).collect();
-    assert!(outputs.iter().all(|output| output.status.success()));
-    assert_eq!(
-        outputs.iter().filter(|output| output.stdout.starts_with(b"Changed 6 files")).count(),
-        1
-    );
+    let mut children = Vec::new();
+    for _ in 0..4 {
+        let mut command = example.command(BINARY);
+        children.push(command.arg("migrate").stdout(Stdio::piped()).spawn().unwrap());
+    }
+    let mut writers = 0;
+    for child in children {
+        let output = child.wait_with_output().unwrap();
+        assert!(output.status.success());
+        if output.stdout.starts_with(b"Changed 6 files") {
+            writers += 1;
+        }
+    }
+    assert_eq!(writers, 1);
     assert_same_files(&example.files(), &result_of("migrate"));
+}
+
+/// What a rewrite must keep of a file, apart from its text.
+#[derive(Debug, PartialEq)]
+struct Attributes {
+    mode: u32,
+    owner: u32,
+    group: u32,
+    links: u64,
+}
+
+fn attributes(model: &Sandbox, path: &str) -> Attributes {
+    let file = model.path(path).symlink_metadata().unwrap();
+    Attributes { mode: file.mode(), owner: file.uid(), group: file.gid(), links: file.nlink() }
+}
+
+/// Gives a file an owner or a group that a new file would not get, as far as this user may.
+/// Only root can give a file away. Others can choose among their own groups, if they have several.
+fn change_ownership(model: &Sandbox, path: &str) {
+    let usual = attributes(model, path);
+    if usual.owner == 0 {
+        chown(model.path(path), Some(1234), Some(1234)).unwrap();
+        return;
+    }
+    for group in model.shell("id -G").exits(0).out.split_whitespace() {
+        let group: u32 = group.parse().unwrap();
+        if group != usual.group {
+            chown(model.path(path), None, Some(group)).unwrap();
+            return;
+        }
+    }
 }
 
 #[test]
@@ -120,19 +163,15 @@ fn modes_owners_and_links_survive() {
     let text = "parameters:\n  old: 1\n";
     let model =
         Sandbox::new([("classes/a.yml", text), ("classes/b.yml", text), ("kept/c.yml", text)]);
-    model.shell("chmod 640 classes/a.yml; chown 1234:1234 classes/a.yml || true; ln classes/b.yml classes/twin.yml; ln -s ../kept/c.yml classes/c.yml").exits(0);
-    let facts = |path: &str| {
-        model
-            .path(path)
-            .symlink_metadata()
-            .map(|own| (own.mode(), own.uid(), own.gid(), own.nlink()))
-            .unwrap()
-    };
+    model
+        .shell("cd classes; chmod 640 a.yml; ln b.yml twin.yml; ln -s ../kept/c.yml c.yml")
+        .exits(0);
+    change_ownership(&model, "classes/a.yml");
     let paths =
         ["classes/a.yml", "classes/b.yml", "classes/twin.yml", "classes/c.yml", "kept/c.yml"];
-    let before = paths.map(facts);
+    let before = paths.map(|path| attributes(&model, path));
     model.run("mv old new").exits(0);
-    assert_eq!(paths.map(facts), before);
+    assert_eq!(paths.map(|path| attributes(&model, path)), before);
     assert_eq!(paths.map(|path| model.read(path)), ["parameters:\n  new: 1\n"; 5]);
 }
 
@@ -146,12 +185,8 @@ fn nothing_outside_the_model_is_written() {
     ]);
     top.shell("cd model/classes; ln -s ../../outside vendor; ln ../../shelf/b.yml hard.yml")
         .exits(0);
-    let outside = || {
-        Files::from_iter(
-            ["outside", "shelf"].into_iter().flat_map(|folder| files_in(&top.path(folder))),
-        )
-    };
-    let before = outside();
+    let outside = files_in(&top.path("outside"));
+    let shelf = files_in(&top.path("shelf"));
     top.run("-C model mv old new --writable 'classes/**'")
         .exits(1)
         .says("hard link outside the model");
@@ -161,5 +196,6 @@ fn nothing_outside_the_model_is_written() {
     top.run("-C model mv --class own ../../outside/x").exits(2).says("not a class name");
     top.write("model/.reclint-journal", r#"{"entries": [{"paths": ["classes/vendor/a.yml"], "moves_to": null, "before": "x", "after": "parameters:\n  old: 1\n"}]}"#);
     top.run("-C model migrate").exits(2).says("outside the model");
-    assert_same_files(&outside(), &before);
+    assert_same_files(&files_in(&top.path("outside")), &outside);
+    assert_same_files(&files_in(&top.path("shelf")), &shelf);
 }
