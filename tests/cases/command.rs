@@ -1,7 +1,8 @@
 //! Runs a command case, and lists all that is wrong.
 //!
 //! Beyond what the case asks for, a dry run of `migrate` or `mv` must change nothing and exit as
-//! the real run does, and a second run of any command must change nothing.
+//! the real run does, and a second run of any command must change nothing and exit as the first.
+//! A case with `after: any` and `then` has no second run: its script alone judges the result.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -30,7 +31,10 @@ pub fn faults(case: &Case) -> Result<Vec<String>> {
     runner.check_values()?;
 
     // The second run comes before `then`, because that script may change the files.
-    runner.check_second_run(&output, &before, &after)?;
+    let is_left_to_script = matches!(case.after, After::Any) && case.then.is_some();
+    if !is_left_to_script {
+        runner.check_second_run(&output, &before, &after)?;
+    }
     runner.check_script(&output)?;
 
     let mut faults = runner.faults;
