@@ -19,7 +19,7 @@ fn each_lint_finds_its_bad_example_and_passes_its_good_one() {
         let selection =
             if lint["severity"] == "off" { format!("--select {id}") } else { String::new() };
         let found = model("bad").findings(&selection);
-        assert!(found.len() == 1 && found[0].ends_with(id), "{id}: {found:?}");
+        assert!(found.len() == 1 && found[0].ends_with(&format!(" {id}")), "{id}: {found:?}");
         model("bad").run(&format!("check {selection}")).exits((lint["severity"] == "error").into());
         assert_eq!(model("good").findings(&selection), [""; 0], "{id}");
         empty
@@ -87,20 +87,16 @@ fn a_fault_is_reported_once_where_it_can_be_fixed() {
     ];
     assert_eq!(model.findings(""), expected);
     let report = model.run("check --format json").exits(1).json();
-    assert!(
-        items(&report["findings"])[1..]
-            .iter()
-            .all(|finding| finding["nodes"] == json!(["w1", "w2"]))
-    );
+    for finding in &items(&report["findings"])[1..] {
+        assert_eq!(finding["nodes"], json!(["w1", "w2"]));
+    }
     assert!(text(&report["findings"][3]["message"]).ends_with("did you mean `${_param:address}`?"));
-    assert_eq!(
-        (&report["findings"][2]["related"][0]["path"], &report["read_only_findings"]),
-        (&json!("classes/base.yml"), &json!(1))
-    );
+    assert_eq!(report["findings"][2]["related"][0]["path"], "classes/base.yml");
+    assert_eq!(report["read_only_findings"], 1);
     assert_eq!(model.findings("classes/base.yml"), expected[1..]);
     assert_eq!(model.findings("nodes/ok.yml .gitmodules"), [""; 0]);
     assert_eq!(model.run("check .gitmodules").exits(0).all(), "");
-    assert_eq!(model.run("check --jobs 1").out, model.run("check --jobs 4").out);
+    assert_eq!(model.run("check --jobs 1").exits(1).out, model.run("check --jobs 4").exits(1).out);
 }
 
 #[test]

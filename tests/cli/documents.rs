@@ -27,7 +27,7 @@ fn each_kind_migrates_to_exact_bytes() {
 
 #[test]
 fn diff_compares_by_name_not_position() {
-    let (manifest, stream) = (before("manifest"), before("stream"));
+    let manifest = before("manifest");
     manifest.remove("reclint.yml");
     manifest.commit();
     manifest.replace("edge.manifest.yml", "- name: docker\n  version: \"31.1.0\"\n", "");
@@ -38,28 +38,24 @@ fn diff_compares_by_name_not_position() {
     );
     let report = manifest.run("diff --documents '*.manifest.yml' --format json").exits(0).json();
     let [change] = items(&report["changes"]) else { panic!("{report}") };
-    assert_eq!(
-        (&change["key"], &change["after"]),
-        (&json!("releases:[name=docker]:version"), &json!("32.0.0"))
-    );
+    assert_eq!(change["key"], "releases:[name=docker]:version");
+    assert_eq!(change["after"], "32.0.0");
+
+    let stream = before("stream");
     stream.commit();
-    stream.write(
-        "site/genesis.yaml",
-        stream
-            .read("site/genesis.yaml")
-            .split_inclusive("...\n")
-            .collect::<Vec<_>>()
-            .into_iter()
-            .rev()
-            .collect::<String>(),
-    );
+    let text = stream.read("site/genesis.yaml");
+    let mut documents: Vec<&str> = text.split_inclusive("...\n").collect();
+    documents.reverse();
+    assert_ne!(documents.concat(), text);
+    stream.write("site/genesis.yaml", documents.concat());
     stream.run("diff").exits(0).says("2 documents compared: no difference");
 }
 
 #[test]
 #[ignore = "needs Python with Jinja"]
 fn the_template_renders_to_the_migrated_data_in_each_branch() {
-    let (sandbox, path) = (before("template"), "{{cookiecutter.name}}/kubernetes/compute.yml");
+    let sandbox = before("template");
+    let path = "{{cookiecutter.name}}/kubernetes/compute.yml";
     let script = "import jinja2, json, sys, yaml
 template = jinja2.Template(open(sys.argv[1]).read(), undefined=jinja2.StrictUndefined)
 print(json.dumps([yaml.safe_load(template.render(cookiecutter={'name': 'oak', sys.argv[2]: value})) for value in ('contrail', 'none', 'flannel')]))";
@@ -67,11 +63,8 @@ print(json.dumps([yaml.safe_load(template.render(cookiecutter={'name': 'oak', sy
         Run::of(python().args(["-c", script]).arg(sandbox.path(path)).arg(variable)).exits(0).json()
     };
     let mut expected = render("sdn");
-    for (data, cnis) in expected.as_array_mut().unwrap().iter_mut().zip([
-        json!(["opencontrail"]),
-        json!([]),
-        json!(["flannel"]),
-    ]) {
+    let lists = [json!(["opencontrail"]), json!([]), json!(["flannel"])];
+    for (data, cnis) in expected.as_array_mut().unwrap().iter_mut().zip(lists) {
         let network: &mut Value = &mut data["parameters"]["kubernetes"]["pool"]["network"];
         assert!(network.as_object_mut().unwrap().remove("engine").is_some());
         network["cnis"] = cnis;

@@ -21,16 +21,17 @@ pub struct Semantics {
 impl Semantics {
     pub fn model(seed: u64) -> Files {
         let mut rng = Rng::with_seed(seed);
-        let mut own =
-            Semantics { wild: *pick(&mut rng, &[0, 0, 0, 3, 15]), queries: rng.u32(..6) == 0, rng };
+        let wild = *pick(&mut rng, &[0, 0, 0, 3, 15]);
+        let queries = rng.u32(..6) == 0;
+        let mut own = Semantics { rng, wild, queries };
         let classes = ["base", "net/init", "net/cni", "role/x", "role/y"];
         let mut files = Files::new();
-        for (at, path) in classes.iter().enumerate() {
-            files.insert(format!("classes/{path}.yml"), own.file(at, at == 0));
+        for (rank, path) in classes.iter().enumerate() {
+            files.insert(format!("classes/{path}.yml"), own.file(rank));
         }
         for name in ["n1", "eu/n2.example.org"] {
             let environment = if own.chance(15) { "environment: dev\n" } else { "" };
-            files.insert(format!("nodes/{name}.yml"), own.file(classes.len(), false) + environment);
+            files.insert(format!("nodes/{name}.yml"), own.file(classes.len()) + environment);
         }
         let settings = [
             "allow_none_override: true",
@@ -44,10 +45,13 @@ impl Semantics {
             "compose_node_name: true",
             "class_mappings: ['*n2* net.cni', '/^n(\\d)/ base']",
         ];
-        files.insert(
-            "reclass-config.yml".into(),
-            settings.iter().filter(|_| own.chance(15)).map(|line| format!("{line}\n")).collect(),
-        );
+        let mut config = String::new();
+        for line in settings {
+            if own.chance(15) {
+                config += &format!("{line}\n");
+            }
+        }
+        files.insert("reclass-config.yml".into(), config);
         files
     }
 
@@ -59,16 +63,19 @@ impl Semantics {
         pick(&mut self.rng, choices).to_string()
     }
 
-    fn file(&mut self, rank: usize, is_base: bool) -> String {
-        let names = ["base", "net", "net.cni", "role.x", "role.y"];
-        let mut includes: Vec<String> = names[1..]
-            .iter()
-            .take(rank.saturating_sub(1))
-            .filter(|_| self.chance(50))
-            .map(|name| name.to_string())
-            .collect();
+    /// A file includes classes of a lower rank. Rank 0 is the base class, and rank 5 is a node.
+    fn includes(&mut self, rank: usize) -> Vec<String> {
+        let names = ["net", "net.cni", "role.x", "role.y"];
+        let mut includes = Vec::new();
+        for name in &names[..rank.saturating_sub(1)] {
+            if self.chance(50) {
+                includes.push(name.to_string());
+            }
+        }
         self.rng.shuffle(&mut includes);
-        includes.splice(0..0, (!is_base).then(|| "base".to_owned()));
+        if rank > 0 {
+            includes.insert(0, "base".to_owned());
+        }
         if rank == 4 && self.chance(30) {
             includes.push(self.one(&[".x", "..net"]));
         } else if rank == 5 && self.chance(25) {
@@ -77,6 +84,11 @@ impl Semantics {
         if self.chance(self.wild / 3) {
             includes.push(self.one(&["gone", "role.y", "'role.${a}'"]));
         }
+        includes
+    }
+
+    fn file(&mut self, rank: usize) -> String {
+        let includes = self.includes(rank);
         let applications: Vec<String> =
             (0..self.rng.usize(..3)).map(|_| self.one(&["p", "q", "r", "~p", "~q"])).collect();
         let mut text = format!(
@@ -84,10 +96,12 @@ impl Semantics {
             includes.join(", "),
             applications.join(", ")
         );
-        if is_base {
+        if rank == 0 {
             text += "  pick: x\n  name: a\n  fixed: {a: 1, b: two, c: [3], d: {a: 4, b: five}, e: {a: 6}}\n";
         }
-        text += &self.entries(0).iter().map(|entry| format!("  {entry}\n")).collect::<String>();
+        for entry in self.entries(0) {
+            text += &format!("  {entry}\n");
+        }
         if self.queries && self.chance(60) {
             text += &format!(
                 "exports: {{{}: {}}}\n",
@@ -139,18 +153,12 @@ impl Semantics {
             ]);
         }
         match kind {
-            2 => format!(
-                "[{}]",
-                (0..self.rng.usize(..3))
-                    .map(|_| if self.chance(15) { self.value(3, 1) } else { self.value(0, depth) })
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            ),
+            2 => self.list(depth),
             3 | 4 if depth < 2 => format!("{{{}}}", self.entries(depth + 1).join(", ")),
             3 | 4 => "{}".into(),
             _ if self.chance(20) => {
-                let (kind, text) =
-                    (self.rng.usize(..3), self.one(&["x-", "\\${a} ", "\\\\", "it''s $", "{}"]));
+                let kind = self.rng.usize(..3);
+                let text = self.one(&["x-", "\\${a} ", "\\\\", "it''s $", "{}"]);
                 format!("'{text}{}'", self.reference(kind))
             }
             _ => self.one(&[
@@ -170,6 +178,14 @@ impl Semantics {
                 "é",
             ]),
         }
+    }
+
+    fn list(&mut self, depth: usize) -> String {
+        let mut items = Vec::new();
+        for _ in 0..self.rng.usize(..3) {
+            items.push(if self.chance(15) { self.value(3, 1) } else { self.value(0, depth) });
+        }
+        format!("[{}]", items.join(", "))
     }
 
     fn reference(&mut self, kind: usize) -> String {

@@ -1,45 +1,57 @@
 //! Files as people save them, bad input, and the limits.
 
+use serde_json::{Value, json};
+
 use crate::support::{Sandbox, items};
+
+fn in_flow_style(text: &str) -> String {
+    yaml_serde::from_str::<Value>(text).unwrap().to_string()
+}
+
+fn with_double_indent(text: &str) -> String {
+    let mut wider = String::new();
+    for line in text.lines() {
+        let indent = &line[..line.len() - line.trim_start().len()];
+        wider += &format!("{indent}{line}\n");
+    }
+    wider
+}
+
+/// Returns the findings without their lines, and the nodes after a migration.
+fn check_and_migrate(model: &Sandbox) -> Value {
+    let report = model.run("check --format json").exits(1).json();
+    let mut findings = Vec::new();
+    for finding in items(&report["findings"]) {
+        findings.push(json!([finding["path"], finding["message"], finding["nodes"]]));
+    }
+    model.run("migrate").exits(0);
+    json!({"findings": findings, "nodes": model.render()})
+}
 
 #[test]
 fn other_ways_of_saving_give_the_same_results() {
-    let flow = |text: &str| {
-        serde_json::to_string(&yaml_serde::from_str::<serde_json::Value>(text).unwrap()).unwrap()
-    };
-    let wider = |text: &str| {
-        text.lines()
-            .map(|line| format!("{}{line}\n", &line[..line.len() - line.trim_start().len()]))
-            .collect::<String>()
-    };
-    let ways: [&dyn Fn(&str) -> String; 8] = [
-        &|text| text.replace('\n', "\r\n"),
-        &|text| text.replace('\n', "\r"),
-        &|text| format!("\u{feff}{text}"),
-        &|text| format!("---\n{text}...\n"),
-        &|text| format!("# déjà vu ✓\n{}", text.trim_end()),
-        &|text| text.replace('\n', "  \n"),
-        &wider,
-        &flow,
+    let ways: [fn(&str) -> String; 8] = [
+        |text| text.replace('\n', "\r\n"),
+        |text| text.replace('\n', "\r"),
+        |text| format!("\u{feff}{text}"),
+        |text| format!("---\n{text}...\n"),
+        |text| format!("# déjà vu ✓\n{}", text.trim_end()),
+        |text| text.replace('\n', "  \n"),
+        with_double_indent,
+        in_flow_style,
     ];
-    let outcome = |model: &Sandbox| {
-        let report = model.run("check --format json").exits(1).json();
-        let findings: Vec<_> = items(&report["findings"])
-            .iter()
-            .map(|finding| {
-                [&finding["path"], &finding["message"], &finding["nodes"]].map(Clone::clone)
-            })
-            .collect();
-        model.run("migrate").exits(0);
-        (findings, model.render())
-    };
-    let expected = outcome(&Sandbox::example());
+    let expected = check_and_migrate(&Sandbox::example());
     for way in ways {
-        let model = Sandbox::new(
-            Sandbox::example().files().into_iter().map(|(path, text)| (path, way(&text))),
-        );
-        assert_eq!(outcome(&model), expected, "{}", way("a:\n  b: 1\n"));
+        let model = Sandbox::example();
+        for (path, text) in model.files() {
+            model.write(&path, way(&text));
+        }
+        assert_eq!(check_and_migrate(&model), expected, "{}", way("a:\n  b: 1\n"));
     }
+}
+
+#[test]
+fn names_and_keys_may_have_accents() {
     let accents = Sandbox::new([
         ("classes/zürich/é.yml", "parameters: {ü: '${ö}', größe: 0644}\n"),
         ("nodes/n.yml", "classes: [zürich.é]\nparameters: {ö: 1}\n"),
@@ -70,21 +82,23 @@ fn text_that_is_not_utf8_is_named_and_left_alone() {
     assert_eq!(std::fs::read(model.path("classes/wide.yml")).unwrap(), utf16);
 }
 
+/// Returns the keys `k1` to `k59`. `value` makes each value from the number of the key before.
+fn doubling(value: fn(usize) -> String) -> String {
+    (1..60).map(|n| format!("  k{n}: {}\n", value(n - 1))).collect()
+}
+
 #[test]
 fn input_past_a_limit_is_refused_by_name_within_a_gibibyte() {
-    let doubling = |line: &dyn Fn(usize) -> String| {
-        (1..60).map(|n| format!("  k{n}: {}\n", line(n - 1))).collect::<String>()
-    };
     let bombs = [
         format!("  k: {}\n", "x".repeat(17 << 20)),
         format!("  k: {}\n", "[".repeat(100_000)),
         format!("  k: '{}'\n", "${".repeat(100_000)),
-        format!("  k0: &a0 [x]\n{}", doubling(&|n| format!("&a{} [*a{n}, *a{n}]", n + 1))),
-        format!("  k0: [x]\n{}", doubling(&|n| format!("['${{k{n}}}', '${{k{n}}}']"))),
-        format!("  k0: text\n{}", doubling(&|n| format!("${{k{n}}}${{k{n}}}"))),
+        format!("  k0: &a0 [x]\n{}", doubling(|n| format!("&a{} [*a{n}, *a{n}]", n + 1))),
+        format!("  k0: [x]\n{}", doubling(|n| format!("['${{k{n}}}', '${{k{n}}}']"))),
+        format!("  k0: text\n{}", doubling(|n| format!("${{k{n}}}${{k{n}}}"))),
         format!(
             "  k0: {{}}\n{}",
-            doubling(&|n| format!("{{a: '${{k{n}}}', b: 'x${{k{n}}}', c: '${{k{n}}}'}}"))
+            doubling(|n| format!("{{a: '${{k{n}}}', b: 'x${{k{n}}}', c: '${{k{n}}}'}}"))
         ),
         (0..390)
             .map(|n| format!("  k{n}: ${{{}k{}{}\n", "${".repeat(190), n + 1, "}".repeat(191)))
@@ -104,6 +118,10 @@ fn input_past_a_limit_is_refused_by_name_within_a_gibibyte() {
                 .says("limit of");
         }
     }
+}
+
+#[test]
+fn a_long_chain_of_includes_is_refused() {
     let chain = Sandbox::new(
         (0..600).map(|n| (format!("classes/c{n}.yml"), format!("classes: [c{}]\n", n + 1))),
     );
@@ -126,7 +144,7 @@ fn odd_things_on_disk_are_findings() {
         model.findings(""),
         ["classes/gone.yml:1 bad-structure", "classes/pipe.yml:1 bad-structure"]
     );
-    model.run("check").says("the link classes/a/loop leads back");
+    model.run("check").exits(1).says("the link classes/a/loop leads back");
     model.shell("rm classes/gone.yml classes/pipe.yml classes/a/loop nodes/n.yml; chmod 0 classes/a/b.yml").exits(0);
     // Root may read anything, unless it gives that up.
     let drop_rights =
@@ -145,7 +163,7 @@ fn a_closed_pipe_is_no_failure_and_a_full_disk_is() {
         ("nodes/n.yml", "classes: [a]\n".into()),
     ]);
     assert_eq!(model.shell("set -o pipefail; reclint render | head -n 1").exits(0).all(), "n:\n");
-    if std::path::Path::new("/dev/full").exists() {
+    if cfg!(target_os = "linux") {
         model.shell("reclint render > /dev/full").exits(2).says("standard output");
     }
 }

@@ -1,10 +1,10 @@
 //! The real model in `../shared`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::support::{Files, Sandbox, assert_same_files, items, shared, text};
+use crate::support::{Files, Sandbox, assert_same_files, entries, items, shared, text};
 
 fn lab() -> Sandbox {
     Sandbox::copy_of(&shared("models/mcp-lab"))
@@ -12,7 +12,8 @@ fn lab() -> Sandbox {
 
 fn as_checked_out() -> Sandbox {
     let lab = lab();
-    ["nodes", "classes/service"].iter().for_each(|path| lab.remove(path));
+    lab.remove("nodes");
+    lab.remove("classes/service");
     lab
 }
 
@@ -30,20 +31,20 @@ fn patched(lab: Sandbox) -> Files {
     lab.files()
 }
 
-fn nodes_of<'a>(entries: impl IntoIterator<Item = &'a Value>) -> BTreeSet<&'a str> {
-    entries.into_iter().flat_map(|entry| items(&entry["nodes"])).map(text).collect()
+/// The nodes that a finding or a warning names.
+fn nodes_of(entry: &Value) -> BTreeSet<&str> {
+    items(&entry["nodes"]).iter().map(text).collect()
 }
 
 #[track_caller]
 fn assert_same_nodes(actual: &Value, expected: &Value) {
-    let differing: Vec<&String> = expected
-        .as_object()
-        .unwrap()
-        .iter()
-        .filter(|(node, data)| actual[node] != **data)
-        .map(|(node, _)| node)
-        .collect();
-    assert!(differing.is_empty() && actual == expected, "{differing:?}");
+    let mut differing = BTreeSet::new();
+    for node in entries(actual).keys().chain(entries(expected).keys()) {
+        if actual.get(node) != expected.get(node) {
+            differing.insert(node);
+        }
+    }
+    assert!(differing.is_empty(), "{differing:?}");
 }
 
 #[test]
@@ -57,62 +58,57 @@ fn renders_every_node_as_reclass_does() {
 fn derives_the_nodes_that_the_salt_master_makes() {
     let lab = lab();
     lab.remove("nodes");
-    let (derived, expected) = (lab.render(), rendered());
-    let sound: Vec<_> = expected
-        .as_object()
-        .unwrap()
-        .iter()
-        .filter(|(_, data)| data.get("error").is_none())
-        .collect();
-    let differing: Vec<_> =
-        sound.iter().filter(|(node, data)| derived[node] != **data).map(|(node, _)| node).collect();
-    assert_eq!((sound.len(), differing), (356, vec![]));
+    let derived = lab.render();
+    let mut sound = 0;
+    for (node, expected) in entries(&rendered()) {
+        if expected.get("error").is_none() {
+            assert!(derived[node] == *expected, "{node} differs");
+            sound += 1;
+        }
+    }
+    assert_eq!(sound, 356);
 }
 
 #[test]
 #[ignore = "needs ../shared"]
 fn check_finds_the_known_faults() {
     let report = lab().run("check --format json").exits(1).json();
-    let of = |rules: &'static [&str]| {
-        items(&report["findings"])
-            .iter()
-            .filter(move |finding| rules.contains(&text(&finding["rule"])))
-    };
+    let mut files_to_migrate = Vec::new();
+    let mut duplicate_keys = 0;
+    let mut broken_nodes = BTreeSet::new();
+    for finding in items(&report["findings"]) {
+        let path = text(&finding["path"]);
+        if finding["rule"] == "k8s-network-cnis" {
+            files_to_migrate.push(path);
+            continue;
+        }
+        if finding["rule"] == "duplicate-key" && path.starts_with("classes/cluster") {
+            duplicate_keys += 1;
+        }
+        broken_nodes.extend(nodes_of(finding));
+    }
+
     let patch = patch();
-    let files: Vec<&str> = patch.lines().filter_map(|line| line.strip_prefix("+++ b/")).collect();
-    assert_eq!(
-        of(&["k8s-network-cnis"]).map(|finding| text(&finding["path"])).collect::<Vec<_>>(),
-        files
-    );
-    assert_eq!(
-        of(&["duplicate-key"])
-            .filter(|finding| text(&finding["path"]).starts_with("classes/cluster"))
-            .count(),
-        35
-    );
+    let patched: Vec<&str> = patch.lines().filter_map(|line| line.strip_prefix("+++ b/")).collect();
+    assert_eq!(files_to_migrate, patched);
+    assert_eq!(duplicate_keys, 35);
+
     let rendered = rendered();
-    let failing: BTreeSet<&str> = rendered
-        .as_object()
-        .unwrap()
-        .iter()
-        .filter(|(_, data)| data.get("error").is_some())
-        .map(|(node, _)| node.as_str())
-        .collect();
-    assert_eq!(
-        nodes_of(
-            items(&report["findings"])
-                .iter()
-                .filter(|finding| finding["rule"] != "k8s-network-cnis")
-        ),
-        failing
-    );
+    let mut failing_in_reclass = BTreeSet::new();
+    for (node, data) in entries(&rendered) {
+        if data.get("error").is_some() {
+            failing_in_reclass.insert(node.as_str());
+        }
+    }
+    assert_eq!(broken_nodes, failing_in_reclass);
 }
 
 #[test]
 #[ignore = "needs ../shared"]
 fn migrates_to_the_maintainers_patch() {
     for open in [lab, as_checked_out] {
-        let (lab, expected) = (open(), patched(open()));
+        let lab = open();
+        let expected = patched(open());
         let before = lab.files();
         assert_eq!(lab.run("migrate --dry-run --format diff").exits(0).out, patch());
         assert_same_files(&lab.files(), &before);
@@ -120,10 +116,9 @@ fn migrates_to_the_maintainers_patch() {
         assert_same_files(&lab.files(), &expected);
         let [warning] = items(&report["models"][0]["warnings"]) else { panic!("{report}") };
         assert!(text(&warning["message"]).contains("`engine: calico` comes back into force"));
-        assert!(
-            nodes_of([warning]).iter().all(|node| node.contains("contrail"))
-                && !nodes_of([warning]).is_empty()
-        );
+        let nodes = nodes_of(warning);
+        assert!(!nodes.is_empty());
+        assert!(nodes.iter().all(|node| node.contains("contrail")), "{nodes:?}");
         assert_eq!(lab.findings("--select k8s-network-cnis"), [""; 0]);
         lab.run("migrate").exits(0).says("Nothing to change");
         assert_same_files(&lab.files(), &expected);
@@ -139,7 +134,7 @@ fn reports_diff_and_explain_tell_the_story() {
         .says("26 files (8 rewritten, 18 inherited) and 44 nodes")
         .says("Already failing")
         .says("22 nodes: `kubernetes:master:network:cnis` becomes `[calico]`");
-    assert!(lab.run("migrate --dry-run --format markdown").out.len() < 65_536);
+    assert!(lab.run("migrate --dry-run --format markdown").exits(0).out.len() < 65_536);
     let explained =
         lab.run("explain ctl01.k8s-ha-contrail.local kubernetes:master:network:engine").exits(0);
     explained
@@ -204,51 +199,59 @@ fn four_rules_leave_each_node_with_its_own_plugin() {
             "{skip}"
         );
     }
-    let (mut before, mut after, mut roles) = (rendered(), lab.oracle(), 0);
-    for (node, role) in rendered()
-        .as_object()
-        .unwrap()
-        .keys()
-        .flat_map(|node| ["pool", "master", "common"].map(|role| (node, role)))
-    {
-        let take = |nodes: &mut Value| {
-            nodes[node]
-                .pointer_mut(&format!("/parameters/kubernetes/{role}/network"))
-                .map(Value::take)
-        };
-        let (Some(old), Some(new)) = (take(&mut before), take(&mut after)) else { continue };
-        let Some(engine) = old["engine"].as_str().filter(|_| role != "common") else { continue };
-        roles += 1;
-        let enabled: Vec<&str> = ["calico", "flannel", "opencontrail"]
-            .into_iter()
-            .filter(|plugin| new[plugin]["enabled"] == json!(true))
-            .collect();
-        assert_eq!(
-            (enabled, &new["engine"], &new["cnis"], &new["contrail"]),
-            (vec![engine], &Value::Null, &Value::Null, &Value::Null),
-            "{node}"
-        );
-        let mut moves = BTreeMap::from([
-            ("/etcd", "/calico/etcd"),
-            ("/image", "/calico/image"),
-            ("/calicoctl/image", "/calico/calicoctl_image"),
-            ("/cni/image", "/calico/cni_image"),
-        ]);
-        if engine == "opencontrail" {
-            moves.extend([
-                ("/config", "/opencontrail/config"),
-                ("/public_network", "/opencontrail/public_network"),
-                ("/private_ip_range", "/opencontrail/private_ip_range"),
-                ("/contrail_cni/image", "/opencontrail/cni_image"),
-            ]);
+    let mut before = rendered();
+    let mut after = lab.oracle();
+    let nodes: Vec<String> = entries(&before).keys().cloned().collect();
+    let mut compared = 0;
+    for node in &nodes {
+        for role in ["pool", "master", "common"] {
+            let old = take_network(&mut before[node], role);
+            let new = take_network(&mut after[node], role);
+            if role != "common" && old["engine"].is_string() {
+                assert_network_migrated(&old, &new, &format!("{node} {role}"));
+                compared += 1;
+            }
         }
-        moves.iter().for_each(|(from, to)| {
-            assert_eq!(old.pointer(from), new.pointer(to), "{node} {role} {from}")
-        });
     }
-    assert!(roles > 44);
+    assert!(compared > 44);
     assert_same_nodes(&after, &before);
     let files = lab.files();
-    lab.run(command);
+    lab.run(command).exits(1);
     assert_same_files(&lab.files(), &files);
+}
+
+/// Takes the network settings of a role out of a node, so that all the rest can be compared.
+fn take_network(node: &mut Value, role: &str) -> Value {
+    match node.pointer_mut(&format!("/parameters/kubernetes/{role}/network")) {
+        Some(network) => network.take(),
+        None => Value::Null,
+    }
+}
+
+fn assert_network_migrated(old: &Value, new: &Value, context: &str) {
+    let engine = text(&old["engine"]);
+    let mut enabled = Vec::new();
+    for plugin in ["calico", "flannel", "opencontrail"] {
+        if new[plugin]["enabled"] == json!(true) {
+            enabled.push(plugin);
+        }
+    }
+    assert_eq!(enabled, [engine], "{context}");
+    for gone in ["engine", "cnis", "contrail"] {
+        assert_eq!(new[gone], Value::Null, "{context} {gone}");
+    }
+
+    let assert_moved = |from: &str, to: &str| {
+        assert_eq!(old.pointer(from), new.pointer(to), "{context} {from}");
+    };
+    assert_moved("/etcd", "/calico/etcd");
+    assert_moved("/image", "/calico/image");
+    assert_moved("/calicoctl/image", "/calico/calicoctl_image");
+    assert_moved("/cni/image", "/calico/cni_image");
+    if engine == "opencontrail" {
+        assert_moved("/config", "/opencontrail/config");
+        assert_moved("/public_network", "/opencontrail/public_network");
+        assert_moved("/private_ip_range", "/opencontrail/private_ip_range");
+        assert_moved("/contrail_cni/image", "/opencontrail/cni_image");
+    }
 }

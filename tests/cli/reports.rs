@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Run, Sandbox, assert_same_files, items, project, python, text};
+use crate::support::{Sandbox, assert_same_files, items, project, python, text};
 
 #[test]
 fn a_report_goes_from_the_verdict_to_the_effect() {
@@ -24,12 +24,10 @@ fn a_report_goes_from_the_verdict_to_the_effect() {
             parts.map(|part| out.rfind(part).unwrap_or_else(|| panic!("{part} is not in {out}")));
         assert!(places.is_sorted(), "{out}");
     }
-    let report = example.run("migrate --dry-run --format json").json();
+    let report = example.run("migrate --dry-run --format json").exits(1).json();
     let change = json!({"key": "kubernetes:master:network:cnis", "before": null, "after": ["opencontrail"], "nodes": ["ctl01.birch.local"], "kind": "added"});
-    assert!(
-        items(&report["models"][0]["changes"]).contains(&change)
-            && report["models"][0]["written"] == false
-    );
+    assert!(items(&report["models"][0]["changes"]).contains(&change));
+    assert_eq!(report["models"][0]["written"], false);
     assert_same_files(&example.files(), &before);
 }
 
@@ -43,7 +41,8 @@ fn git_applies_the_patch() {
         ("nodes/n.yml", "classes:\r\n- old.b\r\n"),
     ];
     for command in ["mv a z:y", "mv b c", "mv --class 'old.*' 'new.er.*'"] {
-        let (patched, migrated) = (Sandbox::new(files), Sandbox::new(files));
+        let patched = Sandbox::new(files);
+        let migrated = Sandbox::new(files);
         patched.commit();
         patched.shell(&format!("cd classes; reclint {command} --dry-run --format diff > ../.git/patch; cd ..; git apply .git/patch")).exits(0);
         migrated.run(command).exits(0).says("Changed");
@@ -67,42 +66,50 @@ fn hostile() -> Sandbox {
 #[test]
 fn hostile_text_stays_text() {
     let model = hostile();
-    let checks = ["human", "concise", "json", "sarif", "github", "junit"]
-        .map(|format| format!("check --format {format}"));
-    let reports = ["human", "json", "markdown", "html"]
-        .map(|format| format!("migrate --dry-run --format {format}"));
-    let diffs = ["human", "json", "markdown"].map(|format| format!("diff --format {format}"));
     model.commit();
-    for command in checks.iter().chain(&reports).chain(&diffs) {
-        if command == &diffs[0] {
-            model.run("migrate").exits(0);
-        }
-        let out = model.run(&format!("-C classes {command}")).all();
-        assert!(
-            out.contains("script") && !out.contains('\u{1b}') && !out.contains("##["),
-            "{command}: {out}"
-        );
-        let mut fenced = None;
-        for line in out.lines() {
-            assert!(
-                !line.trim_start().starts_with("::")
-                    || (command.ends_with("github")
-                        && line.starts_with("::error file=%3A%3Aerror")),
-                "{command}: {line}"
-            );
-            match fenced {
-                Some(fence) => {
-                    fenced = Some(fence).filter(|fence| !line.trim_start().starts_with(fence))
-                }
-                None if line.starts_with("```") => fenced = line.strip_suffix("diff"),
-                None => assert!(
-                    !["junit", "html", "markdown"].iter().any(|format| command.ends_with(format))
-                        || !line.contains("<script>"),
-                    "{command}: {line}"
-                ),
-            }
+    for format in ["human", "concise", "json", "sarif", "github", "junit"] {
+        assert_harmless(&model, "check", format);
+    }
+    for format in ["human", "json", "markdown", "html"] {
+        assert_harmless(&model, "migrate --dry-run", format);
+    }
+    model.run("migrate").exits(0);
+    for format in ["human", "json", "markdown"] {
+        assert_harmless(&model, "diff", format);
+    }
+}
+
+/// The output must show the text, but no terminal, CI runner or browser may act on it.
+fn assert_harmless(model: &Sandbox, command: &str, format: &str) {
+    let arguments = format!("-C classes {command} --format {format}");
+    let output = model.run(&arguments).says("script").omits("\u{1b}").omits("##[").all();
+    for line in output.lines() {
+        let is_annotation = format == "github" && line.starts_with("::error file=%3A%3Aerror");
+        assert!(is_annotation || !line.trim_start().starts_with("::"), "{arguments}: {line}");
+    }
+    if ["junit", "html", "markdown"].contains(&format) {
+        for line in lines_outside_fences(&output) {
+            assert!(!line.contains("<script>"), "{arguments}: {line}");
         }
     }
+}
+
+fn lines_outside_fences(text: &str) -> Vec<&str> {
+    let mut lines = Vec::new();
+    let mut open_fence = None;
+    for line in text.lines() {
+        if let Some(fence) = open_fence {
+            if line.trim_start().starts_with(fence) {
+                open_fence = None;
+            }
+        } else if line.starts_with("```") && line.ends_with("diff") {
+            open_fence = line.strip_suffix("diff");
+        } else {
+            lines.push(line);
+        }
+    }
+    assert_eq!(open_fence, None, "a fence is not closed:\n{text}");
+    lines
 }
 
 #[test]
@@ -122,12 +129,12 @@ fn secrets_are_hidden_except_in_a_patch() {
             .omits("k-123")
             .says("visible");
     }
-    model.run("mv db store --dry-run --show-secrets").says("hunter2");
-    model.run("mv db store --dry-run --format diff").says("hunter2");
+    model.run("mv db store --dry-run --show-secrets").exits(0).says("hunter2");
+    model.run("mv db store --dry-run --format diff").exits(0).says("hunter2");
     model.commit();
     model.replace("classes/db.yml", "hunter2", "hunter3");
-    model.run("diff").says("+   password: <hidden>").omits("hunter");
-    model.run("diff --show-secrets").says("-   password: hunter2\n+   password: hunter3");
+    model.run("diff").exits(0).says("+   password: <hidden>").omits("hunter");
+    model.run("diff --show-secrets").exits(0).says("-   password: hunter2\n+   password: hunter3");
 }
 
 #[test]
@@ -200,10 +207,12 @@ fn render_derives_nodes_and_leaves_a_class_open() {
 #[test]
 fn many_models_run_in_one_command() {
     let files = Sandbox::example().files();
-    let fleet =
-        Sandbox::new(["eu/one", "eu/two", "three", "sub"].iter().flat_map(|root| {
-            files.iter().map(move |(path, text)| (format!("{root}/{path}"), text))
-        }));
+    let fleet = Sandbox::empty();
+    for root in ["eu/one", "eu/two", "three", "sub"] {
+        for (path, text) in &files {
+            fleet.write(&format!("{root}/{path}"), text);
+        }
+    }
     fleet.write(".gitmodules", "[submodule \"sub\"]\n  path = sub\n");
     fleet.write("three/reclint.yml", "read-onyl: x\n");
     fleet.write(
@@ -211,13 +220,17 @@ fn many_models_run_in_one_command() {
         "<<<<<<< HEAD\na: 1\n=======\n",
     );
     let report = fleet.run("migrate --dry-run --format json").exits(1).json();
-    let rows: Vec<_> = items(&report["models"])
-        .iter()
-        .map(|model| {
-            (text(&model["root"]), items(&model["edits"]).len(), model["error"].is_string())
-        })
-        .collect();
-    assert_eq!(rows, [("eu/one", 6, false), ("eu/two", 4, false), ("three", 0, true)]);
+    let mut rows = Vec::new();
+    for model in items(&report["models"]) {
+        let root = text(&model["root"]);
+        let edits = items(&model["edits"]).len();
+        let state = if model["error"].is_string() { "failed" } else { "ran" };
+        rows.push(format!("{root} {state} with {edits} edits"));
+    }
+    assert_eq!(
+        rows,
+        ["eu/one ran with 6 edits", "eu/two ran with 4 edits", "three failed with 0 edits"]
+    );
     let run = fleet.run("migrate").exits(1).says("did you mean `read-only`?");
     assert!(run.out.ends_with("needs a person: eu/two/classes/cluster/amber/kubernetes/compute.yml\nthree   0      0      0      0        failed\n"), "{}", run.out);
     fleet.run("check eu").exits(1).says("eu/one  0       0         passes");
@@ -241,14 +254,12 @@ fn interactive_writes_only_what_is_accepted() {
             ))
             .exits(0)
             .says("Continue? [yN]");
-        let done = |cluster| {
-            ["compute", "control"].map(|role| {
-                example
-                    .read(&format!("classes/cluster/{cluster}/kubernetes/{role}.yml"))
-                    .contains("cnis")
-            })
-        };
-        assert_eq!(["amber", "birch", "cedar"].map(done), migrated.map(|both| [both; 2]));
+        for (cluster, migrated) in ["amber", "birch", "cedar"].into_iter().zip(migrated) {
+            for role in ["compute", "control"] {
+                let path = format!("classes/cluster/{cluster}/kubernetes/{role}.yml");
+                assert_eq!(example.read(&path).contains("cnis"), migrated, "{answers}: {path}");
+            }
+        }
     }
 }
 
@@ -277,26 +288,32 @@ fn the_page_works_in_a_browser() {
 /// Each `console` block in the docs that starts in the example is run, and must print what it shows.
 #[test]
 fn the_docs_show_real_output() {
-    let pages = std::fs::read_dir(project("docs"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .chain([project("README.md")]);
+    let mut pages = vec![project("README.md")];
+    for entry in std::fs::read_dir(project("docs")).unwrap() {
+        pages.push(entry.unwrap().path());
+    }
     let mut blocks = 0;
-    for page in pages.map(|path| std::fs::read_to_string(path).unwrap()) {
-        for block in
-            page.split("```console\n$ ").skip(1).map(|rest| rest.split("\n```").next().unwrap())
-        {
+    for path in pages {
+        let page = std::fs::read_to_string(path).unwrap();
+        for rest in page.split("```console\n$ ").skip(1) {
+            let (block, _) = rest.split_once("\n```").unwrap();
             let (command, shown) = block.split_once('\n').unwrap();
-            let copy = Sandbox::copy_of(&project("testdata/example"));
-            let printed: Run = copy.shell(&command.replace(" -C testdata/example", ""));
-            let mut lines = printed.out.lines().map(str::trim_end);
-            shown.lines().filter(|line| line.trim() != "…").for_each(|line| {
-                assert!(lines.any(|own| own == line), "`{line}` is not in:\n{}", printed.all())
-            });
+            assert_prints(command, shown);
             blocks += 1;
         }
     }
     assert!(blocks >= 3);
+}
+
+/// The lines that are shown must be printed in that order. `…` stands for lines that are left out.
+fn assert_prints(command: &str, shown: &str) {
+    let run = Sandbox::example().shell(&command.replace(" -C testdata/example", ""));
+    let mut printed = run.out.lines().map(str::trim_end);
+    for line in shown.lines() {
+        if line.trim() != "…" {
+            assert!(printed.any(|own| own == line), "`{line}` is not in:\n{}", run.all());
+        }
+    }
 }
 
 #[test]
@@ -314,5 +331,6 @@ fn help_completions_and_the_manual_cover_every_command() {
         empty.run("completions zsh").exits(0).says(&format!("({command})"));
         assert!(manual.contains(&format!(".SH \"RECLINT {}\"", command.to_uppercase())));
     }
-    empty.run("rules test").exits(0).says(" passed, 0 failed");
+    let run = empty.run("rules test").exits(0).says(" passed, 0 failed");
+    assert!(!run.all().lines().any(|line| line.starts_with("0 passed")), "no rule was tested");
 }
