@@ -10,6 +10,8 @@ mod inventory;
 mod merge;
 pub mod provenance;
 mod references;
+#[cfg(test)]
+mod shortcut_tests;
 mod size;
 mod view;
 

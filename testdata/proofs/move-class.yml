@@ -1,0 +1,388 @@
+# Edits for `move-class` that the proof must accept or refuse. src/verify/tests.rs describes the fields.
+
+- name: a class and its includes
+  files:
+    classes/old.yml: |
+      parameters: {x: 1}
+    classes/twin.yml: |
+      parameters: {x: 1}
+    classes/base.yml: |
+      parameters: {y: 1}
+    classes/a.yml: |
+      classes: [old, base]
+    nodes/n.yml: |
+      classes: [old]
+  step: '{move-class: old, to: new}'
+  keys: ['']
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        classes: [new, base]
+      classes/old.yml:
+        to: classes/new.yml
+      nodes/n.yml: |
+        classes: [new]
+  wrong:
+  - name: an include is missed
+    edit:
+      classes/a.yml: |
+        classes: [new, base]
+      classes/old.yml:
+        to: classes/new.yml
+    says: class `old` does not exist
+  - name: the file stays
+    edit:
+      classes/a.yml: |
+        classes: [new, base]
+      nodes/n.yml: |
+        classes: [new]
+    says: class `new` does not exist
+  - name: an include goes
+    edit:
+      classes/a.yml: |
+        classes: [new, base]
+      classes/old.yml:
+        to: classes/new.yml
+      nodes/n.yml: |
+        classes: []
+  - name: an include names an equal class
+    edit:
+      classes/a.yml: |
+        classes: [new, base]
+      classes/old.yml:
+        to: classes/new.yml
+      nodes/n.yml: |
+        classes: [twin]
+    says: the classes, applications or environment
+  - name: the order changes
+    edit:
+      classes/a.yml: |
+        classes: [base, new]
+      classes/old.yml:
+        to: classes/new.yml
+      nodes/n.yml: |
+        classes: [new]
+    says: the classes, applications or environment
+  - name: the content changes
+    edit:
+      classes/a.yml: |
+        classes: [new, base]
+      classes/old.yml:
+        to: classes/new.yml
+        text: |
+          parameters: {x: 2}
+      nodes/n.yml: |
+        classes: [new]
+    says: '`x` would be `2`'
+  - name: it moves to another name
+    edit:
+      classes/a.yml: |
+        classes: [other, base]
+      classes/old.yml:
+        to: classes/other.yml
+      nodes/n.yml: |
+        classes: [other]
+    gap: true
+  - name: another class moves too
+    edit:
+      classes/a.yml: |
+        classes: [new, base]
+      classes/old.yml:
+        to: classes/new.yml
+      nodes/n.yml: |
+        classes: [new]
+      classes/twin.yml:
+        to: classes/other.yml
+    gap: true
+  - name: it moves onto a class that exists
+    edit:
+      classes/a.yml: |
+        classes: [twin, base]
+      classes/old.yml:
+        to: classes/twin/init.yml
+      nodes/n.yml: |
+        classes: [twin]
+
+- name: a folder
+  files:
+    classes/old/p.yml: |
+      parameters: {x: 1}
+    classes/old/q.yml: |
+      parameters: {x: 2}
+    nodes/n.yml: |
+      classes: [old.p]
+  step: '{move-class: "old.*", to: "new.*"}'
+  keys: ['']
+  right:
+  - name: what reclint does
+    edit:
+      classes/old/p.yml:
+        to: classes/new/p.yml
+      classes/old/q.yml:
+        to: classes/new/q.yml
+      nodes/n.yml: |
+        classes: [new.p]
+  wrong:
+  - name: a class that nothing includes is missed
+    edit:
+      classes/old/p.yml:
+        to: classes/new/p.yml
+      nodes/n.yml: |
+        classes: [new.p]
+    gap: true
+
+- name: a relative include
+  files:
+    classes/site/a.yml: |
+      classes: [.b]
+    classes/site/b.yml: |
+      parameters: {x: 1}
+    classes/other/b.yml: |
+      parameters: {x: 2}
+  step: '{move-class: site.a, to: other.a}'
+  keys: ['']
+  right:
+  - name: what reclint does
+    edit:
+      classes/site/a.yml:
+        to: classes/other/a.yml
+        text: |
+          classes: [site.b]
+  wrong:
+  - name: it comes to mean another class
+    edit:
+      classes/site/a.yml:
+        to: classes/other/a.yml
+    says: '`x` would be `2`'
+
+- name: a stored list
+  files:
+    classes/old.yml: |
+      parameters: {x: 1}
+    classes/master.yml: |
+      parameters: {role: old, reclass: {storage: {node: {web: {name: web, domain: lab, classes: [old]}}}}}
+  step: '{move-class: old, to: new}'
+  keys: ['']
+  right:
+  - name: what reclint does
+    edit:
+      classes/master.yml: |
+        parameters: {role: old, reclass: {storage: {node: {web: {name: web, domain: lab, classes: [new]}}}}}
+      classes/old.yml:
+        to: classes/new.yml
+  wrong:
+  - name: it is missed
+    edit:
+      classes/old.yml:
+        to: classes/new.yml
+  - name: a string that is only data follows
+    edit:
+      classes/master.yml: |
+        parameters: {role: new, reclass: {storage: {node: {web: {name: web, domain: lab, classes: [new]}}}}}
+      classes/old.yml:
+        to: classes/new.yml
+    says: '`role`'
+
+- name: a stored name that is only data
+  files:
+    classes/old.yml: |
+      parameters: {x: 1}
+    classes/master.yml: |
+      parameters: {reclass: {storage: {node: {web: {name: web, domain: lab, classes: [old], params: {role: old}}}}}}
+  step: '{move-class: old, to: new}'
+  keys: ['']
+  right:
+  - name: what reclint does
+    edit:
+      classes/master.yml: |
+        parameters: {reclass: {storage: {node: {web: {name: web, domain: lab, classes: [new], params: {role: old}}}}}}
+      classes/old.yml:
+        to: classes/new.yml
+  wrong:
+  - name: it follows
+    edit:
+      classes/master.yml: |
+        parameters: {reclass: {storage: {node: {web: {name: web, domain: lab, classes: [new], params: {role: new}}}}}}
+      classes/old.yml:
+        to: classes/new.yml
+    says: role
+
+- name: a computed include
+  files:
+    classes/old.yml: |
+      parameters: {x: 1}
+    classes/base.yml: |
+      parameters: {pick: old}
+    nodes/n.yml: |
+      classes: [base, '${pick}']
+  step: '{move-class: old, to: new}'
+  keys: ['']
+  wrong:
+  - name: it breaks
+    edit:
+      classes/old.yml:
+        to: classes/new.yml
+    says: would fail
+  - name: its value follows
+    edit:
+      classes/old.yml:
+        to: classes/new.yml
+      classes/base.yml: |
+        parameters: {pick: new}
+    says: '`pick`'
+
+- name: an include that is passed over
+  files:
+    reclass-config.yml: |
+      ignore_class_notfound: true
+    classes/old.yml: |
+      parameters: {x: 1}
+    nodes/n.yml: |
+      classes: [old]
+  step: '{move-class: old, to: new}'
+  keys: ['']
+  right:
+  - name: what reclint does
+    edit:
+      classes/old.yml:
+        to: classes/new.yml
+      nodes/n.yml: |
+        classes: [new]
+  wrong:
+  - name: it is missed
+    edit:
+      classes/old.yml:
+        to: classes/new.yml
+
+- name: a missing include of the new name
+  files:
+    reclass-config.yml: |
+      ignore_class_notfound: true
+    classes/old.yml: |
+      parameters: {x: 1}
+    nodes/n.yml: |
+      classes: [old]
+    nodes/m.yml: |
+      classes: [new]
+      parameters: {name: db}
+  step: '{move-class: old, to: new}'
+  keys: ['']
+  wrong:
+  - name: the class reaches another node
+    edit:
+      classes/old.yml:
+        to: classes/new.yml
+      nodes/n.yml: |
+        classes: [new]
+    gap: true
+
+- name: a read-only class
+  files:
+    reclint.yml: |
+      read-only: [classes/vendor]
+    classes/vendor/v.yml: |
+      parameters: {x: 1}
+    nodes/n.yml: |
+      classes: [vendor.v]
+  step: '{move-class: vendor.v, to: new}'
+  keys: ['']
+  wrong:
+  - name: it moves
+    edit:
+      classes/vendor/v.yml:
+        to: classes/new.yml
+      nodes/n.yml: |
+        classes: [new]
+    gap: true
+
+- name: a read-only folder
+  files:
+    reclint.yml: |
+      read-only: [classes/vendor]
+    classes/vendor/v.yml: |
+      parameters: {y: 1}
+    classes/old.yml: |
+      parameters: {x: 1}
+    nodes/n.yml: |
+      classes: [old]
+  step: '{move-class: old, to: vendor.new}'
+  keys: ['']
+  wrong:
+  - name: the class moves into it
+    edit:
+      classes/old.yml:
+        to: classes/vendor/new.yml
+      nodes/n.yml: |
+        classes: [vendor.new]
+    gap: true
+
+- name: an include in a read-only class
+  files:
+    reclint.yml: |
+      read-only: [classes/vendor]
+    classes/vendor/v.yml: |
+      classes: [old]
+    classes/old.yml: |
+      parameters: {x: 1}
+    nodes/n.yml: |
+      classes: [vendor.v]
+  step: '{move-class: old, to: new}'
+  keys: ['']
+  wrong:
+  - name: it is left behind
+    edit:
+      classes/old.yml:
+        to: classes/new.yml
+    says: would fail
+  - name: it is edited
+    edit:
+      classes/old.yml:
+        to: classes/new.yml
+      classes/vendor/v.yml: |
+        classes: [new]
+    gap: true
+
+- name: except
+  files:
+    classes/old.yml: |
+      parameters: {x: 1}
+    nodes/n.yml: |
+      classes: [old]
+  step: '{move-class: old, to: new, except: nodes/**}'
+  keys: ['']
+  right:
+  - name: what reclint does
+    edit:
+      classes/old.yml:
+        to: classes/new.yml
+      nodes/n.yml: |
+        classes: [new]
+  wrong:
+  - name: an include in it is left behind
+    edit:
+      classes/old.yml:
+        to: classes/new.yml
+    says: would fail
+
+- name: a class whose file is in except
+  files:
+    classes/old/p.yml: |
+      parameters: {x: 1}
+    classes/old/q.yml: |
+      parameters: {x: 2}
+  step: '{move-class: "old.*", to: "new.*", except: classes/old/q.yml}'
+  keys: ['']
+  right:
+  - name: what reclint does
+    edit:
+      classes/old/p.yml:
+        to: classes/new/p.yml
+  wrong:
+  - name: it moves
+    edit:
+      classes/old/p.yml:
+        to: classes/new/p.yml
+      classes/old/q.yml:
+        to: classes/new/q.yml
+    gap: true

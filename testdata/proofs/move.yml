@@ -1,0 +1,1625 @@
+# Edits for `move` that the proof must accept or refuse. src/verify/tests.rs describes the fields.
+
+- name: a plain move
+  files:
+    classes/a.yml: |
+      classes: [base]
+      parameters: {old: 1, port: 80}
+    classes/base.yml: |
+      parameters: {zone: x}
+    classes/extra.yml: |
+      classes: []
+    nodes/n.yml: |
+      classes: [a]
+  step: '{move: old, to: new}'
+  keys: [old, port]
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        classes: [base]
+        parameters: {new: 1, port: 80}
+  wrong:
+  - name: the value changes
+    edit:
+      classes/a.yml: |
+        classes: [base]
+        parameters: {new: 2, port: 80}
+    says: '`new` would be `2` instead of `1`'
+  - name: the type changes
+    edit:
+      classes/a.yml: |
+        classes: [base]
+        parameters: {new: '1', port: 80}
+  - name: the value is lost
+    edit:
+      classes/a.yml: |
+        classes: [base]
+        parameters: {port: 80}
+  - name: the old key stays
+    edit:
+      classes/a.yml: |
+        classes: [base]
+        parameters: {old: 1, new: 1, port: 80}
+    says: would still set `old`
+  - name: another destination
+    edit:
+      classes/a.yml: |
+        classes: [base]
+        parameters: {newer: 1, port: 80}
+  - name: a neighbour goes
+    edit:
+      classes/a.yml: |
+        classes: [base]
+        parameters: {new: 1}
+    says: '`port` is not a key of this step'
+  - name: a key appears
+    edit:
+      classes/a.yml: |
+        classes: [base]
+        parameters: {new: 1, port: 80, more: 1}
+    says: '`more`'
+  - name: the new key is written twice
+    edit:
+      classes/a.yml: |
+        classes: [base]
+        parameters: {new: 1, new: 1, port: 80}
+    says: written twice
+  - name: an empty class is included
+    edit:
+      classes/a.yml: |
+        classes: [base, extra]
+        parameters: {new: 1, port: 80}
+    says: the classes, applications or environment
+  - name: an application appears
+    edit:
+      classes/a.yml: |
+        classes: [base]
+        applications: [x]
+        parameters: {new: 1, port: 80}
+    says: the classes, applications or environment
+  - name: an export appears
+    edit:
+      classes/a.yml: |
+        classes: [base]
+        exports: {x: 1}
+        parameters: {new: 1, port: 80}
+    says: the export `x`
+  - name: the environment changes
+    edit:
+      classes/a.yml: |
+        classes: [base]
+        parameters: {new: 1, port: 80}
+      nodes/n.yml: |
+        classes: [a]
+        environment: dev
+    says: the classes, applications or environment
+  - name: the text does not parse
+    edit:
+      classes/a.yml: |
+        parameters: {new: 1
+    says: would not parse
+  - name: the new key becomes a constant
+    edit:
+      classes/a.yml: |
+        classes: [base]
+        parameters: {=new: 1, port: 80}
+    gap: true
+
+- name: wrap
+  files:
+    classes/base.yml: |
+      parameters: {ntp: {servers: [pool], poll: 6}}
+    classes/site.yml: |
+      classes: [base]
+      parameters: {ntp: {server: own}}
+  step: '{move: "ntp:server", to: "ntp:servers", wrap: list}'
+  keys: ['ntp:server']
+  right:
+  - name: what reclint does
+    edit:
+      classes/site.yml: |
+        classes: [base]
+        parameters: {ntp: {~servers: [own]}}
+  wrong:
+  - name: the earlier list is appended to
+    edit:
+      classes/site.yml: |
+        classes: [base]
+        parameters: {ntp: {servers: [own]}}
+    says: would be `[pool, own]` instead of `[own]`
+  - name: another item
+    edit:
+      classes/site.yml: |
+        classes: [base]
+        parameters: {ntp: {~servers: [other]}}
+    says: would be `[other]` instead of `[own]`
+  - name: not wrapped
+    edit:
+      classes/site.yml: |
+        classes: [base]
+        parameters: {ntp: {~servers: own}}
+    says: would be `own` instead of `[own]`
+  - name: the value is lost
+    edit:
+      classes/site.yml: |
+        classes: [base]
+        parameters: {ntp: {}}
+    says: would be `[pool]` instead of `[own]`
+  - name: the old key stays
+    edit:
+      classes/site.yml: |
+        classes: [base]
+        parameters: {ntp: {~servers: [own], server: own}}
+    says: would still set
+  - name: an inherited neighbour changes
+    edit:
+      classes/site.yml: |
+        classes: [base]
+        parameters: {ntp: {~servers: [own], poll: 7}}
+    says: '`ntp:poll` would be `7` instead of `6`'
+  - name: a reference to nothing
+    edit:
+      classes/site.yml: |
+        classes: [base]
+        parameters: {ntp: {~servers: ['${gone}']}}
+    says: would fail
+  - name: the text does not parse
+    edit:
+      classes/site.yml: |
+        classes: [base]
+        parameters: {ntp: {~servers: [own}}
+    says: would not parse
+
+- name: wrap of a list
+  files:
+    classes/a.yml: |
+      parameters: {old: [x]}
+  step: '{move: old, to: new, wrap: list}'
+  keys: [old]
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters: {new: [x]}
+  wrong:
+  - name: it is wrapped again
+    edit:
+      classes/a.yml: |
+        parameters: {new: [[x]]}
+
+- name: wrap beside a list that has the value
+  files:
+    classes/a.yml: |
+      parameters: {old: x, new: [x, y]}
+  step: '{move: old, to: new, wrap: list}'
+  keys: [old]
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters: {new: [x, y]}
+  wrong:
+  - name: the other item is lost
+    edit:
+      classes/a.yml: |
+        parameters: {new: [x]}
+  - name: the item is repeated
+    edit:
+      classes/a.yml: |
+        parameters: {new: [x, y, x]}
+
+- name: wrap beside a list that lacks the value
+  files:
+    classes/a.yml: |
+      parameters: {old: z, new: [x, y]}
+  step: '{move: old, to: new, wrap: list}'
+  keys: [old]
+  wrong:
+  - name: the list wins
+    edit:
+      classes/a.yml: |
+        parameters: {new: [x, y]}
+    says: disagree
+  - name: the value wins
+    edit:
+      classes/a.yml: |
+        parameters: {new: [z]}
+    says: disagree
+
+- name: map
+  files:
+    classes/a.yml: |
+      parameters: {old: none}
+    classes/b.yml: |
+      parameters: {old: legacy}
+    classes/c.yml: |
+      parameters: {old: other}
+  step: '{move: old, to: new, map: {none: [], legacy: modern}, wrap: list}'
+  keys: [old]
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters: {new: []}
+      classes/b.yml: |
+        parameters: {new: modern}
+      classes/c.yml: |
+        parameters: {new: [other]}
+  wrong:
+  - name: a mapped value is only wrapped
+    edit:
+      classes/a.yml: |
+        parameters: {new: [none]}
+      classes/b.yml: |
+        parameters: {new: modern}
+      classes/c.yml: |
+        parameters: {new: [other]}
+  - name: a mapped value is wrapped too
+    edit:
+      classes/a.yml: |
+        parameters: {new: []}
+      classes/b.yml: |
+        parameters: {new: [modern]}
+      classes/c.yml: |
+        parameters: {new: [other]}
+  - name: another value is mapped
+    edit:
+      classes/a.yml: |
+        parameters: {new: []}
+      classes/b.yml: |
+        parameters: {new: modern}
+      classes/c.yml: |
+        parameters: {new: modern}
+
+- name: both keys in one file, equal
+  files:
+    classes/a.yml: |
+      parameters: {old: 1, new: 1}
+  step: '{move: old, to: new}'
+  keys: [old]
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters: {new: 1}
+  wrong:
+  - name: both go
+    edit:
+      classes/a.yml: |
+        parameters: {x: 1}
+
+- name: both keys in one file, different
+  files:
+    classes/a.yml: |
+      parameters: {old: 1, new: 2}
+  step: '{move: old, to: new}'
+  keys: [old]
+  wrong:
+  - name: the old one wins
+    edit:
+      classes/a.yml: |
+        parameters: {new: 1}
+    says: '`old` and `new` disagree'
+  - name: the new one wins
+    edit:
+      classes/a.yml: |
+        parameters: {new: 2}
+    says: disagree
+
+- name: both keys in one file, one list within the other
+  files:
+    classes/a.yml: |
+      parameters: {old: [x], new: [x, y]}
+  step: '{move: old, to: new}'
+  keys: [old]
+  wrong:
+  - name: the longer one wins
+    edit:
+      classes/a.yml: |
+        parameters: {new: [x, y]}
+    says: disagree
+
+- name: both keys in one file, the new one null
+  files:
+    classes/a.yml: |
+      parameters: {old: 1, new: null}
+  step: '{move: old, to: new}'
+  keys: [old]
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters: {new: 1}
+  wrong:
+  - name: null wins
+    edit:
+      classes/a.yml: |
+        parameters: {new: null}
+
+- name: the old key in the later layer
+  files:
+    classes/base.yml: |
+      parameters: {new: 1}
+    classes/a.yml: |
+      classes: [base]
+      parameters: {old: 2}
+  step: '{move: old, to: new}'
+  keys: [old]
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        classes: [base]
+        parameters: {new: 2}
+  wrong:
+  - name: the earlier value wins
+    edit:
+      classes/a.yml: |
+        classes: [base]
+    says: '`new` would be `1` instead of `2`'
+
+- name: the new key in the later layer
+  files:
+    classes/base.yml: |
+      parameters: {old: 1}
+    classes/a.yml: |
+      classes: [base]
+      parameters: {new: 2}
+  step: '{move: old, to: new}'
+  keys: [old]
+  right:
+  - name: what reclint does
+    edit:
+      classes/base.yml: |
+        parameters: {new: 1}
+  wrong:
+  - name: the earlier value wins
+    edit:
+      classes/base.yml: |
+        parameters: {new: 1}
+      classes/a.yml: |
+        classes: [base]
+    says: '`new` would be `1` instead of `2`'
+
+- name: maps merge
+  files:
+    classes/base.yml: |
+      parameters: {new: {x: 1, y: 1}}
+    classes/a.yml: |
+      classes: [base]
+      parameters: {old: {y: 2, z: 2}}
+  step: '{move: old, to: new}'
+  keys: [old]
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        classes: [base]
+        parameters: {new: {y: 2, z: 2}}
+  wrong:
+  - name: the block replaces
+    edit:
+      classes/a.yml: |
+        classes: [base]
+        parameters: {~new: {y: 2, z: 2}}
+    says: '`new:x`'
+  - name: the earlier entry wins
+    edit:
+      classes/a.yml: |
+        classes: [base]
+        parameters: {new: {z: 2}}
+    says: '`new:y`'
+  - name: an entry is lost
+    edit:
+      classes/a.yml: |
+        classes: [base]
+        parameters: {new: {y: 2}}
+    says: '`new:z`'
+
+- name: layers
+  files:
+    classes/base.yml: |
+      parameters: {old: 1}
+    classes/a.yml: |
+      classes: [base]
+      parameters: {old: 2}
+    nodes/n.yml: |
+      classes: [a]
+  step: '{move: old, to: new}'
+  keys: [old]
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        classes: [base]
+        parameters: {new: 2}
+      classes/base.yml: |
+        parameters: {new: 1}
+  wrong:
+  - name: the overridden one is missed
+    edit:
+      classes/a.yml: |
+        classes: [base]
+        parameters: {new: 2}
+    says: classes/base.yml would still set
+  - name: the overriding one is missed
+    edit:
+      classes/base.yml: |
+        parameters: {new: 1}
+    says: classes/a.yml would still set
+  - name: the overridden value changes
+    edit:
+      classes/a.yml: |
+        classes: [base]
+        parameters: {new: 2}
+      classes/base.yml: |
+        parameters: {new: 3}
+
+- name: lists of two layers
+  files:
+    classes/base.yml: |
+      parameters: {old: [x]}
+    classes/a.yml: |
+      classes: [base]
+      parameters: {old: [y]}
+  step: '{move: old, to: new}'
+  keys: [old]
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        classes: [base]
+        parameters: {new: [y]}
+      classes/base.yml: |
+        parameters: {new: [x]}
+  wrong:
+  - name: the later one replaces
+    edit:
+      classes/a.yml: |
+        classes: [base]
+        parameters: {~new: [y]}
+      classes/base.yml: |
+        parameters: {new: [x]}
+
+- name: an emptied parent
+  files:
+    classes/a.yml: |
+      parameters: {web: {tls: {port: 1}, name: x}, spare: {}}
+  step: '{move: "web:tls:port", to: port}'
+  keys: ['web:tls:port']
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters: {port: 1, web: {name: x}, spare: {}}
+  wrong:
+  - name: the grandparent goes
+    edit:
+      classes/a.yml: |
+        parameters: {spare: {}, port: 1}
+  - name: another empty map goes
+    edit:
+      classes/a.yml: |
+        parameters: {web: {name: x}, port: 1}
+  - name: the parent is left null
+    edit:
+      classes/a.yml: |
+        parameters: {web: {tls: null, name: x}, spare: {}, port: 1}
+
+- name: into a child of the key
+  files:
+    classes/a.yml: |
+      parameters:
+        pkgs: [x]
+  step: '{move: pkgs, to: "pkgs:names"}'
+  keys: [pkgs]
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters:
+          pkgs:
+            names: [x]
+  wrong:
+  - name: one level too deep
+    edit:
+      classes/a.yml: |
+        parameters: {pkgs: {names: {names: [x]}}}
+  - name: the value is lost
+    edit:
+      classes/a.yml: |
+        parameters: {pkgs: {names: []}}
+
+- name: wildcards
+  files:
+    classes/a.yml: |
+      parameters: {app: {web: {log_level: 1}, db: {log_file: 2}, mq: {log_level: 3}}}
+  step: '{move: "app:{web,db}:log_*", to: "app:$1:log:$2"}'
+  keys: ['app:web:log_level', 'app:db:log_file', 'app:mq:log_level']
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters: {app: {web: {log: {level: 1}}, db: {log: {file: 2}}, mq: {log_level: 3}}}
+  wrong:
+  - name: one match is missed
+    edit:
+      classes/a.yml: |
+        parameters: {app: {web: {log: {level: 1}}, db: {log_file: 2}, mq: {log_level: 3}}}
+    gap: true
+  - name: a key that does not match moves
+    edit:
+      classes/a.yml: |
+        parameters: {app: {web: {log: {level: 1}}, db: {log: {file: 2}}, mq: {log: {level: 3}}}}
+    says: not a key of this step
+  - name: the captures are mixed up
+    edit:
+      classes/a.yml: |
+        parameters: {app: {web: {log: {file: 2}}, db: {log: {level: 1}}, mq: {log_level: 3}}}
+
+- name: a copy by reference
+  files:
+    classes/a.yml: |
+      parameters: {web: {old: 1}, copy: '${web}'}
+  step: '{move: "*:old", to: "$1:new"}'
+  keys: ['web:old']
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters: {web: {new: 1}, copy: '${web}'}
+  wrong:
+  - name: the copy keeps the old shape with another value
+    edit:
+      classes/a.yml: |
+        parameters: {web: {new: 1}, copy: {old: 2}}
+  - name: the copy is emptied
+    edit:
+      classes/a.yml: |
+        parameters: {web: {new: 1}, copy: {}}
+
+- name: references
+  files:
+    classes/a.yml: |
+      parameters: {old: {x: 1}, twin: {x: 1}}
+    classes/b.yml: |
+      classes: [a]
+      parameters: {url: 'h${old:x}'}
+    nodes/n.yml: |
+      classes: [b]
+  step: '{move: old, to: new}'
+  keys: [old]
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters: {new: {x: 1}, twin: {x: 1}}
+      classes/b.yml: |
+        classes: [a]
+        parameters: {url: 'h${new:x}'}
+  wrong:
+  - name: the reference stays
+    edit:
+      classes/a.yml: |
+        parameters: {new: {x: 1}, twin: {x: 1}}
+    says: '`url` in classes/b.yml would fail'
+  - name: it points elsewhere
+    edit:
+      classes/a.yml: |
+        parameters: {new: {x: 1}, twin: {x: 1}}
+      classes/b.yml: |
+        classes: [a]
+        parameters: {url: 'h${new}'}
+  - name: it is replaced by its value
+    edit:
+      classes/a.yml: |
+        parameters: {new: {x: 1}, twin: {x: 1}}
+      classes/b.yml: |
+        classes: [a]
+        parameters: {url: h1}
+    gap: true
+  - name: it points at an equal value
+    edit:
+      classes/a.yml: |
+        parameters: {new: {x: 1}, twin: {x: 1}}
+      classes/b.yml: |
+        classes: [a]
+        parameters: {url: 'h${twin:x}'}
+    gap: true
+
+- name: a reference that is open in its class
+  files:
+    classes/reader.yml: |
+      parameters: {url: '${old}', all: ['${old:x}', '${older}']}
+    nodes/n.yml: |
+      classes: [reader]
+      parameters: {old: {x: 1}, older: 2}
+  step: '{move: old, to: new}'
+  keys: [old]
+  right:
+  - name: what reclint does
+    edit:
+      classes/reader.yml: |
+        parameters: {url: '${new}', all: ['${new:x}', '${older}']}
+      nodes/n.yml: |
+        classes: [reader]
+        parameters: {new: {x: 1}, older: 2}
+  wrong:
+  - name: it stays
+    edit:
+      nodes/n.yml: |
+        classes: [reader]
+        parameters: {new: {x: 1}, older: 2}
+    says: would fail
+  - name: a longer name follows too
+    edit:
+      classes/reader.yml: |
+        parameters: {url: '${new}', all: ['${new:x}', '${newer}']}
+      nodes/n.yml: |
+        classes: [reader]
+        parameters: {new: {x: 1}, older: 2}
+
+- name: a reference in an export
+  files:
+    classes/a.yml: |
+      exports: {x: '${old}'}
+    nodes/n.yml: |
+      classes: [a]
+      parameters: {old: 1}
+  step: '{move: old, to: new}'
+  keys: [old]
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        exports: {x: '${new}'}
+      nodes/n.yml: |
+        classes: [a]
+        parameters: {new: 1}
+  wrong:
+  - name: it stays
+    edit:
+      nodes/n.yml: |
+        classes: [a]
+        parameters: {new: 1}
+    says: would fail
+  - name: the export goes
+    edit:
+      classes/a.yml: |
+        exports: {}
+      nodes/n.yml: |
+        classes: [a]
+        parameters: {new: 1}
+    says: the export
+
+- name: a reference in a read-only class
+  files:
+    reclint.yml: |
+      read-only: [classes/vendor]
+    classes/vendor/v.yml: |
+      parameters: {url: '${old}'}
+    nodes/n.yml: |
+      classes: [vendor.v]
+      parameters: {old: 1}
+  step: '{move: old, to: new}'
+  keys: [old]
+  wrong:
+  - name: it is left behind
+    edit:
+      nodes/n.yml: |
+        classes: [vendor.v]
+        parameters: {new: 1}
+    says: would fail
+  - name: it is edited
+    edit:
+      nodes/n.yml: |
+        classes: [vendor.v]
+        parameters: {new: 1}
+      classes/vendor/v.yml: |
+        parameters: {url: '${new}'}
+    gap: true
+
+- name: a reference to a value that is wrapped
+  files:
+    classes/a.yml: |
+      parameters: {old: x, url: '${old}'}
+  step: '{move: old, to: new, wrap: list}'
+  keys: [old]
+  wrong:
+  - name: it follows
+    edit:
+      classes/a.yml: |
+        parameters: {new: [x], url: '${new}'}
+    says: '`url`'
+
+- name: a fault that was there
+  files:
+    nodes/n.yml: |
+      parameters: {old: '${unset}', x: 1}
+    classes/spare.yml: |
+      parameters: {unused: 1}
+  step: '{move: old, to: new}'
+  keys: [old]
+  right:
+  - name: what reclint does
+    edit:
+      nodes/n.yml: |
+        parameters: {new: '${unset}', x: 1}
+  wrong:
+  - name: a second one joins it
+    edit:
+      nodes/n.yml: |
+        parameters: {new: '${unset}', x: '${other}'}
+    says: would fail
+
+- name: a view with a file that does not parse
+  files:
+    classes/a.yml: |
+      parameters: {old: 1}
+    classes/bad.yml: |
+      parameters: {
+    nodes/n.yml: |
+      classes: [a, bad]
+  step: '{move: old, to: new}'
+  keys: [old]
+  wrong:
+  - name: the sound file is edited
+    edit:
+      classes/a.yml: |
+        parameters: {new: 1}
+    says: nothing can be proven while classes/bad.yml
+
+- name: an inherited value
+  files:
+    reclint.yml: |
+      read-only: [classes/vendor]
+    classes/vendor/v.yml: |
+      parameters: {old: 1}
+    classes/a.yml: |
+      classes: [vendor.v]
+      parameters: {x: 1}
+    classes/b.yml: |
+      classes: [vendor.v]
+      parameters: {x: 2}
+  step: '{move: old, to: new}'
+  keys: [old]
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        classes: [vendor.v]
+        parameters: {new: 1, x: 1}
+      classes/b.yml: |
+        classes: [vendor.v]
+        parameters: {new: 1, x: 2}
+  wrong:
+  - name: another value is written
+    edit:
+      classes/a.yml: |
+        classes: [vendor.v]
+        parameters: {x: 1, new: 2}
+      classes/b.yml: |
+        classes: [vendor.v]
+        parameters: {new: 1, x: 2}
+  - name: one heir is missed
+    edit:
+      classes/a.yml: |
+        classes: [vendor.v]
+        parameters: {new: 1, x: 1}
+    gap: true
+  - name: the old key is overridden too
+    edit:
+      classes/a.yml: |
+        classes: [vendor.v]
+        parameters: {x: 1, new: 1, old: null}
+      classes/b.yml: |
+        classes: [vendor.v]
+        parameters: {new: 1, x: 2}
+    says: would still set
+  - name: the read-only class is edited instead
+    edit:
+      classes/vendor/v.yml: |
+        parameters: {new: 1}
+    gap: true
+
+- name: an inherited value that is overridden
+  files:
+    reclint.yml: |
+      read-only: [classes/vendor]
+    classes/vendor/v.yml: |
+      parameters: {old: 1}
+    classes/a.yml: |
+      classes: [vendor.v]
+      parameters: {old: 2}
+  step: '{move: old, to: new}'
+  keys: [old]
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        classes: [vendor.v]
+        parameters: {new: 2}
+  wrong:
+  - name: the inherited value is written
+    edit:
+      classes/a.yml: |
+        classes: [vendor.v]
+        parameters: {new: 1}
+
+- name: a read-only class with both keys
+  files:
+    reclint.yml: |
+      read-only: [classes/vendor]
+    classes/vendor/v.yml: |
+      parameters: {old: 1, new: 2}
+    classes/a.yml: |
+      classes: [vendor.v]
+      parameters: {x: 1}
+    classes/b.yml: |
+      parameters: {old: 3}
+    nodes/n.yml: |
+      classes: [b, a]
+  step: '{move: old, to: new}'
+  keys: [old]
+  right:
+  - name: what reclint does
+    edit:
+      classes/b.yml: |
+        parameters: {new: 3}
+  wrong:
+  - name: its old value is written
+    edit:
+      classes/b.yml: |
+        parameters: {new: 3}
+      classes/a.yml: |
+        classes: [vendor.v]
+        parameters: {x: 1, new: 1}
+
+- name: an ignored line beneath a moved one
+  files:
+    classes/base.yml: |
+      parameters:
+        old: 1  # reclint: ignore[own]
+    classes/a.yml: |
+      classes: [base]
+      parameters: {old: 2}
+  step: '{move: old, to: new}'
+  keys: [old]
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        classes: [base]
+        parameters: {new: 2}
+    exempt: [{path: classes/base.yml, key: old}]
+  wrong:
+  - name: the ignored value is carried over
+    edit:
+      classes/a.yml: |
+        classes: [base]
+        parameters: {new: 1}
+
+- name: infer
+  files:
+    classes/a.yml: |
+      parameters: {cache: {redis: {port: 1}}}
+    classes/b.yml: |
+      parameters: {cache: {memcached: {port: 1}}}
+  step: '{move: "cache:backend", to: "cache:backends", wrap: list, infer: {from-child: {redis: redis, memcached: memcached}, unless: enabled}}'
+  keys: ['cache:backend']
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters: {cache: {backends: [redis], redis: {port: 1}}}
+      classes/b.yml: |
+        parameters: {cache: {backends: [memcached], memcached: {port: 1}}}
+  wrong:
+  - name: the other value
+    edit:
+      classes/a.yml: |
+        parameters: {cache: {backends: [memcached], redis: {port: 1}}}
+      classes/b.yml: |
+        parameters: {cache: {backends: [memcached], memcached: {port: 1}}}
+  - name: not wrapped
+    edit:
+      classes/a.yml: |
+        parameters: {cache: {backends: redis, redis: {port: 1}}}
+      classes/b.yml: |
+        parameters: {cache: {backends: [memcached], memcached: {port: 1}}}
+  - name: one file is missed
+    edit:
+      classes/a.yml: |
+        parameters: {cache: {backends: [redis], redis: {port: 1}}}
+    gap: true
+  - name: the old key appears
+    edit:
+      classes/a.yml: |
+        parameters: {cache: {backend: redis, backends: [redis], redis: {port: 1}}}
+      classes/b.yml: |
+        parameters: {cache: {backends: [memcached], memcached: {port: 1}}}
+
+- name: nothing to infer
+  files:
+    classes/two.yml: |
+      parameters: {cache: {redis: {port: 1}, memcached: {port: 2}}}
+    classes/later.yml: |
+      parameters: {cache: {redis: {enabled: true}}}
+    classes/scalar.yml: |
+      parameters: {cache: {redis: 1}}
+    classes/has.yml: |
+      parameters: {cache: {backends: [memcached], redis: {port: 1}}}
+  step: '{move: "cache:backend", to: "cache:backends", wrap: list, infer: {from-child: {redis: redis, memcached: memcached}, unless: enabled}}'
+  keys: ['cache:backend']
+  wrong:
+  - name: from one of two blocks
+    edit:
+      classes/two.yml: |
+        parameters: {cache: {backends: [redis], redis: {port: 1}, memcached: {port: 2}}}
+  - name: despite unless
+    edit:
+      classes/later.yml: |
+        parameters: {cache: {backends: [redis], redis: {enabled: true}}}
+  - name: from a scalar
+    edit:
+      classes/scalar.yml: |
+        parameters: {cache: {backends: [redis], redis: 1}}
+  - name: over the new key
+    edit:
+      classes/has.yml: |
+        parameters: {cache: {backends: [redis], redis: {port: 1}}}
+
+- name: spread
+  files:
+    classes/a.yml: |
+      parameters: {cache: {backends: [redis, disk], size: 1}}
+  step: '{move: "cache:backends", to: cache, spread: enabled}'
+  keys: ['cache:backends']
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters: {cache: {disk: {enabled: true}, size: 1, redis: {enabled: true}}}
+  wrong:
+  - name: a flag is missing
+    edit:
+      classes/a.yml: |
+        parameters: {cache: {redis: {enabled: true}, size: 1}}
+    says: would be on for [redis] instead of [disk, redis]
+  - name: a flag is off
+    edit:
+      classes/a.yml: |
+        parameters: {cache: {redis: {enabled: true}, disk: {enabled: false}, size: 1}}
+    says: would be on for
+  - name: a flag is not a boolean
+    edit:
+      classes/a.yml: |
+        parameters: {cache: {redis: {enabled: true}, disk: {enabled: maybe}, size: 1}}
+    gap: true
+  - name: a stranger is on
+    edit:
+      classes/a.yml: |
+        parameters: {cache: {redis: {enabled: true}, disk: {enabled: true}, tape: {enabled: true}, size: 1}}
+    says: '`cache:tape'
+  - name: a stranger is off
+    edit:
+      classes/a.yml: |
+        parameters: {cache: {redis: {enabled: true}, disk: {enabled: true}, tape: {enabled: false}, size: 1}}
+    says: '`cache:tape'
+  - name: a block gains a key
+    edit:
+      classes/a.yml: |
+        parameters: {cache: {redis: {enabled: true, x: 1}, disk: {enabled: true}, size: 1}}
+    says: '`cache:redis'
+  - name: a neighbour goes
+    edit:
+      classes/a.yml: |
+        parameters: {cache: {redis: {enabled: true}, disk: {enabled: true}}}
+    says: '`cache'
+
+- name: spread over an earlier value
+  files:
+    classes/base.yml: |
+      parameters: {cache: {backends: redis}}
+    classes/a.yml: |
+      classes: [base]
+      parameters: {cache: {backends: disk}}
+  step: '{move: "cache:backends", to: cache, spread: enabled}'
+  keys: ['cache:backends']
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        classes: [base]
+        parameters: {cache: {disk: {enabled: true}, redis: {enabled: false}}}
+      classes/base.yml: |
+        parameters: {cache: {redis: {enabled: true}}}
+  wrong:
+  - name: the earlier one stays on
+    edit:
+      classes/a.yml: |
+        classes: [base]
+        parameters: {cache: {disk: {enabled: true}}}
+      classes/base.yml: |
+        parameters: {cache: {redis: {enabled: true}}}
+    says: would be on for [disk, redis] instead of [disk]
+  - name: a class switches off what only others have
+    edit:
+      classes/a.yml: |
+        classes: [base]
+        parameters: {cache: {disk: {enabled: true}, redis: {enabled: false}}}
+      classes/base.yml: |
+        parameters: {cache: {redis: {enabled: true}, tape: {enabled: false}}}
+
+- name: spread in a shared file
+  files:
+    classes/base.yml: |
+      parameters: {cache: {backends: redis}}
+    classes/a.yml: |
+      parameters: {cache: {backends: disk}}
+    nodes/n.yml: |
+      classes: [base, a]
+    nodes/m.yml: |
+      classes: [a]
+  step: '{move: "cache:backends", to: cache, spread: enabled}'
+  keys: ['cache:backends']
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters: {cache: {disk: {enabled: true}, redis: {enabled: false}}}
+      classes/base.yml: |
+        parameters: {cache: {redis: {enabled: true}}}
+  wrong:
+  - name: the value of the other view is on
+    edit:
+      classes/a.yml: |
+        parameters: {cache: {disk: {enabled: true}, redis: {enabled: true}}}
+      classes/base.yml: |
+        parameters: {cache: {redis: {enabled: true}}}
+
+- name: spread beneath a later flag that is off
+  files:
+    classes/base.yml: |
+      parameters: {cache: {backends: [redis, disk]}}
+    classes/a.yml: |
+      classes: [base]
+      parameters: {cache: {redis: {enabled: false}}}
+  step: '{move: "cache:backends", to: cache, spread: enabled}'
+  keys: ['cache:backends']
+  right:
+  - name: what reclint does
+    edit:
+      classes/base.yml: |
+        parameters: {cache: {disk: {enabled: true}, redis: {enabled: true}}}
+  wrong:
+  - name: the later flag is switched on
+    edit:
+      classes/base.yml: |
+        parameters: {cache: {disk: {enabled: true}, redis: {enabled: true}}}
+      classes/a.yml: |
+        classes: [base]
+        parameters: {cache: {redis: {enabled: true}}}
+    says: would be on for
+
+- name: spread beneath a later flag that is on
+  files:
+    classes/base.yml: |
+      parameters: {cache: {backends: redis}}
+    classes/a.yml: |
+      classes: [base]
+      parameters: {cache: {disk: {enabled: true}}}
+  step: '{move: "cache:backends", to: cache, spread: enabled, values: [redis, disk]}'
+  keys: ['cache:backends']
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        classes: [base]
+        parameters: {cache: {disk: {enabled: true}, redis: {enabled: false}}}
+      classes/base.yml: |
+        parameters: {cache: {redis: {enabled: true}}}
+  wrong:
+  - name: both are on
+    edit:
+      classes/a.yml: |
+        classes: [base]
+        parameters: {cache: {disk: {enabled: true}}}
+      classes/base.yml: |
+        parameters: {cache: {redis: {enabled: true}}}
+    says: would be on for
+
+- name: spread over an earlier flag
+  files:
+    classes/base.yml: |
+      parameters: {cache: {redis: {enabled: false}}}
+    classes/a.yml: |
+      classes: [base]
+      parameters: {cache: {backends: redis}}
+  step: '{move: "cache:backends", to: cache, spread: enabled}'
+  keys: ['cache:backends']
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        classes: [base]
+        parameters: {cache: {redis: {enabled: true}}}
+  wrong:
+  - name: the flag stays off
+    edit:
+      classes/a.yml: |
+        classes: [base]
+    says: would be on for [] instead of [redis]
+
+- name: keys inside list items
+  files:
+    classes/a.yml: |
+      parameters: {users: [{name: ann, uid: 1}, {name: bob, uid: 2}]}
+  step: '{move: "users:[name=ann]:uid", to: "users:[name=ann]:id"}'
+  keys: ['users:0:uid', 'users:1:uid']
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters: {users: [{name: ann, id: 1}, {name: bob, uid: 2}]}
+  wrong:
+  - name: another item too
+    edit:
+      classes/a.yml: |
+        parameters: {users: [{name: ann, id: 1}, {name: bob, id: 2}]}
+    says: '`users:1:uid` is not a key of this step'
+  - name: the value changes
+    edit:
+      classes/a.yml: |
+        parameters: {users: [{name: ann, id: 3}, {name: bob, uid: 2}]}
+  - name: the old key stays
+    edit:
+      classes/a.yml: |
+        parameters: {users: [{name: ann, id: 1, uid: 1}, {name: bob, uid: 2}]}
+  - name: the items swap
+    edit:
+      classes/a.yml: |
+        parameters: {users: [{name: bob, uid: 2}, {name: ann, id: 1}]}
+
+- name: blocks inside list items
+  files:
+    classes/a.yml: |
+      parameters:
+        l:
+        - old:
+            x: 1
+          new:
+            y: 2
+        - old: 3
+  step: '{move: "l:*:old", to: "l:$1:new"}'
+  keys: ['l:0:old', 'l:1:old']
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters:
+          l:
+          - new:
+              x: 1
+              y: 2
+          - new: 3
+  wrong:
+  - name: the block replaces
+    edit:
+      classes/a.yml: |
+        parameters: {l: [{new: {x: 1}}, {new: 3}]}
+  - name: one item is missed
+    edit:
+      classes/a.yml: |
+        parameters: {l: [{new: {x: 1, y: 2}}, {old: 3}]}
+    gap: true
+
+- name: wrap inside list items
+  files:
+    classes/a.yml: |
+      parameters: {l: [{old: x, new: [x, y]}, {old: z}]}
+  step: '{move: "l:*:old", to: "l:$1:new", wrap: list}'
+  keys: ['l:0:old', 'l:1:old']
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters: {l: [{new: [x, y]}, {new: [z]}]}
+  wrong:
+  - name: the list shrinks
+    edit:
+      classes/a.yml: |
+        parameters: {l: [{new: [x]}, {new: [z]}]}
+  - name: not wrapped
+    edit:
+      classes/a.yml: |
+        parameters: {l: [{new: [x, y]}, {new: z}]}
+
+- name: both keys inside a list item
+  files:
+    classes/a.yml: |
+      parameters: {l: [{old: [z], new: [x]}]}
+  step: '{move: "l:*:old", to: "l:$1:new"}'
+  keys: ['l:0:old']
+  wrong:
+  - name: the new one wins
+    edit:
+      classes/a.yml: |
+        parameters: {l: [{new: [x]}]}
+  - name: the old one wins
+    edit:
+      classes/a.yml: |
+        parameters: {l: [{new: [z]}]}
+    gap: true
+
+- name: a stream of documents
+  files:
+    reclint.yml: |
+      documents: [app.*]
+    app.yml: |
+      kind: web
+      old: 1
+      ---
+      kind: db
+      old: 2
+  step: '{move: old, to: new, when: {kind: web}}'
+  keys: [old]
+  right:
+  - name: what reclint does
+    edit:
+      app.yml: |
+        kind: web
+        new: 1
+        ---
+        kind: db
+        old: 2
+  wrong:
+  - name: when is ignored
+    edit:
+      app.yml: |
+        kind: web
+        new: 1
+        ---
+        kind: db
+        new: 2
+    gap: true
+  - name: a document goes
+    edit:
+      app.yml: |
+        kind: web
+        new: 1
+    says: would not parse as before
+  - name: a document appears
+    edit:
+      app.yml: |
+        kind: web
+        new: 1
+        ---
+        kind: db
+        old: 2
+        ---
+        x: 1
+    says: would not parse as before
+  - name: the other document changes
+    edit:
+      app.yml: |
+        kind: web
+        new: 1
+        ---
+        kind: db
+        old: 3
+
+- name: a JSON document
+  files:
+    reclint.yml: |
+      documents: [app.*]
+    app.json: |
+      {"old": 1, "x": 2}
+  step: '{move: old, to: new}'
+  keys: [old]
+  right:
+  - name: what reclint does
+    edit:
+      app.json: |
+        {"new": 1, "x": 2}
+  wrong:
+  - name: the number becomes a string
+    edit:
+      app.json: |
+        {"new": "1", "x": 2}
+  - name: it stops being JSON
+    edit:
+      app.json: |
+        {new: 1, "x": 2}
+
+- name: a template
+  files:
+    reclint.yml: |
+      documents: [app.*]
+    app.sls: |
+      {% if tls %}
+      old: {{ secure }}
+      {% else %}
+      old: 80
+      {% endif %}
+  step: '{move: old, to: new}'
+  keys: [old]
+  right:
+  - name: what reclint does
+    edit:
+      app.sls: |
+        {% if tls %}
+        new: {{ secure }}
+        {% else %}
+        new: 80
+        {% endif %}
+  wrong:
+  - name: one branch is missed
+    edit:
+      app.sls: |
+        {% if tls %}
+        new: {{ secure }}
+        {% else %}
+        old: 80
+        {% endif %}
+    gap: true
+  - name: the condition changes
+    edit:
+      app.sls: |
+        {% if ssl %}
+        new: {{ secure }}
+        {% else %}
+        new: 80
+        {% endif %}
+    says: tags would change
+  - name: an expression changes
+    edit:
+      app.sls: |
+        {% if tls %}
+        new: {{ plain }}
+        {% else %}
+        new: 80
+        {% endif %}
+  - name: a branch gets another value
+    edit:
+      app.sls: |
+        {% if tls %}
+        new: {{ secure }}
+        {% else %}
+        new: 81
+        {% endif %}
+
+- name: a template with a statement
+  files:
+    reclint.yml: |
+      documents: [app.*]
+    app.sls: |
+      {% set port = 1 %}
+      old: {{ port }}
+  step: '{move: old, to: new}'
+  keys: [old]
+  right:
+  - name: what reclint does
+    edit:
+      app.sls: |
+        {% set port = 1 %}
+        new: {{ port }}
+  wrong:
+  - name: the statement changes
+    edit:
+      app.sls: |
+        {% set port = 2 %}
+        new: {{ port }}
+    says: tags would change
+  - name: the statement goes
+    edit:
+      app.sls: |
+        new: {{ port }}
+    says: tags would change
+  - name: the value rises above the statement
+    edit:
+      app.sls: |
+        new: {{ port }}
+        {% set port = 1 %}
+    gap: true
+
+- name: every file
+  files:
+    classes/a.yml: |
+      parameters: {old: 1}
+    classes/b.yml: |
+      parameters: {old: 1}
+  step: '{move: old, to: new}'
+  keys: [old]
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters: {new: 1}
+      classes/b.yml: |
+        parameters: {new: 1}
+  - name: the missed file is reported
+    edit:
+      classes/a.yml: |
+        parameters: {new: 1}
+    skipped: [{path: classes/b.yml, key: old}]
+  wrong:
+  - name: one file is missed
+    edit:
+      classes/a.yml: |
+        parameters: {new: 1}
+    gap: true
+  - name: the missed file is not the one that is reported
+    edit:
+      classes/a.yml: |
+        parameters: {new: 1}
+    skipped: [{path: classes/a.yml, key: old}]
+    gap: true
+  - name: another file changes too
+    edit:
+      classes/a.yml: |
+        parameters: {new: 1}
+      classes/b.yml: |
+        parameters: {new: 1}
+        applications: [extra]
+
+- name: paths and except
+  files:
+    classes/site/a.yml: |
+      parameters: {old: 1}
+    classes/site/lab.yml: |
+      parameters: {old: 1}
+    classes/other.yml: |
+      parameters: {old: 1}
+  step: '{move: old, to: new, paths: classes/site/**, except: classes/site/lab.yml}'
+  keys: [old]
+  right:
+  - name: what reclint does
+    edit:
+      classes/site/a.yml: |
+        parameters: {new: 1}
+  wrong:
+  - name: a file outside paths is edited
+    edit:
+      classes/site/a.yml: |
+        parameters: {new: 1}
+      classes/other.yml: |
+        parameters: {new: 1}
+    gap: true
+  - name: a file in except is edited
+    edit:
+      classes/site/a.yml: |
+        parameters: {new: 1}
+      classes/site/lab.yml: |
+        parameters: {new: 1}
+    gap: true
+
+- name: a read-only class
+  files:
+    reclint.yml: |
+      read-only: [classes/vendor]
+    classes/a.yml: |
+      parameters: {old: 1}
+    classes/vendor/v.yml: |
+      parameters: {old: 1}
+  step: '{move: old, to: new}'
+  keys: [old]
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters: {new: 1}
+  wrong:
+  - name: it is edited
+    edit:
+      classes/a.yml: |
+        parameters: {new: 1}
+      classes/vendor/v.yml: |
+        parameters: {new: 1}
+    gap: true
+
+- name: an inline ignore
+  files:
+    classes/a.yml: |
+      parameters: {old: 1}
+    classes/b.yml: |
+      parameters:
+        old: 1  # reclint: ignore[own]
+    classes/c.yml: |
+      parameters:
+        old: 1  # reclint: ignore[other]
+  step: '{move: old, to: new}'
+  keys: [old]
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters: {new: 1}
+      classes/c.yml: |
+        parameters:
+          new: 1  # reclint: ignore[other]
+    exempt: [{path: classes/b.yml, key: old}]
+  wrong:
+  - name: the ignored line is edited
+    edit:
+      classes/a.yml: |
+        parameters: {new: 1}
+      classes/c.yml: |
+        parameters:
+          new: 1  # reclint: ignore[other]
+      classes/b.yml: |
+        parameters:
+          new: 1  # reclint: ignore[own]
+    gap: true
+  - name: an ignore of another rule is obeyed
+    edit:
+      classes/a.yml: |
+        parameters: {new: 1}
+    gap: true
+
+- name: when
+  files:
+    classes/a.yml: |
+      parameters: {old: 1}
+    classes/b.yml: |
+      parameters: {old: 1}
+    nodes/n.yml: |
+      classes: [a]
+      parameters: {site: north}
+    nodes/m.yml: |
+      classes: [b]
+      parameters: {site: south}
+  step: '{move: old, to: new, when: {site: north}}'
+  keys: [old]
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters: {new: 1}
+    exempt: [{path: classes/b.yml, key: old}]
+  wrong:
+  - name: a file for which it does not hold is edited
+    edit:
+      classes/a.yml: |
+        parameters: {new: 1}
+      classes/b.yml: |
+        parameters: {new: 1}
+    gap: true
+  - name: only the wrong file is edited
+    edit:
+      classes/b.yml: |
+        parameters: {new: 1}
+    gap: true
+
+- name: views that disagree on when
+  files:
+    classes/a.yml: |
+      parameters: {old: 1}
+    classes/shared.yml: |
+      parameters: {old: 1}
+    nodes/n.yml: |
+      classes: [a]
+      parameters: {site: north}
+    nodes/m.yml: |
+      classes: [shared]
+      parameters: {site: south}
+    nodes/k.yml: |
+      classes: [shared]
+      parameters: {site: north}
+  step: '{move: old, to: new, when: {site: north}}'
+  keys: [old]
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters: {new: 1}
+    skipped: [{path: classes/shared.yml, key: old}]
+  wrong:
+  - name: the shared file is edited
+    edit:
+      classes/a.yml: |
+        parameters: {new: 1}
+      classes/shared.yml: |
+        parameters: {new: 1}
+    gap: true

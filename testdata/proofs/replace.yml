@@ -1,0 +1,429 @@
+# Edits for `replace` that the proof must accept or refuse. src/verify/tests.rs describes the fields.
+
+- name: strings
+  files:
+    classes/a.yml: |
+      parameters: {host: a.lab.b.lab, l: [lab], x: other, lab: 1}
+  step: '{replace: lab, with: prod}'
+  keys: [host, 'l:0', x]
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters: {host: a.prod.b.prod, l: [prod], x: other, lab: 1}
+  wrong:
+  - name: one mention in a string is missed
+    edit:
+      classes/a.yml: |
+        parameters: {host: a.prod.b.lab, l: [prod], x: other, lab: 1}
+  - name: one string is missed
+    edit:
+      classes/a.yml: |
+        parameters: {host: a.prod.b.prod, l: [lab], x: other, lab: 1}
+    gap: true
+  - name: the whole string is replaced
+    edit:
+      classes/a.yml: |
+        parameters: {host: prod, l: [prod], x: other, lab: 1}
+  - name: another string changes
+    edit:
+      classes/a.yml: |
+        parameters: {host: a.prod.b.prod, l: [prod], x: prod, lab: 1}
+  - name: a key is renamed
+    edit:
+      classes/a.yml: |
+        parameters: {host: a.prod.b.prod, l: [prod], x: other, prod: 1}
+
+- name: in
+  files:
+    classes/a.yml: |
+      parameters: {web: {host: lab}, db: {host: lab}}
+  step: '{replace: lab, with: prod, in: web}'
+  keys: ['web:host', 'db:host']
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters: {web: {host: prod}, db: {host: lab}}
+  wrong:
+  - name: a string outside changes
+    edit:
+      classes/a.yml: |
+        parameters: {web: {host: prod}, db: {host: prod}}
+    says: '`db:host` is not a key of this step'
+
+- name: in, below a prefix
+  files:
+    classes/a.yml: |
+      parameters: {~web: {host: lab}}
+  step: '{replace: lab, with: prod, in: web}'
+  keys: ['~web:host', 'web:host']
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters: {~web: {host: prod}}
+  wrong:
+  - name: the prefix goes
+    edit:
+      classes/a.yml: |
+        parameters: {web: {host: prod}}
+
+- name: numbers
+  files:
+    classes/a.yml: |
+      parameters: {port: 80, other: 8080}
+  step: '{replace: 80, with: 90}'
+  keys: [port, other]
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters: {port: 90, other: 8080}
+  wrong:
+  - name: a part of a number changes
+    edit:
+      classes/a.yml: |
+        parameters: {port: 90, other: 9090}
+    says: not a key of this step
+  - name: the number becomes a string
+    edit:
+      classes/a.yml: |
+        parameters: {port: '90', other: 8080}
+
+- name: a class name
+  files:
+    classes/a.yml: |
+      classes: [lab]
+      parameters: {host: lab}
+    classes/lab.yml: |
+      parameters: {x: 1}
+    classes/prod.yml: |
+      parameters: {x: 1}
+  step: '{replace: lab, with: prod}'
+  keys: [host, classes]
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        classes: [lab]
+        parameters: {host: prod}
+  wrong:
+  - name: the include changes
+    edit:
+      classes/a.yml: |
+        classes: [prod]
+        parameters: {host: prod}
+
+- name: a reference
+  files:
+    nodes/n.yml: |
+      parameters: {hosts: {lab: x}, url: '${hosts:lab}'}
+    classes/spare.yml: |
+      parameters: {unused: 1}
+  step: '{replace: lab, with: prod}'
+  keys: [url]
+  wrong:
+  - name: it breaks
+    edit:
+      nodes/n.yml: |
+        parameters: {hosts: {lab: x}, url: '${hosts:prod}'}
+    says: would fail
+
+- name: a reference beside an absent layer
+  files:
+    reclint.yml: |
+      ignore-missing: ['service']
+    nodes/n.yml: |
+      classes: [service.ssh]
+      parameters: {hosts: {lab: x}, url: '${hosts:lab}'}
+    classes/spare.yml: |
+      parameters: {unused: 1}
+  step: '{replace: lab, with: prod}'
+  keys: [url]
+  wrong:
+  - name: it breaks
+    edit:
+      nodes/n.yml: |
+        classes: [service.ssh]
+        parameters: {hosts: {lab: x}, url: '${hosts:prod}'}
+    gap: true
+
+- name: a template
+  files:
+    reclint.yml: |
+      documents: [app.*]
+    app.sls: |
+      {% set lab = 1 %}
+      {% set label = 2 %}
+      host: {{ lab }}
+      "{{ lab }}": 1
+  step: '{replace: lab, with: prod}'
+  keys: ['', host]
+  right:
+  - name: what reclint does
+    edit:
+      app.sls: |
+        {% set prod = 1 %}
+        {% set label = 2 %}
+        host: {{ prod }}
+        "{{ prod }}": 1
+  wrong:
+  - name: a longer name changes
+    edit:
+      app.sls: |
+        {% set prod = 1 %}
+        {% set prodel = 2 %}
+        host: {{ prod }}
+        "{{ prod }}": 1
+    says: tags would change
+  - name: the statement keeps the old name
+    edit:
+      app.sls: |
+        {% set lab = 1 %}
+        {% set label = 2 %}
+        host: {{ prod }}
+        "{{ prod }}": 1
+    gap: true
+  - name: the value keeps the old name
+    edit:
+      app.sls: |
+        {% set prod = 1 %}
+        {% set label = 2 %}
+        host: {{ lab }}
+        "{{ prod }}": 1
+    gap: true
+  - name: the key gets another name
+    edit:
+      app.sls: |
+        {% set prod = 1 %}
+        {% set label = 2 %}
+        host: {{ prod }}
+        "{{ test }}": 1
+
+- name: a plain key of a template
+  files:
+    reclint.yml: |
+      documents: [app.*]
+    app.sls: |
+      {% set lab = 1 %}
+      host: {{ lab }}
+      lab: 1
+  step: '{replace: lab, with: prod}'
+  keys: ['', host]
+  right:
+  - name: what reclint does
+    edit:
+      app.sls: |
+        {% set prod = 1 %}
+        host: {{ prod }}
+        lab: 1
+  wrong:
+  - name: it is renamed
+    edit:
+      app.sls: |
+        {% set prod = 1 %}
+        host: {{ prod }}
+        prod: 1
+
+- name: every file
+  files:
+    classes/a.yml: |
+      parameters: {host: lab}
+    classes/b.yml: |
+      parameters: {host: lab}
+  step: '{replace: lab, with: prod}'
+  keys: [host]
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters: {host: prod}
+      classes/b.yml: |
+        parameters: {host: prod}
+  - name: the missed file is reported
+    edit:
+      classes/a.yml: |
+        parameters: {host: prod}
+    skipped: [{path: classes/b.yml, key: host}]
+  wrong:
+  - name: one file is missed
+    edit:
+      classes/a.yml: |
+        parameters: {host: prod}
+    gap: true
+  - name: the missed file is not the one that is reported
+    edit:
+      classes/a.yml: |
+        parameters: {host: prod}
+    skipped: [{path: classes/a.yml, key: host}]
+    gap: true
+  - name: another file changes too
+    edit:
+      classes/a.yml: |
+        parameters: {host: prod}
+      classes/b.yml: |
+        parameters: {host: prod}
+        applications: [extra]
+
+- name: paths and except
+  files:
+    classes/site/a.yml: |
+      parameters: {host: lab}
+    classes/site/lab.yml: |
+      parameters: {host: lab}
+    classes/other.yml: |
+      parameters: {host: lab}
+  step: '{replace: lab, with: prod, paths: classes/site/**, except: classes/site/lab.yml}'
+  keys: [host]
+  right:
+  - name: what reclint does
+    edit:
+      classes/site/a.yml: |
+        parameters: {host: prod}
+  wrong:
+  - name: a file outside paths is edited
+    edit:
+      classes/site/a.yml: |
+        parameters: {host: prod}
+      classes/other.yml: |
+        parameters: {host: prod}
+    gap: true
+  - name: a file in except is edited
+    edit:
+      classes/site/a.yml: |
+        parameters: {host: prod}
+      classes/site/lab.yml: |
+        parameters: {host: prod}
+    gap: true
+
+- name: a read-only class
+  files:
+    reclint.yml: |
+      read-only: [classes/vendor]
+    classes/a.yml: |
+      parameters: {host: lab}
+    classes/vendor/v.yml: |
+      parameters: {host: lab}
+    nodes/n.yml: |
+      classes: [vendor.v]
+  step: '{replace: lab, with: prod}'
+  keys: [host]
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters: {host: prod}
+  wrong:
+  - name: it is edited
+    edit:
+      classes/a.yml: |
+        parameters: {host: prod}
+      classes/vendor/v.yml: |
+        parameters: {host: prod}
+    gap: true
+
+- name: an inline ignore
+  files:
+    classes/a.yml: |
+      parameters: {host: lab}
+    classes/b.yml: |
+      parameters:
+        host: lab  # reclint: ignore[own]
+    classes/c.yml: |
+      parameters:
+        host: lab  # reclint: ignore[other]
+  step: '{replace: lab, with: prod}'
+  keys: [host]
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters: {host: prod}
+      classes/c.yml: |
+        parameters:
+          host: prod  # reclint: ignore[other]
+    exempt: [{path: classes/b.yml, key: host}]
+  wrong:
+  - name: the ignored line is edited
+    edit:
+      classes/a.yml: |
+        parameters: {host: prod}
+      classes/c.yml: |
+        parameters:
+          host: prod  # reclint: ignore[other]
+      classes/b.yml: |
+        parameters:
+          host: prod  # reclint: ignore[own]
+    gap: true
+  - name: an ignore of another rule is obeyed
+    edit:
+      classes/a.yml: |
+        parameters: {host: prod}
+    gap: true
+
+- name: when
+  files:
+    classes/a.yml: |
+      parameters: {host: lab}
+    classes/b.yml: |
+      parameters: {host: lab}
+    nodes/n.yml: |
+      classes: [a]
+      parameters: {site: north}
+    nodes/m.yml: |
+      classes: [b]
+      parameters: {site: south}
+  step: '{replace: lab, with: prod, when: {site: north}}'
+  keys: [host]
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters: {host: prod}
+    exempt: [{path: classes/b.yml, key: host}]
+  wrong:
+  - name: a file for which it does not hold is edited
+    edit:
+      classes/a.yml: |
+        parameters: {host: prod}
+      classes/b.yml: |
+        parameters: {host: prod}
+    gap: true
+  - name: only the wrong file is edited
+    edit:
+      classes/b.yml: |
+        parameters: {host: prod}
+    gap: true
+
+- name: views that disagree on when
+  files:
+    classes/a.yml: |
+      parameters: {host: lab}
+    classes/shared.yml: |
+      parameters: {host: lab}
+    nodes/n.yml: |
+      classes: [a]
+      parameters: {site: north}
+    nodes/m.yml: |
+      classes: [shared]
+      parameters: {site: south}
+    nodes/k.yml: |
+      classes: [shared]
+      parameters: {site: north}
+  step: '{replace: lab, with: prod, when: {site: north}}'
+  keys: [host]
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters: {host: prod}
+    skipped: [{path: classes/shared.yml, key: host}]
+  wrong:
+  - name: the shared file is edited
+    edit:
+      classes/a.yml: |
+        parameters: {host: prod}
+      classes/shared.yml: |
+        parameters: {host: prod}
+    gap: true
