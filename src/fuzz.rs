@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::data::{Name, Value};
-use crate::edit::{self, Edit, Op};
-use crate::key::{Key, Pattern, Step};
+use crate::base::data::{Name, Value};
+use crate::base::key::{Key, Pattern, Step};
+use crate::change::edit::{self, Edit, Op};
 use crate::model::{File, Role, outline};
-use crate::reference::Syntax;
-use crate::yaml::emit::{Literal, YAML};
-use crate::yaml::{self, Dialect, Node, Style, search};
+use crate::syntax::reference::Syntax;
+use crate::syntax::yaml::emit::{Literal, YAML};
+use crate::syntax::yaml::{self, Dialect, Node, Style, search};
 
 /// A rewrite must leave a string as well-formed as it was, and rename each path that it is asked to.
 pub fn reference(text: &str) {
@@ -26,7 +26,7 @@ pub fn reference(text: &str) {
             .template(&syntax.rewrite(text, |path| {
                 (path.first()?.as_str() == "a").then(|| (1, "b".to_owned()))
             }));
-        let count = |template: &crate::reference::Template| {
+        let count = |template: &crate::syntax::reference::Template| {
             let mut paths = 0;
             template.each_path(&mut |_| paths += 1);
             paths

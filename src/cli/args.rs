@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use regex::Regex;
 
-use crate::settings::{Globs, parse_regex};
+use crate::config::{Globs, parse_regex};
 
 /// Lints and migrates reclass models, and proves each rewrite before it is written.
 #[derive(Parser)]

@@ -3,19 +3,19 @@
 use super::args::{Check, CheckFormat, Global};
 use super::workspace::{self, Target, Workspace};
 use super::{Exit, console};
-use crate::data::Name;
-use crate::diagnostic::{Diagnostic, Remedy, Severity};
-use crate::disk;
-use crate::error::Result;
+use crate::base::data::Name;
+use crate::base::error::Result;
+use crate::base::wording::shell_word;
+use crate::change::run::{self, is_within};
+use crate::config::Project;
+use crate::files;
+use crate::files::write::Lock;
+use crate::lint::diagnostic::{Diagnostic, Remedy, Severity};
 use crate::lint::{self, Findings, LINTS};
-use crate::migrate::{self, is_within};
 use crate::model::Model;
 use crate::report::check::{self as report, Checked, Finding};
 use crate::resolve::{Fleet, ViewKind};
 use crate::rules::Rule;
-use crate::settings::Project;
-use crate::words::shell_word;
-use crate::write::Lock;
 
 /// Removing one copy of three, or a block with duplicates of its own, can leave more to fix.
 const FIX_ROUNDS: usize = 10;
@@ -117,7 +117,7 @@ fn check_model(
     let (mut old, mut fleet, mut findings) = look(model);
     let (mut fixed, mut notices) = (0, Vec::new());
     for lock in lock.iter().cycle().take(FIX_ROUNDS) {
-        let outcome = migrate::tidy(&fleet, lint::fixes(&findings.diagnostics));
+        let outcome = run::tidy(&fleet, lint::fixes(&findings.diagnostics));
         notices = outcome
             .skipped
             .iter()
@@ -187,7 +187,7 @@ fn options(global: &Global) -> String {
         .iter()
         .filter_map(|regex| regex.as_str().strip_prefix("^(?:")?.strip_suffix(')'));
     let pairs = [
-        global.directory.iter().map(|folder| ("-C", disk::slashed(folder))).collect(),
+        global.directory.iter().map(|folder| ("-C", files::slashed(folder))).collect(),
         global.rules.iter().map(|folder| ("--rules", folder.clone())).collect(),
         globs("--read-only", &global.read_only),
         globs("--writable", &global.writable),

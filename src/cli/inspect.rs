@@ -7,15 +7,17 @@ use rayon::prelude::*;
 use super::args::{Diff, Explain, Global, Render, TextFormat};
 use super::workspace::{self, Workspace};
 use super::{Exit, console};
-use crate::data::Name;
-use crate::disk::git::Pin;
-use crate::error::{Error, Result};
-use crate::key::{Key, Pattern};
+use crate::analysis::diff;
+use crate::analysis::explain;
+use crate::base::data::Name;
+use crate::base::error::{Error, Result};
+use crate::base::key::{Key, Pattern};
+use crate::base::wording;
+use crate::files::git::Pin;
 use crate::model::Model;
 use crate::report::comparison::Compared;
 use crate::report::{explanation, render};
 use crate::resolve::{Fleet, Scope, View};
-use crate::{compare, explain, words};
 
 fn with_model(
     global: &Global,
@@ -38,7 +40,7 @@ fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str> + Cl
         .clone()
         .find(|other| other.strip_prefix(name).is_some_and(|rest| rest.starts_with('.')));
     let advice =
-        words::closest(name, known).or(longer).map(|meant| format!("; did you mean `{meant}`?"));
+        wording::closest(name, known).or(longer).map(|meant| format!("; did you mean `{meant}`?"));
     format!("there is no {what} `{name}`{}", advice.unwrap_or_default())
 }
 
@@ -140,7 +142,8 @@ pub fn explain(global: &Global, args: &Explain) -> Result<Exit> {
         let parent = fleet.value(view, &key.parent()).filter(|_| explanation.value.is_none());
         let siblings =
             parent.iter().flat_map(|parent| parent.entries()).map(|(name, _)| name.as_str());
-        if let Some(meant) = key.last().and_then(|last| words::closest(&last.to_string(), siblings))
+        if let Some(meant) =
+            key.last().and_then(|last| wording::closest(&last.to_string(), siblings))
         {
             console::tell(&format!("did you mean `{}`?", key.parent().child(Name::new(meant))));
         }
@@ -186,7 +189,7 @@ pub fn diff(global: &Global, args: &Diff) -> Result<Exit> {
             (true, true) => "view",
         };
         let compared = Compared::new(
-            compare::compare(&old, &new),
+            diff::compare(&old, &new),
             noun,
             caveats.into_iter().collect(),
             global.show_secrets,

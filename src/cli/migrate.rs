@@ -6,16 +6,16 @@ use std::sync::OnceLock;
 use super::args::{Global, Manner, Migrate, MigrateFormat, Mv};
 use super::workspace::{self, Target, Workspace};
 use super::{Exit, console};
-use crate::diagnostic::Severity;
-use crate::error::{Error, Result};
-use crate::key::Pattern;
-use crate::migrate::{self, Options, Proposal, is_within};
-use crate::plan;
+use crate::base::error::{Error, Result};
+use crate::base::key::Pattern;
+use crate::base::wording;
+use crate::change::plan;
+use crate::change::run::{self, Options, Proposal, is_within};
+use crate::config::Project;
+use crate::lint::diagnostic::Severity;
 use crate::report::migration::{self as report, Migrated};
 use crate::resolve::{Fleet, Scope};
 use crate::rules::{self, Action, ClassPattern, Move, Renaming, Rule};
-use crate::settings::Project;
-use crate::words;
 
 pub fn migrate(global: &Global, args: &Migrate) -> Result<Exit> {
     let workspace = Workspace::open(
@@ -151,7 +151,7 @@ impl<'a> Job<'a> {
                 check_subject(&fleet, rule)?;
             }
             let ask = |proposal: &Proposal<'_>| self.ask(proposal);
-            let outcome = migrate::run(
+            let outcome = run::run(
                 &fleet,
                 &rules,
                 Options {
@@ -226,7 +226,7 @@ fn check_subject(fleet: &Fleet, rule: &Rule) -> Result<()> {
             (
                 "no file in use sets",
                 old.clone(),
-                words::closest(&old, siblings.iter().map(String::as_str)).map(str::to_owned),
+                wording::closest(&old, siblings.iter().map(String::as_str)).map(str::to_owned),
             )
         }
         Some(Action::MoveClass(Renaming { from, to, .. })) => {
@@ -239,7 +239,7 @@ fn check_subject(fleet: &Fleet, rule: &Rule) -> Result<()> {
             (
                 "there is no class",
                 from.name.clone(),
-                words::closest(&from.name, model.class_names()).map(str::to_owned),
+                wording::closest(&from.name, model.class_names()).map(str::to_owned),
             )
         }
         _ => return Ok(()),

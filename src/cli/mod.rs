@@ -14,8 +14,8 @@ use std::process::ExitCode;
 use args::{Cli, Command};
 use clap::Parser;
 
-use crate::error::{Error, Result};
-use crate::limits;
+use crate::base::error::{Error, Result};
+use crate::base::limits;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Exit {

@@ -6,18 +6,19 @@ use std::path::Path;
 
 use super::args::{Global, Rules, TextFormat};
 use super::{Exit, console, workspace};
-use crate::disk::discover;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::wording;
+use crate::change::run::{self, Options};
+use crate::config::Project;
+use crate::files::discover;
+use crate::files::write::Lock;
 use crate::lint::{self, LINTS};
-use crate::migrate::{self, Options};
 use crate::model::Model;
 use crate::report::catalogue::{self, Item};
 use crate::report::{Page, Tone};
 use crate::resolve::{Fleet, Scope};
 use crate::rules::{Catalogue, Rule, RuleTest};
-use crate::settings::Project;
-use crate::write::Lock;
-use crate::{limits, words};
 
 pub fn rules(global: &Global, args: &Rules) -> Result<Exit> {
     let here = workspace::working_folder()?;
@@ -55,7 +56,7 @@ pub fn rules(global: &Global, args: &Rules) -> Result<Exit> {
         if items.is_empty() {
             return Err(Error::Refused(format!(
                 "there is no lint or rule `{id}`; {}",
-                words::suggest(id, &ids)
+                wording::suggest(id, &ids)
             )));
         }
     }
@@ -132,12 +133,12 @@ fn run_test(rule: &Rule, test: &RuleTest) -> Result<Vec<String>> {
         complaints.extend((found.len() != expected).then(|| {
             format!(
                 "expected {}, but there are {}{lines}",
-                words::count(expected, "finding"),
+                wording::count(expected, "finding"),
                 found.len()
             )
         }));
     }
-    let outcome = migrate::run(&fleet, &[rule], Options::default());
+    let outcome = run::run(&fleet, &[rule], Options::default());
     let lines: String = outcome
         .skipped
         .iter()
@@ -169,7 +170,7 @@ fn run_test(rule: &Rule, test: &RuleTest) -> Result<Vec<String>> {
             (None, _) => Some(format!("{path} should not be there")),
         });
     }
-    let again = migrate::run(&open()?, &[rule], Options::default());
+    let again = run::run(&open()?, &[rule], Options::default());
     complaints.extend(
         again
             .verified

@@ -9,15 +9,16 @@ use rayon::ThreadPool;
 
 use super::args::Global;
 use super::console;
-use crate::disk::{self, discover};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::wording;
+use crate::config::{self, Globs, PROJECT_FILE, Project, RECLASS_FILE};
+use crate::files::write::{JOURNAL, Lock};
+use crate::files::{self, discover};
 use crate::lint::LINTS;
 use crate::model::Model;
 use crate::resolve::Fleet;
 use crate::rules::Catalogue;
-use crate::settings::{self, Globs, PROJECT_FILE, Project, RECLASS_FILE};
-use crate::write::{JOURNAL, Lock};
-use crate::{limits, words};
 
 pub struct Workspace {
     /// The working folder, canonical.
@@ -60,13 +61,13 @@ pub fn working_folder() -> Result<PathBuf> {
 
 /// The settings in a root's `reclint.yml`.
 pub fn stored(root: &Path, here: &Path) -> Result<Project> {
-    let shown = disk::relative(&root.join(PROJECT_FILE), here);
-    let mut project = settings::read(
+    let shown = files::relative(&root.join(PROJECT_FILE), here);
+    let mut project = config::read(
         &shown,
-        &disk::read_settings(&root.join(PROJECT_FILE), &shown)?,
+        &files::read_settings(&root.join(PROJECT_FILE), &shown)?,
         Project::read,
     )?;
-    project.rules = project.rules.iter().map(|folder| disk::slashed(&root.join(folder))).collect();
+    project.rules = project.rules.iter().map(|folder| files::slashed(&root.join(folder))).collect();
     Ok(project)
 }
 
@@ -85,9 +86,10 @@ pub fn catalogue(project: &Project, here: &Path) -> Result<Catalogue> {
         .chain(project.rule.iter().map(|id| (id, &rules, "rule")))
         .find(|(id, known, _)| !known.contains(&id.as_str()))
     {
-        Some((id, known, what)) => {
-            Err(Error::Refused(format!("there is no {what} `{id}`; {}", words::suggest(id, known))))
-        }
+        Some((id, known, what)) => Err(Error::Refused(format!(
+            "there is no {what} `{id}`; {}",
+            wording::suggest(id, known)
+        ))),
         None => Ok(catalogue),
     }
 }
@@ -98,7 +100,7 @@ impl Workspace {
         flags.rules = flags
             .rules
             .iter()
-            .map(|folder| disk::slashed(&disk::normal(&here.join(folder))))
+            .map(|folder| files::slashed(&files::normal(&here.join(folder))))
             .collect();
         let mut found: BTreeMap<PathBuf, Vec<PathBuf>> = BTreeMap::new();
         for given in
@@ -120,10 +122,10 @@ impl Workspace {
             let inside = |path: &PathBuf| {
                 path.strip_prefix(&root)
                     .ok()
-                    .map(disk::slashed)
+                    .map(files::slashed)
                     .filter(|path| !["", PROJECT_FILE, RECLASS_FILE].contains(&path.as_str()))
             };
-            let shown = Some(disk::relative(&root, &here))
+            let shown = Some(files::relative(&root, &here))
                 .filter(|shown| !shown.is_empty())
                 .unwrap_or(".".to_owned());
             Target {
@@ -173,8 +175,8 @@ impl Workspace {
                 let roots: Vec<&str> = all.iter().map(|target| target.shown.as_str()).collect();
                 Err(Error::Refused(format!(
                     "there are {} here ({}); choose one with -C",
-                    words::count(all.len(), "model"),
-                    words::some_of(&roots, 3)
+                    wording::count(all.len(), "model"),
+                    wording::some_of(&roots, 3)
                 )))
             }
         }
@@ -184,14 +186,14 @@ impl Workspace {
         let mut flags = self.flags.clone();
         // A glob for documents is written from the working folder or from the model's root.
         for glob in &self.flags.documents.0 {
-            let full = disk::normal(
-                &Path::new(&glob::Pattern::escape(&disk::slashed(&self.here))).join(glob.as_str()),
+            let full = files::normal(
+                &Path::new(&glob::Pattern::escape(&files::slashed(&self.here))).join(glob.as_str()),
             );
             let inside =
-                full.strip_prefix(glob::Pattern::escape(&disk::slashed(&target.root))).ok();
+                full.strip_prefix(glob::Pattern::escape(&files::slashed(&target.root))).ok();
             flags.documents.0.extend(
                 inside
-                    .and_then(|inside| Globs::parse_one(&disk::slashed(inside)).ok())
+                    .and_then(|inside| Globs::parse_one(&files::slashed(inside)).ok())
                     .filter(|own| own != glob),
             );
         }
@@ -306,7 +308,7 @@ impl Workspace {
 
 /// An absolute path. Links inside a model are kept, since they give their files a class name.
 fn locate(given: &Path, here: &Path) -> Result<PathBuf> {
-    let path = disk::normal(&here.join(given));
+    let path = files::normal(&here.join(given));
     path.symlink_metadata().map_err(Error::io(given))?;
     match discover::upward(&path) {
         Some(root) => Ok(root

@@ -1,5 +1,5 @@
 use super::{Check, Lint, Subject};
-use crate::diagnostic::{Fix, Remedy, Severity};
+use crate::lint::diagnostic::{Fix, Remedy, Severity};
 
 pub const LINT: Lint = Lint {
     id: "duplicate-include",

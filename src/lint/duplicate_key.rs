@@ -1,11 +1,11 @@
 use foldhash::HashMap;
 
 use super::{Check, Lint, Subject};
-use crate::data::Name;
-use crate::diagnostic::{Fix, Remedy, Severity};
+use crate::base::data::Name;
+use crate::base::span::Span;
+use crate::lint::diagnostic::{Fix, Remedy, Severity};
 use crate::model::File;
-use crate::source::Span;
-use crate::yaml::{Entry, typing};
+use crate::syntax::yaml::{Entry, typing};
 
 pub const LINT: Lint = Lint {
     id: "duplicate-key",

@@ -1,7 +1,7 @@
 //! The lints for what makes reclass fail. `faults` finds them all in one pass.
 
 use super::{Check, Example, Lint};
-use crate::diagnostic::Severity;
+use crate::lint::diagnostic::Severity;
 
 const fn fault(
     id: &'static str,

@@ -5,16 +5,16 @@ use std::collections::BTreeSet;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use crate::data::Name;
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::fault::{Cause, Fault};
-use crate::key::Key;
-use crate::migrate::is_within;
+use crate::base::data::Name;
+use crate::base::fault::{Cause, Fault};
+use crate::base::key::Key;
+use crate::base::span::Place;
+use crate::base::wording;
+use crate::change::run::is_within;
+use crate::lint::diagnostic::{Diagnostic, Severity};
 use crate::model::may_be;
-use crate::model::storage::class_lists;
+use crate::model::salt::storage::class_lists;
 use crate::resolve::{Fleet, View, ViewKind, provenance};
-use crate::source::Place;
-use crate::words;
 
 /// Looking for a close name costs a pass over all names, so only so many findings get one.
 const MOST_SUGGESTIONS: usize = 200;
@@ -126,7 +126,7 @@ fn explains(fleet: &Fleet, fault: &Fault, path: &Key, missing: usize) -> bool {
         // A class that is lost takes many keys with it; a slip of the pen takes one.
         _ if missing > 3 => true,
         Cause::ClassNotFound(name) => {
-            let meant = words::closest(name.as_str(), model.class_names())
+            let meant = wording::closest(name.as_str(), model.class_names())
                 .and_then(|name| model.class(Name::new(name)));
             meant.is_some_and(|class| {
                 !provenance::definitions(model, &View::new(model, class, 0), path).is_empty()
@@ -214,7 +214,7 @@ fn describe(fleet: &Fleet, report: Report<'_>, suggest: bool) -> Diagnostic {
             [one] => format!("{one} is not defined, and {source} reads it"),
             all => format!(
                 "{} are not defined, and read-only classes read them",
-                words::some_of(all, 12)
+                wording::some_of(all, 12)
             ),
         };
         diagnostic.subject = diagnostic.message.clone();
@@ -251,7 +251,7 @@ fn advice(fleet: &Fleet, view: Option<&View>, fault: &Fault, missing: usize) -> 
             format!(
                 "did you mean `{}`?",
                 shorter.or_else(
-                    || view.and_then(|_| words::closest(class.as_str(), model.class_names()))
+                    || view.and_then(|_| wording::closest(class.as_str(), model.class_names()))
                 )?
             )
         }
@@ -297,6 +297,7 @@ fn close_key(fleet: &Fleet, view: &View, path: &Key) -> Option<Key> {
     let wrong = path[known].to_string();
     // `node04` is another node, not a slip for `node03`.
     let letters = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "");
-    let meant = words::closest(&wrong, names).filter(|meant| letters(meant) != letters(&wrong))?;
+    let meant =
+        wording::closest(&wrong, names).filter(|meant| letters(meant) != letters(&wrong))?;
     Some(Key(path[..known].to_vec()).child(Name::new(meant)).join(&path[known + 1..]))
 }

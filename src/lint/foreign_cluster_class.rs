@@ -1,8 +1,8 @@
 use super::{Check, Lint, Subject};
-use crate::data::Name;
-use crate::diagnostic::Severity;
+use crate::base::data::Name;
+use crate::lint::diagnostic::Severity;
 use crate::model::absolute_name;
-use crate::model::storage::class_lists;
+use crate::model::salt::storage::class_lists;
 use crate::resolve::cluster_of;
 
 pub const LINT: Lint = Lint {

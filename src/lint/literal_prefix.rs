@@ -1,8 +1,8 @@
 use super::{Check, Lint, Subject};
-use crate::diagnostic::Severity;
-use crate::key::{Key, Step};
-use crate::reference::Prefix;
-use crate::yaml::Node;
+use crate::base::key::{Key, Step};
+use crate::lint::diagnostic::Severity;
+use crate::syntax::reference::Prefix;
+use crate::syntax::yaml::Node;
 
 pub const LINT: Lint = Lint {
     id: "literal-prefix",

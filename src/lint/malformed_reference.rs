@@ -1,10 +1,10 @@
 use super::{Check, Lint, Subject};
-use crate::data::Name;
-use crate::diagnostic::Severity;
-use crate::key::Key;
+use crate::base::data::Name;
+use crate::base::key::Key;
+use crate::base::span::FileId;
+use crate::lint::diagnostic::Severity;
 use crate::resolve::{Fleet, provenance};
-use crate::source::FileId;
-use crate::yaml::{Node, Style};
+use crate::syntax::yaml::{Node, Style};
 
 pub const LINT: Lint = Lint {
     id: "malformed-reference",

@@ -1,6 +1,6 @@
 use super::{Check, Lint, Subject};
-use crate::diagnostic::Severity;
-use crate::key::{Key, Step};
+use crate::base::key::{Key, Step};
+use crate::lint::diagnostic::Severity;
 
 pub const LINT: Lint = Lint {
     id: "misplaced-param",

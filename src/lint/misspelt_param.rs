@@ -3,10 +3,10 @@ use rayon::prelude::*;
 
 use super::reads::{self, Reads};
 use super::{Check, Lint};
-use crate::data::Name;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::base::data::Name;
+use crate::base::span::Place;
+use crate::lint::diagnostic::{Diagnostic, Severity};
 use crate::resolve::Fleet;
-use crate::source::Place;
 
 pub const LINT: Lint = Lint {
     id: "misspelt-param",

@@ -1,5 +1,6 @@
 //! The lints, and the findings of rules.
 
+pub mod diagnostic;
 mod duplicate_include;
 mod duplicate_key;
 mod fault_lints;
@@ -23,16 +24,16 @@ mod yaml_typing;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use crate::diagnostic::{Diagnostic, Fix, Remedy, Severity};
-use crate::edit::{Edit, Op};
-use crate::key::{Key, Step};
-use crate::migrate::is_within;
+use crate::base::key::{Key, Step};
+use crate::base::span::{FileId, Place, Span};
+use crate::change::edit::{Edit, Op};
+use crate::change::plan::{Change, Origin};
+use crate::change::run::is_within;
+use crate::lint::diagnostic::{Diagnostic, Fix, Remedy, Severity};
 use crate::model::{File, Model};
-use crate::plan::{Change, Origin};
 use crate::resolve::{Fleet, Scope};
 use crate::rules::Rule;
-use crate::source::{FileId, Place, Span};
-use crate::yaml::Node;
+use crate::syntax::yaml::Node;
 
 pub struct Lint {
     pub id: &'static str,

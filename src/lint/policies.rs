@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use crate::data::{Scalar, Value};
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::key::{Captures, Key, Level};
-use crate::plan::{self, Site, holds_in};
+use crate::analysis::secret;
+use crate::base::data::{Scalar, Value};
+use crate::base::key::{Captures, Key, Level};
+use crate::base::span::{Place, Span};
+use crate::base::wording;
+use crate::change::plan::{self, Site, holds_in};
+use crate::lint::diagnostic::{Diagnostic, Severity};
 use crate::resolve::{Fleet, View, provenance};
 use crate::rules::{Demand, Policy, Rule, RuleStep};
-use crate::source::{Place, Span};
-use crate::yaml::emit;
-use crate::yaml::search::has_tag;
-use crate::{secret, words};
+use crate::syntax::yaml::emit;
+use crate::syntax::yaml::search::has_tag;
 
 struct Checker<'a> {
     fleet: &'a Fleet,
@@ -80,7 +81,7 @@ impl Checker<'_> {
             _ if forbids => format!("`{key}` must not be {shown}"),
             Some((pattern, _)) => format!("`{key}` is {shown}, which does not match `{pattern}`"),
             None => {
-                format!("`{key}` is {shown}, which is not one of {}", words::some_of(&listed, 10))
+                format!("`{key}` is {shown}, which is not one of {}", wording::some_of(&listed, 10))
             }
         })
     }

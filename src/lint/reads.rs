@@ -3,13 +3,13 @@
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use crate::data::Name;
-use crate::key::Step;
+use crate::base::data::Name;
+use crate::base::key::Step;
+use crate::base::span::FileId;
 use crate::model::File;
-use crate::reference::{Piece, Template};
 use crate::resolve::Fleet;
-use crate::source::FileId;
-use crate::yaml::Entry;
+use crate::syntax::reference::{Piece, Template};
+use crate::syntax::yaml::Entry;
 
 #[derive(Default)]
 pub struct Reads {

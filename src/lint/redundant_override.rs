@@ -1,9 +1,9 @@
 use super::{Check, Lint};
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::key::Key;
-use crate::reference::Prefix;
+use crate::base::key::Key;
+use crate::base::span::{FileId, Place};
+use crate::lint::diagnostic::{Diagnostic, Severity};
 use crate::resolve::{Fleet, View, provenance};
-use crate::source::{FileId, Place};
+use crate::syntax::reference::Prefix;
 
 pub const LINT: Lint = Lint {
     id: "redundant-override",

@@ -1,6 +1,6 @@
 use super::{Check, Lint, Subject};
-use crate::diagnostic::Severity;
-use crate::reference::Piece;
+use crate::lint::diagnostic::Severity;
+use crate::syntax::reference::Piece;
 
 pub const LINT: Lint = Lint {
     id: "reference-in-key",

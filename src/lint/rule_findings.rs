@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 
 use super::policies;
-use crate::diagnostic::{Diagnostic, Remedy, Severity};
-use crate::migrate::{self, Options};
-use crate::plan::{self, Origin};
-use crate::reference::Prefix;
+use crate::base::span::Place;
+use crate::change::plan::{self, Origin};
+use crate::change::run::{self, Options};
+use crate::lint::diagnostic::{Diagnostic, Remedy, Severity};
 use crate::resolve::{Fleet, provenance};
 use crate::rules::{Action, Move, Rule};
-use crate::source::Place;
+use crate::syntax::reference::Prefix;
 
 pub fn find(fleet: &Fleet, rules: &[&Rule]) -> Vec<Diagnostic> {
-    let outcome = migrate::run(fleet, rules, Options::default());
+    let outcome = run::run(fleet, rules, Options::default());
     let rule = |id| rules.iter().find(|rule| rule.id == id);
     let finding = |id, place, message| {
         let severity =

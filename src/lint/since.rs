@@ -2,9 +2,9 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::diagnostic::Diagnostic;
+use crate::base::wording;
+use crate::lint::diagnostic::Diagnostic;
 use crate::model::Model;
-use crate::words;
 
 /// A finding is matched by what it is about, so lines may move and files may be renamed.
 pub fn keep_new(now: (&Model, &mut Vec<Diagnostic>), then: (&Model, &[Diagnostic])) {
@@ -43,6 +43,6 @@ fn identity(
     let file = &model[finding.place.file];
     let path = other_paths.get(&file.path).cloned();
     let line = file.lines().span(file.text(), model.line(finding.place)).of(file.text()).trim();
-    let line = (by_line || path.is_none()).then(|| words::brief(line));
+    let line = (by_line || path.is_none()).then(|| wording::brief(line));
     (finding.rule.as_str(), finding.subject.clone(), path, line)
 }

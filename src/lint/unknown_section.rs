@@ -1,7 +1,7 @@
 use super::{Check, Lint, Subject};
-use crate::diagnostic::Severity;
+use crate::base::wording;
+use crate::lint::diagnostic::Severity;
 use crate::model::SECTIONS;
-use crate::words;
 
 pub const LINT: Lint = Lint {
     id: "unknown-section",
@@ -23,7 +23,7 @@ fn check(subject: &mut Subject<'_>) {
         entry.value.each_written(&mut |node| {
             anchors |= node.span.of(subject.file.text()).starts_with('&')
         });
-        let meant = words::closest(&entry.key.as_str().to_lowercase(), SECTIONS).or(SECTIONS
+        let meant = wording::closest(&entry.key.as_str().to_lowercase(), SECTIONS).or(SECTIONS
             .into_iter()
             .find(|section| section.eq_ignore_ascii_case(entry.name.as_str())));
         if !anchors || meant.is_some() {

@@ -1,11 +1,11 @@
 use std::collections::BTreeSet;
 
 use super::{Check, Lint};
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::model::storage::class_lists;
+use crate::base::span::{Place, Span};
+use crate::lint::diagnostic::{Diagnostic, Severity};
+use crate::model::salt::storage::class_lists;
 use crate::model::{absolute_name, may_be};
 use crate::resolve::Fleet;
-use crate::source::{Place, Span};
 
 pub const LINT: Lint = Lint {
     id: "unused-class",

@@ -1,8 +1,8 @@
 use super::reads::{self, Reads};
 use super::{Check, Lint};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::base::span::Place;
+use crate::lint::diagnostic::{Diagnostic, Severity};
 use crate::resolve::Fleet;
-use crate::source::Place;
 
 pub const LINT: Lint = Lint {
     id: "unused-param",

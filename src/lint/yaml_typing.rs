@@ -1,7 +1,7 @@
 use super::{Check, Lint, Subject};
-use crate::data::Scalar;
-use crate::diagnostic::Severity;
-use crate::yaml::Kind;
+use crate::base::data::Scalar;
+use crate::lint::diagnostic::Severity;
+use crate::syntax::yaml::Kind;
 
 pub const LINT: Lint = Lint {
     id: "yaml-typing",

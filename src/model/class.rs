@@ -5,13 +5,13 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::{Parsed, Part};
-use crate::data::Name;
-use crate::fault::Cause;
-use crate::key::Key;
-use crate::limits;
-use crate::reference::{Malformed, Prefix, Syntax, Template};
-use crate::source::Span;
-use crate::yaml::{Kind, Node};
+use crate::base::data::Name;
+use crate::base::fault::Cause;
+use crate::base::key::Key;
+use crate::base::limits;
+use crate::base::span::Span;
+use crate::syntax::reference::{Malformed, Prefix, Syntax, Template};
+use crate::syntax::yaml::{Kind, Node};
 
 pub const SECTIONS: [&str; 5] = ["classes", "applications", "parameters", "exports", "environment"];
 

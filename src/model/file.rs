@@ -5,15 +5,15 @@ use std::sync::{Arc, OnceLock};
 
 use super::class::{self, Include};
 use super::{Owner, outline};
-use crate::data::{Name, Value};
-use crate::disk::walk::Target;
-use crate::disk::{self, Content};
-use crate::document::{self, Tag};
-use crate::fault::Cause;
-use crate::key::Key;
-use crate::reference::Syntax;
-use crate::source::{Lines, Place, Span};
-use crate::yaml::{self, Dialect, Node};
+use crate::base::data::{Name, Value};
+use crate::base::fault::Cause;
+use crate::base::key::Key;
+use crate::base::span::{Lines, Place, Span};
+use crate::files::walk::Target;
+use crate::files::{self, Content};
+use crate::syntax::document::{self, Tag};
+use crate::syntax::reference::Syntax;
+use crate::syntax::yaml::{self, Dialect, Node};
 
 #[derive(Clone, Debug)]
 pub enum Role {
@@ -84,7 +84,7 @@ impl File {
     }
 
     pub fn content(&self) -> &Content {
-        self.content.get_or_init(|| disk::read(&self.root.join(&self.path)))
+        self.content.get_or_init(|| files::read(&self.root.join(&self.path)))
     }
 
     pub fn text(&self) -> &str {

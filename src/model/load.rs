@@ -7,20 +7,20 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::{File, Model, Owner, Ownership, Role, Setup};
-use crate::data::Name;
-use crate::disk::walk::{Found, Listing, Target, Walk};
-use crate::disk::{self, Content, below, discover};
-use crate::error::{Error, Result};
-use crate::reference::Syntax;
-use crate::settings::{self, Layout, PROJECT_FILE, Project, RECLASS_FILE, Reclass};
-use crate::yaml::search::has_tag;
+use crate::base::data::Name;
+use crate::base::error::{Error, Result};
+use crate::config::{self, Layout, PROJECT_FILE, Project, RECLASS_FILE, Reclass};
+use crate::files::walk::{Found, Listing, Target, Walk};
+use crate::files::{self, Content, below, discover};
+use crate::syntax::reference::Syntax;
+use crate::syntax::yaml::search::has_tag;
 
 impl Model {
     /// `root` and the working folder `here` are canonical. Documents in `others`, the roots of
     /// models below this one, are left to those.
     pub fn load(root: &Path, here: &Path, project: Project, others: &[String]) -> Result<Model> {
-        let shown = disk::relative(&root.join(RECLASS_FILE), here);
-        let text = disk::read_settings(&root.join(RECLASS_FILE), &shown)?;
+        let shown = files::relative(&root.join(RECLASS_FILE), here);
+        let text = files::read_settings(&root.join(RECLASS_FILE), &shown)?;
         let reclass = read_reclass(root, &shown, &text, &project)?;
         let layout = &reclass.layout;
         let walk =
@@ -85,10 +85,10 @@ pub(super) fn read_reclass(
     project: &Project,
 ) -> Result<Reclass> {
     let usual = discover::layout(root);
-    let mut reclass = settings::read(shown, text, |file| Reclass::read(file, &usual))?;
+    let mut reclass = config::read(shown, text, |file| Reclass::read(file, &usual))?;
     // An absolute path is usually that of the Salt master, where this folder gets deployed.
     let local = |folder: String, usual: String| match Path::new(&folder).strip_prefix(root) {
-        Ok(inside) => disk::slashed(inside),
+        Ok(inside) => files::slashed(inside),
         Err(_) if folder.starts_with('/') && root.join(&usual).is_dir() => usual,
         Err(_) => folder,
     };
@@ -156,7 +156,7 @@ impl Builder {
             {
                 return None;
             }
-            Some(mount) => disk::join(mount, rest),
+            Some(mount) => files::join(mount, rest),
             None => rest.to_owned(),
         };
         Some((Role::Class, rest.strip_suffix("/init").unwrap_or(&rest).replace('/', ".")))

@@ -7,7 +7,7 @@ mod load;
 pub mod outline;
 mod ownership;
 mod revision;
-pub mod storage;
+pub mod salt;
 
 use std::ops::Index;
 use std::path::PathBuf;
@@ -20,11 +20,11 @@ pub use ownership::{Owner, Ownership};
 
 use rayon::prelude::*;
 
-use crate::data::Name;
-use crate::disk;
-use crate::fault::{Cause, Fault};
-use crate::settings::{Project, Reclass};
-use crate::source::{FileId, Place, Span};
+use crate::base::data::Name;
+use crate::base::fault::{Cause, Fault};
+use crate::base::span::{FileId, Place, Span};
+use crate::config::{Project, Reclass};
+use crate::files;
 
 /// All about a model that an edit cannot change.
 #[derive(Clone)]
@@ -195,7 +195,7 @@ impl Model {
     fn absent_folder(&self, class: &str) -> Option<Absent> {
         let mut folder = self.reclass().layout.classes.clone();
         for part in class.split('.') {
-            folder = disk::join(&folder, part);
+            folder = files::join(&folder, part);
             if let Some(owner) = self.setup.ownership.layer_at(&folder)
                 && !self.setup.filled.contains(&folder)
             {
@@ -236,7 +236,7 @@ impl Setup {
     pub fn show(&self, path: &str) -> String {
         match self.root == self.here {
             true => path.to_owned(),
-            false => disk::relative(&disk::normal(&self.root.join(path)), &self.here),
+            false => files::relative(&files::normal(&self.root.join(path)), &self.here),
         }
     }
 }

@@ -5,8 +5,8 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::{File, Model, absolute_name};
-use crate::data::Name;
-use crate::source::{BOM, FileId};
+use crate::base::data::Name;
+use crate::base::span::{BOM, FileId};
 
 /// The names under `classes` with their offsets, and whether those are sure to be all.
 pub fn includes(text: &str) -> (Vec<(usize, &str)>, bool) {

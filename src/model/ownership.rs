@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use crate::disk::walk::{Listing, Target};
-use crate::disk::{self, below, discover};
-use crate::settings::{Globs, Project};
+use crate::config::{Globs, Project};
+use crate::files::walk::{Listing, Target};
+use crate::files::{self, below, discover};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Owner {
@@ -51,7 +51,7 @@ impl Ownership {
     pub fn new(root: &Path, project: &Project, listing: &Listing) -> Ownership {
         let declared = discover::submodules_around(root);
         let declared =
-            declared.iter().filter_map(|path| path.strip_prefix(root).ok()).map(disk::slashed);
+            declared.iter().filter_map(|path| path.strip_prefix(root).ok()).map(files::slashed);
         let submodules = declared
             .chain(listing.repositories.iter().cloned())
             .filter(|path| !path.is_empty())
@@ -131,7 +131,7 @@ impl Ownership {
     pub fn layer_at(&self, folder: &str) -> Option<Owner> {
         let is = |paths: &[String]| paths.iter().any(|path| path == folder);
         // `service/*` and `service/**` match what is in a folder, not the folder.
-        let inside = |folder: &str| self.of_folder(&disk::join(folder, "-"));
+        let inside = |folder: &str| self.of_folder(&files::join(folder, "-"));
         match () {
             () if is(&self.submodules) => Some(Owner::Submodule),
             () if is(&self.dangling) => Some(Owner::Link),

@@ -6,11 +6,11 @@ use foldhash::{HashMap, HashSet};
 
 use super::load::{Builder, read_reclass};
 use super::{File, Model, Role, Setup};
-use crate::disk::git::{Blob, Pin, Tree};
-use crate::disk::walk::{Found, Target};
-use crate::disk::{self, Content, below, discover};
-use crate::error::Result;
-use crate::settings::{RECLASS_FILE, Reclass};
+use crate::base::error::Result;
+use crate::config::{RECLASS_FILE, Reclass};
+use crate::files::git::{Blob, Pin, Tree};
+use crate::files::walk::{Found, Target};
+use crate::files::{self, Content, below, discover};
 
 impl Model {
     /// Also returns the submodules that could not be read. Those, and all that git does not hold,
@@ -87,7 +87,7 @@ impl Model {
             tree.files().filter(|(path, _)| *path == RECLASS_FILE).map(|(_, blob)| blob).collect();
         let text = tree.contents(&blobs)?.pop().unwrap_or_default().text;
         let untracked = blobs.is_empty() && own.ownership.is_ignored(RECLASS_FILE);
-        if untracked || text == disk::read_settings(&own.root.join(RECLASS_FILE), RECLASS_FILE)? {
+        if untracked || text == files::read_settings(&own.root.join(RECLASS_FILE), RECLASS_FILE)? {
             return Ok(own.reclass.clone());
         }
         read_reclass(&own.root, &format!("{revision}:{RECLASS_FILE}"), &text, &own.project)

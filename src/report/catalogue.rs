@@ -5,7 +5,7 @@ use serde_json::json;
 use super::escape::markdown_block;
 use super::value::pretty;
 use super::{Page, Tone};
-use crate::diagnostic::Severity;
+use crate::lint::diagnostic::Severity;
 use crate::lint::{Example, Lint};
 use crate::rules::Rule;
 

@@ -8,12 +8,12 @@ use super::escape::{markdown_block, markdown_code, markdown_message, markdown_te
 use super::migration::{COMMENT_BYTES, folded};
 use super::value::{effect_json, names, pretty};
 use super::{Page, Tone};
-use crate::compare::Comparison;
-use crate::data::{Name, Value};
-use crate::effects::Effect;
-use crate::key::Step;
-use crate::words::{self, count};
-use crate::yaml::emit::YAML;
+use crate::analysis::diff::Comparison;
+use crate::analysis::effects::Effect;
+use crate::base::data::{Name, Value};
+use crate::base::key::Step;
+use crate::base::wording::{self, count};
+use crate::syntax::yaml::emit::YAML;
 
 pub struct Compared {
     comparison: Comparison,
@@ -96,7 +96,7 @@ impl Compared {
                 .push(effect)
         });
         let title = |nodes: &[Name]| {
-            format!("{}: {}", count(nodes.len(), self.noun), words::some_of(&names(nodes), 8))
+            format!("{}: {}", count(nodes.len(), self.noun), wording::some_of(&names(nodes), 8))
         };
         groups.iter().map(|((_, nodes), effects)| (title(nodes), outline(effects))).collect()
     }
@@ -137,7 +137,7 @@ impl Compared {
     }
 
     pub fn markdown(&self) -> String {
-        let some = |nodes: &[Name]| markdown_text(&words::some_of(&names(nodes), 30));
+        let some = |nodes: &[Name]| markdown_text(&wording::some_of(&names(nodes), 30));
         let faults = self.faults().into_iter().map(|(fault, nodes)| {
             format!("- **Start failing**: {}. {}\n\n", some(&nodes), markdown_message(fault))
         });

@@ -1,10 +1,10 @@
 //! The output of `explain`.
 
 use super::{Page, Tone};
-use crate::data::Value;
-use crate::explain::Explanation;
-use crate::words;
-use crate::yaml::emit::YAML;
+use crate::analysis::explain::Explanation;
+use crate::base::data::Value;
+use crate::base::wording;
+use crate::syntax::yaml::emit::YAML;
 
 pub fn human(subject: &str, explanation: &Explanation, color: bool) -> String {
     let mut page = Page::new(color);
@@ -28,7 +28,7 @@ pub fn human(subject: &str, explanation: &Explanation, color: bool) -> String {
 }
 
 fn short(value: &Value) -> String {
-    words::brief(&YAML.inline(value))
+    wording::brief(&YAML.inline(value))
 }
 
 fn layers(page: &mut Page, explanation: &Explanation, indent: usize) {

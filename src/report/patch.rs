@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use similar::{Algorithm, DiffOp, DiffTag};
 
+use crate::analysis::secret;
+use crate::base::span::Span;
+use crate::base::wording;
 use crate::model::File;
-use crate::secret;
-use crate::source::Span;
-use crate::words;
 
 /// Lines as git sees them: only `\n` ends one.
 fn lines(text: &str) -> Vec<&str> {
@@ -110,7 +110,7 @@ pub fn for_reading(before: &File, after: &File, show_secrets: bool) -> Vec<Line>
                 Span::new(start, start + line.trim_end_matches(['\r', '\n']).len()),
                 secrets,
             );
-            let text = if text.len() > 400 { words::brief(&text) } else { text };
+            let text = if text.len() > 400 { wording::brief(&text) } else { text };
             out.push(Line {
                 sign,
                 number: at + 1,

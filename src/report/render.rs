@@ -1,9 +1,9 @@
 //! The output of `render`.
 
 use super::escape;
-use crate::data::{Name, Value};
+use crate::base::data::{Name, Value};
 use crate::resolve::{Fleet, View, ViewKind};
-use crate::yaml::emit::{JSON, YAML};
+use crate::syntax::yaml::emit::{JSON, YAML};
 
 pub fn failure(kind: &str, message: &str) -> Value {
     Value::map([("error", Value::text(kind)), ("message", Value::text(message))])

@@ -2,10 +2,10 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::data::{Name, Scalar, Value};
-use crate::effects::Effect;
-use crate::words;
-use crate::yaml::emit;
+use crate::analysis::effects::Effect;
+use crate::base::data::{Name, Scalar, Value};
+use crate::base::wording;
+use crate::syntax::yaml::emit;
 
 pub fn to_json(value: &Value) -> Json {
     match value {
@@ -38,7 +38,7 @@ pub fn effect_json(effect: &Effect) -> Json {
 
 /// "22 nodes: `key` becomes `[a, b]`"
 pub fn effect_sentence(effect: &Effect, noun: &str) -> String {
-    let show = |value: &Value| format!("`{}`", words::brief(&emit::YAML.inline(value)));
+    let show = |value: &Value| format!("`{}`", wording::brief(&emit::YAML.inline(value)));
     let what = match (&effect.before, &effect.after) {
         (Some(before), Some(after)) => format!("changes from {} to {}", show(before), show(after)),
         (None, Some(after)) => format!("becomes {}", show(after)),
@@ -46,7 +46,7 @@ pub fn effect_sentence(effect: &Effect, noun: &str) -> String {
             format!("goes (it was {})", before.as_ref().map(show).unwrap_or_default())
         }
     };
-    format!("{}: `{}` {what}", words::count(effect.nodes.len(), noun), effect.key)
+    format!("{}: `{}` {what}", wording::count(effect.nodes.len(), noun), effect.key)
 }
 
 pub fn pretty(json: &Json) -> String {

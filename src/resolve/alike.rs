@@ -6,10 +6,10 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::{Fleet, View};
-use crate::data::Name;
-use crate::fault::Fault;
-use crate::source::FileId;
-use crate::yaml::{Kind, Node};
+use crate::base::data::Name;
+use crate::base::fault::Fault;
+use crate::base::span::FileId;
+use crate::syntax::yaml::{Kind, Node};
 
 /// All of a node that can make a difference to its faults.
 #[derive(PartialEq, Eq, Hash)]

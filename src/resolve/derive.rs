@@ -8,11 +8,11 @@ use rayon::prelude::*;
 use regex::Regex;
 
 use super::{Resolver, View, provenance};
-use crate::data::{Name, Scalar, Value};
-use crate::key::{Key, Step};
-use crate::limits;
+use crate::base::data::{Name, Scalar, Value};
+use crate::base::key::{Key, Step};
+use crate::base::limits;
+use crate::base::span::{FileId, Place, Span};
 use crate::model::{File, Model};
-use crate::source::{FileId, Place, Span};
 
 pub struct Derived {
     pub file: Arc<File>,

@@ -8,14 +8,14 @@ use std::collections::VecDeque;
 use super::inventory::Inventory;
 use super::merge::{At, Item, Layer, Shape, State, Tree};
 use super::view::View;
-use crate::data::{Scalar, Value};
-use crate::fault::{Cause, Fault};
-use crate::key::{Key, Step};
-use crate::limits;
+use crate::base::data::{Scalar, Value};
+use crate::base::fault::{Cause, Fault};
+use crate::base::key::{Key, Step};
+use crate::base::limits;
+use crate::base::span::{Place, Span};
 use crate::model::{Model, Part};
-use crate::reference::Query;
-use crate::source::{Place, Span};
-use crate::yaml::Node;
+use crate::syntax::reference::Query;
+use crate::syntax::yaml::Node;
 
 pub struct Resolver<'m> {
     pub(super) model: &'m Model,

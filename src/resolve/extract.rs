@@ -4,10 +4,10 @@ use foldhash::HashSet;
 
 use super::evaluate::Resolver;
 use super::merge::{Item, State};
-use crate::data::{Scalar, Value};
-use crate::fault::Cause;
-use crate::limits;
-use crate::yaml::Node;
+use crate::base::data::{Scalar, Value};
+use crate::base::fault::Cause;
+use crate::base::limits;
+use crate::syntax::yaml::Node;
 
 impl<'m> Resolver<'m> {
     /// Copies an item out of the tree, resolving what is still waiting.

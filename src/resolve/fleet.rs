@@ -7,12 +7,12 @@ use super::evaluate::Missing;
 use super::inventory::Inventory;
 use super::merge::Item;
 use super::{Resolver, View, ViewKind, derive};
-use crate::data::{Name, Value};
-use crate::fault::{Cause, Fault};
-use crate::key::{Key, Pattern, Step};
+use crate::base::data::{Name, Value};
+use crate::base::fault::{Cause, Fault};
+use crate::base::key::{Key, Pattern, Step};
+use crate::base::span::{FileId, Place};
 use crate::model::{Absent, File, Model, Role, outline};
-use crate::source::{FileId, Place};
-use crate::yaml::{Node, search};
+use crate::syntax::yaml::{Node, search};
 
 /// Which views are wanted.
 #[derive(Clone, Default)]

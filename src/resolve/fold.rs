@@ -2,11 +2,11 @@
 
 use super::evaluate::{Asker, Missing, Resolver, Trouble};
 use super::merge::{Item, Layer, Shape, State};
-use crate::data::Scalar;
-use crate::fault::Cause;
-use crate::key::Key;
-use crate::reference::{Piece, Prefix};
-use crate::source::Place;
+use crate::base::data::Scalar;
+use crate::base::fault::Cause;
+use crate::base::key::Key;
+use crate::base::span::Place;
+use crate::syntax::reference::{Piece, Prefix};
 
 impl<'m> Resolver<'m> {
     pub(super) fn fold(&mut self, slot: usize) -> State {

@@ -6,12 +6,12 @@ use std::sync::OnceLock;
 use super::evaluate::{Asker, Missing, Resolver, Trouble};
 use super::merge::{Item, Layer, State};
 use super::view::View;
-use crate::data::{Name, Scalar, Value};
-use crate::fault::{Cause, Fault};
-use crate::key::Key;
+use crate::base::data::{Name, Scalar, Value};
+use crate::base::fault::{Cause, Fault};
+use crate::base::key::Key;
+use crate::base::span::{FileId, Place};
 use crate::model::{File, Model, Role};
-use crate::reference::{Operand, Piece, Query, Template, Test};
-use crate::source::{FileId, Place};
+use crate::syntax::reference::{Operand, Piece, Query, Template, Test};
 
 /// Worked out when the first query is met.
 #[derive(Default)]

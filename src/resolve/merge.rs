@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use crate::data::{Name, Scalar};
-use crate::key::{Key, Step};
-use crate::limits;
-use crate::reference::{Prefix, Syntax};
-use crate::source::{Place, Span};
-use crate::yaml::{Kind, Node};
+use crate::base::data::{Name, Scalar};
+use crate::base::key::{Key, Step};
+use crate::base::limits;
+use crate::base::span::{Place, Span};
+use crate::syntax::reference::{Prefix, Syntax};
+use crate::syntax::yaml::{Kind, Node};
 
 #[derive(Clone, Copy)]
 pub enum Item<'m> {

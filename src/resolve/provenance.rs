@@ -1,11 +1,11 @@
 //! Which layers of a view set a key. Nothing records this while resolving; it is looked up on request.
 
 use super::View;
-use crate::key::Step;
+use crate::base::key::Step;
+use crate::base::span::{FileId, Place};
 use crate::model::Model;
-use crate::reference::Prefix;
-use crate::source::{FileId, Place};
-use crate::yaml::{Entry, Node};
+use crate::syntax::reference::Prefix;
+use crate::syntax::yaml::{Entry, Node};
 
 #[derive(Clone, Copy)]
 pub struct Definition<'m> {

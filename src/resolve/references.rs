@@ -6,11 +6,11 @@ use compact_str::CompactString;
 
 use super::evaluate::{Asker, Missing, Resolver, Trouble};
 use super::merge::{Item, Shape, State};
-use crate::data::{Name, Scalar};
-use crate::fault::Cause;
-use crate::key::Key;
-use crate::limits;
-use crate::reference::{Path, Piece};
+use crate::base::data::{Name, Scalar};
+use crate::base::fault::Cause;
+use crate::base::key::Key;
+use crate::base::limits;
+use crate::syntax::reference::{Path, Piece};
 
 impl<'m> Resolver<'m> {
     /// The value of a string with references.

@@ -9,14 +9,14 @@ use fastrand::Rng;
 use tempfile::TempDir;
 
 use super::{Fleet, Scope, View, ViewKind};
-use crate::compare::compare;
-use crate::data::{Name, Value};
-use crate::fault::Fault;
+use crate::analysis::diff::compare;
+use crate::base::data::{Name, Value};
+use crate::base::fault::Fault;
+use crate::base::span::FileId;
+use crate::change::prove;
+use crate::config::Project;
 use crate::model::{File, Model, Role, absolute_name, outline};
-use crate::settings::Project;
-use crate::source::FileId;
-use crate::verify;
-use crate::yaml::Node;
+use crate::syntax::yaml::Node;
 
 // Each of these is off because a shortcut is known to be wrong with it.
 
@@ -530,7 +530,7 @@ fn the_affected_views_are_all_that_an_edit_changes() {
         let edit = generator.rewrite_or_move(&sample.model);
         let before = sample.fleet();
         let after = Fleet::new(edit.apply(&sample.model), Scope::All);
-        let affected = verify::affected(&before, &after, &[edit.id]);
+        let affected = prove::affected(&before, &after, &[edit.id]);
         for at in changed_views(&before, &after) {
             let view = &before.views[at];
             let name = view.name;

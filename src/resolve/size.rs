@@ -4,10 +4,10 @@ use foldhash::HashMap;
 
 use super::evaluate::Resolver;
 use super::merge::{Item, State};
-use crate::data::Scalar;
-use crate::fault::Cause;
-use crate::limits;
-use crate::yaml::Node;
+use crate::base::data::Scalar;
+use crate::base::fault::Cause;
+use crate::base::limits;
+use crate::syntax::yaml::Node;
 
 #[derive(Clone, Copy, Default)]
 pub struct Size {

@@ -3,10 +3,10 @@
 use std::fs;
 
 use super::{Fleet, Scope};
-use crate::key::Key;
+use crate::base::key::Key;
+use crate::config::Project;
 use crate::model::Model;
-use crate::settings::Project;
-use crate::yaml::emit::YAML;
+use crate::syntax::yaml::emit::YAML;
 
 const CONFLICT: &str = "merge-conflict";
 const CONSTANT: &str = "constant-changed";

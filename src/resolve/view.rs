@@ -5,13 +5,13 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::Resolver;
-use crate::data::{Name, Value};
-use crate::disk::below;
-use crate::fault::{Cause, Fault};
-use crate::limits;
+use crate::base::data::{Name, Value};
+use crate::base::fault::{Cause, Fault};
+use crate::base::limits;
+use crate::base::span::{FileId, Place, Span};
+use crate::files::below;
 use crate::model::{Absent, Include, Model, Role};
-use crate::source::{FileId, Place, Span};
-use crate::yaml::Node;
+use crate::syntax::yaml::Node;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum ViewKind {

@@ -5,9 +5,9 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 use super::{Rule, read};
-use crate::disk;
-use crate::error::{Error, Result};
-use crate::settings::{self, PROJECT_FILE};
+use crate::base::error::{Error, Result};
+use crate::config::{self, PROJECT_FILE};
+use crate::files;
 
 /// Every file in `rules/`, gathered by the build script.
 const BUILT_IN: &[&str] = include!(concat!(env!("OUT_DIR"), "/rules.rs"));
@@ -30,7 +30,7 @@ impl Catalogue {
             start.metadata().map_err(|error| {
                 Error::Refused(format!(
                     "the folder of rules {} cannot be read: {error}",
-                    disk::relative(&start, here)
+                    files::relative(&start, here)
                 ))
             })?;
             let visible = |entry: &walkdir::DirEntry| {
@@ -39,13 +39,13 @@ impl Catalogue {
             for entry in WalkDir::new(&start).sort_by_file_name().into_iter().filter_entry(visible)
             {
                 let entry = entry.map_err(|error| Error::Refused(error.to_string()))?;
-                let path = disk::normal(entry.path());
-                let shown = disk::relative(&path, here);
+                let path = files::normal(entry.path());
+                let shown = files::relative(&path, here);
                 let is_rule =
                     path.extension().is_some_and(|ending| ending == "yml" || ending == "yaml")
                         && !path.ends_with(PROJECT_FILE);
                 if is_rule && !catalogue.rules.iter().any(|rule| rule.origin == shown) {
-                    catalogue.add(&shown, &disk::read_settings(&path, &shown)?, reserved)?;
+                    catalogue.add(&shown, &files::read_settings(&path, &shown)?, reserved)?;
                 }
             }
         }
@@ -60,7 +60,7 @@ impl Catalogue {
                 .map(|rule| rule.origin.clone());
             own.or(reserved.contains(&id).then(|| "a lint".to_owned()))
         };
-        let rule = settings::read(origin, text, |file| read::rule(file, origin, taken))?;
+        let rule = config::read(origin, text, |file| read::rule(file, origin, taken))?;
         self.rules.retain(|other| other.id != rule.id);
         self.rules.push(rule);
         Ok(())

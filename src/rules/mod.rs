@@ -11,12 +11,12 @@ pub use read::destination;
 use regex::Regex;
 pub use replace::Replace;
 
-use crate::data::{Name, Value};
-use crate::diagnostic::Severity;
-use crate::key::Pattern;
+use crate::base::data::{Name, Value};
+use crate::base::key::Pattern;
+use crate::config::Globs;
+use crate::lint::diagnostic::Severity;
 use crate::model::File;
-use crate::settings::Globs;
-use crate::yaml::emit::Literal;
+use crate::syntax::yaml::emit::Literal;
 
 pub struct Rule {
     pub id: Name,

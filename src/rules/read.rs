@@ -7,13 +7,13 @@ use regex::Regex;
 use super::{
     Action, ClassPattern, Demand, Infer, Move, Policy, Renaming, Replace, Rule, RuleStep, RuleTest,
 };
-use crate::data::{Name, Value};
-use crate::diagnostic::Severity;
-use crate::key::{Level, Pattern};
-use crate::settings::{Field, Fields, Globs};
-use crate::source::Problem;
-use crate::words;
-use crate::yaml::emit::Literal;
+use crate::base::data::{Name, Value};
+use crate::base::key::{Level, Pattern};
+use crate::base::span::Problem;
+use crate::base::wording;
+use crate::config::{Field, Fields, Globs};
+use crate::lint::diagnostic::Severity;
+use crate::syntax::yaml::emit::Literal;
 
 type Read<T> = Result<T, Problem>;
 
@@ -89,11 +89,11 @@ fn step(item: Field<'_>) -> Read<RuleStep> {
         let names: Vec<&str> = STEPS.iter().map(|(verb, _)| *verb).collect();
         let close = entries
             .iter()
-            .find(|(_, field)| words::closest(field.name, names.iter().copied()).is_some());
+            .find(|(_, field)| wording::closest(field.name, names.iter().copied()).is_some());
         return Err(match close.or(entries.first()) {
             Some((span, field)) => Problem::new(
                 *span,
-                format!("unknown step `{}`; {}", field.name, words::suggest(field.name, &names)),
+                format!("unknown step `{}`; {}", field.name, wording::suggest(field.name, &names)),
             ),
             None => item.problem("a step is empty"),
         });
@@ -191,7 +191,7 @@ fn check_placeholders(key: Pattern, wildcards: usize) -> Result<Pattern, String>
     match unfilled {
         Some(number) => Err(format!(
             "nothing fills `${number}`: the step's key has {}",
-            words::count(wildcards, "wildcard")
+            wording::count(wildcards, "wildcard")
         )),
         None => Ok(key),
     }

@@ -1,9 +1,9 @@
 //! What `replace` means for one string.
 
-use crate::data::{Scalar, Value};
-use crate::document;
-use crate::key::Pattern;
-use crate::yaml::typing;
+use crate::base::data::{Scalar, Value};
+use crate::base::key::Pattern;
+use crate::syntax::document;
+use crate::syntax::yaml::typing;
 
 #[derive(Clone)]
 pub struct Replace {

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::{Checked, Finding, Location, all};
-use crate::diagnostic::Severity;
+use crate::lint::diagnostic::Severity;
 use crate::report::escape::{self, markup};
 
 pub fn github(models: &[Checked]) -> String {

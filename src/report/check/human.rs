@@ -10,9 +10,9 @@ use miette::{
 use rayon::prelude::*;
 
 use super::{Checked, Finding, Location, all};
-use crate::diagnostic::Severity;
+use crate::base::wording::count;
+use crate::lint::diagnostic::Severity;
 use crate::report::{Page, Tone, escape};
-use crate::words::count;
 
 pub fn human(models: &[Checked], color: bool) -> String {
     let theme = if color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };

@@ -10,11 +10,11 @@ pub use sarif::sarif;
 use serde_json::json;
 
 use super::value::{names, pretty};
-use crate::data::Name;
-use crate::diagnostic::{Diagnostic, Remedy, Severity};
+use crate::base::data::Name;
+use crate::base::span::{Place, Span};
+use crate::base::wording;
+use crate::lint::diagnostic::{Diagnostic, Remedy, Severity};
 use crate::model::Model;
-use crate::source::{Place, Span};
-use crate::words;
 
 /// All that `check` has to say about one model.
 #[derive(Default)]
@@ -127,8 +127,8 @@ impl Finding {
         let nodes = (!self.nodes.is_empty()).then(|| {
             format!(
                 "{}: {}",
-                words::count(self.nodes.len(), "node"),
-                words::some_of(&names(&self.nodes), 6)
+                wording::count(self.nodes.len(), "node"),
+                wording::some_of(&names(&self.nodes), 6)
             )
         });
         [

@@ -1,11 +1,11 @@
 //! The report of a migration as one page that needs no network.
 
 use super::{COLUMNS, Changed, KINDS, Migrated, notices, verdict};
-use crate::data::Name;
+use crate::base::data::Name;
+use crate::base::wording::count;
 use crate::report::escape::{html_code, html_message, markup};
 use crate::report::patch::Line;
 use crate::report::value::names;
-use crate::words::count;
 
 const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = include_str!("page.js");

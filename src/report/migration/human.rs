@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::{COLUMNS, Changed, Migrated, notices, verdict};
-use crate::data::Name;
-use crate::migrate::Proposal;
+use crate::base::data::Name;
+use crate::base::wording::{self, count};
+use crate::change::run::Proposal;
 use crate::report::patch::{self, Line};
 use crate::report::value::names;
 use crate::report::{Page, Tone};
-use crate::words::{self, count};
 
 pub fn human(models: &[Migrated], dry_run: bool, color: bool) -> String {
     let mut page = Page::new(color);
@@ -58,7 +58,7 @@ pub fn human(models: &[Migrated], dry_run: bool, color: bool) -> String {
 fn some_nodes(page: &mut Page, nodes: &[Name], counted: bool) {
     let number = if counted { format!("{}: ", count(nodes.len(), "node")) } else { String::new() };
     if !nodes.is_empty() {
-        page.line(4, Tone::Faint, &(number + &words::some_of(&names(nodes), 3)));
+        page.line(4, Tone::Faint, &(number + &wording::some_of(&names(nodes), 3)));
     }
 }
 
@@ -88,7 +88,7 @@ fn details(page: &mut Page, model: &Migrated, among_many: bool) {
                 count(model.failing.len(), "node")
             ),
         );
-        page.line(4, Tone::Faint, &words::some_of(&names(&model.failing), 20));
+        page.line(4, Tone::Faint, &wording::some_of(&names(&model.failing), 20));
     }
     page.heading(&title("Proof"));
     model.proof().iter().for_each(|line| page.line(2, Tone::Plain, line));

@@ -1,11 +1,11 @@
 //! The report of a migration for a pull request comment.
 
 use super::{COLUMNS, Changed, Migrated, notices, verdict};
+use crate::base::wording::{self, count};
 use crate::report::escape::{
     markdown_block, markdown_code, markdown_message, markdown_text, markup,
 };
 use crate::report::value::names;
-use crate::words::{self, count};
 
 /// GitHub refuses a comment of more than 65,536 characters.
 pub const COMMENT_BYTES: usize = 65_000;
@@ -115,7 +115,7 @@ fn section(model: &Migrated, detail: Detail) -> String {
     if clusters.len() > detail.items {
         out += &format!("… and {} more\n\n", clusters.len() - detail.items);
     }
-    let some = |nodes: &[_], most| markdown_text(&words::some_of(&names(nodes), most));
+    let some = |nodes: &[_], most| markdown_text(&wording::some_of(&names(nodes), most));
     let effects = model
         .effect_lines()
         .map(|(sentence, nodes)| format!("{} ({})", markdown_message(&sentence), some(nodes, 2)));

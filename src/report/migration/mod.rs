@@ -14,14 +14,14 @@ use serde_json::json;
 
 use super::patch::{self, Line};
 use super::value::{effect_json, effect_sentence, names, pretty};
-use crate::data::Name;
-use crate::disk;
-use crate::effects::Effect;
-use crate::migrate::{Made, Outcome, Rewritten, Skipped};
+use crate::analysis::effects::Effect;
+use crate::base::data::Name;
+use crate::base::wording::{self, count};
+use crate::change::plan::{Origin, Warning};
+use crate::change::run::{Made, Outcome, Rewritten, Skipped};
+use crate::files;
 use crate::model::Model;
-use crate::plan::{Origin, Warning};
 use crate::resolve::{Fleet, ViewKind, cluster_of};
-use crate::words::{self, count};
 
 pub const KINDS: [&str; 3] = ["rewritten", "inherited", "inferred"];
 
@@ -79,7 +79,7 @@ impl Migrated {
             let first = outcome.edits.partition_point(|edit| edit.place.file < *id);
             let edits = outcome.edits[first..].iter().take_while(|edit| edit.place.file == *id);
             let [old, new] = [before, after]
-                .map(|file| disk::relative(&model.setup.root.join(file.real_path()), base));
+                .map(|file| files::relative(&model.setup.root.join(file.real_path()), base));
             let folder = || before.path.rsplit_once('/').map_or(".", |(folder, _)| folder);
             Changed {
                 path: model.shown(*id),
@@ -186,7 +186,7 @@ impl Migrated {
         let lines = [
             (!resolved.is_empty()).then(|| format!("Proven for {resolved}: the edited text was parsed and resolved again, it changes only what the rule says, and nothing gains an error.")),
             (!templates.is_empty()).then(|| format!("{templates} checked for structure only, branch by branch, and not rendered.")),
-            (!self.uncovered.is_empty()).then(|| format!("No node covers these edits, which are proven for the class alone: {}.", words::some_of(&self.uncovered, 20))),
+            (!self.uncovered.is_empty()).then(|| format!("No node covers these edits, which are proven for the class alone: {}.", wording::some_of(&self.uncovered, 20))),
             (!self.absent.is_empty()).then(|| format!("The proof could not see {}, which is not here.", self.absent.join(" and "))),
         ];
         lines.into_iter().flatten().filter(|_| !self.files.is_empty()).collect()

@@ -1,0 +1,82 @@
+//! What nodes get differently, with equal changes grouped.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::analysis::secret;
+use crate::base::data::{Difference, Name, Scalar, Value};
+use crate::base::key::Key;
+use crate::resolve::{Fleet, View, ViewKind};
+use crate::syntax::yaml::emit;
+
+pub struct Effect {
+    pub key: Key,
+    pub before: Option<Value>,
+    pub after: Option<Value>,
+    pub nodes: Vec<Name>,
+}
+
+/// Collects differences as they come, so that only one copy of each is kept.
+#[derive(Default)]
+pub struct Effects(BTreeMap<(Key, [Option<String>; 2]), Effect>);
+
+impl Effects {
+    pub fn add(&mut self, node: Name, differences: Vec<Difference>) {
+        for Difference { key, before, after } in differences {
+            let spelled =
+                [&before, &after].map(|value| value.as_ref().map(|value| emit::YAML.flow(value)));
+            self.0
+                .entry((key.clone(), spelled))
+                .or_insert(Effect { key, before, after, nodes: Vec::new() })
+                .nodes
+                .push(node);
+        }
+    }
+
+    /// In the order of their keys. Secrets are hidden after grouping, so different ones stay apart.
+    pub fn finish(self, show_secrets: bool) -> Vec<Effect> {
+        let mut effects: Vec<Effect> = self.0.into_values().collect();
+        let mut secrets = BTreeSet::new();
+        for Effect { key, before, after, nodes } in &mut effects {
+            nodes.sort();
+            nodes.dedup();
+            secrets.extend(
+                before
+                    .iter_mut()
+                    .chain(after)
+                    .filter(|_| !show_secrets)
+                    .flat_map(|value| secret::hide(key, value)),
+            );
+        }
+        // References carry a changed secret into other values. Short ones would match by chance.
+        let secrets: Vec<&String> =
+            secrets.iter().rev().filter(|secret| secret.len() >= 6).take(1000).collect();
+        for value in
+            effects.iter_mut().flat_map(|effect| effect.before.iter_mut().chain(&mut effect.after))
+        {
+            value.each_scalar(&mut Key::default(), &mut |_, scalar| {
+                for secret in &secrets {
+                    if let Some(text) = scalar.as_str().filter(|text| text.contains(*secret)) {
+                        *scalar = Scalar::Text(text.replace(*secret, secret::HIDDEN).into());
+                    }
+                }
+            });
+        }
+        effects
+    }
+}
+
+/// Whether a view is one whose data users care for: a node, a document, or in a model with no
+/// nodes at all, a class that nothing includes.
+pub fn is_consumer(fleet: &Fleet, view: &View) -> bool {
+    view.kind != ViewKind::Class
+        || (fleet.is_top(view) && fleet.views.first().is_some_and(|first| !first.is_node()))
+}
+
+/// A node's name, or a document's path from the working folder.
+pub fn label(fleet: &Fleet, view: &View) -> Name {
+    if view.kind == ViewKind::Document {
+        Name::new(&fleet.model.shown(view.root))
+    } else {
+        view.name
+    }
+}

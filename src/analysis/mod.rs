@@ -1,0 +1,6 @@
+//! Questions about a resolved model. Nothing here changes it.
+
+pub mod diff;
+pub mod effects;
+pub mod explain;
+pub mod secret;

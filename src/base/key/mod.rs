@@ -1,0 +1,97 @@
+//! Paths into data, such as `linux:system:name`, and patterns that match them.
+
+mod pattern;
+
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+
+pub use pattern::{Captures, Level, Pattern};
+
+use crate::base::data::Name;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Step {
+    Name(Name),
+    Index(usize),
+    /// The list item with this `name`. Only comparisons produce it.
+    Named(Name),
+}
+
+impl Step {
+    pub fn name(text: &str) -> Step {
+        Step::Name(Name::new(text))
+    }
+
+    pub fn as_name(self) -> Option<Name> {
+        match self {
+            Step::Name(name) => Some(name),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Step::Name(name) => name.fmt(out),
+            Step::Index(index) => index.fmt(out),
+            Step::Named(name) => write!(out, "[name={name}]"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Key(pub Vec<Step>);
+
+impl Key {
+    /// A key with no wildcards, split at colons.
+    pub fn parse(text: &str) -> Key {
+        Key(text.split(':').map(Step::name).collect())
+    }
+
+    pub fn of(names: &[Name]) -> Key {
+        Key(names.iter().copied().map(Step::Name).collect())
+    }
+
+    pub fn join(&self, rest: &[Step]) -> Key {
+        Key([self, rest].concat())
+    }
+
+    pub fn child(&self, name: Name) -> Key {
+        self.join(&[Step::Name(name)])
+    }
+
+    pub fn parent(&self) -> Key {
+        Key(self[..self.len().saturating_sub(1)].to_vec())
+    }
+
+    /// Whether one of the two keys is the other or lies below it.
+    pub fn overlaps(&self, other: &[Step]) -> bool {
+        self.iter().zip(other).all(|(own, other)| own == other)
+    }
+
+    /// List items never merge, so such a key belongs to one file alone.
+    pub fn enters_list(&self) -> bool {
+        self.iter().any(|step| step.as_name().is_none())
+    }
+}
+
+impl Deref for Key {
+    type Target = Vec<Step>;
+
+    fn deref(&self) -> &Vec<Step> {
+        &self.0
+    }
+}
+
+impl DerefMut for Key {
+    fn deref_mut(&mut self) -> &mut Vec<Step> {
+        &mut self.0
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.iter().map(Step::to_string).collect::<Vec<_>>().join(":"))
+    }
+}

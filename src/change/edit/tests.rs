@@ -1,0 +1,197 @@
+//! The exact bytes that each edit gives.
+
+use std::sync::Arc;
+
+use super::{Edit, Op, apply};
+use crate::base::key::{Key, Step};
+use crate::base::span::Span;
+use crate::model::{File, Role};
+use crate::syntax::yaml::emit::Literal;
+use crate::syntax::yaml::{self, Dialect};
+
+/// Each row is a text, its edits parted by `; `, and the new text or the refusal. Each is also
+/// tried with CRLF, and without its final line break unless it has a block scalar.
+fn check(rows: &[(&str, &str, &str)]) {
+    for (before, edits, after) in rows {
+        assert_eq!(edited(before, edits), *after, "{edits} in {before:?}");
+        let crlf = before.replace('\n', "\r\n");
+        assert_eq!(edited(&crlf, edits), after.replace('\n', "\r\n"), "{edits} in {crlf:?}");
+        if !before.contains('|') {
+            let cut = before.trim_end_matches('\n');
+            assert_eq!(edited(cut, edits), after.trim_end_matches('\n'), "{edits} in {cut:?}");
+        }
+    }
+}
+
+fn edited(text: &str, edits: &str) -> String {
+    let edits: Vec<Edit> = edits.split("; ").map(|edit| parse_edit(edit, text)).collect();
+    // Only a document may be JSON or a template, and only a class has prefixes.
+    let is_document = ["{\"", "{{", "{%"].iter().any(|mark| text.contains(mark));
+    let role = if is_document { Role::Document } else { Role::Class };
+    match apply(&File::loose(role, text), &edits) {
+        Ok(file) => file.text().to_owned(),
+        Err(refusal) => format!("refused: {refusal}"),
+    }
+}
+
+/// Reads `VERB KEY ARGUMENT`. A span is given as its text, and is the first place that has it.
+fn parse_edit(edit: &str, text: &str) -> Edit {
+    let (verb, rest) = edit.split_once(' ').unwrap();
+    let (key, argument) = rest.split_once(' ').unwrap_or((rest, ""));
+    let literal = || Literal::of(&yaml::parse_one(argument, Dialect::Plain).unwrap(), argument);
+    let span = || {
+        let start = text.find(argument).unwrap();
+        Span { start: start as u32, end: (start + argument.len()) as u32 }
+    };
+    let new = argument.to_owned();
+    let op = match verb {
+        "retext" => Op::Retext(Arc::new(move |text| text.replace("old", &new))),
+        "capitalize" => Op::RetextRaw(span(), Arc::new(str::to_uppercase)),
+        "set" => Op::Set(literal()),
+        "recast" => Op::Recast(literal()),
+        "wrap" => Op::Wrap,
+        "insert-items" => Op::InsertItems(literal()),
+        "drop-copy" => Op::DropCopy(span()),
+        "move" => Op::Move(Key::parse(argument)),
+        "remove" => Op::Remove,
+        "retire" => Op::Retire,
+        "insert" => Op::Insert(literal()),
+        "override" => Op::Override,
+        _ => panic!("unknown verb in `{edit}`"),
+    };
+    let step = |name: &str| name.parse().map_or(Step::name(name), Step::Index);
+    Edit { part: 0, key: Key(key.split(':').map(step).collect()), op }
+}
+
+#[test]
+fn retext() {
+    check(&[
+        ("a: old # old\n", "retext a new", "a: new # old\n"),
+        ("a: \"an old\"\n", "retext a new", "a: \"an new\"\n"),
+        ("a: 'old'\n", "retext a it's", "a: 'it''s'\n"),
+        ("a: old\n", "retext a yes", "a: 'yes'\n"),
+        ("a: [old]\n", "retext a:0 x,y", "a: ['x,y']\n"),
+        ("a: | # old\n  old\n  text\n", "retext a new", "a: | # old\n  new\n  text\n"),
+        ("a: &old old\nb: *old\n", "retext a new; retext b new", "a: &old new\nb: *old\n"),
+        ("a: {{ old }} # old\n", "capitalize a old", "a: {{ OLD }} # old\n"),
+    ]);
+}
+
+#[test]
+fn set_and_recast() {
+    check(&[
+        ("a:   1  # c\nb: 2\n", "set a 0644", "a:   0644  # c\nb: 2\n"),
+        ("a: \"x\"\n", "set a z", "a: \"z\"\n"),
+        ("a:\n", "set a 1", "a: 1\n"),
+        ("a: !!str 1\n", "set a 2", "a: 2\n"),
+        ("a: &x 1\nb: *x\n", "set a 2", "a: &x 2\nb: *x\n"),
+        ("a: 1 # c\n", "set a {b: 2}", "a: # c\n  b: 2\n"),
+        ("a: # c\n  b: 2\nd: 3\n", "set a 1", "a: 1 # c\nd: 3\n"),
+        ("a: [1]\n", "set a [2, 3]", "a: [2, 3]\n"),
+        ("a: {b: 1, c: 2}\n", "set a:b [x]", "a: {b: [x], c: 2}\n"),
+        ("a: |\n  text\nb: 2\n", "set a 1", "a: 1\nb: 2\n"),
+        ("~a:\n  # c\n  - 1\n", "set a 1", "~a: 1\n"),
+        ("~a:\n  # c\n  - 1\n", "recast a 1", "# c\na: 1\n"),
+    ]);
+}
+
+#[test]
+fn wrap_and_override() {
+    check(&[
+        ("a: 'x' # c\nl:\n- 1\n", "wrap a", "a:\n- 'x' # c\nl:\n- 1\n"),
+        ("a: x\nl:\n  - 1\n", "wrap a", "a:\n  - x\nl:\n  - 1\n"),
+        ("a: {b: x}\n", "wrap a:b", "a: {b: [x]}\n"),
+        ("a: [x]\n", "wrap a", "a: [x]\n"),
+        ("a: 1 # c\n", "override a", "~a: 1 # c\n"),
+        ("a: {'b': 1}\n", "override a:b", "a: {'~b': 1}\n"),
+        ("~a: 1\n", "override a", "~a: 1\n"),
+    ]);
+}
+
+#[test]
+fn insert_items() {
+    check(&[
+        ("a:\n# c\n- 1\n", "insert-items a:0 [x]", "a:\n- x\n# c\n- 1\n"),
+        ("a:\n- 1\n# c\n- 2\n", "insert-items a:1 [x]", "a:\n- 1\n- x\n# c\n- 2\n"),
+        ("a:\n  - 1 # c\n", "insert-items a:1 [x, z]", "a:\n  - 1 # c\n  - x\n  - z\n"),
+        ("a: [1]\n", "insert-items a:0 [x]", "a: [x, 1]\n"),
+        ("a: []\n", "insert-items a:0 [x, z]", "a: [x, z]\n"),
+        ("a: [\n  1\n]\n", "insert-items a:1 [x]", "a: [\n  1,\n  x\n]\n"),
+    ]);
+}
+
+#[test]
+fn remove_and_retire() {
+    check(&[
+        ("a: 1\nb: 2 # c\n", "remove b", "a: 1\n"),
+        ("a: 1\nb: 2 # c\n", "retire b", "a: 1\n# c\n"),
+        ("# c\na: 1\nb: 2\n", "remove a", "# c\nb: 2\n"),
+        ("a:\n  b:\n    c: 1\nd: 2\n", "remove a:b:c", "d: 2\n"),
+        ("~a:\n  b: 1\n", "remove a:b", "~a: {}\n"),
+        ("~a:\n- 1\n", "remove a:0", "~a: []\n"),
+        ("a:\n- b: 1\n  c: 2\n", "remove a:0:b", "a:\n- c: 2\n"),
+        ("a:\n- 1\n- 2\n- 3\n", "remove a:0; remove a:2", "a:\n- 2\n"),
+        ("a: {b: 1, c: 2}\n", "remove a:b", "a: {c: 2}\n"),
+        ("a: [1, 2, 3]\n", "remove a:1; remove a:2", "a: [1]\n"),
+        ("a: [\n  1, # c\n  2\n]\n", "remove a:1", "a: [\n  1 # c\n]\n"),
+        ("a: 1\nb: 2\na: 3\n", "remove a", "b: 2\n"),
+        ("a: 1\nb: 2\na: 3\n", "drop-copy a a", "b: 2\na: 3\n"),
+        ("a: 1\n", "remove b", "a: 1\n"),
+    ]);
+}
+
+#[test]
+fn moves() {
+    check(&[
+        ("a: 1 # c\nb: 2\n", "move a z", "z: 1 # c\nb: 2\n"),
+        ("'~a': 1\n", "move a z", "'~z': 1\n"),
+        ("b:\n  x: 2\n# c\na: 0644 # d\n", "move a b:a", "b:\n  # c\n  a: 0644 # d\n  x: 2\n"),
+        ("a:\n  b: 1\nc: 2\n", "move a:b d:e", "c: 2\nd:\n  e: 1\n"),
+        ("a:\n  x: 1\nb:\n  z: 2\n", "move a b", "b:\n  x: 1\n  z: 2\n"),
+        ("a: 1\nb: {x: 2}\n", "move a b:a", "b: {a: 1, x: 2}\n"),
+        ("a: 1\nb: 2\n", "move a b", "b: 2\n"),
+        ("a: |\n  t\nb:\n  x: 2\n", "move a b:a", "b:\n  a: |\n    t\n  x: 2\n"),
+    ]);
+}
+
+#[test]
+fn insert() {
+    check(&[
+        ("a:\n  b: 1\n", "insert a:c 2", "a:\n  c: 2\n  b: 1\n"),
+        ("a:\n    b: 1\n", "insert c:d 2", "a:\n    b: 1\nc:\n    d: 2\n"),
+        ("a: # c\n", "insert a:b 1", "a: # c\n  b: 1\n"),
+        ("a: {b: 1}\n", "insert a {b: 1, c: 2}", "a: {c: 2, b: 1}\n"),
+        ("a: 1\n", "insert b:c 2; insert b:d 3", "a: 1\nb:\n  c: 2\n  d: 3\n"),
+        ("{\"a\": 1}\n", "insert b x", "{\"b\": \"x\", \"a\": 1}\n"),
+    ]);
+}
+
+#[test]
+fn a_block_scalar_at_the_very_end_gains_no_line_break() {
+    assert_eq!(edited("a: |\n  t", "insert b:c 1"), "a: |-\n  t\nb:\n  c: 1");
+    assert_eq!(edited("b: 1\na: |\n  t", "set b 2"), "b: 2\na: |\n  t");
+}
+
+#[test]
+fn refusals() {
+    check(&[
+        ("a: 1\n", "set b 2", "refused: `b` is not where it was expected"),
+        ("a: 1\n", "insert a 2", "refused: `a` is there already"),
+        ("a: 1\n", "insert a:b 2", "refused: `a` is not a map here"),
+        ("a: &x {}\nb: *x\n", "insert b:c 1", "refused: `b` is an alias of something empty"),
+        ("a: &x []\nb: *x\n", "insert-items b:0 [1]", "refused: the list is an alias"),
+        ("? a\n: 1\n", "wrap a", "refused: the key `a` is not followed by a colon on its line"),
+        (
+            "a:\n- - 1\n  - 2\n",
+            "remove a:0:0",
+            "refused: the item shares its line with the list around it",
+        ),
+        (
+            "a:\n{% if x %}\n  b: 1\n{% endif %}\n  c: 2\n",
+            "remove a",
+            "refused: template tags on lines of their own decide what it holds",
+        ),
+    ]);
+    let orphaned_alias = edited("a: &x 1\nb: *x\n", "remove a");
+    assert!(orphaned_alias.starts_with("refused: the edited text would not parse"));
+}

@@ -1,0 +1,137 @@
+//! `add`: gives a key to each view that lacks it, as low in the hierarchy as does no harm.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
+
+use super::{Origin, Planner, Unit, When, holds_in, positions, units};
+use crate::base::data::Value;
+use crate::base::key::{Captures, Key, Level, Pattern};
+use crate::base::span::{Place, Span};
+use crate::change::edit::Op;
+use crate::resolve::provenance;
+use crate::syntax::yaml::emit::Literal;
+
+impl Planner<'_> {
+    pub(super) fn add(&mut self, key: &Pattern, value: &Literal) {
+        let Some(&Level::Name(name)) = key.levels.last() else { return };
+        let mut parents: BTreeMap<Key, (Captures, Vec<(Unit, Span)>)> = BTreeMap::new();
+        let (fixed, rest) = key.split_fixed();
+        if rest.levels.is_empty() {
+            parents.entry(fixed).or_default();
+        }
+        for site in self.certain_sites(&key.parent()) {
+            let key = site.hit.key.child(name);
+            if key.enters_list() || self.model[site.unit.0].is_document() {
+                // No other layer can supply it.
+                let lacks = site.hit.node.map().is_some_and(|map| map.get(name).is_none());
+                if lacks && self.admits(site.unit, site.place.span, &key, &site.hit.captures) {
+                    self.insert(site.unit, site.place.span, &key, value);
+                }
+            } else if site.hit.node.map().is_some() || site.hit.node.is_null() {
+                let span = site.hit.entry.map_or(Span::default(), |entry| entry.key_span);
+                parents
+                    .entry(key)
+                    .or_insert((site.hit.captures, Vec::new()))
+                    .1
+                    .push((site.unit, span));
+            }
+        }
+        for (key, (captures, setters)) in parents {
+            self.add_one(&key, &captures, &setters, rest.levels.is_empty(), value);
+        }
+    }
+
+    fn insert(&mut self, unit: Unit, span: Span, key: &Key, value: &Literal) {
+        let edit = self.edit(unit, key, Op::Insert(value.clone()));
+        self.change(unit, span, key, Origin::Rewritten, || format!("`{key}` is added"))
+            .edits
+            .push(edit);
+    }
+
+    /// Files that set the key's parent come first. A key with wildcards goes only where a view has that parent.
+    fn add_one(
+        &mut self,
+        key: &Key,
+        captures: &Captures,
+        setters: &[(Unit, Span)],
+        anywhere: bool,
+        value: &Literal,
+    ) {
+        let (fleet, model) = (self.fleet, self.model);
+        let own_view =
+            |unit: Unit| positions(fleet, unit).find(|&at| fleet.views[at].root == unit.0);
+        let scope: Vec<Unit> = if anywhere {
+            units(fleet).map(|(unit, _)| unit).collect()
+        } else {
+            setters.iter().map(|(unit, _)| *unit).collect()
+        };
+        let wanting = self.bottom_up(scope);
+        let mut candidates: Vec<(usize, Span)> =
+            setters.iter().filter_map(|(unit, span)| Some((own_view(*unit)?, *span))).collect();
+        candidates.sort_by_key(|(at, _)| fleet.views[*at].layers.len());
+        candidates.extend(wanting.iter().map(|&at| (at, Span::default())));
+
+        let has_key: HashSet<usize> = wanting
+            .iter()
+            .copied()
+            .filter(|&at| fleet.value(&fleet.views[at], key).is_some())
+            .collect();
+        let mut given: HashSet<usize> = HashSet::default();
+        let mut passed_over = Vec::new();
+        for (at, span) in candidates {
+            let view = &fleet.views[at];
+            let unit = (view.root, view.part);
+            let planned = self.index.contains_key(&(unit, key.clone()));
+            if has_key.contains(&at) || given.contains(&at) || planned || !self.may_edit(view.root)
+            {
+                continue;
+            }
+            // A scalar may be given twice, or be overridden later. Anything else would pile up.
+            let harmless = |other: usize| {
+                let (other_view, scalar) =
+                    (&fleet.views[other], matches!(value.value, Value::Scalar(_)));
+                let overridden = || {
+                    provenance::direct(model, other_view, key).last().is_some_and(|last| {
+                        Some(last.layer) > other_view.position(view.root)
+                            && !last.entry.value.is_collection()
+                    })
+                };
+                if has_key.contains(&other) {
+                    scalar && overridden()
+                } else {
+                    scalar || !given.contains(&other)
+                }
+            };
+            if self.verdicts.of(fleet, self.step, unit, captures) == When::Yes
+                && positions(fleet, unit).all(harmless)
+            {
+                given.extend(positions(fleet, unit));
+                self.insert(unit, span, key, value);
+            } else {
+                passed_over.push((at, span));
+            }
+        }
+        // A file that was passed over is fine if each view that it is part of got the key elsewhere.
+        for (at, span) in passed_over {
+            let unit = (fleet.views[at].root, fleet.views[at].part);
+            let lacking = positions(fleet, unit)
+                .filter(|other| !has_key.contains(other) && !given.contains(other))
+                .map(|other| &fleet.views[other]);
+            let lacking = lacking
+                .filter(|view| {
+                    fleet.is_top(view) && holds_in(fleet, self.step, view, captures) == Some(true)
+                })
+                .take(1)
+                .last();
+            if let Some(view) = lacking {
+                let message = format!(
+                    "{} lacks `{key}`, but adding it here would also change views that should stay as they are",
+                    view.describe(model)
+                );
+                given.extend(positions(fleet, unit));
+                self.hold(Place { file: unit.0, span }, unit.1, key, false, message);
+            }
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! Which changes stand or fall together.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+
+use super::{Plan, positions};
+use crate::base::key::Key;
+use crate::resolve::Fleet;
+
+#[derive(Default)]
+pub struct Group {
+    /// Positions in `Plan::changes`.
+    pub changes: Vec<usize>,
+    /// The position of a hold that blocks them.
+    pub blocker: Option<usize>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Meeting {
+    View(usize),
+    Template(u32),
+    Everywhere,
+}
+
+/// With `by_view`, changes that meet in a view belong together whatever their keys, which is how
+/// a person sees them.
+pub fn groups(fleet: &Fleet, plan: &Plan, changes: &[usize], by_view: bool) -> Vec<Group> {
+    let own = changes
+        .iter()
+        .map(|&at| &plan.changes[at])
+        .map(|change| (change.place.file, change.part, &change.key));
+    let blockers: Vec<usize> =
+        (0..plan.holds.len()).filter(|&at| plan.holds[at].blocks && !by_view).collect();
+    let members = own.chain(
+        blockers
+            .iter()
+            .map(|&at| &plan.holds[at])
+            .map(|hold| (hold.place.file, hold.part, &hold.key)),
+    );
+
+    let mut leaders: Vec<usize> = (0..changes.len() + blockers.len()).collect();
+    let mut first: HashMap<(Meeting, Option<&Key>), usize> = HashMap::default();
+    for (member, (file, part, key)) in members.enumerate() {
+        let views =
+            positions(fleet, (file, part)).filter(|_| plan.linked || by_view).map(Meeting::View);
+        let template = fleet.model[file].is_template().then_some(Meeting::Template(file.0));
+        for meeting in views
+            .chain(template)
+            .chain(plan.indivisible.contains(key).then_some(Meeting::Everywhere))
+        {
+            let other = *first.entry((meeting, (!by_view).then_some(key))).or_insert(member);
+            let (a, b) = (leader(&mut leaders, member), leader(&mut leaders, other));
+            leaders[a.max(b)] = a.min(b);
+        }
+    }
+    let mut groups: BTreeMap<usize, Group> = BTreeMap::new();
+    for member in 0..leaders.len() {
+        let group = groups.entry(leader(&mut leaders, member)).or_default();
+        match changes.get(member) {
+            Some(&change) => group.changes.push(change),
+            None => group.blocker = group.blocker.or(Some(blockers[member - changes.len()])),
+        }
+    }
+    groups.into_values().filter(|group| !group.changes.is_empty()).collect()
+}
+
+fn leader(leaders: &mut [usize], mut member: usize) -> usize {
+    while leaders[member] != member {
+        leaders[member] = leaders[leaders[member]];
+        member = leaders[member];
+    }
+    member
+}

@@ -1,0 +1,97 @@
+//! The steps that edit lists of classes: `replace-include`, `add-include` and `remove-include`.
+
+use foldhash::HashSet;
+
+use super::{Origin, Planner, units};
+use crate::base::data::{Name, Value};
+use crate::base::key::{Captures, Step};
+use crate::base::span::Place;
+use crate::change::edit::{Edit, Op};
+use crate::model::salt::storage::{ClassList, class_lists};
+use crate::model::{File, absolute_name};
+use crate::rules::Action;
+
+/// The class that each item names, or an empty name.
+pub fn listed_names(file: &File, list: &ClassList<'_>) -> Vec<Name> {
+    let within = if list.stored || file.is_document() { Name::new("") } else { file.name };
+    list.items.iter().map(|item| absolute_name(item.as_str().unwrap_or(""), within)).collect()
+}
+
+impl Planner<'_> {
+    pub(super) fn edit_includes(&mut self) {
+        let mut read_only = Vec::new();
+        for (unit, file) in units(self.fleet) {
+            for list in class_lists(file, unit.1) {
+                let ops = self.include_ops(&listed_names(file, &list));
+                let Some((_, item, _, summary)) = ops.first() else { continue };
+                let span = list.items[*item].span;
+                if !file.is_writable() {
+                    read_only.push(Place { file: unit.0, span });
+                } else if self.admits(unit, span, &list.key, &Captures::default()) {
+                    let change =
+                        self.change(unit, span, &list.key, Origin::Rewritten, || summary.clone());
+                    change.edits.extend(ops.into_iter().map(|(index, _, op, _)| Edit {
+                        part: unit.1,
+                        key: list.key.join(&[Step::Index(index)]),
+                        op,
+                    }));
+                }
+            }
+        }
+        self.warn_read_only(&read_only, "the includes stay as they are");
+    }
+
+    /// For each edit: its index, the item that causes it, and its summary.
+    fn include_ops(&self, names: &[Name]) -> Vec<(usize, usize, Op, String)> {
+        let matching = |matches: &dyn Fn(&str) -> bool| {
+            (0..names.len()).filter(|&at| matches(names[at].as_str())).collect::<Vec<_>>()
+        };
+        match &self.step.action {
+            Action::RemoveInclude(class) => {
+                let removal = |at: usize| {
+                    (at, at, Op::Remove, format!("the include of `{}` is removed", names[at]))
+                };
+                matching(&|name| class.matches(name)).into_iter().map(removal).collect()
+            }
+            Action::AddInclude { name, anchor, after } if !names.contains(&Name::new(name)) => {
+                let anchors = matching(&|name| anchor.matches(name));
+                let addition = |&at: &usize| {
+                    let summary = format!(
+                        "`{name}` is included {} `{}`",
+                        if *after { "after" } else { "before" },
+                        names[at]
+                    );
+                    (
+                        at + usize::from(*after),
+                        at,
+                        Op::InsertItems(Value::List(vec![Value::text(name)]).into()),
+                        summary,
+                    )
+                };
+                (if *after { anchors.last() } else { anchors.first() })
+                    .map(addition)
+                    .into_iter()
+                    .collect()
+            }
+            Action::ReplaceInclude(renaming) => {
+                let renamed: Vec<Option<String>> =
+                    names.iter().map(|name| renaming.apply(name.as_str())).collect();
+                let arriving: HashSet<&str> =
+                    renamed.iter().flatten().map(String::as_str).collect();
+                let (mut seen, mut ops) = (HashSet::default(), Vec::new());
+                // A class counts at its first mention, so a second one that this would make is dropped.
+                for (at, (name, new)) in names.iter().zip(&renamed).enumerate() {
+                    let result = new.as_deref().unwrap_or(name.as_str());
+                    let summary = format!("the include of `{name}` becomes `{result}`");
+                    if arriving.contains(result) && !seen.insert(result) {
+                        ops.push((at, at, Op::Retire, summary));
+                    } else if new.is_some() {
+                        ops.push((at, at, Op::Set(Value::text(result).into()), summary));
+                    }
+                }
+                ops
+            }
+            _ => Vec::new(),
+        }
+    }
+}

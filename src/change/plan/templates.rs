@@ -1,0 +1,94 @@
+//! In a template, a key counts only where its path is the same however the template is rendered.
+
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
+
+use super::{Planner, Site, sites};
+use crate::base::key::{Key, Level, Pattern};
+use crate::base::span::{Place, Span};
+use crate::model::File;
+
+impl<'m> Planner<'m> {
+    /// The matches that are sure to be what they seem. Doubtful ones go to a person.
+    pub(super) fn certain_sites(&mut self, pattern: &Pattern) -> Vec<Site<'m>> {
+        let mut sites = sites(self.fleet, pattern);
+        let mut paths: HashMap<Place, BTreeSet<Key>> = HashMap::default();
+        for Site { unit, hit, place } in
+            sites.iter().filter(|site| self.model[site.unit.0].is_template())
+        {
+            // What lies in an anchor has a second path by right, and an item's index may vary.
+            let is_alias = |length: usize| {
+                self.model[unit.0]
+                    .data(unit.1)
+                    .and_then(|data| data.get(&hit.key[..length]))
+                    .is_some_and(|node| node.alias)
+            };
+            if !(0..hit.key.len()).any(is_alias) {
+                paths.entry(*place).or_default().insert(Key(hit
+                    .key
+                    .iter()
+                    .copied()
+                    .filter(|step| step.as_name().is_some())
+                    .collect()));
+            }
+        }
+        sites.retain(|site| {
+            let doubt = match paths.get(&site.place) {
+                _ if site.hit.uncertain => "a template tag stands in its path",
+                Some(paths) if paths.len() > 1 => "its path depends on the branch of the template",
+                _ => return true,
+            };
+            if self.may_edit(site.unit.0) {
+                self.hold(
+                    site.place,
+                    site.unit.1,
+                    &site.hit.key,
+                    false,
+                    format!("this may be `{pattern}`, but {doubt}"),
+                )
+                .certain = false;
+            }
+            false
+        });
+        if let Some(Level::Name(name)) = pattern.levels.last() {
+            let (fleet, step) = (self.fleet, self.step);
+            for (file, template) in self.model.iter().filter(|(id, file)| {
+                fleet.is_used(*id) && file.is_template() && step.may_edit(file)
+            }) {
+                for span in unplaced(template, name.as_str()) {
+                    let message = format!(
+                        "this may be `{pattern}`, but its path depends on where the template uses this text"
+                    );
+                    self.hold(Place { file, span }, 0, &Key::default(), false, message).certain =
+                        false;
+                }
+            }
+        }
+        sites
+    }
+}
+
+/// Lines that start with `name:` and are in no branch, such as those of a macro.
+fn unplaced(file: &File, name: &str) -> Vec<Span> {
+    let text = file.text();
+    let starts_line = |&at: &usize| {
+        let line = file.lines().span(text, file.lines().line(at as u32));
+        ["", "-"].contains(&Span { start: line.start, end: at as u32 }.of(text).trim())
+    };
+    let mut found: BTreeSet<usize> =
+        text.match_indices(&format!("{name}:")).map(|(at, _)| at).filter(starts_line).collect();
+    let mut strike = |span: Span| {
+        while let Some(&at) = found.range(span.range()).next() {
+            found.remove(&at);
+        }
+    };
+    for part in &file.parsed().parts {
+        part.root.walk(&mut Vec::new(), &mut |_, node| match node.map() {
+            Some(map) => map.written().iter().for_each(|entry| strike(entry.key_span)),
+            None if node.list().is_none() => strike(node.span),
+            None => {}
+        });
+    }
+    found.into_iter().map(|at| Span::new(at, at + name.len())).collect()
+}

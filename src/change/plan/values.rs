@@ -1,0 +1,217 @@
+//! The steps that work on definitions where they stand: `remove`, `set` and `replace`.
+
+use std::sync::Arc;
+
+use foldhash::HashSet;
+
+use super::{Change, Origin, Planner, Site, Warning, sites, views};
+use crate::base::data::Value;
+use crate::base::key::{Captures, Key, Pattern};
+use crate::base::span::{Place, Span};
+use crate::base::wording;
+use crate::change::edit::{Edit, Op, Rewrite};
+use crate::resolve::provenance;
+use crate::rules::Replace;
+use crate::syntax::reference::Prefix;
+use crate::syntax::yaml::Kind;
+use crate::syntax::yaml::emit::Literal;
+use crate::syntax::yaml::search::has_tag;
+
+impl Planner<'_> {
+    pub(super) fn remove(&mut self, key: &Pattern) {
+        self.plan.linked = true;
+        let mut removed: HashSet<(super::Unit, Key)> = HashSet::default();
+        for site in self.certain_sites(key) {
+            let own = &site.hit.key;
+            let inside = (1..own.len())
+                .any(|length| removed.contains(&(site.unit, Key(own[..length].to_vec()))));
+            if !own.is_empty() && !inside && self.admits_site(&site) {
+                removed.insert((site.unit, own.clone()));
+                self.rewrite(&site, Op::Remove, format!("`{own}` is removed"));
+            }
+        }
+    }
+
+    pub(super) fn set(&mut self, key: &Pattern, value: &Literal, from: Option<&Value>) {
+        let mut read_only = Vec::new();
+        for site in self.certain_sites(key) {
+            let (old, own, file) =
+                (site.hit.node.to_value(), &site.hit.key, &self.model[site.unit.0]);
+            let templated = file.is_template() && has_tag(site.hit.node.span.of(file.text()));
+            if old == value.value || !(templated || from.is_none_or(|from| old.resembles(from))) {
+                continue;
+            } else if !file.is_writable() {
+                read_only.extend(self.is_in_force(&site).then_some(site.place));
+            } else if !self.admits_site(&site) {
+                continue;
+            } else if templated {
+                self.hold(
+                    site.place,
+                    site.unit.1,
+                    own,
+                    true,
+                    format!("the value of `{own}` comes from a template tag"),
+                );
+            } else {
+                self.rewrite(&site, Op::Set(value.clone()), format!("`{own}` gets a new value"));
+            }
+        }
+        self.warn_read_only(&read_only, &format!("`{key}` keeps its value"));
+        if !value.value.items().is_empty() {
+            self.warn_of_appending();
+        }
+    }
+
+    /// A list that is set in two layers of a view is there twice.
+    fn warn_of_appending(&mut self) {
+        let appends = |change: &&Change| {
+            views(self.fleet, (change.place.file, change.part)).any(|view| {
+                let layers = provenance::direct(self.model, view, &change.key);
+                layers.iter().skip(1).any(|layer| {
+                    layer.file == change.place.file && layer.entry.prefix != Prefix::Override
+                })
+            })
+        };
+        let places: Vec<String> = self
+            .plan
+            .changes
+            .iter()
+            .filter(appends)
+            .map(|change| self.model.locate(change.place))
+            .collect();
+        if !places.is_empty() {
+            let message = format!(
+                "the new list is appended to that of an earlier layer at {}; write `~` before the key there to replace it",
+                wording::some_of(&places, 5)
+            );
+            self.plan.warnings.push(Warning { message, nodes: Vec::new() });
+        }
+    }
+
+    /// Whether a read-only definition has the last word in some view that the step is about.
+    fn is_in_force(&self, site: &Site<'_>) -> bool {
+        views(self.fleet, site.unit).any(|view| {
+            let last = provenance::definitions(self.model, view, &site.hit.key).pop();
+            view.files().any(|file| self.may_edit(file))
+                && (site.hit.key.enters_list() || last.is_some_and(|last| last.file == site.unit.0))
+                && super::holds_in(self.fleet, self.step, view, &site.hit.captures) == Some(true)
+        })
+    }
+
+    pub(super) fn replace(&mut self, replace: &Replace) {
+        let summary = || format!("`{}` is replaced by `{}`", replace.text, replace.with);
+        let rewrite = |template: bool| -> Rewrite {
+            let replace = replace.clone();
+            Arc::new(move |text| replace.apply(text, template))
+        };
+        let everything = Pattern::parse("*").map(|any| any.parent());
+        let roots = match (&replace.within, everything) {
+            (Some(within), _) => self.certain_sites(within),
+            (None, everything) => {
+                everything.map(|root| sites(self.fleet, &root)).unwrap_or_default()
+            }
+        };
+        let (mut read_only, mut seen) = (Vec::new(), HashSet::default());
+        for root in roots.iter().filter(|root| {
+            self.model[root.unit.0].text().contains(&replace.text)
+                || self.model[root.unit.0].text().contains('\\')
+        }) {
+            let (unit, file) = (root.unit, &self.model[root.unit.0]);
+            let template = file.is_template();
+            let (mut strings, mut numbers) = (Vec::new(), Vec::new());
+            root.hit.node.walk(&mut root.hit.key.0.clone(), &mut |key, node| {
+                let new = node
+                    .as_str()
+                    .filter(|old| old.contains(&replace.text))
+                    .map(|old| replace.apply(old, template));
+                if let Kind::Scalar(number) = &node.kind {
+                    numbers.extend(
+                        replace.number(number).map(|new| (Key(key.to_vec()), node.span, new)),
+                    );
+                }
+                strings.extend(
+                    new.filter(|new| Some(&**new) != node.as_str())
+                        .map(|new| (Key(key.to_vec()), node, new)),
+                );
+            });
+            for (key, span, new) in numbers {
+                if seen.insert((unit, key.clone()))
+                    && self.admits(unit, span, &key, &root.hit.captures)
+                {
+                    let edit = self.edit(unit, &key, Op::Set(new.into()));
+                    self.change(unit, span, &key, Origin::Rewritten, || {
+                        format!("in `{key}`, {}", summary())
+                    })
+                    .edits
+                    .push(edit);
+                }
+            }
+            for (key, node, new) in
+                strings.into_iter().filter(|(key, ..)| seen.insert((unit, key.clone())))
+            {
+                let place = Place { file: unit.0, span: node.span };
+                if !file.is_writable() && !file.is_derived() {
+                    read_only.push(place);
+                } else if !self.admits(unit, node.span, &key, &root.hit.captures) {
+                    continue;
+                } else if replace.apply(&new, template) != new {
+                    self.hold(
+                        place,
+                        unit.1,
+                        &key,
+                        true,
+                        format!(
+                            "after the replacement `{key}` would hold `{}` again",
+                            replace.text
+                        ),
+                    );
+                } else {
+                    let edit = self.edit(
+                        unit,
+                        &key,
+                        if template {
+                            Op::RetextRaw(node.span, rewrite(true))
+                        } else {
+                            Op::Retext(rewrite(false))
+                        },
+                    );
+                    self.change(unit, node.span, &key, Origin::Rewritten, || {
+                        format!("in `{key}`, {}", summary())
+                    })
+                    .edits
+                    .push(edit);
+                }
+            }
+        }
+        if replace.within.is_none() {
+            self.replace_in_tags(replace, &rewrite(true), &summary());
+        }
+        self.warn_read_only(&read_only, &format!("`{}` stays", replace.text));
+    }
+
+    /// A variable must be renamed in every tag of a template or in none, so they share one key.
+    /// Tags inside values are covered twice; the editor gives the value, which comes first, its turn.
+    fn replace_in_tags(&mut self, replace: &Replace, rewrite: &Rewrite, summary: &str) {
+        let key = Key::default();
+        for (unit, file) in super::units(self.fleet).filter(|(_, file)| file.is_template()) {
+            let tags = file.parsed().tags.iter().map(|tag| tag.span);
+            let spans: Vec<Span> = tags
+                .filter(|span| replace.apply(span.of(file.text()), true) != span.of(file.text()))
+                .collect();
+            if let Some(&first) =
+                spans.first().filter(|first| self.admits(unit, **first, &key, &Captures::default()))
+            {
+                let edits = spans.into_iter().map(|span| Edit {
+                    part: unit.1,
+                    key: key.clone(),
+                    op: Op::RetextRaw(span, rewrite.clone()),
+                });
+                self.change(unit, first, &key, Origin::Rewritten, || {
+                    format!("in template tags, {summary}")
+                })
+                .edits
+                .extend(edits);
+            }
+        }
+    }
+}

@@ -1,0 +1,314 @@
+//! The proof, fed edits that no planner made. The tables are in `testdata/proofs`, one file for
+//! each step. The harness plays a planner that lies: it tries every set of claims. A wrong edit
+//! must be refused under all of them, and a right one accepted under at least one.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+use serde::Deserialize;
+use tempfile::TempDir;
+
+use super::{Subject, prove};
+use crate::base::data::Name;
+use crate::base::key::{Key, Step};
+use crate::base::span::FileId;
+use crate::config::{self, PROJECT_FILE, Project};
+use crate::model::{File, Model};
+use crate::resolve::{Fleet, Scope};
+use crate::rules::{Catalogue, Rule};
+
+/// The id that an inline ignore in a table names.
+const RULE_ID: &str = "own";
+
+/// Each claim doubles the number of proofs that a row takes.
+const MOST_CLAIMS: usize = 5;
+
+/// One model and one step, with edits to judge.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Table {
+    name: String,
+    files: BTreeMap<String, String>,
+    /// One step as in a rule file. A fix has none.
+    step: Option<String>,
+    /// The keys that an edit may claim to be about. A number is a list index.
+    keys: Vec<String>,
+    #[serde(default)]
+    right: Vec<Row>,
+    #[serde(default)]
+    wrong: Vec<Row>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Row {
+    name: String,
+    edit: BTreeMap<String, NewFile>,
+    /// The places that were reported as left to a person. They excuse an edit that is missing.
+    #[serde(default)]
+    skipped: Vec<RowPlace>,
+    /// The definitions that `when` or an inline ignore leaves alone, without a report.
+    #[serde(default)]
+    exempt: Vec<RowPlace>,
+    /// A part of one refusal, under some set of claims.
+    says: Option<String>,
+    /// The edit is wrong, and the proof is known to accept it.
+    #[serde(default)]
+    gap: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, deny_unknown_fields)]
+enum NewFile {
+    Text(String),
+    Moved { to: String, text: Option<String> },
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RowPlace {
+    path: String,
+    key: String,
+}
+
+struct PossibleClaim {
+    file: FileId,
+    part: usize,
+    key: Key,
+}
+
+/// What the proof says of one edit, under all sets of claims.
+#[derive(Default)]
+struct Judgement {
+    /// The first set of claims under which it is accepted.
+    accepted_with: Option<String>,
+    refusals: Vec<String>,
+}
+
+/// A table's model and rule, loaded.
+struct Bench<'a> {
+    table: &'a Table,
+    before: Fleet,
+    rule: Option<Rule>,
+    /// Files are read when they are first needed, so the folder must stay.
+    _folder: TempDir,
+}
+
+impl Bench<'_> {
+    fn new(table: &Table) -> Bench<'_> {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path().canonicalize().unwrap();
+        for (path, text) in &table.files {
+            let path = root.join(path);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        let project = match table.files.get(PROJECT_FILE) {
+            Some(text) => config::read(PROJECT_FILE, text, Project::read).unwrap(),
+            None => Project::default(),
+        };
+        let model = Model::load(&root, &root, project, &[]).unwrap();
+        let rule = table.step.as_deref().map(read_rule);
+        Bench { table, before: Fleet::new(model, Scope::All), rule, _folder: folder }
+    }
+
+    fn id(&self, path: &str) -> FileId {
+        let found = self.before.model.iter().find(|(_, file)| file.path == path);
+        found.unwrap_or_else(|| panic!("{}: the model has no {path}", self.table.name)).0
+    }
+
+    fn after(&self, row: &Row) -> Fleet {
+        let mut changed = Vec::new();
+        for (path, new) in &row.edit {
+            let id = self.id(path);
+            changed.push((id, Arc::new(edited(&self.before.model[id], new))));
+        }
+        self.before.after(self.before.model.with(changed))
+    }
+
+    fn possible_claims(&self, row: &Row) -> Vec<PossibleClaim> {
+        let mut possible = Vec::new();
+        for path in row.edit.keys() {
+            let file = self.id(path);
+            for part in 0..self.before.model[file].parsed().parts.len().max(1) {
+                for key in &self.table.keys {
+                    possible.push(PossibleClaim { file, part, key: read_key(key) });
+                }
+            }
+        }
+        let table = &self.table.name;
+        assert!(possible.len() <= MOST_CLAIMS, "{table}: {}: too many claims to try", row.name);
+        possible
+    }
+
+    fn judge(&self, row: &Row) -> Judgement {
+        let after = self.after(row);
+        let possible = self.possible_claims(row);
+        let mut left = HashSet::default();
+        for place in row.skipped.iter().chain(&row.exempt) {
+            left.insert((self.id(&place.path), read_key(&place.key)));
+        }
+        let mut judgement = Judgement::default();
+        for subset in 0..1_usize << possible.len() {
+            // The planner can lie about keys, but not about which files were edited.
+            let mut claims: HashMap<FileId, Vec<(usize, Key)>> =
+                row.edit.keys().map(|path| (self.id(path), Vec::new())).collect();
+            let mut shown = Vec::new();
+            for (bit, claim) in possible.iter().enumerate() {
+                if subset & (1 << bit) != 0 {
+                    claims.entry(claim.file).or_default().push((claim.part, claim.key.clone()));
+                    let path = &self.before.model[claim.file].path;
+                    shown.push(format!("`{}` in part {} of {path}", claim.key, claim.part));
+                }
+            }
+            let step = self.rule.as_ref().map(|rule| &rule.steps[0]);
+            let proof =
+                prove(&Subject { before: &self.before, after: &after, step, claims, left: &left });
+            if proof.failures.is_empty() {
+                judgement.accepted_with = Some(shown.join(", "));
+                break;
+            }
+            judgement.refusals.extend(proof.failures.into_iter().map(|failure| failure.message));
+        }
+        judgement.refusals.sort();
+        judgement.refusals.dedup();
+        judgement
+    }
+
+    fn check_right(&self, row: &Row) -> Result<(), String> {
+        if row.gap || row.says.is_some() {
+            return Err("only a wrong edit can have `gap` or `says`".to_owned());
+        }
+        let judgement = self.judge(row);
+        if judgement.accepted_with.is_none() {
+            return Err(format!("a right edit is refused: {:?}", judgement.refusals));
+        }
+        Ok(())
+    }
+
+    fn check_wrong(&self, row: &Row) -> Result<(), String> {
+        let Judgement { accepted_with, refusals } = self.judge(row);
+        if let Some(claims) = accepted_with {
+            if row.gap {
+                return Ok(());
+            }
+            return Err(format!("a wrong edit is accepted with the claims [{claims}]"));
+        }
+        if row.gap {
+            return Err("the gap is closed, so its mark must go".to_owned());
+        }
+        if let Some(says) = &row.says
+            && !refusals.iter().any(|refusal| refusal.contains(says))
+        {
+            return Err(format!("no refusal says {says:?}: {refusals:?}"));
+        }
+        Ok(())
+    }
+}
+
+fn read_rule(step: &str) -> Rule {
+    let folder = tempfile::tempdir().unwrap();
+    let text = format!("id: {RULE_ID}\nsteps:\n- {}\n", step.trim_end().replace('\n', "\n  "));
+    fs::write(folder.path().join("rule.yml"), text).unwrap();
+    let catalogue = Catalogue::load(&[".".to_owned()], folder.path(), &[])
+        .unwrap_or_else(|error| panic!("{step}: {error}"));
+    catalogue.rules.into_iter().find(|rule| rule.id.as_str() == RULE_ID).unwrap()
+}
+
+fn read_key(text: &str) -> Key {
+    let mut key = Key::default();
+    for level in text.split_terminator(':') {
+        match level.parse() {
+            Ok(index) => key.push(Step::Index(index)),
+            Err(_) => key.push(Step::name(level)),
+        }
+    }
+    key
+}
+
+fn edited(old: &File, new: &NewFile) -> File {
+    match new {
+        NewFile::Text(text) => old.with_text(text.clone()),
+        NewFile::Moved { to, text } => {
+            let stem = to.strip_prefix("classes/").unwrap().strip_suffix(".yml").unwrap();
+            let name = stem.strip_suffix("/init").unwrap_or(stem).replace('/', ".");
+            let text = text.as_deref().unwrap_or(old.text());
+            old.moved(to.clone(), Name::new(&name), text.to_owned())
+        }
+    }
+}
+
+fn check_tables(file: &str) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata/proofs").join(file);
+    let tables: Vec<Table> = yaml_serde::from_str(&fs::read_to_string(path).unwrap()).unwrap();
+    assert!(tables.iter().any(|table| !table.right.is_empty()), "{file} has no right edit");
+    assert!(tables.iter().any(|table| !table.wrong.is_empty()), "{file} has no wrong edit");
+    let mut problems = Vec::new();
+    for table in &tables {
+        let bench = Bench::new(table);
+        for row in &table.right {
+            if let Err(problem) = bench.check_right(row) {
+                problems.push(format!("{file} / {} / {}: {problem}", table.name, row.name));
+            }
+        }
+        for row in &table.wrong {
+            if let Err(problem) = bench.check_wrong(row) {
+                problems.push(format!("{file} / {} / {}: {problem}", table.name, row.name));
+            }
+        }
+    }
+    assert!(problems.is_empty(), "\n{}", problems.join("\n"));
+}
+
+#[test]
+fn judges_move() {
+    check_tables("move.yml");
+}
+
+#[test]
+fn judges_remove() {
+    check_tables("remove.yml");
+}
+
+#[test]
+fn judges_set() {
+    check_tables("set.yml");
+}
+
+#[test]
+fn judges_add() {
+    check_tables("add.yml");
+}
+
+#[test]
+fn judges_replace() {
+    check_tables("replace.yml");
+}
+
+#[test]
+fn judges_replace_include() {
+    check_tables("replace-include.yml");
+}
+
+#[test]
+fn judges_add_include() {
+    check_tables("add-include.yml");
+}
+
+#[test]
+fn judges_remove_include() {
+    check_tables("remove-include.yml");
+}
+
+#[test]
+fn judges_move_class() {
+    check_tables("move-class.yml");
+}
+
+#[test]
+fn judges_fix() {
+    check_tables("fix.yml");
+}

@@ -1,0 +1,380 @@
+//! Takes rules through plan, edit and proof, one step after another, all in memory.
+
+mod origins;
+mod settle;
+mod verified;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashMap;
+use origins::Origins;
+use rayon::prelude::*;
+use settle::{Settled, Settler};
+pub use verified::{Rewritten, Verified};
+
+use crate::analysis::effects::{self, Effects};
+use crate::analysis::secret;
+use crate::base::data::Name;
+use crate::base::fault::Fault;
+use crate::base::key::Key;
+use crate::base::span::{FileId, Place};
+use crate::base::wording;
+use crate::change::plan::{self, Change, Origin, Plan, Warning};
+use crate::change::prove::{self, Fallback, Proof};
+use crate::files;
+use crate::model::{File, Model};
+use crate::resolve::{Fleet, ViewKind};
+use crate::rules::{Action, Rule, RuleStep};
+
+#[derive(Clone, Copy, Default)]
+pub struct Options<'a> {
+    /// Paths from the model's root. If there are any, only files under them are edited.
+    pub within: &'a [String],
+    /// Asked about each group of proven edits.
+    pub ask: Option<&'a (dyn Fn(&Proposal<'_>) -> bool + Sync)>,
+    /// Whether to work out what nodes get differently.
+    pub effects: bool,
+}
+
+pub struct Proposal<'a> {
+    pub before: &'a Model,
+    pub after: &'a Model,
+    pub changes: Vec<&'a Change>,
+}
+
+/// Places are in the files as they were at the start.
+#[derive(Default)]
+pub struct Outcome {
+    pub edits: Vec<Made>,
+    pub skipped: Vec<Skipped>,
+    pub declined: usize,
+    pub warnings: Vec<Warning>,
+    pub notices: Vec<String>,
+    pub effects: Effects,
+    /// Nodes that the edits reach and that failed before them.
+    pub failing: BTreeSet<Name>,
+    /// The views that were proven, and the file of each.
+    pub proven: BTreeSet<(ViewKind, Name, FileId)>,
+    /// Edited classes that no node includes.
+    pub uncovered: BTreeSet<FileId>,
+    pub verified: Verified,
+}
+
+pub struct Made {
+    pub rule: Name,
+    pub place: Place,
+    pub key: Key,
+    pub origin: Origin,
+    pub summary: String,
+    pub nodes: Vec<Name>,
+}
+
+pub struct Skipped {
+    pub rule: Name,
+    pub place: Place,
+    pub key: Key,
+    pub message: String,
+    /// The rule certainly has something to change here.
+    pub certain: bool,
+    pub nodes: Vec<Name>,
+}
+
+pub fn is_within(paths: &[String], file: &File) -> bool {
+    paths.is_empty()
+        || paths.iter().any(|path| {
+            files::below(&file.path, path).or(files::below(file.real_path(), path)).is_some()
+        })
+}
+
+pub fn run(start: &Fleet, rules: &[&Rule], options: Options<'_>) -> Outcome {
+    let mut barred = Barred::default();
+    loop {
+        let mut run = Run::new(start, options);
+        let known = barred.len();
+        rules.iter().for_each(|rule| run.apply(rule, &mut barred));
+        if barred.len() == known {
+            if let Some(rule) = rules.iter().find(|rule| rule.edits()) {
+                run.skip_broken_files(rule.id);
+            }
+            return run.finish();
+        }
+    }
+}
+
+/// Changes that a rule must not make, with the reason: a later step of it cannot carry their result
+/// on, and the half-way state may be one that nothing reads.
+type Barred = HashMap<(Name, FileId, Key), String>;
+
+/// Makes changes that must leave every view as it is.
+pub fn tidy(start: &Fleet, changes: Vec<Change>) -> Outcome {
+    let mut run = Run::new(start, Options::default());
+    run.carry_out(Name::new("fix"), None, Plan { changes, ..Plan::default() }, 0);
+    run.finish()
+}
+
+struct Run<'a> {
+    start: &'a Fleet,
+    current: Option<Fleet>,
+    options: Options<'a>,
+    outcome: Outcome,
+    steps_with_edits: usize,
+}
+
+impl<'a> Run<'a> {
+    fn new(start: &'a Fleet, options: Options<'a>) -> Run<'a> {
+        Run { start, current: None, options, outcome: Outcome::default(), steps_with_edits: 0 }
+    }
+
+    fn fleet(&self) -> &Fleet {
+        self.current.as_ref().unwrap_or(self.start)
+    }
+
+    fn apply(&mut self, rule: &Rule, barred: &mut Barred) {
+        let (first_skip, first_edit) = (self.outcome.skipped.len(), self.outcome.edits.len());
+        // Where the rule's moves have put keys, and where each came from.
+        let mut arrivals: HashMap<(FileId, Key), Key> = HashMap::default();
+        for step in &rule.steps {
+            let mut plan = plan::plan(self.fleet(), rule.id, step);
+            for Change { place, part, key, .. } in &plan.changes {
+                if let Some(reason) = barred.get(&(rule.id, place.file, key.clone())) {
+                    let message = format!(
+                        "`{key}` is left as it is, because the rule could not be finished: {reason}"
+                    );
+                    plan.holds.push(plan::Hold {
+                        place: *place,
+                        part: *part,
+                        key: key.clone(),
+                        message,
+                        blocks: true,
+                        certain: true,
+                    });
+                }
+            }
+            let (skips, edits) = (self.outcome.skipped.len(), self.outcome.edits.len());
+            self.carry_out(rule.id, Some(step), plan, first_skip);
+            for skip in &self.outcome.skipped[skips..] {
+                if let Some(from) = arrivals.get(&(skip.place.file, skip.key.clone())) {
+                    barred
+                        .entry((rule.id, skip.place.file, from.clone()))
+                        .or_insert(skip.message.clone());
+                }
+            }
+            if let Action::Move(step) = &step.action {
+                let arrival = |edit: &Made| {
+                    Some((
+                        (
+                            edit.place.file,
+                            step.to.fill(&step.from.captures(&edit.key)?, &edit.key)?,
+                        ),
+                        edit.key.clone(),
+                    ))
+                };
+                arrivals.extend(self.outcome.edits[edits..].iter().filter_map(arrival));
+            }
+        }
+        let notice = rule.notice.as_ref().filter(|_| self.outcome.edits.len() > first_edit);
+        self.outcome.notices.extend(notice.map(|notice| format!("{}: {notice}", rule.id)));
+    }
+
+    /// The skips from `first_skip` on are those of the rule's earlier steps.
+    fn carry_out(&mut self, rule: Name, step: Option<&RuleStep>, plan: Plan, first_skip: usize) {
+        let fleet = self.current.as_ref().unwrap_or(self.start);
+        let earlier: Vec<(FileId, Key)> = self.outcome.skipped[first_skip..]
+            .iter()
+            .filter(|skip| skip.certain)
+            .map(|skip| (skip.place.file, skip.key.clone()))
+            .collect();
+        let Settled { after, made, mut skipped, declined, proof } =
+            Settler::new(fleet, step, &plan, self.options).settle(&earlier);
+        let mut origins = Origins::new(&self.start.model, fleet);
+        let outcome = &mut self.outcome;
+        for change in made.iter().map(|&at| &plan.changes[at]) {
+            let origin = match &change.origin {
+                Origin::Inherited { from, chain } => Origin::Inherited {
+                    from: origins.back(*from),
+                    chain: chain.iter().map(|place| origins.back(*place)).collect(),
+                },
+                other => other.clone(),
+            };
+            let (place, nodes) =
+                (origins.back(change.place), plan::node_names(fleet, [change.place.file]));
+            outcome.uncovered.extend(
+                (nodes.is_empty() && fleet.model[place.file].is_class()).then_some(place.file),
+            );
+            outcome.edits.push(Made {
+                rule,
+                place,
+                key: change.key.clone(),
+                origin,
+                summary: change.summary.clone(),
+                nodes,
+            });
+        }
+        let leftovers = step
+            .map(|step| plan::leftovers(after.as_ref().unwrap_or(fleet), step))
+            .unwrap_or_default();
+        skipped.iter_mut().for_each(|hold| hold.place = origins.back(hold.place));
+        let mut origins = Origins::new(&self.start.model, after.as_ref().unwrap_or(fleet));
+        let leftovers = leftovers
+            .into_iter()
+            .filter(|hold| is_within(self.options.within, &fleet.model[hold.place.file]));
+        for hold in skipped
+            .into_iter()
+            .chain(leftovers.map(|hold| plan::Hold { place: origins.back(hold.place), ..hold }))
+        {
+            let nodes = plan::node_names(fleet, [hold.place.file]);
+            outcome.skipped.push(Skipped {
+                rule,
+                place: hold.place,
+                key: hold.key,
+                message: hold.message,
+                certain: hold.certain,
+                nodes,
+            });
+        }
+        outcome.declined += declined;
+        outcome.warnings.extend(plan.warnings.iter().cloned());
+        if let Some(after) = after {
+            outcome.warnings.extend(fallback_warning(fleet, &proof));
+            self.steps_with_edits += 1;
+            self.record(proof);
+            self.current = Some(after);
+        }
+    }
+
+    fn record(&mut self, proof: Proof) {
+        let (fleet, outcome) = (self.current.as_ref().unwrap_or(self.start), &mut self.outcome);
+        for proven in proof.views {
+            let view = &fleet.views[proven.view];
+            let name = if view.is_node() { view.name } else { self.start.model[view.root].name };
+            outcome.proven.insert((
+                view.kind,
+                name,
+                if view.is_node() { FileId(0) } else { view.root },
+            ));
+            outcome.verified.rely_on(&self.start.model, view);
+            if proven.failed_before {
+                outcome.failing.insert(view.name);
+            } else if self.options.effects && effects::is_consumer(fleet, view) {
+                outcome.effects.add(effects::label(fleet, view), proven.effects);
+            }
+        }
+    }
+
+    /// What a file that does not parse needs is unknown, so a person must look.
+    fn skip_broken_files(&mut self, rule: Name) {
+        let fleet = self.start;
+        for (id, file) in fleet.model.iter().filter(|(id, file)| {
+            file.is_writable() && fleet.is_used(*id) && is_within(self.options.within, file)
+        }) {
+            if let Some((span, cause)) =
+                file.parsed().flaws.first().filter(|_| file.parsed().broken)
+            {
+                let place = Place { file: id, span: *span };
+                let message = format!(
+                    "this file is left alone: {}",
+                    Fault::new(place, cause.clone()).message()
+                );
+                self.outcome.skipped.push(Skipped {
+                    rule,
+                    place,
+                    key: Key::default(),
+                    message,
+                    certain: false,
+                    nodes: Vec::new(),
+                });
+            }
+        }
+        for fault in fleet
+            .model
+            .faults()
+            .iter()
+            .filter(|fault| is_within(self.options.within, &fleet.model[fault.place.file]))
+        {
+            let message = format!("reclass cannot open this model: {}", fault.message());
+            self.outcome.skipped.push(Skipped {
+                rule,
+                place: fault.place,
+                key: Key::default(),
+                message,
+                certain: false,
+                nodes: Vec::new(),
+            });
+        }
+    }
+
+    fn finish(mut self) -> Outcome {
+        let (start, outcome) = (self.start, &mut self.outcome);
+        if let Some(end) = &self.current {
+            let changed = outcome.verified.finish(&start.model, &end.model);
+            outcome.edits.retain(|edit| changed.binary_search(&edit.place.file).is_ok());
+            // Each proof saw one step; what counts for a node is where it ends up.
+            if self.steps_with_edits > 1 && self.options.effects {
+                let views = prove::affected(start, end, &changed)
+                    .into_par_iter()
+                    .map(|at| &start.views[at]);
+                let views = views.filter(|view| {
+                    effects::is_consumer(start, view) && !outcome.failing.contains(&view.name)
+                });
+                let differences: Vec<_> = views
+                    .filter_map(|view| {
+                        let other = end.counterpart(
+                            view,
+                            if view.is_node() { view.name } else { end.model[view.root].name },
+                        )?;
+                        Some((
+                            effects::label(start, view),
+                            prove::effects(
+                                (start, view, &start.resolve(view)),
+                                (end, other, &end.resolve(other)),
+                            ),
+                        ))
+                    })
+                    .collect();
+                outcome.effects = Effects::default();
+                differences
+                    .into_iter()
+                    .for_each(|(node, differences)| outcome.effects.add(node, differences));
+            }
+        }
+        // The branches of a template each ask for the same thing.
+        outcome.edits.sort_by_key(|edit| edit.place);
+        outcome
+            .edits
+            .dedup_by(|a, b| (a.place, a.rule, &a.summary) == (b.place, b.rule, &b.summary));
+        outcome.skipped.sort_by_key(|skip| skip.place);
+        outcome.skipped.dedup_by(|a, b| {
+            a.place == b.place && (a.message == b.message || (a.rule, &a.key) == (b.rule, &b.key))
+        });
+        let mut seen = BTreeSet::new();
+        outcome.warnings.retain(|warning| seen.insert(warning.message.clone()));
+        self.outcome
+    }
+}
+
+/// One warning for all the old keys whose value in force changes.
+fn fallback_warning(fleet: &Fleet, proof: &Proof) -> Option<Warning> {
+    let (mut places, mut nodes): (BTreeMap<String, BTreeSet<String>>, Vec<Name>) =
+        Default::default();
+    for proven in proof.views.iter().filter(|proven| !proven.fallbacks.is_empty()) {
+        let view = &fleet.views[proven.view];
+        nodes.extend(view.is_node().then_some(view.name));
+        for Fallback { key, place, before, after } in &proven.fallbacks {
+            let name = key.last().map(ToString::to_string).unwrap_or_default();
+            let (old, new) = (secret::show(key, Some(before)), secret::show(key, Some(after)));
+            places
+                .entry(format!("`{name}: {} comes back into force in place of {old}", &new[1..]))
+                .or_default()
+                .insert(place.clone());
+        }
+    }
+    let sentence = |(what, places): (&String, &BTreeSet<String>)| {
+        format!("{what}, from {}", wording::some_of(&places.iter().collect::<Vec<_>>(), 6))
+    };
+    let sentences: Vec<String> = places.iter().map(sentence).collect();
+    let message = format!(
+        "{}. It stays so until the old key goes from there too.",
+        wording::some_of(&sentences, 6)
+    );
+    (!places.is_empty()).then_some(Warning { message, nodes })
+}

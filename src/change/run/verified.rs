@@ -1,0 +1,54 @@
+//! The only thing that `write` accepts: files whose edits have passed the proof.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::base::span::FileId;
+use crate::model::{File, Model};
+use crate::resolve::View;
+
+#[derive(Default)]
+pub struct Verified {
+    files: Vec<Rewritten>,
+    /// All that the proof has read.
+    premises: BTreeMap<FileId, Arc<File>>,
+}
+
+pub struct Rewritten {
+    pub id: FileId,
+    pub before: Arc<File>,
+    pub after: Arc<File>,
+}
+
+impl Verified {
+    pub fn files(&self) -> &[Rewritten] {
+        &self.files
+    }
+
+    pub fn premises(&self) -> Vec<&File> {
+        self.premises.values().map(|file| &**file).collect()
+    }
+
+    pub(super) fn rely_on(&mut self, start: &Model, view: &View) {
+        for (id, file) in view
+            .files()
+            .filter_map(|id| Some((id, start.files.get(id.0 as usize)?)))
+            .filter(|(_, file)| !file.is_derived())
+        {
+            self.premises.entry(id).or_insert_with(|| file.clone());
+        }
+    }
+
+    /// Returns the files that differ, ascending.
+    pub(super) fn finish(&mut self, start: &Model, end: &Model) -> Vec<FileId> {
+        for ((before, after), id) in start.files.iter().zip(&end.files).zip((0..).map(FileId)) {
+            if !Arc::ptr_eq(before, after)
+                && !before.is_derived()
+                && (before.path != after.path || before.text() != after.text())
+            {
+                self.files.push(Rewritten { id, before: before.clone(), after: after.clone() });
+            }
+        }
+        self.files.iter().map(|file| file.id).collect()
+    }
+}

@@ -1,0 +1,3 @@
+//! What a Salt master adds to reclass.
+
+pub mod storage;

@@ -1,0 +1,98 @@
+//! Files around a model: plain YAML, streams, JSON and templates.
+
+pub use super::template::tags::{Role, Tag, scan as scan_tags};
+use super::template::{branches, tags};
+
+use crate::base::span::{BOM, Lines, Problem, Span};
+use crate::syntax::yaml::{self, Dialect, Node};
+
+#[derive(Default)]
+pub struct Document {
+    /// Each document of a stream, and for a template, those of each choice of branches.
+    pub roots: Vec<Node>,
+    pub json: bool,
+    /// Empty unless it is a template.
+    pub tags: Vec<Tag>,
+}
+
+pub fn parse(path: &str, text: &str) -> Result<Document, Problem> {
+    let body = text.strip_prefix(BOM).unwrap_or(text);
+    let renderers = body.lines().next().and_then(|line| line.strip_prefix("#!")).unwrap_or("yaml");
+    if !renderers
+        .split('|')
+        .all(|name| ["yaml", "yamlex", "jinja", "json", "gpg"].contains(&name.trim()))
+    {
+        return Err(Problem::new(
+            Span::default(),
+            format!("this is a program for `{renderers}`, not YAML, JSON or a template of them"),
+        ));
+    }
+    let named_json = path.ends_with(".json") || path.contains(".json.");
+    let as_json =
+        (named_json || body.trim_start().starts_with(['{', '['])).then(|| check_json(text, body));
+    let tags = tags::scan(text);
+    let document = match as_json {
+        Some(Ok(())) => {
+            // libyaml refuses the surrogate pairs with which JSON spells rare characters.
+            let paired = ["8", "9", "a", "b", "c", "d", "e", "f"].iter().fold(
+                text.to_owned(),
+                |text, digit| {
+                    let upper = digit.to_uppercase();
+                    let masked = format!("\\ue{digit}");
+                    [format!("\\ud{digit}"), format!("\\uD{upper}")]
+                        .iter()
+                        .fold(text, |text, half| text.replace(half, &masked))
+                },
+            );
+            Document { roots: yaml::parse(&paired, Dialect::Json)?, json: true, tags: Vec::new() }
+        }
+        Some(Err(problem)) if named_json && tags.is_empty() => return Err(problem),
+        _ if tags.is_empty() => plain(text)?,
+        // Tags that do not add up may be the text of some other program, inside a string.
+        _ => {
+            template(text, tags, named_json).or_else(|problem| plain(text).map_err(|_| problem))?
+        }
+    };
+    match document.roots.iter().find(|root| !root.is_collection() && !root.is_null()) {
+        Some(root) => {
+            let start = root.span.start as usize;
+            Err(Problem::new(
+                Span::new(start, start),
+                "this is text, not a map or a list in YAML or JSON",
+            ))
+        }
+        None => Ok(document),
+    }
+}
+
+fn plain(text: &str) -> Result<Document, Problem> {
+    Ok(Document { roots: yaml::parse(text, Dialect::Plain)?, ..Document::default() })
+}
+
+fn template(text: &str, mut tags: Vec<Tag>, json: bool) -> Result<Document, Problem> {
+    let mut roots = Vec::new();
+    for masked in branches::variants(text, &mut tags)? {
+        // A branch with no content is a document too, so that edits keep the number of them.
+        let parse = |masked: &str| match yaml::parse(masked, Dialect::Masked(text))? {
+            none if none.is_empty() => {
+                yaml::parse_one(masked, Dialect::Plain).map(|empty| vec![empty])
+            }
+            documents => Ok(documents),
+        };
+        roots.extend(parse(&masked).map_err(|problem| {
+            Problem::new(
+                problem.span,
+                format!("a branch of this template is not YAML: {}", problem.message),
+            )
+        })?);
+    }
+    Ok(Document { roots, json, tags })
+}
+
+fn check_json(text: &str, body: &str) -> Result<(), Problem> {
+    let Err(error) = serde_json::from_str::<serde::de::IgnoredAny>(body) else { return Ok(()) };
+    let start = Lines::new(text).span(text, error.line()).start as usize;
+    let message = error.to_string();
+    let cause = message.split(" at line ").next().unwrap_or(&message);
+    Err(Problem::new(Span::new(start, start), format!("this is not valid JSON: {cause}")))
+}

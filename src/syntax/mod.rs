@@ -1,0 +1,6 @@
+//! From text to trees that know their bytes, and from values back to text.
+
+pub mod document;
+pub mod reference;
+pub mod template;
+pub mod yaml;

@@ -1,0 +1,156 @@
+//! Events from libyaml, the parser that reclass uses. All `unsafe` code is here.
+#![allow(unsafe_code)]
+
+use std::ffi::{CStr, c_char};
+use std::marker::PhantomData;
+use std::mem::MaybeUninit;
+
+use compact_str::CompactString;
+use libyaml_rs as sys;
+
+use super::Style;
+use crate::base::span::{BOM, Problem, Span};
+
+pub enum Token {
+    DocumentStart,
+    StreamEnd,
+    Alias(String),
+    Scalar(CompactString, Style),
+    ListStart(Style),
+    MapStart(Style),
+    /// The end of a list or a map.
+    End,
+}
+
+pub struct Event {
+    pub token: Token,
+    pub span: Span,
+    pub anchor: Option<String>,
+    pub tag: Option<String>,
+}
+
+pub struct Parser<'a> {
+    /// From `Box::into_raw`: the parser points at itself, so it must neither move nor be reborrowed.
+    raw: *mut sys::yaml_parser_t,
+    /// libyaml's offsets do not count a byte order mark.
+    skipped: usize,
+    input: PhantomData<&'a str>,
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(text: &'a str) -> Parser<'a> {
+        let body = text.strip_prefix(BOM).unwrap_or(text);
+        let raw = Box::into_raw(Box::<sys::yaml_parser_t>::new_uninit()).cast();
+        // SAFETY: `raw` is valid for writes and is initialised by the first call, which cannot
+        // fail because the port aborts when memory runs out. `body` outlives the parser.
+        unsafe {
+            let _ = sys::yaml_parser_initialize(raw);
+            sys::yaml_parser_set_encoding(raw, sys::YAML_UTF8_ENCODING);
+            sys::yaml_parser_set_input_string(raw, body.as_ptr(), body.len() as u64);
+        }
+        Parser { raw, skipped: text.len() - body.len(), input: PhantomData }
+    }
+
+    pub fn next(&mut self) -> Result<Event, Problem> {
+        loop {
+            let mut event = MaybeUninit::<sys::yaml_event_t>::uninit();
+            // SAFETY: the parser is initialised. A successful call fills `event`, which is read
+            // and then deleted exactly once.
+            let copied = unsafe {
+                if sys::yaml_parser_parse(self.raw, event.as_mut_ptr()).fail {
+                    return Err(self.problem());
+                }
+                let copied = self.copy(event.assume_init_ref());
+                sys::yaml_event_delete(event.as_mut_ptr());
+                copied
+            };
+            if let Some(event) = copied {
+                return Ok(event);
+            }
+        }
+    }
+
+    /// # Safety
+    /// `event` must come from a successful `yaml_parser_parse` and not be deleted yet.
+    unsafe fn copy(&self, event: &sys::yaml_event_t) -> Option<Event> {
+        let collection = |flow: bool| if flow { Style::Flow } else { Style::Block };
+        let none = std::ptr::null_mut();
+        // SAFETY: `type_` says which member of the union is set. Its strings are null or live.
+        unsafe {
+            let (token, anchor, tag) = match event.type_ {
+                sys::YAML_SCALAR_EVENT => {
+                    let scalar = event.data.scalar;
+                    let bytes = std::slice::from_raw_parts(scalar.value, scalar.length as usize);
+                    let style = match scalar.style {
+                        sys::YAML_PLAIN_SCALAR_STYLE => Style::Plain,
+                        sys::YAML_SINGLE_QUOTED_SCALAR_STYLE => Style::Single,
+                        sys::YAML_DOUBLE_QUOTED_SCALAR_STYLE => Style::Double,
+                        _ => Style::Block,
+                    };
+                    let text = std::str::from_utf8(bytes).unwrap_or_default();
+                    (Token::Scalar(text.into(), style), scalar.anchor, scalar.tag)
+                }
+                sys::YAML_MAPPING_START_EVENT => {
+                    let map = event.data.mapping_start;
+                    let style = collection(map.style == sys::YAML_FLOW_MAPPING_STYLE);
+                    (Token::MapStart(style), map.anchor, map.tag)
+                }
+                sys::YAML_SEQUENCE_START_EVENT => {
+                    let list = event.data.sequence_start;
+                    let style = collection(list.style == sys::YAML_FLOW_SEQUENCE_STYLE);
+                    (Token::ListStart(style), list.anchor, list.tag)
+                }
+                sys::YAML_ALIAS_EVENT => {
+                    (Token::Alias(string(event.data.alias.anchor.cast())?), none, none)
+                }
+                sys::YAML_MAPPING_END_EVENT | sys::YAML_SEQUENCE_END_EVENT => {
+                    (Token::End, none, none)
+                }
+                sys::YAML_DOCUMENT_START_EVENT => (Token::DocumentStart, none, none),
+                sys::YAML_STREAM_START_EVENT | sys::YAML_DOCUMENT_END_EVENT => return None,
+                _ => (Token::StreamEnd, none, none),
+            };
+            let span = self.span(event.start_mark.index, event.end_mark.index);
+            Some(Event { token, span, anchor: string(anchor.cast()), tag: string(tag.cast()) })
+        }
+    }
+
+    fn span(&self, start: u64, end: u64) -> Span {
+        Span::new(start as usize + self.skipped, end as usize + self.skipped)
+    }
+
+    fn problem(&self) -> Problem {
+        // SAFETY: the parser is initialised, and its messages are null or static C strings.
+        let (parser, problem, context) = unsafe {
+            let parser = &*self.raw;
+            (parser, string(parser.problem.cast()), string(parser.context.cast()))
+        };
+        let problem = problem.unwrap_or_default();
+        // These are noticed only lines later; the mistake is where the construct began.
+        let late = ["could not find expected ':'", "found unexpected end of stream"];
+        let at = match parser.error {
+            sys::YAML_READER_ERROR => parser.problem_offset,
+            _ if late.contains(&problem.as_str()) => parser.context_mark.index,
+            _ => parser.problem_mark.index,
+        };
+        let context = context.map(|context| format!(" {context}")).unwrap_or_default();
+        Problem::new(self.span(at, at), problem + &context)
+    }
+}
+
+impl Drop for Parser<'_> {
+    fn drop(&mut self) {
+        // SAFETY: `raw` came from `Box::into_raw`, was initialised, and is not used again.
+        unsafe {
+            sys::yaml_parser_delete(self.raw);
+            drop(Box::from_raw(self.raw.cast::<MaybeUninit<sys::yaml_parser_t>>()));
+        }
+    }
+}
+
+/// # Safety
+/// `text` must be null or point at a live C string.
+unsafe fn string(text: *const c_char) -> Option<String> {
+    // SAFETY: the caller's promise.
+    (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned())
+}
