@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use crate::base::data::{Name, Value};
-use crate::base::key::{Key, Pattern, Step};
+use crate::base::key::{Key, Pattern, Segment};
 use crate::change::edit::{self, Edit, Op};
 use crate::model::{File, Role, outline};
 use crate::syntax::reference::Syntax;
 use crate::syntax::yaml::emit::{Literal, YAML};
-use crate::syntax::yaml::{self, Dialect, Node, Style, search};
+use crate::syntax::yaml::{self, Flavor, Node, Style, search};
 
 /// A rewrite must leave a string as well-formed as it was, and rename each path that it is asked to.
 pub fn reference(text: &str) {
@@ -40,7 +40,7 @@ pub fn pattern(text: &str) {
     let (first, second) = text.split_once('\n').unwrap_or((text, "z:$1"));
     let (Ok(from), Ok(tree)) = (
         Pattern::parse(first),
-        yaml::parse_one("{a: {b: [{name: x, a: 1}, 2], ab: é}, b: {a: {a: 3}}}", Dialect::Plain),
+        yaml::parse_one("{a: {b: [{name: x, a: 1}, 2], ab: é}, b: {a: {a: 3}}}", Flavor::Plain),
     ) else {
         return;
     };
@@ -104,12 +104,14 @@ fn try_edit(input: &str) -> EditOutcome {
         3 => (key, Op::Wrap),
         4 => (fresh(&key), Op::Insert(literal())),
         5 => (key, Op::Override),
-        6 => (key.join(&[Step::Index(usize::from(to % 3))]), Op::InsertItems(literal().in_list())),
+        6 => {
+            (key.join(&[Segment::Index(usize::from(to % 3))]), Op::InsertItems(literal().in_list()))
+        }
         _ => (key, Op::Retext(Arc::new(|text| text.replace('a', ": #'")))),
     };
     let value = Value::map([("text", Value::text(text))]);
     assert!(
-        yaml::parse_one(&YAML.block(&value, 0), Dialect::Plain)
+        yaml::parse_one(&YAML.block(&value, 0), Flavor::Plain)
             .is_ok_and(|read| read.to_value() == value)
     );
     let edit = Edit { part: 0, key, op };
@@ -136,7 +138,7 @@ fn try_edit(input: &str) -> EditOutcome {
 /// The editor trusts its caller to put items only into a list, and not beyond its end.
 fn has_target(edit: &Edit, root: &Node) -> bool {
     match (&edit.op, edit.key.last()) {
-        (Op::InsertItems(_), Some(&Step::Index(at))) => {
+        (Op::InsertItems(_), Some(&Segment::Index(at))) => {
             let list = root.get(&edit.key.parent()).and_then(Node::list);
             list.is_some_and(|items| at <= items.len())
         }
@@ -181,7 +183,7 @@ fn is_result_of(edit: &Edit, mut data: Value, mut after: Value) -> bool {
             data.put(&key.parent().child(Name::new(&format!("~{name}"))), old);
         }
         (Op::InsertItems(new), _) => {
-            if let (Some(Value::List(items)), Some(&Step::Index(at))) =
+            if let (Some(Value::List(items)), Some(&Segment::Index(at))) =
                 (data.get_mut(&key.parent()), key.last())
             {
                 items.splice(at..at, new.value.items().iter().cloned());
@@ -229,7 +231,7 @@ fn prune(data: &mut Value, key: &Key) {
             Some(value) => value.items().is_empty() && value.entries().is_empty(),
             None => false,
         };
-        if is_empty && matches!(parent.last(), Some(Step::Name(_))) {
+        if is_empty && matches!(parent.last(), Some(Segment::Name(_))) {
             data.take(parent);
         } else if is_empty {
             data.put(parent, Value::NULL);

@@ -9,7 +9,7 @@ use crate::base::data::{Difference, Name};
 use crate::base::key::Key;
 use crate::base::span::FileId;
 use crate::change::prove;
-use crate::resolve::{Fleet, View, ViewKind};
+use crate::resolve::{Hierarchy, View, ViewKind};
 
 #[derive(Default)]
 pub struct Comparison {
@@ -23,7 +23,7 @@ pub struct Comparison {
     pub compared: usize,
 }
 
-pub fn compare(old: &Fleet, new: &Fleet) -> Comparison {
+pub fn compare(old: &Hierarchy, new: &Hierarchy) -> Comparison {
     let (before, after) = (subjects(old), subjects(new));
     let removed = before.keys().filter(|name| !after.contains_key(name)).copied().collect();
     let mut comparison = Comparison { removed, ..Comparison::default() };
@@ -48,9 +48,9 @@ pub fn compare(old: &Fleet, new: &Fleet) -> Comparison {
 
 /// The fault before, the fault after, and the differences.
 fn compare_view(
-    old: &Fleet,
+    old: &Hierarchy,
     was: Option<&View>,
-    new: &Fleet,
+    new: &Hierarchy,
     is: &View,
 ) -> (Option<String>, Option<String>, Vec<Difference>) {
     let same_file = |(a, b): (FileId, FileId)| {
@@ -65,14 +65,14 @@ fn compare_view(
     if was.is_some_and(|was| same_shape(was) && was.files().zip(is.files()).all(same_file)) {
         return (None, None, Vec::new());
     }
-    let resolve = |fleet: &Fleet, view: &View| {
-        let resolved = fleet.resolve(view);
-        let fault = resolved.faults.iter().find(|fault| fleet.is_certain(view, fault));
+    let resolve = |hierarchy: &Hierarchy, view: &View| {
+        let resolved = hierarchy.resolve(view);
+        let fault = resolved.faults.iter().find(|fault| hierarchy.is_certain(view, fault));
         (
             fault.map(|fault| {
                 format!(
                     "{}: {}",
-                    fleet.model.locate(fleet.real_place(fault.place)),
+                    hierarchy.model.locate(hierarchy.real_place(fault.place)),
                     fault.message()
                 )
             }),
@@ -87,10 +87,10 @@ fn compare_view(
 }
 
 /// The views to compare, by a name that holds across revisions.
-fn subjects(fleet: &Fleet) -> BTreeMap<Name, &View> {
+fn subjects(hierarchy: &Hierarchy) -> BTreeMap<Name, &View> {
     let mut subjects = BTreeMap::new();
-    for view in fleet.views.iter().filter(|view| effects::is_consumer(fleet, view)) {
-        let (file, label) = (&fleet.model[view.root], effects::label(fleet, view));
+    for view in hierarchy.views.iter().filter(|view| effects::is_consumer(hierarchy, view)) {
+        let (file, label) = (&hierarchy.model[view.root], effects::label(hierarchy, view));
         let text = |key: &str| {
             file.data(view.part)?
                 .get(&Key::parse(key))

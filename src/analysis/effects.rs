@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::analysis::secret;
 use crate::base::data::{Difference, Name, Scalar, Value};
 use crate::base::key::Key;
-use crate::resolve::{Fleet, View, ViewKind};
+use crate::resolve::{Hierarchy, View, ViewKind};
 use crate::syntax::yaml::emit;
 
 pub struct Effect {
@@ -67,15 +67,15 @@ impl Effects {
 
 /// Whether a view is one whose data users care for: a node, a document, or in a model with no
 /// nodes at all, a class that nothing includes.
-pub fn is_consumer(fleet: &Fleet, view: &View) -> bool {
+pub fn is_consumer(hierarchy: &Hierarchy, view: &View) -> bool {
     view.kind != ViewKind::Class
-        || (fleet.is_top(view) && fleet.views.first().is_some_and(|first| !first.is_node()))
+        || (hierarchy.is_top(view) && hierarchy.views.first().is_some_and(|first| !first.is_node()))
 }
 
 /// A node's name, or a document's path from the working folder.
-pub fn label(fleet: &Fleet, view: &View) -> Name {
+pub fn label(hierarchy: &Hierarchy, view: &View) -> Name {
     if view.kind == ViewKind::Document {
-        Name::new(&fleet.model.shown(view.root))
+        Name::new(&hierarchy.model.shown(view.root))
     } else {
         view.name
     }

@@ -7,7 +7,7 @@ use crate::base::key::Key;
 use crate::base::limits;
 use crate::base::span::Place;
 use crate::resolve::provenance::{self, Definition};
-use crate::resolve::{Fleet, Via, View};
+use crate::resolve::{Hierarchy, Via, View};
 use crate::syntax::reference::{Piece, Prefix};
 
 pub struct Explanation {
@@ -29,22 +29,22 @@ pub struct Layer {
     pub references: Vec<Explanation>,
 }
 
-pub fn explain(fleet: &Fleet, view: &View, key: &Key) -> Explanation {
-    Explainer { fleet, view, seen: HashSet::default() }.key(key, 0)
+pub fn explain(hierarchy: &Hierarchy, view: &View, key: &Key) -> Explanation {
+    Explainer { hierarchy, view, seen: HashSet::default() }.key(key, 0)
 }
 
 struct Explainer<'a> {
-    fleet: &'a Fleet,
+    hierarchy: &'a Hierarchy,
     view: &'a View,
     seen: HashSet<Key>,
 }
 
 impl Explainer<'_> {
     fn key(&mut self, key: &Key, depth: usize) -> Explanation {
-        let value = self.fleet.value(self.view, key);
+        let value = self.hierarchy.value(self.view, key);
         let fresh = depth < limits::REFERENCE_DEPTH && self.seen.insert(key.clone());
         let found = if fresh {
-            provenance::definitions(&self.fleet.model, self.view, key)
+            provenance::definitions(&self.hierarchy.model, self.view, key)
         } else {
             Vec::new()
         };
@@ -62,7 +62,7 @@ impl Explainer<'_> {
         value: Option<&Value>,
         depth: usize,
     ) -> Layer {
-        let model = &self.fleet.model;
+        let model = &self.hierarchy.model;
         let merges =
             matches!(value, Some(Value::List(_) | Value::Map(_))) && !own.entry.value.is_null();
         let direct = || later.iter().filter(|layer| layer.beyond == 0);
@@ -94,12 +94,12 @@ impl Explainer<'_> {
         let mut chain: Vec<String> = self
             .view
             .chain(own.file)
-            .map(|place| locate(self.fleet, place))
+            .map(|place| locate(self.hierarchy, place))
             .chain(mapped.then(|| "class_mappings".to_owned()))
             .collect();
         chain.reverse();
         Layer {
-            place: locate(self.fleet, own.place(model)),
+            place: locate(self.hierarchy, own.place(model)),
             written: own.entry.value.to_value(),
             key: own.entry.key.to_string(),
             fate,
@@ -118,7 +118,7 @@ impl Explainer<'_> {
             let path = match piece {
                 Piece::Reference(path) => Key::of(path),
                 Piece::Nested(inner) => Key::of(
-                    &self.fleet.model.reclass().syntax.split_path(&self.spell(inner, paths)),
+                    &self.hierarchy.model.reclass().syntax.split_path(&self.spell(inner, paths)),
                 ),
                 Piece::Text(literal) => {
                     text.push_str(literal);
@@ -127,7 +127,7 @@ impl Explainer<'_> {
                 Piece::Query(_) => continue,
             };
             text.extend(
-                self.fleet
+                self.hierarchy
                     .value(self.view, &path)
                     .as_ref()
                     .and_then(Value::scalar)
@@ -141,7 +141,7 @@ impl Explainer<'_> {
     }
 }
 
-fn locate(fleet: &Fleet, place: Place) -> String {
-    let derived = if fleet.model[place.file].is_derived() { " (derived node)" } else { "" };
-    format!("{}{derived}", fleet.model.locate(fleet.real_place(place)))
+fn locate(hierarchy: &Hierarchy, place: Place) -> String {
+    let derived = if hierarchy.model[place.file].is_derived() { " (derived node)" } else { "" };
+    format!("{}{derived}", hierarchy.model.locate(hierarchy.real_place(place)))
 }

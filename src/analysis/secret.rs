@@ -1,7 +1,7 @@
 //! Keeps values under keys that look secret out of reports.
 
 use crate::base::data::{Scalar, Value};
-use crate::base::key::{Key, Step};
+use crate::base::key::{Key, Segment};
 use crate::base::wording;
 use crate::syntax::yaml::emit;
 
@@ -25,8 +25,8 @@ fn is_secret_name(name: &str) -> bool {
     })
 }
 
-pub fn is_secret(key: &[Step]) -> bool {
-    key.iter().any(|step| matches!(step, Step::Name(name) | Step::Named(name) if is_secret_name(name.as_str())))
+pub fn is_secret(key: &[Segment]) -> bool {
+    key.iter().any(|step| matches!(step, Segment::Name(name) | Segment::Named(name) if is_secret_name(name.as_str())))
 }
 
 /// Replaces each scalar that lies under a secret key, at `key` or below it, and returns them.

@@ -14,7 +14,7 @@ use crate::lint::diagnostic::{Diagnostic, Remedy, Severity};
 use crate::lint::{self, Findings, LINTS};
 use crate::model::Model;
 use crate::report::check::{self as report, Checked, Finding};
-use crate::resolve::{Fleet, ViewKind};
+use crate::resolve::{Hierarchy, ViewKind};
 use crate::rules::Rule;
 
 /// Removing one copy of three, or a block with duplicates of its own, can leave more to fix.
@@ -71,11 +71,11 @@ pub fn check(global: &Global, args: &Check) -> Result<Exit> {
     })
 }
 
-fn lint(model: Model, rules: &[&Rule], paths: &[String]) -> (Fleet, Findings) {
+fn lint(model: Model, rules: &[&Rule], paths: &[String]) -> (Hierarchy, Findings) {
     let scope = lint::scope(&model, paths);
-    let fleet = Fleet::new(model, scope);
-    let findings = lint::check(&fleet, rules, paths);
-    (fleet, findings)
+    let hierarchy = Hierarchy::new(model, scope);
+    let findings = lint::check(&hierarchy, rules, paths);
+    (hierarchy, findings)
 }
 
 /// `None` if the given paths are no part of the model. With a lock, the safe fixes are made.
@@ -104,34 +104,34 @@ fn check_model(
         project.since.as_ref().map(|revision| model.at_revision(revision, true)).transpose()?;
     let earlier = earlier.map(|(model, _)| lint(model, &rules, paths));
     let look = |model: Model| {
-        let (fleet, mut findings) = lint(model, &rules, paths);
+        let (hierarchy, mut findings) = lint(model, &rules, paths);
         let all = findings.diagnostics.len();
         if let Some((then, old)) = &earlier {
             lint::since::keep_new(
-                (&fleet.model, &mut findings.diagnostics),
+                (&hierarchy.model, &mut findings.diagnostics),
                 (&then.model, &old.diagnostics),
             );
         }
-        (all - findings.diagnostics.len(), fleet, findings)
+        (all - findings.diagnostics.len(), hierarchy, findings)
     };
-    let (mut old, mut fleet, mut findings) = look(model);
+    let (mut old, mut hierarchy, mut findings) = look(model);
     let (mut fixed, mut notices) = (0, Vec::new());
     for lock in lock.iter().cycle().take(FIX_ROUNDS) {
-        let outcome = run::tidy(&fleet, lint::fixes(&findings.diagnostics));
+        let outcome = run::tidy(&hierarchy, lint::fixes(&findings.diagnostics));
         notices = outcome
             .skipped
             .iter()
-            .map(|skip| format!("notice: {}: {}", fleet.model.locate(skip.place), skip.message))
+            .map(|skip| format!("notice: {}: {}", hierarchy.model.locate(skip.place), skip.message))
             .collect();
         if outcome.verified.files().is_empty() {
             break;
         }
         lock.commit(&outcome.verified)?;
         let before = findings.diagnostics.len();
-        (old, fleet, findings) = look(workspace.load(target, project.clone())?);
+        (old, hierarchy, findings) = look(workspace.load(target, project.clone())?);
         fixed += before.saturating_sub(findings.diagnostics.len());
     }
-    notices.extend(workspace.notices(&fleet));
+    notices.extend(workspace.notices(&hierarchy));
 
     let place = if workspace.here.starts_with(&target.root) {
         String::new()
@@ -150,9 +150,9 @@ fn check_model(
         _ => format!("reclint check --fix{options}"),
     };
     let lints = LINTS.iter().map(|lint| (Name::new(lint.id), lint.summary.to_owned()));
-    let model = &fleet.model;
+    let model = &hierarchy.model;
     let nodes =
-        || fleet.nodes().filter(|view| view.files().any(|file| is_within(paths, &model[file])));
+        || hierarchy.nodes().filter(|view| view.files().any(|file| is_within(paths, &model[file])));
     let checked = Checked {
         root: target.shown.clone(),
         findings: findings
@@ -166,14 +166,16 @@ fn check_model(
         old,
         files: model
             .iter()
-            .filter(|(id, file)| fleet.is_used(*id) && file.is_writable() && is_within(paths, file))
+            .filter(|(id, file)| {
+                hierarchy.is_used(*id) && file.is_writable() && is_within(paths, file)
+            })
             .count(),
         nodes: nodes().count(),
         derived: nodes().any(|view| view.kind == ViewKind::Derived),
         deny_warnings: project.deny_warnings,
         rules: lints.chain(rules.iter().map(|rule| (rule.id, rule.summary.clone()))).collect(),
     };
-    workspace.release(fleet);
+    workspace.release(hierarchy);
     Ok(Some((checked, notices)))
 }
 

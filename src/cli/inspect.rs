@@ -17,7 +17,7 @@ use crate::files::git::Pin;
 use crate::model::Model;
 use crate::report::comparison::Compared;
 use crate::report::{explanation, render};
-use crate::resolve::{Fleet, Scope, View};
+use crate::resolve::{Hierarchy, Scope, View};
 
 fn with_model(
     global: &Global,
@@ -29,10 +29,10 @@ fn with_model(
     workspace.in_pool(|| work(&workspace, workspace.load(target, workspace.project(target)?)?))
 }
 
-fn open(workspace: &Workspace, model: Model, scope: Scope) -> Fleet {
-    let fleet = Fleet::new(model, scope);
-    workspace.notices(&fleet).iter().for_each(|notice| console::tell(notice));
-    fleet
+fn open(workspace: &Workspace, model: Model, scope: Scope) -> Hierarchy {
+    let hierarchy = Hierarchy::new(model, scope);
+    workspace.notices(&hierarchy).iter().for_each(|notice| console::tell(notice));
+    hierarchy
 }
 
 fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
@@ -44,9 +44,9 @@ fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str> + Cl
     format!("there is no {what} `{name}`{}", advice.unwrap_or_default())
 }
 
-fn node<'f>(fleet: &'f Fleet, name: &str) -> std::result::Result<&'f View, String> {
-    let names: Vec<&str> = fleet.nodes().map(|view| view.name.as_str()).collect();
-    fleet
+fn node<'f>(hierarchy: &'f Hierarchy, name: &str) -> std::result::Result<&'f View, String> {
+    let names: Vec<&str> = hierarchy.nodes().map(|view| view.name.as_str()).collect();
+    hierarchy
         .nodes()
         .find(|view| view.name.as_str() == name)
         .ok_or_else(|| unknown("node", name, names.iter().copied()))
@@ -63,12 +63,12 @@ fn class(model: &Model, name: &str) -> Result<View> {
 
 pub fn render(global: &Global, args: &Render) -> Result<Exit> {
     with_model(global, |workspace, model| {
-        let fleet = open(workspace, model, Scope::Nodes);
+        let hierarchy = open(workspace, model, Scope::Nodes);
         let classes: Vec<View> =
-            args.class.iter().map(|name| class(&fleet.model, name)).collect::<Result<_>>()?;
+            args.class.iter().map(|name| class(&hierarchy.model, name)).collect::<Result<_>>()?;
         let mut wanted: Vec<(Name, _)> =
-            args.nodes.iter().map(|name| (Name::new(name), node(&fleet, name))).collect();
-        let all = fleet.nodes().filter(|_| args.nodes.is_empty() && classes.is_empty());
+            args.nodes.iter().map(|name| (Name::new(name), node(&hierarchy, name))).collect();
+        let all = hierarchy.nodes().filter(|_| args.nodes.is_empty() && classes.is_empty());
         wanted.extend(all.chain(&classes).map(|view| (view.name, Ok(view))));
         wanted.dedup_by_key(|(name, _)| *name);
         if wanted.is_empty() {
@@ -78,7 +78,7 @@ pub fn render(global: &Global, args: &Render) -> Result<Exit> {
         let entry = |(name, view): &(Name, std::result::Result<&View, String>)| {
             let value = view.as_ref().map_or_else(
                 |message| render::failure("node-not-found", message),
-                |view| render::view(&fleet, view),
+                |view| render::view(&hierarchy, view),
             );
             (Exit::attention_if(value.field("error").is_some()), render::entry(*name, value, json))
         };
@@ -106,12 +106,12 @@ pub fn render(global: &Global, args: &Render) -> Result<Exit> {
 
 pub fn explain(global: &Global, args: &Explain) -> Result<Exit> {
     with_model(global, |workspace, model| {
-        let fleet = open(workspace, model, Scope::Nodes);
+        let hierarchy = open(workspace, model, Scope::Nodes);
         let own;
         let (view, key) = match (&args.class, &args.words[..]) {
-            (None, [name, key]) => (node(&fleet, name).map_err(Error::Refused)?, key),
+            (None, [name, key]) => (node(&hierarchy, name).map_err(Error::Refused)?, key),
             (Some(name), [key]) => {
-                own = class(&fleet.model, name)?;
+                own = class(&hierarchy.model, name)?;
                 (&own, key)
             }
             _ => {
@@ -123,23 +123,25 @@ pub fn explain(global: &Global, args: &Explain) -> Result<Exit> {
         let selected = Pattern::parse(key)
             .ok()
             .filter(|_| key.contains(":["))
-            .and_then(|pattern| fleet.matches(view, &pattern).pop());
-        let key = selected
-            .map_or_else(|| Key::of(&fleet.model.reclass().syntax.split_path(key)), |(key, _)| key);
-        let explanation = explain::explain(&fleet, view, &key);
+            .and_then(|pattern| hierarchy.matches(view, &pattern).pop());
+        let key = selected.map_or_else(
+            || Key::of(&hierarchy.model.reclass().syntax.split_path(key)),
+            |(key, _)| key,
+        );
+        let explanation = explain::explain(&hierarchy, view, &key);
         console::print(&explanation::human(
-            &view.describe(&fleet.model),
+            &view.describe(&hierarchy.model),
             &explanation,
             workspace.color,
         ))?;
-        if let Some(fault) = fleet.fault(view) {
+        if let Some(fault) = hierarchy.fault(view) {
             console::tell(&format!(
                 "notice: reclass fails on this view: {}: {}",
-                fleet.model.locate(fleet.real_place(fault.place)),
+                hierarchy.model.locate(hierarchy.real_place(fault.place)),
                 fault.message()
             ));
         }
-        let parent = fleet.value(view, &key.parent()).filter(|_| explanation.value.is_none());
+        let parent = hierarchy.value(view, &key.parent()).filter(|_| explanation.value.is_none());
         let siblings =
             parent.iter().flat_map(|parent| parent.entries()).map(|(name, _)| name.as_str());
         if let Some(meant) =
@@ -178,7 +180,7 @@ pub fn diff(global: &Global, args: &Diff) -> Result<Exit> {
         };
         let caveats: BTreeSet<String> =
             old_pins.iter().chain(&new_pins).filter(matters).map(caveat).collect();
-        let (old, new) = (Fleet::new(old, Scope::All), open(workspace, new, Scope::All));
+        let (old, new) = (Hierarchy::new(old, Scope::All), open(workspace, new, Scope::All));
         let noun = match (
             new.nodes().next().is_some(),
             new.model.files.iter().any(|file| file.is_document()),

@@ -14,7 +14,7 @@ use crate::change::run::{self, Options, Proposal, is_within};
 use crate::config::Project;
 use crate::lint::diagnostic::Severity;
 use crate::report::migration::{self as report, Migrated};
-use crate::resolve::{Fleet, Scope};
+use crate::resolve::{Hierarchy, Scope};
 use crate::rules::{self, Action, ClassPattern, Move, Renaming, Rule};
 
 pub fn migrate(global: &Global, args: &Migrate) -> Result<Exit> {
@@ -146,13 +146,13 @@ impl<'a> Job<'a> {
             {
                 return Ok(None);
             }
-            let fleet = Fleet::new(model, Scope::All);
+            let hierarchy = Hierarchy::new(model, Scope::All);
             if let Some(rule) = self.rule.filter(|_| workspace.targets.len() == 1) {
-                check_subject(&fleet, rule)?;
+                check_subject(&hierarchy, rule)?;
             }
             let ask = |proposal: &Proposal<'_>| self.ask(proposal);
             let outcome = run::run(
-                &fleet,
+                &hierarchy,
                 &rules,
                 Options {
                     within: &target.paths,
@@ -165,14 +165,14 @@ impl<'a> Job<'a> {
             let migrated = Migrated {
                 written,
                 ..Migrated::new(
-                    &fleet,
+                    &hierarchy,
                     outcome,
                     patch_base(&workspace.here, &target.root),
                     self.show_secrets,
                 )
             };
-            let notices = workspace.notices(&fleet);
-            workspace.release(fleet);
+            let notices = workspace.notices(&hierarchy);
+            workspace.release(hierarchy);
             Ok(Some((migrated, notices)))
         })
     }
@@ -204,15 +204,16 @@ fn patch_base<'p>(here: &'p Path, root: &'p Path) -> &'p Path {
 }
 
 /// If neither name exists, `mv` was given a misspelt one. If only the new one does, it has run before.
-fn check_subject(fleet: &Fleet, rule: &Rule) -> Result<()> {
-    let model = &fleet.model;
+fn check_subject(hierarchy: &Hierarchy, rule: &Rule) -> Result<()> {
+    let model = &hierarchy.model;
     let (what, name, meant) = match rule.steps.first().map(|step| &step.action) {
         Some(Action::Move(step))
             if [&step.from, &step.to.widen(&step.from)]
                 .iter()
-                .all(|key| plan::sites(fleet, key).is_empty()) =>
+                .all(|key| plan::sites(hierarchy, key).is_empty()) =>
         {
-            let (old, parents) = (step.from.to_string(), plan::sites(fleet, &step.from.parent()));
+            let (old, parents) =
+                (step.from.to_string(), plan::sites(hierarchy, &step.from.parent()));
             let siblings: Vec<String> = parents
                 .iter()
                 .flat_map(|site| {
@@ -244,7 +245,7 @@ fn check_subject(fleet: &Fleet, rule: &Rule) -> Result<()> {
         }
         _ => return Ok(()),
     };
-    let broken = model.iter().any(|(id, file)| fleet.is_used(id) && file.parsed().broken);
+    let broken = model.iter().any(|(id, file)| hierarchy.is_used(id) && file.parsed().broken);
     let advice = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
     if broken { Ok(()) } else { Err(Error::Refused(format!("{what} `{name}`{advice}"))) }
 }

@@ -17,7 +17,7 @@ use crate::lint::{self, LINTS};
 use crate::model::Model;
 use crate::report::catalogue::{self, Item};
 use crate::report::{Page, Tone};
-use crate::resolve::{Fleet, Scope};
+use crate::resolve::{Hierarchy, Scope};
 use crate::rules::{Catalogue, Rule, RuleTest};
 
 pub fn rules(global: &Global, args: &Rules) -> Result<Exit> {
@@ -121,14 +121,14 @@ fn run_test(rule: &Rule, test: &RuleTest) -> Result<Vec<String>> {
                 .filter(outside)
                 .flat_map(|path| glob::Pattern::new(&glob::Pattern::escape(path))),
         );
-        Ok::<_, Error>(Fleet::new(Model::load(root, root, project, &[])?, Scope::All))
+        Ok::<_, Error>(Hierarchy::new(Model::load(root, root, project, &[])?, Scope::All))
     };
-    let (fleet, mut complaints) = (open()?, Vec::new());
+    let (hierarchy, mut complaints) = (open()?, Vec::new());
     if let Some(expected) = test.findings {
-        let found = lint::check(&fleet, &[rule], &[]).diagnostics;
+        let found = lint::check(&hierarchy, &[rule], &[]).diagnostics;
         let lines: String = found
             .iter()
-            .map(|own| format!("\n  {}: {}", fleet.model.locate(own.place), own.message))
+            .map(|own| format!("\n  {}: {}", hierarchy.model.locate(own.place), own.message))
             .collect();
         complaints.extend((found.len() != expected).then(|| {
             format!(
@@ -138,11 +138,11 @@ fn run_test(rule: &Rule, test: &RuleTest) -> Result<Vec<String>> {
             )
         }));
     }
-    let outcome = run::run(&fleet, &[rule], Options::default());
+    let outcome = run::run(&hierarchy, &[rule], Options::default());
     let lines: String = outcome
         .skipped
         .iter()
-        .map(|skip| format!("\n  {}: {}", fleet.model.locate(skip.place), skip.message))
+        .map(|skip| format!("\n  {}: {}", hierarchy.model.locate(skip.place), skip.message))
         .collect();
     complaints.extend((outcome.skipped.len() != test.skipped).then(|| {
         format!("expected {} skipped, but {} are{lines}", test.skipped, outcome.skipped.len())

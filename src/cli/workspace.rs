@@ -17,7 +17,7 @@ use crate::files::write::{JOURNAL, Lock};
 use crate::files::{self, discover};
 use crate::lint::LINTS;
 use crate::model::Model;
-use crate::resolve::Fleet;
+use crate::resolve::Hierarchy;
 use crate::rules::Catalogue;
 
 pub struct Workspace {
@@ -231,10 +231,10 @@ impl Workspace {
     }
 
     /// What a reader of a model's results should know.
-    pub fn notices(&self, fleet: &Fleet) -> Vec<String> {
-        let setup = &fleet.model.setup;
+    pub fn notices(&self, hierarchy: &Hierarchy) -> Vec<String> {
+        let setup = &hierarchy.model.setup;
         let cut_short = setup.root.join(JOURNAL).exists().then(|| format!("{} shows a write that is under way or was cut short; `reclint migrate` sets that right", setup.show(JOURNAL)));
-        fleet
+        hierarchy
             .absent()
             .iter()
             .map(|layer| layer.notice(setup))
@@ -262,9 +262,9 @@ impl Workspace {
     }
 
     /// Freeing the last model would only delay the exit.
-    pub fn release(&self, fleet: Fleet) {
+    pub fn release(&self, hierarchy: Hierarchy) {
         if self.targets.len() == 1 {
-            std::mem::forget(fleet);
+            std::mem::forget(hierarchy);
         }
     }
 

@@ -8,13 +8,13 @@ use crate::base::error::{Error, Result};
 use crate::base::span::{Lines, Problem, Span};
 use crate::base::wording;
 use crate::lint::diagnostic::Severity;
-use crate::syntax::yaml::{self, Dialect, Entry, Kind, Node};
+use crate::syntax::yaml::{self, Entry, Flavor, Kind, Node};
 
 type Read<T> = std::result::Result<T, Problem>;
 
 /// Parses a file and interprets it with `build`.
 pub fn read<T>(path: &str, text: &str, build: impl FnOnce(Field<'_>) -> Read<T>) -> Result<T> {
-    let root = yaml::parse_one(text, Dialect::Plain);
+    let root = yaml::parse_one(text, Flavor::Plain);
     root.and_then(|node| build(Field { name: "the file", node: &node, source: text })).map_err(
         |problem| {
             let (line, column) = Lines::new(text).position(text, problem.span.start);

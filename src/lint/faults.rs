@@ -14,7 +14,7 @@ use crate::change::run::is_within;
 use crate::lint::diagnostic::{Diagnostic, Severity};
 use crate::model::may_be;
 use crate::model::salt::storage::class_lists;
-use crate::resolve::{Fleet, View, ViewKind, provenance};
+use crate::resolve::{Hierarchy, View, ViewKind, provenance};
 
 /// Looking for a close name costs a pass over all names, so only so many findings get one.
 const MOST_SUGGESTIONS: usize = 200;
@@ -28,19 +28,20 @@ struct Report<'a> {
 }
 
 /// The faults to report, and those of read-only classes that break no node.
-pub fn find(fleet: &Fleet, paths: &[String]) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
-    let model = &fleet.model;
+pub fn find(hierarchy: &Hierarchy, paths: &[String]) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
+    let model = &hierarchy.model;
     let includes_paths = |view: &View| view.files().any(|file| is_within(paths, &model[file]));
-    let views: Vec<&View> = fleet.views.iter().filter(|view| includes_paths(view)).collect();
+    let views: Vec<&View> = hierarchy.views.iter().filter(|view| includes_paths(view)).collect();
     // Values are resolved only in views that no larger view stands for.
-    let (mut views, parts): (Vec<&View>, Vec<&View>) =
-        views.into_iter().partition(|view| view.kind != ViewKind::Document && fleet.is_top(view));
-    let mut faults = fleet.certain_faults(&views);
+    let (mut views, parts): (Vec<&View>, Vec<&View>) = views
+        .into_iter()
+        .partition(|view| view.kind != ViewKind::Document && hierarchy.is_top(view));
+    let mut faults = hierarchy.certain_faults(&views);
     faults.extend(parts.iter().map(|view| {
-        view.faults.iter().filter(|fault| fleet.is_certain(view, fault)).cloned().collect()
+        view.faults.iter().filter(|fault| hierarchy.is_certain(view, fault)).cloned().collect()
     }));
     views.extend(parts);
-    faults.iter_mut().for_each(|faults| drop_explained(fleet, faults));
+    faults.iter_mut().for_each(|faults| drop_explained(hierarchy, faults));
     let of_views = views
         .iter()
         .zip(faults)
@@ -51,8 +52,8 @@ pub fn find(fleet: &Fleet, paths: &[String]) -> (Vec<Diagnostic>, Vec<Diagnostic
     for (view, fault) in of_views.chain(model.faults().iter().map(|fault| (None, fault.clone()))) {
         let node = view.filter(|view| view.is_node());
         let place = node.map_or_else(
-            || writable_side(fleet, &fault),
-            |node| blame(fleet, node, listed_at(fleet, &fault)),
+            || writable_side(hierarchy, &fault),
+            |node| blame(hierarchy, node, listed_at(hierarchy, &fault)),
         );
         let wanted = node.is_some() || view.is_none() || model[place.file].is_writable();
         // Nodes come first. What they report at an include is not counted again for the class.
@@ -84,7 +85,7 @@ pub fn find(fleet: &Fleet, paths: &[String]) -> (Vec<Diagnostic>, Vec<Diagnostic
     let diagnostics: Vec<_> = reports
         .into_par_iter()
         .enumerate()
-        .map(|(at, report)| (report.wanted, describe(fleet, report, at < MOST_SUGGESTIONS)))
+        .map(|(at, report)| (report.wanted, describe(hierarchy, report, at < MOST_SUGGESTIONS)))
         .collect();
     let (wanted, counted): (Vec<_>, Vec<_>) =
         diagnostics.into_iter().partition(|(wanted, _)| *wanted);
@@ -95,7 +96,7 @@ pub fn find(fleet: &Fleet, paths: &[String]) -> (Vec<Diagnostic>, Vec<Diagnostic
 }
 
 /// Leaves out missing keys that follow from another fault.
-fn drop_explained(fleet: &Fleet, faults: &mut Vec<Fault>) {
+fn drop_explained(hierarchy: &Hierarchy, faults: &mut Vec<Fault>) {
     let missing = |fault: &Fault| {
         if let Cause::Unresolved { path, .. } = &fault.cause { Some(path.clone()) } else { None }
     };
@@ -106,7 +107,7 @@ fn drop_explained(fleet: &Fleet, faults: &mut Vec<Fault>) {
             faults
                 .iter()
                 .filter(|fault| fault.key.is_empty())
-                .any(|fault| explains(fleet, fault, path, paths.len()))
+                .any(|fault| explains(hierarchy, fault, path, paths.len()))
         })
         .collect();
     faults.retain(|fault| {
@@ -115,8 +116,8 @@ fn drop_explained(fleet: &Fleet, faults: &mut Vec<Fault>) {
 }
 
 /// Whether a file or a class that the view lacks is the likely reason for a missing key.
-fn explains(fleet: &Fleet, fault: &Fault, path: &Key, missing: usize) -> bool {
-    let model = &fleet.model;
+fn explains(hierarchy: &Hierarchy, fault: &Fault, path: &Key, missing: usize) -> bool {
+    let model = &hierarchy.model;
     let file = &model[fault.place.file];
     match &fault.cause {
         _ if file.parsed().broken => {
@@ -136,11 +137,11 @@ fn explains(fleet: &Fleet, fault: &Fault, path: &Key, missing: usize) -> bool {
     }
 }
 
-fn writable_side(fleet: &Fleet, fault: &Fault) -> Place {
+fn writable_side(hierarchy: &Hierarchy, fault: &Fault) -> Place {
     match fault.cause {
         Cause::Conflict { beneath: other, .. } | Cause::Constant { sealed: other }
-            if !fleet.model[fault.place.file].is_writable()
-                && fleet.model[other.file].is_writable() =>
+            if !hierarchy.model[fault.place.file].is_writable()
+                && hierarchy.model[other.file].is_writable() =>
         {
             other
         }
@@ -149,12 +150,12 @@ fn writable_side(fleet: &Fleet, fault: &Fault) -> Place {
 }
 
 /// For a class that a derived node lacks, the item under `reclass:storage` that names it.
-fn listed_at(fleet: &Fleet, fault: &Fault) -> Place {
-    let (origin, Cause::ClassNotFound(class)) = (fleet.real_place(fault.place), &fault.cause)
+fn listed_at(hierarchy: &Hierarchy, fault: &Fault) -> Place {
+    let (origin, Cause::ClassNotFound(class)) = (hierarchy.real_place(fault.place), &fault.cause)
     else {
         return fault.place;
     };
-    let file = &fleet.model[origin.file];
+    let file = &hierarchy.model[origin.file];
     let mut items = class_lists(file, 0)
         .into_iter()
         .flat_map(|list| list.items)
@@ -167,26 +168,26 @@ fn listed_at(fleet: &Fleet, fault: &Fault) -> Place {
 }
 
 /// The place itself if it is writable, or else the writable include that brings it into the node.
-fn blame(fleet: &Fleet, node: &View, place: Place) -> Place {
-    let model = &fleet.model;
+fn blame(hierarchy: &Hierarchy, node: &View, place: Place) -> Place {
+    let model = &hierarchy.model;
     let nearest = |view: &View, place: Place| match model[place.file].is_writable() {
         true => Some(place),
         false => view.position(place.file).and_then(|_| view.writable_includer(model, place.file)),
     };
     // A derived node is written nowhere but in its master's classes.
     let in_master = || {
-        let origin = fleet.real_place(Place { file: node.root, ..place });
+        let origin = hierarchy.real_place(Place { file: node.root, ..place });
         let domain = |view: &View| view.name.as_str().split_once('.').map(|(_, domain)| domain);
-        let master = fleet
+        let master = hierarchy
             .containing(origin.file)
             .find(|view| view.kind == ViewKind::Derived && domain(view) == domain(node));
         master.filter(|_| node.kind == ViewKind::Derived).and_then(|master| nearest(master, origin))
     };
-    nearest(node, place).or_else(in_master).unwrap_or(fleet.real_place(place))
+    nearest(node, place).or_else(in_master).unwrap_or(hierarchy.real_place(place))
 }
 
-fn describe(fleet: &Fleet, report: Report<'_>, suggest: bool) -> Diagnostic {
-    let (model, fault) = (&fleet.model, &report.faults[0]);
+fn describe(hierarchy: &Hierarchy, report: Report<'_>, suggest: bool) -> Diagnostic {
+    let (model, fault) = (&hierarchy.model, &report.faults[0]);
     let mut diagnostic =
         Diagnostic::new(fault.lint(), Severity::Error, report.place, fault.message());
     diagnostic.nodes = report.nodes;
@@ -221,22 +222,27 @@ fn describe(fleet: &Fleet, report: Report<'_>, suggest: bool) -> Diagnostic {
         let places = missing.iter().map(|(_, place)| (*place, "it is read here")).take(3);
         diagnostic.related = places
             .chain(missing.is_empty().then_some((fault.place, "the fault is here")))
-            .map(|(place, label)| (fleet.real_place(place), label.to_owned()))
+            .map(|(place, label)| (hierarchy.real_place(place), label.to_owned()))
             .collect();
     } else if let [(path, _)] = missing[..] {
         diagnostic.subject = path.to_string();
     }
     diagnostic.related.extend(
         other
-            .map(|(place, label)| (fleet.real_place(place), label))
+            .map(|(place, label)| (hierarchy.real_place(place), label))
             .filter(|(place, _)| *place != report.place),
     );
-    diagnostic.help = advice(fleet, report.view.filter(|_| suggest), fault, missing.len());
+    diagnostic.help = advice(hierarchy, report.view.filter(|_| suggest), fault, missing.len());
     diagnostic
 }
 
-fn advice(fleet: &Fleet, view: Option<&View>, fault: &Fault, missing: usize) -> Option<String> {
-    let model = &fleet.model;
+fn advice(
+    hierarchy: &Hierarchy,
+    view: Option<&View>,
+    fault: &Fault,
+    missing: usize,
+) -> Option<String> {
+    let model = &hierarchy.model;
     let name = fault.key.last().map(ToString::to_string).unwrap_or_default();
     Some(match &fault.cause {
         Cause::ClassNotFound(class) if class.as_str().contains(&model.reclass().syntax.open) => {
@@ -260,7 +266,7 @@ fn advice(fleet: &Fleet, view: Option<&View>, fault: &Fault, missing: usize) -> 
                 .to_owned()
         }
         Cause::Unresolved { path, .. } => {
-            match view.filter(|_| missing == 1).and_then(|view| close_key(fleet, view, path)) {
+            match view.filter(|_| missing == 1).and_then(|view| close_key(hierarchy, view, path)) {
                 Some(meant) => format!("did you mean `${{{meant}}}`?"),
                 None if path
                     .first()
@@ -288,8 +294,8 @@ fn advice(fleet: &Fleet, view: Option<&View>, fault: &Fault, missing: usize) -> 
 }
 
 /// The path with its first unknown level replaced by a close name that the view has.
-fn close_key(fleet: &Fleet, view: &View, path: &Key) -> Option<Key> {
-    let model = &fleet.model;
+fn close_key(hierarchy: &Hierarchy, view: &View, path: &Key) -> Option<Key> {
+    let model = &hierarchy.model;
     let known = (0..path.len())
         .find(|&length| provenance::definitions(model, view, &path[..=length]).is_empty())?;
     let parents = view.files().filter_map(|file| model[file].data(0)?.get(&path[..known]));

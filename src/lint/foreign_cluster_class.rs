@@ -24,7 +24,7 @@ pub const LINT: Lint = Lint {
 };
 
 fn check(subject: &mut Subject<'_>) {
-    let (model, file) = (&subject.fleet.model, subject.file);
+    let (model, file) = (&subject.hierarchy.model, subject.file);
     let folder = |cluster: &str, path: &str| path.contains(&format!("cluster/{cluster}/"));
     let Some(own) =
         cluster_of(file.name.as_str()).filter(|own| file.is_class() && folder(own, &file.path))

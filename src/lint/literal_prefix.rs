@@ -1,5 +1,5 @@
 use super::{Check, Lint, Subject};
-use crate::base::key::{Key, Step};
+use crate::base::key::{Key, Segment};
 use crate::lint::diagnostic::Severity;
 use crate::syntax::reference::Prefix;
 use crate::syntax::yaml::Node;
@@ -25,7 +25,7 @@ fn visit(subject: &mut Subject<'_>, node: &Node, key: &mut Key, verbatim: bool) 
     for (at, item) in
         node.items().iter().enumerate().filter(|(_, item)| item.is_collection() && !item.inert)
     {
-        key.push(Step::Index(at));
+        key.push(Segment::Index(at));
         visit(subject, item, key, true);
         key.pop();
     }
@@ -36,10 +36,10 @@ fn visit(subject: &mut Subject<'_>, node: &Node, key: &mut Key, verbatim: bool) 
             && entry.name.as_str().starts_with(|c: char| c.is_alphanumeric() || c == '_')
         {
             // A map that a later layer merges onto loses its prefixes after all.
-            let fleet = subject.fleet;
+            let hierarchy = subject.hierarchy;
             let kept = || {
-                fleet.containing(subject.id).any(|view| {
-                    fleet.is_top(view) && fleet.value(view, &key.child(entry.key)).is_some()
+                hierarchy.containing(subject.id).any(|view| {
+                    hierarchy.is_top(view) && hierarchy.value(view, &key.child(entry.key)).is_some()
                 })
             };
             if key.enters_list() || kept() {
@@ -51,7 +51,7 @@ fn visit(subject: &mut Subject<'_>, node: &Node, key: &mut Key, verbatim: bool) 
             }
         }
         if entry.value.is_collection() && !entry.value.inert {
-            key.push(Step::Name(if verbatim { entry.key } else { entry.name }));
+            key.push(Segment::Name(if verbatim { entry.key } else { entry.name }));
             visit(subject, &entry.value, key, verbatim || entry.prefix != Prefix::None);
             key.pop();
         }

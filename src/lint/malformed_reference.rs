@@ -3,7 +3,7 @@ use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::span::FileId;
 use crate::lint::diagnostic::Severity;
-use crate::resolve::{Fleet, provenance};
+use crate::resolve::{Hierarchy, provenance};
 use crate::syntax::yaml::{Node, Style};
 
 pub const LINT: Lint = Lint {
@@ -21,7 +21,7 @@ fn check(subject: &mut Subject<'_>) {
     if subject.file.syntax().open != "${" || subject.file.syntax().delimiter != ":" {
         return;
     }
-    let (fleet, id) = (subject.fleet, subject.id);
+    let (hierarchy, id) = (subject.hierarchy, subject.id);
     for section in subject.sections() {
         section.each_written(&mut |node| {
             let mut report = |written: String, about: String, meant: &str| {
@@ -33,21 +33,21 @@ fn check(subject: &mut Subject<'_>) {
                     .found
                     .push(finding.about(about).help(format!("did you mean `${{{meant}}}`?")));
             };
-            if let Some(path) = as_map(node).filter(|path| is_path(fleet, id, path)) {
+            if let Some(path) = as_map(node).filter(|path| is_path(hierarchy, id, path)) {
                 report(format!("{{{path}}}"), path.to_owned(), path);
             }
             for (written, path) in node
                 .as_str()
                 .into_iter()
                 .flat_map(in_text)
-                .filter(|(_, path)| is_path(fleet, id, path))
+                .filter(|(_, path)| is_path(hierarchy, id, path))
             {
                 report(written.to_owned(), path.to_owned(), path);
             }
             node.template().into_iter().for_each(|template| {
                 template.each_path(&mut |path| {
                     if let Some(meant) =
-                        corrected(path).filter(|_| !exists(fleet, id, &Key::of(path)))
+                        corrected(path).filter(|_| !exists(hierarchy, id, &Key::of(path)))
                     {
                         report(
                             format!("${{{}}}", Key::of(path)),
@@ -94,13 +94,15 @@ fn in_text(text: &str) -> Vec<(&str, &str)> {
     found
 }
 
-fn is_path(fleet: &Fleet, file: FileId, text: &str) -> bool {
+fn is_path(hierarchy: &Hierarchy, file: FileId, text: &str) -> bool {
     let whole = text.contains(':') && !text.split(':').any(str::is_empty);
-    whole && (text.starts_with("_param:") || exists(fleet, file, &Key::parse(text)))
+    whole && (text.starts_with("_param:") || exists(hierarchy, file, &Key::parse(text)))
 }
 
-fn exists(fleet: &Fleet, file: FileId, key: &Key) -> bool {
-    fleet.containing(file).any(|view| !provenance::definitions(&fleet.model, view, key).is_empty())
+fn exists(hierarchy: &Hierarchy, file: FileId, key: &Key) -> bool {
+    hierarchy
+        .containing(file)
+        .any(|view| !provenance::definitions(&hierarchy.model, view, key).is_empty())
 }
 
 /// The `_param` that a path with a common slip stands for.

@@ -1,5 +1,5 @@
 use super::{Check, Lint, Subject};
-use crate::base::key::{Key, Step};
+use crate::base::key::{Key, Segment};
 use crate::lint::diagnostic::Severity;
 
 pub const LINT: Lint = Lint {
@@ -14,9 +14,9 @@ pub const LINT: Lint = Lint {
 };
 
 fn check(subject: &mut Subject<'_>) {
-    let (Some(data), model) = (subject.file.data(0), &subject.fleet.model) else { return };
-    let [right, plural] = ["_param", "_params"].map(Step::name);
-    let slips = ["__param", "_parm", "_parms", "_Param"].map(Step::name);
+    let (Some(data), model) = (subject.file.data(0), &subject.hierarchy.model) else { return };
+    let [right, plural] = ["_param", "_params"].map(Segment::name);
+    let slips = ["__param", "_parm", "_parms", "_Param"].map(Segment::name);
     data.walk(&mut Vec::new(), &mut |key, node| {
         let help = match key {
             [only] if *only == plural || slips.contains(only) => "did you mean `_param`?",
@@ -29,7 +29,7 @@ fn check(subject: &mut Subject<'_>) {
         let reference = format!("{}{}", syntax.open, syntax.join_path(key.iter()));
         let is_read = || {
             subject
-                .fleet
+                .hierarchy
                 .containing(subject.id)
                 .flat_map(|view| view.files())
                 .any(|file| model[file].text().contains(&reference))

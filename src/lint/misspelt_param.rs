@@ -6,7 +6,7 @@ use super::{Check, Lint};
 use crate::base::data::Name;
 use crate::base::span::Place;
 use crate::lint::diagnostic::{Diagnostic, Severity};
-use crate::resolve::Fleet;
+use crate::resolve::Hierarchy;
 
 pub const LINT: Lint = Lint {
     id: "misspelt-param",
@@ -25,8 +25,8 @@ pub const LINT: Lint = Lint {
     check: Check::Views(check),
 };
 
-fn check(fleet: &Fleet) -> Vec<Diagnostic> {
-    let (model, reads) = (&fleet.model, Reads::of(fleet));
+fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
+    let (model, reads) = (&hierarchy.model, Reads::of(hierarchy));
     // Names that agree in all but one word are found without comparing every pair.
     let mut by_rest: HashMap<(&str, &str), Vec<Name>> = HashMap::default();
     for &name in reads.readers.keys() {
@@ -34,7 +34,8 @@ fn check(fleet: &Fleet) -> Vec<Diagnostic> {
     }
     let mut similar: HashMap<Name, Vec<Name>> = HashMap::default();
     let mut found = Vec::new();
-    for (file, entry) in reads::definitions(fleet).filter(|(_, entry)| !reads.may_read(entry.name))
+    for (file, entry) in
+        reads::definitions(hierarchy).filter(|(_, entry)| !reads.may_read(entry.name))
     {
         let candidates = similar.entry(entry.name).or_insert_with(|| {
             let mut close = Vec::new();
@@ -48,7 +49,7 @@ fn check(fleet: &Fleet) -> Vec<Diagnostic> {
             close
         });
         let read_nearby = |name: Name| {
-            fleet.containing(file).any(|view| {
+            hierarchy.containing(file).any(|view| {
                 view.files().any(|layer| reads.readers[&name].binary_search(&layer).is_ok())
             })
         };

@@ -24,14 +24,14 @@ mod yaml_typing;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use crate::base::key::{Key, Step};
+use crate::base::key::{Key, Segment};
 use crate::base::span::{FileId, Place, Span};
 use crate::change::edit::{Edit, Op};
 use crate::change::plan::{Change, Origin};
 use crate::change::run::is_within;
 use crate::lint::diagnostic::{Diagnostic, Fix, Remedy, Severity};
 use crate::model::{File, Model};
-use crate::resolve::{Fleet, Scope};
+use crate::resolve::{Hierarchy, Scope};
 use crate::rules::Rule;
 use crate::syntax::yaml::Node;
 
@@ -56,9 +56,9 @@ enum Check {
     /// Runs on documents too.
     AnyFile(fn(&mut Subject<'_>)),
     /// Runs once, and sees the views around the given paths.
-    Views(fn(&Fleet) -> Vec<Diagnostic>),
+    Views(fn(&Hierarchy) -> Vec<Diagnostic>),
     /// Runs once, and must see every view.
-    Model(fn(&Fleet) -> Vec<Diagnostic>),
+    Model(fn(&Hierarchy) -> Vec<Diagnostic>),
 }
 
 pub const LINTS: &[Lint] = &[
@@ -97,7 +97,7 @@ impl Lint {
 
 /// One file before one lint.
 struct Subject<'a> {
-    fleet: &'a Fleet,
+    hierarchy: &'a Hierarchy,
     id: FileId,
     file: &'a File,
     root: &'a Node,
@@ -142,21 +142,21 @@ pub fn scope(model: &Model, paths: &[String]) -> Scope {
 }
 
 /// With `paths`: the findings under them, and the faults of the views that include them.
-pub fn check(fleet: &Fleet, rules: &[&Rule], paths: &[String]) -> Findings {
-    let (model, project) = (&fleet.model, &fleet.model.setup.project);
+pub fn check(hierarchy: &Hierarchy, rules: &[&Rule], paths: &[String]) -> Findings {
+    let (model, project) = (&hierarchy.model, &hierarchy.model.setup.project);
     let lints: Vec<&Lint> =
         LINTS.iter().filter(|lint| lint.severity_in(model) != Severity::Off).collect();
     let wanted = |diagnostic: &Diagnostic| is_within(paths, &model[diagnostic.place.file]);
     let faults = || {
         if lints.iter().any(|lint| matches!(lint.check, Check::Fault)) {
-            faults::find(fleet, paths)
+            faults::find(hierarchy, paths)
         } else {
             Default::default()
         }
     };
     let (((breaking, harmless), local), (of_views, of_rules)) = rayon::join(
-        || rayon::join(faults, || check_files(fleet, &lints, paths)),
-        || rayon::join(|| check_views(fleet, &lints), || rule_findings::find(fleet, rules)),
+        || rayon::join(faults, || check_files(hierarchy, &lints, paths)),
+        || rayon::join(|| check_views(hierarchy, &lints), || rule_findings::find(hierarchy, rules)),
     );
     let others = [harmless, local, of_views, of_rules].into_iter().flatten().filter(wanted);
     let (own, foreign): (Vec<_>, Vec<_>) =
@@ -187,18 +187,18 @@ pub fn check(fleet: &Fleet, rules: &[&Rule], paths: &[String]) -> Findings {
     Findings { diagnostics, read_only: counted.count() }
 }
 
-fn check_files(fleet: &Fleet, lints: &[&Lint], paths: &[String]) -> Vec<Diagnostic> {
-    let files: Vec<(FileId, &File)> = fleet
+fn check_files(hierarchy: &Hierarchy, lints: &[&Lint], paths: &[String]) -> Vec<Diagnostic> {
+    let files: Vec<(FileId, &File)> = hierarchy
         .model
         .iter()
-        .filter(|(id, file)| fleet.is_used(*id) && !file.is_derived() && is_within(paths, file))
+        .filter(|(id, file)| hierarchy.is_used(*id) && !file.is_derived() && is_within(paths, file))
         .collect();
     let check = |&(id, file): &(FileId, &File)| {
         let mut found = Vec::new();
         for (part, lint) in
             file.parsed().parts.iter().flat_map(|part| lints.iter().map(move |lint| (part, lint)))
         {
-            let subject = &mut Subject { fleet, id, file, root: &part.root, found: &mut found };
+            let subject = &mut Subject { hierarchy, id, file, root: &part.root, found: &mut found };
             match lint.check {
                 Check::File(check) if !file.is_document() => check(subject),
                 Check::AnyFile(check) => check(subject),
@@ -210,9 +210,9 @@ fn check_files(fleet: &Fleet, lints: &[&Lint], paths: &[String]) -> Vec<Diagnost
     files.par_iter().flat_map_iter(check).collect()
 }
 
-fn check_views(fleet: &Fleet, lints: &[&Lint]) -> Vec<Diagnostic> {
+fn check_views(hierarchy: &Hierarchy, lints: &[&Lint]) -> Vec<Diagnostic> {
     let check = |lint: &&Lint| match lint.check {
-        Check::Views(check) | Check::Model(check) => check(fleet),
+        Check::Views(check) | Check::Model(check) => check(hierarchy),
         _ => Vec::new(),
     };
     lints.par_iter().flat_map_iter(check).collect()
@@ -250,14 +250,14 @@ pub fn fixes(diagnostics: &[Diagnostic]) -> Vec<Change> {
             Fix::DropCopy(span) => Edit { part: 0, key: Key::default(), op: Op::DropCopy(span) },
             Fix::DropInclude(index) => Edit {
                 part: 0,
-                key: Key(vec![Step::name("classes"), Step::Index(index)]),
+                key: Key(vec![Segment::name("classes"), Segment::Index(index)]),
                 op: Op::Retire,
             },
         };
         // No view has this key; it only tells one fix from another.
         let key = Key(vec![
-            Step::Named(diagnostic.rule),
-            Step::Index(diagnostic.place.span.start as usize),
+            Segment::Named(diagnostic.rule),
+            Segment::Index(diagnostic.place.span.start as usize),
         ]);
         Some(Change {
             place: diagnostic.place,

@@ -9,23 +9,23 @@ use crate::base::span::{Place, Span};
 use crate::base::wording;
 use crate::change::plan::{self, Site, holds_in};
 use crate::lint::diagnostic::{Diagnostic, Severity};
-use crate::resolve::{Fleet, View, provenance};
-use crate::rules::{Demand, Policy, Rule, RuleStep};
+use crate::resolve::{Hierarchy, View, provenance};
+use crate::rules::{Demand, Policy, Rule, Step};
 use crate::syntax::yaml::emit;
 use crate::syntax::yaml::search::has_tag;
 
 struct Checker<'a> {
-    fleet: &'a Fleet,
+    hierarchy: &'a Hierarchy,
     rule: &'a Rule,
-    step: &'a RuleStep,
+    step: &'a Step,
     policy: &'a Policy,
     found: BTreeMap<(Place, String), Diagnostic>,
 }
 
-pub fn find(fleet: &Fleet, rule: &Rule, step: &RuleStep, policy: &Policy) -> Vec<Diagnostic> {
-    let mut checker = Checker { fleet, rule, step, policy, found: BTreeMap::new() };
+pub fn find(hierarchy: &Hierarchy, rule: &Rule, step: &Step, policy: &Policy) -> Vec<Diagnostic> {
+    let mut checker = Checker { hierarchy, rule, step, policy, found: BTreeMap::new() };
     if policy.demand != Demand::Require || checker.limits_values() {
-        plan::sites(fleet, &policy.key)
+        plan::sites(hierarchy, &policy.key)
             .iter()
             .filter(|site| !site.hit.uncertain)
             .for_each(|site| checker.check_definition(site));
@@ -88,10 +88,10 @@ impl Checker<'_> {
 
     /// A writable definition is judged where it stands, and a read-only one where it is inherited.
     fn check_definition(&mut self, site: &Site<'_>) {
-        let (fleet, model, key) = (self.fleet, &self.fleet.model, &site.hit.key);
+        let (hierarchy, model, key) = (self.hierarchy, &self.hierarchy.model, &site.hit.key);
         let writable = model[site.unit.0].is_writable();
         let written = site.hit.node.inert.then(|| self.objection(key, &site.hit.node.to_value()));
-        for view in plan::views(fleet, site.unit).filter(|_| written != Some(None)) {
+        for view in plan::views(hierarchy, site.unit).filter(|_| written != Some(None)) {
             let in_force = || {
                 key.enters_list()
                     || site.hit.node.is_collection()
@@ -103,27 +103,30 @@ impl Checker<'_> {
                 Some(site.place)
             } else {
                 view.writable_includer(model, site.unit.0)
-                    .filter(|_| fleet.is_top(view) && in_force())
+                    .filter(|_| hierarchy.is_top(view) && in_force())
             };
             let Some(place) = place.filter(|place| self.step.covers(&model[place.file].path))
             else {
                 continue;
             };
             let resolved = || {
-                let value =
-                    if key.enters_list() || !in_force() { None } else { fleet.value(view, key) };
+                let value = if key.enters_list() || !in_force() {
+                    None
+                } else {
+                    hierarchy.value(view, key)
+                };
                 self.objection(key, &value.unwrap_or(Value::Scalar(Scalar::Open("".into()))))
             };
             let objection = written
                 .clone()
                 .unwrap_or_else(resolved)
-                .filter(|_| holds_in(fleet, self.step, view, &site.hit.captures) == Some(true));
+                .filter(|_| holds_in(hierarchy, self.step, view, &site.hit.captures) == Some(true));
             if let Some(objection) = objection {
                 self.report(
                     view,
                     place,
                     objection,
-                    (!writable).then(|| fleet.real_place(site.place)),
+                    (!writable).then(|| hierarchy.real_place(site.place)),
                 );
             }
         }
@@ -131,7 +134,7 @@ impl Checker<'_> {
 
     /// Nodes must have the key. Where `paths` admits no node, the outermost files that it admits must.
     fn check_presence(&mut self) {
-        let (fleet, model) = (self.fleet, &self.fleet.model);
+        let (hierarchy, model) = (self.hierarchy, &self.hierarchy.model);
         let (step, key) = (self.step, &self.policy.key);
         let covered = |view: &View| step.covers(&model[view.root].path);
         let any_node = model.iter().any(|(_, file)| {
@@ -140,7 +143,7 @@ impl Checker<'_> {
                 && (step.paths.is_empty() || !file.is_derived())
         });
         let outermost = |view: &View| {
-            !fleet
+            !hierarchy
                 .containing(view.root)
                 .any(|other| other.root != view.root && !other.is_node() && covered(other))
         };
@@ -152,7 +155,7 @@ impl Checker<'_> {
                     model[view.root].is_document() || (!any_node && outermost(view))
                 }
         };
-        for view in fleet
+        for view in hierarchy
             .views
             .iter()
             .filter(judged)
@@ -162,7 +165,7 @@ impl Checker<'_> {
                 // With wildcards, each parent that matches must have it.
                 Some(Level::Name(name)) if key.wildcards() > 0 => {
                     let parents =
-                        fleet.matches(view, &key.parent()).into_iter().filter(|(_, parent)| {
+                        hierarchy.matches(view, &key.parent()).into_iter().filter(|(_, parent)| {
                             matches!(parent, Value::Map(_)) && parent.field(name.as_str()).is_none()
                         });
                     parents
@@ -174,7 +177,7 @@ impl Checker<'_> {
                         })
                         .collect()
                 }
-                _ => fleet
+                _ => hierarchy
                     .matches(view, key)
                     .is_empty()
                     .then(|| (key.to_string(), Captures::default()))
@@ -183,14 +186,14 @@ impl Checker<'_> {
             };
             for (key, _) in lacking
                 .into_iter()
-                .filter(|(_, captures)| holds_in(fleet, step, view, captures) == Some(true))
+                .filter(|(_, captures)| holds_in(hierarchy, step, view, captures) == Some(true))
             {
                 // A derived or generated node is fixed in its last writable class.
                 let file =
                     view.files().rfind(|file| model[*file].is_writable()).unwrap_or(view.root);
                 self.report(
                     view,
-                    fleet.real_place(Place { file, span: Span::default() }),
+                    hierarchy.real_place(Place { file, span: Span::default() }),
                     format!("`{key}` is required"),
                     None,
                 );
@@ -204,10 +207,9 @@ impl Checker<'_> {
             .message
             .as_ref()
             .map_or(objection.clone(), |advice| format!("{objection}: {advice}"));
-        message
-            .extend(source.map(|source| {
-                format!(" (inherited from {})", self.fleet.model.shown(source.file))
-            }));
+        message.extend(source.map(|source| {
+            format!(" (inherited from {})", self.hierarchy.model.shown(source.file))
+        }));
         let finding = self.found.entry((place, message.clone())).or_insert_with(|| {
             let own = Diagnostic::new(
                 self.rule.id.as_str(),

@@ -4,10 +4,10 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use crate::base::data::Name;
-use crate::base::key::Step;
+use crate::base::key::Segment;
 use crate::base::span::FileId;
 use crate::model::File;
-use crate::resolve::Fleet;
+use crate::resolve::Hierarchy;
 use crate::syntax::reference::{Piece, Template};
 use crate::syntax::yaml::Entry;
 
@@ -20,9 +20,9 @@ pub struct Reads {
 
 impl Reads {
     /// Over the files that some view has.
-    pub fn of(fleet: &Fleet) -> Reads {
+    pub fn of(hierarchy: &Hierarchy) -> Reads {
         let used: Vec<(FileId, &File)> =
-            fleet.model.iter().filter(|(id, _)| fleet.is_used(*id)).collect();
+            hierarchy.model.iter().filter(|(id, _)| hierarchy.is_used(*id)).collect();
         let parts: Vec<Reads> = used.par_chunks(256).map(Reads::of_files).collect();
         let mut all = Reads::default();
         for part in parts {
@@ -105,12 +105,12 @@ impl Reads {
 }
 
 /// The `_param` entries of writable classes and nodes.
-pub fn definitions(fleet: &Fleet) -> impl Iterator<Item = (FileId, &Entry)> {
-    let root = [Step::name("_param")];
-    let files = fleet
+pub fn definitions(hierarchy: &Hierarchy) -> impl Iterator<Item = (FileId, &Entry)> {
+    let root = [Segment::name("_param")];
+    let files = hierarchy
         .model
         .iter()
-        .filter(|(id, file)| fleet.is_used(*id) && file.is_writable() && !file.is_document());
+        .filter(|(id, file)| hierarchy.is_used(*id) && file.is_writable() && !file.is_document());
     files
         .filter_map(move |(id, file)| Some((id, file.data(0)?.get(&root)?)))
         .flat_map(|(id, params)| params.entries().iter().map(move |entry| (id, entry)))

@@ -2,7 +2,7 @@ use super::{Check, Lint};
 use crate::base::key::Key;
 use crate::base::span::{FileId, Place};
 use crate::lint::diagnostic::{Diagnostic, Severity};
-use crate::resolve::{Fleet, View, provenance};
+use crate::resolve::{Hierarchy, View, provenance};
 use crate::syntax::reference::Prefix;
 
 pub const LINT: Lint = Lint {
@@ -22,12 +22,12 @@ pub const LINT: Lint = Lint {
     check: Check::Model(check),
 };
 
-fn check(fleet: &Fleet) -> Vec<Diagnostic> {
+fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
     let mut found = Vec::new();
-    for (file, own) in fleet
+    for (file, own) in hierarchy
         .model
         .iter()
-        .filter(|(id, file)| fleet.is_used(*id) && file.is_writable() && !file.is_document())
+        .filter(|(id, file)| hierarchy.is_used(*id) && file.is_writable() && !file.is_document())
     {
         let Some(data) = own.data(0) else { continue };
         data.walk(&mut Vec::new(), &mut |key, node| {
@@ -36,9 +36,9 @@ fn check(fleet: &Fleet) -> Vec<Diagnostic> {
                 return;
             }
             // A class that includes nothing may still repeat a sibling, so the largest views decide.
-            let views = fleet.containing(file).filter(|view| fleet.is_top(view));
+            let views = hierarchy.containing(file).filter(|view| hierarchy.is_top(view));
             if let Some([(place, beneath), ..]) = views
-                .map(|view| repeated(fleet, view, file, &key))
+                .map(|view| repeated(hierarchy, view, file, &key))
                 .collect::<Option<Vec<_>>>()
                 .as_deref()
             {
@@ -53,8 +53,8 @@ fn check(fleet: &Fleet) -> Vec<Diagnostic> {
 }
 
 /// The file's definition and the equal one beneath it.
-fn repeated(fleet: &Fleet, view: &View, file: FileId, key: &Key) -> Option<(Place, Place)> {
-    let model = &fleet.model;
+fn repeated(hierarchy: &Hierarchy, view: &View, file: FileId, key: &Key) -> Option<(Place, Place)> {
+    let model = &hierarchy.model;
     let layers = provenance::definitions(model, view, key);
     let [beneath, own] = layers.windows(2).find(|pair| pair[1].file == file)? else { return None };
     let equal = beneath.live
@@ -62,5 +62,5 @@ fn repeated(fleet: &Fleet, view: &View, file: FileId, key: &Key) -> Option<(Plac
         && own.entry.prefix != Prefix::Constant
         && beneath.entry.value.to_value() == own.entry.value.to_value();
     (equal && view.absent.is_empty())
-        .then(|| (own.place(model), fleet.real_place(beneath.place(model))))
+        .then(|| (own.place(model), hierarchy.real_place(beneath.place(model))))
 }

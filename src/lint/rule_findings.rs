@@ -7,12 +7,12 @@ use crate::base::span::Place;
 use crate::change::plan::{self, Origin};
 use crate::change::run::{self, Options};
 use crate::lint::diagnostic::{Diagnostic, Remedy, Severity};
-use crate::resolve::{Fleet, provenance};
+use crate::resolve::{Hierarchy, provenance};
 use crate::rules::{Action, Move, Rule};
 use crate::syntax::reference::Prefix;
 
-pub fn find(fleet: &Fleet, rules: &[&Rule]) -> Vec<Diagnostic> {
-    let outcome = run::run(fleet, rules, Options::default());
+pub fn find(hierarchy: &Hierarchy, rules: &[&Rule]) -> Vec<Diagnostic> {
+    let outcome = run::run(hierarchy, rules, Options::default());
     let rule = |id| rules.iter().find(|rule| rule.id == id);
     let finding = |id, place, message| {
         let severity =
@@ -23,8 +23,11 @@ pub fn find(fleet: &Fleet, rules: &[&Rule]) -> Vec<Diagnostic> {
     for edit in outcome.edits {
         let mut own = finding(edit.rule, edit.place, edit.summary).about(&edit.key);
         if let Origin::Inherited { from, .. } = edit.origin {
-            own.message =
-                format!("{}; it is inherited from {}", own.message, fleet.model.shown(from.file));
+            own.message = format!(
+                "{}; it is inherited from {}",
+                own.message,
+                hierarchy.model.shown(from.file)
+            );
             own = own.related(from, "the value comes from here");
         }
         own.help =
@@ -34,7 +37,7 @@ pub fn find(fleet: &Fleet, rules: &[&Rule]) -> Vec<Diagnostic> {
     for skip in outcome
         .skipped
         .into_iter()
-        .filter(|skip| skip.certain || fleet.model[skip.place.file].is_template())
+        .filter(|skip| skip.certain || hierarchy.model[skip.place.file].is_template())
     {
         let own = finding(skip.rule, skip.place, skip.message)
             .about(&skip.key)
@@ -49,8 +52,8 @@ pub fn find(fleet: &Fleet, rules: &[&Rule]) -> Vec<Diagnostic> {
         rules.iter().flat_map(|rule| rule.steps.iter().map(move |step| (rule, step)))
     {
         match &step.action {
-            Action::Move(step) if step.wrap => found.extend(appended(fleet, rule, step)),
-            Action::Policy(policy) => found.extend(policies::find(fleet, rule, step, policy)),
+            Action::Move(step) if step.wrap => found.extend(appended(hierarchy, rule, step)),
+            Action::Policy(policy) => found.extend(policies::find(hierarchy, rule, step, policy)),
             _ => {}
         }
     }
@@ -58,18 +61,18 @@ pub fn find(fleet: &Fleet, rules: &[&Rule]) -> Vec<Diagnostic> {
 }
 
 /// Scalars used to replace each other. As lists they append, if each layer was migrated on its own.
-fn appended(fleet: &Fleet, rule: &Rule, step: &Move) -> Vec<Diagnostic> {
-    let model = &fleet.model;
+fn appended(hierarchy: &Hierarchy, rule: &Rule, step: &Move) -> Vec<Diagnostic> {
+    let model = &hierarchy.model;
     let mut found: BTreeMap<Place, Diagnostic> = BTreeMap::new();
     let mut setters: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for site in plan::sites(fleet, &step.to.widen(&step.from))
+    for site in plan::sites(hierarchy, &step.to.widen(&step.from))
         .into_iter()
         .filter(|site| !model[site.unit.0].is_document())
     {
         setters.entry(site.hit.key).or_default().push(site.unit.0);
     }
     for (key, files) in setters.into_iter().filter(|(_, files)| files.len() > 1) {
-        for view in fleet.touched_by(files).into_iter().map(|at| &fleet.views[at]) {
+        for view in hierarchy.touched_by(files).into_iter().map(|at| &hierarchy.views[at]) {
             let layers = provenance::direct(model, view, &key);
             let in_force = &layers[layers
                 .iter()

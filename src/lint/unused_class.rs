@@ -5,7 +5,7 @@ use crate::base::span::{Place, Span};
 use crate::lint::diagnostic::{Diagnostic, Severity};
 use crate::model::salt::storage::class_lists;
 use crate::model::{absolute_name, may_be};
-use crate::resolve::Fleet;
+use crate::resolve::Hierarchy;
 
 pub const LINT: Lint = Lint {
     id: "unused-class",
@@ -18,10 +18,10 @@ pub const LINT: Lint = Lint {
     check: Check::Model(check),
 };
 
-fn check(fleet: &Fleet) -> Vec<Diagnostic> {
-    let (model, syntax) = (&fleet.model, &fleet.model.reclass().syntax);
+fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
+    let (model, syntax) = (&hierarchy.model, &hierarchy.model.reclass().syntax);
     let mut names: BTreeSet<String> = BTreeSet::new();
-    for (_, file) in model.iter().filter(|(id, _)| fleet.is_used(*id)) {
+    for (_, file) in model.iter().filter(|(id, _)| hierarchy.is_used(*id)) {
         let items = class_lists(file, 0).into_iter().flat_map(|list| list.items);
         names.extend(
             items.filter_map(|item| Some(absolute_name(item.as_str()?, file.name).to_string())),
@@ -40,7 +40,7 @@ fn check(fleet: &Fleet) -> Vec<Diagnostic> {
     let unused = model.iter().filter(|(id, file)| {
         file.is_class()
             && file.is_writable()
-            && fleet.positions(*id).len() == 1
+            && hierarchy.positions(*id).len() == 1
             && !is_named(file.name.as_str())
     });
     unused

@@ -2,7 +2,7 @@ use super::reads::{self, Reads};
 use super::{Check, Lint};
 use crate::base::span::Place;
 use crate::lint::diagnostic::{Diagnostic, Severity};
-use crate::resolve::Fleet;
+use crate::resolve::Hierarchy;
 
 pub const LINT: Lint = Lint {
     id: "unused-param",
@@ -18,10 +18,11 @@ pub const LINT: Lint = Lint {
     check: Check::Model(check),
 };
 
-fn check(fleet: &Fleet) -> Vec<Diagnostic> {
-    let reads = Reads::of(fleet);
-    let unread = reads::definitions(fleet).filter(|(file, entry)| {
-        !reads.may_read(entry.name) && fleet.containing(*file).all(|view| view.absent.is_empty())
+fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
+    let reads = Reads::of(hierarchy);
+    let unread = reads::definitions(hierarchy).filter(|(file, entry)| {
+        !reads.may_read(entry.name)
+            && hierarchy.containing(*file).all(|view| view.absent.is_empty())
     });
     unread
         .map(|(file, entry)| {

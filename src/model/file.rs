@@ -13,7 +13,7 @@ use crate::files::walk::Target;
 use crate::files::{self, Content};
 use crate::syntax::document::{self, Tag};
 use crate::syntax::reference::Syntax;
-use crate::syntax::yaml::{self, Dialect, Node};
+use crate::syntax::yaml::{self, Flavor, Node};
 
 #[derive(Clone, Debug)]
 pub enum Role {
@@ -217,7 +217,7 @@ impl File {
             None if self.is_document() => document::parse(&self.path, self.text())
                 .map(|document| self.read_document(document))
                 .map_err(|problem| (problem.span, Cause::Syntax(problem.message))),
-            None => yaml::parse_one(self.text(), Dialect::Reclass(syntax))
+            None => yaml::parse_one(self.text(), Flavor::Reclass(syntax))
                 .map(|root| class::read(root, self.name, syntax))
                 .map_err(|problem| (problem.span, Cause::Syntax(problem.message))),
         };

@@ -11,7 +11,7 @@ use super::{Page, Tone};
 use crate::analysis::diff::Comparison;
 use crate::analysis::effects::Effect;
 use crate::base::data::{Name, Value};
-use crate::base::key::Step;
+use crate::base::key::Segment;
 use crate::base::wording::{self, count};
 use crate::syntax::yaml::emit::YAML;
 
@@ -182,7 +182,7 @@ impl Compared {
 
 /// `effects` are in the order of their keys, so each parent is written once.
 fn outline(effects: &[&Effect]) -> Vec<String> {
-    let (mut lines, mut open): (Vec<String>, &[Step]) = (Vec::new(), &[]);
+    let (mut lines, mut open): (Vec<String>, &[Segment]) = (Vec::new(), &[]);
     for effect in effects {
         let (last, parents) = effect
             .key
@@ -196,7 +196,7 @@ fn outline(effects: &[&Effect]) -> Vec<String> {
         let parents = if lists.is_some() { &effect.key[..] } else { parents };
         let shared = open.iter().zip(parents).take_while(|(a, b)| a == b).count();
         lines.extend(parents.iter().enumerate().skip(shared).map(|(depth, step)| match step {
-            Step::Named(name) => format!(
+            Segment::Named(name) => format!(
                 "  {}- name: {}",
                 "  ".repeat(depth_of(&parents[..depth]).saturating_sub(1)),
                 YAML.key(*name, false)
@@ -243,7 +243,7 @@ fn outline(effects: &[&Effect]) -> Vec<String> {
             .filter_map(|(sign, value)| Some((sign, value.clone()?)))
         {
             match last {
-                Some(Step::Name(name)) => write(sign, depth, Value::Map(vec![(name, value)])),
+                Some(Segment::Name(name)) => write(sign, depth, Value::Map(vec![(name, value)])),
                 Some(_) => write(sign, depth.saturating_sub(1), Value::List(vec![value])),
                 None => write(sign, 0, value),
             }
@@ -253,6 +253,6 @@ fn outline(effects: &[&Effect]) -> Vec<String> {
 }
 
 /// A list's dashes stand in the column of its key, so an item adds no level.
-fn depth_of(parents: &[Step]) -> usize {
+fn depth_of(parents: &[Segment]) -> usize {
     parents.iter().enumerate().filter(|(at, step)| *at == 0 || step.as_name().is_some()).count()
 }

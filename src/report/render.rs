@@ -2,7 +2,7 @@
 
 use super::escape;
 use crate::base::data::{Name, Value};
-use crate::resolve::{Fleet, View, ViewKind};
+use crate::resolve::{Hierarchy, View, ViewKind};
 use crate::syntax::yaml::emit::{JSON, YAML};
 
 pub fn failure(kind: &str, message: &str) -> Value {
@@ -10,16 +10,16 @@ pub fn failure(kind: &str, message: &str) -> Value {
 }
 
 /// A node file is judged as reclass judges it. Other views keep their open references.
-pub fn view(fleet: &Fleet, view: &View) -> Value {
-    let (model, resolved) = (&fleet.model, fleet.resolve(view));
+pub fn view(hierarchy: &Hierarchy, view: &View) -> Value {
+    let (model, resolved) = (&hierarchy.model, hierarchy.resolve(view));
     let fault = match view.kind {
-        ViewKind::Node if !resolved.faults.is_empty() => fleet.verdict(view),
-        _ => resolved.faults.iter().find(|fault| fleet.is_certain(view, fault)).cloned(),
+        ViewKind::Node if !resolved.faults.is_empty() => hierarchy.verdict(view),
+        _ => resolved.faults.iter().find(|fault| hierarchy.is_certain(view, fault)).cloned(),
     };
     if let Some(fault) = fault {
         return failure(
             fault.kind(),
-            &format!("{}: {}", model.locate(fleet.real_place(fault.place)), fault.message()),
+            &format!("{}: {}", model.locate(hierarchy.real_place(fault.place)), fault.message()),
         );
     }
     let list = |names: Vec<Name>| {

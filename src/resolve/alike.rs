@@ -5,7 +5,7 @@
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::{Fleet, View};
+use super::{Hierarchy, View};
 use crate::base::data::Name;
 use crate::base::fault::Fault;
 use crate::base::span::FileId;
@@ -39,7 +39,7 @@ fn describe<'a>(node: &'a Node, traits: &mut Vec<Trait<'a>>) {
     }
 }
 
-impl Fleet {
+impl Hierarchy {
     /// For each view, the faults that are certain.
     pub fn certain_faults(&self, views: &[&View]) -> Vec<Vec<Fault>> {
         let traits: Vec<_> = views.par_iter().map(|view| self.traits(view)).collect();

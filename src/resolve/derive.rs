@@ -9,7 +9,7 @@ use regex::Regex;
 
 use super::{Resolver, View, provenance};
 use crate::base::data::{Name, Scalar, Value};
-use crate::base::key::{Key, Step};
+use crate::base::key::{Key, Segment};
 use crate::base::limits;
 use crate::base::span::{FileId, Place, Span};
 use crate::model::{File, Model};
@@ -98,7 +98,7 @@ fn cluster_nodes(model: &Model, cluster: Option<&str>, class: FileId) -> Vec<Der
     let mut resolver = Resolver::new(&with_master, &view);
     let root = Key::parse("reclass:storage");
     let [listed, mappings] = ["node", "class_mapping"]
-        .map(|key| resolver.get(&root.join(&[Step::name(key)])).unwrap_or(Value::NULL));
+        .map(|key| resolver.get(&root.join(&[Segment::name(key)])).unwrap_or(Value::NULL));
     let mut param = |name: &str| {
         resolver.get(&Key::parse(&format!("_param:{name}"))).as_ref().and_then(text_of)
     };
@@ -212,7 +212,7 @@ fn add_listed(listed: &Value, hosts: &mut BTreeMap<String, Host>) {
             let host = hosts
                 .entry(text_of(&counted(repeat, name)).unwrap_or(key.to_string()))
                 .or_default();
-            host.described_at = Key(vec![Step::name("node"), Step::Name(*key)]);
+            host.described_at = Key(vec![Segment::name("node"), Segment::Name(*key)]);
             host.domain = node.field("domain").and_then(text_of);
             host.classes
                 .extend(node.field("classes").map_or(&[][..], Value::items).iter().cloned());
@@ -266,7 +266,7 @@ fn add_mapped(mappings: &Value, cluster: &str, master: &str, hosts: &mut BTreeMa
                 )
             })
         };
-        let described_at = Key(vec![Step::name("class_mapping"), Step::Name(*key)]);
+        let described_at = Key(vec![Segment::name("class_mapping"), Segment::Name(*key)]);
         let mut host = Host {
             classes: classes.items().iter().map(filled).collect(),
             described_at,

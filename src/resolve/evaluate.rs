@@ -10,7 +10,7 @@ use super::merge::{At, Item, Layer, Shape, State, Tree};
 use super::view::View;
 use crate::base::data::{Scalar, Value};
 use crate::base::fault::{Cause, Fault};
-use crate::base::key::{Key, Step};
+use crate::base::key::{Key, Segment};
 use crate::base::limits;
 use crate::base::span::{Place, Span};
 use crate::model::{Model, Part};
@@ -145,16 +145,16 @@ impl<'m> Resolver<'m> {
     }
 
     /// The value of one key.
-    pub fn get(&mut self, key: &[Step]) -> Option<Value> {
+    pub fn get(&mut self, key: &[Segment]) -> Option<Value> {
         let item = key.iter().try_fold(self.parameters, |item, step| {
             self.settle(item);
             match (*step, self.tree.shape(item)) {
-                (Step::Name(name), Shape::List) => {
+                (Segment::Name(name), Shape::List) => {
                     self.tree.list_item(item, name.as_str().parse().ok()?)
                 }
-                (Step::Name(name), _) => self.tree.member(item, name),
-                (Step::Index(index), _) => self.tree.list_item(item, index.try_into().ok()?),
-                (Step::Named(_), _) => None,
+                (Segment::Name(name), _) => self.tree.member(item, name),
+                (Segment::Index(index), _) => self.tree.list_item(item, index.try_into().ok()?),
+                (Segment::Named(_), _) => None,
             }
         })?;
         Some(self.value(item, 0))

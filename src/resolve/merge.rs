@@ -6,7 +6,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use crate::base::data::{Name, Scalar};
-use crate::base::key::{Key, Step};
+use crate::base::key::{Key, Segment};
 use crate::base::limits;
 use crate::base::span::{Place, Span};
 use crate::syntax::reference::{Prefix, Syntax};
@@ -68,7 +68,7 @@ pub struct Slot {
 /// Where a slot hangs in the tree.
 #[derive(Clone, Copy)]
 pub struct At {
-    pub parent: Option<(usize, Step)>,
+    pub parent: Option<(usize, Segment)>,
     pub depth: u32,
 }
 
@@ -249,7 +249,7 @@ impl<'m> Tree<'m> {
         layers
     }
 
-    fn below(&self, slot: usize, step: Step) -> At {
+    fn below(&self, slot: usize, step: Segment) -> At {
         At { parent: Some((slot, step)), depth: self.slots[slot].at.depth + 1 }
     }
 
@@ -267,7 +267,7 @@ impl<'m> Tree<'m> {
                         let item = self.settle(
                             first,
                             false,
-                            self.below(slot, Step::Index(self.items.len() - start)),
+                            self.below(slot, Segment::Index(self.items.len() - start)),
                         );
                         self.items.push(item);
                     }
@@ -323,7 +323,7 @@ impl<'m> Tree<'m> {
                     if let Ok(lender) = lender {
                         self.slots[lender].layers = first..self.layers.len();
                     }
-                    self.settle(first, merged, self.below(slot, Step::Name(name.plain())))
+                    self.settle(first, merged, self.below(slot, Segment::Name(name.plain())))
                 }
             };
             self.members.push((name, item));

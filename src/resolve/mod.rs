@@ -4,8 +4,8 @@ mod alike;
 mod derive;
 mod evaluate;
 mod extract;
-mod fleet;
 mod fold;
+mod hierarchy;
 mod inventory;
 mod merge;
 pub mod provenance;
@@ -17,7 +17,7 @@ mod view;
 
 pub use derive::cluster_of;
 pub use evaluate::Resolver;
-pub use fleet::{Fleet, Resolved, Scope};
+pub use hierarchy::{Hierarchy, Resolved, Scope};
 pub use view::{Via, View, ViewKind};
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Which layers of a view set a key. Nothing records this while resolving; it is looked up on request.
 
 use super::View;
-use crate::base::key::Step;
+use crate::base::key::Segment;
 use crate::base::span::{FileId, Place};
 use crate::model::Model;
 use crate::syntax::reference::Prefix;
@@ -26,7 +26,7 @@ impl Definition<'_> {
 }
 
 /// In the order of merging.
-pub fn definitions<'m>(model: &'m Model, view: &View, key: &[Step]) -> Vec<Definition<'m>> {
+pub fn definitions<'m>(model: &'m Model, view: &View, key: &[Segment]) -> Vec<Definition<'m>> {
     let mut found = Vec::new();
     for (layer, file) in view.files().enumerate() {
         if let Some(data) = model[file].data(view.part) {
@@ -37,7 +37,7 @@ pub fn definitions<'m>(model: &'m Model, view: &View, key: &[Step]) -> Vec<Defin
 }
 
 /// Those that are written at the key itself and have not been discarded.
-pub fn direct<'m>(model: &'m Model, view: &View, key: &[Step]) -> Vec<Definition<'m>> {
+pub fn direct<'m>(model: &'m Model, view: &View, key: &[Segment]) -> Vec<Definition<'m>> {
     let mut found = definitions(model, view, key);
     found.retain(|definition| definition.live && definition.beyond == 0);
     found
@@ -45,11 +45,11 @@ pub fn direct<'m>(model: &'m Model, view: &View, key: &[Step]) -> Vec<Definition
 
 fn collect<'m>(
     node: &'m Node,
-    key: &[Step],
+    key: &[Segment],
     (layer, file): (usize, FileId),
     found: &mut Vec<Definition<'m>>,
 ) {
-    let (Some(map), Some((Step::Name(name), rest))) = (node.map(), key.split_first()) else {
+    let (Some(map), Some((Segment::Name(name), rest))) = (node.map(), key.split_first()) else {
         return;
     };
     for entry in map.all(*name) {

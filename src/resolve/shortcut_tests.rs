@@ -8,7 +8,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 use tempfile::TempDir;
 
-use super::{Fleet, Scope, View, ViewKind};
+use super::{Hierarchy, Scope, View, ViewKind};
 use crate::analysis::diff::compare;
 use crate::base::data::{Name, Value};
 use crate::base::fault::Fault;
@@ -283,8 +283,8 @@ impl Sample {
         Sample { model, files, _folder: folder }
     }
 
-    fn fleet(&self) -> Fleet {
-        Fleet::new(self.model.clone(), Scope::All)
+    fn hierarchy(&self) -> Hierarchy {
+        Hierarchy::new(self.model.clone(), Scope::All)
     }
 
     fn show(&self) -> String {
@@ -317,27 +317,27 @@ fn spell_faults(faults: &[Fault]) -> Vec<String> {
 }
 
 /// The slow path of `certain_faults`.
-fn certain_alone(fleet: &Fleet, view: &View) -> Vec<Fault> {
-    let mut faults = fleet.resolve(view).faults;
-    faults.retain(|fault| fleet.is_certain(view, fault));
+fn certain_alone(hierarchy: &Hierarchy, view: &View) -> Vec<Fault> {
+    let mut faults = hierarchy.resolve(view).faults;
+    faults.retain(|fault| hierarchy.is_certain(view, fault));
     faults
 }
 
 /// All that a view gets, and its faults without their places.
-fn result_of(fleet: &Fleet, view: &View) -> String {
-    let resolved = fleet.resolve(view);
+fn result_of(hierarchy: &Hierarchy, view: &View) -> String {
+    let resolved = hierarchy.resolve(view);
     let faults: Vec<String> = resolved.faults.iter().map(Fault::message).collect();
     format!(
         "{} {} {:?} {} {faults:?}",
         resolved.parameters.python(),
         resolved.exports.python(),
-        view.applications(&fleet.model),
-        view.environment(&fleet.model).python(),
+        view.applications(&hierarchy.model),
+        view.environment(&hierarchy.model).python(),
     )
 }
 
 /// The positions in `before` of the views that are gone in `after`, or have another result there.
-fn changed_views(before: &Fleet, after: &Fleet) -> Vec<usize> {
+fn changed_views(before: &Hierarchy, after: &Hierarchy) -> Vec<usize> {
     let mut changed = Vec::new();
     for (at, view) in before.views.iter().enumerate() {
         let name =
@@ -364,12 +364,12 @@ fn alike_nodes_have_the_faults_that_each_has_alone() {
     let mut faulty = 0;
     for seed in 0..MODELS {
         let sample = Generator::new(seed).sample();
-        let fleet = sample.fleet();
-        let views: Vec<&View> = fleet.views.iter().collect();
-        let together = fleet.certain_faults(&views);
+        let hierarchy = sample.hierarchy();
+        let views: Vec<&View> = hierarchy.views.iter().collect();
+        let together = hierarchy.certain_faults(&views);
         assert_eq!(together.len(), views.len());
         for (view, found) in views.iter().zip(&together) {
-            let alone = spell_faults(&certain_alone(&fleet, view));
+            let alone = spell_faults(&certain_alone(&hierarchy, view));
             assert_eq!(spell_faults(found), alone, "seed {seed}, {}{}", view.name, sample.show());
             faulty += usize::from(!alone.is_empty());
         }
@@ -377,9 +377,9 @@ fn alike_nodes_have_the_faults_that_each_has_alone() {
             && second.kind == ViewKind::Node
         {
             let mut spoilt = second.clone();
-            spoil(&mut spoilt, &fleet.model);
-            assert!(!certain_alone(&fleet, &spoilt).is_empty());
-            spared += usize::from(fleet.certain_faults(&[first, &spoilt])[1].is_empty());
+            spoil(&mut spoilt, &hierarchy.model);
+            assert!(!certain_alone(&hierarchy, &spoilt).is_empty());
+            spared += usize::from(hierarchy.certain_faults(&[first, &spoilt])[1].is_empty());
         }
     }
     assert!(spared > 0 && faulty > 0, "{spared} spared, {faulty} faulty");
@@ -397,9 +397,10 @@ fn the_scope_around_a_file_has_every_view_that_it_can_change() {
         if edit.file.name.as_str() == "master" && !STORAGE_AROUND_FILES {
             continue;
         }
-        let all = sample.fleet();
-        let around = Fleet::new(sample.model.clone(), Scope::Around(vec![edit.id]));
-        let mut needed = changed_views(&all, &Fleet::new(edit.apply(&sample.model), Scope::All));
+        let all = sample.hierarchy();
+        let around = Hierarchy::new(sample.model.clone(), Scope::Around(vec![edit.id]));
+        let mut needed =
+            changed_views(&all, &Hierarchy::new(edit.apply(&sample.model), Scope::All));
         changed += needed.len();
         needed.extend(all.positions(edit.id));
         for at in needed {
@@ -476,15 +477,15 @@ fn an_outline_that_is_sure_has_the_includes_that_the_parser_finds() {
 }
 
 /// Every view with all its fields, its result, and the views that share its root.
-fn spell_views(fleet: &Fleet) -> Vec<String> {
+fn spell_views(hierarchy: &Hierarchy) -> Vec<String> {
     let mut spelled = Vec::new();
-    for view in &fleet.views {
+    for view in &hierarchy.views {
         let View { kind, name, root, part, layers, faults, absent, computed, .. } = view;
-        let sharing: Vec<usize> = fleet.positions(*root).collect();
+        let sharing: Vec<usize> = hierarchy.positions(*root).collect();
         spelled.push(format!(
             "{kind:?} {name} {part} {layers:?} {faults:?} {absent:?} {computed:?} {sharing:?} {:?} {}",
-            view.classes(&fleet.model),
-            result_of(fleet, view),
+            view.classes(&hierarchy.model),
+            result_of(hierarchy, view),
         ));
     }
     spelled
@@ -499,18 +500,18 @@ fn is_taken_over(earlier: &View, view: &View) -> bool {
 }
 
 #[test]
-fn a_fleet_after_an_edit_equals_a_new_one() {
+fn a_hierarchy_after_an_edit_equals_a_new_one() {
     let mut taken_over = 0;
     for seed in 0..MODELS {
         let mut generator = Generator::new(seed);
         let sample = generator.sample();
         let edit = generator.rewrite_or_move(&sample.model);
         let scope = if generator.one_in(4) { Scope::Nodes } else { Scope::All };
-        let before = Fleet::new(sample.model.clone(), scope.clone());
-        // This fills what the fleet remembers, none of which may outlive the edit.
+        let before = Hierarchy::new(sample.model.clone(), scope.clone());
+        // This fills what the hierarchy remembers, none of which may outlive the edit.
         spell_views(&before);
         let after = before.after(edit.apply(&before.model));
-        let fresh = Fleet::new(edit.apply(&sample.model), scope);
+        let fresh = Hierarchy::new(edit.apply(&sample.model), scope);
         let shown = sample.show_with(&edit);
         assert_eq!(spell_views(&after), spell_views(&fresh), "seed {seed}{shown}");
         for (earlier, view) in before.views.iter().zip(&after.views) {
@@ -528,8 +529,8 @@ fn the_affected_views_are_all_that_an_edit_changes() {
         let mut generator = Generator::new(seed);
         let sample = generator.sample();
         let edit = generator.rewrite_or_move(&sample.model);
-        let before = sample.fleet();
-        let after = Fleet::new(edit.apply(&sample.model), Scope::All);
+        let before = sample.hierarchy();
+        let after = Hierarchy::new(edit.apply(&sample.model), Scope::All);
         let affected = prove::affected(&before, &after, &[edit.id]);
         for at in changed_views(&before, &after) {
             let view = &before.views[at];
@@ -543,7 +544,7 @@ fn the_affected_views_are_all_that_an_edit_changes() {
 }
 
 /// What a comparison says of each view that it names.
-fn spell_comparison(old: &Fleet, new: &Fleet) -> BTreeSet<String> {
+fn spell_comparison(old: &Hierarchy, new: &Hierarchy) -> BTreeSet<String> {
     let comparison = compare(old, new);
     let mut said = BTreeSet::new();
     for (name, fault) in comparison.broken {
@@ -574,10 +575,10 @@ fn a_comparison_skips_no_view_that_differs() {
         let mut generator = Generator::new(seed);
         let sample = generator.sample();
         let edit = generator.rewrite_or_move(&sample.model);
-        let old = sample.fleet();
+        let old = sample.hierarchy();
         let model = edit.apply(&sample.model);
-        let slow = spell_comparison(&old, &Fleet::new(unshared(&model), Scope::All));
-        let mut new = Fleet::new(model, Scope::All);
+        let slow = spell_comparison(&old, &Hierarchy::new(unshared(&model), Scope::All));
+        let mut new = Hierarchy::new(model, Scope::All);
         assert_eq!(spell_comparison(&old, &new), slow, "seed {seed}{}", sample.show_with(&edit));
         differing += slow.len();
         if slow.is_empty() && new.views[0].kind == ViewKind::Node {

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::{Fleet, Scope};
+use super::{Hierarchy, Scope};
 use crate::base::key::Key;
 use crate::config::Project;
 use crate::model::Model;
@@ -30,11 +30,11 @@ fn check(config: &str, rows: &[(&str, &str)]) {
         fs::write(root.join("nodes/web.yml"), node).unwrap();
 
         let model = Model::load(&root, &root, Project::default(), &[]).unwrap();
-        let fleet = Fleet::new(model, Scope::All);
-        let view = fleet.nodes().next().unwrap();
-        let found = match fleet.verdict(view) {
+        let hierarchy = Hierarchy::new(model, Scope::All);
+        let view = hierarchy.nodes().next().unwrap();
+        let found = match hierarchy.verdict(view) {
             Some(fault) => fault.kind().to_owned(),
-            None => YAML.flow(&fleet.value(view, &Key::parse("k")).unwrap()),
+            None => YAML.flow(&hierarchy.value(view, &Key::parse("k")).unwrap()),
         };
         assert_eq!(found, *expected, "{layers} with `{config}`");
     }

@@ -27,13 +27,13 @@ pub struct Rule {
     /// Whether it runs without being named.
     pub default: bool,
     pub severity: Severity,
-    pub steps: Vec<RuleStep>,
+    pub steps: Vec<Step>,
     pub tests: Vec<RuleTest>,
     /// Its file, or "built in".
     pub origin: String,
 }
 
-pub struct RuleStep {
+pub struct Step {
     pub action: Action,
     pub paths: Globs,
     pub except: Globs,
@@ -112,7 +112,7 @@ impl Rule {
             notice: None,
             default: false,
             severity: Severity::Error,
-            steps: vec![RuleStep {
+            steps: vec![Step {
                 action,
                 paths: Globs::default(),
                 except: Globs::default(),
@@ -128,7 +128,7 @@ impl Rule {
     }
 }
 
-impl RuleStep {
+impl Step {
     pub fn covers(&self, path: &str) -> bool {
         (self.paths.is_empty() || self.paths.matches(path)) && !self.except.matches(path)
     }

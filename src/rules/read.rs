@@ -5,7 +5,7 @@ use std::path::{Component, Path};
 use regex::Regex;
 
 use super::{
-    Action, ClassPattern, Demand, Infer, Move, Policy, Renaming, Replace, Rule, RuleStep, RuleTest,
+    Action, ClassPattern, Demand, Infer, Move, Policy, Renaming, Replace, Rule, RuleTest, Step,
 };
 use crate::base::data::{Name, Value};
 use crate::base::key::{Level, Pattern};
@@ -55,7 +55,7 @@ pub fn rule(file: Field<'_>, origin: &str, taken: impl Fn(&str) -> Option<String
         }
         None => Err("an id is made of letters, digits, `-`, `_` and `.`".to_owned()),
     })?;
-    let steps: Vec<RuleStep> = fields.need("steps")?.items().map(step).collect::<Read<_>>()?;
+    let steps: Vec<Step> = fields.need("steps")?.items().map(step).collect::<Read<_>>()?;
     if steps.is_empty() {
         return Err(fields.need("steps")?.problem("a rule needs at least one step"));
     }
@@ -79,7 +79,7 @@ pub fn rule(file: Field<'_>, origin: &str, taken: impl Fn(&str) -> Option<String
     })
 }
 
-fn step(item: Field<'_>) -> Read<RuleStep> {
+fn step(item: Field<'_>) -> Read<Step> {
     let item = Field { name: "a step", ..item };
     let entries: Vec<_> = item.entries()?.collect();
     let mut verbs = entries.iter().filter_map(|(span, field)| {
@@ -128,7 +128,7 @@ fn step(item: Field<'_>) -> Read<RuleStep> {
         .flat_map(Field::items)
         .map(|set| set.entries()?.map(condition).collect());
     let globs = |name| fields.list(name, Globs::parse_one).map(Globs);
-    Ok(RuleStep {
+    Ok(Step {
         action,
         paths: globs("paths")?,
         except: globs("except")?,

@@ -4,7 +4,7 @@ pub use super::template::tags::{Role, Tag, scan as scan_tags};
 use super::template::{branches, tags};
 
 use crate::base::span::{BOM, Lines, Problem, Span};
-use crate::syntax::yaml::{self, Dialect, Node};
+use crate::syntax::yaml::{self, Flavor, Node};
 
 #[derive(Default)]
 pub struct Document {
@@ -44,7 +44,7 @@ pub fn parse(path: &str, text: &str) -> Result<Document, Problem> {
                         .fold(text, |text, half| text.replace(half, &masked))
                 },
             );
-            Document { roots: yaml::parse(&paired, Dialect::Json)?, json: true, tags: Vec::new() }
+            Document { roots: yaml::parse(&paired, Flavor::Json)?, json: true, tags: Vec::new() }
         }
         Some(Err(problem)) if named_json && tags.is_empty() => return Err(problem),
         _ if tags.is_empty() => plain(text)?,
@@ -66,16 +66,16 @@ pub fn parse(path: &str, text: &str) -> Result<Document, Problem> {
 }
 
 fn plain(text: &str) -> Result<Document, Problem> {
-    Ok(Document { roots: yaml::parse(text, Dialect::Plain)?, ..Document::default() })
+    Ok(Document { roots: yaml::parse(text, Flavor::Plain)?, ..Document::default() })
 }
 
 fn template(text: &str, mut tags: Vec<Tag>, json: bool) -> Result<Document, Problem> {
     let mut roots = Vec::new();
     for masked in branches::variants(text, &mut tags)? {
         // A branch with no content is a document too, so that edits keep the number of them.
-        let parse = |masked: &str| match yaml::parse(masked, Dialect::Masked(text))? {
+        let parse = |masked: &str| match yaml::parse(masked, Flavor::Masked(text))? {
             none if none.is_empty() => {
-                yaml::parse_one(masked, Dialect::Plain).map(|empty| vec![empty])
+                yaml::parse_one(masked, Flavor::Plain).map(|empty| vec![empty])
             }
             documents => Ok(documents),
         };

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use foldhash::{HashMap, HashSet};
 
 use super::{Name, Value};
-use crate::base::key::{Key, Step};
+use crate::base::key::{Key, Segment};
 
 #[derive(Clone, Debug)]
 pub struct Difference {
@@ -48,14 +48,14 @@ impl Walk<'_> {
                 return Flow::Continue(());
             }
             (Some(Value::Map(old)), Some(Value::Map(new))) => {
-                return self.members(old, new, |value| value, Step::Name);
+                return self.members(old, new, |value| value, Segment::Name);
             }
             (Some(Value::List(old)), Some(Value::List(new))) => {
                 if old == new {
                     return Flow::Continue(());
                 }
                 if let (true, Some(old), Some(new)) = (self.by_name, named(old), named(new)) {
-                    return self.members(&old, &new, |value| *value, Step::Named);
+                    return self.members(&old, &new, |value| *value, Segment::Named);
                 }
             }
             _ => {}
@@ -69,10 +69,10 @@ impl Walk<'_> {
         old: &[(Name, T)],
         new: &[(Name, T)],
         value: impl Fn(&T) -> &Value,
-        step: fn(Name) -> Step,
+        segment: fn(Name) -> Segment,
     ) -> Flow {
         let mut enter = |name: Name, before: Option<&T>, after: Option<&T>| {
-            self.key.push(step(name.plain()));
+            self.key.push(segment(name.plain()));
             self.compare(before.map(&value), after.map(&value))?;
             self.key.pop();
             Flow::Continue(())

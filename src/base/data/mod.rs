@@ -8,7 +8,7 @@ pub use compare::{Difference, differences, first_difference};
 pub use name::Name;
 pub use scalar::Scalar;
 
-use crate::base::key::{Key, Step};
+use crate::base::key::{Key, Segment};
 
 #[derive(Clone, Debug)]
 pub enum Value {
@@ -66,45 +66,47 @@ impl Value {
         }
     }
 
-    pub fn get(&self, key: &[Step]) -> Option<&Value> {
-        key.iter().try_fold(self, |value, step| match step {
-            Step::Name(name) => position(value.entries(), *name).map(|at| &value.entries()[at].1),
-            Step::Index(index) => value.items().get(*index),
-            Step::Named(name) => value.items().iter().find(|item| item.name() == Some(*name)),
+    pub fn get(&self, key: &[Segment]) -> Option<&Value> {
+        key.iter().try_fold(self, |value, segment| match segment {
+            Segment::Name(name) => {
+                position(value.entries(), *name).map(|at| &value.entries()[at].1)
+            }
+            Segment::Index(index) => value.items().get(*index),
+            Segment::Named(name) => value.items().iter().find(|item| item.name() == Some(*name)),
         })
     }
 
-    pub fn get_mut(&mut self, key: &[Step]) -> Option<&mut Value> {
-        key.iter().try_fold(self, |value, step| match (value, step) {
-            (Value::Map(entries), Step::Name(name)) => {
+    pub fn get_mut(&mut self, key: &[Segment]) -> Option<&mut Value> {
+        key.iter().try_fold(self, |value, segment| match (value, segment) {
+            (Value::Map(entries), Segment::Name(name)) => {
                 position(entries, *name).map(|at| &mut entries[at].1)
             }
-            (Value::List(items), Step::Index(index)) => items.get_mut(*index),
+            (Value::List(items), Segment::Index(index)) => items.get_mut(*index),
             _ => None,
         })
     }
 
     /// Sets a key, and makes maps of the parents that are none.
-    pub fn put(&mut self, key: &[Step], value: Value) {
-        let Some((step, rest)) = key.split_first() else { return *self = value };
-        if let (None, Step::Name(name)) = (self.get_mut(&[*step]), step) {
+    pub fn put(&mut self, key: &[Segment], value: Value) {
+        let Some((segment, rest)) = key.split_first() else { return *self = value };
+        if let (None, Segment::Name(name)) = (self.get_mut(&[*segment]), segment) {
             match self {
                 Value::Map(entries) => entries.push((*name, Value::NULL)),
                 _ => *self = Value::Map(vec![(*name, Value::NULL)]),
             }
         }
-        if let Some(member) = self.get_mut(&[*step]) {
+        if let Some(member) = self.get_mut(&[*segment]) {
             member.put(rest, value);
         }
     }
 
-    pub fn take(&mut self, key: &[Step]) -> Option<Value> {
+    pub fn take(&mut self, key: &[Segment]) -> Option<Value> {
         let (last, parent) = key.split_last()?;
         match (self.get_mut(parent)?, *last) {
-            (Value::Map(entries), Step::Name(name)) => {
+            (Value::Map(entries), Segment::Name(name)) => {
                 Some(entries.remove(position(entries, name)?).1)
             }
-            (Value::List(items), Step::Index(index)) if index < items.len() => {
+            (Value::List(items), Segment::Index(index)) if index < items.len() => {
                 Some(items.remove(index))
             }
             _ => None,
@@ -126,17 +128,19 @@ impl Value {
 
     /// Visits each scalar with its key.
     pub fn each_scalar(&mut self, key: &mut Key, visit: &mut impl FnMut(&Key, &mut Scalar)) {
-        let mut enter = |step, value: &mut Value| {
-            key.push(step);
+        let mut enter = |segment, value: &mut Value| {
+            key.push(segment);
             value.each_scalar(key, visit);
             key.pop();
         };
         match self {
             Value::List(items) => {
-                items.iter_mut().enumerate().for_each(|(at, item)| enter(Step::Index(at), item));
+                items.iter_mut().enumerate().for_each(|(at, item)| enter(Segment::Index(at), item));
             }
             Value::Map(entries) => {
-                entries.iter_mut().for_each(|(name, value)| enter(Step::Name(name.plain()), value));
+                entries
+                    .iter_mut()
+                    .for_each(|(name, value)| enter(Segment::Name(name.plain()), value));
             }
             Value::Scalar(scalar) => visit(key, scalar),
         }

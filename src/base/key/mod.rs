@@ -10,55 +10,55 @@ pub use pattern::{Captures, Level, Pattern};
 use crate::base::data::Name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Step {
+pub enum Segment {
     Name(Name),
     Index(usize),
     /// The list item with this `name`. Only comparisons produce it.
     Named(Name),
 }
 
-impl Step {
-    pub fn name(text: &str) -> Step {
-        Step::Name(Name::new(text))
+impl Segment {
+    pub fn name(text: &str) -> Segment {
+        Segment::Name(Name::new(text))
     }
 
     pub fn as_name(self) -> Option<Name> {
         match self {
-            Step::Name(name) => Some(name),
+            Segment::Name(name) => Some(name),
             _ => None,
         }
     }
 }
 
-impl fmt::Display for Step {
+impl fmt::Display for Segment {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Step::Name(name) => name.fmt(out),
-            Step::Index(index) => index.fmt(out),
-            Step::Named(name) => write!(out, "[name={name}]"),
+            Segment::Name(name) => name.fmt(out),
+            Segment::Index(index) => index.fmt(out),
+            Segment::Named(name) => write!(out, "[name={name}]"),
         }
     }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Key(pub Vec<Step>);
+pub struct Key(pub Vec<Segment>);
 
 impl Key {
     /// A key with no wildcards, split at colons.
     pub fn parse(text: &str) -> Key {
-        Key(text.split(':').map(Step::name).collect())
+        Key(text.split(':').map(Segment::name).collect())
     }
 
     pub fn of(names: &[Name]) -> Key {
-        Key(names.iter().copied().map(Step::Name).collect())
+        Key(names.iter().copied().map(Segment::Name).collect())
     }
 
-    pub fn join(&self, rest: &[Step]) -> Key {
+    pub fn join(&self, rest: &[Segment]) -> Key {
         Key([self, rest].concat())
     }
 
     pub fn child(&self, name: Name) -> Key {
-        self.join(&[Step::Name(name)])
+        self.join(&[Segment::Name(name)])
     }
 
     pub fn parent(&self) -> Key {
@@ -66,32 +66,32 @@ impl Key {
     }
 
     /// Whether one of the two keys is the other or lies below it.
-    pub fn overlaps(&self, other: &[Step]) -> bool {
+    pub fn overlaps(&self, other: &[Segment]) -> bool {
         self.iter().zip(other).all(|(own, other)| own == other)
     }
 
     /// List items never merge, so such a key belongs to one file alone.
     pub fn enters_list(&self) -> bool {
-        self.iter().any(|step| step.as_name().is_none())
+        self.iter().any(|segment| segment.as_name().is_none())
     }
 }
 
 impl Deref for Key {
-    type Target = Vec<Step>;
+    type Target = Vec<Segment>;
 
-    fn deref(&self) -> &Vec<Step> {
+    fn deref(&self) -> &Vec<Segment> {
         &self.0
     }
 }
 
 impl DerefMut for Key {
-    fn deref_mut(&mut self) -> &mut Vec<Step> {
+    fn deref_mut(&mut self) -> &mut Vec<Segment> {
         &mut self.0
     }
 }
 
 impl fmt::Display for Key {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.iter().map(Step::to_string).collect::<Vec<_>>().join(":"))
+        out.write_str(&self.iter().map(Segment::to_string).collect::<Vec<_>>().join(":"))
     }
 }

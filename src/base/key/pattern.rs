@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Key, Step};
+use super::{Key, Segment};
 use crate::base::data::Name;
 use crate::base::limits;
 
@@ -81,19 +81,23 @@ impl Level {
         })
     }
 
-    /// Matches one step: `Some(None)` if it fits and fills nothing.
-    pub fn capture(&self, step: Step) -> Option<Option<Step>> {
-        match (self, step) {
-            (Level::Name(own), Step::Name(name)) => (*own == name).then_some(None),
-            (Level::Name(own), Step::Index(at)) => (own.as_str().parse() == Ok(at)).then_some(None),
-            (Level::Any, _) => Some(Some(step)),
-            (Level::OneOf(names), Step::Name(name)) => names.contains(&name).then_some(Some(step)),
-            (Level::Part(start, names, end), Step::Name(name)) => {
+    /// Matches one segment: `Some(None)` if it fits and fills nothing.
+    pub fn capture(&self, segment: Segment) -> Option<Option<Segment>> {
+        match (self, segment) {
+            (Level::Name(own), Segment::Name(name)) => (*own == name).then_some(None),
+            (Level::Name(own), Segment::Index(at)) => {
+                (own.as_str().parse() == Ok(at)).then_some(None)
+            }
+            (Level::Any, _) => Some(Some(segment)),
+            (Level::OneOf(names), Segment::Name(name)) => {
+                names.contains(&name).then_some(Some(segment))
+            }
+            (Level::Part(start, names, end), Segment::Name(name)) => {
                 let middle = Name::new(name.as_str().strip_prefix(start)?.strip_suffix(end)?);
                 let listed = names.as_ref().is_none_or(|names| names.contains(&middle));
-                listed.then_some(Some(Step::Name(middle)))
+                listed.then_some(Some(Segment::Name(middle)))
             }
-            (Level::Select(..), Step::Index(_)) => Some(None),
+            (Level::Select(..), Segment::Index(_)) => Some(None),
             _ => None,
         }
     }
@@ -189,24 +193,27 @@ impl Pattern {
         let fixed = Key(self
             .levels
             .iter()
-            .map_while(
-                |level| if let Level::Name(name) = level { Some(Step::Name(*name)) } else { None },
-            )
+            .map_while(|level| {
+                if let Level::Name(name) = level { Some(Segment::Name(*name)) } else { None }
+            })
             .collect());
         let rest = Pattern { levels: self.levels[fixed.len()..].to_vec(), text: self.text.clone() };
         (fixed, rest)
     }
 
     /// Matches a whole key. A selector fits any index, since a key does not show the item.
-    pub fn captures(&self, key: &[Step]) -> Option<Captures> {
-        fn fit(levels: &[Level], key: &[Step]) -> Option<Vec<Key>> {
+    pub fn captures(&self, key: &[Segment]) -> Option<Captures> {
+        fn fit(levels: &[Level], key: &[Segment]) -> Option<Vec<Key>> {
             let Some((level, later)) = levels.split_first() else {
                 return key.is_empty().then(Vec::new);
             };
             let (filled, mut rest) = match level {
                 Level::Deep => (0..=key.len())
                     .find_map(|n| Some((Some(key[..n].to_vec()), fit(later, &key[n..])?)))?,
-                _ => (level.capture(*key.first()?)?.map(|step| vec![step]), fit(later, &key[1..])?),
+                _ => (
+                    level.capture(*key.first()?)?.map(|segment| vec![segment]),
+                    fit(later, &key[1..])?,
+                ),
             };
             rest.splice(0..0, filled.map(Key));
             Some(rest)
@@ -215,25 +222,25 @@ impl Pattern {
     }
 
     /// Fills in `$n`. A selector stands for the item that `source` goes through at that level.
-    pub fn fill(&self, captures: &Captures, source: &[Step]) -> Option<Key> {
+    pub fn fill(&self, captures: &Captures, source: &[Segment]) -> Option<Key> {
         let mut key = Key::default();
         for level in &self.levels {
             match level {
                 Level::Name(name) => {
                     // A number is an index where the source has one.
-                    let same = source
-                        .get(key.len())
-                        .filter(|step| source.starts_with(&key) && level.capture(**step).is_some());
-                    key.push(same.copied().unwrap_or(Step::Name(*name)));
+                    let same = source.get(key.len()).filter(|segment| {
+                        source.starts_with(&key) && level.capture(**segment).is_some()
+                    });
+                    key.push(same.copied().unwrap_or(Segment::Name(*name)));
                 }
                 Level::Select(..) => {
-                    let item = source.get(key.len()).filter(|step| step.as_name().is_none());
+                    let item = source.get(key.len()).filter(|segment| segment.as_name().is_none());
                     let item = *item.filter(|_| source.starts_with(&key))?;
                     key.push(item);
                 }
                 Level::Filled(text) => match text.strip_prefix('$').map(str::parse::<usize>) {
                     Some(Ok(number)) => key.extend(captures.0.get(number.checked_sub(1)?)?.iter()),
-                    _ => key.push(Step::name(&captures.expand(text))),
+                    _ => key.push(Segment::name(&captures.expand(text))),
                 },
                 _ => return None,
             }

@@ -4,7 +4,7 @@ use super::insert::{self, Created, Piece, Written};
 use super::layout::Text;
 use super::remove::{copies, remove_entry, remove_item};
 use super::{Job, Op, Refusal, Splice, Turn, value};
-use crate::base::key::{Key, Step};
+use crate::base::key::{Key, Segment};
 use crate::syntax::yaml::emit::Literal;
 use crate::syntax::yaml::{Entry, Node, Style};
 
@@ -80,7 +80,7 @@ pub fn depart(
     };
     let entry = match (text.entry(*part, key), key.last()) {
         (Some(entry), _) => entry,
-        (None, Some(&Step::Index(index))) => return gone(remove_item(text, parent, index)?),
+        (None, Some(&Segment::Index(index))) => return gone(remove_item(text, parent, index)?),
         (None, _) => return gone(Vec::new()),
     };
     let mut splices = Vec::new();
@@ -97,7 +97,7 @@ pub fn depart(
         return gone([splices, remove_entry(text, parent, entry)?].concat());
     };
     let prefix = entry.key.as_str().strip_suffix(entry.name.as_str()).unwrap_or("");
-    let name = format!("{prefix}{}", to.last().map(Step::to_string).unwrap_or_default());
+    let name = format!("{prefix}{}", to.last().map(Segment::to_string).unwrap_or_default());
     if to.parent() == key.parent() && text.node(*part, to).is_none() {
         splices.push(value::rename(text, entry, &name, parent.style == Style::Flow));
         return Ok(Some((splices, None)));

@@ -6,7 +6,7 @@ use super::layout::{Text, reindent};
 use super::value::spell_key;
 use super::{Job, Op, Refusal, Splice, Turn};
 use crate::base::data::Value;
-use crate::base::key::{Key, Step};
+use crate::base::key::{Key, Segment};
 use crate::base::span::Span;
 use crate::syntax::yaml::emit::Literal;
 use crate::syntax::yaml::{Entry, Node, Style};
@@ -48,7 +48,7 @@ pub fn pieces(text: &Text<'_>, job: &Job<Op>) -> Vec<Job<Piece>> {
                 }
             }
             (_, value) => {
-                let name = key.last().map(Step::to_string).unwrap_or_default();
+                let name = key.last().map(Segment::to_string).unwrap_or_default();
                 out.push(Job {
                     part,
                     key,
@@ -82,7 +82,7 @@ impl Created {
 }
 
 /// Whole lines for a piece below new parents, the first of which is in `column`.
-pub fn lines(text: &Text<'_>, piece: &Piece, parents: &[Step], column: usize) -> String {
+pub fn lines(text: &Text<'_>, piece: &Piece, parents: &[Segment], column: usize) -> String {
     Site { text, piece, owner: None, in_flow: false }.lines(parents, column)
 }
 
@@ -152,7 +152,7 @@ impl Site<'_> {
     }
 
     /// Whole lines, for keys in `column`.
-    fn lines(&self, parents: &[Step], mut column: usize) -> String {
+    fn lines(&self, parents: &[Segment], mut column: usize) -> String {
         let emitter = self.text.emitter(&self.piece.literal.spellings);
         let mut out = String::new();
         let mut line = |column: usize, content: &str| {
@@ -174,7 +174,7 @@ impl Site<'_> {
     }
 
     /// `margin` is that of its line, if it is to have one of its own.
-    fn flow_entry(&self, parents: &[Step], margin: Option<&str>) -> Result<String, Refusal> {
+    fn flow_entry(&self, parents: &[Segment], margin: Option<&str>) -> Result<String, Refusal> {
         let emitter = self.text.emitter(&self.piece.literal.spellings);
         let habits = self.text.habits();
         let layout = margin.zip(habits.flow_indent.as_deref());
@@ -213,7 +213,7 @@ impl Site<'_> {
         Ok(self.key(true) + &rest)
     }
 
-    fn put_in_flow(&self, map: &Node, parents: &[Step], last: bool) -> Result<Splice, Refusal> {
+    fn put_in_flow(&self, map: &Node, parents: &[Segment], last: bool) -> Result<Splice, Refusal> {
         let text = self.text;
         let entries = map.written();
         let Some(neighbour) = (if last { entries.last() } else { entries.first() }) else {
@@ -245,7 +245,7 @@ impl Site<'_> {
         })
     }
 
-    fn put_in_block(&self, map: &Node, parents: &[Step], last: bool) -> Splice {
+    fn put_in_block(&self, map: &Node, parents: &[Segment], last: bool) -> Splice {
         let text = self.text;
         let entries = map.written();
         let first = entries.first().map_or(0, |entry| entry.key_span.start as usize);
@@ -277,7 +277,7 @@ impl Site<'_> {
     }
 
     /// The parent is null or `{}`, in block context.
-    fn put_in_empty(&self, parent: &Node, parents: &[Step]) -> Splice {
+    fn put_in_empty(&self, parent: &Node, parents: &[Segment]) -> Splice {
         let text = self.text;
         let (start, end) = (text.body(parent), parent.span.end as usize);
         if self.owner.is_none() && text.column(start) == 0 && start == end {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::Refusal;
 use crate::base::data::Scalar;
-use crate::base::key::Step;
+use crate::base::key::Segment;
 use crate::base::span::BOM;
 use crate::model::File;
 use crate::syntax::document::{Role, Tag};
@@ -41,19 +41,19 @@ impl<'a> Text<'a> {
         Text { file, source, line_end, habits: OnceCell::new() }
     }
 
-    pub fn node(&self, part: usize, key: &[Step]) -> Option<&'a Node> {
+    pub fn node(&self, part: usize, key: &[Segment]) -> Option<&'a Node> {
         self.file.part(part)?.root.get(key)
     }
 
-    pub fn entry(&self, part: usize, key: &[Step]) -> Option<&'a Entry> {
+    pub fn entry(&self, part: usize, key: &[Segment]) -> Option<&'a Entry> {
         self.file.part(part)?.root.entry(key)
     }
 
-    pub fn parent(&self, part: usize, key: &[Step]) -> Option<&'a Node> {
+    pub fn parent(&self, part: usize, key: &[Segment]) -> Option<&'a Node> {
         self.node(part, key.split_last()?.1)
     }
 
-    pub fn in_flow(&self, part: usize, key: &[Step]) -> bool {
+    pub fn in_flow(&self, part: usize, key: &[Segment]) -> bool {
         self.parent(part, key).is_some_and(|parent| parent.style == Style::Flow)
     }
 
@@ -190,7 +190,7 @@ impl<'a> Text<'a> {
     }
 
     /// How many levels of a key the text has already.
-    pub fn present(&self, part: usize, key: &[Step]) -> usize {
+    pub fn present(&self, part: usize, key: &[Segment]) -> usize {
         (0..=key.len()).rfind(|&length| self.node(part, &key[..length]).is_some()).unwrap_or(0)
     }
 

@@ -17,7 +17,7 @@ use insert::Piece;
 use layout::Text;
 
 use crate::base::fault::Cause;
-use crate::base::key::{Key, Step};
+use crate::base::key::{Key, Segment};
 use crate::base::span::Span;
 use crate::model::File;
 use crate::syntax::yaml::emit::Literal;
@@ -225,7 +225,7 @@ impl Editor<'_> {
         let (mut done, mut waiting, mut splices) = (Vec::new(), Vec::new(), Splices::default());
         let mut stalled_lists: HashSet<(usize, Key)> = HashSet::default();
         for job in jobs {
-            let list = matches!(job.key.last(), Some(Step::Index(_)))
+            let list = matches!(job.key.last(), Some(Segment::Index(_)))
                 .then(|| (job.part, job.key.parent()));
             let stalled = list.as_ref().is_some_and(|list| stalled_lists.contains(list));
             match if stalled { None } else { turn(&text, &job)? } {

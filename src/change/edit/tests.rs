@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::{Edit, Op, apply};
-use crate::base::key::{Key, Step};
+use crate::base::key::{Key, Segment};
 use crate::base::span::Span;
 use crate::model::{File, Role};
 use crate::syntax::yaml::emit::Literal;
-use crate::syntax::yaml::{self, Dialect};
+use crate::syntax::yaml::{self, Flavor};
 
 /// Each row is a text, its edits parted by `; `, and the new text or the refusal. Each is also
 /// tried with CRLF, and without its final line break unless it has a block scalar.
@@ -38,7 +38,7 @@ fn edited(text: &str, edits: &str) -> String {
 fn parse_edit(edit: &str, text: &str) -> Edit {
     let (verb, rest) = edit.split_once(' ').unwrap();
     let (key, argument) = rest.split_once(' ').unwrap_or((rest, ""));
-    let literal = || Literal::of(&yaml::parse_one(argument, Dialect::Plain).unwrap(), argument);
+    let literal = || Literal::of(&yaml::parse_one(argument, Flavor::Plain).unwrap(), argument);
     let span = || {
         let start = text.find(argument).unwrap();
         Span { start: start as u32, end: (start + argument.len()) as u32 }
@@ -59,7 +59,7 @@ fn parse_edit(edit: &str, text: &str) -> Edit {
         "override" => Op::Override,
         _ => panic!("unknown verb in `{edit}`"),
     };
-    let step = |name: &str| name.parse().map_or(Step::name(name), Step::Index);
+    let step = |name: &str| name.parse().map_or(Segment::name(name), Segment::Index);
     Edit { part: 0, key: Key(key.split(':').map(step).collect()), op }
 }
 

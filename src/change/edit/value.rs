@@ -3,10 +3,10 @@
 use super::layout::{Text, reindent};
 use super::{Job, Op, Refusal, Rewrite, Splice, Turn, remove};
 use crate::base::data::{Name, Value};
-use crate::base::key::Step;
+use crate::base::key::Segment;
 use crate::syntax::reference::Prefix;
 use crate::syntax::yaml::emit::{self, Literal};
-use crate::syntax::yaml::{self, Dialect, Entry, Node, Style};
+use crate::syntax::yaml::{self, Entry, Flavor, Node, Style};
 
 pub fn change(text: &Text<'_>, job: &Job<Op>) -> Turn<()> {
     let Job { part, key, what } = job;
@@ -29,7 +29,7 @@ pub fn change(text: &Text<'_>, job: &Job<Op>) -> Turn<()> {
         }
         Op::Wrap => spot.wrap(node()?)?,
         Op::InsertItems(items) => match (text.parent(*part, key), key.last()) {
-            (Some(list), Some(&Step::Index(index))) => {
+            (Some(list), Some(&Segment::Index(index))) => {
                 vec![insert_items(text, list, index, items)?]
             }
             _ => Vec::new(),
@@ -81,7 +81,7 @@ impl Spot<'_> {
         }
         let raw = rewrite(self.text.slice(start..end));
         let sample = if self.flow { format!("k: [{raw}]") } else { format!("k: {raw}") };
-        let parsed = yaml::parse_one(&sample, Dialect::Plain).ok().map(|root| root.to_value());
+        let parsed = yaml::parse_one(&sample, Flavor::Plain).ok().map(|root| root.to_value());
         let wanted =
             if self.flow { Value::List(vec![Value::text(&new)]) } else { Value::text(&new) };
         let kept = parsed == Some(Value::map([("k", wanted)]));

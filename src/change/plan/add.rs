@@ -58,29 +58,29 @@ impl Planner<'_> {
         anywhere: bool,
         value: &Literal,
     ) {
-        let (fleet, model) = (self.fleet, self.model);
+        let (hierarchy, model) = (self.hierarchy, self.model);
         let own_view =
-            |unit: Unit| positions(fleet, unit).find(|&at| fleet.views[at].root == unit.0);
+            |unit: Unit| positions(hierarchy, unit).find(|&at| hierarchy.views[at].root == unit.0);
         let scope: Vec<Unit> = if anywhere {
-            units(fleet).map(|(unit, _)| unit).collect()
+            units(hierarchy).map(|(unit, _)| unit).collect()
         } else {
             setters.iter().map(|(unit, _)| *unit).collect()
         };
         let wanting = self.bottom_up(scope);
         let mut candidates: Vec<(usize, Span)> =
             setters.iter().filter_map(|(unit, span)| Some((own_view(*unit)?, *span))).collect();
-        candidates.sort_by_key(|(at, _)| fleet.views[*at].layers.len());
+        candidates.sort_by_key(|(at, _)| hierarchy.views[*at].layers.len());
         candidates.extend(wanting.iter().map(|&at| (at, Span::default())));
 
         let has_key: HashSet<usize> = wanting
             .iter()
             .copied()
-            .filter(|&at| fleet.value(&fleet.views[at], key).is_some())
+            .filter(|&at| hierarchy.value(&hierarchy.views[at], key).is_some())
             .collect();
         let mut given: HashSet<usize> = HashSet::default();
         let mut passed_over = Vec::new();
         for (at, span) in candidates {
-            let view = &fleet.views[at];
+            let view = &hierarchy.views[at];
             let unit = (view.root, view.part);
             let planned = self.index.contains_key(&(unit, key.clone()));
             if has_key.contains(&at) || given.contains(&at) || planned || !self.may_edit(view.root)
@@ -90,7 +90,7 @@ impl Planner<'_> {
             // A scalar may be given twice, or be overridden later. Anything else would pile up.
             let harmless = |other: usize| {
                 let (other_view, scalar) =
-                    (&fleet.views[other], matches!(value.value, Value::Scalar(_)));
+                    (&hierarchy.views[other], matches!(value.value, Value::Scalar(_)));
                 let overridden = || {
                     provenance::direct(model, other_view, key).last().is_some_and(|last| {
                         Some(last.layer) > other_view.position(view.root)
@@ -103,10 +103,10 @@ impl Planner<'_> {
                     scalar || !given.contains(&other)
                 }
             };
-            if self.verdicts.of(fleet, self.step, unit, captures) == When::Yes
-                && positions(fleet, unit).all(harmless)
+            if self.verdicts.of(hierarchy, self.step, unit, captures) == When::Yes
+                && positions(hierarchy, unit).all(harmless)
             {
-                given.extend(positions(fleet, unit));
+                given.extend(positions(hierarchy, unit));
                 self.insert(unit, span, key, value);
             } else {
                 passed_over.push((at, span));
@@ -114,13 +114,14 @@ impl Planner<'_> {
         }
         // A file that was passed over is fine if each view that it is part of got the key elsewhere.
         for (at, span) in passed_over {
-            let unit = (fleet.views[at].root, fleet.views[at].part);
-            let lacking = positions(fleet, unit)
+            let unit = (hierarchy.views[at].root, hierarchy.views[at].part);
+            let lacking = positions(hierarchy, unit)
                 .filter(|other| !has_key.contains(other) && !given.contains(other))
-                .map(|other| &fleet.views[other]);
+                .map(|other| &hierarchy.views[other]);
             let lacking = lacking
                 .filter(|view| {
-                    fleet.is_top(view) && holds_in(fleet, self.step, view, captures) == Some(true)
+                    hierarchy.is_top(view)
+                        && holds_in(hierarchy, self.step, view, captures) == Some(true)
                 })
                 .take(1)
                 .last();
@@ -129,7 +130,7 @@ impl Planner<'_> {
                     "{} lacks `{key}`, but adding it here would also change views that should stay as they are",
                     view.describe(model)
                 );
-                given.extend(positions(fleet, unit));
+                given.extend(positions(hierarchy, unit));
                 self.hold(Place { file: unit.0, span }, unit.1, key, false, message);
             }
         }

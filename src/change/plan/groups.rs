@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::{Plan, positions};
 use crate::base::key::Key;
-use crate::resolve::Fleet;
+use crate::resolve::Hierarchy;
 
 #[derive(Default)]
 pub struct Group {
@@ -25,7 +25,7 @@ enum Meeting {
 
 /// With `by_view`, changes that meet in a view belong together whatever their keys, which is how
 /// a person sees them.
-pub fn groups(fleet: &Fleet, plan: &Plan, changes: &[usize], by_view: bool) -> Vec<Group> {
+pub fn groups(hierarchy: &Hierarchy, plan: &Plan, changes: &[usize], by_view: bool) -> Vec<Group> {
     let own = changes
         .iter()
         .map(|&at| &plan.changes[at])
@@ -42,9 +42,10 @@ pub fn groups(fleet: &Fleet, plan: &Plan, changes: &[usize], by_view: bool) -> V
     let mut leaders: Vec<usize> = (0..changes.len() + blockers.len()).collect();
     let mut first: HashMap<(Meeting, Option<&Key>), usize> = HashMap::default();
     for (member, (file, part, key)) in members.enumerate() {
-        let views =
-            positions(fleet, (file, part)).filter(|_| plan.linked || by_view).map(Meeting::View);
-        let template = fleet.model[file].is_template().then_some(Meeting::Template(file.0));
+        let views = positions(hierarchy, (file, part))
+            .filter(|_| plan.linked || by_view)
+            .map(Meeting::View);
+        let template = hierarchy.model[file].is_template().then_some(Meeting::Template(file.0));
         for meeting in views
             .chain(template)
             .chain(plan.indivisible.contains(key).then_some(Meeting::Everywhere))

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::{Origin, Planner, units};
 use crate::base::data::{Name, Value};
-use crate::base::key::{Captures, Step};
+use crate::base::key::{Captures, Segment};
 use crate::base::span::Place;
 use crate::change::edit::{Edit, Op};
 use crate::model::salt::storage::{ClassList, class_lists};
@@ -20,7 +20,7 @@ pub fn listed_names(file: &File, list: &ClassList<'_>) -> Vec<Name> {
 impl Planner<'_> {
     pub(super) fn edit_includes(&mut self) {
         let mut read_only = Vec::new();
-        for (unit, file) in units(self.fleet) {
+        for (unit, file) in units(self.hierarchy) {
             for list in class_lists(file, unit.1) {
                 let ops = self.include_ops(&listed_names(file, &list));
                 let Some((_, item, _, summary)) = ops.first() else { continue };
@@ -32,7 +32,7 @@ impl Planner<'_> {
                         self.change(unit, span, &list.key, Origin::Rewritten, || summary.clone());
                     change.edits.extend(ops.into_iter().map(|(index, _, op, _)| Edit {
                         part: unit.1,
-                        key: list.key.join(&[Step::Index(index)]),
+                        key: list.key.join(&[Segment::Index(index)]),
                         op,
                     }));
                 }

@@ -23,7 +23,7 @@ impl<'m> Planner<'m> {
     pub(super) fn infer(&mut self, step: &Move, infer: &Infer) {
         let Some(&Level::Name(name)) = step.from.levels.last() else { return };
         let mut candidates: Vec<(Unit, Span, Key, Captures)> = Vec::new();
-        for site in sites(self.fleet, &step.from.parent()) {
+        for site in sites(self.hierarchy, &step.from.parent()) {
             let (file, key) = (&self.model[site.unit.0], site.hit.key.child(name));
             if file.is_template() || site.hit.node.map().is_none() || key.enters_list() {
                 continue;
@@ -39,14 +39,14 @@ impl<'m> Planner<'m> {
                 .iter()
                 .any(|(child, _)| site.hit.node.field(child.as_str()).is_some())
             {
-                let includes = views(self.fleet, site.unit)
+                let includes = views(self.hierarchy, site.unit)
                     .filter_map(|view| view.writable_includer(self.model, site.unit.0));
                 candidates.extend(includes.map(|include| {
                     ((include.file, 0), include.span, key.clone(), site.hit.captures.clone())
                 }));
             }
         }
-        let own_view = |unit: Unit| views(self.fleet, unit).find(|view| view.root == unit.0);
+        let own_view = |unit: Unit| views(self.hierarchy, unit).find(|view| view.root == unit.0);
         let mut candidates: Vec<_> = candidates
             .into_iter()
             .filter_map(|candidate| Some((own_view(candidate.0)?, candidate)))
@@ -68,7 +68,7 @@ impl<'m> Planner<'m> {
                 _ => None,
             };
             let Some(own) = evidence(view) else { continue };
-            let Some(all) = views(self.fleet, unit).map(evidence).collect::<Option<Vec<_>>>()
+            let Some(all) = views(self.hierarchy, unit).map(evidence).collect::<Option<Vec<_>>>()
             else {
                 continue;
             };
@@ -105,7 +105,7 @@ impl<'m> Planner<'m> {
                     );
                     self.plan
                         .warnings
-                        .push(Warning { message, nodes: node_names(self.fleet, [unit.0]) });
+                        .push(Warning { message, nodes: node_names(self.hierarchy, [unit.0]) });
                 }
                 _ => {}
             }
@@ -113,7 +113,7 @@ impl<'m> Planner<'m> {
     }
 
     fn evidence<'a>(&self, view: &View, from: &Key, to: &Key, infer: &'a Infer) -> Evidence<'a> {
-        let mut resolver = self.fleet.resolver(view);
+        let mut resolver = self.hierarchy.resolver(view);
         if resolver.get(from).is_some() || resolver.get(to).is_some() {
             return Evidence::Settled;
         }

@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use super::relocate::{Route, convert};
 use super::{Origin, Planner, Unit};
 use crate::base::data::{Name, Value};
-use crate::base::key::{Key, Step};
+use crate::base::key::{Key, Segment};
 use crate::base::span::Place;
 use crate::change::edit::Op;
 use crate::resolve::{View, provenance};
@@ -57,7 +57,7 @@ impl<'m> Planner<'m> {
         for view in self
             .bottom_up(route.setters.iter().copied())
             .into_iter()
-            .map(|at| &self.fleet.views[at])
+            .map(|at| &self.hierarchy.views[at])
         {
             let side = |file| {
                 if route.moved.contains(&(file, view.part)) { Side::Moved } else { Side::Kept }
@@ -229,7 +229,7 @@ impl<'m> Planner<'m> {
         } else if own.is_some_and(|own| own.place.file == include.file) {
             let edit = self.edit(
                 unit,
-                &route.from.join(&leaf.below).join(&[Step::Index(0)]),
+                &route.from.join(&leaf.below).join(&[Segment::Index(0)]),
                 Op::InsertItems(value),
             );
             self.change(unit, include.span, &route.from, origin, || route.summary())

@@ -25,8 +25,8 @@ use crate::base::span::{FileId, Place, Span};
 use crate::base::wording;
 use crate::change::edit::{Edit, Op};
 use crate::model::{File, Model};
-use crate::resolve::{Fleet, View};
-use crate::rules::{Action, RuleStep};
+use crate::resolve::{Hierarchy, View};
+use crate::rules::{Action, Step};
 use crate::syntax::yaml::search::{self, Hit};
 
 #[derive(Default)]
@@ -85,8 +85,8 @@ pub struct Warning {
     pub nodes: Vec<Name>,
 }
 
-pub fn plan(fleet: &Fleet, rule: Name, step: &RuleStep) -> Plan {
-    let mut planner = Planner::new(fleet, rule, step);
+pub fn plan(hierarchy: &Hierarchy, rule: Name, step: &Step) -> Plan {
+    let mut planner = Planner::new(hierarchy, rule, step);
     match &step.action {
         Action::Move(relocation) => planner.relocate(relocation),
         Action::Remove(key) => planner.remove(key),
@@ -113,9 +113,9 @@ pub struct Site<'m> {
 pub type Unit = (FileId, usize);
 
 /// The matches in every file that some view has.
-pub fn sites<'m>(fleet: &'m Fleet, pattern: &Pattern) -> Vec<Site<'m>> {
+pub fn sites<'m>(hierarchy: &'m Hierarchy, pattern: &Pattern) -> Vec<Site<'m>> {
     let mut sites = Vec::new();
-    for (unit, file) in units(fleet) {
+    for (unit, file) in units(hierarchy) {
         let hits = file
             .data(unit.1)
             .map(|data| search::find(data, pattern, file.is_template()))
@@ -129,47 +129,48 @@ pub fn sites<'m>(fleet: &'m Fleet, pattern: &Pattern) -> Vec<Site<'m>> {
     sites
 }
 
-fn units(fleet: &Fleet) -> impl Iterator<Item = (Unit, &File)> {
-    let used = fleet.model.iter().filter(|(id, _)| fleet.is_used(*id));
+fn units(hierarchy: &Hierarchy) -> impl Iterator<Item = (Unit, &File)> {
+    let used = hierarchy.model.iter().filter(|(id, _)| hierarchy.is_used(*id));
     used.flat_map(|(id, file)| (0..file.parsed().parts.len()).map(move |part| ((id, part), file)))
 }
 
 /// The positions of the views that have a unit.
-pub fn positions(fleet: &Fleet, (file, part): Unit) -> impl Iterator<Item = usize> {
+pub fn positions(hierarchy: &Hierarchy, (file, part): Unit) -> impl Iterator<Item = usize> {
     // The parts of a document are its only views, in order.
-    let (skip, take) = if fleet.model[file].is_document() { (part, 1) } else { (0, usize::MAX) };
-    fleet.positions(file).skip(skip).take(take)
+    let (skip, take) =
+        if hierarchy.model[file].is_document() { (part, 1) } else { (0, usize::MAX) };
+    hierarchy.positions(file).skip(skip).take(take)
 }
 
-pub fn views(fleet: &Fleet, unit: Unit) -> impl Iterator<Item = &View> {
-    positions(fleet, unit).map(|at| &fleet.views[at])
+pub fn views(hierarchy: &Hierarchy, unit: Unit) -> impl Iterator<Item = &View> {
+    positions(hierarchy, unit).map(|at| &hierarchy.views[at])
 }
 
-pub fn node_names(fleet: &Fleet, files: impl IntoIterator<Item = FileId>) -> Vec<Name> {
-    fleet
+pub fn node_names(hierarchy: &Hierarchy, files: impl IntoIterator<Item = FileId>) -> Vec<Name> {
+    hierarchy
         .touched_by(files)
         .into_iter()
-        .map(|at| &fleet.views[at])
+        .map(|at| &hierarchy.views[at])
         .filter(|view| view.is_node())
         .map(|view| view.name)
         .collect()
 }
 
 struct Planner<'m> {
-    fleet: &'m Fleet,
+    hierarchy: &'m Hierarchy,
     model: &'m Model,
     rule: Name,
-    step: &'m RuleStep,
+    step: &'m Step,
     plan: Plan,
     index: HashMap<(Unit, Key), usize>,
     verdicts: when::Verdicts,
 }
 
 impl<'m> Planner<'m> {
-    fn new(fleet: &'m Fleet, rule: Name, step: &'m RuleStep) -> Planner<'m> {
+    fn new(hierarchy: &'m Hierarchy, rule: Name, step: &'m Step) -> Planner<'m> {
         Planner {
-            fleet,
-            model: &fleet.model,
+            hierarchy,
+            model: &hierarchy.model,
             rule,
             step,
             plan: Plan::default(),
@@ -191,7 +192,7 @@ impl<'m> Planner<'m> {
         let verdict = if ignored {
             When::No
         } else {
-            self.verdicts.of(self.fleet, self.step, unit, captures)
+            self.verdicts.of(self.hierarchy, self.step, unit, captures)
         };
         if let When::Split(reason) = &verdict {
             self.hold(
@@ -278,7 +279,7 @@ impl<'m> Planner<'m> {
     /// Tells of places in read-only files that the step would have changed.
     fn warn_read_only(&mut self, places: &[Place], what: &str) {
         let mut places: Vec<Place> =
-            places.iter().map(|place| self.fleet.real_place(*place)).collect();
+            places.iter().map(|place| self.hierarchy.real_place(*place)).collect();
         places.sort();
         places.dedup();
         if !places.is_empty() {
@@ -287,7 +288,7 @@ impl<'m> Planner<'m> {
             let message = format!("{what} in read-only files: {}", wording::some_of(&located, 5));
             self.plan.warnings.push(Warning {
                 message,
-                nodes: node_names(self.fleet, places.iter().map(|place| place.file)),
+                nodes: node_names(self.hierarchy, places.iter().map(|place| place.file)),
             });
         }
     }
@@ -295,8 +296,8 @@ impl<'m> Planner<'m> {
     /// Smaller views first, so that a class is settled before those that include it.
     fn bottom_up(&self, units: impl IntoIterator<Item = Unit>) -> Vec<usize> {
         let mut found: Vec<usize> =
-            units.into_iter().flat_map(|unit| positions(self.fleet, unit)).collect();
-        found.sort_unstable_by_key(|&at| (self.fleet.views[at].layers.len(), at));
+            units.into_iter().flat_map(|unit| positions(self.hierarchy, unit)).collect();
+        found.sort_unstable_by_key(|&at| (self.hierarchy.views[at].layers.len(), at));
         found.dedup();
         found
     }

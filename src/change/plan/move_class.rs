@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::includes::listed_names;
 use super::{Origin, Planner, units};
 use crate::base::data::{Name, Scalar, Value};
-use crate::base::key::{Captures, Key, Step};
+use crate::base::key::{Captures, Key, Segment};
 use crate::base::span::{FileId, Place, Span};
 use crate::base::wording;
 use crate::change::edit::{Edit, Op};
@@ -48,7 +48,7 @@ impl Planner<'_> {
         if moves.is_empty() {
             return;
         }
-        for (unit, file) in units(self.fleet) {
+        for (unit, file) in units(self.hierarchy) {
             for list in class_lists(file, unit.1) {
                 self.follow_includes(unit, file, &list, &moves);
             }
@@ -57,7 +57,7 @@ impl Planner<'_> {
         for (id, file) in self
             .model
             .iter()
-            .filter(|(id, file)| file.is_class() && !self.fleet.is_used(*id) && mentions(file))
+            .filter(|(id, file)| file.is_class() && !self.hierarchy.is_used(*id) && mentions(file))
         {
             class_lists(file, 0)
                 .iter()
@@ -173,7 +173,7 @@ impl Planner<'_> {
             } else {
                 let edit = Edit {
                     part: unit.1,
-                    key: list.key.join(&[Step::Index(index)]),
+                    key: list.key.join(&[Segment::Index(index)]),
                     op: Op::Set(Value::text(target.as_str()).into()),
                 };
                 self.change(unit, item.span, &Key::default(), Origin::Rewritten, || {
@@ -189,13 +189,13 @@ impl Planner<'_> {
     fn reached(&self, file: FileId, list: &ClassList<'_>, index: usize, name: Name) -> Vec<String> {
         let place = Place { file, span: list.items[index].span };
         let mut texts = Vec::new();
-        for view in self.fleet.containing(file).filter(|view| self.fleet.is_top(view)) {
+        for view in self.hierarchy.containing(file).filter(|view| self.hierarchy.is_top(view)) {
             if !list.stored {
                 let known = view.computed.iter().find(|(own, _)| *own == place);
                 texts.push(known.map_or(name, |(_, class)| *class).to_string());
                 continue;
             }
-            let mut resolver = self.fleet.resolver(view);
+            let mut resolver = self.hierarchy.resolver(view);
             let cluster = resolver.get(&Key::parse("_param:cluster_name"));
             let listed = resolver.get(&list.key[1..]).unwrap_or(Value::NULL);
             // The view's list has the items of other layers too; those that are written out follow by themselves.

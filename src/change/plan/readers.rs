@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::relocate::Route;
 use super::{Origin, Planner, Unit, positions};
 use crate::base::data::Name;
-use crate::base::key::{Key, Step};
+use crate::base::key::{Key, Segment};
 use crate::base::span::{FileId, Place, Span};
 use crate::base::wording;
 use crate::change::edit::{Edit, Op, Rewrite};
@@ -45,10 +45,10 @@ impl<'m> Planner<'m> {
             return;
         };
         let names: BTreeSet<String> =
-            routes.keys().filter_map(|key| key.last()).map(Step::to_string).collect();
+            routes.keys().filter_map(|key| key.last()).map(Segment::to_string).collect();
         // A read-only class that nothing includes yet would break later, so a rename looks at it too.
         let wanted = |id: FileId, file: &File| {
-            (self.fleet.is_used(id) || (file.is_class() && !converts))
+            (self.hierarchy.is_used(id) || (file.is_class() && !converts))
                 && (names.len() > 20 || names.iter().any(|name| file.text().contains(name)))
         };
         let files: Vec<(FileId, &File)> = self.model.iter().collect();
@@ -63,7 +63,7 @@ impl<'m> Planner<'m> {
         for reader in readers {
             let (route, place) = (reader.route, Place { file: reader.unit.0, span: reader.span });
             let views = |units: &mut dyn Iterator<Item = &Unit>| {
-                units.flat_map(|unit| positions(self.fleet, *unit)).collect()
+                units.flat_map(|unit| positions(self.hierarchy, *unit)).collect()
             };
             let reach = reaches.entry(&route.from).or_insert_with(|| Reach {
                 set: views(&mut route.setters.iter()),
@@ -71,10 +71,10 @@ impl<'m> Planner<'m> {
                 gained: views(&mut route.moved.iter().chain(&route.heirs)),
             });
             let meets = |views: &HashSet<usize>| {
-                positions(self.fleet, reader.unit).any(|at| views.contains(&at))
+                positions(self.hierarchy, reader.unit).any(|at| views.contains(&at))
             };
             // No node shows what it is combined with, so it may meet any definition.
-            let adrift = !meets(&reach.set) && !self.fleet.is_covered(place.file);
+            let adrift = !meets(&reach.set) && !self.hierarchy.is_covered(place.file);
             let file = &self.model[place.file];
             let obstacle = match file.owner {
                 Some(owner) => Some(format!("this file is {}", owner.describe())),
@@ -120,11 +120,13 @@ impl<'m> Planner<'m> {
     fn check_storage(&mut self, routes: &HashMap<&Key, &Route<'m>>) {
         let (derived, mut places) =
             (self.model.files.last().is_some_and(|file| file.is_derived()), Vec::new());
-        if !routes.keys().any(|key| key.first() == Some(&Step::name("_param"))) {
+        if !routes.keys().any(|key| key.first() == Some(&Segment::name("_param"))) {
             return;
         }
-        for site in storage::PARAMS.iter().flat_map(|pattern| super::sites(self.fleet, pattern)) {
-            let key = Key(vec![Step::name("_param")]).join(&site.hit.key[site.hit.key.len() - 1..]);
+        for site in storage::PARAMS.iter().flat_map(|pattern| super::sites(self.hierarchy, pattern))
+        {
+            let key =
+                Key(vec![Segment::name("_param")]).join(&site.hit.key[site.hit.key.len() - 1..]);
             if routes.contains_key(&key) && derived {
                 let message = format!(
                     "the Salt master makes `{key}` for nodes from this entry; move `{}` in the same rule first, or by hand",
@@ -155,7 +157,7 @@ fn readers<'r>(id: FileId, file: &File, routes: &HashMap<&Key, &'r Route<'r>>) -
             .into_iter()
             .filter_map(|name| part.root.field(name))
         {
-            section.value.walk(&mut vec![Step::Name(section.key)], &mut |key, node| {
+            section.value.walk(&mut vec![Segment::Name(section.key)], &mut |key, node| {
                 let Some(text) = node.as_str().filter(|text| text.contains(&file.syntax().open))
                 else {
                     return;

@@ -7,10 +7,10 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Hold, Origin, Planner, Site, Unit, sites, views};
 use crate::base::data::Value;
-use crate::base::key::{Captures, Key, Level, Step};
+use crate::base::key::{Captures, Key, Level, Segment};
 use crate::change::edit::Op;
-use crate::resolve::{Fleet, provenance};
-use crate::rules::{Action, Move, RuleStep};
+use crate::resolve::{Hierarchy, provenance};
+use crate::rules::{Action, Move, Step};
 use crate::syntax::yaml::Node;
 use crate::syntax::yaml::emit::Literal;
 use crate::syntax::yaml::search::has_tag;
@@ -32,7 +32,7 @@ pub struct Route<'m> {
 impl Route<'_> {
     pub fn summary(&self) -> String {
         let shared = self.from.parent() == self.to.parent();
-        let to = self.to.last().filter(|_| shared).map_or(self.to.to_string(), Step::to_string);
+        let to = self.to.last().filter(|_| shared).map_or(self.to.to_string(), Segment::to_string);
         match self.step.spread {
             Some(flag) => format!("`{}` becomes `{flag}` flags under `{}`", self.from, self.to),
             None => format!("`{}` becomes `{to}`", self.from),
@@ -175,7 +175,7 @@ fn has_arrived(step: &Move, site: &Site<'_>, to: &Key) -> bool {
     }
     let is_container = !matches!(step.from.levels.last(), Some(Level::Name(_)))
         && matches!(step.to.levels.get(from.len().wrapping_sub(1)), Some(Level::Name(_)));
-    let only_child = matches!(site.hit.node.entries(), [only] if to.get(from.len()) == Some(&Step::Name(only.name)));
+    let only_child = matches!(site.hit.node.entries(), [only] if to.get(from.len()) == Some(&Segment::Name(only.name)));
     to == from || is_container || only_child
 }
 
@@ -197,19 +197,20 @@ fn collision(step: &Move, new: &Value, there: &Node) -> Option<Key> {
 }
 
 /// Old keys that a view still gets after the step, because a reference supplies one of their parents.
-pub fn leftovers(fleet: &Fleet, step: &RuleStep) -> Vec<Hold> {
+pub fn leftovers(hierarchy: &Hierarchy, step: &Step) -> Vec<Hold> {
     let Action::Move(relocation) = &step.action else { return Vec::new() };
     let (mut holds, mut parent) = (Vec::new(), relocation.from.parent());
     while !parent.levels.is_empty() && !relocation.from.levels.contains(&Level::Deep) {
-        for site in sites(fleet, &parent).iter().filter(|site| {
-            site.hit.node.template().is_some() && step.may_edit(&fleet.model[site.unit.0])
+        for site in sites(hierarchy, &parent).iter().filter(|site| {
+            site.hit.node.template().is_some() && step.may_edit(&hierarchy.model[site.unit.0])
         }) {
-            let supplied = views(fleet, site.unit).find_map(|view| {
-                let found = fleet.matches(view, &relocation.from).into_iter().map(|(key, _)| key);
+            let supplied = views(hierarchy, site.unit).find_map(|view| {
+                let found =
+                    hierarchy.matches(view, &relocation.from).into_iter().map(|(key, _)| key);
                 found
                     .filter(|key| {
                         key.starts_with(&site.hit.key)
-                            && provenance::direct(&fleet.model, view, key).is_empty()
+                            && provenance::direct(&hierarchy.model, view, key).is_empty()
                     })
                     .find(|key| {
                         let captures = relocation.from.captures(key).unwrap_or_default();
@@ -217,7 +218,7 @@ pub fn leftovers(fleet: &Fleet, step: &RuleStep) -> Vec<Hold> {
                             .to
                             .fill(&captures, key)
                             .is_some_and(|to| !to.starts_with(key));
-                        moves && super::holds_in(fleet, step, view, &captures) == Some(true)
+                        moves && super::holds_in(hierarchy, step, view, &captures) == Some(true)
                     })
             });
             holds.extend(supplied.map(|key| {

@@ -68,7 +68,7 @@ impl<'m> Planner<'m> {
         }
         let mut flags = Flags::new();
         for at in self.bottom_up(route.setters.iter().copied()) {
-            self.spread_in(&self.fleet.views[at], route, flag, &known, &mut flags);
+            self.spread_in(&self.hierarchy.views[at], route, flag, &known, &mut flags);
         }
         for (unit, (span, origin, wanted)) in flags {
             let data = self.model[unit.0].data(unit.1);

@@ -12,7 +12,7 @@ use crate::model::File;
 impl<'m> Planner<'m> {
     /// The matches that are sure to be what they seem. Doubtful ones go to a person.
     pub(super) fn certain_sites(&mut self, pattern: &Pattern) -> Vec<Site<'m>> {
-        let mut sites = sites(self.fleet, pattern);
+        let mut sites = sites(self.hierarchy, pattern);
         let mut paths: HashMap<Place, BTreeSet<Key>> = HashMap::default();
         for Site { unit, hit, place } in
             sites.iter().filter(|site| self.model[site.unit.0].is_template())
@@ -52,9 +52,9 @@ impl<'m> Planner<'m> {
             false
         });
         if let Some(Level::Name(name)) = pattern.levels.last() {
-            let (fleet, step) = (self.fleet, self.step);
+            let (hierarchy, step) = (self.hierarchy, self.step);
             for (file, template) in self.model.iter().filter(|(id, file)| {
-                fleet.is_used(*id) && file.is_template() && step.may_edit(file)
+                hierarchy.is_used(*id) && file.is_template() && step.may_edit(file)
             }) {
                 for span in unplaced(template, name.as_str()) {
                     let message = format!(

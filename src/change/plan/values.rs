@@ -65,7 +65,7 @@ impl Planner<'_> {
     /// A list that is set in two layers of a view is there twice.
     fn warn_of_appending(&mut self) {
         let appends = |change: &&Change| {
-            views(self.fleet, (change.place.file, change.part)).any(|view| {
+            views(self.hierarchy, (change.place.file, change.part)).any(|view| {
                 let layers = provenance::direct(self.model, view, &change.key);
                 layers.iter().skip(1).any(|layer| {
                     layer.file == change.place.file && layer.entry.prefix != Prefix::Override
@@ -90,11 +90,12 @@ impl Planner<'_> {
 
     /// Whether a read-only definition has the last word in some view that the step is about.
     fn is_in_force(&self, site: &Site<'_>) -> bool {
-        views(self.fleet, site.unit).any(|view| {
+        views(self.hierarchy, site.unit).any(|view| {
             let last = provenance::definitions(self.model, view, &site.hit.key).pop();
             view.files().any(|file| self.may_edit(file))
                 && (site.hit.key.enters_list() || last.is_some_and(|last| last.file == site.unit.0))
-                && super::holds_in(self.fleet, self.step, view, &site.hit.captures) == Some(true)
+                && super::holds_in(self.hierarchy, self.step, view, &site.hit.captures)
+                    == Some(true)
         })
     }
 
@@ -108,7 +109,7 @@ impl Planner<'_> {
         let roots = match (&replace.within, everything) {
             (Some(within), _) => self.certain_sites(within),
             (None, everything) => {
-                everything.map(|root| sites(self.fleet, &root)).unwrap_or_default()
+                everything.map(|root| sites(self.hierarchy, &root)).unwrap_or_default()
             }
         };
         let (mut read_only, mut seen) = (Vec::new(), HashSet::default());
@@ -193,7 +194,7 @@ impl Planner<'_> {
     /// Tags inside values are covered twice; the editor gives the value, which comes first, its turn.
     fn replace_in_tags(&mut self, replace: &Replace, rewrite: &Rewrite, summary: &str) {
         let key = Key::default();
-        for (unit, file) in super::units(self.fleet).filter(|(_, file)| file.is_template()) {
+        for (unit, file) in super::units(self.hierarchy).filter(|(_, file)| file.is_template()) {
             let tags = file.parsed().tags.iter().map(|tag| tag.span);
             let spans: Vec<Span> = tags
                 .filter(|span| replace.apply(span.of(file.text()), true) != span.of(file.text()))

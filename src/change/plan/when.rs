@@ -5,8 +5,8 @@ use foldhash::HashMap;
 use super::{Unit, positions};
 use crate::base::data::{Scalar, Value};
 use crate::base::key::{Captures, Pattern};
-use crate::resolve::{Fleet, View, ViewKind};
-use crate::rules::RuleStep;
+use crate::resolve::{Hierarchy, View, ViewKind};
+use crate::rules::Step;
 use crate::syntax::yaml::search::has_tag;
 
 #[derive(PartialEq, Eq)]
@@ -17,17 +17,22 @@ pub enum When {
 }
 
 /// `None` if the view cannot tell: a class alone lacks the key, or its value is open.
-pub fn holds_in(fleet: &Fleet, step: &RuleStep, view: &View, captures: &Captures) -> Option<bool> {
+pub fn holds_in(
+    hierarchy: &Hierarchy,
+    step: &Step,
+    view: &View,
+    captures: &Captures,
+) -> Option<bool> {
     if step.when.is_empty() {
         return Some(true);
     }
-    let template = fleet.model[view.root].is_template();
+    let template = hierarchy.model[view.root].is_template();
     let is_open = |value: &Value| {
         matches!(value, Value::Scalar(Scalar::Open(_)))
             || (template && value.as_str().is_some_and(has_tag))
     };
     for conditions in &step.when {
-        let found = |(key, _): &(Pattern, Value)| fleet.matches(view, &key.bind(captures));
+        let found = |(key, _): &(Pattern, Value)| hierarchy.matches(view, &key.bind(captures));
         let found: Vec<_> = conditions.iter().map(found).collect();
         if found
             .iter()
@@ -54,7 +59,13 @@ pub fn holds_in(fleet: &Fleet, step: &RuleStep, view: &View, captures: &Captures
 pub struct Verdicts(HashMap<String, HashMap<usize, Option<bool>>>);
 
 impl Verdicts {
-    pub fn of(&mut self, fleet: &Fleet, step: &RuleStep, unit: Unit, captures: &Captures) -> When {
+    pub fn of(
+        &mut self,
+        hierarchy: &Hierarchy,
+        step: &Step,
+        unit: Unit,
+        captures: &Captures,
+    ) -> When {
         if step.when.is_empty() {
             return When::Yes;
         }
@@ -62,15 +73,15 @@ impl Verdicts {
             step.when.iter().flatten().map(|(key, _)| key.bind(captures).to_string()).collect();
         let known = self.0.entry(keys.join(" ")).or_default();
         let (mut yes, mut no) = (None, None);
-        for at in positions(fleet, unit) {
-            let view = &fleet.views[at];
-            match known.entry(at).or_insert_with(|| holds_in(fleet, step, view, captures)) {
+        for at in positions(hierarchy, unit) {
+            let view = &hierarchy.views[at];
+            match known.entry(at).or_insert_with(|| holds_in(hierarchy, step, view, captures)) {
                 Some(true) => yes = yes.or(Some(view)),
                 None if view.kind == ViewKind::Class => {}
                 None => {
                     return When::Split(format!(
                         "the value that `when` asks about is not known for {}",
-                        view.describe(&fleet.model)
+                        view.describe(&hierarchy.model)
                     ));
                 }
                 Some(false) => no = no.or(Some(view)),
@@ -78,7 +89,7 @@ impl Verdicts {
         }
         match (yes, no) {
             (Some(yes), Some(no)) => {
-                let (yes, no) = (yes.describe(&fleet.model), no.describe(&fleet.model));
+                let (yes, no) = (yes.describe(&hierarchy.model), no.describe(&hierarchy.model));
                 When::Split(format!(
                     "`when` holds for {yes} and not for {no}, and they share this file"
                 ))

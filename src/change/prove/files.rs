@@ -4,7 +4,7 @@
 use super::moves::{converted, tidy};
 use super::{Failure, Mismatch, Subject};
 use crate::base::data::{Name, Scalar, Value};
-use crate::base::key::{Key, Level, Pattern, Step};
+use crate::base::key::{Key, Level, Pattern, Segment};
 use crate::base::span::FileId;
 use crate::model::{File, Part, SECTIONS, absolute_name};
 use crate::rules::Action;
@@ -99,13 +99,13 @@ fn as_written(file: &File, data: &Value, key: &Key) -> Key {
     let mut written = Key::default();
     for &step in key.iter() {
         let named = |(own, _): &&(Name, Value)| {
-            !file.is_document() && Step::Name(file.syntax().split_key(*own).0) == step
+            !file.is_document() && Segment::Name(file.syntax().split_key(*own).0) == step
         };
         let parent = data.get(&written);
         let own = parent
             .filter(|parent| parent.get(&[step]).is_none())
             .and_then(|parent| parent.entries().iter().rfind(named));
-        written.push(own.map_or(step, |(own, _)| Step::Name(own.plain())));
+        written.push(own.map_or(step, |(own, _)| Segment::Name(own.plain())));
     }
     written
 }
@@ -182,20 +182,20 @@ fn apply(
                 if key.len() == 1 && !file.is_document() { file.name } else { Name::new("") };
             let Some(Value::List(items)) = data.get_mut(&at) else { return foreign() };
             edit_includes(action, items, within);
-            return Ok(Some(at.join(&[Step::Index(0)])));
+            return Ok(Some(at.join(&[Segment::Index(0)])));
         }
         _ => return foreign(),
     }
     Ok(None)
 }
 
-fn unprefixed(file: &File, key: &[Step]) -> Key {
+fn unprefixed(file: &File, key: &[Segment]) -> Key {
     Key(key
         .iter()
         .map(|step| {
             step.as_name()
                 .filter(|_| !file.is_document())
-                .map_or(*step, |name| Step::Name(file.syntax().split_key(name).0))
+                .map_or(*step, |name| Segment::Name(file.syntax().split_key(name).0))
         })
         .collect())
 }

@@ -18,14 +18,14 @@ use crate::base::key::Key;
 use crate::base::limits;
 use crate::base::span::FileId;
 use crate::model::salt::storage;
-use crate::resolve::{Fleet, Resolved, View, ViewKind};
-use crate::rules::{Action, RuleStep};
+use crate::resolve::{Hierarchy, Resolved, View, ViewKind};
+use crate::rules::{Action, Step};
 
 pub struct Subject<'a> {
-    pub before: &'a Fleet,
-    pub after: &'a Fleet,
+    pub before: &'a Hierarchy,
+    pub after: &'a Hierarchy,
     /// `None` for an edit that must change nothing that a view gets.
-    pub step: Option<&'a RuleStep>,
+    pub step: Option<&'a Step>,
     /// For each edited file: the keys that the step is applied to, each with its part.
     pub claims: HashMap<FileId, Vec<(usize, Key)>>,
     /// Writable definitions that the step's `when` leaves alone.
@@ -120,13 +120,13 @@ pub fn prove(subject: &Subject<'_>) -> Proof {
 
 /// The views that have one of the files, and the nodes that they may reach in other ways: by
 /// describing them, or through exports.
-pub fn affected(before: &Fleet, after: &Fleet, files: &[FileId]) -> Vec<usize> {
+pub fn affected(before: &Hierarchy, after: &Hierarchy, files: &[FileId]) -> Vec<usize> {
     let mut views = before.touched_by(files.iter().copied());
     let has_exports =
         |file: FileId| before.model[file].part(0).is_some_and(|part| part.exports.is_some());
     let exported = views.iter().any(|&at| before.views[at].files().any(has_exports));
-    let body = |fleet: &Fleet, view: &View| {
-        fleet.model[view.root].part(0).map(|part| part.root.to_value())
+    let body = |hierarchy: &Hierarchy, view: &View| {
+        hierarchy.model[view.root].part(0).map(|part| part.root.to_value())
     };
     let redescribed = |view: &View| {
         view.kind == ViewKind::Derived
@@ -204,15 +204,18 @@ impl Subject<'_> {
 
 /// What a view gets differently. Keys that start with `@` stand for its other sections.
 pub fn effects(
-    old: (&Fleet, &View, &Resolved),
-    new: (&Fleet, &View, &Resolved),
+    old: (&Hierarchy, &View, &Resolved),
+    new: (&Hierarchy, &View, &Resolved),
 ) -> Vec<Difference> {
-    let rest = |(fleet, view, resolved): (&Fleet, &View, &Resolved)| {
-        let applications =
-            view.applications(&fleet.model).iter().map(|name| Value::text(name.as_str())).collect();
+    let rest = |(hierarchy, view, resolved): (&Hierarchy, &View, &Resolved)| {
+        let applications = view
+            .applications(&hierarchy.model)
+            .iter()
+            .map(|name| Value::text(name.as_str()))
+            .collect();
         Value::map([
             ("@applications", Value::List(applications)),
-            ("@environment", view.environment(&fleet.model)),
+            ("@environment", view.environment(&hierarchy.model)),
             ("@exports", resolved.exports.clone()),
         ])
     };

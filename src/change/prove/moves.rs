@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Fallback, Mismatch, Pair};
 use crate::base::data::{Name, Scalar, Value};
-use crate::base::key::{Key, Step};
+use crate::base::key::{Key, Segment};
 use crate::resolve::Resolved;
 use crate::resolve::provenance::{self, Definition};
 use crate::rules::{Action, Move};
@@ -19,7 +19,7 @@ pub fn converted(step: &Move, old: Value) -> Value {
 }
 
 /// Removes the maps and lists above a key that are empty.
-pub fn tidy(data: &mut Value, key: &[Step]) {
+pub fn tidy(data: &mut Value, key: &[Segment]) {
     for length in (1..key.len()).rev().filter(|&length| key[length - 1].as_name().is_some()) {
         match data.get(&key[..length]) {
             Some(Value::Scalar(_)) => return,
@@ -202,7 +202,7 @@ impl Pair<'_> {
         if let (Value::Map(entries), Value::Map(_)) = (&moved, &there) {
             let mut merged = there;
             for (name, value) in entries {
-                let step_in = [Step::Name(name.plain())];
+                let step_in = [Segment::Name(name.plain())];
                 let value = match merged.get(&step_in).cloned() {
                     Some(there) => self.combine(
                         step,
@@ -314,11 +314,11 @@ impl Pair<'_> {
 
     /// Whether any file in use gives the old key this value.
     fn is_old_value(&self, step: &Move, key: &Key, name: &str) -> bool {
-        let fleet = self.subject.before;
-        let written = fleet
+        let hierarchy = self.subject.before;
+        let written = hierarchy
             .model
             .iter()
-            .filter(|(id, _)| fleet.is_used(*id))
+            .filter(|(id, _)| hierarchy.is_used(*id))
             .filter_map(|(_, file)| file.data(0)?.get(key));
         let mut values = written
             .flat_map(|node| node.list().unwrap_or(std::slice::from_ref(node)))

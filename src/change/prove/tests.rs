@@ -13,11 +13,11 @@ use tempfile::TempDir;
 
 use super::{Subject, prove};
 use crate::base::data::Name;
-use crate::base::key::{Key, Step};
+use crate::base::key::{Key, Segment};
 use crate::base::span::FileId;
 use crate::config::{self, PROJECT_FILE, Project};
 use crate::model::{File, Model};
-use crate::resolve::{Fleet, Scope};
+use crate::resolve::{Hierarchy, Scope};
 use crate::rules::{Catalogue, Rule};
 
 /// The id that an inline ignore in a table names.
@@ -91,7 +91,7 @@ struct Judgement {
 /// A table's model and rule, loaded.
 struct Bench<'a> {
     table: &'a Table,
-    before: Fleet,
+    before: Hierarchy,
     rule: Option<Rule>,
     /// Files are read when they are first needed, so the folder must stay.
     _folder: TempDir,
@@ -112,7 +112,7 @@ impl Bench<'_> {
         };
         let model = Model::load(&root, &root, project, &[]).unwrap();
         let rule = table.step.as_deref().map(read_rule);
-        Bench { table, before: Fleet::new(model, Scope::All), rule, _folder: folder }
+        Bench { table, before: Hierarchy::new(model, Scope::All), rule, _folder: folder }
     }
 
     fn id(&self, path: &str) -> FileId {
@@ -120,7 +120,7 @@ impl Bench<'_> {
         found.unwrap_or_else(|| panic!("{}: the model has no {path}", self.table.name)).0
     }
 
-    fn after(&self, row: &Row) -> Fleet {
+    fn after(&self, row: &Row) -> Hierarchy {
         let mut changed = Vec::new();
         for (path, new) in &row.edit {
             let id = self.id(path);
@@ -222,8 +222,8 @@ fn read_key(text: &str) -> Key {
     let mut key = Key::default();
     for level in text.split_terminator(':') {
         match level.parse() {
-            Ok(index) => key.push(Step::Index(index)),
-            Err(_) => key.push(Step::name(level)),
+            Ok(index) => key.push(Segment::Index(index)),
+            Err(_) => key.push(Segment::name(level)),
         }
     }
     key

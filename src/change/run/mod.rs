@@ -23,8 +23,8 @@ use crate::change::plan::{self, Change, Origin, Plan, Warning};
 use crate::change::prove::{self, Fallback, Proof};
 use crate::files;
 use crate::model::{File, Model};
-use crate::resolve::{Fleet, ViewKind};
-use crate::rules::{Action, Rule, RuleStep};
+use crate::resolve::{Hierarchy, ViewKind};
+use crate::rules::{Action, Rule, Step};
 
 #[derive(Clone, Copy, Default)]
 pub struct Options<'a> {
@@ -86,7 +86,7 @@ pub fn is_within(paths: &[String], file: &File) -> bool {
         })
 }
 
-pub fn run(start: &Fleet, rules: &[&Rule], options: Options<'_>) -> Outcome {
+pub fn run(start: &Hierarchy, rules: &[&Rule], options: Options<'_>) -> Outcome {
     let mut barred = Barred::default();
     loop {
         let mut run = Run::new(start, options);
@@ -106,26 +106,26 @@ pub fn run(start: &Fleet, rules: &[&Rule], options: Options<'_>) -> Outcome {
 type Barred = HashMap<(Name, FileId, Key), String>;
 
 /// Makes changes that must leave every view as it is.
-pub fn tidy(start: &Fleet, changes: Vec<Change>) -> Outcome {
+pub fn tidy(start: &Hierarchy, changes: Vec<Change>) -> Outcome {
     let mut run = Run::new(start, Options::default());
     run.carry_out(Name::new("fix"), None, Plan { changes, ..Plan::default() }, 0);
     run.finish()
 }
 
 struct Run<'a> {
-    start: &'a Fleet,
-    current: Option<Fleet>,
+    start: &'a Hierarchy,
+    current: Option<Hierarchy>,
     options: Options<'a>,
     outcome: Outcome,
     steps_with_edits: usize,
 }
 
 impl<'a> Run<'a> {
-    fn new(start: &'a Fleet, options: Options<'a>) -> Run<'a> {
+    fn new(start: &'a Hierarchy, options: Options<'a>) -> Run<'a> {
         Run { start, current: None, options, outcome: Outcome::default(), steps_with_edits: 0 }
     }
 
-    fn fleet(&self) -> &Fleet {
+    fn hierarchy(&self) -> &Hierarchy {
         self.current.as_ref().unwrap_or(self.start)
     }
 
@@ -134,7 +134,7 @@ impl<'a> Run<'a> {
         // Where the rule's moves have put keys, and where each came from.
         let mut arrivals: HashMap<(FileId, Key), Key> = HashMap::default();
         for step in &rule.steps {
-            let mut plan = plan::plan(self.fleet(), rule.id, step);
+            let mut plan = plan::plan(self.hierarchy(), rule.id, step);
             for Change { place, part, key, .. } in &plan.changes {
                 if let Some(reason) = barred.get(&(rule.id, place.file, key.clone())) {
                     let message = format!(
@@ -177,16 +177,16 @@ impl<'a> Run<'a> {
     }
 
     /// The skips from `first_skip` on are those of the rule's earlier steps.
-    fn carry_out(&mut self, rule: Name, step: Option<&RuleStep>, plan: Plan, first_skip: usize) {
-        let fleet = self.current.as_ref().unwrap_or(self.start);
+    fn carry_out(&mut self, rule: Name, step: Option<&Step>, plan: Plan, first_skip: usize) {
+        let hierarchy = self.current.as_ref().unwrap_or(self.start);
         let earlier: Vec<(FileId, Key)> = self.outcome.skipped[first_skip..]
             .iter()
             .filter(|skip| skip.certain)
             .map(|skip| (skip.place.file, skip.key.clone()))
             .collect();
         let Settled { after, made, mut skipped, declined, proof } =
-            Settler::new(fleet, step, &plan, self.options).settle(&earlier);
-        let mut origins = Origins::new(&self.start.model, fleet);
+            Settler::new(hierarchy, step, &plan, self.options).settle(&earlier);
+        let mut origins = Origins::new(&self.start.model, hierarchy);
         let outcome = &mut self.outcome;
         for change in made.iter().map(|&at| &plan.changes[at]) {
             let origin = match &change.origin {
@@ -197,9 +197,9 @@ impl<'a> Run<'a> {
                 other => other.clone(),
             };
             let (place, nodes) =
-                (origins.back(change.place), plan::node_names(fleet, [change.place.file]));
+                (origins.back(change.place), plan::node_names(hierarchy, [change.place.file]));
             outcome.uncovered.extend(
-                (nodes.is_empty() && fleet.model[place.file].is_class()).then_some(place.file),
+                (nodes.is_empty() && hierarchy.model[place.file].is_class()).then_some(place.file),
             );
             outcome.edits.push(Made {
                 rule,
@@ -211,18 +211,18 @@ impl<'a> Run<'a> {
             });
         }
         let leftovers = step
-            .map(|step| plan::leftovers(after.as_ref().unwrap_or(fleet), step))
+            .map(|step| plan::leftovers(after.as_ref().unwrap_or(hierarchy), step))
             .unwrap_or_default();
         skipped.iter_mut().for_each(|hold| hold.place = origins.back(hold.place));
-        let mut origins = Origins::new(&self.start.model, after.as_ref().unwrap_or(fleet));
+        let mut origins = Origins::new(&self.start.model, after.as_ref().unwrap_or(hierarchy));
         let leftovers = leftovers
             .into_iter()
-            .filter(|hold| is_within(self.options.within, &fleet.model[hold.place.file]));
+            .filter(|hold| is_within(self.options.within, &hierarchy.model[hold.place.file]));
         for hold in skipped
             .into_iter()
             .chain(leftovers.map(|hold| plan::Hold { place: origins.back(hold.place), ..hold }))
         {
-            let nodes = plan::node_names(fleet, [hold.place.file]);
+            let nodes = plan::node_names(hierarchy, [hold.place.file]);
             outcome.skipped.push(Skipped {
                 rule,
                 place: hold.place,
@@ -235,7 +235,7 @@ impl<'a> Run<'a> {
         outcome.declined += declined;
         outcome.warnings.extend(plan.warnings.iter().cloned());
         if let Some(after) = after {
-            outcome.warnings.extend(fallback_warning(fleet, &proof));
+            outcome.warnings.extend(fallback_warning(hierarchy, &proof));
             self.steps_with_edits += 1;
             self.record(proof);
             self.current = Some(after);
@@ -243,9 +243,9 @@ impl<'a> Run<'a> {
     }
 
     fn record(&mut self, proof: Proof) {
-        let (fleet, outcome) = (self.current.as_ref().unwrap_or(self.start), &mut self.outcome);
+        let (hierarchy, outcome) = (self.current.as_ref().unwrap_or(self.start), &mut self.outcome);
         for proven in proof.views {
-            let view = &fleet.views[proven.view];
+            let view = &hierarchy.views[proven.view];
             let name = if view.is_node() { view.name } else { self.start.model[view.root].name };
             outcome.proven.insert((
                 view.kind,
@@ -255,17 +255,17 @@ impl<'a> Run<'a> {
             outcome.verified.rely_on(&self.start.model, view);
             if proven.failed_before {
                 outcome.failing.insert(view.name);
-            } else if self.options.effects && effects::is_consumer(fleet, view) {
-                outcome.effects.add(effects::label(fleet, view), proven.effects);
+            } else if self.options.effects && effects::is_consumer(hierarchy, view) {
+                outcome.effects.add(effects::label(hierarchy, view), proven.effects);
             }
         }
     }
 
     /// What a file that does not parse needs is unknown, so a person must look.
     fn skip_broken_files(&mut self, rule: Name) {
-        let fleet = self.start;
-        for (id, file) in fleet.model.iter().filter(|(id, file)| {
-            file.is_writable() && fleet.is_used(*id) && is_within(self.options.within, file)
+        let hierarchy = self.start;
+        for (id, file) in hierarchy.model.iter().filter(|(id, file)| {
+            file.is_writable() && hierarchy.is_used(*id) && is_within(self.options.within, file)
         }) {
             if let Some((span, cause)) =
                 file.parsed().flaws.first().filter(|_| file.parsed().broken)
@@ -285,11 +285,11 @@ impl<'a> Run<'a> {
                 });
             }
         }
-        for fault in fleet
+        for fault in hierarchy
             .model
             .faults()
             .iter()
-            .filter(|fault| is_within(self.options.within, &fleet.model[fault.place.file]))
+            .filter(|fault| is_within(self.options.within, &hierarchy.model[fault.place.file]))
         {
             let message = format!("reclass cannot open this model: {}", fault.message());
             self.outcome.skipped.push(Skipped {
@@ -353,11 +353,11 @@ impl<'a> Run<'a> {
 }
 
 /// One warning for all the old keys whose value in force changes.
-fn fallback_warning(fleet: &Fleet, proof: &Proof) -> Option<Warning> {
+fn fallback_warning(hierarchy: &Hierarchy, proof: &Proof) -> Option<Warning> {
     let (mut places, mut nodes): (BTreeMap<String, BTreeSet<String>>, Vec<Name>) =
         Default::default();
     for proven in proof.views.iter().filter(|proven| !proven.fallbacks.is_empty()) {
-        let view = &fleet.views[proven.view];
+        let view = &hierarchy.views[proven.view];
         nodes.extend(view.is_node().then_some(view.name));
         for Fallback { key, place, before, after } in &proven.fallbacks {
             let name = key.last().map(ToString::to_string).unwrap_or_default();

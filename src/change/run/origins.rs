@@ -5,17 +5,17 @@ use std::sync::Arc;
 
 use crate::base::span::{FileId, Place, Span};
 use crate::model::Model;
-use crate::resolve::Fleet;
+use crate::resolve::Hierarchy;
 
 pub struct Origins<'a> {
     start: &'a Model,
-    now: &'a Fleet,
+    now: &'a Hierarchy,
     /// For each line now, the line at the start, from 0.
     lines: BTreeMap<FileId, Vec<usize>>,
 }
 
 impl<'a> Origins<'a> {
-    pub fn new(start: &'a Model, now: &'a Fleet) -> Origins<'a> {
+    pub fn new(start: &'a Model, now: &'a Hierarchy) -> Origins<'a> {
         Origins { start, now, lines: BTreeMap::new() }
     }
 

@@ -14,13 +14,13 @@ use crate::change::plan::{self, Change, Group, Hold, Plan};
 use crate::change::prove::{self, Failure, Proof, Subject};
 use crate::files::walk::Target;
 use crate::model::{File, Model};
-use crate::resolve::Fleet;
-use crate::rules::RuleStep;
+use crate::resolve::Hierarchy;
+use crate::rules::Step;
 
 #[derive(Default)]
 pub struct Settled {
     /// `None` if no change is left.
-    pub after: Option<Fleet>,
+    pub after: Option<Hierarchy>,
     /// Positions in the plan.
     pub made: Vec<usize>,
     pub skipped: Vec<Hold>,
@@ -29,8 +29,8 @@ pub struct Settled {
 }
 
 pub struct Settler<'a> {
-    fleet: &'a Fleet,
-    step: Option<&'a RuleStep>,
+    hierarchy: &'a Hierarchy,
+    step: Option<&'a Step>,
     plan: &'a Plan,
     options: Options<'a>,
     /// Those still in the running.
@@ -40,13 +40,14 @@ pub struct Settler<'a> {
 
 impl<'a> Settler<'a> {
     pub fn new(
-        fleet: &'a Fleet,
-        step: Option<&'a RuleStep>,
+        hierarchy: &'a Hierarchy,
+        step: Option<&'a Step>,
         plan: &'a Plan,
         options: Options<'a>,
     ) -> Settler<'a> {
-        let groups = plan::groups(fleet, plan, &(0..plan.changes.len()).collect::<Vec<_>>(), false);
-        Settler { fleet, step, plan, options, groups, settled: Settled::default() }
+        let groups =
+            plan::groups(hierarchy, plan, &(0..plan.changes.len()).collect::<Vec<_>>(), false);
+        Settler { hierarchy, step, plan, options, groups, settled: Settled::default() }
     }
 
     /// `earlier` are the keys that the rule's earlier steps had to leave.
@@ -61,11 +62,11 @@ impl<'a> Settler<'a> {
         self.prove();
         if let (Some(ask), Some(after)) = (self.options.ask, &self.settled.after) {
             let mut declined: HashSet<usize> = HashSet::default();
-            let mut groups = plan::groups(self.fleet, self.plan, &self.settled.made, true);
+            let mut groups = plan::groups(self.hierarchy, self.plan, &self.settled.made, true);
             groups.sort_by_key(|group| self.changes(group).map(|change| change.place).min());
             for group in groups {
                 if !ask(&Proposal {
-                    before: &self.fleet.model,
+                    before: &self.hierarchy.model,
                     after: &after.model,
                     changes: self.changes(&group).collect(),
                 }) {
@@ -88,12 +89,12 @@ impl<'a> Settler<'a> {
     }
 
     fn is_inside(&self, place: Place) -> bool {
-        is_within(self.options.within, &self.fleet.model[place.file])
+        is_within(self.options.within, &self.hierarchy.model[place.file])
     }
 
     /// Keeps a group unless something is known to stand in its way.
     fn screen(&mut self, group: Group, left: &HashMap<FileId, Vec<&Key>>) {
-        let model = &self.fleet.model;
+        let model = &self.hierarchy.model;
         let outside = self.changes(&group).find(|change| !self.is_inside(change.place));
         let waiting = self.changes(&group).find(|change| {
             left.get(&change.place.file)
@@ -103,7 +104,7 @@ impl<'a> Settler<'a> {
             // A file under the given paths may get its value from one that is not.
             for change in self.changes(&group) {
                 if self.plan.linked
-                    && plan::views(self.fleet, (change.place.file, change.part))
+                    && plan::views(self.hierarchy, (change.place.file, change.part))
                         .any(|view| is_within(self.options.within, &model[view.root]))
                 {
                     self.skip(
@@ -116,7 +117,7 @@ impl<'a> Settler<'a> {
             self.settled.skipped.extend((!self.is_inside(hold.place)).then(|| hold.clone()));
             self.skip_group(
                 &group,
-                &format!("it depends on {}", model.locate(self.fleet.real_place(hold.place))),
+                &format!("it depends on {}", model.locate(self.hierarchy.real_place(hold.place))),
             );
         } else if let Some(outside) = outside {
             self.skip_group(
@@ -170,17 +171,17 @@ impl<'a> Settler<'a> {
             made.iter()
                 .map(|&at| &self.plan.changes[at])
                 .for_each(|change| by_file.entry(change.place.file).or_default().push(change));
-            let mut failures = match edit_files(&self.fleet.model, &by_file) {
+            let mut failures = match edit_files(&self.hierarchy.model, &by_file) {
                 Err(failures) => failures,
                 Ok(model) => {
-                    let after = self.fleet.after(model);
+                    let after = self.hierarchy.after(model);
                     let claim = |change: &&Change| (change.part, change.key.clone());
                     let claims = by_file
                         .iter()
                         .map(|(file, changes)| (*file, changes.iter().map(claim).collect()))
                         .collect();
                     let proof = prove::prove(&Subject {
-                        before: self.fleet,
+                        before: self.hierarchy,
                         after: &after,
                         step: self.step,
                         claims,

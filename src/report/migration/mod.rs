@@ -21,7 +21,7 @@ use crate::change::plan::{Origin, Warning};
 use crate::change::run::{Made, Outcome, Rewritten, Skipped};
 use crate::files;
 use crate::model::Model;
-use crate::resolve::{Fleet, ViewKind, cluster_of};
+use crate::resolve::{Hierarchy, ViewKind, cluster_of};
 
 pub const KINDS: [&str; 3] = ["rewritten", "inherited", "inferred"];
 
@@ -72,8 +72,13 @@ pub struct Skip {
 
 impl Migrated {
     /// A patch's paths start at `base`.
-    pub fn new(fleet: &Fleet, outcome: Outcome, base: &Path, show_secrets: bool) -> Migrated {
-        let model = &fleet.model;
+    pub fn new(
+        hierarchy: &Hierarchy,
+        outcome: Outcome,
+        base: &Path,
+        show_secrets: bool,
+    ) -> Migrated {
+        let model = &hierarchy.model;
         let mut patched = BTreeSet::new();
         let changed = |Rewritten { id, before, after }: &Rewritten| {
             let first = outcome.edits.partition_point(|edit| edit.place.file < *id);
@@ -111,7 +116,7 @@ impl Migrated {
         }
         let has = |noun| proven.contains_key(noun);
         let noun = match (
-            fleet.nodes().next().is_some(),
+            hierarchy.nodes().next().is_some(),
             has("document") || has("template"),
             has("class") || has("node"),
         ) {
@@ -130,7 +135,7 @@ impl Migrated {
             skipped: outcome.skipped.iter().map(skip).collect(),
             declined: outcome.declined,
             uncovered: outcome.uncovered.iter().map(|file| model.shown(*file)).collect(),
-            absent: fleet.absent().iter().map(|layer| layer.folder.to_string()).collect(),
+            absent: hierarchy.absent().iter().map(|layer| layer.folder.to_string()).collect(),
             warnings: outcome.warnings,
             notices: outcome.notices,
             effects: outcome.effects.finish(show_secrets),

@@ -13,7 +13,7 @@ use crate::base::span::{Problem, Span};
 use crate::syntax::reference::{Prefix, Syntax};
 
 #[derive(Clone, Copy)]
-pub enum Dialect<'a> {
+pub enum Flavor<'a> {
     /// A class or a node: strings hold references, and keys have prefixes.
     Reclass(&'a Syntax),
     /// Any other YAML. Its reader may know tags that reclass does not.
@@ -24,8 +24,8 @@ pub enum Dialect<'a> {
 }
 
 /// Every document of a stream.
-pub fn parse(text: &str, dialect: Dialect<'_>) -> Result<Vec<Node>, Problem> {
-    let mut builder = Builder::new(text, dialect);
+pub fn parse(text: &str, flavor: Flavor<'_>) -> Result<Vec<Node>, Problem> {
+    let mut builder = Builder::new(text, flavor);
     let mut documents = Vec::new();
     while let Token::DocumentStart = builder.next()?.token {
         documents.push(builder.document()?);
@@ -34,8 +34,8 @@ pub fn parse(text: &str, dialect: Dialect<'_>) -> Result<Vec<Node>, Problem> {
 }
 
 /// A text that may hold one document at most.
-pub fn parse_one(text: &str, dialect: Dialect<'_>) -> Result<Node, Problem> {
-    let mut builder = Builder::new(text, dialect);
+pub fn parse_one(text: &str, flavor: Flavor<'_>) -> Result<Node, Problem> {
+    let mut builder = Builder::new(text, flavor);
     let Token::DocumentStart = builder.next()?.token else {
         return Ok(Node::new(
             Kind::Scalar(Scalar::Null),
@@ -61,7 +61,7 @@ struct Anchored {
 
 struct Builder<'a> {
     text: &'a str,
-    dialect: Dialect<'a>,
+    flavor: Flavor<'a>,
     parser: Parser<'a>,
     /// `None` while the anchored node is still being read.
     anchors: HashMap<String, Option<Anchored>>,
@@ -75,10 +75,10 @@ struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    fn new(text: &'a str, dialect: Dialect<'a>) -> Builder<'a> {
+    fn new(text: &'a str, flavor: Flavor<'a>) -> Builder<'a> {
         Builder {
             text,
-            dialect,
+            flavor,
             parser: Parser::new(text),
             anchors: HashMap::default(),
             entries: Vec::with_capacity(32),
@@ -160,9 +160,9 @@ impl<'a> Builder<'a> {
             Token::MapStart(_) => &["map", "set"],
             _ => &["str", "int", "float", "bool", "null", "timestamp", "binary"],
         };
-        match (tag.strip_prefix("tag:yaml.org,2002:"), self.dialect) {
+        match (tag.strip_prefix("tag:yaml.org,2002:"), self.flavor) {
             (Some(name), _) if fitting.contains(&name) => Ok(Some(name)),
-            (_, Dialect::Reclass(_)) => {
+            (_, Flavor::Reclass(_)) => {
                 Err(Problem::new(span, format!("reclass does not know the tag `{tag}` here")))
             }
             _ => Ok(Some("str")),
@@ -180,20 +180,20 @@ impl<'a> Builder<'a> {
         if style == Style::Block {
             span = trim_block(self.text, span);
         }
-        let scalar = match (self.dialect, style, tag) {
-            (Dialect::Masked(original), ..) if span.of(original) != span.of(self.text) => {
+        let scalar = match (self.flavor, style, tag) {
+            (Flavor::Masked(original), ..) if span.of(original) != span.of(self.text) => {
                 Ok(Scalar::Text(unmask(span.of(original), style)))
             }
-            (Dialect::Json, Style::Plain, _) => Ok(typing::json(&text)),
-            (Dialect::Json, ..) => Ok(Scalar::Text(text)),
+            (Flavor::Json, Style::Plain, _) => Ok(typing::json(&text)),
+            (Flavor::Json, ..) => Ok(Scalar::Text(text)),
             (_, _, Some(tag)) => typing::tagged(tag, text),
             (_, Style::Plain, None) => {
                 typing::plain(&text).map(|typed| typed.unwrap_or(Scalar::Text(text)))
             }
             _ => Ok(Scalar::Text(text)),
         };
-        let kind = match (scalar.map_err(|message| Problem::new(span, message))?, self.dialect) {
-            (Scalar::Text(text), Dialect::Reclass(syntax)) if syntax.is_template(&text) => {
+        let kind = match (scalar.map_err(|message| Problem::new(span, message))?, self.flavor) {
+            (Scalar::Text(text), Flavor::Reclass(syntax)) if syntax.is_template(&text) => {
                 Kind::Template(Arc::new(syntax.template(&text)))
             }
             (scalar, _) => Kind::Scalar(scalar),
@@ -249,8 +249,8 @@ impl<'a> Builder<'a> {
             }
             let key_span = event.span;
             let key = self.key(event, depth + 1)?;
-            let (name, prefix) = match self.dialect {
-                Dialect::Reclass(syntax) => syntax.split_key(key),
+            let (name, prefix) = match self.flavor {
+                Flavor::Reclass(syntax) => syntax.split_key(key),
                 _ => (key.plain(), Prefix::None),
             };
             let event = self.next()?;
@@ -274,7 +274,7 @@ impl<'a> Builder<'a> {
             match text.as_str() {
                 "<<" => return Ok(Name::typed(text)),
                 "=" => return Ok(Name::new(text)),
-                _ if matches!(self.dialect, Dialect::Masked(_)) => {}
+                _ if matches!(self.flavor, Flavor::Masked(_)) => {}
                 _ if matches!(typing::plain(text), Ok(None)) => return Ok(Name::new(text)),
                 _ => {}
             }

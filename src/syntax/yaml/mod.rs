@@ -8,11 +8,11 @@ pub mod typing;
 
 use std::sync::Arc;
 
-pub use build::{Dialect, parse, parse_one};
+pub use build::{Flavor, parse, parse_one};
 use foldhash::HashMap;
 
 use crate::base::data::{Name, Scalar, Value};
-use crate::base::key::Step;
+use crate::base::key::Segment;
 use crate::base::span::Span;
 use crate::syntax::reference::{Prefix, Syntax, Template};
 
@@ -214,15 +214,15 @@ impl Node {
         self.entries().iter().find(|entry| entry.key.as_str() == key)
     }
 
-    pub fn get(&self, key: &[Step]) -> Option<&Node> {
-        key.iter().try_fold(self, |node, step| match *step {
-            Step::Name(name) => Some(&node.map()?.get(name)?.value),
-            Step::Index(index) => node.items().get(index),
-            Step::Named(_) => None,
+    pub fn get(&self, key: &[Segment]) -> Option<&Node> {
+        key.iter().try_fold(self, |node, segment| match *segment {
+            Segment::Name(name) => Some(&node.map()?.get(name)?.value),
+            Segment::Index(index) => node.items().get(index),
+            Segment::Named(_) => None,
         })
     }
 
-    pub fn entry(&self, key: &[Step]) -> Option<&Entry> {
+    pub fn entry(&self, key: &[Segment]) -> Option<&Entry> {
         let (last, parent) = key.split_last()?;
         self.get(parent)?.map()?.get(last.as_name()?)
     }
@@ -263,13 +263,17 @@ impl Node {
     }
 
     /// Visits this node and all that is in force below it, each with its key as written.
-    pub fn walk<'a>(&'a self, key: &mut Vec<Step>, visit: &mut impl FnMut(&[Step], &'a Node)) {
+    pub fn walk<'a>(
+        &'a self,
+        key: &mut Vec<Segment>,
+        visit: &mut impl FnMut(&[Segment], &'a Node),
+    ) {
         visit(key, self);
         let entries =
-            self.entries().iter().map(|entry| (Step::Name(entry.key.plain()), &entry.value));
-        let items = self.items().iter().enumerate().map(|(at, item)| (Step::Index(at), item));
-        for (step, node) in entries.chain(items) {
-            key.push(step);
+            self.entries().iter().map(|entry| (Segment::Name(entry.key.plain()), &entry.value));
+        let items = self.items().iter().enumerate().map(|(at, item)| (Segment::Index(at), item));
+        for (segment, node) in entries.chain(items) {
+            key.push(segment);
             node.walk(key, visit);
             key.pop();
         }

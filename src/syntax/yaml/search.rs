@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::{Entry, Node};
 use crate::base::data::Value;
-use crate::base::key::{Captures, Key, Level, Pattern, Step};
+use crate::base::key::{Captures, Key, Level, Pattern, Segment};
 use crate::base::span::Span;
 
 pub struct Hit<'a> {
@@ -58,18 +58,19 @@ impl<'a> Search<'a> {
             Some((Level::Deep, later)) => self.descend(self.key.len(), later, entry, node),
             Some((Level::Name(name), later)) if !self.tags && node.map().is_some() => {
                 if let Some(entry) = node.map().and_then(|map| map.get(*name)) {
-                    self.enter(Step::Name(*name), None, later, Some(entry), &entry.value);
+                    self.enter(Segment::Name(*name), None, later, Some(entry), &entry.value);
                 }
             }
             Some((level, later)) => {
-                for (step, entry, child) in children(node) {
-                    if let Some(captured) = level.capture(step).filter(|_| selects(level, child)) {
-                        self.enter(step, captured, later, entry, child);
+                for (segment, entry, child) in children(node) {
+                    if let Some(captured) = level.capture(segment).filter(|_| selects(level, child))
+                    {
+                        self.enter(segment, captured, later, entry, child);
                     } else if self.tags
-                        && step.as_name().is_some_and(|name| could_be(name.as_str(), level))
+                        && segment.as_name().is_some_and(|name| could_be(name.as_str(), level))
                     {
                         self.guesses += 1;
-                        self.enter(step, Some(step), later, entry, child);
+                        self.enter(segment, Some(segment), later, entry, child);
                         self.guesses -= 1;
                     }
                 }
@@ -79,15 +80,15 @@ impl<'a> Search<'a> {
 
     fn enter(
         &mut self,
-        step: Step,
-        captured: Option<Step>,
+        segment: Segment,
+        captured: Option<Segment>,
         later: &[Level],
         entry: Option<&'a Entry>,
         node: &'a Node,
     ) {
         let captures = self.captures.len();
-        self.key.push(step);
-        self.captures.extend(captured.map(|step| Key(vec![step])));
+        self.key.push(segment);
+        self.captures.extend(captured.map(|segment| Key(vec![segment])));
         self.visit(later, entry, node);
         self.captures.truncate(captures);
         self.key.pop();
@@ -98,24 +99,27 @@ impl<'a> Search<'a> {
         self.captures.push(Key(self.key[from..].to_vec()));
         self.visit(later, entry, node);
         self.captures.pop();
-        for (step, entry, child) in children(node) {
-            self.key.push(step);
+        for (segment, entry, child) in children(node) {
+            self.key.push(segment);
             self.descend(from, later, entry, child);
             self.key.pop();
         }
     }
 }
 
-fn children(node: &Node) -> impl Iterator<Item = (Step, Option<&Entry>, &Node)> {
+fn children(node: &Node) -> impl Iterator<Item = (Segment, Option<&Entry>, &Node)> {
     let entries =
-        node.entries().iter().map(|entry| (Step::Name(entry.name), Some(entry), &entry.value));
-    entries.chain(node.items().iter().enumerate().map(|(at, item)| (Step::Index(at), None, item)))
+        node.entries().iter().map(|entry| (Segment::Name(entry.name), Some(entry), &entry.value));
+    entries
+        .chain(node.items().iter().enumerate().map(|(at, item)| (Segment::Index(at), None, item)))
 }
 
 fn selects(level: &Level, item: &Node) -> bool {
     let Level::Select(field, wanted) = level else { return true };
-    let found =
-        item.get(&[Step::Name(*field)]).filter(|found| !found.is_collection()).map(Node::to_value);
+    let found = item
+        .get(&[Segment::Name(*field)])
+        .filter(|found| !found.is_collection())
+        .map(Node::to_value);
     let typed = super::typing::plain(wanted).ok().flatten().map(Value::Scalar);
     found.is_some_and(|found| found.resembles(&Value::text(wanted)) || Some(found) == typed)
 }

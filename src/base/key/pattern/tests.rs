@@ -2,7 +2,7 @@
 
 use crate::base::key::Pattern;
 use crate::syntax::reference::Syntax;
-use crate::syntax::yaml::{self, Dialect, search};
+use crate::syntax::yaml::{self, Flavor, search};
 
 const TREE: &str = "
 app:
@@ -18,7 +18,7 @@ hosts: {'web{{ n }}': {ip: 1}}
 /// Each row is a pattern or `FROM -> TO`, and the keys that come of it or the cause of its
 /// refusal. A `?` marks a key that only might match.
 fn check(rows: &[(&str, &str)]) {
-    let tree = yaml::parse_one(TREE, Dialect::Reclass(&Syntax::default())).unwrap();
+    let tree = yaml::parse_one(TREE, Flavor::Reclass(&Syntax::default())).unwrap();
     for (text, expected) in rows {
         let mut sides = text.split(" -> ");
         let from = match Pattern::parse(sides.next().unwrap()) {

@@ -2,7 +2,7 @@
 
 use super::{Emitter, JSON, Literal, YAML};
 use crate::base::data::Value;
-use crate::syntax::yaml::{self, Dialect};
+use crate::syntax::yaml::{self, Flavor};
 
 #[derive(Clone, Copy, Debug)]
 enum Form {
@@ -19,7 +19,7 @@ enum Form {
 /// Writes the data of `source`, and checks that the text is read back as that data.
 fn write(form: Form, source: &str) -> String {
     let read = |text: &str| {
-        yaml::parse_one(text, Dialect::Plain).unwrap_or_else(|_| panic!("{form:?}: {text:?}"))
+        yaml::parse_one(text, Flavor::Plain).unwrap_or_else(|_| panic!("{form:?}: {text:?}"))
     };
     let literal = Literal::of(&read(source), source);
     let value: &Value = &literal.value;

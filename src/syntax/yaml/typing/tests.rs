@@ -2,14 +2,13 @@
 
 use crate::base::data::Scalar;
 use crate::syntax::reference::Syntax;
-use crate::syntax::yaml::{self, Dialect};
+use crate::syntax::yaml::{self, Flavor};
 
 /// Each row is a value as written, and Python's type and `str()` for it.
 fn check(rows: &[(&str, &str)]) {
     let syntax = Syntax::default();
     for (written, expected) in rows {
-        let Ok(root) = yaml::parse_one(&format!("k: {written}\n"), Dialect::Reclass(&syntax))
-        else {
+        let Ok(root) = yaml::parse_one(&format!("k: {written}\n"), Flavor::Reclass(&syntax)) else {
             assert_eq!("error", *expected, "{written}");
             continue;
         };

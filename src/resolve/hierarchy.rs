@@ -9,7 +9,7 @@ use super::merge::Item;
 use super::{Resolver, View, ViewKind, derive};
 use crate::base::data::{Name, Value};
 use crate::base::fault::{Cause, Fault};
-use crate::base::key::{Key, Pattern, Step};
+use crate::base::key::{Key, Pattern, Segment};
 use crate::base::span::{FileId, Place};
 use crate::model::{Absent, File, Model, Role, outline};
 use crate::syntax::yaml::{Node, search};
@@ -24,7 +24,7 @@ pub enum Scope {
     Nodes,
 }
 
-pub struct Fleet {
+pub struct Hierarchy {
     /// With the derived nodes, which come after all real files.
     pub model: Model,
     pub views: Vec<View>,
@@ -40,17 +40,17 @@ pub struct Resolved {
     pub faults: Vec<Fault>,
 }
 
-impl Fleet {
-    pub fn new(model: Model, scope: Scope) -> Fleet {
-        Fleet::build(model, scope, None)
+impl Hierarchy {
+    pub fn new(model: Model, scope: Scope) -> Hierarchy {
+        Hierarchy::build(model, scope, None)
     }
 
     /// The same views of a changed model. Those whose files have not changed are taken over.
-    pub fn after(&self, model: Model) -> Fleet {
-        Fleet::build(model, self.scope.clone(), Some(self))
+    pub fn after(&self, model: Model) -> Hierarchy {
+        Hierarchy::build(model, self.scope.clone(), Some(self))
     }
 
-    fn build(mut model: Model, scope: Scope, earlier: Option<&Fleet>) -> Fleet {
+    fn build(mut model: Model, scope: Scope, earlier: Option<&Hierarchy>) -> Hierarchy {
         model.files.retain(|file| !file.is_derived());
         let is_root = |file: &File| match file.role {
             Role::Node { .. } | Role::Derived(_) => true,
@@ -111,7 +111,7 @@ impl Fleet {
         for (view, at) in views.iter().zip(0..) {
             view.files().for_each(|file| containing[file.0 as usize].push(at));
         }
-        Fleet { model, views, scope, containing, inventory: Inventory::default() }
+        Hierarchy { model, views, scope, containing, inventory: Inventory::default() }
     }
 
     fn named(&self, kind: ViewKind, name: Name) -> impl Iterator<Item = &View> {
@@ -183,7 +183,7 @@ impl Fleet {
         resolver
     }
 
-    pub fn value(&self, view: &View, key: &[Step]) -> Option<Value> {
+    pub fn value(&self, view: &View, key: &[Segment]) -> Option<Value> {
         self.resolver(view).get(key)
     }
 
@@ -265,7 +265,7 @@ impl Fleet {
             Cause::ClassNotFound(name) => self.model.missing(*name).layer.is_none(),
             Cause::Unresolved { path, .. } => {
                 let supplied = match (&path[..], &view.supplied) {
-                    ([Step::Name(first), Step::Name(name)], Some(supplied)) => {
+                    ([Segment::Name(first), Segment::Name(name)], Some(supplied)) => {
                         first.as_str() == "_param" && supplied.contains(name)
                     }
                     _ => false,
