@@ -73,23 +73,23 @@ fn try_edit(input: &str) -> EditOutcome {
     else {
         return EditOutcome::NotMade;
     };
-    let file = File::loose(if kind & 16 == 0 { Role::Class } else { Role::Document }, text);
-    let Some(part) = file.part(0) else { return EditOutcome::NotMade };
+    let file = File::loose(if kind & 16 == 0 { Role::Class } else { Role::Standalone }, text);
+    let Some(root) = file.root(0) else { return EditOutcome::NotMade };
     if let (names, true) = outline::includes(text)
         && file.is_class()
-        && file.parsed().flaws.is_empty()
+        && file.documents()[0].flaws.is_empty()
     {
-        let listed = part.root.field("classes").map_or(&[][..], |entry| entry.value.items());
+        let listed = root.field("classes").map_or(&[][..], |entry| entry.value.items());
         assert!(
             listed.iter().all(|item| names.iter().any(|(_, name)| Some(*name) == item.as_str())),
             "the outline misses an include"
         );
     }
     let mut keys = Vec::new();
-    part.root.walk(&mut Vec::new(), &mut |key, _| keys.push(Key(key.to_vec())));
+    root.walk(&mut Vec::new(), &mut |key, _| keys.push(Key(key.to_vec())));
     let (key, other) =
         (keys[usize::from(from) % keys.len()].clone(), &keys[usize::from(to) % keys.len()]);
-    let literal = || Literal::of(part.root.get(other).unwrap_or(&part.root), text);
+    let literal = || Literal::of(root.get(other).unwrap_or(root), text);
     let fresh = |key: &Key| {
         key.child(Name::new("new")).join(if kind & 32 == 0 {
             &[]
@@ -118,16 +118,16 @@ fn try_edit(input: &str) -> EditOutcome {
     let Ok(edited) = edit::apply(&file, std::slice::from_ref(&edit)) else {
         return EditOutcome::NotMade;
     };
-    if !has_target(&edit, &part.root) || !is_plain_data(&file, &part.root) {
+    if !has_target(&edit, root) || !is_plain_data(&file, root) {
         return EditOutcome::Unchecked;
     }
     // A known defect: here an edit can give a block scalar a last line break, or take one from it.
-    if ends_inside_block_scalar(text, &part.root) {
+    if ends_inside_block_scalar(text, root) {
         return EditOutcome::Unchecked;
     }
-    let after = edited.part(0).map_or(Value::NULL, |part| part.root.to_value());
+    let after = edited.root(0).map_or(Value::NULL, |root| root.to_value());
     assert!(
-        is_result_of(&edit, part.root.to_value(), after),
+        is_result_of(&edit, root.to_value(), after),
         "{input:?} gives {:?} for `{}`",
         edited.text(),
         edit.key

@@ -7,9 +7,8 @@ use rayon::prelude::*;
 use crate::analysis::effects::{self, Effects};
 use crate::base::data::{Difference, Name};
 use crate::base::key::Key;
-use crate::base::span::FileId;
-use crate::change::prove;
-use crate::resolve::{Hierarchy, View, ViewKind};
+use crate::base::span::DocId;
+use crate::resolve::{Hierarchy, View};
 
 #[derive(Default)]
 pub struct Comparison {
@@ -53,16 +52,14 @@ fn compare_view(
     new: &Hierarchy,
     is: &View,
 ) -> (Option<String>, Option<String>, Vec<Difference>) {
-    let same_file = |(a, b): (FileId, FileId)| {
+    let same_file = |(a, b): (DocId, DocId)| {
         // A query can bring in a change from files that are not the node's own.
         std::ptr::eq(&old.model[a], &new.model[b])
-            && !old.model[a].text().contains(&old.model.reclass().syntax.query_open)
+            && !old.model.text(a).contains(&old.model.reclass().syntax.query_open)
     };
-    let same_shape = |was: &View| {
-        (was.layers.len(), was.faults.len(), was.part)
-            == (is.layers.len(), is.faults.len(), is.part)
-    };
-    if was.is_some_and(|was| same_shape(was) && was.files().zip(is.files()).all(same_file)) {
+    let same_shape =
+        |was: &View| (was.layers.len(), was.faults.len()) == (is.layers.len(), is.faults.len());
+    if was.is_some_and(|was| same_shape(was) && was.docs().zip(is.docs()).all(same_file)) {
         return (None, None, Vec::new());
     }
     let resolve = |hierarchy: &Hierarchy, view: &View| {
@@ -70,11 +67,7 @@ fn compare_view(
         let fault = resolved.faults.iter().find(|fault| hierarchy.is_certain(view, fault));
         (
             fault.map(|fault| {
-                format!(
-                    "{}: {}",
-                    hierarchy.model.locate(hierarchy.real_place(fault.place)),
-                    fault.message()
-                )
+                format!("{}: {}", hierarchy.model.locate_in(fault.place), fault.message())
             }),
             resolved,
         )
@@ -83,16 +76,17 @@ fn compare_view(
     let Some((was, (failed, before))) = was.map(|was| (was, resolve(old, was))) else {
         return (None, fails, Vec::new());
     };
-    (failed, fails, prove::effects((old, was, &before), (new, is, &after)))
+    (failed, fails, effects::between((old, was, &before), (new, is, &after)))
 }
 
 /// The views to compare, by a name that holds across revisions.
 fn subjects(hierarchy: &Hierarchy) -> BTreeMap<Name, &View> {
     let mut subjects = BTreeMap::new();
-    for view in hierarchy.views.iter().filter(|view| effects::is_consumer(hierarchy, view)) {
+    for view in hierarchy.views().iter().filter(|view| effects::is_consumer(hierarchy, view)) {
         let (file, label) = (&hierarchy.model[view.root], effects::label(hierarchy, view));
         let text = |key: &str| {
-            file.data(view.part)?
+            file.data
+                .as_ref()?
                 .get(&Key::parse(key))
                 .filter(|node| !node.is_collection())
                 .map(|node| node.to_value().python())
@@ -104,16 +98,16 @@ fn subjects(hierarchy: &Hierarchy) -> BTreeMap<Name, &View> {
                 .filter_map(text)
                 .collect();
         let named = text("metadata:name").is_some() && !file.is_template();
-        let mut name = match file.parsed().parts.len() {
-            _ if view.kind != ViewKind::Document => label,
+        let mut name = match hierarchy.model[hierarchy.model.file_of(view.root)].documents().len() {
+            _ if !file.is_standalone() => label,
             0 | 1 if !named => label,
             _ if identity.is_empty() || file.is_template() => {
-                Name::new(&format!("{label} #{}", view.part + 1))
+                Name::new(&format!("{label} #{}", view.root.position() + 1))
             }
             _ => Name::new(&format!("{label} ({})", identity.join(" "))),
         };
         if subjects.contains_key(&name) {
-            name = Name::new(&format!("{name} #{}", view.part + 1));
+            name = Name::new(&format!("{name} #{}", view.root.position() + 1));
         }
         subjects.insert(name, view);
     }

@@ -1,11 +1,14 @@
 //! What nodes get differently, with equal changes grouped.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::analysis::secret;
-use crate::base::data::{Difference, Name, Scalar, Value};
+use crate::base::data::{Difference, Name, Scalar, Value, differences};
 use crate::base::key::Key;
-use crate::resolve::{Hierarchy, View, ViewKind};
+use crate::base::limits;
+use crate::model::DocKind;
+use crate::resolve::{Hierarchy, Resolved, View};
 use crate::syntax::yaml::emit;
 
 pub struct Effect {
@@ -65,17 +68,53 @@ impl Effects {
     }
 }
 
+/// What a view gets differently. Keys that start with `@` stand for its other sections.
+pub fn between(
+    old: (&Hierarchy, &View, &Resolved),
+    new: (&Hierarchy, &View, &Resolved),
+) -> Vec<Difference> {
+    let rest = |(hierarchy, view, resolved): (&Hierarchy, &View, &Resolved)| {
+        let applications = view
+            .applications(&hierarchy.model)
+            .iter()
+            .map(|name| Value::text(name.as_str()))
+            .collect();
+        Value::map([
+            ("@applications", Value::List(applications)),
+            ("@environment", view.environment(&hierarchy.model)),
+            ("@exports", resolved.exports.clone()),
+        ])
+    };
+    let mut found = differences(&old.2.parameters, &new.2.parameters);
+    found.extend(differences(&rest(old), &rest(new)));
+    found.iter_mut().flat_map(|own| own.before.iter_mut().chain(&mut own.after)).for_each(abridge);
+    found
+}
+
+/// References can blow a few lines up to megabytes, for each node anew.
+fn abridge(value: &mut Value) {
+    let (mut bytes, mut digest) = (0, DefaultHasher::new());
+    value.each_scalar(&mut Key::default(), &mut |_, scalar| {
+        bytes += 32 + scalar.as_str().map_or(0, str::len)
+    });
+    if bytes > limits::SHOWN_BYTES {
+        value.python().hash(&mut digest);
+        *value = Value::text(&format!("<too large to show; digest {:016x}>", digest.finish()));
+    }
+}
+
 /// Whether a view is one whose data users care for: a node, a document, or in a model with no
 /// nodes at all, a class that nothing includes.
 pub fn is_consumer(hierarchy: &Hierarchy, view: &View) -> bool {
-    view.kind != ViewKind::Class
-        || (hierarchy.is_top(view) && hierarchy.views.first().is_some_and(|first| !first.is_node()))
+    view.kind != DocKind::Class
+        || (hierarchy.is_top(view)
+            && hierarchy.views().first().is_some_and(|first| !first.is_node()))
 }
 
 /// A node's name, or a document's path from the working folder.
 pub fn label(hierarchy: &Hierarchy, view: &View) -> Name {
-    if view.kind == ViewKind::Document {
-        Name::new(&hierarchy.model.shown(view.root))
+    if hierarchy.model[view.root].is_standalone() {
+        Name::new(&hierarchy.model.shown(hierarchy.model.file_of(view.root)))
     } else {
         view.name
     }

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use crate::base::data::{Scalar, Value};
 use crate::base::key::Key;
 use crate::base::limits;
-use crate::base::span::Place;
+use crate::base::span::DocSpan;
 use crate::resolve::provenance::{self, Definition};
 use crate::resolve::{Hierarchy, Via, View};
 use crate::syntax::reference::{Piece, Prefix};
@@ -88,12 +88,12 @@ impl Explainer<'_> {
             if own.entry.value.template().is_some() { &key[key.len() - own.beyond..] } else { &[] };
         let mapped = self.view.layers.iter().any(|layer| {
             layer.via == Via::Mapping
-                && (layer.file == own.file
-                    || self.view.chain(own.file).any(|place| place.file == layer.file))
+                && (layer.doc == own.doc
+                    || self.view.chain(own.doc).any(|place| place.doc == layer.doc))
         });
         let mut chain: Vec<String> = self
             .view
-            .chain(own.file)
+            .chain(own.doc)
             .map(|place| locate(self.hierarchy, place))
             .chain(mapped.then(|| "class_mappings".to_owned()))
             .collect();
@@ -141,7 +141,7 @@ impl Explainer<'_> {
     }
 }
 
-fn locate(hierarchy: &Hierarchy, place: Place) -> String {
-    let derived = if hierarchy.model[place.file].is_derived() { " (derived node)" } else { "" };
-    format!("{}{derived}", hierarchy.model.locate(hierarchy.real_place(place)))
+fn locate(hierarchy: &Hierarchy, place: DocSpan) -> String {
+    let derived = if hierarchy.model[place.doc].is_derived() { " (derived node)" } else { "" };
+    format!("{}{derived}", hierarchy.model.locate_in(place))
 }

@@ -1,6 +1,8 @@
 //! Questions about a resolved model. Nothing here changes it.
 
+pub mod conditions;
 pub mod diff;
 pub mod effects;
 pub mod explain;
+pub mod index;
 pub mod secret;

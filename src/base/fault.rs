@@ -2,12 +2,12 @@
 
 use crate::base::data::Name;
 use crate::base::key::Key;
-use crate::base::span::Place;
+use crate::base::span::DocSpan;
 use crate::base::wording;
 
 #[derive(Clone, Debug)]
 pub struct Fault {
-    pub place: Place,
+    pub place: DocSpan,
     /// The key whose value is at fault; empty for a fault of a file or an include.
     pub key: Key,
     pub cause: Cause,
@@ -33,12 +33,12 @@ pub enum Cause {
     ReferenceCycle(Key),
     ContainsItself,
     Conflict {
-        beneath: Place,
+        beneath: DocSpan,
         old: &'static str,
         new: &'static str,
     },
     Constant {
-        sealed: Place,
+        sealed: DocSpan,
     },
     /// An inventory query fails with the error kind of another node.
     Query {
@@ -48,7 +48,7 @@ pub enum Cause {
 }
 
 impl Fault {
-    pub fn new(place: Place, cause: Cause) -> Fault {
+    pub fn new(place: DocSpan, cause: Cause) -> Fault {
         Fault { place, key: Key::default(), cause }
     }
 

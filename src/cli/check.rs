@@ -12,9 +12,10 @@ use crate::files;
 use crate::files::write::Lock;
 use crate::lint::diagnostic::{Diagnostic, Remedy, Severity};
 use crate::lint::{self, Findings, LINTS};
+use crate::model::DocKind;
 use crate::model::Model;
 use crate::report::check::{self as report, Checked, Finding};
-use crate::resolve::{Hierarchy, ViewKind};
+use crate::resolve::Hierarchy;
 use crate::rules::Rule;
 
 /// Removing one copy of three, or a block with duplicates of its own, can leave more to fix.
@@ -151,8 +152,11 @@ fn check_model(
     };
     let lints = LINTS.iter().map(|lint| (Name::new(lint.id), lint.summary.to_owned()));
     let model = &hierarchy.model;
-    let nodes =
-        || hierarchy.nodes().filter(|view| view.files().any(|file| is_within(paths, &model[file])));
+    let nodes = || {
+        hierarchy
+            .nodes()
+            .filter(|view| view.docs().any(|doc| is_within(paths, &model[model.file_of(doc)])))
+    };
     let checked = Checked {
         root: target.shown.clone(),
         findings: findings
@@ -171,7 +175,7 @@ fn check_model(
             })
             .count(),
         nodes: nodes().count(),
-        derived: nodes().any(|view| view.kind == ViewKind::Derived),
+        derived: nodes().any(|view| view.kind == DocKind::Derived),
         deny_warnings: project.deny_warnings,
         rules: lints.chain(rules.iter().map(|rule| (rule.id, rule.summary.clone()))).collect(),
     };

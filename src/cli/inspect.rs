@@ -58,7 +58,7 @@ fn class(model: &Model, name: &str) -> Result<View> {
     let id = model
         .class(Name::new(name))
         .ok_or_else(|| Error::Refused(unknown("class", name, names.iter().copied())))?;
-    Ok(View::new(model, id, 0))
+    Ok(View::new(model, id))
 }
 
 pub fn render(global: &Global, args: &Render) -> Result<Exit> {
@@ -137,7 +137,7 @@ pub fn explain(global: &Global, args: &Explain) -> Result<Exit> {
         if let Some(fault) = hierarchy.fault(view) {
             console::tell(&format!(
                 "notice: reclass fails on this view: {}: {}",
-                hierarchy.model.locate(hierarchy.real_place(fault.place)),
+                hierarchy.model.locate_in(fault.place),
                 fault.message()
             ));
         }
@@ -183,7 +183,7 @@ pub fn diff(global: &Global, args: &Diff) -> Result<Exit> {
         let (old, new) = (Hierarchy::new(old, Scope::All), open(workspace, new, Scope::All));
         let noun = match (
             new.nodes().next().is_some(),
-            new.model.files.iter().any(|file| file.is_document()),
+            new.model.files.iter().any(|file| file.is_standalone()),
         ) {
             (true, false) => "node",
             (false, false) => "class",

@@ -6,10 +6,10 @@ use std::sync::OnceLock;
 use super::args::{Global, Manner, Migrate, MigrateFormat, Mv};
 use super::workspace::{self, Target, Workspace};
 use super::{Exit, console};
+use crate::analysis::index::sites;
 use crate::base::error::{Error, Result};
 use crate::base::key::Pattern;
 use crate::base::wording;
-use crate::change::plan;
 use crate::change::run::{self, Options, Proposal, is_within};
 use crate::config::Project;
 use crate::lint::diagnostic::Severity;
@@ -210,10 +210,9 @@ fn check_subject(hierarchy: &Hierarchy, rule: &Rule) -> Result<()> {
         Some(Action::Move(step))
             if [&step.from, &step.to.widen(&step.from)]
                 .iter()
-                .all(|key| plan::sites(hierarchy, key).is_empty()) =>
+                .all(|key| sites(hierarchy, key).is_empty()) =>
         {
-            let (old, parents) =
-                (step.from.to_string(), plan::sites(hierarchy, &step.from.parent()));
+            let (old, parents) = (step.from.to_string(), sites(hierarchy, &step.from.parent()));
             let siblings: Vec<String> = parents
                 .iter()
                 .flat_map(|site| {
@@ -245,7 +244,7 @@ fn check_subject(hierarchy: &Hierarchy, rule: &Rule) -> Result<()> {
         }
         _ => return Ok(()),
     };
-    let broken = model.iter().any(|(id, file)| hierarchy.is_used(id) && file.parsed().broken);
+    let broken = model.iter().any(|(id, file)| hierarchy.is_used(id) && file.is_broken());
     let advice = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
     if broken { Ok(()) } else { Err(Error::Refused(format!("{what} `{name}`{advice}"))) }
 }

@@ -207,7 +207,7 @@ impl Workspace {
     pub fn load(&self, target: &Target, project: Project) -> Result<Model> {
         let model = Model::load(&target.root, &self.here, project, &target.others)?;
         let asked = !self.flags.documents.is_empty() && self.targets.len() == 1;
-        if asked && !model.files.iter().any(|file| file.is_document()) {
+        if asked && !model.files.iter().any(|file| file.is_standalone()) {
             let globs: Vec<&str> =
                 self.flags.documents.0.iter().map(glob::Pattern::as_str).collect();
             let message = format!(

@@ -15,7 +15,7 @@ pub const LINT: Lint = Lint {
 };
 
 fn check(subject: &mut Subject<'_>) {
-    for include in &subject.file.parsed().includes {
+    for include in &subject.document.includes {
         let Some(first) = include.repeats else { continue };
         let mut finding = LINT
             .finding(subject.at(include.span), format!("`{}` is included twice", include.name))

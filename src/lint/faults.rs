@@ -8,20 +8,21 @@ use rayon::prelude::*;
 use crate::base::data::Name;
 use crate::base::fault::{Cause, Fault};
 use crate::base::key::Key;
-use crate::base::span::Place;
+use crate::base::span::{DocId, DocSpan};
 use crate::base::wording;
 use crate::change::run::is_within;
 use crate::lint::diagnostic::{Diagnostic, Severity};
+use crate::model::DocKind;
 use crate::model::may_be;
 use crate::model::salt::storage::class_lists;
-use crate::resolve::{Hierarchy, View, ViewKind, provenance};
+use crate::resolve::{Hierarchy, View, provenance};
 
 /// Looking for a close name costs a pass over all names, so only so many findings get one.
 const MOST_SUGGESTIONS: usize = 200;
 
 struct Report<'a> {
     view: Option<&'a View>,
-    place: Place,
+    place: DocSpan,
     faults: Vec<Fault>,
     nodes: Vec<Name>,
     wanted: bool,
@@ -30,12 +31,13 @@ struct Report<'a> {
 /// The faults to report, and those of read-only classes that break no node.
 pub fn find(hierarchy: &Hierarchy, paths: &[String]) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
     let model = &hierarchy.model;
-    let includes_paths = |view: &View| view.files().any(|file| is_within(paths, &model[file]));
-    let views: Vec<&View> = hierarchy.views.iter().filter(|view| includes_paths(view)).collect();
+    let includes_paths =
+        |view: &View| view.docs().any(|file| is_within(paths, &model[model.file_of(file)]));
+    let views: Vec<&View> = hierarchy.views().iter().filter(|view| includes_paths(view)).collect();
     // Values are resolved only in views that no larger view stands for.
     let (mut views, parts): (Vec<&View>, Vec<&View>) = views
         .into_iter()
-        .partition(|view| view.kind != ViewKind::Document && hierarchy.is_top(view));
+        .partition(|view| !model[view.root].is_standalone() && hierarchy.is_top(view));
     let mut faults = hierarchy.certain_faults(&views);
     faults.extend(parts.iter().map(|view| {
         view.faults.iter().filter(|fault| hierarchy.is_certain(view, fault)).cloned().collect()
@@ -48,14 +50,14 @@ pub fn find(hierarchy: &Hierarchy, paths: &[String]) -> (Vec<Diagnostic>, Vec<Di
         .flat_map(|(view, faults)| faults.into_iter().map(move |fault| (Some(*view), fault)));
 
     let (mut reports, mut positions): (Vec<Report<'_>>, HashMap<_, usize>) = Default::default();
-    let mut reported: BTreeSet<Place> = BTreeSet::new();
+    let mut reported: BTreeSet<DocSpan> = BTreeSet::new();
     for (view, fault) in of_views.chain(model.faults().iter().map(|fault| (None, fault.clone()))) {
         let node = view.filter(|view| view.is_node());
         let place = node.map_or_else(
             || writable_side(hierarchy, &fault),
             |node| blame(hierarchy, node, listed_at(hierarchy, &fault)),
         );
-        let wanted = node.is_some() || view.is_none() || model[place.file].is_writable();
+        let wanted = node.is_some() || view.is_none() || model[place.doc].is_writable();
         // Nodes come first. What they report at an include is not counted again for the class.
         if !wanted && reported.contains(&fault.place) {
             continue;
@@ -118,9 +120,9 @@ fn drop_explained(hierarchy: &Hierarchy, faults: &mut Vec<Fault>) {
 /// Whether a file or a class that the view lacks is the likely reason for a missing key.
 fn explains(hierarchy: &Hierarchy, fault: &Fault, path: &Key, missing: usize) -> bool {
     let model = &hierarchy.model;
-    let file = &model[fault.place.file];
+    let file = &model[model.file_of(fault.place.doc)];
     match &fault.cause {
-        _ if file.parsed().broken => {
+        _ if file.is_broken() => {
             file.content().flaw.is_some()
                 || path.last().is_some_and(|name| file.text().contains(&format!("{name}:")))
         }
@@ -130,18 +132,18 @@ fn explains(hierarchy: &Hierarchy, fault: &Fault, path: &Key, missing: usize) ->
             let meant = wording::closest(name.as_str(), model.class_names())
                 .and_then(|name| model.class(Name::new(name)));
             meant.is_some_and(|class| {
-                !provenance::definitions(model, &View::new(model, class, 0), path).is_empty()
+                !provenance::definitions(model, &View::new(model, class), path).is_empty()
             })
         }
         _ => false,
     }
 }
 
-fn writable_side(hierarchy: &Hierarchy, fault: &Fault) -> Place {
+fn writable_side(hierarchy: &Hierarchy, fault: &Fault) -> DocSpan {
     match fault.cause {
         Cause::Conflict { beneath: other, .. } | Cause::Constant { sealed: other }
-            if !hierarchy.model[fault.place.file].is_writable()
-                && hierarchy.model[other.file].is_writable() =>
+            if !hierarchy.model[fault.place.doc].is_writable()
+                && hierarchy.model[other.doc].is_writable() =>
         {
             other
         }
@@ -150,48 +152,57 @@ fn writable_side(hierarchy: &Hierarchy, fault: &Fault) -> Place {
 }
 
 /// For a class that a derived node lacks, the item under `reclass:storage` that names it.
-fn listed_at(hierarchy: &Hierarchy, fault: &Fault) -> Place {
-    let (origin, Cause::ClassNotFound(class)) = (hierarchy.real_place(fault.place), &fault.cause)
+fn listed_at(hierarchy: &Hierarchy, fault: &Fault) -> DocSpan {
+    let (origin, Cause::ClassNotFound(class)) = (written_at(hierarchy, fault.place), &fault.cause)
     else {
         return fault.place;
     };
-    let file = &hierarchy.model[origin.file];
-    let mut items = class_lists(file, 0)
+    let file = &hierarchy.model[origin.doc];
+    let mut items = class_lists(file)
         .into_iter()
         .flat_map(|list| list.items)
         .filter(|item| item.span.start >= origin.span.start);
     let item = items.find(|item| {
-        item.as_str().is_some_and(|name| may_be(name, file.syntax(), class.as_str(), true))
+        item.as_str()
+            .is_some_and(|name| may_be(name, hierarchy.model.syntax(), class.as_str(), true))
     });
     item.filter(|_| origin != fault.place && file.is_writable())
-        .map_or(fault.place, |item| Place { span: item.span, ..origin })
+        .map_or(fault.place, |item| DocSpan { span: item.span, ..origin })
+}
+
+/// For a derived node, the entry that describes it.
+fn written_at(hierarchy: &Hierarchy, at: DocSpan) -> DocSpan {
+    match hierarchy.model.derived_node(at.doc) {
+        Some(node) => DocSpan { doc: DocId::first(node.origin.file), span: node.origin.span },
+        None => at,
+    }
 }
 
 /// The place itself if it is writable, or else the writable include that brings it into the node.
-fn blame(hierarchy: &Hierarchy, node: &View, place: Place) -> Place {
+fn blame(hierarchy: &Hierarchy, node: &View, place: DocSpan) -> DocSpan {
     let model = &hierarchy.model;
-    let nearest = |view: &View, place: Place| match model[place.file].is_writable() {
+    let nearest = |view: &View, place: DocSpan| match model[place.doc].is_writable() {
         true => Some(place),
-        false => view.position(place.file).and_then(|_| view.writable_includer(model, place.file)),
+        false => view.position(place.doc).and_then(|_| view.writable_includer(model, place.doc)),
     };
     // A derived node is written nowhere but in its master's classes.
     let in_master = || {
-        let origin = hierarchy.real_place(Place { file: node.root, ..place });
+        let origin = written_at(hierarchy, DocSpan::start_of(node.root));
         let domain = |view: &View| view.name.as_str().split_once('.').map(|(_, domain)| domain);
         let master = hierarchy
-            .containing(origin.file)
-            .find(|view| view.kind == ViewKind::Derived && domain(view) == domain(node));
-        master.filter(|_| node.kind == ViewKind::Derived).and_then(|master| nearest(master, origin))
+            .containing(origin.doc)
+            .find(|view| view.kind == DocKind::Derived && domain(view) == domain(node));
+        master.filter(|_| node.kind == DocKind::Derived).and_then(|master| nearest(master, origin))
     };
-    nearest(node, place).or_else(in_master).unwrap_or(hierarchy.real_place(place))
+    nearest(node, place).or_else(in_master).unwrap_or(written_at(hierarchy, place))
 }
 
 fn describe(hierarchy: &Hierarchy, report: Report<'_>, suggest: bool) -> Diagnostic {
     let (model, fault) = (&hierarchy.model, &report.faults[0]);
     let mut diagnostic =
-        Diagnostic::new(fault.lint(), Severity::Error, report.place, fault.message());
+        Diagnostic::new(fault.lint(), Severity::Error, model.place(report.place), fault.message());
     diagnostic.nodes = report.nodes;
-    let mut missing: Vec<(&Key, Place)> = Vec::new();
+    let mut missing: Vec<(&Key, DocSpan)> = Vec::new();
     let mut seen = BTreeSet::new();
     for fault in &report.faults {
         match &fault.cause {
@@ -206,8 +217,8 @@ fn describe(hierarchy: &Hierarchy, report: Report<'_>, suggest: bool) -> Diagnos
         Cause::Constant { sealed } => Some((sealed, "it is sealed here".to_owned())),
         _ => None,
     };
-    if report.place != fault.place && !model[fault.place.file].is_derived() {
-        let source = model.shown(fault.place.file);
+    if report.place != fault.place && !model[fault.place.doc].is_derived() {
+        let source = model.shown(model.file_of(fault.place.doc));
         let references: Vec<String> =
             missing.iter().map(|(path, _)| format!("`${{{path}}}`")).collect();
         diagnostic.message = match &references[..] {
@@ -222,15 +233,15 @@ fn describe(hierarchy: &Hierarchy, report: Report<'_>, suggest: bool) -> Diagnos
         let places = missing.iter().map(|(_, place)| (*place, "it is read here")).take(3);
         diagnostic.related = places
             .chain(missing.is_empty().then_some((fault.place, "the fault is here")))
-            .map(|(place, label)| (hierarchy.real_place(place), label.to_owned()))
+            .map(|(place, label)| (hierarchy.model.place(place), label.to_owned()))
             .collect();
     } else if let [(path, _)] = missing[..] {
         diagnostic.subject = path.to_string();
     }
     diagnostic.related.extend(
         other
-            .map(|(place, label)| (hierarchy.real_place(place), label))
-            .filter(|(place, _)| *place != report.place),
+            .map(|(place, label)| (hierarchy.model.place(place), label))
+            .filter(|(place, _)| *place != model.place(report.place)),
     );
     diagnostic.help = advice(hierarchy, report.view.filter(|_| suggest), fault, missing.len());
     diagnostic
@@ -298,7 +309,7 @@ fn close_key(hierarchy: &Hierarchy, view: &View, path: &Key) -> Option<Key> {
     let model = &hierarchy.model;
     let known = (0..path.len())
         .find(|&length| provenance::definitions(model, view, &path[..=length]).is_empty())?;
-    let parents = view.files().filter_map(|file| model[file].data(0)?.get(&path[..known]));
+    let parents = view.docs().filter_map(|file| model[file].data.as_ref()?.get(&path[..known]));
     let names = parents.flat_map(|parent| parent.entries()).map(|entry| entry.name.as_str());
     let wrong = path[known].to_string();
     // `node04` is another node, not a slip for `node03`.

@@ -31,12 +31,16 @@ fn check(subject: &mut Subject<'_>) {
     else {
         return;
     };
-    for item in class_lists(file, 0).into_iter().flat_map(|list| list.items) {
+    for item in class_lists(subject.document).into_iter().flat_map(|list| list.items) {
         let name = absolute_name(item.as_str().unwrap_or(""), file.name);
         let Some(other) = cluster_of(name.as_str()).filter(|other| *other != own) else { continue };
         let shared =
             ["common", "shared", "default", "global"].iter().any(|word| other.contains(word));
-        if !shared && model.class(name).is_some_and(|class| folder(other, &model[class].path)) {
+        if !shared
+            && model
+                .class(name)
+                .is_some_and(|class| folder(other, &model[model.file_of(class)].path))
+        {
             let mut finding = LINT.finding(
                 subject.at(item.span),
                 format!("a class of cluster `{own}` includes `{name}`"),

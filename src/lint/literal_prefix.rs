@@ -16,7 +16,7 @@ pub const LINT: Lint = Lint {
 };
 
 fn check(subject: &mut Subject<'_>) {
-    if let Some(data) = subject.file.data(0) {
+    if let Some(data) = &subject.document.data {
         visit(subject, data, &mut Key::default(), false);
     }
 }

@@ -1,7 +1,7 @@
 use super::{Check, Lint, Subject};
 use crate::base::data::Name;
 use crate::base::key::Key;
-use crate::base::span::FileId;
+use crate::base::span::DocId;
 use crate::lint::diagnostic::Severity;
 use crate::resolve::{Hierarchy, provenance};
 use crate::syntax::yaml::{Node, Style};
@@ -94,12 +94,12 @@ fn in_text(text: &str) -> Vec<(&str, &str)> {
     found
 }
 
-fn is_path(hierarchy: &Hierarchy, file: FileId, text: &str) -> bool {
+fn is_path(hierarchy: &Hierarchy, file: DocId, text: &str) -> bool {
     let whole = text.contains(':') && !text.split(':').any(str::is_empty);
     whole && (text.starts_with("_param:") || exists(hierarchy, file, &Key::parse(text)))
 }
 
-fn exists(hierarchy: &Hierarchy, file: FileId, key: &Key) -> bool {
+fn exists(hierarchy: &Hierarchy, file: DocId, key: &Key) -> bool {
     hierarchy
         .containing(file)
         .any(|view| !provenance::definitions(&hierarchy.model, view, key).is_empty())

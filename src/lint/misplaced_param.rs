@@ -14,7 +14,7 @@ pub const LINT: Lint = Lint {
 };
 
 fn check(subject: &mut Subject<'_>) {
-    let (Some(data), model) = (subject.file.data(0), &subject.hierarchy.model) else { return };
+    let (Some(data), model) = (&subject.document.data, &subject.hierarchy.model) else { return };
     let [right, plural] = ["_param", "_params"].map(Segment::name);
     let slips = ["__param", "_parm", "_parms", "_Param"].map(Segment::name);
     data.walk(&mut Vec::new(), &mut |key, node| {
@@ -31,8 +31,8 @@ fn check(subject: &mut Subject<'_>) {
             subject
                 .hierarchy
                 .containing(subject.id)
-                .flat_map(|view| view.files())
-                .any(|file| model[file].text().contains(&reference))
+                .flat_map(|view| view.docs())
+                .any(|file| model.text(file).contains(&reference))
         };
         if let Some(entry) = data.entry(&key).filter(|_| node.map().is_some() && !is_read()) {
             subject.found.push(

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use super::reads::{self, Reads};
 use super::{Check, Lint};
 use crate::base::data::Name;
-use crate::base::span::Place;
+use crate::base::span::DocSpan;
 use crate::lint::diagnostic::{Diagnostic, Severity};
 use crate::resolve::Hierarchy;
 
@@ -50,7 +50,7 @@ fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
         });
         let read_nearby = |name: Name| {
             hierarchy.containing(file).any(|view| {
-                view.files().any(|layer| reads.readers[&name].binary_search(&layer).is_ok())
+                view.docs().any(|layer| reads.readers[&name].binary_search(&layer).is_ok())
             })
         };
         let Some(meant) = candidates.iter().find(|name| read_nearby(**name)) else {
@@ -63,7 +63,7 @@ fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
             let message =
                 format!("nothing reads `_param:{}`, but `_param:{meant}` is read", entry.name);
             found.push(
-                LINT.finding(Place { file, span: entry.key_span }, message)
+                LINT.finding(model.place(DocSpan { doc: file, span: entry.key_span }), message)
                     .about(format!("_param:{meant}"))
                     .help(format!("did you mean `{meant}`?")),
             );

@@ -25,12 +25,12 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use crate::base::key::{Key, Segment};
-use crate::base::span::{FileId, Place, Span};
+use crate::base::span::{DocId, DocSpan, FileId, Place, Span};
 use crate::change::edit::{Edit, Op};
 use crate::change::plan::{Change, Origin};
 use crate::change::run::is_within;
 use crate::lint::diagnostic::{Diagnostic, Fix, Remedy, Severity};
-use crate::model::{File, Model};
+use crate::model::{Document, File, Model};
 use crate::resolve::{Hierarchy, Scope};
 use crate::rules::Rule;
 use crate::syntax::yaml::Node;
@@ -98,20 +98,22 @@ impl Lint {
 /// One file before one lint.
 struct Subject<'a> {
     hierarchy: &'a Hierarchy,
-    id: FileId,
+    id: DocId,
+    file_id: FileId,
     file: &'a File,
+    document: &'a Document,
     root: &'a Node,
     found: &'a mut Vec<Diagnostic>,
 }
 
 impl<'a> Subject<'a> {
     fn at(&self, span: Span) -> Place {
-        Place { file: self.id, span }
+        Place { file: self.file_id, span }
     }
 
     /// `parameters` and `exports`.
     fn sections(&self) -> impl Iterator<Item = &'a Node> + use<'a> {
-        self.file.part(0).into_iter().flat_map(|part| part.data.iter().chain(&part.exports))
+        self.document.resolved_sections()
     }
 }
 
@@ -191,16 +193,26 @@ fn check_files(hierarchy: &Hierarchy, lints: &[&Lint], paths: &[String]) -> Vec<
     let files: Vec<(FileId, &File)> = hierarchy
         .model
         .iter()
-        .filter(|(id, file)| hierarchy.is_used(*id) && !file.is_derived() && is_within(paths, file))
+        .filter(|(id, file)| hierarchy.is_used(*id) && is_within(paths, file))
         .collect();
     let check = |&(id, file): &(FileId, &File)| {
         let mut found = Vec::new();
-        for (part, lint) in
-            file.parsed().parts.iter().flat_map(|part| lints.iter().map(move |lint| (part, lint)))
+        for (doc, lint) in
+            hierarchy.model.documents(id).flat_map(|doc| lints.iter().map(move |lint| (doc, lint)))
         {
-            let subject = &mut Subject { hierarchy, id, file, root: &part.root, found: &mut found };
+            let document = &hierarchy.model[doc];
+            let Some(root) = &document.root else { continue };
+            let subject = &mut Subject {
+                hierarchy,
+                id: doc,
+                file_id: id,
+                file,
+                document,
+                root,
+                found: &mut found,
+            };
             match lint.check {
-                Check::File(check) if !file.is_document() => check(subject),
+                Check::File(check) if !file.is_standalone() => check(subject),
                 Check::AnyFile(check) => check(subject),
                 _ => {}
             }
@@ -260,8 +272,10 @@ pub fn fixes(diagnostics: &[Diagnostic]) -> Vec<Change> {
             Segment::Index(diagnostic.place.span.start as usize),
         ]);
         Some(Change {
-            place: diagnostic.place,
-            part: 0,
+            place: DocSpan {
+                doc: DocId::first(diagnostic.place.file),
+                span: diagnostic.place.span,
+            },
             key,
             origin: Origin::Rewritten,
             summary: diagnostic.message.clone(),

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use crate::analysis::index::Site;
+use crate::analysis::index::sites;
 use crate::analysis::secret;
 use crate::base::data::{Scalar, Value};
 use crate::base::key::{Captures, Key, Level};
-use crate::base::span::{Place, Span};
+use crate::base::span::{DocSpan, Place};
 use crate::base::wording;
-use crate::change::plan::{self, Site, holds_in};
 use crate::lint::diagnostic::{Diagnostic, Severity};
 use crate::resolve::{Hierarchy, View, provenance};
 use crate::rules::{Demand, Policy, Rule, Step};
@@ -25,7 +26,7 @@ struct Checker<'a> {
 pub fn find(hierarchy: &Hierarchy, rule: &Rule, step: &Step, policy: &Policy) -> Vec<Diagnostic> {
     let mut checker = Checker { hierarchy, rule, step, policy, found: BTreeMap::new() };
     if policy.demand != Demand::Require || checker.limits_values() {
-        plan::sites(hierarchy, &policy.key)
+        sites(hierarchy, &policy.key)
             .iter()
             .filter(|site| !site.hit.uncertain)
             .for_each(|site| checker.check_definition(site));
@@ -89,23 +90,24 @@ impl Checker<'_> {
     /// A writable definition is judged where it stands, and a read-only one where it is inherited.
     fn check_definition(&mut self, site: &Site<'_>) {
         let (hierarchy, model, key) = (self.hierarchy, &self.hierarchy.model, &site.hit.key);
-        let writable = model[site.unit.0].is_writable();
+        let writable = model[site.doc].is_writable();
         let written = site.hit.node.inert.then(|| self.objection(key, &site.hit.node.to_value()));
-        for view in plan::views(hierarchy, site.unit).filter(|_| written != Some(None)) {
+        for view in hierarchy.containing(site.doc).filter(|_| written != Some(None)) {
             let in_force = || {
                 key.enters_list()
                     || site.hit.node.is_collection()
                     || provenance::definitions(model, view, key)
                         .last()
-                        .is_some_and(|last| last.live && last.file == site.unit.0)
+                        .is_some_and(|last| last.live && last.doc == site.doc)
             };
             let place = if writable {
                 Some(site.place)
             } else {
-                view.writable_includer(model, site.unit.0)
+                view.writable_includer(model, site.doc)
                     .filter(|_| hierarchy.is_top(view) && in_force())
             };
-            let Some(place) = place.filter(|place| self.step.covers(&model[place.file].path))
+            let Some(place) =
+                place.filter(|place| self.step.covers(&model[model.file_of(place.doc)].path))
             else {
                 continue;
             };
@@ -120,13 +122,13 @@ impl Checker<'_> {
             let objection = written
                 .clone()
                 .unwrap_or_else(resolved)
-                .filter(|_| holds_in(hierarchy, self.step, view, &site.hit.captures) == Some(true));
+                .filter(|_| self.step.when.hold_in(hierarchy, view, &site.hit.captures));
             if let Some(objection) = objection {
                 self.report(
                     view,
-                    place,
+                    model.place(place),
                     objection,
-                    (!writable).then(|| hierarchy.real_place(site.place)),
+                    (!writable).then(|| hierarchy.model.place(site.place)),
                 );
             }
         }
@@ -136,11 +138,10 @@ impl Checker<'_> {
     fn check_presence(&mut self) {
         let (hierarchy, model) = (self.hierarchy, &self.hierarchy.model);
         let (step, key) = (self.step, &self.policy.key);
-        let covered = |view: &View| step.covers(&model[view.root].path);
-        let any_node = model.iter().any(|(_, file)| {
-            file.is_node()
-                && step.covers(&file.path)
-                && (step.paths.is_empty() || !file.is_derived())
+        let covered = |view: &View| step.covers(&model[model.file_of(view.root)].path);
+        let any_node = model.nodes().any(|node| {
+            step.covers(&model[model.file_of(node)].path)
+                && (step.paths.is_empty() || !model[node].is_derived())
         });
         let outermost = |view: &View| {
             !hierarchy
@@ -152,14 +153,14 @@ impl Checker<'_> {
                 && if view.is_node() {
                     any_node
                 } else {
-                    model[view.root].is_document() || (!any_node && outermost(view))
+                    model[view.root].is_standalone() || (!any_node && outermost(view))
                 }
         };
         for view in hierarchy
-            .views
+            .views()
             .iter()
             .filter(judged)
-            .filter(|view| !view.files().any(|file| model[file].parsed().broken))
+            .filter(|view| !view.docs().any(|file| model[file].broken))
         {
             let lacking: Vec<(String, Captures)> = match key.levels.last() {
                 // With wildcards, each parent that matches must have it.
@@ -186,14 +187,14 @@ impl Checker<'_> {
             };
             for (key, _) in lacking
                 .into_iter()
-                .filter(|(_, captures)| holds_in(hierarchy, step, view, captures) == Some(true))
+                .filter(|(_, captures)| step.when.hold_in(hierarchy, view, captures))
             {
                 // A derived or generated node is fixed in its last writable class.
                 let file =
-                    view.files().rfind(|file| model[*file].is_writable()).unwrap_or(view.root);
+                    view.docs().rfind(|file| model[*file].is_writable()).unwrap_or(view.root);
                 self.report(
                     view,
-                    hierarchy.real_place(Place { file, span: Span::default() }),
+                    hierarchy.model.place(DocSpan::start_of(file)),
                     format!("`{key}` is required"),
                     None,
                 );

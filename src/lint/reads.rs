@@ -5,15 +5,15 @@ use rayon::prelude::*;
 
 use crate::base::data::Name;
 use crate::base::key::Segment;
-use crate::base::span::FileId;
-use crate::model::File;
+use crate::base::span::DocId;
+use crate::model::Document;
 use crate::resolve::Hierarchy;
 use crate::syntax::reference::{Piece, Template};
 use crate::syntax::yaml::Entry;
 
 #[derive(Default)]
 pub struct Reads {
-    pub readers: HashMap<Name, Vec<FileId>>,
+    pub readers: HashMap<Name, Vec<DocId>>,
     /// How computed names start and end, as in `${_param:${role}_address}`.
     computed: Vec<(String, String)>,
 }
@@ -21,9 +21,18 @@ pub struct Reads {
 impl Reads {
     /// Over the files that some view has.
     pub fn of(hierarchy: &Hierarchy) -> Reads {
-        let used: Vec<(FileId, &File)> =
-            hierarchy.model.iter().filter(|(id, _)| hierarchy.is_used(*id)).collect();
-        let parts: Vec<Reads> = used.par_chunks(256).map(Reads::of_files).collect();
+        let used: Vec<(DocId, &Document)> = hierarchy
+            .model
+            .iter()
+            .filter(|(id, _)| hierarchy.is_used(*id))
+            .map(|(id, _)| DocId::first(id))
+            .chain(hierarchy.model.derived_nodes())
+            .map(|doc| (doc, &hierarchy.model[doc]))
+            .collect();
+        let parts: Vec<Reads> = used
+            .par_chunks(256)
+            .map(|chunk| Reads::of_files(chunk, &hierarchy.model.syntax().delimiter))
+            .collect();
         let mut all = Reads::default();
         for part in parts {
             part.readers
@@ -36,25 +45,18 @@ impl Reads {
         all
     }
 
-    fn of_files(files: &[(FileId, &File)]) -> Reads {
+    fn of_files(files: &[(DocId, &Document)], delimiter: &str) -> Reads {
         let (mut reads, root) = (Reads::default(), Name::new("_param"));
         for &(id, file) in files {
-            let mut note = |template: &Template| {
-                reads.note(template.pieces(), id, root, &file.syntax().delimiter)
-            };
-            let sections =
-                file.part(0).into_iter().flat_map(|part| part.data.iter().chain(&part.exports));
+            let mut note = |template: &Template| reads.note(template.pieces(), id, root, delimiter);
+            let sections = file.resolved_sections();
             sections.for_each(|section| section.each_template(&mut |_, template| note(template)));
-            file.parsed()
-                .includes
-                .iter()
-                .filter_map(|include| include.computed.as_deref())
-                .for_each(note);
+            file.includes.iter().filter_map(|include| include.computed.as_deref()).for_each(note);
         }
         reads
     }
 
-    fn note(&mut self, pieces: &[Piece], file: FileId, root: Name, delimiter: &str) {
+    fn note(&mut self, pieces: &[Piece], file: DocId, root: Name, delimiter: &str) {
         for piece in pieces {
             let mut path = |path: &[Name]| match path {
                 [first, name, ..] if *first == root => {
@@ -105,13 +107,11 @@ impl Reads {
 }
 
 /// The `_param` entries of writable classes and nodes.
-pub fn definitions(hierarchy: &Hierarchy) -> impl Iterator<Item = (FileId, &Entry)> {
+pub fn definitions(hierarchy: &Hierarchy) -> impl Iterator<Item = (DocId, &Entry)> {
     let root = [Segment::name("_param")];
-    let files = hierarchy
-        .model
-        .iter()
-        .filter(|(id, file)| hierarchy.is_used(*id) && file.is_writable() && !file.is_document());
+    let files =
+        hierarchy.documents().filter(|(_, file)| file.is_writable() && !file.is_standalone());
     files
-        .filter_map(move |(id, file)| Some((id, file.data(0)?.get(&root)?)))
+        .filter_map(move |(id, file)| Some((id, file.data.as_ref()?.get(&root)?)))
         .flat_map(|(id, params)| params.entries().iter().map(move |entry| (id, entry)))
 }

@@ -1,6 +1,6 @@
 use super::{Check, Lint};
 use crate::base::key::Key;
-use crate::base::span::{FileId, Place};
+use crate::base::span::{DocId, Place};
 use crate::lint::diagnostic::{Diagnostic, Severity};
 use crate::resolve::{Hierarchy, View, provenance};
 use crate::syntax::reference::Prefix;
@@ -24,12 +24,10 @@ pub const LINT: Lint = Lint {
 
 fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
     let mut found = Vec::new();
-    for (file, own) in hierarchy
-        .model
-        .iter()
-        .filter(|(id, file)| hierarchy.is_used(*id) && file.is_writable() && !file.is_document())
+    for (file, own) in
+        hierarchy.documents().filter(|(_, file)| file.is_writable() && !file.is_standalone())
     {
-        let Some(data) = own.data(0) else { continue };
+        let Some(data) = &own.data else { continue };
         data.walk(&mut Vec::new(), &mut |key, node| {
             let key = Key(key.to_vec());
             if node.is_collection() || key.enters_list() {
@@ -53,14 +51,14 @@ fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
 }
 
 /// The file's definition and the equal one beneath it.
-fn repeated(hierarchy: &Hierarchy, view: &View, file: FileId, key: &Key) -> Option<(Place, Place)> {
+fn repeated(hierarchy: &Hierarchy, view: &View, file: DocId, key: &Key) -> Option<(Place, Place)> {
     let model = &hierarchy.model;
     let layers = provenance::definitions(model, view, key);
-    let [beneath, own] = layers.windows(2).find(|pair| pair[1].file == file)? else { return None };
+    let [beneath, own] = layers.windows(2).find(|pair| pair[1].doc == file)? else { return None };
     let equal = beneath.live
         && beneath.beyond == 0
         && own.entry.prefix != Prefix::Constant
         && beneath.entry.value.to_value() == own.entry.value.to_value();
     (equal && view.absent.is_empty())
-        .then(|| (own.place(model), hierarchy.real_place(beneath.place(model))))
+        .then(|| (model.place(own.place(model)), hierarchy.model.place(beneath.place(model))))
 }

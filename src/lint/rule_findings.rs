@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::policies;
+use crate::analysis::index::sites;
 use crate::base::span::Place;
-use crate::change::plan::{self, Origin};
+use crate::change::plan::Origin;
 use crate::change::run::{self, Options};
 use crate::lint::diagnostic::{Diagnostic, Remedy, Severity};
 use crate::resolve::{Hierarchy, provenance};
@@ -23,6 +24,7 @@ pub fn find(hierarchy: &Hierarchy, rules: &[&Rule]) -> Vec<Diagnostic> {
     for edit in outcome.edits {
         let mut own = finding(edit.rule, edit.place, edit.summary).about(&edit.key);
         if let Origin::Inherited { from, .. } = edit.origin {
+            let from = hierarchy.model.place(from);
             own.message = format!(
                 "{}; it is inherited from {}",
                 own.message,
@@ -65,14 +67,14 @@ fn appended(hierarchy: &Hierarchy, rule: &Rule, step: &Move) -> Vec<Diagnostic> 
     let model = &hierarchy.model;
     let mut found: BTreeMap<Place, Diagnostic> = BTreeMap::new();
     let mut setters: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for site in plan::sites(hierarchy, &step.to.widen(&step.from))
+    for site in sites(hierarchy, &step.to.widen(&step.from))
         .into_iter()
-        .filter(|site| !model[site.unit.0].is_document())
+        .filter(|site| !model[site.doc].is_standalone())
     {
-        setters.entry(site.hit.key).or_default().push(site.unit.0);
+        setters.entry(site.hit.key).or_default().push(site.doc);
     }
     for (key, files) in setters.into_iter().filter(|(_, files)| files.len() > 1) {
-        for view in hierarchy.touched_by(files).into_iter().map(|at| &hierarchy.views[at]) {
+        for view in hierarchy.touched_by(files).into_iter().map(|at| &hierarchy[at]) {
             let layers = provenance::direct(model, view, &key);
             let in_force = &layers[layers
                 .iter()
@@ -84,7 +86,8 @@ fn appended(hierarchy: &Hierarchy, rule: &Rule, step: &Move) -> Vec<Diagnostic> 
                 .skip_while(|layer| layer.entry.value.items().is_empty())
                 .collect();
             for pair in lists.windows(2) {
-                let [earlier, later] = [pair[0], pair[1]].map(|layer| layer.place(model));
+                let [earlier, later] =
+                    [pair[0], pair[1]].map(|layer| model.place(layer.place(model)));
                 let (place, other, label) = if model[later.file].is_writable() {
                     (later, earlier, "the earlier list")
                 } else {

@@ -21,8 +21,8 @@ pub const LINT: Lint = Lint {
 fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
     let (model, syntax) = (&hierarchy.model, &hierarchy.model.reclass().syntax);
     let mut names: BTreeSet<String> = BTreeSet::new();
-    for (_, file) in model.iter().filter(|(id, _)| hierarchy.is_used(*id)) {
-        let items = class_lists(file, 0).into_iter().flat_map(|list| list.items);
+    for (_, file) in hierarchy.documents() {
+        let items = class_lists(file).into_iter().flat_map(|list| list.items);
         names.extend(
             items.filter_map(|item| Some(absolute_name(item.as_str()?, file.name).to_string())),
         );
@@ -40,7 +40,7 @@ fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
     let unused = model.iter().filter(|(id, file)| {
         file.is_class()
             && file.is_writable()
-            && hierarchy.positions(*id).len() == 1
+            && hierarchy.view_ids_of_file(*id).len() == 1
             && !is_named(file.name.as_str())
     });
     unused

@@ -1,6 +1,6 @@
 use super::reads::{self, Reads};
 use super::{Check, Lint};
-use crate::base::span::Place;
+use crate::base::span::DocSpan;
 use crate::lint::diagnostic::{Diagnostic, Severity};
 use crate::resolve::Hierarchy;
 
@@ -27,7 +27,7 @@ fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
     unread
         .map(|(file, entry)| {
             LINT.finding(
-                Place { file, span: entry.key_span },
+                hierarchy.model.place(DocSpan { doc: file, span: entry.key_span }),
                 format!("nothing reads `_param:{}`", entry.name),
             )
         })

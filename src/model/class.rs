@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::{Parsed, Part};
+use super::{Document, Flaw};
 use crate::base::data::Name;
 use crate::base::fault::Cause;
 use crate::base::key::Key;
@@ -61,9 +61,10 @@ pub fn may_be(name: &str, syntax: &Syntax, class: &str, dots: bool) -> bool {
     })
 }
 
-pub fn read(root: Node, name: Name, syntax: &Syntax) -> Parsed {
-    let mut parsed = Parsed::default();
-    let flaws = &mut parsed.flaws;
+/// Fills an empty document with the sections of `root`.
+pub fn read(mut parsed: Document, root: Node, syntax: &Syntax) -> Document {
+    let name = parsed.name;
+    let flaws = &mut Vec::new();
     if root.map().is_none() && !root.is_null() {
         let start = Span { start: root.span.start, end: root.span.start };
         flaws.push((
@@ -102,8 +103,8 @@ pub fn read(root: Node, name: Name, syntax: &Syntax) -> Parsed {
         check_values(&entry.value, true, flaws);
         Some(entry.value.clone())
     });
-    parsed.parts.push(Part { root, base: Key::parse("parameters"), data, exports });
-    parsed
+    parsed.flaws = flaws.drain(..).map(|(span, cause)| Flaw { span, cause }).collect();
+    Document { root: Some(root), base: Key::parse("parameters"), data, exports, ..parsed }
 }
 
 /// What iterating over a section gives in Python: a map's keys, and a string's letters.

@@ -4,11 +4,11 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::class::{self, Include};
-use super::{Owner, outline};
-use crate::base::data::{Name, Value};
+use super::{DocKind, Document, Flaw, Owner, outline};
+use crate::base::data::Name;
 use crate::base::fault::Cause;
 use crate::base::key::Key;
-use crate::base::span::{Lines, Place, Span};
+use crate::base::span::{Lines, Span};
 use crate::files::walk::Target;
 use crate::files::{self, Content};
 use crate::syntax::document::{self, Tag};
@@ -22,9 +22,7 @@ pub enum Role {
     Node {
         rank: usize,
     },
-    /// A node that a Salt master would make, described at this place.
-    Derived(Place),
-    Document,
+    Standalone,
     /// Not a file, but something that keeps reclass from opening the model.
     Obstacle(String),
 }
@@ -44,25 +42,12 @@ pub struct File {
     pub(super) lines: OnceLock<Lines>,
 }
 
-#[derive(Default)]
 pub struct Parsed {
-    /// One for a class or a node, any number for a document, none if the file does not parse.
-    pub parts: Vec<Part>,
-    pub includes: Vec<Include>,
-    pub applications: Vec<Name>,
-    pub flaws: Vec<(Span, Cause)>,
-    pub broken: bool,
+    /// At least one. A file that does not parse has one with its flaw.
+    pub documents: Vec<Document>,
     pub json: bool,
     /// Empty unless it is a template.
     pub tags: Vec<Tag>,
-}
-
-pub struct Part {
-    pub root: Node,
-    /// Where keys start: at `parameters`, or at the root of a document.
-    pub base: Key,
-    pub data: Option<Node>,
-    pub exports: Option<Node>,
 }
 
 impl File {
@@ -99,12 +84,27 @@ impl File {
         self.parsed.get_or_init(|| self.parse())
     }
 
-    pub fn part(&self, part: usize) -> Option<&Part> {
-        self.parsed().parts.get(part)
+    pub fn documents(&self) -> &[Document] {
+        &self.parsed().documents
     }
 
-    pub fn data(&self, part: usize) -> Option<&Node> {
-        self.part(part)?.data.as_ref()
+    /// The tree of each document. A file that does not parse has none.
+    pub fn roots(&self) -> impl DoubleEndedIterator<Item = &Node> {
+        self.documents().iter().filter_map(|document| document.root.as_ref())
+    }
+
+    /// The tree of the document at this position.
+    pub fn root(&self, position: usize) -> Option<&Node> {
+        self.documents().get(position)?.root.as_ref()
+    }
+
+    /// Why the file does not parse.
+    pub fn parse_error(&self) -> Option<&Flaw> {
+        self.documents().first().filter(|document| document.broken)?.flaws.first()
+    }
+
+    pub fn is_broken(&self) -> bool {
+        self.parse_error().is_some()
     }
 
     pub fn syntax(&self) -> &Syntax {
@@ -116,23 +116,19 @@ impl File {
     }
 
     pub fn is_node(&self) -> bool {
-        matches!(self.role, Role::Node { .. } | Role::Derived(_))
+        matches!(self.role, Role::Node { .. })
     }
 
     pub fn is_class(&self) -> bool {
         matches!(self.role, Role::Class)
     }
 
-    pub fn is_document(&self) -> bool {
-        matches!(self.role, Role::Document)
-    }
-
-    pub fn is_derived(&self) -> bool {
-        matches!(self.role, Role::Derived(_))
+    pub fn is_standalone(&self) -> bool {
+        matches!(self.role, Role::Standalone)
     }
 
     pub fn is_template(&self) -> bool {
-        self.is_document() && !self.parsed().tags.is_empty()
+        self.is_standalone() && !self.parsed().tags.is_empty()
     }
 
     /// The branch of a template that a place is in; 0 outside all of them.
@@ -198,42 +194,41 @@ impl File {
         }
     }
 
-    /// A node with this content, described by `self` at `origin`.
-    pub fn derive(&self, name: Name, origin: Place, body: &Value) -> File {
-        let syntax = &*self.syntax;
-        File {
-            role: Role::Derived(origin),
-            owner: Some(Owner::Deployment),
-            content: Content::default().into(),
-            parsed: class::read(Node::from_value(body, syntax), name, syntax).into(),
-            ..self.moved(self.path.clone(), name, String::new())
-        }
+    fn empty_document(&self) -> Document {
+        let kind = match self.role {
+            Role::Node { .. } => DocKind::Node,
+            Role::Class | Role::Obstacle(_) => DocKind::Class,
+            Role::Standalone => DocKind::Plain,
+        };
+        Document::empty(kind, self.name, self.owner)
     }
 
     fn parse(&self) -> Parsed {
         let syntax = &*self.syntax;
+        let single = |document| Parsed { documents: vec![document], json: false, tags: Vec::new() };
         let parsed = match &self.content().flaw {
             Some(flaw) => Err(flaw.clone()),
-            None if self.is_document() => document::parse(&self.path, self.text())
+            None if self.is_standalone() => document::parse(&self.path, self.text())
                 .map(|document| self.read_document(document))
                 .map_err(|problem| (problem.span, Cause::Syntax(problem.message))),
             None => yaml::parse_one(self.text(), Flavor::Reclass(syntax))
-                .map(|root| class::read(root, self.name, syntax))
+                .map(|root| single(class::read(self.empty_document(), root, syntax)))
                 .map_err(|problem| (problem.span, Cause::Syntax(problem.message))),
         };
-        parsed.unwrap_or_else(|flaw| {
+        parsed.unwrap_or_else(|(span, cause)| {
             // What a broken file includes must not change behind its back.
             let listed =
-                if self.is_document() { Vec::new() } else { outline::includes(self.text()).0 };
+                if self.is_standalone() { Vec::new() } else { outline::includes(self.text()).0 };
             let include = |(at, name): (usize, &str)| {
                 Include::new(name, self.name, Span::new(at, at + name.len()), syntax)
             };
             let includes = listed.into_iter().map(include).collect();
-            Parsed { includes, flaws: vec![flaw], broken: true, ..Parsed::default() }
+            let flaws = vec![Flaw { span, cause }];
+            single(Document { includes, flaws, broken: true, ..self.empty_document() })
         })
     }
 
-    fn read_document(&self, document: document::Document) -> Parsed {
+    fn read_document(&self, document: document::Stream) -> Parsed {
         let only_sections = |root: &Node| {
             root.list().is_none()
                 && root.entries().iter().all(|entry| class::SECTIONS.contains(&entry.key.as_str()))
@@ -245,11 +240,16 @@ impl File {
             && any_has("parameters")
             && (templated || any_has("classes"));
         let base = if is_class { Key::parse("parameters") } else { Key::default() };
-        let part = |root: Node| {
+        let kind = if document.tags.is_empty() { DocKind::Plain } else { DocKind::Template };
+        let mut documents = Vec::new();
+        for root in document.roots {
             let data = root.get(&base).filter(|data| data.is_collection()).cloned();
-            Part { root, base: base.clone(), data, exports: None }
-        };
-        let parts = document.roots.into_iter().map(part).collect();
-        Parsed { parts, json: document.json, tags: document.tags, ..Parsed::default() }
+            let empty = self.empty_document();
+            documents.push(Document { kind, root: Some(root), base: base.clone(), data, ..empty });
+        }
+        if documents.is_empty() {
+            documents.push(self.empty_document());
+        }
+        Parsed { documents, json: document.json, tags: document.tags }
     }
 }

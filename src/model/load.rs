@@ -182,11 +182,11 @@ impl Builder {
                 let own =
                     self.identify(&found.path, rank).filter(|_| !(listed && has_tag(&found.path)));
                 let (role, name) =
-                    own.or_else(|| listed.then(|| (Role::Document, found.path.clone())))?;
+                    own.or_else(|| listed.then(|| (Role::Standalone, found.path.clone())))?;
                 let mut file = self.file(found, role, Name::new(&name), owner, content);
-                if listed && !file.is_document() && has_tag(file.text()) && file.parsed().broken {
+                if listed && !file.is_standalone() && has_tag(file.text()) && file.is_broken() {
                     (file.role, file.name, file.parsed) =
-                        (Role::Document, Name::new(&file.path), OnceLock::new());
+                        (Role::Standalone, Name::new(&file.path), OnceLock::new());
                 }
                 Some(Arc::new(file))
             };

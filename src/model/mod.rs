@@ -2,6 +2,7 @@
 //! the states of a model before and after an edit.
 
 mod class;
+mod document;
 mod file;
 mod load;
 pub mod outline;
@@ -14,17 +15,20 @@ use std::path::PathBuf;
 use std::sync::{Arc, PoisonError, RwLock};
 
 pub use class::{Include, SECTIONS, absolute_name, may_be};
-pub use file::{File, Parsed, Part, Role};
+pub use document::{DerivedNode, DocKind, Document, Flaw};
+pub use file::{File, Role};
 use foldhash::{HashMap, HashSet};
 pub use ownership::{Owner, Ownership};
 
 use rayon::prelude::*;
 
-use crate::base::data::Name;
+use crate::base::data::{Name, Value};
 use crate::base::fault::{Cause, Fault};
-use crate::base::span::{FileId, Place, Span};
+use crate::base::span::{DocId, DocSpan, FileId, Place};
 use crate::config::{Project, Reclass};
 use crate::files;
+use crate::syntax::reference::Syntax;
+use crate::syntax::yaml::Node;
 
 /// All about a model that an edit cannot change.
 #[derive(Clone)]
@@ -47,6 +51,7 @@ pub struct Model {
     pub setup: Arc<Setup>,
     /// An edit keeps each file's position, also when it moves the file.
     pub files: Vec<Arc<File>>,
+    derived: Vec<Arc<DerivedNode>>,
     names: Arc<Names>,
 }
 
@@ -78,7 +83,7 @@ impl Model {
         let mut names = Names::default();
         let mut nodes = HashMap::default();
         for (file, id) in files.iter().zip((0..).map(FileId)) {
-            let place = Place { file: id, span: Span::default() };
+            let place = DocSpan::start_of(DocId::first(id));
             let (table, what) = match &file.role {
                 Role::Class => (&mut names.classes, "class"),
                 Role::Node { .. } => (&mut nodes, "node"),
@@ -86,7 +91,7 @@ impl Model {
                     names.faults.push(Fault::new(place, Cause::Structure(cause.clone())));
                     continue;
                 }
-                Role::Derived(_) | Role::Document => continue,
+                Role::Standalone => continue,
             };
             let first = *table.entry(file.name).or_insert(id);
             if first != id {
@@ -96,7 +101,7 @@ impl Model {
                 names.faults.push(Fault::new(place, Cause::Structure(message)));
             }
         }
-        Model { setup, files, names: Arc::new(names) }
+        Model { setup, files, derived: Vec::new(), names: Arc::new(names) }
     }
 
     /// The model with these files replaced.
@@ -127,19 +132,77 @@ impl Model {
         let mut seen: HashSet<FileId> = level.iter().copied().collect();
         while !level.is_empty() {
             let named = |&id: &FileId| {
-                self[id].parsed().includes.iter().filter_map(|include| self.class(include.name))
+                let includes = &self[DocId::first(id)].includes;
+                includes.iter().filter_map(|include| self.class(include.name)?.file())
             };
             level = level.par_iter().with_max_len(16).flat_map_iter(named).collect();
             level.retain(|id| seen.insert(*id));
         }
     }
 
+    /// The model with these derived nodes in place of any that it has.
+    pub fn with_derived(self, derived: Vec<Arc<DerivedNode>>) -> Model {
+        Model { derived, ..self }
+    }
+
+    /// The document of a node that no file holds, with the sections in `body`.
+    pub fn derive(&self, name: Name, body: &Value) -> Document {
+        let empty = Document::empty(DocKind::Derived, name, Some(Owner::Deployment));
+        class::read(empty, Node::from_value(body, self.syntax()), self.syntax())
+    }
+
+    /// `None` for a document that a file holds.
+    pub fn derived_node(&self, doc: DocId) -> Option<&DerivedNode> {
+        match doc {
+            DocId::Written { .. } => None,
+            DocId::Derived(position) => Some(&self.derived[position as usize]),
+        }
+    }
+
+    pub fn derived_nodes(&self) -> impl Iterator<Item = DocId> + use<> {
+        (0..self.derived.len() as u32).map(DocId::Derived)
+    }
+
+    /// Those with a file, and then the derived ones.
+    pub fn nodes(&self) -> impl Iterator<Item = DocId> + use<> {
+        self.ids(File::is_node).into_iter().map(DocId::first).chain(self.derived_nodes())
+    }
+
+    /// The documents of a file. There is at least one.
+    pub fn documents(&self, file: FileId) -> impl Iterator<Item = DocId> + use<> {
+        let count = if self[file].is_standalone() { self[file].documents().len() } else { 1 };
+        (0..count).map(move |position| DocId::new(file, position))
+    }
+
+    /// Where a user finds some text of a document. All of a derived node is at the entry that
+    /// describes it.
+    pub fn place(&self, at: DocSpan) -> Place {
+        match at.doc {
+            DocId::Written { file, .. } => Place { file, span: at.span },
+            DocId::Derived(position) => self.derived[position as usize].origin,
+        }
+    }
+
+    /// The file that holds a document, or that describes a derived node.
+    pub fn file_of(&self, doc: DocId) -> FileId {
+        self.place(DocSpan::start_of(doc)).file
+    }
+
+    /// The text that a document's spans point into. A derived node has none.
+    pub fn text(&self, doc: DocId) -> &str {
+        doc.file().map_or("", |file| self[file].text())
+    }
+
+    pub fn syntax(&self) -> &Syntax {
+        &self.reclass().syntax
+    }
+
     pub fn reclass(&self) -> &Reclass {
         &self.setup.reclass
     }
 
-    pub fn class(&self, name: Name) -> Option<FileId> {
-        self.names.classes.get(&name).copied()
+    pub fn class(&self, name: Name) -> Option<DocId> {
+        self.names.classes.get(&name).copied().map(DocId::first)
     }
 
     pub fn class_names(&self) -> impl Iterator<Item = &'static str> {
@@ -162,6 +225,11 @@ impl Model {
     /// `path:line`
     pub fn locate(&self, place: Place) -> String {
         format!("{}:{}", self.shown(place.file), self.line(place))
+    }
+
+    /// `path:line` for some text of a document.
+    pub fn locate_in(&self, at: DocSpan) -> String {
+        self.locate(self.place(at))
     }
 
     pub fn missing(&self, name: Name) -> Missing {
@@ -237,6 +305,17 @@ impl Setup {
         match self.root == self.here {
             true => path.to_owned(),
             false => files::relative(&files::normal(&self.root.join(path)), &self.here),
+        }
+    }
+}
+
+impl Index<DocId> for Model {
+    type Output = Document;
+
+    fn index(&self, id: DocId) -> &Document {
+        match id {
+            DocId::Written { file, .. } => &self[file].documents()[id.position()],
+            DocId::Derived(position) => &self.derived[position as usize].document,
         }
     }
 }

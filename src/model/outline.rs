@@ -4,9 +4,9 @@
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::{File, Model, absolute_name};
+use super::{Model, absolute_name};
 use crate::base::data::Name;
-use crate::base::span::{BOM, FileId};
+use crate::base::span::{BOM, DocId, FileId};
 
 /// The names under `classes` with their offsets, and whether those are sure to be all.
 pub fn includes(text: &str) -> (Vec<(usize, &str)>, bool) {
@@ -55,9 +55,9 @@ fn scan<'a>(text: &'a str, names: &mut Vec<(usize, &'a str)>) -> Option<()> {
 }
 
 /// The classes that a file may include: by name, or by a name that starts with some text.
-fn targets(model: &Model, file: &File) -> Vec<FileId> {
-    if let (names, true) = includes(file.text())
-        && !file.is_derived()
+fn targets(model: &Model, doc: DocId) -> Vec<DocId> {
+    if let Some(file) = doc.file().map(|file| &model[file])
+        && let (names, true) = includes(file.text())
     {
         return names
             .into_iter()
@@ -65,28 +65,34 @@ fn targets(model: &Model, file: &File) -> Vec<FileId> {
             .collect();
     }
     let syntax = &model.reclass().syntax;
-    let reached = |name: Name| -> Vec<FileId> {
+    let reached = |name: Name| -> Vec<DocId> {
         let Some((start, rest)) = name.as_str().split_once(&syntax.open) else {
             return model.class(name).into_iter().collect();
         };
         let end = rest.rsplit(&syntax.close).next().unwrap_or("");
-        model.ids(|class| {
-            class.is_class()
-                && class.name.as_str().starts_with(start)
-                && class.name.as_str().ends_with(end)
-        })
+        model
+            .ids(|class| {
+                class.is_class()
+                    && class.name.as_str().starts_with(start)
+                    && class.name.as_str().ends_with(end)
+            })
+            .into_iter()
+            .map(DocId::first)
+            .collect()
     };
-    file.parsed().includes.iter().flat_map(|include| reached(include.name)).collect()
+    model[doc].includes.iter().flat_map(|include| reached(include.name)).collect()
 }
 
 /// `files`, and every file that may include one of them and is writable, a node or included by such.
-pub fn includers(model: &Model, files: &[FileId]) -> HashSet<FileId> {
-    let mut included_by: HashMap<FileId, Vec<FileId>> = HashMap::default();
-    let mut level = model.ids(|file| file.is_node() || (file.is_class() && file.is_writable()));
-    let mut seen: HashSet<FileId> = level.iter().copied().collect();
+pub fn includers(model: &Model, files: &[FileId]) -> HashSet<DocId> {
+    let mut included_by: HashMap<DocId, Vec<DocId>> = HashMap::default();
+    let roots = model.ids(|file| file.is_node() || (file.is_class() && file.is_writable()));
+    let mut level: Vec<DocId> =
+        roots.into_iter().map(DocId::first).chain(model.derived_nodes()).collect();
+    let mut seen: HashSet<DocId> = level.iter().copied().collect();
     while !level.is_empty() {
-        let edges: Vec<(FileId, Vec<FileId>)> =
-            level.par_drain(..).map(|id| (id, targets(model, &model[id]))).collect();
+        let edges: Vec<(DocId, Vec<DocId>)> =
+            level.par_drain(..).map(|id| (id, targets(model, id))).collect();
         for (from, to) in
             edges.iter().flat_map(|(from, all)| all.iter().map(move |to| (*from, *to)))
         {
@@ -94,11 +100,11 @@ pub fn includers(model: &Model, files: &[FileId]) -> HashSet<FileId> {
             level.extend(seen.insert(to).then_some(to));
         }
     }
-    let mut unvisited = files.to_vec();
+    let mut unvisited: Vec<DocId> = files.iter().flat_map(|file| model.documents(*file)).collect();
     if !model.reclass().mappings.is_empty() {
-        unvisited.extend(model.ids(File::is_node));
+        unvisited.extend(model.nodes());
     }
-    let mut found: HashSet<FileId> = HashSet::default();
+    let mut found: HashSet<DocId> = HashSet::default();
     while let Some(id) = unvisited.pop() {
         if found.insert(id) {
             unvisited.extend(included_by.get(&id).into_iter().flatten());

@@ -124,8 +124,8 @@ pub fn for_reading(before: &File, after: &File, show_secrets: bool) -> Vec<Line>
 /// By their end. A value that is just one reference gives nothing away.
 fn secret_spans(file: &File) -> BTreeSet<(u32, u32)> {
     let mut spans = BTreeSet::new();
-    for part in &file.parsed().parts {
-        part.root.walk(&mut Vec::new(), &mut |key, node| {
+    for root in file.roots() {
+        root.walk(&mut Vec::new(), &mut |key, node| {
             let is_reference = node.template().is_some_and(|template| {
                 template.pieces().len() == 1 && template.literal().is_none()
             });

@@ -2,7 +2,8 @@
 
 use super::escape;
 use crate::base::data::{Name, Value};
-use crate::resolve::{Hierarchy, View, ViewKind};
+use crate::model::DocKind;
+use crate::resolve::{Hierarchy, View};
 use crate::syntax::yaml::emit::{JSON, YAML};
 
 pub fn failure(kind: &str, message: &str) -> Value {
@@ -13,13 +14,13 @@ pub fn failure(kind: &str, message: &str) -> Value {
 pub fn view(hierarchy: &Hierarchy, view: &View) -> Value {
     let (model, resolved) = (&hierarchy.model, hierarchy.resolve(view));
     let fault = match view.kind {
-        ViewKind::Node if !resolved.faults.is_empty() => hierarchy.verdict(view),
+        DocKind::Node if !resolved.faults.is_empty() => hierarchy.verdict(view),
         _ => resolved.faults.iter().find(|fault| hierarchy.is_certain(view, fault)).cloned(),
     };
     if let Some(fault) = fault {
         return failure(
             fault.kind(),
-            &format!("{}: {}", model.locate(hierarchy.real_place(fault.place)), fault.message()),
+            &format!("{}: {}", model.locate_in(fault.place), fault.message()),
         );
     }
     let list = |names: Vec<Name>| {

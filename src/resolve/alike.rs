@@ -8,13 +8,13 @@ use rayon::prelude::*;
 use super::{Hierarchy, View};
 use crate::base::data::Name;
 use crate::base::fault::Fault;
-use crate::base::span::FileId;
+use crate::base::span::DocId;
 use crate::syntax::yaml::{Kind, Node};
 
 /// All of a node that can make a difference to its faults.
 #[derive(PartialEq, Eq, Hash)]
 enum Trait<'a> {
-    Layer(FileId),
+    Layer(DocId),
     /// A key, and the start of its value.
     Key(Name),
     Null,
@@ -81,11 +81,10 @@ impl Hierarchy {
     }
 
     fn traits<'a>(&'a self, view: &View) -> Option<(bool, usize, Vec<Trait<'a>>)> {
-        let part = self.model[view.root]
-            .part(0)
-            .filter(|part| view.is_node() && part.exports.is_none())?;
+        let part =
+            Some(&self.model[view.root]).filter(|part| view.is_node() && part.exports.is_none())?;
         let mut traits: Vec<Trait<'a>> =
-            view.files().filter(|file| *file != view.root).map(Trait::Layer).collect();
+            view.docs().filter(|doc| *doc != view.root).map(Trait::Layer).collect();
         part.data.iter().for_each(|data| describe(data, &mut traits));
         Some((view.is_whole(), view.automatic.as_ref().map_or(0, |(at, _)| *at), traits))
     }

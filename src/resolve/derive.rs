@@ -11,21 +11,15 @@ use super::{Resolver, View, provenance};
 use crate::base::data::{Name, Scalar, Value};
 use crate::base::key::{Key, Segment};
 use crate::base::limits;
-use crate::base::span::{FileId, Place, Span};
-use crate::model::{File, Model};
-
-pub struct Derived {
-    pub file: Arc<File>,
-    /// `_param` names that the deployment fills in for the whole cluster.
-    pub supplied: Arc<HashSet<Name>>,
-}
+use crate::base::span::{DocId, FileId, Place, Span};
+use crate::model::{DerivedNode, Model};
 
 /// The cluster of a class such as `cluster.blue.infra`.
 pub fn cluster_of(class: &str) -> Option<&str> {
     class.strip_prefix("cluster.")?.split('.').next()
 }
 
-pub fn nodes(model: &Model) -> Vec<Derived> {
+pub fn nodes(model: &Model) -> Vec<Arc<DerivedNode>> {
     if model.setup.project.mount.is_some() {
         return Vec::new();
     }
@@ -49,10 +43,11 @@ pub fn nodes(model: &Model) -> Vec<Derived> {
 
 /// `infra.config` by convention, or else the class with the most nodes that includes the least.
 fn master_class(model: &Model, cluster: Option<&str>, classes: &[FileId]) -> Option<FileId> {
-    let usual = cluster
-        .and_then(|cluster| model.class(Name::new(&format!("cluster.{cluster}.infra.config"))));
+    let usual = cluster.and_then(|cluster| {
+        model.class(Name::new(&format!("cluster.{cluster}.infra.config")))?.file()
+    });
     let rank = |&class: &FileId| {
-        let view = View::new(model, class, 0);
+        let view = View::new(model, DocId::first(class));
         let described = ["reclass:storage:node", "reclass:storage:class_mapping"]
             .map(|key| provenance::direct(model, &view, &Key::parse(key)).len());
         let described: usize = described.iter().sum();
@@ -71,7 +66,7 @@ struct Host {
     described_at: Key,
 }
 
-fn cluster_nodes(model: &Model, cluster: Option<&str>, class: FileId) -> Vec<Derived> {
+fn cluster_nodes(model: &Model, cluster: Option<&str>, class: FileId) -> Vec<Arc<DerivedNode>> {
     let domain = cluster.map_or("local".to_owned(), |cluster| format!("{cluster}.local"));
     let facts = [
         ("cluster_name", cluster),
@@ -85,16 +80,10 @@ fn cluster_nodes(model: &Model, cluster: Option<&str>, class: FileId) -> Vec<Der
         .collect();
     let master =
         Host { classes: vec![Value::text(model[class].name.as_str())], params, ..Host::default() };
-    let master = Arc::new(master.file(
-        model,
-        "cfg01",
-        &domain,
-        Place { file: class, span: Span::default() },
-    ));
-
-    let mut with_master = model.clone();
-    with_master.files.push(master.clone());
-    let view = View::new(&with_master, FileId(model.files.len() as u32), 0);
+    let start = Place { file: class, span: Span::default() };
+    let alone = vec![master.node(model, "cfg01", &domain, start, Arc::default())];
+    let with_master = model.clone().with_derived(alone);
+    let view = View::new(&with_master, DocId::Derived(0));
     let mut resolver = Resolver::new(&with_master, &view);
     let root = Key::parse("reclass:storage");
     let [listed, mappings] = ["node", "class_mapping"]
@@ -127,22 +116,27 @@ fn cluster_nodes(model: &Model, cluster: Option<&str>, class: FileId) -> Vec<Der
             .iter()
             .rfind(|found| found.entry.value.field("classes").is_some())
             .or(entries.last());
-        let origin = listing
-            .map_or(Place { file: class, span: Span::default() }, |found| found.place(model));
+        let origin = listing.map_or(Place { file: class, span: Span::default() }, |found| {
+            with_master.place(found.place(&with_master))
+        });
         let domain = host.domain.as_ref().filter(|_| cluster.is_none()).unwrap_or(&domain);
-        Derived {
-            file: Arc::new(host.file(model, name, domain, origin)),
-            supplied: supplied.clone(),
-        }
+        host.node(model, name, domain, origin, supplied.clone())
     };
-    [Derived { file: master, supplied: for_master }]
+    [master.node(model, "cfg01", &domain, start, for_master)]
         .into_iter()
         .chain(hosts.iter().map(node))
         .collect()
 }
 
 impl Host {
-    fn file(&self, model: &Model, name: &str, domain: &str, origin: Place) -> File {
+    fn node(
+        &self,
+        model: &Model,
+        name: &str,
+        domain: &str,
+        origin: Place,
+        supplied: Arc<HashSet<Name>>,
+    ) -> Arc<DerivedNode> {
         let system =
             [("name", name), ("domain", domain), ("cluster", "default"), ("environment", "prd")];
         let linux = Value::map([(
@@ -155,7 +149,8 @@ impl Host {
         let classes =
             self.classes.iter().filter(|class| class.as_str().is_some()).cloned().collect();
         let body = Value::map([("classes", Value::List(classes)), ("parameters", parameters)]);
-        model[origin.file].derive(Name::new(&format!("{name}.{domain}")), origin, &body)
+        let document = model.derive(Name::new(&format!("{name}.{domain}")), &body);
+        Arc::new(DerivedNode { document, origin, supplied })
     }
 
     fn set(&mut self, name: Name, value: Value) {

@@ -12,8 +12,8 @@ use crate::base::data::{Scalar, Value};
 use crate::base::fault::{Cause, Fault};
 use crate::base::key::{Key, Segment};
 use crate::base::limits;
-use crate::base::span::{Place, Span};
-use crate::model::{Model, Part};
+use crate::base::span::{DocSpan, Span};
+use crate::model::{Document, Model};
 use crate::syntax::reference::Query;
 use crate::syntax::yaml::Node;
 
@@ -56,7 +56,7 @@ pub enum Missing {
 #[derive(Clone, Copy)]
 pub struct Asker {
     pub slot: usize,
-    pub place: Place,
+    pub place: DocSpan,
 }
 
 /// What went wrong in one layer. `fold` decides whether it counts.
@@ -98,15 +98,13 @@ impl<'m> Resolver<'m> {
 
     fn section(
         &mut self,
-        pick: fn(&Part) -> Option<&Node>,
+        pick: fn(&Document) -> Option<&Node>,
         automatic: Option<&'m (usize, Node)>,
     ) -> Item<'m> {
         let (model, view) = (self.model, self.view);
-        let layer = |file, node| Layer::written(node, Place { file, span: Span::default() });
+        let layer = |doc, node| Layer::written(node, DocSpan { doc, span: Span::default() });
         let of = |layers: &'m [super::view::Layer]| {
-            layers.iter().filter_map(move |own| {
-                Some(layer(own.file, pick(model[own.file].part(view.part)?)?))
-            })
+            layers.iter().filter_map(move |own| Some(layer(own.doc, pick(&model[own.doc])?)))
         };
         let (early, late) = view.layers.split_at(automatic.map_or(0, |(at, _)| *at));
         let layers = self.tree.push_layers(
@@ -219,8 +217,9 @@ impl<'m> Resolver<'m> {
         let last = self.tree.layers[self.tree.slots[slot].layers.clone()].last();
         Asker {
             slot,
-            place: last
-                .map_or(Place { file: self.view.root, span: Span::default() }, |layer| layer.place),
+            place: last.map_or(DocSpan { doc: self.view.root, span: Span::default() }, |layer| {
+                layer.place
+            }),
         }
     }
 

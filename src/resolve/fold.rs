@@ -5,7 +5,7 @@ use super::merge::{Item, Layer, Shape, State};
 use crate::base::data::Scalar;
 use crate::base::fault::Cause;
 use crate::base::key::Key;
-use crate::base::span::Place;
+use crate::base::span::DocSpan;
 use crate::syntax::reference::{Piece, Prefix};
 
 impl<'m> Resolver<'m> {
@@ -25,7 +25,7 @@ impl<'m> Resolver<'m> {
             range.map(|at| self.render_layer(slot, at)).collect();
         let (reclass, count) = (self.model.reclass(), rendered.len());
         let mut stack: Vec<Layer<'m>> = Vec::with_capacity(count);
-        let mut sealed: Option<Place> = None;
+        let mut sealed: Option<DocSpan> = None;
         let mut forgiven: Vec<(Asker, Vec<Key>)> = Vec::new();
         for (at, (mut layer, trouble)) in rendered.into_iter().enumerate() {
             let asker = Asker { slot, place: layer.place };
@@ -71,7 +71,7 @@ impl<'m> Resolver<'m> {
                 place: if layer.copied {
                     layer.place
                 } else {
-                    Place { span: node.span, ..layer.place }
+                    DocSpan { span: node.span, ..layer.place }
                 },
             };
             layer.item = match template.literal() {

@@ -1,18 +1,23 @@
 //! All the views of a model: its nodes, its writable classes and its documents.
 
-use foldhash::{HashMap, HashSet};
+use std::ops::Index;
+
 use rayon::prelude::*;
 
 use super::evaluate::Missing;
 use super::inventory::Inventory;
 use super::merge::Item;
-use super::{Resolver, View, ViewKind, derive};
+use super::{Resolver, View, derive};
 use crate::base::data::{Name, Value};
 use crate::base::fault::{Cause, Fault};
 use crate::base::key::{Key, Pattern, Segment};
-use crate::base::span::{FileId, Place};
-use crate::model::{Absent, File, Model, Role, outline};
+use crate::base::span::{DocId, FileId};
+use crate::model::{Absent, DocKind, Document, File, Model, Role, outline};
 use crate::syntax::yaml::{Node, search};
+
+/// One view of a hierarchy. Ids ascend by the kind of a view, and then by its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ViewId(u32);
 
 /// Which views are wanted.
 #[derive(Clone, Default)]
@@ -25,12 +30,14 @@ pub enum Scope {
 }
 
 pub struct Hierarchy {
-    /// With the derived nodes, which come after all real files.
+    /// With the derived nodes.
     pub model: Model,
-    pub views: Vec<View>,
+    pub(super) views: Vec<View>,
     scope: Scope,
-    /// For each file, the views that it is a layer of.
-    containing: Vec<Vec<u32>>,
+    /// For each file, the views that have one of its documents as a layer.
+    by_file: Vec<Vec<ViewId>>,
+    /// The view of each derived node.
+    by_derived: Vec<Option<ViewId>>,
     inventory: Inventory,
 }
 
@@ -50,114 +57,160 @@ impl Hierarchy {
         Hierarchy::build(model, self.scope.clone(), Some(self))
     }
 
-    fn build(mut model: Model, scope: Scope, earlier: Option<&Hierarchy>) -> Hierarchy {
-        model.files.retain(|file| !file.is_derived());
+    fn build(model: Model, scope: Scope, earlier: Option<&Hierarchy>) -> Hierarchy {
+        let mut model = model.with_derived(Vec::new());
         let is_root = |file: &File| match file.role {
-            Role::Node { .. } | Role::Derived(_) => true,
-            Role::Class | Role::Document => file.is_writable() && !matches!(scope, Scope::Nodes),
+            Role::Node { .. } => true,
+            Role::Class | Role::Standalone => file.is_writable() && !matches!(scope, Scope::Nodes),
             Role::Obstacle(_) => false,
         };
+        let files = model.ids(is_root);
         if earlier.is_none() && matches!(scope, Scope::All) {
-            model.parse_from(model.ids(is_root));
+            model.parse_from(files.clone());
         }
-        let mut supplied = HashMap::default();
         if !model.files.iter().any(|file| file.is_node()) {
-            for derived in derive::nodes(&model) {
-                supplied.insert(FileId(model.files.len() as u32), derived.supplied);
-                model.files.push(derived.file);
-            }
+            let derived = derive::nodes(&model);
+            model = model.with_derived(derived);
         }
-        let mut roots = model.ids(is_root);
+        let mut roots: Vec<DocId> =
+            files.into_iter().map(DocId::first).chain(model.derived_nodes()).collect();
         match (&scope, earlier) {
-            (Scope::Around(_), Some(earlier)) => {
-                roots.retain(|&root| match model[root].is_derived() {
-                    true => earlier.named(ViewKind::Derived, model[root].name).next().is_some(),
-                    false => earlier.containing(root).any(|view| view.root == root),
-                })
-            }
+            (Scope::Around(_), Some(earlier)) => roots.retain(|&root| match root.file() {
+                None => earlier.named(DocKind::Derived, model[root].name).next().is_some(),
+                Some(_) => earlier.own_view(root).is_some(),
+            }),
             (Scope::Around(files), None) => {
-                let near: HashSet<FileId> = outline::includers(&model, files);
+                let near = outline::includers(&model, files);
                 roots.retain(|root| near.contains(root));
             }
             _ => {}
         }
-        let unchanged = |root: FileId| {
+        let unchanged = |root: DocId| {
             let earlier = earlier.filter(|earlier| {
                 earlier.model.has_same_names(&model)
                     && !model[root].is_derived()
-                    && !model[root].is_document()
+                    && !model[root].is_standalone()
             })?;
-            let view = earlier
-                .named(
-                    if model[root].is_node() { ViewKind::Node } else { ViewKind::Class },
-                    model[root].name,
-                )
-                .find(|view| view.root == root)?;
-            view.files()
-                .all(|file| std::ptr::eq(&earlier.model[file], &model[file]))
+            let view =
+                earlier.named(model[root].kind, model[root].name).find(|view| view.root == root)?;
+            view.docs()
+                .all(|doc| std::ptr::eq(&earlier.model[doc], &model[doc]))
                 .then(|| view.clone())
         };
-        let views_of = |&root: &FileId| {
-            let (model, supplied) = (&model, supplied.get(&root));
-            let walk =
-                move |part| View { supplied: supplied.cloned(), ..View::new(model, root, part) };
-            (0..model[root].parsed().parts.len().max(1))
-                .map(move |part| unchanged(root).unwrap_or_else(|| walk(part)))
+        let views_of = |&root: &DocId| {
+            let docs = root.file().map_or(vec![root], |file| model.documents(file).collect());
+            docs.into_iter().map(|doc| unchanged(doc).unwrap_or_else(|| View::new(&model, doc)))
         };
         let mut views: Vec<View> =
             roots.par_iter().with_max_len(16).flat_map_iter(views_of).collect();
-        views.sort_by_key(|view| (view.kind, view.name));
-        let mut containing = vec![Vec::new(); model.files.len()];
-        for (view, at) in views.iter().zip(0..) {
-            view.files().for_each(|file| containing[file.0 as usize].push(at));
+        views.sort_by_key(|view| (view.kind.min(DocKind::Plain), view.name));
+        let mut by_file = vec![Vec::new(); model.files.len()];
+        let mut by_derived = vec![None; model.derived_nodes().count()];
+        for (view, id) in views.iter().zip((0..).map(ViewId)) {
+            for doc in view.docs() {
+                match doc {
+                    DocId::Written { file, .. } => by_file[file.0 as usize].push(id),
+                    DocId::Derived(position) => by_derived[position as usize] = Some(id),
+                }
+            }
         }
-        Hierarchy { model, views, scope, containing, inventory: Inventory::default() }
+        Hierarchy { model, views, scope, by_file, by_derived, inventory: Inventory::default() }
     }
 
-    fn named(&self, kind: ViewKind, name: Name) -> impl Iterator<Item = &View> {
-        let first = self.views.partition_point(|own| (own.kind, own.name) < (kind, name));
-        self.views[first..].iter().take_while(move |own| (own.kind, own.name) == (kind, name))
+    fn named(&self, kind: DocKind, name: Name) -> impl Iterator<Item = &View> {
+        let rank = move |kind: DocKind| kind.min(DocKind::Plain);
+        let first =
+            self.views.partition_point(|own| (rank(own.kind), own.name) < (rank(kind), name));
+        self.views[first..]
+            .iter()
+            .take_while(move |own| (rank(own.kind), own.name) == (rank(kind), name))
+    }
+
+    /// Nodes first, then classes, then standalone documents; each kind by name.
+    pub fn views(&self) -> &[View] {
+        &self.views
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (ViewId, &View)> {
+        (0..).map(ViewId).zip(&self.views)
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = &View> {
         self.views.iter().filter(|view| view.is_node())
     }
 
-    /// Positions in `views`, ascending.
-    pub fn positions(&self, file: FileId) -> impl ExactSizeIterator<Item = usize> {
-        self.containing[file.0 as usize].iter().map(|&at| at as usize)
+    /// Every document that has content and is a layer of some view, the derived nodes last.
+    pub fn documents(&self) -> impl Iterator<Item = (DocId, &Document)> {
+        let used = self.model.iter().filter(|(file, _)| self.is_used(*file));
+        let written = used.flat_map(|(file, _)| self.model.documents(file));
+        let derived = self.model.derived_nodes().filter(|doc| !self.view_ids(*doc).is_empty());
+        let all = written.chain(derived).map(|doc| (doc, &self.model[doc]));
+        all.filter(|(_, document)| document.root.is_some())
     }
 
-    pub fn containing(&self, file: FileId) -> impl Iterator<Item = &View> {
-        self.positions(file).map(|at| &self.views[at])
+    /// The views that have a document as a layer, ascending.
+    pub fn view_ids(&self, doc: DocId) -> &[ViewId] {
+        match doc {
+            DocId::Derived(position) => self.by_derived[position as usize].as_slice(),
+            // The documents of such a file are its only views, in order.
+            DocId::Written { file, .. } if self.model[file].is_standalone() => {
+                self.view_ids_of_file(file).get(doc.position()..=doc.position()).unwrap_or(&[])
+            }
+            DocId::Written { file, .. } => self.view_ids_of_file(file),
+        }
     }
 
-    /// The positions of the views that have any of these files, ascending.
-    pub fn touched_by(&self, files: impl IntoIterator<Item = FileId>) -> Vec<usize> {
-        let mut positions: Vec<usize> =
-            files.into_iter().flat_map(|file| self.positions(file)).collect();
-        positions.sort_unstable();
-        positions.dedup();
-        positions
+    /// The views that have any document of a file as a layer, ascending.
+    pub fn view_ids_of_file(&self, file: FileId) -> &[ViewId] {
+        &self.by_file[file.0 as usize]
+    }
+
+    pub fn containing(&self, doc: DocId) -> impl Iterator<Item = &View> {
+        self.view_ids(doc).iter().map(|&id| &self[id])
+    }
+
+    /// The view whose root a document is. A read-only class has none.
+    pub fn own_view(&self, doc: DocId) -> Option<ViewId> {
+        self.view_ids(doc).iter().copied().find(|&id| self[id].root == doc)
+    }
+
+    /// The views that have any of these documents, ascending.
+    pub fn touched_by(&self, docs: impl IntoIterator<Item = DocId>) -> Vec<ViewId> {
+        let mut ids = Vec::new();
+        for doc in docs {
+            ids.extend_from_slice(self.view_ids(doc));
+        }
+        ids.sort_unstable();
+        ids.dedup();
+        ids
+    }
+
+    /// The nodes that have any of these documents.
+    pub fn node_names(&self, docs: impl IntoIterator<Item = DocId>) -> Vec<Name> {
+        let views = self.touched_by(docs).into_iter().map(|id| &self[id]);
+        views.filter(|view| view.is_node()).map(|view| view.name).collect()
     }
 
     pub fn is_used(&self, file: FileId) -> bool {
-        self.positions(file).next().is_some()
+        !self.view_ids_of_file(file).is_empty()
     }
 
-    /// Whether some node has this file as a layer.
-    pub fn is_covered(&self, file: FileId) -> bool {
-        self.containing(file).any(View::is_node)
+    /// Whether some node has this document as a layer.
+    pub fn is_covered(&self, doc: DocId) -> bool {
+        self.containing(doc).any(View::is_node)
     }
 
     /// Whether the view stands for itself, and is not just a part of a larger one.
     pub fn is_top(&self, view: &View) -> bool {
-        view.kind != ViewKind::Class || self.positions(view.root).nth(1).is_none()
+        view.kind != DocKind::Class || self.view_ids(view.root).len() <= 1
     }
 
-    /// The view that corresponds to one of another state of the model.
-    pub fn counterpart(&self, view: &View, name: Name) -> Option<&View> {
-        self.named(view.kind, name).find(|own| own.part == view.part)
+    /// The view that corresponds to one of the model before an edit.
+    pub fn counterpart(&self, view: &View) -> Option<&View> {
+        match view.root.file() {
+            None => self.named(view.kind, view.name).next(),
+            Some(_) => self.own_view(view.root).map(|id| &self[id]),
+        }
     }
 
     /// The layers that are included and not here.
@@ -167,14 +220,6 @@ impl Hierarchy {
         layers.sort_unstable();
         layers.dedup();
         layers
-    }
-
-    /// For a place in a derived node, the entry that describes the node.
-    pub fn real_place(&self, place: Place) -> Place {
-        match self.model[place.file].role {
-            Role::Derived(origin) => origin,
-            _ => place,
-        }
     }
 
     pub fn resolver<'a>(&'a self, view: &'a View) -> Resolver<'a> {
@@ -215,7 +260,9 @@ impl Hierarchy {
         resolver.shared.clear();
         let [mut parameters, exports] =
             [resolver.parameters, exports].map(|root| resolver.value(root, 0));
-        if let (Value::Map(entries), true) = (&mut parameters, view.kind != ViewKind::Document) {
+        if let (Value::Map(entries), true) =
+            (&mut parameters, !self.model[view.root].is_standalone())
+        {
             entries.retain(|(key, _)| key.as_str() != "_reclass_");
         }
         Resolved {
@@ -264,9 +311,9 @@ impl Hierarchy {
         match &fault.cause {
             Cause::ClassNotFound(name) => self.model.missing(*name).layer.is_none(),
             Cause::Unresolved { path, .. } => {
-                let supplied = match (&path[..], &view.supplied) {
-                    ([Segment::Name(first), Segment::Name(name)], Some(supplied)) => {
-                        first.as_str() == "_param" && supplied.contains(name)
+                let supplied = match (&path[..], self.model.derived_node(view.root)) {
+                    ([Segment::Name(first), Segment::Name(name)], Some(node)) => {
+                        first.as_str() == "_param" && node.supplied.contains(name)
                     }
                     _ => false,
                 };
@@ -275,5 +322,13 @@ impl Hierarchy {
             Cause::Accident(_) | Cause::Query { .. } => whole,
             _ => true,
         }
+    }
+}
+
+impl Index<ViewId> for Hierarchy {
+    type Output = View;
+
+    fn index(&self, id: ViewId) -> &View {
+        &self.views[id.0 as usize]
     }
 }

@@ -9,8 +9,8 @@ use super::view::View;
 use crate::base::data::{Name, Scalar, Value};
 use crate::base::fault::{Cause, Fault};
 use crate::base::key::Key;
-use crate::base::span::{FileId, Place};
-use crate::model::{File, Model, Role};
+use crate::base::span::{DocId, DocSpan};
+use crate::model::{Model, Role};
 use crate::syntax::reference::{Operand, Piece, Query, Template, Test};
 
 /// Worked out when the first query is met.
@@ -42,9 +42,13 @@ impl Inventory {
     /// On one thread: others may be waiting for the result inside the pool.
     fn peers(&self, model: &Model) -> &[Peer] {
         self.0.get_or_init(|| {
-            let mut nodes = model.ids(File::is_node);
+            let mut nodes: Vec<DocId> = model.nodes().collect();
             nodes.sort_by_key(|id| {
-                if let Role::Node { rank } = model[*id].role { rank } else { usize::MAX }
+                if let Some(Role::Node { rank }) = id.file().map(|file| &model[file].role) {
+                    *rank
+                } else {
+                    usize::MAX
+                }
             });
             nodes.into_iter().map(|id| Peer::new(model, id)).collect()
         })
@@ -52,13 +56,12 @@ impl Inventory {
 }
 
 impl Peer {
-    fn new(model: &Model, id: FileId) -> Peer {
-        let view = View::new(model, id, 0);
-        let sections =
-            || view.files().filter_map(|file| Some((file, model[file].part(0)?.exports.as_ref()?)));
-        let is_export = |place: Place| {
-            sections().any(|(file, section)| {
-                file == place.file && section.span.range().contains(&(place.span.start as usize))
+    fn new(model: &Model, id: DocId) -> Peer {
+        let view = View::new(model, id);
+        let sections = || view.docs().filter_map(|doc| Some((doc, model[doc].exports.as_ref()?)));
+        let is_export = |place: DocSpan| {
+            sections().any(|(doc, section)| {
+                doc == place.doc && section.span.range().contains(&(place.span.start as usize))
             })
         };
         let names: BTreeSet<Name> =
@@ -88,7 +91,7 @@ impl Peer {
         }
         let absent = |fault: &&Fault| matches!(fault.cause, Cause::ClassNotFound(name) if model.missing(name).layer.is_some());
         let unloadable = view.faults.iter().find(|fault| !absent(fault)).map(Fault::lint);
-        let unreadable = unloadable.filter(|_| !model[id].parsed().flaws.is_empty());
+        let unreadable = unloadable.filter(|_| !model[id].flaws.is_empty());
         Peer {
             environment: view.environment(model),
             view,
@@ -230,10 +233,8 @@ impl<'m> Resolver<'m> {
     /// reclass then resolves it with the parameters of the node that asks.
     fn resolve_here(&mut self, peer: &Peer, name: Name, asker: Asker) -> Item<'m> {
         let model = self.model;
-        let entries = peer
-            .view
-            .files()
-            .filter_map(|file| model[file].part(0)?.exports.as_ref()?.map()?.get(name));
+        let entries =
+            peer.view.docs().filter_map(|doc| model[doc].exports.as_ref()?.map()?.get(name));
         let layers = entries.map(|entry| Layer {
             prefix: entry.prefix,
             copied: true,

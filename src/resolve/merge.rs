@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use crate::base::data::{Name, Scalar};
 use crate::base::key::{Key, Segment};
 use crate::base::limits;
-use crate::base::span::{Place, Span};
+use crate::base::span::{DocSpan, Span};
 use crate::syntax::reference::{Prefix, Syntax};
 use crate::syntax::yaml::{Kind, Node};
 
@@ -25,18 +25,18 @@ pub struct Layer<'m> {
     pub item: Item<'m>,
     pub prefix: Prefix,
     /// The key, or the list item.
-    pub place: Place,
+    pub place: DocSpan,
     /// It came by reference, so all that is in it counts as written at `place`.
     pub copied: bool,
 }
 
 impl<'m> Layer<'m> {
-    pub fn written(node: &'m Node, place: Place) -> Layer<'m> {
+    pub fn written(node: &'m Node, place: DocSpan) -> Layer<'m> {
         Layer { item: Item::Source(node), prefix: Prefix::None, place, copied: false }
     }
 
     fn inner(self, node: &'m Node, span: Span, prefix: Prefix) -> Layer<'m> {
-        let place = if self.copied { self.place } else { Place { span, ..self.place } };
+        let place = if self.copied { self.place } else { DocSpan { span, ..self.place } };
         Layer { item: Item::Source(node), prefix, place, ..self }
     }
 }

@@ -17,8 +17,8 @@ mod view;
 
 pub use derive::cluster_of;
 pub use evaluate::Resolver;
-pub use hierarchy::{Hierarchy, Resolved, Scope};
-pub use view::{Via, View, ViewKind};
+pub use hierarchy::{Hierarchy, Resolved, Scope, ViewId};
+pub use view::{Via, View};
 
 #[cfg(test)]
 mod tests;

@@ -2,7 +2,7 @@
 
 use super::View;
 use crate::base::key::Segment;
-use crate::base::span::{FileId, Place};
+use crate::base::span::{DocId, DocSpan};
 use crate::model::Model;
 use crate::syntax::reference::Prefix;
 use crate::syntax::yaml::{Entry, Node};
@@ -11,7 +11,7 @@ use crate::syntax::yaml::{Entry, Node};
 pub struct Definition<'m> {
     /// The position among the view's layers.
     pub layer: usize,
-    pub file: FileId,
+    pub doc: DocId,
     pub entry: &'m Entry,
     /// How many levels of the key lie below `entry`: it is a reference or a list, which may hold the rest.
     pub beyond: usize,
@@ -20,17 +20,17 @@ pub struct Definition<'m> {
 }
 
 impl Definition<'_> {
-    pub fn place(&self, model: &Model) -> Place {
-        Place { file: self.file, span: self.entry.span(model[self.file].text()) }
+    pub fn place(&self, model: &Model) -> DocSpan {
+        DocSpan { doc: self.doc, span: self.entry.span(model.text(self.doc)) }
     }
 }
 
 /// In the order of merging.
 pub fn definitions<'m>(model: &'m Model, view: &View, key: &[Segment]) -> Vec<Definition<'m>> {
     let mut found = Vec::new();
-    for (layer, file) in view.files().enumerate() {
-        if let Some(data) = model[file].data(view.part) {
-            collect(data, key, (layer, file), &mut found);
+    for (layer, doc) in view.docs().enumerate() {
+        if let Some(data) = &model[doc].data {
+            collect(data, key, (layer, doc), &mut found);
         }
     }
     found
@@ -46,7 +46,7 @@ pub fn direct<'m>(model: &'m Model, view: &View, key: &[Segment]) -> Vec<Definit
 fn collect<'m>(
     node: &'m Node,
     key: &[Segment],
-    (layer, file): (usize, FileId),
+    (layer, doc): (usize, DocId),
     found: &mut Vec<Definition<'m>>,
 ) {
     let (Some(map), Some((Segment::Name(name), rest))) = (node.map(), key.split_first()) else {
@@ -60,9 +60,9 @@ fn collect<'m>(
             found.iter_mut().for_each(|earlier| earlier.live = false);
         }
         if rest.is_empty() || opaque {
-            found.push(Definition { layer, file, entry, beyond: rest.len(), live: true });
+            found.push(Definition { layer, doc, entry, beyond: rest.len(), live: true });
         } else {
-            collect(&entry.value, rest, (layer, file), found);
+            collect(&entry.value, rest, (layer, doc), found);
         }
     }
 }

@@ -8,14 +8,14 @@ use std::sync::Arc;
 use fastrand::Rng;
 use tempfile::TempDir;
 
-use super::{Hierarchy, Scope, View, ViewKind};
+use super::{Hierarchy, Scope, View, ViewId};
 use crate::analysis::diff::compare;
 use crate::base::data::{Name, Value};
 use crate::base::fault::Fault;
-use crate::base::span::FileId;
+use crate::base::span::{DocId, FileId};
 use crate::change::prove;
 use crate::config::Project;
-use crate::model::{File, Model, Role, absolute_name, outline};
+use crate::model::{DocKind, File, Model, Role, absolute_name, outline};
 use crate::syntax::yaml::Node;
 
 // Each of these is off because a shortcut is known to be wrong with it.
@@ -235,7 +235,7 @@ impl Generator {
 
     /// Draws one file anew.
     fn rewrite(&mut self, model: &Model) -> RandomEdit {
-        let ids = model.ids(|file| !file.is_derived());
+        let ids = model.ids(|_| true);
         let id = ids[self.rng.usize(..ids.len())];
         let name = model[id].name.as_str();
         let text = if name == "base" {
@@ -256,6 +256,7 @@ impl Generator {
             return self.rewrite(model);
         }
         let id = model.class(Name::new(&format!("c{}", self.rng.usize(..CLASSES)))).unwrap();
+        let id = model.file_of(id);
         let name = if MOVES_ONTO_MISSING_CLASS && self.one_in(2) { MISSING_CLASS } else { "moved" };
         let text = model[id].text().to_owned();
         let file = model[id].moved(format!("classes/{name}.yml"), Name::new(name), text);
@@ -337,12 +338,10 @@ fn result_of(hierarchy: &Hierarchy, view: &View) -> String {
 }
 
 /// The positions in `before` of the views that are gone in `after`, or have another result there.
-fn changed_views(before: &Hierarchy, after: &Hierarchy) -> Vec<usize> {
+fn changed_views(before: &Hierarchy, after: &Hierarchy) -> Vec<ViewId> {
     let mut changed = Vec::new();
-    for (at, view) in before.views.iter().enumerate() {
-        let name =
-            if view.kind == ViewKind::Class { after.model[view.root].name } else { view.name };
-        let new = after.counterpart(view, name).map(|new| result_of(after, new));
+    for (at, view) in before.iter() {
+        let new = after.counterpart(view).map(|new| result_of(after, new));
         if new != Some(result_of(before, view)) {
             changed.push(at);
         }
@@ -374,7 +373,7 @@ fn alike_nodes_have_the_faults_that_each_has_alone() {
             faulty += usize::from(!alone.is_empty());
         }
         if let [first, second, ..] = views[..]
-            && second.kind == ViewKind::Node
+            && second.kind == DocKind::Node
         {
             let mut spoilt = second.clone();
             spoil(&mut spoilt, &hierarchy.model);
@@ -402,10 +401,10 @@ fn the_scope_around_a_file_has_every_view_that_it_can_change() {
         let mut needed =
             changed_views(&all, &Hierarchy::new(edit.apply(&sample.model), Scope::All));
         changed += needed.len();
-        needed.extend(all.positions(edit.id));
+        needed.extend(all.view_ids_of_file(edit.id));
         for at in needed {
-            let view = &all.views[at];
-            let near = around.counterpart(view, view.name).map(|near| result_of(&around, near));
+            let view = &all[at];
+            let near = around.counterpart(view).map(|near| result_of(&around, near));
             let expected = Some(result_of(&all, view));
             assert_eq!(near, expected, "seed {seed}, {}{}", view.name, sample.show_with(&edit));
         }
@@ -460,7 +459,7 @@ fn an_outline_that_is_sure_has_the_includes_that_the_parser_finds() {
         let file = File::loose(Role::Class, &text);
         let (names, complete) = outline::includes(&text);
         // The includes of a broken file are taken from the outline.
-        if !complete || file.parsed().broken {
+        if !complete || file.is_broken() {
             unsure += 1;
             continue;
         }
@@ -469,7 +468,7 @@ fn an_outline_that_is_sure_has_the_includes_that_the_parser_finds() {
             assert!(text[at..].starts_with(name), "{text:?}");
             outlined.push(absolute_name(name, file.name));
         }
-        let parsed: Vec<Name> = file.parsed().includes.iter().map(|own| own.name).collect();
+        let parsed: Vec<Name> = file.documents()[0].includes.iter().map(|own| own.name).collect();
         assert_eq!(outlined, parsed, "{text:?}");
         sure += usize::from(!parsed.is_empty());
     }
@@ -480,10 +479,10 @@ fn an_outline_that_is_sure_has_the_includes_that_the_parser_finds() {
 fn spell_views(hierarchy: &Hierarchy) -> Vec<String> {
     let mut spelled = Vec::new();
     for view in &hierarchy.views {
-        let View { kind, name, root, part, layers, faults, absent, computed, .. } = view;
-        let sharing: Vec<usize> = hierarchy.positions(*root).collect();
+        let View { kind, name, root, layers, faults, absent, computed, .. } = view;
+        let sharing: Vec<ViewId> = hierarchy.view_ids(*root).to_vec();
         spelled.push(format!(
-            "{kind:?} {name} {part} {layers:?} {faults:?} {absent:?} {computed:?} {sharing:?} {:?} {}",
+            "{kind:?} {name} {layers:?} {faults:?} {absent:?} {computed:?} {sharing:?} {:?} {}",
             view.classes(&hierarchy.model),
             result_of(hierarchy, view),
         ));
@@ -533,10 +532,10 @@ fn the_affected_views_are_all_that_an_edit_changes() {
         let after = Hierarchy::new(edit.apply(&sample.model), Scope::All);
         let affected = prove::affected(&before, &after, &[edit.id]);
         for at in changed_views(&before, &after) {
-            let view = &before.views[at];
+            let view = &before[at];
             let name = view.name;
             assert!(affected.contains(&at), "seed {seed}, {name}{}", sample.show_with(&edit));
-            reached_indirectly += usize::from(view.position(edit.id).is_none());
+            reached_indirectly += usize::from(view.position(DocId::first(edit.id)).is_none());
         }
         left_out += before.views.len() - affected.len();
     }
@@ -581,7 +580,7 @@ fn a_comparison_skips_no_view_that_differs() {
         let mut new = Hierarchy::new(model, Scope::All);
         assert_eq!(spell_comparison(&old, &new), slow, "seed {seed}{}", sample.show_with(&edit));
         differing += slow.len();
-        if slow.is_empty() && new.views[0].kind == ViewKind::Node {
+        if slow.is_empty() && new.views[0].kind == DocKind::Node {
             spoil(&mut new.views[0], &new.model);
             skipped += usize::from(spell_comparison(&old, &new).is_empty());
         }

@@ -1,29 +1,19 @@
 //! The layers of a view, in the order in which reclass applies them.
 
-use std::sync::Arc;
-
 use foldhash::{HashMap, HashSet};
 
 use super::Resolver;
 use crate::base::data::{Name, Value};
 use crate::base::fault::{Cause, Fault};
 use crate::base::limits;
-use crate::base::span::{FileId, Place, Span};
+use crate::base::span::{DocId, DocSpan, Span};
 use crate::files::below;
-use crate::model::{Absent, Include, Model, Role};
+use crate::model::{Absent, DocKind, Flaw, Include, Model};
 use crate::syntax::yaml::Node;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum ViewKind {
-    Node,
-    Derived,
-    Class,
-    Document,
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Layer {
-    pub file: FileId,
+    pub doc: DocId,
     pub via: Via,
 }
 
@@ -31,16 +21,14 @@ pub struct Layer {
 pub enum Via {
     Root,
     Mapping,
-    Include(Place),
+    Include(DocSpan),
 }
 
 #[derive(Clone)]
 pub struct View {
-    pub kind: ViewKind,
+    pub kind: DocKind,
     pub name: Name,
-    pub root: FileId,
-    /// Which document of a stream, or which branches of a template. Otherwise 0.
-    pub part: usize,
+    pub root: DocId,
     pub layers: Vec<Layer>,
     /// `_reclass_`, and how many layers come before it.
     pub(super) automatic: Option<(usize, Node)>,
@@ -50,34 +38,24 @@ pub struct View {
     /// Layers that it includes and that are not here.
     pub absent: Vec<Absent>,
     /// The classes that computed names turned out to be.
-    pub computed: Vec<(Place, Name)>,
-    /// `_param` names that the deployment fills in.
-    pub supplied: Option<Arc<HashSet<Name>>>,
+    pub computed: Vec<(DocSpan, Name)>,
 }
 
 impl View {
-    pub fn new(model: &Model, root: FileId, part: usize) -> View {
-        let file = &model[root];
-        let kind = match file.role {
-            Role::Node { .. } => ViewKind::Node,
-            Role::Derived(_) => ViewKind::Derived,
-            Role::Document => ViewKind::Document,
-            Role::Class | Role::Obstacle(_) => ViewKind::Class,
-        };
+    pub fn new(model: &Model, root: DocId) -> View {
+        let doc = &model[root];
         let view = View {
-            kind,
-            name: file.name,
+            kind: doc.kind,
+            name: doc.name,
             root,
-            part,
             layers: Vec::new(),
             automatic: None,
             mapped: Vec::new(),
             faults: Vec::new(),
             absent: Vec::new(),
             computed: Vec::new(),
-            supplied: None,
         };
-        let room = if file.parsed().includes.is_empty() { 0 } else { 100 };
+        let room = if doc.includes.is_empty() { 0 } else { 100 };
         let mut walk = Walk {
             model,
             view,
@@ -93,7 +71,7 @@ impl View {
     }
 
     pub fn is_node(&self) -> bool {
-        matches!(self.kind, ViewKind::Node | ViewKind::Derived)
+        self.kind.is_node()
     }
 
     /// Whether all that a reference could read is in sight.
@@ -101,46 +79,46 @@ impl View {
         self.is_node() && self.absent.is_empty()
     }
 
-    pub fn files(&self) -> impl DoubleEndedIterator<Item = FileId> {
-        self.layers.iter().map(|layer| layer.file)
+    pub fn docs(&self) -> impl DoubleEndedIterator<Item = DocId> {
+        self.layers.iter().map(|layer| layer.doc)
     }
 
-    pub fn position(&self, file: FileId) -> Option<usize> {
-        self.layers.iter().rposition(|layer| layer.file == file)
+    pub fn position(&self, doc: DocId) -> Option<usize> {
+        self.layers.iter().rposition(|layer| layer.doc == doc)
     }
 
     /// The includes that brought a file in, from the one that names it up to the root's.
-    pub fn chain(&self, file: FileId) -> impl Iterator<Item = Place> {
-        let includer = |file: FileId| match self.layers[self.position(file)?].via {
+    pub fn chain(&self, doc: DocId) -> impl Iterator<Item = DocSpan> {
+        let includer = |doc: DocId| match self.layers[self.position(doc)?].via {
             Via::Include(place) => Some(place),
             Via::Root | Via::Mapping => None,
         };
-        std::iter::successors(includer(file), move |place| includer(place.file))
+        std::iter::successors(includer(doc), move |place| includer(place.doc))
     }
 
     /// The nearest include in a writable file through which `file` comes in.
-    pub fn writable_includer(&self, model: &Model, file: FileId) -> Option<Place> {
-        let root = Place { file: self.root, span: Span::default() };
-        self.chain(file)
-            .chain((file != self.root).then_some(root))
-            .find(|place| model[place.file].is_writable())
+    pub fn writable_includer(&self, model: &Model, doc: DocId) -> Option<DocSpan> {
+        let root = DocSpan { doc: self.root, span: Span::default() };
+        self.chain(doc)
+            .chain((doc != self.root).then_some(root))
+            .find(|place| model[place.doc].is_writable())
     }
 
     /// "node `web01`"
     pub fn describe(&self, model: &Model) -> String {
         match self.kind {
-            ViewKind::Node => format!("node `{}`", self.name),
-            ViewKind::Derived => format!("derived node `{}`", self.name),
-            ViewKind::Class => format!("class `{}`", self.name),
-            ViewKind::Document if model[self.root].is_template() => {
-                format!("a branch of {}", model.shown(self.root))
+            DocKind::Node => format!("node `{}`", self.name),
+            DocKind::Derived => format!("derived node `{}`", self.name),
+            DocKind::Class => format!("class `{}`", self.name),
+            DocKind::Template => {
+                format!("a branch of {}", model.shown(model.file_of(self.root)))
             }
-            ViewKind::Document => model.shown(self.root),
+            DocKind::Plain => model.shown(model.file_of(self.root)),
         }
     }
 
     pub fn environment(&self, model: &Model) -> Value {
-        let own = model[self.root].part(0).and_then(|part| part.root.field("environment"));
+        let own = model[self.root].root.as_ref().and_then(|root| root.field("environment"));
         let own = own.filter(|entry| self.is_node() && !entry.value.is_null());
         own.map_or_else(
             || Value::text(&model.reclass().default_environment),
@@ -153,7 +131,7 @@ impl View {
         let listed = |layers: &[Layer]| {
             layers
                 .iter()
-                .flat_map(|layer| &model[layer.file].parsed().includes)
+                .flat_map(|layer| &model[layer.doc].includes)
                 .map(|include| include.name)
                 .collect::<Vec<_>>()
         };
@@ -169,7 +147,7 @@ impl View {
 
     pub fn applications(&self, model: &Model) -> Vec<Name> {
         let (mut added, mut count): (HashMap<Name, usize>, usize) = Default::default();
-        for &name in self.files().flat_map(|file| &model[file].parsed().applications) {
+        for &name in self.docs().flat_map(|doc| &model[doc].applications) {
             count += 1;
             match name.as_str().strip_prefix('~') {
                 Some(removed) => drop(added.remove(&Name::new(removed))),
@@ -186,41 +164,41 @@ struct Walk<'m> {
     model: &'m Model,
     view: View,
     /// False while a file's includes are still being applied.
-    done: HashMap<FileId, bool>,
-    trail: Vec<FileId>,
+    done: HashMap<DocId, bool>,
+    trail: Vec<DocId>,
 }
 
 impl Walk<'_> {
-    fn enter(&mut self, file: FileId, via: Via) {
-        let parsed = self.model[file].parsed();
-        for (span, cause) in &parsed.flaws {
-            self.fault(Place { file, span: *span }, cause.clone());
+    fn enter(&mut self, doc: DocId, via: Via) {
+        let parsed = &self.model[doc];
+        for Flaw { span, cause } in &parsed.flaws {
+            self.fault(DocSpan { doc, span: *span }, cause.clone());
         }
-        self.done.insert(file, parsed.includes.is_empty());
-        self.trail.push(file);
+        self.done.insert(doc, parsed.includes.is_empty());
+        self.trail.push(doc);
         if via == Via::Root && self.view.is_node() {
             self.begin_node();
         }
         for include in parsed.includes.iter().filter(|include| include.repeats.is_none()) {
-            let place = Place { file, span: include.span };
+            let place = DocSpan { doc, span: include.span };
             self.include(include, place, Via::Include(place));
         }
         self.trail.pop();
         if !parsed.includes.is_empty() {
-            self.done.insert(file, true);
+            self.done.insert(doc, true);
         }
-        self.view.layers.push(Layer { file, via });
+        self.view.layers.push(Layer { doc, via });
     }
 
     /// Mapped classes come first, then the automatic parameters.
     fn begin_node(&mut self) {
         let (reclass, root, name) = (self.model.reclass(), self.view.root, self.view.name.as_str());
-        let path = below(&self.model[root].path, &reclass.layout.nodes)
+        let path = below(&self.model[self.model.file_of(root)].path, &reclass.layout.nodes)
             .and_then(|path| Some(path.rsplit_once('.')?.0));
         let subject = path.filter(|_| reclass.mappings_match_path).unwrap_or(name);
         for class in reclass.mappings.iter().flat_map(|mapping| mapping.classes_for(subject)) {
             let include = Include::new(&class, Name::new(""), Span::default(), &reclass.syntax);
-            self.include(&include, Place { file: root, span: Span::default() }, Via::Mapping);
+            self.include(&include, DocSpan { doc: root, span: Span::default() }, Via::Mapping);
             self.view.mapped.push(include);
         }
         if reclass.automatic_parameters {
@@ -237,7 +215,7 @@ impl Walk<'_> {
         }
     }
 
-    fn include(&mut self, include: &Include, place: Place, via: Via) {
+    fn include(&mut self, include: &Include, place: DocSpan, via: Via) {
         let mut name = include.name;
         if let Some(template) = &include.computed {
             match Resolver::new(self.model, &self.view).class_name(template.pieces()) {
@@ -259,10 +237,10 @@ impl Walk<'_> {
         match self.done.get(&class) {
             Some(true) => {}
             Some(false) => {
-                let cycle = self.trail.iter().skip_while(|file| **file != class).chain([&class]);
+                let cycle = self.trail.iter().skip_while(|doc| **doc != class).chain([&class]);
                 self.fault(
                     place,
-                    Cause::ClassCycle(cycle.map(|file| self.model[*file].name).collect()),
+                    Cause::ClassCycle(cycle.map(|doc| self.model[*doc].name).collect()),
                 );
             }
             None if self.trail.len() > limits::INCLUDE_DEPTH => {
@@ -278,7 +256,7 @@ impl Walk<'_> {
         }
     }
 
-    fn fault(&mut self, place: Place, cause: Cause) {
+    fn fault(&mut self, place: DocSpan, cause: Cause) {
         self.view.faults.push(Fault::new(place, cause));
     }
 }

@@ -11,11 +11,13 @@ pub use read::destination;
 use regex::Regex;
 pub use replace::Replace;
 
+use crate::analysis::conditions::Conditions;
 use crate::base::data::{Name, Value};
 use crate::base::key::Pattern;
+use crate::base::span::DocId;
 use crate::config::Globs;
 use crate::lint::diagnostic::Severity;
-use crate::model::File;
+use crate::model::Model;
 use crate::syntax::yaml::emit::Literal;
 
 pub struct Rule {
@@ -37,8 +39,7 @@ pub struct Step {
     pub action: Action,
     pub paths: Globs,
     pub except: Globs,
-    /// Sets of conditions. The first whose keys a view has decides.
-    pub when: Vec<Vec<(Pattern, Value)>>,
+    pub when: Conditions,
 }
 
 pub enum Action {
@@ -116,7 +117,7 @@ impl Rule {
                 action,
                 paths: Globs::default(),
                 except: Globs::default(),
-                when: Vec::new(),
+                when: Conditions::default(),
             }],
             tests: Vec::new(),
             origin: String::new(),
@@ -133,8 +134,8 @@ impl Step {
         (self.paths.is_empty() || self.paths.matches(path)) && !self.except.matches(path)
     }
 
-    pub fn may_edit(&self, file: &File) -> bool {
-        file.is_writable() && self.covers(&file.path)
+    pub fn may_edit(&self, model: &Model, doc: DocId) -> bool {
+        doc.file().is_some_and(|file| model[file].is_writable() && self.covers(&model[file].path))
     }
 }
 

@@ -7,6 +7,7 @@ use regex::Regex;
 use super::{
     Action, ClassPattern, Demand, Infer, Move, Policy, Renaming, Replace, Rule, RuleTest, Step,
 };
+use crate::analysis::conditions::{Condition, Conditions};
 use crate::base::data::{Name, Value};
 use crate::base::key::{Level, Pattern};
 use crate::base::span::Problem;
@@ -120,7 +121,10 @@ fn step(item: Field<'_>) -> Read<Step> {
     };
     let condition = |(span, field): (_, Field<'_>)| {
         let key = Pattern::parse(field.name).and_then(|key| check_placeholders(key, wildcards));
-        Ok((key.map_err(|message| Problem::new(span, message))?, field.node.to_value()))
+        Ok(Condition {
+            key: key.map_err(|message| Problem::new(span, message))?,
+            value: field.node.to_value(),
+        })
     };
     let when = fields
         .get("when")
@@ -132,7 +136,7 @@ fn step(item: Field<'_>) -> Read<Step> {
         action,
         paths: globs("paths")?,
         except: globs("except")?,
-        when: when.collect::<Read<_>>()?,
+        when: Conditions { sets: when.collect::<Read<_>>()? },
     })
 }
 

@@ -7,7 +7,7 @@ use crate::base::span::{BOM, Lines, Problem, Span};
 use crate::syntax::yaml::{self, Flavor, Node};
 
 #[derive(Default)]
-pub struct Document {
+pub struct Stream {
     /// Each document of a stream, and for a template, those of each choice of branches.
     pub roots: Vec<Node>,
     pub json: bool,
@@ -15,7 +15,7 @@ pub struct Document {
     pub tags: Vec<Tag>,
 }
 
-pub fn parse(path: &str, text: &str) -> Result<Document, Problem> {
+pub fn parse(path: &str, text: &str) -> Result<Stream, Problem> {
     let body = text.strip_prefix(BOM).unwrap_or(text);
     let renderers = body.lines().next().and_then(|line| line.strip_prefix("#!")).unwrap_or("yaml");
     if !renderers
@@ -44,7 +44,7 @@ pub fn parse(path: &str, text: &str) -> Result<Document, Problem> {
                         .fold(text, |text, half| text.replace(half, &masked))
                 },
             );
-            Document { roots: yaml::parse(&paired, Flavor::Json)?, json: true, tags: Vec::new() }
+            Stream { roots: yaml::parse(&paired, Flavor::Json)?, json: true, tags: Vec::new() }
         }
         Some(Err(problem)) if named_json && tags.is_empty() => return Err(problem),
         _ if tags.is_empty() => plain(text)?,
@@ -65,11 +65,11 @@ pub fn parse(path: &str, text: &str) -> Result<Document, Problem> {
     }
 }
 
-fn plain(text: &str) -> Result<Document, Problem> {
-    Ok(Document { roots: yaml::parse(text, Flavor::Plain)?, ..Document::default() })
+fn plain(text: &str) -> Result<Stream, Problem> {
+    Ok(Stream { roots: yaml::parse(text, Flavor::Plain)?, ..Stream::default() })
 }
 
-fn template(text: &str, mut tags: Vec<Tag>, json: bool) -> Result<Document, Problem> {
+fn template(text: &str, mut tags: Vec<Tag>, json: bool) -> Result<Stream, Problem> {
     let mut roots = Vec::new();
     for masked in branches::variants(text, &mut tags)? {
         // A branch with no content is a document too, so that edits keep the number of them.
@@ -86,7 +86,7 @@ fn template(text: &str, mut tags: Vec<Tag>, json: bool) -> Result<Document, Prob
             )
         })?);
     }
-    Ok(Document { roots, json, tags })
+    Ok(Stream { roots, json, tags })
 }
 
 fn check_json(text: &str, body: &str) -> Result<(), Problem> {

@@ -42,11 +42,11 @@ impl<'a> Text<'a> {
     }
 
     pub fn node(&self, part: usize, key: &[Segment]) -> Option<&'a Node> {
-        self.file.part(part)?.root.get(key)
+        self.file.root(part)?.get(key)
     }
 
     pub fn entry(&self, part: usize, key: &[Segment]) -> Option<&'a Entry> {
-        self.file.part(part)?.root.entry(key)
+        self.file.root(part)?.entry(key)
     }
 
     pub fn parent(&self, part: usize, key: &[Segment]) -> Option<&'a Node> {
@@ -264,8 +264,8 @@ impl<'a> Text<'a> {
     pub fn habits(&self) -> &Habits {
         self.habits.get_or_init(|| {
             let mut habits = Habits::default();
-            for part in &self.file.parsed().parts {
-                part.root.walk(&mut Vec::new(), &mut |_, node| self.learn(node, &mut habits));
+            for root in self.file.roots() {
+                root.walk(&mut Vec::new(), &mut |_, node| self.learn(node, &mut habits));
             }
             habits
         })

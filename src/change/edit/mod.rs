@@ -120,7 +120,7 @@ pub fn apply(file: &File, edits: &[Edit]) -> Result<File, Refusal> {
 
 /// The block scalar that the text ends in.
 fn last_block_scalar(file: &File) -> Option<&Node> {
-    let root = &file.parsed().parts.last()?.root;
+    let root = file.roots().next_back()?;
     let last = |node: &&'_ Node| node.is_collection() && !node.alias;
     let mut node = root;
     while last(&node) {
@@ -238,9 +238,7 @@ impl Editor<'_> {
         }
         if let Some(spliced) = splices.apply(text.source) {
             let edited = self.file().with_text(spliced);
-            if let Some((_, Cause::Syntax(cause))) =
-                edited.parsed().flaws.first().filter(|_| edited.parsed().broken)
-            {
+            if let Some(Cause::Syntax(cause)) = edited.parse_error().map(|flaw| &flaw.cause) {
                 return Err(format!("the edited text would not parse: {cause}"));
             }
             self.edited = Some(edited);

@@ -14,13 +14,7 @@ pub fn copies<'a>(map: &'a Node, entry: &'a Entry) -> impl Iterator<Item = &'a E
 }
 
 pub fn drop_copy(text: &Text<'_>, key_span: Span) -> Result<Vec<Splice>, Refusal> {
-    let mut node = text
-        .file
-        .parsed()
-        .parts
-        .iter()
-        .map(|part| &part.root)
-        .find(|root| root.span.end >= key_span.end);
+    let mut node = text.file.roots().find(|root| root.span.end >= key_span.end);
     while let Some(parent) = node {
         let before = &parent.written()
             [..parent.written().partition_point(|entry| entry.key_span.start <= key_span.start)];

@@ -27,7 +27,7 @@ fn edited(text: &str, edits: &str) -> String {
     let edits: Vec<Edit> = edits.split("; ").map(|edit| parse_edit(edit, text)).collect();
     // Only a document may be JSON or a template, and only a class has prefixes.
     let is_document = ["{\"", "{{", "{%"].iter().any(|mark| text.contains(mark));
-    let role = if is_document { Role::Document } else { Role::Class };
+    let role = if is_document { Role::Standalone } else { Role::Class };
     match apply(&File::loose(role, text), &edits) {
         Ok(file) => file.text().to_owned(),
         Err(refusal) => format!("refused: {refusal}"),

@@ -4,29 +4,31 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-use super::{Origin, Planner, Unit, When, holds_in, positions, units};
+use super::{Origin, Planner, When};
 use crate::base::data::Value;
 use crate::base::key::{Captures, Key, Level, Pattern};
-use crate::base::span::{Place, Span};
+use crate::base::span::DocId;
+use crate::base::span::{DocSpan, Span};
 use crate::change::edit::Op;
+use crate::resolve::ViewId;
 use crate::resolve::provenance;
 use crate::syntax::yaml::emit::Literal;
 
 impl Planner<'_> {
     pub(super) fn add(&mut self, key: &Pattern, value: &Literal) {
         let Some(&Level::Name(name)) = key.levels.last() else { return };
-        let mut parents: BTreeMap<Key, (Captures, Vec<(Unit, Span)>)> = BTreeMap::new();
+        let mut parents: BTreeMap<Key, (Captures, Vec<(DocId, Span)>)> = BTreeMap::new();
         let (fixed, rest) = key.split_fixed();
         if rest.levels.is_empty() {
             parents.entry(fixed).or_default();
         }
         for site in self.certain_sites(&key.parent()) {
             let key = site.hit.key.child(name);
-            if key.enters_list() || self.model[site.unit.0].is_document() {
+            if key.enters_list() || self.model[site.doc].is_standalone() {
                 // No other layer can supply it.
                 let lacks = site.hit.node.map().is_some_and(|map| map.get(name).is_none());
-                if lacks && self.admits(site.unit, site.place.span, &key, &site.hit.captures) {
-                    self.insert(site.unit, site.place.span, &key, value);
+                if lacks && self.admits(site.doc, site.place.span, &key, &site.hit.captures) {
+                    self.insert(site.doc, site.place.span, &key, value);
                 }
             } else if site.hit.node.map().is_some() || site.hit.node.is_null() {
                 let span = site.hit.entry.map_or(Span::default(), |entry| entry.key_span);
@@ -34,7 +36,7 @@ impl Planner<'_> {
                     .entry(key)
                     .or_insert((site.hit.captures, Vec::new()))
                     .1
-                    .push((site.unit, span));
+                    .push((site.doc, span));
             }
         }
         for (key, (captures, setters)) in parents {
@@ -42,9 +44,9 @@ impl Planner<'_> {
         }
     }
 
-    fn insert(&mut self, unit: Unit, span: Span, key: &Key, value: &Literal) {
-        let edit = self.edit(unit, key, Op::Insert(value.clone()));
-        self.change(unit, span, key, Origin::Rewritten, || format!("`{key}` is added"))
+    fn insert(&mut self, doc: DocId, span: Span, key: &Key, value: &Literal) {
+        let edit = self.edit(doc, key, Op::Insert(value.clone()));
+        self.change(doc, span, key, Origin::Rewritten, || format!("`{key}` is added"))
             .edits
             .push(edit);
     }
@@ -54,43 +56,44 @@ impl Planner<'_> {
         &mut self,
         key: &Key,
         captures: &Captures,
-        setters: &[(Unit, Span)],
+        setters: &[(DocId, Span)],
         anywhere: bool,
         value: &Literal,
     ) {
         let (hierarchy, model) = (self.hierarchy, self.model);
-        let own_view =
-            |unit: Unit| positions(hierarchy, unit).find(|&at| hierarchy.views[at].root == unit.0);
-        let scope: Vec<Unit> = if anywhere {
-            units(hierarchy).map(|(unit, _)| unit).collect()
+        let own_view = |doc: DocId| {
+            hierarchy.view_ids(doc).iter().copied().find(|&at| hierarchy[at].root == doc)
+        };
+        let scope: Vec<DocId> = if anywhere {
+            hierarchy.documents().map(|(doc, _)| doc).collect()
         } else {
-            setters.iter().map(|(unit, _)| *unit).collect()
+            setters.iter().map(|(doc, _)| *doc).collect()
         };
         let wanting = self.bottom_up(scope);
-        let mut candidates: Vec<(usize, Span)> =
-            setters.iter().filter_map(|(unit, span)| Some((own_view(*unit)?, *span))).collect();
-        candidates.sort_by_key(|(at, _)| hierarchy.views[*at].layers.len());
+        let mut candidates: Vec<(ViewId, Span)> =
+            setters.iter().filter_map(|(doc, span)| Some((own_view(*doc)?, *span))).collect();
+        candidates.sort_by_key(|(at, _)| hierarchy[*at].layers.len());
         candidates.extend(wanting.iter().map(|&at| (at, Span::default())));
 
-        let has_key: HashSet<usize> = wanting
+        let has_key: HashSet<ViewId> = wanting
             .iter()
             .copied()
-            .filter(|&at| hierarchy.value(&hierarchy.views[at], key).is_some())
+            .filter(|&at| hierarchy.value(&hierarchy[at], key).is_some())
             .collect();
-        let mut given: HashSet<usize> = HashSet::default();
+        let mut given: HashSet<ViewId> = HashSet::default();
         let mut passed_over = Vec::new();
         for (at, span) in candidates {
-            let view = &hierarchy.views[at];
-            let unit = (view.root, view.part);
-            let planned = self.index.contains_key(&(unit, key.clone()));
+            let view = &hierarchy[at];
+            let doc = view.root;
+            let planned = self.index.contains_key(&(doc, key.clone()));
             if has_key.contains(&at) || given.contains(&at) || planned || !self.may_edit(view.root)
             {
                 continue;
             }
             // A scalar may be given twice, or be overridden later. Anything else would pile up.
-            let harmless = |other: usize| {
+            let harmless = |other: ViewId| {
                 let (other_view, scalar) =
-                    (&hierarchy.views[other], matches!(value.value, Value::Scalar(_)));
+                    (&hierarchy[other], matches!(value.value, Value::Scalar(_)));
                 let overridden = || {
                     provenance::direct(model, other_view, key).last().is_some_and(|last| {
                         Some(last.layer) > other_view.position(view.root)
@@ -103,25 +106,27 @@ impl Planner<'_> {
                     scalar || !given.contains(&other)
                 }
             };
-            if self.verdicts.of(hierarchy, self.step, unit, captures) == When::Yes
-                && positions(hierarchy, unit).all(harmless)
+            if self.verdicts.of(hierarchy, self.step, doc, captures) == When::Yes
+                && hierarchy.view_ids(doc).iter().copied().all(harmless)
             {
-                given.extend(positions(hierarchy, unit));
-                self.insert(unit, span, key, value);
+                given.extend(hierarchy.view_ids(doc).iter().copied());
+                self.insert(doc, span, key, value);
             } else {
                 passed_over.push((at, span));
             }
         }
         // A file that was passed over is fine if each view that it is part of got the key elsewhere.
         for (at, span) in passed_over {
-            let unit = (hierarchy.views[at].root, hierarchy.views[at].part);
-            let lacking = positions(hierarchy, unit)
+            let doc = hierarchy[at].root;
+            let lacking = hierarchy
+                .view_ids(doc)
+                .iter()
+                .copied()
                 .filter(|other| !has_key.contains(other) && !given.contains(other))
-                .map(|other| &hierarchy.views[other]);
+                .map(|other| &hierarchy[other]);
             let lacking = lacking
                 .filter(|view| {
-                    hierarchy.is_top(view)
-                        && holds_in(hierarchy, self.step, view, captures) == Some(true)
+                    hierarchy.is_top(view) && self.step.when.hold_in(hierarchy, view, captures)
                 })
                 .take(1)
                 .last();
@@ -130,8 +135,8 @@ impl Planner<'_> {
                     "{} lacks `{key}`, but adding it here would also change views that should stay as they are",
                     view.describe(model)
                 );
-                given.extend(positions(hierarchy, unit));
-                self.hold(Place { file: unit.0, span }, unit.1, key, false, message);
+                given.extend(hierarchy.view_ids(doc).iter().copied());
+                self.hold(DocSpan { doc: doc, span }, key, false, message);
             }
         }
     }

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::{Plan, positions};
+use super::Plan;
 use crate::base::key::Key;
+use crate::base::span::FileId;
 use crate::resolve::Hierarchy;
+use crate::resolve::ViewId;
 
 #[derive(Default)]
 pub struct Group {
@@ -18,34 +20,32 @@ pub struct Group {
 
 #[derive(PartialEq, Eq, Hash)]
 enum Meeting {
-    View(usize),
-    Template(u32),
+    View(ViewId),
+    Template(FileId),
     Everywhere,
 }
 
 /// With `by_view`, changes that meet in a view belong together whatever their keys, which is how
 /// a person sees them.
 pub fn groups(hierarchy: &Hierarchy, plan: &Plan, changes: &[usize], by_view: bool) -> Vec<Group> {
-    let own = changes
-        .iter()
-        .map(|&at| &plan.changes[at])
-        .map(|change| (change.place.file, change.part, &change.key));
+    let own =
+        changes.iter().map(|&at| &plan.changes[at]).map(|change| (change.place.doc, &change.key));
     let blockers: Vec<usize> =
         (0..plan.holds.len()).filter(|&at| plan.holds[at].blocks && !by_view).collect();
-    let members = own.chain(
-        blockers
-            .iter()
-            .map(|&at| &plan.holds[at])
-            .map(|hold| (hold.place.file, hold.part, &hold.key)),
-    );
+    let members = own
+        .chain(blockers.iter().map(|&at| &plan.holds[at]).map(|hold| (hold.place.doc, &hold.key)));
 
     let mut leaders: Vec<usize> = (0..changes.len() + blockers.len()).collect();
     let mut first: HashMap<(Meeting, Option<&Key>), usize> = HashMap::default();
-    for (member, (file, part, key)) in members.enumerate() {
-        let views = positions(hierarchy, (file, part))
+    for (member, (doc, key)) in members.enumerate() {
+        let views = hierarchy
+            .view_ids(doc)
+            .iter()
+            .copied()
             .filter(|_| plan.linked || by_view)
             .map(Meeting::View);
-        let template = hierarchy.model[file].is_template().then_some(Meeting::Template(file.0));
+        let template =
+            doc.file().filter(|_| hierarchy.model[doc].is_template()).map(Meeting::Template);
         for meeting in views
             .chain(template)
             .chain(plan.indivisible.contains(key).then_some(Meeting::Everywhere))

@@ -2,36 +2,36 @@
 
 use foldhash::HashSet;
 
-use super::{Origin, Planner, units};
+use super::{Origin, Planner};
 use crate::base::data::{Name, Value};
 use crate::base::key::{Captures, Segment};
-use crate::base::span::Place;
+use crate::base::span::DocSpan;
 use crate::change::edit::{Edit, Op};
 use crate::model::salt::storage::{ClassList, class_lists};
-use crate::model::{File, absolute_name};
+use crate::model::{Document, absolute_name};
 use crate::rules::Action;
 
 /// The class that each item names, or an empty name.
-pub fn listed_names(file: &File, list: &ClassList<'_>) -> Vec<Name> {
-    let within = if list.stored || file.is_document() { Name::new("") } else { file.name };
+pub fn listed_names(file: &Document, list: &ClassList<'_>) -> Vec<Name> {
+    let within = if list.stored || file.is_standalone() { Name::new("") } else { file.name };
     list.items.iter().map(|item| absolute_name(item.as_str().unwrap_or(""), within)).collect()
 }
 
 impl Planner<'_> {
     pub(super) fn edit_includes(&mut self) {
         let mut read_only = Vec::new();
-        for (unit, file) in units(self.hierarchy) {
-            for list in class_lists(file, unit.1) {
+        for (doc, file) in self.hierarchy.documents() {
+            for list in class_lists(file) {
                 let ops = self.include_ops(&listed_names(file, &list));
                 let Some((_, item, _, summary)) = ops.first() else { continue };
                 let span = list.items[*item].span;
                 if !file.is_writable() {
-                    read_only.push(Place { file: unit.0, span });
-                } else if self.admits(unit, span, &list.key, &Captures::default()) {
+                    read_only.push(DocSpan { doc: doc, span });
+                } else if self.admits(doc, span, &list.key, &Captures::default()) {
                     let change =
-                        self.change(unit, span, &list.key, Origin::Rewritten, || summary.clone());
+                        self.change(doc, span, &list.key, Origin::Rewritten, || summary.clone());
                     change.edits.extend(ops.into_iter().map(|(index, _, op, _)| Edit {
-                        part: unit.1,
+                        part: doc.position(),
                         key: list.key.join(&[Segment::Index(index)]),
                         op,
                     }));

@@ -3,10 +3,12 @@
 use foldhash::HashSet;
 
 use super::relocate::convert;
-use super::{Origin, Planner, Unit, Warning, node_names, sites, views};
+use super::{Origin, Planner, Warning};
+use crate::analysis::index::sites;
 use crate::base::data::{Name, Value};
 use crate::base::key::{Captures, Key, Level};
-use crate::base::span::{Place, Span};
+use crate::base::span::DocId;
+use crate::base::span::{DocSpan, Span};
 use crate::change::edit::Op;
 use crate::model::Owner;
 use crate::resolve::View;
@@ -22,14 +24,14 @@ enum Evidence<'a> {
 impl<'m> Planner<'m> {
     pub(super) fn infer(&mut self, step: &Move, infer: &Infer) {
         let Some(&Level::Name(name)) = step.from.levels.last() else { return };
-        let mut candidates: Vec<(Unit, Span, Key, Captures)> = Vec::new();
+        let mut candidates: Vec<(DocId, Span, Key, Captures)> = Vec::new();
         for site in sites(self.hierarchy, &step.from.parent()) {
-            let (file, key) = (&self.model[site.unit.0], site.hit.key.child(name));
+            let (file, key) = (&self.model[site.doc], site.hit.key.child(name));
             if file.is_template() || site.hit.node.map().is_none() || key.enters_list() {
                 continue;
             } else if file.is_writable() {
                 candidates.push((
-                    site.unit,
+                    site.doc,
                     site.hit.entry.map_or(site.place.span, |entry| entry.key_span),
                     key,
                     site.hit.captures,
@@ -39,27 +41,28 @@ impl<'m> Planner<'m> {
                 .iter()
                 .any(|(child, _)| site.hit.node.field(child.as_str()).is_some())
             {
-                let includes = views(self.hierarchy, site.unit)
-                    .filter_map(|view| view.writable_includer(self.model, site.unit.0));
+                let includes = self
+                    .hierarchy
+                    .containing(site.doc)
+                    .filter_map(|view| view.writable_includer(self.model, site.doc));
                 candidates.extend(includes.map(|include| {
-                    ((include.file, 0), include.span, key.clone(), site.hit.captures.clone())
+                    (include.doc, include.span, key.clone(), site.hit.captures.clone())
                 }));
             }
         }
-        let own_view = |unit: Unit| views(self.hierarchy, unit).find(|view| view.root == unit.0);
+        let own_view = |doc: DocId| self.hierarchy.containing(doc).find(|view| view.root == doc);
         let mut candidates: Vec<_> = candidates
             .into_iter()
             .filter_map(|candidate| Some((own_view(candidate.0)?, candidate)))
             .collect();
         candidates.sort_by_key(|(view, _)| view.layers.len());
         let mut seen = HashSet::default();
-        let mut given: HashSet<(Unit, Key)> = HashSet::default();
-        for (view, (unit, span, from, captures)) in candidates {
+        let mut given: HashSet<(DocId, Key)> = HashSet::default();
+        for (view, (doc, span, from, captures)) in candidates {
             let Some(to) = step.to.fill(&captures, &from) else { continue };
-            let has_it = |view: &View| {
-                view.files().any(|file| given.contains(&((file, view.part), from.clone())))
-            };
-            if !seen.insert((unit, from.clone())) || !self.may_edit(unit.0) || has_it(view) {
+            let has_it =
+                |view: &View| view.docs().any(|file| given.contains(&(file, from.clone())));
+            if !seen.insert((doc, from.clone())) || !self.may_edit(doc) || has_it(view) {
                 continue;
             }
             // The value reaches every view that has this file, so each must point to it.
@@ -68,44 +71,44 @@ impl<'m> Planner<'m> {
                 _ => None,
             };
             let Some(own) = evidence(view) else { continue };
-            let Some(all) = views(self.hierarchy, unit).map(evidence).collect::<Option<Vec<_>>>()
+            let Some(all) =
+                self.hierarchy.containing(doc).map(evidence).collect::<Option<Vec<_>>>()
             else {
                 continue;
             };
             let absent = view.absent.iter().find(|layer| layer.owner == Owner::Submodule);
-            let place = Place { file: unit.0, span };
+            let place = DocSpan { doc: doc, span };
             match (&own[..], absent) {
                 ([(child, value)], _) if all.iter().all(|blocks| blocks.len() == 1) => {
-                    if !self.admits(unit, span, &from, &captures) {
+                    if !self.admits(doc, span, &from, &captures) {
                         continue;
                     }
-                    let edit =
-                        self.edit(unit, &to, Op::Insert(convert(step, value.clone().into())));
+                    let edit = self.edit(doc, &to, Op::Insert(convert(step, value.clone().into())));
                     let summary = || {
                         format!(
                             "`{to}` is inferred from the block `{child}`, since no layer in sight sets `{name}`"
                         )
                     };
-                    self.change(unit, span, &from, Origin::Inferred, summary).edits.push(edit);
-                    given.insert((unit, from));
+                    self.change(doc, span, &from, Origin::Inferred, summary).edits.push(edit);
+                    given.insert((doc, from));
                 }
                 (_, Some(layer)) => {
                     let folder = self.model.setup.show(layer.folder.as_str());
                     let message = format!(
                         "`{from}` may be inherited from {folder}, which is not checked out; run `git submodule update --init`"
                     );
-                    self.hold(place, unit.1, &from, false, message).certain = false;
+                    self.hold(place, &from, false, message).certain = false;
                 }
                 ([_, _, ..], None) => {
                     let blocks: Vec<&str> = own.iter().map(|(child, _)| child.as_str()).collect();
                     let message = format!(
                         "{}: `{to}` is not set, and cannot be inferred from the blocks {}",
-                        self.model.locate(place),
+                        self.model.locate_in(place),
                         blocks.join(" and ")
                     );
                     self.plan
                         .warnings
-                        .push(Warning { message, nodes: node_names(self.hierarchy, [unit.0]) });
+                        .push(Warning { message, nodes: self.hierarchy.node_names([doc]) });
                 }
                 _ => {}
             }

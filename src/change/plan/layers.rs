@@ -6,10 +6,11 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 
 use super::relocate::{Route, convert};
-use super::{Origin, Planner, Unit};
+use super::{Origin, Planner};
 use crate::base::data::{Name, Value};
 use crate::base::key::{Key, Segment};
-use crate::base::span::Place;
+use crate::base::span::DocId;
+use crate::base::span::DocSpan;
 use crate::change::edit::Op;
 use crate::resolve::{View, provenance};
 use crate::syntax::reference::Prefix;
@@ -32,7 +33,7 @@ enum Side {
 struct Layer<'m> {
     position: usize,
     side: Side,
-    place: Place,
+    place: DocSpan,
     node: Option<&'m Node>,
     /// What it gives at the new key. Filled in for leaves only.
     value: Literal,
@@ -54,17 +55,15 @@ type Bequests<'m> = HashMap<Key, Vec<Layer<'m>>>;
 impl<'m> Planner<'m> {
     pub(super) fn settle_layers(&mut self, route: &mut Route<'m>) {
         let mut leaves = Vec::new();
-        for view in self
-            .bottom_up(route.setters.iter().copied())
-            .into_iter()
-            .map(|at| &self.hierarchy.views[at])
+        for view in
+            self.bottom_up(route.setters.iter().copied()).into_iter().map(|at| &self.hierarchy[at])
         {
             let side = |file| {
-                if route.moved.contains(&(file, view.part)) { Side::Moved } else { Side::Kept }
+                if route.moved.contains(&file) { Side::Moved } else { Side::Kept }
             };
             let old = provenance::direct(self.model, view, &route.from)
                 .into_iter()
-                .map(|found| (found, side(found.file)));
+                .map(|found| (found, side(found.doc)));
             let new = provenance::direct(self.model, view, &route.to)
                 .into_iter()
                 .map(|found| (found, Side::New));
@@ -95,7 +94,7 @@ impl<'m> Planner<'m> {
         );
     }
 
-    fn layer(&self, position: usize, side: Side, place: Place, entry: &'m Entry) -> Layer<'m> {
+    fn layer(&self, position: usize, side: Side, place: DocSpan, entry: &'m Entry) -> Layer<'m> {
         Layer {
             position,
             side,
@@ -129,7 +128,7 @@ impl<'m> Planner<'m> {
         {
             for layer in &mut leaf.layers {
                 let written = layer.node.map_or(Value::NULL.into(), |node| {
-                    Literal::of(node, self.model[layer.place.file].text())
+                    Literal::of(node, self.model.text(layer.place.doc))
                 });
                 layer.value =
                     if layer.side == Side::New { written } else { convert(route.step, written) };
@@ -156,7 +155,7 @@ impl<'m> Planner<'m> {
             children[at].1.push(self.layer(
                 layer.position,
                 layer.side,
-                Place { span: entry.key_span, ..layer.place },
+                DocSpan { span: entry.key_span, ..layer.place },
                 entry,
             ));
         }
@@ -169,7 +168,7 @@ impl<'m> Planner<'m> {
     fn with_heirs(leaf: &Leaf<'m>, bequests: &Bequests<'m>) -> Vec<Layer<'m>> {
         let planned = bequests.get(&leaf.below).into_iter().flatten();
         let present = planned.filter_map(|layer| {
-            Some(Layer { position: leaf.view.position(layer.place.file)?, ..layer.clone() })
+            Some(Layer { position: leaf.view.position(layer.place.doc)?, ..layer.clone() })
         });
         let mut layers: Vec<Layer<'m>> = leaf.layers.iter().cloned().chain(present).collect();
         layers.sort_by_key(|layer| (layer.position, layer.side));
@@ -182,20 +181,20 @@ impl<'m> Planner<'m> {
         route: &mut Route<'m>,
         (order, leaf): (usize, &Leaf<'m>),
         bequests: &mut Bequests<'m>,
-    ) -> Option<Place> {
+    ) -> Option<DocSpan> {
         let layers = Self::with_heirs(leaf, bequests);
         let is_list =
             |layer: &Layer<'_>| !route.step.wrap && matches!(layer.value.value, Value::List(_));
         let own = layers.last().filter(|last| {
             last.side == Side::Moved
-                && last.place.file == leaf.view.root
+                && last.place.doc == leaf.view.root
                 && is_list(last)
                 && !last.replaces
         });
         let earlier = &layers[..layers.len() - usize::from(own.is_some())];
         let kept = &earlier
             [earlier.iter().rposition(|layer| layer.side != Side::Kept).map_or(0, |at| at + 1)..];
-        let last = kept.last().filter(|last| !self.model[last.place.file].is_writable())?;
+        let last = kept.last().filter(|last| !self.model[last.place.doc].is_writable())?;
         let mut value = last.value.clone();
         if kept.iter().all(is_list) {
             value.value = Value::List(
@@ -207,40 +206,39 @@ impl<'m> Planner<'m> {
             || (own.is_some() && value.value.items().is_empty())
         {
             return None;
-        } else if leaf.view.writable_includer(self.model, last.place.file).is_none() {
-            return Some(last.place).filter(|place| !self.model[place.file].is_derived());
+        } else if leaf.view.writable_includer(self.model, last.place.doc).is_none() {
+            return Some(last.place).filter(|place| !self.model[place.doc].is_derived());
         }
         let (include, origin) = self.heir(leaf.view, last.place, &route.from, &route.captures)?;
-        let unit = (include.file, 0);
+        let doc = include.doc;
         if route.step.wrap
             && (matches!(value.value, Value::Map(_)) || value.value.items() == [Value::NULL])
         {
             self.hold(
                 include,
-                0,
                 &route.from,
                 true,
                 format!(
                     "`{}` is inherited from {}, with a value that cannot become a list",
                     route.from,
-                    self.model.shown(last.place.file)
+                    self.model.shown(self.model.file_of(last.place.doc))
                 ),
             );
-        } else if own.is_some_and(|own| own.place.file == include.file) {
+        } else if own.is_some_and(|own| own.place.doc == include.doc) {
             let edit = self.edit(
-                unit,
+                doc,
                 &route.from.join(&leaf.below).join(&[Segment::Index(0)]),
                 Op::InsertItems(value),
             );
-            self.change(unit, include.span, &route.from, origin, || route.summary())
+            self.change(doc, include.span, &route.from, origin, || route.summary())
                 .edits
                 .push(edit);
         } else if !bequests
             .get(&leaf.below)
-            .is_some_and(|planned| planned.iter().any(|layer| layer.place.file == include.file))
+            .is_some_and(|planned| planned.iter().any(|layer| layer.place.doc == include.doc))
         {
-            self.change(unit, include.span, &route.from, origin, || route.summary());
-            route.heirs.insert(unit);
+            self.change(doc, include.span, &route.from, origin, || route.summary());
+            route.heirs.insert(doc);
             let replaces = leaf.shadows && value.value.scalar().is_none();
             bequests.entry(leaf.below.clone()).or_default().push(Layer {
                 position: order,
@@ -278,19 +276,19 @@ impl<'m> Planner<'m> {
             .flat_map(|(below, layers)| layers.iter().map(move |layer| (below, layer)))
             .collect();
         all.sort_by_key(|(_, layer)| layer.position);
-        let mut blocks: BTreeMap<Unit, Literal> = BTreeMap::new();
+        let mut blocks: BTreeMap<DocId, Literal> = BTreeMap::new();
         for (below, layer) in all {
-            let unit = (layer.place.file, 0);
-            let block = blocks.entry(unit).or_insert(Value::Map(Vec::new()).into());
+            let doc = layer.place.doc;
+            let block = blocks.entry(doc).or_insert(Value::Map(Vec::new()).into());
             block.spellings.extend(layer.value.spellings.iter().cloned());
             block.value.put(below, layer.value.value.clone());
             if layer.replaces {
-                self.mark(route, unit, layer.place, below);
+                self.mark(route, doc, layer.place, below);
             }
         }
-        for (unit, block) in blocks {
-            let edit = self.edit(unit, &route.to, Op::Insert(block));
-            self.change(unit, Default::default(), &route.from, Origin::Rewritten, || {
+        for (doc, block) in blocks {
+            let edit = self.edit(doc, &route.to, Op::Insert(block));
+            self.change(doc, Default::default(), &route.from, Origin::Rewritten, || {
                 route.summary()
             })
             .edits
@@ -303,7 +301,7 @@ impl<'m> Planner<'m> {
         route: &Route<'_>,
         leaf: &Leaf<'m>,
         bequests: &Bequests<'m>,
-        marked: &mut HashSet<(Place, Key)>,
+        marked: &mut HashSet<(DocSpan, Key)>,
     ) {
         let mut layers = Self::with_heirs(leaf, bequests);
         layers.retain(|layer| layer.side != Side::Kept);
@@ -318,7 +316,7 @@ impl<'m> Planner<'m> {
                 && layer.side != Side::New
                 && layer.node.is_none_or(|node| node.list().is_none());
             let replaces = is_list && (crosses || was_scalar);
-            let unit = (layer.place.file, leaf.view.part);
+            let doc = layer.place.doc;
             if let Some(before) = before.filter(|before| {
                 route.step.exclusive
                     && crosses
@@ -327,22 +325,23 @@ impl<'m> Planner<'m> {
                 let (own, other) =
                     if layer.side == Side::New { (before, layer) } else { (layer, before) };
                 if marked.insert((own.place, leaf.below.clone())) {
-                    let (to, there) = (route.to.join(&leaf.below), self.model.locate(other.place));
+                    let (to, there) =
+                        (route.to.join(&leaf.below), self.model.locate_in(other.place));
                     let message = format!(
                         "`{}` cannot become `{}`: {} gets `{to}` from {there} already",
                         route.from,
                         route.to,
                         leaf.view.describe(self.model)
                     );
-                    self.hold(own.place, 0, &route.from, true, message);
+                    self.hold(own.place, &route.from, true, message);
                 }
             } else if replaces
                 && filled
                 && !layer.replaces
-                && self.may_edit(unit.0)
+                && self.may_edit(doc)
                 && marked.insert((layer.place, leaf.below.clone()))
             {
-                self.mark(route, unit, layer.place, &leaf.below);
+                self.mark(route, doc, layer.place, &leaf.below);
             }
             let is_empty = layer.value.value == Value::NULL
                 || (is_list && layer.value.value.items().is_empty());
@@ -350,12 +349,12 @@ impl<'m> Planner<'m> {
         }
     }
 
-    fn mark(&mut self, route: &Route<'_>, unit: Unit, place: Place, below: &Key) {
+    fn mark(&mut self, route: &Route<'_>, doc: DocId, place: DocSpan, below: &Key) {
         let key = route.to.join(below);
-        let edit = self.edit(unit, &key, Op::Override);
+        let edit = self.edit(doc, &key, Op::Override);
         let summary = || {
             format!("`{key}` gets a `~`, so that the list of an earlier layer is not appended to")
         };
-        self.change(unit, place.span, &route.from, Origin::Rewritten, summary).edits.push(edit);
+        self.change(doc, place.span, &route.from, Origin::Rewritten, summary).edits.push(edit);
     }
 }

@@ -17,17 +17,17 @@ mod when;
 use foldhash::{HashMap, HashSet};
 pub use groups::{Group, groups};
 pub use relocate::leftovers;
-pub use when::{When, holds_in};
+use when::When;
 
+use crate::analysis::index::Site;
 use crate::base::data::Name;
-use crate::base::key::{Captures, Key, Pattern};
-use crate::base::span::{FileId, Place, Span};
+use crate::base::key::{Captures, Key};
+use crate::base::span::{DocId, DocSpan, Span};
 use crate::base::wording;
 use crate::change::edit::{Edit, Op};
-use crate::model::{File, Model};
-use crate::resolve::{Hierarchy, View};
+use crate::model::Model;
+use crate::resolve::{Hierarchy, View, ViewId};
 use crate::rules::{Action, Step};
-use crate::syntax::yaml::search::{self, Hit};
 
 #[derive(Default)]
 pub struct Plan {
@@ -39,13 +39,12 @@ pub struct Plan {
     /// Keys whose changes are right only all together.
     pub indivisible: HashSet<Key>,
     /// Writable definitions that `when` or an inline ignore leaves as they are.
-    pub left: HashSet<(FileId, Key)>,
+    pub left: HashSet<(DocId, Key)>,
 }
 
 /// All that one key needs in one file.
 pub struct Change {
-    pub place: Place,
-    pub part: usize,
+    pub place: DocSpan,
     pub key: Key,
     pub origin: Origin,
     /// What happens, in words that hold no value and no line number.
@@ -60,8 +59,8 @@ pub enum Origin {
     Rewritten,
     /// From this read-only definition, through these includes, outermost first.
     Inherited {
-        from: Place,
-        chain: Vec<Place>,
+        from: DocSpan,
+        chain: Vec<DocSpan>,
     },
     Inferred,
 }
@@ -69,8 +68,7 @@ pub enum Origin {
 /// A place that a person must look at.
 #[derive(Clone)]
 pub struct Hold {
-    pub place: Place,
-    pub part: usize,
+    pub place: DocSpan,
     pub key: Key,
     pub message: String,
     /// The changes to this key that share a view with it cannot be made either.
@@ -102,67 +100,13 @@ pub fn plan(hierarchy: &Hierarchy, rule: Name, step: &Step) -> Plan {
     planner.plan
 }
 
-/// A match of a pattern in one file.
-pub struct Site<'m> {
-    pub unit: Unit,
-    pub hit: Hit<'m>,
-    pub place: Place,
-}
-
-/// A file and one of its parts.
-pub type Unit = (FileId, usize);
-
-/// The matches in every file that some view has.
-pub fn sites<'m>(hierarchy: &'m Hierarchy, pattern: &Pattern) -> Vec<Site<'m>> {
-    let mut sites = Vec::new();
-    for (unit, file) in units(hierarchy) {
-        let hits = file
-            .data(unit.1)
-            .map(|data| search::find(data, pattern, file.is_template()))
-            .unwrap_or_default();
-        sites.extend(hits.into_iter().map(|hit| Site {
-            unit,
-            place: Place { file: unit.0, span: hit.span(file.text()) },
-            hit,
-        }));
-    }
-    sites
-}
-
-fn units(hierarchy: &Hierarchy) -> impl Iterator<Item = (Unit, &File)> {
-    let used = hierarchy.model.iter().filter(|(id, _)| hierarchy.is_used(*id));
-    used.flat_map(|(id, file)| (0..file.parsed().parts.len()).map(move |part| ((id, part), file)))
-}
-
-/// The positions of the views that have a unit.
-pub fn positions(hierarchy: &Hierarchy, (file, part): Unit) -> impl Iterator<Item = usize> {
-    // The parts of a document are its only views, in order.
-    let (skip, take) =
-        if hierarchy.model[file].is_document() { (part, 1) } else { (0, usize::MAX) };
-    hierarchy.positions(file).skip(skip).take(take)
-}
-
-pub fn views(hierarchy: &Hierarchy, unit: Unit) -> impl Iterator<Item = &View> {
-    positions(hierarchy, unit).map(|at| &hierarchy.views[at])
-}
-
-pub fn node_names(hierarchy: &Hierarchy, files: impl IntoIterator<Item = FileId>) -> Vec<Name> {
-    hierarchy
-        .touched_by(files)
-        .into_iter()
-        .map(|at| &hierarchy.views[at])
-        .filter(|view| view.is_node())
-        .map(|view| view.name)
-        .collect()
-}
-
 struct Planner<'m> {
     hierarchy: &'m Hierarchy,
     model: &'m Model,
     rule: Name,
     step: &'m Step,
     plan: Plan,
-    index: HashMap<(Unit, Key), usize>,
+    index: HashMap<(DocId, Key), usize>,
     verdicts: when::Verdicts,
 }
 
@@ -179,76 +123,60 @@ impl<'m> Planner<'m> {
         }
     }
 
-    fn may_edit(&self, file: FileId) -> bool {
-        self.step.may_edit(&self.model[file]) && !self.model[file].parsed().broken
+    fn may_edit(&self, doc: DocId) -> bool {
+        self.step.may_edit(self.model, doc) && !self.model[doc].broken
     }
 
     /// Whether the step applies to a unit. If its views disagree, a person is told.
-    fn admits(&mut self, unit: Unit, span: Span, key: &Key, captures: &Captures) -> bool {
-        if !self.may_edit(unit.0) {
+    fn admits(&mut self, doc: DocId, span: Span, key: &Key, captures: &Captures) -> bool {
+        if !self.may_edit(doc) {
             return false;
         }
-        let ignored = self.model[unit.0].ignores(span, self.rule);
+        let ignored = self.model[self.model.file_of(doc)].ignores(span, self.rule);
         let verdict = if ignored {
             When::No
         } else {
-            self.verdicts.of(self.hierarchy, self.step, unit, captures)
+            self.verdicts.of(self.hierarchy, self.step, doc, captures)
         };
         if let When::Split(reason) = &verdict {
             self.hold(
-                Place { file: unit.0, span },
-                unit.1,
+                DocSpan { doc: doc, span },
                 key,
                 false,
                 format!("`{key}` is left as it is here, because {reason}"),
             );
         }
         if verdict != When::Yes {
-            self.plan.left.insert((unit.0, key.clone()));
+            self.plan.left.insert((doc, key.clone()));
         }
         verdict == When::Yes
     }
 
     fn admits_site(&mut self, site: &Site<'_>) -> bool {
-        self.admits(site.unit, site.place.span, &site.hit.key, &site.hit.captures)
+        self.admits(site.doc, site.place.span, &site.hit.key, &site.hit.captures)
     }
 
-    fn hold(
-        &mut self,
-        place: Place,
-        part: usize,
-        key: &Key,
-        blocks: bool,
-        message: String,
-    ) -> &mut Hold {
+    fn hold(&mut self, place: DocSpan, key: &Key, blocks: bool, message: String) -> &mut Hold {
         let at = self.plan.holds.len();
-        self.plan.holds.push(Hold {
-            place,
-            part,
-            key: key.clone(),
-            message,
-            blocks,
-            certain: true,
-        });
+        self.plan.holds.push(Hold { place, key: key.clone(), message, blocks, certain: true });
         &mut self.plan.holds[at]
     }
 
     /// The change for a key in a unit. The place, origin and summary count only for a new one.
     fn change(
         &mut self,
-        unit: Unit,
+        doc: DocId,
         span: Span,
         key: &Key,
         origin: Origin,
         summary: impl FnOnce() -> String,
     ) -> &mut Change {
         let changes = &mut self.plan.changes;
-        let at = *self.index.entry((unit, key.clone())).or_insert(changes.len());
+        let at = *self.index.entry((doc, key.clone())).or_insert(changes.len());
         if at == changes.len() {
-            let (place, key) = (Place { file: unit.0, span }, key.clone());
+            let (place, key) = (DocSpan { doc: doc, span }, key.clone());
             changes.push(Change {
                 place,
-                part: unit.1,
                 key,
                 origin,
                 summary: summary(),
@@ -260,44 +188,49 @@ impl<'m> Planner<'m> {
     }
 
     /// A key from the root of its file.
-    fn absolute(&self, unit: Unit, key: &Key) -> Key {
-        self.model[unit.0].part(unit.1).map_or_else(Key::default, |part| part.base.join(key))
+    fn absolute(&self, doc: DocId, key: &Key) -> Key {
+        self.model[doc].base.join(key)
     }
 
-    fn edit(&self, unit: Unit, key: &Key, op: Op) -> Edit {
-        Edit { part: unit.1, key: self.absolute(unit, key), op }
+    fn edit(&self, doc: DocId, key: &Key, op: Op) -> Edit {
+        Edit { part: doc.position(), key: self.absolute(doc, key), op }
     }
 
     /// A change of one edit at a site.
     fn rewrite(&mut self, site: &Site<'_>, op: Op, summary: String) {
-        let edit = self.edit(site.unit, &site.hit.key, op);
-        self.change(site.unit, site.place.span, &site.hit.key, Origin::Rewritten, || summary)
+        let edit = self.edit(site.doc, &site.hit.key, op);
+        self.change(site.doc, site.place.span, &site.hit.key, Origin::Rewritten, || summary)
             .edits
             .push(edit);
     }
 
     /// Tells of places in read-only files that the step would have changed.
-    fn warn_read_only(&mut self, places: &[Place], what: &str) {
-        let mut places: Vec<Place> =
-            places.iter().map(|place| self.hierarchy.real_place(*place)).collect();
+    fn warn_read_only(&mut self, places: &[DocSpan], what: &str) {
+        let mut places: Vec<DocSpan> = places
+            .iter()
+            .map(|at| self.model.place(*at))
+            .map(|place| DocSpan { doc: DocId::first(place.file), span: place.span })
+            .collect();
         places.sort();
         places.dedup();
         if !places.is_empty() {
             let located: Vec<String> =
-                places.iter().map(|place| self.model.locate(*place)).collect();
+                places.iter().map(|place| self.model.locate_in(*place)).collect();
             let message = format!("{what} in read-only files: {}", wording::some_of(&located, 5));
             self.plan.warnings.push(Warning {
                 message,
-                nodes: node_names(self.hierarchy, places.iter().map(|place| place.file)),
+                nodes: self.hierarchy.node_names(places.iter().map(|place| place.doc)),
             });
         }
     }
 
     /// Smaller views first, so that a class is settled before those that include it.
-    fn bottom_up(&self, units: impl IntoIterator<Item = Unit>) -> Vec<usize> {
-        let mut found: Vec<usize> =
-            units.into_iter().flat_map(|unit| positions(self.hierarchy, unit)).collect();
-        found.sort_unstable_by_key(|&at| (self.hierarchy.views[at].layers.len(), at));
+    fn bottom_up(&self, units: impl IntoIterator<Item = DocId>) -> Vec<ViewId> {
+        let mut found: Vec<ViewId> = units
+            .into_iter()
+            .flat_map(|doc| self.hierarchy.view_ids(doc).iter().copied())
+            .collect();
+        found.sort_unstable_by_key(|&at| (self.hierarchy[at].layers.len(), at));
         found.dedup();
         found
     }
@@ -306,18 +239,18 @@ impl<'m> Planner<'m> {
     fn heir(
         &mut self,
         view: &View,
-        from: Place,
+        from: DocSpan,
         key: &Key,
         captures: &Captures,
-    ) -> Option<(Place, Origin)> {
-        let include = view.writable_includer(self.model, from.file)?;
-        let mut chain: Vec<Place> = view
-            .chain(from.file)
-            .take_while(|place| place.file != include.file)
+    ) -> Option<(DocSpan, Origin)> {
+        let include = view.writable_includer(self.model, from.doc)?;
+        let mut chain: Vec<DocSpan> = view
+            .chain(from.doc)
+            .take_while(|place| place.doc != include.doc)
             .chain([include])
             .collect();
         chain.reverse();
-        self.admits((include.file, 0), include.span, key, captures)
+        self.admits(include.doc, include.span, key, captures)
             .then_some((include, Origin::Inherited { from, chain }))
     }
 }

@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 
 use super::includes::listed_names;
-use super::{Origin, Planner, units};
+use super::{Origin, Planner};
 use crate::base::data::{Name, Scalar, Value};
 use crate::base::key::{Captures, Key, Segment};
-use crate::base::span::{FileId, Place, Span};
+use crate::base::span::{DocId, DocSpan, Span};
 use crate::base::wording;
 use crate::change::edit::{Edit, Op};
 use crate::files::{self, walk::Target};
 use crate::model::salt::storage::{ClassList, class_lists};
-use crate::model::{File, absolute_name, may_be};
+use crate::model::{Document, File, absolute_name, may_be};
 use crate::rules::Renaming;
 
 /// Old names and new ones.
@@ -28,7 +28,7 @@ impl Planner<'_> {
             };
             if !self.step.covers(&file.path)
                 || (file.is_writable()
-                    && !self.admits((id, 0), Span::default(), &key, &Captures::default()))
+                    && !self.admits(DocId::first(id), Span::default(), &key, &Captures::default()))
             {
                 continue;
             }
@@ -36,11 +36,17 @@ impl Planner<'_> {
             match self.new_path(file, name, renaming) {
                 Ok(path) => {
                     let summary = || format!("the class `{}` becomes `{name}`", file.name);
-                    self.change((id, 0), Span::default(), &key, Origin::Rewritten, summary)
-                        .moves_to = Some((path, name));
+                    self.change(
+                        DocId::first(id),
+                        Span::default(),
+                        &key,
+                        Origin::Rewritten,
+                        summary,
+                    )
+                    .moves_to = Some((path, name));
                 }
                 Err(reason) => self.block(
-                    Place { file: id, span: Span::default() },
+                    DocSpan { doc: DocId::first(id), span: Span::default() },
                     format!("`{}` cannot become `{name}`: {reason}", file.name),
                 ),
             }
@@ -48,20 +54,20 @@ impl Planner<'_> {
         if moves.is_empty() {
             return;
         }
-        for (unit, file) in units(self.hierarchy) {
-            for list in class_lists(file, unit.1) {
-                self.follow_includes(unit, file, &list, &moves);
+        for (doc, file) in self.hierarchy.documents() {
+            for list in class_lists(file) {
+                self.follow_includes(doc, file, &list, &moves);
             }
         }
         let mentions = |file: &File| moves.keys().any(|class| file.text().contains(class.as_str()));
-        for (id, file) in self
+        for (id, _) in self
             .model
             .iter()
             .filter(|(id, file)| file.is_class() && !self.hierarchy.is_used(*id) && mentions(file))
         {
-            class_lists(file, 0)
-                .iter()
-                .for_each(|list| self.follow_includes((id, 0), file, list, &moves));
+            class_lists(&self.model[DocId::first(id)]).iter().for_each(|list| {
+                self.follow_includes(DocId::first(id), &self.model[DocId::first(id)], list, &moves)
+            });
         }
         let mapped = self
             .model
@@ -72,15 +78,15 @@ impl Planner<'_> {
             .find_map(|class| moves.get_key_value(&Name::new(class)));
         if let Some(file) = mapped.and_then(|(old, _)| self.model.class(*old)) {
             self.block(
-                Place { file, span: Span::default() },
+                DocSpan { doc: file, span: Span::default() },
                 "`class_mappings` in reclass-config.yml names this class; change it there by hand"
                     .to_owned(),
             );
         }
     }
 
-    fn block(&mut self, place: Place, message: String) {
-        self.hold(place, 0, &Key::default(), true, message);
+    fn block(&mut self, place: DocSpan, message: String) {
+        self.hold(place, &Key::default(), true, message);
     }
 
     fn new_path(&self, file: &File, name: Name, renaming: &Renaming) -> Result<String, String> {
@@ -130,8 +136,8 @@ impl Planner<'_> {
 
     fn follow_includes(
         &mut self,
-        unit: super::Unit,
-        file: &File,
+        doc: DocId,
+        file: &Document,
         list: &ClassList<'_>,
         moves: &Moves,
     ) {
@@ -139,11 +145,13 @@ impl Planner<'_> {
             moves.get(&file.name).filter(|_| file.is_class()).copied().unwrap_or(file.name);
         for (index, (item, name)) in list.items.iter().zip(listed_names(file, list)).enumerate() {
             let (place, written) =
-                (Place { file: unit.0, span: item.span }, item.as_str().unwrap_or(""));
+                (DocSpan { doc: doc, span: item.span }, item.as_str().unwrap_or(""));
             if item.template().is_some() || written.contains("<<") || written.contains("{{") {
-                let reached = self.reached(unit.0, list, index, name);
+                let reached = self.reached(doc, list, index, name);
                 if let Some(class) = moves.keys().find(|class| {
-                    reached.iter().any(|text| may_be(text, file.syntax(), class.as_str(), false))
+                    reached
+                        .iter()
+                        .any(|text| may_be(text, self.model.syntax(), class.as_str(), false))
                 }) {
                     let owner = file.owner.map_or(String::new(), |owner| {
                         format!(", in a file that is read-only ({})", owner.describe())
@@ -159,7 +167,7 @@ impl Planner<'_> {
                 }
             }
             let target = moves.get(&name).copied().unwrap_or(name);
-            let relative = written.starts_with('.') && !list.stored && !file.is_document();
+            let relative = written.starts_with('.') && !list.stored && !file.is_standalone();
             if if relative { absolute_name(written, own_name) == target } else { target == name } {
                 continue;
             } else if let Some(owner) = file.owner {
@@ -172,11 +180,11 @@ impl Planner<'_> {
                 );
             } else {
                 let edit = Edit {
-                    part: unit.1,
+                    part: doc.position(),
                     key: list.key.join(&[Segment::Index(index)]),
                     op: Op::Set(Value::text(target.as_str()).into()),
                 };
-                self.change(unit, item.span, &Key::default(), Origin::Rewritten, || {
+                self.change(doc, item.span, &Key::default(), Origin::Rewritten, || {
                     format!("the include of `{name}` becomes `{target}`")
                 })
                 .edits
@@ -186,8 +194,8 @@ impl Planner<'_> {
     }
 
     /// What a computed name comes to in each view that stands for itself. Parts may still be open.
-    fn reached(&self, file: FileId, list: &ClassList<'_>, index: usize, name: Name) -> Vec<String> {
-        let place = Place { file, span: list.items[index].span };
+    fn reached(&self, file: DocId, list: &ClassList<'_>, index: usize, name: Name) -> Vec<String> {
+        let place = DocSpan { doc: file, span: list.items[index].span };
         let mut texts = Vec::new();
         for view in self.hierarchy.containing(file).filter(|view| self.hierarchy.is_top(view)) {
             if !list.stored {
@@ -204,7 +212,7 @@ impl Planner<'_> {
                 .iter()
                 .filter_map(Value::scalar)
                 .map(Scalar::to_string)
-                .filter(|text| may_be(name.as_str(), self.model[file].syntax(), text, true));
+                .filter(|text| may_be(name.as_str(), self.model.syntax(), text, true));
             texts.extend(items.map(|text| {
                 cluster
                     .as_ref()

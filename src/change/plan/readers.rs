@@ -8,19 +8,22 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::relocate::Route;
-use super::{Origin, Planner, Unit, positions};
+use super::{Origin, Planner};
+use crate::analysis::index::sites;
 use crate::base::data::Name;
 use crate::base::key::{Key, Segment};
-use crate::base::span::{FileId, Place, Span};
+use crate::base::span::DocId;
+use crate::base::span::{DocSpan, FileId, Span};
 use crate::base::wording;
 use crate::change::edit::{Edit, Op, Rewrite};
 use crate::model::File;
 use crate::model::salt::storage;
+use crate::resolve::ViewId;
 use crate::syntax::reference::Syntax;
 
 /// A string that reads an old key, or something below it.
 struct Reader<'r> {
-    unit: Unit,
+    doc: DocId,
     span: Span,
     /// From the root of the file.
     at: Key,
@@ -29,9 +32,9 @@ struct Reader<'r> {
 
 /// The views that have the old key: at all, from a file that loses it, and with a file that gains the new one.
 struct Reach {
-    set: HashSet<usize>,
-    lost: HashSet<usize>,
-    gained: HashSet<usize>,
+    set: HashSet<ViewId>,
+    lost: HashSet<ViewId>,
+    gained: HashSet<ViewId>,
 }
 
 impl<'m> Planner<'m> {
@@ -61,29 +64,29 @@ impl<'m> Planner<'m> {
         let mut reaches: HashMap<&Key, Reach> = HashMap::default();
 
         for reader in readers {
-            let (route, place) = (reader.route, Place { file: reader.unit.0, span: reader.span });
-            let views = |units: &mut dyn Iterator<Item = &Unit>| {
-                units.flat_map(|unit| positions(self.hierarchy, *unit)).collect()
+            let (route, place) = (reader.route, DocSpan { doc: reader.doc, span: reader.span });
+            let views = |units: &mut dyn Iterator<Item = &DocId>| {
+                units.flat_map(|doc| self.hierarchy.view_ids(*doc).iter().copied()).collect()
             };
             let reach = reaches.entry(&route.from).or_insert_with(|| Reach {
                 set: views(&mut route.setters.iter()),
                 lost: views(&mut route.moved.iter()),
                 gained: views(&mut route.moved.iter().chain(&route.heirs)),
             });
-            let meets = |views: &HashSet<usize>| {
-                positions(self.hierarchy, reader.unit).any(|at| views.contains(&at))
+            let meets = |views: &HashSet<ViewId>| {
+                self.hierarchy.view_ids(reader.doc).iter().copied().any(|at| views.contains(&at))
             };
             // No node shows what it is combined with, so it may meet any definition.
-            let adrift = !meets(&reach.set) && !self.hierarchy.is_covered(place.file);
-            let file = &self.model[place.file];
+            let adrift = !meets(&reach.set) && !self.hierarchy.is_covered(place.doc);
+            let file = &self.model[place.doc];
             let obstacle = match file.owner {
                 Some(owner) => Some(format!("this file is {}", owner.describe())),
-                None if file.is_document() => {
+                None if file.is_standalone() => {
                     Some("references in a document are not rewritten".to_owned())
                 }
                 None if converts => Some("its value changes on the way".to_owned()),
                 None => {
-                    (!self.may_edit(place.file)).then(|| "the step leaves this file out".to_owned())
+                    (!self.may_edit(place.doc)).then(|| "the step leaves this file out".to_owned())
                 }
             };
             match obstacle {
@@ -91,11 +94,11 @@ impl<'m> Planner<'m> {
                     let edit = Edit {
                         part: 0,
                         key: reader.at,
-                        op: Op::Retext(redirect(file.syntax(), route)),
+                        op: Op::Retext(redirect(self.model.syntax(), route)),
                     };
                     let summary =
                         || format!("references to `{}` follow it to `{}`", route.from, route.to);
-                    self.change(reader.unit, reader.span, &route.from, Origin::Rewritten, summary)
+                    self.change(reader.doc, reader.span, &route.from, Origin::Rewritten, summary)
                         .edits
                         .push(edit);
                 }
@@ -104,11 +107,11 @@ impl<'m> Planner<'m> {
                         "this reference to `{}` cannot follow it to `{}`: {obstacle}",
                         route.from, route.to
                     );
-                    self.hold(place, reader.unit.1, &route.from, true, message);
+                    self.hold(place, &route.from, true, message);
                 }
                 _ => continue,
             }
-            if !meets(&reach.set) && !file.is_document() {
+            if !meets(&reach.set) && !file.is_standalone() {
                 self.plan.indivisible.insert(route.from.clone());
             }
         }
@@ -118,13 +121,11 @@ impl<'m> Planner<'m> {
 
     /// A Salt master turns these entries into a node's `_param`, under the old name.
     fn check_storage(&mut self, routes: &HashMap<&Key, &Route<'m>>) {
-        let (derived, mut places) =
-            (self.model.files.last().is_some_and(|file| file.is_derived()), Vec::new());
+        let (derived, mut places) = (self.model.derived_nodes().next().is_some(), Vec::new());
         if !routes.keys().any(|key| key.first() == Some(&Segment::name("_param"))) {
             return;
         }
-        for site in storage::PARAMS.iter().flat_map(|pattern| super::sites(self.hierarchy, pattern))
-        {
+        for site in storage::PARAMS.iter().flat_map(|pattern| sites(self.hierarchy, pattern)) {
             let key =
                 Key(vec![Segment::name("_param")]).join(&site.hit.key[site.hit.key.len() - 1..]);
             if routes.contains_key(&key) && derived {
@@ -132,10 +133,10 @@ impl<'m> Planner<'m> {
                     "the Salt master makes `{key}` for nodes from this entry; move `{}` in the same rule first, or by hand",
                     site.hit.key
                 );
-                self.hold(site.place, site.unit.1, &key, true, message);
+                self.hold(site.place, &key, true, message);
                 self.plan.indivisible.insert(key);
             } else if routes.contains_key(&key) {
-                places.push(self.model.locate(site.place));
+                places.push(self.model.locate_in(site.place));
             }
         }
         if !places.is_empty() {
@@ -151,11 +152,11 @@ impl<'m> Planner<'m> {
 fn readers<'r>(id: FileId, file: &File, routes: &HashMap<&Key, &'r Route<'r>>) -> Vec<Reader<'r>> {
     let mut found = Vec::new();
     for (number, part) in
-        file.parsed().parts.iter().enumerate().filter(|(_, part)| !part.base.is_empty())
+        file.documents().iter().enumerate().filter(|(_, part)| !part.base.is_empty())
     {
         for section in ["classes", "parameters", "exports"]
             .into_iter()
-            .filter_map(|name| part.root.field(name))
+            .filter_map(|name| part.root.as_ref()?.field(name))
         {
             section.value.walk(&mut vec![Segment::Name(section.key)], &mut |key, node| {
                 let Some(text) = node.as_str().filter(|text| text.contains(&file.syntax().open))
@@ -172,7 +173,7 @@ fn readers<'r>(id: FileId, file: &File, routes: &HashMap<&Key, &'r Route<'r>>) -
                     None
                 });
                 let reader = |route| Reader {
-                    unit: (id, number),
+                    doc: DocId::new(id, number),
                     span: node.span,
                     at: Key(key.to_vec()),
                     route,

@@ -5,9 +5,12 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Hold, Origin, Planner, Site, Unit, sites, views};
+use super::{Hold, Origin, Planner};
+use crate::analysis::index::Site;
+use crate::analysis::index::sites;
 use crate::base::data::Value;
 use crate::base::key::{Captures, Key, Level, Segment};
+use crate::base::span::DocId;
 use crate::change::edit::Op;
 use crate::resolve::{Hierarchy, provenance};
 use crate::rules::{Action, Move, Step};
@@ -22,11 +25,11 @@ pub struct Route<'m> {
     pub to: Key,
     pub captures: Captures,
     /// Every unit that sets the old key.
-    pub setters: Vec<Unit>,
+    pub setters: Vec<DocId>,
     /// Those whose definition is rewritten.
-    pub moved: HashSet<Unit>,
+    pub moved: HashSet<DocId>,
     /// Those that get a copy of a read-only definition.
-    pub heirs: HashSet<Unit>,
+    pub heirs: HashSet<DocId>,
 }
 
 impl Route<'_> {
@@ -57,7 +60,7 @@ impl<'m> Planner<'m> {
     pub(super) fn relocate(&mut self, step: &'m Move) {
         self.plan.linked = true;
         let mut routes: BTreeMap<Key, Route<'m>> = BTreeMap::new();
-        let mut arrivals: HashMap<(Unit, Key), Key> = HashMap::default();
+        let mut arrivals: HashMap<(DocId, Key), Key> = HashMap::default();
         for site in self.certain_sites(&step.from) {
             let from = &site.hit.key;
             let Some(to) = step
@@ -76,12 +79,12 @@ impl<'m> Planner<'m> {
                 moved: HashSet::default(),
                 heirs: HashSet::default(),
             });
-            route.setters.push(site.unit);
+            route.setters.push(site.doc);
             if self.admits_site(&site) {
-                route.moved.insert(site.unit);
-                let rival = arrivals.insert((site.unit, route.to.clone()), from.clone());
+                route.moved.insert(site.doc);
+                let rival = arrivals.insert((site.doc, route.to.clone()), from.clone());
                 match self.obstacle(route, &site, rival) {
-                    Some(message) => drop(self.hold(site.place, site.unit.1, from, true, message)),
+                    Some(message) => drop(self.hold(site.place, from, true, message)),
                     None => self.move_site(route, &site),
                 }
             }
@@ -101,9 +104,10 @@ impl<'m> Planner<'m> {
 
     fn obstacle(&self, route: &Route<'_>, site: &Site<'_>, rival: Option<Key>) -> Option<String> {
         let Route { step, from, to, .. } = route;
-        let (file, node) = (&self.model[site.unit.0], site.hit.node);
+        let (file, node) = (&self.model[site.doc], site.hit.node);
         let there = file
-            .data(site.unit.1)
+            .data
+            .as_ref()
             .and_then(|data| data.get(to))
             .filter(|_| !route.is_nested() && step.spread.is_none());
         let mapped = step.mapped(&node.to_value()).is_some();
@@ -127,7 +131,7 @@ impl<'m> Planner<'m> {
         } else if to.starts_with(from) && node.get(&to[from.len()..=from.len()]).is_some() {
             Some(format!("`{from}` holds `{to}` already, beside other keys"))
         } else {
-            let new = convert(step, Literal::of(node, file.text())).value;
+            let new = convert(step, Literal::of(node, self.model.text(site.doc))).value;
             let clash = to.join(&collision(step, &new, there?)?);
             Some(format!(
                 "`{from}` cannot become `{to}`: this file sets `{clash}` already, to something else"
@@ -137,7 +141,7 @@ impl<'m> Planner<'m> {
 
     fn move_site(&mut self, route: &Route<'_>, site: &Site<'_>) {
         let (step, node) = (route.step, site.hit.node);
-        let there = self.model[site.unit.0].data(site.unit.1).and_then(|data| data.get(&route.to));
+        let there = self.model[site.doc].data.as_ref().and_then(|data| data.get(&route.to));
         let superfluous = step.converts()
             && !route.is_nested()
             && there.is_some_and(|there| !there.is_null() && there.map().is_none());
@@ -149,11 +153,11 @@ impl<'m> Planner<'m> {
             true => vec![Op::Retire],
             false => conversion
                 .into_iter()
-                .chain([Op::Move(self.absolute(site.unit, &route.to))])
+                .chain([Op::Move(self.absolute(site.doc, &route.to))])
                 .collect(),
         };
         let edits: Vec<_> =
-            ops.into_iter().map(|op| self.edit(site.unit, &route.from, op)).collect();
+            ops.into_iter().map(|op| self.edit(site.doc, &route.from, op)).collect();
         let summary = || {
             if superfluous {
                 format!("`{}` goes, since `{}` has its value", route.from, route.to)
@@ -161,7 +165,7 @@ impl<'m> Planner<'m> {
                 route.summary()
             }
         };
-        self.change(site.unit, site.place.span, &route.from, Origin::Rewritten, summary)
+        self.change(site.doc, site.place.span, &route.from, Origin::Rewritten, summary)
             .edits
             .extend(edits);
     }
@@ -202,9 +206,9 @@ pub fn leftovers(hierarchy: &Hierarchy, step: &Step) -> Vec<Hold> {
     let (mut holds, mut parent) = (Vec::new(), relocation.from.parent());
     while !parent.levels.is_empty() && !relocation.from.levels.contains(&Level::Deep) {
         for site in sites(hierarchy, &parent).iter().filter(|site| {
-            site.hit.node.template().is_some() && step.may_edit(&hierarchy.model[site.unit.0])
+            site.hit.node.template().is_some() && step.may_edit(&hierarchy.model, site.doc)
         }) {
-            let supplied = views(hierarchy, site.unit).find_map(|view| {
+            let supplied = hierarchy.containing(site.doc).find_map(|view| {
                 let found =
                     hierarchy.matches(view, &relocation.from).into_iter().map(|(key, _)| key);
                 found
@@ -218,12 +222,12 @@ pub fn leftovers(hierarchy: &Hierarchy, step: &Step) -> Vec<Hold> {
                             .to
                             .fill(&captures, key)
                             .is_some_and(|to| !to.starts_with(key));
-                        moves && super::holds_in(hierarchy, step, view, &captures) == Some(true)
+                        moves && step.when.hold_in(hierarchy, view, &captures)
                     })
             });
             holds.extend(supplied.map(|key| {
                 let message = format!("`{key}` comes through this reference; change it in the value that the reference reads");
-                Hold { place: site.place, part: site.unit.1, key, message, blocks: false, certain: true }
+                Hold { place: site.place, key, message, blocks: false, certain: true }
             }));
         }
         parent = parent.parent();

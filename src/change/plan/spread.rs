@@ -4,10 +4,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::relocate::Route;
-use super::{Origin, Planner, Unit};
+use super::{Origin, Planner};
 use crate::base::data::{Name, Scalar, Value};
 use crate::base::key::Key;
-use crate::base::span::{Place, Span};
+use crate::base::span::DocId;
+use crate::base::span::{DocSpan, Span};
 use crate::change::edit::Op;
 use crate::resolve::View;
 use crate::resolve::provenance::{self, Definition};
@@ -19,7 +20,7 @@ use crate::syntax::yaml::search::has_tag;
 type Names = BTreeSet<Name>;
 
 /// The flags that each unit is to have.
-type Flags = BTreeMap<Unit, (Span, Origin, BTreeMap<Name, bool>)>;
+type Flags = BTreeMap<DocId, (Span, Origin, BTreeMap<Name, bool>)>;
 
 /// `None` unless the value is a name or a list of names, written out.
 fn names(step: &Move, node: &Node) -> Option<Names> {
@@ -43,9 +44,9 @@ fn names(step: &Move, node: &Node) -> Option<Names> {
 impl<'m> Planner<'m> {
     pub(super) fn spread(&mut self, route: &mut Route<'m>, flag: Name) {
         let mut known: Names = route.step.values.iter().copied().collect();
-        for &unit in &route.setters {
+        for &doc in &route.setters {
             let Some(entry) =
-                self.model[unit.0].data(unit.1).and_then(|data| data.entry(&route.from))
+                self.model[doc].data.as_ref().and_then(|data| data.entry(&route.from))
             else {
                 continue;
             };
@@ -57,8 +58,7 @@ impl<'m> Planner<'m> {
                         route.from
                     );
                     self.hold(
-                        Place { file: unit.0, span: entry.key_span },
-                        unit.1,
+                        DocSpan { doc: doc, span: entry.key_span },
                         &route.from,
                         true,
                         message,
@@ -68,13 +68,13 @@ impl<'m> Planner<'m> {
         }
         let mut flags = Flags::new();
         for at in self.bottom_up(route.setters.iter().copied()) {
-            self.spread_in(&self.hierarchy.views[at], route, flag, &known, &mut flags);
+            self.spread_in(&self.hierarchy[at], route, flag, &known, &mut flags);
         }
-        for (unit, (span, origin, wanted)) in flags {
-            let data = self.model[unit.0].data(unit.1);
+        for (doc, (span, origin, wanted)) in flags {
+            let data = self.model[doc].data.as_ref();
             let has = |key: &Key| data.is_some_and(|data| data.get(key).is_some());
             // What is switched on comes first, and takes the old key's place if its block is new.
-            let mut in_place = route.moved.contains(&unit) && route.to == route.from.parent();
+            let mut in_place = route.moved.contains(&doc) && route.to == route.from.parent();
             for (name, on) in
                 wanted.iter().filter(|flag| *flag.1).chain(wanted.iter().filter(|flag| !*flag.1))
             {
@@ -87,23 +87,21 @@ impl<'m> Planner<'m> {
                             "`{}` says that `{key}` is {on}, but this file sets it otherwise",
                             route.from
                         );
-                        self.hold(Place { file: unit.0, span }, unit.1, &route.from, true, message);
+                        self.hold(DocSpan { doc: doc, span }, &route.from, true, message);
                     }
                     None if std::mem::take(&mut in_place) && !has(&key.parent()) => {
                         let block = Value::Map(vec![(flag, value)]);
-                        let ops = [
-                            Op::Recast(block.into()),
-                            Op::Move(self.absolute(unit, &key.parent())),
-                        ];
-                        let edits = ops.map(|op| self.edit(unit, &route.from, op));
-                        let change = self
-                            .change(unit, span, &route.from, origin.clone(), || route.summary());
+                        let ops =
+                            [Op::Recast(block.into()), Op::Move(self.absolute(doc, &key.parent()))];
+                        let edits = ops.map(|op| self.edit(doc, &route.from, op));
+                        let change =
+                            self.change(doc, span, &route.from, origin.clone(), || route.summary());
                         change.edits.retain(|edit| !matches!(edit.op, Op::Retire));
                         change.edits.extend(edits);
                     }
                     None => {
-                        let edit = self.edit(unit, &key, Op::Insert(value.into()));
-                        self.change(unit, span, &route.from, origin.clone(), || route.summary())
+                        let edit = self.edit(doc, &key, Op::Insert(value.into()));
+                        self.change(doc, span, &route.from, origin.clone(), || route.summary())
                             .edits
                             .push(edit);
                     }
@@ -131,11 +129,11 @@ impl<'m> Planner<'m> {
             })
             .collect();
         // All flags that are on; the old key's value; and the read-only layer whose value has no flags yet.
-        let (mut on, mut chosen, mut unwritten) = (Names::new(), None::<Names>, None::<Place>);
-        for (position, file) in view.files().enumerate() {
-            let unit = (file, view.part);
+        let (mut on, mut chosen, mut unwritten) = (Names::new(), None::<Names>, None::<DocSpan>);
+        for (position, file) in view.docs().enumerate() {
+            let doc = file;
             let mut own: BTreeMap<Name, bool> =
-                flags.get(&unit).map(|planned| planned.2.clone()).unwrap_or_default();
+                flags.get(&doc).map(|planned| planned.2.clone()).unwrap_or_default();
             let here = || written.iter().filter(|(_, found)| found.layer == position);
             own.extend(here().map(|(name, found)| {
                 (*name, found.entry.value.to_value() != Value::Scalar(Scalar::Bool(false)))
@@ -150,7 +148,7 @@ impl<'m> Planner<'m> {
                 let earlier = chosen.take().unwrap_or_default();
                 let mut values = names(route.step, &found.entry.value).unwrap_or_default();
                 values.extend(earlier.iter().filter(|_| appends));
-                if route.moved.contains(&unit) {
+                if route.moved.contains(&doc) {
                     let others = on
                         .iter()
                         .chain(&earlier)
@@ -159,7 +157,7 @@ impl<'m> Planner<'m> {
                     let shields = values.is_empty()
                         && provenance::direct(self.model, view, &route.to)
                             .iter()
-                            .any(|layer| !self.model[layer.file].is_writable());
+                            .any(|layer| !self.model[layer.doc].is_writable());
                     let others = others.chain(route.step.values.iter().filter(|_| shields));
                     wanted.extend(
                         others.filter(|name| !values.contains(name)).map(|name| (*name, false)),
@@ -192,7 +190,7 @@ impl<'m> Planner<'m> {
             }
             if !wanted.is_empty() && self.may_edit(file) {
                 flags
-                    .entry(unit)
+                    .entry(doc)
                     .or_insert((span, Origin::Rewritten, BTreeMap::new()))
                     .2
                     .extend(&wanted);
@@ -209,10 +207,10 @@ impl<'m> Planner<'m> {
             return;
         };
         if let Some((include, origin)) = self.heir(view, from, &route.from, &route.captures) {
-            route.heirs.insert((include.file, 0));
+            route.heirs.insert(include.doc);
             let wanted = on.union(&chosen).map(|name| (*name, chosen.contains(name)));
             flags
-                .entry((include.file, 0))
+                .entry(include.doc)
                 .or_insert((include.span, origin, BTreeMap::new()))
                 .2
                 .extend(wanted);

@@ -4,9 +4,12 @@ use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 
-use super::{Planner, Site, sites};
+use super::Planner;
+use crate::analysis::index::Site;
+use crate::analysis::index::sites;
 use crate::base::key::{Key, Level, Pattern};
-use crate::base::span::{Place, Span};
+use crate::base::span::DocId;
+use crate::base::span::{DocSpan, Place, Span};
 use crate::model::File;
 
 impl<'m> Planner<'m> {
@@ -14,18 +17,19 @@ impl<'m> Planner<'m> {
     pub(super) fn certain_sites(&mut self, pattern: &Pattern) -> Vec<Site<'m>> {
         let mut sites = sites(self.hierarchy, pattern);
         let mut paths: HashMap<Place, BTreeSet<Key>> = HashMap::default();
-        for Site { unit, hit, place } in
-            sites.iter().filter(|site| self.model[site.unit.0].is_template())
+        for Site { doc, hit, place } in
+            sites.iter().filter(|site| self.model[site.doc].is_template())
         {
             // What lies in an anchor has a second path by right, and an item's index may vary.
             let is_alias = |length: usize| {
-                self.model[unit.0]
-                    .data(unit.1)
+                self.model[*doc]
+                    .data
+                    .as_ref()
                     .and_then(|data| data.get(&hit.key[..length]))
                     .is_some_and(|node| node.alias)
             };
             if !(0..hit.key.len()).any(is_alias) {
-                paths.entry(*place).or_default().insert(Key(hit
+                paths.entry(self.model.place(*place)).or_default().insert(Key(hit
                     .key
                     .iter()
                     .copied()
@@ -34,15 +38,14 @@ impl<'m> Planner<'m> {
             }
         }
         sites.retain(|site| {
-            let doubt = match paths.get(&site.place) {
+            let doubt = match paths.get(&self.model.place(site.place)) {
                 _ if site.hit.uncertain => "a template tag stands in its path",
                 Some(paths) if paths.len() > 1 => "its path depends on the branch of the template",
                 _ => return true,
             };
-            if self.may_edit(site.unit.0) {
+            if self.may_edit(site.doc) {
                 self.hold(
                     site.place,
-                    site.unit.1,
                     &site.hit.key,
                     false,
                     format!("this may be `{pattern}`, but {doubt}"),
@@ -54,14 +57,21 @@ impl<'m> Planner<'m> {
         if let Some(Level::Name(name)) = pattern.levels.last() {
             let (hierarchy, step) = (self.hierarchy, self.step);
             for (file, template) in self.model.iter().filter(|(id, file)| {
-                hierarchy.is_used(*id) && file.is_template() && step.may_edit(file)
+                hierarchy.is_used(*id)
+                    && file.is_template()
+                    && step.may_edit(self.model, DocId::first(*id))
             }) {
                 for span in unplaced(template, name.as_str()) {
                     let message = format!(
                         "this may be `{pattern}`, but its path depends on where the template uses this text"
                     );
-                    self.hold(Place { file, span }, 0, &Key::default(), false, message).certain =
-                        false;
+                    self.hold(
+                        DocSpan { doc: DocId::first(file), span },
+                        &Key::default(),
+                        false,
+                        message,
+                    )
+                    .certain = false;
                 }
             }
         }
@@ -83,8 +93,8 @@ fn unplaced(file: &File, name: &str) -> Vec<Span> {
             found.remove(&at);
         }
     };
-    for part in &file.parsed().parts {
-        part.root.walk(&mut Vec::new(), &mut |_, node| match node.map() {
+    for root in file.roots() {
+        root.walk(&mut Vec::new(), &mut |_, node| match node.map() {
             Some(map) => map.written().iter().for_each(|entry| strike(entry.key_span)),
             None if node.list().is_none() => strike(node.span),
             None => {}

@@ -4,10 +4,13 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::{Change, Origin, Planner, Site, Warning, sites, views};
+use super::{Change, Origin, Planner, Warning};
+use crate::analysis::index::Site;
+use crate::analysis::index::sites;
 use crate::base::data::Value;
 use crate::base::key::{Captures, Key, Pattern};
-use crate::base::span::{Place, Span};
+use crate::base::span::DocId;
+use crate::base::span::{DocSpan, Span};
 use crate::base::wording;
 use crate::change::edit::{Edit, Op, Rewrite};
 use crate::resolve::provenance;
@@ -20,13 +23,13 @@ use crate::syntax::yaml::search::has_tag;
 impl Planner<'_> {
     pub(super) fn remove(&mut self, key: &Pattern) {
         self.plan.linked = true;
-        let mut removed: HashSet<(super::Unit, Key)> = HashSet::default();
+        let mut removed: HashSet<(DocId, Key)> = HashSet::default();
         for site in self.certain_sites(key) {
             let own = &site.hit.key;
             let inside = (1..own.len())
-                .any(|length| removed.contains(&(site.unit, Key(own[..length].to_vec()))));
+                .any(|length| removed.contains(&(site.doc, Key(own[..length].to_vec()))));
             if !own.is_empty() && !inside && self.admits_site(&site) {
-                removed.insert((site.unit, own.clone()));
+                removed.insert((site.doc, own.clone()));
                 self.rewrite(&site, Op::Remove, format!("`{own}` is removed"));
             }
         }
@@ -35,9 +38,9 @@ impl Planner<'_> {
     pub(super) fn set(&mut self, key: &Pattern, value: &Literal, from: Option<&Value>) {
         let mut read_only = Vec::new();
         for site in self.certain_sites(key) {
-            let (old, own, file) =
-                (site.hit.node.to_value(), &site.hit.key, &self.model[site.unit.0]);
-            let templated = file.is_template() && has_tag(site.hit.node.span.of(file.text()));
+            let (old, own, file) = (site.hit.node.to_value(), &site.hit.key, &self.model[site.doc]);
+            let templated =
+                file.is_template() && has_tag(site.hit.node.span.of(self.model.text(site.doc)));
             if old == value.value || !(templated || from.is_none_or(|from| old.resembles(from))) {
                 continue;
             } else if !file.is_writable() {
@@ -47,7 +50,6 @@ impl Planner<'_> {
             } else if templated {
                 self.hold(
                     site.place,
-                    site.unit.1,
                     own,
                     true,
                     format!("the value of `{own}` comes from a template tag"),
@@ -65,10 +67,10 @@ impl Planner<'_> {
     /// A list that is set in two layers of a view is there twice.
     fn warn_of_appending(&mut self) {
         let appends = |change: &&Change| {
-            views(self.hierarchy, (change.place.file, change.part)).any(|view| {
+            self.hierarchy.containing(change.place.doc).any(|view| {
                 let layers = provenance::direct(self.model, view, &change.key);
                 layers.iter().skip(1).any(|layer| {
-                    layer.file == change.place.file && layer.entry.prefix != Prefix::Override
+                    layer.doc == change.place.doc && layer.entry.prefix != Prefix::Override
                 })
             })
         };
@@ -77,7 +79,7 @@ impl Planner<'_> {
             .changes
             .iter()
             .filter(appends)
-            .map(|change| self.model.locate(change.place))
+            .map(|change| self.model.locate_in(change.place))
             .collect();
         if !places.is_empty() {
             let message = format!(
@@ -90,12 +92,11 @@ impl Planner<'_> {
 
     /// Whether a read-only definition has the last word in some view that the step is about.
     fn is_in_force(&self, site: &Site<'_>) -> bool {
-        views(self.hierarchy, site.unit).any(|view| {
+        self.hierarchy.containing(site.doc).any(|view| {
             let last = provenance::definitions(self.model, view, &site.hit.key).pop();
-            view.files().any(|file| self.may_edit(file))
-                && (site.hit.key.enters_list() || last.is_some_and(|last| last.file == site.unit.0))
-                && super::holds_in(self.hierarchy, self.step, view, &site.hit.captures)
-                    == Some(true)
+            view.docs().any(|file| self.may_edit(file))
+                && (site.hit.key.enters_list() || last.is_some_and(|last| last.doc == site.doc))
+                && self.step.when.hold_in(self.hierarchy, view, &site.hit.captures)
         })
     }
 
@@ -114,10 +115,10 @@ impl Planner<'_> {
         };
         let (mut read_only, mut seen) = (Vec::new(), HashSet::default());
         for root in roots.iter().filter(|root| {
-            self.model[root.unit.0].text().contains(&replace.text)
-                || self.model[root.unit.0].text().contains('\\')
+            self.model.text(root.doc).contains(&replace.text)
+                || self.model.text(root.doc).contains('\\')
         }) {
-            let (unit, file) = (root.unit, &self.model[root.unit.0]);
+            let (doc, file) = (root.doc, &self.model[root.doc]);
             let template = file.is_template();
             let (mut strings, mut numbers) = (Vec::new(), Vec::new());
             root.hit.node.walk(&mut root.hit.key.0.clone(), &mut |key, node| {
@@ -136,11 +137,11 @@ impl Planner<'_> {
                 );
             });
             for (key, span, new) in numbers {
-                if seen.insert((unit, key.clone()))
-                    && self.admits(unit, span, &key, &root.hit.captures)
+                if seen.insert((doc, key.clone()))
+                    && self.admits(doc, span, &key, &root.hit.captures)
                 {
-                    let edit = self.edit(unit, &key, Op::Set(new.into()));
-                    self.change(unit, span, &key, Origin::Rewritten, || {
+                    let edit = self.edit(doc, &key, Op::Set(new.into()));
+                    self.change(doc, span, &key, Origin::Rewritten, || {
                         format!("in `{key}`, {}", summary())
                     })
                     .edits
@@ -148,17 +149,16 @@ impl Planner<'_> {
                 }
             }
             for (key, node, new) in
-                strings.into_iter().filter(|(key, ..)| seen.insert((unit, key.clone())))
+                strings.into_iter().filter(|(key, ..)| seen.insert((doc, key.clone())))
             {
-                let place = Place { file: unit.0, span: node.span };
+                let place = DocSpan { doc: doc, span: node.span };
                 if !file.is_writable() && !file.is_derived() {
                     read_only.push(place);
-                } else if !self.admits(unit, node.span, &key, &root.hit.captures) {
+                } else if !self.admits(doc, node.span, &key, &root.hit.captures) {
                     continue;
                 } else if replace.apply(&new, template) != new {
                     self.hold(
                         place,
-                        unit.1,
                         &key,
                         true,
                         format!(
@@ -168,7 +168,7 @@ impl Planner<'_> {
                     );
                 } else {
                     let edit = self.edit(
-                        unit,
+                        doc,
                         &key,
                         if template {
                             Op::RetextRaw(node.span, rewrite(true))
@@ -176,7 +176,7 @@ impl Planner<'_> {
                             Op::Retext(rewrite(false))
                         },
                     );
-                    self.change(unit, node.span, &key, Origin::Rewritten, || {
+                    self.change(doc, node.span, &key, Origin::Rewritten, || {
                         format!("in `{key}`, {}", summary())
                     })
                     .edits
@@ -194,20 +194,21 @@ impl Planner<'_> {
     /// Tags inside values are covered twice; the editor gives the value, which comes first, its turn.
     fn replace_in_tags(&mut self, replace: &Replace, rewrite: &Rewrite, summary: &str) {
         let key = Key::default();
-        for (unit, file) in super::units(self.hierarchy).filter(|(_, file)| file.is_template()) {
+        for (doc, _) in self.hierarchy.documents().filter(|(_, own)| own.is_template()) {
+            let file = &self.model[self.model.file_of(doc)];
             let tags = file.parsed().tags.iter().map(|tag| tag.span);
             let spans: Vec<Span> = tags
                 .filter(|span| replace.apply(span.of(file.text()), true) != span.of(file.text()))
                 .collect();
             if let Some(&first) =
-                spans.first().filter(|first| self.admits(unit, **first, &key, &Captures::default()))
+                spans.first().filter(|first| self.admits(doc, **first, &key, &Captures::default()))
             {
                 let edits = spans.into_iter().map(|span| Edit {
-                    part: unit.1,
+                    part: doc.position(),
                     key: key.clone(),
                     op: Op::RetextRaw(span, rewrite.clone()),
                 });
-                self.change(unit, first, &key, Origin::Rewritten, || {
+                self.change(doc, first, &key, Origin::Rewritten, || {
                     format!("in template tags, {summary}")
                 })
                 .edits

@@ -2,12 +2,12 @@
 
 use foldhash::HashMap;
 
-use super::{Unit, positions};
-use crate::base::data::{Scalar, Value};
-use crate::base::key::{Captures, Pattern};
-use crate::resolve::{Hierarchy, View, ViewKind};
+use crate::analysis::conditions::Truth;
+use crate::base::key::Captures;
+use crate::base::span::DocId;
+use crate::model::DocKind;
+use crate::resolve::{Hierarchy, ViewId};
 use crate::rules::Step;
-use crate::syntax::yaml::search::has_tag;
 
 #[derive(PartialEq, Eq)]
 pub enum When {
@@ -16,75 +16,42 @@ pub enum When {
     Split(String),
 }
 
-/// `None` if the view cannot tell: a class alone lacks the key, or its value is open.
-pub fn holds_in(
-    hierarchy: &Hierarchy,
-    step: &Step,
-    view: &View,
-    captures: &Captures,
-) -> Option<bool> {
-    if step.when.is_empty() {
-        return Some(true);
-    }
-    let template = hierarchy.model[view.root].is_template();
-    let is_open = |value: &Value| {
-        matches!(value, Value::Scalar(Scalar::Open(_)))
-            || (template && value.as_str().is_some_and(has_tag))
-    };
-    for conditions in &step.when {
-        let found = |(key, _): &(Pattern, Value)| hierarchy.matches(view, &key.bind(captures));
-        let found: Vec<_> = conditions.iter().map(found).collect();
-        if found
-            .iter()
-            .flatten()
-            .any(|(_, value)| is_open(value) || value.items().iter().any(is_open))
-        {
-            return None;
-        } else if found.iter().all(|values| !values.is_empty()) {
-            let fits = |value: &Value, wanted: &Value| {
-                value.resembles(wanted) || value.items().iter().any(|item| item.resembles(wanted))
-            };
-            return Some(
-                conditions.iter().zip(&found).all(|((_, wanted), values)| {
-                    values.iter().any(|(_, value)| fits(value, wanted))
-                }),
-            );
-        }
-    }
-    (view.kind != ViewKind::Class).then_some(false)
-}
-
 /// Answers for each view, by the keys that the conditions come to.
 #[derive(Default)]
-pub struct Verdicts(HashMap<String, HashMap<usize, Option<bool>>>);
+pub struct Verdicts(HashMap<String, HashMap<ViewId, Truth>>);
 
 impl Verdicts {
     pub fn of(
         &mut self,
         hierarchy: &Hierarchy,
         step: &Step,
-        unit: Unit,
+        doc: DocId,
         captures: &Captures,
     ) -> When {
         if step.when.is_empty() {
             return When::Yes;
         }
-        let keys: Vec<String> =
-            step.when.iter().flatten().map(|(key, _)| key.bind(captures).to_string()).collect();
+        let keys: Vec<String> = step
+            .when
+            .sets
+            .iter()
+            .flatten()
+            .map(|condition| condition.key.bind(captures).to_string())
+            .collect();
         let known = self.0.entry(keys.join(" ")).or_default();
         let (mut yes, mut no) = (None, None);
-        for at in positions(hierarchy, unit) {
-            let view = &hierarchy.views[at];
-            match known.entry(at).or_insert_with(|| holds_in(hierarchy, step, view, captures)) {
-                Some(true) => yes = yes.or(Some(view)),
-                None if view.kind == ViewKind::Class => {}
-                None => {
+        for at in hierarchy.view_ids(doc).iter().copied() {
+            let view = &hierarchy[at];
+            match known.entry(at).or_insert_with(|| step.when.evaluate(hierarchy, view, captures)) {
+                Truth::True => yes = yes.or(Some(view)),
+                Truth::Unknown if view.kind == DocKind::Class => {}
+                Truth::Unknown => {
                     return When::Split(format!(
                         "the value that `when` asks about is not known for {}",
                         view.describe(&hierarchy.model)
                     ));
                 }
-                Some(false) => no = no.or(Some(view)),
+                Truth::False => no = no.or(Some(view)),
             }
         }
         match (yes, no) {

@@ -6,7 +6,7 @@ use super::{Failure, Mismatch, Subject};
 use crate::base::data::{Name, Scalar, Value};
 use crate::base::key::{Key, Level, Pattern, Segment};
 use crate::base::span::FileId;
-use crate::model::{File, Part, SECTIONS, absolute_name};
+use crate::model::{Document, File, SECTIONS, absolute_name};
 use crate::rules::Action;
 use crate::syntax::document::Role;
 use crate::syntax::yaml::search::has_tag;
@@ -19,11 +19,9 @@ pub fn check(subject: &Subject<'_>, id: FileId, in_lists: bool) -> Result<(), Fa
         message: format!("in {}, {message}", subject.before.model.shown(id)),
     };
     let action = subject.step.map(|step| &step.action);
-    let (old_parts, new_parts) = (&old.parsed().parts, &new.parsed().parts);
+    let (old_parts, new_parts) = (old.documents(), new.documents());
     // A file whose last key goes is left with no document at all.
-    if new.parsed().broken
-        || (old_parts.len() != new_parts.len() && old_parts.len() + new_parts.len() > 1)
-    {
+    if new.is_broken() || old_parts.len() != new_parts.len() {
         return Err(fail("the edited text would not parse as before".to_owned()));
     }
     let renames =
@@ -46,8 +44,8 @@ pub fn check(subject: &Subject<'_>, id: FileId, in_lists: bool) -> Result<(), Fa
     }
     let duplicates = |file: &File| {
         let mut maps = 0;
-        file.parsed().parts.iter().for_each(|part| {
-            part.root.each_written(&mut |node| {
+        file.roots().for_each(|root| {
+            root.each_written(&mut |node| {
                 maps += usize::from(node.map().is_some_and(|map| map.is_irregular()))
             })
         });
@@ -82,9 +80,9 @@ pub fn check(subject: &Subject<'_>, id: FileId, in_lists: bool) -> Result<(), Fa
 }
 
 /// What reclass reads of a class, or all of a document.
-fn data(file: &File, part: Option<&Part>) -> Value {
-    match part.map(|part| part.root.to_value()) {
-        Some(Value::Map(mut entries)) if !file.is_document() => {
+fn data(file: &File, part: Option<&Document>) -> Value {
+    match part.and_then(|part| part.root.as_ref()).map(|root| root.to_value()) {
+        Some(Value::Map(mut entries)) if !file.is_standalone() => {
             entries
                 .retain(|(key, value)| SECTIONS.contains(&key.as_str()) && *value != Value::NULL);
             Value::Map(entries)
@@ -99,7 +97,7 @@ fn as_written(file: &File, data: &Value, key: &Key) -> Key {
     let mut written = Key::default();
     for &step in key.iter() {
         let named = |(own, _): &&(Name, Value)| {
-            !file.is_document() && Segment::Name(file.syntax().split_key(*own).0) == step
+            !file.is_standalone() && Segment::Name(file.syntax().split_key(*own).0) == step
         };
         let parent = data.get(&written);
         let own = parent
@@ -128,7 +126,7 @@ fn fits(pattern: &Pattern, file: &File, data: &Value, base: &Key, key: &Key) -> 
 fn apply(
     action: &Action,
     file: &File,
-    part: &Part,
+    part: &Document,
     key: &Key,
     data: &mut Value,
 ) -> Result<Option<Key>, String> {
@@ -179,7 +177,7 @@ fn apply(
         Action::ReplaceInclude(_) | Action::AddInclude { .. } | Action::RemoveInclude(_) => {
             let at = as_written(file, data, key);
             let within =
-                if key.len() == 1 && !file.is_document() { file.name } else { Name::new("") };
+                if key.len() == 1 && !file.is_standalone() { file.name } else { Name::new("") };
             let Some(Value::List(items)) = data.get_mut(&at) else { return foreign() };
             edit_includes(action, items, within);
             return Ok(Some(at.join(&[Segment::Index(0)])));
@@ -194,7 +192,7 @@ fn unprefixed(file: &File, key: &[Segment]) -> Key {
         .iter()
         .map(|step| {
             step.as_name()
-                .filter(|_| !file.is_document())
+                .filter(|_| !file.is_standalone())
                 .map_or(*step, |name| Segment::Name(file.syntax().split_key(name).0))
         })
         .collect())

@@ -6,19 +6,18 @@ mod moves;
 #[cfg(test)]
 mod tests;
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
+use crate::analysis::effects;
 use crate::analysis::secret;
-use crate::base::data::{Difference, Name, Scalar, Value, differences, first_difference};
+use crate::base::data::{Difference, Name, Scalar, Value, first_difference};
 use crate::base::fault::{Cause, Fault};
 use crate::base::key::Key;
-use crate::base::limits;
-use crate::base::span::FileId;
+use crate::base::span::{DocId, FileId};
+use crate::model::DocKind;
 use crate::model::salt::storage;
-use crate::resolve::{Hierarchy, Resolved, View, ViewKind};
+use crate::resolve::{Hierarchy, Resolved, View, ViewId};
 use crate::rules::{Action, Step};
 
 pub struct Subject<'a> {
@@ -29,7 +28,7 @@ pub struct Subject<'a> {
     /// For each edited file: the keys that the step is applied to, each with its part.
     pub claims: HashMap<FileId, Vec<(usize, Key)>>,
     /// Writable definitions that the step's `when` leaves alone.
-    pub left: &'a HashSet<(FileId, Key)>,
+    pub left: &'a HashSet<(DocId, Key)>,
 }
 
 #[derive(Default)]
@@ -48,7 +47,7 @@ pub struct Failure {
 
 pub struct Proven {
     /// The position among the views before the edit.
-    pub view: usize,
+    pub view: ViewId,
     /// What it gets differently. Empty for a class that is part of a larger view.
     pub effects: Vec<Difference>,
     pub failed_before: bool,
@@ -108,7 +107,10 @@ pub fn prove(subject: &Subject<'_>) -> Proof {
             Err(failure) => proof.failures.push(failure),
         }
     }
-    for view in after.nodes().filter(|view| before.counterpart(view, view.name).is_none()) {
+    for view in after
+        .nodes()
+        .filter(|view| view.root.file().is_none() && before.counterpart(view).is_none())
+    {
         if let Some(fault) = after.fault(view) {
             let message =
                 format!("the new {} would fail: {}", view.describe(&after.model), fault.message());
@@ -120,23 +122,22 @@ pub fn prove(subject: &Subject<'_>) -> Proof {
 
 /// The views that have one of the files, and the nodes that they may reach in other ways: by
 /// describing them, or through exports.
-pub fn affected(before: &Hierarchy, after: &Hierarchy, files: &[FileId]) -> Vec<usize> {
-    let mut views = before.touched_by(files.iter().copied());
-    let has_exports =
-        |file: FileId| before.model[file].part(0).is_some_and(|part| part.exports.is_some());
-    let exported = views.iter().any(|&at| before.views[at].files().any(has_exports));
+pub fn affected(before: &Hierarchy, after: &Hierarchy, files: &[FileId]) -> Vec<ViewId> {
+    let mut views = before.touched_by(files.iter().flat_map(|file| before.model.documents(*file)));
+    let has_exports = |doc: DocId| before.model[doc].exports.is_some();
+    let exported = views.iter().any(|&at| before[at].docs().any(has_exports));
     let body = |hierarchy: &Hierarchy, view: &View| {
-        hierarchy.model[view.root].part(0).map(|part| part.root.to_value())
+        hierarchy.model[view.root].root.as_ref().map(|root| root.to_value())
     };
     let redescribed = |view: &View| {
-        view.kind == ViewKind::Derived
-            && after.counterpart(view, view.name).map(|other| body(after, other))
-                != Some(body(before, view))
+        view.kind == DocKind::Derived
+            && after.counterpart(view).map(|other| body(after, other)) != Some(body(before, view))
     };
     views.extend(
-        (0..before.views.len()).filter(|&at| {
-            (exported && before.views[at].is_node()) || redescribed(&before.views[at])
-        }),
+        before
+            .iter()
+            .map(|(id, _)| id)
+            .filter(|&at| (exported && before[at].is_node()) || redescribed(&before[at])),
     );
     views.sort_unstable();
     views.dedup();
@@ -154,30 +155,32 @@ struct Pair<'a> {
 }
 
 impl Subject<'_> {
-    fn check_view(&self, at: usize) -> Result<Proven, Failure> {
-        let (before, view) = (self.before, &self.before.views[at]);
-        let files: Vec<FileId> =
-            view.files().filter(|file| self.claims.contains_key(file)).collect();
+    fn check_view(&self, at: ViewId) -> Result<Proven, Failure> {
+        let (before, view) = (self.before, &self.before[at]);
+        let files: Vec<FileId> = view
+            .docs()
+            .filter_map(DocId::file)
+            .filter(|file| self.claims.contains_key(file))
+            .collect();
         let fail = |mismatch: Mismatch| Failure {
             files: files.clone(),
             key: mismatch.key,
             message: format!("in {}, {}", view.describe(&before.model), mismatch.message),
         };
-        if let Some(broken) = view.files().find(|&file| before.model[file].parsed().broken) {
+        if let Some(broken) = view.docs().find(|&file| before.model[file].broken) {
             return Err(fail(Mismatch::of(format!(
                 "nothing can be proven while {} does not parse",
-                before.model.shown(broken)
+                before.model.shown(before.model.file_of(broken))
             ))));
         }
         let old = before.resolve(view);
         let failed_before =
             view.is_node() && old.faults.iter().any(|fault| before.is_certain(view, fault));
-        let name =
-            if view.kind == ViewKind::Class { self.after.model[view.root].name } else { view.name };
-        let Some(new_view) = self.after.counterpart(view, name) else {
+
+        let Some(new_view) = self.after.counterpart(view) else {
             return match view.kind {
                 // The master's own view shows whether the step meant that.
-                ViewKind::Derived => Ok(Proven {
+                DocKind::Derived => Ok(Proven {
                     view: at,
                     effects: Vec::new(),
                     failed_before,
@@ -188,9 +191,11 @@ impl Subject<'_> {
         };
         let new = self.after.resolve(new_view);
         let stands_alone = view.is_node() || before.is_top(view);
-        let mut effects = effects((before, view, &old), (self.after, new_view, &new));
-        let claimed =
-            files.iter().flat_map(|file| &self.claims[file]).filter(|(part, _)| *part == view.part);
+        let mut effects = effects::between((before, view, &old), (self.after, new_view, &new));
+        let claimed = files
+            .iter()
+            .flat_map(|file| &self.claims[file])
+            .filter(|(part, _)| *part == view.root.position());
         let mut keys: Vec<&Key> = claimed.map(|(_, key)| key).collect();
         keys.sort_by(|a, b| b.cmp(a));
         keys.dedup();
@@ -199,41 +204,6 @@ impl Subject<'_> {
             .map_err(fail)?;
         effects.retain(|_| stands_alone);
         Ok(Proven { view: at, effects, failed_before, fallbacks })
-    }
-}
-
-/// What a view gets differently. Keys that start with `@` stand for its other sections.
-pub fn effects(
-    old: (&Hierarchy, &View, &Resolved),
-    new: (&Hierarchy, &View, &Resolved),
-) -> Vec<Difference> {
-    let rest = |(hierarchy, view, resolved): (&Hierarchy, &View, &Resolved)| {
-        let applications = view
-            .applications(&hierarchy.model)
-            .iter()
-            .map(|name| Value::text(name.as_str()))
-            .collect();
-        Value::map([
-            ("@applications", Value::List(applications)),
-            ("@environment", view.environment(&hierarchy.model)),
-            ("@exports", resolved.exports.clone()),
-        ])
-    };
-    let mut found = differences(&old.2.parameters, &new.2.parameters);
-    found.extend(differences(&rest(old), &rest(new)));
-    found.iter_mut().flat_map(|own| own.before.iter_mut().chain(&mut own.after)).for_each(abridge);
-    found
-}
-
-/// References can blow a few lines up to megabytes, for each node anew.
-fn abridge(value: &mut Value) {
-    let (mut bytes, mut digest) = (0, DefaultHasher::new());
-    value.each_scalar(&mut Key::default(), &mut |_, scalar| {
-        bytes += 32 + scalar.as_str().map_or(0, str::len)
-    });
-    if bytes > limits::SHOWN_BYTES {
-        value.python().hash(&mut digest);
-        *value = Value::text(&format!("<too large to show; digest {:016x}>", digest.finish()));
     }
 }
 
@@ -292,7 +262,7 @@ impl Pair<'_> {
             return Err(Mismatch::of(format!("the export {message}")));
         }
         let classes =
-            |view: &View| view.files().filter(|file| *file != view.root).collect::<Vec<_>>();
+            |view: &View| view.docs().filter(|file| *file != view.root).collect::<Vec<_>>();
         let same = classes(self.old_view) == classes(self.new_view)
             && self.old_view.applications(before) == self.new_view.applications(after)
             && self.old_view.environment(before) == self.new_view.environment(after);
@@ -341,7 +311,7 @@ impl Pair<'_> {
             .iter()
             .find(|key| strict && (key.overlaps(&about) || renamed(key).overlaps(&about)));
         // Lines are of no use here: they would be those of the edited text.
-        let file = after.model.shown(gained.place.file);
+        let file = after.model.shown(after.model.file_of(gained.place.doc));
         let place =
             if gained.key.is_empty() { file } else { format!("`{}` in {file}", gained.key) };
         Err(Mismatch {

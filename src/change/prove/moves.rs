@@ -160,19 +160,20 @@ impl Pair<'_> {
         let mut layers = provenance::definitions(model, self.new_view, key);
         layers.retain(|layer| layer.live);
         let editable = |layer: &&Definition<'_>| {
-            subject.step.is_some_and(|step| step.may_edit(&model[layer.file]))
-                && !subject.left.contains(&(layer.file, key.clone()))
+            subject.step.is_some_and(|step| step.may_edit(model, layer.doc))
+                && !subject.left.contains(&(layer.doc, key.clone()))
         };
         // A reference higher up may or may not hold the key; it is to blame if nothing else does.
         let direct = layers.iter().rfind(|layer| layer.beyond == 0);
         if let Some(layer) =
             layers.iter().filter(editable).find(|layer| layer.beyond == 0 || direct.is_none())
         {
-            return Err(format!("{} would still set `{key}`", model.shown(layer.file)));
+            return Err(format!(
+                "{} would still set `{key}`",
+                model.shown(model.file_of(layer.doc))
+            ));
         }
-        let place = direct
-            .or(layers.last())
-            .map(|layer| model.locate(subject.after.real_place(layer.place(model))));
+        let place = direct.or(layers.last()).map(|layer| model.locate_in(layer.place(model)));
         match (before, place) {
             (Some(before), Some(place)) => Ok((*before != after).then(|| Fallback {
                 key: key.clone(),
@@ -221,7 +222,10 @@ impl Pair<'_> {
             || (step.wrap && moved.items().iter().all(|item| there.items().contains(item)));
         // A file that cannot be edited has both keys for the sake of old and new readers.
         let frozen = old_layer.is_some_and(|layer| {
-            !self.subject.claims.contains_key(&self.old_view.layers[layer].file)
+            !self.old_view.layers[layer]
+                .doc
+                .file()
+                .is_some_and(|file| self.subject.claims.contains_key(&file))
         });
         match old_layer.cmp(&new_layer) {
             std::cmp::Ordering::Greater => Ok(moved),
@@ -315,11 +319,7 @@ impl Pair<'_> {
     /// Whether any file in use gives the old key this value.
     fn is_old_value(&self, step: &Move, key: &Key, name: &str) -> bool {
         let hierarchy = self.subject.before;
-        let written = hierarchy
-            .model
-            .iter()
-            .filter(|(id, _)| hierarchy.is_used(*id))
-            .filter_map(|(_, file)| file.data(0)?.get(key));
+        let written = hierarchy.documents().filter_map(|(_, file)| file.data.as_ref()?.get(key));
         let mut values = written
             .flat_map(|node| node.list().unwrap_or(std::slice::from_ref(node)))
             .map(|node| converted(step, node.to_value()));

@@ -133,7 +133,7 @@ impl Bench<'_> {
         let mut possible = Vec::new();
         for path in row.edit.keys() {
             let file = self.id(path);
-            for part in 0..self.before.model[file].parsed().parts.len().max(1) {
+            for part in 0..self.before.model[file].documents().len() {
                 for key in &self.table.keys {
                     possible.push(PossibleClaim { file, part, key: read_key(key) });
                 }
@@ -149,7 +149,10 @@ impl Bench<'_> {
         let possible = self.possible_claims(row);
         let mut left = HashSet::default();
         for place in row.skipped.iter().chain(&row.exempt) {
-            left.insert((self.id(&place.path), read_key(&place.key)));
+            left.insert((
+                crate::base::span::DocId::first(self.id(&place.path)),
+                read_key(&place.key),
+            ));
         }
         let mut judgement = Judgement::default();
         for subset in 0..1_usize << possible.len() {

@@ -17,13 +17,14 @@ use crate::analysis::secret;
 use crate::base::data::Name;
 use crate::base::fault::Fault;
 use crate::base::key::Key;
-use crate::base::span::{FileId, Place};
+use crate::base::span::{DocId, DocSpan, FileId, Place};
 use crate::base::wording;
 use crate::change::plan::{self, Change, Origin, Plan, Warning};
 use crate::change::prove::{self, Fallback, Proof};
 use crate::files;
-use crate::model::{File, Model};
-use crate::resolve::{Hierarchy, ViewKind};
+use crate::model::DocKind;
+use crate::model::{File, Flaw, Model};
+use crate::resolve::Hierarchy;
 use crate::rules::{Action, Rule, Step};
 
 #[derive(Clone, Copy, Default)]
@@ -54,7 +55,7 @@ pub struct Outcome {
     /// Nodes that the edits reach and that failed before them.
     pub failing: BTreeSet<Name>,
     /// The views that were proven, and the file of each.
-    pub proven: BTreeSet<(ViewKind, Name, FileId)>,
+    pub proven: BTreeSet<(DocKind, Name, FileId)>,
     /// Edited classes that no node includes.
     pub uncovered: BTreeSet<FileId>,
     pub verified: Verified,
@@ -135,14 +136,16 @@ impl<'a> Run<'a> {
         let mut arrivals: HashMap<(FileId, Key), Key> = HashMap::default();
         for step in &rule.steps {
             let mut plan = plan::plan(self.hierarchy(), rule.id, step);
-            for Change { place, part, key, .. } in &plan.changes {
-                if let Some(reason) = barred.get(&(rule.id, place.file, key.clone())) {
+            for Change { place, key, .. } in &plan.changes {
+                if let Some(reason) =
+                    barred.get(&(rule.id, self.hierarchy().model.file_of(place.doc), key.clone()))
+                {
                     let message = format!(
                         "`{key}` is left as it is, because the rule could not be finished: {reason}"
                     );
                     plan.holds.push(plan::Hold {
                         place: *place,
-                        part: *part,
+
                         key: key.clone(),
                         message,
                         blocks: true,
@@ -191,13 +194,13 @@ impl<'a> Run<'a> {
         for change in made.iter().map(|&at| &plan.changes[at]) {
             let origin = match &change.origin {
                 Origin::Inherited { from, chain } => Origin::Inherited {
-                    from: origins.back(*from),
-                    chain: chain.iter().map(|place| origins.back(*place)).collect(),
+                    from: origins.back_in(*from),
+                    chain: chain.iter().map(|place| origins.back_in(*place)).collect(),
                 },
                 other => other.clone(),
             };
             let (place, nodes) =
-                (origins.back(change.place), plan::node_names(hierarchy, [change.place.file]));
+                (origins.back(change.place), hierarchy.node_names([change.place.doc]));
             outcome.uncovered.extend(
                 (nodes.is_empty() && hierarchy.model[place.file].is_class()).then_some(place.file),
             );
@@ -213,19 +216,22 @@ impl<'a> Run<'a> {
         let leftovers = step
             .map(|step| plan::leftovers(after.as_ref().unwrap_or(hierarchy), step))
             .unwrap_or_default();
-        skipped.iter_mut().for_each(|hold| hold.place = origins.back(hold.place));
+        skipped.iter_mut().for_each(|hold| hold.place = origins.back_in(hold.place));
         let mut origins = Origins::new(&self.start.model, after.as_ref().unwrap_or(hierarchy));
-        let leftovers = leftovers
-            .into_iter()
-            .filter(|hold| is_within(self.options.within, &hierarchy.model[hold.place.file]));
+        let leftovers = leftovers.into_iter().filter(|hold| {
+            is_within(
+                self.options.within,
+                &hierarchy.model[hierarchy.model.file_of(hold.place.doc)],
+            )
+        });
         for hold in skipped
             .into_iter()
-            .chain(leftovers.map(|hold| plan::Hold { place: origins.back(hold.place), ..hold }))
+            .chain(leftovers.map(|hold| plan::Hold { place: origins.back_in(hold.place), ..hold }))
         {
-            let nodes = plan::node_names(hierarchy, [hold.place.file]);
+            let nodes = hierarchy.node_names([hold.place.doc]);
             outcome.skipped.push(Skipped {
                 rule,
-                place: hold.place,
+                place: self.start.model.place(hold.place),
                 key: hold.key,
                 message: hold.message,
                 certain: hold.certain,
@@ -245,12 +251,12 @@ impl<'a> Run<'a> {
     fn record(&mut self, proof: Proof) {
         let (hierarchy, outcome) = (self.current.as_ref().unwrap_or(self.start), &mut self.outcome);
         for proven in proof.views {
-            let view = &hierarchy.views[proven.view];
+            let view = &hierarchy[proven.view];
             let name = if view.is_node() { view.name } else { self.start.model[view.root].name };
             outcome.proven.insert((
                 view.kind,
                 name,
-                if view.is_node() { FileId(0) } else { view.root },
+                if view.is_node() { FileId(0) } else { hierarchy.model.file_of(view.root) },
             ));
             outcome.verified.rely_on(&self.start.model, view);
             if proven.failed_before {
@@ -267,13 +273,11 @@ impl<'a> Run<'a> {
         for (id, file) in hierarchy.model.iter().filter(|(id, file)| {
             file.is_writable() && hierarchy.is_used(*id) && is_within(self.options.within, file)
         }) {
-            if let Some((span, cause)) =
-                file.parsed().flaws.first().filter(|_| file.parsed().broken)
-            {
+            if let Some(Flaw { span, cause }) = file.parse_error() {
                 let place = Place { file: id, span: *span };
                 let message = format!(
                     "this file is left alone: {}",
-                    Fault::new(place, cause.clone()).message()
+                    Fault::new(DocSpan::start_of(DocId::first(id)), cause.clone()).message()
                 );
                 self.outcome.skipped.push(Skipped {
                     rule,
@@ -285,16 +289,16 @@ impl<'a> Run<'a> {
                 });
             }
         }
-        for fault in hierarchy
-            .model
-            .faults()
-            .iter()
-            .filter(|fault| is_within(self.options.within, &hierarchy.model[fault.place.file]))
-        {
+        for fault in hierarchy.model.faults().iter().filter(|fault| {
+            is_within(
+                self.options.within,
+                &hierarchy.model[hierarchy.model.file_of(fault.place.doc)],
+            )
+        }) {
             let message = format!("reclass cannot open this model: {}", fault.message());
             self.outcome.skipped.push(Skipped {
                 rule,
-                place: fault.place,
+                place: hierarchy.model.place(fault.place),
                 key: Key::default(),
                 message,
                 certain: false,
@@ -310,21 +314,17 @@ impl<'a> Run<'a> {
             outcome.edits.retain(|edit| changed.binary_search(&edit.place.file).is_ok());
             // Each proof saw one step; what counts for a node is where it ends up.
             if self.steps_with_edits > 1 && self.options.effects {
-                let views = prove::affected(start, end, &changed)
-                    .into_par_iter()
-                    .map(|at| &start.views[at]);
+                let views =
+                    prove::affected(start, end, &changed).into_par_iter().map(|at| &start[at]);
                 let views = views.filter(|view| {
                     effects::is_consumer(start, view) && !outcome.failing.contains(&view.name)
                 });
                 let differences: Vec<_> = views
                     .filter_map(|view| {
-                        let other = end.counterpart(
-                            view,
-                            if view.is_node() { view.name } else { end.model[view.root].name },
-                        )?;
+                        let other = end.counterpart(view)?;
                         Some((
                             effects::label(start, view),
-                            prove::effects(
+                            effects::between(
                                 (start, view, &start.resolve(view)),
                                 (end, other, &end.resolve(other)),
                             ),
@@ -357,7 +357,7 @@ fn fallback_warning(hierarchy: &Hierarchy, proof: &Proof) -> Option<Warning> {
     let (mut places, mut nodes): (BTreeMap<String, BTreeSet<String>>, Vec<Name>) =
         Default::default();
     for proven in proof.views.iter().filter(|proven| !proven.fallbacks.is_empty()) {
-        let view = &hierarchy.views[proven.view];
+        let view = &hierarchy[proven.view];
         nodes.extend(view.is_node().then_some(view.name));
         for Fallback { key, place, before, after } in &proven.fallbacks {
             let name = key.last().map(ToString::to_string).unwrap_or_default();

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::base::span::{FileId, Place, Span};
+use crate::base::span::{DocId, DocSpan, FileId, Place, Span};
 use crate::model::Model;
 use crate::resolve::Hierarchy;
 
@@ -19,8 +19,13 @@ impl<'a> Origins<'a> {
         Origins { start, now, lines: BTreeMap::new() }
     }
 
-    pub fn back(&mut self, place: Place) -> Place {
-        let place = self.now.real_place(place);
+    pub fn back_in(&mut self, at: DocSpan) -> DocSpan {
+        let place = self.back(at);
+        DocSpan { doc: DocId::first(place.file), span: place.span }
+    }
+
+    pub fn back(&mut self, place: DocSpan) -> Place {
+        let place = self.now.model.place(place);
         let (old, new) = (
             &self.start.files[place.file.0 as usize],
             &self.now.model.files[place.file.0 as usize],

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::{Options, Proposal, is_within};
 use crate::base::key::Key;
-use crate::base::span::{FileId, Place};
+use crate::base::span::{DocSpan, FileId};
 use crate::change::edit;
 use crate::change::plan::{self, Change, Group, Hold, Plan};
 use crate::change::prove::{self, Failure, Proof, Subject};
@@ -88,8 +88,11 @@ impl<'a> Settler<'a> {
         group.changes.iter().map(move |&at| &plan.changes[at])
     }
 
-    fn is_inside(&self, place: Place) -> bool {
-        is_within(self.options.within, &self.hierarchy.model[place.file])
+    fn is_inside(&self, place: DocSpan) -> bool {
+        is_within(
+            self.options.within,
+            &self.hierarchy.model[self.hierarchy.model.file_of(place.doc)],
+        )
     }
 
     /// Keeps a group unless something is known to stand in its way.
@@ -97,15 +100,16 @@ impl<'a> Settler<'a> {
         let model = &self.hierarchy.model;
         let outside = self.changes(&group).find(|change| !self.is_inside(change.place));
         let waiting = self.changes(&group).find(|change| {
-            left.get(&change.place.file)
+            left.get(&self.hierarchy.model.file_of(change.place.doc))
                 .is_some_and(|keys| keys.iter().any(|key| key.overlaps(&change.key)))
         });
         if !self.changes(&group).any(|change| self.is_inside(change.place)) {
             // A file under the given paths may get its value from one that is not.
             for change in self.changes(&group) {
                 if self.plan.linked
-                    && plan::views(self.hierarchy, (change.place.file, change.part))
-                        .any(|view| is_within(self.options.within, &model[view.root]))
+                    && self.hierarchy.containing(change.place.doc).any(|view| {
+                        is_within(self.options.within, &model[model.file_of(view.root)])
+                    })
                 {
                     self.skip(
                         change,
@@ -115,16 +119,13 @@ impl<'a> Settler<'a> {
             }
         } else if let Some(hold) = group.blocker.map(|at| &self.plan.holds[at]) {
             self.settled.skipped.extend((!self.is_inside(hold.place)).then(|| hold.clone()));
-            self.skip_group(
-                &group,
-                &format!("it depends on {}", model.locate(self.hierarchy.real_place(hold.place))),
-            );
+            self.skip_group(&group, &format!("it depends on {}", model.locate_in(hold.place)));
         } else if let Some(outside) = outside {
             self.skip_group(
                 &group,
                 &format!(
                     "it needs an edit in {} too, which is outside the given paths",
-                    model.shown(outside.place.file)
+                    model.shown(self.hierarchy.model.file_of(outside.place.doc))
                 ),
             );
         } else if let Some(waiting) = waiting {
@@ -132,7 +133,7 @@ impl<'a> Settler<'a> {
                 &group,
                 &format!(
                     "an earlier step of the rule was skipped in {}",
-                    model.shown(waiting.place.file)
+                    model.shown(self.hierarchy.model.file_of(waiting.place.doc))
                 ),
             );
         } else {
@@ -144,7 +145,7 @@ impl<'a> Settler<'a> {
         let message = format!("not done ({}): {reason}", change.summary);
         self.settled.skipped.push(Hold {
             place: change.place,
-            part: change.part,
+
             key: change.key.clone(),
             message,
             blocks: false,
@@ -168,14 +169,18 @@ impl<'a> Settler<'a> {
                 self.groups.iter().flat_map(|group| group.changes.iter().copied()).collect();
             made.sort_unstable();
             let mut by_file: BTreeMap<FileId, Vec<&Change>> = BTreeMap::new();
-            made.iter()
-                .map(|&at| &self.plan.changes[at])
-                .for_each(|change| by_file.entry(change.place.file).or_default().push(change));
+            made.iter().map(|&at| &self.plan.changes[at]).for_each(|change| {
+                by_file
+                    .entry(self.hierarchy.model.file_of(change.place.doc))
+                    .or_default()
+                    .push(change)
+            });
             let mut failures = match edit_files(&self.hierarchy.model, &by_file) {
                 Err(failures) => failures,
                 Ok(model) => {
                     let after = self.hierarchy.after(model);
-                    let claim = |change: &&Change| (change.part, change.key.clone());
+                    let claim =
+                        |change: &&Change| (change.place.doc.position(), change.key.clone());
                     let claims = by_file
                         .iter()
                         .map(|(file, changes)| (*file, changes.iter().map(claim).collect()))
@@ -211,7 +216,7 @@ impl<'a> Settler<'a> {
         let blame = |group: &Group| {
             self.changes(group).find_map(|change| {
                 by_file
-                    .get(&change.place.file)?
+                    .get(&self.hierarchy.model.file_of(change.place.doc))?
                     .iter()
                     .find(|failure| failure.key.as_ref().is_none_or(|key| *key == change.key))
                     .copied()
@@ -275,10 +280,7 @@ fn check_links(model: &Model, edited: &BTreeMap<FileId, Arc<File>>) -> Vec<Failu
         .filter(|(_, file)| matches!(file.target, Target::Inside(_)))
         .map(|(_, file)| file.real_path())
         .collect();
-    for (id, file) in model
-        .iter()
-        .filter(|(_, file)| !file.is_derived() && (hard || targets.contains(file.real_path())))
-    {
+    for (id, file) in model.iter().filter(|(_, file)| hard || targets.contains(file.real_path())) {
         names.entry(inode(file)).or_default().push(id);
     }
     let check = |(&id, file): (&FileId, &Arc<File>)| {

@@ -30,10 +30,8 @@ impl Verified {
     }
 
     pub(super) fn rely_on(&mut self, start: &Model, view: &View) {
-        for (id, file) in view
-            .files()
-            .filter_map(|id| Some((id, start.files.get(id.0 as usize)?)))
-            .filter(|(_, file)| !file.is_derived())
+        for (id, file) in
+            view.docs().filter_map(|doc| doc.file()).map(|id| (id, &start.files[id.0 as usize]))
         {
             self.premises.entry(id).or_insert_with(|| file.clone());
         }
@@ -43,7 +41,6 @@ impl Verified {
     pub(super) fn finish(&mut self, start: &Model, end: &Model) -> Vec<FileId> {
         for ((before, after), id) in start.files.iter().zip(&end.files).zip((0..).map(FileId)) {
             if !Arc::ptr_eq(before, after)
-                && !before.is_derived()
                 && (before.path != after.path || before.text() != after.text())
             {
                 self.files.push(Rewritten { id, before: before.clone(), after: after.clone() });

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use crate::base::key::{Key, Pattern};
-use crate::model::File;
+use crate::model::Document;
 use crate::syntax::yaml::{Node, search};
 
 fn patterns<const N: usize>(texts: [&str; N]) -> Vec<Pattern> {
@@ -35,14 +35,13 @@ pub struct ClassList<'a> {
     pub stored: bool,
 }
 
-pub fn class_lists(file: &File, part: usize) -> Vec<ClassList<'_>> {
-    let Some(part) = file.part(part).filter(|part| !part.base.is_empty() && !file.is_derived())
-    else {
+pub fn class_lists(part: &Document) -> Vec<ClassList<'_>> {
+    if part.base.is_empty() || part.is_derived() {
         return Vec::new();
-    };
-    let own = part.root.field("classes").map(|entry| ClassList {
+    }
+    let own = part.section("classes").map(|classes| ClassList {
         key: Key::parse("classes"),
-        items: entry.value.items(),
+        items: classes.items(),
         stored: false,
     });
     let hits = part

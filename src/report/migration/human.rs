@@ -131,12 +131,17 @@ fn diff_lines<'a>(page: &mut Page, indent: usize, lines: impl Iterator<Item = &'
 /// One group of edits, for `--interactive`.
 pub fn proposal(proposal: &Proposal<'_>, show_secrets: bool, color: bool) -> String {
     let mut page = Page::new(color);
-    for file in proposal.changes.iter().map(|change| change.place.file).collect::<BTreeSet<_>>() {
+    for file in proposal
+        .changes
+        .iter()
+        .map(|change| proposal.before.file_of(change.place.doc))
+        .collect::<BTreeSet<_>>()
+    {
         page.heading(&proposal.before.shown(file));
         let summaries: BTreeSet<&String> = proposal
             .changes
             .iter()
-            .filter(|change| change.place.file == file)
+            .filter(|change| proposal.before.file_of(change.place.doc) == file)
             .map(|change| &change.summary)
             .collect();
         summaries.iter().for_each(|summary| page.line(2, Tone::Plain, summary));

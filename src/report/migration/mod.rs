@@ -20,8 +20,9 @@ use crate::base::wording::{self, count};
 use crate::change::plan::{Origin, Warning};
 use crate::change::run::{Made, Outcome, Rewritten, Skipped};
 use crate::files;
+use crate::model::DocKind;
 use crate::model::Model;
-use crate::resolve::{Hierarchy, ViewKind, cluster_of};
+use crate::resolve::{Hierarchy, cluster_of};
 
 pub const KINDS: [&str; 3] = ["rewritten", "inherited", "inferred"];
 
@@ -104,13 +105,13 @@ impl Migrated {
         };
         let files = outcome.verified.files().iter().map(changed).collect();
         let mut proven = BTreeMap::new();
-        for (kind, _, file) in &outcome.proven {
+        for (kind, _, _) in &outcome.proven {
             let noun = match kind {
-                ViewKind::Node => "node",
-                ViewKind::Derived => "derived node",
-                ViewKind::Class => "class",
-                ViewKind::Document if model[*file].is_template() => "template",
-                ViewKind::Document => "document",
+                DocKind::Node => "node",
+                DocKind::Derived => "derived node",
+                DocKind::Class => "class",
+                DocKind::Template => "template",
+                DocKind::Plain => "document",
             };
             *proven.entry(noun).or_default() += 1;
         }
@@ -223,11 +224,11 @@ impl Edit {
             Origin::Inferred => (KINDS[2], made.summary.clone(), Vec::new()),
             Origin::Inherited { from, chain } => {
                 let reason =
-                    format!("{}; its value comes from {}", made.summary, model.locate(*from));
+                    format!("{}; its value comes from {}", made.summary, model.locate_in(*from));
                 (
                     KINDS[1],
                     reason,
-                    chain.iter().chain([from]).map(|place| model.locate(*place)).collect(),
+                    chain.iter().chain([from]).map(|place| model.locate_in(*place)).collect(),
                 )
             }
         };

@@ -1,0 +1,120 @@
+//! A document: one tree of YAML or JSON, and the unit that a view takes as a layer.
+//!
+//! A class or a node is one document. A stream has several, a template has one for each choice
+//! of its branches, and a derived node is a document with no file.
+
+use std::sync::Arc;
+
+use foldhash::HashSet;
+
+use super::{Include, Owner};
+use crate::base::data::Name;
+use crate::base::fault::Cause;
+use crate::base::key::Key;
+use crate::base::span::{Place, Span};
+use crate::syntax::yaml::Node;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum DocKind {
+    Node,
+    /// A node that has no file, and that the deployment would make.
+    Derived,
+    Class,
+    /// YAML or JSON around the model, which includes nothing.
+    Plain,
+    /// One choice of a template's branches.
+    Template,
+}
+
+impl DocKind {
+    /// Whether it is a node, with a file or derived.
+    pub fn is_node(self) -> bool {
+        matches!(self, DocKind::Node | DocKind::Derived)
+    }
+}
+
+pub struct Document {
+    pub kind: DocKind,
+    /// The name of a class or a node; otherwise the file's path.
+    pub name: Name,
+    /// `None` if it may be edited.
+    pub owner: Option<Owner>,
+    /// `None` if the file does not parse, or is an empty stream.
+    pub root: Option<Node>,
+    /// Where keys start: at `parameters`, or at the root.
+    pub base: Key,
+    /// The collection at `base`.
+    pub data: Option<Node>,
+    pub exports: Option<Node>,
+    pub includes: Vec<Include>,
+    pub applications: Vec<Name>,
+    /// What keeps reclass from loading it.
+    pub flaws: Vec<Flaw>,
+    /// The file does not parse, so nothing is known of its data.
+    pub broken: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Flaw {
+    pub span: Span,
+    pub cause: Cause,
+}
+
+/// A node that has no file, and where it comes from.
+pub struct DerivedNode {
+    pub document: Document,
+    /// The entry that describes the node.
+    pub origin: Place,
+    /// `_param` names that the deployment fills in.
+    pub supplied: Arc<HashSet<Name>>,
+}
+
+impl Document {
+    /// A document with nothing in it.
+    pub fn empty(kind: DocKind, name: Name, owner: Option<Owner>) -> Document {
+        Document {
+            kind,
+            name,
+            owner,
+            root: None,
+            base: Key::default(),
+            data: None,
+            exports: None,
+            includes: Vec::new(),
+            applications: Vec::new(),
+            flaws: Vec::new(),
+            broken: false,
+        }
+    }
+
+    pub fn is_writable(&self) -> bool {
+        self.owner.is_none()
+    }
+
+    pub fn is_derived(&self) -> bool {
+        self.kind == DocKind::Derived
+    }
+
+    pub fn is_class(&self) -> bool {
+        self.kind == DocKind::Class
+    }
+
+    /// Whether it is outside the hierarchy of classes, and so the only layer of its only view.
+    pub fn is_standalone(&self) -> bool {
+        matches!(self.kind, DocKind::Plain | DocKind::Template)
+    }
+
+    pub fn is_template(&self) -> bool {
+        self.kind == DocKind::Template
+    }
+
+    /// The value of a top-level key, such as `classes`.
+    pub fn section(&self, name: &str) -> Option<&Node> {
+        Some(&self.root.as_ref()?.field(name)?.value)
+    }
+
+    /// `parameters` and `exports`, in which reclass expands references.
+    pub fn resolved_sections(&self) -> impl Iterator<Item = &Node> {
+        self.data.iter().chain(&self.exports)
+    }
+}
