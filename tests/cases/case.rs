@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use yaml_serde::Value;
+use serde_yaml::Value;
 
 use crate::{Result, yaml};
 
@@ -47,7 +47,7 @@ pub struct Case {
 #[serde(untagged, expecting = "an argument must be text or a number")]
 pub enum Argument {
     Text(String),
-    Number(yaml_serde::Number),
+    Number(serde_yaml::Number),
 }
 
 impl Argument {
@@ -106,7 +106,7 @@ pub fn parse(text: &str) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
     for entry in entries {
         let name = entry["name"].as_str().unwrap_or("(no name)").to_owned();
-        let case = yaml_serde::from_value(entry).map_err(|error| format!("`{name}`: {error}"))?;
+        let case = serde_yaml::from_value(entry).map_err(|error| format!("`{name}`: {error}"))?;
         cases.push(case);
     }
     Ok(cases)

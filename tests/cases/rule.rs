@@ -2,7 +2,7 @@
 //!
 //! The layout is fixed, because cases name its lines: the first step is on line 4.
 
-use yaml_serde::{Number, Value};
+use serde_yaml::{Number, Value};
 
 use crate::yaml::plain_value;
 
@@ -56,7 +56,7 @@ fn one_line(value: &Value) -> String {
         Value::String(text) if text == "<<" || text == "=" => format!("'{text}'"),
         Value::Number(number) => number_text(number),
         Value::Tagged(timestamp) => timestamp.value.as_str().unwrap().to_owned(),
-        _ => yaml_serde::to_string(value).unwrap().trim_end().to_owned(),
+        _ => serde_yaml::to_string(value).unwrap().trim_end().to_owned(),
     }
 }
 

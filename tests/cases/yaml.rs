@@ -10,8 +10,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use yaml_serde::value::{Tag, TaggedValue};
-use yaml_serde::{Mapping, Value};
+use serde_yaml::value::{Tag, TaggedValue};
+use serde_yaml::{Mapping, Value};
 
 static INTEGER: LazyLock<Regex> = LazyLock::new(|| {
     whole(r"[-+]?(0b[01_]+ | 0x[0-9a-fA-F_]+ | 0[0-7_]* | [1-9][0-9_]*(:[0-5]?[0-9])*)")
@@ -35,9 +35,9 @@ fn whole(pattern: &str) -> Regex {
 }
 
 pub fn parse(source: &str) -> crate::Result<Value> {
-    let shape: Value = yaml_serde::from_str(source)?;
+    let shape: Value = serde_yaml::from_str(source)?;
     let reader = Reader { source, shape: &shape };
-    Ok(reader.deserialize(yaml_serde::Deserializer::from_str(source))?)
+    Ok(reader.deserialize(serde_yaml::Deserializer::from_str(source))?)
 }
 
 /// Returns what a scalar without quotes means. A timestamp becomes tagged text.

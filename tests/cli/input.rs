@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::support::{Sandbox, items};
 
 fn in_flow_style(text: &str) -> String {
-    yaml_serde::from_str::<Value>(text).unwrap().to_string()
+    serde_yaml::from_str::<Value>(text).unwrap().to_string()
 }
 
 fn with_double_indent(text: &str) -> String {

@@ -92,7 +92,7 @@ fn parameters_of_node(sandbox: &Sandbox) -> Value {
 fn check_data(text: &str, expected: &Value, context: &str) {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     let parsed: Value =
-        yaml_serde::from_str(text).unwrap_or_else(|error| panic!("{error}\n{context}"));
+        serde_yaml::from_str(text).unwrap_or_else(|error| panic!("{error}\n{context}"));
     assert_eq!(parsed.get("parameters").unwrap_or(&json!({})), expected, "{context}");
 }
 

@@ -246,7 +246,7 @@ fn edited(old: &File, new: &NewFile) -> File {
 
 fn check_tables(file: &str) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata/proofs").join(file);
-    let tables: Vec<Table> = yaml_serde::from_str(&fs::read_to_string(path).unwrap()).unwrap();
+    let tables: Vec<Table> = serde_yaml::from_str(&fs::read_to_string(path).unwrap()).unwrap();
     assert!(tables.iter().any(|table| !table.right.is_empty()), "{file} has no right edit");
     assert!(tables.iter().any(|table| !table.wrong.is_empty()), "{file} has no wrong edit");
     let mut problems = Vec::new();

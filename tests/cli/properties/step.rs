@@ -56,7 +56,7 @@ impl Step {
             Verb::Add => json!({"add": to, "value": self.value, "paths": "classes/c0.yml"}),
             Verb::Replace => json!({"replace": OLD_TEXT, "with": NEW_TEXT, "in": from}),
         };
-        let steps = yaml_serde::to_string(&json!([step])).unwrap();
+        let steps = serde_yaml::to_string(&json!([step])).unwrap();
         // `yaml_serde` writes YAML 1.2, in which `yes` is text without quotes too.
         format!("id: own\nsteps:\n{steps}").replace(": yes", ": 'yes'")
     }

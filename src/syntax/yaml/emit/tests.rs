@@ -35,7 +35,7 @@ fn write(form: Form, source: &str) -> String {
     };
     if let Form::Json = form {
         let json: serde_json::Value = serde_json::from_str(&text).unwrap();
-        assert_eq!(json, yaml_serde::from_str::<serde_json::Value>(source).unwrap());
+        assert_eq!(json, serde_yaml::from_str::<serde_json::Value>(source).unwrap());
         return text;
     }
     assert_eq!(read(&text).to_value(), *value, "{form:?}: {text:?}");
