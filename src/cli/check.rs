@@ -127,7 +127,7 @@ fn check_model(
         if outcome.verified.files().is_empty() {
             break;
         }
-        lock.commit(&outcome.verified)?;
+        outcome.verified.write(lock)?;
         let before = findings.diagnostics.len();
         (old, hierarchy, findings) = look(workspace.load(target, project.clone())?);
         fixed += before.saturating_sub(findings.diagnostics.len());

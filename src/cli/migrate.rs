@@ -15,6 +15,7 @@ use crate::config::Project;
 use crate::lint::diagnostic::Severity;
 use crate::report::migration::{self as report, Migrated};
 use crate::resolve::{Hierarchy, Scope};
+use crate::rules::MoveClass;
 use crate::rules::{self, Action, ClassPattern, Move, Renaming, Rule};
 
 pub fn migrate(global: &Global, args: &Migrate) -> Result<Exit> {
@@ -29,7 +30,7 @@ pub fn mv(global: &Global, args: &Mv) -> Result<Exit> {
     let action = || match args.class {
         true => {
             Renaming::new(ClassPattern::parse(&args.old)?, ClassPattern::parse(&args.new)?, true)
-                .map(Action::MoveClass)
+                .map(|renaming| Action::MoveClass(MoveClass { renaming }))
         }
         false => {
             let from = Pattern::parse(&args.old)?;
@@ -160,7 +161,7 @@ impl<'a> Job<'a> {
                     effects: true,
                 },
             );
-            lock.as_ref().map(|lock| lock.commit(&outcome.verified)).transpose()?;
+            lock.as_ref().map(|lock| outcome.verified.write(lock)).transpose()?;
             let written = lock.is_some() && !outcome.verified.files().is_empty();
             let migrated = Migrated {
                 written,
@@ -229,7 +230,7 @@ fn check_subject(hierarchy: &Hierarchy, rule: &Rule) -> Result<()> {
                 wording::closest(&old, siblings.iter().map(String::as_str)).map(str::to_owned),
             )
         }
-        Some(Action::MoveClass(Renaming { from, to, .. })) => {
+        Some(Action::MoveClass(MoveClass { renaming: Renaming { from, to, .. } })) => {
             if model
                 .class_names()
                 .any(|class| [from, to].iter().any(|own| own.matches(class) || own.name == class))

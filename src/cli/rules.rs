@@ -147,7 +147,7 @@ fn run_test(rule: &Rule, test: &RuleTest) -> Result<Vec<String>> {
     complaints.extend((outcome.skipped.len() != test.skipped).then(|| {
         format!("expected {} skipped, but {} are{lines}", test.skipped, outcome.skipped.len())
     }));
-    Lock::take(root, |_| {})?.commit(&outcome.verified)?;
+    outcome.verified.write(&Lock::take(root, |_| {})?)?;
 
     let mut expected: BTreeMap<&str, Option<&str>> =
         test.before.iter().map(|(path, text)| (&**path, Some(&**text))).collect();

@@ -8,7 +8,7 @@ pub mod write;
 
 use std::path::{Component, Path, PathBuf};
 
-pub use read::{Content, read, read_settings};
+pub use read::{Content, Inode, read, read_settings};
 
 /// A path as reports and globs use it.
 pub fn slashed(path: &Path) -> String {

@@ -44,15 +44,50 @@ pub struct Step {
 
 pub enum Action {
     Move(Box<Move>),
-    Remove(Pattern),
-    Set { key: Pattern, value: Literal, from: Option<Value> },
-    Add { key: Pattern, value: Literal },
+    Remove(Remove),
+    Set(Set),
+    Add(Add),
     Replace(Replace),
-    ReplaceInclude(Renaming),
-    AddInclude { name: String, anchor: ClassPattern, after: bool },
-    RemoveInclude(ClassPattern),
-    MoveClass(Renaming),
+    ReplaceInclude(ReplaceInclude),
+    AddInclude(AddInclude),
+    RemoveInclude(RemoveInclude),
+    MoveClass(MoveClass),
     Policy(Policy),
+}
+
+pub struct Remove {
+    pub key: Pattern,
+}
+
+pub struct Set {
+    pub key: Pattern,
+    pub value: Literal,
+    /// Only a definition with this value is changed.
+    pub from: Option<Value>,
+}
+
+pub struct Add {
+    pub key: Pattern,
+    pub value: Literal,
+}
+
+pub struct ReplaceInclude {
+    pub renaming: Renaming,
+}
+
+pub struct AddInclude {
+    pub name: String,
+    pub anchor: ClassPattern,
+    /// Whether it goes after the anchor, and not before it.
+    pub after: bool,
+}
+
+pub struct RemoveInclude {
+    pub class: ClassPattern,
+}
+
+pub struct MoveClass {
+    pub renaming: Renaming,
 }
 
 pub struct Move {

@@ -14,6 +14,7 @@ use crate::base::span::Problem;
 use crate::base::wording;
 use crate::config::{Field, Fields, Globs};
 use crate::lint::diagnostic::Severity;
+use crate::rules::{Add, AddInclude, MoveClass, Remove, RemoveInclude, ReplaceInclude, Set};
 use crate::syntax::yaml::emit::Literal;
 
 type Read<T> = Result<T, Problem>;
@@ -112,9 +113,9 @@ fn step(item: Field<'_>) -> Read<Step> {
     let action = action(verb, subject, fields)?;
     let wildcards = match &action {
         Action::Move(step) => step.from.wildcards(),
-        Action::Remove(key)
-        | Action::Set { key, .. }
-        | Action::Add { key, .. }
+        Action::Remove(Remove { key })
+        | Action::Set(Set { key, .. })
+        | Action::Add(Add { key, .. })
         | Action::Policy(Policy { key, .. }) => key.wildcards(),
         Action::Replace(Replace { within: Some(key), .. }) => key.wildcards(),
         _ => 0,
@@ -151,15 +152,15 @@ fn action(verb: &str, subject: Field<'_>, fields: Fields<'_>) -> Read<Action> {
     };
     Ok(match verb {
         "move" => Action::Move(Box::new(relocation(key(subject)?, subject, fields)?)),
-        "remove" => Action::Remove(key(subject)?),
+        "remove" => Action::Remove(Remove { key: key(subject)? }),
         "set" => {
             let from = fields.get("from").map(|from| from.node.to_value());
-            Action::Set { key: key(subject)?, value: literal(fields.need("value")?), from }
+            Action::Set(Set { key: key(subject)?, value: literal(fields.need("value")?), from })
         }
-        "add" => Action::Add {
+        "add" => Action::Add(Add {
             key: named_at_end(key(subject)?, subject)?,
             value: literal(fields.need("value")?),
-        },
+        }),
         "replace" if subject.text()?.is_empty() => {
             return Err(subject.problem("the text to replace is empty"));
         }
@@ -168,18 +169,20 @@ fn action(verb: &str, subject: Field<'_>, fields: Fields<'_>) -> Read<Action> {
             with: fields.need("with")?.text()?.to_owned(),
             within: fields.get("in").map(key).transpose()?,
         }),
-        "replace-include" => Action::ReplaceInclude(renaming("with")?),
-        "move-class" => Action::MoveClass(renaming("to")?),
-        "remove-include" => Action::RemoveInclude(class()?),
+        "replace-include" => Action::ReplaceInclude(ReplaceInclude { renaming: renaming("with")? }),
+        "move-class" => Action::MoveClass(MoveClass { renaming: renaming("to")? }),
+        "remove-include" => Action::RemoveInclude(RemoveInclude { class: class()? }),
         "add-include" => match (fields.get("after"), fields.get("before"), class()?) {
             (.., ClassPattern { prefix: true, .. }) => {
                 return Err(subject.problem("`add-include` takes one class, not a prefix"));
             }
-            (Some(anchor), None, added) | (None, Some(anchor), added) => Action::AddInclude {
-                name: added.name,
-                anchor: anchor.parse(ClassPattern::parse)?,
-                after: anchor.name == "after",
-            },
+            (Some(anchor), None, added) | (None, Some(anchor), added) => {
+                Action::AddInclude(AddInclude {
+                    name: added.name,
+                    anchor: anchor.parse(ClassPattern::parse)?,
+                    after: anchor.name == "after",
+                })
+            }
             _ => return Err(subject.problem("`add-include` needs either `after` or `before`")),
         },
         _ => Action::Policy(policy(verb, key(subject)?, subject, fields)?),

@@ -10,6 +10,7 @@ use crate::change::edit::{Edit, Op};
 use crate::model::salt::storage::{ClassList, class_lists};
 use crate::model::{Document, absolute_name};
 use crate::rules::Action;
+use crate::rules::{AddInclude, RemoveInclude, ReplaceInclude};
 
 /// The class that each item names, or an empty name.
 pub fn listed_names(file: &Document, list: &ClassList<'_>) -> Vec<Name> {
@@ -47,13 +48,15 @@ impl Planner<'_> {
             (0..names.len()).filter(|&at| matches(names[at].as_str())).collect::<Vec<_>>()
         };
         match &self.step.action {
-            Action::RemoveInclude(class) => {
+            Action::RemoveInclude(RemoveInclude { class }) => {
                 let removal = |at: usize| {
                     (at, at, Op::Remove, format!("the include of `{}` is removed", names[at]))
                 };
                 matching(&|name| class.matches(name)).into_iter().map(removal).collect()
             }
-            Action::AddInclude { name, anchor, after } if !names.contains(&Name::new(name)) => {
+            Action::AddInclude(AddInclude { name, anchor, after })
+                if !names.contains(&Name::new(name)) =>
+            {
                 let anchors = matching(&|name| anchor.matches(name));
                 let addition = |&at: &usize| {
                     let summary = format!(
@@ -73,7 +76,7 @@ impl Planner<'_> {
                     .into_iter()
                     .collect()
             }
-            Action::ReplaceInclude(renaming) => {
+            Action::ReplaceInclude(ReplaceInclude { renaming }) => {
                 let renamed: Vec<Option<String>> =
                     names.iter().map(|name| renaming.apply(name.as_str())).collect();
                 let arriving: HashSet<&str> =

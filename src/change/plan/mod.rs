@@ -28,6 +28,7 @@ use crate::change::edit::{Edit, Op};
 use crate::model::Model;
 use crate::resolve::{Hierarchy, View, ViewId};
 use crate::rules::{Action, Step};
+use crate::rules::{Add, AddInclude, MoveClass, Remove, Set};
 
 #[derive(Default)]
 pub struct Plan {
@@ -87,14 +88,14 @@ pub fn plan(hierarchy: &Hierarchy, rule: Name, step: &Step) -> Plan {
     let mut planner = Planner::new(hierarchy, rule, step);
     match &step.action {
         Action::Move(relocation) => planner.relocate(relocation),
-        Action::Remove(key) => planner.remove(key),
-        Action::Set { key, value, from } => planner.set(key, value, from.as_ref()),
-        Action::Add { key, value } => planner.add(key, value),
+        Action::Remove(Remove { key }) => planner.remove(key),
+        Action::Set(Set { key, value, from }) => planner.set(key, value, from.as_ref()),
+        Action::Add(Add { key, value }) => planner.add(key, value),
         Action::Replace(replace) => planner.replace(replace),
-        Action::ReplaceInclude(_) | Action::AddInclude { .. } | Action::RemoveInclude(_) => {
-            planner.edit_includes()
-        }
-        Action::MoveClass(renaming) => planner.move_class(renaming),
+        Action::ReplaceInclude(_)
+        | Action::AddInclude(AddInclude { .. })
+        | Action::RemoveInclude(_) => planner.edit_includes(),
+        Action::MoveClass(MoveClass { renaming }) => planner.move_class(renaming),
         Action::Policy(_) => {}
     }
     planner.plan

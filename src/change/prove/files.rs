@@ -8,6 +8,7 @@ use crate::base::key::{Key, Level, Pattern, Segment};
 use crate::base::span::FileId;
 use crate::model::{Document, File, SECTIONS, absolute_name};
 use crate::rules::Action;
+use crate::rules::{Add, AddInclude, Remove, RemoveInclude, ReplaceInclude, Set};
 use crate::syntax::document::Role;
 use crate::syntax::yaml::search::has_tag;
 
@@ -134,16 +135,18 @@ fn apply(
     let foreign = || Err(format!("`{key}` is not a key of this step"));
     let fits = |pattern| fits(pattern, file, data, &part.base, key);
     match action {
-        Action::Set { key: pattern, value, from } => match data.get(&at) {
+        Action::Set(Set { key: pattern, value, from }) => match data.get(&at) {
             Some(old) if fits(pattern) && from.as_ref().is_none_or(|from| old.resembles(from)) => {
                 data.put(&at, value.value.clone())
             }
             _ => return foreign(),
         },
-        Action::Add { key: pattern, value } if fits(pattern) && data.get(&at).is_none() => {
+        Action::Add(Add { key: pattern, value }) if fits(pattern) && data.get(&at).is_none() => {
             data.put(&at, value.value.clone())
         }
-        Action::Remove(pattern) if fits(pattern) => return Ok(data.take(&at).map(|_| at)),
+        Action::Remove(Remove { key: pattern }) if fits(pattern) => {
+            return Ok(data.take(&at).map(|_| at));
+        }
         Action::Move(step) if fits(&step.from) => {
             let Some(to) =
                 step.from.captures(key).and_then(|captures| step.to.fill(&captures, key))
@@ -174,7 +177,9 @@ fn apply(
                 _ => return foreign(),
             }
         }
-        Action::ReplaceInclude(_) | Action::AddInclude { .. } | Action::RemoveInclude(_) => {
+        Action::ReplaceInclude(_)
+        | Action::AddInclude(AddInclude { .. })
+        | Action::RemoveInclude(_) => {
             let at = as_written(file, data, key);
             let within =
                 if key.len() == 1 && !file.is_standalone() { file.name } else { Name::new("") };
@@ -229,8 +234,10 @@ fn rename_in_keys(data: &mut Value, rename: &dyn Fn(&str) -> String) {
 fn edit_includes(action: &Action, items: &mut Vec<Value>, within: Name) {
     let class = |item: &Value| absolute_name(item.as_str().unwrap_or(""), within).as_str();
     match action {
-        Action::RemoveInclude(removed) => items.retain(|item| !removed.matches(class(item))),
-        Action::AddInclude { name, anchor, after } => {
+        Action::RemoveInclude(RemoveInclude { class: removed }) => {
+            items.retain(|item| !removed.matches(class(item)))
+        }
+        Action::AddInclude(AddInclude { name, anchor, after }) => {
             let is_anchor = |item: &Value| anchor.matches(class(item));
             let at = if *after {
                 items.iter().rposition(is_anchor).map(|at| at + 1)
@@ -239,7 +246,7 @@ fn edit_includes(action: &Action, items: &mut Vec<Value>, within: Name) {
             };
             at.into_iter().for_each(|at| items.insert(at, Value::text(name)));
         }
-        Action::ReplaceInclude(renaming) => {
+        Action::ReplaceInclude(ReplaceInclude { renaming }) => {
             for new in
                 items.iter().filter_map(|item| renaming.apply(class(item))).collect::<Vec<_>>()
             {

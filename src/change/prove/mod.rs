@@ -18,6 +18,7 @@ use crate::base::span::{DocId, FileId};
 use crate::model::DocKind;
 use crate::model::salt::storage;
 use crate::resolve::{Hierarchy, Resolved, View, ViewId};
+use crate::rules::Add;
 use crate::rules::{Action, Step};
 
 pub struct Subject<'a> {
@@ -224,7 +225,7 @@ impl Pair<'_> {
                 for key in self
                     .keys
                     .iter()
-                    .filter(|key| matches!(action, Action::Add { .. }) && !key.enters_list())
+                    .filter(|key| matches!(action, Action::Add(Add { .. })) && !key.enters_list())
                 {
                     if old
                         .parameters

@@ -7,6 +7,7 @@ use crate::base::data::{Name, Scalar, Value};
 use crate::base::key::{Key, Segment};
 use crate::resolve::Resolved;
 use crate::resolve::provenance::{self, Definition};
+use crate::rules::Remove;
 use crate::rules::{Action, Move};
 
 /// What a value becomes.
@@ -39,7 +40,7 @@ impl Pair<'_> {
     ) -> Result<Vec<Fallback>, Mismatch> {
         let (pattern, step) = match self.subject.step.map(|step| &step.action) {
             Some(Action::Move(step)) => (&step.from, Some(&**step)),
-            Some(Action::Remove(pattern)) => (pattern, None),
+            Some(Action::Remove(Remove { key: pattern })) => (pattern, None),
             _ => return Ok(Vec::new()),
         };
         // A copy of a block, made by reference, moves along without an edit of its own.

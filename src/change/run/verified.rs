@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use crate::base::error::Result;
 use crate::base::span::FileId;
+use crate::files::write::{FileWrite, Lock, Premise, Transaction};
 use crate::model::{File, Model};
 use crate::resolve::View;
 
@@ -20,13 +22,29 @@ pub struct Rewritten {
     pub after: Arc<File>,
 }
 
+fn premise(file: &File) -> Premise<'_> {
+    Premise { path: &file.path, text: file.text() }
+}
+
 impl Verified {
     pub fn files(&self) -> &[Rewritten] {
         &self.files
     }
 
-    pub fn premises(&self) -> Vec<&File> {
-        self.premises.values().map(|file| &**file).collect()
+    /// Writes all of the files, or none.
+    pub fn write(&self, lock: &Lock) -> Result<()> {
+        let mut files = Vec::new();
+        for Rewritten { before, after, .. } in &self.files {
+            files.push(FileWrite {
+                before: premise(before),
+                real_path: before.real_path(),
+                inode: before.content().inode,
+                moves_to: (after.path != before.path).then_some(after.path.as_str()),
+                text: after.text(),
+            });
+        }
+        let premises = self.premises.values().map(|file| premise(file)).collect();
+        lock.commit(&Transaction { files, premises })
     }
 
     pub(super) fn rely_on(&mut self, start: &Model, view: &View) {

@@ -15,9 +15,30 @@ use journal::{Entry, Journal};
 use rayon::prelude::*;
 
 use crate::base::error::{Error, Result};
-use crate::change::run::Verified;
-use crate::files;
-use crate::model::File;
+use crate::files::{self, Inode};
+
+/// The files to write together. Only `Verified::write` makes one, so only proven edits reach the disk.
+pub struct Transaction<'a> {
+    pub files: Vec<FileWrite<'a>>,
+    /// Every file that the proof has read. Nothing is written if one has changed since.
+    pub premises: Vec<Premise<'a>>,
+}
+
+pub struct FileWrite<'a> {
+    pub before: Premise<'a>,
+    /// Where the file really is, if it is reached through a link.
+    pub real_path: &'a str,
+    pub inode: Option<Inode>,
+    pub moves_to: Option<&'a str>,
+    pub text: &'a str,
+}
+
+/// A file as it was read.
+#[derive(Clone, Copy)]
+pub struct Premise<'a> {
+    pub path: &'a str,
+    pub text: &'a str,
+}
 
 /// The right to write in a model. The lock is on its folder, so it leaves no file behind.
 pub struct Lock {
@@ -47,19 +68,19 @@ impl Lock {
         Ok(Lock { root: root.to_owned(), _held: held })
     }
 
-    pub fn commit(&self, verified: &Verified) -> Result<()> {
-        let (root, journal) = (&self.root, journal_of(verified));
+    pub fn commit(&self, transaction: &Transaction<'_>) -> Result<()> {
+        let (root, journal) = (&self.root, journal_of(transaction));
         if journal.entries.is_empty() {
             return Ok(());
         }
-        check_unchanged(root, &verified.premises())?;
+        check_unchanged(root, &transaction.premises)?;
         journal.check_paths(root)?;
         let write = || {
             journal.write(root)?;
             journal.stage(root)?;
             check_unchanged(
                 root,
-                &verified.files().iter().map(|file| &*file.before).collect::<Vec<_>>(),
+                &transaction.files.iter().map(|file| file.before).collect::<Vec<_>>(),
             )?;
             journal.install(root)
         };
@@ -73,29 +94,29 @@ impl Lock {
 }
 
 /// One entry for each file, whatever number of names it has.
-fn journal_of(verified: &Verified) -> Journal {
+fn journal_of(transaction: &Transaction<'_>) -> Journal {
     let (mut entries, mut positions): (Vec<Entry>, HashMap<_, usize>) = Default::default();
-    for file in verified.files() {
-        let path = file.before.real_path().to_owned();
-        let at = *positions.entry(file.before.content().inode).or_insert(entries.len());
+    for file in &transaction.files {
+        let path = file.real_path.to_owned();
+        let at = *positions.entry(file.inode).or_insert(entries.len());
         match entries.get_mut(at) {
             Some(entry) if entry.paths.contains(&path) => {}
             Some(entry) => entry.paths.push(path),
             None => entries.push(Entry {
                 paths: vec![path],
-                moves_to: (file.after.path != file.before.path).then(|| file.after.path.clone()),
-                before: file.before.text().to_owned(),
-                after: file.after.text().to_owned(),
+                moves_to: file.moves_to.map(str::to_owned),
+                before: file.before.text.to_owned(),
+                after: file.text.to_owned(),
             }),
         }
     }
     Journal { entries }
 }
 
-fn check_unchanged(root: &Path, files: &[&File]) -> Result<()> {
+fn check_unchanged(root: &Path, files: &[Premise<'_>]) -> Result<()> {
     let changed = files.par_iter().find_first(|file| {
-        let now = files::read(&root.join(&file.path));
-        now.flaw.is_some() || now.text != file.text()
+        let now = files::read(&root.join(file.path));
+        now.flaw.is_some() || now.text != file.text
     });
     changed.map_or(Ok(()), |file| {
         Err(Error::Refused(format!("{} has changed since it was read; run again", file.path)))
