@@ -28,7 +28,7 @@ pub enum Role {
 }
 
 pub struct File {
-    /// From the model's root.
+    /// OLD API: use `path()`.
     pub path: String,
     pub target: Target,
     pub role: Role,
@@ -66,6 +66,16 @@ impl File {
             parsed: OnceLock::new(),
             lines: OnceLock::new(),
         }
+    }
+
+    /// From the model's root.
+    pub fn path(&self) -> &camino::Utf8Path {
+        camino::Utf8Path::new(&self.path)
+    }
+
+    /// This file with another text, for the editor to parse. `Model::apply` changes a model.
+    pub fn trial(&self, text: String) -> File {
+        self.with_text(text)
     }
 
     pub fn content(&self) -> &Content {
@@ -175,10 +185,12 @@ impl File {
         }
     }
 
+    /// OLD API: use `Model::apply`, or `trial`.
     pub fn with_text(&self, text: String) -> File {
         self.moved(self.path.clone(), self.name, text)
     }
 
+    /// OLD API: use `Model::apply`.
     pub fn moved(&self, path: String, name: Name, text: String) -> File {
         File {
             path,

@@ -60,6 +60,7 @@ impl Model {
             ownership,
             loops: listing.loops,
             filled: HashSet::default(),
+            scratch: None,
         };
         let builder = Builder::new(setup, has_classes);
         let mut files =

@@ -1,6 +1,7 @@
 //! A model in memory. Files are read and parsed once, when first needed, and are shared between
 //! the states of a model before and after an edit.
 
+mod apply;
 mod class;
 mod document;
 mod file;
@@ -14,6 +15,7 @@ use std::ops::Index;
 use std::path::PathBuf;
 use std::sync::{Arc, PoisonError, RwLock};
 
+pub use apply::FileChange;
 pub use class::{Include, SECTIONS, absolute_name, may_be};
 pub use document::{DerivedNode, DocKind, Document, Flaw};
 pub use file::{File, Role};
@@ -44,6 +46,7 @@ pub struct Setup {
     pub loops: Vec<String>,
     /// Every folder with a class in it or below it.
     filled: HashSet<String>,
+    scratch: Option<Arc<tempfile::TempDir>>,
 }
 
 #[derive(Clone)]
@@ -104,7 +107,7 @@ impl Model {
         Model { setup, files, derived: Vec::new(), names: Arc::new(names) }
     }
 
-    /// The model with these files replaced.
+    /// OLD API: use `apply`.
     pub fn with(&self, changed: impl IntoIterator<Item = (FileId, Arc<File>)>) -> Model {
         let (mut model, mut renamed) = (self.clone(), false);
         for (id, file) in changed {
@@ -112,6 +115,11 @@ impl Model {
             model.files[id.0 as usize] = file;
         }
         if renamed { Model::new(model.setup, model.files) } else { model }
+    }
+
+    /// How many ids there are, for a table that is indexed by `FileId`.
+    pub fn file_count(&self) -> usize {
+        self.files.len()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (FileId, &File)> {
@@ -199,6 +207,11 @@ impl Model {
 
     pub fn reclass(&self) -> &Reclass {
         &self.setup.reclass
+    }
+
+    /// A node's path from the folder of nodes. `None` for any other file.
+    pub fn path_among_nodes(&self, file: FileId) -> Option<&camino::Utf8Path> {
+        files::below(&self[file].path, &self.reclass().layout.nodes).map(camino::Utf8Path::new)
     }
 
     pub fn class(&self, name: Name) -> Option<DocId> {
@@ -301,7 +314,8 @@ impl Setup {
     }
 
     /// A path from the root, as seen from the working folder.
-    pub fn show(&self, path: &str) -> String {
+    pub fn show(&self, path: impl AsRef<camino::Utf8Path>) -> String {
+        let path = path.as_ref().as_str();
         match self.root == self.here {
             true => path.to_owned(),
             false => files::relative(&files::normal(&self.root.join(path)), &self.here),
