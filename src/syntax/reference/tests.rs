@@ -1,36 +1,62 @@
 //! How strings split into text, references and queries, and how references are renamed.
 
-use super::{Operand, Piece, Query, Syntax};
+use super::{Operand, PathEnd, PathReplacement, Piece, Query, ReferenceKind, Syntax};
 use crate::base::data::Name;
 
 #[derive(Clone, Copy)]
-enum Action {
+enum Reading {
     Parse,
     /// Parses with `<<a.b>>` for a reference and `^` for the escape.
     ParseWithOtherMarks,
     /// Renames `a:b` to `new`.
     Rename,
+    /// Lists the references with their places.
+    Uses,
 }
 
-/// Each row is a string, and what the action makes of it.
-fn check(action: Action, rows: &[(&str, &str)]) {
+/// Each row is a string, and what the reading makes of it.
+fn check(reading: Reading, rows: &[(&str, &str)]) {
     let mut syntax = Syntax::default();
-    if let Action::ParseWithOtherMarks = action {
+    if let Reading::ParseWithOtherMarks = reading {
         syntax.open = "<<".into();
         syntax.close = ">>".into();
         syntax.escape = "^".into();
         syntax.delimiter = ".".into();
     }
     let old = [Name::new("a"), Name::new("b")];
-    let rename = |path: &[Name]| path.starts_with(&old).then(|| (old.len(), "new".to_owned()));
+    let rename = |path: &[Name]| {
+        path.starts_with(&old).then(|| PathReplacement { names: old.len(), text: "new".into() })
+    };
     for (text, expected) in rows {
-        let found = match (action, &syntax.template(text).pieces) {
-            (Action::Rename, _) => syntax.rewrite(text, rename),
+        let found = match (reading, &syntax.template(text).pieces) {
+            (Reading::Rename, _) => syntax.rewrite_paths(text, rename),
+            (Reading::Uses, _) => show_uses(&syntax, text),
             (_, Ok(pieces)) => show_pieces(pieces),
             (_, Err(malformed)) => format!("{malformed:?}"),
         };
         assert_eq!(found, *expected, "{text}");
     }
+}
+
+fn show_uses(syntax: &Syntax, text: &str) -> String {
+    let mut shown = Vec::new();
+    for reference in syntax.references(text) {
+        for name in &reference.names {
+            assert_eq!(name.span.of(text), name.name.as_str(), "{text}");
+        }
+        let kind = match reference.kind {
+            ReferenceKind::Value => "ref",
+            ReferenceKind::QuerySelf => "own",
+        };
+        let end = match &reference.end {
+            PathEnd::Complete => String::new(),
+            PathEnd::Computed { before, after } => format!(" {before}*{after}"),
+            PathEnd::Unclosed => " unclosed".to_owned(),
+        };
+        let path = show_path(&reference.path());
+        shown.push(format!("{kind}({path}{end})@{:?}", reference.span.range()));
+    }
+    shown.join(" ")
 }
 
 fn show_path(path: &[Name]) -> String {
@@ -78,7 +104,7 @@ fn references() {
         ("$a {b}", "'$a {b}'"),
         ("ab\t${c}", "'ab      ' ref(c)"),
     ];
-    check(Action::Parse, &rows);
+    check(Reading::Parse, &rows);
 }
 
 #[test]
@@ -91,13 +117,13 @@ fn escapes() {
         (r"${a\:b}", r"ref(a\:b)"),
         (r"${a\}b}", "nested('a}b')"),
     ];
-    check(Action::Parse, &rows);
+    check(Reading::Parse, &rows);
 }
 
 #[test]
 fn other_marks() {
     let rows = [("<<a.b:c>>", "ref(a/b:c)"), ("^<<a>> ${b}", "'<<a>> ${b}'"), ("<<a>", "Unclosed")];
-    check(Action::ParseWithOtherMarks, &rows);
+    check(Reading::ParseWithOtherMarks, &rows);
 }
 
 #[test]
@@ -111,7 +137,7 @@ fn queries() {
         ("$[ IF -1 == exports:a OR exports:b ==1.5 ]", "names and a == -1 or b == 1.5"),
         ("$[ if exports:a == TRUE and exports:b == 1e3 ]", "names and a == True and b == '1e3'"),
     ];
-    check(Action::Parse, &rows);
+    check(Reading::Parse, &rows);
 }
 
 #[test]
@@ -131,7 +157,7 @@ fn malformed_strings() {
         ("$[ if exports:a == 1 and ]", "BadQuery"),
         ("x $[ exports:a ]", "QueryInText"),
     ];
-    check(Action::Parse, &rows);
+    check(Reading::Parse, &rows);
 }
 
 #[test]
@@ -146,6 +172,26 @@ fn renaming() {
         (r"\${a:b}", r"\${a:b}"),
         (r"\\${a:b}", r"\\${new}"),
         ("${a:b", "${a:b"),
+        ("${a:b:c", "${new:c"),
+        ("${} $[ ${a:b}", "${} $[ ${new}"),
+        ("$[ if exports:x == self:a:b ]", "$[ if exports:x == self:a:b ]"),
     ];
-    check(Action::Rename, &rows);
+    check(Reading::Rename, &rows);
+}
+
+#[test]
+fn places_of_references() {
+    let rows = [
+        ("é\t${a:b}", "ref(a/b)@3..9"),
+        ("${a:x_${b}_y:c}", "ref(a x_*_y)@0..15 ref(b)@6..10"),
+        ("${a:${b}_${c}_}", "ref(a *)@0..15 ref(b)@4..8 ref(c)@9..13"),
+        (r"${a:b\}c:d}", "ref(a b}c*)@0..11"),
+        (r"\${a} \\${b}", "ref(b)@8..12"),
+        ("${a:b ${c}", "ref(a unclosed)@0..10 ref(c)@6..10"),
+        ("'$[ if exports:x ==SELF:a:b ]'", "own(a/b)@19..27"),
+        ("$[ if self:a == exports:x or exports:y != self:b ]", "own(a)@6..12 own(b)@42..48"),
+        (r"\$[ if exports:x == self:a ]", ""),
+        ("$[ self:a ] self:b", ""),
+    ];
+    check(Reading::Uses, &rows);
 }

@@ -1,0 +1,116 @@
+//! The marks of references and key prefixes, and how they divide keys and paths.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use super::scanner::starts_with_mark;
+use crate::base::data::Name;
+
+/// The marks that `reclass-config.yml` can change. None of them is empty.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Syntax {
+    pub open: String,
+    pub close: String,
+    pub query_open: String,
+    pub query_close: String,
+    pub escape: String,
+    pub delimiter: String,
+    pub override_prefix: String,
+    pub constant_prefix: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Prefix {
+    #[default]
+    None,
+    Override,
+    Constant,
+}
+
+/// Nearly every template is one reference of two names. Held inline, it costs one memory access.
+pub type ReferencePath = SmallVec<[Name; 2]>;
+
+impl Default for Syntax {
+    fn default() -> Syntax {
+        Syntax {
+            open: "${".into(),
+            close: "}".into(),
+            query_open: "$[".into(),
+            query_close: "]".into(),
+            escape: "\\".into(),
+            delimiter: ":".into(),
+            override_prefix: "~".into(),
+            constant_prefix: "=".into(),
+        }
+    }
+}
+
+impl Syntax {
+    /// Whether the text holds one of the opening marks.
+    pub fn is_template(&self, text: &str) -> bool {
+        // Looking for one byte rules most strings out, and is quicker than looking for a mark.
+        let first_bytes = [self.open.bytes().next(), self.query_open.bytes().next()];
+        text.bytes().any(|byte| first_bytes.contains(&Some(byte)))
+            && (text.contains(&self.open) || text.contains(&self.query_open))
+    }
+
+    /// A key without its prefix. reclass strips one on loading and one on merging.
+    pub fn split_key(&self, key: Name) -> (Name, Prefix) {
+        let prefix = self.prefix_of(key.as_str());
+        if prefix == Prefix::None {
+            return (key.plain(), prefix);
+        }
+        let mut name = without_first_letter(key.as_str());
+        if self.prefix_of(name) != Prefix::None {
+            name = without_first_letter(name);
+        }
+        (Name::new(name), prefix)
+    }
+
+    fn prefix_of(&self, key: &str) -> Prefix {
+        let Some(first) = key.chars().next() else { return Prefix::None };
+        let mark = &key[..first.len_utf8()];
+        if mark == self.override_prefix {
+            Prefix::Override
+        } else if mark == self.constant_prefix {
+            Prefix::Constant
+        } else {
+            Prefix::None
+        }
+    }
+
+    /// The names of a path. There is at least one, which may be empty.
+    pub fn split_path(&self, path: &str) -> ReferencePath {
+        let mut names = ReferencePath::new();
+        self.each_name(path, |range| names.push(Name::new(&path[range])));
+        names
+    }
+
+    /// Visits the bytes of each name. A backslash keeps the delimiter from splitting, and stays in
+    /// the name.
+    pub(super) fn each_name(&self, path: &str, mut visit: impl FnMut(Range<usize>)) {
+        let bytes = path.as_bytes();
+        let mut start = 0;
+        let mut at = 0;
+        while at < bytes.len() {
+            if starts_with_mark(&bytes[at..], &self.delimiter) && !bytes[..at].ends_with(b"\\") {
+                visit(start..at);
+                start = at + self.delimiter.len();
+            }
+            at = start.max(at + 1);
+        }
+        visit(start..bytes.len());
+    }
+
+    pub fn join_path(&self, path: impl IntoIterator<Item = impl ToString>) -> String {
+        let names: Vec<String> = path.into_iter().map(|name| name.to_string()).collect();
+        names.join(&self.delimiter)
+    }
+}
+
+fn without_first_letter(text: &str) -> &str {
+    let mut letters = text.chars();
+    letters.next();
+    letters.as_str()
+}

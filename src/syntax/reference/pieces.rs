@@ -1,0 +1,154 @@
+//! A string as the resolver evaluates it: text, references and queries, without their places.
+
+use compact_str::CompactString;
+use smallvec::SmallVec;
+
+use super::scanner::{Lexeme, Scanner};
+use super::{Query, ReferencePath, Syntax};
+use crate::base::data::Name;
+use crate::base::limits;
+
+const TAB_WIDTH: usize = 8;
+
+type Pieces = SmallVec<[Piece; 1]>;
+
+/// A string that holds one of the opening marks.
+#[derive(Debug)]
+pub struct Template {
+    pub text: CompactString,
+    pub pieces: Result<Pieces, Malformed>,
+}
+
+#[derive(Debug)]
+pub enum Piece {
+    Text(CompactString),
+    Reference(ReferencePath),
+    /// A reference whose path holds references.
+    Nested(Box<[Piece]>),
+    Query(Box<Query>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Malformed {
+    Unclosed,
+    Empty,
+    TooDeep,
+    BadQuery,
+    QueryInText,
+}
+
+impl Syntax {
+    pub fn template(&self, text: &str) -> Template {
+        let pieces = if text.contains('\t') {
+            parse_pieces(self, &expand_tabs(text))
+        } else {
+            parse_pieces(self, text)
+        };
+        Template { text: text.into(), pieces }
+    }
+}
+
+impl Template {
+    /// Visits the path of each reference that has a fixed one, inner references too.
+    pub fn each_path(&self, visit: &mut impl FnMut(&[Name])) {
+        visit_paths(self.pieces(), visit);
+    }
+
+    /// A malformed string has none.
+    pub fn pieces(&self) -> &[Piece] {
+        self.pieces.as_deref().unwrap_or(&[])
+    }
+
+    /// The text, if all its marks are escaped.
+    pub fn literal(&self) -> Option<&str> {
+        match self.pieces.as_deref() {
+            Ok([Piece::Text(text)]) => Some(text),
+            Ok(_) => None,
+            Err(_) => Some(&self.text),
+        }
+    }
+}
+
+fn visit_paths(pieces: &[Piece], visit: &mut impl FnMut(&[Name])) {
+    for piece in pieces {
+        match piece {
+            Piece::Reference(path) => visit(path),
+            Piece::Nested(inner) => visit_paths(inner, visit),
+            Piece::Query(query) => {
+                for path in query.own_paths() {
+                    visit(path);
+                }
+            }
+            Piece::Text(_) => {}
+        }
+    }
+}
+
+/// reclass's parser library does this to every string it is given.
+fn expand_tabs(text: &str) -> String {
+    let mut expanded = String::new();
+    let mut column = 0;
+    for letter in text.chars() {
+        if letter == '\t' {
+            let width = TAB_WIDTH - column % TAB_WIDTH;
+            expanded.extend(std::iter::repeat_n(' ', width));
+            column += width;
+        } else {
+            expanded.push(letter);
+            column = if matches!(letter, '\n' | '\r') { 0 } else { column + 1 };
+        }
+    }
+    expanded
+}
+
+fn parse_pieces(syntax: &Syntax, text: &str) -> Result<Pieces, Malformed> {
+    let mut scanner = Scanner::new(syntax, text);
+    let mut pieces = Pieces::new();
+    while let Some(lexeme) = scanner.next_outside() {
+        match lexeme {
+            Lexeme::Open => pieces.push(parse_reference(syntax, &mut scanner, 0)?),
+            Lexeme::QueryOpen => {
+                let inner = scanner.take_query().ok_or(Malformed::Unclosed)?;
+                let query = Query::parse(inner, syntax).ok_or(Malformed::BadQuery)?;
+                pieces.push(Piece::Query(Box::new(query)));
+            }
+            Lexeme::Text(text) | Lexeme::Escaped(text) => push_text(&mut pieces, text),
+            Lexeme::Close => push_text(&mut pieces, &syntax.close),
+        }
+    }
+    if pieces.len() > 1 && pieces.iter().any(|piece| matches!(piece, Piece::Query(_))) {
+        return Err(Malformed::QueryInText);
+    }
+    Ok(pieces)
+}
+
+/// Reads from after an opening mark to its closing mark.
+fn parse_reference(
+    syntax: &Syntax,
+    scanner: &mut Scanner<'_>,
+    depth: usize,
+) -> Result<Piece, Malformed> {
+    let mut pieces = Pieces::new();
+    loop {
+        match scanner.next_inside().ok_or(Malformed::Unclosed)? {
+            Lexeme::Close if pieces.is_empty() => return Err(Malformed::Empty),
+            Lexeme::Close => return Ok(Piece::Nested(pieces.into_boxed_slice())),
+            Lexeme::Open if depth >= limits::NESTING => return Err(Malformed::TooDeep),
+            Lexeme::Open => pieces.push(parse_reference(syntax, scanner, depth + 1)?),
+            Lexeme::Text(text) | Lexeme::Escaped(text) => {
+                if pieces.is_empty() && scanner.take_close() {
+                    return Ok(Piece::Reference(syntax.split_path(text)));
+                }
+                push_text(&mut pieces, text);
+            }
+            Lexeme::QueryOpen => push_text(&mut pieces, &syntax.query_open),
+        }
+    }
+}
+
+fn push_text(pieces: &mut Pieces, text: &str) {
+    match pieces.last_mut() {
+        Some(Piece::Text(earlier)) => earlier.push_str(text),
+        _ => pieces.push(Piece::Text(text.into())),
+    }
+}
