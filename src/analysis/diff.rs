@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use crate::analysis::effects::{self, Effects};
 use crate::base::data::{Difference, Name};
 use crate::base::key::Key;
-use crate::base::span::DocId;
-use crate::resolve::{Hierarchy, View};
+use crate::model::Document;
+use crate::resolve::{Hierarchy, ModelChange, Resolved, View};
 
 #[derive(Default)]
 pub struct Comparison {
@@ -22,94 +22,182 @@ pub struct Comparison {
     pub compared: usize,
 }
 
+/// How one view differs between the two states.
+enum ViewDifference {
+    /// With the fault.
+    Broken(String),
+    Mended,
+    Data(Vec<Difference>),
+}
+
+/// The differences of a large model are grouped after this many views, before they pile up.
+const BATCH: usize = 256;
+
 pub fn compare(old: &Hierarchy, new: &Hierarchy) -> Comparison {
-    let (before, after) = (subjects(old), subjects(new));
-    let removed = before.keys().filter(|name| !after.contains_key(name)).copied().collect();
-    let mut comparison = Comparison { removed, ..Comparison::default() };
-    let pairs: Vec<(Name, Option<&View>, &View)> =
-        after.iter().map(|(name, view)| (*name, before.get(name).copied(), *view)).collect();
-    // In batches, so that the differences of a large fleet are grouped before they pile up.
-    for batch in pairs.chunks(256) {
-        let results: Vec<_> =
-            batch.par_iter().map(|(_, was, is)| compare_view(old, *was, new, is)).collect();
-        for ((name, was, _), (failed, fails, differences)) in batch.iter().zip(results) {
-            comparison.compared += usize::from(was.is_some());
-            comparison.added.extend(was.is_none().then_some(*name));
-            match (failed, fails) {
-                (None, Some(fault)) => comparison.broken.push((*name, fault)),
-                (Some(_), None) => comparison.mended.push(*name),
-                _ => comparison.effects.add(*name, differences),
+    let before = subjects(old);
+    let after = subjects(new);
+    let mut comparison = Comparison::default();
+    for name in before.keys() {
+        if !after.contains_key(name) {
+            comparison.removed.push(*name);
+        }
+    }
+
+    let change = ModelChange::new(old, &new.model);
+    let difference_of = |&(name, view): &(Name, &View)| match before.get(&name) {
+        Some(old_view) if !change.may_change_result(old_view, view.root) => None,
+        Some(old_view) => Some(compare_views(old, old_view, new, view)),
+        None => certain_fault(new, view, &new.resolve(view)).map(ViewDifference::Broken),
+    };
+    let views: Vec<(Name, &View)> = after.into_iter().collect();
+    for batch in views.chunks(BATCH) {
+        let differences: Vec<_> = batch.par_iter().map(difference_of).collect();
+        for (&(name, _), difference) in batch.iter().zip(differences) {
+            if before.contains_key(&name) {
+                comparison.compared += 1;
+            } else {
+                comparison.added.push(name);
+            }
+            match difference {
+                Some(ViewDifference::Broken(fault)) => comparison.broken.push((name, fault)),
+                Some(ViewDifference::Mended) => comparison.mended.push(name),
+                Some(ViewDifference::Data(data)) => comparison.effects.add(name, data),
+                None => {}
             }
         }
     }
     comparison
 }
 
-/// The fault before, the fault after, and the differences.
-fn compare_view(
+fn compare_views(
     old: &Hierarchy,
-    was: Option<&View>,
+    old_view: &View,
     new: &Hierarchy,
-    is: &View,
-) -> (Option<String>, Option<String>, Vec<Difference>) {
-    let same_file = |(a, b): (DocId, DocId)| {
-        // A query can bring in a change from files that are not the node's own.
-        std::ptr::eq(&old.model[a], &new.model[b])
-            && !old.model.text(a).contains(&old.model.reclass().syntax.query_open)
-    };
-    let same_shape =
-        |was: &View| (was.layers.len(), was.faults.len()) == (is.layers.len(), is.faults.len());
-    if was.is_some_and(|was| same_shape(was) && was.docs().zip(is.docs()).all(same_file)) {
-        return (None, None, Vec::new());
+    new_view: &View,
+) -> ViewDifference {
+    let before = old.resolve(old_view);
+    let after = new.resolve(new_view);
+    match (certain_fault(old, old_view, &before), certain_fault(new, new_view, &after)) {
+        (None, Some(fault)) => ViewDifference::Broken(fault),
+        (Some(_), None) => ViewDifference::Mended,
+        _ => ViewDifference::Data(effects::between(
+            (old, old_view, &before),
+            (new, new_view, &after),
+        )),
     }
-    let resolve = |hierarchy: &Hierarchy, view: &View| {
-        let resolved = hierarchy.resolve(view);
-        let fault = resolved.faults.iter().find(|fault| hierarchy.is_certain(view, fault));
-        (
-            fault.map(|fault| {
-                format!("{}: {}", hierarchy.model.locate_in(fault.place), fault.message())
-            }),
-            resolved,
-        )
-    };
-    let (fails, after) = resolve(new, is);
-    let Some((was, (failed, before))) = was.map(|was| (was, resolve(old, was))) else {
-        return (None, fails, Vec::new());
-    };
-    (failed, fails, effects::between((old, was, &before), (new, is, &after)))
+}
+
+/// The first one, with its place.
+fn certain_fault(hierarchy: &Hierarchy, view: &View, resolved: &Resolved) -> Option<String> {
+    let fault = resolved.faults.iter().find(|fault| hierarchy.is_certain(view, fault))?;
+    Some(format!("{}: {}", hierarchy.model.locate_in(fault.place), fault.message()))
 }
 
 /// The views to compare, by a name that holds across revisions.
 fn subjects(hierarchy: &Hierarchy) -> BTreeMap<Name, &View> {
     let mut subjects = BTreeMap::new();
     for view in hierarchy.views().iter().filter(|view| effects::is_consumer(hierarchy, view)) {
-        let (file, label) = (&hierarchy.model[view.root], effects::label(hierarchy, view));
-        let text = |key: &str| {
-            file.data
-                .as_ref()?
-                .get(&Key::parse(key))
-                .filter(|node| !node.is_collection())
-                .map(|node| node.to_value().python())
-        };
-        // A document of a stream is known by its schema and name, where it has them.
-        let identity: Vec<String> =
-            ["schema", "kind", "metadata:namespace", "metadata:name", "name"]
-                .into_iter()
-                .filter_map(text)
-                .collect();
-        let named = text("metadata:name").is_some() && !file.is_template();
-        let mut name = match hierarchy.model[hierarchy.model.file_of(view.root)].documents().len() {
-            _ if !file.is_standalone() => label,
-            0 | 1 if !named => label,
-            _ if identity.is_empty() || file.is_template() => {
-                Name::new(&format!("{label} #{}", view.root.position() + 1))
-            }
-            _ => Name::new(&format!("{label} ({})", identity.join(" "))),
-        };
+        let mut name = subject_name(hierarchy, view);
         if subjects.contains_key(&name) {
             name = Name::new(&format!("{name} #{}", view.root.position() + 1));
         }
         subjects.insert(name, view);
     }
     subjects
+}
+
+/// A document of a stream is known by its schema and name, where it has them.
+fn subject_name(hierarchy: &Hierarchy, view: &View) -> Name {
+    let model = &hierarchy.model;
+    let document = &model[view.root];
+    let label = effects::label(hierarchy, view);
+    if !document.is_standalone() {
+        return label;
+    }
+    let has_name = scalar_at(document, "metadata:name").is_some() && !document.is_template();
+    let is_alone = model[model.file_of(view.root)].documents().len() <= 1;
+    if is_alone && !has_name {
+        return label;
+    }
+    let keys = ["schema", "kind", "metadata:namespace", "metadata:name", "name"];
+    let identity: Vec<String> = keys.iter().filter_map(|key| scalar_at(document, key)).collect();
+    if identity.is_empty() || document.is_template() {
+        Name::new(&format!("{label} #{}", view.root.position() + 1))
+    } else {
+        Name::new(&format!("{label} ({})", identity.join(" ")))
+    }
+}
+
+fn scalar_at(document: &Document, key: &str) -> Option<String> {
+    let node = document.data.as_ref()?.get(&Key::parse(key))?;
+    if node.is_collection() {
+        return None;
+    }
+    Some(node.to_value().python())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+    use std::sync::Arc;
+
+    use super::compare;
+    use crate::model::{DocKind, Model};
+    use crate::resolve::samples::{Generator, MODELS, spoil_first_view};
+    use crate::resolve::{Hierarchy, Scope};
+
+    /// What a comparison says of each view that it names.
+    fn spell_comparison(old: &Hierarchy, new: &Hierarchy) -> BTreeSet<String> {
+        let comparison = compare(old, new);
+        let mut said = BTreeSet::new();
+        for (name, fault) in comparison.broken {
+            said.insert(format!("{name} breaks: {fault}"));
+        }
+        for name in comparison.mended {
+            said.insert(format!("{name} is mended"));
+        }
+        for effect in comparison.effects.finish(true) {
+            for name in effect.nodes {
+                said.insert(format!(
+                    "{name} {} {:?} {:?}",
+                    effect.key, effect.before, effect.after
+                ));
+            }
+        }
+        said
+    }
+
+    /// The same model in files of its own, so that a comparison can skip no view.
+    fn unshared(model: &Model) -> Model {
+        let copies =
+            model.iter().map(|(id, file)| (id, Arc::new(file.with_text(file.text().into()))));
+        model.with(copies)
+    }
+
+    #[test]
+    fn a_comparison_skips_no_view_that_differs() {
+        let mut skipped = 0;
+        let mut differing = 0;
+        for seed in 0..MODELS {
+            let mut generator = Generator::new(seed);
+            let sample = generator.sample();
+            let edit = generator.rewrite_or_move(&sample.model);
+            let old = sample.hierarchy();
+            let model = edit.apply(&sample.model);
+            let slow = spell_comparison(&old, &Hierarchy::new(unshared(&model), Scope::All));
+            let mut new = Hierarchy::new(model, Scope::All);
+            assert_eq!(
+                spell_comparison(&old, &new),
+                slow,
+                "seed {seed}{}",
+                sample.show_with(&edit)
+            );
+            differing += slow.len();
+            if slow.is_empty() && new.views()[0].kind == DocKind::Node {
+                spoil_first_view(&mut new);
+                skipped += usize::from(spell_comparison(&old, &new).is_empty());
+            }
+        }
+        assert!(skipped > 0 && differing > 0, "{skipped} skipped, {differing} differing");
+    }
 }

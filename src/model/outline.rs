@@ -1,12 +1,9 @@
 //! A glance at what a file includes, at a fraction of the cost of parsing it. It only ever rules
 //! files out of a run, and stands in for a file that does not parse.
 
-use foldhash::{HashMap, HashSet};
-use rayon::prelude::*;
-
 use super::{Model, absolute_name};
 use crate::base::data::Name;
-use crate::base::span::{BOM, DocId, FileId};
+use crate::base::span::{BOM, DocId};
 
 /// The names under `classes` with their offsets, and whether those are sure to be all.
 pub fn includes(text: &str) -> (Vec<(usize, &str)>, bool) {
@@ -54,61 +51,41 @@ fn scan<'a>(text: &'a str, names: &mut Vec<(usize, &'a str)>) -> Option<()> {
     Some(())
 }
 
-/// The classes that a file may include: by name, or by a name that starts with some text.
-fn targets(model: &Model, doc: DocId) -> Vec<DocId> {
-    if let Some(file) = doc.file().map(|file| &model[file])
-        && let (names, true) = includes(file.text())
+/// The classes that a document may include.
+pub fn possible_includes(model: &Model, doc: DocId) -> Vec<DocId> {
+    let mut classes = Vec::new();
+    if let Some(file) = doc.file()
+        && let (names, true) = includes(model[file].text())
     {
-        return names
-            .into_iter()
-            .filter_map(|(_, name)| model.class(absolute_name(name, file.name)))
-            .collect();
+        let within = model[file].name;
+        let found = names.iter().filter_map(|(_, name)| model.class(absolute_name(name, within)));
+        return found.collect();
     }
-    let syntax = &model.reclass().syntax;
-    let reached = |name: Name| -> Vec<DocId> {
-        let Some((start, rest)) = name.as_str().split_once(&syntax.open) else {
-            return model.class(name).into_iter().collect();
-        };
-        let end = rest.rsplit(&syntax.close).next().unwrap_or("");
-        model
-            .ids(|class| {
-                class.is_class()
-                    && class.name.as_str().starts_with(start)
-                    && class.name.as_str().ends_with(end)
-            })
-            .into_iter()
-            .map(DocId::first)
-            .collect()
-    };
-    model[doc].includes.iter().flat_map(|include| reached(include.name)).collect()
+    for include in &model[doc].includes {
+        classes.extend(possible_classes(model, include.name));
+    }
+    classes
 }
 
-/// `files`, and every file that may include one of them and is writable, a node or included by such.
-pub fn includers(model: &Model, files: &[FileId]) -> HashSet<DocId> {
-    let mut included_by: HashMap<DocId, Vec<DocId>> = HashMap::default();
-    let roots = model.ids(|file| file.is_node() || (file.is_class() && file.is_writable()));
-    let mut level: Vec<DocId> =
-        roots.into_iter().map(DocId::first).chain(model.derived_nodes()).collect();
-    let mut seen: HashSet<DocId> = level.iter().copied().collect();
-    while !level.is_empty() {
-        let edges: Vec<(DocId, Vec<DocId>)> =
-            level.par_drain(..).map(|id| (id, targets(model, id))).collect();
-        for (from, to) in
-            edges.iter().flat_map(|(from, all)| all.iter().map(move |to| (*from, *to)))
-        {
-            included_by.entry(to).or_default().push(from);
-            level.extend(seen.insert(to).then_some(to));
-        }
-    }
-    let mut unvisited: Vec<DocId> = files.iter().flat_map(|file| model.documents(*file)).collect();
-    if !model.reclass().mappings.is_empty() {
-        unvisited.extend(model.nodes());
-    }
-    let mut found: HashSet<DocId> = HashSet::default();
-    while let Some(id) = unvisited.pop() {
-        if found.insert(id) {
-            unvisited.extend(included_by.get(&id).into_iter().flatten());
-        }
-    }
-    found
+/// A name with references may be any class that starts and ends as it does.
+fn possible_classes(model: &Model, name: Name) -> Vec<DocId> {
+    let syntax = model.syntax();
+    let Some((start, rest)) = name.as_str().split_once(&syntax.open) else {
+        return model.class(name).into_iter().collect();
+    };
+    let end = rest.rsplit(&syntax.close).next().unwrap_or("");
+    let files = model.ids(|file| {
+        let name = file.name.as_str();
+        file.is_class() && name.starts_with(start) && name.ends_with(end)
+    });
+    files.into_iter().map(DocId::first).collect()
+}
+
+/// False if the parser cannot find an inventory query in a document. The opening mark may be spelt
+/// with escapes, and YAML respells white space and single quotes in it.
+pub fn may_hold_query(model: &Model, doc: DocId) -> bool {
+    let Some(file) = doc.file() else { return true };
+    let text = model[file].text();
+    let mark = &model.syntax().query_open;
+    text.contains(mark) || text.contains('\\') || mark.contains([' ', '\n', '\''])
 }

@@ -5,16 +5,22 @@
 use foldhash::HashMap;
 use rayon::prelude::*;
 
+use super::dependencies::{self, Dependency};
 use super::{Hierarchy, View};
 use crate::base::data::Name;
 use crate::base::fault::Fault;
 use crate::base::span::DocId;
 use crate::syntax::yaml::{Kind, Node};
 
-/// All of a node that can make a difference to its faults.
+/// One part of all that can make a difference to the faults of a node's values.
 #[derive(PartialEq, Eq, Hash)]
-enum Trait<'a> {
-    Layer(DocId),
+enum Feature<'a> {
+    Class(DocId),
+    /// How many layers come before `_reclass_`.
+    AutomaticAfter(usize),
+    AbsentLayer,
+    /// The start of the value of `environment`.
+    Environment,
     /// A key, and the start of its value.
     Key(Name),
     Null,
@@ -24,68 +30,124 @@ enum Trait<'a> {
     Map(usize),
 }
 
-fn describe<'a>(node: &'a Node, traits: &mut Vec<Trait<'a>>) {
-    traits.push(match &node.kind {
-        _ if node.is_null() => Trait::Null,
-        Kind::Scalar(_) => Trait::Scalar,
-        Kind::Template(template) => Trait::Template(&template.text),
-        Kind::List(items) => Trait::List(items.len()),
-        Kind::Map(map) => Trait::Map(map.entries.len()),
-    });
-    node.items().iter().for_each(|item| describe(item, traits));
-    for entry in node.entries() {
-        traits.push(Trait::Key(entry.key));
-        describe(&entry.value, traits);
-    }
+struct FaultsOfView {
+    /// Among the views that were asked for.
+    position: usize,
+    faults: Vec<Fault>,
 }
 
 impl Hierarchy {
     /// For each view, the faults that are certain.
     pub fn certain_faults(&self, views: &[&View]) -> Vec<Vec<Fault>> {
-        let traits: Vec<_> = views.par_iter().map(|view| self.traits(view)).collect();
-        let (mut kinds, mut positions): (Vec<Vec<usize>>, HashMap<_, usize>) = Default::default();
-        for (at, traits) in traits.iter().enumerate() {
-            match traits.as_ref().map(|traits| *positions.entry(traits).or_insert(kinds.len())) {
-                Some(kind) if kind < kinds.len() => kinds[kind].push(at),
-                _ => kinds.push(vec![at]),
-            }
-        }
-        let of_kind = |members: &Vec<usize>| {
-            let certain = |at: usize, faults: &[Fault]| {
-                (
-                    at,
-                    views[at]
-                        .faults
-                        .iter()
-                        .chain(faults)
-                        .filter(|fault| self.is_certain(views[at], fault))
-                        .cloned()
-                        .collect(),
-                )
-            };
-            let (faults, reads_values) = self.value_faults(views[members[0]]);
-            let settled = faults.is_empty() && !reads_values;
-            let other = |&at: &usize| {
-                certain(at, &if settled { Vec::new() } else { self.value_faults(views[at]).0 })
-            };
-            members[1..]
-                .par_iter()
-                .map(other)
-                .chain([certain(members[0], &faults)])
-                .collect::<Vec<_>>()
-        };
-        let mut found: Vec<(usize, Vec<Fault>)> =
-            kinds.par_iter().with_max_len(2).flat_map_iter(of_kind).collect();
-        found.sort_unstable_by_key(|(at, _)| *at);
-        found.into_iter().map(|(_, faults)| faults).collect()
+        let mut found: Vec<FaultsOfView> = group_alike(self, views)
+            .par_iter()
+            .with_max_len(2)
+            .flat_map_iter(|group| faults_of_group(self, views, group))
+            .collect();
+        found.sort_unstable_by_key(|of_view| of_view.position);
+        found.into_iter().map(|of_view| of_view.faults).collect()
     }
+}
 
-    fn traits<'a>(&'a self, view: &View) -> Option<(bool, usize, Vec<Trait<'a>>)> {
-        let part =
-            Some(&self.model[view.root]).filter(|part| view.is_node() && part.exports.is_none())?;
-        let mut traits: Vec<Trait<'a>> =
-            view.docs().filter(|doc| *doc != view.root).map(Trait::Layer).collect();
-        part.data.iter().for_each(|data| describe(data, &mut traits));
-        Some((view.is_whole(), view.automatic.as_ref().map_or(0, |(at, _)| *at), traits))
+/// The positions of the views, in groups with equal features.
+fn group_alike(hierarchy: &Hierarchy, views: &[&View]) -> Vec<Vec<usize>> {
+    let all_features: Vec<_> = views.par_iter().map(|view| features(hierarchy, view)).collect();
+    let mut groups: Vec<Vec<usize>> = Vec::new();
+    let mut group_with = HashMap::default();
+    for (position, features) in all_features.iter().enumerate() {
+        let group = match features {
+            Some(features) => *group_with.entry(features).or_insert(groups.len()),
+            None => groups.len(),
+        };
+        match groups.get_mut(group) {
+            Some(members) => members.push(position),
+            None => groups.push(vec![position]),
+        }
+    }
+    groups
+}
+
+fn faults_of_group(hierarchy: &Hierarchy, views: &[&View], group: &[usize]) -> Vec<FaultsOfView> {
+    let Some((&first, others)) = group.split_first() else { return Vec::new() };
+    let certain = |position: usize, of_values: &[Fault]| {
+        let view = views[position];
+        let all = view.faults.iter().chain(of_values);
+        let faults = all.filter(|fault| hierarchy.is_certain(view, fault)).cloned().collect();
+        FaultsOfView { position, faults }
+    };
+    let (faults, reads_values) = hierarchy.value_faults(views[first]);
+    let all_are_sound = faults.is_empty() && !reads_values;
+    let of_other = |&position: &usize| {
+        if all_are_sound {
+            certain(position, &[])
+        } else {
+            certain(position, &hierarchy.value_faults(views[position]).0)
+        }
+    };
+    let mut found: Vec<FaultsOfView> = others.par_iter().map(of_other).collect();
+    found.push(certain(first, &faults));
+    found
+}
+
+/// `None` if the view is like no other.
+fn features<'a>(hierarchy: &'a Hierarchy, view: &View) -> Option<Vec<Feature<'a>>> {
+    let root = &hierarchy.model[view.root];
+    if !view.is_node() || root.exports.is_some() {
+        return None;
+    }
+    let mut features = Vec::with_capacity(view.layers.len());
+    for dependency in dependencies::of_view(hierarchy, view) {
+        match dependency {
+            // The settings are the same for all nodes, but the mappings in them are not.
+            Dependency::Settings => {
+                if let Some((position, _)) = &view.automatic {
+                    features.push(Feature::AutomaticAfter(*position));
+                }
+            }
+            // These are among a view's own faults, which no other view stands in for.
+            Dependency::ModelFaults => {}
+            // It gives the root, and tells which faults are certain, which is asked for each view.
+            Dependency::Description => {}
+            Dependency::Root => {
+                if let Some(data) = &root.data {
+                    describe(data, &mut features);
+                }
+            }
+            Dependency::Environment => {
+                if let Some(environment) = root.section("environment") {
+                    features.push(Feature::Environment);
+                    describe(environment, &mut features);
+                }
+            }
+            Dependency::Classes => {
+                features.extend(view.docs().filter(|doc| *doc != view.root).map(Feature::Class));
+            }
+            // A name that was found is a layer, and one that was not is a fault of the view.
+            Dependency::ClassNames => {
+                if !view.is_whole() {
+                    features.push(Feature::AbsentLayer);
+                }
+            }
+            // A query compares the values of scalars.
+            Dependency::OtherNodes => return None,
+        }
+    }
+    Some(features)
+}
+
+fn describe<'a>(node: &'a Node, features: &mut Vec<Feature<'a>>) {
+    features.push(match &node.kind {
+        Kind::Scalar(_) if node.is_null() => Feature::Null,
+        Kind::Scalar(_) => Feature::Scalar,
+        Kind::Template(template) => Feature::Template(&template.text),
+        Kind::List(items) => Feature::List(items.len()),
+        Kind::Map(map) => Feature::Map(map.entries.len()),
+    });
+    for item in node.items() {
+        describe(item, features);
+    }
+    for entry in node.entries() {
+        features.push(Feature::Key(entry.key));
+        describe(&entry.value, features);
     }
 }

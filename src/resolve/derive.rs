@@ -19,7 +19,13 @@ pub fn cluster_of(class: &str) -> Option<&str> {
     class.strip_prefix("cluster.")?.split('.').next()
 }
 
-pub fn nodes(model: &Model) -> Vec<Arc<DerivedNode>> {
+pub struct Cluster {
+    /// The class whose view describes the nodes.
+    pub master: FileId,
+    pub nodes: Vec<Arc<DerivedNode>>,
+}
+
+pub fn clusters(model: &Model) -> Vec<Cluster> {
     if model.setup.project.mount.is_some() {
         return Vec::new();
     }
@@ -34,11 +40,10 @@ pub fn nodes(model: &Model) -> Vec<Arc<DerivedNode>> {
         clusters.remove(&None);
     }
     let of_cluster = |(cluster, classes): (Option<&str>, Vec<FileId>)| {
-        master_class(model, cluster, &classes)
-            .map(|class| cluster_nodes(model, cluster, class))
-            .unwrap_or_default()
+        let master = master_class(model, cluster, &classes)?;
+        Some(Cluster { master, nodes: cluster_nodes(model, cluster, master) })
     };
-    clusters.into_par_iter().flat_map_iter(of_cluster).collect()
+    clusters.into_par_iter().filter_map(of_cluster).collect()
 }
 
 /// `infra.config` by convention, or else the class with the most nodes that includes the least.

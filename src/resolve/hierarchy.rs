@@ -1,33 +1,25 @@
 //! All the views of a model: its nodes, its writable classes and its documents.
 
 use std::ops::Index;
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
+use super::dependencies::{self, ModelChange};
 use super::evaluate::Missing;
 use super::inventory::Inventory;
 use super::merge::Item;
-use super::{Resolver, View, derive};
+use super::{Resolver, Scope, View, derive, scope};
 use crate::base::data::{Name, Value};
 use crate::base::fault::{Cause, Fault};
 use crate::base::key::{Key, Pattern, Segment};
 use crate::base::span::{DocId, FileId};
-use crate::model::{Absent, DocKind, Document, File, Model, Role, outline};
+use crate::model::{Absent, DocKind, Document, File, Model, Role};
 use crate::syntax::yaml::{Node, search};
 
 /// One view of a hierarchy. Ids ascend by the kind of a view, and then by its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ViewId(u32);
-
-/// Which views are wanted.
-#[derive(Clone, Default)]
-pub enum Scope {
-    #[default]
-    All,
-    /// Those that may include one of these files.
-    Around(Vec<FileId>),
-    Nodes,
-}
 
 pub struct Hierarchy {
     /// With the derived nodes.
@@ -38,6 +30,8 @@ pub struct Hierarchy {
     by_file: Vec<Vec<ViewId>>,
     /// The view of each derived node.
     by_derived: Vec<Option<ViewId>>,
+    /// For each class or node file, whether it holds an inventory query.
+    queries: Vec<OnceLock<bool>>,
     inventory: Inventory,
 }
 
@@ -68,8 +62,13 @@ impl Hierarchy {
         if earlier.is_none() && matches!(scope, Scope::All) {
             model.parse_from(files.clone());
         }
+        let mut masters = Vec::new();
         if !model.files.iter().any(|file| file.is_node()) {
-            let derived = derive::nodes(&model);
+            let mut derived = Vec::new();
+            for cluster in derive::clusters(&model) {
+                masters.extend(std::iter::repeat_n(cluster.master, cluster.nodes.len()));
+                derived.extend(cluster.nodes);
+            }
             model = model.with_derived(derived);
         }
         let mut roots: Vec<DocId> =
@@ -80,11 +79,12 @@ impl Hierarchy {
                 Some(_) => earlier.own_view(root).is_some(),
             }),
             (Scope::Around(files), None) => {
-                let near = outline::includers(&model, files);
+                let near = scope::roots_around(&model, files, &masters);
                 roots.retain(|root| near.contains(root));
             }
             _ => {}
         }
+        let change = earlier.map(|earlier| ModelChange::new(earlier, &model));
         let unchanged = |root: DocId| {
             let earlier = earlier.filter(|earlier| {
                 earlier.model.has_same_names(&model)
@@ -93,9 +93,7 @@ impl Hierarchy {
             })?;
             let view =
                 earlier.named(model[root].kind, model[root].name).find(|view| view.root == root)?;
-            view.docs()
-                .all(|doc| std::ptr::eq(&earlier.model[doc], &model[doc]))
-                .then(|| view.clone())
+            (!change.as_ref()?.may_change_layers(view, root)).then(|| view.clone())
         };
         let views_of = |&root: &DocId| {
             let docs = root.file().map_or(vec![root], |file| model.documents(file).collect());
@@ -114,7 +112,18 @@ impl Hierarchy {
                 }
             }
         }
-        Hierarchy { model, views, scope, by_file, by_derived, inventory: Inventory::default() }
+        let queries = vec![OnceLock::new(); model.files.len()];
+        let inventory = Inventory::default();
+        Hierarchy { model, views, scope, by_file, by_derived, queries, inventory }
+    }
+
+    /// Whether a class or a node holds an inventory query.
+    pub(super) fn holds_query(&self, doc: DocId) -> bool {
+        let search = || dependencies::holds_query(&self.model[doc]);
+        match doc.file() {
+            Some(file) => *self.queries[file.0 as usize].get_or_init(search),
+            None => search(),
+        }
     }
 
     fn named(&self, kind: DocKind, name: Name) -> impl Iterator<Item = &View> {

@@ -38,19 +38,21 @@ enum Breakage {
     Crash,
 }
 
+/// The nodes in the order in which a query lists them: that of the folders, the derived ones last.
+pub fn nodes_in_order(model: &Model) -> Vec<DocId> {
+    let mut nodes: Vec<DocId> = model.nodes().collect();
+    nodes.sort_by_key(|node| match node.file().map(|file| &model[file].role) {
+        Some(Role::Node { rank }) => *rank,
+        _ => usize::MAX,
+    });
+    nodes
+}
+
 impl Inventory {
     /// On one thread: others may be waiting for the result inside the pool.
     fn peers(&self, model: &Model) -> &[Peer] {
         self.0.get_or_init(|| {
-            let mut nodes: Vec<DocId> = model.nodes().collect();
-            nodes.sort_by_key(|id| {
-                if let Some(Role::Node { rank }) = id.file().map(|file| &model[file].role) {
-                    *rank
-                } else {
-                    usize::MAX
-                }
-            });
-            nodes.into_iter().map(|id| Peer::new(model, id)).collect()
+            nodes_in_order(model).into_iter().map(|id| Peer::new(model, id)).collect()
         })
     }
 }

@@ -1,6 +1,7 @@
 //! Resolves views exactly as reclass does, and goes on after a fault.
 
 mod alike;
+mod dependencies;
 mod derive;
 mod evaluate;
 mod extract;
@@ -11,13 +12,18 @@ mod merge;
 pub mod provenance;
 mod references;
 #[cfg(test)]
+pub mod samples;
+mod scope;
+#[cfg(test)]
 mod shortcut_tests;
 mod size;
 mod view;
 
+pub use dependencies::{ModelChange, affected_views};
 pub use derive::cluster_of;
 pub use evaluate::Resolver;
-pub use hierarchy::{Hierarchy, Resolved, Scope, ViewId};
+pub use hierarchy::{Hierarchy, Resolved, ViewId};
+pub use scope::Scope;
 pub use view::{Via, View};
 
 #[cfg(test)]

@@ -126,6 +126,13 @@ impl View {
         )
     }
 
+    /// Every class name that was looked up for it, found or not.
+    pub(super) fn looked_up_names<'a>(&'a self, model: &'a Model) -> impl Iterator<Item = Name> {
+        let includes = self.docs().flat_map(|doc| &model[doc].includes).chain(&self.mapped);
+        let written = includes.filter(|include| include.computed.is_none());
+        written.map(|include| include.name).chain(self.computed.iter().map(|(_, name)| *name))
+    }
+
     /// The list that reclass reports, which is not the order of merging.
     pub fn classes(&self, model: &Model) -> Vec<Name> {
         let listed = |layers: &[Layer]| {

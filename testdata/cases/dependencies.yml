@@ -1,0 +1,52 @@
+- name: a node whose environment holds an unresolved reference is reported beside a sound twin
+  files:
+    classes/base.yml: |
+      parameters:
+        port: 80
+    nodes/a.yml: |
+      classes: [base]
+      environment: dev
+    nodes/b.yml: |
+      classes: [base]
+      environment: ${stage}
+  args: [check]
+  exit: 1
+  findings: [unresolved-reference nodes/b.yml]
+
+- name: a check of the class that describes a derived node reports the faults of that node
+  files:
+    classes/master.yml: |
+      parameters:
+        reclass:
+          storage:
+            node:
+              web:
+                name: web01
+                domain: lab
+                classes: [web]
+    classes/web.yml: |
+      parameters:
+        port: ${_param:web_port}
+  args: [check, classes/master.yml]
+  exit: 1
+  says: ['_param:web_port', web01.lab]
+
+- name: a check of one node also takes in the node that reads it through a query
+  files:
+    classes/base.yml: |
+      parameters:
+        site: north
+    classes/publish.yml: |
+      exports:
+        address: 192.0.2.1
+    nodes/web.yml: |
+      classes:
+      - base
+    nodes/edge.yml: |
+      parameters:
+        peers: $[ exports:address ]
+    nodes/db.yml: |
+      classes:
+      - publish
+  args: [check, nodes/web.yml]
+  says: [2 nodes]
