@@ -31,22 +31,20 @@
   exit: 1
   says: ['_param:web_port', web01.lab]
 
-- name: a check of one node also takes in the node that reads it through a query
+- name: a check of one node says what is out of sight for the node that queries it
   files:
-    classes/base.yml: |
-      parameters:
-        site: north
+    .gitignore: |
+      classes/service/
     classes/publish.yml: |
       exports:
         address: 192.0.2.1
     nodes/web.yml: |
       classes:
-      - base
+      - publish
     nodes/edge.yml: |
+      classes:
+      - service.balancer
       parameters:
         peers: $[ exports:address ]
-    nodes/db.yml: |
-      classes:
-      - publish
   args: [check, nodes/web.yml]
-  says: [2 nodes]
+  says: [classes/service, out of sight]
