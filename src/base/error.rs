@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::span::{Lines, Problem, Span};
+
 pub type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Debug, thiserror::Error)]
@@ -13,10 +15,31 @@ pub enum Error {
     Io { path: PathBuf, source: io::Error },
     /// A mistake in a rule file or in settings.
     #[error("{path}:{line}:{column}: {message}")]
-    Invalid { path: String, line: usize, column: usize, message: String },
+    Invalid {
+        path: String,
+        line: usize,
+        column: usize,
+        message: String,
+        /// The whole file, so that the line with the mistake can be shown.
+        text: String,
+        span: Span,
+    },
 }
 
 impl Error {
+    /// A problem in `text`, which is the content of the file that is shown as `path`.
+    pub fn invalid(path: &str, text: &str, problem: Problem) -> Error {
+        let (line, column) = Lines::new(text).position(text, problem.span.start);
+        Error::Invalid {
+            path: path.to_owned(),
+            line,
+            column,
+            message: problem.message,
+            text: text.to_owned(),
+            span: problem.span,
+        }
+    }
+
     pub fn io(path: &Path) -> impl FnOnce(io::Error) -> Error + '_ {
         move |source| Error::Io { path: path.to_owned(), source }
     }

@@ -3,7 +3,10 @@
 pub mod data;
 pub mod error;
 pub mod fault;
+#[cfg(test)]
+pub mod generated;
 pub mod key;
 pub mod limits;
+pub mod severity;
 pub mod span;
 pub mod wording;

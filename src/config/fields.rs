@@ -5,9 +5,9 @@ use foldhash::HashSet;
 
 use crate::base::data::Scalar;
 use crate::base::error::{Error, Result};
-use crate::base::span::{Lines, Problem, Span};
+use crate::base::severity::Severity;
+use crate::base::span::{Problem, Span};
 use crate::base::wording;
-use crate::lint::diagnostic::Severity;
 use crate::syntax::yaml::{self, Entry, Flavor, Kind, Node};
 
 type Read<T> = std::result::Result<T, Problem>;
@@ -15,12 +15,8 @@ type Read<T> = std::result::Result<T, Problem>;
 /// Parses a file and interprets it with `build`.
 pub fn read<T>(path: &str, text: &str, build: impl FnOnce(Field<'_>) -> Read<T>) -> Result<T> {
     let root = yaml::parse_one(text, Flavor::Plain);
-    root.and_then(|node| build(Field { name: "the file", node: &node, source: text })).map_err(
-        |problem| {
-            let (line, column) = Lines::new(text).position(text, problem.span.start);
-            Error::Invalid { path: path.to_owned(), line, column, message: problem.message }
-        },
-    )
+    root.and_then(|node| build(Field { name: "the file", node: &node, source: text }))
+        .map_err(|problem| Error::invalid(path, text, problem))
 }
 
 #[derive(Clone, Copy)]

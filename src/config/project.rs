@@ -3,8 +3,8 @@
 use regex::Regex;
 
 use super::{Field, Globs};
+use crate::base::severity::Severity;
 use crate::base::span::Problem;
-use crate::lint::diagnostic::Severity;
 
 pub const PROJECT_FILE: &str = "reclint.yml";
 

@@ -80,7 +80,15 @@ pub fn read_settings(path: &Path, shown: &str) -> error::Result<String> {
     match content.flaw {
         Some((_, Cause::Syntax(message) | Cause::Structure(message) | Cause::Limit(message))) => {
             let line = content.text.matches('\n').count() + 1;
-            Err(Error::Invalid { path: shown.to_owned(), line, column: 1, message })
+            let span = Span::new(content.text.len(), content.text.len());
+            Err(Error::Invalid {
+                path: shown.to_owned(),
+                line,
+                column: 1,
+                message,
+                text: content.text,
+                span,
+            })
         }
         _ => Ok(content.text),
     }

@@ -1,24 +1,8 @@
 //! Findings, as plain data.
 
 use crate::base::data::Name;
+pub use crate::base::severity::Severity;
 use crate::base::span::{Place, Span};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Severity {
-    Off,
-    Warning,
-    Error,
-}
-
-impl Severity {
-    pub fn name(self) -> &'static str {
-        match self {
-            Severity::Off => "off",
-            Severity::Warning => "warning",
-            Severity::Error => "error",
-        }
-    }
-}
 
 #[derive(Clone, Debug)]
 pub struct Diagnostic {

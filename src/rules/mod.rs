@@ -14,9 +14,9 @@ pub use replace::Replace;
 use crate::analysis::conditions::Conditions;
 use crate::base::data::{Name, Value};
 use crate::base::key::Pattern;
+use crate::base::severity::Severity;
 use crate::base::span::DocId;
 use crate::config::Globs;
-use crate::lint::diagnostic::Severity;
 use crate::model::Model;
 use crate::syntax::yaml::emit::Literal;
 

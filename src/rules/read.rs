@@ -10,10 +10,10 @@ use super::{
 use crate::analysis::conditions::{Condition, Conditions};
 use crate::base::data::{Name, Value};
 use crate::base::key::{Level, Pattern};
+use crate::base::severity::Severity;
 use crate::base::span::Problem;
 use crate::base::wording;
 use crate::config::{Field, Fields, Globs};
-use crate::lint::diagnostic::Severity;
 use crate::rules::{Add, AddInclude, MoveClass, Remove, RemoveInclude, ReplaceInclude, Set};
 use crate::syntax::yaml::emit::Literal;
 
