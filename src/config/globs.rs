@@ -1,15 +1,37 @@
 //! Globs over paths from a model's root. One that matches a folder matches all that is in it.
 
 use glob::{MatchOptions, Pattern};
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 #[derive(Clone, Debug, Default)]
 pub struct Globs(pub Vec<Pattern>);
+
+/// A glob over paths from the model's root. One that matches a folder matches all that is in it.
+#[derive(Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+#[schemars(with = "String")]
+pub struct Glob(Pattern);
 
 const OPTIONS: MatchOptions = MatchOptions {
     case_sensitive: true,
     require_literal_separator: true,
     require_literal_leading_dot: false,
 };
+
+impl TryFrom<String> for Glob {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Glob, String> {
+        Globs::parse_one(&text).map(Glob)
+    }
+}
+
+impl From<Vec<Glob>> for Globs {
+    fn from(globs: Vec<Glob>) -> Globs {
+        Globs(globs.into_iter().map(|glob| glob.0).collect())
+    }
+}
 
 impl Globs {
     pub fn parse_one(text: &str) -> Result<Pattern, String> {
@@ -23,17 +45,24 @@ impl Globs {
     }
 
     pub fn matches(&self, path: &str) -> bool {
-        let folders = || path.match_indices('/').map(|(at, _)| &path[..at]);
-        self.0.iter().any(|glob| {
-            [path].into_iter().chain(folders()).any(|path| glob.matches_with(path, OPTIONS))
-        })
+        self.0.iter().any(|glob| matches_path_or_folder(glob, path))
     }
 
     /// For each glob, the deepest path that holds all its matches.
     pub fn bases(&self) -> impl Iterator<Item = String> {
-        self.0.iter().map(|glob| {
-            let fixed = glob.as_str().split('/').take_while(|part| !part.contains(['*', '?', '[']));
-            fixed.collect::<Vec<_>>().join("/")
-        })
+        self.0.iter().map(base)
     }
+}
+
+fn matches_path_or_folder(glob: &Pattern, path: &str) -> bool {
+    if glob.matches_with(path, OPTIONS) {
+        return true;
+    }
+    path.match_indices('/').any(|(slash, _)| glob.matches_with(&path[..slash], OPTIONS))
+}
+
+fn base(glob: &Pattern) -> String {
+    let parts = glob.as_str().split('/');
+    let fixed: Vec<&str> = parts.take_while(|part| !part.contains(['*', '?', '['])).collect();
+    fixed.join("/")
 }

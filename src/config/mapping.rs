@@ -1,8 +1,10 @@
 //! One line of `class_mappings`: a glob or a `/regexp/` for node names, then classes.
 
-use regex::Regex;
+use regex::{Captures, Regex};
+use serde::Deserialize;
 
-#[derive(Debug)]
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "String")]
 pub struct Mapping {
     matcher: Matcher,
     pub classes: Vec<String>,
@@ -14,28 +16,38 @@ enum Matcher {
     Regex(Regex),
 }
 
+impl TryFrom<String> for Mapping {
+    type Error = String;
+
+    fn try_from(line: String) -> Result<Mapping, String> {
+        let mapping = match line.strip_prefix('/') {
+            Some(rest) => Mapping::with_regex(rest),
+            None => Mapping::with_glob(&line),
+        };
+        mapping.map_err(|cause| format!("`{line}` is not a class mapping: {cause}"))
+    }
+}
+
 impl Mapping {
-    pub fn parse(line: &str) -> Result<Mapping, String> {
-        let bad =
-            |cause: &dyn std::fmt::Display| format!("`{line}` is not a class mapping: {cause}");
-        let words = |text: &str| shlex::split(text).ok_or_else(|| bad(&"a quote is not closed"));
-        if let Some(rest) = line.strip_prefix('/') {
-            let close = rest.match_indices('/').find(|(at, _)| !rest[..*at].ends_with('\\'));
-            let (close, _) = close.ok_or_else(|| bad(&"the closing slash is missing"))?;
-            let regex =
-                Regex::new(&rest[..close].replace("\\\\", "\\")).map_err(|error| bad(&error))?;
-            return Ok(Mapping {
-                matcher: Matcher::Regex(regex),
-                classes: words(&rest[close + 1..])?,
-            });
-        }
+    /// `text` is what follows the opening slash.
+    fn with_regex(text: &str) -> Result<Mapping, String> {
+        let mut slashes = text.match_indices('/').map(|(slash, _)| slash);
+        let Some(close) = slashes.find(|&slash| !text[..slash].ends_with('\\')) else {
+            return Err("the closing slash is missing".to_owned());
+        };
+        let expression = text[..close].replace("\\\\", "\\");
+        let regex = Regex::new(&expression).map_err(|error| error.to_string())?;
+        Ok(Mapping { matcher: Matcher::Regex(regex), classes: words(&text[close + 1..])? })
+    }
+
+    fn with_glob(line: &str) -> Result<Mapping, String> {
         let mut words = words(line)?.into_iter();
-        let mut glob = words.next().ok_or_else(|| bad(&"it is empty"))?;
+        let mut glob = words.next().ok_or("it is empty")?;
         // Python's `*` crosses slashes anyway, and it has no special `**`.
         while glob.contains("**") {
             glob = glob.replace("**", "*");
         }
-        let glob = glob::Pattern::new(&glob).map_err(|error| bad(&error.msg))?;
+        let glob = glob::Pattern::new(&glob).map_err(|error| error.msg)?;
         Ok(Mapping { matcher: Matcher::Glob(glob), classes: words.collect() })
     }
 
@@ -45,16 +57,23 @@ impl Mapping {
             Matcher::Glob(_) => Vec::new(),
             Matcher::Regex(regex) => {
                 let Some(groups) = regex.captures(node) else { return Vec::new() };
-                let expand = |class: &String| {
-                    (1..groups.len()).rev().fold(class.clone(), |class, number| {
-                        let group = groups.get(number).map_or("", |group| group.as_str());
-                        class
-                            .replace(&format!("\\{number}"), group)
-                            .replace(&format!("\\g<{number}>"), group)
-                    })
-                };
-                self.classes.iter().map(expand).collect()
+                self.classes.iter().map(|class| fill_groups(class, &groups)).collect()
             }
         }
     }
+}
+
+fn words(text: &str) -> Result<Vec<String>, &'static str> {
+    shlex::split(text).ok_or("a quote is not closed")
+}
+
+fn fill_groups(class: &str, groups: &Captures<'_>) -> String {
+    let mut class = class.to_owned();
+    // The highest number goes first, so that `\1` does not take the start of `\10`.
+    for number in (1..groups.len()).rev() {
+        let group = groups.get(number).map_or("", |group| group.as_str());
+        class = class.replace(&format!("\\{number}"), group);
+        class = class.replace(&format!("\\g<{number}>"), group);
+    }
+    class
 }

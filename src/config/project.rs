@@ -1,8 +1,10 @@
 //! `reclint.yml`. The flags of the same names are laid over it.
 
 use regex::Regex;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
-use super::{Field, Globs};
+use super::{Field, FormatVersion, Glob, Globs, Spanned, WrittenMap, present};
 use crate::base::severity::Severity;
 use crate::base::span::Problem;
 
@@ -28,24 +30,64 @@ pub struct Project {
     pub color: Option<String>,
 }
 
-const FIELDS: &[&str] = &[
-    "version",
-    "select",
-    "ignore",
-    "severity",
-    "severities",
-    "deny-warnings",
-    "since",
-    "rule",
-    "rules",
-    "read-only",
-    "writable",
-    "ignore-missing",
-    "mount",
-    "documents",
-    "jobs",
-    "color",
-];
+/// The settings of reclint for one model.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[schemars(title = "reclint.yml")]
+pub(super) struct WrittenProject {
+    #[serde(rename = "version", deserialize_with = "present")]
+    _version: Option<FormatVersion>,
+    /// Only these lints and rules are checked.
+    select: Vec<String>,
+    /// These lints and rules are not checked.
+    ignore: Vec<String>,
+    /// The severity of lints and rules, by id.
+    severity: WrittenMap<Severity>,
+    /// Another name for `severity`. Where both have an id, this one wins.
+    severities: WrittenMap<Severity>,
+    /// Whether warnings fail the check too.
+    deny_warnings: Option<bool>,
+    /// A git revision. Only findings that are new since then are reported.
+    since: Option<String>,
+    /// The ids of the rules that `migrate` runs.
+    rule: Vec<String>,
+    /// Folders of rule files, from the model's root.
+    rules: Vec<String>,
+    /// Files that are never changed.
+    read_only: Vec<Glob>,
+    /// Files that may be changed, even in a submodule or where git ignores them.
+    writable: Vec<Glob>,
+    /// Regular expressions for the start of the names of classes that may be missing.
+    ignore_missing: Vec<Spanned<String>>,
+    /// Treats a bare repository of classes as `classes/NAME`.
+    mount: Option<String>,
+    /// Other YAML, JSON and template files that rules apply to.
+    documents: Vec<Glob>,
+    /// The number of threads.
+    #[serde(deserialize_with = "present")]
+    jobs: Option<usize>,
+    /// When output is coloured.
+    #[serde(deserialize_with = "present")]
+    color: Option<WrittenColor>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum WrittenColor {
+    Auto,
+    Always,
+    Never,
+}
+
+impl WrittenColor {
+    fn name(&self) -> &'static str {
+        match self {
+            WrittenColor::Auto => "auto",
+            WrittenColor::Always => "always",
+            WrittenColor::Never => "never",
+        }
+    }
+}
 
 /// As in reclass, the pattern must match at the start of a class name.
 pub fn parse_regex(text: &str) -> Result<Regex, String> {
@@ -58,35 +100,32 @@ pub fn parse_regex(text: &str) -> Result<Regex, String> {
     })
 }
 
+pub(super) fn parse_regexes(texts: &[Spanned<String>]) -> Result<Vec<Regex>, Problem> {
+    texts.iter().map(|text| text.parse(parse_regex)).collect()
+}
+
 impl Project {
     pub fn read(file: Field<'_>) -> Result<Project, Problem> {
-        let fields = file.fields(FIELDS)?;
-        fields.get("version").map(|version| version.choice(&["1"])).transpose()?;
+        let written: WrittenProject = file.read()?;
         let mut severities = Vec::new();
-        for table in ["severity", "severities"].into_iter().filter_map(|name| fields.get(name)) {
-            for (_, field) in table.entries()? {
-                severities.push((field.name.to_owned(), field.severity()?));
-            }
+        for entry in written.severity.entries.into_iter().chain(written.severities.entries) {
+            severities.push((entry.key.value, entry.value));
         }
-        let globs = |name| fields.list(name, Globs::parse_one).map(Globs);
-        let number =
-            |text: &str| text.parse().map_err(|_| "`jobs` must be a whole number".to_owned());
-        let color = fields.get("color").map(|color| color.choice(&["auto", "always", "never"]));
         Ok(Project {
-            select: fields.texts("select")?,
-            ignore: fields.texts("ignore")?,
+            select: written.select,
+            ignore: written.ignore,
             severities,
-            deny_warnings: fields.flag("deny-warnings", false)?,
-            since: fields.text("since")?,
-            rule: fields.texts("rule")?,
-            rules: fields.texts("rules")?,
-            read_only: globs("read-only")?,
-            writable: globs("writable")?,
-            ignore_missing: fields.list("ignore-missing", parse_regex)?,
-            mount: fields.text("mount")?,
-            documents: globs("documents")?,
-            jobs: fields.get("jobs").map(|jobs| jobs.parse(number)).transpose()?,
-            color: color.transpose()?.map(str::to_owned),
+            deny_warnings: written.deny_warnings.unwrap_or(false),
+            since: written.since,
+            rule: written.rule,
+            rules: written.rules,
+            read_only: written.read_only.into(),
+            writable: written.writable.into(),
+            ignore_missing: parse_regexes(&written.ignore_missing)?,
+            mount: written.mount,
+            documents: written.documents.into(),
+            jobs: written.jobs,
+            color: written.color.map(|color| color.name().to_owned()),
         })
     }
 
@@ -115,13 +154,22 @@ impl Project {
 
     /// How a lint or a rule is reported. `Off` means that it does not run.
     pub fn severity(&self, id: &str, usual: Severity, by_default: bool) -> Severity {
-        let listed = |ids: &[String]| ids.iter().any(|listed| listed == id);
-        let set =
-            self.severities.iter().rfind(|(listed, _)| listed == id).map(|(_, severity)| *severity);
-        match set {
-            _ if listed(&self.ignore) => Severity::Off,
-            Some(Severity::Off) | None if listed(&self.select) => usual.max(Severity::Warning),
-            _ if !self.select.is_empty() && !listed(&self.select) => Severity::Off,
+        if self.ignore.iter().any(|ignored| ignored == id) {
+            return Severity::Off;
+        }
+        let entry = self.severities.iter().rfind(|(listed, _)| listed == id);
+        let configured = entry.map(|(_, severity)| *severity);
+        if self.select.iter().any(|selected| selected == id) {
+            // What is asked for by name runs, even if it is otherwise off.
+            return match configured {
+                Some(Severity::Off) | None => usual.max(Severity::Warning),
+                Some(severity) => severity,
+            };
+        }
+        if !self.select.is_empty() {
+            return Severity::Off;
+        }
+        match configured {
             Some(severity) => severity,
             None if by_default => usual,
             None => Severity::Off,

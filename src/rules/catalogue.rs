@@ -1,72 +1,95 @@
-//! The built-in rules, and those in the user's folders.
+//! The built-in rules, and those of the user.
 
 use std::path::Path;
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
-use super::{Rule, read};
+use super::Rule;
 use crate::base::error::{Error, Result};
 use crate::config::{self, PROJECT_FILE};
 use crate::files;
 
 /// Every file in `rules/`, gathered by the build script.
-const BUILT_IN: &[&str] = include!(concat!(env!("OUT_DIR"), "/rules.rs"));
+const BUILT_IN_TEXTS: &[&str] = include!(concat!(env!("OUT_DIR"), "/rules.rs"));
 
 pub struct Catalogue {
     pub rules: Vec<Rule>,
 }
 
+/// The content of one of the user's rule files.
+pub struct RuleText {
+    /// How messages name the file.
+    pub origin: String,
+    pub text: String,
+}
+
 impl Catalogue {
     pub const BUILT_IN: &str = "built in";
 
-    /// A user's rule replaces a built-in one with its id. `reserved` are the ids of the lints.
-    pub fn load(folders: &[String], here: &Path, reserved: &[&str]) -> Result<Catalogue> {
+    /// A user's rule replaces a built-in one with its id, but no rule may have a lint's.
+    pub fn new(texts: &[RuleText], lint_ids: &[&str]) -> Result<Catalogue> {
         let mut catalogue = Catalogue { rules: Vec::new() };
-        for text in BUILT_IN {
-            catalogue.add(Catalogue::BUILT_IN, text, reserved)?;
+        for text in BUILT_IN_TEXTS {
+            catalogue.add(Catalogue::BUILT_IN, text, lint_ids)?;
         }
-        for folder in folders {
-            let start = here.join(folder);
-            start.metadata().map_err(|error| {
-                Error::Refused(format!(
-                    "the folder of rules {} cannot be read: {error}",
-                    files::relative(&start, here)
-                ))
-            })?;
-            let visible = |entry: &walkdir::DirEntry| {
-                entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
-            };
-            for entry in WalkDir::new(&start).sort_by_file_name().into_iter().filter_entry(visible)
-            {
-                let entry = entry.map_err(|error| Error::Refused(error.to_string()))?;
-                let path = files::normal(entry.path());
-                let shown = files::relative(&path, here);
-                let is_rule =
-                    path.extension().is_some_and(|ending| ending == "yml" || ending == "yaml")
-                        && !path.ends_with(PROJECT_FILE);
-                if is_rule && !catalogue.rules.iter().any(|rule| rule.origin == shown) {
-                    catalogue.add(&shown, &files::read_settings(&path, &shown)?, reserved)?;
-                }
+        for RuleText { origin, text } in texts {
+            // A file comes twice when one folder of rules lies in another.
+            if !catalogue.rules.iter().any(|rule| rule.origin == *origin) {
+                catalogue.add(origin, text, lint_ids)?;
             }
         }
         Ok(catalogue)
     }
 
-    fn add(&mut self, origin: &str, text: &str, reserved: &[&str]) -> Result<()> {
-        let taken = |id: &str| {
-            let own = self
-                .get(id)
-                .filter(|rule| rule.origin != Catalogue::BUILT_IN)
-                .map(|rule| rule.origin.clone());
-            own.or(reserved.contains(&id).then(|| "a lint".to_owned()))
-        };
-        let rule = config::read(origin, text, |file| read::rule(file, origin, taken))?;
-        self.rules.retain(|other| other.id != rule.id);
-        self.rules.push(rule);
-        Ok(())
+    /// OLD API: use `new`, which does no I/O.
+    pub fn load(folders: &[String], here: &Path, lint_ids: &[&str]) -> Result<Catalogue> {
+        let mut texts = Vec::new();
+        for folder in folders {
+            texts.extend(read_folder(&here.join(folder), here)?);
+        }
+        Catalogue::new(&texts, lint_ids)
     }
 
     pub fn get(&self, id: &str) -> Option<&Rule> {
         self.rules.iter().find(|rule| rule.id.as_str() == id)
     }
+
+    fn add(&mut self, origin: &str, text: &str, lint_ids: &[&str]) -> Result<()> {
+        let owner_of = |id: &str| self.owner_of(id, lint_ids);
+        let rule = config::read(origin, text, |file| Rule::read(file, origin, owner_of))?;
+        self.rules.retain(|other| other.id != rule.id);
+        self.rules.push(rule);
+        Ok(())
+    }
+
+    /// What has this id and cannot be replaced.
+    fn owner_of(&self, id: &str, lint_ids: &[&str]) -> Option<String> {
+        match self.get(id) {
+            Some(rule) if rule.origin != Catalogue::BUILT_IN => Some(rule.origin.clone()),
+            _ if lint_ids.contains(&id) => Some("a lint".to_owned()),
+            _ => None,
+        }
+    }
+}
+
+fn read_folder(folder: &Path, here: &Path) -> Result<Vec<RuleText>> {
+    if let Err(error) = folder.metadata() {
+        let shown = files::relative(folder, here);
+        return Err(Error::Refused(format!("the folder of rules {shown} cannot be read: {error}")));
+    }
+    let mut texts = Vec::new();
+    for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_visible) {
+        let entry = entry.map_err(|error| Error::Refused(error.to_string()))?;
+        let path = files::normal(entry.path());
+        let is_yaml = path.extension().is_some_and(|ending| ending == "yml" || ending == "yaml");
+        if is_yaml && !path.ends_with(PROJECT_FILE) {
+            let origin = files::relative(&path, here);
+            texts.push(RuleText { text: files::read_settings(&path, &origin)?, origin });
+        }
+    }
+    Ok(texts)
+}
+
+fn is_visible(entry: &DirEntry) -> bool {
+    entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
 }

@@ -16,27 +16,25 @@ pub struct Renaming {
 
 impl ClassPattern {
     pub fn parse(text: &str) -> Result<ClassPattern, String> {
-        let (name, prefix) = text.strip_suffix(".*").map_or((text, false), |name| (name, true));
-        let bad = |part: &str| {
-            part.is_empty() || part.contains(|c: char| "/\\* ".contains(c) || c.is_control())
-        };
-        match name.split('.').any(bad) {
-            true => Err(format!(
+        let name = text.strip_suffix(".*").unwrap_or(text);
+        if !name.split('.').all(is_name_part) {
+            return Err(format!(
                 "`{text}` is not a class name: write it whole, with dots, as `cluster.blue.infra` or `cluster.blue.*`"
-            )),
-            false => Ok(ClassPattern { name: name.to_owned(), prefix }),
+            ));
         }
+        Ok(ClassPattern { name: name.to_owned(), prefix: text.ends_with(".*") })
     }
 
     /// What follows the pattern's name in `class`, with its dot.
+    /// With `folder`, a prefix also matches the class of its own name.
     fn rest<'a>(&self, class: &'a str, folder: bool) -> Option<&'a str> {
         let rest = class.strip_prefix(&self.name)?;
-        (if rest.is_empty() {
+        let is_match = if rest.is_empty() {
             !self.prefix || folder
         } else {
             self.prefix && rest.starts_with('.')
-        })
-        .then_some(rest)
+        };
+        is_match.then_some(rest)
     }
 
     pub fn matches(&self, class: &str) -> bool {
@@ -44,24 +42,44 @@ impl ClassPattern {
     }
 }
 
+fn is_name_part(part: &str) -> bool {
+    !part.is_empty() && !part.contains(|c: char| "/\\* ".contains(c) || c.is_control())
+}
+
+fn can_name_a_file(class: &str) -> bool {
+    !class.contains(['$', '<', '{'])
+        && !class.ends_with(".init")
+        && !class.split('.').any(|part| part == "CVS")
+}
+
 impl Renaming {
+    /// A renaming in the lists of includes alone.
+    pub fn of_includes(from: ClassPattern, to: ClassPattern) -> Result<Renaming, String> {
+        if from.prefix != to.prefix {
+            return Err("either both class names end in `.*`, or neither does".to_owned());
+        }
+        if from.name == to.name {
+            return Err("the old and the new class name are the same".to_owned());
+        }
+        Ok(Renaming { from, to, folder: false })
+    }
+
+    /// A renaming that moves the files of the classes too.
+    pub fn of_files(from: ClassPattern, to: ClassPattern) -> Result<Renaming, String> {
+        let renaming = Renaming::of_includes(from, to)?;
+        if !can_name_a_file(&renaming.to.name) {
+            return Err(format!("no file can have the class name `{}`", renaming.to.name));
+        }
+        Ok(Renaming { folder: true, ..renaming })
+    }
+
+    /// OLD API: use `of_files` or `of_includes`.
     pub fn new(
         from: ClassPattern,
         to: ClassPattern,
         moves_files: bool,
     ) -> Result<Renaming, String> {
-        if from.prefix != to.prefix {
-            return Err("either both class names end in `.*`, or neither does".to_owned());
-        } else if from.name == to.name {
-            return Err("the old and the new class name are the same".to_owned());
-        } else if moves_files
-            && (to.name.contains(['$', '<', '{'])
-                || to.name.ends_with(".init")
-                || to.name.split('.').any(|part| part == "CVS"))
-        {
-            return Err(format!("no file can have the class name `{}`", to.name));
-        }
-        Ok(Renaming { folder: moves_files, from, to })
+        if moves_files { Renaming::of_files(from, to) } else { Renaming::of_includes(from, to) }
     }
 
     pub fn apply(&self, class: &str) -> Option<String> {

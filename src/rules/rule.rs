@@ -1,0 +1,130 @@
+//! A rule, and the file that it is written in.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::rule_test::WrittenTest;
+use super::steps::WrittenStep;
+use super::{Action, RuleTest, Step};
+use crate::analysis::conditions::Conditions;
+use crate::base::data::Name;
+use crate::base::severity::Severity;
+use crate::base::span::Problem;
+use crate::config::{Deferred, Field, FormatVersion, Globs, Spanned, present};
+
+pub struct Rule {
+    pub id: Name,
+    pub summary: String,
+    pub explanation: Option<String>,
+    /// Printed in every report that holds its edits.
+    pub notice: Option<String>,
+    /// Whether it runs without being named.
+    pub default: bool,
+    pub severity: Severity,
+    pub steps: Vec<Step>,
+    pub tests: Vec<RuleTest>,
+    /// Its file, or "built in".
+    pub origin: String,
+}
+
+/// A migration or a policy for reclass models.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+#[schemars(title = "reclint rule")]
+pub(super) struct WrittenRule {
+    #[serde(rename = "version", default, deserialize_with = "present")]
+    _version: Option<FormatVersion>,
+    /// Letters, digits, `-`, `_` and `.`. A rule with the id of a built-in one replaces it.
+    id: Spanned<String>,
+    /// What the rule does, in one line.
+    summary: Option<String>,
+    /// Printed by `reclint rules ID`.
+    explanation: Option<String>,
+    /// Printed in each report that holds the rule's edits.
+    notice: Option<String>,
+    /// With false, the rule runs only when it is named with `--rule` or `--select`.
+    default: Option<bool>,
+    /// The severity of its findings; `error` by default.
+    #[serde(default, deserialize_with = "present")]
+    severity: Option<Severity>,
+    /// What the rule does, in order.
+    #[schemars(length(min = 1))]
+    steps: Spanned<Vec<Deferred<WrittenStep>>>,
+    /// Run by `reclint rules test`.
+    #[serde(default)]
+    tests: Vec<Deferred<WrittenTest>>,
+}
+
+impl Rule {
+    /// `owner_of` names what has an id already, if anything does.
+    pub(super) fn read(
+        file: Field<'_>,
+        origin: &str,
+        owner_of: impl Fn(&str) -> Option<String>,
+    ) -> Result<Rule, Problem> {
+        let written: WrittenRule = file.read()?;
+        if let Some(owner) = owner_of(&written.id.value) {
+            let message = format!("the id `{}` is already that of {owner}", written.id.value);
+            return Err(written.id.problem(message));
+        }
+        let id = written.id.parse(parse_id)?;
+        let mut steps = Vec::new();
+        for step in &written.steps.value {
+            steps.push(Step::read(file.find(step, "a step")?)?);
+        }
+        if steps.is_empty() {
+            return Err(written.steps.problem("a rule needs at least one step"));
+        }
+        let mut tests = Vec::new();
+        for (index, test) in written.tests.iter().enumerate() {
+            tests.push(RuleTest::read(file.find(test, "a test")?, index + 1)?);
+        }
+        Ok(Rule {
+            id,
+            summary: trimmed(written.summary).unwrap_or_default(),
+            explanation: trimmed(written.explanation),
+            notice: trimmed(written.notice),
+            default: written.default.unwrap_or(true),
+            severity: written.severity.unwrap_or(Severity::Error),
+            steps,
+            tests,
+            origin: origin.to_owned(),
+        })
+    }
+
+    /// A rule of one step, for a command line.
+    pub fn of(id: &str, summary: String, action: Action) -> Rule {
+        Rule {
+            id: Name::new(id),
+            summary,
+            explanation: None,
+            notice: None,
+            default: false,
+            severity: Severity::Error,
+            steps: vec![Step {
+                action,
+                paths: Globs::default(),
+                except: Globs::default(),
+                when: Conditions::default(),
+            }],
+            tests: Vec::new(),
+            origin: String::new(),
+        }
+    }
+
+    pub fn edits(&self) -> bool {
+        self.steps.iter().any(|step| !matches!(step.action, Action::Policy(_)))
+    }
+}
+
+fn parse_id(text: &str) -> Result<Name, String> {
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
+    if !text.starts_with(char::is_alphanumeric) || !text.chars().all(is_allowed) {
+        return Err("an id is made of letters, digits, `-`, `_` and `.`".to_owned());
+    }
+    Ok(Name::new(text))
+}
+
+fn trimmed(text: Option<String>) -> Option<String> {
+    text.map(|text| text.trim().to_owned())
+}

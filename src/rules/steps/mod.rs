@@ -1,0 +1,153 @@
+//! The steps of a rule. Each has a file with its meaning, its written form and its checks.
+
+pub mod add;
+pub mod add_include;
+mod keys;
+pub mod move_class;
+pub mod move_key;
+pub mod policy;
+pub mod remove;
+pub mod remove_include;
+pub mod replace;
+pub mod replace_include;
+mod scope;
+pub mod set;
+mod value;
+mod verb;
+
+use std::borrow::Cow;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::Deserialize;
+
+use self::scope::{SCOPE_FIELDS, WrittenScope};
+use super::{
+    Add, AddInclude, Move, MoveClass, Policy, Remove, RemoveInclude, Replace, ReplaceInclude, Set,
+};
+use crate::analysis::conditions::Conditions;
+use crate::base::key::Pattern;
+use crate::base::span::{DocId, Problem};
+use crate::config::{Field, Globs, OtherKeys};
+use crate::model::Model;
+
+pub struct Step {
+    pub action: Action,
+    pub paths: Globs,
+    pub except: Globs,
+    pub when: Conditions,
+}
+
+pub enum Action {
+    Move(Box<Move>),
+    Remove(Remove),
+    Set(Set),
+    Add(Add),
+    Replace(Replace),
+    ReplaceInclude(ReplaceInclude),
+    AddInclude(AddInclude),
+    RemoveInclude(RemoveInclude),
+    MoveClass(MoveClass),
+    Policy(Policy),
+}
+
+/// An action as it is written. The name of each variant is its verb.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[schemars(untagged)]
+enum WrittenAction {
+    Move(Box<move_key::WrittenMove>),
+    Remove(remove::WrittenRemove),
+    Set(set::WrittenSet),
+    Add(add::WrittenAdd),
+    Replace(replace::WrittenReplace),
+    ReplaceInclude(replace_include::WrittenReplaceInclude),
+    AddInclude(add_include::WrittenAddInclude),
+    RemoveInclude(remove_include::WrittenRemoveInclude),
+    MoveClass(move_class::WrittenMoveClass),
+    Forbid(policy::WrittenForbid),
+    Require(policy::WrittenRequire),
+    Allow(policy::WrittenAllow),
+}
+
+impl WrittenAction {
+    fn check(self, step: Field<'_>) -> Result<Action, Problem> {
+        Ok(match self {
+            Self::Move(written) => Action::Move(Box::new(written.check(step)?)),
+            Self::Remove(written) => Action::Remove(written.check()?),
+            Self::Set(written) => Action::Set(written.check(step)?),
+            Self::Add(written) => Action::Add(written.check(step)?),
+            Self::Replace(written) => Action::Replace(written.check()?),
+            Self::ReplaceInclude(written) => Action::ReplaceInclude(written.check()?),
+            Self::AddInclude(written) => Action::AddInclude(written.check()?),
+            Self::RemoveInclude(written) => Action::RemoveInclude(written.check()?),
+            Self::MoveClass(written) => Action::MoveClass(written.check()?),
+            Self::Forbid(written) => Action::Policy(written.check(step)?),
+            Self::Require(written) => Action::Policy(written.check(step)?),
+            Self::Allow(written) => Action::Policy(written.check(step)?),
+        })
+    }
+}
+
+impl Action {
+    /// The key whose wildcards fill `$1`, `$2`, … in the step's `when`.
+    fn matched_key(&self) -> Option<&Pattern> {
+        match self {
+            Action::Move(action) => Some(&action.from),
+            Action::Remove(action) => Some(&action.key),
+            Action::Set(action) => Some(&action.key),
+            Action::Add(action) => Some(&action.key),
+            Action::Replace(action) => action.within.as_ref(),
+            Action::Policy(action) => Some(&action.key),
+            Action::ReplaceInclude(_)
+            | Action::AddInclude(_)
+            | Action::RemoveInclude(_)
+            | Action::MoveClass(_) => None,
+        }
+    }
+}
+
+impl Step {
+    pub(super) fn read(step: Field<'_>) -> Result<Step, Problem> {
+        let written: WrittenAction =
+            verb::read(step.with_other_keys(OtherKeys::Only(SCOPE_FIELDS)))?;
+        let action = written.check(step)?;
+        let scope: WrittenScope = step.with_other_keys(OtherKeys::Ignored).read()?;
+        let wildcards = action.matched_key().map_or(0, Pattern::wildcards);
+        Ok(Step {
+            action,
+            when: scope.conditions(step, wildcards)?,
+            paths: scope.paths.into(),
+            except: scope.except.into(),
+        })
+    }
+
+    pub fn covers(&self, path: &str) -> bool {
+        (self.paths.is_empty() || self.paths.matches(path)) && !self.except.matches(path)
+    }
+
+    pub fn may_edit(&self, model: &Model, doc: DocId) -> bool {
+        doc.file().is_some_and(|file| model[file].is_writable() && self.covers(&model[file].path))
+    }
+}
+
+/// One map that holds both a `WrittenAction` and a `WrittenScope`.
+pub(super) struct WrittenStep;
+
+impl JsonSchema for WrittenStep {
+    fn schema_name() -> Cow<'static, str> {
+        "Step".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let mut actions = WrittenAction::json_schema(generator).remove("anyOf").unwrap_or_default();
+        // An action refuses the fields that it does not list, so it must list those of the scope.
+        for action in actions.as_array_mut().into_iter().flatten() {
+            for name in SCOPE_FIELDS {
+                action["properties"][name] = true.into();
+            }
+        }
+        let mut schema = WrittenScope::json_schema(generator);
+        schema.insert("anyOf".to_owned(), actions);
+        schema
+    }
+}

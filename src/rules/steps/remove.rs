@@ -1,0 +1,34 @@
+//! The step `remove`.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::keys;
+use crate::base::key::Pattern;
+use crate::base::span::Problem;
+use crate::config::Spanned;
+
+/// Removes every writable definition of a key.
+///
+/// ```yaml
+/// - remove: app:legacy
+/// # Before: app: {legacy: true, port: 80}
+/// # After:  app: {port: 80}
+/// ```
+pub struct Remove {
+    pub key: Pattern,
+}
+
+/// Removes every writable definition of a key.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub(super) struct WrittenRemove {
+    /// The key to remove.
+    remove: Spanned<String>,
+}
+
+impl WrittenRemove {
+    pub(super) fn check(self) -> Result<Remove, Problem> {
+        Ok(Remove { key: keys::matched(&self.remove)? })
+    }
+}

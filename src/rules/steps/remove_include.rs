@@ -1,0 +1,33 @@
+//! The step `remove-include`.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::base::span::Problem;
+use crate::config::Spanned;
+use crate::rules::ClassPattern;
+
+/// Removes an include from the files that list it.
+///
+/// ```yaml
+/// - remove-include: system.legacy
+/// # Before: classes: [system.base, system.legacy]
+/// # After:  classes: [system.base]
+/// ```
+pub struct RemoveInclude {
+    pub class: ClassPattern,
+}
+
+/// Removes an include from the files that list it.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub(super) struct WrittenRemoveInclude {
+    /// The class, or with `.*` all below a prefix.
+    remove_include: Spanned<String>,
+}
+
+impl WrittenRemoveInclude {
+    pub(super) fn check(self) -> Result<RemoveInclude, Problem> {
+        Ok(RemoveInclude { class: self.remove_include.parse(ClassPattern::parse)? })
+    }
+}

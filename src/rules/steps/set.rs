@@ -1,0 +1,52 @@
+//! The step `set`.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::keys;
+use super::value::WrittenValue;
+use crate::base::data::Value;
+use crate::base::key::Pattern;
+use crate::base::span::Problem;
+use crate::config::{Field, Spanned, present};
+use crate::syntax::yaml::emit::Literal;
+
+/// Changes the definitions of a key that exist.
+///
+/// ```yaml
+/// - set: release
+///   from: pike
+///   value: queens
+/// # Before: release: pike
+/// # After:  release: queens
+/// ```
+pub struct Set {
+    pub key: Pattern,
+    pub value: Literal,
+    /// Only a definition with this value is changed.
+    pub from: Option<Value>,
+}
+
+/// Changes the definitions of a key that exist.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub(super) struct WrittenSet {
+    /// The key to change.
+    set: Spanned<String>,
+    /// The new value.
+    value: WrittenValue,
+    /// Only a definition with this value is changed.
+    #[serde(default, deserialize_with = "present")]
+    from: Option<WrittenValue>,
+}
+
+impl WrittenSet {
+    pub(super) fn check(self, step: Field<'_>) -> Result<Set, Problem> {
+        let key = keys::matched(&self.set)?;
+        let from = match &self.from {
+            Some(from) => Some(from.value(step)?),
+            None => None,
+        };
+        Ok(Set { key, value: self.value.literal(step)?, from })
+    }
+}

@@ -1,0 +1,136 @@
+//! The spellings that rule files have always been allowed to have, and their schema.
+
+use std::env;
+use std::process::Command;
+
+use super::rule::WrittenRule;
+use super::{Action, Catalogue, Rule, RuleText};
+use crate::base::error::Result;
+use crate::base::generated::assert_up_to_date;
+use crate::base::limits;
+use crate::base::severity::Severity;
+use crate::config::{self, schema::schema_text};
+use crate::syntax::yaml::emit::{Emitter, Literal, YAML};
+
+fn read(text: &str) -> Result<Rule> {
+    config::read("r.yml", text, |file| Rule::read(file, "r.yml", |_| None))
+}
+
+fn action(step: &str) -> Action {
+    read(&format!("id: r\nsteps:\n- {step}\n")).unwrap().steps.remove(0).action
+}
+
+fn mistake(step: &str) -> String {
+    read(&format!("id: r\nsteps:\n- {step}\n")).err().unwrap().to_string()
+}
+
+fn spelled(literal: &Literal) -> String {
+    Emitter { spellings: &literal.spellings, ..YAML }.inline(&literal.value)
+}
+
+#[test]
+fn the_schema_is_up_to_date() {
+    assert_up_to_date("schemas/rule.schema.json", &schema_text::<WrittenRule>());
+}
+
+#[test]
+#[ignore = "needs Python with jsonschema"]
+fn the_schemas_accept_valid_files_and_refuse_mistakes() {
+    let output = Command::new(env::var_os("RECLINT_PYTHON").unwrap_or("python3".into()))
+        .current_dir(env!("CARGO_MANIFEST_DIR"))
+        .arg("tests/check_schemas.py")
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}
+
+#[test]
+fn the_envelope_is_lenient() {
+    let text =
+        "id: 007\ndefault: no\nseverity: off\nsummary:\ntests:\nsteps: {remove: a, paths: b}";
+    let rule = read(text).unwrap();
+    assert_eq!(rule.id.as_str(), "007");
+    assert_eq!(rule.severity, Severity::Off);
+    assert!(!rule.default && rule.summary.is_empty() && rule.tests.is_empty());
+    assert!(rule.steps[0].covers("b/a.yml") && !rule.steps[0].covers("c/a.yml"));
+}
+
+#[test]
+fn numbers_to_replace_keep_their_spelling() {
+    let Action::Replace(replace) = action("{replace: 80, with: 1.10}") else { panic!() };
+    assert_eq!([replace.text, replace.with], ["80", "1.10"]);
+}
+
+#[test]
+fn values_keep_their_type_and_spelling() {
+    let Action::Set(set) = action("{set: a, value: [0644, yes, 'x'], from: ~}") else { panic!() };
+    assert_eq!(spelled(&set.value), "[0644, yes, 'x']");
+    assert!(set.from.is_some(), "null is a value to compare with");
+}
+
+#[test]
+fn one_and_true_are_two_keys_of_a_map() {
+    let Action::Move(step) = action("{move: a, to: b, map: {1: x, true: z}}") else { panic!() };
+    let pairs: Vec<String> =
+        step.map.iter().map(|(old, new)| format!("{old} {}", spelled(new))).collect();
+    assert_eq!(pairs, ["1 x", "True z"]);
+}
+
+#[test]
+fn a_step_can_be_merged_from_another() {
+    let text = "id: r\nsteps:\n- &one {set: a, value: &v [0644]}\n- {<<: *one, set: b}\n- *one\n- {set: c, value: *v}";
+    let rule = read(text).unwrap();
+    let mut found = Vec::new();
+    for step in &rule.steps {
+        let Action::Set(set) = &step.action else { panic!() };
+        found.push(format!("{} {}", set.key, spelled(&set.value)));
+    }
+    assert_eq!(found, ["a [0644]", "b [0644]", "a [0644]", "c [0644]"]);
+}
+
+#[test]
+fn files_takes_the_place_of_before() {
+    let text = "id: r\nsteps: {remove: a}\ntests: {before: [junk], files: {a: ~}, after: {a: ~}}";
+    let test = read(text).unwrap().tests.remove(0);
+    assert_eq!(test.name, "test 1");
+    assert_eq!(test.before, [("a".to_owned(), String::new())]);
+    assert_eq!(test.after, [("a".to_owned(), None)]);
+}
+
+#[test]
+fn a_value_may_nest_up_to_the_limit() {
+    let nested = |depth| format!("{{set: a, value: {}{}}}", "[".repeat(depth), "]".repeat(depth));
+    assert!(matches!(action(&nested(limits::NESTING - 2)), Action::Set(_)));
+    assert!(mistake(&nested(limits::NESTING - 1)).contains("nesting is past the limit"));
+}
+
+#[test]
+fn aliases_may_not_expand_past_the_limit() {
+    let mut lists = vec!["&a0 [x, x]".to_owned()];
+    for level in 1..40 {
+        lists.push(format!("&a{level} [*a{0}, *a{0}]", level - 1));
+    }
+    let step = |count: usize| format!("{{set: a, value: [{}]}}", lists[..count].join(", "));
+    assert!(matches!(action(&step(10)), Action::Set(_)));
+    assert!(mistake(&step(40)).contains("alias expansion is past the limit"));
+}
+
+#[test]
+fn an_unknown_field_of_a_step_lists_those_of_its_action_and_its_scope() {
+    assert_eq!(
+        mistake("{set: a, banana: b}"),
+        "r.yml:3:12: unknown field `banana`; expected one of: set, value, from, paths, except, when"
+    );
+}
+
+#[test]
+fn a_users_rule_replaces_only_a_built_in_one() {
+    let file = |origin: &str| RuleText {
+        origin: origin.to_owned(),
+        text: "id: k8s-network-cnis\nsteps: {remove: a}".to_owned(),
+    };
+    let catalogue = Catalogue::new(&[file("a.yml"), file("a.yml")], &[]).unwrap();
+    assert_eq!(catalogue.get("k8s-network-cnis").unwrap().origin, "a.yml");
+    let error = Catalogue::new(&[file("a.yml"), file("b.yml")], &[]).err().unwrap();
+    assert_eq!(error.to_string(), "b.yml:1:5: the id `k8s-network-cnis` is already that of a.yml");
+}

@@ -1,0 +1,88 @@
+"""Checks the schemas of rule files and settings with a real validator.
+
+An ignored test in src/rules/tests.rs runs this from the repository's root.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import yaml
+from jsonschema import Draft7Validator
+
+LENIENT_RULES = [
+    "{version: 1, id: 007, default: no, severity: off, summary: null, steps: {remove: a}}",
+    "{id: r, steps: [{replace: 80, with: 1.10, paths: a, when: {a: [1]}}], tests: {files: null}}",
+]
+WRONG_RULES = [
+    "{id: r, sumary: x, steps: [{remove: a}]}",
+    "{id: r, severity: warn, steps: [{remove: a}]}",
+    "{steps: [{remove: a}]}",
+    "{id: r, steps: []}",
+    "{id: r, steps: [{mvoe: a, to: b}]}",
+    "{id: r, steps: [{move: a, to: b, warp: list}]}",
+    "{id: r, steps: [{move: a, to: b, remove: c}]}",
+    "{id: r, steps: [{set: a}]}",
+    "{id: r, steps: [{remove: a, paths: {b: c}}]}",
+    "{id: r, steps: [{remove: a}], tests: [{before: {}, afetr: {}}]}",
+]
+LENIENT_SETTINGS = ["", "{ignore: a, since: 1.10, jobs: '4', severities: {a: off}, select: null}"]
+WRONG_SETTINGS = ["read-onyl: a", "severity: {a: eror}", "jobs: many", "deny-warnings: maybe", "[a]"]
+
+
+def load_validator(name: str) -> Draft7Validator:
+    schema = json.loads(Path(f"schemas/{name}.schema.json").read_text())
+    Draft7Validator.check_schema(schema)
+    return Draft7Validator(schema)
+
+
+def load_files(pattern: str) -> Iterator[object]:
+    for path in sorted(Path().glob(pattern)):
+        yield yaml.safe_load(path.read_text())
+
+
+def documented_examples() -> Iterator[object]:
+    for page in [Path("README.md"), *sorted(Path("docs").glob("*.md"))]:
+        for block in re.findall(r"^```yaml\n(.*?)^```", page.read_text(), re.S | re.M):
+            if re.search(r"^(id|deny-warnings):|^- (?!repo:)[a-z-]+: ", block, re.M):
+                yield yaml.safe_load(block)
+
+
+def valid_rules() -> Iterator[object]:
+    yield from load_files("rules/*.yml")
+    yield from load_files("testdata/**/rules/*.yml")
+    for cases in load_files("testdata/cases/*.yml"):
+        for case in cases:
+            if "rule" in case and case.get("exit") != 2:
+                yield {"id": "case", "steps": case["rule"]}
+    for tables in load_files("testdata/proofs/*.yml"):
+        for table in tables:
+            if "step" in table:
+                yield {"id": "proof", "steps": [yaml.safe_load(table["step"])]}
+    for example in documented_examples():
+        if isinstance(example, list):
+            yield {"id": "example", "steps": example}
+        elif "id" in example:
+            yield example
+
+
+def valid_settings() -> Iterator[object]:
+    yield from load_files("testdata/**/reclint.yml")
+    for example in documented_examples():
+        if "deny-warnings" in example:
+            yield example
+
+
+def check(name: str, found: list[object], lenient: list[str], wrong: list[str]) -> None:
+    validator = load_validator(name)
+    assert found, f"no files are found for the schema `{name}`"
+    for valid in found + [yaml.safe_load(text) for text in lenient]:
+        validator.validate(valid)
+    for text in wrong:
+        assert not validator.is_valid(yaml.safe_load(text)), f"`{name}` accepts {text}"
+    print(f"{name}: {len(found) + len(lenient)} accepted, {len(wrong)} refused")
+
+
+check("rule", list(valid_rules()), LENIENT_RULES, WRONG_RULES)
+check("reclint", list(valid_settings()), LENIENT_SETTINGS, WRONG_SETTINGS)
