@@ -29,18 +29,38 @@ pub fn brief(text: &str) -> String {
 
 /// The candidate that `word` is most likely a slip for.
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    // The distance is costly, so quicker tests rule most candidates out first.
+    if word.len() >= 300 {
+        return None;
+    }
     let reach = if word.len() < 5 { 1 } else { 2 };
-    let letters = |text: &str| text.bytes().fold(0u64, |set, byte| set | 1 << (byte % 64));
-    let own = letters(word);
-    candidates
-        .into_iter()
-        .filter(|other| word.len() < 300 && other.len().abs_diff(word.len()) <= reach)
-        // Each edit changes at most two members of the set, and the distance is costly.
-        .filter(|other| (letters(other) ^ own).count_ones() as usize <= 2 * reach)
-        .map(|other| (strsim::osa_distance(word, other), other))
-        .filter(|&(distance, _)| (1..=reach).contains(&distance) && distance < word.len())
-        .min()
-        .map(|(_, other)| other)
+    let own_letters = letter_set(word);
+    let mut best = None;
+    for candidate in candidates {
+        if candidate.len().abs_diff(word.len()) > reach {
+            continue;
+        }
+        // Each edit changes at most two members of the set.
+        if (letter_set(candidate) ^ own_letters).count_ones() as usize > 2 * reach {
+            continue;
+        }
+        let distance = strsim::osa_distance(word, candidate);
+        let is_slip = (1..=reach).contains(&distance) && distance < word.len();
+        // Of equally close ones, the first in the alphabet wins.
+        if is_slip && best.is_none_or(|best| (distance, candidate) < best) {
+            best = Some((distance, candidate));
+        }
+    }
+    best.map(|(_, candidate)| candidate)
+}
+
+/// One bit for each byte that occurs. Several bytes share a bit.
+fn letter_set(text: &str) -> u64 {
+    let mut set = 0;
+    for byte in text.bytes() {
+        set |= 1 << (byte % 64);
+    }
+    set
 }
 
 /// "did you mean `x`?", or else the whole choice.

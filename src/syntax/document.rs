@@ -1,10 +1,16 @@
-//! Files around a model: plain YAML, streams, JSON and templates.
+//! Files around a model: tells plain YAML, streams, JSON and templates apart, and parses them.
 
-pub use super::template::tags::{Role, Tag, scan as scan_tags};
-use super::template::{branches, tags};
+/// OLD API: use `TagRole`.
+pub use super::template::tags::TagRole as Role;
+pub use super::template::tags::{Tag, TagRole, scan as scan_tags};
 
-use crate::base::span::{BOM, Lines, Problem, Span};
-use crate::syntax::yaml::{self, Flavor, Node};
+use super::json;
+use super::template::branches;
+use super::yaml::{self, Flavor, Node};
+use crate::base::span::{BOM, Problem, Span};
+
+/// The Salt renderers whose input is YAML, JSON or a template of them.
+const READABLE_RENDERERS: [&str; 5] = ["yaml", "yamlex", "jinja", "json", "gpg"];
 
 #[derive(Default)]
 pub struct Stream {
@@ -16,83 +22,77 @@ pub struct Stream {
 }
 
 pub fn parse(path: &str, text: &str) -> Result<Stream, Problem> {
-    let body = text.strip_prefix(BOM).unwrap_or(text);
-    let renderers = body.lines().next().and_then(|line| line.strip_prefix("#!")).unwrap_or("yaml");
-    if !renderers
-        .split('|')
-        .all(|name| ["yaml", "yamlex", "jinja", "json", "gpg"].contains(&name.trim()))
-    {
-        return Err(Problem::new(
-            Span::default(),
-            format!("this is a program for `{renderers}`, not YAML, JSON or a template of them"),
-        ));
+    check_renderers(text)?;
+    let stream = parse_any_format(path, text)?;
+    for root in &stream.roots {
+        if !root.is_collection() && !root.is_null() {
+            let start = Span { start: root.span.start, end: root.span.start };
+            return Err(Problem::new(start, "this is text, not a map or a list in YAML or JSON"));
+        }
     }
+    Ok(stream)
+}
+
+/// A first line such as `#!jinja|yaml` names the programs that read the file.
+fn check_renderers(text: &str) -> Result<(), Problem> {
+    let body = text.strip_prefix(BOM).unwrap_or(text);
+    let first_line = body.lines().next().unwrap_or("");
+    let Some(renderers) = first_line.strip_prefix("#!") else { return Ok(()) };
+    if renderers.split('|').all(|name| READABLE_RENDERERS.contains(&name.trim())) {
+        return Ok(());
+    }
+    let message =
+        format!("this is a program for `{renderers}`, not YAML, JSON or a template of them");
+    Err(Problem::new(Span::default(), message))
+}
+
+fn parse_any_format(path: &str, text: &str) -> Result<Stream, Problem> {
+    let body = text.strip_prefix(BOM).unwrap_or(text);
     let named_json = path.ends_with(".json") || path.contains(".json.");
-    let as_json =
-        (named_json || body.trim_start().starts_with(['{', '['])).then(|| check_json(text, body));
-    let tags = tags::scan(text);
-    let document = match as_json {
-        Some(Ok(())) => {
-            // libyaml refuses the surrogate pairs with which JSON spells rare characters.
-            let paired = ["8", "9", "a", "b", "c", "d", "e", "f"].iter().fold(
-                text.to_owned(),
-                |text, digit| {
-                    let upper = digit.to_uppercase();
-                    let masked = format!("\\ue{digit}");
-                    [format!("\\ud{digit}"), format!("\\uD{upper}")]
-                        .iter()
-                        .fold(text, |text, half| text.replace(half, &masked))
-                },
-            );
-            Stream { roots: yaml::parse(&paired, Flavor::Json)?, json: true, tags: Vec::new() }
+    let mut tags = scan_tags(text);
+    if named_json || body.trim_start().starts_with(['{', '[']) {
+        match json::check(text) {
+            Ok(()) => {
+                return Ok(Stream { roots: json::parse(text)?, json: true, tags: Vec::new() });
+            }
+            Err(problem) if named_json && tags.is_empty() => return Err(problem),
+            // It may still be a template, or YAML in flow style.
+            Err(_) => {}
         }
-        Some(Err(problem)) if named_json && tags.is_empty() => return Err(problem),
-        _ if tags.is_empty() => plain(text)?,
+    }
+    if tags.is_empty() {
+        return parse_plain(text);
+    }
+    match parse_template(text, &mut tags) {
+        Ok(roots) => Ok(Stream { roots, json: named_json, tags }),
         // Tags that do not add up may be the text of some other program, inside a string.
-        _ => {
-            template(text, tags, named_json).or_else(|problem| plain(text).map_err(|_| problem))?
-        }
-    };
-    match document.roots.iter().find(|root| !root.is_collection() && !root.is_null()) {
-        Some(root) => {
-            let start = root.span.start as usize;
-            Err(Problem::new(
-                Span::new(start, start),
-                "this is text, not a map or a list in YAML or JSON",
-            ))
-        }
-        None => Ok(document),
+        Err(problem) => parse_plain(text).map_err(|_| problem),
     }
 }
 
-fn plain(text: &str) -> Result<Stream, Problem> {
+fn parse_plain(text: &str) -> Result<Stream, Problem> {
     Ok(Stream { roots: yaml::parse(text, Flavor::Plain)?, ..Stream::default() })
 }
 
-fn template(text: &str, mut tags: Vec<Tag>, json: bool) -> Result<Stream, Problem> {
+fn parse_template(text: &str, tags: &mut [Tag]) -> Result<Vec<Node>, Problem> {
     let mut roots = Vec::new();
-    for masked in branches::variants(text, &mut tags)? {
-        // A branch with no content is a document too, so that edits keep the number of them.
-        let parse = |masked: &str| match yaml::parse(masked, Flavor::Masked(text))? {
-            none if none.is_empty() => {
-                yaml::parse_one(masked, Flavor::Plain).map(|empty| vec![empty])
+    for masked in branches::variants(text, tags)? {
+        match parse_variant(text, &masked) {
+            Ok(documents) => roots.extend(documents),
+            Err(problem) => {
+                let message = format!("a branch of this template is not YAML: {}", problem.message);
+                return Err(Problem::new(problem.span, message));
             }
-            documents => Ok(documents),
-        };
-        roots.extend(parse(&masked).map_err(|problem| {
-            Problem::new(
-                problem.span,
-                format!("a branch of this template is not YAML: {}", problem.message),
-            )
-        })?);
+        }
     }
-    Ok(Stream { roots, json, tags })
+    Ok(roots)
 }
 
-fn check_json(text: &str, body: &str) -> Result<(), Problem> {
-    let Err(error) = serde_json::from_str::<serde::de::IgnoredAny>(body) else { return Ok(()) };
-    let start = Lines::new(text).span(text, error.line()).start as usize;
-    let message = error.to_string();
-    let cause = message.split(" at line ").next().unwrap_or(&message);
-    Err(Problem::new(Span::new(start, start), format!("this is not valid JSON: {cause}")))
+fn parse_variant(original: &str, masked: &str) -> Result<Vec<Node>, Problem> {
+    let mut documents = yaml::parse(masked, Flavor::Masked(original))?;
+    // A branch with no content is a document too, so that edits keep the number of them.
+    if documents.is_empty() {
+        documents.push(yaml::parse_one(masked, Flavor::Plain)?);
+    }
+    Ok(documents)
 }

@@ -1,6 +1,8 @@
 //! From text to trees that know their bytes, and from values back to text.
 
 pub mod document;
+mod json;
+mod reclass;
 pub mod reference;
 pub mod template;
 pub mod yaml;

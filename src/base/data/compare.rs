@@ -1,5 +1,6 @@
 //! Where two values differ.
 
+use std::borrow::Borrow;
 use std::ops::ControlFlow;
 
 use foldhash::{HashMap, HashSet};
@@ -16,86 +17,115 @@ pub struct Difference {
 
 /// For a reader: list items that have a `name` are matched by it, and other lists differ whole.
 pub fn differences(before: &Value, after: &Value) -> Vec<Difference> {
-    let mut found = Vec::new();
-    let mut report = |difference| {
-        found.push(difference);
-        ControlFlow::Continue(())
-    };
-    let mut walk = Walk { key: Key::default(), by_name: true, report: &mut report };
-    let _ = walk.compare(Some(before), Some(after));
-    found
+    ValueComparer::run(CompareGoal::AllDifferences, before, after)
 }
 
 /// For a proof: the order of list items counts.
 pub fn first_difference(before: &Value, after: &Value) -> Option<Difference> {
-    let mut report = |difference| ControlFlow::Break(Box::new(difference));
-    let mut walk = Walk { key: Key::default(), by_name: false, report: &mut report };
-    walk.compare(Some(before), Some(after)).break_value().map(|difference| *difference)
+    ValueComparer::run(CompareGoal::FirstDifference, before, after).pop()
 }
 
-type Flow = ControlFlow<Box<Difference>>;
+#[derive(Clone, Copy, PartialEq)]
+enum CompareGoal {
+    AllDifferences,
+    FirstDifference,
+}
 
-struct Walk<'a> {
+struct ValueComparer {
+    goal: CompareGoal,
+    /// The key of the two values in hand.
     key: Key,
-    by_name: bool,
-    report: &'a mut dyn FnMut(Difference) -> Flow,
+    found: Vec<Difference>,
 }
 
-impl Walk<'_> {
-    fn compare(&mut self, before: Option<&Value>, after: Option<&Value>) -> Flow {
+impl ValueComparer {
+    fn run(goal: CompareGoal, before: &Value, after: &Value) -> Vec<Difference> {
+        let mut comparer = ValueComparer { goal, key: Key::default(), found: Vec::new() };
+        let _ = comparer.compare(Some(before), Some(after));
+        comparer.found
+    }
+
+    /// Breaks once the goal is reached.
+    fn compare(&mut self, before: Option<&Value>, after: Option<&Value>) -> ControlFlow<()> {
         match (before, after) {
             (Some(Value::Scalar(old)), Some(Value::Scalar(new))) if old == new => {
-                return Flow::Continue(());
+                return ControlFlow::Continue(());
             }
             (Some(Value::Map(old)), Some(Value::Map(new))) => {
-                return self.members(old, new, |value| value, Segment::Name);
+                return self.compare_members(old, new, Segment::Name);
             }
             (Some(Value::List(old)), Some(Value::List(new))) => {
                 if old == new {
-                    return Flow::Continue(());
+                    return ControlFlow::Continue(());
                 }
-                if let (true, Some(old), Some(new)) = (self.by_name, named(old), named(new)) {
-                    return self.members(&old, &new, |value| *value, Segment::Named);
+                if self.goal == CompareGoal::AllDifferences
+                    && let Some(old) = items_by_name(old)
+                    && let Some(new) = items_by_name(new)
+                {
+                    return self.compare_members(&old, &new, Segment::Named);
                 }
             }
             _ => {}
         }
         let key = self.key.clone();
-        (self.report)(Difference { key, before: before.cloned(), after: after.cloned() })
+        self.found.push(Difference { key, before: before.cloned(), after: after.cloned() });
+        match self.goal {
+            CompareGoal::AllDifferences => ControlFlow::Continue(()),
+            CompareGoal::FirstDifference => ControlFlow::Break(()),
+        }
     }
 
-    fn members<T>(
+    fn compare_members<V: Borrow<Value>>(
         &mut self,
-        old: &[(Name, T)],
-        new: &[(Name, T)],
-        value: impl Fn(&T) -> &Value,
+        old: &[(Name, V)],
+        new: &[(Name, V)],
         segment: fn(Name) -> Segment,
-    ) -> Flow {
-        let mut enter = |name: Name, before: Option<&T>, after: Option<&T>| {
-            self.key.push(segment(name.plain()));
-            self.compare(before.map(&value), after.map(&value))?;
-            self.key.pop();
-            Flow::Continue(())
-        };
-        let aligned = old.iter().zip(new).take_while(|(old, new)| old.0 == new.0).count();
-        for ((name, before), (_, after)) in old.iter().zip(new).take(aligned) {
-            enter(*name, Some(before), Some(after))?;
+    ) -> ControlFlow<()> {
+        // Members are mostly in the same order, and those need no table.
+        let mut aligned = 0;
+        for ((name, before), (new_name, after)) in old.iter().zip(new) {
+            if name != new_name {
+                break;
+            }
+            self.enter(segment(name.plain()), Some(before.borrow()), Some(after.borrow()))?;
+            aligned += 1;
         }
-        let mut unmatched: HashMap<Name, &T> =
-            new[aligned..].iter().map(|(name, after)| (*name, after)).collect();
+        let mut unmatched: HashMap<Name, &Value> =
+            new[aligned..].iter().map(|(name, after)| (*name, after.borrow())).collect();
         for (name, before) in &old[aligned..] {
-            enter(*name, Some(before), unmatched.remove(name))?;
+            self.enter(segment(name.plain()), Some(before.borrow()), unmatched.remove(name))?;
         }
-        for (name, after) in new[aligned..].iter().filter(|(name, _)| unmatched.contains_key(name))
-        {
-            enter(*name, None, Some(after))?;
+        for (name, after) in &new[aligned..] {
+            if unmatched.contains_key(name) {
+                self.enter(segment(name.plain()), None, Some(after.borrow()))?;
+            }
         }
-        Flow::Continue(())
+        ControlFlow::Continue(())
+    }
+
+    fn enter(
+        &mut self,
+        segment: Segment,
+        before: Option<&Value>,
+        after: Option<&Value>,
+    ) -> ControlFlow<()> {
+        self.key.push(segment);
+        self.compare(before, after)?;
+        self.key.pop();
+        ControlFlow::Continue(())
     }
 }
 
 /// The items by name, if each has one of its own.
-fn named(items: &[Value]) -> Option<Vec<(Name, &Value)>> {
+fn items_by_name(items: &[Value]) -> Option<Vec<(Name, &Value)>> {
     let mut seen = HashSet::default();
-    items.iter().map(|item| Some((item.name().filter(|name| seen.insert(*name))?, item))).collect()
+    let mut named = Vec::new();
+    for item in items {
+        let name = item.name()?;
+        if !seen.insert(name) {
+            return None;
+        }
+        named.push((name, item));
+    }
+    Some(named)
 }

@@ -2,6 +2,7 @@
 
 mod compare;
 mod name;
+mod python;
 mod scalar;
 
 pub use compare::{Difference, differences, first_difference};
@@ -67,39 +68,54 @@ impl Value {
     }
 
     pub fn get(&self, key: &[Segment]) -> Option<&Value> {
-        key.iter().try_fold(self, |value, segment| match segment {
-            Segment::Name(name) => {
-                position(value.entries(), *name).map(|at| &value.entries()[at].1)
-            }
-            Segment::Index(index) => value.items().get(*index),
-            Segment::Named(name) => value.items().iter().find(|item| item.name() == Some(*name)),
-        })
+        let mut value = self;
+        for segment in key {
+            value = match *segment {
+                Segment::Name(name) => &value.entries()[position(value.entries(), name)?].1,
+                Segment::Index(index) => value.items().get(index)?,
+                Segment::Named(name) => {
+                    value.items().iter().find(|item| item.name() == Some(name))?
+                }
+            };
+        }
+        Some(value)
     }
 
     pub fn get_mut(&mut self, key: &[Segment]) -> Option<&mut Value> {
-        key.iter().try_fold(self, |value, segment| match (value, segment) {
-            (Value::Map(entries), Segment::Name(name)) => {
-                position(entries, *name).map(|at| &mut entries[at].1)
-            }
-            (Value::List(items), Segment::Index(index)) => items.get_mut(*index),
-            _ => None,
-        })
+        let mut value = self;
+        for segment in key {
+            value = match (value, *segment) {
+                (Value::Map(entries), Segment::Name(name)) => {
+                    let at = position(entries, name)?;
+                    &mut entries[at].1
+                }
+                (Value::List(items), Segment::Index(index)) => items.get_mut(index)?,
+                _ => return None,
+            };
+        }
+        Some(value)
     }
 
     /// Sets a key, and makes maps of the parents that are none.
     pub fn put(&mut self, key: &[Segment], value: Value) {
-        let Some((segment, rest)) = key.split_first() else { return *self = value };
-        if let (None, Segment::Name(name)) = (self.get_mut(&[*segment]), segment) {
+        let Some((&segment, rest)) = key.split_first() else {
+            *self = value;
+            return;
+        };
+        if let Segment::Name(name) = segment
+            && self.get(&[segment]).is_none()
+        {
             match self {
-                Value::Map(entries) => entries.push((*name, Value::NULL)),
-                _ => *self = Value::Map(vec![(*name, Value::NULL)]),
+                Value::Map(entries) => entries.push((name, Value::NULL)),
+                _ => *self = Value::Map(vec![(name, Value::NULL)]),
             }
         }
-        if let Some(member) = self.get_mut(&[*segment]) {
+        if let Some(member) = self.get_mut(&[segment]) {
             member.put(rest, value);
         }
     }
 
+    /// Removes a key, and returns its value.
     pub fn take(&mut self, key: &[Segment]) -> Option<Value> {
         let (last, parent) = key.split_last()?;
         match (self.get_mut(parent)?, *last) {
@@ -128,38 +144,21 @@ impl Value {
 
     /// Visits each scalar with its key.
     pub fn each_scalar(&mut self, key: &mut Key, visit: &mut impl FnMut(&Key, &mut Scalar)) {
-        let mut enter = |segment, value: &mut Value| {
-            key.push(segment);
-            value.each_scalar(key, visit);
-            key.pop();
-        };
         match self {
-            Value::List(items) => {
-                items.iter_mut().enumerate().for_each(|(at, item)| enter(Segment::Index(at), item));
-            }
-            Value::Map(entries) => {
-                entries
-                    .iter_mut()
-                    .for_each(|(name, value)| enter(Segment::Name(name.plain()), value));
-            }
             Value::Scalar(scalar) => visit(key, scalar),
-        }
-    }
-
-    /// Python's `str()`, which is how reclass puts a value into text.
-    pub fn python(&self) -> String {
-        let inner = |value: &Value| value.scalar().map_or_else(|| value.python(), Scalar::repr);
-        match self {
-            Value::Scalar(scalar) => scalar.to_string(),
             Value::List(items) => {
-                format!("[{}]", items.iter().map(inner).collect::<Vec<_>>().join(", "))
+                for (index, item) in items.iter_mut().enumerate() {
+                    key.push(Segment::Index(index));
+                    item.each_scalar(key, visit);
+                    key.pop();
+                }
             }
             Value::Map(entries) => {
-                let pair = |(key, value): &(Name, Value)| match key.is_typed() {
-                    true => format!("{key}: {}", inner(value)),
-                    false => format!("{}: {}", inner(&Value::text(key.as_str())), inner(value)),
-                };
-                format!("{{{}}}", entries.iter().map(pair).collect::<Vec<_>>().join(", "))
+                for (name, value) in entries {
+                    key.push(Segment::Name(name.plain()));
+                    value.each_scalar(key, visit);
+                    key.pop();
+                }
             }
         }
     }
@@ -167,10 +166,14 @@ impl Value {
 
 /// Comparing pointers is far quicker than looking at each key's type, so that is tried first.
 fn position(entries: &[(Name, Value)], name: Name) -> Option<usize> {
+    if let Some(found) = entries.iter().position(|(key, _)| *key == name) {
+        return Some(found);
+    }
     let may_be_typed = !name.as_str().starts_with(|c: char| c.is_ascii_lowercase() || c == '_');
-    entries.iter().position(|(key, _)| *key == name).or_else(|| {
-        entries.iter().take_while(|_| may_be_typed).position(|(key, _)| key.plain() == name)
-    })
+    if !may_be_typed {
+        return None;
+    }
+    entries.iter().position(|(key, _)| key.plain() == name)
 }
 
 /// The order of a map's keys does not count.

@@ -17,13 +17,14 @@ struct Interned {
 }
 
 /// One table for strings, and one for typed keys.
-type Tables = [HashMap<&'static str, Name>; 2];
+type NameTables = [HashMap<&'static str, Name>; 2];
 
 /// In shards, since a thread that meets a lock sleeps for far longer than the lock is held.
-static SHARED: LazyLock<[Mutex<Tables>; 32]> = LazyLock::new(Default::default);
+static SHARED: LazyLock<[Mutex<NameTables>; 32]> = LazyLock::new(Default::default);
 
 thread_local! {
-    static LOCAL: RefCell<Tables> = RefCell::default();
+    /// The names that this thread has met, which it finds again without a lock.
+    static LOCAL: RefCell<NameTables> = RefCell::default();
 }
 
 impl Name {
@@ -42,17 +43,22 @@ impl Name {
             if let Some(&name) = local[table].get(text) {
                 return name;
             }
-            let shard = text.bytes().map(usize::from).sum::<usize>() % SHARED.len();
-            let shared = &mut SHARED[shard].lock().unwrap_or_else(PoisonError::into_inner)[table];
-            let name = shared.get(text).copied().unwrap_or_else(|| {
-                let text: &'static str = Box::leak(Box::from(text));
-                let name = Name(Box::leak(Box::new(Interned { text, plain })));
-                shared.insert(text, name);
-                name
-            });
+            let name = Name::intern_shared(text, plain, table);
             local[table].insert(name.as_str(), name);
             name
         })
+    }
+
+    fn intern_shared(text: &str, plain: Option<Name>, table: usize) -> Name {
+        let shard = text.bytes().map(usize::from).sum::<usize>() % SHARED.len();
+        let mut shared = SHARED[shard].lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&name) = shared[table].get(text) {
+            return name;
+        }
+        let text: &'static str = Box::leak(Box::from(text));
+        let name = Name(Box::leak(Box::new(Interned { text, plain })));
+        shared[table].insert(text, name);
+        name
     }
 
     pub fn as_str(self) -> &'static str {

@@ -5,7 +5,7 @@ mod pattern;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
-pub use pattern::{Captures, Level, Pattern};
+pub use pattern::{Captures, Level, LevelMatch, Pattern};
 
 use crate::base::data::Name;
 

@@ -28,6 +28,13 @@ pub enum Prefix {
     Constant,
 }
 
+/// A key taken apart: `~port` is the name `port` with the prefix `Override`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct KeyParts {
+    pub name: Name,
+    pub prefix: Prefix,
+}
+
 /// Nearly every template is one reference of two names. Held inline, it costs one memory access.
 pub type ReferencePath = SmallVec<[Name; 2]>;
 
@@ -56,16 +63,22 @@ impl Syntax {
     }
 
     /// A key without its prefix. reclass strips one on loading and one on merging.
-    pub fn split_key(&self, key: Name) -> (Name, Prefix) {
+    pub fn key_parts(&self, key: Name) -> KeyParts {
         let prefix = self.prefix_of(key.as_str());
         if prefix == Prefix::None {
-            return (key.plain(), prefix);
+            return KeyParts { name: key.plain(), prefix };
         }
         let mut name = without_first_letter(key.as_str());
         if self.prefix_of(name) != Prefix::None {
             name = without_first_letter(name);
         }
-        (Name::new(name), prefix)
+        KeyParts { name: Name::new(name), prefix }
+    }
+
+    /// OLD API: use `key_parts`.
+    pub fn split_key(&self, key: Name) -> (Name, Prefix) {
+        let parts = self.key_parts(key);
+        (parts.name, parts.prefix)
     }
 
     fn prefix_of(&self, key: &str) -> Prefix {

@@ -9,7 +9,7 @@ mod query;
 mod scanner;
 mod uses;
 
-pub use marks::{Prefix, ReferencePath, Syntax};
+pub use marks::{KeyParts, Prefix, ReferencePath, Syntax};
 pub use pieces::{Malformed, Piece, Template};
 pub use query::{Operand, Query, QueryTest};
 pub use uses::{PathEnd, PathName, PathReplacement, ReferenceKind, ReferenceUse};

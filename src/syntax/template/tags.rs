@@ -2,8 +2,13 @@
 
 use crate::base::span::{BOM, Span};
 
+/// Every opening and closing mark has two bytes.
+const MARK_LENGTH: usize = 2;
+/// How far past a closing mark inside a string the real one is looked for.
+const LOOKAHEAD_BYTES: usize = 500;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum TagRole {
     /// Puts text in its place: an expression or an include.
     Emits,
     /// A comment, an assignment or an import.
@@ -22,107 +27,152 @@ pub enum Role {
 #[derive(Clone, Debug)]
 pub struct Tag {
     pub span: Span,
-    pub role: Role,
+    pub role: TagRole,
     /// Its lines hold nothing but tags.
     pub alone: bool,
-    /// Identifies the branch that the text after it is in.
+    /// Identifies the branch that the text after it is in. The text outside all blocks is 0.
     pub branch: usize,
 }
 
 impl Tag {
     /// The text between the marks.
     pub fn inner<'a>(&self, text: &'a str) -> &'a str {
-        let raw = self.span.of(text);
-        raw.get(2..raw.len() - 2).unwrap_or("").trim_matches(['-', '+']).trim()
+        between_marks(self.span.of(text))
+    }
+}
+
+/// The marks around a tag.
+#[derive(Clone, Copy, PartialEq)]
+enum TagMarks {
+    /// `{{ … }}`, which is all that Go templates have.
+    Expression,
+    /// `{% … %}`
+    Statement,
+    /// `{# … #}`
+    Comment,
+}
+
+impl TagMarks {
+    const ALL: [TagMarks; 3] = [TagMarks::Expression, TagMarks::Statement, TagMarks::Comment];
+
+    fn opening(text: &str) -> Option<TagMarks> {
+        match text.as_bytes() {
+            // In `${{{ x }}}` the first brace is text.
+            [b'{', b'{', b'{', ..] => None,
+            [b'{', b'{', ..] => Some(TagMarks::Expression),
+            [b'{', b'%', ..] => Some(TagMarks::Statement),
+            [b'{', b'#', ..] => Some(TagMarks::Comment),
+            _ => None,
+        }
+    }
+
+    fn close(self) -> &'static str {
+        match self {
+            TagMarks::Expression => "}}",
+            TagMarks::Statement => "%}",
+            TagMarks::Comment => "#}",
+        }
+    }
+
+    fn role(self, inner: &str) -> TagRole {
+        match self {
+            TagMarks::Expression => go_role(inner),
+            TagMarks::Statement => jinja_role(inner),
+            TagMarks::Comment => TagRole::Silent,
+        }
     }
 }
 
 pub fn scan(text: &str) -> Vec<Tag> {
-    let (mut tags, mut at, mut raw) = (Vec::new(), 0, false);
-    let last_close = ["}}", "%}", "#}"].map(|close| text.rfind(close));
-    while let Some(found) = text[at..].find('{') {
-        let start = at + found;
+    // Without these, each tag that is never closed would cost a search to the end of the text.
+    let last_closes = TagMarks::ALL.map(|marks| text.rfind(marks.close()));
+    let mut tags = Vec::new();
+    let mut in_raw_block = false;
+    let mut at = 0;
+    while let Some(distance) = text[at..].find('{') {
+        let start = at + distance;
         at = start + 1;
-        let (kind, close) = match text.as_bytes().get(at) {
-            // In `${{{ x }}}` the first brace is text.
-            Some(b'{') if text.as_bytes().get(at + 1) != Some(&b'{') => (0, "}}"),
-            Some(b'%') => (1, "%}"),
-            Some(b'#') => (2, "#}"),
-            _ => continue,
-        };
-        if last_close[kind].is_none_or(|last| last < start + 2) {
+        let Some(marks) = TagMarks::opening(&text[start..]) else { continue };
+        let inner_start = start + MARK_LENGTH;
+        if last_closes[marks as usize].is_none_or(|last| last < inner_start) {
             continue;
         }
-        let Some(length) = length_to(&text[start + 2..], close) else { continue };
-        at = start + 2 + length + 2;
-        let mut tag =
-            Tag { span: Span::new(start, at), role: Role::Silent, alone: false, branch: 0 };
-        let inner = tag.inner(text);
-        raw &= inner != "endraw";
-        tag.role = match close {
-            _ if raw => Role::Emits,
-            "}}" => go_role(inner),
-            "%}" => jinja_role(inner),
-            _ => Role::Silent,
-        };
-        raw |= close == "%}" && inner == "raw";
-        tags.push(tag);
+        let Some(length) = inner_length(&text[inner_start..], marks) else { continue };
+        at = inner_start + length + MARK_LENGTH;
+        let span = Span::new(start, at);
+        let inner = between_marks(span.of(text));
+        if inner == "endraw" {
+            in_raw_block = false;
+        }
+        let role = if in_raw_block { TagRole::Emits } else { marks.role(inner) };
+        if marks == TagMarks::Statement && inner == "raw" {
+            in_raw_block = true;
+        }
+        tags.push(Tag { span, role, alone: false, branch: 0 });
     }
     mark_alone(text, &mut tags);
     tags
 }
 
+fn between_marks(tag: &str) -> &str {
+    let inner = tag.get(MARK_LENGTH..tag.len().saturating_sub(MARK_LENGTH)).unwrap_or("");
+    inner.trim_matches(['-', '+']).trim()
+}
+
 /// The distance to the closing mark, which does not count inside a string on its line.
-fn length_to(text: &str, close: &str) -> Option<usize> {
-    let first = text.find(close)?;
+fn inner_length(text: &str, marks: TagMarks) -> Option<usize> {
+    let first_close = text.find(marks.close())?;
+    if marks == TagMarks::Comment {
+        return Some(first_close);
+    }
     let mut quote = None;
-    for (at, letter) in text
-        .char_indices()
-        .take_while(|&(at, letter)| at <= first || (letter != '\n' && at < first + 500))
-    {
+    for (at, letter) in text.char_indices() {
+        if at > first_close && (letter == '\n' || at >= first_close + LOOKAHEAD_BYTES) {
+            break;
+        }
         match quote {
             Some(open) if letter == open && !text[..at].ends_with('\\') => quote = None,
-            None if text[at..].starts_with(close) => return Some(at),
-            None if close != "#}" && matches!(letter, '"' | '\'' | '`') => quote = Some(letter),
+            None if text[at..].starts_with(marks.close()) => return Some(at),
+            None if matches!(letter, '"' | '\'' | '`') => quote = Some(letter),
             _ => {}
         }
     }
-    Some(first)
+    Some(first_close)
 }
 
 fn first_word(inner: &str) -> &str {
     inner.split(|c: char| c.is_whitespace() || c == '(').next().unwrap_or("")
 }
 
-fn jinja_role(inner: &str) -> Role {
+fn jinja_role(inner: &str) -> TagRole {
     match first_word(inner) {
-        "if" | "for" => Role::Open,
-        "elif" => Role::ElseIf,
-        "else" => Role::Else,
-        "set" if inner.contains('=') => Role::Silent,
-        "set" | "macro" | "call" | "load_yaml" | "load_json" | "load_text" => Role::OpenAside,
-        "block" | "with" | "filter" | "raw" | "autoescape" => Role::OpenPlain,
-        "include" => Role::Emits,
-        word if word.starts_with("end") => Role::End,
-        _ => Role::Silent,
+        "if" | "for" => TagRole::Open,
+        "elif" => TagRole::ElseIf,
+        "else" => TagRole::Else,
+        "set" if inner.contains('=') => TagRole::Silent,
+        "set" | "macro" | "call" | "load_yaml" | "load_json" | "load_text" => TagRole::OpenAside,
+        "block" | "with" | "filter" | "raw" | "autoescape" => TagRole::OpenPlain,
+        "include" => TagRole::Emits,
+        word if word.starts_with("end") => TagRole::End,
+        _ => TagRole::Silent,
     }
 }
 
-fn go_role(inner: &str) -> Role {
+fn go_role(inner: &str) -> TagRole {
     match first_word(inner) {
         // Jinja's `{{ range(3) }}` is an expression.
         "if" | "range" | "with" if !inner.starts_with("range(") && inner.contains(' ') => {
-            Role::Open
+            TagRole::Open
         }
-        "define" | "block" if inner.contains('"') => Role::OpenAside,
-        "else" if inner == "else" => Role::Else,
-        "else" => Role::ElseIf,
-        "end" => Role::End,
-        word if word.starts_with("/*") => Role::Silent,
+        "define" | "block" if inner.contains('"') => TagRole::OpenAside,
+        "else" if inner == "else" => TagRole::Else,
+        "else" => TagRole::ElseIf,
+        "end" => TagRole::End,
+        word if word.starts_with("/*") => TagRole::Silent,
         word if word.starts_with('$') && (inner.contains(":=") || inner.contains(" = ")) => {
-            Role::Silent
+            TagRole::Silent
         }
-        _ => Role::Emits,
+        _ => TagRole::Emits,
     }
 }
 
@@ -136,6 +186,8 @@ fn mark_alone(text: &str, tags: &mut [Tag]) {
         let after = text[run[run.len() - 1].span.end as usize..].trim_start_matches(blank);
         let alone = (before.is_empty() || before == BOM || before.ends_with('\n'))
             && (after.is_empty() || after.starts_with(['\r', '\n', '#']));
-        run.iter_mut().for_each(|tag| tag.alone = alone);
+        for tag in run {
+            tag.alone = alone;
+        }
     }
 }

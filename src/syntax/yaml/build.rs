@@ -2,30 +2,19 @@
 
 use std::sync::Arc;
 
-use compact_str::CompactString;
 use foldhash::HashMap;
 
+use super::expansion::{Expansion, NodeWeight};
 use super::libyaml::{Event, Parser, Token};
-use super::{Entry, Kind, Map, Node, Style, typing};
+use super::markup::{KeyParts, Prefix};
+use super::scalar::RawScalar;
+use super::{Entry, Flavor, Kind, Map, Node, Style, hints, typing};
 use crate::base::data::{Name, Scalar};
-use crate::base::limits;
 use crate::base::span::{Problem, Span};
-use crate::syntax::reference::{Prefix, Syntax};
-
-#[derive(Clone, Copy)]
-pub enum Flavor<'a> {
-    /// A class or a node: strings hold references, and keys have prefixes.
-    Reclass(&'a Syntax),
-    /// Any other YAML. Its reader may know tags that reclass does not.
-    Plain,
-    Json,
-    /// A template whose tags are masked byte for byte. Scalars are read from this original.
-    Masked(&'a str),
-}
 
 /// Every document of a stream.
 pub fn parse(text: &str, flavor: Flavor<'_>) -> Result<Vec<Node>, Problem> {
-    let mut builder = Builder::new(text, flavor);
+    let mut builder = TreeBuilder::new(text, flavor);
     let mut documents = Vec::new();
     while let Token::DocumentStart = builder.next()?.token {
         documents.push(builder.document()?);
@@ -33,65 +22,59 @@ pub fn parse(text: &str, flavor: Flavor<'_>) -> Result<Vec<Node>, Problem> {
     Ok(documents)
 }
 
-/// A text that may hold one document at most.
+/// A text that may hold one document at most. With none, it is null.
 pub fn parse_one(text: &str, flavor: Flavor<'_>) -> Result<Node, Problem> {
-    let mut builder = Builder::new(text, flavor);
+    let mut builder = TreeBuilder::new(text, flavor);
     let Token::DocumentStart = builder.next()?.token else {
-        return Ok(Node::new(
-            Kind::Scalar(Scalar::Null),
-            Span::new(text.len(), text.len()),
-            Style::Plain,
-        ));
+        let end = Span::new(text.len(), text.len());
+        return Ok(Node::new(Kind::Scalar(Scalar::Null), end, Style::Plain));
     };
     let root = builder.document()?;
-    match builder.next()? {
-        Event { token: Token::DocumentStart, span, .. } => {
-            Err(Problem::new(span, "a second document starts here, but only one is read"))
-        }
-        _ => Ok(root),
+    let after = builder.next()?;
+    if let Token::DocumentStart = after.token {
+        return Err(Problem::new(
+            after.span,
+            "a second document starts here, but only one is read",
+        ));
     }
+    Ok(root)
 }
 
-struct Anchored {
-    node: Node,
-    values: u64,
-    bytes: u64,
-    height: usize,
+enum YamlAnchor {
+    /// The anchored node is still being read.
+    Unfinished,
+    Finished {
+        node: Node,
+        weight: NodeWeight,
+    },
 }
 
-struct Builder<'a> {
+struct TreeBuilder<'a> {
     text: &'a str,
     flavor: Flavor<'a>,
     parser: Parser<'a>,
-    /// `None` while the anchored node is still being read.
-    anchors: HashMap<String, Option<Anchored>>,
+    anchors: HashMap<String, YamlAnchor>,
+    /// The members of all open maps and lists, so that each is allocated once, at its final size.
     entries: Vec<Entry>,
     items: Vec<Node>,
-    /// The size so far with aliases expanded, and the share of the aliases.
-    values: u64,
-    bytes: u64,
-    aliased: u64,
-    deepest: usize,
+    expansion: Expansion,
 }
 
-impl<'a> Builder<'a> {
-    fn new(text: &'a str, flavor: Flavor<'a>) -> Builder<'a> {
-        Builder {
+impl<'a> TreeBuilder<'a> {
+    fn new(text: &'a str, flavor: Flavor<'a>) -> TreeBuilder<'a> {
+        TreeBuilder {
             text,
             flavor,
             parser: Parser::new(text),
             anchors: HashMap::default(),
             entries: Vec::with_capacity(32),
             items: Vec::new(),
-            values: 0,
-            bytes: 0,
-            aliased: 0,
-            deepest: 0,
+            expansion: Expansion::default(),
         }
     }
 
     fn next(&mut self) -> Result<Event, Problem> {
-        self.parser.next().map_err(|problem| explain(self.text, problem))
+        self.parser.next().map_err(|failure| hints::explain(self.text, failure))
     }
 
     fn document(&mut self) -> Result<Node, Problem> {
@@ -102,27 +85,29 @@ impl<'a> Builder<'a> {
 
     fn node(&mut self, mut event: Event, depth: usize) -> Result<Node, Problem> {
         let Some(anchor) = event.anchor.take() else { return self.content(event, depth) };
-        if self.anchors.insert(anchor.clone(), None).is_some() {
-            return Err(Problem::new(
-                event.span,
-                format!("the anchor `&{anchor}` is defined twice"),
-            ));
+        if self.anchors.insert(anchor.clone(), YamlAnchor::Unfinished).is_some() {
+            let message = format!("the anchor `&{anchor}` is defined twice");
+            return Err(Problem::new(event.span, message));
         }
-        let (values, bytes, deepest) = (self.values, self.bytes, std::mem::take(&mut self.deepest));
+        let before = self.expansion.start_anchor();
         let node = self.content(event, depth)?;
-        let (values, bytes, height) =
-            (self.values - values, self.bytes - bytes, self.deepest - depth);
-        self.deepest = self.deepest.max(deepest);
-        self.anchors.insert(anchor, Some(Anchored { node: node.clone(), values, bytes, height }));
+        let weight = self.expansion.end_anchor(before, depth);
+        self.anchors.insert(anchor, YamlAnchor::Finished { node: node.clone(), weight });
         Ok(node)
     }
 
     fn content(&mut self, event: Event, depth: usize) -> Result<Node, Problem> {
         let Event { token, span, tag, .. } = event;
-        let tag = self.known_tag(tag.as_deref(), &token, span)?;
-        self.grow(1, depth, span)?;
+        let tag = match tag.as_deref() {
+            None | Some("!") => None,
+            Some(tag) => Some(self.standard_tag(tag, &token, span)?),
+        };
+        self.expansion.add_value(depth, span)?;
         match token {
-            Token::Scalar(text, style) => self.scalar(text, style, tag, span),
+            Token::Scalar(text, style) => {
+                self.expansion.add_text(&text);
+                RawScalar { text, style, tag, span }.into_node(self.text, self.flavor)
+            }
             Token::Alias(name) => self.alias(&name, span, depth),
             Token::ListStart(style) => self.list(span, style, depth),
             Token::MapStart(style) => self.map(span, style, depth),
@@ -130,98 +115,40 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn grow(&mut self, values: u64, depth: usize, span: Span) -> Result<(), Problem> {
-        self.values += values;
-        self.deepest = self.deepest.max(depth);
-        let (what, limit, unit) = if depth > limits::NESTING {
-            ("nesting", limits::NESTING as u64, "levels")
-        } else if self.aliased > limits::ALIAS_VALUES {
-            ("alias expansion", limits::ALIAS_VALUES, "values")
-        } else if self.bytes > limits::VIEW_TEXT_BYTES {
-            ("alias expansion", limits::VIEW_TEXT_BYTES >> 20, "MiB")
-        } else if self.values > limits::FILE_VALUES {
-            ("the file", limits::FILE_VALUES, "values")
-        } else {
-            return Ok(());
-        };
-        Err(Problem::new(span, format!("{what} is past the limit of {limit} {unit}")))
-    }
-
-    /// The name of a standard tag, without its namespace.
-    fn known_tag<'t>(
+    /// The name of a tag without its namespace. An unknown one that is allowed counts as `str`.
+    fn standard_tag<'t>(
         &self,
-        tag: Option<&'t str>,
+        tag: &'t str,
         token: &Token,
         span: Span,
-    ) -> Result<Option<&'t str>, Problem> {
-        let Some(tag) = tag.filter(|tag| *tag != "!") else { return Ok(None) };
+    ) -> Result<&'t str, Problem> {
         let fitting: &[&str] = match token {
             Token::ListStart(_) => &["seq", "omap", "pairs"],
             Token::MapStart(_) => &["map", "set"],
             _ => &["str", "int", "float", "bool", "null", "timestamp", "binary"],
         };
-        match (tag.strip_prefix("tag:yaml.org,2002:"), self.flavor) {
-            (Some(name), _) if fitting.contains(&name) => Ok(Some(name)),
-            (_, Flavor::Reclass(_)) => {
-                Err(Problem::new(span, format!("reclass does not know the tag `{tag}` here")))
-            }
-            _ => Ok(Some("str")),
+        if let Some(name) = tag.strip_prefix("tag:yaml.org,2002:")
+            && fitting.contains(&name)
+        {
+            return Ok(name);
         }
-    }
-
-    fn scalar(
-        &mut self,
-        text: CompactString,
-        style: Style,
-        tag: Option<&str>,
-        mut span: Span,
-    ) -> Result<Node, Problem> {
-        self.bytes += text.len() as u64;
-        if style == Style::Block {
-            span = trim_block(self.text, span);
+        if let Flavor::Marked(markup) = self.flavor {
+            markup.check_unknown_tag(tag).map_err(|message| Problem::new(span, message))?;
         }
-        let scalar = match (self.flavor, style, tag) {
-            (Flavor::Masked(original), ..) if span.of(original) != span.of(self.text) => {
-                Ok(Scalar::Text(unmask(span.of(original), style)))
-            }
-            (Flavor::Json, Style::Plain, _) => Ok(typing::json(&text)),
-            (Flavor::Json, ..) => Ok(Scalar::Text(text)),
-            (_, _, Some(tag)) => typing::tagged(tag, text),
-            (_, Style::Plain, None) => {
-                typing::plain(&text).map(|typed| typed.unwrap_or(Scalar::Text(text)))
-            }
-            _ => Ok(Scalar::Text(text)),
-        };
-        let kind = match (scalar.map_err(|message| Problem::new(span, message))?, self.flavor) {
-            (Scalar::Text(text), Flavor::Reclass(syntax)) if syntax.is_template(&text) => {
-                Kind::Template(Arc::new(syntax.template(&text)))
-            }
-            (scalar, _) => Kind::Scalar(scalar),
-        };
-        Ok(Node::new(kind, span, style))
+        Ok("str")
     }
 
     fn alias(&mut self, name: &str, span: Span, depth: usize) -> Result<Node, Problem> {
-        let anchored = match self.anchors.get(name) {
-            Some(Some(anchored)) => anchored,
-            Some(None) => {
-                return Err(Problem::new(
-                    span,
-                    format!("the alias `*{name}` is inside its own anchor"),
-                ));
+        match self.anchors.get(name) {
+            Some(YamlAnchor::Finished { node, weight }) => {
+                self.expansion.add_alias(*weight, depth, span)?;
+                Ok(Node { span, alias: true, ..node.clone() })
             }
-            None => {
-                return Err(Problem::new(
-                    span,
-                    format!("the alias `*{name}` has no anchor before it"),
-                ));
+            Some(YamlAnchor::Unfinished) => {
+                Err(Problem::new(span, format!("the alias `*{name}` is inside its own anchor")))
             }
-        };
-        let node = Node { span, alias: true, ..anchored.node.clone() };
-        self.aliased += anchored.values;
-        self.bytes += anchored.bytes;
-        self.grow(anchored.values, depth + anchored.height, span)?;
-        Ok(node)
+            None => Err(Problem::new(span, format!("the alias `*{name}` has no anchor before it"))),
+        }
     }
 
     fn list(&mut self, mut span: Span, style: Style, depth: usize) -> Result<Node, Problem> {
@@ -229,8 +156,8 @@ impl<'a> Builder<'a> {
         loop {
             let event = self.next()?;
             if let Token::End = event.token {
-                self.close(&mut span, style, event.span);
-                return Ok(Node::new(Kind::List(self.items.drain(first..).collect()), span, style));
+                let items = self.items.drain(first..).collect();
+                return Ok(Node::new(Kind::List(items), closed(span, style, event.span), style));
             }
             let item = self.node(event, depth + 1)?;
             span.end = item.span.end;
@@ -243,15 +170,15 @@ impl<'a> Builder<'a> {
         loop {
             let event = self.next()?;
             if let Token::End = event.token {
-                self.close(&mut span, style, event.span);
-                let map = settle(self.entries.drain(first..).collect())?;
+                let map = Map::from_written(self.entries.drain(first..).collect())?;
+                let span = closed(span, style, event.span);
                 return Ok(Node::new(Kind::Map(Arc::new(map)), span, style));
             }
             let key_span = event.span;
             let key = self.key(event, depth + 1)?;
-            let (name, prefix) = match self.flavor {
-                Flavor::Reclass(syntax) => syntax.split_key(key),
-                _ => (key.plain(), Prefix::None),
+            let KeyParts { name, prefix } = match self.flavor {
+                Flavor::Marked(markup) => markup.read_key(key),
+                _ => KeyParts { name: key.plain(), prefix: Prefix::None },
             };
             let event = self.next()?;
             let value = self.node(event, depth + 1)?;
@@ -260,107 +187,43 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// libyaml ends other collections at the next token, past any comments.
-    fn close(&self, span: &mut Span, style: Style, end: Span) {
-        if style == Style::Flow && end.start < end.end {
-            span.end = end.end;
-        }
-    }
-
     fn key(&mut self, event: Event, depth: usize) -> Result<Name, Problem> {
-        if let Event { token: Token::Scalar(text, Style::Plain), tag: None, anchor: None, .. } =
-            &event
-        {
-            match text.as_str() {
-                "<<" => return Ok(Name::typed(text)),
-                "=" => return Ok(Name::new(text)),
-                _ if matches!(self.flavor, Flavor::Masked(_)) => {}
-                _ if matches!(typing::plain(text), Ok(None)) => return Ok(Name::new(text)),
-                _ => {}
-            }
+        if let Some(name) = self.simple_key(&event) {
+            return Ok(name);
         }
         let node = self.node(event, depth)?;
-        match (node.as_str(), &node.kind) {
-            (Some(text), _) => Ok(Name::new(text)),
-            (None, Kind::Scalar(scalar)) => Ok(Name::typed(&scalar.to_string())),
-            _ => Err(Problem::new(
-                node.span,
-                "a map or a list cannot be a key; quote text such as `{{ x }}`",
-            )),
+        if let Some(text) = node.as_str() {
+            return Ok(Name::new(text));
+        }
+        if let Kind::Scalar(scalar) = &node.kind {
+            return Ok(Name::typed(&scalar.to_string()));
+        }
+        let message = "a map or a list cannot be a key; quote text such as `{{ x }}`";
+        Err(Problem::new(node.span, message))
+    }
+
+    /// Nearly every key is a plain string, which needs no node. `<<` and `=` could not have one,
+    /// since they are refused as values.
+    fn simple_key(&self, event: &Event) -> Option<Name> {
+        let Event { token: Token::Scalar(text, Style::Plain), tag: None, anchor: None, .. } = event
+        else {
+            return None;
+        };
+        let may_be_masked = matches!(self.flavor, Flavor::Masked(_));
+        match text.as_str() {
+            "<<" => Some(Name::typed(text)),
+            "=" => Some(Name::new(text)),
+            _ if !may_be_masked && matches!(typing::plain(text), Ok(None)) => Some(Name::new(text)),
+            _ => None,
         }
     }
 }
 
-/// Applies merge keys and lets the last of equal keys win, at the first one's position.
-fn settle(written: Box<[Entry]>) -> Result<Map, Problem> {
-    let map = Map::new(written, None);
-    if !map.layered && !map.entries.iter().any(|entry| entry.key.is_typed()) {
-        return Ok(map);
+/// Adds the closing bracket. libyaml ends other collections at the next token, past any comments.
+fn closed(members: Span, style: Style, end: Span) -> Span {
+    if style == Style::Flow && end.start < end.end {
+        Span { start: members.start, end: end.end }
+    } else {
+        members
     }
-    let written = map.entries;
-    let mut merged: Vec<&Entry> = Vec::new();
-    for entry in written.iter().filter(|entry| entry.is_merge_key()) {
-        for source in entry.value.list().unwrap_or(std::slice::from_ref(&entry.value)).iter().rev()
-        {
-            let problem = || Problem::new(source.span, "`<<` needs a map or a list of maps");
-            merged.extend(&source.map().ok_or_else(problem)?.entries);
-        }
-    }
-    let mut entries: Vec<Entry> = Vec::new();
-    let mut positions: HashMap<Name, usize> = HashMap::default();
-    for entry in merged.into_iter().chain(written.iter().filter(|entry| !entry.is_merge_key())) {
-        let at = *positions.entry(typing::identity(entry.key)).or_insert(entries.len());
-        match entries.get_mut(at) {
-            Some(first) => (first.key_span, first.value) = (entry.key_span, entry.value.clone()),
-            None => entries.push(entry.clone()),
-        }
-    }
-    let regular = entries.len() == written.len() && !written.iter().any(Entry::is_merge_key);
-    Ok(Map::new(entries.into(), (!regular).then_some(written)))
-}
-
-/// A block scalar's event runs on over blank lines, which are content only after `|+`.
-fn trim_block(text: &str, span: Span) -> Span {
-    let raw = span.of(text);
-    let header = raw.split_whitespace().find(|word| word.starts_with(['|', '>']));
-    let last = match header.is_some_and(|header| header.contains('+')) {
-        true => raw
-            .rfind('\n')
-            .map_or(raw.len(), |at| raw[..at].strip_suffix('\r').map_or(at, str::len)),
-        false => raw.trim_end_matches([' ', '\r', '\n']).len(),
-    };
-    let end = raw[last..].find(['\r', '\n']).map_or(raw.len(), |at| last + at);
-    Span { start: span.start, end: span.start + end as u32 }
-}
-
-/// A scalar that holds template tags, free of the layout around it.
-fn unmask(raw: &str, style: Style) -> CompactString {
-    let inner = match style {
-        Style::Single => raw.trim_matches('\''),
-        Style::Double => raw.trim_matches('"'),
-        _ => raw,
-    };
-    inner.lines().map(str::trim).collect::<Vec<_>>().join("\n").into()
-}
-
-/// Adds the likely cause to libyaml's message.
-fn explain(text: &str, mut problem: Problem) -> Problem {
-    let at = (0..=text.len().min(problem.span.start as usize))
-        .rfind(|&at| text.is_char_boundary(at))
-        .unwrap_or(0);
-    let start = text[..at].rfind('\n').map_or(0, |at| at + 1);
-    let line = text[start..].lines().next().unwrap_or("");
-    problem.span = Span::new(at, at);
-    if let Some(marker) =
-        text.find("\n<<<<<<< ").map(|at| at + 1).or(text.starts_with("<<<<<<< ").then_some(0))
-    {
-        return Problem::new(Span::new(marker, marker + 7), "the file holds git conflict markers");
-    } else if line.trim_start_matches(' ').starts_with('\t') {
-        problem.message = format!("a tab is used for indentation ({})", problem.message);
-    } else if problem.message.contains("flow") && line.contains("${") {
-        problem.message.push_str("; a reference inside `[…]` or `{…}` needs quotes");
-    } else if text[at..].starts_with('\0') {
-        problem.message.push_str("; if the file is UTF-16, save it as UTF-8");
-    }
-    problem
 }

@@ -1,44 +1,13 @@
 //! Writes values as YAML 1.1 or JSON, so that they are read back with the same types.
 
-use super::{Node, Style, typing};
+mod literal;
+mod quoting;
+
+pub use literal::{Literal, ScalarSpelling};
+pub use quoting::{ScalarContext, fits_plain, fits_plain_in, quote};
+
+use super::Style;
 use crate::base::data::{Name, Scalar, Value};
-
-/// A value, and how its source spelled scalars such as `0644` or `'x'`.
-#[derive(Clone, Debug)]
-pub struct Literal {
-    pub value: Value,
-    pub spellings: Vec<(Scalar, String)>,
-}
-
-impl Literal {
-    pub fn of(node: &Node, text: &str) -> Literal {
-        let mut spellings = Vec::new();
-        node.walk(&mut Vec::new(), &mut |_, node| {
-            let raw = node.span.of(text);
-            let portable = !node.is_collection() && !raw.is_empty() && !raw.contains('\n');
-            // Plain strings are left to the emitter, which knows where they need quotes.
-            if portable
-                && !raw.starts_with(['&', '*', '|', '>'])
-                && (node.style != Style::Plain || node.as_str().is_none())
-            {
-                spellings.extend(
-                    node.to_value().scalar().map(|scalar| (scalar.clone(), raw.to_owned())),
-                );
-            }
-        });
-        Literal { value: node.to_value(), spellings }
-    }
-
-    pub fn in_list(self) -> Literal {
-        Literal { value: Value::List(vec![self.value]), ..self }
-    }
-}
-
-impl From<Value> for Literal {
-    fn from(value: Value) -> Literal {
-        Literal { value, spellings: Vec::new() }
-    }
-}
 
 #[derive(Clone, Copy)]
 pub struct Emitter<'a> {
@@ -48,18 +17,38 @@ pub struct Emitter<'a> {
     /// Spaces between a key's column and the dashes of its list.
     pub list_indent: usize,
     pub line_end: &'a str,
-    pub spellings: &'a [(Scalar, String)],
+    pub spellings: &'a [ScalarSpelling],
 }
 
 pub const YAML: Emitter<'static> =
     Emitter { json: false, indent: 2, list_indent: 0, line_end: "\n", spellings: &[] };
 pub const JSON: Emitter<'static> = Emitter { json: true, ..YAML };
 
+#[derive(Clone, Copy)]
+enum FlowLayout<'a> {
+    OneLine,
+    /// Each line starts with `margin`, and then `unit` for each level of depth.
+    Spread {
+        margin: &'a str,
+        unit: &'a str,
+        depth: usize,
+    },
+}
+
+impl FlowLayout<'_> {
+    fn deeper(mut self) -> Self {
+        if let FlowLayout::Spread { depth, .. } = &mut self {
+            *depth += 1;
+        }
+        self
+    }
+}
+
 impl Emitter<'_> {
     /// On one line, as it would stand after `key: `.
     pub fn inline(&self, value: &Value) -> String {
         match value {
-            Value::Scalar(scalar) => self.scalar(scalar, false),
+            Value::Scalar(scalar) => self.scalar(scalar, ScalarContext::Block),
             _ => self.flow(value),
         }
     }
@@ -67,47 +56,62 @@ impl Emitter<'_> {
     /// On one line, inside `[…]` or `{…}`.
     pub fn flow(&self, value: &Value) -> String {
         let mut out = String::new();
-        self.write_flow(&mut out, value, None);
+        self.write_flow(&mut out, value, FlowLayout::OneLine);
         out
     }
 
     /// In flow style with a member on each line, for a line that starts with `margin`.
     pub fn spread(&self, value: &Value, margin: &str, unit: &str) -> String {
         let mut out = String::new();
-        self.write_flow(&mut out, value, Some((margin, unit)));
+        self.write_flow(&mut out, value, FlowLayout::Spread { margin, unit, depth: 0 });
         out
     }
 
-    fn write_flow(&self, out: &mut String, value: &Value, layout: Option<(&str, &str)>) {
-        let (open, close) = match value {
-            Value::Scalar(scalar) => return out.push_str(&self.scalar(scalar, true)),
-            Value::List(_) => ('[', ']'),
-            Value::Map(_) => ('{', '}'),
-        };
-        let inner = layout.map(|(margin, unit)| (format!("{margin}{unit}"), unit));
-        let entries = value.entries().iter().map(|(key, value)| (Some(*key), value));
-        let mut empty = true;
-        out.push(open);
-        for (key, member) in entries.chain(value.items().iter().map(|item| (None, item))) {
-            let comma = if std::mem::take(&mut empty) { "" } else { "," };
-            match &inner {
-                Some((margin, _)) => out.extend([comma, self.line_end, margin]),
-                None if comma.is_empty() => {}
-                None => out.push_str(", "),
+    fn write_flow(&self, out: &mut String, value: &Value, layout: FlowLayout<'_>) {
+        let inner = layout.deeper();
+        match value {
+            Value::Scalar(scalar) => out.push_str(&self.scalar(scalar, ScalarContext::Flow)),
+            Value::List(items) if items.is_empty() => out.push_str("[]"),
+            Value::Map(entries) if entries.is_empty() => out.push_str("{}"),
+            Value::List(items) => {
+                out.push('[');
+                for (position, item) in items.iter().enumerate() {
+                    self.start_member(out, position, inner);
+                    self.write_flow(out, item, inner);
+                }
+                self.break_line(out, layout);
+                out.push(']');
             }
-            if let Some(key) = key {
-                out.extend([&self.key(key, true), ": "]);
+            Value::Map(entries) => {
+                out.push('{');
+                for (position, (key, member)) in entries.iter().enumerate() {
+                    self.start_member(out, position, inner);
+                    out.push_str(&self.key_in(*key, ScalarContext::Flow));
+                    out.push_str(": ");
+                    self.write_flow(out, member, inner);
+                }
+                self.break_line(out, layout);
+                out.push('}');
             }
-            self.write_flow(
-                out,
-                member,
-                inner.as_ref().map(|(margin, unit)| (margin.as_str(), *unit)),
-            );
         }
-        if let Some((margin, _)) = layout.filter(|_| !empty) {
-            out.extend([self.line_end, margin]);
+    }
+
+    fn start_member(&self, out: &mut String, position: usize, layout: FlowLayout<'_>) {
+        if position > 0 {
+            match layout {
+                FlowLayout::OneLine => out.push_str(", "),
+                FlowLayout::Spread { .. } => out.push(','),
+            }
         }
-        out.push(close);
+        self.break_line(out, layout);
+    }
+
+    fn break_line(&self, out: &mut String, layout: FlowLayout<'_>) {
+        if let FlowLayout::Spread { margin, unit, depth } = layout {
+            out.push_str(self.line_end);
+            out.push_str(margin);
+            out.extend(std::iter::repeat_n(unit, depth));
+        }
     }
 
     /// What follows the colon of a key in `column`, with no line end after it.
@@ -122,91 +126,87 @@ impl Emitter<'_> {
 
     /// Block style, for a first line that is already indented to `column`.
     pub fn block(&self, value: &Value, column: usize) -> String {
-        let entry = |(key, value): &(Name, Value)| {
-            format!("{}:{}", self.key(*key, false), self.after_key(value, column))
-        };
-        let item = |item: &Value| format!("- {}", self.block(item, column + 2));
-        let lines: Vec<String> =
-            value.entries().iter().map(entry).chain(value.items().iter().map(item)).collect();
-        match lines.is_empty() {
-            true => self.inline(value),
-            false => lines.join(&format!("{}{}", self.line_end, " ".repeat(column))),
+        let mut lines = Vec::new();
+        for (key, member) in value.entries() {
+            let key = self.key_in(*key, ScalarContext::Block);
+            lines.push(format!("{key}:{}", self.after_key(member, column)));
         }
+        for item in value.items() {
+            lines.push(format!("- {}", self.block(item, column + 2)));
+        }
+        if lines.is_empty() {
+            return self.inline(value);
+        }
+        lines.join(&format!("{}{}", self.line_end, " ".repeat(column)))
     }
 
-    pub fn key(&self, key: Name, flow: bool) -> String {
+    pub fn key_in(&self, key: Name, context: ScalarContext) -> String {
+        if !key.is_typed() {
+            return self.text(key.as_str(), context);
+        }
+        // A typed key is kept in Python's spelling.
         let text = match key.as_str() {
-            "True" if key.is_typed() => "true",
-            "False" if key.is_typed() => "false",
-            "None" if key.is_typed() => "null",
+            "True" => "true",
+            "False" => "false",
+            "None" => "null",
             text => text,
         };
-        if key.is_typed() && !self.json { text.to_owned() } else { self.text(text, flow) }
+        if self.json { quoting::json_string(text) } else { text.to_owned() }
     }
 
-    fn text(&self, text: &str, flow: bool) -> String {
-        match () {
-            () if self.json => serde_json::Value::from(text).to_string(),
-            () if fits_plain(text, flow) => text.to_owned(),
-            () => quote(text, Style::Single),
+    /// OLD API: use `key_in`.
+    pub fn key(&self, key: Name, flow: bool) -> String {
+        self.key_in(key, if flow { ScalarContext::Flow } else { ScalarContext::Block })
+    }
+
+    fn text(&self, text: &str, context: ScalarContext) -> String {
+        if self.json {
+            quoting::json_string(text)
+        } else if fits_plain_in(text, context) {
+            text.to_owned()
+        } else {
+            quote(text, Style::Single)
         }
     }
 
-    fn scalar(&self, scalar: &Scalar, flow: bool) -> String {
-        if let Some((_, raw)) = self.spellings.iter().find(|(spelled, _)| spelled == scalar)
-            && (!self.json || serde_json::from_str::<serde_json::Number>(raw).is_ok())
-        {
-            return raw.clone();
+    fn scalar(&self, scalar: &Scalar, context: ScalarContext) -> String {
+        if let Some(raw) = self.spelling(scalar) {
+            return raw.to_owned();
         }
         match scalar {
             Scalar::Null => "null".to_owned(),
             Scalar::Bool(flag) => flag.to_string(),
-            Scalar::Text(text) | Scalar::Open(text) => self.text(text, flow),
-            Scalar::Date(iso) if self.json => self.text(iso, flow),
+            Scalar::Text(text) | Scalar::Open(text) => self.text(text, context),
+            Scalar::Date(iso) if self.json => quoting::json_string(iso),
             Scalar::Date(iso) => iso.to_string(),
             Scalar::Int(_) | Scalar::Big(_) => scalar.to_string(),
-            // The JSON spellings of these are Python's.
-            Scalar::Float(_) => match (scalar.to_string(), self.json) {
-                (text, true) => text.replace("inf", "Infinity").replace("nan", "NaN"),
-                (text, false) if text.contains('.') => text,
-                (text, false) => {
-                    text.replace("inf", ".inf").replace("nan", ".nan").replace('e', ".0e")
-                }
-            },
+            Scalar::Float(number) => self.float(*number),
         }
     }
-}
 
-fn needs_escape(letter: char) -> bool {
-    letter.is_control()
-        || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
-}
-
-/// Whether the text is read back as the same string without quotes.
-pub fn fits_plain(text: &str, flow: bool) -> bool {
-    let indicator = |text: &str| text.starts_with(|c| "-?:,[]{}#&*!|>'\"%@` ".contains(c));
-    let dashed = text
-        .strip_prefix('-')
-        .is_some_and(|rest| rest.trim_start_matches('-').starts_with(char::is_alphanumeric));
-    let misread = (indicator(text) && !dashed)
-        || text.starts_with("...")
-        || text.ends_with([':', ' '])
-        || text.contains(": ")
-        || text.contains(" #")
-        || text.contains(needs_escape)
-        || (flow && text.contains([',', '[', ']', '{', '}', '?', ':']));
-    !misread && matches!(typing::plain(text), Ok(None))
-}
-
-/// In single quotes if asked for and possible, or else in double quotes.
-pub fn quote(text: &str, style: Style) -> String {
-    if style == Style::Single && !text.contains(needs_escape) {
-        return format!("'{}'", text.replace('\'', "''"));
+    /// How the source spelled the scalar. JSON takes over only what is a number in JSON.
+    fn spelling(&self, scalar: &Scalar) -> Option<&str> {
+        let (_, raw) = self.spellings.iter().find(|(spelled, _)| spelled == scalar)?;
+        if self.json && serde_json::from_str::<serde_json::Number>(raw).is_err() {
+            return None;
+        }
+        Some(raw)
     }
-    let json = serde_json::Value::from(text).to_string();
-    let escape =
-        |c: char| if needs_escape(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
-    json.chars().map(escape).collect()
+
+    fn float(&self, number: f64) -> String {
+        if number.is_finite() {
+            let text = Scalar::Float(number).to_string();
+            // Without a point, YAML 1.1 reads `1e+20` as a string.
+            return if self.json || text.contains('.') { text } else { text.replace('e', ".0e") };
+        }
+        // JSON has no spelling for the others, so Python's is used.
+        if number.is_nan() {
+            return if self.json { "NaN" } else { ".nan" }.to_owned();
+        }
+        let sign = if number < 0.0 { "-" } else { "" };
+        let infinity = if self.json { "Infinity" } else { ".inf" };
+        format!("{sign}{infinity}")
+    }
 }
 
 #[cfg(test)]

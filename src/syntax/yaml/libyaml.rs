@@ -1,4 +1,4 @@
-//! Events from libyaml, the parser that reclass uses. All `unsafe` code is here.
+//! Events from libyaml, the parser behind PyYAML. All `unsafe` code is here.
 #![allow(unsafe_code)]
 
 use std::ffi::{CStr, c_char};
@@ -9,7 +9,7 @@ use compact_str::CompactString;
 use libyaml_rs as sys;
 
 use super::Style;
-use crate::base::span::{BOM, Problem, Span};
+use crate::base::span::{BOM, Span};
 
 pub enum Token {
     DocumentStart,
@@ -27,6 +27,43 @@ pub struct Event {
     pub span: Span,
     pub anchor: Option<String>,
     pub tag: Option<String>,
+}
+
+pub struct ParseFailure {
+    pub kind: ParseFailureKind,
+    /// Where the mistake most likely is.
+    pub offset: usize,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ParseFailureKind {
+    /// The grammar is broken inside `[…]` or `{…}`.
+    InFlow,
+    /// A key without its colon, or a string without its closing quote.
+    Unfinished,
+    Other,
+}
+
+impl ParseFailureKind {
+    /// libyaml has no error codes and keeps its state private. Its static strings are all that
+    /// tells failures apart, so they are read here and nowhere else.
+    fn classify(context: Option<&str>, problem: &str) -> ParseFailureKind {
+        match context {
+            Some(
+                "while parsing a flow node"
+                | "while parsing a flow sequence"
+                | "while parsing a flow mapping",
+            ) => ParseFailureKind::InFlow,
+            Some("while scanning a simple key") => ParseFailureKind::Unfinished,
+            Some("while scanning a quoted scalar")
+                if problem == "found unexpected end of stream" =>
+            {
+                ParseFailureKind::Unfinished
+            }
+            _ => ParseFailureKind::Other,
+        }
+    }
 }
 
 pub struct Parser<'a> {
@@ -51,14 +88,14 @@ impl<'a> Parser<'a> {
         Parser { raw, skipped: text.len() - body.len(), input: PhantomData }
     }
 
-    pub fn next(&mut self) -> Result<Event, Problem> {
+    pub fn next(&mut self) -> Result<Event, ParseFailure> {
         loop {
             let mut event = MaybeUninit::<sys::yaml_event_t>::uninit();
             // SAFETY: the parser is initialised. A successful call fills `event`, which is read
             // and then deleted exactly once.
             let copied = unsafe {
                 if sys::yaml_parser_parse(self.raw, event.as_mut_ptr()).fail {
-                    return Err(self.problem());
+                    return Err(self.failure());
                 }
                 let copied = self.copy(event.assume_init_ref());
                 sys::yaml_event_delete(event.as_mut_ptr());
@@ -70,10 +107,11 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// `None` for an event that the tree does not need.
+    ///
     /// # Safety
     /// `event` must come from a successful `yaml_parser_parse` and not be deleted yet.
     unsafe fn copy(&self, event: &sys::yaml_event_t) -> Option<Event> {
-        let collection = |flow: bool| if flow { Style::Flow } else { Style::Block };
         let none = std::ptr::null_mut();
         // SAFETY: `type_` says which member of the union is set. Its strings are null or live.
         unsafe {
@@ -92,12 +130,18 @@ impl<'a> Parser<'a> {
                 }
                 sys::YAML_MAPPING_START_EVENT => {
                     let map = event.data.mapping_start;
-                    let style = collection(map.style == sys::YAML_FLOW_MAPPING_STYLE);
+                    let style = match map.style {
+                        sys::YAML_FLOW_MAPPING_STYLE => Style::Flow,
+                        _ => Style::Block,
+                    };
                     (Token::MapStart(style), map.anchor, map.tag)
                 }
                 sys::YAML_SEQUENCE_START_EVENT => {
                     let list = event.data.sequence_start;
-                    let style = collection(list.style == sys::YAML_FLOW_SEQUENCE_STYLE);
+                    let style = match list.style {
+                        sys::YAML_FLOW_SEQUENCE_STYLE => Style::Flow,
+                        _ => Style::Block,
+                    };
                     (Token::ListStart(style), list.anchor, list.tag)
                 }
                 sys::YAML_ALIAS_EVENT => {
@@ -119,22 +163,27 @@ impl<'a> Parser<'a> {
         Span::new(start as usize + self.skipped, end as usize + self.skipped)
     }
 
-    fn problem(&self) -> Problem {
-        // SAFETY: the parser is initialised, and its messages are null or static C strings.
-        let (parser, problem, context) = unsafe {
-            let parser = &*self.raw;
-            (parser, string(parser.problem.cast()), string(parser.context.cast()))
+    fn failure(&self) -> ParseFailure {
+        // SAFETY: the parser is initialised, and nothing writes to it during this borrow.
+        let parser = unsafe { &*self.raw };
+        // SAFETY: the parser's messages are null or static C strings.
+        let problem = unsafe { string(parser.problem.cast()) }.unwrap_or_default();
+        // SAFETY: as above.
+        let context = unsafe { string(parser.context.cast()) };
+        let kind = ParseFailureKind::classify(context.as_deref(), &problem);
+        let offset = if parser.error == sys::YAML_READER_ERROR {
+            parser.problem_offset
+        } else if kind == ParseFailureKind::Unfinished {
+            // This is noticed only lines later; the mistake is where the construct began.
+            parser.context_mark.index
+        } else {
+            parser.problem_mark.index
         };
-        let problem = problem.unwrap_or_default();
-        // These are noticed only lines later; the mistake is where the construct began.
-        let late = ["could not find expected ':'", "found unexpected end of stream"];
-        let at = match parser.error {
-            sys::YAML_READER_ERROR => parser.problem_offset,
-            _ if late.contains(&problem.as_str()) => parser.context_mark.index,
-            _ => parser.problem_mark.index,
+        let message = match context {
+            Some(context) => format!("{problem} {context}"),
+            None => problem,
         };
-        let context = context.map(|context| format!(" {context}")).unwrap_or_default();
-        Problem::new(self.span(at, at), problem + &context)
+        ParseFailure { kind, offset: offset as usize + self.skipped, message }
     }
 }
 
@@ -151,6 +200,10 @@ impl Drop for Parser<'_> {
 /// # Safety
 /// `text` must be null or point at a live C string.
 unsafe fn string(text: *const c_char) -> Option<String> {
+    if text.is_null() {
+        return None;
+    }
     // SAFETY: the caller's promise.
-    (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned())
+    let text = unsafe { CStr::from_ptr(text) };
+    Some(text.to_string_lossy().into_owned())
 }

@@ -18,7 +18,7 @@ hosts: {'web{{ n }}': {ip: 1}}
 /// Each row is a pattern or `FROM -> TO`, and the keys that come of it or the cause of its
 /// refusal. A `?` marks a key that only might match.
 fn check(rows: &[(&str, &str)]) {
-    let tree = yaml::parse_one(TREE, Flavor::Reclass(&Syntax::default())).unwrap();
+    let tree = yaml::parse_one(TREE, Flavor::Marked(&Syntax::default())).unwrap();
     for (text, expected) in rows {
         let mut sides = text.split(" -> ");
         let from = match Pattern::parse(sides.next().unwrap()) {
@@ -30,7 +30,7 @@ fn check(rows: &[(&str, &str)]) {
         };
         let to = sides.next().map(|to| Pattern::parse(to).unwrap());
         let mut keys = Vec::new();
-        for hit in search::find(&tree, &from, true) {
+        for hit in search::find_in_template(&tree, &from) {
             if hit.uncertain {
                 keys.push(format!("{}?", hit.key));
                 continue;

@@ -8,7 +8,7 @@ use crate::syntax::yaml::{self, Flavor};
 fn check(rows: &[(&str, &str)]) {
     let syntax = Syntax::default();
     for (written, expected) in rows {
-        let Ok(root) = yaml::parse_one(&format!("k: {written}\n"), Flavor::Reclass(&syntax)) else {
+        let Ok(root) = yaml::parse_one(&format!("k: {written}\n"), Flavor::Marked(&syntax)) else {
             assert_eq!("error", *expected, "{written}");
             continue;
         };

@@ -1,0 +1,114 @@
+//! Reads a pattern from its text, or says why it is none.
+
+use super::{CaptureNumber, Level, Pattern};
+use crate::base::data::Name;
+use crate::base::limits;
+
+impl Pattern {
+    pub fn parse(text: &str) -> Result<Pattern, String> {
+        let mut levels = Vec::new();
+        for level in split_levels(text) {
+            let level = parse_level(level);
+            levels.push(level.map_err(|cause| format!("`{text}` is not a key: {cause}"))?);
+        }
+        if levels.len() > limits::NESTING {
+            return Err(format!("a key may have {} levels at most", limits::NESTING));
+        }
+        if levels.iter().filter(|level| **level == Level::Deep).count() > 2 {
+            return Err(format!("`{text}` is not a key: it may hold `**` twice at most"));
+        }
+        Ok(Pattern { levels, text: text.to_owned() })
+    }
+}
+
+fn split_levels(text: &str) -> Vec<&str> {
+    let mut levels = Vec::new();
+    let mut rest = text;
+    loop {
+        // A selector's value may hold colons.
+        let skip = if rest.starts_with('[') { rest.find(']').unwrap_or(0) } else { 0 };
+        let Some(colon) = rest[skip..].find(':') else {
+            levels.push(rest);
+            return levels;
+        };
+        levels.push(&rest[..skip + colon]);
+        rest = &rest[skip + colon + 1..];
+    }
+}
+
+fn parse_level(text: &str) -> Result<Level, String> {
+    if text.is_empty() {
+        return Err("it has an empty level".to_owned());
+    }
+    if text.starts_with('[') {
+        return parse_selector(text)
+            .ok_or_else(|| format!("`{text}` must look like `[name=value]`"));
+    }
+    if CaptureNumber::all_in(text).next().is_some() {
+        return Ok(Level::Filled(text.to_owned()));
+    }
+    if text == "**" {
+        return Ok(Level::Deep);
+    }
+    if !text.contains(['{', '*']) && text.contains('=') && text.ends_with(']') {
+        return Err(format!(
+            "a selector is a level of its own: put `:` before the `[` in `{text}`"
+        ));
+    }
+    if text.contains(['{', '}', '*']) {
+        return parse_wildcard(text);
+    }
+    Ok(Level::Name(Name::new(text)))
+}
+
+fn parse_selector(text: &str) -> Option<Level> {
+    let (field, value) = text.strip_prefix('[')?.strip_suffix(']')?.split_once('=')?;
+    if field.trim().is_empty() {
+        return None;
+    }
+    Some(Level::Select(Name::new(field.trim()), value.trim().to_owned()))
+}
+
+fn parse_wildcard(text: &str) -> Result<Level, String> {
+    if !text.contains('{')
+        && let Some((start, end)) = text.split_once('*')
+    {
+        check_one_wildcard(text, start, end)?;
+        if start.is_empty() && end.is_empty() {
+            return Ok(Level::Any);
+        }
+        return Ok(Level::Part { start: start.to_owned(), choices: None, end: end.to_owned() });
+    }
+    if !text.contains('*')
+        && let Some((start, rest)) = text.split_once('{')
+        && let Some((list, end)) = rest.split_once('}')
+    {
+        let names = parse_choices(list)?;
+        check_one_wildcard(text, start, end)?;
+        if start.is_empty() && end.is_empty() {
+            return Ok(Level::OneOf(names));
+        }
+        let choices = Some(names);
+        return Ok(Level::Part { start: start.to_owned(), choices, end: end.to_owned() });
+    }
+    Err(format!("`{text}` needs one `*` or one closed `{{a,b}}`"))
+}
+
+/// `start` and `end` are the text around the first wildcard.
+fn check_one_wildcard(text: &str, start: &str, end: &str) -> Result<(), String> {
+    if start.contains('}') || end.contains(['*', '{', '}']) {
+        return Err(format!("`{text}` has more than one wildcard"));
+    }
+    Ok(())
+}
+
+fn parse_choices(list: &str) -> Result<Vec<Name>, String> {
+    let mut names = Vec::new();
+    for name in list.split(',').map(str::trim) {
+        if name.is_empty() || name.contains('{') {
+            return Err(format!("`{{{list}}}` must be a list of plain names"));
+        }
+        names.push(Name::new(name));
+    }
+    Ok(names)
+}

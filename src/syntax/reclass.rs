@@ -1,0 +1,28 @@
+//! How reclass reads the YAML of a class or a node: strings hold references, keys have prefixes,
+//! and only the standard tags are known.
+
+use super::reference::{KeyParts, Syntax, Template};
+use super::yaml::{Flavor, Markup};
+use crate::base::data::Name;
+
+impl Markup for Syntax {
+    fn read_string(&self, text: &str) -> Option<Template> {
+        self.is_template(text).then(|| self.template(text))
+    }
+
+    fn read_key(&self, key: Name) -> KeyParts {
+        self.key_parts(key)
+    }
+
+    fn check_unknown_tag(&self, tag: &str) -> Result<(), String> {
+        Err(format!("reclass does not know the tag `{tag}` here"))
+    }
+}
+
+impl<'a> Flavor<'a> {
+    /// OLD API: use `Flavor::Marked`.
+    #[allow(non_snake_case)]
+    pub fn Reclass(syntax: &'a Syntax) -> Flavor<'a> {
+        Flavor::Marked(syntax)
+    }
+}

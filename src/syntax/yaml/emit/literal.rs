@@ -1,0 +1,49 @@
+//! A value together with how its source spelled it.
+
+use crate::base::data::{Scalar, Value};
+use crate::syntax::yaml::{Node, Style};
+
+/// A scalar, and its text in the source.
+pub type ScalarSpelling = (Scalar, String);
+
+/// A value, and how its source spelled scalars such as `0644` or `'x'`.
+#[derive(Clone, Debug)]
+pub struct Literal {
+    pub value: Value,
+    pub spellings: Vec<ScalarSpelling>,
+}
+
+impl Literal {
+    pub fn of(root: &Node, text: &str) -> Literal {
+        let mut spellings = Vec::new();
+        root.walk(&mut Vec::new(), &mut |_, node| {
+            let raw = node.span.of(text);
+            if keeps_spelling(node, raw)
+                && let Value::Scalar(scalar) = node.to_value()
+            {
+                spellings.push((scalar, raw.to_owned()));
+            }
+        });
+        Literal { value: root.to_value(), spellings }
+    }
+
+    pub fn in_list(self) -> Literal {
+        Literal { value: Value::List(vec![self.value]), ..self }
+    }
+}
+
+impl From<Value> for Literal {
+    fn from(value: Value) -> Literal {
+        Literal { value, spellings: Vec::new() }
+    }
+}
+
+/// Whether the text of a node means the same wherever it is put.
+fn keeps_spelling(node: &Node, raw: &str) -> bool {
+    if node.is_collection() || raw.is_empty() || raw.contains('\n') {
+        return false;
+    }
+    // Plain strings are left to the emitter, which knows where they need quotes.
+    let is_plain_string = node.style == Style::Plain && node.as_str().is_some();
+    !is_plain_string && !raw.starts_with(['&', '*', '|', '>'])
+}

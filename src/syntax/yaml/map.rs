@@ -1,0 +1,147 @@
+//! A map of the tree: its entries as written, and those in force after merge keys and duplicates.
+
+use foldhash::HashMap;
+
+use super::markup::Prefix;
+use super::{Node, typing};
+use crate::base::data::Name;
+use crate::base::span::{Problem, Span};
+
+/// Up to this many entries, a search is quicker than an index.
+const MOST_WITHOUT_INDEX: usize = 24;
+
+#[derive(Debug)]
+pub struct Map {
+    /// What is in force once merge keys are applied and duplicates are dropped.
+    pub entries: Box<[Entry]>,
+    /// The entries as they stand in the file, if that is different.
+    written: Option<Box<[Entry]>>,
+    /// Positions by name, for large maps.
+    index: Option<Box<HashMap<Name, u32>>>,
+    /// Two entries have one name, as `k` and `~k` do.
+    pub layered: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// As written, with its prefix.
+    pub key: Name,
+    pub name: Name,
+    pub prefix: Prefix,
+    pub key_span: Span,
+    pub value: Node,
+}
+
+impl Map {
+    /// A map with exactly these entries in force.
+    pub(super) fn new(entries: Box<[Entry]>) -> Map {
+        if entries.len() <= MOST_WITHOUT_INDEX {
+            let layered = repeats_a_name(&entries);
+            return Map { entries, written: None, index: None, layered };
+        }
+        let index: HashMap<Name, u32> = entries.iter().map(|entry| entry.name).zip(0..).collect();
+        let layered = index.len() < entries.len();
+        Map { entries, written: None, index: Some(Box::new(index)), layered }
+    }
+
+    /// Applies merge keys and lets the last of equal keys win, at the first one's position.
+    pub(super) fn from_written(written: Box<[Entry]>) -> Result<Map, Problem> {
+        let map = Map::new(written);
+        if !map.layered && !map.entries.iter().any(|entry| entry.key.is_typed()) {
+            return Ok(map);
+        }
+        let written = map.entries;
+        let mut candidates = merged_entries(&written)?;
+        candidates.extend(written.iter().filter(|entry| !entry.is_merge_key()));
+        let mut map = Map::new(without_duplicates(&candidates));
+        if map.entries.len() != written.len() || written.iter().any(Entry::is_merge_key) {
+            map.written = Some(written);
+        }
+        Ok(map)
+    }
+
+    pub fn written(&self) -> &[Entry] {
+        self.written.as_deref().unwrap_or(&self.entries)
+    }
+
+    /// Whether it has duplicate keys or a merge key.
+    pub fn is_irregular(&self) -> bool {
+        self.written.is_some()
+    }
+
+    /// The entry with this name, whatever its prefix. A name with a prefix finds just that entry.
+    pub fn get(&self, name: Name) -> Option<&Entry> {
+        if let Some(index) = &self.index {
+            if let Some(&position) = index.get(&name) {
+                return self.entries.get(position as usize);
+            }
+            // The index lacks only names with a prefix.
+            if name.as_str().starts_with(char::is_alphanumeric) {
+                return None;
+            }
+        }
+        self.entries.iter().rfind(|entry| entry.name == name || entry.key == name)
+    }
+
+    /// Every layer that this map has for a name.
+    pub fn all(&self, name: Name) -> impl Iterator<Item = &Entry> {
+        let candidates = if self.layered {
+            &self.entries[..]
+        } else {
+            self.get(name).map(std::slice::from_ref).unwrap_or_default()
+        };
+        candidates.iter().filter(move |entry| entry.name == name)
+    }
+}
+
+impl Entry {
+    pub fn is_merge_key(&self) -> bool {
+        self.key.is_typed() && self.key.as_str() == "<<"
+    }
+
+    /// The key, and the value too if it is on the same line.
+    pub fn span(&self, text: &str) -> Span {
+        let whole = Span { start: self.key_span.start, end: self.value.span.end };
+        let one_line = whole.start < whole.end && !whole.of(text).contains('\n');
+        if one_line { whole } else { self.key_span }
+    }
+}
+
+fn repeats_a_name(entries: &[Entry]) -> bool {
+    for (position, entry) in entries.iter().enumerate() {
+        if entries[..position].iter().any(|earlier| earlier.name == entry.name) {
+            return true;
+        }
+    }
+    false
+}
+
+/// The entries that merge keys bring in, weakest first: in a list of maps, the first one wins.
+fn merged_entries(written: &[Entry]) -> Result<Vec<&Entry>, Problem> {
+    let mut merged = Vec::new();
+    for entry in written.iter().filter(|entry| entry.is_merge_key()) {
+        let sources = entry.value.list().unwrap_or(std::slice::from_ref(&entry.value));
+        for source in sources.iter().rev() {
+            let Some(map) = source.map() else {
+                return Err(Problem::new(source.span, "`<<` needs a map or a list of maps"));
+            };
+            merged.extend(&map.entries);
+        }
+    }
+    Ok(merged)
+}
+
+fn without_duplicates(candidates: &[&Entry]) -> Box<[Entry]> {
+    let mut entries: Vec<Entry> = Vec::new();
+    let mut positions: HashMap<Name, usize> = HashMap::default();
+    for &entry in candidates {
+        let position = *positions.entry(typing::identity(entry.key)).or_insert(entries.len());
+        if let Some(first) = entries.get_mut(position) {
+            first.key_span = entry.key_span;
+            first.value = entry.value.clone();
+        } else {
+            entries.push(entry.clone());
+        }
+    }
+    entries.into()
+}

@@ -1,0 +1,32 @@
+//! What the caller decides about a text: its flavor, and the meaning of its strings and keys.
+//!
+//! This is the one seam between the tree and a language on top of YAML. Every view reads the same
+//! strings and keys again, so the tree holds them parsed and inline. It therefore names the three
+//! types below, and only through this file. It never makes a template or a prefix, nor interprets
+//! one: it stores what a `Markup` gives it, and reads back only a template's text.
+
+pub(super) use crate::syntax::reference::{KeyParts, Prefix, Template};
+
+use crate::base::data::Name;
+
+/// A language that gives strings and keys a meaning of its own.
+pub trait Markup {
+    /// `None` for a string that is only text.
+    fn read_string(&self, text: &str) -> Option<Template>;
+
+    fn read_key(&self, key: Name) -> KeyParts;
+
+    /// Refuses a tag that is not a standard one for its node, with the message to show.
+    fn check_unknown_tag(&self, tag: &str) -> Result<(), String>;
+}
+
+#[derive(Clone, Copy)]
+pub enum Flavor<'a> {
+    /// YAML whose strings, keys and unknown tags are judged by the caller.
+    Marked(&'a dyn Markup),
+    /// Any other YAML. Its reader may know more tags than the standard ones.
+    Plain,
+    Json,
+    /// A template whose tags are masked byte for byte. Scalars are read from this original.
+    Masked(&'a str),
+}

@@ -1,0 +1,170 @@
+//! A node of the tree, how to look into it, and how it converts to and from plain data.
+
+use std::sync::Arc;
+
+use super::markup::{KeyParts, Template};
+use super::{Entry, Map, Markup};
+use crate::base::data::{Name, Scalar, Value};
+use crate::base::key::Segment;
+use crate::base::span::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Plain,
+    Single,
+    Double,
+    /// An indented map or list, or a scalar after `|` or `>`.
+    Block,
+    Flow,
+}
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub kind: Kind,
+    /// Includes an anchor or a tag. For an alias it is the alias; its members lie at the anchor.
+    pub span: Span,
+    pub style: Style,
+    pub alias: bool,
+    /// Nothing in it needs resolving, so every view shares it as it stands.
+    pub inert: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    Scalar(Scalar),
+    Template(Arc<Template>),
+    List(Arc<[Node]>),
+    Map(Arc<Map>),
+}
+
+impl Kind {
+    /// A template if the markup makes one of the scalar.
+    pub(super) fn of_scalar(scalar: Scalar, markup: &dyn Markup) -> Kind {
+        if let Scalar::Text(text) = &scalar
+            && let Some(template) = markup.read_string(text)
+        {
+            return Kind::Template(Arc::new(template));
+        }
+        Kind::Scalar(scalar)
+    }
+}
+
+impl Node {
+    pub fn new(kind: Kind, span: Span, style: Style) -> Node {
+        let inert = match &kind {
+            Kind::Scalar(_) => true,
+            Kind::Template(_) => false,
+            Kind::List(items) => items.iter().all(|item| item.inert),
+            Kind::Map(map) => map.entries.iter().all(|entry| {
+                entry.value.inert && entry.key == entry.name && !entry.name.as_str().is_empty()
+            }),
+        };
+        Node { kind, span, style, alias: false, inert }
+    }
+
+    /// A tree for data that no file holds.
+    pub fn from_value(value: &Value, markup: &dyn Markup) -> Node {
+        let kind = match value {
+            Value::Scalar(scalar) => Kind::of_scalar(scalar.clone(), markup),
+            Value::List(items) => {
+                Kind::List(items.iter().map(|item| Node::from_value(item, markup)).collect())
+            }
+            Value::Map(entries) => {
+                let entries =
+                    entries.iter().map(|(key, value)| entry_from_value(*key, value, markup));
+                Kind::Map(Arc::new(Map::new(entries.collect())))
+            }
+        };
+        Node::new(kind, Span::default(), Style::Block)
+    }
+
+    pub fn map(&self) -> Option<&Map> {
+        match &self.kind {
+            Kind::Map(map) => Some(map),
+            _ => None,
+        }
+    }
+
+    pub fn list(&self) -> Option<&[Node]> {
+        match &self.kind {
+            Kind::List(items) => Some(items),
+            _ => None,
+        }
+    }
+
+    pub fn template(&self) -> Option<&Template> {
+        match &self.kind {
+            Kind::Template(template) => Some(template),
+            _ => None,
+        }
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        self.map().map_or(&[], |map| &map.entries)
+    }
+
+    pub fn items(&self) -> &[Node] {
+        self.list().unwrap_or(&[])
+    }
+
+    /// A map's entries as the file has them, with duplicates and merge keys.
+    pub fn written(&self) -> &[Entry] {
+        self.map().map_or(&[], |map| map.written())
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self.kind, Kind::Scalar(Scalar::Null))
+    }
+
+    pub fn is_collection(&self) -> bool {
+        matches!(self.kind, Kind::List(_) | Kind::Map(_))
+    }
+
+    /// A string as written, with its references unexpanded.
+    pub fn as_str(&self) -> Option<&str> {
+        match &self.kind {
+            Kind::Scalar(scalar) => scalar.as_str(),
+            Kind::Template(template) => Some(&template.text),
+            _ => None,
+        }
+    }
+
+    /// The entry with exactly this key.
+    pub fn field(&self, key: &str) -> Option<&Entry> {
+        self.entries().iter().find(|entry| entry.key.as_str() == key)
+    }
+
+    pub fn get(&self, key: &[Segment]) -> Option<&Node> {
+        let mut node = self;
+        for segment in key {
+            node = match *segment {
+                Segment::Name(name) => &node.map()?.get(name)?.value,
+                Segment::Index(index) => node.items().get(index)?,
+                Segment::Named(_) => return None,
+            };
+        }
+        Some(node)
+    }
+
+    pub fn entry(&self, key: &[Segment]) -> Option<&Entry> {
+        let (last, parent) = key.split_last()?;
+        self.get(parent)?.map()?.get(last.as_name()?)
+    }
+
+    /// The data as written: prefixes stay in keys, and references are text.
+    pub fn to_value(&self) -> Value {
+        match &self.kind {
+            Kind::Scalar(scalar) => Value::Scalar(scalar.clone()),
+            Kind::Template(template) => Value::text(&template.text),
+            Kind::List(items) => Value::List(items.iter().map(Node::to_value).collect()),
+            Kind::Map(map) => Value::Map(
+                map.entries.iter().map(|entry| (entry.key, entry.value.to_value())).collect(),
+            ),
+        }
+    }
+}
+
+fn entry_from_value(key: Name, value: &Value, markup: &dyn Markup) -> Entry {
+    let KeyParts { name, prefix } = markup.read_key(key);
+    Entry { key, name, prefix, key_span: Span::default(), value: Node::from_value(value, markup) }
+}

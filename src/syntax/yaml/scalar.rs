@@ -1,0 +1,77 @@
+//! Makes a node of a scalar event: its span, its type, and its template if it is one.
+
+use compact_str::CompactString;
+
+use super::{Flavor, Kind, Node, Style, typing};
+use crate::base::data::Scalar;
+use crate::base::span::{Problem, Span};
+
+/// A scalar as libyaml gives it.
+pub struct RawScalar<'t> {
+    pub text: CompactString,
+    pub style: Style,
+    /// The name of a standard tag, without its namespace.
+    pub tag: Option<&'t str>,
+    pub span: Span,
+}
+
+impl RawScalar<'_> {
+    /// `source` is the whole text that is being parsed.
+    pub fn into_node(self, source: &str, flavor: Flavor<'_>) -> Result<Node, Problem> {
+        let style = self.style;
+        let span = if style == Style::Block { trim_block(source, self.span) } else { self.span };
+        let scalar = match flavor {
+            Flavor::Masked(original) if span.of(original) != span.of(source) => {
+                Scalar::Text(unmask(span.of(original), style))
+            }
+            Flavor::Json if style == Style::Plain => typing::json(&self.text),
+            Flavor::Json => Scalar::Text(self.text),
+            _ => self.typed().map_err(|message| Problem::new(span, message))?,
+        };
+        let kind = match flavor {
+            Flavor::Marked(markup) => Kind::of_scalar(scalar, markup),
+            _ => Kind::Scalar(scalar),
+        };
+        Ok(Node::new(kind, span, style))
+    }
+
+    fn typed(self) -> Result<Scalar, String> {
+        if let Some(tag) = self.tag {
+            return typing::tagged(tag, self.text);
+        }
+        if self.style == Style::Plain
+            && let Some(typed) = typing::plain(&self.text)?
+        {
+            return Ok(typed);
+        }
+        Ok(Scalar::Text(self.text))
+    }
+}
+
+/// A block scalar's event runs on over blank lines, which are content only after `|+`.
+fn trim_block(source: &str, span: Span) -> Span {
+    let raw = span.of(source);
+    let header = raw.split_whitespace().find(|word| word.starts_with(['|', '>']));
+    let keeps_blank_lines = header.is_some_and(|header| header.contains('+'));
+    let content = if !keeps_blank_lines {
+        raw.trim_end_matches([' ', '\r', '\n'])
+    } else if let Some((lines, _)) = raw.rsplit_once('\n') {
+        lines.strip_suffix('\r').unwrap_or(lines)
+    } else {
+        raw
+    };
+    // Spaces at the end of the last line are content.
+    let end = raw[content.len()..].find(['\r', '\n']).map_or(raw.len(), |at| content.len() + at);
+    Span { start: span.start, end: span.start + end as u32 }
+}
+
+/// A scalar that holds template tags, free of the layout around it.
+fn unmask(raw: &str, style: Style) -> CompactString {
+    let inner = match style {
+        Style::Single => raw.trim_matches('\''),
+        Style::Double => raw.trim_matches('"'),
+        _ => raw,
+    };
+    let lines: Vec<&str> = inner.lines().map(str::trim).collect();
+    lines.join("\n").into()
+}
