@@ -1,6 +1,8 @@
 //! Sizes past which input is refused. `docs/safety.md` states them for users.
 
 pub const FILE_BYTES: u64 = 16 << 20;
+/// The texts of all files in one model, which are in memory together.
+pub const MODEL_BYTES: u64 = 1 << 30;
 /// Files and folders in one model, which links can multiply.
 pub const MODEL_ENTRIES: usize = 500_000;
 /// Levels of maps and lists in one file, and of `${…}` inside `${…}`.

@@ -8,8 +8,8 @@ use crate::base::error::Result;
 use crate::base::wording::shell_word;
 use crate::change::run::{self, is_within};
 use crate::config::Project;
-use crate::files;
 use crate::files::write::Lock;
+use crate::files::{self, ComparedWith, discover};
 use crate::lint::diagnostic::{Diagnostic, Remedy, Severity};
 use crate::lint::{self, Findings, LINTS};
 use crate::model::DocKind;
@@ -31,7 +31,7 @@ pub fn check(global: &Global, args: &Check) -> Result<Exit> {
         ..workspace::flags(global)
     };
     // A list of changed files has deleted ones too, and what they break may be anywhere.
-    let deleted = since.is_some() && args.paths.iter().any(|path| path.symlink_metadata().is_err());
+    let deleted = since.is_some() && args.paths.iter().any(|path| !discover::is_present(path));
     let workspace = Workspace::open(flags, if deleted { &[] } else { &args.paths })?;
     let results = workspace.each(false, |target| {
         let lock = args.fix.then(|| workspace.lock(target)).transpose()?;
@@ -96,14 +96,16 @@ fn check_model(
         })
         .collect();
     let model = workspace.load(target, project.clone())?;
-    if !model.files.iter().any(|file| is_within(paths, file))
+    if !model.iter().any(|(_, file)| is_within(paths, file))
         && (!paths.is_empty() || workspace.targets.len() > 1)
     {
         return Ok(None);
     }
-    let earlier =
-        project.since.as_ref().map(|revision| model.at_revision(revision, true)).transpose()?;
-    let earlier = earlier.map(|(model, _)| lint(model, &rules, paths));
+    let mut earlier = None;
+    if let Some(revision) = &project.since {
+        let revision = model.snapshot().at_revision(revision, ComparedWith::WorkingTree)?;
+        earlier = Some(lint(model.of_related(revision.snapshot), &rules, paths));
+    }
     let look = |model: Model| {
         let (hierarchy, mut findings) = lint(model, &rules, paths);
         let all = findings.diagnostics.len();

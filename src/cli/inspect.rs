@@ -13,7 +13,7 @@ use crate::base::data::Name;
 use crate::base::error::{Error, Result};
 use crate::base::key::{Key, Pattern};
 use crate::base::wording;
-use crate::files::git::Pin;
+use crate::files::{ComparedWith, Pin};
 use crate::model::Model;
 use crate::report::comparison::Compared;
 use crate::report::{explanation, render};
@@ -162,11 +162,17 @@ pub fn diff(global: &Global, args: &Diff) -> Result<Exit> {
         let (old, new) = range.map_or((&*args.old, args.new.as_deref()), |(old, new)| {
             (old, Some(if new.is_empty() { "HEAD" } else { new }))
         });
-        let (old, old_pins) = working.at_revision(old, new.is_none())?;
-        let (new, new_pins) = new.map_or_else(
-            || Ok((working.clone(), old_pins.clone())),
-            |new| working.at_revision(new, false),
-        )?;
+        let read = |revision: &str, other_side| {
+            let revision = working.snapshot().at_revision(revision, other_side)?;
+            Ok::<_, Error>((working.of_related(revision.snapshot), revision.unread_pins))
+        };
+        let other_side =
+            if new.is_some() { ComparedWith::Revision } else { ComparedWith::WorkingTree };
+        let (old, old_pins) = read(old, other_side)?;
+        let (new, new_pins) = match new {
+            Some(new) => read(new, ComparedWith::Revision)?,
+            None => (working.clone(), old_pins.clone()),
+        };
         // An unread pin matters if the other side has another one, or has files for it.
         let matters = |pin: &&Pin| {
             !(old_pins.contains(pin) && new_pins.contains(pin))
@@ -183,7 +189,7 @@ pub fn diff(global: &Global, args: &Diff) -> Result<Exit> {
         let (old, new) = (Hierarchy::new(old, Scope::All), open(workspace, new, Scope::All));
         let noun = match (
             new.nodes().next().is_some(),
-            new.model.files.iter().any(|file| file.is_standalone()),
+            new.model.iter().any(|(_, file)| file.is_standalone()),
         ) {
             (true, false) => "node",
             (false, false) => "class",

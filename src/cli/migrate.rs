@@ -12,6 +12,7 @@ use crate::base::key::Pattern;
 use crate::base::wording;
 use crate::change::run::{self, Options, Proposal, is_within};
 use crate::config::Project;
+use crate::files::discover;
 use crate::lint::diagnostic::Severity;
 use crate::report::migration::{self as report, Migrated};
 use crate::resolve::{Hierarchy, Scope};
@@ -142,7 +143,7 @@ impl<'a> Job<'a> {
         let lock = (!self.manner.dry_run).then(|| workspace.lock(target)).transpose()?;
         workspace.in_pool(|| {
             let model = workspace.load(target, project.clone())?;
-            if !model.files.iter().any(|file| is_within(&target.paths, file))
+            if !model.iter().any(|(_, file)| is_within(&target.paths, file))
                 && (!target.paths.is_empty() || workspace.targets.len() > 1)
             {
                 return Ok(None);
@@ -200,7 +201,7 @@ impl<'a> Job<'a> {
 
 /// Where `git apply` starts a patch's paths: at the top of the repository, or else where it is run.
 fn patch_base<'p>(here: &'p Path, root: &'p Path) -> &'p Path {
-    let top = here.ancestors().find(|folder| folder.join(".git").exists());
+    let top = here.ancestors().find(|folder| discover::is_repository_top(folder));
     top.into_iter().chain([here]).find(|base| root.starts_with(base)).unwrap_or(root)
 }
 

@@ -1,8 +1,8 @@
 //! `reclint rules`
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::path::Path;
+
+use camino::Utf8Path;
 
 use super::args::{Global, Rules, TextFormat};
 use super::{Exit, console, workspace};
@@ -10,9 +10,8 @@ use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::wording;
 use crate::change::run::{self, Options};
-use crate::config::Project;
-use crate::files::discover;
-use crate::files::write::Lock;
+use crate::config::{self, PROJECT_FILE, Project};
+use crate::files::{Texts, discover};
 use crate::lint::{self, LINTS};
 use crate::model::Model;
 use crate::report::catalogue::{self, Item};
@@ -21,7 +20,7 @@ use crate::resolve::{Hierarchy, Scope};
 use crate::rules::{Catalogue, Rule, RuleTest};
 
 pub fn rules(global: &Global, args: &Rules) -> Result<Exit> {
-    let here = workspace::working_folder()?;
+    let here = discover::working_folder()?;
     let stored = discover::upward(&here).map(|root| workspace::stored(&root, &here)).transpose()?;
     let project = stored.unwrap_or_default().overlay(workspace::flags(global));
     let color = console::wants_color(project.color.as_deref());
@@ -94,36 +93,34 @@ fn test_all(rules: &[Rule], color: bool) -> Result<Exit> {
     console::print(&page.text).map(|()| Exit::attention_if(failed > 0))
 }
 
-/// Migrates a test's files in a scratch folder, twice, and says what is not as expected.
-fn run_test(rule: &Rule, test: &RuleTest) -> Result<Vec<String>> {
-    let scratch = tempfile::tempdir().map_err(Error::io(&std::env::temp_dir()))?;
-    let root = &scratch.path().canonicalize().map_err(Error::io(scratch.path()))?;
-    for (path, text) in test.before.iter().map(|(path, text)| (root.join(path), text)) {
-        fs::create_dir_all(path.parent().unwrap_or(root))
-            .and_then(|()| fs::write(&path, text))
-            .map_err(Error::io(&path))?;
+/// The model of a test's files, as they are before or after its migration.
+fn open_test(rule: &Rule, test: &RuleTest, texts: &Texts) -> Result<Hierarchy> {
+    let settings = texts.get(PROJECT_FILE).unwrap_or_default();
+    let mut project = config::read(PROJECT_FILE, settings, Project::read)?;
+    project.select = vec![rule.id.to_string()];
+    // Files that are no part of a model are there to be documents.
+    let layout = texts.layout();
+    for (path, _) in &test.before {
+        let is_in = |folder: &str| Utf8Path::new(path).starts_with(folder);
+        if !path.starts_with('.')
+            && !is_in(&layout.classes)
+            && !is_in(&layout.nodes)
+            && let Ok(glob) = glob::Pattern::new(&glob::Pattern::escape(path))
+        {
+            project.documents.0.push(glob);
+        }
     }
-    let open = || {
-        let mut project =
-            Project { select: vec![rule.id.to_string()], ..workspace::stored(root, root)? };
-        // Files that are no part of a model are there to be documents.
-        let layout = discover::layout(root);
-        let outside = |path: &&String| {
-            !path.starts_with('.')
-                && ![&layout.classes, &layout.nodes]
-                    .iter()
-                    .any(|own| Path::new(path).starts_with(own))
-        };
-        project.documents.0.extend(
-            test.before
-                .iter()
-                .map(|(path, _)| path)
-                .filter(outside)
-                .flat_map(|path| glob::Pattern::new(&glob::Pattern::escape(path))),
-        );
-        Ok::<_, Error>(Hierarchy::new(Model::load(root, root, project, &[])?, Scope::All))
-    };
-    let (hierarchy, mut complaints) = (open()?, Vec::new());
+    Ok(Hierarchy::new(Model::from_texts(project, texts.clone())?, Scope::All))
+}
+
+/// Migrates a test's files in memory, twice, and says what is not as expected.
+fn run_test(rule: &Rule, test: &RuleTest) -> Result<Vec<String>> {
+    let mut texts = Texts::default();
+    for (path, text) in &test.before {
+        texts.insert(path, text);
+    }
+    let hierarchy = open_test(rule, test, &texts)?;
+    let mut complaints = Vec::new();
     if let Some(expected) = test.findings {
         let found = lint::check(&hierarchy, &[rule], &[]).diagnostics;
         let lines: String = found
@@ -147,18 +144,24 @@ fn run_test(rule: &Rule, test: &RuleTest) -> Result<Vec<String>> {
     complaints.extend((outcome.skipped.len() != test.skipped).then(|| {
         format!("expected {} skipped, but {} are{lines}", test.skipped, outcome.skipped.len())
     }));
-    outcome.verified.write(&Lock::take(root, |_| {})?)?;
+    for file in outcome.verified.files() {
+        texts.remove(file.before.path());
+    }
+    for file in outcome.verified.files() {
+        texts.insert(file.after.path(), file.after.text());
+    }
 
     let mut expected: BTreeMap<&str, Option<&str>> =
         test.before.iter().map(|(path, text)| (&**path, Some(&**text))).collect();
-    for moved in outcome.verified.files().iter().filter(|file| file.before.path != file.after.path)
+    for moved in
+        outcome.verified.files().iter().filter(|file| file.before.path() != file.after.path())
     {
-        expected.extend([(&*moved.before.path, None), (&*moved.after.path, None)]);
+        expected
+            .extend([(moved.before.path().as_str(), None), (moved.after.path().as_str(), None)]);
     }
     expected.extend(test.after.iter().map(|(path, text)| (&**path, text.as_deref())));
     for (path, wanted) in expected {
-        let actual = fs::read_to_string(root.join(path)).ok();
-        complaints.extend(match (wanted, actual.as_deref()) {
+        complaints.extend(match (wanted, texts.get(path)) {
             (wanted, actual) if wanted == actual => None,
             (Some(wanted), Some(actual)) => Some(format!(
                 "{path} differs\n{}",
@@ -170,13 +173,13 @@ fn run_test(rule: &Rule, test: &RuleTest) -> Result<Vec<String>> {
             (None, _) => Some(format!("{path} should not be there")),
         });
     }
-    let again = run::run(&open()?, &[rule], Options::default());
+    let again = run::run(&open_test(rule, test, &texts)?, &[rule], Options::default());
     complaints.extend(
         again
             .verified
             .files()
             .iter()
-            .map(|file| format!("a second run changes {} again", file.before.path)),
+            .map(|file| format!("a second run changes {} again", file.before.path())),
     );
     Ok(complaints)
 }

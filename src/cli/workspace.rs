@@ -14,7 +14,7 @@ use crate::base::limits;
 use crate::base::wording;
 use crate::config::{self, Globs, PROJECT_FILE, Project, RECLASS_FILE};
 use crate::files::write::{JOURNAL, Lock};
-use crate::files::{self, discover};
+use crate::files::{self, Snapshot, discover};
 use crate::lint::LINTS;
 use crate::model::Model;
 use crate::resolve::Hierarchy;
@@ -55,10 +55,6 @@ pub fn flags(global: &Global) -> Project {
     }
 }
 
-pub fn working_folder() -> Result<PathBuf> {
-    Path::new(".").canonicalize().map_err(Error::io(Path::new(".")))
-}
-
 /// The settings in a root's `reclint.yml`.
 pub fn stored(root: &Path, here: &Path) -> Result<Project> {
     let shown = files::relative(&root.join(PROJECT_FILE), here);
@@ -96,7 +92,7 @@ pub fn catalogue(project: &Project, here: &Path) -> Result<Catalogue> {
 
 impl Workspace {
     pub fn open(mut flags: Project, paths: &[PathBuf]) -> Result<Workspace> {
-        let here = working_folder()?;
+        let here = discover::working_folder()?;
         flags.rules = flags
             .rules
             .iter()
@@ -106,9 +102,9 @@ impl Workspace {
         for given in
             paths.iter().map(PathBuf::as_path).chain(paths.is_empty().then_some(Path::new(".")))
         {
-            let path = locate(given, &here)?;
+            let path = discover::locate(given, &here)?;
             let roots = roots(&path, &here, &flags, paths.is_empty());
-            if roots.is_empty() && path.is_dir() {
+            if roots.is_empty() && discover::is_folder(&path) {
                 return Err(Error::Refused(format!(
                     "{}: no reclass model here, above or below: there is no classes/, inventory/classes/, {RECLASS_FILE} or {PROJECT_FILE}. \
                      Use --mount NAME for a bare repo of classes, or --documents GLOB for other files.",
@@ -205,9 +201,10 @@ impl Workspace {
     }
 
     pub fn load(&self, target: &Target, project: Project) -> Result<Model> {
-        let model = Model::load(&target.root, &self.here, project, &target.others)?;
+        let snapshot = Snapshot::from_disk(&target.root, &self.here, project, &target.others)?;
+        let model = Model::new(snapshot, &self.here);
         let asked = !self.flags.documents.is_empty() && self.targets.len() == 1;
-        if asked && !model.files.iter().any(|file| file.is_standalone()) {
+        if asked && !model.iter().any(|(_, file)| file.is_standalone()) {
             let globs: Vec<&str> =
                 self.flags.documents.0.iter().map(glob::Pattern::as_str).collect();
             let message = format!(
@@ -216,7 +213,7 @@ impl Workspace {
                 target.root.display()
             );
             // For `diff` the files may be gone, and be in a revision.
-            if model.files.is_empty() && !self.with_history {
+            if model.file_count() == 0 && !self.with_history {
                 return Err(Error::Refused(message));
             }
             self.tell(&format!("notice: {message}"));
@@ -233,12 +230,12 @@ impl Workspace {
     /// What a reader of a model's results should know.
     pub fn notices(&self, hierarchy: &Hierarchy) -> Vec<String> {
         let setup = &hierarchy.model.setup;
-        let cut_short = setup.root.join(JOURNAL).exists().then(|| format!("{} shows a write that is under way or was cut short; `reclint migrate` sets that right", setup.show(JOURNAL)));
+        let cut_short = files::write::is_unfinished(&setup.root).then(|| format!("{} shows a write that is under way or was cut short; `reclint migrate` sets that right", setup.show(JOURNAL)));
         hierarchy
             .absent()
             .iter()
             .map(|layer| layer.notice(setup))
-            .chain(setup.loops.iter().map(|link| {
+            .chain(hierarchy.model.snapshot().surroundings.loops.iter().map(|link| {
                 format!(
                     "the link {} leads back to a folder above it, and is not followed",
                     setup.show(link)
@@ -306,21 +303,6 @@ impl Workspace {
     }
 }
 
-/// An absolute path. Links inside a model are kept, since they give their files a class name.
-fn locate(given: &Path, here: &Path) -> Result<PathBuf> {
-    let path = files::normal(&here.join(given));
-    path.symlink_metadata().map_err(Error::io(given))?;
-    match discover::upward(&path) {
-        Some(root) => Ok(root
-            .canonicalize()
-            .map_err(Error::io(given))?
-            .join(path.strip_prefix(&root).unwrap_or(&path))
-            .components()
-            .collect()),
-        None => path.canonicalize().map_err(Error::io(given)),
-    }
-}
-
 /// The model that a path is in, or those below it.
 fn roots(path: &Path, here: &Path, flags: &Project, implied: bool) -> Vec<PathBuf> {
     let has_own_files = |root: &Path| {
@@ -329,9 +311,10 @@ fn roots(path: &Path, here: &Path, flags: &Project, implied: bool) -> Vec<PathBu
     let is_model = |root: &Path| discover::has_classes(root) || has_own_files(root);
     let above = discover::upward(path).filter(|root| is_model(root));
     if flags.mount.is_some() {
-        let marked =
-            |folder: &&Path| folder.join(".git").exists() || folder.join(PROJECT_FILE).is_file();
-        let own = path.is_dir()
+        let marked = |folder: &&Path| {
+            discover::is_repository_top(folder) || discover::is_file(&folder.join(PROJECT_FILE))
+        };
+        let own = discover::is_folder(path)
             && (implied || marked(&path) || !marked(&here) || !path.starts_with(here));
         let root = if own {
             Some(path)
@@ -340,32 +323,31 @@ fn roots(path: &Path, here: &Path, flags: &Project, implied: bool) -> Vec<PathBu
         };
         return root.map(Path::to_owned).into_iter().collect();
     }
-    let in_classes = |root: &Path| {
-        [discover::layout(root).classes, discover::layout(root).nodes]
-            .iter()
-            .any(|own| path.starts_with(root.join(own)))
-    };
     let holds_classes = |root: &Path| {
-        root.join(RECLASS_FILE).is_file()
-            || root.join(discover::layout(root).nodes).is_dir()
+        discover::is_file(&root.join(RECLASS_FILE))
+            || discover::is_folder(&root.join(discover::layout(root).nodes))
             || discover::holds_classes(&root.join(discover::layout(root).classes))
             || has_own_files(root)
     };
     let mut below = match &above {
-        Some(root) if root == path || in_classes(root) => Vec::new(),
+        Some(root) if root == path || discover::is_in_hierarchy(root, path) => Vec::new(),
         _ => discover::downward(path, holds_classes),
     };
     match above {
         Some(root) if below.is_empty() => below.push(root),
         // Documents need no model: they get a root of their own, where their globs start.
-        None if !flags.documents.is_empty() => below.push(
-            if path.starts_with(here) && (path.is_file() || !matches_within(path, flags)) {
-                here
-            } else {
-                path.ancestors().find(|folder| folder.is_dir()).unwrap_or(path)
-            }
-            .to_owned(),
-        ),
+        None if !flags.documents.is_empty() => {
+            below.push(
+                if path.starts_with(here)
+                    && (discover::is_file(path) || !matches_within(path, flags))
+                {
+                    here
+                } else {
+                    path.ancestors().find(|folder| discover::is_folder(folder)).unwrap_or(path)
+                }
+                .to_owned(),
+            )
+        }
         _ => {}
     }
     below
@@ -373,5 +355,5 @@ fn roots(path: &Path, here: &Path, flags: &Project, implied: bool) -> Vec<PathBu
 
 /// Whether the globs for documents make sense from this folder.
 fn matches_within(folder: &Path, flags: &Project) -> bool {
-    flags.documents.bases().any(|base| folder.join(base).exists())
+    flags.documents.bases().any(|base| discover::exists(&folder.join(base)))
 }

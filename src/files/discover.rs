@@ -4,13 +4,58 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::{normal, read};
+use crate::base::error::{Error, Result};
 use crate::config::{Layout, PROJECT_FILE, RECLASS_FILE};
+
+/// The working folder, canonical.
+pub fn working_folder() -> Result<PathBuf> {
+    Path::new(".").canonicalize().map_err(Error::io(Path::new(".")))
+}
+
+/// Whether anything is at a path, even a link that leads nowhere.
+pub fn is_present(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
+/// Whether a path leads to something.
+pub fn exists(path: &Path) -> bool {
+    path.exists()
+}
+
+pub fn is_folder(path: &Path) -> bool {
+    path.is_dir()
+}
+
+pub fn is_file(path: &Path) -> bool {
+    path.is_file()
+}
+
+pub fn is_repository_top(folder: &Path) -> bool {
+    folder.join(".git").exists()
+}
+
+/// The absolute form of a path that is given from the working folder `here`. Links inside a model
+/// are kept, since they give their files a class name.
+pub fn locate(given: &Path, here: &Path) -> Result<PathBuf> {
+    let path = normal(&here.join(given));
+    path.symlink_metadata().map_err(Error::io(given))?;
+    let Some(root) = upward(&path) else { return path.canonicalize().map_err(Error::io(given)) };
+    let real_root = root.canonicalize().map_err(Error::io(given))?;
+    let inside = path.strip_prefix(&root).unwrap_or(&path);
+    Ok(real_root.join(inside).components().collect())
+}
 
 /// Where the classes and nodes of a model at `root` would be.
 pub fn layout(root: &Path) -> Layout {
-    let nested = !root.join("classes").is_dir() && root.join("inventory/classes").is_dir();
+    layout_where(|path| root.join(path).is_dir())
+}
+
+/// `is_folder` is asked about paths from the root.
+pub(super) fn layout_where(is_folder: impl Fn(&str) -> bool) -> Layout {
+    let nested = !is_folder("classes") && is_folder("inventory/classes");
     let base = if nested { "inventory/" } else { "" };
-    let has = |name: &str| root.join(base).join(name).is_dir();
+    let has = |name: &str| is_folder(&format!("{base}{name}"));
     let kapitan = !has("nodes") && (nested || has("targets"));
     let nodes = if kapitan { "targets" } else { "nodes" };
     Layout { classes: format!("{base}classes"), nodes: format!("{base}{nodes}"), kapitan }
@@ -24,42 +69,46 @@ fn is_root(folder: &Path) -> bool {
     has_classes(folder) || folder.join(PROJECT_FILE).is_file()
 }
 
+/// Whether a path lies among the classes or the nodes of the model at `root`.
+pub fn is_in_hierarchy(root: &Path, path: &Path) -> bool {
+    let layout = layout(root);
+    path.starts_with(root.join(layout.classes)) || path.starts_with(root.join(layout.nodes))
+}
+
 /// The nearest root at or above `path`. A root that lies among another's classes is part of that
 /// one; otherwise the search stops at the top of a git repository.
 pub fn upward(path: &Path) -> Option<PathBuf> {
-    let (mut found, mut left_repository): (Option<&Path>, bool) = (None, false);
+    let mut found: Option<&Path> = None;
+    let mut left_repository = false;
     for folder in path.ancestors() {
         if is_root(folder) {
-            let layout = layout(folder);
-            let holds = |inner: &Path| {
-                [&layout.classes, &layout.nodes]
-                    .iter()
-                    .any(|own| inner.starts_with(folder.join(own)))
+            let takes_over = match found {
+                None => !left_repository || is_in_hierarchy(folder, path),
+                Some(inner) => is_part_of(inner, folder),
             };
-            let is_inventory = |inner: &Path| {
-                inner == folder.join("inventory")
-                    && !inner.join(RECLASS_FILE).exists()
-                    && !inner.join(PROJECT_FILE).exists()
-            };
-            let outer = match found {
-                None => !left_repository || holds(path),
-                Some(inner) => is_inventory(inner) || (holds(inner) && is_whole(folder, inner)),
-            };
-            found = if outer { Some(folder) } else { found };
+            if takes_over {
+                found = Some(folder);
+            }
         }
-        left_repository |= folder.join(".git").exists();
+        left_repository |= is_repository_top(folder);
     }
     found.map(Path::to_owned)
 }
 
-/// Tells a model from a folder that merely has `classes` in its path, above a real model.
-fn is_whole(outer: &Path, inner: &Path) -> bool {
-    let marked = |root: &Path| {
-        [RECLASS_FILE, ".gitmodules", &layout(root).nodes]
-            .iter()
-            .any(|name| root.join(name).exists())
-    };
-    marked(outer) || !marked(inner)
+/// Whether what looks like a root of its own belongs to the model at `outer`.
+fn is_part_of(inner: &Path, outer: &Path) -> bool {
+    let is_bare_inventory = inner == outer.join("inventory")
+        && !inner.join(RECLASS_FILE).exists()
+        && !inner.join(PROJECT_FILE).exists();
+    if is_bare_inventory {
+        return true;
+    }
+    // A folder above a real model may merely have `classes` in its path.
+    is_in_hierarchy(outer, inner) && (looks_whole(outer) || !looks_whole(inner))
+}
+
+fn looks_whole(root: &Path) -> bool {
+    [RECLASS_FILE, ".gitmodules", &layout(root).nodes].iter().any(|name| root.join(name).exists())
 }
 
 /// The models below a folder, sorted. Submodules are not entered, and neither are templates.
@@ -68,13 +117,14 @@ pub fn downward(folder: &Path, is_model: impl Fn(&Path) -> bool) -> Vec<PathBuf>
     let mut submodules = submodules_around(folder);
     let mut walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
     while let Some(entry) = walk.next() {
-        let Some(entry) = entry.ok().filter(|entry| entry.file_type().is_dir()) else { continue };
-        let (path, name) = (entry.path(), entry.file_name().to_string_lossy());
-        if name.starts_with('.')
-            || name.contains("{{")
-            || name == "node_modules"
-            || submodules.iter().any(|own| own == path)
-        {
+        let Ok(entry) = entry else { continue };
+        if !entry.file_type().is_dir() {
+            continue;
+        }
+        let path = entry.path();
+        let name = entry.file_name().to_string_lossy();
+        let is_foreign = name.starts_with('.') || name.contains("{{") || name == "node_modules";
+        if is_foreign || submodules.iter().any(|submodule| submodule == path) {
             walk.skip_current_dir();
         } else if is_root(path) && is_model(path) {
             roots.push(path.to_owned());
@@ -88,33 +138,43 @@ pub fn downward(folder: &Path, is_model: impl Fn(&Path) -> bool) -> Vec<PathBuf>
 
 /// Tells reclass's classes from, say, Java's.
 pub fn holds_classes(folder: &Path) -> bool {
-    let files = WalkDir::new(folder).into_iter().flatten().map(walkdir::DirEntry::into_path);
-    let mut yaml = files.filter(|path| {
-        path.extension().is_some_and(|ending| ending == "yml" || ending == "yaml") && path.is_file()
-    });
-    yaml.any(|path| {
-        let content = super::read(&path);
-        content.flaw.is_some()
-            || ["parameters", "classes", "applications"]
-                .iter()
-                .any(|section| content.text.contains(section))
-    })
+    WalkDir::new(folder).into_iter().flatten().any(|entry| may_be_class(entry.path()))
+}
+
+fn may_be_class(path: &Path) -> bool {
+    let is_yaml = path.extension().is_some_and(|ending| ending == "yml" || ending == "yaml");
+    if !is_yaml || !path.is_file() {
+        return false;
+    }
+    let content = read::read(path);
+    let sections = ["parameters", "classes", "applications"];
+    content.failure.is_some() || sections.iter().any(|section| content.text.contains(section))
 }
 
 /// `folder` and those above it up to the top of its git repository; only `folder` if it is in none.
-pub fn repository_folders(folder: &Path) -> impl Iterator<Item = &Path> {
-    let top = folder.ancestors().position(|folder| folder.join(".git").exists());
+pub(super) fn repository_folders(folder: &Path) -> impl Iterator<Item = &Path> {
+    let top = folder.ancestors().position(is_repository_top);
     folder.ancestors().take(top.unwrap_or(0) + 1)
 }
 
-pub fn submodules_around(folder: &Path) -> Vec<PathBuf> {
+pub(super) fn submodules_around(folder: &Path) -> Vec<PathBuf> {
     repository_folders(folder).flat_map(submodules_of).collect()
 }
 
 fn submodules_of(folder: &Path) -> Vec<PathBuf> {
-    let text = super::read_settings(&folder.join(".gitmodules"), "").unwrap_or_default();
-    let paths = text
-        .lines()
-        .filter_map(|line| line.split_once('=').filter(|(key, _)| key.trim() == "path"));
-    paths.map(|(_, path)| super::normal(&folder.join(path.trim().trim_matches('"')))).collect()
+    let text = read::read_settings(&folder.join(".gitmodules"), ".gitmodules").unwrap_or_default();
+    parse_gitmodules(folder, &text)
+}
+
+/// The submodules that the `.gitmodules` of `folder` declares.
+pub(super) fn parse_gitmodules(folder: &Path, text: &str) -> Vec<PathBuf> {
+    let mut submodules = Vec::new();
+    for line in text.lines() {
+        if let Some((key, value)) = line.split_once('=')
+            && key.trim() == "path"
+        {
+            submodules.push(normal(&folder.join(value.trim().trim_matches('"'))));
+        }
+    }
+    submodules
 }

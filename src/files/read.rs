@@ -4,17 +4,32 @@ use std::fs;
 use std::io::{self, Read};
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::base::error::{self, Error};
-use crate::base::fault::Cause;
+use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::span::Span;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Content {
+    /// After a failure, as much as could be read.
     pub text: String,
-    pub flaw: Option<(Span, Cause)>,
+    pub failure: Option<ReadFailure>,
+    /// `None` for a file that does not come from the disk.
     pub inode: Option<Inode>,
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum ReadFailure {
+    #[error("the file cannot be read: {0}")]
+    Unreadable(String),
+    #[error("the file is past the size limit of {} MiB", limits::FILE_BYTES >> 20)]
+    TooLarge,
+    #[error("the file is not UTF-8 text; save it with the UTF-8 encoding")]
+    NotUtf8,
+    /// Says why a folder that the model needs gives no files.
+    #[error("{0}")]
+    Folder(String),
 }
 
 /// What two names of one file have in common.
@@ -25,71 +40,95 @@ pub struct Inode {
     pub hard_links: u64,
 }
 
-impl Inode {
-    fn of(metadata: &fs::Metadata) -> Inode {
-        Inode { device: metadata.dev(), number: metadata.ino(), hard_links: metadata.nlink() }
+/// Counts the bytes that are read for one snapshot, so that a huge tree cannot exhaust memory.
+#[derive(Default)]
+pub struct ByteBudget {
+    spent: AtomicU64,
+}
+
+impl From<String> for Content {
+    fn from(text: String) -> Content {
+        Content { text, failure: None, inode: None }
+    }
+}
+
+impl From<ReadFailure> for Content {
+    fn from(failure: ReadFailure) -> Content {
+        Content { text: String::new(), failure: Some(failure), inode: None }
     }
 }
 
 impl Content {
-    pub fn unreadable(cause: &dyn std::fmt::Display) -> Content {
-        Content::refused(Cause::Structure(format!("the file cannot be read: {cause}")))
-    }
-
-    pub fn too_large() -> Content {
-        Content::refused(Cause::Limit(format!(
-            "the file is past the size limit of {} MiB",
-            limits::FILE_BYTES >> 20
-        )))
-    }
-
-    fn refused(cause: Cause) -> Content {
-        Content { flaw: Some((Span::default(), cause)), ..Content::default() }
-    }
-
     pub fn decode(bytes: Vec<u8>) -> Content {
-        let error = match String::from_utf8(bytes) {
-            Ok(text) => return Content { text, ..Content::default() },
-            Err(error) => error,
-        };
-        let at = error.utf8_error().valid_up_to();
-        let cause =
-            Cause::Syntax("the file is not UTF-8 text; save it with the UTF-8 encoding".to_owned());
-        let text = String::from_utf8_lossy(&error.as_bytes()[..at]).into_owned();
-        Content { text, flaw: Some((Span::new(at, at), cause)), inode: None }
+        match String::from_utf8(bytes) {
+            Ok(text) => Content::from(text),
+            Err(error) => {
+                let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+                let text = String::from_utf8_lossy(valid).into_owned();
+                Content { text, failure: Some(ReadFailure::NotUtf8), inode: None }
+            }
+        }
+    }
+}
+
+impl ByteBudget {
+    /// Returns whether so many more bytes may be read.
+    pub fn spend(&self, bytes: u64) -> bool {
+        self.spent.fetch_add(bytes, Ordering::Relaxed) + bytes <= limits::MODEL_BYTES
+    }
+
+    /// Refuses the model at `root` if its files did not all fit.
+    pub fn check(&self, root: &Path) -> Result<()> {
+        if self.spent.load(Ordering::Relaxed) <= limits::MODEL_BYTES {
+            return Ok(());
+        }
+        Err(Error::Refused(format!(
+            "{}: past the limit of {} MiB for all files together",
+            root.display(),
+            limits::MODEL_BYTES >> 20
+        )))
     }
 }
 
 pub fn read(path: &Path) -> Content {
-    let attempt = || -> io::Result<Content> {
-        let mut file = fs::File::open(path)?;
-        let metadata = file.metadata()?;
-        if metadata.len() > limits::FILE_BYTES {
-            return Ok(Content::too_large());
-        }
-        let mut bytes = vec![0; metadata.len() as usize];
-        file.read_exact(&mut bytes)?;
-        Ok(Content { inode: Some(Inode::of(&metadata)), ..Content::decode(bytes) })
-    };
-    attempt().unwrap_or_else(|error| Content::unreadable(&error))
+    read_within(path, &ByteBudget::default())
+}
+
+pub fn read_within(path: &Path, budget: &ByteBudget) -> Content {
+    match try_read(path, budget) {
+        Ok(content) => content,
+        Err(error) => ReadFailure::Unreadable(error.to_string()).into(),
+    }
+}
+
+fn try_read(path: &Path, budget: &ByteBudget) -> io::Result<Content> {
+    let mut file = fs::File::open(path)?;
+    let metadata = file.metadata()?;
+    if metadata.len() > limits::FILE_BYTES || !budget.spend(metadata.len()) {
+        return Ok(ReadFailure::TooLarge.into());
+    }
+    let mut bytes = vec![0; metadata.len() as usize];
+    file.read_exact(&mut bytes)?;
+    let inode =
+        Inode { device: metadata.dev(), number: metadata.ino(), hard_links: metadata.nlink() };
+    Ok(Content { inode: Some(inode), ..Content::decode(bytes) })
 }
 
 /// The text of a file without which no run is possible. A missing one is empty.
-pub fn read_settings(path: &Path, shown: &str) -> error::Result<String> {
-    let content = if path.is_file() { read(path) } else { Content::default() };
-    match content.flaw {
-        Some((_, Cause::Syntax(message) | Cause::Structure(message) | Cause::Limit(message))) => {
-            let line = content.text.matches('\n').count() + 1;
-            let span = Span::new(content.text.len(), content.text.len());
-            Err(Error::Invalid {
-                path: shown.to_owned(),
-                line,
-                column: 1,
-                message,
-                text: content.text,
-                span,
-            })
-        }
-        _ => Ok(content.text),
+pub fn read_settings(path: &Path, shown: &str) -> Result<String> {
+    if !path.is_file() {
+        return Ok(String::new());
     }
+    let content = read(path);
+    let Some(failure) = content.failure else { return Ok(content.text) };
+    let line = content.text.matches('\n').count() + 1;
+    let span = Span::new(content.text.len(), content.text.len());
+    Err(Error::Invalid {
+        path: shown.to_owned(),
+        line,
+        column: 1,
+        message: failure.to_string(),
+        text: content.text,
+        span,
+    })
 }

@@ -123,7 +123,7 @@ fn explains(hierarchy: &Hierarchy, fault: &Fault, path: &Key, missing: usize) ->
     let file = &model[model.file_of(fault.place.doc)];
     match &fault.cause {
         _ if file.is_broken() => {
-            file.content().flaw.is_some()
+            file.content().failure.is_some()
                 || path.last().is_some_and(|name| file.text().contains(&format!("{name}:")))
         }
         // A class that is lost takes many keys with it; a slip of the pen takes one.

@@ -26,8 +26,8 @@ pub const LINT: Lint = Lint {
 fn check(subject: &mut Subject<'_>) {
     let (model, file) = (&subject.hierarchy.model, subject.file);
     let folder = |cluster: &str, path: &str| path.contains(&format!("cluster/{cluster}/"));
-    let Some(own) =
-        cluster_of(file.name.as_str()).filter(|own| file.is_class() && folder(own, &file.path))
+    let Some(own) = cluster_of(file.name.as_str())
+        .filter(|own| file.is_class() && folder(own, file.path().as_str()))
     else {
         return;
     };
@@ -39,7 +39,7 @@ fn check(subject: &mut Subject<'_>) {
         if !shared
             && model
                 .class(name)
-                .is_some_and(|class| folder(other, &model[model.file_of(class)].path))
+                .is_some_and(|class| folder(other, model[model.file_of(class)].path().as_str()))
         {
             let mut finding = LINT.finding(
                 subject.at(item.span),

@@ -106,8 +106,8 @@ impl Checker<'_> {
                 view.writable_includer(model, site.doc)
                     .filter(|_| hierarchy.is_top(view) && in_force())
             };
-            let Some(place) =
-                place.filter(|place| self.step.covers(&model[model.file_of(place.doc)].path))
+            let Some(place) = place
+                .filter(|place| self.step.covers(model[model.file_of(place.doc)].path().as_str()))
             else {
                 continue;
             };
@@ -138,9 +138,9 @@ impl Checker<'_> {
     fn check_presence(&mut self) {
         let (hierarchy, model) = (self.hierarchy, &self.hierarchy.model);
         let (step, key) = (self.step, &self.policy.key);
-        let covered = |view: &View| step.covers(&model[model.file_of(view.root)].path);
+        let covered = |view: &View| step.covers(model[model.file_of(view.root)].path().as_str());
         let any_node = model.nodes().any(|node| {
-            step.covers(&model[model.file_of(node)].path)
+            step.covers(model[model.file_of(node)].path().as_str())
                 && (step.paths.is_empty() || !model[node].is_derived())
         });
         let outermost = |view: &View| {

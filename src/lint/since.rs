@@ -10,7 +10,7 @@ use crate::model::Model;
 pub fn keep_new(now: (&Model, &mut Vec<Diagnostic>), then: (&Model, &[Diagnostic])) {
     let ((model, findings), (old_model, old_findings)) = (now, then);
     let paths = |model: &'_ Model| {
-        model.iter().map(|(_, file)| file.path.clone()).collect::<HashSet<String>>()
+        model.iter().map(|(_, file)| file.path().to_string()).collect::<HashSet<String>>()
     };
     let (new_paths, old_paths) = (paths(model), paths(old_model));
     let mut unmatched: Vec<&Diagnostic> = old_findings.iter().collect();
@@ -41,7 +41,7 @@ fn identity(
     by_line: bool,
 ) -> (&'static str, String, Option<String>, Option<String>) {
     let file = &model[finding.place.file];
-    let path = other_paths.get(&file.path).cloned();
+    let path = other_paths.get(file.path().as_str()).cloned();
     let line = file.lines().span(file.text(), model.line(finding.place)).of(file.text()).trim();
     let line = (by_line || path.is_none()).then(|| wording::brief(line));
     (finding.rule.as_str(), finding.subject.clone(), path, line)

@@ -1,40 +1,23 @@
-//! The one way to change a model.
+//! Builds a model from a snapshot, and changes it.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use camino::Utf8PathBuf;
+use rayon::prelude::*;
 
-use super::load::Builder;
-use super::{Model, Setup};
-use crate::base::data::Name;
-use crate::base::error::{Error, Result};
+use super::identify::FileBuilder;
+use super::names::Names;
+use super::{File, FileChange, Model, Setup};
+use crate::base::error::Result;
 use crate::base::span::FileId;
 use crate::config::Project;
-
-/// Paths are from the model's root.
-#[derive(Clone, Debug)]
-pub enum FileChange {
-    Edit { file: FileId, text: String },
-    Move { file: FileId, to: Utf8PathBuf },
-}
+use crate::files::{Snapshot, SnapshotFile, Texts};
 
 impl Model {
-    /// The model after these changes, in order. Ids hold, and untouched files are shared.
-    pub fn apply(&self, changes: Vec<FileChange>) -> Model {
-        let builder = Builder::new(Setup::clone(&self.setup), true);
-        let mut model = self.clone();
-        for change in changes {
-            let (id, file) = match change {
-                FileChange::Edit { file, text } => (file, model[file].trial(text)),
-                FileChange::Move { file, to } => {
-                    let name = builder.identify(to.as_str(), 0).map_or(to.to_string(), |it| it.1);
-                    let text = model[file].text().to_owned();
-                    (file, model[file].moved(to.into_string(), Name::new(&name), text))
-                }
-            };
-            model = model.with([(id, Arc::new(file))]);
-        }
-        model
+    /// Messages name paths from the working folder `here`, which is canonical.
+    pub fn new(snapshot: Snapshot, here: &Path) -> Model {
+        Model::build(snapshot, here, |_| None)
     }
 
     /// A model of files given by path and text. `reclass-config.yml`, `.gitignore` and
@@ -43,15 +26,119 @@ impl Model {
         project: Project,
         texts: impl IntoIterator<Item = (P, T)>,
     ) -> Result<Model> {
-        let scratch = tempfile::tempdir().map_err(Error::io(&std::env::temp_dir()))?;
-        let root = scratch.path().canonicalize().map_err(Error::io(scratch.path()))?;
+        let mut files = Texts::default();
         for (path, text) in texts {
-            let path = root.join(path.into());
-            std::fs::create_dir_all(path.parent().unwrap_or(&root)).map_err(Error::io(&path))?;
-            std::fs::write(&path, text.into()).map_err(Error::io(&path))?;
+            files.insert(path, text);
         }
-        let mut model = Model::load(&root, &root, project, &[])?;
-        Arc::make_mut(&mut model.setup).scratch = Some(Arc::new(scratch));
-        Ok(model)
+        let snapshot = Snapshot::from_texts(&files, project)?;
+        let root = snapshot.selection.root.clone();
+        Ok(Model::new(snapshot, &root))
+    }
+
+    /// OLD API: use `Snapshot::from_disk` and `Model::new`, or `from_texts`.
+    #[cfg(test)]
+    pub fn load(root: &Path, here: &Path, project: Project, others: &[String]) -> Result<Model> {
+        Ok(Model::new(Snapshot::from_disk(root, here, project, others)?, here))
+    }
+
+    /// The model of a snapshot that was made from this one's, such as a revision. The files that
+    /// they share are parsed only once.
+    pub fn of_related(&self, snapshot: Snapshot) -> Model {
+        let has_same_settings = Arc::ptr_eq(&snapshot.selection, &self.snapshot.selection);
+        let mut known = foldhash::HashMap::default();
+        if has_same_settings {
+            for (id, source) in self.snapshot.iter() {
+                known.insert(source.path.as_str(), self.shared(id));
+            }
+        }
+        Model::build(snapshot, &self.setup.here, |source| {
+            let file = known.get(source.path.as_str())?;
+            Arc::ptr_eq(&file.source, source).then(|| Arc::clone(file))
+        })
+    }
+
+    /// `reuse` gives the file for a source, if there is one already.
+    fn build(
+        snapshot: Snapshot,
+        here: &Path,
+        reuse: impl Fn(&Arc<SnapshotFile>) -> Option<Arc<File>> + Sync,
+    ) -> Model {
+        // The position of each file is to be its id.
+        let snapshot = snapshot.without_gaps();
+        let mut setup = Setup::new(&snapshot, here);
+        let sources: Vec<&Arc<SnapshotFile>> = snapshot.iter().map(|(_, file)| file).collect();
+        let files: Vec<Arc<File>> = sources
+            .into_par_iter()
+            .map_init(
+                || FileBuilder::new(&snapshot.selection, &setup),
+                |builder, source| reuse(source).unwrap_or_else(|| builder.build(source)),
+            )
+            .collect();
+        setup.note_classes(&files);
+        let mut model = Model {
+            setup: Arc::new(setup),
+            files,
+            snapshot: Arc::new(snapshot),
+            derived: Vec::new(),
+            names: Arc::default(),
+        };
+        model.names = Arc::new(Names::of(&model));
+        model
+    }
+
+    /// The model after these changes, in order. Ids hold, and untouched files are shared. An edited
+    /// file keeps its role and its name; a moved or new one gets those that its path implies.
+    pub fn apply(&self, changes: Vec<FileChange>) -> Model {
+        let snapshot = Arc::new(self.snapshot.apply(changes));
+        let mut builder = FileBuilder::new(&snapshot.selection, &self.setup);
+        let mut files = self.files.clone();
+        let mut names_differ = false;
+        for (position, old) in self.files.iter().enumerate() {
+            let id = FileId(position as u32);
+            match snapshot.get(id) {
+                None => names_differ |= self.snapshot.get(id).is_some(),
+                Some(source) if Arc::ptr_eq(source, &old.source) => {}
+                Some(source) if source.path == old.source.path => {
+                    files[position] = Arc::new(old.with_source(source.clone()));
+                }
+                Some(source) => {
+                    files[position] = builder.build(source);
+                    names_differ = true;
+                }
+            }
+        }
+        for (id, source) in snapshot.iter() {
+            if id.0 as usize >= files.len() {
+                // A file that was created and deleted at once has an id too, which nobody knows.
+                files.resize(id.0 as usize + 1, builder.build(source));
+                names_differ = true;
+            }
+        }
+        let mut model = Model {
+            setup: self.setup.clone(),
+            files,
+            snapshot: snapshot.clone(),
+            derived: self.derived.clone(),
+            names: self.names.clone(),
+        };
+        if names_differ {
+            // Derived nodes name their classes, so they must be derived again.
+            model.derived.clear();
+            model.names = Arc::new(Names::of(&model));
+        }
+        model
+    }
+
+    /// OLD API: use `apply`.
+    #[cfg(test)]
+    pub fn with(&self, changed: impl IntoIterator<Item = (FileId, Arc<File>)>) -> Model {
+        let mut changes = Vec::new();
+        for (id, file) in changed {
+            changes.push(FileChange::Edit { file: id, text: file.text().to_owned() });
+            if file.path() != self[id].path() {
+                changes.push(FileChange::Move { file: id, to: file.path().to_owned() });
+            }
+        }
+        self.apply(changes)
     }
 }

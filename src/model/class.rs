@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::{Document, Flaw};
+use super::{Document, Flaw, absolute_name};
 use crate::base::data::Name;
 use crate::base::fault::Cause;
 use crate::base::key::Key;
@@ -34,138 +34,154 @@ impl Include {
     }
 }
 
-/// Each leading dot drops one part from the name of the including file.
-pub fn absolute_name(written: &str, within: Name) -> Name {
-    let rest = written.trim_start_matches('.');
-    match written.len() - rest.len() {
-        0 => Name::new(written),
-        dots => match within.as_str().rsplitn(dots + 1, '.').nth(dots) {
-            Some(parent) if !parent.is_empty() => Name::new(&format!("{parent}.{rest}")),
-            _ => Name::new(rest),
-        },
-    }
+/// A name in `classes` or `applications`.
+struct WrittenName<'a> {
+    text: &'a str,
+    span: Span,
 }
 
-/// Whether the open parts of `name` can be filled so that it reads `class`, with or without dots.
-pub fn may_be(name: &str, syntax: &Syntax, class: &str, dots: bool) -> bool {
-    let holes = [(&*syntax.open, &*syntax.close), ("<<", ">>"), ("{{", "}}")];
-    let first = holes.iter().filter_map(|(open, _)| name.find(open)).min();
-    let last = holes.iter().filter_map(|(_, close)| Some(name.rfind(close)? + close.len())).max();
-    let Some((first, last)) = first.zip(last).filter(|(first, last)| first < last) else {
-        return name == class;
-    };
-    let middle =
-        class.strip_prefix(&name[..first]).and_then(|rest| rest.strip_suffix(&name[last..]));
-    middle.is_some_and(|middle| {
-        dots || middle.matches('.').count() <= name[first..last].matches('.').count()
-    })
+/// Reads the sections of one document, and gathers their flaws.
+struct SectionReader<'a> {
+    root: &'a Node,
+    flaws: Vec<Flaw>,
+}
+
+/// Whether reclass looks for prefixes in the keys at some level, and so merges them.
+#[derive(Clone, Copy, PartialEq)]
+enum KeyHandling {
+    Merged,
+    Copied,
 }
 
 /// Fills an empty document with the sections of `root`.
-pub fn read(mut parsed: Document, root: Node, syntax: &Syntax) -> Document {
-    let name = parsed.name;
-    let flaws = &mut Vec::new();
-    if root.map().is_none() && !root.is_null() {
-        let start = Span { start: root.span.start, end: root.span.start };
-        flaws.push((
-            start,
-            Cause::Structure(
-                "the file must be a map with sections such as `classes` and `parameters`"
-                    .to_owned(),
-            ),
-        ));
+pub fn read(empty: Document, root: Node, syntax: &Syntax) -> Document {
+    let mut reader = SectionReader { root: &root, flaws: Vec::new() };
+    reader.check_root();
+    let includes = reader.includes(empty.name, syntax);
+    let applications = reader.names("applications");
+    let applications = applications.iter().map(|name| Name::new(name.text)).collect();
+    let data = reader.map_section("parameters");
+    let exports = reader.map_section("exports");
+    let flaws = reader.flaws;
+    let base = Key::parse("parameters");
+    Document { root: Some(root), base, data, exports, includes, applications, flaws, ..empty }
+}
+
+impl<'a> SectionReader<'a> {
+    fn flaw(&mut self, span: Span, cause: Cause) {
+        self.flaws.push(Flaw { span, cause });
     }
-    let mut first_spans: HashMap<Name, Span> = HashMap::default();
-    for (written, span) in names(&root, "classes", flaws) {
-        let mut include = Include::new(written, name, span, syntax);
-        let malformed =
-            include.computed.as_ref().and_then(|template| template.pieces.as_ref().err());
-        if let Some(&malformed) = malformed {
-            flaws.push((span, explain(malformed)));
-        } else if written.is_empty() {
-            flaws.push((span, Cause::Crash("a class name is empty".to_owned())));
-        } else if written.contains([' ', '/']) {
-            flaws.push((span, Cause::Structure(format!("the class name `{written}` has a space or a slash; separate its parts with dots"))));
-        } else {
+
+    fn check_root(&mut self) {
+        if self.root.map().is_none() && !self.root.is_null() {
+            let start = Span { start: self.root.span.start, end: self.root.span.start };
+            let message = "the file must be a map with sections such as `classes` and `parameters`";
+            self.flaw(start, Cause::Structure(message.to_owned()));
+        }
+    }
+
+    /// `within` is the name of the document.
+    fn includes(&mut self, within: Name, syntax: &Syntax) -> Vec<Include> {
+        let mut includes = Vec::new();
+        let mut first_spans: HashMap<Name, Span> = HashMap::default();
+        for WrittenName { text, span } in self.names("classes") {
+            let mut include = Include::new(text, within, span, syntax);
+            if let Some(cause) = check_include(&include, text) {
+                self.flaw(span, cause);
+                continue;
+            }
             include.repeats = first_spans.get(&include.name).copied();
             first_spans.entry(include.name).or_insert(span);
-            parsed.includes.push(include);
+            includes.push(include);
         }
+        includes
     }
-    parsed.applications =
-        names(&root, "applications", flaws).into_iter().map(|(name, _)| Name::new(name)).collect();
-    let [data, exports] = ["parameters", "exports"].map(|section| {
-        let entry = root.field(section).filter(|entry| !entry.value.is_null())?;
-        if entry.value.map().is_none() {
-            flaws.push((entry.key_span, Cause::Structure(format!("`{section}` must be a map"))));
-            return None;
-        }
-        check_values(&entry.value, true, flaws);
-        Some(entry.value.clone())
-    });
-    parsed.flaws = flaws.drain(..).map(|(span, cause)| Flaw { span, cause }).collect();
-    Document { root: Some(root), base: Key::parse("parameters"), data, exports, ..parsed }
-}
 
-/// What iterating over a section gives in Python: a map's keys, and a string's letters.
-fn names<'a>(
-    root: &'a Node,
-    section: &str,
-    flaws: &mut Vec<(Span, Cause)>,
-) -> Vec<(&'a str, Span)> {
-    let Some(entry) = root.field(section).filter(|entry| !entry.value.is_null()) else {
-        return Vec::new();
-    };
-    let node = &entry.value;
-    let not_a_list =
-        || Cause::Structure(format!("`{section}` must be a list: put `- ` before each name"));
-    match (&node.kind, node.as_str()) {
-        (Kind::Map(map), _) => {
-            map.entries.iter().map(|entry| (entry.key.as_str(), entry.key_span)).collect()
-        }
-        (Kind::List(items), _) => {
-            let named = |item: &'a Node| {
-                if item.as_str().is_none() {
-                    flaws.push((
-                        item.span,
-                        Cause::Structure(format!("an item of `{section}` must be a name")),
-                    ));
+    /// What iterating over a section gives in Python: a map's keys, and a string's letters.
+    fn names(&mut self, section: &str) -> Vec<WrittenName<'a>> {
+        let mut names = Vec::new();
+        let Some(entry) = self.root.field(section) else { return names };
+        let node = &entry.value;
+        match (&node.kind, node.as_str()) {
+            _ if node.is_null() => {}
+            (Kind::Map(_), _) => {
+                for entry in node.entries() {
+                    names.push(WrittenName { text: entry.key.as_str(), span: entry.key_span });
                 }
-                Some((item.as_str()?, item.span))
-            };
-            items.iter().filter_map(named).collect()
-        }
-        (_, Some(text)) if section == "applications" || text.len() <= 1 => text
-            .char_indices()
-            .map(|(at, letter)| (&text[at..at + letter.len_utf8()], node.span))
-            .collect(),
-        _ => {
-            flaws.push((node.span, not_a_list()));
-            Vec::new()
-        }
-    }
-}
-
-/// `merged` says that reclass looks for prefixes in the keys at this level.
-fn check_values(node: &Node, merged: bool, flaws: &mut Vec<(Span, Cause)>) {
-    match &node.kind {
-        _ if node.inert => {}
-        Kind::Template(template) => flaws.extend(
-            template.pieces.as_ref().err().map(|&malformed| (node.span, explain(malformed))),
-        ),
-        Kind::List(items) => items.iter().for_each(|item| check_values(item, false, flaws)),
-        _ => {
-            for entry in node.entries() {
-                if merged && entry.name.as_str().is_empty() {
-                    flaws.push((
-                        entry.key_span,
-                        Cause::Crash("reclass cannot merge a key that is empty".to_owned()),
-                    ));
+            }
+            (Kind::List(_), _) => {
+                for item in node.items() {
+                    let Some(text) = item.as_str() else {
+                        let message = format!("an item of `{section}` must be a name");
+                        self.flaw(item.span, Cause::Structure(message));
+                        continue;
+                    };
+                    names.push(WrittenName { text, span: item.span });
                 }
-                check_values(&entry.value, merged && entry.prefix == Prefix::None, flaws);
+            }
+            (_, Some(text)) if section == "applications" || text.len() <= 1 => {
+                for (start, letter) in text.char_indices() {
+                    let text = &text[start..start + letter.len_utf8()];
+                    names.push(WrittenName { text, span: node.span });
+                }
+            }
+            _ => {
+                let message = format!("`{section}` must be a list: put `- ` before each name");
+                self.flaw(node.span, Cause::Structure(message));
             }
         }
+        names
     }
+
+    fn map_section(&mut self, section: &str) -> Option<Node> {
+        let entry = self.root.field(section).filter(|entry| !entry.value.is_null())?;
+        if entry.value.map().is_none() {
+            self.flaw(entry.key_span, Cause::Structure(format!("`{section}` must be a map")));
+            return None;
+        }
+        self.check_values(&entry.value, KeyHandling::Merged);
+        Some(entry.value.clone())
+    }
+
+    fn check_values(&mut self, node: &Node, keys: KeyHandling) {
+        if node.inert {
+            return;
+        }
+        if let Kind::Template(template) = &node.kind
+            && let Err(malformed) = template.pieces
+        {
+            self.flaw(node.span, explain(malformed));
+        }
+        for item in node.items() {
+            self.check_values(item, KeyHandling::Copied);
+        }
+        for entry in node.entries() {
+            if keys == KeyHandling::Merged && entry.name.as_str().is_empty() {
+                let message = "reclass cannot merge a key that is empty";
+                self.flaw(entry.key_span, Cause::Crash(message.to_owned()));
+            }
+            let inner = if entry.prefix == Prefix::None { keys } else { KeyHandling::Copied };
+            self.check_values(&entry.value, inner);
+        }
+    }
+}
+
+/// What is wrong with an include whose name is `written`.
+fn check_include(include: &Include, written: &str) -> Option<Cause> {
+    if let Some(template) = &include.computed
+        && let Err(malformed) = template.pieces
+    {
+        return Some(explain(malformed));
+    }
+    if written.is_empty() {
+        return Some(Cause::Crash("a class name is empty".to_owned()));
+    }
+    if written.contains([' ', '/']) {
+        return Some(Cause::Structure(format!(
+            "the class name `{written}` has a space or a slash; separate its parts with dots"
+        )));
+    }
+    None
 }
 
 fn explain(malformed: Malformed) -> Cause {

@@ -1,19 +1,16 @@
 //! One file of a model, and what it says.
 
-use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use super::class::{self, Include};
-use super::{DocKind, Document, Flaw, Owner, outline};
+use camino::Utf8Path;
+
+use super::parse::{self, Parsed};
+use super::{Document, Flaw, Owner};
 use crate::base::data::Name;
-use crate::base::fault::Cause;
-use crate::base::key::Key;
 use crate::base::span::{Lines, Span};
-use crate::files::walk::Target;
-use crate::files::{self, Content};
-use crate::syntax::document::{self, Tag};
+use crate::files::{Content, LinkTarget, SnapshotFile};
 use crate::syntax::reference::Syntax;
-use crate::syntax::yaml::{self, Flavor, Node};
+use crate::syntax::yaml::Node;
 
 #[derive(Clone, Debug)]
 pub enum Role {
@@ -23,63 +20,81 @@ pub enum Role {
         rank: usize,
     },
     Standalone,
-    /// Not a file, but something that keeps reclass from opening the model.
+    /// A folder that keeps reclass from opening the model, and why. It has an id so that a finding
+    /// can point at it.
     Obstacle(String),
 }
 
 pub struct File {
     /// OLD API: use `path()`.
     pub path: String,
-    pub target: Target,
     pub role: Role,
     pub name: Name,
     /// `None` if it may be edited.
     pub owner: Option<Owner>,
-    pub(super) syntax: Arc<Syntax>,
-    pub(super) root: Arc<Path>,
-    pub(super) content: OnceLock<Content>,
-    pub(super) parsed: OnceLock<Parsed>,
-    pub(super) lines: OnceLock<Lines>,
-}
-
-pub struct Parsed {
-    /// At least one. A file that does not parse has one with its flaw.
-    pub documents: Vec<Document>,
-    pub json: bool,
-    /// Empty unless it is a template.
-    pub tags: Vec<Tag>,
+    pub(super) source: Arc<SnapshotFile>,
+    syntax: Arc<Syntax>,
+    parsed: OnceLock<Parsed>,
+    lines: OnceLock<Lines>,
 }
 
 impl File {
-    /// A file of no model, with reclass's usual settings.
-    #[cfg(any(fuzzing, test))]
-    pub fn loose(role: Role, text: &str) -> File {
+    pub(super) fn new(
+        source: Arc<SnapshotFile>,
+        role: Role,
+        name: Name,
+        owner: Option<Owner>,
+        syntax: Arc<Syntax>,
+    ) -> File {
+        let path = source.path.to_string();
         File {
-            path: String::new(),
-            target: Target::Direct,
+            path,
             role,
-            name: Name::new(""),
-            owner: None,
-            syntax: Arc::default(),
-            root: Path::new("").into(),
-            content: Content::decode(text.into()).into(),
+            name,
+            owner,
+            source,
+            syntax,
             parsed: OnceLock::new(),
             lines: OnceLock::new(),
         }
     }
 
-    /// From the model's root.
-    pub fn path(&self) -> &camino::Utf8Path {
-        camino::Utf8Path::new(&self.path)
+    /// A file of no model, with reclass's usual settings.
+    #[cfg(any(fuzzing, test))]
+    pub fn loose(role: Role, text: &str) -> File {
+        let content = Content::from(text.to_owned());
+        let source = SnapshotFile { path: "".into(), target: LinkTarget::Direct, rank: 0, content };
+        File::new(Arc::new(source), role, Name::new(""), None, Arc::default())
+    }
+
+    pub(super) fn with_source(&self, source: Arc<SnapshotFile>) -> File {
+        File::new(source, self.role.clone(), self.name, self.owner, self.syntax.clone())
     }
 
     /// This file with another text, for the editor to parse. `Model::apply` changes a model.
     pub fn trial(&self, text: String) -> File {
-        self.with_text(text)
+        self.with_source(Arc::new(self.source.edited(text.into())))
+    }
+
+    /// From the model's root.
+    pub fn path(&self) -> &Utf8Path {
+        &self.source.path
+    }
+
+    pub fn target(&self) -> &LinkTarget {
+        &self.source.target
+    }
+
+    /// Where the file really is, from the model's root.
+    pub fn real_path(&self) -> &Utf8Path {
+        match self.target() {
+            LinkTarget::Inside(real) => real,
+            LinkTarget::Direct | LinkTarget::Outside => self.path(),
+        }
     }
 
     pub fn content(&self) -> &Content {
-        self.content.get_or_init(|| files::read(&self.root.join(&self.path)))
+        &self.source.content
     }
 
     pub fn text(&self) -> &str {
@@ -91,7 +106,7 @@ impl File {
     }
 
     pub fn parsed(&self) -> &Parsed {
-        self.parsed.get_or_init(|| self.parse())
+        self.parsed.get_or_init(|| parse::parse(self))
     }
 
     pub fn documents(&self) -> &[Document] {
@@ -144,124 +159,20 @@ impl File {
     /// The branch of a template that a place is in; 0 outside all of them.
     pub fn branch(&self, span: Span) -> usize {
         let tags = &self.parsed().tags;
-        tags[..tags.partition_point(|tag| tag.span.end <= span.start)]
-            .last()
-            .map_or(0, |tag| tag.branch)
-    }
-
-    /// Whether `# reclint: ignore[ID, …]` stands at the end of a place's line, or alone above it.
-    pub fn ignores(&self, span: Span, id: Name) -> bool {
-        let line = |number: usize| self.lines().span(self.text(), number).of(self.text());
-        // One very long line can hold any number of findings, and has no comment.
-        let names_it = |line: &str| {
-            if line.len() >= 10_000 {
-                return false;
-            }
-            let lists = line.split('#').skip(1).filter_map(|comment| {
-                comment
-                    .trim_start()
-                    .strip_prefix("reclint:")?
-                    .trim_start()
-                    .strip_prefix("ignore[")?
-                    .split_once(']')
-            });
-            lists.flat_map(|(ids, _)| ids.split(',')).any(|listed| listed.trim() == id.as_str())
-        };
-        let number = self.lines().line(span.start);
-        let (above, own) = (line(number - 1), line(number));
-        let margin = |line: &str| line.len() - line.trim_start().len();
-        // A line that is indented further may be the end of a block scalar.
-        names_it(own)
-            || (above.trim_start().starts_with('#')
-                && margin(above) <= margin(own)
-                && names_it(above))
-    }
-
-    /// Where the file really is, from the model's root.
-    pub fn real_path(&self) -> &str {
-        match &self.target {
-            Target::Inside(real) => real,
-            Target::Direct | Target::Outside => &self.path,
-        }
+        let before = tags.partition_point(|tag| tag.span.end <= span.start);
+        tags[..before].last().map_or(0, |tag| tag.branch)
     }
 
     /// OLD API: use `Model::apply`, or `trial`.
+    #[cfg(test)]
     pub fn with_text(&self, text: String) -> File {
-        self.moved(self.path.clone(), self.name, text)
+        self.trial(text)
     }
 
     /// OLD API: use `Model::apply`.
+    #[cfg(test)]
     pub fn moved(&self, path: String, name: Name, text: String) -> File {
-        File {
-            path,
-            target: self.target.clone(),
-            role: self.role.clone(),
-            name,
-            owner: self.owner,
-            syntax: self.syntax.clone(),
-            root: self.root.clone(),
-            content: Content { text, flaw: None, inode: self.content().inode }.into(),
-            parsed: OnceLock::new(),
-            lines: OnceLock::new(),
-        }
-    }
-
-    fn empty_document(&self) -> Document {
-        let kind = match self.role {
-            Role::Node { .. } => DocKind::Node,
-            Role::Class | Role::Obstacle(_) => DocKind::Class,
-            Role::Standalone => DocKind::Plain,
-        };
-        Document::empty(kind, self.name, self.owner)
-    }
-
-    fn parse(&self) -> Parsed {
-        let syntax = &*self.syntax;
-        let single = |document| Parsed { documents: vec![document], json: false, tags: Vec::new() };
-        let parsed = match &self.content().flaw {
-            Some(flaw) => Err(flaw.clone()),
-            None if self.is_standalone() => document::parse(&self.path, self.text())
-                .map(|document| self.read_document(document))
-                .map_err(|problem| (problem.span, Cause::Syntax(problem.message))),
-            None => yaml::parse_one(self.text(), Flavor::Reclass(syntax))
-                .map(|root| single(class::read(self.empty_document(), root, syntax)))
-                .map_err(|problem| (problem.span, Cause::Syntax(problem.message))),
-        };
-        parsed.unwrap_or_else(|(span, cause)| {
-            // What a broken file includes must not change behind its back.
-            let listed =
-                if self.is_standalone() { Vec::new() } else { outline::includes(self.text()).0 };
-            let include = |(at, name): (usize, &str)| {
-                Include::new(name, self.name, Span::new(at, at + name.len()), syntax)
-            };
-            let includes = listed.into_iter().map(include).collect();
-            let flaws = vec![Flaw { span, cause }];
-            single(Document { includes, flaws, broken: true, ..self.empty_document() })
-        })
-    }
-
-    fn read_document(&self, document: document::Stream) -> Parsed {
-        let only_sections = |root: &Node| {
-            root.list().is_none()
-                && root.entries().iter().all(|entry| class::SECTIONS.contains(&entry.key.as_str()))
-        };
-        let any_has = |section| document.roots.iter().any(|root| root.field(section).is_some());
-        let templated = !document.tags.is_empty() || yaml::search::has_tag(&self.path);
-        let is_class = !document.json
-            && document.roots.iter().all(only_sections)
-            && any_has("parameters")
-            && (templated || any_has("classes"));
-        let base = if is_class { Key::parse("parameters") } else { Key::default() };
-        let kind = if document.tags.is_empty() { DocKind::Plain } else { DocKind::Template };
-        let mut documents = Vec::new();
-        for root in document.roots {
-            let data = root.get(&base).filter(|data| data.is_collection()).cloned();
-            let empty = self.empty_document();
-            documents.push(Document { kind, root: Some(root), base: base.clone(), data, ..empty });
-        }
-        if documents.is_empty() {
-            documents.push(self.empty_document());
-        }
-        Parsed { documents, json: document.json, tags: document.tags }
+        let source = Arc::new(self.source.edited(text.into()).moved(path.into()));
+        File { name, ..self.with_source(source) }
     }
 }

@@ -315,7 +315,6 @@
         to: classes/vendor/new.yml
       nodes/n.yml: |
         classes: [vendor.new]
-    gap: true
 
 - name: an include in a read-only class
   files:

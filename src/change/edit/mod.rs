@@ -98,7 +98,7 @@ pub fn apply(file: &File, edits: &[Edit]) -> Result<File, Refusal> {
     // that line break, so if it stops being last, it needs `|-`.
     let line_end = Text::new(file).line_end;
     let tail = last_block_scalar(file);
-    let mut edited = run(&file.with_text([text, line_end].concat()), edits)?;
+    let mut edited = run(&file.trial([text, line_end].concat()), edits)?;
     let new_tail = last_block_scalar(&edited)
         .and_then(Node::as_str)
         .map(|text| text.strip_suffix('\n').unwrap_or(text));
@@ -108,14 +108,13 @@ pub fn apply(file: &File, edits: &[Edit]) -> Result<File, Refusal> {
             Some(node.span.start as usize + node.span.of(text).find(['|', '>'])? + 1)
         });
         if let Some(at) = header.filter(|&at| !text[at..].starts_with(['-', '+'])) {
-            edited =
-                run(&file.with_text([&text[..at], "-", &text[at..], line_end].concat()), edits)?;
+            edited = run(&file.trial([&text[..at], "-", &text[at..], line_end].concat()), edits)?;
         }
         if gains_break {
             return Ok(edited);
         }
     }
-    Ok(edited.with_text(edited.text().strip_suffix(line_end).unwrap_or(edited.text()).to_owned()))
+    Ok(edited.trial(edited.text().strip_suffix(line_end).unwrap_or(edited.text()).to_owned()))
 }
 
 /// The block scalar that the text ends in.
@@ -182,7 +181,7 @@ fn run(original: &File, edits: &[Edit]) -> Result<File, Refusal> {
     for level in emptied.chunk_by(|a, b| a.key.len() == b.key.len()) {
         editor.phase(level.to_vec(), remove::prune)?;
     }
-    Ok(editor.edited.unwrap_or_else(|| original.with_text(original.text().to_owned())))
+    Ok(editor.edited.unwrap_or_else(|| original.trial(original.text().to_owned())))
 }
 
 struct Editor<'a> {
@@ -237,7 +236,7 @@ impl Editor<'_> {
             }
         }
         if let Some(spliced) = splices.apply(text.source) {
-            let edited = self.file().with_text(spliced);
+            let edited = self.file().trial(spliced);
             if let Some(Cause::Syntax(cause)) = edited.parse_error().map(|flaw| &flaw.cause) {
                 return Err(format!("the edited text would not parse: {cause}"));
             }

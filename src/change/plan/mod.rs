@@ -52,7 +52,7 @@ pub struct Change {
     pub summary: String,
     pub edits: Vec<Edit>,
     /// The file's new path and class name.
-    pub moves_to: Option<(String, Name)>,
+    pub moves_to: Option<camino::Utf8PathBuf>,
 }
 
 #[derive(Clone)]

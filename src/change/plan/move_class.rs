@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use camino::Utf8PathBuf;
+
 use super::includes::listed_names;
 use super::{Origin, Planner};
 use crate::base::data::{Name, Scalar, Value};
@@ -9,7 +11,7 @@ use crate::base::key::{Captures, Key, Segment};
 use crate::base::span::{DocId, DocSpan, Span};
 use crate::base::wording;
 use crate::change::edit::{Edit, Op};
-use crate::files::{self, walk::Target};
+use crate::files::{self, LinkTarget};
 use crate::model::salt::storage::{ClassList, class_lists};
 use crate::model::{Document, File, absolute_name, may_be};
 use crate::rules::Renaming;
@@ -26,7 +28,7 @@ impl Planner<'_> {
             let Some(name) = renaming.apply(file.name.as_str()).map(|name| Name::new(&name)) else {
                 continue;
             };
-            if !self.step.covers(&file.path)
+            if !self.step.covers(file.path().as_str())
                 || (file.is_writable()
                     && !self.admits(DocId::first(id), Span::default(), &key, &Captures::default()))
             {
@@ -43,7 +45,7 @@ impl Planner<'_> {
                         Origin::Rewritten,
                         summary,
                     )
-                    .moves_to = Some((path, name));
+                    .moves_to = Some(path);
                 }
                 Err(reason) => self.block(
                     DocSpan { doc: DocId::first(id), span: Span::default() },
@@ -89,7 +91,12 @@ impl Planner<'_> {
         self.hold(place, &Key::default(), true, message);
     }
 
-    fn new_path(&self, file: &File, name: Name, renaming: &Renaming) -> Result<String, String> {
+    fn new_path(
+        &self,
+        file: &File,
+        name: Name,
+        renaming: &Renaming,
+    ) -> Result<Utf8PathBuf, String> {
         let setup = &self.model.setup;
         let folder_of = |class: &str| {
             let inside = match &setup.project.mount {
@@ -101,11 +108,12 @@ impl Planner<'_> {
             };
             Ok::<_, String>(files::join(&setup.reclass.layout.classes, &inside.replace('.', "/")))
         };
-        let (stem, ending) = file.path.rsplit_once('.').unwrap_or((&file.path, "yml"));
+        let old_path = file.path().as_str();
+        let (stem, ending) = old_path.rsplit_once('.').unwrap_or((old_path, "yml"));
         // In a folder that moves, each file keeps its own path, dots and all.
         let within = folder_of(&renaming.from.name)
             .ok()
-            .and_then(|folder| files::below(&file.path, &folder))
+            .and_then(|folder| files::below(old_path, &folder))
             .filter(|_| renaming.from.prefix);
         let path = match within {
             Some(rest) => files::join(&folder_of(&renaming.to.name)?, rest),
@@ -114,20 +122,20 @@ impl Planner<'_> {
             }
             None => format!("{}.{ending}", folder_of(name.as_str())?),
         };
-        let linked = file.target != Target::Direct
-            || self
-                .model
-                .iter()
-                .any(|(_, other)| other.target == Target::Inside(file.path.clone()));
+        let path = Utf8PathBuf::from(path);
+        let surroundings = &self.model.snapshot().surroundings;
+        let link_to_file = LinkTarget::Inside(file.path().to_owned());
+        let linked = *file.target() != LinkTarget::Direct
+            || self.model.iter().any(|(_, other)| *other.target() == link_to_file);
         match (file.owner, setup.ownership.of_path(&path)) {
             (Some(owner), _) => Err(format!("it is {}", owner.describe())),
             _ if linked => Err("it is reached through a link".to_owned()),
             _ if self.model.class(name).is_some() => Err("that class exists already".to_owned()),
-            _ if !files::is_inside(&setup.root, &path) => {
+            _ if !surroundings.is_inside(&path) => {
                 Err(format!("{} is behind a link that leaves the model", setup.show(&path)))
             }
             (_, Some(owner)) => Err(format!("{} is {}", setup.show(&path), owner.describe())),
-            _ if files::is_taken(&setup.root, &path) => {
+            _ if surroundings.is_taken(&path) => {
                 Err(format!("something is in the way at {}", setup.show(&path)))
             }
             _ => Ok(path),

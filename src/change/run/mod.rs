@@ -83,7 +83,9 @@ pub struct Skipped {
 pub fn is_within(paths: &[String], file: &File) -> bool {
     paths.is_empty()
         || paths.iter().any(|path| {
-            files::below(&file.path, path).or(files::below(file.real_path(), path)).is_some()
+            [file.path(), file.real_path()]
+                .iter()
+                .any(|own| files::below(own.as_str(), path).is_some())
         })
 }
 

@@ -26,10 +26,7 @@ impl<'a> Origins<'a> {
 
     pub fn back(&mut self, place: DocSpan) -> Place {
         let place = self.now.model.place(place);
-        let (old, new) = (
-            &self.start.files[place.file.0 as usize],
-            &self.now.model.files[place.file.0 as usize],
-        );
+        let (old, new) = (self.start.shared(place.file), self.now.model.shared(place.file));
         if Arc::ptr_eq(old, new) {
             return place;
         }

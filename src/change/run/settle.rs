@@ -12,7 +12,7 @@ use crate::base::span::{DocSpan, FileId};
 use crate::change::edit;
 use crate::change::plan::{self, Change, Group, Hold, Plan};
 use crate::change::prove::{self, Failure, Proof, Subject};
-use crate::files::walk::Target;
+use crate::files::{FileChange, LinkTarget};
 use crate::model::{File, Model};
 use crate::resolve::Hierarchy;
 use crate::rules::Step;
@@ -240,14 +240,9 @@ fn edit_files(
     by_file: &BTreeMap<FileId, Vec<&Change>>,
 ) -> Result<Model, Vec<Failure>> {
     let attempt = |id: FileId, changes: &[&Change]| {
-        let edited = edit::apply(
-            &model[id],
-            &changes.iter().flat_map(|change| change.edits.iter().cloned()).collect::<Vec<_>>(),
-        )?;
-        Ok::<File, String>(match changes.iter().find_map(|change| change.moves_to.clone()) {
-            Some((path, name)) => edited.moved(path, name, edited.text().to_owned()),
-            None => edited,
-        })
+        let edits: Vec<_> =
+            changes.iter().flat_map(|change| change.edits.iter().cloned()).collect();
+        edit::apply(&model[id], &edits)
     };
     let edit = |(&id, changes): (&FileId, &Vec<&Change>)| {
         attempt(id, changes).map(|file| (id, Arc::new(file))).map_err(|refusal| {
@@ -267,7 +262,19 @@ fn edit_files(
     if failures.is_empty() {
         failures = check_links(model, &edited);
     }
-    if failures.is_empty() { Ok(model.with(edited)) } else { Err(failures) }
+    if !failures.is_empty() {
+        return Err(failures);
+    }
+    let mut file_changes = Vec::new();
+    for (&id, file) in &edited {
+        file_changes.push(FileChange::Edit { file: id, text: file.text().to_owned() });
+    }
+    for (&id, changes) in by_file {
+        if let Some(to) = changes.iter().find_map(|change| change.moves_to.clone()) {
+            file_changes.push(FileChange::Move { file: id, to });
+        }
+    }
+    Ok(model.apply(file_changes))
 }
 
 /// A file with several names can be edited only if all of them are in the model and want the same text.
@@ -277,15 +284,18 @@ fn check_links(model: &Model, edited: &BTreeMap<FileId, Arc<File>>) -> Vec<Failu
     let mut names: HashMap<_, Vec<FileId>> = HashMap::default();
     let targets: HashSet<&str> = model
         .iter()
-        .filter(|(_, file)| matches!(file.target, Target::Inside(_)))
-        .map(|(_, file)| file.real_path())
+        .filter(|(_, file)| matches!(file.target(), LinkTarget::Inside(_)))
+        .map(|(_, file)| file.real_path().as_str())
         .collect();
-    for (id, file) in model.iter().filter(|(_, file)| hard || targets.contains(file.real_path())) {
+    for (id, file) in
+        model.iter().filter(|(_, file)| hard || targets.contains(file.real_path().as_str()))
+    {
         names.entry(inode(file)).or_default().push(id);
     }
     let check = |(&id, file): (&FileId, &Arc<File>)| {
         let all = names.get(&inode(file)).filter(|_| inode(file).is_some())?;
-        let paths: HashSet<&str> = all.iter().map(|name| model[*name].real_path()).collect();
+        let paths: HashSet<&str> =
+            all.iter().map(|name| model[*name].real_path().as_str()).collect();
         let message = match all
             .iter()
             .find(|name| edited.get(name).is_none_or(|other| other.text() != file.text()))

@@ -23,7 +23,7 @@ pub struct Rewritten {
 }
 
 fn premise(file: &File) -> Premise<'_> {
-    Premise { path: &file.path, text: file.text() }
+    Premise { path: file.path(), text: file.text() }
 }
 
 impl Verified {
@@ -39,7 +39,7 @@ impl Verified {
                 before: premise(before),
                 real_path: before.real_path(),
                 inode: before.content().inode,
-                moves_to: (after.path != before.path).then_some(after.path.as_str()),
+                moves_to: (after.path() != before.path()).then_some(after.path()),
                 text: after.text(),
             });
         }
@@ -48,8 +48,7 @@ impl Verified {
     }
 
     pub(super) fn rely_on(&mut self, start: &Model, view: &View) {
-        for (id, file) in
-            view.docs().filter_map(|doc| doc.file()).map(|id| (id, &start.files[id.0 as usize]))
+        for (id, file) in view.docs().filter_map(|doc| doc.file()).map(|id| (id, start.shared(id)))
         {
             self.premises.entry(id).or_insert_with(|| file.clone());
         }
@@ -57,9 +56,11 @@ impl Verified {
 
     /// Returns the files that differ, ascending.
     pub(super) fn finish(&mut self, start: &Model, end: &Model) -> Vec<FileId> {
-        for ((before, after), id) in start.files.iter().zip(&end.files).zip((0..).map(FileId)) {
+        for (id, _) in start.iter() {
+            let before = start.shared(id);
+            let after = end.shared(id);
             if !Arc::ptr_eq(before, after)
-                && (before.path != after.path || before.text() != after.text())
+                && (before.path() != after.path() || before.text() != after.text())
             {
                 self.files.push(Rewritten { id, before: before.clone(), after: after.clone() });
             }

@@ -5,17 +5,19 @@
 //! at once; after a kill, the next run that writes does.
 
 mod journal;
+mod operations;
 
 use std::fs::{self, TryLockError};
 use std::path::{Path, PathBuf};
 
+use camino::Utf8Path;
 use foldhash::HashMap;
 pub use journal::NAME as JOURNAL;
-use journal::{Entry, Journal};
+use journal::{Journal, JournalEntry};
 use rayon::prelude::*;
 
 use crate::base::error::{Error, Result};
-use crate::files::{self, Inode};
+use crate::files::{Inode, read};
 
 /// The files to write together. Only `Verified::write` makes one, so only proven edits reach the disk.
 pub struct Transaction<'a> {
@@ -27,16 +29,16 @@ pub struct Transaction<'a> {
 pub struct FileWrite<'a> {
     pub before: Premise<'a>,
     /// Where the file really is, if it is reached through a link.
-    pub real_path: &'a str,
+    pub real_path: &'a Utf8Path,
     pub inode: Option<Inode>,
-    pub moves_to: Option<&'a str>,
+    pub moves_to: Option<&'a Utf8Path>,
     pub text: &'a str,
 }
 
 /// A file as it was read.
 #[derive(Clone, Copy)]
 pub struct Premise<'a> {
-    pub path: &'a str,
+    pub path: &'a Utf8Path,
     pub text: &'a str,
 }
 
@@ -59,66 +61,78 @@ impl Lock {
             }
         }
         if let Some(journal) = Journal::read(root)? {
-            let touched = journal.undo(root)?;
+            let changed_by_others = journal.undo(root)?;
             tell("an earlier run was cut short while writing; its edits have been undone");
-            touched.iter().for_each(|path| {
-                tell(&format!("{path} has been changed since, and is left as it is"))
-            });
+            for path in changed_by_others {
+                tell(&format!("{path} has been changed since, and is left as it is"));
+            }
         }
         Ok(Lock { root: root.to_owned(), _held: held })
     }
 
     pub fn commit(&self, transaction: &Transaction<'_>) -> Result<()> {
-        let (root, journal) = (&self.root, journal_of(transaction));
+        let journal = journal_of(transaction);
         if journal.entries.is_empty() {
             return Ok(());
         }
-        check_unchanged(root, &transaction.premises)?;
-        journal.check_paths(root)?;
-        let write = || {
-            journal.write(root)?;
-            journal.stage(root)?;
-            check_unchanged(
-                root,
-                &transaction.files.iter().map(|file| file.before).collect::<Vec<_>>(),
-            )?;
-            journal.install(root)
+        check_unchanged(&self.root, &transaction.premises)?;
+        journal.check_paths(&self.root)?;
+        let Err(error) = self.carry_out(&journal, transaction) else { return Ok(()) };
+        let message = match journal.undo(&self.root) {
+            Ok(_) => format!("{error}; nothing was changed"),
+            Err(again) => {
+                format!("{error}; undoing failed too ({again}), so the next run will do that")
+            }
         };
-        write().map_err(|error| match journal.undo(root) {
-            Ok(_) => Error::Refused(format!("{error}; nothing was changed")),
-            Err(again) => Error::Refused(format!(
-                "{error}; undoing failed too ({again}), so the next run will do that"
-            )),
-        })
+        Err(Error::Refused(message))
     }
+
+    fn carry_out(&self, journal: &Journal, transaction: &Transaction<'_>) -> Result<()> {
+        journal.write(&self.root)?;
+        journal.stage(&self.root)?;
+        // Staging takes time, in which someone may have saved one of the files.
+        let replaced: Vec<Premise<'_>> = transaction.files.iter().map(|file| file.before).collect();
+        check_unchanged(&self.root, &replaced)?;
+        journal.install(&self.root)
+    }
+}
+
+/// Whether a write is under way in the model at `root`, or was cut short.
+pub fn is_unfinished(root: &Path) -> bool {
+    root.join(JOURNAL).exists()
 }
 
 /// One entry for each file, whatever number of names it has.
 fn journal_of(transaction: &Transaction<'_>) -> Journal {
-    let (mut entries, mut positions): (Vec<Entry>, HashMap<_, usize>) = Default::default();
+    let mut entries: Vec<JournalEntry> = Vec::new();
+    let mut positions: HashMap<Inode, usize> = HashMap::default();
     for file in &transaction.files {
-        let path = file.real_path.to_owned();
-        let at = *positions.entry(file.inode).or_insert(entries.len());
-        match entries.get_mut(at) {
-            Some(entry) if entry.paths.contains(&path) => {}
-            Some(entry) => entry.paths.push(path),
-            None => entries.push(Entry {
-                paths: vec![path],
-                moves_to: file.moves_to.map(str::to_owned),
-                before: file.before.text.to_owned(),
-                after: file.text.to_owned(),
-            }),
+        let path = file.real_path.to_string();
+        if let Some(&position) = file.inode.and_then(|inode| positions.get(&inode)) {
+            let paths = &mut entries[position].paths;
+            if !paths.contains(&path) {
+                paths.push(path);
+            }
+            continue;
         }
+        if let Some(inode) = file.inode {
+            positions.insert(inode, entries.len());
+        }
+        entries.push(JournalEntry {
+            paths: vec![path],
+            moves_to: file.moves_to.map(Utf8Path::to_string),
+            before: file.before.text.to_owned(),
+            after: file.text.to_owned(),
+        });
     }
     Journal { entries }
 }
 
 fn check_unchanged(root: &Path, files: &[Premise<'_>]) -> Result<()> {
     let changed = files.par_iter().find_first(|file| {
-        let now = files::read(&root.join(file.path));
-        now.flaw.is_some() || now.text != file.text
+        let now = read::read(&root.join(file.path));
+        now.failure.is_some() || now.text != file.text
     });
-    changed.map_or(Ok(()), |file| {
-        Err(Error::Refused(format!("{} has changed since it was read; run again", file.path)))
-    })
+    let Some(file) = changed else { return Ok(()) };
+    Err(Error::Refused(format!("{} has changed since it was read; run again", file.path)))
 }

@@ -1,3 +1,6 @@
 //! What a Salt master adds to reclass.
 
 pub mod storage;
+
+/// The marks around a value that a Salt master fills in for each node, as in `<<node_cluster>>`.
+pub const PLACEHOLDER_MARKS: (&str, &str) = ("<<", ">>");

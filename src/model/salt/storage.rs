@@ -28,31 +28,27 @@ pub static PARAMS: LazyLock<Vec<Pattern>> = LazyLock::new(|| {
 });
 
 pub struct ClassList<'a> {
-    /// From the root of the file.
+    /// From the root of the document.
     pub key: Key,
     pub items: &'a [Node],
     /// Under `reclass:storage`, where names are data and are never relative.
     pub stored: bool,
 }
 
-pub fn class_lists(part: &Document) -> Vec<ClassList<'_>> {
-    if part.base.is_empty() || part.is_derived() {
-        return Vec::new();
+pub fn class_lists(document: &Document) -> Vec<ClassList<'_>> {
+    let mut lists = Vec::new();
+    if document.base.is_empty() || document.is_derived() {
+        return lists;
     }
-    let own = part.section("classes").map(|classes| ClassList {
-        key: Key::parse("classes"),
-        items: classes.items(),
-        stored: false,
-    });
-    let hits = part
-        .data
-        .iter()
-        .flat_map(|data| CLASS_LISTS.iter().flat_map(|pattern| search::find(data, pattern, false)));
-    own.into_iter()
-        .chain(hits.map(|hit| ClassList {
-            key: part.base.join(&hit.key),
-            items: hit.node.items(),
-            stored: true,
-        }))
-        .collect()
+    if let Some(classes) = document.section("classes") {
+        lists.push(ClassList { key: Key::parse("classes"), items: classes.items(), stored: false });
+    }
+    let Some(data) = &document.data else { return lists };
+    for pattern in CLASS_LISTS.iter() {
+        for hit in search::find(data, pattern, false) {
+            let key = document.base.join(&hit.key);
+            lists.push(ClassList { key, items: hit.node.items(), stored: true });
+        }
+    }
+    lists
 }

@@ -86,10 +86,11 @@ impl Migrated {
             let edits = outcome.edits[first..].iter().take_while(|edit| edit.place.file == *id);
             let [old, new] = [before, after]
                 .map(|file| files::relative(&model.setup.root.join(file.real_path()), base));
-            let folder = || before.path.rsplit_once('/').map_or(".", |(folder, _)| folder);
+            let folder =
+                || before.path().as_str().rsplit_once('/').map_or(".", |(folder, _)| folder);
             Changed {
                 path: model.shown(*id),
-                moves_to: (after.path != before.path).then(|| model.setup.show(&after.path)),
+                moves_to: (after.path() != before.path()).then(|| model.setup.show(after.path())),
                 cluster: cluster_of(before.name.as_str())
                     .filter(|_| before.is_class())
                     .unwrap_or_else(folder)

@@ -1,0 +1,75 @@
+//! Runs the `git` program.
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::os::unix::ffi::OsStringExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use walkdir::WalkDir;
+
+use crate::base::error::{Error, Result};
+
+/// A hook inherits these, and they would point a submodule's git at the outer repository.
+const HOOK_VARIABLES: [&str; 5] =
+    ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR"];
+
+/// Returns the standard output.
+pub fn run(folder: &Path, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>> {
+    let mut command = Command::new("git");
+    for name in HOOK_VARIABLES {
+        command.env_remove(name);
+    }
+    // A submodule's own folder may name a working tree that has gone.
+    if folder.join("HEAD").is_file() && folder.join("objects").is_dir() {
+        command.args(["--git-dir=.", "--work-tree=."]);
+    }
+    command.current_dir(folder).args(arguments);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().map_err(Error::io(Path::new("git")))?;
+    let stdin = child.stdin.take();
+    // Git answers while it still reads, so writing needs a thread of its own.
+    let output = std::thread::scope(|scope| {
+        if let Some(mut stdin) = stdin {
+            scope.spawn(move || stdin.write_all(input));
+        }
+        child.wait_with_output().map_err(Error::io(Path::new("git")))
+    })?;
+    if !output.status.success() {
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        return Err(Error::Refused(format!("git: {}", complaint.trim())));
+    }
+    Ok(output.stdout)
+}
+
+pub fn line(folder: &Path, arguments: &[&str]) -> Result<String> {
+    let output = run(folder, arguments, b"")?;
+    Ok(String::from_utf8_lossy(&output).trim_end_matches('\n').to_owned())
+}
+
+/// For an answer that is a path, and so need not be UTF-8.
+pub fn path(folder: &Path, arguments: &[&str]) -> Result<PathBuf> {
+    let mut output = run(folder, arguments, b"")?;
+    output.pop_if(|byte| *byte == b'\n');
+    Ok(OsString::from_vec(output).into())
+}
+
+/// Where a submodule's objects may be: in its checkout, or after it has been moved or removed, in
+/// one of the folders that the outer repository keeps for submodules.
+pub fn submodule_homes(outer: &Path, submodule: &str) -> Vec<PathBuf> {
+    let mut homes = Vec::new();
+    let checkout = outer.join(submodule);
+    if checkout.join(".git").exists() {
+        homes.push(checkout);
+    }
+    let modules = path(outer, &["rev-parse", "--git-path", "modules"]);
+    let modules = outer.join(modules.unwrap_or_else(|_| ".git/modules".into()));
+    let mut walk = WalkDir::new(modules).min_depth(1).max_depth(6).sort_by_file_name().into_iter();
+    while let Some(Ok(entry)) = walk.next() {
+        if entry.path().join("HEAD").is_file() {
+            homes.push(entry.into_path());
+            walk.skip_current_dir();
+        }
+    }
+    homes
+}

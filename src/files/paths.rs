@@ -1,0 +1,51 @@
+//! Arithmetic on paths. Nothing here looks at the disk.
+
+use std::path::{Component, Path, PathBuf};
+
+/// A path as reports and globs use it.
+pub fn slashed(path: &Path) -> String {
+    path.to_string_lossy().into_owned()
+}
+
+/// The empty folder is the model's root.
+pub fn join(folder: &str, name: &str) -> String {
+    if folder.is_empty() { name.to_owned() } else { [folder, "/", name].concat() }
+}
+
+/// The rest of `path` if it is `folder` or lies in it. Both must be free of `.` and of doubled
+/// slashes, which makes this much faster than `Path::strip_prefix`.
+pub fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
+    let rest = path.strip_prefix(folder)?;
+    if folder.is_empty() || rest.is_empty() {
+        return Some(rest);
+    }
+    rest.strip_prefix('/')
+}
+
+/// Whether a path is relative and has no `..`.
+pub fn only_descends(path: &Path) -> bool {
+    path.components().all(|part| matches!(part, Component::Normal(_)))
+}
+
+/// Removes `.` and `..`.
+pub fn normal(path: &Path) -> PathBuf {
+    let mut result = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if result.file_name().is_some() => {
+                result.pop();
+            }
+            part => result.push(part),
+        }
+    }
+    result
+}
+
+/// The way from the folder `from` to `to`. Both are absolute.
+pub fn relative(to: &Path, from: &Path) -> String {
+    let shared = to.components().zip(from.components()).take_while(|(a, b)| a == b).count();
+    let up = from.components().skip(shared).map(|_| Component::ParentDir);
+    let down = to.components().skip(shared);
+    slashed(&up.chain(down).collect::<PathBuf>())
+}

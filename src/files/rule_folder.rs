@@ -1,0 +1,44 @@
+//! Lists and reads the files in a folder of rules.
+
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+use super::{normal, read_settings, relative};
+use crate::base::error::{Error, Result};
+use crate::config::PROJECT_FILE;
+
+pub struct RuleFolderEntry {
+    /// From the working folder.
+    pub shown: String,
+    path: PathBuf,
+}
+
+impl RuleFolderEntry {
+    pub fn read(&self) -> Result<String> {
+        read_settings(&self.path, &self.shown)
+    }
+}
+
+/// The rule files in and below `folder`, by name. `here` is the working folder.
+pub fn list(folder: &str, here: &Path) -> Result<Vec<RuleFolderEntry>> {
+    let start = here.join(folder);
+    if let Err(error) = start.metadata() {
+        let shown = relative(&start, here);
+        return Err(Error::Refused(format!("the folder of rules {shown} cannot be read: {error}")));
+    }
+    let mut files = Vec::new();
+    for entry in WalkDir::new(&start).sort_by_file_name().into_iter().filter_entry(is_visible) {
+        let entry = entry.map_err(|error| Error::Refused(error.to_string()))?;
+        let path = normal(entry.path());
+        let is_yaml = path.extension().is_some_and(|ending| ending == "yml" || ending == "yaml");
+        if is_yaml && !path.ends_with(PROJECT_FILE) {
+            files.push(RuleFolderEntry { shown: relative(&path, here), path });
+        }
+    }
+    Ok(files)
+}
+
+fn is_visible(entry: &DirEntry) -> bool {
+    entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+}

@@ -1,0 +1,150 @@
+//! Which file a class name means, and what it means when there is none.
+
+use std::sync::{PoisonError, RwLock};
+
+use camino::Utf8PathBuf;
+use foldhash::HashMap;
+use regex::Regex;
+
+use super::{Model, Owner, Role, Setup};
+use crate::base::data::Name;
+use crate::base::fault::{Cause, Fault};
+use crate::base::span::{DocId, DocSpan, FileId};
+
+/// Shared between the states of a model for as long as no file comes, goes or moves.
+#[derive(Default)]
+pub(super) struct Names {
+    pub classes: HashMap<Name, FileId>,
+    /// Faults of the whole model, which make reclass fail for every node.
+    pub faults: Vec<Fault>,
+    /// The answers of `Model::missing` so far.
+    missing: RwLock<HashMap<Name, Missing>>,
+}
+
+/// What it means that no file has a class's name.
+#[derive(Clone, Copy, Debug)]
+pub struct Missing {
+    /// reclass goes on without it.
+    pub skipped: bool,
+    /// The class exists, but in a layer that is not here.
+    pub layer: Option<Absent>,
+}
+
+/// A layer of classes that the model uses and does not have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Absent {
+    /// For a layer that has no folder in this model, the first part of its class names.
+    pub folder: Name,
+    pub owner: Owner,
+}
+
+impl Names {
+    pub fn of(model: &Model) -> Names {
+        let mut names = Names::default();
+        let mut nodes = HashMap::default();
+        for (id, file) in model.iter() {
+            let message = match &file.role {
+                Role::Class => define(model, &mut names.classes, "class", id),
+                Role::Node { .. } => define(model, &mut nodes, "node", id),
+                Role::Obstacle(reason) => Some(reason.clone()),
+                Role::Standalone => None,
+            };
+            if let Some(message) = message {
+                let place = DocSpan::start_of(DocId::first(id));
+                names.faults.push(Fault::new(place, Cause::Structure(message)));
+            }
+        }
+        names
+    }
+}
+
+/// Enters a file under its name. If the name is taken, returns the complaint.
+fn define(
+    model: &Model,
+    table: &mut HashMap<Name, FileId>,
+    noun: &str,
+    file: FileId,
+) -> Option<String> {
+    let name = model[file].name;
+    let first = *table.entry(name).or_insert(file);
+    if first == file {
+        return None;
+    }
+    Some(format!("the {noun} `{name}` is defined twice: here and in {}", model.shown(first)))
+}
+
+impl Model {
+    /// For the name of a class that no file has.
+    pub fn missing(&self, class: Name) -> Missing {
+        let cache = &self.names.missing;
+        if let Some(&known) = cache.read().unwrap_or_else(PoisonError::into_inner).get(&class) {
+            return known;
+        }
+        let missing = self.setup.explain_missing(class.as_str());
+        cache.write().unwrap_or_else(PoisonError::into_inner).insert(class, missing);
+        missing
+    }
+}
+
+impl Setup {
+    fn explain_missing(&self, class: &str) -> Missing {
+        let matches = |patterns: &[Regex]| patterns.iter().any(|pattern| pattern.is_match(class));
+        if matches(&self.project.ignore_missing) {
+            let layer = Absent { folder: Name::new(first_part(class)), owner: Owner::Waived };
+            return Missing { skipped: true, layer: Some(layer) };
+        }
+        let layer = match &self.project.mount {
+            Some(mount) => unmounted_layer(class, mount),
+            None => self.empty_layer(class),
+        };
+        Missing { skipped: matches(&self.reclass.ignore_not_found), layer }
+    }
+
+    /// A read-only layer on the way to a class that holds no class at all.
+    fn empty_layer(&self, class: &str) -> Option<Absent> {
+        let mut folder = Utf8PathBuf::from(&self.reclass.layout.classes);
+        for part in class.split('.') {
+            folder = crate::files::join(folder.as_str(), part).into();
+            if let Some(owner) = self.ownership.layer_at(&folder)
+                && !self.has_classes_in(&folder)
+            {
+                return Some(Absent { folder: Name::new(folder.as_str()), owner });
+            }
+        }
+        None
+    }
+}
+
+fn first_part(class: &str) -> &str {
+    class.split('.').next().unwrap_or(class)
+}
+
+fn unmounted_layer(class: &str, mount: &str) -> Option<Absent> {
+    // A slip in the mounted name itself is a mistake, not another layer.
+    if strsim::osa_distance(first_part(class), first_part(mount)) <= 1 {
+        return None;
+    }
+    Some(Absent { folder: Name::new(first_part(class)), owner: Owner::Unmounted })
+}
+
+impl Absent {
+    /// What is missing, and how to get it.
+    pub fn notice(self, setup: &Setup) -> String {
+        let name = self.folder;
+        let folder = setup.show(name.as_str());
+        let state = match self.owner {
+            Owner::Submodule => format!(
+                "the submodule {folder} is not checked out; run `git submodule update --init`"
+            ),
+            Owner::Unmounted | Owner::Waived => format!(
+                "the classes `{name}.*` are outside this model; run reclint in a model that has them"
+            ),
+            Owner::Link => format!("the link {folder} leads nowhere; put its classes in place"),
+            Owner::Ignored | Owner::Flag | Owner::Deployment => format!(
+                "{folder} is {} and not here; copy or link its classes there",
+                self.owner.describe()
+            ),
+        };
+        format!("{state} for a full check. Until then, what it may define or read is out of sight.")
+    }
+}

@@ -1,0 +1,110 @@
+//! Turns the text of a file into its documents.
+
+use super::class::{self, Include};
+use super::{DocKind, Document, File, Flaw, Role, outline};
+use crate::base::fault::Cause;
+use crate::base::key::Key;
+use crate::base::span::{Problem, Span};
+use crate::files::ReadFailure;
+use crate::syntax::document::{self, Stream, Tag};
+use crate::syntax::yaml::{self, Flavor, Node};
+
+pub struct Parsed {
+    /// At least one. A file that does not parse has one with its flaw.
+    pub documents: Vec<Document>,
+    pub json: bool,
+    /// Empty unless it is a template.
+    pub tags: Vec<Tag>,
+}
+
+impl Parsed {
+    fn single(document: Document) -> Parsed {
+        Parsed { documents: vec![document], json: false, tags: Vec::new() }
+    }
+}
+
+pub(super) fn parse(file: &File) -> Parsed {
+    try_parse(file).unwrap_or_else(|flaw| Parsed::single(broken_document(file, flaw)))
+}
+
+fn try_parse(file: &File) -> Result<Parsed, Flaw> {
+    if let Some(flaw) = read_flaw(file) {
+        return Err(flaw);
+    }
+    if file.is_standalone() {
+        let stream = document::parse(file.path().as_str(), file.text()).map_err(syntax_flaw)?;
+        return Ok(read_stream(file, stream));
+    }
+    let root = yaml::parse_one(file.text(), Flavor::Reclass(file.syntax())).map_err(syntax_flaw)?;
+    Ok(Parsed::single(class::read(empty_document(file), root, file.syntax())))
+}
+
+fn syntax_flaw(problem: Problem) -> Flaw {
+    Flaw { span: problem.span, cause: Cause::Syntax(problem.message) }
+}
+
+/// The flaw of a file that could not be read. It lies where the reading stopped.
+fn read_flaw(file: &File) -> Option<Flaw> {
+    let failure = file.content().failure.as_ref()?;
+    let cause = match failure {
+        ReadFailure::Unreadable(_) => Cause::Structure(failure.to_string()),
+        ReadFailure::TooLarge => Cause::Limit(failure.to_string()),
+        ReadFailure::NotUtf8 => Cause::Syntax(failure.to_string()),
+        // That is a fault of the whole model.
+        ReadFailure::Folder(_) => return None,
+    };
+    let end = file.text().len();
+    Some(Flaw { span: Span::new(end, end), cause })
+}
+
+fn empty_document(file: &File) -> Document {
+    let kind = match file.role {
+        Role::Node { .. } => DocKind::Node,
+        Role::Class | Role::Obstacle(_) => DocKind::Class,
+        Role::Standalone => DocKind::Plain,
+    };
+    Document::empty(kind, file.name, file.owner)
+}
+
+fn broken_document(file: &File, flaw: Flaw) -> Document {
+    let mut includes = Vec::new();
+    // What a broken file includes must not change behind its back.
+    if !file.is_standalone() {
+        for (start, name) in outline::includes(file.text()).0 {
+            let span = Span::new(start, start + name.len());
+            includes.push(Include::new(name, file.name, span, file.syntax()));
+        }
+    }
+    Document { includes, flaws: vec![flaw], broken: true, ..empty_document(file) }
+}
+
+fn read_stream(file: &File, stream: Stream) -> Parsed {
+    let base = if is_like_class(file, &stream) { Key::parse("parameters") } else { Key::default() };
+    let kind = if stream.tags.is_empty() { DocKind::Plain } else { DocKind::Template };
+    let mut documents = Vec::new();
+    for root in stream.roots {
+        let data = root.get(&base).filter(|data| data.is_collection()).cloned();
+        let empty = empty_document(file);
+        documents.push(Document { kind, root: Some(root), base: base.clone(), data, ..empty });
+    }
+    if documents.is_empty() {
+        documents.push(empty_document(file));
+    }
+    Parsed { documents, json: stream.json, tags: stream.tags }
+}
+
+/// Whether a file outside the hierarchy is a class, or the template of one. Its keys then start
+/// at `parameters`.
+fn is_like_class(file: &File, stream: &Stream) -> bool {
+    let any_has = |section| stream.roots.iter().any(|root| root.field(section).is_some());
+    let is_template = !stream.tags.is_empty() || yaml::search::has_tag(file.path().as_str());
+    !stream.json
+        && stream.roots.iter().all(has_only_sections)
+        && any_has("parameters")
+        && (is_template || any_has("classes"))
+}
+
+fn has_only_sections(root: &Node) -> bool {
+    root.list().is_none()
+        && root.entries().iter().all(|entry| class::SECTIONS.contains(&entry.key.as_str()))
+}

@@ -1,0 +1,64 @@
+//! All about a model that an edit cannot change.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use foldhash::HashSet;
+
+use super::{File, Ownership};
+use crate::config::{Project, Reclass};
+use crate::files::{self, Snapshot};
+use crate::syntax::reference::Syntax;
+
+pub struct Setup {
+    /// Canonical.
+    pub root: PathBuf,
+    /// The working folder, canonical too.
+    pub here: PathBuf,
+    pub project: Project,
+    pub reclass: Arc<Reclass>,
+    pub ownership: Ownership,
+    /// That of `reclass`, for each file to hold.
+    pub(super) syntax: Arc<Syntax>,
+    /// Every folder with a class in it or below it.
+    class_folders: HashSet<Utf8PathBuf>,
+}
+
+impl Setup {
+    pub(super) fn new(snapshot: &Snapshot, here: &Path) -> Setup {
+        let selection = &snapshot.selection;
+        Setup {
+            root: selection.root.clone(),
+            here: here.to_owned(),
+            project: selection.project.clone(),
+            reclass: selection.reclass.clone(),
+            ownership: Ownership::new(snapshot.surroundings.clone(), &selection.project),
+            syntax: Arc::new(selection.reclass.syntax.clone()),
+            class_folders: HashSet::default(),
+        }
+    }
+
+    pub(super) fn note_classes(&mut self, files: &[Arc<File>]) {
+        for class in files.iter().filter(|file| file.is_class()) {
+            for folder in class.path().ancestors().skip(1) {
+                if self.class_folders.contains(folder) {
+                    break;
+                }
+                self.class_folders.insert(folder.to_owned());
+            }
+        }
+    }
+
+    pub fn has_classes_in(&self, folder: &Utf8Path) -> bool {
+        self.class_folders.contains(folder)
+    }
+
+    /// A path from the root, as seen from the working folder.
+    pub fn show(&self, path: impl AsRef<Utf8Path>) -> String {
+        if self.root == self.here {
+            return path.as_ref().to_string();
+        }
+        files::relative(&files::normal(&self.root.join(path.as_ref())), &self.here)
+    }
+}
