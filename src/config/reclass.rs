@@ -40,7 +40,7 @@ pub struct Reclass {
     pub ignore_failed_node: bool,
 }
 
-type Marks = Option<Spanned<Vec<String>>>;
+type WrittenMarks = Option<Spanned<Vec<String>>>;
 
 #[derive(Deserialize)]
 struct WrittenReclass {
@@ -64,12 +64,12 @@ struct WrittenReclass {
     ignore_overwritten_missing_references: Option<bool>,
     automatic_parameters: Option<bool>,
     inventory_ignore_failed_node: Option<bool>,
-    reference_sentinels: Marks,
-    export_sentinels: Marks,
-    escape_character: Marks,
-    delimiter: Marks,
-    dict_key_override_prefix: Marks,
-    dict_key_constant_prefix: Marks,
+    reference_sentinels: WrittenMarks,
+    export_sentinels: WrittenMarks,
+    escape_character: WrittenMarks,
+    delimiter: WrittenMarks,
+    dict_key_override_prefix: WrittenMarks,
+    dict_key_constant_prefix: WrittenMarks,
 }
 
 impl Reclass {
@@ -136,7 +136,7 @@ impl WrittenReclass {
 /// Fills `slots` with the marks that are given for `key`, if there are any.
 fn set_marks<const N: usize>(
     key: &str,
-    given: &Marks,
+    given: &WrittenMarks,
     slots: [&mut String; N],
 ) -> Result<(), Problem> {
     let Some(marks) = given else { return Ok(()) };
