@@ -139,10 +139,9 @@ fn scalar_at(document: &Document, key: &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use std::collections::BTreeSet;
-    use std::sync::Arc;
 
     use super::compare;
-    use crate::model::{DocKind, Model};
+    use crate::model::{DocKind, File, FileChange, Model};
     use crate::resolve::samples::{Generator, MODELS, spoil_first_view};
     use crate::resolve::{Hierarchy, Scope};
 
@@ -169,9 +168,9 @@ mod tests {
 
     /// The same model in files of its own, so that a comparison can skip no view.
     fn unshared(model: &Model) -> Model {
-        let copies =
-            model.iter().map(|(id, file)| (id, Arc::new(file.with_text(file.text().into()))));
-        model.with(copies)
+        let rewrite =
+            |(id, file): (_, &File)| FileChange::Edit { file: id, text: file.text().into() };
+        model.apply(model.iter().map(rewrite).collect())
     }
 
     #[test]

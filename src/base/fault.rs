@@ -1,9 +1,11 @@
 //! What makes reclass fail.
 
+use std::fmt;
+
 use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::span::DocSpan;
-use crate::base::wording;
+use crate::base::{limits, wording};
 
 #[derive(Clone, Debug)]
 pub struct Fault {
@@ -43,8 +45,113 @@ pub enum Cause {
     /// An inventory query fails with the error kind of another node.
     Query {
         node: Name,
-        kind: &'static str,
+        kind: FaultKind,
     },
+}
+
+/// The types that the rules of merging tell apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ValueType {
+    Null,
+    Scalar,
+    List,
+    Map,
+}
+
+impl ValueType {
+    pub fn noun(self) -> &'static str {
+        match self {
+            ValueType::Null => "null",
+            ValueType::Scalar => "a scalar",
+            ValueType::List => "a list",
+            ValueType::Map => "a map",
+        }
+    }
+}
+
+/// Which of `limits` was passed. It is displayed as the message that says so.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Limit {
+    FileSize,
+    IncludeDepth,
+    /// `${…}` inside `${…}`.
+    ReferenceNesting,
+    /// References that wait for each other.
+    ReferenceDepth,
+    /// The values, the text or the levels of a resolved view.
+    ViewSize,
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Limit::FileSize => {
+                write!(out, "the file is past the size limit of {} MiB", limits::FILE_BYTES >> 20)
+            }
+            Limit::IncludeDepth => {
+                write!(
+                    out,
+                    "includes are nested past the limit of {} levels",
+                    limits::INCLUDE_DEPTH
+                )
+            }
+            Limit::ReferenceNesting => {
+                write!(out, "references are nested past the limit of {} levels", limits::NESTING)
+            }
+            Limit::ReferenceDepth => write!(
+                out,
+                "references lead to references past the limit of {} steps",
+                limits::REFERENCE_DEPTH
+            ),
+            Limit::ViewSize => write!(
+                out,
+                "the expanded data is past the limit of {} values, {} MiB of text or {} levels",
+                limits::VIEW_VALUES,
+                limits::VIEW_TEXT_BYTES >> 20,
+                limits::VIEW_DEPTH
+            ),
+        }
+    }
+}
+
+/// The kinds of error that reclass fails with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FaultKind {
+    Syntax,
+    Structure,
+    ClassNotFound,
+    ClassCycle,
+    UnresolvedReference,
+    ReferenceCycle,
+    MergeConflict,
+    ConstantChanged,
+    /// A Python exception, or an unresolved object in the result.
+    Crash,
+}
+
+impl FaultKind {
+    /// The id of the lint that reports it.
+    pub fn lint_id(self) -> &'static str {
+        match self {
+            FaultKind::Syntax => "yaml-syntax",
+            FaultKind::Structure => "bad-structure",
+            FaultKind::ClassNotFound => "class-not-found",
+            FaultKind::ClassCycle => "class-cycle",
+            // A crash that is known by no other cause is that of a query, whose value is then lost.
+            FaultKind::UnresolvedReference | FaultKind::Crash => "unresolved-reference",
+            FaultKind::ReferenceCycle => "reference-cycle",
+            FaultKind::MergeConflict => "merge-conflict",
+            FaultKind::ConstantChanged => "constant-changed",
+        }
+    }
+
+    /// What `render` prints for it.
+    pub fn render_name(self) -> &'static str {
+        match self {
+            FaultKind::Crash => "crash",
+            other => other.lint_id(),
+        }
+    }
 }
 
 impl Fault {
@@ -52,31 +159,37 @@ impl Fault {
         Fault { place, key: Key::default(), cause }
     }
 
-    /// The id of the lint that reports it.
-    pub fn lint(&self) -> &'static str {
+    /// The kind of mistake, also where reclass crashes on it instead of reporting it.
+    pub fn category(&self) -> FaultKind {
         match self.cause {
-            Cause::Syntax(_) => "yaml-syntax",
-            Cause::Structure(_) | Cause::Crash(_) | Cause::Limit(_) => "bad-structure",
-            Cause::ClassNotFound(_) => "class-not-found",
-            Cause::ClassCycle(_) => "class-cycle",
-            Cause::Unresolved { .. } | Cause::Accident(_) => "unresolved-reference",
-            Cause::ReferenceCycle(_) | Cause::ContainsItself => "reference-cycle",
-            Cause::Conflict { .. } => "merge-conflict",
-            Cause::Constant { .. } => "constant-changed",
-            Cause::Query { kind: "crash", .. } => "unresolved-reference",
+            Cause::Syntax(_) => FaultKind::Syntax,
+            Cause::Structure(_) | Cause::Crash(_) | Cause::Limit(_) => FaultKind::Structure,
+            Cause::ClassNotFound(_) => FaultKind::ClassNotFound,
+            Cause::ClassCycle(_) => FaultKind::ClassCycle,
+            Cause::Unresolved { .. } | Cause::Accident(_) => FaultKind::UnresolvedReference,
+            Cause::ReferenceCycle(_) | Cause::ContainsItself => FaultKind::ReferenceCycle,
+            Cause::Conflict { .. } => FaultKind::MergeConflict,
+            Cause::Constant { .. } => FaultKind::ConstantChanged,
             Cause::Query { kind, .. } => kind,
         }
     }
 
+    /// How reclass fails on it.
+    pub fn error_kind(&self) -> FaultKind {
+        match self.cause {
+            Cause::Crash(_) | Cause::Accident(_) | Cause::ContainsItself => FaultKind::Crash,
+            _ => self.category(),
+        }
+    }
+
+    /// The id of the lint that reports it.
+    pub fn lint(&self) -> &'static str {
+        self.category().lint_id()
+    }
+
     /// The error kind that `render` prints.
     pub fn kind(&self) -> &'static str {
-        match self.cause {
-            Cause::Crash(_)
-            | Cause::Accident(_)
-            | Cause::ContainsItself
-            | Cause::Query { kind: "crash", .. } => "crash",
-            _ => self.lint(),
-        }
+        self.error_kind().render_name()
     }
 
     /// The fault that reclass reports, of those that were met in this order.

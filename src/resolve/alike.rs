@@ -75,17 +75,17 @@ fn faults_of_group(hierarchy: &Hierarchy, views: &[&View], group: &[usize]) -> V
         let faults = all.filter(|fault| hierarchy.is_certain(view, fault)).cloned().collect();
         FaultsOfView { position, faults }
     };
-    let (faults, reads_values) = hierarchy.value_faults(views[first]);
-    let all_are_sound = faults.is_empty() && !reads_values;
+    let of_first = hierarchy.value_faults(views[first]);
+    let all_are_sound = of_first.faults.is_empty() && !of_first.reads_values;
     let of_other = |&position: &usize| {
         if all_are_sound {
             certain(position, &[])
         } else {
-            certain(position, &hierarchy.value_faults(views[position]).0)
+            certain(position, &hierarchy.value_faults(views[position]).faults)
         }
     };
     let mut found: Vec<FaultsOfView> = others.par_iter().map(of_other).collect();
-    found.push(certain(first, &faults));
+    found.push(certain(first, &of_first.faults));
     found
 }
 
@@ -100,8 +100,8 @@ fn features<'a>(hierarchy: &'a Hierarchy, view: &View) -> Option<Vec<Feature<'a>
         match dependency {
             // The settings are the same for all nodes, but the mappings in them are not.
             Dependency::Settings => {
-                if let Some((position, _)) = &view.automatic {
-                    features.push(Feature::AutomaticAfter(*position));
+                if let Some(automatic) = &view.automatic {
+                    features.push(Feature::AutomaticAfter(automatic.position));
                 }
             }
             // These are among a view's own faults, which no other view stands in for.

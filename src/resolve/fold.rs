@@ -1,195 +1,234 @@
 //! Folds the layers of one key into its value, by reclass's table of what may go on top of what.
+//!
+//! First the references of every layer are rendered. Then the layers go on a stack, one by one:
+//!
+//! | Layer | Rendered | Stack afterwards | |
+//! |---|---|---|---|
+//! | `hosts: [a]` | `[a]` | `[a]` | |
+//! | `~hosts: [b]` | `[b]` | `[b]` | `~` replaces all before it |
+//! | `hosts: ${spare}` | `[c]` | `[b]`, `[c]` | lists and maps pile up |
+//! | `hosts: none` | `none` | `[b]`, `[c]` | a conflict, which is reported |
+//!
+//! The stack goes back to the tree, which joins it to `[b, c]` when something looks inside.
 
-use super::evaluate::{Asker, Missing, Resolver, Trouble};
-use super::merge::{Item, Layer, Shape, State};
+use super::merge::{KeyLayer, SlotId, ValueRef};
+use super::references::{ReferenceProblems, StringRenderer};
+use super::resolver::{KeySite, Resolver};
 use crate::base::data::Scalar;
-use crate::base::fault::Cause;
+use crate::base::fault::{Cause, ValueType};
 use crate::base::key::Key;
 use crate::base::span::DocSpan;
 use crate::syntax::reference::{Piece, Prefix};
 
-impl<'m> Resolver<'m> {
-    pub(super) fn fold(&mut self, slot: usize) -> State {
-        let range = self.tree.slots[slot].layers.clone();
-        if range.len() == 1 {
-            let (layer, trouble) = self.render_layer(slot, range.start);
-            let asker = Asker { slot, place: layer.place };
-            self.report_early(asker, trouble.early);
-            return match self.report_missing(asker, trouble.missing) {
-                true => State::Scalar(Scalar::Null),
-                false => self.state_of(slot, &[layer]),
-            };
-        }
+/// Gives an active slot its value.
+pub(super) fn fold(resolver: &mut Resolver<'_>, slot: SlotId) {
+    let mut fold = KeyFold { resolver, slot };
+    let positions = fold.resolver.tree.layer_positions(slot);
+    let outcome = if positions.len() == 1 {
+        let only = fold.render(positions.start);
+        fold.fold_one(only)
+    } else {
         // Every layer is rendered, even one that a later layer replaces.
-        let rendered: Vec<(Layer<'m>, Trouble)> =
-            range.map(|at| self.render_layer(slot, at)).collect();
-        let (reclass, count) = (self.model.reclass(), rendered.len());
-        let mut stack: Vec<Layer<'m>> = Vec::with_capacity(count);
-        let mut sealed: Option<DocSpan> = None;
-        let mut forgiven: Vec<(Asker, Vec<Key>)> = Vec::new();
-        for (at, (mut layer, trouble)) in rendered.into_iter().enumerate() {
-            let asker = Asker { slot, place: layer.place };
-            if at + 1 == count {
-                self.report_early(asker, trouble.early);
-            }
-            if !trouble.missing.is_empty()
-                && reclass.forgive_overwritten
-                && at + 1 < count
-                && !self.is_collection(&stack)
-            {
-                forgiven.push((asker, trouble.missing));
-                layer.item = self.scalar(Scalar::Null, asker);
-            } else if self.report_missing(asker, trouble.missing) {
-                return State::Scalar(Scalar::Null);
-            }
-            if let Some(sealed) = sealed {
-                if reclass.strict_constants {
-                    self.fault(asker, Cause::Constant { sealed });
-                }
-                continue;
-            }
-            self.lay(&mut stack, layer, asker);
-            sealed = (layer.prefix == Prefix::Constant).then_some(layer.place);
-        }
-        if self.is_collection(&stack) {
-            for (asker, missing) in forgiven {
-                if self.report_missing(asker, missing) {
-                    return State::Scalar(Scalar::Null);
-                }
-            }
-        }
-        self.state_of(slot, &stack)
-    }
-
-    fn render_layer(&mut self, slot: usize, at: usize) -> (Layer<'m>, Trouble) {
-        let (mut layer, mut trouble) = (self.tree.layers[at], Trouble::default());
-        if let Item::Source(node) = layer.item
-            && let Some(template) = node.template()
-        {
-            let asker = Asker {
-                slot,
-                place: if layer.copied {
-                    layer.place
-                } else {
-                    DocSpan { span: node.span, ..layer.place }
-                },
-            };
-            layer.item = match template.literal() {
-                Some(text) => self.scalar(Scalar::Text(text.into()), asker),
-                None => self.render(template.pieces(), asker, &mut trouble),
-            };
-            (layer.place, layer.copied) = (asker.place, true);
-        }
-        (layer, trouble)
-    }
-
-    /// Says whether the key is given up, as reclass does.
-    fn report_missing(&mut self, asker: Asker, missing: Vec<Key>) -> bool {
-        let gives_up = !missing.is_empty() && self.missing == Missing::Null;
-        if self.missing != Missing::Expected {
-            missing
-                .into_iter()
-                .for_each(|path| self.fault(asker, Cause::Unresolved { path, fatal: false }));
-        }
-        gives_up
-    }
-
-    /// A second reference in the same key can make reclass resolve the target in time after all.
-    fn report_early(&mut self, asker: Asker, early: Option<Key>) {
-        let Some(path) = early else { return };
-        let layers = &self.tree.layers[self.tree.slots[asker.slot].layers.clone()];
-        let pieces = layers.iter().flat_map(|layer| match layer.item {
-            Item::Source(node) => node.template().map_or(&[][..], |template| template.pieces()),
-            Item::Slot(_) => &[],
-        });
-        let related = pieces.filter(|piece| match piece {
-            Piece::Reference(other) => path.overlaps(&Key::of(other)),
-            other => matches!(other, Piece::Nested(_)),
-        });
-        if related.count() == 1 {
-            self.fault(
-                asker,
-                Cause::Accident(format!(
-                    "it reads `{path}` before the references there are resolved"
-                )),
-            );
-        }
-    }
-
-    fn is_collection(&self, stack: &[Layer<'m>]) -> bool {
-        stack
-            .last()
-            .is_some_and(|layer| matches!(self.tree.shape(layer.item), Shape::List | Shape::Map))
-    }
-
-    /// Puts a layer on the stack of those that make up the value so far.
-    fn lay(&mut self, stack: &mut Vec<Layer<'m>>, layer: Layer<'m>, asker: Asker) {
-        let reclass = self.model.reclass();
-        let Some(&beneath) = stack.last().filter(|_| layer.prefix != Prefix::Override) else {
-            *stack = vec![layer];
-            return;
-        };
-        let (old, new) = (self.tree.shape(beneath.item), self.tree.shape(layer.item));
-        let is_unknown = |item| self.missing != Missing::Null && self.is_open(item);
-        let replaces = match (old, new) {
-            (Shape::Map, Shape::Map) | (Shape::List, Shape::List) => return stack.push(layer),
-            // An open reference may be of any type, so what is known is kept.
-            (Shape::Map | Shape::List, _) if is_unknown(layer.item) => return,
-            _ if is_unknown(beneath.item) => true,
-            (Shape::Null, _) | (Shape::Scalar, Shape::Scalar | Shape::Null) => true,
-            (Shape::Scalar, Shape::List) if reclass.list_over_scalar => {
-                self.tree.items.push(self.tree.follow(beneath.item));
-                let (end, at) = (self.tree.items.len(), self.tree.slots[asker.slot].at);
-                *stack = vec![
-                    Layer { item: self.tree.slot(State::List(end - 1..end), 0..0, at), ..beneath },
-                    layer,
-                ];
-                return;
-            }
-            (Shape::Scalar, Shape::Map) => reclass.map_over_scalar,
-            (Shape::List | Shape::Map, Shape::Null) if reclass.none_override => true,
-            (Shape::List, Shape::Scalar | Shape::Null) => reclass.scalar_over_list,
-            (Shape::Map, Shape::Scalar | Shape::Null) => reclass.scalar_over_map,
-            _ => false,
-        };
-        if !replaces {
-            self.fault(
-                asker,
-                Cause::Conflict { beneath: beneath.place, old: noun(old), new: noun(new) },
-            );
-        }
-        // After a conflict the collection is kept, so that one stray value is one fault.
-        if replaces || !self.is_collection(stack) {
-            stack.clear();
-            stack.push(layer);
-        }
-    }
-
-    fn state_of(&mut self, slot: usize, stack: &[Layer<'m>]) -> State {
-        let Some(&last) = stack.last() else { return State::Scalar(Scalar::Null) };
-        let shape = self.tree.shape(last.item);
-        let collection = matches!(shape, Shape::List | Shape::Map);
-        self.shared.extend((collection && stack.iter().any(|layer| layer.copied)).then_some(slot));
-        if stack.len() == 1
-            && (!collection || !matches!(last.item, Item::Source(node) if !node.inert))
-        {
-            self.tree.items.push(self.tree.follow(last.item));
-            return State::Same(self.tree.items.len() - 1);
-        }
-        self.tree.slots[slot].layers = self.tree.push_layers(stack.iter().copied());
-        match shape {
-            Shape::List => State::Lists,
-            _ if stack.len() == 1 && last.prefix != Prefix::None => State::Verbatim,
-            _ => State::Maps,
-        }
+        let layers = positions.map(|position| fold.render(position)).collect();
+        fold.fold_several(layers)
+    };
+    if let Err(KeyGivenUp) = outcome {
+        resolver.tree.set_scalar(slot, Scalar::Null);
     }
 }
 
-fn noun(shape: Shape) -> &'static str {
-    match shape {
-        Shape::Null => "null",
-        Shape::List => "a list",
-        Shape::Map => "a map",
-        Shape::Scalar | Shape::Unknown => "a scalar",
+/// A reference is missing, and reclass makes the whole key null.
+struct KeyGivenUp;
+
+struct RenderedLayer<'m> {
+    layer: KeyLayer<'m>,
+    problems: ReferenceProblems,
+}
+
+/// Missing references that do not count if a later scalar replaces their layer.
+struct ForgivenReferences {
+    place: DocSpan,
+    paths: Vec<Key>,
+}
+
+/// What a layer does to the value beneath it.
+enum MergeRule {
+    PileUp,
+    Replace,
+    Ignore,
+    /// The scalar beneath becomes the first item of the list.
+    AppendToScalar,
+    Conflict,
+}
+
+struct KeyFold<'r, 'm> {
+    resolver: &'r mut Resolver<'m>,
+    slot: SlotId,
+}
+
+impl<'m> KeyFold<'_, 'm> {
+    fn render(&mut self, position: usize) -> RenderedLayer<'m> {
+        let mut layer = self.resolver.tree.layer_at(position);
+        let (ValueRef::Source(node), Some(template)) = (layer.value, layer.template()) else {
+            return RenderedLayer { layer, problems: ReferenceProblems::default() };
+        };
+        layer.place = layer.place_of(node.span);
+        layer.copied = true;
+        let site = KeySite { slot: self.slot, place: layer.place };
+        let mut renderer = StringRenderer::new(self.resolver, site);
+        layer.value = renderer.render(template);
+        RenderedLayer { layer, problems: renderer.finish() }
+    }
+
+    fn fold_one(&mut self, rendered: RenderedLayer<'m>) -> Result<(), KeyGivenUp> {
+        let RenderedLayer { layer, problems } = rendered;
+        self.report_early_read(layer.place, problems.read_early);
+        self.report_missing(layer.place, problems.missing)?;
+        self.finish(&[layer]);
+        Ok(())
+    }
+
+    fn fold_several(&mut self, layers: Vec<RenderedLayer<'m>>) -> Result<(), KeyGivenUp> {
+        let settings = self.resolver.model().reclass();
+        let count = layers.len();
+        let mut stack = Vec::with_capacity(count);
+        let mut sealed_at = None;
+        let mut forgiven = Vec::new();
+        for (position, RenderedLayer { mut layer, problems }) in layers.into_iter().enumerate() {
+            let is_last = position + 1 == count;
+            if is_last {
+                self.report_early_read(layer.place, problems.read_early);
+            }
+            if !problems.missing.is_empty()
+                && settings.forgive_overwritten
+                && !is_last
+                && !self.is_collection(&stack)
+            {
+                forgiven.push(ForgivenReferences { place: layer.place, paths: problems.missing });
+                layer.value = self.resolver.tree.add_scalar(Scalar::Null, self.slot);
+            } else {
+                self.report_missing(layer.place, problems.missing)?;
+            }
+            if let Some(sealed) = sealed_at {
+                if settings.strict_constants {
+                    self.report(layer.place, Cause::Constant { sealed });
+                }
+                continue;
+            }
+            self.put_on(&mut stack, layer);
+            if layer.prefix == Prefix::Constant {
+                sealed_at = Some(layer.place);
+            }
+        }
+        if self.is_collection(&stack) {
+            for ForgivenReferences { place, paths } in forgiven {
+                self.report_missing(place, paths)?;
+            }
+        }
+        self.finish(&stack);
+        Ok(())
+    }
+
+    /// Puts a layer on the stack of those that make up the value so far.
+    fn put_on(&mut self, stack: &mut Vec<KeyLayer<'m>>, layer: KeyLayer<'m>) {
+        let Some(&beneath) = stack.last() else { return stack.push(layer) };
+        match self.rule_for(beneath.value, layer) {
+            MergeRule::Ignore => return,
+            MergeRule::PileUp => {}
+            MergeRule::Replace => stack.clear(),
+            MergeRule::AppendToScalar => {
+                let tree = &mut self.resolver.tree;
+                let value = tree.add_list(&[tree.follow(beneath.value)], self.slot);
+                stack.clear();
+                stack.push(KeyLayer { value, ..beneath });
+            }
+            MergeRule::Conflict => {
+                let old = self.reported_type(beneath.value).noun();
+                let new = self.reported_type(layer.value).noun();
+                self.report(layer.place, Cause::Conflict { beneath: beneath.place, old, new });
+                // The collection is kept, so that one stray value is one fault.
+                if self.is_collection(stack) {
+                    return;
+                }
+                stack.clear();
+            }
+        }
+        stack.push(layer);
+    }
+
+    fn rule_for(&self, beneath: ValueRef<'m>, layer: KeyLayer<'m>) -> MergeRule {
+        use ValueType::{List, Map, Null, Scalar};
+        if layer.prefix == Prefix::Override {
+            return MergeRule::Replace;
+        }
+        let tree = &self.resolver.tree;
+        let settings = self.resolver.model().reclass();
+        let null_replaces =
+            settings.none_override || !self.resolver.dialect().null_conflicts_with_collections;
+        let is_unknown = |value| !self.resolver.mode().gives_up_as_reclass() && tree.is_open(value);
+        let replace_if = |allowed| if allowed { MergeRule::Replace } else { MergeRule::Conflict };
+        match (tree.type_of(beneath), tree.type_of(layer.value)) {
+            (Some(Map), Some(Map)) | (Some(List), Some(List)) => MergeRule::PileUp,
+            // An open reference may be of any type, so what is known is kept.
+            (Some(Map | List), _) if is_unknown(layer.value) => MergeRule::Ignore,
+            _ if is_unknown(beneath) => MergeRule::Replace,
+            (Some(Null), _) | (Some(Scalar), Some(Scalar | Null)) => MergeRule::Replace,
+            (Some(Scalar), Some(List)) if settings.list_over_scalar => MergeRule::AppendToScalar,
+            (Some(Scalar), Some(Map)) => replace_if(settings.map_over_scalar),
+            (Some(List | Map), Some(Null)) if null_replaces => MergeRule::Replace,
+            (Some(List), Some(Scalar | Null)) => replace_if(settings.scalar_over_list),
+            (Some(Map), Some(Scalar | Null)) => replace_if(settings.scalar_over_map),
+            _ => MergeRule::Conflict,
+        }
+    }
+
+    /// An unresolved reference is written as a scalar.
+    fn reported_type(&self, value: ValueRef<'m>) -> ValueType {
+        self.resolver.tree.type_of(value).unwrap_or(ValueType::Scalar)
+    }
+
+    fn is_collection(&self, stack: &[KeyLayer<'m>]) -> bool {
+        stack.last().is_some_and(|layer| self.resolver.tree.is_collection(layer.value))
+    }
+
+    fn finish(&mut self, stack: &[KeyLayer<'m>]) {
+        if self.is_collection(stack) && stack.iter().any(|layer| layer.copied) {
+            self.resolver.budget.note_shared(self.slot);
+        }
+        self.resolver.tree.set_folded(self.slot, stack);
+    }
+
+    fn report_missing(&mut self, place: DocSpan, paths: Vec<Key>) -> Result<(), KeyGivenUp> {
+        let mode = self.resolver.mode();
+        if paths.is_empty() || !mode.reports_missing_references() {
+            return Ok(());
+        }
+        for path in paths {
+            self.report(place, Cause::Unresolved { path, fatal: false });
+        }
+        if mode.gives_up_as_reclass() { Err(KeyGivenUp) } else { Ok(()) }
+    }
+
+    /// A second reference in the same key can make reclass resolve the target in time after all.
+    fn report_early_read(&mut self, place: DocSpan, target: Option<Key>) {
+        let Some(target) = target else { return };
+        let templates = self.resolver.tree.layers(self.slot).iter().filter_map(KeyLayer::template);
+        let pieces = templates.flat_map(|template| template.pieces());
+        if pieces.filter(|piece| may_read(piece, &target)).count() == 1 {
+            let why = format!("it reads `{target}` before the references there are resolved");
+            self.report(place, Cause::Accident(why));
+        }
+    }
+
+    fn report(&mut self, place: DocSpan, cause: Cause) {
+        self.resolver.report(KeySite { slot: self.slot, place }, cause);
+    }
+}
+
+fn may_read(piece: &Piece, target: &Key) -> bool {
+    match piece {
+        Piece::Reference(path) => target.overlaps(&Key::of(path)),
+        Piece::Nested(_) => true,
+        Piece::Text(_) | Piece::Query(_) => false,
     }
 }

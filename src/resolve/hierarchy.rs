@@ -1,21 +1,17 @@
-//! All the views of a model: its nodes, its writable classes and its documents.
+//! All the views of a model: its nodes, its writable classes and its documents. This file says
+//! which views there are, and which of them have a document. `build` makes them, and `results`
+//! resolves them.
 
 use std::ops::Index;
 use std::sync::OnceLock;
 
-use rayon::prelude::*;
+use smallvec::SmallVec;
 
-use super::dependencies::{self, ModelChange};
-use super::evaluate::Missing;
 use super::inventory::Inventory;
-use super::merge::Item;
-use super::{Resolver, Scope, View, derive, scope};
-use crate::base::data::{Name, Value};
-use crate::base::fault::{Cause, Fault};
-use crate::base::key::{Key, Pattern, Segment};
+use super::{Scope, View, dependencies};
+use crate::base::data::Name;
 use crate::base::span::{DocId, FileId};
-use crate::model::{Absent, DocKind, Document, File, Model, Role};
-use crate::syntax::yaml::{Node, search};
+use crate::model::{Absent, DocKind, Document, Model};
 
 /// One view of a hierarchy. Ids ascend by the kind of a view, and then by its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -24,115 +20,89 @@ pub struct ViewId(u32);
 pub struct Hierarchy {
     /// With the derived nodes.
     pub model: Model,
-    pub(super) views: Vec<View>,
+    views: Vec<View>,
     scope: Scope,
-    /// For each file, the views that have one of its documents as a layer.
-    by_file: Vec<Vec<ViewId>>,
+    by_file: Vec<FileViews>,
     /// The view of each derived node.
     by_derived: Vec<Option<ViewId>>,
-    /// For each class or node file, whether it holds an inventory query.
-    queries: Vec<OnceLock<bool>>,
     inventory: Inventory,
 }
 
-pub struct Resolved {
-    pub parameters: Value,
-    pub exports: Value,
-    pub faults: Vec<Fault>,
+#[derive(Clone, Default)]
+struct FileViews {
+    /// The views that have one of the file's documents as a layer, ascending.
+    containing: Vec<ViewId>,
+    /// The views whose roots its documents are, in the order of the documents.
+    own: SmallVec<[ViewId; 1]>,
+    /// Worked out when it is first asked for.
+    holds_query: OnceLock<bool>,
+}
+
+/// The order of the kinds of view.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum ViewRank {
+    Node,
+    Derived,
+    Class,
+    Standalone,
+}
+
+impl ViewRank {
+    fn of(view: &View) -> ViewRank {
+        match view.kind {
+            DocKind::Node => ViewRank::Node,
+            DocKind::Derived => ViewRank::Derived,
+            DocKind::Class => ViewRank::Class,
+            DocKind::Plain | DocKind::Template => ViewRank::Standalone,
+        }
+    }
 }
 
 impl Hierarchy {
-    pub fn new(model: Model, scope: Scope) -> Hierarchy {
-        Hierarchy::build(model, scope, None)
-    }
-
-    /// The same views of a changed model. Those whose files have not changed are taken over.
-    pub fn after(&self, model: Model) -> Hierarchy {
-        Hierarchy::build(model, self.scope.clone(), Some(self))
-    }
-
-    fn build(model: Model, scope: Scope, earlier: Option<&Hierarchy>) -> Hierarchy {
-        let mut model = model.with_derived(Vec::new());
-        let is_root = |file: &File| match file.role {
-            Role::Node { .. } => true,
-            Role::Class | Role::Standalone => file.is_writable() && !matches!(scope, Scope::Nodes),
-            Role::Obstacle(_) => false,
-        };
-        let files = model.ids(is_root);
-        if earlier.is_none() && matches!(scope, Scope::All) {
-            model.parse_from(files.clone());
-        }
-        let mut masters = Vec::new();
-        if !model.files.iter().any(|file| file.is_node()) {
-            let mut derived = Vec::new();
-            for cluster in derive::clusters(&model) {
-                masters.extend(std::iter::repeat_n(cluster.master, cluster.nodes.len()));
-                derived.extend(cluster.nodes);
-            }
-            model = model.with_derived(derived);
-        }
-        let mut roots: Vec<DocId> =
-            files.into_iter().map(DocId::first).chain(model.derived_nodes()).collect();
-        match (&scope, earlier) {
-            (Scope::Around(_), Some(earlier)) => roots.retain(|&root| match root.file() {
-                None => earlier.named(DocKind::Derived, model[root].name).next().is_some(),
-                Some(_) => earlier.own_view(root).is_some(),
-            }),
-            (Scope::Around(files), None) => {
-                let near = scope::roots_around(&model, files, &masters);
-                roots.retain(|root| near.contains(root));
-            }
-            _ => {}
-        }
-        let change = earlier.map(|earlier| ModelChange::new(earlier, &model));
-        let unchanged = |root: DocId| {
-            let earlier = earlier.filter(|earlier| {
-                earlier.model.has_same_names(&model)
-                    && !model[root].is_derived()
-                    && !model[root].is_standalone()
-            })?;
-            let view =
-                earlier.named(model[root].kind, model[root].name).find(|view| view.root == root)?;
-            (!change.as_ref()?.may_change_layers(view, root)).then(|| view.clone())
-        };
-        let views_of = |&root: &DocId| {
-            let docs = root.file().map_or(vec![root], |file| model.documents(file).collect());
-            docs.into_iter().map(|doc| unchanged(doc).unwrap_or_else(|| View::new(&model, doc)))
-        };
-        let mut views: Vec<View> =
-            roots.par_iter().with_max_len(16).flat_map_iter(views_of).collect();
-        views.sort_by_key(|view| (view.kind.min(DocKind::Plain), view.name));
-        let mut by_file = vec![Vec::new(); model.files.len()];
+    /// The views of one file must come in the order of its documents.
+    pub(super) fn of_views(model: Model, scope: Scope, mut views: Vec<View>) -> Hierarchy {
+        views.sort_by_key(|view| (ViewRank::of(view), view.name));
+        let mut by_file = vec![FileViews::default(); model.file_count()];
         let mut by_derived = vec![None; model.derived_nodes().count()];
-        for (view, id) in views.iter().zip((0..).map(ViewId)) {
-            for doc in view.docs() {
-                match doc {
-                    DocId::Written { file, .. } => by_file[file.0 as usize].push(id),
-                    DocId::Derived(position) => by_derived[position as usize] = Some(id),
-                }
+        for (id, view) in (0..).map(ViewId).zip(&views) {
+            for file in view.docs().filter_map(DocId::file) {
+                by_file[file.0 as usize].containing.push(id);
+            }
+            match view.root {
+                DocId::Written { file, .. } => by_file[file.0 as usize].own.push(id),
+                DocId::Derived(position) => by_derived[position as usize] = Some(id),
             }
         }
-        let queries = vec![OnceLock::new(); model.files.len()];
-        let inventory = Inventory::default();
-        Hierarchy { model, views, scope, by_file, by_derived, queries, inventory }
+        Hierarchy { model, views, scope, by_file, by_derived, inventory: Inventory::default() }
+    }
+
+    pub(super) fn scope(&self) -> &Scope {
+        &self.scope
+    }
+
+    pub(super) fn inventory(&self) -> &Inventory {
+        &self.inventory
     }
 
     /// Whether a class or a node holds an inventory query.
     pub(super) fn holds_query(&self, doc: DocId) -> bool {
         let search = || dependencies::holds_query(&self.model[doc]);
         match doc.file() {
-            Some(file) => *self.queries[file.0 as usize].get_or_init(search),
+            Some(file) => *self.by_file[file.0 as usize].holds_query.get_or_init(search),
             None => search(),
         }
     }
 
-    fn named(&self, kind: DocKind, name: Name) -> impl Iterator<Item = &View> {
-        let rank = move |kind: DocKind| kind.min(DocKind::Plain);
-        let first =
-            self.views.partition_point(|own| (rank(own.kind), own.name) < (rank(kind), name));
-        self.views[first..]
-            .iter()
-            .take_while(move |own| (rank(own.kind), own.name) == (rank(kind), name))
+    /// The first derived node with this name.
+    pub(super) fn derived_view(&self, name: Name) -> Option<&View> {
+        let wanted = (ViewRank::Derived, name);
+        let first = self.views.partition_point(|view| (ViewRank::of(view), view.name) < wanted);
+        self.views.get(first).filter(|view| (ViewRank::of(view), view.name) == wanted)
+    }
+
+    #[cfg(test)]
+    pub(super) fn views_mut(&mut self) -> &mut [View] {
+        &mut self.views
     }
 
     /// Nodes first, then classes, then standalone documents; each kind by name.
@@ -171,7 +141,7 @@ impl Hierarchy {
 
     /// The views that have any document of a file as a layer, ascending.
     pub fn view_ids_of_file(&self, file: FileId) -> &[ViewId] {
-        &self.by_file[file.0 as usize]
+        &self.by_file[file.0 as usize].containing
     }
 
     pub fn containing(&self, doc: DocId) -> impl Iterator<Item = &View> {
@@ -180,7 +150,12 @@ impl Hierarchy {
 
     /// The view whose root a document is. A read-only class has none.
     pub fn own_view(&self, doc: DocId) -> Option<ViewId> {
-        self.view_ids(doc).iter().copied().find(|&id| self[id].root == doc)
+        match doc {
+            DocId::Written { file, .. } => {
+                self.by_file.get(file.0 as usize)?.own.get(doc.position()).copied()
+            }
+            DocId::Derived(position) => *self.by_derived.get(position as usize)?,
+        }
     }
 
     /// The views that have any of these documents, ascending.
@@ -217,7 +192,7 @@ impl Hierarchy {
     /// The view that corresponds to one of the model before an edit.
     pub fn counterpart(&self, view: &View) -> Option<&View> {
         match view.root.file() {
-            None => self.named(view.kind, view.name).next(),
+            None => self.derived_view(view.name),
             Some(_) => self.own_view(view.root).map(|id| &self[id]),
         }
     }
@@ -229,108 +204,6 @@ impl Hierarchy {
         layers.sort_unstable();
         layers.dedup();
         layers
-    }
-
-    pub fn resolver<'a>(&'a self, view: &'a View) -> Resolver<'a> {
-        let mut resolver = Resolver::new(&self.model, view);
-        resolver.inventory = Some(&self.inventory);
-        resolver
-    }
-
-    pub fn value(&self, view: &View, key: &[Segment]) -> Option<Value> {
-        self.resolver(view).get(key)
-    }
-
-    /// The resolved values that a pattern matches.
-    pub fn matches(&self, view: &View, pattern: &Pattern) -> Vec<(Key, Value)> {
-        let (fixed, rest) = pattern.split_fixed();
-        match self.value(view, &fixed) {
-            None => Vec::new(),
-            Some(value) if rest.levels.is_empty() => vec![(fixed, value)],
-            Some(value) => {
-                let tree = Node::from_value(&value, &self.model.reclass().syntax);
-                search::find(&tree, &rest, false)
-                    .iter()
-                    .map(|hit| (fixed.join(&hit.key), hit.node.to_value()))
-                    .collect()
-            }
-        }
-    }
-
-    /// The first fault that is certain.
-    pub fn fault(&self, view: &View) -> Option<Fault> {
-        self.certain_faults(&[view]).into_iter().flatten().next()
-    }
-
-    /// Missing references stay open, so a broken view still has values.
-    pub fn resolve(&self, view: &View) -> Resolved {
-        let (mut resolver, exports) = self.run(view, Missing::Reported);
-        // The run has measured what is shared, so copying it out needs no counting.
-        resolver.shared.clear();
-        let [mut parameters, exports] =
-            [resolver.parameters, exports].map(|root| resolver.value(root, 0));
-        if let (Value::Map(entries), true) =
-            (&mut parameters, !self.model[view.root].is_standalone())
-        {
-            entries.retain(|(key, _)| key.as_str() != "_reclass_");
-        }
-        Resolved {
-            parameters,
-            exports,
-            faults: view.faults.iter().cloned().chain(resolver.faults).collect(),
-        }
-    }
-
-    /// The fault with which reclass gives up on a node.
-    pub fn verdict(&self, view: &View) -> Option<Fault> {
-        view.faults.first().or(Fault::decisive(&self.run(view, Missing::Null).0.faults)).cloned()
-    }
-
-    /// The faults of a view's values, and whether a scalar's value had a say in finding them.
-    pub(super) fn value_faults(&self, view: &View) -> (Vec<Fault>, bool) {
-        let (resolver, _) =
-            self.run(view, if view.is_whole() { Missing::Reported } else { Missing::Expected });
-        (resolver.faults, resolver.reads_values)
-    }
-
-    /// Resolves the parameters and the exports, and returns the root of the latter.
-    fn run<'a>(&'a self, view: &'a View, missing: Missing) -> (Resolver<'a>, Item<'a>) {
-        let mut resolver = Resolver::with_room(&self.model, view, 16 * view.layers.len());
-        (resolver.inventory, resolver.missing) = (Some(&self.inventory), missing);
-        resolver.run(resolver.parameters);
-        let exports = resolver.exports();
-        if missing != Missing::Null
-            || resolver.faults.iter().all(|fault| matches!(fault.cause, Cause::Accident(_)))
-        {
-            let known = resolver.faults.len();
-            resolver.run(exports);
-            for fault in &mut resolver.faults[known..] {
-                if let Cause::Unresolved { fatal, .. } = &mut fault.cause {
-                    *fatal = true;
-                }
-            }
-        }
-        (resolver, exports)
-    }
-
-    /// Whether a fault is the model's own, and not due to something that is out of sight: an absent
-    /// layer, a value from the deployment, or the rest of a node when a class is seen alone.
-    pub fn is_certain(&self, view: &View, fault: &Fault) -> bool {
-        let whole = view.is_whole();
-        match &fault.cause {
-            Cause::ClassNotFound(name) => self.model.missing(*name).layer.is_none(),
-            Cause::Unresolved { path, .. } => {
-                let supplied = match (&path[..], self.model.derived_node(view.root)) {
-                    ([Segment::Name(first), Segment::Name(name)], Some(node)) => {
-                        first.as_str() == "_param" && node.supplied.contains(name)
-                    }
-                    _ => false,
-                };
-                whole && !supplied
-            }
-            Cause::Accident(_) | Cause::Query { .. } => whole,
-            _ => true,
-        }
     }
 }
 

@@ -1,30 +1,44 @@
 //! Resolves views exactly as reclass does, and goes on after a fault.
+//!
+//! - Which views there are: `hierarchy`, made by `build` within a `scope`, with nodes from `salt`.
+//! - The layers of one: `view` and `layering`; `provenance` finds those that set a key.
+//! - Its values: `results` starts a `resolver` in a `mode`. That works on the tree of `merge`, with
+//!   `fold`, `references`, `queries` over the `inventory`, `size` and `extract`.
+//! - Which views can be left out: `dependencies`, and `alike`.
+//! - Where engines differ: `dialect`.
 
 mod alike;
+mod build;
 mod dependencies;
-mod derive;
-mod evaluate;
+mod dialect;
 mod extract;
 mod fold;
 mod hierarchy;
 mod inventory;
+mod layering;
 mod merge;
+mod mode;
 pub mod provenance;
+mod queries;
 mod references;
-#[cfg(test)]
-pub mod samples;
+mod resolver;
+mod results;
+mod salt;
 mod scope;
-#[cfg(test)]
-mod shortcut_tests;
 mod size;
 mod view;
 
 pub use dependencies::{ModelChange, affected_views};
-pub use derive::cluster_of;
-pub use evaluate::Resolver;
-pub use hierarchy::{Hierarchy, Resolved, ViewId};
+pub use hierarchy::{Hierarchy, ViewId};
+pub use resolver::Resolver;
+pub use results::{MatchedValue, Resolved};
+pub use salt::cluster_of;
 pub use scope::Scope;
 pub use view::{Via, View};
 
+#[cfg(test)]
+pub mod samples;
+#[cfg(test)]
+mod shortcut_tests;
 #[cfg(test)]
 mod tests;

@@ -30,7 +30,7 @@ pub fn definitions<'m>(model: &'m Model, view: &View, key: &[Segment]) -> Vec<De
     let mut found = Vec::new();
     for (layer, doc) in view.docs().enumerate() {
         if let Some(data) = &model[doc].data {
-            collect(data, key, (layer, doc), &mut found);
+            collect(data, key, layer, doc, &mut found);
         }
     }
     found
@@ -46,23 +46,26 @@ pub fn direct<'m>(model: &'m Model, view: &View, key: &[Segment]) -> Vec<Definit
 fn collect<'m>(
     node: &'m Node,
     key: &[Segment],
-    (layer, doc): (usize, DocId),
+    layer: usize,
+    doc: DocId,
     found: &mut Vec<Definition<'m>>,
 ) {
     let (Some(map), Some((Segment::Name(name), rest))) = (node.map(), key.split_first()) else {
         return;
     };
     for entry in map.all(*name) {
-        let opaque = entry.value.template().is_some() || entry.value.list().is_some();
-        if !rest.is_empty()
-            && (entry.prefix == Prefix::Override || (!opaque && entry.value.map().is_none()))
-        {
-            found.iter_mut().for_each(|earlier| earlier.live = false);
+        let may_hold_rest = entry.value.template().is_some() || entry.value.list().is_some();
+        let is_scalar = !may_hold_rest && entry.value.map().is_none();
+        let replaces_parent = !rest.is_empty() && (entry.prefix == Prefix::Override || is_scalar);
+        if replaces_parent {
+            for earlier in found.iter_mut() {
+                earlier.live = false;
+            }
         }
-        if rest.is_empty() || opaque {
+        if rest.is_empty() || may_hold_rest {
             found.push(Definition { layer, doc, entry, beyond: rest.len(), live: true });
         } else {
-            collect(&entry.value, rest, (layer, doc), found);
+            collect(&entry.value, rest, layer, doc, found);
         }
     }
 }

@@ -1,17 +1,14 @@
 //! Small random models and edits of them, for the tests that compare a shortcut with the slow path.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::sync::Arc;
 
 use fastrand::Rng;
-use tempfile::TempDir;
 
 use super::{Hierarchy, Scope, View};
 use crate::base::data::{Name, Value};
 use crate::base::span::FileId;
 use crate::config::Project;
-use crate::model::{File, Model};
+use crate::model::{FileChange, Model};
 use crate::syntax::yaml::Node;
 
 pub const MODELS: u64 = 150;
@@ -227,7 +224,7 @@ impl Generator {
             let role = self.role();
             self.twin(&role)
         };
-        RandomEdit { id, file: Arc::new(model[id].with_text(text)) }
+        RandomEdit { id, change: FileChange::Edit { file: id, text } }
     }
 
     pub fn rewrite_or_move(&mut self, model: &Model) -> RandomEdit {
@@ -237,30 +234,20 @@ impl Generator {
         let id = model.class(Name::new(&format!("c{}", self.rng.usize(..CLASSES)))).unwrap();
         let id = model.file_of(id);
         let name = if self.one_in(2) { MISSING_CLASS } else { "moved" };
-        let text = model[id].text().to_owned();
-        let file = model[id].moved(format!("classes/{name}.yml"), Name::new(name), text);
-        RandomEdit { id, file: Arc::new(file) }
+        let to = format!("classes/{name}.yml").into();
+        RandomEdit { id, change: FileChange::Move { file: id, to } }
     }
 }
 
 pub struct Sample {
     pub model: Model,
     files: BTreeMap<String, String>,
-    /// Files are read when they are first needed, so the folder must stay.
-    _folder: TempDir,
 }
 
 impl Sample {
     fn load(files: BTreeMap<String, String>) -> Sample {
-        let folder = tempfile::tempdir().unwrap();
-        let root = folder.path().canonicalize().unwrap();
-        for (path, text) in &files {
-            let path = root.join(path);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, text).unwrap();
-        }
-        let model = Model::load(&root, &root, Project::default(), &[]).unwrap();
-        Sample { model, files, _folder: folder }
+        let model = Model::from_texts(Project::default(), files.clone()).unwrap();
+        Sample { model, files }
     }
 
     pub fn hierarchy(&self) -> Hierarchy {
@@ -276,30 +263,32 @@ impl Sample {
     }
 
     pub fn show_with(&self, edit: &RandomEdit) -> String {
-        let old = &self.model[edit.id].path;
-        format!("{}\n+++ {old} becomes {}\n{}", self.show(), edit.file.path, edit.file.text())
+        let old = self.model[edit.id].path();
+        let new = &edit.apply(&self.model)[edit.id];
+        format!("{}\n+++ {old} becomes {}\n{}", self.show(), new.path(), new.text())
     }
 }
 
 pub struct RandomEdit {
     pub id: FileId,
-    file: Arc<File>,
+    change: FileChange,
 }
 
 impl RandomEdit {
     pub fn apply(&self, model: &Model) -> Model {
-        model.with([(self.id, self.file.clone())])
+        model.apply(vec![self.change.clone()])
     }
 }
 
 /// Empties `_reclass_`, which every node file reads. If that goes unnoticed, the node was not
 /// resolved.
 pub fn spoil(view: &mut View, model: &Model) {
-    if let Some((_, tree)) = &mut view.automatic {
-        *tree = Node::from_value(&Value::Map(Vec::new()), &model.reclass().syntax);
+    if let Some(automatic) = &mut view.automatic {
+        automatic.tree = Node::from_value(&Value::Map(Vec::new()), model.syntax());
     }
 }
 
 pub fn spoil_first_view(hierarchy: &mut Hierarchy) {
-    spoil(&mut hierarchy.views[0], &hierarchy.model);
+    let model = hierarchy.model.clone();
+    spoil(&mut hierarchy.views_mut()[0], &model);
 }

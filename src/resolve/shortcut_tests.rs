@@ -32,13 +32,13 @@ fn result_of(hierarchy: &Hierarchy, view: &View) -> String {
     )
 }
 
-/// The positions in `before` of the views that are gone in `after`, or have another result there.
+/// The ids in `before` of the views that are gone in `after`, or have another result there.
 fn changed_views(before: &Hierarchy, after: &Hierarchy) -> Vec<ViewId> {
     let mut changed = Vec::new();
-    for (at, view) in before.iter() {
+    for (id, view) in before.iter() {
         let new = after.counterpart(view).map(|new| result_of(after, new));
         if new != Some(result_of(before, view)) {
-            changed.push(at);
+            changed.push(id);
         }
     }
     changed
@@ -51,7 +51,7 @@ fn alike_nodes_have_the_faults_that_each_has_alone() {
     for seed in 0..MODELS {
         let sample = Generator::new(seed).sample();
         let hierarchy = sample.hierarchy();
-        let views: Vec<&View> = hierarchy.views.iter().collect();
+        let views: Vec<&View> = hierarchy.views().iter().collect();
         let together = hierarchy.certain_faults(&views);
         assert_eq!(together.len(), views.len());
         for (view, found) in views.iter().zip(&together) {
@@ -85,13 +85,13 @@ fn the_scope_around_a_file_has_every_view_that_it_can_change() {
             changed_views(&all, &Hierarchy::new(edit.apply(&sample.model), Scope::All));
         changed += needed.len();
         needed.extend(all.view_ids_of_file(edit.id));
-        for at in needed {
-            let view = &all[at];
+        for id in needed {
+            let view = &all[id];
             let near = around.counterpart(view).map(|near| result_of(&around, near));
             let expected = Some(result_of(&all, view));
             assert_eq!(near, expected, "seed {seed}, {}{}", view.name, sample.show_with(&edit));
         }
-        left_out += all.views.len() - around.views.len();
+        left_out += all.views().len() - around.views().len();
     }
     assert!(left_out > 0 && changed > 0, "{left_out} left out, {changed} changed");
 }
@@ -147,8 +147,8 @@ fn an_outline_that_is_sure_has_the_includes_that_the_parser_finds() {
             continue;
         }
         let mut outlined = Vec::new();
-        for (at, name) in names {
-            assert!(text[at..].starts_with(name), "{text:?}");
+        for (offset, name) in names {
+            assert!(text[offset..].starts_with(name), "{text:?}");
             outlined.push(absolute_name(name, file.name));
         }
         let parsed: Vec<Name> = file.documents()[0].includes.iter().map(|own| own.name).collect();
@@ -161,7 +161,7 @@ fn an_outline_that_is_sure_has_the_includes_that_the_parser_finds() {
 /// Every view with all its fields, its result, and the views that share its root.
 fn spell_views(hierarchy: &Hierarchy) -> Vec<String> {
     let mut spelled = Vec::new();
-    for view in &hierarchy.views {
+    for view in hierarchy.views() {
         let View { kind, name, root, layers, faults, absent, computed, .. } = view;
         let sharing: Vec<ViewId> = hierarchy.view_ids(*root).to_vec();
         spelled.push(format!(
@@ -176,7 +176,7 @@ fn spell_views(hierarchy: &Hierarchy) -> Vec<String> {
 /// A view that is taken over shares its tree of automatic parameters with the earlier one.
 fn is_taken_over(earlier: &View, view: &View) -> bool {
     match (&earlier.automatic, &view.automatic) {
-        (Some((_, old)), Some((_, new))) => std::ptr::eq(old.entries(), new.entries()),
+        (Some(old), Some(new)) => std::ptr::eq(old.tree.entries(), new.tree.entries()),
         _ => false,
     }
 }
@@ -196,7 +196,7 @@ fn a_hierarchy_after_an_edit_equals_a_new_one() {
         let fresh = Hierarchy::new(edit.apply(&sample.model), scope);
         let shown = sample.show_with(&edit);
         assert_eq!(spell_views(&after), spell_views(&fresh), "seed {seed}{shown}");
-        for (earlier, view) in before.views.iter().zip(&after.views) {
+        for (earlier, view) in before.views().iter().zip(after.views()) {
             taken_over += usize::from(is_taken_over(earlier, view));
         }
     }
@@ -214,13 +214,13 @@ fn the_affected_views_are_all_that_an_edit_changes() {
         let before = sample.hierarchy();
         let after = Hierarchy::new(edit.apply(&sample.model), Scope::All);
         let affected = affected_views(&before, &after);
-        for at in changed_views(&before, &after) {
-            let view = &before[at];
+        for id in changed_views(&before, &after) {
+            let view = &before[id];
             let name = view.name;
-            assert!(affected.contains(&at), "seed {seed}, {name}{}", sample.show_with(&edit));
+            assert!(affected.contains(&id), "seed {seed}, {name}{}", sample.show_with(&edit));
             reached_indirectly += usize::from(view.position(DocId::first(edit.id)).is_none());
         }
-        left_out += before.views.len() - affected.len();
+        left_out += before.views().len() - affected.len();
     }
     assert!(left_out > 0 && reached_indirectly > 0, "{left_out}, {reached_indirectly}");
 }

@@ -1,7 +1,5 @@
 //! What reclass makes of the layers of one key.
 
-use std::fs;
-
 use super::{Hierarchy, Scope};
 use crate::base::key::Key;
 use crate::config::Project;
@@ -16,20 +14,15 @@ const UNRESOLVED: &str = "unresolved-reference";
 /// `k` or the kind of the node's error. `config` is the text of `reclass-config.yml`.
 fn check(config: &str, rows: &[(&str, &str)]) {
     for (layers, expected) in rows {
-        let folder = tempfile::tempdir().unwrap();
-        let root = folder.path().canonicalize().unwrap();
-        fs::create_dir(root.join("classes")).unwrap();
-        fs::create_dir(root.join("nodes")).unwrap();
-        fs::write(root.join("reclass-config.yml"), config).unwrap();
+        let mut texts = vec![("reclass-config.yml".to_owned(), config.to_owned())];
         let mut node = "classes:\n".to_owned();
         for (number, layer) in layers.split(" | ").enumerate() {
-            let class = root.join(format!("classes/c{number}.yml"));
-            fs::write(class, format!("parameters: {{{layer}}}\n")).unwrap();
+            texts.push((format!("classes/c{number}.yml"), format!("parameters: {{{layer}}}\n")));
             node += &format!("- c{number}\n");
         }
-        fs::write(root.join("nodes/web.yml"), node).unwrap();
+        texts.push(("nodes/web.yml".to_owned(), node));
 
-        let model = Model::load(&root, &root, Project::default(), &[]).unwrap();
+        let model = Model::from_texts(Project::default(), texts).unwrap();
         let hierarchy = Hierarchy::new(model, Scope::All);
         let view = hierarchy.nodes().next().unwrap();
         let found = match hierarchy.verdict(view) {

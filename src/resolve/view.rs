@@ -1,22 +1,30 @@
-//! The layers of a view, in the order in which reclass applies them.
+//! A view: one document with all the layers beneath it. `layering` finds them.
 
 use foldhash::{HashMap, HashSet};
 
-use super::Resolver;
+use super::dialect::Dialect;
+use super::layering;
 use crate::base::data::{Name, Value};
-use crate::base::fault::{Cause, Fault};
-use crate::base::limits;
-use crate::base::span::{DocId, DocSpan, Span};
-use crate::files::below;
-use crate::model::{Absent, DocKind, Flaw, Include, Model};
+use crate::base::fault::Fault;
+use crate::base::span::{DocId, DocSpan};
+use crate::model::{Absent, DocKind, Include, Model};
 use crate::syntax::yaml::Node;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Layer {
+pub struct ViewLayer {
     pub doc: DocId,
     pub via: Via,
 }
 
+/// `_reclass_`, which reclass adds to a node.
+#[derive(Clone)]
+pub(super) struct AutomaticParameters {
+    /// How many layers come before it.
+    pub position: usize,
+    pub tree: Node,
+}
+
+/// How a layer came into its view.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Via {
     Root,
@@ -29,9 +37,11 @@ pub struct View {
     pub kind: DocKind,
     pub name: Name,
     pub root: DocId,
-    pub layers: Vec<Layer>,
-    /// `_reclass_`, and how many layers come before it.
-    pub(super) automatic: Option<(usize, Node)>,
+    /// In the order of merging.
+    pub layers: Vec<ViewLayer>,
+    pub(super) dialect: &'static Dialect,
+    pub(super) automatic: Option<AutomaticParameters>,
+    /// The classes that the class mappings give to a node.
     pub(super) mapped: Vec<Include>,
     /// Faults of files and includes. Those of values come from the resolver.
     pub faults: Vec<Fault>,
@@ -43,31 +53,31 @@ pub struct View {
 
 impl View {
     pub fn new(model: &Model, root: DocId) -> View {
-        let doc = &model[root];
-        let view = View {
-            kind: doc.kind,
-            name: doc.name,
+        layering::view_of(model, root, &Dialect::KAPICORP)
+    }
+
+    /// A view with no layers yet.
+    pub(super) fn empty(model: &Model, root: DocId, dialect: &'static Dialect) -> View {
+        let document = &model[root];
+        View {
+            kind: document.kind,
+            name: document.name,
             root,
             layers: Vec::new(),
+            dialect,
             automatic: None,
             mapped: Vec::new(),
             faults: Vec::new(),
             absent: Vec::new(),
             computed: Vec::new(),
-        };
-        let room = if doc.includes.is_empty() { 0 } else { 100 };
-        let mut walk = Walk {
-            model,
-            view,
-            done: HashMap::with_capacity_and_hasher(room, Default::default()),
-            trail: Vec::new(),
-        };
-        walk.view.layers.reserve(room);
-        if walk.view.is_node() {
-            walk.view.faults.extend_from_slice(model.faults());
         }
-        walk.enter(root, Via::Root);
-        walk.view
+    }
+
+    /// What keeps a layer from loading is a fault of the view.
+    pub(super) fn add_flaws_of(&mut self, model: &Model, doc: DocId) {
+        for flaw in &model[doc].flaws {
+            self.faults.push(Fault::new(DocSpan { doc, span: flaw.span }, flaw.cause.clone()));
+        }
     }
 
     pub fn is_node(&self) -> bool {
@@ -87,7 +97,7 @@ impl View {
         self.layers.iter().rposition(|layer| layer.doc == doc)
     }
 
-    /// The includes that brought a file in, from the one that names it up to the root's.
+    /// The includes that brought a document in, from the one that names it up to the root's.
     pub fn chain(&self, doc: DocId) -> impl Iterator<Item = DocSpan> {
         let includer = |doc: DocId| match self.layers[self.position(doc)?].via {
             Via::Include(place) => Some(place),
@@ -96,12 +106,16 @@ impl View {
         std::iter::successors(includer(doc), move |place| includer(place.doc))
     }
 
-    /// The nearest include in a writable file through which `file` comes in.
+    /// The nearest include in a writable file through which `doc` comes in.
     pub fn writable_includer(&self, model: &Model, doc: DocId) -> Option<DocSpan> {
-        let root = DocSpan { doc: self.root, span: Span::default() };
-        self.chain(doc)
-            .chain((doc != self.root).then_some(root))
-            .find(|place| model[place.doc].is_writable())
+        if let Some(place) = self.chain(doc).find(|place| model[place.doc].is_writable()) {
+            return Some(place);
+        }
+        // No include leads to a mapped class.
+        if doc != self.root && model[self.root].is_writable() {
+            return Some(DocSpan::start_of(self.root));
+        }
+        None
     }
 
     /// "node `web01`"
@@ -118,12 +132,10 @@ impl View {
     }
 
     pub fn environment(&self, model: &Model) -> Value {
-        let own = model[self.root].root.as_ref().and_then(|root| root.field("environment"));
-        let own = own.filter(|entry| self.is_node() && !entry.value.is_null());
-        own.map_or_else(
-            || Value::text(&model.reclass().default_environment),
-            |entry| entry.value.to_value(),
-        )
+        match model[self.root].section("environment") {
+            Some(own) if self.is_node() && !own.is_null() => own.to_value(),
+            _ => Value::text(&model.reclass().default_environment),
+        }
     }
 
     /// Every class name that was looked up for it, found or not.
@@ -135,135 +147,49 @@ impl View {
 
     /// The list that reclass reports, which is not the order of merging.
     pub fn classes(&self, model: &Model) -> Vec<Name> {
-        let listed = |layers: &[Layer]| {
-            layers
-                .iter()
-                .flat_map(|layer| &model[layer.doc].includes)
-                .map(|include| include.name)
-                .collect::<Vec<_>>()
-        };
         let last_mapped = self.layers.iter().rposition(|layer| layer.via == Via::Mapping);
-        let (early, late) = self.layers.split_at(last_mapped.map_or(0, |at| at + 1));
-        let mut names =
-            [listed(early), self.mapped.iter().map(|include| include.name).collect(), listed(late)]
-                .concat();
+        let (early, late) = self.layers.split_at(last_mapped.map_or(0, |position| position + 1));
+        let includes_of = |layer: &ViewLayer| &model[layer.doc].includes;
+        let includes = early.iter().flat_map(includes_of).chain(&self.mapped);
         let mut seen = HashSet::default();
-        names.retain(|name| seen.insert(*name));
+        let mut names = Vec::new();
+        for include in includes.chain(late.iter().flat_map(includes_of)) {
+            if seen.insert(include.name) {
+                names.push(include.name);
+            }
+        }
         names
     }
 
+    /// In the order in which they were added.
     pub fn applications(&self, model: &Model) -> Vec<Name> {
-        let (mut added, mut count): (HashMap<Name, usize>, usize) = Default::default();
-        for &name in self.docs().flat_map(|doc| &model[doc].applications) {
-            count += 1;
-            match name.as_str().strip_prefix('~') {
-                Some(removed) => drop(added.remove(&Name::new(removed))),
-                None => drop(added.entry(name).or_insert(count)),
+        let mut added: HashMap<Name, AddedApplication> = HashMap::default();
+        let mut order = 0;
+        for doc in self.docs() {
+            for &name in &model[doc].applications {
+                let Some(removed) = name.as_str().strip_prefix('~').map(Name::new) else {
+                    added.entry(name).or_insert(AddedApplication { order, by: doc });
+                    order += 1;
+                    continue;
+                };
+                if added.get(&removed).is_some_and(|own| self.can_remove(doc, own)) {
+                    added.remove(&removed);
+                }
             }
         }
         let mut names: Vec<Name> = added.keys().copied().collect();
-        names.sort_by_key(|name| added[name]);
+        names.sort_by_key(|name| added[name].order);
         names
     }
+
+    fn can_remove(&self, doc: DocId, application: &AddedApplication) -> bool {
+        self.dialect.removes_applications_of_siblings
+            || application.by == doc
+            || self.chain(application.by).any(|include| include.doc == doc)
+    }
 }
 
-struct Walk<'m> {
-    model: &'m Model,
-    view: View,
-    /// False while a file's includes are still being applied.
-    done: HashMap<DocId, bool>,
-    trail: Vec<DocId>,
-}
-
-impl Walk<'_> {
-    fn enter(&mut self, doc: DocId, via: Via) {
-        let parsed = &self.model[doc];
-        for Flaw { span, cause } in &parsed.flaws {
-            self.fault(DocSpan { doc, span: *span }, cause.clone());
-        }
-        self.done.insert(doc, parsed.includes.is_empty());
-        self.trail.push(doc);
-        if via == Via::Root && self.view.is_node() {
-            self.begin_node();
-        }
-        for include in parsed.includes.iter().filter(|include| include.repeats.is_none()) {
-            let place = DocSpan { doc, span: include.span };
-            self.include(include, place, Via::Include(place));
-        }
-        self.trail.pop();
-        if !parsed.includes.is_empty() {
-            self.done.insert(doc, true);
-        }
-        self.view.layers.push(Layer { doc, via });
-    }
-
-    /// Mapped classes come first, then the automatic parameters.
-    fn begin_node(&mut self) {
-        let (reclass, root, name) = (self.model.reclass(), self.view.root, self.view.name.as_str());
-        let path = below(&self.model[self.model.file_of(root)].path, &reclass.layout.nodes)
-            .and_then(|path| Some(path.rsplit_once('.')?.0));
-        let subject = path.filter(|_| reclass.mappings_match_path).unwrap_or(name);
-        for class in reclass.mappings.iter().flat_map(|mapping| mapping.classes_for(subject)) {
-            let include = Include::new(&class, Name::new(""), Span::default(), &reclass.syntax);
-            self.include(&include, DocSpan { doc: root, span: Span::default() }, Via::Mapping);
-            self.view.mapped.push(include);
-        }
-        if reclass.automatic_parameters {
-            let names = Value::map([
-                ("full", Value::text(name)),
-                ("short", Value::text(name.rsplit('.').next().unwrap_or(name))),
-                ("path", Value::text(&name.replace('.', "/"))),
-                ("parts", Value::List(name.split('.').map(Value::text).collect())),
-            ]);
-            let own =
-                Value::map([("name", names), ("environment", self.view.environment(self.model))]);
-            let tree = Node::from_value(&Value::map([("_reclass_", own)]), &reclass.syntax);
-            self.view.automatic = Some((self.view.layers.len(), tree));
-        }
-    }
-
-    fn include(&mut self, include: &Include, place: DocSpan, via: Via) {
-        let mut name = include.name;
-        if let Some(template) = &include.computed {
-            match Resolver::new(self.model, &self.view).class_name(template.pieces()) {
-                Ok(computed) => name = Name::new(&computed),
-                Err(path) => return self.fault(place, Cause::Unresolved { path, fatal: true }),
-            }
-            self.view.computed.push((place, name));
-        }
-        let Some(class) = self.model.class(name) else {
-            let missing = self.model.missing(name);
-            if let Some(layer) = missing.layer.filter(|layer| !self.view.absent.contains(layer)) {
-                self.view.absent.push(layer);
-            }
-            if !missing.skipped {
-                self.fault(place, Cause::ClassNotFound(name));
-            }
-            return;
-        };
-        match self.done.get(&class) {
-            Some(true) => {}
-            Some(false) => {
-                let cycle = self.trail.iter().skip_while(|doc| **doc != class).chain([&class]);
-                self.fault(
-                    place,
-                    Cause::ClassCycle(cycle.map(|doc| self.model[*doc].name).collect()),
-                );
-            }
-            None if self.trail.len() > limits::INCLUDE_DEPTH => {
-                self.fault(
-                    place,
-                    Cause::Limit(format!(
-                        "includes are nested past the limit of {} levels",
-                        limits::INCLUDE_DEPTH
-                    )),
-                );
-            }
-            None => self.enter(class, via),
-        }
-    }
-
-    fn fault(&mut self, place: DocSpan, cause: Cause) {
-        self.view.faults.push(Fault::new(place, cause));
-    }
+struct AddedApplication {
+    order: usize,
+    by: DocId,
 }

@@ -1,0 +1,83 @@
+//! Chooses the roots of a hierarchy and makes their views, or takes them over from before an edit.
+
+use rayon::prelude::*;
+
+use super::dependencies::ModelChange;
+use super::{Hierarchy, Scope, View, salt, scope};
+use crate::base::span::{DocId, FileId};
+use crate::model::{File, Model, Role};
+
+impl Hierarchy {
+    pub fn new(model: Model, scope: Scope) -> Hierarchy {
+        let files = root_files(&model, &scope);
+        if matches!(scope, Scope::All) {
+            model.parse_from(files.clone());
+        }
+        let salt::DerivedModel { model, masters } = salt::derive_nodes(model);
+        let mut roots = first_roots(&model, &files);
+        if let Scope::Around(files) = &scope {
+            let near = scope::roots_around(&model, files, &masters);
+            roots.retain(|root| near.contains(root));
+        }
+        let views = views_of(&model, &roots, |root| View::new(&model, root));
+        Hierarchy::of_views(model, scope, views)
+    }
+
+    /// The same views of a changed model. Those whose layers have not changed are taken over.
+    pub fn after(&self, model: Model) -> Hierarchy {
+        let files = root_files(&model, self.scope());
+        let model = salt::derive_nodes(model).model;
+        let mut roots = first_roots(&model, &files);
+        if let Scope::Around(_) = self.scope() {
+            roots.retain(|&root| self.view_for(root, &model).is_some());
+        }
+        let change = ModelChange::new(self, &model);
+        let views = views_of(&model, &roots, |root| {
+            // A view holds the ids of its layers. Those of files are sure to stand for the same
+            // classes only while all names do, and those of derived nodes never are.
+            if self.model.has_same_names(&model)
+                && root.file().is_some()
+                && let Some(id) = self.own_view(root)
+                && !change.may_change_layers(&self[id], root)
+            {
+                return self[id].clone();
+            }
+            View::new(&model, root)
+        });
+        Hierarchy::of_views(model, self.scope().clone(), views)
+    }
+
+    /// The view that stands for a root of a later state of the model.
+    fn view_for(&self, root: DocId, later: &Model) -> Option<&View> {
+        match root.file() {
+            Some(_) => Some(&self[self.own_view(root)?]),
+            None => self.derived_view(later[root].name),
+        }
+    }
+}
+
+fn root_files(model: &Model, scope: &Scope) -> Vec<FileId> {
+    model.ids(|file: &File| match file.role {
+        Role::Node { .. } => true,
+        Role::Class | Role::Standalone => file.is_writable() && !matches!(scope, Scope::Nodes),
+        Role::Obstacle(_) => false,
+    })
+}
+
+/// The first document of each file, and the derived nodes. To know of more, a file must be parsed.
+fn first_roots(model: &Model, files: &[FileId]) -> Vec<DocId> {
+    files.iter().copied().map(DocId::first).chain(model.derived_nodes()).collect()
+}
+
+/// A view for each of `first_roots`, and for each further document in the same file.
+fn views_of(
+    model: &Model,
+    first_roots: &[DocId],
+    view_of: impl Fn(DocId) -> View + Sync,
+) -> Vec<View> {
+    let all_roots = |&root: &DocId| match root.file() {
+        Some(file) => model.documents(file).collect(),
+        None => vec![root],
+    };
+    first_roots.par_iter().with_max_len(16).flat_map_iter(all_roots).map(&view_of).collect()
+}

@@ -1,0 +1,456 @@
+//! The merged tree of one view. Maps are merged a level at a time, when something looks inside,
+//! and a subtree that one document alone gives is shared with that document.
+//!
+//! ```yaml
+//! # base                 # web, which includes base
+//! ntp: {burst: true}     port: ${usual}
+//! port: 80               hosts: [b]
+//! hosts: [a]
+//! ```
+//!
+//! The root starts as one slot with the two maps as its layers. The first look inside groups their
+//! entries by key, and gives each key a value:
+//!
+//! | Key | Layers | Value |
+//! |---|---|---|
+//! | `ntp` | one, with no reference | the node of `base` itself, with no slot |
+//! | `hosts` | two lists | a slot, whose items are joined at the first look inside |
+//! | `port` | `80` and `${usual}` | a pending slot, which the resolver hands to `fold` |
+//!
+//! The tree knows no references and reports no faults. All its parts lie in a few vectors, so that
+//! a view costs few allocations.
+
+mod expand;
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+use super::dialect::Dialect;
+use crate::base::data::{Name, Scalar};
+use crate::base::fault::ValueType;
+use crate::base::key::{Key, Segment};
+use crate::base::limits;
+use crate::base::span::{DocSpan, Span};
+use crate::syntax::reference::{Prefix, Syntax, Template};
+use crate::syntax::yaml::{Kind, Node};
+
+/// A value that no document has as it stands, and that the tree therefore holds.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct SlotId(usize);
+
+impl SlotId {
+    /// Below `MergedTree::slot_count`.
+    pub fn index(self) -> usize {
+        self.0
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum ValueRef<'m> {
+    /// Outside a `KeyLayer`, this is always an inert node.
+    Source(&'m Node),
+    Slot(SlotId),
+}
+
+impl ValueRef<'_> {
+    pub fn slot(self) -> Option<SlotId> {
+        match self {
+            ValueRef::Source(_) => None,
+            ValueRef::Slot(slot) => Some(slot),
+        }
+    }
+}
+
+/// What one document says about one key.
+#[derive(Clone, Copy)]
+pub struct KeyLayer<'m> {
+    pub value: ValueRef<'m>,
+    pub prefix: Prefix,
+    /// The key, or the list item.
+    pub place: DocSpan,
+    /// It came by reference, so all that is in it counts as written at `place`.
+    pub copied: bool,
+}
+
+impl<'m> KeyLayer<'m> {
+    pub fn written(node: &'m Node, place: DocSpan) -> KeyLayer<'m> {
+        KeyLayer { value: ValueRef::Source(node), prefix: Prefix::None, place, copied: false }
+    }
+
+    /// The string with references that the layer is, if it is one.
+    pub fn template(&self) -> Option<&'m Template> {
+        match self.value {
+            ValueRef::Source(node) => node.template(),
+            ValueRef::Slot(_) => None,
+        }
+    }
+
+    /// Where some text inside the layer counts as written.
+    pub fn place_of(&self, span: Span) -> DocSpan {
+        if self.copied { self.place } else { DocSpan { span, ..self.place } }
+    }
+
+    fn inner(self, node: &'m Node, span: Span, prefix: Prefix) -> KeyLayer<'m> {
+        KeyLayer { value: ValueRef::Source(node), prefix, place: self.place_of(span), ..self }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct MapMember<'m> {
+    pub name: Name,
+    pub value: ValueRef<'m>,
+}
+
+/// What a slot holds once it is expanded.
+pub enum SlotContents<'t> {
+    /// Positions for `MergedTree::member_at`.
+    Map(Range<usize>),
+    /// Positions for `MergedTree::item_at`.
+    List(Range<usize>),
+    Scalar(&'t Scalar),
+    Unknown,
+}
+
+enum SlotState {
+    /// The layers are maps, not merged yet.
+    Maps,
+    /// One map that reclass does not merge: in a list, or as the value of `~key`.
+    UnmergedMap,
+    /// The layers are lists, not joined yet.
+    Lists,
+    /// The layers need references, or the rules of `fold`.
+    Pending,
+    /// Being folded.
+    Active,
+    Map {
+        members: Range<usize>,
+        /// Offsets into `members`, for a large map.
+        index: Option<Box<HashMap<Name, usize>>>,
+    },
+    List(Range<usize>),
+    Scalar(Scalar),
+    /// The same as a shared value, by its position in `MergedTree::items`.
+    Same(usize),
+}
+
+struct TreeSlot {
+    state: SlotState,
+    layers: Range<usize>,
+    position: SlotPosition,
+}
+
+/// Where a slot hangs in the tree.
+#[derive(Clone, Copy)]
+struct SlotPosition {
+    parent: Option<ParentLink>,
+    depth: u32,
+}
+
+#[derive(Clone, Copy)]
+struct ParentLink {
+    slot: SlotId,
+    /// What the parent calls its child.
+    segment: Segment,
+}
+
+pub struct MergedTree<'m> {
+    syntax: &'m Syntax,
+    dialect: &'m Dialect,
+    slots: Vec<TreeSlot>,
+    layers: Vec<KeyLayer<'m>>,
+    members: Vec<MapMember<'m>>,
+    items: Vec<ValueRef<'m>>,
+    buffers: expand::MergeBuffers<'m>,
+}
+
+/// Adding values, and finishing those that are pending.
+impl<'m> MergedTree<'m> {
+    /// `room` is the number of slots that are expected.
+    pub fn new(syntax: &'m Syntax, dialect: &'m Dialect, room: usize) -> MergedTree<'m> {
+        MergedTree {
+            syntax,
+            dialect,
+            slots: Vec::with_capacity(room),
+            layers: Vec::with_capacity(2 * room),
+            members: Vec::with_capacity(room),
+            items: Vec::new(),
+            buffers: expand::MergeBuffers::with_capacity(room / 2),
+        }
+    }
+
+    pub fn add_root(&mut self, layers: impl IntoIterator<Item = KeyLayer<'m>>) -> SlotId {
+        let layers = self.push_layers(layers);
+        // Only a standalone document can be a list.
+        let is_list = self.layers[layers.clone()]
+            .iter()
+            .any(|layer| self.type_of(layer.value) == Some(ValueType::List));
+        let state = if is_list { SlotState::Lists } else { SlotState::Maps };
+        self.push_slot(state, layers, SlotPosition { parent: None, depth: 0 })
+    }
+
+    /// Like the three that follow, this makes a value for the key of the slot `owner`.
+    pub fn add_scalar(&mut self, scalar: Scalar, owner: SlotId) -> ValueRef<'m> {
+        self.add_for(owner, SlotState::Scalar(scalar), 0..0)
+    }
+
+    pub fn add_list(&mut self, items: &[ValueRef<'m>], owner: SlotId) -> ValueRef<'m> {
+        let start = self.items.len();
+        self.items.extend_from_slice(items);
+        self.add_for(owner, SlotState::List(start..self.items.len()), 0..0)
+    }
+
+    pub fn add_map(&mut self, members: &[MapMember<'m>], owner: SlotId) -> ValueRef<'m> {
+        let start = self.members.len();
+        self.members.extend_from_slice(members);
+        let state = SlotState::Map { members: start..self.members.len(), index: None };
+        self.add_for(owner, state, 0..0)
+    }
+
+    pub fn add_pending(
+        &mut self,
+        layers: impl IntoIterator<Item = KeyLayer<'m>>,
+        owner: SlotId,
+    ) -> ValueRef<'m> {
+        let layers = self.push_layers(layers);
+        self.add_for(owner, SlotState::Pending, layers)
+    }
+
+    fn add_for(&mut self, owner: SlotId, state: SlotState, layers: Range<usize>) -> ValueRef<'m> {
+        ValueRef::Slot(self.push_slot(state, layers, self.slots[owner.0].position))
+    }
+
+    fn push_slot(
+        &mut self,
+        state: SlotState,
+        layers: Range<usize>,
+        position: SlotPosition,
+    ) -> SlotId {
+        self.slots.push(TreeSlot { state, layers, position });
+        SlotId(self.slots.len() - 1)
+    }
+
+    fn push_layers(&mut self, layers: impl IntoIterator<Item = KeyLayer<'m>>) -> Range<usize> {
+        let start = self.layers.len();
+        self.layers.extend(layers);
+        start..self.layers.len()
+    }
+
+    /// Marks a pending slot as being folded, so that a reference back to it is known as a cycle.
+    pub fn activate(&mut self, slot: SlotId) {
+        self.slots[slot.0].state = SlotState::Active;
+    }
+
+    pub fn set_scalar(&mut self, slot: SlotId, scalar: Scalar) {
+        self.slots[slot.0].state = SlotState::Scalar(scalar);
+    }
+
+    /// Gives a slot the layers that are left after folding: one value, or several maps or lists.
+    pub fn set_folded(&mut self, slot: SlotId, layers: &[KeyLayer<'m>]) {
+        let Some(last) = layers.last() else { return self.set_scalar(slot, Scalar::Null) };
+        let is_alone = layers.len() == 1;
+        let has_work_inside = matches!(last.value, ValueRef::Source(node) if !node.inert)
+            && self.is_collection(last.value);
+        if is_alone && !has_work_inside {
+            self.items.push(self.follow(last.value));
+            self.slots[slot.0].state = SlotState::Same(self.items.len() - 1);
+            return;
+        }
+        self.slots[slot.0].layers = self.push_layers(layers.iter().copied());
+        self.slots[slot.0].state = if self.type_of(last.value) == Some(ValueType::List) {
+            SlotState::Lists
+        } else if is_alone && last.prefix != Prefix::None {
+            SlotState::UnmergedMap
+        } else {
+            SlotState::Maps
+        };
+    }
+}
+
+/// Reading what is there.
+impl<'m> MergedTree<'m> {
+    pub fn is_full(&self) -> bool {
+        let values = self.members.len() + self.items.len();
+        values.max(self.layers.len()).max(self.buffers.layer_count()) as u64 > limits::VIEW_VALUES
+    }
+
+    /// How many members of maps fit before the tree has to grow.
+    pub fn capacity(&self) -> usize {
+        self.members.capacity()
+    }
+
+    pub fn slot_count(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// The slots that were added since `slot_count` was `count`.
+    pub fn slots_since(&self, count: usize) -> impl Iterator<Item = SlotId> + use<> {
+        (count..self.slots.len()).map(SlotId)
+    }
+
+    pub fn depth(&self, slot: SlotId) -> u32 {
+        self.slots[slot.0].position.depth
+    }
+
+    pub fn parent(&self, slot: SlotId) -> Option<SlotId> {
+        Some(self.slots[slot.0].position.parent?.slot)
+    }
+
+    pub fn key(&self, mut slot: SlotId) -> Key {
+        let mut key = Key::default();
+        while let Some(parent) = self.slots[slot.0].position.parent {
+            key.push(parent.segment);
+            slot = parent.slot;
+        }
+        key.reverse();
+        key
+    }
+
+    pub fn layers(&self, slot: SlotId) -> &[KeyLayer<'m>] {
+        &self.layers[self.layer_positions(slot)]
+    }
+
+    /// Positions for `layer_at`, which stay good while the tree grows.
+    pub fn layer_positions(&self, slot: SlotId) -> Range<usize> {
+        self.slots[slot.0].layers.clone()
+    }
+
+    pub fn layer_at(&self, position: usize) -> KeyLayer<'m> {
+        self.layers[position]
+    }
+
+    pub fn member_at(&self, position: usize) -> MapMember<'m> {
+        self.members[position]
+    }
+
+    pub fn item_at(&self, position: usize) -> ValueRef<'m> {
+        self.items[position]
+    }
+
+    pub fn contents(&self, slot: SlotId) -> SlotContents<'_> {
+        match &self.slots[slot.0].state {
+            SlotState::Map { members, .. } => SlotContents::Map(members.clone()),
+            SlotState::List(items) => SlotContents::List(items.clone()),
+            SlotState::Scalar(scalar) => SlotContents::Scalar(scalar),
+            _ => SlotContents::Unknown,
+        }
+    }
+
+    /// The value that a slot shares, or else the value itself.
+    pub fn follow(&self, value: ValueRef<'m>) -> ValueRef<'m> {
+        if let ValueRef::Slot(slot) = value
+            && let SlotState::Same(position) = self.slots[slot.0].state
+        {
+            return self.items[position];
+        }
+        value
+    }
+
+    pub fn is_pending(&self, slot: SlotId) -> bool {
+        matches!(self.slots[slot.0].state, SlotState::Pending)
+    }
+
+    pub fn is_active(&self, slot: SlotId) -> bool {
+        matches!(self.slots[slot.0].state, SlotState::Active)
+    }
+
+    /// Whether it is a map or a list whose members have not been worked out.
+    pub fn is_unexpanded(&self, slot: SlotId) -> bool {
+        let state = &self.slots[slot.0].state;
+        matches!(state, SlotState::Maps | SlotState::UnmergedMap | SlotState::Lists)
+    }
+
+    /// The slot of a value that is not known yet.
+    pub fn waiting(&self, value: ValueRef<'m>) -> Option<SlotId> {
+        value.slot().filter(|&slot| self.is_pending(slot) || self.is_active(slot))
+    }
+
+    pub fn scalar(&self, value: ValueRef<'m>) -> Option<&Scalar> {
+        match self.follow(value) {
+            ValueRef::Source(Node { kind: Kind::Scalar(scalar), .. }) => Some(scalar),
+            ValueRef::Source(_) => None,
+            ValueRef::Slot(slot) => match &self.slots[slot.0].state {
+                SlotState::Scalar(scalar) => Some(scalar),
+                _ => None,
+            },
+        }
+    }
+
+    /// Whether it is a reference that stays unresolved.
+    pub fn is_open(&self, value: ValueRef<'m>) -> bool {
+        matches!(self.scalar(value), Some(Scalar::Open(_)))
+    }
+
+    pub fn is_collection(&self, value: ValueRef<'m>) -> bool {
+        matches!(self.type_of(value), Some(ValueType::List | ValueType::Map))
+    }
+
+    /// `None` until a reference is resolved.
+    pub fn type_of(&self, value: ValueRef<'m>) -> Option<ValueType> {
+        match self.follow(value) {
+            ValueRef::Source(node) => match &node.kind {
+                Kind::Scalar(scalar) => Some(type_of_scalar(scalar)),
+                Kind::List(_) => Some(ValueType::List),
+                Kind::Map(_) => Some(ValueType::Map),
+                Kind::Template(_) => None,
+            },
+            ValueRef::Slot(slot) => match &self.slots[slot.0].state {
+                SlotState::Scalar(scalar) => Some(type_of_scalar(scalar)),
+                SlotState::Lists | SlotState::List(_) => Some(ValueType::List),
+                SlotState::Maps | SlotState::UnmergedMap | SlotState::Map { .. } => {
+                    Some(ValueType::Map)
+                }
+                SlotState::Pending | SlotState::Active | SlotState::Same(_) => None,
+            },
+        }
+    }
+
+    /// A member of a map.
+    pub fn member(&mut self, map: ValueRef<'m>, name: Name) -> Option<ValueRef<'m>> {
+        let slot = match self.follow(map) {
+            ValueRef::Source(node) => return Some(ValueRef::Source(&node.map()?.get(name)?.value)),
+            ValueRef::Slot(slot) => slot,
+        };
+        self.expand(slot);
+        let SlotState::Map { members, index } = &self.slots[slot.0].state else { return None };
+        let members = &self.members[members.clone()];
+        let member = match index {
+            Some(index) => &members[*index.get(&name)?],
+            None => members.iter().find(|member| member.name == name)?,
+        };
+        Some(member.value)
+    }
+
+    /// An item of a list; a negative index counts from the end.
+    pub fn list_item(&mut self, list: ValueRef<'m>, index: isize) -> Option<ValueRef<'m>> {
+        match self.follow(list) {
+            ValueRef::Source(node) => python_item(node.items(), index).map(ValueRef::Source),
+            ValueRef::Slot(slot) => {
+                self.expand(slot);
+                let SlotState::List(items) = &self.slots[slot.0].state else { return None };
+                python_item(&self.items[items.clone()], index).copied()
+            }
+        }
+    }
+
+    /// The `index`th member or item of an expanded slot.
+    pub fn child(&self, slot: SlotId, index: usize) -> Option<ValueRef<'m>> {
+        match &self.slots[slot.0].state {
+            SlotState::Map { members, .. } => Some(self.members[members.clone()].get(index)?.value),
+            SlotState::List(items) => self.items[items.clone()].get(index).copied(),
+            _ => None,
+        }
+    }
+}
+
+fn type_of_scalar(scalar: &Scalar) -> ValueType {
+    if matches!(scalar, Scalar::Null) { ValueType::Null } else { ValueType::Scalar }
+}
+
+fn python_item<T>(items: &[T], index: isize) -> Option<&T> {
+    if index < 0 {
+        items.get(items.len().checked_add_signed(index)?)
+    } else {
+        items.get(index.unsigned_abs())
+    }
+}

@@ -1,0 +1,212 @@
+//! Answers the inventory queries of one node, `$[…]`, from what the other nodes export.
+
+use super::inventory::{Inventory, Peer};
+use super::merge::{KeyLayer, MapMember, MergedTree, SlotId, ValueRef};
+use super::mode::Mode;
+use super::resolver::{KeySite, Resolver};
+use crate::base::data::{Name, Scalar, Value};
+use crate::base::fault::{Cause, FaultKind};
+use crate::syntax::reference::{Piece, Query, QueryTest, Template};
+
+/// The queries for which reclass has gathered the inventory. That happens only in a full run.
+#[derive(Default)]
+pub(super) struct GatheredQueries<'m>(Option<Vec<&'m Query>>);
+
+impl GatheredQueries<'_> {
+    pub fn are_gathered(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// Whether reclass has looked for queries, and seen none.
+    fn saw_none(&self) -> bool {
+        self.0.as_ref().is_some_and(Vec::is_empty)
+    }
+
+    /// One `+AllEnvs` widens all the queries of a node.
+    fn covers_all_environments(&self, query: &Query) -> bool {
+        match &self.0 {
+            Some(queries) => queries.iter().any(|own| own.all_environments),
+            None => query.all_environments,
+        }
+    }
+
+    /// Whether reclass has left an export unresolved, because it saw no query for it in time.
+    fn is_left_unresolved(&self, peer: &Peer, path: &[Name]) -> bool {
+        let (Some(queries), Some(export)) = (&self.0, path.first()) else { return false };
+        let mut asked_for = queries.iter().flat_map(|query| query.exports());
+        peer.is_computed(*export) && !asked_for.any(|own| own.first() == Some(export))
+    }
+}
+
+struct WrittenQuery<'m> {
+    query: &'m Query,
+    site: KeySite,
+    layers_of_key: usize,
+}
+
+/// reclass gathers the inventory before it resolves anything, for the queries that it sees in
+/// `slots` then. The first node that fails makes it stop.
+pub(super) fn gather(resolver: &mut Resolver<'_>, slots: &[SlotId]) {
+    if !resolver.dialect().has_queries {
+        return;
+    }
+    let written = queries_in(&resolver.tree, slots);
+    resolver.queries = GatheredQueries(Some(written.iter().map(|own| own.query).collect()));
+    if written.is_empty() {
+        return;
+    }
+    let Some(inventory) = inventory_of(resolver) else { return };
+    for peer in inventory.peers(resolver.model()) {
+        for own in &written {
+            if let Some(kind) = error_from(resolver, peer, own) {
+                return resolver.report(own.site, Cause::Query { node: peer.name(), kind });
+            }
+        }
+    }
+}
+
+fn queries_in<'m>(tree: &MergedTree<'m>, slots: &[SlotId]) -> Vec<WrittenQuery<'m>> {
+    let mut written = Vec::new();
+    for &slot in slots {
+        let layers = tree.layers(slot);
+        for layer in layers {
+            if let Some([Piece::Query(query)]) = layer.template().map(Template::pieces) {
+                let site = KeySite { slot, place: layer.place };
+                written.push(WrittenQuery { query, site, layers_of_key: layers.len() });
+            }
+        }
+    }
+    written
+}
+
+fn error_from(
+    resolver: &Resolver<'_>,
+    peer: &Peer,
+    written: &WrittenQuery<'_>,
+) -> Option<FaultKind> {
+    match peer.file_error() {
+        Some(FaultKind::Syntax) if resolver.model().reclass().ignore_failed_node => None,
+        Some(kind) => Some(kind),
+        None => {
+            let kind = peer.query_error(written.query, written.layers_of_key)?;
+            if reaches(resolver, written.query, peer) { Some(kind) } else { None }
+        }
+    }
+}
+
+/// Only a node gets answers.
+fn inventory_of<'m>(resolver: &Resolver<'m>) -> Option<&'m Inventory> {
+    if resolver.view().is_node() { resolver.mode().inventory() } else { None }
+}
+
+fn reaches(resolver: &Resolver<'_>, query: &Query, peer: &Peer) -> bool {
+    peer.file_error().is_none()
+        && (resolver.queries.covers_all_environments(query)
+            || *peer.environment() == resolver.view().environment(resolver.model()))
+}
+
+/// A map of an export by node, or a list of nodes. `operands` has a value for each test of the
+/// query, or is `None` if one is open.
+pub(super) fn answer<'m>(
+    resolver: &mut Resolver<'m>,
+    query: &Query,
+    operands: Option<Vec<Value>>,
+    site: KeySite,
+) -> ValueRef<'m> {
+    let is_unseen = matches!(resolver.mode(), Mode::Export) || resolver.queries.saw_none();
+    if is_unseen && resolver.view().is_node() {
+        let why =
+            "reclass does not see this query in time, since a key above it has several layers";
+        resolver.report(site, Cause::Crash(why.to_owned()));
+    } else if operands.as_ref().is_some_and(|operands| operands.contains(&Value::NULL)) {
+        resolver.report(site, Cause::Structure("a query compares an export with null".to_owned()));
+    }
+    let (Some(inventory), Some(operands)) = (inventory_of(resolver), operands) else {
+        return resolver.tree.add_scalar(Scalar::Open("$[…]".into()), site.slot);
+    };
+    let mut names = Vec::new();
+    let mut exports = Vec::new();
+    for peer in inventory.peers(resolver.model()) {
+        if !passes(&resolver.queries, &query.tests, &operands, peer)
+            || !reaches(resolver, query, peer)
+        {
+            continue;
+        }
+        let name = peer.name();
+        let Some(path) = query.export.as_deref() else {
+            names.push(resolver.tree.add_scalar(Scalar::Text(name.as_str().into()), site.slot));
+            continue;
+        };
+        if let Some(value) = export_of(resolver, peer, path, site) {
+            exports.push(MapMember { name, value });
+        }
+    }
+    match query.export {
+        Some(_) => resolver.tree.add_map(&exports, site.slot),
+        None => resolver.tree.add_list(&names, site.slot),
+    }
+}
+
+/// reclass joins the tests from left to right, with no precedence.
+fn passes(
+    gathered: &GatheredQueries<'_>,
+    tests: &[QueryTest],
+    operands: &[Value],
+    peer: &Peer,
+) -> bool {
+    let mut so_far = true;
+    for (test, operand) in tests.iter().zip(operands) {
+        let holds = if gathered.is_left_unresolved(peer, &test.export) {
+            !test.equal
+        } else {
+            let export = peer.export(&test.export);
+            export.is_some_and(|export| python_equal(export, operand) == test.equal)
+        };
+        so_far = if test.and { so_far && holds } else { so_far || holds };
+    }
+    so_far
+}
+
+fn python_equal(left: &Value, right: &Value) -> bool {
+    let number = |value: &Value| value.scalar()?.number();
+    left == right || (number(left).is_some() && number(left) == number(right))
+}
+
+fn export_of<'m>(
+    resolver: &mut Resolver<'m>,
+    peer: &Peer,
+    path: &[Name],
+    site: KeySite,
+) -> Option<ValueRef<'m>> {
+    if let [name] = path
+        && resolver.queries.is_left_unresolved(peer, path)
+    {
+        // reclass then resolves it with the parameters of the node that asks.
+        let layers = peer.written_export(resolver.model(), *name).map(|entry| KeyLayer {
+            prefix: entry.prefix,
+            copied: true,
+            ..KeyLayer::written(&entry.value, site.place)
+        });
+        let value = resolver.tree.add_pending(layers, site.slot);
+        resolver.resolve_if_pending(value);
+        return Some(value);
+    }
+    Some(add_value(&mut resolver.tree, peer.export(path)?, site.slot))
+}
+
+fn add_value<'m>(tree: &mut MergedTree<'m>, value: &Value, owner: SlotId) -> ValueRef<'m> {
+    match value {
+        Value::Scalar(scalar) => tree.add_scalar(scalar.clone(), owner),
+        Value::List(items) => {
+            let items: Vec<_> = items.iter().map(|item| add_value(tree, item, owner)).collect();
+            tree.add_list(&items, owner)
+        }
+        Value::Map(entries) => {
+            let mut members = Vec::with_capacity(entries.len());
+            for (name, value) in entries {
+                members.push(MapMember { name: *name, value: add_value(tree, value, owner) });
+            }
+            tree.add_map(&members, owner)
+        }
+    }
+}

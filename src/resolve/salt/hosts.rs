@@ -1,0 +1,197 @@
+//! Reads the hosts out of a resolved `reclass:storage`: those listed under `node`, and a sample
+//! host for each rule under `class_mapping`.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use foldhash::HashSet;
+use regex::Regex;
+
+use crate::base::data::{Name, Scalar, Value};
+use crate::base::key::{Key, Segment};
+use crate::base::limits;
+use crate::model::{Document, Model};
+
+/// Stands in for the system that a real host would report.
+pub const SAMPLE_OS: &str = "xenial";
+
+#[derive(Default)]
+pub struct Host {
+    pub classes: Vec<Value>,
+    /// The entries of `_param`.
+    pub params: Vec<(Name, Value)>,
+    pub domain: Option<String>,
+    /// Below `reclass:storage`.
+    pub described_at: Key,
+}
+
+/// What a host tells the master about its cluster.
+pub struct ClusterFacts {
+    pub name: String,
+    pub master_address: String,
+}
+
+impl Host {
+    pub fn set(&mut self, name: Name, value: Value) {
+        match self.params.iter_mut().find(|(own, _)| *own == name) {
+            Some((_, own)) => *own = value,
+            None => self.params.push((name, value)),
+        }
+    }
+
+    /// The node file that the formula would write.
+    pub fn document(&self, model: &Model, name: &str, domain: &str) -> Document {
+        let system = Value::map([
+            ("name", Value::text(name)),
+            ("domain", Value::text(domain)),
+            ("cluster", Value::text("default")),
+            ("environment", Value::text("prd")),
+        ]);
+        let parameters = Value::map([
+            ("_param", Value::Map(self.params.clone())),
+            ("linux", Value::map([("system", system)])),
+        ]);
+        // A name that is still open cannot be looked up.
+        let classes =
+            self.classes.iter().filter(|class| class.as_str().is_some()).cloned().collect();
+        let body = Value::map([("classes", Value::List(classes)), ("parameters", parameters)]);
+        model.derive(Name::new(&format!("{name}.{domain}")), &body)
+    }
+}
+
+/// By host name. A listed host wins over a sample of the same name.
+pub fn described(listed: &Value, mappings: &Value, facts: &ClusterFacts) -> BTreeMap<String, Host> {
+    let mut hosts = BTreeMap::new();
+    for (key, entry) in listed.entries() {
+        add_listed(*key, entry, &mut hosts);
+    }
+    for (position, (key, mapping)) in mappings.entries().iter().enumerate() {
+        let Some(classes) = member(mapping, "node_class").field("value_template") else { continue };
+        let sample = SampleHost { name: sample_name(mapping), position, facts };
+        let host = sample.host(*key, classes, mappings);
+        hosts.entry(sample.name).or_insert(host);
+    }
+    hosts
+}
+
+/// The `_param` names that the mappings set for the whole cluster, as hosts join it.
+pub fn cluster_params(mappings: &Value) -> HashSet<Name> {
+    let mut names = HashSet::default();
+    for (_, mapping) in mappings.entries() {
+        names.extend(member(mapping, "cluster_param").entries().iter().map(|(name, _)| *name));
+    }
+    names
+}
+
+/// One entry under `node` describes several hosts if it has `repeat`.
+fn add_listed(key: Name, entry: &Value, hosts: &mut BTreeMap<String, Host>) {
+    let Some(name) = entry.field("name") else { return };
+    let repeat = member(entry, "repeat");
+    for round in 0..number_or_one(repeat, "count").min(limits::REPEAT_COUNT) {
+        let name = text_of(&with_count(name, repeat, round)).unwrap_or(key.to_string());
+        let host = hosts.entry(name).or_default();
+        host.described_at = Key(vec![Segment::name("node"), Segment::Name(key)]);
+        host.domain = text_of(member(entry, "domain"));
+        host.classes.extend_from_slice(member(entry, "classes").items());
+        for (name, value) in member(entry, "params").entries() {
+            host.set(*name, value.clone());
+        }
+        for (name, counter) in member(repeat, "params").entries() {
+            host.set(*name, with_count(member(counter, "value"), counter, round));
+        }
+    }
+}
+
+/// Fills in `<<count>>` by the `start` and the `digits` of a counter.
+fn with_count(text: &Value, counter: &Value, round: i64) -> Value {
+    let count = number_or_one(counter, "start").saturating_add(round);
+    let digits = number_or_one(counter, "digits").clamp(1, 20) as usize;
+    fill(text, |name| match name {
+        "count" => format!("{count:0digits$}"),
+        other => format!("<<{other}>>"),
+    })
+}
+
+/// A made-up host that one mapping would assign classes to.
+struct SampleHost<'a> {
+    name: String,
+    /// Of its mapping among all, which gives it an address of its own.
+    position: usize,
+    facts: &'a ClusterFacts,
+}
+
+impl SampleHost<'_> {
+    fn host(&self, key: Name, classes: &Value, mappings: &Value) -> Host {
+        let filled = |value: &Value| fill(value, |fact| self.fact(fact));
+        let mut host = Host {
+            classes: classes.items().iter().map(filled).collect(),
+            described_at: Key(vec![Segment::name("class_mapping"), Segment::Name(key)]),
+            ..Host::default()
+        };
+        for (other_key, mapping) in mappings.entries() {
+            if *other_key == key || expression(mapping) == "all" {
+                for (name, param) in member(mapping, "node_param").entries() {
+                    host.set(*name, filled(member(param, "value_template")));
+                }
+            }
+        }
+        host
+    }
+
+    /// Any fact that is not known is taken for an address.
+    fn fact(&self, name: &str) -> String {
+        match name {
+            "node_cluster" => self.facts.name.clone(),
+            "node_os" => SAMPLE_OS.to_owned(),
+            "node_master_ip" => self.facts.master_address.clone(),
+            "node_hostname" => self.name.clone(),
+            _ => format!("172.16.10.{}", 150 + self.position),
+        }
+    }
+}
+
+/// `cmp01` for `<<node_hostname>>__startswith__cmp`.
+fn sample_name(mapping: &Value) -> String {
+    let test = expression(mapping);
+    let parts = test.split_once("__startswith__").or_else(|| test.split_once("__equals__"));
+    let operand = parts.map_or("", |(_, operand)| operand);
+    let word = operand.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or("");
+    if word.is_empty() {
+        "node01".to_owned()
+    } else if word.ends_with(|c: char| c.is_ascii_digit()) {
+        word.to_owned()
+    } else {
+        format!("{word}01")
+    }
+}
+
+fn expression(mapping: &Value) -> String {
+    mapping.field("expression").map(Value::python).unwrap_or_default()
+}
+
+/// Fills in each `<<name>>`. What is open stays open.
+fn fill(value: &Value, text_for: impl Fn(&str) -> String) -> Value {
+    static PLACEHOLDER: LazyLock<Option<Regex>> =
+        LazyLock::new(|| Regex::new(r"<<([0-9A-Za-z_]+)>>").ok());
+    let (Some(text), Some(placeholder)) = (text_of(value), &*PLACEHOLDER) else {
+        return value.clone();
+    };
+    Value::text(&placeholder.replace_all(&text, |found: &regex::Captures| text_for(&found[1])))
+}
+
+/// The spelling of a scalar that is neither null nor open.
+pub fn text_of(value: &Value) -> Option<String> {
+    match value.scalar()? {
+        Scalar::Open(_) | Scalar::Null => None,
+        scalar => Some(scalar.to_string()),
+    }
+}
+
+fn number_or_one(map: &Value, key: &str) -> i64 {
+    text_of(member(map, key)).and_then(|text| text.parse().ok()).unwrap_or(1)
+}
+
+/// A member that is left out reads as null.
+fn member<'a>(map: &'a Value, key: &str) -> &'a Value {
+    map.field(key).unwrap_or(&Value::NULL)
+}
