@@ -23,8 +23,7 @@ pub enum Cause {
     Crash(String),
     /// reclass leaves an unresolved object in the result, because of the order of the keys.
     Accident(String),
-    /// Past one of `limits`.
-    Limit(String),
+    Limit(Limit),
     ClassNotFound(Name),
     ClassCycle(Vec<Name>),
     /// reclass goes on after a missing reference, unless it is `fatal`: part of a name or a path.
@@ -36,8 +35,8 @@ pub enum Cause {
     ContainsItself,
     Conflict {
         beneath: DocSpan,
-        old: &'static str,
-        new: &'static str,
+        old: ValueType,
+        new: ValueType,
     },
     Constant {
         sealed: DocSpan,
@@ -58,14 +57,14 @@ pub enum ValueType {
     Map,
 }
 
-impl ValueType {
-    pub fn noun(self) -> &'static str {
-        match self {
+impl fmt::Display for ValueType {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
             ValueType::Null => "null",
             ValueType::Scalar => "a scalar",
             ValueType::List => "a list",
             ValueType::Map => "a map",
-        }
+        })
     }
 }
 
@@ -201,13 +200,23 @@ impl Fault {
         })
     }
 
+    /// The message for a report at another place than the fault's own.
+    pub fn message_elsewhere(&self) -> String {
+        let key = &self.key;
+        match &self.cause {
+            Cause::Conflict { old, new, .. } => {
+                format!("`{key}` is {new}, which cannot be merged onto {old}")
+            }
+            Cause::Constant { .. } => format!("`{key}` is a constant, and is set again"),
+            _ => self.message(),
+        }
+    }
+
     pub fn message(&self) -> String {
         let key = &self.key;
         match &self.cause {
-            Cause::Syntax(text)
-            | Cause::Structure(text)
-            | Cause::Crash(text)
-            | Cause::Limit(text) => text.clone(),
+            Cause::Syntax(text) | Cause::Structure(text) | Cause::Crash(text) => text.clone(),
+            Cause::Limit(limit) => limit.to_string(),
             Cause::Accident(text) => format!("reclass leaves `{key}` unresolved: {text}"),
             Cause::ClassNotFound(name) => format!("class `{name}` does not exist"),
             Cause::ClassCycle(names) => {

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use crate::base::data::Name;
-use crate::base::fault::{Cause, Fault};
+use crate::base::fault::{Cause, Fault, Limit, ValueType};
 use crate::base::key::Key;
 use crate::base::span::{DocId, DocSpan};
 use crate::base::wording;
@@ -69,7 +69,7 @@ pub fn find(hierarchy: &Hierarchy, paths: &[String]) -> (Vec<Diagnostic>, Vec<Di
                 (None, format!("{:?}", names.iter().collect::<BTreeSet<_>>()))
             }
             // A chain that is too long is too long from each class in it.
-            Cause::Limit(message) if message.starts_with("includes") => (None, message.clone()),
+            Cause::Limit(Limit::IncludeDepth) => (None, fault.message()),
             // All that one include fails to get is one thing to fix.
             Cause::Unresolved { .. } if place != fault.place => (Some(place), String::new()),
             _ => (Some(place), fault.message()),
@@ -222,7 +222,7 @@ fn describe(hierarchy: &Hierarchy, report: Report<'_>, suggest: bool) -> Diagnos
         let references: Vec<String> =
             missing.iter().map(|(path, _)| format!("`${{{path}}}`")).collect();
         diagnostic.message = match &references[..] {
-            [] => format!("{} (in {source})", fault.message().replace(" here", "")),
+            [] => format!("{} (in {source})", fault.message_elsewhere()),
             [one] => format!("{one} is not defined, and {source} reads it"),
             all => format!(
                 "{} are not defined, and read-only classes read them",
@@ -294,7 +294,7 @@ fn advice(
         Cause::Accident(_) => {
             "refer to the key where the value is written, or put that key earlier".to_owned()
         }
-        Cause::Conflict { new: "null", .. } => {
+        Cause::Conflict { new: ValueType::Null, .. } => {
             format!("remove the empty key, or write `~{name}` to clear the earlier value")
         }
         Cause::Conflict { .. } => format!(

@@ -6,9 +6,8 @@ use foldhash::HashMap;
 
 use super::{Document, Flaw, absolute_name};
 use crate::base::data::Name;
-use crate::base::fault::Cause;
+use crate::base::fault::{Cause, Limit};
 use crate::base::key::Key;
-use crate::base::limits;
 use crate::base::span::Span;
 use crate::syntax::reference::{Malformed, Prefix, Syntax, Template};
 use crate::syntax::yaml::{Kind, Node};
@@ -196,9 +195,6 @@ fn explain(malformed: Malformed) -> Cause {
         Malformed::QueryInText => {
             Cause::Crash("an inventory query must be the whole value".to_owned())
         }
-        Malformed::TooDeep => Cause::Limit(format!(
-            "references are nested past the limit of {} levels",
-            limits::NESTING
-        )),
+        Malformed::TooDeep => Cause::Limit(Limit::ReferenceNesting),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::class::{self, Include};
 use super::{DocKind, Document, File, Flaw, Role, outline};
-use crate::base::fault::Cause;
+use crate::base::fault::{Cause, Limit};
 use crate::base::key::Key;
 use crate::base::span::{Problem, Span};
 use crate::files::ReadFailure;
@@ -48,7 +48,7 @@ fn read_flaw(file: &File) -> Option<Flaw> {
     let failure = file.content().failure.as_ref()?;
     let cause = match failure {
         ReadFailure::Unreadable(_) => Cause::Structure(failure.to_string()),
-        ReadFailure::TooLarge => Cause::Limit(failure.to_string()),
+        ReadFailure::TooLarge => Cause::Limit(Limit::FileSize),
         ReadFailure::NotUtf8 => Cause::Syntax(failure.to_string()),
         // That is a fault of the whole model.
         ReadFailure::Folder(_) => return None,

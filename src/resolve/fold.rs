@@ -143,8 +143,8 @@ impl<'m> KeyFold<'_, 'm> {
                 stack.push(KeyLayer { value, ..beneath });
             }
             MergeRule::Conflict => {
-                let old = self.reported_type(beneath.value).noun();
-                let new = self.reported_type(layer.value).noun();
+                let old = self.reported_type(beneath.value);
+                let new = self.reported_type(layer.value);
                 self.report(layer.place, Cause::Conflict { beneath: beneath.place, old, new });
                 // The collection is kept, so that one stray value is one fault.
                 if self.is_collection(stack) {

@@ -212,7 +212,7 @@ impl<'m> Resolver<'m> {
             return;
         }
         if self.budget.is_too_deep() {
-            self.halt(slot, Cause::Limit(Limit::ReferenceDepth.to_string()));
+            self.halt(slot, Cause::Limit(Limit::ReferenceDepth));
         }
         self.tree.activate(slot);
         if self.halted {
@@ -262,7 +262,7 @@ impl<'m> Resolver<'m> {
         }
         match size::endless_ancestor(&self.tree, slot) {
             Some(ancestor) => self.halt(ancestor, Cause::ContainsItself),
-            None => self.halt(slot, Cause::Limit(Limit::ViewSize.to_string())),
+            None => self.halt(slot, Cause::Limit(Limit::ViewSize)),
         }
     }
 

@@ -221,3 +221,17 @@
   exit: 2
   says:
   - needs a terminal
+
+- name: a conflict between read-only classes names the whole key
+  files:
+    classes/vendor/a.yml: |
+      parameters:
+        start here: [1]
+    classes/vendor/b.yml: |
+      parameters:
+        start here: 1
+    nodes/n.yml: |
+      classes: [vendor.a, vendor.b]
+  args: [check, --read-only, classes/vendor, --format, concise]
+  exit: 1
+  says: [start here]

@@ -110,7 +110,7 @@ impl IncludeWalk<'_> {
                 self.report(place, Cause::ClassCycle(names));
             }
             None if self.trail.len() > limits::INCLUDE_DEPTH => {
-                self.report(place, Cause::Limit(Limit::IncludeDepth.to_string()));
+                self.report(place, Cause::Limit(Limit::IncludeDepth));
             }
             None => self.enter(class, via),
         }
