@@ -1,4 +1,4 @@
-# Edits for `add-include` that the proof must accept or refuse. src/verify/tests.rs describes the fields.
+# Edits for `add-include` that the proof must accept or refuse. src/change/prove/tests.rs describes the fields.
 
 - name: after
   files:
@@ -141,7 +141,6 @@
     edit:
       classes/a.yml: |
         classes: [new, base, new]
-    gap: true
 
 - name: a conflict
   files:
@@ -180,7 +179,6 @@
     edit:
       nodes/n.yml: |
         classes: [base, new]
-    gap: true
 
 - name: a stored list
   files:
@@ -253,13 +251,11 @@
     edit:
       classes/a.yml: |
         classes: [base, new]
-    gap: true
   - name: the missed file is not the one that is reported
     edit:
       classes/a.yml: |
         classes: [base, new]
     skipped: [{path: classes/a.yml, key: classes}]
-    gap: true
   - name: another file changes too
     edit:
       classes/a.yml: |
@@ -296,14 +292,12 @@
         classes: [base, new]
       classes/other.yml: |
         classes: [base, new]
-    gap: true
   - name: a file in except is edited
     edit:
       classes/site/a.yml: |
         classes: [base, new]
       classes/site/lab.yml: |
         classes: [base, new]
-    gap: true
 
 - name: a read-only class
   files:
@@ -335,7 +329,6 @@
         classes: [base, new]
       classes/vendor/v.yml: |
         classes: [base, new]
-    gap: true
 
 - name: an inline ignore
   files:
@@ -364,7 +357,6 @@
         classes:
         - base  # reclint: ignore[other]
         - new
-    exempt: [{path: classes/b.yml, key: classes}]
   wrong:
   - name: the ignored line is edited
     edit:
@@ -378,12 +370,10 @@
         classes:
         - base  # reclint: ignore[own]
         - new
-    gap: true
   - name: an ignore of another rule is obeyed
     edit:
       classes/a.yml: |
         classes: [base, new]
-    gap: true
 
 - name: when
   files:
@@ -410,7 +400,6 @@
     edit:
       classes/a.yml: |
         classes: [base, new]
-    exempt: [{path: classes/b.yml, key: classes}]
   wrong:
   - name: a file for which it does not hold is edited
     edit:
@@ -418,12 +407,10 @@
         classes: [base, new]
       classes/b.yml: |
         classes: [base, new]
-    gap: true
   - name: only the wrong file is edited
     edit:
       classes/b.yml: |
         classes: [base, new]
-    gap: true
 
 - name: views that disagree on when
   files:
@@ -461,4 +448,3 @@
         classes: [base, new]
       classes/shared.yml: |
         classes: [base, new]
-    gap: true

@@ -1,4 +1,4 @@
-# Edits for `add` that the proof must accept or refuse. src/verify/tests.rs describes the fields.
+# Edits for `add` that the proof must accept or refuse. src/change/prove/tests.rs describes the fields.
 
 - name: a plain addition
   files:
@@ -41,7 +41,7 @@
     edit:
       classes/a.yml: |
         parameters: {web: {tls: true}}
-    says: not a key of this step
+    says: has a value already
 
 - name: a view that has the key
   files:
@@ -75,7 +75,6 @@
       classes/a.yml: |
         classes: [base]
         parameters: {web: {tls: true, port: 80}}
-    gap: true
 
 - name: a later layer that has the key
   files:
@@ -254,13 +253,11 @@
     edit:
       classes/a.yml: |
         parameters: {web: {tls: true, port: 80}}
-    gap: true
   - name: the missed file is not the one that is reported
     edit:
       classes/a.yml: |
         parameters: {web: {tls: true, port: 80}}
     skipped: [{path: classes/a.yml, key: 'web:tls'}]
-    gap: true
   - name: another file changes too
     edit:
       classes/a.yml: |
@@ -291,14 +288,12 @@
         parameters: {web: {tls: true, port: 80}}
       classes/other.yml: |
         parameters: {web: {tls: true, port: 80}}
-    gap: true
   - name: a file in except is edited
     edit:
       classes/site/a.yml: |
         parameters: {web: {tls: true, port: 80}}
       classes/site/lab.yml: |
         parameters: {web: {tls: true, port: 80}}
-    gap: true
 
 - name: a read-only class
   files:
@@ -334,7 +329,6 @@
             tls: true
       classes/vendor/v.yml: |
         parameters: {web: {tls: true, port: 80}}
-    gap: true
 
 - name: when
   files:
@@ -355,7 +349,6 @@
     edit:
       classes/a.yml: |
         parameters: {web: {tls: true, port: 80}}
-    exempt: [{path: classes/b.yml, key: 'web:tls'}]
   wrong:
   - name: a file for which it does not hold is edited
     edit:
@@ -363,12 +356,10 @@
         parameters: {web: {tls: true, port: 80}}
       classes/b.yml: |
         parameters: {web: {tls: true, port: 80}}
-    gap: true
   - name: only the wrong file is edited
     edit:
       classes/b.yml: |
         parameters: {web: {tls: true, port: 80}}
-    gap: true
 
 - name: views that disagree on when
   files:
@@ -405,7 +396,6 @@
         parameters: {site: north, web: {tls: true}}
       classes/shared.yml: |
         parameters: {web: {tls: true, port: 80}}
-    gap: true
 
 - name: an inline ignore
   files:
@@ -440,4 +430,3 @@
           l:
           - port: 80  # reclint: ignore[own]
             tls: true
-    gap: true

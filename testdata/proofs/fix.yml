@@ -1,4 +1,4 @@
-# Edits for `check --fix` that the proof must accept or refuse. src/verify/tests.rs describes the fields.
+# Edits for `check --fix` that the proof must accept or refuse. src/change/prove/tests.rs describes the fields.
 
 - name: a key that stands twice
   files:
@@ -160,7 +160,6 @@
       classes/vendor/v.yml: |
         parameters:
           x: 1
-    gap: true
 
 - name: a document
   files:

@@ -1,4 +1,4 @@
-# Edits for `move-class` that the proof must accept or refuse. src/verify/tests.rs describes the fields.
+# Edits for `move-class` that the proof must accept or refuse. src/change/prove/tests.rs describes the fields.
 
 - name: a class and its includes
   files:
@@ -83,7 +83,6 @@
         to: classes/other.yml
       nodes/n.yml: |
         classes: [other]
-    gap: true
   - name: another class moves too
     edit:
       classes/a.yml: |
@@ -94,7 +93,6 @@
         classes: [new]
       classes/twin.yml:
         to: classes/other.yml
-    gap: true
   - name: it moves onto a class that exists
     edit:
       classes/a.yml: |
@@ -130,7 +128,6 @@
         to: classes/new/p.yml
       nodes/n.yml: |
         classes: [new.p]
-    gap: true
 
 - name: a relative include
   files:
@@ -275,7 +272,6 @@
         to: classes/new.yml
       nodes/n.yml: |
         classes: [new]
-    gap: true
 
 - name: a read-only class
   files:
@@ -294,7 +290,6 @@
         to: classes/new.yml
       nodes/n.yml: |
         classes: [new]
-    gap: true
 
 - name: a read-only folder
   files:
@@ -340,7 +335,6 @@
         to: classes/new.yml
       classes/vendor/v.yml: |
         classes: [new]
-    gap: true
 
 - name: except
   files:
@@ -384,4 +378,3 @@
         to: classes/new/p.yml
       classes/old/q.yml:
         to: classes/new/q.yml
-    gap: true

@@ -1,4 +1,4 @@
-# Edits for `move` that the proof must accept or refuse. src/verify/tests.rs describes the fields.
+# Edits for `move` that the proof must accept or refuse. src/change/prove/tests.rs describes the fields.
 
 - name: a plain move
   files:
@@ -104,7 +104,6 @@
       classes/a.yml: |
         classes: [base]
         parameters: {=new: 1, port: 80}
-    gap: true
 
 - name: wrap
   files:
@@ -547,7 +546,6 @@
     edit:
       classes/a.yml: |
         parameters: {app: {web: {log: {level: 1}}, db: {log_file: 2}, mq: {log_level: 3}}}
-    gap: true
   - name: a key that does not match moves
     edit:
       classes/a.yml: |
@@ -618,7 +616,6 @@
       classes/b.yml: |
         classes: [a]
         parameters: {url: h1}
-    gap: true
   - name: it points at an equal value
     edit:
       classes/a.yml: |
@@ -626,7 +623,6 @@
       classes/b.yml: |
         classes: [a]
         parameters: {url: 'h${twin:x}'}
-    gap: true
 
 - name: a reference that is open in its class
   files:
@@ -718,7 +714,6 @@
         parameters: {new: 1}
       classes/vendor/v.yml: |
         parameters: {url: '${new}'}
-    gap: true
 
 - name: a reference to a value that is wrapped
   files:
@@ -807,7 +802,6 @@
       classes/a.yml: |
         classes: [vendor.v]
         parameters: {new: 1, x: 1}
-    gap: true
   - name: the old key is overridden too
     edit:
       classes/a.yml: |
@@ -821,7 +815,6 @@
     edit:
       classes/vendor/v.yml: |
         parameters: {new: 1}
-    gap: true
 
 - name: an inherited value that is overridden
   files:
@@ -892,7 +885,6 @@
       classes/a.yml: |
         classes: [base]
         parameters: {new: 2}
-    exempt: [{path: classes/base.yml, key: old}]
   wrong:
   - name: the ignored value is carried over
     edit:
@@ -932,7 +924,6 @@
     edit:
       classes/a.yml: |
         parameters: {cache: {backends: [redis], redis: {port: 1}}}
-    gap: true
   - name: the old key appears
     edit:
       classes/a.yml: |
@@ -996,7 +987,6 @@
     edit:
       classes/a.yml: |
         parameters: {cache: {redis: {enabled: true}, disk: {enabled: maybe}, size: 1}}
-    gap: true
   - name: a stranger is on
     edit:
       classes/a.yml: |
@@ -1213,7 +1203,6 @@
     edit:
       classes/a.yml: |
         parameters: {l: [{new: {x: 1, y: 2}}, {old: 3}]}
-    gap: true
 
 - name: wrap inside list items
   files:
@@ -1251,7 +1240,6 @@
     edit:
       classes/a.yml: |
         parameters: {l: [{new: [z]}]}
-    gap: true
 
 - name: a stream of documents
   files:
@@ -1283,7 +1271,6 @@
         ---
         kind: db
         new: 2
-    gap: true
   - name: a document goes
     edit:
       app.yml: |
@@ -1363,7 +1350,6 @@
         {% else %}
         old: 80
         {% endif %}
-    gap: true
   - name: the condition changes
     edit:
       app.sls: |
@@ -1422,7 +1408,6 @@
       app.sls: |
         new: {{ port }}
         {% set port = 1 %}
-    gap: true
 
 - name: every file
   files:
@@ -1449,13 +1434,11 @@
     edit:
       classes/a.yml: |
         parameters: {new: 1}
-    gap: true
   - name: the missed file is not the one that is reported
     edit:
       classes/a.yml: |
         parameters: {new: 1}
     skipped: [{path: classes/a.yml, key: old}]
-    gap: true
   - name: another file changes too
     edit:
       classes/a.yml: |
@@ -1486,14 +1469,12 @@
         parameters: {new: 1}
       classes/other.yml: |
         parameters: {new: 1}
-    gap: true
   - name: a file in except is edited
     edit:
       classes/site/a.yml: |
         parameters: {new: 1}
       classes/site/lab.yml: |
         parameters: {new: 1}
-    gap: true
 
 - name: a read-only class
   files:
@@ -1517,7 +1498,6 @@
         parameters: {new: 1}
       classes/vendor/v.yml: |
         parameters: {new: 1}
-    gap: true
 
 - name: an inline ignore
   files:
@@ -1539,7 +1519,6 @@
       classes/c.yml: |
         parameters:
           new: 1  # reclint: ignore[other]
-    exempt: [{path: classes/b.yml, key: old}]
   wrong:
   - name: the ignored line is edited
     edit:
@@ -1551,12 +1530,10 @@
       classes/b.yml: |
         parameters:
           new: 1  # reclint: ignore[own]
-    gap: true
   - name: an ignore of another rule is obeyed
     edit:
       classes/a.yml: |
         parameters: {new: 1}
-    gap: true
 
 - name: when
   files:
@@ -1577,7 +1554,6 @@
     edit:
       classes/a.yml: |
         parameters: {new: 1}
-    exempt: [{path: classes/b.yml, key: old}]
   wrong:
   - name: a file for which it does not hold is edited
     edit:
@@ -1585,12 +1561,10 @@
         parameters: {new: 1}
       classes/b.yml: |
         parameters: {new: 1}
-    gap: true
   - name: only the wrong file is edited
     edit:
       classes/b.yml: |
         parameters: {new: 1}
-    gap: true
 
 - name: views that disagree on when
   files:
@@ -1622,4 +1596,3 @@
         parameters: {new: 1}
       classes/shared.yml: |
         parameters: {new: 1}
-    gap: true

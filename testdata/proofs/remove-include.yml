@@ -1,4 +1,4 @@
-# Edits for `remove-include` that the proof must accept or refuse. src/verify/tests.rs describes the fields.
+# Edits for `remove-include` that the proof must accept or refuse. src/change/prove/tests.rs describes the fields.
 
 - name: one of several
   files:
@@ -218,13 +218,11 @@
     edit:
       classes/a.yml: |
         classes: [base]
-    gap: true
   - name: the missed file is not the one that is reported
     edit:
       classes/a.yml: |
         classes: [base]
     skipped: [{path: classes/a.yml, key: classes}]
-    gap: true
   - name: another file changes too
     edit:
       classes/a.yml: |
@@ -261,14 +259,12 @@
         classes: [base]
       classes/other.yml: |
         classes: [base]
-    gap: true
   - name: a file in except is edited
     edit:
       classes/site/a.yml: |
         classes: [base]
       classes/site/lab.yml: |
         classes: [base]
-    gap: true
 
 - name: a read-only class
   files:
@@ -300,7 +296,6 @@
         classes: [base]
       classes/vendor/v.yml: |
         classes: [base]
-    gap: true
 
 - name: an inline ignore
   files:
@@ -330,7 +325,6 @@
       classes/c.yml: |
         classes:
         - base
-    exempt: [{path: classes/b.yml, key: classes}]
   wrong:
   - name: the ignored line is edited
     edit:
@@ -342,12 +336,10 @@
       classes/b.yml: |
         classes:
         - base
-    gap: true
   - name: an ignore of another rule is obeyed
     edit:
       classes/a.yml: |
         classes: [base]
-    gap: true
 
 - name: when
   files:
@@ -374,7 +366,6 @@
     edit:
       classes/a.yml: |
         classes: [base]
-    exempt: [{path: classes/b.yml, key: classes}]
   wrong:
   - name: a file for which it does not hold is edited
     edit:
@@ -382,12 +373,10 @@
         classes: [base]
       classes/b.yml: |
         classes: [base]
-    gap: true
   - name: only the wrong file is edited
     edit:
       classes/b.yml: |
         classes: [base]
-    gap: true
 
 - name: views that disagree on when
   files:
@@ -425,4 +414,3 @@
         classes: [base]
       classes/shared.yml: |
         classes: [base]
-    gap: true

@@ -1,4 +1,4 @@
-# Edits for `remove` that the proof must accept or refuse. src/verify/tests.rs describes the fields.
+# Edits for `remove` that the proof must accept or refuse. src/change/prove/tests.rs describes the fields.
 
 - name: a plain removal
   files:
@@ -182,7 +182,6 @@
     edit:
       classes/a.yml: |
         parameters: {web: {tls: {old: 2}, x: 1}}
-    gap: true
   - name: a parent with other keys goes
     edit:
       classes/a.yml: |
@@ -226,7 +225,6 @@
     edit:
       classes/a.yml: |
         parameters: {l: [{x: 1}, {old: 2, x: 2}]}
-    gap: true
   - name: an item goes
     edit:
       classes/a.yml: |
@@ -294,13 +292,11 @@
     edit:
       classes/a.yml: |
         parameters: {x: 1}
-    gap: true
   - name: the missed file is not the one that is reported
     edit:
       classes/a.yml: |
         parameters: {x: 1}
     skipped: [{path: classes/a.yml, key: old}]
-    gap: true
   - name: another file changes too
     edit:
       classes/a.yml: |
@@ -331,14 +327,12 @@
         parameters: {x: 1}
       classes/other.yml: |
         parameters: {x: 1}
-    gap: true
   - name: a file in except is edited
     edit:
       classes/site/a.yml: |
         parameters: {x: 1}
       classes/site/lab.yml: |
         parameters: {x: 1}
-    gap: true
 
 - name: a read-only class
   files:
@@ -364,7 +358,6 @@
         parameters: {x: 1}
       classes/vendor/v.yml: |
         parameters: {x: 1}
-    gap: true
 
 - name: an inline ignore
   files:
@@ -388,7 +381,6 @@
       classes/c.yml: |
         parameters:
           x: 1
-    exempt: [{path: classes/b.yml, key: old}]
   wrong:
   - name: the ignored line is edited
     edit:
@@ -400,12 +392,10 @@
       classes/b.yml: |
         parameters:
           x: 1
-    gap: true
   - name: an ignore of another rule is obeyed
     edit:
       classes/a.yml: |
         parameters: {x: 1}
-    gap: true
 
 - name: when
   files:
@@ -426,7 +416,6 @@
     edit:
       classes/a.yml: |
         parameters: {x: 1}
-    exempt: [{path: classes/b.yml, key: old}]
   wrong:
   - name: a file for which it does not hold is edited
     edit:
@@ -434,12 +423,10 @@
         parameters: {x: 1}
       classes/b.yml: |
         parameters: {x: 1}
-    gap: true
   - name: only the wrong file is edited
     edit:
       classes/b.yml: |
         parameters: {x: 1}
-    gap: true
 
 - name: views that disagree on when
   files:
@@ -471,4 +458,3 @@
         parameters: {x: 1}
       classes/shared.yml: |
         parameters: {x: 1}
-    gap: true

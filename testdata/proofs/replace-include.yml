@@ -1,4 +1,4 @@
-# Edits for `replace-include` that the proof must accept or refuse. src/verify/tests.rs describes the fields.
+# Edits for `replace-include` that the proof must accept or refuse. src/change/prove/tests.rs describes the fields.
 
 - name: in place
   files:
@@ -232,7 +232,6 @@
     edit:
       classes/a.yml: |
         parameters: {roles: [new]}
-    gap: true
 
 - name: every file
   files:
@@ -265,13 +264,11 @@
     edit:
       classes/a.yml: |
         classes: [new]
-    gap: true
   - name: the missed file is not the one that is reported
     edit:
       classes/a.yml: |
         classes: [new]
     skipped: [{path: classes/a.yml, key: classes}]
-    gap: true
   - name: another file changes too
     edit:
       classes/a.yml: |
@@ -308,14 +305,12 @@
         classes: [new]
       classes/other.yml: |
         classes: [new]
-    gap: true
   - name: a file in except is edited
     edit:
       classes/site/a.yml: |
         classes: [new]
       classes/site/lab.yml: |
         classes: [new]
-    gap: true
 
 - name: a read-only class
   files:
@@ -347,7 +342,6 @@
         classes: [new]
       classes/vendor/v.yml: |
         classes: [new]
-    gap: true
 
 - name: an inline ignore
   files:
@@ -375,7 +369,6 @@
       classes/c.yml: |
         classes:
         - new  # reclint: ignore[other]
-    exempt: [{path: classes/b.yml, key: classes}]
   wrong:
   - name: the ignored line is edited
     edit:
@@ -387,12 +380,10 @@
       classes/b.yml: |
         classes:
         - new  # reclint: ignore[own]
-    gap: true
   - name: an ignore of another rule is obeyed
     edit:
       classes/a.yml: |
         classes: [new]
-    gap: true
 
 - name: when
   files:
@@ -419,7 +410,6 @@
     edit:
       classes/a.yml: |
         classes: [new]
-    exempt: [{path: classes/b.yml, key: classes}]
   wrong:
   - name: a file for which it does not hold is edited
     edit:
@@ -427,12 +417,10 @@
         classes: [new]
       classes/b.yml: |
         classes: [new]
-    gap: true
   - name: only the wrong file is edited
     edit:
       classes/b.yml: |
         classes: [new]
-    gap: true
 
 - name: views that disagree on when
   files:
@@ -470,4 +458,3 @@
         classes: [new]
       classes/shared.yml: |
         classes: [new]
-    gap: true

@@ -1,4 +1,4 @@
-# Edits for `replace` that the proof must accept or refuse. src/verify/tests.rs describes the fields.
+# Edits for `replace` that the proof must accept or refuse. src/change/prove/tests.rs describes the fields.
 
 - name: strings
   files:
@@ -20,7 +20,6 @@
     edit:
       classes/a.yml: |
         parameters: {host: a.prod.b.prod, l: [lab], x: other, lab: 1}
-    gap: true
   - name: the whole string is replaced
     edit:
       classes/a.yml: |
@@ -147,7 +146,6 @@
       nodes/n.yml: |
         classes: [service.ssh]
         parameters: {hosts: {lab: x}, url: '${hosts:prod}'}
-    gap: true
 
 - name: a template
   files:
@@ -184,7 +182,6 @@
         {% set label = 2 %}
         host: {{ prod }}
         "{{ prod }}": 1
-    gap: true
   - name: the value keeps the old name
     edit:
       app.sls: |
@@ -192,7 +189,6 @@
         {% set label = 2 %}
         host: {{ lab }}
         "{{ prod }}": 1
-    gap: true
   - name: the key gets another name
     edit:
       app.sls: |
@@ -251,13 +247,11 @@
     edit:
       classes/a.yml: |
         parameters: {host: prod}
-    gap: true
   - name: the missed file is not the one that is reported
     edit:
       classes/a.yml: |
         parameters: {host: prod}
     skipped: [{path: classes/a.yml, key: host}]
-    gap: true
   - name: another file changes too
     edit:
       classes/a.yml: |
@@ -288,14 +282,12 @@
         parameters: {host: prod}
       classes/other.yml: |
         parameters: {host: prod}
-    gap: true
   - name: a file in except is edited
     edit:
       classes/site/a.yml: |
         parameters: {host: prod}
       classes/site/lab.yml: |
         parameters: {host: prod}
-    gap: true
 
 - name: a read-only class
   files:
@@ -321,7 +313,6 @@
         parameters: {host: prod}
       classes/vendor/v.yml: |
         parameters: {host: prod}
-    gap: true
 
 - name: an inline ignore
   files:
@@ -343,7 +334,6 @@
       classes/c.yml: |
         parameters:
           host: prod  # reclint: ignore[other]
-    exempt: [{path: classes/b.yml, key: host}]
   wrong:
   - name: the ignored line is edited
     edit:
@@ -355,12 +345,10 @@
       classes/b.yml: |
         parameters:
           host: prod  # reclint: ignore[own]
-    gap: true
   - name: an ignore of another rule is obeyed
     edit:
       classes/a.yml: |
         parameters: {host: prod}
-    gap: true
 
 - name: when
   files:
@@ -381,7 +369,6 @@
     edit:
       classes/a.yml: |
         parameters: {host: prod}
-    exempt: [{path: classes/b.yml, key: host}]
   wrong:
   - name: a file for which it does not hold is edited
     edit:
@@ -389,12 +376,10 @@
         parameters: {host: prod}
       classes/b.yml: |
         parameters: {host: prod}
-    gap: true
   - name: only the wrong file is edited
     edit:
       classes/b.yml: |
         parameters: {host: prod}
-    gap: true
 
 - name: views that disagree on when
   files:
@@ -426,4 +411,3 @@
         parameters: {host: prod}
       classes/shared.yml: |
         parameters: {host: prod}
-    gap: true

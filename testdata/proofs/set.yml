@@ -1,4 +1,4 @@
-# Edits for `set` that the proof must accept or refuse. src/verify/tests.rs describes the fields.
+# Edits for `set` that the proof must accept or refuse. src/change/prove/tests.rs describes the fields.
 
 - name: a plain change
   files:
@@ -68,7 +68,6 @@
         classes: [base]
         notes: x
         parameters: {release: new, port: 80}
-    gap: true
 
 - name: from
   files:
@@ -164,7 +163,6 @@
     edit:
       classes/a.yml: |
         parameters: {l: [{id: 1, v: 9}, {id: 2, v: 9}]}
-    gap: true
 
 - name: a selector at any depth
   files:
@@ -182,7 +180,6 @@
     edit:
       classes/a.yml: |
         parameters: {x: {l: [{name: a, v: 9}, {name: b, v: 9}]}}
-    gap: true
 
 - name: a value that cannot be merged
   files:
@@ -332,7 +329,6 @@
         release: b
         ---
         x: 1
-    gap: true
   - name: a document without the key gets it
     edit:
       app.yml: |
@@ -385,13 +381,11 @@
     edit:
       classes/a.yml: |
         parameters: {release: new}
-    gap: true
   - name: the missed file is not the one that is reported
     edit:
       classes/a.yml: |
         parameters: {release: new}
     skipped: [{path: classes/a.yml, key: release}]
-    gap: true
   - name: another file changes too
     edit:
       classes/a.yml: |
@@ -422,14 +416,12 @@
         parameters: {release: new}
       classes/other.yml: |
         parameters: {release: new}
-    gap: true
   - name: a file in except is edited
     edit:
       classes/site/a.yml: |
         parameters: {release: new}
       classes/site/lab.yml: |
         parameters: {release: new}
-    gap: true
 
 - name: a read-only class
   files:
@@ -455,7 +447,6 @@
         parameters: {release: new}
       classes/vendor/v.yml: |
         parameters: {release: new}
-    gap: true
 
 - name: an inline ignore
   files:
@@ -477,7 +468,6 @@
       classes/c.yml: |
         parameters:
           release: new  # reclint: ignore[other]
-    exempt: [{path: classes/b.yml, key: release}]
   wrong:
   - name: the ignored line is edited
     edit:
@@ -489,12 +479,10 @@
       classes/b.yml: |
         parameters:
           release: new  # reclint: ignore[own]
-    gap: true
   - name: an ignore of another rule is obeyed
     edit:
       classes/a.yml: |
         parameters: {release: new}
-    gap: true
 
 - name: when
   files:
@@ -515,7 +503,6 @@
     edit:
       classes/a.yml: |
         parameters: {release: new}
-    exempt: [{path: classes/b.yml, key: release}]
   wrong:
   - name: a file for which it does not hold is edited
     edit:
@@ -523,12 +510,10 @@
         parameters: {release: new}
       classes/b.yml: |
         parameters: {release: new}
-    gap: true
   - name: only the wrong file is edited
     edit:
       classes/b.yml: |
         parameters: {release: new}
-    gap: true
 
 - name: views that disagree on when
   files:
@@ -560,7 +545,6 @@
         parameters: {release: new}
       classes/shared.yml: |
         parameters: {release: new}
-    gap: true
 
 - name: the name of a derived node
   files:

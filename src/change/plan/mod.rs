@@ -39,8 +39,6 @@ pub struct Plan {
     pub linked: bool,
     /// Keys whose changes are right only all together.
     pub indivisible: HashSet<Key>,
-    /// Writable definitions that `when` or an inline ignore leaves as they are.
-    pub left: HashSet<(DocId, Key)>,
 }
 
 /// All that one key needs in one file.
@@ -147,9 +145,7 @@ impl<'m> Planner<'m> {
                 format!("`{key}` is left as it is here, because {reason}"),
             );
         }
-        if verdict != When::Yes {
-            self.plan.left.insert((doc, key.clone()));
-        }
+
         verdict == When::Yes
     }
 

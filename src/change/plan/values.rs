@@ -114,10 +114,7 @@ impl Planner<'_> {
             }
         };
         let (mut read_only, mut seen) = (Vec::new(), HashSet::default());
-        for root in roots.iter().filter(|root| {
-            self.model.text(root.doc).contains(&replace.text)
-                || self.model.text(root.doc).contains('\\')
-        }) {
+        for root in &roots {
             let (doc, file) = (root.doc, &self.model[root.doc]);
             let template = file.is_template();
             let (mut strings, mut numbers) = (Vec::new(), Vec::new());

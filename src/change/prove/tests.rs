@@ -5,18 +5,14 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
-use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
 use serde::Deserialize;
-use tempfile::TempDir;
 
-use super::{Subject, prove};
-use crate::base::data::Name;
+use super::{Attempt, Claim, Excuse, Intent, prove};
 use crate::base::key::{Key, Segment};
 use crate::base::span::FileId;
 use crate::config::{self, PROJECT_FILE, Project};
-use crate::model::{File, Model};
+use crate::model::{FileChange, Model};
 use crate::resolve::{Hierarchy, Scope};
 use crate::rules::{Catalogue, Rule};
 
@@ -50,14 +46,8 @@ struct Row {
     /// The places that were reported as left to a person. They excuse an edit that is missing.
     #[serde(default)]
     skipped: Vec<RowPlace>,
-    /// The definitions that `when` or an inline ignore leaves alone, without a report.
-    #[serde(default)]
-    exempt: Vec<RowPlace>,
     /// A part of one refusal, under some set of claims.
     says: Option<String>,
-    /// The edit is wrong, and the proof is known to accept it.
-    #[serde(default)]
-    gap: bool,
 }
 
 #[derive(Deserialize)]
@@ -74,12 +64,6 @@ struct RowPlace {
     key: String,
 }
 
-struct PossibleClaim {
-    file: FileId,
-    part: usize,
-    key: Key,
-}
-
 /// What the proof says of one edit, under all sets of claims.
 #[derive(Default)]
 struct Judgement {
@@ -93,49 +77,47 @@ struct Bench<'a> {
     table: &'a Table,
     before: Hierarchy,
     rule: Option<Rule>,
-    /// Files are read when they are first needed, so the folder must stay.
-    _folder: TempDir,
 }
 
 impl Bench<'_> {
     fn new(table: &Table) -> Bench<'_> {
-        let folder = tempfile::tempdir().unwrap();
-        let root = folder.path().canonicalize().unwrap();
-        for (path, text) in &table.files {
-            let path = root.join(path);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, text).unwrap();
-        }
         let project = match table.files.get(PROJECT_FILE) {
             Some(text) => config::read(PROJECT_FILE, text, Project::read).unwrap(),
             None => Project::default(),
         };
-        let model = Model::load(&root, &root, project, &[]).unwrap();
+        let model = Model::from_texts(project, table.files.clone()).unwrap();
         let rule = table.step.as_deref().map(read_rule);
-        Bench { table, before: Hierarchy::new(model, Scope::All), rule, _folder: folder }
+        Bench { table, before: Hierarchy::new(model, Scope::All), rule }
     }
 
     fn id(&self, path: &str) -> FileId {
-        let found = self.before.model.iter().find(|(_, file)| file.path == path);
+        let found = self.before.model.iter().find(|(_, file)| file.path() == path);
         found.unwrap_or_else(|| panic!("{}: the model has no {path}", self.table.name)).0
     }
 
     fn after(&self, row: &Row) -> Hierarchy {
-        let mut changed = Vec::new();
+        let mut changes = Vec::new();
         for (path, new) in &row.edit {
-            let id = self.id(path);
-            changed.push((id, Arc::new(edited(&self.before.model[id], new))));
+            let file = self.id(path);
+            match new {
+                NewFile::Text(text) => changes.push(FileChange::Edit { file, text: text.clone() }),
+                NewFile::Moved { to, text } => {
+                    if let Some(text) = text {
+                        changes.push(FileChange::Edit { file, text: text.clone() });
+                    }
+                    changes.push(FileChange::Move { file, to: to.into() });
+                }
+            }
         }
-        self.before.after(self.before.model.with(changed))
+        self.before.after(self.before.model.apply(changes))
     }
 
-    fn possible_claims(&self, row: &Row) -> Vec<PossibleClaim> {
+    fn possible_claims(&self, row: &Row) -> Vec<Claim> {
         let mut possible = Vec::new();
         for path in row.edit.keys() {
-            let file = self.id(path);
-            for part in 0..self.before.model[file].documents().len() {
+            for doc in self.before.model.documents(self.id(path)) {
                 for key in &self.table.keys {
-                    possible.push(PossibleClaim { file, part, key: read_key(key) });
+                    possible.push(Claim { doc, key: read_key(key) });
                 }
             }
         }
@@ -144,37 +126,39 @@ impl Bench<'_> {
         possible
     }
 
+    fn intent(&self) -> Intent<'_> {
+        match &self.rule {
+            Some(rule) => Intent::Step { rule: rule.id, step: &rule.steps[0] },
+            None => Intent::Fix,
+        }
+    }
+
     fn judge(&self, row: &Row) -> Judgement {
         let after = self.after(row);
         let possible = self.possible_claims(row);
-        let mut left = HashSet::default();
-        for place in row.skipped.iter().chain(&row.exempt) {
-            left.insert((
-                crate::base::span::DocId::first(self.id(&place.path)),
-                read_key(&place.key),
-            ));
-        }
+        let excuse =
+            |place: &RowPlace| Excuse { file: self.id(&place.path), key: read_key(&place.key) };
         let mut judgement = Judgement::default();
         for subset in 0..1_usize << possible.len() {
-            // The planner can lie about keys, but not about which files were edited.
-            let mut claims: HashMap<FileId, Vec<(usize, Key)>> =
-                row.edit.keys().map(|path| (self.id(path), Vec::new())).collect();
+            let mut claims = Vec::new();
             let mut shown = Vec::new();
-            for (bit, claim) in possible.iter().enumerate() {
+            for (bit, Claim { doc, key }) in possible.iter().enumerate() {
                 if subset & (1 << bit) != 0 {
-                    claims.entry(claim.file).or_default().push((claim.part, claim.key.clone()));
-                    let path = &self.before.model[claim.file].path;
-                    shown.push(format!("`{}` in part {} of {path}", claim.key, claim.part));
+                    claims.push(Claim { doc: *doc, key: key.clone() });
+                    let name = self.before.model[*doc].name;
+                    shown.push(format!("`{key}` in document {} of {name}", doc.position()));
                 }
             }
-            let step = self.rule.as_ref().map(|rule| &rule.steps[0]);
-            let proof =
-                prove(&Subject { before: &self.before, after: &after, step, claims, left: &left });
-            if proof.failures.is_empty() {
-                judgement.accepted_with = Some(shown.join(", "));
-                break;
+            let excuses = row.skipped.iter().map(excuse).collect();
+            match prove(&Attempt::new(&self.before, &after, self.intent(), claims, excuses)) {
+                Ok(_) => {
+                    judgement.accepted_with = Some(shown.join(", "));
+                    break;
+                }
+                Err(failures) => {
+                    judgement.refusals.extend(failures.into_iter().map(|failure| failure.message));
+                }
             }
-            judgement.refusals.extend(proof.failures.into_iter().map(|failure| failure.message));
         }
         judgement.refusals.sort();
         judgement.refusals.dedup();
@@ -182,8 +166,8 @@ impl Bench<'_> {
     }
 
     fn check_right(&self, row: &Row) -> Result<(), String> {
-        if row.gap || row.says.is_some() {
-            return Err("only a wrong edit can have `gap` or `says`".to_owned());
+        if row.says.is_some() {
+            return Err("only a wrong edit can have `says`".to_owned());
         }
         let judgement = self.judge(row);
         if judgement.accepted_with.is_none() {
@@ -195,14 +179,9 @@ impl Bench<'_> {
     fn check_wrong(&self, row: &Row) -> Result<(), String> {
         let Judgement { accepted_with, refusals } = self.judge(row);
         if let Some(claims) = accepted_with {
-            if row.gap {
-                return Ok(());
-            }
             return Err(format!("a wrong edit is accepted with the claims [{claims}]"));
         }
-        if row.gap {
-            return Err("the gap is closed, so its mark must go".to_owned());
-        }
+
         if let Some(says) = &row.says
             && !refusals.iter().any(|refusal| refusal.contains(says))
         {
@@ -230,18 +209,6 @@ fn read_key(text: &str) -> Key {
         }
     }
     key
-}
-
-fn edited(old: &File, new: &NewFile) -> File {
-    match new {
-        NewFile::Text(text) => old.with_text(text.clone()),
-        NewFile::Moved { to, text } => {
-            let stem = to.strip_prefix("classes/").unwrap().strip_suffix(".yml").unwrap();
-            let name = stem.strip_suffix("/init").unwrap_or(stem).replace('/', ".");
-            let text = text.as_deref().unwrap_or(old.text());
-            old.moved(to.clone(), Name::new(&name), text.to_owned())
-        }
-    }
 }
 
 fn check_tables(file: &str) {

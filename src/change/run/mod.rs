@@ -20,7 +20,7 @@ use crate::base::key::Key;
 use crate::base::span::{DocId, DocSpan, FileId, Place};
 use crate::base::wording;
 use crate::change::plan::{self, Change, Origin, Plan, Warning};
-use crate::change::prove::{self, Fallback, Proof};
+use crate::change::prove::{Fallback, Intent, Proof};
 use crate::files;
 use crate::model::DocKind;
 use crate::model::{File, Flaw, Model};
@@ -189,8 +189,13 @@ impl<'a> Run<'a> {
             .filter(|skip| skip.certain)
             .map(|skip| (skip.place.file, skip.key.clone()))
             .collect();
-        let Settled { after, made, mut skipped, declined, proof } =
-            Settler::new(hierarchy, step, &plan, self.options).settle(&earlier);
+        let Settled { after, made, mut skipped, declined, proof } = Settler::new(
+            hierarchy,
+            step.map_or(Intent::Fix, |step| Intent::Step { rule, step }),
+            &plan,
+            self.options,
+        )
+        .settle(&earlier);
         let mut origins = Origins::new(&self.start.model, hierarchy);
         let outcome = &mut self.outcome;
         for change in made.iter().map(|&at| &plan.changes[at]) {
@@ -243,7 +248,7 @@ impl<'a> Run<'a> {
         outcome.declined += declined;
         outcome.warnings.extend(plan.warnings.iter().cloned());
         if let Some(after) = after {
-            outcome.warnings.extend(fallback_warning(hierarchy, &proof));
+            outcome.warnings.extend(fallback_warning(hierarchy, &after, &proof));
             self.steps_with_edits += 1;
             self.record(proof);
             self.current = Some(after);
@@ -317,7 +322,7 @@ impl<'a> Run<'a> {
             // Each proof saw one step; what counts for a node is where it ends up.
             if self.steps_with_edits > 1 && self.options.effects {
                 let views =
-                    prove::affected(start, end, &changed).into_par_iter().map(|at| &start[at]);
+                    crate::resolve::affected_views(start, end).into_par_iter().map(|at| &start[at]);
                 let views = views.filter(|view| {
                     effects::is_consumer(start, view) && !outcome.failing.contains(&view.name)
                 });
@@ -355,19 +360,19 @@ impl<'a> Run<'a> {
 }
 
 /// One warning for all the old keys whose value in force changes.
-fn fallback_warning(hierarchy: &Hierarchy, proof: &Proof) -> Option<Warning> {
+fn fallback_warning(hierarchy: &Hierarchy, edited: &Hierarchy, proof: &Proof) -> Option<Warning> {
     let (mut places, mut nodes): (BTreeMap<String, BTreeSet<String>>, Vec<Name>) =
         Default::default();
     for proven in proof.views.iter().filter(|proven| !proven.fallbacks.is_empty()) {
         let view = &hierarchy[proven.view];
         nodes.extend(view.is_node().then_some(view.name));
-        for Fallback { key, place, before, after } in &proven.fallbacks {
+        for Fallback { key, source, before, after } in &proven.fallbacks {
             let name = key.last().map(ToString::to_string).unwrap_or_default();
             let (old, new) = (secret::show(key, Some(before)), secret::show(key, Some(after)));
             places
                 .entry(format!("`{name}: {} comes back into force in place of {old}", &new[1..]))
                 .or_default()
-                .insert(place.clone());
+                .insert(edited.model.locate_in(*source));
         }
     }
     let sentence = |(what, places): (&String, &BTreeSet<String>)| {

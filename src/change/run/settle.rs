@@ -11,11 +11,10 @@ use crate::base::key::Key;
 use crate::base::span::{DocSpan, FileId};
 use crate::change::edit;
 use crate::change::plan::{self, Change, Group, Hold, Plan};
-use crate::change::prove::{self, Failure, Proof, Subject};
 use crate::files::{FileChange, LinkTarget};
+use crate::change::prove::{self, Attempt, Claim, Excuse, Failure, Intent, Proof};
 use crate::model::{File, Model};
 use crate::resolve::Hierarchy;
-use crate::rules::Step;
 
 #[derive(Default)]
 pub struct Settled {
@@ -30,7 +29,7 @@ pub struct Settled {
 
 pub struct Settler<'a> {
     hierarchy: &'a Hierarchy,
-    step: Option<&'a Step>,
+    intent: Intent<'a>,
     plan: &'a Plan,
     options: Options<'a>,
     /// Those still in the running.
@@ -41,13 +40,13 @@ pub struct Settler<'a> {
 impl<'a> Settler<'a> {
     pub fn new(
         hierarchy: &'a Hierarchy,
-        step: Option<&'a Step>,
+        intent: Intent<'a>,
         plan: &'a Plan,
         options: Options<'a>,
     ) -> Settler<'a> {
         let groups =
             plan::groups(hierarchy, plan, &(0..plan.changes.len()).collect::<Vec<_>>(), false);
-        Settler { hierarchy, step, plan, options, groups, settled: Settled::default() }
+        Settler { hierarchy, intent, plan, options, groups, settled: Settled::default() }
     }
 
     /// `earlier` are the keys that the rule's earlier steps had to leave.
@@ -179,25 +178,14 @@ impl<'a> Settler<'a> {
                 Err(failures) => failures,
                 Ok(model) => {
                     let after = self.hierarchy.after(model);
-                    let claim =
-                        |change: &&Change| (change.place.doc.position(), change.key.clone());
-                    let claims = by_file
-                        .iter()
-                        .map(|(file, changes)| (*file, changes.iter().map(claim).collect()))
-                        .collect();
-                    let proof = prove::prove(&Subject {
-                        before: self.hierarchy,
-                        after: &after,
-                        step: self.step,
-                        claims,
-                        left: &self.plan.left,
-                    });
-                    if proof.failures.is_empty() {
-                        (self.settled.after, self.settled.made, self.settled.proof) =
-                            (Some(after), made, proof);
-                        return;
+                    match prove::prove(&self.attempt(&after, &made)) {
+                        Ok(proof) => {
+                            (self.settled.after, self.settled.made, self.settled.proof) =
+                                (Some(after), made, proof);
+                            return;
+                        }
+                        Err(failures) => failures,
                     }
-                    proof.failures
                 }
             };
             // A failure that points at no file is judged only once the others are out of the way.
@@ -206,6 +194,25 @@ impl<'a> Settler<'a> {
             }
             self.drop_blamed(&failures);
         }
+    }
+
+    /// `made` is ascending. All other changes of the plan are skipped, declined or outside the paths.
+    fn attempt<'s>(&'s self, after: &'s Hierarchy, made: &[usize]) -> Attempt<'s> {
+        let model = &self.hierarchy.model;
+        let mut claims = Vec::new();
+        let mut excuses = Vec::new();
+        for (position, change) in self.plan.changes.iter().enumerate() {
+            let (doc, key) = (change.place.doc, change.key.clone());
+            if made.binary_search(&position).is_ok() {
+                claims.push(Claim { doc, key });
+            } else {
+                excuses.push(Excuse { file: model.file_of(doc), key });
+            }
+        }
+        for hold in &self.plan.holds {
+            excuses.push(Excuse { file: model.file_of(hold.place.doc), key: hold.key.clone() });
+        }
+        Attempt::new(self.hierarchy, after, self.intent, claims, excuses)
     }
 
     fn drop_blamed(&mut self, failures: &[Failure]) {

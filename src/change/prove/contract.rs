@@ -1,0 +1,60 @@
+//! What a step promises. Each step states it in a file of its own in `steps/`.
+
+use super::attempt::{Attempt, Intent};
+use super::documents::DocumentPair;
+use super::scope::StepScope;
+use super::steps::add::AddContract;
+use super::steps::class_lists::ClassListContract;
+use super::steps::move_class::MoveClassContract;
+use super::steps::move_key::MoveContract;
+use super::steps::remove::RemoveContract;
+use super::steps::replace::ReplaceContract;
+use super::steps::set::SetContract;
+use super::steps::unchanged::UnchangedContract;
+use super::views::{Mismatch, ViewPair};
+use super::{Failure, Fallback};
+use crate::base::span::{FileId, Span};
+use crate::rules::Action;
+
+pub trait Contract: Sync {
+    /// Stage 1, for each view that the edit can reach. A step that only rearranges applies itself
+    /// to the old result and calls `require_same`. One that is meant to change what nodes get
+    /// calls `require_no_new_fault`.
+    fn check_view(&self, pair: ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch>;
+
+    /// Stage 2, for each document of an edited file: applies the step to `pair.expected`, which is
+    /// then compared with `pair.actual`. An error says why that cannot be done.
+    fn apply_to_document(&self, pair: &mut DocumentPair<'_>) -> Result<(), String>;
+
+    /// Stage 3: the step was applied wherever it must be, and nowhere that it may not be.
+    fn check_coverage(&self) -> Result<(), Failure>;
+
+    /// What the template tag at `span` must read after the edit, if the step changes it.
+    fn new_tag(&self, _file: FileId, _span: Span) -> Option<String> {
+        None
+    }
+
+    /// Whether files may get a new path. Such a step checks the paths in `check_coverage`.
+    fn moves_files(&self) -> bool {
+        false
+    }
+}
+
+pub fn of<'a>(attempt: &'a Attempt<'a>) -> Box<dyn Contract + 'a> {
+    let Intent::Step { rule, step } = attempt.intent else {
+        return Box::new(UnchangedContract);
+    };
+    let scope = StepScope::new(attempt, rule, step);
+    match &step.action {
+        Action::Move(step) => Box::new(MoveContract::new(scope, step)),
+        Action::Remove(step) => Box::new(RemoveContract::new(scope, step)),
+        Action::Set(step) => Box::new(SetContract::new(scope, step)),
+        Action::Add(step) => Box::new(AddContract::new(scope, step)),
+        Action::Replace(step) => Box::new(ReplaceContract::new(scope, step)),
+        Action::ReplaceInclude(step) => Box::new(ClassListContract::new(scope, step)),
+        Action::AddInclude(step) => Box::new(ClassListContract::new(scope, step)),
+        Action::RemoveInclude(step) => Box::new(ClassListContract::new(scope, step)),
+        Action::MoveClass(step) => Box::new(MoveClassContract::new(scope, step)),
+        Action::Policy(_) => Box::new(UnchangedContract),
+    }
+}

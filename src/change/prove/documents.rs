@@ -1,0 +1,123 @@
+//! Stage 2: each edited document holds its old data with the step applied, and nothing else.
+
+use super::attempt::Attempt;
+use super::contract::Contract;
+use super::{Failure, plain_data};
+use crate::base::data::{Name, Value};
+use crate::base::key::{Key, Segment};
+use crate::base::span::{DocId, FileId};
+use crate::model::{Document, SECTIONS};
+use crate::syntax::reference::Syntax;
+
+/// One document before and after an edit. Its data is as written: from the root of the file, with
+/// prefixes in keys and references as text.
+pub struct DocumentPair<'a> {
+    pub doc: DocId,
+    pub old: &'a Document,
+    pub new: &'a Document,
+    /// The claimed keys, inner ones first.
+    pub keys: Vec<&'a Key>,
+    /// The old data, for the contract to apply the step to.
+    pub expected: Value,
+    pub actual: Value,
+    syntax: &'a Syntax,
+    vacated: Vec<Key>,
+}
+
+pub fn check(attempt: &Attempt<'_>, contract: &dyn Contract, file: FileId) -> Result<(), Failure> {
+    for doc in attempt.before.model.documents(file) {
+        let old = &attempt.before.model[doc];
+        let new = &attempt.after.model[doc];
+        let mut pair = DocumentPair {
+            doc,
+            old,
+            new,
+            keys: attempt.claims_in(doc).collect(),
+            expected: data_of(old),
+            actual: data_of(new),
+            syntax: attempt.before.model.syntax(),
+            vacated: Vec::new(),
+        };
+        let result = contract.apply_to_document(&mut pair).and_then(|()| pair.compare());
+        result.map_err(|reason| attempt.failure_in(file, &reason))?;
+    }
+    Ok(())
+}
+
+/// What reclass reads of a class, or all of a standalone document.
+fn data_of(document: &Document) -> Value {
+    match document.root.as_ref().map(|root| root.to_value()) {
+        Some(Value::Map(mut entries)) if !document.is_standalone() => {
+            entries
+                .retain(|(key, value)| SECTIONS.contains(&key.as_str()) && *value != Value::NULL);
+            Value::Map(entries)
+        }
+        None | Some(Value::Scalar(_)) => Value::Map(Vec::new()),
+        Some(data) => data,
+    }
+}
+
+impl DocumentPair<'_> {
+    /// Where a key of a step is in `expected`: from the root, with the prefixes that it has there.
+    pub fn locate(&self, key: &Key) -> Key {
+        self.locate_from_root(&self.old.base.join(key))
+    }
+
+    pub fn locate_from_root(&self, key: &Key) -> Key {
+        let mut written = Key::default();
+        for &segment in key.iter() {
+            let entries = self.expected.get(&written).map_or(&[][..], Value::entries);
+            // Of `k` and `~k` in one map, the later is the one that a step edits.
+            let found = entries.iter().rfind(|(name, _)| self.spells(*name, segment));
+            written.push(found.map_or(segment, |(name, _)| Segment::Name(name.plain())));
+        }
+        written
+    }
+
+    /// Whether a key as written is this segment, with or without a prefix.
+    fn spells(&self, written: Name, segment: Segment) -> bool {
+        segment == Segment::Name(written.plain())
+            || (!self.old.is_standalone()
+                && segment == Segment::Name(self.syntax.split_key(written).0))
+    }
+
+    /// Notes that a located key has gone, so that its parents may go too if they are empty.
+    pub fn vacate(&mut self, located: Key) {
+        self.vacated.push(located);
+    }
+
+    /// Takes a key of a step out of both sides, under any prefix, with the parents that it empties.
+    pub fn disregard(&mut self, key: &Key) {
+        let key = self.old.base.join(key);
+        let mut sides = [Value::NULL, Value::NULL];
+        std::mem::swap(&mut sides[0], &mut self.expected);
+        std::mem::swap(&mut sides[1], &mut self.actual);
+        for side in &mut sides {
+            self.strip(side, &key);
+        }
+        [self.expected, self.actual] = sides;
+    }
+
+    fn strip(&self, data: &mut Value, key: &[Segment]) {
+        let (Value::Map(entries), Some((&first, rest))) = (data, key.split_first()) else { return };
+        entries.retain_mut(|(name, value)| {
+            if !self.spells(*name, first) {
+                return true;
+            }
+            self.strip(value, rest);
+            let hollow = *value == Value::NULL || *value == Value::Map(Vec::new());
+            !rest.is_empty() && !hollow
+        });
+    }
+
+    fn compare(&mut self) -> Result<(), String> {
+        for key in &self.vacated {
+            plain_data::prune_parents(&mut self.expected, key);
+            plain_data::prune_parents(&mut self.actual, key);
+        }
+        match plain_data::first_discrepancy(&self.expected, &self.actual) {
+            Some(discrepancy) => Err(discrepancy.message),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Where a step may edit: ownership, `paths`, `except`, inline ignores and `when`, judged in the
+//! model before the edit.
+
+use std::sync::{Mutex, PoisonError};
+
+use foldhash::HashMap;
+
+use super::Failure;
+use super::attempt::Attempt;
+use crate::analysis::conditions::Truth;
+use crate::base::data::Name;
+use crate::base::key::{Captures, Key};
+use crate::base::span::{DocId, DocSpan};
+use crate::model::DocKind;
+use crate::resolve::ViewId;
+use crate::rules::Step;
+
+/// Why a step must leave a place alone.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Exclusion {
+    /// The file is read-only, or `paths` and `except` leave it out.
+    File,
+    Ignored,
+    Condition,
+}
+
+pub struct StepScope<'a> {
+    pub attempt: &'a Attempt<'a>,
+    rule: Name,
+    step: &'a Step,
+    /// Many keys ask one view the same question, so answers are kept by the keys that `when` reads.
+    truths: Mutex<HashMap<(ViewId, Vec<String>), Truth>>,
+}
+
+impl<'a> StepScope<'a> {
+    pub fn new(attempt: &'a Attempt<'a>, rule: Name, step: &'a Step) -> StepScope<'a> {
+        StepScope { attempt, rule, step, truths: Mutex::default() }
+    }
+
+    /// `None` if the step applies at this place.
+    pub fn exclusion(&self, at: DocSpan, captures: &Captures) -> Option<Exclusion> {
+        if self.covers(at.doc) && self.is_ignored(at) {
+            return Some(Exclusion::Ignored);
+        }
+        self.exclusion_of_document(at.doc, captures)
+    }
+
+    /// The same for an edit that belongs to no line, and so has no inline ignore.
+    pub fn exclusion_of_document(&self, doc: DocId, captures: &Captures) -> Option<Exclusion> {
+        if !self.covers(doc) {
+            Some(Exclusion::File)
+        } else if !self.holds_for_document(doc, captures) {
+            Some(Exclusion::Condition)
+        } else {
+            None
+        }
+    }
+
+    pub fn covers(&self, doc: DocId) -> bool {
+        self.step.may_edit(&self.attempt.before.model, doc)
+    }
+
+    pub fn is_ignored(&self, at: DocSpan) -> bool {
+        let model = &self.attempt.before.model;
+        model[model.file_of(at.doc)].ignores(at.span, self.rule)
+    }
+
+    /// An edit reaches every view that has the document, so one must ask for it and none object.
+    fn holds_for_document(&self, doc: DocId, captures: &Captures) -> bool {
+        let views = self.attempt.before.view_ids(doc);
+        views.iter().any(|&view| self.holds_in(view, captures))
+            && !views.iter().any(|&view| self.rules_out(view, captures))
+    }
+
+    pub fn holds_in(&self, view: ViewId, captures: &Captures) -> bool {
+        self.truth(view, captures) == Truth::True
+    }
+
+    /// Whether `when` keeps the step from a view. A class that cannot tell has no say.
+    pub fn rules_out(&self, view: ViewId, captures: &Captures) -> bool {
+        match self.truth(view, captures) {
+            Truth::True => false,
+            Truth::False => true,
+            Truth::Unknown => self.attempt.before[view].kind != DocKind::Class,
+        }
+    }
+
+    fn truth(&self, view: ViewId, captures: &Captures) -> Truth {
+        let when = &self.step.when;
+        if when.is_empty() {
+            return Truth::True;
+        }
+        let mut keys = Vec::new();
+        for condition in when.sets.iter().flatten() {
+            keys.push(condition.key.bind(captures).to_string());
+        }
+        let question = (view, keys);
+        let truths = || self.truths.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&truth) = truths().get(&question) {
+            return truth;
+        }
+        let before = self.attempt.before;
+        let truth = when.evaluate(before, &before[view], captures);
+        truths().insert(question, truth);
+        truth
+    }
+
+    /// The failure for an edit at a place that the step must leave alone.
+    pub fn trespass(&self, doc: DocId, key: &Key, exclusion: Exclusion) -> Failure {
+        let reason = match exclusion {
+            Exclusion::File => "the step may not edit this file",
+            Exclusion::Ignored => "an inline ignore keeps the step from this line",
+            Exclusion::Condition => "`when` does not hold for all the views that share this file",
+        };
+        let file = self.attempt.before.model.file_of(doc);
+        Failure { key: Some(key.clone()), ..self.attempt.failure_in(file, reason) }
+    }
+}

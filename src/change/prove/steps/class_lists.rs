@@ -1,0 +1,117 @@
+//! The contract of the steps that edit lists of classes: each list is the old one with the step
+//! applied, and nothing else in its file changes. A claim names a list from the root of its file.
+
+use crate::base::data::{Name, Value};
+use crate::base::key::{Captures, Segment};
+use crate::base::span::DocSpan;
+use crate::change::prove::contract::Contract;
+use crate::change::prove::documents::DocumentPair;
+use crate::change::prove::scope::StepScope;
+use crate::change::prove::targets::Targets;
+use crate::change::prove::views::{Mismatch, ViewPair};
+use crate::change::prove::{Failure, Fallback};
+use crate::model::salt::storage::{ClassList, class_lists};
+use crate::model::{Document, absolute_name};
+use crate::rules::{ClassPattern, Renaming};
+
+/// What one step does to a list of classes.
+pub trait ListStep: Sync {
+    /// Changes the list. Returns the old position of the first item that asks for a change, which
+    /// is where an inline ignore counts, or `None` if the list stays as it is.
+    fn apply(&self, items: &mut Vec<ListedClass>) -> Option<usize>;
+}
+
+pub struct ListedClass {
+    pub written: Value,
+    /// The class that it names, in full even if it is written with leading dots.
+    pub class: Name,
+}
+
+impl ListedClass {
+    pub fn new(class: &str) -> ListedClass {
+        ListedClass { written: Value::text(class), class: Name::new(class) }
+    }
+}
+
+pub fn items_of(document: &Document, list: &ClassList<'_>) -> Vec<ListedClass> {
+    // Only reclass itself reads a name as relative, and only in a `classes` section.
+    let is_data = list.stored || document.is_standalone();
+    let within = if is_data { Name::new("") } else { document.name };
+    let mut items = Vec::new();
+    for item in list.items {
+        let class = absolute_name(item.as_str().unwrap_or(""), within);
+        items.push(ListedClass { written: item.to_value(), class });
+    }
+    items
+}
+
+/// Whether a pattern names a class: `a.*` names all below `a`.
+pub fn is_named(pattern: &ClassPattern, class: Name) -> bool {
+    if pattern.prefix { is_below(class, &pattern.name) } else { class.as_str() == pattern.name }
+}
+
+fn is_below(class: Name, prefix: &str) -> bool {
+    class.as_str().strip_prefix(prefix).is_some_and(|rest| rest.starts_with('.'))
+}
+
+/// The new name of a class that `renaming.from` covers.
+pub fn renamed(renaming: &Renaming, class: Name) -> Option<String> {
+    let Renaming { from, to, .. } = renaming;
+    // With `a.*` going to `a.b.*`, the classes `a.b` and `a.b.x` have arrived already.
+    let has_arrived = is_named(to, class) || class.as_str() == to.name;
+    if has_arrived && is_below(Name::new(&to.name), &from.name) {
+        return None;
+    }
+    let rest = class.as_str().strip_prefix(&from.name)?;
+    Some(format!("{}{rest}", to.name))
+}
+
+pub struct ClassListContract<'a> {
+    scope: StepScope<'a>,
+    step: &'a dyn ListStep,
+    targets: Targets,
+}
+
+impl<'a> ClassListContract<'a> {
+    pub fn new(scope: StepScope<'a>, step: &'a dyn ListStep) -> ClassListContract<'a> {
+        let mut targets = Targets::default();
+        for (doc, document) in scope.attempt.before.documents() {
+            for list in class_lists(document) {
+                if let Some(position) = step.apply(&mut items_of(document, &list)) {
+                    let at = DocSpan { doc, span: list.items[position].span };
+                    targets.add(&scope, at, list.key, &Captures::default());
+                }
+            }
+        }
+        ClassListContract { scope, step, targets }
+    }
+}
+
+impl Contract for ClassListContract<'_> {
+    fn check_view(&self, pair: ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
+        pair.require_no_new_fault()?;
+        Ok(Vec::new())
+    }
+
+    fn apply_to_document(&self, pair: &mut DocumentPair<'_>) -> Result<(), String> {
+        for key in &pair.keys {
+            self.targets.require(pair.doc, key)?;
+        }
+        for list in class_lists(pair.old) {
+            if !pair.keys.contains(&&list.key) {
+                continue;
+            }
+            let mut items = items_of(pair.old, &list);
+            self.step.apply(&mut items);
+            let located = pair.locate_from_root(&list.key);
+            let written = items.into_iter().map(|item| item.written).collect();
+            pair.expected.put(&located, Value::List(written));
+            pair.vacate(located.join(&[Segment::Index(0)]));
+        }
+        Ok(())
+    }
+
+    fn check_coverage(&self) -> Result<(), Failure> {
+        self.targets.check(&self.scope)
+    }
+}

@@ -1,0 +1,15 @@
+//! One contract for each step. What a step does to a key, a text or a class name is written here
+//! a second time, so that a mistake in the planner is not repeated in its proof.
+
+pub mod add;
+mod add_include;
+pub mod class_lists;
+pub mod move_class;
+pub mod move_key;
+mod old_key;
+pub mod remove;
+mod remove_include;
+pub mod replace;
+mod replace_include;
+pub mod set;
+pub mod unchanged;

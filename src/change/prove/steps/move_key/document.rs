@@ -1,0 +1,119 @@
+//! A `move`, as far as one document shows it. The views have proven the values at the old and the
+//! new key, so what is left is that nothing else changes, other than references that follow.
+
+use super::meaning;
+use crate::base::data::{Name, Scalar, Value};
+use crate::base::key::Key;
+use crate::change::prove::documents::DocumentPair;
+use crate::change::prove::plain_data;
+use crate::change::prove::steps::old_key::OldKeys;
+use crate::change::prove::targets::not_of_this_step;
+use crate::change::prove::views::KeyMove;
+use crate::model::Document;
+use crate::rules::Move;
+use crate::syntax::reference::{PathReplacement, Prefix, Syntax};
+
+pub fn apply(
+    step: &Move,
+    old_keys: &OldKeys<'_>,
+    pair: &mut DocumentPair<'_>,
+) -> Result<(), String> {
+    let attempt = old_keys.scope.attempt;
+    let mut routes = Vec::new();
+    for key in &pair.keys {
+        routes.push(meaning::route(step, key).ok_or_else(|| not_of_this_step(key))?);
+    }
+    // Views do not prove values where a key lies in a list, so then each document must.
+    if attempt.has_claims_in_lists() {
+        return routes.iter().try_for_each(|route| move_in_place(step, old_keys, pair, route));
+    }
+    for route in &routes {
+        check_prefix(pair, route)?;
+        disregard(step, pair, route);
+    }
+    allow_following(pair, attempt.before.model.syntax(), &routes);
+    Ok(())
+}
+
+/// Moves the document's own value. One that only reads or inherits the key has nothing to move.
+fn move_in_place(
+    step: &Move,
+    old_keys: &OldKeys<'_>,
+    pair: &mut DocumentPair<'_>,
+    route: &KeyMove,
+) -> Result<(), String> {
+    let from = pair.locate(&route.from);
+    let Some(value) = pair.expected.take(&from) else { return Ok(()) };
+    old_keys.targets.require(pair.doc, &route.from)?;
+    plain_data::prune_parents(&mut pair.expected, &from);
+    let to = pair.locate(&route.to);
+    pair.vacate(from);
+    if !merge(step, &mut pair.expected, &to, meaning::converted(step, value)) {
+        return Err(meaning::disagreement(route));
+    }
+    Ok(())
+}
+
+/// Returns false if the value disagrees with what is there.
+fn merge(step: &Move, data: &mut Value, key: &Key, value: Value) -> bool {
+    match (data.get(key), value) {
+        (Some(Value::Map(_)), Value::Map(entries)) => entries
+            .into_iter()
+            .all(|(name, value)| merge(step, data, &key.child(name.plain()), value)),
+        (Some(there), value) if *there != Value::NULL => meaning::agrees(step, &value, there),
+        (_, value) => {
+            data.put(key, value);
+            true
+        }
+    }
+}
+
+/// No view shows a new `=` until some later layer sets the key.
+fn check_prefix(pair: &DocumentPair<'_>, route: &KeyMove) -> Result<(), String> {
+    let is_constant = |document: &Document, key: &Key| {
+        let entry = document.data.as_ref().and_then(|data| data.entry(key));
+        entry.is_some_and(|entry| entry.prefix == Prefix::Constant)
+    };
+    let was_constant = is_constant(pair.old, &route.from) || is_constant(pair.old, &route.to);
+    if is_constant(pair.new, &route.to) && !was_constant {
+        return Err(format!("`{}` would become a constant", route.to));
+    }
+    Ok(())
+}
+
+/// Leaves out of the comparison what the views have proven. An old key that stays must be as it was.
+fn disregard(step: &Move, pair: &mut DocumentPair<'_>, route: &KeyMove) {
+    let data = pair.new.data.as_ref();
+    if data.and_then(|data| data.get(&route.from)).is_none() || route.to.starts_with(&route.from) {
+        pair.disregard(&route.from);
+    }
+    let Some(flag) = step.spread else {
+        return pair.disregard(&route.to);
+    };
+    let blocks = data.and_then(|data| data.get(&route.to)).map_or(&[][..], |node| node.entries());
+    for block in blocks {
+        pair.disregard(&route.to.child(block.name).child(flag));
+    }
+}
+
+/// A string may differ only in that its references to the old keys have followed them.
+fn allow_following(pair: &mut DocumentPair<'_>, syntax: &Syntax, routes: &[KeyMove]) {
+    let routes: foldhash::HashMap<&Key, &Key> =
+        routes.iter().map(|route| (&route.from, &route.to)).collect();
+    let follow = |path: &[Name]| {
+        let path = Key::of(path);
+        let (from, to) = (1..=path.len())
+            .find_map(|length| routes.get_key_value(&Key(path[..length].to_vec())))?;
+        let has_arrived = to.starts_with(from) && path.starts_with(to);
+        (!has_arrived)
+            .then(|| PathReplacement { names: from.len(), text: syntax.join_path(to.iter()) })
+    };
+    let actual = &pair.actual;
+    pair.expected.each_scalar(&mut Key::default(), &mut |key, scalar| {
+        let Some(old) = scalar.as_str() else { return };
+        let new = syntax.rewrite_paths(old, follow);
+        if new != old && actual.get(key).and_then(Value::as_str) == Some(&new) {
+            *scalar = Scalar::Text(new.into());
+        }
+    });
+}

@@ -1,0 +1,109 @@
+//! What a `move` does to one key and to one value.
+
+use crate::base::data::Value;
+use crate::base::key::{Captures, Key, Level, Segment};
+use crate::change::prove::views::KeyMove;
+use crate::rules::Move;
+use crate::syntax::yaml::Node;
+
+/// Where an old key goes. `None` if the step does not move it.
+pub fn route(step: &Move, from: &Key) -> Option<KeyMove> {
+    let captures = step.from.captures(from)?;
+    let mut to = Key::default();
+    for level in &step.to.levels {
+        // Up to where the keys part, a number or a selector names the old key's list item.
+        let shared = from.strip_prefix(&to[..]).and_then(|rest| rest.first()).copied();
+        match (level, shared) {
+            (Level::Name(name), Some(Segment::Index(index)))
+                if name.as_str().parse() == Ok(index) =>
+            {
+                to.push(Segment::Index(index));
+            }
+            (Level::Name(name), _) => to.push(Segment::Name(*name)),
+            (Level::Select(..), Some(item @ Segment::Index(_))) => to.push(item),
+            (Level::Filled(text), _) => to.extend(fill(text, &captures)),
+            _ => return None,
+        }
+    }
+    if to.is_empty() {
+        return None;
+    }
+    Some(KeyMove { from: from.clone(), to })
+}
+
+/// `$1` alone stands for whole levels, and inside a name for their text.
+fn fill(text: &str, captures: &Captures) -> Vec<Segment> {
+    let mut name = String::new();
+    let mut rest = text;
+    'scan: while let Some(letter) = rest.chars().next() {
+        for (number, captured) in (1..=9).zip(&captures.0) {
+            if let Some(after) = rest.strip_prefix(&format!("${number}")) {
+                if rest == text && after.is_empty() {
+                    return captured.to_vec();
+                }
+                name += &captured.to_string();
+                rest = after;
+                continue 'scan;
+            }
+        }
+        name.push(letter);
+        rest = &rest[letter.len_utf8()..];
+    }
+    vec![Segment::name(&name)]
+}
+
+/// Whether one key lies inside the other, so that their layers cannot be told apart.
+pub fn is_nested(route: &KeyMove) -> bool {
+    route.from.overlaps(&route.to)
+}
+
+/// Where keys move into a child, the result of an earlier run matches the pattern again.
+pub fn has_arrived(step: &Move, route: &KeyMove, value: &Node) -> bool {
+    let Some(below) = route.to.strip_prefix(&route.from[..]) else { return false };
+    if step.spread.is_some() {
+        return false;
+    }
+    let Some(&child) = below.first() else { return true };
+    // `a:*` going to `a:all:$1` matches `a:all` too.
+    let depth = route.from.len().saturating_sub(1);
+    let is_the_container = matches!(step.to.levels.get(depth), Some(Level::Name(_)))
+        && !matches!(step.from.levels.last(), Some(Level::Name(_)));
+    is_the_container || matches!(value.entries(), [only] if Segment::Name(only.name) == child)
+}
+
+/// What a value becomes, by `map` or else by `wrap`.
+pub fn converted(step: &Move, old: Value) -> Value {
+    let Value::Scalar(scalar) = &old else { return old };
+    let spelled = scalar.to_string();
+    for (listed, new) in &step.map {
+        if listed.as_str() == spelled {
+            return new.value.clone();
+        }
+    }
+    if step.wrap { Value::List(vec![old]) } else { old }
+}
+
+/// The new value that `infer` takes from the blocks beside the old key, if they all point to one.
+pub fn inferred(step: &Move, parent: &Value) -> Option<Value> {
+    let infer = step.infer.as_ref()?;
+    let mut implied: Option<&Value> = None;
+    for (child, value) in &infer.from_child {
+        let Some(block @ Value::Map(_)) = parent.field(child.as_str()) else { continue };
+        let is_later_schema = infer.unless.is_some_and(|key| block.field(key.as_str()).is_some());
+        if is_later_schema || implied.is_some_and(|earlier| earlier != value) {
+            return None;
+        }
+        implied = Some(value);
+    }
+    Some(converted(step, implied?.clone()))
+}
+
+/// Whether a file that has both keys says the same with them.
+pub fn agrees(step: &Move, moved: &Value, there: &Value) -> bool {
+    let is_listed = |item: &Value| there.items().contains(item);
+    moved == there || (step.wrap && moved.items().iter().all(is_listed))
+}
+
+pub fn disagreement(route: &KeyMove) -> String {
+    format!("`{}` and `{}` disagree", route.from, route.to)
+}

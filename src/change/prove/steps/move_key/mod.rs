@@ -1,0 +1,62 @@
+//! `move`: each view has at the new key what it had at the old one, and is the same otherwise.
+//!
+//! The proof never asks which file should hold the value. Say that a read-only class sets
+//! `ntp:server: pool`, and that the step moves this to `ntp:servers` as a list:
+//!
+//! ```text
+//! the view before         {ntp: {server: pool}}
+//! expected                {ntp: {servers: [pool]}}                  the step, applied to plain data
+//! the view after          {ntp: {server: pool, servers: [pool]}}
+//! less the remainder      {ntp: {servers: [pool]}}                  only a read-only class gives `server`
+//! ```
+//!
+//! So a copy of an inherited value is right if it makes the views come out right, and a missing
+//! `~` is found because a view gets a longer list. `coverage` finds the views that got no copy.
+
+mod coverage;
+mod document;
+mod meaning;
+mod spread;
+mod view;
+
+use super::old_key::OldKeys;
+use crate::change::prove::contract::Contract;
+use crate::change::prove::documents::DocumentPair;
+use crate::change::prove::scope::StepScope;
+use crate::change::prove::targets::{Targets, certain_sites};
+use crate::change::prove::views::{Mismatch, ViewPair};
+use crate::change::prove::{Failure, Fallback};
+use crate::rules::Move;
+
+pub struct MoveContract<'a> {
+    step: &'a Move,
+    old_keys: OldKeys<'a>,
+}
+
+impl<'a> MoveContract<'a> {
+    pub fn new(scope: StepScope<'a>, step: &'a Move) -> MoveContract<'a> {
+        let mut targets = Targets::default();
+        for site in certain_sites(&scope, &step.from) {
+            if let Some(route) = meaning::route(step, &site.hit.key)
+                && !meaning::has_arrived(step, &route, site.hit.node)
+            {
+                targets.add_site(&scope, &site);
+            }
+        }
+        MoveContract { step, old_keys: OldKeys { scope, pattern: &step.from, targets } }
+    }
+}
+
+impl Contract for MoveContract<'_> {
+    fn check_view(&self, pair: ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
+        view::check(self.step, &self.old_keys, pair)
+    }
+
+    fn apply_to_document(&self, pair: &mut DocumentPair<'_>) -> Result<(), String> {
+        document::apply(self.step, &self.old_keys, pair)
+    }
+
+    fn check_coverage(&self) -> Result<(), Failure> {
+        coverage::check(self.step, &self.old_keys)
+    }
+}

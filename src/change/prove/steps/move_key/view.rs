@@ -1,0 +1,133 @@
+//! A `move`, applied to what one view resolves to.
+
+use std::cmp::Ordering;
+
+use super::{meaning, spread};
+use crate::base::data::{Scalar, Value};
+use crate::base::key::{Key, Segment};
+use crate::change::prove::steps::old_key::{self, OldKeys};
+use crate::change::prove::views::{KeyMove, Mismatch, ViewPair};
+use crate::change::prove::{Fallback, plain_data};
+use crate::resolve::provenance;
+use crate::rules::Move;
+use crate::syntax::reference::Syntax;
+
+pub fn check(
+    step: &Move,
+    old_keys: &OldKeys<'_>,
+    mut pair: ViewPair<'_>,
+) -> Result<Vec<Fallback>, Mismatch> {
+    if old_key::has_claims_in_lists(&pair) {
+        pair.require_no_new_fault()?;
+        return Ok(Vec::new());
+    }
+    let matches = old_keys.in_view(&pair)?;
+    let mut fallbacks = Vec::new();
+    for route in matches.iter().filter_map(|old| meaning::route(step, &old.key)) {
+        let value = pair.expected.parameters.take(&route.from);
+        // A key that moves into a child of its own stays, as that child's parent.
+        if !route.to.starts_with(&route.from) {
+            fallbacks.extend(old_keys.take_remainder(&mut pair, &route.from, value.as_ref())?);
+        }
+        apply(step, &mut pair, &route, value).map_err(|why| Mismatch::about(&route.from, why))?;
+        pair.moves.push(route);
+    }
+    old_key::prune_parents(&mut pair, &matches);
+    // A reference that is open in this view follows the key like any other.
+    if !step.converts() {
+        let syntax = pair.attempt.before.model.syntax();
+        follow_in_open_text(&mut pair.expected.parameters, syntax, &pair.moves);
+        follow_in_open_text(&mut pair.expected.exports, syntax, &pair.moves);
+    }
+    pair.require_same()?;
+    Ok(fallbacks)
+}
+
+/// Puts the value that the view had at the old key into the expected result.
+fn apply(
+    step: &Move,
+    pair: &mut ViewPair<'_>,
+    route: &KeyMove,
+    value: Option<Value>,
+) -> Result<(), String> {
+    let expected = &mut pair.expected.parameters;
+    let Some(value) = value else {
+        let parent = expected.get(&route.from.parent());
+        if let Some(inferred) = parent.and_then(|parent| meaning::inferred(step, parent))
+            && expected.get(&route.to).is_none()
+        {
+            expected.put(&route.to, inferred);
+        }
+        return Ok(());
+    };
+    if let Some(flag) = step.spread {
+        return spread::check(step, flag, pair, route, &value);
+    }
+    plain_data::prune_parents(expected, &route.from);
+    let mut new = meaning::converted(step, value);
+    if let Some(there) = expected.get(&route.to).cloned() {
+        new = combine(step, pair, route, new, there)?;
+    }
+    pair.expected.parameters.put(&route.to, new);
+    Ok(())
+}
+
+/// Where a view has both keys, maps merge, and otherwise the last layer to set either one wins.
+fn combine(
+    step: &Move,
+    pair: &ViewPair<'_>,
+    route: &KeyMove,
+    moved: Value,
+    mut there: Value,
+) -> Result<Value, String> {
+    if let (Value::Map(entries), Value::Map(_)) = (&moved, &there) {
+        for (name, value) in entries {
+            let child = [Segment::Name(name.plain())];
+            let mut value = value.clone();
+            if let Some(other) = there.get(&child).cloned() {
+                let inner = KeyMove { from: route.from.join(&child), to: route.to.join(&child) };
+                value = combine(step, pair, &inner, value, other)?;
+            }
+            there.put(&child, value);
+        }
+        return Ok(there);
+    }
+    let old_layer = last_layer(pair, &route.from);
+    // A file that is not edited may have both keys, for the sake of old and new readers.
+    let is_unedited = |layer: usize| !pair.attempt.is_edited(pair.old_view.layers[layer].doc);
+    match old_layer.cmp(&last_layer(pair, &route.to)) {
+        Ordering::Greater => Ok(moved),
+        Ordering::Less => Ok(there),
+        Ordering::Equal if there == Value::NULL => Ok(moved),
+        Ordering::Equal if meaning::agrees(step, &moved, &there) => Ok(there),
+        Ordering::Equal if old_layer.is_some_and(is_unedited) => Ok(there),
+        Ordering::Equal => Err(meaning::disagreement(route)),
+    }
+}
+
+/// The position of the last layer that set a key before the edit.
+pub fn last_layer(pair: &ViewPair<'_>, key: &Key) -> Option<usize> {
+    let definitions = provenance::definitions(&pair.attempt.before.model, pair.old_view, key);
+    definitions.iter().rfind(|definition| definition.live).map(|definition| definition.layer)
+}
+
+fn follow_in_open_text(data: &mut Value, syntax: &Syntax, moves: &[KeyMove]) {
+    if !data.holds_open() {
+        return;
+    }
+    let spell =
+        |key: &Key, end: &str| format!("{}{}{end}", syntax.open, syntax.join_path(key.iter()));
+    let mut replacements = Vec::new();
+    for KeyMove { from, to } in moves {
+        for end in [&syntax.delimiter, &syntax.close] {
+            replacements.push([spell(from, end), spell(to, end)]);
+        }
+    }
+    data.each_scalar(&mut Key::default(), &mut |_, scalar| {
+        if let Scalar::Open(text) = scalar {
+            for [old, new] in &replacements {
+                *text = text.replace(old, new).into();
+            }
+        }
+    });
+}

@@ -1,0 +1,32 @@
+//! `replace-include`: each mention of the old class names the new one. A class counts at its first
+//! mention, so only that one stays.
+
+use foldhash::HashSet;
+
+use super::class_lists::{ListStep, ListedClass, is_named, renamed};
+use crate::rules::ReplaceInclude;
+
+impl ListStep for ReplaceInclude {
+    fn apply(&self, items: &mut Vec<ListedClass>) -> Option<usize> {
+        let mut changed = Vec::new();
+        let mut new_classes = HashSet::default();
+        for (position, item) in items.iter_mut().enumerate() {
+            if is_named(&self.renaming.from, item.class)
+                && let Some(class) = renamed(&self.renaming, item.class)
+            {
+                *item = ListedClass::new(&class);
+                new_classes.insert(item.class);
+                changed.push(position);
+            }
+        }
+        let mut seen = HashSet::default();
+        for (position, item) in std::mem::take(items).into_iter().enumerate() {
+            if seen.insert(item.class) || !new_classes.contains(&item.class) {
+                items.push(item);
+            } else {
+                changed.push(position);
+            }
+        }
+        changed.into_iter().min()
+    }
+}

@@ -1,0 +1,49 @@
+//! `set`: each definition of the key has the new value, and nothing else in its file changes.
+
+use crate::change::prove::contract::Contract;
+use crate::change::prove::documents::DocumentPair;
+use crate::change::prove::scope::StepScope;
+use crate::change::prove::targets::{Targets, certain_sites};
+use crate::change::prove::views::{Mismatch, ViewPair};
+use crate::change::prove::{Failure, Fallback};
+use crate::rules::Set;
+
+pub struct SetContract<'a> {
+    scope: StepScope<'a>,
+    step: &'a Set,
+    targets: Targets,
+}
+
+impl<'a> SetContract<'a> {
+    pub fn new(scope: StepScope<'a>, step: &'a Set) -> SetContract<'a> {
+        let mut targets = Targets::default();
+        for site in certain_sites(&scope, &step.key) {
+            let old = site.hit.node.to_value();
+            let passes_guard = step.from.as_ref().is_none_or(|from| old.resembles(from));
+            if passes_guard && old != step.value.value {
+                targets.add_site(&scope, &site);
+            }
+        }
+        SetContract { scope, step, targets }
+    }
+}
+
+impl Contract for SetContract<'_> {
+    fn check_view(&self, pair: ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
+        pair.require_no_new_fault()?;
+        Ok(Vec::new())
+    }
+
+    fn apply_to_document(&self, pair: &mut DocumentPair<'_>) -> Result<(), String> {
+        for key in pair.keys.clone() {
+            self.targets.require(pair.doc, key)?;
+            let located = pair.locate(key);
+            pair.expected.put(&located, self.step.value.value.clone());
+        }
+        Ok(())
+    }
+
+    fn check_coverage(&self) -> Result<(), Failure> {
+        self.targets.check(&self.scope)
+    }
+}

@@ -1,0 +1,79 @@
+//! The places that a step is about, as the proof finds them for itself.
+
+use std::collections::BTreeMap;
+
+use super::Failure;
+use super::scope::{Exclusion, StepScope};
+use crate::analysis::index::{self, Site};
+use crate::base::key::{Captures, Key, Pattern};
+use crate::base::span::{DocId, DocSpan};
+
+/// For each key in each document: why the step must leave it, or `None` if it must change it.
+#[derive(Default)]
+pub struct Targets(BTreeMap<DocId, BTreeMap<Key, Option<Exclusion>>>);
+
+/// The definitions that a pattern is sure to match, however a template is rendered.
+pub fn certain_sites<'a>(scope: &StepScope<'a>, pattern: &Pattern) -> Vec<Site<'a>> {
+    let mut sites = index::sites(scope.attempt.before, pattern);
+    sites.retain(|site| !site.hit.uncertain);
+    sites
+}
+
+impl Targets {
+    /// If a key is added twice, the first time counts.
+    pub fn add(&mut self, scope: &StepScope<'_>, at: DocSpan, key: Key, captures: &Captures) {
+        let keys = self.0.entry(at.doc).or_default();
+        keys.entry(key).or_insert_with(|| scope.exclusion(at, captures));
+    }
+
+    pub fn add_site(&mut self, scope: &StepScope<'_>, site: &Site<'_>) {
+        self.add(scope, site.place, site.hit.key.clone(), &site.hit.captures);
+    }
+
+    fn get(&self, doc: DocId, key: &Key) -> Option<Option<Exclusion>> {
+        self.0.get(&doc)?.get(key).copied()
+    }
+
+    /// Refuses a claim for something that the step is not about.
+    pub fn require(&self, doc: DocId, key: &Key) -> Result<(), String> {
+        match self.get(doc, key) {
+            Some(_) => Ok(()),
+            None => Err(not_of_this_step(key)),
+        }
+    }
+
+    pub fn must_change(&self, doc: DocId, key: &Key) -> bool {
+        self.get(doc, key) == Some(None)
+    }
+
+    pub fn exclusion(&self, doc: DocId, key: &Key) -> Option<Exclusion> {
+        self.get(doc, key).flatten()
+    }
+
+    /// For a step whose claims are exactly the targets that it has changed.
+    pub fn check(&self, scope: &StepScope<'_>) -> Result<(), Failure> {
+        for claim in scope.attempt.claims() {
+            if let Some(exclusion) = self.exclusion(claim.doc, &claim.key) {
+                return Err(scope.trespass(claim.doc, &claim.key, exclusion));
+            }
+        }
+        self.check_none_missed(scope)
+    }
+
+    pub fn check_none_missed(&self, scope: &StepScope<'_>) -> Result<(), Failure> {
+        let attempt = scope.attempt;
+        for (&doc, keys) in &self.0 {
+            for (key, exclusion) in keys {
+                let accounted_for = attempt.is_claimed(doc, key) || attempt.is_excused(doc, key);
+                if exclusion.is_none() && !accounted_for {
+                    return Err(attempt.missed(doc, key));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn not_of_this_step(key: &Key) -> String {
+    format!("`{key}` is not a key of this step")
+}

@@ -1,0 +1,188 @@
+//! Stage 1: every view that an edit can reach is resolved before and after it.
+
+use rayon::prelude::*;
+
+use super::attempt::Attempt;
+use super::contract::Contract;
+use super::{Failure, Fallback, ProvenView, plain_data};
+use crate::analysis::effects;
+use crate::base::data::Difference;
+use crate::base::key::Key;
+use crate::base::span::DocId;
+use crate::model::DocKind;
+use crate::resolve::{self, Resolved, View, ViewId};
+
+/// One view before and after an edit.
+pub struct ViewPair<'a> {
+    pub attempt: &'a Attempt<'a>,
+    pub id: ViewId,
+    pub old_view: &'a View,
+    pub new_view: &'a View,
+    /// The old result, for the contract to apply the step to.
+    pub expected: Resolved,
+    pub actual: Resolved,
+    /// The keys that are claimed in any of its layers, inner ones first.
+    pub keys: Vec<&'a Key>,
+    /// What it gets differently.
+    pub effects: &'a [Difference],
+    /// The keys that the contract has moved in `expected`. Their old faults move with them.
+    pub moves: Vec<KeyMove>,
+}
+
+#[derive(Clone)]
+pub struct KeyMove {
+    pub from: Key,
+    pub to: Key,
+}
+
+/// A view does not come out as it should.
+pub struct Mismatch {
+    /// The claimed key that is to blame, if only one can be.
+    pub key: Option<Key>,
+    pub message: String,
+}
+
+impl Mismatch {
+    pub fn new(message: String) -> Mismatch {
+        Mismatch { key: None, message }
+    }
+
+    pub fn about(key: &Key, message: String) -> Mismatch {
+        Mismatch { key: Some(key.clone()), message }
+    }
+}
+
+pub fn check_all(
+    attempt: &Attempt<'_>,
+    contract: &dyn Contract,
+) -> Vec<Result<ProvenView, Failure>> {
+    let mut ids = resolve::affected_views(attempt.before, attempt.after);
+    // A claim must be true even if its file has not changed at all.
+    for file in attempt.edited_files() {
+        ids.extend(attempt.before.view_ids_of_file(file));
+    }
+    ids.sort_unstable();
+    ids.dedup();
+    let check = |id: ViewId| {
+        check_view(attempt, contract, id).map_err(|mismatch| failure_of(attempt, id, mismatch))
+    };
+    // Views differ widely in size, so they are handed to the threads a few at a time.
+    ids.into_par_iter().with_max_len(2).map(check).collect()
+}
+
+/// An edit of `reclass:storage` can bring nodes into being, and they must not fail.
+pub fn check_new_nodes(attempt: &Attempt<'_>) -> Vec<Failure> {
+    let after = attempt.after;
+    let mut failures = Vec::new();
+    for view in after.nodes().filter(|view| attempt.before.counterpart(view).is_none()) {
+        if let Some(fault) = after.fault(view) {
+            let node = view.describe(&after.model);
+            let message = format!("the new {node} would fail: {}", fault.message());
+            failures.push(Failure { files: Vec::new(), key: None, message });
+        }
+    }
+    failures
+}
+
+fn failure_of(attempt: &Attempt<'_>, id: ViewId, mismatch: Mismatch) -> Failure {
+    let view = &attempt.before[id];
+    let edited = view.docs().filter(|&doc| attempt.is_edited(doc));
+    Failure {
+        files: edited.filter_map(DocId::file).collect(),
+        key: mismatch.key,
+        message: format!("in {}, {}", view.describe(&attempt.before.model), mismatch.message),
+    }
+}
+
+fn check_view(
+    attempt: &Attempt<'_>,
+    contract: &dyn Contract,
+    id: ViewId,
+) -> Result<ProvenView, Mismatch> {
+    let (before, after) = (attempt.before, attempt.after);
+    let old_view = &before[id];
+    if let Some(broken) = old_view.docs().find(|&doc| before.model[doc].broken) {
+        let path = before.model.shown(before.model.file_of(broken));
+        return Err(Mismatch::new(format!("nothing can be proven while {path} does not parse")));
+    }
+    let expected = before.resolve(old_view);
+    let failed_before = old_view.is_node()
+        && expected.faults.iter().any(|fault| before.is_certain(old_view, fault));
+    let mut proven =
+        ProvenView { view: id, effects: Vec::new(), failed_before, fallbacks: Vec::new() };
+    let Some(new_view) = after.counterpart(old_view) else {
+        // The master's own view shows whether the step meant a derived node to go.
+        if old_view.kind == DocKind::Derived {
+            return Ok(proven);
+        }
+        return Err(Mismatch::new("the edit changes how the file is divided".to_owned()));
+    };
+    let actual = after.resolve(new_view);
+    let effects = effects::between((before, old_view, &expected), (after, new_view, &actual));
+    proven.fallbacks = contract.check_view(ViewPair {
+        attempt,
+        id,
+        old_view,
+        new_view,
+        expected,
+        actual,
+        keys: attempt.claims_in_view(old_view),
+        effects: &effects,
+        moves: Vec::new(),
+    })?;
+    if before.is_top(old_view) {
+        proven.effects = effects;
+    }
+    Ok(proven)
+}
+
+impl ViewPair<'_> {
+    /// The view gets exactly what is expected, from the same classes, and has no new fault.
+    pub fn require_same(&self) -> Result<(), Mismatch> {
+        self.require_no_new_open_reference()?;
+        let (expected, actual) = (&self.expected, &self.actual);
+        if let Some(found) = plain_data::first_discrepancy(&expected.parameters, &actual.parameters)
+        {
+            let key = match self.keys_related_to(&found.key)[..] {
+                [only] => Some(only.clone()),
+                _ => None,
+            };
+            return Err(Mismatch { key, message: found.message });
+        }
+        if let Some(found) = plain_data::first_discrepancy(&expected.exports, &actual.exports) {
+            return Err(Mismatch::new(format!("the export {}", found.message)));
+        }
+        if !self.has_same_outline() {
+            let message = "the classes, applications or environment would change";
+            return Err(Mismatch::new(message.to_owned()));
+        }
+        Ok(())
+    }
+
+    fn has_same_outline(&self) -> bool {
+        let before = &self.attempt.before.model;
+        let after = &self.attempt.after.model;
+        // The id of a derived node does not hold across an edit, so the root is left out.
+        let classes = |view: &View| view.docs().filter(|&doc| doc != view.root).collect::<Vec<_>>();
+        classes(self.old_view) == classes(self.new_view)
+            && self.old_view.applications(before) == self.new_view.applications(after)
+            && self.old_view.environment(before) == self.new_view.environment(after)
+    }
+
+    /// Where an old key is after `moves`.
+    pub fn moved(&self, key: &Key) -> Key {
+        for KeyMove { from, to } in &self.moves {
+            if let Some(rest) = key.strip_prefix(&from[..]) {
+                return to.join(rest);
+            }
+        }
+        key.clone()
+    }
+
+    /// The claimed keys that lie above or below a key, before or after their move.
+    pub fn keys_related_to(&self, other: &Key) -> Vec<&Key> {
+        let mut keys = self.keys.clone();
+        keys.retain(|key| key.overlaps(other) || self.moved(key).overlaps(other));
+        keys
+    }
+}
