@@ -95,7 +95,21 @@ pub fn affected_views(before: &Hierarchy, after: &Hierarchy) -> Vec<ViewId> {
         None => true,
     };
     let views: Vec<(ViewId, &View)> = before.iter().collect();
-    views.into_par_iter().filter(|(_, view)| is_affected(view)).map(|(id, _)| id).collect()
+    let mut affected: Vec<ViewId> =
+        views.into_par_iter().filter(|(_, view)| is_affected(view)).map(|(id, _)| id).collect();
+
+    // A file that does not parse, or a layer that is absent, may hold a query that nobody can see.
+    // So where exports may change, every node counts.
+    if affected.iter().any(|&id| has_exports(&before.model, &before[id])) {
+        affected.extend(before.iter().filter(|(_, view)| view.is_node()).map(|(id, _)| id));
+        affected.sort_unstable();
+        affected.dedup();
+    }
+    affected
+}
+
+fn has_exports(model: &Model, view: &View) -> bool {
+    view.docs().any(|doc| model[doc].exports.is_some())
 }
 
 /// Two states of a model. A document counts as the same only if the two share it, and its id may

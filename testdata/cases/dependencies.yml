@@ -48,3 +48,17 @@
         peers: $[ exports:address ]
   args: [check, nodes/web.yml]
   says: [classes/service, out of sight]
+
+- name: a node that does not parse may query an export that the edit changes
+  files:
+    classes/publish.yml: |
+      exports: {release: '${release}'}
+    nodes/a.yml: |
+      classes: [publish]
+      parameters: {release: old}
+    nodes/b.yml: |
+      parameters: {all: '$[ exports:release ]'
+  rule: [{set: release, value: new}]
+  args: [migrate]
+  exit: 1
+  says: [nothing can be proven while nodes/b.yml does not parse]
