@@ -78,7 +78,7 @@ impl DocumentPair<'_> {
     fn spells(&self, written: Name, segment: Segment) -> bool {
         segment == Segment::Name(written.plain())
             || (!self.old.is_standalone()
-                && segment == Segment::Name(self.syntax.split_key(written).0))
+                && segment == Segment::Name(self.syntax.key_parts(written).name))
     }
 
     /// Notes that a located key has gone, so that its parents may go too if they are empty.

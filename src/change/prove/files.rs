@@ -8,7 +8,7 @@ use super::contract::Contract;
 use crate::base::data::Name;
 use crate::base::span::FileId;
 use crate::model::{File, SECTIONS};
-use crate::syntax::document::{Role, Tag};
+use crate::syntax::document::{Tag, TagRole};
 
 pub fn check(attempt: &Attempt<'_>, contract: &dyn Contract, id: FileId) -> Result<(), Failure> {
     let old = &attempt.before.model[id];
@@ -36,7 +36,7 @@ pub fn check(attempt: &Attempt<'_>, contract: &dyn Contract, id: FileId) -> Resu
 /// The tags that shape a template. The others are part of a key or a value, and so of its data.
 fn structural_tags(file: &File) -> impl Iterator<Item = &Tag> {
     let tags = file.parsed().tags.iter();
-    tags.filter(|tag| tag.alone || !matches!(tag.role, Role::Emits | Role::Silent))
+    tags.filter(|tag| tag.alone || !matches!(tag.role, TagRole::Emits | TagRole::Silent))
 }
 
 fn keeps_tags(contract: &dyn Contract, id: FileId, old: &File, new: &File) -> bool {

@@ -38,11 +38,11 @@ impl<'a> StepScope<'a> {
     }
 
     /// `None` if the step applies at this place.
-    pub fn exclusion(&self, at: DocSpan, captures: &Captures) -> Option<Exclusion> {
-        if self.covers(at.doc) && self.is_ignored(at) {
+    pub fn exclusion(&self, place: DocSpan, captures: &Captures) -> Option<Exclusion> {
+        if self.covers(place.doc) && self.is_ignored(place) {
             return Some(Exclusion::Ignored);
         }
-        self.exclusion_of_document(at.doc, captures)
+        self.exclusion_of_document(place.doc, captures)
     }
 
     /// The same for an edit that belongs to no line, and so has no inline ignore.
@@ -60,9 +60,9 @@ impl<'a> StepScope<'a> {
         self.step.may_edit(&self.attempt.before.model, doc)
     }
 
-    pub fn is_ignored(&self, at: DocSpan) -> bool {
+    pub fn is_ignored(&self, place: DocSpan) -> bool {
         let model = &self.attempt.before.model;
-        model[model.file_of(at.doc)].ignores(at.span, self.rule)
+        model[model.file_of(place.doc)].ignores(place.span, self.rule)
     }
 
     /// An edit reaches every view that has the document, so one must ask for it and none object.

@@ -21,9 +21,9 @@ pub fn certain_sites<'a>(scope: &StepScope<'a>, pattern: &Pattern) -> Vec<Site<'
 
 impl Targets {
     /// If a key is added twice, the first time counts.
-    pub fn add(&mut self, scope: &StepScope<'_>, at: DocSpan, key: Key, captures: &Captures) {
-        let keys = self.0.entry(at.doc).or_default();
-        keys.entry(key).or_insert_with(|| scope.exclusion(at, captures));
+    pub fn add(&mut self, scope: &StepScope<'_>, place: DocSpan, key: Key, captures: &Captures) {
+        let keys = self.0.entry(place.doc).or_default();
+        keys.entry(key).or_insert_with(|| scope.exclusion(place, captures));
     }
 
     pub fn add_site(&mut self, scope: &StepScope<'_>, site: &Site<'_>) {

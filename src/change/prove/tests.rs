@@ -14,7 +14,7 @@ use crate::base::span::FileId;
 use crate::config::{self, PROJECT_FILE, Project};
 use crate::model::{FileChange, Model};
 use crate::resolve::{Hierarchy, Scope};
-use crate::rules::{Catalogue, Rule};
+use crate::rules::{Catalogue, Rule, RuleText};
 
 /// The id that an inline ignore in a table names.
 const RULE_ID: &str = "own";
@@ -192,11 +192,9 @@ impl Bench<'_> {
 }
 
 fn read_rule(step: &str) -> Rule {
-    let folder = tempfile::tempdir().unwrap();
     let text = format!("id: {RULE_ID}\nsteps:\n- {}\n", step.trim_end().replace('\n', "\n  "));
-    fs::write(folder.path().join("rule.yml"), text).unwrap();
-    let catalogue = Catalogue::load(&[".".to_owned()], folder.path(), &[])
-        .unwrap_or_else(|error| panic!("{step}: {error}"));
+    let texts = [RuleText { origin: "rule.yml".to_owned(), text }];
+    let catalogue = Catalogue::new(&texts, &[]).unwrap_or_else(|error| panic!("{step}: {error}"));
     catalogue.rules.into_iter().find(|rule| rule.id.as_str() == RULE_ID).unwrap()
 }
 

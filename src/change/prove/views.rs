@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::attempt::Attempt;
 use super::contract::Contract;
-use super::{Failure, Fallback, ProvenView, plain_data};
+use super::{Failure, ProvenView, plain_data};
 use crate::analysis::effects;
 use crate::base::data::Difference;
 use crate::base::key::Key;

@@ -10,6 +10,11 @@ fn patterns<const N: usize>(texts: [&str; N]) -> Vec<Pattern> {
     texts.into_iter().flat_map(Pattern::parse).collect()
 }
 
+/// Below `parameters`: where the nodes of a Salt master are described.
+pub fn root_key() -> Key {
+    Key::parse("reclass:storage")
+}
+
 /// Below `parameters`: lists of classes for the nodes that a Salt master makes.
 pub static CLASS_LISTS: LazyLock<Vec<Pattern>> = LazyLock::new(|| {
     patterns([
@@ -45,7 +50,7 @@ pub fn class_lists(document: &Document) -> Vec<ClassList<'_>> {
     }
     let Some(data) = &document.data else { return lists };
     for pattern in CLASS_LISTS.iter() {
-        for hit in search::find(data, pattern, false) {
+        for hit in search::find_exact(data, pattern) {
             let key = document.base.join(&hit.key);
             lists.push(ClassList { key, items: hit.node.items(), stored: true });
         }

@@ -35,10 +35,9 @@ impl<'a> AddContract<'a> {
         let mut contract =
             AddContract { scope, step, local: Targets::default(), layered: BTreeMap::new() };
         contract.find_parents();
-        let (fixed, rest) = step.key.split_fixed();
-        if rest.levels.is_empty() {
+        if step.key.after_fixed_start().levels.is_empty() {
             let documents = contract.scope.attempt.before.documents();
-            contract.layered.entry(fixed).or_default().candidates =
+            contract.layered.entry(step.key.fixed_start()).or_default().candidates =
                 documents.map(|(doc, _)| doc).collect();
         }
         contract

@@ -78,8 +78,8 @@ impl<'a> ClassListContract<'a> {
         for (doc, document) in scope.attempt.before.documents() {
             for list in class_lists(document) {
                 if let Some(position) = step.apply(&mut items_of(document, &list)) {
-                    let at = DocSpan { doc, span: list.items[position].span };
-                    targets.add(&scope, at, list.key, &Captures::default());
+                    let place = DocSpan { doc, span: list.items[position].span };
+                    targets.add(&scope, place, list.key, &Captures::default());
                 }
             }
         }

@@ -13,7 +13,7 @@ use crate::change::prove::scope::StepScope;
 use crate::change::prove::views::{Mismatch, ViewPair};
 use crate::change::prove::{Failure, Fallback};
 use crate::model::Document;
-use crate::model::salt::storage::{CLASS_LISTS, class_lists};
+use crate::model::salt::storage::{self, CLASS_LISTS, class_lists};
 use crate::rules::MoveClass;
 
 pub struct MoveClassContract<'a> {
@@ -48,7 +48,7 @@ impl<'a> MoveClassContract<'a> {
 
     /// Class names under `reclass:storage` are data, and follow a class that has moved.
     fn rename_stored_classes(&self, parameters: &mut Value) {
-        let mut root = Key::parse("reclass:storage");
+        let mut root = storage::root_key();
         let Some(stored) = parameters.get_mut(&root) else { return };
         stored.each_scalar(&mut root, &mut |key, scalar| {
             let new = scalar.as_str().and_then(|name| self.new_names.get(&Name::new(name)));

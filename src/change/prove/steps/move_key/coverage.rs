@@ -144,10 +144,10 @@ fn check_inferred(step: &Move, scope: &StepScope<'_>) -> Result<(), Failure> {
     for site in certain_sites(scope, &step.from.parent()) {
         let Some(route) = meaning::route(step, &site.hit.key.child(name)) else { continue };
         let (Some(entry), Some(_)) = (site.hit.entry, site.hit.node.map()) else { continue };
-        let at = DocSpan { doc: site.doc, span: entry.key_span };
+        let place = DocSpan { doc: site.doc, span: entry.key_span };
         if before.model[site.doc].is_template()
             || route.from.enters_list()
-            || scope.exclusion(at, &site.hit.captures).is_some()
+            || scope.exclusion(place, &site.hit.captures).is_some()
         {
             continue;
         }
