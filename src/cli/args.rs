@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
-use regex::Regex;
 
-use crate::config::{Globs, parse_regex};
+use crate::config::{ClassRegex, ColorMode, Globs};
 
 /// Lints and migrates reclass models, and proves each rewrite before it is written.
 #[derive(Parser)]
@@ -41,8 +40,8 @@ pub struct Global {
     #[arg(long, global = true, value_name = "GLOB", value_parser = Globs::parse_one)]
     pub writable: Vec<glob::Pattern>,
     /// Pass over missing classes whose names start like this
-    #[arg(long, global = true, value_name = "REGEX", value_parser = parse_regex)]
-    pub ignore_missing: Vec<Regex>,
+    #[arg(long, global = true, value_name = "REGEX")]
+    pub ignore_missing: Vec<ClassRegex>,
     /// Treat a bare repo of classes as classes/NAME
     #[arg(long, global = true, value_name = "NAME")]
     pub mount: Option<String>,
@@ -53,8 +52,8 @@ pub struct Global {
     #[arg(long, short, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(0..=512))]
     pub jobs: Option<u16>,
     /// When to use colour [default: auto]
-    #[arg(long, global = true, value_name = "WHEN", value_parser = ["auto", "always", "never"])]
-    pub color: Option<String>,
+    #[arg(long, global = true, value_name = "WHEN")]
+    pub color: Option<ColorMode>,
     /// Show values under keys that look secret
     #[arg(long, global = true)]
     pub show_secrets: bool,

@@ -190,10 +190,7 @@ fn options(global: &Global) -> String {
     let globs = |flag: &'static str, globs: &[glob::Pattern]| {
         globs.iter().map(|glob| (flag, glob.to_string())).collect::<Vec<_>>()
     };
-    let regexes = global
-        .ignore_missing
-        .iter()
-        .filter_map(|regex| regex.as_str().strip_prefix("^(?:")?.strip_suffix(')'));
+    let regexes = global.ignore_missing.iter().map(|regex| regex.source());
     let pairs = [
         global.directory.iter().map(|folder| ("-C", files::slashed(folder))).collect(),
         global.rules.iter().map(|folder| ("--rules", folder.clone())).collect(),

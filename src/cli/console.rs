@@ -4,6 +4,7 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::Path;
 
 use crate::base::error::{Error, Result};
+use crate::config::ColorMode;
 use crate::report::escape;
 
 /// A reader that has seen enough, such as `head`, is no failure.
@@ -22,10 +23,10 @@ pub fn tell(message: &str) {
     let _ = writeln!(io::stderr(), "{}", escape::line(message));
 }
 
-pub fn wants_color(choice: Option<&str>) -> bool {
+pub fn wants_color(choice: Option<ColorMode>) -> bool {
     match choice {
-        Some("always") => true,
-        Some("never") => false,
+        Some(ColorMode::Always) => true,
+        Some(ColorMode::Never) => false,
         _ => anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never,
     }
 }

@@ -17,13 +17,13 @@ use crate::model::Model;
 use crate::report::catalogue::{self, Item};
 use crate::report::{Page, Tone};
 use crate::resolve::{Hierarchy, Scope};
-use crate::rules::{Catalogue, Rule, RuleTest};
+use crate::rules::{Catalogue, Rule, RuleTest, TestFile};
 
 pub fn rules(global: &Global, args: &Rules) -> Result<Exit> {
     let here = discover::working_folder()?;
     let stored = discover::upward(&here).map(|root| workspace::stored(&root, &here)).transpose()?;
     let project = stored.unwrap_or_default().overlay(workspace::flags(global));
-    let color = console::wants_color(project.color.as_deref());
+    let color = console::wants_color(project.color);
     match (args.id.as_deref(), &args.folder) {
         (Some("test"), None) => {
             return test_all(&workspace::catalogue(&project, &here)?.rules, color);
@@ -100,7 +100,7 @@ fn open_test(rule: &Rule, test: &RuleTest, texts: &Texts) -> Result<Hierarchy> {
     project.select = vec![rule.id.to_string()];
     // Files that are no part of a model are there to be documents.
     let layout = texts.layout();
-    for (path, _) in &test.before {
+    for TestFile { path, .. } in &test.before {
         let is_in = |folder: &str| Utf8Path::new(path).starts_with(folder);
         if !path.starts_with('.')
             && !is_in(&layout.classes)
@@ -116,7 +116,7 @@ fn open_test(rule: &Rule, test: &RuleTest, texts: &Texts) -> Result<Hierarchy> {
 /// Migrates a test's files in memory, twice, and says what is not as expected.
 fn run_test(rule: &Rule, test: &RuleTest) -> Result<Vec<String>> {
     let mut texts = Texts::default();
-    for (path, text) in &test.before {
+    for TestFile { path, text } in &test.before {
         texts.insert(path, text);
     }
     let hierarchy = open_test(rule, test, &texts)?;
@@ -152,14 +152,14 @@ fn run_test(rule: &Rule, test: &RuleTest) -> Result<Vec<String>> {
     }
 
     let mut expected: BTreeMap<&str, Option<&str>> =
-        test.before.iter().map(|(path, text)| (&**path, Some(&**text))).collect();
+        test.before.iter().map(|file| (&*file.path, Some(&*file.text))).collect();
     for moved in
         outcome.verified.files().iter().filter(|file| file.before.path() != file.after.path())
     {
         expected
             .extend([(moved.before.path().as_str(), None), (moved.after.path().as_str(), None)]);
     }
-    expected.extend(test.after.iter().map(|(path, text)| (&**path, text.as_deref())));
+    expected.extend(test.after.iter().map(|file| (&*file.path, file.text.as_deref())));
     for (path, wanted) in expected {
         complaints.extend(match (wanted, texts.get(path)) {
             (wanted, actual) if wanted == actual => None,

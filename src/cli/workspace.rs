@@ -50,7 +50,7 @@ pub fn flags(global: &Global) -> Project {
         ignore_missing: global.ignore_missing.clone(),
         mount: global.mount.clone(),
         jobs: global.jobs.map(usize::from),
-        color: global.color.clone(),
+        color: global.color,
         ..Project::default()
     }
 }
@@ -76,7 +76,7 @@ pub fn catalogue(project: &Project, here: &Path) -> Result<Catalogue> {
         .select
         .iter()
         .chain(&project.ignore)
-        .chain(project.severities.iter().map(|(id, _)| id))
+        .chain(project.severities.iter().map(|entry| &entry.id))
         .map(|id| (id, &all, "lint or rule"));
     match named
         .chain(project.rule.iter().map(|id| (id, &rules, "rule")))
@@ -153,7 +153,7 @@ impl Workspace {
                 .unwrap_or_else(|_| ProgressStyle::default_bar()),
         );
         Ok(Workspace {
-            color: console::wants_color(own.color.as_deref()),
+            color: console::wants_color(own.color),
             with_history: false,
             here,
             targets,

@@ -1,10 +1,9 @@
 //! `reclint.yml`. The flags of the same names are laid over it.
 
-use regex::Regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Field, FormatVersion, Glob, Globs, Spanned, WrittenMap, present};
+use super::{ClassRegex, Field, FormatVersion, Glob, Globs, Spanned, WrittenMap, present};
 use crate::base::severity::Severity;
 use crate::base::span::Problem;
 
@@ -14,7 +13,7 @@ pub const PROJECT_FILE: &str = "reclint.yml";
 pub struct Project {
     pub select: Vec<String>,
     pub ignore: Vec<String>,
-    pub severities: Vec<(String, Severity)>,
+    pub severities: Vec<SeverityOverride>,
     pub deny_warnings: bool,
     pub since: Option<String>,
     /// The rules that `migrate` runs.
@@ -23,11 +22,26 @@ pub struct Project {
     pub rules: Vec<String>,
     pub read_only: Globs,
     pub writable: Globs,
-    pub ignore_missing: Vec<Regex>,
+    pub ignore_missing: Vec<ClassRegex>,
     pub mount: Option<String>,
     pub documents: Globs,
     pub jobs: Option<usize>,
-    pub color: Option<String>,
+    pub color: Option<ColorMode>,
+}
+
+/// The severity that the user gives to a lint or a rule.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SeverityOverride {
+    pub id: String,
+    pub severity: Severity,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum ColorMode {
+    Auto,
+    Always,
+    Never,
 }
 
 /// The settings of reclint for one model.
@@ -68,40 +82,11 @@ pub(super) struct WrittenProject {
     jobs: Option<usize>,
     /// When output is coloured.
     #[serde(deserialize_with = "present")]
-    color: Option<WrittenColor>,
+    color: Option<ColorMode>,
 }
 
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-enum WrittenColor {
-    Auto,
-    Always,
-    Never,
-}
-
-impl WrittenColor {
-    fn name(&self) -> &'static str {
-        match self {
-            WrittenColor::Auto => "auto",
-            WrittenColor::Always => "always",
-            WrittenColor::Never => "never",
-        }
-    }
-}
-
-/// As in reclass, the pattern must match at the start of a class name.
-pub fn parse_regex(text: &str) -> Result<Regex, String> {
-    Regex::new(&format!("^(?:{text})")).map_err(|error| {
-        let cause = error.to_string();
-        format!(
-            "`{text}` is not a regular expression: {}",
-            cause.rsplit("error: ").next().unwrap_or(&cause)
-        )
-    })
-}
-
-pub(super) fn parse_regexes(texts: &[Spanned<String>]) -> Result<Vec<Regex>, Problem> {
-    texts.iter().map(|text| text.parse(parse_regex)).collect()
+pub(super) fn parse_regexes(texts: &[Spanned<String>]) -> Result<Vec<ClassRegex>, Problem> {
+    texts.iter().map(|text| text.parse(str::parse)).collect()
 }
 
 impl Project {
@@ -109,7 +94,7 @@ impl Project {
         let written: WrittenProject = file.read()?;
         let mut severities = Vec::new();
         for entry in written.severity.entries.into_iter().chain(written.severities.entries) {
-            severities.push((entry.key.value, entry.value));
+            severities.push(SeverityOverride { id: entry.key.value, severity: entry.value });
         }
         Ok(Project {
             select: written.select,
@@ -125,7 +110,7 @@ impl Project {
             mount: written.mount,
             documents: written.documents.into(),
             jobs: written.jobs,
-            color: written.color.map(|color| color.name().to_owned()),
+            color: written.color,
         })
     }
 
@@ -157,8 +142,8 @@ impl Project {
         if self.ignore.iter().any(|ignored| ignored == id) {
             return Severity::Off;
         }
-        let entry = self.severities.iter().rfind(|(listed, _)| listed == id);
-        let configured = entry.map(|(_, severity)| *severity);
+        let entry = self.severities.iter().rfind(|entry| entry.id == id);
+        let configured = entry.map(|entry| entry.severity);
         if self.select.iter().any(|selected| selected == id) {
             // What is asked for by name runs, even if it is otherwise off.
             return match configured {
@@ -178,6 +163,6 @@ impl Project {
 
     /// Whether the severity is the user's own word, which also holds for milder cases of a lint.
     pub fn sets_severity(&self, id: &str) -> bool {
-        self.severities.iter().any(|(listed, severity)| listed == id && *severity != Severity::Off)
+        self.severities.iter().any(|entry| entry.id == id && entry.severity != Severity::Off)
     }
 }

@@ -1,11 +1,10 @@
 //! `reclass-config.yml`. Keys that do not affect resolving are passed over, as reclass does.
 
-use regex::Regex;
 use serde::Deserialize;
 
 use super::mapping::Mapping;
 use super::project::parse_regexes;
-use super::{Deferred, Field, OtherKeys, Spanned, parse_regex};
+use super::{ClassRegex, Deferred, Field, OtherKeys, Spanned};
 use crate::base::span::Problem;
 use crate::syntax::reference::Syntax;
 
@@ -27,7 +26,7 @@ pub struct Reclass {
     pub mappings: Vec<Mapping>,
     pub mappings_match_path: bool,
     /// Missing classes that match one of these are skipped.
-    pub ignore_not_found: Vec<Regex>,
+    pub ignore_not_found: Vec<ClassRegex>,
     pub none_override: bool,
     pub scalar_over_list: bool,
     pub scalar_over_map: bool,
@@ -102,7 +101,7 @@ impl Reclass {
 }
 
 impl WrittenReclass {
-    fn ignore_not_found(&self, file: Field<'_>) -> Result<Vec<Regex>, Problem> {
+    fn ignore_not_found(&self, file: Field<'_>) -> Result<Vec<ClassRegex>, Problem> {
         if self.ignore_class_notfound != Some(true) {
             return Ok(Vec::new());
         }
@@ -111,7 +110,7 @@ impl WrittenReclass {
             None => Vec::new(),
         };
         if texts.is_empty() {
-            let any_class = parse_regex("").map_err(|message| file.problem(message))?;
+            let any_class = "".parse().map_err(|message: String| file.problem(message))?;
             return Ok(vec![any_class]);
         }
         parse_regexes(&texts)

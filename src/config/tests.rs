@@ -29,7 +29,7 @@ fn the_schema_is_up_to_date() {
 fn booleans_are_those_of_yaml_1_1() {
     assert!(project("deny-warnings: yes").deny_warnings);
     assert!(!project("deny-warnings: Off").deny_warnings);
-    assert_eq!(project("severity: {a: off}").severities, [("a".to_owned(), Severity::Off)]);
+    assert_eq!(project("severity: {a: off}").severity("a", Severity::Error, true), Severity::Off);
     let quoted = mistake("deny-warnings: 'yes'");
     assert_eq!(quoted, "reclint.yml:1:16: `deny-warnings` must be true or false");
 }

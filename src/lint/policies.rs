@@ -44,9 +44,9 @@ impl Checker<'_> {
 
     fn is_listed(&self, value: &Value) -> bool {
         self.policy.values.iter().flatten().any(|listed| listed.resembles(value))
-            || self.policy.pattern.as_ref().is_some_and(|(_, regex)| {
+            || self.policy.pattern.as_ref().is_some_and(|pattern| {
                 value.scalar().is_some()
-                    && regex.is_match(
+                    && pattern.regex.is_match(
                         &value.as_str().map_or_else(|| emit::YAML.inline(value), str::to_owned),
                     )
             })
@@ -80,7 +80,9 @@ impl Checker<'_> {
             .collect();
         Some(match &self.policy.pattern {
             _ if forbids => format!("`{key}` must not be {shown}"),
-            Some((pattern, _)) => format!("`{key}` is {shown}, which does not match `{pattern}`"),
+            Some(pattern) => {
+                format!("`{key}` is {shown}, which does not match `{}`", pattern.source)
+            }
             None => {
                 format!("`{key}` is {shown}, which is not one of {}", wording::some_of(&listed, 10))
             }

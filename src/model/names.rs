@@ -4,12 +4,12 @@ use std::sync::{PoisonError, RwLock};
 
 use camino::Utf8PathBuf;
 use foldhash::HashMap;
-use regex::Regex;
 
 use super::{Model, Owner, Role, Setup};
 use crate::base::data::Name;
 use crate::base::fault::{Cause, Fault};
 use crate::base::span::{DocId, DocSpan, FileId};
+use crate::config::ClassRegex;
 
 /// Shared between the states of a model for as long as no file comes, goes or moves.
 #[derive(Default)]
@@ -88,7 +88,8 @@ impl Model {
 
 impl Setup {
     fn explain_missing(&self, class: &str) -> Missing {
-        let matches = |patterns: &[Regex]| patterns.iter().any(|pattern| pattern.is_match(class));
+        let matches =
+            |patterns: &[ClassRegex]| patterns.iter().any(|pattern| pattern.is_match(class));
         if matches(&self.project.ignore_missing) {
             let layer = Absent { folder: Name::new(first_part(class)), owner: Owner::Waived };
             return Missing { skipped: true, layer: Some(layer) };

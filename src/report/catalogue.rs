@@ -39,8 +39,9 @@ impl Item {
     pub fn of_rule(rule: &Rule) -> Item {
         let example = rule.tests.first().into_iter().flat_map(|test| {
             let after =
-                test.after.iter().filter_map(|(path, text)| Some((path.clone(), text.clone()?)));
-            [("Before", test.before.clone()), ("After", after.collect())]
+                test.after.iter().filter_map(|file| Some((file.path.clone(), file.text.clone()?)));
+            let before = test.before.iter().map(|file| (file.path.clone(), file.text.clone()));
+            [("Before", before.collect::<Vec<_>>()), ("After", after.collect())]
         });
         Item {
             id: rule.id.as_str(),

@@ -10,13 +10,24 @@ use crate::config::{Deferred, Field, WrittenMap, present};
 
 pub struct RuleTest {
     pub name: String,
-    pub before: Vec<(String, String)>,
-    /// The files that change; `None` for one that goes.
-    pub after: Vec<(String, Option<String>)>,
+    pub before: Vec<TestFile>,
+    /// The files that change.
+    pub after: Vec<ExpectedFile>,
     /// How many places are left to a person.
     pub skipped: usize,
     /// How many findings `check` has before the migration.
     pub findings: Option<usize>,
+}
+
+pub struct TestFile {
+    pub path: String,
+    pub text: String,
+}
+
+pub struct ExpectedFile {
+    pub path: String,
+    /// `None` for a file that goes.
+    pub text: Option<String>,
 }
 
 type WrittenFiles = WrittenMap<Option<String>>;
@@ -57,11 +68,11 @@ impl RuleTest {
         check_paths(&written.after)?;
         let mut before = Vec::new();
         for file in files.entries {
-            before.push((file.key.value, file.value.unwrap_or_default()));
+            before.push(TestFile { path: file.key.value, text: file.value.unwrap_or_default() });
         }
         let mut after = Vec::new();
         for file in written.after.entries {
-            after.push((file.key.value, file.value));
+            after.push(ExpectedFile { path: file.key.value, text: file.value });
         }
         Ok(RuleTest {
             name: written.name.unwrap_or(format!("test {number}")),

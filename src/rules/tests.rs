@@ -72,7 +72,7 @@ fn values_keep_their_type_and_spelling() {
 fn one_and_true_are_two_keys_of_a_map() {
     let Action::Move(step) = action("{move: a, to: b, map: {1: x, true: z}}") else { panic!() };
     let pairs: Vec<String> =
-        step.map.iter().map(|(old, new)| format!("{old} {}", spelled(new))).collect();
+        step.map.iter().map(|entry| format!("{} {}", entry.old, spelled(&entry.new))).collect();
     assert_eq!(pairs, ["1 x", "True z"]);
 }
 
@@ -93,8 +93,9 @@ fn files_takes_the_place_of_before() {
     let text = "id: r\nsteps: {remove: a}\ntests: {before: [junk], files: {a: ~}, after: {a: ~}}";
     let test = read(text).unwrap().tests.remove(0);
     assert_eq!(test.name, "test 1");
-    assert_eq!(test.before, [("a".to_owned(), String::new())]);
-    assert_eq!(test.after, [("a".to_owned(), None)]);
+    let ([before], [after]) = (&test.before[..], &test.after[..]) else { panic!() };
+    assert_eq!([&before.path, &before.text, &after.path], ["a", "", "a"]);
+    assert_eq!(after.text, None);
 }
 
 #[test]

@@ -5,20 +5,20 @@ use foldhash::HashSet;
 use super::relocate::convert;
 use super::{Origin, Planner, Warning};
 use crate::analysis::index::sites;
-use crate::base::data::{Name, Value};
+use crate::base::data::Value;
 use crate::base::key::{Captures, Key, Level};
 use crate::base::span::DocId;
 use crate::base::span::{DocSpan, Span};
 use crate::change::edit::Op;
 use crate::model::Owner;
 use crate::resolve::View;
-use crate::rules::{Infer, Move};
+use crate::rules::{ImpliedValue, Infer, Move};
 
 enum Evidence<'a> {
     /// The view has one of the keys, or a later schema.
     Settled,
     /// The blocks that the view has, one for each value that they imply.
-    Blocks(Vec<&'a (Name, Value)>),
+    Blocks(Vec<&'a ImpliedValue>),
 }
 
 impl<'m> Planner<'m> {
@@ -39,7 +39,7 @@ impl<'m> Planner<'m> {
             } else if infer
                 .from_child
                 .iter()
-                .any(|(child, _)| site.hit.node.field(child.as_str()).is_some())
+                .any(|implied| site.hit.node.field(implied.child.as_str()).is_some())
             {
                 let includes = self
                     .hierarchy
@@ -79,7 +79,9 @@ impl<'m> Planner<'m> {
             let absent = view.absent.iter().find(|layer| layer.owner == Owner::Submodule);
             let place = DocSpan { doc: doc, span };
             match (&own[..], absent) {
-                ([(child, value)], _) if all.iter().all(|blocks| blocks.len() == 1) => {
+                ([ImpliedValue { child, value }], _)
+                    if all.iter().all(|blocks| blocks.len() == 1) =>
+                {
                     if !self.admits(doc, span, &from, &captures) {
                         continue;
                     }
@@ -100,7 +102,7 @@ impl<'m> Planner<'m> {
                     self.hold(place, &from, false, message).certain = false;
                 }
                 ([_, _, ..], None) => {
-                    let blocks: Vec<&str> = own.iter().map(|(child, _)| child.as_str()).collect();
+                    let blocks: Vec<&str> = own.iter().map(|own| own.child.as_str()).collect();
                     let message = format!(
                         "{}: `{to}` is not set, and cannot be inferred from the blocks {}",
                         self.model.locate_in(place),
@@ -120,9 +122,9 @@ impl<'m> Planner<'m> {
         if resolver.get(from).is_some() || resolver.get(to).is_some() {
             return Evidence::Settled;
         }
-        let mut blocks: Vec<&(Name, Value)> = Vec::new();
+        let mut blocks: Vec<&ImpliedValue> = Vec::new();
         for implied in &infer.from_child {
-            match resolver.get(&from.parent().child(implied.0)) {
+            match resolver.get(&from.parent().child(implied.child)) {
                 Some(block)
                     if infer
                         .unless
@@ -130,7 +132,7 @@ impl<'m> Planner<'m> {
                 {
                     return Evidence::Settled;
                 }
-                Some(Value::Map(_)) if !blocks.iter().any(|(_, value)| *value == implied.1) => {
+                Some(Value::Map(_)) if !blocks.iter().any(|other| other.value == implied.value) => {
                     blocks.push(implied)
                 }
                 _ => {}

@@ -259,11 +259,11 @@ impl<'m> Planner<'m> {
         else {
             return false;
         };
-        infer.from_child.iter().any(|(child, _)| {
+        infer.from_child.iter().any(|implied| {
             let marks = provenance::direct(
                 self.model,
                 view,
-                &route.from.parent().child(*child).child(unless),
+                &route.from.parent().child(implied.child).child(unless),
             );
             marks.iter().any(|mark| mark.layer > position)
         })

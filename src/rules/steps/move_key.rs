@@ -23,8 +23,7 @@ use crate::syntax::yaml::emit::Literal;
 pub struct Move {
     pub from: Pattern,
     pub to: Pattern,
-    /// Old values in Python's spelling, and what each becomes.
-    pub map: Vec<(Name, Literal)>,
+    pub map: Vec<MappedValue>,
     pub wrap: bool,
     pub infer: Option<Infer>,
     /// The flag that each value turns into.
@@ -35,9 +34,21 @@ pub struct Move {
     pub exclusive: bool,
 }
 
+/// An old value, and what it becomes.
+pub struct MappedValue {
+    /// In Python's spelling.
+    pub old: Name,
+    pub new: Literal,
+}
+
+/// A block beside the old key, and the old value that it implies.
+pub struct ImpliedValue {
+    pub child: Name,
+    pub value: Value,
+}
+
 pub struct Infer {
-    /// A block beside the old key, and the old value that it implies.
-    pub from_child: Vec<(Name, Value)>,
+    pub from_child: Vec<ImpliedValue>,
     /// A key in such a block that shows a later schema.
     pub unless: Option<Name>,
 }
@@ -63,7 +74,7 @@ impl Move {
 
     pub fn mapped(&self, value: &Value) -> Option<&Literal> {
         let spelled = value.scalar()?.to_string();
-        self.map.iter().find(|(old, _)| old.as_str() == spelled).map(|(_, new)| new)
+        self.map.iter().find(|mapped| mapped.old.as_str() == spelled).map(|mapped| &mapped.new)
     }
 }
 
@@ -98,7 +109,8 @@ impl WrittenMove {
         let to = self.to.parse(|text| destination(&from, text))?;
         let mut action = Move::plain(from, to);
         for entry in &self.map.entries {
-            action.map.push((Name::new(&entry.key.value), entry.value.literal(step)?));
+            let old = Name::new(&entry.key.value);
+            action.map.push(MappedValue { old, new: entry.value.literal(step)? });
         }
         action.wrap = self.wrap.is_some();
         action.spread = self.spread.as_deref().map(Name::new);
@@ -147,7 +159,8 @@ impl WrittenInfer {
     fn check(&self, step: Field<'_>) -> Result<Infer, Problem> {
         let mut from_child = Vec::new();
         for entry in &self.from_child.entries {
-            from_child.push((Name::new(&entry.key.value), entry.value.value(step)?));
+            let child = Name::new(&entry.key.value);
+            from_child.push(ImpliedValue { child, value: entry.value.value(step)? });
         }
         Ok(Infer { from_child, unless: self.unless.as_deref().map(Name::new) })
     }

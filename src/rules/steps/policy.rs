@@ -24,7 +24,15 @@ pub struct Policy {
     pub key: Pattern,
     pub message: Option<String>,
     pub values: Option<Vec<Value>>,
-    pub pattern: Option<(String, Regex)>,
+    pub pattern: Option<ValuePattern>,
+}
+
+/// A regular expression for the whole of a value.
+pub struct ValuePattern {
+    /// As the rule has it.
+    pub source: String,
+    /// With anchors at both ends.
+    pub regex: Regex,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -136,10 +144,10 @@ fn typed_values(
     Ok(Some(values))
 }
 
-fn whole_pattern(written: Option<Spanned<String>>) -> Result<Option<(String, Regex)>, Problem> {
+fn whole_pattern(written: Option<Spanned<String>>) -> Result<Option<ValuePattern>, Problem> {
     let Some(text) = written else { return Ok(None) };
     match Regex::new(&format!("^(?:{})$", text.value)) {
-        Ok(regex) => Ok(Some((text.value, regex))),
+        Ok(regex) => Ok(Some(ValuePattern { source: text.value, regex })),
         Err(_) => Err(text.problem(format!("`{}` is not a regular expression", text.value))),
     }
 }

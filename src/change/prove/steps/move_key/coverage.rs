@@ -118,9 +118,9 @@ fn is_inherited_from(step: &Move, before: &Hierarchy, view: &View, site: &Site<'
     // With `infer.unless`, a later layer may show that the view has moved on to a later schema.
     let Some(infer) = &step.infer else { return true };
     let Some(unless) = infer.unless else { return true };
-    !infer.from_child.iter().any(|(child, _)| {
-        let marks =
-            provenance::direct(&before.model, view, &key.parent().child(*child).child(unless));
+    !infer.from_child.iter().any(|implied| {
+        let mark_key = key.parent().child(implied.child).child(unless);
+        let marks = provenance::direct(&before.model, view, &mark_key);
         marks.iter().any(|mark| mark.layer > last.layer)
     })
 }

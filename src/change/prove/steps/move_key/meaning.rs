@@ -3,7 +3,7 @@
 use crate::base::data::Value;
 use crate::base::key::{Captures, Key, Level, Segment};
 use crate::change::prove::views::KeyMove;
-use crate::rules::Move;
+use crate::rules::{ImpliedValue, Move};
 use crate::syntax::yaml::Node;
 
 /// Where an old key goes. `None` if the step does not move it.
@@ -75,9 +75,9 @@ pub fn has_arrived(step: &Move, route: &KeyMove, value: &Node) -> bool {
 pub fn converted(step: &Move, old: Value) -> Value {
     let Value::Scalar(scalar) = &old else { return old };
     let spelled = scalar.to_string();
-    for (listed, new) in &step.map {
-        if listed.as_str() == spelled {
-            return new.value.clone();
+    for mapped in &step.map {
+        if mapped.old.as_str() == spelled {
+            return mapped.new.value.clone();
         }
     }
     if step.wrap { Value::List(vec![old]) } else { old }
@@ -87,7 +87,7 @@ pub fn converted(step: &Move, old: Value) -> Value {
 pub fn inferred(step: &Move, parent: &Value) -> Option<Value> {
     let infer = step.infer.as_ref()?;
     let mut implied: Option<&Value> = None;
-    for (child, value) in &infer.from_child {
+    for ImpliedValue { child, value } in &infer.from_child {
         let Some(block @ Value::Map(_)) = parent.field(child.as_str()) else { continue };
         let is_later_schema = infer.unless.is_some_and(|key| block.field(key.as_str()).is_some());
         if is_later_schema || implied.is_some_and(|earlier| earlier != value) {
