@@ -1,6 +1,17 @@
 //! Changes a model in memory: plan, edit, parse again, prove.
+//!
+//! The files beside this one hold the types that these stages hand to each other.
 
+mod description;
 pub mod edit;
+mod operation;
+mod path_filter;
 pub mod plan;
+mod planned;
 pub mod prove;
 pub mod run;
+
+pub use description::{Change, Origin};
+pub use operation::{Address, Comments, Operation, Rewrite};
+pub use path_filter::PathFilter;
+pub use planned::{Blocking, Certainty, Plan, Skip, Warning};

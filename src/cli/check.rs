@@ -6,7 +6,7 @@ use super::{Exit, console};
 use crate::base::data::Name;
 use crate::base::error::Result;
 use crate::base::wording::shell_word;
-use crate::change::run::{self, is_within};
+use crate::change::{PathFilter, run};
 use crate::config::Project;
 use crate::files::write::Lock;
 use crate::files::{self, ComparedWith, discover};
@@ -72,7 +72,7 @@ pub fn check(global: &Global, args: &Check) -> Result<Exit> {
     })
 }
 
-fn lint(model: Model, rules: &[&Rule], paths: &[String]) -> (Hierarchy, Findings) {
+fn lint(model: Model, rules: &[&Rule], paths: PathFilter<'_>) -> (Hierarchy, Findings) {
     let scope = lint::scope(&model, paths);
     let hierarchy = Hierarchy::new(model, scope);
     let findings = lint::check(&hierarchy, rules, paths);
@@ -86,7 +86,7 @@ fn check_model(
     global: &Global,
     lock: Option<&Lock>,
 ) -> Result<Option<(Checked, Vec<String>)>> {
-    let (project, paths) = (workspace.project(target)?, &target.paths);
+    let (project, paths) = (workspace.project(target)?, PathFilter::new(&target.paths));
     let catalogue = workspace::catalogue(&project, &workspace.here)?;
     let rules: Vec<&Rule> = catalogue
         .rules
@@ -96,8 +96,8 @@ fn check_model(
         })
         .collect();
     let model = workspace.load(target, project.clone())?;
-    if !model.iter().any(|(_, file)| is_within(paths, file))
-        && (!paths.is_empty() || workspace.targets.len() > 1)
+    if !model.iter().any(|(_, file)| paths.admits(file))
+        && (!paths.admits_all() || workspace.targets.len() > 1)
     {
         return Ok(None);
     }
@@ -120,11 +120,17 @@ fn check_model(
     let (mut old, mut hierarchy, mut findings) = look(model);
     let (mut fixed, mut notices) = (0, Vec::new());
     for lock in lock.iter().cycle().take(FIX_ROUNDS) {
-        let outcome = run::tidy(&hierarchy, lint::fixes(&findings.diagnostics));
+        let outcome = run::apply_fixes(&hierarchy, lint::fixes(&findings.diagnostics));
         notices = outcome
             .skipped
             .iter()
-            .map(|skip| format!("notice: {}: {}", hierarchy.model.locate(skip.place), skip.message))
+            .map(|own| {
+                format!(
+                    "notice: {}: {}",
+                    hierarchy.model.locate_in(own.skip.place),
+                    own.skip.message
+                )
+            })
             .collect();
         if outcome.verified.files().is_empty() {
             break;
@@ -157,7 +163,7 @@ fn check_model(
     let nodes = || {
         hierarchy
             .nodes()
-            .filter(|view| view.docs().any(|doc| is_within(paths, &model[model.file_of(doc)])))
+            .filter(|view| view.docs().any(|doc| paths.admits(&model[model.file_of(doc)])))
     };
     let checked = Checked {
         root: target.shown.clone(),
@@ -172,9 +178,7 @@ fn check_model(
         old,
         files: model
             .iter()
-            .filter(|(id, file)| {
-                hierarchy.is_used(*id) && file.is_writable() && is_within(paths, file)
-            })
+            .filter(|(id, file)| hierarchy.is_used(*id) && file.is_writable() && paths.admits(file))
             .count(),
         nodes: nodes().count(),
         derived: nodes().any(|view| view.kind == DocKind::Derived),

@@ -10,7 +10,8 @@ use crate::analysis::index::sites;
 use crate::base::error::{Error, Result};
 use crate::base::key::Pattern;
 use crate::base::wording;
-use crate::change::run::{self, Options, Proposal, is_within};
+use crate::change::PathFilter;
+use crate::change::run::{self, Options, Proposal};
 use crate::config::Project;
 use crate::files::discover;
 use crate::lint::diagnostic::Severity;
@@ -143,7 +144,7 @@ impl<'a> Job<'a> {
         let lock = (!self.manner.dry_run).then(|| workspace.lock(target)).transpose()?;
         workspace.in_pool(|| {
             let model = workspace.load(target, project.clone())?;
-            if !model.iter().any(|(_, file)| is_within(&target.paths, file))
+            if !model.iter().any(|(_, file)| PathFilter::new(&target.paths).admits(file))
                 && (!target.paths.is_empty() || workspace.targets.len() > 1)
             {
                 return Ok(None);
@@ -157,7 +158,7 @@ impl<'a> Job<'a> {
                 &hierarchy,
                 &rules,
                 Options {
-                    within: &target.paths,
+                    paths: PathFilter::new(&target.paths),
                     ask: self.manner.interactive.then_some(&ask),
                     effects: true,
                 },

@@ -122,7 +122,7 @@ fn run_test(rule: &Rule, test: &RuleTest) -> Result<Vec<String>> {
     let hierarchy = open_test(rule, test, &texts)?;
     let mut complaints = Vec::new();
     if let Some(expected) = test.findings {
-        let found = lint::check(&hierarchy, &[rule], &[]).diagnostics;
+        let found = lint::check(&hierarchy, &[rule], Default::default()).diagnostics;
         let lines: String = found
             .iter()
             .map(|own| format!("\n  {}: {}", hierarchy.model.locate(own.place), own.message))
@@ -139,7 +139,9 @@ fn run_test(rule: &Rule, test: &RuleTest) -> Result<Vec<String>> {
     let lines: String = outcome
         .skipped
         .iter()
-        .map(|skip| format!("\n  {}: {}", hierarchy.model.locate(skip.place), skip.message))
+        .map(|own| {
+            format!("\n  {}: {}", hierarchy.model.locate_in(own.skip.place), own.skip.message)
+        })
         .collect();
     complaints.extend((outcome.skipped.len() != test.skipped).then(|| {
         format!("expected {} skipped, but {} are{lines}", test.skipped, outcome.skipped.len())

@@ -2,9 +2,10 @@
 
 use crate::base::data::Name;
 pub use crate::base::severity::Severity;
-use crate::base::span::{Place, Span};
+use crate::base::span::Place;
+use crate::change::{Change, Operation};
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Diagnostic {
     pub rule: Name,
     pub severity: Severity,
@@ -18,21 +19,13 @@ pub struct Diagnostic {
     pub nodes: Vec<Name>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone)]
 pub enum Remedy {
     Person,
     /// `reclint check --fix`
-    Fix(Fix),
+    Fix(Box<Change>),
     /// `reclint migrate`
     Migrate,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fix {
-    /// Removes the entry whose key is written here.
-    DropCopy(Span),
-    /// Removes this item of `classes`.
-    DropInclude(usize),
 }
 
 impl Diagnostic {
@@ -48,6 +41,11 @@ impl Diagnostic {
             remedy: Remedy::Person,
             nodes: Vec::new(),
         }
+    }
+
+    pub fn fixed_by(self, operation: Operation) -> Diagnostic {
+        let change = Change::fix(self.rule, self.place, self.message.clone(), operation);
+        Diagnostic { remedy: Remedy::Fix(Box::new(change)), ..self }
     }
 
     pub fn about(self, subject: impl ToString) -> Diagnostic {

@@ -1,5 +1,7 @@
 use super::{Check, Lint, Subject};
-use crate::lint::diagnostic::{Fix, Remedy, Severity};
+use crate::base::key::{Key, Segment};
+use crate::change::{Address, Comments, Operation};
+use crate::lint::diagnostic::Severity;
 
 pub const LINT: Lint = Lint {
     id: "duplicate-include",
@@ -22,7 +24,9 @@ fn check(subject: &mut Subject<'_>) {
             .related(subject.at(first), "only this mention counts");
         let items = subject.root.field("classes").map_or(&[][..], |entry| entry.value.items());
         if let Ok(index) = items.binary_search_by_key(&include.span, |item| item.span) {
-            finding.remedy = Remedy::Fix(Fix::DropInclude(index));
+            let key = Key(vec![Segment::name("classes"), Segment::Index(index)]);
+            let target = Address { document: 0, key };
+            finding = finding.fixed_by(Operation::Remove { target, comments: Comments::Keep });
         }
         subject.found.push(finding);
     }

@@ -3,7 +3,8 @@ use foldhash::HashMap;
 use super::{Check, Lint, Subject};
 use crate::base::data::Name;
 use crate::base::span::Span;
-use crate::lint::diagnostic::{Fix, Remedy, Severity};
+use crate::change::Operation;
+use crate::lint::diagnostic::Severity;
 use crate::model::File;
 use crate::syntax::yaml::{Entry, typing};
 
@@ -45,8 +46,9 @@ fn check(subject: &mut Subject<'_>) {
                 .related(subject.at(dead.key_span), "this copy has no effect");
             if equal {
                 finding.severity = Severity::Warning;
-                finding.remedy = expendable(file, [entry, dead])
-                    .map_or(Remedy::Person, |span| Remedy::Fix(Fix::DropCopy(span)));
+                if let Some(key_span) = expendable(file, [entry, dead]) {
+                    finding = finding.fixed_by(Operation::RemoveDuplicate { key_span });
+                }
             } else {
                 finding = finding
                     .help("merge the two, or delete the earlier copy to keep things as they are");

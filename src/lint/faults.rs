@@ -10,7 +10,7 @@ use crate::base::fault::{Cause, Fault, Limit, ValueType};
 use crate::base::key::Key;
 use crate::base::span::{DocId, DocSpan};
 use crate::base::wording;
-use crate::change::run::is_within;
+use crate::change::PathFilter;
 use crate::lint::diagnostic::{Diagnostic, Severity};
 use crate::model::DocKind;
 use crate::model::may_be;
@@ -29,10 +29,10 @@ struct Report<'a> {
 }
 
 /// The faults to report, and those of read-only classes that break no node.
-pub fn find(hierarchy: &Hierarchy, paths: &[String]) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
+pub fn find(hierarchy: &Hierarchy, paths: PathFilter<'_>) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
     let model = &hierarchy.model;
     let includes_paths =
-        |view: &View| view.docs().any(|file| is_within(paths, &model[model.file_of(file)]));
+        |view: &View| view.docs().any(|file| paths.admits(&model[model.file_of(file)]));
     let views: Vec<&View> = hierarchy.views().iter().filter(|view| includes_paths(view)).collect();
     // Values are resolved only in views that no larger view stands for.
     let (mut views, parts): (Vec<&View>, Vec<&View>) = views

@@ -24,12 +24,9 @@ mod yaml_typing;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use crate::base::key::{Key, Segment};
-use crate::base::span::{DocId, DocSpan, FileId, Place, Span};
-use crate::change::edit::{Edit, Op};
-use crate::change::plan::{Change, Origin};
-use crate::change::run::is_within;
-use crate::lint::diagnostic::{Diagnostic, Fix, Remedy, Severity};
+use crate::base::span::{DocId, FileId, Place, Span};
+use crate::change::{Change, PathFilter};
+use crate::lint::diagnostic::{Diagnostic, Remedy, Severity};
 use crate::model::{Document, File, Model};
 use crate::resolve::{Hierarchy, Scope};
 use crate::rules::Rule;
@@ -132,23 +129,23 @@ fn is_fault(diagnostic: &Diagnostic) -> bool {
 }
 
 /// The views that a check of these paths needs.
-pub fn scope(model: &Model, paths: &[String]) -> Scope {
+pub fn scope(model: &Model, paths: PathFilter<'_>) -> Scope {
     let needs_all = LINTS.iter().any(|lint| {
         matches!(lint.check, Check::Model(_)) && lint.severity_in(model) != Severity::Off
     });
-    if paths.is_empty() || needs_all {
+    if paths.admits_all() || needs_all {
         Scope::All
     } else {
-        Scope::Around(model.ids(|file| is_within(paths, file)))
+        Scope::Around(model.ids(|file| paths.admits(file)))
     }
 }
 
 /// With `paths`: the findings under them, and the faults of the views that include them.
-pub fn check(hierarchy: &Hierarchy, rules: &[&Rule], paths: &[String]) -> Findings {
+pub fn check(hierarchy: &Hierarchy, rules: &[&Rule], paths: PathFilter<'_>) -> Findings {
     let (model, project) = (&hierarchy.model, &hierarchy.model.setup.project);
     let lints: Vec<&Lint> =
         LINTS.iter().filter(|lint| lint.severity_in(model) != Severity::Off).collect();
-    let wanted = |diagnostic: &Diagnostic| is_within(paths, &model[diagnostic.place.file]);
+    let wanted = |diagnostic: &Diagnostic| paths.admits(&model[diagnostic.place.file]);
     let faults = || {
         if lints.iter().any(|lint| matches!(lint.check, Check::Fault)) {
             faults::find(hierarchy, paths)
@@ -189,11 +186,11 @@ pub fn check(hierarchy: &Hierarchy, rules: &[&Rule], paths: &[String]) -> Findin
     Findings { diagnostics, read_only: counted.count() }
 }
 
-fn check_files(hierarchy: &Hierarchy, lints: &[&Lint], paths: &[String]) -> Vec<Diagnostic> {
+fn check_files(hierarchy: &Hierarchy, lints: &[&Lint], paths: PathFilter<'_>) -> Vec<Diagnostic> {
     let files: Vec<(FileId, &File)> = hierarchy
         .model
         .iter()
-        .filter(|(id, file)| hierarchy.is_used(*id) && is_within(paths, file))
+        .filter(|(id, file)| hierarchy.is_used(*id) && paths.admits(file))
         .collect();
     let check = |&(id, file): &(FileId, &File)| {
         let mut found = Vec::new();
@@ -256,32 +253,11 @@ fn drop_consequences(diagnostics: &mut Vec<Diagnostic>) {
 
 /// The safe fixes, as changes for the proof.
 pub fn fixes(diagnostics: &[Diagnostic]) -> Vec<Change> {
-    let change = |diagnostic: &Diagnostic| {
-        let Remedy::Fix(fix) = diagnostic.remedy else { return None };
-        let edit = match fix {
-            Fix::DropCopy(span) => Edit { part: 0, key: Key::default(), op: Op::DropCopy(span) },
-            Fix::DropInclude(index) => Edit {
-                part: 0,
-                key: Key(vec![Segment::name("classes"), Segment::Index(index)]),
-                op: Op::Retire,
-            },
-        };
-        // No view has this key; it only tells one fix from another.
-        let key = Key(vec![
-            Segment::Named(diagnostic.rule),
-            Segment::Index(diagnostic.place.span.start as usize),
-        ]);
-        Some(Change {
-            place: DocSpan {
-                doc: DocId::first(diagnostic.place.file),
-                span: diagnostic.place.span,
-            },
-            key,
-            origin: Origin::Rewritten,
-            summary: diagnostic.message.clone(),
-            edits: vec![edit],
-            moves_to: None,
-        })
-    };
-    diagnostics.iter().filter_map(change).collect()
+    let mut changes = Vec::new();
+    for diagnostic in diagnostics {
+        if let Remedy::Fix(change) = &diagnostic.remedy {
+            changes.push(Change::clone(change));
+        }
+    }
+    changes
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::policies;
 use crate::analysis::index::sites;
 use crate::base::span::Place;
-use crate::change::plan::Origin;
-use crate::change::run::{self, Options};
+use crate::change::run::{self, AppliedChange, Options, ReportedSkip};
+use crate::change::{Certainty, Origin};
 use crate::lint::diagnostic::{Diagnostic, Remedy, Severity};
 use crate::resolve::{Hierarchy, provenance};
 use crate::rules::{Action, Move, Rule};
@@ -21,8 +21,8 @@ pub fn find(hierarchy: &Hierarchy, rules: &[&Rule]) -> Vec<Diagnostic> {
         Diagnostic::new(id.as_str(), severity, place, message)
     };
     let mut found = Vec::new();
-    for edit in outcome.edits {
-        let mut own = finding(edit.rule, edit.place, edit.summary).about(&edit.key);
+    for AppliedChange { rule: id, change: edit, nodes } in outcome.applied {
+        let mut own = finding(id, hierarchy.model.place(edit.place), edit.summary).about(&edit.key);
         if let Origin::Inherited { from, .. } = edit.origin {
             let from = hierarchy.model.place(from);
             own.message = format!(
@@ -32,21 +32,21 @@ pub fn find(hierarchy: &Hierarchy, rules: &[&Rule]) -> Vec<Diagnostic> {
             );
             own = own.related(from, "the value comes from here");
         }
-        own.help =
-            rule(edit.rule).map(|rule| rule.summary.clone()).filter(|summary| !summary.is_empty());
-        found.push(Diagnostic { remedy: Remedy::Migrate, nodes: edit.nodes, ..own });
+        own.help = rule(id).map(|rule| rule.summary.clone()).filter(|summary| !summary.is_empty());
+        found.push(Diagnostic { remedy: Remedy::Migrate, nodes, ..own });
     }
-    for skip in outcome
-        .skipped
-        .into_iter()
-        .filter(|skip| skip.certain || hierarchy.model[skip.place.file].is_template())
-    {
-        let own = finding(skip.rule, skip.place, skip.message)
+    for ReportedSkip { rule: id, skip, nodes } in outcome.skipped {
+        let place = hierarchy.model.place(skip.place);
+        let certain = skip.certainty == Certainty::Certain;
+        if !certain && !hierarchy.model[place.file].is_template() {
+            continue;
+        }
+        let own = finding(id, place, skip.message)
             .about(&skip.key)
             .help("`reclint migrate` leaves this to a person");
         found.push(Diagnostic {
-            nodes: skip.nodes,
-            severity: if skip.certain { own.severity } else { Severity::Warning },
+            nodes,
+            severity: if certain { own.severity } else { Severity::Warning },
             ..own
         });
     }

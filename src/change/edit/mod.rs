@@ -10,7 +10,6 @@ mod remove;
 mod value;
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use foldhash::HashSet;
 use insert::Piece;
@@ -19,15 +18,15 @@ use layout::Text;
 use crate::base::fault::Cause;
 use crate::base::key::{Key, Segment};
 use crate::base::span::Span;
+use crate::change::{Comments, Operation, Rewrite};
 use crate::model::File;
 use crate::syntax::yaml::emit::Literal;
 use crate::syntax::yaml::{Node, Style};
 
-pub type Rewrite = Arc<dyn Fn(&str) -> String + Send + Sync>;
-
 /// Why an edit cannot be made in this layout.
 pub type Refusal = String;
 
+/// OLD API: use `change::Operation`.
 #[derive(Clone)]
 pub struct Edit {
     pub part: usize,
@@ -36,6 +35,7 @@ pub struct Edit {
     pub op: Op,
 }
 
+/// OLD API: use `change::Operation`.
 #[derive(Clone)]
 pub enum Op {
     /// Changes a string, keeping its quotes and line breaks.
@@ -88,6 +88,30 @@ struct Job<T> {
 
 /// What a job does in this round. `None` asks for the next round.
 type Turn<R> = Result<Option<(Vec<Splice>, R)>, Refusal>;
+
+pub fn apply_operations(file: &File, operations: &[&Operation]) -> Result<File, Refusal> {
+    let mut edits = Vec::new();
+    for operation in operations {
+        let nowhere = || super::Address { document: 0, key: Key::default() };
+        let (target, op) = match (*operation).clone() {
+            Operation::RewriteString { target, rewrite } => (target, Op::Retext(rewrite)),
+            Operation::RewriteSource { span, rewrite } => (nowhere(), Op::RetextRaw(span, rewrite)),
+            Operation::Set { target, value } => (target, Op::Set(value)),
+            Operation::Restate { target, value } => (target, Op::Recast(value)),
+            Operation::WrapInList { target } => (target, Op::Wrap),
+            Operation::MarkOverride { target } => (target, Op::Override),
+            Operation::Insert { target, value } => (target, Op::Insert(value)),
+            Operation::InsertItems { before, items } => (before, Op::InsertItems(items)),
+            Operation::Remove { target, comments: Comments::Remove } => (target, Op::Remove),
+            Operation::Remove { target, comments: Comments::Keep } => (target, Op::Retire),
+            Operation::RemoveDuplicate { key_span } => (nowhere(), Op::DropCopy(key_span)),
+            Operation::MoveKey { target, to } => (target, Op::Move(to)),
+            Operation::MoveFile { .. } => continue,
+        };
+        edits.push(Edit { part: target.document, key: target.key, op });
+    }
+    apply(file, &edits)
+}
 
 pub fn apply(file: &File, edits: &[Edit]) -> Result<File, Refusal> {
     let text = file.text();

@@ -9,7 +9,7 @@ use crate::base::data::Value;
 use crate::base::key::{Captures, Key, Level, Pattern};
 use crate::base::span::DocId;
 use crate::base::span::{DocSpan, Span};
-use crate::change::edit::Op;
+use crate::change::Operation;
 use crate::resolve::ViewId;
 use crate::resolve::provenance;
 use crate::syntax::yaml::emit::Literal;
@@ -45,9 +45,9 @@ impl Planner<'_> {
     }
 
     fn insert(&mut self, doc: DocId, span: Span, key: &Key, value: &Literal) {
-        let edit = self.edit(doc, key, Op::Insert(value.clone()));
+        let edit = Operation::Insert { target: self.address(doc, key), value: value.clone() };
         self.change(doc, span, key, Origin::Rewritten, || format!("`{key}` is added"))
-            .edits
+            .operations
             .push(edit);
     }
 

@@ -6,7 +6,7 @@ use super::{Origin, Planner};
 use crate::base::data::{Name, Value};
 use crate::base::key::{Captures, Segment};
 use crate::base::span::DocSpan;
-use crate::change::edit::{Edit, Op};
+use crate::change::{Address, Comments, Operation};
 use crate::model::salt::storage::{ClassList, class_lists};
 use crate::model::{Document, absolute_name};
 use crate::rules::Action;
@@ -23,7 +23,10 @@ impl Planner<'_> {
         let mut read_only = Vec::new();
         for (doc, file) in self.hierarchy.documents() {
             for list in class_lists(file) {
-                let ops = self.include_ops(&listed_names(file, &list));
+                let ops = self.include_ops(
+                    &Address { document: doc.position(), key: list.key.clone() },
+                    &listed_names(file, &list),
+                );
                 let Some((_, item, _, summary)) = ops.first() else { continue };
                 let span = list.items[*item].span;
                 if !file.is_writable() {
@@ -31,11 +34,7 @@ impl Planner<'_> {
                 } else if self.admits(doc, span, &list.key, &Captures::default()) {
                     let change =
                         self.change(doc, span, &list.key, Origin::Rewritten, || summary.clone());
-                    change.edits.extend(ops.into_iter().map(|(index, _, op, _)| Edit {
-                        part: doc.position(),
-                        key: list.key.join(&[Segment::Index(index)]),
-                        op,
-                    }));
+                    change.operations.extend(ops.into_iter().map(|(_, _, op, _)| op));
                 }
             }
         }
@@ -43,14 +42,27 @@ impl Planner<'_> {
     }
 
     /// For each edit: its index, the item that causes it, and its summary.
-    fn include_ops(&self, names: &[Name]) -> Vec<(usize, usize, Op, String)> {
+    fn include_ops(
+        &self,
+        list: &Address,
+        names: &[Name],
+    ) -> Vec<(usize, usize, Operation, String)> {
+        let item = |index| Address {
+            document: list.document,
+            key: list.key.join(&[Segment::Index(index)]),
+        };
         let matching = |matches: &dyn Fn(&str) -> bool| {
             (0..names.len()).filter(|&at| matches(names[at].as_str())).collect::<Vec<_>>()
         };
         match &self.step.action {
             Action::RemoveInclude(RemoveInclude { class }) => {
                 let removal = |at: usize| {
-                    (at, at, Op::Remove, format!("the include of `{}` is removed", names[at]))
+                    (
+                        at,
+                        at,
+                        Operation::Remove { target: item(at), comments: Comments::Remove },
+                        format!("the include of `{}` is removed", names[at]),
+                    )
                 };
                 matching(&|name| class.matches(name)).into_iter().map(removal).collect()
             }
@@ -67,7 +79,10 @@ impl Planner<'_> {
                     (
                         at + usize::from(*after),
                         at,
-                        Op::InsertItems(Value::List(vec![Value::text(name)]).into()),
+                        Operation::InsertItems {
+                            before: item(at + usize::from(*after)),
+                            items: Value::List(vec![Value::text(name)]).into(),
+                        },
                         summary,
                     )
                 };
@@ -87,9 +102,19 @@ impl Planner<'_> {
                     let result = new.as_deref().unwrap_or(name.as_str());
                     let summary = format!("the include of `{name}` becomes `{result}`");
                     if arriving.contains(result) && !seen.insert(result) {
-                        ops.push((at, at, Op::Retire, summary));
+                        ops.push((
+                            at,
+                            at,
+                            Operation::Remove { target: item(at), comments: Comments::Keep },
+                            summary,
+                        ));
                     } else if new.is_some() {
-                        ops.push((at, at, Op::Set(Value::text(result).into()), summary));
+                        ops.push((
+                            at,
+                            at,
+                            Operation::Set { target: item(at), value: Value::text(result).into() },
+                            summary,
+                        ));
                     }
                 }
                 ops

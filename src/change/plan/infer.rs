@@ -9,7 +9,7 @@ use crate::base::data::Value;
 use crate::base::key::{Captures, Key, Level};
 use crate::base::span::DocId;
 use crate::base::span::{DocSpan, Span};
-use crate::change::edit::Op;
+use crate::change::{Certainty, Operation};
 use crate::model::Owner;
 use crate::resolve::View;
 use crate::rules::{ImpliedValue, Infer, Move};
@@ -85,13 +85,16 @@ impl<'m> Planner<'m> {
                     if !self.admits(doc, span, &from, &captures) {
                         continue;
                     }
-                    let edit = self.edit(doc, &to, Op::Insert(convert(step, value.clone().into())));
+                    let edit = Operation::Insert {
+                        target: self.address(doc, &to),
+                        value: convert(step, value.clone().into()),
+                    };
                     let summary = || {
                         format!(
                             "`{to}` is inferred from the block `{child}`, since no layer in sight sets `{name}`"
                         )
                     };
-                    self.change(doc, span, &from, Origin::Inferred, summary).edits.push(edit);
+                    self.change(doc, span, &from, Origin::Inferred, summary).operations.push(edit);
                     given.insert((doc, from));
                 }
                 (_, Some(layer)) => {
@@ -99,7 +102,7 @@ impl<'m> Planner<'m> {
                     let message = format!(
                         "`{from}` may be inherited from {folder}, which is not checked out; run `git submodule update --init`"
                     );
-                    self.hold(place, &from, false, message).certain = false;
+                    self.hold(place, &from, false, message).certainty = Certainty::Possible;
                 }
                 ([_, _, ..], None) => {
                     let blocks: Vec<&str> = own.iter().map(|own| own.child.as_str()).collect();

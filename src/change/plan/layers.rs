@@ -11,7 +11,7 @@ use crate::base::data::{Name, Value};
 use crate::base::key::{Key, Segment};
 use crate::base::span::DocId;
 use crate::base::span::DocSpan;
-use crate::change::edit::Op;
+use crate::change::Operation;
 use crate::resolve::{View, provenance};
 use crate::syntax::reference::Prefix;
 use crate::syntax::yaml::emit::Literal;
@@ -225,13 +225,12 @@ impl<'m> Planner<'m> {
                 ),
             );
         } else if own.is_some_and(|own| own.place.doc == include.doc) {
-            let edit = self.edit(
-                doc,
-                &route.from.join(&leaf.below).join(&[Segment::Index(0)]),
-                Op::InsertItems(value),
-            );
+            let edit = Operation::InsertItems {
+                before: self.address(doc, &route.from.join(&leaf.below).join(&[Segment::Index(0)])),
+                items: value,
+            };
             self.change(doc, include.span, &route.from, origin, || route.summary())
-                .edits
+                .operations
                 .push(edit);
         } else if !bequests
             .get(&leaf.below)
@@ -287,11 +286,11 @@ impl<'m> Planner<'m> {
             }
         }
         for (doc, block) in blocks {
-            let edit = self.edit(doc, &route.to, Op::Insert(block));
+            let edit = Operation::Insert { target: self.address(doc, &route.to), value: block };
             self.change(doc, Default::default(), &route.from, Origin::Rewritten, || {
                 route.summary()
             })
-            .edits
+            .operations
             .push(edit);
         }
     }
@@ -351,10 +350,10 @@ impl<'m> Planner<'m> {
 
     fn mark(&mut self, route: &Route<'_>, doc: DocId, place: DocSpan, below: &Key) {
         let key = route.to.join(below);
-        let edit = self.edit(doc, &key, Op::Override);
+        let edit = Operation::MarkOverride { target: self.address(doc, &key) };
         let summary = || {
             format!("`{key}` gets a `~`, so that the list of an earlier layer is not appended to")
         };
-        self.change(doc, place.span, &route.from, Origin::Rewritten, summary).edits.push(edit);
+        self.change(doc, place.span, &route.from, Origin::Rewritten, summary).operations.push(edit);
     }
 }

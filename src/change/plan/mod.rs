@@ -2,7 +2,7 @@
 //! touches text, and nothing here is trusted: `verify` checks the result by other means.
 
 mod add;
-mod groups;
+
 mod includes;
 mod infer;
 mod layers;
@@ -14,8 +14,8 @@ mod templates;
 mod values;
 mod when;
 
-use foldhash::{HashMap, HashSet};
-pub use groups::{Group, groups};
+use foldhash::HashMap;
+
 pub use relocate::leftovers;
 use when::When;
 
@@ -24,68 +24,19 @@ use crate::base::data::Name;
 use crate::base::key::{Captures, Key};
 use crate::base::span::{DocId, DocSpan, Span};
 use crate::base::wording;
-use crate::change::edit::{Edit, Op};
+use crate::change::{Address, Blocking, Certainty, Change, Operation, Origin, Plan, Skip, Warning};
 use crate::model::Model;
 use crate::resolve::{Hierarchy, View, ViewId};
 use crate::rules::{Action, Step};
 use crate::rules::{Add, AddInclude, MoveClass, Remove, Set};
 
-#[derive(Default)]
-pub struct Plan {
-    pub changes: Vec<Change>,
-    pub holds: Vec<Hold>,
-    pub warnings: Vec<Warning>,
-    /// Changes to one key that meet in a view are right only together.
-    pub linked: bool,
-    /// Keys whose changes are right only all together.
-    pub indivisible: HashSet<Key>,
-}
-
-/// All that one key needs in one file.
-pub struct Change {
-    pub place: DocSpan,
-    pub key: Key,
-    pub origin: Origin,
-    /// What happens, in words that hold no value and no line number.
-    pub summary: String,
-    pub edits: Vec<Edit>,
-    /// The file's new path and class name.
-    pub moves_to: Option<camino::Utf8PathBuf>,
-}
-
-#[derive(Clone)]
-pub enum Origin {
-    Rewritten,
-    /// From this read-only definition, through these includes, outermost first.
-    Inherited {
-        from: DocSpan,
-        chain: Vec<DocSpan>,
-    },
-    Inferred,
-}
-
-/// A place that a person must look at.
-#[derive(Clone)]
-pub struct Hold {
-    pub place: DocSpan,
-    pub key: Key,
-    pub message: String,
-    /// The changes to this key that share a view with it cannot be made either.
-    pub blocks: bool,
-    /// The old key is certainly there, so `check` reports it.
-    pub certain: bool,
-}
-
-#[derive(Clone)]
-pub struct Warning {
-    pub message: String,
-    pub nodes: Vec<Name>,
-}
-
 pub fn plan(hierarchy: &Hierarchy, rule: Name, step: &Step) -> Plan {
     let mut planner = Planner::new(hierarchy, rule, step);
     match &step.action {
-        Action::Move(relocation) => planner.relocate(relocation),
+        Action::Move(relocation) => {
+            planner.relocate(relocation);
+            planner.note_destinations(relocation);
+        }
         Action::Remove(Remove { key }) => planner.remove(key),
         Action::Set(Set { key, value, from }) => planner.set(key, value, from.as_ref()),
         Action::Add(Add { key, value }) => planner.add(key, value),
@@ -153,10 +104,17 @@ impl<'m> Planner<'m> {
         self.admits(site.doc, site.place.span, &site.hit.key, &site.hit.captures)
     }
 
-    fn hold(&mut self, place: DocSpan, key: &Key, blocks: bool, message: String) -> &mut Hold {
-        let at = self.plan.holds.len();
-        self.plan.holds.push(Hold { place, key: key.clone(), message, blocks, certain: true });
-        &mut self.plan.holds[at]
+    fn hold(&mut self, place: DocSpan, key: &Key, blocks: bool, message: String) -> &mut Skip {
+        let at = self.plan.skips.len();
+        let blocking = if blocks { Blocking::RelatedChanges } else { Blocking::Nothing };
+        self.plan.skips.push(Skip {
+            place,
+            key: key.clone(),
+            message,
+            blocking,
+            certainty: Certainty::Certain,
+        });
+        &mut self.plan.skips[at]
     }
 
     /// The change for a key in a unit. The place, origin and summary count only for a new one.
@@ -172,14 +130,7 @@ impl<'m> Planner<'m> {
         let at = *self.index.entry((doc, key.clone())).or_insert(changes.len());
         if at == changes.len() {
             let (place, key) = (DocSpan { doc: doc, span }, key.clone());
-            changes.push(Change {
-                place,
-                key,
-                origin,
-                summary: summary(),
-                edits: Vec::new(),
-                moves_to: None,
-            });
+            changes.push(Change { place, key, origin, summary: summary(), operations: Vec::new() });
         }
         &mut changes[at]
     }
@@ -189,15 +140,14 @@ impl<'m> Planner<'m> {
         self.model[doc].base.join(key)
     }
 
-    fn edit(&self, doc: DocId, key: &Key, op: Op) -> Edit {
-        Edit { part: doc.position(), key: self.absolute(doc, key), op }
+    fn address(&self, doc: DocId, key: &Key) -> Address {
+        Address { document: doc.position(), key: self.absolute(doc, key) }
     }
 
     /// A change of one edit at a site.
-    fn rewrite(&mut self, site: &Site<'_>, op: Op, summary: String) {
-        let edit = self.edit(site.doc, &site.hit.key, op);
+    fn rewrite(&mut self, site: &Site<'_>, edit: Operation, summary: String) {
         self.change(site.doc, site.place.span, &site.hit.key, Origin::Rewritten, || summary)
-            .edits
+            .operations
             .push(edit);
     }
 

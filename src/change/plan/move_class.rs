@@ -10,7 +10,7 @@ use crate::base::data::{Name, Scalar, Value};
 use crate::base::key::{Captures, Key, Segment};
 use crate::base::span::{DocId, DocSpan, Span};
 use crate::base::wording;
-use crate::change::edit::{Edit, Op};
+use crate::change::{Address, Operation};
 use crate::files::{self, LinkTarget};
 use crate::model::salt::storage::{ClassList, class_lists};
 use crate::model::{Document, File, absolute_name, may_be};
@@ -45,7 +45,8 @@ impl Planner<'_> {
                         Origin::Rewritten,
                         summary,
                     )
-                    .moves_to = Some(path);
+                    .operations
+                    .push(Operation::MoveFile { to: path });
                 }
                 Err(reason) => self.block(
                     DocSpan { doc: DocId::first(id), span: Span::default() },
@@ -187,15 +188,17 @@ impl Planner<'_> {
                     ),
                 );
             } else {
-                let edit = Edit {
-                    part: doc.position(),
-                    key: list.key.join(&[Segment::Index(index)]),
-                    op: Op::Set(Value::text(target.as_str()).into()),
+                let edit = Operation::Set {
+                    target: Address {
+                        document: doc.position(),
+                        key: list.key.join(&[Segment::Index(index)]),
+                    },
+                    value: Value::text(target.as_str()).into(),
                 };
                 self.change(doc, item.span, &Key::default(), Origin::Rewritten, || {
                     format!("the include of `{name}` becomes `{target}`")
                 })
-                .edits
+                .operations
                 .push(edit);
             }
         }

@@ -15,7 +15,7 @@ use crate::base::key::{Key, Segment};
 use crate::base::span::DocId;
 use crate::base::span::{DocSpan, FileId, Span};
 use crate::base::wording;
-use crate::change::edit::{Edit, Op, Rewrite};
+use crate::change::{Address, Operation, Rewrite};
 use crate::model::File;
 use crate::model::salt::storage;
 use crate::resolve::ViewId;
@@ -91,15 +91,14 @@ impl<'m> Planner<'m> {
             };
             match obstacle {
                 None if meets(&reach.gained) || !meets(&reach.set) => {
-                    let edit = Edit {
-                        part: 0,
-                        key: reader.at,
-                        op: Op::Retext(redirect(self.model.syntax(), route)),
+                    let edit = Operation::RewriteString {
+                        target: Address { document: 0, key: reader.at },
+                        rewrite: redirect(self.model.syntax(), route),
                     };
                     let summary =
                         || format!("references to `{}` follow it to `{}`", route.from, route.to);
                     self.change(reader.doc, reader.span, &route.from, Origin::Rewritten, summary)
-                        .edits
+                        .operations
                         .push(edit);
                 }
                 Some(obstacle) if meets(&reach.lost) || (adrift && !route.moved.is_empty()) => {

@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Hold, Origin, Planner};
+use super::{Origin, Planner};
 use crate::analysis::index::Site;
 use crate::analysis::index::sites;
 use crate::base::data::Value;
 use crate::base::key::{Captures, Key, Level, Segment};
 use crate::base::span::DocId;
-use crate::change::edit::Op;
+use crate::change::{Blocking, Certainty, Comments, Operation, Skip};
 use crate::resolve::{Hierarchy, provenance};
 use crate::rules::{Action, Move, Step};
 use crate::syntax::yaml::Node;
@@ -57,6 +57,17 @@ pub fn convert(step: &Move, old: Literal) -> Literal {
 }
 
 impl<'m> Planner<'m> {
+    pub(super) fn note_destinations(&mut self, step: &Move) {
+        for change in &self.plan.changes {
+            if !self.plan.destinations.contains_key(&change.key)
+                && let Some(captures) = step.from.captures(&change.key)
+                && let Some(to) = step.to.fill(&captures, &change.key)
+            {
+                self.plan.destinations.insert(change.key.clone(), to);
+            }
+        }
+    }
+
     pub(super) fn relocate(&mut self, step: &'m Move) {
         self.plan.linked = true;
         let mut routes: BTreeMap<Key, Route<'m>> = BTreeMap::new();
@@ -145,19 +156,18 @@ impl<'m> Planner<'m> {
         let superfluous = step.converts()
             && !route.is_nested()
             && there.is_some_and(|there| !there.is_null() && there.map().is_none());
-        let conversion = match step.mapped(&node.to_value()) {
-            Some(mapped) => Some(Op::Set(mapped.clone())),
-            None => (step.wrap && !node.is_collection()).then_some(Op::Wrap),
-        };
-        let ops: Vec<Op> = match superfluous || step.spread.is_some() {
-            true => vec![Op::Retire],
-            false => conversion
-                .into_iter()
-                .chain([Op::Move(self.absolute(site.doc, &route.to))])
-                .collect(),
-        };
-        let edits: Vec<_> =
-            ops.into_iter().map(|op| self.edit(site.doc, &route.from, op)).collect();
+        let target = self.address(site.doc, &route.from);
+        let mut edits = Vec::new();
+        if superfluous || step.spread.is_some() {
+            edits.push(Operation::Remove { target, comments: Comments::Keep });
+        } else {
+            if let Some(mapped) = step.mapped(&node.to_value()) {
+                edits.push(Operation::Set { target: target.clone(), value: mapped.clone() });
+            } else if step.wrap && !node.is_collection() {
+                edits.push(Operation::WrapInList { target: target.clone() });
+            }
+            edits.push(Operation::MoveKey { target, to: self.absolute(site.doc, &route.to) });
+        }
         let summary = || {
             if superfluous {
                 format!("`{}` goes, since `{}` has its value", route.from, route.to)
@@ -166,7 +176,7 @@ impl<'m> Planner<'m> {
             }
         };
         self.change(site.doc, site.place.span, &route.from, Origin::Rewritten, summary)
-            .edits
+            .operations
             .extend(edits);
     }
 }
@@ -201,7 +211,7 @@ fn collision(step: &Move, new: &Value, there: &Node) -> Option<Key> {
 }
 
 /// Old keys that a view still gets after the step, because a reference supplies one of their parents.
-pub fn leftovers(hierarchy: &Hierarchy, step: &Step) -> Vec<Hold> {
+pub fn leftovers(hierarchy: &Hierarchy, step: &Step) -> Vec<Skip> {
     let Action::Move(relocation) = &step.action else { return Vec::new() };
     let (mut holds, mut parent) = (Vec::new(), relocation.from.parent());
     while !parent.levels.is_empty() && !relocation.from.levels.contains(&Level::Deep) {
@@ -227,7 +237,7 @@ pub fn leftovers(hierarchy: &Hierarchy, step: &Step) -> Vec<Hold> {
             });
             holds.extend(supplied.map(|key| {
                 let message = format!("`{key}` comes through this reference; change it in the value that the reference reads");
-                Hold { place: site.place, key, message, blocks: false, certain: true }
+                Skip { place: site.place, key, message, blocking: Blocking::Nothing, certainty: Certainty::Certain }
             }));
         }
         parent = parent.parent();

@@ -9,7 +9,7 @@ use crate::base::data::{Name, Scalar, Value};
 use crate::base::key::Key;
 use crate::base::span::DocId;
 use crate::base::span::{DocSpan, Span};
-use crate::change::edit::Op;
+use crate::change::Operation;
 use crate::resolve::View;
 use crate::resolve::provenance::{self, Definition};
 use crate::rules::Move;
@@ -91,18 +91,23 @@ impl<'m> Planner<'m> {
                     }
                     None if std::mem::take(&mut in_place) && !has(&key.parent()) => {
                         let block = Value::Map(vec![(flag, value)]);
-                        let ops =
-                            [Op::Recast(block.into()), Op::Move(self.absolute(doc, &key.parent()))];
-                        let edits = ops.map(|op| self.edit(doc, &route.from, op));
+                        let target = self.address(doc, &route.from);
+                        let edits = [
+                            Operation::Restate { target: target.clone(), value: block.into() },
+                            Operation::MoveKey { target, to: self.absolute(doc, &key.parent()) },
+                        ];
                         let change =
                             self.change(doc, span, &route.from, origin.clone(), || route.summary());
-                        change.edits.retain(|edit| !matches!(edit.op, Op::Retire));
-                        change.edits.extend(edits);
+                        change.operations.retain(|edit| !matches!(edit, Operation::Remove { .. }));
+                        change.operations.extend(edits);
                     }
                     None => {
-                        let edit = self.edit(doc, &key, Op::Insert(value.into()));
+                        let edit = Operation::Insert {
+                            target: self.address(doc, &key),
+                            value: value.into(),
+                        };
                         self.change(doc, span, &route.from, origin.clone(), || route.summary())
-                            .edits
+                            .operations
                             .push(edit);
                     }
                 }

@@ -50,7 +50,7 @@ impl<'m> Planner<'m> {
                     false,
                     format!("this may be `{pattern}`, but {doubt}"),
                 )
-                .certain = false;
+                .certainty = crate::change::Certainty::Possible;
             }
             false
         });
@@ -71,7 +71,7 @@ impl<'m> Planner<'m> {
                         false,
                         message,
                     )
-                    .certain = false;
+                    .certainty = crate::change::Certainty::Possible;
                 }
             }
         }

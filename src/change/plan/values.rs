@@ -12,7 +12,7 @@ use crate::base::key::{Captures, Key, Pattern};
 use crate::base::span::DocId;
 use crate::base::span::{DocSpan, Span};
 use crate::base::wording;
-use crate::change::edit::{Edit, Op, Rewrite};
+use crate::change::{Comments, Operation, Rewrite};
 use crate::resolve::provenance;
 use crate::rules::Replace;
 use crate::syntax::reference::Prefix;
@@ -30,7 +30,14 @@ impl Planner<'_> {
                 .any(|length| removed.contains(&(site.doc, Key(own[..length].to_vec()))));
             if !own.is_empty() && !inside && self.admits_site(&site) {
                 removed.insert((site.doc, own.clone()));
-                self.rewrite(&site, Op::Remove, format!("`{own}` is removed"));
+                self.rewrite(
+                    &site,
+                    Operation::Remove {
+                        target: self.address(site.doc, own),
+                        comments: Comments::Remove,
+                    },
+                    format!("`{own}` is removed"),
+                );
             }
         }
     }
@@ -55,7 +62,11 @@ impl Planner<'_> {
                     format!("the value of `{own}` comes from a template tag"),
                 );
             } else {
-                self.rewrite(&site, Op::Set(value.clone()), format!("`{own}` gets a new value"));
+                self.rewrite(
+                    &site,
+                    Operation::Set { target: self.address(site.doc, own), value: value.clone() },
+                    format!("`{own}` gets a new value"),
+                );
             }
         }
         self.warn_read_only(&read_only, &format!("`{key}` keeps its value"));
@@ -137,11 +148,12 @@ impl Planner<'_> {
                 if seen.insert((doc, key.clone()))
                     && self.admits(doc, span, &key, &root.hit.captures)
                 {
-                    let edit = self.edit(doc, &key, Op::Set(new.into()));
+                    let edit =
+                        Operation::Set { target: self.address(doc, &key), value: new.into() };
                     self.change(doc, span, &key, Origin::Rewritten, || {
                         format!("in `{key}`, {}", summary())
                     })
-                    .edits
+                    .operations
                     .push(edit);
                 }
             }
@@ -164,19 +176,18 @@ impl Planner<'_> {
                         ),
                     );
                 } else {
-                    let edit = self.edit(
-                        doc,
-                        &key,
-                        if template {
-                            Op::RetextRaw(node.span, rewrite(true))
-                        } else {
-                            Op::Retext(rewrite(false))
-                        },
-                    );
+                    let edit = if template {
+                        Operation::RewriteSource { span: node.span, rewrite: rewrite(true) }
+                    } else {
+                        Operation::RewriteString {
+                            target: self.address(doc, &key),
+                            rewrite: rewrite(false),
+                        }
+                    };
                     self.change(doc, node.span, &key, Origin::Rewritten, || {
                         format!("in `{key}`, {}", summary())
                     })
-                    .edits
+                    .operations
                     .push(edit);
                 }
             }
@@ -200,15 +211,13 @@ impl Planner<'_> {
             if let Some(&first) =
                 spans.first().filter(|first| self.admits(doc, **first, &key, &Captures::default()))
             {
-                let edits = spans.into_iter().map(|span| Edit {
-                    part: doc.position(),
-                    key: key.clone(),
-                    op: Op::RetextRaw(span, rewrite.clone()),
-                });
+                let edits = spans
+                    .into_iter()
+                    .map(|span| Operation::RewriteSource { span, rewrite: rewrite.clone() });
                 self.change(doc, first, &key, Origin::Rewritten, || {
                     format!("in template tags, {summary}")
                 })
-                .edits
+                .operations
                 .extend(edits);
             }
         }

@@ -1,6 +1,8 @@
 //! Takes rules through plan, edit and proof, one step after another, all in memory.
 
+mod groups;
 mod origins;
+mod outcome;
 mod settle;
 mod verified;
 
@@ -8,6 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 use origins::Origins;
+pub use outcome::{AppliedChange, Outcome, ProvenRoot, ReportedSkip, RuleNotice};
 use rayon::prelude::*;
 use settle::{Settled, Settler};
 pub use verified::{Rewritten, Verified};
@@ -17,20 +20,19 @@ use crate::analysis::secret;
 use crate::base::data::Name;
 use crate::base::fault::Fault;
 use crate::base::key::Key;
-use crate::base::span::{DocId, DocSpan, FileId, Place};
+use crate::base::span::{DocId, DocSpan, FileId};
 use crate::base::wording;
-use crate::change::plan::{self, Change, Origin, Plan, Warning};
 use crate::change::prove::{Fallback, Intent, Proof};
-use crate::files;
-use crate::model::DocKind;
-use crate::model::{File, Flaw, Model};
+use crate::change::{Blocking, Certainty, Change, Origin, PathFilter, Plan, Skip, Warning, plan};
+
+use crate::model::{Flaw, Model};
 use crate::resolve::Hierarchy;
-use crate::rules::{Action, Rule, Step};
+use crate::rules::{Rule, Step};
 
 #[derive(Clone, Copy, Default)]
 pub struct Options<'a> {
-    /// Paths from the model's root. If there are any, only files under them are edited.
-    pub within: &'a [String],
+    /// Only the files that it admits are edited.
+    pub paths: PathFilter<'a>,
     /// Asked about each group of proven edits.
     pub ask: Option<&'a (dyn Fn(&Proposal<'_>) -> bool + Sync)>,
     /// Whether to work out what nodes get differently.
@@ -41,52 +43,6 @@ pub struct Proposal<'a> {
     pub before: &'a Model,
     pub after: &'a Model,
     pub changes: Vec<&'a Change>,
-}
-
-/// Places are in the files as they were at the start.
-#[derive(Default)]
-pub struct Outcome {
-    pub edits: Vec<Made>,
-    pub skipped: Vec<Skipped>,
-    pub declined: usize,
-    pub warnings: Vec<Warning>,
-    pub notices: Vec<String>,
-    pub effects: Effects,
-    /// Nodes that the edits reach and that failed before them.
-    pub failing: BTreeSet<Name>,
-    /// The views that were proven, and the file of each.
-    pub proven: BTreeSet<(DocKind, Name, FileId)>,
-    /// Edited classes that no node includes.
-    pub uncovered: BTreeSet<FileId>,
-    pub verified: Verified,
-}
-
-pub struct Made {
-    pub rule: Name,
-    pub place: Place,
-    pub key: Key,
-    pub origin: Origin,
-    pub summary: String,
-    pub nodes: Vec<Name>,
-}
-
-pub struct Skipped {
-    pub rule: Name,
-    pub place: Place,
-    pub key: Key,
-    pub message: String,
-    /// The rule certainly has something to change here.
-    pub certain: bool,
-    pub nodes: Vec<Name>,
-}
-
-pub fn is_within(paths: &[String], file: &File) -> bool {
-    paths.is_empty()
-        || paths.iter().any(|path| {
-            [file.path(), file.real_path()]
-                .iter()
-                .any(|own| files::below(own.as_str(), path).is_some())
-        })
 }
 
 pub fn run(start: &Hierarchy, rules: &[&Rule], options: Options<'_>) -> Outcome {
@@ -109,7 +65,7 @@ pub fn run(start: &Hierarchy, rules: &[&Rule], options: Options<'_>) -> Outcome 
 type Barred = HashMap<(Name, FileId, Key), String>;
 
 /// Makes changes that must leave every view as it is.
-pub fn tidy(start: &Hierarchy, changes: Vec<Change>) -> Outcome {
+pub fn apply_fixes(start: &Hierarchy, changes: Vec<Change>) -> Outcome {
     let mut run = Run::new(start, Options::default());
     run.carry_out(Name::new("fix"), None, Plan { changes, ..Plan::default() }, 0);
     run.finish()
@@ -133,7 +89,7 @@ impl<'a> Run<'a> {
     }
 
     fn apply(&mut self, rule: &Rule, barred: &mut Barred) {
-        let (first_skip, first_edit) = (self.outcome.skipped.len(), self.outcome.edits.len());
+        let (first_skip, first_edit) = (self.outcome.skipped.len(), self.outcome.applied.len());
         // Where the rule's moves have put keys, and where each came from.
         let mut arrivals: HashMap<(FileId, Key), Key> = HashMap::default();
         for step in &rule.steps {
@@ -145,40 +101,37 @@ impl<'a> Run<'a> {
                     let message = format!(
                         "`{key}` is left as it is, because the rule could not be finished: {reason}"
                     );
-                    plan.holds.push(plan::Hold {
+                    plan.skips.push(Skip {
                         place: *place,
 
                         key: key.clone(),
                         message,
-                        blocks: true,
-                        certain: true,
+                        blocking: Blocking::RelatedChanges,
+                        certainty: Certainty::Certain,
                     });
                 }
             }
-            let (skips, edits) = (self.outcome.skipped.len(), self.outcome.edits.len());
+            let (skips, edits) = (self.outcome.skipped.len(), self.outcome.applied.len());
+            let destinations = std::mem::take(&mut plan.destinations);
             self.carry_out(rule.id, Some(step), plan, first_skip);
-            for skip in &self.outcome.skipped[skips..] {
-                if let Some(from) = arrivals.get(&(skip.place.file, skip.key.clone())) {
-                    barred
-                        .entry((rule.id, skip.place.file, from.clone()))
-                        .or_insert(skip.message.clone());
+            for ReportedSkip { skip, .. } in &self.outcome.skipped[skips..] {
+                let file = self.start.model.file_of(skip.place.doc);
+                if let Some(from) = arrivals.get(&(file, skip.key.clone())) {
+                    barred.entry((rule.id, file, from.clone())).or_insert(skip.message.clone());
                 }
             }
-            if let Action::Move(step) = &step.action {
-                let arrival = |edit: &Made| {
-                    Some((
-                        (
-                            edit.place.file,
-                            step.to.fill(&step.from.captures(&edit.key)?, &edit.key)?,
-                        ),
-                        edit.key.clone(),
-                    ))
-                };
-                arrivals.extend(self.outcome.edits[edits..].iter().filter_map(arrival));
+            for AppliedChange { change, .. } in &self.outcome.applied[edits..] {
+                if let Some(to) = destinations.get(&change.key) {
+                    let file = self.start.model.file_of(change.place.doc);
+                    arrivals.insert((file, to.clone()), change.key.clone());
+                }
             }
         }
-        let notice = rule.notice.as_ref().filter(|_| self.outcome.edits.len() > first_edit);
-        self.outcome.notices.extend(notice.map(|notice| format!("{}: {notice}", rule.id)));
+        if let Some(text) = &rule.notice
+            && self.outcome.applied.len() > first_edit
+        {
+            self.outcome.notices.push(RuleNotice { rule: rule.id, text: text.clone() });
+        }
     }
 
     /// The skips from `first_skip` on are those of the rule's earlier steps.
@@ -186,8 +139,9 @@ impl<'a> Run<'a> {
         let hierarchy = self.current.as_ref().unwrap_or(self.start);
         let earlier: Vec<(FileId, Key)> = self.outcome.skipped[first_skip..]
             .iter()
-            .filter(|skip| skip.certain)
-            .map(|skip| (skip.place.file, skip.key.clone()))
+            .map(|reported| &reported.skip)
+            .filter(|skip| skip.certainty == Certainty::Certain)
+            .map(|skip| (self.start.model.file_of(skip.place.doc), skip.key.clone()))
             .collect();
         let Settled { after, made, mut skipped, declined, proof } = Settler::new(
             hierarchy,
@@ -211,12 +165,10 @@ impl<'a> Run<'a> {
             outcome.uncovered.extend(
                 (nodes.is_empty() && hierarchy.model[place.file].is_class()).then_some(place.file),
             );
-            outcome.edits.push(Made {
+            let place = DocSpan { doc: DocId::first(place.file), span: place.span };
+            outcome.applied.push(AppliedChange {
                 rule,
-                place,
-                key: change.key.clone(),
-                origin,
-                summary: change.summary.clone(),
+                change: Change { place, origin, ..change.clone() },
                 nodes,
             });
         }
@@ -226,24 +178,14 @@ impl<'a> Run<'a> {
         skipped.iter_mut().for_each(|hold| hold.place = origins.back_in(hold.place));
         let mut origins = Origins::new(&self.start.model, after.as_ref().unwrap_or(hierarchy));
         let leftovers = leftovers.into_iter().filter(|hold| {
-            is_within(
-                self.options.within,
-                &hierarchy.model[hierarchy.model.file_of(hold.place.doc)],
-            )
+            self.options.paths.admits(&hierarchy.model[hierarchy.model.file_of(hold.place.doc)])
         });
         for hold in skipped
             .into_iter()
-            .chain(leftovers.map(|hold| plan::Hold { place: origins.back_in(hold.place), ..hold }))
+            .chain(leftovers.map(|hold| Skip { place: origins.back_in(hold.place), ..hold }))
         {
             let nodes = hierarchy.node_names([hold.place.doc]);
-            outcome.skipped.push(Skipped {
-                rule,
-                place: self.start.model.place(hold.place),
-                key: hold.key,
-                message: hold.message,
-                certain: hold.certain,
-                nodes,
-            });
+            outcome.skipped.push(ReportedSkip { rule, skip: hold, nodes });
         }
         outcome.declined += declined;
         outcome.warnings.extend(plan.warnings.iter().cloned());
@@ -260,11 +202,11 @@ impl<'a> Run<'a> {
         for proven in proof.views {
             let view = &hierarchy[proven.view];
             let name = if view.is_node() { view.name } else { self.start.model[view.root].name };
-            outcome.proven.insert((
-                view.kind,
+            outcome.proven.insert(ProvenRoot {
+                kind: view.kind,
                 name,
-                if view.is_node() { FileId(0) } else { hierarchy.model.file_of(view.root) },
-            ));
+                file: (!view.is_node()).then(|| hierarchy.model.file_of(view.root)),
+            });
             outcome.verified.rely_on(&self.start.model, view);
             if proven.failed_before {
                 outcome.failing.insert(view.name);
@@ -278,37 +220,40 @@ impl<'a> Run<'a> {
     fn skip_broken_files(&mut self, rule: Name) {
         let hierarchy = self.start;
         for (id, file) in hierarchy.model.iter().filter(|(id, file)| {
-            file.is_writable() && hierarchy.is_used(*id) && is_within(self.options.within, file)
+            file.is_writable() && hierarchy.is_used(*id) && self.options.paths.admits(file)
         }) {
             if let Some(Flaw { span, cause }) = file.parse_error() {
-                let place = Place { file: id, span: *span };
+                let place = DocSpan { doc: DocId::first(id), span: *span };
                 let message = format!(
                     "this file is left alone: {}",
                     Fault::new(DocSpan::start_of(DocId::first(id)), cause.clone()).message()
                 );
-                self.outcome.skipped.push(Skipped {
+                self.outcome.skipped.push(ReportedSkip {
                     rule,
-                    place,
-                    key: Key::default(),
-                    message,
-                    certain: false,
+                    skip: Skip {
+                        place,
+                        key: Key::default(),
+                        message,
+                        blocking: Blocking::Nothing,
+                        certainty: Certainty::Possible,
+                    },
                     nodes: Vec::new(),
                 });
             }
         }
         for fault in hierarchy.model.faults().iter().filter(|fault| {
-            is_within(
-                self.options.within,
-                &hierarchy.model[hierarchy.model.file_of(fault.place.doc)],
-            )
+            self.options.paths.admits(&hierarchy.model[hierarchy.model.file_of(fault.place.doc)])
         }) {
             let message = format!("reclass cannot open this model: {}", fault.message());
-            self.outcome.skipped.push(Skipped {
+            self.outcome.skipped.push(ReportedSkip {
                 rule,
-                place: hierarchy.model.place(fault.place),
-                key: Key::default(),
-                message,
-                certain: false,
+                skip: Skip {
+                    place: fault.place,
+                    key: Key::default(),
+                    message,
+                    blocking: Blocking::Nothing,
+                    certainty: Certainty::Possible,
+                },
                 nodes: Vec::new(),
             });
         }
@@ -318,7 +263,9 @@ impl<'a> Run<'a> {
         let (start, outcome) = (self.start, &mut self.outcome);
         if let Some(end) = &self.current {
             let changed = outcome.verified.finish(&start.model, &end.model);
-            outcome.edits.retain(|edit| changed.binary_search(&edit.place.file).is_ok());
+            outcome.applied.retain(|edit| {
+                changed.binary_search(&start.model.file_of(edit.change.place.doc)).is_ok()
+            });
             // Each proof saw one step; what counts for a node is where it ends up.
             if self.steps_with_edits > 1 && self.options.effects {
                 let views =
@@ -345,13 +292,16 @@ impl<'a> Run<'a> {
             }
         }
         // The branches of a template each ask for the same thing.
-        outcome.edits.sort_by_key(|edit| edit.place);
-        outcome
-            .edits
-            .dedup_by(|a, b| (a.place, a.rule, &a.summary) == (b.place, b.rule, &b.summary));
-        outcome.skipped.sort_by_key(|skip| skip.place);
+        outcome.applied.sort_by_key(|edit| edit.change.place);
+        outcome.applied.dedup_by(|a, b| {
+            (a.change.place, a.rule, &a.change.summary)
+                == (b.change.place, b.rule, &b.change.summary)
+        });
+        outcome.skipped.sort_by_key(|own| start.model.place(own.skip.place));
         outcome.skipped.dedup_by(|a, b| {
-            a.place == b.place && (a.message == b.message || (a.rule, &a.key) == (b.rule, &b.key))
+            a.skip.place == b.skip.place
+                && (a.skip.message == b.skip.message
+                    || (a.rule, &a.skip.key) == (b.rule, &b.skip.key))
         });
         let mut seen = BTreeSet::new();
         outcome.warnings.retain(|warning| seen.insert(warning.message.clone()));

@@ -6,13 +6,14 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::{Options, Proposal, is_within};
+use super::groups::{Group, groups};
+use super::{Options, Proposal};
 use crate::base::key::Key;
 use crate::base::span::{DocSpan, FileId};
 use crate::change::edit;
-use crate::change::plan::{self, Change, Group, Hold, Plan};
-use crate::files::{FileChange, LinkTarget};
 use crate::change::prove::{self, Attempt, Claim, Excuse, Failure, Intent, Proof};
+use crate::change::{Blocking, Certainty, Change, Operation, Plan, Skip};
+use crate::files::{FileChange, LinkTarget};
 use crate::model::{File, Model};
 use crate::resolve::Hierarchy;
 
@@ -22,7 +23,7 @@ pub struct Settled {
     pub after: Option<Hierarchy>,
     /// Positions in the plan.
     pub made: Vec<usize>,
-    pub skipped: Vec<Hold>,
+    pub skipped: Vec<Skip>,
     pub declined: usize,
     pub proof: Proof,
 }
@@ -44,14 +45,13 @@ impl<'a> Settler<'a> {
         plan: &'a Plan,
         options: Options<'a>,
     ) -> Settler<'a> {
-        let groups =
-            plan::groups(hierarchy, plan, &(0..plan.changes.len()).collect::<Vec<_>>(), false);
+        let groups = groups(hierarchy, plan, &(0..plan.changes.len()).collect::<Vec<_>>(), false);
         Settler { hierarchy, intent, plan, options, groups, settled: Settled::default() }
     }
 
     /// `earlier` are the keys that the rule's earlier steps had to leave.
     pub fn settle(mut self, earlier: &[(FileId, Key)]) -> Settled {
-        let holds = self.plan.holds.iter().filter(|hold| self.is_inside(hold.place));
+        let holds = self.plan.skips.iter().filter(|hold| self.is_inside(hold.place));
         self.settled.skipped = holds.cloned().collect();
         let mut left: HashMap<FileId, Vec<&Key>> = HashMap::default();
         earlier.iter().for_each(|(file, key)| left.entry(*file).or_default().push(key));
@@ -61,7 +61,7 @@ impl<'a> Settler<'a> {
         self.prove();
         if let (Some(ask), Some(after)) = (self.options.ask, &self.settled.after) {
             let mut declined: HashSet<usize> = HashSet::default();
-            let mut groups = plan::groups(self.hierarchy, self.plan, &self.settled.made, true);
+            let mut groups = groups(self.hierarchy, self.plan, &self.settled.made, true);
             groups.sort_by_key(|group| self.changes(group).map(|change| change.place).min());
             for group in groups {
                 if !ask(&Proposal {
@@ -88,10 +88,7 @@ impl<'a> Settler<'a> {
     }
 
     fn is_inside(&self, place: DocSpan) -> bool {
-        is_within(
-            self.options.within,
-            &self.hierarchy.model[self.hierarchy.model.file_of(place.doc)],
-        )
+        self.options.paths.admits(&self.hierarchy.model[self.hierarchy.model.file_of(place.doc)])
     }
 
     /// Keeps a group unless something is known to stand in its way.
@@ -106,9 +103,10 @@ impl<'a> Settler<'a> {
             // A file under the given paths may get its value from one that is not.
             for change in self.changes(&group) {
                 if self.plan.linked
-                    && self.hierarchy.containing(change.place.doc).any(|view| {
-                        is_within(self.options.within, &model[model.file_of(view.root)])
-                    })
+                    && self
+                        .hierarchy
+                        .containing(change.place.doc)
+                        .any(|view| self.options.paths.admits(&model[model.file_of(view.root)]))
                 {
                     self.skip(
                         change,
@@ -116,7 +114,7 @@ impl<'a> Settler<'a> {
                     );
                 }
             }
-        } else if let Some(hold) = group.blocker.map(|at| &self.plan.holds[at]) {
+        } else if let Some(hold) = group.blocker.map(|at| &self.plan.skips[at]) {
             self.settled.skipped.extend((!self.is_inside(hold.place)).then(|| hold.clone()));
             self.skip_group(&group, &format!("it depends on {}", model.locate_in(hold.place)));
         } else if let Some(outside) = outside {
@@ -142,13 +140,13 @@ impl<'a> Settler<'a> {
 
     fn skip(&mut self, change: &Change, reason: &str) {
         let message = format!("not done ({}): {reason}", change.summary);
-        self.settled.skipped.push(Hold {
+        self.settled.skipped.push(Skip {
             place: change.place,
 
             key: change.key.clone(),
             message,
-            blocks: false,
-            certain: true,
+            blocking: Blocking::Nothing,
+            certainty: Certainty::Certain,
         });
     }
 
@@ -209,7 +207,7 @@ impl<'a> Settler<'a> {
                 excuses.push(Excuse { file: model.file_of(doc), key });
             }
         }
-        for hold in &self.plan.holds {
+        for hold in &self.plan.skips {
             excuses.push(Excuse { file: model.file_of(hold.place.doc), key: hold.key.clone() });
         }
         Attempt::new(self.hierarchy, after, self.intent, claims, excuses)
@@ -247,9 +245,8 @@ fn edit_files(
     by_file: &BTreeMap<FileId, Vec<&Change>>,
 ) -> Result<Model, Vec<Failure>> {
     let attempt = |id: FileId, changes: &[&Change]| {
-        let edits: Vec<_> =
-            changes.iter().flat_map(|change| change.edits.iter().cloned()).collect();
-        edit::apply(&model[id], &edits)
+        let edits: Vec<_> = changes.iter().flat_map(|change| &change.operations).collect();
+        edit::apply_operations(&model[id], &edits)
     };
     let edit = |(&id, changes): (&FileId, &Vec<&Change>)| {
         attempt(id, changes).map(|file| (id, Arc::new(file))).map_err(|refusal| {
@@ -277,8 +274,10 @@ fn edit_files(
         file_changes.push(FileChange::Edit { file: id, text: file.text().to_owned() });
     }
     for (&id, changes) in by_file {
-        if let Some(to) = changes.iter().find_map(|change| change.moves_to.clone()) {
-            file_changes.push(FileChange::Move { file: id, to });
+        for operation in changes.iter().flat_map(|change| &change.operations) {
+            if let Operation::MoveFile { to } = operation {
+                file_changes.push(FileChange::Move { file: id, to: to.clone() });
+            }
         }
     }
     Ok(model.apply(file_changes))

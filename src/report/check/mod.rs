@@ -99,7 +99,7 @@ impl Finding {
         command: impl Fn(&Diagnostic) -> String,
     ) -> Finding {
         Finding {
-            command: (diagnostic.remedy != Remedy::Person).then(|| command(&diagnostic)),
+            command: (!matches!(diagnostic.remedy, Remedy::Person)).then(|| command(&diagnostic)),
             rule: diagnostic.rule,
             severity: diagnostic.severity,
             at: Location::new(model, diagnostic.place),

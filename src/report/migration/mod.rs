@@ -17,8 +17,8 @@ use super::value::{effect_json, effect_sentence, names, pretty};
 use crate::analysis::effects::Effect;
 use crate::base::data::Name;
 use crate::base::wording::{self, count};
-use crate::change::plan::{Origin, Warning};
-use crate::change::run::{Made, Outcome, Rewritten, Skipped};
+use crate::change::run::{AppliedChange, Outcome, ProvenRoot, ReportedSkip, Rewritten};
+use crate::change::{Origin, Warning};
 use crate::files;
 use crate::model::DocKind;
 use crate::model::Model;
@@ -82,8 +82,11 @@ impl Migrated {
         let model = &hierarchy.model;
         let mut patched = BTreeSet::new();
         let changed = |Rewritten { id, before, after }: &Rewritten| {
-            let first = outcome.edits.partition_point(|edit| edit.place.file < *id);
-            let edits = outcome.edits[first..].iter().take_while(|edit| edit.place.file == *id);
+            let first =
+                outcome.applied.partition_point(|edit| model.file_of(edit.change.place.doc) < *id);
+            let edits = outcome.applied[first..]
+                .iter()
+                .take_while(|edit| model.file_of(edit.change.place.doc) == *id);
             let [old, new] = [before, after]
                 .map(|file| files::relative(&model.setup.root.join(file.real_path()), base));
             let folder =
@@ -106,7 +109,7 @@ impl Migrated {
         };
         let files = outcome.verified.files().iter().map(changed).collect();
         let mut proven = BTreeMap::new();
-        for (kind, _, _) in &outcome.proven {
+        for ProvenRoot { kind, .. } in &outcome.proven {
             let noun = match kind {
                 DocKind::Node => "node",
                 DocKind::Derived => "derived node",
@@ -127,9 +130,9 @@ impl Migrated {
             (true, false, _) => "node",
             (false, false, _) => "class",
         };
-        let skip = |skip: &Skipped| Skip {
-            path: model.shown(skip.place.file),
-            line: model.line(skip.place),
+        let skip = |ReportedSkip { skip, .. }: &ReportedSkip| Skip {
+            path: model.shown(model.file_of(skip.place.doc)),
+            line: model.line(model.place(skip.place)),
             message: skip.message.clone(),
         };
         Migrated {
@@ -139,7 +142,11 @@ impl Migrated {
             uncovered: outcome.uncovered.iter().map(|file| model.shown(*file)).collect(),
             absent: hierarchy.absent().iter().map(|layer| layer.folder.to_string()).collect(),
             warnings: outcome.warnings,
-            notices: outcome.notices,
+            notices: outcome
+                .notices
+                .iter()
+                .map(|notice| format!("{}: {}", notice.rule, notice.text))
+                .collect(),
             effects: outcome.effects.finish(show_secrets),
             failing: outcome.failing.into_iter().collect(),
             noun,
@@ -219,7 +226,8 @@ impl Migrated {
 const COLUMNS: [&str; 6] = ["Model", "Files", "Edits", "Nodes", "Skipped", "Result"];
 
 impl Edit {
-    fn new(model: &Model, made: &Made) -> Edit {
+    fn new(model: &Model, applied: &AppliedChange) -> Edit {
+        let made = &applied.change;
         let (kind, reason, chain) = match &made.origin {
             Origin::Rewritten => (KINDS[0], made.summary.clone(), Vec::new()),
             Origin::Inferred => (KINDS[2], made.summary.clone(), Vec::new()),
@@ -233,7 +241,7 @@ impl Edit {
                 )
             }
         };
-        Edit { rule: made.rule, line: model.line(made.place), kind, reason, chain }
+        Edit { rule: applied.rule, line: model.line(model.place(made.place)), kind, reason, chain }
     }
 }
 

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::Plan;
 use crate::base::key::Key;
 use crate::base::span::FileId;
+use crate::change::{Blocking, Plan};
 use crate::resolve::Hierarchy;
 use crate::resolve::ViewId;
 
@@ -30,10 +30,11 @@ enum Meeting {
 pub fn groups(hierarchy: &Hierarchy, plan: &Plan, changes: &[usize], by_view: bool) -> Vec<Group> {
     let own =
         changes.iter().map(|&at| &plan.changes[at]).map(|change| (change.place.doc, &change.key));
-    let blockers: Vec<usize> =
-        (0..plan.holds.len()).filter(|&at| plan.holds[at].blocks && !by_view).collect();
+    let blockers: Vec<usize> = (0..plan.skips.len())
+        .filter(|&at| plan.skips[at].blocking == Blocking::RelatedChanges && !by_view)
+        .collect();
     let members = own
-        .chain(blockers.iter().map(|&at| &plan.holds[at]).map(|hold| (hold.place.doc, &hold.key)));
+        .chain(blockers.iter().map(|&at| &plan.skips[at]).map(|hold| (hold.place.doc, &hold.key)));
 
     let mut leaders: Vec<usize> = (0..changes.len() + blockers.len()).collect();
     let mut first: HashMap<(Meeting, Option<&Key>), usize> = HashMap::default();

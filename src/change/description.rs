@@ -1,0 +1,46 @@
+//! The one description of a change. Planners and lints make it, the editor applies its operations,
+//! and reports show it.
+
+use super::Operation;
+use crate::base::data::Name;
+use crate::base::key::{Key, Segment};
+use crate::base::span::{DocId, DocSpan, Place};
+
+/// All that one key needs in one document. It is applied whole or not at all.
+#[derive(Clone)]
+pub struct Change {
+    pub place: DocSpan,
+    /// The key that the step is about. The operations may touch others for its sake.
+    pub key: Key,
+    pub origin: Origin,
+    /// What happens, in words that hold no value and no line number.
+    pub summary: String,
+    /// They apply to the file of `place`.
+    pub operations: Vec<Operation>,
+}
+
+/// Where the value that a change writes comes from.
+#[derive(Clone)]
+pub enum Origin {
+    /// The document had it already, or the rule gives it.
+    Rewritten,
+    /// From this read-only definition, through these includes, outermost first.
+    Inherited { from: DocSpan, chain: Vec<DocSpan> },
+    /// No layer sets it, and the rule says how to tell it from the keys around it.
+    Inferred,
+}
+
+impl Change {
+    /// The fix of a lint's finding, which must change nothing that a view gets.
+    pub fn fix(lint: Name, place: Place, summary: String, operation: Operation) -> Change {
+        // No view has this key. It tells one fix from another when the proof refuses one of them.
+        let key = Key(vec![Segment::Named(lint), Segment::Index(place.span.start as usize)]);
+        Change {
+            place: DocSpan { doc: DocId::first(place.file), span: place.span },
+            key,
+            origin: Origin::Rewritten,
+            summary,
+            operations: vec![operation],
+        }
+    }
+}

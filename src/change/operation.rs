@@ -1,0 +1,59 @@
+//! What can be done to a file. An operation says what the data shall be, and `edit` finds the bytes.
+
+use std::sync::Arc;
+
+use camino::Utf8PathBuf;
+
+use crate::base::key::Key;
+use crate::base::span::Span;
+use crate::syntax::yaml::emit::Literal;
+
+/// Gives the new text for an old one.
+pub type Rewrite = Arc<dyn Fn(&str) -> String + Send + Sync>;
+
+/// A key of a file, in terms that still hold when the text around it is edited.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Address {
+    /// The position of the document in its file.
+    pub document: usize,
+    /// From the root of the document, so it starts with `parameters` or `classes` in a class.
+    pub key: Key,
+}
+
+#[derive(Clone)]
+pub enum Operation {
+    /// Changes a string, and keeps its quotes and line breaks.
+    RewriteString { target: Address, rewrite: Rewrite },
+    /// Changes these bytes of a template.
+    RewriteSource { span: Span, rewrite: Rewrite },
+    /// Replaces a value.
+    Set { target: Address, value: Literal },
+    /// Replaces a value by one that says the same in another way. The comments inside the old value
+    /// are kept, and the key loses its prefix.
+    Restate { target: Address, value: Literal },
+    /// Makes a scalar the only item of a list.
+    WrapInList { target: Address },
+    /// Writes `~` before a key.
+    MarkOverride { target: Address },
+    /// Adds a key, with the parents that it lacks. A map is merged into a map that is there.
+    Insert { target: Address, value: Literal },
+    /// Adds the items of a list to another. The key of `before` ends in the index that the first
+    /// of them gets.
+    InsertItems { before: Address, items: Literal },
+    /// Removes a key or a list item, and the parents that this empties.
+    Remove { target: Address, comments: Comments },
+    /// Removes one copy of a key that a map has twice.
+    RemoveDuplicate { key_span: Span },
+    /// Moves a key within its document. A map is merged into a map that is there.
+    MoveKey { target: Address, to: Key },
+    /// Gives the file another path, from the model's root.
+    MoveFile { to: Utf8PathBuf },
+}
+
+/// What becomes of the comments on the lines that are removed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Comments {
+    Remove,
+    /// They stay on lines of their own. This is for a value that lives on elsewhere.
+    Keep,
+}

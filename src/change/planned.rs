@@ -1,0 +1,57 @@
+//! What a planner gives for one step: changes, and what it must leave to a person.
+
+use foldhash::{HashMap, HashSet};
+
+use super::Change;
+use crate::base::data::Name;
+use crate::base::key::Key;
+use crate::base::span::DocSpan;
+
+#[derive(Default)]
+pub struct Plan {
+    pub changes: Vec<Change>,
+    pub skips: Vec<Skip>,
+    pub warnings: Vec<Warning>,
+    /// Whether changes to one key that meet in a view are right only together.
+    pub linked: bool,
+    /// Keys whose changes are right only all together.
+    pub indivisible: HashSet<Key>,
+    /// Where the key of a change arrives, if the step moves it. A later step of the rule that has
+    /// to skip the new key takes this change back.
+    pub destinations: HashMap<Key, Key>,
+}
+
+/// A place that is left as it is, and that a person must look at.
+#[derive(Clone)]
+pub struct Skip {
+    pub place: DocSpan,
+    pub key: Key,
+    pub message: String,
+    pub blocking: Blocking,
+    pub certainty: Certainty,
+}
+
+/// What a skip means for the other changes of its step.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Blocking {
+    /// They are made all the same.
+    Nothing,
+    /// The changes to this key that depend on this place are skipped too.
+    RelatedChanges,
+}
+
+/// Whether the rule has something to change at a skipped place.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Certainty {
+    /// It has, so `check` reports the place.
+    Certain,
+    /// What would tell is out of sight or does not parse.
+    Possible,
+}
+
+/// Something to know about a step that stops none of its changes.
+#[derive(Clone)]
+pub struct Warning {
+    pub message: String,
+    pub nodes: Vec<Name>,
+}

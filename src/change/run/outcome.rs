@@ -1,0 +1,60 @@
+//! What a run did, as data for the reports.
+
+use std::collections::BTreeSet;
+
+use super::Verified;
+use crate::analysis::effects::Effects;
+use crate::base::data::Name;
+use crate::base::span::FileId;
+use crate::change::{Change, Skip, Warning};
+use crate::model::DocKind;
+
+/// Every `place` and `origin` in it is in the model as it was at the start of the run.
+#[derive(Default)]
+pub struct Outcome {
+    /// In the order of their files and places.
+    pub applied: Vec<AppliedChange>,
+    /// In the order of their files and places.
+    pub skipped: Vec<ReportedSkip>,
+    /// How many changes the user said no to.
+    pub declined: usize,
+    pub warnings: Vec<Warning>,
+    pub notices: Vec<RuleNotice>,
+    /// Empty unless the options ask for it.
+    pub effects: Effects,
+    /// Nodes that the changes reach and that failed before them.
+    pub failing: BTreeSet<Name>,
+    pub proven: BTreeSet<ProvenRoot>,
+    /// Edited classes that no node includes.
+    pub uncovered: BTreeSet<FileId>,
+    pub verified: Verified,
+}
+
+pub struct AppliedChange {
+    pub rule: Name,
+    pub change: Change,
+    /// The nodes that include the changed document.
+    pub nodes: Vec<Name>,
+}
+
+pub struct ReportedSkip {
+    pub rule: Name,
+    pub skip: Skip,
+    /// The nodes that include the document that is left as it is.
+    pub nodes: Vec<Name>,
+}
+
+/// The `notice` of a rule that changed something.
+pub struct RuleNotice {
+    pub rule: Name,
+    pub text: String,
+}
+
+/// The root of a view that was proven, in terms that hold from one step to the next.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct ProvenRoot {
+    pub kind: DocKind,
+    pub name: Name,
+    /// `None` for a node, which its name identifies: a derived one has no file of its own.
+    pub file: Option<FileId>,
+}
