@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use crate::analysis::effects::{self, Effects};
+use crate::analysis::effects::{self, Effects, ResolvedView};
 use crate::base::data::{Difference, Name};
 use crate::base::key::Key;
 use crate::model::Document;
@@ -12,14 +12,20 @@ use crate::resolve::{Hierarchy, ModelChange, Resolved, View};
 
 #[derive(Default)]
 pub struct Comparison {
-    /// With the fault.
-    pub broken: Vec<(Name, String)>,
+    pub broken: Vec<BrokenView>,
     pub mended: Vec<Name>,
     pub added: Vec<Name>,
     pub removed: Vec<Name>,
     pub effects: Effects,
     /// How many nodes and documents both states have.
     pub compared: usize,
+}
+
+/// A node or a document that fails now, and did not before.
+pub struct BrokenView {
+    pub name: Name,
+    /// The message of its first fault, after that fault's place.
+    pub fault: String,
 }
 
 /// How one view differs between the two states.
@@ -59,7 +65,9 @@ pub fn compare(old: &Hierarchy, new: &Hierarchy) -> Comparison {
                 comparison.added.push(name);
             }
             match difference {
-                Some(ViewDifference::Broken(fault)) => comparison.broken.push((name, fault)),
+                Some(ViewDifference::Broken(fault)) => {
+                    comparison.broken.push(BrokenView { name, fault })
+                }
                 Some(ViewDifference::Mended) => comparison.mended.push(name),
                 Some(ViewDifference::Data(data)) => comparison.effects.add(name, data),
                 None => {}
@@ -81,8 +89,8 @@ fn compare_views(
         (None, Some(fault)) => ViewDifference::Broken(fault),
         (Some(_), None) => ViewDifference::Mended,
         _ => ViewDifference::Data(effects::between(
-            (old, old_view, &before),
-            (new, new_view, &after),
+            ResolvedView { model: &old.model, view: old_view, resolved: &before },
+            ResolvedView { model: &new.model, view: new_view, resolved: &after },
         )),
     }
 }
@@ -140,7 +148,7 @@ fn scalar_at(document: &Document, key: &str) -> Option<String> {
 mod tests {
     use std::collections::BTreeSet;
 
-    use super::compare;
+    use super::{BrokenView, compare};
     use crate::model::{DocKind, File, FileChange, Model};
     use crate::resolve::samples::{Generator, MODELS, spoil_first_view};
     use crate::resolve::{Hierarchy, Scope};
@@ -149,7 +157,7 @@ mod tests {
     fn spell_comparison(old: &Hierarchy, new: &Hierarchy) -> BTreeSet<String> {
         let comparison = compare(old, new);
         let mut said = BTreeSet::new();
-        for (name, fault) in comparison.broken {
+        for BrokenView { name, fault } in comparison.broken {
             said.insert(format!("{name} breaks: {fault}"));
         }
         for name in comparison.mended {

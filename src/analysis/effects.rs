@@ -7,7 +7,7 @@ use crate::analysis::secret;
 use crate::base::data::{Difference, Name, Scalar, Value, differences};
 use crate::base::key::Key;
 use crate::base::limits;
-use crate::model::DocKind;
+use crate::model::{DocKind, Model};
 use crate::resolve::{Hierarchy, Resolved, View};
 use crate::syntax::yaml::emit;
 
@@ -68,24 +68,26 @@ impl Effects {
     }
 }
 
+/// A view in one state of a model, and what it resolves to there.
+#[derive(Clone, Copy)]
+pub struct ResolvedView<'a> {
+    pub model: &'a Model,
+    pub view: &'a View,
+    pub resolved: &'a Resolved,
+}
+
 /// What a view gets differently. Keys that start with `@` stand for its other sections.
-pub fn between(
-    old: (&Hierarchy, &View, &Resolved),
-    new: (&Hierarchy, &View, &Resolved),
-) -> Vec<Difference> {
-    let rest = |(hierarchy, view, resolved): (&Hierarchy, &View, &Resolved)| {
-        let applications = view
-            .applications(&hierarchy.model)
-            .iter()
-            .map(|name| Value::text(name.as_str()))
-            .collect();
+pub fn between(old: ResolvedView<'_>, new: ResolvedView<'_>) -> Vec<Difference> {
+    let rest = |ResolvedView { model, view, resolved }| {
+        let applications =
+            view.applications(model).iter().map(|name| Value::text(name.as_str())).collect();
         Value::map([
             ("@applications", Value::List(applications)),
-            ("@environment", view.environment(&hierarchy.model)),
+            ("@environment", view.environment(model)),
             ("@exports", resolved.exports.clone()),
         ])
     };
-    let mut found = differences(&old.2.parameters, &new.2.parameters);
+    let mut found = differences(&old.resolved.parameters, &new.resolved.parameters);
     found.extend(differences(&rest(old), &rest(new)));
     found.iter_mut().flat_map(|own| own.before.iter_mut().chain(&mut own.after)).for_each(abridge);
     found

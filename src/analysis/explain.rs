@@ -1,138 +1,205 @@
 //! `explain`: why a view has a value.
 
+use std::fmt;
+
 use foldhash::HashSet;
 
-use crate::base::data::{Scalar, Value};
+use crate::base::data::{Name, Value};
 use crate::base::key::Key;
 use crate::base::limits;
-use crate::base::span::DocSpan;
+use crate::base::span::{DocId, DocSpan};
+use crate::model::Model;
 use crate::resolve::provenance::{self, Definition};
 use crate::resolve::{Hierarchy, Via, View};
 use crate::syntax::reference::{Piece, Prefix};
+use crate::syntax::yaml::Node;
 
 pub struct Explanation {
     pub key: Key,
     pub value: Option<Value>,
     /// In the order of merging. Empty for a key that is explained elsewhere in the same tree.
-    pub layers: Vec<Layer>,
+    pub layers: Vec<ExplainedLayer>,
 }
 
-pub struct Layer {
-    /// `path:line`
-    pub place: String,
+/// One definition of the key.
+pub struct ExplainedLayer {
+    pub place: SourceLine,
     pub written: Value,
     /// The key as it stands there: with its prefix, or a parent that is a reference or a list.
-    pub key: String,
-    pub fate: &'static str,
+    pub key: Name,
+    pub fate: Fate,
     /// From the view's own file down to the file that includes this one.
-    pub chain: Vec<String>,
+    pub chain: Vec<Includer>,
     pub references: Vec<Explanation>,
 }
 
+/// What becomes of a definition when the later layers are merged onto it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fate {
+    InForce,
+    Merged,
+    Overridden,
+    /// A later layer replaces one of its parents.
+    Discarded,
+    /// It defines a parent as a reference or a list, in which the key may be.
+    MayHoldIt,
+}
+
+/// One link in the chain that brings a class into a view.
+pub enum Includer {
+    ClassMappings,
+    Include(SourceLine),
+}
+
+/// It is displayed as `path:line`.
+pub struct SourceLine {
+    pub path: String,
+    pub line: usize,
+    /// The line describes a derived node, and the definition is that node's.
+    pub is_derived: bool,
+}
+
+impl SourceLine {
+    fn of(model: &Model, text: DocSpan) -> SourceLine {
+        let place = model.place(text);
+        SourceLine {
+            path: model.shown(place.file),
+            line: model.line(place),
+            is_derived: model[text.doc].is_derived(),
+        }
+    }
+}
+
+impl fmt::Display for SourceLine {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}:{}", self.path, self.line)?;
+        if self.is_derived {
+            out.write_str(" (derived node)")?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Includer {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Includer::ClassMappings => out.write_str("class_mappings"),
+            Includer::Include(line) => line.fmt(out),
+        }
+    }
+}
+
+impl fmt::Display for Fate {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Fate::InForce => "in force",
+            Fate::Merged => "merged",
+            Fate::Overridden => "overridden",
+            Fate::Discarded => "discarded with a parent",
+            Fate::MayHoldIt => "may hold it",
+        })
+    }
+}
+
 pub fn explain(hierarchy: &Hierarchy, view: &View, key: &Key) -> Explanation {
-    Explainer { hierarchy, view, seen: HashSet::default() }.key(key, 0)
+    let mut explainer = Explainer { hierarchy, view, explained: HashSet::default() };
+    explainer.explain(key, 0)
 }
 
 struct Explainer<'a> {
     hierarchy: &'a Hierarchy,
     view: &'a View,
-    seen: HashSet<Key>,
+    explained: HashSet<Key>,
 }
 
 impl Explainer<'_> {
-    fn key(&mut self, key: &Key, depth: usize) -> Explanation {
+    /// `depth` counts the references that led here.
+    fn explain(&mut self, key: &Key, depth: usize) -> Explanation {
+        let model = &self.hierarchy.model;
         let value = self.hierarchy.value(self.view, key);
-        let fresh = depth < limits::REFERENCE_DEPTH && self.seen.insert(key.clone());
-        let found = if fresh {
-            provenance::definitions(&self.hierarchy.model, self.view, key)
-        } else {
-            Vec::new()
-        };
-        let layers = (0..found.len())
-            .map(|at| self.layer(key, &found[at], &found[at + 1..], value.as_ref(), depth))
-            .collect();
+        let mut layers = Vec::new();
+        if depth >= limits::REFERENCE_DEPTH || !self.explained.insert(key.clone()) {
+            return Explanation { key: key.clone(), value, layers };
+        }
+
+        let definitions = provenance::definitions(model, self.view, key);
+        for (position, definition) in definitions.iter().enumerate() {
+            let mut references = Vec::new();
+            for target in self.targets(key, definition) {
+                references.push(self.explain(&target, depth + 1));
+            }
+            layers.push(ExplainedLayer {
+                place: SourceLine::of(model, definition.place(model)),
+                written: definition.entry.value.to_value(),
+                key: definition.entry.key,
+                fate: fate(definition, &definitions[position + 1..], value.as_ref()),
+                chain: self.chain(definition.doc),
+                references,
+            });
+        }
         Explanation { key: key.clone(), value, layers }
     }
 
-    fn layer(
-        &mut self,
-        key: &Key,
-        own: &Definition<'_>,
-        later: &[Definition<'_>],
-        value: Option<&Value>,
-        depth: usize,
-    ) -> Layer {
-        let model = &self.hierarchy.model;
-        let merges =
-            matches!(value, Some(Value::List(_) | Value::Map(_))) && !own.entry.value.is_null();
-        let direct = || later.iter().filter(|layer| layer.beyond == 0);
-        let fate = match () {
-            () if !own.live => "discarded with a parent",
-            () if direct().any(|layer| layer.entry.prefix == Prefix::Override)
-                || (!merges && direct().next().is_some()) =>
-            {
-                "overridden"
-            }
-            () if own.beyond > 0 => "may hold it",
-            () if merges && !later.is_empty() => "merged",
-            () => "in force",
-        };
-        let mut paths = Vec::new();
-        // The references inside a map belong to its own keys.
-        if own.entry.value.map().is_none() {
-            own.entry
-                .value
-                .each_template(&mut |_, template| drop(self.spell(template.pieces(), &mut paths)));
-        }
-        let rest =
-            if own.entry.value.template().is_some() { &key[key.len() - own.beyond..] } else { &[] };
-        let mapped = self.view.layers.iter().any(|layer| {
-            layer.via == Via::Mapping
-                && (layer.doc == own.doc
-                    || self.view.chain(own.doc).any(|place| place.doc == layer.doc))
-        });
-        let mut chain: Vec<String> = self
+    fn chain(&self, doc: DocId) -> Vec<Includer> {
+        let includes: Vec<DocSpan> = self.view.chain(doc).collect();
+        let is_on_the_way =
+            |other: DocId| other == doc || includes.iter().any(|own| own.doc == other);
+
+        let mut chain = Vec::new();
+        if self
             .view
-            .chain(own.doc)
-            .map(|place| locate(self.hierarchy, place))
-            .chain(mapped.then(|| "class_mappings".to_owned()))
-            .collect();
-        chain.reverse();
-        Layer {
-            place: locate(self.hierarchy, own.place(model)),
-            written: own.entry.value.to_value(),
-            key: own.entry.key.to_string(),
-            fate,
-            chain,
-            references: paths
-                .iter()
-                .map(|path: &Key| self.key(&path.join(rest), depth + 1))
-                .collect(),
+            .layers
+            .iter()
+            .any(|layer| layer.via == Via::Mapping && is_on_the_way(layer.doc))
+        {
+            chain.push(Includer::ClassMappings);
         }
+        for include in includes.iter().rev() {
+            chain.push(Includer::Include(SourceLine::of(&self.hierarchy.model, *include)));
+        }
+        chain
     }
 
-    /// Gathers the paths that pieces read, and returns the text that they come to.
-    fn spell(&self, pieces: &[Piece], paths: &mut Vec<Key>) -> String {
+    /// The keys that a definition of `key` takes its value from.
+    fn targets(&self, key: &Key, definition: &Definition<'_>) -> Vec<Key> {
+        let written: &Node = &definition.entry.value;
+        // The references inside a map belong to its own keys.
+        if written.map().is_some() {
+            return Vec::new();
+        }
+
+        let mut paths = Vec::new();
+        written.each_template(&mut |_, template| {
+            self.follow(template.pieces(), &mut paths);
+        });
+        if written.template().is_none() {
+            return paths;
+        }
+        // A parent that is a reference passes the rest of the key on to its target.
+        let rest = &key[key.len() - definition.beyond..];
+        paths.iter().map(|path| path.join(rest)).collect()
+    }
+
+    /// Adds the paths that pieces read to `paths`, and returns the text that they come to.
+    fn follow(&self, pieces: &[Piece], paths: &mut Vec<Key>) -> String {
         let mut text = String::new();
         for piece in pieces {
             let path = match piece {
                 Piece::Reference(path) => Key::of(path),
-                Piece::Nested(inner) => Key::of(
-                    &self.hierarchy.model.reclass().syntax.split_path(&self.spell(inner, paths)),
-                ),
+                Piece::Nested(inner) => {
+                    let computed = self.follow(inner, paths);
+                    Key::of(&self.hierarchy.model.syntax().split_path(&computed))
+                }
                 Piece::Text(literal) => {
                     text.push_str(literal);
                     continue;
                 }
                 Piece::Query(_) => continue,
             };
-            text.extend(
-                self.hierarchy
-                    .value(self.view, &path)
-                    .as_ref()
-                    .and_then(Value::scalar)
-                    .map(Scalar::to_string),
-            );
+            let value = self.hierarchy.value(self.view, &path);
+            if let Some(scalar) = value.as_ref().and_then(Value::scalar) {
+                text.push_str(&scalar.to_string());
+            }
             if !paths.contains(&path) {
                 paths.push(path);
             }
@@ -141,7 +208,24 @@ impl Explainer<'_> {
     }
 }
 
-fn locate(hierarchy: &Hierarchy, place: DocSpan) -> String {
-    let derived = if hierarchy.model[place.doc].is_derived() { " (derived node)" } else { "" };
-    format!("{}{derived}", hierarchy.model.locate_in(place))
+/// `value` is what the view has in the end.
+fn fate(definition: &Definition<'_>, later: &[Definition<'_>], value: Option<&Value>) -> Fate {
+    if !definition.live {
+        return Fate::Discarded;
+    }
+
+    let is_collection = matches!(value, Some(Value::List(_) | Value::Map(_)));
+    let merges = is_collection && !definition.entry.value.is_null();
+    let replaces = |other: &Definition<'_>| {
+        other.beyond == 0 && (!merges || other.entry.prefix == Prefix::Override)
+    };
+    if later.iter().any(replaces) {
+        Fate::Overridden
+    } else if definition.beyond > 0 {
+        Fate::MayHoldIt
+    } else if merges && !later.is_empty() {
+        Fate::Merged
+    } else {
+        Fate::InForce
+    }
 }

@@ -57,9 +57,17 @@ fn visit(secret: bool, value: &mut Value, hidden: &mut Vec<String>) {
     }
 }
 
-/// A value for a message: short, and never a secret.
-pub fn show(key: &Key, value: Option<&Value>) -> String {
-    let Some(mut value) = value.cloned() else { return "nothing".to_owned() };
+/// A value on one line: short, and never a secret.
+pub fn spell(key: &Key, value: &Value) -> String {
+    let mut value = value.clone();
     hide(key, &mut value);
-    format!("`{}`", wording::brief(&emit::YAML.inline(&value)))
+    wording::brief(&emit::YAML.inline(&value))
+}
+
+/// A value for a message: spelt in backticks, or "nothing".
+pub fn show(key: &Key, value: Option<&Value>) -> String {
+    match value {
+        Some(value) => format!("`{}`", spell(key, value)),
+        None => "nothing".to_owned(),
+    }
 }

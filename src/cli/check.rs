@@ -110,10 +110,9 @@ fn check_model(
         let (hierarchy, mut findings) = lint(model, &rules, paths);
         let all = findings.diagnostics.len();
         if let Some((then, old)) = &earlier {
-            lint::since::keep_new(
-                (&hierarchy.model, &mut findings.diagnostics),
-                (&then.model, &old.diagnostics),
-            );
+            let baseline =
+                lint::since::Baseline { model: &then.model, diagnostics: &old.diagnostics };
+            lint::since::keep_new(&hierarchy.model, &mut findings.diagnostics, baseline);
         }
         (all - findings.diagnostics.len(), hierarchy, findings)
     };

@@ -1,5 +1,7 @@
 //! Findings, as plain data.
 
+use std::fmt;
+
 use crate::base::data::Name;
 pub use crate::base::severity::Severity;
 use crate::base::span::Place;
@@ -13,10 +15,34 @@ pub struct Diagnostic {
     pub message: String,
     /// What the finding is about, without line numbers, so that it is recognised in another revision.
     pub subject: String,
-    pub related: Vec<(Place, String)>,
-    pub help: Option<String>,
+    pub related: Vec<RelatedPlace>,
+    pub help: Option<Help>,
     pub remedy: Remedy,
     pub nodes: Vec<Name>,
+}
+
+/// Another place that a finding points to.
+#[derive(Clone, Debug)]
+pub struct RelatedPlace {
+    pub place: Place,
+    pub label: String,
+}
+
+/// What a person can do about a finding. It is displayed as a sentence.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Help {
+    /// The text that was probably meant, as it would be written.
+    DidYouMean(String),
+    Advice(String),
+}
+
+impl fmt::Display for Help {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Help::DidYouMean(meant) => write!(out, "did you mean `{meant}`?"),
+            Help::Advice(advice) => out.write_str(advice),
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -53,11 +79,15 @@ impl Diagnostic {
     }
 
     pub fn help(self, help: impl Into<String>) -> Diagnostic {
-        Diagnostic { help: Some(help.into()), ..self }
+        Diagnostic { help: Some(Help::Advice(help.into())), ..self }
+    }
+
+    pub fn did_you_mean(self, meant: impl ToString) -> Diagnostic {
+        Diagnostic { help: Some(Help::DidYouMean(meant.to_string())), ..self }
     }
 
     pub fn related(mut self, place: Place, label: impl Into<String>) -> Diagnostic {
-        self.related.push((place, label.into()));
+        self.related.push(RelatedPlace { place, label: label.into() });
         self
     }
 }

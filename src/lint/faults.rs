@@ -11,7 +11,7 @@ use crate::base::key::Key;
 use crate::base::span::{DocId, DocSpan};
 use crate::base::wording;
 use crate::change::PathFilter;
-use crate::lint::diagnostic::{Diagnostic, Severity};
+use crate::lint::diagnostic::{Diagnostic, Help, RelatedPlace, Severity};
 use crate::model::DocKind;
 use crate::model::may_be;
 use crate::model::salt::storage::class_lists;
@@ -233,15 +233,18 @@ fn describe(hierarchy: &Hierarchy, report: Report<'_>, suggest: bool) -> Diagnos
         let places = missing.iter().map(|(_, place)| (*place, "it is read here")).take(3);
         diagnostic.related = places
             .chain(missing.is_empty().then_some((fault.place, "the fault is here")))
-            .map(|(place, label)| (hierarchy.model.place(place), label.to_owned()))
+            .map(|(place, label)| RelatedPlace {
+                place: model.place(place),
+                label: label.to_owned(),
+            })
             .collect();
     } else if let [(path, _)] = missing[..] {
         diagnostic.subject = path.to_string();
     }
     diagnostic.related.extend(
         other
-            .map(|(place, label)| (hierarchy.model.place(place), label))
-            .filter(|(place, _)| *place != model.place(report.place)),
+            .map(|(place, label)| RelatedPlace { place: model.place(place), label })
+            .filter(|related| related.place != model.place(report.place)),
     );
     diagnostic.help = advice(hierarchy, report.view.filter(|_| suggest), fault, missing.len());
     diagnostic
@@ -252,10 +255,10 @@ fn advice(
     view: Option<&View>,
     fault: &Fault,
     missing: usize,
-) -> Option<String> {
+) -> Option<Help> {
     let model = &hierarchy.model;
     let name = fault.key.last().map(ToString::to_string).unwrap_or_default();
-    Some(match &fault.cause {
+    Some(Help::Advice(match &fault.cause {
         Cause::ClassNotFound(class) if class.as_str().contains(&model.reclass().syntax.open) => {
             "a class name can use only a parameter that is a plain scalar, with no reference in it"
                 .to_owned()
@@ -265,12 +268,10 @@ fn advice(
                 .iter()
                 .find_map(|ending| class.as_str().strip_suffix(ending))
                 .filter(|name| model.class(Name::new(name)).is_some());
-            format!(
-                "did you mean `{}`?",
-                shorter.or_else(
-                    || view.and_then(|_| wording::closest(class.as_str(), model.class_names()))
-                )?
-            )
+            let meant = shorter.or_else(|| {
+                view.and_then(|_| wording::closest(class.as_str(), model.class_names()))
+            })?;
+            return Some(Help::DidYouMean(meant.to_owned()));
         }
         Cause::Unresolved { .. } if fault.key.is_empty() => {
             "a class name sees only the classes before it, not the parameters of its own file"
@@ -278,7 +279,7 @@ fn advice(
         }
         Cause::Unresolved { path, .. } => {
             match view.filter(|_| missing == 1).and_then(|view| close_key(hierarchy, view, path)) {
-                Some(meant) => format!("did you mean `${{{meant}}}`?"),
+                Some(meant) => return Some(Help::DidYouMean(format!("${{{meant}}}"))),
                 None if path
                     .first()
                     .is_some_and(|first| first.to_string().starts_with(char::is_uppercase)) =>
@@ -301,7 +302,7 @@ fn advice(
             "give both the same type, or write `~{name}` in the later one to replace the earlier"
         ),
         _ => return None,
-    })
+    }))
 }
 
 /// The path with its first unknown level replaced by a close name that the view has.

@@ -1,6 +1,6 @@
 use super::{Check, Lint, Subject};
 use crate::base::data::Name;
-use crate::lint::diagnostic::Severity;
+use crate::lint::diagnostic::{Help, Severity};
 use crate::model::absolute_name;
 use crate::model::salt::storage::class_lists;
 use crate::resolve::cluster_of;
@@ -50,7 +50,7 @@ fn check(subject: &mut Subject<'_>) {
             finding.help = model
                 .class(Name::new(&twin))
                 .filter(|class| *class != subject.id)
-                .map(|_| format!("did you mean `{twin}`?"));
+                .map(|_| Help::DidYouMean(twin));
             subject.found.push(finding);
         }
     }

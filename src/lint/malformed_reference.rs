@@ -29,9 +29,7 @@ fn check(subject: &mut Subject<'_>) {
                     subject.at(node.span),
                     format!("`{written}` is a malformed reference"),
                 );
-                subject
-                    .found
-                    .push(finding.about(about).help(format!("did you mean `${{{meant}}}`?")));
+                subject.found.push(finding.about(about).did_you_mean(format!("${{{meant}}}")));
             };
             if let Some(path) = as_map(node).filter(|path| is_path(hierarchy, id, path)) {
                 report(format!("{{{path}}}"), path.to_owned(), path);

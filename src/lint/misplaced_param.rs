@@ -1,6 +1,6 @@
 use super::{Check, Lint, Subject};
 use crate::base::key::{Key, Segment};
-use crate::lint::diagnostic::Severity;
+use crate::lint::diagnostic::{Diagnostic, Help, Severity};
 
 pub const LINT: Lint = Lint {
     id: "misplaced-param",
@@ -19,9 +19,11 @@ fn check(subject: &mut Subject<'_>) {
     let slips = ["__param", "_parm", "_parms", "_Param"].map(Segment::name);
     data.walk(&mut Vec::new(), &mut |key, node| {
         let help = match key {
-            [only] if *only == plural || slips.contains(only) => "did you mean `_param`?",
+            [only] if *only == plural || slips.contains(only) => {
+                Help::DidYouMean("_param".to_owned())
+            }
             [_, .., last] if [right, plural].contains(last) => {
-                "move its keys to the `_param` directly under `parameters`"
+                Help::Advice("move its keys to the `_param` directly under `parameters`".to_owned())
             }
             _ => return,
         };
@@ -35,13 +37,13 @@ fn check(subject: &mut Subject<'_>) {
                 .any(|file| model.text(file).contains(&reference))
         };
         if let Some(entry) = data.entry(&key).filter(|_| node.map().is_some() && !is_read()) {
-            subject.found.push(
-                LINT.finding(
+            subject.found.push(Diagnostic {
+                help: Some(help),
+                ..LINT.finding(
                     subject.at(entry.key_span),
                     format!("`{key}` is not where `${{_param:…}}` looks"),
                 )
-                .help(help),
-            );
+            });
         }
     });
 }

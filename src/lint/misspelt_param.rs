@@ -1,7 +1,7 @@
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::reads::{self, Reads};
+use super::params;
 use super::{Check, Lint};
 use crate::base::data::Name;
 use crate::base::span::DocSpan;
@@ -26,16 +26,16 @@ pub const LINT: Lint = Lint {
 };
 
 fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
-    let (model, reads) = (&hierarchy.model, Reads::of(hierarchy));
+    let (model, reads) = (&hierarchy.model, params::read_names(hierarchy));
     // Names that agree in all but one word are found without comparing every pair.
     let mut by_rest: HashMap<(&str, &str), Vec<Name>> = HashMap::default();
-    for &name in reads.readers.keys() {
+    for name in reads.names() {
         stretches(name.as_str()).for_each(|(rest, _)| by_rest.entry(rest).or_default().push(name));
     }
     let mut similar: HashMap<Name, Vec<Name>> = HashMap::default();
     let mut found = Vec::new();
     for (file, entry) in
-        reads::definitions(hierarchy).filter(|(_, entry)| !reads.may_read(entry.name))
+        params::definitions(hierarchy).filter(|(_, entry)| !reads.may_read(entry.name))
     {
         let candidates = similar.entry(entry.name).or_insert_with(|| {
             let mut close = Vec::new();
@@ -50,7 +50,7 @@ fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
         });
         let read_nearby = |name: Name| {
             hierarchy.containing(file).any(|view| {
-                view.docs().any(|layer| reads.readers[&name].binary_search(&layer).is_ok())
+                view.docs().any(|layer| reads.readers(name).binary_search(&layer).is_ok())
             })
         };
         let Some(meant) = candidates.iter().find(|name| read_nearby(**name)) else {
@@ -65,7 +65,7 @@ fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
             found.push(
                 LINT.finding(model.place(DocSpan { doc: file, span: entry.key_span }), message)
                     .about(format!("_param:{meant}"))
-                    .help(format!("did you mean `{meant}`?")),
+                    .did_you_mean(meant),
             );
         }
     }

@@ -9,7 +9,7 @@ use crate::base::data::{Scalar, Value};
 use crate::base::key::{Captures, Key, Level};
 use crate::base::span::{DocSpan, Place};
 use crate::base::wording;
-use crate::lint::diagnostic::{Diagnostic, Severity};
+use crate::lint::diagnostic::{Diagnostic, Help, RelatedPlace, Severity};
 use crate::resolve::{Hierarchy, View, provenance};
 use crate::rules::{Demand, Policy, Rule, Step};
 use crate::syntax::yaml::emit;
@@ -221,12 +221,17 @@ impl Checker<'_> {
                 message,
             );
             let related = source
-                .map(|source| (source, "the value comes from here".to_owned()))
+                .map(|source| RelatedPlace {
+                    place: source,
+                    label: "the value comes from here".to_owned(),
+                })
                 .into_iter()
                 .collect();
             Diagnostic {
                 related,
-                help: Some(self.rule.summary.clone()).filter(|summary| !summary.is_empty()),
+                help: Some(self.rule.summary.clone())
+                    .filter(|summary| !summary.is_empty())
+                    .map(Help::Advice),
                 ..own
             }
         });

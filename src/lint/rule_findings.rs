@@ -7,7 +7,7 @@ use crate::analysis::index::sites;
 use crate::base::span::Place;
 use crate::change::run::{self, AppliedChange, Options, ReportedSkip};
 use crate::change::{Certainty, Origin};
-use crate::lint::diagnostic::{Diagnostic, Remedy, Severity};
+use crate::lint::diagnostic::{Diagnostic, Help, Remedy, Severity};
 use crate::resolve::{Hierarchy, provenance};
 use crate::rules::{Action, Move, Rule};
 use crate::syntax::reference::Prefix;
@@ -32,7 +32,10 @@ pub fn find(hierarchy: &Hierarchy, rules: &[&Rule]) -> Vec<Diagnostic> {
             );
             own = own.related(from, "the value comes from here");
         }
-        own.help = rule(id).map(|rule| rule.summary.clone()).filter(|summary| !summary.is_empty());
+        own.help = rule(id)
+            .map(|rule| rule.summary.clone())
+            .filter(|summary| !summary.is_empty())
+            .map(Help::Advice);
         found.push(Diagnostic { remedy: Remedy::Migrate, nodes, ..own });
     }
     for ReportedSkip { rule: id, skip, nodes } in outcome.skipped {

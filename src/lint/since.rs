@@ -6,9 +6,16 @@ use crate::base::wording;
 use crate::lint::diagnostic::Diagnostic;
 use crate::model::Model;
 
+/// What a check found in the revision that is compared with.
+#[derive(Clone, Copy)]
+pub struct Baseline<'a> {
+    pub model: &'a Model,
+    pub diagnostics: &'a [Diagnostic],
+}
+
 /// A finding is matched by what it is about, so lines may move and files may be renamed.
-pub fn keep_new(now: (&Model, &mut Vec<Diagnostic>), then: (&Model, &[Diagnostic])) {
-    let ((model, findings), (old_model, old_findings)) = (now, then);
+pub fn keep_new(model: &Model, findings: &mut Vec<Diagnostic>, baseline: Baseline<'_>) {
+    let Baseline { model: old_model, diagnostics: old_findings } = baseline;
     let paths = |model: &'_ Model| {
         model.iter().map(|(_, file)| file.path().to_string()).collect::<HashSet<String>>()
     };

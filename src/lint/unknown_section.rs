@@ -1,6 +1,6 @@
 use super::{Check, Lint, Subject};
 use crate::base::wording;
-use crate::lint::diagnostic::Severity;
+use crate::lint::diagnostic::{Diagnostic, Help, Severity};
 use crate::model::SECTIONS;
 
 pub const LINT: Lint = Lint {
@@ -27,17 +27,17 @@ fn check(subject: &mut Subject<'_>) {
             .into_iter()
             .find(|section| section.eq_ignore_ascii_case(entry.name.as_str())));
         if !anchors || meant.is_some() {
-            let help = meant
-                .map_or("indent it under `parameters`, or remove it".to_owned(), |meant| {
-                    format!("did you mean `{meant}`?")
-                });
-            subject.found.push(
-                LINT.finding(
+            let help = meant.map_or(
+                Help::Advice("indent it under `parameters`, or remove it".to_owned()),
+                |meant| Help::DidYouMean(meant.to_owned()),
+            );
+            subject.found.push(Diagnostic {
+                help: Some(help),
+                ..LINT.finding(
                     subject.at(entry.key_span),
                     format!("`{}` is not a section, so reclass ignores it", entry.key),
                 )
-                .help(help),
-            );
+            });
         }
     }
 }

@@ -1,4 +1,4 @@
-use super::reads::{self, Reads};
+use super::params;
 use super::{Check, Lint};
 use crate::base::span::DocSpan;
 use crate::lint::diagnostic::{Diagnostic, Severity};
@@ -19,8 +19,8 @@ pub const LINT: Lint = Lint {
 };
 
 fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
-    let reads = Reads::of(hierarchy);
-    let unread = reads::definitions(hierarchy).filter(|(file, entry)| {
+    let reads = params::read_names(hierarchy);
+    let unread = params::definitions(hierarchy).filter(|(file, entry)| {
         !reads.may_read(entry.name)
             && hierarchy.containing(*file).all(|view| view.absent.is_empty())
     });

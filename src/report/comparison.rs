@@ -75,7 +75,7 @@ impl Compared {
         self.comparison
             .broken
             .iter()
-            .for_each(|(node, fault)| faults.entry(fault).or_default().push(*node));
+            .for_each(|view| faults.entry(&view.fault).or_default().push(view.name));
         faults
     }
 
@@ -173,7 +173,7 @@ impl Compared {
         let Comparison { broken, mended, added, removed, .. } = &self.comparison;
         pretty(&json!({
             "version": 1,
-            "start_failing": broken.iter().map(|(node, fault)| json!({"node": node.as_str(), "message": fault})).collect::<Vec<_>>(),
+            "start_failing": broken.iter().map(|view| json!({"node": view.name.as_str(), "message": view.fault})).collect::<Vec<_>>(),
             "caveats": self.caveats, "stop_failing": names(mended), "added": names(added), "removed": names(removed),
             "changes": self.effects.iter().map(effect_json).collect::<Vec<_>>(),
         }))

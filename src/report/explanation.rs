@@ -1,7 +1,7 @@
 //! The output of `explain`.
 
 use super::{Page, Tone};
-use crate::analysis::explain::Explanation;
+use crate::analysis::explain::{Explanation, Fate};
 use crate::base::data::Value;
 use crate::base::wording;
 use crate::syntax::yaml::emit::YAML;
@@ -33,7 +33,7 @@ fn short(value: &Value) -> String {
 
 fn layers(page: &mut Page, explanation: &Explanation, indent: usize) {
     for (layer, number) in explanation.layers.iter().zip(1..) {
-        let tone = if layer.fate == "in force" { Tone::Good } else { Tone::Plain };
+        let tone = if layer.fate == Fate::InForce { Tone::Good } else { Tone::Plain };
         page.line(
             indent,
             tone,
@@ -46,7 +46,8 @@ fn layers(page: &mut Page, explanation: &Explanation, indent: usize) {
             ),
         );
         if !layer.chain.is_empty() {
-            page.line(indent + 3, Tone::Faint, &format!("included by {}", layer.chain.join(" → ")));
+            let chain: Vec<String> = layer.chain.iter().map(ToString::to_string).collect();
+            page.line(indent + 3, Tone::Faint, &format!("included by {}", chain.join(" → ")));
         }
         for target in &layer.references {
             let value = target.value.as_ref().map_or("not defined".to_owned(), short);

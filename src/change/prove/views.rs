@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::attempt::Attempt;
 use super::contract::Contract;
 use super::{Failure, ProvenView, plain_data};
-use crate::analysis::effects;
+use crate::analysis::effects::{self, ResolvedView};
 use crate::base::data::Difference;
 use crate::base::key::Key;
 use crate::base::span::DocId;
@@ -118,7 +118,10 @@ fn check_view(
         return Err(Mismatch::new("the edit changes how the file is divided".to_owned()));
     };
     let actual = after.resolve(new_view);
-    let effects = effects::between((before, old_view, &expected), (after, new_view, &actual));
+    let effects = effects::between(
+        ResolvedView { model: &before.model, view: old_view, resolved: &expected },
+        ResolvedView { model: &after.model, view: new_view, resolved: &actual },
+    );
     proven.fallbacks = contract.check_view(ViewPair {
         attempt,
         id,

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use settle::{Settled, Settler};
 pub use verified::{Rewritten, Verified};
 
-use crate::analysis::effects::{self, Effects};
+use crate::analysis::effects::{self, Effects, ResolvedView};
 use crate::analysis::secret;
 use crate::base::data::Name;
 use crate::base::fault::Fault;
@@ -279,8 +279,8 @@ impl<'a> Run<'a> {
                         Some((
                             effects::label(start, view),
                             effects::between(
-                                (start, view, &start.resolve(view)),
-                                (end, other, &end.resolve(other)),
+                                ResolvedView { model: &start.model, view, resolved: &start.resolve(view) },
+                                ResolvedView { model: &end.model, view: other, resolved: &end.resolve(other) },
                             ),
                         ))
                     })
@@ -318,9 +318,9 @@ fn fallback_warning(hierarchy: &Hierarchy, edited: &Hierarchy, proof: &Proof) ->
         nodes.extend(view.is_node().then_some(view.name));
         for Fallback { key, source, before, after } in &proven.fallbacks {
             let name = key.last().map(ToString::to_string).unwrap_or_default();
-            let (old, new) = (secret::show(key, Some(before)), secret::show(key, Some(after)));
+            let (old, new) = (secret::show(key, Some(before)), secret::spell(key, after));
             places
-                .entry(format!("`{name}: {} comes back into force in place of {old}", &new[1..]))
+                .entry(format!("`{name}: {new}` comes back into force in place of {old}"))
                 .or_default()
                 .insert(edited.model.locate_in(*source));
         }

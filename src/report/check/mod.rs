@@ -13,7 +13,7 @@ use super::value::{names, pretty};
 use crate::base::data::Name;
 use crate::base::span::{Place, Span};
 use crate::base::wording;
-use crate::lint::diagnostic::{Diagnostic, Remedy, Severity};
+use crate::lint::diagnostic::{Diagnostic, Help, Remedy, Severity};
 use crate::model::Model;
 
 /// All that `check` has to say about one model.
@@ -41,7 +41,7 @@ pub struct Finding {
     pub at: Location,
     pub message: String,
     pub related: Vec<(Location, String)>,
-    pub help: Option<String>,
+    pub help: Option<Help>,
     /// The command that fixes it.
     pub command: Option<String>,
     pub nodes: Vec<Name>,
@@ -107,7 +107,7 @@ impl Finding {
             related: diagnostic
                 .related
                 .into_iter()
-                .map(|(place, label)| (Location::new(model, place), label))
+                .map(|related| (Location::new(model, related.place), related.label))
                 .collect(),
             help: diagnostic.help,
             nodes: diagnostic.nodes,
@@ -116,7 +116,7 @@ impl Finding {
 
     /// The message with a suggestion, for formats that have one line for it.
     fn headline(&self) -> String {
-        match self.help.as_ref().filter(|help| help.starts_with("did you mean")) {
+        match self.help.as_ref().filter(|help| matches!(help, Help::DidYouMean(_))) {
             Some(help) => format!("{}; {help}", self.message),
             None => self.message.clone(),
         }
@@ -132,7 +132,7 @@ impl Finding {
             )
         });
         [
-            self.help.clone(),
+            self.help.as_ref().map(Help::to_string),
             nodes,
             self.command.as_ref().map(|command| format!("to fix it, run: {command}")),
         ]
@@ -172,7 +172,7 @@ pub fn json(models: &[Checked]) -> String {
             "rule": finding.rule.as_str(), "severity": finding.severity.name(),
             "path": finding.at.path, "line": finding.at.line, "column": finding.at.column,
             "message": finding.headline(), "fixable": finding.command.is_some(), "nodes": names(&finding.nodes),
-            "help": finding.help, "related": related.collect::<Vec<_>>(),
+            "help": finding.help.as_ref().map(Help::to_string), "related": related.collect::<Vec<_>>(),
         })
     };
     let errors = models

@@ -17,7 +17,12 @@ pub fn sites<'m>(hierarchy: &'m Hierarchy, pattern: &Pattern) -> Vec<Site<'m>> {
     let mut sites = Vec::new();
     for (doc, document) in hierarchy.documents() {
         let Some(data) = &document.data else { continue };
-        for hit in search::find(data, pattern, document.is_template()) {
+        let hits = if document.is_template() {
+            search::find_in_template(data, pattern)
+        } else {
+            search::find_exact(data, pattern)
+        };
+        for hit in hits {
             let place = DocSpan { doc, span: hit.span(hierarchy.model.text(doc)) };
             sites.push(Site { doc, hit, place });
         }

@@ -1,0 +1,54 @@
+//! Who names a class.
+
+use super::mentions;
+use crate::base::data::Name;
+use crate::base::span::DocId;
+use crate::model::salt::storage::{ClassList, class_lists};
+use crate::model::{Model, absolute_name};
+use crate::resolve::Hierarchy;
+
+/// One list of classes in a document.
+pub struct ClassReferences<'m> {
+    pub doc: DocId,
+    pub list: ClassList<'m>,
+    /// The absolute name for each item of the list. It is empty for an item that is no string.
+    pub names: Vec<Name>,
+}
+
+/// The lists of every document that some view has.
+pub fn class_references(hierarchy: &Hierarchy) -> Vec<ClassReferences<'_>> {
+    let mut lists = Vec::new();
+    for (doc, _) in hierarchy.documents() {
+        lists.extend(class_references_in(&hierarchy.model, doc));
+    }
+    lists
+}
+
+/// The lists of the classes that no view has. Only files that spell out one of `classes` are
+/// parsed for this.
+pub fn unused_class_references<'m>(
+    hierarchy: &'m Hierarchy,
+    classes: &[Name],
+) -> Vec<ClassReferences<'m>> {
+    let mut lists = Vec::new();
+    for (id, file) in hierarchy.model.iter() {
+        if file.is_class() && !hierarchy.is_used(id) && mentions::has_any_name(file, classes) {
+            lists.extend(class_references_in(&hierarchy.model, DocId::first(id)));
+        }
+    }
+    lists
+}
+
+/// The lists of one document.
+pub fn class_references_in(model: &Model, doc: DocId) -> Vec<ClassReferences<'_>> {
+    let document = &model[doc];
+    let mut lists = Vec::new();
+    for list in class_lists(document) {
+        let allows_relative_names = !list.stored && !document.is_standalone();
+        let within = if allows_relative_names { document.name } else { Name::new("") };
+        let written = list.items.iter().map(|item| item.as_str().unwrap_or(""));
+        let names = written.map(|name| absolute_name(name, within)).collect();
+        lists.push(ClassReferences { doc, list, names });
+    }
+    lists
+}

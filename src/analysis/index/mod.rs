@@ -1,0 +1,27 @@
+//! Where a key is defined, who reads it, and who names a class.
+//!
+//! Nothing is built in advance. Each question is answered from the parsed documents when it is
+//! asked, so a run pays only for what it needs.
+//!
+//! | Question | Answer |
+//! |---|---|
+//! | Where is a key defined? | [`sites`] |
+//! | Which strings read these keys? | [`uses_of`] |
+//! | Which names under one key are read at all, and by whom? | [`ReadNames`] |
+//! | Which lists name classes? | [`class_references`], [`class_references_in`] |
+//! | What about text that no view has? | [`mentions`] |
+
+mod classes;
+mod definitions;
+pub mod mentions;
+mod read_names;
+#[cfg(test)]
+mod tests;
+mod uses;
+
+pub use classes::{
+    ClassReferences, class_references, class_references_in, unused_class_references,
+};
+pub use definitions::{Site, sites};
+pub use read_names::ReadNames;
+pub use uses::{KeyUse, uses_of};
