@@ -62,3 +62,19 @@
   args: [migrate]
   exit: 1
   says: [nothing can be proven while nodes/b.yml does not parse]
+
+- name: a check of one file reports a class move that also reaches files outside its views
+  files:
+    classes/old/a.yml: |
+      parameters: {a: 1}
+    classes/old/b.yml: |
+      parameters: {b: 1}
+    classes/web.yml: |
+      classes: [old.a]
+    nodes/other.yml: |
+      classes: [old.a, old.b]
+  rule: [{move-class: old.*, to: new.*}]
+  args: [check, classes/web.yml]
+  exit: 1
+  says: ['the include of `old.a` becomes `new.a`']
+  never_says: [not done]

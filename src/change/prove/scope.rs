@@ -67,6 +67,9 @@ impl<'a> StepScope<'a> {
 
     /// An edit reaches every view that has the document, so one must ask for it and none object.
     fn holds_for_document(&self, doc: DocId, captures: &Captures) -> bool {
+        if self.step.when.is_empty() {
+            return true;
+        }
         let views = self.attempt.before.view_ids(doc);
         views.iter().any(|&view| self.holds_in(view, captures))
             && !views.iter().any(|&view| self.rules_out(view, captures))

@@ -87,6 +87,10 @@ impl<'a> MoveClassContract<'a> {
         let attempt = self.scope.attempt;
         let model = &attempt.after.model;
         for doc in model.iter().flat_map(|(file, _)| model.documents(file)) {
+            // A node lacks a view only in a check of some paths, which writes no move.
+            if model[doc].kind.is_node() && attempt.after.own_view(doc).is_none() {
+                continue;
+            }
             for list in class_lists(&model[doc]) {
                 let items = items_of(&model[doc], &list);
                 if items.iter().any(|item| self.new_names.contains_key(&item.class)) {
