@@ -24,6 +24,8 @@ mod change;
 
 mod lint;
 
+mod app;
+
 mod report;
 
 mod cli;

@@ -1,4 +1,4 @@
-//! The command line.
+//! The command line. The doc comments here are the text of `--help` and of the manual page.
 
 use std::path::PathBuf;
 
@@ -17,16 +17,16 @@ use crate::config::{ClassRegex, ColorMode, Globs};
 
 Exit status: 0 done or clean, 1 errors found or a person is needed, 2 could not run."
 )]
-pub struct Cli {
+pub struct CommandLine {
     #[command(subcommand)]
-    pub command: Command,
+    pub command: CommandArgs,
     #[command(flatten)]
-    pub global: Global,
+    pub global: GlobalArgs,
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Options for every command")]
-pub struct Global {
+pub struct GlobalArgs {
     /// Run as if started in DIR
     #[arg(short = 'C', global = true, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub directory: Option<PathBuf>,
@@ -60,47 +60,47 @@ pub struct Global {
 }
 
 #[derive(Subcommand)]
-pub enum Command {
+pub enum CommandArgs {
     /// Report what makes reclass fail, likely mistakes, and what the rules would change
     #[command(after_help = "Examples:
   reclint check
   reclint check classes/cluster/blue --select duplicate-key --fix
   reclint check --since origin/main --format github")]
-    Check(Check),
+    Check(CheckArgs),
     /// Apply rules: plan, edit, prove, and only then write
     #[command(after_help = "Examples:
   reclint migrate --dry-run
   reclint migrate --rules migrations --rule ntp-servers --rule ntp-includes
   reclint migrate ~/models --dry-run --format html > report.html")]
-    Migrate(Migrate),
+    Migrate(MigrateArgs),
     /// Move a key with its references, or a class with its includes
     #[command(after_help = "Examples:
   reclint mv _param:ntp_host _param:ntp_server
   reclint mv --class cluster.blue.infra cluster.blue.base --dry-run")]
-    Mv(Mv),
+    Mv(MvArgs),
     /// Print what nodes or a class resolve to
     #[command(after_help = "Examples:
   reclint render ctl01.blue.local
   reclint render --class cluster.blue.web --format json")]
-    Render(Render),
+    Render(RenderArgs),
     /// Show why a node has a value: each layer, include and reference
     #[command(
         override_usage = "reclint explain <NODE> <KEY>\n       reclint explain --class <NAME> <KEY>",
         after_help = "Example:
   reclint explain ctl01.blue.local linux:system:timezone"
     )]
-    Explain(Explain),
+    Explain(ExplainArgs),
     /// Show what each node gets differently between two git revisions
     #[command(after_help = "Examples:
   reclint diff                  HEAD against the working tree
   reclint diff main topic --format markdown")]
-    Diff(Diff),
+    Diff(DiffArgs),
     /// List the lints and rules, explain one, or run the tests in rule files
     #[command(after_help = "Examples:
   reclint rules
   reclint rules merge-conflict
   reclint rules test my-rules")]
-    Rules(Rules),
+    Rules(RulesArgs),
     /// Print a completion script for a shell
     #[command(after_help = "Example:
   reclint completions bash > ~/.local/share/bash-completion/completions/reclint")]
@@ -115,7 +115,7 @@ pub enum Command {
 }
 
 #[derive(Args)]
-pub struct Check {
+pub struct CheckArgs {
     /// Models, folders of models, or parts of a model [default: .]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
@@ -136,11 +136,11 @@ pub struct Check {
     pub deny_warnings: bool,
     /// The form of the output
     #[arg(long, value_enum, default_value = "human")]
-    pub format: CheckFormat,
+    pub format: CheckFormatArg,
 }
 
 #[derive(Args)]
-pub struct Migrate {
+pub struct MigrateArgs {
     /// Models, folders of models, or parts of a model [default: .]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
@@ -148,12 +148,12 @@ pub struct Migrate {
     #[arg(long, value_name = "ID", value_delimiter = ',')]
     pub rule: Vec<String>,
     #[command(flatten)]
-    pub manner: Manner,
+    pub edit: EditArgs,
 }
 
 /// How a migration is carried out and reported.
 #[derive(Args)]
-pub struct Manner {
+pub struct EditArgs {
     /// Report, but write nothing
     #[arg(long, short = 'n')]
     pub dry_run: bool,
@@ -162,11 +162,11 @@ pub struct Manner {
     pub interactive: bool,
     /// The form of the report
     #[arg(long, value_enum, default_value = "human")]
-    pub format: MigrateFormat,
+    pub format: MigrateFormatArg,
 }
 
 #[derive(Args)]
-pub struct Mv {
+pub struct MvArgs {
     /// The key, such as a:b:c, or with --class the class
     pub old: String,
     /// Its new name
@@ -175,11 +175,11 @@ pub struct Mv {
     #[arg(long)]
     pub class: bool,
     #[command(flatten)]
-    pub manner: Manner,
+    pub edit: EditArgs,
 }
 
 #[derive(Args)]
-pub struct Render {
+pub struct RenderArgs {
     /// The nodes [default: all]
     #[arg(value_name = "NODE")]
     pub nodes: Vec<String>,
@@ -187,12 +187,12 @@ pub struct Render {
     #[arg(long, value_name = "NAME")]
     pub class: Vec<String>,
     /// The form of the output
-    #[arg(long, default_value = "yaml", value_parser = ["yaml", "json"])]
-    pub format: String,
+    #[arg(long, value_enum, default_value = "yaml")]
+    pub format: RenderFormatArg,
 }
 
 #[derive(Args)]
-pub struct Explain {
+pub struct ExplainArgs {
     /// The node and the key; with --class, only the key
     #[arg(value_names = ["NODE", "KEY"], num_args = 1..=2, required = true)]
     pub words: Vec<String>,
@@ -202,7 +202,7 @@ pub struct Explain {
 }
 
 #[derive(Args)]
-pub struct Diff {
+pub struct DiffArgs {
     /// The earlier revision
     #[arg(value_name = "REV", default_value = "HEAD")]
     pub old: String,
@@ -211,11 +211,11 @@ pub struct Diff {
     pub new: Option<String>,
     /// The form of the output
     #[arg(long, value_enum, default_value = "human")]
-    pub format: TextFormat,
+    pub format: TextFormatArg,
 }
 
 #[derive(Args)]
-pub struct Rules {
+pub struct RulesArgs {
     /// The lint or rule to explain, or `test`
     #[arg(value_name = "ID|test")]
     pub id: Option<String>,
@@ -224,11 +224,11 @@ pub struct Rules {
     pub folder: Option<String>,
     /// The form of the output; markdown has the lints only
     #[arg(long, value_enum, default_value = "human")]
-    pub format: TextFormat,
+    pub format: TextFormatArg,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum CheckFormat {
+pub enum CheckFormatArg {
     Human,
     Concise,
     Json,
@@ -238,7 +238,7 @@ pub enum CheckFormat {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum MigrateFormat {
+pub enum MigrateFormatArg {
     Human,
     Diff,
     Json,
@@ -247,8 +247,14 @@ pub enum MigrateFormat {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum TextFormat {
+pub enum TextFormatArg {
     Human,
     Json,
     Markdown,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum RenderFormatArg {
+    Yaml,
+    Json,
 }

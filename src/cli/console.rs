@@ -1,33 +1,44 @@
-//! Standard output and standard error.
+//! Standard input, output and error.
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::Path;
 
+use anstream::{AutoStream, ColorChoice};
+
+use crate::app::Notice;
 use crate::base::error::{Error, Result};
 use crate::config::ColorMode;
-use crate::report::escape;
+use crate::report::{escape, notices};
 
-/// A reader that has seen enough, such as `head`, is no failure.
 pub fn print(text: &str) -> Result<()> {
-    let mut out = io::stdout().lock();
-    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(Error::io(Path::new("standard output"))(error))
-        }
-        _ => Ok(()),
+    match write_now(io::stdout().lock(), text) {
+        Ok(()) => Ok(()),
+        // A reader that has seen enough, such as `head`, is no failure.
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        Err(error) => Err(Error::io(Path::new("standard output"))(error)),
     }
 }
 
-/// There is nowhere left to report a failure to write here.
+/// Writes a line to standard error. There is nowhere left to report a failure of that.
 pub fn tell(message: &str) {
     let _ = writeln!(io::stderr(), "{}", escape::line(message));
 }
 
-pub fn wants_color(choice: Option<ColorMode>) -> bool {
-    match choice {
+pub fn tell_error(error: &Error) {
+    tell(&format!("error: {error}"));
+}
+
+pub fn tell_notices(all: &[Notice]) {
+    for notice in all {
+        tell(&notices::line(notice));
+    }
+}
+
+pub fn wants_color(mode: Option<ColorMode>) -> bool {
+    match mode {
         Some(ColorMode::Always) => true,
         Some(ColorMode::Never) => false,
-        _ => anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never,
+        Some(ColorMode::Auto) | None => AutoStream::choice(&io::stdout()) != ColorChoice::Never,
     }
 }
 
@@ -35,15 +46,23 @@ pub fn can_ask() -> bool {
     io::stdin().is_terminal() && (io::stderr().is_terminal() || io::stdout().is_terminal())
 }
 
-/// Shows `text`, which is already escaped, and reads a line. `None` at the end of the input.
-pub fn ask(text: &str) -> Option<String> {
-    let mut screen: Box<dyn Write> =
-        if io::stderr().is_terminal() { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
-    screen.write_all(text.as_bytes()).and_then(|()| screen.flush()).ok()?;
+/// Shows `question`, which is already escaped, and reads a line. `None` at the end of the input.
+pub fn ask(question: &str) -> Option<String> {
+    if io::stderr().is_terminal() {
+        write_now(io::stderr(), question).ok()?;
+    } else {
+        write_now(io::stdout(), question).ok()?;
+    }
+
     let mut answer = String::new();
-    io::stdin()
-        .read_line(&mut answer)
-        .ok()
-        .filter(|length| *length > 0)
-        .map(|_| answer.trim().to_lowercase())
+    let length = io::stdin().read_line(&mut answer).ok()?;
+    if length == 0 {
+        return None;
+    }
+    Some(answer.trim().to_lowercase())
+}
+
+fn write_now(mut stream: impl Write, text: &str) -> io::Result<()> {
+    stream.write_all(text.as_bytes())?;
+    stream.flush()
 }

@@ -1,66 +1,64 @@
-//! Commands, output and exit codes.
+//! The command line. Each command parses its arguments, calls `app`, hands the result to `report`
+//! and prints. Nothing outside this folder prints.
 
 mod args;
 mod check;
 mod console;
+mod exit;
+mod flags;
 mod inspect;
 mod manual;
 mod migrate;
+mod progress;
+mod questions;
 mod rules;
-mod workspace;
 
 use std::process::ExitCode;
+use std::thread;
 
-use args::{Cli, Command};
+use args::{CommandArgs, CommandLine};
 use clap::Parser;
+use exit::Exit;
 
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Exit {
-    Done = 0,
-    /// Errors were found, or something needs a person.
-    Attention = 1,
-    CouldNotRun = 2,
+/// Runs reclint with the arguments of this process.
+pub fn run() -> ExitCode {
+    let command_line = CommandLine::parse();
+    // The main thread's stack is whatever the shell gave it.
+    let builder = thread::Builder::new().stack_size(limits::STACK_BYTES);
+    let exit = match builder.spawn(move || run_command(&command_line)) {
+        Ok(thread) => thread.join().unwrap_or(Exit::CouldNotRun),
+        Err(_) => Exit::CouldNotRun,
+    };
+    exit.into()
 }
 
-impl Exit {
-    fn attention_if(needed: bool) -> Exit {
-        if needed { Exit::Attention } else { Exit::Done }
+fn run_command(command_line: &CommandLine) -> Exit {
+    match dispatch(command_line) {
+        Ok(exit) => exit,
+        Err(error) => {
+            console::tell_error(&error);
+            Exit::CouldNotRun
+        }
     }
 }
 
-/// Runs reclint with the arguments of this process.
-pub fn run() -> ExitCode {
-    let cli = Cli::parse();
-    let work = move || {
-        dispatch(&cli).unwrap_or_else(|error| {
-            console::tell(&format!("error: {error}"));
-            Exit::CouldNotRun
-        })
-    };
-    // The main thread's stack is whatever the shell gave it.
-    let thread = std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(work);
-    ExitCode::from(
-        thread.ok().and_then(|thread| thread.join().ok()).unwrap_or(Exit::CouldNotRun) as u8
-    )
-}
-
-fn dispatch(cli: &Cli) -> Result<Exit> {
-    let global = &cli.global;
+fn dispatch(command_line: &CommandLine) -> Result<Exit> {
+    let global = &command_line.global;
     if let Some(directory) = &global.directory {
         std::env::set_current_dir(directory).map_err(Error::io(directory))?;
     }
-    match &cli.command {
-        Command::Check(args) => check::check(global, args),
-        Command::Migrate(args) => migrate::migrate(global, args),
-        Command::Mv(args) => migrate::mv(global, args),
-        Command::Render(args) => inspect::render(global, args),
-        Command::Explain(args) => inspect::explain(global, args),
-        Command::Diff(args) => inspect::diff(global, args),
-        Command::Rules(args) => rules::rules(global, args),
-        Command::Completions { shell } => manual::completions(*shell),
-        Command::Man => manual::man(),
+    match &command_line.command {
+        CommandArgs::Check(args) => check::check(global, args),
+        CommandArgs::Migrate(args) => migrate::migrate(global, args),
+        CommandArgs::Mv(args) => migrate::mv(global, args),
+        CommandArgs::Render(args) => inspect::render(global, args),
+        CommandArgs::Explain(args) => inspect::explain(global, args),
+        CommandArgs::Diff(args) => inspect::diff(global, args),
+        CommandArgs::Rules(args) => rules::rules(global, args),
+        CommandArgs::Completions { shell } => manual::completions(*shell),
+        CommandArgs::Man => manual::man(),
     }
 }

@@ -7,6 +7,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::base::error::{Error, Result};
+use crate::base::fault::Limit;
 use crate::base::limits;
 use crate::base::span::Span;
 
@@ -23,7 +24,7 @@ pub struct Content {
 pub enum ReadFailure {
     #[error("the file cannot be read: {0}")]
     Unreadable(String),
-    #[error("the file is past the size limit of {} MiB", limits::FILE_BYTES >> 20)]
+    #[error("{}", Limit::FileSize)]
     TooLarge,
     #[error("the file is not UTF-8 text; save it with the UTF-8 encoding")]
     NotUtf8,

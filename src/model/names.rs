@@ -127,25 +127,3 @@ fn unmounted_layer(class: &str, mount: &str) -> Option<Absent> {
     }
     Some(Absent { folder: Name::new(first_part(class)), owner: Owner::Unmounted })
 }
-
-impl Absent {
-    /// What is missing, and how to get it.
-    pub fn notice(self, setup: &Setup) -> String {
-        let name = self.folder;
-        let folder = setup.show(name.as_str());
-        let state = match self.owner {
-            Owner::Submodule => format!(
-                "the submodule {folder} is not checked out; run `git submodule update --init`"
-            ),
-            Owner::Unmounted | Owner::Waived => format!(
-                "the classes `{name}.*` are outside this model; run reclint in a model that has them"
-            ),
-            Owner::Link => format!("the link {folder} leads nowhere; put its classes in place"),
-            Owner::Ignored | Owner::Flag | Owner::Deployment => format!(
-                "{folder} is {} and not here; copy or link its classes there",
-                self.owner.describe()
-            ),
-        };
-        format!("{state} for a full check. Until then, what it may define or read is out of sight.")
-    }
-}

@@ -1,0 +1,116 @@
+//! Loads the rules that settings name, and looks lints and rules up by their ids.
+
+use std::path::{Path, PathBuf};
+
+use super::settings;
+use crate::base::error::{Error, Result};
+use crate::base::severity::Severity;
+use crate::base::wording;
+use crate::config::Project;
+use crate::files::{discover, rule_folder};
+use crate::lint::{LINTS, Lint};
+use crate::rules::{Catalogue, Rule, RuleText};
+
+/// The lints and rules that are known in the working folder, which need not be in a model.
+pub struct RuleLibrary {
+    here: PathBuf,
+    project: Project,
+}
+
+pub struct LintsAndRules {
+    pub lints: Vec<&'static Lint>,
+    pub rules: Vec<Rule>,
+}
+
+impl RuleLibrary {
+    pub fn open(flags: Project) -> Result<RuleLibrary> {
+        let here = discover::working_folder()?;
+        let stored = match discover::upward(&here) {
+            Some(root) => settings::stored(&root, &here)?,
+            None => Project::default(),
+        };
+        Ok(RuleLibrary { here, project: stored.overlay(flags) })
+    }
+
+    pub fn settings(&self) -> &Project {
+        &self.project
+    }
+
+    pub fn all(&self) -> Result<LintsAndRules> {
+        let rules = load(&self.project, &self.here)?.rules;
+        Ok(LintsAndRules { lints: LINTS.iter().collect(), rules })
+    }
+
+    /// The one lint or rule that has this id.
+    pub fn named(&self, id: &str) -> Result<LintsAndRules> {
+        let LintsAndRules { mut lints, mut rules } = self.all()?;
+        check_known(id, &[lint_ids(), rule_ids(&rules)].concat(), "lint or rule")?;
+        lints.retain(|lint| lint.id == id);
+        rules.retain(|rule| rule.id.as_str() == id);
+        Ok(LintsAndRules { lints, rules })
+    }
+
+    /// The rules in one folder, whatever the settings say.
+    pub fn in_folder(&self, folder: &str) -> Result<Vec<Rule>> {
+        let mut rules = read(&[folder.to_owned()], &self.here)?.rules;
+        rules.retain(|rule| rule.origin != Catalogue::BUILT_IN);
+        if rules.is_empty() {
+            return Err(Error::Refused(format!("{folder} holds no rule files")));
+        }
+        Ok(rules)
+    }
+}
+
+/// The built-in rules and those in the folders of `project`. Every id in `project` must be known.
+pub(super) fn load(project: &Project, here: &Path) -> Result<Catalogue> {
+    let catalogue = read(&project.rules, here)?;
+    let rule_ids = rule_ids(&catalogue.rules);
+    let all_ids = [lint_ids(), rule_ids.clone()].concat();
+
+    for id in project.select.iter().chain(&project.ignore) {
+        check_known(id, &all_ids, "lint or rule")?;
+    }
+    for entry in &project.severities {
+        check_known(&entry.id, &all_ids, "lint or rule")?;
+    }
+    for id in &project.rule {
+        check_known(id, &rule_ids, "rule")?;
+    }
+    Ok(catalogue)
+}
+
+/// The rules that the settings do not turn off.
+pub(super) fn enabled<'c>(catalogue: &'c Catalogue, project: &Project) -> Vec<&'c Rule> {
+    let mut rules = Vec::new();
+    for rule in &catalogue.rules {
+        if project.severity(rule.id.as_str(), rule.severity, rule.default) != Severity::Off {
+            rules.push(rule);
+        }
+    }
+    rules
+}
+
+fn read(folders: &[String], here: &Path) -> Result<Catalogue> {
+    let mut texts = Vec::new();
+    for folder in folders {
+        for file in rule_folder::list(folder, here)? {
+            texts.push(RuleText { text: file.read()?, origin: file.shown });
+        }
+    }
+    Catalogue::new(&texts, &lint_ids())
+}
+
+fn lint_ids() -> Vec<&'static str> {
+    LINTS.iter().map(|lint| lint.id).collect()
+}
+
+fn rule_ids(rules: &[Rule]) -> Vec<&'static str> {
+    rules.iter().map(|rule| rule.id.as_str()).collect()
+}
+
+fn check_known(id: &str, known: &[&str], noun: &str) -> Result<()> {
+    if known.contains(&id) {
+        return Ok(());
+    }
+    Err(Error::Refused(format!("there is no {noun} `{id}`; {}", wording::suggest(id, known))))
+}

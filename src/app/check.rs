@@ -1,0 +1,200 @@
+//! `check`: lints each model, holds back what an earlier revision had too, and makes the safe fixes.
+
+use super::notice::{self, Notice};
+use super::target::TargetModel;
+use super::workspace::Schedule;
+use super::{App, Completed, ModelResult, catalogue};
+use crate::base::error::Result;
+use crate::change::PathFilter;
+use crate::change::run::{self, Outcome, ReportedSkip};
+use crate::files::ComparedWith;
+use crate::files::write::Lock;
+use crate::lint::since::{self, Baseline};
+use crate::lint::{self, Findings};
+use crate::model::{DocKind, Model};
+use crate::resolve::Hierarchy;
+use crate::rules::Rule;
+
+/// Removing one copy of three, or a block with duplicates of its own, can leave more to fix.
+const FIX_ROUNDS: usize = 10;
+
+#[derive(Clone, Copy)]
+pub enum FixMode {
+    ReportOnly,
+    /// Makes the fixes that are proven to change nothing for any node.
+    Fix,
+}
+
+/// All that `check` has found in one model, after any fixes.
+pub struct CheckedModel<'a> {
+    /// From the working folder.
+    pub root: &'a str,
+    pub model: &'a Model,
+    /// The rules that were checked, beside the lints.
+    pub rules: &'a [&'a Rule],
+    pub findings: Findings,
+    /// How many findings the fixes have removed.
+    pub fixed: usize,
+    /// How many findings `--since` holds back.
+    pub held_back: usize,
+    pub extent: CheckExtent,
+}
+
+/// How much of a model lies under the paths that were asked for.
+#[derive(Default)]
+pub struct CheckExtent {
+    /// The writable files that some view has.
+    pub files: usize,
+    pub nodes: usize,
+    pub has_derived_nodes: bool,
+}
+
+/// One state of a model, with its findings.
+struct LintedState {
+    hierarchy: Hierarchy,
+    findings: Findings,
+    held_back: usize,
+}
+
+#[derive(Default)]
+struct FixSummary {
+    fixed: usize,
+    /// About the fixes that the last round left out.
+    notices: Vec<Notice>,
+}
+
+/// Lints the states of one model in the same way.
+struct ModelLinter<'a> {
+    rules: &'a [&'a Rule],
+    paths: PathFilter<'a>,
+    /// The revision of `--since`.
+    baseline: Option<LintedState>,
+}
+
+pub fn check<Report: Send>(
+    app: &App<'_>,
+    mode: FixMode,
+    to_report: impl Fn(CheckedModel<'_>) -> Report + Sync,
+) -> Result<Vec<ModelResult<Report>>> {
+    app.each_model(Schedule::Parallel, |target| {
+        let lock = match mode {
+            FixMode::ReportOnly => None,
+            FixMode::Fix => Some(app.lock(target)?),
+        };
+        app.in_pool(|| check_model(app, target, lock.as_ref(), &to_report))
+    })
+}
+
+/// With a lock, the safe fixes are made.
+fn check_model<Report>(
+    app: &App<'_>,
+    target: &TargetModel,
+    lock: Option<&Lock>,
+    to_report: impl Fn(CheckedModel<'_>) -> Report,
+) -> Result<Option<Completed<Report>>> {
+    let project = app.settings(target)?;
+    let catalogue = catalogue::load(&project, app.here())?;
+    let rules = catalogue::enabled(&catalogue, &project);
+    let model = app.load(target, project.clone())?;
+    if app.is_left_out(target, &model) {
+        return Ok(None);
+    }
+
+    let linter = ModelLinter::new(&model, &rules, target.filter())?;
+    let mut state = linter.lint(model);
+    let lint_again = || Ok(linter.lint(app.load(target, project.clone())?));
+    let FixSummary { fixed, mut notices } = match lock {
+        Some(lock) => fix(&mut state, lock, lint_again)?,
+        None => FixSummary::default(),
+    };
+
+    let LintedState { hierarchy, findings, held_back } = state;
+    notices.extend(notice::about_model(&hierarchy));
+    let report = to_report(CheckedModel {
+        root: &target.shown,
+        model: &hierarchy.model,
+        rules: &rules,
+        findings,
+        fixed,
+        held_back,
+        extent: extent(&hierarchy, target.filter()),
+    });
+    app.release(hierarchy);
+    Ok(Some(Completed { report, notices }))
+}
+
+impl<'a> ModelLinter<'a> {
+    fn new(model: &Model, rules: &'a [&'a Rule], paths: PathFilter<'a>) -> Result<ModelLinter<'a>> {
+        let mut linter = ModelLinter { rules, paths, baseline: None };
+        if let Some(revision) = &model.setup.project.since {
+            let earlier = model.snapshot().at_revision(revision, ComparedWith::WorkingTree)?;
+            linter.baseline = Some(linter.lint(model.of_related(earlier.snapshot)));
+        }
+        Ok(linter)
+    }
+
+    fn lint(&self, model: Model) -> LintedState {
+        let scope = lint::scope(&model, self.paths);
+        let hierarchy = Hierarchy::new(model, scope);
+        let mut findings = lint::check(&hierarchy, self.rules, self.paths);
+
+        let found = findings.diagnostics.len();
+        if let Some(earlier) = &self.baseline {
+            let baseline = Baseline {
+                model: &earlier.hierarchy.model,
+                diagnostics: &earlier.findings.diagnostics,
+            };
+            since::keep_new(&hierarchy.model, &mut findings.diagnostics, baseline);
+        }
+        let held_back = found - findings.diagnostics.len();
+        LintedState { hierarchy, findings, held_back }
+    }
+}
+
+/// Writes fixes until none is left. `state` is then what `lint_again` last found on the disk.
+fn fix(
+    state: &mut LintedState,
+    lock: &Lock,
+    lint_again: impl Fn() -> Result<LintedState>,
+) -> Result<FixSummary> {
+    let mut summary = FixSummary::default();
+    for _ in 0..FIX_ROUNDS {
+        let outcome = run::apply_fixes(&state.hierarchy, lint::fixes(&state.findings.diagnostics));
+        summary.notices = skipped_fixes(&state.hierarchy.model, &outcome);
+        if outcome.verified.files().is_empty() {
+            break;
+        }
+        outcome.verified.write(lock)?;
+
+        let found_before = state.findings.diagnostics.len();
+        *state = lint_again()?;
+        summary.fixed += found_before.saturating_sub(state.findings.diagnostics.len());
+    }
+    Ok(summary)
+}
+
+fn skipped_fixes(model: &Model, outcome: &Outcome) -> Vec<Notice> {
+    let mut notices = Vec::new();
+    for ReportedSkip { skip, .. } in &outcome.skipped {
+        let location = model.locate_in(skip.place);
+        notices.push(Notice::FixSkipped { location, reason: skip.message.clone() });
+    }
+    notices
+}
+
+fn extent(hierarchy: &Hierarchy, paths: PathFilter<'_>) -> CheckExtent {
+    let model = &hierarchy.model;
+    let mut extent = CheckExtent::default();
+    for (id, file) in model.iter() {
+        if hierarchy.is_used(id) && file.is_writable() && paths.admits(file) {
+            extent.files += 1;
+        }
+    }
+    for node in hierarchy.nodes() {
+        if node.docs().any(|doc| paths.admits(&model[model.file_of(doc)])) {
+            extent.nodes += 1;
+            extent.has_derived_nodes |= node.kind == DocKind::Derived;
+        }
+    }
+    extent
+}

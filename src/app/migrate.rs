@@ -1,0 +1,159 @@
+//! `migrate` and `mv`: for each model, plan and prove all edits in memory, and then commit them.
+
+use std::path::Path;
+
+use super::target::TargetModel;
+use super::workspace::Schedule;
+use super::{App, Completed, ModelResult, MvTask, catalogue, notice};
+use crate::base::error::Result;
+use crate::change::PathFilter;
+use crate::change::run::{self, Options, Outcome, Proposal};
+use crate::config::Project;
+use crate::files::discover;
+use crate::files::write::Lock;
+use crate::model::Model;
+use crate::resolve::{Hierarchy, Scope};
+use crate::rules::{Catalogue, Rule};
+
+pub struct MigrateRequest<'a> {
+    pub task: MigrationTask<'a>,
+    pub mode: WriteMode,
+    /// Asked whether to accept each group of proven edits. Without it, all are accepted.
+    pub ask: Option<&'a (dyn Fn(&Proposal<'_>) -> bool + Sync)>,
+}
+
+#[derive(Clone, Copy)]
+pub enum MigrationTask<'a> {
+    /// The rules that each model's settings choose.
+    Rules,
+    Mv(&'a MvTask),
+}
+
+#[derive(Clone, Copy)]
+pub enum WriteMode {
+    DryRun,
+    Write,
+}
+
+/// What a migration did in one model, or would do.
+pub struct MigratedModel<'a> {
+    /// From the working folder.
+    pub root: &'a str,
+    /// The model as it was before.
+    pub hierarchy: &'a Hierarchy,
+    pub outcome: Outcome,
+    /// Whether any file was written.
+    pub written: bool,
+    /// The folder at which the paths in a patch must start.
+    pub patch_base: &'a Path,
+}
+
+/// Edits that are proven, and not yet written.
+struct PlannedMigration {
+    hierarchy: Hierarchy,
+    outcome: Outcome,
+}
+
+pub fn migrate<Report: Send>(
+    app: &App<'_>,
+    request: &MigrateRequest<'_>,
+    to_report: impl Fn(MigratedModel<'_>) -> Report + Sync,
+) -> Result<Vec<ModelResult<Report>>> {
+    // Questions about several models must not be mixed.
+    let schedule = if request.ask.is_some() { Schedule::OneByOne } else { Schedule::Parallel };
+    app.each_model(schedule, |target| match request.task {
+        MigrationTask::Rules => migrate_model(app, target, request, &to_report),
+        MigrationTask::Mv(_) => {
+            // A new name is of no use in just a part of a model.
+            let whole = TargetModel { paths: Vec::new(), ..target.clone() };
+            migrate_model(app, &whole, request, &to_report)
+        }
+    })
+}
+
+fn migrate_model<Report: Send>(
+    app: &App<'_>,
+    target: &TargetModel,
+    request: &MigrateRequest<'_>,
+    to_report: impl Fn(MigratedModel<'_>) -> Report + Sync,
+) -> Result<Option<Completed<Report>>> {
+    let project = app.settings(target)?;
+    let catalogue = catalogue::load(&project, app.here())?;
+    let rules = match request.task {
+        MigrationTask::Rules => chosen_rules(&catalogue, &project),
+        MigrationTask::Mv(task) => vec![task.rule()],
+    };
+    // The lock comes before the reading, so that the plan starts from what another run has left.
+    let lock = match request.mode {
+        WriteMode::DryRun => None,
+        WriteMode::Write => Some(app.lock(target)?),
+    };
+
+    app.in_pool(|| {
+        let model = app.load(target, project)?;
+        if app.is_left_out(target, &model) {
+            return Ok(None);
+        }
+        let planned = plan(app, model, &rules, target.filter(), request)?;
+        let written = commit(&planned, lock.as_ref())?;
+
+        let PlannedMigration { hierarchy, outcome } = planned;
+        let report = to_report(MigratedModel {
+            root: &target.shown,
+            hierarchy: &hierarchy,
+            outcome,
+            written,
+            patch_base: patch_base(app.here(), &target.root),
+        });
+        let notices = notice::about_model(&hierarchy);
+        app.release(hierarchy);
+        Ok(Some(Completed { report, notices }))
+    })
+}
+
+/// The rules that are named, in that order, or else all that are not turned off.
+fn chosen_rules<'c>(catalogue: &'c Catalogue, project: &Project) -> Vec<&'c Rule> {
+    if !project.rule.is_empty() {
+        return project.rule.iter().filter_map(|id| catalogue.get(id)).collect();
+    }
+    // `select` narrows only what is checked.
+    let without_select = Project { select: Vec::new(), ..project.clone() };
+    catalogue::enabled(catalogue, &without_select)
+}
+
+fn plan(
+    app: &App<'_>,
+    model: Model,
+    rules: &[&Rule],
+    paths: PathFilter<'_>,
+    request: &MigrateRequest<'_>,
+) -> Result<PlannedMigration> {
+    let hierarchy = Hierarchy::new(model, Scope::All);
+    // Among several models, it is no mistake that some lack the name.
+    if let MigrationTask::Mv(task) = request.task
+        && app.has_one_model()
+    {
+        task.check_subject(&hierarchy)?;
+    }
+    let options = Options { paths, ask: request.ask, effects: true };
+    let outcome = run::run(&hierarchy, rules, options);
+    Ok(PlannedMigration { hierarchy, outcome })
+}
+
+/// Writes all of the edits or none, and says whether a file has changed. A dry run has no lock.
+fn commit(planned: &PlannedMigration, lock: Option<&Lock>) -> Result<bool> {
+    let Some(lock) = lock else { return Ok(false) };
+    let verified = &planned.outcome.verified;
+    verified.write(lock)?;
+    Ok(!verified.files().is_empty())
+}
+
+/// `git apply` starts a patch's paths at the top of the repository, or else where it is run.
+fn patch_base<'p>(here: &'p Path, root: &'p Path) -> &'p Path {
+    if let Some(top) = here.ancestors().find(|folder| discover::is_repository_top(folder))
+        && root.starts_with(top)
+    {
+        return top;
+    }
+    if root.starts_with(here) { here } else { root }
+}

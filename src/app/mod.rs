@@ -1,0 +1,33 @@
+//! The application: what each command does, without its command line and without its output.
+//!
+//! An `App` is opened on some paths, and each job is a function that takes it. A job returns plain
+//! data and prints nothing. The jobs that work on several models take a closure, which turns each
+//! model's result into a report while its hierarchy is alive, so that only a few hierarchies are in
+//! memory at once.
+
+mod catalogue;
+mod check;
+mod diff;
+mod explain;
+mod lookup;
+mod migrate;
+mod mv;
+mod notice;
+mod render;
+mod roots;
+mod rule_tests;
+mod settings;
+mod target;
+mod threads;
+mod workspace;
+
+pub use catalogue::{LintsAndRules, RuleLibrary};
+pub use check::{CheckedModel, FixMode, check};
+pub use diff::{ComparedViews, DiffRequest, RevisionDiff, UnreadSubmodule, diff};
+pub use explain::{ExplainRequest, ViewName, explain};
+pub use migrate::{MigrateRequest, MigratedModel, MigrationTask, WriteMode, migrate};
+pub use mv::MvTask;
+pub use notice::{Notice, Observer};
+pub use render::{RenderRequest, RequestedView, render};
+pub use rule_tests::{LocatedMessage, TestFailure, TestedRule, test_rules};
+pub use workspace::{App, Completed, FailedModel, ModelResult};

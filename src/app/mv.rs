@@ -1,0 +1,95 @@
+//! `mv`: a rule of one step that is made from two names, and the check that they are not misspelt.
+
+use super::lookup::refuse_with_suggestion;
+use crate::analysis::index::sites;
+use crate::base::error::{Error, Result};
+use crate::base::key::Pattern;
+use crate::base::wording;
+use crate::model::Model;
+use crate::resolve::Hierarchy;
+use crate::rules::{self, Action, ClassPattern, Move, MoveClass, Renaming, Rule};
+
+pub struct MvTask {
+    rule: Rule,
+    subject: MvSubject,
+}
+
+enum MvSubject {
+    Key { old: Pattern, new: Pattern },
+    Class(Renaming),
+}
+
+impl MvTask {
+    /// Moves a key with its references.
+    pub fn of_key(old: &str, new: &str) -> Result<MvTask> {
+        let from = Pattern::parse(old).map_err(Error::Refused)?;
+        let to = rules::destination(&from, new).map_err(Error::Refused)?;
+        let subject = MvSubject::Key { old: from.clone(), new: to.widen(&from) };
+        let step = Move { exclusive: true, ..Move::plain(from, to) };
+        Ok(MvTask { rule: rule_of(old, new, Action::Move(Box::new(step))), subject })
+    }
+
+    /// Moves a class, or a folder of classes, with its includes.
+    pub fn of_class(old: &str, new: &str) -> Result<MvTask> {
+        let from = ClassPattern::parse(old).map_err(Error::Refused)?;
+        let to = ClassPattern::parse(new).map_err(Error::Refused)?;
+        let renaming = Renaming::of_files(from, to).map_err(Error::Refused)?;
+        let subject = MvSubject::Class(renaming.clone());
+        Ok(MvTask { rule: rule_of(old, new, Action::MoveClass(MoveClass { renaming })), subject })
+    }
+
+    pub(super) fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// If neither name exists, the old one is misspelt. If only the new one does, `mv` has run
+    /// before.
+    pub(super) fn check_subject(&self, hierarchy: &Hierarchy) -> Result<()> {
+        let refusal = match &self.subject {
+            MvSubject::Key { old, new } => unknown_key(hierarchy, old, new),
+            MvSubject::Class(renaming) => unknown_class(&hierarchy.model, renaming),
+        };
+        match refusal {
+            // The name may be in a file that does not parse.
+            Some(error) if !uses_broken_file(hierarchy) => Err(error),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn rule_of(old: &str, new: &str, action: Action) -> Rule {
+    Rule::of("mv", format!("{old} becomes {new}"), action)
+}
+
+fn unknown_key(hierarchy: &Hierarchy, old: &Pattern, new: &Pattern) -> Option<Error> {
+    if !sites(hierarchy, old).is_empty() || !sites(hierarchy, new).is_empty() {
+        return None;
+    }
+    let mut siblings = Vec::new();
+    for parent in sites(hierarchy, &old.parent()) {
+        for entry in parent.hit.node.entries() {
+            siblings.push(parent.hit.key.child(entry.name).to_string());
+        }
+    }
+    let old = old.to_string();
+    let meant = wording::closest(&old, siblings.iter().map(String::as_str));
+    Some(refuse_with_suggestion(format!("no file in use sets `{old}`"), meant))
+}
+
+fn unknown_class(model: &Model, renaming: &Renaming) -> Option<Error> {
+    if has_class(model, &renaming.from) || has_class(model, &renaming.to) {
+        return None;
+    }
+    let old = &renaming.from.name;
+    let meant = wording::closest(old, model.class_names());
+    Some(refuse_with_suggestion(format!("there is no class `{old}`"), meant))
+}
+
+/// A folder moves with its `init.yml`, which has the name of the folder itself.
+fn has_class(model: &Model, pattern: &ClassPattern) -> bool {
+    model.class_names().any(|class| pattern.matches(class) || pattern.name == class)
+}
+
+fn uses_broken_file(hierarchy: &Hierarchy) -> bool {
+    hierarchy.model.iter().any(|(id, file)| hierarchy.is_used(id) && file.is_broken())
+}

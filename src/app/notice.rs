@@ -1,0 +1,70 @@
+//! What a user should know beside the result of a command, and how the news reaches the caller.
+
+use std::path::PathBuf;
+
+use crate::base::data::Name;
+use crate::base::fault::Fault;
+use crate::base::key::Key;
+use crate::files::write::{self, JOURNAL};
+use crate::model::Owner;
+use crate::resolve::Hierarchy;
+
+/// Paths that are strings start at the working folder.
+pub enum Notice {
+    /// A layer of classes is included, and is not here.
+    AbsentLayer { name: Name, folder: String, owner: Owner },
+    /// A link leads back to a folder above it.
+    LinkLoop { link: String },
+    /// A journal shows a write that is under way, or was cut short.
+    UnfinishedWrite { journal: String },
+    /// The globs of `--documents` match no file.
+    NoDocuments(UnmatchedGlobs),
+    /// Taking a model's lock had to wait, or to undo an earlier write.
+    Lock { root: String, message: String },
+    /// `check --fix` left a fix out.
+    FixSkipped { location: String, reason: String },
+    /// `render` was asked for all nodes, and there are none.
+    NoNodes,
+    /// reclass fails on the view that `explain` was asked about.
+    FailingView { location: String, fault: Fault },
+    /// The key that `explain` was asked about is not set, but one with a similar name is.
+    SimilarKey(Key),
+}
+
+/// It is a notice if the model has other files, and an error if not.
+#[derive(Debug, thiserror::Error)]
+#[error("--documents {} matches no file under {}", globs.join(", "), root.display())]
+pub struct UnmatchedGlobs {
+    pub globs: Vec<String>,
+    pub root: PathBuf,
+}
+
+/// Hears of a job while it runs, from any thread.
+pub trait Observer: Sync {
+    /// News that cannot wait for the result. All other notices come with the result.
+    fn notice(&self, notice: &Notice);
+
+    /// Work on so many models begins.
+    fn begin(&self, models: usize);
+
+    fn model_done(&self);
+
+    fn end(&self);
+}
+
+/// What a reader of any result for this model should know.
+pub(super) fn about_model(hierarchy: &Hierarchy) -> Vec<Notice> {
+    let setup = &hierarchy.model.setup;
+    let mut notices = Vec::new();
+    for layer in hierarchy.absent() {
+        let folder = setup.show(layer.folder.as_str());
+        notices.push(Notice::AbsentLayer { name: layer.folder, folder, owner: layer.owner });
+    }
+    for link in &hierarchy.model.snapshot().surroundings.loops {
+        notices.push(Notice::LinkLoop { link: setup.show(link) });
+    }
+    if write::is_unfinished(&setup.root) {
+        notices.push(Notice::UnfinishedWrite { journal: setup.show(JOURNAL) });
+    }
+    notices
+}

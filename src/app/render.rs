@@ -1,0 +1,81 @@
+//! `render`: hands out the views that were asked for, a few at a time.
+
+use rayon::prelude::*;
+
+use super::notice::{self, Notice};
+use super::{App, lookup};
+use crate::base::data::Name;
+use crate::base::error::{Error, Result};
+use crate::resolve::{Hierarchy, Scope, View};
+
+/// With neither nodes nor classes, all nodes are meant.
+pub struct RenderRequest<'a> {
+    pub nodes: &'a [String],
+    pub classes: &'a [String],
+}
+
+pub struct RequestedView<'h> {
+    pub name: Name,
+    /// A node that does not exist gets an entry too, which says so.
+    pub view: Result<&'h View>,
+}
+
+pub struct RenderSummary {
+    /// About the first node that does not exist. It did not stop the others.
+    pub unknown_node: Option<Error>,
+}
+
+/// `to_entry` runs on several views at once, and `emit` gets the entries in order. So the text of
+/// a large model is never all in memory.
+pub fn render<Entry: Send>(
+    app: &App<'_>,
+    request: &RenderRequest<'_>,
+    to_entry: impl Fn(&Hierarchy, &RequestedView<'_>) -> Entry + Sync,
+    mut emit: impl FnMut(Entry) -> Result<()> + Send,
+) -> Result<RenderSummary> {
+    app.in_pool(|| {
+        let hierarchy = Hierarchy::new(app.load_only_model()?, Scope::Nodes);
+        for notice in notice::about_model(&hierarchy) {
+            app.tell(&notice);
+        }
+        let mut classes = Vec::new();
+        for name in request.classes {
+            classes.push(lookup::class(&hierarchy.model, name)?);
+        }
+        let views = requested_views(&hierarchy, request.nodes, &classes);
+        if views.is_empty() {
+            app.tell(&Notice::NoNodes);
+        }
+
+        for batch in views.chunks(2 * rayon::current_num_threads()) {
+            let entries: Vec<Entry> =
+                batch.par_iter().map(|view| to_entry(&hierarchy, view)).collect();
+            for entry in entries {
+                emit(entry)?;
+            }
+        }
+        let unknown_node = views.into_iter().find_map(|requested| requested.view.err());
+        Ok(RenderSummary { unknown_node })
+    })
+}
+
+fn requested_views<'h>(
+    hierarchy: &'h Hierarchy,
+    nodes: &[String],
+    classes: &'h [View],
+) -> Vec<RequestedView<'h>> {
+    let mut views = Vec::new();
+    if nodes.is_empty() && classes.is_empty() {
+        for node in hierarchy.nodes() {
+            views.push(RequestedView { name: node.name, view: Ok(node) });
+        }
+    }
+    for name in nodes {
+        views.push(RequestedView { name: Name::new(name), view: lookup::node(hierarchy, name) });
+    }
+    for class in classes {
+        views.push(RequestedView { name: class.name, view: Ok(class) });
+    }
+    views.dedup_by_key(|requested| requested.name);
+    views
+}

@@ -1,0 +1,87 @@
+//! The models that a run works on, each with the parts of it that were asked for.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::roots::RootFinder;
+use crate::base::error::Result;
+use crate::change::PathFilter;
+use crate::config::{PROJECT_FILE, Project, RECLASS_FILE};
+use crate::files::{self, discover};
+
+#[derive(Clone)]
+pub(super) struct TargetModel {
+    /// Canonical.
+    pub root: PathBuf,
+    /// The root, from the working folder.
+    pub shown: String,
+    /// The parts of the model that were asked for, from its root. Empty for all of it.
+    pub paths: Vec<String>,
+    /// The roots of the run's other models that lie below this one.
+    pub nested_roots: Vec<String>,
+}
+
+impl TargetModel {
+    pub fn filter(&self) -> PathFilter<'_> {
+        PathFilter::new(&self.paths)
+    }
+}
+
+/// The models that the given paths mean, by their roots. `here` is the working folder.
+pub(super) fn find(given: &[PathBuf], here: &Path, flags: &Project) -> Result<Vec<TargetModel>> {
+    let finder = RootFinder::new(here, flags);
+    let mut located = Vec::new();
+    if given.is_empty() || names_deleted_file(given, flags) {
+        located.push(finder.locate_working_folder()?);
+    } else {
+        for path in given {
+            located.push(finder.locate(path)?);
+        }
+    }
+
+    let mut paths_by_root: BTreeMap<&Path, Vec<&Path>> = BTreeMap::new();
+    for found in &located {
+        for root in &found.roots {
+            paths_by_root.entry(root).or_default().push(&found.path);
+        }
+    }
+
+    let mut targets = Vec::new();
+    for (root, paths) in &paths_by_root {
+        targets.push(TargetModel {
+            root: root.to_path_buf(),
+            shown: show_root(root, here),
+            paths: parts_asked_for(root, paths),
+            nested_roots: paths_by_root.keys().filter_map(|other| part_of(root, other)).collect(),
+        });
+    }
+    Ok(targets)
+}
+
+/// A list of the files changed since a revision has deleted ones too, and what they break may be
+/// anywhere.
+fn names_deleted_file(given: &[PathBuf], flags: &Project) -> bool {
+    flags.since.is_some() && given.iter().any(|path| !discover::is_present(path))
+}
+
+fn show_root(root: &Path, here: &Path) -> String {
+    let shown = files::relative(root, here);
+    if shown.is_empty() { ".".to_owned() } else { shown }
+}
+
+/// Empty if one of the paths stands for the whole model.
+fn parts_asked_for(root: &Path, paths: &[&Path]) -> Vec<String> {
+    let mut parts = Vec::new();
+    for path in paths {
+        let Some(part) = part_of(root, path) else { return Vec::new() };
+        parts.push(part);
+    }
+    parts
+}
+
+/// A path from the root, if it names a proper part of the model. Its settings concern all of it.
+fn part_of(root: &Path, path: &Path) -> Option<String> {
+    let inside = files::slashed(path.strip_prefix(root).ok()?);
+    let is_whole = ["", PROJECT_FILE, RECLASS_FILE].contains(&inside.as_str());
+    if is_whole { None } else { Some(inside) }
+}

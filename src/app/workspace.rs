@@ -1,0 +1,203 @@
+//! The `App`: the models that a run was given, and the means to load, lock and work on each.
+
+use std::path::{Path, PathBuf};
+
+use rayon::ThreadPool;
+
+use super::notice::{Notice, Observer, UnmatchedGlobs};
+use super::target::{self, TargetModel};
+use super::{settings, threads};
+use crate::base::error::{Error, Result};
+use crate::base::wording;
+use crate::config::Project;
+use crate::files::write::Lock;
+use crate::files::{self, Snapshot, discover};
+use crate::model::Model;
+use crate::resolve::Hierarchy;
+
+pub struct App<'a> {
+    /// The working folder, canonical.
+    here: PathBuf,
+    targets: Vec<TargetModel>,
+    flags: Project,
+    run_settings: Project,
+    pool: ThreadPool,
+    observer: &'a dyn Observer,
+}
+
+/// What a job on several models has for one of them. A failure does not stop the others.
+pub type ModelResult<Report> = std::result::Result<Completed<Report>, FailedModel>;
+
+pub struct Completed<Report> {
+    pub report: Report,
+    pub notices: Vec<Notice>,
+}
+
+pub struct FailedModel {
+    /// From the working folder.
+    pub root: String,
+    pub error: Error,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Schedule {
+    /// As many models at once as there are threads.
+    Parallel,
+    OneByOne,
+}
+
+impl<'a> App<'a> {
+    /// Finds the models that `paths` mean, or else those of the working folder. `flags` are laid
+    /// over the settings of each.
+    pub fn open(
+        mut flags: Project,
+        paths: &[PathBuf],
+        observer: &'a dyn Observer,
+    ) -> Result<App<'a>> {
+        let here = discover::working_folder()?;
+        for folder in &mut flags.rules {
+            *folder = files::slashed(&files::normal(&here.join(&*folder)));
+        }
+        let targets = target::find(paths, &here, &flags)?;
+
+        let stored = match &targets[..] {
+            [only] => settings::stored(&only.root, &here)?,
+            _ => Project::default(),
+        };
+        let run_settings = stored.overlay(flags.clone());
+        let pool = threads::pool(run_settings.jobs.unwrap_or(0))?;
+        Ok(App { here, targets, flags, run_settings, pool, observer })
+    }
+
+    /// For what concerns the whole run, such as colour. A `reclint.yml` has a say in these only if
+    /// its model is the only one.
+    pub fn run_settings(&self) -> &Project {
+        &self.run_settings
+    }
+
+    /// Runs `work` so that its parallel parts keep to the number of threads that was asked for.
+    pub fn in_pool<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        self.pool.install(work)
+    }
+
+    pub(super) fn here(&self) -> &Path {
+        &self.here
+    }
+
+    pub(super) fn has_one_model(&self) -> bool {
+        self.targets.len() == 1
+    }
+
+    pub(super) fn tell(&self, notice: &Notice) {
+        self.observer.notice(notice);
+    }
+
+    /// Results in the order of the roots, without the models for which `work` gives `None`. The
+    /// failure of an only model is that of the run.
+    ///
+    /// `work` runs outside the pool, where it may wait for a lock.
+    pub(super) fn each_model<Report: Send>(
+        &self,
+        schedule: Schedule,
+        work: impl Fn(&TargetModel) -> Result<Option<Completed<Report>>> + Sync,
+    ) -> Result<Vec<ModelResult<Report>>> {
+        let at_once = match schedule {
+            Schedule::Parallel => self.pool.current_num_threads(),
+            Schedule::OneByOne => 1,
+        };
+        self.observer.begin(self.targets.len());
+        let outcomes = threads::map_in_order(&self.targets, at_once, |target| {
+            let outcome = work(target);
+            self.observer.model_done();
+            outcome
+        });
+        self.observer.end();
+
+        let mut results = Vec::new();
+        for (target, outcome) in self.targets.iter().zip(outcomes) {
+            match outcome {
+                Ok(None) => {}
+                Ok(Some(completed)) => results.push(Ok(completed)),
+                Err(error) if self.has_one_model() => return Err(error),
+                Err(error) => results.push(Err(FailedModel { root: target.shown.clone(), error })),
+            }
+        }
+        Ok(results)
+    }
+
+    pub(super) fn settings(&self, target: &TargetModel) -> Result<Project> {
+        settings::in_force(&target.root, &self.here, &self.flags)
+    }
+
+    pub(super) fn lock(&self, target: &TargetModel) -> Result<Lock> {
+        Lock::take(&target.root, |message| {
+            self.tell(&Notice::Lock { root: target.shown.clone(), message: message.to_owned() });
+        })
+    }
+
+    pub(super) fn load(&self, target: &TargetModel, project: Project) -> Result<Model> {
+        let model = self.read(target, project)?;
+        if let Some(unmatched) = self.unmatched_globs(&model) {
+            if model.file_count() == 0 {
+                return Err(Error::Refused(unmatched.to_string()));
+            }
+            self.tell(&Notice::NoDocuments(unmatched));
+        }
+        Ok(model)
+    }
+
+    /// For the jobs that look at one whole model. It may have no files, which for `diff` may all be
+    /// in a revision.
+    pub(super) fn load_only_model(&self) -> Result<Model> {
+        let [target] = &self.targets[..] else {
+            let roots: Vec<&str> = self.targets.iter().map(|own| own.shown.as_str()).collect();
+            return Err(Error::Refused(format!(
+                "there are {} here ({}); choose one with -C",
+                wording::count(roots.len(), "model"),
+                wording::some_of(&roots, 3)
+            )));
+        };
+        let model = self.read(target, self.settings(target)?)?;
+        if let Some(unmatched) = self.unmatched_globs(&model) {
+            self.tell(&Notice::NoDocuments(unmatched));
+        }
+        Ok(model)
+    }
+
+    /// A model with no file under the given paths is left out of the report, unless it was asked
+    /// for alone and as a whole.
+    pub(super) fn is_left_out(&self, target: &TargetModel, model: &Model) -> bool {
+        if target.filter().admits_all() && self.has_one_model() {
+            return false;
+        }
+        !model.iter().any(|(_, file)| target.filter().admits(file))
+    }
+
+    /// Frees a hierarchy, unless that would only delay the exit.
+    pub(super) fn release(&self, hierarchy: Hierarchy) {
+        if self.has_one_model() {
+            std::mem::forget(hierarchy);
+        }
+    }
+
+    fn read(&self, target: &TargetModel, project: Project) -> Result<Model> {
+        let snapshot =
+            Snapshot::from_disk(&target.root, &self.here, project, &target.nested_roots)?;
+        Ok(Model::new(snapshot, &self.here))
+    }
+
+    /// Among several models, it is no surprise that some have no documents.
+    fn unmatched_globs(&self, model: &Model) -> Option<UnmatchedGlobs> {
+        let globs = &self.flags.documents;
+        if globs.is_empty() || !self.has_one_model() {
+            return None;
+        }
+        if model.iter().any(|(_, file)| file.is_standalone()) {
+            return None;
+        }
+        Some(UnmatchedGlobs {
+            globs: globs.0.iter().map(glob::Pattern::to_string).collect(),
+            root: model.setup.root.clone(),
+        })
+    }
+}

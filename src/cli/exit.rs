@@ -1,0 +1,56 @@
+//! The exit status of each command. A command that ends with an error could not run.
+
+use std::process::ExitCode;
+
+use crate::analysis::explain::Explanation;
+use crate::app::TestedRule;
+use crate::report::check::Checked;
+use crate::report::comparison::Compared;
+use crate::report::from_app::render::RenderStream;
+use crate::report::migration::Migrated;
+
+#[derive(Clone, Copy)]
+pub enum Exit {
+    Done = 0,
+    /// Errors were found, or something needs a person.
+    Attention = 1,
+    CouldNotRun = 2,
+}
+
+impl Exit {
+    pub fn of_check(models: &[Checked]) -> Exit {
+        if !models.is_empty() && models.iter().all(|model| model.error.is_some()) {
+            return Exit::CouldNotRun;
+        }
+        if models.iter().any(Checked::fails) { Exit::Attention } else { Exit::Done }
+    }
+
+    pub fn of_migration(models: &[Migrated]) -> Exit {
+        if !models.is_empty() && models.iter().all(|model| model.error.is_some()) {
+            return Exit::CouldNotRun;
+        }
+        if models.iter().any(Migrated::needs_person) { Exit::Attention } else { Exit::Done }
+    }
+
+    pub fn of_render(stream: &RenderStream) -> Exit {
+        if stream.has_failure() { Exit::Attention } else { Exit::Done }
+    }
+
+    pub fn of_explain(explanation: &Explanation) -> Exit {
+        if explanation.value.is_none() { Exit::Attention } else { Exit::Done }
+    }
+
+    pub fn of_diff(compared: &Compared) -> Exit {
+        if compared.needs_attention() { Exit::Attention } else { Exit::Done }
+    }
+
+    pub fn of_rule_tests(rules: &[TestedRule]) -> Exit {
+        if rules.iter().any(TestedRule::has_failure) { Exit::Attention } else { Exit::Done }
+    }
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> ExitCode {
+        ExitCode::from(exit as u8)
+    }
+}

@@ -1,0 +1,45 @@
+//! The questions of `--interactive`.
+
+use std::sync::OnceLock;
+
+use super::console;
+use super::progress::ModelProgress;
+use crate::change::run::Proposal;
+use crate::report::from_app::OutputOptions;
+use crate::report::migration;
+
+const PROMPT: &str = "Continue? [yN] (a: all, q: quit) ";
+const PROMPT_WITH_HELP: &str = "y accepts these edits, n skips them, a accepts all the rest, \
+                                q skips all the rest. Continue? [yN] ";
+
+pub struct Questions<'a> {
+    progress: &'a ModelProgress,
+    options: OutputOptions,
+    /// Whether all further edits are accepted, after `all` or `quit`.
+    standing_answer: OnceLock<bool>,
+}
+
+impl<'a> Questions<'a> {
+    pub fn new(progress: &'a ModelProgress, options: OutputOptions) -> Questions<'a> {
+        Questions { progress, options, standing_answer: OnceLock::new() }
+    }
+
+    /// Shows a group of edits, and asks until the answer is understood.
+    pub fn accepts(&self, proposal: &Proposal<'_>) -> bool {
+        if let Some(answer) = self.standing_answer.get() {
+            return *answer;
+        }
+        let edits = migration::proposal(proposal, self.options.show_secrets, self.options.color);
+        let mut question = format!("\n{edits}\n{PROMPT}");
+        loop {
+            let answer = self.progress.suspend(|| console::ask(&question));
+            match answer.as_deref() {
+                Some("y" | "yes") => return true,
+                Some("" | "n" | "no") => return false,
+                Some("a" | "all") => return *self.standing_answer.get_or_init(|| true),
+                Some("q" | "quit") | None => return *self.standing_answer.get_or_init(|| false),
+                Some(_) => question = PROMPT_WITH_HELP.to_owned(),
+            }
+        }
+    }
+}

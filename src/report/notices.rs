@@ -1,0 +1,55 @@
+//! The words for the notices of the application.
+
+use crate::app::{Notice, UnreadSubmodule};
+use crate::base::data::Name;
+use crate::model::Owner;
+
+/// One line for standard error. It is not yet escaped.
+pub fn line(notice: &Notice) -> String {
+    let message = match notice {
+        Notice::AbsentLayer { name, folder, owner } => absent_layer(*name, folder, *owner),
+        Notice::LinkLoop { link } => {
+            format!("the link {link} leads back to a folder above it, and is not followed")
+        }
+        Notice::UnfinishedWrite { journal } => format!(
+            "{journal} shows a write that is under way or was cut short; `reclint migrate` sets \
+             that right"
+        ),
+        Notice::NoDocuments(unmatched) => unmatched.to_string(),
+        Notice::Lock { root, message } => format!("{root}: {message}"),
+        Notice::FixSkipped { location, reason } => format!("{location}: {reason}"),
+        Notice::NoNodes => "this model has no nodes; use --class NAME to render a class".to_owned(),
+        Notice::FailingView { location, fault } => {
+            format!("reclass fails on this view: {location}: {}", fault.message())
+        }
+        // This one reads as the end of the explanation above it.
+        Notice::SimilarKey(key) => return format!("did you mean `{key}`?"),
+    };
+    format!("notice: {message}")
+}
+
+/// What is missing, and how to get it.
+fn absent_layer(name: Name, folder: &str, owner: Owner) -> String {
+    let advice = match owner {
+        Owner::Submodule => {
+            format!("the submodule {folder} is not checked out; run `git submodule update --init`")
+        }
+        Owner::Unmounted | Owner::Waived => format!(
+            "the classes `{name}.*` are outside this model; run reclint in a model that has them"
+        ),
+        Owner::Link => format!("the link {folder} leads nowhere; put its classes in place"),
+        Owner::Ignored | Owner::Flag | Owner::Deployment => {
+            format!("{folder} is {} and not here; copy or link its classes there", owner.describe())
+        }
+    };
+    format!("{advice} for a full check. Until then, what it may define or read is out of sight.")
+}
+
+/// A caveat in the report of `diff`.
+pub(super) fn unread_submodule(submodule: &UnreadSubmodule) -> String {
+    let UnreadSubmodule { folder, commit } = submodule;
+    format!(
+        "The submodule {folder} could not be read at {commit:.12}, so its changes are missing \
+         here; fetch that commit."
+    )
+}
