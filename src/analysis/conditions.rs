@@ -59,12 +59,12 @@ fn evaluate_set(
     let mut has_every_key = true;
     let mut truth = Truth::True;
     for condition in set {
-        let found = hierarchy.matches(view, &condition.key.bind(captures));
-        if found.iter().any(|(_, value)| is_open(value, view)) {
+        let found = hierarchy.matched_values(view, &condition.key.bind(captures));
+        if found.iter().any(|matched| is_open(&matched.value, view)) {
             return Some(Truth::Unknown);
         }
         has_every_key &= !found.is_empty();
-        if !found.iter().any(|(_, value)| condition.is_met_by(value)) {
+        if !found.iter().any(|matched| condition.is_met_by(&matched.value)) {
             truth = Truth::False;
         }
     }

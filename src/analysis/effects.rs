@@ -4,12 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::analysis::secret;
-use crate::base::data::{Difference, Name, Scalar, Value, differences};
+use crate::base::data::{Difference, Name, Value, differences};
 use crate::base::key::Key;
 use crate::base::limits;
 use crate::model::{DocKind, Model};
 use crate::resolve::{Hierarchy, Resolved, View};
 use crate::syntax::yaml::emit;
+
+/// What a scalar is taken to need in a report, besides its text.
+const BYTES_PER_SCALAR: usize = 32;
 
 pub struct Effect {
     pub key: Key,
@@ -20,51 +23,59 @@ pub struct Effect {
 
 /// Collects differences as they come, so that only one copy of each is kept.
 #[derive(Default)]
-pub struct Effects(BTreeMap<(Key, [Option<String>; 2]), Effect>);
+pub struct Effects {
+    groups: BTreeMap<EffectIdentity, Effect>,
+}
+
+/// Values have no order, so they stand here as YAML.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct EffectIdentity {
+    key: Key,
+    before: Option<String>,
+    after: Option<String>,
+}
 
 impl Effects {
     pub fn add(&mut self, node: Name, differences: Vec<Difference>) {
         for Difference { key, before, after } in differences {
-            let spelled =
-                [&before, &after].map(|value| value.as_ref().map(|value| emit::YAML.flow(value)));
-            self.0
-                .entry((key.clone(), spelled))
-                .or_insert(Effect { key, before, after, nodes: Vec::new() })
-                .nodes
-                .push(node);
+            let identity = EffectIdentity {
+                key: key.clone(),
+                before: before.as_ref().map(|value| emit::YAML.flow(value)),
+                after: after.as_ref().map(|value| emit::YAML.flow(value)),
+            };
+            let effect = Effect { key, before, after, nodes: Vec::new() };
+            self.groups.entry(identity).or_insert(effect).nodes.push(node);
         }
     }
 
     /// In the order of their keys. Secrets are hidden after grouping, so different ones stay apart.
     pub fn finish(self, show_secrets: bool) -> Vec<Effect> {
-        let mut effects: Vec<Effect> = self.0.into_values().collect();
-        let mut secrets = BTreeSet::new();
-        for Effect { key, before, after, nodes } in &mut effects {
-            nodes.sort();
-            nodes.dedup();
-            secrets.extend(
-                before
-                    .iter_mut()
-                    .chain(after)
-                    .filter(|_| !show_secrets)
-                    .flat_map(|value| secret::hide(key, value)),
-            );
+        let mut effects: Vec<Effect> = self.groups.into_values().collect();
+        for effect in &mut effects {
+            effect.nodes.sort();
+            effect.nodes.dedup();
         }
-        // References carry a changed secret into other values. Short ones would match by chance.
-        let secrets: Vec<&String> =
-            secrets.iter().rev().filter(|secret| secret.len() >= 6).take(1000).collect();
-        for value in
-            effects.iter_mut().flat_map(|effect| effect.before.iter_mut().chain(&mut effect.after))
-        {
-            value.each_scalar(&mut Key::default(), &mut |_, scalar| {
-                for secret in &secrets {
-                    if let Some(text) = scalar.as_str().filter(|text| text.contains(*secret)) {
-                        *scalar = Scalar::Text(text.replace(*secret, secret::HIDDEN).into());
-                    }
-                }
-            });
+        if !show_secrets {
+            hide_secrets(&mut effects);
         }
         effects
+    }
+}
+
+fn hide_secrets(effects: &mut [Effect]) {
+    let mut hidden = BTreeSet::new();
+    for effect in effects.iter_mut() {
+        for value in effect.before.iter_mut().chain(&mut effect.after) {
+            hidden.extend(secret::hide(&effect.key, value));
+        }
+    }
+
+    // References carry a changed secret into other values.
+    let known = secret::KnownSecrets::new(hidden);
+    for effect in effects {
+        for value in effect.before.iter_mut().chain(&mut effect.after) {
+            known.hide_in(value);
+        }
     }
 }
 
@@ -76,47 +87,62 @@ pub struct ResolvedView<'a> {
     pub resolved: &'a Resolved,
 }
 
-/// What a view gets differently. Keys that start with `@` stand for its other sections.
-pub fn between(old: ResolvedView<'_>, new: ResolvedView<'_>) -> Vec<Difference> {
-    let rest = |ResolvedView { model, view, resolved }| {
-        let applications =
-            view.applications(model).iter().map(|name| Value::text(name.as_str())).collect();
+impl ResolvedView<'_> {
+    /// All but the parameters, under keys that start with `@`.
+    fn other_sections(self) -> Value {
+        let applications = self.view.applications(self.model);
+        let applications = applications.iter().map(|name| Value::text(name.as_str())).collect();
         Value::map([
             ("@applications", Value::List(applications)),
-            ("@environment", view.environment(model)),
-            ("@exports", resolved.exports.clone()),
+            ("@environment", self.view.environment(self.model)),
+            ("@exports", self.resolved.exports.clone()),
         ])
-    };
+    }
+}
+
+/// What a view gets differently. Keys that start with `@` stand for its other sections.
+pub fn between(old: ResolvedView<'_>, new: ResolvedView<'_>) -> Vec<Difference> {
     let mut found = differences(&old.resolved.parameters, &new.resolved.parameters);
-    found.extend(differences(&rest(old), &rest(new)));
-    found.iter_mut().flat_map(|own| own.before.iter_mut().chain(&mut own.after)).for_each(abridge);
+    found.extend(differences(&old.other_sections(), &new.other_sections()));
+    for difference in &mut found {
+        for value in difference.before.iter_mut().chain(&mut difference.after) {
+            abridge(value);
+        }
+    }
     found
 }
 
 /// References can blow a few lines up to megabytes, for each node anew.
 fn abridge(value: &mut Value) {
-    let (mut bytes, mut digest) = (0, DefaultHasher::new());
+    let mut bytes = 0;
     value.each_scalar(&mut Key::default(), &mut |_, scalar| {
-        bytes += 32 + scalar.as_str().map_or(0, str::len)
+        bytes += BYTES_PER_SCALAR + scalar.as_str().map_or(0, str::len);
     });
-    if bytes > limits::SHOWN_BYTES {
-        value.python().hash(&mut digest);
-        *value = Value::text(&format!("<too large to show; digest {:016x}>", digest.finish()));
+    if bytes <= limits::SHOWN_BYTES {
+        return;
     }
+
+    let mut digest = DefaultHasher::new();
+    value.python().hash(&mut digest);
+    *value = Value::text(&format!("<too large to show; digest {:016x}>", digest.finish()));
 }
 
 /// Whether a view is one whose data users care for: a node, a document, or in a model with no
 /// nodes at all, a class that nothing includes.
 pub fn is_consumer(hierarchy: &Hierarchy, view: &View) -> bool {
-    view.kind != DocKind::Class
-        || (hierarchy.is_top(view)
-            && hierarchy.views().first().is_some_and(|first| !first.is_node()))
+    if view.kind != DocKind::Class {
+        return true;
+    }
+    // Nodes come first among the views.
+    let has_nodes = hierarchy.views().first().is_some_and(View::is_node);
+    !has_nodes && hierarchy.is_top(view)
 }
 
 /// A node's name, or a document's path from the working folder.
 pub fn label(hierarchy: &Hierarchy, view: &View) -> Name {
-    if hierarchy.model[view.root].is_standalone() {
-        Name::new(&hierarchy.model.shown(hierarchy.model.file_of(view.root)))
+    let model = &hierarchy.model;
+    if model[view.root].is_standalone() {
+        Name::new(&model.shown(model.file_of(view.root)))
     } else {
         view.name
     }

@@ -12,7 +12,6 @@ use crate::model::Model;
 use crate::resolve::provenance::{self, Definition};
 use crate::resolve::{Hierarchy, Via, View};
 use crate::syntax::reference::{Piece, Prefix};
-use crate::syntax::yaml::Node;
 
 pub struct Explanation {
     pub key: Key,
@@ -162,7 +161,7 @@ impl Explainer<'_> {
 
     /// The keys that a definition of `key` takes its value from.
     fn targets(&self, key: &Key, definition: &Definition<'_>) -> Vec<Key> {
-        let written: &Node = &definition.entry.value;
+        let written = &definition.entry.value;
         // The references inside a map belong to its own keys.
         if written.map().is_some() {
             return Vec::new();

@@ -20,10 +20,16 @@ pub fn may_define(file: &File, name: Segment) -> bool {
     file.text().contains(&format!("{name}:"))
 }
 
-/// Whether the text has a reference to the key, or to something below it.
+/// Whether the text has a reference or a query that reads the key, or something below it.
 pub fn has_reference_to(file: &File, key: &[Segment]) -> bool {
     let syntax = file.syntax();
-    file.text().contains(&format!("{}{}", syntax.open, syntax.join_path(key)))
+    let path = syntax.join_path(key);
+    // This rules most files out, and is far quicker than the scanner.
+    if !file.text().contains(&path) {
+        return false;
+    }
+    let names = syntax.split_path(&path);
+    syntax.references(file.text()).iter().any(|reference| reference.path().starts_with(&names))
 }
 
 /// Whether any file of the model has the key as the end or the middle of a path. What comes before

@@ -8,7 +8,7 @@ use crate::base::data::Name;
 use crate::base::key::{Key, Segment};
 use crate::base::span::{DocId, DocSpan, FileId};
 use crate::model::{Document, Model};
-use crate::syntax::reference::{ReferenceKind, Syntax};
+use crate::syntax::reference::ReferenceKind;
 use crate::syntax::yaml::Node;
 
 /// The sections in which reclass expands references.
@@ -77,7 +77,7 @@ impl<'a> UseSearch<'a> {
     }
 
     fn in_node(&self, doc: DocId, holder: &[Segment], node: &Node, uses: &mut Vec<KeyUse>) {
-        let syntax: &Syntax = self.model.syntax();
+        let syntax = self.model.syntax();
         let Some(text) = node.as_str().filter(|text| syntax.is_template(text)) else { return };
         for reference in syntax.references(text) {
             let path = Key::of(&reference.path());
