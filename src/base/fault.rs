@@ -49,7 +49,7 @@ pub enum Cause {
 }
 
 /// The types that the rules of merging tell apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ValueType {
     Null,
     Scalar,

@@ -3,21 +3,25 @@
 use std::fmt;
 
 use crate::base::data::Name;
+use crate::base::key::Key;
 pub use crate::base::severity::Severity;
 use crate::base::span::Place;
 use crate::change::{Change, Operation};
 
 #[derive(Clone)]
 pub struct Diagnostic {
+    /// The id of a lint or a rule.
     pub rule: Name,
     pub severity: Severity,
     pub place: Place,
     pub message: String,
-    /// What the finding is about, without line numbers, so that it is recognised in another revision.
-    pub subject: String,
+    /// The key that it is about, if that alone tells it from others of its rule. Findings of other
+    /// lints and of other revisions are matched by it.
+    pub key: Option<Key>,
     pub related: Vec<RelatedPlace>,
     pub help: Option<Help>,
     pub remedy: Remedy,
+    /// The nodes that it concerns.
     pub nodes: Vec<Name>,
 }
 
@@ -45,6 +49,7 @@ impl fmt::Display for Help {
     }
 }
 
+/// Who can fix a finding.
 #[derive(Clone)]
 pub enum Remedy {
     Person,
@@ -60,8 +65,8 @@ impl Diagnostic {
             rule: Name::new(rule),
             severity,
             place,
-            subject: message.clone(),
             message,
+            key: None,
             related: Vec::new(),
             help: None,
             remedy: Remedy::Person,
@@ -74,8 +79,8 @@ impl Diagnostic {
         Diagnostic { remedy: Remedy::Fix(Box::new(change)), ..self }
     }
 
-    pub fn about(self, subject: impl ToString) -> Diagnostic {
-        Diagnostic { subject: subject.to_string(), ..self }
+    pub fn about(self, key: Key) -> Diagnostic {
+        Diagnostic { key: Some(key), ..self }
     }
 
     pub fn help(self, help: impl Into<String>) -> Diagnostic {

@@ -2,21 +2,44 @@
 
 use crate::analysis::index::ReadNames;
 use crate::base::data::Name;
-use crate::base::key::Segment;
-use crate::base::span::DocId;
+use crate::base::key::{Key, Segment};
+use crate::base::span::{DocId, DocSpan, Place};
 use crate::resolve::Hierarchy;
-use crate::syntax::yaml::Entry;
 
-pub fn read_names(hierarchy: &Hierarchy) -> ReadNames {
-    ReadNames::under(hierarchy, Name::new("_param"))
+pub const PARAM: &str = "_param";
+
+/// One entry of a `_param`.
+pub struct ParamDefinition {
+    pub doc: DocId,
+    pub name: Name,
+    /// Where its key is written.
+    pub place: Place,
 }
 
-/// The `_param` entries of writable classes and nodes.
-pub fn definitions(hierarchy: &Hierarchy) -> impl Iterator<Item = (DocId, &Entry)> {
-    let root = [Segment::name("_param")];
-    let files =
-        hierarchy.documents().filter(|(_, file)| file.is_writable() && !file.is_standalone());
-    files
-        .filter_map(move |(id, file)| Some((id, file.data.as_ref()?.get(&root)?)))
-        .flat_map(|(id, params)| params.entries().iter().map(move |entry| (id, entry)))
+/// `_param:name`
+pub fn key(name: Name) -> Key {
+    Key::of(&[Name::new(PARAM), name])
+}
+
+pub fn read_names(hierarchy: &Hierarchy) -> ReadNames {
+    ReadNames::under(hierarchy, Name::new(PARAM))
+}
+
+/// The entries of writable classes and nodes.
+pub fn definitions(hierarchy: &Hierarchy) -> Vec<ParamDefinition> {
+    let parent = [Segment::name(PARAM)];
+    let mut definitions = Vec::new();
+    for (doc, document) in hierarchy.documents() {
+        if !document.is_writable() || document.is_standalone() {
+            continue;
+        }
+        let Some(params) = document.data.as_ref().and_then(|data| data.get(&parent)) else {
+            continue;
+        };
+        for entry in params.entries() {
+            let place = hierarchy.model.place(DocSpan { doc, span: entry.key_span });
+            definitions.push(ParamDefinition { doc, name: entry.name, place });
+        }
+    }
+    definitions
 }

@@ -1,9 +1,18 @@
 //! `--since`: tells new findings from those that an earlier revision had too.
+//!
+//! A finding is matched by what it is about, so lines may move and files may be renamed. Each old
+//! finding accounts for one new finding at most.
 
+use std::collections::VecDeque;
+
+use camino::Utf8Path;
 use foldhash::{HashMap, HashSet};
 
+use super::diagnostic::Diagnostic;
+use super::{Lint, lints};
+use crate::base::data::Name;
+use crate::base::key::Key;
 use crate::base::wording;
-use crate::lint::diagnostic::Diagnostic;
 use crate::model::Model;
 
 /// What a check found in the revision that is compared with.
@@ -13,43 +22,83 @@ pub struct Baseline<'a> {
     pub diagnostics: &'a [Diagnostic],
 }
 
-/// A finding is matched by what it is about, so lines may move and files may be renamed.
+/// Removes the findings that the baseline has too.
 pub fn keep_new(model: &Model, findings: &mut Vec<Diagnostic>, baseline: Baseline<'_>) {
-    let Baseline { model: old_model, diagnostics: old_findings } = baseline;
-    let paths = |model: &'_ Model| {
-        model.iter().map(|(_, file)| file.path().to_string()).collect::<HashSet<String>>()
-    };
-    let (new_paths, old_paths) = (paths(model), paths(old_model));
-    let mut unmatched: Vec<&Diagnostic> = old_findings.iter().collect();
+    let shared_paths = shared_paths(model, baseline.model);
+    let old = baseline.diagnostics;
+    let mut unmatched: Vec<usize> = (0..old.len()).collect();
+
     // Of several like findings in a file, those whose line still reads the same are the old ones.
-    for by_line in [true, false] {
-        let mut pool: HashMap<_, Vec<&Diagnostic>> = HashMap::default();
-        unmatched.into_iter().rev().for_each(|old| {
-            pool.entry(identity(old_model, old, &new_paths, by_line)).or_default().push(old)
-        });
+    for line_text in [LineText::MustAgree, LineText::MayDiffer] {
+        let identify = |model, finding: &_| identity(model, finding, &shared_paths, line_text);
+        let mut pool: HashMap<FindingIdentity<'_>, VecDeque<usize>> = HashMap::default();
+        for position in unmatched {
+            pool.entry(identify(baseline.model, &old[position])).or_default().push_back(position);
+        }
+
         findings.retain(|new| {
-            let Some(old) =
-                pool.get_mut(&identity(model, new, &old_paths, by_line)).and_then(Vec::pop)
-            else {
-                return true;
-            };
-            // An old fault is news to a node that it did not break before.
-            super::is_fault(new) && new.nodes.len() > old.nodes.len()
+            match pool.get_mut(&identify(model, new)).and_then(VecDeque::pop_front) {
+                Some(position) => breaks_more_nodes(new, &old[position]),
+                None => true,
+            }
         });
-        unmatched = pool.into_values().flat_map(|left| left.into_iter().rev()).collect();
+        unmatched = pool.into_values().flatten().collect();
+        unmatched.sort_unstable();
     }
 }
 
-/// A file that the other revision lacks has no path here, and is known by its line alone.
-fn identity(
+/// An old fault is news to a node that it did not break before.
+fn breaks_more_nodes(new: &Diagnostic, old: &Diagnostic) -> bool {
+    let is_fault = lints::by_id(new.rule.as_str()).is_some_and(Lint::reports_faults);
+    is_fault && new.nodes.len() > old.nodes.len()
+}
+
+fn shared_paths<'m>(model: &'m Model, other: &Model) -> HashSet<&'m Utf8Path> {
+    let other_paths: HashSet<&Utf8Path> = other.iter().map(|(_, file)| file.path()).collect();
+    model.iter().map(|(_, file)| file.path()).filter(|path| other_paths.contains(path)).collect()
+}
+
+/// Whether two findings match only if their lines read the same.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum LineText {
+    MustAgree,
+    MayDiffer,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct FindingIdentity<'m> {
+    rule: Name,
+    subject: FindingSubject,
+    /// `None` for a file that only one of the revisions has.
+    path: Option<&'m Utf8Path>,
+    line: Option<String>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum FindingSubject {
+    Key(Key),
+    /// A finding that is about no one key is known by all that it says, which holds no line number.
+    Message(String),
+}
+
+fn identity<'m>(
     model: &Model,
     finding: &Diagnostic,
-    other_paths: &HashSet<String>,
-    by_line: bool,
-) -> (&'static str, String, Option<String>, Option<String>) {
+    shared_paths: &HashSet<&'m Utf8Path>,
+    line_text: LineText,
+) -> FindingIdentity<'m> {
+    let subject = match &finding.key {
+        Some(key) => FindingSubject::Key(key.clone()),
+        None => FindingSubject::Message(finding.message.clone()),
+    };
     let file = &model[finding.place.file];
-    let path = other_paths.get(file.path().as_str()).cloned();
-    let line = file.lines().span(file.text(), model.line(finding.place)).of(file.text()).trim();
-    let line = (by_line || path.is_none()).then(|| wording::brief(line));
-    (finding.rule.as_str(), finding.subject.clone(), path, line)
+    let path = shared_paths.get(file.path()).copied();
+
+    // A file that may have been renamed is known by the line alone.
+    let mut line = None;
+    if line_text == LineText::MustAgree || path.is_none() {
+        let span = file.lines().span(file.text(), model.line(finding.place));
+        line = Some(wording::brief(span.of(file.text()).trim()));
+    }
+    FindingIdentity { rule: finding.rule, subject, path, line }
 }

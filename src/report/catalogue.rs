@@ -24,7 +24,7 @@ pub struct Item {
 impl Item {
     pub fn of_lint(lint: &Lint) -> Item {
         let files = |example: Example| {
-            example.iter().map(|(path, text)| ((*path).to_owned(), (*text).to_owned())).collect()
+            example.iter().map(|file| (file.path.to_owned(), file.text.to_owned())).collect()
         };
         Item {
             id: lint.id,

@@ -1,33 +1,48 @@
-use super::{Check, Lint, Subject};
+//! `duplicate-include`: a class that one file lists twice.
+
 use crate::base::key::{Key, Segment};
+use crate::base::span::Span;
 use crate::change::{Address, Comments, Operation};
-use crate::lint::diagnostic::Severity;
+use crate::lint::prelude::*;
+use crate::syntax::yaml::Node;
 
 pub const LINT: Lint = Lint {
     id: "duplicate-include",
     severity: Severity::Warning,
     summary: "A class that one file lists twice",
-    explanation: "A class is applied once, at its first mention; listing it again does not let it win. `--fix` keeps the first.",
+    explanation: "A class is applied once, at its first mention; listing it again does not let \
+                  it win. `--fix` keeps the first.",
     bad: &[
-        ("classes/web.yml", "classes:\n- ntp\n- ntp\n"),
-        ("classes/ntp.yml", "parameters: {}\n"),
+        example("classes/web.yml", "classes:\n- ntp\n- ntp\n"),
+        example("classes/ntp.yml", "parameters: {}\n"),
     ],
-    good: &[("classes/web.yml", "classes:\n- ntp\n"), ("classes/ntp.yml", "parameters: {}\n")],
-    check: Check::File(check),
+    good: &[
+        example("classes/web.yml", "classes:\n- ntp\n"),
+        example("classes/ntp.yml", "parameters: {}\n"),
+    ],
+    check: Check::ClassOrNode(check),
 };
 
-fn check(subject: &mut Subject<'_>) {
-    for include in &subject.document.includes {
+fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    for include in &linted.document.includes {
         let Some(first) = include.repeats else { continue };
+        let message = format!("`{}` is included twice", include.name);
         let mut finding = LINT
-            .finding(subject.at(include.span), format!("`{}` is included twice", include.name))
-            .related(subject.at(first), "only this mention counts");
-        let items = subject.root.field("classes").map_or(&[][..], |entry| entry.value.items());
-        if let Ok(index) = items.binary_search_by_key(&include.span, |item| item.span) {
-            let key = Key(vec![Segment::name("classes"), Segment::Index(index)]);
-            let target = Address { document: 0, key };
-            finding = finding.fixed_by(Operation::Remove { target, comments: Comments::Keep });
+            .finding(linted.place(include.span), message)
+            .related(linted.place(first), "only this mention counts");
+        if let Some(removal) = removal_of(linted.root, include.span) {
+            finding = finding.fixed_by(removal);
         }
-        subject.found.push(finding);
+        found.push(finding);
     }
+    found
+}
+
+/// Removes the item of `classes` that is written at `span`.
+fn removal_of(root: &Node, span: Span) -> Option<Operation> {
+    let items = root.field("classes")?.value.items();
+    let index = items.binary_search_by_key(&span, |item| item.span).ok()?;
+    let key = Key(vec![Segment::name("classes"), Segment::Index(index)]);
+    Some(Operation::Remove { target: Address { document: 0, key }, comments: Comments::Keep })
 }

@@ -1,10 +1,11 @@
+//! `duplicate-key`: a key that stands twice in one map.
+
 use foldhash::HashMap;
 
-use super::{Check, Lint, Subject};
 use crate::base::data::Name;
 use crate::base::span::Span;
 use crate::change::Operation;
-use crate::lint::diagnostic::Severity;
+use crate::lint::prelude::*;
 use crate::model::File;
 use crate::syntax::yaml::{Entry, typing};
 
@@ -12,61 +13,89 @@ pub const LINT: Lint = Lint {
     id: "duplicate-key",
     severity: Severity::Error,
     summary: "A key that stands twice in one map",
-    explanation: "The last copy wins whole and the earlier one is lost, without a word from reclass. If the copies \
-                  are equal this is a warning, and `--fix` removes one. Merging copies that differ changes what nodes \
-                  get, so that is left to you.",
-    bad: &[(
+    explanation: "The last copy wins whole and the earlier one is lost, without a word from \
+                  reclass. If the copies are equal this is a warning, and `--fix` removes one. \
+                  Merging copies that differ changes what nodes get, so that is left to you.",
+    bad: &[example(
         "classes/web.yml",
         "parameters:\n  nginx:\n    workers: 4\n  nginx:\n    debug: true\n",
     )],
-    good: &[("classes/web.yml", "parameters:\n  nginx:\n    workers: 4\n    debug: true\n")],
-    check: Check::AnyFile(check),
+    good: &[example("classes/web.yml", "parameters:\n  nginx:\n    workers: 4\n    debug: true\n")],
+    check: Check::AnyDocument(check),
 };
 
-fn check(subject: &mut Subject<'_>) {
-    let file = subject.file;
-    subject.root.each_written(&mut |node| {
-        let Some(map) = node.map().filter(|map| map.is_irregular()) else { return };
-        // Copies in different branches of a template may never meet.
-        let mut latest: HashMap<(Name, usize), &Entry> = HashMap::default();
-        for entry in map.written().iter().filter(|entry| !entry.is_merge_key()) {
-            let Some(dead) =
-                latest.insert((typing::identity(entry.key), file.branch(entry.key_span)), entry)
-            else {
-                continue;
-            };
-            let equal = dead.value.to_value() == entry.value.to_value();
-            let outcome =
-                if equal { "with the same value" } else { "and its earlier value is lost" };
-            let mut finding = LINT
-                .finding(
-                    subject.at(entry.key_span),
-                    format!("`{}` is set twice, {outcome}", entry.key),
-                )
-                .related(subject.at(dead.key_span), "this copy has no effect");
-            if equal {
-                finding.severity = Severity::Warning;
-                if let Some(key_span) = expendable(file, [entry, dead]) {
-                    finding = finding.fixed_by(Operation::RemoveDuplicate { key_span });
-                }
-            } else {
-                finding = finding
-                    .help("merge the two, or delete the earlier copy to keep things as they are");
-            }
-            subject.found.push(finding);
-        }
-    });
+/// How many bytes after a value are searched for a comment, since a line can be a whole file.
+const COMMENT_REACH: u32 = 500;
+
+/// Two entries are copies of each other if they agree in this.
+#[derive(PartialEq, Eq, Hash)]
+struct CopyIdentity {
+    key: Name,
+    /// Copies in different branches of a template may never meet.
+    branch: usize,
 }
 
-/// The first copy that can go without taking along an anchor, or a comment that the other lacks.
-fn expendable(file: &File, [later, earlier]: [&Entry; 2]) -> Option<Span> {
-    let text = |entry: &Entry| {
-        let line = file.lines().span(file.text(), file.lines().line(entry.value.span.end));
-        Span { start: entry.key_span.start, end: line.end.min(entry.value.span.end + 500) }
-            .of(file.text())
+fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    linted.root.each_written(&mut |node| {
+        let Some(map) = node.map().filter(|map| map.is_irregular()) else { return };
+        let mut latest: HashMap<CopyIdentity, &Entry> = HashMap::default();
+        for entry in map.written().iter().filter(|entry| !entry.is_merge_key()) {
+            let identity = CopyIdentity {
+                key: typing::identity(entry.key),
+                branch: linted.file.branch(entry.key_span),
+            };
+            if let Some(earlier) = latest.insert(identity, entry) {
+                found.push(describe(linted, earlier, entry));
+            }
+        }
+    });
+    found
+}
+
+fn describe(linted: &LintedDocument<'_>, earlier: &Entry, later: &Entry) -> Diagnostic {
+    let set_twice = |outcome: &str| {
+        let message = format!("`{}` is set twice, {outcome}", later.key);
+        LINT.finding(linted.place(later.key_span), message)
+            .related(linted.place(earlier.key_span), "this copy has no effect")
     };
-    let is_plain = |entry: &Entry| !text(entry).contains(" #") && !text(entry).contains(" &");
-    let spare =
-        [later, earlier].into_iter().find(|entry| is_plain(entry) || text(later) == text(earlier));
-    spare.filter(|_| !file.is_template()).map(|entry| entry.key_span)
+    if earlier.value.to_value() != later.value.to_value() {
+        return set_twice("and its earlier value is lost")
+            .help("merge the two, or delete the earlier copy to keep things as they are");
+    }
+
+    let mut finding = set_twice("with the same value");
+    finding.severity = Severity::Warning;
+    match expendable(linted.file, earlier, later) {
+        Some(copy) => finding.fixed_by(Operation::RemoveDuplicate { key_span: copy.key_span }),
+        None => finding,
+    }
+}
+
+/// A copy that can go without taking along an anchor, or a comment that the other lacks.
+fn expendable<'e>(file: &File, earlier: &'e Entry, later: &'e Entry) -> Option<&'e Entry> {
+    if file.is_template() {
+        return None;
+    }
+    let earlier_source = source_of(file, earlier);
+    let later_source = source_of(file, later);
+    if later_source == earlier_source || !may_have_comment_or_anchor(later_source) {
+        Some(later)
+    } else if !may_have_comment_or_anchor(earlier_source) {
+        Some(earlier)
+    } else {
+        None
+    }
+}
+
+/// From the key to the end of the value's last line.
+fn source_of<'f>(file: &'f File, entry: &Entry) -> &'f str {
+    let value_end = entry.value.span.end;
+    let last_line = file.lines().span(file.text(), file.lines().line(value_end));
+    let end = last_line.end.min(value_end + COMMENT_REACH);
+    Span { start: entry.key_span.start, end }.of(file.text())
+}
+
+fn may_have_comment_or_anchor(source: &str) -> bool {
+    source.contains(" #") || source.contains(" &")
 }

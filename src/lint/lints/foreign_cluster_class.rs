@@ -1,57 +1,77 @@
-use super::{Check, Lint, Subject};
+//! `foreign-cluster-class`: an include of another cluster's class.
+
+use crate::analysis::index;
 use crate::base::data::Name;
-use crate::lint::diagnostic::{Help, Severity};
-use crate::model::absolute_name;
-use crate::model::salt::storage::class_lists;
+use crate::base::span::Span;
+use crate::lint::prelude::*;
+use crate::model::File;
 use crate::resolve::cluster_of;
 
 pub const LINT: Lint = Lint {
     id: "foreign-cluster-class",
     severity: Severity::Warning,
     summary: "An include of another cluster's class",
-    explanation: "This is usually left over from copying a cluster, and gives the copy the other's addresses and \
-                  secrets. Single files such as `cluster.overrides`, and folders with `common`, `shared`, `default` or \
-                  `global` in their name, belong to all clusters.",
+    explanation: "This is usually left over from copying a cluster, and gives the copy the \
+                  other's addresses and secrets. Single files such as `cluster.overrides`, and \
+                  folders with `common`, `shared`, `default` or `global` in their name, belong \
+                  to all clusters.",
     bad: &[
-        ("classes/cluster/blue/web.yml", "classes:\n- cluster.green\n"),
-        ("classes/cluster/green/init.yml", "parameters: {}\n"),
+        example("classes/cluster/blue/web.yml", "classes:\n- cluster.green\n"),
+        example("classes/cluster/green/init.yml", "parameters: {}\n"),
     ],
     good: &[
-        ("classes/cluster/blue/web.yml", "classes:\n- cluster.blue\n"),
-        ("classes/cluster/blue/init.yml", "parameters: {}\n"),
+        example("classes/cluster/blue/web.yml", "classes:\n- cluster.blue\n"),
+        example("classes/cluster/blue/init.yml", "parameters: {}\n"),
     ],
-    check: Check::File(check),
+    check: Check::ClassOrNode(check),
 };
 
-fn check(subject: &mut Subject<'_>) {
-    let (model, file) = (&subject.hierarchy.model, subject.file);
-    let folder = |cluster: &str, path: &str| path.contains(&format!("cluster/{cluster}/"));
-    let Some(own) = cluster_of(file.name.as_str())
-        .filter(|own| file.is_class() && folder(own, file.path().as_str()))
-    else {
-        return;
-    };
-    for item in class_lists(subject.document).into_iter().flat_map(|list| list.items) {
-        let name = absolute_name(item.as_str().unwrap_or(""), file.name);
-        let Some(other) = cluster_of(name.as_str()).filter(|other| *other != own) else { continue };
-        let shared =
-            ["common", "shared", "default", "global"].iter().any(|word| other.contains(word));
-        if !shared
-            && model
-                .class(name)
-                .is_some_and(|class| folder(other, model[model.file_of(class)].path().as_str()))
-        {
-            let mut finding = LINT.finding(
-                subject.at(item.span),
-                format!("a class of cluster `{own}` includes `{name}`"),
-            );
-            let twin =
-                name.as_str().replacen(&format!("cluster.{other}"), &format!("cluster.{own}"), 1);
-            finding.help = model
-                .class(Name::new(&twin))
-                .filter(|class| *class != subject.id)
-                .map(|_| Help::DidYouMean(twin));
-            subject.found.push(finding);
+/// A cluster with one of these in its name belongs to all.
+const SHARED_WORDS: [&str; 4] = ["common", "shared", "default", "global"];
+
+fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    let Some(own) = cluster_with_folder(linted.file) else { return found };
+    for references in index::class_references_in(linted.model(), linted.doc) {
+        for (item, &class) in references.list.items.iter().zip(&references.names) {
+            if let Some(finding) = check_include(linted, own, class, item.span) {
+                found.push(finding);
+            }
         }
     }
+    found
+}
+
+fn check_include(
+    linted: &LintedDocument<'_>,
+    own: &str,
+    class: Name,
+    span: Span,
+) -> Option<Diagnostic> {
+    let model = linted.model();
+    let other = cluster_of(class.as_str())?;
+    if other == own || SHARED_WORDS.iter().any(|word| other.contains(word)) {
+        return None;
+    }
+    if !is_in_folder_of(&model[model.file_of(model.class(class)?)], other) {
+        return None;
+    }
+
+    let message = format!("a class of cluster `{own}` includes `{class}`");
+    let finding = LINT.finding(linted.place(span), message);
+    let twin = class.as_str().replacen(&format!("cluster.{other}"), &format!("cluster.{own}"), 1);
+    match model.class(Name::new(&twin)) {
+        Some(doc) if doc != linted.doc => Some(finding.did_you_mean(twin)),
+        _ => Some(finding),
+    }
+}
+
+/// The cluster of a class, if that cluster is a folder and not a single file.
+fn cluster_with_folder(file: &File) -> Option<&'static str> {
+    let cluster = cluster_of(file.name.as_str())?;
+    (file.is_class() && is_in_folder_of(file, cluster)).then_some(cluster)
+}
+
+fn is_in_folder_of(file: &File, cluster: &str) -> bool {
+    file.path().as_str().contains(&format!("cluster/{cluster}/"))
 }

@@ -1,123 +1,174 @@
-use super::{Check, Lint, Subject};
+//! `malformed-reference`: text that was meant to be a reference.
+
 use crate::base::data::Name;
 use crate::base::key::Key;
-use crate::base::span::DocId;
-use crate::lint::diagnostic::Severity;
-use crate::resolve::{Hierarchy, provenance};
+use crate::lint::params::PARAM;
+use crate::lint::prelude::*;
+use crate::resolve::provenance;
 use crate::syntax::yaml::{Node, Style};
 
 pub const LINT: Lint = Lint {
     id: "malformed-reference",
     severity: Severity::Error,
     summary: "Text that was meant to be a reference",
-    explanation: "`$_param:x}` and `{_param:x}` are plain text or a map to reclass, so the node gets them as they \
-                  stand. `${_param.x}`, `${param:x}` and `${_param:x }` are references, but to keys that do not exist.",
-    bad: &[("classes/web.yml", "parameters:\n  bind: $_param:address}\n")],
-    good: &[("classes/web.yml", "parameters:\n  bind: ${_param:address}\n")],
-    check: Check::File(check),
+    explanation: "`$_param:x}` and `{_param:x}` are plain text or a map to reclass, so the node \
+                  gets them as they stand. `${_param.x}`, `${param:x}` and `${_param:x }` are \
+                  references, but to keys that do not exist.",
+    bad: &[example("classes/web.yml", "parameters:\n  bind: $_param:address}\n")],
+    good: &[example("classes/web.yml", "parameters:\n  bind: ${_param:address}\n")],
+    check: Check::ClassOrNode(check),
 };
 
-fn check(subject: &mut Subject<'_>) {
-    if subject.file.syntax().open != "${" || subject.file.syntax().delimiter != ":" {
-        return;
+/// What people write at the start of a path where they mean `_param`.
+const PARAM_SPELLINGS: [&str; 4] = [PARAM, "param", "_params", "__param"];
+
+/// A path that lacks one of the marks around it.
+#[derive(Debug, PartialEq)]
+struct HalfMarkedPath<'t> {
+    /// With the marks that it has.
+    written: &'t str,
+    path: &'t str,
+}
+
+fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    // The slips below are slips for the usual marks only.
+    let syntax = linted.file.syntax();
+    if syntax.open != "${" || syntax.delimiter != ":" {
+        return found;
     }
-    let (hierarchy, id) = (subject.hierarchy, subject.id);
-    for section in subject.sections() {
+
+    for section in linted.document.resolved_sections() {
         section.each_written(&mut |node| {
-            let mut report = |written: String, about: String, meant: &str| {
-                let finding = LINT.finding(
-                    subject.at(node.span),
-                    format!("`{written}` is a malformed reference"),
-                );
-                subject.found.push(finding.about(about).did_you_mean(format!("${{{meant}}}")));
-            };
-            if let Some(path) = as_map(node).filter(|path| is_path(hierarchy, id, path)) {
-                report(format!("{{{path}}}"), path.to_owned(), path);
-            }
-            for (written, path) in node
-                .as_str()
-                .into_iter()
-                .flat_map(in_text)
-                .filter(|(_, path)| is_path(hierarchy, id, path))
-            {
-                report(written.to_owned(), path.to_owned(), path);
-            }
-            node.template().into_iter().for_each(|template| {
-                template.each_path(&mut |path| {
-                    if let Some(meant) =
-                        corrected(path).filter(|_| !exists(hierarchy, id, &Key::of(path)))
-                    {
-                        report(
-                            format!("${{{}}}", Key::of(path)),
-                            Key::of(path).to_string(),
-                            &meant,
-                        );
-                    }
-                })
-            });
+            check_marks(linted, node, &mut found);
+            check_paths(linted, node, &mut found);
         });
     }
+    found
+}
+
+/// Finds what is no reference to reclass, since a mark is missing.
+fn check_marks(linted: &LintedDocument<'_>, node: &Node, found: &mut Vec<Diagnostic>) {
+    if let Some(path) = only_key_of_flow_map(node)
+        && is_likely_path(linted, path)
+    {
+        found.push(describe(linted, node, &format!("{{{path}}}"), path).about(Key::parse(path)));
+    }
+
+    let Some(text) = node.as_str() else { return };
+    for HalfMarkedPath { written, path } in half_marked_paths(text) {
+        if is_likely_path(linted, path) {
+            found.push(describe(linted, node, written, path).about(Key::parse(path)));
+        }
+    }
+}
+
+/// Finds references with a slip in or around `_param`.
+fn check_paths(linted: &LintedDocument<'_>, node: &Node, found: &mut Vec<Diagnostic>) {
+    let Some(template) = node.template() else { return };
+    template.each_path(&mut |path| {
+        let Some(meant) = corrected(path) else { return };
+        let key = Key::of(path);
+        if !is_defined(linted, &key) {
+            found.push(describe(linted, node, &format!("${{{key}}}"), &meant).about(key));
+        }
+    });
+}
+
+fn describe(linted: &LintedDocument<'_>, node: &Node, written: &str, meant: &str) -> Diagnostic {
+    let message = format!("`{written}` is a malformed reference");
+    LINT.finding(linted.place(node.span), message).did_you_mean(format!("${{{meant}}}"))
 }
 
 /// Without its `$`, an unquoted reference is a map with one key and no value.
-fn as_map(node: &Node) -> Option<&str> {
-    match node.entries() {
-        [only] if node.style == Style::Flow && only.value.is_null() => {
-            Some(only.key.as_str().trim_start_matches('$'))
-        }
-        _ => None,
+fn only_key_of_flow_map(node: &Node) -> Option<&str> {
+    let [only] = node.entries() else { return None };
+    if node.style != Style::Flow || !only.value.is_null() {
+        return None;
     }
+    Some(only.key.as_str().trim_start_matches('$'))
 }
 
-/// Each `a:b` that lacks one of the marks around it, with those it has.
-fn in_text(text: &str) -> Vec<(&str, &str)> {
-    let in_path = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-:".contains(byte);
-    let (bytes, mut found, mut end) = (text.as_bytes(), Vec::new(), 0);
-    while let Some(mark) =
-        bytes[end..].iter().position(|byte| matches!(byte, b'$' | b'{' | b'(')).map(|at| end + at)
-    {
-        end = mark + 1 + bytes[mark + 1..].iter().take_while(|byte| in_path(byte)).count();
-        let after_dollar = bytes[..mark].ends_with(b"$");
-        let malformed = match (bytes[mark], bytes.get(end)) {
-            (b'{', next) => !after_dollar && next == Some(&b'}'),
-            (b'(', next) => after_dollar && matches!(next, Some(b')' | b'}')),
-            (_, next) => next == Some(&b'}') || text[mark..].starts_with("$_param:"),
+/// Finds `{a:b}`, `$a:b}`, `$(a:b)`, `$(a:b}` and `$_param:a`.
+fn half_marked_paths(text: &str) -> Vec<HalfMarkedPath<'_>> {
+    let bytes = text.as_bytes();
+    let is_in_path = |byte: &&u8| byte.is_ascii_alphanumeric() || b"_-:".contains(byte);
+    let mut found = Vec::new();
+    for (position, &mark) in bytes.iter().enumerate() {
+        if !matches!(mark, b'$' | b'{' | b'(') {
+            continue;
+        }
+        let path_start = position + 1;
+        let path_end = path_start + bytes[path_start..].iter().take_while(is_in_path).count();
+        let path = &text[path_start..path_end];
+        let follows_dollar = bytes[..position].ends_with(b"$");
+        let ends_in_brace = bytes.get(path_end) == Some(&b'}');
+        let is_closed = ends_in_brace || bytes.get(path_end) == Some(&b')');
+
+        let is_malformed = match mark {
+            b'{' => !follows_dollar && ends_in_brace,
+            b'(' => follows_dollar && is_closed,
+            _ => ends_in_brace || starts_with_param(path),
         };
-        if malformed {
-            let close = usize::from(matches!(bytes.get(end), Some(b'}' | b')')));
-            found
-                .push((&text[mark - usize::from(after_dollar)..end + close], &text[mark + 1..end]));
+        if is_malformed {
+            let start = position - usize::from(follows_dollar);
+            let end = path_end + usize::from(is_closed);
+            found.push(HalfMarkedPath { written: &text[start..end], path });
         }
     }
     found
 }
 
-fn is_path(hierarchy: &Hierarchy, file: DocId, text: &str) -> bool {
-    let whole = text.contains(':') && !text.split(':').any(str::is_empty);
-    whole && (text.starts_with("_param:") || exists(hierarchy, file, &Key::parse(text)))
+fn starts_with_param(path: &str) -> bool {
+    path.split_once(':').is_some_and(|(first, _)| first == PARAM)
 }
 
-fn exists(hierarchy: &Hierarchy, file: DocId, key: &Key) -> bool {
-    hierarchy
-        .containing(file)
-        .any(|view| !provenance::definitions(&hierarchy.model, view, key).is_empty())
+fn is_likely_path(linted: &LintedDocument<'_>, text: &str) -> bool {
+    if !text.contains(':') || text.split(':').any(str::is_empty) {
+        return false;
+    }
+    starts_with_param(text) || is_defined(linted, &Key::parse(text))
+}
+
+/// Whether some view that has the document defines the key.
+fn is_defined(linted: &LintedDocument<'_>, key: &Key) -> bool {
+    let mut views = linted.hierarchy.containing(linted.doc);
+    views.any(|view| !provenance::definitions(linted.model(), view, key).is_empty())
 }
 
 /// The `_param` that a path with a common slip stands for.
 fn corrected(path: &[Name]) -> Option<String> {
-    let first = path.first()?.as_str();
-    let sound = |name: &Name| {
-        !name.as_str().is_empty()
-            && name.as_str() != "_param"
-            && name.as_str().trim() == name.as_str()
-    };
-    if (first == "_param" && path[1..].iter().all(sound)) || !first.contains("param") {
+    let (first, rest) = path.split_first()?;
+    if first.as_str() == PARAM && rest.iter().all(|name| is_sound(name.as_str())) {
         return None;
     }
+    // This spares nearly all other paths the work below.
+    if !first.as_str().contains("param") {
+        return None;
+    }
+
     let text = Key::of(path).to_string();
-    let (head, rest) = text.split_once([':', '.', ';'])?;
-    let names: Vec<&str> =
-        rest.split(':').map(str::trim).filter(|name| !["", "_param"].contains(name)).collect();
-    (["_param", "param", "_params", "__param"].contains(&head.trim()) && !names.is_empty())
-        .then(|| format!("_param:{}", names.join(":")))
+    let (head, tail) = text.split_once([':', '.', ';'])?;
+    let names: Vec<&str> = tail.split(':').map(str::trim).filter(|name| is_sound(name)).collect();
+    if !PARAM_SPELLINGS.contains(&head.trim()) || names.is_empty() {
+        return None;
+    }
+    Some(format!("{PARAM}:{}", names.join(":")))
+}
+
+/// Whether a name below `_param` shows no slip.
+fn is_sound(name: &str) -> bool {
+    !name.is_empty() && name != PARAM && name.trim() == name
+}
+
+#[cfg(test)]
+mod tests {
+    use super::half_marked_paths;
+
+    #[test]
+    fn a_path_is_found_with_the_marks_that_it_has() {
+        let text = "é{a:b} ${c:d} $e:f} $(g:h) (i:j) $_param:k $l:m {n:o";
+        let written: Vec<&str> = half_marked_paths(text).iter().map(|path| path.written).collect();
+        assert_eq!(written, ["{a:b}", "$e:f}", "$(g:h)", "$_param:k"]);
+    }
 }

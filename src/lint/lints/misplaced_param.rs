@@ -1,49 +1,65 @@
-use super::{Check, Lint, Subject};
+//! `misplaced-param`: `_params`, or `_param` at the wrong depth.
+
+use crate::analysis::index::mentions;
 use crate::base::key::{Key, Segment};
-use crate::lint::diagnostic::{Diagnostic, Help, Severity};
+use crate::base::span::DocId;
+use crate::lint::params::PARAM;
+use crate::lint::prelude::*;
 
 pub const LINT: Lint = Lint {
     id: "misplaced-param",
     severity: Severity::Warning,
     summary: "`_params`, or `_param` at the wrong depth",
-    explanation: "`${_param:x}` reads only the `_param` that is directly under `parameters`. Values anywhere else are \
-                  not found, and readers get a default or fail. A block that some reference does read is fine.",
-    bad: &[("classes/web.yml", "parameters:\n  nginx:\n    _param:\n      port: 80\n")],
-    good: &[("classes/web.yml", "parameters:\n  _param:\n    port: 80\n")],
-    check: Check::File(check),
+    explanation: "`${_param:x}` reads only the `_param` that is directly under `parameters`. \
+                  Values anywhere else are not found, and readers get a default or fail. A block \
+                  that some reference does read is fine.",
+    bad: &[example("classes/web.yml", "parameters:\n  nginx:\n    _param:\n      port: 80\n")],
+    good: &[example("classes/web.yml", "parameters:\n  _param:\n    port: 80\n")],
+    check: Check::ClassOrNode(check),
 };
 
-fn check(subject: &mut Subject<'_>) {
-    let (Some(data), model) = (&subject.document.data, &subject.hierarchy.model) else { return };
-    let [right, plural] = ["_param", "_params"].map(Segment::name);
-    let slips = ["__param", "_parm", "_parms", "_Param"].map(Segment::name);
+const PLURAL: &str = "_params";
+
+/// What people write directly under `parameters` where they mean `_param`.
+const SLIPS: [&str; 5] = [PLURAL, "__param", "_parm", "_parms", "_Param"];
+
+fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    let Some(data) = &linted.document.data else { return found };
     data.walk(&mut Vec::new(), &mut |key, node| {
-        let help = match key {
-            [only] if *only == plural || slips.contains(only) => {
-                Help::DidYouMean("_param".to_owned())
-            }
-            [_, .., last] if [right, plural].contains(last) => {
-                Help::Advice("move its keys to the `_param` directly under `parameters`".to_owned())
-            }
-            _ => return,
-        };
-        let (key, syntax) = (Key(key.to_vec()), subject.file.syntax());
-        let reference = format!("{}{}", syntax.open, syntax.join_path(key.iter()));
-        let is_read = || {
-            subject
-                .hierarchy
-                .containing(subject.id)
-                .flat_map(|view| view.docs())
-                .any(|file| model.text(file).contains(&reference))
-        };
-        if let Some(entry) = data.entry(&key).filter(|_| node.map().is_some() && !is_read()) {
-            subject.found.push(Diagnostic {
-                help: Some(help),
-                ..LINT.finding(
-                    subject.at(entry.key_span),
-                    format!("`{key}` is not where `${{_param:…}}` looks"),
-                )
-            });
+        if node.map().is_none() {
+            return;
         }
+        let Some(help) = help_if_misplaced(key) else { return };
+        let Some(entry) = data.entry(key) else { return };
+        if is_read(linted, key) {
+            return;
+        }
+
+        let key = Key(key.to_vec());
+        let message = format!("`{key}` is not where `${{_param:…}}` looks");
+        let mut finding = LINT.finding(linted.place(entry.key_span), message).about(key);
+        finding.help = Some(help);
+        found.push(finding);
     });
+    found
+}
+
+fn help_if_misplaced(key: &[Segment]) -> Option<Help> {
+    let name = key.last()?.as_name()?.as_str();
+    if key.len() == 1 && SLIPS.contains(&name) {
+        return Some(Help::DidYouMean(PARAM.to_owned()));
+    }
+    if key.len() > 1 && (name == PARAM || name == PLURAL) {
+        let advice = "move its keys to the `_param` directly under `parameters`";
+        return Some(Help::Advice(advice.to_owned()));
+    }
+    None
+}
+
+/// Whether a file that shares a view with the document refers to the key.
+fn is_read(linted: &LintedDocument<'_>, key: &[Segment]) -> bool {
+    let layers = linted.hierarchy.containing(linted.doc).flat_map(|view| view.docs());
+    let mut files = layers.filter_map(DocId::file);
+    files.any(|file| mentions::has_reference_to(&linted.model()[file], key))
 }

@@ -1,7 +1,9 @@
-use super::{Check, Lint};
-use crate::base::key::Key;
+//! `redundant-override`: a scalar that repeats the value it overrides.
+
+use crate::base::key::{Key, Segment};
 use crate::base::span::{DocId, Place};
-use crate::lint::diagnostic::{Diagnostic, Severity};
+use crate::lint::prelude::*;
+use crate::model::Model;
 use crate::resolve::{Hierarchy, View, provenance};
 use crate::syntax::reference::Prefix;
 
@@ -9,56 +11,79 @@ pub const LINT: Lint = Lint {
     id: "redundant-override",
     severity: Severity::Off,
     summary: "A scalar that repeats the value it overrides",
-    explanation: "It is reported only if the layer beneath says the same in every view that has the file, so removing \
-                  it changes nothing today. It may be there to pin the value against a later change.",
+    explanation: "It is reported only if the layer beneath says the same in every view that has \
+                  the file, so removing it changes nothing today. It may be there to pin the \
+                  value against a later change.",
     bad: &[
-        ("classes/base.yml", "parameters:\n  port: 80\n"),
-        ("classes/web.yml", "classes:\n- base\nparameters:\n  port: 80\n"),
+        example("classes/base.yml", "parameters:\n  port: 80\n"),
+        example("classes/web.yml", "classes:\n- base\nparameters:\n  port: 80\n"),
     ],
     good: &[
-        ("classes/base.yml", "parameters:\n  port: 80\n"),
-        ("classes/web.yml", "classes:\n- base\n"),
+        example("classes/base.yml", "parameters:\n  port: 80\n"),
+        example("classes/web.yml", "classes:\n- base\n"),
     ],
-    check: Check::Model(check),
+    check: Check::WholeModel(check),
 };
+
+/// A definition, and the equal one that it overrides.
+struct Repetition {
+    own: Place,
+    beneath: Place,
+}
 
 fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
     let mut found = Vec::new();
-    for (file, own) in
-        hierarchy.documents().filter(|(_, file)| file.is_writable() && !file.is_standalone())
-    {
-        let Some(data) = &own.data else { continue };
+    for (doc, document) in hierarchy.documents() {
+        if !document.is_writable() || document.is_standalone() {
+            continue;
+        }
+        let Some(data) = &document.data else { continue };
         data.walk(&mut Vec::new(), &mut |key, node| {
-            let key = Key(key.to_vec());
-            if node.is_collection() || key.enters_list() {
-                return;
-            }
-            // A class that includes nothing may still repeat a sibling, so the largest views decide.
-            let views = hierarchy.containing(file).filter(|view| hierarchy.is_top(view));
-            if let Some([(place, beneath), ..]) = views
-                .map(|view| repeated(hierarchy, view, file, &key))
-                .collect::<Option<Vec<_>>>()
-                .as_deref()
+            if !node.is_collection()
+                && let Some(finding) = check_scalar(hierarchy, doc, Key(key.to_vec()))
             {
-                found.push(
-                    LINT.finding(*place, format!("`{key}` has this value already"))
-                        .related(*beneath, "it is set here"),
-                );
+                found.push(finding);
             }
         });
     }
     found
 }
 
-/// The file's definition and the equal one beneath it.
-fn repeated(hierarchy: &Hierarchy, view: &View, file: DocId, key: &Key) -> Option<(Place, Place)> {
+fn check_scalar(hierarchy: &Hierarchy, doc: DocId, key: Key) -> Option<Diagnostic> {
+    if key.enters_list() {
+        return None;
+    }
+    // A class that includes nothing may still repeat a sibling, so the largest views decide.
     let model = &hierarchy.model;
-    let layers = provenance::definitions(model, view, key);
-    let [beneath, own] = layers.windows(2).find(|pair| pair[1].doc == file)? else { return None };
-    let equal = beneath.live
+    let mut views = hierarchy.containing(doc).filter(|view| hierarchy.is_top(view));
+    let first = repetition(model, views.next()?, doc, &key)?;
+    if !views.all(|view| repetition(model, view, doc, &key).is_some()) {
+        return None;
+    }
+
+    let finding = LINT.finding(first.own, format!("`{key}` has this value already"));
+    Some(finding.about(key).related(first.beneath, "it is set here"))
+}
+
+fn repetition(model: &Model, view: &View, doc: DocId, key: &[Segment]) -> Option<Repetition> {
+    // An absent layer may set another value between the two.
+    if !view.absent.is_empty() {
+        return None;
+    }
+    let definitions = provenance::definitions(model, view, key);
+    let [beneath, own] = definitions.windows(2).find(|pair| pair[1].doc == doc)? else {
+        return None;
+    };
+
+    let is_redundant = beneath.live
         && beneath.beyond == 0
         && own.entry.prefix != Prefix::Constant
         && beneath.entry.value.to_value() == own.entry.value.to_value();
-    (equal && view.absent.is_empty())
-        .then(|| (model.place(own.place(model)), hierarchy.model.place(beneath.place(model))))
+    if !is_redundant {
+        return None;
+    }
+    Some(Repetition {
+        own: model.place(own.place(model)),
+        beneath: model.place(beneath.place(model)),
+    })
 }

@@ -1,48 +1,44 @@
-use super::{Check, Lint, Subject};
-use crate::lint::diagnostic::Severity;
-use crate::syntax::reference::Piece;
+//! `reference-in-key`: a `${…}` in a key.
+
+use crate::lint::prelude::*;
+use crate::syntax::reference::{Piece, Syntax};
 
 pub const LINT: Lint = Lint {
     id: "reference-in-key",
     severity: Severity::Error,
     summary: "A `${…}` in a key",
-    explanation: "reclass expands references in values only, so the node gets the key as it stands.",
-    bad: &[(
+    explanation: "reclass expands references in values only, so the node gets the key as it \
+                  stands.",
+    bad: &[example(
         "classes/web.yml",
         "parameters:\n  hosts:\n    ${_param:db_host}:\n      port: 3306\n",
     )],
-    good: &[(
+    good: &[example(
         "classes/web.yml",
         "parameters:\n  hosts:\n    db:\n      name: ${_param:db_host}\n      port: 3306\n",
     )],
-    check: Check::File(check),
+    check: Check::ClassOrNode(check),
 };
 
-fn check(subject: &mut Subject<'_>) {
-    let syntax = subject.file.syntax();
-    for section in subject.sections() {
+fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    for section in linted.document.resolved_sections() {
         section.each_written(&mut |node| {
-            for entry in
-                node.entries().iter().filter(|entry| syntax.is_template(entry.key.as_str()))
-            {
-                if syntax
-                    .template(entry.key.as_str())
-                    .pieces()
-                    .iter()
-                    .any(|piece| matches!(piece, Piece::Reference(_) | Piece::Nested(_)))
-                {
-                    let finding = LINT.finding(
-                        subject.at(entry.key_span),
-                        format!(
-                            "the key `{}` holds a reference, which is never expanded",
-                            entry.key
-                        ),
-                    );
-                    subject.found.push(
-                        finding.help("give the key a fixed name, and put the reference in a value"),
-                    );
+            for entry in node.entries() {
+                if !holds_reference(linted.file.syntax(), entry.key.as_str()) {
+                    continue;
                 }
+                let message =
+                    format!("the key `{}` holds a reference, which is never expanded", entry.key);
+                let help = "give the key a fixed name, and put the reference in a value";
+                found.push(LINT.finding(linted.place(entry.key_span), message).help(help));
             }
         });
     }
+    found
+}
+
+fn holds_reference(syntax: &Syntax, text: &str) -> bool {
+    let is_reference = |piece: &Piece| matches!(piece, Piece::Reference(_) | Piece::Nested(_));
+    syntax.is_template(text) && syntax.template(text).pieces().iter().any(is_reference)
 }

@@ -1,54 +1,74 @@
-use std::collections::BTreeSet;
+//! `unused-class`: a class that nothing includes.
 
-use super::{Check, Lint};
+use foldhash::HashSet;
+
+use crate::analysis::index;
+use crate::base::data::Name;
 use crate::base::span::{Place, Span};
-use crate::lint::diagnostic::{Diagnostic, Severity};
-use crate::model::salt::storage::class_lists;
-use crate::model::{absolute_name, may_be};
+use crate::lint::prelude::*;
+use crate::model::may_be;
+use crate::model::salt::PLACEHOLDER_MARKS;
 use crate::resolve::Hierarchy;
 
 pub const LINT: Lint = Lint {
     id: "unused-class",
     severity: Severity::Off,
     summary: "A class that nothing includes",
-    explanation: "A class counts as used if a class, a node, `reclass:storage` or `class_mappings` names it, or has \
-                  a computed name such as `cluster.${_param:cluster_name}.web` that can stand for it.",
-    bad: &[("classes/web.yml", "parameters: {}\n"), ("nodes/web01.yml", "classes: []\n")],
-    good: &[("classes/web.yml", "parameters: {}\n"), ("nodes/web01.yml", "classes:\n- web\n")],
-    check: Check::Model(check),
+    explanation: "A class counts as used if a class, a node, `reclass:storage` or \
+                  `class_mappings` names it, or has a computed name such as \
+                  `cluster.${_param:cluster_name}.web` that can stand for it.",
+    bad: &[
+        example("classes/web.yml", "parameters: {}\n"),
+        example("nodes/web01.yml", "classes: []\n"),
+    ],
+    good: &[
+        example("classes/web.yml", "parameters: {}\n"),
+        example("nodes/web01.yml", "classes:\n- web\n"),
+    ],
+    check: Check::WholeModel(check),
 };
 
 fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
-    let (model, syntax) = (&hierarchy.model, &hierarchy.model.reclass().syntax);
-    let mut names: BTreeSet<String> = BTreeSet::new();
-    for (_, file) in hierarchy.documents() {
-        let items = class_lists(file).into_iter().flat_map(|list| list.items);
-        names.extend(
-            items.filter_map(|item| Some(absolute_name(item.as_str()?, file.name).to_string())),
-        );
+    let syntax = hierarchy.model.syntax();
+    let (placeholder, _) = PLACEHOLDER_MARKS;
+    let named = named_classes(hierarchy);
+    let is_computed = |name: &&str| name.contains(&syntax.open) || name.contains(placeholder);
+    let computed: Vec<&str> = named.iter().map(|name| name.as_str()).filter(is_computed).collect();
+
+    let mut found = Vec::new();
+    for (id, file) in hierarchy.model.iter() {
+        // A writable class is always in one view: its own.
+        if !file.is_class() || !file.is_writable() || hierarchy.view_ids_of_file(id).len() != 1 {
+            continue;
+        }
+        let may_be_computed = |name: &&str| may_be(name, syntax, file.name.as_str(), false);
+        if named.contains(&file.name) || computed.iter().any(may_be_computed) {
+            continue;
+        }
+        let place = Place { file: id, span: Span::default() };
+        found.push(LINT.finding(place, format!("nothing includes `{}`", file.name)));
     }
-    let mapped = model.reclass().mappings.iter().flat_map(|mapping| &mapping.classes);
-    names.extend(mapped.map(|class| {
-        (1..=9)
-            .fold(class.clone(), |class, group| class.replace(&format!("\\{group}"), "<<group>>"))
-    }));
-    let computed: Vec<&String> =
-        names.iter().filter(|name| name.contains(&syntax.open) || name.contains("<<")).collect();
-    let is_named = |class: &str| {
-        names.contains(class) || computed.iter().any(|name| may_be(name, syntax, class, false))
-    };
-    let unused = model.iter().filter(|(id, file)| {
-        file.is_class()
-            && file.is_writable()
-            && hierarchy.view_ids_of_file(*id).len() == 1
-            && !is_named(file.name.as_str())
-    });
-    unused
-        .map(|(file, class)| {
-            LINT.finding(
-                Place { file, span: Span::default() },
-                format!("nothing includes `{}`", class.name),
-            )
-        })
-        .collect()
+    found
+}
+
+/// Every name in a list of classes or in a class mapping. Some have parts still to be filled in.
+fn named_classes(hierarchy: &Hierarchy) -> HashSet<Name> {
+    let mut names = HashSet::default();
+    for references in index::class_references(hierarchy) {
+        names.extend(references.names);
+    }
+    for mapping in &hierarchy.model.reclass().mappings {
+        names.extend(mapping.classes.iter().map(|class| with_open_groups(class)));
+    }
+    names
+}
+
+/// A mapping fills `\1` to `\9` from a node's name, so here they are as open as a placeholder.
+fn with_open_groups(class: &str) -> Name {
+    let (open, close) = PLACEHOLDER_MARKS;
+    let mut name = class.to_owned();
+    for group in 1..=9 {
+        name = name.replace(&format!("\\{group}"), &format!("{open}group{close}"));
+    }
+    Name::new(&name)
 }

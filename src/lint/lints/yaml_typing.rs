@@ -1,51 +1,67 @@
-use super::{Check, Lint, Subject};
+//! `yaml-typing`: a value that YAML 1.1 reads as another number.
+
 use crate::base::data::Scalar;
-use crate::lint::diagnostic::Severity;
-use crate::syntax::yaml::Kind;
+use crate::lint::prelude::*;
+use crate::syntax::yaml::{Kind, Node};
 
 pub const LINT: Lint = Lint {
     id: "yaml-typing",
     severity: Severity::Warning,
     summary: "A value that YAML 1.1 reads as another number",
-    explanation: "`0644` is read as 420, `1.10` as 1.1 and `22:22` as 1342. Booleans such as `on` and `yes` are not \
-                  reported, since they are nearly always meant.",
-    bad: &[("classes/web.yml", "parameters:\n  version: 1.10\n")],
-    good: &[("classes/web.yml", "parameters:\n  version: '1.10'\n")],
-    check: Check::File(check),
+    explanation: "`0644` is read as 420, `1.10` as 1.1 and `22:22` as 1342. Booleans such as \
+                  `on` and `yes` are not reported, since they are nearly always meant.",
+    bad: &[example("classes/web.yml", "parameters:\n  version: 1.10\n")],
+    good: &[example("classes/web.yml", "parameters:\n  version: '1.10'\n")],
+    check: Check::ClassOrNode(check),
 };
 
-fn check(subject: &mut Subject<'_>) {
-    let text = subject.file.text();
-    for section in subject.sections() {
+fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    for section in linted.document.resolved_sections() {
         section.each_written(&mut |node| {
-            let Kind::Scalar(number @ (Scalar::Int(_) | Scalar::Big(_) | Scalar::Float(_))) =
-                &node.kind
-            else {
-                return;
-            };
-            let written = node.span.of(text);
-            let raw = written.rsplit(' ').next().unwrap_or(written);
-            let surprising = match raw.split_once('.') {
-                _ if written.contains('!') => false,
-                _ if raw.contains(':') => true,
-                // `0.50` and `2.00` are amounts, not versions.
-                Some((whole, fraction)) => {
-                    fraction.ends_with('0')
-                        && !fraction.trim_matches('0').is_empty()
-                        && !["", "0"].contains(&whole)
-                        && !fraction.contains(['e', 'E'])
-                }
-                None => raw.starts_with('0') && raw[1..].starts_with(|c: char| c.is_ascii_digit()),
-            };
-            if surprising {
-                let finding = LINT.finding(
-                    subject.at(node.span),
-                    format!("`{raw}` is read as the number {number}"),
-                );
-                subject
-                    .found
-                    .push(finding.help(format!("write `'{raw}'` to keep it as it stands")));
+            if let Some(finding) = check_node(linted, node) {
+                found.push(finding);
             }
         });
     }
+    found
+}
+
+fn check_node(linted: &LintedDocument<'_>, node: &Node) -> Option<Diagnostic> {
+    let Kind::Scalar(number @ (Scalar::Int(_) | Scalar::Big(_) | Scalar::Float(_))) = &node.kind
+    else {
+        return None;
+    };
+    let source = node.span.of(linted.file.text());
+    // A tag says that the number is meant.
+    if source.contains('!') {
+        return None;
+    }
+    // An anchor may stand before it.
+    let written = source.rsplit(' ').next()?;
+    if !is_surprising(written) {
+        return None;
+    }
+
+    let message = format!("`{written}` is read as the number {number}");
+    let help = format!("write `'{written}'` to keep it as it stands");
+    Some(LINT.finding(linted.place(node.span), message).help(help))
+}
+
+fn is_surprising(number: &str) -> bool {
+    let is_base_60 = number.contains(':');
+    match number.split_once('.') {
+        Some((whole, fraction)) => is_base_60 || is_version_that_loses_a_zero(whole, fraction),
+        None => is_base_60 || is_octal(number),
+    }
+}
+
+fn is_version_that_loses_a_zero(whole: &str, fraction: &str) -> bool {
+    // `0.50` and `2.00` are amounts, not versions.
+    let is_amount = whole.is_empty() || whole == "0" || fraction.trim_matches('0').is_empty();
+    fraction.ends_with('0') && !is_amount && !fraction.contains(['e', 'E'])
+}
+
+fn is_octal(number: &str) -> bool {
+    matches!(number.as_bytes(), [b'0', second, ..] if second.is_ascii_digit())
 }

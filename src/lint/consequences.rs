@@ -1,0 +1,64 @@
+//! One slip is one finding, even where two lints see it.
+
+use foldhash::{HashMap, HashSet};
+
+use super::Lint;
+use super::diagnostic::Diagnostic;
+use super::lints::{malformed_reference, misspelt_param, unresolved_reference};
+use crate::base::data::Name;
+use crate::base::key::Key;
+use crate::base::span::Place;
+
+pub fn remove(diagnostics: &mut Vec<Diagnostic>) {
+    remove_misspelt_that_break_nodes(diagnostics);
+    merge_unresolved_into_malformed(diagnostics);
+}
+
+/// A misspelt name that breaks a node is reported as the unresolved reference.
+fn remove_misspelt_that_break_nodes(diagnostics: &mut Vec<Diagnostic>) {
+    let mut unresolved: HashSet<Key> = HashSet::default();
+    for diagnostic in diagnostics.iter() {
+        if let Some(key) = key_if_from(&unresolved_reference::LINT, diagnostic) {
+            unresolved.insert(key.clone());
+        }
+    }
+
+    diagnostics.retain(|diagnostic| {
+        !key_if_from(&misspelt_param::LINT, diagnostic).is_some_and(|key| unresolved.contains(key))
+    });
+}
+
+/// A malformed reference takes the nodes of the unresolved one that it also is.
+fn merge_unresolved_into_malformed(diagnostics: &mut Vec<Diagnostic>) {
+    let mut malformed: HashMap<Place, HashSet<Key>> = HashMap::default();
+    for diagnostic in diagnostics.iter() {
+        if let Some(key) = key_if_from(&malformed_reference::LINT, diagnostic) {
+            malformed.entry(diagnostic.place).or_default().insert(key.clone());
+        }
+    }
+
+    let is_consequence = |diagnostic: &mut Diagnostic| {
+        let Some(key) = key_if_from(&unresolved_reference::LINT, diagnostic) else { return false };
+        malformed.get(&diagnostic.place).is_some_and(|keys| keys.contains(key))
+    };
+    let mut nodes: HashMap<Place, Vec<Name>> = HashMap::default();
+    for unresolved in diagnostics.extract_if(.., is_consequence) {
+        nodes.insert(unresolved.place, unresolved.nodes);
+    }
+
+    for diagnostic in diagnostics {
+        if is_from(&malformed_reference::LINT, diagnostic)
+            && let Some(broken) = nodes.get(&diagnostic.place)
+        {
+            diagnostic.nodes.clone_from(broken);
+        }
+    }
+}
+
+fn is_from(lint: &Lint, diagnostic: &Diagnostic) -> bool {
+    diagnostic.rule.as_str() == lint.id
+}
+
+fn key_if_from<'d>(lint: &Lint, diagnostic: &'d Diagnostic) -> Option<&'d Key> {
+    diagnostic.key.as_ref().filter(|_| is_from(lint, diagnostic))
+}

@@ -1,0 +1,89 @@
+//! What a lint is, and what its check is given.
+
+use super::diagnostic::{Diagnostic, Help};
+use crate::base::fault::Fault;
+use crate::base::severity::Severity;
+use crate::base::span::{DocId, DocSpan, Place, Span};
+use crate::model::{Document, File, Model};
+use crate::resolve::{Hierarchy, View};
+use crate::syntax::yaml::Node;
+
+pub struct Lint {
+    pub id: &'static str,
+    /// With `Off`, it runs only when it is asked for.
+    pub severity: Severity,
+    pub summary: &'static str,
+    pub explanation: &'static str,
+    pub bad: Example,
+    pub good: Example,
+    pub(super) check: Check,
+}
+
+/// A whole model.
+pub type Example = &'static [ExampleFile];
+
+pub struct ExampleFile {
+    pub path: &'static str,
+    pub text: &'static str,
+}
+
+pub(super) const fn example(path: &'static str, text: &'static str) -> ExampleFile {
+    ExampleFile { path, text }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Check {
+    /// Reports the faults whose kind names this lint. One pass of the resolver finds them all.
+    Fault { advise: Option<fn(&ReportedFault<'_>) -> Option<Help>> },
+    /// Runs on each class and node.
+    ClassOrNode(fn(&LintedDocument<'_>) -> Vec<Diagnostic>),
+    /// Runs on standalone documents too.
+    AnyDocument(fn(&LintedDocument<'_>) -> Vec<Diagnostic>),
+    /// Runs once, and sees the views around the given paths.
+    Views(fn(&Hierarchy) -> Vec<Diagnostic>),
+    /// Runs once, and must see every view.
+    WholeModel(fn(&Hierarchy) -> Vec<Diagnostic>),
+}
+
+impl Lint {
+    pub(super) fn runs_in(&self, model: &Model) -> bool {
+        model.setup.project.severity(self.id, self.severity, true) != Severity::Off
+    }
+
+    pub(super) fn reports_faults(&self) -> bool {
+        matches!(self.check, Check::Fault { .. })
+    }
+
+    pub(super) fn finding(&self, place: Place, message: String) -> Diagnostic {
+        Diagnostic::new(self.id, self.severity.max(Severity::Warning), place, message)
+    }
+}
+
+/// A document of a file that some view has.
+pub(super) struct LintedDocument<'a> {
+    pub hierarchy: &'a Hierarchy,
+    pub file: &'a File,
+    pub doc: DocId,
+    pub document: &'a Document,
+    pub root: &'a Node,
+}
+
+impl<'a> LintedDocument<'a> {
+    pub fn model(&self) -> &'a Model {
+        &self.hierarchy.model
+    }
+
+    pub fn place(&self, span: Span) -> Place {
+        self.model().place(DocSpan { doc: self.doc, span })
+    }
+}
+
+/// A fault for which a lint may give advice.
+pub(super) struct ReportedFault<'a> {
+    pub model: &'a Model,
+    pub fault: &'a Fault,
+    /// A view that has the fault, if it is worth searching for a name that was meant.
+    pub view_to_search: Option<&'a View>,
+    /// How many keys that are not defined the finding stands for.
+    pub missing_keys: usize,
+}

@@ -1,0 +1,72 @@
+//! Leaves out the missing keys that follow from a file or a class that a view lacks.
+
+use std::collections::BTreeSet;
+
+use crate::analysis::index::mentions;
+use crate::base::data::Name;
+use crate::base::fault::{Cause, Fault};
+use crate::base::key::Key;
+use crate::base::wording;
+use crate::model::{File, Model};
+use crate::resolve::{View, provenance};
+
+/// A class that is lost takes many keys with it; a slip of the pen takes one, or a few.
+const MOST_KEYS_OF_A_SLIP: usize = 3;
+
+/// `faults` are those of one view.
+pub fn without_consequences(model: &Model, mut faults: Vec<Fault>) -> Vec<Fault> {
+    let missing: BTreeSet<&Key> = faults.iter().filter_map(missing_key).collect();
+    let load_faults: Vec<&Fault> = faults.iter().filter(|fault| is_of_loading(fault)).collect();
+
+    let mut explained: BTreeSet<Key> = BTreeSet::new();
+    for &key in &missing {
+        if load_faults.iter().any(|fault| explains(model, fault, key, missing.len())) {
+            explained.insert(key.clone());
+        }
+    }
+
+    faults.retain(|fault| {
+        is_of_loading(fault) || !missing_key(fault).is_some_and(|key| explained.contains(key))
+    });
+    faults
+}
+
+/// The key that a reference does not find.
+pub fn missing_key(fault: &Fault) -> Option<&Key> {
+    match &fault.cause {
+        Cause::Unresolved { path, .. } => Some(path),
+        _ => None,
+    }
+}
+
+/// Whether it is a fault of a file or an include, and not of a value.
+fn is_of_loading(fault: &Fault) -> bool {
+    fault.key.is_empty()
+}
+
+/// Whether a fault is the likely reason that `key` is missing, as one of `missing_keys`.
+fn explains(model: &Model, fault: &Fault, key: &Key, missing_keys: usize) -> bool {
+    let file = &model[model.file_of(fault.place.doc)];
+    if file.is_broken() {
+        return broken_file_may_define(file, key);
+    }
+    if missing_keys > MOST_KEYS_OF_A_SLIP {
+        return true;
+    }
+    match fault.cause {
+        Cause::ClassNotFound(class) => meant_class_defines(model, class, key),
+        _ => false,
+    }
+}
+
+fn broken_file_may_define(file: &File, key: &Key) -> bool {
+    let is_unreadable = file.content().failure.is_some();
+    is_unreadable || key.last().is_some_and(|&name| mentions::may_define(file, name))
+}
+
+/// Whether the class that `written` is a slip for defines the key.
+fn meant_class_defines(model: &Model, written: Name, key: &Key) -> bool {
+    let Some(meant) = wording::closest(written.as_str(), model.class_names()) else { return false };
+    let Some(class) = model.class(Name::new(meant)) else { return false };
+    !provenance::definitions(model, &View::new(model, class), key).is_empty()
+}

@@ -1,0 +1,85 @@
+//! Joins the faults of all views into one group for each thing to fix.
+
+use foldhash::{HashMap, HashSet};
+
+use super::blame;
+use super::signature::FaultSignature;
+use crate::base::data::Name;
+use crate::base::fault::Fault;
+use crate::base::span::DocSpan;
+use crate::resolve::{Hierarchy, View};
+
+pub struct FaultGroup<'h> {
+    /// The view that met it first. `None` for a fault of the model as a whole.
+    pub view: Option<&'h View>,
+    /// Where it is reported.
+    pub place: DocSpan,
+    pub first: Fault,
+    pub others: Vec<Fault>,
+    pub nodes: Vec<Name>,
+    /// It lies in a read-only class, and breaks no node.
+    pub is_harmless: bool,
+}
+
+pub struct FaultGroups<'h> {
+    hierarchy: &'h Hierarchy,
+    groups: Vec<FaultGroup<'h>>,
+    positions: HashMap<FaultSignature, usize>,
+    /// The own places of the faults that are not harmless.
+    reported: HashSet<DocSpan>,
+}
+
+impl<'h> FaultGroups<'h> {
+    pub fn new(hierarchy: &'h Hierarchy) -> FaultGroups<'h> {
+        FaultGroups {
+            hierarchy,
+            groups: Vec::new(),
+            positions: HashMap::default(),
+            reported: HashSet::default(),
+        }
+    }
+
+    /// The faults of nodes must come first, and those of one view together.
+    pub fn add(&mut self, view: Option<&'h View>, fault: Fault) {
+        let model = &self.hierarchy.model;
+        let node = view.filter(|view| view.is_node());
+        let place = match node {
+            Some(node) => blame::in_node(self.hierarchy, node, &fault),
+            None => blame::outside_nodes(model, &fault),
+        };
+
+        let is_harmless = view.is_some() && node.is_none() && !model[place.doc].is_writable();
+        if !is_harmless {
+            self.reported.insert(fault.place);
+        } else if self.reported.contains(&fault.place) {
+            // What a node reports at an include is not counted again for the class.
+            return;
+        }
+
+        let signature = FaultSignature::of(&fault, place);
+        let position = *self.positions.entry(signature).or_insert(self.groups.len());
+        match self.groups.get_mut(position) {
+            Some(group) => group.others.push(fault),
+            None => self.groups.push(FaultGroup {
+                view,
+                place,
+                first: fault,
+                others: Vec::new(),
+                nodes: Vec::new(),
+                is_harmless,
+            }),
+        }
+
+        let nodes = &mut self.groups[position].nodes;
+        if let Some(node) = node
+            && nodes.last() != Some(&node.name)
+        {
+            nodes.push(node.name);
+        }
+    }
+
+    /// In the order in which they were first met.
+    pub fn finish(self) -> Vec<FaultGroup<'h>> {
+        self.groups
+    }
+}

@@ -1,0 +1,74 @@
+//! The result of a check: what is left of the findings after the settings and the comments in the
+//! files have had their say, in a fixed order.
+
+use std::cmp::Ordering;
+
+use super::consequences;
+use super::diagnostic::{Diagnostic, Remedy};
+use crate::base::severity::Severity;
+use crate::change::Change;
+use crate::model::Model;
+
+#[derive(Default)]
+pub struct Findings {
+    /// Sorted by place.
+    pub diagnostics: Vec<Diagnostic>,
+    /// How many more lie in read-only files.
+    pub read_only: usize,
+}
+
+impl Findings {
+    pub(super) fn new(model: &Model, found: Vec<Diagnostic>, read_only: &[Diagnostic]) -> Findings {
+        let project = &model.setup.project;
+        let mut diagnostics = Vec::with_capacity(found.len());
+        for mut diagnostic in found {
+            let severity = configured_severity(model, &diagnostic);
+            let file = &model[diagnostic.place.file];
+            if severity == Severity::Off || file.ignores(diagnostic.place.span, diagnostic.rule) {
+                continue;
+            }
+            if project.sets_severity(diagnostic.rule.as_str()) {
+                diagnostic.severity = severity;
+            }
+            diagnostics.push(diagnostic);
+        }
+
+        consequences::remove(&mut diagnostics);
+        diagnostics.sort_by(report_order);
+        diagnostics.dedup_by(|later, earlier| reads_the_same(later, earlier));
+
+        let is_on =
+            |diagnostic: &&Diagnostic| configured_severity(model, diagnostic) != Severity::Off;
+        Findings { diagnostics, read_only: read_only.iter().filter(is_on).count() }
+    }
+}
+
+fn configured_severity(model: &Model, diagnostic: &Diagnostic) -> Severity {
+    model.setup.project.severity(diagnostic.rule.as_str(), diagnostic.severity, true)
+}
+
+/// The message breaks ties, so that the order does not depend on which thread came first.
+fn report_order(one: &Diagnostic, other: &Diagnostic) -> Ordering {
+    one.place
+        .file
+        .cmp(&other.place.file)
+        .then(one.place.span.start.cmp(&other.place.span.start))
+        .then_with(|| one.rule.cmp(&other.rule))
+        .then_with(|| one.message.cmp(&other.message))
+}
+
+/// Each branch of a template, and each alias of an anchor, can yield the same finding again.
+fn reads_the_same(one: &Diagnostic, other: &Diagnostic) -> bool {
+    one.place == other.place && one.rule == other.rule && one.message == other.message
+}
+
+/// The safe fixes, as changes for the proof.
+pub fn fixes(diagnostics: &[Diagnostic]) -> Vec<Change> {
+    let mut changes = Vec::new();
+    for diagnostic in diagnostics {
+        if let Remedy::Fix(change) = &diagnostic.remedy {
+            changes.push(Change::clone(change));
+        }
+    }
+    changes
+}

@@ -1,0 +1,57 @@
+//! The table of lints. Each has one file, with its id, severity, explanation, examples and check.
+//!
+//! To add one, write its file and name it here. Its examples then run as a test, and
+//! `reclint rules --format markdown` puts it into `docs/lints.md`.
+
+mod bad_structure;
+mod class_cycle;
+mod class_not_found;
+mod constant_changed;
+mod duplicate_include;
+mod duplicate_key;
+mod foreign_cluster_class;
+mod literal_prefix;
+pub(super) mod malformed_reference;
+mod merge_conflict;
+mod misplaced_param;
+pub(super) mod misspelt_param;
+mod redundant_override;
+mod reference_cycle;
+mod reference_in_key;
+mod unknown_section;
+pub(super) mod unresolved_reference;
+mod unused_class;
+mod unused_param;
+mod yaml_syntax;
+mod yaml_typing;
+
+use super::Lint;
+
+/// In the order in which they are listed to users.
+pub const LINTS: &[Lint] = &[
+    yaml_syntax::LINT,
+    bad_structure::LINT,
+    class_not_found::LINT,
+    class_cycle::LINT,
+    unresolved_reference::LINT,
+    reference_cycle::LINT,
+    merge_conflict::LINT,
+    constant_changed::LINT,
+    duplicate_key::LINT,
+    unknown_section::LINT,
+    malformed_reference::LINT,
+    reference_in_key::LINT,
+    misplaced_param::LINT,
+    misspelt_param::LINT,
+    foreign_cluster_class::LINT,
+    duplicate_include::LINT,
+    literal_prefix::LINT,
+    yaml_typing::LINT,
+    unused_param::LINT,
+    unused_class::LINT,
+    redundant_override::LINT,
+];
+
+pub(super) fn by_id(id: &str) -> Option<&'static Lint> {
+    LINTS.iter().find(|lint| lint.id == id)
+}

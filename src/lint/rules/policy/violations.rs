@@ -1,0 +1,71 @@
+//! Joins what a policy finds in each view into one finding for each place and objection.
+
+use std::collections::BTreeMap;
+
+use super::objection::Objection;
+use crate::base::data::Name;
+use crate::base::span::{FileId, Place};
+use crate::lint::diagnostic::Diagnostic;
+use crate::lint::rules::finding;
+use crate::model::Model;
+use crate::resolve::View;
+use crate::rules::{Policy, Rule};
+
+pub struct Violation {
+    pub place: Place,
+    pub objection: Objection,
+    /// The read-only definition that comes in at `place`.
+    pub inherited_from: Option<Place>,
+}
+
+#[derive(Default)]
+pub struct Violations {
+    groups: BTreeMap<ViolationIdentity, ViolationGroup>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct ViolationIdentity {
+    place: Place,
+    objection: Objection,
+    source_file: Option<FileId>,
+}
+
+struct ViolationGroup {
+    inherited_from: Option<Place>,
+    nodes: Vec<Name>,
+}
+
+impl Violations {
+    pub fn add(&mut self, view: &View, violation: Violation) {
+        let Violation { place, objection, inherited_from } = violation;
+        let source_file = inherited_from.map(|source| source.file);
+        let identity = ViolationIdentity { place, objection, source_file };
+        let empty = ViolationGroup { inherited_from, nodes: Vec::new() };
+        let group = self.groups.entry(identity).or_insert(empty);
+        if view.is_node() {
+            group.nodes.push(view.name);
+        }
+    }
+
+    pub fn describe(self, model: &Model, rule: &Rule, policy: &Policy) -> Vec<Diagnostic> {
+        let mut found = Vec::new();
+        for (identity, group) in self.groups {
+            let mut message = identity.objection.message(policy);
+            if let Some(advice) = &policy.message {
+                message = format!("{message}: {advice}");
+            }
+
+            let diagnostic = match group.inherited_from {
+                None => finding(rule, identity.place, message),
+                Some(source) => {
+                    let message =
+                        format!("{message} (inherited from {})", model.shown(source.file));
+                    finding(rule, identity.place, message)
+                        .related(source, "the value comes from here")
+                }
+            };
+            found.push(Diagnostic { nodes: group.nodes, ..diagnostic });
+        }
+        found
+    }
+}

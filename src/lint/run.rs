@@ -1,0 +1,103 @@
+//! Runs the lints that are switched on, and the rules, side by side.
+
+use rayon::prelude::*;
+
+use super::definition::{Check, LintedDocument};
+use super::diagnostic::Diagnostic;
+use super::faults::{self, FaultFindings};
+use super::{Findings, LINTS, Lint, rules};
+use crate::base::span::FileId;
+use crate::change::PathFilter;
+use crate::model::Model;
+use crate::resolve::{Hierarchy, Scope};
+use crate::rules::Rule;
+
+/// The views that a check of these paths needs.
+pub fn scope(model: &Model, paths: PathFilter<'_>) -> Scope {
+    let needs_every_view = |lint: &Lint| matches!(lint.check, Check::WholeModel(_));
+    if paths.admits_all() || LINTS.iter().any(|lint| needs_every_view(lint) && lint.runs_in(model))
+    {
+        Scope::All
+    } else {
+        Scope::Around(model.ids(|file| paths.admits(file)))
+    }
+}
+
+/// With `paths`: the findings under them, and the faults of the views that include them.
+pub fn check(hierarchy: &Hierarchy, rules: &[&Rule], paths: PathFilter<'_>) -> Findings {
+    let model = &hierarchy.model;
+    let lints: Vec<&Lint> = LINTS.iter().filter(|lint| lint.runs_in(model)).collect();
+
+    let ((faults, of_documents), (of_views, of_rules)) = rayon::join(
+        || {
+            rayon::join(
+                || check_faults(hierarchy, &lints, paths),
+                || check_documents(hierarchy, &lints, paths),
+            )
+        },
+        || rayon::join(|| check_views(hierarchy, &lints), || rules::find(hierarchy, rules)),
+    );
+
+    // A fault that matters is reported wherever it lies; all else only in the files asked for.
+    let mut reported = faults.reported;
+    let mut read_only = Vec::new();
+    for diagnostic in [faults.harmless, of_documents, of_views, of_rules].into_iter().flatten() {
+        let file = &model[diagnostic.place.file];
+        if !paths.admits(file) {
+            continue;
+        }
+        if file.is_writable() {
+            reported.push(diagnostic);
+        } else {
+            read_only.push(diagnostic);
+        }
+    }
+    Findings::new(model, reported, &read_only)
+}
+
+fn check_faults(hierarchy: &Hierarchy, lints: &[&Lint], paths: PathFilter<'_>) -> FaultFindings {
+    if lints.iter().any(|lint| lint.reports_faults()) {
+        faults::find(hierarchy, paths)
+    } else {
+        FaultFindings::default()
+    }
+}
+
+fn check_documents(
+    hierarchy: &Hierarchy,
+    lints: &[&Lint],
+    paths: PathFilter<'_>,
+) -> Vec<Diagnostic> {
+    let mut files = hierarchy.model.ids(|file| paths.admits(file));
+    files.retain(|&id| hierarchy.is_used(id));
+    files.par_iter().flat_map_iter(|&id| check_file(hierarchy, lints, id)).collect()
+}
+
+fn check_file(hierarchy: &Hierarchy, lints: &[&Lint], id: FileId) -> Vec<Diagnostic> {
+    let model = &hierarchy.model;
+    let file = &model[id];
+    let mut found = Vec::new();
+    for doc in model.documents(id) {
+        let document = &model[doc];
+        let Some(root) = &document.root else { continue };
+        let linted = LintedDocument { hierarchy, file, doc, document, root };
+        for lint in lints {
+            match lint.check {
+                Check::ClassOrNode(_) if file.is_standalone() => {}
+                Check::ClassOrNode(check) | Check::AnyDocument(check) => {
+                    found.extend(check(&linted))
+                }
+                Check::Fault { .. } | Check::Views(_) | Check::WholeModel(_) => {}
+            }
+        }
+    }
+    found
+}
+
+fn check_views(hierarchy: &Hierarchy, lints: &[&Lint]) -> Vec<Diagnostic> {
+    let run = |lint: &&Lint| match lint.check {
+        Check::Views(check) | Check::WholeModel(check) => check(hierarchy),
+        Check::Fault { .. } | Check::ClassOrNode(_) | Check::AnyDocument(_) => Vec::new(),
+    };
+    lints.par_iter().flat_map_iter(run).collect()
+}
