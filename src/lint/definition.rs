@@ -20,15 +20,15 @@ pub struct Lint {
 }
 
 /// A whole model.
-pub type Example = &'static [ExampleFile];
+pub type Example = &'static [LintExampleFile];
 
-pub struct ExampleFile {
+pub struct LintExampleFile {
     pub path: &'static str,
     pub text: &'static str,
 }
 
-pub(super) const fn example(path: &'static str, text: &'static str) -> ExampleFile {
-    ExampleFile { path, text }
+pub(super) const fn example(path: &'static str, text: &'static str) -> LintExampleFile {
+    LintExampleFile { path, text }
 }
 
 #[derive(Clone, Copy)]
