@@ -4,14 +4,16 @@ use glob::{MatchOptions, Pattern};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::{Field, WrittenList, WrittenText};
+use crate::base::span::Problem;
+
 #[derive(Clone, Debug, Default)]
 pub struct Globs(pub Vec<Pattern>);
 
 /// A glob over paths from the model's root. One that matches a folder matches all that is in it.
 #[derive(Deserialize, JsonSchema)]
-#[serde(try_from = "String")]
-#[schemars(with = "String")]
-pub struct Glob(Pattern);
+#[serde(transparent)]
+pub struct WrittenGlob(WrittenText);
 
 const OPTIONS: MatchOptions = MatchOptions {
     case_sensitive: true,
@@ -19,21 +21,12 @@ const OPTIONS: MatchOptions = MatchOptions {
     require_literal_leading_dot: false,
 };
 
-impl TryFrom<String> for Glob {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Glob, String> {
-        Globs::parse_one(&text).map(Glob)
-    }
-}
-
-impl From<Vec<Glob>> for Globs {
-    fn from(globs: Vec<Glob>) -> Globs {
-        Globs(globs.into_iter().map(|glob| glob.0).collect())
-    }
-}
-
 impl Globs {
+    /// `field` is where the list was read from.
+    pub fn check(written: &WrittenList<WrittenGlob>, field: Field<'_>) -> Result<Globs, Problem> {
+        written.parse_each(field, |glob| Globs::parse_one(&glob.0)).map(Globs)
+    }
+
     pub fn parse_one(text: &str) -> Result<Pattern, String> {
         let tidy = text.trim_start_matches("./").trim_end_matches('/');
         Pattern::new(if tidy == "." { "**" } else { tidy })

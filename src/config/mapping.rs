@@ -1,10 +1,8 @@
 //! One line of `class_mappings`: a glob or a `/regexp/` for node names, then classes.
 
 use regex::{Captures, Regex};
-use serde::Deserialize;
 
-#[derive(Debug, Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Debug)]
 pub struct Mapping {
     matcher: Matcher,
     pub classes: Vec<String>,
@@ -16,19 +14,15 @@ enum Matcher {
     Regex(Regex),
 }
 
-impl TryFrom<String> for Mapping {
-    type Error = String;
-
-    fn try_from(line: String) -> Result<Mapping, String> {
+impl Mapping {
+    pub fn parse(line: &str) -> Result<Mapping, String> {
         let mapping = match line.strip_prefix('/') {
             Some(rest) => Mapping::with_regex(rest),
-            None => Mapping::with_glob(&line),
+            None => Mapping::with_glob(line),
         };
         mapping.map_err(|cause| format!("`{line}` is not a class mapping: {cause}"))
     }
-}
 
-impl Mapping {
     /// `text` is what follows the opening slash.
     fn with_regex(text: &str) -> Result<Mapping, String> {
         let mut slashes = text.match_indices('/').map(|(slash, _)| slash);

@@ -1,23 +1,30 @@
 //! What users configure: `reclint.yml` with the flags, and `reclass-config.yml`.
-//! Rule files are read with the same deserializer.
+//!
+//! These and rule files are read alike. serde_yaml parses the text (`load`) and feeds derived types
+//! (`derived`), whose fields have the lenient types of `scalars` and `collections`. The spanned tree
+//! of the same text gives each mistake its line, and a rule its values (`field`).
 
 mod class_regex;
-mod deserializer;
+mod collections;
+mod derived;
 mod field;
 mod globs;
+mod load;
 mod mapping;
+mod mistake;
 mod project;
 mod reclass;
+mod scalars;
 #[cfg(test)]
 pub mod schema;
 #[cfg(test)]
 mod tests;
-mod written;
 
 pub use class_regex::ClassRegex;
-pub use deserializer::Mistake;
-pub use field::{Field, OtherKeys, read};
-pub use globs::{Glob, Globs};
-pub use project::{ColorMode, PROJECT_FILE, Project, SeverityOverride};
+pub use collections::{Deferred, WrittenList, WrittenMap};
+pub use derived::{present, variant_names};
+pub use field::{Field, read};
+pub use globs::{Globs, WrittenGlob};
+pub use project::{ColorMode, PROJECT_FILE, Project};
 pub use reclass::{Layout, RECLASS_FILE, Reclass};
-pub use written::{Deferred, FormatVersion, Spanned, WrittenMap, present};
+pub use scalars::{FormatVersion, WrittenChoice, WrittenFlag, WrittenNumber, WrittenText};

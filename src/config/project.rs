@@ -3,7 +3,10 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{ClassRegex, Field, FormatVersion, Glob, Globs, Spanned, WrittenMap, present};
+use super::{
+    ClassRegex, Field, FormatVersion, Globs, WrittenChoice, WrittenFlag, WrittenGlob, WrittenList,
+    WrittenMap, WrittenNumber, WrittenText, present,
+};
 use crate::base::severity::Severity;
 use crate::base::span::Problem;
 
@@ -50,67 +53,67 @@ pub enum ColorMode {
 #[schemars(title = "reclint.yml")]
 pub(super) struct WrittenProject {
     #[serde(rename = "version", deserialize_with = "present")]
-    _version: Option<FormatVersion>,
+    _version: Option<WrittenChoice<FormatVersion>>,
     /// Only these lints and rules are checked.
-    select: Vec<String>,
+    select: WrittenList<WrittenText>,
     /// These lints and rules are not checked.
-    ignore: Vec<String>,
+    ignore: WrittenList<WrittenText>,
     /// The severity of lints and rules, by id.
-    severity: WrittenMap<Severity>,
+    severity: WrittenMap<WrittenChoice<Severity>>,
     /// Another name for `severity`. Where both have an id, this one wins.
-    severities: WrittenMap<Severity>,
+    severities: WrittenMap<WrittenChoice<Severity>>,
     /// Whether warnings fail the check too.
-    deny_warnings: Option<bool>,
+    deny_warnings: WrittenFlag,
     /// A git revision. Only findings that are new since then are reported.
-    since: Option<String>,
+    since: Option<WrittenText>,
     /// The ids of the rules that `migrate` runs.
-    rule: Vec<String>,
+    rule: WrittenList<WrittenText>,
     /// Folders of rule files, from the model's root.
-    rules: Vec<String>,
+    rules: WrittenList<WrittenText>,
     /// Files that are never changed.
-    read_only: Vec<Glob>,
+    read_only: WrittenList<WrittenGlob>,
     /// Files that may be changed, even in a submodule or where git ignores them.
-    writable: Vec<Glob>,
+    writable: WrittenList<WrittenGlob>,
     /// Regular expressions for the start of the names of classes that may be missing.
-    ignore_missing: Vec<Spanned<String>>,
+    ignore_missing: WrittenList<WrittenText>,
     /// Treats a bare repository of classes as `classes/NAME`.
-    mount: Option<String>,
+    mount: Option<WrittenText>,
     /// Other YAML, JSON and template files that rules apply to.
-    documents: Vec<Glob>,
+    documents: WrittenList<WrittenGlob>,
     /// The number of threads.
     #[serde(deserialize_with = "present")]
-    jobs: Option<usize>,
+    jobs: Option<WrittenNumber>,
     /// When output is coloured.
     #[serde(deserialize_with = "present")]
-    color: Option<ColorMode>,
-}
-
-pub(super) fn parse_regexes(texts: &[Spanned<String>]) -> Result<Vec<ClassRegex>, Problem> {
-    texts.iter().map(|text| text.parse(str::parse)).collect()
+    color: Option<WrittenChoice<ColorMode>>,
 }
 
 impl Project {
     pub fn read(file: Field<'_>) -> Result<Project, Problem> {
         let written: WrittenProject = file.read()?;
+
         let mut severities = Vec::new();
         for entry in written.severity.entries.into_iter().chain(written.severities.entries) {
-            severities.push(SeverityOverride { id: entry.key.value, severity: entry.value });
+            severities.push(SeverityOverride { id: entry.key, severity: entry.value.0 });
         }
+        let ignore_missing =
+            written.ignore_missing.parse_each(file.field("ignore-missing"), |text| text.parse())?;
+
         Ok(Project {
-            select: written.select,
-            ignore: written.ignore,
+            select: written.select.into(),
+            ignore: written.ignore.into(),
             severities,
-            deny_warnings: written.deny_warnings.unwrap_or(false),
-            since: written.since,
-            rule: written.rule,
-            rules: written.rules,
-            read_only: written.read_only.into(),
-            writable: written.writable.into(),
-            ignore_missing: parse_regexes(&written.ignore_missing)?,
-            mount: written.mount,
-            documents: written.documents.into(),
-            jobs: written.jobs,
-            color: written.color,
+            deny_warnings: written.deny_warnings.or(false),
+            since: written.since.map(String::from),
+            rule: written.rule.into(),
+            rules: written.rules.into(),
+            read_only: Globs::check(&written.read_only, file.field("read-only"))?,
+            writable: Globs::check(&written.writable, file.field("writable"))?,
+            ignore_missing,
+            mount: written.mount.map(String::from),
+            documents: Globs::check(&written.documents, file.field("documents"))?,
+            jobs: written.jobs.map(|jobs| jobs.0),
+            color: written.color.map(|color| color.0),
         })
     }
 

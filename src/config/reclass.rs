@@ -3,8 +3,7 @@
 use serde::Deserialize;
 
 use super::mapping::Mapping;
-use super::project::parse_regexes;
-use super::{ClassRegex, Deferred, Field, OtherKeys, Spanned};
+use super::{ClassRegex, Field, WrittenFlag, WrittenList, WrittenText};
 use crate::base::span::Problem;
 use crate::syntax::reference::Syntax;
 
@@ -39,30 +38,28 @@ pub struct Reclass {
     pub ignore_failed_node: bool,
 }
 
-type WrittenMarks = Option<Spanned<Vec<String>>>;
+type WrittenMarks = Option<WrittenList<WrittenText>>;
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 struct WrittenReclass {
-    inventory_base_uri: Option<String>,
-    classes_uri: Option<String>,
-    nodes_uri: Option<String>,
-    default_environment: Option<String>,
-    #[serde(default)]
-    class_mappings: Vec<Mapping>,
-    /// Deferred, because it may hold anything while `ignore_class_notfound` is off.
-    ignore_class_notfound_regexp: Option<Deferred<Vec<String>>>,
-    compose_node_name: Option<bool>,
-    class_mappings_match_path: Option<bool>,
-    ignore_class_notfound: Option<bool>,
-    allow_none_override: Option<bool>,
-    allow_scalar_over_list: Option<bool>,
-    allow_scalar_over_dict: Option<bool>,
-    allow_list_over_scalar: Option<bool>,
-    allow_dict_over_scalar: Option<bool>,
-    strict_constant_parameters: Option<bool>,
-    ignore_overwritten_missing_references: Option<bool>,
-    automatic_parameters: Option<bool>,
-    inventory_ignore_failed_node: Option<bool>,
+    inventory_base_uri: Option<WrittenText>,
+    classes_uri: Option<WrittenText>,
+    nodes_uri: Option<WrittenText>,
+    default_environment: Option<WrittenText>,
+    class_mappings: WrittenList<WrittenText>,
+    compose_node_name: WrittenFlag,
+    class_mappings_match_path: WrittenFlag,
+    ignore_class_notfound: WrittenFlag,
+    allow_none_override: WrittenFlag,
+    allow_scalar_over_list: WrittenFlag,
+    allow_scalar_over_dict: WrittenFlag,
+    allow_list_over_scalar: WrittenFlag,
+    allow_dict_over_scalar: WrittenFlag,
+    strict_constant_parameters: WrittenFlag,
+    ignore_overwritten_missing_references: WrittenFlag,
+    automatic_parameters: WrittenFlag,
+    inventory_ignore_failed_node: WrittenFlag,
     reference_sentinels: WrittenMarks,
     export_sentinels: WrittenMarks,
     escape_character: WrittenMarks,
@@ -71,10 +68,21 @@ struct WrittenReclass {
     dict_key_constant_prefix: WrittenMarks,
 }
 
+/// Read apart, because it may hold anything while `ignore_class_notfound` is off.
+#[derive(Deserialize)]
+struct WrittenNotFound {
+    #[serde(default)]
+    ignore_class_notfound_regexp: WrittenList<WrittenText>,
+}
+
 impl Reclass {
     pub fn read(file: Field<'_>, usual: &Layout) -> Result<Reclass, Problem> {
-        let written: WrittenReclass = file.with_other_keys(OtherKeys::Ignored).read()?;
+        let written: WrittenReclass = file.read_with_repeats()?;
         let base = written.inventory_base_uri.as_deref();
+        let mappings = written
+            .class_mappings
+            .parse_each(file.field("class_mappings"), |line| Mapping::parse(line))?;
+
         Ok(Reclass {
             layout: Layout {
                 classes: folder(base, written.classes_uri.as_deref(), &usual.classes),
@@ -82,69 +90,71 @@ impl Reclass {
                 kapitan: usual.kapitan,
             },
             ignore_not_found: written.ignore_not_found(file)?,
-            syntax: written.syntax()?,
-            compose_node_name: written.compose_node_name.unwrap_or(false),
-            mappings: written.class_mappings,
-            mappings_match_path: written.class_mappings_match_path.unwrap_or(false),
-            none_override: written.allow_none_override.unwrap_or(usual.kapitan),
-            scalar_over_list: written.allow_scalar_over_list.unwrap_or(false),
-            scalar_over_map: written.allow_scalar_over_dict.unwrap_or(false),
-            list_over_scalar: written.allow_list_over_scalar.unwrap_or(false),
-            map_over_scalar: written.allow_dict_over_scalar.unwrap_or(false),
-            strict_constants: written.strict_constant_parameters.unwrap_or(true),
-            forgive_overwritten: written.ignore_overwritten_missing_references.unwrap_or(true),
-            default_environment: written.default_environment.unwrap_or("base".to_owned()),
-            automatic_parameters: written.automatic_parameters.unwrap_or(true),
-            ignore_failed_node: written.inventory_ignore_failed_node.unwrap_or(false),
+            syntax: written.syntax(file)?,
+            compose_node_name: written.compose_node_name.or(false),
+            mappings,
+            mappings_match_path: written.class_mappings_match_path.or(false),
+            none_override: written.allow_none_override.or(usual.kapitan),
+            scalar_over_list: written.allow_scalar_over_list.or(false),
+            scalar_over_map: written.allow_scalar_over_dict.or(false),
+            list_over_scalar: written.allow_list_over_scalar.or(false),
+            map_over_scalar: written.allow_dict_over_scalar.or(false),
+            strict_constants: written.strict_constant_parameters.or(true),
+            forgive_overwritten: written.ignore_overwritten_missing_references.or(true),
+            default_environment: written
+                .default_environment
+                .as_deref()
+                .unwrap_or("base")
+                .to_owned(),
+            automatic_parameters: written.automatic_parameters.or(true),
+            ignore_failed_node: written.inventory_ignore_failed_node.or(false),
         })
     }
 }
 
 impl WrittenReclass {
     fn ignore_not_found(&self, file: Field<'_>) -> Result<Vec<ClassRegex>, Problem> {
-        if self.ignore_class_notfound != Some(true) {
+        if !self.ignore_class_notfound.or(false) {
             return Ok(Vec::new());
         }
-        let texts: Vec<Spanned<String>> = match &self.ignore_class_notfound_regexp {
-            Some(texts) => file.find(texts, "ignore_class_notfound_regexp")?.read()?,
-            None => Vec::new(),
-        };
-        if texts.is_empty() {
-            let any_class = "".parse().map_err(|message: String| file.problem(message))?;
+        let written: WrittenNotFound = file.read_with_repeats()?;
+        let texts = written.ignore_class_notfound_regexp;
+        if texts.items.is_empty() {
+            let any_class = file.blame("".parse())?;
             return Ok(vec![any_class]);
         }
-        parse_regexes(&texts)
+        texts.parse_each(file.field("ignore_class_notfound_regexp"), |text| text.parse())
     }
 
-    fn syntax(&self) -> Result<Syntax, Problem> {
+    fn syntax(&self, file: Field<'_>) -> Result<Syntax, Problem> {
         let mut syntax = Syntax::default();
         let sentinels = [&mut syntax.open, &mut syntax.close];
-        set_marks("reference_sentinels", &self.reference_sentinels, sentinels)?;
+        set_marks(file.field("reference_sentinels"), &self.reference_sentinels, sentinels)?;
         let sentinels = [&mut syntax.query_open, &mut syntax.query_close];
-        set_marks("export_sentinels", &self.export_sentinels, sentinels)?;
-        set_marks("escape_character", &self.escape_character, [&mut syntax.escape])?;
-        set_marks("delimiter", &self.delimiter, [&mut syntax.delimiter])?;
+        set_marks(file.field("export_sentinels"), &self.export_sentinels, sentinels)?;
+        set_marks(file.field("escape_character"), &self.escape_character, [&mut syntax.escape])?;
+        set_marks(file.field("delimiter"), &self.delimiter, [&mut syntax.delimiter])?;
         let prefix = [&mut syntax.override_prefix];
-        set_marks("dict_key_override_prefix", &self.dict_key_override_prefix, prefix)?;
+        set_marks(file.field("dict_key_override_prefix"), &self.dict_key_override_prefix, prefix)?;
         let prefix = [&mut syntax.constant_prefix];
-        set_marks("dict_key_constant_prefix", &self.dict_key_constant_prefix, prefix)?;
+        set_marks(file.field("dict_key_constant_prefix"), &self.dict_key_constant_prefix, prefix)?;
         Ok(syntax)
     }
 }
 
-/// Fills `slots` with the marks that are given for `key`, if there are any.
+/// Fills `slots` with the marks that were read from `field`, if there are any.
 fn set_marks<const N: usize>(
-    key: &str,
+    field: Field<'_>,
     given: &WrittenMarks,
     slots: [&mut String; N],
 ) -> Result<(), Problem> {
     let Some(marks) = given else { return Ok(()) };
-    if marks.value.len() != N || marks.value.iter().any(String::is_empty) {
+    if marks.items.len() != N || marks.items.iter().any(|mark| mark.is_empty()) {
         let what = if N == 1 { "a mark" } else { "a list of two marks" };
-        return Err(marks.problem(format!("`{key}` must be {what}, not empty")));
+        return Err(field.named_problem(format!("must be {what}, not empty")));
     }
-    for (slot, mark) in slots.into_iter().zip(&marks.value) {
-        slot.clone_from(mark);
+    for (slot, mark) in slots.into_iter().zip(&marks.items) {
+        *slot = mark.to_string();
     }
     Ok(())
 }

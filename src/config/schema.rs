@@ -14,7 +14,7 @@ pub fn schema_text<T: JsonSchema>() -> String {
     serde_json::to_string_pretty(&schema).unwrap() + "\n"
 }
 
-/// Admits the other spellings that the deserializer takes for each type.
+/// Admits the other spellings that the type of each field takes.
 fn widen(schema: &mut Schema) {
     transform_subschemas(&mut widen, schema);
     schema.remove("default");

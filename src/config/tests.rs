@@ -2,7 +2,7 @@
 
 use super::project::WrittenProject;
 use super::schema::schema_text;
-use super::{Layout, Project, Reclass, read};
+use super::{ClassRegex, Layout, Project, Reclass, read};
 use crate::base::error::{Error, Result};
 use crate::base::generated::assert_up_to_date;
 use crate::base::severity::Severity;
@@ -98,13 +98,62 @@ fn an_empty_file_sets_nothing() {
     }
 }
 
-/// This is why the derived types are fed from the tree.
 #[test]
-fn serde_yaml_would_refuse_valid_settings() {
-    for text in ["deny-warnings: yes", "<<: {mount: a}", "ignore: a"] {
-        project(text);
-        assert!(serde_yaml::from_str::<WrittenProject>(text).is_err(), "{text}");
+fn a_merged_map_may_merge_others_and_the_first_of_a_list_wins() {
+    let project = project("since: a\n<<: [{<<: {mount: b, since: c}}, {mount: d, jobs: 2}]\n");
+    assert_eq!(project.since.as_deref(), Some("a"));
+    assert_eq!(project.mount.as_deref(), Some("b"));
+    assert_eq!(project.jobs, Some(2));
+    assert!(mistake("'<<': {mount: a}").starts_with("reclint.yml:1:1: unknown field `<<`"));
+}
+
+#[test]
+fn an_anchor_or_a_tag_is_no_part_of_a_number_that_is_text() {
+    let project = project("since: &a 1.10\nmount: *a\nselect: !!int 010\njobs: &b 4\n");
+    assert_eq!(project.since.as_deref(), Some("1.10"));
+    assert_eq!(project.mount.as_deref(), Some("1.10"));
+    assert_eq!(project.select, ["010"]);
+    assert_eq!(project.jobs, Some(4));
+}
+
+#[test]
+fn scalars_that_yaml_1_2_has_no_type_for_are_read() {
+    let huge = "9".repeat(30);
+    let project = project(&format!("deny-warnings: !!bool yES\nsince: {huge}\nignore: off\n"));
+    assert!(project.deny_warnings);
+    assert_eq!(project.since, Some(huge));
+    assert_eq!(project.ignore, ["off"]);
+}
+
+#[test]
+fn a_mistake_is_placed_at_its_item_its_entry_or_where_it_is_merged_from() {
+    let cases = [
+        ("select:\n- a\n- ~", "3:3: `select` must be text"),
+        ("select: {a: b}", "1:9: `select` must be text; quote it if it starts with `{` or `[`"),
+        ("severity: off", "1:11: `severity` must be a map"),
+        ("severity: [a]", "1:11: `severity` must be a map"),
+        ("severity:\n  1: eror\n  true: off", "2:6: `1` cannot be `eror`; did you mean `error`?"),
+        ("mount: a\n<<:\n  jobs: x", "3:9: `jobs` must be a whole number"),
+        ("mount: a\n<<:\n  jbos: 1", "3:3: unknown field `jbos`; did you mean `jobs`?"),
+        ("mount: &a x\njobs: *a", "2:7: `jobs` must be a whole number"),
+    ];
+    for (text, expected) in cases {
+        assert_eq!(mistake(text), format!("reclint.yml:{expected}"));
     }
+}
+
+#[test]
+fn a_class_regex_keeps_its_source_and_matches_at_the_start() {
+    let regex: ClassRegex = "a|b".parse().unwrap();
+    assert_eq!(regex.source(), "a|b");
+    assert!(regex.is_match("b.c") && !regex.is_match("c.b"));
+}
+
+#[test]
+fn a_wrong_class_regex_is_explained_in_one_line() {
+    let wrong = |text: &str| text.parse::<ClassRegex>().unwrap_err();
+    assert_eq!(wrong("["), "`[` is not a regular expression: unclosed character class");
+    assert_eq!(wrong(r"\p{X}"), r"`\p{X}` is not a regular expression: Unicode property not found");
 }
 
 #[test]

@@ -10,7 +10,9 @@ use crate::analysis::conditions::Conditions;
 use crate::base::data::Name;
 use crate::base::severity::Severity;
 use crate::base::span::Problem;
-use crate::config::{Deferred, Field, FormatVersion, Globs, Spanned, present};
+use crate::config::{
+    Deferred, Field, FormatVersion, Globs, WrittenChoice, WrittenFlag, WrittenText, present,
+};
 
 pub struct Rule {
     pub id: Name,
@@ -33,26 +35,28 @@ pub struct Rule {
 #[schemars(title = "reclint rule")]
 pub(super) struct WrittenRule {
     #[serde(rename = "version", default, deserialize_with = "present")]
-    _version: Option<FormatVersion>,
+    _version: Option<WrittenChoice<FormatVersion>>,
     /// Letters, digits, `-`, `_` and `.`. A rule with the id of a built-in one replaces it.
-    id: Spanned<String>,
+    id: WrittenText,
     /// What the rule does, in one line.
-    summary: Option<String>,
+    summary: Option<WrittenText>,
     /// Printed by `reclint rules ID`.
-    explanation: Option<String>,
+    explanation: Option<WrittenText>,
     /// Printed in each report that holds the rule's edits.
-    notice: Option<String>,
+    notice: Option<WrittenText>,
     /// With false, the rule runs only when it is named with `--rule` or `--select`.
-    default: Option<bool>,
+    #[serde(default)]
+    default: WrittenFlag,
     /// The severity of its findings; `error` by default.
     #[serde(default, deserialize_with = "present")]
-    severity: Option<Severity>,
+    severity: Option<WrittenChoice<Severity>>,
     /// What the rule does, in order.
     #[schemars(length(min = 1))]
-    steps: Spanned<Vec<Deferred<WrittenStep>>>,
+    #[serde(rename = "steps")]
+    _steps: Deferred<Vec<WrittenStep>>,
     /// Run by `reclint rules test`.
-    #[serde(default)]
-    tests: Vec<Deferred<WrittenTest>>,
+    #[serde(rename = "tests", default)]
+    _tests: Deferred<Vec<WrittenTest>>,
 }
 
 impl Rule {
@@ -63,29 +67,32 @@ impl Rule {
         owner_of: impl Fn(&str) -> Option<String>,
     ) -> Result<Rule, Problem> {
         let written: WrittenRule = file.read()?;
-        if let Some(owner) = owner_of(&written.id.value) {
-            let message = format!("the id `{}` is already that of {owner}", written.id.value);
-            return Err(written.id.problem(message));
+        if let Some(owner) = owner_of(&written.id) {
+            let message = format!("the id `{}` is already that of {owner}", &*written.id);
+            return Err(file.field("id").problem(message));
         }
-        let id = written.id.parse(parse_id)?;
+        let id = file.field("id").blame(parse_id(&written.id))?;
+
         let mut steps = Vec::new();
-        for step in &written.steps.value {
-            steps.push(Step::read(file.find(step, "a step")?)?);
+        for step in file.field("steps").items() {
+            steps.push(Step::read(step.called("a step"))?);
         }
         if steps.is_empty() {
-            return Err(written.steps.problem("a rule needs at least one step"));
+            return Err(file.field("steps").problem("a rule needs at least one step"));
         }
+
         let mut tests = Vec::new();
-        for (index, test) in written.tests.iter().enumerate() {
-            tests.push(RuleTest::read(file.find(test, "a test")?, index + 1)?);
+        for (index, test) in file.field("tests").items().into_iter().enumerate() {
+            tests.push(RuleTest::read(test.called("a test"), index + 1)?);
         }
+
         Ok(Rule {
             id,
             summary: trimmed(written.summary).unwrap_or_default(),
             explanation: trimmed(written.explanation),
             notice: trimmed(written.notice),
-            default: written.default.unwrap_or(true),
-            severity: written.severity.unwrap_or(Severity::Error),
+            default: written.default.or(true),
+            severity: written.severity.map_or(Severity::Error, |severity| severity.0),
             steps,
             tests,
             origin: origin.to_owned(),
@@ -125,6 +132,6 @@ fn parse_id(text: &str) -> Result<Name, String> {
     Ok(Name::new(text))
 }
 
-fn trimmed(text: Option<String>) -> Option<String> {
+fn trimmed(text: Option<WrittenText>) -> Option<String> {
     text.map(|text| text.trim().to_owned())
 }

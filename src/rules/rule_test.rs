@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::base::span::Problem;
-use crate::config::{Deferred, Field, WrittenMap, present};
+use crate::config::{Deferred, Field, WrittenMap, WrittenNumber, WrittenText, present};
 
 pub struct RuleTest {
     pub name: String,
@@ -30,17 +30,17 @@ pub struct ExpectedFile {
     pub text: Option<String>,
 }
 
-type WrittenFiles = WrittenMap<Option<String>>;
+type WrittenFiles = WrittenMap<Option<WrittenText>>;
 
 /// A small model before and after the rule.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct WrittenTest {
     /// What the test is called in the report.
-    name: Option<String>,
+    name: Option<WrittenText>,
     /// Paths and their text.
-    #[serde(default, deserialize_with = "present")]
-    before: Option<Deferred<WrittenFiles>>,
+    #[serde(rename = "before", default)]
+    _before: Deferred<WrittenFiles>,
     /// Another name for `before`. Where both are given, only this one is read.
     #[serde(default, deserialize_with = "present")]
     files: Option<WrittenFiles>,
@@ -49,46 +49,60 @@ pub(super) struct WrittenTest {
     after: WrittenFiles,
     /// How many places are left to a person; 0 by default.
     #[serde(default)]
-    skipped: usize,
+    skipped: WrittenNumber,
     /// How many findings `check` has for the rule.
     #[serde(default, deserialize_with = "present")]
-    findings: Option<usize>,
+    findings: Option<WrittenNumber>,
+}
+
+/// The field `before` alone, for a test that has no `files`.
+#[derive(Deserialize)]
+struct WrittenBefore {
+    before: WrittenFiles,
 }
 
 impl RuleTest {
     /// `number` counts the rule's tests from 1, and names one that has no name.
     pub(super) fn read(test: Field<'_>, number: usize) -> Result<RuleTest, Problem> {
         let written: WrittenTest = test.read()?;
-        let files = match (written.files, &written.before) {
-            (Some(files), _) => files,
-            (None, Some(before)) => test.find(before, "before")?.read()?,
-            (None, None) => return Err(test.problem("the field `before` is missing")),
+        let files = match written.files {
+            Some(files) => {
+                check_paths(test.field("files"))?;
+                files
+            }
+            None => {
+                check_paths(test.field("before"))?;
+                test.read::<WrittenBefore>()?.before
+            }
         };
-        check_paths(&files)?;
-        check_paths(&written.after)?;
+        check_paths(test.field("after"))?;
+
         let mut before = Vec::new();
         for file in files.entries {
-            before.push(TestFile { path: file.key.value, text: file.value.unwrap_or_default() });
+            let text = file.value.map(String::from).unwrap_or_default();
+            before.push(TestFile { path: file.key, text });
         }
         let mut after = Vec::new();
         for file in written.after.entries {
-            after.push(ExpectedFile { path: file.key.value, text: file.value });
+            after.push(ExpectedFile { path: file.key, text: file.value.map(String::from) });
         }
+
         Ok(RuleTest {
-            name: written.name.unwrap_or(format!("test {number}")),
+            name: written.name.map_or(format!("test {number}"), String::from),
             before,
             after,
-            skipped: written.skipped,
-            findings: written.findings,
+            skipped: written.skipped.0,
+            findings: written.findings.map(|findings| findings.0),
         })
     }
 }
 
-fn check_paths(files: &WrittenFiles) -> Result<(), Problem> {
-    for file in &files.entries {
-        let mut parts = Path::new(&file.key.value).components();
+fn check_paths(files: Field<'_>) -> Result<(), Problem> {
+    for file in files.entries()? {
+        let mut parts = Path::new(file.key.as_str()).components();
         if !parts.all(|part| matches!(part, Component::Normal(_))) {
-            return Err(file.key.problem("a test's file must have a path below the model's root"));
+            let message = "a test's file must have a path below the model's root";
+            return Err(Problem::new(file.key_span, message));
         }
     }
     Ok(())

@@ -5,6 +5,7 @@ use std::process::Command;
 
 use super::rule::WrittenRule;
 use super::{Action, Catalogue, Rule, RuleText};
+use crate::base::data::Name;
 use crate::base::error::Result;
 use crate::base::generated::assert_up_to_date;
 use crate::base::limits;
@@ -114,6 +115,78 @@ fn aliases_may_not_expand_past_the_limit() {
     let step = |count: usize| format!("{{set: a, value: [{}]}}", lists[..count].join(", "));
     assert!(matches!(action(&step(10)), Action::Set(_)));
     assert!(mistake(&step(40)).contains("alias expansion is past the limit"));
+}
+
+#[test]
+fn more_aliases_are_followed_than_serde_yaml_would_follow() {
+    let many = |item: &str| vec![item; 300].join(", ");
+    let text =
+        format!("id: r\nsteps: [&s {{remove: &a a, paths: [{}]}}, {}]", many("*a"), many("*s"));
+    let rule = read(&text).unwrap();
+    assert_eq!(rule.steps.len(), 301);
+    assert_eq!(rule.steps[300].paths.0.len(), 300);
+}
+
+#[test]
+fn a_field_may_be_an_alias_of_what_lies_deep_in_a_value() {
+    let value = format!("{}&p [b]{}", "[".repeat(150), "]".repeat(150));
+    let Action::Move(step) =
+        action(&format!("{{move: a, to: c, map: {{x: {value}}}, spread: s, values: *p}}"))
+    else {
+        panic!()
+    };
+    assert_eq!(step.values, [Name::new("b")]);
+}
+
+#[test]
+fn a_value_may_repeat_a_key() {
+    let Action::Set(set) = action("{set: a, value: {b: 1, b: 2}}") else { panic!() };
+    assert_eq!(spelled(&set.value), "{b: 2}");
+}
+
+#[test]
+fn each_field_of_a_step_is_blamed_for_its_own_mistake() {
+    // The mark stands before the value that is wrong.
+    let steps = [
+        "{remove: ^$1}",
+        "{set: ^$1, value: a}",
+        "{add: ^$1, value: a}",
+        "{add: ^'a:*', value: a}",
+        "{move: ^$1, to: a}",
+        "{move: a, to: ^a}",
+        "{move: a, to: b, map: ^c}",
+        "{move: a, to: b, spread: c, wrap: ^list}",
+        "{move: a, to: b, spread: c, infer: ^{from-child: {}}}",
+        "{move: a, to: b, values: ^[c]}",
+        "{move: a, to: b, infer: {from-child: ^c}}",
+        "{move: ^'a:*', to: b, infer: {from-child: {}}}",
+        "{replace: ^'', with: a}",
+        "{replace: a, with: b, in: ^$1}",
+        "{replace-include: ^a/b, with: a}",
+        "{replace-include: a, with: ^a/b}",
+        "{replace-include: a, with: ^a}",
+        "{add-include: ^a/b, after: a}",
+        "{add-include: ^a.*, after: a}",
+        "{add-include: a, after: ^a/b}",
+        "{add-include: a, before: ^a/b}",
+        "{remove-include: ^a/b}",
+        "{move-class: ^a/b, to: a}",
+        "{move-class: a, to: ^a/b}",
+        "{move-class: a, to: ^a}",
+        "{forbid: ^$1}",
+        "{require: ^$1}",
+        "{allow: ^$1}",
+        "{allow: a, pattern: ^(}",
+        "{remove: a, paths: [b, ^c**]}",
+        "{remove: a, except: ^c**}",
+        "{remove: a, when: [{b: c}, ^d]}",
+        "{remove: a, when: {^$1: c}}",
+    ];
+    for step in steps {
+        let column = "- ".len() + step.find('^').unwrap() + 1;
+        let found = mistake(&step.replace('^', ""));
+        assert!(found.starts_with(&format!("r.yml:3:{column}: ")), "{step}: {found}");
+    }
 }
 
 #[test]

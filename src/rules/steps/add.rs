@@ -7,7 +7,7 @@ use super::keys;
 use super::value::WrittenValue;
 use crate::base::key::Pattern;
 use crate::base::span::Problem;
-use crate::config::{Field, Spanned};
+use crate::config::{Field, WrittenText};
 use crate::syntax::yaml::emit::Literal;
 
 /// Adds a key where a view lacks it.
@@ -28,15 +28,16 @@ pub struct Add {
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct WrittenAdd {
     /// The key to add. It must end in a plain name.
-    add: Spanned<String>,
+    add: WrittenText,
     /// Its value.
-    value: WrittenValue,
+    #[serde(rename = "value")]
+    _value: WrittenValue,
 }
 
 impl WrittenAdd {
     pub(super) fn check(self, step: Field<'_>) -> Result<Add, Problem> {
-        let key = keys::matched(&self.add)?;
-        keys::check_ends_in_name(&key, &self.add)?;
-        Ok(Add { key, value: self.value.literal(step)? })
+        let key = step.field("add").blame(keys::matched(&self.add))?;
+        step.field("add").blame(keys::check_ends_in_name(&key))?;
+        Ok(Add { key, value: step.field("value").literal() })
     }
 }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::base::span::Problem;
-use crate::config::{Spanned, present};
+use crate::config::{Field, WrittenText, present};
 use crate::rules::ClassPattern;
 
 /// Adds an include beside another, in the files that list that one.
@@ -27,28 +27,32 @@ pub struct AddInclude {
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct WrittenAddInclude {
     /// The class to add.
-    add_include: Spanned<String>,
+    add_include: WrittenText,
     /// The include that it follows. Give either this or `before`.
     #[serde(default, deserialize_with = "present")]
-    after: Option<Spanned<String>>,
+    after: Option<WrittenText>,
     /// The include that it precedes.
     #[serde(default, deserialize_with = "present")]
-    before: Option<Spanned<String>>,
+    before: Option<WrittenText>,
 }
 
 impl WrittenAddInclude {
-    pub(super) fn check(self) -> Result<AddInclude, Problem> {
-        let added = self.add_include.parse(ClassPattern::parse)?;
+    pub(super) fn check(self, step: Field<'_>) -> Result<AddInclude, Problem> {
+        let added = step.field("add-include").blame(ClassPattern::parse(&self.add_include))?;
         if added.prefix {
-            return Err(self.add_include.problem("`add-include` takes one class, not a prefix"));
+            return Err(step
+                .field("add-include")
+                .problem("`add-include` takes one class, not a prefix"));
         }
-        let ((Some(anchor), None) | (None, Some(anchor))) = (&self.after, &self.before) else {
-            return Err(self.add_include.problem("`add-include` needs either `after` or `before`"));
+
+        let anchor = match (&self.after, &self.before) {
+            (Some(after), None) => step.field("after").blame(ClassPattern::parse(after))?,
+            (None, Some(before)) => step.field("before").blame(ClassPattern::parse(before))?,
+            _ => {
+                let message = "`add-include` needs either `after` or `before`";
+                return Err(step.field("add-include").problem(message));
+            }
         };
-        Ok(AddInclude {
-            name: added.name,
-            anchor: anchor.parse(ClassPattern::parse)?,
-            after: self.after.is_some(),
-        })
+        Ok(AddInclude { name: added.name, anchor, after: self.after.is_some() })
     }
 }

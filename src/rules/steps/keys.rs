@@ -1,13 +1,11 @@
 //! Checks on the key patterns of steps.
 
 use crate::base::key::{Level, Pattern};
-use crate::base::span::Problem;
 use crate::base::wording;
-use crate::config::Spanned;
 
 /// A key that a step looks for. It may have wildcards, but nothing can fill a `$1` in it.
-pub fn matched(key: &Spanned<String>) -> Result<Pattern, Problem> {
-    key.parse(|text| filled(text, 0))
+pub fn matched(text: &str) -> Result<Pattern, String> {
+    filled(text, 0)
 }
 
 /// A key whose `$1`, `$2`, … are filled by this many wildcards of the step's key.
@@ -20,9 +18,9 @@ pub fn filled(text: &str, wildcards: usize) -> Result<Pattern, String> {
     Ok(key)
 }
 
-pub fn check_ends_in_name(key: &Pattern, written: &Spanned<String>) -> Result<(), Problem> {
+pub fn check_ends_in_name(key: &Pattern) -> Result<(), String> {
     match key.levels.last() {
         Some(Level::Name(_)) => Ok(()),
-        _ => Err(written.problem("here the key must end in a plain name")),
+        _ => Err("here the key must end in a plain name".to_owned()),
     }
 }

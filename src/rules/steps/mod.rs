@@ -27,7 +27,7 @@ use super::{
 use crate::analysis::conditions::Conditions;
 use crate::base::key::Pattern;
 use crate::base::span::{DocId, Problem};
-use crate::config::{Field, Globs, OtherKeys};
+use crate::config::{Field, Globs, variant_names};
 use crate::model::Model;
 
 pub struct Step {
@@ -73,14 +73,14 @@ impl WrittenAction {
     fn check(self, step: Field<'_>) -> Result<Action, Problem> {
         Ok(match self {
             Self::Move(written) => Action::Move(Box::new(written.check(step)?)),
-            Self::Remove(written) => Action::Remove(written.check()?),
+            Self::Remove(written) => Action::Remove(written.check(step)?),
             Self::Set(written) => Action::Set(written.check(step)?),
             Self::Add(written) => Action::Add(written.check(step)?),
-            Self::Replace(written) => Action::Replace(written.check()?),
-            Self::ReplaceInclude(written) => Action::ReplaceInclude(written.check()?),
-            Self::AddInclude(written) => Action::AddInclude(written.check()?),
-            Self::RemoveInclude(written) => Action::RemoveInclude(written.check()?),
-            Self::MoveClass(written) => Action::MoveClass(written.check()?),
+            Self::Replace(written) => Action::Replace(written.check(step)?),
+            Self::ReplaceInclude(written) => Action::ReplaceInclude(written.check(step)?),
+            Self::AddInclude(written) => Action::AddInclude(written.check(step)?),
+            Self::RemoveInclude(written) => Action::RemoveInclude(written.check(step)?),
+            Self::MoveClass(written) => Action::MoveClass(written.check(step)?),
             Self::Forbid(written) => Action::Policy(written.check(step)?),
             Self::Require(written) => Action::Policy(written.check(step)?),
             Self::Allow(written) => Action::Policy(written.check(step)?),
@@ -108,16 +108,17 @@ impl Action {
 
 impl Step {
     pub(super) fn read(step: Field<'_>) -> Result<Step, Problem> {
-        let written: WrittenAction =
-            verb::read(step.with_other_keys(OtherKeys::Only(SCOPE_FIELDS)))?;
+        let verb = verb::find(step, variant_names::<WrittenAction>())?;
+        let written: WrittenAction = step.read_variant(verb, SCOPE_FIELDS)?;
         let action = written.check(step)?;
-        let scope: WrittenScope = step.with_other_keys(OtherKeys::Ignored).read()?;
+
+        let scope: WrittenScope = step.read()?;
         let wildcards = action.matched_key().map_or(0, Pattern::wildcards);
         Ok(Step {
             action,
-            when: scope.conditions(step, wildcards)?,
-            paths: scope.paths.into(),
-            except: scope.except.into(),
+            when: scope::conditions(step.field("when"), wildcards)?,
+            paths: Globs::check(&scope.paths, step.field("paths"))?,
+            except: Globs::check(&scope.except, step.field("except"))?,
         })
     }
 

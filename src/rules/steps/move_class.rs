@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::base::span::Problem;
-use crate::config::Spanned;
+use crate::config::{Field, WrittenText};
 use crate::rules::{ClassPattern, Renaming};
 
 /// Moves the file of a class, or a folder of them, and rewrites the includes.
@@ -24,16 +24,16 @@ pub struct MoveClass {
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct WrittenMoveClass {
     /// The class, or with `.*` the folder.
-    move_class: Spanned<String>,
+    move_class: WrittenText,
     /// Its new name.
-    to: Spanned<String>,
+    to: WrittenText,
 }
 
 impl WrittenMoveClass {
-    pub(super) fn check(self) -> Result<MoveClass, Problem> {
-        let from = self.move_class.parse(ClassPattern::parse)?;
-        let to = self.to.parse(ClassPattern::parse)?;
-        let renaming = Renaming::of_files(from, to).map_err(|message| self.to.problem(message))?;
+    pub(super) fn check(self, step: Field<'_>) -> Result<MoveClass, Problem> {
+        let from = step.field("move-class").blame(ClassPattern::parse(&self.move_class))?;
+        let to = step.field("to").blame(ClassPattern::parse(&self.to))?;
+        let renaming = step.field("to").blame(Renaming::of_files(from, to))?;
         Ok(MoveClass { renaming })
     }
 }

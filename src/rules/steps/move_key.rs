@@ -8,7 +8,9 @@ use super::value::WrittenValue;
 use crate::base::data::{Name, Value};
 use crate::base::key::{Level, Pattern};
 use crate::base::span::Problem;
-use crate::config::{Field, Spanned, WrittenMap, present};
+use crate::config::{
+    Deferred, Field, WrittenChoice, WrittenList, WrittenMap, WrittenText, present,
+};
 use crate::syntax::yaml::emit::Literal;
 
 /// Moves a value or a block to another key, merging into what is there.
@@ -84,57 +86,61 @@ impl Move {
 pub(super) struct WrittenMove {
     /// The old key.
     #[serde(rename = "move")]
-    from: Spanned<String>,
+    from: WrittenText,
     /// The new key. `$1`, `$2`, … stand for what the wildcards of the old one matched.
-    to: Spanned<String>,
+    to: WrittenText,
     /// Old values, and what each becomes. A mapped value is not wrapped.
-    #[serde(default)]
-    map: WrittenMap<WrittenValue>,
+    #[serde(rename = "map", default)]
+    _map: WrittenMap<WrittenValue>,
     /// Puts each value into a list.
     #[serde(default, deserialize_with = "present")]
-    wrap: Option<Spanned<Wrapper>>,
+    wrap: Option<WrittenChoice<Wrapper>>,
     /// Where neither key is in sight, takes the old value from the only block beside it.
     #[serde(default, deserialize_with = "present")]
-    infer: Option<Spanned<WrittenInfer>>,
+    infer: Option<Deferred<WrittenInfer>>,
     /// Turns each value x into a block x, in which this flag is true.
-    spread: Option<String>,
+    spread: Option<WrittenText>,
     /// With `spread`: the whole choice of values, for a half-migrated model.
     #[serde(default, deserialize_with = "present")]
-    values: Option<Spanned<Vec<String>>>,
+    values: Option<WrittenList<WrittenText>>,
 }
 
 impl WrittenMove {
     pub(super) fn check(self, step: Field<'_>) -> Result<Move, Problem> {
-        let from = keys::matched(&self.from)?;
-        let to = self.to.parse(|text| destination(&from, text))?;
+        let from = step.field("move").blame(keys::matched(&self.from))?;
+        let to = step.field("to").blame(destination(&from, &self.to))?;
         let mut action = Move::plain(from, to);
-        for entry in &self.map.entries {
-            let old = Name::new(&entry.key.value);
-            action.map.push(MappedValue { old, new: entry.value.literal(step)? });
+
+        let map = step.field("map");
+        for entry in map.entries()? {
+            let old = Name::new(entry.key.as_str());
+            action.map.push(MappedValue { old, new: map.value_of(entry).literal() });
         }
         action.wrap = self.wrap.is_some();
         action.spread = self.spread.as_deref().map(Name::new);
         if let Some(values) = &self.values {
-            action.values = values.value.iter().map(|value| Name::new(value)).collect();
+            action.values = values.items.iter().map(|value| Name::new(value)).collect();
         }
-        if let Some(infer) = &self.infer {
-            keys::check_ends_in_name(&action.from, &self.from)?;
-            action.infer = Some(infer.value.check(step)?);
+        if self.infer.is_some() {
+            step.field("move").blame(keys::check_ends_in_name(&action.from))?;
+            action.infer = Some(Infer::read(step.field("infer"))?);
         }
-        self.check_spread()?;
+
+        self.check_spread(step)?;
         Ok(action)
     }
 
-    fn check_spread(&self) -> Result<(), Problem> {
+    fn check_spread(&self, step: Field<'_>) -> Result<(), Problem> {
         if self.spread.is_some() {
-            if let Some(wrap) = &self.wrap {
-                return Err(wrap.problem("`wrap` does not go with `spread`"));
+            if self.wrap.is_some() {
+                return Err(step.field("wrap").problem("`wrap` does not go with `spread`"));
             }
-            if let Some(infer) = &self.infer {
-                return Err(infer.problem("`infer` does not go with `spread`"));
+            if self.infer.is_some() {
+                return Err(step.field("infer").problem("`infer` does not go with `spread`"));
             }
-        } else if let Some(values) = &self.values {
-            return Err(values.problem("in a move, `values` goes only with `spread`"));
+        } else if self.values.is_some() {
+            let message = "in a move, `values` goes only with `spread`";
+            return Err(step.field("values").problem(message));
         }
         Ok(())
     }
@@ -150,19 +156,23 @@ enum Wrapper {
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct WrittenInfer {
     /// Blocks beside the old key, and the old value that each implies.
-    from_child: WrittenMap<WrittenValue>,
+    #[serde(rename = "from-child")]
+    _from_child: WrittenMap<WrittenValue>,
     /// Nothing is inferred where one of the blocks has this key.
-    unless: Option<String>,
+    unless: Option<WrittenText>,
 }
 
-impl WrittenInfer {
-    fn check(&self, step: Field<'_>) -> Result<Infer, Problem> {
+impl Infer {
+    fn read(infer: Field<'_>) -> Result<Infer, Problem> {
+        let written: WrittenInfer = infer.read()?;
+        let children = infer.field("from-child");
         let mut from_child = Vec::new();
-        for entry in &self.from_child.entries {
-            let child = Name::new(&entry.key.value);
-            from_child.push(ImpliedValue { child, value: entry.value.value(step)? });
+        for entry in children.entries()? {
+            let child = Name::new(entry.key.as_str());
+            from_child
+                .push(ImpliedValue { child, value: children.value_of(entry).literal().value });
         }
-        Ok(Infer { from_child, unless: self.unless.as_deref().map(Name::new) })
+        Ok(Infer { from_child, unless: written.unless.as_deref().map(Name::new) })
     }
 }
 

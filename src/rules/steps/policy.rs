@@ -9,7 +9,7 @@ use super::value::WrittenValue;
 use crate::base::data::Value;
 use crate::base::key::Pattern;
 use crate::base::span::Problem;
-use crate::config::{Field, Spanned, present};
+use crate::config::{Field, WrittenList, WrittenText, present};
 
 /// Reports the keys that break a demand, and changes nothing.
 ///
@@ -47,26 +47,26 @@ pub enum Demand {
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct WrittenForbid {
     /// The key that must not be set.
-    forbid: Spanned<String>,
+    forbid: WrittenText,
     /// What the finding says.
-    message: Option<String>,
+    message: Option<WrittenText>,
     /// The values that are meant.
     #[serde(default, deserialize_with = "present")]
-    values: Option<Vec<WrittenValue>>,
+    values: Option<WrittenList<WrittenValue>>,
     /// A regular expression for the whole of a value that is meant.
     #[serde(default, deserialize_with = "present")]
-    pattern: Option<Spanned<String>>,
+    pattern: Option<WrittenText>,
 }
 
 impl WrittenForbid {
     pub(super) fn check(self, step: Field<'_>) -> Result<Policy, Problem> {
-        let key = keys::matched(&self.forbid)?;
+        let key = step.field("forbid").blame(keys::matched(&self.forbid))?;
         Ok(Policy {
             demand: Demand::Forbid,
             key,
-            message: self.message,
-            values: typed_values(self.values, step)?,
-            pattern: whole_pattern(self.pattern)?,
+            message: self.message.map(String::from),
+            values: self.values.map(|_| typed_values(step)),
+            pattern: whole_pattern(self.pattern, step)?,
         })
     }
 }
@@ -76,26 +76,26 @@ impl WrittenForbid {
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct WrittenRequire {
     /// The key that must be set.
-    require: Spanned<String>,
+    require: WrittenText,
     /// What the finding says.
-    message: Option<String>,
+    message: Option<WrittenText>,
     /// The values that are meant.
     #[serde(default, deserialize_with = "present")]
-    values: Option<Vec<WrittenValue>>,
+    values: Option<WrittenList<WrittenValue>>,
     /// A regular expression for the whole of a value that is meant.
     #[serde(default, deserialize_with = "present")]
-    pattern: Option<Spanned<String>>,
+    pattern: Option<WrittenText>,
 }
 
 impl WrittenRequire {
     pub(super) fn check(self, step: Field<'_>) -> Result<Policy, Problem> {
-        let key = keys::matched(&self.require)?;
+        let key = step.field("require").blame(keys::matched(&self.require))?;
         Ok(Policy {
             demand: Demand::Require,
             key,
-            message: self.message,
-            values: typed_values(self.values, step)?,
-            pattern: whole_pattern(self.pattern)?,
+            message: self.message.map(String::from),
+            values: self.values.map(|_| typed_values(step)),
+            pattern: whole_pattern(self.pattern, step)?,
         })
     }
 }
@@ -105,49 +105,45 @@ impl WrittenRequire {
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct WrittenAllow {
     /// The key whose values are limited.
-    allow: Spanned<String>,
+    allow: WrittenText,
     /// What the finding says.
-    message: Option<String>,
+    message: Option<WrittenText>,
     /// The values that are meant.
     #[serde(default, deserialize_with = "present")]
-    values: Option<Vec<WrittenValue>>,
+    values: Option<WrittenList<WrittenValue>>,
     /// A regular expression for the whole of a value that is meant.
     #[serde(default, deserialize_with = "present")]
-    pattern: Option<Spanned<String>>,
+    pattern: Option<WrittenText>,
 }
 
 impl WrittenAllow {
     pub(super) fn check(self, step: Field<'_>) -> Result<Policy, Problem> {
-        let key = keys::matched(&self.allow)?;
+        let key = step.field("allow").blame(keys::matched(&self.allow))?;
         if self.values.is_none() && self.pattern.is_none() {
-            return Err(self.allow.problem("`allow` needs `values` or `pattern`"));
+            return Err(step.field("allow").problem("`allow` needs `values` or `pattern`"));
         }
         Ok(Policy {
             demand: Demand::Allow,
             key,
-            message: self.message,
-            values: typed_values(self.values, step)?,
-            pattern: whole_pattern(self.pattern)?,
+            message: self.message.map(String::from),
+            values: self.values.map(|_| typed_values(step)),
+            pattern: whole_pattern(self.pattern, step)?,
         })
     }
 }
 
-fn typed_values(
-    written: Option<Vec<WrittenValue>>,
-    step: Field<'_>,
-) -> Result<Option<Vec<Value>>, Problem> {
-    let Some(written) = written else { return Ok(None) };
-    let mut values = Vec::new();
-    for value in written {
-        values.push(value.value(step)?);
-    }
-    Ok(Some(values))
+fn typed_values(step: Field<'_>) -> Vec<Value> {
+    step.field("values").items().into_iter().map(|item| item.literal().value).collect()
 }
 
-fn whole_pattern(written: Option<Spanned<String>>) -> Result<Option<ValuePattern>, Problem> {
-    let Some(text) = written else { return Ok(None) };
-    match Regex::new(&format!("^(?:{})$", text.value)) {
-        Ok(regex) => Ok(Some(ValuePattern { source: text.value, regex })),
-        Err(_) => Err(text.problem(format!("`{}` is not a regular expression", text.value))),
-    }
+fn whole_pattern(
+    written: Option<WrittenText>,
+    step: Field<'_>,
+) -> Result<Option<ValuePattern>, Problem> {
+    let Some(source) = written.map(String::from) else { return Ok(None) };
+    let Ok(regex) = Regex::new(&format!("^(?:{source})$")) else {
+        let message = format!("`{source}` is not a regular expression");
+        return Err(step.field("pattern").problem(message));
+    };
+    Ok(Some(ValuePattern { source, regex }))
 }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::keys;
 use crate::base::key::Pattern;
 use crate::base::span::Problem;
-use crate::config::Spanned;
+use crate::config::{Field, WrittenText};
 
 /// Removes every writable definition of a key.
 ///
@@ -24,11 +24,11 @@ pub struct Remove {
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct WrittenRemove {
     /// The key to remove.
-    remove: Spanned<String>,
+    remove: WrittenText,
 }
 
 impl WrittenRemove {
-    pub(super) fn check(self) -> Result<Remove, Problem> {
-        Ok(Remove { key: keys::matched(&self.remove)? })
+    pub(super) fn check(self, step: Field<'_>) -> Result<Remove, Problem> {
+        Ok(Remove { key: step.field("remove").blame(keys::matched(&self.remove))? })
     }
 }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::base::span::Problem;
-use crate::config::Spanned;
+use crate::config::{Field, WrittenText};
 use crate::rules::ClassPattern;
 
 /// Removes an include from the files that list it.
@@ -23,11 +23,13 @@ pub struct RemoveInclude {
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct WrittenRemoveInclude {
     /// The class, or with `.*` all below a prefix.
-    remove_include: Spanned<String>,
+    remove_include: WrittenText,
 }
 
 impl WrittenRemoveInclude {
-    pub(super) fn check(self) -> Result<RemoveInclude, Problem> {
-        Ok(RemoveInclude { class: self.remove_include.parse(ClassPattern::parse)? })
+    pub(super) fn check(self, step: Field<'_>) -> Result<RemoveInclude, Problem> {
+        Ok(RemoveInclude {
+            class: step.field("remove-include").blame(ClassPattern::parse(&self.remove_include))?,
+        })
     }
 }

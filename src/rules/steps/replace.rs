@@ -7,7 +7,7 @@ use super::keys;
 use crate::base::data::{Scalar, Value};
 use crate::base::key::Pattern;
 use crate::base::span::Problem;
-use crate::config::{Spanned, present};
+use crate::config::{Field, WrittenText, present};
 use crate::syntax::document;
 use crate::syntax::yaml::typing;
 
@@ -31,21 +31,24 @@ pub struct Replace {
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct WrittenReplace {
     /// The text to replace.
-    replace: Spanned<String>,
+    replace: WrittenText,
     /// The text to put in its place.
-    with: String,
+    with: WrittenText,
     /// Only values at or below this key are changed.
     #[serde(rename = "in", default, deserialize_with = "present")]
-    within: Option<Spanned<String>>,
+    within: Option<WrittenText>,
 }
 
 impl WrittenReplace {
-    pub(super) fn check(self) -> Result<Replace, Problem> {
-        if self.replace.value.is_empty() {
-            return Err(self.replace.problem("the text to replace is empty"));
+    pub(super) fn check(self, step: Field<'_>) -> Result<Replace, Problem> {
+        if self.replace.is_empty() {
+            return Err(step.field("replace").problem("the text to replace is empty"));
         }
-        let within = self.within.as_ref().map(keys::matched).transpose()?;
-        Ok(Replace { text: self.replace.value, with: self.with, within })
+        let within = match &self.within {
+            Some(key) => Some(step.field("in").blame(keys::matched(key))?),
+            None => None,
+        };
+        Ok(Replace { text: self.replace.into(), with: self.with.into(), within })
     }
 }
 

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::base::span::Problem;
-use crate::config::Spanned;
+use crate::config::{Field, WrittenText};
 use crate::rules::{ClassPattern, Renaming};
 
 /// Replaces an include in place.
@@ -24,17 +24,17 @@ pub struct ReplaceInclude {
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct WrittenReplaceInclude {
     /// The old class, or with `.*` the old prefix.
-    replace_include: Spanned<String>,
+    replace_include: WrittenText,
     /// The new class or prefix.
-    with: Spanned<String>,
+    with: WrittenText,
 }
 
 impl WrittenReplaceInclude {
-    pub(super) fn check(self) -> Result<ReplaceInclude, Problem> {
-        let from = self.replace_include.parse(ClassPattern::parse)?;
-        let to = self.with.parse(ClassPattern::parse)?;
-        let renaming =
-            Renaming::of_includes(from, to).map_err(|message| self.with.problem(message))?;
+    pub(super) fn check(self, step: Field<'_>) -> Result<ReplaceInclude, Problem> {
+        let from =
+            step.field("replace-include").blame(ClassPattern::parse(&self.replace_include))?;
+        let to = step.field("with").blame(ClassPattern::parse(&self.with))?;
+        let renaming = step.field("with").blame(Renaming::of_includes(from, to))?;
         Ok(ReplaceInclude { renaming })
     }
 }

@@ -7,7 +7,7 @@ use super::keys;
 use super::value::WrittenValue;
 use crate::analysis::conditions::{Condition, Conditions};
 use crate::base::span::Problem;
-use crate::config::{Field, Glob, WrittenMap};
+use crate::config::{Field, WrittenGlob, WrittenList, WrittenMap};
 
 /// The fields of `WrittenScope`, which the reader of an action lets pass.
 pub const SCOPE_FIELDS: &[&str] = &["paths", "except", "when"];
@@ -17,25 +17,25 @@ pub const SCOPE_FIELDS: &[&str] = &["paths", "except", "when"];
 #[serde(default)]
 pub struct WrittenScope {
     /// The step applies only to these files.
-    pub paths: Vec<Glob>,
+    pub paths: WrittenList<WrittenGlob>,
     /// The step does not apply to these files.
-    pub except: Vec<Glob>,
+    pub except: WrittenList<WrittenGlob>,
     /// Keys, and the values that a view must have. Of several maps, the first whose keys it has decides.
-    when: Vec<WrittenMap<WrittenValue>>,
+    #[serde(rename = "when")]
+    _when: WrittenList<WrittenMap<WrittenValue>>,
 }
 
-impl WrittenScope {
-    /// `wildcards` is the number of them in the step's key.
-    pub fn conditions(&self, step: Field<'_>, wildcards: usize) -> Result<Conditions, Problem> {
-        let mut sets = Vec::new();
-        for map in &self.when {
-            let mut set = Vec::new();
-            for entry in &map.entries {
-                let key = entry.key.parse(|text| keys::filled(text, wildcards))?;
-                set.push(Condition { key, value: entry.value.value(step)? });
-            }
-            sets.push(set);
+/// `wildcards` is the number of them in the step's key.
+pub fn conditions(when: Field<'_>, wildcards: usize) -> Result<Conditions, Problem> {
+    let mut sets = Vec::new();
+    for map in when.items() {
+        let mut set = Vec::new();
+        for entry in map.entries()? {
+            let key = keys::filled(entry.key.as_str(), wildcards)
+                .map_err(|message| Problem::new(entry.key_span, message))?;
+            set.push(Condition { key, value: map.value_of(entry).literal().value });
         }
-        Ok(Conditions { sets })
+        sets.push(set);
     }
+    Ok(Conditions { sets })
 }

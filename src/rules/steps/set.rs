@@ -8,7 +8,7 @@ use super::value::WrittenValue;
 use crate::base::data::Value;
 use crate::base::key::Pattern;
 use crate::base::span::Problem;
-use crate::config::{Field, Spanned, present};
+use crate::config::{Field, WrittenText, present};
 use crate::syntax::yaml::emit::Literal;
 
 /// Changes the definitions of a key that exist.
@@ -32,9 +32,10 @@ pub struct Set {
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct WrittenSet {
     /// The key to change.
-    set: Spanned<String>,
+    set: WrittenText,
     /// The new value.
-    value: WrittenValue,
+    #[serde(rename = "value")]
+    _value: WrittenValue,
     /// Only a definition with this value is changed.
     #[serde(default, deserialize_with = "present")]
     from: Option<WrittenValue>,
@@ -42,11 +43,8 @@ pub(super) struct WrittenSet {
 
 impl WrittenSet {
     pub(super) fn check(self, step: Field<'_>) -> Result<Set, Problem> {
-        let key = keys::matched(&self.set)?;
-        let from = match &self.from {
-            Some(from) => Some(from.value(step)?),
-            None => None,
-        };
-        Ok(Set { key, value: self.value.literal(step)?, from })
+        let key = step.field("set").blame(keys::matched(&self.set))?;
+        let from = self.from.map(|_| step.field("from").literal().value);
+        Ok(Set { key, value: step.field("value").literal(), from })
     }
 }
