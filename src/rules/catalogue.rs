@@ -1,13 +1,8 @@
 //! The built-in rules, and those of the user.
 
-use std::path::Path;
-
-use walkdir::{DirEntry, WalkDir};
-
 use super::Rule;
-use crate::base::error::{Error, Result};
-use crate::config::{self, PROJECT_FILE};
-use crate::files;
+use crate::base::error::Result;
+use crate::config;
 
 /// Every file in `rules/`, gathered by the build script.
 const BUILT_IN_TEXTS: &[&str] = include!(concat!(env!("OUT_DIR"), "/rules.rs"));
@@ -41,15 +36,6 @@ impl Catalogue {
         Ok(catalogue)
     }
 
-    /// OLD API: use `new`, which does no I/O.
-    pub fn load(folders: &[String], here: &Path, lint_ids: &[&str]) -> Result<Catalogue> {
-        let mut texts = Vec::new();
-        for folder in folders {
-            texts.extend(read_folder(&here.join(folder), here)?);
-        }
-        Catalogue::new(&texts, lint_ids)
-    }
-
     pub fn get(&self, id: &str) -> Option<&Rule> {
         self.rules.iter().find(|rule| rule.id.as_str() == id)
     }
@@ -70,26 +56,4 @@ impl Catalogue {
             _ => None,
         }
     }
-}
-
-fn read_folder(folder: &Path, here: &Path) -> Result<Vec<RuleText>> {
-    if let Err(error) = folder.metadata() {
-        let shown = files::relative(folder, here);
-        return Err(Error::Refused(format!("the folder of rules {shown} cannot be read: {error}")));
-    }
-    let mut texts = Vec::new();
-    for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_visible) {
-        let entry = entry.map_err(|error| Error::Refused(error.to_string()))?;
-        let path = files::normal(entry.path());
-        let is_yaml = path.extension().is_some_and(|ending| ending == "yml" || ending == "yaml");
-        if is_yaml && !path.ends_with(PROJECT_FILE) {
-            let origin = files::relative(&path, here);
-            texts.push(RuleText { text: files::read_settings(&path, &origin)?, origin });
-        }
-    }
-    Ok(texts)
-}
-
-fn is_visible(entry: &DirEntry) -> bool {
-    entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
 }

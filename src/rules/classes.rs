@@ -73,15 +73,6 @@ impl Renaming {
         Ok(Renaming { folder: true, ..renaming })
     }
 
-    /// OLD API: use `of_files` or `of_includes`.
-    pub fn new(
-        from: ClassPattern,
-        to: ClassPattern,
-        moves_files: bool,
-    ) -> Result<Renaming, String> {
-        if moves_files { Renaming::of_files(from, to) } else { Renaming::of_includes(from, to) }
-    }
-
     pub fn apply(&self, class: &str) -> Option<String> {
         // With `a.*` going to `a.b.*`, a second run must leave `a.b.x` alone.
         let arrived =
