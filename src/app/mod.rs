@@ -18,6 +18,8 @@ mod roots;
 mod rule_tests;
 mod settings;
 mod target;
+#[cfg(test)]
+mod tests;
 mod threads;
 mod workspace;
 
