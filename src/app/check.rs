@@ -1,4 +1,4 @@
-//! `check`: lints each model, holds back what an earlier revision had too, and makes the safe fixes.
+//! `check`: lints each model, holds back the findings of an earlier revision, and makes safe fixes.
 
 use super::notice::{self, Notice};
 use super::target::TargetModel;
