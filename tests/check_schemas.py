@@ -1,10 +1,13 @@
-"""Checks the schemas of rule files and settings with a real validator.
+"""Checks the schemas with a real validator. Ignored tests run this from the repository's root.
 
-An ignored test in src/rules/tests.rs runs this from the repository's root.
+Without arguments it checks those of rule files and settings (src/rules/tests.rs).
+Given a folder, it checks the reports in it, each against the schema that its subfolder is named
+after (tests/cli/reports.rs).
 """
 
 import json
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -29,6 +32,7 @@ WRONG_RULES = [
 ]
 LENIENT_SETTINGS = ["", "{ignore: a, since: 1.10, jobs: '4', severities: {a: off}, select: null}"]
 WRONG_SETTINGS = ["read-onyl: a", "severity: {a: eror}", "jobs: many", "deny-warnings: maybe", "[a]"]
+REPORTS = ["check", "diff", "migrate", "render", "rules"]
 
 
 def load_validator(name: str) -> Draft7Validator:
@@ -84,5 +88,63 @@ def check(name: str, found: list[object], lenient: list[str], wrong: list[str]) 
     print(f"{name}: {len(found) + len(lenient)} accepted, {len(wrong)} refused")
 
 
-check("rule", list(valid_rules()), LENIENT_RULES, WRONG_RULES)
-check("reclint", list(valid_settings()), LENIENT_SETTINGS, WRONG_SETTINGS)
+def described_objects(schema: dict, value: object) -> Iterator[tuple[dict, dict]]:
+    """Each object in a valid report whose fields the schema lists, with that part of the schema."""
+    for choice in schema.get("anyOf", []):
+        if Draft7Validator(choice).is_valid(value):
+            yield from described_objects(choice, value)
+    if isinstance(value, list) and "items" in schema:
+        for item in value:
+            yield from described_objects(schema["items"], item)
+    if isinstance(value, dict):
+        if "properties" in schema:
+            yield schema, value
+        for field, member in value.items():
+            inner = schema.get("properties", {}).get(field, schema.get("additionalProperties"))
+            if isinstance(inner, dict):
+                yield from described_objects(inner, member)
+
+
+def listed_fields(schema: object) -> Iterator[tuple[int, str]]:
+    """Each field in a schema, by the identity of the part that lists it."""
+    if isinstance(schema, list):
+        for part in schema:
+            yield from listed_fields(part)
+    if isinstance(schema, dict):
+        for field, inner in schema.get("properties", {}).items():
+            assert inner.get("description"), f"`{field}` has no description"
+            yield id(schema), field
+        for part in schema.values():
+            yield from listed_fields(part)
+
+
+def check_reports(name: str, folder: Path) -> None:
+    validator = load_validator(name)
+    unseen = set(listed_fields(validator.schema))
+    paths = sorted(folder.glob("*.json"))
+    for path in paths:
+        report = json.loads(path.read_text())
+        validator.validate(report)
+        objects = list(described_objects(validator.schema, report))
+        for schema, fields in objects:
+            unknown = fields.keys() - schema["properties"].keys()
+            assert not unknown, f"the schema `{name}` lacks {unknown}"
+            unseen -= {(id(schema), field) for field in fields}
+
+        for _, fields in objects:
+            fields["added_in_a_later_release"] = 1
+        validator.validate(report)
+
+        for _, fields in objects:
+            fields.clear()
+        assert not objects or not validator.is_valid(report), f"`{name}` requires no field"
+    assert not unseen, f"no report of `{name}` has {sorted(field for _, field in unseen)}"
+    print(f"{name}: {len(paths)} reports accepted")
+
+
+if len(sys.argv) > 1:
+    for report_name in REPORTS:
+        check_reports(report_name, Path(sys.argv[1], report_name))
+else:
+    check("rule", list(valid_rules()), LENIENT_RULES, WRONG_RULES)
+    check("reclint", list(valid_settings()), LENIENT_SETTINGS, WRONG_SETTINGS)

@@ -6,15 +6,15 @@ use super::{Exit, console, flags};
 use crate::app::{self, App, Completed, FixMode};
 use crate::base::error::Result;
 use crate::config::Project;
+use crate::report::OutputOptions;
 use crate::report::check::{self as report, Checked};
-use crate::report::from_app::{self, OutputOptions};
 
 pub fn check(global: &GlobalArgs, args: &CheckArgs) -> Result<Exit> {
     let progress = ModelProgress::new();
     let app = App::open(settings(global, args), &args.paths, &progress)?;
     let mode = if args.fix { FixMode::Fix } else { FixMode::ReportOnly };
     let model_flags = flags::model_flags(global);
-    let results = app::check(&app, mode, |result| from_app::check::checked(result, &model_flags))?;
+    let results = app::check(&app, mode, |result| Checked::new(result, &model_flags))?;
 
     let mut models = Vec::new();
     for result in results {
@@ -25,7 +25,7 @@ pub fn check(global: &GlobalArgs, args: &CheckArgs) -> Result<Exit> {
             }
             Err(failure) => {
                 console::tell_error(&failure.error);
-                models.push(from_app::check::failed(failure));
+                models.push(Checked::failed(failure));
             }
         }
     }
@@ -47,7 +47,7 @@ fn settings(global: &GlobalArgs, args: &CheckArgs) -> Project {
 
 fn format(models: &[Checked], format: CheckFormatArg, options: OutputOptions) -> String {
     match format {
-        CheckFormatArg::Human => report::human(models, options.color),
+        CheckFormatArg::Human => report::human(models, options),
         CheckFormatArg::Concise => report::concise(models),
         CheckFormatArg::Json => report::json(models),
         CheckFormatArg::Sarif => report::sarif(models),

@@ -6,8 +6,8 @@ use crate::analysis::explain::Explanation;
 use crate::app::TestedRule;
 use crate::report::check::Checked;
 use crate::report::comparison::Compared;
-use crate::report::from_app::render::RenderStream;
 use crate::report::migration::Migrated;
+use crate::report::render::RenderStream;
 
 #[derive(Clone, Copy)]
 pub enum Exit {

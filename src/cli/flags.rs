@@ -5,7 +5,7 @@ use super::console;
 use crate::base::wording::shell_word;
 use crate::config::{Globs, Project};
 use crate::files;
-use crate::report::from_app::OutputOptions;
+use crate::report::OutputOptions;
 
 /// The settings that are laid over those of each model.
 pub fn settings(global: &GlobalArgs) -> Project {

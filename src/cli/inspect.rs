@@ -5,8 +5,9 @@ use super::progress::ModelProgress;
 use super::{Exit, console, flags};
 use crate::app::{self, App, DiffRequest, ExplainRequest, RenderRequest, ViewName};
 use crate::base::error::{Error, Result};
-use crate::report::from_app::render::{MapFormat, RenderStream, view_text};
-use crate::report::{explanation, from_app};
+use crate::report::comparison::{self, Compared};
+use crate::report::explanation;
+use crate::report::render::{MapFormat, RenderStream, view_text};
 
 pub fn render(global: &GlobalArgs, args: &RenderArgs) -> Result<Exit> {
     let format = match args.format {
@@ -37,7 +38,7 @@ pub fn explain(global: &GlobalArgs, args: &ExplainArgs) -> Result<Exit> {
     let explained = app::explain(&app, &explain_request(args)?)?;
 
     let options = flags::output_options(global, app.run_settings());
-    console::print(&explanation::human(&explained.subject, &explained.explanation, options.color))?;
+    console::print(&explanation::human(&explained.subject, &explained.explanation, options))?;
     console::tell_notices(&explained.notices);
     Ok(Exit::of_explain(&explained.explanation))
 }
@@ -56,11 +57,11 @@ pub fn diff(global: &GlobalArgs, args: &DiffArgs) -> Result<Exit> {
     let diff = app::diff(&app, &diff_request(args))?;
 
     let options = flags::output_options(global, app.run_settings());
-    let compared = app.in_pool(|| from_app::comparison::compared(diff, options));
+    let compared = app.in_pool(|| Compared::new(diff, options));
     let text = match args.format {
-        TextFormatArg::Human => compared.human(options.color),
-        TextFormatArg::Json => compared.json(),
-        TextFormatArg::Markdown => compared.markdown(),
+        TextFormatArg::Human => comparison::human(&compared, options),
+        TextFormatArg::Json => comparison::json(&compared),
+        TextFormatArg::Markdown => comparison::markdown(&compared),
     };
     console::print(&text)?;
     Ok(Exit::of_diff(&compared))

@@ -8,7 +8,7 @@ use crate::app::{self, App, Completed, MigrateRequest, MigrationTask, MvTask, Wr
 use crate::base::error::{Error, Result};
 use crate::change::run::Proposal;
 use crate::config::Project;
-use crate::report::from_app::{self, OutputOptions};
+use crate::report::OutputOptions;
 use crate::report::migration::{self as report, Migrated};
 
 const NO_TERMINAL: &str =
@@ -47,11 +47,10 @@ fn run(
     let ask = |proposal: &Proposal<'_>| questions.accepts(proposal);
     let request = MigrateRequest {
         task,
-        mode: if args.dry_run { WriteMode::DryRun } else { WriteMode::Write },
+        mode: write_mode(args),
         ask: if args.interactive { Some(&ask) } else { None },
     };
-    let results =
-        app::migrate(app, &request, |result| from_app::migration::migrated(result, options))?;
+    let results = app::migrate(app, &request, |result| Migrated::new(result, options))?;
 
     let mut models = Vec::new();
     for result in results {
@@ -60,20 +59,25 @@ fn run(
                 console::tell_notices(&notices);
                 models.push(report);
             }
-            Err(failure) => models.push(from_app::migration::failed(failure)),
+            Err(failure) => models.push(Migrated::failed(failure)),
         }
     }
     print(&models, args, options)?;
     Ok(Exit::of_migration(&models))
 }
 
+fn write_mode(args: &EditArgs) -> WriteMode {
+    if args.dry_run { WriteMode::DryRun } else { WriteMode::Write }
+}
+
 fn print(models: &[Migrated], args: &EditArgs, options: OutputOptions) -> Result<()> {
+    let mode = write_mode(args);
     let text = match args.format {
         MigrateFormatArg::Human if models.is_empty() => return Ok(()),
-        MigrateFormatArg::Human => report::human(models, args.dry_run, options.color),
+        MigrateFormatArg::Human => report::human(models, mode, options),
         MigrateFormatArg::Json => report::json(models),
-        MigrateFormatArg::Markdown => report::markdown(models, args.dry_run),
-        MigrateFormatArg::Html => report::html(models, args.dry_run),
+        MigrateFormatArg::Markdown => report::markdown(models, mode),
+        MigrateFormatArg::Html => report::html(models, mode),
         MigrateFormatArg::Diff => {
             tell_asides(models);
             report::diff(models)

@@ -5,8 +5,7 @@ use std::sync::OnceLock;
 use super::console;
 use super::progress::ModelProgress;
 use crate::change::run::Proposal;
-use crate::report::from_app::OutputOptions;
-use crate::report::migration;
+use crate::report::{OutputOptions, migration};
 
 const PROMPT: &str = "Continue? [yN] (a: all, q: quit) ";
 const PROMPT_WITH_HELP: &str = "y accepts these edits, n skips them, a accepts all the rest, \
@@ -29,7 +28,7 @@ impl<'a> Questions<'a> {
         if let Some(answer) = self.standing_answer.get() {
             return *answer;
         }
-        let edits = migration::proposal(proposal, self.options.show_secrets, self.options.color);
+        let edits = migration::proposal(proposal, self.options);
         let mut question = format!("\n{edits}\n{PROMPT}");
         loop {
             let answer = self.progress.suspend(|| console::ask(&question));

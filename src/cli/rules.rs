@@ -4,8 +4,7 @@ use super::args::{GlobalArgs, RulesArgs, TextFormatArg};
 use super::{Exit, console, flags};
 use crate::app::{self, LintsAndRules, RuleLibrary};
 use crate::base::error::{Error, Result};
-use crate::report::catalogue;
-use crate::report::from_app::{self, OutputOptions};
+use crate::report::{OutputOptions, catalogue, rule_tests};
 use crate::rules::Rule;
 
 pub fn rules(global: &GlobalArgs, args: &RulesArgs) -> Result<Exit> {
@@ -24,16 +23,16 @@ pub fn rules(global: &GlobalArgs, args: &RulesArgs) -> Result<Exit> {
 
 fn test(rules: &[Rule], options: OutputOptions) -> Result<Exit> {
     let tested = app::test_rules(rules)?;
-    console::print(&from_app::rule_tests::human(&tested, options))?;
+    console::print(&rule_tests::human(&tested, options))?;
     Ok(Exit::of_rule_tests(&tested))
 }
 
 fn describe(known: &LintsAndRules, format: TextFormatArg, options: OutputOptions) -> Result<Exit> {
-    let items = from_app::catalogue::items(known);
+    let items = catalogue::items(known);
     let text = match format {
         TextFormatArg::Human => match &items[..] {
-            [only] => catalogue::explanation(only, options.color),
-            all => catalogue::table(all, options.color),
+            [only] => catalogue::explanation(only, options),
+            all => catalogue::table(all, options),
         },
         TextFormatArg::Json => catalogue::json(&items),
         TextFormatArg::Markdown => catalogue::markdown(&items),

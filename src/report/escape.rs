@@ -1,113 +1,98 @@
-//! Keeps users' text from acting as markup or as a command, in each format.
+//! Keeps users' text from acting as markup, or as a command to a terminal or a CI runner.
+//! `markdown` builds on this for its own marks.
+
+use std::fmt;
 
 /// Characters that steer a terminal, or reorder what it shows.
-pub fn is_unsafe(letter: char) -> bool {
-    (letter.is_control() && letter != '\t')
-        || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+fn is_unsafe(letter: char) -> bool {
+    match letter {
+        '\t' => false,
+        '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}' => true,
+        _ => letter.is_control(),
+    }
 }
 
 /// Spells out control characters, and breaks the older form of a CI runner's commands.
 pub fn text(raw: &str) -> String {
-    let mut out = String::with_capacity(raw.len());
+    let mut safe = String::with_capacity(raw.len());
     for letter in raw.chars() {
-        if is_unsafe(letter) { out.extend(letter.escape_default()) } else { out.push(letter) }
+        if is_unsafe(letter) {
+            safe.extend(letter.escape_default());
+        } else {
+            safe.push(letter);
+        }
     }
-    out.replace("##[", "##\\[")
+    safe.replace("##[", "##\\[")
 }
 
 /// A whole line. A CI runner takes one that starts with `::` for a command.
 pub fn line(raw: &str) -> String {
     let safe = text(raw);
-    if safe.trim_start().starts_with("::") { safe.replacen("::", "\\::", 1) } else { safe }
+    if safe.trim_start().starts_with("::") {
+        return safe.replacen("::", "\\::", 1);
+    }
+    safe
 }
 
-/// For HTML and XML, in content and in attributes.
+/// For HTML, in content and in attributes.
 pub fn markup(raw: &str) -> String {
-    line(raw)
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace('"', "&quot;")
-        .replace('\'', "&#39;")
-}
-
-/// A message in which backticks mark code, by the two ways to write its parts.
-pub fn message(raw: &str, plain: fn(&str) -> String, code: fn(&str) -> String) -> String {
-    let parts: Vec<&str> = raw.split('`').collect();
-    // Backticks that do not pair up around words are the user's own, and must all be shown.
-    let opens =
-        |before: &str, first: bool| (first && before.is_empty()) || before.ends_with([' ', '(']);
-    let closes = |after: &str| !after.starts_with(|c: char| !" .,;:)?".contains(c));
-    let paired = parts.len() % 2 == 1
-        && (1..parts.len()).step_by(2).all(|at| {
-            opens(parts[at - 1], at == 1) && !parts[at].is_empty() && closes(parts[at + 1])
-        });
-    if !paired {
-        return plain(raw);
+    let mut safe = String::with_capacity(raw.len());
+    for letter in line(raw).chars() {
+        match letter {
+            '&' => safe += "&amp;",
+            '<' => safe += "&lt;",
+            '>' => safe += "&gt;",
+            '"' => safe += "&quot;",
+            '\'' => safe += "&#39;",
+            _ => safe.push(letter),
+        }
     }
-    parts
-        .iter()
-        .enumerate()
-        .map(|(at, part)| if at % 2 == 1 { code(part) } else { plain(part) })
-        .collect()
+    safe
 }
 
-pub fn html_code(raw: &str) -> String {
-    format!("<code>{}</code>", markup(raw))
-}
+/// `askama.toml` has every value of an HTML template go through this.
+#[derive(Clone, Copy)]
+pub struct MarkupEscaper;
 
-pub fn html_message(raw: &str) -> String {
-    message(raw, markup, html_code)
-}
-
-/// Character references work wherever Markdown allows text, tables and HTML included.
-pub fn markdown_text(raw: &str) -> String {
-    let text = line(raw).replace("://", "\u{1}");
-    let safe = |letter: char| match letter {
-        '<' => "&lt;".to_owned(),
-        '>' => "&gt;".to_owned(),
-        '\u{1}' => "&#58;//".to_owned(),
-        _ if "\\`*_[]|&~$@!#".contains(letter) => format!("&#{};", u32::from(letter)),
-        _ => letter.to_string(),
-    };
-    text.chars().map(safe).collect()
-}
-
-pub fn markdown_code(raw: &str) -> String {
-    match raw.contains(['`', '|', '<', '\\']) || raw.is_empty() {
-        true => format!("<code>{}</code>", markdown_text(raw)),
-        false => format!("`{}`", text(raw)),
+impl askama::filters::Escaper for MarkupEscaper {
+    fn write_escaped_str<W: fmt::Write>(&self, mut out: W, raw: &str) -> fmt::Result {
+        out.write_str(&markup(raw))
     }
-}
-
-pub fn markdown_message(raw: &str) -> String {
-    message(raw, markdown_text, markdown_code)
-}
-
-/// A fence that is longer than any run of backticks in the lines.
-pub fn markdown_block(language: &str, lines: &[String]) -> String {
-    let longest = lines
-        .iter()
-        .flat_map(|line| line.split(|letter| letter != '`'))
-        .map(str::len)
-        .max()
-        .unwrap_or(0);
-    let fence = "`".repeat(longest.max(2) + 1);
-    format!(
-        "{fence}{language}\n{}{fence}\n",
-        lines.iter().map(|own| line(own) + "\n").collect::<String>()
-    )
 }
 
 /// JSON allows some characters in strings that are unsafe on a terminal or in a CI log.
 pub fn json(encoded: &str) -> String {
-    let mut out = String::with_capacity(encoded.len() + 1);
+    let mut safe = String::with_capacity(encoded.len());
     for letter in encoded.chars() {
         if is_unsafe(letter) && letter != '\n' {
-            out += &format!("\\u{:04x}", u32::from(letter))
+            safe += &format!("\\u{:04x}", u32::from(letter));
         } else {
-            out.push(letter)
+            safe.push(letter);
         }
     }
-    out.replace("##[", "##\\u005b") + "\n"
+    safe.replace("##[", "##\\u005b")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{json, line, markup};
+
+    #[test]
+    fn a_line_cannot_steer_a_terminal_or_a_runner() {
+        assert_eq!(line("a\u{1b}[31m\n\t\u{202e}é"), "a\\u{1b}[31m\\n\t\\u{202e}é");
+        assert_eq!(line("  ::error::x ##[error]"), "  \\::error::x ##\\[error]");
+    }
+
+    #[test]
+    fn markup_is_safe_in_an_attribute() {
+        assert_eq!(markup("<a b=\"c\" d='&'>\n"), "&lt;a b=&quot;c&quot; d=&#39;&amp;&#39;&gt;\\n");
+    }
+
+    #[test]
+    fn escaped_json_has_the_same_value() {
+        let raw = "\u{7f}\u{202e}##[x]";
+        let safe = json(&serde_json::to_string(raw).unwrap());
+        assert_eq!(safe, r#""\u007f\u202e##\u005bx]""#);
+        assert_eq!(serde_json::from_str::<String>(&safe).unwrap(), raw);
+    }
 }

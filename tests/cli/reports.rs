@@ -1,8 +1,8 @@
-//! The reports of `migrate`, and `diff`, `explain` and `render`.
+//! What the reports say, that users' text stays text in them, and that they fit their schemas.
 
 use serde_json::json;
 
-use crate::support::{Sandbox, assert_same_files, items, project, python, text};
+use crate::support::{Run, Sandbox, assert_same_files, items, project, python, text};
 
 #[test]
 fn a_report_goes_from_the_verdict_to_the_effect() {
@@ -113,6 +113,63 @@ fn lines_outside_fences(text: &str) -> Vec<&str> {
 }
 
 #[test]
+fn a_finding_after_a_control_character_has_one_column_in_every_format() {
+    let model = Sandbox::new([("classes/a.yml", "parameters: {a: \"\u{202e}\", b: 1, b: 2}\n")]);
+    let concise = model.run("check --format concise").out;
+    let (place, _) = concise.split_once(": ").unwrap();
+    model.run("check").says(&format!("╭─[{place}]")).says("\\u{202e}");
+}
+
+#[test]
+fn a_table_holds_an_error_of_any_length() {
+    let field = "x".repeat(70_000);
+    let models = Sandbox::new([
+        ("one/classes/a.yml", "parameters: {}\n"),
+        ("two/classes/a.yml", "parameters: {}\n"),
+        ("two/reclint.yml", &format!("? {field}\n: 1\n")),
+    ]);
+    let run = models.run("check").exits(1).says("one    0       0         passes\n");
+    assert!(run.out.contains(&field));
+}
+
+/// Together these reports must have every field of every schema.
+#[test]
+#[ignore = "needs Python with jsonschema"]
+fn json_reports_fit_their_schemas() {
+    let models = Sandbox::empty();
+    for (name, source) in
+        [("example", "example"), ("faults", "snapshots/faults"), ("steps", "snapshots/steps")]
+    {
+        for (path, text) in Sandbox::copy_of(&project(&format!("testdata/{source}"))).files() {
+            models.write(&format!("{name}/{path}"), text);
+        }
+    }
+    models.write("unopened/classes/a.yml", "parameters: {}\n");
+    models.write("unopened/reclint.yml", "read-onyl: x\n");
+    models.commit();
+
+    let reports = Sandbox::empty();
+    let mut number = 0;
+    let mut record = |schema: &str, arguments: &str| {
+        let run = models.run(&format!("{arguments} --format json"));
+        number += 1;
+        reports.write(&format!("{schema}/{number}.json"), run.json().to_string());
+    };
+    record("check", "check");
+    record("rules", "-C steps rules");
+    record("render", "-C faults render");
+    record("render", "-C example render no-such-node --class system.linux.base");
+    record("migrate", "-C example mv --class cluster.amber cluster.amber.base --dry-run");
+    record("migrate", "migrate");
+    models.write("steps/nodes/s1.yml", "classes: [site.south, gone]\n");
+    record("diff", "-C steps diff");
+
+    let mut validate = python();
+    validate.current_dir(project("")).arg("tests/check_schemas.py").arg(&reports.root);
+    Run::of(&mut validate).exits(0).says("reports accepted");
+}
+
+#[test]
 fn secrets_are_hidden_except_in_a_patch() {
     let model = Sandbox::new([
         (
@@ -207,19 +264,19 @@ fn render_derives_nodes_and_leaves_a_class_open() {
 #[test]
 fn many_models_run_in_one_command() {
     let files = Sandbox::example().files();
-    let fleet = Sandbox::empty();
+    let models = Sandbox::empty();
     for root in ["eu/one", "eu/two", "three", "sub"] {
         for (path, text) in &files {
-            fleet.write(&format!("{root}/{path}"), text);
+            models.write(&format!("{root}/{path}"), text);
         }
     }
-    fleet.write(".gitmodules", "[submodule \"sub\"]\n  path = sub\n");
-    fleet.write("three/reclint.yml", "read-onyl: x\n");
-    fleet.write(
+    models.write(".gitmodules", "[submodule \"sub\"]\n  path = sub\n");
+    models.write("three/reclint.yml", "read-onyl: x\n");
+    models.write(
         "eu/two/classes/cluster/amber/kubernetes/compute.yml",
         "<<<<<<< HEAD\na: 1\n=======\n",
     );
-    let report = fleet.run("migrate --dry-run --format json").exits(1).json();
+    let report = models.run("migrate --dry-run --format json").exits(1).json();
     let mut rows = Vec::new();
     for model in items(&report["models"]) {
         let root = text(&model["root"]);
@@ -231,9 +288,9 @@ fn many_models_run_in_one_command() {
         rows,
         ["eu/one ran with 6 edits", "eu/two ran with 4 edits", "three failed with 0 edits"]
     );
-    let run = fleet.run("migrate").exits(1).says("did you mean `read-only`?");
+    let run = models.run("migrate").exits(1).says("did you mean `read-only`?");
     assert!(run.out.ends_with("needs a person: eu/two/classes/cluster/amber/kubernetes/compute.yml\nthree   0      0      0      0        failed\n"), "{}", run.out);
-    fleet.run("check eu").exits(1).says("eu/one  0       0         passes");
+    models.run("check eu").exits(1).says("eu/one  0       0         passes");
 }
 
 #[test]

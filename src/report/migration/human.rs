@@ -1,155 +1,145 @@
 //! The report of a migration for a terminal.
 
-use std::collections::BTreeSet;
+use super::overview::{COLUMNS, all_notices, all_tasks, all_warnings, model_row};
+use super::verdict::verdict;
+use super::{ChangedFile, LocatedEdit, Migrated};
+use crate::app::WriteMode;
+use crate::base::wording::count;
+use crate::report::nodes::{counted_names, some_names};
+use crate::report::patch::{DiffLine, Sign};
+use crate::report::{Noun, OutputOptions, Page, Tone};
 
-use super::{COLUMNS, Changed, Migrated, notices, verdict};
-use crate::base::data::Name;
-use crate::base::wording::{self, count};
-use crate::change::run::Proposal;
-use crate::report::patch::{self, Line};
-use crate::report::value::names;
-use crate::report::{Page, Tone};
+const NODES_SHOWN: usize = 3;
+const FAILING_NODES_SHOWN: usize = 20;
+/// For each file.
+const CHANGED_LINES_SHOWN: usize = 40;
 
-pub fn human(models: &[Migrated], dry_run: bool, color: bool) -> String {
-    let mut page = Page::new(color);
-    let stuck = models.iter().any(Migrated::needs_person);
-    page.line(0, if stuck { Tone::Caution } else { Tone::Good }, &verdict(models, dry_run));
-    if stuck {
-        page.heading("Needs a person");
-        for (place, message) in models.iter().flat_map(Migrated::tasks) {
-            page.line(2, Tone::Bad, &place);
-            page.line(4, Tone::Plain, message);
-        }
+/// Among several models, each heading names its model and no lines of files are shown.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum ModelCount {
+    One,
+    Several,
+}
+
+pub fn human(models: &[Migrated], mode: WriteMode, options: OutputOptions) -> String {
+    let mut page = Page::new(options);
+    let tone = if models.iter().any(Migrated::needs_person) { Tone::Caution } else { Tone::Good };
+    page.line(0, tone, &verdict(models, mode));
+    write_tasks(&mut page, models);
+    write_warnings(&mut page, models);
+
+    let model_count = if models.len() > 1 { ModelCount::Several } else { ModelCount::One };
+    for model in models.iter().filter(|model| model.has_edits()) {
+        write_model(&mut page, model, model_count);
     }
-    if models.iter().any(|model| !model.warnings.is_empty()) {
-        page.heading("Warnings");
-        for warning in models.iter().flat_map(|model| &model.warnings) {
-            page.line(2, Tone::Caution, &warning.message);
-            some_nodes(&mut page, &warning.nodes, true);
-        }
-    }
-    for model in models.iter().filter(|model| !model.files.is_empty() && model.error.is_none()) {
-        details(&mut page, model, models.len() > 1);
-    }
-    for notice in notices(models) {
+    for notice in all_notices(models) {
         page.heading("Notice");
         page.prose(2, Tone::Plain, notice);
     }
-    page.gap();
-    if dry_run && models.iter().any(|model| !model.files.is_empty()) {
-        page.line(
-            0,
-            Tone::Plain,
-            "Nothing was written. Run the same command without --dry-run to write these edits.",
-        );
-    }
-    if models.len() > 1 {
+
+    if matches!(mode, WriteMode::DryRun) && models.iter().any(Migrated::has_edits) {
+        let advice = "Run the same command without --dry-run to write these edits.";
         page.gap();
-        page.table(
-            &[COLUMNS.map(str::to_owned).to_vec()]
-                .into_iter()
-                .chain(models.iter().map(Migrated::row))
-                .collect::<Vec<_>>(),
-        );
+        page.line(0, Tone::Plain, &format!("Nothing was written. {advice}"));
     }
-    page.text.trim_end().to_owned() + "\n"
+    if model_count == ModelCount::Several {
+        let rows: Vec<_> = models.iter().map(model_row).collect();
+        page.gap();
+        page.table(COLUMNS, &rows);
+    }
+    page.into_trimmed_text()
 }
 
-fn some_nodes(page: &mut Page, nodes: &[Name], counted: bool) {
-    let number = if counted { format!("{}: ", count(nodes.len(), "node")) } else { String::new() };
-    if !nodes.is_empty() {
-        page.line(4, Tone::Faint, &(number + &wording::some_of(&names(nodes), 3)));
+fn write_tasks(page: &mut Page, models: &[Migrated]) {
+    let tasks = all_tasks(models);
+    if !tasks.is_empty() {
+        page.heading("Needs a person");
+    }
+    for task in tasks {
+        page.line(2, Tone::Bad, &task.place);
+        page.line(4, Tone::Plain, task.message);
     }
 }
 
-fn details(page: &mut Page, model: &Migrated, among_many: bool) {
-    let title = |title: &str| {
-        if among_many { format!("{title} in {}", model.root) } else { title.to_owned() }
+fn write_warnings(page: &mut Page, models: &[Migrated]) {
+    let warnings = all_warnings(models);
+    if !warnings.is_empty() {
+        page.heading("Warnings");
+    }
+    for warning in warnings {
+        page.line(2, Tone::Caution, &warning.message);
+        if !warning.nodes.is_empty() {
+            page.line(4, Tone::Faint, &counted_names(Noun::Node, &warning.nodes, NODES_SHOWN));
+        }
+    }
+}
+
+fn write_model(page: &mut Page, model: &Migrated, model_count: ModelCount) {
+    let in_model = match model_count {
+        ModelCount::One => String::new(),
+        ModelCount::Several => format!(" in {}", model.root),
     };
-    page.heading(&title("Edits"));
-    for (cluster, files) in model.clusters() {
-        page.line(2, Tone::Heading, cluster);
-        files.iter().for_each(|file| changed_file(page, file, !among_many));
+
+    page.heading(&format!("Edits{in_model}"));
+    for cluster in model.clusters() {
+        page.line(2, Tone::Heading, cluster.name);
+        for file in cluster.files {
+            write_edits(page, file);
+            if model_count == ModelCount::One {
+                write_changed_lines(page, file);
+            }
+        }
     }
-    page.heading(&title("Effect on nodes"));
-    for (sentence, nodes) in model.effect_lines() {
+
+    page.heading(&format!("Effect on nodes{in_model}"));
+    write_effects(page, model);
+
+    page.heading(&format!("Proof{in_model}"));
+    for sentence in model.proof.sentences() {
         page.line(2, Tone::Plain, &sentence);
-        some_nodes(page, nodes, false);
+    }
+}
+
+fn write_edits(page: &mut Page, file: &ChangedFile) {
+    match &file.moves_to {
+        Some(new_path) => page.line(4, Tone::Plain, &format!("{} → {new_path}", file.path)),
+        None => page.line(4, Tone::Plain, &file.path),
+    }
+    for LocatedEdit { line, kind, reason, .. } in &file.edits {
+        page.line(6, Tone::Faint, &format!("line {line}, {kind}: {reason}"));
+    }
+}
+
+fn write_changed_lines(page: &mut Page, file: &ChangedFile) {
+    let changed: Vec<&DiffLine> =
+        file.hunks.iter().flatten().filter(|line| line.sign != Sign::Unchanged).collect();
+    for line in changed.iter().take(CHANGED_LINES_SHOWN) {
+        write_diff_line(page, 6, line);
+    }
+    if changed.len() > CHANGED_LINES_SHOWN {
+        let rest = count(changed.len() - CHANGED_LINES_SHOWN, "line");
+        page.line(6, Tone::Faint, &format!("… and {rest} more; --format diff has them all"));
+    }
+}
+
+pub fn write_diff_line(page: &mut Page, indent: usize, line: &DiffLine) {
+    let text = format!("{} {}", line.sign.symbol(), line.text);
+    page.line(indent, line.sign.tone(Tone::Faint), &text);
+}
+
+fn write_effects(page: &mut Page, model: &Migrated) {
+    for effect in &model.effects {
+        page.line(2, Tone::Plain, &model.describe(effect));
+        page.line(4, Tone::Faint, &some_names(&effect.nodes, NODES_SHOWN));
     }
     if model.effects.is_empty() {
         page.line(2, Tone::Plain, "No node gets anything different.");
     }
+
     if !model.failing.is_empty() {
-        page.line(
-            2,
-            Tone::Caution,
-            &format!(
-                "Already failing in reclass, and not counted above: {}",
-                count(model.failing.len(), "node")
-            ),
-        );
-        page.line(4, Tone::Faint, &wording::some_of(&names(&model.failing), 20));
+        let nodes = Noun::Node.count(model.failing.len());
+        let caution = format!("Already failing in reclass, and not counted above: {nodes}");
+        page.line(2, Tone::Caution, &caution);
+        page.line(4, Tone::Faint, &some_names(&model.failing, FAILING_NODES_SHOWN));
     }
-    page.heading(&title("Proof"));
-    model.proof().iter().for_each(|line| page.line(2, Tone::Plain, line));
-}
-
-fn changed_file(page: &mut Page, file: &Changed, with_lines: bool) {
-    page.line(
-        4,
-        Tone::Plain,
-        &file.moves_to.as_ref().map_or(file.path.clone(), |to| format!("{} → {to}", file.path)),
-    );
-    file.edits.iter().for_each(|edit| {
-        page.line(6, Tone::Faint, &format!("line {}, {}: {}", edit.line, edit.kind, edit.reason))
-    });
-    let changed = file.lines.iter().filter(|line| with_lines && matches!(line.sign, '+' | '-'));
-    diff_lines(page, 6, changed.clone().take(40));
-    if changed.clone().count() > 40 {
-        page.line(
-            6,
-            Tone::Faint,
-            &format!(
-                "… and {} more; --format diff has them all",
-                count(changed.count() - 40, "line")
-            ),
-        );
-    }
-}
-
-fn diff_lines<'a>(page: &mut Page, indent: usize, lines: impl Iterator<Item = &'a Line>) {
-    for line in lines {
-        match line.sign {
-            '@' => page.line(indent, Tone::Faint, "…"),
-            '+' => page.line(indent, Tone::Good, &format!("+ {}", line.text)),
-            '-' => page.line(indent, Tone::Bad, &format!("- {}", line.text)),
-            _ => page.line(indent, Tone::Faint, &format!("  {}", line.text)),
-        }
-    }
-}
-
-/// One group of edits, for `--interactive`.
-pub fn proposal(proposal: &Proposal<'_>, show_secrets: bool, color: bool) -> String {
-    let mut page = Page::new(color);
-    for file in proposal
-        .changes
-        .iter()
-        .map(|change| proposal.before.file_of(change.place.doc))
-        .collect::<BTreeSet<_>>()
-    {
-        page.heading(&proposal.before.shown(file));
-        let summaries: BTreeSet<&String> = proposal
-            .changes
-            .iter()
-            .filter(|change| proposal.before.file_of(change.place.doc) == file)
-            .map(|change| &change.summary)
-            .collect();
-        summaries.iter().for_each(|summary| page.line(2, Tone::Plain, summary));
-        diff_lines(
-            &mut page,
-            2,
-            patch::for_reading(&proposal.before[file], &proposal.after[file], show_secrets).iter(),
-        );
-    }
-    page.text
 }

@@ -1,18 +1,17 @@
 //! The report of a migration for a pull request comment.
 
-use super::{COLUMNS, Changed, Migrated, notices, verdict};
-use crate::base::wording::{self, count};
-use crate::report::escape::{
-    markdown_block, markdown_code, markdown_message, markdown_text, markup,
-};
-use crate::report::value::names;
+use super::overview::{COLUMNS, all_tasks, all_warnings, model_row, unwrapped_notices};
+use super::verdict::verdict;
+use super::{ChangedFile, LocatedEdit, Migrated};
+use crate::app::WriteMode;
+use crate::base::wording::count;
+use crate::report::Noun;
+use crate::report::markdown::{COMMENT_BYTES, block, code, folded, message, table_row, text};
+use crate::report::nodes::some_names;
 
-/// GitHub refuses a comment of more than 65,536 characters.
-pub const COMMENT_BYTES: usize = 65_000;
-
-/// How much a report holds. Less and less is tried, until it fits.
+/// How much a report holds.
 #[derive(Clone, Copy)]
-struct Detail {
+struct DetailLevel {
     diffs: bool,
     /// Items in one list.
     items: usize,
@@ -20,146 +19,185 @@ struct Detail {
     models: usize,
 }
 
-pub fn markdown(models: &[Migrated], dry_run: bool) -> String {
-    let all = usize::MAX;
-    let levels = [
-        (true, all, all),
-        (false, all, all),
-        (false, 50, all),
-        (false, 8, all),
-        (false, 3, all),
-        (false, 20, 10),
-        (false, 20, 0),
-        (false, 1, 0),
-    ];
-    let mut reports = levels.into_iter().map(|(diffs, items, sections)| {
-        report(models, dry_run, Detail { diffs, items, models: sections })
-    });
-    reports
-        .find(|report| report.len() <= COMMENT_BYTES)
-        .unwrap_or_else(|| markdown_text(&verdict(models, dry_run)) + "\n")
-}
+const ALL: usize = usize::MAX;
 
-fn list(items: impl Iterator<Item = String>, most: usize) -> String {
-    let items: Vec<String> = items.collect();
-    let rest = (items.len() > most).then(|| format!("- … and {} more\n", items.len() - most));
-    items.iter().take(most).map(|item| format!("- {item}\n")).chain(rest).collect::<String>() + "\n"
-}
+/// The first level at which the report fits into a comment is taken.
+const DETAIL_LEVELS: [DetailLevel; 8] = [
+    DetailLevel { diffs: true, items: ALL, models: ALL },
+    DetailLevel { diffs: false, items: ALL, models: ALL },
+    DetailLevel { diffs: false, items: 50, models: ALL },
+    DetailLevel { diffs: false, items: 8, models: ALL },
+    DetailLevel { diffs: false, items: 3, models: ALL },
+    DetailLevel { diffs: false, items: 20, models: 10 },
+    DetailLevel { diffs: false, items: 20, models: 0 },
+    DetailLevel { diffs: false, items: 1, models: 0 },
+];
 
-pub fn folded(summary: &str, body: &str) -> String {
-    format!("<details><summary>{}</summary>\n\n{body}</details>\n\n", markup(summary))
-}
+// The lists that matter most keep this many items at every level.
+const TASKS_KEPT: usize = 30;
+const MODEL_ROWS_KEPT: usize = 200;
+const EFFECTS_KEPT: usize = 8;
 
-fn report(models: &[Migrated], dry_run: bool, detail: Detail) -> String {
-    let mut out = format!("## reclint\n\n**{}**\n\n", markdown_text(&verdict(models, dry_run)));
-    if models.iter().any(Migrated::needs_person) {
-        let tasks = models.iter().flat_map(Migrated::tasks).map(|(place, message)| {
-            format!("{}: {}", markdown_code(&place), markdown_message(message))
-        });
-        out += &format!("### Needs a person\n\n{}", list(tasks, detail.items.max(30)));
+/// A longer list of effects is folded.
+const OPEN_EFFECTS: usize = 12;
+const NODES_SHOWN: usize = 2;
+const FAILING_NODES_SHOWN: usize = 20;
+
+pub fn markdown(models: &[Migrated], mode: WriteMode) -> String {
+    let verdict = text(&verdict(models, mode));
+    for level in DETAIL_LEVELS {
+        let report = format!("## reclint\n\n**{verdict}**\n\n{}", body(models, level));
+        if report.len() <= COMMENT_BYTES {
+            return report;
+        }
     }
-    if models.iter().any(|model| !model.warnings.is_empty()) {
-        let warnings = models.iter().flat_map(|model| &model.warnings).map(|warning| {
-            format!(
-                "{} ({})",
-                markdown_message(&warning.message),
-                count(warning.nodes.len(), "node")
-            )
-        });
-        out += &format!("### Warnings\n\n{}", list(warnings, detail.items));
-    }
+    verdict + "\n"
+}
+
+fn body(models: &[Migrated], level: DetailLevel) -> String {
+    let mut out = tasks(models, level) + &warnings(models, level);
     if models.len() > 1 {
-        let row = |cells: Vec<String>| {
-            format!(
-                "| {} |\n",
-                cells.iter().map(|cell| markdown_text(cell)).collect::<Vec<_>>().join(" | ")
-            )
-        };
-        out += &(row(COLUMNS.map(str::to_owned).to_vec()) + "|---|--:|--:|--:|--:|---|\n");
-        out += &(models
-            .iter()
-            .take(detail.items.max(200))
-            .map(|model| row(model.row()))
-            .collect::<String>()
-            + "\n");
+        out += &model_table(models, level);
     }
-    for model in models
-        .iter()
-        .filter(|model| !model.files.is_empty() && model.error.is_none())
-        .take(detail.models)
-    {
-        let body = section(model, detail);
-        out += &if models.len() > 1 {
-            folded(&format!("{}: {}", model.root, count(model.files.len(), "file")), &body)
+
+    for model in models.iter().filter(|model| model.has_edits()).take(level.models) {
+        let section = edits(model, level) + &effects(model, level) + &proof(model);
+        if models.len() > 1 {
+            out += &folded_files(&model.root, model.files.len(), &section);
         } else {
-            body
-        };
+            out += &section;
+        }
     }
-    notices(models).iter().for_each(|notice| {
-        out += &format!("> **Notice** {}\n\n", markdown_message(&notice.replace('\n', " ")))
-    });
-    if !detail.diffs {
+
+    for notice in unwrapped_notices(models) {
+        out += &format!("> **Notice** {}\n\n", message(&notice));
+    }
+    if !level.diffs {
         out += "_Shortened to fit a comment. `--format html` has everything._\n";
     }
     out
 }
 
-fn section(model: &Migrated, detail: Detail) -> String {
-    let mut out = "### Edits\n\n".to_owned();
-    let clusters = model.clusters();
-    for (cluster, files) in clusters.iter().take(detail.items) {
-        let body: String =
-            files.iter().take(detail.items).map(|file| changed_file(file, detail)).collect();
-        out += &folded(&format!("{cluster}: {}", count(files.len(), "file")), &body);
+fn tasks(models: &[Migrated], level: DetailLevel) -> String {
+    let mut items = Vec::new();
+    for task in all_tasks(models) {
+        items.push(format!("{}: {}", code(&task.place), message(task.message)));
     }
-    if clusters.len() > detail.items {
-        out += &format!("… and {} more\n\n", clusters.len() - detail.items);
-    }
-    let some = |nodes: &[_], most| markdown_text(&wording::some_of(&names(nodes), most));
-    let effects = model
-        .effect_lines()
-        .map(|(sentence, nodes)| format!("{} ({})", markdown_message(&sentence), some(nodes, 2)));
-    let effects = list(
-        effects
-            .chain(model.effects.is_empty().then(|| "No node gets anything different.".to_owned())),
-        detail.items.max(8),
-    );
-    out += "### Effect on nodes\n\n";
-    out += &if model.effects.len() > 12 {
-        folded(&count(model.effects.len(), "change"), &effects)
-    } else {
-        effects
-    };
-    if !model.failing.is_empty() {
-        out += &format!(
-            "Already failing in reclass, and not counted above: {}\n\n",
-            some(&model.failing, detail.items.min(20))
-        );
-    }
-    out + &model.proof().iter().map(|line| markdown_text(line) + "\n\n").collect::<String>()
+    list_section("Needs a person", &items, level.items.max(TASKS_KEPT))
 }
 
-fn changed_file(file: &Changed, detail: Detail) -> String {
-    let moved =
-        file.moves_to.as_ref().map(|to| format!(" → {}", markdown_code(to))).unwrap_or_default();
-    let edits = file.edits.iter().map(|edit| {
-        format!("line {}, **{}**: {}", edit.line, edit.kind, markdown_message(&edit.reason))
-    });
-    let lines: Vec<String> =
-        file.lines
-            .iter()
-            .map(|line| {
-                if line.sign == '@' {
-                    "@@".to_owned()
-                } else {
-                    format!("{}{}", line.sign, line.text)
-                }
-            })
-            .collect();
-    let diff = if detail.diffs && !lines.is_empty() {
-        markdown_block("diff", &lines) + "\n"
+fn warnings(models: &[Migrated], level: DetailLevel) -> String {
+    let mut items = Vec::new();
+    for warning in all_warnings(models) {
+        let nodes = Noun::Node.count(warning.nodes.len());
+        items.push(format!("{} ({nodes})", message(&warning.message)));
+    }
+    list_section("Warnings", &items, level.items)
+}
+
+fn model_table(models: &[Migrated], level: DetailLevel) -> String {
+    let mut out = table_row(&COLUMNS) + "|---|--:|--:|--:|--:|---|\n";
+    for model in models.iter().take(level.items.max(MODEL_ROWS_KEPT)) {
+        out += &table_row(&model_row(model));
+    }
+    out + "\n"
+}
+
+fn edits(model: &Migrated, level: DetailLevel) -> String {
+    let mut out = "### Edits\n\n".to_owned();
+    let clusters = model.clusters();
+    for cluster in clusters.iter().take(level.items) {
+        let shown = cluster.files.iter().take(level.items);
+        let files: String = shown.map(|file| changed_file(file, level)).collect();
+        out += &folded_files(cluster.name, cluster.files.len(), &files);
+    }
+    if clusters.len() > level.items {
+        out += &format!("… and {} more\n\n", clusters.len() - level.items);
+    }
+    out
+}
+
+fn changed_file(file: &ChangedFile, level: DetailLevel) -> String {
+    let mut out = code(&file.path);
+    if let Some(new_path) = &file.moves_to {
+        out += &format!(" → {}", code(new_path));
+    }
+    out += "\n\n";
+
+    let mut items = Vec::new();
+    for LocatedEdit { line, kind, reason, .. } in &file.edits {
+        items.push(format!("line {line}, **{kind}**: {}", message(reason)));
+    }
+    out += &list(&items, level.items);
+
+    if level.diffs && !file.hunks.is_empty() {
+        out += &diff(file);
+    }
+    out
+}
+
+fn diff(file: &ChangedFile) -> String {
+    let mut lines = Vec::new();
+    for (position, hunk) in file.hunks.iter().enumerate() {
+        if position > 0 {
+            lines.push("@@".to_owned());
+        }
+        for line in hunk {
+            lines.push(format!("{}{}", line.sign.symbol(), line.text));
+        }
+    }
+    block("diff", &lines) + "\n"
+}
+
+fn effects(model: &Migrated, level: DetailLevel) -> String {
+    let mut items = Vec::new();
+    for effect in &model.effects {
+        let nodes = text(&some_names(&effect.nodes, NODES_SHOWN));
+        items.push(format!("{} ({nodes})", message(&model.describe(effect))));
+    }
+    if items.is_empty() {
+        items.push("No node gets anything different.".to_owned());
+    }
+
+    let mut out = "### Effect on nodes\n\n".to_owned();
+    let effects = list(&items, level.items.max(EFFECTS_KEPT));
+    if items.len() > OPEN_EFFECTS {
+        out += &folded(&count(items.len(), "change"), &effects);
     } else {
-        String::new()
-    };
-    format!("{}{moved}\n\n{}{diff}", markdown_code(&file.path), list(edits, detail.items))
+        out += &effects;
+    }
+
+    if !model.failing.is_empty() {
+        let nodes = text(&some_names(&model.failing, level.items.min(FAILING_NODES_SHOWN)));
+        out += &format!("Already failing in reclass, and not counted above: {nodes}\n\n");
+    }
+    out
+}
+
+fn proof(model: &Migrated) -> String {
+    model.proof.sentences().iter().map(|sentence| text(sentence) + "\n\n").collect()
+}
+
+fn folded_files(name: &str, file_count: usize, body: &str) -> String {
+    folded(&format!("{name}: {}", count(file_count, "file")), body)
+}
+
+/// Nothing, if there are no items.
+fn list_section(title: &str, items: &[String], most: usize) -> String {
+    if items.is_empty() {
+        return String::new();
+    }
+    format!("### {title}\n\n{}", list(items, most))
+}
+
+/// The items are Markdown already.
+fn list(items: &[String], most: usize) -> String {
+    let mut out = String::new();
+    for item in items.iter().take(most) {
+        out += &format!("- {item}\n");
+    }
+    if items.len() > most {
+        out += &format!("- … and {} more\n", items.len() - most);
+    }
+    out + "\n"
 }

@@ -2,13 +2,12 @@
 
 use similar::TextDiff;
 
-use super::OutputOptions;
+use super::{OutputOptions, Page, Tone};
 use crate::app::{LocatedMessage, TestFailure, TestedRule};
 use crate::base::wording;
-use crate::report::{Page, Tone};
 
 pub fn human(rules: &[TestedRule], options: OutputOptions) -> String {
-    let mut page = Page::new(options.color);
+    let mut page = Page::new(options);
     let mut passed = 0;
     let mut failed = 0;
     for rule in rules {
@@ -29,7 +28,7 @@ pub fn human(rules: &[TestedRule], options: OutputOptions) -> String {
         }
     }
     page.line(0, Tone::Heading, &format!("{passed} passed, {failed} failed"));
-    page.text
+    page.into_text()
 }
 
 fn describe(failure: &TestFailure) -> String {

@@ -1,0 +1,84 @@
+//! All that `check` has to say about one model, in words and lines that no longer need the model.
+
+use std::collections::BTreeMap;
+
+use super::Finding;
+use super::commands::FixCommands;
+use crate::app::{CheckedModel, FailedModel};
+use crate::base::data::Name;
+use crate::base::severity::Severity;
+use crate::lint::LINTS;
+use crate::rules::Rule;
+
+#[derive(Default)]
+pub struct Checked {
+    pub root: String,
+    /// Why the model could not be checked. All that follows is then empty.
+    pub error: Option<String>,
+    pub findings: Vec<Finding>,
+    /// How many findings are in read-only classes, and are not shown.
+    pub read_only: usize,
+    /// How many findings `--fix` has removed.
+    pub fixed: usize,
+    /// How many findings `--since` holds back.
+    pub held_back: usize,
+    pub files: usize,
+    pub nodes: usize,
+    pub has_derived_nodes: bool,
+    pub deny_warnings: bool,
+    /// Of each lint and rule, by its id.
+    pub summaries: BTreeMap<Name, String>,
+}
+
+impl Checked {
+    /// A suggested command repeats `model_flags`, which are words for a shell.
+    pub fn new(result: CheckedModel<'_>, model_flags: &[String]) -> Checked {
+        let commands = FixCommands::new(&result, model_flags);
+        let mut findings = Vec::with_capacity(result.findings.diagnostics.len());
+        for diagnostic in result.findings.diagnostics {
+            findings.push(Finding::new(result.model, diagnostic, &commands));
+        }
+        Checked {
+            root: result.root.to_owned(),
+            error: None,
+            findings,
+            read_only: result.findings.read_only,
+            fixed: result.fixed,
+            held_back: result.held_back,
+            files: result.extent.files,
+            nodes: result.extent.nodes,
+            has_derived_nodes: result.extent.has_derived_nodes,
+            deny_warnings: result.model.setup.project.deny_warnings,
+            summaries: summaries(result.rules),
+        }
+    }
+
+    pub fn failed(failure: FailedModel) -> Checked {
+        Checked { root: failure.root, error: Some(failure.error.to_string()), ..Checked::default() }
+    }
+
+    pub fn count(&self, severity: Severity) -> usize {
+        self.findings.iter().filter(|finding| finding.severity == severity).count()
+    }
+
+    pub fn fails(&self) -> bool {
+        self.error.is_some()
+            || self.count(Severity::Error) > 0
+            || (self.deny_warnings && !self.findings.is_empty())
+    }
+}
+
+pub fn all_findings(models: &[Checked]) -> impl Iterator<Item = &Finding> {
+    models.iter().flat_map(|model| &model.findings)
+}
+
+fn summaries(rules: &[&Rule]) -> BTreeMap<Name, String> {
+    let mut summaries = BTreeMap::new();
+    for lint in LINTS {
+        summaries.insert(Name::new(lint.id), lint.summary.to_owned());
+    }
+    for rule in rules {
+        summaries.insert(rule.id, rule.summary.clone());
+    }
+    summaries
+}

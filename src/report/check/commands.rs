@@ -1,0 +1,52 @@
+//! Spells out the commands that fix the findings of one model.
+
+use crate::app::CheckedModel;
+use crate::base::data::Name;
+use crate::base::wording::shell_word;
+use crate::lint::diagnostic::{Diagnostic, Remedy};
+
+pub struct FixCommands {
+    /// What makes a command see the same model, with a space before each word.
+    arguments: String,
+    /// The rules that `reclint migrate` runs without being told.
+    unnamed_rules: Vec<Name>,
+}
+
+impl FixCommands {
+    /// Each command repeats `model_flags`, which are words for a shell.
+    pub fn new(result: &CheckedModel<'_>, model_flags: &[String]) -> FixCommands {
+        let setup = &result.model.setup;
+        let mut arguments = String::new();
+        for word in model_flags {
+            arguments += &format!(" {word}");
+        }
+        if !setup.here.starts_with(&setup.root) {
+            arguments += &format!(" {}", shell_word(result.root));
+        }
+
+        let mut unnamed_rules = Vec::new();
+        // Settings that choose the rules to migrate replace the default ones.
+        if setup.project.rule.is_empty() {
+            for rule in result.rules {
+                if rule.default {
+                    unnamed_rules.push(rule.id);
+                }
+            }
+        }
+        FixCommands { arguments, unnamed_rules }
+    }
+
+    /// `None` for a finding that only a person can fix.
+    pub fn that_fixes(&self, diagnostic: &Diagnostic) -> Option<String> {
+        let arguments = &self.arguments;
+        let rule = diagnostic.rule;
+        match diagnostic.remedy {
+            Remedy::Person => None,
+            Remedy::Fix(_) => Some(format!("reclint check --fix{arguments}")),
+            Remedy::Migrate if self.unnamed_rules.contains(&rule) => {
+                Some(format!("reclint migrate{arguments}"))
+            }
+            Remedy::Migrate => Some(format!("reclint migrate --rule {rule}{arguments}")),
+        }
+    }
+}

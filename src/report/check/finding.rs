@@ -1,0 +1,86 @@
+//! A diagnostic with its paths and lines worked out, so that it no longer needs the model.
+
+use super::commands::FixCommands;
+use crate::base::data::Name;
+use crate::base::severity::Severity;
+use crate::lint::diagnostic::{Diagnostic, Help, RelatedPlace};
+use crate::model::Model;
+use crate::report::location::Location;
+use crate::report::nodes::{Noun, counted_names};
+
+const NODES_SHOWN: usize = 6;
+
+pub struct Finding {
+    pub rule: Name,
+    pub severity: Severity,
+    pub location: Location,
+    pub message: String,
+    pub related: Vec<RelatedLocation>,
+    pub help: Option<Help>,
+    /// The command that fixes it.
+    pub command: Option<String>,
+    pub nodes: Vec<Name>,
+}
+
+pub struct RelatedLocation {
+    pub location: Location,
+    pub label: String,
+}
+
+impl Finding {
+    pub fn new(model: &Model, diagnostic: Diagnostic, commands: &FixCommands) -> Finding {
+        let command = commands.that_fixes(&diagnostic);
+        let mut related = Vec::new();
+        for RelatedPlace { place, label } in diagnostic.related {
+            related.push(RelatedLocation { location: Location::in_model(model, place), label });
+        }
+        Finding {
+            rule: diagnostic.rule,
+            severity: diagnostic.severity,
+            location: Location::in_model(model, diagnostic.place),
+            message: diagnostic.message,
+            related,
+            help: diagnostic.help,
+            command,
+            nodes: diagnostic.nodes,
+        }
+    }
+
+    /// "error[duplicate-key]"
+    pub fn title(&self) -> String {
+        format!("{}[{}]", self.severity.name(), self.rule)
+    }
+
+    /// The message with a suggestion, for formats that have one line for it.
+    pub fn headline(&self) -> String {
+        match &self.help {
+            Some(help @ Help::DidYouMean(_)) => format!("{}; {help}", self.message),
+            Some(Help::Advice(_)) | None => self.message.clone(),
+        }
+    }
+
+    /// What follows the message: advice, the nodes and the command.
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        if let Some(help) = &self.help {
+            notes.push(help.to_string());
+        }
+        if !self.nodes.is_empty() {
+            notes.push(counted_names(Noun::Node, &self.nodes, NODES_SHOWN));
+        }
+        if let Some(command) = &self.command {
+            notes.push(format!("to fix it, run: {command}"));
+        }
+        notes
+    }
+
+    /// All but the place, as lines of plain text.
+    pub fn details(&self) -> Vec<String> {
+        let mut lines = vec![self.message.clone()];
+        for RelatedLocation { location, label } in &self.related {
+            lines.push(format!("{}:{}: {label}", location.path, location.line));
+        }
+        lines.extend(self.notes());
+        lines
+    }
+}

@@ -1,0 +1,33 @@
+//! Findings as the workflow commands that GitHub turns into annotations.
+
+use super::{Checked, Finding, all_findings};
+use crate::report::escape;
+use crate::report::location::Location;
+
+pub fn github(models: &[Checked]) -> String {
+    let mut commands: String = all_findings(models).map(annotation).collect();
+    for model in models {
+        if let Some(error) = &model.error {
+            commands += &format!("::error title=reclint::{}\n", escape_data(error));
+        }
+    }
+    commands
+}
+
+fn annotation(finding: &Finding) -> String {
+    let Location { path, line, column, end_column, .. } = &finding.location;
+    let level = finding.severity.name();
+    let file = escape_property(path);
+    let region = format!("line={line},col={column},endLine={line},endColumn={end_column}");
+    let title = escape_property(finding.rule.as_str());
+    let message = escape_data(&finding.details().join("\n"));
+    format!("::{level} file={file},{region},title={title}::{message}\n")
+}
+
+fn escape_data(raw: &str) -> String {
+    escape::text(&raw.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A"))
+}
+
+fn escape_property(raw: &str) -> String {
+    escape_data(raw).replace(':', "%3A").replace(',', "%2C")
+}

@@ -1,0 +1,61 @@
+//! The report of `diff` for a pull request comment.
+
+use super::{Compared, TitledOutline};
+use crate::base::data::Name;
+use crate::base::wording::count;
+use crate::report::markdown::{COMMENT_BYTES, block, folded, message, text};
+use crate::report::nodes::some_names;
+
+const NODES_SHOWN: usize = 30;
+/// A longer outline is folded.
+const OPEN_LINES: usize = 20;
+
+pub fn markdown(compared: &Compared) -> String {
+    let mut out = format!("## reclint diff\n\n**{}**\n\n", compared.verdict());
+    let mut left_out = 0;
+    for paragraph in paragraphs(compared) {
+        if out.len() + paragraph.len() < COMMENT_BYTES {
+            out += &paragraph;
+        } else {
+            left_out += 1;
+        }
+    }
+
+    if left_out > 0 {
+        let parts = count(left_out, "part");
+        out += &format!("_{parts} left out to fit a comment; `reclint diff` has all._\n");
+    }
+    out
+}
+
+/// The most important one first.
+fn paragraphs(compared: &Compared) -> Vec<String> {
+    let mut paragraphs = Vec::new();
+    for caveat in &compared.caveats {
+        paragraphs.push(format!("> {}\n\n", text(caveat)));
+    }
+    for (fault, nodes) in compared.broken_nodes_by_fault() {
+        let nodes = node_names(&nodes);
+        paragraphs.push(format!("- **Start failing**: {nodes}. {}\n\n", message(fault)));
+    }
+    for list in compared.node_lists() {
+        paragraphs.push(format!("- **{}**: {}\n\n", list.title, node_names(list.nodes)));
+    }
+    for outline in compared.outlines() {
+        paragraphs.push(outline_paragraph(&outline));
+    }
+    paragraphs
+}
+
+fn node_names(nodes: &[Name]) -> String {
+    text(&some_names(nodes, NODES_SHOWN))
+}
+
+fn outline_paragraph(outline: &TitledOutline) -> String {
+    let lines: Vec<String> = outline.lines.iter().map(ToString::to_string).collect();
+    let body = block("diff", &lines) + "\n";
+    if lines.len() > OPEN_LINES {
+        return folded(&outline.title, &body);
+    }
+    format!("{}\n\n{body}", text(&outline.title))
+}

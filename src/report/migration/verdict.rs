@@ -1,0 +1,64 @@
+//! The sentences with which every report of a migration starts.
+
+use super::{EditKind, Migrated};
+use crate::app::WriteMode;
+use crate::base::wording::count;
+use crate::report::Noun;
+
+pub fn verdict(models: &[Migrated], mode: WriteMode) -> String {
+    let dry_run = matches!(mode, WriteMode::DryRun);
+    let has_edits = models.iter().any(Migrated::has_edits);
+    let tasks: usize = models.iter().map(|model| model.tasks().len()).sum();
+    let declined: usize = models.iter().map(|model| model.declined).sum();
+
+    let mut sentences = Vec::new();
+    if dry_run {
+        sentences.push("Dry run.".to_owned());
+    }
+
+    if has_edits {
+        let verb = if dry_run { "Would change" } else { "Changed" };
+        sentences.push(format!("{verb} {} and {}.", changed_files(models), changed_nodes(models)));
+    } else if tasks > 0 {
+        sentences.push("Nothing can be changed yet.".to_owned());
+    } else {
+        sentences.push("Nothing to change.".to_owned());
+    }
+
+    match tasks {
+        0 if has_edits => sentences.push("Nothing needs a person.".to_owned()),
+        0 => {}
+        1 => sentences.push("1 place needs a person.".to_owned()),
+        _ => sentences.push(format!("{tasks} places need a person.")),
+    }
+
+    if declined > 0 {
+        sentences.push(format!("You declined {}.", count(declined, "edit")));
+    }
+    sentences.join(" ")
+}
+
+/// "4 files in 1 of 3 models (2 rewritten, 2 inherited)"
+fn changed_files(models: &[Migrated]) -> String {
+    let files: Vec<_> = models.iter().flat_map(|model| &model.files).collect();
+    let mut phrase = count(files.len(), "file");
+    if models.len() > 1 {
+        let edited = models.iter().filter(|model| model.has_edits()).count();
+        phrase += &format!(" in {edited} of {}", count(models.len(), "model"));
+    }
+
+    let mut kinds = Vec::new();
+    for kind in EditKind::ALL {
+        let number: usize = files.iter().map(|file| file.count_edits(kind)).sum();
+        if number > 0 {
+            kinds.push(format!("{number} {kind}"));
+        }
+    }
+    format!("{phrase} ({})", kinds.join(", "))
+}
+
+fn changed_nodes(models: &[Migrated]) -> String {
+    let first_with_effects = models.iter().find(|model| !model.effects.is_empty());
+    let noun = first_with_effects.map_or(Noun::Node, |model| model.noun);
+    noun.count(models.iter().map(Migrated::count_changed_nodes).sum())
+}

@@ -1,0 +1,33 @@
+//! The JSON that reclint prints. These types are a promise to other programs, so they are apart
+//! from the core types, which may change freely. Fields are printed in the order of their
+//! declaration.
+//!
+//! `schemas/` is generated from them, and their doc comments are its descriptions. A field may be
+//! added at any time. To remove one or to change its meaning takes a new `Version`.
+
+mod change;
+pub mod check;
+pub mod diff;
+pub mod migrate;
+pub mod render;
+pub mod rules;
+pub mod sarif;
+#[cfg(test)]
+mod tests;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::escape;
+
+/// The version of the format. Later releases may add fields without changing it.
+#[derive(Serialize, JsonSchema)]
+#[schemars(extend("const" = VERSION.0))]
+struct Version(u32);
+
+const VERSION: Version = Version(1);
+
+fn encode(report: &impl Serialize) -> String {
+    let json = serde_json::to_string_pretty(report).expect("the keys of all maps are strings");
+    escape::json(&json) + "\n"
+}
