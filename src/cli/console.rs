@@ -3,12 +3,13 @@
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::Path;
 
+use anstream::stream::RawStream;
 use anstream::{AutoStream, ColorChoice};
 
 use crate::app::Notice;
 use crate::base::error::{Error, Result};
 use crate::config::ColorMode;
-use crate::report::{escape, notices};
+use crate::report::{self, escape, notices};
 
 pub fn print(text: &str) -> Result<()> {
     match write_now(io::stdout().lock(), text) {
@@ -24,8 +25,15 @@ pub fn tell(message: &str) {
     let _ = writeln!(io::stderr(), "{}", escape::line(message));
 }
 
+/// One line, for a model among several.
 pub fn tell_error(error: &Error) {
     tell(&format!("error: {error}"));
+}
+
+/// The error that ends the run, with the source line of a mistake.
+pub fn tell_fatal_error(error: &Error, mode: Option<ColorMode>) {
+    let text = report::error(error, has_color(&io::stderr(), mode));
+    let _ = write_now(io::stderr(), &text);
 }
 
 pub fn tell_notices(all: &[Notice]) {
@@ -35,10 +43,14 @@ pub fn tell_notices(all: &[Notice]) {
 }
 
 pub fn wants_color(mode: Option<ColorMode>) -> bool {
+    has_color(&io::stdout(), mode)
+}
+
+fn has_color(stream: &impl RawStream, mode: Option<ColorMode>) -> bool {
     match mode {
         Some(ColorMode::Always) => true,
         Some(ColorMode::Never) => false,
-        Some(ColorMode::Auto) | None => AutoStream::choice(&io::stdout()) != ColorChoice::Never,
+        Some(ColorMode::Auto) | None => AutoStream::choice(stream) != ColorChoice::Never,
     }
 }
 

@@ -39,7 +39,7 @@ fn run_command(command_line: &CommandLine) -> Exit {
     match dispatch(command_line) {
         Ok(exit) => exit,
         Err(error) => {
-            console::tell_error(&error);
+            console::tell_fatal_error(&error, command_line.global.color);
             Exit::CouldNotRun
         }
     }

@@ -7,6 +7,7 @@
 pub mod catalogue;
 pub mod check;
 pub mod comparison;
+mod error;
 pub mod escape;
 mod excerpt;
 pub mod explanation;
@@ -23,6 +24,7 @@ pub mod render;
 pub mod rule_tests;
 mod wire;
 
+pub use error::error;
 use nodes::Noun;
 pub use options::OutputOptions;
 use page::{Page, Tone};

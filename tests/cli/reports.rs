@@ -121,6 +121,18 @@ fn a_finding_after_a_control_character_has_one_column_in_every_format() {
 }
 
 #[test]
+fn a_mistake_in_settings_shows_its_line() {
+    let model = Sandbox::new([
+        ("classes/a.yml", "parameters: {}\n"),
+        ("reclint.yml", "\u{feff}jobs: 1\r\nread-onyl: x # \u{1b}[31m ##[error]\r\n"),
+    ]);
+    let run = model.run("check").exits(2).omits("\u{1b}").omits("##[").omits("\r");
+    assert!(run.err.starts_with("error: reclint.yml:2:"), "{}", run.err);
+    run.says(" 2 │ read-onyl: x # \\u{1b}[31m ##\\[error]");
+    model.run("check --color always").exits(2).says("\u{1b}[0m");
+}
+
+#[test]
 fn a_table_holds_an_error_of_any_length() {
     let field = "x".repeat(70_000);
     let models = Sandbox::new([
