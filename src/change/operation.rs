@@ -20,6 +20,18 @@ pub struct Address {
     pub key: Key,
 }
 
+impl Address {
+    /// Another key of the same document.
+    pub fn with_key(&self, key: Key) -> Address {
+        Address { document: self.document, key }
+    }
+
+    /// The parent whose key has this many levels.
+    pub fn first_levels(&self, length: usize) -> Address {
+        self.with_key(Key(self.key.iter().take(length).copied().collect()))
+    }
+}
+
 #[derive(Clone)]
 pub enum Operation {
     /// Changes a string, and keeps its quotes and line breaks.
@@ -48,6 +60,26 @@ pub enum Operation {
     MoveKey { target: Address, to: Key },
     /// Gives the file another path, from the model's root.
     MoveFile { to: Utf8PathBuf },
+}
+
+impl Operation {
+    /// `None` for an operation that is not addressed by key.
+    pub fn target(&self) -> Option<&Address> {
+        match self {
+            Operation::RewriteString { target, .. }
+            | Operation::Set { target, .. }
+            | Operation::Restate { target, .. }
+            | Operation::WrapInList { target }
+            | Operation::MarkOverride { target }
+            | Operation::Insert { target, .. }
+            | Operation::InsertItems { before: target, .. }
+            | Operation::Remove { target, .. }
+            | Operation::MoveKey { target, .. } => Some(target),
+            Operation::RewriteSource { .. }
+            | Operation::RemoveDuplicate { .. }
+            | Operation::MoveFile { .. } => None,
+        }
+    }
 }
 
 /// What becomes of the comments on the lines that are removed.

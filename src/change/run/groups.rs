@@ -1,76 +1,162 @@
 //! Which changes stand or fall together.
+//!
+//! Two changes are in one group if they share a link, directly or through others. A skip that blocks
+//! related changes takes part like a change, and so ends up in the group that it blocks.
 
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
 use crate::base::key::Key;
-use crate::base::span::FileId;
-use crate::change::{Blocking, Plan};
-use crate::resolve::Hierarchy;
-use crate::resolve::ViewId;
+use crate::base::span::{DocId, FileId};
+use crate::change::{Blocking, Change, Plan, Skip};
+use crate::resolve::{Hierarchy, ViewId};
 
+/// It has at least one change.
 #[derive(Default)]
-pub struct Group {
-    /// Positions in `Plan::changes`.
-    pub changes: Vec<usize>,
-    /// The position of a hold that blocks them.
-    pub blocker: Option<usize>,
+pub struct Group<'a> {
+    pub changes: Vec<PlannedChange<'a>>,
+    /// The first skip that blocks the changes.
+    pub blocker: Option<&'a Skip>,
+}
+
+#[derive(Clone, Copy)]
+pub struct PlannedChange<'a> {
+    /// In `Plan::changes`.
+    pub position: usize,
+    pub change: &'a Change,
+    pub file: FileId,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Grouping {
+    /// Changes to one key that are right only together.
+    Dependent,
+    /// Changes that meet in a view, whatever their keys. This is how a person sees them.
+    SameView,
+}
+
+/// What two members of a group have in common.
+#[derive(PartialEq, Eq, Hash)]
+struct GroupLink<'a> {
+    through: Shared,
+    /// `None` if the keys do not matter.
+    key: Option<&'a Key>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
-enum Meeting {
+enum Shared {
     View(ViewId),
+    /// The branches of a template are documents with one text.
     Template(FileId),
-    Everywhere,
+    Model,
 }
 
-/// With `by_view`, changes that meet in a view belong together whatever their keys, which is how
-/// a person sees them.
-pub fn groups(hierarchy: &Hierarchy, plan: &Plan, changes: &[usize], by_view: bool) -> Vec<Group> {
-    let own =
-        changes.iter().map(|&at| &plan.changes[at]).map(|change| (change.place.doc, &change.key));
-    let blockers: Vec<usize> = (0..plan.skips.len())
-        .filter(|&at| plan.skips[at].blocking == Blocking::RelatedChanges && !by_view)
-        .collect();
-    let members = own
-        .chain(blockers.iter().map(|&at| &plan.skips[at]).map(|hold| (hold.place.doc, &hold.key)));
+/// All changes of a plan, grouped so that any group can be left out without harm to the others.
+pub fn dependent<'a>(hierarchy: &Hierarchy, plan: &'a Plan) -> Vec<Group<'a>> {
+    let mut changes = Vec::with_capacity(plan.changes.len());
+    for (position, change) in plan.changes.iter().enumerate() {
+        let file = hierarchy.model.file_of(change.place.doc);
+        changes.push(PlannedChange { position, change, file });
+    }
+    let blockers: Vec<&Skip> =
+        plan.skips.iter().filter(|skip| skip.blocking == Blocking::RelatedChanges).collect();
+    GroupFinder::new(hierarchy, plan, Grouping::Dependent).find(&changes, &blockers)
+}
 
-    let mut leaders: Vec<usize> = (0..changes.len() + blockers.len()).collect();
-    let mut first: HashMap<(Meeting, Option<&Key>), usize> = HashMap::default();
-    for (member, (doc, key)) in members.enumerate() {
-        let views = hierarchy
-            .view_ids(doc)
-            .iter()
-            .copied()
-            .filter(|_| plan.linked || by_view)
-            .map(Meeting::View);
-        let template =
-            doc.file().filter(|_| hierarchy.model[doc].is_template()).map(Meeting::Template);
-        for meeting in views
-            .chain(template)
-            .chain(plan.indivisible.contains(key).then_some(Meeting::Everywhere))
+/// These changes of a plan, grouped for one question each.
+pub fn by_view<'a>(
+    hierarchy: &Hierarchy,
+    plan: &'a Plan,
+    changes: &[PlannedChange<'a>],
+) -> Vec<Group<'a>> {
+    GroupFinder::new(hierarchy, plan, Grouping::SameView).find(changes, &[])
+}
+
+/// The changes of all of these groups, in the order of the plan.
+pub fn changes_of<'a>(groups: &[Group<'a>]) -> Vec<PlannedChange<'a>> {
+    let mut changes = Vec::new();
+    for group in groups {
+        changes.extend_from_slice(&group.changes);
+    }
+    changes.sort_unstable_by_key(|planned| planned.position);
+    changes
+}
+
+/// A union-find over members, which are numbered as they are added.
+struct GroupFinder<'a, 'h> {
+    hierarchy: &'h Hierarchy,
+    plan: &'a Plan,
+    grouping: Grouping,
+    /// For each member, an earlier one of its group, or itself if it is the first.
+    earlier: Vec<usize>,
+    first_with_link: HashMap<GroupLink<'a>, usize>,
+}
+
+impl<'a, 'h> GroupFinder<'a, 'h> {
+    fn new(hierarchy: &'h Hierarchy, plan: &'a Plan, grouping: Grouping) -> GroupFinder<'a, 'h> {
+        let first_with_link = HashMap::default();
+        GroupFinder { hierarchy, plan, grouping, earlier: Vec::new(), first_with_link }
+    }
+
+    /// The groups are in the order of their first changes.
+    fn find(mut self, changes: &[PlannedChange<'a>], blockers: &[&'a Skip]) -> Vec<Group<'a>> {
+        for planned in changes {
+            self.add_member(planned.change.place.doc, &planned.change.key);
+        }
+        for skip in blockers {
+            self.add_member(skip.place.doc, &skip.key);
+        }
+
+        let mut groups: BTreeMap<usize, Group<'a>> = BTreeMap::new();
+        for (member, planned) in changes.iter().enumerate() {
+            groups.entry(self.first_of_group(member)).or_default().changes.push(*planned);
+        }
+        for (position, skip) in blockers.iter().enumerate() {
+            let first = self.first_of_group(changes.len() + position);
+            if let Some(group) = groups.get_mut(&first) {
+                group.blocker.get_or_insert(skip);
+            }
+        }
+        groups.into_values().collect()
+    }
+
+    fn add_member(&mut self, doc: DocId, key: &'a Key) {
+        let member = self.earlier.len();
+        self.earlier.push(member);
+
+        if self.plan.linked || self.grouping == Grouping::SameView {
+            for &view in self.hierarchy.view_ids(doc) {
+                self.link(member, Shared::View(view), key);
+            }
+        }
+        if let Some(file) = doc.file()
+            && self.hierarchy.model[doc].is_template()
         {
-            let other = *first.entry((meeting, (!by_view).then_some(key))).or_insert(member);
-            let (a, b) = (leader(&mut leaders, member), leader(&mut leaders, other));
-            leaders[a.max(b)] = a.min(b);
+            self.link(member, Shared::Template(file), key);
+        }
+        if self.plan.indivisible.contains(key) {
+            self.link(member, Shared::Model, key);
         }
     }
-    let mut groups: BTreeMap<usize, Group> = BTreeMap::new();
-    for member in 0..leaders.len() {
-        let group = groups.entry(leader(&mut leaders, member)).or_default();
-        match changes.get(member) {
-            Some(&change) => group.changes.push(change),
-            None => group.blocker = group.blocker.or(Some(blockers[member - changes.len()])),
-        }
-    }
-    groups.into_values().filter(|group| !group.changes.is_empty()).collect()
-}
 
-fn leader(leaders: &mut [usize], mut member: usize) -> usize {
-    while leaders[member] != member {
-        leaders[member] = leaders[leaders[member]];
-        member = leaders[member];
+    fn link(&mut self, member: usize, through: Shared, key: &'a Key) {
+        let key = match self.grouping {
+            Grouping::Dependent => Some(key),
+            Grouping::SameView => None,
+        };
+        let other = *self.first_with_link.entry(GroupLink { through, key }).or_insert(member);
+        let own_first = self.first_of_group(member);
+        let other_first = self.first_of_group(other);
+        self.earlier[own_first.max(other_first)] = own_first.min(other_first);
     }
-    member
+
+    fn first_of_group(&mut self, mut member: usize) -> usize {
+        while self.earlier[member] != member {
+            // Halving the path keeps later searches short.
+            self.earlier[member] = self.earlier[self.earlier[member]];
+            member = self.earlier[member];
+        }
+        member
+    }
 }

@@ -1,51 +1,66 @@
-//! Finds a place of an edited file in the file as it was at the start.
+//! Leads a place in an edited file back to the file as it was at the start, which is what the user
+//! has before them.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use crate::base::span::{DocId, DocSpan, FileId, Place, Span};
-use crate::model::Model;
-use crate::resolve::Hierarchy;
+use crate::change::edit::OffsetMap;
+use crate::change::{Change, Origin};
+use crate::model::{File, Model};
 
 pub struct Origins<'a> {
     start: &'a Model,
-    now: &'a Hierarchy,
-    /// For each line now, the line at the start, from 0.
-    lines: BTreeMap<FileId, Vec<usize>>,
+    /// One map for each step that edited the file, in order.
+    steps: HashMap<FileId, Vec<OffsetMap>>,
 }
 
 impl<'a> Origins<'a> {
-    pub fn new(start: &'a Model, now: &'a Hierarchy) -> Origins<'a> {
-        Origins { start, now, lines: BTreeMap::new() }
+    pub fn new(start: &'a Model) -> Origins<'a> {
+        Origins { start, steps: HashMap::default() }
     }
 
-    pub fn back_in(&mut self, at: DocSpan) -> DocSpan {
-        let place = self.back(at);
-        DocSpan { doc: DocId::first(place.file), span: place.span }
-    }
-
-    pub fn back(&mut self, place: DocSpan) -> Place {
-        let place = self.now.model.place(place);
-        let (old, new) = (self.start.shared(place.file), self.now.model.shared(place.file));
-        if Arc::ptr_eq(old, new) {
-            return place;
+    pub fn add_step(&mut self, offsets: BTreeMap<FileId, OffsetMap>) {
+        for (file, map) in offsets {
+            self.steps.entry(file).or_default().push(map);
         }
-        let lines = self.lines.entry(place.file).or_insert_with(|| {
-            let [old, new] =
-                [old, new].map(|file| file.text().lines().map(str::trim).collect::<Vec<_>>());
-            let ops = similar::capture_diff_slices(similar::Algorithm::Myers, &old, &new);
-            ops.iter()
-                .flat_map(|op| {
-                    (0..op.new_range().len()).map(|at| {
-                        op.old_range().start + at.min(op.old_range().len().saturating_sub(1))
-                    })
-                })
-                .collect()
-        });
-        let line = old
-            .lines()
-            .span(old.text(), lines.get(self.now.model.line(place) - 1).map_or(1, |line| line + 1));
-        let margin = line.of(old.text()).len() - line.of(old.text()).trim_start().len();
-        Place { file: place.file, span: Span { start: line.start + margin as u32, end: line.end } }
     }
+
+    /// `now` is the model after all steps that were added. A place in an edited file becomes the
+    /// whole line that it came from, since its own text may not have been there. The result names
+    /// the first document of the file, so that all branches of a template give the same place.
+    pub fn original(&self, now: &Model, place: DocSpan) -> DocSpan {
+        let Place { file, span } = now.place(place);
+        let doc = DocId::first(file);
+        let Some(steps) = self.steps.get(&file) else { return DocSpan { doc, span } };
+
+        let mut offset = span.range().start;
+        for map in steps.iter().rev() {
+            offset = map.original(offset);
+        }
+        DocSpan { doc, span: line_without_margin(&self.start[file], offset) }
+    }
+
+    /// Replaces each place that a change names by its original.
+    pub fn lead_back(&self, now: &Model, change: &mut Change) {
+        change.place = self.original(now, change.place);
+        match &mut change.origin {
+            Origin::Inherited { from, chain } => {
+                *from = self.original(now, *from);
+                for include in chain {
+                    *include = self.original(now, *include);
+                }
+            }
+            Origin::Rewritten | Origin::Inferred => {}
+        }
+    }
+}
+
+fn line_without_margin(file: &File, offset: usize) -> Span {
+    let lines = file.lines();
+    let line = lines.span(file.text(), lines.line(offset as u32));
+    let content = line.of(file.text()).trim_start();
+    let end = line.range().end;
+    Span::new(end - content.len(), end)
 }

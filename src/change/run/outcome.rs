@@ -9,7 +9,8 @@ use crate::base::span::FileId;
 use crate::change::{Change, Skip, Warning};
 use crate::model::DocKind;
 
-/// Every `place` and `origin` in it is in the model as it was at the start of the run.
+/// Every `place` and `origin` in it is in the model as it was at the start of the run. The
+/// operations of a change are in the terms of the step that made it.
 #[derive(Default)]
 pub struct Outcome {
     /// In the order of their files and places.

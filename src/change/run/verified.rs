@@ -47,10 +47,10 @@ impl Verified {
         lock.commit(&Transaction { files, premises })
     }
 
+    /// Nothing is written if a file of this view has changed on disk in the meantime.
     pub(super) fn rely_on(&mut self, start: &Model, view: &View) {
-        for (id, file) in view.docs().filter_map(|doc| doc.file()).map(|id| (id, start.shared(id)))
-        {
-            self.premises.entry(id).or_insert_with(|| file.clone());
+        for id in view.docs().filter_map(|doc| doc.file()) {
+            self.premises.entry(id).or_insert_with(|| start.shared(id).clone());
         }
     }
 

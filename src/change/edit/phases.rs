@@ -1,0 +1,89 @@
+//! The order in which operations are made. Each is addressed in the terms of the text that its
+//! phase sees: a value changes under its old key, and gets its `~` under the new one.
+
+use super::Refusal;
+use super::rounds::Editor;
+use super::tasks::{self, EmptyParent, Task};
+use crate::change::Operation;
+
+/// In the order in which they run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    /// Edits that name bytes of the original text, and so must come before any other.
+    Spans,
+    /// Values change where they are.
+    Values,
+    /// Lists get new items, once every value that is to be a list is one.
+    Items,
+    /// Keys leave their places, and then those that move arrive at their new ones.
+    Removals,
+    Insertions,
+    Prefixes,
+}
+
+impl Phase {
+    /// `None` for an operation that leaves the text as it is.
+    fn of(operation: &Operation) -> Option<Phase> {
+        match operation {
+            Operation::RewriteSource { .. } | Operation::RemoveDuplicate { .. } => {
+                Some(Phase::Spans)
+            }
+            Operation::RewriteString { .. }
+            | Operation::Set { .. }
+            | Operation::Restate { .. }
+            | Operation::WrapInList { .. } => Some(Phase::Values),
+            Operation::InsertItems { .. } => Some(Phase::Items),
+            Operation::Remove { .. } | Operation::MoveKey { .. } => Some(Phase::Removals),
+            Operation::Insert { .. } => Some(Phase::Insertions),
+            Operation::MarkOverride { .. } => Some(Phase::Prefixes),
+            Operation::MoveFile { .. } => None,
+        }
+    }
+
+    /// The tasks of this phase, for the text as it is now.
+    fn tasks<'a>(self, editor: &Editor<'_>, operations: &[&'a Operation]) -> Vec<Task<'a>> {
+        let text = editor.text();
+        let mut found = Vec::new();
+        for operation in operations {
+            if Phase::of(operation) == Some(self) {
+                tasks::split(&text, operation, &mut found);
+            }
+        }
+        found
+    }
+}
+
+/// The first phase. Spans hold for one round only, so an edit that overlaps another is left out.
+pub fn edit_by_span(editor: &mut Editor<'_>, operations: &[&Operation]) -> Result<(), Refusal> {
+    editor.round(Phase::Spans.tasks(editor, operations))?;
+    Ok(())
+}
+
+/// All other phases.
+pub fn edit_by_key(editor: &mut Editor<'_>, operations: &[&Operation]) -> Result<(), Refusal> {
+    editor.complete(Phase::Values.tasks(editor, operations))?;
+    editor.complete(Phase::Items.tasks(editor, operations))?;
+
+    let mut removals = Phase::Removals.tasks(editor, operations);
+    // Inner keys and later list items go first, so that the keys of the others still hold.
+    removals.sort_by(|a, b| b.key().cmp(a.key()));
+    let parents = EmptyParent::candidates(removals.iter().filter_map(Task::target));
+    editor.complete(removals)?;
+    put_moved_entries(editor)?;
+
+    editor.complete(Phase::Insertions.tasks(editor, operations))?;
+    editor.complete(Phase::Prefixes.tasks(editor, operations))?;
+
+    // A parent may be empty only once those below it are gone, so each depth has its own rounds.
+    for same_depth in parents.chunk_by(|a, b| a.address.key.len() == b.address.key.len()) {
+        editor.complete(same_depth.iter().map(Task::Prune).collect())?;
+    }
+    Ok(())
+}
+
+/// Entries that arrive in one map keep the order that they had in the file.
+fn put_moved_entries(editor: &mut Editor<'_>) -> Result<(), Refusal> {
+    let mut entries = editor.take_moved_entries();
+    entries.sort_by_key(|entry| entry.cut_at);
+    editor.complete(entries.iter().map(Task::Arrive).collect())
+}

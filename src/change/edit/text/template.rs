@@ -1,0 +1,73 @@
+//! What the tags of a template allow. In a file without tags, every check here passes.
+
+use super::{SourceText, tokens};
+use crate::base::span::Span;
+use crate::change::edit::Refusal;
+use crate::syntax::document::{Tag, TagRole};
+use crate::syntax::yaml::{Entry, Node, Style};
+
+/// The branch of the text outside all blocks.
+const OUTERMOST_BRANCH: usize = 0;
+
+/// The branch that an entry's key is in. The root of a document has no entry.
+pub fn branch_of(text: &SourceText<'_>, entry: Option<&Entry>) -> usize {
+    entry.map_or(OUTERMOST_BRANCH, |entry| text.file().branch(entry.key_span))
+}
+
+pub fn branch_at(text: &SourceText<'_>, offset: usize) -> usize {
+    text.file().branch(Span::new(offset, offset))
+}
+
+/// Whether a line holds nothing but tags.
+pub fn is_tag_line(text: &SourceText<'_>, offset: usize) -> bool {
+    let first = tags_from(text, text.line_start(offset)).first();
+    first.is_some_and(|tag| tag.alone && tag.span.range().start <= text.line_stop(offset))
+}
+
+/// Refuses to change the depth of a value whose tags indent their output by a fixed amount.
+pub fn check_depth_may_change(text: &SourceText<'_>, value: &Node) -> Result<(), Refusal> {
+    for tag in tags_from(text, value.span.range().start) {
+        if tag.span.start >= value.span.end {
+            break;
+        }
+        if text.of(tag.span).contains("indent") {
+            return Err(Refusal::TagIndents);
+        }
+    }
+    Ok(())
+}
+
+/// Refuses to take away the text from `start` to the end of a value, if where that value ends
+/// depends on how the template is rendered.
+pub fn check_extent_is_known(
+    text: &SourceText<'_>,
+    start: usize,
+    value: &Node,
+) -> Result<(), Refusal> {
+    // What a tag on the next lines puts out would be a part of such a value.
+    let is_open_ended = value.style == Style::Block || value.is_null();
+    let mut end = value.span.range().end;
+    for tag in tags_from(text, start) {
+        let decides_extent = if tag.span.start < value.span.end {
+            tag.alone
+        } else if is_open_ended
+            && tag.alone
+            && tokens::skip_blank(text, end) == tag.span.range().start
+        {
+            tag.role == TagRole::Emits
+        } else {
+            break;
+        };
+        if decides_extent {
+            return Err(Refusal::TagsDecideExtent);
+        }
+        end = end.max(tag.span.range().end);
+    }
+    Ok(())
+}
+
+/// The tags that end after an offset.
+fn tags_from<'a>(text: &SourceText<'a>, offset: usize) -> &'a [Tag] {
+    let tags = &text.file().parsed().tags;
+    &tags[tags.partition_point(|tag| tag.span.range().end <= offset)..]
+}

@@ -1,0 +1,48 @@
+//! Warns that an old key gets another value, because a layer that keeps it is no longer overridden.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::analysis::secret;
+use crate::base::wording;
+use crate::change::Warning;
+use crate::change::prove::{Fallback, Proof};
+use crate::model::Model;
+use crate::resolve::Hierarchy;
+
+/// How many values the warning names, and how many places for each.
+const MOST_NAMED: usize = 6;
+
+/// One warning for all such keys of a step. `after` is the model with the step's changes.
+pub fn of(before: &Hierarchy, after: &Model, proof: &Proof) -> Option<Warning> {
+    let mut sources: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+    let mut nodes = Vec::new();
+    for proven in &proof.views {
+        let view = &before[proven.view];
+        if view.is_node() && !proven.fallbacks.is_empty() {
+            nodes.push(view.name);
+        }
+        for fallback in &proven.fallbacks {
+            let source = after.locate_in(fallback.source);
+            sources.entry(describe(fallback)).or_default().insert(source);
+        }
+    }
+    if sources.is_empty() {
+        return None;
+    }
+
+    let mut sentences = Vec::new();
+    for (description, places) in sources {
+        let places: Vec<String> = places.into_iter().collect();
+        sentences.push(format!("{description}, from {}", wording::some_of(&places, MOST_NAMED)));
+    }
+    let listed = wording::some_of(&sentences, MOST_NAMED);
+    let message = format!("{listed}. It stays so until the old key goes from there too.");
+    Some(Warning { message, nodes })
+}
+
+fn describe(fallback: &Fallback) -> String {
+    let name = fallback.key.last().map(ToString::to_string).unwrap_or_default();
+    let old = secret::spell(&fallback.key, &fallback.before);
+    let new = secret::spell(&fallback.key, &fallback.after);
+    format!("`{name}: {new}` comes back into force in place of `{old}`")
+}

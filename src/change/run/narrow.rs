@@ -1,0 +1,206 @@
+//! Narrows one step's plan down to the changes that can be made and proven.
+
+use std::collections::BTreeMap;
+
+use super::groups::{self, Group, PlannedChange};
+use super::screen::{self, GroupObstacle, SkippedKeys};
+use super::{Options, apply, blame, questions};
+use crate::base::span::{DocId, FileId};
+use crate::change::edit::OffsetMap;
+use crate::change::prove::{self, Attempt, Claim, Excuse, Failure, Intent, Proof};
+use crate::change::{Blocking, Certainty, Change, PathFilter, Plan, Skip};
+use crate::resolve::Hierarchy;
+
+/// A plan, the hierarchy that it is for, and what it is meant to do.
+#[derive(Clone, Copy)]
+pub struct PlannedStep<'a> {
+    pub hierarchy: &'a Hierarchy,
+    pub intent: Intent<'a>,
+    pub plan: &'a Plan,
+}
+
+pub struct NarrowedPlan {
+    /// `None` if no change is left.
+    pub proven: Option<ProvenChanges>,
+    /// The plan's own skips, and one for each change that had to go, as far as they concern the
+    /// paths on the command line.
+    pub skips: Vec<Skip>,
+    /// How many changes the user said no to.
+    pub declined: usize,
+}
+
+pub struct ProvenChanges {
+    /// In `Plan::changes`, ascending.
+    pub positions: Vec<usize>,
+    pub after: Hierarchy,
+    /// For each file that has a change.
+    pub offsets: BTreeMap<FileId, OffsetMap>,
+    pub proof: Proof,
+}
+
+pub fn narrow(
+    step: PlannedStep<'_>,
+    options: Options<'_>,
+    skipped_keys: &SkippedKeys,
+) -> NarrowedPlan {
+    let mut narrowing = Narrowing::new(step, options.paths);
+    for group in groups::dependent(step.hierarchy, step.plan) {
+        narrowing.screen(group, skipped_keys);
+    }
+    let mut proven = narrowing.prove_what_is_left();
+
+    let mut declined_count = 0;
+    if let (Some(ask), Some(all)) = (options.ask, &proven) {
+        let changes = groups::changes_of(&narrowing.groups);
+        let by_view = groups::by_view(step.hierarchy, step.plan, &changes);
+        let declined = questions::declined(ask, by_view, &step.hierarchy.model, &all.after.model);
+        declined_count = declined.len();
+        if !declined.is_empty() {
+            narrowing.groups.retain(|group| {
+                !group.changes.iter().any(|planned| declined.contains(&planned.position))
+            });
+            proven = narrowing.prove_what_is_left();
+        }
+    }
+    NarrowedPlan { proven, skips: narrowing.skips, declined: declined_count }
+}
+
+struct Narrowing<'a> {
+    step: PlannedStep<'a>,
+    paths: PathFilter<'a>,
+    /// Those that nothing has ruled out so far.
+    groups: Vec<Group<'a>>,
+    skips: Vec<Skip>,
+}
+
+impl<'a> Narrowing<'a> {
+    fn new(step: PlannedStep<'a>, paths: PathFilter<'a>) -> Narrowing<'a> {
+        let mut narrowing = Narrowing { step, paths, groups: Vec::new(), skips: Vec::new() };
+        for skip in &step.plan.skips {
+            if narrowing.is_under_paths(skip.place.doc) {
+                narrowing.skips.push(skip.clone());
+            }
+        }
+        narrowing
+    }
+
+    fn is_under_paths(&self, doc: DocId) -> bool {
+        let model = &self.step.hierarchy.model;
+        self.paths.admits(&model[model.file_of(doc)])
+    }
+
+    /// Keeps a group unless something is known to stand in its way.
+    fn screen(&mut self, group: Group<'a>, skipped_keys: &SkippedKeys) {
+        let model = &self.step.hierarchy.model;
+        match screen::obstacle(&group, model, self.paths, skipped_keys) {
+            None => self.groups.push(group),
+            Some(GroupObstacle::AllOutsidePaths) => self.skip_where_needed_under_paths(&group),
+            Some(GroupObstacle::Blocked(blocker)) => {
+                // The message points at the blocker, so that is reported wherever it is.
+                if !self.is_under_paths(blocker.place.doc) {
+                    self.skips.push(blocker.clone());
+                }
+                let place = model.locate_in(blocker.place);
+                self.skip_group(&group, &format!("it depends on {place}"));
+            }
+            Some(GroupObstacle::PartlyOutsidePaths(file)) => {
+                let path = model.shown(file);
+                let reason =
+                    format!("it needs an edit in {path} too, which is outside the given paths");
+                self.skip_group(&group, &reason);
+            }
+            Some(GroupObstacle::EarlierStepSkipped(file)) => {
+                let path = model.shown(file);
+                let reason = format!("an earlier step of the rule was skipped in {path}");
+                self.skip_group(&group, &reason);
+            }
+        }
+    }
+
+    /// A file under the paths may get its value from one that is not.
+    fn skip_where_needed_under_paths(&mut self, group: &Group<'_>) {
+        if !self.step.plan.linked {
+            return;
+        }
+        for PlannedChange { change, .. } in &group.changes {
+            let mut views = self.step.hierarchy.containing(change.place.doc);
+            if views.any(|view| self.is_under_paths(view.root)) {
+                let reason = "files under the given paths need this edit, but it lies outside them";
+                self.skip_change(change, reason);
+            }
+        }
+    }
+
+    fn skip_group(&mut self, group: &Group<'_>, reason: &str) {
+        for PlannedChange { change, .. } in &group.changes {
+            if self.is_under_paths(change.place.doc) {
+                self.skip_change(change, reason);
+            }
+        }
+    }
+
+    fn skip_change(&mut self, change: &Change, reason: &str) {
+        self.skips.push(Skip {
+            place: change.place,
+            key: change.key.clone(),
+            message: format!("not done ({}): {reason}", change.summary),
+            blocking: Blocking::Nothing,
+            certainty: Certainty::Certain,
+        });
+    }
+
+    /// Drops the groups that fail until the rest is proven.
+    fn prove_what_is_left(&mut self) -> Option<ProvenChanges> {
+        while !self.groups.is_empty() {
+            match edit_and_prove(self.step, &groups::changes_of(&self.groups)) {
+                Ok(proven) => return Some(proven),
+                Err(failures) => self.drop_blamed(&failures),
+            }
+        }
+        None
+    }
+
+    fn drop_blamed(&mut self, failures: &[Failure]) {
+        let groups = std::mem::take(&mut self.groups);
+        let blamed = blame::blame(&groups, failures);
+        for (group, failure) in groups.into_iter().zip(blamed) {
+            match failure {
+                Some(failure) => self.skip_group(&group, &failure.message),
+                None => self.groups.push(group),
+            }
+        }
+    }
+}
+
+/// `changes` are in the order of the plan.
+fn edit_and_prove(
+    step: PlannedStep<'_>,
+    changes: &[PlannedChange<'_>],
+) -> Result<ProvenChanges, Vec<Failure>> {
+    let edited = apply::apply(&step.hierarchy.model, changes)?;
+    let after = step.hierarchy.after(edited.model);
+    let positions: Vec<usize> = changes.iter().map(|planned| planned.position).collect();
+    let proof = prove::prove(&attempt(step, &after, &positions))?;
+    Ok(ProvenChanges { positions, after, offsets: edited.offsets, proof })
+}
+
+/// Each change that is made is a claim. Each skip is an excuse, and so is each other change of the
+/// plan, whether it is skipped, declined or outside the paths.
+fn attempt<'a>(step: PlannedStep<'a>, after: &'a Hierarchy, made: &[usize]) -> Attempt<'a> {
+    let model = &step.hierarchy.model;
+    let mut claims = Vec::new();
+    let mut excuses = Vec::new();
+    for (position, change) in step.plan.changes.iter().enumerate() {
+        let doc = change.place.doc;
+        let key = change.key.clone();
+        if made.binary_search(&position).is_ok() {
+            claims.push(Claim { doc, key });
+        } else {
+            excuses.push(Excuse { file: model.file_of(doc), key });
+        }
+    }
+    for skip in &step.plan.skips {
+        excuses.push(Excuse { file: model.file_of(skip.place.doc), key: skip.key.clone() });
+    }
+    Attempt::new(step.hierarchy, after, step.intent, claims, excuses)
+}

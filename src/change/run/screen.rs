@@ -1,0 +1,56 @@
+//! Finds what is known to stand in the way of a group of changes, before any file is edited.
+
+use foldhash::HashMap;
+
+use super::groups::{Group, PlannedChange};
+use crate::base::key::Key;
+use crate::base::span::FileId;
+use crate::change::{PathFilter, Skip};
+use crate::model::Model;
+
+/// The keys that the earlier steps of a rule had to leave as they are.
+#[derive(Default)]
+pub struct SkippedKeys {
+    by_file: HashMap<FileId, Vec<Key>>,
+}
+
+impl SkippedKeys {
+    pub fn add(&mut self, file: FileId, key: Key) {
+        self.by_file.entry(file).or_default().push(key);
+    }
+
+    fn overlap(&self, planned: &PlannedChange<'_>) -> bool {
+        let Some(keys) = self.by_file.get(&planned.file) else { return false };
+        keys.iter().any(|key| key.overlaps(&planned.change.key))
+    }
+}
+
+pub enum GroupObstacle<'a> {
+    /// None of the changes is under the paths on the command line.
+    AllOutsidePaths,
+    /// The change in this file is not under the paths, although others are.
+    PartlyOutsidePaths(FileId),
+    Blocked(&'a Skip),
+    /// An earlier step of the rule skipped the key in this file.
+    EarlierStepSkipped(FileId),
+}
+
+pub fn obstacle<'a>(
+    group: &Group<'a>,
+    model: &Model,
+    paths: PathFilter<'_>,
+    skipped_keys: &SkippedKeys,
+) -> Option<GroupObstacle<'a>> {
+    let is_inside = |planned: &PlannedChange<'_>| paths.admits(&model[planned.file]);
+    if !group.changes.iter().any(is_inside) {
+        return Some(GroupObstacle::AllOutsidePaths);
+    }
+    if let Some(skip) = group.blocker {
+        return Some(GroupObstacle::Blocked(skip));
+    }
+    if let Some(outside) = group.changes.iter().find(|planned| !is_inside(planned)) {
+        return Some(GroupObstacle::PartlyOutsidePaths(outside.file));
+    }
+    let waiting = group.changes.iter().find(|planned| skipped_keys.overlap(planned))?;
+    Some(GroupObstacle::EarlierStepSkipped(waiting.file))
+}

@@ -1,0 +1,206 @@
+//! The model between the steps of a run, and the outcome so far.
+
+use std::collections::BTreeSet;
+
+use super::narrow::{self, PlannedStep, ProvenChanges};
+use super::origins::Origins;
+use super::screen::SkippedKeys;
+use super::{AppliedChange, Options, Outcome, ProvenRoot, ReportedSkip, RuleNotice};
+use super::{fallback_warning, net_effects};
+use crate::analysis::effects;
+use crate::base::data::Name;
+use crate::change::prove::{Intent, Proof};
+use crate::change::{Change, Plan, Skip, plan};
+use crate::model::Model;
+use crate::resolve::{Hierarchy, View};
+
+pub struct RunState<'a> {
+    start: &'a Hierarchy,
+    /// `None` until a step changes something.
+    current: Option<Hierarchy>,
+    steps_with_changes: usize,
+    origins: Origins<'a>,
+    options: Options<'a>,
+    outcome: Outcome,
+}
+
+/// What one step added to the outcome.
+pub struct StepRecord<'a> {
+    pub applied: &'a [AppliedChange],
+    pub skipped: &'a [ReportedSkip],
+}
+
+impl<'a> RunState<'a> {
+    pub fn new(start: &'a Hierarchy, options: Options<'a>) -> RunState<'a> {
+        RunState {
+            start,
+            current: None,
+            steps_with_changes: 0,
+            origins: Origins::new(&start.model),
+            options,
+            outcome: Outcome::default(),
+        }
+    }
+
+    pub fn start(&self) -> &'a Hierarchy {
+        self.start
+    }
+
+    /// With the changes of all steps so far.
+    pub fn hierarchy(&self) -> &Hierarchy {
+        self.current.as_ref().unwrap_or(self.start)
+    }
+
+    /// Applies as much of a plan as is proven. `skipped_keys` are from the rule's earlier steps.
+    pub fn apply_plan(
+        &mut self,
+        rule: Name,
+        intent: Intent<'_>,
+        mut plan: Plan,
+        skipped_keys: &SkippedKeys,
+    ) -> StepRecord<'_> {
+        let first_applied = self.outcome.applied.len();
+        let first_skipped = self.outcome.skipped.len();
+        let previous = self.current.take();
+        let before = previous.as_ref().unwrap_or(self.start);
+
+        let step = PlannedStep { hierarchy: before, intent, plan: &plan };
+        let narrowed = narrow::narrow(step, self.options, skipped_keys);
+        self.outcome.declined += narrowed.declined;
+        self.outcome.warnings.append(&mut plan.warnings);
+        for skip in narrowed.skips {
+            self.record_skip(rule, skip, &before.model, before);
+        }
+
+        let mut after = None;
+        if let Some(proven) = narrowed.proven {
+            after = Some(self.record_proven(rule, plan.changes, proven, before));
+        }
+        self.record_leftovers(intent, before, after.as_ref().unwrap_or(before));
+        self.current = after.or(previous);
+
+        StepRecord {
+            applied: &self.outcome.applied[first_applied..],
+            skipped: &self.outcome.skipped[first_skipped..],
+        }
+    }
+
+    /// Returns the hierarchy with the changes made.
+    fn record_proven(
+        &mut self,
+        rule: Name,
+        planned: Vec<Change>,
+        proven: ProvenChanges,
+        before: &Hierarchy,
+    ) -> Hierarchy {
+        for (position, change) in planned.into_iter().enumerate() {
+            if proven.positions.binary_search(&position).is_ok() {
+                self.record_change(rule, change, before);
+            }
+        }
+        if let Some(warning) = fallback_warning::of(before, &proven.after.model, &proven.proof) {
+            self.outcome.warnings.push(warning);
+        }
+        self.record_proof(proven.proof, before);
+
+        self.origins.add_step(proven.offsets);
+        self.steps_with_changes += 1;
+        proven.after
+    }
+
+    fn record_change(&mut self, rule: Name, mut change: Change, before: &Hierarchy) {
+        let nodes = before.node_names([change.place.doc]);
+        let file = before.model.file_of(change.place.doc);
+        if nodes.is_empty() && before.model[file].is_class() {
+            self.outcome.uncovered.insert(file);
+        }
+        self.origins.lead_back(&before.model, &mut change);
+        self.outcome.applied.push(AppliedChange { rule, change, nodes });
+    }
+
+    fn record_proof(&mut self, proof: Proof, before: &Hierarchy) {
+        for proven in proof.views {
+            let view = &before[proven.view];
+            self.outcome.proven.insert(self.root_of(view, &before.model));
+            self.outcome.verified.rely_on(&self.start.model, view);
+            if proven.failed_before {
+                self.outcome.failing.insert(view.name);
+            } else if self.options.effects && effects::is_consumer(before, view) {
+                self.outcome.effects.add(effects::label(before, view), proven.effects);
+            }
+        }
+    }
+
+    fn root_of(&self, view: &View, model: &Model) -> ProvenRoot {
+        if view.is_node() {
+            return ProvenRoot { kind: view.kind, name: view.name, file: None };
+        }
+        // An earlier step may have renamed the class.
+        let name = self.start.model[view.root].name;
+        ProvenRoot { kind: view.kind, name, file: Some(model.file_of(view.root)) }
+    }
+
+    /// Some of what a step leaves shows only once its changes are made.
+    fn record_leftovers(&mut self, intent: Intent<'_>, before: &Hierarchy, after: &Hierarchy) {
+        let Intent::Step { rule, step } = intent else { return };
+        let model = &after.model;
+        for skip in plan::leftovers(after, step) {
+            if self.options.paths.admits(&model[model.file_of(skip.place.doc)]) {
+                self.record_skip(rule, skip, model, before);
+            }
+        }
+    }
+
+    /// The place of the skip is in `model`, which is the latest that `origins` knows of.
+    fn record_skip(&mut self, rule: Name, mut skip: Skip, model: &Model, before: &Hierarchy) {
+        skip.place = self.origins.original(model, skip.place);
+        let nodes = before.node_names([skip.place.doc]);
+        self.outcome.skipped.push(ReportedSkip { rule, skip, nodes });
+    }
+
+    /// For skips that are of no one step. Their places are in the model at the start.
+    pub fn record_model_skips(&mut self, rule: Name, skips: Vec<Skip>) {
+        for skip in skips {
+            self.outcome.skipped.push(ReportedSkip { rule, skip, nodes: Vec::new() });
+        }
+    }
+
+    pub fn record_notice(&mut self, rule: Name, text: &str) {
+        self.outcome.notices.push(RuleNotice { rule, text: text.to_owned() });
+    }
+
+    pub fn finish(self) -> Outcome {
+        let model = &self.start.model;
+        let mut outcome = self.outcome;
+        if let Some(end) = &self.current {
+            // Steps that undo each other leave a file as it was.
+            let changed = outcome.verified.finish(model, &end.model);
+            outcome.applied.retain(|applied| {
+                changed.binary_search(&model.file_of(applied.change.place.doc)).is_ok()
+            });
+            if self.options.effects && self.steps_with_changes > 1 {
+                outcome.effects = net_effects::between(self.start, end, &outcome.failing);
+            }
+        }
+        sort_and_drop_repeats(&mut outcome, model);
+        outcome
+    }
+}
+
+/// The branches of a template each ask for the same thing.
+fn sort_and_drop_repeats(outcome: &mut Outcome, model: &Model) {
+    outcome.applied.sort_by_key(|applied| applied.change.place);
+    outcome.applied.dedup_by(|a, b| {
+        a.change.place == b.change.place && a.rule == b.rule && a.change.summary == b.change.summary
+    });
+
+    outcome.skipped.sort_by_key(|reported| model.place(reported.skip.place));
+    outcome.skipped.dedup_by(|a, b| {
+        let is_same_place = model.place(a.skip.place) == model.place(b.skip.place);
+        let is_same_subject = a.rule == b.rule && a.skip.key == b.skip.key;
+        is_same_place && (is_same_subject || a.skip.message == b.skip.message)
+    });
+
+    let mut seen = BTreeSet::new();
+    outcome.warnings.retain(|warning| seen.insert(warning.message.clone()));
+}
