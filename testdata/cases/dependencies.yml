@@ -78,3 +78,30 @@
   exit: 1
   says: ['the include of `old.a` becomes `new.a`']
   never_says: [not done]
+
+- name: a class that does not parse and inherits the key does not hold back the other classes
+  files:
+    reclint.yml: |
+      read-only: [classes/system]
+    classes/system/ntp.yml: |
+      parameters: {server: pool}
+    classes/broken.yml: |
+      classes:
+      - system.ntp
+      parameters:
+      <<<<<<< HEAD
+        port: 1
+      =======
+    classes/sound.yml: |
+      classes:
+      - system.ntp
+  rule: [{move: server, to: source}]
+  args: [migrate]
+  exit: 1
+  says: [this file is left alone]
+  after:
+    classes/sound.yml: |
+      classes:
+      - system.ntp
+      parameters:
+        source: pool

@@ -18,7 +18,7 @@ use crate::rules::Step;
 /// Why a step must leave a place alone.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Exclusion {
-    /// The file is read-only, or `paths` and `except` leave it out.
+    /// The file is read-only or does not parse, or `paths` and `except` leave it out.
     File,
     Ignored,
     Condition,
@@ -57,7 +57,8 @@ impl<'a> StepScope<'a> {
     }
 
     pub fn covers(&self, doc: DocId) -> bool {
-        self.step.may_edit(&self.attempt.before.model, doc)
+        let model = &self.attempt.before.model;
+        self.step.may_edit(model, doc) && !model[doc].broken
     }
 
     pub fn is_ignored(&self, place: DocSpan) -> bool {
