@@ -83,7 +83,7 @@ impl<'a> Editor<'a> {
                 Progress::CutOut { edits: own, entry } => {
                     let is_cut_out = edits.try_add(own);
                     if is_cut_out {
-                        self.moved_entries.push(entry);
+                        self.moved_entries.push(*entry);
                     }
                     is_cut_out
                 }

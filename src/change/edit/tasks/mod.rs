@@ -46,7 +46,7 @@ pub enum Progress {
     /// The edits take an entry out, and a later task puts it in again.
     CutOut {
         edits: Vec<TextEdit>,
-        entry: MovedEntry,
+        entry: Box<MovedEntry>,
     },
     /// It needs a parent that another task writes in this round.
     Wait,

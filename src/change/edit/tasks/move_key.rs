@@ -48,7 +48,7 @@ impl<'a> KeyDeparture<'a> {
         let new_branch = template::branch_of(text, text.entry(&existing));
         if new_branch == template::branch_of(text, Some(entry)) {
             edits.extend(removal);
-            return Ok(Progress::CutOut { edits, entry: moved });
+            return Ok(Progress::CutOut { edits, entry: Box::new(moved) });
         }
 
         if !self.can_nest_in_place(map, entry, &existing.key) {
