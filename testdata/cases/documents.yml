@@ -68,6 +68,41 @@
               enabled: true
             {{- end }}
 
+- name: a variable with "else" in its name is no branch
+  args: [migrate, --documents, '*.sls']
+  rule: &map-engine
+  - {move: 'a:engine', to: 'a:driver', map: {calico: felix}}
+  files:
+    p.sls: |
+      a:
+        engine: "{{ elsewhere }}"
+  after:
+    p.sls: |
+      a:
+        driver: "{{ elsewhere }}"
+
+- name: a value to map inside a Go branch with no else
+  args: [migrate, --documents, '*.sls']
+  rule: *map-engine
+  files:
+    p.sls: |
+      a:
+        engine: "{{ if .Values.x }}calico{{ end }}"
+  exit: 1
+  says:
+  - differs between the branches
+
+- name: a value to map inside a conditional expression
+  args: [migrate, --documents, '*.sls']
+  rule: *map-engine
+  files:
+    p.sls: |
+      a:
+        engine: "{{ 'calico' if x else 'flannel' }}"
+  exit: 1
+  says:
+  - differs between the branches
+
 - name: a path that depends on the branch
   args: [migrate, --documents, '*.sls']
   files:

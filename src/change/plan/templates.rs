@@ -1,104 +1,143 @@
-//! In a template, a key counts only where its path is the same however the template is rendered.
+//! What can be known of a template without rendering it. A key counts only where its path is the
+//! same however the template is rendered.
 
 use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 
 use super::Planner;
-use crate::analysis::index::Site;
-use crate::analysis::index::sites;
+use crate::analysis::index::{Site, sites};
+use crate::base::data::Name;
 use crate::base::key::{Key, Level, Pattern};
-use crate::base::span::DocId;
-use crate::base::span::{DocSpan, Place, Span};
-use crate::model::File;
+use crate::base::span::{DocId, DocSpan, Place, Span};
+use crate::model::{File, Model};
+use crate::syntax::template::tags::{self, Tag, TagRole};
 
-impl<'m> Planner<'m> {
-    /// The matches that are sure to be what they seem. Doubtful ones go to a person.
-    pub(super) fn certain_sites(&mut self, pattern: &Pattern) -> Vec<Site<'m>> {
-        let mut sites = sites(self.hierarchy, pattern);
-        let mut paths: HashMap<Place, BTreeSet<Key>> = HashMap::default();
-        for Site { doc, hit, place } in
-            sites.iter().filter(|site| self.model[site.doc].is_template())
-        {
-            // What lies in an anchor has a second path by right, and an item's index may vary.
-            let is_alias = |length: usize| {
-                self.model[*doc]
-                    .data
-                    .as_ref()
-                    .and_then(|data| data.get(&hit.key[..length]))
-                    .is_some_and(|node| node.alias)
-            };
-            if !(0..hit.key.len()).any(is_alias) {
-                paths.entry(self.model.place(*place)).or_default().insert(Key(hit
-                    .key
-                    .iter()
-                    .copied()
-                    .filter(|step| step.as_name().is_some())
-                    .collect()));
-            }
+/// The matches that are sure to be what they seem. Doubtful ones are left to a person.
+pub fn certain_sites<'m>(planner: &mut Planner<'m>, pattern: &Pattern) -> Vec<Site<'m>> {
+    let model = planner.model();
+    let mut sites = sites(planner.hierarchy(), pattern);
+    let paths = paths_in_templates(model, &sites);
+
+    sites.retain(|site| {
+        let Some(doubt) = doubt_about(model, site, &paths) else { return true };
+        if planner.may_edit(site.doc) {
+            let message = format!("this may be `{pattern}`, but {doubt}");
+            planner.skip_as_doubtful(site.place, &site.hit.key, message);
         }
-        sites.retain(|site| {
-            let doubt = match paths.get(&self.model.place(site.place)) {
-                _ if site.hit.uncertain => "a template tag stands in its path",
-                Some(paths) if paths.len() > 1 => "its path depends on the branch of the template",
-                _ => return true,
-            };
-            if self.may_edit(site.doc) {
-                self.hold(
-                    site.place,
-                    &site.hit.key,
-                    false,
-                    format!("this may be `{pattern}`, but {doubt}"),
-                )
-                .certainty = crate::change::Certainty::Possible;
-            }
-            false
-        });
-        if let Some(Level::Name(name)) = pattern.levels.last() {
-            let (hierarchy, step) = (self.hierarchy, self.step);
-            for (file, template) in self.model.iter().filter(|(id, file)| {
-                hierarchy.is_used(*id)
-                    && file.is_template()
-                    && step.may_edit(self.model, DocId::first(*id))
-            }) {
-                for span in unplaced(template, name.as_str()) {
-                    let message = format!(
-                        "this may be `{pattern}`, but its path depends on where the template uses this text"
-                    );
-                    self.hold(
-                        DocSpan { doc: DocId::first(file), span },
-                        &Key::default(),
-                        false,
-                        message,
-                    )
-                    .certainty = crate::change::Certainty::Possible;
-                }
-            }
+        false
+    });
+
+    if let Some(&Level::Name(name)) = pattern.levels.last() {
+        skip_keys_outside_branches(planner, pattern, name);
+    }
+    sites
+}
+
+/// The paths that each place has in the branches of its template.
+type PathsByPlace = HashMap<Place, BTreeSet<Key>>;
+
+fn paths_in_templates(model: &Model, sites: &[Site<'_>]) -> PathsByPlace {
+    let mut paths = PathsByPlace::default();
+    for site in sites {
+        // What lies in an anchor has a second path by right.
+        if !model[site.doc].is_template() || is_reached_by_alias(model, site) {
+            continue;
         }
-        sites
+        // The index of an item may vary between branches.
+        let mut path = site.hit.key.clone();
+        path.retain(|segment| segment.as_name().is_some());
+        paths.entry(model.place(site.place)).or_default().insert(path);
+    }
+    paths
+}
+
+fn is_reached_by_alias(model: &Model, site: &Site<'_>) -> bool {
+    let Some(data) = &model[site.doc].data else { return false };
+    let key = &site.hit.key;
+    (0..key.len()).any(|length| data.get(&key[..length]).is_some_and(|parent| parent.alias))
+}
+
+fn doubt_about(model: &Model, site: &Site<'_>, paths: &PathsByPlace) -> Option<&'static str> {
+    if site.hit.uncertain {
+        return Some("a template tag stands in its path");
+    }
+    if paths.get(&model.place(site.place)).is_some_and(|paths| paths.len() > 1) {
+        return Some("its path depends on the branch of the template");
+    }
+    None
+}
+
+/// The text of a macro is in no branch, so no search finds the keys in it.
+fn skip_keys_outside_branches(planner: &mut Planner<'_>, pattern: &Pattern, name: Name) {
+    let hierarchy = planner.hierarchy();
+    for (id, file) in hierarchy.model.iter() {
+        let doc = DocId::first(id);
+        if !hierarchy.is_used(id) || !file.is_template() || !planner.may_edit(doc) {
+            continue;
+        }
+        for span in keys_outside_branches(file, name.as_str()) {
+            let message = format!(
+                "this may be `{pattern}`, but its path depends on where the template uses this text"
+            );
+            planner.skip_as_doubtful(DocSpan { doc, span }, &Key::default(), message);
+        }
     }
 }
 
-/// Lines that start with `name:` and are in no branch, such as those of a macro.
-fn unplaced(file: &File, name: &str) -> Vec<Span> {
-    let text = file.text();
-    let starts_line = |&at: &usize| {
-        let line = file.lines().span(text, file.lines().line(at as u32));
-        ["", "-"].contains(&Span { start: line.start, end: at as u32 }.of(text).trim())
-    };
-    let mut found: BTreeSet<usize> =
-        text.match_indices(&format!("{name}:")).map(|(at, _)| at).filter(starts_line).collect();
-    let mut strike = |span: Span| {
-        while let Some(&at) = found.range(span.range()).next() {
-            found.remove(&at);
+/// Where a line starts with `name:`, and no branch has that text as a key or in a value.
+fn keys_outside_branches(file: &File, name: &str) -> Vec<Span> {
+    let mut offsets = BTreeSet::new();
+    for (offset, _) in file.text().match_indices(&format!("{name}:")) {
+        if starts_line_or_item(file, offset) {
+            offsets.insert(offset);
         }
-    };
+    }
+
     for root in file.roots() {
-        root.walk(&mut Vec::new(), &mut |_, node| match node.map() {
-            Some(map) => map.written().iter().for_each(|entry| strike(entry.key_span)),
-            None if node.list().is_none() => strike(node.span),
-            None => {}
+        root.walk(&mut Vec::new(), &mut |_, node| {
+            for entry in node.written() {
+                remove_within(&mut offsets, entry.key_span);
+            }
+            if !node.is_collection() {
+                remove_within(&mut offsets, node.span);
+            }
         });
     }
-    found.into_iter().map(|at| Span::new(at, at + name.len())).collect()
+    offsets.into_iter().map(|offset| Span::new(offset, offset + name.len())).collect()
+}
+
+fn starts_line_or_item(file: &File, offset: usize) -> bool {
+    let line = file.lines().span(file.text(), file.lines().line(offset as u32));
+    let before = Span::new(line.start as usize, offset).of(file.text());
+    matches!(before.trim(), "" | "-")
+}
+
+fn remove_within(offsets: &mut BTreeSet<usize>, span: Span) {
+    while let Some(&offset) = offsets.range(span.range()).next() {
+        offsets.remove(&offset);
+    }
+}
+
+/// Whether the tags inside a value choose between texts, and do more than fill in a variable.
+pub fn has_branches(value: &str) -> bool {
+    tags::scan(value).iter().any(|tag| chooses_text(tag, value))
+}
+
+fn chooses_text(tag: &Tag, text: &str) -> bool {
+    let is_jinja_statement = tag.span.of(text).starts_with("{%");
+    match tag.role {
+        TagRole::Open | TagRole::ElseIf | TagRole::Else => true,
+        TagRole::Emits => is_jinja_statement || is_conditional_expression(tag.inner(text)),
+        TagRole::Silent | TagRole::OpenAside | TagRole::OpenPlain | TagRole::End => {
+            is_jinja_statement
+        }
+    }
+}
+
+/// Jinja's `a if condition else b` has both of its branches in one tag.
+fn is_conditional_expression(expression: &str) -> bool {
+    let is_name_char = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let mut words = expression.split(|letter| !is_name_char(letter));
+    words.any(|word| word == "if") && words.any(|word| word == "else")
 }

@@ -1,68 +1,69 @@
-//! `when`: whether the views that share a file agree that a step applies.
+//! What a step's `when` says of a document. An edit reaches every view that has the document, so
+//! they must all agree.
 
 use foldhash::HashMap;
 
-use crate::analysis::conditions::Truth;
+use crate::analysis::conditions::{Conditions, Truth};
 use crate::base::key::Captures;
 use crate::base::span::DocId;
 use crate::model::DocKind;
 use crate::resolve::{Hierarchy, ViewId};
-use crate::rules::Step;
 
 #[derive(PartialEq, Eq)]
-pub enum When {
-    Yes,
-    No,
-    Split(String),
+pub enum WhenVerdict {
+    Holds,
+    Fails,
+    /// In this view, a value that `when` asks about is open.
+    UnknownIn(ViewId),
+    Split {
+        holds_in: ViewId,
+        fails_in: ViewId,
+    },
 }
 
-/// Answers for each view, by the keys that the conditions come to.
-#[derive(Default)]
-pub struct Verdicts(HashMap<String, HashMap<ViewId, Truth>>);
+/// Evaluates `when` once for each view.
+pub struct WhenCache<'m> {
+    hierarchy: &'m Hierarchy,
+    conditions: &'m Conditions,
+    /// By the keys of the conditions, with their `$n` filled in.
+    answers: HashMap<Vec<String>, HashMap<ViewId, Truth>>,
+}
 
-impl Verdicts {
-    pub fn of(
-        &mut self,
-        hierarchy: &Hierarchy,
-        step: &Step,
-        doc: DocId,
-        captures: &Captures,
-    ) -> When {
-        if step.when.is_empty() {
-            return When::Yes;
+impl<'m> WhenCache<'m> {
+    pub fn new(hierarchy: &'m Hierarchy, conditions: &'m Conditions) -> WhenCache<'m> {
+        WhenCache { hierarchy, conditions, answers: HashMap::default() }
+    }
+
+    pub fn verdict(&mut self, doc: DocId, captures: &Captures) -> WhenVerdict {
+        if self.conditions.is_empty() {
+            return WhenVerdict::Holds;
         }
-        let keys: Vec<String> = step
-            .when
-            .sets
-            .iter()
-            .flatten()
-            .map(|condition| condition.key.bind(captures).to_string())
-            .collect();
-        let known = self.0.entry(keys.join(" ")).or_default();
-        let (mut yes, mut no) = (None, None);
-        for at in hierarchy.view_ids(doc).iter().copied() {
-            let view = &hierarchy[at];
-            match known.entry(at).or_insert_with(|| step.when.evaluate(hierarchy, view, captures)) {
-                Truth::True => yes = yes.or(Some(view)),
+        let keys = self.filled_keys(captures);
+        let answers = self.answers.entry(keys).or_default();
+
+        let mut holds_in = None;
+        let mut fails_in = None;
+        for &id in self.hierarchy.view_ids(doc) {
+            let view = &self.hierarchy[id];
+            let evaluate = || self.conditions.evaluate(self.hierarchy, view, captures);
+            match answers.entry(id).or_insert_with(evaluate) {
+                Truth::True => holds_in = holds_in.or(Some(id)),
+                Truth::False => fails_in = fails_in.or(Some(id)),
+                // A class may leave the value to those that include it.
                 Truth::Unknown if view.kind == DocKind::Class => {}
-                Truth::Unknown => {
-                    return When::Split(format!(
-                        "the value that `when` asks about is not known for {}",
-                        view.describe(&hierarchy.model)
-                    ));
-                }
-                Truth::False => no = no.or(Some(view)),
+                Truth::Unknown => return WhenVerdict::UnknownIn(id),
             }
         }
-        match (yes, no) {
-            (Some(yes), Some(no)) => {
-                let (yes, no) = (yes.describe(&hierarchy.model), no.describe(&hierarchy.model));
-                When::Split(format!(
-                    "`when` holds for {yes} and not for {no}, and they share this file"
-                ))
-            }
-            (Some(_), None) => When::Yes,
-            (None, _) => When::No,
+
+        match (holds_in, fails_in) {
+            (Some(holds_in), Some(fails_in)) => WhenVerdict::Split { holds_in, fails_in },
+            (Some(_), None) => WhenVerdict::Holds,
+            (None, _) => WhenVerdict::Fails,
         }
+    }
+
+    fn filled_keys(&self, captures: &Captures) -> Vec<String> {
+        let conditions = self.conditions.sets.iter().flatten();
+        conditions.map(|condition| condition.key.bind(captures).to_string()).collect()
     }
 }

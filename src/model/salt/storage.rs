@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::base::key::{Key, Pattern};
+use crate::base::key::{Key, Pattern, Segment};
 use crate::model::Document;
 use crate::syntax::yaml::{Node, search};
 
@@ -31,6 +31,28 @@ pub static PARAMS: LazyLock<Vec<Pattern>> = LazyLock::new(|| {
         "reclass:storage:class_mapping:*:{node_param,cluster_param}:*",
     ])
 });
+
+/// Whether a key is among those that an entry of `PARAMS` can give to a node.
+pub fn is_node_param(key: &Key) -> bool {
+    key.first() == Some(&Segment::name("_param"))
+}
+
+/// The key that a node gets from an entry that `PARAMS` matches.
+pub fn node_param_from(entry: &Key) -> Key {
+    let mut key = Key::parse("_param");
+    key.extend(entry.last());
+    key
+}
+
+/// Below `parameters`: the name that a Salt master puts in place of `<<node_cluster>>`.
+pub fn cluster_name_key() -> Key {
+    Key::parse("_param:cluster_name")
+}
+
+/// A class name as the Salt master of this cluster writes it for a node.
+pub fn fill_in_cluster(class: &str, cluster: &str) -> String {
+    class.replace("<<node_cluster>>", cluster)
+}
 
 pub struct ClassList<'a> {
     /// From the root of the document.

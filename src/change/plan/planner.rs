@@ -1,0 +1,194 @@
+//! What every step needs while it is planned: where it applies, and a record of what it decides.
+
+use std::collections::hash_map::Entry;
+
+use foldhash::HashMap;
+
+use super::when::{WhenCache, WhenVerdict};
+use crate::analysis::index::Site;
+use crate::base::data::Name;
+use crate::base::key::{Captures, Key};
+use crate::base::span::{DocId, DocSpan};
+use crate::change::{Address, Blocking, Certainty, Change, Operation, Origin, Plan, Skip, Warning};
+use crate::model::Model;
+use crate::resolve::{Hierarchy, View, ViewId};
+use crate::rules::Step;
+
+pub struct Planner<'m> {
+    hierarchy: &'m Hierarchy,
+    rule: Name,
+    step: &'m Step,
+    when: WhenCache<'m>,
+    plan: Plan,
+    /// Where `plan.changes` has the change for a key in a document.
+    positions: HashMap<(DocId, Key), usize>,
+}
+
+impl<'m> Planner<'m> {
+    pub fn new(hierarchy: &'m Hierarchy, rule: Name, step: &'m Step) -> Planner<'m> {
+        Planner {
+            hierarchy,
+            rule,
+            step,
+            when: WhenCache::new(hierarchy, &step.when),
+            plan: Plan::default(),
+            positions: HashMap::default(),
+        }
+    }
+
+    pub fn into_plan(self) -> Plan {
+        self.plan
+    }
+
+    pub fn hierarchy(&self) -> &'m Hierarchy {
+        self.hierarchy
+    }
+
+    pub fn model(&self) -> &'m Model {
+        &self.hierarchy.model
+    }
+
+    /// The address of a key as rules write it, which in a class starts below `parameters`.
+    pub fn address(&self, doc: DocId, key: &Key) -> Address {
+        Address { document: doc.position(), key: self.model()[doc].base.join(key) }
+    }
+
+    /// Whether `paths` and `except` leave a file to the step, writable or not.
+    pub fn covers(&self, path: &str) -> bool {
+        self.step.covers(path)
+    }
+
+    /// Whether a document is writable, parses, and is within `paths` and `except`.
+    pub fn may_edit(&self, doc: DocId) -> bool {
+        self.step.may_edit(self.model(), doc) && !self.model()[doc].broken
+    }
+
+    pub fn when_holds_in(&self, view: &View, captures: &Captures) -> bool {
+        self.step.when.hold_in(self.hierarchy, view, captures)
+    }
+
+    /// Whether the views that have a document agree that `when` holds.
+    pub fn when_holds_for(&mut self, doc: DocId, captures: &Captures) -> bool {
+        self.when.verdict(doc, captures) == WhenVerdict::Holds
+    }
+
+    /// Whether the step applies at a place: it may edit the document, no comment exempts the line,
+    /// and `when` holds. Where `when` has no one answer, this records a skip.
+    pub fn applies_at(&mut self, place: DocSpan, key: &Key, captures: &Captures) -> bool {
+        let model = self.model();
+        if !self.may_edit(place.doc)
+            || model[model.file_of(place.doc)].ignores(place.span, self.rule)
+        {
+            return false;
+        }
+
+        let hierarchy = self.hierarchy;
+        let describe = |view: ViewId| hierarchy[view].describe(model);
+        let reason = match self.when.verdict(place.doc, captures) {
+            WhenVerdict::Holds => return true,
+            WhenVerdict::Fails => return false,
+            WhenVerdict::UnknownIn(view) => {
+                format!("the value that `when` asks about is not known for {}", describe(view))
+            }
+            WhenVerdict::Split { holds_in, fails_in } => format!(
+                "`when` holds for {} and not for {}, and they share this file",
+                describe(holds_in),
+                describe(fails_in)
+            ),
+        };
+        self.skip(place, key, format!("`{key}` is left as it is here, because {reason}"));
+        false
+    }
+
+    pub fn applies_to(&mut self, site: &Site<'_>) -> bool {
+        self.applies_at(site.place, &site.hit.key, &site.hit.captures)
+    }
+
+    /// A document has one change for each key. If there is one already, it gains the operations,
+    /// and keeps its own place, origin and summary.
+    pub fn record(&mut self, change: Change) {
+        let changes = &mut self.plan.changes;
+        match self.positions.entry((change.place.doc, change.key.clone())) {
+            Entry::Occupied(position) => {
+                changes[*position.get()].operations.extend(change.operations);
+            }
+            Entry::Vacant(position) => {
+                position.insert(changes.len());
+                changes.push(change);
+            }
+        }
+    }
+
+    /// Records one operation whose value is neither inherited nor inferred.
+    pub fn rewrite(&mut self, place: DocSpan, key: &Key, summary: String, operation: Operation) {
+        self.record(Change {
+            place,
+            key: key.clone(),
+            origin: Origin::Rewritten,
+            summary,
+            operations: vec![operation],
+        });
+    }
+
+    /// Empties the change for a key, so that other operations can take the place of its own.
+    pub fn clear_operations(&mut self, doc: DocId, key: &Key) {
+        if let Some(&position) = self.positions.get(&(doc, key.clone())) {
+            self.plan.changes[position].operations.clear();
+        }
+    }
+
+    pub fn changes(&self) -> &[Change] {
+        &self.plan.changes
+    }
+
+    pub fn has_change(&self, doc: DocId, key: &Key) -> bool {
+        self.positions.contains_key(&(doc, key.clone()))
+    }
+
+    /// Leaves a place to a person. The other changes are made all the same.
+    pub fn skip(&mut self, place: DocSpan, key: &Key, message: String) {
+        self.plan.skips.push(plain_skip(place, key, message));
+    }
+
+    /// Leaves a place to a person, and with it the changes to the key that depend on it.
+    pub fn block(&mut self, place: DocSpan, key: &Key, message: String) {
+        let skip = plain_skip(place, key, message);
+        self.plan.skips.push(Skip { blocking: Blocking::RelatedChanges, ..skip });
+    }
+
+    /// Leaves a place to a person that may or may not need a change.
+    pub fn skip_as_doubtful(&mut self, place: DocSpan, key: &Key, message: String) {
+        let skip = plain_skip(place, key, message);
+        self.plan.skips.push(Skip { certainty: Certainty::Possible, ..skip });
+    }
+
+    pub fn warn(&mut self, message: String, nodes: Vec<Name>) {
+        self.plan.warnings.push(Warning { message, nodes });
+    }
+
+    /// Says that changes to one key that meet in a view are right only together.
+    pub fn link_changes(&mut self) {
+        self.plan.linked = true;
+    }
+
+    /// Says that the changes to a key are right only all together.
+    pub fn make_indivisible(&mut self, key: &Key) {
+        self.plan.indivisible.insert(key.clone());
+    }
+
+    /// Says where the keys of the changes arrive.
+    pub fn set_destinations(&mut self, destinations: HashMap<Key, Key>) {
+        self.plan.destinations = destinations;
+    }
+}
+
+/// A place that certainly needs a change, and that holds no other change back.
+pub fn plain_skip(place: DocSpan, key: &Key, message: String) -> Skip {
+    Skip {
+        place,
+        key: key.clone(),
+        message,
+        blocking: Blocking::Nothing,
+        certainty: Certainty::Certain,
+    }
+}

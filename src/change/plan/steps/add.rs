@@ -1,0 +1,194 @@
+//! `add`: gives a key to each view that lacks it.
+//!
+//! The key goes into as few documents as will do. Those that set its parent are tried first, and
+//! then the root of every view that lacks it, smallest view first. A document is passed over if
+//! the key would change another view that has that document.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
+
+use super::smallest_views_first;
+use crate::base::data::Name;
+use crate::base::key::{Captures, Key, Level};
+use crate::base::span::{DocId, DocSpan, Span};
+use crate::change::Operation;
+use crate::change::plan::{Planner, templates};
+use crate::resolve::{Hierarchy, ViewId, provenance};
+use crate::rules::Add;
+
+pub fn plan(planner: &mut Planner<'_>, step: &Add) {
+    let Some(&Level::Name(name)) = step.key.levels.last() else { return };
+    let hierarchy = planner.hierarchy();
+    let mut layered_keys = add_local_keys(planner, step, name);
+
+    let has_wildcards = !step.key.after_fixed_start().levels.is_empty();
+    if !has_wildcards {
+        layered_keys.entry(step.key.fixed_start()).or_default();
+    }
+
+    for (key, parents) in &layered_keys {
+        // A key with wildcards goes only where a view has its parent.
+        let views = if has_wildcards {
+            smallest_views_first(hierarchy, parents.places.iter().map(|place| place.doc))
+        } else {
+            smallest_views_first(hierarchy, hierarchy.documents().map(|(doc, _)| doc))
+        };
+        let mut adder = KeyAdder::new(hierarchy, step, key, &parents.captures, &views);
+        adder.add(planner, candidates(hierarchy, &parents.places, &views));
+    }
+}
+
+/// The definitions of the parent of one key.
+#[derive(Default)]
+struct ParentDefinitions {
+    captures: Captures,
+    places: Vec<DocSpan>,
+}
+
+/// Adds the keys that no other layer can supply: those in list items and in standalone documents.
+/// Returns the other keys, with their wildcards filled in.
+fn add_local_keys(
+    planner: &mut Planner<'_>,
+    step: &Add,
+    name: Name,
+) -> BTreeMap<Key, ParentDefinitions> {
+    let mut layered_keys: BTreeMap<Key, ParentDefinitions> = BTreeMap::new();
+    for site in templates::certain_sites(planner, &step.key.parent()) {
+        let key = site.hit.key.child(name);
+        let parent = site.hit.node;
+        if key.enters_list() || planner.model()[site.doc].is_standalone() {
+            let lacks_key = parent.map().is_some_and(|map| map.get(name).is_none());
+            if lacks_key && planner.applies_at(site.place, &key, &site.hit.captures) {
+                insert(planner, step, site.place, &key);
+            }
+        } else if parent.map().is_some() || parent.is_null() {
+            let span = site.hit.entry.map_or(Span::default(), |entry| entry.key_span);
+            let first = ParentDefinitions { captures: site.hit.captures, places: Vec::new() };
+            layered_keys.entry(key).or_insert(first).places.push(DocSpan { doc: site.doc, span });
+        }
+    }
+    layered_keys
+}
+
+fn insert(planner: &mut Planner<'_>, step: &Add, place: DocSpan, key: &Key) {
+    let target = planner.address(place.doc, key);
+    let operation = Operation::Insert { target, value: step.value.clone() };
+    planner.rewrite(place, key, format!("`{key}` is added"), operation);
+}
+
+/// A document that might take the key, and the view whose root it is.
+struct AddCandidate {
+    place: DocSpan,
+    view: ViewId,
+}
+
+/// In the order in which they are tried.
+fn candidates(hierarchy: &Hierarchy, parents: &[DocSpan], views: &[ViewId]) -> Vec<AddCandidate> {
+    let mut candidates = Vec::new();
+    for &place in parents {
+        if let Some(view) = hierarchy.own_view(place.doc) {
+            candidates.push(AddCandidate { place, view });
+        }
+    }
+    candidates.sort_by_key(|candidate| hierarchy[candidate.view].layers.len());
+
+    for &view in views {
+        candidates.push(AddCandidate { place: DocSpan::start_of(hierarchy[view].root), view });
+    }
+    candidates
+}
+
+/// Chooses the documents for one key.
+struct KeyAdder<'a> {
+    hierarchy: &'a Hierarchy,
+    step: &'a Add,
+    key: &'a Key,
+    captures: &'a Captures,
+    /// The views that have the key before the step.
+    had_key: HashSet<ViewId>,
+    /// The views that get it from a change, or that a skip already stands for.
+    served: HashSet<ViewId>,
+}
+
+impl<'a> KeyAdder<'a> {
+    fn new(
+        hierarchy: &'a Hierarchy,
+        step: &'a Add,
+        key: &'a Key,
+        captures: &'a Captures,
+        views: &[ViewId],
+    ) -> KeyAdder<'a> {
+        let has_key = |view: &ViewId| hierarchy.value(&hierarchy[*view], key).is_some();
+        let had_key = views.iter().copied().filter(has_key).collect();
+        KeyAdder { hierarchy, step, key, captures, had_key, served: HashSet::default() }
+    }
+
+    fn add(&mut self, planner: &mut Planner<'_>, candidates: Vec<AddCandidate>) {
+        let mut passed_over = Vec::new();
+        for AddCandidate { place, view } in candidates {
+            let doc = place.doc;
+            if !self.lacks_key(view) || planner.has_change(doc, self.key) || !planner.may_edit(doc)
+            {
+                continue;
+            }
+            let reached = self.hierarchy.view_ids(doc);
+            if planner.when_holds_for(doc, self.captures)
+                && reached.iter().all(|&other| self.is_harmless(doc, other))
+            {
+                self.served.extend(reached);
+                insert(planner, self.step, place, self.key);
+            } else {
+                passed_over.push(place);
+            }
+        }
+
+        for place in passed_over {
+            self.skip_if_still_needed(planner, place);
+        }
+    }
+
+    fn lacks_key(&self, view: ViewId) -> bool {
+        !self.had_key.contains(&view) && !self.served.contains(&view)
+    }
+
+    /// A scalar may be given twice, or be overridden later. Lists and maps would pile up.
+    fn is_harmless(&self, doc: DocId, view: ViewId) -> bool {
+        if self.step.value.value.scalar().is_none() {
+            return self.lacks_key(view);
+        }
+        !self.had_key.contains(&view) || self.is_overridden(doc, view)
+    }
+
+    /// Whether a layer after `doc` sets the key to a scalar.
+    fn is_overridden(&self, doc: DocId, view: ViewId) -> bool {
+        let view = &self.hierarchy[view];
+        let definitions = provenance::direct(&self.hierarchy.model, view, self.key);
+        let Some(last) = definitions.last() else { return false };
+        let is_later = view.position(doc).is_none_or(|position| last.layer > position);
+        is_later && !last.entry.value.is_collection()
+    }
+
+    /// A document that was passed over is fine if each view that has it got the key elsewhere.
+    fn skip_if_still_needed(&mut self, planner: &mut Planner<'_>, place: DocSpan) {
+        let reached = self.hierarchy.view_ids(place.doc);
+        let Some(&needy) = reached.iter().find(|&&view| self.needs_key(planner, view)) else {
+            return;
+        };
+        let message = format!(
+            "{} lacks `{}`, but adding it here would also change views that should stay as \
+             they are",
+            self.hierarchy[needy].describe(&self.hierarchy.model),
+            self.key
+        );
+        self.served.extend(reached);
+        planner.skip(place, self.key, message);
+    }
+
+    fn needs_key(&self, planner: &Planner<'_>, id: ViewId) -> bool {
+        let view = &self.hierarchy[id];
+        self.lacks_key(id)
+            && self.hierarchy.is_top(view)
+            && planner.when_holds_in(view, self.captures)
+    }
+}

@@ -1,0 +1,47 @@
+//! What the steps that edit lists of classes have in common.
+
+use crate::analysis::index::{ClassReferences, class_references};
+use crate::base::key::{Captures, Segment};
+use crate::base::span::DocSpan;
+use crate::change::plan::{Planner, read_only};
+use crate::change::{Address, Operation};
+
+/// What a step does about one item of a list.
+pub struct IncludeEdit {
+    /// The index of the item that gives rise to it.
+    pub index: usize,
+    pub summary: String,
+    pub operation: Operation,
+}
+
+/// Asks `edits_of` about every list. The edits of a list are one change, at the first of them.
+pub fn edit_each(
+    planner: &mut Planner<'_>,
+    edits_of: impl Fn(&ClassReferences<'_>) -> Vec<IncludeEdit>,
+) {
+    let mut read_only_places = Vec::new();
+    for classes in class_references(planner.hierarchy()) {
+        let edits = edits_of(&classes);
+        let Some(first) = edits.first() else { continue };
+        let place = item_place(&classes, first.index);
+        let key = &classes.list.key;
+
+        if !planner.model()[classes.doc].is_writable() {
+            read_only_places.push(place);
+        } else if planner.applies_at(place, key, &Captures::default()) {
+            for edit in edits {
+                planner.rewrite(place, key, edit.summary, edit.operation);
+            }
+        }
+    }
+    read_only::warn(planner, &read_only_places, "the includes stay as they are");
+}
+
+pub fn item_place(classes: &ClassReferences<'_>, index: usize) -> DocSpan {
+    DocSpan { doc: classes.doc, span: classes.list.items[index].span }
+}
+
+pub fn item_address(classes: &ClassReferences<'_>, index: usize) -> Address {
+    let key = classes.list.key.join(&[Segment::Index(index)]);
+    Address { document: classes.doc.position(), key }
+}

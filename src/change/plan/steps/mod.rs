@@ -1,0 +1,27 @@
+//! How each step is planned. A step's file has the name that it has in `rules` and in `prove`.
+
+pub mod add;
+pub mod add_include;
+mod class_lists;
+pub mod move_class;
+pub mod move_key;
+pub mod remove;
+pub mod remove_include;
+mod renaming;
+pub mod replace;
+pub mod replace_include;
+pub mod set;
+
+use crate::base::span::DocId;
+use crate::resolve::{Hierarchy, ViewId};
+
+/// The views that have any of these documents, each class before those that include it. What is
+/// planned for a class then serves the larger views too.
+fn smallest_views_first(
+    hierarchy: &Hierarchy,
+    docs: impl IntoIterator<Item = DocId>,
+) -> Vec<ViewId> {
+    let mut views = hierarchy.touched_by(docs);
+    views.sort_by_key(|&id| hierarchy[id].layers.len());
+    views
+}

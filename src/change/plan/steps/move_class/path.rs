@@ -1,0 +1,86 @@
+//! Where the file of a class goes, and whether it can.
+
+use camino::{Utf8Path, Utf8PathBuf};
+
+use crate::base::data::Name;
+use crate::files::{self, LinkTarget};
+use crate::model::{File, Model, Setup};
+use crate::rules::Renaming;
+
+/// The new path from the model's root, or why the file cannot move.
+pub fn destination(
+    model: &Model,
+    renaming: &Renaming,
+    file: &File,
+    new_name: Name,
+) -> Result<Utf8PathBuf, String> {
+    let path = Utf8PathBuf::from(new_path(&model.setup, renaming, file, new_name)?);
+    if let Some(owner) = file.owner {
+        return Err(format!("it is {}", owner.describe()));
+    }
+    if is_linked(model, file) {
+        return Err("it is reached through a link".to_owned());
+    }
+    if model.class(new_name).is_some() {
+        return Err("that class exists already".to_owned());
+    }
+    check_is_free(model, &path)?;
+    Ok(path)
+}
+
+fn new_path(
+    setup: &Setup,
+    renaming: &Renaming,
+    file: &File,
+    new_name: Name,
+) -> Result<String, String> {
+    let old_path = file.path().as_str();
+
+    // In a folder that moves, each file keeps its own path, dots and all.
+    if renaming.from.prefix
+        && let Ok(old_folder) = path_of_name(setup, &renaming.from.name)
+        && let Some(rest) = files::below(old_path, &old_folder)
+    {
+        return Ok(files::join(&path_of_name(setup, &renaming.to.name)?, rest));
+    }
+
+    let (old_stem, extension) = old_path.rsplit_once('.').unwrap_or((old_path, "yml"));
+    let new_stem = path_of_name(setup, new_name.as_str())?;
+    if old_stem.ends_with("/init") && file.name.as_str() != "init" {
+        Ok(format!("{new_stem}/init.{extension}"))
+    } else {
+        Ok(format!("{new_stem}.{extension}"))
+    }
+}
+
+/// The path that a class name spells, without an extension.
+fn path_of_name(setup: &Setup, class: &str) -> Result<String, String> {
+    let mut inside = class;
+    if let Some(mount) = &setup.project.mount {
+        let rest = class.strip_prefix(mount).and_then(|rest| rest.strip_prefix('.'));
+        inside = rest.ok_or_else(|| format!("it would leave `{mount}`"))?;
+    }
+    Ok(files::join(&setup.reclass.layout.classes, &inside.replace('.', "/")))
+}
+
+/// Whether the file is reached through a link, or a link leads to it.
+fn is_linked(model: &Model, file: &File) -> bool {
+    let link_to_file = LinkTarget::Inside(file.path().to_owned());
+    *file.target() != LinkTarget::Direct
+        || model.iter().any(|(_, other)| *other.target() == link_to_file)
+}
+
+fn check_is_free(model: &Model, path: &Utf8Path) -> Result<(), String> {
+    let setup = &model.setup;
+    let surroundings = &model.snapshot().surroundings;
+    if !surroundings.is_inside(path) {
+        return Err(format!("{} is behind a link that leaves the model", setup.show(path)));
+    }
+    if let Some(owner) = setup.ownership.of_path(path) {
+        return Err(format!("{} is {}", setup.show(path), owner.describe()));
+    }
+    if surroundings.is_taken(path) {
+        return Err(format!("something is in the way at {}", setup.show(path)));
+    }
+    Ok(())
+}

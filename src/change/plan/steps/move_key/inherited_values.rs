@@ -1,0 +1,256 @@
+//! Copies to the new key what a view inherits from a read-only class.
+//!
+//! Such a class keeps the old key. So the nearest writable document that includes it gets the new
+//! key, with the inherited value. With `ntp:server` going to `ntp:servers` as a list:
+//!
+//! ```yaml
+//! # system/ntp.yml is read-only, and stays as it is.
+//! parameters:
+//!   ntp: {server: pool}
+//!
+//! # cluster/infra.yml before    # and after
+//! classes: [system.ntp]         classes: [system.ntp]
+//!                               parameters:
+//!                                 ntp: {servers: [pool]}
+//! ```
+//!
+//! Each leaf of each view is planned by itself, smallest view first:
+//!
+//! 1. The copies planned so far count as layers. A node that includes `cluster.infra` finds its
+//!    copy, and needs none of its own.
+//! 2. A value is inherited if the last layer keeps the old key and is read-only. If a later layer
+//!    will be at the new key, it overrides that value, and nothing is copied.
+//! 3. The copy goes into the nearest writable includer, if the step applies to it.
+//!
+//! A list does not override, it is appended. So where the view's root adds to an inherited list,
+//! the inherited items go in front of the root's own.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+
+use super::leaves::{LayerRole, LeafLayer, MergeLeaf};
+use super::list_overrides;
+use super::route::Route;
+use crate::base::data::Value;
+use crate::base::key::{Key, Segment};
+use crate::base::span::{DocId, DocSpan};
+use crate::change::plan::{Planner, read_only};
+use crate::change::{Change, Operation};
+use crate::model::Model;
+use crate::resolve::{View, provenance};
+use crate::rules::Move;
+use crate::syntax::yaml::emit::Literal;
+
+pub fn copy(planner: &mut Planner<'_>, route: &Route<'_>, leaves: &[MergeLeaf<'_>]) -> LeafCopies {
+    let model = planner.model();
+    let mut copies = LeafCopies::default();
+    let mut out_of_reach = Vec::new();
+
+    for leaf in leaves {
+        let layers = copies.layers_of(leaf);
+        let Some(inherited) = inherited_value(model, route, leaf.view, &layers) else { continue };
+        let definition = inherited.definition;
+        match leaf.view.writable_includer(model, definition.doc) {
+            Some(include) => plan_copy(planner, route, leaf, inherited, include, &mut copies),
+            // A derived node has no file to tell the user about.
+            None if model[definition.doc].is_derived() => {}
+            None => out_of_reach.push(definition),
+        }
+    }
+
+    write_copies(planner, route, &copies);
+    let what = format!("no writable file brings `{}` in, so it stays", route.from);
+    read_only::warn(planner, &out_of_reach, &what);
+    copies
+}
+
+/// The copies that are planned for one route.
+#[derive(Default)]
+pub struct LeafCopies {
+    /// In the order of planning, which is the order of the keys that are written.
+    all: Vec<LeafCopy>,
+    /// Indices into `all`, by the key of the leaf.
+    by_leaf: HashMap<Key, Vec<usize>>,
+}
+
+struct LeafCopy {
+    /// In the document that gets the copy.
+    include: DocSpan,
+    below: Key,
+    value: Literal,
+    /// It is written with a `~`.
+    overrides: bool,
+}
+
+impl LeafCopies {
+    pub fn documents(&self) -> impl Iterator<Item = DocId> {
+        self.all.iter().map(|copy| copy.include.doc)
+    }
+
+    /// The layers of a leaf, together with the copies that its view gets.
+    pub fn layers_of(&self, leaf: &MergeLeaf<'_>) -> Vec<LeafLayer> {
+        let mut layers = leaf.layers.clone();
+        for copy in self.of_leaf(&leaf.below) {
+            let Some(position) = leaf.view.position(copy.include.doc) else { continue };
+            layers.push(LeafLayer {
+                position,
+                role: LayerRole::Copied,
+                place: copy.include,
+                value: copy.value.clone(),
+                was_list: false,
+                overrides: copy.overrides,
+            });
+        }
+        layers.sort_by_key(|layer| (layer.position, layer.role));
+        layers
+    }
+
+    fn of_leaf(&self, below: &Key) -> impl Iterator<Item = &LeafCopy> {
+        self.by_leaf.get(below).into_iter().flatten().map(|&index| &self.all[index])
+    }
+
+    fn add(&mut self, copy: LeafCopy) {
+        self.by_leaf.entry(copy.below.clone()).or_default().push(self.all.len());
+        self.all.push(copy);
+    }
+}
+
+/// What a leaf would lose, because the layers that give it keep the old key.
+struct InheritedValue {
+    /// The last of those layers, which is read-only.
+    definition: DocSpan,
+    value: Literal,
+    /// The root of the view appends a list of its own to it.
+    is_extended_by_root: bool,
+}
+
+fn inherited_value(
+    model: &Model,
+    route: &Route<'_>,
+    view: &View,
+    layers: &[LeafLayer],
+) -> Option<InheritedValue> {
+    let (last, before_last) = layers.split_last()?;
+    let is_extended_by_root = last.role == LayerRole::Moved
+        && last.place.doc == view.root
+        && appends(route.step, last)
+        && !last.overrides;
+
+    let kept = kept_at_end(if is_extended_by_root { before_last } else { layers });
+    let source = kept.last()?;
+    if model[source.place.doc].is_writable() || is_superseded(model, route, view, source.position) {
+        return None;
+    }
+
+    let all_append = kept.iter().all(|layer| appends(route.step, layer));
+    let value = if all_append { concatenated(kept) } else { source.value.clone() };
+    if is_extended_by_root && value.value.items().is_empty() {
+        return None;
+    }
+    Some(InheritedValue { definition: source.place, value, is_extended_by_root })
+}
+
+/// A list that `wrap` makes stands for a scalar, which overrides.
+fn appends(step: &Move, layer: &LeafLayer) -> bool {
+    layer.is_list() && !step.wrap
+}
+
+/// The layers that come after all those that will be at the new key.
+fn kept_at_end(layers: &[LeafLayer]) -> &[LeafLayer] {
+    match layers.iter().rposition(|layer| layer.role != LayerRole::Kept) {
+        Some(index) => &layers[index + 1..],
+        None => layers,
+    }
+}
+
+fn concatenated(lists: &[LeafLayer]) -> Literal {
+    let mut items = Vec::new();
+    let mut spellings = Vec::new();
+    for layer in lists {
+        items.extend_from_slice(layer.value.value.items());
+        spellings.extend_from_slice(&layer.value.spellings);
+    }
+    Literal { value: Value::List(items), spellings }
+}
+
+/// Whether a layer after `position` already uses a later schema, which `infer.unless` marks.
+fn is_superseded(model: &Model, route: &Route<'_>, view: &View, position: usize) -> bool {
+    let Some(infer) = &route.step.infer else { return false };
+    let Some(unless) = infer.unless else { return false };
+    for implied in &infer.from_child {
+        let mark = route.from.parent().child(implied.child).child(unless);
+        if provenance::direct(model, view, &mark).iter().any(|found| found.layer > position) {
+            return true;
+        }
+    }
+    false
+}
+
+fn plan_copy(
+    planner: &mut Planner<'_>,
+    route: &Route<'_>,
+    leaf: &MergeLeaf<'_>,
+    inherited: InheritedValue,
+    include: DocSpan,
+    copies: &mut LeafCopies,
+) {
+    let InheritedValue { definition, value, is_extended_by_root } = inherited;
+    if !planner.applies_at(include, &route.from, &route.captures) {
+        return;
+    }
+    if route.step.wrap && !can_be_wrapped(&value.value) {
+        let model = planner.model();
+        let message = format!(
+            "`{}` is inherited from {}, with a value that cannot become a list",
+            route.from,
+            model.shown(model.file_of(definition.doc))
+        );
+        planner.block(include, &route.from, message);
+        return;
+    }
+
+    let mut operations = Vec::new();
+    if is_extended_by_root && include.doc == leaf.view.root {
+        // The items go in at the old key, and move with the root's own.
+        let first_item = route.from.join(&leaf.below).join(&[Segment::Index(0)]);
+        let before = planner.address(include.doc, &first_item);
+        operations.push(Operation::InsertItems { before, items: value });
+    } else if copies.of_leaf(&leaf.below).any(|copy| copy.include.doc == include.doc) {
+        return;
+    } else {
+        // `write_copies` adds the operation, once all the leaves of the document are known.
+        let overrides = leaf.has_discarded_layers && value.value.scalar().is_none();
+        copies.add(LeafCopy { include, below: leaf.below.clone(), value, overrides });
+    }
+    planner.record(Change {
+        place: include,
+        key: route.from.clone(),
+        origin: read_only::inherited_origin(leaf.view, definition, include),
+        summary: route.summary(),
+        operations,
+    });
+}
+
+/// `converted` has been through `wrap`, which leaves a map as it is.
+fn can_be_wrapped(converted: &Value) -> bool {
+    !matches!(converted, Value::Map(_)) && converted.items() != [Value::NULL]
+}
+
+/// Each document gets all its copies as one block.
+fn write_copies(planner: &mut Planner<'_>, route: &Route<'_>, copies: &LeafCopies) {
+    let mut blocks: BTreeMap<DocId, Literal> = BTreeMap::new();
+    for copy in &copies.all {
+        let block = blocks.entry(copy.include.doc).or_insert(Value::Map(Vec::new()).into());
+        block.value.put(&copy.below, copy.value.value.clone());
+        block.spellings.extend_from_slice(&copy.value.spellings);
+        if copy.overrides {
+            list_overrides::mark(planner, route, copy.include, &copy.below);
+        }
+    }
+
+    for (doc, block) in blocks {
+        let operation = Operation::Insert { target: planner.address(doc, &route.to), value: block };
+        planner.rewrite(DocSpan::start_of(doc), &route.from, route.summary(), operation);
+    }
+}

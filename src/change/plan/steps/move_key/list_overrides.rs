@@ -1,0 +1,138 @@
+//! Writes `~` where a list would be appended to a value that it used to replace.
+//!
+//! A scalar overrides an earlier layer, but a list is appended to it. With `ntp:server` going to
+//! `ntp:servers` as a list, this node would get `[pool, local]` without the `~`:
+//!
+//! ```yaml
+//! # before                # after
+//! ntp: {server: pool}     ntp: {servers: [pool]}      # a class
+//! ntp: {server: local}    ntp: {~servers: [local]}    # the node that includes it
+//! ```
+//!
+//! The same holds where one layer had the old key and the other the new one. They never merged, so
+//! the later one wins. An exclusive move refuses to choose between them.
+
+use foldhash::HashSet;
+
+use super::inherited_values::LeafCopies;
+use super::leaves::{LayerRole, LeafLayer, MergeLeaf};
+use super::route::Route;
+use crate::base::data::Value;
+use crate::base::key::Key;
+use crate::base::span::DocSpan;
+use crate::change::Operation;
+use crate::change::plan::Planner;
+
+pub fn mark_where_needed(
+    planner: &mut Planner<'_>,
+    route: &Route<'_>,
+    leaves: &[MergeLeaf<'_>],
+    copies: &LeafCopies,
+) {
+    let mut marker = OverrideMarker { route, handled: HashSet::default() };
+    for leaf in leaves {
+        let mut layers_at_new_key = copies.layers_of(leaf);
+        layers_at_new_key.retain(|layer| layer.role != LayerRole::Kept);
+        marker.check_leaf(planner, leaf, &layers_at_new_key);
+    }
+}
+
+/// Writes `~` before the new key, or before the key `below` it.
+pub fn mark(planner: &mut Planner<'_>, route: &Route<'_>, place: DocSpan, below: &Key) {
+    let key = route.to.join(below);
+    let summary =
+        format!("`{key}` gets a `~`, so that the list of an earlier layer is not appended to");
+    let operation = Operation::MarkOverride { target: planner.address(place.doc, &key) };
+    planner.rewrite(place, &route.from, summary, operation);
+}
+
+struct OverrideMarker<'r> {
+    route: &'r Route<'r>,
+    /// The layers that have a `~` or a skip by now. A layer comes up in every view that has it.
+    handled: HashSet<(DocSpan, Key)>,
+}
+
+impl OverrideMarker<'_> {
+    fn check_leaf(
+        &mut self,
+        planner: &mut Planner<'_>,
+        leaf: &MergeLeaf<'_>,
+        layers: &[LeafLayer],
+    ) {
+        let mut previous: Option<&LeafLayer> = None;
+        // Whether the layers so far give anything that a list could be appended to.
+        let mut has_content = false;
+
+        for layer in layers {
+            let of_other_key = previous.filter(|previous| had_different_keys(previous, layer));
+            let must_replace =
+                layer.is_list() && (of_other_key.is_some() || self.was_made_a_list(layer));
+
+            if let Some(earlier) = of_other_key
+                && self.route.step.exclusive
+                && (layer.is_list() || earlier.value.value != layer.value.value)
+            {
+                self.block_conflict(planner, leaf, earlier, layer);
+            } else if must_replace && has_content && !layer.overrides {
+                self.mark_once(planner, leaf, layer);
+            }
+
+            if !is_empty(&layer.value.value) {
+                has_content = true;
+            } else if must_replace || layer.overrides {
+                has_content = false;
+            }
+            previous = Some(layer);
+        }
+    }
+
+    /// An old key that was a list already used to append, and still should.
+    fn was_made_a_list(&self, layer: &LeafLayer) -> bool {
+        self.route.step.converts() && layer.role != LayerRole::AlreadyNew && !layer.was_list
+    }
+
+    fn mark_once(&mut self, planner: &mut Planner<'_>, leaf: &MergeLeaf<'_>, layer: &LeafLayer) {
+        if planner.may_edit(layer.place.doc)
+            && self.handled.insert((layer.place, leaf.below.clone()))
+        {
+            mark(planner, self.route, layer.place, &leaf.below);
+        }
+    }
+
+    fn block_conflict(
+        &mut self,
+        planner: &mut Planner<'_>,
+        leaf: &MergeLeaf<'_>,
+        earlier: &LeafLayer,
+        later: &LeafLayer,
+    ) {
+        let later_is_new = later.role == LayerRole::AlreadyNew;
+        let arriving = if later_is_new { earlier } else { later };
+        let existing = if later_is_new { later } else { earlier };
+        if !self.handled.insert((arriving.place, leaf.below.clone())) {
+            return;
+        }
+
+        let Route { from, to, .. } = self.route;
+        let model = planner.model();
+        let message = format!(
+            "`{from}` cannot become `{to}`: {} gets `{}` from {} already",
+            leaf.view.describe(model),
+            to.join(&leaf.below),
+            model.locate_in(existing.place)
+        );
+        planner.block(arriving.place, from, message);
+    }
+}
+
+/// Whether one value was at the old key and the other at the new one.
+fn had_different_keys(one: &LeafLayer, other: &LeafLayer) -> bool {
+    (one.role == LayerRole::AlreadyNew) != (other.role == LayerRole::AlreadyNew)
+}
+
+fn is_empty(value: &Value) -> bool {
+    match value {
+        Value::List(items) => items.is_empty(),
+        other => *other == Value::NULL,
+    }
+}

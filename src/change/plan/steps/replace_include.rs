@@ -1,0 +1,42 @@
+//! `replace-include`: gives the matching classes of each list their new names.
+
+use foldhash::HashSet;
+
+use super::class_lists::{self, IncludeEdit};
+use super::renaming;
+use crate::analysis::index::ClassReferences;
+use crate::base::data::{Name, Value};
+use crate::change::plan::Planner;
+use crate::change::{Comments, Operation};
+use crate::rules::ReplaceInclude;
+
+pub fn plan(planner: &mut Planner<'_>, step: &ReplaceInclude) {
+    class_lists::edit_each(planner, |classes| replacements(step, classes));
+}
+
+fn replacements(step: &ReplaceInclude, classes: &ClassReferences<'_>) -> Vec<IncludeEdit> {
+    let new_name = |name: &Name| renaming::of_include(&step.renaming, *name);
+    let new_names: Vec<Option<Name>> = classes.names.iter().map(new_name).collect();
+    let arriving: HashSet<Name> = new_names.iter().flatten().copied().collect();
+
+    let mut listed = HashSet::default();
+    let mut edits = Vec::new();
+    for (index, (&old, new)) in classes.names.iter().zip(new_names).enumerate() {
+        let result = new.unwrap_or(old);
+        // A class counts at its first mention, so a second one that the step would make is dropped.
+        let is_repeated = arriving.contains(&result) && !listed.insert(result);
+        if new.is_none() && !is_repeated {
+            continue;
+        }
+
+        let target = class_lists::item_address(classes, index);
+        let operation = if is_repeated {
+            Operation::Remove { target, comments: Comments::Keep }
+        } else {
+            Operation::Set { target, value: Value::text(result.as_str()).into() }
+        };
+        let summary = format!("the include of `{old}` becomes `{result}`");
+        edits.push(IncludeEdit { index, summary, operation });
+    }
+    edits
+}

@@ -1,0 +1,106 @@
+//! `set`: gives each writable definition of a key a new value.
+
+use crate::analysis::index::Site;
+use crate::base::wording;
+use crate::change::plan::{Planner, read_only, templates};
+use crate::change::{Change, Operation};
+use crate::model::Model;
+use crate::resolve::{Hierarchy, View, provenance};
+use crate::rules::Set;
+use crate::syntax::reference::Prefix;
+use crate::syntax::yaml::search::has_tag;
+
+pub fn plan(planner: &mut Planner<'_>, step: &Set) {
+    let model = planner.model();
+    let mut read_only_places = Vec::new();
+    for site in templates::certain_sites(planner, &step.key) {
+        if !may_need_value(model, step, &site) {
+            continue;
+        }
+        if !model[site.doc].is_writable() {
+            if is_in_force_somewhere(planner, &site) {
+                read_only_places.push(site.place);
+            }
+        } else if planner.applies_to(&site) {
+            set_value(planner, step, &site);
+        }
+    }
+
+    read_only::warn(planner, &read_only_places, &format!("`{}` keeps its value", step.key));
+    if !step.value.value.items().is_empty() {
+        warn_of_appending(planner);
+    }
+}
+
+fn may_need_value(model: &Model, step: &Set, site: &Site<'_>) -> bool {
+    let old = site.hit.node.to_value();
+    if old == step.value.value {
+        return false;
+    }
+    // A tag may be rendered as any value, so `from` cannot rule it out.
+    comes_from_tag(model, site) || step.from.as_ref().is_none_or(|from| old.resembles(from))
+}
+
+fn comes_from_tag(model: &Model, site: &Site<'_>) -> bool {
+    model[site.doc].is_template() && has_tag(site.hit.node.span.of(model.text(site.doc)))
+}
+
+fn set_value(planner: &mut Planner<'_>, step: &Set, site: &Site<'_>) {
+    let key = &site.hit.key;
+    if comes_from_tag(planner.model(), site) {
+        planner.block(site.place, key, format!("the value of `{key}` comes from a template tag"));
+        return;
+    }
+    let target = planner.address(site.doc, key);
+    let operation = Operation::Set { target, value: step.value.clone() };
+    planner.rewrite(site.place, key, format!("`{key}` gets a new value"), operation);
+}
+
+/// Whether a read-only definition has the last word in some view that the step is about.
+fn is_in_force_somewhere(planner: &Planner<'_>, site: &Site<'_>) -> bool {
+    planner.hierarchy().containing(site.doc).any(|view| {
+        view.docs().any(|doc| planner.may_edit(doc))
+            && has_last_word(planner.model(), view, site)
+            && planner.when_holds_in(view, &site.hit.captures)
+    })
+}
+
+fn has_last_word(model: &Model, view: &View, site: &Site<'_>) -> bool {
+    // No other layer can set a key inside a list item.
+    if site.hit.key.enters_list() {
+        return true;
+    }
+    let definitions = provenance::definitions(model, view, &site.hit.key);
+    definitions.last().is_some_and(|last| last.doc == site.doc)
+}
+
+/// A list that is set in two layers of a view is there twice.
+fn warn_of_appending(planner: &mut Planner<'_>) {
+    let mut places = Vec::new();
+    for change in planner.changes() {
+        if appends_somewhere(planner.hierarchy(), change) {
+            places.push(planner.model().locate_in(change.place));
+        }
+    }
+    if places.is_empty() {
+        return;
+    }
+    let message = format!(
+        "the new list is appended to that of an earlier layer at {}; write `~` before the key \
+         there to replace it",
+        wording::some_of(&places, 5)
+    );
+    planner.warn(message, Vec::new());
+}
+
+fn appends_somewhere(hierarchy: &Hierarchy, change: &Change) -> bool {
+    let doc = change.place.doc;
+    for view in hierarchy.containing(doc) {
+        let definitions = provenance::direct(&hierarchy.model, view, &change.key);
+        let mut after_first = definitions.iter().skip(1);
+        if after_first.any(|later| later.doc == doc && later.entry.prefix != Prefix::Override) {
+            return true;
+        }
+    }
+    false
+}
