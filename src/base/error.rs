@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::span::{Lines, Problem, Span};
+use super::span::{LineColumn, Lines, Problem, Span};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -29,7 +29,7 @@ pub enum Error {
 impl Error {
     /// A problem in `text`, which is the content of the file that is shown as `path`.
     pub fn invalid(path: &str, text: &str, problem: Problem) -> Error {
-        let (line, column) = Lines::new(text).position(text, problem.span.start);
+        let LineColumn { line, column } = Lines::new(text).line_column(text, problem.span.start);
         Error::Invalid {
             path: path.to_owned(),
             line,

@@ -88,13 +88,13 @@ fn choose_operation([kind, first, second]: [u8; 3], root: &Node, text: &str) -> 
 
 /// An outline that claims to be complete has every include that the parser finds.
 fn check_outline(file: &File, root: &Node) {
-    let (names, is_complete) = outline::includes(file.text());
-    if !is_complete || !file.is_class() || !file.documents()[0].flaws.is_empty() {
+    let outline = outline::scan(file.text());
+    if !outline.is_complete || !file.is_class() || !file.documents()[0].flaws.is_empty() {
         return;
     }
     let Some(classes) = root.field("classes") else { return };
     for item in classes.value.items() {
-        let is_listed = names.iter().any(|(_, name)| Some(*name) == item.as_str());
+        let is_listed = outline.includes.iter().any(|include| Some(include.name) == item.as_str());
         assert!(is_listed, "the outline misses an include");
     }
 }

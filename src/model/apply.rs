@@ -35,12 +35,6 @@ impl Model {
         Ok(Model::new(snapshot, &root))
     }
 
-    /// OLD API: use `Snapshot::from_disk` and `Model::new`, or `from_texts`.
-    #[cfg(test)]
-    pub fn load(root: &Path, here: &Path, project: Project, others: &[String]) -> Result<Model> {
-        Ok(Model::new(Snapshot::from_disk(root, here, project, others)?, here))
-    }
-
     /// The model of a snapshot that was made from this one's, such as a revision. The files that
     /// they share are parsed only once.
     pub fn of_related(&self, snapshot: Snapshot) -> Model {
@@ -127,18 +121,5 @@ impl Model {
             model.names = Arc::new(Names::of(&model));
         }
         model
-    }
-
-    /// OLD API: use `apply`.
-    #[cfg(test)]
-    pub fn with(&self, changed: impl IntoIterator<Item = (FileId, Arc<File>)>) -> Model {
-        let mut changes = Vec::new();
-        for (id, file) in changed {
-            changes.push(FileChange::Edit { file: id, text: file.text().to_owned() });
-            if file.path() != self[id].path() {
-                changes.push(FileChange::Move { file: id, to: file.path().to_owned() });
-            }
-        }
-        self.apply(changes)
     }
 }

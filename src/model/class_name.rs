@@ -1,5 +1,6 @@
 //! Class names that are relative, or that have parts still to be filled in.
 
+use super::salt::{PLACEHOLDER_CLOSE, PLACEHOLDER_OPEN};
 use crate::base::data::Name;
 use crate::syntax::reference::Syntax;
 
@@ -16,18 +17,27 @@ pub fn absolute_name(written: &str, within: Name) -> Name {
     }
 }
 
-/// Whether the open parts of `name` can be filled so that it reads `class`, with or without dots.
-pub fn may_be(name: &str, syntax: &Syntax, class: &str, dots: bool) -> bool {
+/// What may take the place of a reference or a placeholder in a class name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Filling {
+    AnyText,
+    /// Text without dots, so that the name keeps its number of parts.
+    OnePart,
+}
+
+/// Whether the open parts of `name` can be filled so that it reads `class`.
+pub fn may_be(name: &str, syntax: &Syntax, class: &str, filling: Filling) -> bool {
     let Some(open) = open_range(name, syntax) else { return name == class };
     let Some(rest) = class.strip_prefix(&name[..open.start]) else { return false };
-    let Some(filling) = rest.strip_suffix(&name[open.end..]) else { return false };
-    dots || filling.matches('.').count() <= name[open].matches('.').count()
+    let Some(filled) = rest.strip_suffix(&name[open.end..]) else { return false };
+    filling == Filling::AnyText || filled.matches('.').count() <= name[open].matches('.').count()
 }
 
 /// From the start of the first reference or placeholder in a name to the end of the last.
 fn open_range(name: &str, syntax: &Syntax) -> Option<std::ops::Range<usize>> {
-    let marks = [(&*syntax.open, &*syntax.close), super::salt::PLACEHOLDER_MARKS, ("{{", "}}")];
-    let start = marks.iter().filter_map(|(open, _)| name.find(open)).min()?;
-    let end = marks.iter().filter_map(|(_, close)| Some(name.rfind(close)? + close.len())).max()?;
+    let opening = [&*syntax.open, PLACEHOLDER_OPEN, "{{"];
+    let closing = [&*syntax.close, PLACEHOLDER_CLOSE, "}}"];
+    let start = opening.iter().filter_map(|mark| name.find(mark)).min()?;
+    let end = closing.iter().filter_map(|mark| Some(name.rfind(mark)? + mark.len())).max()?;
     (start < end).then_some(start..end)
 }

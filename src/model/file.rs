@@ -26,8 +26,6 @@ pub enum Role {
 }
 
 pub struct File {
-    /// OLD API: use `path()`.
-    pub path: String,
     pub role: Role,
     pub name: Name,
     /// `None` if it may be edited.
@@ -46,17 +44,7 @@ impl File {
         owner: Option<Owner>,
         syntax: Arc<Syntax>,
     ) -> File {
-        let path = source.path.to_string();
-        File {
-            path,
-            role,
-            name,
-            owner,
-            source,
-            syntax,
-            parsed: OnceLock::new(),
-            lines: OnceLock::new(),
-        }
+        File { role, name, owner, source, syntax, parsed: OnceLock::new(), lines: OnceLock::new() }
     }
 
     /// A file of no model, with reclass's usual settings.
@@ -161,18 +149,5 @@ impl File {
         let tags = &self.parsed().tags;
         let before = tags.partition_point(|tag| tag.span.end <= span.start);
         tags[..before].last().map_or(0, |tag| tag.branch)
-    }
-
-    /// OLD API: use `Model::apply`, or `trial`.
-    #[cfg(test)]
-    pub fn with_text(&self, text: String) -> File {
-        self.trial(text)
-    }
-
-    /// OLD API: use `Model::apply`.
-    #[cfg(test)]
-    pub fn moved(&self, path: String, name: Name, text: String) -> File {
-        let source = Arc::new(self.source.edited(text.into()).moved(path.into()));
-        File { name, ..self.with_source(source) }
     }
 }

@@ -24,7 +24,7 @@ use std::sync::Arc;
 
 use camino::Utf8Path;
 pub use class::{Include, SECTIONS};
-pub use class_name::{absolute_name, may_be};
+pub use class_name::{Filling, absolute_name, may_be};
 pub use document::{DerivedNode, DocKind, Document, Flaw};
 pub use file::{File, Role};
 use foldhash::HashSet;
@@ -46,9 +46,8 @@ use crate::syntax::yaml::Node;
 #[derive(Clone)]
 pub struct Model {
     pub setup: Arc<Setup>,
-    /// OLD API: use `iter`, `shared` or `file_count`.
     /// By id. A deleted file stays as it last was, so that no id is ever out of range.
-    pub files: Vec<Arc<File>>,
+    files: Vec<Arc<File>>,
     snapshot: Arc<Snapshot>,
     derived: Vec<Arc<DerivedNode>>,
     names: Arc<Names>,

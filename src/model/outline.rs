@@ -5,61 +5,88 @@ use super::{Model, absolute_name};
 use crate::base::data::Name;
 use crate::base::span::{BOM, DocId};
 
-/// The names under `classes` with their offsets, and whether those are sure to be all.
-pub fn includes(text: &str) -> (Vec<(usize, &str)>, bool) {
-    let mut names = Vec::new();
-    let complete = scan(text, &mut names).is_some();
-    (names, complete)
+pub struct Outline<'a> {
+    /// The names under `classes`.
+    pub includes: Vec<OutlinedInclude<'a>>,
+    /// Whether those are sure to be all. The scan gives up at anything but a plain block list.
+    pub is_complete: bool,
 }
 
-/// Gives up at anything but a plain block list.
-fn scan<'a>(text: &'a str, names: &mut Vec<(usize, &'a str)>) -> Option<()> {
+pub struct OutlinedInclude<'a> {
+    pub offset: usize,
+    pub name: &'a str,
+}
+
+/// The top-level section that a line is in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum ScannedSection {
+    NoneYet,
+    Classes,
+    Other,
+}
+
+pub fn scan(text: &str) -> Outline<'_> {
     let body = text.strip_prefix(BOM).unwrap_or(text);
-    let odd_break = body.matches('\r').count() != body.matches("\r\n").count()
-        || (!body.is_ascii() && body.contains(['\u{85}', '\u{2028}', '\u{2029}']));
-    if odd_break {
-        return None;
+    let mut outline = Outline { includes: Vec::new(), is_complete: false };
+    if has_unusual_line_break(body) {
+        return outline;
     }
-    let (mut inside, mut found) = (false, false);
+
+    let mut section = ScannedSection::NoneYet;
     for line in body.lines() {
-        if !inside && found && line.starts_with(' ') {
+        if section == ScannedSection::Other && line.starts_with(' ') {
             continue;
         }
         let content = line.split(" #").next().unwrap_or(line).trim();
         if content.is_empty() || content.starts_with('#') || content == "---" {
             continue;
-        } else if !line.starts_with([' ', '-']) {
-            inside = content == "classes:";
-            if (inside && found)
-                || (!inside
-                    && (line.contains("classes")
-                        || !line.starts_with(|c: char| c.is_alphanumeric() || c == '_')))
-            {
-                return None;
-            }
-            found = true;
-        } else if inside {
-            let name = content.strip_prefix("- ")?.trim_start();
-            if !name.chars().all(|c| c.is_alphanumeric() || "._-".contains(c)) {
-                return None;
-            }
-            names.push((name.as_ptr().addr() - text.as_ptr().addr(), name));
-        } else if !found {
-            return None;
+        }
+        if !line.starts_with([' ', '-']) {
+            section = if content == "classes:" && section == ScannedSection::NoneYet {
+                ScannedSection::Classes
+            } else if starts_another_section(line) {
+                ScannedSection::Other
+            } else {
+                return outline;
+            };
+        } else if section == ScannedSection::Classes {
+            let Some(name) = plain_item(content) else { return outline };
+            let offset = name.as_ptr().addr() - text.as_ptr().addr();
+            outline.includes.push(OutlinedInclude { offset, name });
+        } else if section == ScannedSection::NoneYet {
+            return outline;
         }
     }
-    Some(())
+    outline.is_complete = true;
+    outline
+}
+
+/// YAML knows more line breaks than `str::lines` does.
+fn has_unusual_line_break(text: &str) -> bool {
+    text.matches('\r').count() != text.matches("\r\n").count()
+        || (!text.is_ascii() && text.contains(['\u{85}', '\u{2028}', '\u{2029}']))
+}
+
+/// A quoted key or a merge key may still stand for `classes`.
+fn starts_another_section(line: &str) -> bool {
+    !line.contains("classes") && line.starts_with(|c: char| c.is_alphanumeric() || c == '_')
+}
+
+fn plain_item(content: &str) -> Option<&str> {
+    let name = content.strip_prefix("- ")?.trim_start();
+    name.chars().all(|c| c.is_alphanumeric() || "._-".contains(c)).then_some(name)
 }
 
 /// The classes that a document may include.
 pub fn possible_includes(model: &Model, doc: DocId) -> Vec<DocId> {
     let mut classes = Vec::new();
-    if let Some(file) = doc.file()
-        && let (names, true) = includes(model[file].text())
+    if let Some(file) = doc.file().map(|file| &model[file])
+        && let Outline { includes, is_complete: true } = scan(file.text())
     {
-        let within = model[file].name;
-        let found = names.iter().filter_map(|(_, name)| model.class(absolute_name(name, within)));
-        return found.collect();
+        for include in includes {
+            classes.extend(model.class(absolute_name(include.name, file.name)));
+        }
+        return classes;
     }
     for include in &model[doc].includes {
         classes.extend(possible_classes(model, include.name));

@@ -1,7 +1,8 @@
 //! Turns the text of a file into its documents.
 
 use super::class::{self, Include};
-use super::{DocKind, Document, File, Flaw, Role, outline};
+use super::outline::{self, OutlinedInclude};
+use super::{DocKind, Document, File, Flaw, Role};
 use crate::base::fault::{Cause, Limit};
 use crate::base::key::Key;
 use crate::base::span::{Problem, Span};
@@ -35,7 +36,7 @@ fn try_parse(file: &File) -> Result<Parsed, Flaw> {
         let stream = document::parse(file.path().as_str(), file.text()).map_err(syntax_flaw)?;
         return Ok(read_stream(file, stream));
     }
-    let root = yaml::parse_one(file.text(), Flavor::Reclass(file.syntax())).map_err(syntax_flaw)?;
+    let root = yaml::parse_one(file.text(), Flavor::Marked(file.syntax())).map_err(syntax_flaw)?;
     Ok(Parsed::single(class::read(empty_document(file), root, file.syntax())))
 }
 
@@ -70,8 +71,8 @@ fn broken_document(file: &File, flaw: Flaw) -> Document {
     let mut includes = Vec::new();
     // What a broken file includes must not change behind its back.
     if !file.is_standalone() {
-        for (start, name) in outline::includes(file.text()).0 {
-            let span = Span::new(start, start + name.len());
+        for OutlinedInclude { offset, name } in outline::scan(file.text()).includes {
+            let span = Span::new(offset, offset + name.len());
             includes.push(Include::new(name, file.name, span, file.syntax()));
         }
     }

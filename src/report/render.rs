@@ -61,7 +61,7 @@ fn emit(name: Name, value: Value, format: MapFormat) -> String {
     match format {
         MapFormat::Yaml => YAML.block(&Value::Map(vec![(name, value)]), 0),
         MapFormat::Json => {
-            let key = JSON.key_in(name, ScalarContext::Flow);
+            let key = JSON.key(name, ScalarContext::Flow);
             escape::json(&format!("  {key}: {}", JSON.spread(&value, "  ", "  ")))
         }
     }

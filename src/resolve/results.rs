@@ -33,23 +33,18 @@ impl Hierarchy {
 
     /// The resolved values that a pattern matches.
     pub fn matched_values(&self, view: &View, pattern: &Pattern) -> Vec<MatchedValue> {
-        let (fixed, rest) = pattern.split_fixed();
+        let fixed = pattern.fixed_start();
+        let rest = pattern.after_fixed_start();
         let Some(value) = self.value(view, &fixed) else { return Vec::new() };
         if rest.levels.is_empty() {
             return vec![MatchedValue { key: fixed, value }];
         }
         let tree = Node::from_value(&value, self.model.syntax());
         let mut matched = Vec::new();
-        for hit in search::find(&tree, &rest, false) {
+        for hit in search::find_exact(&tree, &rest) {
             matched.push(MatchedValue { key: fixed.join(&hit.key), value: hit.node.to_value() });
         }
         matched
-    }
-
-    /// OLD API: use `matched_values`.
-    pub fn matches(&self, view: &View, pattern: &Pattern) -> Vec<(Key, Value)> {
-        let matched = self.matched_values(view, pattern);
-        matched.into_iter().map(|found| (found.key, found.value)).collect()
     }
 
     /// The first fault that is certain.

@@ -140,14 +140,14 @@ fn an_outline_that_is_sure_has_the_includes_that_the_parser_finds() {
             text = text.replace('\n', "\r\n");
         }
         let file = File::loose(Role::Class, &text);
-        let (names, complete) = outline::includes(&text);
+        let outline = outline::scan(&text);
         // The includes of a broken file are taken from the outline.
-        if !complete || file.is_broken() {
+        if !outline.is_complete || file.is_broken() {
             unsure += 1;
             continue;
         }
         let mut outlined = Vec::new();
-        for (offset, name) in names {
+        for outline::OutlinedInclude { offset, name } in outline.includes {
             assert!(text[offset..].starts_with(name), "{text:?}");
             outlined.push(absolute_name(name, file.name));
         }

@@ -32,6 +32,13 @@ pub enum Via {
     Include(DocSpan),
 }
 
+/// What an include with a reference in its name comes to in one view.
+#[derive(Clone, Copy, Debug)]
+pub struct ComputedClass {
+    pub include: DocSpan,
+    pub class: Name,
+}
+
 #[derive(Clone)]
 pub struct View {
     pub kind: DocKind,
@@ -48,7 +55,7 @@ pub struct View {
     /// Layers that it includes and that are not here.
     pub absent: Vec<Absent>,
     /// The classes that computed names turned out to be.
-    pub computed: Vec<(DocSpan, Name)>,
+    pub computed: Vec<ComputedClass>,
 }
 
 impl View {
@@ -142,7 +149,9 @@ impl View {
     pub(super) fn looked_up_names<'a>(&'a self, model: &'a Model) -> impl Iterator<Item = Name> {
         let includes = self.docs().flat_map(|doc| &model[doc].includes).chain(&self.mapped);
         let written = includes.filter(|include| include.computed.is_none());
-        written.map(|include| include.name).chain(self.computed.iter().map(|(_, name)| *name))
+        written
+            .map(|include| include.name)
+            .chain(self.computed.iter().map(|computed| computed.class))
     }
 
     /// The list that reclass reports, which is not the order of merging.

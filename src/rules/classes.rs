@@ -10,8 +10,6 @@ pub struct ClassPattern {
 pub struct Renaming {
     pub from: ClassPattern,
     pub to: ClassPattern,
-    /// A folder moves with its `init.yml`, whose name is the prefix itself.
-    folder: bool,
 }
 
 impl ClassPattern {
@@ -25,20 +23,13 @@ impl ClassPattern {
         Ok(ClassPattern { name: name.to_owned(), prefix: text.ends_with(".*") })
     }
 
-    /// What follows the pattern's name in `class`, with its dot.
-    /// With `folder`, a prefix also matches the class of its own name.
-    fn rest<'a>(&self, class: &'a str, folder: bool) -> Option<&'a str> {
-        let rest = class.strip_prefix(&self.name)?;
-        let is_match = if rest.is_empty() {
-            !self.prefix || folder
-        } else {
-            self.prefix && rest.starts_with('.')
-        };
-        is_match.then_some(rest)
-    }
-
+    /// A prefix does not match the class of its own name.
     pub fn matches(&self, class: &str) -> bool {
-        self.rest(class, false).is_some()
+        match class.strip_prefix(&self.name) {
+            Some(rest) if self.prefix => rest.starts_with('.'),
+            Some(rest) => rest.is_empty(),
+            None => false,
+        }
     }
 }
 
@@ -61,7 +52,7 @@ impl Renaming {
         if from.name == to.name {
             return Err("the old and the new class name are the same".to_owned());
         }
-        Ok(Renaming { from, to, folder: false })
+        Ok(Renaming { from, to })
     }
 
     /// A renaming that moves the files of the classes too.
@@ -70,16 +61,6 @@ impl Renaming {
         if !can_name_a_file(&renaming.to.name) {
             return Err(format!("no file can have the class name `{}`", renaming.to.name));
         }
-        Ok(Renaming { folder: true, ..renaming })
-    }
-
-    pub fn apply(&self, class: &str) -> Option<String> {
-        // With `a.*` going to `a.b.*`, a second run must leave `a.b.x` alone.
-        let arrived =
-            self.to.name.len() > self.from.name.len() && self.to.rest(class, true).is_some();
-        self.from
-            .rest(class, self.folder)
-            .filter(|_| !arrived)
-            .map(|rest| format!("{}{rest}", self.to.name))
+        Ok(renaming)
     }
 }

@@ -1,7 +1,4 @@
 //! Files around a model: tells plain YAML, streams, JSON and templates apart, and parses them.
-
-/// OLD API: use `TagRole`.
-pub use super::template::tags::TagRole as Role;
 pub use super::template::tags::{Tag, TagRole, scan as scan_tags};
 
 use super::json;

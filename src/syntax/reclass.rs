@@ -2,7 +2,7 @@
 //! and only the standard tags are known.
 
 use super::reference::{KeyParts, Syntax, Template};
-use super::yaml::{Flavor, Markup};
+use super::yaml::Markup;
 use crate::base::data::Name;
 
 impl Markup for Syntax {
@@ -16,13 +16,5 @@ impl Markup for Syntax {
 
     fn check_unknown_tag(&self, tag: &str) -> Result<(), String> {
         Err(format!("reclass does not know the tag `{tag}` here"))
-    }
-}
-
-impl<'a> Flavor<'a> {
-    /// OLD API: use `Flavor::Marked`.
-    #[allow(non_snake_case)]
-    pub fn Reclass(syntax: &'a Syntax) -> Flavor<'a> {
-        Flavor::Marked(syntax)
     }
 }

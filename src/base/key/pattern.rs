@@ -101,11 +101,6 @@ impl Pattern {
         self.with_levels(self.levels[self.fixed_start().len()..].to_vec())
     }
 
-    /// OLD API: use `fixed_start` and `after_fixed_start`.
-    pub fn split_fixed(&self) -> (Key, Pattern) {
-        (self.fixed_start(), self.after_fixed_start())
-    }
-
     /// Matches a whole key. A selector fits any index, since a key does not show the item.
     pub fn captures(&self, key: &[Segment]) -> Option<Captures> {
         match_levels(&self.levels, key).map(Captures)

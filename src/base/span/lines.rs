@@ -43,12 +43,6 @@ impl Lines {
         LineColumn { line, column: before.chars().count() + 1 }
     }
 
-    /// OLD API: use `line_column`.
-    pub fn position(&self, text: &str, offset: u32) -> (usize, usize) {
-        let found = self.line_column(text, offset);
-        (found.line, found.column)
-    }
-
     /// A line without its line break. One past the last is empty.
     pub fn span(&self, text: &str, line: usize) -> Span {
         let start = self.start(line);

@@ -3,7 +3,7 @@
 use crate::base::fault::{Cause, Fault};
 use crate::base::span::{DocId, DocSpan};
 use crate::model::salt::storage::class_lists;
-use crate::model::{DocKind, Model, may_be};
+use crate::model::{DocKind, Filling, Model, may_be};
 use crate::resolve::{Hierarchy, View};
 
 /// For a fault that is met in no node. Of two layers that clash, it is the writable one.
@@ -46,7 +46,7 @@ fn stored_include(model: &Model, fault: &Fault) -> Option<DocSpan> {
     for item in class_lists(document).iter().flat_map(|list| list.items) {
         let Some(name) = item.as_str() else { continue };
         if item.span.start >= description.span.start
-            && may_be(name, model.syntax(), class.as_str(), true)
+            && may_be(name, model.syntax(), class.as_str(), Filling::AnyText)
         {
             return Some(DocSpan { doc: description.doc, span: item.span });
         }

@@ -6,8 +6,8 @@ use crate::analysis::index;
 use crate::base::data::Name;
 use crate::base::span::{Place, Span};
 use crate::lint::prelude::*;
-use crate::model::may_be;
-use crate::model::salt::PLACEHOLDER_MARKS;
+use crate::model::salt::{PLACEHOLDER_CLOSE, PLACEHOLDER_OPEN};
+use crate::model::{Filling, may_be};
 use crate::resolve::Hierarchy;
 
 pub const LINT: Lint = Lint {
@@ -30,9 +30,8 @@ pub const LINT: Lint = Lint {
 
 fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
     let syntax = hierarchy.model.syntax();
-    let (placeholder, _) = PLACEHOLDER_MARKS;
     let named = named_classes(hierarchy);
-    let is_computed = |name: &&str| name.contains(&syntax.open) || name.contains(placeholder);
+    let is_computed = |name: &&str| name.contains(&syntax.open) || name.contains(PLACEHOLDER_OPEN);
     let computed: Vec<&str> = named.iter().map(|name| name.as_str()).filter(is_computed).collect();
 
     let mut found = Vec::new();
@@ -41,7 +40,8 @@ fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
         if !file.is_class() || !file.is_writable() || hierarchy.view_ids_of_file(id).len() != 1 {
             continue;
         }
-        let may_be_computed = |name: &&str| may_be(name, syntax, file.name.as_str(), false);
+        let may_be_computed =
+            |name: &&str| may_be(name, syntax, file.name.as_str(), Filling::OnePart);
         if named.contains(&file.name) || computed.iter().any(may_be_computed) {
             continue;
         }
@@ -65,10 +65,10 @@ fn named_classes(hierarchy: &Hierarchy) -> HashSet<Name> {
 
 /// A mapping fills `\1` to `\9` from a node's name, so here they are as open as a placeholder.
 fn with_open_groups(class: &str) -> Name {
-    let (open, close) = PLACEHOLDER_MARKS;
+    let placeholder = format!("{PLACEHOLDER_OPEN}group{PLACEHOLDER_CLOSE}");
     let mut name = class.to_owned();
     for group in 1..=9 {
-        name = name.replace(&format!("\\{group}"), &format!("{open}group{close}"));
+        name = name.replace(&format!("\\{group}"), &placeholder);
     }
     Name::new(&name)
 }

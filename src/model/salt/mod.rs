@@ -3,4 +3,5 @@
 pub mod storage;
 
 /// The marks around a value that a Salt master fills in for each node, as in `<<node_cluster>>`.
-pub const PLACEHOLDER_MARKS: (&str, &str) = ("<<", ">>");
+pub const PLACEHOLDER_OPEN: &str = "<<";
+pub const PLACEHOLDER_CLOSE: &str = ">>";

@@ -74,10 +74,10 @@ impl<'a> OutlineWriter<'a> {
         for (position, segment) in parents.iter().enumerate().skip(shared) {
             let above = &parents[..position];
             if let Segment::Named(name) = segment {
-                let name = YAML.key_in(*name, ScalarContext::Block);
+                let name = YAML.key(*name, ScalarContext::Block);
                 self.write_text(Sign::Unchanged, item_depth(above), &format!("- name: {name}"));
             } else {
-                let key = YAML.key_in(Name::new(&segment.to_string()), ScalarContext::Block);
+                let key = YAML.key(Name::new(&segment.to_string()), ScalarContext::Block);
                 self.write_text(Sign::Unchanged, key_depth(above), &format!("{key}:"));
             }
         }

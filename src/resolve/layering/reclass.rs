@@ -12,7 +12,7 @@ use crate::base::span::{DocId, DocSpan, Span};
 use crate::model::{Include, Model};
 use crate::resolve::references;
 use crate::resolve::resolver::Resolver;
-use crate::resolve::view::{AutomaticParameters, Via, View, ViewLayer};
+use crate::resolve::view::{AutomaticParameters, ComputedClass, Via, View, ViewLayer};
 use crate::syntax::reference::Template;
 use crate::syntax::yaml::Node;
 
@@ -97,7 +97,7 @@ impl IncludeWalk<'_> {
                 Ok(computed) => name = computed,
                 Err(path) => return self.report(place, Cause::Unresolved { path, fatal: true }),
             }
-            self.view.computed.push((place, name));
+            self.view.computed.push(ComputedClass { include: place, class: name });
         }
         let Some(class) = self.model.class(name) else {
             return self.note_missing_class(name, place);

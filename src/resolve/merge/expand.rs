@@ -10,7 +10,7 @@ use super::{
 use crate::base::data::{Name, Scalar};
 use crate::base::fault::ValueType;
 use crate::base::key::Segment;
-use crate::syntax::reference::{Prefix, Template};
+use crate::syntax::reference::{KeyParts, Prefix, Template};
 use crate::syntax::yaml::Node;
 
 /// Up to this many keys, a search beats a table.
@@ -190,9 +190,9 @@ impl<'m> MergedTree<'m> {
     fn gather_copied(&mut self, map: KeyLayer<'m>, source: SlotId, prefixes: KeyPrefixes) {
         let SlotState::Map { members, .. } = &self.slots[source.0].state else { return };
         for &MapMember { name: key, value } in &self.members[members.clone()] {
-            let (name, prefix) = match prefixes {
-                KeyPrefixes::Obeyed => self.syntax.split_key(key),
-                KeyPrefixes::PlainText => (key, Prefix::None),
+            let KeyParts { name, prefix } = match prefixes {
+                KeyPrefixes::Obeyed => self.syntax.key_parts(key),
+                KeyPrefixes::PlainText => KeyParts { name: key, prefix: Prefix::None },
             };
             let Some(waiting) = self.waiting(value) else {
                 let layer = KeyLayer { value, prefix, place: map.place, copied: true };

@@ -127,7 +127,9 @@ impl Step {
     }
 
     pub fn may_edit(&self, model: &Model, doc: DocId) -> bool {
-        doc.file().is_some_and(|file| model[file].is_writable() && self.covers(&model[file].path))
+        doc.file().is_some_and(|file| {
+            model[file].is_writable() && self.covers(model[file].path().as_str())
+        })
     }
 }
 

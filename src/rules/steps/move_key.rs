@@ -73,11 +73,6 @@ impl Move {
     pub fn converts(&self) -> bool {
         self.wrap || self.spread.is_some() || !self.map.is_empty()
     }
-
-    pub fn mapped(&self, value: &Value) -> Option<&Literal> {
-        let spelled = value.scalar()?.to_string();
-        self.map.iter().find(|mapped| mapped.old.as_str() == spelled).map(|mapped| &mapped.new)
-    }
 }
 
 /// Moves a value or a block to another key, merging into what is there.

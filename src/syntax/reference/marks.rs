@@ -75,12 +75,6 @@ impl Syntax {
         KeyParts { name: Name::new(name), prefix }
     }
 
-    /// OLD API: use `key_parts`.
-    pub fn split_key(&self, key: Name) -> (Name, Prefix) {
-        let parts = self.key_parts(key);
-        (parts.name, parts.prefix)
-    }
-
     fn prefix_of(&self, key: &str) -> Prefix {
         let Some(first) = key.chars().next() else { return Prefix::None };
         let mark = &key[..first.len_utf8()];

@@ -12,12 +12,7 @@ mod uses;
 pub use marks::{KeyParts, Prefix, ReferencePath, Syntax};
 pub use pieces::{Malformed, Piece, Template};
 pub use query::{Operand, Query, QueryTest};
-pub use uses::{PathEnd, PathName, PathReplacement, ReferenceKind, ReferenceUse};
-
-/// OLD API: use `ReferencePath`.
-pub use marks::ReferencePath as Path;
-/// OLD API: use `QueryTest`.
-pub use query::QueryTest as Test;
+pub use uses::{PathReplacement, ReferenceKind};
 
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,7 @@
 //! How strings split into text, references and queries, and how references are renamed.
 
-use super::{Operand, PathEnd, PathReplacement, Piece, Query, ReferenceKind, Syntax};
+use super::uses::PathEnd;
+use super::{Operand, PathReplacement, Piece, Query, ReferenceKind, Syntax};
 use crate::base::data::Name;
 
 #[derive(Clone, Copy)]

@@ -95,18 +95,6 @@ impl Syntax {
         rewritten.push_str(&text[copied..]);
         rewritten
     }
-
-    /// OLD API: use `rewrite_paths`, or `references` to only look.
-    pub fn rewrite(
-        &self,
-        text: &str,
-        rename: impl Fn(&[Name]) -> Option<(usize, String)>,
-    ) -> String {
-        self.rewrite_paths(text, |path| {
-            let (names, text) = rename(path)?;
-            Some(PathReplacement { names, text })
-        })
-    }
 }
 
 /// A reference whose closing mark has not come yet.

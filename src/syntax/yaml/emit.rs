@@ -4,7 +4,7 @@ mod literal;
 mod quoting;
 
 pub use literal::{Literal, ScalarSpelling};
-pub use quoting::{ScalarContext, fits_plain, fits_plain_in, quote};
+pub use quoting::{ScalarContext, fits_plain, quote};
 
 use super::Style;
 use crate::base::data::{Name, Scalar, Value};
@@ -86,7 +86,7 @@ impl Emitter<'_> {
                 out.push('{');
                 for (position, (key, member)) in entries.iter().enumerate() {
                     self.start_member(out, position, inner);
-                    out.push_str(&self.key_in(*key, ScalarContext::Flow));
+                    out.push_str(&self.key(*key, ScalarContext::Flow));
                     out.push_str(": ");
                     self.write_flow(out, member, inner);
                 }
@@ -128,7 +128,7 @@ impl Emitter<'_> {
     pub fn block(&self, value: &Value, column: usize) -> String {
         let mut lines = Vec::new();
         for (key, member) in value.entries() {
-            let key = self.key_in(*key, ScalarContext::Block);
+            let key = self.key(*key, ScalarContext::Block);
             lines.push(format!("{key}:{}", self.after_key(member, column)));
         }
         for item in value.items() {
@@ -140,7 +140,7 @@ impl Emitter<'_> {
         lines.join(&format!("{}{}", self.line_end, " ".repeat(column)))
     }
 
-    pub fn key_in(&self, key: Name, context: ScalarContext) -> String {
+    pub fn key(&self, key: Name, context: ScalarContext) -> String {
         if !key.is_typed() {
             return self.text(key.as_str(), context);
         }
@@ -154,15 +154,10 @@ impl Emitter<'_> {
         if self.json { quoting::json_string(text) } else { text.to_owned() }
     }
 
-    /// OLD API: use `key_in`.
-    pub fn key(&self, key: Name, flow: bool) -> String {
-        self.key_in(key, if flow { ScalarContext::Flow } else { ScalarContext::Block })
-    }
-
     fn text(&self, text: &str, context: ScalarContext) -> String {
         if self.json {
             quoting::json_string(text)
-        } else if fits_plain_in(text, context) {
+        } else if fits_plain(text, context) {
             text.to_owned()
         } else {
             quote(text, Style::Single)

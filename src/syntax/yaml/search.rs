@@ -33,11 +33,6 @@ pub fn find_in_template<'a>(root: &'a Node, pattern: &Pattern) -> Vec<Hit<'a>> {
     TreeSearch { in_template: true, ..TreeSearch::default() }.run(root, pattern)
 }
 
-/// OLD API: use `find_exact` or `find_in_template`.
-pub fn find<'a>(root: &'a Node, pattern: &Pattern, tags: bool) -> Vec<Hit<'a>> {
-    if tags { find_in_template(root, pattern) } else { find_exact(root, pattern) }
-}
-
 pub fn has_tag(text: &str) -> bool {
     text.contains("{{") || text.contains("{%")
 }

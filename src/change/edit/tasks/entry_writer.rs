@@ -55,7 +55,7 @@ impl<'a> EntryWriter<'a> {
     pub fn write_lines(&self, parents: &[Segment], mut column: usize, out: &mut NewText) {
         let emitter = self.emitter();
         for name in parents.iter().filter_map(|segment| segment.as_name()) {
-            let key = emitter.key_in(name, ScalarContext::Block);
+            let key = emitter.key(name, ScalarContext::Block);
             out.push(&format!("{}{key}:{}", " ".repeat(column), emitter.line_end));
             column += emitter.indent;
         }
@@ -95,7 +95,7 @@ impl<'a> EntryWriter<'a> {
         let Some((&Segment::Name(parent), inner_parents)) = parents.split_first() else {
             return self.write_entry_in_flow(margin, out);
         };
-        out.push(&self.emitter().key_in(parent, ScalarContext::Flow));
+        out.push(&self.emitter().key(parent, ScalarContext::Flow));
         out.push(": {");
         match (margin, self.text.style().flow_map_indent()) {
             (Some(margin), Some(indent)) => {

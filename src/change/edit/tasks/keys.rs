@@ -34,7 +34,7 @@ pub fn spell(text: &SourceText<'_>, old: &str, key: &str, context: ScalarContext
     if old == key || (!old.is_empty() && has_only_digits(old) && has_only_digits(key)) {
         return key.to_owned();
     }
-    text.emitter(&[]).key_in(Name::new(key), context)
+    text.emitter(&[]).key(Name::new(key), context)
 }
 
 fn has_only_digits(text: &str) -> bool {

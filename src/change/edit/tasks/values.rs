@@ -73,7 +73,7 @@ impl<'a> OldValue<'a> {
         {
             match self.node.style {
                 Style::Single | Style::Double => return emit::quote(string, self.node.style),
-                Style::Plain if emit::fits_plain_in(string, self.context) => {
+                Style::Plain if emit::fits_plain(string, self.context) => {
                     return string.to_owned();
                 }
                 Style::Plain | Style::Block | Style::Flow => {}

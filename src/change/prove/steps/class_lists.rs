@@ -56,7 +56,7 @@ fn is_below(class: Name, prefix: &str) -> bool {
 
 /// The new name of a class that `renaming.from` covers.
 pub fn renamed(renaming: &Renaming, class: Name) -> Option<String> {
-    let Renaming { from, to, .. } = renaming;
+    let Renaming { from, to } = renaming;
     // With `a.*` going to `a.b.*`, the classes `a.b` and `a.b.x` have arrived already.
     let has_arrived = is_named(to, class) || class.as_str() == to.name;
     if has_arrived && is_below(Name::new(&to.name), &from.name) {

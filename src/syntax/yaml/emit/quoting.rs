@@ -11,7 +11,7 @@ pub enum ScalarContext {
 }
 
 /// Whether the text is read back as the same string without quotes.
-pub fn fits_plain_in(text: &str, context: ScalarContext) -> bool {
+pub fn fits_plain(text: &str, context: ScalarContext) -> bool {
     let is_misread = starts_with_indicator(text)
         || text.starts_with("...")
         || text.ends_with([':', ' '])
@@ -20,11 +20,6 @@ pub fn fits_plain_in(text: &str, context: ScalarContext) -> bool {
         || text.contains(needs_escape)
         || (context == ScalarContext::Flow && text.contains([',', '[', ']', '{', '}', '?', ':']));
     !is_misread && matches!(typing::plain(text), Ok(None))
-}
-
-/// OLD API: use `fits_plain_in`.
-pub fn fits_plain(text: &str, flow: bool) -> bool {
-    fits_plain_in(text, if flow { ScalarContext::Flow } else { ScalarContext::Block })
 }
 
 /// In single quotes if asked for and possible, or else in double quotes.

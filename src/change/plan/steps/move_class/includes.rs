@@ -8,8 +8,8 @@ use crate::base::wording;
 use crate::change::Operation;
 use crate::change::plan::Planner;
 use crate::change::plan::steps::class_lists::{item_address, item_place};
-use crate::model::salt::{PLACEHOLDER_MARKS, storage};
-use crate::model::{Document, absolute_name, may_be};
+use crate::model::salt::{PLACEHOLDER_OPEN, storage};
+use crate::model::{Document, Filling, absolute_name, may_be};
 use crate::resolve::{Hierarchy, View};
 use crate::syntax::yaml::Node;
 use crate::syntax::yaml::search::has_tag;
@@ -86,7 +86,7 @@ fn written_name<'m>(classes: &ClassReferences<'m>, index: usize) -> &'m str {
 /// Whether a name holds a reference, a placeholder or a template tag.
 fn is_computed(item: &Node) -> bool {
     let written = item.as_str().unwrap_or("");
-    item.template().is_some() || written.contains(PLACEHOLDER_MARKS.0) || has_tag(written)
+    item.template().is_some() || written.contains(PLACEHOLDER_OPEN) || has_tag(written)
 }
 
 fn block_computed_name(
@@ -125,16 +125,17 @@ fn first_reached(
     results.dedup();
 
     let syntax = hierarchy.model.syntax();
-    let is_reached =
-        |class: &Name| results.iter().any(|result| may_be(result, syntax, class.as_str(), false));
+    let is_reached = |class: &Name| {
+        results.iter().any(|result| may_be(result, syntax, class.as_str(), Filling::OnePart))
+    };
     moving.iter().copied().find(is_reached)
 }
 
 /// What a computed name under `classes` comes to in a view.
 fn included_result(view: &View, classes: &ClassReferences<'_>, index: usize) -> Name {
     let place = item_place(classes, index);
-    match view.computed.iter().find(|(include, _)| *include == place) {
-        Some(&(_, class)) => class,
+    match view.computed.iter().find(|computed| computed.include == place) {
+        Some(computed) => computed.class,
         None => classes.names[index],
     }
 }
@@ -156,7 +157,7 @@ fn stored_results(
     for item in resolved_list.items().iter().filter_map(Value::scalar) {
         let result = item.to_string();
         // The view's list has the items of other layers too, which follow by themselves.
-        if !may_be(classes.names[index].as_str(), model.syntax(), &result, true) {
+        if !may_be(classes.names[index].as_str(), model.syntax(), &result, Filling::AnyText) {
             continue;
         }
         match cluster.as_ref().and_then(Value::as_str) {
