@@ -430,3 +430,24 @@
           l:
           - port: 80  # reclint: ignore[own]
             tls: true
+
+- name: a wildcard over maps and null
+  files:
+    classes/a.yml: |
+      parameters: {app: {web: {port: 80}, db: null, name: x}}
+  step: '{add: "app:*:tls", value: true}'
+  keys: ['app:web:tls', 'app:db:tls', 'app:name:tls']
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters: {app: {web: {port: 80, tls: true}, db: {tls: true}, name: x}}
+  wrong:
+  - name: one parent is missed
+    edit:
+      classes/a.yml: |
+        parameters: {app: {web: {port: 80, tls: true}, db: null, name: x}}
+  - name: a scalar is taken for a parent
+    edit:
+      classes/a.yml: |
+        parameters: {app: {web: {port: 80, tls: true}, db: {tls: true}, name: {tls: true}}}

@@ -310,6 +310,7 @@
         to: classes/vendor/new.yml
       nodes/n.yml: |
         classes: [vendor.new]
+    says: a read-only file would be written
 
 - name: an include in a read-only class
   files:
@@ -378,3 +379,38 @@
         to: classes/new/p.yml
       classes/old/q.yml:
         to: classes/new/q.yml
+
+- name: a folder with its init.yml, beside a longer name
+  files:
+    classes/old/init.yml: ''
+    classes/older.yml: ''
+  step: '{move-class: old.*, to: new.*}'
+  keys: ['']
+  right:
+  - name: what reclint does
+    edit:
+      classes/old/init.yml:
+        to: classes/new/init.yml
+  wrong:
+  - name: the longer name moves too
+    edit:
+      classes/old/init.yml:
+        to: classes/new/init.yml
+      classes/older.yml:
+        to: classes/newer.yml
+
+- name: an include that no view has
+  files:
+    reclint.yml: |
+      read-only: [classes/vendor]
+    classes/vendor/v.yml: |
+      classes: [old]
+    classes/old.yml: ''
+  step: '{move-class: old, to: new}'
+  keys: ['']
+  wrong:
+  - name: it keeps the old name
+    edit:
+      classes/old.yml:
+        to: classes/new.yml
+    says: classes/vendor/v.yml

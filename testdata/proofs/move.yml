@@ -1596,3 +1596,42 @@
         parameters: {new: 1}
       classes/shared.yml: |
         parameters: {new: 1}
+
+- name: values of a template that hold tags
+  files:
+    reclint.yml: |
+      documents: [app.*]
+    app.sls: |
+      {% set site_name = 1 %}
+      old: {{ site_name | upper }}
+      other: {{ port }}
+  step: '{move: old, to: new}'
+  keys: [old]
+  right:
+  - name: the value passes another one
+    edit:
+      app.sls: |
+        {% set site_name = 1 %}
+        other: {{ port }}
+        new: {{ site_name | upper }}
+  wrong:
+  - name: the value rises above the statement
+    edit:
+      app.sls: |
+        new: {{ site_name | upper }}
+        {% set site_name = 1 %}
+        other: {{ port }}
+    says: move past the `set`
+
+- name: two keys, one of which goes wrong
+  files:
+    classes/a.yml: |
+      parameters: {old: {a: 1, b: 2}}
+  step: '{move: "old:*", to: "new:$1"}'
+  keys: ['old:a', 'old:b']
+  wrong:
+  - name: only that key is blamed
+    edit:
+      classes/a.yml: |
+        parameters: {new: {a: 1, b: 3}}
+    blames: old:b

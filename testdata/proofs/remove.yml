@@ -458,3 +458,50 @@
         parameters: {x: 1}
       classes/shared.yml: |
         parameters: {x: 1}
+
+- name: a match inside another
+  files:
+    classes/a.yml: |
+      parameters: {debug: {debug: true}, port: 80}
+  step: '{remove: "**:debug"}'
+  keys: [debug]
+  right:
+  - name: the inner one goes with the outer
+    edit:
+      classes/a.yml: |
+        parameters: {port: 80}
+
+- name: what is left of a key
+  files:
+    reclint.yml: |
+      read-only: [classes/vendor]
+    classes/vendor/v.yml: |
+      parameters: {app: {a: low, b: same}}
+    nodes/n.yml: |
+      classes: [vendor.v]
+      parameters: {app: {a: high, b: same}}
+  step: '{remove: "app:*"}'
+  keys: ['app:a', 'app:b']
+  right:
+  - name: only another value counts as a fallback
+    edit:
+      nodes/n.yml: |
+        classes: [vendor.v]
+    proves: ['n; app:a differs; app:a falls back from high to low']
+
+- name: a key that only a reference higher up gives
+  files:
+    classes/base.yml: |
+      parameters: {defaults: {debug: true}, app: '${defaults}'}
+    nodes/n.yml: |
+      classes: [base]
+      parameters: {app: {debug: false, port: 80}}
+  step: '{remove: "app:debug"}'
+  keys: ['app:debug']
+  wrong:
+  - name: the key stays in force
+    edit:
+      nodes/n.yml: |
+        classes: [base]
+        parameters: {app: {port: 80}}
+    says: classes/base.yml would still set `app:debug`

@@ -458,3 +458,56 @@
         classes: [new]
       classes/shared.yml: |
         classes: [new]
+
+- name: a stored name with a leading dot
+  files:
+    classes/lab/old.yml: |
+      parameters: {x: 1}
+    classes/lab/new.yml: |
+      parameters: {x: 2}
+    classes/lab/master.yml: |
+      parameters: {reclass: {storage: {node: {web: {name: web, domain: lab, classes: [.old]}}}}}
+  step: '{replace-include: lab.old, with: lab.new}'
+  keys: ['parameters:reclass:storage:node:web:classes']
+  wrong:
+  - name: it is taken for a relative name
+    edit:
+      classes/lab/master.yml: |
+        parameters: {reclass: {storage: {node: {web: {name: web, domain: lab, classes: [lab.new]}}}}}
+
+- name: a prefix that goes into one of its own folders
+  files:
+    classes/a/x.yml: ''
+    classes/a/b/init.yml: ''
+    classes/a/b/x.yml: ''
+    classes/a/b/y.yml: ''
+    classes/a/b/b/init.yml: ''
+    classes/a/b/b/y.yml: ''
+    nodes/n.yml: |
+      classes: [a.x, a.b, a.b.y]
+  step: '{replace-include: a.*, with: a.b.*}'
+  keys: [classes]
+  right:
+  - name: what reclint does
+    edit:
+      nodes/n.yml: |
+        classes: [a.b.x, a.b, a.b.y]
+  wrong:
+  - name: what has arrived goes on
+    edit:
+      nodes/n.yml: |
+        classes: [a.b.x, a.b.b, a.b.b.y]
+
+- name: a prefix that goes into its parent
+  files:
+    classes/a/x.yml: ''
+    classes/a/b/x.yml: ''
+    nodes/n.yml: |
+      classes: [a.b.x]
+  step: '{replace-include: a.b.*, with: a.*}'
+  keys: [classes]
+  right:
+  - name: what reclint does
+    edit:
+      nodes/n.yml: |
+        classes: [a.x]

@@ -411,3 +411,63 @@
         parameters: {host: prod}
       classes/shared.yml: |
         parameters: {host: prod}
+
+- name: an anchor in a section that reclass does not read
+  files:
+    classes/a.yml: |
+      anchors: [&host old.example.org]
+      parameters: {host: *host}
+  step: '{replace: old, with: new}'
+  keys: [host]
+  right:
+  - name: the anchor changes
+    edit:
+      classes/a.yml: |
+        anchors: [&host new.example.org]
+        parameters: {host: *host}
+
+- name: a reference that failed before
+  files:
+    classes/a.yml: |
+      parameters: {x: 1}
+    nodes/n.yml: |
+      parameters: {url: '${old}'}
+  step: '{replace: old, with: new}'
+  keys: [url]
+  wrong:
+  - name: it fails for another key
+    edit:
+      nodes/n.yml: |
+        parameters: {url: '${new}'}
+    says: would fail
+
+- name: braces in a class are no tag
+  files:
+    classes/a.yml: |
+      parameters: {text: '{{ old_name }}'}
+  step: '{replace: old, with: new}'
+  keys: [text]
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters: {text: '{{ new_name }}'}
+
+- name: a part of a name in a tag of a value
+  files:
+    reclint.yml: |
+      documents: [app.*]
+    app.sls: |
+      text: old {{ old_name }}
+  step: '{replace: old, with: new, in: text}'
+  keys: [text]
+  right:
+  - name: what reclint does
+    edit:
+      app.sls: |
+        text: new {{ old_name }}
+  wrong:
+  - name: the variable is renamed
+    edit:
+      app.sls: |
+        text: new {{ new_name }}

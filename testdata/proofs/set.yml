@@ -579,3 +579,50 @@
       classes/master.yml: |
         parameters: {reclass: {storage: {node: {web: {name: shop, domain: lab, classes: [base]}}}}}
     says: the new derived node
+
+- name: a class that nothing includes
+  files:
+    classes/a.yml: |
+      parameters: {release: old}
+  step: '{set: release, value: new}'
+  keys: [release]
+  wrong:
+  - name: the file moves too
+    edit:
+      classes/a.yml:
+        to: classes/a.yaml
+        text: |
+          parameters: {release: new}
+    says: the file would move
+
+- name: a condition that no view can answer
+  files:
+    classes/a.yml: |
+      parameters: {release: old}
+  step: '{set: release, value: new, when: {site: north}}'
+  keys: [release]
+  wrong:
+  - name: the condition is taken to hold
+    edit:
+      classes/a.yml: |
+        parameters: {release: new}
+    says: '`when` does not hold'
+    blames: release
+
+- name: nodes that failed before
+  files:
+    classes/a.yml: |
+      parameters: {release: old, url: '${host}'}
+    nodes/failing.yml: |
+      classes: [a]
+    nodes/sound.yml: |
+      classes: [a]
+      parameters: {host: h}
+  step: '{set: release, value: new}'
+  keys: [release]
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters: {release: new, url: '${host}'}
+    proves: [failing; failed before; release differs, sound; release differs, a]

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::{Attempt, Claim, Excuse, Intent, prove};
+use super::{Attempt, Claim, Excuse, Fallback, Intent, ProvenView, prove};
 use crate::base::key::{Key, Segment};
 use crate::base::span::FileId;
 use crate::config::{self, PROJECT_FILE, Project};
@@ -48,6 +48,10 @@ struct Row {
     skipped: Vec<RowPlace>,
     /// A part of one refusal, under some set of claims.
     says: Option<String>,
+    /// The key that one refusal blames, so that the edits for other keys can still be made.
+    blames: Option<String>,
+    /// All that the proof of a right edit reports, in the words of `Bench::describe`.
+    proves: Option<Vec<String>>,
 }
 
 #[derive(Deserialize)]
@@ -69,7 +73,9 @@ struct RowPlace {
 struct Judgement {
     /// The first set of claims under which it is accepted.
     accepted_with: Option<String>,
+    proven: Vec<String>,
     refusals: Vec<String>,
+    blamed_keys: Vec<Key>,
 }
 
 /// A table's model and rule, loaded.
@@ -151,12 +157,16 @@ impl Bench<'_> {
             }
             let excuses = row.skipped.iter().map(excuse).collect();
             match prove(&Attempt::new(&self.before, &after, self.intent(), claims, excuses)) {
-                Ok(_) => {
+                Ok(proof) => {
                     judgement.accepted_with = Some(shown.join(", "));
+                    judgement.proven = proof.views.iter().map(|view| self.describe(view)).collect();
                     break;
                 }
                 Err(failures) => {
-                    judgement.refusals.extend(failures.into_iter().map(|failure| failure.message));
+                    for failure in failures {
+                        judgement.refusals.push(failure.message);
+                        judgement.blamed_keys.extend(failure.key);
+                    }
                 }
             }
         }
@@ -165,19 +175,39 @@ impl Bench<'_> {
         judgement
     }
 
+    fn describe(&self, proven: &ProvenView) -> String {
+        let mut parts = vec![self.before[proven.view].name.to_string()];
+        if proven.failed_before {
+            parts.push("failed before".to_owned());
+        }
+        for effect in &proven.effects {
+            parts.push(format!("{} differs", effect.key));
+        }
+        for Fallback { key, before, after, .. } in &proven.fallbacks {
+            parts.push(format!("{key} falls back from {} to {}", before.python(), after.python()));
+        }
+        parts.join("; ")
+    }
+
     fn check_right(&self, row: &Row) -> Result<(), String> {
-        if row.says.is_some() {
-            return Err("only a wrong edit can have `says`".to_owned());
+        if row.says.is_some() || row.blames.is_some() {
+            return Err("only a wrong edit can have `says` or `blames`".to_owned());
         }
         let judgement = self.judge(row);
         if judgement.accepted_with.is_none() {
             return Err(format!("a right edit is refused: {:?}", judgement.refusals));
         }
+        if row.proves.as_ref().is_some_and(|proves| *proves != judgement.proven) {
+            return Err(format!("the proof reports {:?}", judgement.proven));
+        }
         Ok(())
     }
 
     fn check_wrong(&self, row: &Row) -> Result<(), String> {
-        let Judgement { accepted_with, refusals } = self.judge(row);
+        if row.proves.is_some() {
+            return Err("only a right edit can have `proves`".to_owned());
+        }
+        let Judgement { accepted_with, refusals, blamed_keys, .. } = self.judge(row);
         if let Some(claims) = accepted_with {
             return Err(format!("a wrong edit is accepted with the claims [{claims}]"));
         }
@@ -186,6 +216,11 @@ impl Bench<'_> {
             && !refusals.iter().any(|refusal| refusal.contains(says))
         {
             return Err(format!("no refusal says {says:?}: {refusals:?}"));
+        }
+        if let Some(key) = &row.blames
+            && !blamed_keys.contains(&read_key(key))
+        {
+            return Err(format!("no refusal blames `{key}`: {refusals:?}"));
         }
         Ok(())
     }
