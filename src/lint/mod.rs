@@ -23,7 +23,7 @@ pub use run::{check, scope};
 
 /// What the file of a lint needs.
 mod prelude {
-    pub(super) use super::definition::{Check, Lint, LintedDocument, ReportedFault, example};
-    pub(super) use super::diagnostic::{Diagnostic, Help};
     pub(super) use crate::base::severity::Severity;
+    pub(super) use crate::lint::definition::{Check, Lint, LintedDocument, ReportedFault, example};
+    pub(super) use crate::lint::diagnostic::{Diagnostic, Help};
 }

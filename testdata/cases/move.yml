@@ -393,3 +393,33 @@
   exit: 1
   says:
   - something else
+
+- name: the inherited value that the architecture page follows
+  files:
+    reclint.yml: |
+      read-only: [classes/system]
+    classes/system/ntp.yml: |
+      parameters:
+        ntp: {server: pool}
+    classes/cluster/infra.yml: |
+      classes: [system.ntp]
+    nodes/web.yml: |
+      classes: [cluster.infra]
+    nodes/db.yml: |
+      classes: [cluster.infra]
+      parameters:
+        ntp: {server: local}
+  rule: [{move: 'ntp:server', to: 'ntp:servers', wrap: list}]
+  args: [migrate]
+  says: ['`server: pool` comes back into force in place of `local`']
+  after:
+    classes/cluster/infra.yml: |
+      classes: [system.ntp]
+      parameters:
+        ntp:
+          servers:
+          - pool
+    nodes/db.yml: |
+      classes: [cluster.infra]
+      parameters:
+        ntp: {~servers: [local]}

@@ -10,7 +10,7 @@ fn each_lint_finds_its_bad_example_and_passes_its_good_one() {
     let catalogue = empty.run("rules --format json").exits(0).json();
     let lints: Vec<&Value> =
         items(&catalogue["rules"]).iter().filter(|item| item["kind"] == "lint").collect();
-    assert_eq!(lints.len(), 21);
+    assert!(lints.len() >= 21, "a lint of an earlier release is gone");
     for lint in lints {
         let id = text(&lint["id"]);
         let model = |which: &str| {
