@@ -797,7 +797,7 @@
       classes/b.yml: |
         classes: [vendor.v]
         parameters: {new: 1, x: 2}
-  - name: one heir is missed
+  - name: one includer is missed
     edit:
       classes/a.yml: |
         classes: [vendor.v]
@@ -1635,3 +1635,342 @@
       classes/a.yml: |
         parameters: {new: {a: 1, b: 3}}
     blames: old:b
+
+- name: an inherited value beneath a mark of the later schema
+  files:
+    reclint.yml: |
+      read-only: [classes/vendor]
+    classes/vendor/v.yml: |
+      parameters: {cache: {backend: redis}}
+    classes/a.yml: |
+      classes: [vendor.v]
+      parameters: {cache: {redis: {enabled: true}}}
+    classes/own.yml: |
+      parameters: {cache: {backend: redis}}
+  step: '{move: "cache:backend", to: "cache:backends", wrap: list, infer: {from-child: {redis: redis}, unless: enabled}}'
+  keys: ['cache:backend']
+  right:
+  - name: it needs no copy
+    edit:
+      classes/own.yml: |
+        parameters: {cache: {backends: [redis]}}
+
+- name: an inherited value beside a mark of the later schema
+  files:
+    reclint.yml: |
+      read-only: [classes/vendor]
+    classes/vendor/v.yml: |
+      parameters: {cache: {backend: redis, redis: {enabled: true}}}
+    classes/a.yml: |
+      classes: [vendor.v]
+    classes/own.yml: |
+      parameters: {cache: {backend: redis}}
+  step: '{move: "cache:backend", to: "cache:backends", wrap: list, infer: {from-child: {redis: redis}, unless: enabled}}'
+  keys: ['cache:backend']
+  wrong:
+  - name: the copy is missing
+    edit:
+      classes/own.yml: |
+        parameters: {cache: {backends: [redis]}}
+    says: classes/a.yml too
+
+- name: an inherited value above a mark of the later schema
+  files:
+    reclint.yml: |
+      read-only: [classes/vendor]
+    classes/vendor/base.yml: |
+      parameters: {cache: {redis: {enabled: true}}}
+    classes/vendor/v.yml: |
+      classes: [vendor.base]
+      parameters: {cache: {backend: redis}}
+    classes/a.yml: |
+      classes: [vendor.v]
+    classes/own.yml: |
+      parameters: {cache: {backend: redis}}
+  step: '{move: "cache:backend", to: "cache:backends", wrap: list, infer: {from-child: {redis: redis}, unless: enabled}}'
+  keys: ['cache:backend']
+  wrong:
+  - name: the copy is missing
+    edit:
+      classes/own.yml: |
+        parameters: {cache: {backends: [redis]}}
+    says: classes/a.yml too
+
+- name: blocks from which nothing is inferred
+  files:
+    reclint.yml: |
+      documents: [app.*]
+    app.sls: |
+      cache: {redis: {port: 1}}
+      port: {{ port }}
+    classes/left.yml: |
+      parameters: {cache: {redis: {port: 1}}}
+    classes/own.yml: |
+      parameters: {cache: {backend: redis}}
+  step: '{move: "cache:backend", to: "cache:backends", wrap: list, infer: {from-child: {redis: redis}, unless: enabled}, except: classes/left.yml}'
+  keys: ['cache:backend']
+  right:
+  - name: a template, and a file in except
+    edit:
+      classes/own.yml: |
+        parameters: {cache: {backends: [redis]}}
+
+- name: spread of an inherited value
+  files:
+    reclint.yml: |
+      read-only: [classes/vendor]
+    classes/vendor/v.yml: |
+      parameters: {old: [redis]}
+    classes/a.yml: |
+      classes: [vendor.v]
+    classes/own.yml: |
+      parameters: {old: [redis]}
+  step: '{move: old, to: cache, spread: enabled}'
+  keys: [old]
+  wrong:
+  - name: the flag is missing
+    edit:
+      classes/own.yml: |
+        parameters: {cache: {redis: {enabled: true}}}
+    says: classes/a.yml too
+
+- name: spread of an inherited value beneath a flag
+  files:
+    reclint.yml: |
+      read-only: [classes/vendor]
+    classes/vendor/v.yml: |
+      parameters: {old: [redis]}
+    classes/a.yml: |
+      classes: [vendor.v]
+      parameters: {cache: {redis: {enabled: false}}}
+    classes/own.yml: |
+      parameters: {old: [redis]}
+  step: '{move: old, to: cache, spread: enabled}'
+  keys: [old]
+  right:
+  - name: it needs no other flag
+    edit:
+      classes/own.yml: |
+        parameters: {cache: {redis: {enabled: true}}}
+
+- name: spread of an inherited list that is empty
+  files:
+    reclint.yml: |
+      read-only: [classes/vendor]
+    classes/vendor/v.yml: |
+      parameters: {old: []}
+    classes/a.yml: |
+      classes: [vendor.v]
+    classes/own.yml: |
+      parameters: {old: [redis]}
+  step: '{move: old, to: cache, spread: enabled}'
+  keys: [old]
+  right:
+  - name: it needs no flag
+    edit:
+      classes/own.yml: |
+        parameters: {cache: {redis: {enabled: true}}}
+
+- name: an inherited value behind an ignored include
+  files:
+    reclint.yml: |
+      read-only: [classes/vendor]
+    classes/vendor/v.yml: |
+      parameters: {old: 1}
+    classes/a.yml: |
+      classes:
+      - vendor.v  # reclint: ignore[own]
+  step: '{move: old, to: new}'
+  keys: [old]
+  wrong:
+  - name: it is copied all the same
+    edit:
+      classes/a.yml: |
+        classes:
+        - vendor.v  # reclint: ignore[own]
+        parameters: {new: 1}
+    says: an inline ignore
+
+- name: inherited values that need no copy
+  files:
+    reclint.yml: |
+      read-only: [classes/vendor]
+    classes/vendor/v.yml: |
+      parameters: {old: {}}
+    classes/a.yml: |
+      classes: [vendor.v]
+    classes/own.yml: |
+      parameters: {old: {port: 1}}
+  step: '{move: old, to: new}'
+  keys: [old]
+  right:
+  - name: an empty map
+    edit:
+      classes/own.yml: |
+        parameters: {new: {port: 1}}
+
+- name: an inherited value that is read
+  files:
+    reclint.yml: |
+      read-only: [classes/vendor]
+    classes/vendor/v.yml: |
+      parameters: {old: 1}
+    classes/a.yml: |
+      classes: [vendor.v]
+      parameters: {x: '${old}'}
+  step: '{move: old, to: new}'
+  keys: [old]
+  right:
+  - name: the reference may stay, since the old key does
+    edit:
+      classes/a.yml: |
+        classes: [vendor.v]
+        parameters: {new: 1, x: '${old}'}
+
+- name: into a child, with a reference and an inherited value elsewhere
+  files:
+    reclint.yml: |
+      read-only: [classes/vendor]
+    classes/vendor/v.yml: |
+      parameters: {log: info}
+    classes/a.yml: |
+      classes: [vendor.v]
+    classes/own.yml: |
+      parameters: {log: debug, x: '${log}'}
+  step: '{move: log, to: "log:level"}'
+  keys: [log]
+  right:
+  - name: the reference follows, and nothing is copied
+    edit:
+      classes/own.yml: |
+        parameters: {log: {level: debug}, x: '${log:level}'}
+
+- name: into a child, on an ignored line
+  files:
+    classes/a.yml: |
+      parameters:
+        log: debug  # reclint: ignore[own]
+  step: '{move: log, to: "log:level"}'
+  keys: [log]
+  wrong:
+  - name: it moves all the same
+    edit:
+      classes/a.yml: |
+        parameters:
+          log: {level: debug}  # reclint: ignore[own]
+    says: an inline ignore
+
+- name: a constant
+  files:
+    classes/a.yml: |
+      parameters: {=old: 1}
+  step: '{move: old, to: new}'
+  keys: [old]
+  right:
+  - name: it stays one
+    edit:
+      classes/a.yml: |
+        parameters: {=new: 1}
+
+- name: a list item by its number, with a new key that is null
+  files:
+    classes/a.yml: |
+      parameters: {hosts: [{old: 1, new: null}, {old: 2}]}
+  step: '{move: "hosts:0:old", to: "hosts:0:new"}'
+  keys: ['hosts:0:old']
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters: {hosts: [{new: 1}, {old: 2}]}
+
+- name: a list item by its number, to another number
+  files:
+    classes/a.yml: |
+      parameters: {hosts: [{old: 1}, {old: 2}]}
+  step: '{move: "hosts:0:old", to: "hosts:1:new"}'
+  keys: ['hosts:0:old']
+  wrong:
+  - name: the value stays in its item
+    edit:
+      classes/a.yml: |
+        parameters: {hosts: [{new: 1}, {old: 2}]}
+
+- name: a wildcard that fills a part of a name
+  files:
+    classes/a.yml: |
+      parameters: {old: {web: 1}}
+  step: '{move: "old:*", to: "app_$1:$1_port"}'
+  keys: ['old:web']
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters: {app_web: {web_port: 1}}
+  wrong:
+  - name: the rest of the names is lost
+    edit:
+      classes/a.yml: |
+        parameters: {web: {web: 1}}
+
+- name: into a child, beside an earlier result
+  files:
+    classes/done.yml: |
+      parameters: {log: {level: info}}
+    classes/a.yml: |
+      parameters: {log: debug}
+    classes/b.yml: |
+      parameters: {log: {file: x}}
+  step: '{move: log, to: "log:level"}'
+  keys: [log]
+  right:
+  - name: the earlier result stays
+    edit:
+      classes/a.yml: |
+        parameters: {log: {level: debug}}
+      classes/b.yml: |
+        parameters: {log: {level: {file: x}}}
+  wrong:
+  - name: a block is taken for an earlier result
+    edit:
+      classes/a.yml: |
+        parameters: {log: {level: debug}}
+    says: classes/b.yml too
+
+- name: all children into one of them
+  files:
+    classes/done.yml: |
+      parameters: {app: {all: {web: 1, db: 2}}}
+    classes/a.yml: |
+      parameters: {app: {web: 1}}
+    classes/b.yml: |
+      parameters: {app: {web: 2}}
+  step: '{move: "app:*", to: "app:all:$1"}'
+  keys: ['app:web']
+  right:
+  - name: the container stays
+    edit:
+      classes/a.yml: |
+        parameters: {app: {all: {web: 1}}}
+      classes/b.yml: |
+        parameters: {app: {all: {web: 2}}}
+
+- name: blocks that imply nothing
+  files:
+    classes/later.yml: |
+      parameters: {cache: {redis: {enabled: true}}}
+    classes/both.yml: |
+      parameters: {cache: {redis: {port: 1}, memcached: {port: 2}}}
+  step: '{move: "cache:backend", to: "cache:backends", infer: {from-child: {redis: redis, memcached: memcached}, unless: enabled}}'
+  keys: ['cache:backend']
+  wrong:
+  - name: a block of the later schema
+    edit:
+      classes/later.yml: |
+        parameters: {cache: {backends: redis, redis: {enabled: true}}}
+    skipped: [{path: classes/both.yml, key: 'cache:backend'}]
+  - name: the last of two blocks that differ
+    edit:
+      classes/both.yml: |
+        parameters: {cache: {backends: memcached, redis: {port: 1}, memcached: {port: 2}}}
+    skipped: [{path: classes/later.yml, key: 'cache:backend'}]

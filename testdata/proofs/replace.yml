@@ -471,3 +471,63 @@
     edit:
       app.sls: |
         text: new {{ new_name }}
+
+- name: a number that becomes text
+  files:
+    classes/a.yml: |
+      parameters: {version: 1.5}
+  step: '{replace: 1.5, with: 1.10}'
+  keys: [version]
+  right:
+  - name: what reclint does
+    edit:
+      classes/a.yml: |
+        parameters: {version: '1.10'}
+  wrong:
+  - name: it stays a number, and loses a digit
+    edit:
+      classes/a.yml: |
+        parameters: {version: 1.10}
+
+- name: a new text that holds the old one
+  files:
+    classes/a.yml: |
+      parameters: {text: 'lab, eu.lab.org, eu.lab, lab.org'}
+  step: '{replace: lab, with: eu.lab.org}'
+  keys: [text]
+  right:
+  - name: only a whole earlier result stays
+    edit:
+      classes/a.yml: |
+        parameters: {text: 'eu.lab.org, eu.lab.org, eu.eu.lab.org, eu.lab.org.org'}
+  wrong:
+  - name: the earlier result is replaced again
+    edit:
+      classes/a.yml: |
+        parameters: {text: 'eu.lab.org, eu.eu.lab.org.org, eu.eu.lab.org, eu.lab.org.org'}
+
+- name: references that an absent layer may define
+  files:
+    reclint.yml: |
+      ignore-missing: ['service\.']
+    classes/a.yml: |
+      parameters: {port: 1}
+    nodes/n.yml: |
+      classes: [service.ntp, a]
+      parameters: {old_set: 1, x: '${old_set}', y: '${old_open}', z: '${port}'}
+  step: '{replace: old, with: new}'
+  keys: [x, y]
+  right:
+  - name: one that was open stays open
+    edit:
+      nodes/n.yml: |
+        classes: [service.ntp, a]
+        parameters: {old_set: 1, x: '${old_set}', y: '${new_open}', z: '${port}'}
+    skipped: [{path: nodes/n.yml, key: x}]
+  wrong:
+  - name: one that had a value becomes open
+    edit:
+      nodes/n.yml: |
+        classes: [service.ntp, a]
+        parameters: {old_set: 1, x: '${new_set}', y: '${new_open}', z: '${port}'}
+    says: would fail
