@@ -162,6 +162,11 @@ impl Value {
             }
         }
     }
+
+    /// Python's `str()`.
+    pub fn python(&self) -> String {
+        python::value_str(self)
+    }
 }
 
 /// Comparing pointers is far quicker than looking at each key's type, so that is tried first.

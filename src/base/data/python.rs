@@ -6,43 +6,37 @@ use super::{Scalar, Value};
 
 const SECONDS_IN_A_DAY: i64 = 86_400;
 
-impl Value {
-    /// Python's `str()`.
-    pub fn python(&self) -> String {
-        match self {
-            Value::Scalar(scalar) => scalar.to_string(),
-            Value::List(items) => {
-                let items: Vec<String> = items.iter().map(Value::python_repr).collect();
-                format!("[{}]", items.join(", "))
-            }
-            Value::Map(entries) => {
-                let mut pairs = Vec::new();
-                for (key, value) in entries {
-                    let key =
-                        if key.is_typed() { key.to_string() } else { text_repr(key.as_str()) };
-                    pairs.push(format!("{key}: {}", value.python_repr()));
-                }
-                format!("{{{}}}", pairs.join(", "))
-            }
+pub(super) fn value_str(value: &Value) -> String {
+    match value {
+        Value::Scalar(scalar) => scalar.to_string(),
+        Value::List(items) => {
+            let items: Vec<String> = items.iter().map(value_repr).collect();
+            format!("[{}]", items.join(", "))
         }
-    }
-
-    fn python_repr(&self) -> String {
-        match self {
-            Value::Scalar(scalar) => scalar.repr(),
-            Value::List(_) | Value::Map(_) => self.python(),
+        Value::Map(entries) => {
+            let mut pairs = Vec::new();
+            for (key, value) in entries {
+                let key = if key.is_typed() { key.to_string() } else { text_repr(key.as_str()) };
+                pairs.push(format!("{key}: {}", value_repr(value)));
+            }
+            format!("{{{}}}", pairs.join(", "))
         }
     }
 }
 
-impl Scalar {
-    /// Python's `repr()`, used for the members of a list or a map that is put into text.
-    pub fn repr(&self) -> String {
-        match self {
-            Scalar::Text(text) => text_repr(text),
-            Scalar::Date(iso) => date_repr(iso),
-            other => other.to_string(),
-        }
+fn value_repr(value: &Value) -> String {
+    match value {
+        Value::Scalar(scalar) => scalar_repr(scalar),
+        Value::List(_) | Value::Map(_) => value_str(value),
+    }
+}
+
+/// Python's `repr()`, used for the members of a list or a map that is put into text.
+pub(super) fn scalar_repr(scalar: &Scalar) -> String {
+    match scalar {
+        Scalar::Text(text) => text_repr(text),
+        Scalar::Date(iso) => date_repr(iso),
+        other => other.to_string(),
     }
 }
 

@@ -34,6 +34,12 @@ impl Scalar {
             _ => None,
         }
     }
+
+    /// Python's `repr()`.
+    #[cfg(test)]
+    pub fn repr(&self) -> String {
+        super::python::scalar_repr(self)
+    }
 }
 
 impl PartialEq for Scalar {

@@ -22,6 +22,10 @@ pub struct Pattern {
 }
 
 impl Pattern {
+    pub fn parse(text: &str) -> Result<Pattern, String> {
+        Ok(Pattern { levels: parse::parse_levels(text)?, text: text.to_owned() })
+    }
+
     pub fn wildcards(&self) -> usize {
         self.levels.iter().filter(|level| level.is_wildcard()).count()
     }
@@ -55,6 +59,11 @@ impl Pattern {
             }
         }
         Pattern { levels, text: captures.expand(&self.text) }
+    }
+
+    /// Fills in `$n`. A selector stands for the item that `source` goes through at that level.
+    pub fn fill(&self, captures: &Captures, source: &[Segment]) -> Option<Key> {
+        destination::fill(&self.levels, captures, source)
     }
 
     /// A destination as a pattern: each `$n` becomes the wildcard of `source` that fills it.

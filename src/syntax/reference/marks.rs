@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use super::pieces::{self, Template};
 use super::scanner::starts_with_mark;
+use super::uses::{self, PathReplacement, ReferenceUse};
 use crate::base::data::Name;
 
 /// The marks that `reclass-config.yml` can change. None of them is empty.
@@ -113,6 +115,24 @@ impl Syntax {
     pub fn join_path(&self, path: impl IntoIterator<Item = impl ToString>) -> String {
         let names: Vec<String> = path.into_iter().map(|name| name.to_string()).collect();
         names.join(&self.delimiter)
+    }
+
+    pub fn template(&self, text: &str) -> Template {
+        pieces::parse_template(self, text)
+    }
+
+    /// Every `${…}`, inner ones too, and every `self:` path of a query, ordered by their starts.
+    pub fn references(&self, text: &str) -> Vec<ReferenceUse> {
+        uses::references(self, text)
+    }
+
+    /// Offers the fixed names of each `${…}` to `rename`, and replaces those that it answers for.
+    pub fn rewrite_paths(
+        &self,
+        text: &str,
+        rename: impl FnMut(&[Name]) -> Option<PathReplacement>,
+    ) -> String {
+        uses::rewrite_paths(self, text, rename)
     }
 }
 

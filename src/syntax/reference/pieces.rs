@@ -37,15 +37,13 @@ pub enum Malformed {
     QueryInText,
 }
 
-impl Syntax {
-    pub fn template(&self, text: &str) -> Template {
-        let pieces = if text.contains('\t') {
-            parse_pieces(self, &expand_tabs(text))
-        } else {
-            parse_pieces(self, text)
-        };
-        Template { text: text.into(), pieces }
-    }
+pub(super) fn parse_template(syntax: &Syntax, text: &str) -> Template {
+    let pieces = if text.contains('\t') {
+        parse_pieces(syntax, &expand_tabs(text))
+    } else {
+        parse_pieces(syntax, text)
+    };
+    Template { text: text.into(), pieces }
 }
 
 impl Template {

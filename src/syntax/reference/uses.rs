@@ -63,38 +63,34 @@ impl ReferenceUse {
     }
 }
 
-impl Syntax {
-    /// Every `${…}`, inner ones too, and every `self:` path of a query, ordered by their starts.
-    pub fn references(&self, text: &str) -> Vec<ReferenceUse> {
-        let mut finder =
-            UseFinder { syntax: self, text, unclosed: Vec::new(), query_end: 0, found: Vec::new() };
-        finder.scan();
-        finder.found.sort_by_key(|reference| reference.span.start);
-        finder.found
-    }
+pub(super) fn references(syntax: &Syntax, text: &str) -> Vec<ReferenceUse> {
+    let mut finder =
+        UseFinder { syntax, text, unclosed: Vec::new(), query_end: 0, found: Vec::new() };
+    finder.scan();
+    finder.found.sort_by_key(|reference| reference.span.start);
+    finder.found
+}
 
-    /// Offers the fixed names of each `${…}` to `rename`, and replaces those that it answers for.
-    pub fn rewrite_paths(
-        &self,
-        text: &str,
-        mut rename: impl FnMut(&[Name]) -> Option<PathReplacement>,
-    ) -> String {
-        let mut rewritten = String::new();
-        let mut copied = 0;
-        for reference in self.references(text) {
-            if reference.kind != ReferenceKind::Value {
-                continue;
-            }
-            let Some(replacement) = rename(&reference.path()) else { continue };
-            let start = reference.span.start as usize + self.open.len();
-            rewritten.push_str(&text[copied..start]);
-            rewritten.push_str(&replacement.text);
-            let last_replaced = reference.names.iter().take(replacement.names).next_back();
-            copied = last_replaced.map_or(start, |name| name.span.end as usize);
+pub(super) fn rewrite_paths(
+    syntax: &Syntax,
+    text: &str,
+    mut rename: impl FnMut(&[Name]) -> Option<PathReplacement>,
+) -> String {
+    let mut rewritten = String::new();
+    let mut copied = 0;
+    for reference in references(syntax, text) {
+        if reference.kind != ReferenceKind::Value {
+            continue;
         }
-        rewritten.push_str(&text[copied..]);
-        rewritten
+        let Some(replacement) = rename(&reference.path()) else { continue };
+        let start = reference.span.start as usize + syntax.open.len();
+        rewritten.push_str(&text[copied..start]);
+        rewritten.push_str(&replacement.text);
+        let last_replaced = reference.names.iter().take(replacement.names).next_back();
+        copied = last_replaced.map_or(start, |name| name.span.end as usize);
     }
+    rewritten.push_str(&text[copied..]);
+    rewritten
 }
 
 /// A reference whose closing mark has not come yet.

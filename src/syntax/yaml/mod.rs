@@ -13,7 +13,6 @@ mod node;
 mod scalar;
 pub mod search;
 pub mod typing;
-mod visit;
 
 pub use build::{parse, parse_one};
 pub use map::{Entry, Map};

@@ -1,24 +1,22 @@
-//! Reads a pattern from its text, or says why it is none.
+//! Reads the levels of a pattern from its text, or says why it is no pattern.
 
-use super::{CaptureNumber, Level, Pattern};
+use super::{CaptureNumber, Level};
 use crate::base::data::Name;
 use crate::base::limits;
 
-impl Pattern {
-    pub fn parse(text: &str) -> Result<Pattern, String> {
-        let mut levels = Vec::new();
-        for level in split_levels(text) {
-            let level = parse_level(level);
-            levels.push(level.map_err(|cause| format!("`{text}` is not a key: {cause}"))?);
-        }
-        if levels.len() > limits::NESTING {
-            return Err(format!("a key may have {} levels at most", limits::NESTING));
-        }
-        if levels.iter().filter(|level| **level == Level::Deep).count() > 2 {
-            return Err(format!("`{text}` is not a key: it may hold `**` twice at most"));
-        }
-        Ok(Pattern { levels, text: text.to_owned() })
+pub(super) fn parse_levels(text: &str) -> Result<Vec<Level>, String> {
+    let mut levels = Vec::new();
+    for level in split_levels(text) {
+        let level = parse_level(level);
+        levels.push(level.map_err(|cause| format!("`{text}` is not a key: {cause}"))?);
     }
+    if levels.len() > limits::NESTING {
+        return Err(format!("a key may have {} levels at most", limits::NESTING));
+    }
+    if levels.iter().filter(|level| **level == Level::Deep).count() > 2 {
+        return Err(format!("`{text}` is not a key: it may hold `**` twice at most"));
+    }
+    Ok(levels)
 }
 
 fn split_levels(text: &str) -> Vec<&str> {
