@@ -1,12 +1,18 @@
 //! The files of a model at one moment, in memory.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use rayon::prelude::*;
 
-use super::{Content, ReadFailure, Selection, Surroundings};
+use super::revision::{self, ComparedWith, Revision};
+use super::storage::{Disk, Storage};
+use super::take::take;
+use super::{Content, ReadFailure, Selection, Surroundings, Texts};
+use crate::base::error::Result;
 use crate::base::span::FileId;
+use crate::config::Project;
 
 /// A `FileId` is a position in a snapshot, and means the same file after any changes to it.
 #[derive(Clone)]
@@ -72,6 +78,29 @@ impl SnapshotFile {
 }
 
 impl Snapshot {
+    /// `root` and the working folder `here` are canonical. Documents in `other_models`, the roots
+    /// of models below this one, are left to those.
+    pub fn from_disk(
+        root: &Path,
+        here: &Path,
+        project: Project,
+        other_models: &[String],
+    ) -> Result<Snapshot> {
+        take(&Disk { root }, here, project, other_models)
+    }
+
+    /// `reclass-config.yml`, `.gitignore` and `.gitmodules` count as they do on disk.
+    pub fn from_texts(texts: &Texts, project: Project) -> Result<Snapshot> {
+        take(texts, texts.root(), project, &[])
+    }
+
+    /// `self` is the working tree. Files that have not changed are shared with it, and so is all
+    /// that git does not hold. The result has ids of its own, in the order of its paths, so that it
+    /// gives what a checkout of the revision would.
+    pub fn at_revision(&self, revision: &str, other_side: ComparedWith) -> Result<Revision> {
+        revision::at_revision(self, revision, other_side)
+    }
+
     /// The ids follow the order of the paths.
     pub(super) fn new(
         mut files: Vec<Arc<SnapshotFile>>,

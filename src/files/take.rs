@@ -7,34 +7,14 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::read::ByteBudget;
-use super::storage::{Disk, Storage};
+use super::storage::Storage;
 use super::walk::{ListedFile, Listing, UnlistedFolder};
-use super::{
-    LinkTarget, ReadFailure, Selection, Snapshot, SnapshotFile, Surroundings, Texts, below,
-};
+use super::{LinkTarget, ReadFailure, Selection, Snapshot, SnapshotFile, Surroundings, below};
 use crate::base::error::Result;
 use crate::config::Project;
 
-impl Snapshot {
-    /// `root` and the working folder `here` are canonical. Documents in `other_models`, the roots
-    /// of models below this one, are left to those.
-    pub fn from_disk(
-        root: &Path,
-        here: &Path,
-        project: Project,
-        other_models: &[String],
-    ) -> Result<Snapshot> {
-        take(&Disk { root }, here, project, other_models)
-    }
-
-    /// `reclass-config.yml`, `.gitignore` and `.gitmodules` count as they do on disk.
-    pub fn from_texts(texts: &Texts, project: Project) -> Result<Snapshot> {
-        take(texts, texts.root(), project, &[])
-    }
-}
-
 /// No file is read until all are listed, so that a tree with too many is refused at once.
-fn take(
+pub(super) fn take(
     storage: &impl Storage,
     here: &Path,
     project: Project,

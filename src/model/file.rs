@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use camino::Utf8Path;
 
 use super::parse::{self, Parsed};
-use super::{Document, Flaw, Owner};
+use super::{Document, Flaw, Owner, suppression};
 use crate::base::data::Name;
 use crate::base::span::{Lines, Span};
 use crate::files::{Content, LinkTarget, SnapshotFile};
@@ -149,5 +149,10 @@ impl File {
         let tags = &self.parsed().tags;
         let before = tags.partition_point(|tag| tag.span.end <= span.start);
         tags[..before].last().map_or(0, |tag| tag.branch)
+    }
+
+    /// Whether `# reclint: ignore[ID]` stands at the end of a place's line, or alone above it.
+    pub fn ignores(&self, span: Span, id: Name) -> bool {
+        suppression::ignores(self, span, id)
     }
 }

@@ -3,11 +3,11 @@
 //! Nothing here does I/O. A file is parsed once, when first needed, and is shared between the states
 //! of a model before and after a change.
 
-mod apply;
 mod class;
 mod class_name;
 mod document;
 mod file;
+mod file_table;
 mod identify;
 mod names;
 pub mod outline;
@@ -20,26 +20,29 @@ mod suppression;
 mod tests;
 
 use std::ops::Index;
+use std::path::Path;
 use std::sync::Arc;
 
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 pub use class::{Include, SECTIONS};
 pub use class_name::{Filling, absolute_name, may_be};
 pub use document::{DerivedNode, DocKind, Document, Flaw};
 pub use file::{File, Role};
+use file_table::UpdatedFiles;
 use foldhash::HashSet;
 pub use names::Absent;
-use names::Names;
+use names::{Missing, Names};
 pub use ownership::{Owner, Ownership};
 use rayon::prelude::*;
 pub use setup::Setup;
 
 use crate::base::data::{Name, Value};
+use crate::base::error::Result;
 use crate::base::fault::Fault;
 use crate::base::span::{DocId, DocSpan, FileId, Place};
-use crate::config::Reclass;
+use crate::config::{Project, Reclass};
 pub use crate::files::FileChange;
-use crate::files::{self, Snapshot};
+use crate::files::{self, Snapshot, Texts};
 use crate::syntax::reference::Syntax;
 use crate::syntax::yaml::Node;
 
@@ -53,6 +56,73 @@ pub struct Model {
     names: Arc<Names>,
 }
 
+/// Building a model, and changing it.
+impl Model {
+    /// Messages name paths from the working folder `here`, which is canonical.
+    pub fn new(snapshot: Snapshot, here: &Path) -> Model {
+        Model::build(snapshot, here, None)
+    }
+
+    /// A model of files given by path and text. `reclass-config.yml`, `.gitignore` and
+    /// `.gitmodules` count as they do on disk; `reclint.yml` is for the caller to read.
+    pub fn from_texts<P: Into<Utf8PathBuf>, T: Into<String>>(
+        project: Project,
+        texts: impl IntoIterator<Item = (P, T)>,
+    ) -> Result<Model> {
+        let mut files = Texts::default();
+        for (path, text) in texts {
+            files.insert(path, text);
+        }
+        let snapshot = Snapshot::from_texts(&files, project)?;
+        let root = snapshot.selection.root.clone();
+        Ok(Model::new(snapshot, &root))
+    }
+
+    /// The model of a snapshot that was made from this one's, such as a revision. The files that
+    /// they share are parsed only once.
+    pub fn of_related(&self, snapshot: Snapshot) -> Model {
+        Model::build(snapshot, &self.setup.here, Some(self))
+    }
+
+    fn build(snapshot: Snapshot, here: &Path, related: Option<&Model>) -> Model {
+        // The position of each file is to be its id.
+        let snapshot = snapshot.without_gaps();
+        let mut setup = Setup::new(&snapshot, here);
+        let files = file_table::build(&snapshot, &setup, related);
+        setup.note_classes(&files);
+        let mut model = Model {
+            setup: Arc::new(setup),
+            files,
+            snapshot: Arc::new(snapshot),
+            derived: Vec::new(),
+            names: Arc::default(),
+        };
+        model.names = Arc::new(Names::of(&model));
+        model
+    }
+
+    /// The model after these changes, in order. Ids hold, and untouched files are shared. An edited
+    /// file keeps its role and its name; a moved or new one gets those that its path implies.
+    pub fn apply(&self, changes: Vec<FileChange>) -> Model {
+        let snapshot = self.snapshot.apply(changes);
+        let UpdatedFiles { files, names_differ } = file_table::update(self, &snapshot);
+        let mut model = Model {
+            setup: self.setup.clone(),
+            files,
+            snapshot: Arc::new(snapshot),
+            derived: self.derived.clone(),
+            names: self.names.clone(),
+        };
+        if names_differ {
+            // Derived nodes name their classes, so they must be derived again.
+            model.derived.clear();
+            model.names = Arc::new(Names::of(&model));
+        }
+        model
+    }
+}
+
+/// Reading it.
 impl Model {
     pub fn snapshot(&self) -> &Snapshot {
         &self.snapshot
@@ -166,6 +236,11 @@ impl Model {
 
     pub fn class(&self, name: Name) -> Option<DocId> {
         self.names.classes.get(&name).copied().map(DocId::first)
+    }
+
+    /// For the name of a class that no file has.
+    pub fn missing(&self, class: Name) -> Missing {
+        self.names.missing(&self.setup, class)
     }
 
     pub fn class_names(&self) -> impl Iterator<Item = &'static str> {

@@ -17,7 +17,7 @@ pub(super) struct Names {
     pub classes: HashMap<Name, FileId>,
     /// Faults of the whole model, which make reclass fail for every node.
     pub faults: Vec<Fault>,
-    /// The answers of `Model::missing` so far.
+    /// The answers of `missing` so far.
     missing: RwLock<HashMap<Name, Missing>>,
 }
 
@@ -56,6 +56,16 @@ impl Names {
         }
         names
     }
+
+    pub fn missing(&self, setup: &Setup, class: Name) -> Missing {
+        let cache = &self.missing;
+        if let Some(&known) = cache.read().unwrap_or_else(PoisonError::into_inner).get(&class) {
+            return known;
+        }
+        let missing = explain_missing(setup, class.as_str());
+        cache.write().unwrap_or_else(PoisonError::into_inner).insert(class, missing);
+        missing
+    }
 }
 
 /// Enters a file under its name. If the name is taken, returns the complaint.
@@ -73,47 +83,31 @@ fn define(
     Some(format!("the {noun} `{name}` is defined twice: here and in {}", model.shown(first)))
 }
 
-impl Model {
-    /// For the name of a class that no file has.
-    pub fn missing(&self, class: Name) -> Missing {
-        let cache = &self.names.missing;
-        if let Some(&known) = cache.read().unwrap_or_else(PoisonError::into_inner).get(&class) {
-            return known;
-        }
-        let missing = self.setup.explain_missing(class.as_str());
-        cache.write().unwrap_or_else(PoisonError::into_inner).insert(class, missing);
-        missing
+fn explain_missing(setup: &Setup, class: &str) -> Missing {
+    let matches = |patterns: &[ClassRegex]| patterns.iter().any(|pattern| pattern.is_match(class));
+    if matches(&setup.project.ignore_missing) {
+        let layer = Absent { folder: Name::new(first_part(class)), owner: Owner::Waived };
+        return Missing { skipped: true, layer: Some(layer) };
     }
+    let layer = match &setup.project.mount {
+        Some(mount) => unmounted_layer(class, mount),
+        None => empty_layer(setup, class),
+    };
+    Missing { skipped: matches(&setup.reclass.ignore_not_found), layer }
 }
 
-impl Setup {
-    fn explain_missing(&self, class: &str) -> Missing {
-        let matches =
-            |patterns: &[ClassRegex]| patterns.iter().any(|pattern| pattern.is_match(class));
-        if matches(&self.project.ignore_missing) {
-            let layer = Absent { folder: Name::new(first_part(class)), owner: Owner::Waived };
-            return Missing { skipped: true, layer: Some(layer) };
+/// A read-only layer on the way to a class that holds no class at all.
+fn empty_layer(setup: &Setup, class: &str) -> Option<Absent> {
+    let mut folder = Utf8PathBuf::from(&setup.reclass.layout.classes);
+    for part in class.split('.') {
+        folder = crate::files::join(folder.as_str(), part).into();
+        if let Some(owner) = setup.ownership.layer_at(&folder)
+            && !setup.has_classes_in(&folder)
+        {
+            return Some(Absent { folder: Name::new(folder.as_str()), owner });
         }
-        let layer = match &self.project.mount {
-            Some(mount) => unmounted_layer(class, mount),
-            None => self.empty_layer(class),
-        };
-        Missing { skipped: matches(&self.reclass.ignore_not_found), layer }
     }
-
-    /// A read-only layer on the way to a class that holds no class at all.
-    fn empty_layer(&self, class: &str) -> Option<Absent> {
-        let mut folder = Utf8PathBuf::from(&self.reclass.layout.classes);
-        for part in class.split('.') {
-            folder = crate::files::join(folder.as_str(), part).into();
-            if let Some(owner) = self.ownership.layer_at(&folder)
-                && !self.has_classes_in(&folder)
-            {
-                return Some(Absent { folder: Name::new(folder.as_str()), owner });
-            }
-        }
-        None
-    }
+    None
 }
 
 fn first_part(class: &str) -> &str {

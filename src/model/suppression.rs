@@ -7,21 +7,18 @@ use crate::base::span::Span;
 /// One very long line can hold any number of findings, and has no comment.
 const LONGEST_LINE: usize = 10_000;
 
-impl File {
-    /// Whether the comment stands at the end of a place's line, or alone above it.
-    pub fn ignores(&self, span: Span, id: Name) -> bool {
-        let line = |number: usize| self.lines().span(self.text(), number).of(self.text());
-        let number = self.lines().line(span.start);
-        let own = line(number);
-        if has_comment_for(own, id) {
-            return true;
-        }
-        let above = line(number - 1);
-        // A line that is indented further may be the end of a block scalar.
-        above.trim_start().starts_with('#')
-            && indentation(above) <= indentation(own)
-            && has_comment_for(above, id)
+pub(super) fn ignores(file: &File, span: Span, id: Name) -> bool {
+    let line = |number: usize| file.lines().span(file.text(), number).of(file.text());
+    let number = file.lines().line(span.start);
+    let own = line(number);
+    if has_comment_for(own, id) {
+        return true;
     }
+    let above = line(number - 1);
+    // A line that is indented further may be the end of a block scalar.
+    above.trim_start().starts_with('#')
+        && indentation(above) <= indentation(own)
+        && has_comment_for(above, id)
 }
 
 fn indentation(line: &str) -> usize {

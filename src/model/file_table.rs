@@ -1,0 +1,72 @@
+//! Makes the files of a model, by id, from those of a snapshot. A file whose source is the same as
+//! in an earlier model is shared with that model, and so is not parsed again.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use super::identify::FileBuilder;
+use super::{File, Model, Setup};
+use crate::base::span::FileId;
+use crate::files::{Snapshot, SnapshotFile};
+
+/// `snapshot` has no gaps. `related` is a model whose files may be shared, though its ids differ.
+pub(super) fn build(snapshot: &Snapshot, setup: &Setup, related: Option<&Model>) -> Vec<Arc<File>> {
+    let mut known = HashMap::default();
+    // Under other settings, the same source may be another class, or be read with other marks.
+    if let Some(related) = related
+        && Arc::ptr_eq(&snapshot.selection, &related.snapshot().selection)
+    {
+        for (id, source) in related.snapshot().iter() {
+            known.insert(source.path.as_str(), related.shared(id));
+        }
+    }
+
+    let file_of = |builder: &mut FileBuilder<'_>, source: &Arc<SnapshotFile>| match known
+        .get(source.path.as_str())
+    {
+        Some(&file) if Arc::ptr_eq(&file.source, source) => Arc::clone(file),
+        _ => builder.build(source),
+    };
+    let sources: Vec<&Arc<SnapshotFile>> = snapshot.iter().map(|(_, file)| file).collect();
+    sources
+        .into_par_iter()
+        .map_init(|| FileBuilder::new(&snapshot.selection, setup), file_of)
+        .collect()
+}
+
+pub(super) struct UpdatedFiles {
+    pub files: Vec<Arc<File>>,
+    /// Whether a file has come, gone or moved.
+    pub names_differ: bool,
+}
+
+/// `snapshot` is that of `before` after some changes, so the two have the same ids.
+pub(super) fn update(before: &Model, snapshot: &Snapshot) -> UpdatedFiles {
+    let mut builder = FileBuilder::new(&snapshot.selection, &before.setup);
+    let mut files = before.files.clone();
+    let mut names_differ = false;
+    for (position, old) in before.files.iter().enumerate() {
+        let id = FileId(position as u32);
+        match snapshot.get(id) {
+            None => names_differ |= before.snapshot().get(id).is_some(),
+            Some(source) if Arc::ptr_eq(source, &old.source) => {}
+            Some(source) if source.path == old.source.path => {
+                files[position] = Arc::new(old.with_source(source.clone()));
+            }
+            Some(source) => {
+                files[position] = builder.build(source);
+                names_differ = true;
+            }
+        }
+    }
+    for (id, source) in snapshot.iter() {
+        if id.0 as usize >= files.len() {
+            // A file that was created and deleted at once has an id too, which nobody knows.
+            files.resize(id.0 as usize + 1, builder.build(source));
+            names_differ = true;
+        }
+    }
+    UpdatedFiles { files, names_differ }
+}
