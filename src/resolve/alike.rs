@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::dependencies::{self, Dependency};
-use super::{Hierarchy, View};
+use super::{Hierarchy, View, results};
 use crate::base::data::Name;
 use crate::base::fault::Fault;
 use crate::base::span::DocId;
@@ -36,17 +36,14 @@ struct FaultsOfView {
     faults: Vec<Fault>,
 }
 
-impl Hierarchy {
-    /// For each view, the faults that are certain.
-    pub fn certain_faults(&self, views: &[&View]) -> Vec<Vec<Fault>> {
-        let mut found: Vec<FaultsOfView> = group_alike(self, views)
-            .par_iter()
-            .with_max_len(2)
-            .flat_map_iter(|group| faults_of_group(self, views, group))
-            .collect();
-        found.sort_unstable_by_key(|of_view| of_view.position);
-        found.into_iter().map(|of_view| of_view.faults).collect()
-    }
+pub(super) fn certain_faults(hierarchy: &Hierarchy, views: &[&View]) -> Vec<Vec<Fault>> {
+    let mut found: Vec<FaultsOfView> = group_alike(hierarchy, views)
+        .par_iter()
+        .with_max_len(2)
+        .flat_map_iter(|group| faults_of_group(hierarchy, views, group))
+        .collect();
+    found.sort_unstable_by_key(|of_view| of_view.position);
+    found.into_iter().map(|of_view| of_view.faults).collect()
 }
 
 /// The positions of the views, in groups with equal features.
@@ -75,13 +72,13 @@ fn faults_of_group(hierarchy: &Hierarchy, views: &[&View], group: &[usize]) -> V
         let faults = all.filter(|fault| hierarchy.is_certain(view, fault)).cloned().collect();
         FaultsOfView { position, faults }
     };
-    let of_first = hierarchy.value_faults(views[first]);
+    let of_first = results::value_faults(hierarchy, views[first]);
     let all_are_sound = of_first.faults.is_empty() && !of_first.reads_values;
     let of_other = |&position: &usize| {
         if all_are_sound {
             certain(position, &[])
         } else {
-            certain(position, &hierarchy.value_faults(views[position]).faults)
+            certain(position, &results::value_faults(hierarchy, views[position]).faults)
         }
     };
     let mut found: Vec<FaultsOfView> = others.par_iter().map(of_other).collect();

@@ -7,52 +7,56 @@ use super::{Hierarchy, Scope, View, salt, scope};
 use crate::base::span::{DocId, FileId};
 use crate::model::{File, Model, Role};
 
-impl Hierarchy {
-    pub fn new(model: Model, scope: Scope) -> Hierarchy {
-        let files = root_files(&model, &scope);
-        if matches!(scope, Scope::All) {
-            model.parse_from(files.clone());
-        }
-        let salt::DerivedModel { model, masters } = salt::derive_nodes(model);
-        let mut roots = first_roots(&model, &files);
-        if let Scope::Around(files) = &scope {
-            let near = scope::roots_around(&model, files, &masters);
-            roots.retain(|root| near.contains(root));
-        }
-        let views = views_of(&model, &roots, |root| View::new(&model, root));
-        Hierarchy::of_views(model, scope, views)
-    }
+pub(super) struct BuiltViews {
+    /// With the derived nodes.
+    pub model: Model,
+    /// Those of one file are in the order of its documents.
+    pub views: Vec<View>,
+}
 
-    /// The same views of a changed model. Those whose layers have not changed are taken over.
-    pub fn after(&self, model: Model) -> Hierarchy {
-        let files = root_files(&model, self.scope());
-        let model = salt::derive_nodes(model).model;
-        let mut roots = first_roots(&model, &files);
-        if let Scope::Around(_) = self.scope() {
-            roots.retain(|&root| self.view_for(root, &model).is_some());
-        }
-        let change = ModelChange::new(self, &model);
-        let views = views_of(&model, &roots, |root| {
-            // A view holds the ids of its layers. Those of files are sure to stand for the same
-            // classes only while all names do, and those of derived nodes never are.
-            if self.model.has_same_names(&model)
-                && root.file().is_some()
-                && let Some(id) = self.own_view(root)
-                && !change.may_change_layers(&self[id], root)
-            {
-                return self[id].clone();
-            }
-            View::new(&model, root)
-        });
-        Hierarchy::of_views(model, self.scope().clone(), views)
+pub(super) fn views_in(model: Model, scope: &Scope) -> BuiltViews {
+    let files = root_files(&model, scope);
+    if matches!(scope, Scope::All) {
+        model.parse_from(files.clone());
     }
+    let salt::DerivedModel { model, masters } = salt::derive_nodes(model);
+    let mut roots = first_roots(&model, &files);
+    if let Scope::Around(files) = scope {
+        let near = scope::roots_around(&model, files, &masters);
+        roots.retain(|root| near.contains(root));
+    }
+    let views = views_of(&model, &roots, |root| View::new(&model, root));
+    BuiltViews { model, views }
+}
 
-    /// The view that stands for a root of a later state of the model.
-    fn view_for(&self, root: DocId, later: &Model) -> Option<&View> {
-        match root.file() {
-            Some(_) => Some(&self[self.own_view(root)?]),
-            None => self.derived_view(later[root].name),
+pub(super) fn views_after(before: &Hierarchy, model: Model) -> BuiltViews {
+    let files = root_files(&model, before.scope());
+    let model = salt::derive_nodes(model).model;
+    let mut roots = first_roots(&model, &files);
+    if let Scope::Around(_) = before.scope() {
+        roots.retain(|&root| view_for(before, root, &model).is_some());
+    }
+    let change = ModelChange::new(before, &model);
+    let views = views_of(&model, &roots, |root| {
+        // A view holds the ids of its layers. Those of files are sure to stand for the same
+        // classes only while all names do, and those of derived nodes never are.
+        if before.model.has_same_names(&model)
+            && root.file().is_some()
+            && let Some(id) = before.own_view(root)
+            && !change.may_change_layers(&before[id], root)
+        {
+            return before[id].clone();
         }
+        View::new(&model, root)
+    });
+    BuiltViews { model, views }
+}
+
+/// The view that stands for a root of a later state of the model.
+fn view_for<'h>(before: &'h Hierarchy, root: DocId, later: &Model) -> Option<&'h View> {
+    match root.file() {
+        Some(_) => Some(&before[before.own_view(root)?]),
+        None => before.derived_view(later[root].name),
     }
 }
 

@@ -1,15 +1,19 @@
 //! All the views of a model: its nodes, its writable classes and its documents. This file says
-//! which views there are, and which of them have a document. `build` makes them, and `results`
-//! resolves them.
+//! which views there are, and which of them have a document. It leaves making them to `build`,
+//! and resolving them to `results` and `alike`.
 
 use std::ops::Index;
 use std::sync::OnceLock;
 
 use smallvec::SmallVec;
 
+use super::build::{self, BuiltViews};
 use super::inventory::Inventory;
-use super::{Scope, View, dependencies};
-use crate::base::data::Name;
+use super::mode::Mode;
+use super::{MatchedValue, Resolved, Resolver, Scope, View, alike, dependencies, results};
+use crate::base::data::{Name, Value};
+use crate::base::fault::Fault;
+use crate::base::key::{Pattern, Segment};
 use crate::base::span::{DocId, FileId};
 use crate::model::{Absent, DocKind, Document, Model};
 
@@ -59,8 +63,17 @@ impl ViewRank {
 }
 
 impl Hierarchy {
-    /// The views of one file must come in the order of its documents.
-    pub(super) fn of_views(model: Model, scope: Scope, mut views: Vec<View>) -> Hierarchy {
+    pub fn new(model: Model, scope: Scope) -> Hierarchy {
+        Hierarchy::of_views(build::views_in(model, &scope), scope)
+    }
+
+    /// The same views of a changed model. Those whose layers have not changed are taken over.
+    pub fn after(&self, model: Model) -> Hierarchy {
+        Hierarchy::of_views(build::views_after(self, model), self.scope.clone())
+    }
+
+    fn of_views(built: BuiltViews, scope: Scope) -> Hierarchy {
+        let BuiltViews { model, mut views } = built;
         views.sort_by_key(|view| (ViewRank::of(view), view.name));
         let mut by_file = vec![FileViews::default(); model.file_count()];
         let mut by_derived = vec![None; model.derived_nodes().count()];
@@ -204,6 +217,49 @@ impl Hierarchy {
         layers.sort_unstable();
         layers.dedup();
         layers
+    }
+}
+
+/// What the views resolve to.
+impl Hierarchy {
+    /// For reading several keys of one view.
+    pub fn resolver<'a>(&'a self, view: &'a View) -> Resolver<'a> {
+        Resolver::on_demand(&self.model, view, Mode::Whole(&self.inventory))
+    }
+
+    pub fn value(&self, view: &View, key: &[Segment]) -> Option<Value> {
+        self.resolver(view).get(key)
+    }
+
+    /// The first fault that is certain.
+    pub fn fault(&self, view: &View) -> Option<Fault> {
+        self.certain_faults(&[view]).into_iter().flatten().next()
+    }
+
+    /// For each view, the faults that are certain.
+    pub fn certain_faults(&self, views: &[&View]) -> Vec<Vec<Fault>> {
+        alike::certain_faults(self, views)
+    }
+
+    /// Whether a fault is the model's own, and not due to something that is out of sight: an absent
+    /// layer, a value from the deployment, or the rest of a node when a class is seen alone.
+    pub fn is_certain(&self, view: &View, fault: &Fault) -> bool {
+        results::is_certain(self, view, fault)
+    }
+
+    /// The fault with which reclass gives up on a node.
+    pub fn verdict(&self, view: &View) -> Option<Fault> {
+        results::verdict(self, view)
+    }
+
+    /// Missing references stay open, so a broken view still has values.
+    pub fn resolve(&self, view: &View) -> Resolved {
+        results::resolve(self, view)
+    }
+
+    /// The resolved values that a pattern matches.
+    pub fn matched_values(&self, view: &View, pattern: &Pattern) -> Vec<MatchedValue> {
+        results::matched_values(self, view, pattern)
     }
 }
 

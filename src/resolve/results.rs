@@ -21,93 +21,77 @@ pub struct MatchedValue {
     pub value: Value,
 }
 
-impl Hierarchy {
-    /// For reading several keys of one view.
-    pub fn resolver<'a>(&'a self, view: &'a View) -> Resolver<'a> {
-        Resolver::on_demand(&self.model, view, Mode::Whole(self.inventory()))
+pub(super) fn matched_values(
+    hierarchy: &Hierarchy,
+    view: &View,
+    pattern: &Pattern,
+) -> Vec<MatchedValue> {
+    let fixed = pattern.fixed_start();
+    let rest = pattern.after_fixed_start();
+    let Some(value) = hierarchy.value(view, &fixed) else { return Vec::new() };
+    if rest.levels.is_empty() {
+        return vec![MatchedValue { key: fixed, value }];
     }
+    let tree = Node::from_value(&value, hierarchy.model.syntax());
+    let mut matched = Vec::new();
+    for hit in search::find_exact(&tree, &rest) {
+        matched.push(MatchedValue { key: fixed.join(&hit.key), value: hit.node.to_value() });
+    }
+    matched
+}
 
-    pub fn value(&self, view: &View, key: &[Segment]) -> Option<Value> {
-        self.resolver(view).get(key)
+pub(super) fn resolve(hierarchy: &Hierarchy, view: &View) -> Resolved {
+    let mut resolver =
+        Resolver::for_full_run(&hierarchy.model, view, Mode::Whole(hierarchy.inventory()));
+    let exports = ValueRef::Slot(resolver.run_all());
+    let parameters = ValueRef::Slot(resolver.parameters());
+    resolver.budget.forget_shared_values();
+    let mut parameters = extract::copy_out(&mut resolver, parameters);
+    let exports = extract::copy_out(&mut resolver, exports);
+    if let Value::Map(entries) = &mut parameters
+        && !hierarchy.model[view.root].is_standalone()
+    {
+        entries.retain(|(key, _)| key.as_str() != "_reclass_");
     }
+    let mut faults = view.faults.clone();
+    faults.extend(resolver.finish().faults);
+    Resolved { parameters, exports, faults }
+}
 
-    /// The resolved values that a pattern matches.
-    pub fn matched_values(&self, view: &View, pattern: &Pattern) -> Vec<MatchedValue> {
-        let fixed = pattern.fixed_start();
-        let rest = pattern.after_fixed_start();
-        let Some(value) = self.value(view, &fixed) else { return Vec::new() };
-        if rest.levels.is_empty() {
-            return vec![MatchedValue { key: fixed, value }];
-        }
-        let tree = Node::from_value(&value, self.model.syntax());
-        let mut matched = Vec::new();
-        for hit in search::find_exact(&tree, &rest) {
-            matched.push(MatchedValue { key: fixed.join(&hit.key), value: hit.node.to_value() });
-        }
-        matched
+pub(super) fn verdict(hierarchy: &Hierarchy, view: &View) -> Option<Fault> {
+    if let Some(fault) = view.faults.first() {
+        return Some(fault.clone());
     }
+    Fault::decisive(&run(hierarchy, view, Mode::Verdict(hierarchy.inventory())).faults).cloned()
+}
 
-    /// The first fault that is certain.
-    pub fn fault(&self, view: &View) -> Option<Fault> {
-        self.certain_faults(&[view]).into_iter().flatten().next()
+/// The faults of a view's values, without those of its files and includes.
+pub(super) fn value_faults(hierarchy: &Hierarchy, view: &View) -> ResolverFindings {
+    if view.is_whole() {
+        run(hierarchy, view, Mode::Whole(hierarchy.inventory()))
+    } else {
+        run(hierarchy, view, Mode::Partial(hierarchy.inventory()))
     }
+}
 
-    /// Missing references stay open, so a broken view still has values.
-    pub fn resolve(&self, view: &View) -> Resolved {
-        let mut resolver = Resolver::for_full_run(&self.model, view, Mode::Whole(self.inventory()));
-        let exports = ValueRef::Slot(resolver.run_all());
-        let parameters = ValueRef::Slot(resolver.parameters());
-        resolver.budget.forget_shared_values();
-        let mut parameters = extract::copy_out(&mut resolver, parameters);
-        let exports = extract::copy_out(&mut resolver, exports);
-        if let Value::Map(entries) = &mut parameters
-            && !self.model[view.root].is_standalone()
-        {
-            entries.retain(|(key, _)| key.as_str() != "_reclass_");
-        }
-        let mut faults = view.faults.clone();
-        faults.extend(resolver.finish().faults);
-        Resolved { parameters, exports, faults }
-    }
+fn run(hierarchy: &Hierarchy, view: &View, mode: Mode<'_>) -> ResolverFindings {
+    let mut resolver = Resolver::for_full_run(&hierarchy.model, view, mode);
+    resolver.run_all();
+    resolver.finish()
+}
 
-    /// The fault with which reclass gives up on a node.
-    pub fn verdict(&self, view: &View) -> Option<Fault> {
-        if let Some(fault) = view.faults.first() {
-            return Some(fault.clone());
-        }
-        Fault::decisive(&self.run(view, Mode::Verdict(self.inventory())).faults).cloned()
+pub(super) fn is_certain(hierarchy: &Hierarchy, view: &View, fault: &Fault) -> bool {
+    match &fault.cause {
+        Cause::ClassNotFound(name) => hierarchy.model.missing(*name).layer.is_none(),
+        Cause::Unresolved { path, .. } => view.is_whole() && !is_supplied(hierarchy, view, path),
+        Cause::Accident(_) | Cause::Query { .. } => view.is_whole(),
+        _ => true,
     }
+}
 
-    /// The faults of a view's values, without those of its files and includes.
-    pub(super) fn value_faults(&self, view: &View) -> ResolverFindings {
-        if view.is_whole() {
-            self.run(view, Mode::Whole(self.inventory()))
-        } else {
-            self.run(view, Mode::Partial(self.inventory()))
-        }
-    }
-
-    fn run(&self, view: &View, mode: Mode<'_>) -> ResolverFindings {
-        let mut resolver = Resolver::for_full_run(&self.model, view, mode);
-        resolver.run_all();
-        resolver.finish()
-    }
-
-    /// Whether a fault is the model's own, and not due to something that is out of sight: an absent
-    /// layer, a value from the deployment, or the rest of a node when a class is seen alone.
-    pub fn is_certain(&self, view: &View, fault: &Fault) -> bool {
-        match &fault.cause {
-            Cause::ClassNotFound(name) => self.model.missing(*name).layer.is_none(),
-            Cause::Unresolved { path, .. } => view.is_whole() && !self.is_supplied(view, path),
-            Cause::Accident(_) | Cause::Query { .. } => view.is_whole(),
-            _ => true,
-        }
-    }
-
-    /// Whether the deployment fills in a key of a derived node.
-    fn is_supplied(&self, view: &View, path: &[Segment]) -> bool {
-        let Some(node) = self.model.derived_node(view.root) else { return false };
-        let [Segment::Name(first), Segment::Name(name)] = path else { return false };
-        first.as_str() == "_param" && node.supplied.contains(name)
-    }
+/// Whether the deployment fills in a key of a derived node.
+fn is_supplied(hierarchy: &Hierarchy, view: &View, path: &[Segment]) -> bool {
+    let Some(node) = hierarchy.model.derived_node(view.root) else { return false };
+    let [Segment::Name(first), Segment::Name(name)] = path else { return false };
+    first.as_str() == "_param" && node.supplied.contains(name)
 }

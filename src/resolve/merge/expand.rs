@@ -102,204 +102,223 @@ impl<'m> MergeBuffers<'m> {
     }
 }
 
-impl<'m> MergedTree<'m> {
-    /// Works out the members of a map or a list, if that has not been done.
-    pub fn expand(&mut self, slot: SlotId) {
-        match self.slots[slot.0].state {
-            SlotState::UnmergedMap if self.dialect.keeps_prefixes_in_unmerged_maps => {
-                self.expand_map(slot, KeyPrefixes::PlainText);
-            }
-            SlotState::Maps | SlotState::UnmergedMap => self.expand_map(slot, KeyPrefixes::Obeyed),
-            SlotState::Lists => self.expand_list(slot),
-            _ => {}
+pub(super) fn expand(tree: &mut MergedTree<'_>, slot: SlotId) {
+    match tree.slots[slot.0].state {
+        SlotState::UnmergedMap if tree.dialect.keeps_prefixes_in_unmerged_maps => {
+            expand_map(tree, slot, KeyPrefixes::PlainText);
+        }
+        SlotState::Maps | SlotState::UnmergedMap => expand_map(tree, slot, KeyPrefixes::Obeyed),
+        SlotState::Lists => expand_list(tree, slot),
+        _ => {}
+    }
+}
+
+/// Maps and lists that came by reference are opened first, since that uses the same buffers.
+fn expand_layers(tree: &mut MergedTree<'_>, slot: SlotId) -> Range<usize> {
+    let positions = tree.layer_positions(slot);
+    for position in positions.clone() {
+        if let ValueRef::Slot(source) = tree.follow(tree.layers[position].value) {
+            expand(tree, source);
         }
     }
+    positions
+}
 
-    /// Maps and lists that came by reference are opened first, since that uses the same buffers.
-    fn expand_layers(&mut self, slot: SlotId) -> Range<usize> {
-        let positions = self.layer_positions(slot);
-        for position in positions.clone() {
-            if let ValueRef::Slot(source) = self.follow(self.layers[position].value) {
-                self.expand(source);
-            }
+fn expand_list(tree: &mut MergedTree<'_>, slot: SlotId) {
+    let positions = expand_layers(tree, slot);
+    let start = tree.items.len();
+    for position in positions {
+        if tree.is_full() {
+            break;
         }
-        positions
-    }
-
-    fn expand_list(&mut self, slot: SlotId) {
-        let positions = self.expand_layers(slot);
-        let start = self.items.len();
-        for position in positions {
-            if self.is_full() {
-                break;
-            }
-            let list = self.layers[position];
-            match self.follow(list.value) {
-                ValueRef::Source(node) => {
-                    for item in node.items() {
-                        let first = self.layers.len();
-                        self.layers.push(list.inner(item, item.span, Prefix::None));
-                        let below = self.below(slot, Segment::Index(self.items.len() - start));
-                        let value = self.value_of_layers(first, KeyPrefixes::PlainText, below);
-                        self.items.push(value);
-                    }
+        let list = tree.layers[position];
+        match tree.follow(list.value) {
+            ValueRef::Source(node) => {
+                for item in node.items() {
+                    let first = tree.layers.len();
+                    tree.layers.push(list.inner(item, item.span, Prefix::None));
+                    let place = below(tree, slot, Segment::Index(tree.items.len() - start));
+                    let value = value_of_layers(tree, first, KeyPrefixes::PlainText, place);
+                    tree.items.push(value);
                 }
-                ValueRef::Slot(source) => {
-                    if let SlotState::List(items) = &self.slots[source.0].state {
-                        self.items.extend_from_within(items.clone());
-                    }
+            }
+            ValueRef::Slot(source) => {
+                if let SlotState::List(items) = &tree.slots[source.0].state {
+                    tree.items.extend_from_within(items.clone());
                 }
             }
         }
-        self.slots[slot.0].state = SlotState::List(start..self.items.len());
     }
+    tree.slots[slot.0].state = SlotState::List(start..tree.items.len());
+}
 
-    fn expand_map(&mut self, slot: SlotId, prefixes: KeyPrefixes) {
-        let positions = self.expand_layers(slot);
-        self.buffers.clear();
-        for position in positions {
-            if self.is_full() {
-                break;
-            }
-            let map = self.layers[position];
-            match self.follow(map.value) {
-                ValueRef::Source(node) => self.gather_written(map, node, prefixes),
-                ValueRef::Slot(source) => self.gather_copied(map, source, prefixes),
-            }
+fn expand_map(tree: &mut MergedTree<'_>, slot: SlotId, prefixes: KeyPrefixes) {
+    let positions = expand_layers(tree, slot);
+    tree.buffers.clear();
+    for position in positions {
+        if tree.is_full() {
+            break;
         }
-        let index = self.buffers.link_by_key().map(Box::new);
-        let start = self.members.len();
-        for position in 0..self.buffers.chains.len() {
-            let chain = self.buffers.chains[position];
-            let value = self.value_of_chain(chain, slot, prefixes);
-            self.members.push(MapMember { name: chain.name, value });
-        }
-        self.slots[slot.0].state = SlotState::Map { members: start..self.members.len(), index };
-    }
-
-    fn gather_written(&mut self, map: KeyLayer<'m>, node: &'m Node, prefixes: KeyPrefixes) {
-        self.buffers.gathered.extend(node.entries().iter().map(|entry| {
-            let (name, prefix) = match prefixes {
-                KeyPrefixes::Obeyed => (entry.name, entry.prefix),
-                KeyPrefixes::PlainText => (entry.key, Prefix::None),
-            };
-            GatheredLayer { name, layer: map.inner(&entry.value, entry.key_span, prefix), next: 0 }
-        }));
-    }
-
-    fn gather_copied(&mut self, map: KeyLayer<'m>, source: SlotId, prefixes: KeyPrefixes) {
-        let SlotState::Map { members, .. } = &self.slots[source.0].state else { return };
-        for &MapMember { name: key, value } in &self.members[members.clone()] {
-            let KeyParts { name, prefix } = match prefixes {
-                KeyPrefixes::Obeyed => self.syntax.key_parts(key),
-                KeyPrefixes::PlainText => KeyParts { name: key, prefix: Prefix::None },
-            };
-            let Some(waiting) = self.waiting(value) else {
-                let layer = KeyLayer { value, prefix, place: map.place, copied: true };
-                self.buffers.gathered.push(GatheredLayer { name, layer, next: 0 });
-                continue;
-            };
-            // reclass copies a key that it has not resolved yet with all its layers.
-            let positions = self.layer_positions(waiting);
-            if positions.len() > 1 && self.is_pending(waiting) {
-                let first = self.buffers.gathered.len();
-                self.buffers.borrowed.push(BorrowedLayers { first, lender: waiting });
-            }
-            for mut layer in self.layers[positions].iter().copied() {
-                if prefix != Prefix::None {
-                    layer.prefix = prefix;
-                }
-                self.buffers.gathered.push(GatheredLayer { name, layer, next: 0 });
-            }
+        let map = tree.layers[position];
+        match tree.follow(map.value) {
+            ValueRef::Source(node) => gather_written(tree, map, node, prefixes),
+            ValueRef::Slot(source) => gather_copied(tree, map, source, prefixes),
         }
     }
-
-    fn value_of_chain(
-        &mut self,
-        chain: LayerChain,
-        map: SlotId,
-        prefixes: KeyPrefixes,
-    ) -> ValueRef<'m> {
-        let first_layer = self.buffers.gathered[chain.first].layer;
-        if chain.first == chain.last && is_inert(first_layer.value) {
-            return first_layer.value;
-        }
-        let start = self.layers.len();
-        self.layers.push(first_layer);
-        let mut position = chain.first;
-        while position != chain.last {
-            position = self.buffers.gathered[position].next;
-            self.layers.push(self.buffers.gathered[position].layer);
-        }
-        // reclass adds the later layers to the very list that the original key has.
-        if let Some(lender) = self.buffers.lender_of(chain) {
-            self.slots[lender.0].layers = start..self.layers.len();
-        }
-        self.value_of_layers(start, prefixes, self.below(map, Segment::Name(chain.name.plain())))
+    let index = tree.buffers.link_by_key().map(Box::new);
+    let start = tree.members.len();
+    for position in 0..tree.buffers.chains.len() {
+        let chain = tree.buffers.chains[position];
+        let value = value_of_chain(tree, chain, slot, prefixes);
+        tree.members.push(MapMember { name: chain.name, value });
     }
+    tree.slots[slot.0].state = SlotState::Map { members: start..tree.members.len(), index };
+}
 
-    /// The value of the layers from `start` on, which are the last ones pushed and at least one.
-    fn value_of_layers(
-        &mut self,
-        start: usize,
-        prefixes: KeyPrefixes,
-        position: SlotPosition,
-    ) -> ValueRef<'m> {
-        let last = self.layers[self.layers.len() - 1];
-        let state = match &self.layers[start..] {
-            [only] => self.state_of_one(only, prefixes),
-            several => self.state_of_several(several, last.value),
+fn gather_written<'m>(
+    tree: &mut MergedTree<'m>,
+    map: KeyLayer<'m>,
+    node: &'m Node,
+    prefixes: KeyPrefixes,
+) {
+    tree.buffers.gathered.extend(node.entries().iter().map(|entry| {
+        let (name, prefix) = match prefixes {
+            KeyPrefixes::Obeyed => (entry.name, entry.prefix),
+            KeyPrefixes::PlainText => (entry.key, Prefix::None),
         };
-        let Some(state) = state else {
-            self.layers.truncate(start);
-            return last.value;
-        };
-        ValueRef::Slot(self.push_slot(state, start..self.layers.len(), position))
-    }
+        GatheredLayer { name, layer: map.inner(&entry.value, entry.key_span, prefix), next: 0 }
+    }));
+}
 
-    /// `None` if the layer is the value as it stands, and needs no slot.
-    fn state_of_one(&self, layer: &KeyLayer<'m>, prefixes: KeyPrefixes) -> Option<SlotState> {
-        if is_inert(layer.value) {
-            return None;
-        }
-        let is_merged = prefixes == KeyPrefixes::Obeyed && layer.prefix == Prefix::None;
-        match self.type_of(layer.value) {
-            Some(ValueType::Null | ValueType::Scalar) => None,
-            Some(ValueType::Map) if is_merged => Some(SlotState::Maps),
-            Some(ValueType::Map) => Some(SlotState::UnmergedMap),
-            Some(ValueType::List) => Some(SlotState::Lists),
-            None => match layer.template().and_then(Template::literal) {
-                Some(text) => Some(SlotState::Scalar(Scalar::Text(text.into()))),
-                None => Some(SlotState::Pending),
-            },
-        }
-    }
-
-    /// `None` if the last layer is the value as it stands, and needs no slot.
-    fn state_of_several(&self, layers: &[KeyLayer<'m>], last: ValueRef<'m>) -> Option<SlotState> {
-        let all_are = |types: &[ValueType]| {
-            layers.iter().all(|layer| self.is_unprefixed_and_among(layer, types))
+fn gather_copied<'m>(
+    tree: &mut MergedTree<'m>,
+    map: KeyLayer<'m>,
+    source: SlotId,
+    prefixes: KeyPrefixes,
+) {
+    let SlotState::Map { members, .. } = &tree.slots[source.0].state else { return };
+    for &MapMember { name: key, value } in &tree.members[members.clone()] {
+        let KeyParts { name, prefix } = match prefixes {
+            KeyPrefixes::Obeyed => tree.syntax.key_parts(key),
+            KeyPrefixes::PlainText => KeyParts { name: key, prefix: Prefix::None },
         };
-        match self.type_of(last) {
-            Some(ValueType::Map) if all_are(&[ValueType::Map]) => Some(SlotState::Maps),
-            Some(ValueType::List) if all_are(&[ValueType::List]) => Some(SlotState::Lists),
-            Some(ValueType::Null | ValueType::Scalar)
-                if all_are(&[ValueType::Null, ValueType::Scalar]) =>
-            {
-                None
+        let Some(waiting) = tree.waiting(value) else {
+            let layer = KeyLayer { value, prefix, place: map.place, copied: true };
+            tree.buffers.gathered.push(GatheredLayer { name, layer, next: 0 });
+            continue;
+        };
+        // reclass copies a key that it has not resolved yet with all its layers.
+        let positions = tree.layer_positions(waiting);
+        if positions.len() > 1 && tree.is_pending(waiting) {
+            let first = tree.buffers.gathered.len();
+            tree.buffers.borrowed.push(BorrowedLayers { first, lender: waiting });
+        }
+        for mut layer in tree.layers[positions].iter().copied() {
+            if prefix != Prefix::None {
+                layer.prefix = prefix;
             }
-            _ => Some(SlotState::Pending),
+            tree.buffers.gathered.push(GatheredLayer { name, layer, next: 0 });
         }
     }
+}
 
-    fn is_unprefixed_and_among(&self, layer: &KeyLayer<'m>, types: &[ValueType]) -> bool {
-        layer.prefix == Prefix::None
-            && self.type_of(layer.value).is_some_and(|own| types.contains(&own))
+fn value_of_chain<'m>(
+    tree: &mut MergedTree<'m>,
+    chain: LayerChain,
+    map: SlotId,
+    prefixes: KeyPrefixes,
+) -> ValueRef<'m> {
+    let first_layer = tree.buffers.gathered[chain.first].layer;
+    if chain.first == chain.last && is_inert(first_layer.value) {
+        return first_layer.value;
     }
+    let start = tree.layers.len();
+    tree.layers.push(first_layer);
+    let mut position = chain.first;
+    while position != chain.last {
+        position = tree.buffers.gathered[position].next;
+        tree.layers.push(tree.buffers.gathered[position].layer);
+    }
+    // reclass adds the later layers to the very list that the original key has.
+    if let Some(lender) = tree.buffers.lender_of(chain) {
+        tree.slots[lender.0].layers = start..tree.layers.len();
+    }
+    value_of_layers(tree, start, prefixes, below(tree, map, Segment::Name(chain.name.plain())))
+}
 
-    fn below(&self, slot: SlotId, segment: Segment) -> SlotPosition {
-        SlotPosition { parent: Some(ParentLink { slot, segment }), depth: self.depth(slot) + 1 }
+/// The value of the layers from `start` on, which are the last ones pushed and at least one.
+fn value_of_layers<'m>(
+    tree: &mut MergedTree<'m>,
+    start: usize,
+    prefixes: KeyPrefixes,
+    position: SlotPosition,
+) -> ValueRef<'m> {
+    let last = tree.layers[tree.layers.len() - 1];
+    let state = match &tree.layers[start..] {
+        [only] => state_of_one(tree, only, prefixes),
+        several => state_of_several(tree, several, last.value),
+    };
+    let Some(state) = state else {
+        tree.layers.truncate(start);
+        return last.value;
+    };
+    ValueRef::Slot(tree.push_slot(state, start..tree.layers.len(), position))
+}
+
+/// `None` if the layer is the value as it stands, and needs no slot.
+fn state_of_one<'m>(
+    tree: &MergedTree<'m>,
+    layer: &KeyLayer<'m>,
+    prefixes: KeyPrefixes,
+) -> Option<SlotState> {
+    if is_inert(layer.value) {
+        return None;
     }
+    let is_merged = prefixes == KeyPrefixes::Obeyed && layer.prefix == Prefix::None;
+    match tree.type_of(layer.value) {
+        Some(ValueType::Null | ValueType::Scalar) => None,
+        Some(ValueType::Map) if is_merged => Some(SlotState::Maps),
+        Some(ValueType::Map) => Some(SlotState::UnmergedMap),
+        Some(ValueType::List) => Some(SlotState::Lists),
+        None => match layer.template().and_then(Template::literal) {
+            Some(text) => Some(SlotState::Scalar(Scalar::Text(text.into()))),
+            None => Some(SlotState::Pending),
+        },
+    }
+}
+
+/// `None` if the last layer is the value as it stands, and needs no slot.
+fn state_of_several<'m>(
+    tree: &MergedTree<'m>,
+    layers: &[KeyLayer<'m>],
+    last: ValueRef<'m>,
+) -> Option<SlotState> {
+    let all_are = |types: &[ValueType]| {
+        layers.iter().all(|layer| is_unprefixed_and_among(tree, layer, types))
+    };
+    match tree.type_of(last) {
+        Some(ValueType::Map) if all_are(&[ValueType::Map]) => Some(SlotState::Maps),
+        Some(ValueType::List) if all_are(&[ValueType::List]) => Some(SlotState::Lists),
+        Some(ValueType::Null | ValueType::Scalar)
+            if all_are(&[ValueType::Null, ValueType::Scalar]) =>
+        {
+            None
+        }
+        _ => Some(SlotState::Pending),
+    }
+}
+
+fn is_unprefixed_and_among<'m>(
+    tree: &MergedTree<'m>,
+    layer: &KeyLayer<'m>,
+    types: &[ValueType],
+) -> bool {
+    layer.prefix == Prefix::None
+        && tree.type_of(layer.value).is_some_and(|own| types.contains(&own))
+}
+
+fn below(tree: &MergedTree<'_>, slot: SlotId, segment: Segment) -> SlotPosition {
+    SlotPosition { parent: Some(ParentLink { slot, segment }), depth: tree.depth(slot) + 1 }
 }
 
 fn is_inert(value: ValueRef<'_>) -> bool {

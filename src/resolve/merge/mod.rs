@@ -405,6 +405,11 @@ impl<'m> MergedTree<'m> {
         }
     }
 
+    /// Works out the members of a map or a list, if that has not been done.
+    pub fn expand(&mut self, slot: SlotId) {
+        expand::expand(self, slot);
+    }
+
     /// A member of a map.
     pub fn member(&mut self, map: ValueRef<'m>, name: Name) -> Option<ValueRef<'m>> {
         let slot = match self.follow(map) {
