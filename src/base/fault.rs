@@ -21,8 +21,9 @@ pub enum Cause {
     Structure(String),
     /// reclass stops with a Python exception.
     Crash(String),
-    /// reclass leaves an unresolved object in the result, because of the order of the keys.
-    Accident(String),
+    /// This key is read before the references in it are resolved, because of the order of the
+    /// keys. reclass then leaves an unresolved object in the result.
+    ReadTooEarly(Key),
     Limit(Limit),
     ClassNotFound(Name),
     ClassCycle(Vec<Name>),
@@ -159,13 +160,13 @@ impl Fault {
     }
 
     /// The kind of mistake, also where reclass crashes on it instead of reporting it.
-    pub fn category(&self) -> FaultKind {
+    pub fn mistake_kind(&self) -> FaultKind {
         match self.cause {
             Cause::Syntax(_) => FaultKind::Syntax,
             Cause::Structure(_) | Cause::Crash(_) | Cause::Limit(_) => FaultKind::Structure,
             Cause::ClassNotFound(_) => FaultKind::ClassNotFound,
             Cause::ClassCycle(_) => FaultKind::ClassCycle,
-            Cause::Unresolved { .. } | Cause::Accident(_) => FaultKind::UnresolvedReference,
+            Cause::Unresolved { .. } | Cause::ReadTooEarly(_) => FaultKind::UnresolvedReference,
             Cause::ReferenceCycle(_) | Cause::ContainsItself => FaultKind::ReferenceCycle,
             Cause::Conflict { .. } => FaultKind::MergeConflict,
             Cause::Constant { .. } => FaultKind::ConstantChanged,
@@ -174,27 +175,22 @@ impl Fault {
     }
 
     /// How reclass fails on it.
-    pub fn error_kind(&self) -> FaultKind {
+    pub fn reclass_error(&self) -> FaultKind {
         match self.cause {
-            Cause::Crash(_) | Cause::Accident(_) | Cause::ContainsItself => FaultKind::Crash,
-            _ => self.category(),
+            Cause::Crash(_) | Cause::ReadTooEarly(_) | Cause::ContainsItself => FaultKind::Crash,
+            _ => self.mistake_kind(),
         }
     }
 
     /// The id of the lint that reports it.
-    pub fn lint(&self) -> &'static str {
-        self.category().lint_id()
-    }
-
-    /// The error kind that `render` prints.
-    pub fn kind(&self) -> &'static str {
-        self.error_kind().render_name()
+    pub fn lint_id(&self) -> &'static str {
+        self.mistake_kind().lint_id()
     }
 
     /// The fault that reclass reports, of those that were met in this order.
     pub fn decisive(faults: &[Fault]) -> Option<&Fault> {
         faults.iter().min_by_key(|fault| match fault.cause {
-            Cause::Accident(_) => 2,
+            Cause::ReadTooEarly(_) => 2,
             Cause::Unresolved { fatal: false, .. } => 1,
             _ => 0,
         })
@@ -217,7 +213,10 @@ impl Fault {
         match &self.cause {
             Cause::Syntax(text) | Cause::Structure(text) | Cause::Crash(text) => text.clone(),
             Cause::Limit(limit) => limit.to_string(),
-            Cause::Accident(text) => format!("reclass leaves `{key}` unresolved: {text}"),
+            Cause::ReadTooEarly(target) => format!(
+                "reclass leaves `{key}` unresolved: it reads `{target}` before the references \
+                 there are resolved"
+            ),
             Cause::ClassNotFound(name) => format!("class `{name}` does not exist"),
             Cause::ClassCycle(names) => {
                 let names: Vec<&str> = names.iter().map(|name| name.as_str()).collect();

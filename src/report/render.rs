@@ -39,7 +39,7 @@ fn resolve(hierarchy: &Hierarchy, view: &View) -> Entry {
     let resolved = hierarchy.resolve(view);
     if let Some(fault) = reported_fault(hierarchy, view, &resolved) {
         let message = format!("{}: {}", model.locate_in(fault.place), fault.message());
-        return Entry::Failed { error: ErrorKind::Fault(fault.error_kind()), message };
+        return Entry::Failed { error: ErrorKind::Fault(fault.reclass_error()), message };
     }
     Entry::Resolved {
         classes: view.classes(model),

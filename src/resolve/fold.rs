@@ -215,8 +215,7 @@ impl<'m> KeyFold<'_, 'm> {
         let templates = self.resolver.tree.layers(self.slot).iter().filter_map(KeyLayer::template);
         let pieces = templates.flat_map(|template| template.pieces());
         if pieces.filter(|piece| may_read(piece, &target)).count() == 1 {
-            let why = format!("it reads `{target}` before the references there are resolved");
-            self.report(place, Cause::Accident(why));
+            self.report(place, Cause::ReadTooEarly(target));
         }
     }
 

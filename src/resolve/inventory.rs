@@ -71,7 +71,7 @@ impl Peer {
         let load_fault = view.faults.iter().find(|fault| !is_of_absent_layer(model, fault));
         let mut peer = Peer {
             environment: view.environment(model),
-            load_error: load_fault.map(Fault::category),
+            load_error: load_fault.map(Fault::mistake_kind),
             has_flawed_file: !model[node].flaws.is_empty(),
             view,
             exports: Value::NULL,
@@ -104,7 +104,7 @@ impl Peer {
         let is_garbled = value.holds_open();
         for fault in resolver.finish().faults {
             match fault.cause {
-                Cause::Accident(_) if !is_garbled => {}
+                Cause::ReadTooEarly(_) if !is_garbled => {}
                 Cause::Unresolved { fatal: false, .. } => {
                     // reclass passes over a parameter that the export only leads to.
                     if is_in_exports(model, fault.place) {
@@ -113,7 +113,7 @@ impl Peer {
                     }
                 }
                 _ => {
-                    let reason = match fault.error_kind() {
+                    let reason = match fault.reclass_error() {
                         FaultKind::Crash => ExportFailure::Crash,
                         _ => ExportFailure::OtherFault,
                     };

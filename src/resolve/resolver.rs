@@ -149,7 +149,7 @@ impl<'m> Resolver<'m> {
     pub(super) fn run_all(&mut self) -> SlotId {
         self.run(self.parameters);
         let exports = self.add_exports();
-        let is_error = |fault: &Fault| !matches!(fault.cause, Cause::Accident(_));
+        let is_error = |fault: &Fault| !matches!(fault.cause, Cause::ReadTooEarly(_));
         if self.mode.gives_up_as_reclass() && self.found.faults.iter().any(is_error) {
             return exports;
         }

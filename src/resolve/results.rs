@@ -84,7 +84,7 @@ pub(super) fn is_certain(hierarchy: &Hierarchy, view: &View, fault: &Fault) -> b
     match &fault.cause {
         Cause::ClassNotFound(name) => hierarchy.model.missing(*name).layer.is_none(),
         Cause::Unresolved { path, .. } => view.is_whole() && !is_supplied(hierarchy, view, path),
-        Cause::Accident(_) | Cause::Query { .. } => view.is_whole(),
+        Cause::ReadTooEarly(_) | Cause::Query { .. } => view.is_whole(),
         _ => true,
     }
 }

@@ -26,7 +26,7 @@ fn check(config: &str, rows: &[(&str, &str)]) {
         let hierarchy = Hierarchy::new(model, Scope::All);
         let view = hierarchy.nodes().next().unwrap();
         let found = match hierarchy.verdict(view) {
-            Some(fault) => fault.kind().to_owned(),
+            Some(fault) => fault.reclass_error().render_name().to_owned(),
             None => YAML.flow(&hierarchy.value(view, &Key::parse("k")).unwrap()),
         };
         assert_eq!(found, *expected, "{layers} with `{config}`");

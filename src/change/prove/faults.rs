@@ -19,7 +19,7 @@ fn identity(fault: &Fault) -> FaultIdentity {
         Cause::ClassNotFound(name) => Key::of(&[*name]),
         _ => fault.key.clone(),
     };
-    FaultIdentity { lint: fault.lint(), subject }
+    FaultIdentity { lint: fault.lint_id(), subject }
 }
 
 impl ViewPair<'_> {

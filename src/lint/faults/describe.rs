@@ -72,7 +72,7 @@ fn missing_keys<'g>(group: &'g FaultGroup<'_>) -> Vec<MissingKey<'g>> {
 }
 
 fn describe_in_place(place: Place, fault: &Fault, missing: &[MissingKey<'_>]) -> Diagnostic {
-    let diagnostic = Diagnostic::new(fault.lint(), Severity::Error, place, fault.message());
+    let diagnostic = Diagnostic::new(fault.lint_id(), Severity::Error, place, fault.message());
     match missing {
         [only] => diagnostic.about(only.key.clone()),
         _ => diagnostic,
@@ -97,7 +97,7 @@ fn describe_from_afar(
         }
     };
 
-    let mut diagnostic = Diagnostic::new(fault.lint(), Severity::Error, place, message);
+    let mut diagnostic = Diagnostic::new(fault.lint_id(), Severity::Error, place, message);
     if missing.is_empty() {
         return diagnostic.related(model.place(fault.place), "the fault is here");
     }
@@ -121,7 +121,7 @@ fn other_layer(model: &Model, fault: &Fault) -> Option<RelatedPlace> {
 }
 
 fn advice(reported: &ReportedFault<'_>) -> Option<Help> {
-    let lint = lints::by_id(reported.fault.lint())?;
+    let lint = lints::by_id(reported.fault.lint_id())?;
     let Check::Fault { advise: Some(advise) } = lint.check else { return None };
     advise(reported)
 }

@@ -32,9 +32,9 @@ pub enum CauseSignature {
     ClassNotFound(Name),
     /// The path, cut short if it is very long.
     Unresolved(String),
-    Accident {
+    ReadTooEarly {
         key: Key,
-        account: String,
+        target: Key,
     },
     ReferenceCycle {
         key: Key,
@@ -74,8 +74,8 @@ impl FaultSignature {
             Cause::Unresolved { path, .. } => {
                 CauseSignature::Unresolved(wording::brief(&path.to_string()))
             }
-            Cause::Accident(account) => {
-                CauseSignature::Accident { key: key(), account: account.clone() }
+            Cause::ReadTooEarly(target) => {
+                CauseSignature::ReadTooEarly { key: key(), target: target.clone() }
             }
             Cause::ReferenceCycle(target) => {
                 CauseSignature::ReferenceCycle { key: key(), target: target.clone() }

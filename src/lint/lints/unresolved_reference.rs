@@ -40,7 +40,7 @@ fn advise(reported: &ReportedFault<'_>) -> Option<Help> {
             "a class name sees only the classes before it, not the parameters of its own file"
         }
         Cause::Unresolved { path, .. } => return Some(advise_on_missing_key(reported, path)),
-        Cause::Accident(_) => {
+        Cause::ReadTooEarly(_) => {
             "refer to the key where the value is written, or put that key earlier"
         }
         _ => return None,
