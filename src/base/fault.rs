@@ -1,6 +1,10 @@
 //! What makes reclass fail.
 
+mod details;
+
 use std::fmt;
+
+pub use details::{BadStructure, CrashReason};
 
 use crate::base::data::Name;
 use crate::base::key::Key;
@@ -15,12 +19,13 @@ pub struct Fault {
     pub cause: Cause,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Cause {
+    /// What the parser says of the text.
     Syntax(String),
-    Structure(String),
+    Structure(BadStructure),
     /// reclass stops with a Python exception.
-    Crash(String),
+    Crash(CrashReason),
     /// This key is read before the references in it are resolved, because of the order of the
     /// keys. reclass then leaves an unresolved object in the result.
     ReadTooEarly(Key),
@@ -211,7 +216,9 @@ impl Fault {
     pub fn message(&self) -> String {
         let key = &self.key;
         match &self.cause {
-            Cause::Syntax(text) | Cause::Structure(text) | Cause::Crash(text) => text.clone(),
+            Cause::Syntax(text) => text.clone(),
+            Cause::Structure(mistake) => mistake.to_string(),
+            Cause::Crash(reason) => reason.to_string(),
             Cause::Limit(limit) => limit.to_string(),
             Cause::ReadTooEarly(target) => format!(
                 "reclass leaves `{key}` unresolved: it reads `{target}` before the references \

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::{Document, Flaw, absolute_name};
 use crate::base::data::Name;
-use crate::base::fault::{Cause, Limit};
+use crate::base::fault::{BadStructure, Cause, CrashReason, Limit};
 use crate::base::key::Key;
 use crate::base::span::Span;
 use crate::syntax::reference::{Malformed, Prefix, Syntax, Template};
@@ -74,8 +74,7 @@ impl<'a> SectionReader<'a> {
     fn check_root(&mut self) {
         if self.root.map().is_none() && !self.root.is_null() {
             let start = Span { start: self.root.span.start, end: self.root.span.start };
-            let message = "the file must be a map with sections such as `classes` and `parameters`";
-            self.flaw(start, Cause::Structure(message.to_owned()));
+            self.flaw(start, Cause::Structure(BadStructure::FileNotAMap));
         }
     }
 
@@ -97,7 +96,7 @@ impl<'a> SectionReader<'a> {
     }
 
     /// What iterating over a section gives in Python: a map's keys, and a string's letters.
-    fn names(&mut self, section: &str) -> Vec<WrittenName<'a>> {
+    fn names(&mut self, section: &'static str) -> Vec<WrittenName<'a>> {
         let mut names = Vec::new();
         let Some(entry) = self.root.field(section) else { return names };
         let node = &entry.value;
@@ -111,8 +110,8 @@ impl<'a> SectionReader<'a> {
             (Kind::List(_), _) => {
                 for item in node.items() {
                     let Some(text) = item.as_str() else {
-                        let message = format!("an item of `{section}` must be a name");
-                        self.flaw(item.span, Cause::Structure(message));
+                        let mistake = BadStructure::ItemNotAName { section };
+                        self.flaw(item.span, Cause::Structure(mistake));
                         continue;
                     };
                     names.push(WrittenName { text, span: item.span });
@@ -125,17 +124,16 @@ impl<'a> SectionReader<'a> {
                 }
             }
             _ => {
-                let message = format!("`{section}` must be a list: put `- ` before each name");
-                self.flaw(node.span, Cause::Structure(message));
+                self.flaw(node.span, Cause::Structure(BadStructure::SectionNotAList(section)));
             }
         }
         names
     }
 
-    fn map_section(&mut self, section: &str) -> Option<Node> {
+    fn map_section(&mut self, section: &'static str) -> Option<Node> {
         let entry = self.root.field(section).filter(|entry| !entry.value.is_null())?;
         if entry.value.map().is_none() {
-            self.flaw(entry.key_span, Cause::Structure(format!("`{section}` must be a map")));
+            self.flaw(entry.key_span, Cause::Structure(BadStructure::SectionNotAMap(section)));
             return None;
         }
         self.check_values(&entry.value, KeyHandling::Merged);
@@ -156,8 +154,7 @@ impl<'a> SectionReader<'a> {
         }
         for entry in node.entries() {
             if keys == KeyHandling::Merged && entry.name.as_str().is_empty() {
-                let message = "reclass cannot merge a key that is empty";
-                self.flaw(entry.key_span, Cause::Crash(message.to_owned()));
+                self.flaw(entry.key_span, Cause::Crash(CrashReason::EmptyKey));
             }
             let inner = if entry.prefix == Prefix::None { keys } else { KeyHandling::Copied };
             self.check_values(&entry.value, inner);
@@ -173,28 +170,20 @@ fn check_include(include: &Include, written: &str) -> Option<Cause> {
         return Some(explain(malformed));
     }
     if written.is_empty() {
-        return Some(Cause::Crash("a class name is empty".to_owned()));
+        return Some(Cause::Crash(CrashReason::EmptyClassName));
     }
     if written.contains([' ', '/']) {
-        return Some(Cause::Structure(format!(
-            "the class name `{written}` has a space or a slash; separate its parts with dots"
-        )));
+        return Some(Cause::Structure(BadStructure::BadClassName(written.to_owned())));
     }
     None
 }
 
 fn explain(malformed: Malformed) -> Cause {
     match malformed {
-        Malformed::Unclosed => Cause::Structure(
-            "a reference is not closed; write `\\${` for a literal `${`".to_owned(),
-        ),
-        Malformed::Empty => Cause::Structure("a reference is empty".to_owned()),
-        Malformed::BadQuery => Cause::Structure(
-            "this is not an inventory query; write `\\$[` for a literal `$[`".to_owned(),
-        ),
-        Malformed::QueryInText => {
-            Cause::Crash("an inventory query must be the whole value".to_owned())
-        }
+        Malformed::Unclosed => Cause::Structure(BadStructure::UnclosedReference),
+        Malformed::Empty => Cause::Structure(BadStructure::EmptyReference),
+        Malformed::BadQuery => Cause::Structure(BadStructure::BadQuery),
+        Malformed::QueryInText => Cause::Crash(CrashReason::QueryInText),
         Malformed::TooDeep => Cause::Limit(Limit::ReferenceNesting),
     }
 }

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::{Model, Owner, Role, Setup};
 use crate::base::data::Name;
-use crate::base::fault::{Cause, Fault};
+use crate::base::fault::{BadStructure, Cause, Fault};
 use crate::base::span::{DocId, DocSpan, FileId};
 use crate::config::ClassRegex;
 
@@ -43,15 +43,18 @@ impl Names {
         let mut names = Names::default();
         let mut nodes = HashMap::default();
         for (id, file) in model.iter() {
-            let message = match &file.role {
-                Role::Class => define(model, &mut names.classes, "class", id),
-                Role::Node { .. } => define(model, &mut nodes, "node", id),
-                Role::Obstacle(reason) => Some(reason.clone()),
+            let name = file.name;
+            let mistake = match &file.role {
+                Role::Class => define(model, &mut names.classes, id)
+                    .map(|first| BadStructure::ClassDefinedTwice { name, first }),
+                Role::Node { .. } => define(model, &mut nodes, id)
+                    .map(|first| BadStructure::NodeDefinedTwice { name, first }),
+                Role::Obstacle(reason) => Some(BadStructure::Unreadable(reason.clone())),
                 Role::Standalone => None,
             };
-            if let Some(message) = message {
+            if let Some(mistake) = mistake {
                 let place = DocSpan::start_of(DocId::first(id));
-                names.faults.push(Fault::new(place, Cause::Structure(message)));
+                names.faults.push(Fault::new(place, Cause::Structure(mistake)));
             }
         }
         names
@@ -68,19 +71,14 @@ impl Names {
     }
 }
 
-/// Enters a file under its name. If the name is taken, returns the complaint.
-fn define(
-    model: &Model,
-    table: &mut HashMap<Name, FileId>,
-    noun: &str,
-    file: FileId,
-) -> Option<String> {
+/// Enters a file under its name. If the name is taken, returns the path of the file that has it.
+fn define(model: &Model, table: &mut HashMap<Name, FileId>, file: FileId) -> Option<String> {
     let name = model[file].name;
     let first = *table.entry(name).or_insert(file);
     if first == file {
         return None;
     }
-    Some(format!("the {noun} `{name}` is defined twice: here and in {}", model.shown(first)))
+    Some(model.shown(first))
 }
 
 fn explain_missing(setup: &Setup, class: &str) -> Missing {

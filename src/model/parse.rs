@@ -3,7 +3,7 @@
 use super::class::{self, Include};
 use super::outline::{self, OutlinedInclude};
 use super::{DocKind, Document, File, Flaw, Role};
-use crate::base::fault::{Cause, Limit};
+use crate::base::fault::{BadStructure, Cause, Limit};
 use crate::base::key::Key;
 use crate::base::span::{Problem, Span};
 use crate::files::ReadFailure;
@@ -48,7 +48,9 @@ fn syntax_flaw(problem: Problem) -> Flaw {
 fn read_flaw(file: &File) -> Option<Flaw> {
     let failure = file.content().failure.as_ref()?;
     let cause = match failure {
-        ReadFailure::Unreadable(_) => Cause::Structure(failure.to_string()),
+        ReadFailure::Unreadable(_) => {
+            Cause::Structure(BadStructure::Unreadable(failure.to_string()))
+        }
         ReadFailure::TooLarge => Cause::Limit(Limit::FileSize),
         ReadFailure::NotUtf8 => Cause::Syntax(failure.to_string()),
         // That is a fault of the whole model.

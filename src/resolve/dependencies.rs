@@ -11,7 +11,6 @@ use rayon::prelude::*;
 
 use super::{Hierarchy, View, ViewId, inventory};
 use crate::base::data::Name;
-use crate::base::fault::Fault;
 use crate::base::span::DocId;
 use crate::model::{DerivedNode, DocKind, Document, Model};
 use crate::syntax::reference::{Piece, Template};
@@ -124,8 +123,10 @@ pub struct ModelChange<'a> {
 
 impl<'a> ModelChange<'a> {
     pub fn new(before: &'a Hierarchy, after: &'a Model) -> ModelChange<'a> {
-        let old_faults = before.model.faults().iter().map(Fault::message);
-        let faults_differ = old_faults.ne(after.faults().iter().map(Fault::message));
+        // The places are left out, since one file may have different ids in the two states.
+        let old_causes = before.model.faults().iter().map(|fault| &fault.cause);
+        let new_causes = after.faults().iter().map(|fault| &fault.cause);
+        let faults_differ = old_causes.ne(new_causes);
         ModelChange { before, after, faults_differ, nodes_differ: OnceLock::new() }
     }
 

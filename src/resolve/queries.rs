@@ -5,7 +5,7 @@ use super::merge::{KeyLayer, MapMember, MergedTree, SlotId, ValueRef};
 use super::mode::Mode;
 use super::resolver::{KeySite, Resolver};
 use crate::base::data::{Name, Scalar, Value};
-use crate::base::fault::{Cause, FaultKind};
+use crate::base::fault::{BadStructure, Cause, CrashReason, FaultKind};
 use crate::syntax::reference::{Piece, Query, QueryTest, Template};
 
 /// The queries for which reclass has gathered the inventory. That happens only in a full run.
@@ -115,11 +115,9 @@ pub(super) fn answer<'m>(
 ) -> ValueRef<'m> {
     let is_unseen = matches!(resolver.mode(), Mode::Export) || resolver.queries.saw_none();
     if is_unseen && resolver.view().is_node() {
-        let why =
-            "reclass does not see this query in time, since a key above it has several layers";
-        resolver.report(site, Cause::Crash(why.to_owned()));
+        resolver.report(site, Cause::Crash(CrashReason::QuerySeenTooLate));
     } else if operands.as_ref().is_some_and(|operands| operands.contains(&Value::NULL)) {
-        resolver.report(site, Cause::Structure("a query compares an export with null".to_owned()));
+        resolver.report(site, Cause::Structure(BadStructure::QueryComparesNull));
     }
     let (Some(inventory), Some(operands)) = (inventory_of(resolver), operands) else {
         return resolver.tree.add_scalar(Scalar::Open("$[…]".into()), site.slot);

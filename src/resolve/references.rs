@@ -6,7 +6,7 @@ use super::merge::{SlotId, ValueRef};
 use super::resolver::{KeySite, Resolver};
 use super::{extract, queries};
 use crate::base::data::{Name, Scalar, Value};
-use crate::base::fault::{Cause, ValueType};
+use crate::base::fault::{Cause, CrashReason, ValueType};
 use crate::base::key::Key;
 use crate::base::limits;
 use crate::syntax::reference::{Operand, Piece, Query, ReferencePath, Syntax, Template};
@@ -259,8 +259,8 @@ impl<'r, 'm> StringRenderer<'r, 'm> {
             return Some(item);
         }
         if self.resolver.view().is_node() {
-            let why = format!("`{}` is a list, and has no item `{name}`", Key::of(&path[..level]));
-            self.resolver.report(self.site, Cause::Crash(why));
+            let reason = CrashReason::NoSuchItem { list: Key::of(&path[..level]), item: name };
+            self.resolver.report(self.site, Cause::Crash(reason));
         } else {
             self.note_missing(path);
         }

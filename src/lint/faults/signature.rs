@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::base::data::Name;
-use crate::base::fault::{Cause, Fault, Limit, ValueType};
+use crate::base::fault::{BadStructure, Cause, CrashReason, Fault, Limit, ValueType};
 use crate::base::key::Key;
 use crate::base::span::DocSpan;
 use crate::base::wording;
@@ -26,8 +26,10 @@ pub enum FaultSignature {
 /// differs from view to view.
 #[derive(PartialEq, Eq, Hash)]
 pub enum CauseSignature {
-    /// The parser's or the loader's own account is all there is to know.
-    Described(String),
+    /// The parser's own words are all that it gives.
+    Syntax(String),
+    Structure(BadStructure),
+    Crash(CrashReason),
     Limit(Limit),
     ClassNotFound(Name),
     /// The path, cut short if it is very long.
@@ -66,9 +68,9 @@ impl FaultSignature {
                 return FaultSignature::MissingThrough(place);
             }
 
-            Cause::Syntax(account) | Cause::Structure(account) | Cause::Crash(account) => {
-                CauseSignature::Described(account.clone())
-            }
+            Cause::Syntax(text) => CauseSignature::Syntax(text.clone()),
+            Cause::Structure(mistake) => CauseSignature::Structure(mistake.clone()),
+            Cause::Crash(reason) => CauseSignature::Crash(reason.clone()),
             Cause::Limit(limit) => CauseSignature::Limit(*limit),
             Cause::ClassNotFound(class) => CauseSignature::ClassNotFound(*class),
             Cause::Unresolved { path, .. } => {

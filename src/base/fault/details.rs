@@ -1,0 +1,94 @@
+//! The particular mistakes behind two broad causes of faults. Each is displayed as its message.
+
+use std::fmt;
+
+use crate::base::data::Name;
+use crate::base::key::Key;
+
+/// A model, a file or a value does not have the form that reclass needs.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum BadStructure {
+    /// A file or a folder cannot be read, for this reason.
+    Unreadable(String),
+    /// `first` is the path of the other file, from the working folder.
+    ClassDefinedTwice {
+        name: Name,
+        first: String,
+    },
+    NodeDefinedTwice {
+        name: Name,
+        first: String,
+    },
+    FileNotAMap,
+    SectionNotAMap(&'static str),
+    SectionNotAList(&'static str),
+    ItemNotAName {
+        section: &'static str,
+    },
+    /// The name as it is written has a space or a slash.
+    BadClassName(String),
+    UnclosedReference,
+    EmptyReference,
+    BadQuery,
+    QueryComparesNull,
+}
+
+impl fmt::Display for BadStructure {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unreadable(reason) => out.write_str(reason),
+            Self::ClassDefinedTwice { name, first } => {
+                write!(out, "the class `{name}` is defined twice: here and in {first}")
+            }
+            Self::NodeDefinedTwice { name, first } => {
+                write!(out, "the node `{name}` is defined twice: here and in {first}")
+            }
+            Self::FileNotAMap => out.write_str(
+                "the file must be a map with sections such as `classes` and `parameters`",
+            ),
+            Self::SectionNotAMap(section) => write!(out, "`{section}` must be a map"),
+            Self::SectionNotAList(section) => {
+                write!(out, "`{section}` must be a list: put `- ` before each name")
+            }
+            Self::ItemNotAName { section } => write!(out, "an item of `{section}` must be a name"),
+            Self::BadClassName(written) => write!(
+                out,
+                "the class name `{written}` has a space or a slash; separate its parts with dots"
+            ),
+            Self::UnclosedReference => {
+                out.write_str("a reference is not closed; write `\\${` for a literal `${`")
+            }
+            Self::EmptyReference => out.write_str("a reference is empty"),
+            Self::BadQuery => {
+                out.write_str("this is not an inventory query; write `\\$[` for a literal `$[`")
+            }
+            Self::QueryComparesNull => out.write_str("a query compares an export with null"),
+        }
+    }
+}
+
+/// What makes reclass stop with a Python exception.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum CrashReason {
+    EmptyKey,
+    EmptyClassName,
+    QueryInText,
+    QuerySeenTooLate,
+    NoSuchItem { list: Key, item: Name },
+}
+
+impl fmt::Display for CrashReason {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::EmptyKey => out.write_str("reclass cannot merge a key that is empty"),
+            Self::EmptyClassName => out.write_str("a class name is empty"),
+            Self::QueryInText => out.write_str("an inventory query must be the whole value"),
+            Self::QuerySeenTooLate => out.write_str(
+                "reclass does not see this query in time, since a key above it has several layers",
+            ),
+            Self::NoSuchItem { list, item } => {
+                write!(out, "`{list}` is a list, and has no item `{item}`")
+            }
+        }
+    }
+}
