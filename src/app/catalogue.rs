@@ -9,7 +9,7 @@ use crate::base::wording;
 use crate::config::Project;
 use crate::files::{discover, rule_folder};
 use crate::lint::{LINTS, Lint};
-use crate::rules::{Catalogue, Rule, RuleText};
+use crate::rules::{Catalogue, Rule, RuleOrigin, RuleText};
 
 /// The lints and rules that are known in the working folder, which need not be in a model.
 pub struct RuleLibrary {
@@ -53,7 +53,7 @@ impl RuleLibrary {
     /// The rules in one folder, whatever the settings say.
     pub fn in_folder(&self, folder: &str) -> Result<Vec<Rule>> {
         let mut rules = read(&[folder.to_owned()], &self.here)?.rules;
-        rules.retain(|rule| rule.origin != Catalogue::BUILT_IN);
+        rules.retain(|rule| rule.origin != RuleOrigin::BuiltIn);
         if rules.is_empty() {
             return Err(Error::Refused(format!("{folder} holds no rule files")));
         }

@@ -1,6 +1,6 @@
 //! The built-in rules, and those of the user.
 
-use super::Rule;
+use super::{Rule, RuleOrigin};
 use crate::base::error::Result;
 use crate::config;
 
@@ -19,17 +19,16 @@ pub struct RuleText {
 }
 
 impl Catalogue {
-    pub const BUILT_IN: &str = "built in";
-
     /// A user's rule replaces a built-in one with its id, but no rule may have a lint's.
     pub fn new(texts: &[RuleText], lint_ids: &[&str]) -> Result<Catalogue> {
         let mut catalogue = Catalogue { rules: Vec::new() };
         for text in BUILT_IN_TEXTS {
-            catalogue.add(Catalogue::BUILT_IN, text, lint_ids)?;
+            catalogue.add(RuleOrigin::BuiltIn, text, lint_ids)?;
         }
         for RuleText { origin, text } in texts {
+            let origin = RuleOrigin::File(origin.clone());
             // A file comes twice when one folder of rules lies in another.
-            if !catalogue.rules.iter().any(|rule| rule.origin == *origin) {
+            if !catalogue.rules.iter().any(|rule| rule.origin == origin) {
                 catalogue.add(origin, text, lint_ids)?;
             }
         }
@@ -40,9 +39,10 @@ impl Catalogue {
         self.rules.iter().find(|rule| rule.id.as_str() == id)
     }
 
-    fn add(&mut self, origin: &str, text: &str, lint_ids: &[&str]) -> Result<()> {
+    fn add(&mut self, origin: RuleOrigin, text: &str, lint_ids: &[&str]) -> Result<()> {
         let owner_of = |id: &str| self.owner_of(id, lint_ids);
-        let rule = config::read(origin, text, |file| Rule::read(file, origin, owner_of))?;
+        let path = origin.to_string();
+        let rule = config::read(&path, text, |file| Rule::read(file, origin, owner_of))?;
         self.rules.retain(|other| other.id != rule.id);
         self.rules.push(rule);
         Ok(())
@@ -51,7 +51,7 @@ impl Catalogue {
     /// What has this id and cannot be replaced.
     fn owner_of(&self, id: &str, lint_ids: &[&str]) -> Option<String> {
         match self.get(id) {
-            Some(rule) if rule.origin != Catalogue::BUILT_IN => Some(rule.origin.clone()),
+            Some(rule) if rule.origin != RuleOrigin::BuiltIn => Some(rule.origin.to_string()),
             _ if lint_ids.contains(&id) => Some("a lint".to_owned()),
             _ => None,
         }

@@ -10,7 +10,7 @@ mod tests;
 
 pub use catalogue::{Catalogue, RuleText};
 pub use classes::{ClassPattern, Renaming};
-pub use rule::Rule;
+pub use rule::{Rule, RuleOrigin};
 pub use rule_test::{RuleTest, TestFile};
 pub use steps::add::Add;
 pub use steps::add_include::AddInclude;

@@ -1,5 +1,7 @@
 //! A rule, and the file that it is written in.
 
+use std::fmt;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -25,8 +27,27 @@ pub struct Rule {
     pub severity: Severity,
     pub steps: Vec<Step>,
     pub tests: Vec<RuleTest>,
-    /// Its file, or "built in".
-    pub origin: String,
+    pub origin: RuleOrigin,
+}
+
+/// Where a rule comes from. It is displayed as messages name that place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum RuleOrigin {
+    BuiltIn,
+    /// One of the user's files, by the path that messages show.
+    File(String),
+    /// The arguments of a command such as `mv`.
+    CommandLine,
+}
+
+impl fmt::Display for RuleOrigin {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            RuleOrigin::BuiltIn => "built in",
+            RuleOrigin::File(path) => path,
+            RuleOrigin::CommandLine => "the command line",
+        })
+    }
 }
 
 /// A migration or a policy for reclass models.
@@ -63,7 +84,7 @@ impl Rule {
     /// `owner_of` names what has an id already, if anything does.
     pub(super) fn read(
         file: Field<'_>,
-        origin: &str,
+        origin: RuleOrigin,
         owner_of: impl Fn(&str) -> Option<String>,
     ) -> Result<Rule, Problem> {
         let written: WrittenRule = file.read()?;
@@ -95,7 +116,7 @@ impl Rule {
             severity: written.severity.map_or(Severity::Error, |severity| severity.0),
             steps,
             tests,
-            origin: origin.to_owned(),
+            origin,
         })
     }
 
@@ -115,7 +136,7 @@ impl Rule {
                 when: Conditions::default(),
             }],
             tests: Vec::new(),
-            origin: String::new(),
+            origin: RuleOrigin::CommandLine,
         }
     }
 

@@ -4,7 +4,7 @@ use std::env;
 use std::process::Command;
 
 use super::rule::WrittenRule;
-use super::{Action, Catalogue, Rule, RuleText};
+use super::{Action, Catalogue, Rule, RuleOrigin, RuleText};
 use crate::base::data::Name;
 use crate::base::error::Result;
 use crate::base::generated::assert_up_to_date;
@@ -14,7 +14,9 @@ use crate::config::{self, schema::schema_text};
 use crate::syntax::yaml::emit::{Emitter, Literal, YAML};
 
 fn read(text: &str) -> Result<Rule> {
-    config::read("r.yml", text, |file| Rule::read(file, "r.yml", |_| None))
+    config::read("r.yml", text, |file| {
+        Rule::read(file, RuleOrigin::File("r.yml".to_owned()), |_| None)
+    })
 }
 
 fn action(step: &str) -> Action {
@@ -204,7 +206,10 @@ fn a_users_rule_replaces_only_a_built_in_one() {
         text: "id: k8s-network-cnis\nsteps: {remove: a}".to_owned(),
     };
     let catalogue = Catalogue::new(&[file("a.yml"), file("a.yml")], &[]).unwrap();
-    assert_eq!(catalogue.get("k8s-network-cnis").unwrap().origin, "a.yml");
+    assert_eq!(
+        catalogue.get("k8s-network-cnis").unwrap().origin,
+        RuleOrigin::File("a.yml".to_owned())
+    );
     let error = Catalogue::new(&[file("a.yml"), file("b.yml")], &[]).err().unwrap();
     assert_eq!(error.to_string(), "b.yml:1:5: the id `k8s-network-cnis` is already that of a.yml");
 }
