@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::base::data::Name;
 use crate::base::fault::Fault;
 use crate::base::key::Key;
-use crate::files::write::{self, JOURNAL};
+use crate::files::write::{self, JOURNAL, LockEvent};
 use crate::model::Owner;
 use crate::resolve::Hierarchy;
 
@@ -20,7 +20,7 @@ pub enum Notice {
     /// The globs of `--documents` match no file.
     NoDocuments(UnmatchedGlobs),
     /// Taking a model's lock had to wait, or to undo an earlier write.
-    Lock { root: String, message: String },
+    Lock { root: String, event: LockEvent },
     /// `check --fix` left a fix out.
     FixSkipped { location: String, reason: String },
     /// `render` was asked for all nodes, and there are none.

@@ -130,8 +130,8 @@ impl<'a> App<'a> {
     }
 
     pub(super) fn lock(&self, target: &TargetModel) -> Result<Lock> {
-        Lock::take(&target.root, |message| {
-            self.tell(&Notice::Lock { root: target.shown.clone(), message: message.to_owned() });
+        Lock::take(&target.root, |event| {
+            self.tell(&Notice::Lock { root: target.shown.clone(), event });
         })
     }
 

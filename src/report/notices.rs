@@ -2,6 +2,7 @@
 
 use crate::app::{Notice, UnreadSubmodule};
 use crate::base::data::Name;
+use crate::files::write::LockEvent;
 use crate::model::Owner;
 
 /// One line for standard error. It is not yet escaped.
@@ -16,7 +17,7 @@ pub fn line(notice: &Notice) -> String {
              that right"
         ),
         Notice::NoDocuments(unmatched) => unmatched.to_string(),
-        Notice::Lock { root, message } => format!("{root}: {message}"),
+        Notice::Lock { root, event } => format!("{root}: {}", lock_event(event)),
         Notice::FixSkipped { location, reason } => format!("{location}: {reason}"),
         Notice::NoNodes => "this model has no nodes; use --class NAME to render a class".to_owned(),
         Notice::FailingView { location, fault } => {
@@ -26,6 +27,18 @@ pub fn line(notice: &Notice) -> String {
         Notice::SimilarKey(key) => return format!("did you mean `{key}`?"),
     };
     format!("notice: {message}")
+}
+
+fn lock_event(event: &LockEvent) -> String {
+    match event {
+        LockEvent::Waiting => "waiting for another reclint run in this model".to_owned(),
+        LockEvent::Undone => {
+            "an earlier run was cut short while writing; its edits have been undone".to_owned()
+        }
+        LockEvent::LeftAlone { path } => {
+            format!("{path} has been changed since, and is left as it is")
+        }
+    }
 }
 
 /// What is missing, and how to get it.

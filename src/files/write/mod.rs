@@ -48,23 +48,33 @@ pub struct Lock {
     _held: fs::File,
 }
 
+/// What may happen while a lock is taken.
+pub enum LockEvent {
+    /// Another run holds the lock.
+    Waiting,
+    /// The write of a run that was killed has been undone.
+    Undone,
+    /// This file of that write has been changed since, so it is left as it is.
+    LeftAlone { path: String },
+}
+
 impl Lock {
     /// Waits for any other run, and then undoes one that was killed. `tell` hears of both.
-    pub fn take(root: &Path, tell: impl Fn(&str)) -> Result<Lock> {
+    pub fn take(root: &Path, tell: impl Fn(LockEvent)) -> Result<Lock> {
         let held = fs::File::open(root).map_err(Error::io(root))?;
         match held.try_lock() {
             Ok(()) => {}
             Err(TryLockError::Error(error)) => return Err(Error::io(root)(error)),
             Err(TryLockError::WouldBlock) => {
-                tell("waiting for another reclint run in this model");
+                tell(LockEvent::Waiting);
                 held.lock().map_err(Error::io(root))?;
             }
         }
         if let Some(journal) = Journal::read(root)? {
             let changed_by_others = journal.undo(root)?;
-            tell("an earlier run was cut short while writing; its edits have been undone");
+            tell(LockEvent::Undone);
             for path in changed_by_others {
-                tell(&format!("{path} has been changed since, and is left as it is"));
+                tell(LockEvent::LeftAlone { path });
             }
         }
         Ok(Lock { root: root.to_owned(), _held: held })
