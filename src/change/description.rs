@@ -11,6 +11,9 @@ use crate::base::span::{DocId, DocSpan, Place};
 pub struct Change {
     pub place: DocSpan,
     /// The key that the step is about. The operations may touch others for its sake.
+    ///
+    /// The empty key stands for the document as a whole, as when a class moves or the tags of a
+    /// template are rewritten. A lint's fix has a key of its own: see `Change::fix`.
     pub key: Key,
     pub origin: Origin,
     /// What happens, in words that hold no value and no line number.

@@ -25,6 +25,8 @@ pub struct Plan {
 #[derive(Clone)]
 pub struct Skip {
     pub place: DocSpan,
+    /// As in a `Change`, the empty key stands for the document as a whole. It also serves where
+    /// the key is not known: in a file that does not parse, or in the macro of a template.
     pub key: Key,
     pub message: String,
     pub blocking: Blocking,

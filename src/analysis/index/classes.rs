@@ -45,9 +45,16 @@ pub fn class_references_in(model: &Model, doc: DocId) -> Vec<ClassReferences<'_>
     let mut lists = Vec::new();
     for list in class_lists(document) {
         let allows_relative_names = !list.stored && !document.is_standalone();
-        let within = if allows_relative_names { document.name } else { Name::new("") };
-        let written = list.items.iter().map(|item| item.as_str().unwrap_or(""));
-        let names = written.map(|name| absolute_name(name, within)).collect();
+        let mut names = Vec::with_capacity(list.items.len());
+        for item in list.items {
+            let written = item.as_str().unwrap_or("");
+            if allows_relative_names {
+                names.push(absolute_name(written, document.name));
+            } else {
+                // There is no class for leading dots to start from, so they count for nothing.
+                names.push(Name::new(written.trim_start_matches('.')));
+            }
+        }
         lists.push(ClassReferences { doc, list, names });
     }
     lists

@@ -13,7 +13,8 @@ use crate::base::data::Name;
 pub enum Segment {
     Name(Name),
     Index(usize),
-    /// The list item with this `name`. Only comparisons produce it.
+    /// The list item with this `name`. No path into a document has it: comparisons produce it, and
+    /// `Change::fix` uses it for a key that nothing else can have.
     Named(Name),
 }
 
