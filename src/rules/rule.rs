@@ -141,7 +141,7 @@ impl Rule {
     }
 
     pub fn edits(&self) -> bool {
-        self.steps.iter().any(|step| !matches!(step.action, Action::Policy(_)))
+        self.steps.iter().any(|step| step.action.edits())
     }
 }
 

@@ -89,6 +89,22 @@ impl WrittenAction {
 }
 
 impl Action {
+    /// Whether it changes files, and does not only report.
+    pub(super) fn edits(&self) -> bool {
+        match self {
+            Action::Move(_)
+            | Action::Remove(_)
+            | Action::Set(_)
+            | Action::Add(_)
+            | Action::Replace(_)
+            | Action::ReplaceInclude(_)
+            | Action::AddInclude(_)
+            | Action::RemoveInclude(_)
+            | Action::MoveClass(_) => true,
+            Action::Policy(_) => false,
+        }
+    }
+
     /// The key whose wildcards fill `$1`, `$2`, … in the step's `when`.
     fn matched_key(&self) -> Option<&Pattern> {
         match self {
