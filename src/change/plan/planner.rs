@@ -4,10 +4,11 @@ use std::collections::hash_map::Entry;
 
 use foldhash::HashMap;
 
+use super::templates;
 use super::when::{WhenCache, WhenVerdict};
 use crate::analysis::index::Site;
 use crate::base::data::Name;
-use crate::base::key::{Captures, Key};
+use crate::base::key::{Captures, Key, Pattern};
 use crate::base::span::{DocId, DocSpan};
 use crate::change::{Address, Blocking, Certainty, Change, Operation, Origin, Plan, Skip, Warning};
 use crate::model::Model;
@@ -61,6 +62,13 @@ impl<'m> Planner<'m> {
     /// Whether a document is writable, parses, and is within `paths` and `except`.
     pub fn may_edit(&self, doc: DocId) -> bool {
         self.step.may_edit(self.model(), doc) && !self.model()[doc].broken
+    }
+
+    /// The matches of a pattern that a step may change. Steps use this and not `index::sites`,
+    /// which gives matches in a template whose path is in doubt, and misses a key inside a macro
+    /// without a word. Here both kinds are left out and recorded as skips, for a person to look at.
+    pub fn sites(&mut self, pattern: &Pattern) -> Vec<Site<'m>> {
+        templates::certain_sites(self, pattern)
     }
 
     pub fn when_holds_in(&self, view: &View, captures: &Captures) -> bool {

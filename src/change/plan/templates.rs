@@ -14,7 +14,7 @@ use crate::model::{File, Model};
 use crate::syntax::template::tags::{self, Tag, TagRole};
 
 /// The matches that are sure to be what they seem. Doubtful ones are left to a person.
-pub fn certain_sites<'m>(planner: &mut Planner<'m>, pattern: &Pattern) -> Vec<Site<'m>> {
+pub(super) fn certain_sites<'m>(planner: &mut Planner<'m>, pattern: &Pattern) -> Vec<Site<'m>> {
     let model = planner.model();
     let mut sites = sites(planner.hierarchy(), pattern);
     let paths = paths_in_templates(model, &sites);

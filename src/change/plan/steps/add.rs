@@ -13,7 +13,7 @@ use crate::base::data::Name;
 use crate::base::key::{Captures, Key, Level};
 use crate::base::span::{DocId, DocSpan, Span};
 use crate::change::Operation;
-use crate::change::plan::{Planner, templates};
+use crate::change::plan::Planner;
 use crate::resolve::{Hierarchy, ViewId, provenance};
 use crate::rules::Add;
 
@@ -54,7 +54,7 @@ fn add_local_keys(
     name: Name,
 ) -> BTreeMap<Key, ParentDefinitions> {
     let mut layered_keys: BTreeMap<Key, ParentDefinitions> = BTreeMap::new();
-    for site in templates::certain_sites(planner, &step.key.parent()) {
+    for site in planner.sites(&step.key.parent()) {
         let key = site.hit.key.child(name);
         let parent = site.hit.node;
         if key.enters_list() || planner.model()[site.doc].is_standalone() {

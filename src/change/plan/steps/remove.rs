@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use crate::base::key::Key;
 use crate::base::span::DocId;
-use crate::change::plan::{Planner, templates};
+use crate::change::plan::Planner;
 use crate::change::{Comments, Operation};
 use crate::rules::Remove;
 
@@ -13,7 +13,7 @@ pub fn plan(planner: &mut Planner<'_>, step: &Remove) {
     planner.link_changes();
 
     let mut removed: HashSet<(DocId, Key)> = HashSet::default();
-    for site in templates::certain_sites(planner, &step.key) {
+    for site in planner.sites(&step.key) {
         let key = &site.hit.key;
         let goes_with_parent =
             (1..key.len()).any(|length| removed.contains(&(site.doc, Key(key[..length].to_vec()))));

@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use crate::base::data::{Scalar, Value};
 use crate::base::key::{Captures, Key};
 use crate::base::span::{DocId, DocSpan, Span};
-use crate::change::plan::{Planner, read_only, templates};
+use crate::change::plan::{Planner, read_only};
 use crate::change::{Change, Operation, Origin, Rewrite};
 use crate::rules::Replace;
 use crate::syntax::template::tags;
@@ -16,7 +16,7 @@ use crate::syntax::yaml::{Kind, Node, typing};
 pub fn plan(planner: &mut Planner<'_>, step: &Replace) {
     let mut replacer = ValueReplacer { step, seen: HashSet::default(), read_only: Vec::new() };
     if let Some(within) = &step.within {
-        for site in templates::certain_sites(planner, within) {
+        for site in planner.sites(within) {
             let found = find_matches(planner, step, site.doc, &site.hit.key, site.hit.node);
             replacer.replace_all(planner, found, &site.hit.captures);
         }

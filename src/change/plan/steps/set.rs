@@ -2,7 +2,7 @@
 
 use crate::analysis::index::Site;
 use crate::base::wording;
-use crate::change::plan::{Planner, read_only, templates};
+use crate::change::plan::{Planner, read_only};
 use crate::change::{Change, Operation};
 use crate::model::Model;
 use crate::resolve::{Hierarchy, View, provenance};
@@ -13,7 +13,7 @@ use crate::syntax::yaml::search::has_tag;
 pub fn plan(planner: &mut Planner<'_>, step: &Set) {
     let model = planner.model();
     let mut read_only_places = Vec::new();
-    for site in templates::certain_sites(planner, &step.key) {
+    for site in planner.sites(&step.key) {
         if !may_need_value(model, step, &site) {
             continue;
         }

@@ -23,7 +23,7 @@ pub fn rewrite_all<'m>(planner: &mut Planner<'m>, step: &'m Move) -> Vec<Route<'
     // For each new key of a document, the old key that goes there.
     let mut sources: HashMap<(DocId, Key), Key> = HashMap::default();
 
-    for site in templates::certain_sites(planner, &step.from) {
+    for site in planner.sites(&step.from) {
         let from = &site.hit.key;
         let Some(to) = step.to.fill(&site.hit.captures, from) else { continue };
         if to.is_empty() || has_arrived(step, &site, &to) {
