@@ -4,12 +4,14 @@
 //! skips and warnings. Nothing here touches text, and nothing here is trusted: `prove` checks the
 //! edited model by other means.
 
+mod doc_key;
 mod planner;
 mod read_only;
 mod steps;
 mod templates;
 mod when;
 
+use doc_key::DocKey;
 use planner::Planner;
 
 use crate::base::data::Name;

@@ -4,8 +4,8 @@ use std::collections::hash_map::Entry;
 
 use foldhash::HashMap;
 
-use super::templates;
 use super::when::{WhenCache, WhenVerdict};
+use super::{DocKey, templates};
 use crate::analysis::index::Site;
 use crate::base::data::Name;
 use crate::base::key::{Captures, Key, Pattern};
@@ -22,7 +22,7 @@ pub struct Planner<'m> {
     when: WhenCache<'m>,
     plan: Plan,
     /// Where `plan.changes` has the change for a key in a document.
-    positions: HashMap<(DocId, Key), usize>,
+    positions: HashMap<DocKey, usize>,
 }
 
 impl<'m> Planner<'m> {
@@ -116,7 +116,7 @@ impl<'m> Planner<'m> {
     /// and keeps its own place, origin and summary.
     pub fn record(&mut self, change: Change) {
         let changes = &mut self.plan.changes;
-        match self.positions.entry((change.place.doc, change.key.clone())) {
+        match self.positions.entry(DocKey::new(change.place.doc, &change.key)) {
             Entry::Occupied(position) => {
                 changes[*position.get()].operations.extend(change.operations);
             }
@@ -140,7 +140,7 @@ impl<'m> Planner<'m> {
 
     /// Empties the change for a key, so that other operations can take the place of its own.
     pub fn clear_operations(&mut self, doc: DocId, key: &Key) {
-        if let Some(&position) = self.positions.get(&(doc, key.clone())) {
+        if let Some(&position) = self.positions.get(&DocKey::new(doc, key)) {
             self.plan.changes[position].operations.clear();
         }
     }
@@ -150,7 +150,7 @@ impl<'m> Planner<'m> {
     }
 
     pub fn has_change(&self, doc: DocId, key: &Key) -> bool {
-        self.positions.contains_key(&(doc, key.clone()))
+        self.positions.contains_key(&DocKey::new(doc, key))
     }
 
     /// Leaves a place to a person. The other changes are made all the same.

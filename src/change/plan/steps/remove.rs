@@ -2,9 +2,7 @@
 
 use foldhash::HashSet;
 
-use crate::base::key::Key;
-use crate::base::span::DocId;
-use crate::change::plan::Planner;
+use crate::change::plan::{DocKey, Planner};
 use crate::change::{Comments, Operation};
 use crate::rules::Remove;
 
@@ -12,16 +10,16 @@ pub fn plan(planner: &mut Planner<'_>, step: &Remove) {
     // If one layer lost the key and an earlier one kept it, the earlier value would come back.
     planner.link_changes();
 
-    let mut removed: HashSet<(DocId, Key)> = HashSet::default();
+    let mut removed: HashSet<DocKey> = HashSet::default();
     for site in planner.sites(&step.key) {
         let key = &site.hit.key;
         let goes_with_parent =
-            (1..key.len()).any(|length| removed.contains(&(site.doc, Key(key[..length].to_vec()))));
+            (1..key.len()).any(|length| removed.contains(&DocKey::new(site.doc, &key[..length])));
         if key.is_empty() || goes_with_parent || !planner.applies_to(&site) {
             continue;
         }
 
-        removed.insert((site.doc, key.clone()));
+        removed.insert(DocKey::new(site.doc, key));
         let target = planner.address(site.doc, key);
         let operation = Operation::Remove { target, comments: Comments::Remove };
         planner.rewrite(site.place, key, format!("`{key}` is removed"), operation);

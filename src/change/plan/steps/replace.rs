@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use crate::base::data::{Scalar, Value};
 use crate::base::key::{Captures, Key};
 use crate::base::span::{DocId, DocSpan, Span};
-use crate::change::plan::{Planner, read_only};
+use crate::change::plan::{DocKey, Planner, read_only};
 use crate::change::{Change, Operation, Origin, Rewrite};
 use crate::rules::Replace;
 use crate::syntax::template::tags;
@@ -73,7 +73,7 @@ fn find_matches(
 struct ValueReplacer<'a> {
     step: &'a Replace,
     /// With `**`, one match of `in` may lie inside another.
-    seen: HashSet<(DocId, Key)>,
+    seen: HashSet<DocKey>,
     read_only: Vec<DocSpan>,
 }
 
@@ -85,7 +85,7 @@ impl ValueReplacer<'_> {
         captures: &Captures,
     ) {
         for NewValue { place, key, new } in found.numbers {
-            if self.seen.insert((place.doc, key.clone()))
+            if self.seen.insert(DocKey::new(place.doc, &key))
                 && planner.applies_at(place, &key, captures)
             {
                 let target = planner.address(place.doc, &key);
@@ -95,7 +95,7 @@ impl ValueReplacer<'_> {
         }
 
         for string in found.strings {
-            if !self.seen.insert((string.place.doc, string.key.clone())) {
+            if !self.seen.insert(DocKey::new(string.place.doc, &string.key)) {
                 continue;
             }
             let document = &planner.model()[string.place.doc];

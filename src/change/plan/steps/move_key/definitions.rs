@@ -10,7 +10,7 @@ use crate::analysis::index::Site;
 use crate::base::data::Value;
 use crate::base::key::{Key, Level, Segment};
 use crate::base::span::DocId;
-use crate::change::plan::{Planner, templates};
+use crate::change::plan::{DocKey, Planner, templates};
 use crate::change::{Change, Comments, Operation, Origin};
 use crate::model::Model;
 use crate::rules::Move;
@@ -21,7 +21,7 @@ use crate::syntax::yaml::emit::Literal;
 pub fn rewrite_all<'m>(planner: &mut Planner<'m>, step: &'m Move) -> Vec<Route<'m>> {
     let mut routes: BTreeMap<Key, Route<'m>> = BTreeMap::new();
     // For each new key of a document, the old key that goes there.
-    let mut sources: HashMap<(DocId, Key), Key> = HashMap::default();
+    let mut sources: HashMap<DocKey, Key> = HashMap::default();
 
     for site in planner.sites(&step.from) {
         let from = &site.hit.key;
@@ -37,7 +37,7 @@ pub fn rewrite_all<'m>(planner: &mut Planner<'m>, step: &'m Move) -> Vec<Route<'
         }
 
         route.moved.insert(site.doc);
-        let rival = sources.insert((site.doc, route.to.clone()), from.clone());
+        let rival = sources.insert(DocKey::new(site.doc, &route.to), from.clone());
         let model = planner.model();
         let obstacle = obstacle_in_keys(route, &site, rival)
             .or_else(|| obstacle_in_value(model, route, &site))

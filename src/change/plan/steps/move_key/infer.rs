@@ -15,8 +15,8 @@ use super::conversion::convert;
 use crate::analysis::index::{Site, sites};
 use crate::base::data::{Name, Value};
 use crate::base::key::{Captures, Key, Level};
-use crate::base::span::{DocId, DocSpan};
-use crate::change::plan::Planner;
+use crate::base::span::DocSpan;
+use crate::change::plan::{DocKey, Planner};
 use crate::change::{Change, Operation, Origin};
 use crate::model::Owner;
 use crate::resolve::{Hierarchy, View};
@@ -30,7 +30,7 @@ pub fn plan(planner: &mut Planner<'_>, step: &Move, infer: &Infer) {
     let mut seen = HashSet::default();
     for candidate in inference.candidates() {
         let doc = candidate.place.doc;
-        if seen.insert((doc, candidate.from.clone())) && planner.may_edit(doc) {
+        if seen.insert(DocKey::new(doc, &candidate.from)) && planner.may_edit(doc) {
             inference.try_candidate(planner, &candidate);
         }
     }
@@ -53,7 +53,7 @@ struct Inference<'a> {
     /// The last name of the old key.
     name: Name,
     /// The documents that get a value, each with the old key that the value stands for.
-    inferred: HashSet<(DocId, Key)>,
+    inferred: HashSet<DocKey>,
 }
 
 impl<'a> Inference<'a> {
@@ -128,7 +128,7 @@ impl<'a> Inference<'a> {
         candidate: &InferCandidate<'_>,
     ) -> Option<Vec<&'a ImpliedValue>> {
         let InferCandidate { from, to, .. } = candidate;
-        if view.docs().any(|doc| self.inferred.contains(&(doc, from.clone()))) {
+        if view.docs().any(|doc| self.inferred.contains(&DocKey::new(doc, from))) {
             return None;
         }
         let mut resolver = self.hierarchy.resolver(view);
@@ -172,7 +172,7 @@ impl<'a> Inference<'a> {
             ),
             operations: vec![Operation::Insert { target, value }],
         });
-        self.inferred.insert((place.doc, from.clone()));
+        self.inferred.insert(DocKey::new(place.doc, from));
     }
 }
 
