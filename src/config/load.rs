@@ -3,6 +3,11 @@
 //! `serde_yaml::from_str::<Value>` would make 1.1 of `since: 1.10`, and would refuse repeated keys.
 //! serde_yaml hands over a spelling only when it is asked for text, and has no way to look ahead,
 //! so the spanned tree says what to ask for next.
+//!
+//! The tree also accepts files that serde_yaml would give up on, so serde_yaml is spared two things:
+//! - Deep nesting. Lists and maps below `LEVELS` are passed over, and load as null.
+//! - Many aliases. serde_yaml reads the anchor again for each alias, and does that only so often.
+//!   So the first alias of a list or a map is loaded and kept, and later ones get a copy of it.
 
 use std::fmt;
 use std::sync::Arc;
@@ -37,10 +42,12 @@ pub fn load(text: &str, root: &Node) -> Result<Value, Problem> {
     })
 }
 
-/// The list or map that an alias repeats, loaded to so many levels.
+/// The key of the cache of aliases: the list or map that an alias repeats.
 #[derive(PartialEq, Eq, Hash)]
 struct AliasTarget {
+    /// In the tree, all aliases of one anchor share one allocation, so its address tells them.
     address: usize,
+    /// An alias that lies deeper is cut off sooner, and cannot stand in for one higher up.
     levels: usize,
 }
 
@@ -48,7 +55,7 @@ struct ValueLoader<'a> {
     node: &'a Node,
     /// How many more levels of lists and maps are loaded.
     levels: usize,
-    /// Each target is loaded once, since serde_yaml follows fewer aliases than a file may have.
+    /// The targets that have been loaded so far.
     aliases: &'a mut HashMap<AliasTarget, Value>,
 }
 

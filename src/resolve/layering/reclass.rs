@@ -1,5 +1,15 @@
 //! The layers of a class or a node, in the order in which reclass applies them: depth first, each
 //! class once, and a document after all that it includes.
+//!
+//! ```yaml
+//! # the node web01            # web                   # monitoring
+//! classes: [web, monitoring]  classes: [base, tls]    classes: [base]
+//! ```
+//!
+//! The layers are `base`, `tls`, `web`, `monitoring`, `web01`, and a later one is merged onto the
+//! earlier ones. `monitoring` does not bring `base` in again, so what `web` overrides in `base`
+//! stays overridden. For a node, the classes from `class_mappings` come before all of these, and
+//! the automatic parameters, `_reclass_`, between the two groups.
 
 use foldhash::{HashMap, HashMapExt};
 
