@@ -58,6 +58,27 @@
     nodes/n.yml: |
       classes: [a, "${p:job}"]
 
+- name: a reference that is spelled with an escape follows
+  args: [mv, 'a:old', 'a:new']
+  files:
+    classes/a.yml: |
+      parameters:
+        a:
+          old: 1
+    classes/b.yml: |
+      classes: [a]
+      parameters:
+        b: "${a:ol\x64}"
+  after:
+    classes/a.yml: |
+      parameters:
+        a:
+          new: 1
+    classes/b.yml: |
+      classes: [a]
+      parameters:
+        b: "${a:new}"
+
 - name: a collision in another file is left to a person
   args: [mv, x, y]
   files:

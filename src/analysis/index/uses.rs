@@ -7,7 +7,7 @@ use super::mentions;
 use crate::base::data::Name;
 use crate::base::key::{Key, Segment};
 use crate::base::span::{DocId, DocSpan, FileId};
-use crate::model::{Document, Model};
+use crate::model::{Document, File, Model};
 use crate::syntax::reference::ReferenceKind;
 use crate::syntax::yaml::Node;
 
@@ -32,7 +32,7 @@ pub struct KeyUse {
 }
 
 /// The uses of `keys` in `files`, in the order of the files. The uses in one string are adjacent.
-/// A file that spells out the last name of none of the keys is not parsed.
+/// A file is parsed only if it has the last name of one of the keys, or a backslash.
 pub fn uses_of<'k>(
     model: &Model,
     files: &[FileId],
@@ -61,9 +61,7 @@ impl<'a> UseSearch<'a> {
     fn in_file(&self, id: FileId) -> Vec<KeyUse> {
         let file = &self.model[id];
         let mut uses = Vec::new();
-        if self.last_names.len() <= MOST_SEARCHED_NAMES
-            && !mentions::has_any_name(file, &self.last_names)
-        {
+        if !self.may_be_in(file) {
             return uses;
         }
 
@@ -74,6 +72,14 @@ impl<'a> UseSearch<'a> {
             });
         }
         uses
+    }
+
+    /// Whether the raw text leaves it open that the file reads one of the keys.
+    fn may_be_in(&self, file: &File) -> bool {
+        // With an escape, as in `"${a:ol\x64}"`, a string holds a name that the text does not.
+        self.last_names.len() > MOST_SEARCHED_NAMES
+            || file.text().contains('\\')
+            || mentions::has_any_name(file, &self.last_names)
     }
 
     fn in_node(&self, doc: DocId, holder: &[Segment], node: &Node, uses: &mut Vec<KeyUse>) {
