@@ -43,6 +43,27 @@ pub fn direct<'m>(model: &'m Model, view: &View, key: &[Segment]) -> Vec<Definit
     found
 }
 
+/// Whether a layer after `doc` replaces a parent of the key, and so discards what `doc` gives it.
+pub fn is_discarded(model: &Model, view: &View, doc: DocId, key: &[Segment]) -> bool {
+    let later = view.docs().rev().take_while(|&layer| layer != doc);
+    later.filter_map(|layer| model[layer].data.as_ref()).any(|data| replaces_a_parent(data, key))
+}
+
+fn replaces_a_parent(node: &Node, key: &[Segment]) -> bool {
+    let (Some(map), [Segment::Name(name), _, ..]) = (node.map(), key) else { return false };
+    map.all(*name).any(|entry| replaces(entry) || replaces_a_parent(&entry.value, &key[1..]))
+}
+
+/// A reference or a list may hold the rest of a key.
+fn may_hold_rest(entry: &Entry) -> bool {
+    entry.value.template().is_some() || entry.value.list().is_some()
+}
+
+/// Whether an entry takes the place of the earlier ones, instead of merging with them.
+fn replaces(entry: &Entry) -> bool {
+    entry.prefix == Prefix::Override || (entry.value.map().is_none() && !may_hold_rest(entry))
+}
+
 fn collect<'m>(
     node: &'m Node,
     key: &[Segment],
@@ -54,15 +75,12 @@ fn collect<'m>(
         return;
     };
     for entry in map.all(*name) {
-        let may_hold_rest = entry.value.template().is_some() || entry.value.list().is_some();
-        let is_scalar = !may_hold_rest && entry.value.map().is_none();
-        let replaces_parent = !rest.is_empty() && (entry.prefix == Prefix::Override || is_scalar);
-        if replaces_parent {
+        if !rest.is_empty() && replaces(entry) {
             for earlier in found.iter_mut() {
                 earlier.live = false;
             }
         }
-        if rest.is_empty() || may_hold_rest {
+        if rest.is_empty() || may_hold_rest(entry) {
             found.push(Definition { layer, doc, entry, beyond: rest.len(), live: true });
         } else {
             collect(&entry.value, rest, layer, doc, found);

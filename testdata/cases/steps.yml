@@ -359,3 +359,37 @@
   says:
   - '+parameters: {b: 2}'
   - 0 passed, 1 failed
+
+- name: add reaches a node that replaces the parent, in one run
+  files:
+    classes/base.yml: |
+      parameters:
+        app: {port: 80}
+    nodes/n.yml: |
+      classes: [base]
+      parameters:
+        ~app: {port: 81}
+  rule: [{add: 'app:tls', value: true}]
+  args: [migrate]
+  after: any
+  gets:
+    n: {app: {port: 81, tls: true}}
+
+- name: add leaves a node that has switched the parent off, and warns of it
+  files:
+    reclass-config.yml: |
+      allow_none_override: true
+    classes/base.yml: |
+      parameters:
+        app: {port: 80}
+    nodes/n.yml: |
+      classes: [base]
+      parameters:
+        app: null
+  rule: [{add: 'app:tls', value: true}]
+  args: [migrate]
+  says: ['`app:tls` is not added where a later layer replaces its parent']
+  after:
+    classes/base.yml: |
+      parameters:
+        app: {tls: true, port: 80}

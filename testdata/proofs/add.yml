@@ -451,3 +451,42 @@
     edit:
       classes/a.yml: |
         parameters: {app: {web: {port: 80, tls: true}, db: {tls: true}, name: {tls: true}}}
+
+- name: a node that replaces the parent
+  files:
+    classes/base.yml: |
+      parameters: {app: {port: 80}}
+    nodes/n.yml: |
+      classes: [base]
+      parameters: {~app: {port: 81}}
+  step: '{add: "app:tls", value: true}'
+  keys: ['app:tls']
+  right:
+  - name: what reclint does
+    edit:
+      classes/base.yml: |
+        parameters: {app: {tls: true, port: 80}}
+      nodes/n.yml: |
+        classes: [base]
+        parameters: {~app: {tls: true, port: 81}}
+  wrong:
+  - name: the node is taken to inherit the key
+    edit:
+      classes/base.yml: |
+        parameters: {app: {tls: true, port: 80}}
+    says: nodes/n.yml too
+
+- name: a node that switches the parent off
+  files:
+    classes/base.yml: |
+      parameters: {app: {port: 80}}
+    nodes/n.yml: |
+      classes: [base]
+      parameters: {~app: null}
+  step: '{add: "app:tls", value: true}'
+  keys: ['app:tls']
+  right:
+  - name: the node stays as it is
+    edit:
+      classes/base.yml: |
+        parameters: {app: {tls: true, port: 80}}

@@ -8,9 +8,15 @@ use crate::analysis::index::{self, Site};
 use crate::base::key::{Captures, Key, Pattern};
 use crate::base::span::{DocId, DocSpan};
 
-/// For each key in each document: why the step must leave it, or `None` if it must change it.
+/// What the step must do with each key that it matches in each document.
 #[derive(Default)]
-pub struct Targets(BTreeMap<DocId, BTreeMap<Key, Option<Exclusion>>>);
+pub struct Targets(BTreeMap<DocId, BTreeMap<Key, Duty>>);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Duty {
+    Change,
+    Leave(Exclusion),
+}
 
 /// The definitions that a pattern is sure to match, however a template is rendered.
 pub fn certain_sites<'a>(scope: &StepScope<'a>, pattern: &Pattern) -> Vec<Site<'a>> {
@@ -23,14 +29,17 @@ impl Targets {
     /// If a key is added twice, the first time counts.
     pub fn add(&mut self, scope: &StepScope<'_>, place: DocSpan, key: Key, captures: &Captures) {
         let keys = self.0.entry(place.doc).or_default();
-        keys.entry(key).or_insert_with(|| scope.exclusion(place, captures));
+        keys.entry(key).or_insert_with(|| match scope.exclusion(place, captures) {
+            Some(exclusion) => Duty::Leave(exclusion),
+            None => Duty::Change,
+        });
     }
 
     pub fn add_site(&mut self, scope: &StepScope<'_>, site: &Site<'_>) {
         self.add(scope, site.place, site.hit.key.clone(), &site.hit.captures);
     }
 
-    fn get(&self, doc: DocId, key: &Key) -> Option<Option<Exclusion>> {
+    fn get(&self, doc: DocId, key: &Key) -> Option<Duty> {
         self.0.get(&doc)?.get(key).copied()
     }
 
@@ -43,11 +52,14 @@ impl Targets {
     }
 
     pub fn must_change(&self, doc: DocId, key: &Key) -> bool {
-        self.get(doc, key) == Some(None)
+        self.get(doc, key) == Some(Duty::Change)
     }
 
     pub fn exclusion(&self, doc: DocId, key: &Key) -> Option<Exclusion> {
-        self.get(doc, key).flatten()
+        match self.get(doc, key)? {
+            Duty::Leave(exclusion) => Some(exclusion),
+            Duty::Change => None,
+        }
     }
 
     /// For a step whose claims are exactly the targets that it has changed.
@@ -63,9 +75,9 @@ impl Targets {
     pub fn check_none_missed(&self, scope: &StepScope<'_>) -> Result<(), Failure> {
         let attempt = scope.attempt;
         for (&doc, keys) in &self.0 {
-            for (key, exclusion) in keys {
+            for (key, &duty) in keys {
                 let accounted_for = attempt.is_claimed(doc, key) || attempt.is_excused(doc, key);
-                if exclusion.is_none() && !accounted_for {
+                if duty == Duty::Change && !accounted_for {
                     return Err(attempt.missed(doc, key));
                 }
             }

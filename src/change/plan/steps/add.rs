@@ -3,13 +3,16 @@
 //! The key goes into as few documents as will do. Those that set its parent are tried first, and
 //! then the root of every view that lacks it, smallest view first. A document is passed over if
 //! the key would change another view that has that document.
+//!
+//! A later layer may replace the key's parent. With `~parent: {…}` the view needs a key of its
+//! own. With null or a scalar it has switched the block off, and gets only a warning.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashSet;
 
 use super::smallest_views_first;
-use crate::base::data::Name;
+use crate::base::data::{Name, Value};
 use crate::base::key::{Captures, Key, Level};
 use crate::base::span::{DocId, DocSpan, Span};
 use crate::change::Operation;
@@ -109,6 +112,8 @@ struct KeyAdder<'a> {
     had_key: HashSet<ViewId>,
     /// The views that get it from a change, or that a skip already stands for.
     served: HashSet<ViewId>,
+    /// The views that would get it, had they not switched its parent off.
+    switched_off: BTreeSet<ViewId>,
 }
 
 impl<'a> KeyAdder<'a> {
@@ -121,7 +126,22 @@ impl<'a> KeyAdder<'a> {
     ) -> KeyAdder<'a> {
         let has_key = |view: &ViewId| hierarchy.value(&hierarchy[*view], key).is_some();
         let had_key = views.iter().copied().filter(has_key).collect();
-        KeyAdder { hierarchy, step, key, captures, had_key, served: HashSet::default() }
+        let mut adder = KeyAdder {
+            hierarchy,
+            step,
+            key,
+            captures,
+            had_key,
+            served: HashSet::default(),
+            switched_off: BTreeSet::new(),
+        };
+        for &view in views {
+            let definitions = provenance::definitions(&hierarchy.model, &hierarchy[view], key);
+            if definitions.iter().any(|definition| !definition.live) {
+                adder.note_discarded(view);
+            }
+        }
+        adder
     }
 
     fn add(&mut self, planner: &mut Planner<'_>, candidates: Vec<AddCandidate>) {
@@ -136,7 +156,7 @@ impl<'a> KeyAdder<'a> {
             if planner.when_holds_for(doc, self.captures)
                 && reached.iter().all(|&other| self.is_harmless(doc, other))
             {
-                self.served.extend(reached);
+                self.serve_views_of(doc);
                 insert(planner, self.step, place, self.key);
             } else {
                 passed_over.push(place);
@@ -146,16 +166,56 @@ impl<'a> KeyAdder<'a> {
         for place in passed_over {
             self.skip_if_still_needed(planner, place);
         }
+        self.warn_of_switched_off(planner);
+    }
+
+    fn serve_views_of(&mut self, doc: DocId) {
+        let hierarchy = self.hierarchy;
+        for &view in hierarchy.view_ids(doc) {
+            if !self.lacks_key(view) {
+                continue;
+            }
+            if provenance::is_discarded(&hierarchy.model, &hierarchy[view], doc, self.key) {
+                self.note_discarded(view);
+            } else {
+                self.served.insert(view);
+            }
+        }
+    }
+
+    /// A key in place of the null or scalar would bring back all that the earlier layers set.
+    fn note_discarded(&mut self, view: ViewId) {
+        for length in 1..self.key.len() {
+            let parent = self.hierarchy.value(&self.hierarchy[view], &self.key[..length]);
+            if matches!(parent, Some(Value::Scalar(_) | Value::List(_))) {
+                self.switched_off.insert(view);
+                return;
+            }
+        }
+    }
+
+    fn warn_of_switched_off(&self, planner: &mut Planner<'_>) {
+        let views = self.switched_off.iter().map(|&view| &self.hierarchy[view]);
+        let nodes: Vec<Name> = views.filter(|view| view.is_node()).map(|view| view.name).collect();
+        if !nodes.is_empty() {
+            let message = format!(
+                "`{}` is not added where a later layer replaces its parent by something that is no map",
+                self.key
+            );
+            planner.warn(message, nodes);
+        }
     }
 
     fn lacks_key(&self, view: ViewId) -> bool {
-        !self.had_key.contains(&view) && !self.served.contains(&view)
+        !self.had_key.contains(&view)
+            && !self.served.contains(&view)
+            && !self.switched_off.contains(&view)
     }
 
     /// A scalar may be given twice, or be overridden later. Lists and maps would pile up.
     fn is_harmless(&self, doc: DocId, view: ViewId) -> bool {
         if self.step.value.value.scalar().is_none() {
-            return self.lacks_key(view);
+            return !self.had_key.contains(&view) && !self.served.contains(&view);
         }
         !self.had_key.contains(&view) || self.is_overridden(doc, view)
     }

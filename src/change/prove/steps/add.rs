@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::base::data::Value;
 use crate::base::key::{Captures, Key, Level};
 use crate::base::span::DocId;
 use crate::change::prove::contract::Contract;
@@ -11,7 +12,7 @@ use crate::change::prove::scope::StepScope;
 use crate::change::prove::targets::{Targets, certain_sites, not_of_this_step};
 use crate::change::prove::views::{Mismatch, ViewPair};
 use crate::change::prove::{Failure, Fallback};
-use crate::resolve::{ViewId, provenance};
+use crate::resolve::{View, ViewId, provenance};
 use crate::rules::Add;
 
 pub struct AddContract<'a> {
@@ -69,8 +70,19 @@ impl<'a> AddContract<'a> {
         before.value(&before[view], key).is_none()
     }
 
-    fn own_view_lacks(&self, doc: DocId, key: &Key) -> bool {
-        self.scope.attempt.before.own_view(doc).is_some_and(|view| self.lacks(view, key))
+    /// Whether the edit leaves a view without the key. A view that has switched the key's parent
+    /// off, with null or a scalar, discards the key and is meant to.
+    fn still_lacks(&self, view: &View, key: &Key) -> bool {
+        let after = self.scope.attempt.after;
+        let Some(view) = after.counterpart(view) else { return false };
+        let definitions = provenance::definitions(&after.model, view, key);
+        if definitions.iter().any(|definition| definition.live) {
+            return false;
+        }
+        let is_switched_off = |length: usize| {
+            after.value(view, &key[..length]).is_some_and(|value| !matches!(value, Value::Map(_)))
+        };
+        definitions.is_empty() || !(1..key.len()).any(is_switched_off)
     }
 
     /// A layered key may go into a candidate, or into a document that includes one.
@@ -88,20 +100,19 @@ impl<'a> AddContract<'a> {
     fn check_none_missed(&self, key: &Key, layered: &LayeredKey) -> Result<(), Failure> {
         let attempt = self.scope.attempt;
         let before = attempt.before;
-        let accounted_for = attempt.views_accounted_for(key);
         for id in before.touched_by(layered.candidates.iter().copied()) {
             let view = &before[id];
-            let needs_it = !accounted_for.contains(&id)
-                && before.is_top(view)
+            let needs_it = before.is_top(view)
                 && self.scope.holds_in(id, &layered.captures)
-                && provenance::definitions(&before.model, view, key).is_empty();
+                && !view.docs().any(|doc| attempt.is_excused(doc, key))
+                && self.still_lacks(view, key);
             if !needs_it {
                 continue;
             }
             for doc in view.docs() {
                 if layered.candidates.binary_search(&doc).is_ok()
                     && self.scope.exclusion_of_document(doc, &layered.captures).is_none()
-                    && self.own_view_lacks(doc, key)
+                    && before.own_view(doc).is_some_and(|own| self.still_lacks(&before[own], key))
                 {
                     return Err(attempt.missed(doc, key));
                 }

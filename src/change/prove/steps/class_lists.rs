@@ -36,10 +36,14 @@ impl ListedClass {
 pub fn items_of(document: &Document, list: &ClassList<'_>) -> Vec<ListedClass> {
     // Only reclass itself reads a name as relative, and only in a `classes` section.
     let is_data = list.stored || document.is_standalone();
-    let within = if is_data { Name::new("") } else { document.name };
     let mut items = Vec::new();
     for item in list.items {
-        let class = absolute_name(item.as_str().unwrap_or(""), within);
+        let written = item.as_str().unwrap_or("");
+        let class = if is_data {
+            Name::new(written.trim_start_matches('.'))
+        } else {
+            absolute_name(written, document.name)
+        };
         items.push(ListedClass { written: item.to_value(), class });
     }
     items

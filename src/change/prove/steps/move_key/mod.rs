@@ -1,6 +1,6 @@
 //! `move`: each view has at the new key what it had at the old one, and is the same otherwise.
 //!
-//! The proof never asks which file should hold the value. Say that a read-only class sets
+//! The check of a view never asks which file holds the value. Say that a read-only class sets
 //! `ntp:server: pool`, and that the step moves this to `ntp:servers` as a list:
 //!
 //! ```text
@@ -11,7 +11,8 @@
 //! ```
 //!
 //! So a copy of an inherited value is right if it makes the views come out right, and a missing
-//! `~` is found because a view gets a longer list. `coverage` finds the views that got no copy.
+//! `~` is found because a view gets a longer list. `coverage` finds the views that got no copy,
+//! although the step applies to the writable file that brings the value in.
 
 mod coverage;
 mod document;
