@@ -11,7 +11,7 @@ use super::{Include, Owner};
 use crate::base::data::Name;
 use crate::base::fault::Cause;
 use crate::base::key::Key;
-use crate::base::span::{Place, Span};
+use crate::base::span::{FileId, Place, Span};
 use crate::syntax::yaml::Node;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -65,6 +65,8 @@ pub struct DerivedNode {
     pub document: Document,
     /// The entry that describes the node.
     pub origin: Place,
+    /// The class whose view holds that entry.
+    pub master: FileId,
     /// `_param` names that the deployment fills in.
     pub supplied: Arc<HashSet<Name>>,
 }

@@ -19,10 +19,10 @@ pub(super) fn views_in(model: Model, scope: &Scope) -> BuiltViews {
     if matches!(scope, Scope::All) {
         model.parse_from(files.clone());
     }
-    let salt::DerivedModel { model, masters } = salt::derive_nodes(model);
+    let model = salt::derive_nodes(model);
     let mut roots = first_roots(&model, &files);
     if let Scope::Around(files) = scope {
-        let near = scope::roots_around(&model, files, &masters);
+        let near = scope::roots_around(&model, files);
         roots.retain(|root| near.contains(root));
     }
     let views = views_of(&model, &roots, |root| View::new(&model, root));
@@ -31,7 +31,7 @@ pub(super) fn views_in(model: Model, scope: &Scope) -> BuiltViews {
 
 pub(super) fn views_after(before: &Hierarchy, model: Model) -> BuiltViews {
     let files = root_files(&model, before.scope());
-    let model = salt::derive_nodes(model).model;
+    let model = salt::derive_nodes(model);
     let mut roots = first_roots(&model, &files);
     if let Scope::Around(_) = before.scope() {
         roots.retain(|&root| view_for(before, root, &model).is_some());

@@ -18,10 +18,9 @@ pub enum Scope {
     Nodes,
 }
 
-/// The roots of the views that may depend on one of `files`. `masters` has, for each derived node,
-/// the class whose view describes it.
-pub(super) fn roots_around(model: &Model, files: &[FileId], masters: &[FileId]) -> HashSet<DocId> {
-    let graph = IncludeGraph::new(model, masters);
+/// The roots of the views that may depend on one of `files`.
+pub(super) fn roots_around(model: &Model, files: &[FileId]) -> HashSet<DocId> {
+    let graph = IncludeGraph::new(model);
     let own: Vec<DocId> = files.iter().flat_map(|file| model.documents(*file)).collect();
     let including = graph.includers_of(own.clone());
 
@@ -38,10 +37,10 @@ pub(super) fn roots_around(model: &Model, files: &[FileId], masters: &[FileId]) 
             Dependency::ModelFaults | Dependency::ClassNames => {}
             Dependency::Root | Dependency::Environment => roots.extend(&own),
             Dependency::Classes => roots.extend(&including),
-            Dependency::Description => roots.extend(described_by(model, masters, &including)),
+            Dependency::Description => roots.extend(described_by(model, &including)),
             Dependency::OtherNodes => {
                 let reaches_a_node = model.nodes().any(|node| including.contains(&node))
-                    || !described_by(model, masters, &including).is_empty();
+                    || !described_by(model, &including).is_empty();
                 if reaches_a_node {
                     roots.extend(graph.querying_nodes(model));
                 }
@@ -52,14 +51,18 @@ pub(super) fn roots_around(model: &Model, files: &[FileId], masters: &[FileId]) 
 }
 
 /// The derived nodes whose master is one of `classes`.
-fn described_by(model: &Model, masters: &[FileId], classes: &HashSet<DocId>) -> Vec<DocId> {
+fn described_by(model: &Model, classes: &HashSet<DocId>) -> Vec<DocId> {
     let mut nodes = Vec::new();
-    for (node, &master) in model.derived_nodes().zip(masters) {
-        if classes.contains(&DocId::first(master)) {
+    for node in model.derived_nodes() {
+        if master_of(model, node).is_some_and(|master| classes.contains(&master)) {
             nodes.push(node);
         }
     }
     nodes
+}
+
+fn master_of(model: &Model, node: DocId) -> Option<DocId> {
+    model.derived_node(node).map(|derived| DocId::first(derived.master))
 }
 
 /// Who may include whom, among the nodes, the writable classes and all that those may include.
@@ -69,10 +72,11 @@ struct IncludeGraph {
 }
 
 impl IncludeGraph {
-    fn new(model: &Model, masters: &[FileId]) -> IncludeGraph {
+    fn new(model: &Model) -> IncludeGraph {
         let files = model.ids(|file| file.is_node() || (file.is_class() && file.is_writable()));
         let mut documents: HashSet<DocId> = model.derived_nodes().collect();
-        documents.extend(files.iter().chain(masters).copied().map(DocId::first));
+        documents.extend(files.into_iter().map(DocId::first));
+        documents.extend(model.derived_nodes().filter_map(|node| master_of(model, node)));
 
         let mut included_by: HashMap<DocId, Vec<DocId>> = HashMap::default();
         let mut level: Vec<DocId> = documents.iter().copied().collect();

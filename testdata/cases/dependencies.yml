@@ -105,3 +105,24 @@
       - system.ntp
       parameters:
         source: pool
+
+- name: a derived node that cannot be proven holds back only the edits of its own cluster
+  files:
+    classes/cluster/a/app.yml: |
+      parameters: {x: 1}
+    classes/cluster/a/infra/config.yml: |
+      parameters:
+        reclass: {storage: {node: {n1: {name: n1, classes: [cluster.a.app], params: {p: old}}}}}
+    classes/cluster/b/app.yml: |
+      parameters: {x: 1
+    classes/cluster/b/infra/config.yml: |
+      parameters:
+        reclass: {storage: {node: {n1: {name: n1, classes: [cluster.b.app], params: {p: old}}}}}
+  rule: [{set: 'reclass:storage:node:n1:params:p', value: new}]
+  args: [migrate]
+  exit: 1
+  says: ['in derived node `n1.b.local`, nothing can be proven']
+  after:
+    classes/cluster/a/infra/config.yml: |
+      parameters:
+        reclass: {storage: {node: {n1: {name: n1, classes: [cluster.a.app], params: {p: new}}}}}

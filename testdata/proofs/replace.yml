@@ -530,4 +530,4 @@
       nodes/n.yml: |
         classes: [service.ntp, a]
         parameters: {old_set: 1, x: '${new_set}', y: '${new_open}', z: '${port}'}
-    says: would fail
+    says: unless an absent layer defines it

@@ -626,3 +626,19 @@
       classes/a.yml: |
         parameters: {release: new, url: '${host}'}
     proves: [failing; failed before; release differs, sound; release differs, a]
+
+- name: the description of a derived node
+  files:
+    classes/web.yml: |
+      parameters: {port: '${_param:port}'}
+    classes/master.yml: |
+      parameters: {reclass: {storage: {node: {web: {name: web, classes: [web], params: {port: 80}}}}}}
+  step: '{set: "reclass:storage:node:web:params", value: {}}'
+  keys: ['reclass:storage:node:web:params']
+  wrong:
+  - name: the node would fail, and its description is to blame
+    edit:
+      classes/master.yml: |
+        parameters: {reclass: {storage: {node: {web: {name: web, classes: [web], params: {}}}}}}
+    says: in derived node
+    blames-file: classes/master.yml

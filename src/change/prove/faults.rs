@@ -22,53 +22,53 @@ fn identity(fault: &Fault) -> FaultIdentity {
     FaultIdentity { lint: fault.lint_id(), subject }
 }
 
-impl ViewPair<'_> {
-    /// For a step that is meant to change values. Where a part of the model is out of sight, it may
-    /// refer to something there, but it may not take away what a reference has read.
-    pub fn require_no_new_fault(&self) -> Result<(), Mismatch> {
-        self.require_no_new_fault_or(|path| self.expected.parameters.get(path).is_some())
+/// For a step that changes values: a newly open reference counts only if it used to have a value.
+pub fn check_changed(
+    pair: &ViewPair<'_>,
+    worked_before: impl Fn(&Key) -> bool,
+) -> Result<(), Mismatch> {
+    let after = pair.attempt.after;
+    // A class that is part of a larger view may leave it to that one to define a key.
+    let is_top = after.is_top(pair.new_view);
+    let Some(fault) = first_new_fault(pair, |path| is_top && worked_before(path)) else {
+        return Ok(());
+    };
+    let mut message = describe(pair, fault);
+    if !pair.new_view.absent.is_empty() && !after.is_certain(pair.new_view, fault) {
+        message += ", unless an absent layer defines it; put that layer in place and run again";
     }
+    Err(Mismatch::new(message))
+}
 
-    /// The same, where `worked_before` tells which newly open references used to have a value.
-    pub fn require_no_new_fault_or(
-        &self,
-        worked_before: impl Fn(&Key) -> bool,
-    ) -> Result<(), Mismatch> {
-        // A class that is part of a larger view may leave it to that one to define a key.
-        let is_top = self.attempt.after.is_top(self.new_view);
-        match self.first_new_fault(|path| is_top && worked_before(path)) {
-            Some(fault) => Err(Mismatch::new(self.describe(fault))),
-            None => Ok(()),
-        }
-    }
+/// For a step that only rearranges: every newly open reference counts, in any view.
+pub fn check_rearranged(pair: &ViewPair<'_>) -> Result<(), Mismatch> {
+    let Some(fault) = first_new_fault(pair, |_| true) else { return Ok(()) };
+    let key = pair.keys_related_to(&identity(fault).subject).first().copied().cloned();
+    Err(Mismatch { key, message: describe(pair, fault) })
+}
 
-    /// For a step that only rearranges: every newly open reference counts, in any view.
-    pub(super) fn require_no_new_open_reference(&self) -> Result<(), Mismatch> {
-        let Some(fault) = self.first_new_fault(|_| true) else { return Ok(()) };
-        let key = self.keys_related_to(&identity(fault).subject).first().copied().cloned();
-        Err(Mismatch { key, message: self.describe(fault) })
+/// `counts_if_open` judges an open reference that something out of sight might define.
+fn first_new_fault<'p>(
+    pair: &'p ViewPair<'_>,
+    counts_if_open: impl Fn(&Key) -> bool,
+) -> Option<&'p Fault> {
+    let mut known = HashSet::default();
+    for fault in &pair.expected.faults {
+        let old = identity(fault);
+        known.insert(FaultIdentity { lint: old.lint, subject: pair.moved(&old.subject) });
+        known.insert(old);
     }
+    let counts = |fault: &Fault| {
+        pair.attempt.after.is_certain(pair.new_view, fault)
+            || matches!(&fault.cause, Cause::Unresolved { path, .. } if counts_if_open(path))
+    };
+    pair.actual.faults.iter().find(|fault| !known.contains(&identity(fault)) && counts(fault))
+}
 
-    /// `counts_if_open` judges an open reference that something out of sight might define.
-    fn first_new_fault(&self, counts_if_open: impl Fn(&Key) -> bool) -> Option<&Fault> {
-        let mut known = HashSet::default();
-        for fault in &self.expected.faults {
-            let old = identity(fault);
-            known.insert(FaultIdentity { lint: old.lint, subject: self.moved(&old.subject) });
-            known.insert(old);
-        }
-        let counts = |fault: &Fault| {
-            self.attempt.after.is_certain(self.new_view, fault)
-                || matches!(&fault.cause, Cause::Unresolved { path, .. } if counts_if_open(path))
-        };
-        self.actual.faults.iter().find(|fault| !known.contains(&identity(fault)) && counts(fault))
-    }
-
-    /// It gives no line, since that would be one of the edited text.
-    fn describe(&self, fault: &Fault) -> String {
-        let model = &self.attempt.after.model;
-        let path = model.shown(model.file_of(fault.place.doc));
-        let place = if fault.key.is_empty() { path } else { format!("`{}` in {path}", fault.key) };
-        format!("{place} would fail: {}", fault.message())
-    }
+/// It gives no line, since that would be one of the edited text.
+fn describe(pair: &ViewPair<'_>, fault: &Fault) -> String {
+    let model = &pair.attempt.after.model;
+    let path = model.shown(model.file_of(fault.place.doc));
+    let place = if fault.key.is_empty() { path } else { format!("`{}` in {path}", fault.key) };
+    format!("{place} would fail: {}", fault.message())
 }

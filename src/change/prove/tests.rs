@@ -39,7 +39,7 @@ struct Table {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Row {
     name: String,
     edit: BTreeMap<String, NewFile>,
@@ -50,6 +50,8 @@ struct Row {
     says: Option<String>,
     /// The key that one refusal blames, so that the edits for other keys can still be made.
     blames: Option<String>,
+    /// A file that one refusal blames, so that the edits of other files can still be made.
+    blames_file: Option<String>,
     /// All that the proof of a right edit reports, in the words of `Bench::describe`.
     proves: Option<Vec<String>>,
 }
@@ -76,6 +78,7 @@ struct Judgement {
     proven: Vec<String>,
     refusals: Vec<String>,
     blamed_keys: Vec<Key>,
+    blamed_files: Vec<FileId>,
 }
 
 /// A table's model and rule, loaded.
@@ -166,6 +169,7 @@ impl Bench<'_> {
                     for failure in failures {
                         judgement.refusals.push(failure.message);
                         judgement.blamed_keys.extend(failure.key);
+                        judgement.blamed_files.extend(failure.files);
                     }
                 }
             }
@@ -190,7 +194,7 @@ impl Bench<'_> {
     }
 
     fn check_right(&self, row: &Row) -> Result<(), String> {
-        if row.says.is_some() || row.blames.is_some() {
+        if row.says.is_some() || row.blames.is_some() || row.blames_file.is_some() {
             return Err("only a wrong edit can have `says` or `blames`".to_owned());
         }
         let judgement = self.judge(row);
@@ -207,7 +211,7 @@ impl Bench<'_> {
         if row.proves.is_some() {
             return Err("only a right edit can have `proves`".to_owned());
         }
-        let Judgement { accepted_with, refusals, blamed_keys, .. } = self.judge(row);
+        let Judgement { accepted_with, refusals, blamed_keys, blamed_files, .. } = self.judge(row);
         if let Some(claims) = accepted_with {
             return Err(format!("a wrong edit is accepted with the claims [{claims}]"));
         }
@@ -216,6 +220,11 @@ impl Bench<'_> {
             && !refusals.iter().any(|refusal| refusal.contains(says))
         {
             return Err(format!("no refusal says {says:?}: {refusals:?}"));
+        }
+        if let Some(path) = &row.blames_file
+            && !blamed_files.contains(&self.id(path))
+        {
+            return Err(format!("no refusal blames {path}: {refusals:?}"));
         }
         if let Some(key) = &row.blames
             && !blamed_keys.contains(&read_key(key))

@@ -4,12 +4,12 @@ use rayon::prelude::*;
 
 use super::attempt::Attempt;
 use super::contract::Contract;
-use super::{Failure, ProvenView, plain_data};
+use super::{Failure, ProvenView, faults, plain_data};
 use crate::analysis::effects::{self, ResolvedView};
 use crate::base::data::Difference;
 use crate::base::key::Key;
-use crate::base::span::DocId;
-use crate::model::DocKind;
+use crate::base::span::{DocId, FileId};
+use crate::model::{DocKind, Model};
 use crate::resolve::{self, Resolved, View, ViewId};
 
 /// One view before and after an edit.
@@ -78,7 +78,8 @@ pub fn check_new_nodes(attempt: &Attempt<'_>) -> Vec<Failure> {
         if let Some(fault) = after.fault(view) {
             let node = view.describe(&after.model);
             let message = format!("the new {node} would fail: {}", fault.message());
-            failures.push(Failure { files: Vec::new(), key: None, message });
+            let files = edited_descriptions(attempt, &after.model, view);
+            failures.push(Failure { files, key: None, message });
         }
     }
     failures
@@ -86,12 +87,25 @@ pub fn check_new_nodes(attempt: &Attempt<'_>) -> Vec<Failure> {
 
 fn failure_of(attempt: &Attempt<'_>, id: ViewId, mismatch: Mismatch) -> Failure {
     let view = &attempt.before[id];
-    let edited = view.docs().filter(|&doc| attempt.is_edited(doc));
+    let mut files = edited_layers(attempt, view);
+    if files.is_empty() {
+        files = edited_descriptions(attempt, &attempt.before.model, view);
+    }
     Failure {
-        files: edited.filter_map(DocId::file).collect(),
+        files,
         key: mismatch.key,
         message: format!("in {}, {}", view.describe(&attempt.before.model), mismatch.message),
     }
+}
+
+fn edited_layers(attempt: &Attempt<'_>, view: &View) -> Vec<FileId> {
+    view.docs().filter(|&doc| attempt.is_edited(doc)).filter_map(DocId::file).collect()
+}
+
+/// The edited classes that may describe a derived node. Those of other clusters are not to blame.
+fn edited_descriptions(attempt: &Attempt<'_>, model: &Model, view: &View) -> Vec<FileId> {
+    let Some(node) = model.derived_node(view.root) else { return Vec::new() };
+    edited_layers(attempt, &View::new(model, DocId::first(node.master)))
 }
 
 fn check_view(
@@ -142,7 +156,7 @@ fn check_view(
 impl ViewPair<'_> {
     /// The view gets exactly what is expected, from the same classes, and has no new fault.
     pub fn require_same(&self) -> Result<(), Mismatch> {
-        self.require_no_new_open_reference()?;
+        faults::check_rearranged(self)?;
         let (expected, actual) = (&self.expected, &self.actual);
         if let Some(found) = plain_data::first_discrepancy(&expected.parameters, &actual.parameters)
         {
@@ -160,6 +174,20 @@ impl ViewPair<'_> {
             return Err(Mismatch::new(message.to_owned()));
         }
         Ok(())
+    }
+
+    /// For a step that is meant to change values. Where a part of the model is out of sight, it may
+    /// refer to something there, but it may not take away what a reference has read.
+    pub fn require_no_new_fault(&self) -> Result<(), Mismatch> {
+        self.require_no_new_fault_or(|path| self.expected.parameters.get(path).is_some())
+    }
+
+    /// The same, where `worked_before` tells which newly open references used to have a value.
+    pub fn require_no_new_fault_or(
+        &self,
+        worked_before: impl Fn(&Key) -> bool,
+    ) -> Result<(), Mismatch> {
+        faults::check_changed(self, worked_before)
     }
 
     fn has_same_outline(&self) -> bool {

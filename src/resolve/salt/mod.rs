@@ -27,30 +27,18 @@ pub fn cluster_of(class: &str) -> Option<&str> {
     class.strip_prefix("cluster.")?.split('.').next()
 }
 
-pub struct DerivedModel {
-    pub model: Model,
-    /// For each derived node, the class whose view describes it.
-    pub masters: Vec<FileId>,
-}
-
 /// The model with the nodes that it describes, in place of any that were derived before.
-pub fn derive_nodes(model: Model) -> DerivedModel {
+pub fn derive_nodes(model: Model) -> Model {
     let model = model.with_derived(Vec::new());
-    let mut masters = Vec::new();
     if model.setup.project.mount.is_some() || model.iter().any(|(_, file)| file.is_node()) {
-        return DerivedModel { model, masters };
+        return model;
     }
     let clusters: Vec<SaltCluster<'_>> = classes_by_cluster(&model)
         .into_par_iter()
         .filter_map(|(name, classes)| SaltCluster::find(&model, name, &classes))
         .collect();
-    let of_clusters: Vec<_> = clusters.par_iter().map(SaltCluster::nodes).collect();
-    let mut nodes = Vec::new();
-    for (cluster, own) in clusters.iter().zip(of_clusters) {
-        masters.extend(std::iter::repeat_n(cluster.master_class, own.len()));
-        nodes.extend(own);
-    }
-    DerivedModel { model: model.with_derived(nodes), masters }
+    let nodes = clusters.par_iter().flat_map_iter(SaltCluster::nodes).collect();
+    model.with_derived(nodes)
 }
 
 fn classes_by_cluster(model: &Model) -> BTreeMap<Option<&str>, Vec<FileId>> {
@@ -156,7 +144,13 @@ impl<'m> SaltCluster<'m> {
                 _ => &self.domain,
             };
             let document = host.document(self.model, name, domain);
-            nodes.push(Arc::new(DerivedNode { document, origin, supplied: supplied.clone() }));
+            let master = self.master_class;
+            nodes.push(Arc::new(DerivedNode {
+                document,
+                origin,
+                master,
+                supplied: supplied.clone(),
+            }));
         }
         nodes
     }
@@ -172,7 +166,12 @@ impl<'m> SaltCluster<'m> {
         host.set(Name::new("linux_system_codename"), Value::text(hosts::SAMPLE_OS));
         host.set(Name::new("reclass_data_revision"), Value::text("master"));
         let document = host.document(self.model, MASTER, &self.domain);
-        Arc::new(DerivedNode { document, origin: self.start(), supplied: Arc::new(supplied) })
+        Arc::new(DerivedNode {
+            document,
+            origin: self.start(),
+            master: self.master_class,
+            supplied: Arc::new(supplied),
+        })
     }
 
     fn start(&self) -> Place {
