@@ -393,3 +393,21 @@
     classes/base.yml: |
       parameters:
         app: {tls: true, port: 80}
+
+- name: remove does not take a merged key out of its anchor, even if no view would notice
+  files:
+    classes/low.yml: |
+      parameters:
+        base: {x: 1}
+    classes/a.yml: |
+      classes: [low]
+      parameters:
+        base: &base
+          x: 1
+          y: 2
+        app:
+          <<: *base
+  rule: [{remove: 'app:x'}]
+  args: [migrate]
+  exit: 1
+  says: ['`parameters:base:x` would be nothing instead of `1`']
