@@ -1,8 +1,10 @@
 //! `misplaced-param`: `_params`, or `_param` at the wrong depth.
 
+use foldhash::HashSet;
+
 use crate::analysis::index::mentions;
 use crate::base::key::{Key, Segment};
-use crate::base::span::DocId;
+use crate::base::span::{DocId, FileId};
 use crate::lint::params::PARAM;
 use crate::lint::prelude::*;
 
@@ -60,6 +62,6 @@ fn help_if_misplaced(key: &[Segment]) -> Option<Help> {
 /// Whether a file that shares a view with the document refers to the key.
 fn is_read(linted: &LintedDocument<'_>, key: &[Segment]) -> bool {
     let layers = linted.hierarchy.containing(linted.doc).flat_map(|view| view.docs());
-    let mut files = layers.filter_map(DocId::file);
-    files.any(|file| mentions::has_reference_to(&linted.model()[file], key))
+    let files: HashSet<FileId> = layers.filter_map(DocId::file).collect();
+    files.into_iter().any(|file| mentions::has_reference_to(&linted.model()[file], key))
 }

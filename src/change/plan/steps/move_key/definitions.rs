@@ -187,10 +187,12 @@ fn convert_and_move(planner: &Planner<'_>, route: &Route<'_>, site: &Site<'_>) -
     let target = planner.address(site.doc, &route.from);
     let value = site.hit.node;
     let mut operations = Vec::new();
-    if let Some(new) = mapped(route.step, &value.to_value()) {
-        operations.push(Operation::Set { target: target.clone(), value: new.clone() });
-    } else if route.step.wrap && !value.is_collection() {
-        operations.push(Operation::WrapInList { target: target.clone() });
+    if !value.is_collection() {
+        if let Some(new) = mapped(route.step, &value.to_value()) {
+            operations.push(Operation::Set { target: target.clone(), value: new.clone() });
+        } else if route.step.wrap {
+            operations.push(Operation::WrapInList { target: target.clone() });
+        }
     }
     let to = planner.address(site.doc, &route.to).key;
     operations.push(Operation::MoveKey { target, to });
