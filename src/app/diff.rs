@@ -1,6 +1,6 @@
 //! `diff`: what each node gets differently between two git revisions.
 
-use super::{App, notice};
+use super::App;
 use crate::analysis::diff::{self, Comparison};
 use crate::base::error::Result;
 use crate::files::{ComparedWith, Pin};
@@ -60,10 +60,7 @@ pub fn diff(app: &App<'_>, request: &DiffRequest<'_>) -> Result<RevisionDiff> {
         let unread = unread_submodules(&working, &old.unread_pins, &new.unread_pins);
 
         let old = Hierarchy::new(old.model, Scope::All);
-        let new = Hierarchy::new(new.model, Scope::All);
-        for notice in notice::about_model(&new) {
-            app.tell(&notice);
-        }
+        let new = app.open_hierarchy(new.model, Scope::All);
         let comparison = diff::compare(&old, &new);
         Ok(RevisionDiff { comparison, views: compared_views(&new), unread })
     })

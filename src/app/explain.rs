@@ -1,6 +1,6 @@
 //! `explain`: why one view has the value of one key.
 
-use super::notice::{self, Notice};
+use super::notice::Notice;
 use super::{App, lookup};
 use crate::analysis::explain::{self, Explanation};
 use crate::base::data::Name;
@@ -30,10 +30,7 @@ pub struct ExplainedKey {
 
 pub fn explain(app: &App<'_>, request: &ExplainRequest<'_>) -> Result<ExplainedKey> {
     app.in_pool(|| {
-        let hierarchy = Hierarchy::new(app.load_only_model()?, Scope::Nodes);
-        for notice in notice::about_model(&hierarchy) {
-            app.tell(&notice);
-        }
+        let hierarchy = app.open_hierarchy(app.load_only_model()?, Scope::Nodes);
         let view = match request.view {
             ViewName::Node(name) => lookup::node(&hierarchy, name)?,
             ViewName::Class(name) => &lookup::class(&hierarchy.model, name)?,

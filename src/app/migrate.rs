@@ -11,7 +11,6 @@ use crate::change::run::{self, Options, Outcome, Proposal};
 use crate::config::Project;
 use crate::files::discover;
 use crate::files::write::Lock;
-use crate::model::Model;
 use crate::resolve::{Hierarchy, Scope};
 use crate::rules::{Catalogue, Rule};
 
@@ -46,12 +45,6 @@ pub struct MigratedModel<'a> {
     pub written: bool,
     /// The folder at which the paths in a patch must start.
     pub patch_base: &'a Path,
-}
-
-/// Edits that are proven, and not yet written.
-struct PlannedMigration {
-    hierarchy: Hierarchy,
-    outcome: Outcome,
 }
 
 pub fn migrate<Report: Send>(
@@ -94,10 +87,10 @@ fn migrate_model<Report: Send>(
         if app.is_left_out(target, &model) {
             return Ok(None);
         }
-        let planned = plan(app, model, &rules, target.filter(), request)?;
-        let written = commit(&planned, lock.as_ref())?;
+        let hierarchy = Hierarchy::new(model, Scope::All);
+        let outcome = plan(app, &hierarchy, &rules, target.filter(), request)?;
+        let written = commit(&outcome, lock.as_ref())?;
 
-        let PlannedMigration { hierarchy, outcome } = planned;
         let report = to_report(MigratedModel {
             root: &target.shown,
             hierarchy: &hierarchy,
@@ -121,29 +114,28 @@ fn chosen_rules<'c>(catalogue: &'c Catalogue, project: &Project) -> Vec<&'c Rule
     catalogue::enabled(catalogue, &without_select)
 }
 
+/// The edits are proven, and not yet written.
 fn plan(
     app: &App<'_>,
-    model: Model,
+    hierarchy: &Hierarchy,
     rules: &[&Rule],
     paths: PathFilter<'_>,
     request: &MigrateRequest<'_>,
-) -> Result<PlannedMigration> {
-    let hierarchy = Hierarchy::new(model, Scope::All);
+) -> Result<Outcome> {
     // Among several models, it is no mistake that some lack the name.
     if let MigrationTask::Mv(task) = request.task
         && app.has_one_model()
     {
-        task.check_subject(&hierarchy)?;
+        task.check_subject(hierarchy)?;
     }
     let options = Options { paths, ask: request.ask, effects: true };
-    let outcome = run::run(&hierarchy, rules, options);
-    Ok(PlannedMigration { hierarchy, outcome })
+    Ok(run::run(hierarchy, rules, options))
 }
 
 /// Writes all of the edits or none, and says whether a file has changed. A dry run has no lock.
-fn commit(planned: &PlannedMigration, lock: Option<&Lock>) -> Result<bool> {
+fn commit(outcome: &Outcome, lock: Option<&Lock>) -> Result<bool> {
     let Some(lock) = lock else { return Ok(false) };
-    let verified = &planned.outcome.verified;
+    let verified = &outcome.verified;
     verified.write(lock)?;
     Ok(!verified.files().is_empty())
 }

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::notice::{self, Notice};
+use super::notice::Notice;
 use super::{App, lookup};
 use crate::base::data::Name;
 use crate::base::error::{Error, Result};
@@ -34,10 +34,7 @@ pub fn render<Entry: Send>(
     mut emit: impl FnMut(Entry) -> Result<()> + Send,
 ) -> Result<RenderSummary> {
     app.in_pool(|| {
-        let hierarchy = Hierarchy::new(app.load_only_model()?, Scope::Nodes);
-        for notice in notice::about_model(&hierarchy) {
-            app.tell(&notice);
-        }
+        let hierarchy = app.open_hierarchy(app.load_only_model()?, Scope::Nodes);
         let mut classes = Vec::new();
         for name in request.classes {
             classes.push(lookup::class(&hierarchy.model, name)?);

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::ThreadPool;
 
-use super::notice::{Notice, Observer, UnmatchedGlobs};
+use super::notice::{self, Notice, Observer, UnmatchedGlobs};
 use super::target::{self, TargetModel};
 use super::{settings, threads};
 use crate::base::error::{Error, Result};
@@ -13,7 +13,7 @@ use crate::config::Project;
 use crate::files::write::Lock;
 use crate::files::{self, Snapshot, discover};
 use crate::model::Model;
-use crate::resolve::Hierarchy;
+use crate::resolve::{Hierarchy, Scope};
 
 pub struct App<'a> {
     /// The working folder, canonical.
@@ -78,6 +78,15 @@ impl<'a> App<'a> {
     /// Runs `work` so that its parallel parts keep to the number of threads that was asked for.
     pub fn in_pool<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
         self.pool.install(work)
+    }
+
+    /// For the jobs on one model, which tell its notices before their result.
+    pub(super) fn open_hierarchy(&self, model: Model, scope: Scope) -> Hierarchy {
+        let hierarchy = Hierarchy::new(model, scope);
+        for notice in notice::about_model(&hierarchy) {
+            self.tell(&notice);
+        }
+        hierarchy
     }
 
     pub(super) fn here(&self) -> &Path {
