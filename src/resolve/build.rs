@@ -21,8 +21,8 @@ pub(super) fn views_in(model: Model, scope: &Scope) -> BuiltViews {
     }
     let model = salt::derive_nodes(model);
     let mut roots = first_roots(&model, &files);
-    if let Scope::Around(files) = scope {
-        let near = scope::roots_around(&model, files);
+    if let Scope::Around(asked_for) = scope {
+        let near = scope::roots_around(&model, asked_for);
         roots.retain(|root| near.contains(root));
     }
     let views = views_of(&model, &roots, |root| View::new(&model, root));

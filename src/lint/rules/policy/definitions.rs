@@ -14,11 +14,11 @@ pub fn check(check: PolicyCheck<'_>, violations: &mut Violations) {
         if site.hit.uncertain {
             continue;
         }
-        // A value with no reference and no prefix in it is the same in every view.
         if !site.hit.node.inert {
             check_in_views(check, &site, violations, |view| judge_resolved(check, &site, view));
             continue;
         }
+        // A value with no reference and no prefix in it is the same in every view.
         let written = site.hit.node.to_value();
         if let Some(objection) = Objection::to(check.policy, &site.hit.key, Some(&written)) {
             check_in_views(check, &site, violations, |_| Some(objection.clone()));
