@@ -33,6 +33,14 @@ pub struct Skip {
     pub certainty: Certainty,
 }
 
+impl Skip {
+    /// A place that certainly needs a change, and that holds no other change back.
+    pub fn new(place: DocSpan, key: &Key, message: String) -> Skip {
+        let key = key.clone();
+        Skip { place, key, message, blocking: Blocking::Nothing, certainty: Certainty::Certain }
+    }
+}
+
 /// What a skip means for the other changes of its step.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Blocking {

@@ -93,6 +93,12 @@ impl File {
         self.lines.get_or_init(|| Lines::new(self.text()))
     }
 
+    /// The line that has this offset, without its line break.
+    pub fn line_at(&self, offset: usize) -> Span {
+        let lines = self.lines();
+        lines.span(self.text(), lines.line(offset as u32))
+    }
+
     pub fn parsed(&self) -> &Parsed {
         self.parsed.get_or_init(|| parse::parse(self))
     }

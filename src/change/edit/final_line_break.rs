@@ -18,7 +18,7 @@ use super::text::{SourceText, tokens};
 use super::{FileEdits, Refusal, TextEdit, phases};
 use crate::change::Operation;
 use crate::model::File;
-use crate::syntax::yaml::{Node, Style};
+use crate::syntax::yaml::Node;
 
 pub fn is_missing(file: &File) -> bool {
     !file.text().is_empty() && !file.text().ends_with(['\n', '\r'])
@@ -78,7 +78,7 @@ fn last_block_scalar<'a>(text: &SourceText<'a>) -> Option<&'a Node> {
     }
     let rest = text.rest(node.span.range().end);
     let is_at_end = ["", "\n", "\r\n", "\r"].contains(&rest);
-    (is_at_end && node.style == Style::Block && !node.alias).then_some(node)
+    (is_at_end && tokens::is_block(node)).then_some(node)
 }
 
 /// Turns `|` and `|+` into `|-`.

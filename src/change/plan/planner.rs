@@ -61,7 +61,7 @@ impl<'m> Planner<'m> {
 
     /// Whether a document is writable, parses, and is within `paths` and `except`.
     pub fn may_edit(&self, doc: DocId) -> bool {
-        self.step.may_edit(self.model(), doc) && !self.model()[doc].broken
+        self.step.may_edit(self.model(), doc)
     }
 
     /// The matches of a pattern that a step may change. Steps use this and not `index::sites`,
@@ -155,18 +155,18 @@ impl<'m> Planner<'m> {
 
     /// Leaves a place to a person. The other changes are made all the same.
     pub fn skip(&mut self, place: DocSpan, key: &Key, message: String) {
-        self.plan.skips.push(plain_skip(place, key, message));
+        self.plan.skips.push(Skip::new(place, key, message));
     }
 
     /// Leaves a place to a person, and with it the changes to the key that depend on it.
     pub fn block(&mut self, place: DocSpan, key: &Key, message: String) {
-        let skip = plain_skip(place, key, message);
+        let skip = Skip::new(place, key, message);
         self.plan.skips.push(Skip { blocking: Blocking::RelatedChanges, ..skip });
     }
 
     /// Leaves a place to a person that may or may not need a change.
     pub fn skip_as_doubtful(&mut self, place: DocSpan, key: &Key, message: String) {
-        let skip = plain_skip(place, key, message);
+        let skip = Skip::new(place, key, message);
         self.plan.skips.push(Skip { certainty: Certainty::Possible, ..skip });
     }
 
@@ -187,16 +187,5 @@ impl<'m> Planner<'m> {
     /// Says where the keys of the changes arrive.
     pub fn set_destinations(&mut self, destinations: HashMap<Key, Key>) {
         self.plan.destinations = destinations;
-    }
-}
-
-/// A place that certainly needs a change, and that holds no other change back.
-pub fn plain_skip(place: DocSpan, key: &Key, message: String) -> Skip {
-    Skip {
-        place,
-        key: key.clone(),
-        message,
-        blocking: Blocking::Nothing,
-        certainty: Certainty::Certain,
     }
 }

@@ -108,7 +108,7 @@ fn keys_outside_branches(file: &File, name: &str) -> Vec<Span> {
 }
 
 fn starts_line_or_item(file: &File, offset: usize) -> bool {
-    let line = file.lines().span(file.text(), file.lines().line(offset as u32));
+    let line = file.line_at(offset);
     let before = Span::new(line.start as usize, offset).of(file.text());
     matches!(before.trim(), "" | "-")
 }

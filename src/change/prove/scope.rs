@@ -57,8 +57,7 @@ impl<'a> StepScope<'a> {
     }
 
     pub fn covers(&self, doc: DocId) -> bool {
-        let model = &self.attempt.before.model;
-        self.step.may_edit(model, doc) && !model[doc].broken
+        self.step.may_edit(&self.attempt.before.model, doc)
     }
 
     pub fn is_ignored(&self, place: DocSpan) -> bool {

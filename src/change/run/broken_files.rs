@@ -3,7 +3,7 @@
 use crate::base::fault::Fault;
 use crate::base::key::Key;
 use crate::base::span::{DocId, DocSpan};
-use crate::change::{Blocking, Certainty, PathFilter, Skip};
+use crate::change::{Certainty, PathFilter, Skip};
 use crate::resolve::Hierarchy;
 
 /// One for each broken file that could be edited, and one for each fault of the model as a whole.
@@ -32,11 +32,5 @@ pub fn skips(hierarchy: &Hierarchy, paths: PathFilter<'_>) -> Vec<Skip> {
 }
 
 fn skip(place: DocSpan, message: String) -> Skip {
-    Skip {
-        place,
-        key: Key::default(),
-        message,
-        blocking: Blocking::Nothing,
-        certainty: Certainty::Possible,
-    }
+    Skip { certainty: Certainty::Possible, ..Skip::new(place, &Key::default(), message) }
 }

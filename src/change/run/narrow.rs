@@ -8,7 +8,7 @@ use super::{Options, apply, blame, questions};
 use crate::base::span::{DocId, FileId};
 use crate::change::edit::OffsetMap;
 use crate::change::prove::{self, Attempt, Claim, Excuse, Failure, Intent, Proof};
-use crate::change::{Blocking, Certainty, Change, PathFilter, Plan, Skip};
+use crate::change::{Change, PathFilter, Plan, Skip};
 use crate::resolve::Hierarchy;
 
 /// A plan, the hierarchy that it is for, and what it is meant to do.
@@ -140,13 +140,8 @@ impl<'a> Narrowing<'a> {
     }
 
     fn skip_change(&mut self, change: &Change, reason: &str) {
-        self.skips.push(Skip {
-            place: change.place,
-            key: change.key.clone(),
-            message: format!("not done ({}): {reason}", change.summary),
-            blocking: Blocking::Nothing,
-            certainty: Certainty::Certain,
-        });
+        let message = format!("not done ({}): {reason}", change.summary);
+        self.skips.push(Skip::new(change.place, &change.key, message));
     }
 
     /// Drops the groups that fail until the rest is proven.

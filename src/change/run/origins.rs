@@ -58,8 +58,7 @@ impl<'a> Origins<'a> {
 }
 
 fn line_without_margin(file: &File, offset: usize) -> Span {
-    let lines = file.lines();
-    let line = lines.span(file.text(), lines.line(offset as u32));
+    let line = file.line_at(offset);
     let content = line.of(file.text()).trim_start();
     let end = line.range().end;
     Span::new(end - content.len(), end)

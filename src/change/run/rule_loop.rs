@@ -51,15 +51,11 @@ impl Rollbacks {
             let Some(reason) = reasons.get(&KeyInFile::new(model, change.place, key)) else {
                 continue;
             };
-            plan.skips.push(Skip {
-                place: change.place,
-                key: key.clone(),
-                message: format!(
-                    "`{key}` is left as it is, because the rule could not be finished: {reason}"
-                ),
-                blocking: Blocking::RelatedChanges,
-                certainty: Certainty::Certain,
-            });
+            let message = format!(
+                "`{key}` is left as it is, because the rule could not be finished: {reason}"
+            );
+            let skip = Skip::new(change.place, key, message);
+            plan.skips.push(Skip { blocking: Blocking::RelatedChanges, ..skip });
         }
     }
 }

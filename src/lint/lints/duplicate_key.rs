@@ -91,7 +91,7 @@ fn expendable<'e>(file: &File, earlier: &'e Entry, later: &'e Entry) -> Option<&
 /// From the key to the end of the value's last line.
 fn source_of<'f>(file: &'f File, entry: &Entry) -> &'f str {
     let value_end = entry.value.span.end;
-    let last_line = file.lines().span(file.text(), file.lines().line(value_end));
+    let last_line = file.line_at(value_end as usize);
     let end = last_line.end.min(value_end + COMMENT_REACH);
     Span { start: entry.key_span.start, end }.of(file.text())
 }

@@ -15,6 +15,7 @@ use super::{Resolver, View, provenance};
 use crate::base::data::{Name, Value};
 use crate::base::key::Key;
 use crate::base::span::{DocId, FileId, Place, Span};
+use crate::model::salt::storage;
 use crate::model::{DerivedNode, Model};
 
 /// The host name of a cluster's master.
@@ -181,7 +182,7 @@ impl<'m> SaltCluster<'m> {
 
 /// The last entry that lists classes for a host, or else the last that describes it.
 fn origin_of(host: &Host, model: &Model, master: &View) -> Option<Place> {
-    let key = Key::parse("reclass:storage").join(&host.described_at);
+    let key = storage::root_key().join(&host.described_at);
     let entries = provenance::direct(model, master, &key);
     let listing = entries.iter().rfind(|found| found.entry.value.field("classes").is_some());
     Some(model.place(listing.or(entries.last())?.place(model)))

@@ -142,10 +142,10 @@ impl Step {
         (self.paths.is_empty() || self.paths.matches(path)) && !self.except.matches(path)
     }
 
+    /// Whether a document is writable, parses, and is within `paths` and `except`.
     pub fn may_edit(&self, model: &Model, doc: DocId) -> bool {
-        doc.file().is_some_and(|file| {
-            model[file].is_writable() && self.covers(model[file].path().as_str())
-        })
+        let Some(file) = doc.file().map(|file| &model[file]) else { return false };
+        file.is_writable() && self.covers(file.path().as_str()) && !model[doc].broken
     }
 }
 

@@ -101,15 +101,11 @@ impl<'a> OldValue<'a> {
         let start = tokens::content_start(self.text, self.node);
         template::check_extent_is_known(self.text, start, self.node)?;
         match self.entry {
-            Some(entry) if self.is_block() || self.becomes_block(new) => {
+            Some(entry) if tokens::is_block(self.node) || self.becomes_block(new) => {
                 self.replace_lines(entry, new)
             }
             _ => Ok(self.replace_inline(new)),
         }
-    }
-
-    fn is_block(&self) -> bool {
-        self.node.style == Style::Block && !self.node.alias
     }
 
     fn becomes_block(&self, new: &Literal) -> bool {
@@ -153,7 +149,7 @@ impl<'a> OldValue<'a> {
         let content = tokens::content_start(text, self.node);
         let comment_start = if content > stop {
             start
-        } else if self.is_block() {
+        } else if tokens::is_block(self.node) {
             // This line has only the header of a block scalar.
             text.slice(content..stop).find(' ').map_or(stop, |length| content + length)
         } else {

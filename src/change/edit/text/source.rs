@@ -95,8 +95,7 @@ impl<'a> SourceText<'a> {
     }
 
     fn line_span(&self, offset: usize) -> Range<usize> {
-        let lines = self.file.lines();
-        lines.span(self.source, lines.line(offset as u32)).range()
+        self.file.line_at(offset).range()
     }
 
     pub fn line_start(&self, offset: usize) -> usize {

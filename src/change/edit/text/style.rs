@@ -86,12 +86,8 @@ impl FileStyle {
     }
 }
 
-fn has_block_value(entry: &Entry) -> bool {
-    entry.value.style == Style::Block && !entry.value.alias
-}
-
 fn map_indent_below(text: &SourceText<'_>, entry: &Entry) -> Option<usize> {
-    if !has_block_value(entry) {
+    if !tokens::is_block(&entry.value) {
         return None;
     }
     let inner_key = tokens::first_key(&entry.value)?;
@@ -100,7 +96,7 @@ fn map_indent_below(text: &SourceText<'_>, entry: &Entry) -> Option<usize> {
 
 /// Looks into earlier keys before later ones, so that "first" means first in the text.
 fn first_list_indent_below(text: &SourceText<'_>, entry: &Entry) -> Option<usize> {
-    if !has_block_value(entry) {
+    if !tokens::is_block(&entry.value) {
         return None;
     }
     if let Some(item) = entry.value.items().first() {

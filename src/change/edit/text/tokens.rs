@@ -2,7 +2,7 @@
 
 use super::SourceText;
 use crate::change::edit::Refusal;
-use crate::syntax::yaml::{Entry, Node};
+use crate::syntax::yaml::{Entry, Node, Style};
 
 const WHITE_SPACE: [char; 4] = [' ', '\t', '\r', '\n'];
 
@@ -75,4 +75,9 @@ pub fn dash(text: &SourceText<'_>, item: &Node) -> Result<usize, Refusal> {
             _ => return Err(Refusal::ItemWithoutDash),
         }
     }
+}
+
+/// An alias has the style of its anchor, but is itself one word.
+pub fn is_block(node: &Node) -> bool {
+    node.style == Style::Block && !node.alias
 }

@@ -4,7 +4,6 @@
 use crate::analysis::index::sites;
 use crate::base::key::{Key, Level};
 use crate::change::Skip;
-use crate::change::plan::planner::plain_skip;
 use crate::resolve::{Hierarchy, MatchedValue, View, provenance};
 use crate::rules::{Move, Step};
 
@@ -27,7 +26,7 @@ pub fn leftovers(after: &Hierarchy, step: &Step, action: &Move) -> Vec<Skip> {
                 "`{key}` comes through this reference; change it in the value that the \
                  reference reads"
             );
-            skips.push(plain_skip(site.place, &key, message));
+            skips.push(Skip::new(site.place, &key, message));
         }
         parent = parent.parent();
     }
