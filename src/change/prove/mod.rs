@@ -18,6 +18,7 @@ mod plain_data;
 mod scope;
 mod steps;
 mod targets;
+mod templates;
 #[cfg(test)]
 mod tests;
 mod views;
