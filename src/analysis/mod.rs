@@ -5,4 +5,5 @@ pub mod diff;
 pub mod effects;
 pub mod explain;
 pub mod index;
+pub mod quotation;
 pub mod secret;

@@ -114,11 +114,3 @@ pub fn spell(key: &Key, value: &Value) -> String {
     hide(key, &mut value);
     wording::brief(&emit::YAML.inline(&value))
 }
-
-/// A value for a message: spelt in backticks, or "nothing".
-pub fn show(key: &Key, value: Option<&Value>) -> String {
-    match value {
-        Some(value) => format!("`{}`", spell(key, value)),
-        None => "nothing".to_owned(),
-    }
-}

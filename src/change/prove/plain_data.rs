@@ -1,6 +1,6 @@
 //! The few operations on plain data that the contracts share.
 
-use crate::analysis::secret;
+use crate::analysis::quotation;
 use crate::base::data::{Difference, Value, first_difference};
 use crate::base::key::{Key, Segment};
 
@@ -12,8 +12,8 @@ pub struct Discrepancy {
 
 pub fn first_discrepancy(expected: &Value, actual: &Value) -> Option<Discrepancy> {
     let Difference { key, before, after } = first_difference(expected, actual)?;
-    let wanted = secret::show(&key, before.as_ref());
-    let found = secret::show(&key, after.as_ref());
+    let wanted = quotation::code(&key, before.as_ref());
+    let found = quotation::code(&key, after.as_ref());
     let message = format!("`{key}` would be {found} instead of {wanted}");
     Some(Discrepancy { key, message })
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::analysis::secret;
+use crate::analysis::quotation;
 use crate::base::wording;
 use crate::change::Warning;
 use crate::change::prove::{Fallback, Proof};
@@ -42,7 +42,7 @@ pub fn of(before: &Hierarchy, after: &Model, proof: &Proof) -> Option<Warning> {
 
 fn describe(fallback: &Fallback) -> String {
     let name = fallback.key.last().map(ToString::to_string).unwrap_or_default();
-    let old = secret::spell(&fallback.key, &fallback.before);
-    let new = secret::spell(&fallback.key, &fallback.after);
+    let old = quotation::inline(&fallback.key, &fallback.before);
+    let new = quotation::inline(&fallback.key, &fallback.after);
     format!("`{name}: {new}` comes back into force in place of `{old}`")
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
+use crate::analysis::quotation;
 use crate::base::data::{Scalar, Value};
 use crate::base::key::{Captures, Key};
 use crate::base::span::{DocId, DocSpan, Span};
@@ -28,7 +29,8 @@ pub fn plan(planner: &mut Planner<'_>, step: &Replace) {
         }
         replace_in_tags(planner, step);
     }
-    read_only::warn(planner, &replacer.read_only, &format!("`{}` stays", step.text));
+    let text = quotation::text(&Key::default(), &step.text);
+    read_only::warn(planner, &replacer.read_only, &format!("`{text}` stays"));
 }
 
 /// The values at or below one key that the step would change.
@@ -111,7 +113,7 @@ impl ValueReplacer<'_> {
         let NewValue { place, key, new } = string;
         let replace_in = replacer_for(planner, place.doc);
         if replace_in(self.step, new) != *new {
-            let text = &self.step.text;
+            let text = quotation::text(key, &self.step.text);
             let message = format!("after the replacement `{key}` would hold `{text}` again");
             planner.block(*place, key, message);
             return;
@@ -127,7 +129,7 @@ impl ValueReplacer<'_> {
     }
 
     fn summary(&self, key: &Key) -> String {
-        format!("in `{key}`, {}", describe(self.step))
+        format!("in `{key}`, {}", describe(self.step, key))
     }
 }
 
@@ -154,14 +156,16 @@ fn replace_in_tags(planner: &mut Planner<'_>, step: &Replace) {
             place,
             key: Key::default(),
             origin: Origin::Rewritten,
-            summary: format!("in template tags, {}", describe(step)),
+            summary: format!("in template tags, {}", describe(step, &Key::default())),
             operations: spans.into_iter().map(operation).collect(),
         });
     }
 }
 
-fn describe(step: &Replace) -> String {
-    format!("`{}` is replaced by `{}`", step.text, step.with)
+fn describe(step: &Replace, key: &Key) -> String {
+    let old = quotation::text(key, &step.text);
+    let new = quotation::text(key, &step.with);
+    format!("`{old}` is replaced by `{new}`")
 }
 
 /// A number is replaced only whole, so that `80` leaves `8080` alone.

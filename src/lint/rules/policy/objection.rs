@@ -1,6 +1,6 @@
 //! What a policy has against a key or a value.
 
-use crate::analysis::secret;
+use crate::analysis::quotation;
 use crate::base::data::{Scalar, Value};
 use crate::base::key::Key;
 use crate::base::wording;
@@ -14,7 +14,7 @@ const MOST_SHOWN_VALUES: usize = 10;
 pub enum Objection {
     /// The key must not be set at all.
     ForbiddenKey(Key),
-    /// The value is kept as a finding shows it, so that hidden secrets make one finding.
+    /// The value is kept as a finding quotes it, since values have no order.
     WrongValue { key: Key, shown: String },
     /// A key, or a pattern that nothing matches.
     Missing(String),
@@ -36,7 +36,7 @@ impl Objection {
         };
         let wrong =
             judged.iter().find(|item| is_known(item) && is_named(policy, item) == forbids)?;
-        Some(Objection::WrongValue { key: key.clone(), shown: secret::show(key, Some(wrong)) })
+        Some(Objection::WrongValue { key: key.clone(), shown: quotation::code(key, Some(wrong)) })
     }
 
     pub fn message(&self, policy: &Policy) -> String {
@@ -82,6 +82,6 @@ fn is_known(value: &Value) -> bool {
 
 fn choices(policy: &Policy, key: &Key) -> String {
     let listed = policy.values.iter().flatten();
-    let shown: Vec<String> = listed.map(|value| secret::show(key, Some(value))).collect();
+    let shown: Vec<String> = listed.map(|value| quotation::code(key, Some(value))).collect();
     wording::some_of(&shown, MOST_SHOWN_VALUES)
 }
