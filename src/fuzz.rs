@@ -2,6 +2,7 @@
 
 mod editor;
 mod expected;
+mod journal;
 #[cfg(test)]
 mod tests;
 
@@ -54,6 +55,12 @@ pub fn pattern(text: &str) {
             search::find_in_template(&tree, &to.bind(&hit.captures).widen(&from));
         }
     }
+}
+
+/// A journal that is accepted names only files inside the model and outside `.git`, and is the
+/// same after it has been written and read again.
+pub fn journal(text: &str) {
+    journal::try_journal(text);
 }
 
 /// Any edit of any text gives a refusal, or the data that the edit stands for. The first three

@@ -32,7 +32,7 @@ WRONG_RULES = [
 ]
 LENIENT_SETTINGS = ["", "{ignore: a, since: 1.10, jobs: '4', severities: {a: off}, select: null}"]
 WRONG_SETTINGS = ["read-onyl: a", "severity: {a: eror}", "jobs: many", "deny-warnings: maybe", "[a]"]
-REPORTS = ["check", "diff", "migrate", "render", "rules"]
+REPORTS = ["check", "diff", "migrate", "recover", "render", "rules"]
 
 
 def load_validator(name: str) -> Draft7Validator:

@@ -141,7 +141,7 @@ fn commit(outcome: &Outcome, lock: Option<&Lock>) -> Result<bool> {
 }
 
 /// `git apply` starts a patch's paths at the top of the repository, or else where it is run.
-fn patch_base<'p>(here: &'p Path, root: &'p Path) -> &'p Path {
+pub(super) fn patch_base<'p>(here: &'p Path, root: &'p Path) -> &'p Path {
     if let Some(top) = here.ancestors().find(|folder| discover::is_repository_top(folder))
         && root.starts_with(top)
     {

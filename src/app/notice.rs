@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::base::data::Name;
 use crate::base::fault::Fault;
 use crate::base::key::Key;
-use crate::files::write::{self, JOURNAL, LockEvent};
+use crate::files::write::{self, LockEvent};
 use crate::model::Owner;
 use crate::resolve::Hierarchy;
 
@@ -63,8 +63,8 @@ pub(super) fn about_model(hierarchy: &Hierarchy) -> Vec<Notice> {
     for link in &hierarchy.model.snapshot().surroundings.loops {
         notices.push(Notice::LinkLoop { link: setup.show(link) });
     }
-    if write::is_unfinished(&setup.root) {
-        notices.push(Notice::UnfinishedWrite { journal: setup.show(JOURNAL) });
+    if let Some(name) = write::unfinished(&setup.root) {
+        notices.push(Notice::UnfinishedWrite { journal: setup.show(name) });
     }
     notices
 }

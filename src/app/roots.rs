@@ -34,13 +34,18 @@ impl<'a> RootFinder<'a> {
         self.locate_as(given, given)
     }
 
+    /// For an absolute path. There may be none.
+    pub fn roots_of(&self, path: &Path) -> Vec<PathBuf> {
+        match self.flags.mount {
+            Some(_) => Vec::from_iter(self.mounted_root(path).map(Path::to_owned)),
+            None => self.roots(path),
+        }
+    }
+
     /// A file outside every model is passed over, since a hook names all files that have changed.
     fn locate_as(&self, given: &Path, shown: &Path) -> Result<LocatedPath> {
         let path = discover::locate(given, self.here)?;
-        let roots = match self.flags.mount {
-            Some(_) => Vec::from_iter(self.mounted_root(&path).map(Path::to_owned)),
-            None => self.roots(&path),
-        };
+        let roots = self.roots_of(&path);
         if roots.is_empty() && discover::is_folder(&path) {
             return Err(Error::Refused(format!(
                 "{}: no reclass model here, above or below: there is no classes/, \

@@ -64,7 +64,7 @@ fn names_deleted_file(given: &[PathBuf], flags: &Project) -> bool {
     flags.since.is_some() && given.iter().any(|path| !discover::is_present(path))
 }
 
-fn show_root(root: &Path, here: &Path) -> String {
+pub(super) fn show_root(root: &Path, here: &Path) -> String {
     let shown = files::relative(root, here);
     if shown.is_empty() { ".".to_owned() } else { shown }
 }

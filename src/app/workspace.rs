@@ -10,7 +10,7 @@ use super::{settings, threads};
 use crate::base::error::{Error, Result};
 use crate::base::wording;
 use crate::config::Project;
-use crate::files::write::Lock;
+use crate::files::write::{Lock, LockEvent};
 use crate::files::{self, Snapshot, discover};
 use crate::model::Model;
 use crate::resolve::{Hierarchy, Scope};
@@ -138,10 +138,14 @@ impl<'a> App<'a> {
         settings::in_force(&target.root, &self.here, &self.flags)
     }
 
+    /// Waits for any other run, and then deals with the write of one that was killed.
     pub(super) fn lock(&self, target: &TargetModel) -> Result<Lock> {
-        Lock::take(&target.root, |event| {
-            self.tell(&Notice::Lock { root: target.shown.clone(), event });
-        })
+        let tell = |event| self.tell(&Notice::Lock { root: target.shown.clone(), event });
+        let lock = Lock::take(&target.root, &target.shown, || tell(LockEvent::Waiting))?;
+        if let Some(event) = self.in_pool(|| lock.settle())? {
+            tell(event);
+        }
+        Ok(lock)
     }
 
     pub(super) fn load(&self, target: &TargetModel, project: Project) -> Result<Model> {

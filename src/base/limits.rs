@@ -3,6 +3,8 @@
 pub const FILE_BYTES: u64 = 16 << 20;
 /// The texts of all files in one model, which are in memory together.
 pub const MODEL_BYTES: u64 = 1 << 30;
+/// The journal of one write, which has the old and the new text of each file.
+pub const JOURNAL_BYTES: u64 = 1 << 30;
 /// Files and folders in one model, which links can multiply.
 pub const MODEL_ENTRIES: usize = 500_000;
 /// Levels of maps and lists in one file, and of `${…}` inside `${…}`.

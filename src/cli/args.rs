@@ -78,6 +78,11 @@ pub enum CommandArgs {
   reclint mv _param:ntp_host _param:ntp_server
   reclint mv --class cluster.blue.infra cluster.blue.base --dry-run")]
     Mv(MvArgs),
+    /// Undo a write that was interrupted, and nothing else
+    #[command(after_help = "Examples:
+  reclint recover --dry-run     List the files of the write
+  reclint recover")]
+    Recover(RecoverArgs),
     /// Print what nodes or a class resolve to
     #[command(after_help = "Examples:
   reclint render ctl01.blue.local
@@ -176,6 +181,19 @@ pub struct MvArgs {
     pub class: bool,
     #[command(flatten)]
     pub edit: EditArgs,
+}
+
+#[derive(Args)]
+pub struct RecoverArgs {
+    /// Models, or folders of models [default: .]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Report, but write nothing
+    #[arg(long, short = 'n')]
+    pub dry_run: bool,
+    /// The form of the report
+    #[arg(long, value_enum, default_value = "human")]
+    pub format: MigrateFormatArg,
 }
 
 #[derive(Args)]

@@ -7,6 +7,7 @@ use crate::app::TestedRule;
 use crate::report::check::Checked;
 use crate::report::comparison::Compared;
 use crate::report::migration::Migrated;
+use crate::report::recovery::Recovered;
 use crate::report::render::RenderStream;
 
 #[derive(Clone, Copy)]
@@ -30,6 +31,13 @@ impl Exit {
             return Exit::CouldNotRun;
         }
         if models.iter().any(Migrated::needs_person) { Exit::Attention } else { Exit::Done }
+    }
+
+    pub fn of_recovery(models: &[Recovered]) -> Exit {
+        if models.iter().any(|model| model.error.is_some() && !model.is_blocked()) {
+            return Exit::CouldNotRun;
+        }
+        if models.iter().any(Recovered::is_blocked) { Exit::Attention } else { Exit::Done }
     }
 
     pub fn of_render(stream: &RenderStream) -> Exit {

@@ -11,6 +11,7 @@ mod manual;
 mod migrate;
 mod progress;
 mod questions;
+mod recover;
 mod rules;
 
 use std::process::ExitCode;
@@ -54,6 +55,7 @@ fn dispatch(command_line: &CommandLine) -> Result<Exit> {
         CommandArgs::Check(args) => check::check(global, args),
         CommandArgs::Migrate(args) => migrate::migrate(global, args),
         CommandArgs::Mv(args) => migrate::mv(global, args),
+        CommandArgs::Recover(args) => recover::recover(global, args),
         CommandArgs::Render(args) => inspect::render(global, args),
         CommandArgs::Explain(args) => inspect::explain(global, args),
         CommandArgs::Diff(args) => inspect::diff(global, args),

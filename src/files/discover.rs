@@ -152,7 +152,7 @@ fn may_be_class(path: &Path) -> bool {
 }
 
 /// `folder` and those above it up to the top of its git repository; only `folder` if it is in none.
-pub(super) fn repository_folders(folder: &Path) -> impl Iterator<Item = &Path> {
+pub fn repository_folders(folder: &Path) -> impl Iterator<Item = &Path> {
     let top = folder.ancestors().position(is_repository_top);
     folder.ancestors().take(top.unwrap_or(0) + 1)
 }

@@ -3,6 +3,7 @@
 use fastrand::Rng;
 
 use super::editor::{EditOutcome, try_edit};
+use super::journal::try_journal;
 
 #[test]
 fn finds_stay_fixed() {
@@ -11,6 +12,7 @@ fn finds_stay_fixed() {
     for (name, target) in [
         ("reference", super::reference as fn(&str)),
         ("pattern", super::pattern),
+        ("journal", super::journal),
         ("editor", super::editor),
     ] {
         for input in &finds[name] {
@@ -60,6 +62,17 @@ fn generated_references_and_patterns_pass() {
         let to = words(&mut random, &levels).join(":");
         super::pattern(&format!("{from}\n{to}"));
     }
+}
+
+#[test]
+fn generated_journals_are_refused_or_stay_in_the_model() {
+    let pieces = ["a", "b.yml", "/", "/", ".", "..", ".git", ".GIT", " ", "\0", ".reclint-write"];
+    let mut random = Rng::with_seed(1);
+    let mut accepted = 0;
+    for _ in 0..2000 {
+        accepted += try_journal(&words(&mut random, &pieces).concat());
+    }
+    assert!((1000..3000).contains(&accepted), "{accepted} of 4000 were accepted");
 }
 
 #[test]

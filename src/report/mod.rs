@@ -20,6 +20,7 @@ pub mod notices;
 mod options;
 mod page;
 mod patch;
+pub mod recovery;
 pub mod render;
 pub mod rule_tests;
 mod wire;

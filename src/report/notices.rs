@@ -2,6 +2,7 @@
 
 use crate::app::{Notice, UnreadSubmodule};
 use crate::base::data::Name;
+use crate::base::wording;
 use crate::files::write::LockEvent;
 use crate::model::Owner;
 
@@ -13,8 +14,8 @@ pub fn line(notice: &Notice) -> String {
             format!("the link {link} leads back to a folder above it, and is not followed")
         }
         Notice::UnfinishedWrite { journal } => format!(
-            "{journal} shows a write that is under way or was cut short; `reclint migrate` sets \
-             that right"
+            "{journal} shows a write that is under way or was cut short; run `reclint recover` in \
+             that model to undo it, or delete {journal} to keep the files as they are"
         ),
         Notice::NoDocuments(unmatched) => unmatched.to_string(),
         Notice::Lock { root, event } => format!("{root}: {}", lock_event(event)),
@@ -32,11 +33,15 @@ pub fn line(notice: &Notice) -> String {
 fn lock_event(event: &LockEvent) -> String {
     match event {
         LockEvent::Waiting => "waiting for another reclint run in this model".to_owned(),
-        LockEvent::Undone => {
-            "an earlier run was cut short while writing; its edits have been undone".to_owned()
+        LockEvent::Undone { files: 0 } => {
+            "an earlier run was cut short while writing; no file has its edits".to_owned()
         }
-        LockEvent::LeftAlone { path } => {
-            format!("{path} has been changed since, and is left as it is")
+        LockEvent::Undone { files } => format!(
+            "an earlier run was cut short while writing; its edits to {} have been undone",
+            wording::count(*files, "file")
+        ),
+        LockEvent::Kept => {
+            "an earlier run was cut short after it had written all its edits; they stay".to_owned()
         }
     }
 }

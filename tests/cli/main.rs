@@ -8,6 +8,7 @@ mod input;
 mod lab;
 mod oracle;
 mod properties;
+mod recovery;
 mod reports;
 mod snapshots;
 mod support;

@@ -175,6 +175,9 @@ fn json_reports_fit_their_schemas() {
     record("migrate", "migrate");
     models.write("steps/nodes/s1.yml", "classes: [site.south, gone]\n");
     record("diff", "-C steps diff");
+    let entry = r#"{"paths": ["a.yml"], "moves_to": "b.yml", "before": "", "after": ""}"#;
+    models.write("faults/.reclint-journal", format!(r#"{{"entries": [{entry}]}}"#));
+    record("recover", "recover");
 
     let mut validate = python();
     validate.current_dir(project("")).arg("tests/check_schemas.py").arg(&reports.root);
@@ -389,9 +392,18 @@ fn assert_prints(command: &str, shown: &str) {
 fn help_completions_and_the_manual_cover_every_command() {
     let empty = Sandbox::empty();
     let manual = empty.run("man").exits(0).out;
-    for command in
-        ["check", "migrate", "mv", "render", "explain", "diff", "rules", "completions", "man"]
-    {
+    for command in [
+        "check",
+        "migrate",
+        "mv",
+        "recover",
+        "render",
+        "explain",
+        "diff",
+        "rules",
+        "completions",
+        "man",
+    ] {
         empty
             .run(&format!("{command} --help"))
             .exits(0)

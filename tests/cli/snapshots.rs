@@ -229,6 +229,7 @@ fn help() {
         "check --help",
         "migrate --help",
         "mv --help",
+        "recover --help",
         "render --help",
         "explain --help",
         "diff --help",

@@ -1,6 +1,8 @@
-//! Faults while writing. `strace` kills or fails the real binary at each system call that matters.
+//! Faults while writing. `strace` kills, signals or fails the real binary at each system call that matters.
 
+use std::io::{BufRead, BufReader};
 use std::os::unix::fs::{MetadataExt, chown};
+use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
 
 use crate::support::{BINARY, Files, Sandbox, assert_same_files, files_in};
@@ -14,38 +16,85 @@ fn result_of(command: &str) -> Files {
     example.files()
 }
 
-/// Tampers with the first call of a kind, then the second, and so on. Returns how many there were.
-fn at_each_call(command: &str, calls: &str, fault: &str, check: impl Fn(&Sandbox, i32)) -> usize {
+/// A command that runs under `strace`, which brings `fault` about at one of the `calls`.
+fn tampered(command: &str, calls: &str, fault: &str, log: &str) -> String {
+    // A shell starts its background jobs, which these tests may be, with SIGINT ignored.
+    format!(
+        "env --default-signal strace -f -o {log} -e trace={calls} -e inject={calls}:{fault} \
+         {command} > /dev/null"
+    )
+}
+
+/// Tampers with the first call of a kind, then the second, and so on, each time in a new model.
+/// Returns how many there were.
+fn at_each_call(
+    model: impl Fn() -> Sandbox,
+    command: &str,
+    calls: &str,
+    fault: &str,
+    check: impl Fn(&Sandbox, i32),
+) -> usize {
+    let command = format!("reclint --jobs 1 {command}");
     for number in 1..100 {
-        let example = Sandbox::example();
+        let model = model();
         let log = tempfile::NamedTempFile::new().unwrap();
-        let strace = format!(
-            "strace -f -o {} -e trace={calls} -e inject={calls}:{fault}:when={number}",
-            log.path().display()
-        );
-        let run =
-            example.shell(&format!("{strace} reclint --jobs 1 {command} > /dev/null || exit $?"));
+        let fault = format!("{fault}:when={number}");
+        let script = tampered(&command, calls, &fault, log.path().to_str().unwrap());
+        let run = model.shell(&format!("{script} || exit $?"));
         let log = std::fs::read_to_string(log.path()).unwrap();
-        if !log.contains("INJECTED") && !log.contains("killed by SIGKILL") {
+        if !["INJECTED", "killed by SIG", "--- SIG"].iter().any(|sign| log.contains(sign)) {
             run.exits(0);
             return number - 1;
         }
-        check(&example, run.code);
+        check(&model, run.code);
     }
     panic!("{command} makes too many calls of {calls} to try them all");
 }
 
-const CALLS: [&str; 5] =
-    ["write", "fchmod", "fsync", "?rename,?renameat,?renameat2", "?unlink,?unlinkat"];
+const RENAME: &str = "?rename,?renameat,?renameat2";
+/// A write is given up if one of the first five fails.
+const CALLS: [&str; 7] =
+    ["write", "fchmod", "fsync", RENAME, "?mkdir,?mkdirat", "?unlink,?unlinkat", "?rmdir"];
 
+/// Some machines have no `rmdir`, and use `unlinkat`.
 #[track_caller]
-fn assert_each_file_is_old_or_new(files: &Files, old: &Files, new: &Files) {
-    for (path, text) in files {
-        if path.ends_with(".yml") {
-            let is_whole = old.get(path) == Some(text) || new.get(path) == Some(text);
+fn assert_were_made(number: usize, calls: &str) {
+    assert!(number > 0 || calls == "?rmdir", "no call of {calls}");
+}
+
+fn committed_example() -> Sandbox {
+    let example = Sandbox::example();
+    example.commit();
+    example
+}
+
+/// The example after a kill between two of the command's renames.
+fn half_written(command: &str) -> Sandbox {
+    let example = committed_example();
+    let command = format!("reclint --jobs 1 {command}");
+    let script = tampered(&command, RENAME, "signal=KILL:when=5", "/dev/null");
+    example.shell(&format!("{script} || exit $?")).exits(128 + 9);
+    example.shell("git diff --quiet").exits(1);
+    example
+}
+
+/// Each file is whole, and git sees no others.
+#[track_caller]
+fn assert_each_file_is_old_or_new(model: &Sandbox, old: &Files, new: &Files) {
+    let seen_by_git = model.shell("git add -A && git ls-files").exits(0).out;
+    for (path, text) in model.files() {
+        if path.ends_with(".yml") || seen_by_git.lines().any(|seen| seen == path) {
+            let is_whole = old.get(&path) == Some(&text) || new.get(&path) == Some(&text);
             assert!(is_whole, "{path} is not whole");
         }
     }
+}
+
+#[track_caller]
+fn assert_is_whole(model: &Sandbox, old: &Files, new: &Files) {
+    let files = model.files();
+    assert_same_files(&files, if files == *old { old } else { new });
+    assert_eq!(model.shell("find . -name .git -prune -o -type d -empty -print").out, "");
 }
 
 #[test]
@@ -55,12 +104,31 @@ fn a_kill_at_any_stage_leaves_whole_files_and_the_next_run_finishes() {
     for command in COMMANDS {
         let new = result_of(command);
         for calls in CALLS {
-            let kills = at_each_call(command, calls, "signal=KILL", |example, _| {
-                assert_each_file_is_old_or_new(&example.files(), &old, &new);
+            let check = |example: &Sandbox, _| {
+                assert_each_file_is_old_or_new(example, &old, &new);
                 example.run(command).exits(0);
                 assert_same_files(&example.files(), &new);
-            });
-            assert!(kills >= 3, "{command}: only {kills} calls of {calls}");
+            };
+            let kills = at_each_call(committed_example, command, calls, "signal=KILL", check);
+            assert_were_made(kills, calls);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn an_undo_that_is_killed_at_any_stage_can_be_run_again() {
+    let old = Sandbox::example().files();
+    for command in COMMANDS {
+        let new = result_of(command);
+        for calls in [CALLS[0], CALLS[2], RENAME, CALLS[5]] {
+            let check = |example: &Sandbox, _| {
+                assert_each_file_is_old_or_new(example, &old, &new);
+                example.run("recover").exits(0);
+                assert_is_whole(example, &old, &old);
+            };
+            let model = || half_written(command);
+            assert_were_made(at_each_call(model, "recover", calls, "signal=KILL", check), calls);
         }
     }
 }
@@ -70,14 +138,112 @@ fn a_kill_at_any_stage_leaves_whole_files_and_the_next_run_finishes() {
 fn a_failure_at_any_stage_is_rolled_back() {
     let old = Sandbox::example().files();
     for command in COMMANDS {
-        for calls in &CALLS[..4] {
-            let failures = at_each_call(command, calls, "error=ENOSPC", |example, code| {
+        for calls in &CALLS[..5] {
+            let check = |example: &Sandbox, code| {
                 assert_eq!(code, 2);
-                assert_same_files(&example.files(), &old);
-            });
-            assert!(failures >= 3, "{command}: only {failures} calls of {calls}");
+                assert_is_whole(example, &old, &old);
+            };
+            let failures = at_each_call(Sandbox::example, command, calls, "error=ENOSPC", check);
+            assert_were_made(failures, calls);
         }
     }
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn a_file_on_another_file_system_is_staged_in_its_own_folder() {
+    for command in COMMANDS {
+        let example = Sandbox::example();
+        // The first two renames are those inside the journal's folder.
+        let reclint = format!("reclint --jobs 1 {command}");
+        example.shell(&tampered(&reclint, RENAME, "error=EXDEV:when=3+3", "/dev/null")).exits(0);
+        let new = result_of(command);
+        assert_is_whole(&example, &new, &new);
+    }
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn a_signal_at_any_stage_leaves_the_model_whole_and_ends_the_run() {
+    let old = Sandbox::example().files();
+    let runs = [(COMMANDS[0], "INT", 2), (COMMANDS[1], "TERM", 15), (COMMANDS[0], "HUP", 1)];
+    for (command, signal, number) in runs {
+        let new = result_of(command);
+        let fault = format!("signal={signal}");
+        for calls in CALLS {
+            let check = |example: &Sandbox, code| {
+                assert_eq!(code, 128 + number);
+                assert_is_whole(example, &old, &new);
+            };
+            assert_were_made(at_each_call(Sandbox::example, command, calls, &fault, check), calls);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn a_signal_lets_an_undo_finish() {
+    let old = Sandbox::example().files();
+    for calls in ["fsync", RENAME] {
+        let check = |example: &Sandbox, code| {
+            assert_eq!(code, 128 + 15);
+            assert_is_whole(example, &old, &old);
+        };
+        let model = || half_written("migrate");
+        assert_were_made(at_each_call(model, "recover", calls, "signal=TERM", check), calls);
+    }
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn a_signal_leaves_each_of_several_models_whole() {
+    let old = Sandbox::example().files();
+    let new = result_of("migrate");
+    let names = ["a", "b", "c", "d", "e", "f"];
+    for number in 1..=8 {
+        let top = Sandbox::empty();
+        for name in names {
+            for (path, text) in &old {
+                top.write(&format!("{name}/{path}"), text);
+            }
+        }
+        let fault = format!("signal=TERM:when={number}");
+        let script = tampered("reclint --jobs 3 migrate", RENAME, &fault, "/dev/null");
+        top.shell(&format!("{script} || exit $?")).exits(128 + 15);
+        for name in names {
+            let files = files_in(&top.path(name));
+            assert_same_files(&files, if files == old { &old } else { &new });
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn a_signal_that_the_caller_ignores_stays_ignored() {
+    let example = Sandbox::example();
+    let command = "nohup reclint --jobs 1 migrate";
+    example.shell(&tampered(command, RENAME, "signal=HUP:when=1+", "/dev/null")).exits(0);
+    assert_same_files(&example.files(), &result_of("migrate"));
+}
+
+#[test]
+fn a_signal_ends_a_run_that_has_written_one_model_and_waits_for_the_next() {
+    let text = "parameters:\n  old: 1\n";
+    let top = Sandbox::new([("a/classes/c.yml", text), ("b/classes/c.yml", text)]);
+    let held = std::fs::File::open(top.path("b")).unwrap();
+    held.lock().unwrap();
+
+    let mut command = top.command(BINARY);
+    command.args(["--jobs", "1", "mv", "old", "new"]).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let mut notice = String::new();
+    BufReader::new(child.stderr.take().unwrap()).read_line(&mut notice).unwrap();
+    top.shell(&format!("kill -TERM {}", child.id())).exits(0);
+
+    assert_eq!(child.wait().unwrap().signal(), Some(15));
+    assert!(notice.contains("b: waiting for another reclint run"), "{notice}");
+    assert_eq!(top.read("a/classes/c.yml"), "parameters:\n  new: 1\n");
+    assert_eq!(top.read("b/classes/c.yml"), text);
 }
 
 #[test]
@@ -88,7 +254,7 @@ fn a_file_that_changes_between_plan_and_write_is_refused() {
     expected.get_mut(COMPUTE).unwrap().push_str("# late\n");
     let script = format!(
         "strace -f -o /dev/null -e trace=fsync -e inject=fsync:signal=STOP:when=1 reclint --jobs 1 migrate &
-         for _ in $(seq 300); do [ -s .reclint-journal ] || sleep 0.1; done
+         for _ in $(seq 300); do [ -d .reclint-write ] || sleep 0.1; done
          echo '# late' >> {COMPUTE}
          while pkill -CONT -P $!; do sleep 0.1; done; wait $!"
     );
@@ -196,6 +362,7 @@ fn nothing_outside_the_model_is_written() {
     top.run("-C model mv --class own ../../outside/x").exits(2).says("not a class name");
     top.write("model/.reclint-journal", r#"{"entries": [{"paths": ["classes/vendor/a.yml"], "moves_to": null, "before": "x", "after": "parameters:\n  old: 1\n"}]}"#);
     top.run("-C model migrate").exits(2).says("outside the model");
+    top.run("-C model recover").exits(2).says("outside the model");
     assert_same_files(&files_in(&top.path("outside")), &outside);
     assert_same_files(&files_in(&top.path("shelf")), &shelf);
 }

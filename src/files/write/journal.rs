@@ -1,24 +1,28 @@
-//! The record of a write in progress, from which it can be carried out or undone.
+//! The record of a write, from which it can be undone, and its form on disk.
+//!
+//! `docs/safety.md` describes the formats. Each must stay readable, since a later release may have
+//! to undo an earlier one's write.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::operations::{self, has_text, remove, remove_empty_folders};
-use crate::base::error::{Error, Result};
+use super::bounds::{self, OutOfBounds};
+use super::scratch::Stamp;
+use crate::base::limits;
 
-pub const NAME: &str = ".reclint-journal";
+/// The format of release 0.1.0, which names no version and has no stamp and no checksum.
+const FIRST_FORMAT: u64 = 1;
+const FORMAT: u64 = 2;
 
-/// Its JSON form must stay as it is: a later version may have to undo an earlier one's write.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Debug, PartialEq)]
 pub struct Journal {
     pub entries: Vec<JournalEntry>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct JournalEntry {
     /// More than one if the file has hard links.
     pub paths: Vec<String>,
@@ -27,151 +31,175 @@ pub struct JournalEntry {
     pub after: String,
 }
 
+pub struct DecodedJournal {
+    pub journal: Journal,
+    /// Of the folder that it was written into.
+    pub stamp: Option<Stamp>,
+}
+
+/// Why a journal cannot be obeyed. None quotes a file's text, which may be secret.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum JournalFault {
+    #[error("cannot be read: {0}")]
+    Unreadable(String),
+    #[error("is corrupt: it is not a regular file")]
+    NotAFile,
+    #[error("is corrupt: it is past the limit of {} MiB", limits::JOURNAL_BYTES >> 20)]
+    TooLarge,
+    #[error("is corrupt: it ends too early")]
+    Truncated,
+    #[error("is corrupt: it does not have the form of a journal")]
+    Malformed,
+    #[error("is corrupt: its checksum is wrong")]
+    WrongChecksum,
+    #[error("is corrupt, or from a later release of reclint: format {0} is unknown")]
+    UnknownFormat(u64),
+    #[error("is corrupt or forged: {0}")]
+    Path(#[from] OutOfBounds),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredJournal<Entries> {
+    version: Option<u64>,
+    stamp: Option<Stamp>,
+    checksum: Option<u32>,
+    entries: Entries,
+}
+
+/// All that can be read of a journal in any format.
+#[derive(Deserialize)]
+struct StoredVersion {
+    version: Option<u64>,
+}
+
+impl From<serde_json::Error> for JournalFault {
+    fn from(error: serde_json::Error) -> JournalFault {
+        if error.is_eof() { JournalFault::Truncated } else { JournalFault::Malformed }
+    }
+}
+
 impl JournalEntry {
-    fn sources(&self, root: &Path) -> Vec<PathBuf> {
+    /// Where the file is before the write.
+    pub(super) fn sources(&self, root: &Path) -> Vec<PathBuf> {
         self.paths.iter().map(|path| root.join(path)).collect()
     }
 
-    fn targets(&self, root: &Path) -> Vec<PathBuf> {
+    /// Where the file is after the write.
+    pub(super) fn targets(&self, root: &Path) -> Vec<PathBuf> {
         match &self.moves_to {
             Some(path) => vec![root.join(path)],
             None => self.sources(root),
         }
     }
-
-    fn stage(&self, root: &Path) -> Result<()> {
-        if let Some(path) = &self.moves_to
-            && operations::is_taken(&root.join(path))
-        {
-            return Err(Error::Refused(format!("something is in the way at {path}")));
-        }
-        let Some(source) = self.paths.first() else { return Ok(()) };
-        operations::stage(&self.targets(root), &self.after, &root.join(source))
-    }
-
-    /// Whether nobody but this write has touched one of the old paths.
-    fn accounts_for(&self, source: &Path) -> bool {
-        has_text(source, &self.before)
-            || has_text(source, &self.after)
-            || (self.moves_to.is_some() && !source.exists())
-    }
-
-    /// Returns whether the file is as it was. One that someone has changed since is left alone.
-    fn undo(&self, root: &Path) -> Result<bool> {
-        let sources = self.sources(root);
-        let targets = self.targets(root);
-        let mut is_as_before = sources.iter().all(|source| has_text(source, &self.before));
-        let written = targets.iter().find(|target| has_text(target, &self.after));
-        if let Some(written) = written
-            && !is_as_before
-            && sources.iter().all(|source| self.accounts_for(source))
-        {
-            operations::stage(&sources, &self.before, written)?;
-            operations::install(&sources)?;
-            is_as_before = true;
-        }
-        if self.moves_to.is_some() {
-            if let Some(written) = written {
-                remove(written)?;
-            }
-            for target in &targets {
-                remove_empty_folders(root, target);
-            }
-        }
-        Ok(is_as_before)
-    }
 }
 
 impl Journal {
-    /// One that does not parse was cut short itself, before any file was touched.
-    pub fn read(root: &Path) -> Result<Option<Journal>> {
-        let path = root.join(NAME);
-        if !path.is_file() {
-            return Ok(None);
+    /// Checks all that can be checked without the disk. `bounds::check` does the rest.
+    pub fn decode(bytes: &[u8]) -> Result<DecodedJournal, JournalFault> {
+        let version = serde_json::from_slice::<StoredVersion>(bytes)?.version;
+        let version = version.unwrap_or(FIRST_FORMAT);
+        if version != FIRST_FORMAT && version != FORMAT {
+            return Err(JournalFault::UnknownFormat(version));
         }
-        let bytes = fs::read(&path).map_err(Error::io(&path))?;
-        let journal: Journal = serde_json::from_slice(&bytes).unwrap_or_default();
-        if let Err(error) = journal.check_paths(root) {
-            let path = path.display();
-            return Err(Error::Refused(format!("{path}: {error}; delete this journal")));
+
+        let stored: StoredJournal<Vec<JournalEntry>> = serde_json::from_slice(bytes)?;
+        let journal = Journal { entries: stored.entries };
+        if stored.stamp.is_some() != (version == FORMAT)
+            || journal.entries.is_empty()
+            || journal.entries.iter().any(|entry| entry.paths.is_empty())
+        {
+            return Err(JournalFault::Malformed);
         }
-        Ok(Some(journal))
+        if version == FORMAT && stored.checksum != Some(journal.checksum()) {
+            return Err(JournalFault::WrongChecksum);
+        }
+        for path in journal.paths() {
+            bounds::check_spelling(path)?;
+        }
+        Ok(DecodedJournal { journal, stamp: stored.stamp })
     }
 
-    fn paths(&self) -> impl Iterator<Item = &String> {
-        self.entries.iter().flat_map(|entry| entry.paths.iter().chain(&entry.moves_to))
+    pub fn encode(&self, stamp: Stamp) -> serde_json::Result<Vec<u8>> {
+        serde_json::to_vec(&StoredJournal {
+            version: Some(FORMAT),
+            stamp: Some(stamp),
+            checksum: Some(self.checksum()),
+            entries: &self.entries,
+        })
     }
 
-    pub fn check_paths(&self, root: &Path) -> Result<()> {
-        for path in self.paths() {
-            if !operations::is_inside(root, path) || path.split('/').any(|part| part == ".git") {
-                return Err(Error::Refused(format!("{path} is outside the model")));
-            }
-        }
-        Ok(())
+    /// The old and the new paths, from the model's root.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        let paths = self.entries.iter().flat_map(|entry| entry.paths.iter().chain(&entry.moves_to));
+        paths.map(String::as_str)
     }
 
-    /// Makes the journal itself durable.
-    pub fn write(&self, root: &Path) -> Result<()> {
-        let path = root.join(NAME);
-        let write = || -> io::Result<()> {
-            operations::create(&path, &serde_json::to_vec(self)?)?.sync_all()?;
-            operations::sync_folder(root)
-        };
-        write().map_err(Error::io(&path))
+    /// Where files move to.
+    pub(super) fn new_paths(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().filter_map(|entry| entry.moves_to.as_deref())
     }
 
-    /// Writes each new text beside its file.
-    pub fn stage(&self, root: &Path) -> Result<()> {
-        // All results are gathered, so that the error is the same in every run.
-        let results: Vec<Result<()>> =
-            self.entries.par_iter().map(|entry| entry.stage(root)).collect();
-        results.into_iter().collect()
-    }
-
-    /// Puts the staged texts in place, and ends the write.
-    pub fn install(&self, root: &Path) -> Result<()> {
-        for entry in &self.entries {
-            operations::install(&entry.targets(root))?;
-        }
-        for entry in self.entries.iter().filter(|entry| entry.moves_to.is_some()) {
-            for source in entry.sources(root) {
-                remove(&source)?;
-                remove_empty_folders(root, &source);
-            }
-        }
-        self.close(root)
-    }
-
-    /// Returns the files that someone else has changed in the meantime.
-    pub fn undo(&self, root: &Path) -> Result<Vec<String>> {
-        for path in self.paths() {
-            remove(&operations::temporary(&root.join(path)))?;
-        }
-        let mut changed_by_others = Vec::new();
-        for entry in &self.entries {
-            if !entry.undo(root)?
-                && let Some(path) = entry.paths.first()
-            {
-                changed_by_others.push(path.clone());
-            }
-        }
-        self.close(root)?;
-        Ok(changed_by_others)
-    }
-
-    /// The renames must be on disk before the journal goes.
-    fn close(&self, root: &Path) -> Result<()> {
+    /// The folders that the write changes, or may make or remove.
+    pub(super) fn folders(&self, root: &Path) -> BTreeSet<PathBuf> {
         let mut folders = BTreeSet::new();
-        for path in self.paths() {
-            if let Some(folder) = root.join(path).parent()
-                && folder.is_dir()
-            {
-                folders.insert(folder.to_owned());
+        for entry in &self.entries {
+            let levels = if entry.moves_to.is_some() { usize::MAX } else { 1 };
+            for path in entry.paths.iter().chain(&entry.moves_to) {
+                let above = Path::new(path).ancestors().skip(1).take(levels);
+                folders.extend(above.map(|folder| root.join(folder)));
             }
         }
-        let sync = |folder: &PathBuf| operations::sync_folder(folder).map_err(Error::io(folder));
-        folders.par_iter().map(sync).collect::<Result<()>>()?;
-        remove(&root.join(NAME))
+        folders
+    }
+
+    /// Damage inside a text leaves the JSON valid, and an undo would write it into a file.
+    fn checksum(&self) -> u32 {
+        let mut hasher = crc32fast::Hasher::new();
+        for entry in &self.entries {
+            let paths = entry.paths.iter().chain(&entry.moves_to);
+            for text in paths.chain([&entry.before, &entry.after]) {
+                hasher.update(text.as_bytes());
+                hasher.update(&[0]);
+            }
+        }
+        hasher.finalize()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A later release must still read this.
+    const SECOND_FORMAT: &str = r#"{"version":2,"stamp":{"folder":1,"file":2,"seconds":3,"nanoseconds":4},"checksum":621782142,"entries":[{"paths":["a.yml"],"moves_to":"b/é.yml","before":"x: 1\n","after":"x: 2\n"}]}"#;
+
+    fn fault(text: &str) -> Option<JournalFault> {
+        Journal::decode(text.as_bytes()).err()
+    }
+
+    #[test]
+    fn a_journal_is_written_as_it_is_read() {
+        let decoded = Journal::decode(SECOND_FORMAT.as_bytes()).unwrap();
+        let encoded = decoded.journal.encode(decoded.stamp.unwrap()).unwrap();
+        assert_eq!(String::from_utf8(encoded).unwrap(), SECOND_FORMAT);
+    }
+
+    #[test]
+    fn no_part_of_a_journal_is_a_journal() {
+        for length in 0..SECOND_FORMAT.len() {
+            let part = &SECOND_FORMAT.as_bytes()[..length];
+            assert_eq!(Journal::decode(part).err(), Some(JournalFault::Truncated), "{length}");
+        }
+    }
+
+    #[test]
+    fn damage_is_told_from_a_later_format() {
+        let changed = |old, new| fault(&SECOND_FORMAT.replace(old, new));
+        assert_eq!(changed("x: 1", "x: 3"), Some(JournalFault::WrongChecksum));
+        assert_eq!(changed("a.yml", "c.yml"), Some(JournalFault::WrongChecksum));
+        assert_eq!(changed("moves_to", "moves_tp"), Some(JournalFault::Malformed));
+        assert_eq!(changed(r#""version":2"#, r#""version":1"#), Some(JournalFault::Malformed));
+        assert_eq!(fault(r#"{"version":3,"files":{}}"#), Some(JournalFault::UnknownFormat(3)));
     }
 }

@@ -1,23 +1,36 @@
 //! Writes a model's proven edits, all or none.
 //!
-//! A journal with the old and new text of each file is made durable first. Each new text is then
-//! written beside its file, and all are renamed into place. A failure undoes that from the journal
-//! at once; after a kill, the next run that writes does.
+//! The new texts are staged in a folder that git ignores. A journal with the old and new text of
+//! each file is made durable there, and the texts are then renamed into place. A failure undoes
+//! that from the journal at once; after a kill, the next run that writes does, or `recover`.
 
+mod bounds;
 mod journal;
 mod operations;
+mod recovery;
+mod scratch;
+mod signals;
+mod staging;
+mod survey;
+mod undo;
 
 use std::fs::{self, TryLockError};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use camino::Utf8Path;
 use foldhash::HashMap;
-pub use journal::NAME as JOURNAL;
-use journal::{Journal, JournalEntry};
+pub use journal::{Journal, JournalEntry};
 use rayon::prelude::*;
+pub use recovery::{InterruptedWrite, unfinished};
+use scratch::Scratch;
+use signals::HeldSignals;
+use staging::{FileText, StagedTexts};
+pub use survey::{SurveyedFile, WriteState};
 
 use crate::base::error::{Error, Result};
-use crate::files::{Inode, read};
+use crate::base::limits;
+use crate::files::{Inode, join, read};
 
 /// The files to write together. Only `Verified::write` makes one, so only proven edits reach the disk.
 pub struct Transaction<'a> {
@@ -44,40 +57,36 @@ pub struct Premise<'a> {
 
 /// The right to write in a model. The lock is on its folder, so it leaves no file behind.
 pub struct Lock {
+    /// Canonical.
     root: PathBuf,
+    /// The root, from the working folder.
+    shown: String,
     _held: fs::File,
 }
 
-/// What may happen while a lock is taken.
+/// What may happen before a run can write.
 pub enum LockEvent {
     /// Another run holds the lock.
     Waiting,
-    /// The write of a run that was killed has been undone.
-    Undone,
-    /// This file of that write has been changed since, so it is left as it is.
-    LeftAlone { path: String },
+    /// A run was killed after it had written so many files, and those have been restored.
+    Undone { files: usize },
+    /// A run was killed after it had written all its files, and those stay.
+    Kept,
 }
 
 impl Lock {
-    /// Waits for any other run, and then undoes one that was killed. `tell` hears of both.
-    pub fn take(root: &Path, tell: impl Fn(LockEvent)) -> Result<Lock> {
+    /// If another run has the lock, calls `on_wait` and waits. `settle` must come before a write.
+    pub fn take(root: &Path, shown: &str, on_wait: impl FnOnce()) -> Result<Lock> {
         let held = fs::File::open(root).map_err(Error::io(root))?;
         match held.try_lock() {
             Ok(()) => {}
             Err(TryLockError::Error(error)) => return Err(Error::io(root)(error)),
             Err(TryLockError::WouldBlock) => {
-                tell(LockEvent::Waiting);
+                on_wait();
                 held.lock().map_err(Error::io(root))?;
             }
         }
-        if let Some(journal) = Journal::read(root)? {
-            let changed_by_others = journal.undo(root)?;
-            tell(LockEvent::Undone);
-            for path in changed_by_others {
-                tell(LockEvent::LeftAlone { path });
-            }
-        }
-        Ok(Lock { root: root.to_owned(), _held: held })
+        Ok(Lock { root: root.to_owned(), shown: shown.to_owned(), _held: held })
     }
 
     pub fn commit(&self, transaction: &Transaction<'_>) -> Result<()> {
@@ -86,30 +95,105 @@ impl Lock {
             return Ok(());
         }
         check_unchanged(&self.root, &transaction.premises)?;
-        journal.check_paths(&self.root)?;
-        let Err(error) = self.carry_out(&journal, transaction) else { return Ok(()) };
-        let message = match journal.undo(&self.root) {
-            Ok(_) => format!("{error}; nothing was changed"),
-            Err(again) => {
-                format!("{error}; undoing failed too ({again}), so the next run will do that")
-            }
-        };
-        Err(Error::Refused(message))
+        bounds::check(&self.root, journal.paths())
+            .map_err(|fault| Error::Refused(format!("{fault}; nothing was changed")))?;
+        if let Some(name) = unfinished(&self.root) {
+            let journal = self.show(name);
+            return Err(Error::Refused(format!("{journal} has appeared in this run; run again")));
+        }
+
+        let signals = HeldSignals::hold()?;
+        let scratch = Scratch::of_model(&self.root);
+        let give_up = |cause: Error| self.give_up(&cause);
+        let staged = self.stage(&scratch, &journal, transaction).map_err(give_up)?;
+        signals.stop_if_caught().map_err(give_up)?;
+        self.install(&staged, &journal)
     }
 
-    fn carry_out(&self, journal: &Journal, transaction: &Transaction<'_>) -> Result<()> {
-        journal.write(&self.root)?;
-        journal.stage(&self.root)?;
-        // Staging takes time, in which someone may have saved one of the files.
+    /// Gets all ready, and touches no file of the model.
+    fn stage<'a>(
+        &self,
+        scratch: &'a Scratch,
+        journal: &'a Journal,
+        transaction: &Transaction<'_>,
+    ) -> Result<StagedTexts<'a>> {
+        scratch.prepare()?;
+        let mut texts = Vec::new();
+        for entry in &journal.entries {
+            let Some(like) = entry.sources(&self.root).into_iter().next() else { continue };
+            texts.push(FileText { targets: entry.targets(&self.root), text: &entry.after, like });
+        }
+        let staged = StagedTexts::stage(scratch, texts)?;
+        self.store(scratch, journal)?;
+
+        // All this takes time, in which someone may have saved a file.
         let replaced: Vec<Premise<'_>> = transaction.files.iter().map(|file| file.before).collect();
         check_unchanged(&self.root, &replaced)?;
-        journal.install(&self.root)
+        for path in journal.new_paths() {
+            if operations::is_taken(&self.root.join(path)) {
+                return Err(Error::Refused(format!("something is in the way at {path}")));
+            }
+        }
+        Ok(staged)
     }
-}
 
-/// Whether a write is under way in the model at `root`, or was cut short.
-pub fn is_unfinished(root: &Path) -> bool {
-    root.join(JOURNAL).exists()
+    /// Makes the journal durable.
+    fn store(&self, scratch: &Scratch, journal: &Journal) -> Result<()> {
+        let encode = || -> io::Result<Vec<u8>> { Ok(journal.encode(scratch.stamp()?)?) };
+        let bytes = encode().map_err(Error::io(scratch.path()))?;
+        if bytes.len() as u64 > limits::JOURNAL_BYTES {
+            return Err(Error::Refused(format!(
+                "the journal would be past the limit of {} MiB, so edit a part of the model at a time",
+                limits::JOURNAL_BYTES >> 20
+            )));
+        }
+        scratch.store_journal(&bytes)?;
+        operations::sync_folder(&self.root)
+    }
+
+    /// Puts the staged texts in place. A failure takes them back.
+    fn install(&self, staged: &StagedTexts<'_>, journal: &Journal) -> Result<()> {
+        let Err(error) = staged.install().and_then(|()| self.finish(journal)) else {
+            return Ok(());
+        };
+        match undo::restore(&self.root, journal) {
+            Ok(()) => Err(self.give_up(&error)),
+            Err(again) => Err(Error::Refused(format!(
+                "{error}; undoing failed too ({again}), so the model is half written; run \
+                 `reclint recover`"
+            ))),
+        }
+    }
+
+    /// Ends a write whose new texts are all in place.
+    fn finish(&self, journal: &Journal) -> Result<()> {
+        staging::remove_nearby_drafts(&self.root, journal)?;
+        for entry in journal.entries.iter().filter(|entry| entry.moves_to.is_some()) {
+            for source in entry.sources(&self.root) {
+                operations::remove(&source)?;
+                operations::remove_empty_folders(&self.root, &source);
+            }
+        }
+        // The renames must be on disk before the journal goes.
+        operations::sync_folders(&journal.folders(&self.root))?;
+        Scratch::of_model(&self.root).remove_journal()?;
+        // The write stands now. The next run removes what is left, or says why it cannot.
+        let _ = self.remove_leftovers();
+        Ok(())
+    }
+
+    /// Ends a write whose files are all as they were.
+    fn give_up(&self, cause: &Error) -> Error {
+        // A journal that stays has nothing to undo, and the next run removes it.
+        let _ = Scratch::of_model(&self.root).remove_journal();
+        let _ = self.remove_leftovers();
+        Error::Refused(format!("{cause}; nothing was changed"))
+    }
+
+    /// A path in the root, from the working folder.
+    fn show(&self, name: &str) -> String {
+        if self.shown == "." { name.to_owned() } else { join(&self.shown, name) }
+    }
 }
 
 /// One entry for each file, whatever number of names it has.

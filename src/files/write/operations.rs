@@ -1,36 +1,36 @@
 //! The operations on files from which a write and its undoing are made.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind, Write};
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt, fchown};
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use rayon::prelude::*;
 
 use crate::base::error::{Error, Result};
-use crate::files::paths::only_descends;
-
-/// Whether writing at `path` stays below the canonical `root`, whatever links are on the way.
-pub fn is_inside(root: &Path, path: &str) -> bool {
-    let full = root.join(path);
-    let Some(existing) = full.ancestors().find(|path| path.symlink_metadata().is_ok()) else {
-        return false;
-    };
-    only_descends(Path::new(path))
-        && existing.canonicalize().is_ok_and(|real| real.starts_with(root))
-}
 
 /// Whether a file at `path` would replace something, or need a folder where a file is.
 pub fn is_taken(path: &Path) -> bool {
     path.symlink_metadata().is_ok() || path.ancestors().any(Path::is_file)
 }
 
-pub fn has_text(path: &Path, text: &str) -> bool {
-    fs::read(path).is_ok_and(|bytes| bytes == text.as_bytes())
+/// Whether nothing is at `path`. What cannot be looked at may be there.
+pub fn is_absent(path: &Path) -> bool {
+    path.symlink_metadata().is_err_and(|error| error.kind() == ErrorKind::NotFound)
 }
 
-/// Hidden, and without the ending that would make it a class.
-pub fn temporary(path: &Path) -> PathBuf {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    path.with_file_name(format!(".{name}.reclint"))
+/// Only a regular file of the right size is opened, so no link is followed and no pipe waited for.
+pub fn has_text(path: &Path, text: &str) -> bool {
+    let Ok(file) = path.symlink_metadata() else { return false };
+    file.is_file()
+        && file.len() == text.len() as u64
+        && fs::read(path).is_ok_and(|bytes| bytes == text.as_bytes())
+}
+
+pub fn modified(path: &Path) -> io::Result<SystemTime> {
+    path.symlink_metadata()?.modified()
 }
 
 /// A file that is not there is no error.
@@ -48,45 +48,13 @@ pub fn create(path: &Path, bytes: &[u8]) -> io::Result<File> {
     Ok(file)
 }
 
-pub fn sync_folder(folder: &Path) -> io::Result<()> {
-    File::open(folder)?.sync_all()
+pub fn sync_folder(folder: &Path) -> Result<()> {
+    File::open(folder).and_then(|file| file.sync_all()).map_err(Error::io(folder))
 }
 
-/// Writes `text` beside each of `targets`, as one file with the mode and owner of `like`.
-pub fn stage(targets: &[PathBuf], text: &str, like: &Path) -> Result<()> {
-    let Some((first, others)) = targets.split_first() else { return Ok(()) };
-    for target in targets {
-        remove(&temporary(target))?;
-    }
-    let staged = temporary(first);
-    write_like(&staged, text, like).map_err(Error::io(first))?;
-    for other in others {
-        fs::hard_link(&staged, temporary(other)).map_err(Error::io(first))?;
-    }
-    Ok(())
-}
-
-fn write_like(path: &Path, text: &str, like: &Path) -> io::Result<()> {
-    let old = like.metadata()?;
-    if let Some(folder) = path.parent() {
-        fs::create_dir_all(folder)?;
-    }
-    let file = create(path, text.as_bytes())?;
-    let new = file.metadata()?;
-    if new.uid() != old.uid() || new.gid() != old.gid() {
-        fchown(&file, Some(old.uid()), Some(old.gid()))
-            .map_err(|error| io::Error::other(format!("its owner cannot be kept ({error})")))?;
-    }
-    file.set_permissions(old.permissions())?;
-    file.sync_all()
-}
-
-/// Renames what `stage` has written into place.
-pub fn install(targets: &[PathBuf]) -> Result<()> {
-    for target in targets {
-        fs::rename(temporary(target), target).map_err(Error::io(target))?;
-    }
-    Ok(())
+/// Passes over those that have gone.
+pub fn sync_folders(folders: &BTreeSet<PathBuf>) -> Result<()> {
+    folders.par_iter().filter(|folder| folder.is_dir()).try_for_each(|folder| sync_folder(folder))
 }
 
 /// Removes the folders above a file that has gone, as far as they are empty.

@@ -25,6 +25,17 @@ pub fn git_patch(old: PatchSide<'_>, new: PatchSide<'_>) -> String {
     patch
 }
 
+pub fn git_deletion(old: PatchSide<'_>) -> String {
+    let old_name = quoted(&format!("a/{}", old.path));
+    let new_name = quoted(&format!("b/{}", old.path));
+    let mut patch = format!("diff --git {old_name} {new_name}\ndeleted file mode 100644\n");
+    if !old.text.is_empty() {
+        patch += &format!("--- {}\n+++ /dev/null\n", terminated(&old_name));
+        write_hunks(&mut patch, &split_lines(old.text), &[]);
+    }
+    patch
+}
+
 fn write_hunks(patch: &mut String, old: &[&str], new: &[&str]) {
     let mut section = "";
     let mut previous_start = 0;

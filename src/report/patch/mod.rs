@@ -4,7 +4,7 @@ mod git;
 mod readable;
 mod secrets;
 
-pub use git::{PatchSide, git_patch};
+pub use git::{PatchSide, git_deletion, git_patch};
 pub use readable::{DiffLine, readable_hunks};
 use similar::{Algorithm, DiffOp, DiffTag};
 

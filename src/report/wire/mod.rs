@@ -9,6 +9,7 @@ mod change;
 pub mod check;
 pub mod diff;
 pub mod migrate;
+pub mod recover;
 pub mod render;
 pub mod rules;
 pub mod sarif;

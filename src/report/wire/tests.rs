@@ -7,7 +7,7 @@ use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
 use serde_json::Value;
 
-use super::{check, diff, migrate, render, rules};
+use super::{check, diff, migrate, recover, render, rules};
 use crate::base::generated::assert_up_to_date;
 
 fn schema<T: JsonSchema>() -> Schema {
@@ -40,6 +40,7 @@ fn the_schemas_are_up_to_date() {
         ("check", schema::<check::Report<'_>>()),
         ("diff", schema::<diff::Report<'_>>()),
         ("migrate", schema::<migrate::Report<'_>>()),
+        ("recover", schema::<recover::Report<'_>>()),
         ("render", render_schema()),
         ("rules", schema::<rules::Report<'_>>()),
     ];

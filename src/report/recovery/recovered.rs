@@ -1,0 +1,120 @@
+//! What `recover` did or would do in one model, in words.
+
+use crate::app::{RecoveredModel, WriteMode};
+use crate::base::wording::count;
+use crate::files;
+use crate::files::write::{InterruptedWrite, SurveyedFile, WriteState};
+use crate::report::patch::{PatchSide, git_deletion, git_patch};
+
+pub struct Recovered {
+    pub root: String,
+    /// `None` if there is none that can be used.
+    pub journal: Option<String>,
+    /// Why the write is not undone, or would not be.
+    pub error: Option<String>,
+    pub files: Vec<RecoveredFile>,
+    /// Empty if there is an error.
+    pub(super) patch: String,
+    mode: WriteMode,
+}
+
+/// Both its paths start at the working folder.
+pub struct RecoveredFile {
+    pub path: String,
+    /// As it was found.
+    pub state: WriteState,
+}
+
+impl Recovered {
+    pub fn new(model: RecoveredModel<'_>, mode: WriteMode) -> Recovered {
+        let mut recovered = Recovered {
+            root: model.shown.to_owned(),
+            journal: None,
+            error: model.error.as_ref().map(ToString::to_string),
+            files: Vec::new(),
+            patch: String::new(),
+            mode,
+        };
+        let Some(write) = &model.write else { return recovered };
+
+        recovered.journal = Some(write.shown.clone());
+        let show = |path: &str| files::relative(&model.root.join(path), model.here);
+        for file in &write.files {
+            let state = match &file.state {
+                WriteState::Moved { from } => WriteState::Moved { from: show(from) },
+                state => state.clone(),
+            };
+            recovered.files.push(RecoveredFile { path: show(&file.path), state });
+            if model.error.is_none() {
+                recovered.patch += &patch(&model, write, file);
+            }
+        }
+        recovered
+    }
+
+    /// Whether someone's later changes stand in the way of the undo.
+    pub fn is_blocked(&self) -> bool {
+        self.files.iter().any(|file| file.state.blocks_undo())
+    }
+
+    /// Whether a file of the model has been restored.
+    pub fn is_written(&self) -> bool {
+        matches!(self.mode, WriteMode::Write) && self.error.is_none() && self.count_written() > 0
+    }
+
+    pub fn verdict(&self) -> String {
+        let root = if self.root == "." { "this folder" } else { &self.root };
+        if self.error.is_some() {
+            return format!("Cannot recover {root}.");
+        }
+        let Some(journal) = &self.journal else {
+            return format!("Nothing to recover: there is no journal in {root}.");
+        };
+        let files = count(self.count_written(), "file");
+        match (self.mode, self.count_written()) {
+            (WriteMode::Write, 0) => {
+                format!("All files are as before the interrupted write. Removed {journal}.")
+            }
+            (WriteMode::DryRun, 0) => {
+                format!("All files are as before the interrupted write. Would remove {journal}.")
+            }
+            (WriteMode::Write, _) => {
+                format!("The interrupted write is undone: restored {files}, and removed {journal}.")
+            }
+            (WriteMode::DryRun, _) => {
+                format!("Would undo the interrupted write: restore {files}, and remove {journal}.")
+            }
+        }
+    }
+
+    /// What happens to a file; or after an error, what was found.
+    pub(super) fn describe(&self, file: &RecoveredFile) -> String {
+        match &file.state {
+            WriteState::Unchanged => "is as before the write".to_owned(),
+            WriteState::Edited => "has been edited or made since".to_owned(),
+            WriteState::Missing => "has been deleted or moved since".to_owned(),
+            _ if self.error.is_some() => "was found as the write left it".to_owned(),
+            WriteState::Rewritten => "gets its old text back".to_owned(),
+            WriteState::Moved { from } => format!("moves back to {from}"),
+            WriteState::Copied => "goes, as the file is still at its old path".to_owned(),
+        }
+    }
+
+    fn count_written(&self) -> usize {
+        self.files.iter().filter(|file| file.state.is_written()).count()
+    }
+}
+
+fn patch(model: &RecoveredModel<'_>, write: &InterruptedWrite, file: &SurveyedFile) -> String {
+    let path_in_patch = |path: &str| files::relative(&model.root.join(path), model.patch_base);
+    let entry = write.entry_of(file);
+    let written = PatchSide { path: &path_in_patch(&file.path), text: &entry.after };
+    match &file.state {
+        WriteState::Rewritten => git_patch(written, PatchSide { text: &entry.before, ..written }),
+        WriteState::Moved { from } => {
+            git_patch(written, PatchSide { path: &path_in_patch(from), text: &entry.before })
+        }
+        WriteState::Copied => git_deletion(written),
+        WriteState::Unchanged | WriteState::Edited | WriteState::Missing => String::new(),
+    }
+}
