@@ -5,6 +5,7 @@ mod check;
 mod documents;
 mod generate;
 mod input;
+mod judged;
 mod lab;
 mod oracle;
 mod properties;
