@@ -183,3 +183,20 @@
   cwd: model
   args: [recover]
   says: [there is no journal]
+
+- name: recover lists each path that a moved file gets back
+  files:
+    classes/c.yml: *web
+    .reclint-journal: '{"entries":[{"paths":["classes/a.yml","classes/b.yml"],"moves_to":"classes/c.yml","before":"x: 1\n","after":"parameters:\n  port: 80\n"}]}'
+  args: [recover]
+  after: {classes/a.yml: "x: 1\n", classes/b.yml: "x: 1\n", classes/c.yml: null, .reclint-journal: null}
+  says: [moves back to classes/a.yml, moves back to classes/b.yml]
+
+- name: two names of one file are not moved to one new path
+  files:
+    classes/p/a.yml: *web
+    nodes/n.yml: "classes: [p.a, p.b]\n"
+  setup: ln classes/p/a.yml classes/p/b.yml
+  args: [mv, --class, "p.*", "q.*"]
+  exit: 1
+  says: [it has a hard link]

@@ -10,11 +10,15 @@ use crate::files::paths::only_descends;
 
 /// Linux's `PATH_MAX`.
 const PATH_BYTES: usize = 4096;
+/// Each folder on a path is looked at, which costs the square of their number.
+const PATH_LEVELS: usize = 100;
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum OutOfBounds {
     #[error("`{}` is not the path of a file", brief(.0))]
     NoFile(String),
+    #[error("{} is past the limit of {PATH_BYTES} bytes or {PATH_LEVELS} levels", brief(.0))]
+    TooLong(String),
     #[error("{} is outside the model", brief(.0))]
     Outside(String),
     #[error("{} belongs to git", brief(.0))]
@@ -58,8 +62,11 @@ pub fn check_spelling(path: &str) -> Result<(), OutOfBounds> {
         return Err(OutOfBounds::Outside(path.to_owned()));
     }
     let name = path.rsplit('/').next().unwrap_or_default();
-    if name.is_empty() || name == "." || path.contains('\0') || path.len() > PATH_BYTES {
+    if name.is_empty() || name == "." || path.contains('\0') {
         return Err(OutOfBounds::NoFile(path.to_owned()));
+    }
+    if path.len() > PATH_BYTES || path.split('/').count() > PATH_LEVELS {
+        return Err(OutOfBounds::TooLong(path.to_owned()));
     }
     check_names(Path::new(path), path)
 }

@@ -202,14 +202,16 @@ fn journal_of(transaction: &Transaction<'_>) -> Journal {
     let mut positions: HashMap<Inode, usize> = HashMap::default();
     for file in &transaction.files {
         let path = file.real_path.to_string();
-        if let Some(&position) = file.inode.and_then(|inode| positions.get(&inode)) {
+        // An entry has room for one new path, so a name that moves cannot share it.
+        let inode = file.inode.filter(|_| file.moves_to.is_none());
+        if let Some(&position) = inode.and_then(|inode| positions.get(&inode)) {
             let paths = &mut entries[position].paths;
             if !paths.contains(&path) {
                 paths.push(path);
             }
             continue;
         }
-        if let Some(inode) = file.inode {
+        if let Some(inode) = inode {
             positions.insert(inode, entries.len());
         }
         entries.push(JournalEntry {

@@ -71,19 +71,22 @@ fn survey_move(
     target: &str,
     note: &mut impl FnMut(&str, WriteState),
 ) {
-    let mut vacated = None;
+    let mut vacated = Vec::new();
     for path in &entry.paths {
         match state_of_source(&root.join(path), entry) {
-            WriteState::Missing => vacated = Some(path.clone()),
+            WriteState::Missing => vacated.push(path.clone()),
             state => note(path, state),
         }
     }
-    let state = match vacated {
-        _ if !has_text(&root.join(target), &entry.after) => WriteState::Edited,
-        Some(from) => WriteState::Moved { from },
-        None => WriteState::Copied,
-    };
-    note(target, state);
+    if !has_text(&root.join(target), &entry.after) {
+        note(target, WriteState::Edited);
+    } else if vacated.is_empty() {
+        note(target, WriteState::Copied);
+    } else {
+        for from in vacated {
+            note(target, WriteState::Moved { from });
+        }
+    }
 }
 
 fn state_of_source(path: &Path, entry: &JournalEntry) -> WriteState {

@@ -3,16 +3,13 @@
 mod html;
 mod human;
 mod markdown;
+mod patch;
 mod recovered;
 
 pub use html::html;
 pub use human::human;
 pub use markdown::markdown;
+pub use patch::diff;
 pub use recovered::Recovered;
 
 pub use super::wire::recover::json;
-
-/// The undo as a patch for `git apply`.
-pub fn diff(models: &[Recovered]) -> String {
-    models.iter().map(|model| model.patch.as_str()).collect()
-}

@@ -3,18 +3,15 @@
 use crate::app::{RecoveredModel, WriteMode};
 use crate::base::wording::count;
 use crate::files;
-use crate::files::write::{InterruptedWrite, SurveyedFile, WriteState};
-use crate::report::patch::{PatchSide, git_deletion, git_patch};
+use crate::files::write::{InterruptedWrite, WriteState};
 
 pub struct Recovered {
     pub root: String,
-    /// `None` if there is none that can be used.
-    pub journal: Option<String>,
     /// Why the write is not undone, or would not be.
     pub error: Option<String>,
     pub files: Vec<RecoveredFile>,
-    /// Empty if there is an error.
-    pub(super) patch: String,
+    pub(super) write: Option<InterruptedWrite>,
+    pub(super) root_in_patch: String,
     mode: WriteMode,
 }
 
@@ -27,29 +24,28 @@ pub struct RecoveredFile {
 
 impl Recovered {
     pub fn new(model: RecoveredModel<'_>, mode: WriteMode) -> Recovered {
-        let mut recovered = Recovered {
-            root: model.shown.to_owned(),
-            journal: None,
-            error: model.error.as_ref().map(ToString::to_string),
-            files: Vec::new(),
-            patch: String::new(),
-            mode,
-        };
-        let Some(write) = &model.write else { return recovered };
-
-        recovered.journal = Some(write.shown.clone());
         let show = |path: &str| files::relative(&model.root.join(path), model.here);
-        for file in &write.files {
+        let mut shown_files = Vec::new();
+        for file in model.write.iter().flat_map(|write| &write.files) {
             let state = match &file.state {
                 WriteState::Moved { from } => WriteState::Moved { from: show(from) },
                 state => state.clone(),
             };
-            recovered.files.push(RecoveredFile { path: show(&file.path), state });
-            if model.error.is_none() {
-                recovered.patch += &patch(&model, write, file);
-            }
+            shown_files.push(RecoveredFile { path: show(&file.path), state });
         }
-        recovered
+        Recovered {
+            root: model.shown.to_owned(),
+            error: model.error.as_ref().map(ToString::to_string),
+            files: shown_files,
+            root_in_patch: files::relative(model.root, model.patch_base),
+            write: model.write,
+            mode,
+        }
+    }
+
+    /// `None` if there is none that can be used.
+    pub fn journal(&self) -> Option<&str> {
+        self.write.as_ref().map(|write| write.shown.as_str())
     }
 
     /// Whether someone's later changes stand in the way of the undo.
@@ -67,7 +63,7 @@ impl Recovered {
         if self.error.is_some() {
             return format!("Cannot recover {root}.");
         }
-        let Some(journal) = &self.journal else {
+        let Some(journal) = self.journal() else {
             return format!("Nothing to recover: there is no journal in {root}.");
         };
         let files = count(self.count_written(), "file");
@@ -102,19 +98,5 @@ impl Recovered {
 
     fn count_written(&self) -> usize {
         self.files.iter().filter(|file| file.state.is_written()).count()
-    }
-}
-
-fn patch(model: &RecoveredModel<'_>, write: &InterruptedWrite, file: &SurveyedFile) -> String {
-    let path_in_patch = |path: &str| files::relative(&model.root.join(path), model.patch_base);
-    let entry = write.entry_of(file);
-    let written = PatchSide { path: &path_in_patch(&file.path), text: &entry.after };
-    match &file.state {
-        WriteState::Rewritten => git_patch(written, PatchSide { text: &entry.before, ..written }),
-        WriteState::Moved { from } => {
-            git_patch(written, PatchSide { path: &path_in_patch(from), text: &entry.before })
-        }
-        WriteState::Copied => git_deletion(written),
-        WriteState::Unchanged | WriteState::Edited | WriteState::Missing => String::new(),
     }
 }

@@ -64,7 +64,7 @@ pub fn json(models: &[Recovered]) -> String {
 fn model(model: &Recovered) -> Model<'_> {
     Model {
         root: &model.root,
-        journal: model.journal.as_deref(),
+        journal: model.journal(),
         written: model.is_written(),
         error: model.error.as_deref(),
         files: model.files.iter().map(|found| file(&found.path, &found.state)).collect(),

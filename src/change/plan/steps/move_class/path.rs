@@ -18,6 +18,9 @@ pub fn destination(
     if let Some(owner) = file.owner {
         return Err(format!("it is {}", owner.describe()));
     }
+    if file.content().inode.is_some_and(|inode| inode.hard_links > 1) {
+        return Err("it has a hard link; replace that with a copy first".to_owned());
+    }
     if is_linked(model, file) {
         return Err("it is reached through a link".to_owned());
     }
