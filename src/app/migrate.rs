@@ -78,7 +78,10 @@ fn migrate_model<Report: Send>(
     };
     // The lock comes before the reading, so that the plan starts from what another run has left.
     let lock = match request.mode {
-        WriteMode::DryRun => None,
+        WriteMode::DryRun => {
+            app.check_journal(target)?;
+            None
+        }
         WriteMode::Write => Some(app.lock(target)?),
     };
 

@@ -10,7 +10,7 @@ use super::{settings, threads};
 use crate::base::error::{Error, Result};
 use crate::base::wording;
 use crate::config::Project;
-use crate::files::write::{Lock, LockEvent};
+use crate::files::write::{self, Lock, LockEvent};
 use crate::files::{self, Snapshot, discover};
 use crate::model::Model;
 use crate::resolve::{Hierarchy, Scope};
@@ -140,12 +140,28 @@ impl<'a> App<'a> {
 
     /// Waits for any other run, and then deals with the write of one that was killed.
     pub(super) fn lock(&self, target: &TargetModel) -> Result<Lock> {
-        let tell = |event| self.tell(&Notice::Lock { root: target.shown.clone(), event });
-        let lock = Lock::take(&target.root, &target.shown, || tell(LockEvent::Waiting))?;
+        let lock = self.wait_for_lock(target)?;
         if let Some(event) = self.in_pool(|| lock.settle())? {
-            tell(event);
+            self.tell(&Notice::Lock { root: target.shown.clone(), event });
         }
         Ok(lock)
+    }
+
+    /// For a dry run, which stops at any journal that would stop the real one.
+    pub(super) fn check_journal(&self, target: &TargetModel) -> Result<()> {
+        if write::unfinished(&target.root).is_none() {
+            return Ok(());
+        }
+        match self.wait_for_lock(target)?.interrupted_write()? {
+            Some(write) => write.check_needs_no_person(&target.root),
+            None => Ok(()),
+        }
+    }
+
+    fn wait_for_lock(&self, target: &TargetModel) -> Result<Lock> {
+        Lock::take(&target.root, &target.shown, || {
+            self.tell(&Notice::Lock { root: target.shown.clone(), event: LockEvent::Waiting });
+        })
     }
 
     pub(super) fn load(&self, target: &TargetModel, project: Project) -> Result<Model> {

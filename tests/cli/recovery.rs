@@ -98,7 +98,7 @@ fn a_copy_of_a_journal_waits_for_recover() {
         let top = killed_with([NEW, OLD]);
         top.shell(script).exits(0);
         let before = top.files();
-        for command in ["check --fix", "migrate", "mv old other"] {
+        for command in ["check --fix", "migrate", "migrate --dry-run", "mv old other"] {
             let run = top.run(&format!("-C copy {command}")).exits(2);
             run.says("not written in this checkout").says("`reclint recover`");
             assert_same_files(&top.files(), &before);

@@ -91,6 +91,24 @@ impl InterruptedWrite {
         )))
     }
 
+    /// Refuses unless a run may undo the write, or keep it, without being asked to.
+    pub fn check_needs_no_person(&self, root: &Path) -> Result<()> {
+        self.check_undoable()?;
+        let Some(journal_time) = self.written_here else {
+            return Err(self.leave_to_person(match self.place {
+                JournalPlace::Root => "it is from reclint 0.1.0, or came with a clone",
+                JournalPlace::Scratch => "it was not written in this checkout",
+            }));
+        };
+        if !self.is_complete()
+            && let Some(file) = self.written_by_others(root, journal_time)
+        {
+            let reason = format!("{} has been saved or checked out since", file.path);
+            return Err(self.leave_to_person(&reason));
+        }
+        Ok(())
+    }
+
     fn is_complete(&self) -> bool {
         let is_done = |state| matches!(state, &WriteState::Rewritten | &WriteState::Moved { .. });
         self.files.iter().all(|file| is_done(&file.state))
@@ -121,22 +139,12 @@ impl Lock {
             self.remove_leftovers()?;
             return Ok(None);
         };
-        write.check_undoable()?;
-        let Some(journal_time) = write.written_here else {
-            return Err(write.leave_to_person(match write.place {
-                JournalPlace::Root => "it is from reclint 0.1.0, and may have come with a clone",
-                JournalPlace::Scratch => "it was not written in this checkout",
-            }));
-        };
+        write.check_needs_no_person(&self.root)?;
         // The model is whole, and may have been committed long ago.
         if write.is_complete() {
             let _signals = HeldSignals::hold()?;
             self.finish(&write.journal)?;
             return Ok(Some(LockEvent::Kept));
-        }
-        if let Some(file) = write.written_by_others(&self.root, journal_time) {
-            let reason = format!("{} has been saved or checked out since", file.path);
-            return Err(write.leave_to_person(&reason));
         }
         self.undo(&write)?;
         Ok(Some(LockEvent::Undone { files: write.count_written() }))
