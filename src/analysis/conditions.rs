@@ -72,7 +72,7 @@ fn evaluate_set(
 }
 
 impl Condition {
-    fn is_met_by(&self, value: &Value) -> bool {
+    pub fn is_met_by(&self, value: &Value) -> bool {
         value.resembles(&self.value) || value.items().iter().any(|item| item.resembles(&self.value))
     }
 }

@@ -7,3 +7,4 @@ pub mod explain;
 pub mod index;
 pub mod quotation;
 pub mod secret;
+pub mod similar_key;

@@ -108,7 +108,8 @@ fn check_model<Report>(
         None => FixSummary::default(),
     };
 
-    let LintedState { hierarchy, findings, held_back } = state;
+    let LintedState { hierarchy, mut findings, held_back } = state;
+    notices.extend(findings.rule_slips.drain(..).map(Notice::Rule));
     notices.extend(notice::about_model(&hierarchy));
     let report = to_report(CheckedModel {
         root: &target.shown,

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use super::target::TargetModel;
 use super::workspace::Schedule;
-use super::{App, Completed, ModelResult, MvTask, catalogue, notice};
+use super::{App, Completed, ModelResult, MvTask, Notice, catalogue, notice};
 use crate::base::error::Result;
 use crate::change::PathFilter;
-use crate::change::run::{self, Options, Outcome, Proposal};
+use crate::change::run::{self, Options, Outcome, Proposal, Purpose};
 use crate::config::Project;
 use crate::files::discover;
 use crate::files::write::Lock;
@@ -101,7 +101,8 @@ fn migrate_model<Report: Send>(
             written,
             patch_base: patch_base(app.here(), &target.root),
         });
-        let notices = notice::about_model(&hierarchy);
+        let mut notices = notice::about_model(&hierarchy);
+        notices.extend(named_report_only_rules(&hierarchy.model.setup.project, &rules));
         app.release(hierarchy);
         Ok(Some(Completed { report, notices }))
     })
@@ -115,6 +116,16 @@ fn chosen_rules<'c>(catalogue: &'c Catalogue, project: &Project) -> Vec<&'c Rule
     // `select` narrows only what is checked.
     let without_select = Project { select: Vec::new(), ..project.clone() };
     catalogue::enabled(catalogue, &without_select)
+}
+
+fn named_report_only_rules(project: &Project, rules: &[&Rule]) -> Vec<Notice> {
+    let mut notices = Vec::new();
+    for rule in rules {
+        if !rule.edits() && project.rule.iter().any(|id| id == rule.id.as_str()) {
+            notices.push(Notice::ReportOnlyRule(rule.id));
+        }
+    }
+    notices
 }
 
 /// The edits are proven, and not yet written.
@@ -131,7 +142,7 @@ fn plan(
     {
         task.check_subject(hierarchy)?;
     }
-    let options = Options { paths, ask: request.ask, effects: true };
+    let options = Options { paths, ask: request.ask, purpose: Purpose::Migration };
     Ok(run::run(hierarchy, rules, options))
 }
 

@@ -2,9 +2,9 @@
 
 use super::lookup::refuse_with_suggestion;
 use crate::analysis::index::sites;
+use crate::analysis::similar_key::{longer_key, similar_key};
 use crate::base::error::{Error, Result};
 use crate::base::key::Pattern;
-use crate::base::wording;
 use crate::model::Model;
 use crate::resolve::Hierarchy;
 use crate::rules::{self, Action, ClassPattern, Move, MoveClass, Renaming, Rule};
@@ -65,29 +65,17 @@ fn unknown_key(hierarchy: &Hierarchy, old: &Pattern, new: &Pattern) -> Option<Er
     if !sites(hierarchy, old).is_empty() || !sites(hierarchy, new).is_empty() {
         return None;
     }
-    let mut siblings = Vec::new();
-    for parent in sites(hierarchy, &old.parent()) {
-        for entry in parent.hit.node.entries() {
-            siblings.push(parent.hit.key.child(entry.name).to_string());
-        }
-    }
-    let old = old.to_string();
-    let meant = wording::closest(&old, siblings.iter().map(String::as_str));
-    Some(refuse_with_suggestion(format!("no file in use sets `{old}`"), meant))
+    let meant = similar_key(hierarchy, old).or_else(|| longer_key(hierarchy, old));
+    Some(refuse_with_suggestion(format!("no file in use sets `{old}`"), meant.as_deref()))
 }
 
 fn unknown_class(model: &Model, renaming: &Renaming) -> Option<Error> {
-    if has_class(model, &renaming.from) || has_class(model, &renaming.to) {
+    let Renaming { from, to } = renaming;
+    if model.class_names().any(|class| from.covers(class) || to.covers(class)) {
         return None;
     }
-    let old = &renaming.from.name;
-    let meant = wording::closest(old, model.class_names());
-    Some(refuse_with_suggestion(format!("there is no class `{old}`"), meant))
-}
-
-/// A folder moves with its `init.yml`, which has the name of the folder itself.
-fn has_class(model: &Model, pattern: &ClassPattern) -> bool {
-    model.class_names().any(|class| pattern.matches(class) || pattern.name == class)
+    let meant = from.similar(model.class_names());
+    Some(refuse_with_suggestion(format!("there is no class `{from}`"), meant.as_deref()))
 }
 
 fn uses_broken_file(hierarchy: &Hierarchy) -> bool {

@@ -10,6 +10,7 @@ pub mod plan;
 mod planned;
 pub mod prove;
 pub mod run;
+mod unmatched;
 
 pub use description::{Change, Origin};
 pub use operation::{Address, Comments, Operation, Rewrite};

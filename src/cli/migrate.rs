@@ -75,11 +75,11 @@ fn print(models: &[Migrated], args: &EditArgs, options: OutputOptions) -> Result
     let text = match args.format {
         MigrateFormatArg::Human if models.is_empty() => return Ok(()),
         MigrateFormatArg::Human => report::human(models, mode, options),
-        MigrateFormatArg::Json => report::json(models),
+        MigrateFormatArg::Json => report::json(models, mode),
         MigrateFormatArg::Markdown => report::markdown(models, mode),
         MigrateFormatArg::Html => report::html(models, mode),
         MigrateFormatArg::Diff => {
-            tell_asides(models);
+            tell_asides(models, mode);
             report::diff(models)
         }
     };
@@ -87,8 +87,8 @@ fn print(models: &[Migrated], args: &EditArgs, options: OutputOptions) -> Result
 }
 
 /// What a patch has no room for goes to standard error.
-fn tell_asides(models: &[Migrated]) {
-    for aside in report::asides(models) {
+fn tell_asides(models: &[Migrated], mode: WriteMode) {
+    for aside in report::asides(models, mode) {
         for line in aside.lines() {
             console::tell(line);
         }

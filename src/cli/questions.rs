@@ -1,6 +1,7 @@
 //! The questions of `--interactive`.
 
-use std::sync::OnceLock;
+use std::collections::BTreeSet;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::console;
 use super::progress::ModelProgress;
@@ -16,11 +17,28 @@ pub struct Questions<'a> {
     options: OutputOptions,
     /// Whether all further edits are accepted, after `all` or `quit`.
     standing_answer: OnceLock<bool>,
+    shown_notices: Mutex<BTreeSet<String>>,
 }
 
 impl<'a> Questions<'a> {
     pub fn new(progress: &'a ModelProgress, options: OutputOptions) -> Questions<'a> {
-        Questions { progress, options, standing_answer: OnceLock::new() }
+        Questions {
+            progress,
+            options,
+            standing_answer: OnceLock::new(),
+            shown_notices: Mutex::default(),
+        }
+    }
+
+    /// Empty if the rule has no notice, or if it has been shown before.
+    fn new_notice(&self, proposal: &Proposal<'_>) -> String {
+        let mut shown = self.shown_notices.lock().unwrap_or_else(PoisonError::into_inner);
+        match proposal.notice {
+            Some(notice) if shown.insert(notice.to_owned()) => {
+                migration::proposal_notice(notice, self.options)
+            }
+            _ => String::new(),
+        }
     }
 
     /// Shows a group of edits, and asks until the answer is understood.
@@ -29,7 +47,7 @@ impl<'a> Questions<'a> {
             return *answer;
         }
         let edits = migration::proposal(proposal, self.options);
-        let mut question = format!("\n{edits}\n{PROMPT}");
+        let mut question = format!("\n{}{edits}\n{PROMPT}", self.new_notice(proposal));
         loop {
             let answer = self.progress.suspend(|| console::ask(&question));
             match answer.as_deref() {

@@ -1,11 +1,14 @@
 //! Globs over paths from a model's root. One that matches a folder matches all that is in it.
 
+use std::collections::BTreeSet;
+
 use glob::{MatchOptions, Pattern};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Field, WrittenList, WrittenText};
 use crate::base::span::Problem;
+use crate::base::wording;
 
 #[derive(Clone, Debug, Default)]
 pub struct Globs(pub Vec<Pattern>);
@@ -14,6 +17,12 @@ pub struct Globs(pub Vec<Pattern>);
 #[derive(Deserialize, JsonSchema)]
 #[serde(transparent)]
 pub struct WrittenGlob(WrittenText);
+
+pub struct UnmatchedGlob {
+    pub written: String,
+    /// A glob that is written almost the same, and that does match.
+    pub meant: Option<String>,
+}
 
 const OPTIONS: MatchOptions = MatchOptions {
     case_sensitive: true,
@@ -41,6 +50,18 @@ impl Globs {
         self.0.iter().any(|glob| matches_path_or_folder(glob, path))
     }
 
+    /// The globs that match none of these files.
+    pub fn unmatched(&self, paths: &[&str]) -> Vec<UnmatchedGlob> {
+        let mut unmatched = Vec::new();
+        for glob in &self.0 {
+            if !matches_any(glob, paths) {
+                let meant = similar(glob.as_str(), paths);
+                unmatched.push(UnmatchedGlob { written: glob.to_string(), meant });
+            }
+        }
+        unmatched
+    }
+
     /// For each glob, the deepest path that holds all its matches.
     pub fn bases(&self) -> impl Iterator<Item = String> {
         self.0.iter().map(base)
@@ -52,6 +73,26 @@ fn matches_path_or_folder(glob: &Pattern, path: &str) -> bool {
         return true;
     }
     path.match_indices('/').any(|(slash, _)| glob.matches_with(&path[..slash], OPTIONS))
+}
+
+fn matches_any(glob: &Pattern, paths: &[&str]) -> bool {
+    paths.iter().any(|path| matches_path_or_folder(glob, path))
+}
+
+/// Tries the glob with its slips mended, and then as if it had lost its first folders.
+fn similar(glob: &str, paths: &[&str]) -> Option<String> {
+    let names: BTreeSet<&str> = paths.iter().flat_map(|path| path.split('/')).collect();
+    let mut parts = Vec::new();
+    for part in glob.split('/') {
+        let is_sound = names.contains(part) || part.contains(['*', '?', '[']);
+        let meant = if is_sound { None } else { wording::closest(part, names.iter().copied()) };
+        parts.push(meant.unwrap_or(part));
+    }
+    let respelt = parts.join("/");
+    let with_extension = format!("{respelt}.yml");
+    let anywhere = format!("**/{respelt}");
+    let matches = |text: &String| Pattern::new(text).is_ok_and(|glob| matches_any(&glob, paths));
+    [respelt, with_extension, anywhere].into_iter().find(matches)
 }
 
 fn base(glob: &Pattern) -> String {

@@ -7,6 +7,7 @@ use super::consequences;
 use super::diagnostic::{Diagnostic, Remedy};
 use crate::base::severity::Severity;
 use crate::change::Change;
+use crate::change::run::RuleNotice;
 use crate::model::Model;
 
 #[derive(Default)]
@@ -15,6 +16,8 @@ pub struct Findings {
     pub diagnostics: Vec<Diagnostic>,
     /// How many more lie in read-only files.
     pub read_only: usize,
+    /// The parts of rules that match nothing, and are probably wrong.
+    pub rule_slips: Vec<RuleNotice>,
 }
 
 impl Findings {
@@ -39,7 +42,8 @@ impl Findings {
 
         let is_on =
             |diagnostic: &&Diagnostic| configured_severity(model, diagnostic) != Severity::Off;
-        Findings { diagnostics, read_only: read_only.iter().filter(is_on).count() }
+        let read_only = read_only.iter().filter(is_on).count();
+        Findings { diagnostics, read_only, rule_slips: Vec::new() }
     }
 }
 

@@ -41,7 +41,9 @@ pub fn check(hierarchy: &Hierarchy, rules: &[&Rule], paths: PathFilter<'_>) -> F
     // A fault that matters is reported wherever it lies; all else only in the files asked for.
     let mut reported = faults.reported;
     let mut read_only = Vec::new();
-    for diagnostic in [faults.harmless, of_documents, of_views, of_rules].into_iter().flatten() {
+    for diagnostic in
+        [faults.harmless, of_documents, of_views, of_rules.diagnostics].into_iter().flatten()
+    {
         let file = &model[diagnostic.place.file];
         if !paths.admits(file) {
             continue;
@@ -52,7 +54,7 @@ pub fn check(hierarchy: &Hierarchy, rules: &[&Rule], paths: PathFilter<'_>) -> F
             read_only.push(diagnostic);
         }
     }
-    Findings::new(model, reported, &read_only)
+    Findings { rule_slips: of_rules.slips, ..Findings::new(model, reported, &read_only) }
 }
 
 fn check_faults(hierarchy: &Hierarchy, lints: &[&Lint], paths: PathFilter<'_>) -> FaultFindings {

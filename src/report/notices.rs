@@ -20,6 +20,10 @@ pub fn line(notice: &Notice) -> String {
         Notice::NoDocuments(unmatched) => unmatched.to_string(),
         Notice::Lock { root, event } => format!("{root}: {}", lock_event(event)),
         Notice::FixSkipped { location, reason } => format!("{location}: {reason}"),
+        Notice::Rule(notice) => format!("{}: {}", notice.rule, notice.text),
+        Notice::ReportOnlyRule(id) => {
+            format!("{id} only reports, and changes nothing; run `reclint check --select {id}`")
+        }
         Notice::NoNodes => "this model has no nodes; use --class NAME to render a class".to_owned(),
         Notice::FailingView { location, fault } => {
             format!("reclass fails on this view: {location}: {}", fault.message())

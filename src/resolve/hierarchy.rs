@@ -93,6 +93,10 @@ impl Hierarchy {
         &self.scope
     }
 
+    pub fn has_all_views(&self) -> bool {
+        matches!(self.scope, Scope::All)
+    }
+
     pub(super) fn inventory(&self) -> &Inventory {
         &self.inventory
     }

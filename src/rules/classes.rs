@@ -1,5 +1,9 @@
 //! Class names in rules: one class, or `a.*` for all below a prefix.
 
+use std::fmt;
+
+use crate::base::wording;
+
 #[derive(Clone, Debug)]
 pub struct ClassPattern {
     pub name: String,
@@ -30,6 +34,29 @@ impl ClassPattern {
             Some(rest) => rest.is_empty(),
             None => false,
         }
+    }
+
+    /// A folder moves with its `init.yml`, which has the name of the folder itself.
+    pub fn covers(&self, class: &str) -> bool {
+        self.matches(class) || self.name == class
+    }
+
+    /// A pattern that is spelt almost the same, and that matches one of these classes.
+    pub fn similar<'c>(&self, classes: impl IntoIterator<Item = &'c str>) -> Option<String> {
+        if !self.prefix {
+            return wording::closest(&self.name, classes).map(str::to_owned);
+        }
+        let mut folders = Vec::new();
+        for class in classes {
+            folders.extend(class.match_indices('.').map(|(dot, _)| &class[..dot]));
+        }
+        wording::closest(&self.name, folders).map(|folder| format!("{folder}.*"))
+    }
+}
+
+impl fmt::Display for ClassPattern {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}{}", self.name, if self.prefix { ".*" } else { "" })
     }
 }
 

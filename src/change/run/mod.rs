@@ -6,6 +6,8 @@
 //!   the files with `apply`, drops what `blame` ties to a failure, and asks the user's `questions`.
 //! - `state` holds the model between steps and records the `outcome`, with places that `origins`
 //!   leads back to the files as they were at the start.
+//! - `fallback_warning`, `match_notices`, `override_notice` and `second_run` tell what a reviewer
+//!   should know.
 //!
 //! Nothing is written here. `Verified` holds what may be.
 
@@ -15,13 +17,16 @@ mod broken_files;
 mod fallback_warning;
 mod groups;
 mod links;
+mod match_notices;
 mod narrow;
 mod net_effects;
 mod origins;
 mod outcome;
+mod override_notice;
 mod questions;
 mod rule_loop;
 mod screen;
+mod second_run;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -49,8 +54,16 @@ pub struct Options<'a> {
     pub paths: PathFilter<'a>,
     /// Asked about each group of proven changes.
     pub ask: Option<&'a (dyn Fn(&Proposal<'_>) -> bool + Sync)>,
-    /// Whether to work out what nodes get differently.
-    pub effects: bool,
+    pub purpose: Purpose,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Purpose {
+    /// Only the changes and skips are wanted, and of the notices only those of a likely slip.
+    #[default]
+    Findings,
+    /// A person will review the edits, and needs their effects and all notices and warnings too.
+    Migration,
 }
 
 /// Applies the rules in order.
@@ -71,6 +84,9 @@ pub fn run(start: &Hierarchy, rules: &[&Rule], options: Options<'_>) -> Outcome 
     if let Some(rule) = rules.iter().find(|rule| rule.edits()) {
         state.record_model_skips(rule.id, broken_files::skips(start, options.paths));
     }
+    if options.purpose == Purpose::Migration {
+        state.try_second_run(rules);
+    }
     state.finish()
 }
 
@@ -78,6 +94,6 @@ pub fn run(start: &Hierarchy, rules: &[&Rule], options: Options<'_>) -> Outcome 
 pub fn apply_fixes(start: &Hierarchy, changes: Vec<Change>) -> Outcome {
     let mut state = RunState::new(start, Options::default());
     let plan = Plan { changes, ..Plan::default() };
-    state.apply_plan(Name::new(FIX_RULE), Intent::Fix, plan, &SkippedKeys::default());
+    state.apply_plan(Name::new(FIX_RULE), None, Intent::Fix, plan, &SkippedKeys::default());
     state.finish()
 }

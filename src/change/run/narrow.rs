@@ -17,6 +17,8 @@ pub struct PlannedStep<'a> {
     pub hierarchy: &'a Hierarchy,
     pub intent: Intent<'a>,
     pub plan: &'a Plan,
+    /// The `notice` of its rule.
+    pub notice: Option<&'a str>,
 }
 
 pub struct NarrowedPlan {
@@ -53,7 +55,8 @@ pub fn narrow(
     if let (Some(ask), Some(all)) = (options.ask, &proven) {
         let changes = groups::changes_of(&narrowing.groups);
         let by_view = groups::by_view(step.hierarchy, step.plan, &changes);
-        let declined = questions::declined(ask, by_view, &step.hierarchy.model, &all.after.model);
+        let before = &step.hierarchy.model;
+        let declined = questions::declined(ask, by_view, before, &all.after.model, step.notice);
         declined_count = declined.len();
         if !declined.is_empty() {
             narrowing.groups.retain(|group| {

@@ -20,7 +20,10 @@ pub struct Outcome {
     /// How many changes the user said no to.
     pub declined: usize,
     pub warnings: Vec<Warning>,
+    /// What the edits need: a rule's own `notice`, or a version of reclass.
     pub notices: Vec<RuleNotice>,
+    /// The globs, keys and conditions that match nothing.
+    pub unmatched: Vec<RuleNotice>,
     /// Empty unless the options ask for it.
     pub effects: Effects,
     /// Nodes that the changes reach and that failed before them.
@@ -45,7 +48,7 @@ pub struct ReportedSkip {
     pub nodes: Vec<Name>,
 }
 
-/// The `notice` of a rule that changed something.
+/// Something to know about a rule.
 pub struct RuleNotice {
     pub rule: Name,
     pub text: String,

@@ -12,6 +12,8 @@ pub struct Proposal<'a> {
     /// With all proven changes of the step, not only these.
     pub after: &'a Model,
     pub changes: Vec<&'a Change>,
+    /// The `notice` of the rule, which a person must read before the first answer.
+    pub notice: Option<&'a str>,
 }
 
 /// Asks in the order of the files. Returns the positions in the plan of the declined changes.
@@ -20,13 +22,14 @@ pub fn declined(
     mut groups: Vec<Group<'_>>,
     before: &Model,
     after: &Model,
+    notice: Option<&str>,
 ) -> HashSet<usize> {
     groups.sort_by_cached_key(|group| group.changes.iter().map(|own| own.change.place).min());
 
     let mut declined = HashSet::default();
     for group in groups {
         let changes = group.changes.iter().map(|planned| planned.change).collect();
-        if !ask(&Proposal { before, after, changes }) {
+        if !ask(&Proposal { before, after, changes, notice }) {
             declined.extend(group.changes.iter().map(|planned| planned.position));
         }
     }

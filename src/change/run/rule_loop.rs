@@ -5,6 +5,7 @@
 
 use foldhash::HashMap;
 
+use super::match_notices::MatchNotices;
 use super::screen::SkippedKeys;
 use super::state::RunState;
 use super::{AppliedChange, ReportedSkip};
@@ -67,13 +68,16 @@ pub fn apply_rule(state: &mut RunState<'_>, rule: &Rule, rollbacks: &mut Rollbac
     // For each key that an earlier step has put in place, the key that it had before.
     let mut old_keys: HashMap<KeyInFile, Key> = HashMap::default();
     let mut has_changed = false;
+    let mut notices = MatchNotices::new(rule, state.purpose());
 
     for step in &rule.steps {
         let mut plan = plan::plan(state.hierarchy(), rule.id, step);
+        notices.add_step(state.hierarchy(), step, &plan);
         rollbacks.block_in(&mut plan, rule.id, &state.hierarchy().model);
         let destinations = std::mem::take(&mut plan.destinations);
         let intent = Intent::Step { rule: rule.id, step };
-        let recorded = state.apply_plan(rule.id, intent, plan, &skipped_keys);
+        let recorded =
+            state.apply_plan(rule.id, rule.notice.as_deref(), intent, plan, &skipped_keys);
 
         for ReportedSkip { skip, .. } in recorded.skipped {
             let skipped = KeyInFile::new(start, skip.place, &skip.key);
@@ -94,5 +98,8 @@ pub fn apply_rule(state: &mut RunState<'_>, rule: &Rule, rollbacks: &mut Rollbac
 
     if has_changed && let Some(notice) = &rule.notice {
         state.record_notice(rule.id, notice);
+    }
+    for notice in notices.finish() {
+        state.record_unmatched(rule.id, notice);
     }
 }

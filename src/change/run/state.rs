@@ -6,13 +6,14 @@ use super::narrow::{self, PlannedStep, ProvenChanges};
 use super::origins::Origins;
 use super::screen::SkippedKeys;
 use super::{AppliedChange, Options, Outcome, ProvenRoot, ReportedSkip, RuleNotice};
-use super::{fallback_warning, net_effects};
+use super::{Purpose, fallback_warning, net_effects, override_notice, second_run};
 use crate::analysis::effects;
 use crate::base::data::Name;
 use crate::change::prove::{Intent, Proof};
 use crate::change::{Change, Plan, Skip, plan};
 use crate::model::Model;
 use crate::resolve::{Hierarchy, View};
+use crate::rules::Rule;
 
 pub struct RunState<'a> {
     start: &'a Hierarchy,
@@ -46,6 +47,10 @@ impl<'a> RunState<'a> {
         self.start
     }
 
+    pub fn purpose(&self) -> Purpose {
+        self.options.purpose
+    }
+
     /// With the changes of all steps so far.
     pub fn hierarchy(&self) -> &Hierarchy {
         self.current.as_ref().unwrap_or(self.start)
@@ -55,6 +60,7 @@ impl<'a> RunState<'a> {
     pub fn apply_plan(
         &mut self,
         rule: Name,
+        notice: Option<&str>,
         intent: Intent<'_>,
         mut plan: Plan,
         skipped_keys: &SkippedKeys,
@@ -64,7 +70,7 @@ impl<'a> RunState<'a> {
         let previous = self.current.take();
         let before = previous.as_ref().unwrap_or(self.start);
 
-        let step = PlannedStep { hierarchy: before, intent, plan: &plan };
+        let step = PlannedStep { hierarchy: before, intent, plan: &plan, notice };
         let narrowed = narrow::narrow(step, self.options, skipped_keys);
         self.outcome.declined += narrowed.declined;
         self.outcome.warnings.append(&mut plan.warnings);
@@ -102,6 +108,12 @@ impl<'a> RunState<'a> {
             self.outcome.warnings.push(warning);
         }
         self.record_proof(proven.proof, before);
+        if self.options.purpose == Purpose::Migration {
+            let edited: Vec<_> = proven.offsets.keys().copied().collect();
+            if let Some(text) = override_notice::of(&before.model, &proven.after.model, &edited) {
+                self.record_notice(rule, &text);
+            }
+        }
 
         self.origins.add_step(proven.offsets);
         self.steps_with_changes += 1;
@@ -125,7 +137,9 @@ impl<'a> RunState<'a> {
             self.outcome.verified.rely_on(&self.start.model, view);
             if proven.failed_before {
                 self.outcome.failing.insert(view.name);
-            } else if self.options.effects && effects::is_consumer(before, view) {
+            } else if self.options.purpose == Purpose::Migration
+                && effects::is_consumer(before, view)
+            {
                 self.outcome.effects.add(effects::label(before, view), proven.effects);
             }
         }
@@ -169,6 +183,19 @@ impl<'a> RunState<'a> {
         self.outcome.notices.push(RuleNotice { rule, text: text.to_owned() });
     }
 
+    pub fn record_unmatched(&mut self, rule: Name, text: String) {
+        self.outcome.unmatched.push(RuleNotice { rule, text });
+    }
+
+    /// A second run would offer the changes that the user has declined, so it shows nothing then.
+    pub fn try_second_run(&mut self, rules: &[&Rule]) {
+        if let Some(end) = &self.current
+            && self.outcome.declined == 0
+        {
+            self.outcome.warnings.extend(second_run::warning(end, rules, self.options.paths));
+        }
+    }
+
     pub fn finish(self) -> Outcome {
         let model = &self.start.model;
         let mut outcome = self.outcome;
@@ -178,7 +205,7 @@ impl<'a> RunState<'a> {
             outcome.applied.retain(|applied| {
                 changed.binary_search(&model.file_of(applied.change.place.doc)).is_ok()
             });
-            if self.options.effects && self.steps_with_changes > 1 {
+            if self.options.purpose == Purpose::Migration && self.steps_with_changes > 1 {
                 outcome.effects = net_effects::between(self.start, end, &outcome.failing);
             }
         }

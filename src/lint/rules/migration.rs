@@ -1,7 +1,7 @@
 //! A migration in memory, with each change and each skip as a finding. So `check` reports exactly
 //! what `migrate` would do.
 
-use super::finding;
+use super::{RuleFindings, finding};
 use crate::base::data::Name;
 use crate::base::severity::Severity;
 use crate::change::run::{self, AppliedChange, Options, ReportedSkip};
@@ -11,7 +11,7 @@ use crate::model::Model;
 use crate::resolve::Hierarchy;
 use crate::rules::Rule;
 
-pub fn find(hierarchy: &Hierarchy, rules: &[&Rule]) -> Vec<Diagnostic> {
+pub fn find(hierarchy: &Hierarchy, rules: &[&Rule]) -> RuleFindings {
     let model = &hierarchy.model;
     let outcome = run::run(hierarchy, rules, Options::default());
     let rule_with = |id: Name| rules.iter().find(|rule| rule.id == id);
@@ -29,7 +29,7 @@ pub fn find(hierarchy: &Hierarchy, rules: &[&Rule]) -> Vec<Diagnostic> {
             found.push(of_skip(model, rule, skipped));
         }
     }
-    found
+    RuleFindings { diagnostics: found, slips: outcome.unmatched }
 }
 
 fn of_change(model: &Model, rule: &Rule, applied: AppliedChange) -> Diagnostic {

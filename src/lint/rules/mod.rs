@@ -8,14 +8,21 @@ mod policy;
 use super::diagnostic::{Diagnostic, Help};
 use crate::base::severity::Severity;
 use crate::base::span::Place;
+use crate::change::run::RuleNotice;
 use crate::resolve::Hierarchy;
 use crate::rules::{Action, Rule, Step};
 
-pub fn find(hierarchy: &Hierarchy, rules: &[&Rule]) -> Vec<Diagnostic> {
+pub struct RuleFindings {
+    pub diagnostics: Vec<Diagnostic>,
+    /// The parts of rules that match nothing, and are probably wrong.
+    pub slips: Vec<RuleNotice>,
+}
+
+pub fn find(hierarchy: &Hierarchy, rules: &[&Rule]) -> RuleFindings {
     let mut found = migration::find(hierarchy, rules);
     for rule in rules {
         for step in &rule.steps {
-            found.extend(find_for_step(hierarchy, rule, step));
+            found.diagnostics.extend(find_for_step(hierarchy, rule, step));
         }
     }
     found

@@ -23,18 +23,16 @@ enum ModelCount {
 
 pub fn human(models: &[Migrated], mode: WriteMode, options: OutputOptions) -> String {
     let mut page = Page::new(options);
-    let tone = if models.iter().any(Migrated::needs_person) { Tone::Caution } else { Tone::Good };
+    let needs_care = models.iter().any(|model| model.needs_person() || !model.warnings.is_empty());
+    let tone = if needs_care { Tone::Caution } else { Tone::Good };
     page.line(0, tone, &verdict(models, mode));
     write_tasks(&mut page, models);
     write_warnings(&mut page, models);
+    write_notices(&mut page, models);
 
     let model_count = if models.len() > 1 { ModelCount::Several } else { ModelCount::One };
     for model in models.iter().filter(|model| model.has_edits()) {
         write_model(&mut page, model, model_count);
-    }
-    for notice in all_notices(models) {
-        page.heading("Notice");
-        page.prose(2, Tone::Plain, notice);
     }
 
     if matches!(mode, WriteMode::DryRun) && models.iter().any(Migrated::has_edits) {
@@ -71,6 +69,13 @@ fn write_warnings(page: &mut Page, models: &[Migrated]) {
         if !warning.nodes.is_empty() {
             page.line(4, Tone::Faint, &counted_names(Noun::Node, &warning.nodes, NODES_SHOWN));
         }
+    }
+}
+
+fn write_notices(page: &mut Page, models: &[Migrated]) {
+    for notice in all_notices(models) {
+        page.heading("Notice");
+        page.prose(2, Tone::Plain, &notice);
     }
 }
 

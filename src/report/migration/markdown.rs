@@ -1,11 +1,10 @@
 //! The report of a migration for a pull request comment.
 
-use super::overview::{COLUMNS, all_tasks, all_warnings, model_row, unwrapped_notices};
+use super::overview::{COLUMNS, all_tasks, all_warnings, model_row, node_count, unwrapped_notices};
 use super::verdict::verdict;
 use super::{ChangedFile, LocatedEdit, Migrated};
 use crate::app::WriteMode;
 use crate::base::wording::count;
-use crate::report::Noun;
 use crate::report::markdown::{COMMENT_BYTES, block, code, folded, message, table_row, text};
 use crate::report::nodes::some_names;
 
@@ -36,6 +35,7 @@ const DETAIL_LEVELS: [DetailLevel; 8] = [
 // The lists that matter most keep this many items at every level.
 const TASKS_KEPT: usize = 30;
 const MODEL_ROWS_KEPT: usize = 200;
+const NOTICES_KEPT: usize = 8;
 const EFFECTS_KEPT: usize = 8;
 
 /// A longer list of effects is folded.
@@ -55,7 +55,7 @@ pub fn markdown(models: &[Migrated], mode: WriteMode) -> String {
 }
 
 fn body(models: &[Migrated], level: DetailLevel) -> String {
-    let mut out = tasks(models, level) + &warnings(models, level);
+    let mut out = tasks(models, level) + &warnings(models, level) + &notices(models, level);
     if models.len() > 1 {
         out += &model_table(models, level);
     }
@@ -69,9 +69,6 @@ fn body(models: &[Migrated], level: DetailLevel) -> String {
         }
     }
 
-    for notice in unwrapped_notices(models) {
-        out += &format!("> **Notice** {}\n\n", message(&notice));
-    }
     if !level.diffs {
         out += "_Shortened to fit a comment. `--format html` has everything._\n";
     }
@@ -89,10 +86,22 @@ fn tasks(models: &[Migrated], level: DetailLevel) -> String {
 fn warnings(models: &[Migrated], level: DetailLevel) -> String {
     let mut items = Vec::new();
     for warning in all_warnings(models) {
-        let nodes = Noun::Node.count(warning.nodes.len());
-        items.push(format!("{} ({nodes})", message(&warning.message)));
+        items.push(message(&warning.message) + &node_count(warning));
     }
     list_section("Warnings", &items, level.items)
+}
+
+fn notices(models: &[Migrated], level: DetailLevel) -> String {
+    let mut out = String::new();
+    let notices = unwrapped_notices(models);
+    let shown = level.items.max(NOTICES_KEPT);
+    for notice in notices.iter().take(shown) {
+        out += &format!("> **Notice** {}\n\n", message(notice));
+    }
+    if notices.len() > shown {
+        out += &format!("… and {} more\n\n", notices.len() - shown);
+    }
+    out
 }
 
 fn model_table(models: &[Migrated], level: DetailLevel) -> String {

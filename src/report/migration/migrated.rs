@@ -28,6 +28,8 @@ pub struct Migrated {
     pub warnings: Vec<Warning>,
     /// Each starts with the id of its rule.
     pub notices: Vec<String>,
+    /// What of the rules matches nothing, in the same form.
+    pub unmatched: Vec<String>,
     pub effects: Vec<Effect>,
     /// What `effects` calls its views.
     pub noun: Noun,
@@ -68,6 +70,7 @@ impl Migrated {
             declined: outcome.declined,
             warnings: outcome.warnings,
             notices: outcome.notices.iter().map(notice_text).collect(),
+            unmatched: outcome.unmatched.iter().map(notice_text).collect(),
             effects: outcome.effects.finish(options.show_secrets),
             noun: proof.noun(hierarchy),
             failing: outcome.failing.into_iter().collect(),

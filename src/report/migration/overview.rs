@@ -1,10 +1,14 @@
 //! What the reports of a migration say about all models together.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Migrated;
 use super::migrated::ManualTask;
+use crate::base::wording;
 use crate::change::Warning;
+use crate::report::Noun;
+
+const MODELS_NAMED: usize = 3;
 
 /// The headings for `model_row`.
 pub const COLUMNS: [&str; 6] = ["Model", "Files", "Edits", "Nodes", "Skipped", "Result"];
@@ -43,9 +47,33 @@ pub fn all_warnings(models: &[Migrated]) -> Vec<&Warning> {
     models.iter().flat_map(|model| &model.warnings).collect()
 }
 
-/// Each one once, however many models have it.
-pub fn all_notices(models: &[Migrated]) -> BTreeSet<&str> {
-    models.iter().flat_map(|model| &model.notices).map(String::as_str).collect()
+/// " (3 nodes)", or nothing for a warning that is about none.
+pub fn node_count(warning: &Warning) -> String {
+    if warning.nodes.is_empty() {
+        return String::new();
+    }
+    format!(" ({})", Noun::Node.count(warning.nodes.len()))
+}
+
+/// Each one once, however many models have it. What edits need comes before what matches nothing.
+pub fn all_notices(models: &[Migrated]) -> Vec<String> {
+    let needs: BTreeSet<&String> = models.iter().flat_map(|model| &model.notices).collect();
+    let mut notices: Vec<String> = needs.into_iter().cloned().collect();
+
+    let mut roots_by_notice: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for model in models {
+        for notice in &model.unmatched {
+            roots_by_notice.entry(notice).or_default().push(&model.root);
+        }
+    }
+    for (notice, roots) in roots_by_notice {
+        if roots.len() == models.len() {
+            notices.push(notice.to_owned());
+        } else {
+            notices.push(format!("In {}: {notice}", wording::some_of(&roots, MODELS_NAMED)));
+        }
+    }
+    notices
 }
 
 /// For the formats that wrap lines themselves.

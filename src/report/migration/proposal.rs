@@ -34,3 +34,11 @@ pub fn proposal(proposal: &Proposal<'_>, options: OutputOptions) -> String {
     }
     page.into_text()
 }
+
+/// A rule's notice, as it stands above the first of its proposals.
+pub fn proposal_notice(notice: &str, options: OutputOptions) -> String {
+    let mut page = Page::new(options);
+    page.heading("Notice");
+    page.prose(2, Tone::Plain, notice);
+    page.into_text() + "\n"
+}

@@ -1,5 +1,7 @@
 //! The sentences with which every report of a migration starts.
 
+use std::collections::BTreeSet;
+
 use super::{EditKind, Migrated};
 use crate::app::WriteMode;
 use crate::base::wording::count;
@@ -32,10 +34,34 @@ pub fn verdict(models: &[Migrated], mode: WriteMode) -> String {
         _ => sentences.push(format!("{tasks} places need a person.")),
     }
 
+    sentences.extend(warnings(models));
+    sentences.extend(failing_nodes(models));
     if declined > 0 {
         sentences.push(format!("You declined {}.", count(declined, "edit")));
     }
     sentences.join(" ")
+}
+
+/// "Read 2 warnings about 3 nodes."
+fn warnings(models: &[Migrated]) -> Option<String> {
+    let mut warnings = 0;
+    let mut nodes = 0;
+    for model in models {
+        warnings += model.warnings.len();
+        let names: BTreeSet<_> = model.warnings.iter().flat_map(|own| &own.nodes).collect();
+        nodes += names.len();
+    }
+    match (warnings, nodes) {
+        (0, _) => None,
+        (_, 0) => Some(format!("Read {}.", count(warnings, "warning"))),
+        _ => Some(format!("Read {} about {}.", count(warnings, "warning"), count(nodes, "node"))),
+    }
+}
+
+fn failing_nodes(models: &[Migrated]) -> Option<String> {
+    let failing: usize = models.iter().map(|model| model.failing.len()).sum();
+    (failing > 0)
+        .then(|| format!("The edits also reach {} that reclass fails on.", count(failing, "node")))
 }
 
 /// "4 files in 1 of 3 models (2 rewritten, 2 inherited)"

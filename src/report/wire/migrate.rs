@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::change::Change;
 use super::{VERSION, Version, encode};
+use crate::app::WriteMode;
 use crate::report::migration::{self, ChangedFile, LocatedEdit, Migrated};
 use crate::report::nodes::names;
 
@@ -14,6 +15,8 @@ use crate::report::nodes::names;
 #[schemars(title = "reclint migrate")]
 pub(super) struct Report<'a> {
     version: Version,
+    /// The sentences with which the other formats start. Their wording may change in any release.
+    verdict: String,
     /// One entry for each model.
     models: Vec<Model<'a>>,
 }
@@ -26,6 +29,9 @@ struct Model<'a> {
     written: bool,
     /// Why the model could not be migrated, or not be written.
     error: Option<&'a str>,
+    /// Each after the id of its rule: the `notice` of a rule that has edits, the version of reclass
+    /// that they need, and the globs, keys and conditions that match nothing.
+    notices: Vec<&'a str>,
     /// The edits that were made, or that would be, in the order of their files.
     edits: Vec<Edit<'a>>,
     /// The places that are left to a person.
@@ -40,8 +46,6 @@ struct Model<'a> {
     proven: Proven,
     /// The edited classes that no node includes, which are proven only on their own.
     class_only: &'a [String],
-    /// The `notice` of each rule that has edits, after the rule's id.
-    notices: &'a [String],
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -104,8 +108,9 @@ struct Proven {
     templates_by_structure: usize,
 }
 
-pub fn json(models: &[Migrated]) -> String {
-    encode(&Report { version: VERSION, models: models.iter().map(model).collect() })
+pub fn json(models: &[Migrated], mode: WriteMode) -> String {
+    let verdict = migration::verdict(models, mode);
+    encode(&Report { version: VERSION, verdict, models: models.iter().map(model).collect() })
 }
 
 fn model(model: &Migrated) -> Model<'_> {
@@ -127,6 +132,7 @@ fn model(model: &Migrated) -> Model<'_> {
         root: &model.root,
         written: model.written,
         error: model.error.as_deref(),
+        notices: model.notices.iter().chain(&model.unmatched).map(String::as_str).collect(),
         edits,
         skipped,
         warnings,
@@ -139,7 +145,6 @@ fn model(model: &Migrated) -> Model<'_> {
             templates_by_structure: proof.templates,
         },
         class_only: &proof.uncovered,
-        notices: &model.notices,
     }
 }
 

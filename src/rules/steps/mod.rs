@@ -90,7 +90,7 @@ impl WrittenAction {
 
 impl Action {
     /// Whether it changes files, and does not only report.
-    pub(super) fn edits(&self) -> bool {
+    pub fn edits(&self) -> bool {
         match self {
             Action::Move(_)
             | Action::Remove(_)
@@ -106,7 +106,7 @@ impl Action {
     }
 
     /// The key whose wildcards fill `$1`, `$2`, … in the step's `when`.
-    fn matched_key(&self) -> Option<&Pattern> {
+    pub fn matched_key(&self) -> Option<&Pattern> {
         match self {
             Action::Move(action) => Some(&action.from),
             Action::Remove(action) => Some(&action.key),

@@ -1,0 +1,52 @@
+//! Whether a model shows what a step leaves behind, so that the step has probably run before.
+
+use super::subject::{self, Subject};
+use crate::analysis::index::sites;
+use crate::base::key::Pattern;
+use crate::resolve::Hierarchy;
+use crate::rules::Action;
+
+pub fn is_present(hierarchy: &Hierarchy, action: &Action) -> bool {
+    match action {
+        Action::Move(step) => !sites(hierarchy, &step.to.widen(&step.from)).is_empty(),
+        Action::Set(step) => {
+            let sites = sites(hierarchy, &step.key);
+            sites.iter().any(|site| site.hit.node.to_value() == step.value.value)
+        }
+        Action::Replace(step) => {
+            let mut trees =
+                hierarchy.documents().filter_map(|(_, document)| document.data.as_ref());
+            !step.with.is_empty() && trees.any(|tree| subject::holds(tree, &step.with))
+        }
+        Action::ReplaceInclude(step) => {
+            matches!(subject::include(hierarchy, &step.renaming.to), Subject::Found { .. })
+        }
+        Action::MoveClass(step) => {
+            hierarchy.model.class_names().any(|class| step.renaming.to.covers(class))
+        }
+        Action::Remove(_)
+        | Action::Add(_)
+        | Action::AddInclude(_)
+        | Action::RemoveInclude(_)
+        | Action::Policy(_) => false,
+    }
+}
+
+/// Whether a key, a class or a value, as a suggestion spells it, is the step's own result.
+pub fn is_named(action: &Action, suggestion: &str) -> bool {
+    match action {
+        Action::Move(step) => {
+            let new = step.to.widen(&step.from);
+            Pattern::parse(suggestion).is_ok_and(|key| new.levels.starts_with(&key.levels))
+        }
+        Action::Set(step) => step.value.value.as_str() == Some(suggestion),
+        Action::ReplaceInclude(step) => step.renaming.to.to_string() == suggestion,
+        Action::MoveClass(step) => step.renaming.to.to_string() == suggestion,
+        Action::Remove(_)
+        | Action::Add(_)
+        | Action::Replace(_)
+        | Action::AddInclude(_)
+        | Action::RemoveInclude(_)
+        | Action::Policy(_) => false,
+    }
+}

@@ -1,0 +1,189 @@
+//! What a step is about, and where a model has it, before `paths` and `when` have their say.
+
+use std::collections::BTreeSet;
+
+use super::{Reading, Unmatched};
+use crate::analysis::index::{Site, class_references, sites};
+use crate::analysis::quotation;
+use crate::analysis::similar_key::{longer_key, similar_key};
+use crate::base::key::{Captures, Pattern};
+use crate::base::span::DocId;
+use crate::base::wording;
+use crate::resolve::Hierarchy;
+use crate::rules::{Action, Add, ClassPattern, Demand, Policy, Replace, Set};
+use crate::syntax::yaml::Node;
+
+pub enum Subject {
+    /// `name` is how a message calls it. There is at least one place.
+    Found {
+        name: String,
+        places: Vec<SubjectPlace>,
+    },
+    Missing(Unmatched),
+}
+
+pub struct SubjectPlace {
+    pub doc: DocId,
+    pub captures: Captures,
+}
+
+pub fn find(hierarchy: &Hierarchy, action: &Action) -> Subject {
+    match action {
+        Action::Move(step) => key(hierarchy, &step.from),
+        Action::Remove(step) => key(hierarchy, &step.key),
+        Action::Set(step) => guarded_key(hierarchy, step),
+        Action::Add(step) => parent_of_new_key(hierarchy, step),
+        Action::Replace(step) => text(hierarchy, step),
+        Action::ReplaceInclude(step) => include(hierarchy, &step.renaming.from),
+        Action::AddInclude(step) => include(hierarchy, &step.anchor),
+        Action::RemoveInclude(step) => include(hierarchy, &step.class),
+        Action::MoveClass(step) => class(hierarchy, &step.renaming.from),
+        Action::Policy(step) => key_of_policy(hierarchy, step),
+    }
+}
+
+fn key(hierarchy: &Hierarchy, pattern: &Pattern) -> Subject {
+    let found = sites(hierarchy, pattern);
+    if found.is_empty() {
+        return Subject::Missing(missing_key(hierarchy, pattern));
+    }
+    at_sites(format!("`{pattern}`"), found)
+}
+
+fn missing_key(hierarchy: &Hierarchy, pattern: &Pattern) -> Unmatched {
+    let what = format!("no file in use sets `{pattern}`");
+    match similar_key(hierarchy, pattern) {
+        Some(meant) => Unmatched::new(what, Some(meant)),
+        // Many unrelated keys end alike, so this is no sign of a slip.
+        None => {
+            Unmatched { what, meant: longer_key(hierarchy, pattern), reading: Reading::MayBeMeant }
+        }
+    }
+}
+
+fn at_sites(name: String, sites: Vec<Site<'_>>) -> Subject {
+    let mut places = Vec::new();
+    for site in sites {
+        places.push(SubjectPlace { doc: site.doc, captures: site.hit.captures });
+    }
+    Subject::Found { name, places }
+}
+
+fn in_documents(name: String, docs: impl IntoIterator<Item = DocId>) -> Subject {
+    let mut places = Vec::new();
+    for doc in docs {
+        places.push(SubjectPlace { doc, captures: Captures::default() });
+    }
+    Subject::Found { name, places }
+}
+
+fn guarded_key(hierarchy: &Hierarchy, step: &Set) -> Subject {
+    let Some(from) = &step.from else { return key(hierarchy, &step.key) };
+    let all = sites(hierarchy, &step.key);
+    let Some(key) = all.first().map(|site| site.hit.key.clone()) else {
+        return Subject::Missing(missing_key(hierarchy, &step.key));
+    };
+    let spellings: BTreeSet<&str> = all.iter().filter_map(|site| site.hit.node.as_str()).collect();
+    let name = format!("`{}: {}`", step.key, quotation::inline(&key, from));
+
+    let mut found = all;
+    found.retain(|site| site.hit.node.to_value().resembles(from));
+    if !found.is_empty() {
+        return at_sites(name, found);
+    }
+    let meant = from.as_str().and_then(|text| wording::closest(text, spellings));
+    let what = format!("`from` asks for {name}, which no file in use has");
+    Subject::Missing(Unmatched::new(what, meant.map(|text| quotation::text(&key, text))))
+}
+
+fn parent_of_new_key(hierarchy: &Hierarchy, step: &Add) -> Subject {
+    if step.key.after_fixed_start().levels.is_empty() {
+        return anywhere(hierarchy, &step.key);
+    }
+    // A pattern's parent is displayed as the whole pattern.
+    let written = step.key.to_string();
+    let parent = written.rsplit_once(':').and_then(|(parent, _)| Pattern::parse(parent).ok());
+    key(hierarchy, &parent.unwrap_or_else(|| step.key.parent()))
+}
+
+fn text(hierarchy: &Hierarchy, step: &Replace) -> Subject {
+    let mut trees: Vec<(SubjectPlace, &Node)> = Vec::new();
+    if let Some(within) = &step.within {
+        for site in sites(hierarchy, within) {
+            let place = SubjectPlace { doc: site.doc, captures: site.hit.captures };
+            trees.push((place, site.hit.node));
+        }
+        if trees.is_empty() {
+            return Subject::Missing(missing_key(hierarchy, within));
+        }
+    } else {
+        for (doc, document) in hierarchy.documents() {
+            let place = SubjectPlace { doc, captures: Captures::default() };
+            trees.extend(document.data.as_ref().map(|data| (place, data)));
+        }
+    }
+
+    trees.retain(|(_, tree)| holds(tree, &step.text));
+    let key = step.within.as_ref().map(Pattern::fixed_start).unwrap_or_default();
+    let name = format!("`{}`", quotation::text(&key, &step.text));
+    if trees.is_empty() {
+        let under = step.within.as_ref().map(|key| format!(" under `{key}`")).unwrap_or_default();
+        let message = format!("no value{under} holds {name}");
+        return Subject::Missing(Unmatched::new(message, None));
+    }
+    let places = trees.into_iter().map(|(place, _)| place).collect();
+    Subject::Found { name, places }
+}
+
+/// Whether a string of the tree holds the text, or another scalar is spelt as it.
+pub fn holds(tree: &Node, text: &str) -> bool {
+    let mut found = false;
+    tree.each_written(&mut |node| {
+        found |= match node.as_str() {
+            Some(string) => string.contains(text),
+            None if node.is_collection() => false,
+            None => node.to_value().scalar().is_some_and(|scalar| scalar.to_string() == text),
+        };
+    });
+    found
+}
+
+pub fn include(hierarchy: &Hierarchy, pattern: &ClassPattern) -> Subject {
+    let mut docs = Vec::new();
+    let mut included = BTreeSet::new();
+    for list in class_references(hierarchy) {
+        if list.names.iter().any(|name| pattern.matches(name.as_str())) {
+            docs.push(list.doc);
+        }
+        included.extend(list.names.iter().map(|name| name.as_str()));
+    }
+    if !docs.is_empty() {
+        return in_documents(format!("the include of `{pattern}`"), docs);
+    }
+    let meant = pattern.similar(included);
+    let message = format!("no file in use includes `{pattern}`");
+    Subject::Missing(Unmatched::new(message, meant))
+}
+
+fn class(hierarchy: &Hierarchy, pattern: &ClassPattern) -> Subject {
+    let model = &hierarchy.model;
+    let classes = model.ids(|file| file.is_class() && pattern.covers(file.name.as_str()));
+    if !classes.is_empty() {
+        let docs = classes.into_iter().map(DocId::first);
+        return in_documents(format!("the class `{pattern}`"), docs);
+    }
+    let meant = pattern.similar(model.class_names());
+    Subject::Missing(Unmatched::new(format!("there is no class `{pattern}`"), meant))
+}
+
+fn key_of_policy(hierarchy: &Hierarchy, step: &Policy) -> Subject {
+    if step.demand == Demand::Require && step.key.wildcards() == 0 {
+        return anywhere(hierarchy, &step.key);
+    }
+    key(hierarchy, &step.key)
+}
+
+/// For a key that any document could take.
+fn anywhere(hierarchy: &Hierarchy, key: &Pattern) -> Subject {
+    in_documents(format!("a place for `{key}`"), hierarchy.documents().map(|(doc, _)| doc))
+}
