@@ -1,9 +1,8 @@
 //! What nodes get differently, with equal changes grouped.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::analysis::secret;
 use crate::base::data::{Difference, Name, Value, differences};
 use crate::base::key::Key;
 use crate::base::limits;
@@ -48,34 +47,14 @@ impl Effects {
         }
     }
 
-    /// In the order of their keys. Secrets are hidden after grouping, so different ones stay apart.
-    pub fn finish(self, show_secrets: bool) -> Vec<Effect> {
+    /// In the order of their keys.
+    pub fn finish(self) -> Vec<Effect> {
         let mut effects: Vec<Effect> = self.groups.into_values().collect();
         for effect in &mut effects {
             effect.nodes.sort();
             effect.nodes.dedup();
         }
-        if !show_secrets {
-            hide_secrets(&mut effects);
-        }
         effects
-    }
-}
-
-fn hide_secrets(effects: &mut [Effect]) {
-    let mut hidden = BTreeSet::new();
-    for effect in effects.iter_mut() {
-        for value in effect.before.iter_mut().chain(&mut effect.after) {
-            hidden.extend(secret::hide(&effect.key, value));
-        }
-    }
-
-    // References carry a changed secret into other values.
-    let known = secret::KnownSecrets::new(hidden);
-    for effect in effects {
-        for value in effect.before.iter_mut().chain(&mut effect.after) {
-            known.hide_in(value);
-        }
     }
 }
 
@@ -113,7 +92,7 @@ pub fn between(old: ResolvedView<'_>, new: ResolvedView<'_>) -> Vec<Difference> 
 }
 
 /// References can blow a few lines up to megabytes, for each node anew.
-fn abridge(value: &mut Value) {
+pub(super) fn abridge(value: &mut Value) {
     let mut bytes = 0;
     value.each_scalar(&mut Key::default(), &mut |_, scalar| {
         bytes += BYTES_PER_SCALAR + scalar.as_str().map_or(0, str::len);

@@ -1,10 +1,12 @@
 //! `check`: lints each model, holds back the findings of an earlier revision, and makes safe fixes.
 
-use super::notice::{self, Notice};
+use foldhash::HashSet;
+
 use super::target::TargetModel;
 use super::workspace::Schedule;
-use super::{App, Completed, ModelResult, catalogue};
+use super::{App, Completed, ModelResult, SecretSources, catalogue, notice};
 use crate::base::error::Result;
+use crate::base::span::FileId;
 use crate::change::PathFilter;
 use crate::change::run::{self, Outcome, ReportedSkip};
 use crate::files::ComparedWith;
@@ -38,6 +40,14 @@ pub struct CheckedModel<'a> {
     /// How many findings `--since` holds back.
     pub held_back: usize,
     pub extent: CheckExtent,
+    pub skipped_fixes: Vec<SkippedFix>,
+    pub secrets: SecretSources<'a>,
+}
+
+/// A fix that `--fix` has left out.
+pub struct SkippedFix {
+    pub location: String,
+    pub reason: String,
 }
 
 /// How much of a model lies under the paths that were asked for.
@@ -59,8 +69,8 @@ struct LintedState {
 #[derive(Default)]
 struct FixSummary {
     fixed: usize,
-    /// About the fixes that the last round left out.
-    notices: Vec<Notice>,
+    /// In the last round.
+    skipped: Vec<SkippedFix>,
 }
 
 /// Lints the states of one model in the same way.
@@ -103,18 +113,19 @@ fn check_model<Report>(
     let linter = ModelLinter::new(&model, &rules, target.filter())?;
     let mut state = linter.lint(model);
     let lint_again = || Ok(linter.lint(app.load(target, project.clone())?));
-    let FixSummary { fixed, mut notices } = match lock {
+    let FixSummary { fixed, skipped } = match lock {
         Some(lock) => fix(&mut state, lock, lint_again)?,
         None => FixSummary::default(),
     };
 
-    let LintedState { hierarchy, mut findings, held_back } = state;
-    notices.extend(findings.rule_slips.drain(..).map(Notice::Rule));
-    notices.extend(notice::about_model(&hierarchy));
+    let LintedState { hierarchy, findings, held_back } = state;
+    let notices = notice::about_model(&hierarchy);
     let report = to_report(CheckedModel {
         root: &target.shown,
         model: &hierarchy.model,
         rules: &rules,
+        secrets: secret_sources(&hierarchy, &rules, &findings),
+        skipped_fixes: skipped,
         findings,
         fixed,
         held_back,
@@ -161,7 +172,7 @@ fn fix(
     let mut summary = FixSummary::default();
     for _ in 0..FIX_ROUNDS {
         let outcome = run::apply_fixes(&state.hierarchy, lint::fixes(&state.findings.diagnostics));
-        summary.notices = skipped_fixes(&state.hierarchy.model, &outcome);
+        summary.skipped = skipped_fixes(&state.hierarchy.model, &outcome);
         if outcome.verified.files().is_empty() {
             break;
         }
@@ -174,13 +185,37 @@ fn fix(
     Ok(summary)
 }
 
-fn skipped_fixes(model: &Model, outcome: &Outcome) -> Vec<Notice> {
-    let mut notices = Vec::new();
+fn skipped_fixes(model: &Model, outcome: &Outcome) -> Vec<SkippedFix> {
+    let mut fixes = Vec::new();
     for ReportedSkip { skip, .. } in &outcome.skipped {
         let location = model.locate_in(skip.place);
-        notices.push(Notice::FixSkipped { location, reason: skip.message.clone() });
+        fixes.push(SkippedFix { location, reason: skip.message.clone() });
     }
-    notices
+    fixes
+}
+
+/// Only what the check has read anyway, so that the check of one file stays quick.
+fn secret_sources<'a>(
+    hierarchy: &'a Hierarchy,
+    rules: &[&'a Rule],
+    findings: &Findings,
+) -> SecretSources<'a> {
+    let model = &hierarchy.model;
+    let mut files: Vec<FileId> = model.iter().map(|(id, _)| id).collect();
+    files.retain(|id| hierarchy.is_used(*id));
+    let mut found_by = HashSet::default();
+    for diagnostic in &findings.diagnostics {
+        found_by.insert(diagnostic.rule);
+        files.push(diagnostic.place.file);
+        files.extend(diagnostic.related.iter().map(|related| related.place.file));
+    }
+    found_by.extend(findings.rule_slips.iter().map(|notice| notice.rule));
+    SecretSources {
+        files: files.into_iter().map(|id| model.shared(id).clone()).collect(),
+        hierarchies: vec![hierarchy],
+        rules: rules.iter().copied().filter(|rule| found_by.contains(&rule.id)).collect(),
+        ..SecretSources::default()
+    }
 }
 
 fn extent(hierarchy: &Hierarchy, paths: PathFilter<'_>) -> CheckExtent {

@@ -18,6 +18,8 @@ pub struct RevisionDiff {
     pub views: ComparedViews,
     /// The changes in these are missing from the comparison.
     pub unread: Vec<UnreadSubmodule>,
+    pub old: Hierarchy,
+    pub new: Hierarchy,
 }
 
 /// Which views stand for the model in a comparison.
@@ -62,7 +64,7 @@ pub fn diff(app: &App<'_>, request: &DiffRequest<'_>) -> Result<RevisionDiff> {
         let old = Hierarchy::new(old.model, Scope::All);
         let new = app.open_hierarchy(new.model, Scope::All);
         let comparison = diff::compare(&old, &new);
-        Ok(RevisionDiff { comparison, views: compared_views(&new), unread })
+        Ok(RevisionDiff { comparison, views: compared_views(&new), unread, old, new })
     })
 }
 

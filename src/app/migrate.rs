@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::target::TargetModel;
 use super::workspace::Schedule;
-use super::{App, Completed, ModelResult, MvTask, Notice, catalogue, notice};
+use super::{App, Completed, ModelResult, MvTask, Notice, SecretSources, catalogue, notice};
 use crate::base::error::Result;
 use crate::change::PathFilter;
 use crate::change::run::{self, Options, Outcome, Proposal, Purpose};
@@ -18,7 +18,13 @@ pub struct MigrateRequest<'a> {
     pub task: MigrationTask<'a>,
     pub mode: WriteMode,
     /// Asked whether to accept each group of proven edits. Without it, all are accepted.
-    pub ask: Option<&'a (dyn Fn(&Proposal<'_>) -> bool + Sync)>,
+    pub ask: Option<&'a (dyn Fn(Question<'_>) -> bool + Sync)>,
+}
+
+/// A group of proven edits that the user may accept or decline.
+pub struct Question<'a> {
+    pub proposal: &'a Proposal<'a>,
+    pub secrets: SecretSources<'a>,
 }
 
 #[derive(Clone, Copy)]
@@ -45,6 +51,7 @@ pub struct MigratedModel<'a> {
     pub written: bool,
     /// The folder at which the paths in a patch must start.
     pub patch_base: &'a Path,
+    pub secrets: SecretSources<'a>,
 }
 
 pub fn migrate<Report: Send>(
@@ -94,12 +101,15 @@ fn migrate_model<Report: Send>(
         let outcome = plan(app, &hierarchy, &rules, target.filter(), request)?;
         let written = commit(&outcome, lock.as_ref())?;
 
+        let mut secrets = SecretSources::of_model(&hierarchy, &rules);
+        secrets.files.extend(outcome.verified.files().iter().map(|file| file.after.clone()));
         let report = to_report(MigratedModel {
             root: &target.shown,
             hierarchy: &hierarchy,
             outcome,
             written,
             patch_base: patch_base(app.here(), &target.root),
+            secrets,
         });
         let mut notices = notice::about_model(&hierarchy);
         notices.extend(named_report_only_rules(&hierarchy.model.setup.project, &rules));
@@ -142,7 +152,14 @@ fn plan(
     {
         task.check_subject(hierarchy)?;
     }
-    let options = Options { paths, ask: request.ask, purpose: Purpose::Migration };
+    let ask = |proposal: &Proposal<'_>| {
+        let mut secrets = SecretSources::of_model(hierarchy, rules);
+        secrets.add_files(proposal.before);
+        secrets.add_files(proposal.after);
+        request.ask.is_none_or(|ask| ask(Question { proposal, secrets }))
+    };
+    let purpose = Purpose::Migration;
+    let options = Options { paths, ask: request.ask.is_some().then_some(&ask), purpose };
     Ok(run::run(hierarchy, rules, options))
 }
 

@@ -17,6 +17,7 @@ mod recover;
 mod render;
 mod roots;
 mod rule_tests;
+mod secrets;
 mod settings;
 mod target;
 #[cfg(test)]
@@ -25,13 +26,14 @@ mod threads;
 mod workspace;
 
 pub use catalogue::{LintsAndRules, RuleLibrary};
-pub use check::{CheckedModel, FixMode, check};
+pub use check::{CheckedModel, FixMode, SkippedFix, check};
 pub use diff::{ComparedViews, DiffRequest, RevisionDiff, UnreadSubmodule, diff};
 pub use explain::{ExplainRequest, ViewName, explain};
-pub use migrate::{MigrateRequest, MigratedModel, MigrationTask, WriteMode, migrate};
+pub use migrate::{MigrateRequest, MigratedModel, MigrationTask, Question, WriteMode, migrate};
 pub use mv::MvTask;
 pub use notice::{Notice, Observer};
 pub use recover::{RecoverRequest, RecoveredModel, recover};
 pub use render::{RenderRequest, RequestedView, render};
 pub use rule_tests::{LocatedMessage, TestFailure, TestedRule, test_rules};
+pub use secrets::SecretSources;
 pub use workspace::{App, Completed, FailedModel, ModelResult};

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use crate::base::data::Name;
 use crate::base::fault::Fault;
 use crate::base::key::Key;
-use crate::change::run::RuleNotice;
 use crate::files::write::{self, LockEvent};
 use crate::model::Owner;
 use crate::resolve::Hierarchy;
@@ -22,10 +21,6 @@ pub enum Notice {
     NoDocuments(UnmatchedGlobs),
     /// Taking a model's lock had to wait, or to undo an earlier write.
     Lock { root: String, event: LockEvent },
-    /// `check --fix` left a fix out.
-    FixSkipped { location: String, reason: String },
-    /// A part of a rule matches nothing.
-    Rule(RuleNotice),
     /// `migrate` was asked to run a rule that changes nothing.
     ReportOnlyRule(Name),
     /// `render` was asked for all nodes, and there are none.

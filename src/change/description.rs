@@ -16,7 +16,7 @@ pub struct Change {
     /// template are rewritten. A lint's fix has a key of its own: see `Change::fix`.
     pub key: Key,
     pub origin: Origin,
-    /// What happens, in words that hold no value and no line number.
+    /// What happens, in words that hold no line number. A value in it is a `quotation`.
     pub summary: String,
     /// They apply to the file of `place`.
     pub operations: Vec<Operation>,

@@ -54,7 +54,7 @@ pub struct GlobalArgs {
     /// When to use colour [default: auto]
     #[arg(long, global = true, value_name = "WHEN")]
     pub color: Option<ColorMode>,
-    /// Show values under keys that look secret
+    /// Show passwords, keys and tokens, which reports otherwise hide
     #[arg(long, global = true)]
     pub show_secrets: bool,
 }

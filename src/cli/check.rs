@@ -14,23 +14,26 @@ pub fn check(global: &GlobalArgs, args: &CheckArgs) -> Result<Exit> {
     let app = App::open(settings(global, args), &args.paths, &progress)?;
     let mode = if args.fix { FixMode::Fix } else { FixMode::ReportOnly };
     let model_flags = flags::model_flags(global);
-    let results = app::check(&app, mode, |result| Checked::new(result, &model_flags))?;
+    let options = flags::output_options(global, app.run_settings());
+    let results = app::check(&app, mode, |result| Checked::new(result, &model_flags, options))?;
 
     let mut models = Vec::new();
     for result in results {
         match result {
             Ok(Completed { report, notices }) => {
+                for notice in &report.notices {
+                    console::tell(notice);
+                }
                 console::tell_notices(&notices);
                 models.push(report);
             }
             Err(failure) => {
-                console::tell_error(&failure.error);
-                models.push(Checked::failed(failure));
+                console::tell_error(&failure.error, options);
+                models.push(Checked::failed(failure, options));
             }
         }
     }
 
-    let options = flags::output_options(global, app.run_settings());
     console::print(&app.in_pool(|| format(&models, args.format, options)))?;
     Ok(Exit::of_check(&models))
 }

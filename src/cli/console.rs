@@ -6,10 +6,11 @@ use std::path::Path;
 use anstream::stream::RawStream;
 use anstream::{AutoStream, ColorChoice};
 
+use super::args::GlobalArgs;
 use crate::app::Notice;
 use crate::base::error::{Error, Result};
 use crate::config::ColorMode;
-use crate::report::{self, escape, notices};
+use crate::report::{self, OutputOptions, escape, notices};
 
 pub fn print(text: &str) -> Result<()> {
     match write_now(io::stdout().lock(), text) {
@@ -26,13 +27,14 @@ pub fn tell(message: &str) {
 }
 
 /// One line, for a model among several.
-pub fn tell_error(error: &Error) {
-    tell(&format!("error: {error}"));
+pub fn tell_error(error: &Error, options: OutputOptions) {
+    tell(&format!("error: {}", report::error_message(error, options)));
 }
 
 /// The error that ends the run, with the source line of a mistake.
-pub fn tell_fatal_error(error: &Error, mode: Option<ColorMode>) {
-    let text = report::error(error, has_color(&io::stderr(), mode));
+pub fn tell_fatal_error(error: &Error, global: &GlobalArgs) {
+    let color = has_color(&io::stderr(), global.color);
+    let text = report::error(error, OutputOptions { color, show_secrets: global.show_secrets });
     let _ = write_now(io::stderr(), &text);
 }
 

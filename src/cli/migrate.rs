@@ -4,9 +4,10 @@ use super::args::{EditArgs, GlobalArgs, MigrateArgs, MigrateFormatArg, MvArgs};
 use super::progress::ModelProgress;
 use super::questions::Questions;
 use super::{Exit, console, flags};
-use crate::app::{self, App, Completed, MigrateRequest, MigrationTask, MvTask, WriteMode};
+use crate::app::{
+    self, App, Completed, MigrateRequest, MigrationTask, MvTask, Question, WriteMode,
+};
 use crate::base::error::{Error, Result};
-use crate::change::run::Proposal;
 use crate::config::Project;
 use crate::report::OutputOptions;
 use crate::report::migration::{self as report, Migrated};
@@ -44,7 +45,7 @@ fn run(
     }
     let options = flags::output_options(global, app.run_settings());
     let questions = Questions::new(progress, options);
-    let ask = |proposal: &Proposal<'_>| questions.accepts(proposal);
+    let ask = |question: Question<'_>| questions.accepts(question);
     let request = MigrateRequest {
         task,
         mode: write_mode(args),
@@ -59,7 +60,7 @@ fn run(
                 console::tell_notices(&notices);
                 models.push(report);
             }
-            Err(failure) => models.push(Migrated::failed(failure)),
+            Err(failure) => models.push(Migrated::failed(failure, options)),
         }
     }
     print(&models, args, options)?;

@@ -40,7 +40,7 @@ fn run_command(command_line: &CommandLine) -> Exit {
     match dispatch(command_line) {
         Ok(exit) => exit,
         Err(error) => {
-            console::tell_fatal_error(&error, command_line.global.color);
+            console::tell_fatal_error(&error, &command_line.global);
             Exit::CouldNotRun
         }
     }

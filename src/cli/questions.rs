@@ -5,7 +5,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::console;
 use super::progress::ModelProgress;
-use crate::change::run::Proposal;
+use crate::app::Question;
 use crate::report::{OutputOptions, migration};
 
 const PROMPT: &str = "Continue? [yN] (a: all, q: quit) ";
@@ -30,24 +30,20 @@ impl<'a> Questions<'a> {
         }
     }
 
-    /// Empty if the rule has no notice, or if it has been shown before.
-    fn new_notice(&self, proposal: &Proposal<'_>) -> String {
+    /// A rule's notice stands only above the first of its questions.
+    fn has_new_notice(&self, question: &Question<'_>) -> bool {
         let mut shown = self.shown_notices.lock().unwrap_or_else(PoisonError::into_inner);
-        match proposal.notice {
-            Some(notice) if shown.insert(notice.to_owned()) => {
-                migration::proposal_notice(notice, self.options)
-            }
-            _ => String::new(),
-        }
+        question.proposal.notice.is_some_and(|notice| shown.insert(notice.to_owned()))
     }
 
     /// Shows a group of edits, and asks until the answer is understood.
-    pub fn accepts(&self, proposal: &Proposal<'_>) -> bool {
+    pub fn accepts(&self, question: Question<'_>) -> bool {
         if let Some(answer) = self.standing_answer.get() {
             return *answer;
         }
-        let edits = migration::proposal(proposal, self.options);
-        let mut question = format!("\n{}{edits}\n{PROMPT}", self.new_notice(proposal));
+        let has_new_notice = self.has_new_notice(&question);
+        let edits = migration::proposal(question, has_new_notice, self.options);
+        let mut question = format!("\n{edits}\n{PROMPT}");
         loop {
             let answer = self.progress.suspend(|| console::ask(&question));
             match answer.as_deref() {

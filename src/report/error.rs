@@ -1,21 +1,27 @@
 //! Why a run could not be made. A mistake in a rule file or in settings shows its source line.
 
-use super::escape;
 use super::excerpt::{Annotation, ExcerptRenderer};
 use super::location::Location;
+use super::{Cleared, Gate, OutputOptions, escape};
 use crate::base::error::Error;
 use crate::base::span::Lines;
 
 /// Escaped lines for standard error. The first one says all, for those who read only that.
-pub fn error(error: &Error, color: bool) -> String {
-    let first_line = escape::line(&format!("error: {error}")) + "\n";
+pub fn error(error: &Error, options: OutputOptions) -> String {
+    let gate = Gate::of_error(error, options);
+    let first_line = escape::line(&gate.message(&format!("error: {error}"))) + "\n";
     match error {
         Error::Refused(_) | Error::Io { .. } => first_line,
         Error::Invalid { path, text, span, .. } => {
-            let location = Location::in_text(path.clone(), text, &Lines::new(text), *span);
-            first_line + &source_line(&location, color).unwrap_or_default()
+            let location = Location::in_text(path.clone(), text, &Lines::new(text), *span, &gate);
+            first_line + &source_line(&location, options.color).unwrap_or_default()
         }
     }
+}
+
+/// Without its source line, and not yet escaped.
+pub fn error_message(error: &Error, options: OutputOptions) -> Cleared<String> {
+    Gate::of_error(error, options).message(&error.to_string())
 }
 
 fn source_line(location: &Location, color: bool) -> Option<String> {
@@ -28,9 +34,11 @@ fn source_line(location: &Location, color: bool) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::error;
+    use super::{OutputOptions, error};
     use crate::base::error::Error;
     use crate::base::span::{Problem, Span};
+
+    const PLAIN: OutputOptions = OutputOptions { color: false, show_secrets: false };
 
     fn mistake(text: &str, span: Span) -> Error {
         Error::invalid("r.yml", text, Problem::new(span, "wrong"))
@@ -38,13 +46,14 @@ mod tests {
 
     fn lines_for(text: &str, marked: &str) -> Vec<String> {
         let start = text.rfind(marked).unwrap();
-        let report = error(&mistake(text, Span::new(start, start + marked.len())), false);
+        let report = error(&mistake(text, Span::new(start, start + marked.len())), PLAIN);
         report.lines().map(|line| line.trim_end().to_owned()).collect()
     }
 
     #[test]
     fn other_errors_are_one_line() {
-        assert_eq!(error(&Error::Refused("a\nb".to_owned()), true), "error: a\\nb\n");
+        let colored = OutputOptions { color: true, ..PLAIN };
+        assert_eq!(error(&Error::Refused("a\nb".to_owned()), colored), "error: a\\nb\n");
     }
 
     #[test]
@@ -83,7 +92,7 @@ mod tests {
         let text = "\u{feff}é\t##[\u{7}\r\n\u{301}日\r\n";
         for start in 0..text.len() + 2 {
             for end in start..text.len() + 2 {
-                let report = error(&mistake(text, Span::new(start, end)), false);
+                let report = error(&mistake(text, Span::new(start, end)), PLAIN);
                 assert_eq!(report.lines().count(), 5, "{start}..{end}: {report}");
             }
         }

@@ -8,6 +8,7 @@ use miette::{
 };
 
 use super::escape;
+use super::gate::MarkedText;
 use super::location::Location;
 use crate::base::span::Span;
 
@@ -114,14 +115,15 @@ struct ExcerptLine {
 
 impl ExcerptLine {
     fn new(location: &Location) -> ExcerptLine {
-        let escaped_offset = |end| escape::text(Span { start: 0, end }.of(&location.excerpt)).len();
-        let marked = escaped_offset(location.marked.start)..escaped_offset(location.marked.end);
+        let MarkedText { text, marked } = &*location.excerpt;
+        let escaped_offset = |end| escape::text(Span { start: 0, end }.of(text)).len();
+        let marked = escaped_offset(marked.start)..escaped_offset(marked.end);
         ExcerptLine {
             path: escape::text(&location.path),
             line: location.line,
             column: location.column,
             // The space gives a mark at the end of the line something to point at.
-            text: escape::text(&location.excerpt) + " ",
+            text: escape::text(text) + " ",
             marked: marked.into(),
         }
     }

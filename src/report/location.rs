@@ -1,5 +1,6 @@
 //! A place in a file as a user finds it, with the text that stands there.
 
+use super::gate::{Cleared, Gate, MarkedText};
 use crate::base::span::{LineColumn, Lines, Place, Span};
 use crate::model::Model;
 
@@ -14,31 +15,44 @@ pub struct Location {
     /// The column after the marked text, on the same line.
     pub end_column: usize,
     /// The line, or the part of a long one around the marked text.
-    pub excerpt: String,
-    /// Within `excerpt`.
-    pub marked: Span,
+    pub excerpt: Cleared<MarkedText>,
 }
 
 impl Location {
-    pub fn in_model(model: &Model, place: Place) -> Location {
+    pub fn in_model(model: &Model, place: Place, gate: &Gate<'_>) -> Location {
         let file = &model[place.file];
-        Location::in_text(model.shown(place.file), file.text(), file.lines(), place.span)
+        Location::in_text(model.shown(place.file), file.text(), file.lines(), place.span, gate)
     }
 
     /// Of a span over several lines, only the first line is marked.
-    pub fn in_text(path: String, text: &str, lines: &Lines, span: Span) -> Location {
+    pub fn in_text(
+        path: String,
+        text: &str,
+        lines: &Lines,
+        span: Span,
+        gate: &Gate<'_>,
+    ) -> Location {
         let LineColumn { line, column } = lines.line_column(text, span.start);
         let whole_line = lines.span(text, line);
-        let start = span.start.clamp(whole_line.start, whole_line.end);
-        let before = last_characters(Span { start: whole_line.start, end: start }.of(text));
-        let after = first_characters(Span { start, end: whole_line.end }.of(text));
+        let start = on_line(text, whole_line, span.start);
+        let before = last_characters(Span::new(whole_line.range().start, start).of(text));
+        let after = first_characters(Span::new(start, whole_line.range().end).of(text));
 
-        let excerpt = [before, after].concat();
-        let marked_bytes = after.len().min(span.range().len());
-        let marked = Span::new(before.len(), before.len() + marked_bytes);
-        let end_column = column + marked.of(&excerpt).chars().count();
-        Location { path, line, column, end_column, excerpt, marked }
+        let shown = Span::new(start - before.len(), start + after.len());
+        let marked = Span::new(start, on_line(text, shown, span.end));
+        let end_column = column + marked.of(text).chars().count();
+        let excerpt = gate.excerpt(text, whole_line, shown, marked);
+        Location { path, line, column, end_column, excerpt }
     }
+}
+
+/// The nearest offset that is on the line and at the start of a character.
+fn on_line(text: &str, line: Span, offset: u32) -> usize {
+    let mut offset = offset.clamp(line.start, line.end) as usize;
+    while !text.is_char_boundary(offset) {
+        offset -= 1;
+    }
+    offset
 }
 
 fn last_characters(text: &str) -> &str {

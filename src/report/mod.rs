@@ -1,5 +1,6 @@
 //! Turns the results of the application into text. Nothing here prints, and users' text goes
 //! through `escape` everywhere but in a patch and in the YAML of `render`, which must be exact.
+//! Before that, it goes through the `gate`, which hides secrets.
 //!
 //! A command with several formats has one struct that holds all that its report says, such as
 //! `Checked`, and a file for each format. The JSON formats are together in `wire`.
@@ -11,6 +12,7 @@ mod error;
 pub mod escape;
 mod excerpt;
 pub mod explanation;
+mod gate;
 mod location;
 mod markdown;
 mod message;
@@ -25,7 +27,8 @@ pub mod render;
 pub mod rule_tests;
 mod wire;
 
-pub use error::error;
+pub use error::{error, error_message};
+use gate::{Cleared, Gate};
 use nodes::Noun;
 pub use options::OutputOptions;
 use page::{Page, Tone};

@@ -19,8 +19,6 @@ pub fn line(notice: &Notice) -> String {
         ),
         Notice::NoDocuments(unmatched) => unmatched.to_string(),
         Notice::Lock { root, event } => format!("{root}: {}", lock_event(event)),
-        Notice::FixSkipped { location, reason } => format!("{location}: {reason}"),
-        Notice::Rule(notice) => format!("{}: {}", notice.rule, notice.text),
         Notice::ReportOnlyRule(id) => {
             format!("{id} only reports, and changes nothing; run `reclint check --select {id}`")
         }

@@ -3,6 +3,6 @@
 #[derive(Clone, Copy)]
 pub struct OutputOptions {
     pub color: bool,
-    /// Whether values under keys that look secret are shown.
+    /// Whether the gate lets secrets through.
     pub show_secrets: bool,
 }

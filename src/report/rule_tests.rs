@@ -3,6 +3,7 @@
 use similar::TextDiff;
 
 use super::{OutputOptions, Page, Tone};
+use crate::analysis::quotation;
 use crate::app::{LocatedMessage, TestFailure, TestedRule};
 use crate::base::wording;
 
@@ -54,7 +55,8 @@ fn describe(failure: &TestFailure) -> String {
 fn listing(messages: &[LocatedMessage]) -> String {
     let mut text = String::new();
     for LocatedMessage { location, message } in messages {
-        text += &format!("\n  {location}: {message}");
+        // The models of these tests are made up, and their files are shown whole too.
+        text += &format!("\n  {location}: {}", quotation::plain(message));
     }
     text
 }

@@ -153,6 +153,59 @@ fn only_the_command_line_prints() {
 }
 
 #[test]
+fn only_the_gate_hides_secrets() {
+    assert_only_in(r"<hidden>", &["report/gate/"]);
+    assert_only_in(r"\bCleared::new\b", &["report/gate/"]);
+    assert_only_in(r"\.show_secrets\b", &["report/gate/", "cli/"]);
+    assert_only_in(r"\bsecret::", &["report/gate/", "app/secrets.rs"]);
+}
+
+/// The files with the structs that all formats of `check`, `migrate`, `mv` and `diff` are made from.
+const REPORT_STRUCTS: [&str; 7] = [
+    "report/check/checked.rs",
+    "report/check/finding.rs",
+    "report/comparison/mod.rs",
+    "report/location.rs",
+    "report/migration/files.rs",
+    "report/migration/migrated.rs",
+    "report/patch/readable.rs",
+];
+
+/// Their fields that hold only paths, names, commands and fixed words, and the exact `patch`.
+const FIELDS_WITHOUT_VALUES: [&str; 10] = [
+    "root",
+    "path",
+    "moves_to",
+    "place",
+    "cluster",
+    "chain",
+    "command",
+    "summaries",
+    "caveats",
+    "patch",
+];
+
+#[test]
+fn the_text_in_a_report_has_passed_the_gate() {
+    let field = Regex::new(r"(?m)^    pub\S* (\w+): (.*),$").unwrap();
+    let holds_text = Regex::new(r"\b(String|Value|Effects?|Warning|Skip|Help|Fault)\b").unwrap();
+    let mut files = source_files();
+    files.retain(|file| file.is_in(&REPORT_STRUCTS));
+    assert_eq!(files.len(), REPORT_STRUCTS.len());
+    for file in files {
+        for found in field.captures_iter(&file.code) {
+            let (_, [name, kind]) = found.extract();
+            let is_safe = kind.contains("Cleared<") || FIELDS_WITHOUT_VALUES.contains(&name);
+            assert!(
+                is_safe || !holds_text.is_match(kind),
+                "{}: `{name}` is not `Cleared`",
+                file.path
+            );
+        }
+    }
+}
+
+#[test]
 fn only_the_salt_modules_know_the_keys_of_a_salt_master() {
     assert_only_in(r#""reclass:storage|"storage""#, &["model/salt/", "resolve/salt/"]);
 }

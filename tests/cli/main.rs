@@ -11,6 +11,7 @@ mod oracle;
 mod properties;
 mod recovery;
 mod reports;
+mod secrets;
 mod snapshots;
 mod support;
 mod writing;

@@ -15,7 +15,7 @@ fn spell_comparison(old: &Hierarchy, new: &Hierarchy) -> BTreeSet<String> {
     for name in comparison.mended {
         said.insert(format!("{name} is mended"));
     }
-    for effect in comparison.effects.finish(true) {
+    for effect in comparison.effects.finish() {
         for name in effect.nodes {
             said.insert(format!("{name} {} {:?} {:?}", effect.key, effect.before, effect.after));
         }

@@ -9,6 +9,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::{Attempt, Claim, Excuse, Fallback, Intent, ProvenView, prove};
+use crate::analysis::quotation;
 use crate::base::key::{Key, Segment};
 use crate::base::span::FileId;
 use crate::config::{self, PROJECT_FILE, Project};
@@ -167,7 +168,7 @@ impl Bench<'_> {
                 }
                 Err(failures) => {
                     for failure in failures {
-                        judgement.refusals.push(failure.message);
+                        judgement.refusals.push(quotation::plain(&failure.message));
                         judgement.blamed_keys.extend(failure.key);
                         judgement.blamed_files.extend(failure.files);
                     }

@@ -12,9 +12,15 @@ use crate::resolve::Hierarchy;
 /// How many values the warning names, and how many places for each.
 const MOST_NAMED: usize = 6;
 
+/// A value that comes back into force, and the places that set it.
+struct ReturningValue {
+    description: String,
+    places: BTreeSet<String>,
+}
+
 /// One warning for all such keys of a step. `after` is the model with the step's changes.
 pub fn of(before: &Hierarchy, after: &Model, proof: &Proof) -> Option<Warning> {
-    let mut sources: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+    let mut sources: BTreeMap<String, ReturningValue> = BTreeMap::new();
     let mut nodes = Vec::new();
     for proven in &proof.views {
         let view = &before[proven.view];
@@ -23,7 +29,11 @@ pub fn of(before: &Hierarchy, after: &Model, proof: &Proof) -> Option<Warning> {
         }
         for fallback in &proven.fallbacks {
             let source = after.locate_in(fallback.source);
-            sources.entry(describe(fallback)).or_default().insert(source);
+            let description = describe(fallback);
+            // Keys that differ only above their last name share a sentence.
+            let entry = sources.entry(quotation::plain(&description));
+            let value = entry.or_insert(ReturningValue { description, places: BTreeSet::new() });
+            value.places.insert(source);
         }
     }
     if sources.is_empty() {
@@ -31,7 +41,7 @@ pub fn of(before: &Hierarchy, after: &Model, proof: &Proof) -> Option<Warning> {
     }
 
     let mut sentences = Vec::new();
-    for (description, places) in sources {
+    for ReturningValue { description, places } in sources.into_values() {
         let places: Vec<String> = places.into_iter().collect();
         sentences.push(format!("{description}, from {}", wording::some_of(&places, MOST_NAMED)));
     }

@@ -1,6 +1,8 @@
 //! `yaml-typing`: a value that YAML 1.1 reads as another number.
 
+use crate::analysis::quotation;
 use crate::base::data::Scalar;
+use crate::base::key::Key;
 use crate::lint::prelude::*;
 use crate::syntax::yaml::{Kind, Node};
 
@@ -43,6 +45,8 @@ fn check_node(linted: &LintedDocument<'_>, node: &Node) -> Option<Diagnostic> {
         return None;
     }
 
+    let written = quotation::text(&Key::default(), written);
+    let number = quotation::text(&Key::default(), &number.to_string());
     let message = format!("`{written}` is read as the number {number}");
     let help = format!("write `'{written}'` to keep it as it stands");
     Some(LINT.finding(linted.place(node.span), message).help(help))

@@ -4,22 +4,26 @@ use std::collections::BTreeMap;
 
 use super::Finding;
 use super::commands::FixCommands;
-use crate::app::{CheckedModel, FailedModel};
+use crate::app::{CheckedModel, FailedModel, SkippedFix};
 use crate::base::data::Name;
 use crate::base::severity::Severity;
+use crate::change::run::RuleNotice;
 use crate::lint::LINTS;
+use crate::report::{Cleared, Gate, OutputOptions, error_message};
 use crate::rules::Rule;
 
 #[derive(Default)]
 pub struct Checked {
     pub root: String,
     /// Why the model could not be checked. All that follows is then empty.
-    pub error: Option<String>,
+    pub error: Option<Cleared<String>>,
     pub findings: Vec<Finding>,
     /// How many findings are in read-only classes, and are not shown.
     pub read_only: usize,
     /// How many findings `--fix` has removed.
     pub fixed: usize,
+    /// For standard error: the fixes that `--fix` has left out, and the likely slips in rules.
+    pub notices: Vec<Cleared<String>>,
     /// How many findings `--since` holds back.
     pub held_back: usize,
     pub files: usize,
@@ -32,11 +36,23 @@ pub struct Checked {
 
 impl Checked {
     /// A suggested command repeats `model_flags`, which are words for a shell.
-    pub fn new(result: CheckedModel<'_>, model_flags: &[String]) -> Checked {
+    pub fn new(
+        result: CheckedModel<'_>,
+        model_flags: &[String],
+        options: OutputOptions,
+    ) -> Checked {
         let commands = FixCommands::new(&result, model_flags);
+        let gate = Gate::new(result.secrets, options);
+        let mut notices = Vec::new();
+        for SkippedFix { location, reason } in result.skipped_fixes {
+            notices.push(gate.message(&format!("notice: {location}: {reason}")));
+        }
+        for RuleNotice { rule, text } in &result.findings.rule_slips {
+            notices.push(gate.message(&format!("notice: {rule}: {text}")));
+        }
         let mut findings = Vec::with_capacity(result.findings.diagnostics.len());
         for diagnostic in result.findings.diagnostics {
-            findings.push(Finding::new(result.model, diagnostic, &commands));
+            findings.push(Finding::new(result.model, diagnostic, &commands, &gate));
         }
         Checked {
             root: result.root.to_owned(),
@@ -44,6 +60,7 @@ impl Checked {
             findings,
             read_only: result.findings.read_only,
             fixed: result.fixed,
+            notices,
             held_back: result.held_back,
             files: result.extent.files,
             nodes: result.extent.nodes,
@@ -53,8 +70,9 @@ impl Checked {
         }
     }
 
-    pub fn failed(failure: FailedModel) -> Checked {
-        Checked { root: failure.root, error: Some(failure.error.to_string()), ..Checked::default() }
+    pub fn failed(failure: FailedModel, options: OutputOptions) -> Checked {
+        let error = Some(error_message(&failure.error, options));
+        Checked { root: failure.root, error, ..Checked::default() }
     }
 
     pub fn count(&self, severity: Severity) -> usize {

@@ -7,6 +7,7 @@ use crate::lint::diagnostic::{Diagnostic, Help, RelatedPlace};
 use crate::model::Model;
 use crate::report::location::Location;
 use crate::report::nodes::{Noun, counted_names};
+use crate::report::{Cleared, Gate};
 
 const NODES_SHOWN: usize = 6;
 
@@ -14,9 +15,9 @@ pub struct Finding {
     pub rule: Name,
     pub severity: Severity,
     pub location: Location,
-    pub message: String,
+    pub message: Cleared<String>,
     pub related: Vec<RelatedLocation>,
-    pub help: Option<Help>,
+    pub help: Option<Cleared<Help>>,
     /// The command that fixes it.
     pub command: Option<String>,
     pub nodes: Vec<Name>,
@@ -24,23 +25,29 @@ pub struct Finding {
 
 pub struct RelatedLocation {
     pub location: Location,
-    pub label: String,
+    pub label: Cleared<String>,
 }
 
 impl Finding {
-    pub fn new(model: &Model, diagnostic: Diagnostic, commands: &FixCommands) -> Finding {
+    pub fn new(
+        model: &Model,
+        diagnostic: Diagnostic,
+        commands: &FixCommands,
+        gate: &Gate<'_>,
+    ) -> Finding {
         let command = commands.that_fixes(&diagnostic);
         let mut related = Vec::new();
         for RelatedPlace { place, label } in diagnostic.related {
-            related.push(RelatedLocation { location: Location::in_model(model, place), label });
+            let location = Location::in_model(model, place, gate);
+            related.push(RelatedLocation { location, label: gate.message(&label) });
         }
         Finding {
             rule: diagnostic.rule,
             severity: diagnostic.severity,
-            location: Location::in_model(model, diagnostic.place),
-            message: diagnostic.message,
+            location: Location::in_model(model, diagnostic.place, gate),
+            message: gate.message(&diagnostic.message),
             related,
-            help: diagnostic.help,
+            help: diagnostic.help.map(|help| gate.help(&help)),
             command,
             nodes: diagnostic.nodes,
         }
@@ -53,9 +60,9 @@ impl Finding {
 
     /// The message with a suggestion, for formats that have one line for it.
     pub fn headline(&self) -> String {
-        match &self.help {
+        match self.help.as_deref() {
             Some(help @ Help::DidYouMean(_)) => format!("{}; {help}", self.message),
-            Some(Help::Advice(_)) | None => self.message.clone(),
+            Some(Help::Advice(_)) | None => self.message.to_string(),
         }
     }
 
@@ -76,7 +83,7 @@ impl Finding {
 
     /// All but the place, as lines of plain text.
     pub fn details(&self) -> Vec<String> {
-        let mut lines = vec![self.message.clone()];
+        let mut lines = vec![self.message.to_string()];
         for RelatedLocation { location, label } in &self.related {
             lines.push(format!("{}:{}: {label}", location.path, location.line));
         }

@@ -77,10 +77,14 @@ fn xml_line(raw: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::{Checked, junit};
+    use crate::base::error::Error;
+    use crate::report::{OutputOptions, error_message};
 
     #[test]
     fn no_character_of_a_message_is_lost() {
-        let error = Some("<a>\t\u{1b}[31m\u{ffff}\n::b".to_owned());
+        let error = Error::Refused("<a>\t\u{1b}[31m\u{ffff}\n::b".to_owned());
+        let options = OutputOptions { color: false, show_secrets: false };
+        let error = Some(error_message(&error, options));
         let xml = junit(&[Checked { error, ..Checked::default() }]);
         assert!(xml.contains(">&lt;a&gt;\t\\u{1b}[31m\\u{ffff}\\n::b</error>"), "{xml}");
     }

@@ -84,7 +84,7 @@ fn write_not_shown(page: &mut Page, reason: &str, number: usize) {
 
 fn model_row(model: &Checked) -> [String; 4] {
     let result = match &model.error {
-        Some(error) => error,
+        Some(error) => error.as_str(),
         None if model.fails() => "fails",
         None => "passes",
     };

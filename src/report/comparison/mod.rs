@@ -13,10 +13,10 @@ use outline::{OutlineLine, outline};
 
 use super::nodes::{Noun, count_affected, counted_names};
 pub use super::wire::diff::json;
-use super::{OutputOptions, notices};
-use crate::analysis::diff::Comparison;
+use super::{Cleared, Gate, OutputOptions, notices};
+use crate::analysis::diff::{BrokenView, Comparison};
 use crate::analysis::effects::Effect;
-use crate::app::{ComparedViews, RevisionDiff};
+use crate::app::{ComparedViews, RevisionDiff, SecretSources};
 use crate::base::data::Name;
 
 /// How many of its nodes the title of an outline names.
@@ -24,11 +24,22 @@ const NODES_IN_TITLE: usize = 8;
 
 /// All that `diff` has to say.
 pub struct Compared {
-    pub(super) comparison: Comparison,
-    pub(super) effects: Vec<Effect>,
+    pub(super) broken: Vec<FailingView>,
+    pub(super) mended: Vec<Name>,
+    pub(super) added: Vec<Name>,
+    pub(super) removed: Vec<Name>,
+    pub(super) effects: Cleared<Vec<Effect>>,
+    /// How many nodes and documents both revisions have.
+    compared: usize,
     noun: Noun,
     /// What the comparison could not see.
     pub(super) caveats: Vec<String>,
+}
+
+/// A node or a document that fails now, and did not before.
+pub(super) struct FailingView {
+    pub name: Name,
+    pub fault: Cleared<String>,
 }
 
 /// Nodes that have been added, say.
@@ -52,9 +63,17 @@ impl Compared {
             ComparedViews::NodesAndDocuments => Noun::View,
         };
         let caveats = diff.unread.iter().map(notices::unread_submodule).collect();
-        let mut comparison = diff.comparison;
-        let effects = std::mem::take(&mut comparison.effects).finish(options.show_secrets);
-        Compared { comparison, effects, noun, caveats }
+        let Comparison { broken, mended, added, removed, effects, compared } = diff.comparison;
+        let effects = effects.finish();
+
+        let mut sources = SecretSources::of_model(&diff.new, &[]);
+        sources.add_state(&diff.old);
+        let gate = Gate::new(SecretSources { effects: &effects, ..sources }, options);
+        let failing =
+            |BrokenView { name, fault }| FailingView { name, fault: gate.message(&fault) };
+        let broken = broken.into_iter().map(failing).collect();
+        let effects = gate.effects(&effects);
+        Compared { broken, mended, added, removed, effects, compared, noun, caveats }
     }
 
     pub fn needs_attention(&self) -> bool {
@@ -62,17 +81,16 @@ impl Compared {
     }
 
     fn breaks_something(&self) -> bool {
-        !self.comparison.broken.is_empty()
+        !self.broken.is_empty()
     }
 
     /// The first sentence of the report.
     fn verdict(&self) -> String {
-        let comparison = &self.comparison;
         let counts = [
-            (comparison.broken.len(), "newly failing"),
-            (comparison.mended.len(), "no longer failing"),
-            (comparison.added.len(), "added"),
-            (comparison.removed.len(), "removed"),
+            (self.broken.len(), "newly failing"),
+            (self.mended.len(), "no longer failing"),
+            (self.added.len(), "added"),
+            (self.removed.len(), "removed"),
             (count_affected(&self.effects), "changed"),
         ];
         let mut differences = Vec::new();
@@ -82,7 +100,7 @@ impl Compared {
             }
         }
 
-        let compared = self.noun.count(comparison.compared);
+        let compared = self.noun.count(self.compared);
         if differences.is_empty() {
             return format!("{compared} compared: no difference.");
         }
@@ -91,7 +109,7 @@ impl Compared {
 
     fn broken_nodes_by_fault(&self) -> BTreeMap<&str, Vec<Name>> {
         let mut by_fault: BTreeMap<&str, Vec<Name>> = BTreeMap::new();
-        for view in &self.comparison.broken {
+        for view in &self.broken {
             by_fault.entry(&view.fault).or_default().push(view.name);
         }
         by_fault
@@ -100,9 +118,9 @@ impl Compared {
     /// The lists that are not empty.
     fn node_lists(&self) -> Vec<NodeList<'_>> {
         let mut lists = vec![
-            NodeList { title: "Stop failing", nodes: &self.comparison.mended },
-            NodeList { title: "Added", nodes: &self.comparison.added },
-            NodeList { title: "Removed", nodes: &self.comparison.removed },
+            NodeList { title: "Stop failing", nodes: &self.mended },
+            NodeList { title: "Added", nodes: &self.added },
+            NodeList { title: "Removed", nodes: &self.removed },
         ];
         lists.retain(|list| !list.nodes.is_empty());
         lists

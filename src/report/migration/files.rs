@@ -10,8 +10,8 @@ use crate::change::Origin;
 use crate::change::run::{AppliedChange, Outcome, Rewritten};
 use crate::files;
 use crate::model::{File, Model};
-use crate::report::OutputOptions;
 use crate::report::patch::{DiffLine, PatchSide, git_patch, readable_hunks};
+use crate::report::{Cleared, Gate};
 use crate::resolve::cluster_of;
 
 pub struct ChangedFile {
@@ -29,7 +29,7 @@ pub struct LocatedEdit {
     pub rule: Name,
     pub line: usize,
     pub kind: EditKind,
-    pub reason: String,
+    pub reason: Cleared<String>,
     /// For an inherited value: `path:line` from the edited file down to the definition.
     pub chain: Vec<String>,
 }
@@ -46,7 +46,7 @@ pub fn changed_files(
     model: &Model,
     outcome: &Outcome,
     patch_base: &Path,
-    options: OutputOptions,
+    gate: &Gate<'_>,
 ) -> Vec<ChangedFile> {
     let path_in_patch =
         |file: &File| files::relative(&model.setup.root.join(file.real_path()), patch_base);
@@ -61,8 +61,8 @@ pub fn changed_files(
             path: model.shown(*id),
             moves_to: is_moved.then(|| model.setup.show(after.path())),
             cluster: cluster(before).to_owned(),
-            edits: edits_in_file(model, &outcome.applied, *id),
-            hunks: readable_hunks(before, after, options),
+            edits: edits_in_file(model, &outcome.applied, *id, gate),
+            hunks: readable_hunks(before, after, gate),
             patch: is_first_path.then(|| git_patch(old, new)),
         });
     }
@@ -82,11 +82,16 @@ fn cluster(file: &File) -> &str {
 }
 
 /// `all` is in the order of its files.
-fn edits_in_file(model: &Model, all: &[AppliedChange], file: FileId) -> Vec<LocatedEdit> {
+fn edits_in_file(
+    model: &Model,
+    all: &[AppliedChange],
+    file: FileId,
+    gate: &Gate<'_>,
+) -> Vec<LocatedEdit> {
     let file_of = |applied: &AppliedChange| model.file_of(applied.change.place.doc);
     let start = all.partition_point(|applied| file_of(applied) < file);
     let end = all.partition_point(|applied| file_of(applied) <= file);
-    all[start..end].iter().map(|applied| LocatedEdit::new(model, applied)).collect()
+    all[start..end].iter().map(|applied| LocatedEdit::new(model, applied, gate)).collect()
 }
 
 impl ChangedFile {
@@ -96,7 +101,7 @@ impl ChangedFile {
 }
 
 impl LocatedEdit {
-    fn new(model: &Model, applied: &AppliedChange) -> LocatedEdit {
+    fn new(model: &Model, applied: &AppliedChange, gate: &Gate<'_>) -> LocatedEdit {
         let change = &applied.change;
         let mut reason = change.summary.clone();
         let mut places = Vec::new();
@@ -113,7 +118,7 @@ impl LocatedEdit {
         };
 
         let line = model.line(model.place(change.place));
-        LocatedEdit { rule: applied.rule, line, kind, reason, chain: places }
+        LocatedEdit { rule: applied.rule, line, kind, reason: gate.message(&reason), chain: places }
     }
 }
 

@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use super::files::{ChangedFile, EditKind, changed_files};
 use super::proof::ProofSummary;
 use crate::analysis::effects::Effect;
-use crate::app::{FailedModel, MigratedModel};
+use crate::app::{FailedModel, MigratedModel, SecretSources};
 use crate::base::data::{Name, Value};
 use crate::base::wording;
 use crate::change::run::RuleNotice;
 use crate::change::{Skip, Warning};
 use crate::model::Model;
 use crate::report::nodes::count_affected;
-use crate::report::{Noun, OutputOptions};
+use crate::report::{Cleared, Gate, Noun, OutputOptions, error_message};
 use crate::syntax::yaml::emit::YAML;
 
 #[derive(Default)]
@@ -20,17 +20,17 @@ pub struct Migrated {
     pub root: String,
     pub written: bool,
     /// Why the model could not be migrated, or not be written. All that follows is then empty.
-    pub error: Option<String>,
+    pub error: Option<Cleared<String>>,
     pub files: Vec<ChangedFile>,
     pub skipped: Vec<LocatedSkip>,
     /// How many edits the user said no to.
     pub declined: usize,
-    pub warnings: Vec<Warning>,
+    pub warnings: Cleared<Vec<Warning>>,
     /// Each starts with the id of its rule.
-    pub notices: Vec<String>,
+    pub notices: Cleared<Vec<String>>,
     /// What of the rules matches nothing, in the same form.
-    pub unmatched: Vec<String>,
-    pub effects: Vec<Effect>,
+    pub unmatched: Vec<Cleared<String>>,
+    pub effects: Cleared<Vec<Effect>>,
     /// What `effects` calls its views.
     pub noun: Noun,
     /// Nodes that the edits reach and that failed before them.
@@ -41,7 +41,7 @@ pub struct Migrated {
 pub struct LocatedSkip {
     pub path: String,
     pub line: usize,
-    pub message: String,
+    pub message: Cleared<String>,
 }
 
 /// Something that needs a person: a skip, or a model that could not be migrated.
@@ -58,28 +58,34 @@ pub struct ClusterFiles<'a> {
 
 impl Migrated {
     pub fn new(result: MigratedModel<'_>, options: OutputOptions) -> Migrated {
-        let MigratedModel { root, hierarchy, outcome, written, patch_base } = result;
+        let MigratedModel { root, hierarchy, mut outcome, written, patch_base, secrets } = result;
         let model = &hierarchy.model;
         let proof = ProofSummary::new(hierarchy, &outcome);
+        let effects = std::mem::take(&mut outcome.effects).finish();
+        let gate = Gate::new(SecretSources { effects: &effects, ..secrets }, options);
         Migrated {
             root: root.to_owned(),
             written,
             error: None,
-            files: changed_files(model, &outcome, patch_base, options),
-            skipped: outcome.skipped.into_iter().map(|left| locate(model, left.skip)).collect(),
+            files: changed_files(model, &outcome, patch_base, &gate),
+            skipped: outcome
+                .skipped
+                .into_iter()
+                .map(|left| locate(model, left.skip, &gate))
+                .collect(),
             declined: outcome.declined,
-            warnings: outcome.warnings,
-            notices: outcome.notices.iter().map(notice_text).collect(),
-            unmatched: outcome.unmatched.iter().map(notice_text).collect(),
-            effects: outcome.effects.finish(options.show_secrets),
+            warnings: gate.warnings(outcome.warnings),
+            notices: gate.prose(outcome.notices.iter().map(notice_text)),
+            unmatched: outcome.unmatched.iter().map(|own| gate.message(&notice_text(own))).collect(),
+            effects: gate.effects(&effects),
             noun: proof.noun(hierarchy),
             failing: outcome.failing.into_iter().collect(),
             proof,
         }
     }
 
-    pub fn failed(failure: FailedModel) -> Migrated {
-        let error = Some(failure.error.to_string());
+    pub fn failed(failure: FailedModel, options: OutputOptions) -> Migrated {
+        let error = Some(error_message(&failure.error, options));
         Migrated { root: failure.root, error, ..Migrated::default() }
     }
 
@@ -136,9 +142,10 @@ impl ClusterFiles<'_> {
     }
 }
 
-fn locate(model: &Model, skip: Skip) -> LocatedSkip {
+fn locate(model: &Model, skip: Skip, gate: &Gate<'_>) -> LocatedSkip {
     let place = model.place(skip.place);
-    LocatedSkip { path: model.shown(place.file), line: model.line(place), message: skip.message }
+    let message = gate.message(&skip.message);
+    LocatedSkip { path: model.shown(place.file), line: model.line(place), message }
 }
 
 fn notice_text(notice: &RuleNotice) -> String {

@@ -18,7 +18,7 @@ pub use human::human;
 pub use markdown::markdown;
 pub use migrated::Migrated;
 pub use patch::{asides, diff};
-pub use proposal::{proposal, proposal_notice};
+pub use proposal::proposal;
 
 pub use super::wire::migrate::json;
 pub(super) use verdict::verdict;

@@ -3,12 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::human::write_diff_line;
+use crate::app::Question;
 use crate::base::span::FileId;
-use crate::change::run::Proposal;
 use crate::report::patch::readable_hunks;
-use crate::report::{OutputOptions, Page, Tone};
+use crate::report::{Gate, OutputOptions, Page, Tone};
 
-pub fn proposal(proposal: &Proposal<'_>, options: OutputOptions) -> String {
+pub fn proposal(question: Question<'_>, with_notice: bool, options: OutputOptions) -> String {
+    let proposal = question.proposal;
+    let gate = Gate::new(question.secrets, options);
     let mut summaries_by_file: BTreeMap<FileId, BTreeSet<&str>> = BTreeMap::new();
     for change in &proposal.changes {
         let file = proposal.before.file_of(change.place.doc);
@@ -16,13 +18,19 @@ pub fn proposal(proposal: &Proposal<'_>, options: OutputOptions) -> String {
     }
 
     let mut page = Page::new(options);
+    if with_notice {
+        for notice in &gate.prose(proposal.notice.map(str::to_owned)) {
+            page.heading("Notice");
+            page.prose(2, Tone::Plain, notice);
+        }
+    }
     for (file, summaries) in summaries_by_file {
         page.heading(&proposal.before.shown(file));
         for summary in summaries {
-            page.line(2, Tone::Plain, summary);
+            page.line(2, Tone::Plain, &gate.message(summary));
         }
 
-        let hunks = readable_hunks(&proposal.before[file], &proposal.after[file], options);
+        let hunks = readable_hunks(&proposal.before[file], &proposal.after[file], &gate);
         for (position, hunk) in hunks.iter().enumerate() {
             if position > 0 {
                 page.line(2, Tone::Faint, "…");
@@ -33,12 +41,4 @@ pub fn proposal(proposal: &Proposal<'_>, options: OutputOptions) -> String {
         }
     }
     page.into_text()
-}
-
-/// A rule's notice, as it stands above the first of its proposals.
-pub fn proposal_notice(notice: &str, options: OutputOptions) -> String {
-    let mut page = Page::new(options);
-    page.heading("Notice");
-    page.prose(2, Tone::Plain, notice);
-    page.into_text() + "\n"
 }

@@ -2,7 +2,6 @@
 
 mod git;
 mod readable;
-mod secrets;
 
 pub use git::{PatchSide, git_deletion, git_patch};
 pub use readable::{DiffLine, readable_hunks};

@@ -25,7 +25,7 @@ pub(super) struct Report<'a> {
     /// The nodes that only the old revision has.
     removed: Vec<&'static str>,
     /// What nodes get differently, in the order of the keys.
-    changes: Vec<Change>,
+    changes: Vec<Change<'a>>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -37,18 +37,17 @@ struct FailingNode<'a> {
 }
 
 pub fn json(compared: &Compared) -> String {
-    let comparison = &compared.comparison;
     let mut start_failing = Vec::new();
-    for view in &comparison.broken {
+    for view in &compared.broken {
         start_failing.push(FailingNode { node: view.name.as_str(), message: &view.fault });
     }
     encode(&Report {
         version: VERSION,
         start_failing,
         caveats: &compared.caveats,
-        stop_failing: names(&comparison.mended),
-        added: names(&comparison.added),
-        removed: names(&comparison.removed),
+        stop_failing: names(&compared.mended),
+        added: names(&compared.added),
+        removed: names(&compared.removed),
         changes: compared.effects.iter().map(Change::new).collect(),
     })
 }

@@ -39,7 +39,7 @@ struct Model<'a> {
     /// What a reviewer should know about the edits.
     warnings: Vec<Warning<'a>>,
     /// What nodes get differently, in the order of the keys.
-    changes: Vec<Change>,
+    changes: Vec<Change<'a>>,
     /// The nodes that the edits reach and that reclass failed on before. `changes` leaves them out.
     already_failing: Vec<&'static str>,
     /// How many views the edits were proven for.
@@ -113,6 +113,11 @@ pub fn json(models: &[Migrated], mode: WriteMode) -> String {
     encode(&Report { version: VERSION, verdict, models: models.iter().map(model).collect() })
 }
 
+fn notices(model: &Migrated) -> Vec<&str> {
+    let needs = model.notices.iter().map(String::as_str);
+    needs.chain(model.unmatched.iter().map(|notice| notice.as_str())).collect()
+}
+
 fn model(model: &Migrated) -> Model<'_> {
     let mut edits = Vec::new();
     for file in &model.files {
@@ -131,8 +136,8 @@ fn model(model: &Migrated) -> Model<'_> {
     Model {
         root: &model.root,
         written: model.written,
-        error: model.error.as_deref(),
-        notices: model.notices.iter().chain(&model.unmatched).map(String::as_str).collect(),
+        error: model.error.as_deref().map(String::as_str),
+        notices: notices(model),
         edits,
         skipped,
         warnings,

@@ -5,6 +5,7 @@
 //! `schemas/` is generated from them, and their doc comments are its descriptions. A field may be
 //! added at any time. To remove one or to change its meaning takes a new `Version`.
 
+mod big_integers;
 mod change;
 pub mod check;
 pub mod diff;
@@ -16,8 +17,10 @@ pub mod sarif;
 #[cfg(test)]
 mod tests;
 
+use big_integers::BigIntegerFormatter;
 use schemars::JsonSchema;
 use serde::Serialize;
+use serde_json::Serializer;
 
 use super::escape;
 
@@ -29,6 +32,8 @@ struct Version(u32);
 const VERSION: Version = Version(1);
 
 fn encode(report: &impl Serialize) -> String {
-    let json = serde_json::to_string_pretty(report).expect("the keys of all maps are strings");
-    escape::json(&json) + "\n"
+    let mut json = Vec::new();
+    let mut serializer = Serializer::with_formatter(&mut json, BigIntegerFormatter::default());
+    report.serialize(&mut serializer).expect("the keys of all maps are strings");
+    escape::json(&String::from_utf8_lossy(&json)) + "\n"
 }
