@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::settings;
 use crate::base::error::{Error, Result};
 use crate::base::severity::Severity;
-use crate::base::wording;
+use crate::base::{lookalike, wording};
 use crate::config::Project;
 use crate::files::{discover, rule_folder};
 use crate::lint::{LINTS, Lint};
@@ -65,7 +65,7 @@ impl RuleLibrary {
 pub(super) fn load(project: &Project, here: &Path) -> Result<Catalogue> {
     let catalogue = read(&project.rules, here)?;
     let rule_ids = rule_ids(&catalogue.rules);
-    let all_ids = [lint_ids(), rule_ids.clone()].concat();
+    let all_ids = all_ids(&catalogue);
 
     for id in project.select.iter().chain(&project.ignore) {
         check_known(id, &all_ids, "lint or rule")?;
@@ -100,6 +100,11 @@ fn read(folders: &[String], here: &Path) -> Result<Catalogue> {
     Catalogue::new(&texts, &lint_ids())
 }
 
+/// Of the lints and the rules.
+pub(super) fn all_ids(catalogue: &Catalogue) -> Vec<&'static str> {
+    [lint_ids(), rule_ids(&catalogue.rules)].concat()
+}
+
 fn lint_ids() -> Vec<&'static str> {
     LINTS.iter().map(|lint| lint.id).collect()
 }
@@ -112,5 +117,7 @@ fn check_known(id: &str, known: &[&str], noun: &str) -> Result<()> {
     if known.contains(&id) {
         return Ok(());
     }
-    Err(Error::Refused(format!("there is no {noun} `{id}`; {}", wording::suggest(id, known))))
+    let remark = lookalike::remark(id);
+    let advice = wording::suggest(id, known);
+    Err(Error::Refused(format!("there is no {noun} `{id}`{remark}; {advice}")))
 }

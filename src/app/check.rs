@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::target::TargetModel;
 use super::workspace::Schedule;
-use super::{App, Completed, ModelResult, SecretSources, catalogue, notice};
+use super::{App, Completed, ModelResult, SecretSources, catalogue, inline_ignores, notice};
 use crate::base::error::Result;
 use crate::base::span::FileId;
 use crate::change::PathFilter;
@@ -119,7 +119,8 @@ fn check_model<Report>(
     };
 
     let LintedState { hierarchy, findings, held_back } = state;
-    let notices = notice::about_model(&hierarchy);
+    let mut notices = notice::about_model(&hierarchy);
+    notices.extend(inline_ignores::unknown(&hierarchy.model, &catalogue, target.filter()));
     let report = to_report(CheckedModel {
         root: &target.shown,
         model: &hierarchy.model,

@@ -4,7 +4,9 @@ use std::path::Path;
 
 use super::target::TargetModel;
 use super::workspace::Schedule;
-use super::{App, Completed, ModelResult, MvTask, Notice, SecretSources, catalogue, notice};
+use super::{
+    App, Completed, ModelResult, MvTask, Notice, SecretSources, catalogue, inline_ignores, notice,
+};
 use crate::base::error::Result;
 use crate::change::PathFilter;
 use crate::change::run::{self, Options, Outcome, Proposal, Purpose};
@@ -113,6 +115,7 @@ fn migrate_model<Report: Send>(
         });
         let mut notices = notice::about_model(&hierarchy);
         notices.extend(named_report_only_rules(&hierarchy.model.setup.project, &rules));
+        notices.extend(inline_ignores::unknown(&hierarchy.model, &catalogue, target.filter()));
         app.release(hierarchy);
         Ok(Some(Completed { report, notices }))
     })

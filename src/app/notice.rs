@@ -1,10 +1,8 @@
 //! What a user should know beside the result of a command, and how the news reaches the caller.
 
-use std::path::PathBuf;
-
+use super::UnmatchedGlob;
 use crate::base::data::Name;
 use crate::base::fault::Fault;
-use crate::base::key::Key;
 use crate::files::write::{self, LockEvent};
 use crate::model::Owner;
 use crate::resolve::Hierarchy;
@@ -17,26 +15,22 @@ pub enum Notice {
     LinkLoop { link: String },
     /// A journal shows a write that is under way, or was cut short.
     UnfinishedWrite { journal: String },
-    /// The globs of `--documents` match no file.
-    NoDocuments(UnmatchedGlobs),
+    /// A glob of the settings or the flags matches no file.
+    UnmatchedGlob(UnmatchedGlob),
+    /// These paths on the command line have no file of a model at or below them.
+    UnmatchedPaths(Vec<String>),
+    /// An inline ignore has the id of no lint and no rule.
+    UnknownIgnore { location: String, id: String, meant: Option<&'static str> },
     /// Taking a model's lock had to wait, or to undo an earlier write.
     Lock { root: String, event: LockEvent },
     /// `migrate` was asked to run a rule that changes nothing.
     ReportOnlyRule(Name),
     /// `render` was asked for all nodes, and there are none.
     NoNodes,
-    /// reclass fails on the view that `explain` was asked about.
+    /// reclass fails on the view that `explain` was asked about, for lack of an absent layer.
     FailingView { location: String, fault: Fault },
     /// The key that `explain` was asked about is not set, but one with a similar name is.
-    SimilarKey(Key),
-}
-
-/// It is a notice if the model has other files, and an error if not.
-#[derive(Debug, thiserror::Error)]
-#[error("--documents {} matches no file under {}", globs.join(", "), root.display())]
-pub struct UnmatchedGlobs {
-    pub globs: Vec<String>,
-    pub root: PathBuf,
+    SimilarKey(String),
 }
 
 /// Hears of a job while it runs, from any thread.

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use super::lookup::refuse_with_suggestion;
 use super::settings;
 use crate::base::error::{Error, Result};
 use crate::config::{PROJECT_FILE, Project, RECLASS_FILE};
-use crate::files::discover;
+use crate::files::{discover, similar};
 
 pub(super) struct RootFinder<'a> {
     /// The working folder, canonical.
@@ -44,7 +45,8 @@ impl<'a> RootFinder<'a> {
 
     /// A file outside every model is passed over, since a hook names all files that have changed.
     fn locate_as(&self, given: &Path, shown: &Path) -> Result<LocatedPath> {
-        let path = discover::locate(given, self.here)?;
+        let path =
+            discover::locate(given, self.here).map_err(|error| self.suggest(given, error))?;
         let roots = self.roots_of(&path);
         if roots.is_empty() && discover::is_folder(&path) {
             return Err(Error::Refused(format!(
@@ -55,6 +57,14 @@ impl<'a> RootFinder<'a> {
             )));
         }
         Ok(LocatedPath { path, roots })
+    }
+
+    fn suggest(&self, given: &Path, error: Error) -> Error {
+        let exists = |meant: &String| discover::exists(&self.here.join(meant));
+        match similar::path(given, self.here).filter(exists) {
+            Some(meant) => refuse_with_suggestion(error.to_string(), Some(&meant)),
+            None => error,
+        }
     }
 
     fn roots(&self, path: &Path) -> Vec<PathBuf> {

@@ -29,7 +29,7 @@ pub(super) fn in_force(root: &Path, here: &Path, flags: &Project) -> Result<Proj
 
 /// A glob on the command line may be written from the working folder or from the model's root, so
 /// both readings count.
-fn documents_from_root(given: &Globs, root: &Path, here: &Path) -> Globs {
+pub(super) fn documents_from_root(given: &Globs, root: &Path, here: &Path) -> Globs {
     let mut globs = given.0.clone();
     for glob in &given.0 {
         if let Some(from_root) = rebase(glob, here, root)
@@ -43,7 +43,7 @@ fn documents_from_root(given: &Globs, root: &Path, here: &Path) -> Globs {
 }
 
 /// The glob that matches from `root` what `glob` matches from `here`.
-fn rebase(glob: &Pattern, here: &Path, root: &Path) -> Option<Pattern> {
+pub(super) fn rebase(glob: &Pattern, here: &Path, root: &Path) -> Option<Pattern> {
     let here = Pattern::escape(&files::slashed(here));
     let root = Pattern::escape(&files::slashed(root));
     let absolute = files::normal(&Path::new(&here).join(glob.as_str()));
@@ -51,7 +51,7 @@ fn rebase(glob: &Pattern, here: &Path, root: &Path) -> Option<Pattern> {
     Globs::parse_one(&files::slashed(inside)).ok()
 }
 
-fn leaves_root(glob: &Pattern) -> bool {
+pub(super) fn leaves_root(glob: &Pattern) -> bool {
     glob.as_str().starts_with('/') || glob.as_str().starts_with("../")
 }
 

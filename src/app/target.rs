@@ -2,12 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
-use super::roots::RootFinder;
+use super::notice::Notice;
+use super::roots::{LocatedPath, RootFinder};
 use crate::base::error::Result;
 use crate::change::PathFilter;
 use crate::config::{PROJECT_FILE, Project, RECLASS_FILE};
 use crate::files::{self, discover};
+use crate::model::Model;
 
 #[derive(Clone)]
 pub(super) struct TargetModel {
@@ -27,8 +30,50 @@ impl TargetModel {
     }
 }
 
-/// The models that the given paths mean, by their roots. `here` is the working folder.
-pub(super) fn find(given: &[PathBuf], here: &Path, flags: &Project) -> Result<Vec<TargetModel>> {
+pub(super) struct FoundTargets {
+    /// By their roots.
+    pub targets: Vec<TargetModel>,
+    pub paths: PathWatch,
+}
+
+/// The paths on the command line at which no model has had a file so far.
+pub(super) struct PathWatch(Mutex<Vec<WatchedPath>>);
+
+struct WatchedPath {
+    absolute: PathBuf,
+    /// From the working folder.
+    shown: String,
+}
+
+impl PathWatch {
+    /// A path that stands for a whole model needs no watching.
+    fn new(located: &[LocatedPath], here: &Path) -> PathWatch {
+        let mut watched = Vec::new();
+        for LocatedPath { path, roots } in located {
+            if roots.iter().all(|root| part_of(root, path).is_some()) {
+                watched.push(WatchedPath { absolute: path.clone(), shown: show_root(path, here) });
+            }
+        }
+        PathWatch(Mutex::new(watched))
+    }
+
+    pub fn look_at(&self, model: &Model) {
+        let mut watched = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        watched.retain(|path| {
+            let part = Vec::from_iter(part_of(&model.setup.root, &path.absolute));
+            part.is_empty() || !model.iter().any(|(_, file)| PathFilter::new(&part).admits(file))
+        });
+    }
+
+    pub fn take_notice(&self) -> Option<Notice> {
+        let mut watched = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let paths: Vec<String> = watched.drain(..).map(|path| path.shown).collect();
+        if paths.is_empty() { None } else { Some(Notice::UnmatchedPaths(paths)) }
+    }
+}
+
+/// The models that the given paths mean. `here` is the working folder.
+pub(super) fn find(given: &[PathBuf], here: &Path, flags: &Project) -> Result<FoundTargets> {
     let finder = RootFinder::new(here, flags);
     let mut located = Vec::new();
     if given.is_empty() || names_deleted_file(given, flags) {
@@ -55,7 +100,7 @@ pub(super) fn find(given: &[PathBuf], here: &Path, flags: &Project) -> Result<Ve
             nested_roots: paths_by_root.keys().filter_map(|other| part_of(root, other)).collect(),
         });
     }
-    Ok(targets)
+    Ok(FoundTargets { targets, paths: PathWatch::new(&located, here) })
 }
 
 /// A list of the files changed since a revision has deleted ones too, and what they break may be

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use rayon::ThreadPool;
 
-use super::notice::{self, Notice, Observer, UnmatchedGlobs};
-use super::target::{self, TargetModel};
+use super::globs::{self, GlobWatch};
+use super::notice::{self, Notice, Observer};
+use super::target::{self, FoundTargets, PathWatch, TargetModel};
 use super::{settings, threads};
 use crate::base::error::{Error, Result};
 use crate::base::wording;
@@ -21,6 +22,8 @@ pub struct App<'a> {
     targets: Vec<TargetModel>,
     flags: Project,
     run_settings: Project,
+    globs: GlobWatch,
+    paths: PathWatch,
     pool: ThreadPool,
     observer: &'a dyn Observer,
 }
@@ -58,7 +61,7 @@ impl<'a> App<'a> {
         for folder in &mut flags.rules {
             *folder = files::slashed(&files::normal(&here.join(&*folder)));
         }
-        let targets = target::find(paths, &here, &flags)?;
+        let FoundTargets { targets, paths } = target::find(paths, &here, &flags)?;
 
         let stored = match &targets[..] {
             [only] => settings::stored(&only.root, &here)?,
@@ -66,7 +69,8 @@ impl<'a> App<'a> {
         };
         let run_settings = stored.overlay(flags.clone());
         let pool = threads::pool(run_settings.jobs.unwrap_or(0))?;
-        Ok(App { here, targets, flags, run_settings, pool, observer })
+        let globs = GlobWatch::default();
+        Ok(App { here, targets, flags, run_settings, globs, paths, pool, observer })
     }
 
     /// For what concerns the whole run, such as colour. A `reclint.yml` has a say in these only if
@@ -131,6 +135,7 @@ impl<'a> App<'a> {
                 Err(error) => results.push(Err(FailedModel { root: target.shown.clone(), error })),
             }
         }
+        self.tell_unmatched();
         Ok(results)
     }
 
@@ -166,12 +171,15 @@ impl<'a> App<'a> {
 
     pub(super) fn load(&self, target: &TargetModel, project: Project) -> Result<Model> {
         let model = self.read(target, project)?;
-        if let Some(unmatched) = self.unmatched_globs(&model) {
-            if model.file_count() == 0 {
-                return Err(Error::Refused(unmatched.to_string()));
+        // Among several models, it is no surprise that some have no documents.
+        if model.file_count() == 0 && self.has_one_model() {
+            let documents =
+                Project { documents: self.flags.documents.clone(), ..Project::default() };
+            if let Some(glob) = globs::unmatched(&model, &documents, None).first() {
+                return Err(Error::Refused(glob.to_string()));
             }
-            self.tell(&Notice::NoDocuments(unmatched));
         }
+        self.watch(target, &model)?;
         Ok(model)
     }
 
@@ -187,9 +195,8 @@ impl<'a> App<'a> {
             )));
         };
         let model = self.read(target, self.settings(target)?)?;
-        if let Some(unmatched) = self.unmatched_globs(&model) {
-            self.tell(&Notice::NoDocuments(unmatched));
-        }
+        self.watch(target, &model)?;
+        self.tell_unmatched();
         Ok(model)
     }
 
@@ -215,18 +222,16 @@ impl<'a> App<'a> {
         Ok(Model::new(snapshot, &self.here))
     }
 
-    /// Among several models, it is no surprise that some have no documents.
-    fn unmatched_globs(&self, model: &Model) -> Option<UnmatchedGlobs> {
-        let globs = &self.flags.documents;
-        if globs.is_empty() || !self.has_one_model() {
-            return None;
+    /// Notes which globs and paths match in a model.
+    fn watch(&self, target: &TargetModel, model: &Model) -> Result<()> {
+        self.globs.look_at(model, &settings::stored(&target.root, &self.here)?, &self.flags);
+        self.paths.look_at(model);
+        Ok(())
+    }
+
+    fn tell_unmatched(&self) {
+        for notice in self.globs.take_notices().into_iter().chain(self.paths.take_notice()) {
+            self.tell(&notice);
         }
-        if model.iter().any(|(_, file)| file.is_standalone()) {
-            return None;
-        }
-        Some(UnmatchedGlobs {
-            globs: globs.0.iter().map(glob::Pattern::to_string).collect(),
-            root: model.setup.root.clone(),
-        })
     }
 }

@@ -22,6 +22,12 @@ pub const VIEW_VALUES: u64 = 3_000_000;
 pub const VIEW_TEXT_BYTES: u64 = 32 << 20;
 /// A value in a report of what nodes get differently.
 pub const SHOWN_BYTES: usize = 256 << 10;
+/// References that `explain` follows, one from another.
+pub const EXPLAINED_DEPTH: usize = 30;
+/// References, and layers of their targets, that one explanation shows.
+pub const EXPLAINED_ENTRIES: usize = 2_000;
+/// Times that a regular expression may go back, for one name.
+pub const BACKTRACKING: usize = 1_000_000;
 /// Nodes that one `repeat` in `reclass:storage` may describe.
 pub const REPEAT_COUNT: i64 = 5_000;
 /// `if` and `for` branches in one template.

@@ -7,6 +7,7 @@ pub mod fault;
 pub mod generated;
 pub mod key;
 pub mod limits;
+pub mod lookalike;
 pub mod severity;
 pub mod span;
 pub mod wording;

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use crate::analysis::explain::Explanation;
+use crate::analysis::explain::{Answer, Explanation};
 use crate::app::TestedRule;
 use crate::report::check::Checked;
 use crate::report::comparison::Compared;
@@ -45,7 +45,7 @@ impl Exit {
     }
 
     pub fn of_explain(explanation: &Explanation) -> Exit {
-        if explanation.value.is_none() { Exit::Attention } else { Exit::Done }
+        if matches!(explanation.answer, Answer::Value(_)) { Exit::Done } else { Exit::Attention }
     }
 
     pub fn of_diff(compared: &Compared) -> Exit {

@@ -2,46 +2,47 @@
 
 use std::str::FromStr;
 
-use regex::Regex;
+use fancy_regex::Regex;
+
+use super::python_regex::{self, TooCostly};
 
 /// As in reclass, it must match at the start of a class name.
 #[derive(Clone, Debug)]
 pub struct ClassRegex {
     source: String,
-    anchored: Regex,
+    regex: Regex,
 }
 
 impl ClassRegex {
+    /// One that reclass hands to Python.
+    pub(super) fn of_python(source: &str) -> Result<ClassRegex, String> {
+        ClassRegex::new(source, python_regex::compile_python(source))
+    }
+
+    fn new(source: &str, compiled: Result<Regex, String>) -> Result<ClassRegex, String> {
+        match compiled {
+            Ok(regex) => Ok(ClassRegex { source: source.to_owned(), regex }),
+            Err(cause) => Err(format!("`{source}` is not a regular expression: {cause}")),
+        }
+    }
+
     /// The expression as the user wrote it.
     pub fn source(&self) -> &str {
         &self.source
     }
 
-    pub fn is_match(&self, class: &str) -> bool {
-        self.anchored.is_match(class)
+    pub fn is_match(&self, class: &str) -> Result<bool, TooCostly> {
+        let leftmost =
+            self.regex.find(class).map_err(|_| TooCostly { pattern: self.source.clone() })?;
+        Ok(leftmost.is_some_and(|found| found.start() == 0))
     }
 }
 
+/// For reclint's own setting.
 impl FromStr for ClassRegex {
     type Err = String;
 
     fn from_str(source: &str) -> Result<ClassRegex, String> {
-        let anchored = format!("^(?:{source})");
-        match Regex::new(&anchored) {
-            Ok(anchored) => Ok(ClassRegex { source: source.to_owned(), anchored }),
-            Err(error) => {
-                let cause = syntax_mistake(&anchored).unwrap_or_else(|| error.to_string());
-                Err(format!("`{source}` is not a regular expression: {cause}"))
-            }
-        }
-    }
-}
-
-/// What is wrong, in one line. The error of `Regex::new` is a drawing of the whole expression.
-fn syntax_mistake(expression: &str) -> Option<String> {
-    match regex_syntax::parse(expression) {
-        Err(regex_syntax::Error::Parse(error)) => Some(error.kind().to_string()),
-        Err(regex_syntax::Error::Translate(error)) => Some(error.kind().to_string()),
-        _ => None,
+        ClassRegex::new(source, python_regex::compile(source))
     }
 }

@@ -10,6 +10,7 @@ use super::collections::NOT_A_MAP;
 use super::{derived, load};
 use crate::base::data::Scalar;
 use crate::base::error::{self, Error};
+use crate::base::lookalike;
 use crate::base::span::{Problem, Span};
 use crate::syntax::yaml::emit::Literal;
 use crate::syntax::yaml::{self, Entry, Flavor, Kind, Node, Style};
@@ -24,7 +25,17 @@ pub fn read<T>(
     // The tree comes first, since it stops at the limits and explains mistakes of syntax.
     let root = yaml::parse_one(text, Flavor::Plain).map_err(invalid)?;
     let value = load::load(text, &root).map_err(invalid)?;
-    build(Field { name: "the file", value: &value, node: &root, text }).map_err(invalid)
+    let file = Field { name: None, value: &value, node: &root, text };
+    build(file).map_err(|problem| invalid(with_remark(problem, text)))
+}
+
+/// A word that looks right may be refused for a character that cannot be seen.
+fn with_remark(mut problem: Problem, text: &str) -> Problem {
+    let first_line = problem.span.of(text).lines().next().unwrap_or("");
+    if let Some(found) = lookalike::all_in(first_line).next() {
+        problem.message = format!("{} (there is {found} here)", problem.message);
+    }
+    problem
 }
 
 /// What a field holds that is not given.
@@ -38,8 +49,8 @@ static ABSENT: Node = Node {
 
 #[derive(Clone, Copy)]
 pub struct Field<'a> {
-    /// What messages call it.
-    name: &'a str,
+    /// What messages call it. `None` for the whole file.
+    name: Option<&'a str>,
     value: &'a Value,
     node: &'a Node,
     /// The whole file.
@@ -75,7 +86,7 @@ impl<'a> Field<'a> {
 
     /// The same value under another name in messages.
     pub fn called(self, name: &'a str) -> Field<'a> {
-        Field { name, ..self }
+        Field { name: Some(name), ..self }
     }
 
     /// The value of a key of this map, which is null if the key is not given.
@@ -99,7 +110,7 @@ impl<'a> Field<'a> {
     /// `entry` is one of `entries`.
     pub fn value_of(self, entry: &'a Entry) -> Field<'a> {
         let name = entry.key.as_str();
-        Field { name, value: &self.value[name], node: &entry.value, ..self }
+        Field { name: Some(name), value: &self.value[name], node: &entry.value, ..self }
     }
 
     /// The items of a list. One value counts as a list of one, and null as none.
@@ -125,7 +136,10 @@ impl<'a> Field<'a> {
 
     /// `predicate` is a sentence without its subject, such as "must be a map".
     pub(super) fn named_problem(self, predicate: impl Display) -> Problem {
-        self.problem(format!("`{}` {predicate}", self.name))
+        match self.name {
+            Some(name) => self.problem(format!("`{name}` {predicate}")),
+            None => self.problem(format!("the file {predicate}")),
+        }
     }
 
     pub(super) fn value(self) -> &'a Value {

@@ -18,7 +18,7 @@ pub struct Globs(pub Vec<Pattern>);
 #[serde(transparent)]
 pub struct WrittenGlob(WrittenText);
 
-pub struct UnmatchedGlob {
+pub struct MissedGlob {
     pub written: String,
     /// A glob that is written almost the same, and that does match.
     pub meant: Option<String>,
@@ -51,12 +51,12 @@ impl Globs {
     }
 
     /// The globs that match none of these files.
-    pub fn unmatched(&self, paths: &[&str]) -> Vec<UnmatchedGlob> {
+    pub fn unmatched(&self, paths: &[&str]) -> Vec<MissedGlob> {
         let mut unmatched = Vec::new();
         for glob in &self.0 {
             if !matches_any(glob, paths) {
                 let meant = similar(glob.as_str(), paths);
-                unmatched.push(UnmatchedGlob { written: glob.to_string(), meant });
+                unmatched.push(MissedGlob { written: glob.to_string(), meant });
             }
         }
         unmatched

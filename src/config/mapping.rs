@@ -1,6 +1,8 @@
 //! One line of `class_mappings`: a glob or a `/regexp/` for node names, then classes.
 
-use regex::{Captures, Regex};
+use fancy_regex::Regex;
+
+use super::python_regex::{self, TooCostly};
 
 #[derive(Debug)]
 pub struct Mapping {
@@ -11,63 +13,102 @@ pub struct Mapping {
 #[derive(Debug)]
 enum Matcher {
     Glob(glob::Pattern),
-    Regex(Regex),
+    Regex { source: String, regex: Regex },
 }
 
 impl Mapping {
     pub fn parse(line: &str) -> Result<Mapping, String> {
-        let mapping = match line.strip_prefix('/') {
-            Some(rest) => Mapping::with_regex(rest),
-            None => Mapping::with_glob(line),
-        };
-        mapping.map_err(|cause| format!("`{line}` is not a class mapping: {cause}"))
+        Mapping::of_line(line).map_err(|cause| format!("`{line}` is not a class mapping: {cause}"))
     }
 
-    /// `text` is what follows the opening slash.
-    fn with_regex(text: &str) -> Result<Mapping, String> {
-        let mut slashes = text.match_indices('/').map(|(slash, _)| slash);
-        let Some(close) = slashes.find(|&slash| !text[..slash].ends_with('\\')) else {
-            return Err("the closing slash is missing".to_owned());
-        };
-        let expression = text[..close].replace("\\\\", "\\");
-        let regex = Regex::new(&expression).map_err(|error| error.to_string())?;
-        Ok(Mapping { matcher: Matcher::Regex(regex), classes: words(&text[close + 1..])? })
-    }
-
-    fn with_glob(line: &str) -> Result<Mapping, String> {
+    fn of_line(line: &str) -> Result<Mapping, String> {
         let mut words = words(line)?.into_iter();
-        let mut glob = words.next().ok_or("it is empty")?;
-        // Python's `*` crosses slashes anyway, and it has no special `**`.
-        while glob.contains("**") {
-            glob = glob.replace("**", "*");
-        }
-        let glob = glob::Pattern::new(&glob).map_err(|error| error.msg)?;
-        Ok(Mapping { matcher: Matcher::Glob(glob), classes: words.collect() })
+        let pattern = words.next().ok_or("it is empty")?;
+        let in_quoted_slashes = pattern.strip_prefix('/').and_then(|rest| rest.strip_suffix('/'));
+        let matcher = if line.starts_with('/') {
+            Matcher::of_regex(&pattern)?
+        } else if let Some(source) = in_quoted_slashes {
+            Matcher::of_regex(source)?
+        } else {
+            Matcher::of_glob(pattern)?
+        };
+        Ok(Mapping { matcher, classes: words.collect() })
     }
 
-    pub fn classes_for(&self, node: &str) -> Vec<String> {
+    pub fn classes_for(&self, node: &str) -> Result<Vec<String>, TooCostly> {
         match &self.matcher {
-            Matcher::Glob(glob) if glob.matches(node) => self.classes.clone(),
-            Matcher::Glob(_) => Vec::new(),
-            Matcher::Regex(regex) => {
-                let Some(groups) = regex.captures(node) else { return Vec::new() };
-                self.classes.iter().map(|class| fill_groups(class, &groups)).collect()
+            Matcher::Glob(glob) if glob.matches(node) => Ok(self.classes.clone()),
+            Matcher::Glob(_) => Ok(Vec::new()),
+            Matcher::Regex { source, regex } => {
+                let found = regex.captures(node).map_err(|_| TooCostly { pattern: source.clone() });
+                let Some(groups) = found? else { return Ok(Vec::new()) };
+                let fill = |class: &String| python_regex::expand(class, regex, &groups);
+                Ok(self.classes.iter().map(fill).collect())
             }
         }
     }
 }
 
-fn words(text: &str) -> Result<Vec<String>, &'static str> {
-    shlex::split(text).ok_or("a quote is not closed")
+impl Matcher {
+    fn of_regex(source: &str) -> Result<Matcher, String> {
+        let regex = python_regex::compile_python(source)?;
+        Ok(Matcher::Regex { source: source.to_owned(), regex })
+    }
+
+    fn of_glob(mut glob: String) -> Result<Matcher, String> {
+        // Python's `*` crosses slashes anyway, and it has no special `**`.
+        while glob.contains("**") {
+            glob = glob.replace("**", "*");
+        }
+        Ok(Matcher::Glob(glob::Pattern::new(&glob).map_err(|error| error.msg)?))
+    }
 }
 
-fn fill_groups(class: &str, groups: &Captures<'_>) -> String {
-    let mut class = class.to_owned();
-    // The highest number goes first, so that `\1` does not take the start of `\10`.
-    for number in (1..groups.len()).rev() {
-        let group = groups.get(number).map_or("", |group| group.as_str());
-        class = class.replace(&format!("\\{number}"), group);
-        class = class.replace(&format!("\\g<{number}>"), group);
+/// Splits a line as reclass has Python's `shlex` do it. That knows no comments, and in a line that
+/// starts with a slash, slashes work as double quotes do. The crate of that name can do neither.
+fn words(line: &str) -> Result<Vec<String>, &'static str> {
+    let is_quote =
+        |letter| matches!(letter, '\'' | '"') || (letter == '/' && line.starts_with('/'));
+    let mut words = Vec::new();
+    let mut word: Option<String> = None;
+    let mut letters = line.chars();
+    while let Some(letter) = letters.next() {
+        if matches!(letter, ' ' | '\t' | '\r' | '\n') {
+            words.extend(word.take());
+            continue;
+        }
+        let word = word.get_or_insert_default();
+        if is_quote(letter) {
+            let unclosed = if letter == '/' {
+                "the closing slash is missing"
+            } else {
+                "a quote is not closed"
+            };
+            word.push_str(&quoted(&mut letters, letter).ok_or(unclosed)?);
+        } else if letter == '\\' {
+            word.push(letters.next().ok_or("it ends in a backslash")?);
+        } else {
+            word.push(letter);
+        }
     }
-    class
+    words.extend(word);
+    Ok(words)
+}
+
+/// Reads up to the closing quote. A backslash escapes only itself and that quote.
+fn quoted(letters: &mut impl Iterator<Item = char>, quote: char) -> Option<String> {
+    let mut text = String::new();
+    loop {
+        match letters.next()? {
+            letter if letter == quote => return Some(text),
+            '\\' if quote != '\'' => {
+                let escaped = letters.next()?;
+                if escaped != quote && escaped != '\\' {
+                    text.push('\\');
+                }
+                text.push(escaped);
+            }
+            letter => text.push(letter),
+        }
+    }
 }

@@ -34,6 +34,7 @@ mod load;
 mod mapping;
 mod mistake;
 mod project;
+mod python_regex;
 mod reclass;
 mod scalars;
 #[cfg(test)]
@@ -47,5 +48,6 @@ pub use derived::{present, variant_names};
 pub use field::{Field, read};
 pub use globs::{Globs, WrittenGlob};
 pub use project::{ColorMode, PROJECT_FILE, Project};
+pub use python_regex::TooCostly;
 pub use reclass::{Layout, RECLASS_FILE, Reclass};
 pub use scalars::{FormatVersion, WrittenChoice, WrittenFlag, WrittenNumber, WrittenText};

@@ -24,8 +24,8 @@ pub struct Reclass {
     pub compose_node_name: bool,
     pub mappings: Vec<Mapping>,
     pub mappings_match_path: bool,
-    /// Missing classes that match one of these are skipped.
-    pub ignore_not_found: Vec<ClassRegex>,
+    /// Missing classes that match this are skipped.
+    pub ignore_not_found: Option<ClassRegex>,
     pub none_override: bool,
     pub scalar_over_list: bool,
     pub scalar_over_map: bool,
@@ -113,17 +113,20 @@ impl Reclass {
 }
 
 impl WrittenReclass {
-    fn ignore_not_found(&self, file: Field<'_>) -> Result<Vec<ClassRegex>, Problem> {
+    fn ignore_not_found(&self, file: Field<'_>) -> Result<Option<ClassRegex>, Problem> {
         if !self.ignore_class_notfound.or(false) {
-            return Ok(Vec::new());
+            return Ok(None);
         }
         let written: WrittenNotFound = file.read_with_repeats()?;
         let texts = written.ignore_class_notfound_regexp;
-        if texts.items.is_empty() {
-            let any_class = file.blame("".parse())?;
-            return Ok(vec![any_class]);
+        let field = file.field("ignore_class_notfound_regexp");
+        // reclass joins them into one, so flags and the numbers of groups reach across them.
+        let sources: Vec<&str> = texts.items.iter().map(|text| &**text).collect();
+        let joined = ClassRegex::of_python(&sources.join("|"));
+        if joined.is_err() {
+            texts.parse_each(field, |text| ClassRegex::of_python(text))?;
         }
-        texts.parse_each(file.field("ignore_class_notfound_regexp"), |text| text.parse())
+        field.blame(joined).map(Some)
     }
 
     fn syntax(&self, file: Field<'_>) -> Result<Syntax, Problem> {

@@ -146,7 +146,7 @@ fn a_mistake_is_placed_at_its_item_its_entry_or_where_it_is_merged_from() {
 fn a_class_regex_keeps_its_source_and_matches_at_the_start() {
     let regex: ClassRegex = "a|b".parse().unwrap();
     assert_eq!(regex.source(), "a|b");
-    assert!(regex.is_match("b.c") && !regex.is_match("c.b"));
+    assert!(regex.is_match("b.c").unwrap() && !regex.is_match("c.b").unwrap());
 }
 
 #[test]

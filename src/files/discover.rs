@@ -27,6 +27,12 @@ pub fn is_folder(path: &Path) -> bool {
     path.is_dir()
 }
 
+/// Hidden files, such as those that keep a folder in git, do not count.
+pub fn is_empty_folder(path: &Path) -> bool {
+    let Ok(entries) = path.read_dir() else { return false };
+    entries.flatten().all(|entry| entry.file_name().to_string_lossy().starts_with('.'))
+}
+
 pub fn is_file(path: &Path) -> bool {
     path.is_file()
 }

@@ -11,6 +11,7 @@ mod read;
 mod revision;
 pub mod rule_folder;
 mod selection;
+pub mod similar;
 mod snapshot;
 mod storage;
 mod surroundings;

@@ -111,7 +111,7 @@ impl Selection {
     }
 }
 
-fn is_settings_file(path: &Utf8Path) -> bool {
+pub(super) fn is_settings_file(path: &Utf8Path) -> bool {
     [PROJECT_FILE, RECLASS_FILE].contains(&path.as_str())
 }
 

@@ -80,7 +80,7 @@ impl<'a> LintedDocument<'a> {
 
 /// A fault for which a lint may give advice.
 pub(super) struct ReportedFault<'a> {
-    pub model: &'a Model,
+    pub hierarchy: &'a Hierarchy,
     pub fault: &'a Fault,
     /// A view that has the fault, if it is worth searching for a name that was meant.
     pub view_to_search: Option<&'a View>,

@@ -23,7 +23,7 @@ pub fn scope(model: &Model, paths: PathFilter<'_>) -> Scope {
     }
 }
 
-/// With `paths`: the findings under them, and the faults of the views that include them.
+/// With `paths`: the findings under them, and the faults of the views that include or query them.
 pub fn check(hierarchy: &Hierarchy, rules: &[&Rule], paths: PathFilter<'_>) -> Findings {
     let model = &hierarchy.model;
     let lints: Vec<&Lint> = LINTS.iter().filter(|lint| lint.runs_in(model)).collect();

@@ -147,7 +147,7 @@ impl<'a> SectionReader<'a> {
         if let Kind::Template(template) = &node.kind
             && let Err(malformed) = template.pieces
         {
-            self.flaw(node.span, explain(malformed));
+            self.flaw(node.span, cause_of(malformed));
         }
         for item in node.items() {
             self.check_values(item, KeyHandling::Copied);
@@ -167,7 +167,7 @@ fn check_include(include: &Include, written: &str) -> Option<Cause> {
     if let Some(template) = &include.computed
         && let Err(malformed) = template.pieces
     {
-        return Some(explain(malformed));
+        return Some(cause_of(malformed));
     }
     if written.is_empty() {
         return Some(Cause::Crash(CrashReason::EmptyClassName));
@@ -178,7 +178,7 @@ fn check_include(include: &Include, written: &str) -> Option<Cause> {
     None
 }
 
-fn explain(malformed: Malformed) -> Cause {
+pub fn cause_of(malformed: Malformed) -> Cause {
     match malformed {
         Malformed::Unclosed => Cause::Structure(BadStructure::UnclosedReference),
         Malformed::Empty => Cause::Structure(BadStructure::EmptyReference),

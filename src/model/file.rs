@@ -161,4 +161,9 @@ impl File {
     pub fn ignores(&self, span: Span, id: Name) -> bool {
         suppression::ignores(self, span, id)
     }
+
+    /// Where each id stands, in all those comments.
+    pub fn ignored_ids(&self) -> Vec<Span> {
+        suppression::ignored_ids(self.text())
+    }
 }

@@ -24,7 +24,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
-pub use class::{Include, SECTIONS};
+pub use class::{Include, SECTIONS, cause_of};
 pub use class_name::{Filling, absolute_name, may_be};
 pub use document::{DerivedNode, DocKind, Document, Flaw};
 pub use file::{File, Role};

@@ -9,7 +9,7 @@ use super::{Model, Owner, Role, Setup};
 use crate::base::data::Name;
 use crate::base::fault::{BadStructure, Cause, Fault};
 use crate::base::span::{DocId, DocSpan, FileId};
-use crate::config::ClassRegex;
+use crate::config::TooCostly;
 
 /// Shared between the states of a model for as long as no file comes, goes or moves.
 #[derive(Default)]
@@ -28,6 +28,8 @@ pub struct Missing {
     pub skipped: bool,
     /// The class exists, but in a layer that is not here.
     pub layer: Option<Absent>,
+    /// An expression for missing classes that gave no answer within the limit.
+    pub costly_pattern: Option<Name>,
 }
 
 /// A layer of classes that the model uses and does not have.
@@ -82,16 +84,29 @@ fn define(model: &Model, table: &mut HashMap<Name, FileId>, file: FileId) -> Opt
 }
 
 fn explain_missing(setup: &Setup, class: &str) -> Missing {
-    let matches = |patterns: &[ClassRegex]| patterns.iter().any(|pattern| pattern.is_match(class));
-    if matches(&setup.project.ignore_missing) {
-        let layer = Absent { folder: Name::new(first_part(class)), owner: Owner::Waived };
-        return Missing { skipped: true, layer: Some(layer) };
+    try_explain_missing(setup, class).unwrap_or_else(|TooCostly { pattern }| Missing {
+        skipped: false,
+        layer: None,
+        costly_pattern: Some(Name::new(&pattern)),
+    })
+}
+
+fn try_explain_missing(setup: &Setup, class: &str) -> Result<Missing, TooCostly> {
+    for pattern in &setup.project.ignore_missing {
+        if pattern.is_match(class)? {
+            let layer = Absent { folder: Name::new(first_part(class)), owner: Owner::Waived };
+            return Ok(Missing { skipped: true, layer: Some(layer), costly_pattern: None });
+        }
     }
     let layer = match &setup.project.mount {
         Some(mount) => unmounted_layer(class, mount),
         None => empty_layer(setup, class),
     };
-    Missing { skipped: matches(&setup.reclass.ignore_not_found), layer }
+    let skipped = match &setup.reclass.ignore_not_found {
+        Some(pattern) => pattern.is_match(class)?,
+        None => false,
+    };
+    Ok(Missing { skipped, layer, costly_pattern: None })
 }
 
 /// A read-only layer on the way to a class that holds no class at all.

@@ -3,7 +3,7 @@
 
 use super::{Model, absolute_name};
 use crate::base::data::Name;
-use crate::base::span::{BOM, DocId};
+use crate::base::span::{BOM, DocId, FileId};
 
 pub struct Outline<'a> {
     /// The names under `classes`.
@@ -75,6 +75,17 @@ fn starts_another_section(line: &str) -> bool {
 fn plain_item(content: &str) -> Option<&str> {
     let name = content.strip_prefix("- ")?.trim_start();
     name.chars().all(|c| c.is_alphanumeric() || "._-".contains(c)).then_some(name)
+}
+
+/// The absolute names under `classes` in a class or a node, with any references unexpanded.
+pub fn included_names(model: &Model, id: FileId) -> Vec<Name> {
+    let file = &model[id];
+    match scan(file.text()) {
+        Outline { includes, is_complete: true } => {
+            includes.iter().map(|include| absolute_name(include.name, file.name)).collect()
+        }
+        _ => model[DocId::first(id)].includes.iter().map(|include| include.name).collect(),
+    }
 }
 
 /// The classes that a document may include.

@@ -25,12 +25,27 @@ fn indentation(line: &str) -> usize {
     line.len() - line.trim_start().len()
 }
 
-fn has_comment_for(line: &str, id: Name) -> bool {
-    if line.len() >= LONGEST_LINE {
-        return false;
+/// Where each id stands, in all such comments of a text.
+pub(super) fn ignored_ids(text: &str) -> Vec<Span> {
+    let mut spans = Vec::new();
+    if !text.contains("reclint:") {
+        return spans;
     }
+    for id in text.lines().flat_map(ids_in) {
+        let start = id.as_ptr().addr() - text.as_ptr().addr();
+        spans.push(Span::new(start, start + id.len()));
+    }
+    spans
+}
+
+fn has_comment_for(line: &str, id: Name) -> bool {
+    ids_in(line).any(|listed| listed == id.as_str())
+}
+
+fn ids_in(line: &str) -> impl Iterator<Item = &str> {
+    let line = if line.len() < LONGEST_LINE { line } else { "" };
     let lists = line.split('#').skip(1).filter_map(listed_ids);
-    lists.flat_map(|ids| ids.split(',')).any(|listed| listed.trim() == id.as_str())
+    lists.flat_map(|ids| ids.split(',')).map(str::trim).filter(|id| !id.is_empty())
 }
 
 /// The text between the brackets.

@@ -1,9 +1,11 @@
 //! The report of `explain`: a value, and the layers and references that it comes from.
 
 use super::{OutputOptions, Page, Tone};
-use crate::analysis::explain::{ExplainedLayer, Explanation, Fate};
+use crate::analysis::explain::{
+    Answer, ExplainedLayer, ExplainedReference, Explanation, Fate, ReferenceSources,
+};
 use crate::base::data::Value;
-use crate::base::wording;
+use crate::base::{limits, wording};
 use crate::syntax::yaml::emit::YAML;
 
 /// A value of this length no longer fits into the heading.
@@ -12,46 +14,126 @@ const INLINE_BYTES: usize = 100;
 /// `subject` names the view.
 pub fn human(subject: &str, explanation: &Explanation, options: OutputOptions) -> String {
     let mut page = Page::new(options);
-    write_value(&mut page, subject, explanation);
+    write_answer(&mut page, subject, explanation);
     if !explanation.layers.is_empty() {
         page.gap();
         page.line(0, Tone::Plain, "Layers, in merge order:");
-        write_layers(&mut page, 2, &explanation.layers);
+        let view_fails = matches!(explanation.answer, Answer::Failure { .. });
+        LayerWriter { page: &mut page, view_fails }.layers(2, &explanation.layers);
     }
     page.into_trimmed_text()
 }
 
-fn write_value(page: &mut Page, subject: &str, explanation: &Explanation) {
+fn write_answer(page: &mut Page, subject: &str, explanation: &Explanation) {
     let key = &explanation.key;
-    let Some(value) = &explanation.value else {
-        page.heading(&format!("`{key}` is not set for {subject}"));
-        return;
-    };
-
-    let inline = YAML.inline(value);
-    if inline.len() < INLINE_BYTES {
-        page.heading(&format!("`{key}` of {subject} is {inline}"));
-    } else {
-        page.heading(&format!("`{key}` of {subject} is"));
-        page.prose(2, Tone::Plain, &YAML.block(value, 0));
+    match &explanation.answer {
+        Answer::Value(value) => {
+            let inline = YAML.inline(value);
+            if inline.len() < INLINE_BYTES {
+                page.heading(&format!("`{key}` of {subject} is {inline}"));
+            } else {
+                page.heading(&format!("`{key}` of {subject} is"));
+                page.prose(2, Tone::Plain, &YAML.block(value, 0));
+            }
+        }
+        Answer::NotSet { .. } => page.heading(&format!("`{key}` is not set for {subject}")),
+        Answer::NotKnown => page.heading(&format!(
+            "`{key}` is not set for {subject}, unless an open reference holds it"
+        )),
+        Answer::Failure { location, fault } => {
+            let message = fault.message();
+            page.heading(&format!(
+                "`{key}` has no value, since {subject} fails: {location}: {message}"
+            ));
+        }
     }
 }
 
-fn write_layers(page: &mut Page, indent: usize, layers: &[ExplainedLayer]) {
-    for (layer, number) in layers.iter().zip(1..) {
-        let ExplainedLayer { place, written, key, fate, chain, references } = layer;
-        let tone = if *fate == Fate::InForce { Tone::Good } else { Tone::Plain };
-        page.line(indent, tone, &format!("{number}. {place}  {key}: {}  ({fate})", brief(written)));
+struct LayerWriter<'p> {
+    page: &'p mut Page,
+    /// Then nothing is in force.
+    view_fails: bool,
+}
 
-        if !chain.is_empty() {
-            let includers: Vec<String> = chain.iter().map(ToString::to_string).collect();
-            page.line(indent + 3, Tone::Faint, &format!("included by {}", includers.join(" → ")));
+impl LayerWriter<'_> {
+    fn layers(&mut self, indent: usize, layers: &[ExplainedLayer]) {
+        let counting = layers.iter().filter(|layer| layer.fate == Fate::Counts).count();
+        for (layer, number) in layers.iter().zip(1..) {
+            let counts = layer.fate == Fate::Counts && !self.view_fails;
+            let tone = if counts { Tone::Good } else { Tone::Plain };
+            let fate = self.fate(layer.fate, counting);
+            self.page.line(indent, tone, &format!("{number}. {}  ({fate})", source(layer)));
+            self.details(indent + 3, layer);
         }
-        for target in references {
-            let value = target.value.as_ref().map_or("not defined".to_owned(), brief);
-            page.line(indent + 3, Tone::Plain, &format!("${{{}}} is {value}", target.key));
-            write_layers(page, indent + 5, &target.layers);
+    }
+
+    /// `counting` is how many layers make up the value.
+    fn fate(&self, fate: Fate, counting: usize) -> &'static str {
+        match fate {
+            Fate::Counts if counting > 1 => "merged",
+            Fate::Counts if self.view_fails => "not overridden",
+            Fate::Counts => "in force",
+            Fate::Overridden => "overridden",
+            Fate::Discarded => "discarded with a parent",
+            Fate::ReplacesParent => "replaces the parent",
+            Fate::Repeated => "lost to a duplicate key",
+            Fate::Sealed => "comes after a constant",
+            Fate::Conflicts => "cannot be merged",
+            Fate::Open => "open, and may hold it",
+            Fate::NotResolved => "not resolved",
         }
+    }
+
+    fn details(&mut self, indent: usize, layer: &ExplainedLayer) {
+        if !layer.chain.is_empty() {
+            let includers: Vec<String> = layer.chain.iter().map(ToString::to_string).collect();
+            self.page.line(indent, Tone::Faint, &format!("included by {}", includers.join(" → ")));
+        }
+        if layer.is_of_copy {
+            let note = "written for a copy of the parent; reclass adds it to the original too";
+            self.page.line(indent, Tone::Caution, note);
+        }
+        for reference in &layer.references {
+            self.reference(indent, reference);
+        }
+        if layer.has_more_references {
+            let most = limits::EXPLAINED_ENTRIES;
+            let note = format!("… more references, past the limit of {most} references and layers");
+            self.page.line(indent, Tone::Caution, &note);
+        }
+    }
+
+    fn reference(&mut self, indent: usize, reference: &ExplainedReference) {
+        let value = reference.value.as_ref().map_or("not defined".to_owned(), brief);
+        let line = format!("{} is {value}", wording::brief(&reference.text));
+        match &reference.sources {
+            ReferenceSources::Layers(layers) => {
+                self.page.line(indent, Tone::Plain, &line);
+                self.layers(indent + 2, layers);
+            }
+            ReferenceSources::ShownAbove => {
+                self.page.line(indent, Tone::Plain, &format!("{line}  (see above)"));
+            }
+            ReferenceSources::TooDeep(key) => {
+                self.page.line(indent, Tone::Plain, &line);
+                let note = format!(
+                    "… cut at the limit of {} references in a row; explain `{}` to go on",
+                    limits::EXPLAINED_DEPTH,
+                    wording::brief(key)
+                );
+                self.page.line(indent + 2, Tone::Caution, &note);
+            }
+        }
+    }
+}
+
+/// Where a layer is, and what it says.
+fn source(layer: &ExplainedLayer) -> String {
+    let place = layer.place.as_ref().map_or("added by reclass".to_owned(), ToString::to_string);
+    let written = brief(&layer.written);
+    match layer.key {
+        Some(key) => format!("{place}  {}: {written}", wording::brief(key.as_str())),
+        None => format!("{place}  - {written}"),
     }
 }
 

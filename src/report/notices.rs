@@ -17,7 +17,11 @@ pub fn line(notice: &Notice) -> String {
             "{journal} shows a write that is under way or was cut short; run `reclint recover` in \
              that model to undo it, or delete {journal} to keep the files as they are"
         ),
-        Notice::NoDocuments(unmatched) => unmatched.to_string(),
+        Notice::UnmatchedGlob(glob) => glob.to_string(),
+        Notice::UnmatchedPaths(paths) => {
+            format!("no class, node or document of a model is at {}", wording::some_of(paths, 3))
+        }
+        Notice::UnknownIgnore { location, id, meant } => unknown_ignore(location, id, *meant),
         Notice::Lock { root, event } => format!("{root}: {}", lock_event(event)),
         Notice::ReportOnlyRule(id) => {
             format!("{id} only reports, and changes nothing; run `reclint check --select {id}`")
@@ -46,6 +50,14 @@ fn lock_event(event: &LockEvent) -> String {
             "an earlier run was cut short after it had written all its edits; they stay".to_owned()
         }
     }
+}
+
+fn unknown_ignore(location: &str, id: &str, meant: Option<&str>) -> String {
+    let advice = match meant {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => "`reclint rules` lists them".to_owned(),
+    };
+    format!("{location}: the comment ignores `{id}`, which is no lint or rule; {advice}")
 }
 
 /// What is missing, and how to get it.

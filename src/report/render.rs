@@ -4,9 +4,7 @@ use super::escape;
 use super::wire::render::{Entry, ErrorKind};
 use crate::app::RequestedView;
 use crate::base::data::{Name, Value};
-use crate::base::fault::Fault;
-use crate::model::DocKind;
-use crate::resolve::{Hierarchy, Resolved, View};
+use crate::resolve::{Hierarchy, View};
 use crate::syntax::yaml::emit::{JSON, ScalarContext, YAML};
 
 #[derive(Clone, Copy)]
@@ -37,7 +35,7 @@ pub fn view_text(
 fn resolve(hierarchy: &Hierarchy, view: &View) -> Entry {
     let model = &hierarchy.model;
     let resolved = hierarchy.resolve(view);
-    if let Some(fault) = reported_fault(hierarchy, view, &resolved) {
+    if let Some(fault) = hierarchy.failure(view, &resolved) {
         let message = format!("{}: {}", model.locate_in(fault.place), fault.message());
         return Entry::Failed { error: ErrorKind::Fault(fault.reclass_error()), message };
     }
@@ -47,14 +45,6 @@ fn resolve(hierarchy: &Hierarchy, view: &View) -> Entry {
         environment: view.environment(model),
         parameters: resolved.parameters,
     }
-}
-
-/// A node file is judged as reclass judges it. Other views keep their open references.
-fn reported_fault(hierarchy: &Hierarchy, view: &View, resolved: &Resolved) -> Option<Fault> {
-    if view.kind == DocKind::Node && !resolved.faults.is_empty() {
-        return hierarchy.verdict(view);
-    }
-    resolved.faults.iter().find(|fault| hierarchy.is_certain(view, fault)).cloned()
 }
 
 fn emit(name: Name, value: Value, format: MapFormat) -> String {

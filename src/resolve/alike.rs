@@ -89,7 +89,9 @@ fn faults_of_group(hierarchy: &Hierarchy, views: &[&View], group: &[usize]) -> V
 /// `None` if the view is like no other.
 fn features<'a>(hierarchy: &'a Hierarchy, view: &View) -> Option<Vec<Feature<'a>>> {
     let root = &hierarchy.model[view.root];
-    if !view.is_node() || root.exports.is_some() {
+    // A node's name is a parameter too, in which reclass expands references.
+    let name_has_reference = hierarchy.model.syntax().is_template(view.name.as_str());
+    if !view.is_node() || root.exports.is_some() || name_has_reference {
         return None;
     }
     let mut features = Vec::with_capacity(view.layers.len());

@@ -11,7 +11,7 @@
 //!
 //! The stack goes back to the tree, which joins it to `[b, c]` when something looks inside.
 
-use super::merge::{KeyLayer, SlotId, ValueRef};
+use super::merge::{KeyLayer, LayerEffect, SlotId, ValueRef};
 use super::references::{ReferenceProblems, StringRenderer};
 use super::resolver::{KeySite, Resolver};
 use crate::base::data::Scalar;
@@ -68,7 +68,13 @@ struct KeyFold<'r, 'm> {
 
 impl<'m> KeyFold<'_, 'm> {
     fn render(&mut self, position: usize) -> RenderedLayer<'m> {
-        let mut layer = self.resolver.tree.layer_at(position);
+        let written = self.resolver.tree.layer_at(position);
+        let rendered = self.render_layer(written);
+        self.resolver.tree.note_rendered(self.slot, written, rendered.layer.value);
+        rendered
+    }
+
+    fn render_layer(&mut self, mut layer: KeyLayer<'m>) -> RenderedLayer<'m> {
         let (ValueRef::Source(node), Some(template)) = (layer.value, layer.template()) else {
             return RenderedLayer { layer, problems: ReferenceProblems::default() };
         };
@@ -113,9 +119,11 @@ impl<'m> KeyFold<'_, 'm> {
                 if settings.strict_constants {
                     self.report(layer.place, Cause::Constant { sealed });
                 }
+                self.resolver.tree.note_effect(self.slot, position, LayerEffect::Yields);
                 continue;
             }
-            self.put_on(&mut stack, layer);
+            let effect = self.put_on(&mut stack, layer);
+            self.resolver.tree.note_effect(self.slot, position, effect);
             if layer.prefix == Prefix::Constant {
                 sealed_at = Some(layer.place);
             }
@@ -130,10 +138,13 @@ impl<'m> KeyFold<'_, 'm> {
     }
 
     /// Puts a layer on the stack of those that make up the value so far.
-    fn put_on(&mut self, stack: &mut Vec<KeyLayer<'m>>, layer: KeyLayer<'m>) {
-        let Some(&beneath) = stack.last() else { return stack.push(layer) };
+    fn put_on(&mut self, stack: &mut Vec<KeyLayer<'m>>, layer: KeyLayer<'m>) -> LayerEffect {
+        let Some(&beneath) = stack.last() else {
+            stack.push(layer);
+            return LayerEffect::Joins;
+        };
         match self.rule_for(beneath.value, layer) {
-            MergeRule::Ignore => return,
+            MergeRule::Ignore => return LayerEffect::Waits,
             MergeRule::PileUp => {}
             MergeRule::Replace => stack.clear(),
             MergeRule::AppendToScalar => {
@@ -148,12 +159,14 @@ impl<'m> KeyFold<'_, 'm> {
                 self.report(layer.place, Cause::Conflict { beneath: beneath.place, old, new });
                 // The collection is kept, so that one stray value is one fault.
                 if self.is_collection(stack) {
-                    return;
+                    return LayerEffect::Clashes;
                 }
                 stack.clear();
             }
         }
+        let effect = if stack.is_empty() { LayerEffect::Replaces } else { LayerEffect::Joins };
         stack.push(layer);
+        effect
     }
 
     fn rule_for(&self, beneath: ValueRef<'m>, layer: KeyLayer<'m>) -> MergeRule {

@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 use smallvec::SmallVec;
 
 use super::build::{self, BuiltViews};
+use super::dependencies::Dependency;
 use super::inventory::Inventory;
 use super::mode::Mode;
 use super::{MatchedValue, Resolved, Resolver, Scope, View, alike, dependencies, results};
@@ -254,6 +255,21 @@ impl Hierarchy {
     /// The fault with which reclass gives up on a node.
     pub fn verdict(&self, view: &View) -> Option<Fault> {
         results::verdict(self, view)
+    }
+
+    /// The fault that `render` gives in place of the view's values.
+    pub fn failure(&self, view: &View, resolved: &Resolved) -> Option<Fault> {
+        results::failure(self, view, resolved)
+    }
+
+    /// Whether a view has a query, and so depends on what the other nodes export.
+    pub fn reads_other_nodes(&self, view: &View) -> bool {
+        dependencies::of_view(self, view).any(|dependency| dependency == Dependency::OtherNodes)
+    }
+
+    /// Those of a node's faults that come from the answers to its queries.
+    pub fn due_to_queries(&self, view: &View, faults: Vec<Fault>) -> Vec<Fault> {
+        results::due_to_queries(self, view, faults)
     }
 
     /// Missing references stay open, so a broken view still has values.

@@ -4,6 +4,7 @@
 //! - The layers of one: `view` and `layering`; `provenance` finds those that set a key.
 //! - Its values: `results` starts a `resolver` in a `mode`. That works on the tree of `merge`, with
 //!   `fold`, `references`, `queries` over the `inventory`, `size` and `extract`.
+//!   `trace` does the same, and tells what became of each layer.
 //! - Which views can be left out: `dependencies`, and `alike`.
 //! - Where engines differ: `dialect`.
 
@@ -26,6 +27,7 @@ mod results;
 mod salt;
 mod scope;
 mod size;
+pub mod trace;
 mod view;
 
 pub use dependencies::{ModelChange, affected_views};

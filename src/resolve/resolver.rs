@@ -275,6 +275,10 @@ impl<'m> Resolver<'m> {
         self.halted
     }
 
+    pub(super) fn faults(&self) -> &[Fault] {
+        &self.found.faults
+    }
+
     pub(super) fn finish(self) -> ResolverFindings {
         self.found
     }

@@ -1,5 +1,7 @@
 //! What the views of a hierarchy resolve to: their values, and their faults.
 
+use foldhash::HashMap;
+
 use super::merge::ValueRef;
 use super::mode::Mode;
 use super::resolver::{Resolver, ResolverFindings};
@@ -7,6 +9,8 @@ use super::{Hierarchy, View, extract};
 use crate::base::data::Value;
 use crate::base::fault::{Cause, Fault};
 use crate::base::key::{Key, Pattern, Segment};
+use crate::base::span::DocSpan;
+use crate::model::DocKind;
 use crate::syntax::yaml::{Node, search};
 
 pub struct Resolved {
@@ -43,19 +47,49 @@ pub(super) fn matched_values(
 pub(super) fn resolve(hierarchy: &Hierarchy, view: &View) -> Resolved {
     let mut resolver =
         Resolver::for_full_run(&hierarchy.model, view, Mode::Whole(hierarchy.inventory()));
-    let exports = ValueRef::Slot(resolver.run_all());
-    let parameters = ValueRef::Slot(resolver.parameters());
-    resolver.budget.forget_shared_values();
-    let mut parameters = extract::copy_out(&mut resolver, parameters);
-    let exports = extract::copy_out(&mut resolver, exports);
-    if let Value::Map(entries) = &mut parameters
+    let mut resolved = run_and_copy(&mut resolver);
+    if let Value::Map(entries) = &mut resolved.parameters
         && !hierarchy.model[view.root].is_standalone()
     {
         entries.retain(|(key, _)| key.as_str() != "_reclass_");
     }
-    let mut faults = view.faults.clone();
-    faults.extend(resolver.finish().faults);
+    resolved
+}
+
+pub(super) fn run_and_copy(resolver: &mut Resolver<'_>) -> Resolved {
+    let exports = ValueRef::Slot(resolver.run_all());
+    let parameters = ValueRef::Slot(resolver.parameters());
+    resolver.budget.forget_shared_values();
+    let parameters = extract::copy_out(resolver, parameters);
+    let exports = extract::copy_out(resolver, exports);
+    let faults = [&resolver.view().faults, resolver.faults()].concat();
     Resolved { parameters, exports, faults }
+}
+
+/// A node file is judged as reclass judges it. Other views keep their open references.
+pub(super) fn failure(hierarchy: &Hierarchy, view: &View, resolved: &Resolved) -> Option<Fault> {
+    if view.kind == DocKind::Node && !resolved.faults.is_empty() {
+        return verdict(hierarchy, view);
+    }
+    resolved.faults.iter().find(|fault| is_certain(hierarchy, view, fault)).cloned()
+}
+
+/// Those of a node's faults that it does not have while its queries stay unanswered.
+pub(super) fn due_to_queries(
+    hierarchy: &Hierarchy,
+    view: &View,
+    mut faults: Vec<Fault>,
+) -> Vec<Fault> {
+    if faults.is_empty() {
+        return faults;
+    }
+    let unanswered = run(hierarchy, view, Mode::Building).faults;
+    let mut own: HashMap<DocSpan, Vec<&Cause>> = HashMap::default();
+    for fault in view.faults.iter().chain(&unanswered) {
+        own.entry(fault.place).or_default().push(&fault.cause);
+    }
+    faults.retain(|fault| !own.get(&fault.place).is_some_and(|own| own.contains(&&fault.cause)));
+    faults
 }
 
 pub(super) fn verdict(hierarchy: &Hierarchy, view: &View) -> Option<Fault> {

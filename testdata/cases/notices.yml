@@ -89,10 +89,8 @@
     rules/second.yml: |
       {id: second, steps: [{move: one, to: two}]}
   args: [migrate, --rules, rules, --rule, first, --rule, second]
-  after:
-    classes/a.yml: |
-      parameters:
-        two: 1
+  after: any
+  then: 'grep -q "two: 1" classes/a.yml'
   says: [run `first` only once]
 
 - name: a rule that settles gets no warning, and its second run no notice

@@ -95,7 +95,8 @@ fn a_fault_is_reported_once_where_it_can_be_fixed() {
     assert_eq!(report["read_only_findings"], 1);
     assert_eq!(model.findings("classes/base.yml"), expected[1..]);
     assert_eq!(model.findings("nodes/ok.yml .gitmodules"), [""; 0]);
-    assert_eq!(model.run("check .gitmodules").exits(0).all(), "");
+    let notice = "notice: no class, node or document of a model is at .gitmodules\n";
+    assert_eq!(model.run("check .gitmodules").exits(0).all(), notice);
     assert_eq!(model.run("check --jobs 1").exits(1).out, model.run("check --jobs 4").exits(1).out);
 }
 

@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::base::data::Name;
 use crate::base::key::Key;
+use crate::base::limits;
 
 /// A model, a file or a value does not have the form that reclass needs.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -31,6 +32,11 @@ pub enum BadStructure {
     EmptyReference,
     BadQuery,
     QueryComparesNull,
+    /// A regular expression of the settings takes too long over the name of a node or a class.
+    CostlyPattern {
+        pattern: Name,
+        name: Name,
+    },
 }
 
 impl fmt::Display for BadStructure {
@@ -63,6 +69,12 @@ impl fmt::Display for BadStructure {
                 out.write_str("this is not an inventory query; write `\\$[` for a literal `$[`")
             }
             Self::QueryComparesNull => out.write_str("a query compares an export with null"),
+            Self::CostlyPattern { pattern, name } => write!(
+                out,
+                "matching `{name}` against `{pattern}` is past the limit of {} steps back; \
+                 simplify that regular expression in the settings",
+                limits::BACKTRACKING
+            ),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::subject::{self, Subject};
 use crate::analysis::index::sites;
+use crate::analysis::quotation;
 use crate::base::key::Pattern;
 use crate::resolve::Hierarchy;
 use crate::rules::Action;
@@ -39,7 +40,7 @@ pub fn is_named(action: &Action, suggestion: &str) -> bool {
             let new = step.to.widen(&step.from);
             Pattern::parse(suggestion).is_ok_and(|key| new.levels.starts_with(&key.levels))
         }
-        Action::Set(step) => step.value.value.as_str() == Some(suggestion),
+        Action::Set(step) => step.value.value.as_str() == Some(&quotation::plain(suggestion)),
         Action::ReplaceInclude(step) => step.renaming.to.to_string() == suggestion,
         Action::MoveClass(step) => step.renaming.to.to_string() == suggestion,
         Action::Remove(_)

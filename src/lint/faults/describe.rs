@@ -4,15 +4,17 @@ use foldhash::HashSet;
 
 use super::explained::missing_key;
 use super::groups::FaultGroup;
-use crate::base::fault::{Cause, Fault};
+use crate::base::fault::{BadStructure, Cause, Fault};
 use crate::base::key::Key;
 use crate::base::severity::Severity;
 use crate::base::span::{DocSpan, Place};
-use crate::base::wording;
+use crate::base::{lookalike, wording};
 use crate::lint::definition::{Check, ReportedFault};
 use crate::lint::diagnostic::{Diagnostic, Help, RelatedPlace};
 use crate::lint::lints;
 use crate::model::Model;
+use crate::resolve::Hierarchy;
+use crate::syntax::yaml::Node;
 
 const MOST_NAMED_KEYS: usize = 12;
 const MOST_SHOWN_READERS: usize = 3;
@@ -31,7 +33,12 @@ struct MissingKey<'f> {
 }
 
 /// The finding has no nodes yet.
-pub fn describe(model: &Model, group: &FaultGroup<'_>, suggestions: Suggestions) -> Diagnostic {
+pub fn describe(
+    hierarchy: &Hierarchy,
+    group: &FaultGroup<'_>,
+    suggestions: Suggestions,
+) -> Diagnostic {
+    let model = &hierarchy.model;
     let fault = &group.first;
     let place = model.place(group.place);
     let missing = missing_keys(group);
@@ -44,18 +51,36 @@ pub fn describe(model: &Model, group: &FaultGroup<'_>, suggestions: Suggestions)
         describe_in_place(place, fault, &missing)
     };
 
+    diagnostic.message += &remark_on_lookalike(model, fault);
+
     if let Some(other) = other_layer(model, fault)
         && other.place != place
     {
         diagnostic.related.push(other);
     }
     diagnostic.help = advice(&ReportedFault {
-        model,
+        hierarchy,
         fault,
         view_to_search: group.view.filter(|_| suggestions == Suggestions::Search),
         missing_keys: missing.len(),
     });
     diagnostic
+}
+
+/// A name that looks right, or a list that looks like one, may hold a character that spoils it.
+fn remark_on_lookalike(model: &Model, fault: &Fault) -> String {
+    let document = &model[fault.place.doc];
+    let spoilt = match &fault.cause {
+        Cause::ClassNotFound(class) => return lookalike::remark(class.as_str()),
+        Cause::Unresolved { path, .. } => return lookalike::remark(&path.to_string()),
+        Cause::Structure(BadStructure::BadClassName(written)) => return lookalike::remark(written),
+        Cause::Structure(BadStructure::FileNotAMap) => document.root.as_ref(),
+        Cause::Structure(
+            BadStructure::SectionNotAMap(section) | BadStructure::SectionNotAList(section),
+        ) => document.section(section),
+        _ => None,
+    };
+    spoilt.and_then(Node::as_str).map(lookalike::remark).unwrap_or_default()
 }
 
 fn missing_keys<'g>(group: &'g FaultGroup<'_>) -> Vec<MissingKey<'g>> {

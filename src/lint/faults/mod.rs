@@ -9,12 +9,14 @@ mod explained;
 mod groups;
 mod signature;
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use self::describe::Suggestions;
 use self::groups::{FaultGroup, FaultGroups};
 use super::diagnostic::Diagnostic;
-use crate::base::fault::Fault;
+use crate::base::data::Name;
+use crate::base::fault::{Cause, Fault};
 use crate::change::PathFilter;
 use crate::resolve::{Hierarchy, View};
 
@@ -28,13 +30,20 @@ pub struct FaultFindings {
     pub harmless: Vec<Diagnostic>,
 }
 
-/// The faults of the model as a whole, and of the views that have a file under `paths`.
+/// What the answers to its queries cause in a node.
+struct FaultsOfReader<'h> {
+    view: &'h View,
+    faults: Vec<Fault>,
+}
+
+/// The faults of the model as a whole, of the views that have a file under `paths`, and those that
+/// such nodes may cause in the nodes that query them.
 pub fn find(hierarchy: &Hierarchy, paths: PathFilter<'_>) -> FaultFindings {
     let groups = group_faults(hierarchy, paths);
     let describe = |(position, group): (usize, &FaultGroup<'_>)| {
         let suggestions =
             if position < MOST_SUGGESTIONS { Suggestions::Search } else { Suggestions::Skip };
-        describe::describe(&hierarchy.model, group, suggestions)
+        describe::describe(hierarchy, group, suggestions)
     };
     let diagnostics: Vec<Diagnostic> = groups.par_iter().enumerate().map(describe).collect();
 
@@ -55,11 +64,11 @@ fn group_faults<'h>(hierarchy: &'h Hierarchy, paths: PathFilter<'_>) -> Vec<Faul
     // Values are resolved only in views that no larger view stands for.
     let mut resolved = Vec::new();
     let mut only_loaded = Vec::new();
+    let mut outside = Vec::new();
     for view in hierarchy.views() {
         if !view.docs().any(|doc| paths.admits(&model[model.file_of(doc)])) {
-            continue;
-        }
-        if hierarchy.is_top(view) && !model[view.root].is_standalone() {
+            outside.push(view);
+        } else if hierarchy.is_top(view) && !model[view.root].is_standalone() {
             resolved.push(view);
         } else {
             only_loaded.push(view);
@@ -75,6 +84,9 @@ fn group_faults<'h>(hierarchy: &'h Hierarchy, paths: PathFilter<'_>) -> Vec<Faul
     for (view, faults) in resolved.iter().zip(hierarchy.certain_faults(&resolved)) {
         add_view(view, faults);
     }
+    for FaultsOfReader { view, faults } in faults_of_readers(hierarchy, &resolved, outside) {
+        add_view(view, faults);
+    }
     for view in only_loaded {
         let certain = view.faults.iter().filter(|fault| hierarchy.is_certain(view, fault));
         add_view(view, certain.cloned().collect());
@@ -83,4 +95,38 @@ fn group_faults<'h>(hierarchy: &'h Hierarchy, paths: PathFilter<'_>) -> Vec<Faul
         groups.add(None, fault.clone());
     }
     groups.finish()
+}
+
+/// For the `others` that query the nodes among `checked`.
+fn faults_of_readers<'h>(
+    hierarchy: &'h Hierarchy,
+    checked: &[&View],
+    mut others: Vec<&'h View>,
+) -> Vec<FaultsOfReader<'h>> {
+    others.retain(|view| hierarchy.reads_other_nodes(view));
+    if others.is_empty() || !checked.iter().any(|view| view.is_node()) {
+        return Vec::new();
+    }
+    let model = &hierarchy.model;
+    let nodes = checked.iter().filter(|view| view.is_node());
+    let names: HashSet<Name> = nodes.map(|view| view.name).collect();
+    let all_names: HashSet<Name> = model.nodes().map(|node| model[node].name).collect();
+    let is_another_node = |name: Name| all_names.contains(&name) && !names.contains(&name);
+    let blames_another_node = |fault: &Fault| match &fault.cause {
+        Cause::Query { node, .. } => is_another_node(*node),
+        // An answer has the exports of each node under its name.
+        Cause::Unresolved { path, .. } => {
+            let levels = || path.iter().filter_map(|level| level.as_name());
+            levels().any(is_another_node) && !levels().any(|name| names.contains(&name))
+        }
+        _ => false,
+    };
+
+    let mut found = Vec::new();
+    for (view, faults) in others.iter().zip(hierarchy.certain_faults(&others)) {
+        let mut faults = hierarchy.due_to_queries(view, faults);
+        faults.retain(|fault| !blames_another_node(fault));
+        found.push(FaultsOfReader { view, faults });
+    }
+    found
 }

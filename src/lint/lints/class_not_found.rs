@@ -1,9 +1,13 @@
 //! `class-not-found`: an include of a class that does not exist.
 
-use crate::base::data::Name;
+use crate::base::data::{Name, Value};
 use crate::base::fault::Cause;
-use crate::base::wording;
+use crate::base::span::DocId;
+use crate::base::{lookalike, wording};
 use crate::lint::prelude::*;
+use crate::model::Model;
+use crate::resolve::View;
+use crate::syntax::yaml::emit::YAML;
 
 pub const LINT: Lint = Lint {
     id: "class-not-found",
@@ -28,7 +32,7 @@ const PATH_ENDINGS: [&str; 3] = [".init", ".yml", ".yaml"];
 fn advise(reported: &ReportedFault<'_>) -> Option<Help> {
     let Cause::ClassNotFound(class) = reported.fault.cause else { return None };
     let class = class.as_str();
-    let model = reported.model;
+    let model = &reported.hierarchy.model;
     if class.contains(&model.syntax().open) {
         let advice =
             "a class name can use only a parameter that is a plain scalar, with no reference in it";
@@ -36,10 +40,27 @@ fn advise(reported: &ReportedFault<'_>) -> Option<Help> {
     }
 
     let shorter = PATH_ENDINGS.iter().find_map(|ending| class.strip_suffix(ending));
-    let meant = match shorter {
-        Some(name) if model.class(Name::new(name)).is_some() => name,
-        _ if reported.view_to_search.is_some() => wording::closest(class, model.class_names())?,
-        _ => return None,
+    let plain = lookalike::plain_name(class);
+    let exists = |name: &&str| model.class(Name::new(name)).is_some();
+    let meant = match shorter.into_iter().chain([plain.as_str()]).find(exists) {
+        Some(name) => name,
+        None if reported.view_to_search.is_some() => {
+            wording::closest(class, model.class_names().filter(|name| can_be_named(model, name)))?
+        }
+        None => return None,
     };
-    Some(Help::DidYouMean(meant.to_owned()))
+    if !can_be_named(model, meant) || would_make_cycle(model, meant, reported.fault.place.doc) {
+        return None;
+    }
+    Some(Help::DidYouMean(YAML.inline(&Value::text(meant))))
+}
+
+/// A file may have a name that no include can spell.
+fn can_be_named(model: &Model, class: &str) -> bool {
+    !class.contains(' ') && !class.starts_with('.') && !model.syntax().is_template(class)
+}
+
+fn would_make_cycle(model: &Model, class: &str, includer: DocId) -> bool {
+    let Some(root) = model.class(Name::new(class)) else { return false };
+    model[includer].is_class() && View::new(model, root).position(includer).is_some()
 }

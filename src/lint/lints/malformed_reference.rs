@@ -77,7 +77,17 @@ fn check_paths(linted: &LintedDocument<'_>, node: &Node, found: &mut Vec<Diagnos
 
 fn describe(linted: &LintedDocument<'_>, node: &Node, written: &str, meant: &str) -> Diagnostic {
     let message = format!("`{written}` is a malformed reference");
-    LINT.finding(linted.place(node.span), message).did_you_mean(format!("${{{meant}}}"))
+    let finding = LINT.finding(linted.place(node.span), message);
+    if is_missing_in_nodes(linted, &Key::parse(meant)) {
+        return finding.help(format!("write `${{{meant}}}`, and define that key"));
+    }
+    finding.did_you_mean(format!("${{{meant}}}"))
+}
+
+/// A class that no node has, or only beside an absent layer, may get the key from elsewhere.
+fn is_missing_in_nodes(linted: &LintedDocument<'_>, key: &Key) -> bool {
+    let mut views = linted.hierarchy.containing(linted.doc);
+    views.any(|view| view.is_whole()) && !is_defined(linted, key)
 }
 
 /// Without its `$`, an unquoted reference is a map with one key and no value.

@@ -7,6 +7,7 @@ use crate::base::key::{Key, Segment};
 use crate::base::span::{DocId, FileId};
 use crate::lint::params::PARAM;
 use crate::lint::prelude::*;
+use crate::syntax::yaml::Node;
 
 pub const LINT: Lint = Lint {
     id: "misplaced-param",
@@ -32,7 +33,7 @@ fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
         if node.map().is_none() {
             return;
         }
-        let Some(help) = help_if_misplaced(key) else { return };
+        let Some(help) = help_if_misplaced(data, key) else { return };
         let Some(entry) = data.entry(key) else { return };
         if is_read(linted, key) {
             return;
@@ -47,10 +48,14 @@ fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
     found
 }
 
-fn help_if_misplaced(key: &[Segment]) -> Option<Help> {
+fn help_if_misplaced(data: &Node, key: &[Segment]) -> Option<Help> {
     let name = key.last()?.as_name()?.as_str();
     if key.len() == 1 && SLIPS.contains(&name) {
-        return Some(Help::DidYouMean(PARAM.to_owned()));
+        // A second key of that name would hide the first.
+        return Some(match data.field(PARAM) {
+            Some(_) => Help::Advice("move its keys to the `_param` of this file".to_owned()),
+            None => Help::DidYouMean(PARAM.to_owned()),
+        });
     }
     if key.len() > 1 && (name == PARAM || name == PLURAL) {
         let advice = "move its keys to the `_param` directly under `parameters`";

@@ -55,7 +55,14 @@ fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
 
         let meant_key = params::key(meant);
         let message = format!("nothing reads `{key}`, but `{meant_key}` is read");
-        found.push(LINT.finding(param.place, message).about(meant_key).did_you_mean(meant));
+        let data = hierarchy.model[param.doc].data.as_ref();
+        let is_set_too = data.is_some_and(|data| data.get(&meant_key).is_some());
+        let finding = LINT.finding(param.place, message).about(meant_key);
+        found.push(if is_set_too {
+            finding.help(format!("this file sets `{meant}` too; keep the right value there"))
+        } else {
+            finding.did_you_mean(meant)
+        });
     }
     found
 }

@@ -10,6 +10,7 @@ mod constant_changed;
 mod duplicate_include;
 mod duplicate_key;
 mod foreign_cluster_class;
+mod invisible_character;
 mod literal_prefix;
 pub(super) mod malformed_reference;
 mod merge_conflict;
@@ -47,6 +48,7 @@ pub const LINTS: &[Lint] = &[
     duplicate_include::LINT,
     literal_prefix::LINT,
     yaml_typing::LINT,
+    invisible_character::LINT,
     unused_param::LINT,
     unused_class::LINT,
     redundant_override::LINT,

@@ -1,6 +1,6 @@
 //! `unknown-section`: a top-level key that reclass ignores.
 
-use crate::base::wording;
+use crate::base::{lookalike, wording};
 use crate::lint::prelude::*;
 use crate::model::SECTIONS;
 use crate::syntax::yaml::{Entry, Node};
@@ -23,10 +23,17 @@ fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
         if SECTIONS.contains(&entry.key.as_str()) {
             continue;
         }
-        let message = format!("`{}` is not a section, so reclass ignores it", entry.key);
+        let remark = lookalike::remark(entry.key.as_str());
+        let message = format!("`{}` is not a section, so reclass ignores it{remark}", entry.key);
         let finding = LINT.finding(linted.place(entry.key_span), message);
         if let Some(section) = meant_section(entry) {
-            found.push(finding.did_you_mean(section));
+            // A second section of that name would hide the first.
+            found.push(match linted.root.field(section) {
+                Some(_) => finding.help(format!("merge it into the `{section}` of this file")),
+                None => finding.did_you_mean(section),
+            });
+        } else if let Some(cause) = lookalike::all_in(entry.key.as_str()).next() {
+            found.push(finding.help(cause.remedy()));
         } else if !holds_anchor(&entry.value, linted.file.text()) {
             found.push(finding.help("indent it under `parameters`, or remove it"));
         }
@@ -36,10 +43,12 @@ fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
 
 /// The section that the key is a slip for, or that it spells in another case or with a prefix.
 fn meant_section(entry: &Entry) -> Option<&'static str> {
-    if let Some(section) = wording::closest(&entry.key.as_str().to_lowercase(), SECTIONS) {
+    let key = lookalike::plain_name(entry.key.as_str()).to_lowercase();
+    if let Some(section) = wording::closest(&key, SECTIONS) {
         return Some(section);
     }
-    SECTIONS.into_iter().find(|section| section.eq_ignore_ascii_case(entry.name.as_str()))
+    let name = lookalike::plain_name(entry.name.as_str());
+    SECTIONS.into_iter().find(|section| section.eq_ignore_ascii_case(&name))
 }
 
 fn holds_anchor(value: &Node, source: &str) -> bool {

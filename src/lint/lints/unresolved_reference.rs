@@ -3,10 +3,11 @@
 use crate::base::data::Name;
 use crate::base::fault::Cause;
 use crate::base::key::Key;
+use crate::base::lookalike::{self, Lookalike};
 use crate::base::wording;
 use crate::lint::prelude::*;
-use crate::model::Model;
 use crate::resolve::{View, provenance};
+use crate::syntax::reference::{Piece, Syntax};
 
 pub const LINT: Lint = Lint {
     id: "unresolved-reference",
@@ -33,6 +34,9 @@ pub const LINT: Lint = Lint {
     check: Check::Fault { advise: Some(advise) },
 };
 
+/// The closest name may be one that cannot be read.
+const MOST_TRIED_NAMES: usize = 3;
+
 fn advise(reported: &ReportedFault<'_>) -> Option<Help> {
     let advice = match &reported.fault.cause {
         // A fault with no key is one of an include.
@@ -51,9 +55,9 @@ fn advise(reported: &ReportedFault<'_>) -> Option<Help> {
 fn advise_on_missing_key(reported: &ReportedFault<'_>, path: &Key) -> Help {
     if reported.missing_keys == 1
         && let Some(view) = reported.view_to_search
-        && let Some(meant) = close_key(reported.model, view, path)
+        && let Some(help) = suggest(reported, view, path)
     {
-        return Help::DidYouMean(format!("${{{meant}}}"));
+        return help;
     }
 
     let first_name = path.first().map(ToString::to_string).unwrap_or_default();
@@ -67,22 +71,101 @@ fn advise_on_missing_key(reported: &ReportedFault<'_>, path: &Key) -> Help {
     Help::Advice(advice.to_owned())
 }
 
-/// The path with its first unknown level replaced by a close name that the view has.
-fn close_key(model: &Model, view: &View, path: &Key) -> Option<Key> {
+/// A reference that would resolve, or else why none can name the key that was meant.
+fn suggest(reported: &ReportedFault<'_>, view: &View, path: &Key) -> Option<Help> {
+    let model = &reported.hierarchy.model;
+    let syntax = model.syntax();
     let is_unknown =
         |level: &usize| provenance::definitions(model, view, &path[..=*level]).is_empty();
     let level = (0..path.len()).find(is_unknown)?;
-    let known = &path[..level];
-    let written = path[level].to_string();
+    let known = Key(path[..level].to_vec());
+    let parents = view.docs().filter_map(|doc| model[doc].data.as_ref()?.get(&known));
+    let entries = parents.flat_map(|parent| parent.entries());
+    let mut siblings: Vec<&str> = entries.map(|entry| entry.name.as_str()).collect();
 
-    let parents = view.docs().filter_map(|doc| model[doc].data.as_ref()?.get(known));
-    let siblings = parents.flat_map(|parent| parent.entries()).map(|entry| entry.name.as_str());
-    let meant = wording::closest(&written, siblings)?;
+    let written = path[level].to_string();
+    let rest = syntax.join_path(&path[level..]).replace('\\', "");
+    if let Some(advice) = advise_on_odd_name(syntax, &siblings, &written, &rest) {
+        return Some(Help::Advice(advice));
+    }
+    for _ in 0..MOST_TRIED_NAMES {
+        let name = close_name(&written, &siblings)?;
+        let meant = known.child(Name::new(name)).join(&path[level + 1..]);
+        if let Some(reference) = working_reference(reported, view, &meant) {
+            return Some(Help::DidYouMean(reference));
+        }
+        siblings.retain(|sibling| *sibling != name);
+    }
+    None
+}
+
+/// `written` is the level that was not found, and `rest` is that with the levels after it.
+fn advise_on_odd_name(
+    syntax: &Syntax,
+    siblings: &[&str],
+    written: &str,
+    rest: &str,
+) -> Option<String> {
+    let delimiter = &syntax.delimiter;
+    for name in siblings {
+        let is_meant = |rest: &str| rest.is_empty() || rest.starts_with(delimiter);
+        if name.contains(delimiter) && rest.strip_prefix(name).is_some_and(is_meant) {
+            return Some(format!(
+                "no reference can name the key `{name}`, since it has `{delimiter}` in it; rename it"
+            ));
+        }
+        if lookalike::look_alike(name, written)
+            && let Some(found) = lookalike::all_in(name).next()
+        {
+            return Some(format!("a key looks like `{written}`, but holds {found}; mend that key"));
+        }
+    }
+    None
+}
+
+fn close_name<'s>(written: &str, siblings: &[&'s str]) -> Option<&'s str> {
+    if let Some(same) = siblings.iter().find(|name| lookalike::look_alike(name, written)) {
+        return Some(same);
+    }
+    let meant = wording::closest(written, siblings.iter().copied())?;
     // `node04` is another node, not a slip for `node03`.
-    if without_digits(meant) == without_digits(&written) {
+    Some(meant).filter(|meant| without_digits(meant) != without_digits(written))
+}
+
+/// The text that reads `key`, if it would resolve in place of the one that has not.
+fn working_reference(reported: &ReportedFault<'_>, view: &View, key: &Key) -> Option<String> {
+    let model = &reported.hierarchy.model;
+    let syntax = model.syntax();
+    let path = syntax.join_path(key.iter());
+    let reference = format!("{}{path}{}", syntax.open, syntax.close);
+    let template = syntax.template(&reference);
+    let is_spelt = matches!(template.pieces(), [Piece::Reference(read)] if Key::of(read) == *key);
+    if !is_spelt || lookalike::all_in(&path).any(Lookalike::is_invisible) {
         return None;
     }
-    Some(Key(known.to_vec()).child(Name::new(meant)).join(&path[level + 1..]))
+
+    // A value that needs the faulty key is open, and to read it would be a cycle.
+    let mut resolver = reported.hierarchy.resolver(view);
+    let is_own_key = key.overlaps(&reported.fault.key) && is_in_data(reported);
+    if is_own_key || resolver.get(key)?.holds_open() {
+        return None;
+    }
+    // A reference can lead through a list, but cannot end at an item.
+    let ends_in_number = key.last()?.to_string().parse::<isize>().is_ok();
+    if ends_in_number && !resolver.get(&key.parent())?.items().is_empty() {
+        return None;
+    }
+
+    let place = reported.fault.place;
+    let is_in_query = place.span.of(model.text(place.doc)).contains(&syntax.query_open);
+    Some(if is_in_query { format!("self{}{path}", syntax.delimiter) } else { reference })
+}
+
+/// The keys of `exports` are apart from those that references read.
+fn is_in_data(reported: &ReportedFault<'_>) -> bool {
+    let place = reported.fault.place;
+    let exports = reported.hierarchy.model[place.doc].exports.as_ref();
+    !exports.is_some_and(|exports| exports.span.range().contains(&(place.span.start as usize)))
 }
 
 fn without_digits(name: &str) -> String {

@@ -76,7 +76,11 @@ impl Migrated {
             declined: outcome.declined,
             warnings: gate.warnings(outcome.warnings),
             notices: gate.prose(outcome.notices.iter().map(notice_text)),
-            unmatched: outcome.unmatched.iter().map(|own| gate.message(&notice_text(own))).collect(),
+            unmatched: outcome
+                .unmatched
+                .iter()
+                .map(|own| gate.message(&notice_text(own)))
+                .collect(),
             effects: gate.effects(&effects),
             noun: proof.noun(hierarchy),
             failing: outcome.failing.into_iter().collect(),

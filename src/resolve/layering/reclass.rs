@@ -15,11 +15,12 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::Layering;
 use crate::base::data::{Name, Value};
-use crate::base::fault::{Cause, Fault, Limit};
+use crate::base::fault::{BadStructure, Cause, Fault, Limit};
 use crate::base::key::Key;
 use crate::base::limits;
 use crate::base::span::{DocId, DocSpan, Span};
-use crate::model::{Include, Model};
+use crate::config::TooCostly;
+use crate::model::{self, Include, Model};
 use crate::resolve::references;
 use crate::resolve::resolver::Resolver;
 use crate::resolve::view::{AutomaticParameters, ComputedClass, Via, View, ViewLayer};
@@ -82,9 +83,19 @@ impl IncludeWalk<'_> {
     fn include_mapped_classes(&mut self) {
         let reclass = self.model.reclass();
         let subject = mapping_subject(self.model, self.view);
-        for class in reclass.mappings.iter().flat_map(|mapping| mapping.classes_for(subject)) {
+        let place = DocSpan::start_of(self.view.root);
+        let mut classes = Vec::new();
+        for mapping in &reclass.mappings {
+            match mapping.classes_for(subject) {
+                Ok(mapped) => classes.extend(mapped),
+                Err(TooCostly { pattern }) => {
+                    self.report_costly(place, Name::new(&pattern), Name::new(subject));
+                }
+            }
+        }
+        for class in classes {
             let include = Include::new(&class, Name::new(""), Span::default(), &reclass.syntax);
-            self.include(&include, DocSpan::start_of(self.view.root), Via::Mapping);
+            self.include(&include, place, Via::Mapping);
             self.view.mapped.push(include);
         }
     }
@@ -96,7 +107,16 @@ impl IncludeWalk<'_> {
         let environment = self.view.environment(self.model);
         let own =
             Value::map([("name", spellings_of_name(self.view)), ("environment", environment)]);
-        let tree = Node::from_value(&Value::map([("_reclass_", own)]), self.model.syntax());
+        // Of all this, only the environment is written anywhere, so a fault is most likely there.
+        let written = self.model[self.view.root].section("environment");
+        let span = written.map_or(Span::default(), |node| node.span);
+        let tree =
+            Node::from_value_at(&Value::map([("_reclass_", own)]), self.model.syntax(), span);
+        tree.each_template(&mut |_, template| {
+            if let Err(malformed) = template.pieces {
+                self.report(DocSpan { doc: self.view.root, span }, model::cause_of(malformed));
+            }
+        });
         self.view.automatic = Some(AutomaticParameters { position: self.view.layers.len(), tree });
     }
 
@@ -146,9 +166,15 @@ impl IncludeWalk<'_> {
         {
             self.view.absent.push(layer);
         }
-        if !missing.skipped {
+        if let Some(pattern) = missing.costly_pattern {
+            self.report_costly(place, pattern, name);
+        } else if !missing.skipped {
             self.report(place, Cause::ClassNotFound(name));
         }
+    }
+
+    fn report_costly(&mut self, place: DocSpan, pattern: Name, name: Name) {
+        self.report(place, Cause::Structure(BadStructure::CostlyPattern { pattern, name }));
     }
 
     fn report(&mut self, place: DocSpan, cause: Cause) {

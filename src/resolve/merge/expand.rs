@@ -5,7 +5,8 @@ use std::ops::Range;
 use foldhash::{HashMap, HashMapExt};
 
 use super::{
-    KeyLayer, MapMember, MergedTree, ParentLink, SlotId, SlotPosition, SlotState, ValueRef,
+    KeyLayer, LayerShare, MapMember, MergedTree, ParentLink, SlotId, SlotPosition, SlotState,
+    ValueRef,
 };
 use crate::base::data::{Name, Scalar};
 use crate::base::fault::ValueType;
@@ -132,6 +133,7 @@ fn expand_list(tree: &mut MergedTree<'_>, slot: SlotId) {
             break;
         }
         let list = tree.layers[position];
+        let known = tree.items.len();
         match tree.follow(list.value) {
             ValueRef::Source(node) => {
                 for item in node.items() {
@@ -148,6 +150,10 @@ fn expand_list(tree: &mut MergedTree<'_>, slot: SlotId) {
                 }
             }
         }
+        if let Some(log) = &mut tree.log {
+            let count = tree.items.len() - known;
+            log.note_share(slot, LayerShare::Items { first: known - start, count });
+        }
     }
     tree.slots[slot.0].state = SlotState::List(start..tree.items.len());
 }
@@ -160,9 +166,14 @@ fn expand_map(tree: &mut MergedTree<'_>, slot: SlotId, prefixes: KeyPrefixes) {
             break;
         }
         let map = tree.layers[position];
+        let known = tree.buffers.gathered.len();
         match tree.follow(map.value) {
             ValueRef::Source(node) => gather_written(tree, map, node, prefixes),
             ValueRef::Slot(source) => gather_copied(tree, map, source, prefixes),
+        }
+        if let Some(log) = &mut tree.log {
+            let names = tree.buffers.gathered[known..].iter().map(|gathered| gathered.name);
+            log.note_share(slot, LayerShare::Members(names.collect()));
         }
     }
     let index = tree.buffers.link_by_key().map(Box::new);

@@ -21,10 +21,12 @@
 //! a view costs few allocations.
 
 mod expand;
+mod log;
 
 use std::ops::Range;
 
 use foldhash::HashMap;
+pub use log::{FoldedLayer, LayerEffect, LayerShare, MergeLog};
 
 use super::dialect::Dialect;
 use crate::base::data::{Name, Scalar};
@@ -162,6 +164,8 @@ pub struct MergedTree<'m> {
     members: Vec<MapMember<'m>>,
     items: Vec<ValueRef<'m>>,
     buffers: expand::MergeBuffers<'m>,
+    /// `None` unless the view is traced.
+    pub log: Option<Box<MergeLog<'m>>>,
 }
 
 /// Adding values, and finishing those that are pending.
@@ -176,6 +180,7 @@ impl<'m> MergedTree<'m> {
             members: Vec::with_capacity(room),
             items: Vec::new(),
             buffers: expand::MergeBuffers::with_capacity(room / 2),
+            log: None,
         }
     }
 

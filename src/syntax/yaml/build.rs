@@ -8,6 +8,7 @@ use super::expansion::{Expansion, NodeWeight};
 use super::libyaml::{Event, Parser, Token};
 use super::markup::{KeyParts, Prefix};
 use super::scalar::RawScalar;
+use super::tags::{self, SpecialKey};
 use super::{Entry, Flavor, Kind, Map, Node, Style, hints, typing};
 use crate::base::data::{Name, Scalar};
 use crate::base::span::{Problem, Span};
@@ -43,6 +44,8 @@ pub fn parse_one(text: &str, flavor: Flavor<'_>) -> Result<Node, Problem> {
 enum YamlAnchor {
     /// The anchored node is still being read.
     Unfinished,
+    /// It can be repeated only as a key.
+    MergeKey,
     Finished {
         node: Node,
         weight: NodeWeight,
@@ -85,10 +88,7 @@ impl<'a> TreeBuilder<'a> {
 
     fn node(&mut self, mut event: Event, depth: usize) -> Result<Node, Problem> {
         let Some(anchor) = event.anchor.take() else { return self.content(event, depth) };
-        if self.anchors.insert(anchor.clone(), YamlAnchor::Unfinished).is_some() {
-            let message = format!("the anchor `&{anchor}` is defined twice");
-            return Err(Problem::new(event.span, message));
-        }
+        self.define(&anchor, YamlAnchor::Unfinished, event.span)?;
         let before = self.expansion.start_anchor();
         let node = self.content(event, depth)?;
         let weight = self.expansion.end_anchor(before, depth);
@@ -96,17 +96,26 @@ impl<'a> TreeBuilder<'a> {
         Ok(node)
     }
 
+    fn define(&mut self, name: &str, anchor: YamlAnchor, span: Span) -> Result<(), Problem> {
+        match self.anchors.insert(name.to_owned(), anchor) {
+            Some(_) => Err(Problem::new(span, format!("the anchor `&{name}` is defined twice"))),
+            None => Ok(()),
+        }
+    }
+
     fn content(&mut self, event: Event, depth: usize) -> Result<Node, Problem> {
         let Event { token, span, tag, .. } = event;
+        let is_typed_by_text = tags::is_typed_by_text(&token, tag.as_deref());
         let tag = match tag.as_deref() {
-            None | Some("!") => None,
+            None | Some(tags::NON_SPECIFIC) => None,
             Some(tag) => Some(self.standard_tag(tag, &token, span)?),
         };
         self.expansion.add_value(depth, span)?;
         match token {
             Token::Scalar(text, style) => {
                 self.expansion.add_text(&text);
-                RawScalar { text, style, tag, span }.into_node(self.text, self.flavor)
+                RawScalar { text, style, tag, is_typed_by_text, span }
+                    .into_node(self.text, self.flavor)
             }
             Token::Alias(name) => self.alias(&name, span, depth),
             Token::ListStart(style) => self.list(span, style, depth),
@@ -127,7 +136,7 @@ impl<'a> TreeBuilder<'a> {
             Token::MapStart(_) => &["map", "set"],
             _ => &["str", "int", "float", "bool", "null", "timestamp", "binary"],
         };
-        if let Some(name) = tag.strip_prefix("tag:yaml.org,2002:")
+        if let Some(name) = tag.strip_prefix(tags::STANDARD)
             && fitting.contains(&name)
         {
             return Ok(name);
@@ -146,6 +155,9 @@ impl<'a> TreeBuilder<'a> {
             }
             Some(YamlAnchor::Unfinished) => {
                 Err(Problem::new(span, format!("the alias `*{name}` is inside its own anchor")))
+            }
+            Some(YamlAnchor::MergeKey) => {
+                Err(Problem::new(span, format!("the alias `*{name}` is a merge key, not a value")))
             }
             None => Err(Problem::new(span, format!("the alias `*{name}` has no anchor before it"))),
         }
@@ -187,7 +199,17 @@ impl<'a> TreeBuilder<'a> {
         }
     }
 
-    fn key(&mut self, event: Event, depth: usize) -> Result<Name, Problem> {
+    fn key(&mut self, mut event: Event, depth: usize) -> Result<Name, Problem> {
+        match self.special_key(&event) {
+            Some(SpecialKey::Merge) => {
+                if let Some(anchor) = &event.anchor {
+                    self.define(anchor, YamlAnchor::MergeKey, event.span)?;
+                }
+                return Ok(Name::typed(tags::MERGE_KEY));
+            }
+            Some(SpecialKey::Value) => event.tag = Some(format!("{}str", tags::STANDARD)),
+            None => {}
+        }
         if let Some(name) = self.simple_key(&event) {
             return Ok(name);
         }
@@ -202,20 +224,19 @@ impl<'a> TreeBuilder<'a> {
         Err(Problem::new(node.span, message))
     }
 
-    /// Nearly every key is a plain string, which needs no node. `<<` and `=` could not have one,
-    /// since they are refused as values.
+    fn special_key(&self, event: &Event) -> Option<SpecialKey> {
+        let Token::Alias(name) = &event.token else { return SpecialKey::of(event) };
+        matches!(self.anchors.get(name), Some(YamlAnchor::MergeKey)).then_some(SpecialKey::Merge)
+    }
+
+    /// Nearly every key is a plain string, which needs no node.
     fn simple_key(&self, event: &Event) -> Option<Name> {
         let Event { token: Token::Scalar(text, Style::Plain), tag: None, anchor: None, .. } = event
         else {
             return None;
         };
         let may_be_masked = matches!(self.flavor, Flavor::Masked(_));
-        match text.as_str() {
-            "<<" => Some(Name::typed(text)),
-            "=" => Some(Name::new(text)),
-            _ if !may_be_masked && matches!(typing::plain(text), Ok(None)) => Some(Name::new(text)),
-            _ => None,
-        }
+        (!may_be_masked && matches!(typing::plain(text), Ok(None))).then(|| Name::new(text))
     }
 }
 

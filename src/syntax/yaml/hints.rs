@@ -1,7 +1,9 @@
 //! Adds the likely cause to libyaml's message.
 
-use super::libyaml::{ParseFailure, ParseFailureKind};
-use crate::base::span::{Problem, Span};
+use super::libyaml::{ParseFailure, ParseFailureKind, Parser, Token};
+use crate::base::limits;
+use crate::base::lookalike::{self, Lookalike};
+use crate::base::span::{BOM, Problem, Span};
 
 const CONFLICT_MARKER: &str = "<<<<<<<";
 
@@ -19,13 +21,44 @@ pub fn explain(text: &str, failure: ParseFailure) -> Problem {
     let mut message = failure.message;
     if line.trim_start_matches(' ').starts_with('\t') {
         message = format!("a tab is used for indentation ({message})");
+    } else if text[at..].starts_with('\0') {
+        message = format!("{message} (U+0000); if the file is UTF-16, save it as UTF-8");
+    } else if let Some(cause) = hidden_cause(text, at, failure.kind) {
+        let message = format!("{cause} breaks the YAML here; {} ({message})", cause.remedy());
+        return Problem::new(Span::new(cause.offset, cause.end()), message);
     } else if failure.kind == ParseFailureKind::InFlow && line.contains("${") {
         // The braces of `${…}` break the grammar in every flavor, so no markup is asked.
         message.push_str("; a reference inside `[…]` or `{…}` needs quotes");
-    } else if text[at..].starts_with('\0') {
-        message.push_str("; if the file is UTF-16, save it as UTF-8");
     }
     Problem::new(Span::new(at, at), message)
+}
+
+/// The invisible or look-alike character that causes the failure at this offset.
+fn hidden_cause(text: &str, at: usize, kind: ParseFailureKind) -> Option<Lookalike> {
+    if kind == ParseFailureKind::ForbiddenCharacter {
+        return Lookalike::at(at, text[at..].chars().next()?);
+    }
+    // A byte order mark at the very start does no harm.
+    let body = text.strip_prefix(BOM).unwrap_or(text);
+    let skipped = text.len() - body.len();
+    let cause = lookalike::cause_of_failure(body, at.checked_sub(skipped)?, failure_in)?;
+    Lookalike::at(cause.offset + skipped, cause.letter)
+}
+
+fn failure_in(text: &str) -> Option<usize> {
+    let mut parser = Parser::new(text);
+    let mut depth = 0;
+    // libyaml slows down with the depth, and the tree would stop at this limit too.
+    while depth <= limits::NESTING {
+        match parser.next().map(|event| event.token) {
+            Ok(Token::StreamEnd) => return None,
+            Ok(Token::ListStart(_) | Token::MapStart(_)) => depth += 1,
+            Ok(Token::End) => depth = depth.saturating_sub(1),
+            Ok(_) => {}
+            Err(failure) => return Some(failure.offset),
+        }
+    }
+    Some(0)
 }
 
 fn find_conflict_marker(text: &str) -> Option<usize> {

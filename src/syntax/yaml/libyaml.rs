@@ -42,6 +42,8 @@ pub enum ParseFailureKind {
     InFlow,
     /// A key without its colon, or a string without its closing quote.
     Unfinished,
+    /// One that YAML allows nowhere, such as a control character.
+    ForbiddenCharacter,
     Other,
 }
 
@@ -170,8 +172,12 @@ impl<'a> Parser<'a> {
         let problem = unsafe { string(parser.problem.cast()) }.unwrap_or_default();
         // SAFETY: as above.
         let context = unsafe { string(parser.context.cast()) };
-        let kind = ParseFailureKind::classify(context.as_deref(), &problem);
-        let offset = if parser.error == sys::YAML_READER_ERROR {
+        let kind = if parser.error == sys::YAML_READER_ERROR {
+            ParseFailureKind::ForbiddenCharacter
+        } else {
+            ParseFailureKind::classify(context.as_deref(), &problem)
+        };
+        let offset = if kind == ParseFailureKind::ForbiddenCharacter {
             parser.problem_offset
         } else if kind == ParseFailureKind::Unfinished {
             // This is noticed only lines later; the mistake is where the construct began.

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::markup::Prefix;
-use super::{Node, typing};
+use super::{Node, tags, typing};
 use crate::base::data::Name;
 use crate::base::span::{Problem, Span};
 
@@ -96,7 +96,7 @@ impl Map {
 
 impl Entry {
     pub fn is_merge_key(&self) -> bool {
-        self.key.is_typed() && self.key.as_str() == "<<"
+        self.key.is_typed() && self.key.as_str() == tags::MERGE_KEY
     }
 
     /// The key, and the value too if it is on the same line.

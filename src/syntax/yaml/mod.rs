@@ -12,6 +12,7 @@ mod markup;
 mod node;
 mod scalar;
 pub mod search;
+mod tags;
 pub mod typing;
 
 pub use build::{parse, parse_one};

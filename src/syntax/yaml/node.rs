@@ -64,18 +64,23 @@ impl Node {
 
     /// A tree for data that no file holds.
     pub fn from_value(value: &Value, markup: &dyn Markup) -> Node {
+        Node::from_value_at(value, markup, Span::default())
+    }
+
+    /// The same for data that stems from some text. All of it counts as written at `span`.
+    pub fn from_value_at(value: &Value, markup: &dyn Markup, span: Span) -> Node {
         let kind = match value {
             Value::Scalar(scalar) => Kind::of_scalar(scalar.clone(), markup),
-            Value::List(items) => {
-                Kind::List(items.iter().map(|item| Node::from_value(item, markup)).collect())
-            }
+            Value::List(items) => Kind::List(
+                items.iter().map(|item| Node::from_value_at(item, markup, span)).collect(),
+            ),
             Value::Map(entries) => {
                 let entries =
-                    entries.iter().map(|(key, value)| entry_from_value(*key, value, markup));
+                    entries.iter().map(|(key, value)| entry_from_value(*key, value, markup, span));
                 Kind::Map(Arc::new(Map::new(entries.collect())))
             }
         };
-        Node::new(kind, Span::default(), Style::Block)
+        Node::new(kind, span, Style::Block)
     }
 
     pub fn map(&self) -> Option<&Map> {
@@ -222,7 +227,7 @@ impl Node {
     }
 }
 
-fn entry_from_value(key: Name, value: &Value, markup: &dyn Markup) -> Entry {
+fn entry_from_value(key: Name, value: &Value, markup: &dyn Markup, span: Span) -> Entry {
     let KeyParts { name, prefix } = markup.read_key(key);
-    Entry { key, name, prefix, key_span: Span::default(), value: Node::from_value(value, markup) }
+    Entry { key, name, prefix, key_span: span, value: Node::from_value_at(value, markup, span) }
 }

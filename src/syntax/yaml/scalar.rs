@@ -12,6 +12,7 @@ pub struct RawScalar<'t> {
     pub style: Style,
     /// The name of a standard tag, without its namespace.
     pub tag: Option<&'t str>,
+    pub is_typed_by_text: bool,
     pub span: Span,
 }
 
@@ -39,7 +40,7 @@ impl RawScalar<'_> {
         if let Some(tag) = self.tag {
             return typing::tagged(tag, self.text);
         }
-        if self.style == Style::Plain
+        if self.is_typed_by_text
             && let Some(typed) = typing::plain(&self.text)?
         {
             return Ok(typed);
