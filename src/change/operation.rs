@@ -38,7 +38,7 @@ pub enum Operation {
     RewriteString { target: Address, rewrite: Rewrite },
     /// Changes these bytes of a template.
     RewriteSource { span: Span, rewrite: Rewrite },
-    /// Replaces a value.
+    /// Replaces a value. The keys and items that the new one has too stay as they are written.
     Set { target: Address, value: Literal },
     /// Replaces a value by one that says the same in another way. The comments inside the old value
     /// are kept, and the key loses its prefix.
@@ -54,7 +54,7 @@ pub enum Operation {
     InsertItems { before: Address, items: Literal },
     /// Removes a key or a list item, and the parents that this empties.
     Remove { target: Address, comments: Comments },
-    /// Removes one copy of a key that a map has twice.
+    /// Removes one copy of a key that a map has twice. Its comments go to the other.
     RemoveDuplicate { key_span: Span },
     /// Moves a key within its document. A map is merged into a map that is there.
     MoveKey { target: Address, to: Key },
@@ -82,10 +82,11 @@ impl Operation {
     }
 }
 
-/// What becomes of the comments on the lines that are removed.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// What becomes of the comments of a key or an item that is removed.
+#[derive(Clone, PartialEq, Eq)]
 pub enum Comments {
     Remove,
-    /// They stay on lines of their own. This is for a value that lives on elsewhere.
-    Keep,
+    /// They go above this key or item of the same document, where the value lives on. An item must
+    /// stand before the one that is removed.
+    GoTo(Key),
 }

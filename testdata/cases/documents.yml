@@ -1,7 +1,7 @@
 - name: a key in each arm moves within its arm
   args: [migrate, --documents, '*.sls']
   rule:
-  - {move: 'a:k', to: 'a:n:j'}
+  - {move: 'a:k', to: 'a:m:j'}
   files:
     p.sls: |
       a:
@@ -16,17 +16,17 @@
       a:
         z: 1
       {% if x %}
-        n:
+        m:
           j: 1
       {% else %}
-        n:
+        m:
           j: 2
       {% endif %}
 
 - name: a new key goes outside the branches, once
   args: [migrate, --documents, '*.sls']
   rule:
-  - {add: 'a:n', value: 2}
+  - {add: 'a:m', value: 2}
   files:
     p.sls: |
       a:
@@ -37,7 +37,7 @@
   after:
     p.sls: |
       a:
-        n: 2
+        m: 2
       {% if x %}
         k: 1
       {% endif %}

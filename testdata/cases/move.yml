@@ -212,9 +212,9 @@
   after:
     classes/a.yml: |
       parameters:
-        use: ${image:name}
         image:
           name: x
+        use: ${image:name}
 
 - name: a block moves up into its parent
   args: [mv, 'a:b', a]

@@ -88,7 +88,6 @@
   after:
     classes/a.yml: |
       parameters:
-        # note
         n:
           x: 2
         r: ${n:x}
@@ -410,4 +409,4 @@
   rule: [{remove: 'app:x'}]
   args: [migrate]
   exit: 1
-  says: ['`parameters:base:x` would be nothing instead of `1`']
+  says: ['`app:x` and `base:x` are one text through an alias']

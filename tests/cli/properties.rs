@@ -15,31 +15,20 @@ use crate::support::{Sandbox, assert_same_files, setting};
 
 const MIGRATE: &str = "migrate --rules .rules --rule own";
 
-#[derive(PartialEq)]
-enum Outcome {
-    Made,
-    /// The one refusal allowed is that of comments going into a flow map.
-    Refused,
-}
-
 #[test]
 fn steps_do_what_they_say_in_any_layout() {
     let first = setting("RECLINT_SEED", 0);
     let count = setting("RECLINT_MODELS", 300);
-    let mut made = 0;
     for seed in first..first + count {
-        if check_random_step(seed) == Outcome::Made {
-            made += 1;
-        }
+        check_random_step(seed);
     }
-    assert!(made * 10 >= count * 9, "only {made} of {count} steps were made");
 }
 
 fn class_path(position: usize) -> String {
     format!("classes/c{position}.yml")
 }
 
-fn check_random_step(seed: u64) -> Outcome {
+fn check_random_step(seed: u64) {
     let mut rng = Rng::with_seed(seed);
     let sandbox = Sandbox::new([("nodes/n.yml", "classes: [c0, c1, c2]\n")]);
     let mut classes = Vec::new();
@@ -58,11 +47,7 @@ fn check_random_step(seed: u64) -> Outcome {
     let run = sandbox.run(MIGRATE);
     let after = sandbox.files();
     let context = format!("seed {seed}\n{}\n{}\n{before:#?}\n{after:#?}", step.rule(), run.all());
-    if run.code != 0 {
-        assert!(run.code == 1 && run.out.contains("comments would be lost"), "{context}");
-        assert_same_files(&after, &before);
-        return Outcome::Refused;
-    }
+    assert_eq!(run.code, 0, "{context}");
 
     let old_data: Vec<&Value> = classes.iter().map(|class| &class.data).collect();
     for (position, class) in classes.iter().enumerate() {
@@ -78,7 +63,6 @@ fn check_random_step(seed: u64) -> Outcome {
     }
     sandbox.run(MIGRATE).exits(0).says("Nothing to change");
     assert_same_files(&sandbox.files(), &after);
-    Outcome::Made
 }
 
 fn parameters_of_node(sandbox: &Sandbox) -> Value {

@@ -26,6 +26,17 @@ pub fn is_missing(file: &File) -> bool {
 
 pub fn edit_without(file: &File, operations: &[&Operation]) -> Result<FileEdits, Refusal> {
     let mut editor = with_line_break(file);
+    if sets_last_scalar(&editor.text(), operations) {
+        // A new block may take its place, and that one does hold its line break.
+        phases::edit_by_span(&mut editor, operations)?;
+        exclude_line_break_from_last_scalar(&mut editor);
+        phases::edit_by_key(&mut editor, operations)?;
+        if !needs_line_break(&editor.text()) {
+            remove_line_break(&mut editor);
+        }
+        return Ok(editor.finish());
+    }
+
     let old_last = last_scalar_line(file, &editor.text());
     phases::edit_by_span(&mut editor, operations)?;
     phases::edit_by_key(&mut editor, operations)?;
@@ -41,10 +52,25 @@ pub fn edit_without(file: &File, operations: &[&Operation]) -> Result<FileEdits,
         phases::edit_by_key(&mut editor, operations)?;
     }
 
-    if new_last.is_none() || new_last == old_last {
+    if new_last == old_last || !needs_line_break(&editor.text()) {
         remove_line_break(&mut editor);
     }
     Ok(editor.finish())
+}
+
+fn sets_last_scalar(text: &SourceText<'_>, operations: &[&Operation]) -> bool {
+    let Some(scalar) = last_block_scalar(text) else { return false };
+    operations.iter().any(|operation| match operation {
+        Operation::Set { target, .. } => {
+            text.node(target).is_some_and(|node| node.span.end == scalar.span.end)
+        }
+        _ => false,
+    })
+}
+
+/// Whether the last line break is a part of a value.
+fn needs_line_break(text: &SourceText<'_>) -> bool {
+    last_block_scalar(text).is_some_and(|scalar| !tokens::block_header(text, scalar).contains('-'))
 }
 
 fn with_line_break(file: &File) -> Editor<'_> {

@@ -4,15 +4,19 @@
 //! - `rounds` makes the edits of all tasks that do not overlap, parses the text again, and gives
 //!   the other tasks their turn.
 //! - `tasks/` finds the text edits of each kind of task, with what `text/` knows of the layout.
+//! - `aliases` refuses an edit that an alias would carry to a key that is to stay as it is.
+//! - `seams` keeps the lines around an edit from changing their meaning.
 //! - `offset_map` remembers where each part of the new text stood at the start.
 //!
 //! Nothing here is trusted: the proof reads the edited text again.
 
+mod aliases;
 mod final_line_break;
 mod offset_map;
 mod phases;
 mod refusal;
 mod rounds;
+mod seams;
 mod tasks;
 #[cfg(test)]
 mod tests;

@@ -1,9 +1,11 @@
 //! The order in which operations are made. Each is addressed in the terms of the text that its
 //! phase sees: a value changes under its old key, and gets its `~` under the new one.
 
-use super::Refusal;
+use std::cmp::Reverse;
+
 use super::rounds::Editor;
-use super::tasks::{self, EmptyParent, Task};
+use super::tasks::{self, EmptyParent, StrayComments, Task};
+use super::{Refusal, aliases};
 use crate::change::Operation;
 
 /// In the order in which they run.
@@ -41,42 +43,64 @@ impl Phase {
     }
 
     /// The tasks of this phase, for the text as it is now.
-    fn tasks<'a>(self, editor: &Editor<'_>, operations: &[&'a Operation]) -> Vec<Task<'a>> {
+    fn tasks<'a>(
+        self,
+        editor: &Editor<'_>,
+        operations: &[&'a Operation],
+    ) -> Result<Vec<Task<'a>>, Refusal> {
         let text = editor.text();
+        let mut own = operations.to_vec();
+        own.retain(|operation| Phase::of(operation) == Some(self));
+
         let mut found = Vec::new();
-        for operation in operations {
-            if Phase::of(operation) == Some(self) {
-                tasks::split(&text, operation, &mut found);
-            }
+        for operation in aliases::sort_out_sets(&text, own, &mut found)? {
+            tasks::split(&text, operation, &mut found)?;
         }
-        found
+        aliases::check(&text, found.iter().filter_map(Task::operation))?;
+        Ok(found)
     }
 }
 
 /// The first phase. Spans hold for one round only, so an edit that overlaps another is left out.
 pub fn edit_by_span(editor: &mut Editor<'_>, operations: &[&Operation]) -> Result<(), Refusal> {
-    editor.round(Phase::Spans.tasks(editor, operations))?;
-    Ok(())
+    match editor.round(Phase::Spans.tasks(editor, operations)?)?.blocked_by {
+        Some(refusal) => Err(refusal),
+        None => Ok(()),
+    }
 }
 
 /// All other phases.
 pub fn edit_by_key(editor: &mut Editor<'_>, operations: &[&Operation]) -> Result<(), Refusal> {
-    editor.complete(Phase::Values.tasks(editor, operations))?;
-    editor.complete(Phase::Items.tasks(editor, operations))?;
+    change_values(editor, Phase::Values.tasks(editor, operations)?)?;
+    editor.complete(Phase::Items.tasks(editor, operations)?)?;
 
-    let mut removals = Phase::Removals.tasks(editor, operations);
+    let mut removals = Phase::Removals.tasks(editor, operations)?;
+    let parents = EmptyParent::candidates(&removals, operations);
     // Inner keys and later list items go first, so that the keys of the others still hold.
     removals.sort_by(|a, b| b.key().cmp(a.key()));
-    let parents = EmptyParent::candidates(removals.iter().filter_map(Task::target));
     editor.complete(removals)?;
     put_moved_entries(editor)?;
 
-    editor.complete(Phase::Insertions.tasks(editor, operations))?;
-    editor.complete(Phase::Prefixes.tasks(editor, operations))?;
+    editor.complete(Phase::Insertions.tasks(editor, operations)?)?;
+    editor.complete(Phase::Prefixes.tasks(editor, operations)?)?;
 
     // A parent may be empty only once those below it are gone, so each depth has its own rounds.
     for same_depth in parents.chunk_by(|a, b| a.address.key.len() == b.address.key.len()) {
         editor.complete(same_depth.iter().map(Task::Prune).collect())?;
+    }
+    let comments = StrayComments::by_heir(editor.take_stray_comments());
+    editor.complete(comments.iter().map(Task::HandOver).collect())
+}
+
+/// A collection gains and loses members last, and after those inside it, since that changes indexes.
+fn change_values(editor: &mut Editor<'_>, tasks: Vec<Task<'_>>) -> Result<(), Refusal> {
+    let (mut collections, values): (Vec<_>, Vec<_>) =
+        tasks.into_iter().partition(|task| matches!(task, Task::Rearrange(_)));
+    editor.complete(values)?;
+    collections.sort_by_key(|task| Reverse(task.key().len()));
+    while let Some(depth) = collections.first().map(|task| task.key().len()) {
+        let count = collections.partition_point(|task| task.key().len() == depth);
+        editor.complete(collections.drain(..count).collect())?;
     }
     Ok(())
 }
@@ -84,6 +108,6 @@ pub fn edit_by_key(editor: &mut Editor<'_>, operations: &[&Operation]) -> Result
 /// Entries that arrive in one map keep the order that they had in the file.
 fn put_moved_entries(editor: &mut Editor<'_>) -> Result<(), Refusal> {
     let mut entries = editor.take_moved_entries();
-    entries.sort_by_key(|entry| entry.cut_at);
+    entries.sort_by_key(|entry| entry.written.original);
     editor.complete(entries.iter().map(Task::Arrive).collect())
 }

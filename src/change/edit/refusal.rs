@@ -13,13 +13,21 @@ pub enum Refusal {
     NotAList(Key),
     /// The key of a list item whose index is beyond the end.
     BeyondEndOfList(Key),
-    AliasOfEmptyMap(Key),
-    AliasOfEmptyList,
-    EmptyFile,
-    KeyWithoutColon(Name),
-    ItemWithoutDash,
-    ItemSharesLine,
-    CommentsInFlowMap,
+    /// Both keys are one text, through an alias or a merge key, and only the first is to change.
+    SharedThroughAlias {
+        key: Key,
+        other: Key,
+    },
+    AnchorInUse(Name),
+    AliasBeforeAnchor(Name),
+    /// A map with this tag would merge into one that lacks it.
+    TagWouldBeLost(String),
+    /// A key such as `on`, which reclass knows as `True`.
+    KeyHasOtherName {
+        written: Name,
+        read: Name,
+    },
+    TagInFlowCollection,
     ParentInOtherBranch(Name),
     TagsDecideExtent,
     TagIndents,
@@ -36,19 +44,34 @@ impl fmt::Display for Refusal {
             Refusal::NotAMap(key) => write!(out, "`{key}` is not a map here"),
             Refusal::NotAList(key) => write!(out, "`{key}` is not a list here"),
             Refusal::BeyondEndOfList(key) => write!(out, "`{key}` is beyond the end of its list"),
-            Refusal::AliasOfEmptyMap(key) => write!(out, "`{key}` is an alias of something empty"),
-            Refusal::AliasOfEmptyList => write!(out, "the list is an alias"),
-            Refusal::EmptyFile => write!(out, "the file has no content to add to"),
-            Refusal::KeyWithoutColon(name) => {
-                write!(out, "the key `{name}` is not followed by a colon on its line")
+            Refusal::SharedThroughAlias { key, other } => write!(
+                out,
+                "`{key}` and `{other}` are one text through an alias, so `{other}` would change \
+                 too; let the step match both, or write the alias out first"
+            ),
+            Refusal::AnchorInUse(name) => write!(
+                out,
+                "the anchor `&{name}` would go, but the alias `*{name}` needs it; move the anchor \
+                 to the first alias"
+            ),
+            Refusal::AliasBeforeAnchor(name) => write!(
+                out,
+                "at the new key, the alias `*{name}` would stand before its anchor; reorder the \
+                 keys of the file first"
+            ),
+            Refusal::TagWouldBeLost(tag) => {
+                write!(out, "the new key is there without the tag `{tag}`; merge the two by hand")
             }
-            Refusal::ItemWithoutDash => write!(out, "a list item has an unusual layout"),
-            Refusal::ItemSharesLine => {
-                write!(out, "the item shares its line with the list around it")
-            }
-            Refusal::CommentsInFlowMap => {
-                write!(out, "its comments would be lost in the flow map that it goes into")
-            }
+            Refusal::KeyHasOtherName { written, read } => write!(
+                out,
+                "`{written}` has no quotes here, so reclass reads it as `{read}`; name it `{read}` \
+                 in the step, or quote it in the file"
+            ),
+            Refusal::TagInFlowCollection => write!(
+                out,
+                "a template tag stands between the members of a flow collection; write that in \
+                 block style first"
+            ),
             Refusal::ParentInOtherBranch(name) => {
                 write!(out, "`{name}` and its new parent are in different branches of the template")
             }

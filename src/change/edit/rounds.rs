@@ -3,12 +3,13 @@
 
 use foldhash::HashSet;
 
-use super::tasks::{MovedEntry, NewParents, Progress, Task};
+use super::tasks::{Delay, MovedEntry, Reservations, StrayComments, Task, TaskEdits};
 use super::text::{SourceText, first_line_end};
 use super::text_edit::DisjointEdits;
-use super::{FileEdits, OffsetMap, Refusal, TextEdit, splice};
+use super::{FileEdits, OffsetMap, Refusal, TextEdit, seams, splice};
 use crate::base::fault::Cause;
 use crate::base::key::Segment;
+use crate::base::limits;
 use crate::change::Address;
 use crate::model::{File, Flaw};
 
@@ -19,9 +20,56 @@ pub struct Editor<'a> {
     offsets: OffsetMap,
     /// That of the original, since a round may leave no line to tell it from.
     line_end: &'static str,
-    new_parents: NewParents,
-    /// The entries that are cut out and not yet put in again.
-    moved_entries: Vec<MovedEntry>,
+    reservations: Reservations,
+    in_transit: InTransit,
+}
+
+/// What is cut out and not yet put in again.
+#[derive(Default)]
+struct InTransit {
+    entries: Vec<MovedEntry>,
+    comments: Vec<StrayComments>,
+}
+
+impl InTransit {
+    /// Returns false if the edits overlap others.
+    fn accept(&mut self, own: TaskEdits, edits: &mut DisjointEdits) -> bool {
+        if !edits.try_add(own.edits) {
+            return false;
+        }
+        self.entries.extend(own.moved_entry.map(|entry| *entry));
+        self.comments.extend(own.stray_comments);
+        true
+    }
+}
+
+/// What a round leaves for the next.
+#[derive(Default)]
+pub struct Leftover<'t> {
+    tasks: Vec<Task<'t>>,
+    /// What to tell if the tasks never get their turn.
+    pub blocked_by: Option<Refusal>,
+    has_edited: bool,
+    /// The parents of what the tasks are about.
+    parents: HashSet<Address>,
+}
+
+impl<'t> Leftover<'t> {
+    fn add(&mut self, task: Task<'t>) {
+        if let Some(target) = task.target() {
+            self.parents.extend((0..target.key.len()).map(|length| target.first_levels(length)));
+        }
+        self.tasks.push(task);
+    }
+
+    /// If a parent left, or an item of a list on the way, the key of a waiting task would not hold.
+    fn holds_back(&self, task: &Task<'_>) -> bool {
+        let Some(target) = task.target().filter(|_| !self.parents.is_empty()) else { return false };
+        match target.key.last() {
+            Some(Segment::Index(_)) => self.parents.contains(&target.with_key(target.key.parent())),
+            _ => self.parents.contains(target),
+        }
+    }
 }
 
 impl<'a> Editor<'a> {
@@ -31,8 +79,8 @@ impl<'a> Editor<'a> {
             edited: None,
             offsets: OffsetMap::identity(),
             line_end: first_line_end(original.text()),
-            new_parents: NewParents::default(),
-            moved_entries: Vec::new(),
+            reservations: Reservations::default(),
+            in_transit: InTransit::default(),
         }
     }
 
@@ -46,59 +94,66 @@ impl<'a> Editor<'a> {
     }
 
     pub fn take_moved_entries(&mut self) -> Vec<MovedEntry> {
-        std::mem::take(&mut self.moved_entries)
+        std::mem::take(&mut self.in_transit.entries)
+    }
+
+    pub fn take_stray_comments(&mut self) -> Vec<StrayComments> {
+        std::mem::take(&mut self.in_transit.comments)
     }
 
     /// Takes as many rounds as the tasks need.
     pub fn complete(&mut self, mut tasks: Vec<Task<'_>>) -> Result<(), Refusal> {
+        // A task may need a round for each level of flow style that it opens up.
+        let mut preparing_rounds = 0;
         while !tasks.is_empty() {
             let count = tasks.len();
-            tasks = self.round(tasks)?;
-            if tasks.len() == count {
-                return Err(Refusal::OverlappingEdits);
+            let leftover = self.round(tasks)?;
+            tasks = leftover.tasks;
+            preparing_rounds = if tasks.len() == count { preparing_rounds + 1 } else { 0 };
+            if preparing_rounds > limits::NESTING || (tasks.len() == count && !leftover.has_edited)
+            {
+                return Err(leftover.blocked_by.unwrap_or(Refusal::OverlappingEdits));
             }
         }
         Ok(())
     }
 
-    /// Returns the tasks that have to wait.
-    pub fn round<'t>(&mut self, tasks: Vec<Task<'t>>) -> Result<Vec<Task<'t>>, Refusal> {
-        self.new_parents.begin_round();
+    pub fn round<'t>(&mut self, tasks: Vec<Task<'t>>) -> Result<Leftover<'t>, Refusal> {
+        self.reservations.begin_round();
         let file = self.edited.as_ref().unwrap_or(self.original);
         let text = SourceText::new(file, &self.offsets, self.line_end);
 
         let mut edits = DisjointEdits::default();
-        let mut waiting = Vec::new();
-        // If a later task went ahead in such a list, the index of the waiting one would not hold.
-        let mut waiting_lists = HashSet::default();
+        let mut leftover = Leftover::default();
         for task in tasks {
-            let list = task.target().and_then(enclosing_list);
-            if list.as_ref().is_some_and(|list| waiting_lists.contains(list)) {
-                waiting.push(task);
+            if leftover.holds_back(&task) {
+                leftover.add(task);
                 continue;
             }
-
-            let is_done = match task.progress(&text, &mut self.new_parents)? {
-                Progress::Done(own) => edits.try_add(own),
-                Progress::CutOut { edits: own, entry } => {
-                    let is_cut_out = edits.try_add(own);
-                    if is_cut_out {
-                        self.moved_entries.push(*entry);
+            match task.progress(&text, &mut self.reservations) {
+                Ok(own) => {
+                    if self.in_transit.accept(own, &mut edits) {
+                        continue;
                     }
-                    is_cut_out
                 }
-                Progress::Wait => false,
-            };
-            if !is_done {
-                waiting.push(task);
-                if let Some(list) = list {
-                    waiting_lists.insert(list);
+                Err(Delay::Prepare(own)) => {
+                    self.in_transit.accept(own, &mut edits);
                 }
+                Err(Delay::Wait) => {}
+                Err(Delay::Blocked(refusal)) => {
+                    leftover.blocked_by.get_or_insert(refusal);
+                }
+                Err(Delay::Refused(refusal)) => return Err(refusal),
             }
+            leftover.add(task);
         }
 
-        self.make_checked(&edits.into_ascending())?;
-        Ok(waiting)
+        let edits = edits.into_ascending();
+        let seams = seams::find(&text, &edits);
+        leftover.has_edited = !edits.is_empty();
+        self.make_checked(&edits)?;
+        self.make_checked(&seams::mend(&self.text(), &seams))?;
+        Ok(leftover)
     }
 
     fn make_checked(&mut self, edits: &[TextEdit]) -> Result<(), Refusal> {
@@ -122,13 +177,5 @@ impl<'a> Editor<'a> {
     pub fn finish(self) -> FileEdits {
         let edits = self.offsets.edits(self.file().text());
         FileEdits { edits, offsets: self.offsets }
-    }
-}
-
-/// The address of the list, if the target is an item of one.
-fn enclosing_list(target: &Address) -> Option<Address> {
-    match target.key.last() {
-        Some(Segment::Index(_)) => Some(target.with_key(target.key.parent())),
-        _ => None,
     }
 }

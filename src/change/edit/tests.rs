@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::tasks::NewParents;
+use super::tasks::Reservations;
 use super::{FileEdits, Refusal, apply, splice};
 use crate::base::key::{Key, Segment};
 use crate::base::span::Span;
@@ -14,15 +14,23 @@ use crate::syntax::yaml::{self, Flavor};
 /// Each row is a text, its edits parted by `; `, and the new text or the refusal. Each is also
 /// tried with CRLF, and without its final line break unless it has a block scalar.
 fn check(rows: &[(&str, &str, &str)]) {
+    let mut wrong = Vec::new();
     for (before, edits, after) in rows {
-        assert_eq!(edited(before, edits), *after, "{edits} in {before:?}");
-        let crlf = before.replace('\n', "\r\n");
-        assert_eq!(edited(&crlf, edits), after.replace('\n', "\r\n"), "{edits} in {crlf:?}");
+        let mut forms: Vec<fn(&str) -> String> =
+            vec![str::to_owned, |text| text.replace('\n', "\r\n")];
         if !before.contains('|') {
-            let cut = before.trim_end_matches('\n');
-            assert_eq!(edited(cut, edits), after.trim_end_matches('\n'), "{edits} in {cut:?}");
+            forms.push(|text| text.trim_end_matches('\n').to_owned());
+        }
+        for form in forms {
+            let (before, after) = (form(before), form(after));
+            let actual = edited(&before, edits);
+            if actual != after {
+                wrong.push(format!("{edits} in {before:?}\n  gives {actual:?}\n    not {after:?}"));
+                break;
+            }
         }
     }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
 fn edited(text: &str, edits: &str) -> String {
@@ -67,7 +75,9 @@ fn parse_edit(edit: &str, text: &str) -> Operation {
         "remove-duplicate" => Operation::RemoveDuplicate { key_span: span() },
         "move" => Operation::MoveKey { target, to: Key::parse(argument) },
         "remove" => Operation::Remove { target, comments: Comments::Remove },
-        "remove-keeping-comments" => Operation::Remove { target, comments: Comments::Keep },
+        "remove-for" => {
+            Operation::Remove { target, comments: Comments::GoTo(Key::parse(argument)) }
+        }
         "insert" => Operation::Insert { target, value: literal() },
         "override" => Operation::MarkOverride { target },
         _ => panic!("unknown verb in `{edit}`"),
@@ -98,6 +108,9 @@ fn set_and_restate() {
         ("a: &x 1\nb: *x\n", "set a 2", "a: &x 2\nb: *x\n"),
         ("a: 1 # c\n", "set a {b: 2}", "a: # c\n  b: 2\n"),
         ("a: # c\n  b: 2\nd: 3\n", "set a 1", "a: 1 # c\nd: 3\n"),
+        ("a:\n  b: 1\n  c: 2\n", "set a {d: 3, e: 4}", "a:\n  d: 3\n  e: 4\n"),
+        ("a:\n  b: 1 # b\n  c: 2 # c\n", "set a {c: 3}", "a:\n  c: 3 # c\n"),
+        ("? a\n: 1\n", "wrap a", "? a\n:\n- 1\n"),
         ("a: [1]\n", "set a [2, 3]", "a: [2, 3]\n"),
         ("a: {b: 1, c: 2}\n", "set a:b [x]", "a: {b: [x], c: 2}\n"),
         ("a: |\n  text\nb: 2\n", "set a 1", "a: 1\nb: 2\n"),
@@ -135,7 +148,8 @@ fn insert_items() {
 fn remove() {
     check(&[
         ("a: 1\nb: 2 # c\n", "remove b", "a: 1\n"),
-        ("a: 1\nb: 2 # c\n", "remove-keeping-comments b", "a: 1\n# c\n"),
+        ("z: 0\na: 1\nb: 2 # c\n", "remove-for b a", "z: 0\n# c\na: 1\n"),
+        ("a:\n- - 1\n  - 2\n", "remove a:0:0", "a:\n- - 2\n"),
         ("# c\na: 1\nb: 2\n", "remove a", "# c\nb: 2\n"),
         ("a:\n  b:\n    c: 1\nd: 2\n", "remove a:b:c", "d: 2\n"),
         ("~a:\n  b: 1\n", "remove a:b", "~a: {}\n"),
@@ -228,12 +242,12 @@ fn a_key_in_a_template_stays_in_its_branch() {
 #[test]
 fn a_new_parent_is_reserved_for_one_task_in_each_round() {
     let target = Address { document: 0, key: Key::parse("a:b") };
-    let mut parents = NewParents::default();
+    let mut parents = Reservations::default();
     parents.begin_round();
-    assert!(parents.try_reserve(&target, 1));
-    assert!(!parents.try_reserve(&target, 1));
+    assert!(parents.try_add_parents(&target, 1));
+    assert!(!parents.try_add_parents(&target, 1));
     parents.begin_round();
-    assert!(parents.try_reserve(&target, 1));
+    assert!(parents.try_add_parents(&target, 1));
 }
 
 #[test]
@@ -277,20 +291,19 @@ fn refusals() {
         ("a: 1\n", "set b 2", "refused: `b` is not where it was expected"),
         ("a: 1\n", "insert a 2", "refused: `a` is there already"),
         ("a: 1\n", "insert a:b 2", "refused: `a` is not a map here"),
-        ("a: &x {}\nb: *x\n", "insert b:c 1", "refused: `b` is an alias of something empty"),
-        ("a: &x []\nb: *x\n", "insert-items b:0 [1]", "refused: the list is an alias"),
-        ("? a\n: 1\n", "wrap a", "refused: the key `a` is not followed by a colon on its line"),
-        (
-            "a:\n- - 1\n  - 2\n",
-            "remove a:0:0",
-            "refused: the item shares its line with the list around it",
-        ),
         (
             "a:\n{% if x %}\n  b: 1\n{% endif %}\n  c: 2\n",
             "remove a",
             "refused: template tags on lines of their own decide what it holds",
         ),
     ]);
-    let orphaned_alias = edited("a: &x 1\nb: *x\n", "remove a");
-    assert!(orphaned_alias.starts_with("refused: the edited text would not parse"));
+    assert!(
+        edited(
+            "a: &x 1
+b: *x
+",
+            "remove a"
+        )
+        .starts_with("refused: the anchor `&x` would go")
+    );
 }

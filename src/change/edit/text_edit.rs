@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use foldhash::HashSet;
 
+use super::text::SourceText;
+
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct TextEdit {
     pub range: Range<usize>,
@@ -24,6 +26,37 @@ impl TextEdit {
 
     pub(super) fn delete(range: Range<usize>) -> TextEdit {
         TextEdit::replace(range, "")
+    }
+
+    /// Puts whole lines in the place of all from `start` to the start of a line. If a dash stands
+    /// before `start`, the first of them goes beside it.
+    pub(super) fn replace_lines(
+        text: &SourceText<'_>,
+        range: Range<usize>,
+        mut lines: NewText,
+    ) -> TextEdit {
+        if text.column(range.start) <= text.margin(range.start).len() {
+            return TextEdit::replace(text.line_start(range.start)..range.end, lines);
+        }
+        if lines.text.trim_start_matches(' ').starts_with(['#', '\r', '\n']) {
+            let replaced = text.before_spaces(range.start)..range.end;
+            let mut edit = TextEdit::replace(replaced, text.line_end());
+            edit.replacement.append(&lines);
+            return edit;
+        }
+        lines.remove_margin();
+        TextEdit::replace(range, lines)
+    }
+
+    /// For an edit that replaces a scalar up to its end. A block with `|+` can end at the start of
+    /// an empty line, where `seams` would take that line for one that follows the edit.
+    pub(super) fn through_scalar_end(mut self, text: &SourceText<'_>) -> TextEdit {
+        let end = self.range.end;
+        if text.line(end).is_empty() {
+            self.range.end = text.next_line(end);
+            self.replacement.push(text.slice(end..self.range.end));
+        }
+        self
     }
 }
 
@@ -53,6 +86,32 @@ impl NewText {
 
     pub(super) fn push(&mut self, text: &str) {
         self.text.push_str(text);
+    }
+
+    pub(super) fn append(&mut self, other: &NewText) {
+        for line in &other.moved_lines {
+            let offset = self.text.len() + line.offset;
+            self.moved_lines.push(MovedLine { offset, original: line.original });
+        }
+        self.push(&other.text);
+    }
+
+    /// That of the first line.
+    fn remove_margin(&mut self) {
+        let width = self.text.len() - self.text.trim_start_matches(' ').len();
+        self.text.drain(..width);
+        for line in &mut self.moved_lines {
+            line.offset = line.offset.saturating_sub(width);
+        }
+    }
+
+    /// Adds a part of the text as it is now.
+    pub(super) fn push_copy(&mut self, text: &SourceText<'_>, range: Range<usize>) {
+        let mut offset = range.start;
+        for line in super::text::lines_of(text.slice(range)) {
+            self.push_moved(line, text.original_offset(offset));
+            offset += line.len();
+        }
     }
 
     /// Adds text that stood at the offset `original` before any edit.

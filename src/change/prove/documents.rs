@@ -8,6 +8,7 @@ use crate::base::key::{Key, Segment};
 use crate::base::span::{DocId, FileId};
 use crate::model::{Document, SECTIONS};
 use crate::syntax::reference::Syntax;
+use crate::syntax::yaml::typing;
 
 /// One document before and after an edit. Its data is as written: from the root of the file, with
 /// prefixes in keys and references as text.
@@ -76,9 +77,15 @@ impl DocumentPair<'_> {
 
     /// Whether a key as written is this segment, with or without a prefix.
     fn spells(&self, written: Name, segment: Segment) -> bool {
-        segment == Segment::Name(written.plain())
-            || (!self.old.is_standalone()
-                && segment == Segment::Name(self.syntax.key_parts(written).name))
+        if segment == Segment::Name(written.plain()) {
+            return true;
+        }
+        if !self.old.is_standalone() {
+            return segment == Segment::Name(self.syntax.key_parts(written).name);
+        }
+        // In a document, a step names a key such as `on` by its text.
+        written.is_typed()
+            && matches!(typing::plain(&segment.to_string()), Ok(Some(key)) if key.to_string() == written.as_str())
     }
 
     /// Notes that a located key has gone, so that its parents may go too if they are empty.

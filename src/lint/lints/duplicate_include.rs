@@ -31,7 +31,7 @@ fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
         let mut finding = LINT
             .finding(linted.place(include.span), message)
             .related(linted.place(first), "only this mention counts");
-        if let Some(removal) = removal_of(linted.root, include.span) {
+        if let Some(removal) = removal_of(linted.root, include.span, first) {
             finding = finding.fixed_by(removal);
         }
         found.push(finding);
@@ -39,10 +39,13 @@ fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
     found
 }
 
-/// Removes the item of `classes` that is written at `span`.
-fn removal_of(root: &Node, span: Span) -> Option<Operation> {
+/// Removes the item of `classes` that is written at `span`. Its comments go to the `first`.
+fn removal_of(root: &Node, span: Span, first: Span) -> Option<Operation> {
     let items = root.field("classes")?.value.items();
-    let index = items.binary_search_by_key(&span, |item| item.span).ok()?;
-    let key = Key(vec![Segment::name("classes"), Segment::Index(index)]);
-    Some(Operation::Remove { target: Address { document: 0, key }, comments: Comments::Keep })
+    let key_of = |span: Span| {
+        let index = items.binary_search_by_key(&span, |item| item.span).ok()?;
+        Some(Key(vec![Segment::name("classes"), Segment::Index(index)]))
+    };
+    let target = Address { document: 0, key: key_of(span)? };
+    Some(Operation::Remove { target, comments: Comments::GoTo(key_of(first)?) })
 }

@@ -190,7 +190,7 @@ impl<'a> TreeBuilder<'a> {
             let key = self.key(event, depth + 1)?;
             let KeyParts { name, prefix } = match self.flavor {
                 Flavor::Marked(markup) => markup.read_key(key),
-                _ => KeyParts { name: key.plain(), prefix: Prefix::None },
+                _ => KeyParts { name: self.name_as_written(key, key_span), prefix: Prefix::None },
             };
             let event = self.next()?;
             let value = self.node(event, depth + 1)?;
@@ -222,6 +222,15 @@ impl<'a> TreeBuilder<'a> {
         }
         let message = "a map or a list cannot be a key; quote text such as `{{ x }}`";
         Err(Problem::new(node.span, message))
+    }
+
+    /// Outside a model, readers disagree on what `on` or `1.10` is, so a key is known by its text.
+    fn name_as_written(&self, key: Name, span: Span) -> Name {
+        let written = span.of(self.text);
+        if key.is_typed() && !written.is_empty() && matches!(typing::plain(written), Ok(Some(_))) {
+            return Name::new(written);
+        }
+        key.plain()
     }
 
     fn special_key(&self, event: &Event) -> Option<SpecialKey> {

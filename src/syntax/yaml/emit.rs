@@ -1,17 +1,35 @@
 //! Writes values as YAML 1.1 or JSON, so that they are read back with the same types.
 
+mod block_scalar;
 mod literal;
 mod quoting;
 
 pub use literal::{Literal, ScalarSpelling};
-pub use quoting::{ScalarContext, fits_plain, quote};
+pub use quoting::{ScalarContext, is_typed_elsewhere, needs_escape, quote};
 
 use super::Style;
 use crate::base::data::{Name, Scalar, Value};
 
+/// The width of `- `.
+pub const DASH_WIDTH: usize = 2;
+
+/// Who reads the text, which decides how a string is written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Audience {
+    /// A person, or a program that reads as Python does. Each scalar takes one line.
+    Report,
+    /// Any reader of YAML 1.1, YAML 1.2 or strict JSON. Several lines are written as a block.
+    File,
+    /// Such a reader, after a template engine.
+    Template,
+    /// reclass. As `File`, but a key such as `y` stays as references spell it.
+    Reclass,
+}
+
 #[derive(Clone, Copy)]
 pub struct Emitter<'a> {
     pub json: bool,
+    pub audience: Audience,
     /// Spaces for each level of a map.
     pub indent: usize,
     /// Spaces between a key's column and the dashes of its list.
@@ -20,8 +38,14 @@ pub struct Emitter<'a> {
     pub spellings: &'a [ScalarSpelling],
 }
 
-pub const YAML: Emitter<'static> =
-    Emitter { json: false, indent: 2, list_indent: 0, line_end: "\n", spellings: &[] };
+pub const YAML: Emitter<'static> = Emitter {
+    json: false,
+    audience: Audience::Report,
+    indent: 2,
+    list_indent: 0,
+    line_end: "\n",
+    spellings: &[],
+};
 pub const JSON: Emitter<'static> = Emitter { json: true, ..YAML };
 
 #[derive(Clone, Copy)]
@@ -119,9 +143,39 @@ impl Emitter<'_> {
         let column = match value {
             Value::Map(entries) if !entries.is_empty() => column + self.indent,
             Value::List(items) if !items.is_empty() => column + self.list_indent,
-            _ => return format!(" {}", self.inline(value)),
+            _ => return format!(" {}", self.leaf(value, column, self.indent)),
         };
         format!("{}{}{}", self.line_end, " ".repeat(column), self.block(value, column))
+    }
+
+    /// What follows a dash in `column`, with no line end after it.
+    pub fn after_dash(&self, value: &Value, column: usize) -> String {
+        match value {
+            Value::Scalar(_) => format!(" {}", self.leaf(value, column, DASH_WIDTH)),
+            _ => format!(" {}", self.block(value, column + DASH_WIDTH)),
+        }
+    }
+
+    /// A value with no members, of a key or a dash in `column`.
+    fn leaf(&self, value: &Value, column: usize, indent: usize) -> String {
+        match value.as_str() {
+            Some(text) if self.writes_as_block(text) => {
+                block_scalar::write(text, column, indent, self.line_end)
+            }
+            _ => self.inline(value),
+        }
+    }
+
+    /// Whether a string is written after `|`, where it is not in a flow collection.
+    pub fn writes_as_block(&self, text: &str) -> bool {
+        self.audience != Audience::Report
+            && !self.json
+            && !self.looks_like_tag(text)
+            && block_scalar::can_hold(text)
+    }
+
+    fn looks_like_tag(&self, text: &str) -> bool {
+        self.audience == Audience::Template && quoting::has_tag_mark(text)
     }
 
     /// Block style, for a first line that is already indented to `column`.
@@ -132,7 +186,7 @@ impl Emitter<'_> {
             lines.push(format!("{key}:{}", self.after_key(member, column)));
         }
         for item in value.items() {
-            lines.push(format!("- {}", self.block(item, column + 2)));
+            lines.push(format!("-{}", self.after_dash(item, column)));
         }
         if lines.is_empty() {
             return self.inline(value);
@@ -142,7 +196,13 @@ impl Emitter<'_> {
 
     pub fn key(&self, key: Name, context: ScalarContext) -> String {
         if !key.is_typed() {
-            return self.text(key.as_str(), context);
+            if self.audience == Audience::Reclass && quoting::is_short_boolean(key.as_str()) {
+                return key.to_string();
+            }
+            return self.string(key.as_str(), Style::Plain, context);
+        }
+        if let Some(raw) = self.key_spelling(key).filter(|_| !self.json) {
+            return raw.to_owned();
         }
         // A typed key is kept in Python's spelling.
         let text = match key.as_str() {
@@ -154,10 +214,19 @@ impl Emitter<'_> {
         if self.json { quoting::json_string(text) } else { text.to_owned() }
     }
 
-    fn text(&self, text: &str, context: ScalarContext) -> String {
-        if self.json {
+    /// A string on one line: in the given style, or with as much more quoting as it needs.
+    pub fn string(&self, text: &str, style: Style, context: ScalarContext) -> String {
+        let is_report = self.audience == Audience::Report;
+        if self.looks_like_tag(text) {
+            quoting::quote_tag_marks(text)
+        } else if self.json && is_report {
             quoting::json_string(text)
-        } else if fits_plain(text, context) {
+        } else if self.json || style == Style::Double {
+            quote(text, Style::Double)
+        } else if style != Style::Single
+            && quoting::fits_plain(text, context)
+            && (is_report || !is_typed_elsewhere(text))
+        {
             text.to_owned()
         } else {
             quote(text, Style::Single)
@@ -171,7 +240,7 @@ impl Emitter<'_> {
         match scalar {
             Scalar::Null => "null".to_owned(),
             Scalar::Bool(flag) => flag.to_string(),
-            Scalar::Text(text) | Scalar::Open(text) => self.text(text, context),
+            Scalar::Text(text) | Scalar::Open(text) => self.string(text, Style::Plain, context),
             Scalar::Date(iso) if self.json => quoting::json_string(iso),
             Scalar::Date(iso) => iso.to_string(),
             Scalar::Int(_) | Scalar::Big(_) => scalar.to_string(),
@@ -181,11 +250,30 @@ impl Emitter<'_> {
 
     /// How the source spelled the scalar. JSON takes over only what is a number in JSON.
     fn spelling(&self, scalar: &Scalar) -> Option<&str> {
-        let (_, raw) = self.spellings.iter().find(|(spelled, _)| spelled == scalar)?;
+        let mut found: Option<&str> = None;
+        for spelling in self.spellings {
+            let ScalarSpelling::Value(spelled, raw) = spelling else { continue };
+            if spelled != scalar {
+                continue;
+            }
+            // `yes` and `true` are one value here, but not to every reader.
+            if found.is_some_and(|earlier| earlier != raw) {
+                return None;
+            }
+            found = Some(raw);
+        }
+        let raw = found.filter(|raw| !self.looks_like_tag(raw))?;
         if self.json && serde_json::from_str::<serde_json::Number>(raw).is_err() {
             return None;
         }
         Some(raw)
+    }
+
+    fn key_spelling(&self, key: Name) -> Option<&str> {
+        self.spellings.iter().find_map(|spelling| match spelling {
+            ScalarSpelling::Key(name, raw) if *name == key => Some(raw.as_str()),
+            _ => None,
+        })
     }
 
     fn float(&self, number: f64) -> String {
@@ -194,7 +282,10 @@ impl Emitter<'_> {
             // Without a point, YAML 1.1 reads `1e+20` as a string.
             return if self.json || text.contains('.') { text } else { text.replace('e', ".0e") };
         }
-        // JSON has no spelling for the others, so Python's is used.
+        // JSON has no spelling for the others. A report uses Python's, and a file gets a string.
+        if self.json && self.audience != Audience::Report {
+            return quoting::json_string(&YAML.float(number));
+        }
         if number.is_nan() {
             return if self.json { "NaN" } else { ".nan" }.to_owned();
         }

@@ -20,6 +20,8 @@ pub struct Map {
     index: Option<Box<HashMap<Name, u32>>>,
     /// Two entries have one name, as `k` and `~k` do.
     pub layered: bool,
+    /// Some key such as `on` has its text for a name, and not the `True` that Python makes of it.
+    has_respelled_keys: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -37,11 +39,17 @@ impl Map {
     pub(super) fn new(entries: Box<[Entry]>) -> Map {
         if entries.len() <= MOST_WITHOUT_INDEX {
             let layered = repeats_a_name(&entries);
-            return Map { entries, written: None, index: None, layered };
+            return Map { entries, written: None, index: None, layered, has_respelled_keys: false };
         }
         let index: HashMap<Name, u32> = entries.iter().map(|entry| entry.name).zip(0..).collect();
         let layered = index.len() < entries.len();
-        Map { entries, written: None, index: Some(Box::new(index)), layered }
+        Map {
+            entries,
+            written: None,
+            index: Some(Box::new(index)),
+            layered,
+            has_respelled_keys: false,
+        }
     }
 
     /// Applies merge keys and lets the last of equal keys win, at the first one's position.
@@ -54,6 +62,8 @@ impl Map {
         let mut candidates = merged_entries(&written)?;
         candidates.extend(written.iter().filter(|entry| !entry.is_merge_key()));
         let mut map = Map::new(without_duplicates(&candidates));
+        map.has_respelled_keys =
+            map.entries.iter().any(|entry| entry.key.is_typed() && entry.key.plain() != entry.name);
         if map.entries.len() != written.len() || written.iter().any(Entry::is_merge_key) {
             map.written = Some(written);
         }
@@ -71,6 +81,12 @@ impl Map {
 
     /// The entry with this name, whatever its prefix. A name with a prefix finds just that entry.
     pub fn get(&self, name: Name) -> Option<&Entry> {
+        if self.has_respelled_keys {
+            return self
+                .entries
+                .iter()
+                .rfind(|entry| entry.name == name || entry.key.plain() == name);
+        }
         if let Some(index) = &self.index {
             if let Some(&position) = index.get(&name) {
                 return self.entries.get(position as usize);

@@ -1,145 +1,159 @@
-//! Cuts an entry out of its map as it is written, with the comments that belong to it: those right
-//! above its key, those inside it, and those that are indented below it.
+//! Copies a member of a collection as it is written, with the comments that belong to it: those
+//! right above it, those inside it, and those that are indented below it.
 
-use super::remove;
-use crate::base::key::{Key, Segment};
+use super::keys::KeySpelling;
+use crate::base::data::{Name, Value};
 use crate::change::Address;
-use crate::change::edit::text::{SourceText, comments, template, tokens};
-use crate::change::edit::{Refusal, TextEdit};
-use crate::syntax::yaml::emit::{Literal, ScalarContext};
-use crate::syntax::yaml::{Entry, Node, Style};
+use crate::change::edit::text::comments::{self, CutComment};
+use crate::change::edit::text::{
+    AliasLink, SourceText, WrittenMember, align, flow, lines_of, reindent,
+};
+use crate::change::edit::text_edit::NewText;
 
 /// An entry on its way to another place in its file.
 pub struct MovedEntry {
     pub destination: Address,
-    /// The new name, with the old prefix.
-    pub name: String,
-    pub value: Literal,
-    /// The offset of its key in the round that cut it out.
-    pub cut_at: usize,
+    /// One for each level of the destination.
+    pub keys: Vec<KeySpelling>,
+    pub value: Value,
     pub written: CutText,
+    /// It must come after these anchors.
+    pub needed_anchors: Vec<Name>,
+    /// It must come before this alias, which is one of the text that it was cut from.
+    pub first_use: Option<AliasLink>,
 }
 
-/// How an entry was written.
+/// How a member is written, apart from its key or its dash.
 pub struct CutText {
-    /// Without margins and line breaks.
-    pub comments_above: Vec<String>,
-    pub key: String,
-    /// From the end of the key to the end of the value, and of its comments.
-    pub after_key: String,
+    pub comments_above: Vec<CutComment>,
+    /// The comment at its end, with the spaces before it.
+    pub comment_beside: String,
+    /// The `? ` before a key.
+    key_mark: String,
+    /// What follows the key in block style, up to the end of its last comment.
+    block_rest: String,
+    /// What follows the key in flow style, without `comment_beside`. `None` if it cannot.
+    flow_rest: Option<String>,
     /// The width of the margin that its further lines are indented from.
-    pub margin: usize,
-    pub context: ScalarContext,
-    /// Where its key, and each further line of `after_key`, was before any edit.
-    pub original_offsets: Vec<usize>,
+    margin: usize,
+    /// Whether it stood in a block collection, and needs more than a part of a line there.
+    pub has_lines: bool,
+    /// Where it started before any edit.
+    pub original: usize,
+    /// The same for each further line.
+    further_originals: Vec<usize>,
 }
 
-/// The name that an entry has after it moved to a key.
-pub fn name_with_prefix(entry: &Entry, to: &Key) -> String {
-    let prefix = entry.key.as_str().strip_suffix(entry.name.as_str()).unwrap_or("");
-    let name = to.last().map(Segment::to_string).unwrap_or_default();
-    format!("{prefix}{name}")
+impl CutText {
+    pub fn of(text: &SourceText<'_>, member: &WrittenMember<'_>) -> CutText {
+        let rest_start = match member.entry {
+            Some(entry) => entry.key_span.range().end,
+            None => member.after_mark(text).unwrap_or(member.start),
+        };
+        let end = if member.is_in_flow() { member.end } else { last_stop(text, member) };
+        let rest = text.slice(rest_start..end);
+        let beside = comments::beside(text, member);
+        let mut cut = CutText {
+            comments_above: comments::cut(text, &comments::above(text, member)),
+            comment_beside: beside.map_or("", |comment| comments::spaced(text, comment)).to_owned(),
+            key_mark: String::new(),
+            block_rest: rest.to_owned(),
+            flow_rest: None,
+            margin: text.column(member.start),
+            has_lines: false,
+            original: text.original_offset(member.start),
+            further_originals: further_originals(text, rest_start, rest),
+        };
+
+        if member.is_in_flow() {
+            cut.margin = text.margin(member.start).len();
+            cut.block_rest = flow_member_in_block(text, member) + &cut.comment_beside;
+            let has_no_value = member.value.span.range().is_empty();
+            cut.flow_rest = Some(if has_no_value { ": " } else { rest }.to_owned());
+            return cut;
+        }
+        cut.key_mark = text.slice(member.start..member.identity().range().start).to_owned();
+        cut.has_lines = end > text.line_stop(member.start);
+        if end == text.line_stop(member.end) {
+            cut.flow_rest = flow::one_line(text, member).map(|value| format!(": {value}"));
+        }
+        cut
+    }
+
+    pub fn has_comments(&self) -> bool {
+        !self.comments_above.is_empty() || !self.comment_beside.is_empty()
+    }
+
+    /// Writes whole lines. For an item, `key` is the dash.
+    pub fn write_lines(&self, text: &SourceText<'_>, key: &str, column: usize, out: &mut NewText) {
+        let margin = " ".repeat(column);
+        comments::write_lines(text, &self.comments_above, &margin, out);
+        out.push(&margin);
+        out.push_moved(&format!("{}{key}", self.key_mark), self.original);
+        self.write_rest(&reindent(&self.block_rest, self.margin, &margin), out);
+        out.push(text.line_end());
+    }
+
+    /// The key and its value, with no comments around them. `margin` is that of the key's line, if
+    /// it has one of its own.
+    pub fn in_flow(&self, key: &str, margin: Option<&str>) -> Option<NewText> {
+        let rest = self.flow_rest.as_ref()?;
+        let mut out = NewText::default();
+        out.push_moved(key, self.original);
+        match margin {
+            Some(margin) => self.write_rest(&reindent(rest, self.margin, margin), &mut out),
+            None => self.write_rest(rest, &mut out),
+        }
+        Some(out)
+    }
+
+    fn write_rest(&self, rest: &str, out: &mut NewText) {
+        let mut originals = self.further_originals.iter();
+        let mut original = self.original;
+        for line in lines_of(rest) {
+            out.push_moved(line, original);
+            original = originals.next().copied().unwrap_or(original);
+        }
+    }
 }
 
-/// Returns the edits that take the entry out, and the entry. It also takes the comments of
-/// `merged_parents` along.
-pub fn cut(
-    text: &SourceText<'_>,
-    map: &Node,
-    entry: &Entry,
-    merged_parents: &[&Entry],
-    destination: Address,
-) -> Result<(Vec<TextEdit>, MovedEntry), Refusal> {
-    let key = tokens::key_start(entry);
-    template::check_extent_is_known(text, key, &entry.value)?;
-    template::check_depth_may_change(text, &entry.value)?;
+/// The start of the line after a member of a block collection and the comments below it.
+pub fn end_of_lines(text: &SourceText<'_>, member: &WrittenMember<'_>) -> usize {
+    comments::end_below(text, member.end, text.column(member.start))
+}
 
-    let removal = if map.style != Style::Flow && text.starts_line(key) {
-        remove_whole_lines(text, entry, merged_parents)
+fn last_stop(text: &SourceText<'_>, member: &WrittenMember<'_>) -> usize {
+    let last_line = text.previous_line(end_of_lines(text, member)).unwrap_or(member.end);
+    text.line_stop(last_line.max(member.end))
+}
+
+fn further_originals(text: &SourceText<'_>, mut offset: usize, rest: &str) -> Vec<usize> {
+    let mut originals = Vec::new();
+    for line in lines_of(rest) {
+        offset += line.len();
+        originals.push(text.original_offset(offset));
+    }
+    originals
+}
+
+/// Block style needs a colon, a space after it, and further lines that are indented.
+fn flow_member_in_block(text: &SourceText<'_>, member: &WrittenMember<'_>) -> String {
+    let (colon, start) = match member.entry {
+        Some(_) => (":", member.after_mark(text).unwrap_or(member.end)),
+        None => ("", member.start),
+    };
+    let value = text.slice(start..member.end);
+    let space = if value.starts_with(|letter: char| !letter.is_whitespace()) { " " } else { "" };
+    let indent = " ".repeat(text.style().map_indent());
+
+    let opens_on_first_line =
+        member.value.is_collection() && member.value.span.range().start <= text.line_stop(start);
+    let value = if !opens_on_first_line {
+        align(value, &format!("{}{indent}", text.margin(member.start)))
+    } else if member.entry.is_none() {
+        reindent(value, 0, &indent)
     } else {
-        remove_within_line(text, map, entry)?
+        value.to_owned()
     };
-    let Removal { mut edits, comments_above, end } = removal;
-    edits.retain(|edit| !edit.range.is_empty());
-
-    let is_flow = map.style == Style::Flow;
-    let after_key = text.slice(entry.key_span.range().end..end);
-    let written = CutText {
-        comments_above,
-        key: text.of(entry.key_span).to_owned(),
-        after_key: after_key.to_owned(),
-        margin: if is_flow { text.margin(key).len() } else { text.column(key) },
-        context: if is_flow { ScalarContext::Flow } else { ScalarContext::Block },
-        original_offsets: original_offsets(text, entry, after_key),
-    };
-    let name = name_with_prefix(entry, &destination.key);
-    let value = Literal::of(&entry.value, text.as_str());
-    Ok((edits, MovedEntry { destination, name, value, cut_at: key, written }))
-}
-
-fn original_offsets(text: &SourceText<'_>, entry: &Entry, after_key: &str) -> Vec<usize> {
-    let mut offsets = vec![text.original_offset(tokens::key_start(entry))];
-    for (position, _) in after_key.match_indices('\n') {
-        let line_start = entry.key_span.range().end + position + 1;
-        offsets.push(text.original_offset(line_start));
-    }
-    offsets
-}
-
-struct Removal {
-    edits: Vec<TextEdit>,
-    comments_above: Vec<String>,
-    /// The end of the text that goes along with the entry.
-    end: usize,
-}
-
-impl Removal {
-    fn take_comments_above(&mut self, text: &SourceText<'_>, key: usize) {
-        let lines = comments::start_above(text, key)..text.line_start(key);
-        for line in text.slice(lines.clone()).lines() {
-            self.comments_above.push(line.trim_start().to_owned());
-        }
-        self.edits.push(TextEdit::delete(lines));
-    }
-
-    fn take_comment_beside(&mut self, text: &SourceText<'_>, key: usize) {
-        let line = text.rest_of_line(key);
-        // In a flow map or a template tag, the `#` may be a part of a string.
-        if line.contains('{') {
-            return;
-        }
-        let Some((code, comment)) = line.split_once(" #") else { return };
-        self.comments_above.push(format!("#{comment}"));
-        self.edits.push(TextEdit::delete(key + code.trim_end().len()..text.line_stop(key)));
-    }
-}
-
-fn remove_whole_lines(text: &SourceText<'_>, entry: &Entry, merged_parents: &[&Entry]) -> Removal {
-    let key = tokens::key_start(entry);
-    let next_line = comments::end_below(text, entry.value.span.range().end, text.column(key));
-    let last_line = text.line_start(next_line.saturating_sub(1));
-    let end = text.line_stop(last_line);
-
-    let mut removal = Removal { edits: Vec::new(), comments_above: Vec::new(), end };
-    for parent in merged_parents {
-        removal.take_comments_above(text, tokens::key_start(parent));
-        removal.take_comment_beside(text, tokens::key_start(parent));
-    }
-    removal.take_comments_above(text, key);
-    removal.edits.push(TextEdit::delete(text.whole_lines(key..end)));
-    removal
-}
-
-/// For an entry of a flow map, or one that shares its line with a dash.
-fn remove_within_line(
-    text: &SourceText<'_>,
-    map: &Node,
-    entry: &Entry,
-) -> Result<Removal, Refusal> {
-    let mut edits = remove::remove_entry(text, map, entry)?;
-    comments::keep_trailing(text, &entry.value, &mut edits);
-
-    let value_end = entry.value.span.range().end;
-    let end = if map.style == Style::Flow { value_end } else { text.line_stop(value_end) };
-    Ok(Removal { edits, comments_above: Vec::new(), end })
+    format!("{colon}{space}{value}")
 }

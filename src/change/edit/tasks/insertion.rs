@@ -1,152 +1,145 @@
 //! Finds where in a map's text a new entry goes, for each way in which a map can be written.
 
 use super::entry_writer::EntryWriter;
-use crate::base::key::Segment;
-use crate::change::edit::text::{SourceText, comments, template, tokens};
-use crate::change::edit::{Refusal, TextEdit};
+use super::flow_insertion::FlowGap;
+use super::open_up::{self, open_up};
+use super::{Progress, cut};
+use crate::change::edit::TextEdit;
+use crate::change::edit::text::{ValuePlace, WrittenMember, comments, template, tokens};
+use crate::syntax::yaml::Node;
 use crate::syntax::yaml::emit::ScalarContext;
-use crate::syntax::yaml::{Entry, Node, Style};
-
-/// The width of `- `.
-const DASH_WIDTH: usize = 2;
 
 /// Whether a node is null or `{}`.
 pub fn is_empty(map: &Node) -> bool {
-    map.is_null() || (map.map().is_some() && map.entries().is_empty())
-}
-
-/// The margin of a key, if it starts its line.
-pub fn own_margin<'a>(text: &SourceText<'a>, key: usize) -> Option<&'a str> {
-    text.starts_line(key).then(|| text.margin(key))
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum MapEnd {
-    First,
-    Last,
+    map.is_null() || (map.map().is_some() && map.written().is_empty())
 }
 
 pub struct Insertion<'a> {
-    pub text: &'a SourceText<'a>,
     pub writer: &'a EntryWriter<'a>,
     /// The innermost parent that the text has. It may be null.
-    pub map: &'a Node,
-    /// The entry whose value is `map`. A list item and the root have none.
-    pub owner: Option<&'a Entry>,
-    /// Where `map` itself stands.
-    pub context: ScalarContext,
-    /// The parents to write between `map` and the key.
-    pub parents: &'a [Segment],
-    pub end: MapEnd,
+    pub place: &'a ValuePlace<'a>,
+    /// The first level of the key that has to be written.
+    pub first_level: usize,
+    /// How many keys of the parent come before it.
+    pub position: usize,
 }
 
 impl Insertion<'_> {
-    pub fn edit(&self) -> Result<TextEdit, Refusal> {
-        if self.map.style == Style::Flow && !self.turns_braces_into_block() {
+    pub fn edits(&self) -> Progress {
+        let text = self.writer.text();
+        let map = self.place.node();
+        let may_become_block = is_empty(map) && self.place.context() == ScalarContext::Block;
+        let in_flow = if may_become_block && self.prefers_block_style() {
+            None
+        } else if tokens::is_flow(map) {
             self.in_flow_map()
-        } else if self.context == ScalarContext::Flow {
+        } else if self.place.context() == ScalarContext::Flow {
             self.in_null_in_flow()
-        } else if is_empty(self.map) {
-            Ok(self.in_empty_block())
         } else {
-            Ok(self.in_block_map())
-        }
-    }
-
-    fn turns_braces_into_block(&self) -> bool {
-        is_empty(self.map)
-            && self.writer.prefers_block_style()
-            && self.context == ScalarContext::Block
-            && self.owner.is_some()
-    }
-
-    fn in_flow_map(&self) -> Result<TextEdit, Refusal> {
-        let neighbour = match self.end {
-            MapEnd::First => self.map.written().first(),
-            MapEnd::Last => self.map.written().last(),
-        };
-        let Some(neighbour) = neighbour else { return self.in_empty_braces() };
-        let key = tokens::key_start(neighbour);
-        let margin = own_margin(self.text, key);
-        let separator = match margin {
-            Some(margin) => format!(",{}{margin}", self.text.line_end()),
-            None => ", ".to_owned(),
+            None
         };
 
-        if self.end == MapEnd::Last {
-            let mut edit = TextEdit::insert(neighbour.value.span.range().end, separator);
-            self.writer.write_in_flow(self.parents, margin, &mut edit.replacement)?;
-            return Ok(edit);
+        match in_flow {
+            Some(edit) => Ok(edit.into()),
+            None if may_become_block => self.in_empty_block(),
+            None if tokens::is_block(map) => Ok(self.in_block_map().into()),
+            None => Err(open_up(text, self.place)),
         }
-        let mut edit = TextEdit::insert(key, "");
-        self.writer.write_in_flow(self.parents, margin, &mut edit.replacement)?;
-        edit.replacement.push(&separator);
-        Ok(edit)
     }
 
-    fn in_empty_braces(&self) -> Result<TextEdit, Refusal> {
-        let text = self.text;
-        let start = tokens::content_start(text, self.map) + 1;
-        let end = self.map.span.range().end.saturating_sub(1);
-        let has_comment = text.slice(start..end).contains('#');
-        let mut edit = TextEdit::delete(if has_comment { start..start } else { start..end });
-
-        let out = &mut edit.replacement;
-        match text.style().flow_map_indent() {
-            Some(indent) if text.file().parsed().json => {
-                self.writer.write_on_own_line(self.parents, text.margin(start), indent, out)?;
-            }
-            _ => self.writer.write_in_flow(self.parents, None, out)?,
-        }
-        Ok(edit)
+    fn prefers_block_style(&self) -> bool {
+        let text = self.writer.text();
+        // The editor writes `{}` after an anchor or a tag when the last key leaves for a while.
+        let has_properties = tokens::after_properties(text, self.place.node()).is_some();
+        !text.file().parsed().json
+            && (self.writer.prefers_block_style()
+                || (has_properties && self.writer.moved_entry().is_some()))
     }
 
-    fn in_null_in_flow(&self) -> Result<TextEdit, Refusal> {
-        let mut edit = TextEdit::replace(self.map.span.range(), " {");
-        self.writer.write_in_flow(self.parents, None, &mut edit.replacement)?;
+    fn in_flow_map(&self) -> Option<TextEdit> {
+        let gap = FlowGap::new(self.writer.text(), self.place.node(), self.position);
+        gap.fill(&self.writer.in_flow(self.first_level, gap.margin().as_deref())?)
+    }
+
+    fn in_null_in_flow(&self) -> Option<TextEdit> {
+        let text = self.writer.text();
+        let holder = self.place.holder()?;
+        let new = self.writer.in_flow(self.first_level, None).filter(|new| !new.has_comments())?;
+        let start = tokens::content_start(text, holder.value).min(holder.end);
+        let opening = match holder.entry {
+            Some(_) if holder.after_mark(text).is_none() => ": {",
+            _ if start == holder.end => " {",
+            _ => "{",
+        };
+        let mut edit = TextEdit::replace(start..holder.end, opening);
+        edit.replacement.append(&new.text);
         edit.replacement.push("}");
-        Ok(edit)
+        Some(edit)
     }
 
     /// The parent is null or `{}`. Its line keeps its comment.
-    fn in_empty_block(&self) -> TextEdit {
-        let text = self.text;
-        let start = tokens::content_start(text, self.map);
-        let end = self.map.span.range().end;
-        let is_empty_document = self.owner.is_none() && text.column(start) == 0 && start == end;
-        if is_empty_document {
-            return self.with_lines(TextEdit::insert(start, ""), 0);
+    fn in_empty_block(&self) -> Progress {
+        let text = self.writer.text();
+        let span = self.place.node().span.range();
+        match self.place.holder() {
+            Some(holder) => super::values::require_colon(text, &holder)?,
+            None if span.is_empty() && text.column(span.start) == 0 => {
+                return Ok(Insertion::at_top_level(self.writer, span.start).into());
+            }
+            None => {}
         }
+        let column = open_up::member_column(text, self.place, text.style().map_indent());
+        let lines = self.writer.lines(self.first_level, column);
+        let mut edits = open_up::replace_by_lines(text, self.place, column, &lines)?;
+        edits.extend(self.removal_of_null_tag());
+        Ok(edits.into())
+    }
 
-        let column = match self.owner {
-            Some(owner) => text.column(tokens::key_start(owner)) + text.style().map_indent(),
-            None if text.line(start).starts_with("---") => 0,
-            None => tokens::dash(text, self.map).map_or(0, |dash| text.column(dash) + DASH_WIDTH),
-        };
-        let rest_of_line = format!("{}{}", text.rest_of_line(end), text.line_end());
-        let replaced = text.before_spaces(start)..text.next_line(end);
-        self.with_lines(TextEdit::replace(replaced, rest_of_line), column)
+    fn removal_of_null_tag(&self) -> Option<TextEdit> {
+        let text = self.writer.text();
+        let mut properties = tokens::properties(text, self.place.node()).into_iter();
+        let tag = properties.find(|property| text.slice(property.clone()) == "!!null")?;
+        Some(TextEdit::delete(text.before_spaces(tag.start)..tag.end))
+    }
+
+    /// Writes the first entry of a document that has none, at the start of a line.
+    pub fn at_top_level(writer: &EntryWriter<'_>, offset: usize) -> TextEdit {
+        let text = writer.text();
+        let lines = writer.lines(0, 0);
+        let mut edit = TextEdit::insert(offset, "");
+        // The comments above are not about the new key, and those that it brings are not the file's.
+        if text.previous_line(offset).is_some_and(|above| comments::is_comment_line(text, above))
+            && (lines.as_str().starts_with('#') || !comments::is_below_file_comment(text, offset))
+        {
+            edit.replacement.push(text.line_end());
+        }
+        edit.replacement.append(&lines);
+        edit
     }
 
     fn in_block_map(&self) -> TextEdit {
-        let text = self.text;
-        let first_key = tokens::first_key(self.map).unwrap_or(0);
-        let column = text.column(first_key);
-        // The first key of a list item shares its line with the dash, so nothing can go above it.
-        let offset = if self.end == MapEnd::Last || !text.starts_line(first_key) {
-            let last = self.map.written().last();
-            let end = last.map_or(first_key, |entry| entry.value.span.range().end);
-            comments::end_below(text, end, column)
-        } else {
-            self.top_of_map(first_key)
-        };
-        self.with_lines(TextEdit::insert(offset, ""), column)
+        let text = self.writer.text();
+        let map = self.place.node();
+        let first = WrittenMember::at(text, map, 0).map_or(0, |first| first.start);
+        let lines = self.writer.lines(self.first_level, text.column(first));
+        let preceding = self.position.checked_sub(1);
+        if let Some(preceding) = preceding.and_then(|at| WrittenMember::at(text, map, at)) {
+            return TextEdit::insert(cut::end_of_lines(text, &preceding), lines);
+        }
+        if text.starts_line(first) {
+            return TextEdit::insert(self.top_of_map(first), lines);
+        }
+        // It takes the dash from the first key.
+        let mut edit = TextEdit::replace_lines(text, first..first, lines);
+        edit.replacement.push(&" ".repeat(text.column(first)));
+        edit
     }
 
     /// Right below the parent's key, so that a comment or an `if` stays with the key it is about.
     fn top_of_map(&self, first_key: usize) -> usize {
-        let mut top = self.text.line_start(first_key);
-        while let Some(above) = self.text.previous_line(top)
+        let text = self.writer.text();
+        let mut top = comments::start_above(text, first_key);
+        while let Some(above) = text.previous_line(top)
             && self.belongs_to_first_key(above)
         {
             top = above;
@@ -155,25 +148,21 @@ impl Insertion<'_> {
     }
 
     fn belongs_to_first_key(&self, line: usize) -> bool {
-        let text = self.text;
-        let branch = template::branch_of(text, self.owner);
+        let text = self.writer.text();
+        let holder = self.place.holder();
+        let branch = holder.map_or_else(
+            || template::branch_of(text, None),
+            |holder| template::branch_at(text, holder.start),
+        );
         let is_in_other_branch = template::branch_at(text, line) != branch
             || template::branch_at(text, text.next_line(line)) != branch;
         // At the top of a document, comments and other tags are about the file.
-        let Some(owner) = self.owner else { return is_in_other_branch };
+        let Some(holder) = holder else { return is_in_other_branch };
 
-        // The keys of an alias lie at its anchor, which is above the owner.
-        let is_below_owner = self.map.alias || line > tokens::key_start(owner);
-        is_below_owner
+        line > holder.start
             && (is_in_other_branch
                 || template::is_tag_line(text, line)
                 || comments::is_comment_line(text, line)
-                || text.line(line).trim().is_empty())
-    }
-
-    /// Adds the lines of the entry to what an edit writes.
-    fn with_lines(&self, mut edit: TextEdit, column: usize) -> TextEdit {
-        self.writer.write_lines(self.parents, column, &mut edit.replacement);
-        edit
+                || text.is_blank_line(line))
     }
 }

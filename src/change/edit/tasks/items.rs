@@ -1,85 +1,83 @@
 //! Puts new items into a list. They go right after the item before them, so that a comment stays
 //! with the item below it.
 
+use super::flow_insertion::{FlowGap, FlowMember};
+use super::open_up::{self, open_up};
+use super::{Progress, TaskEdits, cut};
 use crate::base::key::Segment;
 use crate::change::Address;
-use crate::change::edit::text::{SourceText, comments, tokens};
+use crate::change::edit::text::{SourceText, ValuePlace, WrittenMember, comments, tokens};
+use crate::change::edit::text_edit::NewText;
 use crate::change::edit::{Refusal, TextEdit};
-use crate::syntax::yaml::emit::Literal;
-use crate::syntax::yaml::{Node, Style};
+use crate::syntax::yaml::Node;
+use crate::syntax::yaml::emit::{Literal, ScalarContext};
 
-/// The item that the new ones are written next to.
-#[derive(Clone, Copy)]
-enum Neighbour<'a> {
-    Following(&'a Node),
-    Preceding(&'a Node),
-}
-
-pub fn insert(text: &SourceText<'_>, before: &Address, new: &Literal) -> Result<TextEdit, Refusal> {
-    let list = text.parent(before).filter(|parent| parent.list().is_some());
-    let (Some(list), Some(&Segment::Index(index))) = (list, before.key.last()) else {
-        return Err(Refusal::NotAList(before.key.parent()));
+pub fn insert(text: &SourceText<'_>, before: &Address, new: &Literal) -> Progress {
+    let address = before.with_key(before.key.parent());
+    let place = ValuePlace::find(text, &address).and_then(|place| place.followed(text));
+    let place = place.filter(|place| place.node().list().is_some());
+    let (Some(place), Some(&Segment::Index(index))) = (place, before.key.last()) else {
+        return Err(Refusal::NotAList(address.key).into());
     };
-    let items = list.items();
-    if index > items.len() {
-        return Err(Refusal::BeyondEndOfList(before.key.clone()));
+    let list = place.node();
+    if index > list.items().len() {
+        return Err(Refusal::BeyondEndOfList(before.key.clone()).into());
+    }
+    if new.value.items().is_empty() {
+        return Ok(TaskEdits::default());
     }
 
-    let neighbour = match (items[..index].last(), items.first()) {
-        (Some(preceding), _) => Neighbour::Preceding(preceding),
-        (None, Some(first)) => Neighbour::Following(first),
-        (None, None) => return into_empty_list(text, list, new),
+    if let Some(first) = WrittenMember::at(text, list, 0).filter(|_| tokens::is_block(list)) {
+        return Ok(into_block_list(text, &first, index, new).into());
+    }
+    if let Some(edit) = into_flow_list(text, list, index, new) {
+        return Ok(edit.into());
+    }
+    if !list.items().is_empty() || place.context() == ScalarContext::Flow {
+        return Err(open_up(text, &place));
+    }
+    let column = open_up::member_column(text, &place, text.style().list_indent());
+    Ok(open_up::replace_by_lines(text, &place, column, &lines(text, new, column))?.into())
+}
+
+fn into_flow_list(
+    text: &SourceText<'_>,
+    list: &Node,
+    index: usize,
+    new: &Literal,
+) -> Option<TextEdit> {
+    let gap = FlowGap::new(text, list, index);
+    let separator = match gap.margin() {
+        Some(margin) => format!(",{}{margin}", text.line_end()),
+        None => ", ".to_owned(),
     };
-    if list.style == Style::Flow {
-        Ok(into_flow_list(text, neighbour, new))
-    } else {
-        into_block_list(text, neighbour, new)
-    }
-}
-
-fn into_empty_list(text: &SourceText<'_>, list: &Node, new: &Literal) -> Result<TextEdit, Refusal> {
-    if list.alias {
-        return Err(Refusal::AliasOfEmptyList);
-    }
-    let after_bracket = tokens::content_start(text, list) + 1;
-    Ok(TextEdit::insert(after_bracket, flow_items(text, new, ", ")))
-}
-
-fn into_flow_list(text: &SourceText<'_>, neighbour: Neighbour<'_>, new: &Literal) -> TextEdit {
-    let (Neighbour::Following(item) | Neighbour::Preceding(item)) = neighbour;
-    let span = item.span.range();
-    let separator = if text.starts_line(span.start) {
-        format!(",{}{}", text.line_end(), text.margin(span.start))
-    } else {
-        ", ".to_owned()
-    };
-
-    let items = flow_items(text, new, &separator);
-    match neighbour {
-        Neighbour::Following(_) => TextEdit::insert(span.start, format!("{items}{separator}")),
-        Neighbour::Preceding(_) => TextEdit::insert(span.end, format!("{separator}{items}")),
-    }
-}
-
-fn flow_items(text: &SourceText<'_>, new: &Literal, separator: &str) -> String {
     let emitter = text.emitter(&new.spellings);
     let items: Vec<String> = new.value.items().iter().map(|item| emitter.flow(item)).collect();
-    items.join(separator)
+    gap.fill(&FlowMember::from(NewText::from(items.join(&separator))))
 }
 
 fn into_block_list(
     text: &SourceText<'_>,
-    neighbour: Neighbour<'_>,
+    first: &WrittenMember<'_>,
+    index: usize,
     new: &Literal,
-) -> Result<TextEdit, Refusal> {
-    let (Neighbour::Following(item) | Neighbour::Preceding(item)) = neighbour;
-    let dash = tokens::dash(text, item)?;
-    let column = text.column(dash);
-    let offset = match neighbour {
-        Neighbour::Following(_) => comments::start_above(text, dash),
-        Neighbour::Preceding(_) => comments::end_below(text, item.span.range().end, column),
-    };
+) -> TextEdit {
+    let column = text.column(first.start);
+    let lines = lines(text, new, column);
+    let preceding = index.checked_sub(1).and_then(|at| WrittenMember::at(text, first.parent, at));
+    if let Some(preceding) = preceding {
+        return TextEdit::insert(cut::end_of_lines(text, &preceding), lines);
+    }
+    if text.starts_line(first.start) {
+        return TextEdit::insert(comments::start_above(text, first.start), lines);
+    }
+    // The list is an item of another, and starts beside that one's dash.
+    let mut edit = TextEdit::replace_lines(text, first.start..first.start, lines);
+    edit.replacement.push(&" ".repeat(column));
+    edit
+}
 
+fn lines(text: &SourceText<'_>, new: &Literal, column: usize) -> NewText {
     let items = text.emitter(&new.spellings).block(&new.value, column);
-    Ok(TextEdit::insert(offset, format!("{}{items}{}", " ".repeat(column), text.line_end())))
+    format!("{}{items}{}", " ".repeat(column), text.line_end()).into()
 }

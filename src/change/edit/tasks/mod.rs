@@ -2,15 +2,21 @@
 
 mod cut;
 mod entry_writer;
+mod flow_insertion;
+mod hand_over;
 mod insert;
 mod insertion;
 mod items;
 mod keys;
 mod move_key;
-mod new_parents;
+mod open_up;
 mod prune;
+mod rearrange;
 mod remove;
+mod reservations;
+mod spelled_value;
 mod split;
+mod split_set;
 mod strings;
 mod values;
 mod wrap;
@@ -19,47 +25,93 @@ use std::borrow::Cow;
 
 pub use cut::MovedEntry;
 use entry_writer::EntryWriter;
-use move_key::KeyDeparture;
-pub use new_parents::NewParents;
+pub use hand_over::StrayComments;
 pub use prune::EmptyParent;
+use rearrange::Rearrangement;
+pub use reservations::Reservations;
+use spelled_value::SpelledValue;
 pub use split::split;
 
 use super::text::SourceText;
 use super::{Refusal, TextEdit};
-use crate::base::key::{Key, Segment};
+use crate::base::key::Segment;
 use crate::change::{Address, Operation};
 
 pub enum Task<'a> {
     /// An operation, or its part for one key of a map that is merged into another.
     Operation(Cow<'a, Operation>),
-    /// The first key that moves out of a merged map. It takes the comments of that map's key along.
-    MoveFirstKey { target: Address, to: Key, merged_map: Key },
+    /// Replaces a value of which nothing stays.
+    Replace(Address, SpelledValue<'a>),
+    /// Writes a key into a map that has it only from a merge key.
+    Override(&'a Address, SpelledValue<'a>),
+    /// Gives a map or a list other members, some of which it has already.
+    Rearrange(Rearrangement<'a>),
     /// Puts an entry that was cut out at its new place.
     Arrive(&'a MovedEntry),
     /// Removes a parent, if it is empty now.
     Prune(&'a EmptyParent),
+    /// Puts comments whose key has gone above another.
+    HandOver(&'a StrayComments),
 }
 
 /// What a task does in a round.
-pub enum Progress {
-    Done(Vec<TextEdit>),
-    /// The edits take an entry out, and a later task puts it in again.
-    CutOut {
-        edits: Vec<TextEdit>,
-        entry: Box<MovedEntry>,
-    },
-    /// It needs a parent that another task writes in this round.
+pub type Progress = Result<TaskEdits, Delay>;
+
+#[derive(Default)]
+pub struct TaskEdits {
+    pub edits: Vec<TextEdit>,
+    /// What the edits take out, for a later task to put in again.
+    pub moved_entry: Option<Box<MovedEntry>>,
+    pub stray_comments: Option<StrayComments>,
+}
+
+impl From<Vec<TextEdit>> for TaskEdits {
+    fn from(edits: Vec<TextEdit>) -> TaskEdits {
+        TaskEdits { edits, ..TaskEdits::default() }
+    }
+}
+
+impl From<TextEdit> for TaskEdits {
+    fn from(edit: TextEdit) -> TaskEdits {
+        TaskEdits::from(vec![edit])
+    }
+}
+
+/// Why a task is not done in this round.
+pub enum Delay {
+    /// These edits change no data, and give the text a layout in which the task can be done.
+    Prepare(TaskEdits),
+    /// It needs something that another task changes in this round.
     Wait,
+    /// It is refused, unless another task removes the cause.
+    Blocked(Refusal),
+    Refused(Refusal),
+}
+
+impl From<Refusal> for Delay {
+    fn from(refusal: Refusal) -> Delay {
+        Delay::Refused(refusal)
+    }
 }
 
 impl Task<'_> {
+    pub fn operation(&self) -> Option<&Operation> {
+        match self {
+            Task::Operation(operation) => Some(operation),
+            _ => None,
+        }
+    }
+
     /// `None` if it is not addressed by key.
     pub fn target(&self) -> Option<&Address> {
         match self {
             Task::Operation(operation) => operation.target(),
-            Task::MoveFirstKey { target, .. } => Some(target),
+            Task::Replace(target, _) => Some(target),
+            Task::Override(target, _) => Some(target),
+            Task::Rearrange(rearrangement) => Some(&rearrangement.target),
             Task::Arrive(entry) => Some(&entry.destination),
             Task::Prune(parent) => Some(&parent.address),
+            Task::HandOver(comments) => Some(&comments.heir),
         }
     }
 
@@ -68,20 +120,19 @@ impl Task<'_> {
         self.target().map_or(&[], |target| &target.key)
     }
 
-    pub fn progress(
-        &self,
-        text: &SourceText<'_>,
-        parents: &mut NewParents,
-    ) -> Result<Progress, Refusal> {
+    pub fn progress(&self, text: &SourceText<'_>, reserved: &mut Reservations) -> Progress {
         match self {
-            Task::Operation(operation) => progress_of(operation, text, parents),
-            Task::MoveFirstKey { target, to, merged_map } => {
-                KeyDeparture { text, target, to, merged_map: Some(merged_map) }.progress(parents)
+            Task::Operation(operation) => progress_of(operation, text, reserved),
+            Task::Replace(target, value) => values::set(text, target, *value),
+            Task::Override(target, value) => {
+                insert::override_merged(&EntryWriter::new(text, target, *value), target)
             }
+            Task::Rearrange(rearrangement) => rearrangement.progress(text),
             Task::Arrive(entry) => {
-                insert::insert(&EntryWriter::moved(text, entry), &entry.destination, parents)
+                insert::insert(&EntryWriter::moved(text, entry), &entry.destination, reserved)
             }
-            Task::Prune(parent) => Ok(Progress::Done(parent.prune(text)?)),
+            Task::Prune(parent) => parent.prune(text, reserved),
+            Task::HandOver(comments) => comments.hand_over(text),
         }
     }
 }
@@ -89,27 +140,25 @@ impl Task<'_> {
 fn progress_of(
     operation: &Operation,
     text: &SourceText<'_>,
-    parents: &mut NewParents,
-) -> Result<Progress, Refusal> {
-    let edits = match operation {
-        Operation::RewriteString { target, rewrite } => strings::rewrite(text, target, rewrite)?,
+    reserved: &mut Reservations,
+) -> Progress {
+    match operation {
+        Operation::RewriteString { target, rewrite } => strings::rewrite(text, target, rewrite),
         Operation::RewriteSource { span, rewrite } => {
-            vec![TextEdit::replace(span.range(), rewrite(text.of(*span)))]
+            let edit = TextEdit::replace(span.range(), rewrite(text.of(*span)));
+            Ok(edit.through_scalar_end(text).into())
         }
-        Operation::Set { target, value } => values::set(text, target, value)?,
-        Operation::Restate { target, value } => values::restate(text, target, value)?,
-        Operation::WrapInList { target } => wrap::wrap(text, target)?,
-        Operation::MarkOverride { target } => keys::mark_override(text, target),
-        Operation::InsertItems { before, items } => vec![items::insert(text, before, items)?],
-        Operation::Remove { target, comments } => remove::remove(text, target, *comments)?,
-        Operation::RemoveDuplicate { key_span } => remove::remove_duplicate(text, *key_span)?,
-        Operation::MoveFile { .. } => Vec::new(),
+        Operation::Set { target, value } => values::set(text, target, value.into()),
+        Operation::Restate { target, value } => values::restate(text, target, value.into()),
+        Operation::WrapInList { target } => wrap::wrap(text, target),
+        Operation::MarkOverride { target } => Ok(keys::mark_override(text, target).into()),
+        Operation::InsertItems { before, items } => items::insert(text, before, items),
+        Operation::Remove { target, comments } => remove::remove(text, target, comments, reserved),
+        Operation::RemoveDuplicate { key_span } => remove::remove_duplicate(text, *key_span),
+        Operation::MoveFile { .. } => Ok(TaskEdits::default()),
         Operation::Insert { target, value } => {
-            return insert::insert(&EntryWriter::new(text, &target.key, value), target, parents);
+            insert::insert(&EntryWriter::new(text, target, value.into()), target, reserved)
         }
-        Operation::MoveKey { target, to } => {
-            return KeyDeparture { text, target, to, merged_map: None }.progress(parents);
-        }
-    };
-    Ok(Progress::Done(edits))
+        Operation::MoveKey { target, to } => move_key::depart(text, target, to, reserved),
+    }
 }

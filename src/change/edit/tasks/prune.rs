@@ -7,88 +7,138 @@
 //! ~c:
 //!   d: 2
 //! ```
+//!
+//! The comments of such a parent follow what has moved out of it. If nothing has, they go too.
 
 use std::cmp::Reverse;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
-use super::remove;
-use crate::change::Address;
-use crate::change::edit::text::{SourceText, tokens};
-use crate::change::edit::{Refusal, TextEdit};
+use super::{Progress, Reservations, StrayComments, Task, TaskEdits, cut, remove};
+use crate::base::key::{Key, Segment};
+use crate::change::edit::text::{
+    SourceText, ValuePlace, WrittenMember, comments, member_count, tokens,
+};
+use crate::change::edit::{TextEdit, aliases};
+use crate::change::{Address, Comments, Operation};
 use crate::syntax::reference::Prefix;
-use crate::syntax::yaml::{Entry, Node, Style};
+use crate::syntax::yaml::Entry;
 
 /// A map or a list that loses a member, and so may end up empty.
 pub struct EmptyParent {
     pub address: Address,
     /// How it is written if it has to stay.
     brackets: &'static str,
+    /// The key that gets its comments.
+    heir: Option<Key>,
+    /// It moves itself, key by key, into a map that is there.
+    is_merged: bool,
 }
 
 impl EmptyParent {
     /// All parents of the keys that leave, the deepest first, and later list items before earlier.
-    pub fn candidates<'a>(leaving: impl Iterator<Item = &'a Address>) -> Vec<EmptyParent> {
-        let mut parents = Vec::new();
-        let mut seen = HashSet::default();
-        for target in leaving {
+    /// `tasks` are the parts of `operations`, in the order of the file.
+    pub fn candidates(tasks: &[Task<'_>], operations: &[&Operation]) -> Vec<EmptyParent> {
+        let mut moved = HashSet::default();
+        for operation in operations {
+            if let Operation::MoveKey { target, .. } = operation {
+                moved.insert(target);
+            }
+        }
+
+        // The comments go with the first key that moves, or else to where a value was already.
+        let mut leaving: Vec<&Operation> = tasks.iter().filter_map(Task::operation).collect();
+        leaving.sort_by_key(|operation| !matches!(operation, Operation::MoveKey { .. }));
+        let mut parents: HashMap<Address, EmptyParent> = HashMap::default();
+        for operation in leaving {
+            let Some(target) = operation.target() else { continue };
+            let mut is_merged = false;
             for length in 1..target.key.len() {
-                if seen.insert((target.document, &target.key[..length])) {
-                    let is_map = target.key[length].as_name().is_some();
-                    let brackets = if is_map { "{}" } else { "[]" };
-                    parents.push(EmptyParent { address: target.first_levels(length), brackets });
+                let address = target.first_levels(length);
+                is_merged |= moved.contains(&address);
+                let brackets = if target.key[length].as_name().is_some() { "{}" } else { "[]" };
+                let new = EmptyParent { address: address.clone(), brackets, heir: None, is_merged };
+                let parent = parents.entry(address).or_insert(new);
+                if parent.heir.is_none() {
+                    parent.heir = destination(operation).cloned();
                 }
             }
         }
+
+        let mut parents: Vec<EmptyParent> = parents.into_values().collect();
+        parents.sort_by_key(|parent| parent.address.document);
         parents.sort_by(|a, b| b.address.key.cmp(&a.address.key));
         parents.sort_by_key(|parent| Reverse(parent.address.key.len()));
         parents
     }
 
-    pub fn prune(&self, text: &SourceText<'_>) -> Result<Vec<TextEdit>, Refusal> {
-        let address = &self.address;
-        let (Some(outer), Some(node)) = (text.parent(address), text.node(address)) else {
-            return Ok(Vec::new());
+    pub fn prune(&self, text: &SourceText<'_>, reserved: &mut Reservations) -> Progress {
+        let Some(place) = ValuePlace::find(text, &self.address) else {
+            return Ok(TaskEdits::default());
         };
-        let end = node.span.range().end;
-        let has_no_text = node.is_null() && tokens::content_start(text, node) == end;
-        let has_no_members =
-            node.is_collection() && node.items().is_empty() && node.written().is_empty();
+        let Some(holder) = place.holder() else { return Ok(TaskEdits::default()) };
+        let node = holder.value;
+        let has_no_text = node.is_null() && tokens::content_start(text, node) >= holder.end;
+        let has_no_members = node.is_collection() && member_count(node) == 0;
         if node.alias || !(has_no_text || has_no_members) {
-            return Ok(Vec::new());
+            return Ok(TaskEdits::default());
         }
 
-        if let Some(entry) = text.entry(address)
-            && !has_effect_when_empty(text, outer, entry)
-        {
-            return remove_but_keep_comment(text, outer, entry);
+        if holder.entry.is_some_and(|entry| !self.has_effect_when_empty(text, &holder, entry)) {
+            return self.remove(text, &place, &holder, reserved);
         }
         if has_no_text {
-            return Ok(vec![TextEdit::insert(end, format!(" {}", self.brackets))]);
+            return Ok(TextEdit::insert(holder.end, format!(" {}", self.brackets)).into());
         }
-        Ok(Vec::new())
+        Ok(TaskEdits::default())
+    }
+
+    /// An entry does something by being there if it replaces, seals, anchors or shadows.
+    fn has_effect_when_empty(
+        &self,
+        text: &SourceText<'_>,
+        holder: &WrittenMember<'_>,
+        entry: &Entry,
+    ) -> bool {
+        let map = holder.parent;
+        let is_irregular = map.map().is_some_and(|map| map.is_irregular());
+        let shadows_merged_key = is_irregular
+            && aliases::merged_maps(map)
+                .any(|merged| merged.entry(&[Segment::Name(entry.name)]).is_some());
+        entry.prefix != Prefix::None
+            || (tokens::anchor(text, &entry.value).is_some() && !self.is_merged)
+            || text.anchors().first_use_of(holder.range()).is_some()
+            || !remove::duplicates_of(text, holder).is_empty()
+            || shadows_merged_key
+    }
+
+    fn remove(
+        &self,
+        text: &SourceText<'_>,
+        place: &ValuePlace<'_>,
+        holder: &WrittenMember<'_>,
+        reserved: &mut Reservations,
+    ) -> Progress {
+        let next_line = text.next_line(holder.end);
+        let Some(heir) = &self.heir else {
+            return Ok(remove::take_out(text, place, next_line, reserved)?.into());
+        };
+        let end = if holder.is_in_flow() { next_line } else { cut::end_of_lines(text, holder) };
+        let mut own = TaskEdits::from(remove::take_out(text, place, end, reserved)?);
+        let heir = self.address.with_key(heir.clone());
+        let below = comments::between(text, next_line..end);
+        own.stray_comments =
+            StrayComments::new(text, heir, &comments::all_of(text, holder), &below);
+        Ok(own)
     }
 }
 
-/// An entry does something by being there if it replaces, seals, anchors or shadows.
-fn has_effect_when_empty(text: &SourceText<'_>, map: &Node, entry: &Entry) -> bool {
-    let is_irregular = map.map().is_some_and(|map| map.is_irregular());
-    entry.prefix != Prefix::None
-        || text.of(entry.value.span).starts_with('&')
-        || remove::duplicates_of(map, entry).next().is_some()
-        || (is_irregular && map.written().iter().any(Entry::is_merge_key))
-}
-
-fn remove_but_keep_comment(
-    text: &SourceText<'_>,
-    map: &Node,
-    entry: &Entry,
-) -> Result<Vec<TextEdit>, Refusal> {
-    let start = tokens::key_start(entry);
-    let end = entry.value.span.range().end;
-    let following = text.rest_of_line(end).trim_start();
-    if map.style == Style::Block && following.starts_with('#') && text.starts_line(start) {
-        return Ok(vec![TextEdit::delete(start..text.line_stop(end) - following.len())]);
+/// Where the value of a key that leaves lives on.
+fn destination(operation: &Operation) -> Option<&Key> {
+    match operation {
+        Operation::MoveKey { to, .. } | Operation::Remove { comments: Comments::GoTo(to), .. } => {
+            Some(to)
+        }
+        _ => None,
     }
-    remove::remove_entry(text, map, entry)
 }

@@ -12,21 +12,30 @@
 use std::borrow::Cow;
 
 use super::Task;
-use crate::base::data::Value;
+use super::split_set::split_set;
+use crate::base::data::{Name, Value};
 use crate::base::key::Key;
-use crate::change::edit::text::SourceText;
+use crate::change::edit::text::{SourceText, tokens};
+use crate::change::edit::{Refusal, aliases};
 use crate::change::{Address, Comments, Operation};
-use crate::syntax::yaml::Node;
+use crate::syntax::reference::Prefix;
 use crate::syntax::yaml::emit::Literal;
+use crate::syntax::yaml::{Entry, Node};
 
-pub fn split<'a>(text: &SourceText<'_>, operation: &'a Operation, tasks: &mut Vec<Task<'a>>) {
+pub fn split<'a>(
+    text: &SourceText<'_>,
+    operation: &'a Operation,
+    tasks: &mut Vec<Task<'a>>,
+) -> Result<(), Refusal> {
     match operation {
-        Operation::MoveKey { target, to } => split_move(text, target.clone(), to.clone(), tasks),
+        Operation::MoveKey { target, to } => split_move(text, target.clone(), to.clone(), tasks)?,
         Operation::Insert { target, value } => {
             split_insert(text, target.clone(), value.clone(), tasks);
         }
+        Operation::Set { target, value } => split_set(text, target.clone(), value.into(), tasks),
         _ => tasks.push(Task::Operation(Cow::Borrowed(operation))),
     }
+    Ok(())
 }
 
 fn task_for(operation: Operation) -> Task<'static> {
@@ -47,26 +56,44 @@ fn split_insert(text: &SourceText<'_>, target: Address, new: Literal, tasks: &mu
     }
 }
 
-fn split_move(text: &SourceText<'_>, target: Address, to: Key, tasks: &mut Vec<Task<'_>>) {
-    let Some(occupant) = occupant(text, &target, &to) else {
+fn split_move(
+    text: &SourceText<'_>,
+    target: Address,
+    to: Key,
+    tasks: &mut Vec<Task<'_>>,
+) -> Result<(), Refusal> {
+    let (Some(moving), Some(occupant)) = (text.node(&target), occupant(text, &target, &to)) else {
         tasks.push(task_for(Operation::MoveKey { target, to }));
-        return;
+        return Ok(());
     };
 
-    let entries = text.node(&target).map_or(&[][..], Node::entries);
-    if occupant.map().is_some() && !entries.is_empty() {
-        let first = tasks.len();
-        for entry in entries {
-            let child = target.with_key(target.key.child(entry.name));
-            split_move(text, child, to.child(entry.name), tasks);
-        }
-        hand_on_comments(&mut tasks[first..], target.key);
-    } else if target.key.starts_with(&to) {
-        // The occupant is a parent of the key, and may be empty once the key has left.
+    let destination = target.with_key(to.clone());
+    let merges = occupant.map().is_some() && !moving.entries().is_empty();
+    let is_more_than_keys = moving.alias || tokens::after_properties(text, moving).is_some();
+    let takes_its_place =
+        is_more_than_keys && moving.map().is_some() && is_vacant(text, &destination);
+    // An occupant that is a parent of the key may be empty once the key has left.
+    if takes_its_place || (!merges && target.key.starts_with(&to)) {
         tasks.push(task_for(Operation::MoveKey { target, to }));
-    } else {
-        tasks.push(task_for(Operation::Remove { target, comments: Comments::Keep }));
+        return Ok(());
     }
+
+    check_tags_stay(text, moving, occupant)?;
+    if !merges {
+        tasks.push(task_for(Operation::Remove { target, comments: Comments::GoTo(to) }));
+    } else if moving.alias {
+        tasks.push(move_to_merge_key(target, &to, occupant)?);
+    } else {
+        for entry in moving.entries().iter().filter(|entry| aliases::is_written_in(moving, entry)) {
+            let child = target.with_key(target.key.child(entry.name));
+            split_move(text, child, to.child(entry.name), tasks)?;
+        }
+        if let Some(entry) = moving.written().iter().find(|entry| entry.is_merge_key()) {
+            let child = target.with_key(target.key.child(entry.key));
+            tasks.push(move_to_merge_key(child, &to, occupant)?);
+        }
+    }
+    Ok(())
 }
 
 /// The value at the destination, unless it is null or a part of what moves.
@@ -77,21 +104,41 @@ fn occupant<'a>(text: &SourceText<'a>, target: &Address, to: &Key) -> Option<&'a
     text.node(&target.with_key(to.clone())).filter(|node| !node.is_null())
 }
 
-/// Makes the first of these tasks that moves a key take the comments of the merged map along.
-fn hand_on_comments(tasks: &mut [Task<'_>], map: Key) {
-    for task in tasks {
-        match task {
-            Task::MoveFirstKey { merged_map, .. } => {
-                *merged_map = map;
-                return;
-            }
-            Task::Operation(Cow::Owned(Operation::MoveKey { target, to })) => {
-                let target = target.clone();
-                let to = to.clone();
-                *task = Task::MoveFirstKey { target, to, merged_map: map };
-                return;
-            }
-            _ => {}
+/// Whether a key has nothing but `{}`.
+fn is_vacant(text: &SourceText<'_>, address: &Address) -> bool {
+    text.entry(address)
+        .is_some_and(|entry| entry.prefix == Prefix::None && is_empty_braces(text, &entry.value))
+}
+
+/// The keys of an alias are not written where it stands, so it joins the other map as `<<`.
+fn move_to_merge_key(target: Address, to: &Key, map: &Node) -> Result<Task<'static>, Refusal> {
+    let to = to.child(Name::typed("<<"));
+    if map.written().iter().any(Entry::is_merge_key) {
+        return Err(Refusal::ExistingKey(to));
+    }
+    Ok(task_for(Operation::MoveKey { target, to }))
+}
+
+/// The tree does not tell `!Ref a` from `a`, so a planner may take the two for one value.
+fn check_tags_stay(text: &SourceText<'_>, moving: &Node, occupant: &Node) -> Result<(), Refusal> {
+    let tag = tokens::tag(text, moving).filter(|tag| !tag.starts_with("!!"));
+    if let Some(tag) = tag.filter(|&tag| tokens::tag(text, occupant) != Some(tag)) {
+        return Err(Refusal::TagWouldBeLost(tag.to_owned()));
+    }
+    for (item, other) in moving.items().iter().zip(occupant.items()) {
+        check_tags_stay(text, item, other)?;
+    }
+    for entry in moving.entries() {
+        if let Some(other) = occupant.map().and_then(|map| map.get(entry.name))
+            && !other.value.is_null()
+            && !is_empty_braces(text, &other.value)
+        {
+            check_tags_stay(text, &entry.value, &other.value)?;
         }
     }
+    Ok(())
+}
+
+fn is_empty_braces(text: &SourceText<'_>, node: &Node) -> bool {
+    text.of(node.span) == "{}"
 }

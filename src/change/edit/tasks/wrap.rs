@@ -1,54 +1,50 @@
 //! Makes a scalar the only item of a list, and keeps it as it is written.
 
-use super::values::OldValue;
+use super::values::{self, OldValue};
+use super::{Progress, TaskEdits};
 use crate::change::Address;
-use crate::change::edit::text::{SourceText, reindent, template, tokens};
-use crate::change::edit::{Refusal, TextEdit};
-use crate::syntax::yaml::Entry;
-use crate::syntax::yaml::emit::ScalarContext;
+use crate::change::edit::TextEdit;
+use crate::change::edit::text::{SourceText, WrittenMember, comments, reindent, template};
 
 /// A collection and a list item stay as they are.
-pub fn wrap(text: &SourceText<'_>, target: &Address) -> Result<Vec<TextEdit>, Refusal> {
-    let old = OldValue::find(text, target)?;
-    let Some(entry) = old.entry else { return Ok(Vec::new()) };
-    if old.node.is_collection() {
-        return Ok(Vec::new());
+pub fn wrap(text: &SourceText<'_>, target: &Address) -> Progress {
+    let holder = OldValue::find(text, target)?.holder;
+    if holder.entry.is_none() || holder.value.is_collection() {
+        return Ok(TaskEdits::default());
     }
-    let edit = match old.context {
-        ScalarContext::Flow => wrap_in_flow(text, entry),
-        ScalarContext::Block => wrap_in_block(text, entry)?,
-    };
-    Ok(vec![edit])
+    values::require_colon(text, &holder)?;
+    if holder.is_in_flow() {
+        return Ok(wrap_in_flow(text, &holder).into());
+    }
+    template::check_extent_is_known(text, holder.start, holder.value)?;
+    template::check_depth_may_change(text, holder.value)?;
+    Ok(wrap_in_block(text, &holder).into())
 }
 
-fn wrap_in_flow(text: &SourceText<'_>, entry: &Entry) -> TextEdit {
-    let key = tokens::key_start(entry);
-    let scalar = text.of(entry.value.span);
-    let list = match text.style().flow_list_indent() {
-        Some(indent) if text.starts_line(key) => {
-            let new_line = format!("{}{}", text.line_end(), text.margin(key));
+fn wrap_in_flow(text: &SourceText<'_>, holder: &WrittenMember<'_>) -> TextEdit {
+    let scalar = text.of(holder.value.span);
+    if scalar.is_empty() {
+        return TextEdit::insert(holder.end, " [null]");
+    }
+    let list = match (text.style().flow_list_indent(), text.own_margin(holder.start)) {
+        (Some(indent), Some(margin)) => {
+            let new_line = format!("{}{margin}", text.line_end());
             format!("[{new_line}{indent}{scalar}{new_line}]")
         }
         _ => format!("[{scalar}]"),
     };
-    TextEdit::replace(entry.value.span.range(), list)
+    TextEdit::replace(holder.value.span.range(), list)
 }
 
-fn wrap_in_block(text: &SourceText<'_>, entry: &Entry) -> Result<TextEdit, Refusal> {
-    let key = tokens::key_start(entry);
-    template::check_extent_is_known(text, key, &entry.value)?;
-    template::check_depth_may_change(text, &entry.value)?;
+fn wrap_in_block(text: &SourceText<'_>, holder: &WrittenMember<'_>) -> TextEdit {
+    let colon = holder.after_mark(text).unwrap_or(holder.end);
+    let span = holder.value.span.range();
+    // The comments between the key and a value below it stay where they are.
+    let start = comments::between(text, colon..span.start).last().map_or(colon, |last| last.end);
 
-    let colon = tokens::after_colon(text, entry)?;
-    let span = entry.value.span.range();
-    let scalar = text.of(entry.value.span);
-    let is_below_key = span.start > text.line_stop(colon);
-    if is_below_key {
-        return Ok(TextEdit::replace(span, format!("- {}", reindent(scalar, 0, "  "))));
-    }
-
-    let margin = " ".repeat(text.column(key));
+    let margin = " ".repeat(text.column(holder.start));
     let indent = " ".repeat(text.style().list_indent());
-    let item = format!("{}{margin}{indent}- {}", text.line_end(), reindent(scalar, 0, &indent));
-    Ok(TextEdit::replace(colon..span.end, item))
+    let scalar = reindent(text.slice(span), 0, &indent);
+    let item = format!("{}{margin}{indent}- {scalar}", text.line_end());
+    TextEdit::replace(start..holder.end, item).through_scalar_end(text)
 }

@@ -3,13 +3,16 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
+use super::anchors::Anchors;
 use super::style::FileStyle;
+use crate::base::key::Segment;
 use crate::base::span::{BOM, Span};
 use crate::change::Address;
 use crate::change::edit::OffsetMap;
 use crate::model::File;
-use crate::syntax::yaml::emit::{Emitter, ScalarContext, ScalarSpelling};
-use crate::syntax::yaml::{Entry, Node, Style};
+use crate::syntax::document::Tag;
+use crate::syntax::yaml::emit::{Audience, Emitter, ScalarSpelling};
+use crate::syntax::yaml::{Entry, Node};
 
 pub struct SourceText<'a> {
     file: &'a File,
@@ -17,11 +20,19 @@ pub struct SourceText<'a> {
     offsets: &'a OffsetMap,
     line_end: &'static str,
     style: OnceCell<FileStyle>,
+    anchors: OnceCell<Anchors>,
 }
 
 impl<'a> SourceText<'a> {
     pub fn new(file: &'a File, offsets: &'a OffsetMap, line_end: &'static str) -> SourceText<'a> {
-        SourceText { file, source: file.text(), offsets, line_end, style: OnceCell::new() }
+        SourceText {
+            file,
+            source: file.text(),
+            offsets,
+            line_end,
+            style: OnceCell::new(),
+            anchors: OnceCell::new(),
+        }
     }
 
     pub fn file(&self) -> &'a File {
@@ -41,9 +52,14 @@ impl<'a> SourceText<'a> {
         self.file.root(address.document)?.get(&address.key)
     }
 
-    /// `None` also for a list item and for the root.
+    /// `None` also for a list item and for the root. A merge key is found too.
     pub fn entry(&self, address: &Address) -> Option<&'a Entry> {
-        self.file.root(address.document)?.entry(&address.key)
+        let Some(&Segment::Name(name)) = address.key.last() else { return None };
+        let map = self.parent(address)?.map()?;
+        if name.is_typed() {
+            return map.written().iter().rfind(|entry| entry.key == name);
+        }
+        map.get(name)
     }
 
     pub fn parent(&self, address: &Address) -> Option<&'a Node> {
@@ -58,12 +74,15 @@ impl<'a> SourceText<'a> {
         (0..=key.len()).rfind(|&length| root.get(&key[..length]).is_some()).unwrap_or(0)
     }
 
-    /// Whether a key stands in a flow collection.
-    pub fn context(&self, address: &Address) -> ScalarContext {
-        match self.parent(address) {
-            Some(parent) if parent.style == Style::Flow => ScalarContext::Flow,
-            _ => ScalarContext::Block,
-        }
+    pub fn anchors(&self) -> &Anchors {
+        self.anchors.get_or_init(|| Anchors::of(self))
+    }
+
+    /// The template tags that lie in a range, or reach into it.
+    pub fn tags_in(&self, range: Range<usize>) -> &'a [Tag] {
+        let tags = &self.file.parsed().tags;
+        let rest = &tags[tags.partition_point(|tag| tag.span.range().end <= range.start)..];
+        &rest[..rest.partition_point(|tag| tag.span.range().start < range.end)]
     }
 
     pub fn slice(&self, range: Range<usize>) -> &'a str {
@@ -86,7 +105,7 @@ impl<'a> SourceText<'a> {
 
     /// The start of the spaces that stand right before an offset.
     pub fn before_spaces(&self, offset: usize) -> usize {
-        self.slice(0..offset).trim_end_matches(' ').len()
+        self.slice(0..offset).trim_end_matches([' ', '\t']).len()
     }
 
     /// The line break that new lines get.
@@ -123,13 +142,12 @@ impl<'a> SourceText<'a> {
         Some(self.line_start(start - 1))
     }
 
-    /// The lines that a range touches, with their line breaks.
-    pub fn whole_lines(&self, range: Range<usize>) -> Range<usize> {
-        self.line_start(range.start)..self.next_line(range.end)
-    }
-
     pub fn line(&self, offset: usize) -> &'a str {
         self.slice(self.line_start(offset)..self.line_stop(offset))
+    }
+
+    pub fn is_blank_line(&self, offset: usize) -> bool {
+        self.margin(offset).len() == self.line(offset).len()
     }
 
     pub fn rest_of_line(&self, offset: usize) -> &'a str {
@@ -152,14 +170,30 @@ impl<'a> SourceText<'a> {
         self.margin(offset).len() == self.column(offset)
     }
 
+    /// The margin before an offset, if nothing else stands there.
+    pub fn own_margin(&self, offset: usize) -> Option<&'a str> {
+        self.starts_line(offset).then(|| self.margin(offset))
+    }
+
     pub fn style(&self) -> &FileStyle {
         self.style.get_or_init(|| FileStyle::of(self))
+    }
+
+    fn audience(&self) -> Audience {
+        if self.file.is_template() {
+            Audience::Template
+        } else if self.file.is_standalone() {
+            Audience::File
+        } else {
+            Audience::Reclass
+        }
     }
 
     /// Writes values in the style of this file.
     pub fn emitter<'s>(&self, spellings: &'s [ScalarSpelling]) -> Emitter<'s> {
         Emitter {
             json: self.file.parsed().json,
+            audience: self.audience(),
             indent: self.style().map_indent(),
             list_indent: self.style().list_indent(),
             line_end: self.line_end,

@@ -100,11 +100,11 @@ fn first_list_indent_below(text: &SourceText<'_>, entry: &Entry) -> Option<usize
         return None;
     }
     if let Some(item) = entry.value.items().first() {
-        return indent_from_key(text, entry, tokens::dash(text, item).ok()?);
+        return indent_from_key(text, entry, tokens::dash(text, item)?);
     }
     entry.value.entries().iter().find_map(|inner| first_list_indent_below(text, inner))
 }
 
 fn indent_from_key(text: &SourceText<'_>, entry: &Entry, offset: usize) -> Option<usize> {
-    text.column(offset).checked_sub(text.column(tokens::key_start(entry)))
+    text.column(offset).checked_sub(text.column(tokens::entry_start(text, entry)))
 }

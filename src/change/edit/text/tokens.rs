@@ -1,10 +1,11 @@
 //! Finds the marks of YAML that the tree has no span for: anchors, tags, colons and dashes.
 
+use std::ops::Range;
+
 use super::SourceText;
-use crate::change::edit::Refusal;
 use crate::syntax::yaml::{Entry, Node, Style};
 
-const WHITE_SPACE: [char; 4] = [' ', '\t', '\r', '\n'];
+pub const WHITE_SPACE: [char; 4] = [' ', '\t', '\r', '\n'];
 
 /// The first offset from this one on that is neither white space nor in a comment.
 pub fn skip_blank(text: &SourceText<'_>, mut offset: usize) -> usize {
@@ -18,27 +19,69 @@ pub fn skip_blank(text: &SourceText<'_>, mut offset: usize) -> usize {
     }
 }
 
-/// The end of a node's anchor and tag, or its start if it has neither.
-pub fn after_properties(text: &SourceText<'_>, node: &Node) -> usize {
-    let span = node.span.range();
-    // A map starts where its first key does, and what stands there belongs to that key.
-    let first_key = first_key(node);
-    let mut end = span.start;
-    let mut next = span.start;
-    while next < span.end && Some(next) != first_key && text.rest(next).starts_with(['&', '!']) {
-        end = next + text.rest(next).find(WHITE_SPACE).unwrap_or(1);
+/// The anchor and the tag that a range starts with, in the order in which they are written.
+pub fn properties_in(text: &SourceText<'_>, range: Range<usize>) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
+    let mut next = range.start;
+    while next < range.end && text.rest(next).starts_with(['&', '!']) {
+        let length = text.slice(next..range.end).find(WHITE_SPACE);
+        let end = length.map_or(range.end, |length| next + length);
+        found.push(next..end);
         next = skip_blank(text, end);
     }
-    end.min(span.end)
+    found
+}
+
+pub fn properties(text: &SourceText<'_>, node: &Node) -> Vec<Range<usize>> {
+    if node.alias {
+        return Vec::new();
+    }
+    // A map starts where its first key does, and what stands there belongs to that key.
+    let span = node.span.range();
+    properties_in(text, span.start..first_key(node).unwrap_or(span.end))
+}
+
+/// With its `&`.
+pub fn anchor<'a>(text: &SourceText<'a>, node: &Node) -> Option<&'a str> {
+    property(text, node, '&')
+}
+
+/// With its `!`.
+pub fn tag<'a>(text: &SourceText<'a>, node: &Node) -> Option<&'a str> {
+    property(text, node, '!')
+}
+
+fn property<'a>(text: &SourceText<'a>, node: &Node, mark: char) -> Option<&'a str> {
+    let mut words = properties(text, node).into_iter().map(|range| text.slice(range));
+    words.find(|word| word.starts_with(mark))
+}
+
+/// The end of a node's anchor and tag, if it has either.
+pub fn after_properties(text: &SourceText<'_>, node: &Node) -> Option<usize> {
+    properties(text, node).last().map(|range| range.end)
 }
 
 /// Where a node's content starts, after its anchor and its tag.
 pub fn content_start(text: &SourceText<'_>, node: &Node) -> usize {
-    skip_blank(text, after_properties(text, node)).min(node.span.range().end)
+    let span = node.span.range();
+    match after_properties(text, node) {
+        Some(offset) => skip_blank(text, offset).min(span.end),
+        None => span.start,
+    }
 }
 
 pub fn key_start(entry: &Entry) -> usize {
     entry.key_span.range().start
+}
+
+/// The start of the key, or of the `?` before it.
+pub fn entry_start(text: &SourceText<'_>, entry: &Entry) -> usize {
+    let key = key_start(entry);
+    let before = text.slice(text.line_start(key)..key).trim_end_matches([' ', '\t']);
+    match before.strip_suffix('?') {
+        Some(before_mark) => text.line_start(key) + before_mark.len(),
+        None => key,
+    }
 }
 
 /// The start of the first key that is written in a map.
@@ -46,12 +89,14 @@ pub fn first_key(node: &Node) -> Option<usize> {
     node.written().first().map(key_start)
 }
 
-pub fn after_colon(text: &SourceText<'_>, entry: &Entry) -> Result<usize, Refusal> {
-    let rest = text.rest(entry.key_span.range().end).trim_start_matches([' ', '\t']);
-    if !rest.starts_with(':') {
-        return Err(Refusal::KeyWithoutColon(entry.key));
-    }
-    Ok(text.offset_of_rest(rest) + 1)
+/// `None` for a key that has no colon, as in `{a, b}` or `? a`.
+pub fn after_colon(text: &SourceText<'_>, entry: &Entry) -> Option<usize> {
+    let colon = skip_blank(text, entry.key_span.range().end);
+    let rest = text.rest(colon).strip_prefix(':')?;
+    // After a key with no value, the next key may start with a colon.
+    let starts_next_key = entry.value.span.range().is_empty()
+        && rest.starts_with(|letter| !WHITE_SPACE.contains(&letter) && !",]}".contains(letter));
+    (!starts_next_key).then_some(colon + 1)
 }
 
 /// The comma that follows a member of a flow collection, which ends at `end`.
@@ -61,23 +106,41 @@ pub fn comma_after(text: &SourceText<'_>, end: usize) -> Option<usize> {
 }
 
 /// The dash of an item in a block list. It may stand on an earlier line than the item.
-pub fn dash(text: &SourceText<'_>, item: &Node) -> Result<usize, Refusal> {
+pub fn dash(text: &SourceText<'_>, item: &Node) -> Option<usize> {
     let mut stop = item.span.range().start;
     loop {
         let start = text.line_start(stop);
+        if let Some(tag) = text.tags_in(start..stop).last() {
+            stop = tag.span.range().start;
+            continue;
+        }
         let before_comment = text.slice(start..stop).split('#').next().unwrap_or("");
         let code = before_comment.trim_end();
         if code.ends_with('-') {
-            return Ok(start + code.len() - 1);
+            return Some(start + code.len() - 1);
         }
-        match text.previous_line(start) {
-            Some(above) if code.is_empty() => stop = text.line_stop(above),
-            _ => return Err(Refusal::ItemWithoutDash),
+        if !code.is_empty() {
+            return None;
         }
+        stop = text.line_stop(text.previous_line(start)?);
     }
 }
 
 /// An alias has the style of its anchor, but is itself one word.
 pub fn is_block(node: &Node) -> bool {
     node.style == Style::Block && !node.alias
+}
+
+pub fn is_flow(node: &Node) -> bool {
+    node.style == Style::Flow && !node.alias
+}
+
+pub fn is_block_scalar(node: &Node) -> bool {
+    is_block(node) && !node.is_collection()
+}
+
+/// The `|` or `>` of a block scalar, with its indicators.
+pub fn block_header<'a>(text: &SourceText<'a>, scalar: &Node) -> &'a str {
+    let line = text.rest_of_line(content_start(text, scalar));
+    line.split([' ', '\t', '#']).next().unwrap_or("")
 }

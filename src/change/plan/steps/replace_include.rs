@@ -1,6 +1,6 @@
 //! `replace-include`: gives the matching classes of each list their new names.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::class_lists::{self, IncludeEdit};
 use super::renaming;
@@ -19,19 +19,21 @@ fn replacements(step: &ReplaceInclude, classes: &ClassReferences<'_>) -> Vec<Inc
     let new_names: Vec<Option<Name>> = classes.names.iter().map(new_name).collect();
     let arriving: HashSet<Name> = new_names.iter().flatten().copied().collect();
 
-    let mut listed = HashSet::default();
+    let mut first_mentions = HashMap::default();
     let mut edits = Vec::new();
     for (index, (&old, new)) in classes.names.iter().zip(new_names).enumerate() {
         let result = new.unwrap_or(old);
         // A class counts at its first mention, so a second one that the step would make is dropped.
-        let is_repeated = arriving.contains(&result) && !listed.insert(result);
+        let first = *first_mentions.entry(result).or_insert(index);
+        let is_repeated = arriving.contains(&result) && first < index;
         if new.is_none() && !is_repeated {
             continue;
         }
 
         let target = class_lists::item_address(classes, index);
         let operation = if is_repeated {
-            Operation::Remove { target, comments: Comments::Keep }
+            let comments = Comments::GoTo(class_lists::item_address(classes, first).key);
+            Operation::Remove { target, comments }
         } else {
             Operation::Set { target, value: Value::text(result.as_str()).into() }
         };

@@ -1,10 +1,16 @@
 //! A value together with how its source spelled it.
 
-use crate::base::data::{Scalar, Value};
+use super::quoting;
+use crate::base::data::{Name, Scalar, Value};
 use crate::syntax::yaml::{Node, Style};
 
 /// A scalar, and its text in the source.
-pub type ScalarSpelling = (Scalar, String);
+#[derive(Clone, Debug)]
+pub enum ScalarSpelling {
+    Value(Scalar, String),
+    /// A key that is no string, such as `on` or `1.10`.
+    Key(Name, String),
+}
 
 /// A value, and how its source spelled scalars such as `0644` or `'x'`.
 #[derive(Clone, Debug)]
@@ -21,7 +27,13 @@ impl Literal {
             if keeps_spelling(node, raw)
                 && let Value::Scalar(scalar) = node.to_value()
             {
-                spellings.push((scalar, raw.to_owned()));
+                spellings.push(ScalarSpelling::Value(scalar, raw.to_owned()));
+            }
+            for entry in node.entries() {
+                let raw = entry.key_span.of(text);
+                if entry.key.is_typed() && stands_alone(raw) {
+                    spellings.push(ScalarSpelling::Key(entry.key, raw.to_owned()));
+                }
             }
         });
         Literal { value: root.to_value(), spellings }
@@ -40,10 +52,16 @@ impl From<Value> for Literal {
 
 /// Whether the text of a node means the same wherever it is put.
 fn keeps_spelling(node: &Node, raw: &str) -> bool {
-    if node.is_collection() || raw.is_empty() || raw.contains('\n') {
+    if node.is_collection() || !stands_alone(raw) {
         return false;
     }
     // Plain strings are left to the emitter, which knows where they need quotes.
     let is_plain_string = node.style == Style::Plain && node.as_str().is_some();
-    !is_plain_string && !raw.starts_with(['&', '*', '|', '>'])
+    !is_plain_string && node.style != Style::Block
+}
+
+/// Whether a scalar is one line that needs no anchor of its file, and brings none.
+fn stands_alone(raw: &str) -> bool {
+    let has_anchor = raw.starts_with('&') || (raw.starts_with('!') && raw.contains(" &"));
+    !raw.is_empty() && !raw.contains(quoting::needs_escape) && !has_anchor && !raw.starts_with('*')
 }

@@ -1,6 +1,21 @@
 //! When a string needs quotes, and how it is quoted.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::syntax::yaml::{Style, typing};
+
+/// The numbers and dates of YAML 1.2, and of readers of YAML 1.1 that are less strict than PyYAML.
+const NUMBER_OR_DATE: &str = r"(?x) ^(
+    [-+]? ( 0[bB][01_]+ | 0[oO][0-7_]+ | 0[xX][0-9a-fA-F_]+ )
+  | [-+]? ( \.[0-9][0-9_]* | [0-9][0-9_]* (\.[0-9_]*)? ) ([eE][-+]?[0-9]+)?
+  | [-+]? [0-9][0-9_]* (:[0-5]?[0-9])+ (\.[0-9_]*)?
+  | [0-9]{4}-[0-9]{1,2}-[0-9]{1,2} ([Tt\ ]+ [0-9]{1,2}:[0-9]{1,2}:[0-9]{1,2} .*)?
+)$";
+
+/// What opens a tag of Jinja or of Go.
+const TAG_MARKS: [&str; 3] = ["{{", "{%", "{#"];
 
 /// Where a scalar stands, which decides the characters that it may hold without quotes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,7 +25,7 @@ pub enum ScalarContext {
     Flow,
 }
 
-/// Whether the text is read back as the same string without quotes.
+/// Whether reclass reads the text back as the same string without quotes.
 pub fn fits_plain(text: &str, context: ScalarContext) -> bool {
     let is_misread = starts_with_indicator(text)
         || text.starts_with("...")
@@ -20,6 +35,30 @@ pub fn fits_plain(text: &str, context: ScalarContext) -> bool {
         || text.contains(needs_escape)
         || (context == ScalarContext::Flow && text.contains([',', '[', ']', '{', '}', '?', ':']));
     !is_misread && matches!(typing::plain(text), Ok(None))
+}
+
+/// Whether some other reader of YAML takes for a number, a date or a boolean what reclass takes for
+/// a string.
+pub fn is_typed_elsewhere(text: &str) -> bool {
+    static PATTERN: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(NUMBER_OR_DATE).ok());
+    if text.starts_with(|letter: char| letter.is_ascii_digit() || "+-.".contains(letter)) {
+        return PATTERN.as_ref().is_some_and(|pattern| pattern.is_match(text));
+    }
+    is_short_boolean(text)
+}
+
+/// YAML 1.1 has these booleans, and PyYAML does not.
+pub fn is_short_boolean(text: &str) -> bool {
+    matches!(text, "y" | "Y" | "n" | "N")
+}
+
+pub fn has_tag_mark(text: &str) -> bool {
+    TAG_MARKS.iter().any(|mark| text.contains(mark))
+}
+
+/// In double quotes, with an escape for each brace. Quotes alone hide nothing from a template engine.
+pub fn quote_tag_marks(text: &str) -> String {
+    quote(text, Style::Double).replace('{', "\\u007b")
 }
 
 /// In single quotes if asked for and possible, or else in double quotes.
@@ -51,7 +90,7 @@ fn starts_with_indicator(text: &str) -> bool {
     text.starts_with(|letter| "?:,[]{}#&*!|>'\"%@` ".contains(letter))
 }
 
-fn needs_escape(letter: char) -> bool {
+pub fn needs_escape(letter: char) -> bool {
     letter.is_control()
         || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }

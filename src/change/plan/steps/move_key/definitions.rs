@@ -170,7 +170,8 @@ fn rewrite(planner: &mut Planner<'_>, route: &Route<'_>, site: &Site<'_>) {
     };
     let operations = if is_redundant || step.spread.is_some() {
         let target = planner.address(site.doc, from);
-        vec![Operation::Remove { target, comments: Comments::Keep }]
+        let heir = planner.address(site.doc, &heir_of_comments(route, site.hit.node)).key;
+        vec![Operation::Remove { target, comments: Comments::GoTo(heir) }]
     } else {
         convert_and_move(planner, route, site)
     };
@@ -181,6 +182,15 @@ fn rewrite(planner: &mut Planner<'_>, route: &Route<'_>, site: &Site<'_>) {
         summary,
         operations,
     });
+}
+
+/// The new key, or with `spread`, the block of the first name that the old key holds.
+fn heir_of_comments(route: &Route<'_>, value: &Node) -> Key {
+    let first = value.items().first().unwrap_or(value).as_str();
+    match first {
+        Some(name) if route.step.spread.is_some() => route.to.join(&[Segment::name(name)]),
+        _ => route.to.clone(),
+    }
 }
 
 fn convert_and_move(planner: &Planner<'_>, route: &Route<'_>, site: &Site<'_>) -> Vec<Operation> {
