@@ -4,11 +4,12 @@ use std::sync::{Arc, OnceLock};
 
 use camino::Utf8Path;
 
-use super::parse::{self, Parsed};
+use super::parse::{self, FileReading, Parsed};
 use super::{Document, Flaw, Owner, suppression};
 use crate::base::data::Name;
 use crate::base::span::{Lines, Span};
 use crate::files::{Content, LinkTarget, SnapshotFile};
+use crate::syntax::document::DocumentFormat;
 use crate::syntax::reference::Syntax;
 use crate::syntax::yaml::Node;
 
@@ -32,6 +33,8 @@ pub struct File {
     pub owner: Option<Owner>,
     pub(super) source: Arc<SnapshotFile>,
     syntax: Arc<Syntax>,
+    /// That of the text which this one is an edit of.
+    pub(super) earlier_reading: Option<FileReading>,
     parsed: OnceLock<Parsed>,
     lines: OnceLock<Lines>,
 }
@@ -44,7 +47,8 @@ impl File {
         owner: Option<Owner>,
         syntax: Arc<Syntax>,
     ) -> File {
-        File { role, name, owner, source, syntax, parsed: OnceLock::new(), lines: OnceLock::new() }
+        let (parsed, lines) = (OnceLock::new(), OnceLock::new());
+        File { role, name, owner, source, syntax, earlier_reading: None, parsed, lines }
     }
 
     /// A file of no model, with reclass's usual settings.
@@ -56,7 +60,12 @@ impl File {
     }
 
     pub(super) fn with_source(&self, source: Arc<SnapshotFile>) -> File {
-        File::new(source, self.role.clone(), self.name, self.owner, self.syntax.clone())
+        let mut file =
+            File::new(source, self.role.clone(), self.name, self.owner, self.syntax.clone());
+        if self.is_standalone() {
+            file.earlier_reading = self.earlier_reading.or_else(|| self.parsed().reading);
+        }
+        file
     }
 
     /// This file with another text, for the editor to parse. `Model::apply` changes a model.
@@ -147,7 +156,12 @@ impl File {
     }
 
     pub fn is_template(&self) -> bool {
-        self.is_standalone() && !self.parsed().tags.is_empty()
+        matches!(self.format(), Some(DocumentFormat::Template(_)))
+    }
+
+    /// `None` for a class, a node, and a file that does not parse.
+    pub fn format(&self) -> Option<DocumentFormat> {
+        if self.is_standalone() { Some(self.parsed().reading?.format) } else { None }
     }
 
     /// The branch of a template that a place is in; 0 outside all of them.

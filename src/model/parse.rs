@@ -7,7 +7,9 @@ use crate::base::fault::{BadStructure, Cause, Limit};
 use crate::base::key::Key;
 use crate::base::span::{Problem, Span};
 use crate::files::ReadFailure;
-use crate::syntax::document::{self, Stream, Tag};
+use crate::syntax::document::{self, DocumentFormat, Stream};
+use crate::syntax::template::Tag;
+use crate::syntax::yaml::search::has_tag;
 use crate::syntax::yaml::{self, Flavor, Node};
 
 pub struct Parsed {
@@ -16,11 +18,21 @@ pub struct Parsed {
     pub json: bool,
     /// Empty unless it is a template.
     pub tags: Vec<Tag>,
+    /// `None` for a class, a node, and a file that does not parse.
+    pub reading: Option<FileReading>,
+}
+
+/// What is decided about a file outside the hierarchy when it is first read. Its edited texts are
+/// read in the same way.
+#[derive(Clone, Copy)]
+pub struct FileReading {
+    pub format: DocumentFormat,
+    is_like_class: bool,
 }
 
 impl Parsed {
     fn single(document: Document) -> Parsed {
-        Parsed { documents: vec![document], json: false, tags: Vec::new() }
+        Parsed { documents: vec![document], json: false, tags: Vec::new(), reading: None }
     }
 }
 
@@ -33,8 +45,7 @@ fn try_parse(file: &File) -> Result<Parsed, Flaw> {
         return Err(flaw);
     }
     if file.is_standalone() {
-        let stream = document::parse(file.path().as_str(), file.text()).map_err(syntax_flaw)?;
-        return Ok(read_stream(file, stream));
+        return parse_standalone(file).map_err(syntax_flaw);
     }
     let root = yaml::parse_one(file.text(), Flavor::Marked(file.syntax())).map_err(syntax_flaw)?;
     Ok(Parsed::single(class::read(empty_document(file), root, file.syntax())))
@@ -81,9 +92,21 @@ fn broken_document(file: &File, flaw: Flaw) -> Document {
     Document { includes, flaws: vec![flaw], broken: true, ..empty_document(file) }
 }
 
-fn read_stream(file: &File, stream: Stream) -> Parsed {
-    let base = if is_like_class(file, &stream) { Key::parse("parameters") } else { Key::default() };
-    let kind = if stream.tags.is_empty() { DocKind::Plain } else { DocKind::Template };
+fn parse_standalone(file: &File) -> Result<Parsed, Problem> {
+    if let Some(reading) = file.earlier_reading {
+        return Ok(read_stream(file, document::parse_as(reading.format, file.text())?, reading));
+    }
+    let stream = document::parse(file.path().as_str(), file.text())?;
+    let reading = FileReading { format: stream.format, is_like_class: is_like_class(file, &stream) };
+    Ok(read_stream(file, stream, reading))
+}
+
+fn read_stream(file: &File, stream: Stream, reading: FileReading) -> Parsed {
+    let base = if reading.is_like_class { Key::parse("parameters") } else { Key::default() };
+    let kind = match reading.format {
+        DocumentFormat::Yaml | DocumentFormat::Json => DocKind::Plain,
+        DocumentFormat::Template(_) => DocKind::Template,
+    };
     let mut documents = Vec::new();
     for root in stream.roots {
         let data = root.get(&base).filter(|data| data.is_collection()).cloned();
@@ -93,18 +116,19 @@ fn read_stream(file: &File, stream: Stream) -> Parsed {
     if documents.is_empty() {
         documents.push(empty_document(file));
     }
-    Parsed { documents, json: stream.json, tags: stream.tags }
+    Parsed { documents, json: reading.format.is_json(), tags: stream.tags, reading: Some(reading) }
 }
 
 /// Whether a file outside the hierarchy is a class, or the template of one. Its keys then start
 /// at `parameters`.
 fn is_like_class(file: &File, stream: &Stream) -> bool {
     let any_has = |section| stream.roots.iter().any(|root| root.field(section).is_some());
-    let is_template = !stream.tags.is_empty() || yaml::search::has_tag(file.path().as_str());
-    !stream.json
+    let has_tags =
+        !stream.tags.is_empty() || has_tag(file.path().as_str()) || has_tag(file.text());
+    !stream.format.is_json()
         && stream.roots.iter().all(has_only_sections)
         && any_has("parameters")
-        && (is_template || any_has("classes"))
+        && (has_tags || any_has("classes"))
 }
 
 fn has_only_sections(root: &Node) -> bool {

@@ -1,26 +1,124 @@
-//! Files around a model: tells plain YAML, streams, JSON and templates apart, and parses them.
-pub use super::template::tags::{Tag, TagRole, scan as scan_tags};
+//! Files around a model: decides whether one is YAML, JSON or a template of them, and parses it.
+
+mod signs;
 
 use super::json;
-use super::template::branches;
+use super::template::replacement::TagOwner;
+use super::template::{self, Engine, Tag, TemplateBody, TemplateFormat};
 use super::yaml::{self, Flavor, Node};
-use crate::base::span::{BOM, Problem, Span};
+use crate::base::span::{Problem, Span};
+use signs::NameSigns;
 
-/// The Salt renderers whose input is YAML, JSON or a template of them.
-const READABLE_RENDERERS: [&str; 5] = ["yaml", "yamlex", "jinja", "json", "gpg"];
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DocumentFormat {
+    Yaml,
+    Json,
+    Template(TemplateFormat),
+}
 
-#[derive(Default)]
+impl DocumentFormat {
+    /// Whether new text is written as JSON.
+    pub fn is_json(self) -> bool {
+        match self {
+            DocumentFormat::Yaml => false,
+            DocumentFormat::Json => true,
+            DocumentFormat::Template(format) => format.body != TemplateBody::Yaml,
+        }
+    }
+
+    /// `None` if whatever looks like a tag in this text is only text.
+    pub fn tag_owner(self, text: &str) -> Option<TagOwner> {
+        match self {
+            DocumentFormat::Yaml => signs::has_own_marks(text).then_some(TagOwner::OtherProgram),
+            DocumentFormat::Json => None,
+            DocumentFormat::Template(format) => Some(TagOwner::Template(format.engine)),
+        }
+    }
+}
+
 pub struct Stream {
     /// Each document of a stream, and for a template, those of each choice of branches.
     pub roots: Vec<Node>,
-    pub json: bool,
+    pub format: DocumentFormat,
     /// Empty unless it is a template.
     pub tags: Vec<Tag>,
 }
 
+/// Parses a file whose format is not known yet.
 pub fn parse(path: &str, text: &str) -> Result<Stream, Problem> {
-    check_renderers(text)?;
-    let stream = parse_any_format(path, text)?;
+    require_collections(decide(&NameSigns::of(path, text)?, text)?)
+}
+
+/// Parses the edited text of a file, which must not turn into a file of another kind.
+pub fn parse_as(format: DocumentFormat, text: &str) -> Result<Stream, Problem> {
+    require_collections(read(format, text)?)
+}
+
+fn read(format: DocumentFormat, text: &str) -> Result<Stream, Problem> {
+    let mut tags = Vec::new();
+    let roots = match format {
+        DocumentFormat::Yaml => yaml::parse(text, Flavor::Plain)?,
+        DocumentFormat::Json => vec![json::parse(text)?],
+        DocumentFormat::Template(format) => {
+            tags = template::scan(text, format.engine);
+            template::Branches::new(text, &tags)?.parse(format.trimming, format.body)?
+        }
+    };
+    Ok(Stream { roots, format, tags })
+}
+
+/// The first of these rules that fits decides:
+///
+/// 1. With no tags, or with a `#!` line that names no template engine, it is JSON or YAML.
+/// 2. With a name or a `#!` line that says so, it is a template.
+/// 3. If it is JSON or YAML as it stands, with all tags inside strings, those are text for some
+///    other program.
+/// 4. It is a template.
+///
+/// What does not parse as a template may still do as JSON or YAML.
+fn decide(name: &NameSigns, text: &str) -> Result<Stream, Problem> {
+    if name.forbids_tags || !signs::has_marks(text) {
+        return read_plain(name, text);
+    }
+    if name.says_template {
+        let Some(template) = read_template(name, text) else { return read_plain(name, text) };
+        return template.or_else(|problem| read_plain(name, text).map_err(|_| problem));
+    }
+    match read_plain(name, text) {
+        Ok(plain) if !signs::has_tag_outside_strings(text, &plain.roots) => Ok(plain),
+        Ok(plain) => Ok(read_template(name, text).and_then(Result::ok).unwrap_or(plain)),
+        Err(problem) if name.says_json && !signs::is_in_tag(text, problem.span) => Err(problem),
+        Err(problem) => match read_template(name, text) {
+            Some(template) if template.is_ok() || signs::has_own_marks(text) => template,
+            _ => Err(problem),
+        },
+    }
+}
+
+fn read_plain(name: &NameSigns, text: &str) -> Result<Stream, Problem> {
+    let is_json = name.says_json || signs::is_json(text);
+    read(if is_json { DocumentFormat::Json } else { DocumentFormat::Yaml }, text)
+}
+
+/// `None` if the text has no tag.
+fn read_template(name: &NameSigns, text: &str) -> Option<Result<Stream, Problem>> {
+    let engine = name.engine.unwrap_or_else(|| Engine::of(text));
+    let tags = template::scan(text, engine);
+    if tags.is_empty() {
+        return None;
+    }
+    let bodies: &[TemplateBody] = if name.says_json || signs::is_json(text) {
+        &[TemplateBody::Json, TemplateBody::LooseJson]
+    } else {
+        &[TemplateBody::Yaml]
+    };
+    let parsed = template::parse(text, &tags, engine, bodies);
+    Some(parsed.map(|(format, roots)| {
+        Stream { roots, format: DocumentFormat::Template(format), tags }
+    }))
+}
+
+fn require_collections(stream: Stream) -> Result<Stream, Problem> {
     for root in &stream.roots {
         if !root.is_collection() && !root.is_null() {
             let start = Span { start: root.span.start, end: root.span.start };
@@ -28,68 +126,4 @@ pub fn parse(path: &str, text: &str) -> Result<Stream, Problem> {
         }
     }
     Ok(stream)
-}
-
-/// A first line such as `#!jinja|yaml` names the programs that read the file.
-fn check_renderers(text: &str) -> Result<(), Problem> {
-    let body = text.strip_prefix(BOM).unwrap_or(text);
-    let first_line = body.lines().next().unwrap_or("");
-    let Some(renderers) = first_line.strip_prefix("#!") else { return Ok(()) };
-    if renderers.split('|').all(|name| READABLE_RENDERERS.contains(&name.trim())) {
-        return Ok(());
-    }
-    let message =
-        format!("this is a program for `{renderers}`, not YAML, JSON or a template of them");
-    Err(Problem::new(Span::default(), message))
-}
-
-fn parse_any_format(path: &str, text: &str) -> Result<Stream, Problem> {
-    let body = text.strip_prefix(BOM).unwrap_or(text);
-    let named_json = path.ends_with(".json") || path.contains(".json.");
-    let mut tags = scan_tags(text);
-    if named_json || body.trim_start().starts_with(['{', '[']) {
-        match json::check(text) {
-            Ok(()) => {
-                return Ok(Stream { roots: json::parse(text)?, json: true, tags: Vec::new() });
-            }
-            Err(problem) if named_json && tags.is_empty() => return Err(problem),
-            // It may still be a template, or YAML in flow style.
-            Err(_) => {}
-        }
-    }
-    if tags.is_empty() {
-        return parse_plain(text);
-    }
-    match parse_template(text, &mut tags) {
-        Ok(roots) => Ok(Stream { roots, json: named_json, tags }),
-        // Tags that do not add up may be the text of some other program, inside a string.
-        Err(problem) => parse_plain(text).map_err(|_| problem),
-    }
-}
-
-fn parse_plain(text: &str) -> Result<Stream, Problem> {
-    Ok(Stream { roots: yaml::parse(text, Flavor::Plain)?, ..Stream::default() })
-}
-
-fn parse_template(text: &str, tags: &mut [Tag]) -> Result<Vec<Node>, Problem> {
-    let mut roots = Vec::new();
-    for masked in branches::variants(text, tags)? {
-        match parse_variant(text, &masked) {
-            Ok(documents) => roots.extend(documents),
-            Err(problem) => {
-                let message = format!("a branch of this template is not YAML: {}", problem.message);
-                return Err(Problem::new(problem.span, message));
-            }
-        }
-    }
-    Ok(roots)
-}
-
-fn parse_variant(original: &str, masked: &str) -> Result<Vec<Node>, Problem> {
-    let mut documents = yaml::parse(masked, Flavor::Masked(original))?;
-    // A branch with no content is a document too, so that edits keep the number of them.
-    if documents.is_empty() {
-        documents.push(yaml::parse_one(masked, Flavor::Plain)?);
-    }
-    Ok(documents)
 }

@@ -1,7 +1,7 @@
 //! From text to trees that know their bytes, and from values back to text.
 
 pub mod document;
-mod json;
+pub mod json;
 mod reclass;
 pub mod reference;
 pub mod template;

@@ -11,7 +11,7 @@ use crate::base::data::Name;
 use crate::base::key::{Key, Level, Pattern};
 use crate::base::span::{DocId, DocSpan, Place, Span};
 use crate::model::{File, Model};
-use crate::syntax::template::tags::{self, Tag, TagRole};
+use crate::syntax::template::{self, Engine};
 
 /// The matches that are sure to be what they seem. Doubtful ones are left to a person.
 pub(super) fn certain_sites<'m>(planner: &mut Planner<'m>, pattern: &Pattern) -> Vec<Site<'m>> {
@@ -94,6 +94,12 @@ fn keys_outside_branches(file: &File, name: &str) -> Vec<Span> {
         }
     }
 
+    remove_those_in_documents(file, &mut offsets);
+    offsets.into_iter().map(|offset| Span::new(offset, offset + name.len())).collect()
+}
+
+/// Keeps the offsets that no branch has in a key or in a value.
+pub(super) fn remove_those_in_documents(file: &File, offsets: &mut BTreeSet<usize>) {
     for root in file.roots() {
         root.walk(&mut Vec::new(), &mut |_, node| {
             for entry in node.written() {
@@ -104,7 +110,6 @@ fn keys_outside_branches(file: &File, name: &str) -> Vec<Span> {
             }
         });
     }
-    offsets.into_iter().map(|offset| Span::new(offset, offset + name.len())).collect()
 }
 
 fn starts_line_or_item(file: &File, offset: usize) -> bool {
@@ -121,23 +126,5 @@ fn remove_within(offsets: &mut BTreeSet<usize>, span: Span) {
 
 /// Whether the tags inside a value choose between texts, and do more than fill in a variable.
 pub fn has_branches(value: &str) -> bool {
-    tags::scan(value).iter().any(|tag| chooses_text(tag, value))
-}
-
-fn chooses_text(tag: &Tag, text: &str) -> bool {
-    let is_jinja_statement = tag.span.of(text).starts_with("{%");
-    match tag.role {
-        TagRole::Open | TagRole::ElseIf | TagRole::Else => true,
-        TagRole::Emits => is_jinja_statement || is_conditional_expression(tag.inner(text)),
-        TagRole::Silent | TagRole::OpenAside | TagRole::OpenPlain | TagRole::End => {
-            is_jinja_statement
-        }
-    }
-}
-
-/// Jinja's `a if condition else b` has both of its branches in one tag.
-fn is_conditional_expression(expression: &str) -> bool {
-    let is_name_char = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let mut words = expression.split(|letter| !is_name_char(letter));
-    words.any(|word| word == "if") && words.any(|word| word == "else")
+    template::scan(value, Engine::of(value)).iter().any(|tag| tag.chooses_text(value))
 }

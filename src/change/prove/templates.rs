@@ -1,65 +1,109 @@
 //! What must hold of an edited template, beside the data of its branches.
+//!
+//! In that data a tag is only text. So the tags that shape the template must stay as they are, each
+//! other tag must mean at its new place what it meant at the old one, and trimming must join and
+//! shift the same lines as before.
 
-use std::collections::BTreeSet;
+mod outputs;
+mod readings;
+mod trimming;
 
 use super::contract::Contract;
-use crate::base::span::FileId;
+use crate::base::span::{FileId, Span};
 use crate::model::File;
-use crate::syntax::document::{Tag, TagRole};
+use crate::syntax::document::DocumentFormat;
+use crate::syntax::template::{Tag, TagRole};
+use crate::syntax::yaml::Style;
 
 pub fn check(contract: &dyn Contract, id: FileId, old: &File, new: &File) -> Result<(), String> {
-    if !keeps_tags(contract, id, old, new) {
+    let Some(DocumentFormat::Template(format)) = old.format() else { return Ok(()) };
+    let mut before = placed_tags(old);
+    for placed in &mut before {
+        let expected = contract.new_tag(id, placed.tag.span);
+        placed.new_text = expected.filter(|expected| expected != placed.text);
+    }
+    let after = placed_tags(new);
+
+    let expected = before.iter().filter(|placed| placed.is_structural).map(PlacedTag::expected);
+    let found = after.iter().filter(|placed| placed.is_structural).map(|placed| placed.text);
+    if !expected.eq(found) {
         return Err("the template's tags would change".to_owned());
     }
-    if passes_an_assignment(old, new) {
-        return Err("a template tag would move past the `set` of a variable that it reads".into());
-    }
-    Ok(())
+    trimming::check(format, old, new)?;
+    readings::check(&readings::of(old, &before), &readings::of(new, &after))?;
+    outputs::check(old, new)
 }
 
-/// The tags that shape a template. The others are part of a key or a value, and so of its data.
-fn structural_tags(file: &File) -> impl Iterator<Item = &Tag> {
-    let tags = file.parsed().tags.iter();
-    tags.filter(|tag| tag.alone || !matches!(tag.role, TagRole::Emits | TagRole::Silent))
-}
-
-fn keeps_tags(contract: &dyn Contract, id: FileId, old: &File, new: &File) -> bool {
-    let mut expected = Vec::new();
-    for tag in structural_tags(old) {
-        let unchanged = || tag.span.of(old.text()).to_owned();
-        expected.push(contract.new_tag(id, tag.span).unwrap_or_else(unchanged));
-    }
-    structural_tags(new).map(|tag| tag.span.of(new.text())).eq(&expected)
-}
-
-/// A tag, and how many assignments to its variables come before it.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct TagReading<'a> {
+struct PlacedTag<'a> {
+    tag: &'a Tag,
     text: &'a str,
-    assignments: usize,
+    /// What the step makes of it, if that is something else.
+    new_text: Option<String>,
+    /// That of the key or value which it is a part of.
+    style: Option<Style>,
+    /// It shapes the template. Any other tag goes wherever its key or value goes.
+    is_structural: bool,
 }
 
-/// Whether a tag of the old text would read its variables at another point of the template.
-fn passes_an_assignment(old: &File, new: &File) -> bool {
-    let before = tag_readings(old);
-    let texts: BTreeSet<&str> = before.iter().map(|reading| reading.text).collect();
-    tag_readings(new).difference(&before).any(|reading| texts.contains(reading.text))
+impl PlacedTag<'_> {
+    fn expected(&self) -> &str {
+        self.new_text.as_deref().unwrap_or(self.text)
+    }
 }
 
-fn tag_readings(file: &File) -> BTreeSet<TagReading<'_>> {
-    let mut readings = BTreeSet::new();
-    let mut assigned: foldhash::HashMap<&str, usize> = Default::default();
+fn placed_tags(file: &File) -> Vec<PlacedTag<'_>> {
+    let mut placed = Vec::new();
     for tag in &file.parsed().tags {
-        let text = tag.inner(file.text());
-        let words = || text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-        let assignments = words().filter_map(|word| assigned.get(word)).sum();
-        readings.insert(TagReading { text, assignments });
-        if let Some(rest) = text.strip_prefix("set ") {
-            let variables = rest.split('=').next().unwrap_or(rest);
-            for variable in variables.split(',') {
-                *assigned.entry(variable.trim()).or_default() += 1;
+        let is_structural = tag.alone || !is_part_of_value(tag);
+        let text = tag.span.of(file.text());
+        placed.push(PlacedTag { tag, text, new_text: None, style: None, is_structural });
+    }
+    for root in file.roots() {
+        root.each_written(&mut |node| {
+            for entry in node.written() {
+                let style = match entry.key_span.of(file.text()).chars().next() {
+                    Some('"') => Style::Double,
+                    Some('\'') => Style::Single,
+                    _ => Style::Plain,
+                };
+                place_in_scalar(&mut placed, entry.key_span, style);
             }
+            if !node.is_collection() {
+                place_in_scalar(&mut placed, node.span, node.style);
+            }
+        });
+    }
+    placed
+}
+
+fn is_part_of_value(tag: &Tag) -> bool {
+    matches!(tag.role, TagRole::Emits | TagRole::Verbatim | TagRole::Comment)
+}
+
+/// Blocks that start and end within one scalar belong to it.
+fn place_in_scalar(placed: &mut [PlacedTag<'_>], span: Span, style: Style) {
+    let first = placed.partition_point(|one| one.tag.span.start < span.start);
+    let end = placed.partition_point(|one| one.tag.span.end <= span.end);
+    let inside = &mut placed[first..end.max(first)];
+    let is_closed = is_closed(inside);
+    for one in inside {
+        one.style = Some(style);
+        let role = one.tag.role;
+        if is_closed && (role.opens() || role.ends_arm()) {
+            one.is_structural = false;
         }
     }
-    readings
+}
+
+/// Whether these tags are whole blocks that leave nothing behind, and have no lines of their own.
+fn is_closed(tags: &[PlacedTag<'_>]) -> bool {
+    let mut depth: usize = 0;
+    for PlacedTag { tag, .. } in tags {
+        if tag.alone || tag.role == TagRole::OpenAside || (tag.role.ends_arm() && depth == 0) {
+            return false;
+        }
+        depth += usize::from(tag.role.opens());
+        depth -= usize::from(tag.role == TagRole::End);
+    }
+    depth == 0
 }

@@ -1,11 +1,12 @@
-//! Turns a template into plain YAML texts, one for each choice of branches. Tags and the branches
-//! not chosen are masked byte for byte, so an offset means the same in all of them.
+//! Pairs the tags of a template into blocks, and lists the choices of their arms.
 
 use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 
+use super::stand_ins::StandIns;
 use super::tags::{Tag, TagRole};
+use super::variables;
 use crate::base::limits;
 use crate::base::span::{Problem, Span};
 
@@ -13,69 +14,85 @@ use crate::base::span::{Problem, Span};
 const ALL_COMBINATIONS: usize = 64;
 
 /// An opening tag with its `elif`, `else` and closing tags. An arm is the text between two of them.
-struct TagBlock {
+pub(super) struct TagBlock {
     /// Positions in the list of tags, from the opening tag to the closing one.
-    tags: Vec<usize>,
+    pub tags: Vec<usize>,
+    /// Its tags have lines of their own. Any other block is a part of a value, with all its arms.
+    pub alone: bool,
     /// The arm that this block stands in.
     within: Option<BlockArm>,
     /// Blocks with the same conditions are switched together. With no switch, all arms are kept.
-    switch: Option<usize>,
+    pub switch: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
-struct BlockArm {
-    block: usize,
-    arm: usize,
+pub(super) struct BlockArm {
+    pub block: usize,
+    pub arm: usize,
 }
 
 /// The chosen arm of each switch.
-type ArmChoice = Vec<usize>;
+pub(super) type ArmChoice = Vec<usize>;
 
-/// Also sets the `branch` of each tag.
-pub fn variants(text: &str, tags: &mut [Tag]) -> Result<Vec<String>, Problem> {
-    let mut blocks = nest(tags)?;
-    let branches = tags.iter().filter(|tag| matches!(tag.role, TagRole::Open | TagRole::ElseIf));
-    if branches.count() > limits::TEMPLATE_BRANCHES {
-        return Err(past_limit(&format!("{} branches", limits::TEMPLATE_BRANCHES)));
+/// A template with all the ways in which it is tried.
+pub struct Branches<'a> {
+    pub(super) text: &'a str,
+    pub(super) tags: &'a [Tag],
+    pub(super) blocks: Vec<TagBlock>,
+    /// For each tag of a block, the arm that it starts. That of a closing tag is past the last.
+    pub(super) arms: Vec<Option<BlockArm>>,
+    pub(super) choices: BTreeSet<ArmChoice>,
+    pub(super) stand_ins: StandIns<'a>,
+}
+
+impl<'a> Branches<'a> {
+    pub fn new(text: &'a str, tags: &'a [Tag]) -> Result<Branches<'a>, Problem> {
+        let mut blocks = nest(tags)?;
+        let conditions =
+            tags.iter().filter(|tag| tag.role.is_conditional() || tag.role == TagRole::ElseIf);
+        if conditions.count() > limits::TEMPLATE_BRANCHES {
+            return Err(past_limit(&format!("{} branches", limits::TEMPLATE_BRANCHES)));
+        }
+        let arm_counts = assign_switches(text, tags, &mut blocks);
+        let choices = choices(&blocks, &arm_counts);
+        if (choices.len() * text.len()) as u64 > limits::FILE_BYTES {
+            let mebibytes = limits::FILE_BYTES >> 20;
+            return Err(past_limit(&format!("{mebibytes} MiB for all its branches together")));
+        }
+
+        let mut arms = vec![None; tags.len()];
+        for (block, TagBlock { tags, .. }) in blocks.iter().enumerate() {
+            for (arm, &position) in tags.iter().enumerate() {
+                arms[position] = Some(BlockArm { block, arm });
+            }
+        }
+        Ok(Branches { text, tags, blocks, arms, choices, stand_ins: StandIns::new(text, tags) })
     }
-    let arm_counts = assign_switches(text, tags, &mut blocks);
-    let choices = choices(&blocks, &arm_counts);
-    if (choices.len() * text.len()) as u64 > limits::FILE_BYTES {
-        let mebibytes = limits::FILE_BYTES >> 20;
-        return Err(past_limit(&format!("{mebibytes} MiB for all its branches together")));
-    }
-    Ok(choices.iter().map(|choice| mask(text, tags, &blocks, choice)).collect())
 }
 
 fn past_limit(limit: &str) -> Problem {
     Problem::new(Span::default(), format!("the template is past the limit of {limit}"))
 }
 
-fn nest(tags: &mut [Tag]) -> Result<Vec<TagBlock>, Problem> {
+fn nest(tags: &[Tag]) -> Result<Vec<TagBlock>, Problem> {
     let mut blocks: Vec<TagBlock> = Vec::new();
     let mut unclosed: Vec<usize> = Vec::new();
-    for (position, tag) in tags.iter_mut().enumerate() {
-        match tag.role {
-            TagRole::Open | TagRole::OpenAside | TagRole::OpenPlain => {
-                let outer = unclosed.last().copied();
-                let within =
-                    outer.map(|block| BlockArm { block, arm: blocks[block].tags.len() - 1 });
-                unclosed.push(blocks.len());
-                blocks.push(TagBlock { tags: vec![position], within, switch: None });
+    for (position, tag) in tags.iter().enumerate() {
+        if tag.role.opens() {
+            let outer = unclosed.last().copied();
+            let within = outer.map(|block| BlockArm { block, arm: blocks[block].tags.len() - 1 });
+            unclosed.push(blocks.len());
+            blocks.push(TagBlock { tags: vec![position], alone: tag.alone, within, switch: None });
+        } else if tag.role.ends_arm() {
+            let Some(&block) = unclosed.last() else {
+                return Err(Problem::new(tag.span, "this template tag has no opening tag"));
+            };
+            blocks[block].tags.push(position);
+            blocks[block].alone &= tag.alone;
+            if tag.role == TagRole::End {
+                unclosed.pop();
             }
-            TagRole::ElseIf | TagRole::Else | TagRole::End => {
-                let Some(&block) = unclosed.last() else {
-                    return Err(Problem::new(tag.span, "this template tag has no opening tag"));
-                };
-                blocks[block].tags.push(position);
-                if tag.role == TagRole::End {
-                    unclosed.pop();
-                }
-            }
-            TagRole::Emits | TagRole::Silent => {}
         }
-        let arm_start = unclosed.last().and_then(|&block| blocks[block].tags.last());
-        tag.branch = arm_start.map_or(0, |position| position + 1);
     }
     if let Some(&block) = unclosed.last() {
         let opening = &tags[blocks[block].tags[0]];
@@ -84,22 +101,33 @@ fn nest(tags: &mut [Tag]) -> Result<Vec<TagBlock>, Problem> {
     Ok(blocks)
 }
 
+/// Two tags decide alike if they agree in this.
+#[derive(PartialEq, Eq, Hash)]
+struct TagCondition<'a> {
+    text: &'a str,
+    assignments: &'a [usize],
+}
+
 /// Gives a switch to each conditional block whose tags stand alone, and returns the number of arms
 /// of each switch.
 fn assign_switches(text: &str, tags: &[Tag], blocks: &mut [TagBlock]) -> Vec<usize> {
+    let seen = variables::seen_assignments(text, tags);
     let mut arm_counts = Vec::new();
-    let mut switches: HashMap<Vec<&str>, usize> = HashMap::default();
+    let mut switches: HashMap<Vec<TagCondition<'_>>, usize> = HashMap::default();
     for block in blocks {
-        let own: Vec<&Tag> = block.tags.iter().map(|&position| &tags[position]).collect();
-        if own[0].role != TagRole::Open || !own.iter().all(|tag| tag.alone) {
+        if !block.alone || !tags[block.tags[0]].role.is_conditional() {
             continue;
         }
-        let conditions = own.iter().map(|tag| tag.inner(text)).collect();
+        let condition = |&position: &usize| TagCondition {
+            text: tags[position].inner(text),
+            assignments: &seen[position].by_name,
+        };
+        let conditions = block.tags.iter().map(condition).collect();
         let switch = *switches.entry(conditions).or_insert(arm_counts.len());
         if switch == arm_counts.len() {
             // Without an `else`, taking no arm is one more choice.
-            let has_else = own.iter().any(|tag| tag.role == TagRole::Else);
-            arm_counts.push(if has_else { own.len() - 1 } else { own.len() });
+            let has_else = block.tags.iter().any(|&position| tags[position].role == TagRole::Else);
+            arm_counts.push(block.tags.len() - usize::from(has_else));
         }
         block.switch = Some(switch);
     }
@@ -147,37 +175,4 @@ fn reaching(wanted: BlockArm, blocks: &[TagBlock], base: &[usize]) -> ArmChoice 
         next = blocks[block].within;
     }
     choice
-}
-
-fn mask(text: &str, tags: &[Tag], blocks: &[TagBlock], choice: &[usize]) -> String {
-    let mut bytes = text.as_bytes().to_vec();
-    for tag in tags {
-        mask_tag(&mut bytes, tag);
-    }
-    for block in blocks {
-        let is_aside = tags[block.tags[0]].role == TagRole::OpenAside
-            && block.tags.iter().all(|&position| tags[position].alone);
-        for (arm, ends) in block.tags.windows(2).enumerate() {
-            if is_aside || block.switch.is_some_and(|switch| choice[switch] != arm) {
-                let body = Span { start: tags[ends[0]].span.end, end: tags[ends[1]].span.start };
-                bytes[body.range()].fill(b'\n');
-            }
-        }
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
-}
-
-fn mask_tag(bytes: &mut [u8], tag: &Tag) {
-    let mut range = tag.span.range();
-    if tag.alone {
-        while range.start > 0 && matches!(bytes[range.start - 1], b' ' | b'\t') {
-            range.start -= 1;
-        }
-        // Empty lines are harmless everywhere, also at the start of a block scalar.
-        bytes[range].fill(b'\n');
-    } else if tag.role == TagRole::Silent {
-        bytes[range].fill(b' ');
-    } else {
-        bytes[range].fill(b'x');
-    }
 }

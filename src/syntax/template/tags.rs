@@ -1,22 +1,32 @@
-//! Finds the tags of Jinja and Go templates, and says what each does to the text around it.
+//! A tag of a template, and what it does to the text around it.
 
+use super::words::{Word, WordKind};
 use crate::base::span::{BOM, Span};
 
 /// Every opening and closing mark has two bytes.
-const MARK_LENGTH: usize = 2;
-/// How far past a closing mark inside a string the real one is looked for.
-const LOOKAHEAD_BYTES: usize = 500;
+pub(super) const MARK_LENGTH: usize = 2;
+
+/// After this many tags that are never closed, a scanner no longer searches far for the end of one.
+/// Each such search can cost the rest of the text.
+pub(super) const MOST_UNCLOSED_TAGS: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TagRole {
     /// Puts text in its place: an expression or an include.
     Emits,
-    /// A comment, an assignment or an import.
+    /// Looks like a tag, but stands in a `raw` block, and so is put out as it is.
+    Verbatim,
+    Comment,
+    /// An assignment or an import.
     Silent,
-    /// Starts text that may be left out: `if`, `for`, `range`.
+    /// Starts text that may be left out: `if`, and Go's `with`.
     Open,
+    /// Starts text that may be left out or repeated: `for`, `range`.
+    OpenLoop,
     /// Starts text that is used elsewhere or not at all: a macro, a captured block.
     OpenAside,
+    /// Starts text that is put out in some other form: `filter`, `call`, Go's `block`.
+    OpenFiltered,
     /// Starts text that is always there.
     OpenPlain,
     ElseIf,
@@ -24,26 +34,32 @@ pub enum TagRole {
     End,
 }
 
-#[derive(Clone, Debug)]
-pub struct Tag {
-    pub span: Span,
-    pub role: TagRole,
-    /// Its lines hold nothing but tags.
-    pub alone: bool,
-    /// Identifies the branch that the text after it is in. The text outside all blocks is 0.
-    pub branch: usize,
-}
+impl TagRole {
+    pub fn opens(self) -> bool {
+        self.is_conditional() || self.hides_body() || self == TagRole::OpenPlain
+    }
 
-impl Tag {
-    /// The text between the marks.
-    pub fn inner<'a>(&self, text: &'a str) -> &'a str {
-        between_marks(self.span.of(text))
+    pub fn is_conditional(self) -> bool {
+        matches!(self, TagRole::Open | TagRole::OpenLoop)
+    }
+
+    pub fn hides_body(self) -> bool {
+        matches!(self, TagRole::OpenAside | TagRole::OpenFiltered)
+    }
+
+    pub fn ends_arm(self) -> bool {
+        matches!(self, TagRole::ElseIf | TagRole::Else | TagRole::End)
+    }
+
+    /// Whether it puts out text that cannot be known.
+    pub fn has_output(self) -> bool {
+        matches!(self, TagRole::Emits | TagRole::Verbatim | TagRole::OpenFiltered)
     }
 }
 
 /// The marks around a tag.
-#[derive(Clone, Copy, PartialEq)]
-enum TagMarks {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TagMarks {
     /// `{{ … }}`, which is all that Go templates have.
     Expression,
     /// `{% … %}`
@@ -52,142 +68,141 @@ enum TagMarks {
     Comment,
 }
 
-impl TagMarks {
-    const ALL: [TagMarks; 3] = [TagMarks::Expression, TagMarks::Statement, TagMarks::Comment];
+/// What a tag says of the white space on one of its sides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TrimMark {
+    /// The settings of the engine decide.
+    None,
+    /// `-`
+    Trim,
+    /// `+`
+    Keep,
+}
 
-    fn opening(text: &str) -> Option<TagMarks> {
-        match text.as_bytes() {
-            // In `${{{ x }}}` the first brace is text.
-            [b'{', b'{', b'{', ..] => None,
-            [b'{', b'{', ..] => Some(TagMarks::Expression),
-            [b'{', b'%', ..] => Some(TagMarks::Statement),
-            [b'{', b'#', ..] => Some(TagMarks::Comment),
-            _ => None,
+/// What a tag does to variables, beside what its words say.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TagEffects {
+    /// What is set in its block is forgotten at the end of it.
+    pub opens_scope: bool,
+    /// It gives Go's dot another value for its arm.
+    pub sets_dot: bool,
+    /// It may change a list or a map in place, under whatever names that has.
+    pub mutates: bool,
+    /// It may read variables that it does not name.
+    pub reads_all: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Tag {
+    pub span: Span,
+    pub marks: TagMarks,
+    pub role: TagRole,
+    pub left: TrimMark,
+    pub right: TrimMark,
+    pub words: Vec<Word>,
+    pub effects: TagEffects,
+    /// Its lines hold nothing but tags.
+    pub alone: bool,
+    /// Identifies the branch that the text after it is in. The text outside all blocks is 0.
+    pub branch: usize,
+    /// The text after it lies in a block that hides its body, and so in no document.
+    pub hides_text: bool,
+}
+
+impl Tag {
+    /// A tag with no words and no trim marks.
+    pub(super) fn new(span: Span, marks: TagMarks, role: TagRole) -> Tag {
+        Tag {
+            span,
+            marks,
+            role,
+            left: TrimMark::None,
+            right: TrimMark::None,
+            words: Vec::new(),
+            effects: TagEffects::default(),
+            alone: false,
+            branch: 0,
+            hides_text: false,
         }
     }
 
-    fn close(self) -> &'static str {
-        match self {
-            TagMarks::Expression => "}}",
-            TagMarks::Statement => "%}",
-            TagMarks::Comment => "#}",
+    /// The text between the marks.
+    pub fn inner<'a>(&self, text: &'a str) -> &'a str {
+        let width = |mark| MARK_LENGTH + usize::from(mark != TrimMark::None);
+        let range = self.span.range();
+        let end = range.end.saturating_sub(width(self.right));
+        Span::new(range.start + width(self.left), end).of(text).trim()
+    }
+
+    /// Whether it has one of these words as a keyword, a filter, a function or an argument's name.
+    pub fn has_code(&self, text: &str, names: &[&str]) -> bool {
+        self.words.iter().any(|word| word.kind.is_code() && names.contains(&word.span.of(text)))
+    }
+
+    /// Whether the lines that it puts out have a margin that does not follow the tag's own.
+    pub fn has_fixed_indent(&self, text: &str) -> bool {
+        let is_include = self.marks == TagMarks::Statement && self.role == TagRole::Emits;
+        is_include || !self.is_understood() || self.has_code(text, &["indent", "nindent"])
+    }
+
+    /// Whether it chooses between texts, and does more than fill in a value.
+    pub fn chooses_text(&self, text: &str) -> bool {
+        match self.role {
+            TagRole::Verbatim | TagRole::Comment => false,
+            // Jinja's `a if condition else b` has its branches in one tag, like Helm's `ternary`.
+            TagRole::Emits if self.marks == TagMarks::Expression => {
+                self.has_code(text, &["if", "ternary"])
+            }
+            role => role.is_conditional() || self.marks == TagMarks::Statement,
         }
     }
 
-    fn role(self, inner: &str) -> TagRole {
-        match self {
-            TagMarks::Expression => go_role(inner),
-            TagMarks::Statement => jinja_role(inner),
-            TagMarks::Comment => TagRole::Silent,
-        }
+    pub fn is_understood(&self) -> bool {
+        self.words.iter().all(|word| word.kind != WordKind::Unknown)
     }
 }
 
-pub fn scan(text: &str) -> Vec<Tag> {
-    // Without these, each tag that is never closed would cost a search to the end of the text.
-    let last_closes = TagMarks::ALL.map(|marks| text.rfind(marks.close()));
-    let mut tags = Vec::new();
-    let mut in_raw_block = false;
-    let mut at = 0;
-    while let Some(distance) = text[at..].find('{') {
-        let start = at + distance;
-        at = start + 1;
-        let Some(marks) = TagMarks::opening(&text[start..]) else { continue };
-        let inner_start = start + MARK_LENGTH;
-        if last_closes[marks as usize].is_none_or(|last| last < inner_start) {
-            continue;
-        }
-        let Some(length) = inner_length(&text[inner_start..], marks) else { continue };
-        at = inner_start + length + MARK_LENGTH;
-        let span = Span::new(start, at);
-        let inner = between_marks(span.of(text));
-        if inner == "endraw" {
-            in_raw_block = false;
-        }
-        let role = if in_raw_block { TagRole::Emits } else { marks.role(inner) };
-        if marks == TagMarks::Statement && inner == "raw" {
-            in_raw_block = true;
-        }
-        tags.push(Tag { span, role, alone: false, branch: 0 });
-    }
-    mark_alone(text, &mut tags);
-    tags
+/// Whether only a margin stands between the start of a line and the end of this text.
+pub(super) fn ends_in_margin(text: &str) -> bool {
+    let before = text.trim_end_matches([' ', '\t']);
+    before.is_empty() || before == BOM || before.ends_with(['\r', '\n'])
 }
 
-fn between_marks(tag: &str) -> &str {
-    let inner = tag.get(MARK_LENGTH..tag.len().saturating_sub(MARK_LENGTH)).unwrap_or("");
-    inner.trim_matches(['-', '+']).trim()
-}
-
-/// The distance to the closing mark, which does not count inside a string on its line.
-fn inner_length(text: &str, marks: TagMarks) -> Option<usize> {
-    let first_close = text.find(marks.close())?;
-    if marks == TagMarks::Comment {
-        return Some(first_close);
-    }
-    let mut quote = None;
-    for (at, letter) in text.char_indices() {
-        if at > first_close && (letter == '\n' || at >= first_close + LOOKAHEAD_BYTES) {
-            break;
-        }
-        match quote {
-            Some(open) if letter == open && !text[..at].ends_with('\\') => quote = None,
-            None if text[at..].starts_with(marks.close()) => return Some(at),
-            None if matches!(letter, '"' | '\'' | '`') => quote = Some(letter),
-            _ => {}
-        }
-    }
-    Some(first_close)
-}
-
-fn first_word(inner: &str) -> &str {
-    inner.split(|c: char| c.is_whitespace() || c == '(').next().unwrap_or("")
-}
-
-fn jinja_role(inner: &str) -> TagRole {
-    match first_word(inner) {
-        "if" | "for" => TagRole::Open,
-        "elif" => TagRole::ElseIf,
-        "else" => TagRole::Else,
-        "set" if inner.contains('=') => TagRole::Silent,
-        "set" | "macro" | "call" | "load_yaml" | "load_json" | "load_text" => TagRole::OpenAside,
-        "block" | "with" | "filter" | "raw" | "autoescape" => TagRole::OpenPlain,
-        "include" => TagRole::Emits,
-        word if word.starts_with("end") => TagRole::End,
-        _ => TagRole::Silent,
-    }
-}
-
-fn go_role(inner: &str) -> TagRole {
-    match first_word(inner) {
-        // Jinja's `{{ range(3) }}` is an expression.
-        "if" | "range" | "with" if !inner.starts_with("range(") && inner.contains(' ') => {
-            TagRole::Open
-        }
-        "define" | "block" if inner.contains('"') => TagRole::OpenAside,
-        "else" if inner == "else" => TagRole::Else,
-        "else" => TagRole::ElseIf,
-        "end" => TagRole::End,
-        word if word.starts_with("/*") => TagRole::Silent,
-        word if word.starts_with('$') && (inner.contains(":=") || inner.contains(" = ")) => {
-            TagRole::Silent
-        }
-        _ => TagRole::Emits,
-    }
-}
-
-fn mark_alone(text: &str, tags: &mut [Tag]) {
+pub(super) fn mark_alone(text: &str, tags: &mut [Tag]) {
     let blank = [' ', '\t'];
     let adjacent = |a: &Tag, b: &Tag| {
         Span { start: a.span.end, end: b.span.start }.of(text).trim_matches(blank).is_empty()
     };
     for run in tags.chunk_by_mut(adjacent) {
-        let before = text[..run[0].span.start as usize].trim_end_matches(blank);
         let after = text[run[run.len() - 1].span.end as usize..].trim_start_matches(blank);
-        let alone = (before.is_empty() || before == BOM || before.ends_with('\n'))
+        let alone = ends_in_margin(&text[..run[0].span.start as usize])
             && (after.is_empty() || after.starts_with(['\r', '\n', '#']));
         for tag in run {
             tag.alone = alone;
         }
+    }
+}
+
+pub(super) fn mark_branches(tags: &mut [Tag]) {
+    #[derive(Clone, Copy, Default)]
+    struct OpenArm {
+        branch: usize,
+        hides_text: bool,
+    }
+
+    let mut open: Vec<OpenArm> = Vec::new();
+    for (position, tag) in tags.iter_mut().enumerate() {
+        let branch = position + 1;
+        if tag.role.opens() {
+            let is_hidden = open.last().is_some_and(|outer| outer.hides_text);
+            open.push(OpenArm { branch, hides_text: is_hidden || tag.role.hides_body() });
+        } else if tag.role == TagRole::End {
+            open.pop();
+        } else if let Some(arm) = open.last_mut().filter(|_| tag.role.ends_arm()) {
+            arm.branch = branch;
+        }
+        let arm = open.last().copied().unwrap_or_default();
+        tag.branch = arm.branch;
+        tag.hides_text = arm.hides_text;
     }
 }

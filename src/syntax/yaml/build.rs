@@ -244,8 +244,7 @@ impl<'a> TreeBuilder<'a> {
         else {
             return None;
         };
-        let may_be_masked = matches!(self.flavor, Flavor::Masked(_));
-        (!may_be_masked && matches!(typing::plain(text), Ok(None))).then(|| Name::new(text))
+        matches!(typing::plain(text), Ok(None)).then(|| Name::new(text))
     }
 }
 

@@ -5,7 +5,7 @@ mod literal;
 mod quoting;
 
 pub use literal::{Literal, ScalarSpelling};
-pub use quoting::{ScalarContext, is_typed_elsewhere, needs_escape, quote};
+pub use quoting::{ScalarContext, fits_plain, is_typed_elsewhere, needs_escape, quote};
 
 use super::Style;
 use crate::base::data::{Name, Scalar, Value};

@@ -53,7 +53,7 @@ impl Map {
     }
 
     /// Applies merge keys and lets the last of equal keys win, at the first one's position.
-    pub(super) fn from_written(written: Box<[Entry]>) -> Result<Map, Problem> {
+    pub fn from_written(written: Box<[Entry]>) -> Result<Map, Problem> {
         let map = Map::new(written);
         if !map.layered && !map.entries.iter().any(|entry| entry.key.is_typed()) {
             return Ok(map);

@@ -26,7 +26,6 @@ pub enum Flavor<'a> {
     Marked(&'a dyn Markup),
     /// Any other YAML. Its reader may know more tags than the standard ones.
     Plain,
-    Json,
-    /// A template whose tags are masked byte for byte. Scalars are read from this original.
-    Masked(&'a str),
+    /// A branch of a template. A scalar that holds this marker of a tag is text, whatever its type.
+    Rendered(&'a str),
 }

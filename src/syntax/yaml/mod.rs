@@ -16,6 +16,7 @@ mod tags;
 pub mod typing;
 
 pub use build::{parse, parse_one};
+pub(super) use expansion::Expansion;
 pub use map::{Entry, Map};
 pub use markup::{Flavor, Markup};
 pub use node::{Kind, Node, Style};

@@ -22,11 +22,7 @@ impl RawScalar<'_> {
         let style = self.style;
         let span = if style == Style::Block { trim_block(source, self.span) } else { self.span };
         let scalar = match flavor {
-            Flavor::Masked(original) if span.of(original) != span.of(source) => {
-                Scalar::Text(unmask(span.of(original), style))
-            }
-            Flavor::Json if style == Style::Plain => typing::json(&self.text),
-            Flavor::Json => Scalar::Text(self.text),
+            Flavor::Rendered(marker) if self.text.contains(marker) => Scalar::Text(self.text),
             _ => self.typed().map_err(|message| Problem::new(span, message))?,
         };
         let kind = match flavor {
@@ -64,15 +60,4 @@ fn trim_block(source: &str, span: Span) -> Span {
     // Spaces at the end of the last line are content.
     let end = raw[content.len()..].find(['\r', '\n']).map_or(raw.len(), |at| content.len() + at);
     Span { start: span.start, end: span.start + end as u32 }
-}
-
-/// A scalar that holds template tags, free of the layout around it.
-fn unmask(raw: &str, style: Style) -> CompactString {
-    let inner = match style {
-        Style::Single => raw.trim_matches('\''),
-        Style::Double => raw.trim_matches('"'),
-        _ => raw,
-    };
-    let lines: Vec<&str> = inner.lines().map(str::trim).collect();
-    lines.join("\n").into()
 }

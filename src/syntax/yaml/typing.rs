@@ -53,17 +53,6 @@ pub fn tagged(tag: &str, text: CompactString) -> Result<Scalar, String> {
     typed.ok_or_else(|| format!("`{text}` is not a `!!{tag}`"))
 }
 
-/// JSON has exponents without a point, which YAML 1.1 would read as strings.
-pub fn json(text: &str) -> Scalar {
-    if let Ok(Some(scalar)) = plain(text) {
-        return scalar;
-    }
-    match text.parse() {
-        Ok(float) => Scalar::Float(float),
-        Err(_) => Scalar::Text(text.into()),
-    }
-}
-
 /// What makes two keys the same key: to Python, `1`, `1.0` and `true` are one.
 pub fn identity(key: Name) -> Name {
     if !key.is_typed() {

@@ -10,7 +10,7 @@ use crate::base::span::{BOM, Span};
 use crate::change::Address;
 use crate::change::edit::OffsetMap;
 use crate::model::File;
-use crate::syntax::document::Tag;
+use crate::syntax::template::Tag;
 use crate::syntax::yaml::emit::{Audience, Emitter, ScalarSpelling};
 use crate::syntax::yaml::{Entry, Node};
 

@@ -3,7 +3,7 @@
 use super::{SourceText, tokens};
 use crate::base::span::Span;
 use crate::change::edit::Refusal;
-use crate::syntax::document::{Tag, TagRole};
+use crate::syntax::template::Tag;
 use crate::syntax::yaml::{Entry, Node, Style};
 
 /// The branch of the text outside all blocks.
@@ -30,7 +30,7 @@ pub fn check_depth_may_change(text: &SourceText<'_>, value: &Node) -> Result<(),
         if tag.span.start >= value.span.end {
             break;
         }
-        if text.of(tag.span).contains("indent") {
+        if tag.has_fixed_indent(text.as_str()) {
             return Err(Refusal::TagIndents);
         }
     }
@@ -54,7 +54,7 @@ pub fn check_extent_is_known(
             && tag.alone
             && tokens::skip_blank(text, end) == tag.span.range().start
         {
-            tag.role == TagRole::Emits
+            tag.role.has_output()
         } else {
             break;
         };

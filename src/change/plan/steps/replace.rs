@@ -1,5 +1,9 @@
 //! `replace`: changes text inside strings and template tags, and whole numbers.
 
+mod matcher;
+mod tags;
+
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use foldhash::HashSet;
@@ -7,159 +11,225 @@ use foldhash::HashSet;
 use crate::analysis::quotation;
 use crate::base::data::{Scalar, Value};
 use crate::base::key::{Captures, Key};
-use crate::base::span::{DocId, DocSpan, Span};
+use crate::base::span::{DocId, DocSpan, FileId, Span};
 use crate::change::plan::{DocKey, Planner, read_only};
-use crate::change::{Change, Operation, Origin, Rewrite};
+use crate::change::{Change, Operation, Origin};
+use crate::model::File;
 use crate::rules::Replace;
-use crate::syntax::template::tags;
-use crate::syntax::yaml::{Kind, Node, typing};
+use crate::syntax::document::DocumentFormat;
+use crate::syntax::json;
+use crate::syntax::yaml::emit::{self, ScalarContext};
+use crate::syntax::yaml::{Kind, Node, Style, typing};
+use matcher::{TextMatch, TextMatcher};
 
 pub fn plan(planner: &mut Planner<'_>, step: &Replace) {
-    let mut replacer = ValueReplacer { step, seen: HashSet::default(), read_only: Vec::new() };
+    let mut replacer = ValueReplacer {
+        step,
+        files: BTreeMap::new(),
+        seen: HashSet::default(),
+        read_only: Vec::new(),
+    };
     if let Some(within) = &step.within {
         for site in planner.sites(within) {
-            let found = find_matches(planner, step, site.doc, &site.hit.key, site.hit.node);
-            replacer.replace_all(planner, found, &site.hit.captures);
+            let place = SearchedValue { doc: site.doc, key: &site.hit.key, node: site.hit.node };
+            replacer.replace_below(planner, place, &site.hit.captures);
         }
     } else {
         for (doc, document) in planner.hierarchy().documents() {
-            let Some(data) = &document.data else { continue };
-            let found = find_matches(planner, step, doc, &Key::default(), data);
-            replacer.replace_all(planner, found, &Captures::default());
+            if let Some(node) = &document.data {
+                let place = SearchedValue { doc, key: &Key::default(), node };
+                replacer.replace_below(planner, place, &Captures::default());
+            }
         }
-        replace_in_tags(planner, step);
+        tags::replace_in_all(planner, step);
     }
     let text = quotation::text(&Key::default(), &step.text);
     read_only::warn(planner, &replacer.read_only, &format!("`{text}` stays"));
 }
 
-/// The values at or below one key that the step would change.
-#[derive(Default)]
-struct ReplaceMatches {
-    numbers: Vec<NewValue<Value>>,
-    strings: Vec<NewValue<String>>,
-}
-
-struct NewValue<T> {
-    place: DocSpan,
-    key: Key,
-    new: T,
-}
-
-fn find_matches(
-    planner: &Planner<'_>,
-    step: &Replace,
+#[derive(Clone, Copy)]
+struct SearchedValue<'a> {
     doc: DocId,
-    key: &Key,
-    tree: &Node,
-) -> ReplaceMatches {
-    let replace_in = replacer_for(planner, doc);
-    let mut found = ReplaceMatches::default();
-    tree.walk(&mut key.to_vec(), &mut |key, node| {
-        let place = DocSpan { doc, span: node.span };
-        if let Kind::Scalar(old) = &node.kind
-            && let Some(new) = replace_number(step, old)
-        {
-            found.numbers.push(NewValue { place, key: Key(key.to_vec()), new });
-        }
-        if let Some(old) = node.as_str().filter(|old| old.contains(&step.text)) {
-            let new = replace_in(step, old);
-            if new != old {
-                found.strings.push(NewValue { place, key: Key(key.to_vec()), new });
-            }
-        }
-    });
-    found
+    key: &'a Key,
+    node: &'a Node,
+}
+
+impl SearchedValue<'_> {
+    fn place(self) -> DocSpan {
+        DocSpan { doc: self.doc, span: self.node.span }
+    }
+}
+
+struct FileMatches {
+    matcher: Arc<TextMatcher>,
+    /// Those in the text of a template. Other files have none.
+    in_source: Vec<TextMatch>,
 }
 
 struct ValueReplacer<'a> {
     step: &'a Replace,
+    files: BTreeMap<FileId, FileMatches>,
     /// With `**`, one match of `in` may lie inside another.
     seen: HashSet<DocKey>,
     read_only: Vec<DocSpan>,
 }
 
 impl ValueReplacer<'_> {
-    fn replace_all(
+    fn replace_below(
         &mut self,
         planner: &mut Planner<'_>,
-        found: ReplaceMatches,
+        tree: SearchedValue<'_>,
         captures: &Captures,
     ) {
-        for NewValue { place, key, new } in found.numbers {
-            if self.seen.insert(DocKey::new(place.doc, &key))
-                && planner.applies_at(place, &key, captures)
+        let step = self.step;
+        tree.node.walk(&mut tree.key.to_vec(), &mut |key, node| {
+            let new_number = match &node.kind {
+                Kind::Scalar(old) => replace_number(step, old),
+                _ => None,
+            };
+            let string = node.as_str().filter(|old| old.contains(&step.text));
+            if new_number.is_none() && string.is_none() {
+                return;
+            }
+            let key = &Key(key.to_vec());
+            if !self.seen.insert(DocKey::new(tree.doc, key)) {
+                return;
+            }
+            let value = SearchedValue { doc: tree.doc, key, node };
+            if let Some(old) = string {
+                self.replace_string(planner, value, old, captures);
+            } else if let Some(new) = new_number
+                && planner.applies_at(value.place(), key, captures)
             {
-                let target = planner.address(place.doc, &key);
+                let target = planner.address(tree.doc, key);
                 let operation = Operation::Set { target, value: new.into() };
-                planner.rewrite(place, &key, self.summary(&key), operation);
+                planner.rewrite(value.place(), key, summary(step, key), operation);
             }
-        }
-
-        for string in found.strings {
-            if !self.seen.insert(DocKey::new(string.place.doc, &string.key)) {
-                continue;
-            }
-            let document = &planner.model()[string.place.doc];
-            if !document.is_writable() && !document.is_derived() {
-                self.read_only.push(string.place);
-            } else if planner.applies_at(string.place, &string.key, captures) {
-                self.replace_string(planner, &string);
-            }
-        }
+        });
     }
 
-    fn replace_string(&self, planner: &mut Planner<'_>, string: &NewValue<String>) {
-        let NewValue { place, key, new } = string;
-        let replace_in = replacer_for(planner, place.doc);
-        if replace_in(self.step, new) != *new {
-            let text = quotation::text(key, &self.step.text);
-            let message = format!("after the replacement `{key}` would hold `{text}` again");
-            planner.block(*place, key, message);
+    fn replace_string(
+        &mut self,
+        planner: &mut Planner<'_>,
+        value: SearchedValue<'_>,
+        old: &str,
+        captures: &Captures,
+    ) {
+        let (step, model) = (self.step, planner.model());
+        let (place, key) = (value.place(), value.key);
+        let id = model.file_of(value.doc);
+        let file = &model[id];
+        let in_file = self.files.entry(id).or_insert_with(|| FileMatches::new(step, file));
+        let found = in_file.matcher.matches(old);
+        let new = in_file.matcher.replace(old);
+        // With no `in`, the doubts in a template are listed with its tags.
+        let is_listed_later = file.is_template() && step.within.is_none();
+        let doubt = found.iter().find_map(TextMatch::doubt).filter(|_| !is_listed_later);
+        if new == old && doubt.is_none() {
             return;
         }
 
-        let rewrite = as_rewrite(self.step, replace_in);
-        let operation = if planner.model()[place.doc].is_template() {
-            Operation::RewriteSource { span: place.span, rewrite }
-        } else {
-            Operation::RewriteString { target: planner.address(place.doc, key), rewrite }
-        };
-        planner.rewrite(*place, key, self.summary(key), operation);
-    }
+        let document = &model[value.doc];
+        if !document.is_writable() && !document.is_derived() {
+            self.read_only.push(place);
+            return;
+        }
+        if !planner.applies_at(place, key, captures) {
+            return;
+        }
+        if let Some(doubt) = doubt {
+            planner.skip(place, key, doubt.message(step, key));
+        }
+        if new == old {
+            return;
+        }
+        if in_file.matcher.replace(&new) != new {
+            let text = quotation::text(key, &step.text);
+            let message = format!("after the replacement `{key}` would hold `{text}` again");
+            planner.block(place, key, message);
+            return;
+        }
 
-    fn summary(&self, key: &Key) -> String {
-        format!("in `{key}`, {}", describe(self.step, key))
+        let operations = match file.format() {
+            Some(DocumentFormat::Json) => edits_in_json(step, file, value.node, &found),
+            Some(DocumentFormat::Template(_)) if !needs_new_spelling(file, value.node, &new) => {
+                in_file.edits_in_source(step, file, value.node)
+            }
+            _ => {
+                let matcher = in_file.matcher.clone();
+                let rewrite = Arc::new(move |text: &str| matcher.replace(text));
+                vec![Operation::RewriteString { target: planner.address(value.doc, key), rewrite }]
+            }
+        };
+        let (key, summary) = (key.clone(), summary(step, key));
+        planner.record(Change { place, key, origin: Origin::Rewritten, summary, operations });
     }
 }
 
-/// A variable must be renamed in every tag of a template or in none, so the tags share one change.
-/// A tag inside a value is covered twice. The editor takes the value's change, which comes first.
-fn replace_in_tags(planner: &mut Planner<'_>, step: &Replace) {
-    let model = planner.model();
-    let rewrite = as_rewrite(step, replace_in_template);
-    for (doc, document) in planner.hierarchy().documents() {
-        if !document.is_template() {
-            continue;
-        }
-        let file = &model[model.file_of(doc)];
-        let mut spans: Vec<Span> = file.parsed().tags.iter().map(|tag| tag.span).collect();
-        spans.retain(|span| rewrite(span.of(file.text())) != span.of(file.text()));
-
-        let Some(&first) = spans.first() else { continue };
-        let place = DocSpan { doc, span: first };
-        if !planner.applies_at(place, &Key::default(), &Captures::default()) {
-            continue;
-        }
-        let operation = |span| Operation::RewriteSource { span, rewrite: rewrite.clone() };
-        planner.record(Change {
-            place,
-            key: Key::default(),
-            origin: Origin::Rewritten,
-            summary: format!("in template tags, {}", describe(step, &Key::default())),
-            operations: spans.into_iter().map(operation).collect(),
-        });
+impl FileMatches {
+    fn new(step: &Replace, file: &File) -> FileMatches {
+        let matcher = TextMatcher::new(step, file);
+        let in_source = if file.is_template() { matcher.matches(file.text()) } else { Vec::new() };
+        FileMatches { matcher: Arc::new(matcher), in_source }
     }
+
+    /// All branches of a template ask for the same edits, of which the editor makes one each.
+    fn edits_in_source(&self, step: &Replace, file: &File, string: &Node) -> Vec<Operation> {
+        // An alias changes with its anchor.
+        if string.alias {
+            return Vec::new();
+        }
+        let mut content = string.span.of(file.text());
+        while content.starts_with(['&', '!']) {
+            content = content.trim_start_matches(|letter| letter != ' ' && letter != '\n');
+            content = content.trim_start();
+        }
+        let end = string.span.range().end;
+        let first = self.in_source.partition_point(|found| found.start < end - content.len());
+        let inside = self.in_source[first..].iter().take_while(|found| found.start < end);
+        let replaced = inside.filter(|found| found.is_replaced());
+        replaced.map(|found| write_over(found.span(step), &step.with)).collect()
+    }
+}
+
+/// Whether a string of a template has no tag, and may need other quotes or escapes.
+fn needs_new_spelling(file: &File, string: &Node, new: &str) -> bool {
+    let tags = &file.parsed().tags;
+    let next = tags.get(tags.partition_point(|tag| tag.span.start < string.span.start));
+    if next.is_some_and(|tag| tag.span.start < string.span.end) {
+        return false;
+    }
+    let written = string.span.of(file.text());
+    match string.style {
+        Style::Plain => written.contains('\n') || !emit::fits_plain(new, ScalarContext::Flow),
+        Style::Block => false,
+        _ => written.contains(['\\', '\n']) || new.contains(['\\', '\'', '"', '\n']),
+    }
+}
+
+/// Only the matches are written anew, so every other escape stays as it is.
+fn edits_in_json(
+    step: &Replace,
+    file: &File,
+    string: &Node,
+    found: &[TextMatch],
+) -> Vec<Operation> {
+    let decoded = string.as_str().unwrap_or("");
+    let offsets = json::written_offsets(string.span.of(file.text()), decoded);
+    let quoted = serde_json::Value::from(step.with.as_str()).to_string();
+    let escaped = &quoted[1..quoted.len() - 1];
+    let in_file = |offset: usize| string.span.range().start + offsets[offset];
+    let span = |start: usize| Span::new(in_file(start), in_file(start + step.text.len()));
+    found.iter().map(|found| write_over(span(found.start), escaped)).collect()
+}
+
+fn write_over(span: Span, text: &str) -> Operation {
+    let text = text.to_owned();
+    Operation::RewriteSource { span, rewrite: Arc::new(move |_| text.clone()) }
+}
+
+fn summary(step: &Replace, key: &Key) -> String {
+    format!("in `{key}`, {}", describe(step, key))
 }
 
 fn describe(step: &Replace, key: &Key) -> String {
@@ -179,68 +249,4 @@ fn replace_number(step: &Replace, old: &Scalar) -> Option<Value> {
         // As a number, `1.10` would lose a digit.
         _ => Some(Value::text(&step.with)),
     }
-}
-
-type TextReplacer = fn(&Replace, &str) -> String;
-
-fn replacer_for(planner: &Planner<'_>, doc: DocId) -> TextReplacer {
-    if planner.model()[doc].is_template() { replace_in_template } else { replace_in_text }
-}
-
-fn as_rewrite(step: &Replace, replace_in: TextReplacer) -> Rewrite {
-    let step = step.clone();
-    Arc::new(move |text| replace_in(&step, text))
-}
-
-fn replace_in_text(step: &Replace, text: &str) -> String {
-    replace_unless(step, text, |_| false)
-}
-
-/// Inside tags only whole names are replaced, so that renaming `site` spares `site_name`.
-fn replace_in_template(step: &Replace, text: &str) -> String {
-    let mut replaced = String::new();
-    let mut copied = 0;
-    for tag in tags::scan(text) {
-        let range = tag.span.range();
-        replaced += &replace_in_text(step, &text[copied..range.start]);
-        let tag = tag.span.of(text);
-        replaced += &replace_unless(step, tag, |start| is_part_of_name(tag, start, &step.text));
-        copied = range.end;
-    }
-    replaced + &replace_in_text(step, &text[copied..])
-}
-
-/// `is_spared` is asked about the start of each match.
-fn replace_unless(step: &Replace, text: &str, is_spared: impl Fn(usize) -> bool) -> String {
-    let mut replaced = String::new();
-    let mut copied = 0;
-    for (start, found) in text.match_indices(&step.text) {
-        if is_part_of_new_text(step, text, start) || is_spared(start) {
-            continue;
-        }
-        replaced += &text[copied..start];
-        replaced += &step.with;
-        copied = start + found.len();
-    }
-    replaced + &text[copied..]
-}
-
-/// With `a` going to `a.b`, a second run must leave `a.b` alone.
-fn is_part_of_new_text(step: &Replace, text: &str, start: usize) -> bool {
-    for (offset, _) in step.with.match_indices(&step.text) {
-        let rest = start.checked_sub(offset).and_then(|new_start| text.get(new_start..));
-        if rest.is_some_and(|rest| rest.starts_with(&step.with)) {
-            return true;
-        }
-    }
-    false
-}
-
-/// Whether `found`, at `start` of `text`, is only part of a longer name.
-fn is_part_of_name(text: &str, start: usize, found: &str) -> bool {
-    let is_name_char = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let before = &text[..start];
-    let after = &text[start + found.len()..];
-    (found.starts_with(char::is_alphanumeric) && before.ends_with(is_name_char))
-        || (found.ends_with(char::is_alphanumeric) && after.starts_with(is_name_char))
 }

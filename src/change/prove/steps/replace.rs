@@ -12,10 +12,9 @@ use crate::change::prove::scope::StepScope;
 use crate::change::prove::targets::{Targets, certain_sites};
 use crate::change::prove::views::{Mismatch, ViewPair};
 use crate::change::prove::{Failure, Fallback};
-use crate::model::DocKind;
 use crate::rules::Replace;
-use crate::syntax::document::scan_tags;
-use crate::syntax::yaml::search::has_tag;
+use crate::syntax::template::Tag;
+use crate::syntax::template::replacement::{MatchVerdict, TagReach, TagReplacement};
 use crate::syntax::yaml::{Node, typing};
 
 pub struct ReplaceContract<'a> {
@@ -24,16 +23,27 @@ pub struct ReplaceContract<'a> {
     targets: Targets,
     /// For each template, the text in which the claims say that tags have changed.
     claimed_spans: HashMap<FileId, Vec<Span>>,
+    /// For each file that has tags.
+    in_tags: HashMap<FileId, TagReplacement>,
 }
 
 impl<'a> ReplaceContract<'a> {
     pub fn new(scope: StepScope<'a>, step: &'a Replace) -> ReplaceContract<'a> {
         let before = scope.attempt.before;
+        let reach = if step.within.is_some() { TagReach::Some } else { TagReach::All };
+        let mut in_tags = HashMap::default();
+        for (id, file) in before.model.iter().filter(|(id, _)| before.is_used(*id)) {
+            if let Some(owner) = file.format().and_then(|format| format.tag_owner(file.text())) {
+                let text = file.text();
+                in_tags.insert(id, TagReplacement::new(&step.text, &step.with, owner, text, reach));
+            }
+        }
         let mut contract = ReplaceContract {
             scope,
             step,
             targets: Targets::default(),
             claimed_spans: HashMap::default(),
+            in_tags,
         };
         if let Some(within) = &step.within {
             for site in certain_sites(&contract.scope, within) {
@@ -51,9 +61,9 @@ impl<'a> ReplaceContract<'a> {
     }
 
     fn find_values(&mut self, doc: DocId, key: &Key, node: &Node, captures: &Captures) {
-        let kind = self.scope.attempt.before.model[doc].kind;
+        let file = self.scope.attempt.before.model.file_of(doc);
         node.walk(&mut key.0.clone(), &mut |key, node| {
-            if !node.is_collection() && self.new_value(&node.to_value(), kind).is_some() {
+            if !node.is_collection() && self.new_value(&node.to_value(), file).is_some() {
                 let key = Key(key.to_vec());
                 self.note_claim(doc, &key, node.span);
                 self.targets.add(&self.scope, DocSpan { doc, span: node.span }, key, captures);
@@ -63,10 +73,14 @@ impl<'a> ReplaceContract<'a> {
 
     fn find_tags(&mut self, doc: DocId) {
         let model = &self.scope.attempt.before.model;
-        let Some(file) = doc.file().map(|file| &model[file]) else { return };
-        let changes = |span: &Span| self.in_template(span.of(file.text())) != span.of(file.text());
-        if let Some(span) = file.parsed().tags.iter().map(|tag| tag.span).find(changes) {
-            let key = Key::default();
+        let Some(id) = doc.file().filter(|&id| model[id].is_template()) else { return };
+        let file = &model[id];
+        let first_match = |tag: &Tag| {
+            let first = *self.matches_in_tags(id, tag.span.of(file.text())).first()?;
+            Some(tag.span.range().start + first)
+        };
+        if let Some(start) = file.parsed().tags.iter().find_map(first_match) {
+            let (key, span) = (Key::default(), Span::new(start, start + self.step.text.len()));
             self.note_claim(doc, &key, Span::new(0, file.text().len()));
             self.targets.add(&self.scope, DocSpan { doc, span }, key, &Captures::default());
         }
@@ -80,11 +94,10 @@ impl<'a> ReplaceContract<'a> {
     }
 
     /// `None` if the step leaves a value as it is.
-    fn new_value(&self, old: &Value, kind: DocKind) -> Option<Value> {
+    fn new_value(&self, old: &Value, file: FileId) -> Option<Value> {
         let Replace { text, with, .. } = self.step;
         let new = match old.scalar()? {
-            Scalar::Text(old) if kind == DocKind::Template => Value::text(&self.in_template(old)),
-            Scalar::Text(old) => Value::text(&self.in_text(old, Matching::Anywhere)),
+            Scalar::Text(old) => Value::text(&self.replaced(old, &self.matches_in(file, old))),
             // A number is replaced only whole, and gives a number only if that is spelled as asked.
             number @ (Scalar::Int(_) | Scalar::Float(_)) if number.to_string() == *text => {
                 match typing::plain(with) {
@@ -97,32 +110,85 @@ impl<'a> ReplaceContract<'a> {
         (new != *old).then_some(new)
     }
 
-    fn in_template(&self, text: &str) -> String {
-        let mut new = String::new();
+    /// The starts of the matches that are replaced in a string of a file, ascending.
+    fn matches_in(&self, file: FileId, text: &str) -> Vec<usize> {
+        let Some(in_tags) = self.in_tags.get(&file).filter(|_| text.contains(&self.step.text))
+        else {
+            return self.matches_in_text(text);
+        };
+        let mut starts = self.matches_in_tags(file, text);
         let mut done = 0;
-        for tag in scan_tags(text) {
-            let range = tag.span.range();
-            new += &self.in_text(&text[done..range.start], Matching::Anywhere);
-            new += &self.in_text(tag.span.of(text), Matching::WholeNames);
-            done = range.end;
+        for tag in in_tags.tags_in(text) {
+            starts.extend(self.matches_in_part(text, Span::new(done, tag.span.range().start)));
+            done = tag.span.range().end;
         }
-        new + &self.in_text(&text[done..], Matching::Anywhere)
+        starts.extend(self.matches_in_part(text, Span::new(done, text.len())));
+        starts.sort_unstable();
+        starts
     }
 
-    fn in_text(&self, text: &str, matching: Matching) -> String {
-        let Replace { text: old, with, .. } = self.step;
-        let mut new = String::new();
-        let mut done = 0;
-        for (start, _) in text.match_indices(old) {
-            let (before, after) = (&text[..start], &text[start + old.len()..]);
-            let is_part = matching == Matching::WholeNames && is_part_of_a_name(before, old, after);
-            if !is_part && !self.is_earlier_result(before, after) {
-                new += &text[done..start];
-                new += with;
-                done = start + old.len();
+    fn matches_in_tags(&self, file: FileId, text: &str) -> Vec<usize> {
+        let mut starts = Vec::new();
+        let Some(in_tags) = self.in_tags.get(&file).filter(|_| text.contains(&self.step.text))
+        else {
+            return starts;
+        };
+        for tag in in_tags.tags_in(text) {
+            let found = self.matches_in_part(text, tag.span);
+            for (&start, verdict) in found.iter().zip(in_tags.judge(text, &tag, &found)) {
+                if verdict == MatchVerdict::Replace {
+                    starts.push(start);
+                }
             }
         }
+        starts
+    }
+
+    fn matches_in_part(&self, text: &str, part: Span) -> Vec<usize> {
+        let old = &self.step.text;
+        let mut starts = Vec::new();
+        for (distance, _) in part.of(text).match_indices(old) {
+            let start = part.range().start + distance;
+            if !self.is_earlier_result(&text[..start], &text[start + old.len()..]) {
+                starts.push(start);
+            }
+        }
+        starts
+    }
+
+    fn matches_in_text(&self, text: &str) -> Vec<usize> {
+        self.matches_in_part(text, Span::new(0, text.len()))
+    }
+
+    fn replaced(&self, text: &str, starts: &[usize]) -> String {
+        let mut new = String::new();
+        let mut done = 0;
+        for &start in starts {
+            new += &text[done..start];
+            new += &self.step.with;
+            done = start + self.step.text.len();
+        }
         new + &text[done..]
+    }
+
+    fn with_new_tags(&self, file: FileId, text: &str) -> String {
+        self.replaced(text, &self.matches_in_tags(file, text))
+    }
+
+    /// A variable that a template sets may change in a value only if it changes in all tags.
+    fn require_whole_renaming(&self, pair: &DocumentPair<'_>, file: FileId) -> Result<(), String> {
+        let is_set_here = self.in_tags.get(&file).is_some_and(TagReplacement::is_set_here);
+        if !is_set_here || !pair.old.is_template() || pair.keys.iter().any(|key| key.is_empty()) {
+            return Ok(());
+        }
+        let whole = Key::default();
+        for key in &pair.keys {
+            let old = pair.expected.get(&pair.locate(key)).and_then(Value::as_str).unwrap_or("");
+            if self.targets.require(pair.doc, &whole).is_ok() && self.with_new_tags(file, old) != old {
+                return Err(format!("a variable would be renamed in `{key}`, but not where it is set"));
+            }
+        }
+        Ok(())
     }
 
     /// With `a` going to `a.b`, the `a` of an `a.b` is the result of an earlier run, and stays.
@@ -134,20 +200,21 @@ impl<'a> ReplaceContract<'a> {
     }
 
     /// A key of a template may hold a tag with the renamed variable.
-    fn replace_in_keys(&self, data: &mut Value) {
+    fn replace_in_keys(&self, data: &mut Value, file: FileId) {
         match data {
             Value::Scalar(_) => {}
             Value::List(items) => {
                 for item in items {
-                    self.replace_in_keys(item);
+                    self.replace_in_keys(item, file);
                 }
             }
             Value::Map(entries) => {
                 for (key, value) in entries {
-                    if has_tag(key.as_str()) {
-                        *key = Name::new(&self.in_template(key.as_str()));
+                    let new = self.with_new_tags(file, key.as_str());
+                    if new != key.as_str() {
+                        *key = Name::new(&new);
                     }
-                    self.replace_in_keys(value);
+                    self.replace_in_keys(value, file);
                 }
             }
         }
@@ -159,7 +226,8 @@ impl<'a> ReplaceContract<'a> {
         let mut redirects = false;
         let mut visit = |old: &[Name]| {
             let old = Key::of(old);
-            redirects |= self.in_text(&old.to_string(), Matching::Anywhere) == path.to_string()
+            let written = old.to_string();
+            redirects |= self.replaced(&written, &self.matches_in_text(&written)) == path.to_string()
                 && pair.expected.parameters.get(&old).is_some();
         };
         for data in pair.old_view.docs().filter_map(|doc| model[doc].data.as_ref()) {
@@ -169,19 +237,6 @@ impl<'a> ReplaceContract<'a> {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Matching {
-    Anywhere,
-    /// Inside a tag, so that renaming `site` spares `site_name`.
-    WholeNames,
-}
-
-fn is_part_of_a_name(before: &str, found: &str, after: &str) -> bool {
-    let in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
-    (before.ends_with(in_name) && found.starts_with(char::is_alphanumeric))
-        || (found.ends_with(char::is_alphanumeric) && after.starts_with(in_name))
-}
-
 impl Contract for ReplaceContract<'_> {
     fn check_view(&self, pair: ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
         pair.require_no_new_fault_or(|path| self.redirects_to(&pair, path))?;
@@ -189,15 +244,17 @@ impl Contract for ReplaceContract<'_> {
     }
 
     fn apply_to_document(&self, pair: &mut DocumentPair<'_>) -> Result<(), String> {
+        let file = self.scope.attempt.before.model.file_of(pair.doc);
+        self.require_whole_renaming(pair, file)?;
         for key in pair.keys.clone() {
             self.targets.require(pair.doc, key)?;
             if key.is_empty() {
-                self.replace_in_keys(&mut pair.expected);
+                self.replace_in_keys(&mut pair.expected, file);
                 continue;
             }
             let located = pair.locate(key);
             let old = pair.expected.get(&located);
-            if let Some(new) = old.and_then(|old| self.new_value(old, pair.old.kind)) {
+            if let Some(new) = old.and_then(|old| self.new_value(old, file)) {
                 pair.expected.put(&located, new);
             }
         }
@@ -212,6 +269,6 @@ impl Contract for ReplaceContract<'_> {
         let spans = self.claimed_spans.get(&file)?;
         let is_claimed = spans.iter().any(|span| span.range().contains(&tag.range().start));
         let text = self.scope.attempt.before.model[file].text();
-        is_claimed.then(|| self.in_template(tag.of(text)))
+        is_claimed.then(|| self.with_new_tags(file, tag.of(text)))
     }
 }

@@ -97,7 +97,7 @@ fn obstacle_in_value(model: &Model, route: &Route<'_>, site: &Site<'_>) -> Optio
         return Some(format!("`{from}` is null, so it cannot become an item of `{to}`"));
     }
     if !step.map.is_empty()
-        && model[site.doc].is_template()
+        && model[site.doc].is_standalone()
         && value.as_str().is_some_and(templates::has_branches)
     {
         return Some(format!(

@@ -1,0 +1,154 @@
+//! Finds the matches of `replace` in a string or in the text of a template.
+
+use std::ops::Range;
+
+use crate::analysis::quotation;
+use crate::base::key::Key;
+use crate::base::span::Span;
+use crate::model::File;
+use crate::rules::Replace;
+use crate::syntax::template::replacement::{MatchDoubt, MatchVerdict, TagReach, TagReplacement};
+
+/// A match that is not left alone for certain.
+pub struct TextMatch {
+    pub start: usize,
+    pub kind: MatchKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum MatchKind {
+    InText,
+    InTag,
+    /// In a tag, as a variable that the file does not set.
+    OuterVariable,
+    Doubtful(ReplaceDoubt),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ReplaceDoubt {
+    InTag(MatchDoubt),
+    AcrossTags,
+    /// In the body of a macro or the like, which is in no document.
+    InHiddenText,
+}
+
+impl TextMatch {
+    pub fn span(&self, step: &Replace) -> Span {
+        Span::new(self.start, self.start + step.text.len())
+    }
+
+    pub fn is_replaced(&self) -> bool {
+        self.doubt().is_none()
+    }
+
+    pub fn doubt(&self) -> Option<ReplaceDoubt> {
+        match self.kind {
+            MatchKind::Doubtful(doubt) => Some(doubt),
+            MatchKind::InText | MatchKind::InTag | MatchKind::OuterVariable => None,
+        }
+    }
+}
+
+impl ReplaceDoubt {
+    pub fn message(self, step: &Replace, key: &Key) -> String {
+        let old = quotation::text(key, &step.text);
+        let new = quotation::text(key, &step.with);
+        let reason = match self {
+            ReplaceDoubt::AcrossTags => "it is partly inside a template tag".to_owned(),
+            ReplaceDoubt::InHiddenText => "it is not known how the template uses this text".into(),
+            ReplaceDoubt::InTag(doubt) => match doubt {
+                MatchDoubt::UnknownSyntax => "the syntax of this tag is not known".to_owned(),
+                MatchDoubt::SharedName => "other templates may use that name too".to_owned(),
+                MatchDoubt::AlsoCode => "it is also the name of a function or an argument".into(),
+                MatchDoubt::SetElsewhere => "that variable is set outside the key of `in`".into(),
+                MatchDoubt::NameTaken => format!("the template has a variable `{new}` already"),
+                MatchDoubt::TemplateName => "it is a part of another template's name".to_owned(),
+                MatchDoubt::DoesNotFit => format!("`{new}` would change the code of this tag"),
+            },
+        };
+        format!("`{old}` is left as it is here, because {reason}; change it by hand if it is meant")
+    }
+}
+
+/// The step, for one file.
+pub struct TextMatcher {
+    step: Replace,
+    /// `None` if the file has no tags.
+    in_tags: Option<TagReplacement>,
+}
+
+impl TextMatcher {
+    pub fn new(step: &Replace, file: &File) -> TextMatcher {
+        let reach = if step.within.is_some() { TagReach::Some } else { TagReach::All };
+        let owner = file.format().and_then(|format| format.tag_owner(file.text()));
+        let in_tags = owner
+            .map(|owner| TagReplacement::new(&step.text, &step.with, owner, file.text(), reach));
+        TextMatcher { step: step.clone(), in_tags }
+    }
+
+    pub fn replace(&self, text: &str) -> String {
+        let mut replaced = String::new();
+        let mut copied = 0;
+        for found in self.matches(text).iter().filter(|found| found.is_replaced()) {
+            replaced += &text[copied..found.start];
+            replaced += &self.step.with;
+            copied = found.start + self.step.text.len();
+        }
+        replaced + &text[copied..]
+    }
+
+    /// In the order of the text.
+    pub fn matches(&self, text: &str) -> Vec<TextMatch> {
+        let in_text = |start| TextMatch { start, kind: MatchKind::InText };
+        let Some(in_tags) = &self.in_tags else {
+            return self.starts(text, 0..text.len()).into_iter().map(in_text).collect();
+        };
+
+        let tags = in_tags.tags_in(text);
+        let mut found = Vec::new();
+        let mut done = 0;
+        for tag in &tags {
+            let range = tag.span.range();
+            found.extend(self.starts(text, done..range.start).into_iter().map(in_text));
+            done = range.end;
+            let starts = self.starts(text, range);
+            for (&start, verdict) in starts.iter().zip(in_tags.judge(text, tag, &starts)) {
+                let kind = match verdict {
+                    MatchVerdict::Leave => continue,
+                    MatchVerdict::Ask(doubt) => MatchKind::Doubtful(ReplaceDoubt::InTag(doubt)),
+                    _ if in_tags.is_outer_variable(tag, start) => MatchKind::OuterVariable,
+                    MatchVerdict::Replace => MatchKind::InTag,
+                };
+                found.push(TextMatch { start, kind });
+            }
+        }
+        found.extend(self.starts(text, done..text.len()).into_iter().map(in_text));
+
+        let edges: Vec<u32> = tags.iter().flat_map(|tag| [tag.span.start, tag.span.end]).collect();
+        for start in self.starts(text, 0..text.len()) {
+            let next_edge = edges.get(edges.partition_point(|&edge| edge as usize <= start));
+            if next_edge.is_some_and(|&edge| (edge as usize) < start + self.step.text.len()) {
+                found.push(TextMatch { start, kind: MatchKind::Doubtful(ReplaceDoubt::AcrossTags) });
+            }
+        }
+        found.sort_by_key(|found| found.start);
+        found
+    }
+
+    fn starts(&self, text: &str, part: Range<usize>) -> Vec<usize> {
+        let found = text[part.clone()].match_indices(&self.step.text);
+        let starts = found.map(|(distance, _)| part.start + distance);
+        starts.filter(|&start| !is_part_of_new_text(&self.step, text, start)).collect()
+    }
+}
+
+/// With `a` going to `a.b`, a second run must leave `a.b` alone.
+fn is_part_of_new_text(step: &Replace, text: &str, start: usize) -> bool {
+    for (offset, _) in step.with.match_indices(&step.text) {
+        let rest = start.checked_sub(offset).and_then(|new_start| text.get(new_start..));
+        if rest.is_some_and(|rest| rest.starts_with(&step.with)) {
+            return true;
+        }
+    }
+    false
+}
