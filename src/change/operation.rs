@@ -47,6 +47,8 @@ pub enum Operation {
     WrapInList { target: Address },
     /// Writes `~` before a key.
     MarkOverride { target: Address },
+    /// Takes the `~` from a key, before it moves.
+    UnmarkOverride { target: Address },
     /// Adds a key, with the parents that it lacks. A map is merged into a map that is there.
     Insert { target: Address, value: Literal },
     /// Adds the items of a list to another. The key of `before` ends in the index that the first
@@ -71,6 +73,7 @@ impl Operation {
             | Operation::Restate { target, .. }
             | Operation::WrapInList { target }
             | Operation::MarkOverride { target }
+            | Operation::UnmarkOverride { target }
             | Operation::Insert { target, .. }
             | Operation::InsertItems { before: target, .. }
             | Operation::Remove { target, .. }

@@ -97,7 +97,8 @@ fn parse_standalone(file: &File) -> Result<Parsed, Problem> {
         return Ok(read_stream(file, document::parse_as(reading.format, file.text())?, reading));
     }
     let stream = document::parse(file.path().as_str(), file.text())?;
-    let reading = FileReading { format: stream.format, is_like_class: is_like_class(file, &stream) };
+    let reading =
+        FileReading { format: stream.format, is_like_class: is_like_class(file, &stream) };
     Ok(read_stream(file, stream, reading))
 }
 
@@ -123,8 +124,7 @@ fn read_stream(file: &File, stream: Stream, reading: FileReading) -> Parsed {
 /// at `parameters`.
 fn is_like_class(file: &File, stream: &Stream) -> bool {
     let any_has = |section| stream.roots.iter().any(|root| root.field(section).is_some());
-    let has_tags =
-        !stream.tags.is_empty() || has_tag(file.path().as_str()) || has_tag(file.text());
+    let has_tags = !stream.tags.is_empty() || has_tag(file.path().as_str()) || has_tag(file.text());
     !stream.format.is_json()
         && stream.roots.iter().all(has_only_sections)
         && any_has("parameters")

@@ -113,8 +113,10 @@ fn read_template(name: &NameSigns, text: &str) -> Option<Result<Stream, Problem>
         &[TemplateBody::Yaml]
     };
     let parsed = template::parse(text, &tags, engine, bodies);
-    Some(parsed.map(|(format, roots)| {
-        Stream { roots, format: DocumentFormat::Template(format), tags }
+    Some(parsed.map(|(format, roots)| Stream {
+        roots,
+        format: DocumentFormat::Template(format),
+        tags,
     }))
 }
 

@@ -1,6 +1,5 @@
 //! Who names a class.
 
-use super::mentions;
 use crate::base::data::Name;
 use crate::base::span::DocId;
 use crate::model::salt::storage::{ClassList, class_lists};
@@ -24,15 +23,12 @@ pub fn class_references(hierarchy: &Hierarchy) -> Vec<ClassReferences<'_>> {
     lists
 }
 
-/// The lists of the classes that no view has. Only files that spell out one of `classes` are
-/// parsed for this.
-pub fn unused_class_references<'m>(
-    hierarchy: &'m Hierarchy,
-    classes: &[Name],
-) -> Vec<ClassReferences<'m>> {
+/// The lists of the classes that no view has. All are parsed, since a name that is relative or has
+/// an escape cannot be found in the text.
+pub fn unused_class_references(hierarchy: &Hierarchy) -> Vec<ClassReferences<'_>> {
     let mut lists = Vec::new();
     for (id, file) in hierarchy.model.iter() {
-        if file.is_class() && !hierarchy.is_used(id) && mentions::has_any_name(file, classes) {
+        if file.is_class() && !hierarchy.is_used(id) {
             lists.extend(class_references_in(&hierarchy.model, DocId::first(id)));
         }
     }

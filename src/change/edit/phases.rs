@@ -15,7 +15,8 @@ enum Phase {
     Spans,
     /// Values change where they are.
     Values,
-    /// Lists get new items, once every value that is to be a list is one.
+    /// Lists get new items, once every value that is to be a list is one. A key loses its
+    /// `~` here, since the addresses of the values may spell it.
     Items,
     /// Keys leave their places, and then those that move arrive at their new ones.
     Removals,
@@ -34,7 +35,7 @@ impl Phase {
             | Operation::Set { .. }
             | Operation::Restate { .. }
             | Operation::WrapInList { .. } => Some(Phase::Values),
-            Operation::InsertItems { .. } => Some(Phase::Items),
+            Operation::InsertItems { .. } | Operation::UnmarkOverride { .. } => Some(Phase::Items),
             Operation::Remove { .. } | Operation::MoveKey { .. } => Some(Phase::Removals),
             Operation::Insert { .. } => Some(Phase::Insertions),
             Operation::MarkOverride { .. } => Some(Phase::Prefixes),

@@ -5,6 +5,7 @@
 //! edited model by other means.
 
 mod doc_key;
+mod ignores;
 mod planner;
 mod read_only;
 mod steps;
@@ -15,13 +16,14 @@ use doc_key::DocKey;
 use planner::Planner;
 
 use crate::base::data::Name;
-use crate::change::{Plan, Skip};
+use crate::change::{PathFilter, Plan, Skip};
 use crate::resolve::Hierarchy;
 use crate::rules::{Action, Step};
 
-/// `rule` is the id by which a comment can exempt a line.
-pub fn plan(hierarchy: &Hierarchy, rule: Name, step: &Step) -> Plan {
-    let mut planner = Planner::new(hierarchy, rule, step);
+/// `rule` is the id by which a comment can exempt a line. `paths` limit only the warnings, since
+/// a change outside them may be one that others depend on.
+pub fn plan(hierarchy: &Hierarchy, rule: Name, step: &Step, paths: PathFilter<'_>) -> Plan {
+    let mut planner = Planner::new(hierarchy, rule, step, paths);
     match &step.action {
         Action::Move(action) => steps::move_key::plan(&mut planner, action),
         Action::Remove(action) => steps::remove::plan(&mut planner, action),

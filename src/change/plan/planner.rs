@@ -1,16 +1,20 @@
 //! What every step needs while it is planned: where it applies, and a record of what it decides.
 
+use std::cell::RefCell;
 use std::collections::hash_map::Entry;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::when::{WhenCache, WhenVerdict};
 use super::{DocKey, templates};
+use crate::analysis::conditions::Truth;
 use crate::analysis::index::Site;
 use crate::base::data::Name;
 use crate::base::key::{Captures, Key, Pattern};
-use crate::base::span::{DocId, DocSpan};
-use crate::change::{Address, Blocking, Certainty, Change, Operation, Origin, Plan, Skip, Warning};
+use crate::base::span::{DocId, DocSpan, FileId};
+use crate::change::{
+    Address, Blocking, Certainty, Change, Operation, Origin, PathFilter, Plan, Skip, Warning,
+};
 use crate::model::Model;
 use crate::resolve::{Hierarchy, View, ViewId};
 use crate::rules::Step;
@@ -19,21 +23,33 @@ pub struct Planner<'m> {
     hierarchy: &'m Hierarchy,
     rule: Name,
     step: &'m Step,
+    paths: PathFilter<'m>,
     when: WhenCache<'m>,
     plan: Plan,
     /// Where `plan.changes` has the change for a key in a document.
     positions: HashMap<DocKey, usize>,
+    blocked: HashSet<DocKey>,
+    /// The files whose text mentions an inline ignore, as far as they were asked about.
+    has_ignores: RefCell<HashMap<FileId, bool>>,
 }
 
 impl<'m> Planner<'m> {
-    pub fn new(hierarchy: &'m Hierarchy, rule: Name, step: &'m Step) -> Planner<'m> {
+    pub fn new(
+        hierarchy: &'m Hierarchy,
+        rule: Name,
+        step: &'m Step,
+        paths: PathFilter<'m>,
+    ) -> Planner<'m> {
         Planner {
             hierarchy,
             rule,
             step,
+            paths,
             when: WhenCache::new(hierarchy, &step.when),
             plan: Plan::default(),
             positions: HashMap::default(),
+            blocked: HashSet::default(),
+            has_ignores: RefCell::default(),
         }
     }
 
@@ -59,9 +75,49 @@ impl<'m> Planner<'m> {
         self.step.covers(path)
     }
 
+    /// Whether `except` names the file of a document.
+    pub fn is_excepted(&self, doc: DocId) -> bool {
+        let model = self.model();
+        self.step.except.matches(model[model.file_of(doc)].path().as_str())
+    }
+
     /// Whether a document is writable, parses, and is within `paths` and `except`.
     pub fn may_edit(&self, doc: DocId) -> bool {
         self.step.may_edit(self.model(), doc)
+    }
+
+    /// Whether a document is under the paths on the command line.
+    pub fn is_under_paths(&self, doc: DocId) -> bool {
+        let model = self.model();
+        self.paths.admits(&model[model.file_of(doc)])
+    }
+
+    /// Whether this run is about a view: it may edit one of its layers, and `when` holds.
+    pub fn is_about(&self, view: &View, captures: &Captures) -> bool {
+        view.docs().any(|doc| self.may_edit(doc) && self.is_under_paths(doc))
+            && self.when_holds_in(view, captures)
+    }
+
+    /// Whether this run would be about a place if its file were writable.
+    pub fn is_in_scope(&self, place: DocSpan, captures: &Captures) -> bool {
+        let model = self.model();
+        self.covers(model[model.file_of(place.doc)].path().as_str())
+            && self.is_under_paths(place.doc)
+            && !self.is_ignored(place)
+            && self.hierarchy.containing(place.doc).any(|view| self.when_holds_in(view, captures))
+    }
+
+    /// Whether a comment exempts the line from this rule.
+    pub fn is_ignored(&self, place: DocSpan) -> bool {
+        let model = self.model();
+        model[model.file_of(place.doc)].ignores(place.span, self.rule)
+    }
+
+    /// Rules most documents out, without a look at each of their lines.
+    pub fn may_have_ignores(&self, doc: DocId) -> bool {
+        let model = self.model();
+        let mut known = self.has_ignores.borrow_mut();
+        *known.entry(model.file_of(doc)).or_insert_with(|| model.text(doc).contains("reclint:"))
     }
 
     /// The matches of a pattern that a step may change. Steps use this and not `index::sites`,
@@ -80,13 +136,17 @@ impl<'m> Planner<'m> {
         self.when.verdict(doc, captures) == WhenVerdict::Holds
     }
 
+    /// Whether `when` is known to fail in every view that has a document.
+    pub fn is_ruled_out(&self, doc: DocId, captures: &Captures) -> bool {
+        let truth = |view| self.step.when.evaluate(self.hierarchy, view, captures);
+        self.hierarchy.containing(doc).all(|view| truth(view) == Truth::False)
+    }
+
     /// Whether the step applies at a place: it may edit the document, no comment exempts the line,
     /// and `when` holds. Where `when` has no one answer, this records a skip.
     pub fn applies_at(&mut self, place: DocSpan, key: &Key, captures: &Captures) -> bool {
         let model = self.model();
-        if !self.may_edit(place.doc)
-            || model[model.file_of(place.doc)].ignores(place.span, self.rule)
-        {
+        if !self.may_edit(place.doc) || self.is_ignored(place) {
             return false;
         }
 
@@ -153,6 +213,19 @@ impl<'m> Planner<'m> {
         self.positions.contains_key(&DocKey::new(doc, key))
     }
 
+    pub fn place_of_change(&self, doc: DocId, key: &Key) -> Option<DocSpan> {
+        let position = *self.positions.get(&DocKey::new(doc, key))?;
+        Some(self.plan.changes[position].place)
+    }
+
+    pub fn has_changes_under_paths(&self) -> bool {
+        self.plan.changes.iter().any(|change| self.is_under_paths(change.place.doc))
+    }
+
+    pub fn is_blocked(&self, doc: DocId, key: &Key) -> bool {
+        !self.blocked.is_empty() && self.blocked.contains(&DocKey::new(doc, key))
+    }
+
     /// Leaves a place to a person. The other changes are made all the same.
     pub fn skip(&mut self, place: DocSpan, key: &Key, message: String) {
         self.plan.skips.push(Skip::new(place, key, message));
@@ -161,6 +234,7 @@ impl<'m> Planner<'m> {
     /// Leaves a place to a person, and with it the changes to the key that depend on it.
     pub fn block(&mut self, place: DocSpan, key: &Key, message: String) {
         let skip = Skip::new(place, key, message);
+        self.blocked.insert(DocKey::new(place.doc, key));
         self.plan.skips.push(Skip { blocking: Blocking::RelatedChanges, ..skip });
     }
 

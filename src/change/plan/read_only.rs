@@ -2,12 +2,25 @@
 //! writable document that includes the definition.
 
 use super::Planner;
+use crate::base::key::Captures;
 use crate::base::span::{DocId, DocSpan, Place};
 use crate::base::wording;
 use crate::change::Origin;
 use crate::resolve::View;
 
-/// Tells of places in read-only files that the step would have changed. `what` starts the sentence.
+/// Tells of those places in read-only files that the step would have changed if it could.
+pub fn warn_in_scope(
+    planner: &mut Planner<'_>,
+    places: &[DocSpan],
+    captures: &Captures,
+    what: &str,
+) {
+    let mut places = places.to_vec();
+    places.retain(|&place| planner.is_in_scope(place, captures));
+    warn(planner, &places, what);
+}
+
+/// Tells of places in read-only files. `what` starts the sentence.
 pub fn warn(planner: &mut Planner<'_>, places: &[DocSpan], what: &str) {
     if places.is_empty() {
         return;

@@ -103,10 +103,10 @@ pub(super) fn remove_those_in_documents(file: &File, offsets: &mut BTreeSet<usiz
     for root in file.roots() {
         root.walk(&mut Vec::new(), &mut |_, node| {
             for entry in node.written() {
-                remove_within(&mut offsets, entry.key_span);
+                remove_within(offsets, entry.key_span);
             }
             if !node.is_collection() {
-                remove_within(&mut offsets, node.span);
+                remove_within(offsets, node.span);
             }
         });
     }

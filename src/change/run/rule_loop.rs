@@ -71,7 +71,7 @@ pub fn apply_rule(state: &mut RunState<'_>, rule: &Rule, rollbacks: &mut Rollbac
     let mut notices = MatchNotices::new(rule, state.purpose());
 
     for step in &rule.steps {
-        let mut plan = plan::plan(state.hierarchy(), rule.id, step);
+        let mut plan = plan::plan(state.hierarchy(), rule.id, step, state.paths());
         notices.add_step(state.hierarchy(), step, &plan);
         rollbacks.block_in(&mut plan, rule.id, &state.hierarchy().model);
         let destinations = std::mem::take(&mut plan.destinations);

@@ -10,7 +10,7 @@ use super::{Purpose, fallback_warning, net_effects, override_notice, second_run}
 use crate::analysis::effects;
 use crate::base::data::Name;
 use crate::change::prove::{Intent, Proof};
-use crate::change::{Change, Plan, Skip, plan};
+use crate::change::{Change, PathFilter, Plan, Skip, plan};
 use crate::model::Model;
 use crate::resolve::{Hierarchy, View};
 use crate::rules::Rule;
@@ -49,6 +49,10 @@ impl<'a> RunState<'a> {
 
     pub fn purpose(&self) -> Purpose {
         self.options.purpose
+    }
+
+    pub fn paths(&self) -> PathFilter<'a> {
+        self.options.paths
     }
 
     /// With the changes of all steps so far.

@@ -59,9 +59,8 @@ fn salt_pipeline(text: &str) -> Option<&str> {
     let first_line = text.strip_prefix(BOM).unwrap_or(text).lines().next()?;
     let pipeline = first_line.strip_prefix("#!")?.trim();
     let is_known = |name| READABLE_RENDERERS.contains(&name) || OTHER_RENDERERS.contains(&name);
-    let is_sentence = first_line.starts_with("#! ")
-        && pipeline.contains(' ')
-        && !pipeline.contains('|');
+    let is_sentence =
+        first_line.starts_with("#! ") && pipeline.contains(' ') && !pipeline.contains('|');
     (renderers(pipeline).any(is_known) && !is_sentence).then_some(pipeline)
 }
 

@@ -126,7 +126,8 @@ impl Syntax {
         uses::references(self, text)
     }
 
-    /// Offers the fixed names of each `${…}` to `rename`, and replaces those that it answers for.
+    /// Offers the fixed names of each `${…}` and `self:` path to `rename`, and replaces those that it
+    /// answers for.
     pub fn rewrite_paths(
         &self,
         text: &str,

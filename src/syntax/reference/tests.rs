@@ -175,7 +175,13 @@ fn renaming() {
         ("${a:b", "${a:b"),
         ("${a:b:c", "${new:c"),
         ("${} $[ ${a:b}", "${} $[ ${new}"),
-        ("$[ if exports:x == self:a:b ]", "$[ if exports:x == self:a:b ]"),
+        ("$[ if exports:x == self:a:b ]", "$[ if exports:x == self:new ]"),
+        ("$[ if SELF:a:b:c !=exports:a:b ]", "$[ if SELF:new:c !=exports:a:b ]"),
+        ("$[ exports:a:b if exports:x ==self:a:b]", "$[ exports:a:b if exports:x ==self:new]"),
+        ("$[ if exports:x == self:a:bc ] self:a:b", "$[ if exports:x == self:a:bc ] self:a:b"),
+        ("$[ if exports:x == self ]", "$[ if exports:x == self ]"),
+        (r"\$[ if exports:x == self:a:b ]", r"\$[ if exports:x == self:a:b ]"),
+        ("${x:$[ if exports:x == self:a:b ]}", "${x:$[ if exports:x == self:a:b ]}"),
     ];
     check(Reading::Rename, &rows);
 }

@@ -79,11 +79,16 @@ pub(super) fn rewrite_paths(
     let mut rewritten = String::new();
     let mut copied = 0;
     for reference in references(syntax, text) {
-        if reference.kind != ReferenceKind::Value {
+        let start = match (reference.kind, reference.names.first()) {
+            (ReferenceKind::Value, _) => reference.span.start as usize + syntax.open.len(),
+            (ReferenceKind::QuerySelf, Some(first)) => first.span.start as usize,
+            (ReferenceKind::QuerySelf, None) => continue,
+        };
+        // The word of a query may hold what looks like a reference.
+        if start < copied {
             continue;
         }
         let Some(replacement) = rename(&reference.path()) else { continue };
-        let start = reference.span.start as usize + syntax.open.len();
         rewritten.push_str(&text[copied..start]);
         rewritten.push_str(&replacement.text);
         let last_replaced = reference.names.iter().take(replacement.names).next_back();

@@ -54,7 +54,8 @@ pub fn is_only_go(text: &str) -> bool {
     if word == "not" || operand.len() == after_word.len() {
         return word == "else";
     }
-    let is_call = !["in ", "is ", "if ", "or ", "and "].iter().any(|word| operand.starts_with(word));
+    let is_call =
+        !["in ", "is ", "if ", "or ", "and "].iter().any(|word| operand.starts_with(word));
     let starts_like_a_name = operand.starts_with(|letter| letter == '(' || is_name_letter(letter));
     word == "else"
         || operand.starts_with(['.', '$', '"', '`'])
@@ -113,7 +114,8 @@ fn describe(text: &str, tag: &mut Tag, otherwise: TagRole) {
         _ => otherwise,
     };
     tag.effects.opens_scope = tag.role.opens();
-    tag.effects.sets_dot = (tag.role.opens() && first != "if") || (first, second) == ("else", "with");
+    tag.effects.sets_dot =
+        (tag.role.opens() && first != "if") || (first, second) == ("else", "with");
     tag.effects.mutates = tag.has_code(text, &MUTATING_FUNCTIONS);
     if tag.role.opens() || tag.role == TagRole::ElseIf {
         for word in tag.words.iter_mut().filter(|word| word.kind == WordKind::Definition) {
@@ -185,7 +187,8 @@ impl<'a> GoLexer<'a> {
 
     fn string(&mut self, quote: char) -> Option<()> {
         let is_raw = quote == '`';
-        let names_template = matches!(self.last_word(), "define" | "block" | "template" | "include");
+        let names_template =
+            matches!(self.last_word(), "define" | "block" | "template" | "include");
         let mut letters = self.rest().char_indices().skip(1);
         while let Some((distance, letter)) = letters.next() {
             if letter == quote {

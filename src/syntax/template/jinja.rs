@@ -96,7 +96,8 @@ impl JinjaScanner<'_> {
     /// What a `raw` block holds is often a template itself, and so no YAML as it stands.
     fn verbatim_tags(&mut self, mut offset: usize, end: usize) {
         let (text, simplified) = (&self.text[..end], &self.simplified[..end]);
-        let mut inner = JinjaScanner { text, simplified, unclosed: self.unclosed, tags: Vec::new() };
+        let mut inner =
+            JinjaScanner { text, simplified, unclosed: self.unclosed, tags: Vec::new() };
         while let Some((start, marks)) = next_mark(text, offset) {
             offset = start + 1;
             let is_shell = marks == TagMarks::Comment && text[..start].ends_with('$');
@@ -147,7 +148,8 @@ impl JinjaScanner<'_> {
             let token = JinjaToken { span: first.span, kind: JinjaTokenKind::Name };
             grammar::describe(self.text, &[token], &mut tag);
         }
-        tag.words = vec![Word { span: Span::new(inner, end - MARK_LENGTH), kind: WordKind::Unknown }];
+        tag.words =
+            vec![Word { span: Span::new(inner, end - MARK_LENGTH), kind: WordKind::Unknown }];
         tag.effects.reads_all = true;
         tag.effects.mutates = true;
         Some(tag)
@@ -224,7 +226,8 @@ fn keyword(text: &str, tag: Span) -> Vec<Word> {
 fn open_unknown_blocks(text: &str, tags: &mut [Tag]) {
     let first_word = |tag: &Tag| tag.words.first().map_or("", |word| word.span.of(text));
     let ends = tags.iter().filter(|tag| tag.role == TagRole::End);
-    let closed: HashSet<&str> = ends.filter_map(|tag| first_word(tag).strip_prefix("end")).collect();
+    let closed: HashSet<&str> =
+        ends.filter_map(|tag| first_word(tag).strip_prefix("end")).collect();
     for tag in tags {
         let keyword = first_word(tag);
         if tag.role == TagRole::Silent && keyword != "set" && closed.contains(keyword) {

@@ -55,7 +55,12 @@ impl Branches<'_> {
         self.choices.iter().map(render).collect()
     }
 
-    pub(super) fn render(&self, choice: &[usize], trimming: Trimming, rounds: LoopRounds) -> Rendering {
+    pub(super) fn render(
+        &self,
+        choice: &[usize],
+        trimming: Trimming,
+        rounds: LoopRounds,
+    ) -> Rendering {
         let mut renderer = BranchRenderer {
             branches: self,
             choice,

@@ -99,7 +99,10 @@ impl TagReplacement {
             Some(MatchDoubt::SetElsewhere)
         } else if (is_set_here && is_new_taken) || has(new, WordKind::binds) {
             Some(MatchDoubt::NameTaken)
-        } else if !OPERAND.is_match(new) || (is_set_here && !is_name(new)) || is_keyword(new, engine) {
+        } else if !OPERAND.is_match(new)
+            || (is_set_here && !is_name(new))
+            || is_keyword(new, engine)
+        {
             Some(MatchDoubt::DoesNotFit)
         } else {
             None
@@ -141,14 +144,17 @@ impl TagReplacement {
 
         let mut replaced = String::new();
         let mut copied = tag.span.range().start;
-        for (&start, _) in starts.iter().zip(&verdicts).filter(|(_, v)| **v == MatchVerdict::Replace) {
+        for (&start, _) in
+            starts.iter().zip(&verdicts).filter(|(_, v)| **v == MatchVerdict::Replace)
+        {
             replaced += &text[copied..start];
             replaced += &self.new;
             copied = start + self.old.len();
         }
         replaced += &text[copied..tag.span.range().end];
         if !self.keeps_form(tag.span.of(text), &replaced) {
-            for verdict in verdicts.iter_mut().filter(|verdict| **verdict == MatchVerdict::Replace) {
+            for verdict in verdicts.iter_mut().filter(|verdict| **verdict == MatchVerdict::Replace)
+            {
                 *verdict = MatchVerdict::Ask(MatchDoubt::DoesNotFit);
             }
         }
@@ -165,7 +171,9 @@ impl TagReplacement {
         let doubt = match touched_words(tag, &range) {
             [] if tag.words.is_empty() && tag.role != TagRole::Emits => None,
             [] => return MatchVerdict::Leave,
-            [word] if word.span.range().start <= name_start && range.end <= word.span.range().end => {
+            [word]
+                if word.span.range().start <= name_start && range.end <= word.span.range().end =>
+            {
                 return self.judge_in_word(text, word, &range);
             }
             // The step spells out a piece of code, or else a path such as `site.name`.
@@ -209,7 +217,8 @@ impl TagReplacement {
         let is_whole = range.len() + 2 == written.len();
         let quote = written.chars().next().unwrap_or('"');
         let is_special = |letter| letter == quote || matches!(letter, '\\' | '\r' | '\n');
-        let backslashes = text[..range.start].bytes().rev().take_while(|&byte| byte == b'\\').count();
+        let backslashes =
+            text[..range.start].bytes().rev().take_while(|&byte| byte == b'\\').count();
         if self.new.contains(is_special) || self.old.contains(is_special) || backslashes % 2 == 1 {
             Some(MatchDoubt::DoesNotFit)
         } else if word.kind == WordKind::TemplateName && !is_whole {
@@ -249,7 +258,9 @@ fn code_words<'a>(text: &'a str, tags: &'a [Tag]) -> impl Iterator<Item = &'a st
 fn is_keyword(name: &str, engine: Engine) -> bool {
     let tags = scan(&format!("{{{{ {name} }}}}"), engine);
     let mut words = tags.iter().flat_map(|tag| &tag.words);
-    engine == Engine::Jinja && NAME.is_match(name) && words.any(|word| word.kind == WordKind::Builtin)
+    engine == Engine::Jinja
+        && NAME.is_match(name)
+        && words.any(|word| word.kind == WordKind::Builtin)
 }
 
 fn touched_words<'t>(tag: &'t Tag, range: &Range<usize>) -> &'t [Word] {

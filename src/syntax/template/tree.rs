@@ -61,7 +61,8 @@ struct TreeOrigins<'a> {
 impl TreeOrigins<'_> {
     fn problem(&self, problem: &Problem) -> Problem {
         let message = self.branches.stand_ins.restore(&problem.message);
-        let is_trimmed = self.rendering.seams.iter().any(|seam| seam.kind != SeamKind::BesideOutput);
+        let is_trimmed =
+            self.rendering.seams.iter().any(|seam| seam.kind != SeamKind::BesideOutput);
         let when = if is_trimmed { " once its tags have trimmed the white space" } else { "" };
         let start = self.start(problem.span.range().start);
         let span = Span::new(start, self.end(problem.span.range().end));
@@ -100,9 +101,9 @@ impl TreeOrigins<'_> {
         let kind = match &node.kind {
             Kind::Map(map) => self.collection(Arc::as_ptr(map).cast(), node)?,
             Kind::List(items) => self.collection(Arc::as_ptr(items).cast(), node)?,
-            _ if self.covers_tag_without_stand_in(span) => {
-                Kind::Scalar(Scalar::Text(as_written(span.of(self.branches.text), node.style).into()))
-            }
+            _ if self.covers_tag_without_stand_in(span) => Kind::Scalar(Scalar::Text(
+                as_written(span.of(self.branches.text), node.style).into(),
+            )),
             Kind::Scalar(Scalar::Text(text)) => {
                 Kind::Scalar(Scalar::Text(self.branches.stand_ins.restore(text).into()))
             }

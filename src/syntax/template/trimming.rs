@@ -46,7 +46,8 @@ impl Trimming {
         if !trims_blocks || !follows_settings(tag, tag.right) || tag.inner(text) == "raw" {
             return end;
         }
-        let line_break = ["\r\n", "\n", "\r"].into_iter().find(|&mark| text[end..].starts_with(mark));
+        let line_break =
+            ["\r\n", "\n", "\r"].into_iter().find(|&mark| text[end..].starts_with(mark));
         end + line_break.map_or(0, str::len)
     }
 

@@ -155,6 +155,13 @@ pub fn mark_override(text: &SourceText<'_>, target: &Address) -> Vec<TextEdit> {
     vec![rename(text, entry, &marked, holder.context())]
 }
 
+pub fn unmark_override(text: &SourceText<'_>, target: &Address) -> Vec<TextEdit> {
+    let holder = ValuePlace::find(text, target).and_then(|place| place.holder());
+    let Some(holder) = holder else { return Vec::new() };
+    let Some(entry) = holder.entry else { return Vec::new() };
+    vec![rename(text, entry, entry.name.as_str(), holder.context())]
+}
+
 pub fn rename(text: &SourceText<'_>, entry: &Entry, key: &str, context: ScalarContext) -> TextEdit {
     KeySpelling::renamed(text, entry, key).replace(entry, context)
 }

@@ -152,6 +152,7 @@ fn progress_of(
         Operation::Restate { target, value } => values::restate(text, target, value.into()),
         Operation::WrapInList { target } => wrap::wrap(text, target),
         Operation::MarkOverride { target } => Ok(keys::mark_override(text, target).into()),
+        Operation::UnmarkOverride { target } => Ok(keys::unmark_override(text, target).into()),
         Operation::InsertItems { before, items } => items::insert(text, before, items),
         Operation::Remove { target, comments } => remove::remove(text, target, comments, reserved),
         Operation::RemoveDuplicate { key_span } => remove::remove_duplicate(text, *key_span),

@@ -8,7 +8,7 @@ use crate::change::plan::Planner;
 use crate::rules::AddInclude;
 
 pub fn plan(planner: &mut Planner<'_>, step: &AddInclude) {
-    class_lists::edit_each(planner, |classes| addition(step, classes).into_iter().collect());
+    class_lists::edit_each(planner, |_, classes| addition(step, classes).into_iter().collect());
 }
 
 fn addition(step: &AddInclude, classes: &ClassReferences<'_>) -> Option<IncludeEdit> {

@@ -14,14 +14,16 @@ pub struct IncludeEdit {
     pub operation: Operation,
 }
 
-/// Asks `edits_of` about every list. The edits of a list are one change, at the first of them.
+/// Asks `edits_of` about every list. The edits of a list are one change, at the first of them. An
+/// item with an inline ignore gets none.
 pub fn edit_each(
     planner: &mut Planner<'_>,
-    edits_of: impl Fn(&ClassReferences<'_>) -> Vec<IncludeEdit>,
+    edits_of: impl Fn(&Planner<'_>, &ClassReferences<'_>) -> Vec<IncludeEdit>,
 ) {
     let mut read_only_places = Vec::new();
     for classes in class_references(planner.hierarchy()) {
-        let edits = edits_of(&classes);
+        let mut edits = edits_of(planner, &classes);
+        edits.retain(|edit| !planner.is_ignored(item_place(&classes, edit.index)));
         let Some(first) = edits.first() else { continue };
         let place = item_place(&classes, first.index);
         let key = &classes.list.key;
@@ -34,7 +36,8 @@ pub fn edit_each(
             }
         }
     }
-    read_only::warn(planner, &read_only_places, "the includes stay as they are");
+    let what = "the includes stay as they are";
+    read_only::warn_in_scope(planner, &read_only_places, &Captures::default(), what);
 }
 
 pub fn item_place(classes: &ClassReferences<'_>, index: usize) -> DocSpan {

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use crate::change::plan::{DocKey, Planner};
+use crate::change::plan::{DocKey, Planner, ignores};
 use crate::change::{Comments, Operation};
 use crate::rules::Remove;
 
@@ -20,6 +20,10 @@ pub fn plan(planner: &mut Planner<'_>, step: &Remove) {
         }
 
         removed.insert(DocKey::new(site.doc, key));
+        if let Some(message) = ignores::obstacle_to_leaving(planner, &site, &step.key, None) {
+            planner.block(site.place, key, message);
+            continue;
+        }
         let target = planner.address(site.doc, key);
         let operation = Operation::Remove { target, comments: Comments::Remove };
         planner.rewrite(site.place, key, format!("`{key}` is removed"), operation);

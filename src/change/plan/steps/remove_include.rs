@@ -7,7 +7,7 @@ use crate::change::{Comments, Operation};
 use crate::rules::RemoveInclude;
 
 pub fn plan(planner: &mut Planner<'_>, step: &RemoveInclude) {
-    class_lists::edit_each(planner, |classes| removals(step, classes));
+    class_lists::edit_each(planner, |_, classes| removals(step, classes));
 }
 
 fn removals(step: &RemoveInclude, classes: &ClassReferences<'_>) -> Vec<IncludeEdit> {

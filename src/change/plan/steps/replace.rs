@@ -131,7 +131,9 @@ impl ValueReplacer<'_> {
 
         let document = &model[value.doc];
         if !document.is_writable() && !document.is_derived() {
-            self.read_only.push(place);
+            if planner.is_in_scope(place, captures) {
+                self.read_only.push(place);
+            }
             return;
         }
         if !planner.applies_at(place, key, captures) {

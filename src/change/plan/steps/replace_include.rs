@@ -11,12 +11,20 @@ use crate::change::{Comments, Operation};
 use crate::rules::ReplaceInclude;
 
 pub fn plan(planner: &mut Planner<'_>, step: &ReplaceInclude) {
-    class_lists::edit_each(planner, |classes| replacements(step, classes));
+    class_lists::edit_each(planner, |planner, classes| replacements(planner, step, classes));
 }
 
-fn replacements(step: &ReplaceInclude, classes: &ClassReferences<'_>) -> Vec<IncludeEdit> {
-    let new_name = |name: &Name| renaming::of_include(&step.renaming, *name);
-    let new_names: Vec<Option<Name>> = classes.names.iter().map(new_name).collect();
+fn replacements(
+    planner: &Planner<'_>,
+    step: &ReplaceInclude,
+    classes: &ClassReferences<'_>,
+) -> Vec<IncludeEdit> {
+    let mut new_names = Vec::new();
+    for (index, &name) in classes.names.iter().enumerate() {
+        let new = renaming::of_include(&step.renaming, name);
+        new_names
+            .push(new.filter(|_| !planner.is_ignored(class_lists::item_place(classes, index))));
+    }
     let arriving: HashSet<Name> = new_names.iter().flatten().copied().collect();
 
     let mut first_mentions = HashMap::default();

@@ -2,7 +2,7 @@
 
 use crate::analysis::index::Site;
 use crate::base::wording;
-use crate::change::plan::{Planner, read_only};
+use crate::change::plan::{Planner, ignores, read_only};
 use crate::change::{Change, Operation};
 use crate::model::Model;
 use crate::resolve::{Hierarchy, View, provenance};
@@ -51,6 +51,10 @@ fn set_value(planner: &mut Planner<'_>, step: &Set, site: &Site<'_>) {
         planner.block(site.place, key, format!("the value of `{key}` comes from a template tag"));
         return;
     }
+    if let Some(message) = ignores::obstacle_to_setting(planner, site, &step.value.value) {
+        planner.block(site.place, key, message);
+        return;
+    }
     let target = planner.address(site.doc, key);
     let operation = Operation::Set { target, value: step.value.clone() };
     planner.rewrite(site.place, key, format!("`{key}` gets a new value"), operation);
@@ -58,11 +62,11 @@ fn set_value(planner: &mut Planner<'_>, step: &Set, site: &Site<'_>) {
 
 /// Whether a read-only definition has the last word in some view that the step is about.
 fn is_in_force_somewhere(planner: &Planner<'_>, site: &Site<'_>) -> bool {
-    planner.hierarchy().containing(site.doc).any(|view| {
-        view.docs().any(|doc| planner.may_edit(doc))
-            && has_last_word(planner.model(), view, site)
-            && planner.when_holds_in(view, &site.hit.captures)
-    })
+    let is_in_force = |view| has_last_word(planner.model(), view, site);
+    let mut views = planner.hierarchy().containing(site.doc);
+    !planner.is_excepted(site.doc)
+        && !planner.is_ignored(site.place)
+        && views.any(|view| is_in_force(view) && planner.is_about(view, &site.hit.captures))
 }
 
 fn has_last_word(model: &Model, view: &View, site: &Site<'_>) -> bool {
@@ -78,7 +82,9 @@ fn has_last_word(model: &Model, view: &View, site: &Site<'_>) -> bool {
 fn warn_of_appending(planner: &mut Planner<'_>) {
     let mut places = Vec::new();
     for change in planner.changes() {
-        if appends_somewhere(planner.hierarchy(), change) {
+        if planner.is_under_paths(change.place.doc)
+            && appends_somewhere(planner.hierarchy(), change)
+        {
             places.push(planner.model().locate_in(change.place));
         }
     }

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 
 use crate::base::data::Value;
 use crate::base::key::{Captures, Key, Level};
-use crate::base::span::DocId;
+use crate::base::span::{DocId, DocSpan};
 use crate::change::prove::contract::Contract;
 use crate::change::prove::documents::DocumentPair;
-use crate::change::prove::scope::StepScope;
+use crate::change::prove::scope::{Exclusion, StepScope};
 use crate::change::prove::targets::{Targets, certain_sites, not_of_this_step};
 use crate::change::prove::views::{Mismatch, ViewPair};
 use crate::change::prove::{Failure, Fallback};
@@ -96,6 +96,13 @@ impl<'a> AddContract<'a> {
         has_candidate && self.lacks(view, key)
     }
 
+    /// A layered key goes into the nearest parent that a document has, so an ignore counts there.
+    fn has_ignored_parent(&self, doc: DocId, key: &Key) -> bool {
+        let Some(data) = &self.scope.attempt.before.model[doc].data else { return false };
+        let parent = (1..key.len()).rev().find_map(|length| data.entry(&key[..length]));
+        parent.is_some_and(|entry| self.scope.is_ignored(DocSpan { doc, span: entry.key_span }))
+    }
+
     /// Each view that stands for itself must get the key, if one of its layers could take it.
     fn check_none_missed(&self, key: &Key, layered: &LayeredKey) -> Result<(), Failure> {
         let attempt = self.scope.attempt;
@@ -105,6 +112,7 @@ impl<'a> AddContract<'a> {
             let needs_it = before.is_top(view)
                 && self.scope.holds_in(id, &layered.captures)
                 && !view.docs().any(|doc| attempt.is_excused(doc, key))
+                && !view.docs().any(|doc| self.has_ignored_parent(doc, key))
                 && self.still_lacks(view, key);
             if !needs_it {
                 continue;
@@ -149,6 +157,9 @@ impl Contract for AddContract<'_> {
     fn check_coverage(&self) -> Result<(), Failure> {
         for claim in self.scope.attempt.claims() {
             let exclusion = match self.layered.get(&claim.key) {
+                Some(_) if self.has_ignored_parent(claim.doc, &claim.key) => {
+                    Some(Exclusion::Ignored)
+                }
                 Some(layered) => self.scope.exclusion_of_document(claim.doc, &layered.captures),
                 None => self.local.exclusion(claim.doc, &claim.key),
             };

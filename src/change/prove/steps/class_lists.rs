@@ -3,7 +3,7 @@
 
 use crate::base::data::{Name, Value};
 use crate::base::key::{Captures, Segment};
-use crate::base::span::DocSpan;
+use crate::base::span::{DocId, DocSpan};
 use crate::change::prove::contract::Contract;
 use crate::change::prove::documents::DocumentPair;
 use crate::change::prove::scope::StepScope;
@@ -25,11 +25,13 @@ pub struct ListedClass {
     pub written: Value,
     /// The class that it names, in full even if it is written with leading dots.
     pub class: Name,
+    /// An inline ignore keeps the step from changing it.
+    pub is_ignored: bool,
 }
 
 impl ListedClass {
     pub fn new(class: &str) -> ListedClass {
-        ListedClass { written: Value::text(class), class: Name::new(class) }
+        ListedClass { written: Value::text(class), class: Name::new(class), is_ignored: false }
     }
 }
 
@@ -44,7 +46,7 @@ pub fn items_of(document: &Document, list: &ClassList<'_>) -> Vec<ListedClass> {
         } else {
             absolute_name(written, document.name)
         };
-        items.push(ListedClass { written: item.to_value(), class });
+        items.push(ListedClass { written: item.to_value(), class, is_ignored: false });
     }
     items
 }
@@ -70,6 +72,35 @@ pub fn renamed(renaming: &Renaming, class: Name) -> Option<String> {
     Some(format!("{}{rest}", to.name))
 }
 
+struct AppliedList {
+    items: Vec<ListedClass>,
+    first_changed: Option<usize>,
+}
+
+/// Applies a step to the items that have no inline ignore. If only those with one ask for a change,
+/// it is applied to them, so that the list counts as a place that must be left alone.
+fn applied(
+    scope: &StepScope<'_>,
+    step: &dyn ListStep,
+    doc: DocId,
+    list: &ClassList<'_>,
+) -> AppliedList {
+    let document = &scope.attempt.before.model[doc];
+    let mut all = items_of(document, list);
+    let first_of_all = step.apply(&mut all);
+    if first_of_all.is_some() {
+        let mut items = items_of(document, list);
+        for (item, node) in items.iter_mut().zip(list.items) {
+            item.is_ignored = scope.is_ignored(DocSpan { doc, span: node.span });
+        }
+        let first_changed = step.apply(&mut items);
+        if first_changed.is_some() {
+            return AppliedList { items, first_changed };
+        }
+    }
+    AppliedList { items: all, first_changed: first_of_all }
+}
+
 pub struct ClassListContract<'a> {
     scope: StepScope<'a>,
     step: &'a dyn ListStep,
@@ -81,7 +112,7 @@ impl<'a> ClassListContract<'a> {
         let mut targets = Targets::default();
         for (doc, document) in scope.attempt.before.documents() {
             for list in class_lists(document) {
-                if let Some(position) = step.apply(&mut items_of(document, &list)) {
+                if let Some(position) = applied(&scope, step, doc, &list).first_changed {
                     let place = DocSpan { doc, span: list.items[position].span };
                     targets.add(&scope, place, list.key, &Captures::default());
                 }
@@ -105,8 +136,7 @@ impl Contract for ClassListContract<'_> {
             if !pair.keys.contains(&&list.key) {
                 continue;
             }
-            let mut items = items_of(pair.old, &list);
-            self.step.apply(&mut items);
+            let items = applied(&self.scope, self.step, pair.doc, &list).items;
             let located = pair.locate_from_root(&list.key);
             let written = items.into_iter().map(|item| item.written).collect();
             pair.expected.put(&located, Value::List(written));

@@ -5,8 +5,9 @@ use crate::rules::RemoveInclude;
 
 impl ListStep for RemoveInclude {
     fn apply(&self, items: &mut Vec<ListedClass>) -> Option<usize> {
-        let first = items.iter().position(|item| is_named(&self.class, item.class));
-        items.retain(|item| !is_named(&self.class, item.class));
+        let goes = |item: &ListedClass| is_named(&self.class, item.class) && !item.is_ignored;
+        let first = items.iter().position(goes);
+        items.retain(|item| !goes(item));
         first
     }
 }

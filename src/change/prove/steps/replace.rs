@@ -184,8 +184,12 @@ impl<'a> ReplaceContract<'a> {
         let whole = Key::default();
         for key in &pair.keys {
             let old = pair.expected.get(&pair.locate(key)).and_then(Value::as_str).unwrap_or("");
-            if self.targets.require(pair.doc, &whole).is_ok() && self.with_new_tags(file, old) != old {
-                return Err(format!("a variable would be renamed in `{key}`, but not where it is set"));
+            if self.targets.require(pair.doc, &whole).is_ok()
+                && self.with_new_tags(file, old) != old
+            {
+                return Err(format!(
+                    "a variable would be renamed in `{key}`, but not where it is set"
+                ));
             }
         }
         Ok(())
@@ -227,7 +231,8 @@ impl<'a> ReplaceContract<'a> {
         let mut visit = |old: &[Name]| {
             let old = Key::of(old);
             let written = old.to_string();
-            redirects |= self.replaced(&written, &self.matches_in_text(&written)) == path.to_string()
+            redirects |= self.replaced(&written, &self.matches_in_text(&written))
+                == path.to_string()
                 && pair.expected.parameters.get(&old).is_some();
         };
         for data in pair.old_view.docs().filter_map(|doc| model[doc].data.as_ref()) {

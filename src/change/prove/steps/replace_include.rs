@@ -12,6 +12,7 @@ impl ListStep for ReplaceInclude {
         let mut new_classes = HashSet::default();
         for (position, item) in items.iter_mut().enumerate() {
             if is_named(&self.renaming.from, item.class)
+                && !item.is_ignored
                 && let Some(class) = renamed(&self.renaming, item.class)
             {
                 *item = ListedClass::new(&class);
@@ -21,7 +22,7 @@ impl ListStep for ReplaceInclude {
         }
         let mut seen = HashSet::default();
         for (position, item) in std::mem::take(items).into_iter().enumerate() {
-            if seen.insert(item.class) || !new_classes.contains(&item.class) {
+            if seen.insert(item.class) || !new_classes.contains(&item.class) || item.is_ignored {
                 items.push(item);
             } else {
                 changed.push(position);

@@ -47,7 +47,9 @@ fn output_parents(file: &File) -> OutputParents<'_> {
             tags_end = tag.span.end;
             if tag.role.has_output() {
                 let column = output_column(file, tag);
-                let owner = open.last().filter(|last| awaits_value && (column == 0 || last.margin <= column));
+                let owner = open
+                    .last()
+                    .filter(|last| awaits_value && (column == 0 || last.margin <= column));
                 let above = &open[..open.partition_point(|line| line.margin < column)];
                 found.parents.push((number, owner.or(above.last()).copied()));
             }
@@ -63,7 +65,8 @@ fn output_parents(file: &File) -> OutputParents<'_> {
         open.truncate(open.partition_point(|above| above.margin < key_line.margin));
         open.push(key_line);
         *found.counts.entry(key_line).or_default() += 1;
-        awaits_value = content.split(" #").next().is_some_and(|code| code.trim_end().ends_with(':'));
+        awaits_value =
+            content.split(" #").next().is_some_and(|code| code.trim_end().ends_with(':'));
     }
     found
 }

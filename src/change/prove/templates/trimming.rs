@@ -150,6 +150,7 @@ fn describe(changed: ChangedSeam, old: &File, new: &File, trimming: Trimming) ->
         (_, SeamKind::Joined) => "would join two lines",
         (_, SeamKind::BesideOutput) => "would join a line to the output of a tag",
     };
-    let settings = trimming.options().map_or(String::new(), |names| format!(" with Jinja's {names}"));
+    let settings =
+        trimming.options().map_or(String::new(), |names| format!(" with Jinja's {names}"));
     format!("{tag} trims white space{settings}, and that {effect}; make this edit by hand")
 }

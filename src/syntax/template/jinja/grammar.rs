@@ -7,20 +7,49 @@ use crate::base::span::Span;
 use crate::syntax::template::tags::{Tag, TagMarks, TagRole};
 use crate::syntax::template::words::{Word, WordKind};
 
-const KEYWORDS: [&str; 13] =
-    ["and", "or", "not", "in", "is", "if", "else", "true", "false", "none", "True", "False", "None"];
+const KEYWORDS: [&str; 13] = [
+    "and", "or", "not", "in", "is", "if", "else", "true", "false", "none", "True", "False", "None",
+];
 
 /// What Jinja, Salt and cookiecutter supply.
 const GLOBALS: [&str; 16] = [
-    "loop", "self", "varargs", "kwargs", "salt", "grains", "pillar", "opts", "saltenv", "sls",
-    "slspath", "sls_path", "tpldir", "tplfile", "tpldot", "cookiecutter",
+    "loop",
+    "self",
+    "varargs",
+    "kwargs",
+    "salt",
+    "grains",
+    "pillar",
+    "opts",
+    "saltenv",
+    "sls",
+    "slspath",
+    "sls_path",
+    "tpldir",
+    "tplfile",
+    "tpldot",
+    "cookiecutter",
 ];
 /// The globals whose attributes are not the user's either.
 const CLOSED_GLOBALS: [&str; 2] = ["loop", "salt"];
 
 const MUTATING_METHODS: [&str; 16] = [
-    "append", "extend", "insert", "pop", "popitem", "remove", "clear", "update", "setdefault",
-    "sort", "reverse", "add", "discard", "next", "reset", "__setitem__",
+    "append",
+    "extend",
+    "insert",
+    "pop",
+    "popitem",
+    "remove",
+    "clear",
+    "update",
+    "setdefault",
+    "sort",
+    "reverse",
+    "add",
+    "discard",
+    "next",
+    "reset",
+    "__setitem__",
 ];
 
 #[derive(Clone, Copy)]

@@ -19,7 +19,7 @@ pub fn follow(planner: &mut Planner<'_>, new_names: &NewClassNames) {
     let old_names: Vec<Name> = new_names.keys().copied().collect();
     let mut lists = class_references(hierarchy);
     // A class that nothing includes yet would break later.
-    lists.extend(unused_class_references(hierarchy, &old_names));
+    lists.extend(unused_class_references(hierarchy));
 
     for classes in &lists {
         for (index, item) in classes.list.items.iter().enumerate() {

@@ -10,7 +10,7 @@ use crate::analysis::index::Site;
 use crate::base::data::Value;
 use crate::base::key::{Key, Level, Segment};
 use crate::base::span::DocId;
-use crate::change::plan::{DocKey, Planner, templates};
+use crate::change::plan::{DocKey, Planner, ignores, templates};
 use crate::change::{Change, Comments, Operation, Origin};
 use crate::model::Model;
 use crate::rules::Move;
@@ -41,7 +41,8 @@ pub fn rewrite_all<'m>(planner: &mut Planner<'m>, step: &'m Move) -> Vec<Route<'
         let model = planner.model();
         let obstacle = obstacle_in_keys(route, &site, rival)
             .or_else(|| obstacle_in_value(model, route, &site))
-            .or_else(|| obstacle_at_new_key(model, route, &site));
+            .or_else(|| obstacle_at_new_key(model, route, &site))
+            .or_else(|| ignores::obstacle_to_leaving(planner, &site, &step.from, Some(&route.to)));
         match obstacle {
             Some(message) => planner.block(site.place, from, message),
             None => rewrite(planner, route, &site),

@@ -182,8 +182,14 @@ fn explain_no_value(
     candidate: &InferCandidate<'_>,
     implied: &[&ImpliedValue],
 ) {
-    let InferCandidate { place, view, from, to, .. } = candidate;
+    let InferCandidate { place, view, from, to, captures } = candidate;
     let model = planner.model();
+    if !planner.is_under_paths(place.doc)
+        || planner.is_ignored(*place)
+        || planner.is_ruled_out(place.doc, captures)
+    {
+        return;
+    }
 
     if let Some(submodule) = view.absent.iter().find(|layer| layer.owner == Owner::Submodule) {
         let folder = model.setup.show(submodule.folder.as_str());

@@ -25,24 +25,27 @@
 //! A list does not override, it is appended. So where the view's root adds to an inherited list,
 //! the inherited items go in front of the root's own.
 
-use std::collections::BTreeMap;
-
 use foldhash::HashMap;
 
+use super::additions::{AddedValue, AdditionsByDoc};
 use super::leaves::{LayerRole, LeafLayer, MergeLeaf};
-use super::list_overrides;
 use super::route::Route;
 use crate::base::data::Value;
-use crate::base::key::{Key, Segment};
-use crate::base::span::{DocId, DocSpan};
+use crate::base::key::Key;
+use crate::base::span::DocSpan;
+use crate::change::Change;
 use crate::change::plan::{Planner, read_only};
-use crate::change::{Change, Operation};
 use crate::model::Model;
 use crate::resolve::{View, provenance};
 use crate::rules::Move;
 use crate::syntax::yaml::emit::Literal;
 
-pub fn copy(planner: &mut Planner<'_>, route: &Route<'_>, leaves: &[MergeLeaf<'_>]) -> LeafCopies {
+pub fn copy(
+    planner: &mut Planner<'_>,
+    route: &Route<'_>,
+    leaves: &[MergeLeaf<'_>],
+    additions: &mut AdditionsByDoc,
+) -> LeafCopies {
     let model = planner.model();
     let mut copies = LeafCopies::default();
     let mut out_of_reach = Vec::new();
@@ -52,23 +55,23 @@ pub fn copy(planner: &mut Planner<'_>, route: &Route<'_>, leaves: &[MergeLeaf<'_
         let Some(inherited) = inherited_value(model, route, leaf.view, &layers) else { continue };
         let definition = inherited.definition;
         match leaf.view.writable_includer(model, definition.doc) {
-            Some(include) => plan_copy(planner, route, leaf, inherited, include, &mut copies),
+            Some(include) => {
+                plan_copy(planner, route, leaf, inherited, include, &mut copies, additions);
+            }
             // A derived node has no file to tell the user about.
             None if model[definition.doc].is_derived() => {}
             None => out_of_reach.push(definition),
         }
     }
 
-    write_copies(planner, route, &copies);
     let what = format!("no writable file brings `{}` in, so it stays", route.from);
-    read_only::warn(planner, &out_of_reach, &what);
+    read_only::warn_in_scope(planner, &out_of_reach, &route.captures, &what);
     copies
 }
 
 /// The copies that are planned for one route.
 #[derive(Default)]
 pub struct LeafCopies {
-    /// In the order of planning, which is the order of the keys that are written.
     all: Vec<LeafCopy>,
     /// Indices into `all`, by the key of the leaf.
     by_leaf: HashMap<Key, Vec<usize>>,
@@ -84,10 +87,6 @@ struct LeafCopy {
 }
 
 impl LeafCopies {
-    pub fn documents(&self) -> impl Iterator<Item = DocId> {
-        self.all.iter().map(|copy| copy.include.doc)
-    }
-
     /// The layers of a leaf, together with the copies that its view gets.
     pub fn layers_of(&self, leaf: &MergeLeaf<'_>) -> Vec<LeafLayer> {
         let mut layers = leaf.layers.clone();
@@ -194,6 +193,7 @@ fn plan_copy(
     inherited: InheritedValue,
     include: DocSpan,
     copies: &mut LeafCopies,
+    additions: &mut AdditionsByDoc,
 ) {
     let InheritedValue { definition, value, is_extended_by_root } = inherited;
     if !planner.applies_at(include, &route.from, &route.captures) {
@@ -210,17 +210,18 @@ fn plan_copy(
         return;
     }
 
-    let mut operations = Vec::new();
+    let added = AddedValue { key: route.to.join(&leaf.below), value: value.clone() };
+    let own = additions.entry(include.doc).or_default();
     if is_extended_by_root && include.doc == leaf.view.root {
-        // The items go in at the old key, and move with the root's own.
-        let first_item = route.from.join(&leaf.below).join(&[Segment::Index(0)]);
-        let before = planner.address(include.doc, &first_item);
-        operations.push(Operation::InsertItems { before, items: value });
+        own.first_items.push(added);
     } else if copies.of_leaf(&leaf.below).any(|copy| copy.include.doc == include.doc) {
         return;
     } else {
-        // `write_copies` adds the operation, once all the leaves of the document are known.
         let overrides = leaf.has_discarded_layers && value.value.scalar().is_none();
+        if overrides {
+            own.mark(&added.key);
+        }
+        own.copies.push(added);
         copies.add(LeafCopy { include, below: leaf.below.clone(), value, overrides });
     }
     planner.record(Change {
@@ -228,29 +229,11 @@ fn plan_copy(
         key: route.from.clone(),
         origin: read_only::inherited_origin(leaf.view, definition, include),
         summary: route.summary(),
-        operations,
+        operations: Vec::new(),
     });
 }
 
 /// `converted` has been through `wrap`, which leaves a map as it is.
 fn can_be_wrapped(converted: &Value) -> bool {
     !matches!(converted, Value::Map(_)) && converted.items() != [Value::NULL]
-}
-
-/// Each document gets all its copies as one block.
-fn write_copies(planner: &mut Planner<'_>, route: &Route<'_>, copies: &LeafCopies) {
-    let mut blocks: BTreeMap<DocId, Literal> = BTreeMap::new();
-    for copy in &copies.all {
-        let block = blocks.entry(copy.include.doc).or_insert(Value::Map(Vec::new()).into());
-        block.value.put(&copy.below, copy.value.value.clone());
-        block.spellings.extend_from_slice(&copy.value.spellings);
-        if copy.overrides {
-            list_overrides::mark(planner, route, copy.include, &copy.below);
-        }
-    }
-
-    for (doc, block) in blocks {
-        let operation = Operation::Insert { target: planner.address(doc, &route.to), value: block };
-        planner.rewrite(DocSpan::start_of(doc), &route.from, route.summary(), operation);
-    }
 }

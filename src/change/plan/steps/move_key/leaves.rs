@@ -148,6 +148,17 @@ impl<'m> LayeredEntries<'m> {
             .retain(|layer| layer.position >= position || layer.role == LayerRole::AlreadyNew);
     }
 
+    /// A `~` on the new key has replaced what earlier layers keep at the old one, as it does once
+    /// the move is made. A second run must not bring that back.
+    fn drop_superseded(&mut self) {
+        let overrides_new_key = |layer: &&LayerEntry<'_>| {
+            layer.entry.prefix == Prefix::Override && layer.role == LayerRole::AlreadyNew
+        };
+        let Some(last) = self.entries.iter().rfind(overrides_new_key) else { return };
+        let position = last.position;
+        self.entries.retain(|layer| layer.position >= position || layer.role != LayerRole::Kept);
+    }
+
     /// Whether every layer is a map, and some map has a key.
     fn merges_as_maps(&self) -> bool {
         let values = || self.entries.iter().map(|layer| &layer.entry.value);
@@ -187,6 +198,7 @@ impl<'m> LeafSearch<'m, '_> {
             return;
         }
         key.apply_last_override();
+        key.drop_superseded();
         if key.all_are(LayerRole::AlreadyNew) {
             return;
         }

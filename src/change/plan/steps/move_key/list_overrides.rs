@@ -14,22 +14,25 @@
 
 use foldhash::HashSet;
 
+use super::additions::AdditionsByDoc;
 use super::inherited_values::LeafCopies;
 use super::leaves::{LayerRole, LeafLayer, MergeLeaf};
+use super::prefixes::overrides_a_parent;
 use super::route::Route;
 use crate::base::data::Value;
 use crate::base::key::Key;
 use crate::base::span::DocSpan;
-use crate::change::Operation;
 use crate::change::plan::Planner;
+use crate::change::{Change, Origin};
 
 pub fn mark_where_needed(
     planner: &mut Planner<'_>,
     route: &Route<'_>,
     leaves: &[MergeLeaf<'_>],
     copies: &LeafCopies,
+    additions: &mut AdditionsByDoc,
 ) {
-    let mut marker = OverrideMarker { route, handled: HashSet::default() };
+    let mut marker = OverrideMarker { route, additions, handled: HashSet::default() };
     for leaf in leaves {
         let mut layers_at_new_key = copies.layers_of(leaf);
         layers_at_new_key.retain(|layer| layer.role != LayerRole::Kept);
@@ -37,17 +40,9 @@ pub fn mark_where_needed(
     }
 }
 
-/// Writes `~` before the new key, or before the key `below` it.
-pub fn mark(planner: &mut Planner<'_>, route: &Route<'_>, place: DocSpan, below: &Key) {
-    let key = route.to.join(below);
-    let summary =
-        format!("`{key}` gets a `~`, so that the list of an earlier layer is not appended to");
-    let operation = Operation::MarkOverride { target: planner.address(place.doc, &key) };
-    planner.rewrite(place, &route.from, summary, operation);
-}
-
 struct OverrideMarker<'r> {
     route: &'r Route<'r>,
+    additions: &'r mut AdditionsByDoc,
     /// The layers that have a `~` or a skip by now. A layer comes up in every view that has it.
     handled: HashSet<(DocSpan, Key)>,
 }
@@ -92,11 +87,27 @@ impl OverrideMarker<'_> {
     }
 
     fn mark_once(&mut self, planner: &mut Planner<'_>, leaf: &MergeLeaf<'_>, layer: &LeafLayer) {
-        if planner.may_edit(layer.place.doc)
-            && self.handled.insert((layer.place, leaf.below.clone()))
-        {
-            mark(planner, self.route, layer.place, &leaf.below);
+        let place = layer.place;
+        if !planner.may_edit(place.doc) || !self.handled.insert((place, leaf.below.clone())) {
+            return;
         }
+        let key = self.route.to.join(&leaf.below);
+        // Such a parent replaces the earlier layers already.
+        let data = planner.model()[place.doc].data.as_ref();
+        if data.is_some_and(|data| overrides_a_parent(data, &key)) {
+            return;
+        }
+
+        self.additions.entry(place.doc).or_default().mark(&key);
+        planner.record(Change {
+            place,
+            key: self.route.from.clone(),
+            origin: Origin::Rewritten,
+            summary: format!(
+                "`{key}` gets a `~`, so that the list of an earlier layer is not appended to"
+            ),
+            operations: Vec::new(),
+        });
     }
 
     fn block_conflict(

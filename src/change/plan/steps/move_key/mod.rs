@@ -6,14 +6,20 @@
 //! | Module | What it plans |
 //! |---|---|
 //! | `definitions` | Each writable definition is rewritten where it stands. |
+//! | `prefixes` | A key loses a `~` that would not mean the same in its new place. |
 //! | `leaves` | Nothing. It finds where the layers of a view override or append to each other. |
 //! | `inherited_values` | A value that a read-only class gives is copied into a writable one. |
 //! | `list_overrides` | A list gets `~` where it would be appended to what it used to replace. |
-//! | `flags` | With `spread`, this takes the place of the last three. |
-//! | `references` | `${old}` becomes `${new}`. |
+//! | `corrections` | A view whose layers would still merge to another value gets a `~` or a copy. |
+//! | `flags` | With `spread`, this takes the place of the last five. |
+//! | `references` | `${old}` becomes `${new}`, in copies too. |
+//! | `additions` | The copies and each `~` become operations. |
+//! | `salt_params` | Nothing. It tells of the entries from which a Salt master makes the old key. |
 //! | `infer` | Where no layer sets either key, the value comes from a block beside the old one. |
 
+mod additions;
 mod conversion;
+mod corrections;
 mod definitions;
 mod flags;
 mod infer;
@@ -21,11 +27,16 @@ mod inherited_values;
 mod leaves;
 mod leftovers;
 mod list_overrides;
+mod old_shape;
+mod prefixes;
 mod references;
 mod route;
+mod salt_params;
 
+use additions::AdditionsByDoc;
 use foldhash::HashMap;
 pub use leftovers::leftovers;
+use references::ReferenceFollower;
 use route::Route;
 
 use crate::change::plan::Planner;
@@ -39,14 +50,23 @@ pub fn plan<'m>(planner: &mut Planner<'m>, step: &'m Move) {
     // Layers never merge inside a list item, and no reference can read a key there.
     routes.retain(|route| !route.from.enters_list());
 
+    let mut additions = Vec::new();
     for route in &mut routes {
-        if let Some(flag) = step.spread {
-            flags::plan(planner, route, flag);
-        } else if !route.is_nested() {
-            keep_merged_values(planner, route);
+        match step.spread {
+            Some(flag) => flags::plan(planner, route, flag),
+            None => additions.push(keep_merged_values(planner, route)),
         }
     }
-    references::follow(planner, step, &routes);
+
+    let mut follower = ReferenceFollower::new(step, &routes);
+    follower.follow_in_files(planner);
+    for (route, by_doc) in routes.iter().zip(additions) {
+        for (doc, mut own) in by_doc {
+            follower.follow_in_copies(planner, doc, &mut own);
+            own.write(planner, route, doc);
+        }
+    }
+    salt_params::check(planner, step, &routes);
     if let Some(infer) = &step.infer {
         infer::plan(planner, step, infer);
     }
@@ -54,11 +74,24 @@ pub fn plan<'m>(planner: &mut Planner<'m>, step: &'m Move) {
 }
 
 /// Plans what it takes for the layers of each view to merge to the same value at the new key.
-fn keep_merged_values<'m>(planner: &mut Planner<'m>, route: &mut Route<'m>) {
-    let leaves = leaves::find(planner.hierarchy(), route);
-    let copies = inherited_values::copy(planner, route, &leaves);
-    list_overrides::mark_where_needed(planner, route, &leaves, &copies);
-    route.inheriting.extend(copies.documents());
+fn keep_merged_values<'m>(planner: &mut Planner<'m>, route: &mut Route<'m>) -> AdditionsByDoc {
+    prefixes::drop_misplaced_overrides(planner, route);
+    let mut additions = AdditionsByDoc::new();
+    if !route.is_nested() {
+        let leaves = leaves::find(planner.hierarchy(), route);
+        let copies = inherited_values::copy(planner, route, &leaves, &mut additions);
+        list_overrides::mark_where_needed(planner, route, &leaves, &copies, &mut additions);
+    }
+    let additions = corrections::plan(planner, route, additions);
+    for (&doc, own) in &additions {
+        if own.has_values() {
+            route.inheriting.insert(doc);
+        }
+    }
+    if route.is_nested() {
+        old_shape::warn(planner, route);
+    }
+    additions
 }
 
 fn note_destinations(planner: &mut Planner<'_>, step: &Move) {

@@ -1,44 +1,141 @@
-//! References follow a moved key. One that cannot blocks the move.
+//! References, and the `self:` paths of queries, follow a moved key. One that cannot blocks the move.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
+use super::additions::Additions;
 use super::route::Route;
-use crate::analysis::index::{KeyUse, sites, uses_of};
+use crate::analysis::index::{KeyUse, uses_of};
+use crate::base::data::{Name, Scalar};
 use crate::base::key::Key;
-use crate::base::span::{DocId, FileId};
-use crate::base::wording;
+use crate::base::span::{DocId, DocSpan, FileId};
 use crate::change::plan::Planner;
-use crate::change::{Address, Operation, Rewrite};
-use crate::model::salt::storage;
-use crate::resolve::{Hierarchy, ViewId};
+use crate::change::{Address, Change, Operation, Origin, Rewrite};
+use crate::resolve::{Hierarchy, ViewId, provenance};
 use crate::rules::Move;
-use crate::syntax::reference::{PathReplacement, ReferenceKind, Syntax};
+use crate::syntax::reference::{PathReplacement, Syntax};
 
 type RoutesByOldKey<'r> = HashMap<&'r Key, &'r Route<'r>>;
 
-pub fn follow(planner: &mut Planner<'_>, step: &Move, routes: &[Route<'_>]) {
-    let changing = routes.iter().filter(|route| route.has_changes());
-    let routes: RoutesByOldKey<'_> = changing.map(|route| (&route.from, route)).collect();
-    if routes.is_empty() {
-        return;
+pub struct ReferenceFollower<'r> {
+    step: &'r Move,
+    /// Those that change some document.
+    routes: RoutesByOldKey<'r>,
+    views_by_key: HashMap<&'r Key, RouteViews>,
+}
+
+impl<'r> ReferenceFollower<'r> {
+    pub fn new(step: &'r Move, routes: &'r [Route<'r>]) -> ReferenceFollower<'r> {
+        let changing = routes.iter().filter(|route| route.has_changes());
+        let routes = changing.map(|route| (&route.from, route)).collect();
+        ReferenceFollower { step, routes, views_by_key: HashMap::default() }
     }
 
-    let hierarchy = planner.hierarchy();
-    let uses = stale_uses(hierarchy, step, &routes);
-    let mut views_by_key: HashMap<&Key, RouteViews> = HashMap::default();
-    for in_one_string in uses.chunk_by(|a, b| a.place == b.place && a.holder == b.holder) {
-        // One operation rewrites all the references to one key that a string has.
-        let keys: BTreeSet<&Key> = in_one_string.iter().map(|found| &found.key).collect();
-        for key in keys {
-            let route = routes[key];
-            let views = views_by_key.entry(key).or_insert_with(|| RouteViews::of(hierarchy, route));
-            follow_in_string(planner, route, views, &in_one_string[0]);
+    fn views(&mut self, hierarchy: &Hierarchy, route: &'r Route<'r>) -> &RouteViews {
+        self.views_by_key.entry(&route.from).or_insert_with(|| RouteViews::of(hierarchy, route))
+    }
+
+    fn route_that_holds(&self, key: &Key) -> Option<&'r Route<'r>> {
+        (1..=key.len()).find_map(|length| self.routes.get(&Key(key[..length].to_vec())).copied())
+    }
+
+    pub fn follow_in_files(&mut self, planner: &mut Planner<'_>) {
+        if self.routes.is_empty() {
+            return;
+        }
+        let hierarchy = planner.hierarchy();
+        let uses = stale_uses(hierarchy, self.step, &self.routes);
+        for in_one_string in uses.chunk_by(|a, b| a.place == b.place && a.holder == b.holder) {
+            if self.is_left_behind(hierarchy, in_one_string) {
+                continue;
+            }
+            // One operation rewrites all the references to one key that a string has.
+            let keys: BTreeSet<&Key> = in_one_string.iter().map(|found| &found.key).collect();
+            for key in keys {
+                let route = self.routes[key];
+                follow_in_string(planner, route, self.views(hierarchy, route), &in_one_string[0]);
+            }
         }
     }
-    check_salt_params(planner, &routes);
+
+    /// A read-only string inside an old key stays there, and its copy follows. It does no harm as
+    /// long as what it reads stays too.
+    fn is_left_behind(&self, hierarchy: &Hierarchy, in_one_string: &[KeyUse]) -> bool {
+        let model = &hierarchy.model;
+        let KeyUse { place, holder, .. } = &in_one_string[0];
+        let document = &model[place.doc];
+        if document.is_writable() || self.step.converts() {
+            return false;
+        }
+        let Some(in_data) = holder.strip_prefix(document.base.as_slice()) else { return false };
+        let names = in_data.iter().map_while(|segment| segment.as_name());
+        let names: Vec<Name> = names.map(|name| model.syntax().key_parts(name).name).collect();
+        if self.route_that_holds(&Key::of(&names)).is_none() {
+            return false;
+        }
+
+        in_one_string.iter().all(|found| {
+            let route = self.routes[&found.key];
+            // There the new shape replaces the old one, with this string.
+            route.enters_child()
+                || hierarchy.containing(place.doc).all(|view| {
+                    let sources = provenance::definitions(model, view, &found.path);
+                    sources.is_empty()
+                        || sources.iter().any(|source| !route.moved.contains(&source.doc))
+                })
+        })
+    }
+
+    /// Rewrites the references in the values that a document gets from other layers.
+    pub fn follow_in_copies(&mut self, planner: &mut Planner<'_>, doc: DocId, own: &mut Additions) {
+        if self.step.converts() {
+            return;
+        }
+        let syntax = planner.model().syntax();
+        for value in own.values_mut() {
+            value.each_scalar(&mut Key::default(), &mut |_, scalar| {
+                let Some(text) = scalar.as_str().filter(|text| syntax.is_template(text)) else {
+                    return;
+                };
+                let new = syntax.rewrite_paths(text, |path| self.follow_path(planner, doc, path));
+                *scalar = Scalar::Text(new.into());
+            });
+        }
+    }
+
+    fn follow_path(
+        &mut self,
+        planner: &mut Planner<'_>,
+        doc: DocId,
+        path: &[Name],
+    ) -> Option<PathReplacement> {
+        let hierarchy = planner.hierarchy();
+        let path = Key::of(path);
+        let route = self.route_that_holds(&path)?;
+        let Route { from, to, .. } = route;
+        let gaining = &self.views(hierarchy, route).gain_new_key;
+        if !is_stale(&path, from, to)
+            || !hierarchy.view_ids(doc).iter().any(|id| gaining.contains(id))
+        {
+            return None;
+        }
+        // The copy now depends on that key's move, even if the document has no other part in it.
+        planner.record(Change {
+            place: DocSpan::start_of(doc),
+            key: from.clone(),
+            origin: Origin::Rewritten,
+            summary: summary(route),
+            operations: Vec::new(),
+        });
+        let text = hierarchy.model.syntax().join_path(to.iter());
+        Some(PathReplacement { names: from.len(), text })
+    }
+}
+
+fn summary(route: &Route<'_>) -> String {
+    format!("references to `{}` follow it to `{}`", route.from, route.to)
 }
 
 /// The references that read an old key, or something below it.
@@ -54,7 +151,7 @@ fn stale_uses(hierarchy: &Hierarchy, step: &Move, routes: &RoutesByOldKey<'_>) -
     let mut uses = uses_of(&hierarchy.model, &files, routes.keys().copied());
     uses.retain(|found| {
         let route = routes[&found.key];
-        found.kind == ReferenceKind::Value && is_stale(&found.path, &route.from, &route.to)
+        is_stale(&found.path, &route.from, &route.to)
     });
     uses
 }
@@ -75,10 +172,17 @@ struct RouteViews {
 
 impl RouteViews {
     fn of(hierarchy: &Hierarchy, route: &Route<'_>) -> RouteViews {
+        let gain_new_key = views_with(hierarchy, route.moved.union(&route.inheriting));
+        // A copy in the new shape replaces the old one.
+        let lose_old_key = if route.enters_child() {
+            gain_new_key.clone()
+        } else {
+            views_with(hierarchy, &route.moved)
+        };
         RouteViews {
             have_old_key: views_with(hierarchy, &route.setters),
-            lose_old_key: views_with(hierarchy, &route.moved),
-            gain_new_key: views_with(hierarchy, route.moved.union(&route.inheriting)),
+            lose_old_key,
+            gain_new_key,
         }
     }
 }
@@ -120,8 +224,8 @@ fn follow_in_string(
         }
         let target = Address { document: doc.position(), key: reader.holder.clone() };
         let rewrite = redirect(hierarchy.model.syntax(), route);
-        let summary = format!("references to `{from}` follow it to `{to}`");
-        planner.rewrite(reader.place, from, summary, Operation::RewriteString { target, rewrite });
+        let operation = Operation::RewriteString { target, rewrite };
+        planner.rewrite(reader.place, from, summary(route), operation);
     }
 
     // No view ties this reference to one definition, so it depends on all of them.
@@ -158,40 +262,4 @@ fn redirect(syntax: &Syntax, route: &Route<'_>) -> Rewrite {
             Some(PathReplacement { names: from.len(), text: syntax.join_path(to.iter()) })
         })
     })
-}
-
-/// A Salt master makes parameters for its nodes from entries that keep the old name.
-fn check_salt_params(planner: &mut Planner<'_>, routes: &RoutesByOldKey<'_>) {
-    if !routes.keys().any(|key| storage::is_node_param(key)) {
-        return;
-    }
-    let hierarchy = planner.hierarchy();
-    let has_derived_nodes = hierarchy.model.derived_nodes().next().is_some();
-
-    let mut places = Vec::new();
-    for site in storage::PARAMS.iter().flat_map(|pattern| sites(hierarchy, pattern)) {
-        let entry = &site.hit.key;
-        let param = storage::node_param_from(entry);
-        if !routes.contains_key(&param) {
-            continue;
-        }
-        if has_derived_nodes {
-            let message = format!(
-                "the Salt master makes `{param}` for nodes from this entry; move `{entry}` in the \
-                 same rule first, or by hand"
-            );
-            planner.block(site.place, &param, message);
-            planner.make_indivisible(&param);
-        } else {
-            places.push(hierarchy.model.locate_in(site.place));
-        }
-    }
-
-    if !places.is_empty() {
-        let message = format!(
-            "nodes that the Salt master makes anew would still get the old name, from {}",
-            wording::some_of(&places, 5)
-        );
-        planner.warn(message, Vec::new());
-    }
 }

@@ -16,7 +16,7 @@ pub struct Route<'m> {
     pub setters: Vec<DocId>,
     /// The setters that the step applies to. The others keep the old key.
     pub moved: HashSet<DocId>,
-    /// The documents that get the new key for a value that they inherit from a read-only class.
+    /// The documents that get the new key for a value that they inherit.
     pub inheriting: HashSet<DocId>,
 }
 
@@ -47,6 +47,22 @@ impl<'m> Route<'m> {
     /// Whether one key lies inside the other, so that their layers cannot be told apart.
     pub fn is_nested(&self) -> bool {
         self.from.overlaps(&self.to)
+    }
+
+    /// Whether the new key lies inside the old one.
+    pub fn enters_child(&self) -> bool {
+        self.to.starts_with(&self.from)
+    }
+
+    /// The key that holds all that the move writes: the new one, or an old one that becomes its
+    /// parent.
+    pub fn outer_key(&self) -> &Key {
+        if self.enters_child() { &self.from } else { &self.to }
+    }
+
+    /// Where the value of a key at or below the outer key comes from.
+    pub fn old_key_for(&self, key: &Key) -> Key {
+        self.from.join(key.strip_prefix(self.to.as_slice()).unwrap_or_default())
     }
 
     /// Whether any document gets the new key.

@@ -128,7 +128,8 @@ impl TextMatcher {
         for start in self.starts(text, 0..text.len()) {
             let next_edge = edges.get(edges.partition_point(|&edge| edge as usize <= start));
             if next_edge.is_some_and(|&edge| (edge as usize) < start + self.step.text.len()) {
-                found.push(TextMatch { start, kind: MatchKind::Doubtful(ReplaceDoubt::AcrossTags) });
+                found
+                    .push(TextMatch { start, kind: MatchKind::Doubtful(ReplaceDoubt::AcrossTags) });
             }
         }
         found.sort_by_key(|found| found.start);

@@ -78,7 +78,8 @@ fn replace_in_document(
         }
     }
 
-    let Some(place) = first_place.filter(|&place| planner.applies_at(place, &key, &captures)) else {
+    let Some(place) = first_place.filter(|&place| planner.applies_at(place, &key, &captures))
+    else {
         return false;
     };
     let summary = format!("in template tags, {}", describe(step, &key));

@@ -86,8 +86,8 @@ fn check_inherited(step: &Move, scope: &StepScope<'_>) -> Result<(), Failure> {
     let mut accounted_for: HashMap<Key, HashSet<ViewId>> = HashMap::default();
     for site in certain_sites(scope, &step.from) {
         let Some(route) = meaning::route(step, &site.hit.key) else { continue };
-        let is_nested = meaning::is_nested(&route) && step.spread.is_none();
-        if before.model[site.doc].is_writable() || is_nested {
+        if before.model[site.doc].is_writable() || meaning::has_arrived(step, &route, site.hit.node)
+        {
             continue;
         }
         let accounted_for = accounted_for
@@ -127,7 +127,18 @@ fn is_inherited_from(step: &Move, before: &Hierarchy, view: &View, site: &Site<'
 
 fn lacks_new_key(step: &Move, before: &Hierarchy, view: &View, route: &KeyMove) -> bool {
     let lacks = |key: &Key| provenance::definitions(&before.model, view, key).is_empty();
-    let Some(flag) = step.spread else { return lacks(&route.to) };
+    let Some(flag) = step.spread else {
+        if !meaning::is_nested(route) {
+            return lacks(&route.to);
+        }
+        return match before.value(view, &route.from) {
+            // The block moves up into a parent, which every view with the old key has.
+            Some(Value::Map(entries)) if route.from.starts_with(&route.to) => {
+                entries.iter().any(|(name, _)| lacks(&route.to.child(name.plain())))
+            }
+            value => value.is_some(),
+        };
+    };
     let flags = Flags { step, route, flag };
     let chooses =
         before.value(view, &route.from).is_some_and(|old| !flags.chosen_by(&old).is_empty());

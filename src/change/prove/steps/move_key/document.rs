@@ -2,7 +2,7 @@
 //! new key, so what is left is that nothing else changes, other than references that follow.
 
 use super::meaning;
-use crate::base::data::{Name, Scalar, Value};
+use crate::base::data::{Scalar, Value};
 use crate::base::key::Key;
 use crate::change::prove::documents::DocumentPair;
 use crate::change::prove::plain_data;
@@ -11,7 +11,7 @@ use crate::change::prove::targets::not_of_this_step;
 use crate::change::prove::views::KeyMove;
 use crate::model::Document;
 use crate::rules::Move;
-use crate::syntax::reference::{PathReplacement, Prefix, Syntax};
+use crate::syntax::reference::{Prefix, Syntax};
 
 pub fn apply(
     step: &Move,
@@ -98,20 +98,11 @@ fn disregard(step: &Move, pair: &mut DocumentPair<'_>, route: &KeyMove) {
 
 /// A string may differ only in that its references to the old keys have followed them.
 fn allow_following(pair: &mut DocumentPair<'_>, syntax: &Syntax, routes: &[KeyMove]) {
-    let routes: foldhash::HashMap<&Key, &Key> =
-        routes.iter().map(|route| (&route.from, &route.to)).collect();
-    let follow = |path: &[Name]| {
-        let path = Key::of(path);
-        let (from, to) = (1..=path.len())
-            .find_map(|length| routes.get_key_value(&Key(path[..length].to_vec())))?;
-        let has_arrived = to.starts_with(from) && path.starts_with(to);
-        (!has_arrived)
-            .then(|| PathReplacement { names: from.len(), text: syntax.join_path(to.iter()) })
-    };
+    let routes = meaning::by_old_key(routes);
     let actual = &pair.actual;
     pair.expected.each_scalar(&mut Key::default(), &mut |key, scalar| {
         let Some(old) = scalar.as_str() else { return };
-        let new = syntax.rewrite_paths(old, follow);
+        let new = meaning::followed(syntax, old, &routes);
         if new != old && actual.get(key).and_then(Value::as_str) == Some(&new) {
             *scalar = Scalar::Text(new.into());
         }

@@ -1,9 +1,12 @@
 //! What a `move` does to one key and to one value.
 
+use foldhash::HashMap;
+
 use crate::base::data::Value;
 use crate::base::key::{Captures, Key, Level, Segment};
 use crate::change::prove::views::KeyMove;
 use crate::rules::{ImpliedValue, Move};
+use crate::syntax::reference::{PathReplacement, Syntax};
 use crate::syntax::yaml::Node;
 
 /// Where an old key goes. `None` if the step does not move it.
@@ -69,6 +72,25 @@ pub fn has_arrived(step: &Move, route: &KeyMove, value: &Node) -> bool {
     let is_the_container = matches!(step.to.levels.get(depth), Some(Level::Name(_)))
         && !matches!(step.from.levels.last(), Some(Level::Name(_)));
     is_the_container || matches!(value.entries(), [only] if Segment::Name(only.name) == child)
+}
+
+/// A string whose references and queries read the new keys in place of the old ones.
+pub fn followed(syntax: &Syntax, text: &str, moves: &MovesByOldKey<'_>) -> String {
+    syntax.rewrite_paths(text, |path| {
+        let path = Key::of(path);
+        let KeyMove { from, to } =
+            (1..=path.len()).find_map(|length| moves.get(&path[..length]))?;
+        if to.starts_with(from) && path.starts_with(to) {
+            return None;
+        }
+        Some(PathReplacement { names: from.len(), text: syntax.join_path(to.iter()) })
+    })
+}
+
+pub type MovesByOldKey<'a> = HashMap<&'a [Segment], &'a KeyMove>;
+
+pub fn by_old_key(moves: &[KeyMove]) -> MovesByOldKey<'_> {
+    moves.iter().map(|route| (route.from.as_slice(), route)).collect()
 }
 
 /// What a value becomes, by `map` or else by `wrap`.

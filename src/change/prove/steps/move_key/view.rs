@@ -28,6 +28,7 @@ pub fn check(
         // A key that moves into a child of its own stays, as that child's parent.
         if !route.to.starts_with(&route.from) {
             fallbacks.extend(old_keys.take_remainder(&mut pair, &route.from, value.as_ref())?);
+            excuse_open_remainder(&mut pair, &route.from);
         }
         apply(step, &mut pair, &route, value).map_err(|why| Mismatch::about(&route.from, why))?;
         pair.moves.push(route);
@@ -41,6 +42,20 @@ pub fn check(
     }
     pair.require_same()?;
     Ok(fallbacks)
+}
+
+/// An overridden read-only value comes back at the old key, with its references. A class may leave
+/// those open, since the views that include it are checked too.
+fn excuse_open_remainder(pair: &mut ViewPair<'_>, old_key: &Key) {
+    let after = pair.attempt.after;
+    if after.is_top(pair.new_view) {
+        return;
+    }
+    pair.actual.faults.retain(|fault| {
+        let is_in_remainder =
+            fault.key.starts_with(old_key) && !after.model[fault.place.doc].is_writable();
+        !is_in_remainder || after.is_certain(pair.new_view, fault)
+    });
 }
 
 /// Puts the value that the view had at the old key into the expected result.
@@ -115,19 +130,10 @@ fn follow_in_open_text(data: &mut Value, syntax: &Syntax, moves: &[KeyMove]) {
     if !data.holds_open() {
         return;
     }
-    let spell =
-        |key: &Key, end: &str| format!("{}{}{end}", syntax.open, syntax.join_path(key.iter()));
-    let mut replacements = Vec::new();
-    for KeyMove { from, to } in moves {
-        for end in [&syntax.delimiter, &syntax.close] {
-            replacements.push([spell(from, end), spell(to, end)]);
-        }
-    }
+    let moves = meaning::by_old_key(moves);
     data.each_scalar(&mut Key::default(), &mut |_, scalar| {
         if let Scalar::Open(text) = scalar {
-            for [old, new] in &replacements {
-                *text = text.replace(old, new).into();
-            }
+            *text = meaning::followed(syntax, text, &moves).into();
         }
     });
 }

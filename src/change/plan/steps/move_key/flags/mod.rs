@@ -86,7 +86,7 @@ fn all_names(planner: &mut Planner<'_>, route: &Route<'_>) -> FlagNames {
         let Some(entry) = data.and_then(|data| data.entry(from)) else { continue };
         if let Some(chosen) = chosen_names(route.step, &entry.value) {
             names.extend(chosen);
-        } else {
+        } else if concerns_step(planner, route, doc) {
             let message = format!(
                 "`{from}` is not a plain name or a list of names, so it cannot become a key"
             );
@@ -94,6 +94,15 @@ fn all_names(planner: &mut Planner<'_>, route: &Route<'_>) -> FlagNames {
         }
     }
     names
+}
+
+/// Whether the step moves a definition, or one that it meets in a view, or has to copy it.
+fn concerns_step(planner: &Planner<'_>, route: &Route<'_>, doc: DocId) -> bool {
+    let is_read_only = !planner.model()[doc].is_writable();
+    planner.hierarchy().containing(doc).any(|view| {
+        view.docs().any(|layer| route.moved.contains(&layer))
+            || (is_read_only && planner.is_about(view, &route.captures))
+    })
 }
 
 /// The names that a value of the old key stands for, after `map`. `None` unless it is a name or a

@@ -20,11 +20,29 @@ pub fn plan_view(
 ) {
     let model = planner.model();
     let mut replay = FlagReplay::new(model, route, view, flags);
+    // The flags of layers that cannot take them, unless a later layer has its own.
+    let mut owed = FlagStates::new();
     for (position, doc) in view.docs().enumerate() {
         let needed = replay.play_layer(position, doc, flags);
-        if !needed.states.is_empty() && planner.may_edit(doc) {
-            flags.add(DocSpan { doc, span: needed.span }, Origin::Rewritten, &needed.states);
+        if !owed.is_empty() {
+            let own = replay.own_flags(position, doc, flags);
+            owed.retain(|name, _| !own.contains_key(name) && !needed.states.contains_key(name));
         }
+        if needed.states.is_empty() {
+            continue;
+        }
+        if planner.may_edit(doc) && planner.when_holds_for(doc, &route.captures) {
+            flags.add(DocSpan { doc, span: needed.span }, Origin::Rewritten, &needed.states);
+        } else {
+            owed.extend(needed.states);
+        }
+    }
+    let root = DocSpan::start_of(view.root);
+    if !owed.is_empty()
+        && view.docs().any(|doc| route.moved.contains(&doc) || route.inheriting.contains(&doc))
+        && planner.applies_at(root, &route.from, &route.captures)
+    {
+        flags.add(root, Origin::Rewritten, &owed);
     }
 
     // A read-only class cannot take flags, so the nearest writable includer takes them for it.

@@ -7,6 +7,8 @@
 //! A later layer may replace the key's parent. With `~parent: {…}` the view needs a key of its
 //! own. With null or a scalar it has switched the block off, and gets only a warning.
 
+mod parents;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashSet;
@@ -75,6 +77,19 @@ fn add_local_keys(
 }
 
 fn insert(planner: &mut Planner<'_>, step: &Add, place: DocSpan, key: &Key) {
+    // With `**`, a new map or null is one more parent for the next run.
+    let value = &step.value.value;
+    let can_hold_keys = matches!(value, Value::Map(_)) || *value == Value::NULL;
+    let inner = key.join(&key[key.len().saturating_sub(1)..]);
+    if can_hold_keys && step.key.captures(&inner).is_some() {
+        let pattern = &step.key;
+        let message = format!(
+            "`{inner}` matches `{pattern}` too, so every run would add one more level; write \
+             the pattern without `**`"
+        );
+        planner.skip(place, key, message);
+        return;
+    }
     let target = planner.address(place.doc, key);
     let operation = Operation::Insert { target, value: step.value.clone() };
     planner.rewrite(place, key, format!("`{key}` is added"), operation);
@@ -110,7 +125,7 @@ struct KeyAdder<'a> {
     captures: &'a Captures,
     /// The views that have the key before the step.
     had_key: HashSet<ViewId>,
-    /// The views that get it from a change, or that a skip already stands for.
+    /// The views that get it from a change, or that a skip or an inline ignore stands for.
     served: HashSet<ViewId>,
     /// The views that would get it, had they not switched its parent off.
     switched_off: BTreeSet<ViewId>,
@@ -153,8 +168,13 @@ impl<'a> KeyAdder<'a> {
                 continue;
             }
             let reached = self.hierarchy.view_ids(doc);
+            if parents::is_ignored(planner, doc, self.key) {
+                self.served.extend(reached);
+                continue;
+            }
             if planner.when_holds_for(doc, self.captures)
                 && reached.iter().all(|&other| self.is_harmless(doc, other))
+                && parents::clash(self.hierarchy, doc, self.key).is_none()
             {
                 self.serve_views_of(doc);
                 insert(planner, self.step, place, self.key);
@@ -196,7 +216,9 @@ impl<'a> KeyAdder<'a> {
 
     fn warn_of_switched_off(&self, planner: &mut Planner<'_>) {
         let views = self.switched_off.iter().map(|&view| &self.hierarchy[view]);
-        let nodes: Vec<Name> = views.filter(|view| view.is_node()).map(|view| view.name).collect();
+        let concerned =
+            views.filter(|view| view.is_node() && planner.is_about(view, self.captures));
+        let nodes: Vec<Name> = concerned.map(|view| view.name).collect();
         if !nodes.is_empty() {
             let message = format!(
                 "`{}` is not added where a later layer replaces its parent by something that is no map",
@@ -235,12 +257,15 @@ impl<'a> KeyAdder<'a> {
         let Some(&needy) = reached.iter().find(|&&view| self.needs_key(planner, view)) else {
             return;
         };
-        let message = format!(
-            "{} lacks `{}`, but adding it here would also change views that should stay as \
-             they are",
-            self.hierarchy[needy].describe(&self.hierarchy.model),
-            self.key
-        );
+        let model = &self.hierarchy.model;
+        let reason = match parents::clash(self.hierarchy, place.doc, self.key) {
+            Some(clash) => clash.describe(model),
+            None => {
+                "adding it here would also change views that should stay as they are".to_owned()
+            }
+        };
+        let subject = self.hierarchy[needy].describe(model);
+        let message = format!("{subject} lacks `{}`, but {reason}", self.key);
         self.served.extend(reached);
         planner.skip(place, self.key, message);
     }

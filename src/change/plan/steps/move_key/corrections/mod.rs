@@ -1,0 +1,242 @@
+//! Merges each view as it is planned, and corrects the plan where that is not the value it had.
+//!
+//! The stages before this one look at one leaf of one view. They miss what shows only in a larger
+//! view, or at a parent:
+//!
+//! | Before | Would be | Correction |
+//! |---|---|---|
+//! | Two classes include one read-only list | Both copies, one after the other | The later gets `~` |
+//! | `~ntp` replaces an earlier `ntp:servers` | Both lists, at `time:servers` | The later gets `~` |
+//! | Both of those classes add to the list | The inherited items twice | The node gets the whole list |
+//! | `~time` follows the layer with the old key | Nothing | That class gets the value |
+//! | A read-only `pkgs` is a list | A conflict with `pkgs:names` | `~pkgs`, with the whole value |
+//!
+//! A `~` is tried first, since it repeats nothing. It must leave the other views of its document
+//! right. Otherwise the root of the view gets the value. Views are taken from the smallest, so that
+//! cannot upset one that is done.
+
+mod drafts;
+mod merge;
+mod obstacle;
+mod root;
+mod written;
+
+use foldhash::HashSet;
+
+use super::additions::AdditionsByDoc;
+use super::route::Route;
+use crate::base::data::{Name, Value};
+use crate::base::key::Key;
+use crate::base::span::{DocId, DocSpan};
+use crate::change::plan::steps::smallest_views_first;
+use crate::change::plan::{DocKey, Planner};
+use crate::change::{Change, Origin};
+use crate::resolve::View;
+use crate::resolve::provenance::{self, Definition};
+use drafts::{Drafts, Unclear};
+use merge::Conflict;
+use obstacle::Obstacle;
+
+pub fn plan<'m>(
+    planner: &mut Planner<'m>,
+    route: &Route<'_>,
+    additions: AdditionsByDoc,
+) -> AdditionsByDoc {
+    let hierarchy = planner.hierarchy();
+    let ids = smallest_views_first(hierarchy, route.setters.iter().copied());
+    let mut views: Vec<&View> = ids.into_iter().map(|id| &hierarchy[id]).collect();
+    views.retain(|view| view.layers.len() > 1);
+
+    let drafts = Drafts::new(hierarchy, route, &views, additions);
+    let mut corrector = Corrector { planner, route, drafts, harmful_marks: HashSet::default() };
+    // These marks may take something from any view, so they come before all comparing.
+    for view in &views {
+        corrector.end_conflicts(view);
+    }
+
+    let mut obstacles = Vec::new();
+    for view in views {
+        let Some(place) = corrector.place_of_change(view) else { continue };
+        if let Err(obstacle) = corrector.correct(view) {
+            obstacles.push(obstacle::Blocked { view, place, obstacle });
+        }
+    }
+    let additions = corrector.drafts.into_additions();
+    obstacle::report(planner, route, obstacles);
+    additions
+}
+
+struct Corrector<'a, 'm> {
+    planner: &'a mut Planner<'m>,
+    route: &'a Route<'a>,
+    drafts: Drafts<'a>,
+    /// The keys whose `~` would make some view wrong.
+    harmful_marks: HashSet<DocKey>,
+}
+
+impl Corrector<'_, '_> {
+    fn gets_new_key(&self, doc: DocId) -> bool {
+        self.route.moved.contains(&doc) || self.drafts.has_added_values(doc)
+    }
+
+    /// Where the step changes a view, or has to. `None` if it leaves the view alone.
+    fn place_of_change(&mut self, view: &View) -> Option<DocSpan> {
+        let Route { from, captures, .. } = self.route;
+        let model = self.planner.model();
+        if view.docs().any(|doc| self.planner.is_blocked(doc, from)) {
+            return None;
+        }
+        if let Some(doc) = view.docs().rfind(|&doc| self.gets_new_key(doc)) {
+            return self.planner.place_of_change(doc, from);
+        }
+
+        // No stage before this one copies an inherited value where one key lies inside the other.
+        if !self.route.is_nested() {
+            return None;
+        }
+        let last = provenance::direct(model, view, from).pop()?;
+        if model[last.doc].is_writable() || !self.route.setters.contains(&last.doc) {
+            return None;
+        }
+        if self.has_moved_up(view, last) {
+            return None;
+        }
+        let include = view.writable_includer(model, last.doc)?;
+        self.planner.applies_at(include, from, captures).then_some(include)
+    }
+
+    /// Whether later layers have each key of a read-only block in the parent, as a move leaves it.
+    fn has_moved_up(&self, view: &View, block: Definition<'_>) -> bool {
+        let entries = block.entry.value.entries();
+        let is_set_later = |name: Name| {
+            let found = provenance::direct(self.planner.model(), view, &self.route.to.child(name));
+            found.last().is_some_and(|last| last.layer > block.layer)
+        };
+        !self.route.enters_child()
+            && !entries.is_empty()
+            && entries.iter().all(|entry| is_set_later(entry.name))
+    }
+
+    /// A layer gets `~` where it cannot be merged with what the move puts beneath it.
+    fn end_conflicts(&mut self, view: &View) {
+        let top = self.route.outer_key();
+        while let Err(Conflict { doc, key }) = self.drafts.planned(view, top) {
+            let mut additions = self.drafts.additions(doc);
+            let is_covered = additions.marks.iter().any(|marked| key.starts_with(marked));
+            let may_mark = self.gets_new_key(doc) && key.starts_with(top) && !is_covered;
+            if !may_mark || self.drafts.wanted(view, top).is_err() {
+                return;
+            }
+            additions.mark(&key);
+            self.drafts.set_additions(doc, additions);
+        }
+    }
+
+    fn correct(&mut self, view: &View) -> Result<(), Obstacle> {
+        let top = self.route.outer_key();
+        let wanted = self.drafts.wanted(view, top).map_err(|Unclear| Obstacle::Unclear)?;
+        let planned = self.drafts.planned(view, top).map_err(Obstacle::Conflict)?;
+        if wanted == planned {
+            return Ok(());
+        }
+        let Some(wanted) = wanted else {
+            return Err(Obstacle::TakenAwayBy(
+                self.drafts.last_with_say(view).unwrap_or(view.root),
+            ));
+        };
+
+        for key in differing_keys(top, &wanted, planned.as_ref()) {
+            let Some(value) = wanted.get(&key[top.len()..]) else { continue };
+            self.check_no_override_is_undone(view, &key)?;
+            if !self.mark_some_layer(view, &key, value) {
+                self.correct_in_root(view, &key, value)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// One class overrides an inherited value, and a later one brings it in again with its copy.
+    /// Only a person can tell which of the two classes should give way.
+    fn check_no_override_is_undone(&self, view: &View, key: &Key) -> Result<(), Obstacle> {
+        let model = self.planner.model();
+        let sources = provenance::direct(model, view, &self.route.old_key_for(key));
+        let Some(last) = sources.last() else { return Ok(()) };
+        if !self.route.moved.contains(&last.doc) || last.entry.value.is_collection() {
+            return Ok(());
+        }
+        let has_copy = |doc: &DocId| {
+            self.drafts.additions(*doc).copies.iter().any(|copy| copy.key.overlaps(key))
+        };
+        match view.docs().skip(last.layer + 1).find(has_copy) {
+            Some(copy) => Err(Obstacle::UndoesOverride { copy, overriding: last.place(model) }),
+            None => Ok(()),
+        }
+    }
+
+    /// Looks for one `~` that gives the view its value.
+    fn mark_some_layer(&mut self, view: &View, key: &Key, wanted: &Value) -> bool {
+        for doc in view.docs().rev() {
+            if !self.gets_new_key(doc) || self.harmful_marks.contains(&DocKey::new(doc, key)) {
+                continue;
+            }
+            let unmarked = self.drafts.additions(doc);
+            let mut marked = unmarked.clone();
+            marked.mark(key);
+
+            self.drafts.set_additions(doc, marked.clone());
+            if !self.gives(view, key, wanted) {
+                self.drafts.set_additions(doc, unmarked);
+                continue;
+            }
+            let others = self.planner.hierarchy().containing(doc);
+            let wrong: Vec<&View> = others.filter(|other| !self.is_right(other, key)).collect();
+
+            self.drafts.set_additions(doc, unmarked);
+            if wrong.iter().any(|other| self.is_right(other, key)) {
+                self.harmful_marks.insert(DocKey::new(doc, key));
+                continue;
+            }
+            self.drafts.set_additions(doc, marked);
+            return true;
+        }
+        false
+    }
+
+    fn gives(&self, view: &View, key: &Key, wanted: &Value) -> bool {
+        self.drafts.planned(view, key).is_ok_and(|planned| planned.as_ref() == Some(wanted))
+    }
+
+    fn is_right(&self, view: &View, key: &Key) -> bool {
+        match (self.drafts.wanted(view, key), self.drafts.planned(view, key)) {
+            (Ok(wanted), Ok(planned)) => wanted == planned,
+            _ => false,
+        }
+    }
+
+    /// The operations are added once the whole step is planned.
+    fn record(&mut self, place: DocSpan, origin: Origin, summary: String) {
+        let key = self.route.from.clone();
+        self.planner.record(Change { place, key, origin, summary, operations: Vec::new() });
+    }
+}
+
+/// The highest keys at which two values differ. reclass cannot take a key away, so a map that has
+/// one too many differs as a whole.
+fn differing_keys(key: &Key, wanted: &Value, planned: Option<&Value>) -> Vec<Key> {
+    if planned == Some(wanted) {
+        return Vec::new();
+    }
+    let (Value::Map(entries), Some(planned @ Value::Map(planned_entries))) = (wanted, planned)
+    else {
+        return vec![key.clone()];
+    };
+    if planned_entries.iter().any(|(name, _)| wanted.field(name.as_str()).is_none()) {
+        return vec![key.clone()];
+    }
+
+    let mut keys = Vec::new();
+    for (name, value) in entries {
+        keys.extend(differing_keys(&key.child(name.plain()), value, planned.field(name.as_str())));
+    }
+    keys
+}
