@@ -165,7 +165,7 @@
     nodes/n.yml: |
       classes: [base, none]
       parameters:
-        web: {hosts: [b]}
+        web: {hosts: [b], port: 1}
   after: any
   gets:
     n: {hosts: [b]}
@@ -322,6 +322,7 @@
 - name: a change of shape warns of an absent layer
   args: [mv, pkgs, 'pkgs:names']
   files:
+    classes/unused.yml: ''
     .gitignore: |
       classes/service/
     nodes/n.yml: |
@@ -334,6 +335,7 @@
 - name: self follows on either side of a comparison, below the key and in exports
   args: [mv, site, 'where:site']
   files:
+    classes/unused.yml: ''
     nodes/n.yml: |
       exports:
         rack: r1
@@ -473,7 +475,8 @@
     south: {net: {flannel: {enabled: true}}}
 
 - name: a parameter that only a Salt master sets is named and left
-  args: [mv, '_param:role', '_param:job']
+  rule: [{move: '_param:role', to: '_param:job'}]
+  args: [migrate]
   files:
     classes/web.yml: |
       parameters:

@@ -57,6 +57,7 @@
   rule: [{set: web, value: {port: 1, name: new}}]
   args: [migrate]
   files:
+    classes/unused.yml: ''
     nodes/changes.yml: |
       parameters:
         web:
@@ -200,6 +201,7 @@
   rule: [{move: engine, to: net, spread: enabled, paths: nodes/a.yml}]
   args: [migrate]
   files:
+    classes/unused.yml: ''
     nodes/a.yml: |
       parameters: {engine: calico}
     nodes/b.yml: |

@@ -1840,10 +1840,19 @@
   step: '{move: log, to: "log:level"}'
   keys: [log]
   right:
-  - name: the reference follows, and nothing is copied
+  - name: the reference follows, and the inherited value takes the new shape
     edit:
       classes/own.yml: |
         parameters: {log: {level: debug}, x: '${log:level}'}
+      classes/a.yml: |
+        classes: [vendor.v]
+        parameters: {~log: {level: info}}
+  wrong:
+  - name: the inherited value keeps the old shape
+    edit:
+      classes/own.yml: |
+        parameters: {log: {level: debug}, x: '${log:level}'}
+    says: applies to `log` in classes/a.yml too
 
 - name: into a child, on an ignored line
   files:

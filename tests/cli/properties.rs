@@ -52,10 +52,11 @@ fn check_random_step(seed: u64) {
     let old_data: Vec<&Value> = classes.iter().map(|class| &class.data).collect();
     for (position, class) in classes.iter().enumerate() {
         let text = &after[&class_path(position)];
-        check_data(text, &step.expected_class(&old_data, position), &context);
+        let expected = step.expected_class(&old_data, position);
+        check_data(text, &expected, &context);
         check_start_and_line_ends(text, class, &context);
         check_other_lines_stay(text, class, &step, &context);
-        check_comments_stay(text, class, &step, &context);
+        check_comments_stay(text, class, &step, &keys_in(&expected, &[]), &context);
     }
     if matches!(step.verb, Verb::Move | Verb::Wrap | Verb::Remove) {
         step.apply(&mut node);
@@ -101,11 +102,13 @@ fn check_other_lines_stay(text: &str, class: &Class, step: &Step, context: &str)
     }
 }
 
-/// A comment may go only with a value that is removed or overwritten.
-fn check_comments_stay(text: &str, class: &Class, step: &Step, context: &str) {
+/// A comment may go only with a value that is overwritten, or with a key that goes.
+fn check_comments_stay(text: &str, class: &Class, step: &Step, keys: &[Key], context: &str) {
     let drops_value = matches!(step.verb, Verb::Remove | Verb::Set);
     for line in &class.lines {
-        if drops_value && line.key.starts_with(&step.from) {
+        let is_emptied =
+            step.from.starts_with(&line.key) && !line.key.is_empty() && !keys.contains(&line.key);
+        if drops_value && (line.key.starts_with(&step.from) || is_emptied) {
             continue;
         }
         if let Some(start) = line.text.find("# note") {

@@ -14,15 +14,15 @@ use super::text::{SourceText, comments, tokens};
 use crate::syntax::yaml::Node;
 
 /// The start of the first line after an edit, in the edited text.
-pub struct Seam {
+pub struct EditSeam {
     line: usize,
     /// The edit took lines away, and put nothing in.
     is_deletion: bool,
 }
 
 /// `edits` are ascending, and `old` is the text before them.
-pub fn find(old: &SourceText<'_>, edits: &[TextEdit]) -> Vec<Seam> {
-    let mut seams: Vec<Seam> = Vec::new();
+pub fn find(old: &SourceText<'_>, edits: &[TextEdit]) -> Vec<EditSeam> {
+    let mut seams: Vec<EditSeam> = Vec::new();
     let mut added = 0;
     let mut removed = 0;
     for edit in edits {
@@ -35,13 +35,13 @@ pub fn find(old: &SourceText<'_>, edits: &[TextEdit]) -> Vec<Seam> {
         }
         let line = (edit.range.end + added).saturating_sub(removed);
         if seams.last().is_none_or(|last| last.line != line) {
-            seams.push(Seam { line, is_deletion: replacement.is_empty() });
+            seams.push(EditSeam { line, is_deletion: replacement.is_empty() });
         }
     }
     seams
 }
 
-pub fn mend(text: &SourceText<'_>, seams: &[Seam]) -> Vec<TextEdit> {
+pub fn mend(text: &SourceText<'_>, seams: &[EditSeam]) -> Vec<TextEdit> {
     let mut edits = Vec::new();
     if seams.is_empty() {
         return edits;

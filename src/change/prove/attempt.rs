@@ -105,6 +105,11 @@ impl<'a> Attempt<'a> {
         self.claimed_keys.get(&doc).into_iter().flatten().rev()
     }
 
+    /// The same, from the root of the document.
+    pub(super) fn claims_from_root(&self, doc: DocId) -> impl Iterator<Item = Key> {
+        self.claims_in(doc).map(move |key| self.before.model[doc].base.join(key))
+    }
+
     /// The keys that are claimed in any layer of a view, in the order of `claims_in`.
     pub(super) fn claims_in_view(&self, view: &View) -> Vec<&Key> {
         let keys: BTreeSet<&Key> = view.docs().flat_map(|doc| self.claims_in(doc)).collect();

@@ -12,8 +12,9 @@ use super::steps::replace::ReplaceContract;
 use super::steps::set::SetContract;
 use super::steps::unchanged::UnchangedContract;
 use super::views::{Mismatch, ViewPair};
+use super::written::Reshaping;
 use super::{Failure, Fallback};
-use crate::base::span::{FileId, Span};
+use crate::base::span::{DocId, FileId, Span};
 use crate::rules::Action;
 
 pub trait Contract: Sync {
@@ -25,6 +26,11 @@ pub trait Contract: Sync {
     /// Stage 2, for each document of an edited file: applies the step to `pair.expected`, which is
     /// then compared with `pair.actual`. An error says why that cannot be done.
     fn apply_to_document(&self, pair: &mut DocumentPair<'_>) -> Result<(), String>;
+
+    /// Stage 2: which keys and items of a document move or go.
+    fn reshaping(&self, _doc: DocId) -> Reshaping {
+        Reshaping::default()
+    }
 
     /// Stage 3: the step was applied wherever it must be, and nowhere that it may not be.
     fn check_coverage(&self) -> Result<(), Failure>;

@@ -4,7 +4,8 @@
 //! Each step has a `Contract` in `steps/`, which is checked in three stages:
 //!
 //! 1. Every view that the edit can reach is resolved again, and gets what the step promises.
-//! 2. Every edited document holds its old data with the step applied, and nothing else.
+//! 2. Every edited document holds its old data with the step applied, and nothing else. Its
+//!    comments, tags, anchors and aliases are with their keys.
 //! 3. The step was applied wherever it must be, and nowhere that it may not be.
 //!
 //! A stage runs only if those before it pass, so a refusal gives the plainest reason.
@@ -22,6 +23,7 @@ mod templates;
 #[cfg(test)]
 mod tests;
 mod views;
+mod written;
 
 use rayon::prelude::*;
 
@@ -85,7 +87,10 @@ pub fn prove(attempt: &Attempt<'_>) -> Result<Proof, Vec<Failure>> {
     failures.extend(views::check_new_nodes(attempt));
     refuse_if_any(failures)?;
 
-    let check = |&file: &FileId| documents::check(attempt, contract, file).err();
+    let check = |&file: &FileId| {
+        let of_data = documents::check(attempt, contract, file);
+        of_data.and_then(|()| written::check(attempt, contract, file)).err()
+    };
     refuse_if_any(edited.par_iter().filter_map(check).collect())?;
 
     contract.check_coverage().map_err(|failure| vec![failure])?;

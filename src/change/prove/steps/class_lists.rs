@@ -9,6 +9,7 @@ use crate::change::prove::documents::DocumentPair;
 use crate::change::prove::scope::StepScope;
 use crate::change::prove::targets::Targets;
 use crate::change::prove::views::{Mismatch, ViewPair};
+use crate::change::prove::written::Reshaping;
 use crate::change::prove::{Failure, Fallback};
 use crate::model::salt::storage::{ClassList, class_lists};
 use crate::model::{Document, absolute_name};
@@ -19,6 +20,11 @@ pub trait ListStep: Sync {
     /// Changes the list. Returns the old position of the first item that asks for a change, which
     /// is where an inline ignore counts, or `None` if the list stays as it is.
     fn apply(&self, items: &mut Vec<ListedClass>) -> Option<usize>;
+
+    /// Whether an item that goes may take its comments along.
+    fn removes(&self) -> bool {
+        false
+    }
 }
 
 pub struct ListedClass {
@@ -143,6 +149,14 @@ impl Contract for ClassListContract<'_> {
             pair.vacate(located.join(&[Segment::Index(0)]));
         }
         Ok(())
+    }
+
+    fn reshaping(&self, doc: DocId) -> Reshaping {
+        let mut reshaping = Reshaping::default();
+        if self.step.removes() {
+            reshaping.overwritten.extend(self.scope.attempt.claims_in(doc).cloned());
+        }
+        reshaping
     }
 
     fn check_coverage(&self) -> Result<(), Failure> {

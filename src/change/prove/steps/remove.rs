@@ -2,11 +2,13 @@
 
 use super::old_key::{self, OldKeys};
 use crate::base::key::Key;
+use crate::base::span::DocId;
 use crate::change::prove::contract::Contract;
 use crate::change::prove::documents::DocumentPair;
 use crate::change::prove::scope::StepScope;
 use crate::change::prove::targets::{Targets, certain_sites};
 use crate::change::prove::views::{Mismatch, ViewPair};
+use crate::change::prove::written::Reshaping;
 use crate::change::prove::{Failure, Fallback};
 use crate::rules::Remove;
 
@@ -59,6 +61,11 @@ impl Contract for RemoveContract<'_> {
             pair.vacate(located);
         }
         Ok(())
+    }
+
+    fn reshaping(&self, doc: DocId) -> Reshaping {
+        let removed = self.old_keys.scope.attempt.claims_from_root(doc).collect();
+        Reshaping { removed, ..Reshaping::default() }
     }
 
     fn check_coverage(&self) -> Result<(), Failure> {

@@ -10,4 +10,8 @@ impl ListStep for RemoveInclude {
         items.retain(|item| !goes(item));
         first
     }
+
+    fn removes(&self) -> bool {
+        true
+    }
 }

@@ -3,11 +3,13 @@
 
 use crate::base::data::Value;
 use crate::base::key::{Key, Segment};
+use crate::base::span::DocId;
 use crate::change::prove::contract::Contract;
 use crate::change::prove::documents::DocumentPair;
 use crate::change::prove::scope::StepScope;
 use crate::change::prove::targets::{Targets, certain_sites};
 use crate::change::prove::views::{Mismatch, ViewPair};
+use crate::change::prove::written::Reshaping;
 use crate::change::prove::{Failure, Fallback};
 use crate::rules::Set;
 use crate::syntax::yaml::{Entry, Node};
@@ -51,6 +53,11 @@ impl Contract for SetContract<'_> {
             pair.expected.put(&located, self.step.value.value.clone());
         }
         Ok(())
+    }
+
+    fn reshaping(&self, doc: DocId) -> Reshaping {
+        let overwritten = self.scope.attempt.claims_from_root(doc).collect();
+        Reshaping { overwritten, ..Reshaping::default() }
     }
 
     fn check_coverage(&self) -> Result<(), Failure> {

@@ -21,11 +21,13 @@ mod spread;
 mod view;
 
 use super::old_key::OldKeys;
+use crate::base::span::DocId;
 use crate::change::prove::contract::Contract;
 use crate::change::prove::documents::DocumentPair;
 use crate::change::prove::scope::StepScope;
 use crate::change::prove::targets::{Targets, certain_sites};
 use crate::change::prove::views::{Mismatch, ViewPair};
+use crate::change::prove::written::Reshaping;
 use crate::change::prove::{Failure, Fallback};
 use crate::rules::Move;
 
@@ -55,6 +57,17 @@ impl Contract for MoveContract<'_> {
 
     fn apply_to_document(&self, pair: &mut DocumentPair<'_>) -> Result<(), String> {
         document::apply(self.step, &self.old_keys, pair)
+    }
+
+    fn reshaping(&self, doc: DocId) -> Reshaping {
+        let attempt = self.old_keys.scope.attempt;
+        let base = &attempt.before.model[doc].base;
+        let converts = !self.step.map.is_empty() || self.step.spread.is_some();
+        let mut reshaping = Reshaping { converts, ..Reshaping::default() };
+        for route in attempt.claims_in(doc).filter_map(|key| meaning::route(self.step, key)) {
+            reshaping.moves.insert(base.join(&route.from), base.join(&route.to));
+        }
+        reshaping
     }
 
     fn check_coverage(&self) -> Result<(), Failure> {

@@ -1,0 +1,66 @@
+//! The comments, tags, anchors and aliases of a file, each with the members that it is about.
+
+use super::comments;
+use super::members::{self, Member};
+use crate::model::File;
+use crate::syntax::yaml::Style;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum MarkKind {
+    Comment,
+    Tag,
+    Anchor,
+    Alias,
+}
+
+pub struct Mark<'a> {
+    pub kind: MarkKind,
+    pub text: &'a str,
+    pub offset: usize,
+    /// Positions among the members, the likeliest first. `- name: a  # why` has two.
+    pub owners: Vec<usize>,
+}
+
+pub struct MarkedFile<'a> {
+    pub members: Vec<Member<'a>>,
+    pub marks: Vec<Mark<'a>>,
+}
+
+impl<'a> MarkedFile<'a> {
+    pub fn of(file: &'a File) -> MarkedFile<'a> {
+        let members = members::of(file);
+        let mut marks = comments::of(file, &members);
+        for (position, member) in members.iter().enumerate() {
+            let is_repeated = position > 0 && members[position - 1].value.span == member.value.span;
+            if !is_repeated {
+                add_properties(file, member, position, &mut marks);
+            }
+        }
+        MarkedFile { members, marks }
+    }
+}
+
+fn add_properties<'a>(
+    file: &'a File,
+    member: &Member<'_>,
+    position: usize,
+    marks: &mut Vec<Mark<'a>>,
+) {
+    let value = member.value;
+    let start = value.span.range().start;
+    // What stands before the first key of a block map is that key's, unless a line lies between.
+    let first_key = value.written().first().filter(|_| value.style == Style::Block && !value.alias);
+    let end = first_key.map_or(value.span.end, |entry| entry.key_span.start) as usize;
+    let text = file.text().get(start..end).unwrap_or("");
+
+    for word in text.split_whitespace().take(2) {
+        let kind = match word.as_bytes()[0] {
+            b'!' => MarkKind::Tag,
+            b'&' => MarkKind::Anchor,
+            b'*' if value.alias => MarkKind::Alias,
+            _ => return,
+        };
+        let word = word.split(['[', '{']).next().unwrap_or(word);
+        marks.push(Mark { kind, text: word, offset: start, owners: vec![position] });
+    }
+}
