@@ -149,8 +149,10 @@ def judge_marks(edit: Edit) -> list[str]:
         if not any(is_same_place(edit, key, place) or place == (*key, 0) for place in places):
             faults.append(f"`{spell(mark.key)}` has lost its {mark.kind}: {mark.text}")
 
-    old_names = {name for name, _ in old.key_types}
-    for name, tag in sorted(new.key_types - old.key_types):
+    # To reclass `80` is `'80'`, so a copy of an inherited key may have either spelling.
+    at_risk = old.key_types - new.key_types if edit.old.is_layer else old.key_types
+    old_names = {name for name, _ in at_risk}
+    for name, tag in sorted(new.key_types.keys() - old.key_types.keys()):
         if name in old_names:
             faults.append(f"the key `{name}` has become a {tag}")
     if not edit.old.is_layer:

@@ -1,13 +1,14 @@
 """What YAML text says besides its data: tags, anchors, spellings, and whose each comment is.
 
 - A comment at the end of a line belongs to the last key or item that starts on that line, or else
-  to the one whose value ends there.
+  to the one whose value ends there. The members of a flow collection of one line do not count.
 - Comment lines right above a key or a dash, in its column, belong to it. Those at the very top
   belong to the file.
 - Any other comment belongs to no key.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
@@ -48,6 +49,8 @@ class Member:
     key: Key
     start: Position
     end: Position
+    is_inline: bool = False
+    """It stands in a flow collection that opens and closes on one line."""
 
 
 @dataclass
@@ -69,7 +72,7 @@ class Outline:
     members: list[Member] = field(default_factory=list)
     marks: set[Mark] = field(default_factory=set)
     comments: list[Comment] = field(default_factory=list)
-    key_types: set[tuple[str, str]] = field(default_factory=set)
+    key_types: Counter[tuple[str, str]] = field(default_factory=Counter)
     """Each name with the tag that YAML gives it."""
     ambiguous: set[str] = field(default_factory=set)
     """The unquoted values that are strings in YAML 1.1, but not in 1.2."""
@@ -118,6 +121,7 @@ class OutlineReader:
         if not isinstance(event, yaml.CollectionStartEvent):
             return end
         index = 0
+        first_member = len(self.outline.members)
         while not isinstance(inner := next(self.events), yaml.CollectionEndEvent):
             start = position(inner.start_mark)
             level: str | int = index
@@ -130,11 +134,16 @@ class OutlineReader:
             self.outline.members.append(member)
             end = member.end = self.value(inner, member.key)
             index += 1
-        return position(inner.end_mark) if event.flow_style else end
+        if not event.flow_style:
+            return end
+        if event.end_mark.line == inner.end_mark.line:
+            for member in self.outline.members[first_member:]:
+                member.is_inline = True
+        return position(inner.end_mark)
 
     def name(self, event: Event) -> str:
         name = key_name(event.value, event.style, self.is_layer)
-        self.outline.key_types.add((name, "str" if event.style else implicit_tag(event.value)))
+        self.outline.key_types[name, "str" if event.style else implicit_tag(event.value)] += 1
         return bare(name)
 
     def note_marks(self, event: Event, key: Key) -> None:
@@ -186,7 +195,8 @@ def place_comment(text: str, at: Position, lines: list[str], members: list[Membe
             ending = [member for member in earlier if member.end.line == at.line]
             on_line = sorted(ending, key=lambda member: member.end)
         comment.line_keys = [member.key for member in on_line]
-        comment.owner = on_line[-1].key if on_line else None
+        owners = [member.key for member in on_line if not member.is_inline]
+        comment.owner = owners[-1] if owners else None
         return comment
 
     comment.is_at_top = all(line.startswith("#") for line in lines[: at.line + 1])

@@ -36,6 +36,10 @@ class Document:
     path: str
     data: Any
     outline: Outline = field(default_factory=Outline)
+    text: str = ""
+    """The YAML of its file, or of one rendering."""
+    position: int = 0
+    """Among the documents of that text."""
 
     @property
     def is_layer(self) -> bool:
@@ -110,7 +114,7 @@ def read_layer(path: str, text: str) -> Document:
     """Its includes get their full names, so that a relative one equals what it stands for."""
     name = path.split("/", 1)[1].removesuffix(".yml").removesuffix("/init").replace("/", ".")
     data = yaml.load(text, LayerLoader) or {}
-    document = Document(name, path, data, outlines(text, is_layer=True)[0])
+    document = Document(name, path, data, outlines(text, is_layer=True)[0], text)
     for index, include in enumerate(document.includes):
         dots = len(include) - len(include.lstrip("."))
         if dots:
@@ -121,7 +125,8 @@ def read_layer(path: str, text: str) -> Document:
 def read_stream(name: str, path: str, text: str) -> list[Document]:
     documents: list[Document] = []
     for data, outline in zip(yaml.load_all(text, DocumentLoader), outlines(text, is_layer=False)):
-        documents.append(Document(f"{name} #{len(documents) + 1}", path, data, outline))
+        position = len(documents)
+        documents.append(Document(f"{name} #{position + 1}", path, data, outline, text, position))
     return documents
 
 

@@ -82,7 +82,13 @@ fn with_line_break(file: &File) -> Editor<'_> {
 
 fn remove_line_break(editor: &mut Editor<'_>) {
     let text = editor.text();
-    if let Some(rest) = text.as_str().strip_suffix(text.line_end()) {
+    // A key that has gone may leave blank lines at the end. After a block they can be its content.
+    let rest = if last_value(&text).is_some_and(tokens::is_block) {
+        text.as_str().strip_suffix(text.line_end())
+    } else {
+        Some(text.as_str().trim_end_matches(text.line_end()))
+    };
+    if let Some(rest) = rest {
         let line_break = rest.len()..text.as_str().len();
         editor.make(&[TextEdit::delete(line_break)]);
     }
@@ -94,7 +100,7 @@ fn last_scalar_line(original: &File, text: &SourceText<'_>) -> Option<usize> {
     Some(original.lines().line(text.original_offset(header) as u32))
 }
 
-fn last_block_scalar<'a>(text: &SourceText<'a>) -> Option<&'a Node> {
+fn last_value<'a>(text: &SourceText<'a>) -> Option<&'a Node> {
     let mut node = text.file().roots().next_back()?;
     while node.is_collection() && !node.alias {
         node = match node.written().last() {
@@ -102,6 +108,11 @@ fn last_block_scalar<'a>(text: &SourceText<'a>) -> Option<&'a Node> {
             None => node.items().last()?,
         };
     }
+    Some(node)
+}
+
+fn last_block_scalar<'a>(text: &SourceText<'a>) -> Option<&'a Node> {
+    let node = last_value(text)?;
     let rest = text.rest(node.span.range().end);
     let is_at_end = ["", "\n", "\r\n", "\r"].contains(&rest);
     (is_at_end && tokens::is_block(node)).then_some(node)

@@ -22,6 +22,8 @@ pub enum Refusal {
     AliasBeforeAnchor(Name),
     /// A map with this tag would merge into one that lacks it.
     TagWouldBeLost(String),
+    /// A map with an anchor would merge into another.
+    AnchorWouldBeLost,
     /// A key such as `on`, which reclass knows as `True`.
     KeyHasOtherName {
         written: Name,
@@ -61,6 +63,12 @@ impl fmt::Display for Refusal {
             ),
             Refusal::TagWouldBeLost(tag) => {
                 write!(out, "the new key is there without the tag `{tag}`; merge the two by hand")
+            }
+            Refusal::AnchorWouldBeLost => {
+                write!(
+                    out,
+                    "the old map has an anchor, and the new key is there; merge the two by hand"
+                )
             }
             Refusal::KeyHasOtherName { written, read } => write!(
                 out,

@@ -28,9 +28,10 @@ pub fn check_changed(
     worked_before: impl Fn(&Key) -> bool,
 ) -> Result<(), Mismatch> {
     let after = pair.attempt.after;
-    // A class that is part of a larger view may leave it to that one to define a key.
-    let is_top = after.is_top(pair.new_view);
-    let Some(fault) = first_new_fault(pair, |path| is_top && worked_before(path)) else {
+    // A class that is part of a larger view may leave it to that one to define a key. With no
+    // nodes in sight, though, some node may include just this class.
+    let stands_alone = after.is_top(pair.new_view) || after.nodes().next().is_none();
+    let Some(fault) = first_new_fault(pair, |path| stands_alone && worked_before(path)) else {
         return Ok(());
     };
     let mut message = describe(pair, fault);

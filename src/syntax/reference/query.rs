@@ -54,6 +54,10 @@ impl Query {
 
 impl<'a> ParsedQuery<'a> {
     pub fn parse(text: &'a str, syntax: &Syntax) -> Option<ParsedQuery<'a>> {
+        // reclass's grammar for queries has no other letters.
+        if !text.is_ascii() {
+            return None;
+        }
         let mut words = split_words(text).into_iter().peekable();
         let mut parsed = ParsedQuery { query: Query::default(), own_words: Vec::new() };
         while let Some(option) = words.next_if(|word| word.starts_with('+')) {

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, Self
 
+from aliases import followers
 from changes import Change, EditScalar, Insert, Overwrite
 from generate_data import BLOCKS, Wishes
 from patterns import matches
@@ -97,12 +98,12 @@ class Set(Step):
         return {"set": self.pattern, "value": self.value} | guard
 
     def changes(self, document: Document) -> list[Change]:
-        changes: list[Change] = []
+        changes: list[Overwrite] = []
         for match in matches(self.pattern, document.parameters):
             old = get(document.parameters, match.key)
             if not same(old, self.value) and (self.guard is MISSING or same(old, self.guard)):
                 changes.append(Overwrite(document.root + match.key, old, self.value))
-        return changes
+        return [*changes, *followers(document, changes)]
 
 
 class SetFrom(Set):

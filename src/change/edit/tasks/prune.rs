@@ -12,7 +12,7 @@
 
 use std::cmp::Reverse;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::{Progress, Reservations, StrayComments, Task, TaskEdits, cut, remove};
 use crate::base::key::{Key, Segment};
@@ -31,18 +31,16 @@ pub struct EmptyParent {
     brackets: &'static str,
     /// The key that gets its comments.
     heir: Option<Key>,
-    /// It moves itself, key by key, into a map that is there.
-    is_merged: bool,
 }
 
 impl EmptyParent {
     /// All parents of the keys that leave, the deepest first, and later list items before earlier.
     /// `tasks` are the parts of `operations`, in the order of the file.
     pub fn candidates(tasks: &[Task<'_>], operations: &[&Operation]) -> Vec<EmptyParent> {
-        let mut moved = HashSet::default();
+        let mut moved = HashMap::default();
         for operation in operations {
-            if let Operation::MoveKey { target, .. } = operation {
-                moved.insert(target);
+            if let Operation::MoveKey { target, to } = operation {
+                moved.insert(target, to);
             }
         }
 
@@ -52,15 +50,19 @@ impl EmptyParent {
         let mut parents: HashMap<Address, EmptyParent> = HashMap::default();
         for operation in leaving {
             let Some(target) = operation.target() else { continue };
-            let mut is_merged = false;
+            // Where the parent itself goes, if it or one above it moves.
+            let mut merged_into: Option<Key> = None;
             for length in 1..target.key.len() {
                 let address = target.first_levels(length);
-                is_merged |= moved.contains(&address);
+                merged_into = match moved.get(&address) {
+                    Some(&to) => Some(to.clone()),
+                    None => merged_into.map(|outer| outer.join(&target.key[length - 1..length])),
+                };
                 let brackets = if target.key[length].as_name().is_some() { "{}" } else { "[]" };
-                let new = EmptyParent { address: address.clone(), brackets, heir: None, is_merged };
+                let new = EmptyParent { address: address.clone(), brackets, heir: None };
                 let parent = parents.entry(address).or_insert(new);
                 if parent.heir.is_none() {
-                    parent.heir = destination(operation).cloned();
+                    parent.heir = merged_into.clone().or_else(|| destination(operation).cloned());
                 }
             }
         }
@@ -106,7 +108,7 @@ impl EmptyParent {
             && aliases::merged_maps(map)
                 .any(|merged| merged.entry(&[Segment::Name(entry.name)]).is_some());
         entry.prefix != Prefix::None
-            || (tokens::anchor(text, &entry.value).is_some() && !self.is_merged)
+            || tokens::anchor(text, &entry.value).is_some()
             || text.anchors().first_use_of(holder.range()).is_some()
             || !remove::duplicates_of(text, holder).is_empty()
             || shadows_merged_key

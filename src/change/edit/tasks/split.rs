@@ -83,6 +83,8 @@ fn split_move(
         tasks.push(task_for(Operation::Remove { target, comments: Comments::GoTo(to) }));
     } else if moving.alias {
         tasks.push(move_to_merge_key(target, &to, occupant)?);
+    } else if tokens::anchor(text, moving).is_some() {
+        return Err(Refusal::AnchorWouldBeLost);
     } else {
         for entry in moving.entries().iter().filter(|entry| aliases::is_written_in(moving, entry)) {
             let child = target.with_key(target.key.child(entry.name));

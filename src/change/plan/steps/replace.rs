@@ -203,7 +203,11 @@ fn needs_new_spelling(file: &File, string: &Node, new: &str) -> bool {
     }
     let written = string.span.of(file.text());
     match string.style {
-        Style::Plain => written.contains('\n') || !emit::fits_plain(new, ScalarContext::Flow),
+        Style::Plain => {
+            written.contains('\n')
+                || !emit::fits_plain(new, ScalarContext::Flow)
+                || emit::is_typed_elsewhere(new)
+        }
         Style::Block => false,
         _ => written.contains(['\\', '\n']) || new.contains(['\\', '\'', '"', '\n']),
     }

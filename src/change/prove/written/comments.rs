@@ -10,20 +10,30 @@
 //!   c: [x, z]  # c's, since the list is on this line alone
 //! ```
 
+use foldhash::HashMap;
+
 use super::marks::{Mark, MarkKind};
 use super::members::Member;
 use crate::base::span::{BOM, Span};
 use crate::model::File;
 use crate::syntax::yaml::Style;
 
-pub fn of<'a>(file: &'a File, members: &[Member<'_>]) -> Vec<Mark<'a>> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum TopComments {
+    AreOfFile,
+    /// An edit may leave a key at the top, with its comments.
+    MayBeOfFirstKey,
+}
+
+pub fn of<'a>(file: &'a File, members: &[Member<'_>], top: TopComments) -> Vec<Mark<'a>> {
     let text = file.text();
     let strings = strings(file, members);
     let mut marks: Vec<Mark<'a>> = Vec::new();
     // The comments on lines of their own that have no owner yet, from this one on.
     let mut first_waiting = 0;
     let mut waiting_margin = 0;
-    let mut is_top = true;
+    let mut is_top = top == TopComments::AreOfFile;
+    let ending = ending_values(file, members);
 
     for number in 1..=file.lines().line(text.len() as u32) {
         let line = file.lines().span(text, number);
@@ -42,6 +52,9 @@ pub fn of<'a>(file: &'a File, members: &[Member<'_>]) -> Vec<Mark<'a>> {
             }
         }
         if let Some(offset) = comment {
+            if owners.is_empty() && !is_comment_line {
+                owners.extend(ending.get(&number));
+            }
             owners.reverse();
             let text = text[offset..line.range().end].trim_end();
             marks.push(Mark { kind: MarkKind::Comment, text, offset, owners });
@@ -60,6 +73,17 @@ fn members_on(line: Span, members: &[Member<'_>]) -> Vec<usize> {
     let first = members.partition_point(|member| member.span.start < line.start);
     let on_line = (first..members.len()).take_while(|&at| members[at].span.start <= line.end);
     on_line.filter(|&at| !members[at].is_inline).collect()
+}
+
+/// By its last line, the outermost flow collection or scalar that ends there.
+fn ending_values(file: &File, members: &[Member<'_>]) -> HashMap<usize, usize> {
+    let mut ending = HashMap::default();
+    for (position, Member { value, .. }) in members.iter().enumerate() {
+        if value.style != Style::Block {
+            ending.entry(file.lines().line(value.span.end)).or_insert(position);
+        }
+    }
+    ending
 }
 
 fn comment_in(text: &str, line: Span, strings: &[Span]) -> Option<usize> {

@@ -1,6 +1,6 @@
 //! The comments, tags, anchors and aliases of a file, each with the members that it is about.
 
-use super::comments;
+use super::comments::{self, TopComments};
 use super::members::{self, Member};
 use crate::model::File;
 use crate::syntax::yaml::Style;
@@ -27,9 +27,9 @@ pub struct MarkedFile<'a> {
 }
 
 impl<'a> MarkedFile<'a> {
-    pub fn of(file: &'a File) -> MarkedFile<'a> {
+    pub fn of(file: &'a File, top: TopComments) -> MarkedFile<'a> {
         let members = members::of(file);
-        let mut marks = comments::of(file, &members);
+        let mut marks = comments::of(file, &members, top);
         for (position, member) in members.iter().enumerate() {
             let is_repeated = position > 0 && members[position - 1].value.span == member.value.span;
             if !is_repeated {

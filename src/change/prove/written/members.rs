@@ -23,7 +23,7 @@ pub struct Member<'a> {
     /// As `path.key`, with the real indexes.
     pub key: Key,
     pub path: MemberPath,
-    /// The key, or the whole of an item.
+    /// The key, or the whole of an item with its dash.
     pub span: Span,
     pub value: &'a Node,
     /// It stands in a flow collection that opens and closes on one line.
@@ -78,9 +78,27 @@ fn add_members<'a>(
     for entry in parent.written() {
         add(Segment::Name(entry.name), entry.key_span, &entry.value);
     }
+    let mut gap_start = parent.span.start;
     for (index, item) in parent.items().iter().enumerate() {
-        add(Segment::Index(index), item.span, item);
+        let gap = Span { start: gap_start, end: item.span.start };
+        let start = dash_in(file, gap).filter(|_| parent.style == Style::Block).unwrap_or(gap.end);
+        add(Segment::Index(index), Span { start, end: item.span.end }, item);
+        gap_start = item.span.end;
     }
+}
+
+/// The last dash that starts a line of the text before an item.
+fn dash_in(file: &File, gap: Span) -> Option<u32> {
+    let mut line_start = gap.start;
+    let mut dash = None;
+    for line in gap.of(file.text()).split_inclusive(['\r', '\n']) {
+        let content = line.trim_start();
+        if content.starts_with('-') {
+            dash = Some(line_start + (line.len() - content.len()) as u32);
+        }
+        line_start += line.len() as u32;
+    }
+    dash
 }
 
 pub fn without_indexes(key: &[Segment]) -> Key {

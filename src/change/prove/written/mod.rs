@@ -14,6 +14,7 @@ use super::Failure;
 use super::attempt::{Attempt, Intent};
 use super::contract::Contract;
 use crate::base::span::FileId;
+use comments::TopComments;
 use marks::{Mark, MarkKind, MarkedFile};
 use members::MemberPath;
 pub use successors::Reshaping;
@@ -24,7 +25,8 @@ pub fn check(attempt: &Attempt<'_>, contract: &dyn Contract, file: FileId) -> Re
     if !old_file.text().contains(['#', '!', '&']) {
         return Ok(());
     }
-    let (old, new) = (MarkedFile::of(old_file), MarkedFile::of(new_file));
+    let old = MarkedFile::of(old_file, TopComments::AreOfFile);
+    let new = MarkedFile::of(new_file, TopComments::MayBeOfFirstKey);
     let reshapings = attempt.before.model.documents(file).map(|doc| contract.reshaping(doc));
     let successors = Successors::new(&old, &new, reshapings.collect());
     let mut unclaimed = UnclaimedMarks::of(&new);

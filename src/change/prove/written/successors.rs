@@ -69,7 +69,8 @@ impl<'a> Successors<'a> {
         let Some(reshaping) = self.reshapings.get(*document) else { return Successor::Stays };
         for parent in prefixes(key).rev() {
             if let Some(to) = reshaping.moves.get(&parent) {
-                let to = without_indexes(&to.join(&key[parent.len()..]));
+                let below = if reshaping.converts { &[] } else { &key[parent.len()..] };
+                let to = without_indexes(&to.join(below));
                 let merges = self.had(*document, &MemberPath { key: to.clone(), ..path.clone() });
                 return Successor::Moves { to, merges };
             }

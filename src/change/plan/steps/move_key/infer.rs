@@ -28,11 +28,15 @@ pub fn plan(planner: &mut Planner<'_>, step: &Move, infer: &Infer) {
     let mut inference = Inference { hierarchy, step, infer, name, inferred: HashSet::default() };
 
     let mut seen = HashSet::default();
-    for candidate in inference.candidates() {
-        let doc = candidate.place.doc;
-        if seen.insert(DocKey::new(doc, &candidate.from)) && planner.may_edit(doc) {
-            inference.try_candidate(planner, &candidate);
-        }
+    let mut candidates = inference.candidates();
+    candidates.retain(|InferCandidate { place, from, .. }| {
+        seen.insert(DocKey::new(place.doc, from)) && planner.may_edit(place.doc)
+    });
+    for candidate in &candidates {
+        inference.try_candidate(planner, candidate);
+    }
+    for candidate in &candidates {
+        inference.warn_of_nodes_left_out(planner, candidate);
     }
 }
 
@@ -117,6 +121,32 @@ impl<'a> Inference<'a> {
         match implied[..] {
             [only] if all_agree => self.insert(planner, candidate, only),
             _ => explain_no_value(planner, candidate, &implied),
+        }
+    }
+
+    /// A value cannot go into a class that nodes with and without the key share.
+    fn warn_of_nodes_left_out(&self, planner: &mut Planner<'_>, candidate: &InferCandidate<'_>) {
+        let InferCandidate { place, view, to, captures, .. } = candidate;
+        let needs_value = |view: &View| {
+            self.implied_values(view, candidate).is_some_and(|found| found.len() == 1)
+        };
+        if !needs_value(view) || !planner.is_in_scope(*place, captures) {
+            return;
+        }
+        let views = self.hierarchy.containing(place.doc);
+        let nodes: Vec<Name> = views
+            .filter(|view| {
+                view.is_node() && planner.when_holds_in(view, captures) && needs_value(view)
+            })
+            .map(|view| view.name)
+            .collect();
+        if !nodes.is_empty() || self.hierarchy.nodes().next().is_none() {
+            let message = format!(
+                "{}: `{to}` is not inferred here, since the file is shared with a class or a \
+                 node that must not get this value; set it by hand where it is needed",
+                planner.model().locate_in(*place)
+            );
+            planner.warn(message, nodes);
         }
     }
 
