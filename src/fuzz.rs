@@ -3,6 +3,7 @@
 mod editor;
 mod expected;
 mod journal;
+mod template;
 #[cfg(test)]
 mod tests;
 
@@ -63,8 +64,15 @@ pub fn journal(text: &str) {
     journal::try_journal(text);
 }
 
-/// Any edit of any text gives a refusal, or the data that the edit stands for. The first three
+/// Any edit of any text gives a refusal, or the data that the edit stands for with the
+/// comments of all that stays. The first three
 /// bytes choose the edit.
 pub fn editor(input: &str) {
     editor::try_edit(input);
+}
+
+/// The tags of any text lie in order, and are those that minijinja's lexer finds in the whole text.
+/// Whatever is read from it has its bytes in it.
+pub fn template(text: &str) {
+    template::try_template(text);
 }

@@ -52,7 +52,21 @@ pub fn try_edit(input: &str) -> EditOutcome {
         edited.text(),
         target.key
     );
+    check_comments(&operation, root, text, edited.text());
     EditOutcome::Checked
+}
+
+/// Where no string has a `#`, each one starts a comment or is in one.
+fn check_comments(operation: &Operation, root: &Node, old: &str, new: &str) {
+    let may_drop = matches!(operation, Operation::Remove { .. } | Operation::Set { .. });
+    let mut has_hash_in_string = false;
+    root.each_written(&mut |node| {
+        let in_key = node.written().iter().any(|entry| entry.key_span.of(old).contains('#'));
+        has_hash_in_string |= in_key || (!node.is_collection() && node.span.of(old).contains('#'));
+    });
+    if !may_drop && !has_hash_in_string {
+        assert!(new.matches('#').count() >= old.matches('#').count(), "{old:?} gives {new:?}");
+    }
 }
 
 /// The second and the third byte each choose a key of the text.

@@ -4,6 +4,7 @@ use fastrand::Rng;
 
 use super::editor::{EditOutcome, try_edit};
 use super::journal::try_journal;
+use super::template::try_template;
 
 #[test]
 fn finds_stay_fixed() {
@@ -14,6 +15,7 @@ fn finds_stay_fixed() {
         ("pattern", super::pattern),
         ("journal", super::journal),
         ("editor", super::editor),
+        ("template", super::template),
     ] {
         for input in &finds[name] {
             target(input);
@@ -92,4 +94,27 @@ fn most_generated_edits_are_made_and_checked() {
         }
     }
     assert!(checked > total / 2, "only {checked} of {total} edits were checked");
+}
+
+#[test]
+fn generated_templates_have_the_tags_that_minijinja_finds() {
+    let pieces = [
+        "{{ a }}",
+        "{{- {'a': {'b': '}}'}} -}}",
+        "{% if a %}",
+        "{%- endif -%}",
+        "{% set a = '%}' %}",
+        "{# {{ a }} #}",
+        "{{",
+        "}}",
+        "a: ",
+        "\n",
+        "  ",
+        "é",
+    ];
+    let total = 2000;
+    let mut random = Rng::with_seed(1);
+    let compared =
+        (0..total).filter(|_| try_template(&words(&mut random, &pieces).concat())).count();
+    assert!(compared > total / 2, "only {compared} of {total} texts were compared");
 }

@@ -17,9 +17,9 @@
     classes/a.yml: |
       parameters:
         keep: 1
+        # about old
+        # beside
         new:
-            # about old
-            # beside
             # about x
             x: 1
             text: |

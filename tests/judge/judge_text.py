@@ -208,6 +208,7 @@ def judge_bytes(path: str, old: str, new: str) -> list[str]:
     )
     if (
         old.endswith("\n") != new.endswith("\n")
+        and new.removeprefix(BYTE_ORDER_MARK)
         and not ends_in_blank_line
         and not needs_its_end(path, new)
     ):

@@ -31,6 +31,7 @@ pub enum Refusal {
     },
     TagInFlowCollection,
     ParentInOtherBranch(Name),
+    EmptyInSomeBranches(Name),
     TagsDecideExtent,
     TagIndents,
     OverlappingEdits,
@@ -83,6 +84,11 @@ impl fmt::Display for Refusal {
             Refusal::ParentInOtherBranch(name) => {
                 write!(out, "`{name}` and its new parent are in different branches of the template")
             }
+            Refusal::EmptyInSomeBranches(name) => write!(
+                out,
+                "`{name}` would be left empty, and so null, in some branches of the template; make \
+                 this edit by hand"
+            ),
             Refusal::TagsDecideExtent => {
                 write!(out, "template tags on lines of their own decide what it holds")
             }

@@ -13,14 +13,14 @@ mod render;
 pub mod replacement;
 mod stand_ins;
 mod tags;
-#[cfg(test)]
-mod tests;
 mod tree;
 mod trimming;
 pub mod variables;
 mod words;
 
 pub use branches::Branches;
+#[cfg(any(test, fuzzing))]
+pub use go::is_only_go;
 pub use render::{Seam, SeamKind};
 pub use tags::{Tag, TagMarks, TagRole};
 pub use tree::TemplateBody;

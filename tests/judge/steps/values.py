@@ -165,7 +165,9 @@ class Add(Step):
         new = get(node.new["parameters"], self.key)
         if old is not MISSING:
             return differences(old, new, self.key)
-        if new is MISSING and not self.applies_to_all_of(node):
+        # A class that stands in for a node may leave the key to a class that includes it.
+        is_included = any(node.name in other.includes for other in node.before.documents.values())
+        if new is MISSING and (is_included or not self.applies_to_all_of(node)):
             return []
         return differences(self.value, new, self.key)
 

@@ -19,7 +19,7 @@ use crate::base::key::{Key, Segment};
 use crate::change::edit::text::{
     SourceText, ValuePlace, WrittenMember, comments, member_count, tokens,
 };
-use crate::change::edit::{TextEdit, aliases};
+use crate::change::edit::{Refusal, TextEdit, aliases};
 use crate::change::{Address, Comments, Operation};
 use crate::syntax::reference::Prefix;
 use crate::syntax::yaml::Entry;
@@ -86,6 +86,11 @@ impl EmptyParent {
             return Ok(TaskEdits::default());
         }
 
+        if let Some(entry) = holder.entry
+            && has_members_in_other_branch(text, &self.address, &holder)
+        {
+            return Err(Refusal::EmptyInSomeBranches(entry.name).into());
+        }
         if holder.entry.is_some_and(|entry| !self.has_effect_when_empty(text, &holder, entry)) {
             return self.remove(text, &place, &holder, reserved);
         }
@@ -133,6 +138,17 @@ impl EmptyParent {
             StrayComments::new(text, heir, &comments::all_of(text, holder), &below);
         Ok(own)
     }
+}
+
+fn has_members_in_other_branch(
+    text: &SourceText<'_>,
+    address: &Address,
+    holder: &WrittenMember<'_>,
+) -> bool {
+    let mut entries = text.file().roots().filter_map(|root| root.entry(&address.key));
+    text.file().is_template()
+        && entries
+            .any(|entry| entry.key_span == holder.identity() && member_count(&entry.value) > 0)
 }
 
 /// Where the value of a key that leaves lives on.
