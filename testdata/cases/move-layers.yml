@@ -496,3 +496,45 @@
       classes: [master]
   exit: 1
   says: ['classes/master.yml:10', '`_param:role` is left as it is']
+
+- name: a key that a query reads does not get a name that reclass cannot read there
+  args: [mv, role, rôle]
+  files:
+    classes/web.yml: |
+      exports:
+        role: web
+      parameters:
+        role: web
+        peers: $[ if exports:role == self:role ]
+    nodes/n.yml: |
+      classes: [web]
+  exit: 1
+
+- name: infer warns of a node that it leaves without a value
+  rule: [{move: 'net:engine', to: 'net:cni', infer: {from-child: {calico: calico}}}]
+  args: [migrate]
+  files:
+    classes/net.yml: |
+      parameters:
+        net:
+          calico: {mtu: 1500}
+    nodes/bare.yml: |
+      classes: [net]
+    nodes/own.yml: |
+      classes: [net]
+      parameters:
+        net: {engine: weave}
+  after: any
+  gets:
+    own: {'net:cni': weave}
+  says: ['`net:cni` is not inferred here', '1 node: bare']
+
+- name: a map with an anchor is not merged into another
+  args: [mv, old, new]
+  files:
+    classes/a.yml: |
+      parameters:
+        old: &shared {a: 1}
+        new: {b: 2}
+  exit: 1
+  says: [the old map has an anchor]

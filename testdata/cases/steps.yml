@@ -410,3 +410,26 @@
   args: [migrate]
   exit: 1
   says: ['`app:x` and `base:x` are one text through an alias']
+
+- name: with no nodes, a class does not lose a value that only its includer would give again
+  rule: [{remove-include: defaults}]
+  args: [migrate]
+  files:
+    classes/defaults.yml: |
+      parameters: {domain: example.org}
+    classes/db.yml: |
+      classes: [defaults]
+      parameters: {host: 'db.${domain}'}
+    classes/site.yml: |
+      classes: [db]
+      parameters: {domain: example.net}
+  exit: 1
+  says: ['in class `db`', '`${domain}` is not defined']
+
+- name: a key that goes leaves no line break at the end of a file that had none
+  rule: [{remove: 'web:port'}]
+  args: [migrate]
+  files:
+    classes/a.yml: "parameters:\n  ~web:\n\n    port: 80"
+  after:
+    classes/a.yml: "parameters:\n  ~web: {}"

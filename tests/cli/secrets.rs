@@ -106,8 +106,8 @@ impl Planter {
             // It puts a secret where a long value or line is cut.
             let padding = "p".repeat(*pick(&mut layout, &[75, 92, 192]));
             let member = place
-                .replace("V_FLOW", pick(&mut layout, &SPELLINGS[..7]))
-                .replace('V', pick(&mut layout, &SPELLINGS))
+                .replace("V_FLOW", pick::<&str>(&mut layout, &SPELLINGS[..7]))
+                .replace('V', pick::<&str>(&mut layout, &SPELLINGS))
                 .replace("_K", &format!("_{number}"))
                 .replace("PADDING", &padding);
             class += &format!("    {}\n", self.fill(&member));

@@ -123,7 +123,7 @@ fn exclude_line_break_from_last_scalar(editor: &mut Editor<'_>) {
     let text = editor.text();
     let Some(scalar) = last_block_scalar(&text) else { return };
     // After blank lines, `|+` holds line breaks that the file does have.
-    if text.line(scalar.span.range().end).trim().is_empty() {
+    if scalar.as_str().is_some_and(|value| value.ends_with("\n\n")) {
         return;
     }
     let indicator = chomping_indicator(&text, scalar);

@@ -110,6 +110,7 @@ fn set_and_restate() {
         ("a: # c\n  b: 2\nd: 3\n", "set a 1", "a: 1 # c\nd: 3\n"),
         ("a:\n  b: 1\n  c: 2\n", "set a {d: 3, e: 4}", "a:\n  d: 3\n  e: 4\n"),
         ("a:\n  b: 1 # b\n  c: 2 # c\n", "set a {c: 3}", "a:\n  c: 3 # c\n"),
+        ("a: |\n  x\n    \n", "insert b:c 1", "a: |\n  x\n    \nb:\n  c: 1\n"),
         ("? a\n: 1\n", "wrap a", "? a\n:\n- 1\n"),
         ("a: [1]\n", "set a [2, 3]", "a: [2, 3]\n"),
         ("a: {b: 1, c: 2}\n", "set a:b [x]", "a: {b: [x], c: 2}\n"),

@@ -287,6 +287,11 @@ fn judges_remove() {
 }
 
 #[test]
+fn judges_marks() {
+    check_tables("marks.yml");
+}
+
+#[test]
 fn judges_set() {
     check_tables("set.yml");
 }
