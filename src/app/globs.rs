@@ -76,6 +76,9 @@ impl fmt::Display for UnmatchedGlob {
         out.write_str(&lookalike::remark(glob))?;
         match meant {
             Some(meant) => write!(out, "; did you mean `{meant}`?"),
+            None if glob.contains('{') && glob.contains(',') => {
+                out.write_str("; a glob has no `{a,b}`, so give one for each choice")
+            }
             None => out.write_str("; globs start at the model's root"),
         }
     }

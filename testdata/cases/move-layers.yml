@@ -538,3 +538,38 @@
         new: {b: 2}
   exit: 1
   says: [the old map has an anchor]
+
+- name: a key moves to a new place below its only child
+  files:
+    classes/a.yml: |
+      parameters:
+        web:
+          site:
+            port: 80
+  args: [mv, web, 'web:site:old']
+  after:
+    classes/a.yml: |
+      parameters:
+        web:
+          site:
+            old:
+              site:
+                port: 80
+
+- name: a move of all parameters warns of the nodes that the Salt master makes anew
+  files:
+    classes/master.yml: |
+      parameters:
+        reclass:
+          storage:
+            node:
+              web:
+                name: web01
+                params: {address: 192.0.2.5}
+    nodes/cfg.yml: |
+      classes: [master]
+      parameters:
+        _param: {address: 192.0.2.1}
+  args: [mv, _param, vars]
+  after: any
+  says: ['would still get the old name, from classes/master.yml:7']

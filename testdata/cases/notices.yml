@@ -260,3 +260,12 @@
   - {allow: release, values: [one]}
   args: [check, nodes/b.yml]
   never_says: [notice]
+
+- name: a glob with braces is told that they are no choice
+  files:
+    classes/a.yml: |
+      parameters: {}
+    data/a.yml: |
+      port: 80
+  args: [check, --documents, 'data/*.{yml,json}']
+  says: ['a glob has no `{a,b}`']

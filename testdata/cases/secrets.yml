@@ -331,3 +331,17 @@
   setup: git init -q . && git add -A && git commit -qm start && sed -i s/616/617/ nodes/n.yml
   args: [diff, --format, json]
   says: ['"before": 18446744073709551616,', '"after": 18446744073709551617,']
+
+- name: short and joined names of passwords count, and one that reads as a comment is hidden
+  files:
+    classes/a.yml: |
+      parameters:
+        ldap:
+          rootpw: plum-tree-41
+          bindpass: moss-hill-12
+          Authorization: Bearer reed-pond-93
+          password: #fernlake77
+          bypass: open-gate-55
+  args: [mv, ldap, 'app:ldap', --dry-run]
+  says: [open-gate-55]
+  never_says: [plum-tree-41, moss-hill-12, reed-pond-93, fernlake77]

@@ -433,3 +433,28 @@
     classes/a.yml: "parameters:\n  ~web:\n\n    port: 80"
   after:
     classes/a.yml: "parameters:\n  ~web: {}"
+
+- name: add reaches a list item that is named by its index
+  files:
+    classes/a.yml: |
+      parameters:
+        sites:
+        - name: shop
+    nodes/n.yml: |
+      classes: [a]
+  rule: [{add: 'sites:0:port', value: 80}]
+  args: [migrate]
+  after: any
+  gets:
+    n: {sites: [{name: shop, port: 80}]}
+
+- name: set warns that a tag goes with the old value
+  files:
+    stack.yml: |
+      subnet: !Ref Backend
+  rule: [{set: subnet, value: Frontend}]
+  args: [migrate, --documents, stack.yml]
+  after:
+    stack.yml: |
+      subnet: Frontend
+  says: ['`subnet` loses its tag']

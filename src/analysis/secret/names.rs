@@ -17,9 +17,20 @@ pub enum Secrecy {
 /// A word that holds one of these.
 const PASSWORD_PARTS: [&str; 4] = ["passw", "passphrase", "secret", "token"];
 /// A word that ends in one of these.
-const KEY_ENDINGS: [&str; 5] = ["key", "keys", "keyring", "credential", "credentials"];
-const KEY_WORDS: [&str; 3] = ["pass", "pwd", "psk"];
-const ORDINARY_ENDINGS: [&str; 5] = ["monkey", "donkey", "turkey", "hockey", "hotkey"];
+const KEY_ENDINGS: [&str; 10] = [
+    "key",
+    "keys",
+    "keyring",
+    "credential",
+    "credentials",
+    "pass",
+    "pw",
+    "pwd",
+    "psk",
+    "authorization",
+];
+const ORDINARY_ENDINGS: [&str; 8] =
+    ["monkey", "donkey", "turkey", "hockey", "hotkey", "bypass", "compass", "multipass"];
 
 /// A key whose name ends in one of these tells where a secret is, whose it is, or how it is used.
 const DESCRIPTIVE_WORDS: &str = "\
@@ -31,7 +42,7 @@ const DESCRIPTIVE_WORDS: &str = "\
 
 /// Nearly every name has none of these, and needs no closer look.
 static STEMS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-    let stems = ["pass", "pwd", "psk", "secret", "token", "credential", "key"];
+    let stems = ["pass", "pw", "psk", "secret", "token", "credential", "key", "authorization"];
     let search = AhoCorasick::builder().ascii_case_insensitive(true).build(stems);
     search.expect("a few short words always make a search")
 });
@@ -53,9 +64,7 @@ fn secrecy_of_word(word: &str) -> Secrecy {
     let has_ending = |endings: &[&str]| endings.iter().any(|ending| ends_with(word, ending));
     if PASSWORD_PARTS.iter().any(|part| contains(word, part)) {
         Secrecy::Password
-    } else if KEY_WORDS.iter().any(|known| word.eq_ignore_ascii_case(known))
-        || (has_ending(&KEY_ENDINGS) && !has_ending(&ORDINARY_ENDINGS))
-    {
+    } else if has_ending(&KEY_ENDINGS) && !has_ending(&ORDINARY_ENDINGS) {
         Secrecy::KeyLike
     } else {
         Secrecy::None

@@ -13,7 +13,7 @@ use crate::base::key::{Key, Segment};
 use crate::base::span::Span;
 use crate::model::File;
 use crate::syntax::reference::{Piece, Syntax};
-use crate::syntax::yaml::{Kind, Node, Style};
+use crate::syntax::yaml::{Entry, Kind, Node, Style};
 
 /// What one file or one value holds.
 #[derive(Default)]
@@ -207,6 +207,7 @@ impl<'a> SecretWalk<'a> {
                             &entry.value,
                         );
                     } else {
+                        self.visit_misread(context, entry);
                         self.visit_member(context, Segment::Name(entry.name), &entry.value);
                     }
                 }
@@ -225,6 +226,25 @@ impl<'a> SecretWalk<'a> {
             self.finder.key.push(segment);
             self.visit(self.keys.enter(parent, segment), node);
             self.finder.key.pop();
+        }
+    }
+
+    /// Without quotes, YAML reads the password `#x` as a comment.
+    fn visit_misread(&mut self, parent: KeyContext, entry: &Entry) {
+        if !entry.value.is_null() || !names::is_secret(entry.name.as_str()) {
+            return;
+        }
+        let after_key = &self.text[entry.key_span.range().end..];
+        let rest = after_key.trim_start_matches([':', ' ', '\t']);
+        let word = rest.split(char::is_whitespace).next().unwrap_or("");
+        let context = self.keys.enter(parent, Segment::Name(entry.name));
+        if word.starts_with('#')
+            && word.len() > 2
+            && self.finder.take(context, Some(entry.name), word)
+        {
+            self.finder.hold(Some(entry.name), &word[1..]);
+            let start = self.text.len() - rest.len();
+            self.finder.found.spans.push(Span::new(start, start + word.len()));
         }
     }
 

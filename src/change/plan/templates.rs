@@ -76,6 +76,11 @@ fn skip_keys_outside_branches(planner: &mut Planner<'_>, pattern: &Pattern, name
         if !hierarchy.is_used(id) || !file.is_template() || !planner.may_edit(doc) {
             continue;
         }
+        for span in keys_after_inline_blocks(file, name.as_str()) {
+            let message =
+                format!("this may be `{pattern}`, but a block within a line comes before it");
+            planner.skip_as_doubtful(DocSpan { doc, span }, &Key::default(), message);
+        }
         for span in keys_outside_branches(file, name.as_str()) {
             let message = format!(
                 "this may be `{pattern}`, but its path depends on where the template uses this text"
@@ -83,6 +88,29 @@ fn skip_keys_outside_branches(planner: &mut Planner<'_>, pattern: &Pattern, name
             planner.skip_as_doubtful(DocSpan { doc, span }, &Key::default(), message);
         }
     }
+}
+
+/// In `{% if a %}"b": 1,{% endif %} "name": 2`, each tag is read as a part of the next key.
+fn keys_after_inline_blocks(file: &File, name: &str) -> Vec<Span> {
+    let mut spans = Vec::new();
+    for tag in file.parsed().tags.iter().filter(|tag| !tag.alone && !tag.role.has_output()) {
+        let rest = file.text()[tag.span.range().end..].trim_start();
+        let after_name = rest.trim_start_matches(['"', '\'']).strip_prefix(name);
+        if after_name
+            .is_some_and(|after| after.trim_start_matches(['"', '\'', ' ']).starts_with(':'))
+        {
+            let start = file.text().len() - rest.len();
+            spans.push(Span::new(start, start + name.len()));
+        }
+    }
+    let mut key_starts = BTreeSet::new();
+    for root in file.roots().filter(|_| !spans.is_empty()) {
+        root.each_written(&mut |node| {
+            key_starts.extend(node.written().iter().map(|entry| entry.key_span.start));
+        });
+    }
+    spans.retain(|span| !key_starts.contains(&span.start));
+    spans
 }
 
 /// Where a line starts with `name:`, and no branch has that text as a key or in a value.

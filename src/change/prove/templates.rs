@@ -54,7 +54,8 @@ impl PlacedTag<'_> {
 fn placed_tags(file: &File) -> Vec<PlacedTag<'_>> {
     let mut placed = Vec::new();
     for tag in &file.parsed().tags {
-        let is_structural = tag.alone || !is_part_of_value(tag);
+        let is_structural =
+            (tag.alone && !tag.is_comment_line(file.text())) || !is_part_of_value(tag);
         let text = tag.span.of(file.text());
         placed.push(PlacedTag { tag, text, new_text: None, style: None, is_structural });
     }

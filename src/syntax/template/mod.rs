@@ -68,6 +68,7 @@ pub fn scan(text: &str, engine: Engine) -> Vec<Tag> {
     };
     tags::mark_alone(text, &mut tags);
     tags::mark_branches(&mut tags);
+    tags::mark_reads_of_lines(text, &mut tags);
     tags
 }
 

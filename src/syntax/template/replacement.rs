@@ -9,6 +9,8 @@ use regex::Regex;
 use super::tags::{Tag, TagRole};
 use super::words::{Word, WordKind};
 use super::{Engine, scan};
+use crate::base::span::Span;
+use crate::syntax::yaml::emit::{self, ScalarContext};
 
 static NAME: LazyLock<Regex> = LazyLock::new(|| regex(r"\A[^\W\d]\w*\z"));
 /// A name with attributes.
@@ -26,6 +28,8 @@ pub enum MatchVerdict {
     Replace,
     /// It is a word of the language, or only a part of a name.
     Leave,
+    /// It is a part of a word in a string, which may be a name too.
+    LeaveInString,
     Ask(MatchDoubt),
 }
 
@@ -43,6 +47,10 @@ pub enum MatchDoubt {
     TemplateName,
     /// The tag would no longer have the same form with the new text.
     DoesNotFit,
+    /// A number that may be a setting, or a part of the template's logic.
+    NumberInCode,
+    /// The tag may put the new string out where YAML reads it as something else.
+    NeedsQuotes,
 }
 
 /// The tags of a file that a step reaches.
@@ -130,11 +138,20 @@ impl TagReplacement {
         self.is_set_here
     }
 
-    /// Whether the match at `start` is a whole variable that the template reads and does not set.
-    pub fn is_outer_variable(&self, tag: &Tag, start: usize) -> bool {
-        let is_variable = |word: &Word| word.kind == WordKind::Variable;
+    /// Whether the match at `start` is a name whose value comes from elsewhere: a variable that
+    /// the file does not set, a field, or a string in square brackets.
+    pub fn is_outer_name(&self, text: &str, tag: &Tag, start: usize) -> bool {
         let touched = touched_words(tag, &(start..start + self.old.len()));
-        !self.is_set_here && matches!(touched, [word] if is_variable(word))
+        touched.iter().any(|word| match word.kind {
+            WordKind::Variable => !self.is_set_here,
+            WordKind::Attribute => true,
+            WordKind::Text => {
+                let before = text[..word.span.range().start].trim_end();
+                let opens_lookup = before.strip_suffix('[').or(before.strip_suffix("get("));
+                opens_lookup.is_some_and(|rest| !rest.ends_with([' ', '=', '(', ',']))
+            }
+            _ => false,
+        })
     }
 
     /// A verdict for each match in a tag. `starts` are ascending offsets in `text`.
@@ -164,7 +181,9 @@ impl TagReplacement {
     fn judge_match(&self, text: &str, tag: &Tag, start: usize) -> MatchVerdict {
         let range = start..start + self.old.len();
         if is_part_of_name(text, &range) {
-            return MatchVerdict::Leave;
+            let is_in_string =
+                matches!(touched_words(tag, &range), [word] if word.kind == WordKind::Text);
+            return if is_in_string { MatchVerdict::LeaveInString } else { MatchVerdict::Leave };
         }
         // Go's variable has its `$` before the word.
         let name_start = start + usize::from(self.old.starts_with('$'));
@@ -174,7 +193,7 @@ impl TagReplacement {
             [word]
                 if word.span.range().start <= name_start && range.end <= word.span.range().end =>
             {
-                return self.judge_in_word(text, word, &range);
+                return self.judge_in_word(text, tag, word, &range);
             }
             // The step spells out a piece of code, or else a path such as `site.name`.
             _ if PATH.is_match(&self.old) && !OPERAND.is_match(&self.new) => {
@@ -185,7 +204,13 @@ impl TagReplacement {
         doubt.map_or(MatchVerdict::Replace, MatchVerdict::Ask)
     }
 
-    fn judge_in_word(&self, text: &str, word: &Word, range: &Range<usize>) -> MatchVerdict {
+    fn judge_in_word(
+        &self,
+        text: &str,
+        tag: &Tag,
+        word: &Word,
+        range: &Range<usize>,
+    ) -> MatchVerdict {
         use WordKind as Kind;
         let written = word.span.of(text);
         let is_whole = written.len() <= range.len();
@@ -196,16 +221,49 @@ impl TagReplacement {
             Kind::Builtin | Kind::Function | Kind::Argument | Kind::Macro | Kind::Global => {
                 return MatchVerdict::Leave;
             }
-            Kind::Number if self.new.parse::<f64>().is_ok() => {
-                self.new.contains(char::is_alphabetic).then_some(MatchDoubt::DoesNotFit)
-            }
-            Kind::Number => Some(MatchDoubt::DoesNotFit),
+            Kind::Number => return self.judge_number(text, tag, word),
             Kind::Attribute if self.is_argument => Some(MatchDoubt::AlsoCode),
             Kind::Attribute => (!OPERAND.is_match(&self.new)).then_some(MatchDoubt::DoesNotFit),
             Kind::Parameter | Kind::Imported => Some(MatchDoubt::SharedName),
             Kind::Variable | Kind::Definition | Kind::Local | Kind::Assigned => self.variable_doubt,
         };
         doubt.map_or(MatchVerdict::Replace, MatchVerdict::Ask)
+    }
+
+    /// A number is data as a default or as the value of a variable, and code as an index or a width.
+    fn judge_number(&self, text: &str, tag: &Tag, number: &Word) -> MatchVerdict {
+        let earlier = touched_words(tag, &(0..number.span.range().start));
+        let Some(previous) = earlier.last() else {
+            return MatchVerdict::Ask(MatchDoubt::NumberInCode);
+        };
+        let between = Span { start: previous.span.end, end: number.span.start }.of(text).trim();
+        let is_argument_of =
+            |names: &[&str]| names.contains(&previous.span.of(text)) && matches!(between, "" | "(");
+        let is_assigned = previous.kind.binds() && matches!(between, "=" | ":=");
+        let is_index = between.ends_with('[') && !between.contains([' ', '=', '(', ',']);
+
+        if is_index || is_argument_of(&["indent", "nindent"]) {
+            MatchVerdict::Leave
+        } else if !is_assigned && !is_argument_of(&["default", "d"]) {
+            MatchVerdict::Ask(MatchDoubt::NumberInCode)
+        } else if self.new.parse::<f64>().is_err() || self.new.contains(char::is_alphabetic) {
+            MatchVerdict::Ask(MatchDoubt::DoesNotFit)
+        } else {
+            MatchVerdict::Replace
+        }
+    }
+
+    /// A template's output is read as YAML, and nothing quotes a string that a tag puts out.
+    fn would_need_quotes(&self, string: &str) -> bool {
+        let content = string.get(1..string.len() - 1).unwrap_or("");
+        let is_safe = |text: &str| {
+            emit::fits_plain(text, ScalarContext::Block)
+                && !emit::is_typed_elsewhere(text)
+                && !text.contains(['\'', '"'])
+        };
+        self.owner != TagOwner::OtherProgram
+            && is_safe(content)
+            && !is_safe(&content.replace(&self.old, &self.new))
     }
 
     fn doubt_in_string(&self, text: &str, word: &Word, range: &Range<usize>) -> Option<MatchDoubt> {
@@ -223,6 +281,8 @@ impl TagReplacement {
             Some(MatchDoubt::DoesNotFit)
         } else if word.kind == WordKind::TemplateName && !is_whole {
             Some(MatchDoubt::TemplateName)
+        } else if self.would_need_quotes(written) {
+            Some(MatchDoubt::NeedsQuotes)
         } else if self.is_argument && is_whole {
             Some(MatchDoubt::AlsoCode)
         } else {

@@ -1,5 +1,9 @@
 //! A tag of a template, and what it does to the text around it.
 
+use std::ops::Range;
+
+use foldhash::HashSet;
+
 use super::words::{Word, WordKind};
 use crate::base::span::{BOM, Span};
 
@@ -90,6 +94,8 @@ pub struct TagEffects {
     pub mutates: bool,
     /// It may read variables that it does not name.
     pub reads_all: bool,
+    /// It calls a macro, or reads a variable, that may hold indented lines.
+    pub reads_lines: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -142,7 +148,10 @@ impl Tag {
     /// Whether the lines that it puts out have a margin that does not follow the tag's own.
     pub fn has_fixed_indent(&self, text: &str) -> bool {
         let is_include = self.marks == TagMarks::Statement && self.role == TagRole::Emits;
-        is_include || !self.is_understood() || self.has_code(text, &["indent", "nindent"])
+        is_include
+            || self.effects.reads_lines
+            || !self.is_understood()
+            || self.has_code(text, &["indent", "nindent"])
     }
 
     /// Whether it chooses between texts, and does more than fill in a value.
@@ -155,6 +164,16 @@ impl Tag {
             }
             role => role.is_conditional() || self.marks == TagMarks::Statement,
         }
+    }
+
+    /// Whether it is a comment that fills one line.
+    pub fn is_comment_line(&self, text: &str) -> bool {
+        let Range { start, end } = self.span.range();
+        let after = text[end..].trim_start_matches([' ', '\t']);
+        self.role == TagRole::Comment
+            && ends_in_margin(&text[..start])
+            && (after.is_empty() || after.starts_with(['\r', '\n']))
+            && !text[start..end].contains(['\r', '\n'])
     }
 
     pub fn is_understood(&self) -> bool {
@@ -204,5 +223,26 @@ pub(super) fn mark_branches(tags: &mut [Tag]) {
         let arm = open.last().copied().unwrap_or_default();
         tag.branch = arm.branch;
         tag.hides_text = arm.hides_text;
+    }
+}
+
+pub(super) fn mark_reads_of_lines(text: &str, tags: &mut [Tag]) {
+    let mut holding_lines: HashSet<&str> = HashSet::default();
+    let mut imported: HashSet<&str> = HashSet::default();
+    for tag in tags {
+        tag.effects.reads_lines = tag.words.iter().any(|word| {
+            let name = word.span.of(text);
+            (word.kind.reads() && holding_lines.contains(name))
+                || (word.kind == WordKind::Function && imported.contains(name))
+        });
+        let captures_text = tag.role == TagRole::OpenAside && tag.has_code(text, &["set", "macro"]);
+        let gives_lines = captures_text || tag.has_fixed_indent(text);
+        for word in tag.words.iter().filter(|word| word.kind.binds()) {
+            if word.kind == WordKind::Imported {
+                imported.insert(word.span.of(text));
+            } else if gives_lines && word.kind != WordKind::Parameter {
+                holding_lines.insert(word.span.of(text));
+            }
+        }
     }
 }

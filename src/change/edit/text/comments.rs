@@ -10,7 +10,8 @@
 //!   c: [x, z]  # c's, since the list opens on this line
 //! ```
 //!
-//! A comment is the range from its `#` to the end of its line.
+//! A comment is the range from its `#` to the end of its line. A template's own comment counts
+//! too, if it fills a line.
 
 use std::ops::Range;
 
@@ -57,7 +58,9 @@ pub fn cut_ownerless(text: &SourceText<'_>, comments: &[Range<usize>]) -> Vec<Cu
 }
 
 pub fn is_comment_line(text: &SourceText<'_>, offset: usize) -> bool {
+    let line = text.line_start(offset)..text.line_stop(offset);
     text.line(offset).trim_start().starts_with('#')
+        || text.tags_in(line).first().is_some_and(|tag| tag.is_comment_line(text.as_str()))
 }
 
 /// The start of the comment lines that stand right above a key or a dash, in its column. If there
@@ -127,7 +130,7 @@ pub fn spaced<'a>(text: &SourceText<'a>, comment: Range<usize>) -> &'a str {
 /// The comments from a member's start to the end of its last line, those of inner members too.
 pub fn inside(text: &SourceText<'_>, member: &WrittenMember<'_>) -> Vec<Range<usize>> {
     let range = member.start..end_beside(text, member);
-    if !text.slice(range.clone()).contains('#') {
+    if !text.slice(range.clone()).contains('#') && text.tags_in(range.clone()).is_empty() {
         return Vec::new();
     }
     let mut strings = string_ranges(text, member.value);
@@ -181,6 +184,12 @@ fn outside_strings(
             comments.push(hash..done);
         }
     }
+    for tag in text.tags_in(range).iter().filter(|tag| tag.is_comment_line(text.as_str())) {
+        if !is_in_any(ascending_strings, tag.span.range().start) {
+            comments.push(tag.span.range());
+        }
+    }
+    comments.sort_by_key(|comment| comment.start);
     comments
 }
 

@@ -49,7 +49,7 @@ pub fn check_extent_is_known(
     let mut end = value.span.range().end;
     for tag in tags_from(text, start) {
         let decides_extent = if tag.span.start < value.span.end {
-            tag.alone
+            tag.alone && !tag.is_comment_line(text.as_str())
         } else if is_open_ended
             && tag.alone
             && tokens::skip_blank(text, end) == tag.span.range().start

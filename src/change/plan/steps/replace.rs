@@ -1,5 +1,7 @@
 //! `replace`: changes text inside strings and template tags, and whole numbers.
 
+mod cautions;
+mod hazards;
 mod matcher;
 mod tags;
 
@@ -13,13 +15,14 @@ use crate::base::data::{Scalar, Value};
 use crate::base::key::{Captures, Key};
 use crate::base::span::{DocId, DocSpan, FileId, Span};
 use crate::change::plan::{DocKey, Planner, read_only};
-use crate::change::{Change, Operation, Origin};
+use crate::change::{Address, Change, Operation, Origin};
 use crate::model::File;
 use crate::rules::Replace;
 use crate::syntax::document::DocumentFormat;
 use crate::syntax::json;
 use crate::syntax::yaml::emit::{self, ScalarContext};
 use crate::syntax::yaml::{Kind, Node, Style, typing};
+use cautions::Cautions;
 use matcher::{TextMatch, TextMatcher};
 
 pub fn plan(planner: &mut Planner<'_>, step: &Replace) {
@@ -28,6 +31,7 @@ pub fn plan(planner: &mut Planner<'_>, step: &Replace) {
         files: BTreeMap::new(),
         seen: HashSet::default(),
         read_only: Vec::new(),
+        cautions: Cautions::default(),
     };
     if let Some(within) = &step.within {
         for site in planner.sites(within) {
@@ -41,8 +45,9 @@ pub fn plan(planner: &mut Planner<'_>, step: &Replace) {
                 replacer.replace_below(planner, place, &Captures::default());
             }
         }
-        tags::replace_in_all(planner, step);
+        tags::replace_in_all(planner, step, &mut replacer.cautions);
     }
+    replacer.cautions.warn(planner, step);
     let text = quotation::text(&Key::default(), &step.text);
     read_only::warn(planner, &replacer.read_only, &format!("`{text}` stays"));
 }
@@ -72,6 +77,7 @@ struct ValueReplacer<'a> {
     /// With `**`, one match of `in` may lie inside another.
     seen: HashSet<DocKey>,
     read_only: Vec<DocSpan>,
+    cautions: Cautions,
 }
 
 impl ValueReplacer<'_> {
@@ -125,6 +131,9 @@ impl ValueReplacer<'_> {
         // With no `in`, the doubts in a template are listed with its tags.
         let is_listed_later = file.is_template() && step.within.is_none();
         let doubt = found.iter().find_map(TextMatch::doubt).filter(|_| !is_listed_later);
+        for found in found.iter().filter(|_| !is_listed_later) {
+            self.cautions.note(planner, place, found.kind);
+        }
         if new == old && doubt.is_none() {
             return;
         }
@@ -145,6 +154,10 @@ impl ValueReplacer<'_> {
         if new == old {
             return;
         }
+        if let Some(hazard) = hazards::find(planner.hierarchy(), value.doc, value.node, &new) {
+            planner.block(place, key, hazard.message(step, key));
+            return;
+        }
         if in_file.matcher.replace(&new) != new {
             let text = quotation::text(key, &step.text);
             let message = format!("after the replacement `{key}` would hold `{text}` again");
@@ -157,11 +170,7 @@ impl ValueReplacer<'_> {
             Some(DocumentFormat::Template(_)) if !needs_new_spelling(file, value.node, &new) => {
                 in_file.edits_in_source(step, file, value.node)
             }
-            _ => {
-                let matcher = in_file.matcher.clone();
-                let rewrite = Arc::new(move |text: &str| matcher.replace(text));
-                vec![Operation::RewriteString { target: planner.address(value.doc, key), rewrite }]
-            }
+            _ => vec![in_file.rewrite_string(planner.address(value.doc, key))],
         };
         let (key, summary) = (key.clone(), summary(step, key));
         planner.record(Change { place, key, origin: Origin::Rewritten, summary, operations });
@@ -173,6 +182,11 @@ impl FileMatches {
         let matcher = TextMatcher::new(step, file);
         let in_source = if file.is_template() { matcher.matches(file.text()) } else { Vec::new() };
         FileMatches { matcher: Arc::new(matcher), in_source }
+    }
+
+    fn rewrite_string(&self, target: Address) -> Operation {
+        let matcher = self.matcher.clone();
+        Operation::RewriteString { target, rewrite: Arc::new(move |text| matcher.replace(text)) }
     }
 
     /// All branches of a template ask for the same edits, of which the editor makes one each.

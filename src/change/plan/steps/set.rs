@@ -55,9 +55,27 @@ fn set_value(planner: &mut Planner<'_>, step: &Set, site: &Site<'_>) {
         planner.block(site.place, key, message);
         return;
     }
+    warn_of_lost_tag(planner, site);
     let target = planner.address(site.doc, key);
     let operation = Operation::Set { target, value: step.value.clone() };
     planner.rewrite(site.place, key, format!("`{key}` gets a new value"), operation);
+}
+
+/// A tag such as `!Ref` may be meant for the new value too, or only for the old one.
+fn warn_of_lost_tag(planner: &mut Planner<'_>, site: &Site<'_>) {
+    let model = planner.model();
+    let node = site.hit.node;
+    let mut words = node.span.of(model.text(site.doc)).split_whitespace();
+    let tag = words.find(|word| !word.starts_with('&')).unwrap_or("");
+    let is_custom = tag.starts_with('!') && !tag.starts_with("!!");
+    if is_custom && !node.is_collection() && planner.is_under_paths(site.doc) {
+        let message = format!(
+            "{}: `{}` loses its tag together with its old value; `replace` keeps a tag",
+            model.locate_in(site.place),
+            site.hit.key
+        );
+        planner.warn(message, Vec::new());
+    }
 }
 
 /// Whether a read-only definition has the last word in some view that the step is about.

@@ -36,7 +36,9 @@ impl<'a> AddContract<'a> {
         let mut contract =
             AddContract { scope, step, local: Targets::default(), layered: BTreeMap::new() };
         contract.find_parents();
-        if step.key.after_fixed_start().levels.is_empty() {
+        let parents = certain_sites(&contract.scope, &step.key.parent());
+        let names_item = parents.iter().any(|parent| parent.hit.key.enters_list());
+        if step.key.after_fixed_start().levels.is_empty() && !names_item {
             let documents = contract.scope.attempt.before.documents();
             contract.layered.entry(step.key.fixed_start()).or_default().candidates =
                 documents.map(|(doc, _)| doc).collect();

@@ -39,7 +39,7 @@ pub fn of<'a>(file: &'a File, members: &[Member<'_>], top: TopComments) -> Vec<M
         let line = file.lines().span(text, number);
         let content = line.of(text).trim_start_matches(BOM).trim_start();
         let margin = line.of(text).len() - content.len();
-        let comment = comment_in(text, line, &strings);
+        let comment = comment_tag_on(file, line).or_else(|| comment_in(text, line, &strings));
         let is_comment_line = comment.is_some_and(|start| start == line.range().start + margin);
 
         if margin != waiting_margin || content.is_empty() {
@@ -84,6 +84,13 @@ fn ending_values(file: &File, members: &[Member<'_>]) -> HashMap<usize, usize> {
         }
     }
     ending
+}
+
+/// The start of a template's comment that has this line to itself.
+fn comment_tag_on(file: &File, line: Span) -> Option<usize> {
+    let tags = &file.parsed().tags;
+    let tag = tags.get(tags.partition_point(|tag| tag.span.start < line.start))?;
+    (tag.span.end <= line.end && tag.is_comment_line(file.text())).then(|| tag.span.range().start)
 }
 
 fn comment_in(text: &str, line: Span, strings: &[Span]) -> Option<usize> {

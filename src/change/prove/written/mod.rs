@@ -22,7 +22,7 @@ use successors::{Successor, Successors};
 
 pub fn check(attempt: &Attempt<'_>, contract: &dyn Contract, file: FileId) -> Result<(), Failure> {
     let (old_file, new_file) = (&attempt.before.model[file], &attempt.after.model[file]);
-    if !old_file.text().contains(['#', '!', '&']) {
+    if !old_file.text().contains(['#', '!', '&']) && !old_file.is_template() {
         return Ok(());
     }
     let old = MarkedFile::of(old_file, TopComments::AreOfFile);

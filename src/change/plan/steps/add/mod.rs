@@ -14,6 +14,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashSet;
 
 use super::smallest_views_first;
+use crate::analysis::index::sites;
 use crate::base::data::{Name, Value};
 use crate::base::key::{Captures, Key, Level};
 use crate::base::span::{DocId, DocSpan, Span};
@@ -28,7 +29,9 @@ pub fn plan(planner: &mut Planner<'_>, step: &Add) {
     let mut layered_keys = add_local_keys(planner, step, name);
 
     let has_wildcards = !step.key.after_fixed_start().levels.is_empty();
-    if !has_wildcards {
+    // An index names an item of one file's list, which no other layer can supply.
+    let parents = sites(hierarchy, &step.key.parent());
+    if !has_wildcards && !parents.iter().any(|parent| parent.hit.key.enters_list()) {
         layered_keys.entry(step.key.fixed_start()).or_default();
     }
 
@@ -170,6 +173,13 @@ impl<'a> KeyAdder<'a> {
             let reached = self.hierarchy.view_ids(doc);
             if parents::is_ignored(planner, doc, self.key) {
                 self.served.extend(reached);
+                continue;
+            }
+            if let Some(message) = parents::obstacle_in_document(self.hierarchy, doc, self.key) {
+                self.served.extend(reached);
+                if planner.when_holds_for(doc, self.captures) {
+                    planner.skip(place, self.key, message);
+                }
                 continue;
             }
             if planner.when_holds_for(doc, self.captures)

@@ -99,3 +99,28 @@ fn is_no_map(definition: &Definition<'_>) -> bool {
     let value = &definition.entry.value;
     value.map().is_none() && !value.is_null() && value.template().is_none()
 }
+
+/// Why a standalone document that lacks the key's parent must not get one.
+pub fn obstacle_in_document(hierarchy: &Hierarchy, doc: DocId, key: &Key) -> Option<String> {
+    let model = &hierarchy.model;
+    let document = &model[doc];
+    if !document.is_standalone() {
+        return None;
+    }
+    let has = |doc: DocId, length: usize| {
+        model[doc].data.as_ref().is_some_and(|data| data.get(&key[..length]).is_some())
+    };
+    let first_missing = (1..key.len()).find(|&length| !has(doc, length))?;
+    let missing = Key(key[..first_missing].to_vec());
+    if missing == document.base {
+        return Some(format!(
+            "this file is read as the template of a class, whose keys start below `{missing}`; \
+             leave that out of `{key}`"
+        ));
+    }
+    let mut branches = model.documents(model.file_of(doc)).filter(|_| document.is_template());
+    let is_in_other_branch = branches.any(|other| has(other, first_missing));
+    is_in_other_branch.then(|| {
+        format!("`{key}` is not added for the branches of the template that lack `{missing}`")
+    })
+}

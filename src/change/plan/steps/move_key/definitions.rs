@@ -57,15 +57,17 @@ fn has_arrived(step: &Move, site: &Site<'_>, to: &Key) -> bool {
     if !to.starts_with(from) || step.spread.is_some() {
         return false;
     }
-    let Some(&child) = to.get(from.len()) else { return true };
 
     // `a:*` going to `a:all:$1` matches `a:all` too.
     let level_in_new_key = from.len().checked_sub(1).and_then(|depth| step.to.levels.get(depth));
     let is_the_container = matches!(level_in_new_key, Some(Level::Name(_)))
         && !matches!(step.from.levels.last(), Some(Level::Name(_)));
-    let holds_only_child =
-        matches!(site.hit.node.entries(), [only] if Segment::Name(only.name) == child);
-    is_the_container || holds_only_child
+    is_the_container || holds_only(site.hit.node, &to[from.len()..])
+}
+
+fn holds_only(node: &Node, key: &[Segment]) -> bool {
+    let Some((&first, rest)) = key.split_first() else { return true };
+    matches!(node.entries(), [only] if Segment::Name(only.name) == first && holds_only(&only.value, rest))
 }
 
 /// `rival` is another old key of the document that has the same new key.

@@ -25,12 +25,15 @@ pub fn check(planner: &mut Planner<'_>, step: &Move, routes: &[Route<'_>]) {
     let mut places = Vec::new();
     for site in storage::PARAMS.iter().flat_map(|pattern| sites(hierarchy, pattern)) {
         let param = storage::node_param_from(&site.hit.key);
-        let is_moved_elsewhere = routes.get(&param).is_some_and(|route| route.has_changes());
-        if !is_moved_elsewhere {
+        let mut covering =
+            [&param, &param.parent()].map(|key| routes.get(key).copied()).into_iter().flatten();
+        let Some(route) = covering.find(|route| route.has_changes()) else {
             skip_if_meant(planner, step, &site, &param);
-        } else if has_derived_nodes {
-            planner.block(site.place, &param, advice(&site, &param));
-            planner.make_indivisible(&param);
+            continue;
+        };
+        if has_derived_nodes {
+            planner.block(site.place, &route.from, advice(&site, &param));
+            planner.make_indivisible(&route.from);
         } else {
             places.push(hierarchy.model.locate_in(site.place));
         }

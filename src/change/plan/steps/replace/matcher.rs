@@ -19,8 +19,10 @@ pub struct TextMatch {
 pub enum MatchKind {
     InText,
     InTag,
-    /// In a tag, as a variable that the file does not set.
-    OuterVariable,
+    /// In a tag, as a name whose value comes from elsewhere.
+    OuterName,
+    /// In a tag, as a part of a word in a string. It is not replaced.
+    PartOfWord,
     Doubtful(ReplaceDoubt),
 }
 
@@ -30,6 +32,10 @@ pub enum ReplaceDoubt {
     AcrossTags,
     /// In the body of a macro or the like, which is in no document.
     InHiddenText,
+    /// In a value without quotes that has tags, which cannot be given any.
+    NeedsQuotes,
+    /// In a reference of a class template, to a key that keeps its name.
+    InReference,
 }
 
 impl TextMatch {
@@ -38,13 +44,15 @@ impl TextMatch {
     }
 
     pub fn is_replaced(&self) -> bool {
-        self.doubt().is_none()
+        self.doubt().is_none() && self.kind != MatchKind::PartOfWord
     }
 
     pub fn doubt(&self) -> Option<ReplaceDoubt> {
         match self.kind {
             MatchKind::Doubtful(doubt) => Some(doubt),
-            MatchKind::InText | MatchKind::InTag | MatchKind::OuterVariable => None,
+            MatchKind::InText | MatchKind::InTag | MatchKind::OuterName | MatchKind::PartOfWord => {
+                None
+            }
         }
     }
 }
@@ -56,6 +64,8 @@ impl ReplaceDoubt {
         let reason = match self {
             ReplaceDoubt::AcrossTags => "it is partly inside a template tag".to_owned(),
             ReplaceDoubt::InHiddenText => "it is not known how the template uses this text".into(),
+            ReplaceDoubt::NeedsQuotes => format!("`{new}` needs quotes between these tags"),
+            ReplaceDoubt::InReference => "it is in a reference to a key that keeps its name".into(),
             ReplaceDoubt::InTag(doubt) => match doubt {
                 MatchDoubt::UnknownSyntax => "the syntax of this tag is not known".to_owned(),
                 MatchDoubt::SharedName => "other templates may use that name too".to_owned(),
@@ -64,6 +74,8 @@ impl ReplaceDoubt {
                 MatchDoubt::NameTaken => format!("the template has a variable `{new}` already"),
                 MatchDoubt::TemplateName => "it is a part of another template's name".to_owned(),
                 MatchDoubt::DoesNotFit => format!("`{new}` would change the code of this tag"),
+                MatchDoubt::NumberInCode => "this number may be a part of the tag's logic".into(),
+                MatchDoubt::NeedsQuotes => format!("`{new}` may need quotes where it is put out"),
             },
         };
         format!("`{old}` is left as it is here, because {reason}; change it by hand if it is meant")
@@ -116,7 +128,8 @@ impl TextMatcher {
                 let kind = match verdict {
                     MatchVerdict::Leave => continue,
                     MatchVerdict::Ask(doubt) => MatchKind::Doubtful(ReplaceDoubt::InTag(doubt)),
-                    _ if in_tags.is_outer_variable(tag, start) => MatchKind::OuterVariable,
+                    MatchVerdict::LeaveInString => MatchKind::PartOfWord,
+                    _ if in_tags.is_outer_name(text, tag, start) => MatchKind::OuterName,
                     MatchVerdict::Replace => MatchKind::InTag,
                 };
                 found.push(TextMatch { start, kind });

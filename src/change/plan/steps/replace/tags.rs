@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use super::cautions::Cautions;
 use super::matcher::{MatchKind, ReplaceDoubt, TextMatch, TextMatcher};
 use super::{describe, write_over};
-use crate::analysis::quotation;
 use crate::base::key::{Captures, Key};
 use crate::base::span::{DocId, DocSpan};
 use crate::change::plan::{Planner, templates};
@@ -12,9 +12,8 @@ use crate::change::{Change, Origin};
 use crate::model::File;
 use crate::rules::Replace;
 
-pub fn replace_in_all(planner: &mut Planner<'_>, step: &Replace) {
+pub fn replace_in_all(planner: &mut Planner<'_>, step: &Replace, cautions: &mut Cautions) {
     let hierarchy = planner.hierarchy();
-    let mut with_outer_variable = Vec::new();
     for (id, file) in hierarchy.model.iter() {
         if !hierarchy.is_used(id) || !file.is_template() || !file.text().contains(&step.text) {
             continue;
@@ -22,23 +21,9 @@ pub fn replace_in_all(planner: &mut Planner<'_>, step: &Replace) {
         let mut found = TextMatcher::new(step, file).matches(file.text());
         doubt_hidden_text(file, &mut found);
         found.retain(|found| found.kind != MatchKind::InText);
-
-        let mut is_changed = false;
         for doc in hierarchy.model.documents(id) {
-            is_changed |= replace_in_document(planner, step, doc, &found);
+            replace_in_document(planner, step, doc, &found, cautions);
         }
-        if is_changed && found.iter().any(|found| found.kind == MatchKind::OuterVariable) {
-            with_outer_variable.push(hierarchy.model.shown(id));
-        }
-    }
-
-    if let Some(first) = with_outer_variable.first() {
-        let name = quotation::text(&Key::default(), &step.text);
-        let message = format!(
-            "the variable `{name}` is renamed in templates that do not set it, such as {first}; \
-             rename it where it comes from too"
-        );
-        planner.warn(message, Vec::new());
     }
 }
 
@@ -56,23 +41,25 @@ fn doubt_hidden_text(file: &File, found: &mut [TextMatch]) {
 }
 
 /// A variable must be renamed in every tag of a template or in none, so the tags share one change.
-/// A tag inside a value is covered by that value's change too. Returns whether there is a change.
+/// A tag inside a value is covered by that value's change too.
 fn replace_in_document(
     planner: &mut Planner<'_>,
     step: &Replace,
     doc: DocId,
     found: &[TextMatch],
-) -> bool {
+    cautions: &mut Cautions,
+) {
     let (key, captures) = (Key::default(), Captures::default());
     let mut first_place = None;
     let mut operations = Vec::new();
     for found in found {
         let place = DocSpan { doc, span: found.span(step) };
+        cautions.note(planner, place, found.kind);
         if let Some(doubt) = found.doubt() {
             if planner.applies_at(place, &key, &captures) {
                 planner.skip(place, &key, doubt.message(step, &key));
             }
-        } else {
+        } else if found.is_replaced() {
             first_place.get_or_insert(place);
             operations.push(write_over(place.span, &step.with));
         }
@@ -80,9 +67,8 @@ fn replace_in_document(
 
     let Some(place) = first_place.filter(|&place| planner.applies_at(place, &key, &captures))
     else {
-        return false;
+        return;
     };
     let summary = format!("in template tags, {}", describe(step, &key));
     planner.record(Change { place, key, origin: Origin::Rewritten, summary, operations });
-    true
 }

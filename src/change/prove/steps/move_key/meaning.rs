@@ -66,12 +66,13 @@ pub fn has_arrived(step: &Move, route: &KeyMove, value: &Node) -> bool {
     if step.spread.is_some() {
         return false;
     }
-    let Some(&child) = below.first() else { return true };
     // `a:*` going to `a:all:$1` matches `a:all` too.
     let depth = route.from.len().saturating_sub(1);
     let is_the_container = matches!(step.to.levels.get(depth), Some(Level::Name(_)))
         && !matches!(step.from.levels.last(), Some(Level::Name(_)));
-    is_the_container || matches!(value.entries(), [only] if Segment::Name(only.name) == child)
+    let has_one_way_down = (0..below.len())
+        .all(|length| value.get(&below[..length]).is_some_and(|map| map.entries().len() == 1));
+    is_the_container || (has_one_way_down && value.get(below).is_some())
 }
 
 /// A string whose references and queries read the new keys in place of the old ones.
