@@ -1,16 +1,16 @@
-//! Finds the globs of the settings and the flags that match nothing, and what they were meant to be.
+//! Finds the globs of the settings and the flags that match nothing.
 
 use std::fmt;
-use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use glob::Pattern;
 
 use super::notice::Notice;
 use super::settings;
+use super::similar_glob::meant_glob;
 use crate::base::lookalike;
 use crate::config::{Globs, PROJECT_FILE, Project};
-use crate::files::{self, discover, similar};
+use crate::files::{self, discover};
 use crate::model::{File, Model, outline};
 
 /// A field of `reclint.yml`, and the flag of the same name. It is displayed as that name.
@@ -172,36 +172,4 @@ fn is_for_absent_layer(model: &Model, globs: &Globs) -> bool {
         let stem = files::join(classes, &class.as_str().replace('.', "/"));
         globs.matches(&format!("{stem}.yml")) || globs.matches(&format!("{stem}/init.yml"))
     })
-}
-
-/// The first mended glob that matches something.
-fn meant_glob(model: &Model, setting: GlobSetting, glob: &Pattern) -> Option<String> {
-    let setup = &model.setup;
-    let classes = &setup.reclass.layout.classes;
-    let written = lookalike::plain_name(glob.as_str());
-    let as_class = files::join(classes, &written.replace('.', "/"));
-    let from_here = settings::rebase(glob, &setup.here, &setup.root).map(|own| own.to_string());
-
-    let mut candidates = vec![written.clone()];
-    candidates.extend(from_here);
-    candidates.extend(similar::path(Path::new(&written), &setup.root));
-    candidates.extend(written.strip_suffix(".yaml").map(|stem| format!("{stem}.yml")));
-    candidates.extend(written.strip_suffix(".yml").map(|stem| format!("{stem}.yaml")));
-    candidates.extend([format!("{written}.yml"), files::join(classes, &written)]);
-    candidates.extend([format!("{as_class}.yml"), as_class]);
-    candidates.extend(written.rsplit_once('/').map(|(folder, name)| format!("{folder}/**/{name}")));
-    candidates.push(format!("**/{written}"));
-    candidates.into_iter().find(|candidate| would_match(model, setting, candidate))
-}
-
-fn would_match(model: &Model, setting: GlobSetting, candidate: &str) -> bool {
-    let Ok(glob) = Globs::parse_one(candidate) else { return false };
-    if settings::leaves_root(&glob) {
-        return false;
-    }
-    let globs = Globs(vec![glob]);
-    if setting == GlobSetting::Documents {
-        return similar::has_document(&model.snapshot().selection, &globs);
-    }
-    model.iter().any(|(_, file)| globs.matches(file.path().as_str()))
 }

@@ -21,6 +21,7 @@ mod roots;
 mod rule_tests;
 mod secrets;
 mod settings;
+mod similar_glob;
 mod target;
 #[cfg(test)]
 mod tests;

@@ -8,6 +8,8 @@ use std::ops::Range;
 pub use lines::{LineColumn, Lines};
 
 pub const BOM: &str = "\u{feff}";
+/// That of YAML, of JSON and of templates.
+pub const WHITE_SPACE: [char; 4] = [' ', '\t', '\r', '\n'];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FileId(pub u32);

@@ -6,7 +6,7 @@ use minijinja::syntax::SyntaxConfig;
 use crate::base::span::Span;
 use crate::syntax::document;
 use crate::syntax::template::replacement::{TagOwner, TagReach, TagReplacement};
-use crate::syntax::template::{self, Branches, Engine, Tag, TagMarks, Trimming};
+use crate::syntax::template::{self, Branches, Delimiters, Engine, Tag, Trimming};
 
 /// Returns whether the tags were compared with minijinja's.
 pub fn try_template(text: &str) -> bool {
@@ -54,7 +54,7 @@ fn judge_replacements(text: &str, engine: Engine, tags: &[Tag]) {
 /// reclint also knows the tags of Go and those in `raw` blocks, so such texts are left out.
 fn compare_with_minijinja(text: &str) -> bool {
     let mut tags = template::scan(text, Engine::Jinja);
-    tags.retain(|tag| tag.marks != TagMarks::Comment);
+    tags.retain(|tag| tag.marks != Delimiters::Comment);
     let may_be_go = text.match_indices("{{").any(|(at, _)| template::is_only_go(&text[at..]));
     let Some(ends) = tag_ends(text).filter(|_| !may_be_go && !text.contains("raw")) else {
         return false;

@@ -4,7 +4,7 @@ mod signs;
 
 use super::json;
 use super::template::replacement::TagOwner;
-use super::template::{self, Engine, Tag, TemplateBody, TemplateFormat};
+use super::template::{self, Engine, ParsedTemplate, Tag, TemplateBody, TemplateFormat};
 use super::yaml::{self, Flavor, Node};
 use crate::base::span::{Problem, Span};
 use signs::NameSigns;
@@ -29,8 +29,9 @@ impl DocumentFormat {
     /// `None` if whatever looks like a tag in this text is only text.
     pub fn tag_owner(self, text: &str) -> Option<TagOwner> {
         match self {
-            DocumentFormat::Yaml => signs::has_own_marks(text).then_some(TagOwner::OtherProgram),
-            DocumentFormat::Json => None,
+            DocumentFormat::Yaml | DocumentFormat::Json => {
+                signs::has_own_marks(text).then_some(TagOwner::OtherProgram)
+            }
             DocumentFormat::Template(format) => Some(TagOwner::Template(format.engine)),
         }
     }
@@ -113,7 +114,7 @@ fn read_template(name: &NameSigns, text: &str) -> Option<Result<Stream, Problem>
         &[TemplateBody::Yaml]
     };
     let parsed = template::parse(text, &tags, engine, bodies);
-    Some(parsed.map(|(format, roots)| Stream {
+    Some(parsed.map(|ParsedTemplate { format, roots }| Stream {
         roots,
         format: DocumentFormat::Template(format),
         tags,

@@ -11,9 +11,8 @@ use compact_str::CompactString;
 use super::reference::Prefix;
 use super::yaml::{Entry, Expansion, Kind, Map, Node, Style};
 use crate::base::data::{Name, Scalar};
-use crate::base::span::{BOM, Problem, Span};
+use crate::base::span::{BOM, Problem, Span, WHITE_SPACE};
 
-const WHITE_SPACE: [char; 4] = [' ', '\t', '\r', '\n'];
 /// The length of `\u0041`.
 const UNICODE_ESCAPE_LENGTH: usize = 6;
 

@@ -235,3 +235,15 @@
   args: [check, --read-only, classes/vendor, --format, concise]
   exit: 1
   says: [start here]
+
+- name: --fix removes one of two lines that have the same comment
+  files:
+    classes/a.yml: |
+      parameters:
+        x: 1  # why
+        x: 1  # why
+  args: [check, --fix]
+  after:
+    classes/a.yml: |
+      parameters:
+        x: 1  # why

@@ -539,7 +539,7 @@
   exit: 1
   says: [the old map has an anchor]
 
-- name: a key moves to a new place below its only child
+- name: a move below the only child of a key is not taken for done
   files:
     classes/a.yml: |
       parameters:
@@ -547,14 +547,8 @@
           site:
             port: 80
   args: [mv, web, 'web:site:old']
-  after:
-    classes/a.yml: |
-      parameters:
-        web:
-          site:
-            old:
-              site:
-                port: 80
+  exit: 1
+  says: ['`web` holds `site` already']
 
 - name: a move of all parameters warns of the nodes that the Salt master makes anew
   files:
@@ -573,3 +567,65 @@
   args: [mv, _param, vars]
   after: any
   says: ['would still get the old name, from classes/master.yml:7']
+
+- name: a match inside a list does not excuse a change of another value
+  files:
+    classes/a.yml: |
+      parameters:
+        s: {old: 1}
+        t: is ${s}
+        l: [{old: 9}]
+  rule: [{move: '**:old', to: '$1:new'}]
+  args: [migrate]
+  exit: 1
+  after: any
+  then: "grep -qF 's: {old: 1}' classes/a.yml"
+
+- name: a match inside a list does not hold back a move with references elsewhere
+  files:
+    classes/a.yml: |
+      parameters:
+        s: {old: 1}
+        t: ${s:old}
+        l: [{old: 9}]
+        old: [{old: 8}]
+  rule: [{move: '**:old', to: '$1:new'}]
+  args: [migrate]
+  after:
+    classes/a.yml: |
+      parameters:
+        s: {new: 1}
+        t: ${s:new}
+        l: [{new: 9}]
+        new: [{new: 8}]
+
+- name: an anchor on the first key of a map is no anchor of the map
+  files:
+    classes/a.yml: |
+      parameters:
+        &k first: 1
+        other: *k
+        old: 2
+  args: [mv, old, new]
+  after:
+    classes/a.yml: |
+      parameters:
+        &k first: 1
+        other: *k
+        new: 2
+
+- name: all lists of a block that is inherited twice are there once
+  files:
+    classes/vendor/v.yml: |
+      parameters:
+        old: {a: [1], b: [2]}
+    classes/a.yml: |
+      classes: [vendor.v]
+    classes/b.yml: |
+      classes: [vendor.v]
+    nodes/n.yml: |
+      classes: [a, b]
+  args: [mv, old, new, --read-only, classes/vendor]
+  after: any
+  gets:
+    n: {new: {a: [1], b: [2]}}

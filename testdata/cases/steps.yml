@@ -458,3 +458,21 @@
     stack.yml: |
       subnet: Frontend
   says: ['`subnet` loses its tag']
+
+- name: add warns of a node whose own file, outside its paths, replaces the parent
+  files:
+    classes/a.yml: |
+      parameters:
+        s: {a: 1}
+    nodes/m.yml: |
+      classes: [a]
+      parameters:
+        ~s: {b: 1}
+    nodes/n.yml: |
+      classes: [a]
+  rule: [{add: 's:tz', value: UTC, paths: classes/**}]
+  args: [migrate]
+  after: any
+  gets:
+    n: {'s:tz': UTC}
+  says: [Read 1 warning about 1 node, '1 node: m']

@@ -393,3 +393,20 @@
   args: [migrate, --documents, defaults.yml]
   exit: 1
   says: [whose keys start below `parameters`]
+
+- name: equal conditions do not agree if a tag between them changes what they read
+  files:
+    app.sls: |
+      a:
+        z: 1
+      {% if l %}
+        new: 1
+      {% endif %}
+      {% do l.pop() %}
+      {% if l %}
+        w: 1
+      {% else %}
+        old: 2
+      {% endif %}
+  args: [mv, 'a:old', 'a:new', --documents, app.sls]
+  exit: 1

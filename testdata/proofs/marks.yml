@@ -658,3 +658,24 @@
         parameters:
           port: 80  # second
     says: the comment on line 2 would be lost
+
+- name: a key has an anchor of its own
+  files:
+    classes/a.yml: |
+      parameters:
+        &name old: 1
+  step: '{move: old, to: new}'
+  keys: [old]
+  right:
+  - name: it keeps it
+    edit:
+      classes/a.yml: |
+        parameters:
+          &name new: 1
+  wrong:
+  - name: it loses it
+    edit:
+      classes/a.yml: |
+        parameters:
+          new: 1
+    says: the anchor on line 2 would be lost

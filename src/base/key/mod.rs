@@ -2,6 +2,7 @@
 
 mod pattern;
 
+use std::borrow::Borrow;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
@@ -74,6 +75,23 @@ impl Key {
     /// List items never merge, so such a key belongs to one file alone.
     pub fn enters_list(&self) -> bool {
         self.iter().any(|segment| segment.as_name().is_none())
+    }
+
+    /// The key of the first list that this one enters.
+    pub fn outermost_list(&self) -> Option<Key> {
+        let length = self.iter().position(|segment| segment.as_name().is_none())?;
+        Some(Key(self[..length].to_vec()))
+    }
+
+    /// The key's parents and the key itself, the shortest first.
+    pub fn prefixes(&self) -> impl DoubleEndedIterator<Item = &[Segment]> {
+        (1..=self.len()).map(|length| &self[..length])
+    }
+}
+
+impl Borrow<[Segment]> for Key {
+    fn borrow(&self) -> &[Segment] {
+        &self.0
     }
 }
 

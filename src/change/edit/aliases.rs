@@ -20,17 +20,24 @@ use crate::change::{Address, Operation};
 use crate::model::SECTIONS;
 use crate::syntax::yaml::{Entry, Node};
 
-/// Returns the operations that are to be made as they are. Of those that set one text it leaves
-/// one, and for a key that a merge key brings in it adds a task to `overrides`.
+pub struct SortedSets<'a> {
+    /// These are made as they are. Of those that set one text, only one is here.
+    pub kept: Vec<&'a Operation>,
+    /// For the keys that a merge key brings in.
+    pub overrides: Vec<Task<'a>>,
+}
+
 pub fn sort_out_sets<'a>(
     text: &SourceText<'_>,
     operations: Vec<&'a Operation>,
-    overrides: &mut Vec<Task<'a>>,
-) -> Result<Vec<&'a Operation>, Refusal> {
+) -> Result<SortedSets<'a>, Refusal> {
+    let mut overrides = Vec::new();
+    if operations.is_empty() || !text.anchors().has_aliases() {
+        return Ok(SortedSets { kept: operations, overrides });
+    }
     let mut set_in_place: HashMap<Span, &Value> = HashMap::default();
     for operation in &operations {
         if let Operation::Set { target, value } = operation
-            && text.anchors().has_aliases()
             && let Some(node) = text.node(target).filter(|_| borrowed_from(text, target).is_none())
         {
             set_in_place.insert(node.span, &value.value);
@@ -45,7 +52,7 @@ pub fn sort_out_sets<'a>(
             continue;
         };
         let is_set_there = |node: &Node| set_in_place.get(&node.span) == Some(&&value.value);
-        let Some(node) = text.node(target).filter(|_| text.anchors().has_aliases()) else {
+        let Some(node) = text.node(target) else {
             kept.push(operation);
             continue;
         };
@@ -68,7 +75,7 @@ pub fn sort_out_sets<'a>(
         seen.insert(node.map(|node| node.span))
     });
     kept.extend(through_aliases);
-    Ok(kept)
+    Ok(SortedSets { kept, overrides })
 }
 
 fn anchored_value<'a>(text: &SourceText<'a>, alias: &Address) -> Option<&'a Node> {
@@ -220,7 +227,7 @@ impl EditedTexts {
         node: &Node,
         key: &Key,
     ) -> Result<(), Refusal> {
-        if self.new_members.is_empty() {
+        if self.new_members.is_empty() || !node.is_collection() {
             return Ok(());
         }
         for source in merged_maps(node).chain([node]) {

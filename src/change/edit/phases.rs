@@ -3,6 +3,7 @@
 
 use std::cmp::Reverse;
 
+use super::aliases::SortedSets;
 use super::rounds::Editor;
 use super::tasks::{self, EmptyParent, StrayComments, Task};
 use super::{Refusal, aliases};
@@ -53,8 +54,8 @@ impl Phase {
         let mut own = operations.to_vec();
         own.retain(|operation| Phase::of(operation) == Some(self));
 
-        let mut found = Vec::new();
-        for operation in aliases::sort_out_sets(&text, own, &mut found)? {
+        let SortedSets { kept, overrides: mut found } = aliases::sort_out_sets(&text, own)?;
+        for operation in kept {
             tasks::split(&text, operation, &mut found)?;
         }
         aliases::check(&text, found.iter().filter_map(Task::operation))?;

@@ -41,7 +41,8 @@ pub struct Attempt<'a> {
     edited: BTreeSet<FileId>,
     claimed_keys: HashMap<DocId, BTreeSet<Key>>,
     claiming_docs: HashMap<Key, Vec<DocId>>,
-    claims_in_lists: bool,
+    /// The outermost lists that claims enter.
+    claimed_lists: BTreeSet<Key>,
     excused_files: HashMap<Key, HashSet<FileId>>,
 }
 
@@ -60,7 +61,7 @@ impl<'a> Attempt<'a> {
             edited: BTreeSet::new(),
             claimed_keys: HashMap::default(),
             claiming_docs: HashMap::default(),
-            claims_in_lists: claims.iter().any(|claim| claim.key.enters_list()),
+            claimed_lists: claims.iter().filter_map(|claim| claim.key.outermost_list()).collect(),
             excused_files: HashMap::default(),
         };
         // The models themselves show which files were edited, whatever is claimed.
@@ -116,8 +117,9 @@ impl<'a> Attempt<'a> {
         keys.into_iter().rev().collect()
     }
 
-    pub(super) fn has_claims_in_lists(&self) -> bool {
-        self.claims_in_lists
+    /// Whether a list that some claim enters lies at or below a key.
+    pub(super) fn holds_claimed_list(&self, key: &Key) -> bool {
+        self.claimed_lists.range(key.clone()..).next().is_some_and(|list| list.starts_with(key))
     }
 
     pub(super) fn is_claimed(&self, doc: DocId, key: &Key) -> bool {

@@ -200,6 +200,14 @@ impl ViewPair<'_> {
             && self.old_view.environment(before) == self.new_view.environment(after)
     }
 
+    /// Takes a key out of both results, with the parents that this empties.
+    pub fn disregard(&mut self, key: &Key) {
+        for parameters in [&mut self.expected.parameters, &mut self.actual.parameters] {
+            parameters.take(key);
+            plain_data::prune_parents(parameters, key);
+        }
+    }
+
     /// Where an old key is after `moves`.
     pub fn moved(&self, key: &Key) -> Key {
         for KeyMove { from, to } in &self.moves {

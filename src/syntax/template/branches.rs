@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::stand_ins::StandIns;
 use super::tags::{Tag, TagRole};
-use super::variables;
+use super::variables::{self, SeenAssignments};
 use crate::base::limits;
 use crate::base::span::{Problem, Span};
 
@@ -105,7 +105,7 @@ fn nest(tags: &[Tag]) -> Result<Vec<TagBlock>, Problem> {
 #[derive(PartialEq, Eq, Hash)]
 struct TagCondition<'a> {
     text: &'a str,
-    assignments: &'a [usize],
+    assignments: &'a SeenAssignments,
 }
 
 /// Gives a switch to each conditional block whose tags stand alone, and returns the number of arms
@@ -120,7 +120,7 @@ fn assign_switches(text: &str, tags: &[Tag], blocks: &mut [TagBlock]) -> Vec<usi
         }
         let condition = |&position: &usize| TagCondition {
             text: tags[position].inner(text),
-            assignments: &seen[position].by_name,
+            assignments: &seen[position],
         };
         let conditions = block.tags.iter().map(condition).collect();
         let switch = *switches.entry(conditions).or_insert(arm_counts.len());

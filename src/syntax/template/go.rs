@@ -1,10 +1,8 @@
 //! Finds the actions of a Go template, by the rules of the lexer in `text/template`.
 
-use super::tags::{MARK_LENGTH, MOST_UNCLOSED_TAGS, Tag, TagMarks, TagRole, TrimMark};
-use super::words::{Word, WordKind};
-use crate::base::span::Span;
-
-const WHITE_SPACE: [char; 4] = [' ', '\t', '\r', '\n'];
+use super::tags::{Delimiters, MARK_LENGTH, MOST_UNCLOSED_TAGS, Tag, TagRole, TrimMark};
+use super::words::{Word, WordKind, is_name_letter};
+use crate::base::span::{Span, WHITE_SPACE};
 
 /// The keywords that an operand follows.
 const OPENING_KEYWORDS: [&str; 7] = ["if", "else", "range", "with", "define", "block", "template"];
@@ -62,14 +60,10 @@ pub fn is_only_go(text: &str) -> bool {
         || (OPENING_KEYWORDS.contains(&word) && starts_like_a_name && is_call)
 }
 
-fn is_name_letter(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_'
-}
-
 /// The action whose `{{` is at `start`, or `None` if it is never closed.
 pub fn action(text: &str, start: usize) -> Option<Tag> {
     let mut lexer = GoLexer { text, offset: start + MARK_LENGTH, words: Vec::new() };
-    let mut tag = Tag::new(Span::default(), TagMarks::Expression, TagRole::Comment);
+    let mut tag = Tag::new(Span::default(), Delimiters::Expression, TagRole::Comment);
     // Without white space after it, a dash is the sign of a number.
     if lexer.rest().strip_prefix('-').is_some_and(|rest| rest.starts_with(WHITE_SPACE)) {
         tag.left = TrimMark::Trim;

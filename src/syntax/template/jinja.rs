@@ -11,17 +11,13 @@ use minijinja::syntax::SyntaxConfig;
 use regex::Regex;
 
 use super::go;
-use super::tags::{MARK_LENGTH, MOST_UNCLOSED_TAGS, Tag, TagMarks, TagRole, TrimMark};
-use super::words::{Word, WordKind};
+use super::tags::{Delimiters, MARK_LENGTH, MOST_UNCLOSED_TAGS, Tag, TagRole, TrimMark};
+use super::words::{Word, WordKind, is_name_letter, regex};
 use crate::base::span::Span;
 use grammar::{JinjaToken, JinjaTokenKind};
 
 static RAW_START: LazyLock<Regex> = LazyLock::new(|| regex(r"\A\{%[-+]?\s*raw\s*-?%\}"));
 static RAW_END: LazyLock<Regex> = LazyLock::new(|| regex(r"\{%[-+]?\s*endraw\s*[-+]?%\}"));
-
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
-}
 
 pub fn scan(text: &str) -> Vec<Tag> {
     let simplified = simplify(text);
@@ -78,7 +74,7 @@ impl JinjaScanner<'_> {
     /// Adds the tags of a `raw` block that starts here, and gives its end.
     fn raw_block(&mut self, start: usize) -> Option<usize> {
         let body = start + RAW_START.find(&self.text[start..])?.end();
-        let mut opening = self.marked(Span::new(start, body), TagMarks::Statement);
+        let mut opening = self.marked(Span::new(start, body), Delimiters::Statement);
         opening.role = TagRole::OpenPlain;
         opening.words = keyword(self.text, opening.span);
         self.tags.push(opening);
@@ -86,7 +82,7 @@ impl JinjaScanner<'_> {
         // With no end, the block is reported as one that is never closed.
         let Some(end) = RAW_END.find_at(self.text, body) else { return Some(self.text.len()) };
         self.verbatim_tags(body, end.start());
-        let mut closing = self.marked(Span::new(end.start(), end.end()), TagMarks::Statement);
+        let mut closing = self.marked(Span::new(end.start(), end.end()), Delimiters::Statement);
         closing.role = TagRole::End;
         closing.words = keyword(self.text, closing.span);
         self.tags.push(closing);
@@ -100,7 +96,7 @@ impl JinjaScanner<'_> {
             JinjaScanner { text, simplified, unclosed: self.unclosed, tags: Vec::new() };
         while let Some((start, marks)) = next_mark(text, offset) {
             offset = start + 1;
-            let is_shell = marks == TagMarks::Comment && text[..start].ends_with('$');
+            let is_shell = marks == Delimiters::Comment && text[..start].ends_with('$');
             if let Some(tag) = (!is_shell).then(|| inner.tag(start, marks)).flatten() {
                 offset = tag.span.range().end;
                 let verbatim = Tag::new(tag.span, marks, TagRole::Verbatim);
@@ -110,26 +106,27 @@ impl JinjaScanner<'_> {
         self.unclosed = inner.unclosed;
     }
 
-    fn tag(&mut self, start: usize, marks: TagMarks) -> Option<Tag> {
+    fn tag(&mut self, start: usize, marks: Delimiters) -> Option<Tag> {
         let inner = start + MARK_LENGTH;
         let reach = if self.unclosed < MOST_UNCLOSED_TAGS {
             self.text.len()
         } else {
             next_mark(self.text, inner).map_or(self.text.len(), |(next, _)| next)
         };
-        if marks == TagMarks::Comment {
+        if marks == Delimiters::Comment {
             let end = self.first_close(inner, reach, marks);
             self.unclosed += usize::from(end.is_none());
             return Some(self.marked(Span::new(start, end?), marks));
         }
 
         // Such a tag is meant for another program, or else the whole text is Go's.
-        if go::is_only_go(&self.text[start..])
-            && let Some(foreign) = go::action(&self.text[..reach], start)
-        {
-            return Some(Tag { words: foreign.words, ..self.marked(foreign.span, marks) });
+        if go::is_only_go(&self.text[start..]) {
+            if let Some(foreign) = go::action(&self.text[..reach], start) {
+                return Some(Tag { words: foreign.words, ..self.marked(foreign.span, marks) });
+            }
+            self.unclosed += 1;
         }
-        if let Some((end, tokens)) = lex(&self.simplified[..reach], start) {
+        if let Some(LexedTag { end, tokens }) = lex(&self.simplified[..reach], start) {
             let mut tag = self.marked(Span::new(start, end), marks);
             grammar::describe(self.text, &tokens, &mut tag);
             return Some(tag);
@@ -139,7 +136,7 @@ impl JinjaScanner<'_> {
     }
 
     /// A tag that the lexer refuses ends at the first closing mark, unless another tag starts first.
-    fn unknown_tag(&self, start: usize, marks: TagMarks) -> Option<Tag> {
+    fn unknown_tag(&self, start: usize, marks: Delimiters) -> Option<Tag> {
         let inner = start + MARK_LENGTH;
         let reach = next_mark(self.text, inner).map_or(self.text.len(), |(next, _)| next);
         let end = self.first_close(inner, reach, marks)?;
@@ -156,17 +153,17 @@ impl JinjaScanner<'_> {
     }
 
     /// The end of the first closing mark.
-    fn first_close(&self, from: usize, reach: usize, marks: TagMarks) -> Option<usize> {
+    fn first_close(&self, from: usize, reach: usize, marks: Delimiters) -> Option<usize> {
         let close = match marks {
-            TagMarks::Expression => "}}",
-            TagMarks::Statement => "%}",
-            TagMarks::Comment => "#}",
+            Delimiters::Expression => "}}",
+            Delimiters::Statement => "%}",
+            Delimiters::Comment => "#}",
         };
         Some(from + self.text[from..reach].find(close)? + MARK_LENGTH)
     }
 
     /// A tag with its trim marks, and with the usual role for its marks.
-    fn marked(&self, span: Span, marks: TagMarks) -> Tag {
+    fn marked(&self, span: Span, marks: Delimiters) -> Tag {
         let trim_mark = |byte: Option<&u8>| match byte {
             Some(b'-') => TrimMark::Trim,
             Some(b'+') => TrimMark::Keep,
@@ -176,32 +173,37 @@ impl JinjaScanner<'_> {
         let inner = &whole[MARK_LENGTH..whole.len() - MARK_LENGTH];
         let left = trim_mark(inner.first());
         let right = trim_mark(inner[usize::from(left != TrimMark::None)..].last());
-        let role = if marks == TagMarks::Comment { TagRole::Comment } else { TagRole::Emits };
+        let role = if marks == Delimiters::Comment { TagRole::Comment } else { TagRole::Emits };
         Tag { left, right, ..Tag::new(span, marks, role) }
     }
 }
 
-fn next_mark(text: &str, from: usize) -> Option<(usize, TagMarks)> {
+fn next_mark(text: &str, from: usize) -> Option<(usize, Delimiters)> {
     text[from..].match_indices('{').find_map(|(distance, _)| {
         let marks = match text.as_bytes().get(from + distance + 1)? {
-            b'{' => TagMarks::Expression,
-            b'%' => TagMarks::Statement,
-            b'#' => TagMarks::Comment,
+            b'{' => Delimiters::Expression,
+            b'%' => Delimiters::Statement,
+            b'#' => Delimiters::Comment,
             _ => return None,
         };
         Some((from + distance, marks))
     })
 }
 
-/// The end of the tag that starts here, and the tokens between its marks.
-fn lex(text: &str, start: usize) -> Option<(usize, Vec<JinjaToken>)> {
+struct LexedTag {
+    end: usize,
+    /// Without the delimiters.
+    tokens: Vec<JinjaToken>,
+}
+
+fn lex(text: &str, start: usize) -> Option<LexedTag> {
     let mut tokens = Vec::new();
     for result in tokenize(&text[start..], false, SyntaxConfig::default()) {
         let (token, place) = result.ok()?;
         let end = start + place.end_offset as usize;
         let kind = match token {
             Token::VariableStart | Token::BlockStart => continue,
-            Token::VariableEnd | Token::BlockEnd => return Some((end, tokens)),
+            Token::VariableEnd | Token::BlockEnd => return Some(LexedTag { end, tokens }),
             Token::TemplateData(_) => return None,
             Token::Ident(_) => JinjaTokenKind::Name,
             Token::Str(_) | Token::String(_) => JinjaTokenKind::Text,
@@ -217,7 +219,7 @@ fn lex(text: &str, start: usize) -> Option<(usize, Vec<JinjaToken>)> {
 fn keyword(text: &str, tag: Span) -> Vec<Word> {
     let rest = tag.of(text)[MARK_LENGTH..].trim_start_matches(['-', '+']).trim_start();
     let start = tag.range().end - rest.len();
-    let length = rest.find(|letter: char| !letter.is_alphanumeric() && letter != '_').unwrap_or(0);
+    let length = rest.find(|letter| !is_name_letter(letter)).unwrap_or(0);
     let word = Word { span: Span::new(start, start + length), kind: WordKind::Builtin };
     if length == 0 { Vec::new() } else { vec![word] }
 }

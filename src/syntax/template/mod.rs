@@ -22,7 +22,7 @@ pub use branches::Branches;
 #[cfg(any(test, fuzzing))]
 pub use go::is_only_go;
 pub use render::{Seam, SeamKind};
-pub use tags::{Tag, TagMarks, TagRole};
+pub use tags::{Delimiters, Tag, TagRole};
 pub use tree::TemplateBody;
 pub use trimming::Trimming;
 pub use words::WordKind;
@@ -42,7 +42,7 @@ impl Engine {
         let mut go_tags = 0;
         let mut statements = 0;
         for tag in jinja::scan(text).iter().filter(|tag| tag.role != TagRole::Verbatim) {
-            if tag.marks == TagMarks::Statement {
+            if tag.marks == Delimiters::Statement {
                 statements += 1;
             } else if go::is_only_go(tag.span.of(text)) {
                 go_tags += 1;
@@ -72,6 +72,11 @@ pub fn scan(text: &str, engine: Engine) -> Vec<Tag> {
     tags
 }
 
+pub struct ParsedTemplate {
+    pub format: TemplateFormat,
+    pub roots: Vec<Node>,
+}
+
 /// The documents of all branches, in the first body and with the first settings under which they
 /// all parse. An error is that of the last attempt, which goes by the layout alone.
 pub fn parse(
@@ -79,11 +84,11 @@ pub fn parse(
     tags: &[Tag],
     engine: Engine,
     bodies: &[TemplateBody],
-) -> Result<(TemplateFormat, Vec<Node>), Problem> {
+) -> Result<ParsedTemplate, Problem> {
     let branches = Branches::new(text, tags)?;
     let attempt = |trimming, body| {
         let roots = branches.parse(trimming, body)?;
-        Ok((TemplateFormat { engine, trimming, body }, roots))
+        Ok(ParsedTemplate { format: TemplateFormat { engine, trimming, body }, roots })
     };
     for &body in bodies {
         for &trimming in Trimming::of(engine) {

@@ -12,8 +12,8 @@ pub use seams::{Seam, SeamKind};
 
 use super::branches::{BlockArm, Branches};
 use super::tags::{TagRole, TrimMark};
-use super::trimming::{Trimming, WHITE_SPACE};
-use crate::base::span::{BOM, Span};
+use super::trimming::Trimming;
+use crate::base::span::{BOM, Span, WHITE_SPACE};
 
 /// Loops are repeated until the result is this many times as long as the template.
 const MOST_GROWTH: usize = 16;

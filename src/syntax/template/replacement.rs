@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::tags::{Tag, TagRole};
-use super::words::{Word, WordKind};
+use super::words::{Word, WordKind, is_name_letter, regex};
 use super::{Engine, scan};
 use crate::base::span::Span;
 use crate::syntax::yaml::emit::{self, ScalarContext};
@@ -18,10 +18,6 @@ static PATH: LazyLock<Regex> = LazyLock::new(|| regex(r"\A[.$]?[^\W\d]\w*(\.\w+)
 /// A name with attributes, items or a call.
 static OPERAND: LazyLock<Regex> =
     LazyLock::new(|| regex(r"\A[.$]*[^\W\d]\w*(\.\w+|\[[^\]]*\]|\([^)]*\))*\z"));
-
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MatchVerdict {
@@ -64,7 +60,7 @@ pub enum TagReach {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum TagOwner {
     Template(Engine),
-    /// They stand in the strings of plain YAML, for a program such as Ansible.
+    /// They stand in the strings of plain YAML or JSON, for a program such as Ansible.
     OtherProgram,
 }
 
@@ -331,7 +327,6 @@ fn touched_words<'t>(tag: &'t Tag, range: &Range<usize>) -> &'t [Word] {
 
 /// Renaming `site` spares `site_name`.
 fn is_part_of_name(text: &str, range: &Range<usize>) -> bool {
-    let is_name_letter = |letter: char| letter.is_alphanumeric() || letter == '_';
     let found = &text[range.clone()];
     (found.starts_with(char::is_alphanumeric) && text[..range.start].ends_with(is_name_letter))
         || (found.ends_with(char::is_alphanumeric) && text[range.end..].starts_with(is_name_letter))

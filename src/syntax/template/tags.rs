@@ -63,7 +63,7 @@ impl TagRole {
 
 /// The marks around a tag.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TagMarks {
+pub enum Delimiters {
     /// `{{ … }}`, which is all that Go templates have.
     Expression,
     /// `{% … %}`
@@ -101,7 +101,7 @@ pub struct TagEffects {
 #[derive(Clone, Debug)]
 pub struct Tag {
     pub span: Span,
-    pub marks: TagMarks,
+    pub marks: Delimiters,
     pub role: TagRole,
     pub left: TrimMark,
     pub right: TrimMark,
@@ -117,7 +117,7 @@ pub struct Tag {
 
 impl Tag {
     /// A tag with no words and no trim marks.
-    pub(super) fn new(span: Span, marks: TagMarks, role: TagRole) -> Tag {
+    pub(super) fn new(span: Span, marks: Delimiters, role: TagRole) -> Tag {
         Tag {
             span,
             marks,
@@ -147,7 +147,7 @@ impl Tag {
 
     /// Whether the lines that it puts out have a margin that does not follow the tag's own.
     pub fn has_fixed_indent(&self, text: &str) -> bool {
-        let is_include = self.marks == TagMarks::Statement && self.role == TagRole::Emits;
+        let is_include = self.marks == Delimiters::Statement && self.role == TagRole::Emits;
         is_include
             || self.effects.reads_lines
             || !self.is_understood()
@@ -159,10 +159,10 @@ impl Tag {
         match self.role {
             TagRole::Verbatim | TagRole::Comment => false,
             // Jinja's `a if condition else b` has its branches in one tag, like Helm's `ternary`.
-            TagRole::Emits if self.marks == TagMarks::Expression => {
+            TagRole::Emits if self.marks == Delimiters::Expression => {
                 self.has_code(text, &["if", "ternary"])
             }
-            role => role.is_conditional() || self.marks == TagMarks::Statement,
+            role => role.is_conditional() || self.marks == Delimiters::Statement,
         }
     }
 

@@ -1,9 +1,7 @@
 //! The white space that an engine takes away beside a tag.
 
 use super::Engine;
-use super::tags::{Tag, TagMarks, TagRole, TrimMark, ends_in_margin};
-
-pub(super) const WHITE_SPACE: [char; 4] = [' ', '\t', '\r', '\n'];
+use super::tags::{Delimiters, Tag, TagRole, TrimMark, ends_in_margin};
 
 /// The settings of an engine. A template does not say which it is rendered with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,5 +61,5 @@ impl Trimming {
 }
 
 fn follows_settings(tag: &Tag, mark: TrimMark) -> bool {
-    tag.marks != TagMarks::Expression && mark == TrimMark::None && tag.role != TagRole::Verbatim
+    tag.marks != Delimiters::Expression && mark == TrimMark::None && tag.role != TagRole::Verbatim
 }

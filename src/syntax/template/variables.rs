@@ -8,7 +8,7 @@ use super::words::WordKind;
 
 const DOT: &str = ".";
 
-#[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct SeenAssignments {
     /// For each name that the tag reads, which of its assignments is in force. They count from 1,
     /// and 0 stands for a value from outside.

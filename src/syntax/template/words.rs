@@ -1,5 +1,7 @@
 //! The names and literals inside a tag.
 
+use regex::Regex;
+
 use crate::base::span::Span;
 
 #[derive(Clone, Copy, Debug)]
@@ -59,4 +61,13 @@ impl WordKind {
         use WordKind::{Argument, Builtin, Function, Macro};
         matches!(self, Builtin | Function | Argument | Macro)
     }
+}
+
+pub(super) fn is_name_letter(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_'
+}
+
+/// For the fixed patterns of this folder.
+pub(super) fn regex(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("the pattern is valid")
 }

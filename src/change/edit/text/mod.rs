@@ -10,6 +10,7 @@ mod style;
 pub mod template;
 pub mod tokens;
 
+use crate::base::span::WHITE_SPACE;
 pub use anchors::AliasLink;
 pub use members::{ValuePlace, WrittenMember, member_count, started_by};
 pub use source::{SourceText, first_line_end};
@@ -46,7 +47,7 @@ pub fn reindent(text: &str, old_width: usize, new_margin: &str) -> String {
 pub fn align(text: &str, margin: &str) -> String {
     let mut aligned = String::with_capacity(text.len());
     for (number, line) in lines_of(text).enumerate() {
-        if number == 0 || line.trim_matches(tokens::WHITE_SPACE).is_empty() {
+        if number == 0 || line.trim_matches(WHITE_SPACE).is_empty() {
             aligned.push_str(line);
         } else {
             aligned.push_str(margin);

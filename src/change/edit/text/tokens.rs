@@ -1,11 +1,10 @@
 //! Finds the marks of YAML that the tree has no span for: anchors, tags, colons and dashes.
 
+use crate::base::span::WHITE_SPACE;
 use std::ops::Range;
 
 use super::SourceText;
 use crate::syntax::yaml::{Entry, Node, Style};
-
-pub const WHITE_SPACE: [char; 4] = [' ', '\t', '\r', '\n'];
 
 /// The first offset from this one on that is neither white space nor in a comment.
 pub fn skip_blank(text: &SourceText<'_>, mut offset: usize) -> usize {

@@ -240,7 +240,8 @@ fn edits_in_json(
     let escaped = &quoted[1..quoted.len() - 1];
     let in_file = |offset: usize| string.span.range().start + offsets[offset];
     let span = |start: usize| Span::new(in_file(start), in_file(start + step.text.len()));
-    found.iter().map(|found| write_over(span(found.start), escaped)).collect()
+    let replaced = found.iter().filter(|found| found.is_replaced());
+    replaced.map(|found| write_over(span(found.start), escaped)).collect()
 }
 
 fn write_over(span: Span, text: &str) -> Operation {

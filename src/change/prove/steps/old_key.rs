@@ -1,5 +1,7 @@
 //! What `move` and `remove` share: an old key must leave each view.
 
+use std::collections::BTreeSet;
+
 use crate::base::data::Value;
 use crate::base::key::{Captures, Key, Pattern};
 use crate::change::prove::scope::StepScope;
@@ -22,9 +24,19 @@ pub struct OldKey {
 }
 
 /// A view's list is made of several files' lists, so an index means something in one file only.
-/// Such a view is checked for new faults, and the rest is left to the check of its documents.
-pub fn has_claims_in_lists(pair: &ViewPair<'_>) -> bool {
-    pair.keys.iter().any(|key| key.enters_list())
+/// A view with only such claims is checked for new faults, and the rest is left to its documents.
+pub fn has_only_claims_in_lists(pair: &ViewPair<'_>) -> bool {
+    !pair.keys.is_empty() && pair.keys.iter().all(|key| key.enters_list())
+}
+
+/// Beside other claims, those lists alone are left out of the comparison.
+pub fn disregard_claimed_lists(pair: &mut ViewPair<'_>) {
+    let lists: BTreeSet<Key> = pair.keys.iter().filter_map(|key| key.outermost_list()).collect();
+    for list in lists {
+        let moved = pair.moved(&list);
+        pair.disregard(&list);
+        pair.disregard(&moved);
+    }
 }
 
 /// The parents that the old keys leave empty may go or stay.
@@ -39,7 +51,7 @@ impl OldKeys<'_> {
     /// The keys that must leave a view. Where `when` rules the view out, a claim counts for nothing.
     pub fn in_view(&self, pair: &ViewPair<'_>) -> Result<Vec<OldKey>, Mismatch> {
         let mut found = Vec::new();
-        for &key in &pair.keys {
+        for &key in pair.keys.iter().filter(|key| !key.enters_list()) {
             let Some(captures) = self.pattern.captures(key) else {
                 return Err(Mismatch::new(not_of_this_step(key)));
             };
@@ -49,6 +61,7 @@ impl OldKeys<'_> {
         let model = &pair.attempt.before.model;
         for effect in pair.effects.iter().filter(|effect| effect.after.is_none()) {
             if let Some(captures) = self.pattern.captures(&effect.key)
+                && !effect.key.enters_list()
                 && provenance::direct(model, pair.old_view, &effect.key).is_empty()
                 && !pair.keys.contains(&&effect.key)
             {

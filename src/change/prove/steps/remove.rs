@@ -34,7 +34,7 @@ impl<'a> RemoveContract<'a> {
 
 impl Contract for RemoveContract<'_> {
     fn check_view(&self, mut pair: ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
-        if old_key::has_claims_in_lists(&pair) {
+        if old_key::has_only_claims_in_lists(&pair) {
             pair.require_no_new_fault()?;
             return Ok(Vec::new());
         }
@@ -49,6 +49,7 @@ impl Contract for RemoveContract<'_> {
             )?);
         }
         old_key::prune_parents(&mut pair, &matches);
+        old_key::disregard_claimed_lists(&mut pair);
         pair.require_same()?;
         Ok(fallbacks)
     }

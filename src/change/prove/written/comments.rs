@@ -104,8 +104,9 @@ fn comment_in(text: &str, line: Span, strings: &[Span]) -> Option<usize> {
 /// The keys, scalars and template tags, in which a `#` starts no comment. They are ascending and apart.
 fn strings(file: &File, members: &[Member<'_>]) -> Vec<Span> {
     let mut spans: Vec<Span> = file.parsed().tags.iter().map(|tag| tag.span).collect();
-    for Member { key, span, value, .. } in members {
-        if key.last().is_some_and(|last| last.as_name().is_some()) {
+    for member in members {
+        let Member { span, value, .. } = member;
+        if member.is_entry() {
             spans.push(*span);
         }
         if !value.is_collection() && !value.alias {

@@ -2,6 +2,7 @@
 
 use super::comments::{self, TopComments};
 use super::members::{self, Member};
+use crate::base::span::Span;
 use crate::model::File;
 use crate::syntax::yaml::Style;
 
@@ -40,27 +41,29 @@ impl<'a> MarkedFile<'a> {
     }
 }
 
+/// Those of the key, and those of the value.
 fn add_properties<'a>(
     file: &'a File,
     member: &Member<'_>,
-    position: usize,
+    owner: usize,
     marks: &mut Vec<Mark<'a>>,
 ) {
     let value = member.value;
-    let start = value.span.range().start;
     // What stands before the first key of a block map is that key's, unless a line lies between.
     let first_key = value.written().first().filter(|_| value.style == Style::Block && !value.alias);
-    let end = first_key.map_or(value.span.end, |entry| entry.key_span.start) as usize;
-    let text = file.text().get(start..end).unwrap_or("");
+    let end = first_key.map_or(value.span.end, |entry| entry.key_span.start);
+    let key = Some(member.span).filter(|_| member.is_entry());
 
-    for word in text.split_whitespace().take(2) {
-        let kind = match word.as_bytes()[0] {
-            b'!' => MarkKind::Tag,
-            b'&' => MarkKind::Anchor,
-            b'*' if value.alias => MarkKind::Alias,
-            _ => return,
-        };
-        let word = word.split(['[', '{']).next().unwrap_or(word);
-        marks.push(Mark { kind, text: word, offset: start, owners: vec![position] });
+    for span in key.into_iter().chain([Span { start: value.span.start, end }]) {
+        for word in span.of(file.text()).split_whitespace().take(2) {
+            let kind = match word.chars().next() {
+                Some('!') => MarkKind::Tag,
+                Some('&') => MarkKind::Anchor,
+                Some('*') => MarkKind::Alias,
+                _ => break,
+            };
+            let text = word.split(['[', '{']).next().unwrap_or(word);
+            marks.push(Mark { kind, text, offset: span.range().start, owners: vec![owner] });
+        }
     }
 }

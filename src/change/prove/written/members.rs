@@ -32,6 +32,12 @@ pub struct Member<'a> {
     pub is_in_force: bool,
 }
 
+impl Member<'_> {
+    pub fn is_entry(&self) -> bool {
+        self.key.last().is_some_and(|last| last.as_name().is_some())
+    }
+}
+
 /// In the order of the text. What several branches of a template share is listed for each.
 pub fn of(file: &File) -> Vec<Member<'_>> {
     let mut members = Vec::new();

@@ -33,7 +33,7 @@ pub fn check(attempt: &Attempt<'_>, contract: &dyn Contract, file: FileId) -> Re
 
     let result = match attempt.intent {
         Intent::Step { .. } => follow_marks(&old, &successors, &mut unclaimed),
-        Intent::Fix => keep_comments(&old, &mut unclaimed),
+        Intent::Fix => keep_comments(&old, &unclaimed),
     };
     result.map_err(|Breach { mark, outcome }| {
         let what = match mark.kind {
@@ -55,13 +55,13 @@ struct Breach<'a> {
 const LOST: &str = "be lost";
 const MISPLACED: &str = "end up at another key";
 
-/// A fix takes one of two equal copies away, and gives its comments to the other.
+/// A fix takes one of two equal copies away, and gives the other those comments that it lacks.
 fn keep_comments<'a>(
     old: &'a MarkedFile<'a>,
-    unclaimed: &mut UnclaimedMarks<'_>,
+    unclaimed: &UnclaimedMarks<'_>,
 ) -> Result<(), Breach<'a>> {
     for mark in old.marks.iter().filter(|mark| mark.kind == MarkKind::Comment) {
-        if !unclaimed.claim_any(mark.text, |_| true) {
+        if !unclaimed.by_text.contains_key(mark.text) {
             return Err(Breach { mark, outcome: LOST });
         }
     }

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::marks::{Mark, MarkKind, MarkedFile};
 use super::members::{ANY_ITEM, Member, MemberPath, without_indexes};
-use crate::base::key::{Key, Segment};
+use crate::base::key::Key;
 
 /// How a step rearranges one document. All keys start at its root.
 #[derive(Default)]
@@ -28,13 +28,19 @@ pub enum Successor {
     Gone,
 }
 
+#[derive(PartialEq, Eq, Hash)]
+struct DocumentPath<'a> {
+    document: usize,
+    path: &'a MemberPath,
+}
+
 pub struct Successors<'a> {
     old: &'a [Member<'a>],
     new: &'a [Member<'a>],
     /// For each document.
     reshapings: Vec<Reshaping>,
-    old_paths: HashSet<(usize, &'a MemberPath)>,
-    new_paths: HashSet<(usize, &'a MemberPath)>,
+    old_paths: HashSet<DocumentPath<'a>>,
+    new_paths: HashSet<DocumentPath<'a>>,
     /// The keys that something moves to, and those that are overwritten.
     heirs: HashSet<Key>,
     parents_of_heirs: HashSet<Key>,
@@ -47,7 +53,10 @@ impl<'a> Successors<'a> {
         reshapings: Vec<Reshaping>,
     ) -> Successors<'a> {
         let paths = |file: &'a MarkedFile<'a>| {
-            file.members.iter().map(|member| (member.document, &member.path)).collect()
+            file.members
+                .iter()
+                .map(|Member { document, path, .. }| DocumentPath { document: *document, path })
+                .collect()
         };
         let mut heirs = HashSet::default();
         let mut parents_of_heirs = HashSet::default();
@@ -55,7 +64,7 @@ impl<'a> Successors<'a> {
             heirs.extend(reshaping.overwritten.iter().map(|key| without_indexes(key)));
             for to in reshaping.moves.values() {
                 heirs.insert(without_indexes(to));
-                parents_of_heirs.extend(prefixes(to).map(|parent| without_indexes(&parent)));
+                parents_of_heirs.extend(to.prefixes().map(without_indexes));
             }
         }
         let (old_paths, new_paths) = (paths(old), paths(new));
@@ -67,32 +76,32 @@ impl<'a> Successors<'a> {
     pub fn of(&self, member: usize) -> Successor {
         let Member { document, key, path, .. } = &self.old[member];
         let Some(reshaping) = self.reshapings.get(*document) else { return Successor::Stays };
-        for parent in prefixes(key).rev() {
-            if let Some(to) = reshaping.moves.get(&parent) {
+        for parent in key.prefixes().rev() {
+            if let Some(to) = reshaping.moves.get(parent) {
                 let below = if reshaping.converts { &[] } else { &key[parent.len()..] };
                 let to = without_indexes(&to.join(below));
                 let merges = self.had(*document, &MemberPath { key: to.clone(), ..path.clone() });
                 return Successor::Moves { to, merges };
             }
-            if reshaping.removed.contains(&parent) {
+            if reshaping.removed.contains(parent) {
                 return Successor::Gone;
             }
         }
         // No name tells whether a map in a new list is one of the old list.
-        let is_in_new_list = prefixes(key).any(|parent| {
+        let is_in_new_list = key.prefixes().any(|parent| {
             let mut below = key[parent.len()..].iter();
-            reshaping.overwritten.contains(&parent)
+            reshaping.overwritten.contains(parent)
                 && below.any(|segment| segment.as_name().is_none())
                 && (path.item.is_none() || below.next().is_some())
         });
-        if is_in_new_list || !self.new_paths.contains(&(*document, path)) {
+        if is_in_new_list || !self.new_paths.contains(&DocumentPath { document: *document, path }) {
             return Successor::Gone;
         }
         Successor::Stays
     }
 
     fn had(&self, document: usize, path: &MemberPath) -> bool {
-        self.old_paths.contains(&(document, path))
+        self.old_paths.contains(&DocumentPath { document, path })
     }
 
     /// Where the marks of a member are in their place. A dead copy of a moved key may stay behind.
@@ -148,7 +157,7 @@ impl<'a> Successors<'a> {
         let Member { document, key, is_in_force, .. } = &self.old[owner];
         let Some(reshaping) = self.reshapings.get(*document) else { return false };
         match self.of(owner) {
-            Successor::Stays => prefixes(key).any(|key| reshaping.overwritten.contains(&key)),
+            Successor::Stays => key.prefixes().any(|key| reshaping.overwritten.contains(key)),
             Successor::Moves { merges, .. } => merges || reshaping.converts || !is_in_force,
             Successor::Gone => true,
         }
@@ -162,9 +171,4 @@ impl<'a> Successors<'a> {
         let reshaping = self.reshapings.get(document);
         reshaping.is_some_and(|own| !own.removed.is_empty() || !own.overwritten.is_empty())
     }
-}
-
-/// The key's parents and the key itself, the shortest first.
-fn prefixes(key: &[Segment]) -> impl DoubleEndedIterator<Item = Key> {
-    (1..=key.len()).map(|length| Key(key[..length].to_vec()))
 }

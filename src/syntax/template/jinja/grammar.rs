@@ -4,7 +4,7 @@
 //! that Salt and other programs add to Jinja.
 
 use crate::base::span::Span;
-use crate::syntax::template::tags::{Tag, TagMarks, TagRole};
+use crate::syntax::template::tags::{Delimiters, Tag, TagRole};
 use crate::syntax::template::words::{Word, WordKind};
 
 const KEYWORDS: [&str; 13] = [
@@ -68,7 +68,7 @@ pub enum JinjaTokenKind {
 
 /// Sets the words, the role and the effects of a tag.
 pub fn describe(text: &str, tokens: &[JinjaToken], tag: &mut Tag) {
-    let is_statement = tag.marks == TagMarks::Statement;
+    let is_statement = tag.marks == Delimiters::Statement;
     let keyword = tokens.first().filter(|_| is_statement).map_or("", |first| first.span.of(text));
     let mut reader = JinjaReader {
         text,

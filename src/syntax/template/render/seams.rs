@@ -4,10 +4,9 @@
 use std::ops::Range;
 
 use super::{BranchRenderer, TagTrace};
-use crate::base::span::Span;
+use crate::base::span::{Span, WHITE_SPACE};
 use crate::syntax::template::Branches;
 use crate::syntax::template::tags::{TrimMark, ends_in_margin};
-use crate::syntax::template::trimming::WHITE_SPACE;
 
 /// How many characters of a word a seam records.
 const LONGEST_WORD: usize = 80;

@@ -44,6 +44,7 @@ pub fn plan(planner: &mut Planner<'_>, step: &Add) {
         };
         let mut adder = KeyAdder::new(hierarchy, step, key, &parents.captures, &views);
         adder.add(planner, candidates(hierarchy, &parents.places, &views));
+        adder.warn_of_unreached(planner, &views);
     }
 }
 
@@ -232,6 +233,24 @@ impl<'a> KeyAdder<'a> {
         if !nodes.is_empty() {
             let message = format!(
                 "`{}` is not added where a later layer replaces its parent by something that is no map",
+                self.key
+            );
+            planner.warn(message, nodes);
+        }
+    }
+
+    /// Only the layer that replaces the parent could give such a node the key, or one after it.
+    fn warn_of_unreached(&self, planner: &mut Planner<'_>, views: &[ViewId]) {
+        let mut nodes = Vec::new();
+        for &id in views {
+            let view = &self.hierarchy[id];
+            if view.is_node() && self.lacks_key(id) && planner.is_about(view, self.captures) {
+                nodes.push(view.name);
+            }
+        }
+        if !nodes.is_empty() {
+            let message = format!(
+                "`{}` is not added where a file that the step leaves alone replaces its parent",
                 self.key
             );
             planner.warn(message, nodes);

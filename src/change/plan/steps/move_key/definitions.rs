@@ -110,7 +110,9 @@ fn obstacle_in_value(model: &Model, route: &Route<'_>, site: &Site<'_>) -> Optio
     if let Some([child, ..]) = to.strip_prefix(from.as_slice())
         && value.get(&[*child]).is_some()
     {
-        return Some(format!("`{from}` holds `{to}` already, beside other keys"));
+        return Some(format!(
+            "`{from}` holds `{child}` already, so it may be half moved to `{to}`"
+        ));
     }
     None
 }

@@ -23,13 +23,14 @@ pub fn apply(
     for key in &pair.keys {
         routes.push(meaning::route(step, key).ok_or_else(|| not_of_this_step(key))?);
     }
-    // Views do not prove values where a key lies in a list, so then each document must.
-    if attempt.has_claims_in_lists() {
-        return routes.iter().try_for_each(|route| move_in_place(step, old_keys, pair, route));
-    }
     for route in &routes {
-        check_prefix(pair, route)?;
-        disregard(step, pair, route);
+        // Views do not prove the values in such a list, so each document must.
+        if route.from.enters_list() || attempt.holds_claimed_list(&route.from) {
+            move_in_place(step, old_keys, pair, route)?;
+        } else {
+            check_prefix(pair, route)?;
+            disregard(step, pair, route);
+        }
     }
     allow_following(pair, attempt.before.model.syntax(), &routes);
     Ok(())

@@ -17,7 +17,7 @@ pub fn check(
     old_keys: &OldKeys<'_>,
     mut pair: ViewPair<'_>,
 ) -> Result<Vec<Fallback>, Mismatch> {
-    if old_key::has_claims_in_lists(&pair) {
+    if old_key::has_only_claims_in_lists(&pair) {
         pair.require_no_new_fault()?;
         return Ok(Vec::new());
     }
@@ -34,6 +34,7 @@ pub fn check(
         pair.moves.push(route);
     }
     old_key::prune_parents(&mut pair, &matches);
+    old_key::disregard_claimed_lists(&mut pair);
     // A reference that is open in this view follows the key like any other.
     if !step.converts() {
         let syntax = pair.attempt.before.model.syntax();

@@ -4,7 +4,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::merge::{Conflict, WrittenLayer, WrittenMerge};
-use super::written;
+use super::prefixed;
 use crate::base::data::Value;
 use crate::base::key::{Key, Segment};
 use crate::base::span::DocId;
@@ -76,8 +76,8 @@ impl<'a> Drafts<'a> {
 
     fn first_draft(&self, doc: DocId) -> Option<Draft> {
         let data = self.hierarchy.model[doc].data.as_ref().filter(|data| data.map().is_some())?;
-        let at_old_key = written::excerpt(data, &self.route.from);
-        let at_new_key = written::excerpt(data, self.route.outer_key());
+        let at_old_key = prefixed::excerpt(data, &self.route.from);
+        let at_new_key = prefixed::excerpt(data, self.route.outer_key());
         if at_old_key.is_none() && at_new_key.is_none() {
             return None;
         }
@@ -94,7 +94,7 @@ impl<'a> Drafts<'a> {
         let entry = data.entry(from)?;
         let value = convert(step, entry.value.to_value().into()).value;
         let mut draft = at_new_key.unwrap_or(Value::NULL);
-        let old_key = written::locate(syntax, &draft, from);
+        let old_key = prefixed::locate(syntax, &draft, from);
 
         if self.route.enters_child() {
             draft.put(&old_key, Value::NULL);
@@ -103,10 +103,11 @@ impl<'a> Drafts<'a> {
         }
         if self.route.is_nested() {
             let parent = draft.get_mut(&old_key[..to.len()])?;
-            *parent = written::without(parent.clone(), &old_key[to.len()..]).unwrap_or(Value::NULL);
+            *parent =
+                prefixed::without(parent.clone(), &old_key[to.len()..]).unwrap_or(Value::NULL);
         }
         let prefix = if loses_override(self.route, data) { Prefix::None } else { entry.prefix };
-        written::arrive(syntax, &mut draft, to, prefix, value);
+        prefixed::arrive(syntax, &mut draft, to, prefix, value);
         Some(draft)
     }
 
@@ -123,16 +124,22 @@ impl<'a> Drafts<'a> {
         let draft = self.by_doc.entry(doc).or_default();
         let mut data = draft.rewritten.clone().unwrap_or(Value::Map(Vec::new()));
         for added in &additions.first_items {
-            let key = written::locate(syntax, &data, &added.key);
+            let key = prefixed::locate(syntax, &data, &added.key);
             if let Some(Value::List(items)) = data.get_mut(&key) {
                 items.splice(0..0, added.value.value.items().iter().cloned());
             }
         }
         for added in &additions.copies {
-            written::arrive(syntax, &mut data, &added.key, Prefix::None, added.value.value.clone());
+            prefixed::arrive(
+                syntax,
+                &mut data,
+                &added.key,
+                Prefix::None,
+                added.value.value.clone(),
+            );
         }
         for key in &additions.marks {
-            written::add_prefix(syntax, &mut data, key, Prefix::Override);
+            prefixed::add_prefix(syntax, &mut data, key, Prefix::Override);
         }
         draft.planned = Some(data);
         self.additions.insert(doc, additions);
@@ -141,7 +148,7 @@ impl<'a> Drafts<'a> {
     /// What a document itself has at a key once it is rewritten.
     pub fn own_value(&self, doc: DocId, key: &Key) -> Option<&Value> {
         let data = self.by_doc.get(&doc)?.rewritten.as_ref()?;
-        data.get(&written::locate(self.syntax(), data, key))
+        data.get(&prefixed::locate(self.syntax(), data, key))
     }
 
     /// The last layer that sets the old key or replaces one of its parents.
@@ -201,7 +208,7 @@ impl<'a> Drafts<'a> {
     /// Where a key moves up, the value of its new key holds the old one.
     fn without_old_key(&self, value: Option<Value>, key: &Key) -> Option<Value> {
         match self.route.from.strip_prefix(key.as_slice()) {
-            Some(rest) if !self.route.enters_child() => written::without(value?, rest),
+            Some(rest) if !self.route.enters_child() => prefixed::without(value?, rest),
             _ => value,
         }
     }

@@ -18,8 +18,8 @@
 mod drafts;
 mod merge;
 mod obstacle;
+mod prefixed;
 mod root;
-mod written;
 
 use foldhash::HashSet;
 
@@ -64,6 +64,11 @@ pub fn plan<'m>(
     let additions = corrector.drafts.into_additions();
     obstacle::report(planner, route, obstacles);
     additions
+}
+
+struct WantedValue<'a> {
+    key: Key,
+    value: &'a Value,
 }
 
 struct Corrector<'a, 'm> {
@@ -145,11 +150,19 @@ impl Corrector<'_, '_> {
             ));
         };
 
+        let mut wrong = Vec::new();
         for key in differing_keys(top, &wanted, planned.as_ref()) {
             let Some(value) = wanted.get(&key[top.len()..]) else { continue };
             self.check_no_override_is_undone(view, &key)?;
-            if !self.mark_some_layer(view, &key, value) {
-                self.correct_in_root(view, &key, value)?;
+            wrong.push(WantedValue { key, value });
+        }
+        // Each trial costs as much as the whole block, and one layer is mostly to blame for all.
+        if wrong.len() > 1 && self.mark_some_layer(view, &wrong) {
+            return Ok(());
+        }
+        for one in &wrong {
+            if !self.mark_some_layer(view, std::slice::from_ref(one)) {
+                self.correct_in_root(view, &one.key, one.value)?;
             }
         }
         Ok(())
@@ -173,26 +186,33 @@ impl Corrector<'_, '_> {
         }
     }
 
-    /// Looks for one `~` that gives the view its value.
-    fn mark_some_layer(&mut self, view: &View, key: &Key, wanted: &Value) -> bool {
+    /// Looks for one layer in which a `~` before each key gives the view its values.
+    fn mark_some_layer(&mut self, view: &View, wanted: &[WantedValue<'_>]) -> bool {
         for doc in view.docs().rev() {
-            if !self.gets_new_key(doc) || self.harmful_marks.contains(&DocKey::new(doc, key)) {
+            let is_harmful =
+                |one: &WantedValue<'_>| self.harmful_marks.contains(&DocKey::new(doc, &one.key));
+            if !self.gets_new_key(doc) || wanted.iter().any(is_harmful) {
                 continue;
             }
             let unmarked = self.drafts.additions(doc);
             let mut marked = unmarked.clone();
-            marked.mark(key);
+            for one in wanted {
+                marked.mark(&one.key);
+            }
 
             self.drafts.set_additions(doc, marked.clone());
-            if !self.gives(view, key, wanted) {
+            if !wanted.iter().all(|one| self.gives(view, &one.key, one.value)) {
                 self.drafts.set_additions(doc, unmarked);
                 continue;
             }
-            let others = self.planner.hierarchy().containing(doc);
-            let wrong: Vec<&View> = others.filter(|other| !self.is_right(other, key)).collect();
+            let mut wrong = Vec::new();
+            for other in self.planner.hierarchy().containing(doc) {
+                let keys = wanted.iter().map(|one| &one.key);
+                wrong.extend(keys.filter(|key| !self.is_right(other, key)).map(|key| (other, key)));
+            }
 
             self.drafts.set_additions(doc, unmarked);
-            if wrong.iter().any(|other| self.is_right(other, key)) {
+            if let Some((_, key)) = wrong.iter().find(|(other, key)| self.is_right(other, key)) {
                 self.harmful_marks.insert(DocKey::new(doc, key));
                 continue;
             }
