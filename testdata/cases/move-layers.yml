@@ -629,3 +629,66 @@
   after: any
   gets:
     n: {new: {a: [1], b: [2]}}
+
+- name: a query is not wrapped into a list, also with no nodes to resolve it
+  files:
+    classes/a.yml: |
+      parameters:
+        peers: $[ if exports:role == web ]
+  rule: [{move: peers, to: hosts, wrap: list}]
+  args: [migrate]
+  exit: 1
+  says: ['`peers` is a query']
+
+- name: an alias that meets its equal at the new key is there once
+  files:
+    classes/a.yml: |
+      parameters:
+        usual: &usual 80
+        old: {port: *usual, a: 1}
+        new: {port: *usual}
+  args: [mv, old, new]
+  after:
+    classes/a.yml: |
+      parameters:
+        usual: &usual 80
+        new: {a: 1, port: *usual}
+
+- name: a move does not make reclass read a reference too early, although a layer is absent
+  files:
+    .gitignore: |
+      classes/service/
+    classes/vendor/ntp.yml: |
+      parameters:
+        usual: 123
+        url: none
+        ntp:
+          port: ${usual}
+    classes/site.yml: |
+      classes: [vendor.ntp]
+      parameters:
+        url: http://${ntp:port}/a
+        ntp:
+          port: ${usual}
+    nodes/n.yml: |
+      classes: [service.ntp, site]
+      parameters:
+        ntp:
+          port: 124
+  args: [mv, 'ntp:port', 'ntp:port:number', --read-only, classes/vendor]
+  exit: 1
+  says: [before the references there are resolved]
+
+- name: infer sees a read-only block that has a prefix
+  files:
+    classes/vendor/net.yml: |
+      parameters:
+        net:
+          ~calico: {mtu: 1500}
+    nodes/n.yml: |
+      classes: [vendor.net]
+  rule: [{move: 'net:engine', to: 'net:cni', infer: {from-child: {calico: calico}}}]
+  args: [migrate, --read-only, classes/vendor]
+  after: any
+  gets:
+    n: {'net:cni': calico}

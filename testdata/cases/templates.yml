@@ -410,3 +410,32 @@
       {% endif %}
   args: [mv, 'a:old', 'a:new', --documents, app.sls]
   exit: 1
+
+- name: a tag without quotes is not the same value as one in quotes
+  files:
+    app.sls: |
+      old: {{ port }}
+      new: "{{ port }}"
+  args: [mv, old, new, --documents, app.sls]
+  exit: 1
+  says: [may get another value]
+
+- name: a tag is not the same value after its variable is set
+  files:
+    app.sls: |
+      old: {{ port }}
+      {% set port = 80 %}
+      new: {{ port }}
+  args: [mv, old, new, --documents, app.sls]
+  exit: 1
+  says: [may get another value]
+
+- name: two equal tags become one
+  files:
+    app.sls: |
+      old: {{ port }}
+      new: {{ port }}
+  args: [mv, old, new, --documents, app.sls]
+  after:
+    app.sls: |
+      new: {{ port }}

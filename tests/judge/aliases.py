@@ -49,12 +49,22 @@ def overwrite(key: Key, value: Any, written: dict[Key, yaml.Node]) -> None:
     """The node itself changes, so that its aliases do."""
     node = written.get(key)
     if node is None:
+        replace_alias(key, value, written)
         return
     if isinstance(node, yaml.MappingNode) and isinstance(value, dict):
         for name, member in value.items():
             overwrite((*key, name), member, written)
     new = yaml.compose(yaml.safe_dump(value, sort_keys=False))
     node.__class__, node.tag, node.value = new.__class__, new.tag, new.value
+
+
+def replace_alias(key: Key, value: Any, written: dict[Key, yaml.Node]) -> None:
+    parent = written.get(key[:-1])
+    if isinstance(parent, yaml.MappingNode):
+        new = yaml.compose(yaml.safe_dump(value, sort_keys=False))
+        parent.value = [
+            (name, new if bare(name.value) == key[-1] else member) for name, member in parent.value
+        ]
 
 
 def changes_between(old: Any, new: Any, key: Key) -> list[Change]:

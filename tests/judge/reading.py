@@ -1,6 +1,7 @@
 """Reads a file with PyYAML, Python's json or Jinja, into the documents that the judges compare."""
 
 import json
+import re
 from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
@@ -14,6 +15,7 @@ from plain import Key, walk
 from subject import READ_ONLY_FOLDER
 
 JINJA = jinja2.Environment(undefined=jinja2.StrictUndefined, keep_trailing_newline=True)
+JINJA_COMMENT_LINE = re.compile(r"^( *)\{# .* #\}(?=\r?$)", re.MULTILINE)
 
 # A step may rename `stage` to `phase`. No value here holds a text that a step replaces.
 VARIABLES = {"number": 5432, "stage": "blue", "phase": "blue"}
@@ -141,12 +143,17 @@ def read_json(path: str, text: str) -> Document:
 def read_template(path: str, text: str) -> list[Document]:
     """Renders it for all values of the conditions."""
     template = JINJA.from_string(text)
+    # Rendered as a blank line, Jinja's own comment would part the comments above it from their key.
+    with_remarks = JINJA.from_string(JINJA_COMMENT_LINE.sub(r"\1# remark", text))
     documents = []
     for values in product(*CONDITIONS.values()):
         conditions = dict(zip(CONDITIONS, values))
-        documents += read_stream(
-            f"{path} with {conditions}", path, template.render(VARIABLES | conditions)
-        )
+        name = f"{path} with {conditions}"
+        rendered = read_stream(name, path, template.render(VARIABLES | conditions))
+        remarked = outlines(with_remarks.render(VARIABLES | conditions), is_layer=False)
+        for document, outline in zip(rendered, remarked):
+            document.outline = outline
+        documents += rendered
     return documents
 
 

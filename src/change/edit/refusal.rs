@@ -34,6 +34,7 @@ pub enum Refusal {
     EmptyInSomeBranches(Name),
     TagsDecideExtent,
     TagIndents,
+    TagsMayDiffer,
     OverlappingEdits,
     /// With the parser's message.
     ResultDoesNotParse(String),
@@ -93,6 +94,10 @@ impl fmt::Display for Refusal {
                 write!(out, "template tags on lines of their own decide what it holds")
             }
             Refusal::TagIndents => write!(out, "a template tag in it indents by a fixed amount"),
+            Refusal::TagsMayDiffer => write!(
+                out,
+                "the new key has the same template tag, but may get another value from it; merge the two by hand"
+            ),
             Refusal::OverlappingEdits => write!(out, "its edits get in each other's way"),
             Refusal::ResultDoesNotParse(message) => {
                 write!(out, "the edited text would not parse: {message}")

@@ -60,7 +60,11 @@ fn first_new_fault<'p>(
         known.insert(old);
     }
     let counts = |fault: &Fault| {
-        pair.attempt.after.is_certain(pair.new_view, fault)
+        // An absent layer could at most change the order of the keys.
+        let is_read_too_early =
+            matches!(fault.cause, Cause::ReadTooEarly(_)) && pair.new_view.is_node();
+        is_read_too_early
+            || pair.attempt.after.is_certain(pair.new_view, fault)
             || matches!(&fault.cause, Cause::Unresolved { path, .. } if counts_if_open(path))
     };
     pair.actual.faults.iter().find(|fault| !known.contains(&identity(fault)) && counts(fault))

@@ -15,7 +15,7 @@ use super::Task;
 use super::split_set::split_set;
 use crate::base::data::{Name, Value};
 use crate::base::key::Key;
-use crate::change::edit::text::{SourceText, tokens};
+use crate::change::edit::text::{SourceText, template, tokens};
 use crate::change::edit::{Refusal, aliases};
 use crate::change::{Address, Comments, Operation};
 use crate::syntax::reference::Prefix;
@@ -127,6 +127,7 @@ fn check_tags_stay(text: &SourceText<'_>, moving: &Node, occupant: &Node) -> Res
     if let Some(tag) = tag.filter(|&tag| tokens::tag(text, occupant) != Some(tag)) {
         return Err(Refusal::TagWouldBeLost(tag.to_owned()));
     }
+    template::check_output_is_same(text, moving, occupant)?;
     for (item, other) in moving.items().iter().zip(occupant.items()) {
         check_tags_stay(text, item, other)?;
     }

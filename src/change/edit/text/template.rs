@@ -66,6 +66,25 @@ pub fn check_extent_is_known(
     Ok(())
 }
 
+/// Refuses to take two scalars with the same tags for one value, if they may render differently.
+pub fn check_output_is_same(
+    text: &SourceText<'_>,
+    one: &Node,
+    other: &Node,
+) -> Result<(), Refusal> {
+    if one.is_collection() || text.tags_in(one.span.range()).is_empty() {
+        return Ok(());
+    }
+    let both =
+        Span { start: one.span.start.min(other.span.start), end: one.span.end.max(other.span.end) };
+    let may_set_variable =
+        |tag: &Tag| tag.effects.mutates || tag.words.iter().any(|word| word.kind.binds());
+    if one.style != other.style || text.tags_in(both.range()).iter().any(may_set_variable) {
+        return Err(Refusal::TagsMayDiffer);
+    }
+    Ok(())
+}
+
 /// The tags that end after an offset.
 fn tags_from<'a>(text: &SourceText<'a>, offset: usize) -> &'a [Tag] {
     let tags = &text.file().parsed().tags;

@@ -76,7 +76,9 @@ fn follow_marks<'a>(
 ) -> Result<(), Breach<'a>> {
     let mut displaced = Vec::new();
     let mut orphans = Vec::new();
-    for mark in &old.marks {
+    let mut marks: Vec<&Mark<'_>> = old.marks.iter().collect();
+    marks.sort_by_cached_key(|mark| successors.may_drop(mark));
+    for mark in marks {
         match mark.owners.first().map(|&owner| successors.of(owner)) {
             None | Some(Successor::Gone) => orphans.push(mark),
             Some(_) if claim_in_place(mark, successors, unclaimed) => {}
@@ -93,7 +95,7 @@ fn follow_marks<'a>(
     }
 
     orphans.retain(|mark| mark.kind == MarkKind::Comment);
-    orphans.sort_by_key(|mark| (successors.may_drop(mark), mark.owners.is_empty()));
+    orphans.sort_by_cached_key(|mark| (successors.may_drop(mark), mark.owners.is_empty()));
     for mark in orphans {
         if unclaimed.claim_any(mark.text, |new| successors.may_inherit(mark, new)) {
             continue;

@@ -14,6 +14,7 @@ use crate::change::plan::{DocKey, Planner, ignores, templates};
 use crate::change::{Change, Comments, Operation, Origin};
 use crate::model::Model;
 use crate::rules::Move;
+use crate::syntax::reference::Piece;
 use crate::syntax::yaml::Node;
 use crate::syntax::yaml::emit::Literal;
 
@@ -95,6 +96,10 @@ fn obstacle_in_value(model: &Model, route: &Route<'_>, site: &Site<'_>) -> Optio
     let value = site.hit.node;
     if step.wrap && value.map().is_some() {
         return Some(format!("`{from}` is a map, so it cannot become an item of `{to}`"));
+    }
+    let is_query = value.template().is_some_and(|own| matches!(own.pieces(), [Piece::Query(_)]));
+    if step.wrap && is_query {
+        return Some(format!("`{from}` is a query, so it cannot become an item of `{to}`"));
     }
     if step.wrap && value.is_null() && mapped(step, &Value::NULL).is_none() {
         return Some(format!("`{from}` is null, so it cannot become an item of `{to}`"));

@@ -14,7 +14,7 @@ use foldhash::HashSet;
 use super::conversion::convert;
 use crate::analysis::index::{Site, sites};
 use crate::base::data::{Name, Value};
-use crate::base::key::{Captures, Key, Level};
+use crate::base::key::{Captures, Key, Level, Segment};
 use crate::base::span::DocSpan;
 use crate::change::plan::{DocKey, Planner};
 use crate::change::{Change, Operation, Origin};
@@ -98,7 +98,7 @@ impl<'a> Inference<'a> {
         }
 
         let has_block =
-            |implied: &ImpliedValue| parent.hit.node.field(implied.child.as_str()).is_some();
+            |implied: &ImpliedValue| parent.hit.node.get(&[Segment::Name(implied.child)]).is_some();
         if !self.infer.from_child.iter().any(has_block) {
             return Vec::new();
         }
