@@ -95,7 +95,11 @@ impl KeySpelling {
             }
             _ => KeySpelling::new(text, Segment::name(name)),
         };
-        let properties = text.slice(tokens::key_start(entry)..content);
+        let mut properties = text.slice(tokens::key_start(entry)..content).to_owned();
+        // An empty key has nothing between its tag or its anchor and the colon.
+        if properties.ends_with(|letter: char| !letter.is_whitespace()) {
+            properties.push(' ');
+        }
         KeySpelling {
             in_block: format!("{properties}{}", spelling.in_block),
             in_flow: spelling.in_flow.map(|key| format!("{properties}{key}")),

@@ -50,6 +50,9 @@ pub fn check_extent_is_known(
     for tag in tags_from(text, start) {
         let decides_extent = if tag.span.start < value.span.end {
             tag.alone && !tag.is_comment_line(text.as_str())
+        } else if !tag.alone && tag.span.range().start <= text.line_stop(end) {
+            // The line of the value goes on in the lines of this tag.
+            tag.span.range().end > text.line_stop(end)
         } else if is_open_ended
             && tag.alone
             && tokens::skip_blank(text, end) == tag.span.range().start
