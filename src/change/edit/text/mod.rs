@@ -17,7 +17,12 @@ pub use source::{SourceText, first_line_end};
 
 /// The lines of a text, each with its line break.
 pub fn lines_of(text: &str) -> impl Iterator<Item = &str> {
-    text.split_inclusive(if text.contains('\n') { '\n' } else { '\r' })
+    text.split_inclusive('\n').flat_map(|line| {
+        // A `\r` ends a line of its own, unless it is the start of `\r\n`.
+        let content = line.strip_suffix("\r\n").unwrap_or(line);
+        let (others, last) = line.split_at(content.rfind('\r').map_or(0, |at| at + 1));
+        others.split_inclusive('\r').chain(Some(last).filter(|last| !last.is_empty()))
+    })
 }
 
 /// Moves all lines but the first from a margin of `old_width` to a new margin.

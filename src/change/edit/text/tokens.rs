@@ -23,8 +23,14 @@ pub fn properties_in(text: &SourceText<'_>, range: Range<usize>) -> Vec<Range<us
     let mut found = Vec::new();
     let mut next = range.start;
     while next < range.end && text.rest(next).starts_with(['&', '!']) {
-        let length = text.slice(next..range.end).find(WHITE_SPACE);
-        let end = length.map_or(range.end, |length| next + length);
+        let name = text.slice(next + 1..range.end);
+        // libyaml ends an anchor at a sign such as `?` too.
+        let length = if text.rest(next).starts_with('&') {
+            name.find(|letter: char| !letter.is_ascii_alphanumeric() && !"_-".contains(letter))
+        } else {
+            name.find(WHITE_SPACE)
+        };
+        let end = length.map_or(range.end, |length| next + 1 + length);
         found.push(next..end);
         next = skip_blank(text, end);
     }
