@@ -29,6 +29,7 @@ pub enum Refusal {
         written: Name,
         read: Name,
     },
+    KeyOfSeveralLines,
     TagInFlowCollection,
     ParentInOtherBranch(Name),
     EmptyInSomeBranches(Name),
@@ -77,6 +78,9 @@ impl fmt::Display for Refusal {
                 "`{written}` has no quotes here, so reclass reads it as `{read}`; name it `{read}` \
                  in the step, or quote it in the file"
             ),
+            Refusal::KeyOfSeveralLines => {
+                write!(out, "a key in braces runs over several lines; put it on one first")
+            }
             Refusal::TagInFlowCollection => write!(
                 out,
                 "a template tag stands between the members of a flow collection; write that in \

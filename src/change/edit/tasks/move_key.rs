@@ -42,6 +42,9 @@ pub fn depart(
         return Ok(keys[to.len() - 1].replace(entry, member.context()).into());
     }
 
+    if member.is_in_flow() && text.of(entry.key_span).contains(['\r', '\n']) {
+        return Err(Refusal::KeyOfSeveralLines.into());
+    }
     template::check_extent_is_known(text, member.start, &entry.value)?;
     template::check_depth_may_change(text, &entry.value)?;
     let moved = MovedEntry {

@@ -40,6 +40,9 @@ fn as_block(text: &SourceText<'_>, place: &ValuePlace<'_>) -> Result<Vec<TextEdi
             write_ownerless(text, &comments_in_gap(text, gap)?, column, &mut lines);
         }
         let key = member.entry.map_or("-", |entry| text.of(entry.key_span));
+        if key.contains(['\r', '\n']) {
+            return Err(Refusal::KeyOfSeveralLines);
+        }
         CutText::of(text, &member).write_lines(text, key, column, &mut lines);
         previous_end = Some(comments::end_beside(text, &member));
     }
