@@ -78,9 +78,7 @@ impl fmt::Display for Refusal {
                 "`{written}` has no quotes here, so reclass reads it as `{read}`; name it `{read}` \
                  in the step, or quote it in the file"
             ),
-            Refusal::KeyOfSeveralLines => {
-                write!(out, "a key in braces runs over several lines; put it on one first")
-            }
+            Refusal::KeyOfSeveralLines => write!(out, "a key in braces runs over several lines"),
             Refusal::TagInFlowCollection => write!(
                 out,
                 "a template tag stands between the members of a flow collection; write that in \
@@ -95,13 +93,12 @@ impl fmt::Display for Refusal {
                  this edit by hand"
             ),
             Refusal::TagsDecideExtent => {
-                write!(out, "template tags on lines of their own decide what it holds")
+                write!(out, "template tags around it decide what it holds")
             }
             Refusal::TagIndents => write!(out, "a template tag in it indents by a fixed amount"),
-            Refusal::TagsMayDiffer => write!(
-                out,
-                "the new key has the same template tag, but may get another value from it; merge the two by hand"
-            ),
+            Refusal::TagsMayDiffer => {
+                write!(out, "the same tag may get another value at the new key")
+            }
             Refusal::OverlappingEdits => write!(out, "its edits get in each other's way"),
             Refusal::ResultDoesNotParse(message) => {
                 write!(out, "the edited text would not parse: {message}")

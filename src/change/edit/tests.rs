@@ -295,7 +295,7 @@ fn refusals() {
         (
             "a:\n{% if x %}\n  b: 1\n{% endif %}\n  c: 2\n",
             "remove a",
-            "refused: template tags on lines of their own decide what it holds",
+            "refused: template tags around it decide what it holds",
         ),
     ]);
     assert!(
