@@ -68,10 +68,7 @@ impl fmt::Display for Refusal {
                 write!(out, "the new key is there without the tag `{tag}`; merge the two by hand")
             }
             Refusal::AnchorWouldBeLost => {
-                write!(
-                    out,
-                    "the old map has an anchor, and the new key is there; merge the two by hand"
-                )
+                write!(out, "the old map has an anchor; merge it by hand")
             }
             Refusal::KeyHasOtherName { written, read } => write!(
                 out,
@@ -100,8 +97,8 @@ impl fmt::Display for Refusal {
                 write!(out, "the same tag may get another value at the new key")
             }
             Refusal::OverlappingEdits => write!(out, "its edits get in each other's way"),
-            Refusal::ResultDoesNotParse(message) => {
-                write!(out, "the edited text would not parse: {message}")
+            Refusal::ResultDoesNotParse(why) => {
+                write!(out, "the edited text would not parse: {why}")
             }
         }
     }
