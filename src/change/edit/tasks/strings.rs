@@ -19,6 +19,9 @@ pub fn rewrite(text: &SourceText<'_>, target: &Address, rewrite: &Rewrite) -> Pr
         return Ok(TaskEdits::default());
     };
     let wanted = rewrite(old_string);
+    if wanted == old_string {
+        return Ok(TaskEdits::default());
+    }
     let content = tokens::content_start(text, node);
     let end = node.span.range().end;
     let start = if node.style == Style::Block { text.next_line(content).min(end) } else { content };
