@@ -25,6 +25,7 @@ mod text_edit;
 
 pub use offset_map::OffsetMap;
 pub use refusal::Refusal;
+use refusal::TemplateRefusal;
 use rounds::Editor;
 pub use text_edit::{TextEdit, splice};
 

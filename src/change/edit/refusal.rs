@@ -30,15 +30,21 @@ pub enum Refusal {
         read: Name,
     },
     KeyOfSeveralLines,
+    Template(TemplateRefusal),
+    OverlappingEdits,
+    /// With the parser's message.
+    ResultDoesNotParse(String),
+}
+
+/// The result of the edit would depend on how a template is rendered.
+#[derive(Debug, PartialEq, Eq)]
+pub enum TemplateRefusal {
     TagInFlowCollection,
     ParentInOtherBranch(Name),
     EmptyInSomeBranches(Name),
     TagsDecideExtent,
     TagIndents,
     TagsMayDiffer,
-    OverlappingEdits,
-    /// With the parser's message.
-    ResultDoesNotParse(String),
 }
 
 impl fmt::Display for Refusal {
@@ -67,39 +73,54 @@ impl fmt::Display for Refusal {
             Refusal::TagWouldBeLost(tag) => {
                 write!(out, "the new key is there without the tag `{tag}`; merge the two by hand")
             }
-            Refusal::AnchorWouldBeLost => {
-                write!(out, "the old map has an anchor; merge it by hand")
-            }
+            Refusal::AnchorWouldBeLost => write!(
+                out,
+                "the old map has an anchor, and the new key is there; merge the two by hand"
+            ),
             Refusal::KeyHasOtherName { written, read } => write!(
                 out,
                 "`{written}` has no quotes here, so reclass reads it as `{read}`; name it `{read}` \
                  in the step, or quote it in the file"
             ),
-            Refusal::KeyOfSeveralLines => write!(out, "a key in braces runs over several lines"),
-            Refusal::TagInFlowCollection => write!(
+            Refusal::KeyOfSeveralLines => {
+                write!(out, "a key in braces runs over several lines; put it on one first")
+            }
+            Refusal::Template(refusal) => refusal.fmt(out),
+            Refusal::OverlappingEdits => write!(out, "its edits get in each other's way"),
+            Refusal::ResultDoesNotParse(message) => {
+                write!(out, "the edited text would not parse: {message}")
+            }
+        }
+    }
+}
+
+impl fmt::Display for TemplateRefusal {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            TemplateRefusal::TagInFlowCollection => write!(
                 out,
                 "a template tag stands between the members of a flow collection; write that in \
                  block style first"
             ),
-            Refusal::ParentInOtherBranch(name) => {
+            TemplateRefusal::ParentInOtherBranch(name) => {
                 write!(out, "`{name}` and its new parent are in different branches of the template")
             }
-            Refusal::EmptyInSomeBranches(name) => write!(
+            TemplateRefusal::EmptyInSomeBranches(name) => write!(
                 out,
                 "`{name}` would be left empty, and so null, in some branches of the template; make \
                  this edit by hand"
             ),
-            Refusal::TagsDecideExtent => {
+            TemplateRefusal::TagsDecideExtent => {
                 write!(out, "template tags around it decide what it holds")
             }
-            Refusal::TagIndents => write!(out, "a template tag in it indents by a fixed amount"),
-            Refusal::TagsMayDiffer => {
-                write!(out, "the same tag may get another value at the new key")
+            TemplateRefusal::TagIndents => {
+                write!(out, "a template tag in it indents by a fixed amount")
             }
-            Refusal::OverlappingEdits => write!(out, "its edits get in each other's way"),
-            Refusal::ResultDoesNotParse(why) => {
-                write!(out, "the edited text would not parse: {why}")
-            }
+            TemplateRefusal::TagsMayDiffer => write!(
+                out,
+                "the new key has the same template tag, but may get another value from it; merge \
+                 the two by hand"
+            ),
         }
     }
 }

@@ -19,7 +19,7 @@ use crate::change::Address;
 use crate::change::edit::text::{
     SourceText, ValuePlace, WrittenMember, comments, flow, member_count, template,
 };
-use crate::change::edit::{Refusal, TextEdit};
+use crate::change::edit::{Refusal, TemplateRefusal, TextEdit};
 use crate::syntax::yaml::Entry;
 
 pub fn depart(
@@ -95,7 +95,8 @@ impl KeyDeparture<'_> {
             return Ok(edits);
         }
         if is_in_other_branch {
-            return Err(Refusal::ParentInOtherBranch(self.entry.name).into());
+            let refusal = TemplateRefusal::ParentInOtherBranch(self.entry.name);
+            return Err(Refusal::Template(refusal).into());
         }
         if is_needed {
             return self.move_at_once(&moved, reserved);

@@ -13,7 +13,7 @@ use super::Delay;
 use super::cut::CutText;
 use crate::change::edit::text::{SourceText, ValuePlace, WrittenMember, comments, tokens};
 use crate::change::edit::text_edit::NewText;
-use crate::change::edit::{Refusal, TextEdit};
+use crate::change::edit::{Refusal, TemplateRefusal, TextEdit};
 use crate::syntax::yaml::emit::DASH_WIDTH;
 
 /// Opens the outermost flow collection that a value is in, or else the value itself, which must
@@ -145,7 +145,7 @@ fn comments_in_gap(text: &SourceText<'_>, gap: Range<usize>) -> Result<Vec<Range
     let comments = comments::between(text, gap.clone());
     for tag in text.tags_in(gap) {
         if !comments.iter().any(|comment| comment.contains(&tag.span.range().start)) {
-            return Err(Refusal::TagInFlowCollection);
+            return Err(Refusal::Template(TemplateRefusal::TagInFlowCollection));
         }
     }
     Ok(comments)

@@ -19,7 +19,7 @@ use crate::base::key::{Key, Segment};
 use crate::change::edit::text::{
     SourceText, ValuePlace, WrittenMember, comments, member_count, tokens,
 };
-use crate::change::edit::{Refusal, TextEdit, aliases};
+use crate::change::edit::{Refusal, TemplateRefusal, TextEdit, aliases};
 use crate::change::{Address, Comments, Operation};
 use crate::syntax::reference::Prefix;
 use crate::syntax::yaml::Entry;
@@ -89,7 +89,8 @@ impl EmptyParent {
         if let Some(entry) = holder.entry
             && has_members_in_other_branch(text, &self.address, &holder)
         {
-            return Err(Refusal::EmptyInSomeBranches(entry.name).into());
+            let refusal = TemplateRefusal::EmptyInSomeBranches(entry.name);
+            return Err(Refusal::Template(refusal).into());
         }
         if holder.entry.is_some_and(|entry| !self.has_effect_when_empty(text, &holder, entry)) {
             return self.remove(text, &place, &holder, reserved);

@@ -2,7 +2,7 @@
 
 use super::{SourceText, tokens};
 use crate::base::span::Span;
-use crate::change::edit::Refusal;
+use crate::change::edit::{Refusal, TemplateRefusal};
 use crate::syntax::template::Tag;
 use crate::syntax::yaml::{Entry, Node, Style};
 
@@ -31,7 +31,7 @@ pub fn check_depth_may_change(text: &SourceText<'_>, value: &Node) -> Result<(),
             break;
         }
         if tag.has_fixed_indent(text.as_str()) {
-            return Err(Refusal::TagIndents);
+            return Err(Refusal::Template(TemplateRefusal::TagIndents));
         }
     }
     Ok(())
@@ -62,7 +62,7 @@ pub fn check_extent_is_known(
             break;
         };
         if decides_extent {
-            return Err(Refusal::TagsDecideExtent);
+            return Err(Refusal::Template(TemplateRefusal::TagsDecideExtent));
         }
         end = end.max(tag.span.range().end);
     }
@@ -83,7 +83,7 @@ pub fn check_output_is_same(
     let may_set_variable =
         |tag: &Tag| tag.effects.mutates || tag.words.iter().any(|word| word.kind.binds());
     if one.style != other.style || text.tags_in(both.range()).iter().any(may_set_variable) {
-        return Err(Refusal::TagsMayDiffer);
+        return Err(Refusal::Template(TemplateRefusal::TagsMayDiffer));
     }
     Ok(())
 }
