@@ -679,3 +679,118 @@
         parameters:
           new: 1
     says: the anchor on line 2 would be lost
+
+- name: a string holds a hash sign
+  files:
+    classes/a.yml: |
+      parameters:
+        old: 'a # b'  # why
+        x: 1
+  step: '{set: old, value: c}'
+  keys: [old]
+  right:
+  - name: the string is replaced
+    edit:
+      classes/a.yml: |
+        parameters:
+          old: c  # why
+          x: 1
+  wrong:
+  - name: the comment after it goes too
+    edit:
+      classes/a.yml: |
+        parameters:
+          old: c
+          x: 1
+    says: the comment on line 2 would be lost
+
+- name: a key holds a hash sign
+  files:
+    classes/a.yml: |
+      parameters:
+        'a # b': 1
+        x: 1
+  step: '{move: "a # b", to: new}'
+  keys: ['a # b']
+  right:
+  - name: it is renamed
+    edit:
+      classes/a.yml: |
+        parameters:
+          new: 1
+          x: 1
+
+- name: a block of text holds a hash sign
+  files:
+    classes/a.yml: |
+      parameters:
+        old: |  # why
+          # a
+        x: 1
+  step: '{set: old, value: c}'
+  keys: [old]
+  right:
+  - name: the text is replaced
+    edit:
+      classes/a.yml: |
+        parameters:
+          old: c  # why
+          x: 1
+  wrong:
+  - name: the comment after the bar goes too
+    edit:
+      classes/a.yml: |
+        parameters:
+          old: c
+          x: 1
+    says: the comment on line 2 would be lost
+
+- name: a comment stands between a tag and its value
+  files:
+    classes/a.yml: |
+      parameters:
+        old: !!str  # why
+          a
+  step: '{move: old, to: new}'
+  keys: [old]
+  right:
+  - name: it stays
+    edit:
+      classes/a.yml: |
+        parameters:
+          new: !!str  # why
+            a
+  wrong:
+  - name: it is lost
+    edit:
+      classes/a.yml: |
+        parameters:
+          new: !!str a
+    says: the comment on line 2 would be lost
+
+- name: the first key of a map has an anchor
+  files:
+    classes/a.yml: |
+      parameters:
+        old:
+          &x a: 1
+          b: 2
+  step: '{move: old, to: new}'
+  keys: [old]
+  right:
+  - name: it stays with that key
+    edit:
+      classes/a.yml: |
+        parameters:
+          new:
+            b: 2
+            &x a: 1
+  wrong:
+  - name: it is lost
+    edit:
+      classes/a.yml: |
+        parameters:
+          new:
+            a: 1
+            b: 2
+    says: the anchor on line 3 would be lost

@@ -1,6 +1,7 @@
 //! The proof, fed edits that no planner made. The tables are in `testdata/proofs`, one file for
-//! each step. The harness plays a planner that lies: it tries every set of claims. A wrong edit
-//! must be refused under all of them, and a right one accepted under at least one.
+//! each step, one for marks and one for templates. The harness plays a planner that lies: it tries
+//! every set of claims. A wrong edit must be refused under all of them, and a right one accepted
+//! under at least one.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -289,6 +290,11 @@ fn judges_remove() {
 #[test]
 fn judges_marks() {
     check_tables("marks.yml");
+}
+
+#[test]
+fn judges_templates() {
+    check_tables("templates.yml");
 }
 
 #[test]

@@ -25,7 +25,9 @@ pub fn check(old: &File, new: &File) -> Result<(), String> {
     let (before, after) = (output_parents(old), output_parents(new));
     for (&(line, old_parent), &(_, new_parent)) in before.parents.iter().zip(&after.parents) {
         let is_renamed = old_parent.zip(new_parent).is_some_and(|(old, new)| {
-            old.margin == new.margin && after.counts.get(&new) > before.counts.get(&new)
+            let old_has_gone = after.counts.get(&old) < before.counts.get(&old);
+            let new_has_come = after.counts.get(&new) > before.counts.get(&new);
+            old.margin == new.margin && old_has_gone && new_has_come
         });
         if old_parent != new_parent && !is_renamed {
             return Err(format!("the output of the tag on line {line} would get another parent"));
