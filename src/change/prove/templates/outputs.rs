@@ -14,26 +14,52 @@ struct KeyLine<'a> {
     key: &'a str,
 }
 
+/// A tag with output that stands alone.
+struct TagOutput<'a> {
+    line: usize,
+    parent: Option<KeyLine<'a>>,
+}
+
 #[derive(Default)]
 struct OutputParents<'a> {
-    /// For each tag with output that stands alone, its line, and the one that the output is below.
-    parents: Vec<(usize, Option<KeyLine<'a>>)>,
+    outputs: Vec<TagOutput<'a>>,
     counts: HashMap<KeyLine<'a>, usize>,
+}
+
+impl OutputParents<'_> {
+    fn count(&self, line: KeyLine<'_>) -> usize {
+        self.counts.get(&line).copied().unwrap_or(0)
+    }
 }
 
 pub fn check(old: &File, new: &File) -> Result<(), String> {
     let (before, after) = (output_parents(old), output_parents(new));
-    for (&(line, old_parent), &(_, new_parent)) in before.parents.iter().zip(&after.parents) {
-        let is_renamed = old_parent.zip(new_parent).is_some_and(|(old, new)| {
-            let old_has_gone = after.counts.get(&old) < before.counts.get(&old);
-            let new_has_come = after.counts.get(&new) > before.counts.get(&new);
-            old.margin == new.margin && old_has_gone && new_has_come
-        });
-        if old_parent != new_parent && !is_renamed {
-            return Err(format!("the output of the tag on line {line} would get another parent"));
+    for (old_output, new_output) in before.outputs.iter().zip(&after.outputs) {
+        if old_output.parent == new_output.parent {
+            continue;
         }
+        if let Some(from) = old_output.parent
+            && let Some(to) = new_output.parent
+            && is_renamed(from, to, &before, &after)
+        {
+            continue;
+        }
+        let line = old_output.line;
+        return Err(format!("the output of the tag on line {line} would get another parent"));
     }
     Ok(())
+}
+
+/// A key that is only new is no rename: the old one must have gone, too.
+fn is_renamed(
+    from: KeyLine<'_>,
+    to: KeyLine<'_>,
+    before: &OutputParents<'_>,
+    after: &OutputParents<'_>,
+) -> bool {
+    let old_has_gone = after.count(from) < before.count(from);
+    let new_has_come = after.count(to) > before.count(to);
+    from.margin == to.margin && old_has_gone && new_has_come
 }
 
 fn output_parents(file: &File) -> OutputParents<'_> {
@@ -53,7 +79,8 @@ fn output_parents(file: &File) -> OutputParents<'_> {
                     .last()
                     .filter(|last| awaits_value && (column == 0 || last.margin <= column));
                 let above = &open[..open.partition_point(|line| line.margin < column)];
-                found.parents.push((number, owner.or(above.last()).copied()));
+                let parent = owner.or(above.last()).copied();
+                found.outputs.push(TagOutput { line: number, parent });
             }
         }
 
