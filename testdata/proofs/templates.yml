@@ -277,6 +277,7 @@
       app.sls: |
         new: |-
           {{ a }}
+    says: the template's tags would change
 
 - name: a tag is in a key
   files:
@@ -552,6 +553,7 @@
           z: 2
         {% endif -%}
           new: 1
+    says: would give the next line another indentation
 
 - name: a tag trims the line before it
   files:
@@ -577,6 +579,7 @@
         new: 1
         {%- set a = 1 -%}
         x: 2
+    says: is not YAML once its tags have trimmed the white space
 
 - name: a comment of the template stands above a key
   files:
