@@ -1,23 +1,31 @@
-# Each hook loads the whole model, so it must get all files in one call.
+# Each hook loads the whole model, so it must get all files in one call. pre-commit names no deleted
+# file, link or submodule, so the hooks always run, and ask git for those. `--` keeps a file name
+# from being taken for a flag, and `verbose` shows the warnings of a check that passes.
 - id: reclint
   name: reclint
-  description: Checks the given files, and the nodes and classes that include them.
-  entry: reclint check
+  description: Checks the changed files, and the nodes and classes that include them.
+  entry: reclint check --pre-commit
+  args: [--]
   language: rust
   types: [text]
+  always_run: true
   require_serial: true
+  verbose: true
 - id: reclint-new
   name: reclint (new findings)
-  description: Reports only what the last commit did not have, also when a file is deleted.
+  description: Reports only what the last commit did not have.
   entry: reclint check --since HEAD
   language: rust
   pass_filenames: false
   always_run: true
   require_serial: true
+  verbose: true
 - id: reclint-migrate
   name: reclint (migrate)
-  description: Applies the default rules to the given files, with proof.
-  entry: reclint migrate
+  description: Applies the default rules to the changed files, with proof.
+  entry: reclint migrate --pre-commit
+  args: [--]
   language: rust
   types: [text]
+  always_run: true
   require_serial: true

@@ -5,6 +5,8 @@ pub mod diff;
 pub mod effects;
 pub mod explain;
 pub mod index;
+pub mod open_references;
 pub mod quotation;
 pub mod secret;
 pub mod similar_key;
+pub mod template_mentions;

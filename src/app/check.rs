@@ -4,15 +4,18 @@ use foldhash::HashSet;
 
 use super::target::TargetModel;
 use super::workspace::Schedule;
-use super::{App, Completed, ModelResult, SecretSources, catalogue, inline_ignores, notice};
+use super::{
+    App, Completed, ModelResult, SecretSources, Unseen, catalogue, inline_ignores, notice, renames,
+    revisions, unseen,
+};
 use crate::base::error::Result;
 use crate::base::span::FileId;
 use crate::change::PathFilter;
 use crate::change::run::{self, Outcome, ReportedSkip};
 use crate::files::ComparedWith;
 use crate::files::write::Lock;
-use crate::lint::since::{self, Baseline};
-use crate::lint::{self, Findings};
+use crate::lint::diagnostic::{Help, SharedCause};
+use crate::lint::{self, Baseline, Findings};
 use crate::model::{DocKind, Model};
 use crate::resolve::Hierarchy;
 use crate::rules::Rule;
@@ -37,8 +40,7 @@ pub struct CheckedModel<'a> {
     pub findings: Findings,
     /// How many findings the fixes have removed.
     pub fixed: usize,
-    /// How many findings `--since` holds back.
-    pub held_back: usize,
+    pub unseen: Vec<Unseen>,
     pub extent: CheckExtent,
     pub skipped_fixes: Vec<SkippedFix>,
     pub secrets: SecretSources<'a>,
@@ -56,14 +58,14 @@ pub struct CheckExtent {
     /// The writable files that some view has.
     pub files: usize,
     pub nodes: usize,
-    pub has_derived_nodes: bool,
+    /// How many of those have no file.
+    pub derived_nodes: usize,
 }
 
 /// One state of a model, with its findings.
 struct LintedState {
     hierarchy: Hierarchy,
     findings: Findings,
-    held_back: usize,
 }
 
 #[derive(Default)]
@@ -78,7 +80,9 @@ struct ModelLinter<'a> {
     rules: &'a [&'a Rule],
     paths: PathFilter<'a>,
     /// The revision of `--since`.
-    baseline: Option<LintedState>,
+    baseline: Option<Baseline>,
+    /// What of that revision is out of sight.
+    unseen: Vec<Unseen>,
 }
 
 pub fn check<Report: Send>(
@@ -106,6 +110,7 @@ fn check_model<Report>(
     let catalogue = catalogue::load(&project, app.here())?;
     let rules = catalogue::enabled(&catalogue, &project);
     let model = app.load(target, project.clone())?;
+    let target = &target.completed(&model);
     if app.is_left_out(target, &model) {
         return Ok(None);
     }
@@ -118,7 +123,14 @@ fn check_model<Report>(
         None => FixSummary::default(),
     };
 
-    let LintedState { hierarchy, findings, held_back } = state;
+    let LintedState { hierarchy, mut findings } = state;
+    suggest_renamed_classes(&hierarchy.model, &mut findings);
+    let mut unseen = unseen::in_model(&hierarchy);
+    unseen.extend(linter.unseen);
+    let told: HashSet<FileId> = findings.diagnostics.iter().map(|own| own.place.file).collect();
+    unseen.extend(unseen::broken_files(&hierarchy, None, |file| told.contains(&file)));
+    unseen.extend(findings.blind_spots.drain(..).map(Unseen::Lint));
+
     let mut notices = notice::about_model(&hierarchy);
     notices.extend(inline_ignores::unknown(&hierarchy.model, &catalogue, target.filter()));
     let report = to_report(CheckedModel {
@@ -129,7 +141,7 @@ fn check_model<Report>(
         skipped_fixes: skipped,
         findings,
         fixed,
-        held_back,
+        unseen,
         extent: extent(&hierarchy, target.filter()),
     });
     app.release(hierarchy);
@@ -138,29 +150,41 @@ fn check_model<Report>(
 
 impl<'a> ModelLinter<'a> {
     fn new(model: &Model, rules: &'a [&'a Rule], paths: PathFilter<'a>) -> Result<ModelLinter<'a>> {
-        let mut linter = ModelLinter { rules, paths, baseline: None };
-        if let Some(revision) = &model.setup.project.since {
-            let earlier = model.snapshot().at_revision(revision, ComparedWith::WorkingTree)?;
-            linter.baseline = Some(linter.lint(model.of_related(earlier.snapshot)));
-        }
-        Ok(linter)
+        let Some(given) = &model.setup.project.since else {
+            return Ok(ModelLinter { rules, paths, baseline: None, unseen: Vec::new() });
+        };
+        let since = revisions::of_since(&model.setup.root, given);
+        let earlier = model.snapshot().at_revision(&since.revision, ComparedWith::WorkingTree)?;
+        let mut unseen = unseen::in_revisions(model, &earlier.gaps, &earlier.gaps);
+        let is_whole = unseen.is_empty();
+        unseen.extend(since.unseen);
+        let baseline = Baseline::new(model.of_related(earlier.snapshot), rules, paths, is_whole);
+        Ok(ModelLinter { rules, paths, baseline: Some(baseline), unseen })
     }
 
     fn lint(&self, model: Model) -> LintedState {
         let scope = lint::scope(&model, self.paths);
         let hierarchy = Hierarchy::new(model, scope);
-        let mut findings = lint::check(&hierarchy, self.rules, self.paths);
+        let findings = match &self.baseline {
+            Some(baseline) => lint::check_since(&hierarchy, self.rules, self.paths, baseline),
+            None => lint::check(&hierarchy, self.rules, self.paths),
+        };
+        LintedState { hierarchy, findings }
+    }
+}
 
-        let found = findings.diagnostics.len();
-        if let Some(earlier) = &self.baseline {
-            let baseline = Baseline {
-                model: &earlier.hierarchy.model,
-                diagnostics: &earlier.findings.diagnostics,
-            };
-            since::keep_new(&hierarchy.model, &mut findings.diagnostics, baseline);
+/// What git shows is better than a guess from the spelling.
+fn suggest_renamed_classes(model: &Model, findings: &mut Findings) {
+    let missing_class = |cause| match cause {
+        Some(SharedCause::Class(name)) => Some(name),
+        _ => None,
+    };
+    let missing = findings.diagnostics.iter().filter_map(|own| missing_class(own.cause));
+    let renamed = renames::of_classes(model, missing);
+    for diagnostic in &mut findings.diagnostics {
+        if let Some(new) = missing_class(diagnostic.cause).and_then(|old| renamed.get(&old)) {
+            diagnostic.help = Some(Help::DidYouMean(new.to_string()));
         }
-        let held_back = found - findings.diagnostics.len();
-        LintedState { hierarchy, findings, held_back }
     }
 }
 
@@ -230,7 +254,7 @@ fn extent(hierarchy: &Hierarchy, paths: PathFilter<'_>) -> CheckExtent {
     for node in hierarchy.nodes() {
         if node.docs().any(|doc| paths.admits(&model[model.file_of(doc)])) {
             extent.nodes += 1;
-            extent.has_derived_nodes |= node.kind == DocKind::Derived;
+            extent.derived_nodes += usize::from(node.kind == DocKind::Derived);
         }
     }
     extent

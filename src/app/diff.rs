@@ -1,13 +1,14 @@
 //! `diff`: what each node gets differently between two git revisions.
 
-use super::App;
+use super::{App, Unseen, notice, renames, revisions, unseen};
 use crate::analysis::diff::{self, Comparison};
 use crate::base::error::Result;
-use crate::files::{ComparedWith, Pin};
+use crate::files::{ComparedWith, RevisionGaps};
 use crate::model::Model;
 use crate::resolve::{Hierarchy, Scope};
 
 pub struct DiffRequest<'a> {
+    /// It may be a range, if `new` is not given.
     pub old: &'a str,
     /// `None` for the working tree.
     pub new: Option<&'a str>,
@@ -16,8 +17,7 @@ pub struct DiffRequest<'a> {
 pub struct RevisionDiff {
     pub comparison: Comparison,
     pub views: ComparedViews,
-    /// The changes in these are missing from the comparison.
-    pub unread: Vec<UnreadSubmodule>,
+    pub unseen: Vec<Unseen>,
     pub old: Hierarchy,
     pub new: Hierarchy,
 }
@@ -31,40 +31,40 @@ pub enum ComparedViews {
     NodesAndDocuments,
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub struct UnreadSubmodule {
-    /// From the working folder.
-    pub folder: String,
-    pub commit: String,
-}
-
 /// One side of the comparison.
 struct ModelAtRevision {
     model: Model,
-    unread_pins: Vec<Pin>,
+    gaps: RevisionGaps,
 }
 
 pub fn diff(app: &App<'_>, request: &DiffRequest<'_>) -> Result<RevisionDiff> {
     app.in_pool(|| {
         let working = app.load_only_model()?;
-        let other_side = match request.new {
+        let sides = revisions::of_diff(&working.setup.root, request.old, request.new)?;
+        let other_side = match sides.new {
             Some(_) => ComparedWith::Revision,
             None => ComparedWith::WorkingTree,
         };
-        let old = read_revision(&working, request.old, other_side)?;
-        let new = match request.new {
+        let old = read_revision(&working, &sides.old, other_side)?;
+        let new = match &sides.new {
             Some(revision) => read_revision(&working, revision, ComparedWith::Revision)?,
             // For a submodule that was not read, both sides have the files of the working tree.
-            None => {
-                ModelAtRevision { model: working.clone(), unread_pins: old.unread_pins.clone() }
-            }
+            None => ModelAtRevision { model: working.clone(), gaps: old.gaps.clone() },
         };
-        let unread = unread_submodules(&working, &old.unread_pins, &new.unread_pins);
+        let mut unseen = unseen::in_revisions(&working, &old.gaps, &new.gaps);
 
         let old = Hierarchy::new(old.model, Scope::All);
-        let new = app.open_hierarchy(new.model, Scope::All);
-        let comparison = diff::compare(&old, &new);
-        Ok(RevisionDiff { comparison, views: compared_views(&new), unread, old, new })
+        let new = Hierarchy::new(new.model, Scope::All);
+        for notice in notice::about_model(&new) {
+            app.tell(&notice);
+        }
+        unseen.extend(unseen::in_model(&new));
+        // A file that breaks only now makes its nodes fail, and the report says so.
+        unseen.extend(unseen::broken_files(&old, Some(&sides.old), |_| false));
+
+        let mut comparison = diff::compare(&old, &new);
+        suggest_renamed_classes(&new.model, &mut comparison);
+        Ok(RevisionDiff { comparison, views: compared_views(&new), unseen, old, new })
     })
 }
 
@@ -74,22 +74,17 @@ fn read_revision(
     other_side: ComparedWith,
 ) -> Result<ModelAtRevision> {
     let read = working.snapshot().at_revision(revision, other_side)?;
-    Ok(ModelAtRevision { model: working.of_related(read.snapshot), unread_pins: read.unread_pins })
+    Ok(ModelAtRevision { model: working.of_related(read.snapshot), gaps: read.gaps })
 }
 
-/// An unread pin matters if the other side has another one, or has files for it.
-fn unread_submodules(working: &Model, old_pins: &[Pin], new_pins: &[Pin]) -> Vec<UnreadSubmodule> {
-    let mut unread = Vec::new();
-    for pin in old_pins.iter().chain(new_pins) {
-        let is_on_both_sides = old_pins.contains(pin) && new_pins.contains(pin);
-        if !is_on_both_sides || working.setup.has_classes_in(&pin.folder) {
-            let folder = working.setup.show(&pin.folder);
-            unread.push(UnreadSubmodule { folder, commit: pin.commit.clone() });
+fn suggest_renamed_classes(model: &Model, comparison: &mut Comparison) {
+    let missing = comparison.broken.iter().filter_map(|view| view.missing_class);
+    let renamed = renames::of_classes(model, missing);
+    for view in &mut comparison.broken {
+        if let Some(new) = view.missing_class.and_then(|old| renamed.get(&old)) {
+            view.fault += &format!("; did you mean `{new}`?");
         }
     }
-    unread.sort();
-    unread.dedup();
-    unread
 }
 
 fn compared_views(hierarchy: &Hierarchy) -> ComparedViews {

@@ -5,7 +5,8 @@ use std::path::Path;
 use super::target::TargetModel;
 use super::workspace::Schedule;
 use super::{
-    App, Completed, ModelResult, MvTask, Notice, SecretSources, catalogue, inline_ignores, notice,
+    App, Completed, ModelResult, MvTask, Notice, SecretSources, Unseen, catalogue, inline_ignores,
+    moved_in_templates, notice, unseen,
 };
 use crate::base::error::Result;
 use crate::change::PathFilter;
@@ -51,6 +52,7 @@ pub struct MigratedModel<'a> {
     pub outcome: Outcome,
     /// Whether any file was written.
     pub written: bool,
+    pub unseen: Vec<Unseen>,
     /// The folder at which the paths in a patch must start.
     pub patch_base: &'a Path,
     pub secrets: SecretSources<'a>,
@@ -67,8 +69,7 @@ pub fn migrate<Report: Send>(
         MigrationTask::Rules => migrate_model(app, target, request, &to_report),
         MigrationTask::Mv(_) => {
             // A new name is of no use in just a part of a model.
-            let whole = TargetModel { paths: Vec::new(), ..target.clone() };
-            migrate_model(app, &whole, request, &to_report)
+            migrate_model(app, &target.whole(), request, &to_report)
         }
     })
 }
@@ -96,11 +97,14 @@ fn migrate_model<Report: Send>(
 
     app.in_pool(|| {
         let model = app.load(target, project)?;
+        let target = &target.completed(&model);
         if app.is_left_out(target, &model) {
             return Ok(None);
         }
         let hierarchy = Hierarchy::new(model, Scope::All);
-        let outcome = plan(app, &hierarchy, &rules, target.filter(), request)?;
+        let mut outcome = plan(app, &hierarchy, &rules, target.filter(), request)?;
+        let warnings = moved_in_templates::warnings(&hierarchy.model, &rules, &outcome);
+        outcome.warnings.extend(warnings);
         let written = commit(&outcome, lock.as_ref())?;
 
         let mut secrets = SecretSources::of_model(&hierarchy, &rules);
@@ -110,6 +114,7 @@ fn migrate_model<Report: Send>(
             hierarchy: &hierarchy,
             outcome,
             written,
+            unseen: unseen::in_model(&hierarchy),
             patch_base: patch_base(app.here(), &target.root),
             secrets,
         });
@@ -176,7 +181,7 @@ fn commit(outcome: &Outcome, lock: Option<&Lock>) -> Result<bool> {
 
 /// `git apply` starts a patch's paths at the top of the repository, or else where it is run.
 pub(super) fn patch_base<'p>(here: &'p Path, root: &'p Path) -> &'p Path {
-    if let Some(top) = here.ancestors().find(|folder| discover::is_repository_top(folder))
+    if let Some(top) = discover::repository_top(here)
         && root.starts_with(top)
     {
         return top;

@@ -1,16 +1,15 @@
 //! What a user should know beside the result of a command, and how the news reaches the caller.
 
-use super::UnmatchedGlob;
+use super::{UnmatchedGlob, Unseen};
 use crate::base::data::Name;
 use crate::base::fault::Fault;
 use crate::files::write::{self, LockEvent};
-use crate::model::Owner;
 use crate::resolve::Hierarchy;
 
 /// Paths that are strings start at the working folder.
 pub enum Notice {
-    /// A layer of classes is included, and is not here.
-    AbsentLayer { name: Name, folder: String, owner: Owner },
+    /// For a command that has no verdict to say it in.
+    Unseen(Unseen),
     /// A link leads back to a folder above it.
     LinkLoop { link: String },
     /// A journal shows a write that is under way, or was cut short.
@@ -50,10 +49,6 @@ pub trait Observer: Sync {
 pub(super) fn about_model(hierarchy: &Hierarchy) -> Vec<Notice> {
     let setup = &hierarchy.model.setup;
     let mut notices = Vec::new();
-    for layer in hierarchy.absent() {
-        let folder = setup.show(layer.folder.as_str());
-        notices.push(Notice::AbsentLayer { name: layer.folder, folder, owner: layer.owner });
-    }
     for link in &hierarchy.model.snapshot().surroundings.loops {
         notices.push(Notice::LinkLoop { link: setup.show(link) });
     }

@@ -6,9 +6,10 @@ use super::notice::Notice;
 use super::{App, lookup};
 use crate::base::data::Name;
 use crate::base::error::{Error, Result};
+use crate::model::DocKind;
 use crate::resolve::{Hierarchy, Scope, View};
 
-/// With neither nodes nor classes, all nodes are meant.
+/// With neither nodes nor classes, all nodes with a file are meant, or else all derived ones.
 pub struct RenderRequest<'a> {
     pub nodes: &'a [String],
     pub classes: &'a [String],
@@ -63,7 +64,8 @@ fn requested_views<'h>(
 ) -> Vec<RequestedView<'h>> {
     let mut views = Vec::new();
     if nodes.is_empty() && classes.is_empty() {
-        for node in hierarchy.nodes() {
+        let has_real_nodes = hierarchy.nodes().any(|node| node.kind == DocKind::Node);
+        for node in hierarchy.nodes().filter(|node| node.kind == DocKind::Node || !has_real_nodes) {
             views.push(RequestedView { name: node.name, view: Ok(node) });
         }
     }

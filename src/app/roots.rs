@@ -117,7 +117,7 @@ impl<'a> RootFinder<'a> {
     /// A search through many folders needs more than a folder called `classes` to go by.
     fn is_surely_model(&self, root: &Path) -> bool {
         let layout = discover::layout(root);
-        discover::is_file(&root.join(RECLASS_FILE))
+        discover::has_reclass_settings(root)
             || discover::is_folder(&root.join(layout.nodes))
             || discover::holds_classes(&root.join(layout.classes))
             || self.settings_name_files(root)

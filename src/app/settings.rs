@@ -14,7 +14,7 @@ pub(super) fn stored(root: &Path, here: &Path) -> Result<Project> {
     let shown = files::relative(&path, here);
     let text = files::read_settings(&path, &shown)?;
     let mut project = config::read(&shown, &text, Project::read)?;
-    for folder in &mut project.rules {
+    for folder in project.rules.iter_mut().chain(&mut project.formulas) {
         *folder = files::slashed(&root.join(&*folder));
     }
     Ok(project)

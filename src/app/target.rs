@@ -4,11 +4,14 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use camino::Utf8Path;
+
+use super::hook;
 use super::notice::Notice;
 use super::roots::{LocatedPath, RootFinder};
 use crate::base::error::Result;
 use crate::change::PathFilter;
-use crate::config::{PROJECT_FILE, Project, RECLASS_FILE};
+use crate::config::Project;
 use crate::files::{self, discover};
 use crate::model::Model;
 
@@ -20,6 +23,8 @@ pub(super) struct TargetModel {
     pub shown: String,
     /// The parts of the model that were asked for, from its root. Empty for all of it.
     pub paths: Vec<String>,
+    /// Those of `paths` that pre-commit does not name. What includes them counts as asked for too.
+    unnamed_paths: Vec<String>,
     /// The roots of the run's other models that lie below this one.
     pub nested_roots: Vec<String>,
 }
@@ -28,6 +33,28 @@ impl TargetModel {
     pub fn filter(&self) -> PathFilter<'_> {
         PathFilter::new(&self.paths)
     }
+
+    pub fn whole(&self) -> TargetModel {
+        TargetModel { paths: Vec::new(), unnamed_paths: Vec::new(), ..self.clone() }
+    }
+
+    /// With the parts that show only once the model is loaded.
+    pub fn completed(&self, model: &Model) -> TargetModel {
+        let mut target = self.clone();
+        if !target.paths.is_empty() {
+            target.paths.extend(hook::includers(model, &self.unnamed_paths));
+        }
+        target
+    }
+}
+
+/// What a run is to work on.
+#[derive(Clone, Copy, Default)]
+pub struct RequestedPaths<'a> {
+    pub given: &'a [PathBuf],
+    /// They come from pre-commit, which leaves some of a commit out. So to give none does not mean
+    /// the whole model.
+    pub is_from_pre_commit: bool,
 }
 
 pub(super) struct FoundTargets {
@@ -73,15 +100,25 @@ impl PathWatch {
 }
 
 /// The models that the given paths mean. `here` is the working folder.
-pub(super) fn find(given: &[PathBuf], here: &Path, flags: &Project) -> Result<FoundTargets> {
+pub(super) fn find(
+    requested: RequestedPaths<'_>,
+    here: &Path,
+    flags: &Project,
+) -> Result<FoundTargets> {
+    let RequestedPaths { given, is_from_pre_commit } = requested;
     let finder = RootFinder::new(here, flags);
     let mut located = Vec::new();
-    if given.is_empty() || names_deleted_file(given, flags) {
+    if (given.is_empty() && !is_from_pre_commit) || names_deleted_file(given, flags) {
         located.push(finder.locate_working_folder()?);
     } else {
         for path in given {
             located.push(finder.locate(path)?);
         }
+    }
+    let watch = PathWatch::new(&located, here);
+    let unnamed = if is_from_pre_commit { hook::unnamed_paths(here)? } else { Vec::new() };
+    for path in &unnamed {
+        located.push(LocatedPath { path: path.clone(), roots: finder.roots_of(path) });
     }
 
     let mut paths_by_root: BTreeMap<&Path, Vec<&Path>> = BTreeMap::new();
@@ -97,10 +134,11 @@ pub(super) fn find(given: &[PathBuf], here: &Path, flags: &Project) -> Result<Fo
             root: root.to_path_buf(),
             shown: show_root(root, here),
             paths: parts_asked_for(root, paths),
+            unnamed_paths: unnamed.iter().filter_map(|path| part_of(root, path)).collect(),
             nested_roots: paths_by_root.keys().filter_map(|other| part_of(root, other)).collect(),
         });
     }
-    Ok(FoundTargets { targets, paths: PathWatch::new(&located, here) })
+    Ok(FoundTargets { targets, paths: watch })
 }
 
 /// A list of the files changed since a revision has deleted ones too, and what they break may be
@@ -127,6 +165,6 @@ fn parts_asked_for(root: &Path, paths: &[&Path]) -> Vec<String> {
 /// A path from the root, if it names a proper part of the model. Its settings concern all of it.
 fn part_of(root: &Path, path: &Path) -> Option<String> {
     let inside = files::slashed(path.strip_prefix(root).ok()?);
-    let is_whole = ["", PROJECT_FILE, RECLASS_FILE].contains(&inside.as_str());
+    let is_whole = inside.is_empty() || files::is_settings_file(Utf8Path::new(&inside));
     if is_whole { None } else { Some(inside) }
 }

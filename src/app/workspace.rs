@@ -6,8 +6,8 @@ use rayon::ThreadPool;
 
 use super::globs::{self, GlobWatch};
 use super::notice::{self, Notice, Observer};
-use super::target::{self, FoundTargets, PathWatch, TargetModel};
-use super::{settings, threads};
+use super::target::{self, FoundTargets, PathWatch, RequestedPaths, TargetModel};
+use super::{settings, threads, unseen};
 use crate::base::error::{Error, Result};
 use crate::base::wording;
 use crate::config::Project;
@@ -54,11 +54,11 @@ impl<'a> App<'a> {
     /// over the settings of each.
     pub fn open(
         mut flags: Project,
-        paths: &[PathBuf],
+        paths: RequestedPaths<'_>,
         observer: &'a dyn Observer,
     ) -> Result<App<'a>> {
         let here = discover::working_folder()?;
-        for folder in &mut flags.rules {
+        for folder in flags.rules.iter_mut().chain(&mut flags.formulas) {
             *folder = files::slashed(&files::normal(&here.join(&*folder)));
         }
         let FoundTargets { targets, paths } = target::find(paths, &here, &flags)?;
@@ -84,9 +84,12 @@ impl<'a> App<'a> {
         self.pool.install(work)
     }
 
-    /// For the jobs on one model, which tell its notices before their result.
+    /// For the jobs that have no verdict, and so tell what is out of sight before their result.
     pub(super) fn open_hierarchy(&self, model: Model, scope: Scope) -> Hierarchy {
         let hierarchy = Hierarchy::new(model, scope);
+        for part in unseen::in_model(&hierarchy) {
+            self.tell(&Notice::Unseen(part));
+        }
         for notice in notice::about_model(&hierarchy) {
             self.tell(&notice);
         }

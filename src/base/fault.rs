@@ -164,6 +164,14 @@ impl Fault {
         Fault { place, key: Key::default(), cause }
     }
 
+    /// The key that a reference does not find.
+    pub fn missing_key(&self) -> Option<&Key> {
+        match &self.cause {
+            Cause::Unresolved { path, .. } => Some(path),
+            _ => None,
+        }
+    }
+
     /// The kind of mistake, also where reclass crashes on it instead of reporting it.
     pub fn mistake_kind(&self) -> FaultKind {
         match self.cause {

@@ -42,6 +42,12 @@ pub struct GlobalArgs {
     /// Pass over missing classes whose names start like this
     #[arg(long, global = true, value_name = "REGEX")]
     pub ignore_missing: Vec<ClassRegex>,
+    /// Take the classes service.* from the Salt formulas in DIR
+    #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub formulas: Vec<String>,
+    /// Do without the nodes that a Salt master would make from reclass:storage
+    #[arg(long, global = true)]
+    pub no_derive: bool,
     /// Treat a bare repo of classes as classes/NAME
     #[arg(long, global = true, value_name = "NAME")]
     pub mount: Option<String>,
@@ -130,7 +136,7 @@ pub struct CheckArgs {
     /// Leave these lints and rules out
     #[arg(long, value_name = "ID,…", value_delimiter = ',')]
     pub ignore: Vec<String>,
-    /// Report only findings that this git revision did not have
+    /// Report only findings that are new since this git revision and HEAD parted
     #[arg(long, value_name = "REV")]
     pub since: Option<String>,
     /// Make the fixes that are proven to change nothing for any node
@@ -139,6 +145,9 @@ pub struct CheckArgs {
     /// Exit with 1 on warnings too
     #[arg(long)]
     pub deny_warnings: bool,
+    /// For a hook: add the staged deletions, links and submodules to the PATHs, and take no others
+    #[arg(long)]
+    pub pre_commit: bool,
     /// The form of the output
     #[arg(long, value_enum, default_value = "human")]
     pub format: CheckFormatArg,
@@ -152,6 +161,9 @@ pub struct MigrateArgs {
     /// Run this rule instead of the default ones; several run in the order given
     #[arg(long, value_name = "ID", value_delimiter = ',')]
     pub rule: Vec<String>,
+    /// For a hook: add the staged deletions, links and submodules to the PATHs, and take no others
+    #[arg(long)]
+    pub pre_commit: bool,
     #[command(flatten)]
     pub edit: EditArgs,
 }
@@ -198,7 +210,7 @@ pub struct RecoverArgs {
 
 #[derive(Args)]
 pub struct RenderArgs {
-    /// The nodes [default: all]
+    /// The nodes [default: all that have a file, or else all derived ones]
     #[arg(value_name = "NODE")]
     pub nodes: Vec<String>,
     /// Render a class with all that it includes; open references stay as they are
@@ -221,7 +233,7 @@ pub struct ExplainArgs {
 
 #[derive(Args)]
 pub struct DiffArgs {
-    /// The earlier revision
+    /// The earlier revision, or a range: A..B, or A...B to start where they part
     #[arg(value_name = "REV", default_value = "HEAD")]
     pub old: String,
     /// The later revision [default: the working tree]
@@ -252,6 +264,7 @@ pub enum CheckFormatArg {
     Json,
     Sarif,
     Github,
+    Gitlab,
     Junit,
 }
 

@@ -3,15 +3,16 @@
 use super::args::{CheckArgs, CheckFormatArg, GlobalArgs};
 use super::progress::ModelProgress;
 use super::{Exit, console, flags};
-use crate::app::{self, App, Completed, FixMode};
+use crate::app::{self, App, Completed, FixMode, RequestedPaths};
 use crate::base::error::Result;
 use crate::config::Project;
-use crate::report::OutputOptions;
 use crate::report::check::{self as report, Checked};
+use crate::report::{OutputOptions, notices};
 
 pub fn check(global: &GlobalArgs, args: &CheckArgs) -> Result<Exit> {
     let progress = ModelProgress::new();
-    let app = App::open(settings(global, args), &args.paths, &progress)?;
+    let paths = RequestedPaths { given: &args.paths, is_from_pre_commit: args.pre_commit };
+    let app = App::open(settings(global, args), paths, &progress)?;
     let mode = if args.fix { FixMode::Fix } else { FixMode::ReportOnly };
     let model_flags = flags::model_flags(global);
     let options = flags::output_options(global, app.run_settings());
@@ -34,6 +35,12 @@ pub fn check(global: &GlobalArgs, args: &CheckArgs) -> Result<Exit> {
         }
     }
 
+    // These two say it themselves, where a person reads it.
+    if !matches!(args.format, CheckFormatArg::Human | CheckFormatArg::Github) {
+        for part in report::all_unseen(&models) {
+            console::tell(&notices::of_unseen(part));
+        }
+    }
     console::print(&app.in_pool(|| format(&models, args.format, options)))?;
     Ok(Exit::of_check(&models))
 }
@@ -55,6 +62,7 @@ fn format(models: &[Checked], format: CheckFormatArg, options: OutputOptions) ->
         CheckFormatArg::Json => report::json(models),
         CheckFormatArg::Sarif => report::sarif(models),
         CheckFormatArg::Github => report::github(models),
+        CheckFormatArg::Gitlab => report::gitlab(models),
         CheckFormatArg::Junit => report::junit(models),
     }
 }

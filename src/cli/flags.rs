@@ -15,6 +15,8 @@ pub fn settings(global: &GlobalArgs) -> Project {
         writable: Globs(global.writable.clone()),
         documents: Globs(global.documents.clone()),
         ignore_missing: global.ignore_missing.clone(),
+        formulas: global.formulas.clone(),
+        no_derive: global.no_derive,
         mount: global.mount.clone(),
         jobs: global.jobs.map(usize::from),
         color: global.color,
@@ -52,6 +54,12 @@ pub fn model_flags(global: &GlobalArgs) -> Vec<String> {
     }
     if let Some(name) = &global.mount {
         add("--mount", name);
+    }
+    for folder in &global.formulas {
+        add("--formulas", folder);
+    }
+    if global.no_derive {
+        words.push("--no-derive".to_owned());
     }
     words
 }

@@ -3,7 +3,7 @@
 use super::args::{DiffArgs, ExplainArgs, GlobalArgs, RenderArgs, RenderFormatArg, TextFormatArg};
 use super::progress::ModelProgress;
 use super::{Exit, console, flags};
-use crate::app::{self, App, DiffRequest, ExplainRequest, RenderRequest, ViewName};
+use crate::app::{self, App, DiffRequest, ExplainRequest, RenderRequest, RequestedPaths, ViewName};
 use crate::base::error::{Error, Result};
 use crate::report::comparison::{self, Compared};
 use crate::report::explanation;
@@ -15,7 +15,7 @@ pub fn render(global: &GlobalArgs, args: &RenderArgs) -> Result<Exit> {
         RenderFormatArg::Json => MapFormat::Json,
     };
     let progress = ModelProgress::new();
-    let app = App::open(flags::settings(global), &[], &progress)?;
+    let app = App::open(flags::settings(global), RequestedPaths::default(), &progress)?;
 
     let mut stream = RenderStream::new(format);
     let summary = app::render(
@@ -34,7 +34,7 @@ pub fn render(global: &GlobalArgs, args: &RenderArgs) -> Result<Exit> {
 
 pub fn explain(global: &GlobalArgs, args: &ExplainArgs) -> Result<Exit> {
     let progress = ModelProgress::new();
-    let app = App::open(flags::settings(global), &[], &progress)?;
+    let app = App::open(flags::settings(global), RequestedPaths::default(), &progress)?;
     let explained = app::explain(&app, &explain_request(args)?)?;
 
     let options = flags::output_options(global, app.run_settings());
@@ -53,8 +53,8 @@ fn explain_request(args: &ExplainArgs) -> Result<ExplainRequest<'_>> {
 
 pub fn diff(global: &GlobalArgs, args: &DiffArgs) -> Result<Exit> {
     let progress = ModelProgress::new();
-    let app = App::open(flags::settings(global), &[], &progress)?;
-    let diff = app::diff(&app, &diff_request(args))?;
+    let app = App::open(flags::settings(global), RequestedPaths::default(), &progress)?;
+    let diff = app::diff(&app, &DiffRequest { old: &args.old, new: args.new.as_deref() })?;
 
     let options = flags::output_options(global, app.run_settings());
     let compared = app.in_pool(|| Compared::new(diff, options));
@@ -65,16 +65,4 @@ pub fn diff(global: &GlobalArgs, args: &DiffArgs) -> Result<Exit> {
     };
     console::print(&text)?;
     Ok(Exit::of_diff(&compared))
-}
-
-/// As in git, `a..b` names two revisions, and `a..` is `a..HEAD`. `a...b` is no such range.
-fn diff_request(args: &DiffArgs) -> DiffRequest<'_> {
-    if args.new.is_none()
-        && let Some((old, new)) = args.old.split_once("..")
-        && !new.starts_with('.')
-    {
-        let new = if new.is_empty() { "HEAD" } else { new };
-        return DiffRequest { old, new: Some(new) };
-    }
-    DiffRequest { old: &args.old, new: args.new.as_deref() }
 }

@@ -5,7 +5,8 @@ use super::progress::ModelProgress;
 use super::questions::Questions;
 use super::{Exit, console, flags};
 use crate::app::{
-    self, App, Completed, MigrateRequest, MigrationTask, MvTask, Question, WriteMode,
+    self, App, Completed, MigrateRequest, MigrationTask, MvTask, Question, RequestedPaths,
+    WriteMode,
 };
 use crate::base::error::{Error, Result};
 use crate::config::Project;
@@ -18,7 +19,8 @@ const NO_TERMINAL: &str =
 pub fn migrate(global: &GlobalArgs, args: &MigrateArgs) -> Result<Exit> {
     let settings = Project { rule: args.rule.clone(), ..flags::settings(global) };
     let progress = ModelProgress::new();
-    let app = App::open(settings, &args.paths, &progress)?;
+    let paths = RequestedPaths { given: &args.paths, is_from_pre_commit: args.pre_commit };
+    let app = App::open(settings, paths, &progress)?;
     run(&app, MigrationTask::Rules, global, &args.edit, &progress)
 }
 
@@ -29,7 +31,7 @@ pub fn mv(global: &GlobalArgs, args: &MvArgs) -> Result<Exit> {
         MvTask::of_key(&args.old, &args.new)?
     };
     let progress = ModelProgress::new();
-    let app = App::open(flags::settings(global), &[], &progress)?;
+    let app = App::open(flags::settings(global), RequestedPaths::default(), &progress)?;
     run(&app, MigrationTask::Mv(&task), global, &args.edit, &progress)
 }
 

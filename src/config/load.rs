@@ -29,7 +29,7 @@ const LEVELS: usize = 6;
 /// `root` is the tree of `text`, so the text is known to be within the limits.
 ///
 /// Merge keys are applied, and the last of equal keys wins. Each scalar but null is a string,
-/// and one that YAML 1.1 takes for a boolean has a tag.
+/// and one that YAML 1.1 takes for a boolean, or for 0 or 1, has a tag.
 pub fn load(text: &str, root: &Node) -> Result<Value, Problem> {
     let body = text.strip_prefix(BOM).unwrap_or(text);
     let mut aliases = HashMap::default();
@@ -79,7 +79,7 @@ impl ValueLoader<'_> {
             Kind::List(_) => yaml.deserialize_seq(self),
             Kind::Map(_) => yaml.deserialize_map(self),
             Kind::Scalar(Scalar::Null) => skip(yaml, Value::Null),
-            Kind::Scalar(Scalar::Bool(_)) => {
+            Kind::Scalar(Scalar::Bool(_) | Scalar::Int(0 | 1)) => {
                 let value = Value::String(String::deserialize(yaml)?);
                 Ok(Value::Tagged(Box::new(TaggedValue { tag: Tag::new("bool"), value })))
             }

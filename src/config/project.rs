@@ -28,6 +28,9 @@ pub struct Project {
     pub ignore_missing: Vec<ClassRegex>,
     pub mount: Option<String>,
     pub documents: Globs,
+    /// Folders of Salt formulas.
+    pub formulas: Vec<String>,
+    pub no_derive: bool,
     pub jobs: Option<usize>,
     pub color: Option<ColorMode>,
 }
@@ -80,6 +83,10 @@ pub(super) struct WrittenProject {
     mount: Option<WrittenText>,
     /// Other YAML, JSON and template files that rules apply to.
     documents: WrittenList<WrittenGlob>,
+    /// Folders of Salt formulas, from the model's root. They supply the classes `service.*`.
+    formulas: WrittenList<WrittenText>,
+    /// Whether to do without the nodes that a Salt master would make.
+    no_derive: WrittenFlag,
     /// The number of threads.
     #[serde(deserialize_with = "present")]
     jobs: Option<WrittenNumber>,
@@ -112,6 +119,8 @@ impl Project {
             ignore_missing,
             mount: written.mount.map(String::from),
             documents: Globs::check(&written.documents, file.field("documents"))?,
+            formulas: written.formulas.into(),
+            no_derive: written.no_derive.or(false),
             jobs: written.jobs.map(|jobs| jobs.0),
             color: written.color.map(|color| color.0),
         })
@@ -132,6 +141,9 @@ impl Project {
         self.writable.0.extend(flags.writable.0);
         self.documents.0.extend(flags.documents.0);
         self.ignore_missing.extend(flags.ignore_missing);
+        // Of two formulas with one name, the first counts.
+        self.formulas = [flags.formulas, self.formulas].concat();
+        self.no_derive |= flags.no_derive;
         self.deny_warnings |= flags.deny_warnings;
         self.since = flags.since.or(self.since);
         self.mount = flags.mount.or(self.mount);

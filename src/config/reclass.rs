@@ -3,11 +3,13 @@
 use serde::Deserialize;
 
 use super::mapping::Mapping;
-use super::{ClassRegex, Field, WrittenFlag, WrittenList, WrittenText};
+use super::{ClassRegex, ConfiguredFolders, Field, WrittenFlag, WrittenList, WrittenText};
 use crate::base::span::Problem;
 use crate::syntax::reference::Syntax;
 
 pub const RECLASS_FILE: &str = "reclass-config.yml";
+/// The first that exists counts. Kapicorp's own command reads only the one with its name.
+pub const RECLASS_FILES: [&str; 2] = ["kapicorp-reclass-config.yml", RECLASS_FILE];
 
 /// Where a model keeps its files, from its root, unless its settings say otherwise.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,7 +21,9 @@ pub struct Layout {
 
 #[derive(Debug)]
 pub struct Reclass {
+    /// Where the files are in this checkout, once `files` has looked for `configured`.
     pub layout: Layout,
+    pub configured: ConfiguredFolders,
     pub syntax: Syntax,
     pub compose_node_name: bool,
     pub mappings: Vec<Mapping>,
@@ -43,9 +47,6 @@ type WrittenMarks = Option<WrittenList<WrittenText>>;
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct WrittenReclass {
-    inventory_base_uri: Option<WrittenText>,
-    classes_uri: Option<WrittenText>,
-    nodes_uri: Option<WrittenText>,
     default_environment: Option<WrittenText>,
     class_mappings: WrittenList<WrittenText>,
     compose_node_name: WrittenFlag,
@@ -78,17 +79,13 @@ struct WrittenNotFound {
 impl Reclass {
     pub fn read(file: Field<'_>, usual: &Layout) -> Result<Reclass, Problem> {
         let written: WrittenReclass = file.read_with_repeats()?;
-        let base = written.inventory_base_uri.as_deref();
         let mappings = written
             .class_mappings
             .parse_each(file.field("class_mappings"), |line| Mapping::parse(line))?;
 
         Ok(Reclass {
-            layout: Layout {
-                classes: folder(base, written.classes_uri.as_deref(), &usual.classes),
-                nodes: folder(base, written.nodes_uri.as_deref(), &usual.nodes),
-                kapitan: usual.kapitan,
-            },
+            layout: usual.clone(),
+            configured: ConfiguredFolders::read(file)?,
             ignore_not_found: written.ignore_not_found(file)?,
             syntax: written.syntax(file)?,
             compose_node_name: written.compose_node_name.or(false),
@@ -160,17 +157,4 @@ fn set_marks<const N: usize>(
         *slot = mark.to_string();
     }
     Ok(())
-}
-
-/// The folder of classes or of nodes, from `inventory_base_uri` and its own setting.
-fn folder(base: Option<&str>, own: Option<&str>, usual: &str) -> String {
-    let path = match (base, own) {
-        (None, None) => return usual.to_owned(),
-        (Some(base), None) => format!("{base}/{}", usual.trim_start_matches("inventory/")),
-        (Some(base), Some(own)) if !own.starts_with('/') => format!("{base}/{own}"),
-        (_, Some(own)) => own.to_owned(),
-    };
-    let parts: Vec<&str> = path.split('/').filter(|part| !["", "."].contains(part)).collect();
-    let root = if path.starts_with('/') { "/" } else { "" };
-    format!("{root}{}", parts.join("/"))
 }

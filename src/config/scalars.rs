@@ -15,6 +15,8 @@ use crate::base::data::Scalar;
 use crate::base::wording;
 use crate::syntax::yaml::typing;
 
+const NOT_A_FLAG: &str = "must be true or false";
+
 /// The format of the file.
 #[derive(Deserialize, JsonSchema)]
 pub enum FormatVersion {
@@ -54,7 +56,7 @@ impl From<WrittenText> for String {
     }
 }
 
-/// A boolean of YAML 1.1, such as `true`, `yes` or `off`. Null leaves it unset.
+/// A boolean of YAML 1.1, such as `true`, `yes` or `off`, or else `1` or `0`. Null leaves it unset.
 #[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
 #[serde(try_from = "Value")]
 #[schemars(with = "Option<bool>", description = "")]
@@ -74,13 +76,15 @@ impl TryFrom<Value> for WrittenFlag {
             return Ok(WrittenFlag(None));
         }
         // A quoted `'no'` has no tag. It is refused, because reclass would take it for true.
-        if let Value::Tagged(tagged) = &value
-            && let Some(word) = tagged.value.as_str()
-            && let Ok(Scalar::Bool(flag)) = typing::tagged("bool", word.into())
-        {
-            return Ok(WrittenFlag(Some(flag)));
+        let Value::Tagged(tagged) = &value else { return Err(NOT_A_FLAG) };
+        match tagged.value.as_str().unwrap_or_default() {
+            "1" => Ok(WrittenFlag(Some(true))),
+            "0" => Ok(WrittenFlag(Some(false))),
+            word => match typing::tagged("bool", word.into()) {
+                Ok(Scalar::Bool(flag)) => Ok(WrittenFlag(Some(flag))),
+                _ => Err(NOT_A_FLAG),
+            },
         }
-        Err("must be true or false")
     }
 }
 

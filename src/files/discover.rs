@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::{normal, read};
+use super::{git, normal, read};
 use crate::base::error::{Error, Result};
-use crate::config::{Layout, PROJECT_FILE, RECLASS_FILE};
+use crate::config::{Layout, PROJECT_FILE, RECLASS_FILES};
 
 /// The working folder, canonical.
 pub fn working_folder() -> Result<PathBuf> {
@@ -35,6 +35,11 @@ pub fn is_empty_folder(path: &Path) -> bool {
 
 pub fn is_file(path: &Path) -> bool {
     path.is_file()
+}
+
+/// Whether it is a file, and no link to one.
+pub fn is_plain_file(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|metadata| metadata.is_file())
 }
 
 pub fn is_repository_top(folder: &Path) -> bool {
@@ -67,8 +72,12 @@ pub(super) fn layout_where(is_folder: impl Fn(&str) -> bool) -> Layout {
     Layout { classes: format!("{base}classes"), nodes: format!("{base}{nodes}"), kapitan }
 }
 
+pub fn has_reclass_settings(folder: &Path) -> bool {
+    RECLASS_FILES.iter().any(|name| folder.join(name).is_file())
+}
+
 pub fn has_classes(folder: &Path) -> bool {
-    folder.join(RECLASS_FILE).is_file() || folder.join(layout(folder).classes).is_dir()
+    has_reclass_settings(folder) || folder.join(layout(folder).classes).is_dir()
 }
 
 fn is_root(folder: &Path) -> bool {
@@ -104,7 +113,7 @@ pub fn upward(path: &Path) -> Option<PathBuf> {
 /// Whether what looks like a root of its own belongs to the model at `outer`.
 fn is_part_of(inner: &Path, outer: &Path) -> bool {
     let is_bare_inventory = inner == outer.join("inventory")
-        && !inner.join(RECLASS_FILE).exists()
+        && !has_reclass_settings(inner)
         && !inner.join(PROJECT_FILE).exists();
     if is_bare_inventory {
         return true;
@@ -114,7 +123,8 @@ fn is_part_of(inner: &Path, outer: &Path) -> bool {
 }
 
 fn looks_whole(root: &Path) -> bool {
-    [RECLASS_FILE, ".gitmodules", &layout(root).nodes].iter().any(|name| root.join(name).exists())
+    has_reclass_settings(root)
+        || [".gitmodules", &layout(root).nodes].iter().any(|name| root.join(name).exists())
 }
 
 /// The models below a folder, sorted. Submodules are not entered, and neither are templates.
@@ -157,6 +167,11 @@ fn may_be_class(path: &Path) -> bool {
     content.failure.is_some() || sections.iter().any(|section| content.text.contains(section))
 }
 
+/// The top of the git repository that a path is in.
+pub fn repository_top(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|folder| is_repository_top(folder))
+}
+
 /// `folder` and those above it up to the top of its git repository; only `folder` if it is in none.
 pub fn repository_folders(folder: &Path) -> impl Iterator<Item = &Path> {
     let top = folder.ancestors().position(is_repository_top);
@@ -169,18 +184,5 @@ pub(super) fn submodules_around(folder: &Path) -> Vec<PathBuf> {
 
 fn submodules_of(folder: &Path) -> Vec<PathBuf> {
     let text = read::read_settings(&folder.join(".gitmodules"), ".gitmodules").unwrap_or_default();
-    parse_gitmodules(folder, &text)
-}
-
-/// The submodules that the `.gitmodules` of `folder` declares.
-pub(super) fn parse_gitmodules(folder: &Path, text: &str) -> Vec<PathBuf> {
-    let mut submodules = Vec::new();
-    for line in text.lines() {
-        if let Some((key, value)) = line.split_once('=')
-            && key.trim() == "path"
-        {
-            submodules.push(normal(&folder.join(value.trim().trim_matches('"'))));
-        }
-    }
-    submodules
+    git::declared_submodules(folder, &text)
 }

@@ -1,33 +1,48 @@
-//! Which paths of a model git ignores.
+//! Which paths of a model git ignores. The patterns are matched here, since most questions are
+//! about folders that do not exist, and come up long after the snapshot was taken.
 
 use std::path::{Path, PathBuf};
 
 use camino::{Utf8Path, Utf8PathBuf};
+use foldhash::HashSet;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
+use super::git::Checkout;
+use super::normal;
 use super::storage::Storage;
 
 pub struct IgnoreRules {
     root: PathBuf,
     /// One for each folder with patterns. The deepest is first, since it has the last word.
     matchers: Vec<Gitignore>,
+    /// Files that git tracks, although a pattern matches them.
+    tracked: HashSet<Utf8PathBuf>,
 }
 
 impl IgnoreRules {
     /// `listed` are the folders in which the walk has seen a `.gitignore`.
-    pub(super) fn read(storage: &impl Storage, listed: &[Utf8PathBuf]) -> IgnoreRules {
+    pub(super) fn read(
+        storage: &impl Storage,
+        listed: &[Utf8PathBuf],
+        checkout: &Checkout,
+    ) -> IgnoreRules {
         let root = storage.root();
         let mut folders: Vec<PathBuf> = listed.iter().map(|folder| root.join(folder)).collect();
         // The walk starts below this folder, and so does not see its files.
         folders.push(root.join("inventory"));
-        folders.extend(storage.repository_folders().into_iter().map(Path::to_owned));
+        let repository_folders = storage.repository_folders();
+        folders.extend(repository_folders.iter().map(|folder| folder.to_path_buf()));
         folders.sort_by(|a, b| b.cmp(a));
         folders.dedup();
 
         let mut matchers = Vec::new();
         for folder in folders {
             let mut builder = GitignoreBuilder::new(&folder);
-            storage.add_ignore_file(&folder.join(".git/info/exclude"), &mut builder);
+            if repository_folders.last() == Some(&folder.as_path()) {
+                for file in &checkout.exclude_files {
+                    storage.add_ignore_file(file, &mut builder);
+                }
+            }
             storage.add_ignore_file(&folder.join(".gitignore"), &mut builder);
             let Ok(matcher) = builder.build() else { continue };
             // A repository that ignores the whole model has no say inside it.
@@ -38,13 +53,19 @@ impl IgnoreRules {
                 matchers.push(matcher);
             }
         }
-        IgnoreRules { root: root.to_owned(), matchers }
+        IgnoreRules { root: root.to_owned(), matchers, tracked: checkout.tracked_matches.clone() }
+    }
+
+    /// Whether git tracks a file that a pattern matches, so that the pattern has no effect on it.
+    pub fn is_overruled(&self, file: &Utf8Path) -> bool {
+        self.tracked.contains(file)
     }
 
     /// Whether git ignores a file, for its own name or for that of a folder above it.
     pub fn is_ignored(&self, file: &Utf8Path) -> bool {
         let mut folders = file.ancestors().skip(1).filter(|folder| !folder.as_str().is_empty());
-        self.matches_file(file) || folders.any(|folder| self.matches_folder(folder))
+        !self.is_overruled(file)
+            && (self.matches_file(file) || folders.any(|folder| self.matches_folder(folder)))
     }
 
     /// Looks at this path alone, not at the folders above it.
@@ -62,7 +83,10 @@ impl IgnoreRules {
         path: &Utf8Path,
         ask: impl for<'a> Fn(&'a Gitignore, &Path) -> ignore::Match<&'a ignore::gitignore::Glob>,
     ) -> bool {
-        let full = self.root.join(path);
+        let mut full = self.root.join(path);
+        if path.as_str().starts_with("..") {
+            full = normal(&full);
+        }
         for matcher in &self.matchers {
             if !lies_below(&full, matcher.path()) {
                 continue;

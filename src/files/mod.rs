@@ -4,8 +4,10 @@
 //! Only `write` changes anything there.
 
 pub mod discover;
-mod git;
+mod formulas;
+pub mod git;
 mod gitignore;
+mod layout;
 mod paths;
 mod read;
 mod revision;
@@ -19,11 +21,10 @@ mod take;
 mod walk;
 pub mod write;
 
-pub use git::Pin;
 pub use paths::{below, join, normal, relative, slashed};
 pub use read::{Content, Inode, ReadFailure, read_settings};
-pub use revision::ComparedWith;
-pub use selection::{Placement, Selection};
+pub use revision::{ComparedWith, RevisionGaps};
+pub use selection::{FORMULA_LAYER, Placement, Selection, is_settings_file};
 pub use snapshot::{FileChange, LinkTarget, Snapshot, SnapshotFile};
 pub use storage::Texts;
 pub use surroundings::Surroundings;

@@ -7,9 +7,10 @@ pub fn slashed(path: &Path) -> String {
     path.to_string_lossy().into_owned()
 }
 
-/// The empty folder is the model's root.
+/// The empty folder is the model's root, and the empty name is the folder itself.
 pub fn join(folder: &str, name: &str) -> String {
-    if folder.is_empty() { name.to_owned() } else { [folder, "/", name].concat() }
+    let slash = if folder.is_empty() || name.is_empty() { "" } else { "/" };
+    [folder, slash, name].concat()
 }
 
 /// The rest of `path` if it is `folder` or lies in it. Both must be free of `.` and of doubled

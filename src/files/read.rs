@@ -28,6 +28,8 @@ pub enum ReadFailure {
     TooLarge,
     #[error("the file is not UTF-8 text; save it with the UTF-8 encoding")]
     NotUtf8,
+    #[error("the file is encrypted by git-crypt; run `git-crypt unlock`")]
+    Encrypted,
     /// Says why a folder that the model needs gives no files.
     #[error("{0}")]
     Folder(String),
@@ -61,6 +63,9 @@ impl From<ReadFailure> for Content {
 
 impl Content {
     pub fn decode(bytes: Vec<u8>) -> Content {
+        if bytes.starts_with(b"\0GITCRYPT\0") {
+            return ReadFailure::Encrypted.into();
+        }
         match String::from_utf8(bytes) {
             Ok(text) => Content::from(text),
             Err(error) => {

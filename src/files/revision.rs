@@ -1,14 +1,15 @@
 //! A snapshot as it was at a git revision, made by changing that of the working tree.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use foldhash::HashMap;
 
 use super::git::{Blob, GitTree, Pin};
-use super::{Content, FileChange, LinkTarget, Placement, Selection, Snapshot, SnapshotFile, below};
+use super::walk::is_skipped_folder;
+use super::{Content, LinkTarget, Selection, Snapshot, SnapshotFile, below, discover};
 use crate::base::error::Result;
-use crate::config::RECLASS_FILE;
+use crate::config::RECLASS_FILES;
 
 /// The other side of the comparison for which a revision is read.
 #[derive(Clone, Copy)]
@@ -20,9 +21,19 @@ pub enum ComparedWith {
 
 pub struct Revision {
     pub snapshot: Snapshot,
-    /// The submodules that were not read. Their files are those of the working tree.
-    pub unread_pins: Vec<Pin>,
+    pub gaps: RevisionGaps,
 }
+
+/// The parts of a revision in whose place the files of the working tree stand.
+#[derive(Clone, Default)]
+pub struct RevisionGaps {
+    pub unread_pins: Vec<Pin>,
+    /// Folders of classes or of nodes that lie outside the repository, from the model's root.
+    pub outside_folders: Vec<String>,
+}
+
+/// The files that a revision has, by their paths from the model's root.
+type StoredFiles = BTreeMap<Utf8PathBuf, Content>;
 
 pub(super) fn at_revision(
     working_tree: &Snapshot,
@@ -30,116 +41,188 @@ pub(super) fn at_revision(
     other_side: ComparedWith,
 ) -> Result<Revision> {
     let skipped = match other_side {
-        ComparedWith::WorkingTree => submodules_without_classes(working_tree),
+        ComparedWith::WorkingTree => submodules_without_files(working_tree),
         ComparedWith::Revision => Vec::new(),
     };
-    let tree = GitTree::read(&working_tree.selection.root, revision, skipped)?;
-    let selection = selection_in(working_tree, &tree, revision)?;
-    let changed = working_tree.apply(changes_towards(working_tree, &tree, &selection)?);
-    let mut files = Vec::new();
-    for (_, file) in changed.iter() {
-        // Under other settings, a file may be no part of the model.
-        if Arc::ptr_eq(&selection, &working_tree.selection) || selection.contains(&file.path) {
-            files.push(file.clone());
-        }
-    }
-    let snapshot = Snapshot::new(files, selection, working_tree.surroundings.clone());
-    Ok(Revision { snapshot, unread_pins: tree.unread_pins })
+    let mut tree = GitTree::read(&working_tree.selection.root, revision, skipped)?;
+    let selection = selection_in(working_tree, &mut tree, revision)?;
+    let stored = stored_files(working_tree, &mut tree, &selection)?;
+
+    let coverage = GitCoverage::new(working_tree, &tree, &selection);
+    let is_template = |path: &Utf8Path| selection.generated_placement(path).is_some();
+    let is_file = |path: &Utf8Path| selection.contains(path);
+    let working_files = working_tree.iter().map(|(_, file)| file);
+    let files = files_then(working_files, &stored, &coverage, is_file);
+    let templates = files_then(working_tree.templates.iter(), &stored, &coverage, is_template);
+
+    let mut outside_folders = vec![selection.reclass.layout.classes.as_str()];
+    outside_folders.extend(selection.nodes_folder());
+    outside_folders.retain(|folder| {
+        tree.path_from_top(folder).is_none() && working_tree.has_files_in(Utf8Path::new(folder))
+    });
+    let gaps = RevisionGaps {
+        outside_folders: outside_folders.into_iter().map(str::to_owned).collect(),
+        unread_pins: tree.unread_pins.clone(),
+    };
+    let surroundings = working_tree.surroundings.clone();
+    Ok(Revision {
+        snapshot: Snapshot::new(files, templates, selection.clone(), surroundings),
+        gaps,
+    })
 }
 
-fn submodules_without_classes(working_tree: &Snapshot) -> Vec<Utf8PathBuf> {
-    let is_class_in = |file: &SnapshotFile, folder: &Utf8Path| {
-        lies_in(&file.path, folder)
-            && matches!(working_tree.selection.placement(&file.path), Some(Placement::Class(_)))
-    };
+fn submodules_without_files(working_tree: &Snapshot) -> Vec<Utf8PathBuf> {
     let mut submodules = working_tree.surroundings.submodules.clone();
-    submodules.retain(|folder| !working_tree.iter().any(|(_, file)| is_class_in(file, folder)));
+    // The classes of one that is checked out may be reached through a link.
+    submodules.retain(|folder| {
+        !working_tree.has_files_in(folder)
+            && !discover::is_repository_top(&working_tree.selection.root.join(folder))
+    });
     submodules
 }
 
-fn selection_in(working_tree: &Snapshot, tree: &GitTree, revision: &str) -> Result<Arc<Selection>> {
-    let path = Utf8Path::new(RECLASS_FILE);
-    let text = match tree.files().find(|(own, _)| own.as_str() == RECLASS_FILE) {
-        Some((_, blob)) => tree.contents(&[blob])?.pop().unwrap_or_default().text,
-        None if working_tree.surroundings.ignores.is_ignored(path) => {
-            return Ok(working_tree.selection.clone());
+fn selection_in(
+    working_tree: &Snapshot,
+    tree: &mut GitTree,
+    revision: &str,
+) -> Result<Arc<Selection>> {
+    let current = &working_tree.selection;
+    let mut shown = String::new();
+    let mut text = String::new();
+    for name in RECLASS_FILES {
+        if let Some((_, blob)) = tree.files_at(name)?.pop() {
+            let filtered = tree.filtered_contents(&[&blob])?.pop().flatten();
+            text = filtered.or(tree.contents(&[&blob])?.pop()).unwrap_or_default().text;
+            shown = format!("{revision}:{name}");
+            break;
         }
-        None => String::new(),
-    };
-    if text == working_tree.selection.reclass_text {
-        return Ok(working_tree.selection.clone());
+        if working_tree.surroundings.ignores.is_ignored(Utf8Path::new(name))
+            && discover::is_file(&current.root.join(name))
+        {
+            return Ok(current.clone());
+        }
     }
-    let shown = format!("{revision}:{RECLASS_FILE}");
-    Ok(Arc::new(working_tree.selection.with_reclass_text(&shown, text)?))
+    if text == current.reclass_text {
+        return Ok(current.clone());
+    }
+    Ok(Arc::new(current.with_reclass_text(&shown, text, &|path| tree.has_folder(path))?))
 }
 
-/// Git does not know the order of a folder, which queries show. An edit keeps a file's rank, so
-/// nodes stay in the order that they have now.
-fn changes_towards(
+/// The files of the model and its templates, as a checkout of the revision would have them.
+fn stored_files(
     working_tree: &Snapshot,
-    tree: &GitTree,
+    tree: &mut GitTree,
     selection: &Selection,
-) -> Result<Vec<FileChange<Content>>> {
-    let wanted = tree.files().filter(|(path, _)| is_wanted(path, selection));
-    let (paths, blobs): (Vec<&Utf8Path>, Vec<&Blob>) = wanted.unzip();
-    let mut contents: HashMap<&str, Content> =
-        paths.iter().map(|path| path.as_str()).zip(tree.contents(&blobs)?).collect();
-    let untracked_folders = folders_beyond(working_tree, tree);
+) -> Result<StoredFiles> {
+    let mut wanted: BTreeMap<Utf8PathBuf, Blob> = BTreeMap::new();
+    for folder in selection.hierarchy_folders() {
+        let is_listed = |path: &Utf8Path| {
+            let mut folders = below(path.as_str(), folder).unwrap_or("").rsplit('/').skip(1);
+            (selection.placement(path).is_some() || selection.generated_placement(path).is_some())
+                && !folders.any(is_skipped_folder)
+        };
+        wanted.extend(tree.files_at(folder)?.into_iter().filter(|(path, _)| is_listed(path)));
+    }
+    for base in selection.project.documents.bases() {
+        let found = tree.files_at(&base)?.into_iter();
+        wanted.extend(found.filter(|(path, _)| selection.is_document(path)));
+    }
+    let blobs: Vec<&Blob> = wanted.values().collect();
+    let mut stored: StoredFiles = wanted.keys().cloned().zip(tree.contents(&blobs)?).collect();
 
-    let mut changes = Vec::new();
-    let mut deletions = Vec::new();
-    for (id, file) in working_tree.iter() {
-        match contents.remove(file.path.as_str()) {
-            Some(old) if old.failure.is_none() && old.text == file.content.text => {}
-            Some(old) => changes.push(FileChange::Edit { file: id, text: old }),
-            None if is_beyond_git(working_tree, file, &untracked_folders) => {}
-            None => deletions.push(FileChange::Delete { file: id }),
+    // A file that is stored as it is checked out has no filter, so git is asked only of the others.
+    for file in working_tree.iter().map(|(_, file)| file).chain(working_tree.templates.iter()) {
+        if stored.get(&file.path).is_some_and(|old| is_same(old, &file.content)) {
+            wanted.remove(&file.path);
         }
     }
-    for path in paths {
-        if let Some(old) = contents.remove(path.as_str()) {
-            changes.push(FileChange::Create { path: path.to_owned(), text: old });
+    let blobs: Vec<&Blob> = wanted.values().collect();
+    for (path, filtered) in wanted.keys().zip(tree.filtered_contents(&blobs)?) {
+        if let Some(content) = filtered {
+            stored.insert(path.clone(), content);
         }
     }
-    changes.append(&mut deletions);
-    Ok(changes)
+    Ok(stored)
 }
 
-/// The folders and links that the revision says nothing about.
-fn folders_beyond<'a>(working_tree: &'a Snapshot, tree: &'a GitTree) -> Vec<&'a Utf8Path> {
-    let mut folders: Vec<&Utf8Path> = Vec::new();
-    for folder in &working_tree.surroundings.submodules {
-        let is_plain_clone = !working_tree.surroundings.declared_submodules.contains(folder)
-            && !tree.files().any(|(path, _)| lies_in(path, folder));
-        if is_plain_clone {
-            folders.push(folder);
+fn is_same(old: &Content, new: &Content) -> bool {
+    old.failure.is_none() && new.failure.is_none() && old.text == new.text
+}
+
+/// Those of one kind. Git does not know the order of a folder, which queries show. An edit keeps a
+/// file's rank, so nodes stay in the order that they have now.
+fn files_then<'a>(
+    current: impl Iterator<Item = &'a Arc<SnapshotFile>>,
+    stored: &StoredFiles,
+    coverage: &GitCoverage<'_>,
+    is_of_kind: impl Fn(&Utf8Path) -> bool,
+) -> Vec<Arc<SnapshotFile>> {
+    let mut files: BTreeMap<Utf8PathBuf, Arc<SnapshotFile>> = BTreeMap::new();
+    for file in current {
+        // Under other settings, a file may be no part of the model.
+        if !is_of_kind(&file.path) && file.folder_failure().is_none() {
+            continue;
+        }
+        let then = match stored.get(&file.path) {
+            Some(old) if is_same(old, &file.content) => file.clone(),
+            Some(old) => Arc::new(file.edited(old.clone())),
+            None if coverage.leaves_out(file) => file.clone(),
+            None => continue,
+        };
+        files.insert(file.path.clone(), then);
+    }
+    for (rank, (path, old)) in stored.iter().enumerate() {
+        if is_of_kind(path) && !files.contains_key(path) {
+            let target = LinkTarget::Direct;
+            let file = SnapshotFile { path: path.clone(), target, rank, content: old.clone() };
+            files.insert(path.clone(), Arc::new(file));
         }
     }
-    folders.extend(tree.outward_links.iter().map(Utf8PathBuf::as_path));
-    folders.extend(tree.unread_pins.iter().map(|pin| pin.folder.as_path()));
-    folders
+    files.into_values().collect()
 }
 
-/// Tells files that no revision has from those that are merely new.
-fn is_beyond_git(
-    working_tree: &Snapshot,
-    file: &SnapshotFile,
-    untracked_folders: &[&Utf8Path],
-) -> bool {
-    file.target == LinkTarget::Outside
-        || untracked_folders.iter().any(|folder| lies_in(&file.path, folder))
-        || working_tree.surroundings.ignores.is_ignored(&file.path)
+/// Tells the files that no revision has from those that are merely new.
+struct GitCoverage<'a> {
+    working_tree: &'a Snapshot,
+    tree: &'a GitTree,
+    selection: &'a Selection,
+    /// The folders and links that the revision says nothing about.
+    untracked: Vec<&'a str>,
+    /// The folders beside the model's root that it does have.
+    tracked_beside: Vec<&'a str>,
 }
 
-fn lies_in(path: &Utf8Path, folder: &Utf8Path) -> bool {
-    below(path.as_str(), folder.as_str()).is_some()
-}
+impl<'a> GitCoverage<'a> {
+    fn new(
+        working_tree: &'a Snapshot,
+        tree: &'a GitTree,
+        selection: &'a Selection,
+    ) -> GitCoverage<'a> {
+        let surroundings = &working_tree.surroundings;
+        let is_declared = |folder: &&Utf8PathBuf| surroundings.declared_submodules.contains(folder);
+        let clones = surroundings.submodules.iter().filter(|folder| !is_declared(folder));
+        let formulas = selection.formulas.iter().map(|formula| formula.folder.as_str());
+        let mut untracked: Vec<&str> =
+            clones.map(|folder| folder.as_str()).chain(formulas).collect();
+        untracked.retain(|folder| !tree.has_folder(folder));
+        untracked.extend(tree.outward_links.iter().map(|link| link.as_str()));
+        untracked.extend(tree.unread_pins.iter().map(|pin| pin.folder.as_str()));
 
-fn is_wanted(path: &Utf8Path, selection: &Selection) -> bool {
-    if selection.is_document(path) {
-        return true;
+        let mut tracked_beside = selection.hierarchy_folders();
+        tracked_beside.retain(|folder| folder.starts_with("../") && tree.has_folder(folder));
+        GitCoverage { working_tree, tree, selection, untracked, tracked_beside }
     }
-    let mut folders = path.as_str().rsplit('/').skip(1);
-    selection.placement(path).is_some()
-        && !folders.any(|folder| folder.starts_with('.') || folder == "CVS")
+
+    fn leaves_out(&self, file: &SnapshotFile) -> bool {
+        let path = file.path.as_str();
+        if file.folder_failure().is_some() {
+            // The folder was no better then, unless the revision has it or other settings.
+            return !self.tree.has_folder(path)
+                && Arc::ptr_eq(&self.selection.reclass, &self.working_tree.selection.reclass);
+        }
+        let holds_it = |folder: &&str| below(path, folder).is_some();
+        (file.target == LinkTarget::Outside && !self.tracked_beside.iter().any(holds_it))
+            || self.untracked.iter().any(holds_it)
+            || self.working_tree.surroundings.ignores.is_ignored(&file.path)
+    }
 }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::revision::{self, ComparedWith, Revision};
 use super::storage::{Disk, Storage};
 use super::take::take;
-use super::{Content, ReadFailure, Selection, Surroundings, Texts};
+use super::{Content, ReadFailure, Selection, Surroundings, Texts, below};
 use crate::base::error::Result;
 use crate::base::span::FileId;
 use crate::config::Project;
@@ -19,6 +19,9 @@ use crate::config::Project;
 pub struct Snapshot {
     /// A deleted file leaves a gap, so that the others keep their ids.
     files: Vec<Option<Arc<SnapshotFile>>>,
+    /// The files from which classes and nodes are generated, by path. They have no ids, since they
+    /// are only searched as text.
+    pub templates: Arc<[Arc<SnapshotFile>]>,
     pub selection: Arc<Selection>,
     pub surroundings: Arc<Surroundings>,
 }
@@ -43,11 +46,11 @@ pub enum LinkTarget {
     Outside,
 }
 
-/// Paths are from the model's root. A text from git is a `Content`, since it may be unreadable.
+/// Paths are from the model's root.
 #[derive(Clone, Debug)]
-pub enum FileChange<Text = String> {
-    Create { path: Utf8PathBuf, text: Text },
-    Edit { file: FileId, text: Text },
+pub enum FileChange {
+    Create { path: Utf8PathBuf, text: String },
+    Edit { file: FileId, text: String },
     Move { file: FileId, to: Utf8PathBuf },
     Delete { file: FileId },
 }
@@ -104,11 +107,14 @@ impl Snapshot {
     /// The ids follow the order of the paths.
     pub(super) fn new(
         mut files: Vec<Arc<SnapshotFile>>,
+        mut templates: Vec<Arc<SnapshotFile>>,
         selection: Arc<Selection>,
         surroundings: Arc<Surroundings>,
     ) -> Snapshot {
         files.par_sort_unstable_by(|a, b| a.path.as_str().cmp(b.path.as_str()));
-        Snapshot { files: files.into_iter().map(Some).collect(), selection, surroundings }
+        templates.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+        let files = files.into_iter().map(Some).collect();
+        Snapshot { files, templates: templates.into(), selection, surroundings }
     }
 
     /// The same files with ids that leave no gaps.
@@ -127,9 +133,13 @@ impl Snapshot {
         slots.filter_map(|(id, file)| Some((id, file.as_ref()?)))
     }
 
+    pub fn has_files_in(&self, folder: &Utf8Path) -> bool {
+        self.iter().any(|(_, file)| below(file.path.as_str(), folder.as_str()).is_some())
+    }
+
     /// The snapshot after these changes, in order. Untouched files are shared, and a new file gets
     /// the next id. A change to a deleted file has no effect.
-    pub fn apply<Text: Into<Content>>(&self, changes: Vec<FileChange<Text>>) -> Snapshot {
+    pub fn apply(&self, changes: Vec<FileChange>) -> Snapshot {
         let mut after = self.clone();
         for (position, change) in changes.into_iter().enumerate() {
             match change {

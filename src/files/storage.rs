@@ -1,11 +1,12 @@
 //! The two places that a snapshot is taken from: a folder on disk, and texts in memory.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ignore::gitignore::GitignoreBuilder;
 
+use super::git::{self, Checkout};
 use super::read::{self, ByteBudget};
 use super::walk::{self, EntryKind, ListedFile, Listing, Sighting, Walk};
 use super::{Content, LinkTarget, discover};
@@ -32,8 +33,8 @@ pub(super) trait Storage: Sync {
     /// The root, and the folders above it in its git repository.
     fn repository_folders(&self) -> Vec<&Path>;
 
-    /// The submodules that `.gitmodules` declares in those folders.
-    fn declared_submodules(&self) -> Vec<PathBuf>;
+    /// What git says of the working tree.
+    fn checkout(&self) -> Checkout;
 
     /// Adds the patterns in a file, if it exists. Like git, passes over a line that makes no sense.
     fn add_ignore_file(&self, file: &Path, builder: &mut GitignoreBuilder);
@@ -73,8 +74,8 @@ impl Storage for Disk<'_> {
         discover::repository_folders(self.root).collect()
     }
 
-    fn declared_submodules(&self) -> Vec<PathBuf> {
-        discover::submodules_around(self.root)
+    fn checkout(&self) -> Checkout {
+        Checkout { submodules: discover::submodules_around(self.root), ..Checkout::ask(self.root) }
     }
 
     fn add_ignore_file(&self, file: &Path, builder: &mut GitignoreBuilder) {
@@ -174,8 +175,9 @@ impl Storage for Texts {
         vec![self.root()]
     }
 
-    fn declared_submodules(&self) -> Vec<PathBuf> {
-        discover::parse_gitmodules(self.root(), self.get(".gitmodules").unwrap_or_default())
+    fn checkout(&self) -> Checkout {
+        let text = self.get(".gitmodules").unwrap_or_default();
+        Checkout { submodules: git::declared_submodules(self.root(), text), ..Checkout::default() }
     }
 
     fn add_ignore_file(&self, file: &Path, builder: &mut GitignoreBuilder) {

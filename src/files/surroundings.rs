@@ -1,11 +1,13 @@
 //! What lay around a model's files when their snapshot was taken: links, submodules, git's ignore
 //! patterns and other files. Changes to the snapshot leave all this as it is, like the disk.
 
+use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use foldhash::HashMap;
 
+use super::git::Checkout;
 use super::gitignore::IgnoreRules;
 use super::paths::only_descends;
 use super::storage::Storage;
@@ -22,15 +24,23 @@ pub struct Surroundings {
     /// Links that lead in a circle. reclass follows them until the system stops it, and goes on.
     pub loops: Vec<Utf8PathBuf>,
     pub ignores: IgnoreRules,
+    /// The top of the git repository that the model is in. It is absolute.
+    pub repository: Option<PathBuf>,
+    /// Why git could not say which files it tracks and excludes.
+    pub git_failure: Option<String>,
     sightings: Vec<Sighting>,
     /// Positions in `sightings`. Only a run that moves files needs them.
     positions: OnceLock<HashMap<Utf8PathBuf, usize>>,
 }
 
 impl Surroundings {
-    pub(super) fn new(storage: &impl Storage, listing: Listing) -> Surroundings {
+    pub(super) fn new(
+        storage: &impl Storage,
+        listing: Listing,
+        checkout: Checkout,
+    ) -> Surroundings {
         let mut declared_submodules = Vec::new();
-        for folder in storage.declared_submodules() {
+        for folder in &checkout.submodules {
             let inside = folder.strip_prefix(storage.root()).ok().and_then(Utf8Path::from_path);
             if let Some(inside) = inside {
                 declared_submodules.push(inside.to_owned());
@@ -44,7 +54,9 @@ impl Surroundings {
             declared_submodules,
             dangling: listing.dangling,
             loops: listing.loops,
-            ignores: IgnoreRules::read(storage, &listing.with_gitignore),
+            ignores: IgnoreRules::read(storage, &listing.with_gitignore, &checkout),
+            repository: checkout.top,
+            git_failure: checkout.failure,
             sightings: listing.sightings,
             positions: OnceLock::new(),
         }

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use camino::Utf8Path;
 use foldhash::HashSet;
 use rayon::prelude::*;
 
@@ -13,7 +14,14 @@ use super::{LinkTarget, ReadFailure, Selection, Snapshot, SnapshotFile, Surround
 use crate::base::error::Result;
 use crate::config::Project;
 
-/// No file is read until all are listed, so that a tree with too many is refused at once.
+/// What was found in a model's folders.
+struct FoundFiles {
+    files: Vec<Arc<SnapshotFile>>,
+    templates: Vec<Arc<SnapshotFile>>,
+    /// The rest of it, without the files.
+    listing: Listing,
+}
+
 pub(super) fn take(
     storage: &impl Storage,
     here: &Path,
@@ -21,35 +29,69 @@ pub(super) fn take(
     other_models: &[String],
 ) -> Result<Snapshot> {
     let selection = Selection::read(storage, here, project)?;
-    let mut listing = list_hierarchy(storage, &selection)?;
-    add_documents(storage, &selection, other_models, &mut listing)?;
+    let (found, checkout) = std::thread::scope(|scope| {
+        // Git is another process, so waiting for it is no work for the pool.
+        let asking = scope.spawn(|| storage.checkout());
+        (find_files(storage, &selection, other_models), asking.join().unwrap_or_default())
+    });
+    let FoundFiles { mut files, templates, mut listing } = found?;
 
-    let mut files = read_all(storage, std::mem::take(&mut listing.files))?;
-    for UnlistedFolder { path, reason } in std::mem::take(&mut listing.unlisted) {
+    let mut unlisted = std::mem::take(&mut listing.unlisted);
+    let surroundings = Surroundings::new(storage, listing, checkout);
+    unlisted.extend(missing_folders(storage, &selection, &surroundings));
+    for UnlistedFolder { path, reason } in unlisted {
         let content = ReadFailure::Folder(reason).into();
         let rank = files.len();
         files.push(Arc::new(SnapshotFile { path, target: LinkTarget::Direct, rank, content }));
     }
-    let surroundings = Surroundings::new(storage, listing);
-    Ok(Snapshot::new(files, Arc::new(selection), Arc::new(surroundings)))
+    Ok(Snapshot::new(files, templates, Arc::new(selection), Arc::new(surroundings)))
 }
 
-/// The classes and the nodes.
-fn list_hierarchy(storage: &impl Storage, selection: &Selection) -> Result<Listing> {
-    if !selection.has_hierarchy {
-        return Ok(Listing::default());
-    }
-    let classes = selection.reclass.layout.classes.as_str();
-    let mut listing = match selection.nodes_folder() {
-        Some(nodes) => storage.list(&[classes, nodes])?,
-        None => storage.list(&[classes])?,
-    };
+/// No file is read until all are listed, so that a tree with too many is refused at once.
+fn find_files(
+    storage: &impl Storage,
+    selection: &Selection,
+    other_models: &[String],
+) -> Result<FoundFiles> {
+    let mut listing = storage.list(&selection.hierarchy_folders())?;
+    let is_template = |file: &mut ListedFile| selection.generated_placement(&file.path).is_some();
+    let templates = listing.files.extract_if(.., is_template).collect();
     listing.files.retain(|file| selection.placement(&file.path).is_some());
-    if !storage.is_folder(classes) {
-        let reason = "the folder of classes does not exist".to_owned();
-        listing.unlisted.push(UnlistedFolder { path: classes.into(), reason });
+    add_documents(storage, selection, other_models, &mut listing)?;
+    if !selection.project.documents.is_empty() || !selection.formulas.is_empty() {
+        // These may overlap each other, and the classes.
+        let mut seen = HashSet::default();
+        listing.files.retain(|file| seen.insert(file.path.clone()));
     }
-    Ok(listing)
+
+    let budget = ByteBudget::default();
+    let files = read_all(storage, std::mem::take(&mut listing.files), &budget);
+    let templates = read_all(storage, templates, &budget);
+    budget.check(storage.root())?;
+    Ok(FoundFiles { files, templates, listing })
+}
+
+/// A folder of nodes need not exist if the settings do not name it, or if it is generated.
+fn missing_folders(
+    storage: &impl Storage,
+    selection: &Selection,
+    surroundings: &Surroundings,
+) -> Vec<UnlistedFolder> {
+    let mut missing = Vec::new();
+    let classes = &selection.reclass.layout.classes;
+    if selection.has_hierarchy && !storage.is_folder(classes) {
+        let reason = "the folder of classes does not exist".to_owned();
+        missing.push(UnlistedFolder { path: classes.into(), reason });
+    }
+    if let Some(nodes) = selection.nodes_folder()
+        && selection.reclass.configured.nodes.is_some()
+        && !storage.is_folder(nodes)
+        && !surroundings.ignores.matches_folder(Utf8Path::new(nodes))
+    {
+        let reason = "the folder of nodes, which `nodes_uri` names, does not exist".to_owned();
+        missing.push(UnlistedFolder { path: nodes.into(), reason });
+    }
+    missing
 }
 
 fn add_documents(
@@ -59,9 +101,6 @@ fn add_documents(
     listing: &mut Listing,
 ) -> Result<()> {
     let globs = &selection.project.documents;
-    if globs.is_empty() {
-        return Ok(());
-    }
     let is_wanted = |file: &ListedFile| {
         let path = file.path.as_str();
         let is_elsewhere = other_models.iter().any(|root| below(path, root).is_some());
@@ -72,22 +111,20 @@ fn add_documents(
         found.files.retain(is_wanted);
         listing.append(found);
     }
-    // The globs may overlap each other, and the classes.
-    let mut seen = HashSet::default();
-    listing.files.retain(|file| seen.insert(file.path.clone()));
     Ok(())
 }
 
-fn read_all(storage: &impl Storage, listed: Vec<ListedFile>) -> Result<Vec<Arc<SnapshotFile>>> {
-    let budget = ByteBudget::default();
+fn read_all(
+    storage: &impl Storage,
+    listed: Vec<ListedFile>,
+    budget: &ByteBudget,
+) -> Vec<Arc<SnapshotFile>> {
     let read = |(rank, file): (usize, ListedFile)| {
         let content = match file.unreadable {
             Some(reason) => ReadFailure::Unreadable(reason).into(),
-            None => storage.read(&file.path, &budget),
+            None => storage.read(&file.path, budget),
         };
         Arc::new(SnapshotFile { path: file.path, target: file.target, rank, content })
     };
-    let files = listed.into_par_iter().enumerate().map(read).collect();
-    budget.check(storage.root())?;
-    Ok(files)
+    listed.into_par_iter().enumerate().map(read).collect()
 }

@@ -235,6 +235,8 @@ impl Walk<'_> {
         };
         let FollowedEntry { kind, real, is_link } = match follow(entry.path(), file_type) {
             Ok(followed) => followed,
+            // Emacs locks a file with a link that leads nowhere.
+            Err(_) if name.starts_with(".#") => return,
             Err(error) => return listing.note_dangling(path, &error),
         };
         let is_behind_link = folder.is_behind_link || is_link;

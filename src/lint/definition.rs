@@ -84,6 +84,4 @@ pub(super) struct ReportedFault<'a> {
     pub fault: &'a Fault,
     /// A view that has the fault, if it is worth searching for a name that was meant.
     pub view_to_search: Option<&'a View>,
-    /// How many keys that are not defined the finding stands for.
-    pub missing_keys: usize,
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::base::data::Name;
 use crate::base::key::Key;
 pub use crate::base::severity::Severity;
-use crate::base::span::Place;
+use crate::base::span::{FileId, Place};
 use crate::change::{Change, Operation};
 
 #[derive(Clone)]
@@ -23,6 +23,25 @@ pub struct Diagnostic {
     pub remedy: Remedy,
     /// The nodes that it concerns.
     pub nodes: Vec<Name>,
+    pub cause: Option<SharedCause>,
+    /// The places of the findings that were joined to this one.
+    pub other_places: Vec<Place>,
+    /// It is worth reporting only if the revision of `--since` does not have it.
+    pub only_if_new: bool,
+}
+
+/// Something that is missing, and so shows at each place that needs it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum SharedCause {
+    /// The key of the finding.
+    Key {
+        cluster: Option<Name>,
+        /// The file with the reference, unless that is where the finding is.
+        read_only_reader: Option<FileId>,
+    },
+    Class(Name),
+    /// This class, in a model that has none of any formula.
+    FormulaClass(Name),
 }
 
 /// Another place that a finding points to.
@@ -71,6 +90,9 @@ impl Diagnostic {
             help: None,
             remedy: Remedy::Person,
             nodes: Vec::new(),
+            cause: None,
+            other_places: Vec::new(),
+            only_if_new: false,
         }
     }
 

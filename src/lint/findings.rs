@@ -3,9 +3,11 @@
 
 use std::cmp::Ordering;
 
-use super::consequences;
 use super::diagnostic::{Diagnostic, Remedy};
+use super::faults::open;
+use super::{BlindSpot, causes, consequences};
 use crate::base::severity::Severity;
+use crate::base::span::FileId;
 use crate::change::Change;
 use crate::change::run::RuleNotice;
 use crate::model::Model;
@@ -14,8 +16,11 @@ use crate::model::Model;
 pub struct Findings {
     /// Sorted by place.
     pub diagnostics: Vec<Diagnostic>,
-    /// How many more lie in read-only files.
-    pub read_only: usize,
+    /// The file of each further one, which is read-only.
+    pub read_only: Vec<FileId>,
+    /// How many `--since` holds back.
+    pub held_back: usize,
+    pub blind_spots: Vec<BlindSpot>,
     /// The parts of rules that match nothing, and are probably wrong.
     pub rule_slips: Vec<RuleNotice>,
 }
@@ -42,8 +47,18 @@ impl Findings {
 
         let is_on =
             |diagnostic: &&Diagnostic| configured_severity(model, diagnostic) != Severity::Off;
-        let read_only = read_only.iter().filter(is_on).count();
-        Findings { diagnostics, read_only, rule_slips: Vec::new() }
+        let read_only = causes::join(read_only.iter().filter(is_on).cloned().collect());
+        let read_only = read_only.iter().map(|diagnostic| diagnostic.place.file).collect();
+        Findings { diagnostics, read_only, ..Findings::default() }
+    }
+
+    /// Makes one finding of those with one cause. This comes last, since an inline ignore and an
+    /// earlier revision are each about one place.
+    pub(super) fn joined(mut self, model: &Model) -> Findings {
+        self.diagnostics = causes::join(self.diagnostics);
+        self.diagnostics.sort_by(report_order);
+        open::add_help(model, &mut self.diagnostics);
+        self
     }
 }
 
@@ -63,7 +78,10 @@ fn report_order(one: &Diagnostic, other: &Diagnostic) -> Ordering {
 
 /// Each branch of a template, and each alias of an anchor, can yield the same finding again.
 fn reads_the_same(one: &Diagnostic, other: &Diagnostic) -> bool {
-    one.place == other.place && one.rule == other.rule && one.message == other.message
+    one.place == other.place
+        && one.rule == other.rule
+        && one.message == other.message
+        && one.only_if_new == other.only_if_new
 }
 
 /// The safe fixes, as changes for the proof.

@@ -3,6 +3,8 @@
 //! `lints` holds one file for each lint, and `rules` turns rules into findings. `run` starts all of
 //! them, and `findings` decides what is reported, and in which order. Nothing here changes a model.
 
+mod blind_spots;
+mod causes;
 mod consequences;
 mod definition;
 pub mod diagnostic;
@@ -12,14 +14,16 @@ mod lints;
 mod params;
 mod rules;
 mod run;
-pub mod since;
+mod since;
 #[cfg(test)]
 mod tests;
 
+pub use blind_spots::BlindSpot;
 pub use definition::{Example, Lint};
 pub use findings::{Findings, fixes};
 pub use lints::LINTS;
-pub use run::{check, scope};
+pub use run::{check, check_since, scope};
+pub use since::Baseline;
 
 /// What the file of a lint needs.
 mod prelude {

@@ -5,7 +5,8 @@ use rayon::prelude::*;
 use super::definition::{Check, LintedDocument};
 use super::diagnostic::Diagnostic;
 use super::faults::{self, FaultFindings};
-use super::{Findings, LINTS, Lint, rules};
+use super::since::{self, Baseline};
+use super::{Findings, LINTS, Lint, blind_spots, causes, rules};
 use crate::base::span::FileId;
 use crate::change::PathFilter;
 use crate::model::Model;
@@ -25,6 +26,34 @@ pub fn scope(model: &Model, paths: PathFilter<'_>) -> Scope {
 
 /// With `paths`: the findings under them, and the faults of the views that include or query them.
 pub fn check(hierarchy: &Hierarchy, rules: &[&Rule], paths: PathFilter<'_>) -> Findings {
+    let mut findings = find_at_each_place(hierarchy, rules, paths);
+    findings.diagnostics.retain(|diagnostic| !diagnostic.only_if_new);
+    findings.joined(&hierarchy.model)
+}
+
+/// The same, without what an earlier revision had too.
+pub fn check_since(
+    hierarchy: &Hierarchy,
+    rules: &[&Rule],
+    paths: PathFilter<'_>,
+    baseline: &Baseline,
+) -> Findings {
+    let model = &hierarchy.model;
+    let mut findings = find_at_each_place(hierarchy, rules, paths);
+    let mut old = since::take_old(model, &mut findings.diagnostics, baseline);
+    old.retain(|diagnostic| !diagnostic.only_if_new);
+    findings.held_back = causes::join(old).len();
+
+    let lost = since::lost_definitions(hierarchy, paths, baseline);
+    findings.diagnostics.extend(Findings::new(model, lost, &[]).diagnostics);
+    findings.joined(model)
+}
+
+pub(super) fn find_at_each_place(
+    hierarchy: &Hierarchy,
+    rules: &[&Rule],
+    paths: PathFilter<'_>,
+) -> Findings {
     let model = &hierarchy.model;
     let lints: Vec<&Lint> = LINTS.iter().filter(|lint| lint.runs_in(model)).collect();
 
@@ -54,7 +83,11 @@ pub fn check(hierarchy: &Hierarchy, rules: &[&Rule], paths: PathFilter<'_>) -> F
             read_only.push(diagnostic);
         }
     }
-    Findings { rule_slips: of_rules.slips, ..Findings::new(model, reported, &read_only) }
+    Findings {
+        rule_slips: of_rules.slips,
+        blind_spots: blind_spots::find(hierarchy, paths),
+        ..Findings::new(model, reported, &read_only)
+    }
 }
 
 fn check_faults(hierarchy: &Hierarchy, lints: &[&Lint], paths: PathFilter<'_>) -> FaultFindings {

@@ -8,49 +8,167 @@ use std::collections::VecDeque;
 use camino::Utf8Path;
 use foldhash::{HashMap, HashSet};
 
-use super::diagnostic::Diagnostic;
-use super::{Lint, lints};
+use super::causes::is_read_elsewhere;
+use super::diagnostic::{Diagnostic, SharedCause};
+use super::faults::open::OpenGroups;
+use super::{Lint, lints, run};
+use crate::analysis::effects::ResolvedView;
+use crate::analysis::open_references::newly_open;
 use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::wording;
-use crate::model::Model;
+use crate::change::PathFilter;
+use crate::model::{DocKind, Model};
+use crate::resolve::{Hierarchy, ModelChange};
+use crate::rules::Rule;
 
 /// What a check found in the revision that is compared with.
-#[derive(Clone, Copy)]
-pub struct Baseline<'a> {
-    pub model: &'a Model,
-    pub diagnostics: &'a [Diagnostic],
+pub struct Baseline {
+    hierarchy: Hierarchy,
+    diagnostics: Vec<Diagnostic>,
+    nodes: HashSet<Name>,
+    /// If not, some of its classes are those of the working tree.
+    is_whole: bool,
 }
 
-/// Removes the findings that the baseline has too.
-pub fn keep_new(model: &Model, findings: &mut Vec<Diagnostic>, baseline: Baseline<'_>) {
-    let shared_paths = shared_paths(model, baseline.model);
-    let old = baseline.diagnostics;
-    let mut unmatched: Vec<usize> = (0..old.len()).collect();
-
-    // Of several like findings in a file, those whose line still reads the same are the old ones.
-    for line_text in [LineText::MustAgree, LineText::MayDiffer] {
-        let identify = |model, finding: &_| identity(model, finding, &shared_paths, line_text);
-        let mut pool: HashMap<FindingIdentity<'_>, VecDeque<usize>> = HashMap::default();
-        for position in unmatched {
-            pool.entry(identify(baseline.model, &old[position])).or_default().push_back(position);
+impl Baseline {
+    pub fn new(model: Model, rules: &[&Rule], paths: PathFilter<'_>, is_whole: bool) -> Baseline {
+        let scope = run::scope(&model, paths);
+        let hierarchy = Hierarchy::new(model, scope);
+        let mut diagnostics = run::find_at_each_place(&hierarchy, rules, paths).diagnostics;
+        if !is_whole {
+            // A fault may be due to the very classes that could not be read, so none counts as old.
+            diagnostics.retain(|diagnostic| diagnostic.only_if_new || !is_fault(diagnostic));
         }
-
-        findings.retain(|new| {
-            match pool.get_mut(&identify(model, new)).and_then(VecDeque::pop_front) {
-                Some(position) => breaks_more_nodes(new, &old[position]),
-                None => true,
-            }
-        });
-        unmatched = pool.into_values().flatten().collect();
-        unmatched.sort_unstable();
+        let nodes = node_names(&hierarchy.model);
+        Baseline { hierarchy, diagnostics, nodes, is_whole }
     }
 }
 
-/// An old fault is news to a node that it did not break before.
-fn breaks_more_nodes(new: &Diagnostic, old: &Diagnostic) -> bool {
-    let is_fault = lints::by_id(new.rule.as_str()).is_some_and(Lint::reports_faults);
-    is_fault && new.nodes.len() > old.nodes.len()
+/// Takes out the findings that the baseline has too.
+pub(super) fn take_old(
+    model: &Model,
+    findings: &mut Vec<Diagnostic>,
+    baseline: &Baseline,
+) -> Vec<Diagnostic> {
+    let comparison = NodeComparison { then: &baseline.nodes, now: node_names(model) };
+    let mut old = take_old_missing_keys(findings, baseline, &comparison);
+
+    let old_model = &baseline.hierarchy.model;
+    let shared_paths = shared_paths(model, old_model);
+    let mut unmatched: Vec<&Diagnostic> =
+        baseline.diagnostics.iter().filter(|finding| !is_read_elsewhere(finding)).collect();
+    // Of several like findings in a file, those whose line still reads the same are the old ones.
+    for line_text in [LineText::MustAgree, LineText::MayDiffer] {
+        let identify = |model, finding: &_| identity(model, finding, &shared_paths, line_text);
+        let mut pool: HashMap<FindingIdentity<'_>, VecDeque<&Diagnostic>> = HashMap::default();
+        for finding in unmatched {
+            pool.entry(identify(old_model, finding)).or_default().push_back(finding);
+        }
+
+        old.extend(findings.extract_if(.., |new| {
+            match pool.get_mut(&identify(model, new)).and_then(VecDeque::pop_front) {
+                Some(earlier) => !comparison.reaches_further(new, &earlier.nodes),
+                None => false,
+            }
+        }));
+        unmatched = pool.into_values().flatten().collect();
+        unmatched.sort_by_key(|finding| finding.place);
+    }
+    old
+}
+
+/// A key that read-only classes lack is reported at whichever include brings them in first. So it is
+/// known by its name and its nodes, and not by its place.
+fn take_old_missing_keys(
+    findings: &mut Vec<Diagnostic>,
+    baseline: &Baseline,
+    comparison: &NodeComparison<'_>,
+) -> Vec<Diagnostic> {
+    let label = |finding: &Diagnostic| match finding.cause {
+        Some(SharedCause::Key { .. }) => Some((finding.rule, finding.key.clone()?)),
+        _ => None,
+    };
+    let mut nodes_by_key: HashMap<(Name, Key), HashSet<Name>> = HashMap::default();
+    for finding in &baseline.diagnostics {
+        if let Some(label) = label(finding) {
+            nodes_by_key.entry(label).or_default().extend(&finding.nodes);
+        }
+    }
+    let is_old = |new: &mut Diagnostic| {
+        let earlier = label(new).and_then(|label| nodes_by_key.get(&label));
+        is_read_elsewhere(new)
+            && earlier.is_some_and(|nodes| !comparison.reaches_further(new, nodes))
+    };
+    findings.extract_if(.., is_old).collect()
+}
+
+/// The names of all nodes in the two revisions.
+struct NodeComparison<'a> {
+    then: &'a HashSet<Name>,
+    now: HashSet<Name>,
+}
+
+impl NodeComparison<'_> {
+    /// An old fault is news to a node that it did not break before, unless that node only has a new
+    /// name.
+    fn reaches_further<'n>(
+        &self,
+        new: &Diagnostic,
+        old: impl IntoIterator<Item = &'n Name>,
+    ) -> bool {
+        if !is_fault(new) {
+            return false;
+        }
+        let old: HashSet<&Name> = old.into_iter().collect();
+        let further: Vec<&Name> = new.nodes.iter().filter(|node| !old.contains(node)).collect();
+        if further.iter().any(|node| self.then.contains(node)) {
+            return true;
+        }
+        // What an absent layer has always had to define, it can define for a new node too.
+        !new.only_if_new
+            && further.len() > old.iter().filter(|node| !self.now.contains(node)).count()
+    }
+}
+
+fn is_fault(finding: &Diagnostic) -> bool {
+    lints::by_id(finding.rule.as_str()).is_some_and(Lint::reports_faults)
+}
+
+fn node_names(model: &Model) -> HashSet<Name> {
+    let files = model.iter().filter(|(_, file)| file.is_node()).map(|(_, file)| file.name);
+    files.chain(model.derived_nodes().map(|node| model[node].name)).collect()
+}
+
+/// The references that have lost their definition in a class which nothing includes.
+pub(super) fn lost_definitions(
+    hierarchy: &Hierarchy,
+    paths: PathFilter<'_>,
+    baseline: &Baseline,
+) -> Vec<Diagnostic> {
+    let model = &hierarchy.model;
+    let earlier = &baseline.hierarchy;
+    if !baseline.is_whole || !lints::open_reference::LINT.runs_in(model) {
+        return Vec::new();
+    }
+    let change = ModelChange::new(earlier, model);
+    let mut groups = OpenGroups::new(hierarchy);
+    for view in hierarchy.views() {
+        if view.kind == DocKind::Class
+            && hierarchy.is_top(view)
+            && view.faults.iter().all(|fault| !hierarchy.is_certain(view, fault))
+            && view.docs().any(|doc| paths.admits(&model[model.file_of(doc)]))
+            && let Some(id) = earlier.model.class(view.name).and_then(|old| earlier.own_view(old))
+            && change.may_change_result(&earlier[id], view.root)
+        {
+            let (before, after) = (earlier.resolve(&earlier[id]), hierarchy.resolve(view));
+            let old = ResolvedView { model: &earlier.model, view: &earlier[id], resolved: &before };
+            for fault in newly_open(Some(old), ResolvedView { model, view, resolved: &after }) {
+                groups.add_class(view, fault);
+            }
+        }
+    }
+    groups.finish()
 }
 
 fn shared_paths<'m>(model: &'m Model, other: &Model) -> HashSet<&'m Utf8Path> {
@@ -69,6 +187,8 @@ enum LineText {
 struct FindingIdentity<'m> {
     rule: Name,
     subject: FindingSubject,
+    /// One place may have an open reference for each cluster.
+    cluster: Option<Name>,
     /// `None` for a file that only one of the revisions has.
     path: Option<&'m Utf8Path>,
     line: Option<String>,
@@ -100,5 +220,9 @@ fn identity<'m>(
         let span = file.lines().span(file.text(), model.line(finding.place));
         line = Some(wording::brief(span.of(file.text()).trim()));
     }
-    FindingIdentity { rule: finding.rule, subject, path, line }
+    let cluster = match finding.cause {
+        Some(SharedCause::Key { cluster, .. }) if path.is_some() => cluster,
+        _ => None,
+    };
+    FindingIdentity { rule: finding.rule, subject, cluster, path, line }
 }

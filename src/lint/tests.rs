@@ -73,8 +73,8 @@ fn of_like_findings_the_one_on_a_changed_line_is_new() {
     let old = CheckedSample::new("yaml-typing", &old);
     let mut new = CheckedSample::new("yaml-typing", &new);
 
-    let baseline = Baseline { model: &old.model, diagnostics: &old.diagnostics };
-    since::keep_new(&new.model, &mut new.diagnostics, baseline);
+    let baseline = Baseline::new(old.model, &[], PathFilter::new(&[]), true);
+    since::take_old(&new.model, &mut new.diagnostics, &baseline);
 
     assert_eq!(new.places(), ["classes/web.yml:2"]);
 }

@@ -3,15 +3,11 @@
 //! A class or a node is one document. A stream has several, a template has one for each choice
 //! of its branches, and a derived node is a document with no file.
 
-use std::sync::Arc;
-
-use foldhash::HashSet;
-
 use super::{Include, Owner};
 use crate::base::data::Name;
 use crate::base::fault::Cause;
 use crate::base::key::Key;
-use crate::base::span::{FileId, Place, Span};
+use crate::base::span::Span;
 use crate::syntax::yaml::Node;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -58,17 +54,6 @@ pub struct Document {
 pub struct Flaw {
     pub span: Span,
     pub cause: Cause,
-}
-
-/// A node that has no file, and where it comes from.
-pub struct DerivedNode {
-    pub document: Document,
-    /// The entry that describes the node.
-    pub origin: Place,
-    /// The class whose view holds that entry.
-    pub master: FileId,
-    /// `_param` names that the deployment fills in.
-    pub supplied: Arc<HashSet<Name>>,
 }
 
 impl Document {

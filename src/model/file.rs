@@ -7,6 +7,7 @@ use camino::Utf8Path;
 use super::parse::{self, FileReading, Parsed};
 use super::{Document, Flaw, Owner, suppression};
 use crate::base::data::Name;
+use crate::base::key::{Key, Segment};
 use crate::base::span::{Lines, Span};
 use crate::files::{Content, LinkTarget, SnapshotFile};
 use crate::syntax::document::DocumentFormat;
@@ -169,6 +170,30 @@ impl File {
         let tags = &self.parsed().tags;
         let before = tags.partition_point(|tag| tag.span.end <= span.start);
         tags[..before].last().map_or(0, |tag| tag.branch)
+    }
+
+    /// The innermost key that is written at a place, from where the keys of its document start.
+    pub fn key_at(&self, span: Span) -> Option<Key> {
+        let holds_it = |data: &&Node| data.span.range().contains(&(span.start as usize));
+        let mut node =
+            self.documents().iter().filter_map(|own| own.data.as_ref()).find(holds_it)?;
+        let mut key = Key::default();
+        // What an alias holds is written elsewhere.
+        while !node.alias {
+            let entries = node.written();
+            let entry = entries.partition_point(|entry| entry.key_span.start <= span.start);
+            let item = node.items().partition_point(|item| item.span.start <= span.start);
+            if let Some(entry) = entries[..entry].last() {
+                key.push(Segment::Name(entry.name));
+                node = &entry.value;
+            } else if let Some(last) = node.items()[..item].last() {
+                key.push(Segment::Index(item - 1));
+                node = last;
+            } else {
+                break;
+            }
+        }
+        Some(key).filter(|key| !key.is_empty())
     }
 
     /// Whether `# reclint: ignore[ID]` stands at the end of a place's line, or alone above it.

@@ -6,7 +6,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use super::{File, Owner, Role, Setup};
 use crate::base::data::Name;
-use crate::files::{self, Placement, Selection, SnapshotFile};
+use crate::files::{self, FORMULA_LAYER, Placement, Selection, SnapshotFile};
 use crate::syntax::yaml::search::has_tag;
 
 pub(super) struct FileBuilder<'a> {
@@ -28,20 +28,23 @@ impl<'a> FileBuilder<'a> {
             let role = Role::Obstacle(reason.to_owned());
             return Arc::new(File::new(source.clone(), role, Name::new(""), None, syntax.clone()));
         }
-        let owner = self.owner(source);
+        let placement = self.selection.placement(&source.path);
+        let owner = match placement {
+            Some(Placement::FormulaClass { .. }) => Some(Owner::Formula),
+            _ => self.owner(source),
+        };
         let file_as = |role, name: &str| {
             File::new(source.clone(), role, Name::new(name), owner, syntax.clone())
         };
         let path = source.path.as_str();
-        let Some(placement) = self.selection.placement(&source.path) else {
+        let Some(placement) = placement else {
             return Arc::new(file_as(Role::Standalone, path));
         };
-        let file = match placement {
-            Placement::Class(stem) => file_as(Role::Class, &self.class_name(stem)),
-            Placement::Node(stem) => {
-                file_as(Role::Node { rank: source.rank }, &self.node_name(stem))
-            }
+        let role = match placement {
+            Placement::Class(_) | Placement::FormulaClass { .. } => Role::Class,
+            Placement::Node(_) => Role::Node { rank: source.rank },
         };
+        let file = file_as(role, &name_at(self.selection, placement));
         // Among the classes, a file that is asked for as a document may be the template of one.
         if self.selection.is_document(&source.path)
             && (has_tag(path) || (has_tag(file.text()) && file.is_broken()))
@@ -60,19 +63,31 @@ impl<'a> FileBuilder<'a> {
         }
         ownership.of_file(&source.path, &source.target, self.last_folder_owner)
     }
+}
 
-    /// `a/b` and `a/b/init` are both `a.b`.
-    fn class_name(&self, stem: &str) -> String {
-        let mount = self.selection.project.mount.as_deref().unwrap_or_default();
-        let full = files::join(mount, stem);
-        full.strip_suffix("/init").unwrap_or(&full).replace('/', ".")
-    }
-
-    /// A node's folders are part of its name only if the settings ask for that.
-    fn node_name(&self, stem: &str) -> String {
-        if self.selection.reclass.compose_node_name && !stem.starts_with('_') {
-            return stem.replace('/', ".");
+/// The name of a class or a node.
+pub fn name_at(selection: &Selection, placement: Placement<'_>) -> String {
+    match placement {
+        Placement::Class(stem) => {
+            class_name(selection.project.mount.as_deref().unwrap_or_default(), stem)
         }
-        stem.rsplit('/').next().unwrap_or(stem).to_owned()
+        Placement::FormulaClass { formula, stem } => {
+            class_name(&files::join(FORMULA_LAYER, formula), stem)
+        }
+        Placement::Node(stem) => node_name(selection, stem),
     }
+}
+
+/// `a/b` and `a/b/init` are both `a.b`.
+fn class_name(folder: &str, stem: &str) -> String {
+    let full = files::join(folder, stem);
+    full.strip_suffix("/init").unwrap_or(&full).replace('/', ".")
+}
+
+/// A node's folders are part of its name only if the settings ask for that.
+fn node_name(selection: &Selection, stem: &str) -> String {
+    if selection.reclass.compose_node_name && !stem.starts_with('_') {
+        return stem.replace('/', ".");
+    }
+    stem.rsplit('/').next().unwrap_or(stem).to_owned()
 }

@@ -5,6 +5,7 @@
 
 mod class;
 mod class_name;
+mod derived;
 mod document;
 mod file;
 mod file_table;
@@ -19,6 +20,7 @@ mod suppression;
 #[cfg(test)]
 mod tests;
 
+use std::cell::LazyCell;
 use std::ops::Index;
 use std::path::Path;
 use std::sync::Arc;
@@ -26,7 +28,8 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 pub use class::{Include, SECTIONS, cause_of};
 pub use class_name::{Filling, absolute_name, may_be};
-pub use document::{DerivedNode, DocKind, Document, Flaw};
+pub use derived::{Derivation, DerivationGap, DerivedNode, GapReason};
+pub use document::{DocKind, Document, Flaw};
 pub use file::{File, Role};
 use file_table::UpdatedFiles;
 use foldhash::HashSet;
@@ -42,7 +45,7 @@ use crate::base::fault::Fault;
 use crate::base::span::{DocId, DocSpan, FileId, Place};
 use crate::config::{Project, Reclass};
 pub use crate::files::FileChange;
-use crate::files::{self, Snapshot, Texts};
+use crate::files::{self, Placement, Snapshot, Texts};
 use crate::syntax::reference::Syntax;
 use crate::syntax::yaml::Node;
 
@@ -52,7 +55,7 @@ pub struct Model {
     /// By id. A deleted file stays as it last was, so that no id is ever out of range.
     files: Vec<Arc<File>>,
     snapshot: Arc<Snapshot>,
-    derived: Vec<Arc<DerivedNode>>,
+    derived: Arc<Derivation>,
     names: Arc<Names>,
 }
 
@@ -94,7 +97,7 @@ impl Model {
             setup: Arc::new(setup),
             files,
             snapshot: Arc::new(snapshot),
-            derived: Vec::new(),
+            derived: Arc::default(),
             names: Arc::default(),
         };
         model.names = Arc::new(Names::of(&model));
@@ -115,7 +118,7 @@ impl Model {
         };
         if names_differ {
             // Derived nodes name their classes, so they must be derived again.
-            model.derived.clear();
+            model.derived = Arc::default();
             model.names = Arc::new(Names::of(&model));
         }
         model
@@ -168,8 +171,17 @@ impl Model {
     }
 
     /// The model with these derived nodes in place of any that it has.
-    pub fn with_derived(self, derived: Vec<Arc<DerivedNode>>) -> Model {
-        Model { derived, ..self }
+    pub fn with_derived(self, derived: Derivation) -> Model {
+        Model { derived: Arc::new(derived), ..self }
+    }
+
+    pub fn derivation(&self) -> &Derivation {
+        &self.derived
+    }
+
+    /// For a derived node, the class or the node whose view describes it.
+    pub fn master_of(&self, node: DocId) -> Option<DocId> {
+        self.derived_node(node).map(|derived| DocId::first(derived.master))
     }
 
     /// The document of a node that no file holds, with the sections in `body`.
@@ -182,12 +194,12 @@ impl Model {
     pub fn derived_node(&self, doc: DocId) -> Option<&DerivedNode> {
         match doc {
             DocId::Written { .. } => None,
-            DocId::Derived(position) => Some(&self.derived[position as usize]),
+            DocId::Derived(position) => Some(&self.derived.nodes[position as usize]),
         }
     }
 
     pub fn derived_nodes(&self) -> impl Iterator<Item = DocId> + use<> {
-        (0..self.derived.len() as u32).map(DocId::Derived)
+        (0..self.derived.nodes.len() as u32).map(DocId::Derived)
     }
 
     /// Those with a file, and then the derived ones.
@@ -206,7 +218,7 @@ impl Model {
     pub fn place(&self, text: DocSpan) -> Place {
         match text.doc {
             DocId::Written { file, .. } => Place { file, span: text.span },
-            DocId::Derived(position) => self.derived[position as usize].origin,
+            DocId::Derived(position) => self.derived.nodes[position as usize].origin,
         }
     }
 
@@ -238,9 +250,42 @@ impl Model {
         self.names.classes.get(&name).copied().map(DocId::first)
     }
 
+    /// The name that a class has, or would have, at a path from the root. It may be its template's.
+    pub fn class_name_at(&self, path: &Utf8Path) -> Option<Name> {
+        let selection = &self.snapshot.selection;
+        match selection.placement(path).or(selection.generated_placement(path))? {
+            Placement::Node(_) => None,
+            class => Some(Name::new(&identify::name_at(selection, class))),
+        }
+    }
+
+    /// The templates whose node has no file yet, from the working folder.
+    pub fn templates_of_missing_nodes(&self) -> Vec<String> {
+        let selection = &self.snapshot.selection;
+        let nodes = LazyCell::new(|| {
+            let files = self.iter().filter(|(_, file)| file.is_node());
+            files.map(|(_, file)| file.name).collect::<HashSet<Name>>()
+        });
+        let mut paths = Vec::new();
+        for template in self.snapshot.templates.iter() {
+            if let Some(node @ Placement::Node(_)) = selection.generated_placement(&template.path)
+                && !nodes.contains(&Name::new(&identify::name_at(selection, node)))
+            {
+                paths.push(self.setup.show(&template.path));
+            }
+        }
+        paths
+    }
+
     /// For the name of a class that no file has.
     pub fn missing(&self, class: Name) -> Missing {
         self.names.missing(&self.setup, class)
+    }
+
+    /// Whether any class of a Salt formula is in sight.
+    pub fn has_formulas(&self) -> bool {
+        let folder = files::join(&self.reclass().layout.classes, files::FORMULA_LAYER);
+        !self.setup.formulas.is_empty() || self.setup.has_classes_in(Utf8Path::new(&folder))
     }
 
     pub fn class_names(&self) -> impl Iterator<Item = &'static str> {
@@ -277,7 +322,7 @@ impl Index<DocId> for Model {
     fn index(&self, id: DocId) -> &Document {
         match id {
             DocId::Written { file, .. } => &self[file].documents()[id.position()],
-            DocId::Derived(position) => &self.derived[position as usize].document,
+            DocId::Derived(position) => &self.derived.nodes[position as usize].document,
         }
     }
 }

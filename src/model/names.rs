@@ -2,14 +2,16 @@
 
 use std::sync::{PoisonError, RwLock};
 
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
 use foldhash::HashMap;
 
+use super::salt::formula_of;
 use super::{Model, Owner, Role, Setup};
 use crate::base::data::Name;
 use crate::base::fault::{BadStructure, Cause, Fault};
 use crate::base::span::{DocId, DocSpan, FileId};
 use crate::config::TooCostly;
+use crate::files::{self, FORMULA_LAYER};
 
 /// Shared between the states of a model for as long as no file comes, goes or moves.
 #[derive(Default)]
@@ -35,7 +37,8 @@ pub struct Missing {
 /// A layer of classes that the model uses and does not have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Absent {
-    /// For a layer that has no folder in this model, the first part of its class names.
+    /// For a layer that has no folder in this model, the first part of its class names. For a
+    /// class that is still to be generated, its template.
     pub folder: Name,
     pub owner: Owner,
 }
@@ -98,22 +101,41 @@ fn try_explain_missing(setup: &Setup, class: &str) -> Result<Missing, TooCostly>
             return Ok(Missing { skipped: true, layer: Some(layer), costly_pattern: None });
         }
     }
-    let layer = match &setup.project.mount {
-        Some(mount) => unmounted_layer(class, mount),
-        None => empty_layer(setup, class),
-    };
     let skipped = match &setup.reclass.ignore_not_found {
         Some(pattern) => pattern.is_match(class)?,
         None => false,
     };
-    Ok(Missing { skipped, layer, costly_pattern: None })
+    Ok(Missing { skipped, layer: absent_layer(setup, class, skipped), costly_pattern: None })
+}
+
+/// `is_skipped` says whether reclass goes on without the class.
+fn absent_layer(setup: &Setup, class: &str, is_skipped: bool) -> Option<Absent> {
+    if let Some(&template) = setup.templates.get(&Name::new(class)) {
+        return Some(Absent { folder: template, owner: Owner::Template });
+    }
+    let formula = formula_of(class);
+    if formula.is_some_and(|formula| setup.formulas.contains(&Name::new(formula))) {
+        return None;
+    }
+    if let Some(mount) = &setup.project.mount {
+        return unmounted_layer(class, mount);
+    }
+    if let Some(layer) = empty_layer(setup, class) {
+        return Some(layer);
+    }
+    // Settings that pass over the classes of formulas are for a checkout that lacks them.
+    let folder = files::join(&setup.reclass.layout.classes, FORMULA_LAYER);
+    if formula.is_some() && is_skipped && !setup.has_classes_in(Utf8Path::new(&folder)) {
+        return Some(Absent { folder: Name::new(&folder), owner: Owner::Formula });
+    }
+    None
 }
 
 /// A read-only layer on the way to a class that holds no class at all.
 fn empty_layer(setup: &Setup, class: &str) -> Option<Absent> {
     let mut folder = Utf8PathBuf::from(&setup.reclass.layout.classes);
     for part in class.split('.') {
-        folder = crate::files::join(folder.as_str(), part).into();
+        folder = files::join(folder.as_str(), part).into();
         if let Some(owner) = setup.ownership.layer_at(&folder)
             && !setup.has_classes_in(&folder)
         {

@@ -19,6 +19,10 @@ pub enum Owner {
     Unmounted,
     /// Matched by `--ignore-missing`.
     Waived,
+    /// A class that a Salt formula brings.
+    Formula,
+    /// A class that is still to be generated from its template.
+    Template,
 }
 
 impl Owner {
@@ -30,6 +34,8 @@ impl Owner {
             Owner::Link => "behind a link that leaves the model",
             Owner::Flag => "marked read-only",
             Owner::Deployment => "made by the deployment",
+            Owner::Formula => "part of a formula",
+            Owner::Template => "generated from a template",
             Owner::Unmounted | Owner::Waived => "outside this model",
         }
     }
@@ -64,13 +70,15 @@ impl Ownership {
         if self.writable.matches(path.as_str()) {
             return None;
         }
-        if folder_owner.is_some() {
+        let ignores = &self.surroundings.ignores;
+        let is_tracked = ignores.is_overruled(path);
+        if folder_owner.is_some() && !(is_tracked && folder_owner == Some(Owner::Ignored)) {
             return folder_owner;
         }
         if self.read_only.matches(path.as_str()) {
             return Some(Owner::Flag);
         }
-        if self.surroundings.ignores.matches_file(path) {
+        if !is_tracked && ignores.matches_file(path) {
             return Some(Owner::Ignored);
         }
         match target {

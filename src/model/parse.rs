@@ -59,7 +59,7 @@ fn syntax_flaw(problem: Problem) -> Flaw {
 fn read_flaw(file: &File) -> Option<Flaw> {
     let failure = file.content().failure.as_ref()?;
     let cause = match failure {
-        ReadFailure::Unreadable(_) => {
+        ReadFailure::Unreadable(_) | ReadFailure::Encrypted => {
             Cause::Structure(BadStructure::Unreadable(failure.to_string()))
         }
         ReadFailure::TooLarge => Cause::Limit(Limit::FileSize),

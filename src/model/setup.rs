@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
+use super::identify::name_at;
 use super::{File, Ownership};
+use crate::base::data::Name;
 use crate::config::{Project, Reclass};
-use crate::files::{self, Snapshot};
+use crate::files::{self, Placement, Snapshot};
 use crate::syntax::reference::Syntax;
 
 pub struct Setup {
@@ -16,11 +18,17 @@ pub struct Setup {
     pub root: PathBuf,
     /// The working folder, canonical too.
     pub here: PathBuf,
+    /// The top of the git repository that the root is in.
+    repository: Option<PathBuf>,
     pub project: Project,
     pub reclass: Arc<Reclass>,
     pub ownership: Ownership,
     /// That of `reclass`, for each file to hold.
     pub(super) syntax: Arc<Syntax>,
+    /// The path of the template from which a class is generated, by the name of that class.
+    pub(super) templates: HashMap<Name, Name>,
+    /// The names of the formulas that `--formulas` supplies.
+    pub(super) formulas: HashSet<Name>,
     /// Every folder with a class in it or below it.
     class_folders: HashSet<Utf8PathBuf>,
 }
@@ -28,9 +36,22 @@ pub struct Setup {
 impl Setup {
     pub(super) fn new(snapshot: &Snapshot, here: &Path) -> Setup {
         let selection = &snapshot.selection;
+        let mut templates = HashMap::default();
+        for template in snapshot.templates.iter() {
+            if let Some(class @ Placement::Class(_)) = selection.generated_placement(&template.path)
+            {
+                templates.insert(
+                    Name::new(&name_at(selection, class)),
+                    Name::new(template.path.as_str()),
+                );
+            }
+        }
         Setup {
+            templates,
+            formulas: selection.formulas.iter().map(|formula| Name::new(&formula.name)).collect(),
             root: selection.root.clone(),
             here: here.to_owned(),
+            repository: snapshot.surroundings.repository.clone(),
             project: selection.project.clone(),
             reclass: selection.reclass.clone(),
             ownership: Ownership::new(snapshot.surroundings.clone(), &selection.project),
@@ -52,6 +73,11 @@ impl Setup {
 
     pub fn has_classes_in(&self, folder: &Utf8Path) -> bool {
         self.class_folders.contains(folder)
+    }
+
+    /// A path from the root, as seen from the top of the git repository, if there is one.
+    pub fn path_in_repository(&self, path: &Utf8Path) -> Option<String> {
+        Some(files::relative(&files::normal(&self.root.join(path)), self.repository.as_ref()?))
     }
 
     /// A path from the root, as seen from the working folder.

@@ -9,7 +9,10 @@ const KEPT_BEFORE: usize = 120;
 const KEPT_AFTER: usize = 200;
 
 pub struct Location {
+    /// From the working folder.
     pub path: String,
+    /// From the top of the git repository, as code hosts want it. Outside one, it is `path`.
+    pub repository_path: String,
     pub line: usize,
     pub column: usize,
     /// The column after the marked text, on the same line.
@@ -21,7 +24,12 @@ pub struct Location {
 impl Location {
     pub fn in_model(model: &Model, place: Place, gate: &Gate<'_>) -> Location {
         let file = &model[place.file];
-        Location::in_text(model.shown(place.file), file.text(), file.lines(), place.span, gate)
+        let path = model.shown(place.file);
+        let mut location = Location::in_text(path, file.text(), file.lines(), place.span, gate);
+        if let Some(from_top) = model.setup.path_in_repository(file.real_path()) {
+            location.repository_path = from_top;
+        }
+        location
     }
 
     /// Of a span over several lines, only the first line is marked.
@@ -42,7 +50,7 @@ impl Location {
         let marked = Span::new(start, on_line(text, shown, span.end));
         let end_column = column + marked.of(text).chars().count();
         let excerpt = gate.excerpt(text, whole_line, shown, marked);
-        Location { path, line, column, end_column, excerpt }
+        Location { repository_path: path.clone(), path, line, column, end_column, excerpt }
     }
 }
 

@@ -25,6 +25,7 @@ mod patch;
 pub mod recovery;
 pub mod render;
 pub mod rule_tests;
+pub mod unseen;
 mod wire;
 
 pub use error::{error, error_message};

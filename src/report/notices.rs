@@ -1,15 +1,14 @@
 //! The words for the notices of the application.
 
-use crate::app::{Notice, UnreadSubmodule};
-use crate::base::data::Name;
+use super::unseen::{self, UnseenPart};
+use crate::app::Notice;
 use crate::base::wording;
 use crate::files::write::LockEvent;
-use crate::model::Owner;
 
 /// One line for standard error. It is not yet escaped.
 pub fn line(notice: &Notice) -> String {
     let message = match notice {
-        Notice::AbsentLayer { name, folder, owner } => absent_layer(*name, folder, *owner),
+        Notice::Unseen(part) => return of_unseen(&unseen::describe(part)),
         Notice::LinkLoop { link } => {
             format!("the link {link} leads back to a folder above it, and is not followed")
         }
@@ -36,6 +35,11 @@ pub fn line(notice: &Notice) -> String {
     format!("notice: {message}")
 }
 
+/// For a format that has no verdict to say it in.
+pub fn of_unseen(part: &UnseenPart) -> String {
+    format!("notice: not seen: {}; {}", part.what, part.remedy)
+}
+
 fn lock_event(event: &LockEvent) -> String {
     match event {
         LockEvent::Waiting => "waiting for another reclint run in this model".to_owned(),
@@ -58,30 +62,4 @@ fn unknown_ignore(location: &str, id: &str, meant: Option<&str>) -> String {
         None => "`reclint rules` lists them".to_owned(),
     };
     format!("{location}: the comment ignores `{id}`, which is no lint or rule; {advice}")
-}
-
-/// What is missing, and how to get it.
-fn absent_layer(name: Name, folder: &str, owner: Owner) -> String {
-    let advice = match owner {
-        Owner::Submodule => {
-            format!("the submodule {folder} is not checked out; run `git submodule update --init`")
-        }
-        Owner::Unmounted | Owner::Waived => format!(
-            "the classes `{name}.*` are outside this model; run reclint in a model that has them"
-        ),
-        Owner::Link => format!("the link {folder} leads nowhere; put its classes in place"),
-        Owner::Ignored | Owner::Flag | Owner::Deployment => {
-            format!("{folder} is {} and not here; copy or link its classes there", owner.describe())
-        }
-    };
-    format!("{advice} for a full check. Until then, what it may define or read is out of sight.")
-}
-
-/// A caveat in the report of `diff`.
-pub(super) fn unread_submodule(submodule: &UnreadSubmodule) -> String {
-    let UnreadSubmodule { folder, commit } = submodule;
-    format!(
-        "The submodule {folder} could not be read at {commit:.12}, so its changes are missing \
-         here; fetch that commit."
-    )
 }

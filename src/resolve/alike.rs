@@ -1,14 +1,15 @@
 //! Finds the faults of many views. The nodes of one role differ only in scalars, such as their
 //! address, and a scalar's value cannot cause a fault unless a path or a query is built from it.
-//! So where one such node is sound, the others need not be resolved.
+//! So where one such node is sound, or only lacks what its classes read, the others need not be
+//! resolved.
 
 use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::dependencies::{self, Dependency};
-use super::{Hierarchy, View, results};
+use super::{Hierarchy, View, ViewFaults, results};
 use crate::base::data::Name;
-use crate::base::fault::Fault;
+use crate::base::fault::{Cause, Fault};
 use crate::base::span::DocId;
 use crate::syntax::yaml::{Kind, Node};
 
@@ -18,7 +19,6 @@ enum Feature<'a> {
     Class(DocId),
     /// How many layers come before `_reclass_`.
     AutomaticAfter(usize),
-    AbsentLayer,
     /// The start of the value of `environment`.
     Environment,
     /// A key, and the start of its value.
@@ -33,10 +33,10 @@ enum Feature<'a> {
 struct FaultsOfView {
     /// Among the views that were asked for.
     position: usize,
-    faults: Vec<Fault>,
+    faults: ViewFaults,
 }
 
-pub(super) fn certain_faults(hierarchy: &Hierarchy, views: &[&View]) -> Vec<Vec<Fault>> {
+pub(super) fn faults(hierarchy: &Hierarchy, views: &[&View]) -> Vec<ViewFaults> {
     let mut found: Vec<FaultsOfView> = group_alike(hierarchy, views)
         .par_iter()
         .with_max_len(2)
@@ -66,23 +66,25 @@ fn group_alike(hierarchy: &Hierarchy, views: &[&View]) -> Vec<Vec<usize>> {
 
 fn faults_of_group(hierarchy: &Hierarchy, views: &[&View], group: &[usize]) -> Vec<FaultsOfView> {
     let Some((&first, others)) = group.split_first() else { return Vec::new() };
-    let certain = |position: usize, of_values: &[Fault]| {
+    let sorted = |position: usize, of_values: &[Fault]| {
         let view = views[position];
-        let all = view.faults.iter().chain(of_values);
-        let faults = all.filter(|fault| hierarchy.is_certain(view, fault)).cloned().collect();
+        let faults = ViewFaults::sort(hierarchy, view, view.faults.iter().chain(of_values));
         FaultsOfView { position, faults }
     };
     let of_first = results::value_faults(hierarchy, views[first]);
-    let all_are_sound = of_first.faults.is_empty() && !of_first.reads_values;
+    let is_shared = |fault: &Fault| {
+        matches!(fault.cause, Cause::Unresolved { .. }) && fault.place.doc != views[first].root
+    };
+    let holds_for_all = !of_first.reads_values && of_first.faults.iter().all(is_shared);
     let of_other = |&position: &usize| {
-        if all_are_sound {
-            certain(position, &[])
+        if holds_for_all {
+            sorted(position, &of_first.faults)
         } else {
-            certain(position, &results::value_faults(hierarchy, views[position]).faults)
+            sorted(position, &results::value_faults(hierarchy, views[position]).faults)
         }
     };
     let mut found: Vec<FaultsOfView> = others.par_iter().map(of_other).collect();
-    found.push(certain(first, &of_first.faults));
+    found.push(sorted(first, &of_first.faults));
     found
 }
 
@@ -122,11 +124,7 @@ fn features<'a>(hierarchy: &'a Hierarchy, view: &View) -> Option<Vec<Feature<'a>
                 features.extend(view.docs().filter(|doc| *doc != view.root).map(Feature::Class));
             }
             // A name that was found is a layer, and one that was not is a fault of the view.
-            Dependency::ClassNames => {
-                if !view.is_whole() {
-                    features.push(Feature::AbsentLayer);
-                }
-            }
+            Dependency::ClassNames => {}
             // A query compares the values of scalars.
             Dependency::OtherNodes => return None,
         }

@@ -11,7 +11,9 @@ use super::build::{self, BuiltViews};
 use super::dependencies::Dependency;
 use super::inventory::Inventory;
 use super::mode::Mode;
-use super::{MatchedValue, Resolved, Resolver, Scope, View, alike, dependencies, results};
+use super::{
+    MatchedValue, Resolved, Resolver, Scope, View, ViewFaults, alike, dependencies, results,
+};
 use crate::base::data::{Name, Value};
 use crate::base::fault::Fault;
 use crate::base::key::{Pattern, Segment};
@@ -243,7 +245,12 @@ impl Hierarchy {
 
     /// For each view, the faults that are certain.
     pub fn certain_faults(&self, views: &[&View]) -> Vec<Vec<Fault>> {
-        alike::certain_faults(self, views)
+        self.faults(views).into_iter().map(|faults| faults.certain).collect()
+    }
+
+    /// For each view, those and its open references.
+    pub fn faults(&self, views: &[&View]) -> Vec<ViewFaults> {
+        alike::faults(self, views)
     }
 
     /// Whether a fault is the model's own, and not due to something that is out of sight: an absent

@@ -12,7 +12,7 @@ use crate::base::data::{Name, Value};
 use crate::base::fault::{Cause, Fault, FaultKind};
 use crate::base::key::Key;
 use crate::base::span::{DocId, DocSpan};
-use crate::model::{Model, Role};
+use crate::model::{DocKind, Model, Role};
 use crate::syntax::reference::Query;
 use crate::syntax::yaml::Entry;
 
@@ -21,11 +21,16 @@ use crate::syntax::yaml::Entry;
 pub struct Inventory(OnceLock<Vec<Peer>>);
 
 impl Inventory {
-    /// On one thread: others may be waiting for the result inside the pool.
-    pub fn peers(&self, model: &Model) -> &[Peer] {
-        self.0.get_or_init(|| {
+    /// A node with a file gets what reclass gives it in this checkout, and so sees no derived one.
+    pub fn peers(&self, model: &Model, asker: &View) -> &[Peer] {
+        // On one thread: others may be waiting for the result inside the pool.
+        let all = self.0.get_or_init(|| {
             nodes_in_order(model).into_iter().map(|node| Peer::new(model, node)).collect()
-        })
+        });
+        if asker.kind == DocKind::Derived {
+            return all;
+        }
+        &all[..all.partition_point(|peer| peer.view.kind != DocKind::Derived)]
     }
 }
 

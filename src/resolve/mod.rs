@@ -15,6 +15,7 @@ mod dialect;
 mod extract;
 mod fold;
 mod hierarchy;
+mod include_graph;
 mod inventory;
 mod layering;
 mod merge;
@@ -33,8 +34,8 @@ mod view;
 pub use dependencies::{ModelChange, affected_views};
 pub use hierarchy::{Hierarchy, ViewId};
 pub use resolver::Resolver;
-pub use results::{MatchedValue, Resolved};
-pub use salt::cluster_of;
+pub use results::{MatchedValue, Resolved, ViewFaults};
+pub use salt::{cluster_of, cluster_of_node, describes_nodes};
 pub use scope::Scope;
 pub use view::{Via, View};
 

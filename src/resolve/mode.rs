@@ -13,7 +13,7 @@ pub enum Mode<'m> {
     Export,
     /// A missing reference is a fault, and stays open.
     Whole(&'m Inventory),
-    /// Some of what the view could read is out of sight, so a missing reference just stays open.
+    /// The view is only a part of a node, so a missing reference just stays open.
     Partial(&'m Inventory),
     /// Goes the way that reclass goes, to find the error that it reports: a missing reference is a
     /// fault, and makes its key null.

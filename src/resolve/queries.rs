@@ -56,7 +56,7 @@ pub(super) fn gather(resolver: &mut Resolver<'_>, slots: &[SlotId]) {
         return;
     }
     let Some(inventory) = inventory_of(resolver) else { return };
-    for peer in inventory.peers(resolver.model()) {
+    for peer in inventory.peers(resolver.model(), resolver.view()) {
         for own in &written {
             if let Some(kind) = error_from(resolver, peer, own) {
                 return resolver.report(own.site, Cause::Query { node: peer.name(), kind });
@@ -124,7 +124,7 @@ pub(super) fn answer<'m>(
     };
     let mut names = Vec::new();
     let mut exports = Vec::new();
-    for peer in inventory.peers(resolver.model()) {
+    for peer in inventory.peers(resolver.model(), resolver.view()) {
         if !passes(&resolver.queries, &query.tests, &operands, peer)
             || !reaches(resolver, query, peer)
         {

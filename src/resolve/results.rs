@@ -19,6 +19,32 @@ pub struct Resolved {
     pub faults: Vec<Fault>,
 }
 
+/// What is wrong with one view, as far as it is in sight.
+#[derive(Default)]
+pub struct ViewFaults {
+    pub certain: Vec<Fault>,
+    /// The references of a node that only an absent layer or the deployment could still define.
+    pub open: Vec<Fault>,
+}
+
+impl ViewFaults {
+    pub fn sort<'f>(
+        hierarchy: &Hierarchy,
+        view: &View,
+        faults: impl IntoIterator<Item = &'f Fault>,
+    ) -> ViewFaults {
+        let mut sorted = ViewFaults::default();
+        for fault in faults {
+            if is_certain(hierarchy, view, fault) {
+                sorted.certain.push(fault.clone());
+            } else if view.is_node() && matches!(fault.cause, Cause::Unresolved { .. }) {
+                sorted.open.push(fault.clone());
+            }
+        }
+        sorted
+    }
+}
+
 /// A key that a pattern matches, with its resolved value.
 pub struct MatchedValue {
     pub key: Key,
@@ -101,7 +127,7 @@ pub(super) fn verdict(hierarchy: &Hierarchy, view: &View) -> Option<Fault> {
 
 /// The faults of a view's values, without those of its files and includes.
 pub(super) fn value_faults(hierarchy: &Hierarchy, view: &View) -> ResolverFindings {
-    if view.is_whole() {
+    if view.is_node() {
         run(hierarchy, view, Mode::Whole(hierarchy.inventory()))
     } else {
         run(hierarchy, view, Mode::Partial(hierarchy.inventory()))

@@ -146,7 +146,7 @@ impl View {
     }
 
     /// Every class name that was looked up for it, found or not.
-    pub(super) fn looked_up_names<'a>(&'a self, model: &'a Model) -> impl Iterator<Item = Name> {
+    pub fn looked_up_names<'a>(&'a self, model: &'a Model) -> impl Iterator<Item = Name> {
         let includes = self.docs().flat_map(|doc| &model[doc].includes).chain(&self.mapped);
         let written = includes.filter(|include| include.computed.is_none());
         written

@@ -4,15 +4,23 @@ mod subjects;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 
 use crate::analysis::effects::{self, Effects, ResolvedView};
+use crate::analysis::open_references::newly_open;
 use crate::base::data::{Difference, Name};
+use crate::base::fault::{Cause, Fault};
+use crate::base::key::Key;
+use crate::model::Model;
 use crate::resolve::{Hierarchy, ModelChange, Resolved, View};
 
 #[derive(Default)]
 pub struct Comparison {
     pub broken: Vec<BrokenView>,
+    /// The references that are newly open in views which do not fail for certain.
+    pub opened: BTreeMap<Key, OpenedReference>,
     pub mended: Vec<Name>,
     pub added: Vec<Name>,
     pub removed: Vec<Name>,
@@ -26,14 +34,38 @@ pub struct BrokenView {
     pub name: Name,
     /// The message of its first fault, after that fault's place.
     pub fault: String,
+    /// The class that it does not find, if that is the fault.
+    pub missing_class: Option<Name>,
+}
+
+/// A key that nothing in sight defines any more, or that is newly read.
+pub struct OpenedReference {
+    /// `path:line` of one reference to it.
+    pub reader: String,
+    pub views: Vec<Name>,
 }
 
 impl Comparison {
-    fn record(&mut self, name: Name, difference: ViewDifference) {
-        match difference {
-            ViewDifference::Broken(fault) => self.broken.push(BrokenView { name, fault }),
-            ViewDifference::Mended => self.mended.push(name),
-            ViewDifference::Data(data) => self.effects.add(name, data),
+    fn record(&mut self, model: &Model, name: Name, difference: ViewDifference) {
+        match difference.change {
+            ViewChange::Broken(fault) => {
+                let missing_class = match fault.cause {
+                    Cause::ClassNotFound(class) => Some(class),
+                    _ => None,
+                };
+                let fault = format!("{}: {}", model.locate_in(fault.place), fault.message());
+                self.broken.push(BrokenView { name, fault, missing_class });
+            }
+            ViewChange::Mended => self.mended.push(name),
+            ViewChange::Data(data) => self.effects.add(name, data),
+        }
+        for fault in difference.opened {
+            let Some(key) = fault.missing_key() else { continue };
+            let reference = self.opened.entry(key.clone()).or_insert_with(|| OpenedReference {
+                reader: model.locate_in(fault.place),
+                views: Vec::new(),
+            });
+            reference.views.push(name);
         }
     }
 }
@@ -46,9 +78,15 @@ struct ComparedView<'a> {
 }
 
 /// How one view differs between the two states.
-enum ViewDifference {
-    /// With the fault.
-    Broken(String),
+struct ViewDifference {
+    change: ViewChange,
+    /// The references that are newly open.
+    opened: Vec<Fault>,
+}
+
+enum ViewChange {
+    /// With its first fault.
+    Broken(Fault),
     Mended,
     Data(Vec<Difference>),
 }
@@ -82,51 +120,52 @@ pub fn compare(old: &Hierarchy, new: &Hierarchy) -> Comparison {
             batch.par_iter().map(|view| difference(old, new, &change, view)).collect();
         for (view, difference) in batch.iter().zip(differences) {
             if let Some(difference) = difference {
-                comparison.record(view.name, difference);
+                comparison.record(&new.model, view.name, difference);
             }
         }
     }
     comparison
 }
 
-/// `None` if nothing about the view can have changed, or if it is new and sound.
+/// `None` if nothing about the view can have changed.
 fn difference(
     old: &Hierarchy,
     new: &Hierarchy,
     change: &ModelChange<'_>,
     view: &ComparedView<'_>,
 ) -> Option<ViewDifference> {
-    let new_view = view.new_view;
-    let Some(old_view) = view.old_view else {
-        let fault = certain_fault(new, new_view, &new.resolve(new_view))?;
-        return Some(ViewDifference::Broken(fault));
-    };
-    if !change.may_change_result(old_view, new_view.root) {
+    let ComparedView { old_view, new_view, .. } = *view;
+    if old_view.is_some_and(|old_view| !change.may_change_result(old_view, new_view.root)) {
         return None;
     }
-    Some(compare_views(old, old_view, new, new_view))
-}
+    let old_result = old_view.map(|view| old.resolve(view));
+    let new_result = new.resolve(new_view);
+    let before = old_view.zip(old_result.as_ref()).map(|(view, resolved)| ResolvedView {
+        model: &old.model,
+        view,
+        resolved,
+    });
+    let after = ResolvedView { model: &new.model, view: new_view, resolved: &new_result };
 
-fn compare_views(
-    old: &Hierarchy,
-    old_view: &View,
-    new: &Hierarchy,
-    new_view: &View,
-) -> ViewDifference {
-    let before = old.resolve(old_view);
-    let after = new.resolve(new_view);
-    match (certain_fault(old, old_view, &before), certain_fault(new, new_view, &after)) {
-        (None, Some(fault)) => ViewDifference::Broken(fault),
-        (Some(_), None) => ViewDifference::Mended,
-        _ => ViewDifference::Data(effects::between(
-            ResolvedView { model: &old.model, view: old_view, resolved: &before },
-            ResolvedView { model: &new.model, view: new_view, resolved: &after },
-        )),
+    let failed = before.is_some_and(|then| certain_fault(old, then.view, then.resolved).is_some());
+    let fault = certain_fault(new, new_view, &new_result);
+    let mut opened = Vec::new();
+    if fault.is_none() {
+        opened.extend(newly_open(before, after).into_iter().cloned());
     }
+    let change = match fault {
+        Some(fault) if !failed => ViewChange::Broken(fault.clone()),
+        None if failed => ViewChange::Mended,
+        _ => ViewChange::Data(before.map(|then| effects::between(then, after)).unwrap_or_default()),
+    };
+    Some(ViewDifference { change, opened })
 }
 
-/// The first one, with its place.
-fn certain_fault(hierarchy: &Hierarchy, view: &View, resolved: &Resolved) -> Option<String> {
-    let fault = resolved.faults.iter().find(|fault| hierarchy.is_certain(view, fault))?;
-    Some(format!("{}: {}", hierarchy.model.locate_in(fault.place), fault.message()))
+/// The first one.
+fn certain_fault<'r>(
+    hierarchy: &Hierarchy,
+    view: &View,
+    resolved: &'r Resolved,
+) -> Option<&'r Fault> {
+    resolved.faults.iter().find(|fault| hierarchy.is_certain(view, fault))
 }

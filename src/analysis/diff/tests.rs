@@ -9,7 +9,7 @@ use crate::resolve::{Hierarchy, Scope};
 fn spell_comparison(old: &Hierarchy, new: &Hierarchy) -> BTreeSet<String> {
     let comparison = compare(old, new);
     let mut said = BTreeSet::new();
-    for BrokenView { name, fault } in comparison.broken {
+    for BrokenView { name, fault, .. } in comparison.broken {
         said.insert(format!("{name} breaks: {fault}"));
     }
     for name in comparison.mended {

@@ -1,8 +1,8 @@
 //! Runs the `git` program.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::Write;
-use std::os::unix::ffi::OsStringExt;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -14,8 +14,8 @@ use crate::base::error::{Error, Result};
 const HOOK_VARIABLES: [&str; 5] =
     ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR"];
 
-/// Returns the standard output.
-pub fn run(folder: &Path, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>> {
+/// Git, ready to run in a folder.
+pub fn git_in(folder: &Path) -> Command {
     let mut command = Command::new("git");
     for name in HOOK_VARIABLES {
         command.env_remove(name);
@@ -24,7 +24,16 @@ pub fn run(folder: &Path, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>> {
     if folder.join("HEAD").is_file() && folder.join("objects").is_dir() {
         command.args(["--git-dir=.", "--work-tree=."]);
     }
-    command.current_dir(folder).args(arguments);
+    command.current_dir(folder).arg("--no-optional-locks").arg("--literal-pathspecs");
+    command
+}
+
+/// Returns the standard output.
+pub fn run(folder: &Path, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>> {
+    output(git_in(folder).args(arguments), input)
+}
+
+pub fn output(command: &mut Command, input: &[u8]) -> Result<Vec<u8>> {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().map_err(Error::io(Path::new("git")))?;
     let stdin = child.stdin.take();
@@ -54,6 +63,12 @@ pub fn path(folder: &Path, arguments: &[&str]) -> Result<PathBuf> {
     Ok(OsString::from_vec(output).into())
 }
 
+/// The fields of an answer to `-z`.
+pub fn fields(output: &[u8]) -> impl Iterator<Item = &Path> {
+    let all = output.split(|byte| *byte == 0).filter(|field| !field.is_empty());
+    all.map(|field| Path::new(OsStr::from_bytes(field)))
+}
+
 /// Where a submodule's objects may be: in its checkout, or after it has been moved or removed, in
 /// one of the folders that the outer repository keeps for submodules.
 pub fn submodule_homes(outer: &Path, submodule: &str) -> Vec<PathBuf> {
@@ -62,13 +77,18 @@ pub fn submodule_homes(outer: &Path, submodule: &str) -> Vec<PathBuf> {
     if checkout.join(".git").exists() {
         homes.push(checkout);
     }
-    let modules = path(outer, &["rev-parse", "--git-path", "modules"]);
-    let modules = outer.join(modules.unwrap_or_else(|_| ".git/modules".into()));
-    let mut walk = WalkDir::new(modules).min_depth(1).max_depth(6).sort_by_file_name().into_iter();
-    while let Some(Ok(entry)) = walk.next() {
-        if entry.path().join("HEAD").is_file() {
-            homes.push(entry.into_path());
-            walk.skip_current_dir();
+    // A linked worktree has such a folder of its own, beside that of the main one.
+    for question in ["--git-dir", "--git-common-dir"] {
+        let Ok(git_folder) = path(outer, &["rev-parse", question]) else { continue };
+        let modules = WalkDir::new(outer.join(git_folder).join("modules"));
+        let mut walk = modules.min_depth(1).max_depth(6).sort_by_file_name().into_iter();
+        while let Some(Ok(entry)) = walk.next() {
+            if entry.path().join("HEAD").is_file() {
+                walk.skip_current_dir();
+                if !homes.iter().any(|home| home == entry.path()) {
+                    homes.push(entry.into_path());
+                }
+            }
         }
     }
     homes

@@ -3,7 +3,7 @@
 use crate::base::fault::{Cause, Fault};
 use crate::base::span::{DocId, DocSpan};
 use crate::model::salt::storage::class_lists;
-use crate::model::{DocKind, Filling, Model, may_be};
+use crate::model::{Filling, Model, may_be};
 use crate::resolve::{Hierarchy, View};
 
 /// For a fault that is met in no node. Of two layers that clash, it is the writable one.
@@ -28,7 +28,7 @@ pub fn in_node(hierarchy: &Hierarchy, node: &View, fault: &Fault) -> DocSpan {
     if let Some(writable) = nearest_writable(model, node, place) {
         return writable;
     }
-    if let Some(writable) = nearest_writable_in_master(hierarchy, node) {
+    if let Some(writable) = nearest_writable_in_master(model, node) {
         return writable;
     }
     description_of(model, place.doc).unwrap_or(place)
@@ -60,7 +60,7 @@ fn description_of(model: &Model, doc: DocId) -> Option<DocSpan> {
     Some(DocSpan { doc: DocId::first(origin.file), span: origin.span })
 }
 
-fn nearest_writable(model: &Model, view: &View, place: DocSpan) -> Option<DocSpan> {
+pub fn nearest_writable(model: &Model, view: &View, place: DocSpan) -> Option<DocSpan> {
     if model[place.doc].is_writable() {
         return Some(place);
     }
@@ -68,16 +68,11 @@ fn nearest_writable(model: &Model, view: &View, place: DocSpan) -> Option<DocSpa
     view.writable_includer(model, place.doc)
 }
 
-/// A derived node is written nowhere but in the classes of its master, which is in its domain.
-fn nearest_writable_in_master(hierarchy: &Hierarchy, node: &View) -> Option<DocSpan> {
-    let description = description_of(&hierarchy.model, node.root)?;
-    let master = hierarchy
-        .containing(description.doc)
-        .find(|view| view.kind == DocKind::Derived && domain(view) == domain(node))?;
-    nearest_writable(&hierarchy.model, master, description)
-}
-
-fn domain(node: &View) -> Option<&'static str> {
-    let (_host, domain) = node.name.as_str().split_once('.')?;
-    Some(domain)
+/// A derived node is written nowhere but in the layers of its master.
+fn nearest_writable_in_master(model: &Model, node: &View) -> Option<DocSpan> {
+    let description = description_of(model, node.root)?;
+    if model[description.doc].is_writable() {
+        return Some(description);
+    }
+    nearest_writable(model, &View::new(model, model.master_of(node.root)?), description)
 }

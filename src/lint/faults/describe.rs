@@ -1,35 +1,24 @@
 //! Puts a group of faults into words. The advice comes from the lint that reports it.
 
-use foldhash::HashSet;
-
-use super::explained::missing_key;
 use super::groups::FaultGroup;
+use crate::base::data::Name;
 use crate::base::fault::{BadStructure, Cause, Fault};
-use crate::base::key::Key;
+use crate::base::lookalike;
 use crate::base::severity::Severity;
-use crate::base::span::{DocSpan, Place};
-use crate::base::{lookalike, wording};
+use crate::base::span::Place;
 use crate::lint::definition::{Check, ReportedFault};
-use crate::lint::diagnostic::{Diagnostic, Help, RelatedPlace};
+use crate::lint::diagnostic::{Diagnostic, Help, RelatedPlace, SharedCause};
 use crate::lint::lints;
 use crate::model::Model;
-use crate::resolve::Hierarchy;
+use crate::model::salt::formula_of;
+use crate::resolve::{Hierarchy, cluster_of, cluster_of_node};
 use crate::syntax::yaml::Node;
-
-const MOST_NAMED_KEYS: usize = 12;
-const MOST_SHOWN_READERS: usize = 3;
 
 /// Whether to look for a name that was meant.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Suggestions {
     Search,
     Skip,
-}
-
-/// A key that is not defined, and the first reference to it.
-struct MissingKey<'f> {
-    key: &'f Key,
-    reader: DocSpan,
 }
 
 /// The finding has no nodes yet.
@@ -41,15 +30,17 @@ pub fn describe(
     let model = &hierarchy.model;
     let fault = &group.first;
     let place = model.place(group.place);
-    let missing = missing_keys(group);
 
     // A derived node has no text to point to, so its faults count as lying where they are reported.
     let lies_elsewhere = group.place != fault.place && !model[fault.place.doc].is_derived();
     let mut diagnostic = if lies_elsewhere {
-        describe_from_afar(model, place, fault, &missing)
+        describe_from_afar(model, place, fault)
     } else {
-        describe_in_place(place, fault, &missing)
+        Diagnostic::new(fault.lint_id(), Severity::Error, place, fault.message())
     };
+    diagnostic.key =
+        fault.missing_key().or(Some(&fault.key).filter(|key| !key.is_empty())).cloned();
+    diagnostic.cause = shared_cause(model, group, lies_elsewhere);
 
     diagnostic.message += &remark_on_lookalike(model, fault);
 
@@ -62,7 +53,6 @@ pub fn describe(
         hierarchy,
         fault,
         view_to_search: group.view.filter(|_| suggestions == Suggestions::Search),
-        missing_keys: missing.len(),
     });
     diagnostic
 }
@@ -83,53 +73,41 @@ fn remark_on_lookalike(model: &Model, fault: &Fault) -> String {
     spoilt.and_then(Node::as_str).map(lookalike::remark).unwrap_or_default()
 }
 
-fn missing_keys<'g>(group: &'g FaultGroup<'_>) -> Vec<MissingKey<'g>> {
-    let mut missing = Vec::new();
-    let mut seen = HashSet::default();
-    for fault in std::iter::once(&group.first).chain(&group.others) {
-        if let Some(key) = missing_key(fault)
-            && seen.insert(key)
-        {
-            missing.push(MissingKey { key, reader: fault.place });
+fn shared_cause(
+    model: &Model,
+    group: &FaultGroup<'_>,
+    lies_elsewhere: bool,
+) -> Option<SharedCause> {
+    let fault = &group.first;
+    match fault.cause {
+        Cause::Unresolved { .. } => {
+            let file = &model[model.file_of(group.place.doc)];
+            let cluster = match group.view {
+                Some(node) if file.is_node() => cluster_of_node(model, node),
+                _ => cluster_of(file.name.as_str()).map(Name::new),
+            };
+            let read_only_reader = fault.place.doc.file().filter(|_| lies_elsewhere);
+            Some(SharedCause::Key { cluster, read_only_reader })
         }
-    }
-    missing
-}
-
-fn describe_in_place(place: Place, fault: &Fault, missing: &[MissingKey<'_>]) -> Diagnostic {
-    let diagnostic = Diagnostic::new(fault.lint_id(), Severity::Error, place, fault.message());
-    match missing {
-        [only] => diagnostic.about(only.key.clone()),
-        _ => diagnostic,
+        Cause::ClassNotFound(class)
+            if formula_of(class.as_str()).is_some() && !model.has_formulas() =>
+        {
+            Some(SharedCause::FormulaClass(class))
+        }
+        Cause::ClassNotFound(class) => Some(SharedCause::Class(class)),
+        _ => None,
     }
 }
 
 /// For a fault in a read-only file, which is reported at a writable place that leads to it.
-fn describe_from_afar(
-    model: &Model,
-    place: Place,
-    fault: &Fault,
-    missing: &[MissingKey<'_>],
-) -> Diagnostic {
+fn describe_from_afar(model: &Model, place: Place, fault: &Fault) -> Diagnostic {
     let source = model.shown(model.file_of(fault.place.doc));
-    let references: Vec<String> = missing.iter().map(|own| format!("`${{{}}}`", own.key)).collect();
-    let message = match references.as_slice() {
-        [] => format!("{} (in {source})", fault.message_elsewhere()),
-        [only] => format!("{only} is not defined, and {source} reads it"),
-        several => {
-            let named = wording::some_of(several, MOST_NAMED_KEYS);
-            format!("{named} are not defined, and read-only classes read them")
-        }
+    let (message, label) = match fault.missing_key() {
+        Some(_) => (format!("{}, and {source} reads it", fault.message()), "it is read here"),
+        None => (format!("{} (in {source})", fault.message_elsewhere()), "the fault is here"),
     };
-
-    let mut diagnostic = Diagnostic::new(fault.lint_id(), Severity::Error, place, message);
-    if missing.is_empty() {
-        return diagnostic.related(model.place(fault.place), "the fault is here");
-    }
-    for key in missing.iter().take(MOST_SHOWN_READERS) {
-        diagnostic = diagnostic.related(model.place(key.reader), "it is read here");
-    }
-    diagnostic
+    Diagnostic::new(fault.lint_id(), Severity::Error, place, message)
+        .related(model.place(fault.place), label)
 }
 
 /// The earlier of two layers that clash.

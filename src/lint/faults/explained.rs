@@ -15,7 +15,7 @@ const MOST_KEYS_OF_A_SLIP: usize = 3;
 
 /// `faults` are those of one view.
 pub fn without_consequences(model: &Model, mut faults: Vec<Fault>) -> Vec<Fault> {
-    let missing: BTreeSet<&Key> = faults.iter().filter_map(missing_key).collect();
+    let missing: BTreeSet<&Key> = faults.iter().filter_map(Fault::missing_key).collect();
     let load_faults: Vec<&Fault> = faults.iter().filter(|fault| is_of_loading(fault)).collect();
 
     let mut explained: BTreeSet<Key> = BTreeSet::new();
@@ -26,17 +26,9 @@ pub fn without_consequences(model: &Model, mut faults: Vec<Fault>) -> Vec<Fault>
     }
 
     faults.retain(|fault| {
-        is_of_loading(fault) || !missing_key(fault).is_some_and(|key| explained.contains(key))
+        is_of_loading(fault) || !fault.missing_key().is_some_and(|key| explained.contains(key))
     });
     faults
-}
-
-/// The key that a reference does not find.
-pub fn missing_key(fault: &Fault) -> Option<&Key> {
-    match &fault.cause {
-        Cause::Unresolved { path, .. } => Some(path),
-        _ => None,
-    }
 }
 
 /// Whether it is a fault of a file or an include, and not of a value.

@@ -15,7 +15,6 @@ pub struct FaultGroup<'h> {
     /// Where it is reported.
     pub place: DocSpan,
     pub first: Fault,
-    pub others: Vec<Fault>,
     pub nodes: Vec<Name>,
     /// It lies in a read-only class, and breaks no node.
     pub is_harmless: bool,
@@ -58,16 +57,9 @@ impl<'h> FaultGroups<'h> {
 
         let signature = FaultSignature::of(&fault, place);
         let position = *self.positions.entry(signature).or_insert(self.groups.len());
-        match self.groups.get_mut(position) {
-            Some(group) => group.others.push(fault),
-            None => self.groups.push(FaultGroup {
-                view,
-                place,
-                first: fault,
-                others: Vec::new(),
-                nodes: Vec::new(),
-                is_harmless,
-            }),
+        if position == self.groups.len() {
+            let nodes = Vec::new();
+            self.groups.push(FaultGroup { view, place, first: fault, nodes, is_harmless });
         }
 
         let nodes = &mut self.groups[position].nodes;

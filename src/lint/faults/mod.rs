@@ -2,11 +2,13 @@
 //!
 //! `explained` drops the faults that follow from others, `blame` finds the place for each that is
 //! left, `groups` joins those that are one thing to fix, and `describe` puts a group into words.
+//! `open` does the last two for references that something out of sight might still define.
 
 mod blame;
 mod describe;
 mod explained;
 mod groups;
+pub(super) mod open;
 mod signature;
 
 use foldhash::HashSet;
@@ -14,11 +16,12 @@ use rayon::prelude::*;
 
 use self::describe::Suggestions;
 use self::groups::{FaultGroup, FaultGroups};
+use self::open::OpenGroups;
 use super::diagnostic::Diagnostic;
 use crate::base::data::Name;
 use crate::base::fault::{Cause, Fault};
 use crate::change::PathFilter;
-use crate::resolve::{Hierarchy, View};
+use crate::resolve::{Hierarchy, View, ViewFaults};
 
 /// Looking for a close name costs a pass over all names, so only so many findings get one.
 const MOST_SUGGESTIONS: usize = 200;
@@ -39,7 +42,8 @@ struct FaultsOfReader<'h> {
 /// The faults of the model as a whole, of the views that have a file under `paths`, and those that
 /// such nodes may cause in the nodes that query them.
 pub fn find(hierarchy: &Hierarchy, paths: PathFilter<'_>) -> FaultFindings {
-    let groups = group_faults(hierarchy, paths);
+    let mut open = OpenGroups::new(hierarchy);
+    let groups = group_faults(hierarchy, paths, &mut open);
     let describe = |(position, group): (usize, &FaultGroup<'_>)| {
         let suggestions =
             if position < MOST_SUGGESTIONS { Suggestions::Search } else { Suggestions::Skip };
@@ -47,7 +51,7 @@ pub fn find(hierarchy: &Hierarchy, paths: PathFilter<'_>) -> FaultFindings {
     };
     let diagnostics: Vec<Diagnostic> = groups.par_iter().enumerate().map(describe).collect();
 
-    let mut findings = FaultFindings::default();
+    let mut findings = FaultFindings { reported: open.finish(), harmless: Vec::new() };
     for (group, mut diagnostic) in groups.into_iter().zip(diagnostics) {
         diagnostic.nodes = group.nodes;
         if group.is_harmless {
@@ -59,7 +63,11 @@ pub fn find(hierarchy: &Hierarchy, paths: PathFilter<'_>) -> FaultFindings {
     findings
 }
 
-fn group_faults<'h>(hierarchy: &'h Hierarchy, paths: PathFilter<'_>) -> Vec<FaultGroup<'h>> {
+fn group_faults<'h>(
+    hierarchy: &'h Hierarchy,
+    paths: PathFilter<'_>,
+    open: &mut OpenGroups<'h>,
+) -> Vec<FaultGroup<'h>> {
     let model = &hierarchy.model;
     // Values are resolved only in views that no larger view stands for.
     let mut resolved = Vec::new();
@@ -77,12 +85,15 @@ fn group_faults<'h>(hierarchy: &'h Hierarchy, paths: PathFilter<'_>) -> Vec<Faul
 
     let mut groups = FaultGroups::new(hierarchy);
     let mut add_view = |view: &'h View, faults: Vec<Fault>| {
-        for fault in explained::without_consequences(model, faults) {
+        let unexplained = explained::without_consequences(model, faults);
+        let sorted = ViewFaults::sort(hierarchy, view, &unexplained);
+        open.add_node(view, &sorted.open);
+        for fault in sorted.certain {
             groups.add(Some(view), fault);
         }
     };
-    for (view, faults) in resolved.iter().zip(hierarchy.certain_faults(&resolved)) {
-        add_view(view, faults);
+    for (view, faults) in resolved.iter().zip(hierarchy.faults(&resolved)) {
+        add_view(view, [faults.certain, faults.open].concat());
     }
     for FaultsOfReader { view, faults } in faults_of_readers(hierarchy, &resolved, outside) {
         add_view(view, faults);

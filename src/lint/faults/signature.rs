@@ -14,8 +14,6 @@ pub enum FaultSignature {
     ClassCycle(BTreeSet<Name>),
     /// A chain that is too long is too long from each class in it.
     IncludeDepth,
-    /// All that read-only classes fail to get through one include.
-    MissingThrough(DocSpan),
     At {
         place: DocSpan,
         cause: CauseSignature,
@@ -64,9 +62,6 @@ impl FaultSignature {
                 return FaultSignature::ClassCycle(names.iter().copied().collect());
             }
             Cause::Limit(Limit::IncludeDepth) => return FaultSignature::IncludeDepth,
-            Cause::Unresolved { .. } if place != fault.place => {
-                return FaultSignature::MissingThrough(place);
-            }
 
             Cause::Syntax(text) => CauseSignature::Syntax(text.clone()),
             Cause::Structure(mistake) => CauseSignature::Structure(mistake.clone()),

@@ -6,7 +6,8 @@ use crate::base::span::DocId;
 use crate::base::{lookalike, wording};
 use crate::lint::prelude::*;
 use crate::model::Model;
-use crate::resolve::View;
+use crate::model::salt::formula_of;
+use crate::resolve::{View, cluster_of};
 use crate::syntax::yaml::emit::YAML;
 
 pub const LINT: Lint = Lint {
@@ -14,7 +15,9 @@ pub const LINT: Lint = Lint {
     severity: Severity::Error,
     summary: "An include of a class that does not exist",
     explanation: "Classes in an absent layer, and those that `--ignore-missing` or \
-                  `ignore_class_notfound` covers, are not reported.",
+                  `ignore_class_notfound` covers, are not reported. A class that is missing in \
+                  several places is one finding. If git shows it as renamed, the new name is \
+                  suggested.",
     bad: &[
         example("classes/web.yml", "classes:\n- ntp.clinet\n"),
         example("classes/ntp/client.yml", "applications:\n- ntp\n"),
@@ -39,20 +42,51 @@ fn advise(reported: &ReportedFault<'_>) -> Option<Help> {
         return Some(Help::Advice(advice.to_owned()));
     }
 
+    match meant_class(reported, class) {
+        Some(meant) => Some(Help::DidYouMean(YAML.inline(&Value::text(&meant)))),
+        None => advise_on_formula(model, class),
+    }
+}
+
+fn advise_on_formula(model: &Model, class: &str) -> Option<Help> {
+    let formula = formula_of(class)?;
+    if !model.has_formulas() {
+        return Some(Help::Advice(
+            "Salt formulas bring the classes `service.*`: give their folder with --formulas DIR, \
+             or pass over them with --ignore-missing 'service\\.'"
+                .to_owned(),
+        ));
+    }
+    if model.class_names().any(|other| formula_of(other) == Some(formula)) {
+        return None;
+    }
+    Some(Help::Advice(format!(
+        "the formula `{formula}` is not here: give its folder with --formulas DIR, or pass over \
+         its classes with --ignore-missing"
+    )))
+}
+
+fn meant_class(reported: &ReportedFault<'_>, class: &str) -> Option<String> {
+    let model = &reported.hierarchy.model;
     let shorter = PATH_ENDINGS.iter().find_map(|ending| class.strip_suffix(ending));
     let plain = lookalike::plain_name(class);
     let exists = |name: &&str| model.class(Name::new(name)).is_some();
     let meant = match shorter.into_iter().chain([plain.as_str()]).find(exists) {
         Some(name) => name,
         None if reported.view_to_search.is_some() => {
-            wording::closest(class, model.class_names().filter(|name| can_be_named(model, name)))?
+            // What one cluster lacks is not made up for by the class of another.
+            let cluster = cluster_of(class)
+                .filter(|own| model.class_names().any(|name| cluster_of(name) == Some(own)));
+            let fits = |name: &&str| cluster.is_none_or(|own| cluster_of(name) == Some(own));
+            let candidates = model.class_names().filter(fits);
+            wording::closest(class, candidates.filter(|name| can_be_named(model, name)))?
         }
         None => return None,
     };
     if !can_be_named(model, meant) || would_make_cycle(model, meant, reported.fault.place.doc) {
         return None;
     }
-    Some(Help::DidYouMean(YAML.inline(&Value::text(meant))))
+    Some(meant.to_owned())
 }
 
 /// A file may have a name that no include can spell.

@@ -16,13 +16,14 @@ pub(super) mod malformed_reference;
 mod merge_conflict;
 mod misplaced_param;
 pub(super) mod misspelt_param;
-mod redundant_override;
+pub(super) mod open_reference;
+pub(super) mod redundant_override;
 mod reference_cycle;
 mod reference_in_key;
 mod unknown_section;
 pub(super) mod unresolved_reference;
-mod unused_class;
-mod unused_param;
+pub(super) mod unused_class;
+pub(super) mod unused_param;
 mod yaml_syntax;
 mod yaml_typing;
 
@@ -35,6 +36,7 @@ pub const LINTS: &[Lint] = &[
     class_not_found::LINT,
     class_cycle::LINT,
     unresolved_reference::LINT,
+    open_reference::LINT,
     reference_cycle::LINT,
     merge_conflict::LINT,
     constant_changed::LINT,

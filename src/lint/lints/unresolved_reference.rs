@@ -14,8 +14,8 @@ pub const LINT: Lint = Lint {
     severity: Severity::Error,
     summary: "A reference to a key that a node does not have",
     explanation: "Only nodes are checked, since a class may expect others to define its \
-                  parameters. A node that includes an absent layer is not, since that layer may \
-                  define anything. This lint also finds a reference that reads through another \
+                  parameters. A node that includes an absent layer gets \
+                  `open-reference` instead. This lint also finds a reference that reads through another \
                   one before reclass has resolved it, which depends on the order of the keys.",
     bad: &[
         example(
@@ -53,8 +53,7 @@ fn advise(reported: &ReportedFault<'_>) -> Option<Help> {
 }
 
 fn advise_on_missing_key(reported: &ReportedFault<'_>, path: &Key) -> Help {
-    if reported.missing_keys == 1
-        && let Some(view) = reported.view_to_search
+    if let Some(view) = reported.view_to_search
         && let Some(help) = suggest(reported, view, path)
     {
         return help;
@@ -63,10 +62,8 @@ fn advise_on_missing_key(reported: &ReportedFault<'_>, path: &Key) -> Help {
     let first_name = path.first().map(ToString::to_string).unwrap_or_default();
     let advice = if first_name.starts_with(char::is_uppercase) {
         "write `\\${` to keep a shell variable as text"
-    } else if reported.missing_keys == 1 {
-        "define it in a class of these nodes"
     } else {
-        "define them in a class of these nodes"
+        "define it in a class of these nodes"
     };
     Help::Advice(advice.to_owned())
 }

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use crate::analysis::index;
+use crate::analysis::{index, template_mentions};
 use crate::base::data::Name;
 use crate::base::span::{Place, Span};
 use crate::lint::prelude::*;
@@ -16,7 +16,8 @@ pub const LINT: Lint = Lint {
     summary: "A class that nothing includes",
     explanation: "A class counts as used if a class, a node, `reclass:storage` or \
                   `class_mappings` names it, or has a computed name such as \
-                  `cluster.${_param:cluster_name}.web` that can stand for it.",
+                  `cluster.${_param:cluster_name}.web` that can stand for it. The template of \
+                  a class counts too.",
     bad: &[
         example("classes/web.yml", "parameters: {}\n"),
         example("nodes/web01.yml", "classes: []\n"),
@@ -43,6 +44,9 @@ fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
         let may_be_computed =
             |name: &&str| may_be(name, syntax, file.name.as_str(), Filling::OnePart);
         if named.contains(&file.name) || computed.iter().any(may_be_computed) {
+            continue;
+        }
+        if !template_mentions::of_class(&hierarchy.model, file.name).is_empty() {
             continue;
         }
         let place = Place { file: id, span: Span::default() };

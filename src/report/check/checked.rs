@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::Finding;
-use super::commands::FixCommands;
+use super::commands::{FixCommands, how_to_show};
 use crate::app::{CheckedModel, FailedModel, SkippedFix};
 use crate::base::data::Name;
 use crate::base::severity::Severity;
 use crate::change::run::RuleNotice;
 use crate::lint::LINTS;
+use crate::report::unseen::{self, UnseenPart};
 use crate::report::{Cleared, Gate, OutputOptions, error_message};
 use crate::rules::Rule;
 
@@ -20,6 +21,9 @@ pub struct Checked {
     pub findings: Vec<Finding>,
     /// How many findings are in read-only classes, and are not shown.
     pub read_only: usize,
+    /// How to see those.
+    pub read_only_advice: String,
+    pub unseen: Vec<UnseenPart>,
     /// How many findings `--fix` has removed.
     pub fixed: usize,
     /// For standard error: the fixes that `--fix` has left out, and the likely slips in rules.
@@ -28,10 +32,15 @@ pub struct Checked {
     pub held_back: usize,
     pub files: usize,
     pub nodes: usize,
-    pub has_derived_nodes: bool,
+    pub derived_nodes: usize,
     pub deny_warnings: bool,
     /// Of each lint and rule, by its id.
-    pub summaries: BTreeMap<Name, String>,
+    pub descriptions: BTreeMap<Name, RuleDescription>,
+}
+
+pub struct RuleDescription {
+    pub summary: String,
+    pub explanation: Option<String>,
 }
 
 impl Checked {
@@ -58,15 +67,17 @@ impl Checked {
             root: result.root.to_owned(),
             error: None,
             findings,
-            read_only: result.findings.read_only,
+            read_only: result.findings.read_only.len(),
+            read_only_advice: how_to_show(result.model, &result.findings.read_only),
+            unseen: result.unseen.iter().map(unseen::describe).collect(),
             fixed: result.fixed,
             notices,
-            held_back: result.held_back,
+            held_back: result.findings.held_back,
             files: result.extent.files,
             nodes: result.extent.nodes,
-            has_derived_nodes: result.extent.has_derived_nodes,
+            derived_nodes: result.extent.derived_nodes,
             deny_warnings: result.model.setup.project.deny_warnings,
-            summaries: summaries(result.rules),
+            descriptions: descriptions(result.rules),
         }
     }
 
@@ -90,13 +101,21 @@ pub fn all_findings(models: &[Checked]) -> impl Iterator<Item = &Finding> {
     models.iter().flat_map(|model| &model.findings)
 }
 
-fn summaries(rules: &[&Rule]) -> BTreeMap<Name, String> {
-    let mut summaries = BTreeMap::new();
+/// Those of all models, each once.
+pub fn all_unseen(models: &[Checked]) -> Vec<&UnseenPart> {
+    unseen::distinct(models.iter().flat_map(|model| &model.unseen))
+}
+
+fn descriptions(rules: &[&Rule]) -> BTreeMap<Name, RuleDescription> {
+    let mut descriptions = BTreeMap::new();
     for lint in LINTS {
-        summaries.insert(Name::new(lint.id), lint.summary.to_owned());
+        let explanation = Some(lint.explanation.to_owned());
+        let description = RuleDescription { summary: lint.summary.to_owned(), explanation };
+        descriptions.insert(Name::new(lint.id), description);
     }
-    for rule in rules {
-        summaries.insert(rule.id, rule.summary.clone());
+    for Rule { id, summary, explanation, .. } in rules {
+        let (summary, explanation) = (summary.clone(), explanation.clone());
+        descriptions.insert(*id, RuleDescription { summary, explanation });
     }
-    summaries
+    descriptions
 }

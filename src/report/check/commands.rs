@@ -1,9 +1,17 @@
-//! Spells out the commands that fix the findings of one model.
+//! Spells out the commands that fix the findings of one model, or show more of them.
+
+use std::collections::BTreeSet;
+
+use camino::Utf8Path;
 
 use crate::app::CheckedModel;
 use crate::base::data::Name;
+use crate::base::span::FileId;
 use crate::base::wording::shell_word;
 use crate::lint::diagnostic::{Diagnostic, Remedy};
+use crate::model::{Model, Owner};
+
+const MOST_FLAGS: usize = 3;
 
 pub struct FixCommands {
     /// What makes a command see the same model, with a space before each word.
@@ -48,5 +56,25 @@ impl FixCommands {
             }
             Remedy::Migrate => Some(format!("reclint migrate --rule {rule}{arguments}")),
         }
+    }
+}
+
+/// How to see the findings in these read-only files.
+pub fn how_to_show(model: &Model, files: &[FileId]) -> String {
+    let ownership = &model.setup.ownership;
+    let mut flags = BTreeSet::new();
+    for file in files.iter().map(|id| &model[*id]) {
+        if matches!(file.owner, Some(Owner::Link | Owner::Formula)) {
+            continue;
+        }
+        let is_read_only = |path: &&Utf8Path| ownership.of_path(&path.join("-")).is_some();
+        let outermost = file.path().ancestors().skip(1).filter(is_read_only).last();
+        let path = outermost.filter(|path| !path.as_str().is_empty()).unwrap_or(file.path());
+        flags.insert(format!("--writable {}", shell_word(&glob::Pattern::escape(path.as_str()))));
+    }
+    match flags.len() {
+        0 => "run reclint where those classes are kept, with --mount NAME".to_owned(),
+        1..=MOST_FLAGS => format!("add {}", Vec::from_iter(flags).join(" ")),
+        _ => "add --writable '**'".to_owned(),
     }
 }

@@ -3,6 +3,7 @@
 use super::commands::FixCommands;
 use crate::base::data::Name;
 use crate::base::severity::Severity;
+use crate::base::wording;
 use crate::lint::diagnostic::{Diagnostic, Help, RelatedPlace};
 use crate::model::Model;
 use crate::report::location::Location;
@@ -10,13 +11,18 @@ use crate::report::nodes::{Noun, counted_names};
 use crate::report::{Cleared, Gate};
 
 const NODES_SHOWN: usize = 6;
+const PLACES_SHOWN: usize = 3;
 
 pub struct Finding {
     pub rule: Name,
     pub severity: Severity,
     pub location: Location,
     pub message: Cleared<String>,
+    /// The key that it concerns.
+    pub key: Option<Cleared<String>>,
     pub related: Vec<RelatedLocation>,
+    /// Where the same cause shows too.
+    pub other_locations: Vec<Location>,
     pub help: Option<Cleared<Help>>,
     /// The command that fixes it.
     pub command: Option<String>,
@@ -36,6 +42,9 @@ impl Finding {
         gate: &Gate<'_>,
     ) -> Finding {
         let command = commands.that_fixes(&diagnostic);
+        let key =
+            diagnostic.key.or_else(|| model[diagnostic.place.file].key_at(diagnostic.place.span));
+        let others = diagnostic.other_places.iter();
         let mut related = Vec::new();
         for RelatedPlace { place, label } in diagnostic.related {
             let location = Location::in_model(model, place, gate);
@@ -46,7 +55,9 @@ impl Finding {
             severity: diagnostic.severity,
             location: Location::in_model(model, diagnostic.place, gate),
             message: gate.message(&diagnostic.message),
+            key: key.map(|key| gate.message(&key.to_string())),
             related,
+            other_locations: others.map(|place| Location::in_model(model, *place, gate)).collect(),
             help: diagnostic.help.map(|help| gate.help(&help)),
             command,
             nodes: diagnostic.nodes,
@@ -66,11 +77,22 @@ impl Finding {
         }
     }
 
-    /// What follows the message: advice, the nodes and the command.
+    /// The related places, and then the others with the same cause, each with its label.
+    pub fn labelled_locations(&self) -> impl Iterator<Item = (&Location, &str)> {
+        let related = self.related.iter().map(|own| (&own.location, own.label.as_str()));
+        related.chain(self.other_locations.iter().map(|other| (other, "it is needed here too")))
+    }
+
+    /// What follows the message: advice, the other places, the nodes and the command.
     pub fn notes(&self) -> Vec<String> {
         let mut notes = Vec::new();
         if let Some(help) = &self.help {
             notes.push(help.to_string());
+        }
+        if !self.other_locations.is_empty() {
+            let place = |other: &Location| format!("{}:{}", other.path, other.line);
+            let places: Vec<String> = self.other_locations.iter().map(place).collect();
+            notes.push(format!("also at {}", wording::some_of(&places, PLACES_SHOWN)));
         }
         if !self.nodes.is_empty() {
             notes.push(counted_names(Noun::Node, &self.nodes, NODES_SHOWN));

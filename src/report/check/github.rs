@@ -1,6 +1,6 @@
 //! Findings as the workflow commands that GitHub turns into annotations.
 
-use super::{Checked, Finding, all_findings};
+use super::{Checked, Finding, all_findings, all_unseen};
 use crate::report::escape;
 use crate::report::location::Location;
 
@@ -11,16 +11,20 @@ pub fn github(models: &[Checked]) -> String {
             commands += &format!("::error title=reclint::{}\n", escape_data(error));
         }
     }
+    for part in all_unseen(models) {
+        commands += &format!("::notice title=reclint::{}\n", escape_data(&part.sentence()));
+    }
     commands
 }
 
 fn annotation(finding: &Finding) -> String {
-    let Location { path, line, column, end_column, .. } = &finding.location;
+    let Location { repository_path: path, line, column, end_column, .. } = &finding.location;
     let level = finding.severity.name();
     let file = escape_property(path);
     let region = format!("line={line},col={column},endLine={line},endColumn={end_column}");
     let title = escape_property(finding.rule.as_str());
-    let message = escape_data(&finding.details().join("\n"));
+    // A job's log shows only the message.
+    let message = escape_data(&format!("{path}:{line}:{column}: {}", finding.details().join("\n")));
     format!("::{level} file={file},{region},title={title}::{message}\n")
 }
 

@@ -1,5 +1,6 @@
 //! Findings for a person: with their source lines, or one to a line.
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::summary::summary;
@@ -9,10 +10,12 @@ use crate::report::excerpt::{Annotation, ExcerptRenderer};
 use crate::report::location::Location;
 use crate::report::{OutputOptions, escape};
 
+const MOST_DRAWN_APART: usize = 20;
+
 pub fn human(models: &[Checked], options: OutputOptions) -> String {
     let renderer = ExcerptRenderer::new(options.color);
-    let findings: Vec<&Finding> = all_findings(models).collect();
-    let drawn: String = findings.par_iter().map(|finding| draw(&renderer, finding)).collect();
+    let groups = alike(all_findings(models).collect());
+    let drawn: String = groups.par_iter().map(|group| draw(&renderer, group)).collect();
     drawn + &summary(models, options)
 }
 
@@ -20,10 +23,37 @@ pub fn concise(models: &[Checked]) -> String {
     all_findings(models).map(one_line).collect()
 }
 
-fn draw(renderer: &ExcerptRenderer, finding: &Finding) -> String {
-    let Ok(drawn) = renderer.draw(&annotation(finding)) else { return one_line(finding) };
+/// In a long report, the findings that read the same are drawn once. Models are mostly copies, so
+/// one slip is in many files.
+fn alike(findings: Vec<&Finding>) -> Vec<Vec<&Finding>> {
+    let is_long = findings.len() > MOST_DRAWN_APART;
+    let mut groups: Vec<Vec<&Finding>> = Vec::new();
+    let mut positions = HashMap::default();
+    for finding in findings {
+        let help = finding.help.as_ref().map(ToString::to_string);
+        let wording = (finding.title(), finding.message.as_str(), help, &finding.command);
+        let position = *positions.entry(wording).or_insert(groups.len());
+        match groups.get_mut(position).filter(|_| is_long) {
+            Some(group) => group.push(finding),
+            None => groups.push(vec![finding]),
+        }
+    }
+    groups
+}
+
+fn draw(renderer: &ExcerptRenderer, group: &[&Finding]) -> String {
+    let Some((first, others)) = group.split_first() else { return String::new() };
+    let Ok(drawn) = renderer.draw(&annotation(first)) else {
+        return group.iter().map(|finding| one_line(finding)).collect();
+    };
     // miette leaves an empty line below the title. It reads better between findings.
-    drawn.replacen("\n\n", "\n", 1) + "\n"
+    let mut text = drawn.replacen("\n\n", "\n", 1);
+    for other in others {
+        let Location { path, line, column, .. } = &other.location;
+        text += &escape::line(&format!("  the same at {path}:{line}:{column}"));
+        text.push('\n');
+    }
+    text + "\n"
 }
 
 fn annotation(finding: &Finding) -> Annotation {

@@ -19,6 +19,11 @@ pub fn junit(models: &[Checked]) -> String {
 
 fn suite(model: &Checked) -> TestSuite {
     let mut suite = TestSuite::new(xml_line(&model.root));
+    if !model.unseen.is_empty() {
+        let lines: Vec<String> =
+            model.unseen.iter().map(|part| xml_line(&part.sentence())).collect();
+        suite.set_system_out(lines.join("\n"));
+    }
     if model.error.is_some() || model.findings.is_empty() {
         suite.add_test_case(model_case(model));
         return suite;

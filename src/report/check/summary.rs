@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::{Checked, all_findings};
+use super::{Checked, all_findings, all_unseen};
 use crate::base::data::Name;
 use crate::base::severity::Severity;
 use crate::base::wording::count;
+use crate::report::unseen::write_verdict;
 use crate::report::{Noun, OutputOptions, Page, Tone};
 
 /// Up to this many findings are taken in at a glance, and need no count for each rule.
@@ -21,8 +22,7 @@ pub fn summary(models: &[Checked], options: OutputOptions) -> String {
     write_commands(&mut page, models);
     write_not_shown(&mut page, "Fixed", total(models, |model| model.fixed));
     write_not_shown(&mut page, "Not new, and not shown", total(models, |model| model.held_back));
-    let read_only = total(models, |model| model.read_only);
-    write_not_shown(&mut page, "In read-only classes, and not shown", read_only);
+    write_read_only(&mut page, models);
 
     if models.len() > 1 {
         let rows: Vec<_> = models.iter().map(model_row).collect();
@@ -37,19 +37,23 @@ fn total(models: &[Checked], number: fn(&Checked) -> usize) -> usize {
 }
 
 fn write_totals(page: &mut Page, models: &[Checked]) {
-    let has_derived_nodes = models.iter().any(|model| model.has_derived_nodes);
-    let noun = if has_derived_nodes { Noun::DerivedNode } else { Noun::Node };
     let files = count(total(models, |model| model.files), "file");
-    let nodes = noun.count(total(models, |model| model.nodes));
+    let nodes = total(models, |model| model.nodes);
+    let nodes = match total(models, |model| model.derived_nodes) {
+        0 => Noun::Node.count(nodes),
+        derived if derived == nodes => Noun::DerivedNode.count(nodes),
+        derived => format!("{}, {derived} of them derived", Noun::Node.count(nodes)),
+    };
+    let unseen = all_unseen(models);
     let errors = total(models, |model| model.count(Severity::Error));
     let warnings = total(models, |model| model.count(Severity::Warning));
 
     if errors + warnings > 0 {
         let tone = if errors > 0 { Tone::Bad } else { Tone::Caution };
         let found = format!("{} and {}", count(errors, "error"), count(warnings, "warning"));
-        page.line(0, tone, &format!("{found} in {files} and {nodes}."));
+        write_verdict(page, tone, &format!("{found} in {files} and {nodes}."), &unseen);
     } else if models.iter().any(|model| model.error.is_none()) {
-        page.line(0, Tone::Good, &format!("No findings in {files} and {nodes}."));
+        write_verdict(page, Tone::Good, &format!("No findings in {files} and {nodes}."), &unseen);
     }
 }
 
@@ -80,6 +84,14 @@ fn write_not_shown(page: &mut Page, reason: &str, number: usize) {
     if number > 0 {
         page.line(0, Tone::Faint, &format!("{reason}: {}.", count(number, "finding")));
     }
+}
+
+fn write_read_only(page: &mut Page, models: &[Checked]) {
+    let Some(first) = models.iter().find(|model| model.read_only > 0) else { return };
+    let findings = count(total(models, |model| model.read_only), "finding");
+    let advice = &first.read_only_advice;
+    let text = format!("In read-only classes, and not shown: {findings}. To see them, {advice}");
+    page.line(0, Tone::Faint, &text);
 }
 
 fn model_row(model: &Checked) -> [String; 4] {

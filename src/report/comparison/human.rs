@@ -2,22 +2,28 @@
 
 use super::Compared;
 use crate::report::nodes::all_names;
+use crate::report::unseen::write_verdict;
 use crate::report::{OutputOptions, Page, Tone};
 
 pub fn human(compared: &Compared, options: OutputOptions) -> String {
     let mut page = Page::new(options);
     let tone = if compared.breaks_something() { Tone::Bad } else { Tone::Heading };
-    page.line(0, tone, &compared.verdict());
-    for caveat in &compared.caveats {
-        page.line(0, Tone::Caution, caveat);
-    }
+    write_verdict(&mut page, tone, &compared.verdict(), &Vec::from_iter(&compared.unseen));
 
-    if compared.breaks_something() {
+    if !compared.broken.is_empty() {
         page.heading("Start failing");
     }
     for (fault, nodes) in compared.broken_nodes_by_fault() {
         page.line(2, Tone::Bad, fault);
         page.line(4, Tone::Plain, &all_names(&nodes));
+    }
+
+    if !compared.opened.is_empty() {
+        page.heading("Likely to fail");
+    }
+    for key in &compared.opened {
+        page.line(2, Tone::Bad, &key.message);
+        page.line(4, Tone::Plain, &all_names(&key.nodes));
     }
 
     for list in compared.node_lists() {

@@ -31,12 +31,16 @@ pub fn markdown(compared: &Compared) -> String {
 /// The most important one first.
 fn paragraphs(compared: &Compared) -> Vec<String> {
     let mut paragraphs = Vec::new();
-    for caveat in &compared.caveats {
-        paragraphs.push(format!("> {}\n\n", text(caveat)));
+    for part in &compared.unseen {
+        paragraphs.push(format!("> {}\n\n", message(&part.sentence())));
     }
     for (fault, nodes) in compared.broken_nodes_by_fault() {
         let nodes = node_names(&nodes);
         paragraphs.push(format!("- **Start failing**: {nodes}. {}\n\n", message(fault)));
+    }
+    for key in &compared.opened {
+        let nodes = node_names(&key.nodes);
+        paragraphs.push(format!("- **Likely to fail**: {nodes}. {}\n\n", message(&key.message)));
     }
     for list in compared.node_lists() {
         paragraphs.push(format!("- **{}**: {}\n\n", list.title, node_names(list.nodes)));

@@ -12,11 +12,12 @@ pub use markdown::markdown;
 use outline::{OutlineLine, outline};
 
 use super::nodes::{Noun, count_affected, counted_names};
+use super::unseen::{self, UnseenPart};
 pub use super::wire::diff::json;
-use super::{Cleared, Gate, OutputOptions, notices};
+use super::{Cleared, Gate, OutputOptions};
 use crate::analysis::diff::{BrokenView, Comparison};
 use crate::analysis::effects::Effect;
-use crate::app::{ComparedViews, RevisionDiff, SecretSources};
+use crate::app::{ComparedViews, RevisionDiff, SecretSources, Unseen};
 use crate::base::data::Name;
 
 /// How many of its nodes the title of an outline names.
@@ -25,6 +26,7 @@ const NODES_IN_TITLE: usize = 8;
 /// All that `diff` has to say.
 pub struct Compared {
     pub(super) broken: Vec<FailingView>,
+    pub(super) opened: Vec<OpenedKey>,
     pub(super) mended: Vec<Name>,
     pub(super) added: Vec<Name>,
     pub(super) removed: Vec<Name>,
@@ -32,8 +34,15 @@ pub struct Compared {
     /// How many nodes and documents both revisions have.
     compared: usize,
     noun: Noun,
-    /// What the comparison could not see.
+    pub(super) unseen: Vec<UnseenPart>,
+    /// Those of `unseen` that hide changes, and so need a person.
     pub(super) caveats: Vec<String>,
+}
+
+/// A key that references newly fail to find in all that is in sight.
+pub(super) struct OpenedKey {
+    pub message: Cleared<String>,
+    pub nodes: Vec<Name>,
 }
 
 /// A node or a document that fails now, and did not before.
@@ -62,18 +71,38 @@ impl Compared {
             ComparedViews::Documents => Noun::Document,
             ComparedViews::NodesAndDocuments => Noun::View,
         };
-        let caveats = diff.unread.iter().map(notices::unread_submodule).collect();
-        let Comparison { broken, mended, added, removed, effects, compared } = diff.comparison;
+        let hides_changes = |part: &&Unseen| matches!(part, Unseen::UnreadSubmodule { .. });
+        let caveats = diff.unseen.iter().filter(hides_changes);
+        let caveats = caveats.map(|part| unseen::describe(part).sentence()).collect();
+        let unseen = diff.unseen.iter().map(unseen::describe).collect();
+        let Comparison { broken, opened: references, mended, added, removed, effects, compared } =
+            diff.comparison;
         let effects = effects.finish();
 
         let mut sources = SecretSources::of_model(&diff.new, &[]);
         sources.add_state(&diff.old);
         let gate = Gate::new(SecretSources { effects: &effects, ..sources }, options);
         let failing =
-            |BrokenView { name, fault }| FailingView { name, fault: gate.message(&fault) };
+            |BrokenView { name, fault, .. }| FailingView { name, fault: gate.message(&fault) };
         let broken = broken.into_iter().map(failing).collect();
+        let mut opened = Vec::new();
+        for (key, reference) in references {
+            let message = format!("{}: nothing in sight defines `${{{key}}}`", reference.reader);
+            opened.push(OpenedKey { message: gate.message(&message), nodes: reference.views });
+        }
         let effects = gate.effects(&effects);
-        Compared { broken, mended, added, removed, effects, compared, noun, caveats }
+        Compared {
+            broken,
+            opened,
+            mended,
+            added,
+            removed,
+            effects,
+            compared,
+            noun,
+            unseen,
+            caveats,
+        }
     }
 
     pub fn needs_attention(&self) -> bool {
@@ -81,13 +110,25 @@ impl Compared {
     }
 
     fn breaks_something(&self) -> bool {
-        !self.broken.is_empty()
+        !self.broken.is_empty() || !self.opened.is_empty()
+    }
+
+    /// The messages of the newly open references in each node.
+    pub(super) fn likely_to_fail(&self) -> BTreeMap<Name, Vec<&str>> {
+        let mut by_node: BTreeMap<Name, Vec<&str>> = BTreeMap::new();
+        for key in &self.opened {
+            for node in &key.nodes {
+                by_node.entry(*node).or_default().push(&key.message);
+            }
+        }
+        by_node
     }
 
     /// The first sentence of the report.
     fn verdict(&self) -> String {
         let counts = [
             (self.broken.len(), "newly failing"),
+            (self.likely_to_fail().len(), "likely to fail"),
             (self.mended.len(), "no longer failing"),
             (self.added.len(), "added"),
             (self.removed.len(), "removed"),

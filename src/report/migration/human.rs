@@ -23,7 +23,9 @@ enum ModelCount {
 
 pub fn human(models: &[Migrated], mode: WriteMode, options: OutputOptions) -> String {
     let mut page = Page::new(options);
-    let needs_care = models.iter().any(|model| model.needs_person() || !model.warnings.is_empty());
+    let needs_care = models.iter().any(|model| {
+        model.needs_person() || !model.warnings.is_empty() || !model.unseen.is_empty()
+    });
     let tone = if needs_care { Tone::Caution } else { Tone::Good };
     page.line(0, tone, &verdict(models, mode));
     write_tasks(&mut page, models);

@@ -12,6 +12,7 @@ use crate::change::run::RuleNotice;
 use crate::change::{Skip, Warning};
 use crate::model::Model;
 use crate::report::nodes::count_affected;
+use crate::report::unseen::{self, UnseenPart};
 use crate::report::{Cleared, Gate, Noun, OutputOptions, error_message};
 use crate::syntax::yaml::emit::YAML;
 
@@ -36,6 +37,7 @@ pub struct Migrated {
     /// Nodes that the edits reach and that failed before them.
     pub failing: Vec<Name>,
     pub proof: ProofSummary,
+    pub unseen: Vec<UnseenPart>,
 }
 
 pub struct LocatedSkip {
@@ -58,7 +60,8 @@ pub struct ClusterFiles<'a> {
 
 impl Migrated {
     pub fn new(result: MigratedModel<'_>, options: OutputOptions) -> Migrated {
-        let MigratedModel { root, hierarchy, mut outcome, written, patch_base, secrets } = result;
+        let MigratedModel { root, hierarchy, mut outcome, written, unseen, patch_base, secrets } =
+            result;
         let model = &hierarchy.model;
         let proof = ProofSummary::new(hierarchy, &outcome);
         let effects = std::mem::take(&mut outcome.effects).finish();
@@ -85,6 +88,7 @@ impl Migrated {
             noun: proof.noun(hierarchy),
             failing: outcome.failing.into_iter().collect(),
             proof,
+            unseen: unseen.iter().map(unseen::describe).collect(),
         }
     }
 

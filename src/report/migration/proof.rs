@@ -6,6 +6,7 @@ use crate::model::DocKind;
 use crate::report::Noun;
 use crate::resolve::Hierarchy;
 
+const ABSENT_SHOWN: usize = 5;
 const UNCOVERED_SHOWN: usize = 20;
 
 /// The numbers are those of the views that were proven.
@@ -18,7 +19,7 @@ pub struct ProofSummary {
     pub templates: usize,
     /// The paths of edited classes that no node includes.
     pub uncovered: Vec<String>,
-    /// The folders of classes that the model includes and does not have.
+    /// The folders of classes that the model includes and does not have, and the templates of such.
     pub absent: Vec<String>,
 }
 
@@ -79,8 +80,8 @@ impl ProofSummary {
             ));
         }
         if !self.absent.is_empty() {
-            let folders = self.absent.join(" and ");
-            sentences.push(format!("The proof could not see {folders}, which is not here."));
+            let layers = wording::some_of(&self.absent, ABSENT_SHOWN);
+            sentences.push(format!("The proof could not see {layers}."));
         }
         sentences
     }

@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use super::{EditKind, Migrated};
 use crate::app::WriteMode;
 use crate::base::wording::count;
-use crate::report::Noun;
+use crate::report::{Noun, unseen};
+
+const UNSEEN_SHOWN: usize = 5;
 
 pub fn verdict(models: &[Migrated], mode: WriteMode) -> String {
     let dry_run = matches!(mode, WriteMode::DryRun);
@@ -38,6 +40,12 @@ pub fn verdict(models: &[Migrated], mode: WriteMode) -> String {
     sentences.extend(failing_nodes(models));
     if declined > 0 {
         sentences.push(format!("You declined {}.", count(declined, "edit")));
+    }
+    let unseen = unseen::distinct(models.iter().flat_map(|model| &model.unseen));
+    sentences.extend(unseen.iter().take(UNSEEN_SHOWN).map(|part| part.sentence()));
+    if unseen.len() > UNSEEN_SHOWN {
+        let more = count(unseen.len() - UNSEEN_SHOWN, "more part");
+        sentences.push(format!("Not seen: {more}, which --format json lists."));
     }
     sentences.join(" ")
 }

@@ -3,9 +3,10 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{VERSION, Version, encode};
+use super::{Unseen, VERSION, Version, encode, unseen};
 use crate::base::severity;
-use crate::report::check::{self, Checked, RelatedLocation, all_findings};
+use crate::report::check::{self, Checked, all_findings};
+use crate::report::location::Location;
 use crate::report::nodes::names;
 
 /// The output of `reclint check --format json`. Paths start at the working folder. Lines and
@@ -20,6 +21,8 @@ pub(super) struct Report<'a> {
     read_only_findings: usize,
     /// The models that could not be checked.
     errors: Vec<ModelError<'a>>,
+    /// What the check could not see.
+    unseen: Vec<Unseen<'a>>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -36,13 +39,16 @@ struct Finding<'a> {
     column: usize,
     /// What is wrong, with what was probably meant. Its wording may change in any release.
     message: String,
+    /// The key that it concerns, if it concerns one. For a reference, it is the key that is read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    key: Option<&'a str>,
     /// Whether `reclint check --fix` or `reclint migrate` fixes it.
     fixable: bool,
     /// The nodes that it concerns.
     nodes: Vec<&'static str>,
     /// What a person can do about it.
     help: Option<String>,
-    /// Other places that have a part in it.
+    /// Other places that have a part in it, or at which the same cause shows.
     related: Vec<Related<'a>>,
 }
 
@@ -85,6 +91,7 @@ pub fn json(models: &[Checked]) -> String {
         findings: all_findings(models).map(finding).collect(),
         read_only_findings: models.iter().map(|model| model.read_only).sum(),
         errors,
+        unseen: unseen(models.iter().flat_map(|model| &model.unseen)),
     })
 }
 
@@ -101,13 +108,14 @@ fn finding(finding: &check::Finding) -> Finding<'_> {
         line: finding.location.line,
         column: finding.location.column,
         message: finding.headline(),
+        key: finding.key.as_ref().map(|key| key.as_str()),
         fixable: finding.command.is_some(),
         nodes: names(&finding.nodes),
         help: finding.help.as_ref().map(ToString::to_string),
-        related: finding.related.iter().map(related).collect(),
+        related: finding.labelled_locations().map(related).collect(),
     }
 }
 
-fn related(RelatedLocation { location, label }: &RelatedLocation) -> Related<'_> {
+fn related<'a>((location, label): (&'a Location, &'a str)) -> Related<'a> {
     Related { path: &location.path, line: location.line, column: location.column, message: label }
 }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::change::Change;
-use super::{VERSION, Version, encode};
+use super::{Unseen, VERSION, Version, encode, unseen};
 use crate::report::comparison::Compared;
 use crate::report::nodes::names;
 
@@ -16,7 +16,12 @@ pub(super) struct Report<'a> {
     version: Version,
     /// The nodes that reclass fails on now, and did not before.
     start_failing: Vec<FailingNode<'a>>,
+    /// The nodes with a reference that is newly open, so that only something out of sight could
+    /// keep them from failing.
+    likely_to_fail: Vec<DoubtfulNode<'a>>,
     /// What the comparison could not see.
+    unseen: Vec<Unseen<'a>>,
+    /// Those of `unseen` that hide changes, and make the exit status 1.
     caveats: &'a [String],
     /// The nodes that reclass failed on before, and does not now.
     stop_failing: Vec<&'static str>,
@@ -36,14 +41,28 @@ struct FailingNode<'a> {
     message: &'a str,
 }
 
+#[derive(Serialize, JsonSchema)]
+struct DoubtfulNode<'a> {
+    /// The node's name.
+    node: &'a str,
+    /// The place and the key of each newly open reference, one to a line.
+    message: String,
+}
+
 pub fn json(compared: &Compared) -> String {
     let mut start_failing = Vec::new();
     for view in &compared.broken {
         start_failing.push(FailingNode { node: view.name.as_str(), message: &view.fault });
     }
+    let mut likely_to_fail = Vec::new();
+    for (node, messages) in compared.likely_to_fail() {
+        likely_to_fail.push(DoubtfulNode { node: node.as_str(), message: messages.join("\n") });
+    }
     encode(&Report {
         version: VERSION,
         start_failing,
+        likely_to_fail,
+        unseen: unseen(&compared.unseen),
         caveats: &compared.caveats,
         stop_failing: names(&compared.mended),
         added: names(&compared.added),

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::change::Change;
-use super::{VERSION, Version, encode};
+use super::{Unseen, VERSION, Version, encode, unseen};
 use crate::app::WriteMode;
 use crate::report::migration::{self, ChangedFile, LocatedEdit, Migrated};
 use crate::report::nodes::names;
@@ -19,6 +19,8 @@ pub(super) struct Report<'a> {
     verdict: String,
     /// One entry for each model.
     models: Vec<Model<'a>>,
+    /// What the plan and the proof could not see, in any model.
+    unseen: Vec<Unseen<'a>>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -110,7 +112,13 @@ struct Proven {
 
 pub fn json(models: &[Migrated], mode: WriteMode) -> String {
     let verdict = migration::verdict(models, mode);
-    encode(&Report { version: VERSION, verdict, models: models.iter().map(model).collect() })
+    let unseen = unseen(models.iter().flat_map(|model| &model.unseen));
+    encode(&Report {
+        version: VERSION,
+        verdict,
+        models: models.iter().map(model).collect(),
+        unseen,
+    })
 }
 
 fn notices(model: &Migrated) -> Vec<&str> {

@@ -9,6 +9,7 @@ mod big_integers;
 mod change;
 pub mod check;
 pub mod diff;
+pub mod gitlab;
 pub mod migrate;
 pub mod recover;
 pub mod render;
@@ -23,6 +24,7 @@ use serde::Serialize;
 use serde_json::Serializer;
 
 use super::escape;
+use super::unseen::UnseenPart;
 
 /// The version of the format. Later releases may add fields without changing it.
 #[derive(Serialize, JsonSchema)]
@@ -30,6 +32,20 @@ use super::escape;
 struct Version(u32);
 
 const VERSION: Version = Version(1);
+
+/// Something that the result does not cover.
+#[derive(Serialize, JsonSchema)]
+struct Unseen<'a> {
+    /// What was out of sight. Its wording may change in any release.
+    what: &'a str,
+    /// How to bring it into sight.
+    remedy: &'a str,
+}
+
+fn unseen<'a>(parts: impl IntoIterator<Item = &'a UnseenPart>) -> Vec<Unseen<'a>> {
+    let parts = super::unseen::distinct(parts).into_iter();
+    parts.map(|part| Unseen { what: &part.what, remedy: &part.remedy }).collect()
+}
 
 fn encode(report: &impl Serialize) -> String {
     let mut json = Vec::new();

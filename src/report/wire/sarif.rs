@@ -6,7 +6,9 @@ use serde::Serialize;
 
 use super::encode;
 use crate::base::data::Name;
-use crate::report::check::{Checked, Finding, all_findings};
+use crate::report::check::{
+    Checked, Finding, Fingerprints, RuleDescription, all_findings, all_unseen,
+};
 use crate::report::location;
 use crate::report::nodes::names;
 
@@ -47,6 +49,7 @@ struct ToolComponent {
 struct ReportingDescriptor {
     id: &'static str,
     short_description: Message,
+    full_description: Message,
     help: Message,
 }
 
@@ -72,7 +75,14 @@ struct Result {
     message: Message,
     locations: [Location; 1],
     related_locations: Vec<RelatedLocation>,
+    partial_fingerprints: PartialFingerprints,
     properties: Properties,
+}
+
+#[derive(Serialize)]
+struct PartialFingerprints {
+    #[serde(rename = "reclint/v1")]
+    own: String,
 }
 
 #[derive(Serialize)]
@@ -122,53 +132,57 @@ struct Properties {
 }
 
 pub fn sarif(models: &[Checked]) -> String {
-    let mut summaries: BTreeMap<Name, &str> = BTreeMap::new();
-    for (id, summary) in models.iter().flat_map(|model| &model.summaries) {
-        summaries.insert(*id, summary);
-    }
-    let rule_ids: Vec<Name> = summaries.keys().copied().collect();
+    let descriptions: BTreeMap<&Name, &RuleDescription> =
+        models.iter().flat_map(|model| &model.descriptions).collect();
+    let rule_ids: Vec<Name> = descriptions.keys().map(|id| **id).collect();
+    let mut fingerprints = Fingerprints::default();
+    let result = |finding| result(finding, &rule_ids, fingerprints.of(finding));
 
     let driver = ToolComponent {
         name: "reclint",
         version: env!("CARGO_PKG_VERSION"),
-        rules: summaries.into_iter().map(|(id, summary)| descriptor(id, summary)).collect(),
+        rules: descriptions.into_iter().map(|(id, own)| descriptor(*id, own)).collect(),
     };
     let run = Run {
         tool: Tool { driver },
         invocations: [invocation(models)],
         column_kind: "unicodeCodePoints",
-        results: all_findings(models).map(|finding| result(finding, &rule_ids)).collect(),
+        results: all_findings(models).map(result).collect(),
     };
     encode(&Log { schema: SCHEMA, version: "2.1.0", runs: [run] })
 }
 
-fn descriptor(id: Name, summary: &str) -> ReportingDescriptor {
-    let summary = if summary.is_empty() { id.as_str() } else { summary };
+fn descriptor(id: Name, description: &RuleDescription) -> ReportingDescriptor {
+    let summary = if description.summary.is_empty() { id.as_str() } else { &description.summary };
+    let full = description.explanation.as_deref().unwrap_or(summary);
     ReportingDescriptor {
         id: id.as_str(),
-        short_description: Message { text: summary.to_owned() },
-        help: Message { text: format!("Run `reclint rules {id}` for an explanation.") },
+        short_description: message(summary),
+        full_description: message(full),
+        help: message(&format!("{full}\n\nRun `reclint rules {id}` for examples.")),
     }
 }
 
 fn invocation(models: &[Checked]) -> Invocation {
-    let mut failures = Vec::new();
-    for model in models {
-        if let Some(error) = &model.error {
-            failures.push(Notification { level: "error", message: message(error) });
-        }
+    let mut notifications = Vec::new();
+    for error in models.iter().filter_map(|model| model.error.as_ref()) {
+        notifications.push(Notification { level: "error", message: message(error) });
     }
-    Invocation { execution_successful: failures.is_empty(), tool_execution_notifications: failures }
+    let execution_successful = notifications.is_empty();
+    for part in all_unseen(models) {
+        notifications.push(Notification { level: "note", message: message(&part.sentence()) });
+    }
+    Invocation { execution_successful, tool_execution_notifications: notifications }
 }
 
 /// `rule_ids` is sorted.
-fn result(finding: &Finding, rule_ids: &[Name]) -> Result {
+fn result(finding: &Finding, rule_ids: &[Name], fingerprint: String) -> Result {
     let mut related_locations = Vec::new();
-    for (related, id) in finding.related.iter().zip(1..) {
+    for ((location, label), id) in finding.labelled_locations().zip(1..) {
         related_locations.push(RelatedLocation {
             id,
-            physical_location: physical_location(&related.location),
-            message: message(&related.label),
+            physical_location: physical_location(location),
+            message: message(label),
         });
     }
     Result {
@@ -178,21 +192,23 @@ fn result(finding: &Finding, rule_ids: &[Name]) -> Result {
         message: message(&finding.headline()),
         locations: [Location { physical_location: physical_location(&finding.location) }],
         related_locations,
+        partial_fingerprints: PartialFingerprints { own: fingerprint },
         properties: Properties { nodes: names(&finding.nodes), fixable: finding.command.is_some() },
     }
 }
 
-/// In SARIF's plain text, `[text](target)` is a link.
+/// In SARIF's plain text, `{0}` is a placeholder, and `[text](target)` is a link.
 fn message(raw: &str) -> Message {
-    if !raw.contains("](") {
-        return Message { text: raw.to_owned() };
+    let text = raw.replace('{', "{{").replace('}', "}}");
+    if !text.contains("](") {
+        return Message { text };
     }
-    Message { text: raw.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]") }
+    Message { text: text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]") }
 }
 
 fn physical_location(location: &location::Location) -> PhysicalLocation {
     PhysicalLocation {
-        artifact_location: ArtifactLocation { uri: percent_encoded(&location.path) },
+        artifact_location: ArtifactLocation { uri: percent_encoded(&location.repository_path) },
         region: Region {
             start_line: location.line,
             start_column: location.column,

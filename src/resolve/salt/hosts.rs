@@ -10,7 +10,7 @@ use regex::Regex;
 use crate::base::data::{Name, Scalar, Value};
 use crate::base::key::{Key, Segment};
 use crate::base::limits;
-use crate::model::{Document, Model};
+use crate::model::{Document, GapReason, Model};
 
 /// Stands in for the system that a real host would report.
 pub const SAMPLE_OS: &str = "xenial";
@@ -23,6 +23,20 @@ pub struct Host {
     pub domain: Option<String>,
     /// Below `reclass:storage`.
     pub described_at: Key,
+}
+
+#[derive(Default)]
+pub struct DescribedHosts {
+    /// By host name.
+    pub hosts: BTreeMap<String, Host>,
+    pub gaps: Vec<HostGap>,
+}
+
+/// An entry whose hosts are left out, or some of them.
+pub struct HostGap {
+    /// Below `reclass:storage`.
+    pub entry: Key,
+    pub reason: GapReason,
 }
 
 /// What a host tells the master about its cluster.
@@ -51,7 +65,6 @@ impl Host {
             ("_param", Value::Map(self.params.clone())),
             ("linux", Value::map([("system", system)])),
         ]);
-        // A name that is still open cannot be looked up.
         let classes =
             self.classes.iter().filter(|class| class.as_str().is_some()).cloned().collect();
         let body = Value::map([("classes", Value::List(classes)), ("parameters", parameters)]);
@@ -59,19 +72,27 @@ impl Host {
     }
 }
 
-/// By host name. A listed host wins over a sample of the same name.
-pub fn described(listed: &Value, mappings: &Value, facts: &ClusterFacts) -> BTreeMap<String, Host> {
-    let mut hosts = BTreeMap::new();
+/// A listed host wins over a sample of the same name.
+pub fn described(listed: &Value, mappings: &Value, facts: &ClusterFacts) -> DescribedHosts {
+    let mut found = DescribedHosts::default();
     for (key, entry) in listed.entries() {
-        add_listed(*key, entry, &mut hosts);
+        add_listed(*key, entry, &mut found);
     }
     for (position, (key, mapping)) in mappings.entries().iter().enumerate() {
-        let Some(classes) = member(mapping, "node_class").field("value_template") else { continue };
         let sample = SampleHost { name: sample_name(mapping), position, facts };
-        let host = sample.host(*key, classes, mappings);
-        hosts.entry(sample.name).or_insert(host);
+        if mapped_classes(mapping).next().is_some() && !found.hosts.contains_key(&sample.name) {
+            let host = sample.host(*key, mappings);
+            found.hosts.insert(sample.name, host);
+        }
     }
-    hosts
+
+    // With a class missing, a node would seem to lack all that the class defines.
+    let lacks_a_class = |host: &Host| host.classes.iter().any(Value::holds_open);
+    for host in found.hosts.values().filter(|host| lacks_a_class(host)) {
+        found.gaps.push(HostGap { entry: host.described_at.clone(), reason: GapReason::Open });
+    }
+    found.hosts.retain(|_, host| !lacks_a_class(host));
+    found
 }
 
 /// The `_param` names that the mappings set for the whole cluster, as hosts join it.
@@ -84,21 +105,39 @@ pub fn cluster_params(mappings: &Value) -> HashSet<Name> {
 }
 
 /// One entry under `node` describes several hosts if it has `repeat`.
-fn add_listed(key: Name, entry: &Value, hosts: &mut BTreeMap<String, Host>) {
+fn add_listed(key: Name, entry: &Value, found: &mut DescribedHosts) {
     let Some(name) = entry.field("name") else { return };
+    let described_at = Key(vec![Segment::name("node"), Segment::Name(key)]);
     let repeat = member(entry, "repeat");
-    for round in 0..number_or_one(repeat, "count").min(limits::REPEAT_COUNT) {
+    let count = number_or_one(repeat, "count");
+    if count > limits::REPEAT_COUNT {
+        found.gaps.push(HostGap { entry: described_at.clone(), reason: GapReason::TooMany });
+    } else if member(repeat, "count").holds_open() {
+        found.gaps.push(HostGap { entry: described_at.clone(), reason: GapReason::Open });
+    }
+
+    for round in 0..count.min(limits::REPEAT_COUNT) {
         let name = text_of(&with_count(name, repeat, round)).unwrap_or(key.to_string());
-        let host = hosts.entry(name).or_default();
-        host.described_at = Key(vec![Segment::name("node"), Segment::Name(key)]);
-        host.domain = text_of(member(entry, "domain"));
+        let host = found.hosts.entry(name).or_default();
+        host.described_at = described_at.clone();
+        host.domain = text_of(member(entry, "domain")).or(host.domain.take());
         host.classes.extend_from_slice(member(entry, "classes").items());
         for (name, value) in member(entry, "params").entries() {
             host.set(*name, value.clone());
         }
         for (name, counter) in member(repeat, "params").entries() {
-            host.set(*name, with_count(member(counter, "value"), counter, round));
+            host.set(*name, counted_param(counter, round));
         }
+    }
+}
+
+/// With `interpolate`, the value is the name of another parameter.
+fn counted_param(counter: &Value, round: i64) -> Value {
+    let value = with_count(member(counter, "value"), counter, round);
+    let interpolates = matches!(member(counter, "interpolate").scalar(), Some(Scalar::Bool(true)));
+    match value.as_str() {
+        Some(name) if interpolates => Value::text(&format!("${{_param:{name}}}")),
+        _ => value,
     }
 }
 
@@ -121,21 +160,33 @@ struct SampleHost<'a> {
 }
 
 impl SampleHost<'_> {
-    fn host(&self, key: Name, classes: &Value, mappings: &Value) -> Host {
+    /// It gets what the mapping `key` gives, and each other one that its name matches.
+    fn host(&self, key: Name, mappings: &Value) -> Host {
         let filled = |value: &Value| fill(value, |fact| self.fact(fact));
         let mut host = Host {
-            classes: classes.items().iter().map(filled).collect(),
             described_at: Key(vec![Segment::name("class_mapping"), Segment::Name(key)]),
             ..Host::default()
         };
         for (other_key, mapping) in mappings.entries() {
-            if *other_key == key || expression(mapping) == "all" {
-                for (name, param) in member(mapping, "node_param").entries() {
-                    host.set(*name, filled(member(param, "value_template")));
-                }
+            if *other_key != key && !self.matches(mapping) {
+                continue;
+            }
+            host.classes.extend(mapped_classes(mapping).map(filled));
+            for (name, param) in member(mapping, "node_param").entries() {
+                let template = member(param, "value_template");
+                host.set(*name, param.field("value").cloned().unwrap_or_else(|| filled(template)));
             }
         }
         host
+    }
+
+    /// Only a test of the host name can be judged.
+    fn matches(&self, mapping: &Value) -> bool {
+        let test = expression(mapping);
+        let start = test.strip_prefix("<<node_hostname>>__startswith__");
+        test == "all"
+            || start.is_some_and(|start| self.name.starts_with(start))
+            || test.strip_prefix("<<node_hostname>>__equals__") == Some(&self.name)
     }
 
     /// Any fact that is not known is taken for an address.
@@ -163,6 +214,11 @@ fn sample_name(mapping: &Value) -> String {
     } else {
         format!("{word}01")
     }
+}
+
+fn mapped_classes(mapping: &Value) -> impl Iterator<Item = &Value> {
+    let classes = member(mapping, "node_class");
+    member(classes, "value_template").items().iter().chain(member(classes, "value").items())
 }
 
 fn expression(mapping: &Value) -> String {

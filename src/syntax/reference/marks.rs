@@ -56,6 +56,11 @@ impl Default for Syntax {
 }
 
 impl Syntax {
+    /// Whether a reference is written `${a:b}`.
+    pub fn has_usual_marks(&self) -> bool {
+        self.open == "${" && self.delimiter == ":"
+    }
+
     /// Whether the text holds one of the opening marks.
     pub fn is_template(&self, text: &str) -> bool {
         // Looking for one byte rules most strings out, and is quicker than looking for a mark.

@@ -1,0 +1,62 @@
+//! Revisions as users write them: `A`, `A..B` and `A...B`.
+
+use std::path::Path;
+
+use super::Unseen;
+use crate::base::error::{Error, Result};
+use crate::files::git;
+
+/// The two sides of a comparison.
+pub(super) struct RevisionPair {
+    pub old: String,
+    /// `None` for the working tree.
+    pub new: Option<String>,
+}
+
+/// What `--since` compares with.
+pub(super) struct SinceRevision {
+    pub revision: String,
+    pub unseen: Option<Unseen>,
+}
+
+/// As in `git diff`, `a..b` names two revisions, `a...b` starts where they part, and a side that is
+/// left out is `HEAD`.
+pub(super) fn of_diff(root: &Path, old: &str, new: Option<&str>) -> Result<RevisionPair> {
+    if new.is_none() {
+        if let Some((one, other)) = split_range(old, "...") {
+            let base = git::merge_base(root, one, other).ok_or_else(|| {
+                Error::Refused(format!(
+                    "git finds no commit at which `{one}` and `{other}` part; check both names, \
+                     and in a shallow clone run `git fetch --unshallow`"
+                ))
+            })?;
+            return Ok(RevisionPair { old: base, new: Some(other.to_owned()) });
+        }
+        if let Some((one, other)) = split_range(old, "..") {
+            return Ok(RevisionPair { old: one.to_owned(), new: Some(other.to_owned()) });
+        }
+    }
+    Ok(RevisionPair { old: old.to_owned(), new: new.map(str::to_owned) })
+}
+
+/// What another branch has mended since this one left it is not this one's doing. So the
+/// comparison starts where the two part.
+pub(super) fn of_since(root: &Path, given: &str) -> SinceRevision {
+    let range = split_range(given, "...").or_else(|| split_range(given, ".."));
+    let (one, other) = range.unwrap_or((given, "HEAD"));
+    if one == other {
+        return SinceRevision { revision: one.to_owned(), unseen: None };
+    }
+    match git::merge_base(root, one, other) {
+        Some(revision) => SinceRevision { revision, unseen: None },
+        None => SinceRevision {
+            revision: one.to_owned(),
+            unseen: Some(Unseen::MergeBase(one.to_owned())),
+        },
+    }
+}
+
+fn split_range<'t>(text: &'t str, dots: &str) -> Option<(&'t str, &'t str)> {
+    let or_head = |side: &'t str| if side.is_empty() { "HEAD" } else { side };
+    text.split_once(dots).map(|(one, other)| (or_head(one), or_head(other)))
+}

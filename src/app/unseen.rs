@@ -1,0 +1,117 @@
+//! What a result does not cover. Every verdict names it, with the remedy.
+
+use std::collections::BTreeSet;
+
+use crate::base::data::Name;
+use crate::base::span::FileId;
+use crate::files::RevisionGaps;
+use crate::files::git::Pin;
+use crate::lint::BlindSpot;
+use crate::model::{GapReason, Model, Owner};
+use crate::resolve::{self, Hierarchy};
+
+/// Paths start at the working folder.
+pub enum Unseen {
+    /// A layer of classes is included, and is not here.
+    AbsentLayer {
+        name: Name,
+        folder: String,
+        owner: Owner,
+    },
+    /// Classes are included, or nodes meant, that exist only as these templates.
+    Templates(Vec<String>),
+    /// The entries of `reclass:storage` at these places describe nodes that were not derived.
+    UnderivedNodes {
+        places: Vec<String>,
+        reason: GapReason,
+    },
+    /// The model describes nodes, and `--no-derive` is given.
+    DerivingIsOff,
+    /// These files are in use, and cannot be read or do not parse.
+    BrokenFiles {
+        paths: Vec<String>,
+        revision: Option<String>,
+    },
+    /// Git could not say which files it tracks, for this reason.
+    GitFailure(String),
+    UnreadSubmodule {
+        folder: String,
+        commit: String,
+    },
+    /// This folder of classes or of nodes is no part of any revision.
+    OutsideRepository(String),
+    /// This clone does not show where the revision and `HEAD` part.
+    MergeBase(String),
+    Lint(BlindSpot),
+}
+
+/// What no result for this model covers.
+pub(super) fn in_model(hierarchy: &Hierarchy) -> Vec<Unseen> {
+    let model = &hierarchy.model;
+    let setup = &model.setup;
+    let mut unseen = Vec::new();
+    let mut templates = model.templates_of_missing_nodes();
+    for layer in hierarchy.absent() {
+        let folder = setup.show(layer.folder.as_str());
+        match layer.owner {
+            Owner::Template => templates.push(folder),
+            owner => unseen.push(Unseen::AbsentLayer { name: layer.folder, folder, owner }),
+        }
+    }
+    if !templates.is_empty() {
+        unseen.push(Unseen::Templates(templates));
+    }
+
+    for reason in [GapReason::TooMany, GapReason::Open] {
+        let gaps = model.derivation().gaps.iter().filter(|gap| gap.reason == reason);
+        let places: BTreeSet<String> = gaps.map(|gap| model.locate(gap.origin)).collect();
+        if !places.is_empty() {
+            unseen.push(Unseen::UnderivedNodes { places: Vec::from_iter(places), reason });
+        }
+    }
+    if setup.project.no_derive && resolve::describes_nodes(model) {
+        unseen.push(Unseen::DerivingIsOff);
+    }
+    if let Some(reason) = &model.snapshot().surroundings.git_failure {
+        unseen.push(Unseen::GitFailure(reason.clone()));
+    }
+    unseen
+}
+
+/// `is_told` says whether the report has a finding of its own for a file.
+pub(super) fn broken_files(
+    hierarchy: &Hierarchy,
+    revision: Option<&str>,
+    is_told: impl Fn(FileId) -> bool,
+) -> Option<Unseen> {
+    let model = &hierarchy.model;
+    let mut paths = Vec::new();
+    for (id, file) in model.iter() {
+        if hierarchy.is_used(id) && file.is_broken() && !is_told(id) {
+            paths.push(model.shown(id));
+        }
+    }
+    let revision = revision.map(str::to_owned);
+    if paths.is_empty() { None } else { Some(Unseen::BrokenFiles { paths, revision }) }
+}
+
+/// What a comparison misses. `working` is the model of the working tree.
+pub(super) fn in_revisions(working: &Model, old: &RevisionGaps, new: &RevisionGaps) -> Vec<Unseen> {
+    // An unread pin matters if the other side has another one, or has files for it.
+    let matters = |pin: &&Pin| {
+        let is_on_both_sides = old.unread_pins.contains(pin) && new.unread_pins.contains(pin);
+        !is_on_both_sides || working.snapshot().has_files_in(&pin.folder)
+    };
+    let pins: BTreeSet<&Pin> =
+        old.unread_pins.iter().chain(&new.unread_pins).filter(matters).collect();
+
+    let mut unseen = Vec::new();
+    for Pin { folder, commit } in pins {
+        let folder = working.setup.show(folder);
+        unseen.push(Unseen::UnreadSubmodule { folder, commit: commit.clone() });
+    }
+    for folder in &old.outside_folders {
+        unseen.push(Unseen::OutsideRepository(working.setup.show(folder)));
+    }
+    unseen
+}

@@ -1,0 +1,74 @@
+//! What git knows of a working tree: its submodules, and what decides which files it ignores.
+
+use std::path::{Path, PathBuf};
+
+use camino::{Utf8Path, Utf8PathBuf};
+use foldhash::HashSet;
+
+use super::command;
+use crate::base::error::Result;
+use crate::files::{discover, normal};
+
+#[derive(Default)]
+pub struct Checkout {
+    /// `None` outside a repository.
+    pub top: Option<PathBuf>,
+    /// Absolute.
+    pub submodules: Vec<PathBuf>,
+    /// The files with patterns beside each `.gitignore`. A later one wins.
+    pub exclude_files: Vec<PathBuf>,
+    /// The tracked files that an ignore pattern matches, from the model's root.
+    pub tracked_matches: HashSet<Utf8PathBuf>,
+    /// Why git gave no answer, although the model is in a repository.
+    pub failure: Option<String>,
+}
+
+impl Checkout {
+    /// All but the submodules, which need no repository.
+    pub fn ask(root: &Path) -> Checkout {
+        let Some(top) = discover::repository_top(root) else { return Checkout::default() };
+        let answer = Checkout::try_to_ask(root).unwrap_or_else(|error| {
+            let failure = error.to_string().lines().next().map(str::to_owned);
+            Checkout { failure, ..Checkout::default() }
+        });
+        Checkout { top: Some(top.to_owned()), ..answer }
+    }
+
+    fn try_to_ask(root: &Path) -> Result<Checkout> {
+        let own = root.join(command::path(root, &["rev-parse", "--git-path", "info/exclude"])?);
+        // Git does not tell where it looks if this is not set.
+        let configured = command::path(root, &["config", "--path", "core.excludesFile"]).ok();
+        let of_user = configured.or_else(ignore::gitignore::gitconfig_excludes_path);
+
+        let arguments = ["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"];
+        let listed = command::run(root, &arguments, b"")?;
+        let tracked = command::fields(&listed).filter_map(Utf8Path::from_path);
+        Ok(Checkout {
+            exclude_files: of_user.into_iter().chain([own]).collect(),
+            tracked_matches: tracked.map(Utf8Path::to_owned).collect(),
+            ..Checkout::default()
+        })
+    }
+}
+
+/// The submodules that `text`, the `.gitmodules` of `folder`, declares.
+pub fn declared_submodules(folder: &Path, text: &str) -> Vec<PathBuf> {
+    if text.is_empty() {
+        return Vec::new();
+    }
+    let arguments = ["config", "--file", "-", "-z", "--get-regexp", r"^submodule\..*\.path$"];
+    let paths: Vec<String> = match command::run(Path::new("/"), &arguments, text.as_bytes()) {
+        Ok(answer) => {
+            let answer = String::from_utf8_lossy(&answer);
+            let entries = answer.split('\0').filter_map(|entry| entry.split_once('\n'));
+            entries.map(|(_, path)| path.to_owned()).collect()
+        }
+        // Even without git, a submodule must not be taken for files that may be edited.
+        Err(_) => {
+            let entries = text.lines().filter_map(|line| line.split_once('='));
+            let paths = entries.filter(|(key, _)| key.trim() == "path");
+            paths.map(|(_, path)| path.trim().trim_matches('"').to_owned()).collect()
+        }
+    };
+    paths.iter().map(|path| normal(&folder.join(path))).collect()
+}

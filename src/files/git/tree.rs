@@ -1,0 +1,245 @@
+//! The files of a revision. Submodules and links are opened only where the model has files, since
+//! the others may be missing from this clone.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use camino::Utf8PathBuf;
+
+use super::{blobs, command};
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::files::read::ByteBudget;
+use crate::files::{Content, ReadFailure, below, join, normal, relative, slashed};
+
+const SUBMODULE_MODE: &str = "160000";
+const LINK_MODE: &str = "120000";
+/// How many links in a row are followed, as in Linux.
+const LINKS_IN_A_ROW: usize = 40;
+
+/// The keys of its maps are paths from the top of the repository.
+#[derive(Default)]
+pub struct GitTree {
+    root: PathBuf,
+    top: PathBuf,
+    /// The folders in which git is run for the outer repository and for each submodule.
+    repositories: Vec<PathBuf>,
+    blobs: BTreeMap<String, Blob>,
+    unopened_submodules: BTreeMap<String, Blob>,
+    unopened_links: BTreeMap<String, Blob>,
+    /// By the path of each link that has been read.
+    link_targets: BTreeMap<String, String>,
+    /// Submodules that are not to be read, from the model's root.
+    skipped: Vec<Utf8PathBuf>,
+    pub unread_pins: Vec<Pin>,
+    /// Links that leave the repository, from the model's root.
+    pub outward_links: Vec<Utf8PathBuf>,
+}
+
+/// The commit that a revision names for a submodule.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Pin {
+    /// From the model's root.
+    pub folder: Utf8PathBuf,
+    pub commit: String,
+}
+
+/// An entry of a tree.
+#[derive(Clone)]
+pub struct Blob {
+    /// A position in `GitTree::repositories`.
+    repository: usize,
+    pub(super) id: String,
+    /// Its path in that repository.
+    pub(super) name: String,
+}
+
+impl GitTree {
+    /// In a repository with no commit yet, `HEAD` is empty.
+    pub fn read(root: &Path, revision: &str, skipped: Vec<Utf8PathBuf>) -> Result<GitTree> {
+        let top = command::path(root, &["rev-parse", "--show-toplevel"]).map_err(|error| {
+            let root = root.display();
+            Error::Refused(format!(
+                "reading `{revision}` needs a git repository at {root} ({error})"
+            ))
+        })?;
+        let mut tree =
+            GitTree { root: root.to_owned(), top: top.clone(), skipped, ..GitTree::default() };
+        let wanted = format!("{revision}^{{tree}}");
+        let arguments = ["rev-parse", "--verify", "--quiet", "--end-of-options", &wanted];
+        match command::line(root, &arguments) {
+            Ok(id) => tree.add_repository(&top, "", &id)?,
+            Err(_) if revision == "HEAD" => {}
+            Err(_) => {
+                return Err(Error::Refused(format!(
+                    "git does not know the revision `{revision}`; in a shallow clone, fetch it first"
+                )));
+            }
+        }
+        Ok(tree)
+    }
+
+    /// The files at and below a path. All paths are from the model's root.
+    pub fn files_at(&mut self, start: &str) -> Result<Vec<(Utf8PathBuf, Blob)>> {
+        let Some(from_top) = self.path_from_top(start) else { return Ok(Vec::new()) };
+        self.open(&from_top, 0)?;
+        let mut files = Vec::new();
+        for (rest, blob) in at_and_below(&self.blobs, &from_top) {
+            let path = join(start, rest);
+            files.push((path.into(), blob.clone()));
+        }
+        Ok(files)
+    }
+
+    /// Whether the revision has anything below a path from the model's root.
+    pub fn has_folder(&self, path: &str) -> bool {
+        let Some(path) = self.path_from_top(path) else { return false };
+        let maps = [&self.blobs, &self.unopened_submodules, &self.unopened_links];
+        maps.iter().any(|map| at_and_below(map, &path).next().is_some())
+    }
+
+    /// `None` for a path outside the repository.
+    pub fn path_from_top(&self, from_root: &str) -> Option<String> {
+        normal(&self.root.join(from_root)).strip_prefix(&self.top).ok().map(slashed)
+    }
+
+    fn path_from_root(&self, from_top: &str) -> Utf8PathBuf {
+        relative(&self.top.join(from_top), &self.root).into()
+    }
+
+    /// Adds the tree `id` of the repository in `folder`, with its paths below `mount`.
+    fn add_repository(&mut self, folder: &Path, mount: &str, id: &str) -> Result<()> {
+        // To ask for sizes would make a partial clone fetch every file.
+        let listing = command::run(folder, &["ls-tree", "-r", "-z", "--full-tree", id], b"")?;
+        let repository = self.repositories.len();
+        self.repositories.push(folder.to_owned());
+        for record in String::from_utf8_lossy(&listing).split('\0') {
+            let Some((fields, name)) = record.split_once('\t') else { continue };
+            let fields: Vec<&str> = fields.split(' ').collect();
+            let [mode, _, id] = fields[..] else { continue };
+            let entries = match mode {
+                SUBMODULE_MODE => &mut self.unopened_submodules,
+                LINK_MODE => &mut self.unopened_links,
+                _ => &mut self.blobs,
+            };
+            let blob = Blob { repository, id: id.to_owned(), name: name.to_owned() };
+            entries.insert(join(mount, name), blob);
+        }
+        Ok(())
+    }
+
+    /// Opens the submodules and the links on the way to a path, and below it.
+    fn open(&mut self, path: &str, links_followed: usize) -> Result<()> {
+        // A submodule may hold further ones.
+        while let Some(submodule) = overlapping(&self.unopened_submodules, path).pop() {
+            self.open_submodule(&submodule);
+        }
+        let links = overlapping(&self.unopened_links, path);
+        self.read_link_targets(&links)?;
+        for link in links {
+            if self.unopened_links.remove(&link).is_some() {
+                self.open_link(&link, links_followed)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn open_submodule(&mut self, path: &str) {
+        let Some(pin) = self.unopened_submodules.remove(path) else { return };
+        let folder = self.path_from_root(path);
+        if !self.skipped.contains(&folder) {
+            for home in command::submodule_homes(&self.repositories[pin.repository], &pin.name) {
+                if self.add_repository(&home, path, &pin.id).is_ok() {
+                    return;
+                }
+            }
+        }
+        self.unread_pins.push(Pin { folder, commit: pin.id });
+    }
+
+    fn read_link_targets(&mut self, links: &[String]) -> Result<()> {
+        let unread: Vec<&String> =
+            links.iter().filter(|link| !self.link_targets.contains_key(*link)).collect();
+        let blobs: Vec<&Blob> = unread.iter().map(|link| &self.unopened_links[*link]).collect();
+        for (link, content) in unread.into_iter().zip(self.contents(&blobs)?) {
+            let target = slashed(&normal(&Path::new(link).with_file_name(&content.text)));
+            self.link_targets.insert(link.clone(), target);
+        }
+        Ok(())
+    }
+
+    /// Lists what a link leads to under the link's name too.
+    fn open_link(&mut self, link: &str, links_followed: usize) -> Result<()> {
+        let target = self.link_targets[link].clone();
+        let mut copies = Vec::new();
+        let is_loop = below(link, &target).is_some() || links_followed >= LINKS_IN_A_ROW;
+        if !is_loop && self.blobs.len() < limits::MODEL_ENTRIES {
+            self.open(&target, links_followed + 1)?;
+            for (rest, blob) in at_and_below(&self.blobs, &target) {
+                let path = join(link, rest);
+                copies.push((path, blob.clone()));
+            }
+        }
+        if copies.is_empty() {
+            self.outward_links.push(self.path_from_root(link));
+        }
+        self.blobs.extend(copies);
+        Ok(())
+    }
+
+    /// One content for each blob, as git stores it.
+    pub fn contents(&self, blobs: &[&Blob]) -> Result<Vec<Content>> {
+        let budget = ByteBudget::default();
+        let mut contents = vec![Content::from(ReadFailure::TooLarge); blobs.len()];
+        for (repository, folder) in self.repositories.iter().enumerate() {
+            let (positions, own) = blobs_of(repository, blobs);
+            for (position, content) in
+                positions.into_iter().zip(blobs::read(folder, &own, &budget)?)
+            {
+                contents[position] = content;
+            }
+        }
+        budget.check(&self.root)?;
+        Ok(contents)
+    }
+
+    /// For each blob that a checkout would pass through a filter, what comes out of that.
+    pub fn filtered_contents(&self, blobs: &[&Blob]) -> Result<Vec<Option<Content>>> {
+        let mut contents = vec![None; blobs.len()];
+        for (repository, folder) in self.repositories.iter().enumerate() {
+            let (positions, own) = blobs_of(repository, blobs);
+            for (position, content) in
+                positions.into_iter().zip(blobs::read_filtered(folder, &own)?)
+            {
+                contents[position] = content;
+            }
+        }
+        Ok(contents)
+    }
+}
+
+/// The blobs of one repository, and their positions among all.
+fn blobs_of<'b>(repository: usize, blobs: &[&'b Blob]) -> (Vec<usize>, Vec<&'b Blob>) {
+    blobs.iter().enumerate().filter(|(_, blob)| blob.repository == repository).unzip()
+}
+
+/// With the rest of each path.
+fn at_and_below<'m>(
+    entries: &'m BTreeMap<String, Blob>,
+    start: &str,
+) -> impl Iterator<Item = (&'m str, &'m Blob)> {
+    let alike =
+        entries.range(start.to_owned()..).take_while(move |(path, _)| path.starts_with(start));
+    alike.filter_map(move |(path, blob)| Some((below(path, start)?, blob)))
+}
+
+/// The entries on the way to a path, at it and below it.
+fn overlapping(entries: &BTreeMap<String, Blob>, path: &str) -> Vec<String> {
+    let above = path.match_indices('/').map(|(slash, _)| &path[..slash]);
+    let mut found: Vec<String> =
+        above.filter(|folder| entries.contains_key(*folder)).map(str::to_owned).collect();
+    for (rest, _) in at_and_below(entries, path) {
+        found.push(join(path, rest));
+    }
+    found
+}

@@ -1,0 +1,91 @@
+//! Finds, in this checkout, the folders that the settings of reclass name.
+//!
+//! An absolute path is usually that of the server to which the model gets deployed. The checkout
+//! then stands for some folder on that path, so the end of the path is looked for in it.
+
+use std::path::Path;
+
+use super::{join, normal, relative, slashed};
+use crate::config::{ConfiguredFolders, Layout};
+
+pub(super) struct LayoutSearch<'a> {
+    pub root: &'a Path,
+    /// The layout of a model whose settings name no folders.
+    pub usual: &'a Layout,
+    /// It is asked about paths from the root.
+    pub is_folder: &'a dyn Fn(&str) -> bool,
+}
+
+impl LayoutSearch<'_> {
+    /// The folders are paths from the root. They need not exist.
+    pub fn find(&self, configured: &ConfiguredFolders) -> Layout {
+        let Layout { classes: usual_classes, nodes: usual_nodes, kapitan } = self.usual;
+        let base = configured.base.as_deref().map(|base| {
+            self.local_base(base, configured.classes.as_deref().unwrap_or(last_name(usual_classes)))
+        });
+        Layout {
+            classes: self.folder(base.as_deref(), configured.classes.as_deref(), usual_classes),
+            nodes: self.folder(base.as_deref(), configured.nodes.as_deref(), usual_nodes),
+            kapitan: *kapitan,
+        }
+    }
+
+    fn folder(&self, base: Option<&str>, own: Option<&str>, usual: &str) -> String {
+        match (base, own) {
+            (None, None) => usual.to_owned(),
+            (_, Some(own)) if is_absolute(own) => self.local_folder(own, usual),
+            (base, own) => {
+                self.local_path(&join(base.unwrap_or(""), own.unwrap_or(last_name(usual))))
+            }
+        }
+    }
+
+    /// The base is known by the folder of classes in it.
+    fn local_base(&self, base: &str, classes: &str) -> String {
+        if !is_absolute(base) || Path::new(base).starts_with(self.root) {
+            return self.local_path(base);
+        }
+        let usual_base = self.usual.classes.rsplit_once('/').map_or("", |(parent, _)| parent);
+        let classes = if is_absolute(classes) { last_name(classes) } else { classes };
+        let mut candidates = endings(base).chain(["", usual_base]);
+        match candidates.find(|candidate| (self.is_folder)(&join(candidate, classes))) {
+            Some(found) => found.to_owned(),
+            None => self.local_path(base),
+        }
+    }
+
+    fn local_folder(&self, absolute: &str, usual: &str) -> String {
+        if Path::new(absolute).starts_with(self.root) {
+            return self.local_path(absolute);
+        }
+        match endings(absolute).chain([usual]).find(|candidate| (self.is_folder)(candidate)) {
+            Some(found) => found.to_owned(),
+            None => self.local_path(absolute),
+        }
+    }
+
+    /// A path from the root, with no `.` in it. A server's path stays as users know it.
+    fn local_path(&self, path: &str) -> String {
+        let full = normal(&self.root.join(path));
+        let from_root = relative(&full, self.root);
+        if path.starts_with('/') && !full.starts_with(self.root) && !(self.is_folder)(&from_root) {
+            return slashed(&full);
+        }
+        from_root
+    }
+}
+
+fn is_absolute(path: &str) -> bool {
+    path.starts_with(['/', '~'])
+}
+
+fn last_name(path: &str) -> &str {
+    path.trim_end_matches('/').rsplit('/').next().unwrap_or(path)
+}
+
+/// `a/b` and `b` for `/a/b`.
+fn endings(path: &str) -> impl Iterator<Item = &str> {
+    let path = path.trim_end_matches('/');
+    let all = path.match_indices('/').map(|(slash, _)| &path[slash + 1..]);
+    all.filter(|ending| !ending.starts_with(['/', '.']))
+}

@@ -1,0 +1,50 @@
+//! What the lints that are switched on could not look at.
+
+use super::Lint;
+use super::lints::{
+    malformed_reference, redundant_override, unresolved_reference, unused_class, unused_param,
+};
+use crate::change::PathFilter;
+use crate::resolve::{Hierarchy, View};
+
+pub enum BlindSpot {
+    /// No node has any of the classes that were checked, so nothing shows if a reference resolves.
+    NoNodes,
+    /// A lint has passed over so many files, since views that have them lack a layer.
+    BesideAbsentLayer { lint: &'static str, files: usize },
+    /// A lint has taken no account of what an absent layer includes.
+    IncludesOfAbsentLayer { lint: &'static str },
+    /// A lint knows only the usual marks of a reference, and the settings name others.
+    OtherMarks { lint: &'static str },
+}
+
+pub(super) fn find(hierarchy: &Hierarchy, paths: PathFilter<'_>) -> Vec<BlindSpot> {
+    let model = &hierarchy.model;
+    let runs = |lint: &&Lint| lint.runs_in(model);
+    let checked =
+        model.ids(|file| file.is_writable() && !file.is_standalone() && paths.admits(file));
+    let views_of = |file| hierarchy.view_ids_of_file(file).iter().map(|&id| &hierarchy[id]);
+    let mut spots = Vec::new();
+    if checked.is_empty() {
+        return spots;
+    }
+
+    let has_node = checked.iter().any(|&file| views_of(file).any(View::is_node));
+    if runs(&&unresolved_reference::LINT) && !has_node {
+        spots.push(BlindSpot::NoNodes);
+    }
+    if runs(&&malformed_reference::LINT) && !model.syntax().has_usual_marks() {
+        spots.push(BlindSpot::OtherMarks { lint: malformed_reference::LINT.id });
+    }
+    for lint in [&unused_param::LINT, &redundant_override::LINT].into_iter().filter(runs) {
+        let lacks_layer = |file: &&_| views_of(**file).any(|view| !view.absent.is_empty());
+        let files = checked.iter().filter(lacks_layer).count();
+        if files > 0 {
+            spots.push(BlindSpot::BesideAbsentLayer { lint: lint.id, files });
+        }
+    }
+    if runs(&&unused_class::LINT) && !hierarchy.absent().is_empty() {
+        spots.push(BlindSpot::IncludesOfAbsentLayer { lint: unused_class::LINT.id });
+    }
+    spots
+}

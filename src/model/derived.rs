@@ -1,0 +1,46 @@
+//! The nodes that a model describes and has no files for.
+
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+
+use super::Document;
+use crate::base::data::Name;
+use crate::base::span::{FileId, Place};
+
+#[derive(Default)]
+pub struct Derivation {
+    pub nodes: Vec<DerivedNode>,
+    pub gaps: Vec<DerivationGap>,
+    /// For each cluster, the `_param` names that its master fills in as hosts join it.
+    pub cluster_params: HashMap<Option<Name>, HashSet<Name>>,
+}
+
+/// A node that has no file, and where it comes from.
+pub struct DerivedNode {
+    pub document: Document,
+    /// The entry that describes the node.
+    pub origin: Place,
+    /// The class or the node whose view holds that entry.
+    pub master: FileId,
+    /// That of its master.
+    pub cluster: Option<Name>,
+    /// `_param` names that the deployment fills in.
+    pub supplied: Arc<HashSet<Name>>,
+    /// For a master, the `_param` names that its bootstrap gives it. Their values are samples.
+    pub given: Vec<Name>,
+}
+
+/// An entry that describes nodes which were not derived.
+pub struct DerivationGap {
+    pub origin: Place,
+    pub reason: GapReason,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum GapReason {
+    /// Its `repeat` is past the limit.
+    TooMany,
+    /// A reference in its classes, or in the count of its `repeat`, stays open in the master.
+    Open,
+}

@@ -1,0 +1,146 @@
+//! The words for what a result does not cover, and for the remedy.
+
+use super::{Page, Tone};
+use crate::app::Unseen;
+use crate::base::data::Name;
+use crate::base::{limits, wording};
+use crate::files::FORMULA_LAYER;
+use crate::lint::BlindSpot;
+use crate::model::{GapReason, Owner};
+
+const PATHS_SHOWN: usize = 3;
+
+#[derive(Clone, PartialEq)]
+pub struct UnseenPart {
+    /// It completes "Not seen: …".
+    pub what: String,
+    pub remedy: String,
+}
+
+impl UnseenPart {
+    fn new(what: impl Into<String>, remedy: impl Into<String>) -> UnseenPart {
+        UnseenPart { what: what.into(), remedy: remedy.into() }
+    }
+
+    pub fn sentence(&self) -> String {
+        format!("Not seen: {}; {}.", self.what, self.remedy)
+    }
+}
+
+/// Those of several models, each once.
+pub fn distinct<'a>(parts: impl IntoIterator<Item = &'a UnseenPart>) -> Vec<&'a UnseenPart> {
+    let mut seen = foldhash::HashSet::default();
+    parts.into_iter().filter(|part| seen.insert(&part.what)).collect()
+}
+
+/// The first of what is unseen is on the verdict's own line, so that nobody takes the verdict alone.
+pub(super) fn write_verdict(page: &mut Page, tone: Tone, verdict: &str, unseen: &[&UnseenPart]) {
+    let Some((first, others)) = unseen.split_first() else { return page.line(0, tone, verdict) };
+    let tone = if matches!(tone, Tone::Bad) { tone } else { Tone::Caution };
+    page.line(0, tone, &format!("{verdict} {}", first.sentence()));
+    for part in others {
+        page.line(0, Tone::Caution, &part.sentence());
+    }
+}
+
+pub fn describe(unseen: &Unseen) -> UnseenPart {
+    let some = |paths: &[String]| wording::some_of(paths, PATHS_SHOWN);
+    match unseen {
+        Unseen::AbsentLayer { name, folder, owner } => absent_layer(*name, folder, *owner),
+        Unseen::Templates(paths) => UnseenPart::new(
+            format!("what is generated from {}", some(paths)),
+            "generate those files first",
+        ),
+        Unseen::UnderivedNodes { places, reason: GapReason::TooMany } => UnseenPart::new(
+            format!(
+                "the nodes of a `repeat` past the limit of {}, at {}",
+                limits::REPEAT_COUNT,
+                some(places)
+            ),
+            "split it into several entries",
+        ),
+        Unseen::UnderivedNodes { places, reason: GapReason::Open } => UnseenPart::new(
+            format!("the nodes that {} describes with a reference that stays open", some(places)),
+            "define that key for the master",
+        ),
+        Unseen::DerivingIsOff => {
+            UnseenPart::new("the nodes that `reclass:storage` describes", "run without --no-derive")
+        }
+        Unseen::BrokenFiles { paths, revision: None } => UnseenPart::new(
+            format!("{}, which cannot be read as YAML", some(paths)),
+            "run `reclint check` on that path, with no --since, for the cause",
+        ),
+        Unseen::BrokenFiles { paths, revision: Some(revision) } => UnseenPart::new(
+            format!("{}, which cannot be read as YAML at `{revision}`", some(paths)),
+            "mend or decrypt it, and compare with a revision in which it is sound",
+        ),
+        Unseen::GitFailure(reason) => UnseenPart::new(
+            format!("which files git tracks and excludes ({reason})"),
+            "make `git status` work in this checkout",
+        ),
+        Unseen::UnreadSubmodule { folder, commit } => UnseenPart::new(
+            format!(
+                "the changes in the submodule {folder}, which could not be read at {commit:.12}"
+            ),
+            "fetch that commit",
+        ),
+        Unseen::OutsideRepository(folder) => UnseenPart::new(
+            format!("the changes in {folder}, which is outside this repository"),
+            "compare two runs of `reclint render` for those",
+        ),
+        Unseen::MergeBase(revision) => UnseenPart::new(
+            format!(
+                "where `{revision}` and HEAD part, so the comparison is with `{revision}` itself"
+            ),
+            "in a shallow clone, run `git fetch --unshallow`",
+        ),
+        Unseen::Lint(spot) => blind_spot(spot),
+    }
+}
+
+fn absent_layer(name: Name, folder: &str, owner: Owner) -> UnseenPart {
+    let what = match owner {
+        Owner::Submodule => format!("the submodule {folder}, which is not checked out"),
+        Owner::Unmounted | Owner::Waived => {
+            format!("the classes `{name}.*`, which are outside this model")
+        }
+        Owner::Link => format!("what the link {folder} stands for, since it leads nowhere"),
+        Owner::Formula | Owner::Template => format!("{folder}, which is not here"),
+        Owner::Ignored | Owner::Flag | Owner::Deployment => {
+            format!("{folder}, which is {} and not here", owner.describe())
+        }
+    };
+    let holds_formulas = name.as_str().rsplit('/').next() == Some(FORMULA_LAYER);
+    let remedy = match owner {
+        Owner::Submodule => "run `git submodule update --init`",
+        _ if holds_formulas => "give a folder with all the model's formulas with --formulas DIR",
+        Owner::Unmounted | Owner::Waived => "run reclint in a model that has them",
+        _ => "copy or link its classes there",
+    };
+    UnseenPart::new(what, remedy)
+}
+
+fn blind_spot(spot: &BlindSpot) -> UnseenPart {
+    let put_in_place = "put that layer in place";
+    match spot {
+        BlindSpot::NoNodes => UnseenPart::new(
+            "whether references resolve, since no node includes these classes",
+            "check them together with a node that does",
+        ),
+        BlindSpot::BesideAbsentLayer { lint, files } => UnseenPart::new(
+            format!(
+                "what `{lint}` would find in {} beside an absent layer",
+                wording::count(*files, "file")
+            ),
+            put_in_place,
+        ),
+        BlindSpot::IncludesOfAbsentLayer { lint } => UnseenPart::new(
+            format!("whether an absent layer includes what `{lint}` reports"),
+            put_in_place,
+        ),
+        BlindSpot::OtherMarks { lint } => UnseenPart::new(
+            format!("what `{lint}` would find, since it knows only the marks `${{a:b}}`"),
+            format!("leave it out with --ignore {lint}"),
+        ),
+    }
+}

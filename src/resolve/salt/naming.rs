@@ -1,0 +1,103 @@
+//! Which of the hosts that masters describe have no file yet. No two nodes get one name.
+
+use std::cell::OnceCell;
+
+use foldhash::{HashMap, HashSet};
+
+use super::masters::cluster_of_file;
+use crate::base::data::{Name, Value};
+use crate::model::{Document, File, Model};
+
+/// A host as its cluster knows it, whatever its domain is.
+#[derive(PartialEq, Eq, Hash)]
+struct ClusterHost {
+    cluster: Option<Name>,
+    host: &'static str,
+}
+
+pub struct NodeNames<'m> {
+    model: &'m Model,
+    with_file: HashSet<Name>,
+    hosts_with_file: OnceCell<HashSet<ClusterHost>>,
+    /// With the classes that each includes.
+    derived: HashMap<Name, Option<Value>>,
+    derived_hosts: HashSet<ClusterHost>,
+}
+
+/// All after the host in the name of a node.
+pub fn domain_of(node: Name) -> Option<&'static str> {
+    node.as_str().split_once('.').map(|(_, domain)| domain)
+}
+
+impl ClusterHost {
+    fn new(cluster: Option<Name>, node: Name) -> ClusterHost {
+        ClusterHost { cluster, host: node.as_str().split('.').next().unwrap_or_default() }
+    }
+}
+
+impl<'m> NodeNames<'m> {
+    pub fn new(model: &'m Model) -> NodeNames<'m> {
+        let mut with_file = HashSet::default();
+        for (_, file) in model.iter().filter(|(_, file)| file.is_node()) {
+            with_file.insert(file.name);
+            // With composed names, a file in a folder still stands for the host that it is named for.
+            with_file.extend(file.path().file_stem().map(Name::new));
+        }
+        NodeNames {
+            model,
+            with_file,
+            hosts_with_file: OnceCell::new(),
+            derived: HashMap::default(),
+            derived_hosts: HashSet::default(),
+        }
+    }
+
+    /// For a node whose domain may be made up. Says whether its cluster does not have that host yet.
+    pub fn claim_sample(&mut self, node: &Document, cluster: Option<Name>) -> bool {
+        let host = ClusterHost::new(cluster, node.name);
+        let is_free = !self.with_file.contains(&node.name)
+            && !self.derived.contains_key(&node.name)
+            && !self.hosts_with_file().contains(&host)
+            && self.derived_hosts.insert(host);
+        if is_free {
+            self.derived.insert(node.name, classes_of(node));
+        }
+        is_free
+    }
+
+    /// For one host under several names, the best first. Two masters may describe one host alike, or
+    /// two hosts under one name, as when a cluster was copied with its domain.
+    pub fn claim_first(
+        &mut self,
+        choices: impl Iterator<Item = Document>,
+        cluster: Option<Name>,
+    ) -> Option<Document> {
+        for node in choices {
+            if self.with_file.contains(&node.name) {
+                return None;
+            }
+            match self.derived.get(&node.name) {
+                Some(classes) if *classes == classes_of(&node) => return None,
+                Some(_) => {}
+                None => {
+                    self.derived.insert(node.name, classes_of(&node));
+                    self.derived_hosts.insert(ClusterHost::new(cluster, node.name));
+                    return Some(node);
+                }
+            }
+        }
+        None
+    }
+
+    fn hosts_with_file(&self) -> &HashSet<ClusterHost> {
+        self.hosts_with_file.get_or_init(|| {
+            let model = self.model;
+            let host = |node| ClusterHost::new(cluster_of_file(model, node), model[node].name);
+            model.ids(File::is_node).into_iter().map(host).collect()
+        })
+    }
+}
+
+fn classes_of(node: &Document) -> Option<Value> {
+    node.section("classes").map(|classes| classes.to_value())
+}
