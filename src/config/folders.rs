@@ -21,7 +21,6 @@ pub struct ConfiguredFolders {
 #[serde(default)]
 struct WrittenFolders {
     inventory_base_uri: Option<WrittenText>,
-    storage_type: Option<WrittenText>,
 }
 
 /// What `mixed` and `yaml_git` storage have in place of a path.
@@ -35,7 +34,7 @@ struct WrittenStorage {
 impl ConfiguredFolders {
     pub(super) fn read(file: Field<'_>) -> Result<ConfiguredFolders, Problem> {
         let written: WrittenFolders = file.read_with_repeats()?;
-        let storage = written.storage_type.as_deref().unwrap_or(FILE_STORAGE);
+        let storage = file.field("storage_type").value().as_str().unwrap_or(FILE_STORAGE);
         let classes = folder(file.field("classes_uri"), storage)?;
         let nodes = folder(file.field("nodes_uri"), storage)?;
         // Mixed storage takes each path as it stands.

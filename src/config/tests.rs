@@ -170,6 +170,6 @@ fn a_mistake_carries_its_source() {
 fn reclass_settings_may_repeat_keys_and_hold_anything_that_is_not_used() {
     let text =
         "storage_type: {a: b}\nnodes_uri: a\nnodes_uri: ./b/\nignore_class_notfound_regexp: {}\n";
-    assert_eq!(reclass(text).unwrap().layout.nodes, "b");
+    assert_eq!(reclass(text).unwrap().configured.nodes.unwrap(), "./b/");
     assert!(reclass(&format!("{text}ignore_class_notfound: on\n")).is_err());
 }

@@ -18,7 +18,7 @@ const MOST_NAMED_CLASSES: usize = 3;
 const MOST_SHOWN_READERS: usize = 3;
 
 #[derive(PartialEq, Eq, Hash)]
-enum Missing {
+enum MissingName {
     Key { rule: Name, key: Key, cluster: Option<Name> },
     Class(Name),
     Formulas,
@@ -30,13 +30,13 @@ pub fn join(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     groups(by_name, failing_include).into_iter().filter_map(join_keys).collect()
 }
 
-fn missing(diagnostic: &Diagnostic) -> Option<Missing> {
+fn missing(diagnostic: &Diagnostic) -> Option<MissingName> {
     Some(match diagnostic.cause? {
         SharedCause::Key { cluster, .. } => {
-            Missing::Key { rule: diagnostic.rule, key: diagnostic.key.clone()?, cluster }
+            MissingName::Key { rule: diagnostic.rule, key: diagnostic.key.clone()?, cluster }
         }
-        SharedCause::Class(name) => Missing::Class(name),
-        SharedCause::FormulaClass(_) => Missing::Formulas,
+        SharedCause::Class(name) => MissingName::Class(name),
+        SharedCause::FormulaClass(_) => MissingName::Formulas,
     })
 }
 

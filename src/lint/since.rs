@@ -220,8 +220,9 @@ fn identity<'m>(
         let span = file.lines().span(file.text(), model.line(finding.place));
         line = Some(wording::brief(span.of(file.text()).trim()));
     }
+    let is_open = finding.rule.as_str() == lints::open_reference::LINT.id;
     let cluster = match finding.cause {
-        Some(SharedCause::Key { cluster, .. }) if path.is_some() => cluster,
+        Some(SharedCause::Key { cluster, .. }) if path.is_some() && is_open => cluster,
         _ => None,
     };
     FindingIdentity { rule: finding.rule, subject, cluster, path, line }

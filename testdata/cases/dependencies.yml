@@ -47,7 +47,7 @@
       parameters:
         peers: $[ exports:address ]
   args: [check, nodes/web.yml]
-  says: [classes/service, out of sight]
+  says: ['Not seen: classes/service']
 
 - name: a node that does not parse may query an export that the edit changes
   files:

@@ -180,7 +180,7 @@ const FIELDS_WITHOUT_VALUES: [&str; 10] = [
     "cluster",
     "chain",
     "command",
-    "summaries",
+    "read_only_advice",
     "caveats",
     "patch",
 ];

@@ -128,14 +128,14 @@ fn since_reports_only_what_is_new() {
     model.write("classes/extra.yml", "parameters:\n  umask: 0644\n  mode: 0644\n");
     assert_eq!(model.findings("--since HEAD"), ["classes/extra.yml:2 yaml-typing"]);
     model.remove("classes/base.yml");
-    assert!(model.findings("--since HEAD").contains(&"nodes/ok.yml:1 class-not-found".into()));
+    model.run("check --since HEAD").exits(1).says("`base` does not exist").says("nodes/ok.yml:1");
     model.run("check --since no-such-branch").exits(2).says("no-such-branch");
 }
 
 #[test]
 fn github_commands_have_the_documented_form() {
     let run = broken().run("check --format github").exits(1);
-    run.says("::warning file=classes/spare.yml,line=2,col=9,endLine=2,endColumn=13,title=yaml-typing::`0644` is read as the number 420%0Awrite");
+    run.says("::warning file=classes/spare.yml,line=2,col=9,endLine=2,endColumn=13,title=yaml-typing::classes/spare.yml:2:9: `0644` is read as the number 420%0Awrite");
 }
 
 #[test]

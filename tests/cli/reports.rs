@@ -84,7 +84,8 @@ fn assert_harmless(model: &Sandbox, command: &str, format: &str) {
     let arguments = format!("-C classes {command} --format {format}");
     let output = model.run(&arguments).says("script").omits("\u{1b}").omits("##[").all();
     for line in output.lines() {
-        let is_annotation = format == "github" && line.starts_with("::error file=%3A%3Aerror");
+        let is_annotation =
+            format == "github" && line.starts_with("::error file=classes/%3A%3Aerror");
         assert!(is_annotation || !line.trim_start().starts_with("::"), "{arguments}: {line}");
     }
     if ["junit", "html", "markdown"].contains(&format) {

@@ -1,7 +1,6 @@
 //! Puts a group of faults into words. The advice comes from the lint that reports it.
 
 use super::groups::FaultGroup;
-use crate::base::data::Name;
 use crate::base::fault::{BadStructure, Cause, Fault};
 use crate::base::lookalike;
 use crate::base::severity::Severity;
@@ -11,7 +10,7 @@ use crate::lint::diagnostic::{Diagnostic, Help, RelatedPlace, SharedCause};
 use crate::lint::lints;
 use crate::model::Model;
 use crate::model::salt::formula_of;
-use crate::resolve::{Hierarchy, cluster_of, cluster_of_node};
+use crate::resolve::Hierarchy;
 use crate::syntax::yaml::Node;
 
 /// Whether to look for a name that was meant.
@@ -81,13 +80,8 @@ fn shared_cause(
     let fault = &group.first;
     match fault.cause {
         Cause::Unresolved { .. } => {
-            let file = &model[model.file_of(group.place.doc)];
-            let cluster = match group.view {
-                Some(node) if file.is_node() => cluster_of_node(model, node),
-                _ => cluster_of(file.name.as_str()).map(Name::new),
-            };
             let read_only_reader = fault.place.doc.file().filter(|_| lies_elsewhere);
-            Some(SharedCause::Key { cluster, read_only_reader })
+            Some(SharedCause::Key { cluster: group.cluster, read_only_reader })
         }
         Cause::ClassNotFound(class)
             if formula_of(class.as_str()).is_some() && !model.has_formulas() =>

@@ -7,7 +7,7 @@ use super::signature::FaultSignature;
 use crate::base::data::Name;
 use crate::base::fault::Fault;
 use crate::base::span::DocSpan;
-use crate::resolve::{Hierarchy, View};
+use crate::resolve::{Hierarchy, View, cluster_of_node};
 
 pub struct FaultGroup<'h> {
     /// The view that met it first. `None` for a fault of the model as a whole.
@@ -16,6 +16,8 @@ pub struct FaultGroup<'h> {
     pub place: DocSpan,
     pub first: Fault,
     pub nodes: Vec<Name>,
+    /// That of the nodes, if they all have one.
+    pub cluster: Option<Name>,
     /// It lies in a read-only class, and breaks no node.
     pub is_harmless: bool,
 }
@@ -57,16 +59,18 @@ impl<'h> FaultGroups<'h> {
 
         let signature = FaultSignature::of(&fault, place);
         let position = *self.positions.entry(signature).or_insert(self.groups.len());
+        let cluster = node.and_then(|node| cluster_of_node(model, node));
         if position == self.groups.len() {
             let nodes = Vec::new();
-            self.groups.push(FaultGroup { view, place, first: fault, nodes, is_harmless });
+            self.groups.push(FaultGroup { view, place, first: fault, nodes, cluster, is_harmless });
         }
 
-        let nodes = &mut self.groups[position].nodes;
+        let group = &mut self.groups[position];
         if let Some(node) = node
-            && nodes.last() != Some(&node.name)
+            && group.nodes.last() != Some(&node.name)
         {
-            nodes.push(node.name);
+            group.nodes.push(node.name);
+            group.cluster = group.cluster.filter(|_| group.cluster == cluster);
         }
     }
 

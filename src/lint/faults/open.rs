@@ -8,10 +8,10 @@ use crate::analysis::open_references::UnseenSources;
 use crate::base::data::Name;
 use crate::base::fault::Fault;
 use crate::base::key::Key;
-use crate::base::span::{DocSpan, FileId};
+use crate::base::span::DocSpan;
 use crate::base::wording;
 use crate::lint::diagnostic::{Diagnostic, SharedCause};
-use crate::lint::lints::open_reference::{self, LINT};
+use crate::lint::lints::open_reference::{self, Definer, LINT};
 use crate::model::Model;
 use crate::resolve::{Hierarchy, View, cluster_of_node};
 
@@ -123,14 +123,14 @@ pub fn add_help(model: &Model, diagnostics: &mut [Diagnostic]) {
     keys.dedup();
     keys.truncate(MOST_SEARCHED_KEYS);
     let search = |key: Key| (key.clone(), open_reference::definers(model, &key));
-    let definers: HashMap<Key, Vec<FileId>> = keys.into_par_iter().map(search).collect();
+    let definers: HashMap<Key, Vec<Definer>> = keys.into_par_iter().map(search).collect();
 
     for diagnostic in diagnostics {
         if is_open(diagnostic)
             && let Some(SharedCause::Key { cluster, .. }) = diagnostic.cause
             && let Some(classes) = diagnostic.key.as_ref().and_then(|key| definers.get(key))
         {
-            diagnostic.help = Some(open_reference::advise(model, classes, cluster));
+            diagnostic.help = Some(open_reference::advise(classes, cluster));
         }
     }
 }

@@ -3,7 +3,7 @@
 use crate::analysis::index::mentions;
 use crate::base::data::Name;
 use crate::base::key::Key;
-use crate::base::span::{DocId, FileId};
+use crate::base::span::DocId;
 use crate::lint::prelude::*;
 use crate::model::Model;
 use crate::model::salt::storage;
@@ -21,48 +21,58 @@ pub const LINT: Lint = Lint {
                   open is reported, whatever is absent.",
     bad: &[
         example(".gitignore", "classes/service/\n"),
-        example(
-            "nodes/web01.yml",
-            "classes:\n- service.nginx.server\nparameters:\n  bind: ${_param:address}\n",
-        ),
+        example("classes/web.yml", WEB),
+        example("nodes/web01.yml", "classes:\n- web\n"),
     ],
     good: &[
         example(".gitignore", "classes/service/\n"),
+        example("classes/web.yml", WEB),
         example(
             "nodes/web01.yml",
-            "classes:\n- service.nginx.server\nparameters:\n  _param:\n    address: 10.0.0.1\n  \
-             bind: ${_param:address}\n",
+            "classes:\n- web\nparameters:\n  _param:\n    address: 10.0.0.1\n",
         ),
     ],
     check: Check::Fault { advise: None },
 };
 
-/// The classes that set a key, or give it to a node through `reclass:storage`.
-pub fn definers(model: &Model, key: &Key) -> Vec<FileId> {
-    let Some(&name) = key.last() else { return Vec::new() };
-    let mut classes = model.ids(|file| file.is_class() && mentions::may_define(file, name));
-    classes.retain(|&class| {
-        let Some(data) = &model[DocId::first(class)].data else { return false };
+const WEB: &str = "classes:\n- service.nginx.server\nparameters:\n  bind: ${_param:address}\n";
+
+/// A class that sets a key, or gives it to some node through `reclass:storage`.
+pub struct Definer {
+    class: Name,
+    is_for_other_nodes: bool,
+}
+
+pub fn definers(model: &Model, key: &Key) -> Vec<Definer> {
+    let mut found = Vec::new();
+    let Some(&name) = key.last() else { return found };
+    for id in model.ids(|file| file.is_class() && mentions::may_define(file, name)) {
+        let document = &model[DocId::first(id)];
+        let Some(data) = &document.data else { continue };
         let mut stored =
             storage::PARAMS.iter().flat_map(|pattern| search::find_exact(data, pattern));
-        data.get(key).is_some() || stored.any(|hit| storage::node_param_from(&hit.key) == *key)
-    });
-    classes
+        if data.get(key).is_some() {
+            found.push(Definer { class: document.name, is_for_other_nodes: false });
+        } else if stored.any(|hit| storage::node_param_from(&hit.key) == *key) {
+            found.push(Definer { class: document.name, is_for_other_nodes: true });
+        }
+    }
+    found
 }
 
 /// Names the one of `definers` that is nearest to the cluster.
-pub fn advise(model: &Model, definers: &[FileId], cluster: Option<Name>) -> Help {
+pub fn advise(definers: &[Definer], cluster: Option<Name>) -> Help {
     let own_cluster = cluster.map(|name| name.as_str());
-    let distance = |class: &&FileId| match cluster_of(model[**class].name.as_str()) {
-        other if other == own_cluster => 0,
-        None => 1,
-        Some(_) => 2,
+    let distance = |definer: &&Definer| {
+        let its_cluster = cluster_of(definer.class.as_str());
+        (its_cluster != own_cluster, definer.is_for_other_nodes, its_cluster.is_some())
     };
-    Help::Advice(match definers.iter().min_by_key(distance) {
-        Some(&class) => format!(
-            "define it in a class of these nodes; `{}` defines it, but not for them",
-            model[class].name
-        ),
-        None => "define it in a class of these nodes; no class in sight does".to_owned(),
-    })
+    let example = match definers.iter().min_by_key(distance) {
+        Some(Definer { class, is_for_other_nodes: false }) => {
+            format!("`{class}` defines it, and they do not include that")
+        }
+        Some(Definer { class, .. }) => format!("`{class}` gives it to other nodes"),
+        None => "no class in sight defines it".to_owned(),
+    };
+    Help::Advice(format!("define it in a class of these nodes; {example}"))
 }
