@@ -4,14 +4,38 @@ use foldhash::{HashMap, HashSet};
 
 use super::Lint;
 use super::diagnostic::Diagnostic;
-use super::lints::{malformed_reference, misspelt_param, unresolved_reference};
+use super::lints::{malformed_reference, misspelt_param, misspelt_reference, unresolved_reference};
 use crate::base::data::Name;
 use crate::base::key::Key;
-use crate::base::span::Place;
+use crate::base::span::{FileId, Place};
 
 pub fn remove(diagnostics: &mut Vec<Diagnostic>) {
+    remove_misspelt_references_reported_otherwise(diagnostics);
     remove_misspelt_that_break_nodes(diagnostics);
     merge_unresolved_into_malformed(diagnostics);
+}
+
+/// `misspelt-reference` only guesses, so it gives way to the lints that know more. Only findings in
+/// the same file count, since a check of that file alone has no others.
+fn remove_misspelt_references_reported_otherwise(diagnostics: &mut Vec<Diagnostic>) {
+    let stronger = [&unresolved_reference::LINT, &malformed_reference::LINT, &misspelt_param::LINT];
+    let mut keys: HashSet<(FileId, Key)> = HashSet::default();
+    // A finding for several references in one string has no key.
+    let mut strings: HashSet<Place> = HashSet::default();
+    for diagnostic in diagnostics.iter() {
+        if stronger.iter().any(|lint| is_from(lint, diagnostic)) {
+            match &diagnostic.key {
+                Some(key) => keys.insert((diagnostic.place.file, key.clone())),
+                None => strings.insert(diagnostic.place),
+            };
+        }
+    }
+
+    diagnostics.retain(|diagnostic| {
+        let Some(key) = key_if_from(&misspelt_reference::LINT, diagnostic) else { return true };
+        let place = diagnostic.place;
+        !strings.contains(&place) && !keys.contains(&(place.file, key.clone()))
+    });
 }
 
 /// A misspelt name that breaks a node is reported as the unresolved reference.

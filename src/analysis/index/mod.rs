@@ -6,6 +6,7 @@
 //! | Question | Answer |
 //! |---|---|
 //! | Where is a key defined? | [`sites`] |
+//! | How many files of the whole model set a key, and what is beside it? | [`KeyTree`] |
 //! | Which strings read these keys? | [`uses_of`] |
 //! | Which names under one key are read at all, and by whom? | [`ReadNames`] |
 //! | Which lists name classes? | [`class_references`], [`class_references_in`] |
@@ -13,6 +14,7 @@
 
 mod classes;
 mod definitions;
+mod key_tree;
 pub mod mentions;
 mod read_names;
 #[cfg(test)]
@@ -23,5 +25,6 @@ pub use classes::{
     ClassReferences, class_references, class_references_in, unused_class_references,
 };
 pub use definitions::{Site, sites};
+pub use key_tree::{KeyId, KeyTree};
 pub use read_names::ReadNames;
 pub use uses::{KeyUse, uses_of};

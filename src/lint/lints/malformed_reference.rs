@@ -12,8 +12,8 @@ pub const LINT: Lint = Lint {
     severity: Severity::Error,
     summary: "Text that was meant to be a reference",
     explanation: "`$_param:x}` and `{_param:x}` are plain text or a map to reclass, so the node \
-                  gets them as they stand. `${_param.x}`, `${param:x}` and `${_param:x }` are \
-                  references, but to keys that do not exist.",
+                  gets them as they stand. `${_param.x}`, `${param:x}`, `${_param:x }` and \
+                  `${a:b:}` are references, but to keys that do not exist.",
     bad: &[example("classes/web.yml", "parameters:\n  bind: $_param:address}\n")],
     good: &[example("classes/web.yml", "parameters:\n  bind: ${_param:address}\n")],
     check: Check::ClassOrNode(check),
@@ -63,11 +63,13 @@ fn check_marks(linted: &LintedDocument<'_>, node: &Node, found: &mut Vec<Diagnos
     }
 }
 
-/// Finds references with a slip in or around `_param`.
+/// Finds references with a colon too many, or with a slip in or around `_param`.
 fn check_paths(linted: &LintedDocument<'_>, node: &Node, found: &mut Vec<Diagnostic>) {
     let Some(template) = node.template() else { return };
     template.each_path(&mut |path| {
-        let Some(meant) = corrected(path) else { return };
+        let Some(meant) = corrected(path).or_else(|| without_empty_names(linted, path)) else {
+            return;
+        };
         let key = Key::of(path);
         if !is_defined(linted, &key) {
             found.push(describe(linted, node, &format!("${{{key}}}"), &meant).about(key));
@@ -99,7 +101,7 @@ fn only_key_of_flow_map(node: &Node) -> Option<&str> {
     Some(only.key.as_str().trim_start_matches('$'))
 }
 
-/// Finds `{a:b}`, `$a:b}`, `$(a:b)`, `$(a:b}` and `$_param:a`.
+/// Finds `{a:b}`, `$a:b}`, `$(a:b)`, `$(a:b}`, `$_param:a` and `{_param:a`.
 fn half_marked_paths(text: &str) -> Vec<HalfMarkedPath<'_>> {
     let bytes = text.as_bytes();
     let is_in_path = |byte: &&u8| byte.is_ascii_alphanumeric() || b"_-:".contains(byte);
@@ -116,7 +118,7 @@ fn half_marked_paths(text: &str) -> Vec<HalfMarkedPath<'_>> {
         let is_closed = ends_in_brace || bytes.get(path_end) == Some(&b')');
 
         let is_malformed = match mark {
-            b'{' => !follows_dollar && ends_in_brace,
+            b'{' => !follows_dollar && (ends_in_brace || starts_with_param(path)),
             b'(' => follows_dollar && is_closed,
             _ => ends_in_brace || starts_with_param(path),
         };
@@ -164,6 +166,17 @@ fn corrected(path: &[Name]) -> Option<String> {
         return None;
     }
     Some(format!("{PARAM}:{}", names.join(":")))
+}
+
+/// The path that `${a:b:}` or `${a::b}` stands for. The shell has such forms too, so some view must
+/// define it.
+fn without_empty_names(linted: &LintedDocument<'_>, path: &[Name]) -> Option<String> {
+    if path.iter().all(|name| !name.as_str().is_empty()) {
+        return None;
+    }
+    let names: Vec<Name> = path.iter().copied().filter(|name| !name.as_str().is_empty()).collect();
+    let key = Key::of(&names);
+    (!key.is_empty() && is_defined(linted, &key)).then(|| key.to_string())
 }
 
 /// Whether a name below `_param` shows no slip.

@@ -7,18 +7,28 @@ mod bad_structure;
 mod class_cycle;
 mod class_not_found;
 mod constant_changed;
+mod copied_number;
 mod duplicate_include;
 mod duplicate_key;
+mod folded_list;
 mod foreign_cluster_class;
+mod foreign_cluster_name;
 mod invisible_character;
 mod literal_prefix;
 pub(super) mod malformed_reference;
 mod merge_conflict;
+mod misplaced_key;
 mod misplaced_param;
+mod misspelt_key;
 pub(super) mod misspelt_param;
+pub(super) mod misspelt_reference;
+mod own_files;
+mod rare_keys;
 mod redundant_override;
 mod reference_cycle;
 mod reference_in_key;
+mod similar_names;
+mod stray_quote;
 mod unknown_section;
 pub(super) mod unresolved_reference;
 mod unused_class;
@@ -44,7 +54,14 @@ pub const LINTS: &[Lint] = &[
     reference_in_key::LINT,
     misplaced_param::LINT,
     misspelt_param::LINT,
+    misspelt_reference::LINT,
+    misspelt_key::LINT,
+    misplaced_key::LINT,
+    copied_number::LINT,
+    stray_quote::LINT,
+    folded_list::LINT,
     foreign_cluster_class::LINT,
+    foreign_cluster_name::LINT,
     duplicate_include::LINT,
     literal_prefix::LINT,
     yaml_typing::LINT,

@@ -1,0 +1,287 @@
+//! The keys of all classes and nodes as one tree, with the number of files that set each.
+//!
+//! The tree starts with the files that the views have, since those are parsed already. Any other
+//! file joins when a question needs it, and its text has the names in question. So a lint that asks
+//! for all that its verdict rests on gets the same verdict whichever views there are.
+
+use std::ops::Index;
+
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+
+use super::mentions::{self, Words};
+use crate::base::data::Name;
+use crate::base::key::{Key, Segment};
+use crate::base::span::{DocId, FileId, Place};
+use crate::model::Model;
+use crate::model::salt::storage;
+use crate::resolve::Hierarchy;
+use crate::syntax::yaml::{Node, search};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct KeyId(u32);
+
+pub struct KnownKey {
+    /// The root is its own parent.
+    pub parent: KeyId,
+    pub name: Name,
+    /// How many files set it.
+    pub files: usize,
+    /// Where the first of them does.
+    pub place: Place,
+    /// Some file gives it a list or a reference, so the tree does not know all that is below it.
+    pub is_opaque: bool,
+    /// The file that was counted last.
+    counted: Option<FileId>,
+    /// The position of its `Field`.
+    field: usize,
+}
+
+/// The keys of one name that are two levels below one key, such as the `uid` of every user.
+#[derive(Default)]
+pub struct Field {
+    pub keys: Vec<KeyId>,
+    /// The key that is set first, by file and line.
+    pub first: KeyId,
+    /// The sum of their files.
+    pub uses: usize,
+    /// The file that sets them, if one file sets them all.
+    pub only_file: Option<FileId>,
+}
+
+pub struct KeyTree<'m> {
+    model: &'m Model,
+    keys: Vec<KnownKey>,
+    children: HashMap<(KeyId, Name), KeyId>,
+    fields: Vec<Field>,
+    field_positions: HashMap<(KeyId, Name), usize>,
+    added: HashSet<FileId>,
+    /// The added files that do not parse.
+    broken: Vec<FileId>,
+    /// Those of the files that no view has. They are collected when they are first needed.
+    words: Option<Words<'m>>,
+    word_ends: Vec<char>,
+}
+
+impl<'m> KeyTree<'m> {
+    pub const ROOT: KeyId = KeyId(0);
+
+    pub fn new(hierarchy: &'m Hierarchy) -> KeyTree<'m> {
+        let model = &hierarchy.model;
+        let nowhere = Place { file: FileId(0), span: Default::default() };
+        let mut tree = KeyTree {
+            model,
+            keys: vec![KnownKey::new(Self::ROOT, Name::new(""), nowhere, 0)],
+            children: HashMap::default(),
+            // The first is for the top-level keys, which have no key two levels above them.
+            fields: vec![Field::default()],
+            field_positions: HashMap::default(),
+            added: HashSet::default(),
+            broken: Vec::new(),
+            words: None,
+            word_ends: vec![':'],
+        };
+        for (id, file) in model.iter() {
+            if (file.is_class() || file.is_node()) && hierarchy.is_used(id) {
+                tree.add_file(id);
+            }
+        }
+        tree
+    }
+
+    /// Lets `complete` add the files that read a name, as well as those that set it.
+    pub fn with_readers(mut self) -> KeyTree<'m> {
+        let syntax = self.model.syntax();
+        self.word_ends.extend(syntax.delimiter.chars().next());
+        self.word_ends.extend(syntax.close.chars().next());
+        self.word_ends.dedup();
+        self
+    }
+
+    /// Adds every file that may have all the names of one of these lists.
+    pub fn complete(&mut self, questions: &HashSet<Vec<Name>>) {
+        let mut files = Vec::new();
+        for names in questions {
+            files.extend(self.words().files_with(names));
+        }
+        files.sort_unstable();
+        files.dedup();
+        files.retain(|id| !self.added.contains(id));
+
+        let model = self.model;
+        files.par_iter().for_each(|&id| _ = model[id].parsed());
+        for id in files {
+            self.add_file(id);
+        }
+    }
+
+    /// The names that at least so many files may have as a key, in the tree or not yet.
+    pub fn names_in(&mut self, fewest_files: usize) -> Vec<Name> {
+        let mut counts: HashMap<Name, usize> = HashMap::default();
+        for key in &self.keys {
+            *counts.entry(key.name).or_default() += key.files;
+        }
+        for (word, files) in self.words().iter() {
+            *counts.entry(Name::new(word)).or_default() += files.len();
+        }
+        counts.retain(|&name, files| *files >= fewest_files && mentions::is_one_word(name));
+        let mut names: Vec<Name> = counts.into_keys().collect();
+        names.sort_unstable();
+        names
+    }
+
+    /// The files that it holds, in no order.
+    pub fn files(&self) -> impl Iterator<Item = FileId> {
+        self.added.iter().copied()
+    }
+
+    /// Whether a file that does not parse may set this key.
+    pub fn may_be_in_broken_file(&self, path: &[Name]) -> bool {
+        self.broken.iter().any(|&id| {
+            path.iter().all(|&name| mentions::may_define(&self.model[id], Segment::Name(name)))
+        })
+    }
+
+    /// The keys `collection:*:name`.
+    pub fn field(&self, collection: KeyId, name: Name) -> Option<&Field> {
+        Some(&self.fields[*self.field_positions.get(&(collection, name))?])
+    }
+
+    /// Every field with its collection and its name, in no order.
+    pub fn fields(&self) -> impl Iterator<Item = (KeyId, Name, &Field)> {
+        let positions = self.field_positions.iter();
+        positions.map(|(&(collection, name), &at)| (collection, name, &self.fields[at]))
+    }
+
+    pub fn child(&self, parent: KeyId, name: Name) -> Option<KeyId> {
+        self.children.get(&(parent, name)).copied()
+    }
+
+    pub fn find(&self, path: &[Name]) -> Option<KeyId> {
+        path.iter().try_fold(Self::ROOT, |parent, &name| self.child(parent, name))
+    }
+
+    pub fn path(&self, mut id: KeyId) -> Vec<Name> {
+        let mut path = Vec::new();
+        while id != Self::ROOT {
+            path.push(self[id].name);
+            id = self[id].parent;
+        }
+        path.reverse();
+        path
+    }
+
+    /// The question that finds the files with this name anywhere below a key.
+    pub fn question(&self, above: KeyId, name: Name) -> Vec<Name> {
+        let mut names = self.path(above);
+        names.push(name);
+        names
+    }
+
+    pub fn key(&self, id: KeyId) -> Key {
+        Key::of(&self.path(id))
+    }
+
+    fn words(&mut self) -> &Words<'m> {
+        self.words.get_or_insert_with(|| {
+            let mut others = self.model.ids(|file| file.is_class() || file.is_node());
+            others.retain(|id| !self.added.contains(id));
+            Words::before(&self.word_ends, self.model, &others)
+        })
+    }
+
+    fn add_file(&mut self, file: FileId) {
+        self.added.insert(file);
+        let document = &self.model[DocId::first(file)];
+        if document.broken {
+            self.broken.push(file);
+        }
+        let Some(data) = &document.data else { return };
+        self.add_value(Self::ROOT, data, file);
+        self.add_stored_params(data, file);
+    }
+
+    fn add_value(&mut self, id: KeyId, value: &Node, file: FileId) {
+        if value.list().is_some() || value.template().is_some() {
+            self.keys[id.0 as usize].is_opaque = true;
+        }
+        for entry in value.entries() {
+            let child = self.add_key(id, entry.name, Place { file, span: entry.key_span });
+            self.add_value(child, &entry.value, file);
+        }
+    }
+
+    /// Adds the keys that a Salt master gives to the nodes that it makes.
+    fn add_stored_params(&mut self, data: &Node, file: FileId) {
+        for pattern in storage::PARAMS.iter() {
+            for hit in search::find_exact(data, pattern) {
+                let key = storage::node_param_from(&hit.key);
+                let Some(entry) = hit.entry else { continue };
+                let mut id = Self::ROOT;
+                for name in key.iter().filter_map(|level| level.as_name()) {
+                    id = self.add_key(id, name, Place { file, span: entry.key_span });
+                }
+                self.keys[id.0 as usize].is_opaque = true;
+            }
+        }
+    }
+
+    fn add_key(&mut self, parent: KeyId, name: Name, place: Place) -> KeyId {
+        let next = KeyId(self.keys.len() as u32);
+        let id = *self.children.entry((parent, name)).or_insert(next);
+        if id == next {
+            let field = self.field_position(parent, name);
+            self.fields[field].keys.push(id);
+            self.keys.push(KnownKey::new(parent, name, place, field));
+        }
+
+        if self[id].counted != Some(place.file) {
+            self.count(id, place);
+        }
+        id
+    }
+
+    /// Files join in any order, and the places that are kept must not depend on it.
+    fn count(&mut self, id: KeyId, place: Place) {
+        let key = &mut self.keys[id.0 as usize];
+        key.counted = Some(place.file);
+        key.files += 1;
+        if place.file < key.place.file {
+            key.place = place;
+        }
+
+        let field = &mut self.fields[key.field];
+        if field.uses == 0 || place.file < self.keys[field.first.0 as usize].place.file {
+            field.first = id;
+        }
+        let is_only_file = field.uses == 0 || field.only_file == Some(place.file);
+        field.only_file = is_only_file.then_some(place.file);
+        field.uses += 1;
+    }
+
+    fn field_position(&mut self, parent: KeyId, name: Name) -> usize {
+        if parent == Self::ROOT {
+            return 0;
+        }
+        let next = self.fields.len();
+        let position = *self.field_positions.entry((self[parent].parent, name)).or_insert(next);
+        if position == next {
+            self.fields.push(Field::default());
+        }
+        position
+    }
+}
+
+impl KnownKey {
+    fn new(parent: KeyId, name: Name, place: Place, field: usize) -> KnownKey {
+        KnownKey { parent, name, files: 0, place, is_opaque: false, counted: None, field }
+    }
+}
+
+impl Index<KeyId> for KeyTree<'_> {
+    type Output = KnownKey;
+
+    fn index(&self, id: KeyId) -> &KnownKey {
+        &self.keys[id.0 as usize]
+    }
+}
