@@ -60,7 +60,7 @@ pub struct KeyTree<'m> {
     broken: Vec<FileId>,
     /// Those of the files that no view has. They are collected when they are first needed.
     words: Option<Words<'m>>,
-    word_ends: Vec<char>,
+    storage: Key,
 }
 
 impl<'m> KeyTree<'m> {
@@ -79,7 +79,7 @@ impl<'m> KeyTree<'m> {
             added: HashSet::default(),
             broken: Vec::new(),
             words: None,
-            word_ends: vec![':'],
+            storage: storage::root_key(),
         };
         for (id, file) in model.iter() {
             if (file.is_class() || file.is_node()) && hierarchy.is_used(id) {
@@ -89,16 +89,7 @@ impl<'m> KeyTree<'m> {
         tree
     }
 
-    /// Lets `complete` add the files that read a name, as well as those that set it.
-    pub fn with_readers(mut self) -> KeyTree<'m> {
-        let syntax = self.model.syntax();
-        self.word_ends.extend(syntax.delimiter.chars().next());
-        self.word_ends.extend(syntax.close.chars().next());
-        self.word_ends.dedup();
-        self
-    }
-
-    /// Adds every file that may have all the names of one of these lists.
+    /// Adds every file that may have all the names of one of these lists, in keys or references.
     pub fn complete(&mut self, questions: &HashSet<Vec<Name>>) {
         let mut files = Vec::new();
         for names in questions {
@@ -115,7 +106,7 @@ impl<'m> KeyTree<'m> {
         }
     }
 
-    /// The names that at least so many files may have as a key, in the tree or not yet.
+    /// The names that at least so many files may have as a key, in the tree or not yet, in no order.
     pub fn names_in(&mut self, fewest_files: usize) -> Vec<Name> {
         let mut counts: HashMap<Name, usize> = HashMap::default();
         for key in &self.keys {
@@ -125,9 +116,7 @@ impl<'m> KeyTree<'m> {
             *counts.entry(Name::new(word)).or_default() += files.len();
         }
         counts.retain(|&name, files| *files >= fewest_files && mentions::is_one_word(name));
-        let mut names: Vec<Name> = counts.into_keys().collect();
-        names.sort_unstable();
-        names
+        counts.into_keys().collect()
     }
 
     /// The files that it holds, in no order.
@@ -186,7 +175,7 @@ impl<'m> KeyTree<'m> {
         self.words.get_or_insert_with(|| {
             let mut others = self.model.ids(|file| file.is_class() || file.is_node());
             others.retain(|id| !self.added.contains(id));
-            Words::before(&self.word_ends, self.model, &others)
+            Words::of(self.model, &others)
         })
     }
 
@@ -198,7 +187,9 @@ impl<'m> KeyTree<'m> {
         }
         let Some(data) = &document.data else { return };
         self.add_value(Self::ROOT, data, file);
-        self.add_stored_params(data, file);
+        if data.get(&self.storage).is_some() {
+            self.add_stored_params(data, file);
+        }
     }
 
     fn add_value(&mut self, id: KeyId, value: &Node, file: FileId) {

@@ -79,11 +79,17 @@ pub(super) struct Words<'m> {
 }
 
 impl<'m> Words<'m> {
-    /// `ids` are in ascending order. A word counts if one of `marks` follows it.
-    pub fn before(marks: &[char], model: &'m Model, ids: &[FileId]) -> Words<'m> {
+    /// `ids` are in ascending order.
+    pub fn of(model: &'m Model, ids: &[FileId]) -> Words<'m> {
+        let syntax = model.syntax();
+        let mut marks = vec![':'];
+        marks.extend(syntax.delimiter.chars().next());
+        marks.extend(syntax.close.chars().next());
+        marks.dedup();
+
         let mut files: HashMap<&str, Vec<FileId>> = HashMap::default();
         for &id in ids {
-            for &mark in marks {
+            for &mark in &marks {
                 for text in model[id].text().split(mark) {
                     let having = files.entry(last_word(text)).or_default();
                     if having.last() != Some(&id) {

@@ -3,9 +3,11 @@
 use foldhash::{HashMap, HashSet};
 
 use super::rare_keys::{self, RareKey};
+use super::shared_tree;
 use crate::analysis::index::{KeyId, KeyTree};
 use crate::base::data::Name;
 use crate::base::key::Key;
+use crate::base::span::FileId;
 use crate::lint::params::PARAM;
 use crate::lint::prelude::*;
 use crate::resolve::Hierarchy;
@@ -29,7 +31,7 @@ pub const LINT: Lint = Lint {
         example("classes/dns.yml", "parameters:\n  linux:\n    network:\n      ntp: {server: b}\n"),
         example("classes/web.yml", "parameters:\n  linux:\n    network:\n      ntp: {server: c}\n"),
     ],
-    check: Check::Views(check),
+    check: Check::Views(|hierarchy| shared_tree::check(LINT.id, hierarchy)),
 };
 
 /// A slip is copied with its file, so a block in this many files may still be one.
@@ -58,42 +60,70 @@ struct Judge<'t> {
     maps_with_field: HashMap<(KeyId, Name), Vec<KeyId>>,
 }
 
-fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
-    let mut tree = KeyTree::new(hierarchy);
-    let mut blocks = rare_keys::find(hierarchy, &tree, MOST_COPIES);
-    blocks.retain(|block| !block.children().is_empty() && block.entry.name.as_str() != PARAM);
-    tree.complete(&questions(&tree, &blocks));
+pub fn find(hierarchy: &Hierarchy, tree: &mut KeyTree<'_>) -> Vec<Diagnostic> {
+    let mut blocks = rare_keys::find(hierarchy, tree, MOST_COPIES);
+    blocks.retain(|block| !block.children().is_empty());
+    tree.complete(&questions_for_names(tree, &blocks));
+    // `misplaced-param` has its own advice.
+    blocks.retain(|&block| {
+        is_rare_in_usual_parent(tree, block) && block.entry.name.as_str() != PARAM
+    });
+    tree.complete(&questions_for_children(tree, &blocks));
 
-    let judge = Judge::new(&tree);
+    let judge = Judge::new(tree);
     let mut found = Vec::new();
     let mut misplaced = HashSet::default();
     let mut moves = HashSet::default();
     for block in blocks {
         let parent = tree[block.id].parent;
         // Only the topmost wrong key is reported. Parents come first.
-        if misplaced.contains(&(block.file, parent)) {
-            misplaced.insert((block.file, block.id));
+        if is_below_any(tree, block, &misplaced) {
             continue;
         }
         let Some(target) = judge.target(block) else { continue };
         misplaced.insert((block.file, block.id));
         // One lost line misplaces all the entries after it.
         if target.is_extra_level || moves.insert((block.file, parent, target.key.parent())) {
-            found.push(describe(&tree, block, &target));
+            found.push(describe(tree, block, &target));
         }
     }
     rare_keys::without_those_read(&hierarchy.model, found)
 }
 
+fn is_below_any(tree: &KeyTree<'_>, block: RareKey<'_>, keys: &HashSet<(FileId, KeyId)>) -> bool {
+    let mut id = block.id;
+    while id != KeyTree::ROOT {
+        id = tree[id].parent;
+        if keys.contains(&(block.file, id)) {
+            return true;
+        }
+    }
+    false
+}
+
+/// What is below a key that is itself rare follows no habit.
+fn is_rare_in_usual_parent(tree: &KeyTree<'_>, block: RareKey<'_>) -> bool {
+    let key = &tree[block.id];
+    key.files <= MOST_COPIES && (key.parent == KeyTree::ROOT || tree[key.parent].files > key.files)
+}
+
 /// All that a verdict rests on lies below the block's grandparent, and has the name of the block
 /// or of one of its keys.
-fn questions(tree: &KeyTree<'_>, blocks: &[RareKey<'_>]) -> HashSet<Vec<Name>> {
+fn questions_for_names(tree: &KeyTree<'_>, blocks: &[RareKey<'_>]) -> HashSet<Vec<Name>> {
+    let mut questions = HashSet::default();
+    for block in blocks {
+        let grandparent = tree[tree[block.id].parent].parent;
+        questions.insert(tree.question(grandparent, block.entry.name));
+    }
+    questions
+}
+
+/// These reach many files, so they are asked only for the blocks that have stayed rare.
+fn questions_for_children(tree: &KeyTree<'_>, blocks: &[RareKey<'_>]) -> HashSet<Vec<Name>> {
     let mut questions = HashSet::default();
     for &block in blocks {
         let parent = tree[block.id].parent;
         let grandparent = tree[parent].parent;
-        questions.insert(tree.question(grandparent, block.entry.name));
-
         if is_odd_entry(tree, block) {
             for child in block.children() {
                 questions.insert(tree.question(grandparent, child.name));
@@ -157,13 +187,6 @@ impl<'t> Judge<'t> {
     }
 
     fn target(&self, block: RareKey<'_>) -> Option<Target> {
-        let key = &self.tree[block.id];
-        // What is below a key that is itself rare follows no habit.
-        let has_usual_parent =
-            key.parent == KeyTree::ROOT || self.tree[key.parent].files > key.files;
-        if key.files > MOST_COPIES || !has_usual_parent {
-            return None;
-        }
         self.without_this_level(block)
             .or_else(|| self.one_level_lower(block))
             .or_else(|| self.one_level_higher(block))

@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 
 use super::rare_keys::{self, RareKey};
+use super::shared_tree;
 use super::similar_names::SimilarNames;
 use crate::analysis::index::{KeyId, KeyTree, mentions};
 use crate::base::data::Name;
@@ -29,7 +30,7 @@ pub const LINT: Lint = Lint {
         example("classes/dns.yml", "parameters:\n  ntp:\n    enabled: true\n"),
         example("classes/web.yml", "parameters:\n  ntp:\n    enabled: false\n"),
     ],
-    check: Check::Views(check),
+    check: Check::Views(|hierarchy| shared_tree::check(LINT.id, hierarchy)),
 };
 
 /// So many files must set the similar key at the same place.
@@ -41,10 +42,9 @@ const FEWEST_USES_AS_FIELD: usize = 5;
 /// In a shorter name, another letter often makes another word, as in `node` and `mode`.
 const SHORTEST_WITH_WRONG_LETTER: usize = 7;
 
-fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
-    let mut tree = KeyTree::new(hierarchy);
-    let mut keys = rare_keys::find(hierarchy, &tree, 1);
-    keys.retain(|key| may_be_misspelt(&tree, key));
+pub fn find(hierarchy: &Hierarchy, tree: &mut KeyTree<'_>) -> Vec<Diagnostic> {
+    let mut keys = rare_keys::find(hierarchy, tree, 1);
+    keys.retain(|key| may_be_misspelt(tree, key));
     if keys.is_empty() {
         return Vec::new();
     }
@@ -68,7 +68,7 @@ fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
 
     let mut found = Vec::new();
     for (key, meant) in suspects {
-        let Some(usual) = usual_key(&tree, key, meant) else { continue };
+        let Some(usual) = usual_key(tree, key, meant) else { continue };
         let path = tree.key(key.id);
         let message = format!("no other file sets `{path}`, but `{meant}` is usual there");
         let finding = LINT.finding(key.place(), message).about(path).did_you_mean(meant);

@@ -4,6 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::misspelt_param;
 use super::own_files::own_files;
+use super::shared_tree;
 use super::similar_names::SimilarNames;
 use crate::analysis::index::{KeyId, KeyTree, mentions};
 use crate::base::data::Name;
@@ -31,7 +32,7 @@ pub const LINT: Lint = Lint {
         "classes/web.yml",
         "parameters:\n  users:\n    alice:\n      uid: 1000\n  owner: ${users:alice:uid}\n",
     )],
-    check: Check::Views(check),
+    check: Check::Views(|hierarchy| shared_tree::check(LINT.id, hierarchy)),
 };
 
 /// So many files make a name an input that the model expects from elsewhere.
@@ -55,17 +56,16 @@ struct Suspect {
 /// The files that read each of some paths, in ascending order.
 type Readers = HashMap<Vec<Name>, Vec<FileId>>;
 
-fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
-    let mut tree = KeyTree::new(hierarchy).with_readers();
-    let references = undefined_references(hierarchy, &mut tree);
-    let suspects = suspects_among(references, hierarchy, &mut tree);
-    let readers = readers_of(&hierarchy.model, &tree, &suspects);
+pub fn find(hierarchy: &Hierarchy, tree: &mut KeyTree<'_>) -> Vec<Diagnostic> {
+    let references = undefined_references(hierarchy, tree);
+    let suspects = suspects_among(references, hierarchy, tree);
+    let readers = readers_of(&hierarchy.model, tree, &suspects);
 
     let mut found = Vec::new();
     let mut reported: HashSet<(FileId, &[Name])> = HashSet::default();
     for suspect in &suspects {
         let Reference { path, place } = &suspect.reference;
-        if let Some(finding) = judge(hierarchy, &tree, &readers, suspect)
+        if let Some(finding) = judge(hierarchy, tree, &readers, suspect)
             && reported.insert((place.file, &path[..=suspect.level]))
         {
             found.push(finding);
@@ -132,11 +132,9 @@ fn suspects_among(
 }
 
 /// The names that some file may set, or may read as a `_param`.
-fn known_names(hierarchy: &Hierarchy, tree: &mut KeyTree<'_>) -> Vec<Name> {
-    let mut names = tree.names_in(1);
+fn known_names(hierarchy: &Hierarchy, tree: &mut KeyTree<'_>) -> HashSet<Name> {
+    let mut names: HashSet<Name> = tree.names_in(1).into_iter().collect();
     names.extend(params::read_names(hierarchy).names().filter(|&name| mentions::is_one_word(name)));
-    names.sort_unstable();
-    names.dedup();
     names
 }
 

@@ -1,4 +1,5 @@
 //! The table of lints. Each has one file, with its id, severity, explanation, examples and check.
+//! The files that are not in the table hold what several lints share.
 //!
 //! To add one, write its file and name it here. Its examples then run as a test, and
 //! `reclint rules --format markdown` puts it into `docs/lints.md`.
@@ -17,9 +18,9 @@ mod invisible_character;
 mod literal_prefix;
 pub(super) mod malformed_reference;
 mod merge_conflict;
-mod misplaced_key;
+pub(super) mod misplaced_key;
 mod misplaced_param;
-mod misspelt_key;
+pub(super) mod misspelt_key;
 pub(super) mod misspelt_param;
 pub(super) mod misspelt_reference;
 mod own_files;
@@ -27,6 +28,7 @@ mod rare_keys;
 mod redundant_override;
 mod reference_cycle;
 mod reference_in_key;
+mod shared_tree;
 mod similar_names;
 mod stray_quote;
 mod unknown_section;

@@ -22,6 +22,7 @@ pub struct SimilarNames {
 #[derive(PartialEq, Eq, Hash)]
 struct Group {
     frame: WordFrame,
+    length: usize,
     /// A checksum of the digits. Names with other digits are no slips, and may be very many.
     digits: u64,
 }
@@ -36,10 +37,16 @@ impl SimilarNames {
     pub fn among(names: impl Iterator<Item = Name>) -> SimilarNames {
         let mut groups: HashMap<Group, Vec<Member>> = HashMap::default();
         for name in names {
-            let digits = digit_checksum(name);
+            let (length, digits) = (name.as_str().len(), digit_checksum(name));
             for frame in frames(name) {
                 let member = Member { name, letters: letter_set(frame.content(name)) };
-                groups.entry(Group { frame, digits }).or_default().push(member);
+                groups.entry(Group { frame, length, digits }).or_default().push(member);
+            }
+        }
+        for members in groups.values_mut() {
+            if members.len() > MOST_COMPARED_NAMES {
+                members.sort_unstable_by_key(|member| member.name);
+                members.truncate(MOST_COMPARED_NAMES);
             }
         }
         SimilarNames { groups, answers: HashMap::default() }
@@ -53,18 +60,20 @@ impl SimilarNames {
 
 fn slips_for(written: Name, groups: &HashMap<Group, Vec<Member>>) -> Vec<Name> {
     let mut similar = Vec::new();
-    let digits = digit_checksum(written);
+    let (length, digits) = (written.as_str().len(), digit_checksum(written));
     for frame in frames(written) {
-        let Some(others) = groups.get(&Group { frame, digits }) else { continue };
         let content = frame.content(written);
         let letters = letter_set(content);
-        for other in &others[..others.len().min(MOST_COMPARED_NAMES)] {
-            // Two edits change at most four members of the set.
-            if (other.letters ^ letters).count_ones() <= 4
-                && other.name != written
-                && is_slip(content, frame.content(other.name))
-            {
-                similar.push(other.name);
+        for length in length.saturating_sub(2)..=length + 2 {
+            let Some(others) = groups.get(&Group { frame, length, digits }) else { continue };
+            for other in others {
+                // Two edits change at most four members of the set.
+                if (other.letters ^ letters).count_ones() <= 4
+                    && other.name != written
+                    && is_slip(content, frame.content(other.name))
+                {
+                    similar.push(other.name);
+                }
             }
         }
     }
@@ -127,7 +136,7 @@ fn frames(name: Name) -> Vec<WordFrame> {
 }
 
 fn is_slip(written: &str, meant: &str) -> bool {
-    if written.len().abs_diff(meant.len()) > 2 || written.len() > LONGEST_COMPARED_WORD {
+    if written.len() > LONGEST_COMPARED_WORD {
         return false;
     }
     if written.replace(SEPARATORS, "") == meant.replace(SEPARATORS, "") {
