@@ -4,13 +4,17 @@ use foldhash::{HashMap, HashSet};
 
 use super::Lint;
 use super::diagnostic::Diagnostic;
-use super::lints::{malformed_reference, misspelt_param, misspelt_reference, unresolved_reference};
+use super::lints::{
+    malformed_reference, misplaced_key, misspelt_key, misspelt_param, misspelt_reference,
+    unresolved_reference,
+};
 use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::span::{FileId, Place};
 
 pub fn remove(diagnostics: &mut Vec<Diagnostic>) {
     remove_misspelt_references_reported_otherwise(diagnostics);
+    remove_misplaced_that_are_misspelt(diagnostics);
     remove_misspelt_that_break_nodes(diagnostics);
     merge_unresolved_into_malformed(diagnostics);
 }
@@ -35,6 +39,20 @@ fn remove_misspelt_references_reported_otherwise(diagnostics: &mut Vec<Diagnosti
         let Some(key) = key_if_from(&misspelt_reference::LINT, diagnostic) else { return true };
         let place = diagnostic.place;
         !strings.contains(&place) && !keys.contains(&(place.file, key.clone()))
+    });
+}
+
+/// A block with a misspelt name may also look like one that belongs elsewhere.
+fn remove_misplaced_that_are_misspelt(diagnostics: &mut Vec<Diagnostic>) {
+    let mut misspelt: HashSet<Place> = HashSet::default();
+    for diagnostic in diagnostics.iter() {
+        if is_from(&misspelt_key::LINT, diagnostic) {
+            misspelt.insert(diagnostic.place);
+        }
+    }
+
+    diagnostics.retain(|diagnostic| {
+        !is_from(&misplaced_key::LINT, diagnostic) || !misspelt.contains(&diagnostic.place)
     });
 }
 

@@ -91,9 +91,14 @@ impl<'m> KeyTree<'m> {
 
     /// Adds every file that may have all the names of one of these lists, in keys or references.
     pub fn complete(&mut self, questions: &HashSet<Vec<Name>>) {
+        self.sample(questions, usize::MAX);
+    }
+
+    /// Adds some of those files for each list, which may be enough to show that a key is common.
+    pub fn sample(&mut self, questions: &HashSet<Vec<Name>>, most_files: usize) {
         let mut files = Vec::new();
         for names in questions {
-            files.extend(self.words().files_with(names));
+            files.extend(self.words().files_with(names).into_iter().take(most_files));
         }
         files.sort_unstable();
         files.dedup();

@@ -63,6 +63,9 @@ struct Judge<'t> {
 pub fn find(hierarchy: &Hierarchy, tree: &mut KeyTree<'_>) -> Vec<Diagnostic> {
     let mut blocks = rare_keys::find(hierarchy, tree, MOST_COPIES);
     blocks.retain(|block| !block.children().is_empty());
+    // With few views most blocks look rare, and a few more files clear most of them.
+    tree.sample(&blocks.iter().map(|block| tree.path(block.id)).collect(), 2 * MOST_COPIES);
+    blocks.retain(|block| tree[block.id].files <= MOST_COPIES);
     tree.complete(&questions_for_names(tree, &blocks));
     // `misplaced-param` has its own advice.
     blocks.retain(|&block| {
