@@ -10,9 +10,10 @@ pub mod plan;
 mod planned;
 pub mod prove;
 pub mod run;
+pub mod salt;
 mod unmatched;
 
 pub use description::{Change, Origin};
 pub use operation::{Address, Comments, Operation, Rewrite};
 pub use path_filter::PathFilter;
-pub use planned::{Blocking, Certainty, Plan, Skip, Warning};
+pub use planned::{Blocking, Certainty, Plan, Skip, Tie, Warning};

@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use super::Change;
 use crate::base::data::Name;
 use crate::base::key::Key;
-use crate::base::span::DocSpan;
+use crate::base::span::{DocId, DocSpan};
 
 #[derive(Default)]
 pub struct Plan {
@@ -16,9 +16,29 @@ pub struct Plan {
     pub linked: bool,
     /// Keys whose changes are right only all together.
     pub indivisible: HashSet<Key>,
+    pub ties: Vec<Tie>,
     /// Where the key of a change arrives, if the step moves it. A later step of the rule that has
     /// to skip the new key takes this change back.
     pub destinations: HashMap<Key, Key>,
+}
+
+/// Changes that are right only together, although their keys differ or no view has them all. A skip
+/// that blocks related changes may be among them.
+#[derive(Default)]
+pub struct Tie {
+    pub members: Vec<TiedKey>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub struct TiedKey {
+    pub doc: DocId,
+    pub key: Key,
+}
+
+impl Tie {
+    pub fn add(&mut self, doc: DocId, key: &Key) {
+        self.members.push(TiedKey { doc, key: key.clone() });
+    }
 }
 
 /// A place that is left as it is, and that a person must look at.

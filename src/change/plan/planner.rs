@@ -13,7 +13,7 @@ use crate::base::data::Name;
 use crate::base::key::{Captures, Key, Pattern};
 use crate::base::span::{DocId, DocSpan, FileId};
 use crate::change::{
-    Address, Blocking, Certainty, Change, Operation, Origin, PathFilter, Plan, Skip, Warning,
+    Address, Blocking, Certainty, Change, Operation, Origin, PathFilter, Plan, Skip, Tie, Warning,
 };
 use crate::model::Model;
 use crate::resolve::{Hierarchy, View, ViewId};
@@ -29,6 +29,8 @@ pub struct Planner<'m> {
     /// Where `plan.changes` has the change for a key in a document.
     positions: HashMap<DocKey, usize>,
     blocked: HashSet<DocKey>,
+    /// Where `when` is judged in other views than those that have the document.
+    judges: HashMap<DocKey, Vec<ViewId>>,
     /// The files whose text mentions an inline ignore, as far as they were asked about.
     has_ignores: RefCell<HashMap<FileId, bool>>,
 }
@@ -49,6 +51,7 @@ impl<'m> Planner<'m> {
             plan: Plan::default(),
             positions: HashMap::default(),
             blocked: HashSet::default(),
+            judges: HashMap::default(),
             has_ignores: RefCell::default(),
         }
     }
@@ -133,7 +136,7 @@ impl<'m> Planner<'m> {
 
     /// Whether the views that have a document agree that `when` holds.
     pub fn when_holds_for(&mut self, doc: DocId, captures: &Captures) -> bool {
-        self.when.verdict(doc, captures) == WhenVerdict::Holds
+        self.when.verdict(self.hierarchy.view_ids(doc), captures) == WhenVerdict::Holds
     }
 
     /// Whether `when` is known to fail in every view that has a document.
@@ -152,7 +155,11 @@ impl<'m> Planner<'m> {
 
         let hierarchy = self.hierarchy;
         let describe = |view: ViewId| hierarchy[view].describe(model);
-        let reason = match self.when.verdict(place.doc, captures) {
+        let views = match self.judges.get(&DocKey::new(place.doc, key)) {
+            Some(judges) => judges,
+            None => hierarchy.view_ids(place.doc),
+        };
+        let reason = match self.when.verdict(views, captures) {
             WhenVerdict::Holds => return true,
             WhenVerdict::Fails => return false,
             WhenVerdict::UnknownIn(view) => {
@@ -166,6 +173,12 @@ impl<'m> Planner<'m> {
         };
         self.skip(place, key, format!("`{key}` is left as it is here, because {reason}"));
         false
+    }
+
+    /// Says that an edit of a key in a document is for the sake of these views, so `when` is asked
+    /// of them.
+    pub fn judge_in(&mut self, doc: DocId, key: &Key, views: &[ViewId]) {
+        self.judges.entry(DocKey::new(doc, key)).or_default().extend(views);
     }
 
     pub fn applies_to(&mut self, site: &Site<'_>) -> bool {
@@ -218,6 +231,18 @@ impl<'m> Planner<'m> {
         Some(self.plan.changes[position].place)
     }
 
+    /// For each key, the documents that have a change for it or block one.
+    pub fn docs_by_key(&self) -> HashMap<Key, Vec<DocId>> {
+        let mut docs: HashMap<Key, Vec<DocId>> = HashMap::default();
+        for change in &self.plan.changes {
+            docs.entry(change.key.clone()).or_default().push(change.place.doc);
+        }
+        for skip in self.plan.skips.iter().filter(|skip| skip.blocking != Blocking::Nothing) {
+            docs.entry(skip.key.clone()).or_default().push(skip.place.doc);
+        }
+        docs
+    }
+
     pub fn has_changes_under_paths(&self) -> bool {
         self.plan.changes.iter().any(|change| self.is_under_paths(change.place.doc))
     }
@@ -256,6 +281,10 @@ impl<'m> Planner<'m> {
     /// Says that the changes to a key are right only all together.
     pub fn make_indivisible(&mut self, key: &Key) {
         self.plan.indivisible.insert(key.clone());
+    }
+
+    pub fn tie(&mut self, tie: Tie) {
+        self.plan.ties.push(tie);
     }
 
     /// Says where the keys of the changes arrive.

@@ -5,7 +5,6 @@ use foldhash::HashMap;
 
 use crate::analysis::conditions::{Conditions, Truth};
 use crate::base::key::Captures;
-use crate::base::span::DocId;
 use crate::model::DocKind;
 use crate::resolve::{Hierarchy, ViewId};
 
@@ -34,7 +33,8 @@ impl<'m> WhenCache<'m> {
         WhenCache { hierarchy, conditions, answers: HashMap::default() }
     }
 
-    pub fn verdict(&mut self, doc: DocId, captures: &Captures) -> WhenVerdict {
+    /// `views` are those that the edit reaches.
+    pub fn verdict(&mut self, views: &[ViewId], captures: &Captures) -> WhenVerdict {
         if self.conditions.is_empty() {
             return WhenVerdict::Holds;
         }
@@ -43,7 +43,7 @@ impl<'m> WhenCache<'m> {
 
         let mut holds_in = None;
         let mut fails_in = None;
-        for &id in self.hierarchy.view_ids(doc) {
+        for &id in views {
             let view = &self.hierarchy[id];
             let evaluate = || self.conditions.evaluate(self.hierarchy, view, captures);
             match answers.entry(id).or_insert_with(evaluate) {

@@ -126,6 +126,10 @@ impl<'a> Attempt<'a> {
         self.claimed_keys.get(&doc).is_some_and(|keys| keys.contains(key))
     }
 
+    pub(super) fn docs_claiming(&self, key: &Key) -> &[DocId] {
+        self.claiming_docs.get(key).map_or(&[], Vec::as_slice)
+    }
+
     pub(super) fn is_excused(&self, doc: DocId, key: &Key) -> bool {
         let file = self.before.model.file_of(doc);
         self.excused_files.get(key).is_some_and(|files| files.contains(&file))

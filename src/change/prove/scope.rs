@@ -39,17 +39,36 @@ impl<'a> StepScope<'a> {
 
     /// `None` if the step applies at this place.
     pub fn exclusion(&self, place: DocSpan, captures: &Captures) -> Option<Exclusion> {
+        self.exclusion_judged_in(place, self.attempt.before.view_ids(place.doc), captures)
+    }
+
+    /// The same for an edit that is made for the sake of these views.
+    pub fn exclusion_judged_in(
+        &self,
+        place: DocSpan,
+        views: &[ViewId],
+        captures: &Captures,
+    ) -> Option<Exclusion> {
         if self.covers(place.doc) && self.is_ignored(place) {
             return Some(Exclusion::Ignored);
         }
-        self.exclusion_of_document(place.doc, captures)
+        self.document_exclusion_judged_in(place.doc, views, captures)
     }
 
-    /// The same for an edit that belongs to no line, and so has no inline ignore.
+    /// For an edit that belongs to no line, and so has no inline ignore.
     pub fn exclusion_of_document(&self, doc: DocId, captures: &Captures) -> Option<Exclusion> {
+        self.document_exclusion_judged_in(doc, self.attempt.before.view_ids(doc), captures)
+    }
+
+    pub fn document_exclusion_judged_in(
+        &self,
+        doc: DocId,
+        views: &[ViewId],
+        captures: &Captures,
+    ) -> Option<Exclusion> {
         if !self.covers(doc) {
             Some(Exclusion::File)
-        } else if !self.holds_for_document(doc, captures) {
+        } else if !self.holds_for(views, captures) {
             Some(Exclusion::Condition)
         } else {
             None
@@ -65,12 +84,11 @@ impl<'a> StepScope<'a> {
         model[model.file_of(place.doc)].ignores(place.span, self.rule)
     }
 
-    /// An edit reaches every view that has the document, so one must ask for it and none object.
-    fn holds_for_document(&self, doc: DocId, captures: &Captures) -> bool {
+    /// Of the views that an edit reaches, one must ask for it and none object.
+    fn holds_for(&self, views: &[ViewId], captures: &Captures) -> bool {
         if self.step.when.is_empty() {
             return true;
         }
-        let views = self.attempt.before.view_ids(doc);
         views.iter().any(|&view| self.holds_in(view, captures))
             && !views.iter().any(|&view| self.rules_out(view, captures))
     }

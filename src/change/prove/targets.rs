@@ -28,8 +28,11 @@ pub fn certain_sites<'a>(scope: &StepScope<'a>, pattern: &Pattern) -> Vec<Site<'
 impl Targets {
     /// If a key is added twice, the first time counts.
     pub fn add(&mut self, scope: &StepScope<'_>, place: DocSpan, key: Key, captures: &Captures) {
-        let keys = self.0.entry(place.doc).or_default();
-        keys.entry(key).or_insert_with(|| match scope.exclusion(place, captures) {
+        self.add_judged(place.doc, key, scope.exclusion(place, captures));
+    }
+
+    pub fn add_judged(&mut self, doc: DocId, key: Key, exclusion: Option<Exclusion>) {
+        self.0.entry(doc).or_default().entry(key).or_insert(match exclusion {
             Some(exclusion) => Duty::Leave(exclusion),
             None => Duty::Change,
         });

@@ -50,6 +50,8 @@ enum Shared {
     /// The branches of a template are documents with one text.
     Template(FileId),
     Model,
+    /// A position in `Plan::ties`.
+    Tie(usize),
 }
 
 /// All changes of a plan, grouped so that any group can be left out without harm to the others.
@@ -91,12 +93,20 @@ struct GroupFinder<'a, 'h> {
     /// For each member, an earlier one of its group, or itself if it is the first.
     earlier: Vec<usize>,
     first_with_link: HashMap<GroupLink<'a>, usize>,
+    /// The positions in `Plan::ties` that name a key of a document.
+    ties: HashMap<(DocId, &'a Key), Vec<usize>>,
 }
 
 impl<'a, 'h> GroupFinder<'a, 'h> {
     fn new(hierarchy: &'h Hierarchy, plan: &'a Plan, grouping: Grouping) -> GroupFinder<'a, 'h> {
         let first_with_link = HashMap::default();
-        GroupFinder { hierarchy, plan, grouping, earlier: Vec::new(), first_with_link }
+        let mut ties: HashMap<_, Vec<usize>> = HashMap::default();
+        for (position, tie) in plan.ties.iter().enumerate() {
+            for member in &tie.members {
+                ties.entry((member.doc, &member.key)).or_default().push(position);
+            }
+        }
+        GroupFinder { hierarchy, plan, grouping, earlier: Vec::new(), first_with_link, ties }
     }
 
     /// The groups are in the order of their first changes.
@@ -138,6 +148,9 @@ impl<'a, 'h> GroupFinder<'a, 'h> {
         if self.plan.indivisible.contains(key) {
             self.link(member, Shared::Model, key);
         }
+        for position in self.ties.get(&(doc, key)).cloned().unwrap_or_default() {
+            self.join(member, GroupLink { through: Shared::Tie(position), key: None });
+        }
     }
 
     fn link(&mut self, member: usize, through: Shared, key: &'a Key) {
@@ -145,7 +158,11 @@ impl<'a, 'h> GroupFinder<'a, 'h> {
             Grouping::Dependent => Some(key),
             Grouping::SameView => None,
         };
-        let other = *self.first_with_link.entry(GroupLink { through, key }).or_insert(member);
+        self.join(member, GroupLink { through, key });
+    }
+
+    fn join(&mut self, member: usize, link: GroupLink<'a>) {
+        let other = *self.first_with_link.entry(link).or_insert(member);
         let own_first = self.first_of_group(member);
         let other_first = self.first_of_group(other);
         self.earlier[own_first.max(other_first)] = own_first.min(other_first);

@@ -1,6 +1,7 @@
 //! Takes rules through plan, edit and proof, one step after another, all in memory.
 //!
-//! - `rule_loop` plans each step, and takes back what a later step of a rule cannot carry on.
+//! - `rule_loop` plans each step, in the `step_order`, and takes back what a later step of a rule
+//!   cannot carry on.
 //! - `narrow` finds the part of a plan that can be made and proven. It puts the changes into
 //!   `groups` that stand or fall together, has `screen` skip those with a known obstacle, edits
 //!   the files with `apply`, drops what `blame` ties to a failure, and asks the user's `questions`.
@@ -28,6 +29,7 @@ mod rule_loop;
 mod screen;
 mod second_run;
 mod state;
+mod step_order;
 #[cfg(test)]
 mod tests;
 mod verified;

@@ -8,14 +8,14 @@ use foldhash::HashMap;
 use super::match_notices::MatchNotices;
 use super::screen::SkippedKeys;
 use super::state::RunState;
-use super::{AppliedChange, ReportedSkip};
+use super::{AppliedChange, ReportedSkip, step_order};
 use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::span::{DocSpan, FileId};
 use crate::change::prove::Intent;
 use crate::change::{Blocking, Certainty, Plan, Skip, plan};
 use crate::model::Model;
-use crate::rules::Rule;
+use crate::rules::{Rule, Step};
 
 #[derive(PartialEq, Eq, Hash)]
 struct KeyInFile {
@@ -70,7 +70,8 @@ pub fn apply_rule(state: &mut RunState<'_>, rule: &Rule, rollbacks: &mut Rollbac
     let mut has_changed = false;
     let mut notices = MatchNotices::new(rule, state.purpose());
 
-    for step in &rule.steps {
+    let mut steps: Vec<&Step> = rule.steps.iter().collect();
+    while let Some(step) = step_order::take_next(state.hierarchy(), &mut steps) {
         let mut plan = plan::plan(state.hierarchy(), rule.id, step, state.paths());
         notices.add_step(state.hierarchy(), step, &plan);
         rollbacks.block_in(&mut plan, rule.id, &state.hierarchy().model);

@@ -4,12 +4,16 @@ use super::subject::{self, Subject};
 use crate::analysis::index::sites;
 use crate::analysis::quotation;
 use crate::base::key::Pattern;
+use crate::change::salt;
 use crate::resolve::Hierarchy;
 use crate::rules::Action;
 
 pub fn is_present(hierarchy: &Hierarchy, action: &Action) -> bool {
     match action {
-        Action::Move(step) => !sites(hierarchy, &step.to.widen(&step.from)).is_empty(),
+        Action::Move(step) => {
+            let new = step.to.widen(&step.from);
+            !sites(hierarchy, &new).is_empty() || !salt::sites_of_param(hierarchy, &new).is_empty()
+        }
         Action::Set(step) => {
             let sites = sites(hierarchy, &step.key);
             sites.iter().any(|site| site.hit.node.to_value() == step.value.value)

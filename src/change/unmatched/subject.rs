@@ -9,6 +9,7 @@ use crate::analysis::similar_key::{longer_key, similar_key};
 use crate::base::key::{Captures, Pattern};
 use crate::base::span::DocId;
 use crate::base::wording;
+use crate::change::salt;
 use crate::resolve::Hierarchy;
 use crate::rules::{Action, Add, ClassPattern, Demand, Policy, Replace, Set};
 use crate::syntax::yaml::Node;
@@ -29,7 +30,7 @@ pub struct SubjectPlace {
 
 pub fn find(hierarchy: &Hierarchy, action: &Action) -> Subject {
     match action {
-        Action::Move(step) => key(hierarchy, &step.from),
+        Action::Move(step) => moved_key(hierarchy, &step.from),
         Action::Remove(step) => key(hierarchy, &step.key),
         Action::Set(step) => guarded_key(hierarchy, step),
         Action::Add(step) => parent_of_new_key(hierarchy, step),
@@ -44,6 +45,16 @@ pub fn find(hierarchy: &Hierarchy, action: &Action) -> Subject {
 
 fn key(hierarchy: &Hierarchy, pattern: &Pattern) -> Subject {
     let found = sites(hierarchy, pattern);
+    if found.is_empty() {
+        return Subject::Missing(missing_key(hierarchy, pattern));
+    }
+    at_sites(format!("`{pattern}`"), found)
+}
+
+/// A move is also about the entries from which a Salt master makes the key.
+fn moved_key(hierarchy: &Hierarchy, pattern: &Pattern) -> Subject {
+    let mut found = sites(hierarchy, pattern);
+    found.extend(salt::sites_of_param(hierarchy, pattern));
     if found.is_empty() {
         return Subject::Missing(missing_key(hierarchy, pattern));
     }

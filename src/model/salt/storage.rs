@@ -1,8 +1,9 @@
-//! The places where a file lists classes: its `classes`, and the nodes under `reclass:storage`.
+//! The places under `reclass:storage` that list classes or set parameters for the nodes of a Salt
+//! master.
 
 use std::sync::LazyLock;
 
-use crate::base::key::{Key, Pattern, Segment};
+use crate::base::key::{Key, Pattern};
 use crate::model::Document;
 use crate::syntax::yaml::{Node, search};
 
@@ -32,16 +33,83 @@ pub static PARAMS: LazyLock<Vec<Pattern>> = LazyLock::new(|| {
     ])
 });
 
-/// Whether a key is among those that an entry of `PARAMS` can give to a node.
-pub fn is_node_param(key: &Key) -> bool {
-    key.first() == Some(&Segment::name("_param"))
+/// Below `parameters`: the block that those entries fill.
+pub fn params_key() -> Key {
+    Key::parse("_param")
 }
 
-/// The key that a node gets from an entry that `PARAMS` matches.
-pub fn node_param_from(entry: &Key) -> Key {
-    let mut key = Key::parse("_param");
-    key.extend(entry.last());
-    key
+/// Rules out most patterns that match nothing of what entries give.
+pub fn may_match_param(pattern: &Pattern) -> bool {
+    pattern.fixed_start().overlaps(&params_key())
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum EntryKind {
+    /// It holds the value itself.
+    Plain,
+    /// It holds a text that the master fills in for each node.
+    Filled,
+    /// The same, but the master writes the result into the overrides of the whole cluster.
+    ForCluster,
+}
+
+/// An entry that `PARAMS` matches, or a key inside a plain one.
+#[derive(Clone)]
+pub struct ParamEntry {
+    pub key: Key,
+    pub kind: EntryKind,
+    /// How many levels of the key stand for `_param`.
+    depth: usize,
+}
+
+impl ParamEntry {
+    pub fn at(key: &Key) -> Option<ParamEntry> {
+        let below = key.strip_prefix(root_key().as_slice())?;
+        let names: Option<Vec<&str>> =
+            below.iter().map(|segment| Some(segment.as_name()?.as_str())).collect();
+        let (kind, levels) = match names?[..] {
+            ["node", _, "params", _, ref inner @ ..] => (EntryKind::Plain, 1 + inner.len()),
+            ["node", _, "repeat", "params", _] => (EntryKind::Filled, 1),
+            ["class_mapping", _, "node_param", _] => (EntryKind::Filled, 1),
+            ["class_mapping", _, "cluster_param", _] => (EntryKind::ForCluster, 1),
+            _ => return None,
+        };
+        Some(ParamEntry { key: key.clone(), kind, depth: key.len() - levels })
+    }
+
+    /// The key that a node gets from it.
+    pub fn param(&self) -> Key {
+        params_key().join(&self.key[self.depth..])
+    }
+
+    fn is_inner(&self) -> bool {
+        self.key.len() > self.depth + 1
+    }
+
+    /// Its parameter, and then `_param` as a whole unless another entry lies between.
+    pub fn keys_given(&self) -> Vec<Key> {
+        if self.is_inner() { vec![self.param()] } else { vec![self.param(), params_key()] }
+    }
+
+    /// The key that its parameter cannot leave.
+    pub fn outermost_new_parent(&self) -> Key {
+        if self.is_inner() {
+            params_key().join(&self.key[self.depth..=self.depth])
+        } else {
+            params_key()
+        }
+    }
+
+    /// Where it must stand to give another key. An entry can only be renamed, and a key inside one
+    /// must stay inside.
+    pub fn key_for(&self, param: &Key) -> Option<Key> {
+        let below = param.strip_prefix(self.outermost_new_parent().as_slice())?;
+        let fits = below.len() == 1 || self.is_inner();
+        if !fits || param.overlaps(&self.param()) {
+            return None;
+        }
+        Some(Key(self.key[..self.depth].to_vec()).join(&param[1..]))
+    }
 }
 
 /// Below `parameters`: the name that a Salt master puts in place of `<<node_cluster>>`.

@@ -50,8 +50,13 @@ pub fn prune_parents(pair: &mut ViewPair<'_>, old_keys: &[OldKey]) {
 impl OldKeys<'_> {
     /// The keys that must leave a view. Where `when` rules the view out, a claim counts for nothing.
     pub fn in_view(&self, pair: &ViewPair<'_>) -> Result<Vec<OldKey>, Mismatch> {
+        self.among(pair, &pair.keys)
+    }
+
+    /// The same, with `keys` in the place of the view's claims.
+    pub fn among(&self, pair: &ViewPair<'_>, keys: &[&Key]) -> Result<Vec<OldKey>, Mismatch> {
         let mut found = Vec::new();
-        for &key in pair.keys.iter().filter(|key| !key.enters_list()) {
+        for &key in keys.iter().filter(|key| !key.enters_list()) {
             let Some(captures) = self.pattern.captures(key) else {
                 return Err(Mismatch::new(not_of_this_step(key)));
             };
@@ -63,7 +68,7 @@ impl OldKeys<'_> {
             if let Some(captures) = self.pattern.captures(&effect.key)
                 && !effect.key.enters_list()
                 && provenance::direct(model, pair.old_view, &effect.key).is_empty()
-                && !pair.keys.contains(&&effect.key)
+                && !keys.contains(&&effect.key)
             {
                 found.push(OldKey { key: effect.key.clone(), captures });
             }

@@ -18,18 +18,36 @@ use crate::syntax::reference::Piece;
 use crate::syntax::yaml::Node;
 use crate::syntax::yaml::emit::Literal;
 
+/// A definition of an old key, and where it goes.
+pub struct KeySite<'m> {
+    pub site: Site<'m>,
+    pub to: Key,
+}
+
+/// The definitions that the pattern matches.
+pub fn find<'m>(planner: &mut Planner<'m>, step: &Move) -> Vec<KeySite<'m>> {
+    let mut found = Vec::new();
+    for site in planner.sites(&step.from) {
+        let Some(to) = step.to.fill(&site.hit.captures, &site.hit.key) else { continue };
+        if !to.is_empty() && !has_arrived(step, &site, &to) {
+            found.push(KeySite { site, to });
+        }
+    }
+    found
+}
+
 /// Returns a route for each old key that some document sets, in the order of the keys.
-pub fn rewrite_all<'m>(planner: &mut Planner<'m>, step: &'m Move) -> Vec<Route<'m>> {
+pub fn rewrite_all<'m>(
+    planner: &mut Planner<'m>,
+    step: &'m Move,
+    sites: Vec<KeySite<'m>>,
+) -> Vec<Route<'m>> {
     let mut routes: BTreeMap<Key, Route<'m>> = BTreeMap::new();
     // For each new key of a document, the old key that goes there.
     let mut sources: HashMap<DocKey, Key> = HashMap::default();
 
-    for site in planner.sites(&step.from) {
+    for KeySite { site, to } in sites {
         let from = &site.hit.key;
-        let Some(to) = step.to.fill(&site.hit.captures, from) else { continue };
-        if to.is_empty() || has_arrived(step, &site, &to) {
-            continue;
-        }
         let new_route = || Route::new(step, from.clone(), to, site.hit.captures.clone());
         let route = routes.entry(from.clone()).or_insert_with(new_route);
         route.setters.push(site.doc);

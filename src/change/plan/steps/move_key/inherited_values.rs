@@ -64,8 +64,11 @@ pub fn copy(
         }
     }
 
-    let what = format!("no writable file brings `{}` in, so it stays", route.from);
-    read_only::warn_in_scope(planner, &out_of_reach, &route.captures, &what);
+    // A key that only goes along must not stay, so it gets a refusal instead.
+    if route.is_named() {
+        let what = format!("no writable file brings `{}` in, so it stays", route.from);
+        read_only::warn_in_scope(planner, &out_of_reach, &route.captures, &what);
+    }
     copies
 }
 

@@ -5,6 +5,7 @@
 //!
 //! | Module | What it plans |
 //! |---|---|
+//! | `salt_params` | The entries from which a Salt master makes an old key count as old keys too. |
 //! | `definitions` | Each writable definition is rewritten where it stands. |
 //! | `prefixes` | A key loses a `~` that would not mean the same in its new place. |
 //! | `leaves` | Nothing. It finds where the layers of a view override or append to each other. |
@@ -14,7 +15,7 @@
 //! | `flags` | With `spread`, this takes the place of the last five. |
 //! | `references` | `${old}` becomes `${new}`, in copies too. |
 //! | `additions` | The copies and each `~` become operations. |
-//! | `salt_params` | Nothing. It tells of the entries from which a Salt master makes the old key. |
+//! | `salt_params` | Each entry is tied to the changes in the layers of its nodes. |
 //! | `infer` | Where no layer sets either key, the value comes from a block beside the old one. |
 
 mod additions;
@@ -46,7 +47,10 @@ pub fn plan<'m>(planner: &mut Planner<'m>, step: &'m Move) {
     // A view with some of its layers moved would have the value split over both keys.
     planner.link_changes();
 
-    let mut routes = definitions::rewrite_all(planner, step);
+    let mut sites = definitions::find(planner, step);
+    let (stored, entries) = salt_params::find(planner, step);
+    sites.extend(entries);
+    let mut routes = definitions::rewrite_all(planner, step, sites);
     // Layers never merge inside a list item, and no reference can read a key there.
     routes.retain(|route| !route.from.enters_list());
 
@@ -58,6 +62,7 @@ pub fn plan<'m>(planner: &mut Planner<'m>, step: &'m Move) {
         }
     }
 
+    stored.extend_routes(planner, step, &mut routes);
     let mut follower = ReferenceFollower::new(step, &routes);
     follower.follow_in_files(planner);
     for (route, by_doc) in routes.iter().zip(additions) {
@@ -66,11 +71,14 @@ pub fn plan<'m>(planner: &mut Planner<'m>, step: &'m Move) {
             own.write(planner, route, doc);
         }
     }
-    salt_params::check(planner, step, &routes);
+    for route in &routes {
+        salt_params::outside::check_given_facts(planner, route);
+    }
+    stored.finish(planner, step, &routes);
     if let Some(infer) = &step.infer {
         infer::plan(planner, step, infer);
     }
-    note_destinations(planner, step);
+    note_destinations(planner, step, &routes);
 }
 
 /// Plans what it takes for the layers of each view to merge to the same value at the new key.
@@ -94,8 +102,11 @@ fn keep_merged_values<'m>(planner: &mut Planner<'m>, route: &mut Route<'m>) -> A
     additions
 }
 
-fn note_destinations(planner: &mut Planner<'_>, step: &Move) {
+fn note_destinations(planner: &mut Planner<'_>, step: &Move, routes: &[Route<'_>]) {
     let mut destinations = HashMap::default();
+    for route in routes {
+        destinations.insert(route.from.clone(), route.to.clone());
+    }
     for change in planner.changes() {
         if !destinations.contains_key(&change.key)
             && let Some(captures) = step.from.captures(&change.key)

@@ -116,9 +116,9 @@ impl<'r> ReferenceFollower<'r> {
         let route = self.route_that_holds(&path)?;
         let Route { from, to, .. } = route;
         let gaining = &self.views(hierarchy, route).gain_new_key;
-        if !is_stale(&path, from, to)
-            || !hierarchy.view_ids(doc).iter().any(|id| gaining.contains(id))
-        {
+        let gains_new_key = hierarchy.view_ids(doc).iter().any(|id| gaining.contains(id))
+            || route.given.gain_new_key.contains(&doc);
+        if !is_stale(&path, from, to) || !gains_new_key {
             return None;
         }
         // The copy now depends on that key's move, even if the document has no other part in it.
@@ -206,12 +206,16 @@ fn follow_in_string(
     let doc = reader.place.doc;
     let is_in_any =
         |ids: &HashSet<ViewId>| hierarchy.view_ids(doc).iter().any(|id| ids.contains(id));
-    let sees_definition = is_in_any(&views.have_old_key);
+    let given = &route.given;
+    let sees_definition = is_in_any(&views.have_old_key) || given.have_old_key.contains(&doc);
 
     if let Some(obstacle) = obstacle(planner, route.step, doc) {
         // No node shows what this document is combined with, so it may meet any definition.
         let may_meet_any = !sees_definition && !hierarchy.is_covered(doc);
-        let may_break = is_in_any(&views.lose_old_key) || (may_meet_any && !route.moved.is_empty());
+        let is_lost_anywhere = !route.moved.is_empty() || !given.lose_old_key.is_empty();
+        let may_break = is_in_any(&views.lose_old_key)
+            || given.lose_old_key.contains(&doc)
+            || (may_meet_any && is_lost_anywhere);
         if !may_break {
             return;
         }
@@ -219,7 +223,8 @@ fn follow_in_string(
         planner.block(reader.place, from, message);
     } else {
         // If its views keep the old key and do not get the new one, the reference is still right.
-        if sees_definition && !is_in_any(&views.gain_new_key) {
+        let gains_new_key = is_in_any(&views.gain_new_key) || given.gain_new_key.contains(&doc);
+        if sees_definition && !gains_new_key {
             return;
         }
         let target = Address { document: doc.position(), key: reader.holder.clone() };

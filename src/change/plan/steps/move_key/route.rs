@@ -18,6 +18,17 @@ pub struct Route<'m> {
     pub moved: HashSet<DocId>,
     /// The documents that get the new key for a value that they inherit.
     pub inheriting: HashSet<DocId>,
+    pub given: GivenLayers,
+}
+
+/// The layers of nodes whose own file is made from another key, which may move too.
+#[derive(Default)]
+pub struct GivenLayers {
+    pub have_old_key: HashSet<DocId>,
+    pub lose_old_key: HashSet<DocId>,
+    pub gain_new_key: HashSet<DocId>,
+    /// Some node gets the new key in this way, even if none of its layers is known.
+    pub has_changes: bool,
 }
 
 impl<'m> Route<'m> {
@@ -30,6 +41,7 @@ impl<'m> Route<'m> {
             setters: Vec::new(),
             moved: HashSet::default(),
             inheriting: HashSet::default(),
+            given: GivenLayers::default(),
         }
     }
 
@@ -65,8 +77,13 @@ impl<'m> Route<'m> {
         self.from.join(key.strip_prefix(self.to.as_slice()).unwrap_or_default())
     }
 
+    /// Whether the step names the old key. If not, it only goes along with one that the step names.
+    pub fn is_named(&self) -> bool {
+        self.step.from.captures(&self.from).is_some()
+    }
+
     /// Whether any document gets the new key.
     pub fn has_changes(&self) -> bool {
-        !self.moved.is_empty() || !self.inheriting.is_empty()
+        !self.moved.is_empty() || !self.inheriting.is_empty() || self.given.has_changes
     }
 }

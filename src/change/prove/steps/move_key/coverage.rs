@@ -5,6 +5,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::meaning;
 use super::spread::Flags;
+use super::stored::{self, StoredEntries};
 use crate::analysis::index::Site;
 use crate::base::data::Value;
 use crate::base::key::{Key, Level};
@@ -18,16 +19,20 @@ use crate::model::Model;
 use crate::resolve::{Hierarchy, View, ViewId, provenance};
 use crate::rules::Move;
 
-pub fn check(step: &Move, old_keys: &OldKeys<'_>) -> Result<(), Failure> {
+pub fn check(
+    step: &Move,
+    old_keys: &OldKeys<'_>,
+    stored: &StoredEntries<'_>,
+) -> Result<(), Failure> {
     let scope = &old_keys.scope;
     for claim in scope.attempt.claims() {
         let Some(route) = meaning::route(step, &claim.key) else { continue };
-        if let Some(exclusion) = trespass(step, old_keys, claim.doc, &route) {
+        if let Some(exclusion) = trespass(step, old_keys, stored, claim.doc, &route) {
             return Err(scope.trespass(claim.doc, &claim.key, exclusion));
         }
     }
     old_keys.targets.check_none_missed(scope)?;
-    check_inherited(step, scope)?;
+    check_inherited(step, scope, stored)?;
     check_inferred(step, scope)
 }
 
@@ -37,7 +42,13 @@ fn written(model: &Model, doc: DocId, key: &Key) -> Option<Value> {
 
 /// Why a claimed edit may not be made. A reference or a `~` follows from an edit elsewhere, so
 /// `when` and inline ignores do not hold it back.
-fn trespass(step: &Move, old_keys: &OldKeys<'_>, doc: DocId, route: &KeyMove) -> Option<Exclusion> {
+fn trespass(
+    step: &Move,
+    old_keys: &OldKeys<'_>,
+    stored: &StoredEntries<'_>,
+    doc: DocId,
+    route: &KeyMove,
+) -> Option<Exclusion> {
     let scope = &old_keys.scope;
     let (before, after) = (&scope.attempt.before.model, &scope.attempt.after.model);
     if !scope.covers(doc) {
@@ -58,7 +69,8 @@ fn trespass(step: &Move, old_keys: &OldKeys<'_>, doc: DocId, route: &KeyMove) ->
     if !includes.is_empty() && includes.iter().all(|&include| scope.is_ignored(include)) {
         return Some(Exclusion::Ignored);
     }
-    scope.exclusion_of_document(doc, &step.from.captures(&route.from)?)
+    let judges = stored.judges(scope, doc, &route.from);
+    scope.document_exclusion_judged_in(doc, &judges, &stored::captures(step, &route.from)?)
 }
 
 /// The includes of a document through which its views get a read-only definition of a key.
@@ -80,11 +92,16 @@ fn includes_that_bring(before: &Hierarchy, doc: DocId, key: &Key) -> Vec<DocSpan
 
 /// A view that has its value from a read-only class must get the new key, if the step applies to
 /// the writable file that includes that class.
-fn check_inherited(step: &Move, scope: &StepScope<'_>) -> Result<(), Failure> {
+fn check_inherited(
+    step: &Move,
+    scope: &StepScope<'_>,
+    stored: &StoredEntries<'_>,
+) -> Result<(), Failure> {
     let attempt = scope.attempt;
     let before = attempt.before;
     let mut accounted_for: HashMap<Key, HashSet<ViewId>> = HashMap::default();
-    for site in certain_sites(scope, &step.from) {
+    let matched = certain_sites(scope, &step.from);
+    for site in matched.iter().chain(stored.written.iter().map(|own| &own.site)) {
         let Some(route) = meaning::route(step, &site.hit.key) else { continue };
         if before.model[site.doc].is_writable() || meaning::has_arrived(step, &route, site.hit.node)
         {
@@ -96,10 +113,10 @@ fn check_inherited(step: &Move, scope: &StepScope<'_>) -> Result<(), Failure> {
         for &id in before.view_ids(site.doc) {
             let view = &before[id];
             if !accounted_for.contains(&id)
-                && is_inherited_from(step, before, view, &site)
+                && is_inherited_from(step, before, view, site)
                 && lacks_new_key(step, before, view, &route)
                 && let Some(include) = view.writable_includer(&before.model, site.doc)
-                && scope.exclusion(include, &site.hit.captures).is_none()
+                && stored.exclusion(scope, include, &route.from, &site.hit.captures).is_none()
             {
                 return Err(attempt.missed(include.doc, &route.from));
             }

@@ -5,12 +5,29 @@ use foldhash::HashMap;
 use crate::base::data::Value;
 use crate::base::key::{Captures, Key, Level, Segment};
 use crate::change::prove::views::KeyMove;
+use crate::model::salt::storage::{EntryKind, ParamEntry};
 use crate::rules::{ImpliedValue, Move};
 use crate::syntax::reference::{PathReplacement, Syntax};
 use crate::syntax::yaml::Node;
 
 /// Where an old key goes. `None` if the step does not move it.
 pub fn route(step: &Move, from: &Key) -> Option<KeyMove> {
+    matched_route(step, from).or_else(|| entry_route(step, from))
+}
+
+/// Where an entry must go, for a Salt master to make the new key from it in place of the old one.
+pub fn entry_route(step: &Move, from: &Key) -> Option<KeyMove> {
+    let entry = ParamEntry::at(from)?;
+    let param = matched_route(step, &entry.param())?;
+    // The other kinds do not hold the value that a node gets.
+    if step.spread.is_some() || (step.converts() && entry.kind != EntryKind::Plain) {
+        return None;
+    }
+    Some(KeyMove { from: from.clone(), to: entry.key_for(&param.to)? })
+}
+
+/// Where a key goes that the pattern matches.
+pub fn matched_route(step: &Move, from: &Key) -> Option<KeyMove> {
     let captures = step.from.captures(from)?;
     let mut to = Key::default();
     for level in &step.to.levels {

@@ -12,14 +12,17 @@
 //!
 //! So a copy of an inherited value is right if it makes the views come out right, and a missing
 //! `~` is found because a view gets a longer list. `coverage` finds the views that got no copy,
-//! although the step applies to the writable file that brings the value in.
+//! although the step applies to the writable file that brings the value in. `stored` adds the
+//! entries from which a Salt master makes an old key.
 
 mod coverage;
 mod document;
 mod meaning;
 mod spread;
+mod stored;
 mod view;
 
+use self::stored::StoredEntries;
 use super::old_key::OldKeys;
 use crate::base::span::DocId;
 use crate::change::prove::contract::Contract;
@@ -29,11 +32,13 @@ use crate::change::prove::targets::{Targets, certain_sites};
 use crate::change::prove::views::{Mismatch, ViewPair};
 use crate::change::prove::written::Reshaping;
 use crate::change::prove::{Failure, Fallback};
+use crate::change::salt::WrittenEntry;
 use crate::rules::Move;
 
 pub struct MoveContract<'a> {
     step: &'a Move,
     old_keys: OldKeys<'a>,
+    stored: StoredEntries<'a>,
 }
 
 impl<'a> MoveContract<'a> {
@@ -46,7 +51,12 @@ impl<'a> MoveContract<'a> {
                 targets.add_site(&scope, &site);
             }
         }
-        MoveContract { step, old_keys: OldKeys { scope, pattern: &step.from, targets } }
+        let stored = StoredEntries::find(&scope, step);
+        for WrittenEntry { entry, site } in &stored.written {
+            let exclusion = stored.exclusion(&scope, site.place, &entry.key, &site.hit.captures);
+            targets.add_judged(site.doc, entry.key.clone(), exclusion);
+        }
+        MoveContract { step, old_keys: OldKeys { scope, pattern: &step.from, targets }, stored }
     }
 }
 
@@ -71,6 +81,7 @@ impl Contract for MoveContract<'_> {
     }
 
     fn check_coverage(&self) -> Result<(), Failure> {
-        coverage::check(self.step, &self.old_keys)
+        coverage::check(self.step, &self.old_keys, &self.stored)?;
+        self.stored.check_hosts(&self.old_keys.scope, self.step)
     }
 }

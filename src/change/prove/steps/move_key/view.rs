@@ -2,10 +2,10 @@
 
 use std::cmp::Ordering;
 
-use super::{meaning, spread};
+use super::{meaning, spread, stored};
 use crate::base::data::{Scalar, Value};
 use crate::base::key::{Key, Segment};
-use crate::change::prove::steps::old_key::{self, OldKeys};
+use crate::change::prove::steps::old_key::{self, OldKey, OldKeys};
 use crate::change::prove::views::{KeyMove, Mismatch, ViewPair};
 use crate::change::prove::{Fallback, plain_data};
 use crate::resolve::provenance;
@@ -21,7 +21,7 @@ pub fn check(
         pair.require_no_new_fault()?;
         return Ok(Vec::new());
     }
-    let matches = old_keys.in_view(&pair)?;
+    let matches = keys_that_move(step, old_keys, &pair)?;
     let mut fallbacks = Vec::new();
     for route in matches.iter().filter_map(|old| meaning::route(step, &old.key)) {
         let value = pair.expected.parameters.take(&route.from);
@@ -43,6 +43,29 @@ pub fn check(
     }
     pair.require_same()?;
     Ok(fallbacks)
+}
+
+/// Inner keys come first.
+fn keys_that_move(
+    step: &Move,
+    old_keys: &OldKeys<'_>,
+    pair: &ViewPair<'_>,
+) -> Result<Vec<OldKey>, Mismatch> {
+    let is_entry =
+        |key: &&Key| step.from.captures(key).is_none() && meaning::route(step, key).is_some();
+    let (entries, mut keys): (Vec<&Key>, Vec<&Key>) = pair.keys.iter().copied().partition(is_entry);
+    let given = stored::keys_given_anew(step, pair);
+    keys.extend(&given);
+    keys.sort_by(|a, b| b.cmp(a));
+    keys.dedup();
+
+    let mut found = old_keys.among(pair, &keys)?;
+    // `when` asks about the nodes of an entry, so the master's view has no say.
+    for key in entries {
+        let captures = stored::captures(step, key).unwrap_or_default();
+        found.push(OldKey { key: key.clone(), captures });
+    }
+    Ok(found)
 }
 
 /// An overridden read-only value comes back at the old key, with its references. A class may leave

@@ -1,0 +1,134 @@
+//! Reads out of a master's resolved storage which entries and which classes go to the same nodes.
+
+use std::collections::BTreeMap;
+
+use crate::base::data::{Name, Value};
+use crate::base::key::Key;
+use crate::model::salt::storage::{self, EntryKind, ParamEntry};
+use crate::model::salt::{PLACEHOLDER_CLOSE, PLACEHOLDER_OPEN};
+
+/// An entry with its resolved value.
+#[derive(Clone)]
+pub struct HostEntry {
+    pub entry: ParamEntry,
+    pub value: Value,
+}
+
+/// One host under `node`, with its repeats, or the hosts that one class mapping is for.
+#[derive(Default)]
+pub struct Description {
+    /// `None` for a class mapping, which may be for a host of any name.
+    pub name: Option<String>,
+    /// `None` for a name that is still open.
+    pub classes: Vec<Option<Name>>,
+    pub entries: Vec<HostEntry>,
+}
+
+pub struct Descriptions {
+    /// The listed hosts come first.
+    pub hosts: Vec<Description>,
+    /// These go to every node of the cluster, and to the master too.
+    pub cluster_entries: Vec<HostEntry>,
+}
+
+impl Description {
+    /// Whether a node has the host's name, with any count and any domain.
+    pub fn names(&self, node: &str) -> bool {
+        let Some(name) = &self.name else { return false };
+        let Some((start, rest)) = name.split_once(PLACEHOLDER_OPEN) else {
+            return is_host_of(name, node);
+        };
+        let end = rest.split_once(PLACEHOLDER_CLOSE).map_or("", |(_, end)| end);
+        let Some(counted) = node.strip_prefix(start) else { return false };
+        let after_count = counted.trim_start_matches(|letter: char| letter.is_ascii_digit());
+        after_count.len() < counted.len() && is_host_of(end, after_count)
+    }
+}
+
+fn is_host_of(host: &str, node: &str) -> bool {
+    node.strip_prefix(host).is_some_and(|domain| domain.is_empty() || domain.starts_with('.'))
+}
+
+/// `stored` is the value of the storage's root key.
+pub fn read(stored: &Value, cluster: Option<&str>) -> Descriptions {
+    let mut hosts = listed(stored, cluster);
+    let mut mapped = Vec::new();
+    let mut shared = Vec::new();
+    let mut cluster_entries = Vec::new();
+
+    for (key, mapping) in members(stored, "class_mapping") {
+        let (for_cluster, entries): (Vec<_>, Vec<_>) = entries_in(&key, mapping)
+            .into_iter()
+            .partition(|own| own.entry.kind == EntryKind::ForCluster);
+        cluster_entries.extend(for_cluster);
+
+        let list = mapping.field("node_class").and_then(|own| own.field("value_template"));
+        let classes = class_names(list, cluster);
+        // A mapping with no classes makes no node, so it can only be meant for those of others.
+        if classes.is_empty() || mapping.field("expression") == Some(&Value::text("all")) {
+            shared.extend(entries);
+            if !classes.is_empty() {
+                mapped.push(Description { classes, ..Description::default() });
+            }
+        } else {
+            mapped.push(Description { name: None, classes, entries });
+        }
+    }
+
+    if mapped.is_empty() && !shared.is_empty() {
+        mapped.push(Description::default());
+    }
+    for mut description in mapped {
+        description.entries.extend_from_slice(&shared);
+        hosts.push(description);
+    }
+    Descriptions { hosts, cluster_entries }
+}
+
+/// The master merges the descriptions that have the same `name`.
+fn listed(stored: &Value, cluster: Option<&str>) -> Vec<Description> {
+    let mut by_name: BTreeMap<String, Description> = BTreeMap::new();
+    for (key, host) in members(stored, "node") {
+        let name = match host.field("name") {
+            Some(name) if !name.holds_open() => name.python(),
+            _ => key.last().map(ToString::to_string).unwrap_or_default(),
+        };
+        let description = by_name.entry(name.clone()).or_default();
+        description.name = Some(name);
+        description.classes.extend(class_names(host.field("classes"), cluster));
+        description.entries.extend(entries_in(&key, host));
+    }
+    by_name.into_values().collect()
+}
+
+/// With their whole keys.
+fn members<'v>(stored: &'v Value, section: &str) -> Vec<(Key, &'v Value)> {
+    let parent = storage::root_key().child(Name::new(section));
+    let entries = stored.field(section).map_or(&[][..], Value::entries);
+    entries.iter().map(|(name, value)| (parent.child(name.plain()), value)).collect()
+}
+
+fn class_names(list: Option<&Value>, cluster: Option<&str>) -> Vec<Option<Name>> {
+    let Some(list) = list else { return Vec::new() };
+    if list.scalar().is_some() && list.holds_open() {
+        return vec![None];
+    }
+    let filled = |class: &str| match cluster {
+        Some(cluster) => Name::new(&storage::fill_in_cluster(class, cluster)),
+        None => Name::new(class),
+    };
+    list.items().iter().map(|item| item.as_str().map(filled)).collect()
+}
+
+/// All entries below a key, and the keys inside them.
+fn entries_in(key: &Key, value: &Value) -> Vec<HostEntry> {
+    let mut found = Vec::new();
+    for (name, value) in value.entries() {
+        let key = key.child(name.plain());
+        if let Some(entry) = ParamEntry::at(&key) {
+            found.push(HostEntry { entry, value: value.clone() });
+        }
+        found.extend(entries_in(&key, value));
+    }
+    found
+}

@@ -1,0 +1,9 @@
+//! Lookups in what a Salt master says of its nodes. They know nothing of any step, and both the
+//! planner and the proof use them.
+
+mod descriptions;
+mod entries;
+mod hosts;
+
+pub use entries::{WrittenEntry, sites_of_param, written_entries};
+pub use hosts::{Host, hosts};
