@@ -474,7 +474,7 @@
     north: {net: {calico: {enabled: false}, flannel: {enabled: true}}}
     south: {net: {flannel: {enabled: true}}}
 
-- name: a parameter that only a Salt master sets is named and left
+- name: a parameter that only a Salt master sets moves with its reader
   rule: [{move: '_param:role', to: '_param:job'}]
   args: [migrate]
   files:
@@ -494,8 +494,9 @@
                   role: front
     nodes/cfg.example.org.yml: |
       classes: [master]
-  exit: 1
-  says: ['classes/master.yml:10', '`_param:role` is left as it is']
+  after: any
+  then: |
+    grep -q 'job: front' classes/master.yml && grep -qF '${_param:job}' classes/web.yml
 
 - name: a key that a query reads does not get a name that reclass cannot read there
   args: [mv, role, rôle]
@@ -550,7 +551,7 @@
   exit: 1
   says: ['`web` holds `site` already']
 
-- name: a move of all parameters warns of the nodes that the Salt master makes anew
+- name: a move of all parameters is refused where the Salt master makes one
   files:
     classes/master.yml: |
       parameters:
@@ -565,8 +566,8 @@
       parameters:
         _param: {address: 192.0.2.1}
   args: [mv, _param, vars]
-  after: any
-  says: ['would still get the old name, from classes/master.yml:7']
+  exit: 1
+  says: ['classes/master.yml:7', 'can only get another name under `_param`']
 
 - name: a match inside a list does not excuse a change of another value
   files:

@@ -1983,3 +1983,350 @@
       classes/both.yml: |
         parameters: {cache: {backends: memcached, redis: {port: 1}, memcached: {port: 2}}}
     skipped: [{path: classes/later.yml, key: 'cache:backend'}]
+
+- name: an entry of a derived node
+  files:
+    classes/master.yml: |
+      parameters:
+        reclass:
+          storage:
+            node:
+              web01: {name: web01, classes: [web], params: {address: a, port: 80}}
+    classes/web.yml: |
+      parameters:
+        bind: ${_param:address}
+  step: "{move: '_param:address', to: '_param:ip'}"
+  keys: ['_param:address', 'reclass:storage:node:web01:params:address']
+  right:
+  - name: the entry and its reader move
+    edit:
+      classes/master.yml: |
+        parameters:
+          reclass:
+            storage:
+              node:
+                web01: {name: web01, classes: [web], params: {ip: a, port: 80}}
+      classes/web.yml: |
+        parameters:
+          bind: ${_param:ip}
+  wrong:
+  - name: the entry is left behind
+    edit:
+      classes/web.yml: |
+        parameters:
+          bind: ${_param:ip}
+  - name: the reader is left behind
+    edit:
+      classes/master.yml: |
+        parameters:
+          reclass:
+            storage:
+              node:
+                web01: {name: web01, classes: [web], params: {ip: a, port: 80}}
+    says: would fail
+  - name: the entry gets another name
+    edit:
+      classes/master.yml: |
+        parameters:
+          reclass:
+            storage:
+              node:
+                web01: {name: web01, classes: [web], params: {addr: a, port: 80}}
+      classes/web.yml: |
+        parameters:
+          bind: ${_param:ip}
+  - name: the entry gets another value
+    edit:
+      classes/master.yml: |
+        parameters:
+          reclass:
+            storage:
+              node:
+                web01: {name: web01, classes: [web], params: {ip: b, port: 80}}
+      classes/web.yml: |
+        parameters:
+          bind: ${_param:ip}
+    says: instead of `a`
+  - name: the entry is copied
+    edit:
+      classes/master.yml: |
+        parameters:
+          reclass:
+            storage:
+              node:
+                web01: {name: web01, classes: [web], params: {address: a, ip: a, port: 80}}
+      classes/web.yml: |
+        parameters:
+          bind: ${_param:ip}
+    says: would still set
+  - name: another entry is renamed too
+    edit:
+      classes/master.yml: |
+        parameters:
+          reclass:
+            storage:
+              node:
+                web01: {name: web01, classes: [web], params: {ip: a, listen: 80}}
+      classes/web.yml: |
+        parameters:
+          bind: ${_param:ip}
+
+- name: an entry of a node that is out of sight
+  files:
+    reclint.yml: |
+      mount: system
+    master.yml: |
+      parameters:
+        reclass:
+          storage:
+            node:
+              web01: {name: web01, classes: [system.web], params: {address: a, port: 80}}
+    web.yml: |
+      parameters:
+        _param: {address: 0.0.0.0}
+        bind: ${_param:address}
+  step: "{move: '_param:address', to: '_param:ip'}"
+  keys: ['_param:address', 'reclass:storage:node:web01:params:address']
+  right:
+  - name: the entry and the class move
+    edit:
+      master.yml: |
+        parameters:
+          reclass:
+            storage:
+              node:
+                web01: {name: web01, classes: [system.web], params: {ip: a, port: 80}}
+      web.yml: |
+        parameters:
+          _param: {ip: 0.0.0.0}
+          bind: ${_param:ip}
+  wrong:
+  - name: the entry is left behind
+    edit:
+      web.yml: |
+        parameters:
+          _param: {ip: 0.0.0.0}
+          bind: ${_param:ip}
+    says: the step applies to `reclass:storage:node:web01:params:address`
+  - name: the entry is left to a person, and the class moves all the same
+    edit:
+      web.yml: |
+        parameters:
+          _param: {ip: 0.0.0.0}
+          bind: ${_param:ip}
+    skipped: [{path: master.yml, key: 'reclass:storage:node:web01:params:address'}]
+    says: the Salt master would still make `_param:address`
+  - name: the class is left to a person, and the entry moves all the same
+    edit:
+      master.yml: |
+        parameters:
+          reclass:
+            storage:
+              node:
+                web01: {name: web01, classes: [system.web], params: {ip: a, port: 80}}
+    skipped: [{path: web.yml, key: '_param:address'}]
+    says: web.yml would still read `_param:address`
+  - name: a wrong entry takes the new name
+    edit:
+      master.yml: |
+        parameters:
+          reclass:
+            storage:
+              node:
+                web01: {name: web01, classes: [system.web], params: {address: a, ip: 80}}
+      web.yml: |
+        parameters:
+          _param: {ip: 0.0.0.0}
+          bind: ${_param:ip}
+
+- name: an entry of a node whose classes are unknown
+  files:
+    reclint.yml: |
+      mount: system
+    master.yml: |
+      parameters:
+        reclass:
+          storage:
+            node:
+              web01: {name: web01, classes: ['${_param:role}'], params: {address: a, port: 80}}
+    web.yml: |
+      parameters:
+        bind: ${_param:address}
+  step: "{move: '_param:address', to: '_param:ip'}"
+  keys: ['_param:address', 'reclass:storage:node:web01:params:address']
+  right:
+  - name: the entry and a class that may be its reader move
+    edit:
+      master.yml: |
+        parameters:
+          reclass:
+            storage:
+              node:
+                web01: {name: web01, classes: ['${_param:role}'], params: {ip: a, port: 80}}
+      web.yml: |
+        parameters:
+          bind: ${_param:ip}
+  wrong:
+  - name: that class is left behind
+    edit:
+      master.yml: |
+        parameters:
+          reclass:
+            storage:
+              node:
+                web01: {name: web01, classes: ['${_param:role}'], params: {ip: a, port: 80}}
+    says: web.yml would still read
+
+- name: a destination that no entry can express
+  files:
+    reclint.yml: |
+      mount: system
+    master.yml: |
+      parameters:
+        reclass:
+          storage:
+            node:
+              web01: {name: web01, classes: [system.web], params: {address: a, port: 80}}
+    web.yml: |
+      parameters:
+        _param: {address: 0.0.0.0}
+        bind: ${_param:address}
+  step: "{move: '_param:address', to: '_param:net:ip'}"
+  keys: ['_param:address', 'reclass:storage:node:web01:params:address']
+  wrong:
+  - name: the entry is left to a person, and the class moves
+    edit:
+      web.yml: |
+        parameters:
+          _param: {net: {ip: 0.0.0.0}}
+          bind: ${_param:net:ip}
+    skipped: [{path: master.yml, key: 'reclass:storage:node:web01:params:address'}]
+    says: the Salt master would still make
+  - name: the entry moves deeper
+    edit:
+      master.yml: |
+        parameters:
+          reclass:
+            storage:
+              node:
+                web01: {name: web01, classes: [system.web], params: {net: {ip: a}, port: 80}}
+      web.yml: |
+        parameters:
+          _param: {net: {ip: 0.0.0.0}}
+          bind: ${_param:net:ip}
+    says: is not a key of this step
+
+- name: when asks about the classes of an entry
+  files:
+    reclint.yml: |
+      mount: system
+    master.yml: |
+      parameters:
+        reclass:
+          storage:
+            node:
+              web01: {name: web01, classes: [system.web], params: {address: a}}
+              db01: {name: db01, classes: [system.db], params: {address: b}}
+    web.yml: |
+      parameters: {role: web}
+    db.yml: |
+      parameters: {role: db}
+  step: "{move: '_param:address', to: '_param:ip', when: {role: web}}"
+  keys: ['reclass:storage:node:web01:params:address', 'reclass:storage:node:db01:params:address']
+  right:
+  - name: the entry of the web host moves
+    edit:
+      master.yml: |
+        parameters:
+          reclass:
+            storage:
+              node:
+                web01: {name: web01, classes: [system.web], params: {ip: a}}
+                db01: {name: db01, classes: [system.db], params: {address: b}}
+  wrong:
+  - name: both move
+    edit:
+      master.yml: |
+        parameters:
+          reclass:
+            storage:
+              node:
+                web01: {name: web01, classes: [system.web], params: {ip: a}}
+                db01: {name: db01, classes: [system.db], params: {ip: b}}
+    says: '`when` does not hold'
+  - name: the other one moves
+    edit:
+      master.yml: |
+        parameters:
+          reclass:
+            storage:
+              node:
+                web01: {name: web01, classes: [system.web], params: {address: a}}
+                db01: {name: db01, classes: [system.db], params: {ip: b}}
+
+- name: a read-only entry
+  files:
+    reclint.yml: |
+      read-only: [classes/system]
+    classes/system/storage.yml: |
+      parameters:
+        reclass:
+          storage:
+            node:
+              web01: {name: web01, classes: [web], params: {address: a, port: 80}}
+    classes/master.yml: |
+      classes: [system.storage]
+    classes/web.yml: |
+      parameters:
+        _param: {address: a}
+  step: "{move: '_param:address', to: '_param:ip'}"
+  keys: ['_param:address', 'reclass:storage:node:web01:params:address']
+  right:
+  - name: its includer gets a copy
+    edit:
+      classes/master.yml: |
+        classes: [system.storage]
+        parameters:
+          reclass: {storage: {node: {web01: {params: {ip: a}}}}}
+      classes/web.yml: |
+        parameters:
+          _param: {ip: a}
+  wrong:
+  - name: there is no copy, and the default happens to be the same
+    edit:
+      classes/web.yml: |
+        parameters:
+          _param: {ip: a}
+    says: the step applies to `reclass:storage:node:web01:params:address`
+  - name: the copy has another value
+    edit:
+      classes/master.yml: |
+        classes: [system.storage]
+        parameters:
+          reclass: {storage: {node: {web01: {params: {ip: b}}}}}
+      classes/web.yml: |
+        parameters:
+          _param: {ip: a}
+
+- name: an entry that the master fills in
+  files:
+    reclint.yml: |
+      mount: system
+    master.yml: |
+      parameters:
+        reclass:
+          storage:
+            class_mapping:
+              common: {expression: all, node_param: {address: {value_template: <<node_ip>>}}}
+  step: "{move: '_param:address', to: '_param:ip', wrap: list}"
+  keys: ['reclass:storage:class_mapping:common:node_param:address']
+  wrong:
+  - name: it is renamed, and its value is not converted
+    edit:
+      master.yml: |
+        parameters:
+          reclass:
+            storage:
+              class_mapping:
+                common: {expression: all, node_param: {ip: {value_template: <<node_ip>>}}}
+    says: is not a key of this step

@@ -5,37 +5,36 @@
 //! The second takes the entries along anyway, so the first waits for it, and does what is left.
 
 use crate::analysis::index::sites;
-use crate::base::key::{Key, Pattern};
+use crate::base::key::Key;
+use crate::base::span::DocId;
+use crate::model::Model;
 use crate::model::salt::storage::{self, ParamEntry};
 use crate::resolve::Hierarchy;
 use crate::rules::{Action, Move, Step};
 
 /// Takes the step that is next out of those that are left.
 pub fn take_next<'r>(hierarchy: &Hierarchy, steps: &mut Vec<&'r Step>) -> Option<&'r Step> {
-    // A step that is waited for is outside the storage, so it never waits itself, and this ends.
-    loop {
+    // After this many rounds, the steps could only be waiting for each other.
+    for _ in 0..steps.len() {
         let (first, later) = steps.split_first()?;
-        let count = steps_to_wait_for(hierarchy, first, later);
-        if count == 0 {
-            return Some(steps.remove(0));
+        match steps_to_wait_for(hierarchy, first, later) {
+            0 => break,
+            count => steps[..=count].rotate_left(1),
         }
-        steps[..=count].rotate_left(1);
     }
+    if steps.is_empty() { None } else { Some(steps.remove(0)) }
 }
 
 /// How many of the `later` steps must be taken before `step`.
 fn steps_to_wait_for(hierarchy: &Hierarchy, step: &Step, later: &[&Step]) -> usize {
     let Action::Move(action) = &step.action else { return 0 };
-    if !is_in_storage(&action.from) {
+    if later.is_empty() || !action.from.fixed_start().overlaps(&storage::root_key()) {
         return 0;
     }
-    let renamed = renamed_params(hierarchy, action);
+    let Some(renamed) = renamed_params(hierarchy, action) else { return 0 };
     let mut count = 0;
     for (position, other) in later.iter().enumerate() {
-        if let Action::Move(other) = &other.action
-            && converts_alike(action, other)
-            && renamed.iter().any(|param| moves(other, param))
-        {
+        if renamed.iter().any(|param| takes_along(&hierarchy.model, other, action, param)) {
             count = position + 1;
         } else if may_need_result(action, other) {
             break;
@@ -44,33 +43,35 @@ fn steps_to_wait_for(hierarchy: &Hierarchy, step: &Step, later: &[&Step]) -> usi
     count
 }
 
-fn is_in_storage(pattern: &Pattern) -> bool {
-    pattern.fixed_start().starts_with(&storage::root_key())
-}
-
+/// A parameter that gets another name because a step moves its entry.
 struct RenamedParam {
     from: Key,
     to: Key,
+    /// The document with the entry.
+    doc: DocId,
 }
 
-/// The parameters that get another name because a step moves their entries.
-fn renamed_params(hierarchy: &Hierarchy, step: &Move) -> Vec<RenamedParam> {
+/// `None` if the step does anything else too.
+fn renamed_params(hierarchy: &Hierarchy, step: &Move) -> Option<Vec<RenamedParam>> {
     let mut renamed = Vec::new();
     for site in sites(hierarchy, &step.from) {
-        if let Some(old) = ParamEntry::at(&site.hit.key)
-            && let Some(to) = step.to.fill(&site.hit.captures, &site.hit.key)
-            && let Some(new) = ParamEntry::at(&to)
-            && old.key_for(&new.param()) == Some(to)
-        {
-            renamed.push(RenamedParam { from: old.param(), to: new.param() });
+        let old = ParamEntry::at(&site.hit.key)?;
+        let new = ParamEntry::at(&step.to.fill(&site.hit.captures, &site.hit.key)?)?;
+        if old.key_for(&new.param())? != new.key {
+            return None;
         }
+        renamed.push(RenamedParam { from: old.param(), to: new.param(), doc: site.doc });
     }
-    renamed
+    Some(renamed)
 }
 
-fn moves(step: &Move, param: &RenamedParam) -> bool {
-    let Some(captures) = step.from.captures(&param.from) else { return false };
-    step.to.fill(&captures, &param.from).as_ref() == Some(&param.to)
+/// Whether a later step does to an entry what `of_entries` would.
+fn takes_along(model: &Model, later: &Step, of_entries: &Move, param: &RenamedParam) -> bool {
+    let Action::Move(action) = &later.action else { return false };
+    let Some(captures) = action.from.captures(&param.from) else { return false };
+    action.to.fill(&captures, &param.from).as_ref() == Some(&param.to)
+        && converts_alike(of_entries, action)
+        && (later.may_edit(model, param.doc) || !model[param.doc].is_writable())
 }
 
 fn converts_alike(one: &Move, other: &Move) -> bool {
@@ -85,5 +86,6 @@ fn converts_alike(one: &Move, other: &Move) -> bool {
 fn may_need_result(step: &Move, later: &Step) -> bool {
     let Some(pattern) = later.action.matched_key() else { return false };
     let new_entries = step.to.widen(&step.from);
-    is_in_storage(pattern) && pattern.levels.last() == new_entries.levels.last()
+    pattern.fixed_start().starts_with(&storage::root_key())
+        && pattern.levels.last() == new_entries.levels.last()
 }

@@ -34,19 +34,20 @@ pub struct Descriptions {
 impl Description {
     /// Whether a node has the host's name, with any count and any domain.
     pub fn names(&self, node: &str) -> bool {
-        let Some(name) = &self.name else { return false };
-        let Some((start, rest)) = name.split_once(PLACEHOLDER_OPEN) else {
-            return is_host_of(name, node);
-        };
-        let end = rest.split_once(PLACEHOLDER_CLOSE).map_or("", |(_, end)| end);
-        let Some(counted) = node.strip_prefix(start) else { return false };
-        let after_count = counted.trim_start_matches(|letter: char| letter.is_ascii_digit());
-        after_count.len() < counted.len() && is_host_of(end, after_count)
+        let domain = self.name.as_ref().and_then(|name| after_counted(name, node));
+        domain.is_some_and(|domain| domain.is_empty() || domain.starts_with('.'))
     }
 }
 
-fn is_host_of(host: &str, node: &str) -> bool {
-    node.strip_prefix(host).is_some_and(|domain| domain.is_empty() || domain.starts_with('.'))
+/// The rest of a text that starts with a name, in which any count may stand for the placeholder.
+pub fn after_counted<'t>(name: &str, text: &'t str) -> Option<&'t str> {
+    let Some((start, rest)) = name.split_once(PLACEHOLDER_OPEN) else {
+        return text.strip_prefix(name);
+    };
+    let end = rest.split_once(PLACEHOLDER_CLOSE).map_or("", |(_, end)| end);
+    let counted = text.strip_prefix(start)?;
+    let digits = counted.bytes().take_while(u8::is_ascii_digit).count();
+    (1..=digits).rev().find_map(|length| counted[length..].strip_prefix(end))
 }
 
 /// `stored` is the value of the storage's root key.

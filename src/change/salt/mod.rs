@@ -5,5 +5,6 @@ mod descriptions;
 mod entries;
 mod hosts;
 
+pub use descriptions::after_counted;
 pub use entries::{WrittenEntry, sites_of_param, written_entries};
 pub use hosts::{Host, hosts};

@@ -74,6 +74,7 @@ pub fn plan<'m>(planner: &mut Planner<'m>, step: &'m Move) {
     for route in &routes {
         salt_params::outside::check_given_facts(planner, route);
     }
+    salt_params::interpolated::warn(planner, &routes);
     stored.finish(planner, step, &routes);
     if let Some(infer) = &step.infer {
         infer::plan(planner, step, infer);

@@ -212,7 +212,7 @@ fn follow_in_string(
     if let Some(obstacle) = obstacle(planner, route.step, doc) {
         // No node shows what this document is combined with, so it may meet any definition.
         let may_meet_any = !sees_definition && !hierarchy.is_covered(doc);
-        let is_lost_anywhere = !route.moved.is_empty() || !given.lose_old_key.is_empty();
+        let is_lost_anywhere = !route.moved.is_empty() || given.is_lost;
         let may_break = is_in_any(&views.lose_old_key)
             || given.lose_old_key.contains(&doc)
             || (may_meet_any && is_lost_anywhere);

@@ -28,7 +28,9 @@ pub struct GivenLayers {
     pub lose_old_key: HashSet<DocId>,
     pub gain_new_key: HashSet<DocId>,
     /// Some node gets the new key in this way, even if none of its layers is known.
-    pub has_changes: bool,
+    pub is_gained: bool,
+    /// The same for a node that loses the old key.
+    pub is_lost: bool,
 }
 
 impl<'m> Route<'m> {
@@ -84,6 +86,6 @@ impl<'m> Route<'m> {
 
     /// Whether any document gets the new key.
     pub fn has_changes(&self) -> bool {
-        !self.moved.is_empty() || !self.inheriting.is_empty() || self.given.has_changes
+        !self.moved.is_empty() || !self.inheriting.is_empty() || self.given.is_gained
     }
 }

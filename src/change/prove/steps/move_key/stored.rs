@@ -18,7 +18,7 @@ use crate::change::prove::views::ViewPair;
 use crate::change::salt::{self, Host, WrittenEntry};
 use crate::model::Document;
 use crate::model::salt::storage::{self, ParamEntry};
-use crate::resolve::{ViewId, provenance};
+use crate::resolve::{Hierarchy, ViewId, provenance};
 use crate::rules::Move;
 use crate::syntax::yaml::Node;
 
@@ -111,7 +111,7 @@ impl<'a> StoredEntries<'a> {
                 if !has_after(key) {
                     let find = || readers_after(scope, &param);
                     let readers = readers.entry(param.clone()).or_insert_with(find);
-                    check_none_reads(scope, host, key, &param, readers)?;
+                    self.check_none_reads(scope, host, key, &param, readers)?;
                 }
             }
         }
@@ -141,6 +141,37 @@ impl<'a> StoredEntries<'a> {
         Err(Failure { files: files.into_iter().collect(), key: Some(param.clone()), message })
     }
 
+    /// For an entry that is gone.
+    fn check_none_reads(
+        &self,
+        scope: &StepScope<'_>,
+        host: &Host,
+        key: &Key,
+        param: &Key,
+        readers: &[DocId],
+    ) -> Result<(), Failure> {
+        let before = scope.attempt.before;
+        let may_be_layer = |doc: &&DocId| {
+            host.layers.contains(doc)
+                || (host.has_unknown_layers && self.has_no_source(before, **doc, param))
+        };
+        let Some(&reader) = readers.iter().find(may_be_layer) else { return Ok(()) };
+        let path = before.model.shown(before.model.file_of(reader));
+        let message =
+            format!("{path} would still read `{param}`, which the Salt master made from `{key}`");
+        let files = before[host.master].docs().filter_map(DocId::file).collect();
+        Err(Failure { files, key: Some(key.clone()), message })
+    }
+
+    /// Whether a class is in use, and nothing in sight shows where it gets a parameter from.
+    fn has_no_source(&self, before: &Hierarchy, class: DocId, param: &Key) -> bool {
+        let lacks_it = |view| provenance::definitions(&before.model, view, param).is_empty();
+        !before.view_ids(class).is_empty()
+            && !before.is_covered(class)
+            && before.containing(class).all(lacks_it)
+            && !self.hosts.iter().any(|host| host.layers.contains(&class))
+    }
+
     fn is_left_out(&self, scope: &StepScope<'_>, step: &Move, host: &Host, key: &Key) -> bool {
         let model = &scope.attempt.before.model;
         let master = &scope.attempt.before[host.master];
@@ -165,24 +196,6 @@ fn readers_after(scope: &StepScope<'_>, param: &Key) -> Vec<DocId> {
     let model = &scope.attempt.after.model;
     let files: Vec<FileId> = model.ids(|file| file.is_class() || file.is_node());
     uses_of(model, &files, [param]).into_iter().map(|found| found.place.doc).collect()
-}
-
-/// For an entry that is gone.
-fn check_none_reads(
-    scope: &StepScope<'_>,
-    host: &Host,
-    key: &Key,
-    param: &Key,
-    readers: &[DocId],
-) -> Result<(), Failure> {
-    let Some(&reader) = readers.iter().find(|doc| host.layers.contains(doc)) else { return Ok(()) };
-    let model = &scope.attempt.before.model;
-    let path = model.shown(model.file_of(reader));
-    let message =
-        format!("{path} would still read `{param}`, which the Salt master made from `{key}`");
-    let master = &scope.attempt.before[host.master];
-    let files = master.docs().filter_map(DocId::file).collect();
-    Err(Failure { files, key: Some(key.clone()), message })
 }
 
 /// The keys of the step that a derived node is no longer given as it was. No layer of its view has

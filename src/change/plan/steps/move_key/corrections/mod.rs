@@ -46,6 +46,10 @@ pub fn plan<'m>(
     let ids = smallest_views_first(hierarchy, route.setters.iter().copied());
     let mut views: Vec<&View> = ids.into_iter().map(|id| &hierarchy[id]).collect();
     views.retain(|view| view.layers.len() > 1);
+    // What a derived node sets itself is made anew after the edit, so only the proof can see it.
+    let sets_it_itself =
+        |root: DocId| hierarchy.model[root].is_derived() && route.setters.contains(&root);
+    views.retain(|view| !sets_it_itself(view.root));
 
     let drafts = Drafts::new(hierarchy, route, &views, additions);
     let mut corrector = Corrector { planner, route, drafts, harmful_marks: HashSet::default() };

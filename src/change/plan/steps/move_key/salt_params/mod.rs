@@ -13,10 +13,12 @@
 //! | Module | What it does |
 //! |---|---|
 //! | `entry_move` | Says where an entry goes, or why it cannot. |
+//! | `interpolated` | Tells of the entries that put the old name together. |
 //! | `obstacles` | Blocks a move that would leave a node with another value. |
 //! | `outside` | Tells of the old names that live on outside the model. |
 
 mod entry_move;
+pub mod interpolated;
 mod obstacles;
 pub mod outside;
 
@@ -160,10 +162,11 @@ impl StoredParams {
             let given = &mut routes[position].given;
             given.have_old_key.extend(&own.host.layers);
             if progress != Progress::Unchanged {
-                given.has_changes = true;
+                given.is_gained = true;
                 given.gain_new_key.extend(&own.host.layers);
             }
             if progress == Progress::Rewritten {
+                given.is_lost = true;
                 given.lose_old_key.extend(&own.host.layers);
             }
         }

@@ -1,0 +1,50 @@
+//! With `interpolate`, the value of an entry under `repeat` is the name of a parameter. The master
+//! fills in the count, and writes a reference to that name. No such reference is there to follow.
+
+use crate::base::key::Key;
+use crate::base::wording;
+use crate::change::plan::Planner;
+use crate::change::plan::steps::move_key::route::Route;
+use crate::change::salt::{self, WrittenEntry};
+use crate::model::salt::storage::{self, EntryKind};
+use crate::syntax::yaml::Node;
+
+const PLACES_NAMED: usize = 5;
+
+pub fn warn(planner: &mut Planner<'_>, routes: &[Route<'_>]) {
+    let mut routes: Vec<&Route<'_>> = routes.iter().collect();
+    routes.retain(|route| route.from.parent() == storage::params_key() && route.has_changes());
+    if routes.is_empty() || !planner.has_changes_under_paths() {
+        return;
+    }
+    let hierarchy = planner.hierarchy();
+    let mut entries = salt::written_entries(hierarchy);
+    entries.retain(|own| own.entry.kind == EntryKind::Filled && is_interpolated(own.site.hit.node));
+
+    for route in routes {
+        let mut places = Vec::new();
+        for WrittenEntry { site, .. } in &entries {
+            if may_name(site.hit.node, &route.from) {
+                places.push(hierarchy.model.locate_in(site.place));
+            }
+        }
+        if !places.is_empty() {
+            let message = format!(
+                "nodes that the Salt master makes may still read `{}`, since `interpolate` puts \
+                 that name together at {}; change the `value` there by hand",
+                route.from,
+                wording::some_of(&places, PLACES_NAMED)
+            );
+            planner.warn(message, Vec::new());
+        }
+    }
+}
+
+fn is_interpolated(entry: &Node) -> bool {
+    entry.field("interpolate").is_some_and(|flag| flag.value.to_value().python() == "True")
+}
+
+fn may_name(entry: &Node, param: &Key) -> bool {
+    let (Some(text), Some(name)) = (entry.field("value"), param.last()) else { return false };
+    salt::after_counted(&text.value.to_value().python(), &name.to_string()) == Some("")
+}
