@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::base::data::{Name, Value};
 use crate::base::key::Key;
-use crate::model::salt::storage::{self, EntryKind, ParamEntry};
+use crate::model::salt::storage::{self, ParamEntry, ParamKind};
 use crate::model::salt::{PLACEHOLDER_CLOSE, PLACEHOLDER_OPEN};
 
 /// An entry with its resolved value.
@@ -60,7 +60,7 @@ pub fn read(stored: &Value, cluster: Option<&str>) -> Descriptions {
     for (key, mapping) in members(stored, "class_mapping") {
         let (for_cluster, entries): (Vec<_>, Vec<_>) = entries_in(&key, mapping)
             .into_iter()
-            .partition(|own| own.entry.kind == EntryKind::ForCluster);
+            .partition(|own| own.entry.kind == ParamKind::ForCluster);
         cluster_entries.extend(for_cluster);
 
         let list = mapping.field("node_class").and_then(|own| own.field("value_template"));

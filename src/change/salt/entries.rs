@@ -8,13 +8,13 @@ use crate::model::salt::storage::{self, ParamEntry};
 use crate::resolve::Hierarchy;
 use crate::syntax::yaml::search::Hit;
 
-pub struct WrittenEntry<'m> {
+pub struct EntrySite<'m> {
     pub entry: ParamEntry,
     pub site: Site<'m>,
 }
 
 /// Every entry that some view has, and every key inside one.
-pub fn written_entries(hierarchy: &Hierarchy) -> Vec<WrittenEntry<'_>> {
+pub fn written_entries(hierarchy: &Hierarchy) -> Vec<EntrySite<'_>> {
     let mut found = Vec::new();
     for pattern in storage::PARAMS.iter() {
         for site in sites(hierarchy, pattern) {
@@ -24,7 +24,7 @@ pub fn written_entries(hierarchy: &Hierarchy) -> Vec<WrittenEntry<'_>> {
     found
 }
 
-fn add_with_inner_keys<'m>(model: &Model, site: Site<'m>, found: &mut Vec<WrittenEntry<'m>>) {
+fn add_with_inner_keys<'m>(model: &Model, site: Site<'m>, found: &mut Vec<EntrySite<'m>>) {
     let Some(entry) = ParamEntry::at(&site.hit.key) else { return };
     let doc = site.doc;
     for inner in site.hit.node.entries() {
@@ -38,7 +38,7 @@ fn add_with_inner_keys<'m>(model: &Model, site: Site<'m>, found: &mut Vec<Writte
         let place = DocSpan { doc, span: hit.span(model.text(doc)) };
         add_with_inner_keys(model, Site { doc, hit, place }, found);
     }
-    found.push(WrittenEntry { entry, site });
+    found.push(EntrySite { entry, site });
 }
 
 /// The entries that give nodes a key which the pattern matches, whether those are in sight or not.
@@ -48,7 +48,7 @@ pub fn sites_of_param<'m>(hierarchy: &'m Hierarchy, pattern: &Pattern) -> Vec<Si
     if !storage::may_match_param(pattern) {
         return found;
     }
-    for WrittenEntry { entry, mut site } in written_entries(hierarchy) {
+    for EntrySite { entry, mut site } in written_entries(hierarchy) {
         if let Some(captures) = pattern.captures(&entry.param()) {
             site.hit.captures = captures;
             found.push(site);

@@ -14,7 +14,7 @@ use crate::model::salt::storage::{self, ParamEntry};
 use crate::resolve::{Hierarchy, View, ViewId};
 
 /// The nodes that a master makes from one description.
-pub struct Host {
+pub struct HostGroup {
     /// The view that has the description.
     pub master: ViewId,
     pub entries: Vec<HostEntry>,
@@ -28,7 +28,7 @@ pub struct Host {
     pub has_unknown_layers: bool,
 }
 
-impl Host {
+impl HostGroup {
     pub fn has_entry(&self, key: &Key) -> bool {
         self.entries.iter().any(|own| own.entry.key == *key)
     }
@@ -53,7 +53,7 @@ pub fn hosts(
     hierarchy: &Hierarchy,
     mut docs: Vec<DocId>,
     is_wanted: impl Fn(&ParamEntry) -> bool,
-) -> Vec<Host> {
+) -> Vec<HostGroup> {
     docs.extend(docs_with_supplied_entries(hierarchy));
     let mut finder = HostFinder { hierarchy, layers_by_class: HashMap::default() };
     let mut hosts = Vec::new();
@@ -72,7 +72,11 @@ struct HostFinder<'m> {
 }
 
 impl HostFinder<'_> {
-    fn hosts_of(&mut self, master: ViewId, is_wanted: &impl Fn(&ParamEntry) -> bool) -> Vec<Host> {
+    fn hosts_of(
+        &mut self,
+        master: ViewId,
+        is_wanted: &impl Fn(&ParamEntry) -> bool,
+    ) -> Vec<HostGroup> {
         let view = &self.hierarchy[master];
         let mut resolver = self.hierarchy.resolver(view);
         let stored = resolver.get(&storage::root_key()).unwrap_or(Value::NULL);
@@ -88,7 +92,7 @@ impl HostFinder<'_> {
             }
         }
         if has_wanted(&described.cluster_entries) {
-            hosts.push(Host {
+            hosts.push(HostGroup {
                 master,
                 entries: described.cluster_entries,
                 nodes: vec![master],
@@ -106,7 +110,7 @@ impl HostFinder<'_> {
         description: &Description,
         all: &[Description],
         entries: Vec<HostEntry>,
-    ) -> Host {
+    ) -> HostGroup {
         let hierarchy = self.hierarchy;
         let model = &hierarchy.model;
         let classes: Vec<DocId> =
@@ -132,7 +136,7 @@ impl HostFinder<'_> {
 
         let knows_classes = !classes.is_empty() && classes.len() == description.classes.len();
         let has_unknown_layers = nodes.is_empty() && !knows_classes;
-        Host { master, entries, nodes, classes, layers, has_unknown_layers }
+        HostGroup { master, entries, nodes, classes, layers, has_unknown_layers }
     }
 
     /// Clusters use the same host names. A node file does not say who wrote it, so its classes

@@ -6,5 +6,5 @@ mod entries;
 mod hosts;
 
 pub use descriptions::after_counted;
-pub use entries::{WrittenEntry, sites_of_param, written_entries};
-pub use hosts::{Host, hosts};
+pub use entries::{EntrySite, sites_of_param, written_entries};
+pub use hosts::{HostGroup, hosts};

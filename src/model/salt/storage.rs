@@ -44,7 +44,7 @@ pub fn may_match_param(pattern: &Pattern) -> bool {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum EntryKind {
+pub enum ParamKind {
     /// It holds the value itself.
     Plain,
     /// It holds a text that the master fills in for each node.
@@ -57,7 +57,7 @@ pub enum EntryKind {
 #[derive(Clone)]
 pub struct ParamEntry {
     pub key: Key,
-    pub kind: EntryKind,
+    pub kind: ParamKind,
     /// How many levels of the key stand for `_param`.
     depth: usize,
 }
@@ -68,10 +68,10 @@ impl ParamEntry {
         let names: Option<Vec<&str>> =
             below.iter().map(|segment| Some(segment.as_name()?.as_str())).collect();
         let (kind, levels) = match names?[..] {
-            ["node", _, "params", _, ref inner @ ..] => (EntryKind::Plain, 1 + inner.len()),
-            ["node", _, "repeat", "params", _] => (EntryKind::Filled, 1),
-            ["class_mapping", _, "node_param", _] => (EntryKind::Filled, 1),
-            ["class_mapping", _, "cluster_param", _] => (EntryKind::ForCluster, 1),
+            ["node", _, "params", _, ref inner @ ..] => (ParamKind::Plain, 1 + inner.len()),
+            ["node", _, "repeat", "params", _] => (ParamKind::Filled, 1),
+            ["class_mapping", _, "node_param", _] => (ParamKind::Filled, 1),
+            ["class_mapping", _, "cluster_param", _] => (ParamKind::ForCluster, 1),
             _ => return None,
         };
         Some(ParamEntry { key: key.clone(), kind, depth: key.len() - levels })

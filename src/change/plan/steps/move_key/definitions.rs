@@ -19,18 +19,18 @@ use crate::syntax::yaml::Node;
 use crate::syntax::yaml::emit::Literal;
 
 /// A definition of an old key, and where it goes.
-pub struct KeySite<'m> {
+pub struct MovingSite<'m> {
     pub site: Site<'m>,
     pub to: Key,
 }
 
 /// The definitions that the pattern matches.
-pub fn find<'m>(planner: &mut Planner<'m>, step: &Move) -> Vec<KeySite<'m>> {
+pub fn find<'m>(planner: &mut Planner<'m>, step: &Move) -> Vec<MovingSite<'m>> {
     let mut found = Vec::new();
     for site in planner.sites(&step.from) {
         let Some(to) = step.to.fill(&site.hit.captures, &site.hit.key) else { continue };
         if !to.is_empty() && !has_arrived(step, &site, &to) {
-            found.push(KeySite { site, to });
+            found.push(MovingSite { site, to });
         }
     }
     found
@@ -40,13 +40,13 @@ pub fn find<'m>(planner: &mut Planner<'m>, step: &Move) -> Vec<KeySite<'m>> {
 pub fn rewrite_all<'m>(
     planner: &mut Planner<'m>,
     step: &'m Move,
-    sites: Vec<KeySite<'m>>,
+    sites: Vec<MovingSite<'m>>,
 ) -> Vec<Route<'m>> {
     let mut routes: BTreeMap<Key, Route<'m>> = BTreeMap::new();
     // For each new key of a document, the old key that goes there.
     let mut sources: HashMap<DocKey, Key> = HashMap::default();
 
-    for KeySite { site, to } in sites {
+    for MovingSite { site, to } in sites {
         let from = &site.hit.key;
         let new_route = || Route::new(step, from.clone(), to, site.hit.captures.clone());
         let route = routes.entry(from.clone()).or_insert_with(new_route);

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use crate::base::data::Value;
 use crate::base::key::{Captures, Key, Level, Segment};
 use crate::change::prove::views::KeyMove;
-use crate::model::salt::storage::{EntryKind, ParamEntry};
+use crate::model::salt::storage::{ParamEntry, ParamKind};
 use crate::rules::{ImpliedValue, Move};
 use crate::syntax::reference::{PathReplacement, Syntax};
 use crate::syntax::yaml::Node;
@@ -20,7 +20,7 @@ pub fn entry_route(step: &Move, from: &Key) -> Option<KeyMove> {
     let entry = ParamEntry::at(from)?;
     let param = matched_route(step, &entry.param())?;
     // The other kinds do not hold the value that a node gets.
-    if step.spread.is_some() || (step.converts() && entry.kind != EntryKind::Plain) {
+    if step.spread.is_some() || (step.converts() && entry.kind != ParamKind::Plain) {
         return None;
     }
     Some(KeyMove { from: from.clone(), to: entry.key_for(&param.to)? })

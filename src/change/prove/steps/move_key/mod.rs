@@ -32,7 +32,7 @@ use crate::change::prove::targets::{Targets, certain_sites};
 use crate::change::prove::views::{Mismatch, ViewPair};
 use crate::change::prove::written::Reshaping;
 use crate::change::prove::{Failure, Fallback};
-use crate::change::salt::WrittenEntry;
+use crate::change::salt::EntrySite;
 use crate::rules::Move;
 
 pub struct MoveContract<'a> {
@@ -52,7 +52,7 @@ impl<'a> MoveContract<'a> {
             }
         }
         let stored = StoredEntries::find(&scope, step);
-        for WrittenEntry { entry, site } in &stored.written {
+        for EntrySite { entry, site } in &stored.written {
             let exclusion = stored.exclusion(&scope, site.place, &entry.key, &site.hit.captures);
             targets.add_judged(site.doc, entry.key.clone(), exclusion);
         }

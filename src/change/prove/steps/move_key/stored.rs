@@ -15,7 +15,7 @@ use crate::base::span::{DocId, DocSpan, FileId};
 use crate::change::prove::Failure;
 use crate::change::prove::scope::{Exclusion, StepScope};
 use crate::change::prove::views::ViewPair;
-use crate::change::salt::{self, Host, WrittenEntry};
+use crate::change::salt::{self, EntrySite, HostGroup};
 use crate::model::Document;
 use crate::model::salt::storage::{self, ParamEntry};
 use crate::resolve::{Hierarchy, ViewId, provenance};
@@ -26,8 +26,8 @@ use crate::syntax::yaml::Node;
 #[derive(Default)]
 pub struct StoredEntries<'a> {
     /// Those that the pattern does not match by itself.
-    pub written: Vec<WrittenEntry<'a>>,
-    hosts: Vec<Host>,
+    pub written: Vec<EntrySite<'a>>,
+    hosts: Vec<HostGroup>,
     /// For the key of each of `written`, the hosts that get it, as positions in `hosts`.
     hosts_by_key: HashMap<Key, Vec<usize>>,
 }
@@ -123,7 +123,7 @@ impl<'a> StoredEntries<'a> {
         &self,
         scope: &StepScope<'_>,
         step: &Move,
-        host: &Host,
+        host: &HostGroup,
         key: &Key,
         param: &Key,
     ) -> Result<(), Failure> {
@@ -145,7 +145,7 @@ impl<'a> StoredEntries<'a> {
     fn check_none_reads(
         &self,
         scope: &StepScope<'_>,
-        host: &Host,
+        host: &HostGroup,
         key: &Key,
         param: &Key,
         readers: &[DocId],
@@ -172,7 +172,7 @@ impl<'a> StoredEntries<'a> {
             && !self.hosts.iter().any(|host| host.layers.contains(&class))
     }
 
-    fn is_left_out(&self, scope: &StepScope<'_>, step: &Move, host: &Host, key: &Key) -> bool {
+    fn is_left_out(&self, scope: &StepScope<'_>, step: &Move, host: &HostGroup, key: &Key) -> bool {
         let model = &scope.attempt.before.model;
         let master = &scope.attempt.before[host.master];
         let Some(last) = provenance::direct(model, master, key).pop() else { return false };
@@ -186,7 +186,7 @@ impl<'a> StoredEntries<'a> {
     }
 }
 
-fn master_has_after(scope: &StepScope<'_>, host: &Host, key: &Key) -> bool {
+fn master_has_after(scope: &StepScope<'_>, host: &HostGroup, key: &Key) -> bool {
     let after = scope.attempt.after;
     let master = after.counterpart(&scope.attempt.before[host.master]);
     master.is_some_and(|master| after.value(master, key).is_some())

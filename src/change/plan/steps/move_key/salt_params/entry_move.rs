@@ -1,7 +1,7 @@
 //! Where an entry goes when its parameter moves, or why it cannot go along.
 
 use crate::base::key::{Captures, Key};
-use crate::model::salt::storage::{EntryKind, ParamEntry};
+use crate::model::salt::storage::{ParamEntry, ParamKind};
 use crate::rules::Move;
 
 pub struct EntryMove {
@@ -45,7 +45,7 @@ fn new_entry(step: &Move, entry: &ParamEntry, from: &Key, to: &Key) -> Result<Ke
              {by_hand}"
         ));
     };
-    if step.converts() && entry.kind != EntryKind::Plain {
+    if step.converts() && entry.kind != ParamKind::Plain {
         return Err(format!(
             "{source}, and fills in its value only then, so that cannot be converted; {by_hand}"
         ));

@@ -5,8 +5,8 @@ use crate::base::key::Key;
 use crate::base::wording;
 use crate::change::plan::Planner;
 use crate::change::plan::steps::move_key::route::Route;
-use crate::change::salt::{self, WrittenEntry};
-use crate::model::salt::storage::{self, EntryKind};
+use crate::change::salt::{self, EntrySite};
+use crate::model::salt::storage::{self, ParamKind};
 use crate::syntax::yaml::Node;
 
 const PLACES_NAMED: usize = 5;
@@ -19,11 +19,11 @@ pub fn warn(planner: &mut Planner<'_>, routes: &[Route<'_>]) {
     }
     let hierarchy = planner.hierarchy();
     let mut entries = salt::written_entries(hierarchy);
-    entries.retain(|own| own.entry.kind == EntryKind::Filled && is_interpolated(own.site.hit.node));
+    entries.retain(|own| own.entry.kind == ParamKind::Filled && is_interpolated(own.site.hit.node));
 
     for route in routes {
         let mut places = Vec::new();
-        for WrittenEntry { site, .. } in &entries {
+        for EntrySite { site, .. } in &entries {
             if may_name(site.hit.node, &route.from) {
                 places.push(hierarchy.model.locate_in(site.place));
             }

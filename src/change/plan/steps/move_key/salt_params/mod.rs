@@ -24,14 +24,14 @@ pub mod outside;
 
 use foldhash::{HashMap, HashSet};
 
-use super::definitions::KeySite;
+use super::definitions::MovingSite;
 use super::route::Route;
 use crate::base::data::Value;
 use crate::base::key::Key;
 use crate::base::span::DocId;
 use crate::change::Tie;
 use crate::change::plan::Planner;
-use crate::change::salt::{self, Host, WrittenEntry};
+use crate::change::salt::{self, EntrySite, HostGroup};
 use crate::model::salt::storage::{self, ParamEntry};
 use crate::resolve::provenance;
 use crate::rules::Move;
@@ -40,12 +40,12 @@ use entry_move::EntryMove;
 /// The hosts that get a parameter which the step moves.
 #[derive(Default)]
 pub struct StoredParams {
-    hosts: Vec<Host>,
+    hosts: Vec<HostGroup>,
 }
 
 /// One entry of one host, and what the step makes of it.
 struct HostMove<'h> {
-    host: &'h Host,
+    host: &'h HostGroup,
     entry: &'h ParamEntry,
     /// Resolved by the master.
     value: &'h Value,
@@ -54,7 +54,7 @@ struct HostMove<'h> {
 
 /// What the plan does with an entry in the view of one master.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Progress {
+enum EntryProgress {
     Rewritten,
     /// It is read-only, so the nodes get both names.
     Copied,
@@ -62,7 +62,7 @@ enum Progress {
 }
 
 /// Also returns the entries that are to be rewritten, each with its new key.
-pub fn find<'m>(planner: &mut Planner<'m>, step: &Move) -> (StoredParams, Vec<KeySite<'m>>) {
+pub fn find<'m>(planner: &mut Planner<'m>, step: &Move) -> (StoredParams, Vec<MovingSite<'m>>) {
     if !storage::may_match_param(&step.from) {
         return (StoredParams::default(), Vec::new());
     }
@@ -81,9 +81,9 @@ pub fn find<'m>(planner: &mut Planner<'m>, step: &Move) -> (StoredParams, Vec<Ke
 fn site_to_rewrite<'m>(
     planner: &mut Planner<'m>,
     step: &Move,
-    written: WrittenEntry<'m>,
-) -> Option<KeySite<'m>> {
-    let WrittenEntry { entry, mut site } = written;
+    written: EntrySite<'m>,
+) -> Option<MovingSite<'m>> {
+    let EntrySite { entry, mut site } = written;
     let moved = EntryMove::of(step, &entry)?;
     site.hit.captures = moved.captures;
     if site.hit.uncertain {
@@ -97,7 +97,7 @@ fn site_to_rewrite<'m>(
     match moved.new_entry {
         // With `**`, the pattern matches the entry itself too, so it has a route already.
         Ok(_) if step.from.captures(&entry.key).is_some() => None,
-        Ok(to) => Some(KeySite { site, to }),
+        Ok(to) => Some(MovingSite { site, to }),
         Err(refusal) => {
             let is_meant = if planner.model()[site.doc].is_writable() {
                 planner.applies_to(&site)
@@ -161,11 +161,11 @@ impl StoredParams {
 
             let given = &mut routes[position].given;
             given.have_old_key.extend(&own.host.layers);
-            if progress != Progress::Unchanged {
+            if progress != EntryProgress::Unchanged {
                 given.is_gained = true;
                 given.gain_new_key.extend(&own.host.layers);
             }
-            if progress == Progress::Rewritten {
+            if progress == EntryProgress::Rewritten {
                 given.is_lost = true;
                 given.lose_old_key.extend(&own.host.layers);
             }
@@ -185,8 +185,8 @@ impl StoredParams {
         let mut unchanged = Vec::new();
         for own in &moves {
             match own.progress(planner, routes.get(&own.entry.key).copied()) {
-                Progress::Rewritten | Progress::Copied => changing.push(own),
-                Progress::Unchanged => unchanged.push(own),
+                EntryProgress::Rewritten | EntryProgress::Copied => changing.push(own),
+                EntryProgress::Unchanged => unchanged.push(own),
             }
         }
 
@@ -221,7 +221,7 @@ impl StoredParams {
     }
 }
 
-fn moves_of<'h>(host: &'h Host, step: &Move) -> Vec<HostMove<'h>> {
+fn moves_of<'h>(host: &'h HostGroup, step: &Move) -> Vec<HostMove<'h>> {
     let mut moves = Vec::new();
     for own in &host.entries {
         if let Some(moved) = EntryMove::of(step, &own.entry) {
@@ -231,7 +231,7 @@ fn moves_of<'h>(host: &'h Host, step: &Move) -> Vec<HostMove<'h>> {
     moves
 }
 
-fn may_have_layer(host: &Host, doc: DocId) -> bool {
+fn may_have_layer(host: &HostGroup, doc: DocId) -> bool {
     host.has_unknown_layers || host.layers.contains(&doc)
 }
 
@@ -241,18 +241,18 @@ impl HostMove<'_> {
     }
 
     /// `route` is that of the entry.
-    fn progress(&self, planner: &Planner<'_>, route: Option<&Route<'_>>) -> Progress {
+    fn progress(&self, planner: &Planner<'_>, route: Option<&Route<'_>>) -> EntryProgress {
         let (Some(route), Ok(_)) = (route, &self.moved.new_entry) else {
-            return Progress::Unchanged;
+            return EntryProgress::Unchanged;
         };
         let any_in_master =
             |docs: &HashSet<DocId>| docs.iter().any(|&doc| self.is_in_master(planner, doc));
         if any_in_master(&route.moved) {
-            Progress::Rewritten
+            EntryProgress::Rewritten
         } else if any_in_master(&route.inheriting) {
-            Progress::Copied
+            EntryProgress::Copied
         } else {
-            Progress::Unchanged
+            EntryProgress::Unchanged
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::base::wording;
 use crate::change::plan::Planner;
 use crate::change::plan::steps::move_key::route::Route;
 use crate::model::DerivedNode;
-use crate::model::salt::storage::{self, EntryKind};
+use crate::model::salt::storage::{self, ParamKind};
 use crate::resolve::{Hierarchy, View, provenance};
 
 const NAMES_SHOWN: usize = 5;
@@ -104,7 +104,7 @@ pub(super) fn warn_of_overrides(planner: &mut Planner<'_>, moves: &[&HostMove<'_
     let hierarchy = planner.hierarchy();
     let mut params = BTreeSet::new();
     let mut masters = BTreeSet::new();
-    for own in moves.iter().filter(|own| own.entry.kind == EntryKind::ForCluster) {
+    for own in moves.iter().filter(|own| own.entry.kind == ParamKind::ForCluster) {
         let master = &hierarchy[own.host.master];
         let key = &own.entry.key;
         if master.docs().any(|doc| planner.has_change(doc, key) && planner.is_under_paths(doc)) {
