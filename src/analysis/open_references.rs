@@ -45,7 +45,7 @@ impl<'m> UnseenSources<'m> {
             return true;
         }
         match path.get(1) {
-            Some(Segment::Name(name)) if storage::is_node_param(path) => {
+            Some(Segment::Name(name)) if path.starts_with(&storage::params_key()) => {
                 let name_text = name.as_str().replace('-', "_");
                 let starts_it = |formula: &String| {
                     name_text.strip_prefix(formula).is_some_and(|rest| rest.starts_with('_'))

@@ -3,20 +3,68 @@
 use foldhash::{HashMap, HashSet};
 
 use super::Lint;
-use super::diagnostic::Diagnostic;
+use super::diagnostic::{Diagnostic, SharedCause};
 use super::lints::{
     malformed_reference, misplaced_key, misspelt_key, misspelt_param, misspelt_reference,
-    unresolved_reference,
+    open_reference, unresolved_reference,
 };
 use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::span::{FileId, Place};
+use crate::model::Model;
+use crate::resolve::cluster_of;
 
 pub fn remove(diagnostics: &mut Vec<Diagnostic>) {
     remove_misspelt_references_reported_otherwise(diagnostics);
     remove_misplaced_that_are_misspelt(diagnostics);
     remove_misspelt_that_break_nodes(diagnostics);
     merge_unresolved_into_malformed(diagnostics);
+}
+
+/// Where a slip shows why a reference is open, its finding stands for both, and takes the nodes.
+///
+/// This comes after the comparison with an earlier revision, since an old slip may be new to a node.
+pub fn remove_explained_open(model: &Model, diagnostics: &mut Vec<Diagnostic>) {
+    let mut slips: HashMap<(SlipReach, Key), usize> = HashMap::default();
+    for (position, diagnostic) in diagnostics.iter().enumerate() {
+        let file = diagnostic.place.file;
+        let in_reference = key_if_from(&misspelt_reference::LINT, diagnostic)
+            .or(key_if_from(&malformed_reference::LINT, diagnostic));
+        if let Some(key) = in_reference {
+            slips.insert((SlipReach::File(file), key.clone()), position);
+        } else if let Some(key) = &diagnostic.meant_key {
+            let cluster = cluster_of(model[file].name.as_str()).map(Name::new);
+            slips.insert((SlipReach::Cluster(cluster), key.clone()), position);
+        }
+    }
+
+    let mut explained = HashSet::default();
+    for position in 0..diagnostics.len() {
+        let open = &diagnostics[position];
+        let Some(key) = key_if_from(&open_reference::LINT, open) else { continue };
+        let Some(SharedCause::Key { cluster, .. }) = open.cause else { continue };
+        let reaches = [SlipReach::File(open.place.file), SlipReach::Cluster(cluster)];
+        if let Some(&slip) = reaches.into_iter().find_map(|reach| slips.get(&(reach, key.clone())))
+            && diagnostics[slip].severity >= open.severity
+        {
+            let nodes = open.nodes.clone();
+            diagnostics[slip].nodes.extend(nodes);
+            explained.insert(position);
+        }
+    }
+    for &slip in slips.values() {
+        diagnostics[slip].nodes.sort_unstable();
+        diagnostics[slip].nodes.dedup();
+    }
+    let all = std::mem::take(diagnostics).into_iter().enumerate();
+    diagnostics.extend(all.filter(|(at, _)| !explained.contains(at)).map(|(_, kept)| kept));
+}
+
+/// A slip in a reference concerns its file, and one in a definition its cluster.
+#[derive(PartialEq, Eq, Hash)]
+enum SlipReach {
+    File(FileId),
+    Cluster(Option<Name>),
 }
 
 /// `misspelt-reference` only guesses, so it gives way to the lints that know more. Only findings in
@@ -28,7 +76,7 @@ fn remove_misspelt_references_reported_otherwise(diagnostics: &mut Vec<Diagnosti
     let mut strings: HashSet<Place> = HashSet::default();
     for diagnostic in diagnostics.iter() {
         if stronger.iter().any(|lint| is_from(lint, diagnostic)) {
-            match &diagnostic.key {
+            match diagnostic.meant_key.as_ref().or(diagnostic.key.as_ref()) {
                 Some(key) => keys.insert((diagnostic.place.file, key.clone())),
                 None => strings.insert(diagnostic.place),
             };
@@ -66,7 +114,7 @@ fn remove_misspelt_that_break_nodes(diagnostics: &mut Vec<Diagnostic>) {
     }
 
     diagnostics.retain(|diagnostic| {
-        !key_if_from(&misspelt_param::LINT, diagnostic).is_some_and(|key| unresolved.contains(key))
+        !diagnostic.meant_key.as_ref().is_some_and(|key| unresolved.contains(key))
     });
 }
 

@@ -18,6 +18,8 @@ pub struct Diagnostic {
     /// The key that it is about, if that alone tells it from others of its rule. Findings of other
     /// lints and of other revisions are matched by it.
     pub key: Option<Key>,
+    /// What that key is probably a slip for.
+    pub meant_key: Option<Key>,
     pub related: Vec<RelatedPlace>,
     pub help: Option<Help>,
     pub remedy: Remedy,
@@ -86,6 +88,7 @@ impl Diagnostic {
             place,
             message,
             key: None,
+            meant_key: None,
             related: Vec::new(),
             help: None,
             remedy: Remedy::Person,

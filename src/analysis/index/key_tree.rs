@@ -16,7 +16,7 @@ use crate::base::span::{DocId, FileId, Place};
 use crate::model::Model;
 use crate::model::salt::storage;
 use crate::resolve::Hierarchy;
-use crate::syntax::yaml::{Node, search};
+use crate::syntax::yaml::Node;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct KeyId(u32);
@@ -209,16 +209,12 @@ impl<'m> KeyTree<'m> {
 
     /// Adds the keys that a Salt master gives to the nodes that it makes.
     fn add_stored_params(&mut self, data: &Node, file: FileId) {
-        for pattern in storage::PARAMS.iter() {
-            for hit in search::find_exact(data, pattern) {
-                let key = storage::node_param_from(&hit.key);
-                let Some(entry) = hit.entry else { continue };
-                let mut id = Self::ROOT;
-                for name in key.iter().filter_map(|level| level.as_name()) {
-                    id = self.add_key(id, name, Place { file, span: entry.key_span });
-                }
-                self.keys[id.0 as usize].is_opaque = true;
+        for (key, span) in storage::given_params(data) {
+            let mut id = Self::ROOT;
+            for name in key.iter().filter_map(|level| level.as_name()) {
+                id = self.add_key(id, name, Place { file, span });
             }
+            self.keys[id.0 as usize].is_opaque = true;
         }
     }
 

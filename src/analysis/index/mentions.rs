@@ -23,6 +23,12 @@ pub fn may_define(file: &File, name: Segment) -> bool {
     file.text().contains(&format!("{name}:"))
 }
 
+/// Whether a template of a class or a node has `name:`.
+pub fn template_may_define(model: &Model, name: Name) -> bool {
+    let key = format!("{name}:");
+    model.snapshot().templates.iter().any(|template| template.content.text.contains(&key))
+}
+
 /// Whether the text has a reference or a query that reads the key, or something below it.
 pub fn has_reference_to(file: &File, key: &[Segment]) -> bool {
     let syntax = file.syntax();
@@ -43,8 +49,14 @@ pub fn is_in_any_path(model: &Model, key: &[Segment]) -> bool {
     let at_end = format!("{path}{}", syntax.close);
     let in_middle = format!("{path}{}", syntax.delimiter);
 
-    let texts: Vec<&str> = model.iter().map(|(_, file)| file.text()).collect();
-    texts.par_iter().any(|text| text.contains(&at_end) || text.contains(&in_middle))
+    all_texts(model).par_iter().any(|text| text.contains(&at_end) || text.contains(&in_middle))
+}
+
+/// A class that is generated from a template may be a reader too.
+fn all_texts(model: &Model) -> Vec<&str> {
+    let mut texts: Vec<&str> = model.iter().map(|(_, file)| file.text()).collect();
+    texts.extend(model.snapshot().templates.iter().map(|template| template.content.text.as_str()));
+    texts
 }
 
 /// Those of the keys that a reference in any file reads, or reads something below. It takes one
@@ -64,8 +76,8 @@ pub fn referred_to<'k>(model: &Model, keys: &[&'k Key]) -> HashSet<&'k Key> {
     // With more patterns than a search can hold, none is ruled out.
     let Ok(search) = AhoCorasick::new(&patterns) else { return keys.iter().copied().collect() };
 
-    for (_, file) in model.iter() {
-        for hit in search.find_overlapping_iter(file.text()) {
+    for text in all_texts(model) {
+        for hit in search.find_overlapping_iter(text) {
             found.insert(keys[hit.pattern().as_usize() / ends.len()]);
         }
     }

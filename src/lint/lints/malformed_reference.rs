@@ -33,8 +33,7 @@ struct HalfMarkedPath<'t> {
 fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     // The slips below are slips for the usual marks only.
-    let syntax = linted.file.syntax();
-    if syntax.open != "${" || syntax.delimiter != ":" {
+    if !linted.file.syntax().has_usual_marks() {
         return found;
     }
 

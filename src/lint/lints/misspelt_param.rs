@@ -49,7 +49,8 @@ fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
         let message = format!("nothing reads `{key}`, but `{meant_key}` is read");
         let data = hierarchy.model[param.doc].data.as_ref();
         let is_set_too = data.is_some_and(|data| data.get(&meant_key).is_some());
-        let finding = LINT.finding(param.place, message).about(meant_key);
+        let mut finding = LINT.finding(param.place, message).about(key);
+        finding.meant_key = Some(meant_key);
         found.push(if is_set_too {
             finding.help(format!("this file sets `{meant}` too; keep the right value there"))
         } else {

@@ -205,7 +205,10 @@ fn judge(
 ) -> Option<Diagnostic> {
     let Reference { path, place } = &suspect.reference;
     let parent = tree.find(&path[..suspect.level])?;
-    if is_below_opaque_key(tree, parent) || tree.may_be_in_broken_file(&path[..=suspect.level]) {
+    if is_below_opaque_key(tree, parent)
+        || tree.may_be_in_broken_file(&path[..=suspect.level])
+        || mentions::template_may_define(&hierarchy.model, path[suspect.level])
+    {
         return None;
     }
 

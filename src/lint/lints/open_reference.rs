@@ -8,7 +8,6 @@ use crate::lint::prelude::*;
 use crate::model::Model;
 use crate::model::salt::storage;
 use crate::resolve::cluster_of;
-use crate::syntax::yaml::search;
 
 pub const LINT: Lint = Lint {
     id: "open-reference",
@@ -49,11 +48,9 @@ pub fn definers(model: &Model, key: &Key) -> Vec<Definer> {
     for id in model.ids(|file| file.is_class() && mentions::may_define(file, name)) {
         let document = &model[DocId::first(id)];
         let Some(data) = &document.data else { continue };
-        let mut stored =
-            storage::PARAMS.iter().flat_map(|pattern| search::find_exact(data, pattern));
         if data.get(key).is_some() {
             found.push(Definer { class: document.name, is_for_other_nodes: false });
-        } else if stored.any(|hit| storage::node_param_from(&hit.key) == *key) {
+        } else if storage::given_params(data).iter().any(|(given, _)| given == key) {
             found.push(Definer { class: document.name, is_for_other_nodes: true });
         }
     }

@@ -4,6 +4,7 @@
 use std::sync::LazyLock;
 
 use crate::base::key::{Key, Pattern};
+use crate::base::span::Span;
 use crate::model::Document;
 use crate::syntax::yaml::{Node, search};
 
@@ -36,6 +37,19 @@ pub static PARAMS: LazyLock<Vec<Pattern>> = LazyLock::new(|| {
 /// Below `parameters`: the block that those entries fill.
 pub fn params_key() -> Key {
     Key::parse("_param")
+}
+
+/// The parameters that a class has the master give to nodes, each with the name of its entry.
+pub fn given_params(data: &Node) -> Vec<(Key, Span)> {
+    let mut given = Vec::new();
+    for pattern in PARAMS.iter() {
+        for hit in search::find_exact(data, pattern) {
+            if let (Some(entry), Some(written)) = (ParamEntry::at(&hit.key), hit.entry) {
+                given.push((entry.param(), written.key_span));
+            }
+        }
+    }
+    given
 }
 
 /// Rules out most patterns that match nothing of what entries give.
