@@ -6,7 +6,7 @@ use super::definition::{Check, LintedDocument};
 use super::diagnostic::Diagnostic;
 use super::faults::{self, FaultFindings};
 use super::since::{self, Baseline};
-use super::{Findings, LINTS, Lint, blind_spots, causes, rules};
+use super::{Findings, LINTS, Lint, blind_spots, causes, consequences, rules};
 use crate::base::span::FileId;
 use crate::change::PathFilter;
 use crate::model::Model;
@@ -42,6 +42,7 @@ pub fn check_since(
     let mut findings = find_at_each_place(hierarchy, rules, paths);
     let mut old = since::take_old(model, &mut findings.diagnostics, baseline);
     old.retain(|diagnostic| !diagnostic.only_if_new);
+    consequences::remove_explained_open(model, &mut old);
     findings.held_back = causes::join(old).len();
 
     let lost = since::lost_definitions(hierarchy, paths, baseline);

@@ -555,16 +555,16 @@
   files:
     classes/master.yml: |
       parameters:
+        _param: {address: 192.0.2.1}
         reclass:
           storage:
             node:
               web:
                 name: web01
+                classes: [master]
                 params: {address: 192.0.2.5}
     nodes/cfg.yml: |
       classes: [master]
-      parameters:
-        _param: {address: 192.0.2.1}
   args: [mv, _param, vars]
   exit: 1
   says: ['classes/master.yml:7', 'can only get another name under `_param`']

@@ -133,6 +133,7 @@
   findings:
   - unresolved-reference classes/web.yml:3
   - unresolved-reference classes/web.yml:4
+  - unresolved-reference classes/web.yml:4
 
 - name: a malformed reference is not also misspelt
   args: [check]

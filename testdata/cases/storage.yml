@@ -1248,7 +1248,7 @@
         upstream: ${_param:front}
   says: ['has already written the old name of `_param:vip` into its overrides']
 
-- name: a repeat that puts the old name together gets a warning
+- name: a repeat that puts the old name together holds the move back
   files:
     classes/cluster/blue/infra/config.yml: |
       parameters:
@@ -1266,8 +1266,5 @@
       parameters:
         _param: {web1_address: 10.0.0.1}
   args: [mv, '_param:web1_address', '_param:web1_ip']
-  after:
-    classes/cluster/blue/web.yml: |
-      parameters:
-        _param: {web1_ip: 10.0.0.1}
+  exit: 1
   says: ['may still read `_param:web1_address`', 'config.yml:11']

@@ -172,7 +172,7 @@ const REPORT_STRUCTS: [&str; 7] = [
 ];
 
 /// Their fields that hold only paths, names, commands and fixed words, and the exact `patch`.
-const FIELDS_WITHOUT_VALUES: [&str; 10] = [
+const FIELDS_WITHOUT_VALUES: [&str; 12] = [
     "root",
     "path",
     "moves_to",
@@ -182,6 +182,8 @@ const FIELDS_WITHOUT_VALUES: [&str; 10] = [
     "command",
     "read_only_advice",
     "caveats",
+    "summary",
+    "explanation",
     "patch",
 ];
 

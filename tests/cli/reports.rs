@@ -67,7 +67,7 @@ fn hostile() -> Sandbox {
 fn hostile_text_stays_text() {
     let model = hostile();
     model.commit();
-    for format in ["human", "concise", "json", "sarif", "github", "junit"] {
+    for format in ["human", "concise", "json", "sarif", "github", "gitlab", "junit"] {
         assert_harmless(&model, "check", format);
     }
     for format in ["human", "json", "markdown", "html"] {
@@ -84,8 +84,9 @@ fn assert_harmless(model: &Sandbox, command: &str, format: &str) {
     let arguments = format!("-C classes {command} --format {format}");
     let output = model.run(&arguments).says("script").omits("\u{1b}").omits("##[").all();
     for line in output.lines() {
+        let own_starts = ["::error file=classes/%3A%3Aerror", "::notice title=reclint::Not seen"];
         let is_annotation =
-            format == "github" && line.starts_with("::error file=classes/%3A%3Aerror");
+            format == "github" && own_starts.iter().any(|start| line.starts_with(start));
         assert!(is_annotation || !line.trim_start().starts_with("::"), "{arguments}: {line}");
     }
     if ["junit", "html", "markdown"].contains(&format) {

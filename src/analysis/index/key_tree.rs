@@ -33,13 +33,13 @@ pub struct KnownKey {
     pub is_opaque: bool,
     /// The file that was counted last.
     counted: Option<FileId>,
-    /// The position of its `Field`.
+    /// The position of its `SharedField`.
     field: usize,
 }
 
 /// The keys of one name that are two levels below one key, such as the `uid` of every user.
 #[derive(Default)]
-pub struct Field {
+pub struct SharedField {
     pub keys: Vec<KeyId>,
     /// The key that is set first, by file and line.
     pub first: KeyId,
@@ -53,7 +53,7 @@ pub struct KeyTree<'m> {
     model: &'m Model,
     keys: Vec<KnownKey>,
     children: HashMap<(KeyId, Name), KeyId>,
-    fields: Vec<Field>,
+    fields: Vec<SharedField>,
     field_positions: HashMap<(KeyId, Name), usize>,
     added: HashSet<FileId>,
     /// The added files that do not parse.
@@ -74,13 +74,17 @@ impl<'m> KeyTree<'m> {
             keys: vec![KnownKey::new(Self::ROOT, Name::new(""), nowhere, 0)],
             children: HashMap::default(),
             // The first is for the top-level keys, which have no key two levels above them.
-            fields: vec![Field::default()],
+            fields: vec![SharedField::default()],
             field_positions: HashMap::default(),
             added: HashSet::default(),
             broken: Vec::new(),
             words: None,
             storage: storage::root_key(),
         };
+        // A repo of shared classes may read parameters and set none.
+        for name in storage::params_key().iter().filter_map(|level| level.as_name()) {
+            tree.id_of(Self::ROOT, name, nowhere);
+        }
         for (id, file) in model.iter() {
             if (file.is_class() || file.is_node()) && hierarchy.is_used(id) {
                 tree.add_file(id);
@@ -137,12 +141,12 @@ impl<'m> KeyTree<'m> {
     }
 
     /// The keys `collection:*:name`.
-    pub fn field(&self, collection: KeyId, name: Name) -> Option<&Field> {
+    pub fn field(&self, collection: KeyId, name: Name) -> Option<&SharedField> {
         Some(&self.fields[*self.field_positions.get(&(collection, name))?])
     }
 
     /// Every field with its collection and its name, in no order.
-    pub fn fields(&self) -> impl Iterator<Item = (KeyId, Name, &Field)> {
+    pub fn fields(&self) -> impl Iterator<Item = (KeyId, Name, &SharedField)> {
         let positions = self.field_positions.iter();
         positions.map(|(&(collection, name), &at)| (collection, name, &self.fields[at]))
     }
@@ -219,16 +223,21 @@ impl<'m> KeyTree<'m> {
     }
 
     fn add_key(&mut self, parent: KeyId, name: Name, place: Place) -> KeyId {
+        let id = self.id_of(parent, name, place);
+        if self[id].counted != Some(place.file) {
+            self.count(id, place);
+        }
+        id
+    }
+
+    /// A key that is new is not counted yet.
+    fn id_of(&mut self, parent: KeyId, name: Name, place: Place) -> KeyId {
         let next = KeyId(self.keys.len() as u32);
         let id = *self.children.entry((parent, name)).or_insert(next);
         if id == next {
             let field = self.field_position(parent, name);
             self.fields[field].keys.push(id);
             self.keys.push(KnownKey::new(parent, name, place, field));
-        }
-
-        if self[id].counted != Some(place.file) {
-            self.count(id, place);
         }
         id
     }
@@ -238,7 +247,7 @@ impl<'m> KeyTree<'m> {
         let key = &mut self.keys[id.0 as usize];
         key.counted = Some(place.file);
         key.files += 1;
-        if place.file < key.place.file {
+        if key.files == 1 || place.file < key.place.file {
             key.place = place;
         }
 
@@ -258,7 +267,7 @@ impl<'m> KeyTree<'m> {
         let next = self.fields.len();
         let position = *self.field_positions.entry((self[parent].parent, name)).or_insert(next);
         if position == next {
-            self.fields.push(Field::default());
+            self.fields.push(SharedField::default());
         }
         position
     }

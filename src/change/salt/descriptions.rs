@@ -16,7 +16,7 @@ pub struct HostEntry {
 
 /// One host under `node`, with its repeats, or the hosts that one class mapping is for.
 #[derive(Default)]
-pub struct Description {
+pub struct HostDescription {
     /// `None` for a class mapping, which may be for a host of any name.
     pub name: Option<String>,
     /// `None` for a name that is still open.
@@ -24,14 +24,14 @@ pub struct Description {
     pub entries: Vec<HostEntry>,
 }
 
-pub struct Descriptions {
+pub struct StoredHosts {
     /// The listed hosts come first.
-    pub hosts: Vec<Description>,
+    pub hosts: Vec<HostDescription>,
     /// These go to every node of the cluster, and to the master too.
     pub cluster_entries: Vec<HostEntry>,
 }
 
-impl Description {
+impl HostDescription {
     /// Whether a node has the host's name, with any count and any domain.
     pub fn names(&self, node: &str) -> bool {
         let domain = self.name.as_ref().and_then(|name| after_counted(name, node));
@@ -51,7 +51,7 @@ pub fn after_counted<'t>(name: &str, text: &'t str) -> Option<&'t str> {
 }
 
 /// `stored` is the value of the storage's root key.
-pub fn read(stored: &Value, cluster: Option<&str>) -> Descriptions {
+pub fn read(stored: &Value, cluster: Option<&str>) -> StoredHosts {
     let mut hosts = listed(stored, cluster);
     let mut mapped = Vec::new();
     let mut shared = Vec::new();
@@ -69,26 +69,26 @@ pub fn read(stored: &Value, cluster: Option<&str>) -> Descriptions {
         if classes.is_empty() || mapping.field("expression") == Some(&Value::text("all")) {
             shared.extend(entries);
             if !classes.is_empty() {
-                mapped.push(Description { classes, ..Description::default() });
+                mapped.push(HostDescription { classes, ..HostDescription::default() });
             }
         } else {
-            mapped.push(Description { name: None, classes, entries });
+            mapped.push(HostDescription { name: None, classes, entries });
         }
     }
 
     if mapped.is_empty() && !shared.is_empty() {
-        mapped.push(Description::default());
+        mapped.push(HostDescription::default());
     }
     for mut description in mapped {
         description.entries.extend_from_slice(&shared);
         hosts.push(description);
     }
-    Descriptions { hosts, cluster_entries }
+    StoredHosts { hosts, cluster_entries }
 }
 
 /// The master merges the descriptions that have the same `name`.
-fn listed(stored: &Value, cluster: Option<&str>) -> Vec<Description> {
-    let mut by_name: BTreeMap<String, Description> = BTreeMap::new();
+fn listed(stored: &Value, cluster: Option<&str>) -> Vec<HostDescription> {
+    let mut by_name: BTreeMap<String, HostDescription> = BTreeMap::new();
     for (key, host) in members(stored, "node") {
         let name = match host.field("name") {
             Some(name) if !name.holds_open() => name.python(),

@@ -5,7 +5,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::descriptions::{self, Description, HostEntry};
+use super::descriptions::{self, HostDescription, HostEntry};
 use super::entries::docs_with_supplied_entries;
 use crate::base::data::Value;
 use crate::base::key::Key;
@@ -107,8 +107,8 @@ impl HostFinder<'_> {
     fn host(
         &mut self,
         master: ViewId,
-        description: &Description,
-        all: &[Description],
+        description: &HostDescription,
+        all: &[HostDescription],
         entries: Vec<HostEntry>,
     ) -> HostGroup {
         let hierarchy = self.hierarchy;
@@ -145,7 +145,7 @@ impl HostFinder<'_> {
         &self,
         master: ViewId,
         node: ViewId,
-        description: &Description,
+        description: &HostDescription,
         classes: &[DocId],
     ) -> bool {
         let hierarchy = self.hierarchy;

@@ -107,7 +107,9 @@ fn is_below_any(tree: &KeyTree<'_>, block: RareKey<'_>, keys: &HashSet<(FileId, 
 /// What is below a key that is itself rare follows no habit.
 fn is_rare_in_usual_parent(tree: &KeyTree<'_>, block: RareKey<'_>) -> bool {
     let key = &tree[block.id];
-    key.files <= MOST_COPIES && (key.parent == KeyTree::ROOT || tree[key.parent].files > key.files)
+    let parent = &tree[key.parent];
+    let is_always_usual = key.parent == KeyTree::ROOT || parent.name.as_str() == PARAM;
+    key.files <= MOST_COPIES && (is_always_usual || parent.files > key.files)
 }
 
 /// All that a verdict rests on lies below the block's grandparent, and has the name of the block

@@ -3,10 +3,12 @@
 use super::similar_names::SimilarNames;
 use crate::analysis::index::{ReadNames, mentions};
 use crate::base::data::Name;
+use crate::base::key::Key;
 use crate::base::span::DocId;
 use crate::lint::params;
 use crate::lint::prelude::*;
 use crate::resolve::Hierarchy;
+use crate::syntax::yaml::Node;
 
 pub const LINT: Lint = Lint {
     id: "misspelt-param",
@@ -46,8 +48,13 @@ fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
         }
 
         let meant_key = params::key(meant);
-        let message = format!("nothing reads `{key}`, but `{meant_key}` is read");
         let data = hierarchy.model[param.doc].data.as_ref();
+        // One name may well be derived from a similar one, as `hosts` is from `host`.
+        if data.and_then(|data| data.get(&key)).is_some_and(|value| reads(value, &meant_key)) {
+            continue;
+        }
+
+        let message = format!("nothing reads `{key}`, but `{meant_key}` is read");
         let is_set_too = data.is_some_and(|data| data.get(&meant_key).is_some());
         let mut finding = LINT.finding(param.place, message).about(key);
         finding.meant_key = Some(meant_key);
@@ -58,6 +65,14 @@ fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
         });
     }
     found
+}
+
+fn reads(value: &Node, key: &Key) -> bool {
+    let mut is_read = false;
+    value.each_template(&mut |_, template| {
+        template.each_path(&mut |path| is_read |= Key::of(path) == *key);
+    });
+    is_read
 }
 
 /// Whether a document that shares a view with `doc` reads the name.

@@ -14,20 +14,20 @@ const LONGEST_COMPARED_WORD: usize = 100;
 
 /// Finds the names that agree with a name in all but one word, without comparing every pair.
 pub struct SimilarNames {
-    groups: HashMap<Group, Vec<Member>>,
+    groups: HashMap<NameShape, Vec<KnownName>>,
     answers: HashMap<Name, Vec<Name>>,
 }
 
 /// What some names have in common.
 #[derive(PartialEq, Eq, Hash)]
-struct Group {
+struct NameShape {
     frame: WordFrame,
     length: usize,
     /// A checksum of the digits. Names with other digits are no slips, and may be very many.
     digits: u64,
 }
 
-struct Member {
+struct KnownName {
     name: Name,
     /// The `letter_set` of what it has inside the frame.
     letters: u64,
@@ -35,12 +35,12 @@ struct Member {
 
 impl SimilarNames {
     pub fn among(names: impl Iterator<Item = Name>) -> SimilarNames {
-        let mut groups: HashMap<Group, Vec<Member>> = HashMap::default();
+        let mut groups: HashMap<NameShape, Vec<KnownName>> = HashMap::default();
         for name in names {
             let (length, digits) = (name.as_str().len(), digit_checksum(name));
             for frame in frames(name) {
-                let member = Member { name, letters: letter_set(frame.content(name)) };
-                groups.entry(Group { frame, length, digits }).or_default().push(member);
+                let member = KnownName { name, letters: letter_set(frame.content(name)) };
+                groups.entry(NameShape { frame, length, digits }).or_default().push(member);
             }
         }
         for members in groups.values_mut() {
@@ -58,14 +58,14 @@ impl SimilarNames {
     }
 }
 
-fn slips_for(written: Name, groups: &HashMap<Group, Vec<Member>>) -> Vec<Name> {
+fn slips_for(written: Name, groups: &HashMap<NameShape, Vec<KnownName>>) -> Vec<Name> {
     let mut similar = Vec::new();
     let (length, digits) = (written.as_str().len(), digit_checksum(written));
     for frame in frames(written) {
         let content = frame.content(written);
         let letters = letter_set(content);
         for length in length.saturating_sub(2)..=length + 2 {
-            let Some(others) = groups.get(&Group { frame, length, digits }) else { continue };
+            let Some(others) = groups.get(&NameShape { frame, length, digits }) else { continue };
             for other in others {
                 // Two edits change at most four members of the set.
                 if (other.letters ^ letters).count_ones() <= 4

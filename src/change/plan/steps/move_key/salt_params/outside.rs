@@ -7,25 +7,14 @@ use super::HostMove;
 use crate::analysis::index::uses_of;
 use crate::base::data::Name;
 use crate::base::key::Key;
-use crate::base::span::{DocId, DocSpan, FileId, Span};
+use crate::base::span::{DocId, DocSpan, FileId};
 use crate::base::wording;
 use crate::change::plan::Planner;
 use crate::change::plan::steps::move_key::route::Route;
-use crate::model::DerivedNode;
 use crate::model::salt::storage::{self, ParamKind};
 use crate::resolve::{Hierarchy, View, provenance};
 
 const NAMES_SHOWN: usize = 5;
-
-/// The names under `_param` that a derived master is given from outside.
-fn given_names(node: &DerivedNode) -> Vec<Name> {
-    let is_master = node.origin.span == Span::default() && node.origin.file == node.master;
-    let params = node.document.data.as_ref().and_then(|data| data.get(&storage::params_key()));
-    match params {
-        Some(params) if is_master => params.entries().iter().map(|entry| entry.name).collect(),
-        _ => Vec::new(),
-    }
-}
 
 struct GivenMaster<'m> {
     view: &'m View,
@@ -39,7 +28,7 @@ fn masters_given<'m>(hierarchy: &'m Hierarchy, route: &Route<'_>) -> Vec<GivenMa
     for &doc in &route.setters {
         let Some(node) = hierarchy.model.derived_node(doc) else { continue };
         let is_moved = |name: &Name| storage::params_key().child(*name).starts_with(&route.from);
-        if given_names(node).iter().any(is_moved)
+        if node.given.iter().any(is_moved)
             && let Some(id) = hierarchy.own_view(doc)
         {
             masters.push(GivenMaster { view: &hierarchy[id], class: DocId::first(node.master) });
