@@ -18,6 +18,8 @@ pub enum Notice {
     UnmatchedGlob(UnmatchedGlob),
     /// These paths on the command line have no file of a model at or below them.
     UnmatchedPaths(Vec<String>),
+    /// A hook was given no path, and the commit has no other that concerns a model.
+    NothingStaged,
     /// An inline ignore has the id of no lint and no rule.
     UnknownIgnore { location: String, id: String, meant: Option<&'static str> },
     /// Taking a model's lock had to wait, or to undo an earlier write.

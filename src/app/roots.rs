@@ -1,5 +1,6 @@
 //! Which models a path on the command line means: the one that it is in, or those below it.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use super::lookup::refuse_with_suggestion;
@@ -12,6 +13,7 @@ pub(super) struct RootFinder<'a> {
     /// The working folder, canonical.
     here: &'a Path,
     flags: &'a Project,
+    roots_with_settings: OnceCell<Vec<PathBuf>>,
 }
 
 /// A path that was asked for, and the roots of the models that it means.
@@ -23,7 +25,7 @@ pub(super) struct LocatedPath {
 
 impl<'a> RootFinder<'a> {
     pub fn new(here: &'a Path, flags: &'a Project) -> RootFinder<'a> {
-        RootFinder { here, flags }
+        RootFinder { here, flags, roots_with_settings: OnceCell::new() }
     }
 
     /// For a run that was given no paths.
@@ -81,9 +83,25 @@ impl<'a> RootFinder<'a> {
             None if !self.flags.documents.is_empty() => {
                 below.push(self.root_for_documents(path).to_owned());
             }
+            None if below.is_empty() => return self.roots_beside(path),
             _ => {}
         }
         below
+    }
+
+    /// Settings may place classes outside the model's root. So a YAML file that is in no model may
+    /// belong to any that has settings.
+    fn roots_beside(&self, path: &Path) -> Vec<PathBuf> {
+        if !path.extension().is_some_and(|ending| ending == "yml" || ending == "yaml") {
+            return Vec::new();
+        }
+        let search = || {
+            let mut roots = discover::downward(self.here, discover::has_reclass_settings);
+            roots.extend(discover::upward(self.here));
+            roots.retain(|root| discover::has_reclass_settings(root));
+            roots
+        };
+        self.roots_with_settings.get_or_init(search).clone()
     }
 
     /// A bare repository of classes has no `classes` folder to be known by. A folder is such a

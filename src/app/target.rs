@@ -130,12 +130,13 @@ pub(super) fn find(
 
     let mut targets = Vec::new();
     for (root, paths) in &paths_by_root {
+        let nested = paths_by_root.keys().filter(|other| other.starts_with(root));
         targets.push(TargetModel {
             root: root.to_path_buf(),
             shown: show_root(root, here),
             paths: parts_asked_for(root, paths),
             unnamed_paths: unnamed.iter().filter_map(|path| part_of(root, path)).collect(),
-            nested_roots: paths_by_root.keys().filter_map(|other| part_of(root, other)).collect(),
+            nested_roots: nested.filter_map(|other| part_of(root, other)).collect(),
         });
     }
     Ok(FoundTargets { targets, paths: watch })
@@ -162,9 +163,9 @@ fn parts_asked_for(root: &Path, paths: &[&Path]) -> Vec<String> {
     parts
 }
 
-/// A path from the root, if it names a proper part of the model. Its settings concern all of it.
+/// A path from the root, unless it stands for the whole model, as its settings do.
 fn part_of(root: &Path, path: &Path) -> Option<String> {
-    let inside = files::slashed(path.strip_prefix(root).ok()?);
-    let is_whole = inside.is_empty() || files::is_settings_file(Utf8Path::new(&inside));
-    if is_whole { None } else { Some(inside) }
+    let part = files::relative(path, root);
+    let is_whole = root.starts_with(path) || files::is_settings_file(Utf8Path::new(&part));
+    if is_whole { None } else { Some(part) }
 }

@@ -7,7 +7,8 @@ use crate::base::span::FileId;
 use crate::files::RevisionGaps;
 use crate::files::git::Pin;
 use crate::lint::BlindSpot;
-use crate::model::{GapReason, Model, Owner};
+use crate::model::salt::formula_of;
+use crate::model::{Absent, GapReason, Model, Owner};
 use crate::resolve::{self, Hierarchy};
 
 /// Paths start at the working folder.
@@ -18,6 +19,8 @@ pub enum Unseen {
         folder: String,
         owner: Owner,
     },
+    /// `--formulas` is given, and lacks these formulas, whose classes are included.
+    Formulas(Vec<String>),
     /// Classes are included, or nodes meant, that exist only as these templates.
     Templates(Vec<String>),
     /// The entries of `reclass:storage` at these places describe nodes that were not derived.
@@ -53,8 +56,10 @@ pub(super) fn in_model(hierarchy: &Hierarchy) -> Vec<Unseen> {
     let mut templates = model.templates_of_missing_nodes();
     for layer in hierarchy.absent() {
         let folder = setup.show(layer.folder.as_str());
+        let formulas = lacking_formulas(hierarchy, layer);
         match layer.owner {
             Owner::Template => templates.push(folder),
+            _ if !formulas.is_empty() => unseen.push(Unseen::Formulas(formulas)),
             owner => unseen.push(Unseen::AbsentLayer { name: layer.folder, folder, owner }),
         }
     }
@@ -76,6 +81,23 @@ pub(super) fn in_model(hierarchy: &Hierarchy) -> Vec<Unseen> {
         unseen.push(Unseen::GitFailure(reason.clone()));
     }
     unseen
+}
+
+/// Where some formulas are supplied, the others that an absent layer stands for.
+fn lacking_formulas(hierarchy: &Hierarchy, layer: Absent) -> Vec<String> {
+    let model = &hierarchy.model;
+    if model.setup.project.formulas.is_empty() {
+        return Vec::new();
+    }
+    let mut formulas = BTreeSet::new();
+    for view in hierarchy.views().iter().filter(|view| view.absent.contains(&layer)) {
+        for class in view.looked_up_names(model) {
+            if model.class(class).is_none() && model.missing(class).layer == Some(layer) {
+                formulas.extend(formula_of(class.as_str()));
+            }
+        }
+    }
+    formulas.into_iter().map(|name| format!("`{name}`")).collect()
 }
 
 /// `is_told` says whether the report has a finding of its own for a file.

@@ -24,6 +24,7 @@ pub struct App<'a> {
     run_settings: Project,
     globs: GlobWatch,
     paths: PathWatch,
+    has_only_staged_paths: bool,
     pool: ThreadPool,
     observer: &'a dyn Observer,
 }
@@ -61,6 +62,7 @@ impl<'a> App<'a> {
         for folder in flags.rules.iter_mut().chain(&mut flags.formulas) {
             *folder = files::slashed(&files::normal(&here.join(&*folder)));
         }
+        let has_only_staged_paths = paths.is_from_pre_commit && paths.given.is_empty();
         let FoundTargets { targets, paths } = target::find(paths, &here, &flags)?;
 
         let stored = match &targets[..] {
@@ -70,7 +72,17 @@ impl<'a> App<'a> {
         let run_settings = stored.overlay(flags.clone());
         let pool = threads::pool(run_settings.jobs.unwrap_or(0))?;
         let globs = GlobWatch::default();
-        Ok(App { here, targets, flags, run_settings, globs, paths, pool, observer })
+        Ok(App {
+            here,
+            targets,
+            flags,
+            run_settings,
+            globs,
+            paths,
+            has_only_staged_paths,
+            pool,
+            observer,
+        })
     }
 
     /// For what concerns the whole run, such as colour. A `reclint.yml` has a say in these only if
@@ -137,6 +149,9 @@ impl<'a> App<'a> {
                 Err(error) if self.has_one_model() => return Err(error),
                 Err(error) => results.push(Err(FailedModel { root: target.shown.clone(), error })),
             }
+        }
+        if results.is_empty() && self.has_only_staged_paths {
+            self.tell(&Notice::NothingStaged);
         }
         self.tell_unmatched();
         Ok(results)

@@ -20,6 +20,7 @@ pub fn line(notice: &Notice) -> String {
         Notice::UnmatchedPaths(paths) => {
             format!("no class, node or document of a model is at {}", wording::some_of(paths, 3))
         }
+        Notice::NothingStaged => "nothing that is staged concerns a model".to_owned(),
         Notice::UnknownIgnore { location, id, meant } => unknown_ignore(location, id, *meant),
         Notice::Lock { root, event } => format!("{root}: {}", lock_event(event)),
         Notice::ReportOnlyRule(id) => {

@@ -9,6 +9,7 @@ use crate::lint::BlindSpot;
 use crate::model::{GapReason, Owner};
 
 const PATHS_SHOWN: usize = 3;
+const FORMULAS_SHOWN: usize = 20;
 
 #[derive(Clone, PartialEq)]
 pub struct UnseenPart {
@@ -47,6 +48,10 @@ pub fn describe(unseen: &Unseen) -> UnseenPart {
     let some = |paths: &[String]| wording::some_of(paths, PATHS_SHOWN);
     match unseen {
         Unseen::AbsentLayer { name, folder, owner } => absent_layer(*name, folder, *owner),
+        Unseen::Formulas(names) => UnseenPart::new(
+            format!("the formula classes of {}", wording::some_of(names, FORMULAS_SHOWN)),
+            "add those formulas to the folder of --formulas",
+        ),
         Unseen::Templates(paths) => UnseenPart::new(
             format!("what is generated from {}", some(paths)),
             "generate those files first",

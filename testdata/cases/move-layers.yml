@@ -567,7 +567,7 @@
       classes: [master]
   args: [mv, _param, vars]
   exit: 1
-  says: ['classes/master.yml:7', 'can only get another name under `_param`']
+  says: ['classes/master.yml:9', 'can only get another name under `_param`']
 
 - name: a match inside a list does not excuse a change of another value
   files:

@@ -172,9 +172,10 @@ const REPORT_STRUCTS: [&str; 7] = [
 ];
 
 /// Their fields that hold only paths, names, commands and fixed words, and the exact `patch`.
-const FIELDS_WITHOUT_VALUES: [&str; 12] = [
+const FIELDS_WITHOUT_VALUES: [&str; 13] = [
     "root",
     "path",
+    "repository_path",
     "moves_to",
     "place",
     "cluster",

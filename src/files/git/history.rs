@@ -20,8 +20,9 @@ pub fn merge_base(folder: &Path, one: &str, other: &str) -> Option<String> {
 
 /// The absolute paths that the next commit adds, changes or deletes.
 pub fn staged_paths(folder: &Path) -> Result<Vec<PathBuf>> {
-    let top = command::path(folder, &["rev-parse", "--show-toplevel"])
-        .map_err(|error| Error::Refused(format!("--staged needs a git repository ({error})")))?;
+    let top = command::path(folder, &["rev-parse", "--show-toplevel"]).map_err(|error| {
+        Error::Refused(format!("--pre-commit needs a git repository ({error})"))
+    })?;
     let mut git = command::git_in(&top);
     // For `git commit --all`, a hook is given an index of its own.
     if let Some(index) = std::env::var_os("GIT_INDEX_FILE") {
