@@ -193,4 +193,12 @@ fn pre_commit_installs_the_hooks_and_they_refuse_fix_and_pass() {
         .says("files were modified by this hook");
     assert!(repo.read("classes/web.yml").ends_with("cnis:\n        - calico\n"));
     shell("git commit -am cnis").exits(0).omits("Failed");
+
+    repo.write("-notes.yml", "a: 1\n");
+    repo.write("classes/all.yml", "classes: [web]\n");
+    shell("git add -A && git commit -m dash").exits(0).omits("Failed");
+    // pre-commit names no file for this commit.
+    shell("git rm -q classes/web.yml && SKIP=reclint-new git commit -m deletion")
+        .exits(1)
+        .says("class-not-found");
 }
