@@ -13,8 +13,9 @@
   verbose: true
 - id: reclint-new
   name: reclint (new findings)
-  description: Reports only what the last commit did not have.
-  entry: reclint check --since HEAD
+  description: Refuses the errors and warnings that the last commit did not have.
+  entry: reclint check --since HEAD --pre-commit .
+  args: [--deny-warnings]
   language: rust
   pass_filenames: false
   always_run: true

@@ -1,12 +1,14 @@
 //! Searches the templates from which classes and nodes are generated. They are not parsed, so this
 //! finds what a person should look at, and proves nothing.
 
+use std::collections::BTreeSet;
+
 use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::files::SnapshotFile;
 use crate::model::{Filling, Model, absolute_name, may_be};
 
-/// `path:line` for each template that reads a key, or seems to set it.
+/// `path:line` for each place where a template reads a key, or seems to set it.
 pub fn of_key(model: &Model, key: &Key) -> Vec<String> {
     let syntax = model.syntax();
     let path = syntax.join_path(key.iter());
@@ -21,11 +23,13 @@ pub fn of_key(model: &Model, key: &Key) -> Vec<String> {
         key.iter().filter_map(|level| Some(level.as_name()?.as_str())).collect();
     search(model, |template| {
         let text = &template.content.text;
-        text.lines().position(reads).or_else(|| line_that_sets(text, &levels))
+        let mut lines = lines_where(text, reads);
+        lines.extend(line_that_sets(text, &levels));
+        lines
     })
 }
 
-/// The same for each template that includes a class, or may compute its name.
+/// The same where one includes a class, or may compute its name.
 pub fn of_class(model: &Model, class: Name) -> Vec<String> {
     search(model, |template| {
         let within = model.class_name_at(&template.path).unwrap_or(Name::new(""));
@@ -35,7 +39,7 @@ pub fn of_class(model: &Model, class: Name) -> Vec<String> {
             name.as_str().starts_with(is_in_name)
                 && may_be(name.as_str(), model.syntax(), class.as_str(), Filling::OnePart)
         };
-        template.content.text.lines().position(|line| {
+        lines_where(&template.content.text, |line| {
             let content = line.split(" #").next().unwrap_or(line).trim();
             match content.strip_prefix("- ") {
                 Some(item) => names_it(item),
@@ -45,14 +49,19 @@ pub fn of_class(model: &Model, class: Name) -> Vec<String> {
     })
 }
 
-/// `first_line` counts from 0. A template that is a document of the model is left out.
-fn search(model: &Model, first_line: impl Fn(&SnapshotFile) -> Option<usize>) -> Vec<String> {
+fn lines_where(text: &str, is_wanted: impl Fn(&str) -> bool) -> BTreeSet<usize> {
+    text.lines().enumerate().filter(|(_, line)| is_wanted(line)).map(|(at, _)| at).collect()
+}
+
+/// `lines_in` counts from 0. A template that is a document of the model is left out.
+fn search(model: &Model, lines_in: impl Fn(&SnapshotFile) -> BTreeSet<usize>) -> Vec<String> {
     let snapshot = model.snapshot();
     let mut places = Vec::new();
     for template in snapshot.templates.iter() {
-        if !snapshot.selection.is_document(&template.path)
-            && let Some(line) = first_line(template)
-        {
+        if snapshot.selection.is_document(&template.path) {
+            continue;
+        }
+        for line in lines_in(template) {
             places.push(format!("{}:{}", model.setup.show(&template.path), line + 1));
         }
     }

@@ -5,8 +5,8 @@ use foldhash::HashSet;
 use super::target::TargetModel;
 use super::workspace::Schedule;
 use super::{
-    App, Completed, ModelResult, SecretSources, Unseen, catalogue, inline_ignores, notice, renames,
-    revisions, unseen,
+    App, Completed, ModelResult, SecretSources, Unseen, catalogue, hook, inline_ignores, notice,
+    renames, revisions, unseen,
 };
 use crate::base::error::Result;
 use crate::base::span::FileId;
@@ -14,7 +14,6 @@ use crate::change::PathFilter;
 use crate::change::run::{self, Outcome, ReportedSkip};
 use crate::files::ComparedWith;
 use crate::files::write::Lock;
-use crate::lint::diagnostic::{Help, SharedCause};
 use crate::lint::{self, Baseline, Findings};
 use crate::model::{DocKind, Model};
 use crate::resolve::Hierarchy;
@@ -110,7 +109,6 @@ fn check_model<Report>(
     let catalogue = catalogue::load(&project, app.here())?;
     let rules = catalogue::enabled(&catalogue, &project);
     let model = app.load(target, project.clone())?;
-    let target = &target.completed(&model);
     if app.is_left_out(target, &model) {
         return Ok(None);
     }
@@ -124,8 +122,14 @@ fn check_model<Report>(
     };
 
     let LintedState { hierarchy, mut findings } = state;
-    suggest_renamed_classes(&hierarchy.model, &mut findings);
+    let new_names = renames::of_classes(&hierarchy.model, lint::missing_classes(&findings), None);
+    lint::suggest_renamed(&hierarchy.model, &mut findings, &new_names);
     let mut unseen = unseen::in_model(&hierarchy);
+    if app.is_hook() {
+        let untracked = hook::untracked_files(&hierarchy.model)?;
+        lint::add_untracked_includes(&hierarchy, &mut findings, &untracked, target.filter());
+        unseen.extend(hook::unseen_pins(&hierarchy.model)?);
+    }
     unseen.extend(linter.unseen);
     let told: HashSet<FileId> = findings.diagnostics.iter().map(|own| own.place.file).collect();
     unseen.extend(unseen::broken_files(&hierarchy, None, |file| told.contains(&file)));
@@ -153,10 +157,13 @@ impl<'a> ModelLinter<'a> {
         let Some(given) = &model.setup.project.since else {
             return Ok(ModelLinter { rules, paths, baseline: None, unseen: Vec::new() });
         };
-        let since = revisions::of_since(&model.setup.root, given);
+        let since = revisions::of_since(&model.setup.root, given)?;
         let earlier = model.snapshot().at_revision(&since.revision, ComparedWith::WorkingTree)?;
         let mut unseen = unseen::in_revisions(model, &earlier.gaps, &earlier.gaps);
         let is_whole = unseen.is_empty();
+        if !is_whole {
+            unseen.push(Unseen::OldFaults);
+        }
         unseen.extend(since.unseen);
         let baseline = Baseline::new(model.of_related(earlier.snapshot), rules, paths, is_whole);
         Ok(ModelLinter { rules, paths, baseline: Some(baseline), unseen })
@@ -170,21 +177,6 @@ impl<'a> ModelLinter<'a> {
             None => lint::check(&hierarchy, self.rules, self.paths),
         };
         LintedState { hierarchy, findings }
-    }
-}
-
-/// What git shows is better than a guess from the spelling.
-fn suggest_renamed_classes(model: &Model, findings: &mut Findings) {
-    let missing_class = |cause| match cause {
-        Some(SharedCause::Class(name)) => Some(name),
-        _ => None,
-    };
-    let missing = findings.diagnostics.iter().filter_map(|own| missing_class(own.cause));
-    let renamed = renames::of_classes(model, missing);
-    for diagnostic in &mut findings.diagnostics {
-        if let Some(new) = missing_class(diagnostic.cause).and_then(|old| renamed.get(&old)) {
-            diagnostic.help = Some(Help::DidYouMean(new.to_string()));
-        }
     }
 }
 

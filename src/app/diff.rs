@@ -1,5 +1,6 @@
 //! `diff`: what each node gets differently between two git revisions.
 
+use super::revisions::RevisionPair;
 use super::{App, Unseen, notice, renames, revisions, unseen};
 use crate::analysis::diff::{self, Comparison};
 use crate::base::error::Result;
@@ -63,7 +64,7 @@ pub fn diff(app: &App<'_>, request: &DiffRequest<'_>) -> Result<RevisionDiff> {
         unseen.extend(unseen::broken_files(&old, Some(&sides.old), |_| false));
 
         let mut comparison = diff::compare(&old, &new);
-        suggest_renamed_classes(&new.model, &mut comparison);
+        suggest_renamed_classes(&new.model, &sides, &mut comparison);
         Ok(RevisionDiff { comparison, views: compared_views(&new), unseen, old, new })
     })
 }
@@ -77,9 +78,9 @@ fn read_revision(
     Ok(ModelAtRevision { model: working.of_related(read.snapshot), gaps: read.gaps })
 }
 
-fn suggest_renamed_classes(model: &Model, comparison: &mut Comparison) {
+fn suggest_renamed_classes(model: &Model, sides: &RevisionPair, comparison: &mut Comparison) {
     let missing = comparison.broken.iter().filter_map(|view| view.missing_class);
-    let renamed = renames::of_classes(model, missing);
+    let renamed = renames::of_classes(model, missing, Some(sides));
     for view in &mut comparison.broken {
         if let Some(new) = view.missing_class.and_then(|old| renamed.get(&old)) {
             view.fault += &format!("; did you mean `{new}`?");

@@ -1,54 +1,80 @@
-//! What pre-commit does not tell a hook: it names no deleted file, no link and no submodule.
+//! What pre-commit does not tell a hook. It names no deleted file, no link and no submodule, and it
+//! leaves files in the working tree that the commit will lack.
 
 use std::path::{Path, PathBuf};
 
-use camino::Utf8Path;
+use foldhash::HashSet;
 
-use crate::analysis::index;
+use super::Unseen;
+use super::roots::{LocatedPath, RootFinder};
 use crate::base::error::Result;
-use crate::base::span::DocId;
-use crate::files::{self, discover, git};
-use crate::model::{Filling, Model, may_be};
+use crate::base::span::FileId;
+use crate::files::git::{StagedChange, StagingArea};
+use crate::files::{self, discover};
+use crate::model::Model;
 
-/// Those of the next commit, at or below the working folder. They are absolute.
-pub(super) fn unnamed_paths(here: &Path) -> Result<Vec<PathBuf>> {
-    let mut paths = git::staged_paths(here)?;
-    paths.retain(|path| path.starts_with(here) && !discover::is_plain_file(path));
-    Ok(paths)
+#[derive(Clone, Copy, PartialEq)]
+pub enum Hook {
+    Check,
+    Migrate,
 }
 
-/// The files that include a class which is or was at or below one of these paths. All paths are
-/// from the model's root.
-pub(super) fn includers(model: &Model, paths: &[String]) -> Vec<String> {
-    let mut classes = Vec::new();
-    let mut folders = Vec::new();
-    for path in paths {
-        match model.class_name_at(Utf8Path::new(path)) {
-            Some(class) => classes.push(class),
-            None => {
-                folders.extend(model.class_name_at(Utf8Path::new(&files::join(path, "init.yml"))))
+/// What the next commit adds to the given paths. `here` is the working folder.
+pub(super) fn further_paths(
+    hook: Hook,
+    finder: &RootFinder<'_>,
+    here: &Path,
+) -> Result<Vec<LocatedPath>> {
+    let mut located = Vec::new();
+    for change in StagingArea::around(here)?.changes()? {
+        let path = &change.path;
+        let own_roots = || if path.starts_with(here) { finder.roots_of(path) } else { Vec::new() };
+        match hook {
+            Hook::Check if may_break_any_file(&change) => {
+                let mut roots = own_roots();
+                // A model may reach it through a link.
+                if roots.is_empty() && change.is_link_or_submodule {
+                    roots = finder.roots_of(here);
+                }
+                for root in roots {
+                    located.push(LocatedPath { path: root.clone(), roots: vec![root] });
+                }
             }
+            Hook::Migrate if change.is_link_or_submodule && discover::is_file(path) => {
+                located.push(LocatedPath { path: path.clone(), roots: own_roots() });
+            }
+            Hook::Check | Hook::Migrate => {}
         }
     }
-    if classes.is_empty() && folders.is_empty() {
-        return Vec::new();
-    }
-    let is_concerned = |name: &str| {
-        let lies_in = |folder: &str| {
-            name.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-        };
-        folders.iter().any(|folder| lies_in(folder.as_str()))
-            || classes
-                .iter()
-                .any(|class| may_be(name, model.syntax(), class.as_str(), Filling::OnePart))
-    };
+    Ok(located)
+}
 
-    let mut includers = Vec::new();
-    for (id, file) in model.iter().filter(|(_, file)| !file.is_standalone()) {
-        let lists = index::class_references_in(model, DocId::first(id));
-        if lists.iter().flat_map(|list| &list.names).any(|name| is_concerned(name.as_str())) {
-            includers.push(file.path().to_string());
-        }
+fn may_break_any_file(change: &StagedChange) -> bool {
+    let name = change.path.file_name().unwrap_or_default().to_string_lossy();
+    // The ending of a template comes after these.
+    let may_be_of_model =
+        (name.contains(".yml") || name.contains(".yaml")) && !name.starts_with('.');
+    change.is_link_or_submodule
+        || (change.is_deletion && may_be_of_model)
+        || name == ".gitignore"
+        || name == ".gitmodules"
+}
+
+/// The files of a model that the commit will lack.
+pub(super) fn untracked_files(model: &Model) -> Result<Vec<FileId>> {
+    let root = &model.setup.root;
+    let untracked: HashSet<PathBuf> = StagingArea::around(root)?.untracked()?.into_iter().collect();
+    Ok(model.ids(|file| untracked.contains(&files::normal(&root.join(file.path())))))
+}
+
+/// The submodules that are checked out at another commit than the one that is staged.
+pub(super) fn unseen_pins(model: &Model) -> Result<Vec<Unseen>> {
+    let root = &model.setup.root;
+    let submodules = &model.snapshot().surroundings.submodules;
+    if submodules.is_empty() {
+        return Ok(Vec::new());
     }
-    includers
+    let unstaged = StagingArea::around(root)?.unstaged()?;
+    let differing = submodules.iter().filter(|folder| unstaged.contains(&root.join(folder)));
+    Ok(differing.map(|folder| Unseen::StagedPin(model.setup.show(folder))).collect())
 }

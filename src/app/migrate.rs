@@ -97,7 +97,6 @@ fn migrate_model<Report: Send>(
 
     app.in_pool(|| {
         let model = app.load(target, project)?;
-        let target = &target.completed(&model);
         if app.is_left_out(target, &model) {
             return Ok(None);
         }

@@ -38,6 +38,7 @@ pub use check::{CheckedModel, FixMode, SkippedFix, check};
 pub use diff::{ComparedViews, DiffRequest, RevisionDiff, diff};
 pub use explain::{ExplainRequest, ViewName, explain};
 pub use globs::UnmatchedGlob;
+pub use hook::Hook;
 pub use migrate::{MigrateRequest, MigratedModel, MigrationTask, Question, WriteMode, migrate};
 pub use mv::MvTask;
 pub use notice::{Notice, Observer};

@@ -1,6 +1,7 @@
-//! Warns of the class templates that still have the old name of what a migration has moved.
+//! Warns of the class templates that have the old name of what a migration has moved, or the new one.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
+use std::fmt::Display;
 
 use crate::analysis::template_mentions;
 use crate::base::key::Key;
@@ -14,33 +15,42 @@ pub(super) fn warnings(model: &Model, rules: &[&Rule], outcome: &Outcome) -> Vec
     if model.snapshot().templates.is_empty() {
         return warnings;
     }
-    let mut warn = |old: String, places: Vec<String>| {
+    let mut warn = |text: String, places: Vec<String>| {
         if !places.is_empty() {
-            let message = format!(
-                "templates are not edited, and these mention `{old}`; change them by hand: {}",
-                places.join(", ")
-            );
+            let message = format!("{text}: {}", places.join(", "));
             warnings.push(Warning { message, nodes: Vec::new() });
         }
     };
+    let of_old_name = |old: &dyn Display| {
+        format!("templates are not edited, and these may mention `{old}`; change them by hand")
+    };
 
-    let moves = outcome.applied.iter().filter(|applied| is_move(rules, applied));
-    let keys: BTreeSet<&Key> = moves.map(|applied| &applied.change.key).collect();
-    for key in keys {
-        warn(key.to_string(), template_mentions::of_key(model, key));
+    let mut moves = BTreeMap::new();
+    for applied in &outcome.applied {
+        if let Some(new_key) = new_key(rules, applied) {
+            moves.insert(&applied.change.key, new_key);
+        }
+    }
+    for (old, new) in moves {
+        warn(of_old_name(old), template_mentions::of_key(model, old));
+        let clash = format!("these templates may mention `{new}` already");
+        warn(clash, template_mentions::of_key(model, &new));
     }
     for Rewritten { before, after, .. } in outcome.verified.files() {
         if before.name != after.name {
-            warn(before.name.to_string(), template_mentions::of_class(model, before.name));
+            warn(of_old_name(&before.name), template_mentions::of_class(model, before.name));
         }
     }
     warnings
 }
 
-fn is_move(rules: &[&Rule], applied: &AppliedChange) -> bool {
-    let steps = rules.iter().filter(|rule| rule.id == applied.rule).flat_map(|rule| &rule.steps);
-    steps.map(|step| &step.action).any(|action| match action {
-        Action::Move(step) => step.from.captures(&applied.change.key).is_some(),
-        _ => false,
+/// `None` if the change is no move.
+fn new_key(rules: &[&Rule], applied: &AppliedChange) -> Option<Key> {
+    let key = &applied.change.key;
+    let mut steps =
+        rules.iter().filter(|rule| rule.id == applied.rule).flat_map(|rule| &rule.steps);
+    steps.find_map(|step| match &step.action {
+        Action::Move(step) => step.to.fill(&step.from.captures(key)?, key),
+        _ => None,
     })
 }

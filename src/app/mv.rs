@@ -3,11 +3,16 @@
 use super::lookup::refuse_with_suggestion;
 use crate::analysis::index::sites;
 use crate::analysis::similar_key::{longer_key, similar_key};
+use crate::analysis::template_mentions;
+use crate::base::data::Name;
 use crate::base::error::{Error, Result};
 use crate::base::key::Pattern;
+use crate::base::wording;
 use crate::model::Model;
 use crate::resolve::Hierarchy;
 use crate::rules::{self, Action, ClassPattern, Move, MoveClass, Renaming, Rule};
+
+const TEMPLATES_SHOWN: usize = 10;
 
 pub struct MvTask {
     rule: Rule,
@@ -65,6 +70,13 @@ fn unknown_key(hierarchy: &Hierarchy, old: &Pattern, new: &Pattern) -> Option<Er
     if !sites(hierarchy, old).is_empty() || !sites(hierarchy, new).is_empty() {
         return None;
     }
+    let in_templates = template_mentions::of_key(&hierarchy.model, &old.fixed_start());
+    if !in_templates.is_empty() && !old.fixed_start().is_empty() {
+        return Some(Error::Refused(format!(
+            "no file in use sets `{old}`; templates are not edited, and these may mention it: {}",
+            wording::some_of(&in_templates, TEMPLATES_SHOWN)
+        )));
+    }
     let meant = similar_key(hierarchy, old).or_else(|| longer_key(hierarchy, old));
     Some(refuse_with_suggestion(format!("no file in use sets `{old}`"), meant.as_deref()))
 }
@@ -73,6 +85,11 @@ fn unknown_class(model: &Model, renaming: &Renaming) -> Option<Error> {
     let Renaming { from, to } = renaming;
     if model.class_names().any(|class| from.covers(class) || to.covers(class)) {
         return None;
+    }
+    if let Some(template) = model.setup.template_of(Name::new(&from.name)) {
+        return Some(Error::Refused(format!(
+            "the class `{from}` is generated from {template}, and templates are not moved"
+        )));
     }
     let meant = from.similar(model.class_names());
     Some(refuse_with_suggestion(format!("there is no class `{from}`"), meant.as_deref()))

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use camino::Utf8PathBuf;
 
+use super::revisions::RevisionPair;
 use crate::base::data::Name;
 use crate::files::{self, git};
 use crate::model::Model;
@@ -17,6 +18,7 @@ const FILE_ENDINGS: [&str; 4] = [".yml", "/init.yml", ".yaml", "/init.yaml"];
 pub(super) fn of_classes(
     model: &Model,
     missing: impl Iterator<Item = Name>,
+    compared: Option<&RevisionPair>,
 ) -> BTreeMap<Name, Name> {
     let setup = &model.setup;
     let folder = files::normal(&setup.root.join(&setup.reclass.layout.classes));
@@ -33,10 +35,17 @@ pub(super) fn of_classes(
 
     let paths: Vec<PathBuf> = classes.keys().cloned().collect();
     let mut renamed = BTreeMap::new();
-    for (old, new) in git::renames(&paths) {
+    let mut moves = git::renames(&paths);
+    if let Some(RevisionPair { old, new: Some(new) }) = compared
+        && !paths.is_empty()
+    {
+        moves.extend(git::renames_between(&setup.root, old, new));
+    }
+    for (old, new) in moves {
+        let Some(&class) = classes.get(&old) else { continue };
         let path = Utf8PathBuf::from(files::relative(&new, &setup.root));
         if let Some(name) = model.class_name_at(&path).filter(|name| model.class(*name).is_some()) {
-            renamed.insert(classes[&old], name);
+            renamed.insert(class, name);
         }
     }
     renamed

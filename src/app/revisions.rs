@@ -41,19 +41,25 @@ pub(super) fn of_diff(root: &Path, old: &str, new: Option<&str>) -> Result<Revis
 
 /// What another branch has mended since this one left it is not this one's doing. So the
 /// comparison starts where the two part.
-pub(super) fn of_since(root: &Path, given: &str) -> SinceRevision {
+pub(super) fn of_since(root: &Path, given: &str) -> Result<SinceRevision> {
     let range = split_range(given, "...").or_else(|| split_range(given, ".."));
     let (one, other) = range.unwrap_or((given, "HEAD"));
-    if one == other {
-        return SinceRevision { revision: one.to_owned(), unseen: None };
+    if other != "HEAD" && git::commit_of(root, other) != git::commit_of(root, "HEAD") {
+        return Err(Error::Refused(format!(
+            "--since checks the working tree, and `{other}` is not checked out; switch to it, or \
+             use `reclint diff {given}`"
+        )));
     }
-    match git::merge_base(root, one, other) {
+    if one == "HEAD" {
+        return Ok(SinceRevision { revision: one.to_owned(), unseen: None });
+    }
+    Ok(match git::merge_base(root, one, "HEAD") {
         Some(revision) => SinceRevision { revision, unseen: None },
         None => SinceRevision {
             revision: one.to_owned(),
             unseen: Some(Unseen::MergeBase(one.to_owned())),
         },
-    }
+    })
 }
 
 fn split_range<'t>(text: &'t str, dots: &str) -> Option<(&'t str, &'t str)> {

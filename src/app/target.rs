@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use camino::Utf8Path;
 
-use super::hook;
+use super::hook::{self, Hook};
 use super::notice::Notice;
 use super::roots::{LocatedPath, RootFinder};
 use crate::base::error::Result;
@@ -23,8 +23,6 @@ pub(super) struct TargetModel {
     pub shown: String,
     /// The parts of the model that were asked for, from its root. Empty for all of it.
     pub paths: Vec<String>,
-    /// Those of `paths` that pre-commit does not name. What includes them counts as asked for too.
-    unnamed_paths: Vec<String>,
     /// The roots of the run's other models that lie below this one.
     pub nested_roots: Vec<String>,
 }
@@ -35,16 +33,7 @@ impl TargetModel {
     }
 
     pub fn whole(&self) -> TargetModel {
-        TargetModel { paths: Vec::new(), unnamed_paths: Vec::new(), ..self.clone() }
-    }
-
-    /// With the parts that show only once the model is loaded.
-    pub fn completed(&self, model: &Model) -> TargetModel {
-        let mut target = self.clone();
-        if !target.paths.is_empty() {
-            target.paths.extend(hook::includers(model, &self.unnamed_paths));
-        }
-        target
+        TargetModel { paths: Vec::new(), ..self.clone() }
     }
 }
 
@@ -52,9 +41,9 @@ impl TargetModel {
 #[derive(Clone, Copy, Default)]
 pub struct RequestedPaths<'a> {
     pub given: &'a [PathBuf],
-    /// They come from pre-commit, which leaves some of a commit out. So to give none does not mean
+    /// Set if they come from pre-commit, which leaves some of a commit out. So to give none does not mean
     /// the whole model.
-    pub is_from_pre_commit: bool,
+    pub hook: Option<Hook>,
 }
 
 pub(super) struct FoundTargets {
@@ -105,10 +94,10 @@ pub(super) fn find(
     here: &Path,
     flags: &Project,
 ) -> Result<FoundTargets> {
-    let RequestedPaths { given, is_from_pre_commit } = requested;
+    let RequestedPaths { given, hook } = requested;
     let finder = RootFinder::new(here, flags);
     let mut located = Vec::new();
-    if (given.is_empty() && !is_from_pre_commit) || names_deleted_file(given, flags) {
+    if (given.is_empty() && hook.is_none()) || names_deleted_file(given, flags) {
         located.push(finder.locate_working_folder()?);
     } else {
         for path in given {
@@ -116,9 +105,8 @@ pub(super) fn find(
         }
     }
     let watch = PathWatch::new(&located, here);
-    let unnamed = if is_from_pre_commit { hook::unnamed_paths(here)? } else { Vec::new() };
-    for path in &unnamed {
-        located.push(LocatedPath { path: path.clone(), roots: finder.roots_of(path) });
+    if let Some(hook) = hook {
+        located.extend(hook::further_paths(hook, &finder, here)?);
     }
 
     let mut paths_by_root: BTreeMap<&Path, Vec<&Path>> = BTreeMap::new();
@@ -135,7 +123,6 @@ pub(super) fn find(
             root: root.to_path_buf(),
             shown: show_root(root, here),
             paths: parts_asked_for(root, paths),
-            unnamed_paths: unnamed.iter().filter_map(|path| part_of(root, path)).collect(),
             nested_roots: nested.filter_map(|other| part_of(root, other)).collect(),
         });
     }

@@ -41,6 +41,12 @@ pub enum Unseen {
         folder: String,
         commit: String,
     },
+    /// The commit that is staged for this submodule is not the one that is checked out.
+    StagedPin(String),
+    /// A sparse checkout leaves out these files of the model.
+    SparseFiles(Vec<String>),
+    /// A part of the revision of `--since` could not be read, so no fault counts as old.
+    OldFaults,
     /// This folder of classes or of nodes is no part of any revision.
     OutsideRepository(String),
     /// This clone does not show where the revision and `HEAD` part.
@@ -67,7 +73,7 @@ pub(super) fn in_model(hierarchy: &Hierarchy) -> Vec<Unseen> {
         unseen.push(Unseen::Templates(templates));
     }
 
-    for reason in [GapReason::TooMany, GapReason::Open] {
+    for reason in [GapReason::TooMany, GapReason::TooDeep, GapReason::Open] {
         let gaps = model.derivation().gaps.iter().filter(|gap| gap.reason == reason);
         let places: BTreeSet<String> = gaps.map(|gap| model.locate(gap.origin)).collect();
         if !places.is_empty() {
@@ -77,8 +83,15 @@ pub(super) fn in_model(hierarchy: &Hierarchy) -> Vec<Unseen> {
     if setup.project.no_derive && resolve::describes_nodes(model) {
         unseen.push(Unseen::DerivingIsOff);
     }
-    if let Some(reason) = &model.snapshot().surroundings.git_failure {
+    let snapshot = model.snapshot();
+    if let Some(reason) = &snapshot.surroundings.git_failure {
         unseen.push(Unseen::GitFailure(reason.clone()));
+    }
+    let sparse = snapshot.surroundings.sparse_files.iter();
+    let of_model = sparse.filter(|path| snapshot.selection.contains(path));
+    let paths: Vec<String> = of_model.map(|path| setup.show(path)).collect();
+    if !paths.is_empty() {
+        unseen.push(Unseen::SparseFiles(paths));
     }
     unseen
 }

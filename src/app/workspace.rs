@@ -24,6 +24,7 @@ pub struct App<'a> {
     run_settings: Project,
     globs: GlobWatch,
     paths: PathWatch,
+    is_hook: bool,
     has_only_staged_paths: bool,
     pool: ThreadPool,
     observer: &'a dyn Observer,
@@ -62,7 +63,8 @@ impl<'a> App<'a> {
         for folder in flags.rules.iter_mut().chain(&mut flags.formulas) {
             *folder = files::slashed(&files::normal(&here.join(&*folder)));
         }
-        let has_only_staged_paths = paths.is_from_pre_commit && paths.given.is_empty();
+        let has_only_staged_paths = paths.hook.is_some() && paths.given.is_empty();
+        let is_hook = paths.hook.is_some();
         let FoundTargets { targets, paths } = target::find(paths, &here, &flags)?;
 
         let stored = match &targets[..] {
@@ -79,6 +81,7 @@ impl<'a> App<'a> {
             run_settings,
             globs,
             paths,
+            is_hook,
             has_only_staged_paths,
             pool,
             observer,
@@ -110,6 +113,10 @@ impl<'a> App<'a> {
 
     pub(super) fn here(&self) -> &Path {
         &self.here
+    }
+
+    pub(super) fn is_hook(&self) -> bool {
+        self.is_hook
     }
 
     pub(super) fn has_one_model(&self) -> bool {

@@ -34,3 +34,6 @@ pub const REPEAT_COUNT: i64 = 5_000;
 pub const TEMPLATE_BRANCHES: usize = 500;
 /// Every recursion is bounded by a limit above; this stack holds the deepest of them.
 pub const STACK_BYTES: usize = 32 << 20;
+
+/// A Salt master may describe further masters, so many levels deep.
+pub const MASTER_LEVELS: usize = 3;

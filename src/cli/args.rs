@@ -145,7 +145,7 @@ pub struct CheckArgs {
     /// Exit with 1 on warnings too
     #[arg(long)]
     pub deny_warnings: bool,
-    /// For a hook: add the staged deletions, links and submodules to the PATHs, and take no others
+    /// For a git hook: check the PATHs, if any, and what the staged commit may break elsewhere
     #[arg(long)]
     pub pre_commit: bool,
     /// The form of the output
@@ -161,7 +161,7 @@ pub struct MigrateArgs {
     /// Run this rule instead of the default ones; several run in the order given
     #[arg(long, value_name = "ID", value_delimiter = ',')]
     pub rule: Vec<String>,
-    /// For a hook: add the staged deletions, links and submodules to the PATHs, and take no others
+    /// For a git hook: edit only the PATHs, if any, and the staged links
     #[arg(long)]
     pub pre_commit: bool,
     #[command(flatten)]

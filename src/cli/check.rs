@@ -3,7 +3,7 @@
 use super::args::{CheckArgs, CheckFormatArg, GlobalArgs};
 use super::progress::ModelProgress;
 use super::{Exit, console, flags};
-use crate::app::{self, App, Completed, FixMode, RequestedPaths};
+use crate::app::{self, App, Completed, FixMode, Hook, RequestedPaths};
 use crate::base::error::Result;
 use crate::config::Project;
 use crate::report::check::{self as report, Checked};
@@ -11,7 +11,7 @@ use crate::report::{OutputOptions, notices};
 
 pub fn check(global: &GlobalArgs, args: &CheckArgs) -> Result<Exit> {
     let progress = ModelProgress::new();
-    let paths = RequestedPaths { given: &args.paths, is_from_pre_commit: args.pre_commit };
+    let paths = RequestedPaths { given: &args.paths, hook: args.pre_commit.then_some(Hook::Check) };
     let app = App::open(settings(global, args), paths, &progress)?;
     let mode = if args.fix { FixMode::Fix } else { FixMode::ReportOnly };
     let model_flags = flags::model_flags(global);

@@ -5,7 +5,7 @@ use super::progress::ModelProgress;
 use super::questions::Questions;
 use super::{Exit, console, flags};
 use crate::app::{
-    self, App, Completed, MigrateRequest, MigrationTask, MvTask, Question, RequestedPaths,
+    self, App, Completed, Hook, MigrateRequest, MigrationTask, MvTask, Question, RequestedPaths,
     WriteMode,
 };
 use crate::base::error::{Error, Result};
@@ -19,7 +19,8 @@ const NO_TERMINAL: &str =
 pub fn migrate(global: &GlobalArgs, args: &MigrateArgs) -> Result<Exit> {
     let settings = Project { rule: args.rule.clone(), ..flags::settings(global) };
     let progress = ModelProgress::new();
-    let paths = RequestedPaths { given: &args.paths, is_from_pre_commit: args.pre_commit };
+    let paths =
+        RequestedPaths { given: &args.paths, hook: args.pre_commit.then_some(Hook::Migrate) };
     let app = App::open(settings, paths, &progress)?;
     run(&app, MigrationTask::Rules, global, &args.edit, &progress)
 }

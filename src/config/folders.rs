@@ -35,6 +35,9 @@ impl ConfiguredFolders {
     pub(super) fn read(file: Field<'_>) -> Result<ConfiguredFolders, Problem> {
         let written: WrittenFolders = file.read_with_repeats()?;
         let storage = file.field("storage_type").value().as_str().unwrap_or(FILE_STORAGE);
+        if storage != FILE_STORAGE && storage != "mixed" {
+            return Err(file.field("storage_type").named_problem(other_storage("is", storage)));
+        }
         let classes = folder(file.field("classes_uri"), storage)?;
         let nodes = folder(file.field("nodes_uri"), storage)?;
         // Mixed storage takes each path as it stands.
@@ -56,10 +59,7 @@ fn folder(field: Field<'_>, outer_storage: &str) -> Result<Option<String>, Probl
     let written: WrittenStorage = field.read_with_repeats()?;
     let storage = written.storage_type.as_deref().unwrap_or(outer_storage);
     if storage != FILE_STORAGE {
-        return Err(field.named_problem(format!(
-            "has the storage `{storage}`, and reclint reads only `{FILE_STORAGE}`; run it in a \
-             checkout of those files, with settings that name their folders"
-        )));
+        return Err(field.named_problem(other_storage("has the storage", storage)));
     }
     let overrides = field.field("env_overrides");
     if !overrides.items().is_empty() {
@@ -72,4 +72,11 @@ fn folder(field: Field<'_>, outer_storage: &str) -> Result<Option<String>, Probl
         Some(path) => Ok(Some(path.into())),
         None => Err(field.named_problem("must be a path, or a map with `uri`")),
     }
+}
+
+fn other_storage(verb: &str, storage: &str) -> String {
+    format!(
+        "{verb} `{storage}`, and reclint reads only `{FILE_STORAGE}`; run it in a checkout of those \
+         files, with settings that name their folders"
+    )
 }

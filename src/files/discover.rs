@@ -37,11 +37,6 @@ pub fn is_file(path: &Path) -> bool {
     path.is_file()
 }
 
-/// Whether it is a file, and no link to one.
-pub fn is_plain_file(path: &Path) -> bool {
-    path.symlink_metadata().is_ok_and(|metadata| metadata.is_file())
-}
-
 pub fn is_repository_top(folder: &Path) -> bool {
     folder.join(".git").exists()
 }

@@ -58,7 +58,8 @@ impl LayoutSearch<'_> {
         if Path::new(absolute).starts_with(self.root) {
             return self.local_path(absolute);
         }
-        match endings(absolute).chain([usual]).find(|candidate| (self.is_folder)(candidate)) {
+        let of_same_name = Some(usual).filter(|usual| last_name(usual) == last_name(absolute));
+        match endings(absolute).chain(of_same_name).find(|candidate| (self.is_folder)(candidate)) {
             Some(found) => found.to_owned(),
             None => self.local_path(absolute),
         }

@@ -46,7 +46,13 @@ pub(super) fn at_revision(
     };
     let mut tree = GitTree::read(&working_tree.selection.root, revision, skipped)?;
     let selection = selection_in(working_tree, &mut tree, revision)?;
-    let stored = stored_files(working_tree, &mut tree, &selection)?;
+    let mut stored = stored_files(working_tree, &mut tree, &selection)?;
+    if matches!(other_side, ComparedWith::WorkingTree) {
+        // They would seem to be deleted.
+        for path in &working_tree.surroundings.sparse_files {
+            stored.remove(path);
+        }
+    }
 
     let coverage = GitCoverage::new(working_tree, &tree, &selection);
     let is_template = |path: &Utf8Path| selection.generated_placement(path).is_some();

@@ -132,7 +132,7 @@ impl Selection {
         self.project.documents.matches(path.as_str()) && !is_settings_file(path)
     }
 
-    pub(super) fn contains(&self, path: &Utf8Path) -> bool {
+    pub fn contains(&self, path: &Utf8Path) -> bool {
         self.placement(path).is_some() || self.is_document(path)
     }
 

@@ -28,6 +28,8 @@ pub struct Surroundings {
     pub repository: Option<PathBuf>,
     /// Why git could not say which files it tracks and excludes.
     pub git_failure: Option<String>,
+    /// The files that a sparse checkout leaves out. They need not be of the model.
+    pub sparse_files: Vec<Utf8PathBuf>,
     sightings: Vec<Sighting>,
     /// Positions in `sightings`. Only a run that moves files needs them.
     positions: OnceLock<HashMap<Utf8PathBuf, usize>>,
@@ -57,6 +59,7 @@ impl Surroundings {
             ignores: IgnoreRules::read(storage, &listing.with_gitignore, &checkout),
             repository: checkout.top,
             git_failure: checkout.failure,
+            sparse_files: checkout.sparse_files,
             sightings: listing.sightings,
             positions: OnceLock::new(),
         }

@@ -18,35 +18,40 @@ const MOST_NAMED_CLASSES: usize = 3;
 const MOST_SHOWN_READERS: usize = 3;
 
 #[derive(PartialEq, Eq, Hash)]
-enum MissingName {
+enum CauseLabel {
     Key { rule: Name, key: Key, cluster: Option<Name> },
     Class(Name),
     Formulas,
+    Fault { place: Place, message: String },
 }
 
 /// The order of the result is that of the first finding of each cause.
 pub fn join(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let by_name = groups(diagnostics, missing).into_iter().filter_map(join_places).collect();
-    groups(by_name, failing_include).into_iter().filter_map(join_keys).collect()
+    let by_cause =
+        groups(diagnostics, label_of_cause).into_iter().filter_map(join_places).collect();
+    groups(by_cause, failing_include).into_iter().filter_map(join_keys).collect()
 }
 
-fn missing(diagnostic: &Diagnostic) -> Option<MissingName> {
+fn label_of_cause(diagnostic: &Diagnostic) -> Option<CauseLabel> {
     Some(match diagnostic.cause? {
         SharedCause::Key { cluster, .. } => {
-            MissingName::Key { rule: diagnostic.rule, key: diagnostic.key.clone()?, cluster }
+            CauseLabel::Key { rule: diagnostic.rule, key: diagnostic.key.clone()?, cluster }
         }
-        SharedCause::Class(name) => MissingName::Class(name),
-        SharedCause::FormulaClass(_) => MissingName::Formulas,
+        SharedCause::Class(name) => CauseLabel::Class(name),
+        SharedCause::FormulaClass(_) => CauseLabel::Formulas,
+        SharedCause::ReadOnlyFault(place) => {
+            CauseLabel::Fault { place, message: diagnostic.message.clone() }
+        }
     })
 }
 
 /// An include whose read-only classes do not get what they need.
 fn failing_include(diagnostic: &Diagnostic) -> Option<Place> {
     let is_unresolved = diagnostic.rule.as_str() == unresolved_reference::LINT.id;
-    (is_unresolved && is_read_elsewhere(diagnostic)).then_some(diagnostic.place)
+    (is_unresolved && has_read_only_reader(diagnostic)).then_some(diagnostic.place)
 }
 
-pub(super) fn is_read_elsewhere(diagnostic: &Diagnostic) -> bool {
+pub(super) fn has_read_only_reader(diagnostic: &Diagnostic) -> bool {
     matches!(diagnostic.cause, Some(SharedCause::Key { read_only_reader: Some(_), .. }))
 }
 
@@ -78,7 +83,7 @@ fn join_places(mut group: Vec<Diagnostic>) -> Option<Diagnostic> {
             formula_classes.insert(format!("`{name}`"));
         }
     }
-    group.sort_by_key(is_read_elsewhere);
+    group.sort_by_key(has_read_only_reader);
     let mut joined = join_all(group)?;
     if formula_classes.len() > 1 {
         let names = wording::some_of(&Vec::from_iter(formula_classes), MOST_NAMED_CLASSES);

@@ -1,5 +1,7 @@
 //! One slip is one finding, even where two lints see it.
 
+use std::collections::BTreeSet;
+
 use foldhash::{HashMap, HashSet};
 
 use super::Lint;
@@ -24,40 +26,47 @@ pub fn remove(diagnostics: &mut Vec<Diagnostic>) {
 /// Where a slip shows why a reference is open, its finding stands for both, and takes the nodes.
 ///
 /// This comes after the comparison with an earlier revision, since an old slip may be new to a node.
-pub fn remove_explained_open(model: &Model, diagnostics: &mut Vec<Diagnostic>) {
-    let mut slips: HashMap<(SlipReach, Key), usize> = HashMap::default();
-    for (position, diagnostic) in diagnostics.iter().enumerate() {
+pub fn merge_open_into_slips(model: &Model, diagnostics: &mut Vec<Diagnostic>) {
+    let slips = slips_by_key(model, diagnostics);
+    let mut nodes_of_slips: HashMap<(Name, Place), BTreeSet<Name>> = HashMap::default();
+    diagnostics.retain(|open| {
+        let Some(slip) = slip_behind(open, &slips) else { return true };
+        nodes_of_slips.entry((slip.rule, slip.place)).or_default().extend(&open.nodes);
+        false
+    });
+    for slip in diagnostics {
+        if let Some(nodes) = nodes_of_slips.remove(&(slip.rule, slip.place)) {
+            slip.nodes = Vec::from_iter(nodes);
+        }
+    }
+}
+
+/// By the key that each may leave open.
+type Slips = HashMap<(SlipReach, Key), Diagnostic>;
+
+fn slips_by_key(model: &Model, diagnostics: &[Diagnostic]) -> Slips {
+    let mut slips = Slips::default();
+    for diagnostic in diagnostics {
         let file = diagnostic.place.file;
         let in_reference = key_if_from(&misspelt_reference::LINT, diagnostic)
             .or(key_if_from(&malformed_reference::LINT, diagnostic));
         if let Some(key) = in_reference {
-            slips.insert((SlipReach::File(file), key.clone()), position);
+            slips.insert((SlipReach::File(file), key.clone()), diagnostic.clone());
         } else if let Some(key) = &diagnostic.meant_key {
             let cluster = cluster_of(model[file].name.as_str()).map(Name::new);
-            slips.insert((SlipReach::Cluster(cluster), key.clone()), position);
+            slips.insert((SlipReach::Cluster(cluster), key.clone()), diagnostic.clone());
         }
     }
+    slips
+}
 
-    let mut explained = HashSet::default();
-    for position in 0..diagnostics.len() {
-        let open = &diagnostics[position];
-        let Some(key) = key_if_from(&open_reference::LINT, open) else { continue };
-        let Some(SharedCause::Key { cluster, .. }) = open.cause else { continue };
-        let reaches = [SlipReach::File(open.place.file), SlipReach::Cluster(cluster)];
-        if let Some(&slip) = reaches.into_iter().find_map(|reach| slips.get(&(reach, key.clone())))
-            && diagnostics[slip].severity >= open.severity
-        {
-            let nodes = open.nodes.clone();
-            diagnostics[slip].nodes.extend(nodes);
-            explained.insert(position);
-        }
-    }
-    for &slip in slips.values() {
-        diagnostics[slip].nodes.sort_unstable();
-        diagnostics[slip].nodes.dedup();
-    }
-    let all = std::mem::take(diagnostics).into_iter().enumerate();
-    diagnostics.extend(all.filter(|(at, _)| !explained.contains(at)).map(|(_, kept)| kept));
+/// A warning does not stand for what the settings make an error.
+fn slip_behind<'s>(open: &Diagnostic, slips: &'s Slips) -> Option<&'s Diagnostic> {
+    let key = key_if_from(&open_reference::LINT, open)?;
+    let Some(SharedCause::Key { cluster, .. }) = open.cause else { return None };
+    let reaches = [SlipReach::File(open.place.file), SlipReach::Cluster(cluster)];
+    let slip = reaches.into_iter().find_map(|reach| slips.get(&(reach, key.clone())))?;
+    (slip.severity >= open.severity).then_some(slip)
 }
 
 /// A slip in a reference concerns its file, and one in a definition its cluster.

@@ -1,6 +1,7 @@
 //! What a lint is, and what its check is given.
 
 use super::diagnostic::{Diagnostic, Help};
+use crate::analysis::index::KeyTree;
 use crate::base::fault::Fault;
 use crate::base::severity::Severity;
 use crate::base::span::{DocId, DocSpan, Place, Span};
@@ -41,6 +42,8 @@ pub(super) enum Check {
     AnyDocument(fn(&LintedDocument<'_>) -> Vec<Diagnostic>),
     /// Runs once, and sees the views around the given paths.
     Views(fn(&Hierarchy) -> Vec<Diagnostic>),
+    /// The same, with the keys of all classes and nodes. Such lints share one tree of those.
+    Keys(fn(&Hierarchy, &mut KeyTree<'_>) -> Vec<Diagnostic>),
     /// Runs once, and must see every view.
     WholeModel(fn(&Hierarchy) -> Vec<Diagnostic>),
 }

@@ -32,7 +32,7 @@ pub struct Diagnostic {
     pub only_if_new: bool,
 }
 
-/// Something that is missing, and so shows at each place that needs it.
+/// Something that shows at each place that needs it, or includes it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum SharedCause {
     /// The key of the finding.
@@ -44,6 +44,8 @@ pub enum SharedCause {
     Class(Name),
     /// This class, in a model that has none of any formula.
     FormulaClass(Name),
+    /// Any other fault at this place in a read-only file.
+    ReadOnlyFault(Place),
 }
 
 /// Another place that a finding points to.

@@ -55,7 +55,7 @@ impl Findings {
     /// Makes one finding of those with one cause. This comes last, since an inline ignore and an
     /// earlier revision are each about one place.
     pub(super) fn joined(mut self, model: &Model) -> Findings {
-        consequences::remove_explained_open(model, &mut self.diagnostics);
+        consequences::merge_open_into_slips(model, &mut self.diagnostics);
         self.diagnostics = causes::join(self.diagnostics);
         self.diagnostics.sort_by(report_order);
         open::add_help(model, &mut self.diagnostics);

@@ -11,19 +11,26 @@ pub mod diagnostic;
 mod faults;
 mod findings;
 mod lints;
+mod own_files;
 mod params;
+mod rare_keys;
+mod renamed;
 mod rules;
 mod run;
+mod similar_names;
 mod since;
 #[cfg(test)]
 mod tests;
+mod untracked;
 
 pub use blind_spots::BlindSpot;
 pub use definition::{Example, Lint};
 pub use findings::{Findings, fixes};
 pub use lints::LINTS;
+pub use renamed::{missing_classes, suggest_renamed};
 pub use run::{check, check_since, scope};
 pub use since::Baseline;
+pub use untracked::add_untracked_includes;
 
 /// What the file of a lint needs.
 mod prelude {

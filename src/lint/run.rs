@@ -7,6 +7,7 @@ use super::diagnostic::Diagnostic;
 use super::faults::{self, FaultFindings};
 use super::since::{self, Baseline};
 use super::{Findings, LINTS, Lint, blind_spots, causes, consequences, rules};
+use crate::analysis::index::KeyTree;
 use crate::base::span::FileId;
 use crate::change::PathFilter;
 use crate::model::Model;
@@ -42,7 +43,7 @@ pub fn check_since(
     let mut findings = find_at_each_place(hierarchy, rules, paths);
     let mut old = since::take_old(model, &mut findings.diagnostics, baseline);
     old.retain(|diagnostic| !diagnostic.only_if_new);
-    consequences::remove_explained_open(model, &mut old);
+    consequences::merge_open_into_slips(model, &mut old);
     findings.held_back = causes::join(old).len();
 
     let lost = since::lost_definitions(hierarchy, paths, baseline);
@@ -123,7 +124,7 @@ fn check_file(hierarchy: &Hierarchy, lints: &[&Lint], id: FileId) -> Vec<Diagnos
                 Check::ClassOrNode(check) | Check::AnyDocument(check) => {
                     found.extend(check(&linted))
                 }
-                Check::Fault { .. } | Check::Views(_) | Check::WholeModel(_) => {}
+                Check::Fault { .. } | Check::Views(_) | Check::Keys(_) | Check::WholeModel(_) => {}
             }
         }
     }
@@ -133,7 +134,25 @@ fn check_file(hierarchy: &Hierarchy, lints: &[&Lint], id: FileId) -> Vec<Diagnos
 fn check_views(hierarchy: &Hierarchy, lints: &[&Lint]) -> Vec<Diagnostic> {
     let run = |lint: &&Lint| match lint.check {
         Check::Views(check) | Check::WholeModel(check) => check(hierarchy),
-        Check::Fault { .. } | Check::ClassOrNode(_) | Check::AnyDocument(_) => Vec::new(),
+        Check::Fault { .. } | Check::ClassOrNode(_) | Check::AnyDocument(_) | Check::Keys(_) => {
+            Vec::new()
+        }
     };
-    lints.par_iter().flat_map_iter(run).collect()
+    let (of_keys, mut found): (_, Vec<Diagnostic>) = rayon::join(
+        || check_keys(hierarchy, lints),
+        || lints.par_iter().flat_map_iter(run).collect(),
+    );
+    found.extend(of_keys);
+    found
+}
+
+fn check_keys(hierarchy: &Hierarchy, lints: &[&Lint]) -> Vec<Diagnostic> {
+    let mut tree = None;
+    let mut found = Vec::new();
+    for lint in lints {
+        if let Check::Keys(check) = lint.check {
+            found.extend(check(hierarchy, tree.get_or_insert_with(|| KeyTree::new(hierarchy))));
+        }
+    }
+    found
 }

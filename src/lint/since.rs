@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use camino::Utf8Path;
 use foldhash::{HashMap, HashSet};
 
-use super::causes::is_read_elsewhere;
+use super::causes::has_read_only_reader;
 use super::diagnostic::{Diagnostic, SharedCause};
 use super::faults::open::OpenGroups;
 use super::{Lint, lints, run};
@@ -57,7 +57,7 @@ pub(super) fn take_old(
     let old_model = &baseline.hierarchy.model;
     let shared_paths = shared_paths(model, old_model);
     let mut unmatched: Vec<&Diagnostic> =
-        baseline.diagnostics.iter().filter(|finding| !is_read_elsewhere(finding)).collect();
+        baseline.diagnostics.iter().filter(|finding| !has_read_only_reader(finding)).collect();
     // Of several like findings in a file, those whose line still reads the same are the old ones.
     for line_text in [LineText::MustAgree, LineText::MayDiffer] {
         let identify = |model, finding: &_| identity(model, finding, &shared_paths, line_text);
@@ -97,7 +97,7 @@ fn take_old_missing_keys(
     }
     let is_old = |new: &mut Diagnostic| {
         let earlier = label(new).and_then(|label| nodes_by_key.get(&label));
-        is_read_elsewhere(new)
+        has_read_only_reader(new)
             && earlier.is_some_and(|nodes| !comparison.reaches_further(new, nodes))
     };
     findings.extract_if(.., is_old).collect()

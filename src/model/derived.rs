@@ -6,12 +6,15 @@ use foldhash::{HashMap, HashSet};
 
 use super::Document;
 use crate::base::data::Name;
+use crate::base::key::Key;
 use crate::base::span::{FileId, Place};
 
 #[derive(Default)]
 pub struct Derivation {
     pub nodes: Vec<DerivedNode>,
     pub gaps: Vec<DerivationGap>,
+    pub missing_classes: Vec<MissingStoredClass>,
+    pub nameless: Vec<NamelessEntry>,
     /// For each cluster, the `_param` names that its master fills in as hosts join it.
     pub cluster_params: HashMap<Option<Name>, HashSet<Name>>,
 }
@@ -31,6 +34,22 @@ pub struct DerivedNode {
     pub given: Vec<Name>,
 }
 
+/// A class that does not exist, in the entry of a node that has a file. The master would write it
+/// into that file.
+pub struct MissingStoredClass {
+    pub origin: Place,
+    pub master: FileId,
+    pub class: Name,
+}
+
+/// An entry that no layer gives a `name`, so that the master makes no node of it.
+pub struct NamelessEntry {
+    pub origin: Place,
+    pub key: Key,
+    /// An entry with a similar key, and a name.
+    pub similar: Option<Name>,
+}
+
 /// An entry that describes nodes which were not derived.
 pub struct DerivationGap {
     pub origin: Place,
@@ -41,6 +60,8 @@ pub struct DerivationGap {
 pub enum GapReason {
     /// Its `repeat` is past the limit.
     TooMany,
+    /// Its master is past the limit on levels of masters.
+    TooDeep,
     /// A reference in its classes, or in the count of its `repeat`, stays open in the master.
     Open,
 }

@@ -28,7 +28,9 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 pub use class::{Include, SECTIONS, cause_of};
 pub use class_name::{Filling, absolute_name, may_be};
-pub use derived::{Derivation, DerivationGap, DerivedNode, GapReason};
+pub use derived::{
+    Derivation, DerivationGap, DerivedNode, GapReason, MissingStoredClass, NamelessEntry,
+};
 pub use document::{DocKind, Document, Flaw};
 pub use file::{File, Role};
 use file_table::UpdatedFiles;

@@ -71,6 +71,11 @@ impl Setup {
         }
     }
 
+    /// The path of the template from which a class is generated, from the working folder.
+    pub fn template_of(&self, class: Name) -> Option<String> {
+        Some(self.show(self.templates.get(&class)?.as_str()))
+    }
+
     pub fn has_classes_in(&self, folder: &Utf8Path) -> bool {
         self.class_folders.contains(folder)
     }

@@ -56,24 +56,13 @@ pub fn describe(unseen: &Unseen) -> UnseenPart {
             format!("what is generated from {}", some(paths)),
             "generate those files first",
         ),
-        Unseen::UnderivedNodes { places, reason: GapReason::TooMany } => UnseenPart::new(
-            format!(
-                "the nodes of a `repeat` past the limit of {}, at {}",
-                limits::REPEAT_COUNT,
-                some(places)
-            ),
-            "split it into several entries",
-        ),
-        Unseen::UnderivedNodes { places, reason: GapReason::Open } => UnseenPart::new(
-            format!("the nodes that {} describes with a reference that stays open", some(places)),
-            "define that key for the master",
-        ),
+        Unseen::UnderivedNodes { places, reason } => underived_nodes(&some(places), *reason),
         Unseen::DerivingIsOff => {
             UnseenPart::new("the nodes that `reclass:storage` describes", "run without --no-derive")
         }
         Unseen::BrokenFiles { paths, revision: None } => UnseenPart::new(
             format!("{}, which cannot be read as YAML", some(paths)),
-            "run `reclint check` on that path, with no --since, for the cause",
+            "`reclint check` shows the cause, without --since and with --writable for a read-only file",
         ),
         Unseen::BrokenFiles { paths, revision: Some(revision) } => UnseenPart::new(
             format!("{}, which cannot be read as YAML at `{revision}`", some(paths)),
@@ -89,6 +78,18 @@ pub fn describe(unseen: &Unseen) -> UnseenPart {
             ),
             "fetch that commit",
         ),
+        Unseen::StagedPin(folder) => UnseenPart::new(
+            format!("the staged commit of the submodule {folder}, since another is checked out"),
+            "run `git submodule update`, or stage the one that is checked out",
+        ),
+        Unseen::SparseFiles(paths) => UnseenPart::new(
+            format!("{}, which this sparse checkout leaves out", some(paths)),
+            "add the whole model with `git sparse-checkout add`",
+        ),
+        Unseen::OldFaults => UnseenPart::new(
+            "which faults the earlier revision had too",
+            "until all of it can be read, every fault counts as new",
+        ),
         Unseen::OutsideRepository(folder) => UnseenPart::new(
             format!("the changes in {folder}, which is outside this repository"),
             "compare two runs of `reclint render` for those",
@@ -100,6 +101,29 @@ pub fn describe(unseen: &Unseen) -> UnseenPart {
             "in a shallow clone, run `git fetch --unshallow`",
         ),
         Unseen::Lint(spot) => blind_spot(spot),
+    }
+}
+
+fn underived_nodes(places: &str, reason: GapReason) -> UnseenPart {
+    match reason {
+        GapReason::TooMany => UnseenPart::new(
+            format!(
+                "the nodes of a `repeat` past the limit of {}, at {places}",
+                limits::REPEAT_COUNT
+            ),
+            "split it into several entries",
+        ),
+        GapReason::TooDeep => UnseenPart::new(
+            format!(
+                "the nodes of masters past the limit of {} levels, at {places}",
+                limits::MASTER_LEVELS
+            ),
+            "give one of those masters a node file",
+        ),
+        GapReason::Open => UnseenPart::new(
+            format!("the nodes that {places} describes with a reference that stays open"),
+            "define that key for the master",
+        ),
     }
 }
 

@@ -27,7 +27,7 @@
     nodes/red1.yml: 'classes: [cluster.red]'
   args: [check]
   findings: ['open-reference classes/web.yml:3', 'open-reference classes/web.yml:3']
-  says: ['in cluster `blue`', 'in cluster `green`', '`cluster.red` defines it', '"key": "_param:address"']
+  says: ['in cluster `blue`', 'in cluster `green`', '`cluster.red` defines it for another cluster', '"key": "_param:address"']
   never_says: [nginx_proxy_workers, red1]
 
 - name: an absent submodule may define any parameter
@@ -70,6 +70,21 @@
   args: [diff]
   exit: 1
   says: ['1 likely to fail', red1, '_param:address']
+
+- name: diff does not take the open references of a renamed node for new ones
+  files: *open_model
+  setup: git init -q && git add -A && git commit -qm start && mv nodes/blue1.yml nodes/blue3.yml
+  args: [diff]
+  never_says: [likely to fail]
+
+- name: diff reports a newly open reference in a node that fails already
+  files:
+    classes/web.yml: "parameters: {_param: {port: 80}, bind: '${_param:port}'}"
+    nodes/web1.yml: 'classes: [web, gone]'
+  setup: git init -q && git add -A && git commit -qm start && sed -i 's/port. 80//' classes/web.yml
+  args: [diff]
+  exit: 1
+  says: ['nothing in sight defines `${_param:port}`']
 
 - name: a misspelt reference stands for the open one, and has its nodes
   files:
@@ -192,6 +207,7 @@
   exit: 1
   findings: ['class-not-found classes/db.yml:1']
   says: [--formulas, --ignore-missing]
+  then: reclint check --format gitlab | grep -q -e --formulas
 
 # Templates
 
@@ -231,7 +247,42 @@
   after: any
   says: ['classes/web.yml.j2:2']
 
+- name: a move names each line of a template, also for the new name
+  files: &templated
+    classes/base.yml: 'parameters: {port: 80}'
+    classes/net.yml.j2: |
+      parameters:
+        mtu: {{ mtu }}
+        listen: ${port}
+        connect: ${port}
+  args: [mv, port, mtu]
+  after: any
+  says: ['`port`; change them by hand: classes/net.yml.j2:3, classes/net.yml.j2:4', '`mtu` already: classes/net.yml.j2:2']
+
+- name: a key that only a template sets is refused with that template
+  files: *templated
+  args: [mv, mtu, size]
+  exit: 2
+  says: ['classes/net.yml.j2:2']
+
+- name: a class that is only a template is refused with that template
+  files: *templated
+  args: [mv, --class, net, network]
+  exit: 2
+  says: ['is generated from classes/net.yml.j2']
+
+- name: a class does not move onto one that is generated
+  files: *templated
+  args: [mv, --class, base, net]
+  exit: 1
+  says: ['is generated from classes/net.yml.j2']
+
 # The verdict
+
+- name: a patch comes with what was not seen
+  files: *open_model
+  args: [mv, workers, processes, --dry-run, --format, diff]
+  says: ['Not seen: classes/service']
 
 - name: the verdict of a move says what was not seen
   files: *open_model
@@ -294,3 +345,14 @@
   args: [check]
   exit: 1
   findings: ['unresolved-reference classes/web.yml:3']
+
+- name: a fault of a read-only class is one finding, however many classes include it
+  files:
+    reclint.yml: 'read-only: [classes/vendor]'
+    classes/vendor/ntp.yml: 'parameters: ['
+    nodes/web1.yml: 'classes: [vendor.ntp]'
+    nodes/web2.yml: 'classes: [vendor.ntp]'
+  args: [check, --format, concise]
+  exit: 1
+  says: ['nodes/web1.yml:1:11: error[yaml-syntax]', '(and at 1 more place)']
+  never_says: [nodes/web2.yml]

@@ -67,6 +67,54 @@
   exit: 1
   says: ['did you mean `shop`?']
 
+- name: so is one that is renamed in a revision that is not checked out
+  files: *small_model
+  setup: |
+    git init -q -b trunk && git add -A && git commit -qm start && git checkout -qb topic
+    git mv classes/app.yml classes/shop.yml && git commit -qm move && git checkout -q trunk
+  args: [diff, trunk..topic]
+  exit: 1
+  says: ['did you mean `shop`?']
+
+- name: the keys of a renamed class are not reported as missing too
+  files:
+    classes/base.yml: 'parameters: {port: 80}'
+    nodes/web1.yml: "{classes: [base], parameters: {bind: '${port}'}}"
+  setup: git init -q && git add -A && git commit -qm start && git mv classes/base.yml classes/common.yml
+  args: [check]
+  exit: 1
+  findings: ['class-not-found nodes/web1.yml:1']
+
+- name: since refuses a range that does not end at the working tree
+  files: *small_model
+  setup: |
+    git init -q -b trunk && git add -A && git commit -qm start && git checkout -qb topic
+    git commit -q --allow-empty -m more && git checkout -q trunk
+  args: [check, --since, trunk...topic]
+  exit: 2
+  says: ['`topic` is not checked out']
+  then: git checkout -q topic && reclint check --since trunk...topic
+
+- name: what a sparse checkout leaves out is named, and is not taken as removed
+  files: *small_model
+  setup: |
+    cp nodes/web1.yml nodes/web2.yml && git init -q && git add -A && git commit -qm start
+    git sparse-checkout set --no-cone '/*' '!/nodes/web2.yml'
+  args: [diff]
+  says: [no difference, 'nodes/web2.yml, which this sparse checkout leaves out']
+  then: reclint mv port http_port --dry-run | head -1 | grep -q 'sparse checkout'
+
+- name: a filter that fails is named
+  files: *small_model
+  setup: |
+    echo 'classes/app.yml filter=coded' > .gitattributes
+    git init -q && git add -A && git commit -qm start && echo '# A change.' >> classes/app.yml
+    git config filter.coded.smudge false && git config filter.coded.required true
+  args: [diff]
+  exit: 2
+  says: ['the git filter of classes/app.yml']
+  never_says: ['\n']
+
 - name: a fault behind a git filter is old if the revision has it too
   files:
     .gitattributes: 'classes/vault.yml filter=coded'
@@ -162,6 +210,20 @@
   exit: 2
   says: ['yaml_git']
 
+- name: so is such storage for the whole model
+  files: *small_model
+  setup: "echo 'storage_type: yaml_git' > reclass-config.yml"
+  args: [check]
+  exit: 2
+  says: ['yaml_git']
+
+- name: a server's nodes folder of another name is not taken for nodes
+  files: *small_model
+  setup: "echo 'nodes_uri: /srv/salt/hosts' > reclass-config.yml"
+  args: [check]
+  exit: [1, 2]
+  says: [/srv/salt/hosts]
+
 - name: a nodes folder that is configured and missing is an error
   files:
     reclass-config.yml: 'nodes_uri: hosts'
@@ -179,6 +241,70 @@
   args: [check, --pre-commit, --]
   exit: 1
   says: [class-not-found]
+
+- name: the hook sees the deletion of a class that only a mapping names
+  files:
+    reclass-config.yml: "class_mappings: ['* base']"
+    classes/app.yml: 'parameters: {}'
+    classes/base.yml: 'parameters: {}'
+    nodes/web1.yml: 'classes: [app]'
+  setup: git init -q && git add -A && git commit -qm start && git rm -q classes/base.yml
+  args: [check, --pre-commit, --]
+  exit: 1
+  says: [class-not-found]
+
+- name: the hook sees a deletion behind a link
+  files:
+    vendor/system/ntp.yml: 'parameters: {}'
+    vendor/system/dns.yml: 'parameters: {}'
+    nodes/web1.yml: 'classes: [system.ntp]'
+  setup: |
+    mkdir classes && ln -s ../vendor/system classes/system
+    git init -q && git add -A && git commit -qm start && git rm -q vendor/system/ntp.yml
+  args: [check, --pre-commit, --]
+  exit: 1
+  says: [class-not-found]
+
+- name: the hook sees what a change of the ignored folders breaks
+  files:
+    .gitignore: classes/vendor
+    classes/app.yml: 'classes: [vendor.ntp]'
+  setup: git init -q && git add -A && git commit -qm start && echo > .gitignore && git add -A
+  args: [check, --pre-commit, --, .gitignore]
+  exit: 1
+  says: [class-not-found]
+
+- name: the hook sees a class that was not added to the commit
+  files: *small_model
+  setup: |
+    git init -q && git add -A && git commit -qm start
+    echo 'parameters: {}' > classes/extra.yml && echo 'classes: [app, extra]' > nodes/web1.yml && git add -u
+  args: [check, --pre-commit, --, nodes/web1.yml]
+  exit: 1
+  says: ['the commit lacks class `extra`', 'git add classes/extra.yml']
+  then: git add -A && reclint check --pre-commit -- nodes/web1.yml
+
+- name: the hook says so if a submodule is not at the staged commit
+  files:
+    lib/ntp.yml: 'parameters: {ntp: pool}'
+    site/nodes/web1.yml: 'classes: [system.ntp]'
+  setup: |
+    git() { command git -c protocol.file.allow=always "$@"; }
+    (cd lib && git init -q && git add -A && git commit -qm one)
+    (cd site && git init -q && git submodule -q add "file://$PWD/../lib" classes/system && git add -A && git commit -qm one)
+    (cd lib && git mv ntp.yml time.yml && git commit -qm two)
+    (cd site && git update-index --cacheinfo "160000,$(git -C ../lib rev-parse HEAD),classes/system")
+  cwd: site
+  args: [check, --pre-commit, --]
+  says: ['Not seen: the staged commit of the submodule classes/system']
+
+- name: the hook that migrates edits nothing for a deletion
+  files:
+    classes/app.yml: 'parameters: {kubernetes: {pool: {network: {engine: calico}}}}'
+    classes/old.yml: 'parameters: {}'
+  setup: git init -q && git add -A && git commit -qm start && git rm -q classes/old.yml
+  args: [migrate, --pre-commit]
+  says: [nothing that is staged concerns a model]
 
 - name: the hook checks a new link
   files:

@@ -91,3 +91,40 @@
   exit: 1
   findings: ['unresolved-reference classes/cluster/blue/web.yml:1']
   says: [web02.example.org]
+
+- name: a missing class in an entry is found although its node has a file
+  files: *committed_master
+  setup: sed -i '/web01:/s/blue.web/blue.wbe/' classes/cluster/blue/infra/config.yml
+  args: [check]
+  exit: 1
+  findings: ['class-not-found classes/cluster/blue/infra/config.yml:5']
+
+- name: an entry that no layer names is reported with the one that it may be meant for
+  files: *committed_master
+  setup: "echo '        web2: {params: {port: 80}}' >> classes/cluster/blue/infra/config.yml"
+  args: [check]
+  findings: ['nameless-node classes/cluster/blue/infra/config.yml:7']
+  says: ['add to `web02`']
+
+- name: an absent submodule may give an entry its name
+  files:
+    .gitmodules: |
+      [submodule "system"]
+        path = classes/system
+    classes/cluster/blue/infra/config.yml: |
+      classes: [system.nodes]
+      parameters:
+        reclass: {storage: {node: {web01: {params: {port: 80}}}}}
+  args: [check]
+  findings: []
+
+- name: masters past the limit on levels are named
+  setup: |
+    mkdir -p classes nodes && echo 'classes: [level1]' > nodes/top.yml
+    for level in 1 2 3 4; do
+      next=level$((level + 1))
+      echo "parameters: {reclass: {storage: {node: {a: {name: $next, classes: [$next]}}}}}" > classes/level$level.yml
+    done
+    echo 'parameters: {}' > classes/level5.yml
+  args: [check]
+  says: ['Not seen: the nodes of masters past the limit of 3 levels, at classes/level4.yml']

@@ -693,3 +693,14 @@
   after: any
   gets:
     n: {'net:cni': calico}
+
+- name: a move warns of the copy of a duplicate key that keeps the old reference
+  files:
+    classes/a.yml: |
+      parameters:
+        port: 80
+        bind: ${port}
+        bind: ${port}
+  args: [mv, port, http_port]
+  after: any
+  says: ['keeps the old reference, at classes/a.yml:3']

@@ -467,11 +467,29 @@
   never_says:
   - 'name_is'
 
+- name: an item is repeated in a list that counts up
+  args: [check]
+  files:
+    classes/web.yml: |
+      parameters:
+        members:
+        - host: ${_param:node01_address}
+        - host: ${_param:node02_address}
+        - host: ${_param:node02_address}
+        names: [ctl01, ctl01, ctl03]
+  findings:
+  - copied-number classes/web.yml:5
+  - copied-number classes/web.yml:6
+
 - name: these numbers are not pasted
   args: [check]
   files:
     classes/web.yml: |
       parameters:
+        two_ports:
+        - {host: db01, port: 1}
+        - {host: db02, port: 1}
+        - {host: db02, port: 2}
         one_master:
           db01: {master: db01}
           db02: {master: db01}
@@ -552,6 +570,7 @@
           storage:
             node:
               web01:
+                name: web01
                 classes:
                 - cluster.${_param:cluster_name}
     classes/cluster/blue/init.yml: |

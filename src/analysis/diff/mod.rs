@@ -4,8 +4,10 @@ mod subjects;
 #[cfg(test)]
 mod tests;
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use crate::analysis::effects::{self, Effects, ResolvedView};
@@ -19,7 +21,7 @@ use crate::resolve::{Hierarchy, ModelChange, Resolved, View};
 #[derive(Default)]
 pub struct Comparison {
     pub broken: Vec<BrokenView>,
-    /// The references that are newly open in views which do not fail for certain.
+    /// The references that are newly open in views, unless those start failing for certain.
     pub opened: BTreeMap<Key, OpenedReference>,
     pub mended: Vec<Name>,
     pub added: Vec<Name>,
@@ -105,7 +107,7 @@ pub fn compare(old: &Hierarchy, new: &Hierarchy) -> Comparison {
     }
 
     let mut views = Vec::new();
-    for (name, new_view) in after {
+    for (&name, &new_view) in &after {
         let old_view = before.get(&name).copied();
         match old_view {
             Some(_) => comparison.compared += 1,
@@ -114,12 +116,22 @@ pub fn compare(old: &Hierarchy, new: &Hierarchy) -> Comparison {
         views.push(ComparedView { name, old_view, new_view });
     }
 
+    let open_in_removed = LazyCell::new(|| {
+        let removed = before.iter().filter(|(name, _)| !after.contains_key(name));
+        let faults = removed.flat_map(|(_, view)| old.resolve(view).faults);
+        faults.filter_map(|fault| fault.missing_key().cloned()).collect::<HashSet<Key>>()
+    });
     let change = ModelChange::new(old, &new.model);
     for batch in views.chunks(VIEWS_PER_BATCH) {
         let differences: Vec<Option<ViewDifference>> =
             batch.par_iter().map(|view| difference(old, new, &change, view)).collect();
         for (view, difference) in batch.iter().zip(differences) {
-            if let Some(difference) = difference {
+            if let Some(mut difference) = difference {
+                // A node that only has a new name brings its open references along.
+                if view.old_view.is_none() {
+                    let is_new = |key: &Key| !open_in_removed.contains(key);
+                    difference.opened.retain(|fault| fault.missing_key().is_some_and(is_new));
+                }
                 comparison.record(&new.model, view.name, difference);
             }
         }
@@ -150,7 +162,7 @@ fn difference(
     let failed = before.is_some_and(|then| certain_fault(old, then.view, then.resolved).is_some());
     let fault = certain_fault(new, new_view, &new_result);
     let mut opened = Vec::new();
-    if fault.is_none() {
+    if fault.is_none() || failed {
         opened.extend(newly_open(before, after).into_iter().cloned());
     }
     let change = match fault {

@@ -79,7 +79,11 @@ pub fn read_filtered(repository: &Path, blobs: &[&Blob]) -> Result<Vec<Option<Co
             return Ok(None);
         }
         let path = format!("--path={}", blob.name);
-        let bytes = command::run(repository, &["cat-file", "--filters", &path, &blob.id], b"")?;
+        let arguments = ["cat-file", "--filters", &path, &blob.id];
+        let bytes = command::run(repository, &arguments, b"").map_err(|error| {
+            let name = &blob.name;
+            Error::Refused(format!("the git filter of {name} must work to compare it ({error})"))
+        })?;
         if bytes.len() as u64 > limits::FILE_BYTES {
             return Ok(Some(ReadFailure::TooLarge.into()));
         }

@@ -19,6 +19,8 @@ pub struct Checkout {
     pub exclude_files: Vec<PathBuf>,
     /// The tracked files that an ignore pattern matches, from the model's root.
     pub tracked_matches: HashSet<Utf8PathBuf>,
+    /// The files that a sparse checkout leaves out, from the model's root.
+    pub sparse_files: Vec<Utf8PathBuf>,
     /// Why git gave no answer, although the model is in a repository.
     pub failure: Option<String>,
 }
@@ -28,7 +30,7 @@ impl Checkout {
     pub fn ask(root: &Path) -> Checkout {
         let Some(top) = discover::repository_top(root) else { return Checkout::default() };
         let answer = Checkout::try_to_ask(root).unwrap_or_else(|error| {
-            let failure = error.to_string().lines().next().map(str::to_owned);
+            let failure = Some(error.to_string());
             Checkout { failure, ..Checkout::default() }
         });
         Checkout { top: Some(top.to_owned()), ..answer }
@@ -46,9 +48,20 @@ impl Checkout {
         Ok(Checkout {
             exclude_files: of_user.into_iter().chain([own]).collect(),
             tracked_matches: tracked.map(Utf8Path::to_owned).collect(),
+            sparse_files: sparse_files(root)?,
             ..Checkout::default()
         })
     }
+}
+
+fn sparse_files(root: &Path) -> Result<Vec<Utf8PathBuf>> {
+    let setting = command::line(root, &["config", "--bool", "core.sparseCheckout"]);
+    if !setting.is_ok_and(|value| value == "true") {
+        return Ok(Vec::new());
+    }
+    let listed = command::run(root, &["ls-files", "-z", "-t"], b"")?;
+    let skipped = command::fields(&listed).filter_map(|entry| entry.to_str()?.strip_prefix("S "));
+    Ok(skipped.map(Utf8PathBuf::from).collect())
 }
 
 /// The submodules that `text`, the `.gitmodules` of `folder`, declares.

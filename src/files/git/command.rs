@@ -46,7 +46,8 @@ pub fn output(command: &mut Command, input: &[u8]) -> Result<Vec<u8>> {
     })?;
     if !output.status.success() {
         let complaint = String::from_utf8_lossy(&output.stderr);
-        return Err(Error::Refused(format!("git: {}", complaint.trim())));
+        let lines: Vec<&str> = complaint.lines().filter(|line| !line.is_empty()).collect();
+        return Err(Error::Refused(format!("git: {}", lines.join("; "))));
     }
     Ok(output.stdout)
 }

@@ -1,11 +1,9 @@
-//! Questions about commits and the index: where two lines of work part, what is staged, and what
-//! has been renamed.
+//! Questions about commits: where two lines of work part, and what has been renamed.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::command;
-use crate::base::error::{Error, Result};
 use crate::files::{discover, slashed};
 
 /// How far back a rename is looked for.
@@ -18,19 +16,20 @@ pub fn merge_base(folder: &Path, one: &str, other: &str) -> Option<String> {
     command::line(folder, &["merge-base", "--end-of-options", one, other]).ok()
 }
 
-/// The absolute paths that the next commit adds, changes or deletes.
-pub fn staged_paths(folder: &Path) -> Result<Vec<PathBuf>> {
-    let top = command::path(folder, &["rev-parse", "--show-toplevel"]).map_err(|error| {
-        Error::Refused(format!("--pre-commit needs a git repository ({error})"))
-    })?;
-    let mut git = command::git_in(&top);
-    // For `git commit --all`, a hook is given an index of its own.
-    if let Some(index) = std::env::var_os("GIT_INDEX_FILE") {
-        git.env("GIT_INDEX_FILE", index);
-    }
-    git.args(["diff", "--cached", "--name-only", "-z", "--no-renames", "--ignore-submodules=none"]);
-    let listed = command::output(&mut git, b"")?;
-    Ok(command::fields(&listed).map(|path| top.join(path)).collect())
+/// The commit that a revision names.
+pub fn commit_of(folder: &Path, revision: &str) -> Option<String> {
+    let wanted = format!("{revision}^{{commit}}");
+    command::line(folder, &["rev-parse", "--verify", "--quiet", "--end-of-options", &wanted]).ok()
+}
+
+/// The files that are renamed from one revision to another. All paths are absolute.
+pub fn renames_between(folder: &Path, old: &str, new: &str) -> BTreeMap<PathBuf, PathBuf> {
+    let Some(top) = discover::repository_top(folder) else { return BTreeMap::new() };
+    let mut history = RenameHistory { top, commits: Vec::new(), renames: BTreeMap::new() };
+    let revisions = ["--end-of-options", old, new];
+    let arguments = [&["diff-tree", "-r"], &RenameHistory::RENAMES[..], &revisions].concat();
+    history.learn(&history.ask(&arguments, b""));
+    history.renames
 }
 
 /// Where git shows these files to be now. All paths are absolute. This only serves suggestions, so

@@ -4,9 +4,11 @@ mod blobs;
 mod checkout;
 mod command;
 mod history;
+mod staged;
 mod tree;
 
 pub(super) use checkout::{Checkout, declared_submodules};
-pub use history::{merge_base, renames, staged_paths};
+pub use history::{commit_of, merge_base, renames, renames_between};
+pub use staged::{StagedChange, StagingArea};
 pub use tree::Pin;
 pub(super) use tree::{Blob, GitTree};

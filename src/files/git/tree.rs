@@ -12,8 +12,8 @@ use crate::base::limits;
 use crate::files::read::ByteBudget;
 use crate::files::{Content, ReadFailure, below, join, normal, relative, slashed};
 
-const SUBMODULE_MODE: &str = "160000";
-const LINK_MODE: &str = "120000";
+pub(super) const SUBMODULE_MODE: &str = "160000";
+pub(super) const LINK_MODE: &str = "120000";
 /// How many links in a row are followed, as in Linux.
 const LINKS_IN_A_ROW: usize = 40;
 
@@ -72,7 +72,7 @@ impl GitTree {
             Err(_) if revision == "HEAD" => {}
             Err(_) => {
                 return Err(Error::Refused(format!(
-                    "git does not know the revision `{revision}`; in a shallow clone, fetch it first"
+                    "git does not know the revision `{revision}`; check its name, or fetch it"
                 )));
             }
         }

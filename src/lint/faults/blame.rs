@@ -1,9 +1,10 @@
 //! Where a fault is reported: at a place that the user can edit, if one leads to it.
 
+use crate::base::data::Name;
 use crate::base::fault::{Cause, Fault};
 use crate::base::span::{DocId, DocSpan};
 use crate::model::salt::storage::class_lists;
-use crate::model::{Filling, Model, may_be};
+use crate::model::{Filling, MissingStoredClass, Model, may_be};
 use crate::resolve::{Hierarchy, View};
 
 /// For a fault that is met in no node. Of two layers that clash, it is the writable one.
@@ -37,7 +38,18 @@ pub fn in_node(hierarchy: &Hierarchy, node: &View, fault: &Fault) -> DocSpan {
 /// For a class that a derived node lacks, the writable item in the node's description that names it.
 fn stored_include(model: &Model, fault: &Fault) -> Option<DocSpan> {
     let Cause::ClassNotFound(class) = fault.cause else { return None };
-    let description = description_of(model, fault.place.doc)?;
+    stored_item(model, description_of(model, fault.place.doc)?, class)
+}
+
+/// For a class that an entry names, where no node is derived from that entry.
+pub fn in_entry(model: &Model, missing: &MissingStoredClass) -> DocSpan {
+    let entry = DocSpan { doc: DocId::first(missing.origin.file), span: missing.origin.span };
+    let in_master =
+        || nearest_writable(model, &View::new(model, DocId::first(missing.master)), entry);
+    stored_item(model, entry, missing.class).or_else(in_master).unwrap_or(entry)
+}
+
+fn stored_item(model: &Model, description: DocSpan, class: Name) -> Option<DocSpan> {
     let document = &model[description.doc];
     if !document.is_writable() {
         return None;

@@ -89,6 +89,7 @@ fn shared_cause(
             Some(SharedCause::FormulaClass(class))
         }
         Cause::ClassNotFound(class) => Some(SharedCause::Class(class)),
+        _ if lies_elsewhere => Some(SharedCause::ReadOnlyFault(model.place(fault.place))),
         _ => None,
     }
 }

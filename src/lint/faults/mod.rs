@@ -105,6 +105,12 @@ fn group_faults<'h>(
     for fault in model.faults() {
         groups.add(None, fault.clone());
     }
+    for missing in &model.derivation().missing_classes {
+        let place = blame::in_entry(model, missing);
+        if paths.admits(&model[model.file_of(place.doc)]) {
+            groups.add(None, Fault::new(place, Cause::ClassNotFound(missing.class)));
+        }
+    }
     groups.finish()
 }
 

@@ -10,7 +10,7 @@ use crate::base::fault::Fault;
 use crate::base::key::Key;
 use crate::base::span::DocSpan;
 use crate::base::wording;
-use crate::lint::diagnostic::{Diagnostic, SharedCause};
+use crate::lint::diagnostic::{Diagnostic, Help, SharedCause};
 use crate::lint::lints::open_reference::{self, Definer, LINT};
 use crate::model::Model;
 use crate::resolve::{Hierarchy, View, cluster_of_node};
@@ -128,9 +128,12 @@ pub fn add_help(model: &Model, diagnostics: &mut [Diagnostic]) {
     for diagnostic in diagnostics {
         if is_open(diagnostic)
             && let Some(SharedCause::Key { cluster, .. }) = diagnostic.cause
-            && let Some(classes) = diagnostic.key.as_ref().and_then(|key| definers.get(key))
         {
-            diagnostic.help = Some(open_reference::advise(classes, cluster));
+            diagnostic.help =
+                Some(match diagnostic.key.as_ref().and_then(|key| definers.get(key)) {
+                    Some(classes) => open_reference::advise(classes, cluster),
+                    None => Help::Advice(open_reference::ADVICE.to_owned()),
+                });
         }
     }
 }

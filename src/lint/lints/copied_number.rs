@@ -17,7 +17,8 @@ pub const LINT: Lint = Lint {
     explanation: "Keys such as `node01` and `node02` are siblings, and so are list items whose \
                   first values differ in that way. If most of them have their own number at some \
                   place, one that has a sibling's number there was probably pasted. The number \
-                  may be in a reference, in a key, or in a word such as `ctl02`.",
+                  may be in a reference, in a key, or in a word such as `ctl02`. In a list that \
+                  counts up, so was an item that repeats another.",
     bad: &[example(
         "classes/db.yml",
         "parameters:
@@ -83,6 +84,7 @@ fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
             return;
         }
         for siblings in families(node) {
+            found.extend(repeated_item(linted, parent, &siblings));
             check_family(linted, parent, &siblings, &mut found);
         }
     });
@@ -105,11 +107,10 @@ fn families(node: &Node) -> Vec<Vec<Sibling<'_>>> {
         }
     }
     for (index, item) in node.items().iter().enumerate() {
-        if let Some(first) = item.entries().first()
-            && let Some(name) = numbered_words(&first.value).next()
-        {
+        let first = item.entries().first().map_or(item, |entry| &entry.value);
+        if let Some(name) = numbered_words(first).next() {
             let segment = Segment::Index(index);
-            siblings.push(Sibling { segment, span: first.value.span, value: item, name });
+            siblings.push(Sibling { segment, span: first.span, value: item, name });
         }
     }
 
@@ -145,6 +146,29 @@ fn check_family(
             }
         }
     }
+}
+
+/// In a list that counts up, the one item that has another's number in place of its own.
+fn repeated_item(
+    linted: &LintedDocument<'_>,
+    parent: &[Segment],
+    siblings: &[Sibling<'_>],
+) -> Option<Diagnostic> {
+    let first = siblings.first().filter(|first| matches!(first.segment, Segment::Index(_)))?;
+    let counted = siblings.iter().zip(u64::from(first.name.number)..);
+    let mut odd = counted.filter(|(sibling, number)| u64::from(sibling.name.number) != *number);
+    let (item, _) = odd.next()?;
+    // Items that differ otherwise may well share a host.
+    let is_source = |other: &&Sibling<'_>| {
+        other.segment != item.segment
+            && other.name.number == item.name.number
+            && other.value.to_value() == item.value.to_value()
+    };
+    if odd.next().is_some() || item.value.alias {
+        return None;
+    }
+    let occurrence = Occurrence { sibling: item, word: item.name, span: item.span, is_key: false };
+    Some(describe(linted, parent, &occurrence, siblings.iter().find(is_source)?))
 }
 
 /// Whether the word in one slot is meant to have the number of its sibling.

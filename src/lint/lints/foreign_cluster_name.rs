@@ -22,6 +22,7 @@ pub const LINT: Lint = Lint {
     storage:
       node:
         web01:
+          name: web01
           classes:
           - cluster.${_param:cluster_name}
 ",
@@ -35,6 +36,7 @@ pub const LINT: Lint = Lint {
     storage:
       node:
         web01:
+          name: web01
           classes:
           - cluster.${_param:cluster_name}
 ",

@@ -2,14 +2,13 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::rare_keys::{self, RareKey};
-use super::shared_tree;
 use crate::analysis::index::{KeyId, KeyTree};
 use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::span::FileId;
 use crate::lint::params::PARAM;
 use crate::lint::prelude::*;
+use crate::lint::rare_keys::{self, RareKey};
 use crate::resolve::Hierarchy;
 use crate::syntax::yaml::Entry;
 
@@ -31,7 +30,7 @@ pub const LINT: Lint = Lint {
         example("classes/dns.yml", "parameters:\n  linux:\n    network:\n      ntp: {server: b}\n"),
         example("classes/web.yml", "parameters:\n  linux:\n    network:\n      ntp: {server: c}\n"),
     ],
-    check: Check::Views(|hierarchy| shared_tree::check(LINT.id, hierarchy)),
+    check: Check::Keys(check),
 };
 
 /// A slip is copied with its file, so a block in this many files may still be one.
@@ -60,7 +59,7 @@ struct Judge<'t> {
     maps_with_field: HashMap<(KeyId, Name), Vec<KeyId>>,
 }
 
-pub fn find(hierarchy: &Hierarchy, tree: &mut KeyTree<'_>) -> Vec<Diagnostic> {
+fn check(hierarchy: &Hierarchy, tree: &mut KeyTree<'_>) -> Vec<Diagnostic> {
     let mut blocks = rare_keys::find(hierarchy, tree, MOST_COPIES);
     blocks.retain(|block| !block.children().is_empty());
     // With few views most blocks look rare, and a few more files clear most of them.

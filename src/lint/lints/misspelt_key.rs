@@ -2,13 +2,12 @@
 
 use foldhash::HashSet;
 
-use super::rare_keys::{self, RareKey};
-use super::shared_tree;
-use super::similar_names::SimilarNames;
 use crate::analysis::index::{KeyId, KeyTree, mentions};
 use crate::base::data::Name;
 use crate::lint::params::PARAM;
 use crate::lint::prelude::*;
+use crate::lint::rare_keys::{self, RareKey};
+use crate::lint::similar_names::SimilarNames;
 use crate::resolve::Hierarchy;
 
 pub const LINT: Lint = Lint {
@@ -30,7 +29,7 @@ pub const LINT: Lint = Lint {
         example("classes/dns.yml", "parameters:\n  ntp:\n    enabled: true\n"),
         example("classes/web.yml", "parameters:\n  ntp:\n    enabled: false\n"),
     ],
-    check: Check::Views(|hierarchy| shared_tree::check(LINT.id, hierarchy)),
+    check: Check::Keys(check),
 };
 
 /// So many files must set the similar key at the same place.
@@ -42,7 +41,7 @@ const FEWEST_USES_AS_FIELD: usize = 5;
 /// In a shorter name, another letter often makes another word, as in `node` and `mode`.
 const SHORTEST_WITH_WRONG_LETTER: usize = 7;
 
-pub fn find(hierarchy: &Hierarchy, tree: &mut KeyTree<'_>) -> Vec<Diagnostic> {
+fn check(hierarchy: &Hierarchy, tree: &mut KeyTree<'_>) -> Vec<Diagnostic> {
     let mut keys = rare_keys::find(hierarchy, tree, 1);
     keys.retain(|key| may_be_misspelt(tree, key));
     if keys.is_empty() {

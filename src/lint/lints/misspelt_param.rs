@@ -1,12 +1,12 @@
 //! `misspelt-param`: a `_param` that nobody reads, next to a similar name that is read.
 
-use super::similar_names::SimilarNames;
 use crate::analysis::index::{ReadNames, mentions};
 use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::span::DocId;
 use crate::lint::params;
 use crate::lint::prelude::*;
+use crate::lint::similar_names::SimilarNames;
 use crate::resolve::Hierarchy;
 use crate::syntax::yaml::Node;
 

@@ -3,16 +3,15 @@
 use foldhash::{HashMap, HashSet};
 
 use super::misspelt_param;
-use super::own_files::own_files;
-use super::shared_tree;
-use super::similar_names::SimilarNames;
 use crate::analysis::index::{KeyId, KeyTree, mentions};
 use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::span::{DocId, FileId, Place};
 use crate::base::wording;
+use crate::lint::own_files::own_files;
 use crate::lint::params::{self, PARAM};
 use crate::lint::prelude::*;
+use crate::lint::similar_names::SimilarNames;
 use crate::model::{Document, Model};
 use crate::resolve::Hierarchy;
 
@@ -32,7 +31,7 @@ pub const LINT: Lint = Lint {
         "classes/web.yml",
         "parameters:\n  users:\n    alice:\n      uid: 1000\n  owner: ${users:alice:uid}\n",
     )],
-    check: Check::Views(|hierarchy| shared_tree::check(LINT.id, hierarchy)),
+    check: Check::Keys(check),
 };
 
 /// So many files make a name an input that the model expects from elsewhere.
@@ -56,7 +55,7 @@ struct Suspect {
 /// The files that read each of some paths, in ascending order.
 type Readers = HashMap<Vec<Name>, Vec<FileId>>;
 
-pub fn find(hierarchy: &Hierarchy, tree: &mut KeyTree<'_>) -> Vec<Diagnostic> {
+fn check(hierarchy: &Hierarchy, tree: &mut KeyTree<'_>) -> Vec<Diagnostic> {
     let references = undefined_references(hierarchy, tree);
     let suspects = suspects_among(references, hierarchy, tree);
     let readers = readers_of(&hierarchy.model, tree, &suspects);

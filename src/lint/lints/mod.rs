@@ -6,7 +6,7 @@
 
 mod bad_structure;
 mod class_cycle;
-mod class_not_found;
+pub(super) mod class_not_found;
 mod constant_changed;
 mod copied_number;
 mod duplicate_include;
@@ -23,14 +23,11 @@ mod misplaced_param;
 pub(super) mod misspelt_key;
 pub(super) mod misspelt_param;
 pub(super) mod misspelt_reference;
+mod nameless_node;
 pub(super) mod open_reference;
-mod own_files;
-mod rare_keys;
 pub(super) mod redundant_override;
 mod reference_cycle;
 mod reference_in_key;
-mod shared_tree;
-mod similar_names;
 mod stray_quote;
 mod unknown_section;
 pub(super) mod unresolved_reference;
@@ -66,6 +63,7 @@ pub const LINTS: &[Lint] = &[
     folded_list::LINT,
     foreign_cluster_class::LINT,
     foreign_cluster_name::LINT,
+    nameless_node::LINT,
     duplicate_include::LINT,
     literal_prefix::LINT,
     yaml_typing::LINT,

@@ -34,6 +34,8 @@ pub const LINT: Lint = Lint {
     check: Check::Fault { advise: None },
 };
 
+pub const ADVICE: &str = "define it in a class of these nodes";
+
 const WEB: &str = "classes:\n- service.nginx.server\nparameters:\n  bind: ${_param:address}\n";
 
 /// A class that sets a key, or gives it to some node through `reclass:storage`.
@@ -65,11 +67,16 @@ pub fn advise(definers: &[Definer], cluster: Option<Name>) -> Help {
         (its_cluster != own_cluster, definer.is_for_other_nodes, its_cluster.is_some())
     };
     let example = match definers.iter().min_by_key(distance) {
+        Some(Definer { class, .. })
+            if cluster_of(class.as_str()).is_some_and(|its| Some(its) != own_cluster) =>
+        {
+            format!("`{class}` defines it for another cluster")
+        }
         Some(Definer { class, is_for_other_nodes: false }) => {
             format!("`{class}` defines it, and they do not include that")
         }
         Some(Definer { class, .. }) => format!("`{class}` gives it to other nodes"),
         None => "no class in sight defines it".to_owned(),
     };
-    Help::Advice(format!("define it in a class of these nodes; {example}"))
+    Help::Advice(format!("{ADVICE}; {example}"))
 }

@@ -77,10 +77,18 @@ impl Finding {
         }
     }
 
+    /// The message with any help, for formats that have no other place for that.
+    pub fn message_with_help(&self) -> String {
+        match &self.help {
+            Some(help) => format!("{}; {help}", self.message),
+            None => self.message.to_string(),
+        }
+    }
+
     /// The related places, and then the others with the same cause, each with its label.
     pub fn labelled_locations(&self) -> impl Iterator<Item = (&Location, &str)> {
         let related = self.related.iter().map(|own| (&own.location, own.label.as_str()));
-        related.chain(self.other_locations.iter().map(|other| (other, "it is needed here too")))
+        related.chain(self.other_locations.iter().map(|other| (other, "it shows here too")))
     }
 
     /// What follows the message: advice, the other places, the nodes and the command.

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use super::summary::summary;
 use super::{Checked, Finding, all_findings};
 use crate::base::severity::Severity;
+use crate::base::wording::count;
 use crate::report::excerpt::{Annotation, ExcerptRenderer};
 use crate::report::location::Location;
 use crate::report::{OutputOptions, escape};
@@ -26,14 +27,16 @@ pub fn concise(models: &[Checked]) -> String {
 /// In a long report, the findings that read the same are drawn once. Models are mostly copies, so
 /// one slip is in many files.
 fn alike(findings: Vec<&Finding>) -> Vec<Vec<&Finding>> {
-    let is_long = findings.len() > MOST_DRAWN_APART;
+    if findings.len() <= MOST_DRAWN_APART {
+        return findings.into_iter().map(|finding| vec![finding]).collect();
+    }
     let mut groups: Vec<Vec<&Finding>> = Vec::new();
     let mut positions = HashMap::default();
     for finding in findings {
         let help = finding.help.as_ref().map(ToString::to_string);
         let wording = (finding.title(), finding.message.as_str(), help, &finding.command);
         let position = *positions.entry(wording).or_insert(groups.len());
-        match groups.get_mut(position).filter(|_| is_long) {
+        match groups.get_mut(position) {
             Some(group) => group.push(finding),
             None => groups.push(vec![finding]),
         }
@@ -74,6 +77,9 @@ fn annotation(finding: &Finding) -> Annotation {
 
 fn one_line(finding: &Finding) -> String {
     let Location { path, line, column, .. } = &finding.location;
-    let text = format!("{path}:{line}:{column}: {} {}", finding.title(), finding.headline());
+    let mut text = format!("{path}:{line}:{column}: {} {}", finding.title(), finding.headline());
+    if !finding.other_locations.is_empty() {
+        text += &format!(" (and at {})", count(finding.other_locations.len(), "more place"));
+    }
     escape::line(&text) + "\n"
 }

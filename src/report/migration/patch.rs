@@ -22,7 +22,8 @@ pub fn asides(models: &[Migrated], mode: WriteMode) -> Vec<String> {
     for notice in all_notices(models) {
         asides.push(format!("notice: {notice}"));
     }
-    if !asides.is_empty() {
+    // The verdict names what was not seen.
+    if !asides.is_empty() || models.iter().any(|model| !model.unseen.is_empty()) {
         asides.insert(0, verdict(models, mode));
     }
     asides

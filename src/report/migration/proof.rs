@@ -6,7 +6,6 @@ use crate::model::DocKind;
 use crate::report::Noun;
 use crate::resolve::Hierarchy;
 
-const ABSENT_SHOWN: usize = 5;
 const UNCOVERED_SHOWN: usize = 20;
 
 /// The numbers are those of the views that were proven.
@@ -19,15 +18,12 @@ pub struct ProofSummary {
     pub templates: usize,
     /// The paths of edited classes that no node includes.
     pub uncovered: Vec<String>,
-    /// The folders of classes that the model includes and does not have, and the templates of such.
-    pub absent: Vec<String>,
 }
 
 impl ProofSummary {
     pub fn new(hierarchy: &Hierarchy, outcome: &Outcome) -> ProofSummary {
         let mut summary = ProofSummary {
             uncovered: outcome.uncovered.iter().map(|file| hierarchy.model.shown(*file)).collect(),
-            absent: hierarchy.absent().iter().map(|layer| layer.folder.to_string()).collect(),
             ..ProofSummary::default()
         };
         for root in &outcome.proven {
@@ -78,10 +74,6 @@ impl ProofSummary {
                 "No node covers these edits, which are proven for the class alone: {}.",
                 wording::some_of(&self.uncovered, UNCOVERED_SHOWN)
             ));
-        }
-        if !self.absent.is_empty() {
-            let layers = wording::some_of(&self.absent, ABSENT_SHOWN);
-            sentences.push(format!("The proof could not see {layers}."));
         }
         sentences
     }

@@ -33,7 +33,7 @@ pub fn gitlab(models: &[Checked]) -> String {
     for finding in all_findings(models) {
         let location = &finding.location;
         issues.push(Issue {
-            description: finding.headline(),
+            description: finding.message_with_help(),
             check_name: finding.rule.as_str(),
             fingerprint: fingerprints.of(finding),
             severity: if finding.severity == Severity::Error { "major" } else { "minor" },

@@ -189,7 +189,7 @@ fn result(finding: &Finding, rule_ids: &[Name], fingerprint: String) -> Result {
         rule_id: finding.rule.as_str(),
         rule_index: rule_ids.partition_point(|id| *id < finding.rule),
         level: finding.severity.name(),
-        message: message(&finding.headline()),
+        message: message(&finding.message_with_help()),
         locations: [Location { physical_location: physical_location(&finding.location) }],
         related_locations,
         partial_fingerprints: PartialFingerprints { own: fingerprint },

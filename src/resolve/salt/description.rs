@@ -9,15 +9,21 @@ use super::masters::{Master, MasterKind};
 use super::naming::{NodeNames, domain_of};
 use crate::base::data::{Name, Value};
 use crate::base::key::Key;
-use crate::base::span::{DocId, Place, Span};
-use crate::model::salt::storage;
-use crate::model::{Derivation, DerivationGap, DerivedNode, Document, Model};
+use crate::base::span::{DocId, Place};
+use crate::base::wording;
+use crate::model::salt::{formula_of, storage};
+use crate::model::{
+    Derivation, DerivationGap, DerivedNode, Document, MissingStoredClass, Model, NamelessEntry,
+};
 use crate::resolve::{Resolver, View, provenance};
 
 /// The host name of a master that is bootstrapped.
 const MASTER: &str = "cfg01";
 /// Stands in where the model does not give the master's address.
 const SAMPLE_MASTER_ADDRESS: &str = "172.16.10.100";
+
+/// This bounds the search for a similar key.
+const MOST_COMPARED_ENTRIES: usize = 500;
 
 /// What one master says of its nodes.
 pub struct Description<'m> {
@@ -27,6 +33,7 @@ pub struct Description<'m> {
     domain: String,
     hosts: Vec<PlacedHost>,
     gaps: Vec<DerivationGap>,
+    nameless: Vec<NamelessEntry>,
     cluster_params: Arc<HashSet<Name>>,
 }
 
@@ -64,7 +71,7 @@ impl<'m> Description<'m> {
         };
 
         let place_of =
-            |entry: &Key| origin_of(entry, &with_master, &view).unwrap_or(start(&master));
+            |entry: &Key| origin_of(entry, &with_master, &view).unwrap_or(master.start());
         let DescribedHosts { hosts, gaps } = hosts::described(&listed, &mappings, &facts);
         let place_host = |(name, host): (String, Host)| PlacedHost {
             origin: place_of(&host.described_at),
@@ -79,6 +86,7 @@ impl<'m> Description<'m> {
                 .into_iter()
                 .map(|gap| DerivationGap { origin: place_of(&gap.entry), reason: gap.reason })
                 .collect(),
+            nameless: nameless_entries(&listed, &with_master, &view),
             cluster_params: Arc::new(hosts::cluster_params(&mappings)),
             master,
         }
@@ -99,11 +107,29 @@ impl<'m> Description<'m> {
                     supplied: self.cluster_params.clone(),
                     ..bare_node(&self.master, document)
                 });
+            } else {
+                derivation.missing_classes.extend(self.missing_classes(placed));
             }
         }
         derivation.gaps.append(&mut self.gaps);
+        derivation.nameless.append(&mut self.nameless);
         let of_cluster = derivation.cluster_params.entry(self.master.cluster).or_default();
         of_cluster.extend(self.cluster_params.iter());
+    }
+
+    fn missing_classes(&self, placed: &PlacedHost) -> Vec<MissingStoredClass> {
+        let mut found = Vec::new();
+        for class in placed.host.classes.iter().filter_map(Value::as_str).map(Name::new) {
+            if self.model.class(class).is_some() {
+                continue;
+            }
+            let missing = self.model.missing(class);
+            if !missing.skipped && missing.layer.is_none() {
+                let master = self.master.file;
+                found.push(MissingStoredClass { origin: placed.origin, master, class });
+            }
+        }
+        found
     }
 
     fn bootstrapped_master(&mut self) -> DerivedNode {
@@ -144,6 +170,34 @@ impl<'m> Description<'m> {
     }
 }
 
+/// Empty if the master lacks a class that might give the names. Those of formulas describe no nodes.
+fn nameless_entries(listed: &Value, model: &Model, master: &View) -> Vec<NamelessEntry> {
+    let has_name = |(_, entry): &&(Name, Value)| entry.field("name").is_some();
+    let (named, nameless): (Vec<_>, Vec<_>) = listed.entries().iter().partition(has_name);
+    let is_lacking =
+        |class: Name| model.class(class).is_none() && formula_of(class.as_str()).is_none();
+    if nameless.is_empty()
+        || !master.faults.is_empty()
+        || master.looked_up_names(model).any(is_lacking)
+    {
+        return Vec::new();
+    }
+
+    let mut found = Vec::new();
+    for (name, entry) in nameless {
+        let described_at = Key::parse("node").child(*name);
+        if !entry.entries().is_empty()
+            && let Some(origin) = origin_of(&described_at, model, master)
+        {
+            let others = named.iter().take(MOST_COMPARED_ENTRIES).map(|(name, _)| name.as_str());
+            let similar = wording::closest(name.as_str(), others).map(Name::new);
+            let key = storage::root_key().join(&described_at);
+            found.push(NamelessEntry { origin, key, similar });
+        }
+    }
+    found
+}
+
 /// With the parameters that the bootstrap of a master gives it.
 fn bootstrap_host(model: &Model, master: &Master) -> Host {
     let mut host = Host::default();
@@ -168,16 +222,12 @@ fn sample_domain(master: &Master) -> String {
 fn bare_node(master: &Master, document: Document) -> DerivedNode {
     DerivedNode {
         document,
-        origin: start(master),
+        origin: master.start(),
         master: master.file,
         cluster: master.cluster,
         supplied: Arc::default(),
         given: Vec::new(),
     }
-}
-
-fn start(master: &Master) -> Place {
-    Place { file: master.file, span: Span::default() }
 }
 
 /// Of the layers that have an entry, the last that lists classes there, or else the last of all.

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use regex::Regex;
 
 use crate::base::data::{Name, Scalar, Value};
@@ -20,6 +20,8 @@ pub struct Host {
     pub classes: Vec<Value>,
     /// The entries of `_param`.
     pub params: Vec<(Name, Value)>,
+    /// Of each name in `params`.
+    positions: HashMap<Name, usize>,
     pub domain: Option<String>,
     /// Below `reclass:storage`.
     pub described_at: Key,
@@ -47,7 +49,8 @@ pub struct ClusterFacts {
 
 impl Host {
     pub fn set(&mut self, name: Name, value: Value) {
-        match self.params.iter_mut().find(|(own, _)| *own == name) {
+        let position = *self.positions.entry(name).or_insert(self.params.len());
+        match self.params.get_mut(position) {
             Some((_, own)) => *own = value,
             None => self.params.push((name, value)),
         }

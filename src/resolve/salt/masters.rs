@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::{cluster_of, cluster_of_node, last_cluster};
 use crate::base::data::{Name, Value};
 use crate::base::key::Key;
-use crate::base::span::{DocId, FileId};
+use crate::base::span::{DocId, FileId, Place, Span};
 use crate::model::{DerivedNode, File, Model, outline};
 use crate::resolve::include_graph::IncludeGraph;
 use crate::resolve::{View, provenance};
@@ -34,6 +34,12 @@ pub enum MasterKind {
         name: Name,
         body: Value,
     },
+}
+
+impl Master {
+    pub fn start(&self) -> Place {
+        Place { file: self.file, span: Span::default() }
+    }
 }
 
 pub struct MasterSearch<'m> {

@@ -16,11 +16,9 @@ use self::masters::{Master, MasterSearch};
 use self::naming::NodeNames;
 use super::View;
 use crate::base::data::Name;
+use crate::base::limits;
 use crate::base::span::DocId;
-use crate::model::{Derivation, Model};
-
-/// A master may describe further masters, so many levels deep.
-const LEVELS_OF_MASTERS: usize = 3;
+use crate::model::{Derivation, DerivationGap, GapReason, Model};
 
 /// The cluster of a class such as `cluster.blue.infra`.
 pub fn cluster_of(class: &str) -> Option<&str> {
@@ -65,7 +63,7 @@ pub fn derive_nodes(model: Model) -> Model {
 
     let mut names = NodeNames::new(&model);
     let mut derivation = Derivation::default();
-    for _ in 0..LEVELS_OF_MASTERS {
+    for _ in 0..limits::MASTER_LEVELS {
         let descriptions: Vec<Description> =
             masters.into_par_iter().map(|master| Description::of(&model, master)).collect();
         let first_new = derivation.nodes.len();
@@ -74,6 +72,9 @@ pub fn derive_nodes(model: Model) -> Model {
         }
         let new_nodes = &derivation.nodes[first_new..];
         masters = new_nodes.iter().filter_map(|node| search.further_master(node)).collect();
+    }
+    for master in masters {
+        derivation.gaps.push(DerivationGap { origin: master.start(), reason: GapReason::TooDeep });
     }
     model.with_derived(derivation)
 }

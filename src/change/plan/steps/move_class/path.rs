@@ -27,6 +27,9 @@ pub fn destination(
     if model.class(new_name).is_some() {
         return Err("that class exists already".to_owned());
     }
+    if let Some(template) = model.setup.template_of(new_name) {
+        return Err(format!("that class is generated from {template}"));
+    }
     check_is_free(model, &path)?;
     Ok(path)
 }

@@ -47,6 +47,7 @@ impl<'r> ReferenceFollower<'r> {
         }
         let hierarchy = planner.hierarchy();
         let uses = stale_uses(hierarchy, self.step, &self.routes);
+        self.warn_of_dead_copies(planner, &uses);
         for in_one_string in uses.chunk_by(|a, b| a.place == b.place && a.holder == b.holder) {
             if self.is_left_behind(hierarchy, in_one_string) {
                 continue;
@@ -57,6 +58,40 @@ impl<'r> ReferenceFollower<'r> {
                 let route = self.routes[key];
                 follow_in_string(planner, route, self.views(hierarchy, route), &in_one_string[0]);
             }
+        }
+    }
+
+    /// The earlier copy of a duplicate key has no effect, and is not edited. Copies that were equal
+    /// then differ, which `check` reports as an error.
+    fn warn_of_dead_copies(&self, planner: &mut Planner<'_>, uses: &[KeyUse]) {
+        let model = planner.model();
+        let in_force: HashSet<DocSpan> = uses.iter().map(|found| found.place).collect();
+        let docs: BTreeSet<DocId> = uses.iter().map(|found| found.place.doc).collect();
+        let mut places = Vec::new();
+        for doc in docs.into_iter().filter(|&doc| model[doc].is_writable() && planner.may_edit(doc))
+        {
+            let Some(data) = &model[doc].data else { continue };
+            data.each_written(&mut |node| {
+                let Some(template) = node.template() else { return };
+                let place = DocSpan { doc, span: node.span };
+                let mut reads_old_key = false;
+                template.each_path(&mut |path| {
+                    let path = Key::of(path);
+                    let route = self.route_that_holds(&path);
+                    reads_old_key |= route.is_some_and(|own| is_stale(&path, &own.from, &own.to));
+                });
+                if reads_old_key && !node.alias && !in_force.contains(&place) {
+                    places.push(model.locate_in(place));
+                }
+            });
+        }
+        if !places.is_empty() {
+            let message = format!(
+                "a copy of a duplicate key keeps the old reference, at {}; it has no effect, so \
+                 remove it",
+                places.join(", ")
+            );
+            planner.warn(message, Vec::new());
         }
     }
 
