@@ -106,6 +106,16 @@
   findings: ['nameless-node classes/cluster/blue/infra/config.yml:7']
   says: ['add to `web02`']
 
+- name: so it is beside absent formula classes
+  files:
+    .gitignore: classes/service
+    classes/cluster/blue/infra/config.yml: |
+      classes: [service.reclass.storage]
+      parameters:
+        reclass: {storage: {node: {web01: {params: {port: 80}}}}}
+  args: [check]
+  findings: ['nameless-node classes/cluster/blue/infra/config.yml:3']
+
 - name: an absent submodule may give an entry its name
   files:
     .gitmodules: |

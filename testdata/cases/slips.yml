@@ -559,6 +559,13 @@
   - folded-list classes/web.yml:4
   - folded-list classes/web.yml:7
 
+- name: they are also with carriage returns as line ends
+  args: [check]
+  files:
+    classes/web.yml: "parameters:\r  packages:\r  - curl\r    - git\r"
+  findings:
+  - folded-list classes/web.yml:4
+
 # foreign-cluster-name
 
 - name: a cluster name must be that of its folder if classes are named by it

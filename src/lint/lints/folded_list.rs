@@ -44,7 +44,7 @@ fn swallowed_dash(node: &Node, source: &str) -> Option<Span> {
         return None;
     }
     let written = node.span.of(source);
-    for (line_break, _) in written.match_indices('\n') {
+    for (line_break, _) in written.match_indices(['\n', '\r']) {
         let line = written[line_break + 1..].trim_start_matches(' ');
         if line.starts_with("- ") {
             let start = node.span.end as usize - line.len();

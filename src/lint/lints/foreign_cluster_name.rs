@@ -13,9 +13,10 @@ pub const LINT: Lint = Lint {
                   `cluster.${_param:cluster_name}.control`. If the name is left over from copying \
                   or renaming a cluster, they get the other cluster's classes, or none. A cluster \
                   that names no class in this way may have any name.",
-    bad: &[example(
-        "classes/cluster/blue/init.yml",
-        "parameters:
+    bad: &[
+        example(
+            "classes/cluster/blue/init.yml",
+            "parameters:
   _param:
     cluster_name: green
   reclass:
@@ -26,7 +27,9 @@ pub const LINT: Lint = Lint {
           classes:
           - cluster.${_param:cluster_name}
 ",
-    )],
+        ),
+        example("classes/cluster/green/init.yml", "parameters: {}\n"),
+    ],
     good: &[example(
         "classes/cluster/blue/init.yml",
         "parameters:

@@ -177,7 +177,7 @@ fn nameless_entries(listed: &Value, model: &Model, master: &View) -> Vec<Nameles
     let is_lacking =
         |class: Name| model.class(class).is_none() && formula_of(class.as_str()).is_none();
     if nameless.is_empty()
-        || !master.faults.is_empty()
+        || master.docs().filter_map(DocId::file).any(|file| model[file].is_broken())
         || master.looked_up_names(model).any(is_lacking)
     {
         return Vec::new();
