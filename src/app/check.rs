@@ -14,6 +14,7 @@ use crate::change::PathFilter;
 use crate::change::run::{self, Outcome, ReportedSkip};
 use crate::files::ComparedWith;
 use crate::files::write::Lock;
+use crate::lint::diagnostic::{Diagnostic, SharedCause};
 use crate::lint::{self, Baseline, Findings};
 use crate::model::{DocKind, Model};
 use crate::resolve::Hierarchy;
@@ -131,7 +132,7 @@ fn check_model<Report>(
         unseen.extend(hook::unseen_pins(&hierarchy.model)?);
     }
     unseen.extend(linter.unseen);
-    let told: HashSet<FileId> = findings.diagnostics.iter().map(|own| own.place.file).collect();
+    let told = files_with_faults(&findings);
     unseen.extend(unseen::broken_files(&hierarchy, None, |file| told.contains(&file)));
     unseen.extend(findings.blind_spots.drain(..).map(Unseen::Lint));
 
@@ -178,6 +179,15 @@ impl<'a> ModelLinter<'a> {
         };
         LintedState { hierarchy, findings }
     }
+}
+
+/// A fault of a read-only file is reported at an include.
+fn files_with_faults(findings: &Findings) -> HashSet<FileId> {
+    let file_of = |finding: &Diagnostic| match finding.cause {
+        Some(SharedCause::ReadOnlyFault(place)) => place.file,
+        _ => finding.place.file,
+    };
+    findings.diagnostics.iter().map(file_of).collect()
 }
 
 /// Writes fixes until none is left. `state` is then what `lint_again` last found on the disk.

@@ -355,4 +355,4 @@
   args: [check, --format, concise]
   exit: 1
   says: ['nodes/web1.yml:1:11: error[yaml-syntax]', '(and at 1 more place)']
-  never_says: [nodes/web2.yml]
+  never_says: [nodes/web2.yml, not seen]

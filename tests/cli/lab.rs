@@ -55,8 +55,12 @@ fn renders_every_node_as_reclass_does() {
 
 /// Their `repeat` has `interpolate: true`, so the formula gives them a reference. Their files in the
 /// model have the bare name.
-const INTERPOLATED_NODES: [&str; 2] =
-    ["osd01.virtual-mcp-ocata-dvr-ceph-rgw.local", "osd02.virtual-mcp-ocata-dvr-ceph-rgw.local"];
+const INTERPOLATED_NODES: [&str; 4] = [
+    "osd01.virtual-mcp-ocata-dvr-ceph-rgw.local",
+    "osd02.virtual-mcp-ocata-dvr-ceph-rgw.local",
+    "osd01.virtual-mcp-ocata-ovs-ceph.local",
+    "osd02.virtual-mcp-ocata-ovs-ceph.local",
+];
 
 #[test]
 #[ignore = "needs ../shared"]
@@ -71,11 +75,11 @@ fn derives_the_nodes_that_the_salt_master_makes() {
             sound += 1;
         }
     }
-    assert_eq!(sound, 354);
+    assert_eq!(sound, 352);
 
     for (index, node) in INTERPOLATED_NODES.into_iter().enumerate() {
         let params = &derived[node]["parameters"]["_param"];
-        let address = &params[format!("ceph_osd_node0{}_address", index + 1)];
+        let address = &params[format!("ceph_osd_node0{}_address", index % 2 + 1)];
         assert!(address.is_string() && params["single_address"] == *address, "{node}");
     }
 }

@@ -19,9 +19,10 @@ fn result_of(command: &str) -> Files {
 /// A command that runs under `strace`, which brings `fault` about at one of the `calls`.
 fn tampered(command: &str, calls: &str, fault: &str, log: &str) -> String {
     // A shell starts its background jobs, which these tests may be, with SIGINT ignored.
+    // The git that reclint starts is left alone, and its end is no fault.
     format!(
-        "env --default-signal strace -f -o {log} -e trace={calls} -e inject={calls}:{fault} \
-         {command} > /dev/null"
+        "env --default-signal strace -f -b execve -e 'signal=!CHLD' -o {log} -e trace={calls} \
+         -e inject={calls}:{fault} {command} > /dev/null"
     )
 }
 
