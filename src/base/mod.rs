@@ -5,6 +5,7 @@ pub mod error;
 pub mod fault;
 #[cfg(test)]
 pub mod generated;
+pub mod grouping;
 pub mod key;
 pub mod limits;
 pub mod lookalike;

@@ -97,8 +97,10 @@ fn selection_in(
     let mut text = String::new();
     for name in RECLASS_FILES {
         if let Some((_, blob)) = tree.files_at(name)?.pop() {
-            let filtered = tree.filtered_contents(&[&blob])?.pop().flatten();
-            text = filtered.or(tree.contents(&[&blob])?.pop()).unwrap_or_default().text;
+            text = match tree.filtered_contents(&[&blob])?.pop().flatten() {
+                Some(filtered) => filtered.text,
+                None => tree.contents(&[&blob])?.pop().unwrap_or_default().text,
+            };
             shown = format!("{revision}:{name}");
             break;
         }

@@ -1,6 +1,5 @@
 //! What the lints that are switched on could not look at.
 
-use super::Lint;
 use super::lints::{
     malformed_reference, redundant_override, unresolved_reference, unused_class, unused_param,
 };
@@ -20,7 +19,6 @@ pub enum BlindSpot {
 
 pub(super) fn find(hierarchy: &Hierarchy, paths: PathFilter<'_>) -> Vec<BlindSpot> {
     let model = &hierarchy.model;
-    let runs = |lint: &&Lint| lint.runs_in(model);
     let checked =
         model.ids(|file| file.is_writable() && !file.is_standalone() && paths.admits(file));
     let views_of = |file| hierarchy.view_ids_of_file(file).iter().map(|&id| &hierarchy[id]);
@@ -30,20 +28,23 @@ pub(super) fn find(hierarchy: &Hierarchy, paths: PathFilter<'_>) -> Vec<BlindSpo
     }
 
     let has_node = checked.iter().any(|&file| views_of(file).any(View::is_node));
-    if runs(&&unresolved_reference::LINT) && !has_node {
+    if unresolved_reference::LINT.runs_in(model) && !has_node {
         spots.push(BlindSpot::NoNodes);
     }
-    if runs(&&malformed_reference::LINT) && !model.syntax().has_usual_marks() {
+    if malformed_reference::LINT.runs_in(model) && !model.syntax().has_usual_marks() {
         spots.push(BlindSpot::OtherMarks { lint: malformed_reference::LINT.id });
     }
-    for lint in [&unused_param::LINT, &redundant_override::LINT].into_iter().filter(runs) {
+    for lint in [&unused_param::LINT, &redundant_override::LINT] {
+        if !lint.runs_in(model) {
+            continue;
+        }
         let lacks_layer = |file: &&_| views_of(**file).any(|view| !view.absent.is_empty());
         let files = checked.iter().filter(lacks_layer).count();
         if files > 0 {
             spots.push(BlindSpot::BesideAbsentLayer { lint: lint.id, files });
         }
     }
-    if runs(&&unused_class::LINT) && !hierarchy.absent().is_empty() {
+    if unused_class::LINT.runs_in(model) && !hierarchy.absent().is_empty() {
         spots.push(BlindSpot::IncludesOfAbsentLayer { lint: unused_class::LINT.id });
     }
     spots

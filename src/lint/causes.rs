@@ -2,16 +2,13 @@
 //! place that needs it.
 
 use std::collections::BTreeSet;
-use std::hash::Hash;
-
-use foldhash::HashMap;
 
 use super::diagnostic::{Diagnostic, Help, SharedCause};
 use super::lints::unresolved_reference;
 use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::span::Place;
-use crate::base::wording;
+use crate::base::{grouping, wording};
 
 const MOST_NAMED_KEYS: usize = 12;
 const MOST_NAMED_CLASSES: usize = 3;
@@ -27,9 +24,9 @@ enum CauseLabel {
 
 /// The order of the result is that of the first finding of each cause.
 pub fn join(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let by_cause =
-        groups(diagnostics, label_of_cause).into_iter().filter_map(join_places).collect();
-    groups(by_cause, failing_include).into_iter().filter_map(join_keys).collect()
+    let by_cause = grouping::by_label(diagnostics, label_of_cause);
+    let joined = by_cause.into_iter().filter_map(join_places);
+    grouping::by_label(joined, failing_include).into_iter().filter_map(join_keys).collect()
 }
 
 fn label_of_cause(diagnostic: &Diagnostic) -> Option<CauseLabel> {
@@ -47,32 +44,12 @@ fn label_of_cause(diagnostic: &Diagnostic) -> Option<CauseLabel> {
 
 /// An include whose read-only classes do not get what they need.
 fn failing_include(diagnostic: &Diagnostic) -> Option<Place> {
-    let is_unresolved = diagnostic.rule.as_str() == unresolved_reference::LINT.id;
+    let is_unresolved = unresolved_reference::LINT.has_found(diagnostic);
     (is_unresolved && has_read_only_reader(diagnostic)).then_some(diagnostic.place)
 }
 
 pub(super) fn has_read_only_reader(diagnostic: &Diagnostic) -> bool {
     matches!(diagnostic.cause, Some(SharedCause::Key { read_only_reader: Some(_), .. }))
-}
-
-/// A finding with no label is a group of its own.
-fn groups<Label: Eq + Hash>(
-    diagnostics: Vec<Diagnostic>,
-    label_of: fn(&Diagnostic) -> Option<Label>,
-) -> Vec<Vec<Diagnostic>> {
-    let mut groups: Vec<Vec<Diagnostic>> = Vec::new();
-    let mut positions = HashMap::default();
-    for diagnostic in diagnostics {
-        let position = match label_of(&diagnostic) {
-            Some(label) => *positions.entry(label).or_insert(groups.len()),
-            None => groups.len(),
-        };
-        match groups.get_mut(position) {
-            Some(group) => group.push(diagnostic),
-            None => groups.push(vec![diagnostic]),
-        }
-    }
-    groups
 }
 
 /// The finding is at a reference that the user can edit, if there is one.

@@ -84,7 +84,7 @@ fn remove_misspelt_references_reported_otherwise(diagnostics: &mut Vec<Diagnosti
     // A finding for several references in one string has no key.
     let mut strings: HashSet<Place> = HashSet::default();
     for diagnostic in diagnostics.iter() {
-        if stronger.iter().any(|lint| is_from(lint, diagnostic)) {
+        if stronger.iter().any(|lint| lint.has_found(diagnostic)) {
             match diagnostic.meant_key.as_ref().or(diagnostic.key.as_ref()) {
                 Some(key) => keys.insert((diagnostic.place.file, key.clone())),
                 None => strings.insert(diagnostic.place),
@@ -103,13 +103,13 @@ fn remove_misspelt_references_reported_otherwise(diagnostics: &mut Vec<Diagnosti
 fn remove_misplaced_that_are_misspelt(diagnostics: &mut Vec<Diagnostic>) {
     let mut misspelt: HashSet<Place> = HashSet::default();
     for diagnostic in diagnostics.iter() {
-        if is_from(&misspelt_key::LINT, diagnostic) {
+        if misspelt_key::LINT.has_found(diagnostic) {
             misspelt.insert(diagnostic.place);
         }
     }
 
     diagnostics.retain(|diagnostic| {
-        !is_from(&misplaced_key::LINT, diagnostic) || !misspelt.contains(&diagnostic.place)
+        !misplaced_key::LINT.has_found(diagnostic) || !misspelt.contains(&diagnostic.place)
     });
 }
 
@@ -146,7 +146,7 @@ fn merge_unresolved_into_malformed(diagnostics: &mut Vec<Diagnostic>) {
     }
 
     for diagnostic in diagnostics {
-        if is_from(&malformed_reference::LINT, diagnostic)
+        if malformed_reference::LINT.has_found(diagnostic)
             && let Some(broken) = nodes.get(&diagnostic.place)
         {
             diagnostic.nodes.clone_from(broken);
@@ -154,10 +154,6 @@ fn merge_unresolved_into_malformed(diagnostics: &mut Vec<Diagnostic>) {
     }
 }
 
-fn is_from(lint: &Lint, diagnostic: &Diagnostic) -> bool {
-    diagnostic.rule.as_str() == lint.id
-}
-
 fn key_if_from<'d>(lint: &Lint, diagnostic: &'d Diagnostic) -> Option<&'d Key> {
-    diagnostic.key.as_ref().filter(|_| is_from(lint, diagnostic))
+    diagnostic.key.as_ref().filter(|_| lint.has_found(diagnostic))
 }

@@ -57,6 +57,10 @@ impl Lint {
         matches!(self.check, Check::Fault { .. })
     }
 
+    pub(super) fn has_found(&self, diagnostic: &Diagnostic) -> bool {
+        diagnostic.rule.as_str() == self.id
+    }
+
     pub(super) fn finding(&self, place: Place, message: String) -> Diagnostic {
         Diagnostic::new(self.id, self.severity.max(Severity::Warning), place, message)
     }

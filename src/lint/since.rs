@@ -220,7 +220,7 @@ fn identity<'m>(
         let span = file.lines().span(file.text(), model.line(finding.place));
         line = Some(wording::brief(span.of(file.text()).trim()));
     }
-    let is_open = finding.rule.as_str() == lints::open_reference::LINT.id;
+    let is_open = lints::open_reference::LINT.has_found(finding);
     let cluster = match finding.cause {
         Some(SharedCause::Key { cluster, .. }) if path.is_some() && is_open => cluster,
         _ => None,

@@ -286,8 +286,7 @@ impl Model {
 
     /// Whether any class of a Salt formula is in sight.
     pub fn has_formulas(&self) -> bool {
-        let folder = files::join(&self.reclass().layout.classes, files::FORMULA_LAYER);
-        !self.setup.formulas.is_empty() || self.setup.has_classes_in(Utf8Path::new(&folder))
+        !self.setup.formulas.is_empty() || self.setup.has_classes_in(&self.setup.formula_folder())
     }
 
     pub fn class_names(&self) -> impl Iterator<Item = &'static str> {

@@ -2,7 +2,7 @@
 
 use std::sync::{PoisonError, RwLock};
 
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8PathBuf;
 use foldhash::HashMap;
 
 use super::salt::formula_of;
@@ -11,7 +11,7 @@ use crate::base::data::Name;
 use crate::base::fault::{BadStructure, Cause, Fault};
 use crate::base::span::{DocId, DocSpan, FileId};
 use crate::config::TooCostly;
-use crate::files::{self, FORMULA_LAYER};
+use crate::files;
 
 /// Shared between the states of a model for as long as no file comes, goes or moves.
 #[derive(Default)]
@@ -124,9 +124,9 @@ fn absent_layer(setup: &Setup, class: &str, is_skipped: bool) -> Option<Absent> 
         return Some(layer);
     }
     // Settings that pass over the classes of formulas are for a checkout that lacks them.
-    let folder = files::join(&setup.reclass.layout.classes, FORMULA_LAYER);
-    if formula.is_some() && is_skipped && !setup.has_classes_in(Utf8Path::new(&folder)) {
-        return Some(Absent { folder: Name::new(&folder), owner: Owner::Formula });
+    let folder = setup.formula_folder();
+    if formula.is_some() && is_skipped && !setup.has_classes_in(&folder) {
+        return Some(Absent { folder: Name::new(folder.as_str()), owner: Owner::Formula });
     }
     None
 }

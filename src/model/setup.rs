@@ -76,6 +76,11 @@ impl Setup {
         Some(self.show(self.templates.get(&class)?.as_str()))
     }
 
+    /// Where the model has the classes of formulas, or would have them.
+    pub(super) fn formula_folder(&self) -> Utf8PathBuf {
+        files::join(&self.reclass.layout.classes, files::FORMULA_LAYER).into()
+    }
+
     pub fn has_classes_in(&self, folder: &Utf8Path) -> bool {
         self.class_folders.contains(folder)
     }

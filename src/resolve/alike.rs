@@ -3,13 +3,13 @@
 //! So where one such node is sound, or only lacks what its classes read, the others need not be
 //! resolved.
 
-use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::dependencies::{self, Dependency};
 use super::{Hierarchy, View, ViewFaults, results};
 use crate::base::data::Name;
 use crate::base::fault::{Cause, Fault};
+use crate::base::grouping;
 use crate::base::span::DocId;
 use crate::syntax::yaml::{Kind, Node};
 
@@ -49,26 +49,14 @@ pub(super) fn faults(hierarchy: &Hierarchy, views: &[&View]) -> Vec<ViewFaults> 
 /// The positions of the views, in groups with equal features.
 fn group_alike(hierarchy: &Hierarchy, views: &[&View]) -> Vec<Vec<usize>> {
     let all_features: Vec<_> = views.par_iter().map(|view| features(hierarchy, view)).collect();
-    let mut groups: Vec<Vec<usize>> = Vec::new();
-    let mut group_with = HashMap::default();
-    for (position, features) in all_features.iter().enumerate() {
-        let group = match features {
-            Some(features) => *group_with.entry(features).or_insert(groups.len()),
-            None => groups.len(),
-        };
-        match groups.get_mut(group) {
-            Some(members) => members.push(position),
-            None => groups.push(vec![position]),
-        }
-    }
-    groups
+    grouping::by_label(0..views.len(), |&position| all_features[position].as_ref())
 }
 
 fn faults_of_group(hierarchy: &Hierarchy, views: &[&View], group: &[usize]) -> Vec<FaultsOfView> {
     let Some((&first, others)) = group.split_first() else { return Vec::new() };
-    let sorted = |position: usize, of_values: &[Fault]| {
+    let of_view = |position: usize, of_values: &[Fault]| {
         let view = views[position];
-        let faults = ViewFaults::sort(hierarchy, view, view.faults.iter().chain(of_values));
+        let faults = ViewFaults::split(hierarchy, view, view.faults.iter().chain(of_values));
         FaultsOfView { position, faults }
     };
     let of_first = results::value_faults(hierarchy, views[first]);
@@ -78,13 +66,13 @@ fn faults_of_group(hierarchy: &Hierarchy, views: &[&View], group: &[usize]) -> V
     let holds_for_all = !of_first.reads_values && of_first.faults.iter().all(is_shared);
     let of_other = |&position: &usize| {
         if holds_for_all {
-            sorted(position, &of_first.faults)
+            of_view(position, &of_first.faults)
         } else {
-            sorted(position, &results::value_faults(hierarchy, views[position]).faults)
+            of_view(position, &results::value_faults(hierarchy, views[position]).faults)
         }
     };
     let mut found: Vec<FaultsOfView> = others.par_iter().map(of_other).collect();
-    found.push(sorted(first, &of_first.faults));
+    found.push(of_view(first, &of_first.faults));
     found
 }
 

@@ -28,20 +28,24 @@ pub struct ViewFaults {
 }
 
 impl ViewFaults {
-    pub fn sort<'f>(
+    pub fn only_certain(certain: Vec<Fault>) -> ViewFaults {
+        ViewFaults { certain, open: Vec::new() }
+    }
+
+    pub(super) fn split<'f>(
         hierarchy: &Hierarchy,
         view: &View,
         faults: impl IntoIterator<Item = &'f Fault>,
     ) -> ViewFaults {
-        let mut sorted = ViewFaults::default();
+        let mut split = ViewFaults::default();
         for fault in faults {
             if is_certain(hierarchy, view, fault) {
-                sorted.certain.push(fault.clone());
+                split.certain.push(fault.clone());
             } else if view.is_node() && matches!(fault.cause, Cause::Unresolved { .. }) {
-                sorted.open.push(fault.clone());
+                split.open.push(fault.clone());
             }
         }
-        sorted
+        split
     }
 }
 

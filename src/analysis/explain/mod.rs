@@ -236,7 +236,7 @@ impl<'m> Explainer<'m> {
 
     fn reference(&mut self, target: &Key, depth: usize) -> ExplainedReference {
         let syntax = self.model.syntax();
-        let text = format!("{}{}{}", syntax.open, syntax.join_path(target.iter()), syntax.close);
+        let text = syntax.reference_to(target.iter());
         let mut value = self.trace.excerpt(target);
         let sources = if value.is_some() && self.missing.contains(target) {
             value = None;

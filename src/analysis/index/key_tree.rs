@@ -155,6 +155,10 @@ impl<'m> KeyTree<'m> {
         self.children.get(&(parent, name)).copied()
     }
 
+    pub fn grandparent(&self, id: KeyId) -> KeyId {
+        self[self[id].parent].parent
+    }
+
     pub fn find(&self, path: &[Name]) -> Option<KeyId> {
         path.iter().try_fold(Self::ROOT, |parent, &name| self.child(parent, name))
     }

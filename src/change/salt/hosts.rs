@@ -33,6 +33,10 @@ impl HostGroup {
         self.entries.iter().any(|own| own.entry.key == *key)
     }
 
+    pub fn may_have_layer(&self, doc: DocId) -> bool {
+        self.has_unknown_layers || self.layers.contains(&doc)
+    }
+
     /// The views in which a condition about the host is judged: its nodes, or else its classes, or
     /// else the master.
     pub fn views(&self, hierarchy: &Hierarchy) -> Vec<ViewId> {

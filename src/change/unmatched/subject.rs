@@ -44,17 +44,17 @@ pub fn find(hierarchy: &Hierarchy, action: &Action) -> Subject {
 }
 
 fn key(hierarchy: &Hierarchy, pattern: &Pattern) -> Subject {
-    let found = sites(hierarchy, pattern);
-    if found.is_empty() {
-        return Subject::Missing(missing_key(hierarchy, pattern));
-    }
-    at_sites(format!("`{pattern}`"), found)
+    key_at_sites(hierarchy, pattern, sites(hierarchy, pattern))
 }
 
 /// A move is also about the entries from which a Salt master makes the key.
 fn moved_key(hierarchy: &Hierarchy, pattern: &Pattern) -> Subject {
     let mut found = sites(hierarchy, pattern);
     found.extend(salt::sites_of_param(hierarchy, pattern));
+    key_at_sites(hierarchy, pattern, found)
+}
+
+fn key_at_sites(hierarchy: &Hierarchy, pattern: &Pattern, found: Vec<Site<'_>>) -> Subject {
     if found.is_empty() {
         return Subject::Missing(missing_key(hierarchy, pattern));
     }

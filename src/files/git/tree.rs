@@ -10,7 +10,7 @@ use super::{blobs, command};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::files::read::ByteBudget;
-use crate::files::{Content, ReadFailure, below, join, normal, relative, slashed};
+use crate::files::{Content, below, join, normal, relative, slashed};
 
 pub(super) const SUBMODULE_MODE: &str = "160000";
 pub(super) const LINK_MODE: &str = "120000";
@@ -190,37 +190,33 @@ impl GitTree {
     /// One content for each blob, as git stores it.
     pub fn contents(&self, blobs: &[&Blob]) -> Result<Vec<Content>> {
         let budget = ByteBudget::default();
-        let mut contents = vec![Content::from(ReadFailure::TooLarge); blobs.len()];
-        for (repository, folder) in self.repositories.iter().enumerate() {
-            let (positions, own) = blobs_of(repository, blobs);
-            for (position, content) in
-                positions.into_iter().zip(blobs::read(folder, &own, &budget)?)
-            {
-                contents[position] = content;
-            }
-        }
+        let contents = self.read_each(blobs, |folder, own| blobs::read(folder, own, &budget))?;
         budget.check(&self.root)?;
         Ok(contents)
     }
 
     /// For each blob that a checkout would pass through a filter, what comes out of that.
     pub fn filtered_contents(&self, blobs: &[&Blob]) -> Result<Vec<Option<Content>>> {
-        let mut contents = vec![None; blobs.len()];
+        self.read_each(blobs, blobs::read_filtered)
+    }
+
+    /// Asks each repository for its own blobs. The answers are in the order of `blobs`.
+    fn read_each<Answer: Clone + Default>(
+        &self,
+        blobs: &[&Blob],
+        read: impl Fn(&Path, &[&Blob]) -> Result<Vec<Answer>>,
+    ) -> Result<Vec<Answer>> {
+        let mut answers = vec![Answer::default(); blobs.len()];
         for (repository, folder) in self.repositories.iter().enumerate() {
-            let (positions, own) = blobs_of(repository, blobs);
-            for (position, content) in
-                positions.into_iter().zip(blobs::read_filtered(folder, &own)?)
-            {
-                contents[position] = content;
+            let mut positions: Vec<usize> = (0..blobs.len()).collect();
+            positions.retain(|&position| blobs[position].repository == repository);
+            let own: Vec<&Blob> = positions.iter().map(|&position| blobs[position]).collect();
+            for (position, answer) in positions.into_iter().zip(read(folder, &own)?) {
+                answers[position] = answer;
             }
         }
-        Ok(contents)
+        Ok(answers)
     }
-}
-
-/// The blobs of one repository, and their positions among all.
-fn blobs_of<'b>(repository: usize, blobs: &[&'b Blob]) -> (Vec<usize>, Vec<&'b Blob>) {
-    blobs.iter().enumerate().filter(|(_, blob)| blob.repository == repository).unzip()
 }
 
 /// With the rest of each path.

@@ -37,8 +37,11 @@ pub fn describe(
     } else {
         Diagnostic::new(fault.lint_id(), Severity::Error, place, fault.message())
     };
-    diagnostic.key =
-        fault.missing_key().or(Some(&fault.key).filter(|key| !key.is_empty())).cloned();
+    if let Some(missing) = fault.missing_key() {
+        diagnostic.key = Some(missing.clone());
+    } else if !fault.key.is_empty() {
+        diagnostic.key = Some(fault.key.clone());
+    }
     diagnostic.cause = shared_cause(model, group, lies_elsewhere);
 
     diagnostic.message += &remark_on_lookalike(model, fault);

@@ -8,15 +8,15 @@ use crate::base::fault::{Cause, Fault};
 use crate::base::key::Key;
 use crate::base::wording;
 use crate::model::{File, Model};
-use crate::resolve::{View, provenance};
+use crate::resolve::{View, ViewFaults, provenance};
 
 /// A class that is lost takes many keys with it; a slip of the pen takes one, or a few.
 const MOST_KEYS_OF_A_SLIP: usize = 3;
 
-/// `faults` are those of one view.
-pub fn without_consequences(model: &Model, mut faults: Vec<Fault>) -> Vec<Fault> {
-    let missing: BTreeSet<&Key> = faults.iter().filter_map(Fault::missing_key).collect();
-    let load_faults: Vec<&Fault> = faults.iter().filter(|fault| is_of_loading(fault)).collect();
+pub fn without_consequences(model: &Model, mut faults: ViewFaults) -> ViewFaults {
+    let all = || faults.certain.iter().chain(&faults.open);
+    let missing: BTreeSet<&Key> = all().filter_map(Fault::missing_key).collect();
+    let load_faults: Vec<&Fault> = all().filter(|fault| is_of_loading(fault)).collect();
 
     let mut explained: BTreeSet<Key> = BTreeSet::new();
     for &key in &missing {
@@ -25,9 +25,11 @@ pub fn without_consequences(model: &Model, mut faults: Vec<Fault>) -> Vec<Fault>
         }
     }
 
-    faults.retain(|fault| {
+    let stands_alone = |fault: &Fault| {
         is_of_loading(fault) || !fault.missing_key().is_some_and(|key| explained.contains(key))
-    });
+    };
+    faults.certain.retain(stands_alone);
+    faults.open.retain(stands_alone);
     faults
 }
 

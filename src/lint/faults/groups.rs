@@ -70,7 +70,9 @@ impl<'h> FaultGroups<'h> {
             && group.nodes.last() != Some(&node.name)
         {
             group.nodes.push(node.name);
-            group.cluster = group.cluster.filter(|_| group.cluster == cluster);
+            if group.cluster != cluster {
+                group.cluster = None;
+            }
         }
     }
 

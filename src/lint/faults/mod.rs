@@ -84,23 +84,22 @@ fn group_faults<'h>(
     }
 
     let mut groups = FaultGroups::new(hierarchy);
-    let mut add_view = |view: &'h View, faults: Vec<Fault>| {
+    let mut add_view = |view: &'h View, faults: ViewFaults| {
         let unexplained = explained::without_consequences(model, faults);
-        let sorted = ViewFaults::sort(hierarchy, view, &unexplained);
-        open.add_node(view, &sorted.open);
-        for fault in sorted.certain {
+        open.add_node(view, &unexplained.open);
+        for fault in unexplained.certain {
             groups.add(Some(view), fault);
         }
     };
     for (view, faults) in resolved.iter().zip(hierarchy.faults(&resolved)) {
-        add_view(view, [faults.certain, faults.open].concat());
+        add_view(view, faults);
     }
     for FaultsOfReader { view, faults } in faults_of_readers(hierarchy, &resolved, outside) {
-        add_view(view, faults);
+        add_view(view, ViewFaults::only_certain(faults));
     }
     for view in only_loaded {
         let certain = view.faults.iter().filter(|fault| hierarchy.is_certain(view, fault));
-        add_view(view, certain.cloned().collect());
+        add_view(view, ViewFaults::only_certain(certain.cloned().collect()));
     }
     for fault in model.faults() {
         groups.add(None, fault.clone());

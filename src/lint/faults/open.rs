@@ -116,8 +116,7 @@ fn describe(model: &Model, group: OpenGroup) -> Diagnostic {
 
 /// Gives each finding of an open reference a class that does define its key.
 pub fn add_help(model: &Model, diagnostics: &mut [Diagnostic]) {
-    let is_open = |diagnostic: &Diagnostic| diagnostic.rule.as_str() == LINT.id;
-    let open = diagnostics.iter().filter(|diagnostic| is_open(diagnostic));
+    let open = diagnostics.iter().filter(|diagnostic| LINT.has_found(diagnostic));
     let mut keys: Vec<Key> = open.filter_map(|diagnostic| diagnostic.key.clone()).collect();
     keys.sort_unstable();
     keys.dedup();
@@ -126,7 +125,7 @@ pub fn add_help(model: &Model, diagnostics: &mut [Diagnostic]) {
     let definers: HashMap<Key, Vec<Definer>> = keys.into_par_iter().map(search).collect();
 
     for diagnostic in diagnostics {
-        if is_open(diagnostic)
+        if LINT.has_found(diagnostic)
             && let Some(SharedCause::Key { cluster, .. }) = diagnostic.cause
         {
             diagnostic.help =

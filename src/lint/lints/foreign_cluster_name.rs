@@ -75,9 +75,7 @@ fn is_shared(linted: &LintedDocument<'_>, own: &str) -> bool {
 
 /// Whether a document that shares a view with this one puts the name into the name of a class.
 fn names_classes_by_it(linted: &LintedDocument<'_>) -> bool {
-    let syntax = linted.file.syntax();
-    let path = syntax.join_path(storage::cluster_name_key().iter());
-    let reference = format!("{}{path}{}", syntax.open, syntax.close);
+    let reference = linted.file.syntax().reference_to(storage::cluster_name_key().iter());
 
     let mut layers: Vec<_> =
         linted.hierarchy.containing(linted.doc).flat_map(|view| view.docs()).collect();

@@ -116,7 +116,7 @@ fn is_rare_in_usual_parent(tree: &KeyTree<'_>, block: RareKey<'_>) -> bool {
 fn questions_for_names(tree: &KeyTree<'_>, blocks: &[RareKey<'_>]) -> HashSet<Vec<Name>> {
     let mut questions = HashSet::default();
     for block in blocks {
-        let grandparent = tree[tree[block.id].parent].parent;
+        let grandparent = tree.grandparent(block.id);
         questions.insert(tree.question(grandparent, block.entry.name));
     }
     questions

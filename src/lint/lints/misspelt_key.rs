@@ -53,7 +53,7 @@ fn check(hierarchy: &Hierarchy, tree: &mut KeyTree<'_>) -> Vec<Diagnostic> {
     let mut questions = HashSet::default();
     for key in keys {
         let written = key.entry.name;
-        let grandparent = tree[tree[key.id].parent].parent;
+        let grandparent = tree.grandparent(key.id);
         for &meant in similar.to(written) {
             let is_set_too = key.map.map().is_some_and(|map| map.get(meant).is_some());
             if !is_set_too && is_likely_slip(written.as_str(), meant.as_str()) {

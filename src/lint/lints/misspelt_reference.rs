@@ -233,8 +233,7 @@ fn judge(
         }
         None => return None,
     };
-    let syntax = hierarchy.model.syntax();
-    let reference = format!("{}{}{}", syntax.open, syntax.join_path(meant), syntax.close);
+    let reference = hierarchy.model.syntax().reference_to(meant);
     Some(finding.about(key).did_you_mean(reference))
 }
 

@@ -1,5 +1,4 @@
 //! The table of lints. Each has one file, with its id, severity, explanation, examples and check.
-//! The files that are not in the table hold what several lints share.
 //!
 //! To add one, write its file and name it here. Its examples then run as a test, and
 //! `reclint rules --format markdown` puts it into `docs/lints.md`.

@@ -59,12 +59,24 @@ pub fn definers(model: &Model, key: &Key) -> Vec<Definer> {
     found
 }
 
+/// How far a definer is from the nodes that need it. The first field counts most.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Distance {
+    is_outside_cluster: bool,
+    is_for_other_nodes: bool,
+    has_cluster: bool,
+}
+
 /// Names the one of `definers` that is nearest to the cluster.
 pub fn advise(definers: &[Definer], cluster: Option<Name>) -> Help {
     let own_cluster = cluster.map(|name| name.as_str());
     let distance = |definer: &&Definer| {
         let its_cluster = cluster_of(definer.class.as_str());
-        (its_cluster != own_cluster, definer.is_for_other_nodes, its_cluster.is_some())
+        Distance {
+            is_outside_cluster: its_cluster != own_cluster,
+            is_for_other_nodes: definer.is_for_other_nodes,
+            has_cluster: its_cluster.is_some(),
+        }
     };
     let example = match definers.iter().min_by_key(distance) {
         Some(Definer { class, .. })

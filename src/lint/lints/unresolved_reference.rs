@@ -1,5 +1,6 @@
 //! `unresolved-reference`: a reference to a key that a node does not have.
 
+use super::open_reference;
 use crate::base::data::Name;
 use crate::base::fault::Cause;
 use crate::base::key::Key;
@@ -63,7 +64,7 @@ fn advise_on_missing_key(reported: &ReportedFault<'_>, path: &Key) -> Help {
     let advice = if first_name.starts_with(char::is_uppercase) {
         "write `\\${` to keep a shell variable as text"
     } else {
-        "define it in a class of these nodes"
+        open_reference::ADVICE
     };
     Help::Advice(advice.to_owned())
 }
@@ -134,7 +135,7 @@ fn working_reference(reported: &ReportedFault<'_>, view: &View, key: &Key) -> Op
     let model = &reported.hierarchy.model;
     let syntax = model.syntax();
     let path = syntax.join_path(key.iter());
-    let reference = format!("{}{path}{}", syntax.open, syntax.close);
+    let reference = syntax.reference_to(key.iter());
     let template = syntax.template(&reference);
     let is_spelt = matches!(template.pieces(), [Piece::Reference(read)] if Key::of(read) == *key);
     if !is_spelt || lookalike::all_in(&path).any(Lookalike::is_invisible) {

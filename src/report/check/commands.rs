@@ -67,6 +67,7 @@ pub fn how_to_show(model: &Model, files: &[FileId]) -> String {
         if matches!(file.owner, Some(Owner::Link | Owner::Formula)) {
             continue;
         }
+        // A folder is read-only if a file of any name in it would be.
         let is_read_only = |path: &&Utf8Path| ownership.of_path(&path.join("-")).is_some();
         let outermost = file.path().ancestors().skip(1).filter(is_read_only).last();
         let path = outermost.filter(|path| !path.as_str().is_empty()).unwrap_or(file.path());

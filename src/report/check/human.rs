@@ -1,10 +1,10 @@
 //! Findings for a person: with their source lines, or one to a line.
 
-use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::summary::summary;
 use super::{Checked, Finding, all_findings};
+use crate::base::grouping;
 use crate::base::severity::Severity;
 use crate::base::wording::count;
 use crate::report::excerpt::{Annotation, ExcerptRenderer};
@@ -30,18 +30,10 @@ fn alike(findings: Vec<&Finding>) -> Vec<Vec<&Finding>> {
     if findings.len() <= MOST_DRAWN_APART {
         return findings.into_iter().map(|finding| vec![finding]).collect();
     }
-    let mut groups: Vec<Vec<&Finding>> = Vec::new();
-    let mut positions = HashMap::default();
-    for finding in findings {
+    grouping::by_label(findings, |&finding| {
         let help = finding.help.as_ref().map(ToString::to_string);
-        let wording = (finding.title(), finding.message.as_str(), help, &finding.command);
-        let position = *positions.entry(wording).or_insert(groups.len());
-        match groups.get_mut(position) {
-            Some(group) => group.push(finding),
-            None => groups.push(vec![finding]),
-        }
-    }
-    groups
+        Some((finding.title(), finding.message.as_str(), help, &finding.command))
+    })
 }
 
 fn draw(renderer: &ExcerptRenderer, group: &[&Finding]) -> String {

@@ -107,6 +107,7 @@ impl<'m> MasterSearch<'m> {
 
     /// For a node that a master describes, and that describes nodes itself.
     pub fn further_master(&self, node: &DerivedNode) -> Option<Master> {
+        // Only a bootstrapped master is given facts, and its nodes are derived already.
         if !node.given.is_empty() {
             return None;
         }

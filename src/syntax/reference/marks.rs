@@ -122,6 +122,11 @@ impl Syntax {
         names.join(&self.delimiter)
     }
 
+    /// The text that reads a path, such as `${a:b}`.
+    pub fn reference_to(&self, path: impl IntoIterator<Item = impl ToString>) -> String {
+        format!("{}{}{}", self.open, self.join_path(path), self.close)
+    }
+
     pub fn template(&self, text: &str) -> Template {
         pieces::parse_template(self, text)
     }

@@ -130,7 +130,7 @@ impl<'a> StoredEntries<'a> {
         let attempt = scope.attempt;
         let mut files = BTreeSet::new();
         for &doc in attempt.docs_claiming(param) {
-            if host.has_unknown_layers || host.layers.contains(&doc) {
+            if host.may_have_layer(doc) {
                 files.extend(doc.file());
             }
         }

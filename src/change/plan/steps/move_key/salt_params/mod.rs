@@ -212,7 +212,7 @@ impl StoredParams {
                 if tie.members.is_empty() {
                     continue;
                 }
-                for doc in docs_with(&param).filter(|&doc| may_have_layer(host, doc)) {
+                for doc in docs_with(&param).filter(|&doc| host.may_have_layer(doc)) {
                     tie.add(doc, &param);
                 }
                 planner.tie(tie);
@@ -229,10 +229,6 @@ fn moves_of<'h>(host: &'h HostGroup, step: &Move) -> Vec<HostMove<'h>> {
         }
     }
     moves
-}
-
-fn may_have_layer(host: &HostGroup, doc: DocId) -> bool {
-    host.has_unknown_layers || host.layers.contains(&doc)
 }
 
 impl HostMove<'_> {

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{HostMove, may_have_layer};
+use super::HostMove;
 use crate::base::data::Value;
 use crate::base::key::Key;
 use crate::base::span::{DocId, DocSpan};
@@ -106,7 +106,7 @@ pub fn check_unchanged(planner: &mut Planner<'_>, moves: &[&HostMove<'_>]) {
     for own in moves {
         let Some(stay) = why_it_stays(planner, own) else { continue };
         let mut docs = docs_by_key.get(&own.moved.from).into_iter().flatten();
-        let is_needed = docs.any(|&doc| may_have_layer(own.host, doc));
+        let is_needed = docs.any(|&doc| own.host.may_have_layer(doc));
         let has_derived_node =
             own.host.nodes.iter().any(|&id| model[hierarchy[id].root].is_derived());
 
