@@ -7,13 +7,14 @@ use crate::resolve::{Hierarchy, View};
 use crate::syntax::yaml::search::has_tag;
 
 /// A key, and the value that it must have. A list must hold it.
+#[derive(Clone)]
 pub struct Condition {
     pub key: Pattern,
     pub value: Value,
 }
 
 /// A step's `when`. The first set of conditions whose keys a view has decides.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Conditions {
     pub sets: Vec<Vec<Condition>>,
 }

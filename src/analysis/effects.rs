@@ -18,6 +18,8 @@ pub struct Effect {
     pub before: Option<Value>,
     pub after: Option<Value>,
     pub nodes: Vec<Name>,
+    /// Between two engines, the `path:line` that they read differently.
+    pub cause: Option<String>,
 }
 
 /// Collects differences as they come, so that only one copy of each is kept.
@@ -32,19 +34,26 @@ struct EffectIdentity {
     key: Key,
     before: Option<String>,
     after: Option<String>,
+    cause: Option<String>,
 }
 
 impl Effects {
     pub fn add(&mut self, node: Name, differences: Vec<Difference>) {
-        for Difference { key, before, after } in differences {
-            let identity = EffectIdentity {
-                key: key.clone(),
-                before: before.as_ref().map(|value| emit::YAML.flow(value)),
-                after: after.as_ref().map(|value| emit::YAML.flow(value)),
-            };
-            let effect = Effect { key, before, after, nodes: Vec::new() };
-            self.groups.entry(identity).or_insert(effect).nodes.push(node);
+        for difference in differences {
+            self.add_with_cause(node, difference, None);
         }
+    }
+
+    pub fn add_with_cause(&mut self, node: Name, difference: Difference, cause: Option<String>) {
+        let Difference { key, before, after } = difference;
+        let identity = EffectIdentity {
+            key: key.clone(),
+            before: before.as_ref().map(|value| emit::YAML.flow(value)),
+            after: after.as_ref().map(|value| emit::YAML.flow(value)),
+            cause: cause.clone(),
+        };
+        let effect = Effect { key, before, after, nodes: Vec::new(), cause };
+        self.groups.entry(identity).or_insert(effect).nodes.push(node);
     }
 
     /// In the order of their keys.

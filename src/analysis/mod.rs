@@ -6,6 +6,7 @@ pub mod effects;
 pub mod explain;
 pub mod index;
 pub mod open_references;
+pub mod origin;
 pub mod quotation;
 pub mod secret;
 pub mod similar_key;

@@ -14,6 +14,8 @@ use crate::rules::{Catalogue, Rule, RuleOrigin, RuleText};
 /// The lints and rules that are known in the working folder, which need not be in a model.
 pub struct RuleLibrary {
     here: PathBuf,
+    /// That of the model around it, or else the working folder.
+    root: PathBuf,
     project: Project,
 }
 
@@ -25,11 +27,12 @@ pub struct LintsAndRules {
 impl RuleLibrary {
     pub fn open(flags: Project) -> Result<RuleLibrary> {
         let here = discover::working_folder()?;
-        let stored = match discover::upward(&here) {
-            Some(root) => settings::stored(&root, &here)?,
+        let root = discover::upward(&here);
+        let stored = match &root {
+            Some(root) => settings::stored(root, &here)?,
             None => Project::default(),
         };
-        Ok(RuleLibrary { here, project: stored.overlay(flags) })
+        Ok(RuleLibrary { root: root.unwrap_or(here.clone()), here, project: stored.overlay(flags) })
     }
 
     pub fn settings(&self) -> &Project {
@@ -37,7 +40,7 @@ impl RuleLibrary {
     }
 
     pub fn all(&self) -> Result<LintsAndRules> {
-        let rules = load(&self.project, &self.here)?.rules;
+        let rules = load(&self.project, &self.root, &self.here)?.rules;
         Ok(LintsAndRules { lints: LINTS.iter().collect(), rules })
     }
 
@@ -52,7 +55,7 @@ impl RuleLibrary {
 
     /// The rules in one folder, whatever the settings say.
     pub fn in_folder(&self, folder: &str) -> Result<Vec<Rule>> {
-        let mut rules = read(&[folder.to_owned()], &self.here)?.rules;
+        let mut rules = read(&[folder.to_owned()], &self.root, &self.here)?.rules;
         rules.retain(|rule| rule.origin != RuleOrigin::BuiltIn);
         if rules.is_empty() {
             return Err(Error::Refused(format!("{folder} holds no rule files")));
@@ -62,8 +65,8 @@ impl RuleLibrary {
 }
 
 /// The built-in rules and those in the folders of `project`. Every id in `project` must be known.
-pub(super) fn load(project: &Project, here: &Path) -> Result<Catalogue> {
-    let catalogue = read(&project.rules, here)?;
+pub(super) fn load(project: &Project, root: &Path, here: &Path) -> Result<Catalogue> {
+    let catalogue = read(&project.rules, root, here)?;
     let rule_ids = rule_ids(&catalogue.rules);
     let all_ids = all_ids(&catalogue);
 
@@ -90,14 +93,17 @@ pub(super) fn enabled<'c>(catalogue: &'c Catalogue, project: &Project) -> Vec<&'
     rules
 }
 
-fn read(folders: &[String], here: &Path) -> Result<Catalogue> {
+fn read(folders: &[String], root: &Path, here: &Path) -> Result<Catalogue> {
     let mut texts = Vec::new();
     for folder in folders {
         for file in rule_folder::list(folder, here)? {
             texts.push(RuleText { text: file.read()?, origin: file.shown });
         }
     }
-    Catalogue::new(&texts, &lint_ids())
+    let read_file = |rule: &RuleOrigin, path: &str| {
+        rule_folder::read_named(&here.join(rule.to_string()), root, path)
+    };
+    Catalogue::new(&texts, &lint_ids(), &read_file)
 }
 
 /// Of the lints and the rules.

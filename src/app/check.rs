@@ -18,7 +18,7 @@ use crate::lint::diagnostic::{Diagnostic, SharedCause};
 use crate::lint::{self, Baseline, Findings};
 use crate::model::{DocKind, Model};
 use crate::resolve::Hierarchy;
-use crate::rules::Rule;
+use crate::rules::{self, Rule};
 
 /// Removing one copy of three, or a block with duplicates of its own, can leave more to fix.
 const FIX_ROUNDS: usize = 10;
@@ -107,13 +107,14 @@ fn check_model<Report>(
     to_report: impl Fn(CheckedModel<'_>) -> Report,
 ) -> Result<Option<Completed<Report>>> {
     let project = app.settings(target)?;
-    let catalogue = catalogue::load(&project, app.here())?;
-    let rules = catalogue::enabled(&catalogue, &project);
+    let catalogue = catalogue::load(&project, &target.root, app.here())?;
     let model = app.load(target, project.clone())?;
     if app.is_left_out(target, &model) {
         return Ok(None);
     }
 
+    let fitted = rules::fit_to(&model, &catalogue::enabled(&catalogue, &project));
+    let rules: Vec<&Rule> = fitted.iter().collect();
     let linter = ModelLinter::new(&model, &rules, target.filter())?;
     let mut state = linter.lint(model);
     let lint_again = || Ok(linter.lint(app.load(target, project.clone())?));
@@ -158,7 +159,7 @@ impl<'a> ModelLinter<'a> {
         let Some(given) = &model.setup.project.since else {
             return Ok(ModelLinter { rules, paths, baseline: None, unseen: Vec::new() });
         };
-        let since = revisions::of_since(&model.setup.root, given)?;
+        let since = revisions::of_since(&model.snapshot().git_folder(), given)?;
         let earlier = model.snapshot().at_revision(&since.revision, ComparedWith::WorkingTree)?;
         let mut unseen = unseen::in_revisions(model, &earlier.gaps, &earlier.gaps);
         let is_whole = unseen.is_empty();

@@ -1,18 +1,21 @@
-//! `diff`: what each node gets differently between two git revisions.
+//! `diff`: what each node gets differently between two git revisions, or on another engine.
 
 use super::revisions::RevisionPair;
 use super::{App, Unseen, notice, renames, revisions, unseen};
 use crate::analysis::diff::{self, Comparison};
-use crate::base::error::Result;
+use crate::base::dialect::DialectName;
+use crate::base::error::{Error, Result};
 use crate::files::{ComparedWith, RevisionGaps};
 use crate::model::Model;
 use crate::resolve::{Hierarchy, Scope};
 
 pub struct DiffRequest<'a> {
-    /// It may be a range, if `new` is not given.
-    pub old: &'a str,
+    /// It may be a range, if `new` is not given. `None` is `HEAD`, or with `switch_to` the working tree.
+    pub old: Option<&'a str>,
     /// `None` for the working tree.
     pub new: Option<&'a str>,
+    /// The engine of the new side.
+    pub switch_to: Option<DialectName>,
 }
 
 pub struct RevisionDiff {
@@ -41,16 +44,29 @@ struct ModelAtRevision {
 pub fn diff(app: &App<'_>, request: &DiffRequest<'_>) -> Result<RevisionDiff> {
     app.in_pool(|| {
         let working = app.load_only_model()?;
-        let sides = revisions::of_diff(&working.setup.root, request.old, request.new)?;
+        let switched = match request.switch_to {
+            Some(dialect) => on_other_engine(app, &working, dialect)?,
+            None => working.clone(),
+        };
+        let sides = revisions::of_diff(
+            &working.snapshot().git_folder(),
+            request.old.unwrap_or("HEAD"),
+            request.new,
+        )?;
         let other_side = match sides.new {
             Some(_) => ComparedWith::Revision,
             None => ComparedWith::WorkingTree,
         };
-        let old = read_revision(&working, &sides.old, other_side)?;
+        let has_revision = request.old.is_some() || request.switch_to.is_none();
+        let old = if has_revision {
+            read_revision(&working, &sides.old, other_side)?
+        } else {
+            ModelAtRevision { model: working.clone(), gaps: RevisionGaps::default() }
+        };
         let new = match &sides.new {
-            Some(revision) => read_revision(&working, revision, ComparedWith::Revision)?,
+            Some(revision) => read_revision(&switched, revision, ComparedWith::Revision)?,
             // For a submodule that was not read, both sides have the files of the working tree.
-            None => ModelAtRevision { model: working.clone(), gaps: old.gaps.clone() },
+            None => ModelAtRevision { model: switched, gaps: old.gaps.clone() },
         };
         let mut unseen = unseen::in_revisions(&working, &old.gaps, &new.gaps);
 
@@ -61,12 +77,22 @@ pub fn diff(app: &App<'_>, request: &DiffRequest<'_>) -> Result<RevisionDiff> {
         }
         unseen.extend(unseen::in_model(&new));
         // A file that breaks only now makes its nodes fail, and the report says so.
-        unseen.extend(unseen::broken_files(&old, Some(&sides.old), |_| false));
+        unseen.extend(unseen::broken_files(&old, has_revision.then_some(&sides.old), |_| false));
 
         let mut comparison = diff::compare(&old, &new);
         suggest_renamed_classes(&new.model, &sides, &mut comparison);
         Ok(RevisionDiff { comparison, views: compared_views(&new), unseen, old, new })
     })
+}
+
+fn on_other_engine(app: &App<'_>, working: &Model, dialect: DialectName) -> Result<Model> {
+    if dialect.dialect() == working.dialect() {
+        return Err(Error::Refused(format!(
+            "this model is resolved as {} already; name the engine that it has now with --dialect",
+            working.dialect().name
+        )));
+    }
+    app.load_only_model_in(dialect)
 }
 
 fn read_revision(

@@ -15,7 +15,7 @@ use crate::config::Project;
 use crate::files::discover;
 use crate::files::write::Lock;
 use crate::resolve::{Hierarchy, Scope};
-use crate::rules::{Catalogue, Rule};
+use crate::rules::{self, Catalogue, Rule};
 
 pub struct MigrateRequest<'a> {
     pub task: MigrationTask<'a>,
@@ -81,8 +81,8 @@ fn migrate_model<Report: Send>(
     to_report: impl Fn(MigratedModel<'_>) -> Report + Sync,
 ) -> Result<Option<Completed<Report>>> {
     let project = app.settings(target)?;
-    let catalogue = catalogue::load(&project, app.here())?;
-    let rules = match request.task {
+    let catalogue = catalogue::load(&project, &target.root, app.here())?;
+    let chosen = match request.task {
         MigrationTask::Rules => chosen_rules(&catalogue, &project),
         MigrationTask::Mv(task) => vec![task.rule()],
     };
@@ -100,6 +100,8 @@ fn migrate_model<Report: Send>(
         if app.is_left_out(target, &model) {
             return Ok(None);
         }
+        let fitted = rules::fit_to(&model, &chosen);
+        let rules: Vec<&Rule> = fitted.iter().collect();
         let hierarchy = Hierarchy::new(model, Scope::All);
         let mut outcome = plan(app, &hierarchy, &rules, target.filter(), request)?;
         let warnings = moved_in_templates::warnings(&hierarchy.model, &rules, &outcome);
@@ -154,10 +156,8 @@ fn plan(
     request: &MigrateRequest<'_>,
 ) -> Result<Outcome> {
     // Among several models, it is no mistake that some lack the name.
-    if let MigrationTask::Mv(task) = request.task
-        && app.has_one_model()
-    {
-        task.check_subject(hierarchy)?;
+    if matches!(request.task, MigrationTask::Mv(_)) && app.has_one_model() {
+        MvTask::check_subject(hierarchy, rules)?;
     }
     let ask = |proposal: &Proposal<'_>| {
         let mut secrets = SecretSources::of_model(hierarchy, rules);

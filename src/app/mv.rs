@@ -16,12 +16,6 @@ const TEMPLATES_SHOWN: usize = 10;
 
 pub struct MvTask {
     rule: Rule,
-    subject: MvSubject,
-}
-
-enum MvSubject {
-    Key { old: Pattern, new: Pattern },
-    Class(Renaming),
 }
 
 impl MvTask {
@@ -29,9 +23,8 @@ impl MvTask {
     pub fn of_key(old: &str, new: &str) -> Result<MvTask> {
         let from = Pattern::parse(old).map_err(Error::Refused)?;
         let to = rules::destination(&from, new).map_err(Error::Refused)?;
-        let subject = MvSubject::Key { old: from.clone(), new: to.widen(&from) };
         let step = Move { exclusive: true, ..Move::plain(from, to) };
-        Ok(MvTask { rule: rule_of(old, new, Action::Move(Box::new(step))), subject })
+        Ok(MvTask { rule: rule_of(old, new, Action::Move(Box::new(step))) })
     }
 
     /// Moves a class, or a folder of classes, with its includes.
@@ -39,8 +32,7 @@ impl MvTask {
         let from = ClassPattern::parse(old).map_err(Error::Refused)?;
         let to = ClassPattern::parse(new).map_err(Error::Refused)?;
         let renaming = Renaming::of_files(from, to).map_err(Error::Refused)?;
-        let subject = MvSubject::Class(renaming.clone());
-        Ok(MvTask { rule: rule_of(old, new, Action::MoveClass(MoveClass { renaming })), subject })
+        Ok(MvTask { rule: rule_of(old, new, Action::MoveClass(MoveClass { renaming })) })
     }
 
     pub(super) fn rule(&self) -> &Rule {
@@ -48,12 +40,16 @@ impl MvTask {
     }
 
     /// If neither name exists, the old one is misspelt. If only the new one does, `mv` has run
-    /// before.
-    pub(super) fn check_subject(&self, hierarchy: &Hierarchy) -> Result<()> {
-        let refusal = match &self.subject {
-            MvSubject::Key { old, new } => unknown_key(hierarchy, old, new),
-            MvSubject::Class(renaming) => unknown_class(&hierarchy.model, renaming),
-        };
+    /// before. `fitted` is what the rule has become for this model.
+    pub(super) fn check_subject(hierarchy: &Hierarchy, fitted: &[&Rule]) -> Result<()> {
+        let refusal =
+            fitted.iter().flat_map(|rule| &rule.steps).find_map(|step| match &step.action {
+                Action::Move(step) => {
+                    unknown_key(hierarchy, &step.from, &step.to.widen(&step.from))
+                }
+                Action::MoveClass(step) => unknown_class(&hierarchy.model, &step.renaming),
+                _ => None,
+            });
         match refusal {
             // The name may be in a file that does not parse.
             Some(error) if !uses_broken_file(hierarchy) => Err(error),

@@ -53,8 +53,8 @@ impl<'a> RootFinder<'a> {
         if roots.is_empty() && discover::is_folder(&path) {
             return Err(Error::Refused(format!(
                 "{}: no reclass model here, above or below: there is no classes/, \
-                 inventory/classes/, {RECLASS_FILE} or {PROJECT_FILE}. Use --mount NAME for a \
-                 bare repo of classes, or --documents GLOB for other files.",
+                 inventory/classes/, {RECLASS_FILE} or {PROJECT_FILE}, and no repo of Commodore. \
+                 Use --mount NAME for a bare repo of classes, or --documents GLOB for other files.",
                 shown.display()
             )));
         }
@@ -129,7 +129,9 @@ impl<'a> RootFinder<'a> {
     }
 
     fn is_model(&self, root: &Path) -> bool {
-        discover::has_classes(root) || self.settings_name_files(root)
+        discover::has_classes(root)
+            || self.settings_name_files(root)
+            || discover::is_commodore_repo(root)
     }
 
     /// A search through many folders needs more than a folder called `classes` to go by.
@@ -139,6 +141,7 @@ impl<'a> RootFinder<'a> {
             || discover::is_folder(&root.join(layout.nodes))
             || discover::holds_classes(&root.join(layout.classes))
             || self.settings_name_files(root)
+            || discover::is_surely_commodore_repo(root)
     }
 
     fn settings_name_files(&self, root: &Path) -> bool {

@@ -15,7 +15,7 @@ use crate::files::Texts;
 use crate::lint;
 use crate::model::Model;
 use crate::resolve::{Hierarchy, Scope};
-use crate::rules::{Rule, RuleTest, TestFile};
+use crate::rules::{self, Rule, RuleTest, TestFile};
 
 pub struct TestedRule {
     pub id: Name,
@@ -88,6 +88,8 @@ fn run_test(rule: &Rule, test: &RuleTest) -> Result<Vec<TestFailure>> {
         texts.insert(path, text);
     }
     let before = open(rule, test, &texts)?;
+    let fitted = rules::fit_to(&before.model, &[rule]);
+    let rule = fitted.first().unwrap_or(rule);
     let mut failures = Vec::new();
     failures.extend(check_findings(&before, rule, test));
 

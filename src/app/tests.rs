@@ -7,7 +7,7 @@ use crate::rules::{Catalogue, RuleText};
 fn failures(steps: &str, test: &str) -> Vec<TestFailure> {
     let text = format!("id: r\nsteps: [{steps}]\ntests: [{{{test}}}]\n");
     let mut rules =
-        Catalogue::new(&[RuleText { origin: "r.yml".to_owned(), text }], &[]).unwrap().rules;
+        Catalogue::of_texts(&[RuleText { origin: "r.yml".to_owned(), text }]).unwrap().rules;
     rules.retain(|rule| rule.id.as_str() == "r");
     test_rules(&rules).unwrap().remove(0).tests.remove(0).failures
 }

@@ -30,6 +30,8 @@ pub enum Unseen {
     },
     /// The model describes nodes, and `--no-derive` is given.
     DerivingIsOff,
+    /// The same for a repo of Commodore.
+    CommodoreTargets,
     /// These files are in use, and cannot be read or do not parse.
     BrokenFiles {
         paths: Vec<String>,
@@ -80,8 +82,12 @@ pub(super) fn in_model(hierarchy: &Hierarchy) -> Vec<Unseen> {
             unseen.push(Unseen::UnderivedNodes { places: Vec::from_iter(places), reason });
         }
     }
-    if setup.project.no_derive && resolve::describes_nodes(model) {
-        unseen.push(Unseen::DerivingIsOff);
+    if setup.project.no_derive {
+        if setup.reclass.ecosystem.commodore().is_some() && setup.project.mount.is_some() {
+            unseen.push(Unseen::CommodoreTargets);
+        } else if resolve::describes_nodes(model) {
+            unseen.push(Unseen::DerivingIsOff);
+        }
     }
     let snapshot = model.snapshot();
     if let Some(reason) = &snapshot.surroundings.git_failure {

@@ -8,6 +8,7 @@ use super::globs::{self, GlobWatch};
 use super::notice::{self, Notice, Observer};
 use super::target::{self, FoundTargets, PathWatch, RequestedPaths, TargetModel};
 use super::{settings, threads, unseen};
+use crate::base::dialect::DialectName;
 use crate::base::error::{Error, Result};
 use crate::base::wording;
 use crate::config::Project;
@@ -211,6 +212,20 @@ impl<'a> App<'a> {
     /// For the jobs that look at one whole model. It may have no files, which for `diff` may all be
     /// in a revision.
     pub(super) fn load_only_model(&self) -> Result<Model> {
+        let target = self.only_target()?;
+        let model = self.read(target, self.settings(target)?)?;
+        self.watch(target, &model)?;
+        self.tell_unmatched();
+        Ok(model)
+    }
+
+    /// The same model once more, as another engine reads it.
+    pub(super) fn load_only_model_in(&self, dialect: DialectName) -> Result<Model> {
+        let target = self.only_target()?;
+        self.read(target, Project { dialect: Some(dialect), ..self.settings(target)? })
+    }
+
+    fn only_target(&self) -> Result<&TargetModel> {
         let [target] = &self.targets[..] else {
             let roots: Vec<&str> = self.targets.iter().map(|own| own.shown.as_str()).collect();
             return Err(Error::Refused(format!(
@@ -219,10 +234,7 @@ impl<'a> App<'a> {
                 wording::some_of(&roots, 3)
             )));
         };
-        let model = self.read(target, self.settings(target)?)?;
-        self.watch(target, &model)?;
-        self.tell_unmatched();
-        Ok(model)
+        Ok(target)
     }
 
     /// A model with no file under the given paths is left out of the report, unless it was asked

@@ -24,6 +24,8 @@ pub enum Cause {
     /// What the parser says of the text.
     Syntax(String),
     Structure(BadStructure),
+    /// The engine refuses a file in which one map has this key twice.
+    DuplicateKey(Name),
     /// reclass stops with a Python exception.
     Crash(CrashReason),
     /// This key is read before the references in it are resolved, because of the order of the
@@ -175,7 +177,7 @@ impl Fault {
     /// The kind of mistake, also where reclass crashes on it instead of reporting it.
     pub fn mistake_kind(&self) -> FaultKind {
         match self.cause {
-            Cause::Syntax(_) => FaultKind::Syntax,
+            Cause::Syntax(_) | Cause::DuplicateKey(_) => FaultKind::Syntax,
             Cause::Structure(_) | Cause::Crash(_) | Cause::Limit(_) => FaultKind::Structure,
             Cause::ClassNotFound(_) => FaultKind::ClassNotFound,
             Cause::ClassCycle(_) => FaultKind::ClassCycle,
@@ -197,7 +199,10 @@ impl Fault {
 
     /// The id of the lint that reports it.
     pub fn lint_id(&self) -> &'static str {
-        self.mistake_kind().lint_id()
+        match self.cause {
+            Cause::DuplicateKey(_) => "duplicate-key",
+            _ => self.mistake_kind().lint_id(),
+        }
     }
 
     /// The fault that reclass reports, of those that were met in this order.
@@ -226,6 +231,9 @@ impl Fault {
         match &self.cause {
             Cause::Syntax(text) => text.clone(),
             Cause::Structure(mistake) => mistake.to_string(),
+            Cause::DuplicateKey(name) => {
+                format!("`{name}` is set twice, so the engine refuses the file")
+            }
             Cause::Crash(reason) => reason.to_string(),
             Cause::Limit(limit) => limit.to_string(),
             Cause::ReadTooEarly(target) => format!(

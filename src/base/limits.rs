@@ -37,3 +37,5 @@ pub const STACK_BYTES: usize = 32 << 20;
 
 /// A Salt master may describe further masters, so many levels deep.
 pub const MASTER_LEVELS: usize = 3;
+/// Choices of facts that are tried in the global repo of Commodore.
+pub const FACT_CHOICES: usize = 2_000;

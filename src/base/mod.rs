@@ -1,6 +1,7 @@
 //! Names, keys, values and places in text, which every other folder uses.
 
 pub mod data;
+pub mod dialect;
 pub mod error;
 pub mod fault;
 #[cfg(test)]

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 
+use crate::base::dialect::DialectName;
 use crate::config::{ClassRegex, ColorMode, Globs};
 
 /// Lints and migrates reclass models, and proves each rewrite before it is written.
@@ -45,12 +46,15 @@ pub struct GlobalArgs {
     /// Take the classes service.* from the Salt formulas in DIR
     #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub formulas: Vec<String>,
-    /// Do without the nodes that a Salt master would make from reclass:storage
+    /// Do without the nodes that a Salt master or Commodore would make
     #[arg(long, global = true)]
     pub no_derive: bool,
     /// Treat a bare repo of classes as classes/NAME
     #[arg(long, global = true, value_name = "NAME")]
     pub mount: Option<String>,
+    /// Resolve as this engine does [default: what the model's settings show, or else kapicorp]
+    #[arg(long, global = true, value_name = "NAME")]
+    pub dialect: Option<DialectName>,
     /// Cover these YAML, JSON and template files too
     #[arg(long, global = true, value_name = "GLOB", value_parser = Globs::parse_one)]
     pub documents: Vec<glob::Pattern>,
@@ -101,10 +105,11 @@ pub enum CommandArgs {
   reclint explain ctl01.blue.local linux:system:timezone"
     )]
     Explain(ExplainArgs),
-    /// Show what each node gets differently between two git revisions
+    /// Show what each node gets differently between two git revisions, or on another engine
     #[command(after_help = "Examples:
   reclint diff                  HEAD against the working tree
-  reclint diff main topic --format markdown")]
+  reclint diff main topic --format markdown
+  reclint diff --switch-to reclass-rs")]
     Diff(DiffArgs),
     /// List the lints and rules, explain one, or run the tests in rule files
     #[command(after_help = "Examples:
@@ -233,12 +238,15 @@ pub struct ExplainArgs {
 
 #[derive(Args)]
 pub struct DiffArgs {
-    /// The earlier revision, or a range: A..B, or A...B to start where they part
-    #[arg(value_name = "REV", default_value = "HEAD")]
-    pub old: String,
+    /// The earlier revision, or a range: A..B, or A...B to start where they part [default: HEAD]
+    #[arg(value_name = "REV")]
+    pub old: Option<String>,
     /// The later revision [default: the working tree]
     #[arg(value_name = "REV")]
     pub new: Option<String>,
+    /// Resolve the later side as this engine does; with no REV, both sides are the working tree
+    #[arg(long, value_name = "DIALECT")]
+    pub switch_to: Option<DialectName>,
     /// The form of the output
     #[arg(long, value_enum, default_value = "human")]
     pub format: TextFormatArg,

@@ -18,6 +18,7 @@ pub fn settings(global: &GlobalArgs) -> Project {
         formulas: global.formulas.clone(),
         no_derive: global.no_derive,
         mount: global.mount.clone(),
+        dialect: global.dialect,
         jobs: global.jobs.map(usize::from),
         color: global.color,
         ..Project::default()
@@ -54,6 +55,9 @@ pub fn model_flags(global: &GlobalArgs) -> Vec<String> {
     }
     if let Some(name) = &global.mount {
         add("--mount", name);
+    }
+    if let Some(name) = global.dialect {
+        add("--dialect", name.dialect().name);
     }
     for folder in &global.formulas {
         add("--formulas", folder);

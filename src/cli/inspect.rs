@@ -54,7 +54,14 @@ fn explain_request(args: &ExplainArgs) -> Result<ExplainRequest<'_>> {
 pub fn diff(global: &GlobalArgs, args: &DiffArgs) -> Result<Exit> {
     let progress = ModelProgress::new();
     let app = App::open(flags::settings(global), RequestedPaths::default(), &progress)?;
-    let diff = app::diff(&app, &DiffRequest { old: &args.old, new: args.new.as_deref() })?;
+    let diff = app::diff(
+        &app,
+        &DiffRequest {
+            old: args.old.as_deref(),
+            new: args.new.as_deref(),
+            switch_to: args.switch_to,
+        },
+    )?;
 
     let options = flags::output_options(global, app.run_settings());
     let compared = app.in_pool(|| Compared::new(diff, options));

@@ -19,6 +19,11 @@ impl ClassRegex {
         ClassRegex::new(source, python_regex::compile_python(source))
     }
 
+    /// One that may match anywhere in a name.
+    pub(super) fn unanchored(source: &str) -> Result<ClassRegex, String> {
+        ClassRegex::new(source, python_regex::compile(&format!(".*?(?:{source})")))
+    }
+
     fn new(source: &str, compiled: Result<Regex, String>) -> Result<ClassRegex, String> {
         match compiled {
             Ok(regex) => Ok(ClassRegex { source: source.to_owned(), regex }),

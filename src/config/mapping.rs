@@ -3,6 +3,7 @@
 use fancy_regex::Regex;
 
 use super::python_regex::{self, TooCostly};
+use crate::base::dialect::Dialect;
 
 #[derive(Debug)]
 pub struct Mapping {
@@ -13,15 +14,50 @@ pub struct Mapping {
 #[derive(Debug)]
 enum Matcher {
     Glob(glob::Pattern),
-    Regex { source: String, regex: Regex },
+    Regex { source: String, regex: Regex, groups: GroupMarks },
+}
+
+/// How the name of a class takes up a group of the expression.
+#[derive(Clone, Copy, Debug)]
+enum GroupMarks {
+    /// `\1`
+    Backslash,
+    /// `${1}`
+    Dollar,
 }
 
 impl Mapping {
-    pub fn parse(line: &str) -> Result<Mapping, String> {
-        Mapping::of_line(line).map_err(|cause| format!("`{line}` is not a class mapping: {cause}"))
+    pub fn parse(line: &str, dialect: &Dialect) -> Result<Mapping, String> {
+        let mapping = if dialect.mappings_are_shell_words {
+            Mapping::of_shell_words(line)
+        } else {
+            Mapping::of_plain_words(line)
+        };
+        mapping.map_err(|cause| format!("`{line}` is not a class mapping: {cause}"))
     }
 
-    fn of_line(line: &str) -> Result<Mapping, String> {
+    fn of_plain_words(line: &str) -> Result<Mapping, String> {
+        let mut words = line.split_whitespace();
+        let pattern = words.next().ok_or("it is empty")?;
+        let classes: Vec<String> = words.map(with_dollar_groups).collect();
+        if classes.is_empty() {
+            return Err("it names no class".to_owned());
+        }
+        let matcher = if let Some(rest) = pattern.strip_prefix('/') {
+            let source = rest.strip_suffix('/').ok_or("the closing slash is missing")?.to_owned();
+            Matcher::Regex {
+                regex: python_regex::compile(&source)?,
+                source,
+                groups: GroupMarks::Dollar,
+            }
+        } else {
+            let glob = if pattern.starts_with("\\*") { &pattern[1..] } else { pattern };
+            Matcher::Glob(glob::Pattern::new(glob).map_err(|error| error.msg)?)
+        };
+        Ok(Mapping { matcher, classes })
+    }
+
+    fn of_shell_words(line: &str) -> Result<Mapping, String> {
         let mut words = words(line)?.into_iter();
         let pattern = words.next().ok_or("it is empty")?;
         let in_quoted_slashes = pattern.strip_prefix('/').and_then(|rest| rest.strip_suffix('/'));
@@ -30,7 +66,7 @@ impl Mapping {
         } else if let Some(source) = in_quoted_slashes {
             Matcher::of_regex(source)?
         } else {
-            Matcher::of_glob(pattern)?
+            Matcher::Glob(shell_pattern(&pattern)?)
         };
         Ok(Mapping { matcher, classes: words.collect() })
     }
@@ -39,10 +75,17 @@ impl Mapping {
         match &self.matcher {
             Matcher::Glob(glob) if glob.matches(node) => Ok(self.classes.clone()),
             Matcher::Glob(_) => Ok(Vec::new()),
-            Matcher::Regex { source, regex } => {
+            Matcher::Regex { source, regex, groups: marks } => {
                 let found = regex.captures(node).map_err(|_| TooCostly { pattern: source.clone() });
                 let Some(groups) = found? else { return Ok(Vec::new()) };
-                let fill = |class: &String| python_regex::expand(class, regex, &groups);
+                let fill = |class: &String| match marks {
+                    GroupMarks::Backslash => python_regex::expand(class, regex, &groups),
+                    GroupMarks::Dollar => {
+                        let mut filled = String::new();
+                        groups.expand(class, &mut filled);
+                        filled
+                    }
+                };
                 Ok(self.classes.iter().map(fill).collect())
             }
         }
@@ -52,16 +95,30 @@ impl Mapping {
 impl Matcher {
     fn of_regex(source: &str) -> Result<Matcher, String> {
         let regex = python_regex::compile_python(source)?;
-        Ok(Matcher::Regex { source: source.to_owned(), regex })
+        Ok(Matcher::Regex { source: source.to_owned(), regex, groups: GroupMarks::Backslash })
     }
+}
 
-    fn of_glob(mut glob: String) -> Result<Matcher, String> {
-        // Python's `*` crosses slashes anyway, and it has no special `**`.
-        while glob.contains("**") {
-            glob = glob.replace("**", "*");
-        }
-        Ok(Matcher::Glob(glob::Pattern::new(&glob).map_err(|error| error.msg)?))
+/// A pattern of Python's `fnmatch`, whose `*` crosses slashes anyway, and which has no special `**`.
+pub fn shell_pattern(glob: &str) -> Result<glob::Pattern, &'static str> {
+    let mut glob = glob.to_owned();
+    while glob.contains("**") {
+        glob = glob.replace("**", "*");
     }
+    glob::Pattern::new(&glob).map_err(|error| error.msg)
+}
+
+/// `\\1` becomes `${1}`.
+fn with_dollar_groups(class: &str) -> String {
+    let mut parts = class.split("\\\\");
+    let mut respelt = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        match part.split_at(part.bytes().take_while(u8::is_ascii_digit).count()) {
+            ("", _) => respelt += &format!("\\\\{part}"),
+            (number, rest) => respelt += &format!("${{{number}}}{rest}"),
+        }
+    }
+    respelt
 }
 
 /// Splits a line as reclass has Python's `shlex` do it. That knows no comments, and in a line that

@@ -1,4 +1,4 @@
-//! What users configure: `reclint.yml` with the flags, and `reclass-config.yml`.
+//! What users configure: `reclint.yml` with the flags, `reclass-config.yml` and `.kapitan`.
 //!
 //! These and rule files are read alike. serde_yaml parses the text (`load`) and feeds derived types
 //! (`derived`), whose fields have the lenient types of `scalars` and `collections`. The spanned tree
@@ -28,9 +28,11 @@
 mod class_regex;
 mod collections;
 mod derived;
+mod ecosystem;
 mod field;
 mod folders;
 mod globs;
+mod kapitan;
 mod load;
 mod mapping;
 mod mistake;
@@ -46,10 +48,13 @@ mod tests;
 pub use class_regex::ClassRegex;
 pub use collections::{Deferred, WrittenList, WrittenMap};
 pub use derived::{present, variant_names};
+pub use ecosystem::{CommodoreRepo, Component, Ecosystem, EcosystemName};
 pub use field::{Field, read};
 pub use folders::ConfiguredFolders;
 pub use globs::{Globs, WrittenGlob};
+pub use kapitan::{KAPITAN_FILE, KAPITAN_INVENTORY, KapitanSettings};
+pub use mapping::shell_pattern;
 pub use project::{ColorMode, PROJECT_FILE, Project};
 pub use python_regex::TooCostly;
-pub use reclass::{Layout, RECLASS_FILE, RECLASS_FILES, Reclass};
+pub use reclass::{Layout, RECLASS_FILE, RECLASS_FILES, Reclass, ReclassDefaults};
 pub use scalars::{FormatVersion, WrittenChoice, WrittenFlag, WrittenNumber, WrittenText};

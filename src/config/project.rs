@@ -7,6 +7,7 @@ use super::{
     ClassRegex, Field, FormatVersion, Globs, WrittenChoice, WrittenFlag, WrittenGlob, WrittenList,
     WrittenMap, WrittenNumber, WrittenText, present,
 };
+use crate::base::dialect::DialectName;
 use crate::base::severity::Severity;
 use crate::base::span::Problem;
 
@@ -27,6 +28,7 @@ pub struct Project {
     pub writable: Globs,
     pub ignore_missing: Vec<ClassRegex>,
     pub mount: Option<String>,
+    pub dialect: Option<DialectName>,
     pub documents: Globs,
     /// Folders of Salt formulas.
     pub formulas: Vec<String>,
@@ -81,11 +83,14 @@ pub(super) struct WrittenProject {
     ignore_missing: WrittenList<WrittenText>,
     /// Treats a bare repository of classes as `classes/NAME`.
     mount: Option<WrittenText>,
+    /// The engine that resolves the model, if its own settings do not show that.
+    #[serde(deserialize_with = "present")]
+    dialect: Option<WrittenChoice<DialectName>>,
     /// Other YAML, JSON and template files that rules apply to.
     documents: WrittenList<WrittenGlob>,
     /// Folders of Salt formulas, from the model's root. They supply the classes `service.*`.
     formulas: WrittenList<WrittenText>,
-    /// Whether to do without the nodes that a Salt master would make.
+    /// Whether to do without the nodes that a Salt master or Commodore would make.
     no_derive: WrittenFlag,
     /// The number of threads.
     #[serde(deserialize_with = "present")]
@@ -118,6 +123,7 @@ impl Project {
             writable: Globs::check(&written.writable, file.field("writable"))?,
             ignore_missing,
             mount: written.mount.map(String::from),
+            dialect: written.dialect.map(|dialect| dialect.0),
             documents: Globs::check(&written.documents, file.field("documents"))?,
             formulas: written.formulas.into(),
             no_derive: written.no_derive.or(false),
@@ -147,6 +153,7 @@ impl Project {
         self.deny_warnings |= flags.deny_warnings;
         self.since = flags.since.or(self.since);
         self.mount = flags.mount.or(self.mount);
+        self.dialect = flags.dialect.or(self.dialect);
         self.jobs = flags.jobs.or(self.jobs);
         self.color = flags.color.or(self.color);
         self

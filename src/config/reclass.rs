@@ -3,9 +3,14 @@
 use serde::Deserialize;
 
 use super::mapping::Mapping;
-use super::{ClassRegex, ConfiguredFolders, Field, WrittenFlag, WrittenList, WrittenText};
+use super::{
+    ClassRegex, ConfiguredFolders, Ecosystem, Field, WrittenFlag, WrittenList, WrittenText,
+};
+use crate::base::data::Name;
+use crate::base::dialect::{Dialect, DialectName};
 use crate::base::span::Problem;
 use crate::syntax::reference::Syntax;
+use crate::syntax::yaml::typing;
 
 pub const RECLASS_FILE: &str = "reclass-config.yml";
 /// The first that exists counts. Kapicorp's own command reads only the one with its name.
@@ -16,16 +21,22 @@ pub const RECLASS_FILES: [&str; 2] = ["kapicorp-reclass-config.yml", RECLASS_FIL
 pub struct Layout {
     pub classes: String,
     pub nodes: String,
-    pub kapitan: bool,
 }
 
 #[derive(Debug)]
 pub struct Reclass {
     /// Where the files are in this checkout, once `files` has looked for `configured`.
     pub layout: Layout,
+    pub ecosystem: Ecosystem,
     pub configured: ConfiguredFolders,
     pub syntax: Syntax,
     pub compose_node_name: bool,
+    /// The dialect's, unless a flag of reclass-rs changes it.
+    pub name_parts_are_dotted: bool,
+    /// Null inside a string is `None` even in a dialect that writes `null`.
+    pub null_is_none: bool,
+    /// A key of each node that the names of its classes can read.
+    pub scalar_parameters: Option<Name>,
     pub mappings: Vec<Mapping>,
     pub mappings_match_path: bool,
     /// Missing classes that match this are skipped.
@@ -76,41 +87,95 @@ struct WrittenNotFound {
     ignore_class_notfound_regexp: WrittenList<WrittenText>,
 }
 
+/// What is known of a model before its settings are read.
+pub struct ReclassDefaults<'a> {
+    pub layout: &'a Layout,
+    pub ecosystem: &'a Ecosystem,
+    /// The user's choice.
+    pub dialect: Option<DialectName>,
+}
+
 impl Reclass {
-    pub fn read(file: Field<'_>, usual: &Layout) -> Result<Reclass, Problem> {
+    pub fn read(file: Field<'_>, defaults: &ReclassDefaults<'_>) -> Result<Reclass, Problem> {
         let written: WrittenReclass = file.read_with_repeats()?;
+        let named = defaults.dialect.or(defaults.ecosystem.dialect());
+        let dialect = named.unwrap_or_else(|| dialect_shown_by(file)).dialect();
         let mappings = written
             .class_mappings
-            .parse_each(file.field("class_mappings"), |line| Mapping::parse(line))?;
+            .parse_each(file.field("class_mappings"), |line| Mapping::parse(line, dialect))?;
+        // The settings that not every engine has.
+        let passed_over = WrittenReclass::default();
+        let optional = if dialect.has_all_settings { &written } else { &passed_over };
+        let kapitan = defaults.ecosystem.kapitan();
+        let syntax = Syntax {
+            dialect,
+            equals_sign_is_text: kapitan.is_some(),
+            has_class_wildcards: kapitan.is_some_and(|kapitan| kapitan.has_class_wildcards),
+            ..optional.marks(file)?
+        };
+        let compose_node_name =
+            written.compose_node_name.or(kapitan.is_some_and(|kapitan| kapitan.composes_names));
+        let has_flag = |name| dialect.has_compat_flags && has_compat_flag(file, name);
+        let scalar_parameters = file.field("scalar_parameters").value().as_str();
 
         Ok(Reclass {
-            layout: usual.clone(),
+            layout: defaults.layout.clone(),
+            ecosystem: defaults.ecosystem.clone(),
             configured: ConfiguredFolders::read(file)?,
-            ignore_not_found: written.ignore_not_found(file)?,
-            syntax: written.syntax(file)?,
-            compose_node_name: written.compose_node_name.or(false),
+            ignore_not_found: written.ignore_not_found(file, dialect)?,
+            syntax,
+            compose_node_name,
+            name_parts_are_dotted: dialect.name_parts_are_dotted
+                || (compose_node_name && has_flag("composenodenameliteraldots")),
+            null_is_none: has_flag("nestedreferencenullasnone"),
+            scalar_parameters: scalar_parameters
+                .filter(|name| dialect.has_scalar_parameters && typing::plain(name) == Ok(None))
+                .map(Name::new),
             mappings,
             mappings_match_path: written.class_mappings_match_path.or(false),
-            none_override: written.allow_none_override.or(usual.kapitan),
-            scalar_over_list: written.allow_scalar_over_list.or(false),
-            scalar_over_map: written.allow_scalar_over_dict.or(false),
-            list_over_scalar: written.allow_list_over_scalar.or(false),
-            map_over_scalar: written.allow_dict_over_scalar.or(false),
-            strict_constants: written.strict_constant_parameters.or(true),
+            none_override: optional.allow_none_override.or(kapitan.is_some()),
+            scalar_over_list: optional.allow_scalar_over_list.or(false),
+            scalar_over_map: optional.allow_scalar_over_dict.or(false),
+            list_over_scalar: optional.allow_list_over_scalar.or(false),
+            map_over_scalar: optional.allow_dict_over_scalar.or(false),
+            strict_constants: optional.strict_constant_parameters.or(true),
             forgive_overwritten: written.ignore_overwritten_missing_references.or(true),
-            default_environment: written
+            default_environment: optional
                 .default_environment
                 .as_deref()
                 .unwrap_or("base")
                 .to_owned(),
-            automatic_parameters: written.automatic_parameters.or(true),
+            automatic_parameters: optional.automatic_parameters.or(true),
             ignore_failed_node: written.inventory_ignore_failed_node.or(false),
         })
     }
 }
 
+/// A setting that only one engine knows shows that engine.
+fn dialect_shown_by(file: Field<'_>) -> DialectName {
+    let has = |name| !file.field(name).value().is_null();
+    if has("reclass_rs_compat_flags") {
+        DialectName::ReclassRs
+    } else if has("scalar_parameters") {
+        DialectName::SaltFormulas
+    } else {
+        DialectName::Kapicorp
+    }
+}
+
+/// A flag may be spelt with dashes, with underscores or with capitals. `name` has none of them.
+fn has_compat_flag(file: Field<'_>, name: &str) -> bool {
+    let flags = file.field("reclass_rs_compat_flags").items();
+    let mut written = flags.iter().filter_map(|flag| flag.value().as_str());
+    written.any(|flag| flag.replace(['-', '_'], "").eq_ignore_ascii_case(name))
+}
+
 impl WrittenReclass {
-    fn ignore_not_found(&self, file: Field<'_>) -> Result<Option<ClassRegex>, Problem> {
+    fn ignore_not_found(
+        &self,
+        file: Field<'_>,
+        dialect: &Dialect,
+    ) -> Result<Option<ClassRegex>, Problem> {
         if !self.ignore_class_notfound.or(false) {
             return Ok(None);
         }
@@ -119,14 +184,19 @@ impl WrittenReclass {
         let field = file.field("ignore_class_notfound_regexp");
         // reclass joins them into one, so flags and the numbers of groups reach across them.
         let sources: Vec<&str> = texts.items.iter().map(|text| &**text).collect();
-        let joined = ClassRegex::of_python(&sources.join("|"));
+        let compile = if dialect.anchors_missing_class_patterns {
+            ClassRegex::of_python
+        } else {
+            ClassRegex::unanchored
+        };
+        let joined = compile(&sources.join("|"));
         if joined.is_err() {
-            texts.parse_each(field, |text| ClassRegex::of_python(text))?;
+            texts.parse_each(field, |text| compile(text))?;
         }
         field.blame(joined).map(Some)
     }
 
-    fn syntax(&self, file: Field<'_>) -> Result<Syntax, Problem> {
+    fn marks(&self, file: Field<'_>) -> Result<Syntax, Problem> {
         let mut syntax = Syntax::default();
         let sentinels = [&mut syntax.open, &mut syntax.close];
         set_marks(file.field("reference_sentinels"), &self.reference_sentinels, sentinels)?;

@@ -2,7 +2,7 @@
 
 use super::project::WrittenProject;
 use super::schema::schema_text;
-use super::{ClassRegex, Layout, Project, Reclass, read};
+use super::{ClassRegex, Ecosystem, Layout, Project, Reclass, ReclassDefaults, read};
 use crate::base::error::{Error, Result};
 use crate::base::generated::assert_up_to_date;
 use crate::base::severity::Severity;
@@ -16,8 +16,10 @@ fn mistake(text: &str) -> String {
 }
 
 fn reclass(text: &str) -> Result<Reclass> {
-    let usual = Layout { classes: "classes".into(), nodes: "nodes".into(), kapitan: false };
-    read("reclass-config.yml", text, |file| Reclass::read(file, &usual))
+    let usual = Layout { classes: "classes".into(), nodes: "nodes".into() };
+    let defaults =
+        ReclassDefaults { layout: &usual, ecosystem: &Ecosystem::Reclass, dialect: None };
+    read("reclass-config.yml", text, |file| Reclass::read(file, &defaults))
 }
 
 #[test]

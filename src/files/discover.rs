@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::{git, normal, read};
+use super::layout::UsualLayout;
+use super::storage::Disk;
+use super::{commodore, git, normal, read, write};
 use crate::base::error::{Error, Result};
 use crate::config::{Layout, PROJECT_FILE, RECLASS_FILES};
 
@@ -54,17 +56,7 @@ pub fn locate(given: &Path, here: &Path) -> Result<PathBuf> {
 
 /// Where the classes and nodes of a model at `root` would be.
 pub fn layout(root: &Path) -> Layout {
-    layout_where(|path| root.join(path).is_dir())
-}
-
-/// `is_folder` is asked about paths from the root.
-pub(super) fn layout_where(is_folder: impl Fn(&str) -> bool) -> Layout {
-    let nested = !is_folder("classes") && is_folder("inventory/classes");
-    let base = if nested { "inventory/" } else { "" };
-    let has = |name: &str| is_folder(&format!("{base}{name}"));
-    let kapitan = !has("nodes") && (nested || has("targets"));
-    let nodes = if kapitan { "targets" } else { "nodes" };
-    Layout { classes: format!("{base}classes"), nodes: format!("{base}{nodes}"), kapitan }
+    UsualLayout::of(&Disk { root }).layout
 }
 
 pub fn has_reclass_settings(folder: &Path) -> bool {
@@ -72,7 +64,18 @@ pub fn has_reclass_settings(folder: &Path) -> bool {
 }
 
 pub fn has_classes(folder: &Path) -> bool {
-    has_reclass_settings(folder) || folder.join(layout(folder).classes).is_dir()
+    let disk = Disk { root: folder };
+    has_reclass_settings(folder) || UsualLayout::of(&disk).is_present(&disk)
+}
+
+/// A component, a package, the global repo or a tenant's.
+pub fn is_commodore_repo(folder: &Path) -> bool {
+    commodore::repo(&Disk { root: folder }, None).is_some()
+}
+
+pub fn is_surely_commodore_repo(folder: &Path) -> bool {
+    commodore::repo(&Disk { root: folder }, None)
+        .is_some_and(|found| commodore::is_sure_sign(&found, folder))
 }
 
 fn is_root(folder: &Path) -> bool {
@@ -102,15 +105,29 @@ pub fn upward(path: &Path) -> Option<PathBuf> {
         }
         left_repository |= is_repository_top(folder);
     }
-    found.map(Path::to_owned)
+    found.or_else(|| commodore_repo_around(path)).map(Path::to_owned)
+}
+
+/// The outermost one in the git repository, since a folder in a repo may look like another.
+fn commodore_repo_around(path: &Path) -> Option<&Path> {
+    let start = if path.is_dir() { path } else { path.parent()? };
+    let is_one = |folder: &&Path| {
+        if *folder == start { is_commodore_repo(folder) } else { is_surely_commodore_repo(folder) }
+    };
+    match repository_top(start) {
+        Some(_) => repository_folders(start).filter(is_one).last(),
+        None => start.ancestors().find(is_one),
+    }
 }
 
 /// Whether what looks like a root of its own belongs to the model at `outer`.
 fn is_part_of(inner: &Path, outer: &Path) -> bool {
-    let is_bare_inventory = inner == outer.join("inventory")
-        && !has_reclass_settings(inner)
-        && !inner.join(PROJECT_FILE).exists();
-    if is_bare_inventory {
+    let usual = UsualLayout::of(&Disk { root: outer });
+    let is_inventory = inner == outer.join("inventory") || inner == outer.join(&usual.base);
+    // Kapitan reads the settings in its inventory. A journal there must still be found, though.
+    let stands_alone =
+        has_reclass_settings(inner) && (!usual.is_kapitan || write::unfinished(inner).is_some());
+    if is_inventory && !stands_alone && !inner.join(PROJECT_FILE).exists() {
         return true;
     }
     // A folder above a real model may merely have `classes` in its path.
@@ -137,7 +154,7 @@ pub fn downward(folder: &Path, is_model: impl Fn(&Path) -> bool) -> Vec<PathBuf>
         let is_foreign = name.starts_with('.') || name.contains("{{") || name == "node_modules";
         if is_foreign || submodules.iter().any(|submodule| submodule == path) {
             walk.skip_current_dir();
-        } else if is_root(path) && is_model(path) {
+        } else if (is_root(path) || is_surely_commodore_repo(path)) && is_model(path) {
             roots.push(path.to_owned());
             walk.skip_current_dir();
         } else {

@@ -1,12 +1,45 @@
-//! Finds, in this checkout, the folders that the settings of reclass name.
+//! Finds the folders of classes and nodes in this checkout: the usual ones, and those that the
+//! settings of reclass name.
 //!
 //! An absolute path is usually that of the server to which the model gets deployed. The checkout
 //! then stands for some folder on that path, so the end of the path is looked for in it.
 
 use std::path::Path;
 
-use super::{join, normal, relative, slashed};
+use super::storage::Storage;
+use super::{join, kapitan, normal, relative, slashed};
 use crate::config::{ConfiguredFolders, Layout};
+
+/// Where the classes and nodes are if the settings of reclass name no folders.
+#[derive(Clone)]
+pub(super) struct UsualLayout {
+    pub layout: Layout,
+    /// The folder that holds both.
+    pub base: String,
+    pub is_kapitan: bool,
+}
+
+impl UsualLayout {
+    pub fn of(storage: &impl Storage) -> UsualLayout {
+        let has = |base: &str, name: &str| storage.is_folder(&join(base, name));
+        let is_inventory = |base: &str| has(base, "classes") || has(base, "targets");
+        let (base, is_kapitan) = match kapitan::inventory_path(storage) {
+            Some(inventory) if is_inventory(&inventory) => (inventory, true),
+            _ if !has("", "classes") && is_inventory("inventory") => {
+                ("inventory".to_owned(), !has("inventory", "nodes"))
+            }
+            _ => (String::new(), !has("", "nodes") && has("", "targets")),
+        };
+        let nodes = join(&base, if is_kapitan { "targets" } else { "nodes" });
+        UsualLayout { layout: Layout { classes: join(&base, "classes"), nodes }, base, is_kapitan }
+    }
+
+    /// Whether the folders alone show a model. Kapitan can do without classes.
+    pub fn is_present(&self, storage: &impl Storage) -> bool {
+        storage.is_folder(&self.layout.classes)
+            || (self.is_kapitan && !self.base.is_empty() && storage.is_folder(&self.layout.nodes))
+    }
+}
 
 pub(super) struct LayoutSearch<'a> {
     pub root: &'a Path,
@@ -19,14 +52,13 @@ pub(super) struct LayoutSearch<'a> {
 impl LayoutSearch<'_> {
     /// The folders are paths from the root. They need not exist.
     pub fn find(&self, configured: &ConfiguredFolders) -> Layout {
-        let Layout { classes: usual_classes, nodes: usual_nodes, kapitan } = self.usual;
+        let Layout { classes: usual_classes, nodes: usual_nodes } = self.usual;
         let base = configured.base.as_deref().map(|base| {
             self.local_base(base, configured.classes.as_deref().unwrap_or(last_name(usual_classes)))
         });
         Layout {
             classes: self.folder(base.as_deref(), configured.classes.as_deref(), usual_classes),
             nodes: self.folder(base.as_deref(), configured.nodes.as_deref(), usual_nodes),
-            kapitan: *kapitan,
         }
     }
 

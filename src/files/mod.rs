@@ -3,16 +3,20 @@
 //! A `Snapshot` holds everything that a model is built from, so no later folder needs the disk.
 //! Only `write` changes anything there.
 
+pub mod class_text;
+pub mod commodore;
 pub mod discover;
 mod formulas;
 pub mod git;
 mod gitignore;
+mod kapitan;
 mod layout;
 mod paths;
 mod read;
 mod revision;
 pub mod rule_folder;
 mod selection;
+mod settings;
 pub mod similar;
 mod snapshot;
 mod storage;

@@ -6,10 +6,15 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::git::{Blob, GitTree, Pin};
+use super::kapitan::{self, RefFiles};
+use super::settings::SettingsFile;
 use super::walk::is_skipped_folder;
-use super::{Content, LinkTarget, Selection, Snapshot, SnapshotFile, below, discover};
+use super::{
+    Content, LinkTarget, Selection, Snapshot, SnapshotFile, below, commodore, discover, join,
+    read_settings,
+};
 use crate::base::error::Result;
-use crate::config::RECLASS_FILES;
+use crate::config::KapitanSettings;
 
 /// The other side of the comparison for which a revision is read.
 #[derive(Clone, Copy)]
@@ -44,9 +49,16 @@ pub(super) fn at_revision(
         ComparedWith::WorkingTree => submodules_without_files(working_tree),
         ComparedWith::Revision => Vec::new(),
     };
-    let mut tree = GitTree::read(&working_tree.selection.root, revision, skipped)?;
+    let root = &working_tree.selection.root;
+    let clones = compared_clones(working_tree);
+    let mut tree = if clones.is_empty() {
+        GitTree::read(root, revision, skipped)?
+    } else {
+        GitTree::of_clones(root, &clones, revision)?
+    };
     let selection = selection_in(working_tree, &mut tree, revision)?;
     let mut stored = stored_files(working_tree, &mut tree, &selection)?;
+    let refs = Arc::new(refs_in(working_tree, &mut tree, &selection)?);
     if matches!(other_side, ComparedWith::WorkingTree) {
         // They would seem to be deleted.
         for path in &working_tree.surroundings.sparse_files {
@@ -54,7 +66,7 @@ pub(super) fn at_revision(
         }
     }
 
-    let coverage = GitCoverage::new(working_tree, &tree, &selection);
+    let coverage = GitCoverage::new(working_tree, &tree, &selection, clones);
     let is_template = |path: &Utf8Path| selection.generated_placement(path).is_some();
     let is_file = |path: &Utf8Path| selection.contains(path);
     let working_files = working_tree.iter().map(|(_, file)| file);
@@ -72,7 +84,7 @@ pub(super) fn at_revision(
     };
     let surroundings = working_tree.surroundings.clone();
     Ok(Revision {
-        snapshot: Snapshot::new(files, templates, selection.clone(), surroundings),
+        snapshot: Snapshot::new(files, templates, refs, selection.clone(), surroundings),
         gaps,
     })
 }
@@ -93,27 +105,66 @@ fn selection_in(
     revision: &str,
 ) -> Result<Arc<Selection>> {
     let current = &working_tree.selection;
-    let mut shown = String::new();
-    let mut text = String::new();
-    for name in RECLASS_FILES {
-        if let Some((_, blob)) = tree.files_at(name)?.pop() {
-            text = match tree.filtered_contents(&[&blob])?.pop().flatten() {
+    let settings = current.search.find(|path| {
+        let shown = format!("{revision}:{path}");
+        let on_disk = current.root.join(path);
+        let text = if let Some((_, blob)) = tree.files_at(path)?.pop() {
+            match tree.filtered_contents(&[&blob])?.pop().flatten() {
                 Some(filtered) => filtered.text,
                 None => tree.contents(&[&blob])?.pop().unwrap_or_default().text,
-            };
-            shown = format!("{revision}:{name}");
-            break;
-        }
-        if working_tree.surroundings.ignores.is_ignored(Utf8Path::new(name))
-            && discover::is_file(&current.root.join(name))
-        {
-            return Ok(current.clone());
-        }
-    }
-    if text == current.reclass_text {
+            }
+        } else if is_beyond_git(working_tree, tree, path) && discover::is_file(&on_disk) {
+            read_settings(&on_disk, path)?
+        } else {
+            return Ok(None);
+        };
+        Ok(Some(SettingsFile { path: path.to_owned(), shown, text }))
+    })?;
+    if settings.says_the_same(&current.settings) {
         return Ok(current.clone());
     }
-    Ok(Arc::new(current.with_reclass_text(&shown, text, &|path| tree.has_folder(path))?))
+    Ok(Arc::new(current.with_settings(settings, &|path| tree.has_folder(path))?))
+}
+
+fn is_beyond_git(working_tree: &Snapshot, tree: &GitTree, path: &str) -> bool {
+    tree.path_from_top(path).is_none()
+        || working_tree.surroundings.ignores.is_ignored(Utf8Path::new(path))
+}
+
+/// In a Commodore working folder, the clones that have the revisions: the one that the run was
+/// started in, or else all that people edit.
+pub(super) fn compared_clones(working_tree: &Snapshot) -> Vec<&str> {
+    let selection = &working_tree.selection;
+    if !selection.is_commodore_working_folder() {
+        return Vec::new();
+    }
+    let mut clones: Vec<&str> =
+        working_tree.surroundings.submodules.iter().map(|folder| folder.as_str()).collect();
+    clones.retain(|&folder| {
+        commodore::edited_clone(folder) == Some(folder)
+            && discover::is_repository_top(&selection.root.join(folder))
+    });
+    clones.sort_unstable();
+    clones.dedup();
+    match clones.iter().find(|folder| selection.here.starts_with(selection.root.join(folder))) {
+        Some(own) => vec![own],
+        None => clones,
+    }
+}
+
+/// Refs that git does not hold are taken to have been there.
+fn refs_in(working_tree: &Snapshot, tree: &mut GitTree, selection: &Selection) -> Result<RefFiles> {
+    let Some(KapitanSettings { refs: folder, .. }) = selection.reclass.ecosystem.kapitan() else {
+        return Ok(RefFiles::default());
+    };
+    let mut refs =
+        kapitan::ref_files(folder, tree.files_at(folder)?.into_iter().map(|(path, _)| path));
+    let untracked = working_tree
+        .refs
+        .iter()
+        .filter(|path| is_beyond_git(working_tree, tree, &join(folder, path)));
+    refs.extend(untracked.cloned());
+    Ok(refs)
 }
 
 /// The files of the model and its templates, as a checkout of the revision would have them.
@@ -198,6 +249,8 @@ struct GitCoverage<'a> {
     untracked: Vec<&'a str>,
     /// The folders beside the model's root that it does have.
     tracked_beside: Vec<&'a str>,
+    /// If there are any, the revision is of these alone.
+    clones: Vec<&'a str>,
 }
 
 impl<'a> GitCoverage<'a> {
@@ -205,20 +258,21 @@ impl<'a> GitCoverage<'a> {
         working_tree: &'a Snapshot,
         tree: &'a GitTree,
         selection: &'a Selection,
+        clones: Vec<&'a str>,
     ) -> GitCoverage<'a> {
         let surroundings = &working_tree.surroundings;
         let is_declared = |folder: &&Utf8PathBuf| surroundings.declared_submodules.contains(folder);
-        let clones = surroundings.submodules.iter().filter(|folder| !is_declared(folder));
+        let undeclared = surroundings.submodules.iter().filter(|folder| !is_declared(folder));
         let formulas = selection.formulas.iter().map(|formula| formula.folder.as_str());
         let mut untracked: Vec<&str> =
-            clones.map(|folder| folder.as_str()).chain(formulas).collect();
+            undeclared.map(|folder| folder.as_str()).chain(formulas).collect();
         untracked.retain(|folder| !tree.has_folder(folder));
         untracked.extend(tree.outward_links.iter().map(|link| link.as_str()));
         untracked.extend(tree.unread_pins.iter().map(|pin| pin.folder.as_str()));
 
         let mut tracked_beside = selection.hierarchy_folders();
         tracked_beside.retain(|folder| folder.starts_with("../") && tree.has_folder(folder));
-        GitCoverage { working_tree, tree, selection, untracked, tracked_beside }
+        GitCoverage { working_tree, tree, selection, untracked, tracked_beside, clones }
     }
 
     fn leaves_out(&self, file: &SnapshotFile) -> bool {
@@ -229,6 +283,9 @@ impl<'a> GitCoverage<'a> {
                 && Arc::ptr_eq(&self.selection.reclass, &self.working_tree.selection.reclass);
         }
         let holds_it = |folder: &&str| below(path, folder).is_some();
+        if !self.clones.is_empty() {
+            return !self.clones.iter().any(holds_it);
+        }
         (file.target == LinkTarget::Outside && !self.tracked_beside.iter().any(holds_it))
             || self.untracked.iter().any(holds_it)
             || self.working_tree.surroundings.ignores.is_ignored(&file.path)

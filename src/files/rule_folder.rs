@@ -42,3 +42,16 @@ pub fn list(folder: &str, here: &Path) -> Result<Vec<RuleFolderEntry>> {
 fn is_visible(entry: &DirEntry) -> bool {
     entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
 }
+
+/// A file that a rule names: from the folder of the rule's file, or else from the model's root.
+pub fn read_named(rule_file: &Path, root: &Path, path: &str) -> Result<String> {
+    match [rule_file.with_file_name("").join(path), root.join(path)]
+        .iter()
+        .find(|file| file.is_file())
+    {
+        Some(file) => read_settings(file, path),
+        None => Err(Error::Refused(format!(
+            "there is no file {path}, neither from the rule file nor from the model's root"
+        ))),
+    }
+}

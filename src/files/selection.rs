@@ -6,11 +6,14 @@ use std::sync::Arc;
 use camino::Utf8Path;
 
 use super::formulas::{self, Formula};
-use super::layout::LayoutSearch;
+use super::settings::{SettingsFile, SettingsFiles, SettingsSearch};
 use super::storage::Storage;
-use super::{below, discover, join, relative};
-use crate::base::error::{Error, Result};
-use crate::config::{self, Layout, PROJECT_FILE, Project, RECLASS_FILE, RECLASS_FILES, Reclass};
+use super::{below, commodore, discover, join, normal, relative};
+use crate::base::error::Result;
+use crate::config::{
+    CommodoreRepo, KAPITAN_FILE, KAPITAN_INVENTORY, Layout, PROJECT_FILE, Project, RECLASS_FILES,
+    Reclass,
+};
 
 /// The first part of the names of the classes that Salt formulas bring.
 pub const FORMULA_LAYER: &str = "service";
@@ -23,6 +26,9 @@ const TEMPLATE_ENDINGS: [&str; 8] =
 pub struct Selection {
     /// Canonical. It need not be UTF-8, unlike the paths below it.
     pub root: PathBuf,
+    /// The working folder, canonical too.
+    pub(super) here: PathBuf,
+    /// With the mount that the layout implies.
     pub project: Project,
     pub reclass: Arc<Reclass>,
     /// Those whose classes the model does not have itself.
@@ -30,9 +36,8 @@ pub struct Selection {
     /// A root without a hierarchy of classes has only documents.
     pub(super) has_hierarchy: bool,
     /// What `reclass` was read from.
-    pub(super) reclass_text: String,
-    /// The layout of a model whose settings name no folders.
-    usual: Layout,
+    pub(super) settings: SettingsFiles,
+    pub(super) search: SettingsSearch,
 }
 
 /// Where a class or a node is: its path from the folder for those, without the ending.
@@ -45,39 +50,62 @@ pub enum Placement<'a> {
 
 impl Selection {
     /// Errors name paths from the working folder `here`.
-    pub(super) fn read(storage: &impl Storage, here: &Path, project: Project) -> Result<Selection> {
+    pub(super) fn read(
+        storage: &impl Storage,
+        here: &Path,
+        mut project: Project,
+    ) -> Result<Selection> {
         let root = storage.root();
-        let is_folder = |path: &str| storage.is_folder(path);
-        let usual = discover::layout_where(is_folder);
-        let settings_file = RECLASS_FILES.into_iter().find(|name| storage.is_file(name));
-        let name = settings_file.unwrap_or(RECLASS_FILE);
-        let shown = relative(&root.join(name), here);
-        let reclass_text = storage.settings(name, &shown)?;
-        let search = LayoutSearch { root, usual: &usual, is_folder: &is_folder };
-        let reclass = read_reclass(&search, &project, &shown, &reclass_text)?;
+        let search = SettingsSearch::new(storage, &project);
+        project.mount = search.mount.clone();
+        let settings = search.find(|path| {
+            if !storage.is_file(path) {
+                return Ok(None);
+            }
+            let shown = relative(&normal(&root.join(path)), here);
+            Ok(Some(SettingsFile {
+                path: path.to_owned(),
+                text: storage.settings(path, &shown)?,
+                shown,
+            }))
+        })?;
+        let reclass = search.read(&settings, root, &project, &|path| storage.is_folder(path))?;
         Ok(Selection {
             root: root.to_owned(),
+            here: here.to_owned(),
             formulas: supplied_formulas(root, here, &project, &reclass.layout)?,
             has_hierarchy: project.mount.is_some()
-                || is_folder(&usual.classes)
-                || settings_file.is_some(),
+                || search.usual.is_present(storage)
+                || settings.reclass.is_some(),
             project,
             reclass: Arc::new(reclass),
-            reclass_text,
-            usual,
+            settings,
+            search,
         })
     }
 
-    /// The selection under another text of the settings of reclass.
-    pub(super) fn with_reclass_text(
+    /// The selection under other texts of the settings.
+    pub(super) fn with_settings(
         &self,
-        shown: &str,
-        text: String,
+        settings: SettingsFiles,
         is_folder: &dyn Fn(&str) -> bool,
     ) -> Result<Selection> {
-        let search = LayoutSearch { root: &self.root, usual: &self.usual, is_folder };
-        let reclass = read_reclass(&search, &self.project, shown, &text)?;
-        Ok(Selection { reclass: Arc::new(reclass), reclass_text: text, ..self.clone() })
+        let reclass = self.search.read(&settings, &self.root, &self.project, is_folder)?;
+        Ok(Selection { reclass: Arc::new(reclass), settings, ..self.clone() })
+    }
+
+    pub fn is_commodore_working_folder(&self) -> bool {
+        self.reclass.ecosystem.commodore() == Some(&CommodoreRepo::WorkingFolder)
+    }
+
+    /// Whether other YAML is to be expected at a path among the classes.
+    pub fn may_hold_other_yaml(&self, path: &Utf8Path) -> bool {
+        match self.reclass.ecosystem.commodore() {
+            Some(CommodoreRepo::WorkingFolder) => {
+                path.parent().is_some_and(|folder| folder != self.reclass.layout.classes)
+            }
+            _ => self.project.mount.is_some(),
+        }
     }
 
     /// A mounted repository has only classes.
@@ -92,6 +120,9 @@ impl Selection {
     pub fn hierarchy_folders(&self) -> Vec<&str> {
         if !self.has_hierarchy {
             return Vec::new();
+        }
+        if let Some(CommodoreRepo::Component(_)) = self.reclass.ecosystem.commodore() {
+            return commodore::component_folders();
         }
         let mut folders = vec![self.reclass.layout.classes.as_str()];
         folders.extend(self.nodes_folder());
@@ -117,7 +148,13 @@ impl Selection {
         if self.project.mount.is_some() && self.is_tooling(path) {
             return None;
         }
-        inside(&self.reclass.layout.classes).map(Placement::Class)
+        match self.reclass.ecosystem.commodore() {
+            Some(CommodoreRepo::Component(component)) => {
+                commodore::linked_stem(component, stem).map(Placement::Class)
+            }
+            Some(_) if commodore::is_output(stem) => None,
+            _ => inside(&self.reclass.layout.classes).map(Placement::Class),
+        }
     }
 
     /// For the template of a class or a node: where the file is that is generated from it.
@@ -146,30 +183,8 @@ impl Selection {
 }
 
 pub fn is_settings_file(path: &Utf8Path) -> bool {
-    path == PROJECT_FILE || RECLASS_FILES.contains(&path.as_str())
-}
-
-/// The settings, with their folders as paths from the root.
-fn read_reclass(
-    search: &LayoutSearch<'_>,
-    project: &Project,
-    shown: &str,
-    text: &str,
-) -> Result<Reclass> {
-    let mut reclass = config::read(shown, text, |file| Reclass::read(file, search.usual))?;
-    if project.mount.is_some() {
-        // The root itself is the folder of classes.
-        reclass.layout.classes.clear();
-        return Ok(reclass);
-    }
-    reclass.layout = search.find(&reclass.configured);
-    let Layout { classes, nodes, .. } = &reclass.layout;
-    if below(classes, nodes).is_some() || below(nodes, classes).is_some() {
-        return Err(Error::Refused(format!(
-            "{shown}: the folders of classes and of nodes overlap"
-        )));
-    }
-    Ok(reclass)
+    let in_inventory = path.strip_prefix(KAPITAN_INVENTORY).unwrap_or(path);
+    path == PROJECT_FILE || path == KAPITAN_FILE || RECLASS_FILES.contains(&in_inventory.as_str())
 }
 
 /// What the model has itself is what reclass reads, so that comes first.

@@ -1,11 +1,12 @@
 //! The files of a model at one moment, in memory.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use rayon::prelude::*;
 
+use super::kapitan::RefFiles;
 use super::revision::{self, ComparedWith, Revision};
 use super::storage::{Disk, Storage};
 use super::take::take;
@@ -22,6 +23,8 @@ pub struct Snapshot {
     /// The files from which classes and nodes are generated, by path. They have no ids, since they
     /// are only searched as text.
     pub templates: Arc<[Arc<SnapshotFile>]>,
+    /// Kapitan's. Only their paths are known.
+    pub refs: Arc<RefFiles>,
     pub selection: Arc<Selection>,
     pub surroundings: Arc<Surroundings>,
 }
@@ -104,17 +107,26 @@ impl Snapshot {
         revision::at_revision(self, revision, other_side)
     }
 
+    /// Where git is asked about revisions.
+    pub fn git_folder(&self) -> PathBuf {
+        match &revision::compared_clones(self)[..] {
+            [only] => self.selection.root.join(only),
+            _ => self.selection.root.clone(),
+        }
+    }
+
     /// The ids follow the order of the paths.
     pub(super) fn new(
         mut files: Vec<Arc<SnapshotFile>>,
         mut templates: Vec<Arc<SnapshotFile>>,
+        refs: Arc<RefFiles>,
         selection: Arc<Selection>,
         surroundings: Arc<Surroundings>,
     ) -> Snapshot {
         files.par_sort_unstable_by(|a, b| a.path.as_str().cmp(b.path.as_str()));
         templates.sort_unstable_by(|a, b| a.path.cmp(&b.path));
         let files = files.into_iter().map(Some).collect();
-        Snapshot { files, templates: templates.into(), selection, surroundings }
+        Snapshot { files, templates: templates.into(), refs, selection, surroundings }
     }
 
     /// The same files with ids that leave no gaps.

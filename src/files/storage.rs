@@ -7,6 +7,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use ignore::gitignore::GitignoreBuilder;
 
 use super::git::{self, Checkout};
+use super::layout::UsualLayout;
 use super::read::{self, ByteBudget};
 use super::walk::{self, EntryKind, ListedFile, Listing, Sighting, Walk};
 use super::{Content, LinkTarget, discover};
@@ -17,6 +18,9 @@ use crate::config::Layout;
 /// Paths are from the root, unless they are a `Path`.
 pub(super) trait Storage: Sync {
     fn root(&self) -> &Path;
+
+    /// The names of the files right in a folder, sorted.
+    fn file_names(&self, folder: &str) -> Vec<String>;
 
     fn is_folder(&self, path: &str) -> bool;
 
@@ -48,6 +52,15 @@ pub(super) struct Disk<'a> {
 impl Storage for Disk<'_> {
     fn root(&self) -> &Path {
         self.root
+    }
+
+    fn file_names(&self, folder: &str) -> Vec<String> {
+        let entries = self.root.join(folder).read_dir().into_iter().flatten().flatten();
+        let files = entries.filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_dir()));
+        let mut names: Vec<String> =
+            files.filter_map(|file| file.file_name().into_string().ok()).collect();
+        names.sort();
+        names
     }
 
     fn is_folder(&self, path: &str) -> bool {
@@ -110,7 +123,7 @@ impl Texts {
 
     /// Where the classes and nodes are, unless the settings say otherwise.
     pub fn layout(&self) -> Layout {
-        discover::layout_where(|path| self.is_folder(path))
+        UsualLayout::of(self).layout
     }
 
     fn list_one(&self, start: &str, listing: &mut Listing) {
@@ -145,6 +158,11 @@ impl IntoIterator for Texts {
 impl Storage for Texts {
     fn root(&self) -> &Path {
         Path::new(Texts::ROOT)
+    }
+
+    fn file_names(&self, folder: &str) -> Vec<String> {
+        let inside = self.files.keys().filter(|path| path.parent() == Some(Utf8Path::new(folder)));
+        inside.filter_map(|path| path.file_name()).map(str::to_owned).collect()
     }
 
     fn is_folder(&self, path: &str) -> bool {

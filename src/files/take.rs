@@ -10,7 +10,9 @@ use rayon::prelude::*;
 use super::read::ByteBudget;
 use super::storage::Storage;
 use super::walk::{ListedFile, Listing, UnlistedFolder};
-use super::{LinkTarget, ReadFailure, Selection, Snapshot, SnapshotFile, Surroundings, below};
+use super::{
+    LinkTarget, ReadFailure, Selection, Snapshot, SnapshotFile, Surroundings, below, kapitan,
+};
 use crate::base::error::Result;
 use crate::config::Project;
 
@@ -44,7 +46,8 @@ pub(super) fn take(
         let rank = files.len();
         files.push(Arc::new(SnapshotFile { path, target: LinkTarget::Direct, rank, content }));
     }
-    Ok(Snapshot::new(files, templates, Arc::new(selection), Arc::new(surroundings)))
+    let refs = Arc::new(kapitan::list_refs(storage, &selection)?);
+    Ok(Snapshot::new(files, templates, refs, Arc::new(selection), Arc::new(surroundings)))
 }
 
 /// No file is read until all are listed, so that a tree with too many is refused at once.
@@ -71,7 +74,8 @@ fn find_files(
     Ok(FoundFiles { files, templates, listing })
 }
 
-/// A folder of nodes need not exist if the settings do not name it, or if it is generated.
+/// A folder of nodes need not exist if the settings do not name it, or if it is generated. Kapitan's
+/// targets can do without classes.
 fn missing_folders(
     storage: &impl Storage,
     selection: &Selection,
@@ -79,7 +83,10 @@ fn missing_folders(
 ) -> Vec<UnlistedFolder> {
     let mut missing = Vec::new();
     let classes = &selection.reclass.layout.classes;
-    if selection.has_hierarchy && !storage.is_folder(classes) {
+    let needs_classes = selection.reclass.ecosystem.kapitan().is_none()
+        || selection.reclass.configured.classes.is_some()
+        || !storage.is_folder(&selection.reclass.layout.nodes);
+    if selection.has_hierarchy && needs_classes && !storage.is_folder(classes) {
         let reason = "the folder of classes does not exist".to_owned();
         missing.push(UnlistedFolder { path: classes.into(), reason });
     }

@@ -1,7 +1,8 @@
 //! What the lints that are switched on could not look at.
 
 use super::lints::{
-    malformed_reference, redundant_override, unresolved_reference, unused_class, unused_param,
+    malformed_reference, redundant_override, ref_not_found, unresolved_reference, unused_class,
+    unused_param,
 };
 use crate::change::PathFilter;
 use crate::resolve::{Hierarchy, View};
@@ -15,6 +16,8 @@ pub enum BlindSpot {
     IncludesOfAbsentLayer { lint: &'static str },
     /// A lint knows only the usual marks of a reference, and the settings name others.
     OtherMarks { lint: &'static str },
+    /// Kapitan's refs are in this folder, which git ignores and which is not here.
+    Refs(String),
 }
 
 pub(super) fn find(hierarchy: &Hierarchy, paths: PathFilter<'_>) -> Vec<BlindSpot> {
@@ -33,6 +36,11 @@ pub(super) fn find(hierarchy: &Hierarchy, paths: PathFilter<'_>) -> Vec<BlindSpo
     }
     if malformed_reference::LINT.runs_in(model) && !model.syntax().has_usual_marks() {
         spots.push(BlindSpot::OtherMarks { lint: malformed_reference::LINT.id });
+    }
+    if ref_not_found::LINT.runs_in(model)
+        && let Some(folder) = ref_not_found::folder_out_of_sight(model)
+    {
+        spots.push(BlindSpot::Refs(model.setup.show(folder)));
     }
     for lint in [&unused_param::LINT, &redundant_override::LINT] {
         if !lint.runs_in(model) {

@@ -7,8 +7,8 @@ use foldhash::{HashMap, HashSet};
 use super::Lint;
 use super::diagnostic::{Diagnostic, SharedCause};
 use super::lints::{
-    malformed_reference, misplaced_key, misspelt_key, misspelt_param, misspelt_reference,
-    open_reference, unresolved_reference,
+    duplicate_key, malformed_reference, misplaced_key, misspelt_key, misspelt_param,
+    misspelt_reference, open_reference, unresolved_reference,
 };
 use crate::base::data::Name;
 use crate::base::key::Key;
@@ -21,6 +21,20 @@ pub fn remove(diagnostics: &mut Vec<Diagnostic>) {
     remove_misplaced_that_are_misspelt(diagnostics);
     remove_misspelt_that_break_nodes(diagnostics);
     merge_unresolved_into_malformed(diagnostics);
+    remove_duplicate_keys_reported_as_faults(diagnostics);
+}
+
+/// The lint's own finding also shows the earlier copy, and may have a fix.
+fn remove_duplicate_keys_reported_as_faults(diagnostics: &mut Vec<Diagnostic>) {
+    let of_lint = diagnostics
+        .iter()
+        .filter(|own| duplicate_key::LINT.has_found(own) && !own.related.is_empty());
+    let places: HashSet<Place> = of_lint.map(|own| own.place).collect();
+    diagnostics.retain(|own| {
+        !(duplicate_key::LINT.has_found(own)
+            && own.related.is_empty()
+            && places.contains(&own.place))
+    });
 }
 
 /// Where a slip shows why a reference is open, its finding stands for both, and takes the nodes.

@@ -1,16 +1,18 @@
 //! The sections of a class or a node, and the mistakes in them that stop reclass from loading it.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
-use super::{Document, Flaw, absolute_name};
+use super::{Document, Flaw, absolute_name, kapitan};
 use crate::base::data::Name;
+use crate::base::dialect::Dialect;
 use crate::base::fault::{BadStructure, Cause, CrashReason, Limit};
 use crate::base::key::Key;
 use crate::base::span::Span;
 use crate::syntax::reference::{Malformed, Prefix, Syntax, Template};
-use crate::syntax::yaml::{Kind, Node};
+use crate::syntax::yaml::{Entry, Kind, Node, emit};
 
 pub const SECTIONS: [&str; 5] = ["classes", "applications", "parameters", "exports", "environment"];
 
@@ -26,7 +28,12 @@ pub struct Include {
 
 impl Include {
     pub fn new(written: &str, within: Name, span: Span, syntax: &Syntax) -> Include {
-        let name = absolute_name(written, within);
+        // Kapitan matches a wildcard as it is written.
+        let name = if kapitan::is_wildcard(written, syntax) {
+            Name::new(written)
+        } else {
+            absolute_name(written, within)
+        };
         let computed =
             syntax.is_template(written).then(|| Arc::new(syntax.template(name.as_str())));
         Include { name, span, computed, repeats: None }
@@ -35,13 +42,14 @@ impl Include {
 
 /// A name in `classes` or `applications`.
 struct WrittenName<'a> {
-    text: &'a str,
+    text: Cow<'a, str>,
     span: Span,
 }
 
 /// Reads the sections of one document, and gathers their flaws.
 struct SectionReader<'a> {
     root: &'a Node,
+    dialect: &'a Dialect,
     flaws: Vec<Flaw>,
 }
 
@@ -54,13 +62,16 @@ enum KeyHandling {
 
 /// Fills an empty document with the sections of `root`.
 pub fn read(empty: Document, root: Node, syntax: &Syntax) -> Document {
-    let mut reader = SectionReader { root: &root, flaws: Vec::new() };
+    let mut reader = SectionReader { root: &root, dialect: syntax.dialect, flaws: Vec::new() };
     reader.check_root();
-    let includes = reader.includes(empty.name, syntax);
+    let includes = reader.includes(empty.anchor, syntax);
     let applications = reader.names("applications");
-    let applications = applications.iter().map(|name| Name::new(name.text)).collect();
+    let applications = applications.iter().map(|name| Name::new(&name.text)).collect();
     let data = reader.map_section("parameters");
-    let exports = reader.map_section("exports");
+    let exports = if syntax.dialect.has_queries { reader.map_section("exports") } else { None };
+    if !syntax.dialect.allows_duplicate_keys {
+        reader.check_duplicates(data.as_ref());
+    }
     let flaws = reader.flaws;
     let base = Key::parse("parameters");
     Document { root: Some(root), base, data, exports, includes, applications, flaws, ..empty }
@@ -72,19 +83,47 @@ impl<'a> SectionReader<'a> {
     }
 
     fn check_root(&mut self) {
-        if self.root.map().is_none() && !self.root.is_null() {
+        if self.root.map().is_none() && !self.is_left_out(self.root) {
             let start = Span { start: self.root.span.start, end: self.root.span.start };
             self.flaw(start, Cause::Structure(BadStructure::FileNotAMap));
         }
     }
 
-    /// `within` is the name of the document.
+    /// Whether a value stands for no section at all.
+    fn is_left_out(&self, node: &Node) -> bool {
+        node.is_null() && (self.dialect.has_loose_sections || node.span.range().is_empty())
+    }
+
+    /// Only the sections that the engine reads count.
+    fn check_duplicates(&mut self, data: Option<&Node>) {
+        let is_read = |entry: &&Entry| {
+            ["classes", "applications", "parameters"].contains(&entry.key.as_str())
+        };
+        self.check_keys_differ(self.root.written().iter().filter(is_read));
+        let Some(data) = data else { return };
+        data.each_written(&mut |node| {
+            if node.map().is_some_and(|map| map.is_irregular()) {
+                self.check_keys_differ(node.written());
+            }
+        });
+    }
+
+    fn check_keys_differ<'e>(&mut self, entries: impl IntoIterator<Item = &'e Entry>) {
+        let mut seen = HashSet::default();
+        for entry in entries {
+            if !seen.insert(entry.key) {
+                self.flaw(entry.key_span, Cause::DuplicateKey(entry.key));
+            }
+        }
+    }
+
+    /// `within` is the anchor of the document.
     fn includes(&mut self, within: Name, syntax: &Syntax) -> Vec<Include> {
         let mut includes = Vec::new();
         let mut first_spans: HashMap<Name, Span> = HashMap::default();
         for WrittenName { text, span } in self.names("classes") {
-            let mut include = Include::new(text, within, span, syntax);
-            if let Some(cause) = check_include(&include, text) {
+            let mut include = Include::new(&text, within, span, syntax);
+            if let Some(cause) = check_include(&include, &text, self.dialect) {
                 self.flaw(span, cause);
                 continue;
             }
@@ -101,15 +140,18 @@ impl<'a> SectionReader<'a> {
         let Some(entry) = self.root.field(section) else { return names };
         let node = &entry.value;
         match (&node.kind, node.as_str()) {
-            _ if node.is_null() => {}
-            (Kind::Map(_), _) => {
+            _ if self.is_left_out(node) => {}
+            (Kind::Map(_), _) if self.dialect.has_loose_sections => {
                 for entry in node.entries() {
-                    names.push(WrittenName { text: entry.key.as_str(), span: entry.key_span });
+                    names.push(WrittenName {
+                        text: entry.key.as_str().into(),
+                        span: entry.key_span,
+                    });
                 }
             }
             (Kind::List(_), _) => {
                 for item in node.items() {
-                    let Some(text) = item.as_str() else {
+                    let Some(text) = self.name_of(item) else {
                         let mistake = BadStructure::ItemNotAName { section };
                         self.flaw(item.span, Cause::Structure(mistake));
                         continue;
@@ -117,9 +159,12 @@ impl<'a> SectionReader<'a> {
                     names.push(WrittenName { text, span: item.span });
                 }
             }
-            (_, Some(text)) if section == "applications" || text.len() <= 1 => {
+            (_, Some(text))
+                if self.dialect.has_loose_sections
+                    && (section == "applications" || text.len() <= 1) =>
+            {
                 for (start, letter) in text.char_indices() {
-                    let text = &text[start..start + letter.len_utf8()];
+                    let text = text[start..start + letter.len_utf8()].into();
                     names.push(WrittenName { text, span: node.span });
                 }
             }
@@ -130,8 +175,16 @@ impl<'a> SectionReader<'a> {
         names
     }
 
+    fn name_of(&self, item: &'a Node) -> Option<Cow<'a, str>> {
+        match item.as_str() {
+            Some(text) => Some(text.into()),
+            None if self.dialect.has_loose_sections || item.is_collection() => None,
+            None => Some(emit::YAML.inline(&item.to_value()).into()),
+        }
+    }
+
     fn map_section(&mut self, section: &'static str) -> Option<Node> {
-        let entry = self.root.field(section).filter(|entry| !entry.value.is_null())?;
+        let entry = self.root.field(section).filter(|entry| !self.is_left_out(&entry.value))?;
         if entry.value.map().is_none() {
             self.flaw(entry.key_span, Cause::Structure(BadStructure::SectionNotAMap(section)));
             return None;
@@ -153,7 +206,10 @@ impl<'a> SectionReader<'a> {
             self.check_values(item, KeyHandling::Copied);
         }
         for entry in node.entries() {
-            if keys == KeyHandling::Merged && entry.name.as_str().is_empty() {
+            if keys == KeyHandling::Merged
+                && entry.name.as_str().is_empty()
+                && self.dialect.crashes_on_empty_key
+            {
                 self.flaw(entry.key_span, Cause::Crash(CrashReason::EmptyKey));
             }
             let inner = if entry.prefix == Prefix::None { keys } else { KeyHandling::Copied };
@@ -163,11 +219,14 @@ impl<'a> SectionReader<'a> {
 }
 
 /// What is wrong with an include whose name is `written`.
-fn check_include(include: &Include, written: &str) -> Option<Cause> {
+fn check_include(include: &Include, written: &str, dialect: &Dialect) -> Option<Cause> {
     if let Some(template) = &include.computed
         && let Err(malformed) = template.pieces
     {
         return Some(cause_of(malformed));
+    }
+    if !dialect.checks_class_names {
+        return None;
     }
     if written.is_empty() {
         return Some(Cause::Crash(CrashReason::EmptyClassName));

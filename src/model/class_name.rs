@@ -4,15 +4,19 @@ use super::salt::{PLACEHOLDER_CLOSE, PLACEHOLDER_OPEN};
 use crate::base::data::Name;
 use crate::syntax::reference::Syntax;
 
-/// Each leading dot drops one part from the name of the including file.
+/// Each leading dot drops one part from `within`, which is a `File::anchor`. Its parts are divided
+/// by slashes if it has any, and else by dots.
 pub fn absolute_name(written: &str, within: Name) -> Name {
     let rest = written.trim_start_matches('.');
     let dots = written.len() - rest.len();
     if dots == 0 {
         return Name::new(written);
     }
-    match within.as_str().rsplitn(dots + 1, '.').nth(dots) {
-        Some(parent) if !parent.is_empty() => Name::new(&format!("{parent}.{rest}")),
+    let divider = if within.as_str().contains('/') { '/' } else { '.' };
+    match within.as_str().rsplitn(dots + 1, divider).nth(dots) {
+        Some(parent) if !parent.is_empty() => {
+            Name::new(&format!("{}.{rest}", parent.trim_start_matches('/').replace('/', ".")))
+        }
         _ => Name::new(rest),
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::Document;
-use crate::base::data::Name;
+use crate::base::data::{Name, Value};
 use crate::base::key::Key;
 use crate::base::span::{FileId, Place};
 
@@ -32,6 +32,16 @@ pub struct DerivedNode {
     pub supplied: Arc<HashSet<Name>>,
     /// For a master, the `_param` names that its bootstrap gives it. Their values are samples.
     pub given: Vec<Name>,
+    pub target: Option<GeneratedTarget>,
+}
+
+/// What Commodore gives a node besides its document.
+#[derive(PartialEq)]
+pub struct GeneratedTarget {
+    /// The name that the engine knows the node by.
+    pub name: Name,
+    /// The first layer, with the name and the facts of the cluster.
+    pub parameters: Value,
 }
 
 /// A class that does not exist, in the entry of a node that has a file. The master would write it

@@ -33,6 +33,8 @@ pub struct Document {
     pub kind: DocKind,
     /// The name of a class or a node; otherwise the file's path.
     pub name: Name,
+    /// That of its file.
+    pub anchor: Name,
     /// `None` if it may be edited.
     pub owner: Option<Owner>,
     /// `None` if the file does not parse, or is an empty stream.
@@ -62,6 +64,7 @@ impl Document {
         Document {
             kind,
             name,
+            anchor: name,
             owner,
             root: None,
             base: Key::default(),

@@ -9,10 +9,11 @@ use super::{Document, Flaw, Owner, suppression};
 use crate::base::data::Name;
 use crate::base::key::{Key, Segment};
 use crate::base::span::{Lines, Span};
-use crate::files::{Content, LinkTarget, SnapshotFile};
+use crate::files::{Content, LinkTarget, SnapshotFile, class_text};
 use crate::syntax::document::DocumentFormat;
 use crate::syntax::reference::Syntax;
-use crate::syntax::yaml::Node;
+use crate::syntax::yaml::typing::Typing;
+use crate::syntax::yaml::{Markup, Node};
 
 #[derive(Clone, Debug)]
 pub enum Role {
@@ -30,6 +31,8 @@ pub enum Role {
 pub struct File {
     pub role: Role,
     pub name: Name,
+    /// What the relative names in it start from: its name, or in some dialects its path.
+    pub anchor: Name,
     /// `None` if it may be edited.
     pub owner: Option<Owner>,
     pub(super) source: Arc<SnapshotFile>,
@@ -49,7 +52,17 @@ impl File {
         syntax: Arc<Syntax>,
     ) -> File {
         let (parsed, lines) = (OnceLock::new(), OnceLock::new());
-        File { role, name, owner, source, syntax, earlier_reading: None, parsed, lines }
+        File {
+            role,
+            name,
+            anchor: name,
+            owner,
+            source,
+            syntax,
+            earlier_reading: None,
+            parsed,
+            lines,
+        }
     }
 
     /// A file of no model, with reclass's usual settings.
@@ -63,6 +76,7 @@ impl File {
     pub(super) fn with_source(&self, source: Arc<SnapshotFile>) -> File {
         let mut file =
             File::new(source, self.role.clone(), self.name, self.owner, self.syntax.clone());
+        file.anchor = self.anchor;
         if self.is_standalone() {
             file.earlier_reading = self.earlier_reading.or_else(|| self.parsed().reading);
         }
@@ -140,6 +154,11 @@ impl File {
         &self.syntax
     }
 
+    /// The types that its reader gives to unquoted text.
+    pub fn typing(&self) -> Typing {
+        if self.is_standalone() { Typing::PYYAML } else { self.syntax.typing() }
+    }
+
     pub fn is_writable(&self) -> bool {
         self.owner.is_none()
     }
@@ -150,6 +169,11 @@ impl File {
 
     pub fn is_class(&self) -> bool {
         matches!(self.role, Role::Class)
+    }
+
+    /// Whether its text looks like a class. One that cannot be read may be anything.
+    pub(super) fn may_be_class(&self) -> bool {
+        class_text::may_be_class(self.text())
     }
 
     pub fn is_standalone(&self) -> bool {

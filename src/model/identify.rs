@@ -44,10 +44,16 @@ impl<'a> FileBuilder<'a> {
             Placement::Class(_) | Placement::FormulaClass { .. } => Role::Class,
             Placement::Node(_) => Role::Node { rank: source.rank },
         };
-        let file = file_as(role, &name_at(self.selection, placement));
-        // Among the classes, a file that is asked for as a document may be the template of one.
+        let mut file = file_as(role, &name_at(self.selection, placement));
+        if !syntax.dialect.relative_names_count_dots {
+            file.anchor = Name::new(&format!("/{}", class_path(self.selection, placement)));
+        }
+        // Among the classes, a file that is asked for as a document may be the template of one,
+        // or in a bare repo no class at all.
         if self.selection.is_document(&source.path)
-            && (has_tag(path) || (has_tag(file.text()) && file.is_broken()))
+            && (has_tag(path)
+                || (has_tag(file.text()) && file.is_broken())
+                || (self.selection.may_hold_other_yaml(&source.path) && !file.may_be_class()))
         {
             return Arc::new(file_as(Role::Standalone, path));
         }
@@ -68,24 +74,34 @@ impl<'a> FileBuilder<'a> {
 /// The name of a class or a node.
 pub fn name_at(selection: &Selection, placement: Placement<'_>) -> String {
     match placement {
-        Placement::Class(stem) => {
-            class_name(selection.project.mount.as_deref().unwrap_or_default(), stem)
-        }
-        Placement::FormulaClass { formula, stem } => {
-            class_name(&files::join(FORMULA_LAYER, formula), stem)
-        }
         Placement::Node(stem) => node_name(selection, stem),
+        class => class_path(selection, class).replace('/', "."),
     }
 }
 
-/// `a/b` and `a/b/init` are both `a.b`.
-fn class_name(folder: &str, stem: &str) -> String {
-    let full = files::join(folder, stem);
-    full.strip_suffix("/init").unwrap_or(&full).replace('/', ".")
+/// From the folder of classes. `a/b` and `a/b/init` are both `a/b`. A node has none.
+fn class_path(selection: &Selection, placement: Placement<'_>) -> String {
+    let full = match placement {
+        Placement::Class(stem) => {
+            files::join(selection.project.mount.as_deref().unwrap_or_default(), stem)
+        }
+        Placement::FormulaClass { formula, stem } => {
+            files::join(&files::join(FORMULA_LAYER, formula), stem)
+        }
+        Placement::Node(_) => return String::new(),
+    };
+    match full.strip_suffix("/init") {
+        Some(folder) => folder.to_owned(),
+        None if full == "init" && !selection.reclass.syntax.dialect.init_is_a_name => String::new(),
+        None => full,
+    }
 }
 
 /// A node's folders are part of its name only if the settings ask for that.
-fn node_name(selection: &Selection, stem: &str) -> String {
+fn node_name(selection: &Selection, mut stem: &str) -> String {
+    if !selection.reclass.syntax.dialect.init_is_a_name {
+        stem = stem.strip_suffix("/init").unwrap_or(stem);
+    }
     if selection.reclass.compose_node_name && !stem.starts_with('_') {
         return stem.replace('/', ".");
     }

@@ -5,12 +5,15 @@
 
 mod class;
 mod class_name;
+pub mod commodore;
 mod derived;
 mod document;
 mod file;
 mod file_table;
 mod identify;
+pub mod kapitan;
 mod names;
+mod other_yaml;
 pub mod outline;
 mod ownership;
 mod parse;
@@ -29,7 +32,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 pub use class::{Include, SECTIONS, cause_of};
 pub use class_name::{Filling, absolute_name, may_be};
 pub use derived::{
-    Derivation, DerivationGap, DerivedNode, GapReason, MissingStoredClass, NamelessEntry,
+    Derivation, DerivationGap, DerivedNode, GapReason, GeneratedTarget, MissingStoredClass,
+    NamelessEntry,
 };
 pub use document::{DocKind, Document, Flaw};
 pub use file::{File, Role};
@@ -42,6 +46,7 @@ use rayon::prelude::*;
 pub use setup::Setup;
 
 use crate::base::data::{Name, Value};
+use crate::base::dialect::Dialect;
 use crate::base::error::Result;
 use crate::base::fault::Fault;
 use crate::base::span::{DocId, DocSpan, FileId, Place};
@@ -103,7 +108,12 @@ impl Model {
             names: Arc::default(),
         };
         model.names = Arc::new(Names::of(&model));
-        model
+        let other_yaml = other_yaml::find(&model);
+        if other_yaml.is_empty() {
+            return model;
+        }
+        let deletions = other_yaml.into_iter().map(|file| FileChange::Delete { file }).collect();
+        model.of_related(model.snapshot.apply(deletions))
     }
 
     /// The model after these changes, in order. Ids hold, and untouched files are shared. An edited
@@ -238,6 +248,10 @@ impl Model {
         &self.reclass().syntax
     }
 
+    pub fn dialect(&self) -> &'static Dialect {
+        self.syntax().dialect
+    }
+
     pub fn reclass(&self) -> &Reclass {
         &self.setup.reclass
     }
@@ -250,6 +264,13 @@ impl Model {
 
     pub fn class(&self, name: Name) -> Option<DocId> {
         self.names.classes.get(&name).copied().map(DocId::first)
+    }
+
+    /// The classes that an include with a wildcard stands for, in order. `None` for any other name.
+    pub fn wildcard_matches(&self, include: Name) -> Option<Arc<[Name]>> {
+        let is_wildcard =
+            kapitan::is_wildcard(include.as_str(), self.syntax()) && self.class(include).is_none();
+        is_wildcard.then(|| self.names.matching(include))
     }
 
     /// The name that a class has, or would have, at a path from the root. It may be its template's.

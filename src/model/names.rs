@@ -1,12 +1,12 @@
 //! Which file a class name means, and what it means when there is none.
 
-use std::sync::{PoisonError, RwLock};
+use std::sync::{Arc, PoisonError, RwLock};
 
 use camino::Utf8PathBuf;
 use foldhash::HashMap;
 
 use super::salt::formula_of;
-use super::{Model, Owner, Role, Setup};
+use super::{Model, Owner, Role, Setup, commodore, kapitan};
 use crate::base::data::Name;
 use crate::base::fault::{BadStructure, Cause, Fault};
 use crate::base::span::{DocId, DocSpan, FileId};
@@ -21,6 +21,8 @@ pub(super) struct Names {
     pub faults: Vec<Fault>,
     /// The answers of `missing` so far.
     missing: RwLock<HashMap<Name, Missing>>,
+    /// The answers of `matching` so far.
+    matching: RwLock<HashMap<Name, Arc<[Name]>>>,
 }
 
 /// What it means that no file has a class's name.
@@ -74,6 +76,17 @@ impl Names {
         cache.write().unwrap_or_else(PoisonError::into_inner).insert(class, missing);
         missing
     }
+
+    pub fn matching(&self, wildcard: Name) -> Arc<[Name]> {
+        let cache = &self.matching;
+        if let Some(known) = cache.read().unwrap_or_else(PoisonError::into_inner).get(&wildcard) {
+            return known.clone();
+        }
+        let matched: Arc<[Name]> =
+            kapitan::classes_matching(wildcard, self.classes.keys().copied()).into();
+        cache.write().unwrap_or_else(PoisonError::into_inner).insert(wildcard, matched.clone());
+        matched
+    }
 }
 
 /// Enters a file under its name. If the name is taken, returns the path of the file that has it.
@@ -100,6 +113,9 @@ fn try_explain_missing(setup: &Setup, class: &str) -> Result<Missing, TooCostly>
             let layer = Absent { folder: Name::new(first_part(class)), owner: Owner::Waived };
             return Ok(Missing { skipped: true, layer: Some(layer), costly_pattern: None });
         }
+    }
+    if let Some(missing) = commodore::missing(setup, class) {
+        return Ok(missing);
     }
     let skipped = match &setup.reclass.ignore_not_found {
         Some(pattern) => pattern.is_match(class)?,
@@ -149,7 +165,7 @@ fn first_part(class: &str) -> &str {
     class.split('.').next().unwrap_or(class)
 }
 
-fn unmounted_layer(class: &str, mount: &str) -> Option<Absent> {
+pub(super) fn unmounted_layer(class: &str, mount: &str) -> Option<Absent> {
     // A slip in the mounted name itself is a mistake, not another layer.
     if strsim::osa_distance(first_part(class), first_part(mount)) <= 1 {
         return None;

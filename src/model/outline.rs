@@ -82,7 +82,7 @@ pub fn included_names(model: &Model, id: FileId) -> Vec<Name> {
     let file = &model[id];
     match scan(file.text()) {
         Outline { includes, is_complete: true } => {
-            includes.iter().map(|include| absolute_name(include.name, file.name)).collect()
+            includes.iter().map(|include| absolute_name(include.name, file.anchor)).collect()
         }
         _ => model[DocId::first(id)].includes.iter().map(|include| include.name).collect(),
     }
@@ -95,7 +95,7 @@ pub fn possible_includes(model: &Model, doc: DocId) -> Vec<DocId> {
         && let Outline { includes, is_complete: true } = scan(file.text())
     {
         for include in includes {
-            classes.extend(model.class(absolute_name(include.name, file.name)));
+            classes.extend(model.class(absolute_name(include.name, file.anchor)));
         }
         return classes;
     }
@@ -108,6 +108,9 @@ pub fn possible_includes(model: &Model, doc: DocId) -> Vec<DocId> {
 /// A name with references may be any class that starts and ends as it does.
 fn possible_classes(model: &Model, name: Name) -> Vec<DocId> {
     let syntax = model.syntax();
+    if let Some(matched) = model.wildcard_matches(name) {
+        return matched.iter().filter_map(|class| model.class(*class)).collect();
+    }
     let Some((start, rest)) = name.as_str().split_once(&syntax.open) else {
         return model.class(name).into_iter().collect();
     };

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use camino::Utf8Path;
 
-use crate::config::{Globs, Project};
-use crate::files::{self, LinkTarget, Surroundings};
+use crate::config::Globs;
+use crate::files::{self, LinkTarget, Selection, Surroundings, commodore};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Owner {
@@ -23,6 +23,10 @@ pub enum Owner {
     Formula,
     /// A class that is still to be generated from its template.
     Template,
+    /// In a working folder of Commodore, and outside the clones that people edit.
+    Commodore,
+    /// Beside a repo of Commodore.
+    OtherRepo,
 }
 
 impl Owner {
@@ -36,7 +40,8 @@ impl Owner {
             Owner::Deployment => "made by the deployment",
             Owner::Formula => "part of a formula",
             Owner::Template => "generated from a template",
-            Owner::Unmounted | Owner::Waived => "outside this model",
+            Owner::Commodore => "generated or fetched by Commodore",
+            Owner::Unmounted | Owner::Waived | Owner::OtherRepo => "outside this model",
         }
     }
 }
@@ -46,14 +51,17 @@ pub struct Ownership {
     surroundings: Arc<Surroundings>,
     read_only: Globs,
     writable: Globs,
+    is_commodore_working_folder: bool,
 }
 
 impl Ownership {
-    pub fn new(surroundings: Arc<Surroundings>, project: &Project) -> Ownership {
+    pub fn new(surroundings: Arc<Surroundings>, selection: &Selection) -> Ownership {
+        let project = &selection.project;
         Ownership {
             surroundings,
             read_only: project.read_only.clone(),
             writable: project.writable.clone(),
+            is_commodore_working_folder: selection.is_commodore_working_folder(),
         }
     }
 
@@ -71,7 +79,7 @@ impl Ownership {
             return None;
         }
         let ignores = &self.surroundings.ignores;
-        let is_tracked = ignores.is_overruled(path);
+        let is_tracked = ignores.is_overruled(path) || self.edited_clone(path.as_str()).is_some();
         if folder_owner.is_some() && !(is_tracked && folder_owner == Some(Owner::Ignored)) {
             return folder_owner;
         }
@@ -96,7 +104,15 @@ impl Ownership {
     /// Outside submodules, the outermost folder that has an owner decides.
     pub(super) fn of_folder(&self, folder: &Utf8Path) -> Option<Owner> {
         let folder = folder.as_str();
-        let mut submodules = self.surroundings.submodules.iter();
+        if self.is_commodore_working_folder && commodore::is_generated(folder) {
+            return Some(Owner::Commodore);
+        }
+        let clone = self.edited_clone(folder);
+        let mut submodules = self
+            .surroundings
+            .submodules
+            .iter()
+            .filter(|submodule| Some(submodule.as_str()) != clone);
         if submodules.any(|submodule| files::below(folder, submodule.as_str()).is_some()) {
             return Some(Owner::Submodule);
         }
@@ -105,11 +121,16 @@ impl Ownership {
             if self.read_only.matches(step) {
                 return Some(Owner::Flag);
             }
-            if self.surroundings.ignores.matches_folder(Utf8Path::new(step)) {
+            if clone.is_none() && self.surroundings.ignores.matches_folder(Utf8Path::new(step)) {
                 return Some(Owner::Ignored);
             }
         }
         None
+    }
+
+    /// Such a clone is a repository of its own, and is often git-ignored, yet it is what people edit.
+    fn edited_clone<'p>(&self, path: &'p str) -> Option<&'p str> {
+        commodore::edited_clone(path).filter(|_| self.is_commodore_working_folder)
     }
 
     /// Who owns the layer that starts at this folder, if one does. `--writable` makes no difference.

@@ -5,7 +5,7 @@ use super::outline::{self, OutlinedInclude};
 use super::{DocKind, Document, File, Flaw, Role};
 use crate::base::fault::{BadStructure, Cause, Limit};
 use crate::base::key::Key;
-use crate::base::span::{Problem, Span};
+use crate::base::span::{BOM, Problem, Span};
 use crate::files::ReadFailure;
 use crate::syntax::document::{self, DocumentFormat, Stream};
 use crate::syntax::template::Tag;
@@ -48,7 +48,21 @@ fn try_parse(file: &File) -> Result<Parsed, Flaw> {
         return parse_standalone(file).map_err(syntax_flaw);
     }
     let root = yaml::parse_one(file.text(), Flavor::Marked(file.syntax())).map_err(syntax_flaw)?;
-    Ok(Parsed::single(class::read(empty_document(file), root, file.syntax())))
+    let mut document = class::read(empty_document(file), root, file.syntax());
+    if !file.syntax().dialect.skips_byte_order_mark && is_spoilt_by_byte_order_mark(file.text()) {
+        let cause = Cause::Structure(BadStructure::ByteOrderMark);
+        document.flaws.push(Flaw { span: Span::new(BOM.len(), BOM.len()), cause });
+    }
+    Ok(Parsed::single(document))
+}
+
+/// Whether the first line has content, and a later one would be indented less than it.
+fn is_spoilt_by_byte_order_mark(text: &str) -> bool {
+    let Some(body) = text.strip_prefix(BOM) else { return false };
+    let starts_at_margin = |line: &str| !line.is_empty() && !line.starts_with([' ', '#']);
+    let mut lines = body.lines();
+    lines.next().is_some_and(|first| starts_at_margin(first) && !first.starts_with('{'))
+        && lines.any(starts_at_margin)
 }
 
 fn syntax_flaw(problem: Problem) -> Flaw {
@@ -77,7 +91,7 @@ fn empty_document(file: &File) -> Document {
         Role::Class | Role::Obstacle(_) => DocKind::Class,
         Role::Standalone => DocKind::Plain,
     };
-    Document::empty(kind, file.name, file.owner)
+    Document { anchor: file.anchor, ..Document::empty(kind, file.name, file.owner) }
 }
 
 fn broken_document(file: &File, flaw: Flaw) -> Document {
@@ -86,7 +100,7 @@ fn broken_document(file: &File, flaw: Flaw) -> Document {
     if !file.is_standalone() {
         for OutlinedInclude { offset, name } in outline::scan(file.text()).includes {
             let span = Span::new(offset, offset + name.len());
-            includes.push(Include::new(name, file.name, span, file.syntax()));
+            includes.push(Include::new(name, file.anchor, span, file.syntax()));
         }
     }
     Document { includes, flaws: vec![flaw], broken: true, ..empty_document(file) }

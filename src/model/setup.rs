@@ -54,7 +54,7 @@ impl Setup {
             repository: snapshot.surroundings.repository.clone(),
             project: selection.project.clone(),
             reclass: selection.reclass.clone(),
-            ownership: Ownership::new(snapshot.surroundings.clone(), &selection.project),
+            ownership: Ownership::new(snapshot.surroundings.clone(), selection),
             syntax: Arc::new(selection.reclass.syntax.clone()),
             class_folders: HashSet::default(),
         }

@@ -60,6 +60,9 @@ pub fn describe(unseen: &Unseen) -> UnseenPart {
         Unseen::DerivingIsOff => {
             UnseenPart::new("the nodes that `reclass:storage` describes", "run without --no-derive")
         }
+        Unseen::CommodoreTargets => {
+            UnseenPart::new("the targets that Commodore would generate", "run without --no-derive")
+        }
         Unseen::BrokenFiles { paths, revision: None } => UnseenPart::new(
             format!("{}, which cannot be read as YAML", some(paths)),
             "`reclint check` shows the cause, without --since and with --writable for a read-only file",
@@ -133,15 +136,19 @@ fn absent_layer(name: Name, folder: &str, owner: Owner) -> UnseenPart {
         Owner::Unmounted | Owner::Waived => {
             format!("the classes `{name}.*`, which are outside this model")
         }
+        Owner::OtherRepo => {
+            format!("the classes `{name}.*`, which Commodore takes from other repos")
+        }
         Owner::Link => format!("what the link {folder} stands for, since it leads nowhere"),
         Owner::Formula | Owner::Template => format!("{folder}, which is not here"),
-        Owner::Ignored | Owner::Flag | Owner::Deployment => {
+        Owner::Ignored | Owner::Flag | Owner::Deployment | Owner::Commodore => {
             format!("{folder}, which is {} and not here", owner.describe())
         }
     };
     let holds_formulas = name.as_str().rsplit('/').next() == Some(FORMULA_LAYER);
     let remedy = match owner {
         Owner::Submodule => "run `git submodule update --init`",
+        Owner::OtherRepo => "run reclint where `commodore catalog compile` has put them together",
         _ if holds_formulas => "give a folder with all the model's formulas with --formulas DIR",
         Owner::Unmounted | Owner::Waived => "run reclint in a model that has them",
         _ => "copy or link its classes there",
@@ -166,6 +173,10 @@ fn blind_spot(spot: &BlindSpot) -> UnseenPart {
         BlindSpot::IncludesOfAbsentLayer { lint } => UnseenPart::new(
             format!("whether an absent layer includes what `{lint}` reports"),
             put_in_place,
+        ),
+        BlindSpot::Refs(folder) => UnseenPart::new(
+            format!("whether the refs have files, since {folder} is git-ignored and not here"),
+            "copy or link them there",
         ),
         BlindSpot::OtherMarks { lint } => UnseenPart::new(
             format!("what `{lint}` would find, since it knows only the marks `${{a:b}}`"),

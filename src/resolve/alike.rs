@@ -96,7 +96,12 @@ fn features<'a>(hierarchy: &'a Hierarchy, view: &View) -> Option<Vec<Feature<'a>
             // These are among a view's own faults, which no other view stands in for.
             Dependency::ModelFaults => {}
             // It gives the root, and tells which faults are certain, which is asked for each view.
-            Dependency::Description => {}
+            // Commodore's also gives a first layer.
+            Dependency::Description => {
+                if hierarchy.model.derived_node(view.root)?.target.is_some() {
+                    return None;
+                }
+            }
             Dependency::Root => {
                 if let Some(data) = &root.data {
                     describe(data, &mut features);

@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 
 use super::dependencies::ModelChange;
-use super::{Hierarchy, Scope, View, salt, scope};
+use super::{Hierarchy, Scope, View, commodore, salt, scope};
 use crate::base::span::{DocId, FileId};
-use crate::model::{File, Model, Role};
+use crate::model::{Derivation, File, Model, Role};
 
 pub(super) struct BuiltViews {
     /// With the derived nodes.
@@ -19,7 +19,7 @@ pub(super) fn views_in(model: Model, scope: &Scope) -> BuiltViews {
     if matches!(scope, Scope::All) {
         model.parse_from(files.clone());
     }
-    let model = salt::derive_nodes(model);
+    let model = derive_nodes(model);
     let mut roots = first_roots(&model, &files);
     if let Scope::Around(asked_for) = scope {
         let near = scope::roots_around(&model, asked_for);
@@ -31,7 +31,7 @@ pub(super) fn views_in(model: Model, scope: &Scope) -> BuiltViews {
 
 pub(super) fn views_after(before: &Hierarchy, model: Model) -> BuiltViews {
     let files = root_files(&model, before.scope());
-    let model = salt::derive_nodes(model);
+    let model = derive_nodes(model);
     let mut roots = first_roots(&model, &files);
     if let Scope::Around(_) = before.scope() {
         roots.retain(|&root| view_for(before, root, &model).is_some());
@@ -50,6 +50,18 @@ pub(super) fn views_after(before: &Hierarchy, model: Model) -> BuiltViews {
         View::new(&model, root)
     });
     BuiltViews { model, views }
+}
+
+/// The model with the nodes that it describes, in place of any that were derived before.
+fn derive_nodes(model: Model) -> Model {
+    let model = model.with_derived(Derivation::default());
+    let setup = model.setup.clone();
+    match setup.reclass.ecosystem.commodore() {
+        _ if setup.project.no_derive => model,
+        Some(repo) => commodore::derive_nodes(model, repo),
+        None if setup.project.mount.is_some() => model,
+        None => salt::derive_nodes(model),
+    }
 }
 
 /// The view that stands for a root of a later state of the model.

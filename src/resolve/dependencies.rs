@@ -186,7 +186,9 @@ impl<'a> ModelChange<'a> {
             (None, None) => {
                 let old = before.missing(name);
                 let new = self.after.missing(name);
-                old.skipped != new.skipped || old.layer != new.layer
+                old.skipped != new.skipped
+                    || old.layer != new.layer
+                    || before.wildcard_matches(name) != self.after.wildcard_matches(name)
             }
             _ => true,
         }
@@ -217,6 +219,7 @@ fn is_described_alike(old: &DerivedNode, new: &DerivedNode) -> bool {
     // Equal values may still differ in the order of their keys, which the spelling shows.
     old.document.name == new.document.name
         && old.supplied == new.supplied
+        && old.target == new.target
         && old_body == new_body
         && old_body.python() == new_body.python()
 }

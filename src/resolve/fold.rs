@@ -11,9 +11,11 @@
 //!
 //! The stack goes back to the tree, which joins it to `[b, c]` when something looks inside.
 
+use std::ops::Range;
+
 use super::merge::{KeyLayer, LayerEffect, SlotId, ValueRef};
 use super::references::{ReferenceProblems, StringRenderer};
-use super::resolver::{KeySite, Resolver};
+use super::resolver::{CUT_OFF, KeySite, Resolver};
 use crate::base::data::Scalar;
 use crate::base::fault::{Cause, ValueType};
 use crate::base::key::Key;
@@ -22,13 +24,17 @@ use crate::syntax::reference::{Piece, Prefix};
 
 /// Gives an active slot its value.
 pub(super) fn fold(resolver: &mut Resolver<'_>, slot: SlotId) {
-    let mut fold = KeyFold { resolver, slot };
-    let positions = fold.resolver.tree.layer_positions(slot);
+    let mut fold = KeyFold { resolver, slot, dropped: 0 };
+    let mut positions = fold.resolver.tree.layer_positions(slot);
+    if !fold.resolver.dialect().renders_replaced_layers {
+        positions.start = fold.drop_replaced(positions.clone());
+    }
+    fold.dropped = positions.start - fold.resolver.tree.layer_positions(slot).start;
     let outcome = if positions.len() == 1 {
         let only = fold.render(positions.start);
         fold.fold_one(only)
     } else {
-        // Every layer is rendered, even one that a later layer replaces.
+        fold.offer_final_scalar(positions.end - 1);
         let layers = positions.map(|position| fold.render(position)).collect();
         fold.fold_several(layers)
     };
@@ -45,10 +51,10 @@ struct RenderedLayer<'m> {
     problems: ReferenceProblems,
 }
 
-/// Missing references that do not count if a later scalar replaces their layer.
-struct ForgivenReferences {
+/// Problems that do not count if a later scalar replaces their layer.
+struct ForgivenProblems {
     place: DocSpan,
-    paths: Vec<Key>,
+    problems: ReferenceProblems,
 }
 
 /// What a layer does to the value beneath it.
@@ -64,9 +70,38 @@ enum MergeRule {
 struct KeyFold<'r, 'm> {
     resolver: &'r mut Resolver<'m>,
     slot: SlotId,
+    /// How many of its first layers are not looked at.
+    dropped: usize,
 }
 
 impl<'m> KeyFold<'_, 'm> {
+    /// The position of the last `~key`, or else of the first layer. A constant cannot be replaced.
+    fn drop_replaced(&mut self, positions: Range<usize>) -> usize {
+        let tree = &mut self.resolver.tree;
+        let has = |position: &usize, prefix| tree.layer_at(*position).prefix == prefix;
+        let unsealed = positions.clone().take_while(|position| !has(position, Prefix::Constant));
+        let start = unsealed
+            .filter(|position| has(position, Prefix::Override))
+            .last()
+            .unwrap_or(positions.start);
+        for position in positions.start..start {
+            let layer = tree.layer_at(position);
+            tree.note_rendered(self.slot, layer, layer.value);
+        }
+        start
+    }
+
+    /// Where an overwritten cycle is forgiven, the key has its last scalar for those who read it
+    /// while its earlier layers are rendered.
+    fn offer_final_scalar(&mut self, last: usize) {
+        let is_forgiving = !self.resolver.dialect().forgives_by_final_value
+            && self.resolver.model().reclass().forgive_overwritten;
+        let tree = &mut self.resolver.tree;
+        if is_forgiving && let Some(scalar) = tree.scalar(tree.layer_at(last).value) {
+            tree.set_scalar(self.slot, scalar.clone());
+        }
+    }
+
     fn render(&mut self, position: usize) -> RenderedLayer<'m> {
         let written = self.resolver.tree.layer_at(position);
         let rendered = self.render_layer(written);
@@ -75,6 +110,9 @@ impl<'m> KeyFold<'_, 'm> {
     }
 
     fn render_layer(&mut self, mut layer: KeyLayer<'m>) -> RenderedLayer<'m> {
+        if let Some(original) = self.resolver.tree.waiting(layer.value) {
+            return self.render_copy(layer, original);
+        }
         let (ValueRef::Source(node), Some(template)) = (layer.value, layer.template()) else {
             return RenderedLayer { layer, problems: ReferenceProblems::default() };
         };
@@ -86,10 +124,25 @@ impl<'m> KeyFold<'_, 'm> {
         RenderedLayer { layer, problems: renderer.finish() }
     }
 
+    /// For a key of a copied map, whose original is not resolved yet.
+    fn render_copy(&mut self, mut layer: KeyLayer<'m>, original: SlotId) -> RenderedLayer<'m> {
+        let mut problems = ReferenceProblems::default();
+        if self.resolver.tree.is_active(original) {
+            problems.forgivable.push(Cause::ReferenceCycle(self.resolver.tree.key(original)));
+            layer.value = self.resolver.tree.add_scalar(CUT_OFF, self.slot);
+        } else {
+            self.resolver.resolve_slot(original);
+        }
+        RenderedLayer { layer, problems }
+    }
+
     fn fold_one(&mut self, rendered: RenderedLayer<'m>) -> Result<(), KeyGivenUp> {
-        let RenderedLayer { layer, problems } = rendered;
-        self.report_early_read(layer.place, problems.read_early);
-        self.report_missing(layer.place, problems.missing)?;
+        let RenderedLayer { layer, mut problems } = rendered;
+        self.report_early_read(layer.place, problems.read_early.take());
+        self.report_problems(layer.place, problems)?;
+        if self.dropped > 0 {
+            self.resolver.tree.note_effect(self.slot, self.dropped, LayerEffect::Replaces);
+        }
         self.finish(&[layer]);
         Ok(())
     }
@@ -100,20 +153,23 @@ impl<'m> KeyFold<'_, 'm> {
         let mut stack = Vec::with_capacity(count);
         let mut sealed_at = None;
         let mut forgiven = Vec::new();
-        for (position, RenderedLayer { mut layer, problems }) in layers.into_iter().enumerate() {
-            let is_last = position + 1 == count;
+        for (position, RenderedLayer { mut layer, mut problems }) in (self.dropped..).zip(layers) {
+            let is_last = position + 1 == self.dropped + count;
             if is_last {
-                self.report_early_read(layer.place, problems.read_early);
+                self.report_early_read(layer.place, problems.read_early.take());
             }
-            if !problems.missing.is_empty()
+            if !self.resolver.dialect().forgives_by_final_value {
+                self.settle(std::mem::take(&mut forgiven), &[layer])?;
+            }
+            if !(problems.missing.is_empty() && problems.forgivable.is_empty())
                 && settings.forgive_overwritten
                 && !is_last
                 && !self.is_collection(&stack)
             {
-                forgiven.push(ForgivenReferences { place: layer.place, paths: problems.missing });
+                forgiven.push(ForgivenProblems { place: layer.place, problems });
                 layer.value = self.resolver.tree.add_scalar(Scalar::Null, self.slot);
             } else {
-                self.report_missing(layer.place, problems.missing)?;
+                self.report_problems(layer.place, problems)?;
             }
             if let Some(sealed) = sealed_at {
                 if settings.strict_constants {
@@ -128,12 +184,22 @@ impl<'m> KeyFold<'_, 'm> {
                 sealed_at = Some(layer.place);
             }
         }
-        if self.is_collection(&stack) {
-            for ForgivenReferences { place, paths } in forgiven {
-                self.report_missing(place, paths)?;
+        self.settle(forgiven, &stack)?;
+        self.finish(&stack);
+        Ok(())
+    }
+
+    /// Nothing is forgiven beneath a list or a map.
+    fn settle(
+        &mut self,
+        forgiven: Vec<ForgivenProblems>,
+        above: &[KeyLayer<'m>],
+    ) -> Result<(), KeyGivenUp> {
+        if self.is_collection(above) {
+            for ForgivenProblems { place, problems } in forgiven {
+                self.report_problems(place, problems)?;
             }
         }
-        self.finish(&stack);
         Ok(())
     }
 
@@ -141,7 +207,7 @@ impl<'m> KeyFold<'_, 'm> {
     fn put_on(&mut self, stack: &mut Vec<KeyLayer<'m>>, layer: KeyLayer<'m>) -> LayerEffect {
         let Some(&beneath) = stack.last() else {
             stack.push(layer);
-            return LayerEffect::Joins;
+            return if self.dropped > 0 { LayerEffect::Replaces } else { LayerEffect::Joins };
         };
         match self.rule_for(beneath.value, layer) {
             MergeRule::Ignore => return LayerEffect::Waits,
@@ -211,7 +277,15 @@ impl<'m> KeyFold<'_, 'm> {
         self.resolver.tree.set_folded(self.slot, stack);
     }
 
-    fn report_missing(&mut self, place: DocSpan, paths: Vec<Key>) -> Result<(), KeyGivenUp> {
+    fn report_problems(
+        &mut self,
+        place: DocSpan,
+        problems: ReferenceProblems,
+    ) -> Result<(), KeyGivenUp> {
+        for cause in problems.forgivable {
+            self.report(place, cause);
+        }
+        let paths = problems.missing;
         let mode = self.resolver.mode();
         if paths.is_empty() || !mode.reports_missing_references() {
             return Ok(());
@@ -240,7 +314,7 @@ impl<'m> KeyFold<'_, 'm> {
 fn may_read(piece: &Piece, target: &Key) -> bool {
     match piece {
         Piece::Reference(path) => target.overlaps(&Key::of(path)),
-        Piece::Nested(_) => true,
+        Piece::Nested(_) | Piece::Defaulted(_) => true,
         Piece::Text(_) | Piece::Query(_) => false,
     }
 }

@@ -1,17 +1,18 @@
 //! Resolves views exactly as reclass does, and goes on after a fault.
 //!
-//! - Which views there are: `hierarchy`, made by `build` within a `scope`, with nodes from `salt`.
-//! - The layers of one: `view` and `layering`; `provenance` finds those that set a key.
+//! - Which views there are: `hierarchy`, made by `build` within a `scope`, with nodes from `salt`
+//!   and `commodore`.
+//! - The layers of one: `view` and `layering`, and its `applications`; `provenance` finds those that set a key.
 //! - Its values: `results` starts a `resolver` in a `mode`. That works on the tree of `merge`, with
-//!   `fold`, `references`, `queries` over the `inventory`, `size` and `extract`.
+//!   `fold`, `references` and their `spelling`, `queries` over the `inventory`, `size` and `extract`.
 //!   `trace` does the same, and tells what became of each layer.
 //! - Which views can be left out: `dependencies`, and `alike`.
-//! - Where engines differ: `dialect`.
 
 mod alike;
+mod applications;
 mod build;
+mod commodore;
 mod dependencies;
-mod dialect;
 mod extract;
 mod fold;
 mod hierarchy;
@@ -28,6 +29,7 @@ mod results;
 mod salt;
 mod scope;
 mod size;
+mod spelling;
 pub mod trace;
 mod view;
 

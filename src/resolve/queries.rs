@@ -47,9 +47,6 @@ struct WrittenQuery<'m> {
 /// reclass gathers the inventory before it resolves anything, for the queries that it sees in
 /// `slots` then. The first node that fails makes it stop.
 pub(super) fn gather(resolver: &mut Resolver<'_>, slots: &[SlotId]) {
-    if !resolver.dialect().has_queries {
-        return;
-    }
     let written = queries_in(&resolver.tree, slots);
     resolver.queries = GatheredQueries(Some(written.iter().map(|own| own.query).collect()));
     if written.is_empty() {
@@ -127,22 +124,34 @@ pub(super) fn answer<'m>(
     for peer in inventory.peers(resolver.model(), resolver.view()) {
         if !passes(&resolver.queries, &query.tests, &operands, peer)
             || !reaches(resolver, query, peer)
+            || is_left_to_other_queries(resolver, query, peer)
         {
             continue;
         }
         let name = peer.name();
         let Some(path) = query.export.as_deref() else {
-            names.push(resolver.tree.add_scalar(Scalar::Text(name.as_str().into()), site.slot));
+            names.push(name);
             continue;
         };
         if let Some(value) = export_of(resolver, peer, path, site) {
             exports.push(MapMember { name, value });
         }
     }
-    match query.export {
-        Some(_) => resolver.tree.add_map(&exports, site.slot),
-        None => resolver.tree.add_list(&names, site.slot),
+    if query.export.is_some() {
+        return resolver.tree.add_map(&exports, site.slot);
     }
+    if !resolver.dialect().queries_share_one_inventory {
+        names.sort();
+    }
+    let names = names.iter().map(|name| Value::text(name.as_str())).collect();
+    resolver.tree.add_value(&Value::List(names), site.slot)
+}
+
+/// Whether a node is in the inventory only for the `+AllEnvs` of another query.
+fn is_left_to_other_queries(resolver: &Resolver<'_>, query: &Query, peer: &Peer) -> bool {
+    !resolver.dialect().queries_share_one_inventory
+        && !query.all_environments
+        && *peer.environment() != resolver.view().environment(resolver.model())
 }
 
 /// reclass joins the tests from left to right, with no precedence.
@@ -189,22 +198,5 @@ fn export_of<'m>(
         resolver.resolve_if_pending(value);
         return Some(value);
     }
-    Some(add_value(&mut resolver.tree, peer.export(path)?, site.slot))
-}
-
-fn add_value<'m>(tree: &mut MergedTree<'m>, value: &Value, owner: SlotId) -> ValueRef<'m> {
-    match value {
-        Value::Scalar(scalar) => tree.add_scalar(scalar.clone(), owner),
-        Value::List(items) => {
-            let items: Vec<_> = items.iter().map(|item| add_value(tree, item, owner)).collect();
-            tree.add_list(&items, owner)
-        }
-        Value::Map(entries) => {
-            let mut members = Vec::with_capacity(entries.len());
-            for (name, value) in entries {
-                members.push(MapMember { name: *name, value: add_value(tree, value, owner) });
-            }
-            tree.add_map(&members, owner)
-        }
-    }
+    Some(resolver.tree.add_value(peer.export(path)?, site.slot))
 }

@@ -1,16 +1,17 @@
 //! Follows references through the merged tree, and puts their values into text.
 
-use compact_str::{CompactString, ToCompactString};
+use compact_str::CompactString;
 
 use super::merge::{SlotId, ValueRef};
+use super::mode::Mode;
 use super::resolver::{KeySite, Resolver};
-use super::{extract, queries};
+use super::{extract, queries, spelling};
 use crate::base::data::{Name, Scalar, Value};
-use crate::base::fault::{Cause, CrashReason, ValueType};
+use crate::base::fault::{BadStructure, Cause, CrashReason, ValueType};
 use crate::base::key::Key;
 use crate::base::limits;
-use crate::syntax::reference::{Operand, Piece, Query, ReferencePath, Syntax, Template};
-use crate::syntax::yaml::emit;
+use crate::syntax::reference::{Operand, Piece, Query, Syntax, Template};
+use crate::syntax::yaml::{self, Flavor, Node};
 
 /// What went wrong in one layer. `fold` decides whether it counts.
 #[derive(Default)]
@@ -18,6 +19,8 @@ pub(super) struct ReferenceProblems {
     pub missing: Vec<Key>,
     /// A target that reclass reads before it has resolved it.
     pub read_early: Option<Key>,
+    /// Other faults, in a dialect that forgives those too.
+    pub forgivable: Vec<Cause>,
 }
 
 /// Text in which a reference stays unresolved.
@@ -39,6 +42,17 @@ impl OpenText {
 struct PathProgress {
     entered_list: bool,
     resolved_parent: bool,
+    /// It has passed a key whose value came by reference.
+    passed_copy: bool,
+}
+
+/// Where a path leads.
+enum PathTarget<'m> {
+    Found(ValueRef<'m>),
+    /// A map on the way lacks the next name. Nothing has been noted of that.
+    NoSuchKey,
+    /// The reason has been noted, where there is a new one.
+    Open,
 }
 
 /// Renders one string with references.
@@ -46,11 +60,18 @@ pub(super) struct StringRenderer<'r, 'm> {
     resolver: &'r mut Resolver<'m>,
     site: KeySite,
     problems: ReferenceProblems,
+    /// The target of the last reference as a document has it, if that is its only layer.
+    written_target: Option<&'m Node>,
 }
 
 impl<'r, 'm> StringRenderer<'r, 'm> {
     pub fn new(resolver: &'r mut Resolver<'m>, site: KeySite) -> StringRenderer<'r, 'm> {
-        StringRenderer { resolver, site, problems: ReferenceProblems::default() }
+        StringRenderer {
+            resolver,
+            site,
+            problems: ReferenceProblems::default(),
+            written_target: None,
+        }
     }
 
     pub fn finish(self) -> ReferenceProblems {
@@ -62,12 +83,11 @@ impl<'r, 'm> StringRenderer<'r, 'm> {
             return self.resolver.tree.add_scalar(Scalar::Text(text.into()), self.site.slot);
         }
         let scalar = match template.pieces() {
-            [Piece::Query(query)] if self.resolver.dialect().has_queries => {
+            [Piece::Query(query)] => {
                 let operands = self.operands(query);
                 return queries::answer(self.resolver, query, operands, self.site);
             }
-            [Piece::Query(_)] => Scalar::Text(template.text.clone()),
-            [whole @ (Piece::Reference(_) | Piece::Nested(_))] => match self.target_of(whole) {
+            [whole] if whole.is_reference() => match self.target_of(whole) {
                 Ok(value) => return value,
                 Err(OpenText(text)) => Scalar::Open(text),
             },
@@ -77,6 +97,11 @@ impl<'r, 'm> StringRenderer<'r, 'm> {
             },
         };
         self.resolver.tree.add_scalar(scalar, self.site.slot)
+    }
+
+    /// The pieces as one string. `None` if a reference stays open.
+    pub fn render_text(&mut self, pieces: &'m [Piece]) -> Option<CompactString> {
+        self.join(pieces).ok()
     }
 
     /// What the tests of a query compare with. `None` if one of them stays open.
@@ -96,31 +121,47 @@ impl<'r, 'm> StringRenderer<'r, 'm> {
     }
 
     fn target_of(&mut self, piece: &'m Piece) -> Result<ValueRef<'m>, OpenText> {
+        let syntax = self.resolver.model().syntax();
         match piece {
             Piece::Reference(path) => self.look_up(path),
             Piece::Nested(inner) => {
-                let path = self.computed_path(inner)?;
-                self.look_up(&path)
+                let inside =
+                    self.inner_text(inner).map_err(|open| OpenText::around(&open.0, syntax))?;
+                match syntax.split_default(&inside) {
+                    Some((path, default)) => self.look_up_or(&syntax.split_path(path), default),
+                    None => self.look_up(&syntax.split_path(&inside)),
+                }
             }
+            Piece::Defaulted(reference) => match self.inner_text(&reference.default) {
+                Ok(default) => self.look_up_or(&reference.path, &default),
+                Err(open) => {
+                    Err(OpenText::around(&syntax.join_default(&reference.path, &open.0), syntax))
+                }
+            },
             Piece::Text(_) | Piece::Query(_) => Err(OpenText::default()),
         }
     }
 
     /// reclass does not go on after a missing reference inside another.
-    fn computed_path(&mut self, pieces: &'m [Piece]) -> Result<ReferencePath, OpenText> {
+    fn inner_text(&mut self, pieces: &'m [Piece]) -> Result<CompactString, OpenText> {
         self.resolver.note_value_was_read();
         self.resolver.budget.enter_levels(1);
         let mut inner = StringRenderer::new(self.resolver, self.site);
         let joined = inner.join(pieces);
-        let missing = inner.finish().missing;
+        let problems = inner.finish();
         self.resolver.budget.leave_levels(1);
-        for path in missing {
-            self.resolver.report(self.site, Cause::Unresolved { path, fatal: true });
+        for path in problems.missing {
+            self.report(Cause::Unresolved { path, fatal: true });
         }
-        let syntax = self.resolver.model().syntax();
-        match joined {
-            Ok(text) => Ok(syntax.split_path(&text)),
-            Err(OpenText(text)) => Err(OpenText::around(&text, syntax)),
+        self.problems.forgivable.extend(problems.forgivable);
+        joined
+    }
+
+    fn report(&mut self, cause: Cause) {
+        if self.resolver.dialect().forgives_by_final_value {
+            self.resolver.report(self.site, cause);
+        } else {
+            self.problems.forgivable.push(cause);
         }
     }
 
@@ -151,12 +192,11 @@ impl<'r, 'm> StringRenderer<'r, 'm> {
 
     /// Appends the value that `piece` has led to, and says whether it is open.
     fn append(&mut self, value: ValueRef<'m>, piece: &Piece, text: &mut CompactString) -> bool {
-        let as_python = self.resolver.dialect().spells_values_as_python;
+        let reclass = self.resolver.model().reclass();
         if let Some(scalar) = self.resolver.tree.scalar(value) {
             match scalar {
                 Scalar::Text(own) => text.push_str(own),
-                Scalar::Null if !as_python => text.push_str("null"),
-                _ => text.push_str(&scalar.to_compact_string()),
+                _ => text.push_str(&spelling::of_scalar(scalar, reclass)),
             }
             return matches!(scalar, Scalar::Open(_));
         }
@@ -170,8 +210,11 @@ impl<'r, 'm> StringRenderer<'r, 'm> {
                 return true;
             }
         }
-        let collection = extract::copy_out(self.resolver, value);
-        text.push_str(&if as_python { collection.python() } else { emit::JSON.flow(&collection) });
+        let collection = match self.written_target {
+            Some(written) => written.to_value(),
+            None => extract::copy_out(self.resolver, value),
+        };
+        text.push_str(&spelling::of_collection(&collection, &reclass.syntax));
         collection.holds_open()
     }
 
@@ -194,51 +237,83 @@ impl<'r, 'm> StringRenderer<'r, 'm> {
     }
 
     fn look_up(&mut self, path: &[Name]) -> Result<ValueRef<'m>, OpenText> {
-        self.follow_path(path)
-            .ok_or_else(|| OpenText::of_path(path, self.resolver.model().syntax()))
+        match self.follow_path(path) {
+            PathTarget::Found(value) => return Ok(value),
+            PathTarget::NoSuchKey => self.note_missing(path),
+            PathTarget::Open => {}
+        }
+        Err(OpenText::of_path(path, self.resolver.model().syntax()))
     }
 
-    /// `None` if the reference stays open. The reason has then been noted, where there is a new one.
-    fn follow_path(&mut self, path: &[Name]) -> Option<ValueRef<'m>> {
+    /// In a part of a node the default is not taken, since the rest may still define the key.
+    fn look_up_or(&mut self, path: &[Name], default: &str) -> Result<ValueRef<'m>, OpenText> {
+        let syntax = self.resolver.model().syntax();
+        let is_final =
+            self.resolver.view().is_whole() || matches!(self.resolver.mode(), Mode::Building);
+        match self.follow_path(path) {
+            PathTarget::Found(value) => return Ok(value),
+            PathTarget::NoSuchKey if is_final => {
+                match yaml::parse_one(default, Flavor::Marked(syntax)) {
+                    Ok(node) => {
+                        return Ok(self.resolver.tree.add_value(&node.to_value(), self.site.slot));
+                    }
+                    Err(problem) => {
+                        self.report(Cause::Structure(BadStructure::BadDefault(problem.message)))
+                    }
+                }
+            }
+            PathTarget::NoSuchKey | PathTarget::Open => {}
+        }
+        Err(OpenText::around(&syntax.join_default(path, default), syntax))
+    }
+
+    fn follow_path(&mut self, path: &[Name]) -> PathTarget<'m> {
+        self.written_target = None;
         let mut value = ValueRef::Slot(self.resolver.parameters());
         let mut progress = PathProgress::default();
         for (level, &name) in path.iter().enumerate() {
             let is_last = level + 1 == path.len();
             let tree = &mut self.resolver.tree;
-            value = match tree.member(value, name) {
-                Some(member) => member,
-                None if !is_last && tree.type_of(value) == Some(ValueType::List) => {
+            value = match (tree.member(value, name), tree.type_of(value)) {
+                (Some(member), _) => member,
+                (None, Some(ValueType::Map)) => return PathTarget::NoSuchKey,
+                (None, Some(ValueType::List)) if !is_last => {
                     progress.entered_list = true;
-                    self.enter_list(value, path, level)?
+                    let Some(item) = self.enter_list(value, path, level) else {
+                        return PathTarget::Open;
+                    };
+                    item
                 }
-                None if tree.is_open(value) => return None,
-                None => {
-                    self.note_missing(path);
-                    return None;
+                (None, _) => {
+                    if !tree.is_open(value) {
+                        self.note_missing(path);
+                    }
+                    return PathTarget::Open;
                 }
             };
-            let Some(slot) = self.resolver.tree.waiting(value) else { continue };
-            // reclass resolves nothing inside a list on behalf of a reference.
-            if progress.entered_list && !is_last && self.resolver.is_in_full_run() {
-                self.note_missing(path);
-                return None;
-            }
-            let is_early = is_last
-                && (progress.resolved_parent || progress.entered_list)
-                && self.resolver.keeps_reclass_order();
-            if is_early {
-                self.problems.read_early = Some(Key::of(path));
-                let is_own_list = progress.entered_list && self.resolver.tree.is_active(slot);
-                if is_own_list || self.resolver.mode().gives_up_as_reclass() {
-                    return None;
+            if let Some(slot) = self.resolver.tree.waiting(value) {
+                if !self.resolve_on_path(slot, path, is_last, &progress) {
+                    return PathTarget::Open;
                 }
+                progress.resolved_parent = true;
             }
-            if !self.resolve_on_path(slot, path) {
-                return None;
+            if !self.resolver.dialect().spells_values_as_python {
+                self.note_written_target(value, &mut progress);
             }
-            progress.resolved_parent = true;
         }
-        Some(self.resolver.tree.follow(value))
+        PathTarget::Found(self.resolver.tree.follow(value))
+    }
+
+    fn note_written_target(&mut self, value: ValueRef<'m>, progress: &mut PathProgress) {
+        let layers = value.slot().map_or(&[][..], |slot| self.resolver.tree.layers(slot));
+        self.written_target = None;
+        let [only] = layers else { return };
+        progress.passed_copy |= only.copied || only.template().is_some();
+        if let ValueRef::Source(node) = only.value
+            && !progress.passed_copy
+        {
+            self.written_target = Some(node);
+        }
     }
 
     /// The item that `path[level]` names.
@@ -267,10 +342,31 @@ impl<'r, 'm> StringRenderer<'r, 'm> {
         None
     }
 
-    /// Resolves a key that a reference needs. False if that key is waiting for this very reference.
-    fn resolve_on_path(&mut self, slot: SlotId, path: &[Name]) -> bool {
+    /// Resolves a key that a reference needs. False if the engine cannot do that in time.
+    fn resolve_on_path(
+        &mut self,
+        slot: SlotId,
+        path: &[Name],
+        is_last: bool,
+        progress: &PathProgress,
+    ) -> bool {
+        // reclass resolves nothing inside a list on behalf of a reference.
+        if progress.entered_list && !is_last && self.resolver.is_in_full_run() {
+            self.note_missing(path);
+            return false;
+        }
+        let is_early = is_last
+            && (progress.resolved_parent || progress.entered_list)
+            && self.resolver.keeps_reclass_order();
+        if is_early {
+            self.problems.read_early = Some(Key::of(path));
+            let is_own_list = progress.entered_list && self.resolver.tree.is_active(slot);
+            if is_own_list || self.resolver.mode().gives_up_as_reclass() {
+                return false;
+            }
+        }
         if self.resolver.tree.is_active(slot) {
-            self.resolver.report(self.site, Cause::ReferenceCycle(Key::of(path)));
+            self.report(Cause::ReferenceCycle(Key::of(path)));
             return false;
         }
         self.resolver.resolve_slot(slot);
@@ -280,33 +376,4 @@ impl<'r, 'm> StringRenderer<'r, 'm> {
     fn note_missing(&mut self, path: &[Name]) {
         self.problems.missing.push(Key::of(path));
     }
-}
-
-/// A computed class name, or the path that is missing.
-pub(super) fn class_name(resolver: &mut Resolver<'_>, pieces: &[Piece]) -> Result<String, Key> {
-    let syntax = resolver.model().syntax();
-    let mut name = String::new();
-    for piece in pieces {
-        let path = match piece {
-            Piece::Text(text) => {
-                name.push_str(text);
-                continue;
-            }
-            Piece::Reference(path) => path.clone(),
-            Piece::Nested(inner) => syntax.split_path(&class_name(resolver, inner)?),
-            Piece::Query(_) => ReferencePath::new(),
-        };
-        let mut value = ValueRef::Slot(resolver.parameters());
-        for &level in &path {
-            value = resolver.tree.member(value, level).ok_or_else(|| Key::of(&path))?;
-            if !resolver.dialect().class_names_follow_one_reference {
-                resolver.resolve_if_pending(value);
-            }
-        }
-        match resolver.tree.scalar(value) {
-            Some(scalar) => name.push_str(&scalar.to_string()),
-            None => name.push_str(&OpenText::of_path(&path, syntax).0),
-        }
-    }
-    Ok(name)
 }

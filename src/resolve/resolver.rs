@@ -10,14 +10,14 @@ use std::collections::VecDeque;
 
 use compact_str::CompactString;
 
-use super::dialect::Dialect;
 use super::merge::{KeyLayer, MergedTree, SlotId, ValueRef};
 use super::mode::Mode;
 use super::queries::{self, GatheredQueries};
 use super::size::{self, SizeBudget};
 use super::view::{View, ViewLayer};
 use super::{extract, fold};
-use crate::base::data::{Scalar, Value};
+use crate::base::data::{Name, Scalar, Value};
+use crate::base::dialect::Dialect;
 use crate::base::fault::{Cause, Fault, Limit, ValueType};
 use crate::base::key::Segment;
 use crate::base::limits;
@@ -81,7 +81,7 @@ impl<'m> Resolver<'m> {
     }
 
     fn with_room(model: &'m Model, view: &'m View, mode: Mode<'m>, room: usize) -> Resolver<'m> {
-        let mut tree = MergedTree::new(model.syntax(), view.dialect, room);
+        let mut tree = MergedTree::new(model.syntax(), room);
         let position = view.automatic.as_ref().map_or(0, |automatic| automatic.position);
         let (early, late) = view.layers.split_at(position);
         let start = DocSpan::start_of(view.root);
@@ -111,7 +111,7 @@ impl<'m> Resolver<'m> {
     }
 
     pub(super) fn dialect(&self) -> &'m Dialect {
-        self.view.dialect
+        self.model.dialect()
     }
 
     pub(super) fn mode(&self) -> Mode<'m> {
@@ -137,7 +137,13 @@ impl<'m> Resolver<'m> {
                 Segment::Name(name) if self.tree.type_of(value) == Some(ValueType::List) => {
                     self.tree.list_item(value, name.as_str().parse().ok()?)?
                 }
-                Segment::Name(name) => self.tree.member(value, name)?,
+                Segment::Name(name) if self.dialect().makes_keys_strings => {
+                    self.tree.member(value, name)?
+                }
+                Segment::Name(name) => self
+                    .tree
+                    .member(value, name)
+                    .or_else(|| self.tree.member(value, Name::typed(name.as_str())))?,
                 Segment::Index(index) => self.tree.list_item(value, index.try_into().ok()?)?,
                 Segment::Named(_) => return None,
             };
@@ -232,7 +238,8 @@ impl<'m> Resolver<'m> {
 
     /// Whether keys are met in reclass's order, so that its accidents can be foreseen.
     pub(super) fn keeps_reclass_order(&self) -> bool {
-        self.is_in_full_run() || self.mode.gives_up_as_reclass()
+        self.dialect().resolves_in_place
+            && (self.is_in_full_run() || self.mode.gives_up_as_reclass())
     }
 
     pub(super) fn report(&mut self, site: KeySite, cause: Cause) {

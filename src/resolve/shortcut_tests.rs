@@ -149,7 +149,7 @@ fn an_outline_that_is_sure_has_the_includes_that_the_parser_finds() {
         let mut outlined = Vec::new();
         for outline::OutlinedInclude { offset, name } in outline.includes {
             assert!(text[offset..].starts_with(name), "{text:?}");
-            outlined.push(absolute_name(name, file.name));
+            outlined.push(absolute_name(name, file.anchor));
         }
         let parsed: Vec<Name> = file.documents()[0].includes.iter().map(|own| own.name).collect();
         assert_eq!(outlined, parsed, "{text:?}");

@@ -1,9 +1,8 @@
 //! A view: one document with all the layers beneath it. `layering` finds them.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
-use super::dialect::Dialect;
-use super::layering;
+use super::{applications, layering};
 use crate::base::data::{Name, Value};
 use crate::base::fault::Fault;
 use crate::base::span::{DocId, DocSpan};
@@ -32,7 +31,7 @@ pub enum Via {
     Include(DocSpan),
 }
 
-/// What an include with a reference in its name comes to in one view.
+/// A class that an include with a reference or a wildcard in its name comes to in one view.
 #[derive(Clone, Copy, Debug)]
 pub struct ComputedClass {
     pub include: DocSpan,
@@ -46,7 +45,6 @@ pub struct View {
     pub root: DocId,
     /// In the order of merging.
     pub layers: Vec<ViewLayer>,
-    pub(super) dialect: &'static Dialect,
     pub(super) automatic: Option<AutomaticParameters>,
     /// The classes that the class mappings give to a node.
     pub(super) mapped: Vec<Include>,
@@ -60,18 +58,17 @@ pub struct View {
 
 impl View {
     pub fn new(model: &Model, root: DocId) -> View {
-        layering::view_of(model, root, &Dialect::KAPICORP)
+        layering::view_of(model, root)
     }
 
     /// A view with no layers yet.
-    pub(super) fn empty(model: &Model, root: DocId, dialect: &'static Dialect) -> View {
+    pub(super) fn empty(model: &Model, root: DocId) -> View {
         let document = &model[root];
         View {
             kind: document.kind,
             name: document.name,
             root,
             layers: Vec::new(),
-            dialect,
             automatic: None,
             mapped: Vec::new(),
             faults: Vec::new(),
@@ -125,6 +122,12 @@ impl View {
         None
     }
 
+    /// For what concerns the view as a whole. A derived or generated node is edited in its last
+    /// writable class.
+    pub fn start_to_edit(&self, model: &Model) -> DocSpan {
+        DocSpan::start_of(self.docs().rfind(|&doc| model[doc].is_writable()).unwrap_or(self.root))
+    }
+
     /// "node `web01`"
     pub fn describe(&self, model: &Model) -> String {
         match self.kind {
@@ -140,7 +143,9 @@ impl View {
 
     pub fn environment(&self, model: &Model) -> Value {
         match model[self.root].section("environment") {
-            Some(own) if self.is_node() && !own.is_null() => own.to_value(),
+            Some(own) if self.is_node() && !own.is_null() && model.dialect().has_queries => {
+                own.to_value()
+            }
             _ => Value::text(&model.reclass().default_environment),
         }
     }
@@ -163,8 +168,11 @@ impl View {
         let mut seen = HashSet::default();
         let mut names = Vec::new();
         for include in includes.chain(late.iter().flat_map(includes_of)) {
-            if seen.insert(include.name) {
-                names.push(include.name);
+            let matched = model.wildcard_matches(include.name);
+            for &name in matched.as_deref().unwrap_or(&[include.name]) {
+                if seen.insert(name) {
+                    names.push(name);
+                }
             }
         }
         names
@@ -172,33 +180,6 @@ impl View {
 
     /// In the order in which they were added.
     pub fn applications(&self, model: &Model) -> Vec<Name> {
-        let mut added: HashMap<Name, AddedApplication> = HashMap::default();
-        let mut order = 0;
-        for doc in self.docs() {
-            for &name in &model[doc].applications {
-                let Some(removed) = name.as_str().strip_prefix('~').map(Name::new) else {
-                    added.entry(name).or_insert(AddedApplication { order, by: doc });
-                    order += 1;
-                    continue;
-                };
-                if added.get(&removed).is_some_and(|own| self.can_remove(doc, own)) {
-                    added.remove(&removed);
-                }
-            }
-        }
-        let mut names: Vec<Name> = added.keys().copied().collect();
-        names.sort_by_key(|name| added[name].order);
-        names
+        applications::of(model, self)
     }
-
-    fn can_remove(&self, doc: DocId, application: &AddedApplication) -> bool {
-        self.dialect.removes_applications_of_siblings
-            || application.by == doc
-            || self.chain(application.by).any(|include| include.doc == doc)
-    }
-}
-
-struct AddedApplication {
-    order: usize,
-    by: DocId,
 }

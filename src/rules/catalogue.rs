@@ -1,6 +1,6 @@
 //! The built-in rules, and those of the user.
 
-use super::{Rule, RuleOrigin};
+use super::{FileReader, Rule, RuleOrigin, RuleSource};
 use crate::base::error::Result;
 use crate::config;
 
@@ -20,29 +20,39 @@ pub struct RuleText {
 
 impl Catalogue {
     /// A user's rule replaces a built-in one with its id, but no rule may have a lint's.
-    pub fn new(texts: &[RuleText], lint_ids: &[&str]) -> Result<Catalogue> {
+    pub fn new(
+        texts: &[RuleText],
+        lint_ids: &[&str],
+        read_file: FileReader<'_>,
+    ) -> Result<Catalogue> {
         let mut catalogue = Catalogue { rules: Vec::new() };
         for text in BUILT_IN_TEXTS {
-            catalogue.add(RuleOrigin::BuiltIn, text, lint_ids)?;
+            catalogue.add(RuleSource { origin: RuleOrigin::BuiltIn, read_file }, text, lint_ids)?;
         }
         for RuleText { origin, text } in texts {
             let origin = RuleOrigin::File(origin.clone());
             // A file comes twice when one folder of rules lies in another.
             if !catalogue.rules.iter().any(|rule| rule.origin == origin) {
-                catalogue.add(origin, text, lint_ids)?;
+                catalogue.add(RuleSource { origin, read_file }, text, lint_ids)?;
             }
         }
         Ok(catalogue)
+    }
+
+    /// For rules that name no file.
+    #[cfg(test)]
+    pub fn of_texts(texts: &[RuleText]) -> Result<Catalogue> {
+        Catalogue::new(texts, &[], &|_, _| Ok(String::new()))
     }
 
     pub fn get(&self, id: &str) -> Option<&Rule> {
         self.rules.iter().find(|rule| rule.id.as_str() == id)
     }
 
-    fn add(&mut self, origin: RuleOrigin, text: &str, lint_ids: &[&str]) -> Result<()> {
+    fn add(&mut self, source: RuleSource<'_>, text: &str, lint_ids: &[&str]) -> Result<()> {
         let owner_of = |id: &str| self.owner_of(id, lint_ids);
-        let path = origin.to_string();
-        let rule = config::read(&path, text, |file| Rule::read(file, origin, owner_of))?;
+        let path = source.origin.to_string();
+        let rule = config::read(&path, text, |file| Rule::read(file, source, owner_of))?;
         self.rules.retain(|other| other.id != rule.id);
         self.rules.push(rule);
         Ok(())

@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod classes;
+mod fitting;
 mod rule;
 mod rule_test;
 mod steps;
@@ -10,7 +11,8 @@ mod tests;
 
 pub use catalogue::{Catalogue, RuleText};
 pub use classes::{ClassPattern, Renaming};
-pub use rule::{Rule, RuleOrigin};
+pub use fitting::fit_to;
+pub use rule::{FileReader, Rule, RuleOrigin, RuleSource};
 pub use rule_test::{RuleTest, TestFile};
 pub use steps::add::Add;
 pub use steps::add_include::AddInclude;
@@ -21,5 +23,6 @@ pub use steps::remove::Remove;
 pub use steps::remove_include::RemoveInclude;
 pub use steps::replace::Replace;
 pub use steps::replace_include::ReplaceInclude;
+pub use steps::schema::ValueSchema;
 pub use steps::set::Set;
 pub use steps::{Action, Step};

@@ -10,12 +10,15 @@ use super::steps::WrittenStep;
 use super::{Action, RuleTest, Step};
 use crate::analysis::conditions::Conditions;
 use crate::base::data::Name;
+use crate::base::error;
 use crate::base::severity::Severity;
 use crate::base::span::Problem;
 use crate::config::{
-    Deferred, Field, FormatVersion, Globs, WrittenChoice, WrittenFlag, WrittenText, present,
+    Deferred, EcosystemName, Field, FormatVersion, Globs, WrittenChoice, WrittenFlag, WrittenList,
+    WrittenText, present,
 };
 
+#[derive(Clone)]
 pub struct Rule {
     pub id: Name,
     pub summary: String,
@@ -24,6 +27,8 @@ pub struct Rule {
     pub notice: Option<String>,
     /// Whether it runs without being named.
     pub default: bool,
+    /// If there are any, it runs without being named only in these.
+    pub ecosystems: Vec<EcosystemName>,
     pub severity: Severity,
     pub steps: Vec<Step>,
     pub tests: Vec<RuleTest>,
@@ -38,6 +43,15 @@ pub enum RuleOrigin {
     File(String),
     /// The arguments of a command such as `mv`.
     CommandLine,
+}
+
+/// Gives the text of a file that a rule names.
+pub type FileReader<'a> = &'a dyn Fn(&RuleOrigin, &str) -> error::Result<String>;
+
+/// What a rule is read with, besides its own text.
+pub struct RuleSource<'a> {
+    pub origin: RuleOrigin,
+    pub read_file: FileReader<'a>,
 }
 
 impl fmt::Display for RuleOrigin {
@@ -68,6 +82,9 @@ pub(super) struct WrittenRule {
     /// With false, the rule runs only when it is named with `--rule` or `--select`.
     #[serde(default)]
     default: WrittenFlag,
+    /// Unless it is named, the rule runs only in models of these tools.
+    #[serde(default)]
+    ecosystems: WrittenList<WrittenChoice<EcosystemName>>,
     /// The severity of its findings; `error` by default.
     #[serde(default, deserialize_with = "present")]
     severity: Option<WrittenChoice<Severity>>,
@@ -84,7 +101,7 @@ impl Rule {
     /// `owner_of` names what has an id already, if anything does.
     pub(super) fn read(
         file: Field<'_>,
-        origin: RuleOrigin,
+        source: RuleSource<'_>,
         owner_of: impl Fn(&str) -> Option<String>,
     ) -> Result<Rule, Problem> {
         let written: WrittenRule = file.read()?;
@@ -96,7 +113,7 @@ impl Rule {
 
         let mut steps = Vec::new();
         for step in file.field("steps").items() {
-            steps.push(Step::read(step.called("a step"))?);
+            steps.push(Step::read(step.called("a step"), &source)?);
         }
         if steps.is_empty() {
             return Err(file.field("steps").problem("a rule needs at least one step"));
@@ -113,10 +130,11 @@ impl Rule {
             explanation: trimmed(written.explanation),
             notice: trimmed(written.notice),
             default: written.default.or(true),
+            ecosystems: written.ecosystems.items.iter().map(|choice| choice.0).collect(),
             severity: written.severity.map_or(Severity::Error, |severity| severity.0),
             steps,
             tests,
-            origin,
+            origin: source.origin,
         })
     }
 
@@ -128,6 +146,7 @@ impl Rule {
             explanation: None,
             notice: None,
             default: false,
+            ecosystems: Vec::new(),
             severity: Severity::Error,
             steps: vec![Step {
                 action,

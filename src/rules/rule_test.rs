@@ -8,6 +8,7 @@ use serde::Deserialize;
 use crate::base::span::Problem;
 use crate::config::{Deferred, Field, WrittenMap, WrittenNumber, WrittenText, present};
 
+#[derive(Clone)]
 pub struct RuleTest {
     pub name: String,
     pub before: Vec<TestFile>,
@@ -19,11 +20,13 @@ pub struct RuleTest {
     pub findings: Option<usize>,
 }
 
+#[derive(Clone)]
 pub struct TestFile {
     pub path: String,
     pub text: String,
 }
 
+#[derive(Clone)]
 pub struct ExpectedFile {
     pub path: String,
     /// `None` for a file that goes.

@@ -4,7 +4,7 @@ use std::env;
 use std::process::Command;
 
 use super::rule::WrittenRule;
-use super::{Action, Catalogue, Rule, RuleOrigin, RuleText};
+use super::{Action, Catalogue, Rule, RuleOrigin, RuleSource, RuleText};
 use crate::base::data::Name;
 use crate::base::error::Result;
 use crate::base::generated::assert_up_to_date;
@@ -15,7 +15,8 @@ use crate::syntax::yaml::emit::{Emitter, Literal, YAML};
 
 fn read(text: &str) -> Result<Rule> {
     config::read("r.yml", text, |file| {
-        Rule::read(file, RuleOrigin::File("r.yml".to_owned()), |_| None)
+        let origin = RuleOrigin::File("r.yml".to_owned());
+        Rule::read(file, RuleSource { origin, read_file: &|_, _| Ok(String::new()) }, |_| None)
     })
 }
 
@@ -205,11 +206,11 @@ fn a_users_rule_replaces_only_a_built_in_one() {
         origin: origin.to_owned(),
         text: "id: k8s-network-cnis\nsteps: {remove: a}".to_owned(),
     };
-    let catalogue = Catalogue::new(&[file("a.yml"), file("a.yml")], &[]).unwrap();
+    let catalogue = Catalogue::of_texts(&[file("a.yml"), file("a.yml")]).unwrap();
     assert_eq!(
         catalogue.get("k8s-network-cnis").unwrap().origin,
         RuleOrigin::File("a.yml".to_owned())
     );
-    let error = Catalogue::new(&[file("a.yml"), file("b.yml")], &[]).err().unwrap();
+    let error = Catalogue::of_texts(&[file("a.yml"), file("b.yml")]).err().unwrap();
     assert_eq!(error.to_string(), "b.yml:1:5: the id `k8s-network-cnis` is already that of a.yml");
 }

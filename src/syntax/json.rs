@@ -9,7 +9,7 @@ use std::sync::Arc;
 use compact_str::CompactString;
 
 use super::reference::Prefix;
-use super::yaml::{Entry, Expansion, Kind, Map, Node, Style};
+use super::yaml::{Entry, Expansion, Flavor, Kind, Map, Node, Style};
 use crate::base::data::{Name, Scalar};
 use crate::base::span::{BOM, Problem, Span, WHITE_SPACE};
 
@@ -110,7 +110,7 @@ impl JsonWalk<'_> {
             entries.push(Entry { key, name: key, prefix: Prefix::None, key_span, value });
         }
         self.offset += 1;
-        Ok(Kind::Map(Arc::new(Map::from_written(entries.into())?)))
+        Ok(Kind::Map(Arc::new(Map::from_written(entries.into(), Flavor::Plain)?)))
     }
 
     fn list(&mut self, depth: usize) -> Result<Kind, Problem> {

@@ -1,17 +1,26 @@
 //! How reclass reads the YAML of a class or a node: strings hold references, keys have prefixes,
 //! and only the standard tags are known.
 
-use super::reference::{KeyParts, Syntax, Template};
+use super::reference::{KeyParts, Prefix, Syntax, Template};
 use super::yaml::Markup;
+use super::yaml::typing::Typing;
 use crate::base::data::Name;
 
 impl Markup for Syntax {
+    fn typing(&self) -> Typing {
+        Typing { version: self.dialect.yaml, equals_sign_is_text: self.equals_sign_is_text }
+    }
+
     fn read_string(&self, text: &str) -> Option<Template> {
         self.is_template(text).then(|| self.template(text))
     }
 
     fn read_key(&self, key: Name) -> KeyParts {
         self.key_parts(key)
+    }
+
+    fn replaces_in_map(&self, prefix: Prefix) -> bool {
+        prefix == Prefix::Override && !self.dialect.override_reaches_past_own_map
     }
 
     fn check_unknown_tag(&self, tag: &str) -> Result<(), String> {

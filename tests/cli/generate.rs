@@ -16,14 +16,24 @@ pub struct Semantics {
     /// How often, in 100, a value ignores the type that its key usually has.
     wild: u32,
     queries: bool,
+    /// Whether to use what only reclass-rs has, and seldom to repeat a key, which it refuses.
+    is_for_reclass_rs: bool,
 }
 
 impl Semantics {
     pub fn model(seed: u64) -> Files {
+        Semantics::files(seed, false)
+    }
+
+    pub fn for_reclass_rs(seed: u64) -> Files {
+        Semantics::files(seed, true)
+    }
+
+    fn files(seed: u64, is_for_reclass_rs: bool) -> Files {
         let mut rng = Rng::with_seed(seed);
         let wild = *pick(&mut rng, &[0, 0, 0, 3, 15]);
         let queries = rng.u32(..6) == 0;
-        let mut own = Semantics { rng, wild, queries };
+        let mut own = Semantics { rng, wild, queries, is_for_reclass_rs };
         let classes = ["base", "net/init", "net/cni", "role/x", "role/y"];
         let mut files = Files::new();
         for (rank, path) in classes.iter().enumerate() {
@@ -80,6 +90,8 @@ impl Semantics {
             includes.push(self.one(&[".x", "..net"]));
         } else if rank == 5 && self.chance(25) {
             includes.push("'role.${pick}'".into());
+        } else if rank == 4 && self.is_for_reclass_rs && self.chance(20) {
+            includes.push(self.one(&["'.${pick}'", "'role.${gone::x}'"]));
         }
         if self.chance(self.wild / 3) {
             includes.push(self.one(&["gone", "role.y", "'role.${a}'"]));
@@ -135,6 +147,10 @@ impl Semantics {
             if self.queries && entries.iter().any(twice) {
                 continue;
             }
+            let is_same = |entry: &String| entry.starts_with(&name);
+            if self.is_for_reclass_rs && entries.iter().any(is_same) && !self.chance(1) {
+                continue;
+            }
             entries.push(format!("{name}: {}", self.value(kind, depth)));
         }
         entries
@@ -157,7 +173,7 @@ impl Semantics {
             3 | 4 if depth < 2 => format!("{{{}}}", self.entries(depth + 1).join(", ")),
             3 | 4 => "{}".into(),
             _ if self.chance(20) => {
-                let kind = self.rng.usize(..3);
+                let kind = self.rng.usize(..if self.is_for_reclass_rs { 5 } else { 3 });
                 let text = self.one(&["x-", "\\${a} ", "\\\\", "it''s $", "{}"]);
                 format!("'{text}{}'", self.reference(kind))
             }
@@ -196,6 +212,15 @@ impl Semantics {
             _ => pick(&mut self.rng, &["d:", "e:", "d:e:", "c:0:"]),
         };
         let key = if parent == "fixed:d:" { KEYS[kind % 2] } else { KEYS[kind] };
+        if self.is_for_reclass_rs && self.chance(15) {
+            let parent = self.one(&["", "d:", "fixed:e:", "gone:"]);
+            let default = match kind {
+                0 | 1 => self.one(&["7", "yes", "1.10", "", "${name}", "a b"]),
+                2 => self.one(&["[]", "[8, nine]"]),
+                _ => self.one(&["{\\}", "{a: 1\\}"]),
+            };
+            return format!("${{{parent}{}::{default}}}", KEYS[kind]);
+        }
         match kind {
             0 if self.chance(15) => format!("${{{parent}${{name}}}}"),
             1 if self.chance(5) => "${_reclass_:name:short}".into(),

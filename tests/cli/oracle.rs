@@ -1,27 +1,11 @@
-//! Random models, resolved by reclint and by real reclass.
+//! Models resolved by reclint and by the real engine of each dialect.
 
 use serde_json::Value;
 
 use crate::generate::Semantics;
-use crate::support::{Run, Sandbox, entries, items, python, setting, shared};
+use crate::support::{Files, Run, Sandbox, entries, items, project, python, setting, shared};
 
-/// One process for all models, since Python starts slowly. reclass never finishes with some values
-/// that contain themselves; that counts as a crash.
-const BATCH: &str = "
-import json, pathlib, signal, sys
-sys.path.insert(0, sys.argv[1])
-import oracle
-def give_up(*_):
-    raise TimeoutError
-def limited(*arguments, resolve=oracle.resolve_node):
-    signal.setitimer(signal.ITIMER_VIRTUAL, 1)
-    outcome = resolve(*arguments)
-    signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-    return outcome
-signal.signal(signal.SIGVTALRM, give_up)
-oracle.resolve_node = limited
-print(json.dumps([oracle.resolve_model(pathlib.Path(root), []) for root in sys.argv[2:]]))
-";
+const RECLASS_RS: &str = "reclass-rs";
 
 /// How many nodes in 1,000 may be excused as garbage. The last measure was 22 of 4,000.
 const GARBAGE_PER_THOUSAND: usize = 10;
@@ -36,9 +20,9 @@ fn is_garbage(data: &Value) -> bool {
 }
 
 /// Returns one map of nodes for each model.
-fn resolve_with_reclass(models: &[Sandbox]) -> Vec<Value> {
+fn resolve_with_engine(dialect: &str, models: &[Sandbox]) -> Vec<Value> {
     let mut command = python();
-    command.args(["-B", "-c", BATCH]).arg(shared("tools"));
+    command.arg("-B").arg(project("tests/engines/resolve.py")).arg(dialect).arg(shared("tools"));
     for model in models {
         command.arg(&model.root);
     }
@@ -47,32 +31,36 @@ fn resolve_with_reclass(models: &[Sandbox]) -> Vec<Value> {
     items(&results).to_vec()
 }
 
-#[test]
-#[ignore = "needs ../shared and Python with reclass"]
-fn random_models_resolve_as_in_reclass() {
+/// Of several faults in one node, reclass-rs may name another one than reclint does.
+fn agrees(dialect: &str, actual: &Value, wanted: &Value) -> bool {
+    let fails = |node: &Value| node.get("error").is_some();
+    actual == wanted || (dialect == RECLASS_RS && fails(actual) && fails(wanted))
+}
+
+fn check_random_models(dialect: &str) {
     let first = setting("RECLINT_SEED", 0);
     let seeds = first..first + setting("RECLINT_MODELS", 300);
-    let models: Vec<Sandbox> =
-        seeds.clone().map(|seed| Sandbox::new(Semantics::model(seed))).collect();
-    let expected = resolve_with_reclass(&models);
+    let generate = if dialect == RECLASS_RS { Semantics::for_reclass_rs } else { Semantics::model };
+    let models: Vec<Sandbox> = seeds.clone().map(|seed| Sandbox::new(generate(seed))).collect();
+    let expected = resolve_with_engine(dialect, &models);
 
     let mut disagreements = Vec::new();
     let mut total = 0;
     let mut rendered = 0;
     let mut garbled = 0;
     for ((seed, model), expected) in seeds.zip(&models).zip(&expected) {
-        let actual = model.render();
+        let actual = model.render_with(&format!("--dialect {dialect}"));
         assert_eq!(entries(&actual).len(), entries(expected).len(), "seed {seed}: other nodes");
         for (node, wanted) in entries(expected) {
             total += 1;
             if wanted.get("error").is_none() {
                 rendered += 1;
             }
-            if actual[node]["error"] == "crash" && is_garbage(wanted) {
+            if dialect != RECLASS_RS && actual[node]["error"] == "crash" && is_garbage(wanted) {
                 garbled += 1;
-            } else if actual[node] != *wanted {
+            } else if !agrees(dialect, &actual[node], wanted) {
                 disagreements.push(format!(
-                    "seed {seed}, {node}:\n  reclint {}\n  reclass {wanted}\n{:?}",
+                    "seed {seed}, {node}:\n  reclint {}\n  engine  {wanted}\n{:?}",
                     actual[node],
                     model.files()
                 ));
@@ -80,7 +68,7 @@ fn random_models_resolve_as_in_reclass() {
         }
     }
     println!(
-        "{total} nodes: {rendered} render in reclass, {garbled} of them with garbage; {} disagree",
+        "{dialect}, {total} nodes: {rendered} render, {garbled} of them with garbage; {} disagree",
         disagreements.len()
     );
     assert!(disagreements.is_empty(), "{}", disagreements.join("\n"));
@@ -93,4 +81,63 @@ fn random_models_resolve_as_in_reclass() {
         rendered * 3 > total && rendered * 10 < total * 9,
         "the models must show both success and failure"
     );
+}
+
+/// The cases hold what kapicorp-reclass gives, so for another dialect only their models count.
+fn check_conformance_models(dialect: &str) {
+    let text = std::fs::read_to_string(project("testdata/cases/resolve.jsonl")).unwrap();
+    let cases: Vec<Value> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let mut models = Vec::new();
+    for case in &cases {
+        let model = Sandbox::new(serde_json::from_value::<Files>(case["files"].clone()).unwrap());
+        // reclass-rs wants the folder even if it is empty.
+        std::fs::create_dir_all(model.root.join("classes")).unwrap();
+        models.push(model);
+    }
+    let expected = resolve_with_engine(dialect, &models);
+
+    let mut disagreements = Vec::new();
+    for ((case, model), expected) in cases.iter().zip(&models).zip(&expected) {
+        let node = case["node"].as_str().unwrap();
+        let wanted = expected.get(node).unwrap_or(&expected["*"]);
+        let actual = &model.render_with(&format!("--dialect {dialect}"))[node];
+        // reclass-rs has no kinds for what is wrong with a file.
+        let is_bad_file = wanted["error"] == "bad-file"
+            && (actual["error"] == "yaml-syntax" || actual["error"] == "bad-structure");
+        if actual != wanted && !is_bad_file {
+            disagreements
+                .push(format!("{}:\n  reclint {actual}\n  engine  {wanted}", case["name"]));
+        }
+    }
+    assert!(disagreements.is_empty(), "{}", disagreements.join("\n"));
+}
+
+#[test]
+#[ignore = "needs ../shared and Python with reclass"]
+fn random_models_resolve_as_in_reclass() {
+    check_random_models("kapicorp");
+}
+
+#[test]
+#[ignore = "needs ../shared, Python and Debian's python3-reclass"]
+fn random_models_resolve_as_in_salt_formulas() {
+    check_random_models("salt-formulas");
+}
+
+#[test]
+#[ignore = "needs Python with reclass-rs"]
+fn random_models_resolve_as_in_reclass_rs() {
+    check_random_models(RECLASS_RS);
+}
+
+#[test]
+#[ignore = "needs ../shared, Python and Debian's python3-reclass"]
+fn conformance_models_resolve_as_in_salt_formulas() {
+    check_conformance_models("salt-formulas");
+}
+
+#[test]
+#[ignore = "needs Python with reclass-rs"]
+fn conformance_models_resolve_as_in_reclass_rs() {
+    check_conformance_models(RECLASS_RS);
 }

@@ -180,7 +180,12 @@ impl Sandbox {
     /// The data of each node, or the kind of its error. The exit status must agree with them.
     #[track_caller]
     pub fn render(&self) -> Value {
-        let run = self.run("render --format json");
+        self.render_with("")
+    }
+
+    #[track_caller]
+    pub fn render_with(&self, flags: &str) -> Value {
+        let run = self.run(format!("render --format json {flags}").trim_end());
         let mut nodes = run.json();
         let mut has_error = false;
         for node in nodes.as_object_mut().unwrap().values_mut() {

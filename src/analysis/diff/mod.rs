@@ -1,5 +1,6 @@
 //! `diff`: what each node and document gets in two states of a model.
 
+mod causes;
 mod subjects;
 #[cfg(test)]
 mod tests;
@@ -10,6 +11,7 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 use rayon::prelude::*;
 
+use self::causes::EngineSide;
 use crate::analysis::effects::{self, Effects, ResolvedView};
 use crate::analysis::open_references::newly_open;
 use crate::base::data::{Difference, Name};
@@ -60,6 +62,11 @@ impl Comparison {
             }
             ViewChange::Mended => self.mended.push(name),
             ViewChange::Data(data) => self.effects.add(name, data),
+            ViewChange::CausedData(data) => {
+                for (difference, cause) in data {
+                    self.effects.add_with_cause(name, difference, Some(cause));
+                }
+            }
         }
         for fault in difference.opened {
             let Some(key) = fault.missing_key() else { continue };
@@ -91,6 +98,8 @@ enum ViewChange {
     Broken(Fault),
     Mended,
     Data(Vec<Difference>),
+    /// Between two engines: each difference with the `path:line` that causes it.
+    CausedData(Vec<(Difference, String)>),
 }
 
 /// The differences of a large model are grouped after this many views, before they pile up.
@@ -168,9 +177,36 @@ fn difference(
     let change = match fault {
         Some(fault) if !failed => ViewChange::Broken(fault.clone()),
         None if failed => ViewChange::Mended,
-        _ => ViewChange::Data(before.map(|then| effects::between(then, after)).unwrap_or_default()),
+        _ => {
+            let data = before.map(|then| effects::between(then, after)).unwrap_or_default();
+            match old_view {
+                Some(old_view)
+                    if old.model.dialect() != new.model.dialect() && !data.is_empty() =>
+                {
+                    with_causes(
+                        EngineSide::new(old, old_view),
+                        EngineSide::new(new, new_view),
+                        data,
+                    )
+                }
+                _ => ViewChange::Data(data),
+            }
+        }
     };
     Some(ViewDifference { change, opened })
+}
+
+fn with_causes(
+    mut old: EngineSide<'_>,
+    mut new: EngineSide<'_>,
+    data: Vec<Difference>,
+) -> ViewChange {
+    let mut caused = Vec::new();
+    for difference in data {
+        let cause = causes::of(&mut old, &mut new, &difference);
+        caused.push((difference, cause));
+    }
+    ViewChange::CausedData(caused)
 }
 
 /// The first one.

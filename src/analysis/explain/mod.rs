@@ -3,7 +3,7 @@
 
 mod naming;
 mod places;
-mod targets;
+pub(super) mod targets;
 
 use foldhash::HashSet;
 pub use places::{Includer, SourceLine};

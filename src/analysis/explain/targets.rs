@@ -53,7 +53,12 @@ impl TargetFinder<'_, '_> {
             Piece::Reference(path) => Some(Key::of(path)),
             Piece::Nested(inner) => {
                 let text = self.text_of(inner)?;
-                Some(Key::of(&self.syntax.split_path(&text)))
+                let path = self.syntax.split_default(&text).map_or(text.as_str(), |(path, _)| path);
+                Some(Key::of(&self.syntax.split_path(path)))
+            }
+            Piece::Defaulted(reference) => {
+                self.text_of(&reference.default);
+                Some(Key::of(&reference.path))
             }
             Piece::Query(query) => {
                 for path in query.own_paths() {

@@ -45,7 +45,7 @@ pub fn class_references_in(model: &Model, doc: DocId) -> Vec<ClassReferences<'_>
         for item in list.items {
             let written = item.as_str().unwrap_or("");
             if allows_relative_names {
-                names.push(absolute_name(written, document.name));
+                names.push(absolute_name(written, document.anchor));
             } else {
                 // There is no class for leading dots to start from, so they count for nothing.
                 names.push(Name::new(written.trim_start_matches('.')));

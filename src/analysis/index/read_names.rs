@@ -99,6 +99,10 @@ impl ReadNames {
             match piece {
                 Piece::Text(_) => {}
                 Piece::Reference(path) => self.add_path(path, reader),
+                Piece::Defaulted(reference) => {
+                    self.add_path(&reference.path, reader);
+                    self.add_pieces(&reference.default, reader, delimiter);
+                }
                 Piece::Query(query) => {
                     for path in query.own_paths() {
                         self.add_path(path, reader);

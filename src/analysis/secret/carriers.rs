@@ -106,7 +106,7 @@ fn readers_by_name(files: &[Arc<File>]) -> HashMap<Name, HashSet<Carrier>> {
             let name = Name::new(name.as_str().trim_start_matches(['~', '=']));
             let pieces = template.pieces();
             for (position, piece) in pieces.iter().enumerate() {
-                let Piece::Reference(path) = piece else { continue };
+                let Some(path) = piece.fixed_path() else { continue };
                 let Some(read) = path.last() else { continue };
                 let slot = SecretSlot {
                     before: SlotEdge::of(pieces[..position].last(), |text| {

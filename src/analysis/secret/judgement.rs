@@ -54,11 +54,18 @@ pub fn judge(context: KeyContext, text: &str, syntax: &Syntax) -> Judgement {
     let mut outline = String::new();
     let mut has_own_text = false;
     for piece in template.pieces() {
-        if let Piece::Text(own) = piece {
-            outline += own;
-            has_own_text |= own.contains(char::is_alphanumeric);
-        } else {
-            outline += ANY_NAME;
+        // The default of a reference may be the secret itself.
+        let parts = match piece {
+            Piece::Defaulted(reference) => &reference.default,
+            other => std::slice::from_ref(other),
+        };
+        for part in parts {
+            if let Piece::Text(own) = part {
+                outline += own;
+                has_own_text |= own.contains(char::is_alphanumeric);
+            } else {
+                outline += ANY_NAME;
+            }
         }
     }
     if has_own_text { judge_literal(context, &outline) } else { Judgement::ReadsSecret }

@@ -121,6 +121,13 @@ impl<'a> SecretFinder<'a> {
                         );
                     }
                 }
+                Piece::Defaulted(reference) => {
+                    self.found.reads.push(SecretRead { key: Key::of(&reference.path), secrecy });
+                    match &reference.default[..] {
+                        [Piece::Text(default)] => self.hold(holder, default),
+                        _ => self.found.needs_resolver = true,
+                    }
+                }
                 Piece::Nested(_) | Piece::Query(_) => self.found.needs_resolver = true,
             }
         }

@@ -163,6 +163,23 @@ impl Value {
         }
     }
 
+    /// What JSON has no spelling for becomes a string.
+    pub fn to_json(&self) -> serde_json::Value {
+        match self {
+            Value::List(items) => items.iter().map(Value::to_json).collect(),
+            Value::Map(entries) => {
+                entries.iter().map(|(key, value)| (key.as_str(), value.to_json())).collect()
+            }
+            Value::Scalar(Scalar::Null) => serde_json::Value::Null,
+            Value::Scalar(Scalar::Bool(flag)) => (*flag).into(),
+            Value::Scalar(Scalar::Int(number)) => (*number).into(),
+            Value::Scalar(Scalar::Big(digits)) => digits.parse::<f64>().ok().into(),
+            Value::Scalar(Scalar::Float(number)) if number.is_finite() => (*number).into(),
+            Value::Scalar(Scalar::Date(iso)) => iso.as_str().into(),
+            Value::Scalar(other) => other.to_string().into(),
+        }
+    }
+
     /// Python's `str()`.
     pub fn python(&self) -> String {
         python::value_str(self)

@@ -30,6 +30,9 @@ pub enum BadStructure {
     BadClassName(String),
     UnclosedReference,
     EmptyReference,
+    /// What follows `::` in a reference is no YAML, for this reason.
+    BadDefault(String),
+    ByteOrderMark,
     BadQuery,
     QueryComparesNull,
     /// A regular expression of the settings takes too long over the name of a node or a class.
@@ -65,6 +68,10 @@ impl fmt::Display for BadStructure {
                 out.write_str("a reference is not closed; write `\\${` for a literal `${`")
             }
             Self::EmptyReference => out.write_str("a reference is empty"),
+            Self::BadDefault(reason) => write!(out, "the default of a reference is not YAML: {reason}"),
+            Self::ByteOrderMark => out.write_str(
+                "the engine takes the byte order mark for indentation, and refuses the file; save it without one",
+            ),
             Self::BadQuery => {
                 out.write_str("this is not an inventory query; write `\\$[` for a literal `$[`")
             }

@@ -41,6 +41,18 @@ impl Pattern {
         numbers.into_iter()
     }
 
+    /// Makes `$2` of `$1` and so on, for a source that has gained a wildcard before its others.
+    pub fn renumber_after_new_wildcard(&mut self) {
+        let last = self.placeholders().max().unwrap_or(0);
+        let next = (1..=last).map(|number| Key::of(&[Name::new(&format!("${}", number + 1))]));
+        let renumbering = Captures(next.collect());
+        for level in &mut self.levels {
+            if let Level::Filled(text) = level {
+                *text = renumbering.expand(text);
+            }
+        }
+    }
+
     /// The pattern without its last level.
     pub fn parent(&self) -> Pattern {
         self.with_levels(self.levels[..self.levels.len().saturating_sub(1)].to_vec())

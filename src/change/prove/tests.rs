@@ -240,7 +240,7 @@ impl Bench<'_> {
 fn read_rule(step: &str) -> Rule {
     let text = format!("id: {RULE_ID}\nsteps:\n- {}\n", step.trim_end().replace('\n', "\n  "));
     let texts = [RuleText { origin: "rule.yml".to_owned(), text }];
-    let catalogue = Catalogue::new(&texts, &[]).unwrap_or_else(|error| panic!("{step}: {error}"));
+    let catalogue = Catalogue::of_texts(&texts).unwrap_or_else(|error| panic!("{step}: {error}"));
     catalogue.rules.into_iter().find(|rule| rule.id.as_str() == RULE_ID).unwrap()
 }
 

@@ -17,7 +17,7 @@ fn hierarchy(files: &[(&str, &str)]) -> Hierarchy {
 fn rule(steps: &[&str]) -> Rule {
     let text = format!("id: own\nsteps: [{}]\n", steps.join(", "));
     let texts = [RuleText { origin: "rule.yml".to_owned(), text }];
-    let catalogue = Catalogue::new(&texts, &[]).unwrap();
+    let catalogue = Catalogue::of_texts(&texts).unwrap();
     catalogue.rules.into_iter().find(|rule| rule.id.as_str() == "own").unwrap()
 }
 

@@ -67,6 +67,9 @@ pub fn find(hierarchy: &Hierarchy, step: &Step, activity: Activity) -> Vec<Unmat
     if let Some(key) = step.action.matched_key() {
         found.extend(misspelt_choices(hierarchy, key));
     }
+    if let Some(Demand::Unique { within: Some(within) }) = demand_of(&step.action) {
+        found.extend(subject::unset(hierarchy, within));
+    }
     if activity == Activity::Idle && paths_match {
         let mut reasons = why_idle(hierarchy, step);
         // After a step has run, its old key is gone, and the new one may look like a slip for it.
@@ -86,8 +89,10 @@ fn why_idle(hierarchy: &Hierarchy, step: &Step) -> Vec<Unmatched> {
     let (name, mut places) = match subject::find(hierarchy, &step.action) {
         Subject::Found { name, places } => (name, places),
         // A key that is required and missing is a finding.
-        Subject::Missing(_) if demand == Some(Demand::Require) => return Vec::new(),
-        Subject::Missing(unmatched) if demand == Some(Demand::Allow) => {
+        Subject::Missing(_) if matches!(demand, Some(Demand::Require)) => return Vec::new(),
+        Subject::Missing(unmatched)
+            if matches!(demand, Some(Demand::Allow | Demand::Unique { .. })) =>
+        {
             return vec![Unmatched { reading: Reading::Slip, ..unmatched }];
         }
         Subject::Missing(unmatched) => return vec![unmatched],
@@ -105,8 +110,8 @@ fn why_idle(hierarchy: &Hierarchy, step: &Step) -> Vec<Unmatched> {
     conditions::unmatched(hierarchy, step, &name, &places)
 }
 
-fn demand_of(action: &Action) -> Option<Demand> {
-    if let Action::Policy(policy) = action { Some(policy.demand) } else { None }
+fn demand_of(action: &Action) -> Option<&Demand> {
+    if let Action::Policy(policy) = action { Some(&policy.demand) } else { None }
 }
 
 fn out_of_reach(step: &Step) -> &'static str {

@@ -6,7 +6,7 @@ use super::{Reading, Unmatched};
 use crate::analysis::index::{Site, class_references, sites};
 use crate::analysis::quotation;
 use crate::analysis::similar_key::{longer_key, similar_key};
-use crate::base::key::{Captures, Pattern};
+use crate::base::key::{Captures, Key, Pattern};
 use crate::base::span::DocId;
 use crate::base::wording;
 use crate::change::salt;
@@ -70,6 +70,15 @@ fn missing_key(hierarchy: &Hierarchy, pattern: &Pattern) -> Unmatched {
             Unmatched { what, meant: longer_key(hierarchy, pattern), reading: Reading::MayBeMeant }
         }
     }
+}
+
+/// For a key that a step reads in nodes, if none of them has it.
+pub fn unset(hierarchy: &Hierarchy, key: &Key) -> Option<Unmatched> {
+    if hierarchy.nodes().any(|node| hierarchy.value(node, key).is_some()) {
+        return None;
+    }
+    let pattern = Pattern::parse(&key.to_string()).ok()?;
+    Some(Unmatched { reading: Reading::Slip, ..missing_key(hierarchy, &pattern) })
 }
 
 fn at_sites(name: String, sites: Vec<Site<'_>>) -> Subject {
@@ -188,7 +197,15 @@ fn class(hierarchy: &Hierarchy, pattern: &ClassPattern) -> Subject {
 }
 
 fn key_of_policy(hierarchy: &Hierarchy, step: &Policy) -> Subject {
-    if step.demand == Demand::Require && step.key.wildcards() == 0 {
+    if step.requires() && step.key.wildcards() == 0 {
+        return anywhere(hierarchy, &step.key);
+    }
+    // These judge what nodes get, which may come by reference or from the engine.
+    let is_resolved =
+        matches!(step.demand, Demand::Unique { .. } | Demand::Schema(_) | Demand::SameAs(_));
+    if is_resolved
+        && hierarchy.nodes().any(|node| !hierarchy.matched_values(node, &step.key).is_empty())
+    {
         return anywhere(hierarchy, &step.key);
     }
     key(hierarchy, &step.key)

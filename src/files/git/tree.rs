@@ -65,18 +65,31 @@ impl GitTree {
         })?;
         let mut tree =
             GitTree { root: root.to_owned(), top: top.clone(), skipped, ..GitTree::default() };
-        let wanted = format!("{revision}^{{tree}}");
-        let arguments = ["rev-parse", "--verify", "--quiet", "--end-of-options", &wanted];
-        match command::line(root, &arguments) {
-            Ok(id) => tree.add_repository(&top, "", &id)?,
-            Err(_) if revision == "HEAD" => {}
-            Err(_) => {
-                return Err(Error::Refused(format!(
-                    "git does not know the revision `{revision}`; check its name, or fetch it"
-                )));
-            }
+        tree.add_revision(&top, "", revision)?;
+        Ok(tree)
+    }
+
+    /// One tree of several repositories below `root`, each at its own `revision`.
+    pub fn of_clones(root: &Path, clones: &[&str], revision: &str) -> Result<GitTree> {
+        let mut tree =
+            GitTree { root: root.to_owned(), top: root.to_owned(), ..GitTree::default() };
+        for clone in clones {
+            tree.add_revision(&root.join(clone), clone, revision)
+                .map_err(|error| Error::Refused(format!("{clone}: {error}")))?;
         }
         Ok(tree)
+    }
+
+    fn add_revision(&mut self, folder: &Path, mount: &str, revision: &str) -> Result<()> {
+        let wanted = format!("{revision}^{{tree}}");
+        let arguments = ["rev-parse", "--verify", "--quiet", "--end-of-options", &wanted];
+        match command::line(folder, &arguments) {
+            Ok(id) => self.add_repository(folder, mount, &id),
+            Err(_) if revision == "HEAD" => Ok(()),
+            Err(_) => Err(Error::Refused(format!(
+                "git does not know the revision `{revision}`; check its name, or fetch it"
+            ))),
+        }
     }
 
     /// The files at and below a path. All paths are from the model's root.

@@ -40,6 +40,7 @@ pub enum CauseSignature {
         key: Key,
         target: Key,
     },
+    DuplicateKey(Name),
     ContainsItself(Key),
     Conflict {
         key: Key,
@@ -65,6 +66,7 @@ impl FaultSignature {
 
             Cause::Syntax(text) => CauseSignature::Syntax(text.clone()),
             Cause::Structure(mistake) => CauseSignature::Structure(mistake.clone()),
+            Cause::DuplicateKey(name) => CauseSignature::DuplicateKey(*name),
             Cause::Crash(reason) => CauseSignature::Crash(reason.clone()),
             Cause::Limit(limit) => CauseSignature::Limit(*limit),
             Cause::ClassNotFound(class) => CauseSignature::ClassNotFound(*class),

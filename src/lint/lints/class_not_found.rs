@@ -37,8 +37,21 @@ fn advise(reported: &ReportedFault<'_>) -> Option<Help> {
     let class = class.as_str();
     let model = &reported.hierarchy.model;
     if class.contains(&model.syntax().open) {
-        let advice =
-            "a class name can use only a parameter that is a plain scalar, with no reference in it";
+        let mut advice =
+            "a class name can use only a parameter that is a plain scalar, with no reference in it"
+                .to_owned();
+        if !model.dialect().class_names_read_merged_keys {
+            advice +=
+                &format!(", and with {} only one that a single layer sets", model.dialect().name);
+        }
+        return Some(Help::Advice(advice));
+    }
+    if class.contains('*') && model.reclass().ecosystem.kapitan().is_some() {
+        let advice = if model.syntax().has_class_wildcards {
+            "a wildcard must match the whole name of some class, and cannot be relative"
+        } else {
+            "a wildcard needs `enable-class-wildcards: true` under `global` in .kapitan"
+        };
         return Some(Help::Advice(advice.to_owned()));
     }
 

@@ -1,8 +1,9 @@
 //! `duplicate-key`: a key that stands twice in one map.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::base::data::Name;
+use crate::base::fault::Cause;
 use crate::base::span::Span;
 use crate::change::Operation;
 use crate::lint::prelude::*;
@@ -15,7 +16,8 @@ pub const LINT: Lint = Lint {
     summary: "A key that stands twice in one map",
     explanation: "The last copy wins whole and the earlier one is lost, without a word from \
                   reclass. If the copies are equal this is a warning, and `--fix` removes one. \
-                  Merging copies that differ changes what nodes get, so that is left to you.",
+                  Merging copies that differ changes what nodes get, so that is left to you. \
+                  reclass-rs refuses the whole file, so there even equal copies are an error.",
     bad: &[example(
         "classes/web.yml",
         "parameters:\n  nginx:\n    workers: 4\n  nginx:\n    debug: true\n",
@@ -36,6 +38,9 @@ struct CopyIdentity {
 }
 
 fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
+    let refusals =
+        linted.document.flaws.iter().filter(|flaw| matches!(flaw.cause, Cause::DuplicateKey(_)));
+    let refused: HashSet<Span> = refusals.map(|flaw| flaw.span).collect();
     let mut found = Vec::new();
     linted.root.each_written(&mut |node| {
         let Some(map) = node.map().filter(|map| map.is_irregular()) else { return };
@@ -46,7 +51,12 @@ fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
                 branch: linted.file.branch(entry.key_span),
             };
             if let Some(earlier) = latest.insert(identity, entry) {
-                found.push(describe(linted, earlier, entry));
+                let finding = describe(linted, earlier, entry);
+                found.push(if refused.contains(&entry.key_span) {
+                    as_refusal(linted, entry, finding)
+                } else {
+                    finding
+                });
             }
         }
     });
@@ -70,6 +80,18 @@ fn describe(linted: &LintedDocument<'_>, earlier: &Entry, later: &Entry) -> Diag
         Some(copy) => finding.fixed_by(Operation::RemoveDuplicate { key_span: copy.key_span }),
         None => finding,
     }
+}
+
+/// Where the engine refuses the file, the finding names the nodes that fail.
+fn as_refusal(linted: &LintedDocument<'_>, later: &Entry, mut finding: Diagnostic) -> Diagnostic {
+    let engine = linted.model().dialect().name;
+    finding.message = format!("`{}` is set twice, so {engine} refuses the file", later.key);
+    finding.severity = Severity::Error;
+    finding.nodes = linted.hierarchy.node_names([linted.doc]);
+    for related in &mut finding.related {
+        related.label = "it is set here first".to_owned();
+    }
+    finding.help("merge the two, or delete one")
 }
 
 /// A copy that can go without taking along an anchor, or a comment that the other lacks.

@@ -10,7 +10,8 @@ pub const LINT: Lint = Lint {
     severity: Severity::Warning,
     summary: "`~key` or `=key` where reclass keeps the prefix",
     explanation: "Inside a list, and inside the value of a key that has a prefix itself, reclass \
-                  does not look for prefixes. The node gets a key whose name starts with `~`.",
+                  does not look for prefixes. The node gets a key whose name starts with `~`. \
+                  reclass-rs removes every prefix, so there the lint has nothing to find.",
     bad: &[example("classes/web.yml", "parameters:\n  ~nginx:\n    ~ports:\n    - 80\n")],
     good: &[example("classes/web.yml", "parameters:\n  ~nginx:\n    ports:\n    - 80\n")],
     check: Check::ClassOrNode(check),
@@ -25,7 +26,9 @@ enum PrefixHandling {
 
 fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
     let mut search = PrefixSearch { linted, key: Key::default(), found: Vec::new() };
-    if let Some(data) = &linted.document.data {
+    if let Some(data) = &linted.document.data
+        && linted.model().dialect().keeps_prefixes_in_unmerged_maps
+    {
         search.visit(data, PrefixHandling::Obeyed);
     }
     search.found

@@ -9,7 +9,7 @@ pub(super) mod class_not_found;
 mod constant_changed;
 mod copied_number;
 mod duplicate_include;
-mod duplicate_key;
+pub(super) mod duplicate_key;
 mod folded_list;
 mod foreign_cluster_class;
 mod foreign_cluster_name;
@@ -25,6 +25,7 @@ pub(super) mod misspelt_reference;
 mod nameless_node;
 pub(super) mod open_reference;
 pub(super) mod redundant_override;
+pub(super) mod ref_not_found;
 mod reference_cycle;
 mod reference_in_key;
 mod stray_quote;
@@ -63,6 +64,7 @@ pub const LINTS: &[Lint] = &[
     foreign_cluster_class::LINT,
     foreign_cluster_name::LINT,
     nameless_node::LINT,
+    ref_not_found::LINT,
     duplicate_include::LINT,
     literal_prefix::LINT,
     yaml_typing::LINT,

@@ -39,6 +39,5 @@ fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
 }
 
 fn holds_reference(syntax: &Syntax, text: &str) -> bool {
-    let is_reference = |piece: &Piece| matches!(piece, Piece::Reference(_) | Piece::Nested(_));
-    syntax.is_template(text) && syntax.template(text).pieces().iter().any(is_reference)
+    syntax.is_template(text) && syntax.template(text).pieces().iter().any(Piece::is_reference)
 }

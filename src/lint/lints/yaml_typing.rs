@@ -1,4 +1,4 @@
-//! `yaml-typing`: a value that YAML 1.1 reads as another number.
+//! `yaml-typing`: a value that YAML reads as another number.
 
 use crate::analysis::quotation;
 use crate::base::data::Scalar;
@@ -9,13 +9,16 @@ use crate::syntax::yaml::{Kind, Node};
 pub const LINT: Lint = Lint {
     id: "yaml-typing",
     severity: Severity::Warning,
-    summary: "A value that YAML 1.1 reads as another number",
+    summary: "A value that YAML reads as another number",
     explanation: "`0644` is read as 420, `1.10` as 1.1 and `22:22` as 1342. Booleans such as \
-                  `on` and `yes` are not reported, since they are nearly always meant.",
+                  `on` and `yes` are not reported, since they are nearly always meant. With \
+                  reclass-rs, `0644` and `22:22` stay text, and `1234e56` becomes a number.",
     bad: &[example("classes/web.yml", "parameters:\n  version: 1.10\n")],
     good: &[example("classes/web.yml", "parameters:\n  version: '1.10'\n")],
     check: Check::ClassOrNode(check),
 };
+
+const SHORTEST_HASH: usize = 6;
 
 fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
     let mut found = Vec::new();
@@ -56,7 +59,7 @@ fn is_surprising(number: &str) -> bool {
     let is_base_60 = number.contains(':');
     match number.split_once('.') {
         Some((whole, fraction)) => is_base_60 || is_version_that_loses_a_zero(whole, fraction),
-        None => is_base_60 || is_octal(number),
+        None => is_base_60 || is_octal(number) || is_hash_with_exponent(number),
     }
 }
 
@@ -64,6 +67,11 @@ fn is_version_that_loses_a_zero(whole: &str, fraction: &str) -> bool {
     // `0.50` and `2.00` are amounts, not versions.
     let is_amount = whole.is_empty() || whole == "0" || fraction.trim_matches('0').is_empty();
     fraction.ends_with('0') && !is_amount && !fraction.contains(['e', 'E'])
+}
+
+/// A short commit id such as `1234e56`, which only YAML 1.2 takes for a number.
+fn is_hash_with_exponent(number: &str) -> bool {
+    number.len() >= SHORTEST_HASH && number.contains('e') && !number.contains(['x', '+', '-'])
 }
 
 fn is_octal(number: &str) -> bool {

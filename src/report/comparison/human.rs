@@ -18,6 +18,10 @@ pub fn human(compared: &Compared, options: OutputOptions) -> String {
         page.line(4, Tone::Plain, &all_names(&nodes));
     }
 
+    if let Some(advice) = compared.advice() {
+        page.line(2, Tone::Plain, &advice);
+    }
+
     if !compared.opened.is_empty() {
         page.heading("Likely to fail");
     }

@@ -38,6 +38,7 @@ fn paragraphs(compared: &Compared) -> Vec<String> {
         let nodes = node_names(&nodes);
         paragraphs.push(format!("- **Start failing**: {nodes}. {}\n\n", message(fault)));
     }
+    paragraphs.extend(compared.advice().map(|advice| format!("{}\n\n", message(&advice))));
     for key in &compared.opened {
         let nodes = node_names(&key.nodes);
         paragraphs.push(format!("- **Likely to fail**: {nodes}. {}\n\n", message(&key.message)));

@@ -34,6 +34,8 @@ pub struct Compared {
     /// How many nodes and documents both revisions have.
     compared: usize,
     noun: Noun,
+    /// The names of the old and the new engine, if they differ.
+    engines: Option<[&'static str; 2]>,
     pub(super) unseen: Vec<UnseenPart>,
     /// Those of `unseen` that hide changes, and so need a person.
     pub(super) caveats: Vec<String>,
@@ -71,6 +73,7 @@ impl Compared {
             ComparedViews::Documents => Noun::Document,
             ComparedViews::NodesAndDocuments => Noun::View,
         };
+        let engines = [&diff.old, &diff.new].map(|side| side.model.dialect().name);
         let hides_changes = |part: &&Unseen| matches!(part, Unseen::UnreadSubmodule { .. });
         let caveats = diff.unseen.iter().filter(hides_changes);
         let caveats = caveats.map(|part| unseen::describe(part).sentence()).collect();
@@ -100,6 +103,7 @@ impl Compared {
             effects,
             compared,
             noun,
+            engines: Some(engines).filter(|[old, new]| old != new),
             unseen,
             caveats,
         }
@@ -141,11 +145,22 @@ impl Compared {
             }
         }
 
-        let compared = self.noun.count(self.compared);
-        if differences.is_empty() {
-            return format!("{compared} compared: no difference.");
+        let mut compared = format!("{} compared", self.noun.count(self.compared));
+        if let Some([old, new]) = self.engines {
+            compared += &format!(", from {old} to {new}");
         }
-        format!("{compared} compared: {}.", differences.join(", "))
+        if differences.is_empty() {
+            return format!("{compared}: no difference.");
+        }
+        format!("{compared}: {}.", differences.join(", "))
+    }
+
+    /// A comparison shows only the first fault of each node.
+    fn advice(&self) -> Option<String> {
+        let [_, new] = self.engines.filter(|_| !self.broken.is_empty())?;
+        Some(format!(
+            "`reclint check --dialect {new}` lists every fault. Mend those, and compare again for the values."
+        ))
     }
 
     fn broken_nodes_by_fault(&self) -> BTreeMap<&str, Vec<Name>> {

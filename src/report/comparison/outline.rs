@@ -36,7 +36,14 @@ impl fmt::Display for OutlineLine {
 pub fn outline(effects: &[&Effect]) -> Vec<OutlineLine> {
     let mut writer = OutlineWriter { lines: Vec::new(), parents: &[] };
     for effect in effects {
+        let known = writer.lines.len();
         writer.write_effect(effect);
+        if let Some(cause) = &effect.cause
+            && let Some(line) =
+                writer.lines[known..].iter_mut().find(|line| !matches!(line.sign, Sign::Unchanged))
+        {
+            line.text += &format!("  # {cause}");
+        }
     }
     writer.lines
 }

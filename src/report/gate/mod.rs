@@ -86,12 +86,13 @@ impl<'a> Gate<'a> {
     /// Effects that differ only in their secrets stay apart.
     pub fn effects(&self, effects: &[Effect]) -> Cleared<Vec<Effect>> {
         let mut cleared = Vec::new();
-        for Effect { key, before, after, nodes } in effects {
+        for Effect { key, before, after, nodes, cause } in effects {
             cleared.push(Effect {
                 key: self.hide_in_key(key),
                 before: before.clone().map(|value| self.hide_in_value(key, value)),
                 after: after.clone().map(|value| self.hide_in_value(key, value)),
                 nodes: nodes.clone(),
+                cause: cause.clone(),
             });
         }
         Cleared::new(cleared)

@@ -1,8 +1,9 @@
 //! How a document gets its layers. Each kind of hierarchy has one `Layering`.
 
+mod automatic;
+mod class_name;
 mod reclass;
 
-use super::dialect::Dialect;
 use super::view::{Via, View, ViewLayer};
 use crate::base::span::DocId;
 use crate::model::{DocKind, Model};
@@ -22,12 +23,12 @@ impl Layering for StandaloneLayering {
     }
 }
 
-pub fn view_of(model: &Model, root: DocId, dialect: &'static Dialect) -> View {
+pub fn view_of(model: &Model, root: DocId) -> View {
     let layering: &dyn Layering = match model[root].kind {
         DocKind::Node | DocKind::Derived | DocKind::Class => &reclass::ReclassLayering,
         DocKind::Plain | DocKind::Template => &StandaloneLayering,
     };
-    let mut view = View::empty(model, root, dialect);
+    let mut view = View::empty(model, root);
     layering.add_layers(model, &mut view);
     view
 }

@@ -13,18 +13,15 @@
 
 use foldhash::{HashMap, HashMapExt};
 
-use super::Layering;
-use crate::base::data::{Name, Value};
+use super::class_name::{self, ComputedInclude};
+use super::{Layering, automatic};
+use crate::base::data::Name;
 use crate::base::fault::{BadStructure, Cause, Fault, Limit};
-use crate::base::key::Key;
 use crate::base::limits;
 use crate::base::span::{DocId, DocSpan, Span};
 use crate::config::TooCostly;
 use crate::model::{self, Include, Model};
-use crate::resolve::references;
-use crate::resolve::resolver::Resolver;
 use crate::resolve::view::{AutomaticParameters, ComputedClass, Via, View, ViewLayer};
-use crate::syntax::reference::Template;
 use crate::syntax::yaml::Node;
 
 /// Room for the layers of a usual node, so that the tables need not grow.
@@ -41,7 +38,8 @@ impl Layering for ReclassLayering {
             view.faults.extend_from_slice(model.faults());
         }
         let visits = HashMap::with_capacity(room);
-        IncludeWalk { model, view, visits, trail: Vec::new() }.enter(root, Via::Root);
+        IncludeWalk { model, view, visits, trail: Vec::new(), layers_of_node: None }
+            .enter(root, Via::Root);
     }
 }
 
@@ -56,7 +54,15 @@ struct IncludeWalk<'a> {
     view: &'a mut View,
     visits: HashMap<DocId, IncludeVisit>,
     /// The documents from the root down to the one whose includes are being applied.
-    trail: Vec<DocId>,
+    trail: Vec<EnteredFile>,
+    /// How many layers the root's finished includes have brought, once its mapped classes are in.
+    layers_of_node: Option<usize>,
+}
+
+struct EnteredFile {
+    doc: DocId,
+    /// How many layers the view had then.
+    layers_before: usize,
 }
 
 impl IncludeWalk<'_> {
@@ -66,12 +72,15 @@ impl IncludeWalk<'_> {
         if !includes.is_empty() {
             self.visits.insert(doc, IncludeVisit::Entered);
         }
-        self.trail.push(doc);
+        self.trail.push(EnteredFile { doc, layers_before: self.view.layers.len() });
         if via == Via::Root && self.view.is_node() {
             self.include_mapped_classes();
             self.add_automatic_parameters();
         }
         for include in includes.iter().filter(|include| include.repeats.is_none()) {
+            if via == Via::Root {
+                self.layers_of_node = Some(self.view.layers.len());
+            }
             let place = DocSpan { doc, span: include.span };
             self.include(include, place, Via::Include(place));
         }
@@ -101,17 +110,11 @@ impl IncludeWalk<'_> {
     }
 
     fn add_automatic_parameters(&mut self) {
-        if !self.model.reclass().automatic_parameters {
-            return;
-        }
-        let environment = self.view.environment(self.model);
-        let own =
-            Value::map([("name", spellings_of_name(self.view)), ("environment", environment)]);
+        let Some(parameters) = automatic::parameters(self.model, self.view) else { return };
         // Of all this, only the environment is written anywhere, so a fault is most likely there.
         let written = self.model[self.view.root].section("environment");
         let span = written.map_or(Span::default(), |node| node.span);
-        let tree =
-            Node::from_value_at(&Value::map([("_reclass_", own)]), self.model.syntax(), span);
+        let tree = Node::from_value_at(&parameters, self.model.syntax(), span);
         tree.each_template(&mut |_, template| {
             if let Err(malformed) = template.pieces {
                 self.report(DocSpan { doc: self.view.root, span }, model::cause_of(malformed));
@@ -123,20 +126,46 @@ impl IncludeWalk<'_> {
     fn include(&mut self, include: &Include, place: DocSpan, via: Via) {
         let mut name = include.name;
         if let Some(template) = &include.computed {
-            match self.computed_name(template, place) {
+            let layers_before_file = self.trail.last().map_or(0, |file| file.layers_before);
+            let computed = ComputedInclude {
+                template,
+                place,
+                layers_before_file,
+                layers_of_node: self.layers_of_node,
+            };
+            match class_name::compute(self.model, self.view, &computed) {
                 Ok(computed) => name = computed,
                 Err(path) => return self.report(place, Cause::Unresolved { path, fatal: true }),
             }
             self.view.computed.push(ComputedClass { include: place, class: name });
         }
+        match self.model.wildcard_matches(include.name).filter(|_| via != Via::Mapping) {
+            // No setting lets Kapitan pass over that.
+            Some(matched) if matched.is_empty() => self.report(place, Cause::ClassNotFound(name)),
+            Some(matched) => {
+                for &class in matched.iter() {
+                    self.view.computed.push(ComputedClass { include: place, class });
+                    self.include_class(class, place, via);
+                }
+            }
+            None => self.include_class(name, place, via),
+        }
+    }
+
+    fn include_class(&mut self, name: Name, place: DocSpan, via: Via) {
         let Some(class) = self.model.class(name) else {
             return self.note_missing_class(name, place);
         };
         match self.visits.get(&class) {
             Some(IncludeVisit::Finished) => {}
             Some(IncludeVisit::Entered) => {
-                let cycle = self.trail.iter().skip_while(|doc| **doc != class).chain([&class]);
-                let names = cycle.map(|doc| self.model[*doc].name).collect();
+                let cycle = self
+                    .trail
+                    .iter()
+                    .map(|file| file.doc)
+                    .skip_while(|doc| *doc != class)
+                    .chain([class]);
+                let names = cycle.map(|doc| self.model[doc].name).collect();
                 self.report(place, Cause::ClassCycle(names));
             }
             None if self.trail.len() > limits::INCLUDE_DEPTH => {
@@ -144,19 +173,6 @@ impl IncludeWalk<'_> {
             }
             None => self.enter(class, via),
         }
-    }
-
-    /// The name that the layers so far give, or the path that is missing in them.
-    fn computed_name(&self, template: &Template, place: DocSpan) -> Result<Name, Key> {
-        let view = &*self.view;
-        let no_layers;
-        let mut in_sight = view;
-        if !view.dialect.classes_compute_class_names && self.model[place.doc].is_class() {
-            no_layers = View::empty(self.model, view.root, view.dialect);
-            in_sight = &no_layers;
-        }
-        let mut resolver = Resolver::new(self.model, in_sight);
-        Ok(Name::new(&references::class_name(&mut resolver, template.pieces())?))
     }
 
     fn note_missing_class(&mut self, name: Name, place: DocSpan) {
@@ -185,26 +201,9 @@ impl IncludeWalk<'_> {
 /// What a class mapping is matched against: the node's name, or its path without the extension.
 fn mapping_subject<'a>(model: &'a Model, view: &View) -> &'a str {
     if model.reclass().mappings_match_path
-        && let Some(path) = model.path_among_nodes(model.file_of(view.root))
-        && let Some((stem, _)) = path.as_str().rsplit_once('.')
+        && let Some(stem) = automatic::stem_among_nodes(model, view)
     {
         return stem;
     }
     view.name.as_str()
-}
-
-/// `_reclass_:name`
-fn spellings_of_name(view: &View) -> Value {
-    let name = view.name.as_str();
-    let mut labels = name.split('.');
-    let short =
-        if view.dialect.short_name_is_last_label { labels.next_back() } else { labels.next() };
-    let full = ("full", Value::text(name));
-    let short = ("short", Value::text(short.unwrap_or(name)));
-    if !view.dialect.name_has_path_and_parts {
-        return Value::map([full, short]);
-    }
-    let path = ("path", Value::text(&name.replace('.', "/")));
-    let parts = ("parts", Value::List(name.split('.').map(Value::text).collect()));
-    Value::map([full, short, path, parts])
 }

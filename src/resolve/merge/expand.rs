@@ -97,6 +97,14 @@ impl<'m> MergeBuffers<'m> {
         index
     }
 
+    /// A key stays a constant if any layer makes it one, and an override if the first does.
+    fn lasting_prefix(&self, chain: LayerChain) -> Prefix {
+        match self.gathered[chain.last].layer.prefix {
+            Prefix::Constant => Prefix::Constant,
+            _ => self.gathered[chain.first].layer.prefix,
+        }
+    }
+
     fn lender_of(&self, chain: LayerChain) -> Option<SlotId> {
         let found = self.borrowed.binary_search_by_key(&chain.first, |borrowed| borrowed.first);
         Some(self.borrowed[found.ok()?].lender)
@@ -105,7 +113,7 @@ impl<'m> MergeBuffers<'m> {
 
 pub(super) fn expand(tree: &mut MergedTree<'_>, slot: SlotId) {
     match tree.slots[slot.0].state {
-        SlotState::UnmergedMap if tree.dialect.keeps_prefixes_in_unmerged_maps => {
+        SlotState::UnmergedMap if tree.syntax.dialect.keeps_prefixes_in_unmerged_maps => {
             expand_map(tree, slot, KeyPrefixes::PlainText);
         }
         SlotState::Maps | SlotState::UnmergedMap => expand_map(tree, slot, KeyPrefixes::Obeyed),
@@ -180,6 +188,12 @@ fn expand_map(tree: &mut MergedTree<'_>, slot: SlotId, prefixes: KeyPrefixes) {
     let start = tree.members.len();
     for position in 0..tree.buffers.chains.len() {
         let chain = tree.buffers.chains[position];
+        if !tree.syntax.dialect.references_drop_prefixes {
+            let prefix = tree.buffers.lasting_prefix(chain);
+            if prefix != Prefix::None {
+                tree.prefixes.insert(tree.members.len(), prefix);
+            }
+        }
         let value = value_of_chain(tree, chain, slot, prefixes);
         tree.members.push(MapMember { name: chain.name, value });
     }
@@ -192,8 +206,10 @@ fn gather_written<'m>(
     node: &'m Node,
     prefixes: KeyPrefixes,
 ) {
+    let keeps_types = !tree.syntax.dialect.makes_keys_strings;
     tree.buffers.gathered.extend(node.entries().iter().map(|entry| {
         let (name, prefix) = match prefixes {
+            KeyPrefixes::Obeyed if keeps_types && entry.key.is_typed() => (entry.key, Prefix::None),
             KeyPrefixes::Obeyed => (entry.name, entry.prefix),
             KeyPrefixes::PlainText => (entry.key, Prefix::None),
         };
@@ -208,12 +224,18 @@ fn gather_copied<'m>(
     prefixes: KeyPrefixes,
 ) {
     let SlotState::Map { members, .. } = &tree.slots[source.0].state else { return };
-    for &MapMember { name: key, value } in &tree.members[members.clone()] {
+    let dialect = tree.syntax.dialect;
+    for position in members.clone() {
+        let MapMember { name: key, value } = tree.members[position];
         let KeyParts { name, prefix } = match prefixes {
+            KeyPrefixes::Obeyed if !dialect.references_drop_prefixes => KeyParts {
+                name: key,
+                prefix: tree.prefixes.get(&position).copied().unwrap_or_default(),
+            },
             KeyPrefixes::Obeyed => tree.syntax.key_parts(key),
             KeyPrefixes::PlainText => KeyParts { name: key, prefix: Prefix::None },
         };
-        let Some(waiting) = tree.waiting(value) else {
+        let Some(waiting) = tree.waiting(value).filter(|_| dialect.resolves_in_place) else {
             let layer = KeyLayer { value, prefix, place: map.place, copied: true };
             tree.buffers.gathered.push(GatheredLayer { name, layer, next: 0 });
             continue;
@@ -282,7 +304,8 @@ fn state_of_one<'m>(
     layer: &KeyLayer<'m>,
     prefixes: KeyPrefixes,
 ) -> Option<SlotState> {
-    if is_inert(layer.value) {
+    // A key of a copied map that is not resolved yet is shared with the original.
+    if is_inert(layer.value) || tree.waiting(layer.value).is_some() {
         return None;
     }
     let is_merged = prefixes == KeyPrefixes::Obeyed && layer.prefix == Prefix::None;

@@ -28,8 +28,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 pub use log::{FoldedLayer, LayerEffect, LayerShare, MergeLog};
 
-use super::dialect::Dialect;
-use crate::base::data::{Name, Scalar};
+use crate::base::data::{Name, Scalar, Value};
 use crate::base::fault::ValueType;
 use crate::base::key::{Key, Segment};
 use crate::base::limits;
@@ -158,10 +157,11 @@ struct ParentLink {
 
 pub struct MergedTree<'m> {
     syntax: &'m Syntax,
-    dialect: &'m Dialect,
     slots: Vec<TreeSlot>,
     layers: Vec<KeyLayer<'m>>,
     members: Vec<MapMember<'m>>,
+    /// By position in `members`. Only for a dialect in which a copy of a map keeps its prefixes.
+    prefixes: HashMap<usize, Prefix>,
     items: Vec<ValueRef<'m>>,
     buffers: expand::MergeBuffers<'m>,
     /// `None` unless the view is traced.
@@ -171,13 +171,13 @@ pub struct MergedTree<'m> {
 /// Adding values, and finishing those that are pending.
 impl<'m> MergedTree<'m> {
     /// `room` is the number of slots that are expected.
-    pub fn new(syntax: &'m Syntax, dialect: &'m Dialect, room: usize) -> MergedTree<'m> {
+    pub fn new(syntax: &'m Syntax, room: usize) -> MergedTree<'m> {
         MergedTree {
             syntax,
-            dialect,
             slots: Vec::with_capacity(room),
             layers: Vec::with_capacity(2 * room),
             members: Vec::with_capacity(room),
+            prefixes: HashMap::default(),
             items: Vec::new(),
             buffers: expand::MergeBuffers::with_capacity(room / 2),
             log: None,
@@ -194,7 +194,7 @@ impl<'m> MergedTree<'m> {
         self.push_slot(state, layers, SlotPosition { parent: None, depth: 0 })
     }
 
-    /// Like the three that follow, this makes a value for the key of the slot `owner`.
+    /// Like the four that follow, this makes a value for the key of the slot `owner`.
     pub fn add_scalar(&mut self, scalar: Scalar, owner: SlotId) -> ValueRef<'m> {
         self.add_for(owner, SlotState::Scalar(scalar), 0..0)
     }
@@ -210,6 +210,23 @@ impl<'m> MergedTree<'m> {
         self.members.extend_from_slice(members);
         let state = SlotState::Map { members: start..self.members.len(), index: None };
         self.add_for(owner, state, 0..0)
+    }
+
+    pub fn add_value(&mut self, value: &Value, owner: SlotId) -> ValueRef<'m> {
+        match value {
+            Value::Scalar(scalar) => self.add_scalar(scalar.clone(), owner),
+            Value::List(items) => {
+                let items: Vec<_> = items.iter().map(|item| self.add_value(item, owner)).collect();
+                self.add_list(&items, owner)
+            }
+            Value::Map(entries) => {
+                let mut members = Vec::with_capacity(entries.len());
+                for (name, value) in entries {
+                    members.push(MapMember { name: *name, value: self.add_value(value, owner) });
+                }
+                self.add_map(&members, owner)
+            }
+        }
     }
 
     pub fn add_pending(

@@ -142,6 +142,7 @@ impl<'m> Description<'m> {
         DerivedNode {
             supplied: Arc::new(supplied),
             given: host.params.iter().map(|(name, _)| *name).collect(),
+            target: None,
             ..bare_node(&self.master, host.document(self.model, MASTER, &self.domain))
         }
     }
@@ -227,6 +228,7 @@ fn bare_node(master: &Master, document: Document) -> DerivedNode {
         cluster: master.cluster,
         supplied: Arc::default(),
         given: Vec::new(),
+        target: None,
     }
 }
 

@@ -48,13 +48,8 @@ pub fn describes_nodes(model: &Model) -> bool {
     model.iter().any(|(id, _)| masters::describes(model, DocId::first(id)))
 }
 
-/// The model with the nodes that it describes, in place of any that were derived before.
+/// `model` has no derived nodes yet.
 pub fn derive_nodes(model: Model) -> Model {
-    let model = model.with_derived(Derivation::default());
-    let project = &model.setup.project;
-    if project.mount.is_some() || project.no_derive {
-        return model;
-    }
     let search = MasterSearch::new(&model);
     let mut masters: Vec<Master> = search.masters();
     if masters.is_empty() {

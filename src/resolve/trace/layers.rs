@@ -143,7 +143,7 @@ impl<'m> TracedLayer<'m> {
     /// Whether it is one reference or one query, which may give a map or a list.
     fn may_hold_more(&self) -> bool {
         let pieces = self.node.and_then(Node::template).map(Template::pieces);
-        matches!(pieces, Some([Piece::Reference(_) | Piece::Nested(_) | Piece::Query(_)]))
+        matches!(pieces, Some([only]) if !matches!(only, Piece::Text(_)))
     }
 
     fn inner(&self, key: Option<Name>, span: Span, node: &'m Node) -> TracedLayer<'m> {

@@ -18,6 +18,7 @@ use crate::syntax::yaml::emit::Literal;
 /// # Before: system: {name: web}
 /// # After:  system: {name: web, timezone: UTC}
 /// ```
+#[derive(Clone)]
 pub struct Add {
     pub key: Pattern,
     pub value: Literal,

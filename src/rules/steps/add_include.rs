@@ -15,6 +15,7 @@ use crate::rules::ClassPattern;
 /// # Before: classes: [time.client, web]
 /// # After:  classes: [time.client, time.monitoring, web]
 /// ```
+#[derive(Clone)]
 pub struct AddInclude {
     pub name: String,
     pub anchor: ClassPattern,

@@ -1,6 +1,6 @@
 //! Checks on the key patterns of steps.
 
-use crate::base::key::{Level, Pattern};
+use crate::base::key::{Key, Level, Pattern};
 use crate::base::wording;
 
 /// A key that a step looks for. It may have wildcards, but nothing can fill a `$1` in it.
@@ -23,4 +23,13 @@ pub fn check_ends_in_name(key: &Pattern) -> Result<(), String> {
         Some(Level::Name(_)) => Ok(()),
         _ => Err("here the key must end in a plain name".to_owned()),
     }
+}
+
+/// One key, with no wildcard.
+pub fn plain(text: &str) -> Result<Key, String> {
+    let pattern = matched(text)?;
+    if !pattern.after_fixed_start().levels.is_empty() {
+        return Err(format!("`{text}` must be one key, with no wildcard"));
+    }
+    Ok(pattern.fixed_start())
 }

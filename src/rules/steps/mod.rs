@@ -10,8 +10,10 @@ pub mod remove;
 pub mod remove_include;
 pub mod replace;
 pub mod replace_include;
+pub mod schema;
 mod scope;
 pub mod set;
+mod unique;
 mod value;
 mod verb;
 
@@ -22,7 +24,8 @@ use serde::Deserialize;
 
 use self::scope::{SCOPE_FIELDS, WrittenScope};
 use super::{
-    Add, AddInclude, Move, MoveClass, Policy, Remove, RemoveInclude, Replace, ReplaceInclude, Set,
+    Add, AddInclude, Move, MoveClass, Policy, Remove, RemoveInclude, Replace, ReplaceInclude,
+    RuleSource, Set,
 };
 use crate::analysis::conditions::Conditions;
 use crate::base::key::Pattern;
@@ -30,6 +33,7 @@ use crate::base::span::{DocId, Problem};
 use crate::config::{Field, Globs, variant_names};
 use crate::model::Model;
 
+#[derive(Clone)]
 pub struct Step {
     pub action: Action,
     pub paths: Globs,
@@ -37,6 +41,7 @@ pub struct Step {
     pub when: Conditions,
 }
 
+#[derive(Clone)]
 pub enum Action {
     Move(Box<Move>),
     Remove(Remove),
@@ -67,10 +72,12 @@ enum WrittenAction {
     Forbid(policy::WrittenForbid),
     Require(policy::WrittenRequire),
     Allow(policy::WrittenAllow),
+    Unique(unique::WrittenUnique),
+    Schema(schema::WrittenSchema),
 }
 
 impl WrittenAction {
-    fn check(self, step: Field<'_>) -> Result<Action, Problem> {
+    fn check(self, step: Field<'_>, source: &RuleSource<'_>) -> Result<Action, Problem> {
         Ok(match self {
             Self::Move(written) => Action::Move(Box::new(written.check(step)?)),
             Self::Remove(written) => Action::Remove(written.check(step)?),
@@ -84,6 +91,8 @@ impl WrittenAction {
             Self::Forbid(written) => Action::Policy(written.check(step)?),
             Self::Require(written) => Action::Policy(written.check(step)?),
             Self::Allow(written) => Action::Policy(written.check(step)?),
+            Self::Unique(written) => Action::Policy(written.check(step)?),
+            Self::Schema(written) => Action::Policy(written.check(step, source)?),
         })
     }
 }
@@ -123,10 +132,11 @@ impl Action {
 }
 
 impl Step {
-    pub(super) fn read(step: Field<'_>) -> Result<Step, Problem> {
+    pub(super) fn read(step: Field<'_>, source: &RuleSource<'_>) -> Result<Step, Problem> {
         let verb = verb::find(step, variant_names::<WrittenAction>())?;
-        let written: WrittenAction = step.read_variant(verb, SCOPE_FIELDS)?;
-        let action = written.check(step)?;
+        let written: WrittenAction =
+            step.read_variant(verb, &further_fields(verb == SCHEMA_VERB))?;
+        let action = written.check(step, source)?;
 
         let scope: WrittenScope = step.read()?;
         let wildcards = action.matched_key().map_or(0, Pattern::wildcards);
@@ -149,6 +159,13 @@ impl Step {
     }
 }
 
+const SCHEMA_VERB: &str = "schema";
+
+/// What a step may have besides the fields of its action.
+fn further_fields(is_schema: bool) -> Vec<&'static str> {
+    [SCOPE_FIELDS, if is_schema { schema::KEYWORDS } else { &[] }].concat()
+}
+
 /// One map that holds both a `WrittenAction` and a `WrittenScope`.
 pub(super) struct WrittenStep;
 
@@ -161,7 +178,7 @@ impl JsonSchema for WrittenStep {
         let mut actions = WrittenAction::json_schema(generator).remove("anyOf").unwrap_or_default();
         // An action refuses the fields that it does not list, so it must list those of the scope.
         for action in actions.as_array_mut().into_iter().flatten() {
-            for name in SCOPE_FIELDS {
+            for name in further_fields(action["properties"].get(SCHEMA_VERB).is_some()) {
                 action["properties"][name] = true.into();
             }
         }

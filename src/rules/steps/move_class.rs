@@ -15,6 +15,7 @@ use crate::rules::{ClassPattern, Renaming};
 /// # Before: classes/lab/db.yml, and classes: [lab.db]
 /// # After:  classes/lab/database.yml, and classes: [lab.database]
 /// ```
+#[derive(Clone)]
 pub struct MoveClass {
     pub renaming: Renaming,
 }

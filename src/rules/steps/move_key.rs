@@ -22,6 +22,7 @@ use crate::syntax::yaml::emit::Literal;
 /// # Before: ntp: {server: pool}
 /// # After:  ntp: {servers: [pool]}
 /// ```
+#[derive(Clone)]
 pub struct Move {
     pub from: Pattern,
     pub to: Pattern,
@@ -34,9 +35,13 @@ pub struct Move {
     pub values: Vec<Name>,
     /// The new key must not have a value of its own in any view that has the old one.
     pub exclusive: bool,
+    /// The old key below the aliases of a Commodore component, if the new one is outside that
+    /// component, where they cannot follow.
+    pub stranded_aliases: Option<Pattern>,
 }
 
 /// An old value, and what it becomes.
+#[derive(Clone)]
 pub struct MappedValue {
     /// In Python's spelling.
     pub old: Name,
@@ -44,11 +49,13 @@ pub struct MappedValue {
 }
 
 /// A block beside the old key, and the old value that it implies.
+#[derive(Clone)]
 pub struct ImpliedValue {
     pub child: Name,
     pub value: Value,
 }
 
+#[derive(Clone)]
 pub struct Infer {
     pub from_child: Vec<ImpliedValue>,
     /// A key in such a block that shows a later schema.
@@ -66,6 +73,7 @@ impl Move {
             spread: None,
             values: Vec::new(),
             exclusive: false,
+            stranded_aliases: None,
         }
     }
 

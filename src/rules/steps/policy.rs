@@ -1,13 +1,16 @@
 //! The steps `forbid`, `require` and `allow`.
 
+use std::sync::Arc;
+
 use regex::Regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::keys;
+use super::schema::ValueSchema;
 use super::value::WrittenValue;
 use crate::base::data::Value;
-use crate::base::key::Pattern;
+use crate::base::key::{Key, Pattern};
 use crate::base::span::Problem;
 use crate::config::{Field, WrittenList, WrittenText, present};
 
@@ -19,6 +22,7 @@ use crate::config::{Field, WrittenList, WrittenText, present};
 /// # Reported: app: {debug: true}
 /// # Passes:   app: {debug: false}
 /// ```
+#[derive(Clone)]
 pub struct Policy {
     pub demand: Demand,
     pub key: Pattern,
@@ -28,6 +32,7 @@ pub struct Policy {
 }
 
 /// A regular expression for the whole of a value.
+#[derive(Clone)]
 pub struct ValuePattern {
     /// As the rule has it.
     pub source: String,
@@ -35,11 +40,32 @@ pub struct ValuePattern {
     pub regex: Regex,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone)]
 pub enum Demand {
     Forbid,
     Require,
     Allow,
+    /// `allow`, where the only value allowed is that of another key.
+    SameAs(Key),
+    Unique {
+        within: Option<Key>,
+    },
+    Schema(Arc<ValueSchema>),
+}
+
+impl Policy {
+    /// One that names no values.
+    pub(super) fn new(demand: Demand, key: Pattern, message: Option<WrittenText>) -> Policy {
+        Policy { demand, key, message: message.map(String::from), values: None, pattern: None }
+    }
+
+    pub fn forbids(&self) -> bool {
+        matches!(self.demand, Demand::Forbid)
+    }
+
+    pub fn requires(&self) -> bool {
+        matches!(self.demand, Demand::Require)
+    }
 }
 
 /// Reports a key, or only certain values of it.
@@ -100,7 +126,7 @@ impl WrittenRequire {
     }
 }
 
-/// Reports a key that has any but certain values. It needs `values` or `pattern`.
+/// Reports a key that has any but certain values. It needs `values`, `pattern` or `same-as`.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct WrittenAllow {
@@ -114,13 +140,28 @@ pub(super) struct WrittenAllow {
     /// A regular expression for the whole of a value that is meant.
     #[serde(default, deserialize_with = "present")]
     pattern: Option<WrittenText>,
+    /// Another key, whose value in each node is the only one allowed.
+    #[serde(default, deserialize_with = "present")]
+    same_as: Option<WrittenText>,
 }
 
 impl WrittenAllow {
     pub(super) fn check(self, step: Field<'_>) -> Result<Policy, Problem> {
         let key = step.field("allow").blame(keys::matched(&self.allow))?;
-        if self.values.is_none() && self.pattern.is_none() {
-            return Err(step.field("allow").problem("`allow` needs `values` or `pattern`"));
+        let names_values = self.values.is_some() || self.pattern.is_some();
+        if let Some(other) = &self.same_as {
+            if names_values {
+                return Err(step
+                    .field("same-as")
+                    .problem("`same-as` does not go with `values` or `pattern`"));
+            }
+            let other = step.field("same-as").blame(keys::plain(other))?;
+            return Ok(Policy::new(Demand::SameAs(other), key, self.message));
+        }
+        if !names_values {
+            return Err(step
+                .field("allow")
+                .problem("`allow` needs `values` or `pattern`, or else `same-as`"));
         }
         Ok(Policy {
             demand: Demand::Allow,

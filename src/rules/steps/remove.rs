@@ -15,6 +15,7 @@ use crate::config::{Field, WrittenText};
 /// # Before: app: {legacy: true, port: 80}
 /// # After:  app: {port: 80}
 /// ```
+#[derive(Clone)]
 pub struct Remove {
     pub key: Pattern,
 }

@@ -14,6 +14,7 @@ use crate::rules::ClassPattern;
 /// # Before: classes: [system.base, system.legacy]
 /// # After:  classes: [system.base]
 /// ```
+#[derive(Clone)]
 pub struct RemoveInclude {
     pub class: ClassPattern,
 }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::keys;
 use crate::base::key::Pattern;
 use crate::base::span::Problem;
-use crate::config::{Field, WrittenText, present};
+use crate::config::{Field, WrittenFlag, WrittenText, present};
 
 /// Replaces text inside strings, or a whole number.
 ///
@@ -21,6 +21,8 @@ pub struct Replace {
     pub text: String,
     pub with: String,
     pub within: Option<Pattern>,
+    /// Whether the names under `classes` are changed too.
+    pub includes: bool,
 }
 
 /// Replaces text inside strings, or a whole number.
@@ -34,6 +36,9 @@ pub(super) struct WrittenReplace {
     /// Only values at or below this key are changed.
     #[serde(rename = "in", default, deserialize_with = "present")]
     within: Option<WrittenText>,
+    /// With true, the text is replaced in the names under `classes` too.
+    #[serde(default)]
+    includes: WrittenFlag,
 }
 
 impl WrittenReplace {
@@ -45,6 +50,11 @@ impl WrittenReplace {
             Some(key) => Some(step.field("in").blame(keys::matched(key))?),
             None => None,
         };
-        Ok(Replace { text: self.replace.into(), with: self.with.into(), within })
+        Ok(Replace {
+            text: self.replace.into(),
+            with: self.with.into(),
+            within,
+            includes: self.includes.or(false),
+        })
     }
 }

@@ -15,6 +15,7 @@ use crate::rules::{ClassPattern, Renaming};
 /// # Before: classes: [system.ntp.client]
 /// # After:  classes: [system.time.client]
 /// ```
+#[derive(Clone)]
 pub struct ReplaceInclude {
     pub renaming: Renaming,
 }

@@ -20,6 +20,7 @@ use crate::syntax::yaml::emit::Literal;
 /// # Before: release: pike
 /// # After:  release: queens
 /// ```
+#[derive(Clone)]
 pub struct Set {
     pub key: Pattern,
     pub value: Literal,

@@ -8,10 +8,19 @@ use super::pieces::{self, Template};
 use super::scanner::starts_with_mark;
 use super::uses::{self, PathReplacement, ReferenceUse};
 use crate::base::data::Name;
+use crate::base::dialect::Dialect;
 
-/// The marks that `reclass-config.yml` can change. None of them is empty.
+/// What divides the path of a reference from its default.
+const DEFAULT_MARK: &str = "::";
+
+/// All that decides what the text of a class means: the engine, and the marks that
+/// `reclass-config.yml` can change. None of the marks is empty.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Syntax {
+    pub dialect: &'static Dialect,
+    pub equals_sign_is_text: bool,
+    /// Whether an include such as `apps.*` stands for the classes that it matches.
+    pub has_class_wildcards: bool,
     pub open: String,
     pub close: String,
     pub query_open: String,
@@ -43,6 +52,9 @@ pub type ReferencePath = SmallVec<[Name; 2]>;
 impl Default for Syntax {
     fn default() -> Syntax {
         Syntax {
+            dialect: &Dialect::KAPICORP,
+            equals_sign_is_text: false,
+            has_class_wildcards: false,
             open: "${".into(),
             close: "}".into(),
             query_open: "$[".into(),
@@ -76,8 +88,11 @@ impl Syntax {
             return KeyParts { name: key.plain(), prefix };
         }
         let mut name = without_first_letter(key.as_str());
-        if self.prefix_of(name) != Prefix::None {
+        while self.prefix_of(name) != Prefix::None {
             name = without_first_letter(name);
+            if self.dialect.keeps_prefixes_in_unmerged_maps {
+                break;
+            }
         }
         KeyParts { name: Name::new(name), prefix }
     }
@@ -108,13 +123,25 @@ impl Syntax {
         let mut start = 0;
         let mut at = 0;
         while at < bytes.len() {
-            if starts_with_mark(&bytes[at..], &self.delimiter) && !bytes[..at].ends_with(b"\\") {
+            if starts_with_mark(&bytes[at..], &self.delimiter)
+                && !(bytes[..at].ends_with(b"\\") && self.dialect.escapes_delimiter)
+            {
                 visit(start..at);
                 start = at + self.delimiter.len();
             }
             at = start.max(at + 1);
         }
         visit(start..bytes.len());
+    }
+
+    /// The path and the default in the text between the marks of a reference, if it has a default.
+    pub fn split_default<'t>(&self, inside: &'t str) -> Option<(&'t str, &'t str)> {
+        if self.dialect.has_reference_defaults { inside.split_once(DEFAULT_MARK) } else { None }
+    }
+
+    /// The reverse of `split_default`.
+    pub fn join_default(&self, path: &[Name], default: &str) -> String {
+        format!("{}{DEFAULT_MARK}{default}", self.join_path(path))
     }
 
     pub fn join_path(&self, path: impl IntoIterator<Item = impl ToString>) -> String {

@@ -25,7 +25,31 @@ pub enum Piece {
     Reference(ReferencePath),
     /// A reference whose path holds references.
     Nested(Box<[Piece]>),
+    Defaulted(Box<DefaultedReference>),
     Query(Box<Query>),
+}
+
+/// `${a:b::default}`, with a fixed path.
+#[derive(Debug)]
+pub struct DefaultedReference {
+    pub path: ReferencePath,
+    /// Joined, these are YAML.
+    pub default: Box<[Piece]>,
+}
+
+impl Piece {
+    /// The key that it reads, if that is the same in every view.
+    pub fn fixed_path(&self) -> Option<&[Name]> {
+        match self {
+            Piece::Reference(path) => Some(path),
+            Piece::Defaulted(reference) => Some(&reference.path),
+            Piece::Text(_) | Piece::Nested(_) | Piece::Query(_) => None,
+        }
+    }
+
+    pub fn is_reference(&self) -> bool {
+        matches!(self, Piece::Reference(_) | Piece::Nested(_) | Piece::Defaulted(_))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +62,7 @@ pub enum Malformed {
 }
 
 pub(super) fn parse_template(syntax: &Syntax, text: &str) -> Template {
-    let pieces = if text.contains('\t') {
+    let pieces = if text.contains('\t') && syntax.dialect.expands_tabs {
         parse_pieces(syntax, &expand_tabs(text))
     } else {
         parse_pieces(syntax, text)
@@ -72,6 +96,10 @@ fn visit_paths(pieces: &[Piece], visit: &mut impl FnMut(&[Name])) {
         match piece {
             Piece::Reference(path) => visit(path),
             Piece::Nested(inner) => visit_paths(inner, visit),
+            Piece::Defaulted(reference) => {
+                visit(&reference.path);
+                visit_paths(&reference.default, visit);
+            }
             Piece::Query(query) => {
                 for path in query.own_paths() {
                     visit(path);
@@ -105,6 +133,9 @@ fn parse_pieces(syntax: &Syntax, text: &str) -> Result<Pieces, Malformed> {
     while let Some(lexeme) = scanner.next_outside() {
         match lexeme {
             Lexeme::Open => pieces.push(parse_reference(syntax, &mut scanner, 0)?),
+            Lexeme::QueryOpen if !syntax.dialect.has_queries => {
+                push_text(&mut pieces, &syntax.query_open)
+            }
             Lexeme::QueryOpen => {
                 let inner = scanner.take_query().ok_or(Malformed::Unclosed)?;
                 let query = Query::parse(inner, syntax).ok_or(Malformed::BadQuery)?;
@@ -130,11 +161,12 @@ fn parse_reference(
     loop {
         match scanner.next_inside().ok_or(Malformed::Unclosed)? {
             Lexeme::Close if pieces.is_empty() => return Err(Malformed::Empty),
-            Lexeme::Close => return Ok(Piece::Nested(pieces.into_boxed_slice())),
+            Lexeme::Close => return Ok(reference_of(syntax, pieces)),
             Lexeme::Open if depth >= limits::NESTING => return Err(Malformed::TooDeep),
             Lexeme::Open => pieces.push(parse_reference(syntax, scanner, depth + 1)?),
             Lexeme::Text(text) | Lexeme::Escaped(text) => {
-                if pieces.is_empty() && scanner.take_close() {
+                if pieces.is_empty() && syntax.split_default(text).is_none() && scanner.take_close()
+                {
                     return Ok(Piece::Reference(syntax.split_path(text)));
                 }
                 push_text(&mut pieces, text);
@@ -142,6 +174,19 @@ fn parse_reference(
             Lexeme::QueryOpen => push_text(&mut pieces, &syntax.query_open),
         }
     }
+}
+
+/// For a reference that is more than a plain path.
+fn reference_of(syntax: &Syntax, mut pieces: Pieces) -> Piece {
+    if let Some(Piece::Text(head)) = pieces.first_mut()
+        && let Some((path, default)) = syntax.split_default(head)
+    {
+        let path = syntax.split_path(path);
+        *head = default.into();
+        let default = pieces.into_boxed_slice();
+        return Piece::Defaulted(Box::new(DefaultedReference { path, default }));
+    }
+    Piece::Nested(pieces.into_boxed_slice())
 }
 
 fn push_text(pieces: &mut Pieces, text: &str) {

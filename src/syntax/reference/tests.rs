@@ -69,6 +69,9 @@ fn show_pieces(pieces: &[Piece]) -> String {
         Piece::Text(text) => format!("'{text}'"),
         Piece::Reference(path) => format!("ref({})", show_path(path)),
         Piece::Nested(inner) => format!("nested({})", show_pieces(inner)),
+        Piece::Defaulted(own) => {
+            format!("ref({}) or {}", show_path(&own.path), show_pieces(&own.default))
+        }
         Piece::Query(query) => show_query(query),
     };
     pieces.iter().map(show).collect::<Vec<_>>().join(" ")

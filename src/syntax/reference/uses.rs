@@ -188,9 +188,12 @@ impl UseFinder<'_> {
 
     fn close(&mut self, mark: Span) {
         let Some(pending) = self.unclosed.pop() else { return };
-        let mut names = self.names_in(pending.head);
+        let before_default = self.syntax.split_default(pending.head.of(self.text));
+        let path_end = before_default
+            .map_or(pending.head.end, |(path, _)| pending.head.start + path.len() as u32);
+        let mut names = self.names_in(Span { end: path_end, ..pending.head });
         let mut end = PathEnd::Complete;
-        if pending.head.end != mark.start {
+        if pending.head.end != mark.start && before_default.is_none() {
             let begun = names.pop().map_or("", |last| last.name.as_str());
             let before = format!("{begun}{}", self.first_name(&pending.after_head));
             let after = match pending.inner_references {
@@ -206,7 +209,7 @@ impl UseFinder<'_> {
     /// Looks ahead only. The scan goes on inside the query, so that a `${…}` is found even after
     /// a `$[` that is no query.
     fn query(&mut self, start: usize) {
-        if start <= self.query_end {
+        if start <= self.query_end || !self.syntax.dialect.has_queries {
             return;
         }
         let Some(inner) = Scanner::new(self.syntax, &self.text[start..]).take_query() else {

@@ -120,7 +120,10 @@ impl TreeOrigins<'_> {
             Kind::List(items.iter().map(|item| self.node(item)).collect::<Result<_, _>>()?)
         } else {
             let entries = node.written().iter().map(|entry| self.entry(entry));
-            Kind::Map(Arc::new(Map::from_written(entries.collect::<Result<_, _>>()?)?))
+            Kind::Map(Arc::new(Map::from_written(
+                entries.collect::<Result<_, _>>()?,
+                Flavor::Plain,
+            )?))
         };
         self.done.insert(address, kind.clone());
         Ok(kind)

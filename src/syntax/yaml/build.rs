@@ -9,8 +9,10 @@ use super::libyaml::{Event, Parser, Token};
 use super::markup::{KeyParts, Prefix};
 use super::scalar::RawScalar;
 use super::tags::{self, SpecialKey};
-use super::{Entry, Flavor, Kind, Map, Node, Style, hints, typing};
+use super::typing::{self, Typing};
+use super::{Entry, Flavor, Kind, Map, Node, Style, hints};
 use crate::base::data::{Name, Scalar};
+use crate::base::dialect::YamlVersion;
 use crate::base::span::{Problem, Span};
 
 /// Every document of a stream.
@@ -55,6 +57,7 @@ enum YamlAnchor {
 struct TreeBuilder<'a> {
     text: &'a str,
     flavor: Flavor<'a>,
+    typing: Typing,
     parser: Parser<'a>,
     anchors: HashMap<String, YamlAnchor>,
     /// The members of all open maps and lists, so that each is allocated once, at its final size.
@@ -68,6 +71,7 @@ impl<'a> TreeBuilder<'a> {
         TreeBuilder {
             text,
             flavor,
+            typing: flavor.typing(),
             parser: Parser::new(text),
             anchors: HashMap::default(),
             entries: Vec::with_capacity(32),
@@ -98,8 +102,10 @@ impl<'a> TreeBuilder<'a> {
 
     fn define(&mut self, name: &str, anchor: YamlAnchor, span: Span) -> Result<(), Problem> {
         match self.anchors.insert(name.to_owned(), anchor) {
-            Some(_) => Err(Problem::new(span, format!("the anchor `&{name}` is defined twice"))),
-            None => Ok(()),
+            Some(_) if self.typing.version == YamlVersion::V1_1 => {
+                Err(Problem::new(span, format!("the anchor `&{name}` is defined twice")))
+            }
+            _ => Ok(()),
         }
     }
 
@@ -182,7 +188,7 @@ impl<'a> TreeBuilder<'a> {
         loop {
             let event = self.next()?;
             if let Token::End = event.token {
-                let map = Map::from_written(self.entries.drain(first..).collect())?;
+                let map = Map::from_written(self.entries.drain(first..).collect(), self.flavor)?;
                 let span = closed(span, style, event.span);
                 return Ok(Node::new(Kind::Map(Arc::new(map)), span, style));
             }
@@ -234,6 +240,11 @@ impl<'a> TreeBuilder<'a> {
     }
 
     fn special_key(&self, event: &Event) -> Option<SpecialKey> {
+        if let Token::Scalar(text, _) = &event.token
+            && self.typing.version == YamlVersion::V1_2
+        {
+            return (text == tags::MERGE_KEY).then_some(SpecialKey::Merge);
+        }
         let Token::Alias(name) = &event.token else { return SpecialKey::of(event) };
         matches!(self.anchors.get(name), Some(YamlAnchor::MergeKey)).then_some(SpecialKey::Merge)
     }
@@ -244,7 +255,7 @@ impl<'a> TreeBuilder<'a> {
         else {
             return None;
         };
-        matches!(typing::plain(text), Ok(None)).then(|| Name::new(text))
+        matches!(self.typing.plain(text), Ok(None)).then(|| Name::new(text))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Writes values as YAML 1.1 or JSON, so that they are read back with the same types.
+//! Writes values as YAML or JSON, so that they are read back with the same types.
 
 mod block_scalar;
 mod literal;
@@ -8,6 +8,7 @@ pub use literal::{Literal, ScalarSpelling};
 pub use quoting::{ScalarContext, fits_plain, is_typed_elsewhere, needs_escape, quote};
 
 use super::Style;
+use super::typing::Typing;
 use crate::base::data::{Name, Scalar, Value};
 
 /// The width of `- `.
@@ -36,6 +37,8 @@ pub struct Emitter<'a> {
     pub list_indent: usize,
     pub line_end: &'a str,
     pub spellings: &'a [ScalarSpelling],
+    /// That of the reader. A spelling is used only if it means the same there.
+    pub typing: Typing,
 }
 
 pub const YAML: Emitter<'static> = Emitter {
@@ -45,6 +48,7 @@ pub const YAML: Emitter<'static> = Emitter {
     list_indent: 0,
     line_end: "\n",
     spellings: &[],
+    typing: Typing::PYYAML,
 };
 pub const JSON: Emitter<'static> = Emitter { json: true, ..YAML };
 
@@ -262,16 +266,27 @@ impl Emitter<'_> {
             }
             found = Some(raw);
         }
-        let raw = found.filter(|raw| !self.looks_like_tag(raw))?;
+        let raw = found.filter(|raw| !self.looks_like_tag(raw) && self.reads_as(raw, scalar))?;
         if self.json && serde_json::from_str::<serde_json::Number>(raw).is_err() {
             return None;
         }
         Some(raw)
     }
 
+    /// `yes` and `0644` are strings in YAML 1.2. Quotes and tags say the same to every reader.
+    fn reads_as(&self, raw: &str, scalar: &Scalar) -> bool {
+        self.typing == Typing::PYYAML
+            || raw.starts_with(['"', '\'', '!'])
+            || self.typing.plain(raw).is_ok_and(|read| read.as_ref() == Some(scalar))
+    }
+
     fn key_spelling(&self, key: Name) -> Option<&str> {
         self.spellings.iter().find_map(|spelling| match spelling {
-            ScalarSpelling::Key(name, raw) if *name == key => Some(raw.as_str()),
+            ScalarSpelling::Key(name, raw)
+                if *name == key && self.typing.plain(raw) != Ok(None) =>
+            {
+                Some(raw.as_str())
+            }
             _ => None,
         })
     }

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::markup::Prefix;
-use super::{Node, tags, typing};
+use super::{Flavor, Node, tags, typing};
 use crate::base::data::Name;
 use crate::base::span::{Problem, Span};
 
@@ -53,7 +53,7 @@ impl Map {
     }
 
     /// Applies merge keys and lets the last of equal keys win, at the first one's position.
-    pub fn from_written(written: Box<[Entry]>) -> Result<Map, Problem> {
+    pub fn from_written(written: Box<[Entry]>, flavor: Flavor<'_>) -> Result<Map, Problem> {
         let map = Map::new(written);
         if !map.layered && !map.entries.iter().any(|entry| entry.key.is_typed()) {
             return Ok(map);
@@ -61,7 +61,7 @@ impl Map {
         let written = map.entries;
         let mut candidates = merged_entries(&written)?;
         candidates.extend(written.iter().filter(|entry| !entry.is_merge_key()));
-        let mut map = Map::new(without_duplicates(&candidates));
+        let mut map = Map::new(without_duplicates(&candidates, flavor));
         map.has_respelled_keys =
             map.entries.iter().any(|entry| entry.key.is_typed() && entry.key.plain() != entry.name);
         if map.entries.len() != written.len() || written.iter().any(Entry::is_merge_key) {
@@ -147,11 +147,15 @@ fn merged_entries(written: &[Entry]) -> Result<Vec<&Entry>, Problem> {
     Ok(merged)
 }
 
-fn without_duplicates(candidates: &[&Entry]) -> Box<[Entry]> {
+fn without_duplicates(candidates: &[&Entry], flavor: Flavor<'_>) -> Box<[Entry]> {
     let mut entries: Vec<Entry> = Vec::new();
     let mut positions: HashMap<Name, usize> = HashMap::default();
     for &entry in candidates {
-        let position = *positions.entry(typing::identity(entry.key)).or_insert(entries.len());
+        let replaces =
+            matches!(flavor, Flavor::Marked(markup) if markup.replaces_in_map(entry.prefix));
+        let key =
+            if replaces && positions.contains_key(&entry.name) { entry.name } else { entry.key };
+        let position = *positions.entry(typing::identity(key)).or_insert(entries.len());
         if let Some(first) = entries.get_mut(position) {
             first.key_span = entry.key_span;
             first.value = entry.value.clone();

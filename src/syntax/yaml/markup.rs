@@ -7,14 +7,20 @@
 
 pub(super) use crate::syntax::reference::{KeyParts, Prefix, Template};
 
+use super::typing::Typing;
 use crate::base::data::Name;
 
 /// A language that gives strings and keys a meaning of its own.
 pub trait Markup {
+    fn typing(&self) -> Typing;
+
     /// `None` for a string that is only text.
     fn read_string(&self, text: &str) -> Option<Template>;
 
     fn read_key(&self, key: Name) -> KeyParts;
+
+    /// Whether a key takes the place of an earlier one of its name in the same map, as a copy does.
+    fn replaces_in_map(&self, prefix: Prefix) -> bool;
 
     /// Refuses a tag that is not a standard one for its node, with the message to show.
     fn check_unknown_tag(&self, tag: &str) -> Result<(), String>;
@@ -28,4 +34,13 @@ pub enum Flavor<'a> {
     Plain,
     /// A branch of a template. A scalar that holds this marker of a tag is text, whatever its type.
     Rendered(&'a str),
+}
+
+impl Flavor<'_> {
+    pub(super) fn typing(self) -> Typing {
+        match self {
+            Flavor::Marked(markup) => markup.typing(),
+            Flavor::Plain | Flavor::Rendered(_) => Typing::PYYAML,
+        }
+    }
 }

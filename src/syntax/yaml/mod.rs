@@ -1,4 +1,4 @@
-//! YAML 1.1 as PyYAML reads it, in a tree that knows the bytes of every key and value.
+//! YAML as the engines read it, in a tree that knows the bytes of every key and value.
 //!
 //! What strings and keys mean beyond YAML is the caller's business: see `Markup`.
 

@@ -2,7 +2,8 @@
 
 use compact_str::CompactString;
 
-use super::{Flavor, Kind, Node, Style, typing};
+use super::typing::Typing;
+use super::{Flavor, Kind, Node, Style};
 use crate::base::data::Scalar;
 use crate::base::span::{Problem, Span};
 
@@ -27,7 +28,7 @@ impl RawScalar<'_> {
         };
         let scalar = match flavor {
             Flavor::Rendered(marker) if self.text.contains(marker) => Scalar::Text(self.text),
-            _ => self.typed().map_err(|message| Problem::new(span, message))?,
+            _ => self.typed(flavor.typing()).map_err(|message| Problem::new(span, message))?,
         };
         let kind = match flavor {
             Flavor::Marked(markup) => Kind::of_scalar(scalar, markup),
@@ -36,12 +37,12 @@ impl RawScalar<'_> {
         Ok(Node::new(kind, span, style))
     }
 
-    fn typed(self) -> Result<Scalar, String> {
+    fn typed(self, typing: Typing) -> Result<Scalar, String> {
         if let Some(tag) = self.tag {
-            return typing::tagged(tag, self.text);
+            return typing.tagged(tag, self.text);
         }
         if self.is_typed_by_text
-            && let Some(typed) = typing::plain(&self.text)?
+            && let Some(typed) = typing.plain(&self.text)?
         {
             return Ok(typed);
         }

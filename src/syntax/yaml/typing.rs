@@ -1,13 +1,49 @@
-//! The types that YAML 1.1, as PyYAML reads it, gives to unquoted text.
+//! The types that a reader of YAML gives to unquoted text.
 
 mod number;
 mod timestamp;
+mod version_1_2;
 
 use compact_str::CompactString;
 
 use crate::base::data::{Name, Scalar};
+use crate::base::dialect::YamlVersion;
 
-/// The value of a plain scalar, or `None` if it is a string.
+/// How one reader types scalars.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Typing {
+    pub version: YamlVersion,
+    /// PyYAML refuses a bare `=` as a value, unless a program teaches it otherwise.
+    pub equals_sign_is_text: bool,
+}
+
+impl Typing {
+    pub const PYYAML: Typing = Typing { version: YamlVersion::V1_1, equals_sign_is_text: false };
+
+    /// The value of a plain scalar, or `None` if it is a string.
+    pub fn plain(self, text: &str) -> Result<Option<Scalar>, String> {
+        match self.version {
+            YamlVersion::V1_1 if self.equals_sign_is_text && text == "=" => Ok(None),
+            YamlVersion::V1_1 => plain(text),
+            YamlVersion::V1_2 => version_1_2::plain(text),
+        }
+    }
+
+    /// The value of a scalar with a standard tag, which is named without its namespace.
+    pub fn tagged(self, tag: &str, text: CompactString) -> Result<Scalar, String> {
+        match (self.version, tag) {
+            (YamlVersion::V1_2, "timestamp") => Ok(Scalar::Text(text)),
+            (YamlVersion::V1_2, "bool" | "int") => match (tag, version_1_2::plain(&text)?) {
+                ("bool", Some(flag @ Scalar::Bool(_))) => Ok(flag),
+                ("int", Some(number @ (Scalar::Int(_) | Scalar::Big(_)))) => Ok(number),
+                _ => Err(format!("`{text}` is not a `!!{tag}`")),
+            },
+            _ => tagged(tag, text),
+        }
+    }
+}
+
+/// The value of a plain scalar in YAML 1.1, or `None` if it is a string.
 pub fn plain(text: &str) -> Result<Option<Scalar>, String> {
     match text {
         "" | "~" | "null" | "Null" | "NULL" => Ok(Some(Scalar::Null)),
@@ -35,7 +71,7 @@ fn number_or_date(text: &str) -> Result<Option<Scalar>, String> {
     timestamp::parse(text)
 }
 
-/// The value of a scalar with a standard tag, which is named without its namespace.
+/// The value of a scalar with a standard tag in YAML 1.1.
 pub fn tagged(tag: &str, text: CompactString) -> Result<Scalar, String> {
     let untagged = plain(&text.to_lowercase()).unwrap_or(None);
     let typed = match tag {

@@ -25,7 +25,7 @@ use crate::change::edit::text::{
 };
 use crate::change::edit::text_edit::NewText;
 use crate::change::edit::{Refusal, TextEdit};
-use crate::syntax::yaml::{Node, typing};
+use crate::syntax::yaml::Node;
 
 pub fn insert(writer: &EntryWriter<'_>, target: &Address, reserved: &mut Reservations) -> Progress {
     let text = writer.text();
@@ -97,7 +97,7 @@ fn may_hold_keys(node: &Node) -> bool {
 
 /// In a class, `on` is the key `True`. A second `'on'` beside it is never what a step means.
 fn check_is_new(text: &SourceText<'_>, map: &Node, name: Name) -> Result<(), Refusal> {
-    if !matches!(typing::plain(name.as_str()), Ok(Some(_))) {
+    if !matches!(text.file().typing().plain(name.as_str()), Ok(Some(_))) {
         return Ok(());
     }
     match map.entries().iter().find(|entry| text.of(entry.key_span) == name.as_str()) {

@@ -8,7 +8,7 @@ use crate::change::edit::TextEdit;
 use crate::change::edit::text::{SourceText, ValuePlace, flow, tokens};
 use crate::syntax::reference::Prefix;
 use crate::syntax::yaml::emit::{self, ScalarContext};
-use crate::syntax::yaml::{Entry, Style, search, typing};
+use crate::syntax::yaml::{Entry, Style, search};
 
 #[derive(Clone)]
 pub struct KeySpelling {
@@ -136,7 +136,7 @@ fn is_from_tag(text: &SourceText<'_>, name: &str) -> bool {
 
 /// Whether the name, with no quotes, is a key that is no string and that a step knows by this name.
 fn names_typed_key(text: &SourceText<'_>, name: &str) -> bool {
-    let Ok(Some(typed)) = typing::plain(name) else { return false };
+    let Ok(Some(typed)) = text.file().typing().plain(name) else { return false };
     text.file().is_standalone() || typed.to_string() == name
 }
 

@@ -198,6 +198,7 @@ impl<'a> SourceText<'a> {
             list_indent: self.style().list_indent(),
             line_end: self.line_end,
             spellings,
+            typing: self.file.typing(),
         }
     }
 }

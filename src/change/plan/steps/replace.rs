@@ -2,6 +2,7 @@
 
 mod cautions;
 mod hazards;
+mod includes;
 mod matcher;
 mod tags;
 
@@ -46,6 +47,9 @@ pub fn plan(planner: &mut Planner<'_>, step: &Replace) {
             }
         }
         tags::replace_in_all(planner, step, &mut replacer.cautions);
+    }
+    if step.includes {
+        includes::replace_in_all(planner, step);
     }
     replacer.cautions.warn(planner, step);
     let text = quotation::text(&Key::default(), &step.text);

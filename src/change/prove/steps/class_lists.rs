@@ -50,7 +50,7 @@ pub fn items_of(document: &Document, list: &ClassList<'_>) -> Vec<ListedClass> {
         let class = if is_data {
             Name::new(written.trim_start_matches('.'))
         } else {
-            absolute_name(written, document.name)
+            absolute_name(written, document.anchor)
         };
         items.push(ListedClass { written: item.to_value(), class, is_ignored: false });
     }

@@ -4,7 +4,7 @@
 use foldhash::HashMap;
 
 use crate::base::data::{Name, Scalar, Value};
-use crate::base::key::{Captures, Key};
+use crate::base::key::{Captures, Key, Segment};
 use crate::base::span::{DocId, DocSpan, FileId, Span};
 use crate::change::prove::contract::Contract;
 use crate::change::prove::documents::DocumentPair;
@@ -16,6 +16,8 @@ use crate::rules::Replace;
 use crate::syntax::template::Tag;
 use crate::syntax::template::replacement::{MatchVerdict, TagReach, TagReplacement};
 use crate::syntax::yaml::{Node, typing};
+
+const CLASSES: &str = "classes";
 
 pub struct ReplaceContract<'a> {
     scope: StepScope<'a>,
@@ -45,6 +47,11 @@ impl<'a> ReplaceContract<'a> {
             claimed_spans: HashMap::default(),
             in_tags,
         };
+        if step.includes {
+            for (doc, _) in before.documents() {
+                contract.find_includes(doc);
+            }
+        }
         if let Some(within) = &step.within {
             for site in certain_sites(&contract.scope, within) {
                 contract.find_values(site.doc, &site.hit.key, site.hit.node, &site.hit.captures);
@@ -69,6 +76,35 @@ impl<'a> ReplaceContract<'a> {
                 self.targets.add(&self.scope, DocSpan { doc, span: node.span }, key, captures);
             }
         });
+    }
+
+    /// The items under `classes` that hold the text, and that no comment exempts.
+    fn includes_to_change(&self, doc: DocId) -> Vec<(usize, Span)> {
+        let model = &self.scope.attempt.before.model;
+        let is_meant =
+            self.step.includes && !model[doc].is_standalone() && !model[doc].is_derived();
+        let mut found = Vec::new();
+        let items = model[doc].section(CLASSES).filter(|_| is_meant).map_or(&[][..], Node::items);
+        for (index, item) in items.iter().enumerate() {
+            let is_ignored = self.scope.is_ignored(DocSpan { doc, span: item.span });
+            if !is_ignored
+                && item.as_str().is_some_and(|name| !self.matches_in_text(name).is_empty())
+            {
+                found.push((index, item.span));
+            }
+        }
+        found
+    }
+
+    fn find_includes(&mut self, doc: DocId) {
+        if let Some(&(_, span)) = self.includes_to_change(doc).first() {
+            self.targets.add(
+                &self.scope,
+                DocSpan { doc, span },
+                Key::parse(CLASSES),
+                &Captures::default(),
+            );
+        }
     }
 
     fn find_tags(&mut self, doc: DocId) {
@@ -257,10 +293,20 @@ impl Contract for ReplaceContract<'_> {
                 self.replace_in_keys(&mut pair.expected, file);
                 continue;
             }
-            let located = pair.locate(key);
-            let old = pair.expected.get(&located);
-            if let Some(new) = old.and_then(|old| self.new_value(old, file)) {
-                pair.expected.put(&located, new);
+            let mut changed = vec![pair.locate(key)];
+            if *key == Key::parse(CLASSES) {
+                let list = pair.locate_from_root(key);
+                changed.extend(
+                    self.includes_to_change(pair.doc)
+                        .iter()
+                        .map(|&(index, _)| list.join(&[Segment::Index(index)])),
+                );
+            }
+            for located in changed {
+                let old = pair.expected.get(&located);
+                if let Some(new) = old.and_then(|old| self.new_value(old, file)) {
+                    pair.expected.put(&located, new);
+                }
             }
         }
         Ok(())

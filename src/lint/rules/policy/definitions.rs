@@ -45,7 +45,7 @@ fn check_in_views(
         }
         let Some(objection) = judge(view) else { continue };
         if check.step.when.hold_in(check.hierarchy, view, &site.hit.captures) {
-            violations.add(view, Violation { place, objection, inherited_from });
+            violations.add(view, Violation { inherited_from, ..Violation::at(place, objection) });
         }
     }
 }

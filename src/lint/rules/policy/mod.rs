@@ -1,10 +1,14 @@
-//! The steps that only report: `forbid`, `require` and `allow`.
+//! The steps that only report: `forbid`, `require`, `allow`, `unique` and `schema`.
 //!
 //! `definitions` judges the values that are written, and `presence` the keys that are not.
+//! `resolved` and `unique` judge what the `judged` views get.
 
 mod definitions;
+mod judged;
 mod objection;
 mod presence;
+mod resolved;
+mod unique;
 mod violations;
 
 use self::violations::Violations;
@@ -23,7 +27,10 @@ struct PolicyCheck<'a> {
 pub fn find(hierarchy: &Hierarchy, rule: &Rule, step: &Step, policy: &Policy) -> Vec<Diagnostic> {
     let check = PolicyCheck { hierarchy, step, policy };
     let mut violations = Violations::default();
-    match policy.demand {
+    match &policy.demand {
+        Demand::SameAs(other) => resolved::check_same(check, other, &mut violations),
+        Demand::Schema(schema) => resolved::check_schema(check, schema, &mut violations),
+        Demand::Unique { within } => unique::check(check, within.as_ref(), &mut violations),
         Demand::Forbid | Demand::Allow => definitions::check(check, &mut violations),
         Demand::Require => {
             if objection::limits_values(policy) {

@@ -4,7 +4,7 @@ use crate::analysis::quotation;
 use crate::base::data::{Scalar, Value};
 use crate::base::key::Key;
 use crate::base::wording;
-use crate::rules::{Demand, Policy};
+use crate::rules::Policy;
 use crate::syntax::yaml::emit;
 use crate::syntax::yaml::search::has_tag;
 
@@ -18,12 +18,14 @@ pub enum Objection {
     WrongValue { key: Key, shown: String },
     /// A key, or a pattern that nothing matches.
     Missing(String),
+    /// What a view gets is wrong, as this says.
+    Stated(String),
 }
 
 impl Objection {
     /// To a definition of `key`. Its value is `None` where that is not known.
     pub fn to(policy: &Policy, key: &Key, value: Option<&Value>) -> Option<Objection> {
-        let forbids = policy.demand == Demand::Forbid;
+        let forbids = policy.forbids();
         if forbids && !limits_values(policy) {
             return Some(Objection::ForbiddenKey(key.clone()));
         }
@@ -42,8 +44,9 @@ impl Objection {
     pub fn message(&self, policy: &Policy) -> String {
         match self {
             Objection::ForbiddenKey(key) => format!("`{key}` is forbidden"),
+            Objection::Stated(message) => message.clone(),
             Objection::Missing(key) => format!("`{key}` is required"),
-            Objection::WrongValue { key, shown } if policy.demand == Demand::Forbid => {
+            Objection::WrongValue { key, shown } if policy.forbids() => {
                 format!("`{key}` must not be {shown}")
             }
             Objection::WrongValue { key, shown } => match &policy.pattern {
@@ -76,7 +79,7 @@ fn is_named(policy: &Policy, value: &Value) -> bool {
 }
 
 /// Whether a value waits for no reference and no template tag.
-fn is_known(value: &Value) -> bool {
+pub fn is_known(value: &Value) -> bool {
     !matches!(value, Value::Scalar(Scalar::Open(_))) && !value.as_str().is_some_and(has_tag)
 }
 

@@ -1,12 +1,15 @@
-//! `require`: nodes must have the key. Where `paths` admits no node, the outermost files that it
-//! admits must.
+//! `require`: views must have the key. With a wildcard, each entry that it matches must.
 
-use super::PolicyCheck;
+use foldhash::HashMap;
+use rayon::prelude::*;
+
 use super::objection::Objection;
 use super::violations::{Violation, Violations};
+use super::{PolicyCheck, judged};
+use crate::analysis::origin::{OriginFinder, Setter};
 use crate::base::data::{Name, Value};
-use crate::base::key::{Captures, Level, Pattern};
-use crate::base::span::{DocId, DocSpan};
+use crate::base::key::{Captures, Key, Level, Pattern};
+use crate::base::span::{DocSpan, Place};
 use crate::resolve::{Hierarchy, View};
 
 /// A key that a view should have and does not.
@@ -14,71 +17,56 @@ struct LackedKey {
     /// With its wildcards filled in, if a parent fills them.
     key: String,
     captures: Captures,
+    /// The map that a wildcard has matched.
+    parent: Option<Key>,
 }
 
-/// What is judged besides standalone documents.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum JudgedViews {
-    Nodes,
-    OutermostClasses,
+/// Such a key, with the entry to which it should be added.
+struct Lack {
+    key: String,
+    entry: Option<DocSpan>,
 }
 
 pub fn check(check: PolicyCheck<'_>, violations: &mut Violations) {
     let hierarchy = check.hierarchy;
-    let model = &hierarchy.model;
-    let judged = judged_views(check);
-    for view in hierarchy.views() {
-        // A file that does not parse may be the one that has the key.
-        if !is_judged(check, judged, view) || view.docs().any(|doc| model[doc].broken) {
+    let views = judged::views(check);
+    let found: Vec<Vec<Lack>> = views.par_iter().map(|view| lacks_of(check, view)).collect();
+    // The position of a list's item differs from node to node, so the first key names an entry.
+    let mut names: HashMap<Place, String> = HashMap::default();
+    for (view, lacks) in views.into_iter().zip(found) {
+        for Lack { key, entry } in lacks {
+            let place =
+                hierarchy.model.place(entry.unwrap_or(view.start_to_edit(&hierarchy.model)));
+            let name =
+                if entry.is_some() { names.entry(place).or_insert(key).clone() } else { key };
+            violations.add(view, Violation::at(place, Objection::Missing(name)));
+        }
+    }
+}
+
+fn lacks_of(check: PolicyCheck<'_>, view: &View) -> Vec<Lack> {
+    let hierarchy = check.hierarchy;
+    let mut origins = None;
+    let mut lacks = Vec::new();
+    for lacked in lacked_keys(hierarchy, view, &check.policy.key) {
+        if !check.step.when.hold_in(hierarchy, view, &lacked.captures) {
             continue;
         }
-        for lacked in lacked_keys(hierarchy, view, &check.policy.key) {
-            if !check.step.when.hold_in(hierarchy, view, &lacked.captures) {
-                continue;
-            }
-            // A derived or generated node is fixed in its last writable class.
-            let doc = view.docs().rfind(|&doc| model[doc].is_writable()).unwrap_or(view.root);
-            let place = model.place(DocSpan::start_of(doc));
-            let objection = Objection::Missing(lacked.key);
-            violations.add(view, Violation { place, objection, inherited_from: None });
-        }
+        let entry = lacked.parent.map(|parent| {
+            origins
+                .get_or_insert_with(|| OriginFinder::new(hierarchy, view))
+                .editable(&parent, Setter::First)
+                .place
+        });
+        let is_excepted = |entry: &DocSpan| {
+            check
+                .step
+                .except
+                .matches(hierarchy.model[hierarchy.model.file_of(entry.doc)].path().as_str())
+        };
+        lacks.push(Lack { key: lacked.key, entry: entry.filter(|entry| !is_excepted(entry)) });
     }
-}
-
-fn covers(check: PolicyCheck<'_>, doc: DocId) -> bool {
-    let model = &check.hierarchy.model;
-    check.step.covers(model[model.file_of(doc)].path().as_str())
-}
-
-fn judged_views(check: PolicyCheck<'_>) -> JudgedViews {
-    // A derived node has the path of a class, so `paths` that admit it may mean only the class.
-    let counts =
-        |node: DocId| check.step.paths.is_empty() || !check.hierarchy.model[node].is_derived();
-    if check.hierarchy.model.nodes().any(|node| covers(check, node) && counts(node)) {
-        JudgedViews::Nodes
-    } else {
-        JudgedViews::OutermostClasses
-    }
-}
-
-fn is_judged(check: PolicyCheck<'_>, judged: JudgedViews, view: &View) -> bool {
-    if !covers(check, view.root) {
-        return false;
-    }
-    if check.hierarchy.model[view.root].is_standalone() {
-        return true;
-    }
-    match judged {
-        JudgedViews::Nodes => view.is_node(),
-        JudgedViews::OutermostClasses => !view.is_node() && is_outermost(check, view),
-    }
-}
-
-/// Whether no other class that the step covers includes this one.
-fn is_outermost(check: PolicyCheck<'_>, class: &View) -> bool {
-    let mut includers = check.hierarchy.containing(class.root);
-    !includers
-        .any(|other| other.root != class.root && !other.is_node() && covers(check, other.root))
+    lacks
 }
 
 fn lacked_keys(hierarchy: &Hierarchy, view: &View, pattern: &Pattern) -> Vec<LackedKey> {
@@ -88,7 +76,11 @@ fn lacked_keys(hierarchy: &Hierarchy, view: &View, pattern: &Pattern) -> Vec<Lac
         return lacked_in_parents(hierarchy, view, &pattern.parent(), name);
     }
     if hierarchy.matched_values(view, pattern).is_empty() {
-        return vec![LackedKey { key: pattern.to_string(), captures: Captures::default() }];
+        return vec![LackedKey {
+            key: pattern.to_string(),
+            captures: Captures::default(),
+            parent: None,
+        }];
     }
     Vec::new()
 }
@@ -106,6 +98,7 @@ fn lacked_in_parents(
             lacked.push(LackedKey {
                 key: parent.key.child(name).to_string(),
                 captures: parents.captures(&parent.key).unwrap_or_default(),
+                parent: Some(parent.key),
             });
         }
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::objection::Objection;
+use crate::analysis::origin::EditableOrigin;
 use crate::base::data::Name;
 use crate::base::span::{FileId, Place};
 use crate::lint::diagnostic::Diagnostic;
@@ -16,6 +17,19 @@ pub struct Violation {
     pub objection: Objection,
     /// The read-only definition that comes in at `place`.
     pub inherited_from: Option<Place>,
+    /// Where another node gets the same value.
+    pub twin: Option<Place>,
+}
+
+impl Violation {
+    pub fn at(place: Place, objection: Objection) -> Violation {
+        Violation { place, objection, inherited_from: None, twin: None }
+    }
+
+    pub fn at_origin(model: &Model, origin: &EditableOrigin, objection: Objection) -> Violation {
+        let inherited_from = origin.read_only.map(|source| model.place(source));
+        Violation { inherited_from, ..Violation::at(model.place(origin.place), objection) }
+    }
 }
 
 #[derive(Default)]
@@ -32,17 +46,18 @@ struct ViolationIdentity {
 
 struct ViolationGroup {
     inherited_from: Option<Place>,
+    twin: Option<Place>,
     nodes: Vec<Name>,
 }
 
 impl Violations {
     pub fn add(&mut self, view: &View, violation: Violation) {
-        let Violation { place, objection, inherited_from } = violation;
+        let Violation { place, objection, inherited_from, twin } = violation;
         let source_file = inherited_from.map(|source| source.file);
         let identity = ViolationIdentity { place, objection, source_file };
-        let empty = ViolationGroup { inherited_from, nodes: Vec::new() };
+        let empty = ViolationGroup { inherited_from, twin, nodes: Vec::new() };
         let group = self.groups.entry(identity).or_insert(empty);
-        if view.is_node() {
+        if view.is_node() && group.nodes.last() != Some(&view.name) {
             group.nodes.push(view.name);
         }
     }
@@ -55,7 +70,7 @@ impl Violations {
                 message = format!("{message}: {advice}");
             }
 
-            let diagnostic = match group.inherited_from {
+            let mut diagnostic = match group.inherited_from {
                 None => finding(rule, identity.place, message),
                 Some(source) => {
                     let message =
@@ -64,6 +79,9 @@ impl Violations {
                         .related(source, "the value comes from here")
                 }
             };
+            if let Some(twin) = group.twin {
+                diagnostic = diagnostic.related(twin, "the same value is set here");
+            }
             found.push(Diagnostic { nodes: group.nodes, ..diagnostic });
         }
         found

@@ -5,6 +5,7 @@
 
 mod includes;
 mod path;
+mod wildcards;
 
 use std::collections::BTreeMap;
 
@@ -24,6 +25,7 @@ pub fn plan(planner: &mut Planner<'_>, step: &MoveClass) {
     let new_names = move_files(planner, step);
     if !new_names.is_empty() {
         includes::follow(planner, &new_names);
+        wildcards::block_changed_matches(planner, &new_names);
         block_mapped_class(planner, &new_names);
     }
 }

@@ -4,7 +4,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::base::data::Name;
 use crate::files::{self, LinkTarget};
-use crate::model::{File, Model, Setup};
+use crate::model::{File, Model, Setup, commodore};
 use crate::rules::Renaming;
 
 /// The new path from the model's root, or why the file cannot move.
@@ -14,6 +14,9 @@ pub fn destination(
     file: &File,
     new_name: Name,
 ) -> Result<Utf8PathBuf, String> {
+    if commodore::finds_by_name(model, file) {
+        return Err("Commodore finds it by its name".to_owned());
+    }
     let path = Utf8PathBuf::from(new_path(&model.setup, renaming, file, new_name)?);
     if let Some(owner) = file.owner {
         return Err(format!("it is {}", owner.describe()));

@@ -155,8 +155,10 @@ impl WrittenMerge<'_> {
             return shape_of(layer.value);
         };
         match syntax.template(text).pieces() {
-            [Piece::Reference(path)] => {
-                let read = self.hierarchy.value(self.view, &Key::of(path));
+            [only] if only.fixed_path().is_some() => {
+                let read = only
+                    .fixed_path()
+                    .and_then(|path| self.hierarchy.value(self.view, &Key::of(path)));
                 read.as_ref().map_or(Shape::Scalar, shape_of)
             }
             [Piece::Query(query)] if query.export.is_some() => Shape::Map,

@@ -1,0 +1,33 @@
+//! With `includes`, the text is replaced in the names under `classes` too.
+
+use std::sync::Arc;
+
+use super::matcher::TextMatcher;
+use crate::base::key::Key;
+use crate::change::Operation;
+use crate::change::plan::Planner;
+use crate::change::plan::steps::class_lists::{IncludeEdit, edit_each, item_address};
+use crate::rules::Replace;
+
+pub fn replace_in_all(planner: &mut Planner<'_>, step: &Replace) {
+    edit_each(planner, |planner, classes| {
+        let model = planner.model();
+        let mut edits = Vec::new();
+        // A stored list is data, and has been dealt with as that. So have the tags of a template.
+        if classes.list.stored || model[classes.doc].is_standalone() {
+            return edits;
+        }
+        for (index, item) in classes.list.items.iter().enumerate() {
+            let Some(old) = item.as_str().filter(|old| old.contains(&step.text)) else { continue };
+            let matcher = TextMatcher::new(step, &model[model.file_of(classes.doc)]);
+            if matcher.replace(old) != old {
+                let rewrite = Arc::new(move |text: &str| matcher.replace(text));
+                let operation =
+                    Operation::RewriteString { target: item_address(classes, index), rewrite };
+                let summary = format!("in an include, {}", super::describe(step, &Key::default()));
+                edits.push(IncludeEdit { index, summary, operation });
+            }
+        }
+        edits
+    });
+}

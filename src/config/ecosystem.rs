@@ -1,0 +1,78 @@
+//! The tool that runs the engine, as far as a model's files show it.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::KapitanSettings;
+use crate::base::dialect::DialectName;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Ecosystem {
+    /// reclass by itself, or under Salt.
+    Reclass,
+    Kapitan(KapitanSettings),
+    Commodore(CommodoreRepo),
+}
+
+/// How a rule names an ecosystem.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum EcosystemName {
+    Reclass,
+    Kapitan,
+    Commodore,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum CommodoreRepo {
+    Component(Component),
+    /// These three are mounted under their names.
+    Package,
+    Global,
+    Tenant,
+    /// A component's repo that `--mount` makes a bare repo of classes.
+    Bare,
+    /// Where Commodore puts all the others together, to compile one cluster.
+    WorkingFolder,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Component {
+    pub name: String,
+    /// Where Commodore links its two classes, from the folder of classes and without an ending.
+    pub defaults_stem: String,
+    pub class_stem: String,
+}
+
+impl Ecosystem {
+    pub fn name(&self) -> EcosystemName {
+        match self {
+            Ecosystem::Reclass => EcosystemName::Reclass,
+            Ecosystem::Kapitan(_) => EcosystemName::Kapitan,
+            Ecosystem::Commodore(_) => EcosystemName::Commodore,
+        }
+    }
+
+    /// `None` if it leaves the choice to the settings of reclass.
+    pub fn dialect(&self) -> Option<DialectName> {
+        match self {
+            Ecosystem::Reclass => None,
+            Ecosystem::Kapitan(kapitan) => Some(kapitan.dialect),
+            Ecosystem::Commodore(_) => Some(DialectName::ReclassRs),
+        }
+    }
+
+    pub fn kapitan(&self) -> Option<&KapitanSettings> {
+        match self {
+            Ecosystem::Kapitan(kapitan) => Some(kapitan),
+            _ => None,
+        }
+    }
+
+    pub fn commodore(&self) -> Option<&CommodoreRepo> {
+        match self {
+            Ecosystem::Commodore(repo) => Some(repo),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! What Commodore reads into a model: components with their aliases, and the classes that it adds.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::names::{Missing, unmounted_layer};
+use super::{Absent, File, Model, Owner, Setup};
+use crate::base::data::Name;
+use crate::base::key::Key;
+use crate::base::span::{DocId, FileId};
+use crate::config::{CommodoreRepo, Component};
+use crate::files::commodore::{TESTS, is_cluster_file, is_tenant};
+
+/// The class that Commodore writes, with the name and the facts of a cluster.
+pub const PARAMS_CLASS: &str = "params.cluster";
+/// The class from which the hierarchy of every cluster starts.
+pub const GLOBAL_CLASS: &str = "global.commodore";
+
+/// `NAME as ALIAS` among the applications. The map under the alias's key is merged over that under
+/// the component's.
+#[derive(Clone, Copy)]
+pub struct Instance<'a> {
+    pub component: &'a str,
+    pub alias: &'a str,
+}
+
+impl<'a> Instance<'a> {
+    /// `None` for an application that has no other name.
+    pub fn of_application(application: &'a str) -> Option<Instance<'a>> {
+        let (component, alias) = application.split_once(" as ")?;
+        (component != alias && !component.starts_with('~')).then_some(Instance { component, alias })
+    }
+}
+
+/// The key below `parameters` of a component or an alias.
+pub fn key_of(name: &str) -> Name {
+    Name::new(&name.replace('-', "_"))
+}
+
+/// The files that are tests of a component or a package.
+pub fn tests(model: &Model) -> Vec<FileId> {
+    model.ids(|file| file.is_class() && file.path().parent().is_some_and(|folder| folder == TESTS))
+}
+
+/// A test that sets the key of its own name is compiled under that alias, if the component allows
+/// several instances.
+pub fn instance_in_test<'a>(
+    model: &Model,
+    component: &'a Component,
+    test: FileId,
+) -> Option<Instance<'a>> {
+    let sets =
+        |doc: DocId, key: &Key| model[doc].data.as_ref().and_then(|data| data.get(key)).is_some();
+    let alias = model[test].name.as_str();
+    let own_key = Key::of(&[key_of(&component.name)]);
+    let defaults = model.class(Name::new(&component.defaults_stem.replace('/', ".")))?;
+    let is_alias = alias != component.name
+        && sets(DocId::first(test), &Key::of(&[key_of(alias)]))
+        && sets(defaults, &own_key.join(&Key::parse("_metadata:multi_instance")));
+    is_alias.then_some(Instance { component: &component.name, alias })
+}
+
+/// The keys of the aliases that any class gives to a component, by the component's key.
+pub fn alias_keys(model: &Model) -> BTreeMap<Name, BTreeSet<Name>> {
+    let repo = model.reclass().ecosystem.commodore();
+    let mut instances = Vec::new();
+    if repo.is_some() || model.setup.project.mount.is_some() {
+        for file in model.ids(|file| file.is_class() && file.text().contains(" as ")) {
+            let applications = &model[DocId::first(file)].applications;
+            instances.extend(
+                applications.iter().filter_map(|name| Instance::of_application(name.as_str())),
+            );
+        }
+    }
+    if let Some(CommodoreRepo::Component(component)) = repo {
+        instances.extend(
+            tests(model).into_iter().filter_map(|test| instance_in_test(model, component, test)),
+        );
+    }
+    let mut keys: BTreeMap<Name, BTreeSet<Name>> = BTreeMap::new();
+    for Instance { component, alias } in instances {
+        keys.entry(key_of(component)).or_default().insert(key_of(alias));
+    }
+    keys
+}
+
+/// Whether Commodore itself includes a class, so that it cannot get another name.
+pub fn finds_by_name(model: &Model, class: &File) -> bool {
+    let name = class.name.as_str();
+    let is_of_cluster = name.split_once('.').is_some_and(|(tenant, rest)| {
+        is_tenant(tenant) && is_cluster_file(&rest.replace('.', "/"))
+    });
+    match model.reclass().ecosystem.commodore() {
+        None | Some(CommodoreRepo::Bare) => false,
+        Some(CommodoreRepo::Component(_)) => true,
+        Some(_) => name == GLOBAL_CLASS || is_of_cluster,
+    }
+}
+
+/// What it means that a repo lacks a class. `None` where Commodore makes no difference to that.
+pub(super) fn missing(setup: &Setup, class: &str) -> Option<Missing> {
+    let layer = match setup.reclass.ecosystem.commodore()? {
+        CommodoreRepo::WorkingFolder | CommodoreRepo::Bare => return None,
+        // Its parameters are among the automatic ones of each derived node.
+        _ if class == PARAMS_CLASS => {
+            return Some(Missing { skipped: true, layer: None, costly_pattern: None });
+        }
+        CommodoreRepo::Component(_) => None,
+        CommodoreRepo::Package | CommodoreRepo::Global | CommodoreRepo::Tenant => {
+            unmounted_layer(class, setup.project.mount.as_deref()?)
+                .map(|layer| Absent { owner: Owner::OtherRepo, ..layer })
+        }
+    };
+    Some(Missing { skipped: layer.is_some(), layer, costly_pattern: None })
+}
