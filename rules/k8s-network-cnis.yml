@@ -1,5 +1,6 @@
 id: k8s-network-cnis
 summary: network.engine is replaced by the list network.cnis
+ecosystems: [reclass, kapitan]
 explanation: |
   salt-formula-kubernetes came to choose its network plugins by the list `cnis`
   instead of the single `engine`. Lists append where scalars replace, so a layer

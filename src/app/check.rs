@@ -172,7 +172,7 @@ impl<'a> ModelLinter<'a> {
     }
 
     fn lint(&self, model: Model) -> LintedState {
-        let scope = lint::scope(&model, self.paths);
+        let scope = lint::scope(&model, self.rules, self.paths);
         let hierarchy = Hierarchy::new(model, scope);
         let findings = match &self.baseline {
             Some(baseline) => lint::check_since(&hierarchy, self.rules, self.paths, baseline),

@@ -63,7 +63,8 @@ fn may_break_any_file(change: &StagedChange) -> bool {
 /// The files of a model that the commit will lack.
 pub(super) fn untracked_files(model: &Model) -> Result<Vec<FileId>> {
     let root = &model.setup.root;
-    let untracked: HashSet<PathBuf> = StagingArea::around(root)?.untracked()?.into_iter().collect();
+    let untracked: HashSet<PathBuf> =
+        StagingArea::around(&model.snapshot().git_folder())?.untracked()?.into_iter().collect();
     Ok(model.ids(|file| untracked.contains(&files::normal(&root.join(file.path())))))
 }
 
@@ -74,7 +75,7 @@ pub(super) fn unseen_pins(model: &Model) -> Result<Vec<Unseen>> {
     if submodules.is_empty() {
         return Ok(Vec::new());
     }
-    let unstaged = StagingArea::around(root)?.unstaged()?;
+    let unstaged = StagingArea::around(&model.snapshot().git_folder())?.unstaged()?;
     let differing = submodules.iter().filter(|folder| unstaged.contains(&root.join(folder)));
     Ok(differing.map(|folder| Unseen::StagedPin(model.setup.show(folder))).collect())
 }

@@ -39,7 +39,7 @@ pub(super) fn of_classes(
     if let Some(RevisionPair { old, new: Some(new) }) = compared
         && !paths.is_empty()
     {
-        moves.extend(git::renames_between(&setup.root, old, new));
+        moves.extend(git::renames_between(&model.snapshot().git_folder(), old, new));
     }
     for (old, new) in moves {
         let Some(&class) = classes.get(&old) else { continue };

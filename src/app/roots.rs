@@ -78,6 +78,8 @@ impl<'a> RootFinder<'a> {
         }
 
         let mut below = discover::downward(path, |root| self.is_surely_model(root));
+        // The inventory of a Kapitan project looks like a model of its own.
+        below.retain(|root| above.is_none() || discover::upward(root) != above);
         match above {
             Some(root) if below.is_empty() => below.push(root),
             None if !self.flags.documents.is_empty() => {

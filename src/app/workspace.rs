@@ -11,10 +11,10 @@ use super::{settings, threads, unseen};
 use crate::base::dialect::DialectName;
 use crate::base::error::{Error, Result};
 use crate::base::wording;
-use crate::config::Project;
+use crate::config::{OMEGACONF, Project};
 use crate::files::write::{self, Lock, LockEvent};
 use crate::files::{self, Snapshot, discover};
-use crate::model::Model;
+use crate::model::{Model, kapitan};
 use crate::resolve::{Hierarchy, Scope};
 
 pub struct App<'a> {
@@ -256,7 +256,14 @@ impl<'a> App<'a> {
     fn read(&self, target: &TargetModel, project: Project) -> Result<Model> {
         let snapshot =
             Snapshot::from_disk(&target.root, &self.here, project, &target.nested_roots)?;
-        Ok(Model::new(snapshot, &self.here))
+        let model = Model::new(snapshot, &self.here);
+        match kapitan::sign_of_omegaconf(&model) {
+            Some(place) => Err(Error::Refused(format!(
+                "{}: by its references, {OMEGACONF}. If it is for reclass after all, say so with --dialect kapicorp",
+                model.locate(place)
+            ))),
+            None => Ok(model),
+        }
     }
 
     /// Notes which globs and paths match in a model.

@@ -57,7 +57,7 @@ impl Ecosystem {
     pub fn dialect(&self) -> Option<DialectName> {
         match self {
             Ecosystem::Reclass => None,
-            Ecosystem::Kapitan(kapitan) => Some(kapitan.dialect),
+            Ecosystem::Kapitan(kapitan) => Some(kapitan.dialect.unwrap_or(DialectName::Kapicorp)),
             Ecosystem::Commodore(_) => Some(DialectName::ReclassRs),
         }
     }

@@ -13,7 +13,8 @@ pub const KAPITAN_INVENTORY: &str = "inventory";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct KapitanSettings {
-    pub dialect: DialectName,
+    /// `None` if it names no back end, which a flag of Kapitan may still do.
+    pub dialect: Option<DialectName>,
     pub composes_names: bool,
     pub has_class_wildcards: bool,
     /// From the folder of `.kapitan` as it is read, and then from the model's root.
@@ -23,7 +24,7 @@ pub struct KapitanSettings {
 impl Default for KapitanSettings {
     fn default() -> KapitanSettings {
         KapitanSettings {
-            dialect: DialectName::Kapicorp,
+            dialect: None,
             composes_names: false,
             has_class_wildcards: false,
             refs: "refs".to_owned(),
@@ -50,7 +51,7 @@ struct WrittenSection {
     refs_path: Option<WrittenText>,
 }
 
-const OMEGACONF: &str = "this inventory is written for omegaconf, which is another language than \
+pub const OMEGACONF: &str = "this inventory is written for omegaconf, which is another language than \
     reclass: there `${a.b}` is a path and `~key` a plain key. reclint can neither check nor edit it";
 
 impl KapitanSettings {
@@ -69,8 +70,9 @@ impl KapitanSettings {
             .or(global.inventory_backend)
             .map(|choice| choice.0)
         {
-            None | Some(Backend::Reclass) => DialectName::Kapicorp,
-            Some(Backend::ReclassRs) => DialectName::ReclassRs,
+            None => None,
+            Some(Backend::Reclass) => Some(DialectName::Kapicorp),
+            Some(Backend::ReclassRs) => Some(DialectName::ReclassRs),
             Some(Backend::Omegaconf) => {
                 return Err(file.field(chosen_in).field("inventory-backend").problem(OMEGACONF));
             }

@@ -52,7 +52,7 @@ pub use ecosystem::{CommodoreRepo, Component, Ecosystem, EcosystemName};
 pub use field::{Field, read};
 pub use folders::ConfiguredFolders;
 pub use globs::{Globs, WrittenGlob};
-pub use kapitan::{KAPITAN_FILE, KAPITAN_INVENTORY, KapitanSettings};
+pub use kapitan::{KAPITAN_FILE, KAPITAN_INVENTORY, KapitanSettings, OMEGACONF};
 pub use mapping::shell_pattern;
 pub use project::{ColorMode, PROJECT_FILE, Project};
 pub use python_regex::TooCostly;

@@ -5,7 +5,7 @@ use crate::analysis::index::{KeyId, KeyTree, mentions};
 use crate::base::key::Key;
 use crate::base::span::{FileId, Place};
 use crate::lint::diagnostic::Diagnostic;
-use crate::model::Model;
+use crate::model::{Model, commodore};
 use crate::resolve::Hierarchy;
 use crate::syntax::yaml::{Entry, Node};
 
@@ -39,6 +39,9 @@ pub fn find<'m>(
     let mut rare = Vec::new();
     for (file, document) in own_files(hierarchy) {
         let Some(data) = &document.data else { continue };
+        if commodore::declares_keys(&hierarchy.model, &hierarchy.model[file]) {
+            continue;
+        }
         each_key(tree, file, KeyTree::ROOT, data, &mut |key| {
             if tree[key.id].files <= most_files {
                 rare.push(key);

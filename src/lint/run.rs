@@ -15,9 +15,11 @@ use crate::resolve::{Hierarchy, Scope};
 use crate::rules::Rule;
 
 /// The views that a check of these paths needs.
-pub fn scope(model: &Model, paths: PathFilter<'_>) -> Scope {
+pub fn scope(model: &Model, rules: &[&Rule], paths: PathFilter<'_>) -> Scope {
     let needs_every_view = |lint: &Lint| matches!(lint.check, Check::WholeModel(_));
-    if paths.admits_all() || LINTS.iter().any(|lint| needs_every_view(lint) && lint.runs_in(model))
+    if paths.admits_all()
+        || rules.iter().any(|rule| rule.compares_nodes())
+        || LINTS.iter().any(|lint| needs_every_view(lint) && lint.runs_in(model))
     {
         Scope::All
     } else {
@@ -66,7 +68,7 @@ pub(super) fn find_at_each_place(
                 || check_documents(hierarchy, &lints, paths),
             )
         },
-        || rayon::join(|| check_views(hierarchy, &lints), || rules::find(hierarchy, rules)),
+        || rayon::join(|| check_views(hierarchy, &lints), || rules::find(hierarchy, rules, paths)),
     );
 
     // A fault that matters is reported wherever it lies; all else only in the files asked for.

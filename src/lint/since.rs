@@ -33,7 +33,7 @@ pub struct Baseline {
 
 impl Baseline {
     pub fn new(model: Model, rules: &[&Rule], paths: PathFilter<'_>, is_whole: bool) -> Baseline {
-        let scope = run::scope(&model, paths);
+        let scope = run::scope(&model, rules, paths);
         let hierarchy = Hierarchy::new(model, scope);
         let mut diagnostics = run::find_at_each_place(&hierarchy, rules, paths).diagnostics;
         if !is_whole {

@@ -105,7 +105,22 @@ impl<'a> SectionReader<'a> {
             if node.map().is_some_and(|map| map.is_irregular()) {
                 self.check_keys_differ(node.written());
             }
+            if node.map().is_some_and(|map| map.layered) {
+                self.check_constants_stay(node.entries());
+            }
         });
+    }
+
+    /// `=key` and then `key` in one map are refused with the file, even if a later layer drops both.
+    fn check_constants_stay(&mut self, entries: &[Entry]) {
+        let mut constants = HashSet::default();
+        for entry in entries {
+            if constants.contains(&entry.name) {
+                self.flaw(entry.key_span, Cause::DuplicateKey(entry.name));
+            } else if entry.prefix == Prefix::Constant {
+                constants.insert(entry.name);
+            }
+        }
     }
 
     fn check_keys_differ<'e>(&mut self, entries: impl IntoIterator<Item = &'e Entry>) {

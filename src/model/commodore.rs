@@ -83,6 +83,15 @@ pub fn alias_keys(model: &Model) -> BTreeMap<Name, BTreeSet<Name>> {
     keys
 }
 
+/// A component's own classes say which keys there are, however few other files have them.
+pub fn declares_keys(model: &Model, class: &File) -> bool {
+    let is_component = matches!(
+        model.reclass().ecosystem.commodore(),
+        Some(CommodoreRepo::Component(_) | CommodoreRepo::Bare)
+    );
+    is_component && !class.path().starts_with(TESTS)
+}
+
 /// Whether Commodore itself includes a class, so that it cannot get another name.
 pub fn finds_by_name(model: &Model, class: &File) -> bool {
     let name = class.name.as_str();

@@ -1,10 +1,15 @@
-//! What Kapitan reads into an inventory: wildcards among the includes, and refs in strings.
+//! What Kapitan reads into an inventory: wildcards among the includes, refs in strings, and the
+//! language of its other back end.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::Model;
 use crate::base::data::Name;
+use crate::base::key::Key;
+use crate::base::span::{DocId, Place};
 use crate::config::shell_pattern;
 use crate::syntax::reference::Syntax;
 
@@ -27,6 +32,51 @@ pub fn classes_matching(wildcard: Name, classes: impl Iterator<Item = Name>) -> 
         .collect();
     matched.sort();
     matched
+}
+
+/// Kapitan can be given its back end by a flag, so then only the references show omegaconf: one
+/// reads `_kapitan_.…`, or several spell the path of a key with dots, and fewer do with colons.
+pub fn sign_of_omegaconf(model: &Model) -> Option<Place> {
+    let is_open = model.reclass().ecosystem.kapitan()?.dialect.is_none()
+        && model.setup.project.dialect.is_none();
+    let files = model.ids(|file| is_open && (file.is_class() || file.is_node()));
+    let mut dotted = BTreeMap::new();
+    let mut with_colons = BTreeSet::new();
+    for &file in &files {
+        for reference in model.syntax().references(model[file].text()) {
+            let place = Place { file, span: reference.span };
+            match &reference.path()[..] {
+                [only] if only.as_str().starts_with("_kapitan_.") && !is_comment(model, place) => {
+                    return Some(place);
+                }
+                [only] if only.as_str().contains('.') => {
+                    dotted.entry(Key::parse(&only.as_str().replace('.', ":"))).or_insert(place);
+                }
+                [] | [_] => {}
+                path => {
+                    with_colons.insert(Key::of(path));
+                }
+            }
+        }
+    }
+    let is_set = |key: &Key| {
+        files.iter().any(|&file| {
+            model[DocId::first(file)].data.as_ref().is_some_and(|data| data.get(key).is_some())
+        })
+    };
+    dotted.retain(|key, _| is_set(key));
+    // One may be a slip in an inventory for reclass.
+    if dotted.len() < 2
+        || with_colons.iter().filter(|key| is_set(key)).nth(dotted.len() - 1).is_some()
+    {
+        return None;
+    }
+    dotted.into_values().min()
+}
+
+fn is_comment(model: &Model, place: Place) -> bool {
+    let file = &model[place.file];
+    file.line_at(place.span.range().start).of(file.text()).trim_start().starts_with('#')
 }
 
 /// The files that the refs in a text need, from the folder of refs.

@@ -34,8 +34,7 @@ pub(super) fn fold(resolver: &mut Resolver<'_>, slot: SlotId) {
         let only = fold.render(positions.start);
         fold.fold_one(only)
     } else {
-        fold.offer_final_scalar(positions.end - 1);
-        let layers = positions.map(|position| fold.render(position)).collect();
+        let layers = fold.render_all(positions);
         fold.fold_several(layers)
     };
     if let Err(KeyGivenUp) = outcome {
@@ -91,15 +90,23 @@ impl<'m> KeyFold<'_, 'm> {
         start
     }
 
-    /// Where an overwritten cycle is forgiven, the key has its last scalar for those who read it
-    /// while its earlier layers are rendered.
-    fn offer_final_scalar(&mut self, last: usize) {
-        let is_forgiving = !self.resolver.dialect().forgives_by_final_value
+    fn render_all(&mut self, positions: Range<usize>) -> Vec<RenderedLayer<'m>> {
+        let forgives_cycles = !self.resolver.dialect().forgives_by_final_value
             && self.resolver.model().reclass().forgive_overwritten;
-        let tree = &mut self.resolver.tree;
-        if is_forgiving && let Some(scalar) = tree.scalar(tree.layer_at(last).value) {
-            tree.set_scalar(self.slot, scalar.clone());
+        if !forgives_cycles {
+            return positions.map(|position| self.render(position)).collect();
         }
+        // The last layer comes first, so that whoever an earlier one reads can read its scalar.
+        let written = self.resolver.tree.layer_at(positions.end - 1);
+        let last = self.render_layer(written);
+        if self.resolver.tree.scalar(last.layer.value).is_some() {
+            self.resolver.tree.set_folded(self.slot, &[last.layer]);
+        }
+        let mut layers: Vec<_> =
+            (positions.start..positions.end - 1).map(|position| self.render(position)).collect();
+        self.resolver.tree.note_rendered(self.slot, written, last.layer.value);
+        layers.push(last);
+        layers
     }
 
     fn render(&mut self, position: usize) -> RenderedLayer<'m> {
@@ -161,7 +168,8 @@ impl<'m> KeyFold<'_, 'm> {
             if !self.resolver.dialect().forgives_by_final_value {
                 self.settle(std::mem::take(&mut forgiven), &[layer])?;
             }
-            if !(problems.missing.is_empty() && problems.forgivable.is_empty())
+            let has_problems = !problems.missing.is_empty() || !problems.forgivable.is_empty();
+            if has_problems
                 && settings.forgive_overwritten
                 && !is_last
                 && !self.is_collection(&stack)

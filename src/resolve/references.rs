@@ -211,9 +211,26 @@ impl<'r, 'm> StringRenderer<'r, 'm> {
             }
         }
         let collection = match self.written_target {
-            Some(written) => written.to_value(),
+            Some(written) => {
+                let mut is_layered = false;
+                written.each_written(&mut |node| {
+                    is_layered |= node.map().is_some_and(|map| map.layered)
+                });
+                if is_layered {
+                    self.resolver.report(self.site, Cause::Crash(CrashReason::LayeredKeyInText));
+                }
+                written.to_value()
+            }
             None => extract::copy_out(self.resolver, value),
         };
+        // All that still waits in it now is waiting for this very string.
+        if self.written_target.is_none()
+            && !self.resolver.dialect().resolves_in_place
+            && self.holds_waiting(value, 0)
+        {
+            let path = piece.fixed_path().map_or(self.resolver.tree.key(self.site.slot), Key::of);
+            self.report(Cause::ReferenceCycle(path));
+        }
         text.push_str(&spelling::of_collection(&collection, &reclass.syntax));
         collection.holds_open()
     }
@@ -276,7 +293,10 @@ impl<'r, 'm> StringRenderer<'r, 'm> {
             let tree = &mut self.resolver.tree;
             value = match (tree.member(value, name), tree.type_of(value)) {
                 (Some(member), _) => member,
-                (None, Some(ValueType::Map)) => return PathTarget::NoSuchKey,
+                (None, Some(ValueType::Map)) => {
+                    self.written_target = None;
+                    return PathTarget::NoSuchKey;
+                }
                 (None, Some(ValueType::List)) if !is_last => {
                     progress.entered_list = true;
                     let Some(item) = self.enter_list(value, path, level) else {

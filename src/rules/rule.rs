@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::rule_test::WrittenTest;
 use super::steps::WrittenStep;
-use super::{Action, RuleTest, Step};
+use super::{Action, Demand, Policy, RuleTest, Step};
 use crate::analysis::conditions::Conditions;
 use crate::base::data::Name;
 use crate::base::error;
@@ -157,6 +157,14 @@ impl Rule {
             tests: Vec::new(),
             origin: RuleOrigin::CommandLine,
         }
+    }
+
+    /// Whether what it finds in one node depends on all the others.
+    pub fn compares_nodes(&self) -> bool {
+        let compares = |step: &Step| {
+            matches!(&step.action, Action::Policy(Policy { demand: Demand::Unique { .. }, .. }))
+        };
+        self.steps.iter().any(compares)
     }
 
     pub fn edits(&self) -> bool {

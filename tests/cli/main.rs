@@ -3,6 +3,7 @@
 mod architecture;
 mod check;
 mod documents;
+mod ecosystems;
 mod explain;
 mod generate;
 mod input;

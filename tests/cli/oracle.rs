@@ -7,16 +7,28 @@ use crate::support::{Files, Run, Sandbox, entries, items, project, python, setti
 
 const RECLASS_RS: &str = "reclass-rs";
 
-/// How many nodes in 1,000 may be excused as garbage. The last measure was 22 of 4,000.
+/// How many nodes in 1,000 may be excused as garbage.
 const GARBAGE_PER_THOUSAND: usize = 10;
+/// How many in 1,000 may have a cycle that only reclass-rs finds.
+const CYCLES_PER_THOUSAND: usize = 1;
 /// A short run may meet a few more by chance.
-const GARBAGE_BY_CHANCE: usize = 2;
+const EXCUSED_BY_CHANCE: usize = 2;
 
 /// Where reclass reads a reference too early it can give text that shows its own objects, or the
 /// unexpanded reference. reclint reports that as the failure it is.
 fn is_garbage(data: &Value) -> bool {
     let text = data.to_string().replace("${a} ", "");
     ["Value(", "ValueList", "${"].iter().any(|mark| text.contains(mark))
+}
+
+/// Where an overwritten layer leads back to its own key, reclass-rs may fail on the way.
+fn is_known_difference(dialect: &str, actual: &Value, wanted: &Value) -> bool {
+    if dialect == RECLASS_RS {
+        let is_of_cycle =
+            wanted["error"] == "reference-cycle" || wanted["error"] == "merge-conflict";
+        return is_of_cycle && actual.get("error").is_none();
+    }
+    actual["error"] == "crash" && is_garbage(wanted)
 }
 
 /// Returns one map of nodes for each model.
@@ -47,7 +59,7 @@ fn check_random_models(dialect: &str) {
     let mut disagreements = Vec::new();
     let mut total = 0;
     let mut rendered = 0;
-    let mut garbled = 0;
+    let mut excused = 0;
     for ((seed, model), expected) in seeds.zip(&models).zip(&expected) {
         let actual = model.render_with(&format!("--dialect {dialect}"));
         assert_eq!(entries(&actual).len(), entries(expected).len(), "seed {seed}: other nodes");
@@ -56,8 +68,8 @@ fn check_random_models(dialect: &str) {
             if wanted.get("error").is_none() {
                 rendered += 1;
             }
-            if dialect != RECLASS_RS && actual[node]["error"] == "crash" && is_garbage(wanted) {
-                garbled += 1;
+            if is_known_difference(dialect, &actual[node], wanted) {
+                excused += 1;
             } else if !agrees(dialect, &actual[node], wanted) {
                 disagreements.push(format!(
                     "seed {seed}, {node}:\n  reclint {}\n  engine  {wanted}\n{:?}",
@@ -68,15 +80,14 @@ fn check_random_models(dialect: &str) {
         }
     }
     println!(
-        "{dialect}, {total} nodes: {rendered} render, {garbled} of them with garbage; {} disagree",
+        "{dialect}, {total} nodes: {rendered} render, {excused} differ as the manual says, {} disagree",
         disagreements.len()
     );
     assert!(disagreements.is_empty(), "{}", disagreements.join("\n"));
-    let allowed = total * GARBAGE_PER_THOUSAND / 1000 + GARBAGE_BY_CHANCE;
-    assert!(
-        garbled <= allowed,
-        "{garbled} nodes are excused as garbage, but only {allowed} may be"
-    );
+    let per_thousand =
+        if dialect == RECLASS_RS { CYCLES_PER_THOUSAND } else { GARBAGE_PER_THOUSAND };
+    let allowed = total * per_thousand / 1000 + EXCUSED_BY_CHANCE;
+    assert!(excused <= allowed, "{excused} nodes are excused, but only {allowed} may be");
     assert!(
         rendered * 3 > total && rendered * 10 < total * 9,
         "the models must show both success and failure"

@@ -253,3 +253,23 @@ fn colour() {
     example.commit();
     snapshot("colour", &example, &commands);
 }
+
+#[test]
+fn kapitan() {
+    let sandbox = Sandbox::copy_of(&project("testdata/kapitan"));
+    let switch = "diff --switch-to reclass-rs";
+    let as_markdown = format!("{switch} --format markdown");
+    snapshot("kapitan", &sandbox, &["check --format concise", switch, &as_markdown]);
+}
+
+#[test]
+fn commodore() {
+    let sandbox = Sandbox::copy_of(&project("testdata/component-shop"));
+    let commands = [
+        "check --format concise",
+        "migrate",
+        "explain outlet shop:replicas",
+        "mv shop:tz shop:timezone",
+    ];
+    snapshot("commodore", &sandbox, &commands);
+}

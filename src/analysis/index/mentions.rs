@@ -52,6 +52,12 @@ pub fn is_in_any_path(model: &Model, key: &[Segment]) -> bool {
     all_texts(model).par_iter().any(|text| text.contains(&at_end) || text.contains(&in_middle))
 }
 
+/// Whether any file has a reference to just this key.
+pub fn is_read_whole(model: &Model, key: &[Segment]) -> bool {
+    let reference = model.syntax().reference_to(key);
+    all_texts(model).par_iter().any(|text| text.contains(&reference))
+}
+
 /// A class that is generated from a template may be a reader too.
 fn all_texts(model: &Model) -> Vec<&str> {
     let mut texts: Vec<&str> = model.iter().map(|(_, file)| file.text()).collect();

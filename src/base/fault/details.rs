@@ -86,12 +86,13 @@ impl fmt::Display for BadStructure {
     }
 }
 
-/// What makes reclass stop with a Python exception.
+/// What makes an engine stop with an exception or a panic.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum CrashReason {
     EmptyKey,
     EmptyClassName,
     QueryInText,
+    LayeredKeyInText,
     QuerySeenTooLate,
     NoSuchItem { list: Key, item: Name },
 }
@@ -102,6 +103,9 @@ impl fmt::Display for CrashReason {
             Self::EmptyKey => out.write_str("reclass cannot merge a key that is empty"),
             Self::EmptyClassName => out.write_str("a class name is empty"),
             Self::QueryInText => out.write_str("an inventory query must be the whole value"),
+            Self::LayeredKeyInText => out.write_str(
+                "the engine cannot put a map into a string if that has both `~key` and `key`",
+            ),
             Self::QuerySeenTooLate => out.write_str(
                 "reclass does not see this query in time, since a key above it has several layers",
             ),

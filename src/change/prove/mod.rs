@@ -46,8 +46,8 @@ pub struct ProvenView {
     pub view: ViewId,
     /// What it gets differently. Empty for a class that is part of a larger view.
     pub effects: Vec<Difference>,
-    /// It is a node that reclass could not render before the edit.
-    pub failed_before: bool,
+    /// It is a node that reclass can render neither before the edit nor after it.
+    pub keeps_failing: bool,
     pub fallbacks: Vec<Fallback>,
 }
 

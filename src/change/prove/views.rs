@@ -122,8 +122,12 @@ fn check_view(
     let expected = before.resolve(old_view);
     let failed_before = old_view.is_node()
         && expected.faults.iter().any(|fault| before.is_certain(old_view, fault));
-    let mut proven =
-        ProvenView { view: id, effects: Vec::new(), failed_before, fallbacks: Vec::new() };
+    let mut proven = ProvenView {
+        view: id,
+        effects: Vec::new(),
+        keeps_failing: failed_before,
+        fallbacks: Vec::new(),
+    };
     let Some(new_view) = after.counterpart(old_view) else {
         // The master's own view shows whether the step meant a derived node to go.
         if old_view.kind == DocKind::Derived {
@@ -132,6 +136,7 @@ fn check_view(
         return Err(Mismatch::new("the edit changes how the file is divided".to_owned()));
     };
     let actual = after.resolve(new_view);
+    proven.keeps_failing &= actual.faults.iter().any(|fault| after.is_certain(new_view, fault));
     let effects = effects::between(
         ResolvedView { model: &before.model, view: old_view, resolved: &expected },
         ResolvedView { model: &after.model, view: new_view, resolved: &actual },

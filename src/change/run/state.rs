@@ -139,11 +139,14 @@ impl<'a> RunState<'a> {
             let view = &before[proven.view];
             self.outcome.proven.insert(self.root_of(view, &before.model));
             self.outcome.verified.rely_on(&self.start.model, view);
-            if proven.failed_before {
+            if proven.keeps_failing {
                 self.outcome.failing.insert(view.name);
-            } else if self.options.purpose == Purpose::Migration
-                && effects::is_consumer(before, view)
-            {
+                continue;
+            }
+            if view.is_node() {
+                self.outcome.failing.remove(&view.name);
+            }
+            if self.options.purpose == Purpose::Migration && effects::is_consumer(before, view) {
                 self.outcome.effects.add(effects::label(before, view), proven.effects);
             }
         }

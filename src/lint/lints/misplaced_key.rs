@@ -2,13 +2,14 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::analysis::index::{KeyId, KeyTree};
+use crate::analysis::index::{KeyId, KeyTree, mentions};
 use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::span::FileId;
 use crate::lint::params::PARAM;
 use crate::lint::prelude::*;
 use crate::lint::rare_keys::{self, RareKey};
+use crate::model::Model;
 use crate::resolve::Hierarchy;
 use crate::syntax::yaml::Entry;
 
@@ -19,7 +20,7 @@ pub const LINT: Lint = Lint {
     explanation: "Nothing reads such a block, and nothing fails. It is reported if hardly any \
                   other file has it at this place, and other files have a block like it one \
                   level higher or lower, or entries like it in a map nearby. A block that \
-                  some reference reads is fine.",
+                  some reference reads, alone or with its parent, is fine.",
     bad: &[
         example("classes/db.yml", "parameters:\n  linux:\n    network:\n      ntp: {server: a}\n"),
         example("classes/dns.yml", "parameters:\n  linux:\n    network:\n      ntp: {server: b}\n"),
@@ -89,7 +90,15 @@ fn check(hierarchy: &Hierarchy, tree: &mut KeyTree<'_>) -> Vec<Diagnostic> {
             found.push(describe(tree, block, &target));
         }
     }
+    // The values of a Helm chart, say, are handed on whole, and follow no habit of the model.
+    found.retain(|finding| {
+        !finding.key.as_ref().is_some_and(|key| is_in_map_read_whole(&hierarchy.model, key))
+    });
     rare_keys::without_those_read(&hierarchy.model, found)
+}
+
+fn is_in_map_read_whole(model: &Model, key: &Key) -> bool {
+    (1..key.len()).any(|length| mentions::is_read_whole(model, &key[..length]))
 }
 
 fn is_below_any(tree: &KeyTree<'_>, block: RareKey<'_>, keys: &HashSet<(FileId, KeyId)>) -> bool {

@@ -8,6 +8,7 @@ mod policy;
 use super::diagnostic::{Diagnostic, Help};
 use crate::base::severity::Severity;
 use crate::base::span::Place;
+use crate::change::PathFilter;
 use crate::change::run::RuleNotice;
 use crate::resolve::Hierarchy;
 use crate::rules::{Action, Rule, Step};
@@ -18,20 +19,25 @@ pub struct RuleFindings {
     pub slips: Vec<RuleNotice>,
 }
 
-pub fn find(hierarchy: &Hierarchy, rules: &[&Rule]) -> RuleFindings {
+pub fn find(hierarchy: &Hierarchy, rules: &[&Rule], paths: PathFilter<'_>) -> RuleFindings {
     let mut found = migration::find(hierarchy, rules);
     for rule in rules {
         for step in &rule.steps {
-            found.diagnostics.extend(find_for_step(hierarchy, rule, step));
+            found.diagnostics.extend(find_for_step(hierarchy, rule, step, paths));
         }
     }
     found
 }
 
 /// What a step reports beyond its changes and skips.
-fn find_for_step(hierarchy: &Hierarchy, rule: &Rule, step: &Step) -> Vec<Diagnostic> {
+fn find_for_step(
+    hierarchy: &Hierarchy,
+    rule: &Rule,
+    step: &Step,
+    paths: PathFilter<'_>,
+) -> Vec<Diagnostic> {
     match &step.action {
-        Action::Policy(policy) => policy::find(hierarchy, rule, step, policy),
+        Action::Policy(policy) => policy::find(hierarchy, rule, step, policy, paths),
         Action::Move(action) if action.wrap => appended_lists::find(hierarchy, rule, action),
         Action::Move(_)
         | Action::Remove(_)

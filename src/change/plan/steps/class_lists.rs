@@ -1,10 +1,11 @@
 //! What the steps that edit lists of classes have in common.
 
 use crate::analysis::index::{ClassReferences, class_references};
-use crate::base::key::{Captures, Segment};
+use crate::base::key::{Captures, Key, Segment};
 use crate::base::span::DocSpan;
 use crate::change::plan::{Planner, read_only};
 use crate::change::{Address, Operation};
+use crate::rules::ClassPattern;
 
 /// What a step does about one item of a list.
 pub struct IncludeEdit {
@@ -38,6 +39,26 @@ pub fn edit_each(
     }
     let what = "the includes stay as they are";
     read_only::warn_in_scope(planner, &read_only_places, &Captures::default(), what);
+}
+
+/// A wildcard of Kapitan brings a class in without naming it, so no edit of an item can stop that.
+pub fn skip_wildcards(planner: &mut Planner<'_>, pattern: &ClassPattern) {
+    let model = planner.model();
+    for (doc, document) in planner.hierarchy().documents() {
+        for include in
+            document.includes.iter().filter(|include| !pattern.matches(include.name.as_str()))
+        {
+            let Some(matched) = model.wildcard_matches(include.name) else { continue };
+            let Some(class) = matched.iter().find(|class| pattern.matches(class.as_str())) else {
+                continue;
+            };
+            let place = DocSpan { doc, span: include.span };
+            if planner.applies_at(place, &Key::default(), &Captures::default()) {
+                let message = format!("the wildcard `{}` still includes `{class}`", include.name);
+                planner.skip(place, &Key::default(), message);
+            }
+        }
+    }
 }
 
 pub fn item_place(classes: &ClassReferences<'_>, index: usize) -> DocSpan {

@@ -8,6 +8,7 @@ use crate::rules::RemoveInclude;
 
 pub fn plan(planner: &mut Planner<'_>, step: &RemoveInclude) {
     class_lists::edit_each(planner, |_, classes| removals(step, classes));
+    class_lists::skip_wildcards(planner, &step.class);
 }
 
 fn removals(step: &RemoveInclude, classes: &ClassReferences<'_>) -> Vec<IncludeEdit> {

@@ -12,6 +12,7 @@ use crate::rules::ReplaceInclude;
 
 pub fn plan(planner: &mut Planner<'_>, step: &ReplaceInclude) {
     class_lists::edit_each(planner, |planner, classes| replacements(planner, step, classes));
+    class_lists::skip_wildcards(planner, &step.renaming.from);
 }
 
 fn replacements(

@@ -12,6 +12,7 @@ mod unique;
 mod violations;
 
 use self::violations::Violations;
+use crate::change::PathFilter;
 use crate::lint::diagnostic::Diagnostic;
 use crate::resolve::Hierarchy;
 use crate::rules::{Demand, Policy, Rule, Step};
@@ -24,13 +25,19 @@ struct PolicyCheck<'a> {
     policy: &'a Policy,
 }
 
-pub fn find(hierarchy: &Hierarchy, rule: &Rule, step: &Step, policy: &Policy) -> Vec<Diagnostic> {
+pub fn find(
+    hierarchy: &Hierarchy,
+    rule: &Rule,
+    step: &Step,
+    policy: &Policy,
+    paths: PathFilter<'_>,
+) -> Vec<Diagnostic> {
     let check = PolicyCheck { hierarchy, step, policy };
     let mut violations = Violations::default();
     match &policy.demand {
         Demand::SameAs(other) => resolved::check_same(check, other, &mut violations),
         Demand::Schema(schema) => resolved::check_schema(check, schema, &mut violations),
-        Demand::Unique { within } => unique::check(check, within.as_ref(), &mut violations),
+        Demand::Unique { within } => unique::check(check, within.as_ref(), paths, &mut violations),
         Demand::Forbid | Demand::Allow => definitions::check(check, &mut violations),
         Demand::Require => {
             if objection::limits_values(policy) {

@@ -14,6 +14,7 @@ use crate::base::data::{Name, Value};
 use crate::base::key::{Key, Segment};
 use crate::base::span::{DocId, DocSpan};
 use crate::base::{grouping, wording};
+use crate::change::PathFilter;
 use crate::resolve::{MatchedValue, View};
 
 const NODES_SHOWN: usize = 3;
@@ -26,20 +27,30 @@ struct HeldValue<'a> {
     matched: MatchedValue,
 }
 
-pub fn check(check: PolicyCheck<'_>, within: Option<&Key>, violations: &mut Violations) {
+pub fn check(
+    check: PolicyCheck<'_>,
+    within: Option<&Key>,
+    paths: PathFilter<'_>,
+    violations: &mut Violations,
+) {
     let mut nodes = judged::views(check);
     nodes.retain(|view| view.is_node());
-    let claims: Vec<HeldValue<'_>> =
-        nodes.par_iter().flat_map_iter(|node| claims_of(check, within, node)).collect();
-    let label = |claim: &&HeldValue<'_>| Some((claim.group.clone(), claim.matched.value.python()));
-    let mut clashes = grouping::by_label(&claims, label);
+    let values: Vec<HeldValue<'_>> =
+        nodes.par_iter().flat_map_iter(|node| values_of(check, within, node)).collect();
+    let label = |held: &&HeldValue<'_>| Some((held.group.clone(), held.matched.value.python()));
+    let mut clashes = grouping::by_label(&values, label);
     for clash in &mut clashes {
-        clash.dedup_by_key(|claim| machine_of(check, claim.node));
+        clash.dedup_by_key(|held| machine_of(check, held.node));
     }
     clashes.retain(|clash| clash.len() > 1);
 
     let origins = origins_of(check, &clashes);
-    for clash in clashes {
+    let model = &check.hierarchy.model;
+    for mut clash in clashes {
+        // Findings outside the paths that are checked are dropped, so a node there comes first.
+        clash.sort_by_key(|held| {
+            paths.admits(&model[model.file_of(origin_of(&origins, held).place.doc)])
+        });
         report(check, &clash, &origins, violations);
     }
 }
@@ -52,25 +63,25 @@ fn machine_of(check: PolicyCheck<'_>, node: &View) -> DocId {
     }
 }
 
-fn claims_of<'a>(
+fn values_of<'a>(
     check: PolicyCheck<'_>,
     within: Option<&Key>,
     node: &'a View,
 ) -> Vec<HeldValue<'a>> {
     let PolicyCheck { hierarchy, step, policy } = check;
     let group = within.and_then(|key| hierarchy.value(node, key));
-    let mut claims = Vec::new();
+    let mut values = Vec::new();
     if group.as_ref().is_some_and(Value::holds_open) {
-        return claims;
+        return values;
     }
     let group = group.map(|value| value.python());
     for MatchedValue { key, value } in hierarchy.matched_values(node, &policy.key) {
         if !step.when.hold_in(hierarchy, node, &policy.key.captures(&key).unwrap_or_default()) {
             continue;
         }
-        let mut claim = |key, value: Value| {
+        let mut hold = |key, value: Value| {
             if value != Value::NULL && is_known(&value) && !value.holds_open() {
-                claims.push(HeldValue {
+                values.push(HeldValue {
                     node,
                     group: group.clone(),
                     matched: MatchedValue { key, value },
@@ -80,25 +91,29 @@ fn claims_of<'a>(
         match value {
             Value::List(items) => {
                 for (index, item) in items.into_iter().enumerate() {
-                    claim(key.join(&[Segment::Index(index)]), item);
+                    hold(key.join(&[Segment::Index(index)]), item);
                 }
             }
-            whole => claim(key, whole),
+            whole => hold(key, whole),
         }
     }
-    claims
+    values
 }
 
-type OriginsByClaim = HashMap<(DocId, Key), EditableOrigin>;
+type OriginsByValue = HashMap<(DocId, Key), EditableOrigin>;
+
+fn origin_of<'o>(origins: &'o OriginsByValue, held: &HeldValue<'_>) -> &'o EditableOrigin {
+    &origins[&(held.node.root, held.matched.key.clone())]
+}
 
 /// Each node is traced once, however many of its values clash.
-fn origins_of(check: PolicyCheck<'_>, clashes: &[Vec<&HeldValue<'_>>]) -> OriginsByClaim {
+fn origins_of(check: PolicyCheck<'_>, clashes: &[Vec<&HeldValue<'_>>]) -> OriginsByValue {
     let by_node =
-        grouping::by_label(clashes.iter().flatten().copied(), |claim| Some(claim.node.root));
-    let of_node = |claims: &Vec<&HeldValue<'_>>| {
-        let mut origins = OriginFinder::new(check.hierarchy, claims[0].node);
+        grouping::by_label(clashes.iter().flatten().copied(), |held| Some(held.node.root));
+    let of_node = |values: &Vec<&HeldValue<'_>>| {
+        let mut origins = OriginFinder::new(check.hierarchy, values[0].node);
         let mut found = Vec::new();
-        for HeldValue { node, matched, .. } in claims {
+        for HeldValue { node, matched, .. } in values {
             found.push((
                 (node.root, matched.key.clone()),
                 origins.editable(&matched.key, Setter::Last),
@@ -113,41 +128,38 @@ fn origins_of(check: PolicyCheck<'_>, clashes: &[Vec<&HeldValue<'_>>]) -> Origin
 fn report(
     check: PolicyCheck<'_>,
     clash: &[&HeldValue<'_>],
-    origins: &OriginsByClaim,
+    origins: &OriginsByValue,
     violations: &mut Violations,
 ) {
     let model = &check.hierarchy.model;
-    let origin_of = |claim: &HeldValue<'_>| &origins[&(claim.node.root, claim.matched.key.clone())];
     let mut by_place: BTreeMap<DocSpan, Vec<&HeldValue<'_>>> = BTreeMap::new();
-    for claim in clash {
-        by_place.entry(origin_of(claim).place).or_default().push(claim);
+    for held in clash {
+        by_place.entry(origin_of(origins, held).place).or_default().push(held);
     }
-    let names: Vec<Name> = clash.iter().map(|claim| claim.node.name).collect();
+    let names: Vec<Name> = clash.iter().map(|held| held.node.name).collect();
     let names = wording::some_of(
         &names.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>(),
         NODES_SHOWN,
     );
-    let first = origin_of(clash[0]).place;
-    for (place, claims) in by_place {
-        if place == first && claims.len() == 1 {
+    let first = origin_of(origins, clash[0]).place;
+    for (place, values) in by_place {
+        if place == first && values.len() == 1 {
             continue;
         }
-        let MatchedValue { key, value } = &claims[0].matched;
+        let MatchedValue { key, value } = &values[0].matched;
         let message = format!(
             "`{key}` is {} in more than one node: {names}",
             quotation::code(key, Some(value))
         );
         let rival = Some(clash[0]).filter(|_| place != first);
-        for claim in rival.into_iter().chain(claims.iter().copied()) {
+        for held in rival.into_iter().chain(values.iter().copied()) {
             let violation = Violation::at_origin(
                 model,
-                origin_of(claims[0]),
+                origin_of(origins, values[0]),
                 Objection::Stated(message.clone()),
             );
-            violations.add(
-                claim.node,
-                Violation { twin: rival.map(|_| model.place(first)), ..violation },
-            );
+            violations
+                .add(held.node, Violation { twin: rival.map(|_| model.place(first)), ..violation });
         }
     }
 }

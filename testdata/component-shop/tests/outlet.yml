@@ -1,0 +1,5 @@
+parameters:
+  facts:
+    workers: 5
+  outlet:
+    tz: CET

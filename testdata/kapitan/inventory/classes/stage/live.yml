@@ -1,0 +1,3 @@
+parameters:
+  domain: example.org
+  debug: no

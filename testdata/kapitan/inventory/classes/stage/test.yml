@@ -1,0 +1,3 @@
+parameters:
+  domain: test.example.org
+  debug: yes

@@ -1,0 +1,3 @@
+classes:
+- common
+- apps.*
