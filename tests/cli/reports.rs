@@ -361,7 +361,7 @@ fn the_page_works_in_a_browser() {
     dom(&hostile(), "document.title = document.scripts.length + ' ' + document.body.innerText.includes('alert(1)')").says("<title>2 true</title>");
 }
 
-/// Each `console` block in the docs that starts in the example is run, and must print what it shows.
+/// Each `console` block in the docs is run in a copy of its model, and must print what it shows.
 #[test]
 fn the_docs_show_real_output() {
     let mut pages = vec![project("README.md")];
@@ -383,7 +383,10 @@ fn the_docs_show_real_output() {
 
 /// The lines that are shown must be printed in that order. `…` stands for lines that are left out.
 fn assert_prints(command: &str, shown: &str) {
-    let run = Sandbox::example().shell(&command.replace(" -C testdata/example", ""));
+    let named = command.split(' ').find(|word| word.starts_with("testdata/"));
+    let folder = named.unwrap_or("testdata/example");
+    let run =
+        Sandbox::copy_of(&project(folder)).shell(&command.replace(&format!(" -C {folder}"), ""));
     let mut printed = run.out.lines().map(str::trim_end);
     for line in shown.lines() {
         if line.trim() != "…" {

@@ -183,7 +183,7 @@ impl Bench<'_> {
 
     fn describe(&self, proven: &ProvenView) -> String {
         let mut parts = vec![self.before[proven.view].name.to_string()];
-        if proven.failed_before {
+        if proven.keeps_failing {
             parts.push("failed before".to_owned());
         }
         for effect in &proven.effects {
