@@ -11,7 +11,7 @@ use super::notice::Notice;
 use super::roots::{LocatedPath, RootFinder};
 use crate::base::error::Result;
 use crate::change::PathFilter;
-use crate::config::Project;
+use crate::config::{Project, RECLASS_FILES};
 use crate::files::{self, discover};
 use crate::model::Model;
 
@@ -153,6 +153,9 @@ fn parts_asked_for(root: &Path, paths: &[&Path]) -> Vec<String> {
 /// A path from the root, unless it stands for the whole model, as its settings do.
 fn part_of(root: &Path, path: &Path) -> Option<String> {
     let part = files::relative(path, root);
-    let is_whole = root.starts_with(path) || files::is_settings_file(Utf8Path::new(&part));
+    // Those of reclass may lie in an inventory below the root.
+    let is_settings = files::is_settings_file(Utf8Path::new(&part))
+        || RECLASS_FILES.iter().any(|name| path.ends_with(name));
+    let is_whole = root.starts_with(path) || is_settings;
     if is_whole { None } else { Some(part) }
 }

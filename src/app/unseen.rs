@@ -23,7 +23,7 @@ pub enum Unseen {
     Formulas(Vec<String>),
     /// Classes are included, or nodes meant, that exist only as these templates.
     Templates(Vec<String>),
-    /// The entries of `reclass:storage` at these places describe nodes that were not derived.
+    /// What stands at these places describes nodes that were not derived.
     UnderivedNodes {
         places: Vec<String>,
         reason: GapReason,
@@ -75,7 +75,8 @@ pub(super) fn in_model(hierarchy: &Hierarchy) -> Vec<Unseen> {
         unseen.push(Unseen::Templates(templates));
     }
 
-    for reason in [GapReason::TooMany, GapReason::TooDeep, GapReason::Open] {
+    for reason in [GapReason::TooMany, GapReason::TooDeep, GapReason::Open, GapReason::TooManyFacts]
+    {
         let gaps = model.derivation().gaps.iter().filter(|gap| gap.reason == reason);
         let places: BTreeSet<String> = gaps.map(|gap| model.locate(gap.origin)).collect();
         if !places.is_empty() {

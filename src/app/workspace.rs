@@ -14,7 +14,8 @@ use crate::base::wording;
 use crate::config::{OMEGACONF, Project};
 use crate::files::write::{self, Lock, LockEvent};
 use crate::files::{self, Snapshot, discover};
-use crate::model::{Model, kapitan};
+use crate::model::Model;
+use crate::model::kapitan::omegaconf;
 use crate::resolve::{Hierarchy, Scope};
 
 pub struct App<'a> {
@@ -257,7 +258,7 @@ impl<'a> App<'a> {
         let snapshot =
             Snapshot::from_disk(&target.root, &self.here, project, &target.nested_roots)?;
         let model = Model::new(snapshot, &self.here);
-        match kapitan::sign_of_omegaconf(&model) {
+        match omegaconf::find_sign(&model) {
             Some(place) => Err(Error::Refused(format!(
                 "{}: by its references, {OMEGACONF}. If it is for reclass after all, say so with --dialect kapicorp",
                 model.locate(place)

@@ -32,8 +32,7 @@ impl DialectName {
 pub enum YamlVersion {
     /// As PyYAML reads it: `yes` is true, and `0644` is 420.
     V1_1,
-    /// As serde_yaml reads it: both are strings, and `1e3` is a number. An anchor may be reused,
-    /// and `'<<'` merges even in quotes.
+    /// As serde_yaml reads it: both are strings, and `1e3` is a number.
     V1_2,
 }
 
@@ -76,6 +75,10 @@ pub struct Dialect {
 
     // Files
     pub yaml: YamlVersion,
+    /// An anchor that is defined twice is an error. In reclass-rs the later one counts from there on.
+    pub refuses_reused_anchors: bool,
+    /// `'<<'` in quotes is a plain key. In reclass-rs it merges too.
+    pub quotes_disarm_merge_key: bool,
     /// The last of two equal keys wins. reclass-rs refuses the file.
     pub allows_duplicate_keys: bool,
     /// A byte order mark is skipped. In reclass-rs it indents the first line.
@@ -112,8 +115,10 @@ pub struct Dialect {
     pub null_conflicts_with_collections: bool,
     /// The layers that `~key` replaces are still rendered and merged. reclass-rs drops them unseen.
     pub renders_replaced_layers: bool,
-    /// Only a missing reference is forgiven in an overwritten layer, and only if the key ends up a
-    /// scalar. reclass-rs forgives a cycle too, as soon as the next layer is a scalar.
+    /// Only a missing reference is forgiven in an overwritten layer. reclass-rs forgives a cycle or a
+    /// bad default too.
+    pub forgives_only_missing_keys: bool,
+    /// It is forgiven if the key ends up a scalar. In reclass-rs, if the next layer is one.
     pub forgives_by_final_value: bool,
     /// The layers of a key in a copied map join those of the copy, and the order of the keys decides
     /// what a reference finds. reclass-rs resolves each value by itself.
@@ -129,11 +134,13 @@ pub struct Dialect {
     pub expands_tabs: bool,
     /// A reference may lead through an item of a list. In reclass-rs that is an error.
     pub references_enter_lists: bool,
-    /// Null, a float, a list or a map inside a string is spelt as in Python. reclass-rs writes JSON,
-    /// and resolves no reference in a list or a map that has a single layer.
+    /// Null, a float, a list or a map inside a string is spelt as in Python. reclass-rs writes JSON.
     pub spells_values_as_python: bool,
-    /// A query lists nodes in the order of their files, and one `+AllEnvs` widens all queries of a
-    /// node. salt-formulas sorts the list, and judges each query by itself.
+    /// The references in such a list or map are resolved. reclass-rs leaves them if it has one layer.
+    pub resolves_collections_in_text: bool,
+    /// A query lists nodes in the order of their files. salt-formulas sorts them.
+    pub lists_nodes_in_file_order: bool,
+    /// One `+AllEnvs` widens all queries of a node. salt-formulas judges each by itself.
     pub queries_share_one_inventory: bool,
 
     // Class names
@@ -166,6 +173,8 @@ impl Dialect {
         mappings_are_shell_words: true,
         anchors_missing_class_patterns: true,
         yaml: YamlVersion::V1_1,
+        refuses_reused_anchors: true,
+        quotes_disarm_merge_key: true,
         allows_duplicate_keys: true,
         skips_byte_order_mark: true,
         has_loose_sections: true,
@@ -179,6 +188,7 @@ impl Dialect {
         references_drop_prefixes: true,
         null_conflicts_with_collections: true,
         renders_replaced_layers: true,
+        forgives_only_missing_keys: true,
         forgives_by_final_value: true,
         resolves_in_place: true,
         application_removal: ApplicationRemoval::AnyEarlier,
@@ -187,6 +197,8 @@ impl Dialect {
         expands_tabs: true,
         references_enter_lists: true,
         spells_values_as_python: true,
+        resolves_collections_in_text: true,
+        lists_nodes_in_file_order: true,
         queries_share_one_inventory: true,
         class_name_sight: ClassNameSight::AllEarlierLayers,
         class_names_read_merged_keys: true,
@@ -201,6 +213,7 @@ impl Dialect {
         name: "salt-formulas",
         has_scalar_parameters: true,
         application_removal: ApplicationRemoval::OwnIncludes,
+        lists_nodes_in_file_order: false,
         queries_share_one_inventory: false,
         class_name_sight: ClassNameSight::OwnIncludesOrNode,
         class_names_read_merged_keys: false,
@@ -216,6 +229,8 @@ impl Dialect {
         mappings_are_shell_words: false,
         anchors_missing_class_patterns: false,
         yaml: YamlVersion::V1_2,
+        refuses_reused_anchors: false,
+        quotes_disarm_merge_key: false,
         allows_duplicate_keys: false,
         skips_byte_order_mark: false,
         has_loose_sections: false,
@@ -229,6 +244,7 @@ impl Dialect {
         references_drop_prefixes: false,
         null_conflicts_with_collections: false,
         renders_replaced_layers: false,
+        forgives_only_missing_keys: false,
         forgives_by_final_value: false,
         resolves_in_place: false,
         application_removal: ApplicationRemoval::EarlierOrNext,
@@ -237,6 +253,7 @@ impl Dialect {
         expands_tabs: false,
         references_enter_lists: false,
         spells_values_as_python: false,
+        resolves_collections_in_text: false,
         class_names_follow_one_reference: false,
         relative_names_count_dots: false,
         name_parts_are_dotted: false,

@@ -33,7 +33,7 @@ pub enum CommodoreRepo {
     /// A component's repo that `--mount` makes a bare repo of classes.
     Bare,
     /// Where Commodore puts all the others together, to compile one cluster.
-    WorkingFolder,
+    CompileFolder,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -42,6 +42,24 @@ pub struct Component {
     /// Where Commodore links its two classes, from the folder of classes and without an ending.
     pub defaults_stem: String,
     pub class_stem: String,
+}
+
+impl Component {
+    pub fn new(name: &str) -> Component {
+        Component {
+            name: name.to_owned(),
+            defaults_stem: format!("defaults/{name}"),
+            class_stem: format!("components/{name}"),
+        }
+    }
+
+    pub fn defaults_class(&self) -> String {
+        self.defaults_stem.replace('/', ".")
+    }
+
+    pub fn own_class(&self) -> String {
+        self.class_stem.replace('/', ".")
+    }
 }
 
 impl Ecosystem {

@@ -103,15 +103,15 @@ impl Reclass {
         let mappings = written
             .class_mappings
             .parse_each(file.field("class_mappings"), |line| Mapping::parse(line, dialect))?;
-        // The settings that not every engine has.
-        let passed_over = WrittenReclass::default();
-        let optional = if dialect.has_all_settings { &written } else { &passed_over };
+        // Some settings are read through this, since not every engine obeys them.
+        let unset = WrittenReclass::default();
+        let obeyed = if dialect.has_all_settings { &written } else { &unset };
         let kapitan = defaults.ecosystem.kapitan();
         let syntax = Syntax {
             dialect,
             equals_sign_is_text: kapitan.is_some(),
             has_class_wildcards: kapitan.is_some_and(|kapitan| kapitan.has_class_wildcards),
-            ..optional.marks(file)?
+            ..obeyed.marks(file)?
         };
         let compose_node_name =
             written.compose_node_name.or(kapitan.is_some_and(|kapitan| kapitan.composes_names));
@@ -133,19 +133,15 @@ impl Reclass {
                 .map(Name::new),
             mappings,
             mappings_match_path: written.class_mappings_match_path.or(false),
-            none_override: optional.allow_none_override.or(kapitan.is_some()),
-            scalar_over_list: optional.allow_scalar_over_list.or(false),
-            scalar_over_map: optional.allow_scalar_over_dict.or(false),
-            list_over_scalar: optional.allow_list_over_scalar.or(false),
-            map_over_scalar: optional.allow_dict_over_scalar.or(false),
-            strict_constants: optional.strict_constant_parameters.or(true),
+            none_override: obeyed.allow_none_override.or(kapitan.is_some()),
+            scalar_over_list: obeyed.allow_scalar_over_list.or(false),
+            scalar_over_map: obeyed.allow_scalar_over_dict.or(false),
+            list_over_scalar: obeyed.allow_list_over_scalar.or(false),
+            map_over_scalar: obeyed.allow_dict_over_scalar.or(false),
+            strict_constants: obeyed.strict_constant_parameters.or(true),
             forgive_overwritten: written.ignore_overwritten_missing_references.or(true),
-            default_environment: optional
-                .default_environment
-                .as_deref()
-                .unwrap_or("base")
-                .to_owned(),
-            automatic_parameters: optional.automatic_parameters.or(true),
+            default_environment: obeyed.default_environment.as_deref().unwrap_or("base").to_owned(),
+            automatic_parameters: obeyed.automatic_parameters.or(true),
             ignore_failed_node: written.inventory_ignore_failed_node.or(false),
         })
     }

@@ -1,9 +1,11 @@
-//! Tells a class from other YAML by its top-level keys. The text is not parsed, so that a class
-//! with a mistake still counts as one, and a large manifest costs little.
+//! What the text of a file shows before there is a model. A class is told from other YAML without
+//! parsing, so that one with a mistake still counts, and a large manifest costs little.
 
 use crate::base::span::BOM;
 use crate::base::wording;
+use crate::syntax::yaml::{self, Flavor};
 
+/// The sections but `environment`, which many other tools have too.
 const CLASS_KEYS: [&str; 4] = ["classes", "applications", "parameters", "exports"];
 /// A Kubernetes `StorageClass` has `parameters` too.
 const MANIFEST_KEY: &str = "apiVersion";
@@ -31,6 +33,13 @@ pub fn has_section(text: &str) -> bool {
             || (!key.starts_with('-') && wording::closest(key, CLASS_KEYS).is_some());
     }
     found
+}
+
+/// The names under `classes`. A text that does not parse has none.
+pub(super) fn includes(text: &str) -> Vec<String> {
+    let Ok(root) = yaml::parse_one(text, Flavor::Plain) else { return Vec::new() };
+    let items = root.field("classes").map_or(&[][..], |entry| entry.value.items());
+    items.iter().filter_map(|item| item.as_str()).map(str::to_owned).collect()
 }
 
 fn content_lines(text: &str) -> impl Iterator<Item = &str> {

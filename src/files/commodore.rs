@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::storage::Storage;
-use super::{below, class_text, join};
+use super::{Snapshot, below, class_text, discover, join};
 use crate::config::{CommodoreRepo, Component};
 
 /// Each YAML file right in it is one test of a component or a package.
@@ -12,20 +12,20 @@ const COMPONENT_CLASSES: &str = "class";
 const GLOBAL: &str = "global";
 const TENANT_START: &str = "t-";
 const CLUSTER_START: &str = "c-";
-const WORKING_CLASSES: &str = "inventory/classes";
+const COMPILED_CLASSES: &str = "inventory/classes";
 /// What `make` and Commodore write into a repo.
 const OUTPUT: [&str; 2] = ["tests/golden", "compiled"];
 
 pub(super) struct RecognisedRepo {
     pub repo: CommodoreRepo,
-    /// The folder of classes that the root stands for. `None` for a working folder.
+    /// The folder of classes that the root stands for. `None` for a compile folder.
     pub mount: Option<String>,
 }
 
-pub(super) fn working_folder(storage: &impl Storage) -> Option<RecognisedRepo> {
-    let is_one = storage.is_file(&join(WORKING_CLASSES, "params/cluster.yml"))
-        && storage.is_folder(&join(WORKING_CLASSES, GLOBAL));
-    is_one.then_some(RecognisedRepo { repo: CommodoreRepo::WorkingFolder, mount: None })
+pub(super) fn compile_folder(storage: &impl Storage) -> Option<RecognisedRepo> {
+    let is_one = storage.is_file(&join(COMPILED_CLASSES, "params/cluster.yml"))
+        && storage.is_folder(&join(COMPILED_CLASSES, GLOBAL));
+    is_one.then_some(RecognisedRepo { repo: CommodoreRepo::CompileFolder, mount: None })
 }
 
 /// One of the repos that people edit. A `mount` that the user gives must fit its kind.
@@ -67,23 +67,22 @@ fn component(storage: &impl Storage, folder_name: &str) -> Option<Component> {
     let files = storage.file_names(COMPONENT_CLASSES);
     let mut names: Vec<&str> = files.iter().filter_map(|file| file.strip_suffix(".yml")).collect();
     names.retain(|name| *name != "defaults");
-    let of_folder =
-        names.iter().filter(|name| folder_name.ends_with(**name)).max_by_key(|name| name.len());
-    let name = of_folder.or(names.first())?.to_string();
-    Some(Component {
-        defaults_stem: join("defaults", &name),
-        class_stem: join("components", &name),
-        name,
-    })
+    // Only one of the files is linked. A checkout can have any name, so the defaults count first.
+    let path = join(COMPONENT_CLASSES, "defaults.yml");
+    let defaults = storage.settings(&path, &path).unwrap_or_default();
+    let is_set = |name: &str| {
+        let key = format!("{}:", name.replace('-', "_"));
+        defaults.lines().any(|line| line.trim_start().starts_with(&key))
+    };
+    let name =
+        names.iter().rev().max_by_key(|name| (is_set(name), folder_name.ends_with(**name)))?;
+    Some(Component::new(name))
 }
 
 /// The test of a package includes one of its classes as `..CLASS`.
 fn is_package(storage: &impl Storage) -> bool {
     let tests = texts_in(storage, TESTS, |_| true);
-    let is_include = |word: &str| {
-        word.strip_prefix("..").is_some_and(|name| name.starts_with(char::is_alphanumeric))
-    };
-    tests.iter().any(|text| class_text::has_section(text) && words(text).any(is_include))
+    tests.iter().flat_map(|text| class_text::includes(text)).any(|name| name.starts_with(".."))
 }
 
 /// A clone can have any name, so the id may show only in the includes.
@@ -91,15 +90,14 @@ fn tenant_id(folder_name: &str, clusters: &[String]) -> String {
     if is_tenant(folder_name) {
         return folder_name.replace('.', "-");
     }
-    let includes = clusters
-        .iter()
-        .flat_map(|text| text.lines().take_while(|line| !line.starts_with("parameters")));
-    let mut ids = includes.flat_map(words).filter_map(|word| Some(word.split_once('.')?.0));
-    ids.find(|id| is_tenant(id)).unwrap_or("t-tenant").to_owned()
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter: char| letter.is_whitespace() || "[],'\"".contains(letter))
+    for include in clusters.iter().flat_map(|text| class_text::includes(text)) {
+        if let Some((id, _)) = include.split_once('.')
+            && is_tenant(id)
+        {
+            return id.to_owned();
+        }
+    }
+    "t-tenant".to_owned()
 }
 
 /// Those of the YAML files right in a folder.
@@ -141,17 +139,38 @@ pub fn is_cluster_file(path: &str) -> bool {
     path.starts_with(CLUSTER_START) && !path.contains('/')
 }
 
-/// In a working folder, the clone of the global repo or of a tenant's that a path is in.
+/// In a compile folder, the clone of the global repo or of a tenant's that a path is in.
 pub fn edited_clone(path: &str) -> Option<&str> {
-    let rest = below(path, WORKING_CLASSES)?;
+    let rest = below(path, COMPILED_CLASSES)?;
     let name = rest.split('/').next()?;
     let is_edited = name == GLOBAL || is_tenant(name);
     is_edited.then(|| &path[..path.len() - rest.len() + name.len()])
 }
 
-/// In a working folder, whether Commodore writes or fetches a path anew on each run.
+/// In a compile folder, whether Commodore writes or fetches a path anew on each run.
 pub fn is_generated(path: &str) -> bool {
     let is_managed =
         ["inventory", "dependencies"].iter().any(|folder| below(path, folder).is_some());
     is_managed && edited_clone(path).is_none()
+}
+
+/// In a compile folder, the clones that have the revisions: the one that the run was
+/// started in, or else all that people edit.
+pub(super) fn compared_clones(working_tree: &Snapshot) -> Vec<&str> {
+    let selection = &working_tree.selection;
+    if !selection.is_compile_folder() {
+        return Vec::new();
+    }
+    let mut clones: Vec<&str> =
+        working_tree.surroundings.submodules.iter().map(|folder| folder.as_str()).collect();
+    clones.retain(|&folder| {
+        edited_clone(folder) == Some(folder)
+            && discover::is_repository_top(&selection.root.join(folder))
+    });
+    clones.sort_unstable();
+    clones.dedup();
+    match clones.iter().find(|folder| selection.here.starts_with(selection.root.join(folder))) {
+        Some(own) => vec![own],
+        None => clones,
+    }
 }

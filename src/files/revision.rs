@@ -6,15 +6,13 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::git::{Blob, GitTree, Pin};
-use super::kapitan::{self, RefFiles};
 use super::settings::SettingsFile;
 use super::walk::is_skipped_folder;
 use super::{
-    Content, LinkTarget, Selection, Snapshot, SnapshotFile, below, commodore, discover, join,
+    Content, LinkTarget, Selection, Snapshot, SnapshotFile, below, commodore, discover, kapitan,
     read_settings,
 };
 use crate::base::error::Result;
-use crate::config::KapitanSettings;
 
 /// The other side of the comparison for which a revision is read.
 #[derive(Clone, Copy)]
@@ -50,7 +48,7 @@ pub(super) fn at_revision(
         ComparedWith::Revision => Vec::new(),
     };
     let root = &working_tree.selection.root;
-    let clones = compared_clones(working_tree);
+    let clones = commodore::compared_clones(working_tree);
     let mut tree = if clones.is_empty() {
         GitTree::read(root, revision, skipped)?
     } else {
@@ -58,7 +56,7 @@ pub(super) fn at_revision(
     };
     let selection = selection_in(working_tree, &mut tree, revision)?;
     let mut stored = stored_files(working_tree, &mut tree, &selection)?;
-    let refs = Arc::new(refs_in(working_tree, &mut tree, &selection)?);
+    let refs = Arc::new(kapitan::refs_at_revision(working_tree, &mut tree, &selection)?);
     if matches!(other_side, ComparedWith::WorkingTree) {
         // They would seem to be deleted.
         for path in &working_tree.surroundings.sparse_files {
@@ -126,45 +124,9 @@ fn selection_in(
     Ok(Arc::new(current.with_settings(settings, &|path| tree.has_folder(path))?))
 }
 
-fn is_beyond_git(working_tree: &Snapshot, tree: &GitTree, path: &str) -> bool {
+pub(super) fn is_beyond_git(working_tree: &Snapshot, tree: &GitTree, path: &str) -> bool {
     tree.path_from_top(path).is_none()
         || working_tree.surroundings.ignores.is_ignored(Utf8Path::new(path))
-}
-
-/// In a Commodore working folder, the clones that have the revisions: the one that the run was
-/// started in, or else all that people edit.
-pub(super) fn compared_clones(working_tree: &Snapshot) -> Vec<&str> {
-    let selection = &working_tree.selection;
-    if !selection.is_commodore_working_folder() {
-        return Vec::new();
-    }
-    let mut clones: Vec<&str> =
-        working_tree.surroundings.submodules.iter().map(|folder| folder.as_str()).collect();
-    clones.retain(|&folder| {
-        commodore::edited_clone(folder) == Some(folder)
-            && discover::is_repository_top(&selection.root.join(folder))
-    });
-    clones.sort_unstable();
-    clones.dedup();
-    match clones.iter().find(|folder| selection.here.starts_with(selection.root.join(folder))) {
-        Some(own) => vec![own],
-        None => clones,
-    }
-}
-
-/// Refs that git does not hold are taken to have been there.
-fn refs_in(working_tree: &Snapshot, tree: &mut GitTree, selection: &Selection) -> Result<RefFiles> {
-    let Some(KapitanSettings { refs: folder, .. }) = selection.reclass.ecosystem.kapitan() else {
-        return Ok(RefFiles::default());
-    };
-    let mut refs =
-        kapitan::ref_files(folder, tree.files_at(folder)?.into_iter().map(|(path, _)| path));
-    let untracked = working_tree
-        .refs
-        .iter()
-        .filter(|path| is_beyond_git(working_tree, tree, &join(folder, path)));
-    refs.extend(untracked.cloned());
-    Ok(refs)
 }
 
 /// The files of the model and its templates, as a checkout of the revision would have them.

@@ -11,8 +11,7 @@ use super::storage::Storage;
 use super::{below, commodore, discover, join, normal, relative};
 use crate::base::error::Result;
 use crate::config::{
-    CommodoreRepo, KAPITAN_FILE, KAPITAN_INVENTORY, Layout, PROJECT_FILE, Project, RECLASS_FILES,
-    Reclass,
+    CommodoreRepo, KAPITAN_FILE, Layout, PROJECT_FILE, Project, RECLASS_FILES, Reclass,
 };
 
 /// The first part of the names of the classes that Salt formulas bring.
@@ -94,14 +93,14 @@ impl Selection {
         Ok(Selection { reclass: Arc::new(reclass), settings, ..self.clone() })
     }
 
-    pub fn is_commodore_working_folder(&self) -> bool {
-        self.reclass.ecosystem.commodore() == Some(&CommodoreRepo::WorkingFolder)
+    pub fn is_compile_folder(&self) -> bool {
+        self.reclass.ecosystem.commodore() == Some(&CommodoreRepo::CompileFolder)
     }
 
     /// Whether other YAML is to be expected at a path among the classes.
     pub fn may_hold_other_yaml(&self, path: &Utf8Path) -> bool {
         match self.reclass.ecosystem.commodore() {
-            Some(CommodoreRepo::WorkingFolder) => {
+            Some(CommodoreRepo::CompileFolder) => {
                 path.parent().is_some_and(|folder| folder != self.reclass.layout.classes)
             }
             _ => self.project.mount.is_some(),
@@ -183,8 +182,7 @@ impl Selection {
 }
 
 pub fn is_settings_file(path: &Utf8Path) -> bool {
-    let in_inventory = path.strip_prefix(KAPITAN_INVENTORY).unwrap_or(path);
-    path == PROJECT_FILE || path == KAPITAN_FILE || RECLASS_FILES.contains(&in_inventory.as_str())
+    path == PROJECT_FILE || path == KAPITAN_FILE || RECLASS_FILES.contains(&path.as_str())
 }
 
 /// What the model has itself is what reclass reads, so that comes first.

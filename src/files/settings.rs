@@ -7,8 +7,8 @@ use super::storage::Storage;
 use super::{below, commodore, join, kapitan};
 use crate::base::error::{Error, Result};
 use crate::config::{
-    self, CommodoreRepo, Ecosystem, KAPITAN_FILE, KapitanSettings, Layout, Project, RECLASS_FILE,
-    RECLASS_FILES, Reclass, ReclassDefaults,
+    self, CommodoreRepo, Ecosystem, KAPITAN_FILE, Layout, Project, RECLASS_FILES, Reclass,
+    ReclassDefaults,
 };
 
 /// What the folders of a model show. It holds for its earlier revisions too.
@@ -55,7 +55,7 @@ impl SettingsSearch {
         let mut reclass_paths = Vec::from(RECLASS_FILES.map(str::to_owned));
         let has_own_settings = reclass_paths.iter().any(|path| storage.is_file(path));
         let recognised = match mount {
-            None if usual.is_present(storage) => commodore::working_folder(storage),
+            None if usual.is_present(storage) => commodore::compile_folder(storage),
             None if has_own_settings => None,
             _ => commodore::repo(storage, mount),
         };
@@ -71,16 +71,13 @@ impl SettingsSearch {
             };
         }
 
-        let existing = kapitan::settings_path(storage);
-        if usual.is_kapitan && existing.is_some() {
-            reclass_paths.clear();
-        }
-        if usual.is_kapitan && (existing.is_some() || !usual.base.is_empty()) {
-            reclass_paths.insert(0, join(&usual.base, RECLASS_FILE));
+        let mut kapitan_path = None;
+        if usual.is_kapitan {
+            reclass_paths = kapitan::reclass_paths(storage, &usual.base, reclass_paths);
+            kapitan_path = Some(kapitan::settings_path(storage).unwrap_or(KAPITAN_FILE));
         } else if !usual.base.is_empty() {
             reclass_paths.extend(RECLASS_FILES.map(|name| join(&usual.base, name)));
         }
-        let kapitan_path = usual.is_kapitan.then(|| existing.unwrap_or(KAPITAN_FILE));
         SettingsSearch {
             usual,
             commodore: None,
@@ -130,13 +127,14 @@ impl SettingsSearch {
         }
 
         let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
-        let base = &mut reclass.configured.base;
-        match base.as_deref() {
-            _ if folder.is_empty() && files.kapitan.is_none() => {}
-            Some(own) if !self.usual.is_kapitan && own.starts_with(['/', '~']) => {}
-            Some(own) if !self.usual.is_kapitan => *base = Some(join(folder, own)),
+        let is_read_by_kapitan =
+            self.usual.is_kapitan && (files.kapitan.is_some() || !folder.is_empty());
+        if is_read_by_kapitan {
             // Kapitan passes over `inventory_base_uri`.
-            _ => *base = Some(self.usual.base.clone()),
+            reclass.configured.base = Some(self.usual.base.clone());
+        } else if !folder.is_empty() {
+            reclass.configured.base =
+                Some(base_from_root(folder, reclass.configured.base.as_deref()));
         }
         reclass.layout =
             LayoutSearch { root, usual: &self.usual.layout, is_folder }.find(&reclass.configured);
@@ -153,18 +151,22 @@ impl SettingsSearch {
         if let Some(repo) = &self.commodore {
             return Ok(Ecosystem::Commodore(repo.clone()));
         }
-        let Some(path) = self.kapitan_path else { return Ok(Ecosystem::Reclass) };
-        let mut settings = match &files.kapitan {
-            Some(file) => config::read(&file.shown, &file.text, KapitanSettings::read)?,
-            None => KapitanSettings::default(),
-        };
-        // With no `.kapitan`, the project is the folder above the inventory.
-        let is_above = files.kapitan.is_none() && self.usual.base.is_empty();
-        settings.refs = kapitan::from_root(
+        if self.kapitan_path.is_none() {
+            return Ok(Ecosystem::Reclass);
+        }
+        Ok(Ecosystem::Kapitan(kapitan::read_settings(
             root,
-            if is_above { kapitan::FILE_ABOVE } else { path },
-            &settings.refs,
-        );
-        Ok(Ecosystem::Kapitan(settings))
+            &self.usual.base,
+            files.kapitan.as_ref(),
+        )?))
+    }
+}
+
+/// For settings that lie in `folder`, and not in the root.
+fn base_from_root(folder: &str, written: Option<&str>) -> String {
+    match written {
+        Some(absolute) if absolute.starts_with(['/', '~']) => absolute.to_owned(),
+        Some(relative) => join(folder, relative),
+        None => folder.to_owned(),
     }
 }

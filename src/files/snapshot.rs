@@ -10,7 +10,7 @@ use super::kapitan::RefFiles;
 use super::revision::{self, ComparedWith, Revision};
 use super::storage::{Disk, Storage};
 use super::take::take;
-use super::{Content, ReadFailure, Selection, Surroundings, Texts, below};
+use super::{Content, ReadFailure, Selection, Surroundings, Texts, below, commodore};
 use crate::base::error::Result;
 use crate::base::span::FileId;
 use crate::config::Project;
@@ -109,7 +109,7 @@ impl Snapshot {
 
     /// Where git is asked about revisions.
     pub fn git_folder(&self) -> PathBuf {
-        match &revision::compared_clones(self)[..] {
+        match &commodore::compared_clones(self)[..] {
             [only] => self.selection.root.join(only),
             _ => self.selection.root.clone(),
         }

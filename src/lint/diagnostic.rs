@@ -30,6 +30,8 @@ pub struct Diagnostic {
     pub other_places: Vec<Place>,
     /// It is worth reporting only if the revision of `--since` does not have it.
     pub only_if_new: bool,
+    /// It is about what its nodes get, so a check of one of those reports it wherever it lies.
+    pub is_about_nodes: bool,
 }
 
 /// Something that shows at each place that needs it, or includes it.
@@ -98,6 +100,7 @@ impl Diagnostic {
             cause: None,
             other_places: Vec::new(),
             only_if_new: false,
+            is_about_nodes: false,
         }
     }
 

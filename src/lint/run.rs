@@ -1,5 +1,6 @@
 //! Runs the lints that are switched on, and the rules, side by side.
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::definition::{Check, LintedDocument};
@@ -8,6 +9,7 @@ use super::faults::{self, FaultFindings};
 use super::since::{self, Baseline};
 use super::{Findings, LINTS, Lint, blind_spots, causes, consequences, rules};
 use crate::analysis::index::KeyTree;
+use crate::base::data::Name;
 use crate::base::span::FileId;
 use crate::change::PathFilter;
 use crate::model::Model;
@@ -74,11 +76,15 @@ pub(super) fn find_at_each_place(
     // A fault that matters is reported wherever it lies; all else only in the files asked for.
     let mut reported = faults.reported;
     let mut read_only = Vec::new();
+    let node_files = model.iter().filter(|(_, file)| file.is_node() && paths.admits(file));
+    let checked_nodes: HashSet<Name> = node_files.map(|(_, file)| file.name).collect();
     for diagnostic in
         [faults.harmless, of_documents, of_views, of_rules.diagnostics].into_iter().flatten()
     {
         let file = &model[diagnostic.place.file];
-        if !paths.admits(file) {
+        let is_of_checked_node = diagnostic.is_about_nodes
+            && diagnostic.nodes.iter().any(|node| checked_nodes.contains(node));
+        if !paths.admits(file) && !is_of_checked_node {
             continue;
         }
         if file.is_writable() {

@@ -70,7 +70,7 @@ pub fn read(empty: Document, root: Node, syntax: &Syntax) -> Document {
     let data = reader.map_section("parameters");
     let exports = if syntax.dialect.has_queries { reader.map_section("exports") } else { None };
     if !syntax.dialect.allows_duplicate_keys {
-        reader.check_duplicates(data.as_ref());
+        reader.check_repeated_keys(data.as_ref());
     }
     let flaws = reader.flaws;
     let base = Key::parse("parameters");
@@ -95,7 +95,7 @@ impl<'a> SectionReader<'a> {
     }
 
     /// Only the sections that the engine reads count.
-    fn check_duplicates(&mut self, data: Option<&Node>) {
+    fn check_repeated_keys(&mut self, data: Option<&Node>) {
         let is_read = |entry: &&Entry| {
             ["classes", "applications", "parameters"].contains(&entry.key.as_str())
         };

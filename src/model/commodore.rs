@@ -52,15 +52,18 @@ pub fn instance_in_test<'a>(
         |doc: DocId, key: &Key| model[doc].data.as_ref().and_then(|data| data.get(key)).is_some();
     let alias = model[test].name.as_str();
     let own_key = Key::of(&[key_of(&component.name)]);
-    let defaults = model.class(Name::new(&component.defaults_stem.replace('/', ".")))?;
+    let defaults = model.class(Name::new(&component.defaults_class()))?;
     let is_alias = alias != component.name
         && sets(DocId::first(test), &Key::of(&[key_of(alias)]))
         && sets(defaults, &own_key.join(&Key::parse("_metadata:multi_instance")));
     is_alias.then_some(Instance { component: &component.name, alias })
 }
 
-/// The keys of the aliases that any class gives to a component, by the component's key.
-pub fn alias_keys(model: &Model) -> BTreeMap<Name, BTreeSet<Name>> {
+/// The keys of a component's aliases, by its own key.
+pub type AliasKeys = BTreeMap<Name, BTreeSet<Name>>;
+
+/// Those that any class gives.
+pub fn alias_keys(model: &Model) -> AliasKeys {
     let repo = model.reclass().ecosystem.commodore();
     let mut instances = Vec::new();
     if repo.is_some() || model.setup.project.mount.is_some() {
@@ -76,11 +79,17 @@ pub fn alias_keys(model: &Model) -> BTreeMap<Name, BTreeSet<Name>> {
             tests(model).into_iter().filter_map(|test| instance_in_test(model, component, test)),
         );
     }
-    let mut keys: BTreeMap<Name, BTreeSet<Name>> = BTreeMap::new();
+    let mut keys = AliasKeys::new();
     for Instance { component, alias } in instances {
         keys.entry(key_of(component)).or_default().insert(key_of(alias));
     }
     keys
+}
+
+/// What stands for the cluster of a node. The targets that Commodore makes of one file share it.
+pub fn cluster_of_target(model: &Model, node: DocId) -> Option<DocId> {
+    let derived = model.derived_node(node).filter(|derived| derived.target.is_some())?;
+    Some(DocId::first(derived.origin.file))
 }
 
 /// A component's own classes say which keys there are, however few other files have them.
@@ -108,7 +117,7 @@ pub fn finds_by_name(model: &Model, class: &File) -> bool {
 /// What it means that a repo lacks a class. `None` where Commodore makes no difference to that.
 pub(super) fn missing(setup: &Setup, class: &str) -> Option<Missing> {
     let layer = match setup.reclass.ecosystem.commodore()? {
-        CommodoreRepo::WorkingFolder | CommodoreRepo::Bare => return None,
+        CommodoreRepo::CompileFolder | CommodoreRepo::Bare => return None,
         // Its parameters are among the automatic ones of each derived node.
         _ if class == PARAMS_CLASS => {
             return Some(Missing { skipped: true, layer: None, costly_pattern: None });

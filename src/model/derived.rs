@@ -24,7 +24,8 @@ pub struct DerivedNode {
     pub document: Document,
     /// The entry that describes the node.
     pub origin: Place,
-    /// The class or the node whose view holds that entry.
+    /// The class or the node whose view holds that entry. For a target of Commodore, the file that
+    /// it is derived from.
     pub master: FileId,
     /// That of its master.
     pub cluster: Option<Name>,
@@ -74,4 +75,6 @@ pub enum GapReason {
     TooDeep,
     /// A reference in its classes, or in the count of its `repeat`, stays open in the master.
     Open,
+    /// The includes of a global repo of Commodore tell more choices of facts apart than the limit.
+    TooManyFacts,
 }

@@ -171,7 +171,7 @@ impl File {
         matches!(self.role, Role::Class)
     }
 
-    /// Whether its text looks like a class. One that cannot be read may be anything.
+    /// Whether its text looks like a class. One that cannot be read has no text, and so does.
     pub(super) fn may_be_class(&self) -> bool {
         class_text::may_be_class(self.text())
     }

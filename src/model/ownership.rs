@@ -23,7 +23,7 @@ pub enum Owner {
     Formula,
     /// A class that is still to be generated from its template.
     Template,
-    /// In a working folder of Commodore, and outside the clones that people edit.
+    /// In a compile folder of Commodore, and outside the clones that people edit.
     Commodore,
     /// Beside a repo of Commodore.
     OtherRepo,
@@ -51,7 +51,7 @@ pub struct Ownership {
     surroundings: Arc<Surroundings>,
     read_only: Globs,
     writable: Globs,
-    is_commodore_working_folder: bool,
+    is_compile_folder: bool,
 }
 
 impl Ownership {
@@ -61,7 +61,7 @@ impl Ownership {
             surroundings,
             read_only: project.read_only.clone(),
             writable: project.writable.clone(),
-            is_commodore_working_folder: selection.is_commodore_working_folder(),
+            is_compile_folder: selection.is_compile_folder(),
         }
     }
 
@@ -104,7 +104,7 @@ impl Ownership {
     /// Outside submodules, the outermost folder that has an owner decides.
     pub(super) fn of_folder(&self, folder: &Utf8Path) -> Option<Owner> {
         let folder = folder.as_str();
-        if self.is_commodore_working_folder && commodore::is_generated(folder) {
+        if self.is_compile_folder && commodore::is_generated(folder) {
             return Some(Owner::Commodore);
         }
         let clone = self.edited_clone(folder);
@@ -130,7 +130,7 @@ impl Ownership {
 
     /// Such a clone is a repository of its own, and is often git-ignored, yet it is what people edit.
     fn edited_clone<'p>(&self, path: &'p str) -> Option<&'p str> {
-        commodore::edited_clone(path).filter(|_| self.is_commodore_working_folder)
+        commodore::edited_clone(path).filter(|_| self.is_compile_folder)
     }
 
     /// Who owns the layer that starts at this folder, if one does. `--writable` makes no difference.

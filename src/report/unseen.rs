@@ -123,6 +123,13 @@ fn underived_nodes(places: &str, reason: GapReason) -> UnseenPart {
             ),
             "give one of those masters a node file",
         ),
+        GapReason::TooManyFacts => UnseenPart::new(
+            format!(
+                "the choices of facts past the limit of {}, from {places}",
+                limits::FACT_CHOICES
+            ),
+            "check each cluster where `commodore catalog compile` has put it together",
+        ),
         GapReason::Open => UnseenPart::new(
             format!("the nodes that {places} describes with a reference that stays open"),
             "define that key for the master",

@@ -21,7 +21,7 @@ use crate::base::span::{FileId, Place, Span};
 use crate::config::{CommodoreRepo, Component};
 use crate::files::commodore::is_cluster_file;
 use crate::model::commodore::{self, GLOBAL_CLASS, Instance, PARAMS_CLASS, key_of};
-use crate::model::{Derivation, DerivedNode, GeneratedTarget, Model};
+use crate::model::{Derivation, DerivationGap, DerivedNode, GapReason, GeneratedTarget, Model};
 
 /// It stands for the defaults of all components, which lie in their own repos.
 const ALL_DEFAULTS: &str = "defaults.*";
@@ -96,18 +96,19 @@ impl TargetPlan {
 
 /// `model` has no derived nodes yet.
 pub(super) fn derive_nodes(model: Model, repo: &CommodoreRepo) -> Model {
+    let mut gaps = Vec::new();
     let mut targets = match repo {
         CommodoreRepo::Component(component) => {
-            return with_nodes(&model, &of_component(&model, component));
+            return with_nodes(&model, &of_component(&model, component), gaps);
         }
         CommodoreRepo::Package => of_package(&model),
-        CommodoreRepo::Global => of_global(&model),
+        CommodoreRepo::Global => of_global(&model, &mut gaps),
         CommodoreRepo::Tenant => of_tenant(&model),
-        CommodoreRepo::Bare | CommodoreRepo::WorkingFolder => return model,
+        CommodoreRepo::Bare | CommodoreRepo::CompileFolder => return model,
     };
     let mut of_aliases = Vec::new();
-    for (target, view) in targets.iter().zip(views_of(&model, &targets)) {
-        for application in view.applications {
+    for (target, outline) in targets.iter().zip(outlines_of(&model, &targets)) {
+        for application in outline.applications {
             if let Some(instance) = Instance::of_application(application.as_str()) {
                 let name = format!("{}.{}", target.name, instance.alias);
                 of_aliases
@@ -116,12 +117,12 @@ pub(super) fn derive_nodes(model: Model, repo: &CommodoreRepo) -> Model {
         }
     }
     targets.extend(of_aliases);
-    with_nodes(&model, &targets)
+    with_nodes(&model, &targets, gaps)
 }
 
-fn with_nodes(model: &Model, targets: &[TargetPlan]) -> Model {
+fn with_nodes(model: &Model, targets: &[TargetPlan], gaps: Vec<DerivationGap>) -> Model {
     let nodes = targets.iter().map(|target| target.node(model)).collect();
-    model.clone().with_derived(Derivation { nodes, ..Derivation::default() })
+    model.clone().with_derived(Derivation { nodes, gaps, ..Derivation::default() })
 }
 
 /// What the layers of a target show.
@@ -130,8 +131,8 @@ struct TargetOutline {
     faults: Vec<Fault>,
 }
 
-fn views_of(model: &Model, targets: &[TargetPlan]) -> Vec<TargetOutline> {
-    let model = with_nodes(model, targets);
+fn outlines_of(model: &Model, targets: &[TargetPlan]) -> Vec<TargetOutline> {
+    let model = with_nodes(model, targets, Vec::new());
     let views = model.derived_nodes().map(|node| View::new(&model, node));
     views
         .map(|view| TargetOutline { applications: view.applications(&model), faults: view.faults })
@@ -161,8 +162,7 @@ fn test_cluster(further: &[(&str, &str)]) -> Value {
 /// A component with no test is compiled with its defaults alone.
 fn of_component(model: &Model, component: &Component) -> Vec<TargetPlan> {
     let name = component.name.as_str();
-    let own_classes =
-        [&component.defaults_stem, &component.class_stem].map(|stem| stem.replace('/', "."));
+    let own_classes = [component.defaults_class(), component.own_class()];
     let target_of = |node: &str, file: FileId, test: Option<&str>, instance: Instance<'_>| {
         let cluster = test_cluster(&[
             ("facts:distribution", "test-distribution"),
@@ -226,27 +226,31 @@ fn of_tenant(model: &Model) -> Vec<TargetPlan> {
 
 /// It starts from a cluster with no facts. Where an include needs one, the cluster is replaced by
 /// one for each value that leads to a class.
-fn of_global(model: &Model) -> Vec<TargetPlan> {
+fn of_global(model: &Model, gaps: &mut Vec<DerivationGap>) -> Vec<TargetPlan> {
     let Some(file) = file_of_class(model, GLOBAL_CLASS) else { return Vec::new() };
     let mut unfinished =
         vec![TargetPlan::new(BOOTSTRAP, file, &[ALL_DEFAULTS, GLOBAL_CLASS], test_cluster(&[]))];
     let mut finished = Vec::new();
     let mut count = unfinished.len();
     while !unfinished.is_empty() {
-        let views = views_of(model, &unfinished);
-        for (target, view) in std::mem::take(&mut unfinished).into_iter().zip(views) {
-            let variants = view
-                .faults
-                .iter()
-                .map(|fault| with_each_value(model, &target, fault))
-                .find(|variants| !variants.is_empty());
-            match variants {
-                Some(variants) if count + variants.len() <= limits::FACT_CHOICES => {
-                    count += variants.len();
-                    unfinished.extend(variants);
+        let outlines = outlines_of(model, &unfinished);
+        for (target, outline) in std::mem::take(&mut unfinished).into_iter().zip(outlines) {
+            let mut variants = Vec::new();
+            for fault in &outline.faults {
+                if variants.is_empty() {
+                    variants = with_each_value(model, &target, fault);
                 }
-                _ => finished.push(target),
             }
+            if count + variants.len() > limits::FACT_CHOICES {
+                let origin = Place { file, span: Span::default() };
+                gaps.push(DerivationGap { origin, reason: GapReason::TooManyFacts });
+                variants.clear();
+            }
+            if variants.is_empty() {
+                finished.push(target);
+            }
+            count += variants.len();
+            unfinished.extend(variants);
         }
     }
     finished

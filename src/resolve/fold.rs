@@ -91,7 +91,7 @@ impl<'m> KeyFold<'_, 'm> {
     }
 
     fn render_all(&mut self, positions: Range<usize>) -> Vec<RenderedLayer<'m>> {
-        let forgives_cycles = !self.resolver.dialect().forgives_by_final_value
+        let forgives_cycles = !self.resolver.dialect().forgives_only_missing_keys
             && self.resolver.model().reclass().forgive_overwritten;
         if !forgives_cycles {
             return positions.map(|position| self.render(position)).collect();

@@ -140,7 +140,7 @@ pub(super) fn answer<'m>(
     if query.export.is_some() {
         return resolver.tree.add_map(&exports, site.slot);
     }
-    if !resolver.dialect().queries_share_one_inventory {
+    if !resolver.dialect().lists_nodes_in_file_order {
         names.sort();
     }
     let names = names.iter().map(|name| Value::text(name.as_str())).collect();

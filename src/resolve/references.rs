@@ -158,7 +158,7 @@ impl<'r, 'm> StringRenderer<'r, 'm> {
     }
 
     fn report(&mut self, cause: Cause) {
-        if self.resolver.dialect().forgives_by_final_value {
+        if self.resolver.dialect().forgives_only_missing_keys {
             self.resolver.report(self.site, cause);
         } else {
             self.problems.forgivable.push(cause);
@@ -317,7 +317,7 @@ impl<'r, 'm> StringRenderer<'r, 'm> {
                 }
                 progress.resolved_parent = true;
             }
-            if !self.resolver.dialect().spells_values_as_python {
+            if !self.resolver.dialect().resolves_collections_in_text {
                 self.note_written_target(value, &mut progress);
             }
         }

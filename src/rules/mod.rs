@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod classes;
+mod commodore;
 mod fitting;
 mod rule;
 mod rule_test;

@@ -8,7 +8,12 @@ use crate::base::data::Name;
 
 impl Markup for Syntax {
     fn typing(&self) -> Typing {
-        Typing { version: self.dialect.yaml, equals_sign_is_text: self.equals_sign_is_text }
+        Typing {
+            version: self.dialect.yaml,
+            equals_sign_is_text: self.equals_sign_is_text,
+            refuses_reused_anchors: self.dialect.refuses_reused_anchors,
+            quotes_disarm_merge_key: self.dialect.quotes_disarm_merge_key,
+        }
     }
 
     fn read_string(&self, text: &str) -> Option<Template> {

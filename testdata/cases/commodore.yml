@@ -170,8 +170,8 @@
   exit: 1
   findings: [yaml-syntax broken.yml, bad-structure list.yml, unknown-section slip.yml]
 
-- name: in a working folder the clones are edited, and what is generated or fetched is not
-  files: &working-folder
+- name: in a compile folder the clones are edited, and what is generated or fetched is not
+  files: &compile-folder
     .gitignore: inventory/
     dependencies/shop/class/defaults.yml: |
       parameters:
@@ -221,15 +221,15 @@
   gets:
     outlet: {'shop:gateway': b}
 
-- name: in a working folder the defaults of a component are not edited
-  files: *working-folder
+- name: in a compile folder the defaults of a component are not edited
+  files: *compile-folder
   setup: *clones
   args: [mv, 'shop:tz', 'shop:zone']
   exit: [0, 1]
   says: [inventory/classes/defaults/shop.yml]
 
-- name: diff and since work from inside a clone, and from the working folder for all clones
-  files: *working-folder
+- name: diff and since work from inside a clone, and from the compile folder for all clones
+  files: *compile-folder
   setup: *clones
   cwd: inventory/classes/t-blue
   args: [check]
@@ -245,3 +245,26 @@
     reclint diff > own; grep -q 'port: 82' own; if grep -q proxy own; then exit 1; fi
     reclint diff old...topic | grep -q 'no difference'
     reclint -C ../../.. diff > all; grep -q 'port: 82' all; grep -q 'proxy: c' all
+
+- name: a component is named by its defaults, whatever its checkout is called
+  files:
+    class/common.yml: ''
+    class/defaults.yml: "parameters:\n  web_shop: {}\n"
+    class/web-shop.yml: 'parameters: {a: "${gone}"}'
+  args: [check]
+  exit: 1
+  findings: [unresolved-reference class/web-shop.yml]
+
+- name: dots in a comment make no package of a bare repo
+  files:
+    base.yml: 'parameters: {answer: yes}'
+    tests/one.yml: "# wait ..then check\nclasses: [system.base]\n"
+  args: [render, --mount, system, --class, system.base]
+  says: ['answer: true']
+
+- name: choices of facts past the limit are unseen
+  files:
+    commodore.yml: "classes: ['global.a.${facts:a}', 'global.b.${facts:b}']"
+  setup: mkdir a b; for n in $(seq 50); do touch a/v$n.yml b/v$n.yml; done
+  args: [check]
+  says: [the choices of facts past the limit of 2000]

@@ -248,3 +248,15 @@
   args: [diff, --switch-to, kapicorp]
   exit: 2
   says: [--dialect]
+
+- name: the flags of reclass-rs bring back None and dotted parts
+  files:
+    reclass-config.yml: |
+      compose_node_name: true
+      reclass_rs_compat_flags: [nested-reference-null-as-none, ComposeNodeNameLiteralDots]
+    classes/unused.yml: ''
+    nodes/eu/web.lab.yml: 'parameters: {nothing: null, text: "${nothing} ${_reclass_:name:path}"}'
+  args: [check]
+  findings: []
+  gets:
+    eu.web.lab: {text: None eu/web/lab}

@@ -188,3 +188,33 @@
     inventory/targets/two.yml: "classes: [common]\nparameters:\n  target_name: one\n"
   args: [check]
   findings: ['kapitan-settings inventory/targets/two.yml:3']
+
+- name: dotted references in a comment are no sign of omegaconf
+  files:
+    inventory/targets/one.yml: |
+      # not ${app.name} nor ${app.port}, nor ${_kapitan_.name}
+      parameters: {app: {name: a, port: 1}}
+  args: [check]
+  findings: []
+
+- name: one call of omegaconf's own is a sign of it
+  files:
+    inventory/targets/one.yml: 'parameters: {app: {name: a}, home: "${oc.env:HOME}/${app.name}"}'
+  args: [mv, 'app:name', 'app:title']
+  exit: 2
+  says: [omegaconf]
+
+- name: a check of the settings in an inventory of another name covers the model
+  files:
+    .kapitan: 'compile: {inventory-path: config}'
+    config/reclass-config.yml: "class_mappings: ['* gone']"
+    config/targets/one.yml: ''
+  args: [check, config/reclass-config.yml]
+  exit: 1
+  says: [gone]
+
+- name: a ref needs no file if another ref of the target makes it
+  files:
+    inventory/targets/one.yml: 'parameters: {a: "?{gpg:db}", b: "?{gpg:db||random:str}"}'
+  args: [check]
+  findings: []

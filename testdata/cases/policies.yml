@@ -146,3 +146,26 @@
   args: [check]
   exit: 1
   findings: ['case classes/second.yml:3']
+
+- name: the check of a node reports what it lacks, even if that entry is in a class
+  files: *apps
+  rule:
+  - require: apps:*:port
+  - schema: apps:db
+    required: [name]
+  args: [check, nodes/b.yml]
+  exit: 1
+  findings: ['case classes/apps.yml:6', 'case classes/apps.yml:6']
+
+- name: schema checks formats, and unique takes no notice of the order of keys
+  files:
+    classes/unused.yml: ''
+    nodes/a.yml: "parameters:\n  peer: {host: a, port: 1}\n  address: not-one\n"
+    nodes/b.yml: "parameters:\n  peer: {port: 1, host: a}\n"
+  rule:
+  - unique: peer
+  - schema: address
+    format: ipv4
+  args: [check]
+  exit: 1
+  findings: ['case nodes/a.yml:3', 'case nodes/b.yml:2']

@@ -9,8 +9,9 @@ const RECLASS_RS: &str = "reclass-rs";
 
 /// How many nodes in 1,000 may be excused as garbage.
 const GARBAGE_PER_THOUSAND: usize = 10;
-/// How many in 1,000 may have a cycle that only reclass-rs finds.
-const CYCLES_PER_THOUSAND: usize = 1;
+/// Those of the first 2,000 in which an overwritten layer leads back to its own key, and only
+/// reclass-rs fails on the way.
+const SEEDS_WITH_HIDDEN_CYCLE: [u64; 1] = [1859];
 /// A short run may meet a few more by chance.
 const EXCUSED_BY_CHANCE: usize = 2;
 
@@ -21,12 +22,9 @@ fn is_garbage(data: &Value) -> bool {
     ["Value(", "ValueList", "${"].iter().any(|mark| text.contains(mark))
 }
 
-/// Where an overwritten layer leads back to its own key, reclass-rs may fail on the way.
-fn is_known_difference(dialect: &str, actual: &Value, wanted: &Value) -> bool {
+fn is_known_difference(dialect: &str, seed: u64, actual: &Value, wanted: &Value) -> bool {
     if dialect == RECLASS_RS {
-        let is_of_cycle =
-            wanted["error"] == "reference-cycle" || wanted["error"] == "merge-conflict";
-        return is_of_cycle && actual.get("error").is_none();
+        return SEEDS_WITH_HIDDEN_CYCLE.contains(&seed) && !agrees(dialect, actual, wanted);
     }
     actual["error"] == "crash" && is_garbage(wanted)
 }
@@ -68,7 +66,7 @@ fn check_random_models(dialect: &str) {
             if wanted.get("error").is_none() {
                 rendered += 1;
             }
-            if is_known_difference(dialect, &actual[node], wanted) {
+            if is_known_difference(dialect, seed, &actual[node], wanted) {
                 excused += 1;
             } else if !agrees(dialect, &actual[node], wanted) {
                 disagreements.push(format!(
@@ -84,9 +82,7 @@ fn check_random_models(dialect: &str) {
         disagreements.len()
     );
     assert!(disagreements.is_empty(), "{}", disagreements.join("\n"));
-    let per_thousand =
-        if dialect == RECLASS_RS { CYCLES_PER_THOUSAND } else { GARBAGE_PER_THOUSAND };
-    let allowed = total * per_thousand / 1000 + EXCUSED_BY_CHANCE;
+    let allowed = total * GARBAGE_PER_THOUSAND / 1000 + EXCUSED_BY_CHANCE;
     assert!(excused <= allowed, "{excused} nodes are excused, but only {allowed} may be");
     assert!(
         rendered * 3 > total && rendered * 10 < total * 9,

@@ -1,7 +1,9 @@
 //! The line that makes two engines give a view different values.
 
+use foldhash::HashMap;
+
 use crate::analysis::origin::{OriginFinder, Setter};
-use crate::base::data::{Difference, Value, first_difference};
+use crate::base::data::{Difference, Name, Value, first_difference};
 use crate::base::key::{Key, Segment};
 use crate::base::limits;
 use crate::base::span::DocSpan;
@@ -13,11 +15,18 @@ pub(super) struct EngineSide<'m> {
     model: &'m Model,
     view: &'m View,
     origins: OriginFinder<'m>,
+    /// For each list that was asked about, the position of each item by its name.
+    positions: HashMap<Key, HashMap<Name, usize>>,
 }
 
 impl<'m> EngineSide<'m> {
     pub fn new(hierarchy: &'m Hierarchy, view: &'m View) -> EngineSide<'m> {
-        EngineSide { model: &hierarchy.model, view, origins: OriginFinder::new(hierarchy, view) }
+        EngineSide {
+            model: &hierarchy.model,
+            view,
+            origins: OriginFinder::new(hierarchy, view),
+            positions: HashMap::default(),
+        }
     }
 
     fn value(&mut self, key: &Key) -> Option<Value> {
@@ -31,7 +40,16 @@ impl<'m> EngineSide<'m> {
             let level = match segment {
                 Segment::Named(name) => {
                     let items = self.origins.trace().value(&plain)?.items();
-                    Segment::Index(items.iter().position(|item| item.name() == Some(name))?)
+                    let by_name = || {
+                        items
+                            .iter()
+                            .zip(0..)
+                            .filter_map(|(item, index)| Some((item.name()?, index)))
+                            .collect()
+                    };
+                    Segment::Index(
+                        *self.positions.entry(plain.clone()).or_insert_with(by_name).get(&name)?,
+                    )
                 }
                 other => other,
             };

@@ -13,7 +13,7 @@ use crate::base::wording;
 use crate::files;
 use crate::lint::prelude::*;
 use crate::model::Model;
-use crate::model::kapitan::{REF_OPEN, needed_ref_files};
+use crate::model::kapitan::{REF_OPEN, refs_in};
 use crate::resolve::{Hierarchy, View};
 
 pub const LINT: Lint = Lint {
@@ -89,14 +89,19 @@ fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
 fn missing_in(hierarchy: &Hierarchy, node: &View) -> Vec<MissingRef> {
     let model = &hierarchy.model;
     let mut keys_and_files: Vec<(Key, String)> = Vec::new();
+    let mut made = BTreeSet::new();
     hierarchy.resolve(node).parameters.each_scalar(&mut Key::default(), &mut |key, scalar| {
         let Some(text) = scalar.as_str().filter(|text| text.contains(REF_OPEN)) else { return };
-        for file in needed_ref_files(text) {
-            if !model.snapshot().refs.contains(&files::slashed(&files::normal(file.as_ref()))) {
-                keys_and_files.push((key.clone(), file.to_owned()));
+        for found in refs_in(text) {
+            let file = files::slashed(&files::normal(found.file.as_ref()));
+            if found.has_function {
+                made.insert(file);
+            } else if !model.snapshot().refs.contains(&file) {
+                keys_and_files.push((key.clone(), file));
             }
         }
     });
+    keys_and_files.retain(|(_, file)| !made.contains(file));
     let mut missing = Vec::new();
     if keys_and_files.is_empty() {
         return missing;

@@ -77,7 +77,12 @@ pub struct ValueSchema {
 impl ValueSchema {
     /// It fetches nothing, so a `$ref` to another document is an error.
     pub fn validator(&self) -> Result<&Validator, String> {
-        let compile = || jsonschema::validator_for(&self.json).map_err(|error| error.to_string());
+        let compile = || {
+            jsonschema::options()
+                .should_validate_formats(true)
+                .build(&self.json)
+                .map_err(|error| error.to_string())
+        };
         self.validator.get_or_init(compile).as_ref().map_err(String::clone)
     }
 }

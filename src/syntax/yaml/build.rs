@@ -12,7 +12,6 @@ use super::tags::{self, SpecialKey};
 use super::typing::{self, Typing};
 use super::{Entry, Flavor, Kind, Map, Node, Style, hints};
 use crate::base::data::{Name, Scalar};
-use crate::base::dialect::YamlVersion;
 use crate::base::span::{Problem, Span};
 
 /// Every document of a stream.
@@ -102,7 +101,7 @@ impl<'a> TreeBuilder<'a> {
 
     fn define(&mut self, name: &str, anchor: YamlAnchor, span: Span) -> Result<(), Problem> {
         match self.anchors.insert(name.to_owned(), anchor) {
-            Some(_) if self.typing.version == YamlVersion::V1_1 => {
+            Some(_) if self.typing.refuses_reused_anchors => {
                 Err(Problem::new(span, format!("the anchor `&{name}` is defined twice")))
             }
             _ => Ok(()),
@@ -241,7 +240,7 @@ impl<'a> TreeBuilder<'a> {
 
     fn special_key(&self, event: &Event) -> Option<SpecialKey> {
         if let Token::Scalar(text, _) = &event.token
-            && self.typing.version == YamlVersion::V1_2
+            && !self.typing.quotes_disarm_merge_key
         {
             return (text == tags::MERGE_KEY).then_some(SpecialKey::Merge);
         }

@@ -9,16 +9,23 @@ use compact_str::CompactString;
 use crate::base::data::{Name, Scalar};
 use crate::base::dialect::YamlVersion;
 
-/// How one reader types scalars.
+/// How one reader types scalars, and what else it reads in its own way.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Typing {
     pub version: YamlVersion,
     /// PyYAML refuses a bare `=` as a value, unless a program teaches it otherwise.
     pub equals_sign_is_text: bool,
+    pub refuses_reused_anchors: bool,
+    pub quotes_disarm_merge_key: bool,
 }
 
 impl Typing {
-    pub const PYYAML: Typing = Typing { version: YamlVersion::V1_1, equals_sign_is_text: false };
+    pub const PYYAML: Typing = Typing {
+        version: YamlVersion::V1_1,
+        equals_sign_is_text: false,
+        refuses_reused_anchors: true,
+        quotes_disarm_merge_key: true,
+    };
 
     /// The value of a plain scalar, or `None` if it is a string.
     pub fn plain(self, text: &str) -> Result<Option<Scalar>, String> {

@@ -22,7 +22,7 @@ struct LackedKey {
 }
 
 /// Such a key, with the entry to which it should be added.
-struct Lack {
+struct PlacedLack {
     key: String,
     entry: Option<DocSpan>,
 }
@@ -30,11 +30,11 @@ struct Lack {
 pub fn check(check: PolicyCheck<'_>, violations: &mut Violations) {
     let hierarchy = check.hierarchy;
     let views = judged::views(check);
-    let found: Vec<Vec<Lack>> = views.par_iter().map(|view| lacks_of(check, view)).collect();
+    let found: Vec<Vec<PlacedLack>> = views.par_iter().map(|view| lacks_of(check, view)).collect();
     // The position of a list's item differs from node to node, so the first key names an entry.
     let mut names: HashMap<Place, String> = HashMap::default();
     for (view, lacks) in views.into_iter().zip(found) {
-        for Lack { key, entry } in lacks {
+        for PlacedLack { key, entry } in lacks {
             let place =
                 hierarchy.model.place(entry.unwrap_or(view.start_to_edit(&hierarchy.model)));
             let name =
@@ -44,7 +44,7 @@ pub fn check(check: PolicyCheck<'_>, violations: &mut Violations) {
     }
 }
 
-fn lacks_of(check: PolicyCheck<'_>, view: &View) -> Vec<Lack> {
+fn lacks_of(check: PolicyCheck<'_>, view: &View) -> Vec<PlacedLack> {
     let hierarchy = check.hierarchy;
     let mut origins = None;
     let mut lacks = Vec::new();
@@ -64,7 +64,8 @@ fn lacks_of(check: PolicyCheck<'_>, view: &View) -> Vec<Lack> {
                 .except
                 .matches(hierarchy.model[hierarchy.model.file_of(entry.doc)].path().as_str())
         };
-        lacks.push(Lack { key: lacked.key, entry: entry.filter(|entry| !is_excepted(entry)) });
+        lacks
+            .push(PlacedLack { key: lacked.key, entry: entry.filter(|entry| !is_excepted(entry)) });
     }
     lacks
 }

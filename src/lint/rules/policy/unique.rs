@@ -15,6 +15,7 @@ use crate::base::key::{Key, Segment};
 use crate::base::span::{DocId, DocSpan};
 use crate::base::{grouping, wording};
 use crate::change::PathFilter;
+use crate::model::commodore;
 use crate::resolve::{MatchedValue, View};
 
 const NODES_SHOWN: usize = 3;
@@ -33,19 +34,21 @@ pub fn check(
     paths: PathFilter<'_>,
     violations: &mut Violations,
 ) {
+    let model = &check.hierarchy.model;
     let mut nodes = judged::views(check);
     nodes.retain(|view| view.is_node());
     let values: Vec<HeldValue<'_>> =
         nodes.par_iter().flat_map_iter(|node| values_of(check, within, node)).collect();
-    let label = |held: &&HeldValue<'_>| Some((held.group.clone(), held.matched.value.python()));
+    let label = |held: &&HeldValue<'_>| Some((held.group.clone(), comparable(&held.matched.value)));
     let mut clashes = grouping::by_label(&values, label);
     for clash in &mut clashes {
-        clash.dedup_by_key(|held| machine_of(check, held.node));
+        clash.dedup_by_key(|held| {
+            commodore::cluster_of_target(model, held.node.root).unwrap_or(held.node.root)
+        });
     }
     clashes.retain(|clash| clash.len() > 1);
 
     let origins = origins_of(check, &clashes);
-    let model = &check.hierarchy.model;
     for mut clash in clashes {
         // Findings outside the paths that are checked are dropped, so a node there comes first.
         clash.sort_by_key(|held| {
@@ -55,12 +58,14 @@ pub fn check(
     }
 }
 
-/// The targets that Commodore makes of one cluster are not each other's rivals.
-fn machine_of(check: PolicyCheck<'_>, node: &View) -> DocId {
-    match check.hierarchy.model.derived_node(node.root) {
-        Some(derived) if derived.target.is_some() => DocId::first(derived.master),
-        _ => node.root,
+/// As in the other policies, `80` is `'80'`. The order of a map's keys does not count.
+fn comparable(value: &Value) -> String {
+    if let Some(scalar) = value.scalar() {
+        return scalar.to_string();
     }
+    let mut json = value.to_json();
+    json.sort_all_objects();
+    json.to_string()
 }
 
 fn values_of<'a>(
@@ -74,7 +79,7 @@ fn values_of<'a>(
     if group.as_ref().is_some_and(Value::holds_open) {
         return values;
     }
-    let group = group.map(|value| value.python());
+    let group = group.as_ref().map(comparable);
     for MatchedValue { key, value } in hierarchy.matched_values(node, &policy.key) {
         if !step.when.hold_in(hierarchy, node, &policy.key.captures(&key).unwrap_or_default()) {
             continue;

@@ -82,7 +82,9 @@ impl Violations {
             if let Some(twin) = group.twin {
                 diagnostic = diagnostic.related(twin, "the same value is set here");
             }
-            found.push(Diagnostic { nodes: group.nodes, ..diagnostic });
+            let is_about_nodes =
+                matches!(identity.objection, Objection::Missing(_) | Objection::Stated(_));
+            found.push(Diagnostic { nodes: group.nodes, is_about_nodes, ..diagnostic });
         }
         found
     }

@@ -19,6 +19,7 @@
 //! | `infer` | Where no layer sets either key, the value comes from a block beside the old one. |
 
 mod additions;
+mod commodore;
 mod conversion;
 mod corrections;
 mod definitions;
@@ -40,7 +41,6 @@ pub use leftovers::leftovers;
 use references::ReferenceFollower;
 use route::Route;
 
-use crate::analysis::index;
 use crate::change::plan::Planner;
 use crate::rules::Move;
 
@@ -80,24 +80,8 @@ pub fn plan<'m>(planner: &mut Planner<'m>, step: &'m Move) {
     if let Some(infer) = &step.infer {
         infer::plan(planner, step, infer);
     }
-    block_stranded_aliases(planner, step, &routes);
+    commodore::block_stranded_aliases(planner, step, &routes);
     note_destinations(planner, step, &routes);
-}
-
-/// An alias overrides only what is below its component's key.
-fn block_stranded_aliases(planner: &mut Planner<'_>, step: &Move, routes: &[Route<'_>]) {
-    let Some(pattern) = &step.stranded_aliases else { return };
-    for site in index::sites(planner.hierarchy(), pattern) {
-        let key = &site.hit.key;
-        for route in routes.iter().filter(|route| route.from.get(1..) == key.get(1..)) {
-            let message = format!(
-                "`{key}` overrides `{}` for an alias, and could not override `{}`",
-                route.from, route.to
-            );
-            planner.make_indivisible(&route.from);
-            planner.block(site.place, &route.from, message);
-        }
-    }
 }
 
 /// Plans what it takes for the layers of each view to merge to the same value at the new key.
