@@ -4,6 +4,7 @@ use super::{UnmatchedGlob, Unseen};
 use crate::base::data::Name;
 use crate::base::fault::Fault;
 use crate::files::write::{self, LockEvent};
+use crate::model::kapitan;
 use crate::resolve::Hierarchy;
 
 /// Paths that are strings start at the working folder.
@@ -14,6 +15,8 @@ pub enum Notice {
     LinkLoop { link: String },
     /// A journal shows a write that is under way, or was cut short.
     UnfinishedWrite { journal: String },
+    /// Kapitan has one name for a target, and its back end another.
+    MisnamedTarget { path: String, in_kapitan: String, in_engine: Name },
     /// A glob of the settings or the flags matches no file.
     UnmatchedGlob(UnmatchedGlob),
     /// These paths on the command line have no file of a model at or below them.
@@ -56,6 +59,13 @@ pub(super) fn about_model(hierarchy: &Hierarchy) -> Vec<Notice> {
     }
     if let Some(name) = write::unfinished(&setup.root) {
         notices.push(Notice::UnfinishedWrite { journal: setup.show(name) });
+    }
+    if let Some(target) = kapitan::misnamed_target(&hierarchy.model) {
+        notices.push(Notice::MisnamedTarget {
+            path: hierarchy.model.shown(target.file),
+            in_kapitan: target.name_in_kapitan,
+            in_engine: hierarchy.model[target.file].name,
+        });
     }
     notices
 }

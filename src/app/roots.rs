@@ -28,9 +28,27 @@ impl<'a> RootFinder<'a> {
         RootFinder { here, flags, roots_with_settings: OnceCell::new() }
     }
 
-    /// For a run that was given no paths.
+    /// For a run that was given no paths. A folder with no part of its model stands for all of it.
     pub fn locate_working_folder(&self) -> Result<LocatedPath> {
-        self.locate_as(Path::new("."), self.here)
+        let mut located = self.locate_as(Path::new("."), self.here)?;
+        if let [root] = &located.roots[..]
+            && self.is_beside_classes(root, &located.path)
+        {
+            located.path = root.clone();
+        }
+        Ok(located)
+    }
+
+    fn is_beside_classes(&self, root: &Path, folder: &Path) -> bool {
+        let may_be_anywhere = || {
+            self.flags.mount.is_some()
+                || !self.flags.documents.is_empty()
+                || self.settings_name_files(root)
+        };
+        !root.starts_with(folder)
+            && !discover::is_in_hierarchy(root, folder)
+            && !may_be_anywhere()
+            && !discover::holds_classes(folder)
     }
 
     pub fn locate(&self, given: &Path) -> Result<LocatedPath> {

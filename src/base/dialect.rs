@@ -67,6 +67,8 @@ pub struct Dialect {
     pub has_compat_flags: bool,
     /// `scalar_parameters` is read only by salt-formulas.
     pub has_scalar_parameters: bool,
+    /// A setting that is a list may be null, or one string. reclass-rs refuses that.
+    pub has_loose_settings: bool,
     /// A class mapping is split as a shell would, and has `\1`. reclass-rs splits it at spaces, and
     /// has `\\1` and `${1}`.
     pub mappings_are_shell_words: bool,
@@ -168,6 +170,7 @@ impl Dialect {
     pub const KAPICORP: Dialect = Dialect {
         name: "kapicorp",
         has_all_settings: true,
+        has_loose_settings: true,
         has_compat_flags: false,
         has_scalar_parameters: false,
         mappings_are_shell_words: true,
@@ -225,6 +228,7 @@ impl Dialect {
     pub const RECLASS_RS: Dialect = Dialect {
         name: "reclass-rs",
         has_all_settings: false,
+        has_loose_settings: false,
         has_compat_flags: true,
         mappings_are_shell_words: false,
         anchors_missing_class_patterns: false,

@@ -100,6 +100,9 @@ impl Reclass {
         let written: WrittenReclass = file.read_with_repeats()?;
         let named = defaults.dialect.or(defaults.ecosystem.dialect());
         let dialect = named.unwrap_or_else(|| dialect_shown_by(file)).dialect();
+        if !dialect.has_loose_settings {
+            check_lists(file, dialect)?;
+        }
         let mappings = written
             .class_mappings
             .parse_each(file.field("class_mappings"), |line| Mapping::parse(line, dialect))?;
@@ -157,6 +160,17 @@ fn dialect_shown_by(file: Field<'_>) -> DialectName {
     } else {
         DialectName::Kapicorp
     }
+}
+
+fn check_lists(file: Field<'_>, dialect: &Dialect) -> Result<(), Problem> {
+    let lists = ["class_mappings", "ignore_class_notfound_regexp", "reclass_rs_compat_flags"];
+    for entry in file.entries()? {
+        if lists.contains(&entry.key.as_str()) && entry.value.list().is_none() {
+            let message = format!("`{}` must be a list for {}", entry.key, dialect.name);
+            return Err(Problem::new(entry.key_span, message));
+        }
+    }
+    Ok(())
 }
 
 /// A flag may be spelt with dashes, with underscores or with capitals. `name` has none of them.

@@ -69,7 +69,7 @@ pub fn read(empty: Document, root: Node, syntax: &Syntax) -> Document {
     let applications = applications.iter().map(|name| Name::new(&name.text)).collect();
     let data = reader.map_section("parameters");
     let exports = if syntax.dialect.has_queries { reader.map_section("exports") } else { None };
-    if !syntax.dialect.allows_duplicate_keys {
+    if !syntax.dialect.allows_duplicate_keys && !syntax.passes_through_pyyaml {
         reader.check_repeated_keys(data.as_ref());
     }
     let flaws = reader.flaws;

@@ -3,17 +3,20 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::names::{Missing, unmounted_layer};
-use super::{Absent, File, Model, Owner, Setup};
+use super::{Absent, File, Filling, Model, Owner, Setup, may_be};
 use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::span::{DocId, FileId};
 use crate::config::{CommodoreRepo, Component};
 use crate::files::commodore::{TESTS, is_cluster_file, is_tenant};
+use crate::syntax::reference::Template;
 
 /// The class that Commodore writes, with the name and the facts of a cluster.
 pub const PARAMS_CLASS: &str = "params.cluster";
 /// The class from which the hierarchy of every cluster starts.
 pub const GLOBAL_CLASS: &str = "global.commodore";
+/// The key under which a cluster has its distribution, its cloud and the like.
+pub const FACTS: &str = "facts";
 
 /// `NAME as ALIAS` among the applications. The map under the alias's key is merged over that under
 /// the component's.
@@ -112,6 +115,22 @@ pub fn finds_by_name(model: &Model, class: &File) -> bool {
         Some(CommodoreRepo::Component(_)) => true,
         Some(_) => name == GLOBAL_CLASS || is_of_cluster,
     }
+}
+
+/// Whether an include has other results for the clusters that are not in sight.
+pub fn reads_facts(model: &Model, include: &Template) -> bool {
+    let mut reads = false;
+    include.each_path(&mut |path| reads |= path.first().is_some_and(|name| name.as_str() == FACTS));
+    reads && model.reclass().ecosystem.commodore().is_some()
+}
+
+/// Whether a computed include lies within the global repo, and no value makes a class's name of it.
+pub fn names_no_class(model: &Model, include: Name) -> bool {
+    let name = include.as_str();
+    let is_reached = |class| may_be(name, model.syntax(), class, Filling::AnyText);
+    model.reclass().ecosystem.commodore() == Some(&CommodoreRepo::Global)
+        && name.starts_with("global.")
+        && !model.class_names().any(is_reached)
 }
 
 /// What it means that a repo lacks a class. `None` where Commodore makes no difference to that.

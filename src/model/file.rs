@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use camino::Utf8Path;
 
 use super::parse::{self, FileReading, Parsed};
-use super::{Document, Flaw, Owner, suppression};
+use super::{Document, Flaw, Owner, kapitan, suppression};
 use crate::base::data::Name;
 use crate::base::key::{Key, Segment};
 use crate::base::span::{Lines, Span};
@@ -156,7 +156,15 @@ impl File {
 
     /// The types that its reader gives to unquoted text.
     pub fn typing(&self) -> Typing {
-        if self.is_standalone() { Typing::PYYAML } else { self.syntax.typing() }
+        if self.is_standalone() {
+            return Typing::PYYAML;
+        }
+        let document = self.documents().first();
+        match document.and_then(|document| kapitan::syntax_after_rewriting(document, &self.syntax))
+        {
+            Some(syntax) => syntax.typing(),
+            None => self.syntax.typing(),
+        }
     }
 
     pub fn is_writable(&self) -> bool {

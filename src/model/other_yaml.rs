@@ -3,7 +3,8 @@
 
 use foldhash::HashSet;
 
-use super::{File, Model, outline};
+use super::{File, Filling, Model, may_be, outline};
+use crate::base::data::Name;
 use crate::base::span::{DocId, FileId};
 
 /// The files that are no class by their text, and that nothing may include.
@@ -19,10 +20,30 @@ pub(super) fn find(model: &Model) -> Vec<FileId> {
     let mut unvisited = model.ids(|file| !file.is_standalone());
     unvisited.retain(|file| !suspects.contains(file));
     while let Some(file) = unvisited.pop() {
-        let included = outline::possible_includes(model, DocId::first(file));
-        unvisited.extend(
-            included.into_iter().filter_map(DocId::file).filter(|class| suspects.remove(class)),
-        );
+        for include in outline::included_names(model, file) {
+            for class in likely_classes(model, include) {
+                if suspects.remove(&class) {
+                    unvisited.push(class);
+                }
+            }
+        }
     }
     suspects.into_iter().collect()
+}
+
+/// A computed name that says no more than the repo, such as `${tenant}.${name}`, would reach the
+/// settings of every other tool. So it counts only with two fixed parts.
+fn likely_classes(model: &Model, include: Name) -> Vec<FileId> {
+    let syntax = model.syntax();
+    let written = include.as_str();
+    let is_computed = syntax.is_template(written);
+    if is_computed && written.split('.').filter(|part| !syntax.is_template(part)).count() < 2 {
+        return Vec::new();
+    }
+    let mut files: Vec<FileId> =
+        outline::possible_classes(model, include).into_iter().filter_map(DocId::file).collect();
+    if is_computed {
+        files.retain(|&file| may_be(written, syntax, model[file].name.as_str(), Filling::OnePart));
+    }
+    files
 }

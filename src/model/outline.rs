@@ -106,7 +106,7 @@ pub fn possible_includes(model: &Model, doc: DocId) -> Vec<DocId> {
 }
 
 /// A name with references may be any class that starts and ends as it does.
-fn possible_classes(model: &Model, name: Name) -> Vec<DocId> {
+pub(super) fn possible_classes(model: &Model, name: Name) -> Vec<DocId> {
     let syntax = model.syntax();
     if let Some(matched) = model.wildcard_matches(name) {
         return matched.iter().filter_map(|class| model.class(*class)).collect();

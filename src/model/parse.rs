@@ -2,12 +2,13 @@
 
 use super::class::{self, Include};
 use super::outline::{self, OutlinedInclude};
-use super::{DocKind, Document, File, Flaw, Role};
+use super::{DocKind, Document, File, Flaw, Role, kapitan};
 use crate::base::fault::{BadStructure, Cause, Limit};
 use crate::base::key::Key;
 use crate::base::span::{BOM, Problem, Span};
 use crate::files::ReadFailure;
 use crate::syntax::document::{self, DocumentFormat, Stream};
+use crate::syntax::reference::Syntax;
 use crate::syntax::template::Tag;
 use crate::syntax::yaml::search::has_tag;
 use crate::syntax::yaml::{self, Flavor, Node};
@@ -47,13 +48,20 @@ fn try_parse(file: &File) -> Result<Parsed, Flaw> {
     if file.is_standalone() {
         return parse_standalone(file).map_err(syntax_flaw);
     }
-    let root = yaml::parse_one(file.text(), Flavor::Marked(file.syntax())).map_err(syntax_flaw)?;
-    let mut document = class::read(empty_document(file), root, file.syntax());
+    let mut document = read_class(file, file.syntax())?;
+    if let Some(syntax) = kapitan::syntax_after_rewriting(&document, file.syntax()) {
+        return Ok(Parsed::single(read_class(file, &syntax)?));
+    }
     if !file.syntax().dialect.skips_byte_order_mark && is_spoilt_by_byte_order_mark(file.text()) {
         let cause = Cause::Structure(BadStructure::ByteOrderMark);
         document.flaws.push(Flaw { span: Span::new(BOM.len(), BOM.len()), cause });
     }
     Ok(Parsed::single(document))
+}
+
+fn read_class(file: &File, syntax: &Syntax) -> Result<Document, Flaw> {
+    let root = yaml::parse_one(file.text(), Flavor::Marked(syntax)).map_err(syntax_flaw)?;
+    Ok(class::read(empty_document(file), root, syntax))
 }
 
 /// Whether the first line has content, and a later one would be indented less than it.

@@ -16,11 +16,19 @@ pub fn line(notice: &Notice) -> String {
             "{journal} shows a write that is under way or was cut short; run `reclint recover` in \
              that model to undo it, or delete {journal} to keep the files as they are"
         ),
+        Notice::MisnamedTarget { path, in_kapitan, in_engine } => format!(
+            "Kapitan calls {path} `{in_kapitan}` and its back end calls it `{in_engine}`, so Kapitan \
+             will stop; compose names only with `compose-target-name` in .kapitan, and start no \
+             folder of targets with `_`"
+        ),
         Notice::UnmatchedGlob(glob) => glob.to_string(),
         Notice::UnmatchedPaths(paths) => {
             format!("no class, node or document of a model is at {}", wording::some_of(paths, 3))
         }
-        Notice::NothingStaged => "nothing that is staged concerns a model".to_owned(),
+        Notice::NothingStaged => {
+            "no file was named, and no staged deletion, link or submodule concerns a model"
+                .to_owned()
+        }
         Notice::UnknownIgnore { location, id, meant } => unknown_ignore(location, id, *meant),
         Notice::Lock { root, event } => format!("{root}: {}", lock_event(event)),
         Notice::ReportOnlyRule(id) => {

@@ -20,7 +20,7 @@ use crate::base::limits;
 use crate::base::span::{FileId, Place, Span};
 use crate::config::{CommodoreRepo, Component};
 use crate::files::commodore::is_cluster_file;
-use crate::model::commodore::{self, GLOBAL_CLASS, Instance, PARAMS_CLASS, key_of};
+use crate::model::commodore::{self, FACTS, GLOBAL_CLASS, Instance, PARAMS_CLASS, key_of};
 use crate::model::{Derivation, DerivationGap, DerivedNode, GapReason, GeneratedTarget, Model};
 
 /// It stands for the defaults of all components, which lie in their own repos.
@@ -259,7 +259,7 @@ fn of_global(model: &Model, gaps: &mut Vec<DerivationGap>) -> Vec<TargetPlan> {
 /// For the fault of an include that reads a fact which the target lacks.
 fn with_each_value(model: &Model, target: &TargetPlan, fault: &Fault) -> Vec<TargetPlan> {
     let is_open_fact = |key: &&Key| {
-        key.len() == 2 && key[0] == Segment::name("facts") && target.cluster.get(key).is_none()
+        key.len() == 2 && key[0] == Segment::name(FACTS) && target.cluster.get(key).is_none()
     };
     let Some(fact) = fault.missing_key().filter(is_open_fact) else { return Vec::new() };
     let includes = &model[fault.place.doc].includes;
@@ -269,8 +269,8 @@ fn with_each_value(model: &Model, target: &TargetPlan, fault: &Fault) -> Vec<Tar
 
     let syntax = model.syntax();
     let mut name = include.name.to_string();
-    for (known, value) in target.cluster.field("facts").map_or(&[][..], Value::entries) {
-        name = name.replace(&syntax.reference_to(["facts", known.as_str()]), &value.python());
+    for (known, value) in target.cluster.field(FACTS).map_or(&[][..], Value::entries) {
+        name = name.replace(&syntax.reference_to([FACTS, known.as_str()]), &value.python());
     }
     let Some((start, rest)) = name.split_once(&syntax.reference_to(fact.iter())) else {
         return Vec::new();
@@ -284,7 +284,7 @@ fn with_each_value(model: &Model, target: &TargetPlan, fault: &Fault) -> Vec<Tar
     for value in values {
         let mut variant = target.clone();
         variant.cluster.put(fact, Value::text(value));
-        variant.name = if target.cluster.field("facts").is_none() {
+        variant.name = if target.cluster.field(FACTS).is_none() {
             value.to_owned()
         } else {
             format!("{}.{value}", target.name)

@@ -2,16 +2,16 @@
 
 use compact_str::CompactString;
 
-use super::merge::{SlotId, ValueRef};
+use super::merge::{MapMember, SlotId, ValueRef};
 use super::mode::Mode;
-use super::resolver::{KeySite, Resolver};
+use super::resolver::{CUT_OFF, KeySite, Resolver};
 use super::{extract, queries, spelling};
 use crate::base::data::{Name, Scalar, Value};
 use crate::base::fault::{BadStructure, Cause, CrashReason, ValueType};
 use crate::base::key::Key;
 use crate::base::limits;
 use crate::syntax::reference::{Operand, Piece, Query, Syntax, Template};
-use crate::syntax::yaml::{self, Flavor, Node};
+use crate::syntax::yaml::{self, Flavor, Kind, Node};
 
 /// What went wrong in one layer. `fold` decides whether it counts.
 #[derive(Default)]
@@ -55,6 +55,13 @@ enum PathTarget<'m> {
     Open,
 }
 
+/// Whether a reference is a whole value. Only then are those in its default resolved.
+#[derive(Clone, Copy, PartialEq)]
+enum Standing {
+    Alone,
+    InText,
+}
+
 /// Renders one string with references.
 pub(super) struct StringRenderer<'r, 'm> {
     resolver: &'r mut Resolver<'m>,
@@ -62,6 +69,8 @@ pub(super) struct StringRenderer<'r, 'm> {
     problems: ReferenceProblems,
     /// The target of the last reference as a document has it, if that is its only layer.
     written_target: Option<&'m Node>,
+    /// The missing keys whose defaults are being resolved.
+    defaulted: Vec<Key>,
 }
 
 impl<'r, 'm> StringRenderer<'r, 'm> {
@@ -71,6 +80,7 @@ impl<'r, 'm> StringRenderer<'r, 'm> {
             site,
             problems: ReferenceProblems::default(),
             written_target: None,
+            defaulted: Vec::new(),
         }
     }
 
@@ -78,7 +88,7 @@ impl<'r, 'm> StringRenderer<'r, 'm> {
         self.problems
     }
 
-    pub fn render(&mut self, template: &'m Template) -> ValueRef<'m> {
+    pub fn render(&mut self, template: &Template) -> ValueRef<'m> {
         if let Some(text) = template.literal() {
             return self.resolver.tree.add_scalar(Scalar::Text(text.into()), self.site.slot);
         }
@@ -87,7 +97,7 @@ impl<'r, 'm> StringRenderer<'r, 'm> {
                 let operands = self.operands(query);
                 return queries::answer(self.resolver, query, operands, self.site);
             }
-            [whole] if whole.is_reference() => match self.target_of(whole) {
+            [whole] if whole.is_reference() => match self.target_of(whole, Standing::Alone) {
                 Ok(value) => return value,
                 Err(OpenText(text)) => Scalar::Open(text),
             },
@@ -100,7 +110,7 @@ impl<'r, 'm> StringRenderer<'r, 'm> {
     }
 
     /// The pieces as one string. `None` if a reference stays open.
-    pub fn render_text(&mut self, pieces: &'m [Piece]) -> Option<CompactString> {
+    pub fn render_text(&mut self, pieces: &[Piece]) -> Option<CompactString> {
         self.join(pieces).ok()
     }
 
@@ -120,7 +130,7 @@ impl<'r, 'm> StringRenderer<'r, 'm> {
         Some(operands)
     }
 
-    fn target_of(&mut self, piece: &'m Piece) -> Result<ValueRef<'m>, OpenText> {
+    fn target_of(&mut self, piece: &Piece, standing: Standing) -> Result<ValueRef<'m>, OpenText> {
         let syntax = self.resolver.model().syntax();
         match piece {
             Piece::Reference(path) => self.look_up(path),
@@ -128,12 +138,14 @@ impl<'r, 'm> StringRenderer<'r, 'm> {
                 let inside =
                     self.inner_text(inner).map_err(|open| OpenText::around(&open.0, syntax))?;
                 match syntax.split_default(&inside) {
-                    Some((path, default)) => self.look_up_or(&syntax.split_path(path), default),
+                    Some((path, default)) => {
+                        self.look_up_or(&syntax.split_path(path), default, standing)
+                    }
                     None => self.look_up(&syntax.split_path(&inside)),
                 }
             }
             Piece::Defaulted(reference) => match self.inner_text(&reference.default) {
-                Ok(default) => self.look_up_or(&reference.path, &default),
+                Ok(default) => self.look_up_or(&reference.path, &default, standing),
                 Err(open) => {
                     Err(OpenText::around(&syntax.join_default(&reference.path, &open.0), syntax))
                 }
@@ -143,7 +155,7 @@ impl<'r, 'm> StringRenderer<'r, 'm> {
     }
 
     /// reclass does not go on after a missing reference inside another.
-    fn inner_text(&mut self, pieces: &'m [Piece]) -> Result<CompactString, OpenText> {
+    fn inner_text(&mut self, pieces: &[Piece]) -> Result<CompactString, OpenText> {
         self.resolver.note_value_was_read();
         self.resolver.budget.enter_levels(1);
         let mut inner = StringRenderer::new(self.resolver, self.site);
@@ -165,7 +177,7 @@ impl<'r, 'm> StringRenderer<'r, 'm> {
         }
     }
 
-    fn join(&mut self, pieces: &'m [Piece]) -> Result<CompactString, OpenText> {
+    fn join(&mut self, pieces: &[Piece]) -> Result<CompactString, OpenText> {
         let mut text = CompactString::default();
         let mut is_open = false;
         for piece in pieces {
@@ -173,7 +185,7 @@ impl<'r, 'm> StringRenderer<'r, 'm> {
             if let Piece::Text(literal) = piece {
                 text.push_str(literal);
             } else {
-                match self.target_of(piece) {
+                match self.target_of(piece, Standing::InText) {
                     Ok(value) => is_open |= self.append(value, piece, &mut text),
                     Err(OpenText(unresolved)) => {
                         text.push_str(&unresolved);
@@ -263,14 +275,30 @@ impl<'r, 'm> StringRenderer<'r, 'm> {
     }
 
     /// In a part of a node the default is not taken, since the rest may still define the key.
-    fn look_up_or(&mut self, path: &[Name], default: &str) -> Result<ValueRef<'m>, OpenText> {
+    fn look_up_or(
+        &mut self,
+        path: &[Name],
+        default: &str,
+        standing: Standing,
+    ) -> Result<ValueRef<'m>, OpenText> {
         let syntax = self.resolver.model().syntax();
         let is_final =
             self.resolver.view().is_whole() || matches!(self.resolver.mode(), Mode::Building);
         match self.follow_path(path) {
             PathTarget::Found(value) => return Ok(value),
+            PathTarget::NoSuchKey if self.defaulted.contains(&Key::of(path)) => {
+                self.report(Cause::ReferenceCycle(Key::of(path)));
+            }
             PathTarget::NoSuchKey if is_final => {
                 match yaml::parse_one(default, Flavor::Marked(syntax)) {
+                    Ok(node) if node.is_collection() && standing == Standing::Alone => {
+                        self.defaulted.push(Key::of(path));
+                        self.resolver.budget.enter_key();
+                        let value = self.resolve_default(&node);
+                        self.resolver.budget.leave_key();
+                        self.defaulted.pop();
+                        return Ok(value);
+                    }
                     Ok(node) => {
                         return Ok(self.resolver.tree.add_value(&node.to_value(), self.site.slot));
                     }
@@ -282,6 +310,39 @@ impl<'r, 'm> StringRenderer<'r, 'm> {
             PathTarget::NoSuchKey | PathTarget::Open => {}
         }
         Err(OpenText::around(&syntax.join_default(path, default), syntax))
+    }
+
+    /// A default is text before it is YAML, so a map in it still has its references as written.
+    fn resolve_default(&mut self, node: &Node) -> ValueRef<'m> {
+        let slot = self.site.slot;
+        self.resolver.halt_if_too_deep(slot);
+        if self.resolver.is_halted() {
+            return self.resolver.tree.add_scalar(CUT_OFF, slot);
+        }
+        self.resolver.budget.enter_levels(1);
+        let value = match &node.kind {
+            Kind::Scalar(scalar) => self.resolver.tree.add_scalar(scalar.clone(), slot),
+            Kind::Template(template) => {
+                let value = self.render(template);
+                // A map or a list that it has led to may still hold waiting keys.
+                let copy = extract::copy_out(self.resolver, value);
+                self.resolver.tree.add_value(&copy, slot)
+            }
+            Kind::List(items) => {
+                let items: Vec<_> = items.iter().map(|item| self.resolve_default(item)).collect();
+                self.resolver.tree.add_list(&items, slot)
+            }
+            Kind::Map(_) => {
+                let mut members = Vec::new();
+                for entry in node.entries() {
+                    let value = self.resolve_default(&entry.value);
+                    members.push(MapMember { name: entry.name, value });
+                }
+                self.resolver.tree.add_map(&members, slot)
+            }
+        };
+        self.resolver.budget.leave_levels(1);
+        value
     }
 
     fn follow_path(&mut self, path: &[Name]) -> PathTarget<'m> {

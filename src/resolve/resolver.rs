@@ -217,9 +217,7 @@ impl<'m> Resolver<'m> {
         if !self.tree.is_pending(slot) {
             return;
         }
-        if self.budget.is_too_deep() {
-            self.halt(slot, Cause::Limit(Limit::ReferenceDepth));
-        }
+        self.halt_if_too_deep(slot);
         self.tree.activate(slot);
         if self.halted {
             return self.tree.set_scalar(slot, CUT_OFF);
@@ -270,6 +268,12 @@ impl<'m> Resolver<'m> {
         match size::endless_ancestor(&self.tree, slot) {
             Some(ancestor) => self.halt(ancestor, Cause::ContainsItself),
             None => self.halt(slot, Cause::Limit(Limit::ViewSize)),
+        }
+    }
+
+    pub(super) fn halt_if_too_deep(&mut self, slot: SlotId) {
+        if self.budget.is_too_deep() {
+            self.halt(slot, Cause::Limit(Limit::ReferenceDepth));
         }
     }
 

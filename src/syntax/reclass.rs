@@ -8,6 +8,9 @@ use crate::base::data::Name;
 
 impl Markup for Syntax {
     fn typing(&self) -> Typing {
+        if self.passes_through_pyyaml {
+            return Typing { equals_sign_is_text: self.equals_sign_is_text, ..Typing::PYYAML };
+        }
         Typing {
             version: self.dialect.yaml,
             equals_sign_is_text: self.equals_sign_is_text,

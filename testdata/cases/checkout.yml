@@ -304,7 +304,7 @@
     classes/old.yml: 'parameters: {}'
   setup: git init -q && git add -A && git commit -qm start && git rm -q classes/old.yml
   args: [migrate, --pre-commit]
-  says: [nothing that is staged concerns a model]
+  says: ['no file was named, and no staged deletion']
 
 - name: the hook checks a new link
   files:
@@ -337,7 +337,7 @@
     classes/app.yml: 'parameters: {port: 1, port: 2}'
   setup: git init -q && git add -A && git commit -qm start
   args: [check, --pre-commit, --]
-  says: [nothing that is staged concerns a model]
+  says: ['no file was named, and no staged deletion']
   never_says: [duplicate-key]
 
 - name: the hook sees a class that the settings place beside the model's root

@@ -268,3 +268,34 @@
   setup: mkdir a b; for n in $(seq 50); do touch a/v$n.yml b/v$n.yml; done
   args: [check]
   says: [the choices of facts past the limit of 2000]
+
+- name: the include of a cluster's file makes no class of the other YAML in the global repo
+  files:
+    commodore.yml: "classes:\n- global.cloud.${facts:cloud}\n- ${cluster:tenant}.${cluster:name}\n"
+    cloud/acme.yml: 'size: 1'
+    cloud/charts/values.yml: 'replicas: 1'
+    docker-compose.yml: 'services: {}'
+    docs/antora.yml: 'title: Defaults'
+  args: [check]
+  exit: 1
+  findings: [unknown-section cloud/acme.yml]
+
+- name: an include that no fact leads to a class is reported
+  files:
+    commodore.yml: "classes:\n- global.clod.${facts:cloud}\n"
+    cloud/acme.yml: ''
+  args: [check]
+  exit: 1
+  findings: ['class-not-found commodore.yml:2']
+  says: [whatever the facts]
+
+- name: in a compile folder, a class that the facts of another cluster reach keeps its name
+  files:
+    inventory/classes/params/cluster.yml: 'parameters: {facts: {cloud: acme}}'
+    inventory/classes/global/commodore.yml: "classes:\n- global.cloud.${facts:cloud}\n"
+    inventory/classes/global/cloud/acme.yml: ''
+    inventory/classes/global/cloud/other.yml: 'parameters: {size: 1}'
+    inventory/targets/cluster.yml: 'classes: [params.cluster, global.commodore]'
+  args: [mv, --class, global.cloud.other, global.clouds.other]
+  exit: 1
+  says: ['reaches `global.cloud.other`']

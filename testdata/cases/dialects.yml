@@ -260,3 +260,52 @@
   findings: []
   gets:
     eu.web.lab: {text: None eu/web/lab}
+
+- name: reclass-rs resolves the references in a default that is a map or a list, unless it stands in text
+  files:
+    classes/a.yml: ''
+    reclint.yml: 'dialect: reclass-rs'
+    nodes/one.yml: |
+      parameters:
+        size: 5
+        limits: {most: '${size}'}
+        usual: {count: '${size}', limits: '${limits}', list: ['n${size}', '\${kept}']}
+        whole: ${gone::${usual}}
+        text: x${gone::${limits}}
+        most: ${whole:limits:most}
+  args: [check]
+  findings: []
+  gets:
+    one:
+      whole: {count: 5, limits: {most: 5}, list: [n5, '${kept}']}
+      text: 'x{"most":"${size}"}'
+      most: 5
+
+- name: a default that leads back to its own reference is a cycle
+  files:
+    classes/a.yml: ''
+    reclint.yml: 'dialect: reclass-rs'
+    nodes/one.yml: |
+      parameters:
+        usual: {again: '${gone::${usual}}'}
+  args: [check]
+  exit: 1
+  findings: ['reference-cycle nodes/one.yml:2']
+
+- name: reclass-rs takes no string for a list in its settings
+  files:
+    reclass-config.yml: "ignore_class_notfound: true\nignore_class_notfound_regexp: 'opt.*'"
+    classes/a.yml: ''
+    nodes/one.yml: 'classes: [a]'
+  args: [diff, --switch-to, reclass-rs]
+  exit: 2
+  says: ['`ignore_class_notfound_regexp` must be a list for reclass-rs']
+
+- name: a switch counts the nodes that fail on both engines
+  files:
+    classes/a.yml: ''
+    nodes/one.yml: 'classes: [gone]'
+    nodes/two.yml: 'classes: [a]'
+  args: [diff, --switch-to, reclass-rs]
+  says: [1 failing on both, reclint check --dialect reclass-rs]
+  never_says: [no difference]

@@ -218,3 +218,47 @@
     inventory/targets/one.yml: 'parameters: {a: "?{gpg:db}", b: "?{gpg:db||random:str}"}'
   args: [check]
   findings: []
+
+- name: a file with a wildcard has the types of PyYAML even with reclass-rs
+  files:
+    .kapitan: 'global: {inventory-backend: reclass-rs, enable-class-wildcards: true}'
+    inventory/classes/apps/shop.yml: 'parameters: {theirs: no}'
+    inventory/targets/one.yml: |
+      classes: [apps.*]
+      parameters: {own: no, count: 1_000}
+  args: [check]
+  findings: []
+  gets:
+    one: {theirs: 'no', own: false, count: 1000}
+
+- name: a name that only the back end composes gets a notice
+  files:
+    inventory/reclass-config.yml: 'compose_node_name: true'
+    inventory/classes/a.yml: ''
+    inventory/targets/east/shop.yml: 'classes: [a]'
+  args: [check]
+  says: ['Kapitan calls inventory/targets/east/shop.yml `shop` and its back end calls it `east.shop`']
+
+- name: a name that only Kapitan composes gets a notice
+  files:
+    .kapitan: 'global: {compose-target-name: true}'
+    inventory/classes/a.yml: ''
+    inventory/targets/_old/shop.yml: 'classes: [a]'
+  args: [check]
+  says: ['`_old.shop` and its back end calls it `shop`']
+
+- name: a check from a folder beside the inventory covers all of it
+  files:
+    inventory/classes/a.yml: 'parameters: {a: 1, a: 2}'
+    inventory/targets/one.yml: 'classes: [a]'
+    templates/shop/main.conf: 'port 80'
+  cwd: templates/shop
+  args: [check]
+  exit: 1
+  says: [duplicate-key, ../../inventory/classes/a.yml]
+
+- name: text that only has the braces of a ref stays hidden
+  files:
+    inventory/targets/one.yml: "parameters:\n  db:\n    password: '?{no ref hunter3abc}'\n"
+  args: [mv, 'db:password', 'db:passphrase', --dry-run]
+  never_says: [hunter3abc]

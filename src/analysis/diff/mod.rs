@@ -26,6 +26,8 @@ pub struct Comparison {
     /// The references that are newly open in views, unless those start failing for certain.
     pub opened: BTreeMap<Key, OpenedReference>,
     pub mended: Vec<Name>,
+    /// How many views fail on both of two engines.
+    pub failing_on_both: usize,
     pub added: Vec<Name>,
     pub removed: Vec<Name>,
     pub effects: Effects,
@@ -51,6 +53,9 @@ pub struct OpenedReference {
 
 impl Comparison {
     fn record(&mut self, model: &Model, name: Name, difference: ViewDifference) {
+        if difference.fails_on_both_engines {
+            self.failing_on_both += 1;
+        }
         match difference.change {
             ViewChange::Broken(fault) => {
                 let missing_class = match fault.cause {
@@ -91,6 +96,7 @@ struct ViewDifference {
     change: ViewChange,
     /// The references that are newly open.
     opened: Vec<Fault>,
+    fails_on_both_engines: bool,
 }
 
 enum ViewChange {
@@ -174,26 +180,24 @@ fn difference(
     if fault.is_none() || failed {
         opened.extend(newly_open(before, after).into_iter().cloned());
     }
+    let switches_engine = old.model.dialect() != new.model.dialect();
+    let fails_on_both_engines = switches_engine && failed && fault.is_some();
     let change = match fault {
         Some(fault) if !failed => ViewChange::Broken(fault.clone()),
         None if failed => ViewChange::Mended,
         _ => {
             let data = before.map(|then| effects::between(then, after)).unwrap_or_default();
             match old_view {
-                Some(old_view)
-                    if old.model.dialect() != new.model.dialect() && !data.is_empty() =>
-                {
-                    with_causes(
-                        EngineSide::new(old, old_view),
-                        EngineSide::new(new, new_view),
-                        data,
-                    )
-                }
+                Some(old_view) if switches_engine && !data.is_empty() => with_causes(
+                    EngineSide::new(old, old_view),
+                    EngineSide::new(new, new_view),
+                    data,
+                ),
                 _ => ViewChange::Data(data),
             }
         }
     };
-    Some(ViewDifference { change, opened })
+    Some(ViewDifference { change, opened, fails_on_both_engines })
 }
 
 fn with_causes(

@@ -131,7 +131,10 @@ fn is_placeholder(text: &str) -> bool {
     };
     // A string in a tag may be the default of the secret.
     let is_template_tag = is_enclosed("{{", "}}") && !text.contains(['\'', '"']);
-    let is_kapitan_ref = is_enclosed("?{", "}") && !text.ends_with(":embedded}");
+    let is_kapitan_ref = is_enclosed("?{", "}")
+        && text.contains(':')
+        && !text.contains(char::is_whitespace)
+        && !text.ends_with(":embedded}");
     // `check` must be able to show a reference that lacks one of its marks.
     let is_mistyped_reference = text.trim_start_matches(['$', '{', '(']).starts_with("_param:");
     is_template_tag || is_kapitan_ref || is_mistyped_reference

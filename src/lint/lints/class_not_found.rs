@@ -5,8 +5,8 @@ use crate::base::fault::Cause;
 use crate::base::span::DocId;
 use crate::base::{lookalike, wording};
 use crate::lint::prelude::*;
-use crate::model::Model;
 use crate::model::salt::formula_of;
+use crate::model::{Model, commodore};
 use crate::resolve::{View, cluster_of};
 use crate::syntax::yaml::emit::YAML;
 
@@ -36,6 +36,10 @@ fn advise(reported: &ReportedFault<'_>) -> Option<Help> {
     let Cause::ClassNotFound(class) = reported.fault.cause else { return None };
     let class = class.as_str();
     let model = &reported.hierarchy.model;
+    if commodore::names_no_class(model, Name::new(class)) && class.contains(&model.syntax().open) {
+        let advice = "no class has such a name, whatever the facts of a cluster are";
+        return Some(Help::Advice(advice.to_owned()));
+    }
     if class.contains(&model.syntax().open) {
         let mut advice =
             "a class name can use only a parameter that is a plain scalar, with no reference in it"

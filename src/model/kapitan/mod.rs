@@ -6,8 +6,12 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::{Document, Model};
 use crate::base::data::Name;
+use crate::base::dialect::YamlVersion;
+use crate::base::span::FileId;
 use crate::config::shell_pattern;
+use crate::files::Placement;
 use crate::syntax::reference::Syntax;
 
 pub const REF_OPEN: &str = "?{";
@@ -20,6 +24,15 @@ pub fn is_wildcard(include: &str, syntax: &Syntax) -> bool {
     syntax.has_class_wildcards && include.contains(['*', '?', '[']) && !include.contains("${")
 }
 
+/// Kapitan expands the wildcards of a file by loading it and writing it anew, with PyYAML. `None`
+/// where that makes no difference to the engine.
+pub(super) fn syntax_after_rewriting(document: &Document, syntax: &Syntax) -> Option<Syntax> {
+    let is_rewritten = syntax.has_class_wildcards
+        && syntax.dialect.yaml != YamlVersion::V1_1
+        && document.includes.iter().any(|include| is_wildcard(include.name.as_str(), syntax));
+    is_rewritten.then(|| Syntax { passes_through_pyyaml: true, ..syntax.clone() })
+}
+
 /// In the order in which they are included. Hidden files match nothing.
 pub fn classes_matching(wildcard: Name, classes: impl Iterator<Item = Name>) -> Vec<Name> {
     let Ok(pattern) = shell_pattern(wildcard.as_str()) else { return Vec::new() };
@@ -29,6 +42,31 @@ pub fn classes_matching(wildcard: Name, classes: impl Iterator<Item = Name>) -> 
         .collect();
     matched.sort();
     matched
+}
+
+/// A target that Kapitan and its back end call by different names, which makes Kapitan stop.
+pub struct MisnamedTarget {
+    pub file: FileId,
+    pub name_in_kapitan: String,
+}
+
+pub fn misnamed_target(model: &Model) -> Option<MisnamedTarget> {
+    let settings = model.reclass().ecosystem.kapitan()?;
+    for id in model.ids(|file| file.is_node()) {
+        let file = &model[id];
+        let Some(Placement::Node(stem)) = model.snapshot().selection.placement(file.path()) else {
+            continue;
+        };
+        let name_in_kapitan = if settings.composes_names {
+            stem.replace('/', ".")
+        } else {
+            file.path().file_stem()?.to_owned()
+        };
+        if name_in_kapitan != file.name.as_str() {
+            return Some(MisnamedTarget { file: id, name_in_kapitan });
+        }
+    }
+    None
 }
 
 pub struct KapitanRef<'t> {

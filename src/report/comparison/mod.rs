@@ -33,6 +33,8 @@ pub struct Compared {
     pub(super) effects: Cleared<Vec<Effect>>,
     /// How many nodes and documents both revisions have.
     compared: usize,
+    /// How many of them fail on both engines.
+    pub(super) failing_on_both: usize,
     noun: Noun,
     /// The names of the old and the new engine, if they differ.
     engines: Option<[&'static str; 2]>,
@@ -78,8 +80,16 @@ impl Compared {
         let caveats = diff.unseen.iter().filter(hides_changes);
         let caveats = caveats.map(|part| unseen::describe(part).sentence()).collect();
         let unseen = diff.unseen.iter().map(unseen::describe).collect();
-        let Comparison { broken, opened: references, mended, added, removed, effects, compared } =
-            diff.comparison;
+        let Comparison {
+            broken,
+            opened: references,
+            mended,
+            failing_on_both,
+            added,
+            removed,
+            effects,
+            compared,
+        } = diff.comparison;
         let effects = effects.finish();
 
         let mut sources = SecretSources::of_model(&diff.new, &[]);
@@ -102,6 +112,7 @@ impl Compared {
             removed,
             effects,
             compared,
+            failing_on_both,
             noun,
             engines: Some(engines).filter(|[old, new]| old != new),
             unseen,
@@ -134,6 +145,7 @@ impl Compared {
             (self.broken.len(), "newly failing"),
             (self.likely_to_fail().len(), "likely to fail"),
             (self.mended.len(), "no longer failing"),
+            (self.failing_on_both, "failing on both"),
             (self.added.len(), "added"),
             (self.removed.len(), "removed"),
             (count_affected(&self.effects), "changed"),
@@ -157,7 +169,8 @@ impl Compared {
 
     /// A comparison shows only the first fault of each node.
     fn advice(&self) -> Option<String> {
-        let [_, new] = self.engines.filter(|_| !self.broken.is_empty())?;
+        let [_, new] =
+            self.engines.filter(|_| !self.broken.is_empty() || self.failing_on_both > 0)?;
         Some(format!(
             "`reclint check --dialect {new}` lists every fault. Mend those, and compare again for the values."
         ))

@@ -25,6 +25,8 @@ pub(super) struct Report<'a> {
     caveats: &'a [String],
     /// The nodes that reclass failed on before, and does not now.
     stop_failing: Vec<&'static str>,
+    /// With `--switch-to`, how many nodes fail on both engines. Otherwise 0.
+    failing_on_both: usize,
     /// The nodes that only the new revision has.
     added: Vec<&'static str>,
     /// The nodes that only the old revision has.
@@ -65,6 +67,7 @@ pub fn json(compared: &Compared) -> String {
         unseen: unseen(&compared.unseen),
         caveats: &compared.caveats,
         stop_failing: names(&compared.mended),
+        failing_on_both: compared.failing_on_both,
         added: names(&compared.added),
         removed: names(&compared.removed),
         changes: compared.effects.iter().map(Change::new).collect(),

@@ -135,6 +135,9 @@ impl IncludeWalk<'_> {
             };
             match class_name::compute(self.model, self.view, &computed) {
                 Ok(computed) => name = computed,
+                Err(_) if model::commodore::names_no_class(self.model, name) => {
+                    return self.note_missing_class(name, place);
+                }
                 Err(path) => return self.report(place, Cause::Unresolved { path, fatal: true }),
             }
             self.view.computed.push(ComputedClass { include: place, class: name });

@@ -21,6 +21,8 @@ pub struct Syntax {
     pub equals_sign_is_text: bool,
     /// Whether an include such as `apps.*` stands for the classes that it matches.
     pub has_class_wildcards: bool,
+    /// Whether PyYAML reads the text and writes it anew before the engine sees it.
+    pub passes_through_pyyaml: bool,
     pub open: String,
     pub close: String,
     pub query_open: String,
@@ -55,6 +57,7 @@ impl Default for Syntax {
             dialect: &Dialect::KAPICORP,
             equals_sign_is_text: false,
             has_class_wildcards: false,
+            passes_through_pyyaml: false,
             open: "${".into(),
             close: "}".into(),
             query_open: "$[".into(),

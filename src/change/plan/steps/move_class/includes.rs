@@ -9,7 +9,7 @@ use crate::change::Operation;
 use crate::change::plan::Planner;
 use crate::change::plan::steps::class_lists::{item_address, item_place};
 use crate::model::salt::{PLACEHOLDER_OPEN, storage};
-use crate::model::{Document, Filling, absolute_name, may_be};
+use crate::model::{Document, Filling, absolute_name, commodore, may_be};
 use crate::resolve::{Hierarchy, View};
 use crate::syntax::yaml::Node;
 use crate::syntax::yaml::search::has_tag;
@@ -120,6 +120,10 @@ fn first_reached(
         } else {
             results.push(included_result(view, classes, index).to_string());
         }
+    }
+    let template = classes.list.items[index].template();
+    if template.is_some_and(|template| commodore::reads_facts(&hierarchy.model, template)) {
+        results.push(classes.names[index].to_string());
     }
     results.sort();
     results.dedup();
