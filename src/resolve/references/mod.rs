@@ -1,17 +1,20 @@
 //! Follows references through the merged tree, and puts their values into text.
 
+mod defaults;
+mod path;
+
 use compact_str::CompactString;
 
-use super::merge::{MapMember, SlotId, ValueRef};
-use super::mode::Mode;
-use super::resolver::{CUT_OFF, KeySite, Resolver};
+use self::path::PathTarget;
+use super::merge::ValueRef;
+use super::resolver::{KeySite, Resolver};
 use super::{extract, queries, spelling};
 use crate::base::data::{Name, Scalar, Value};
-use crate::base::fault::{BadStructure, Cause, CrashReason, ValueType};
+use crate::base::fault::{Cause, CrashReason};
 use crate::base::key::Key;
 use crate::base::limits;
 use crate::syntax::reference::{Operand, Piece, Query, Syntax, Template};
-use crate::syntax::yaml::{self, Flavor, Kind, Node};
+use crate::syntax::yaml::Node;
 
 /// What went wrong in one layer. `fold` decides whether it counts.
 #[derive(Default)]
@@ -35,24 +38,6 @@ impl OpenText {
     fn of_path(path: &[Name], syntax: &Syntax) -> OpenText {
         OpenText::around(&syntax.join_path(path), syntax)
     }
-}
-
-/// What a reference has met on its way so far.
-#[derive(Default)]
-struct PathProgress {
-    entered_list: bool,
-    resolved_parent: bool,
-    /// It has passed a key whose value came by reference.
-    passed_copy: bool,
-}
-
-/// Where a path leads.
-enum PathTarget<'m> {
-    Found(ValueRef<'m>),
-    /// A map on the way lacks the next name. Nothing has been noted of that.
-    NoSuchKey,
-    /// The reason has been noted, where there is a new one.
-    Open,
 }
 
 /// Whether a reference is a whole value. Only then are those in its default resolved.
@@ -272,186 +257,6 @@ impl<'r, 'm> StringRenderer<'r, 'm> {
             PathTarget::Open => {}
         }
         Err(OpenText::of_path(path, self.resolver.model().syntax()))
-    }
-
-    /// In a part of a node the default is not taken, since the rest may still define the key.
-    fn look_up_or(
-        &mut self,
-        path: &[Name],
-        default: &str,
-        standing: Standing,
-    ) -> Result<ValueRef<'m>, OpenText> {
-        let syntax = self.resolver.model().syntax();
-        let is_final =
-            self.resolver.view().is_whole() || matches!(self.resolver.mode(), Mode::Building);
-        match self.follow_path(path) {
-            PathTarget::Found(value) => return Ok(value),
-            PathTarget::NoSuchKey if self.defaulted.contains(&Key::of(path)) => {
-                self.report(Cause::ReferenceCycle(Key::of(path)));
-            }
-            PathTarget::NoSuchKey if is_final => {
-                match yaml::parse_one(default, Flavor::Marked(syntax)) {
-                    Ok(node) if node.is_collection() && standing == Standing::Alone => {
-                        self.defaulted.push(Key::of(path));
-                        self.resolver.budget.enter_key();
-                        let value = self.resolve_default(&node);
-                        self.resolver.budget.leave_key();
-                        self.defaulted.pop();
-                        return Ok(value);
-                    }
-                    Ok(node) => {
-                        return Ok(self.resolver.tree.add_value(&node.to_value(), self.site.slot));
-                    }
-                    Err(problem) => {
-                        self.report(Cause::Structure(BadStructure::BadDefault(problem.message)))
-                    }
-                }
-            }
-            PathTarget::NoSuchKey | PathTarget::Open => {}
-        }
-        Err(OpenText::around(&syntax.join_default(path, default), syntax))
-    }
-
-    /// A default is text before it is YAML, so a map in it still has its references as written.
-    fn resolve_default(&mut self, node: &Node) -> ValueRef<'m> {
-        let slot = self.site.slot;
-        self.resolver.halt_if_too_deep(slot);
-        if self.resolver.is_halted() {
-            return self.resolver.tree.add_scalar(CUT_OFF, slot);
-        }
-        self.resolver.budget.enter_levels(1);
-        let value = match &node.kind {
-            Kind::Scalar(scalar) => self.resolver.tree.add_scalar(scalar.clone(), slot),
-            Kind::Template(template) => {
-                let value = self.render(template);
-                // A map or a list that it has led to may still hold waiting keys.
-                let copy = extract::copy_out(self.resolver, value);
-                self.resolver.tree.add_value(&copy, slot)
-            }
-            Kind::List(items) => {
-                let items: Vec<_> = items.iter().map(|item| self.resolve_default(item)).collect();
-                self.resolver.tree.add_list(&items, slot)
-            }
-            Kind::Map(_) => {
-                let mut members = Vec::new();
-                for entry in node.entries() {
-                    let value = self.resolve_default(&entry.value);
-                    members.push(MapMember { name: entry.name, value });
-                }
-                self.resolver.tree.add_map(&members, slot)
-            }
-        };
-        self.resolver.budget.leave_levels(1);
-        value
-    }
-
-    fn follow_path(&mut self, path: &[Name]) -> PathTarget<'m> {
-        self.written_target = None;
-        let mut value = ValueRef::Slot(self.resolver.parameters());
-        let mut progress = PathProgress::default();
-        for (level, &name) in path.iter().enumerate() {
-            let is_last = level + 1 == path.len();
-            let tree = &mut self.resolver.tree;
-            value = match (tree.member(value, name), tree.type_of(value)) {
-                (Some(member), _) => member,
-                (None, Some(ValueType::Map)) => {
-                    self.written_target = None;
-                    return PathTarget::NoSuchKey;
-                }
-                (None, Some(ValueType::List)) if !is_last => {
-                    progress.entered_list = true;
-                    let Some(item) = self.enter_list(value, path, level) else {
-                        return PathTarget::Open;
-                    };
-                    item
-                }
-                (None, _) => {
-                    if !tree.is_open(value) {
-                        self.note_missing(path);
-                    }
-                    return PathTarget::Open;
-                }
-            };
-            if let Some(slot) = self.resolver.tree.waiting(value) {
-                if !self.resolve_on_path(slot, path, is_last, &progress) {
-                    return PathTarget::Open;
-                }
-                progress.resolved_parent = true;
-            }
-            if !self.resolver.dialect().resolves_collections_in_text {
-                self.note_written_target(value, &mut progress);
-            }
-        }
-        PathTarget::Found(self.resolver.tree.follow(value))
-    }
-
-    fn note_written_target(&mut self, value: ValueRef<'m>, progress: &mut PathProgress) {
-        let layers = value.slot().map_or(&[][..], |slot| self.resolver.tree.layers(slot));
-        self.written_target = None;
-        let [only] = layers else { return };
-        progress.passed_copy |= only.copied || only.template().is_some();
-        if let ValueRef::Source(node) = only.value
-            && !progress.passed_copy
-        {
-            self.written_target = Some(node);
-        }
-    }
-
-    /// The item that `path[level]` names.
-    fn enter_list(
-        &mut self,
-        list: ValueRef<'m>,
-        path: &[Name],
-        level: usize,
-    ) -> Option<ValueRef<'m>> {
-        if !self.resolver.dialect().references_enter_lists {
-            self.note_missing(path);
-            return None;
-        }
-        let name = path[level];
-        if let Ok(index) = name.as_str().trim().parse()
-            && let Some(item) = self.resolver.tree.list_item(list, index)
-        {
-            return Some(item);
-        }
-        if self.resolver.view().is_node() {
-            let reason = CrashReason::NoSuchItem { list: Key::of(&path[..level]), item: name };
-            self.resolver.report(self.site, Cause::Crash(reason));
-        } else {
-            self.note_missing(path);
-        }
-        None
-    }
-
-    /// Resolves a key that a reference needs. False if the engine cannot do that in time.
-    fn resolve_on_path(
-        &mut self,
-        slot: SlotId,
-        path: &[Name],
-        is_last: bool,
-        progress: &PathProgress,
-    ) -> bool {
-        // reclass resolves nothing inside a list on behalf of a reference.
-        if progress.entered_list && !is_last && self.resolver.is_in_full_run() {
-            self.note_missing(path);
-            return false;
-        }
-        let is_early = is_last
-            && (progress.resolved_parent || progress.entered_list)
-            && self.resolver.keeps_reclass_order();
-        if is_early {
-            self.problems.read_early = Some(Key::of(path));
-            let is_own_list = progress.entered_list && self.resolver.tree.is_active(slot);
-            if is_own_list || self.resolver.mode().gives_up_as_reclass() {
-                return false;
-            }
-        }
-        if self.resolver.tree.is_active(slot) {
-            self.report(Cause::ReferenceCycle(Key::of(path)));
-            return false;
-        }
-        self.resolver.resolve_slot(slot);
-        true
     }
 
     fn note_missing(&mut self, path: &[Name]) {
