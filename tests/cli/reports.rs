@@ -179,6 +179,8 @@ fn json_reports_fit_their_schemas() {
     record("diff", "-C steps diff");
     models.write("steps/nodes/s1.yml", "{classes: [site.south, gone], parameters: {a: '${b}'}}");
     record("diff", "-C steps diff --ignore-missing gone");
+    models.write("steps/nodes/s1.yml", "parameters: {debug: no}");
+    record("diff", "-C steps diff --switch-to reclass-rs");
     let entry = r#"{"paths": ["a.yml"], "moves_to": "b.yml", "before": "", "after": ""}"#;
     models.write("faults/.reclint-journal", format!(r#"{{"entries": [{entry}]}}"#));
     record("recover", "recover");

@@ -25,9 +25,6 @@ pub struct Change<'a> {
     nodes: Vec<&'static str>,
     /// It tells a key that is absent from one that is null.
     kind: ChangeKind,
-    /// Only where two engines are compared: the `path:line` that they read differently.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    cause: Option<&'a str>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -51,7 +48,6 @@ impl Change<'_> {
             after: effect.after.as_ref().map(Json),
             nodes: names(&effect.nodes),
             kind,
-            cause: effect.cause.as_deref(),
         }
     }
 }

@@ -32,7 +32,16 @@ pub(super) struct Report<'a> {
     /// The nodes that only the old revision has.
     removed: Vec<&'static str>,
     /// What nodes get differently, in the order of the keys.
-    changes: Vec<Change<'a>>,
+    changes: Vec<CausedChange<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct CausedChange<'a> {
+    #[serde(flatten)]
+    change: Change<'a>,
+    /// Only where two engines are compared: the `path:line` that they read differently.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cause: Option<&'a str>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -60,6 +69,10 @@ pub fn json(compared: &Compared) -> String {
     for (node, messages) in compared.likely_to_fail() {
         likely_to_fail.push(DoubtfulNode { node: node.as_str(), message: messages.join("\n") });
     }
+    let mut changes = Vec::new();
+    for effect in &compared.effects {
+        changes.push(CausedChange { change: Change::new(effect), cause: effect.cause.as_deref() });
+    }
     encode(&Report {
         version: VERSION,
         start_failing,
@@ -70,6 +83,6 @@ pub fn json(compared: &Compared) -> String {
         failing_on_both: compared.failing_on_both,
         added: names(&compared.added),
         removed: names(&compared.removed),
-        changes: compared.effects.iter().map(Change::new).collect(),
+        changes,
     })
 }
