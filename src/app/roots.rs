@@ -40,15 +40,14 @@ impl<'a> RootFinder<'a> {
     }
 
     fn is_beside_classes(&self, root: &Path, folder: &Path) -> bool {
-        let may_be_anywhere = || {
-            self.flags.mount.is_some()
-                || !self.flags.documents.is_empty()
-                || self.settings_name_files(root)
-        };
-        !root.starts_with(folder)
-            && !discover::is_in_hierarchy(root, folder)
-            && !may_be_anywhere()
-            && !discover::holds_classes(folder)
+        if root.starts_with(folder) || discover::is_in_hierarchy(root, folder) {
+            return false;
+        }
+        // Mounted classes and documents may lie anywhere.
+        if names_files(self.flags) || self.settings_name_files(root) {
+            return false;
+        }
+        !discover::holds_classes(folder)
     }
 
     pub fn locate(&self, given: &Path) -> Result<LocatedPath> {
@@ -166,11 +165,15 @@ impl<'a> RootFinder<'a> {
 
     fn settings_name_files(&self, root: &Path) -> bool {
         match settings::stored(root, self.here) {
-            Ok(stored) => stored.mount.is_some() || !stored.documents.is_empty(),
+            Ok(stored) => names_files(&stored),
             // The mistake in them is reported when the model is loaded.
             Err(_) => true,
         }
     }
+}
+
+fn names_files(settings: &Project) -> bool {
+    settings.mount.is_some() || !settings.documents.is_empty()
 }
 
 fn is_marked_as_root(folder: &Path) -> bool {

@@ -4,12 +4,14 @@ use std::path::Path;
 
 use super::storage::Storage;
 use super::{Snapshot, below, class_text, discover, join};
+use crate::base::data::Name;
 use crate::config::{CommodoreRepo, Component};
 
 /// Each YAML file right in it is one test of a component or a package.
 pub const TESTS: &str = "tests";
 const COMPONENT_CLASSES: &str = "class";
-const GLOBAL: &str = "global";
+/// The name under which the global repo is mounted.
+pub const GLOBAL: &str = "global";
 const TENANT_START: &str = "t-";
 const CLUSTER_START: &str = "c-";
 const COMPILED_CLASSES: &str = "inventory/classes";
@@ -61,17 +63,18 @@ pub(super) fn is_sure_sign(found: &RecognisedRepo, root: &Path) -> bool {
 }
 
 fn component(storage: &impl Storage, folder_name: &str) -> Option<Component> {
-    if !storage.is_file(&join(COMPONENT_CLASSES, "defaults.yml")) {
+    let path = join(COMPONENT_CLASSES, "defaults.yml");
+    if !storage.is_file(&path) {
         return None;
     }
     let files = storage.file_names(COMPONENT_CLASSES);
     let mut names: Vec<&str> = files.iter().filter_map(|file| file.strip_suffix(".yml")).collect();
     names.retain(|name| *name != "defaults");
-    // Only one of the files is linked. A checkout can have any name, so the defaults count first.
-    let path = join(COMPONENT_CLASSES, "defaults.yml");
+    // Only one of the files is linked. A checkout can have any name, so the defaults count first,
+    // then the folder's name, and of equals the earliest file.
     let defaults = storage.settings(&path, &path).unwrap_or_default();
     let is_set = |name: &str| {
-        let key = format!("{}:", name.replace('-', "_"));
+        let key = format!("{}:", key_of(name));
         defaults.lines().any(|line| line.trim_start().starts_with(&key))
     };
     let name =
@@ -128,6 +131,11 @@ pub(super) fn linked_stem<'a>(component: &'a Component, stem: &'a str) -> Option
 
 pub(super) fn is_output(path: &str) -> bool {
     OUTPUT.iter().any(|folder| below(path, folder).is_some())
+}
+
+/// The key below `parameters` of a component or an alias.
+pub fn key_of(name: &str) -> Name {
+    Name::new(&name.replace('-', "_"))
 }
 
 pub fn is_tenant(name: &str) -> bool {

@@ -1,5 +1,7 @@
 //! Runs the lints that are switched on, and the rules, side by side.
 
+use std::cell::LazyCell;
+
 use foldhash::HashSet;
 use rayon::prelude::*;
 
@@ -76,8 +78,10 @@ pub(super) fn find_at_each_place(
     // A fault that matters is reported wherever it lies; all else only in the files asked for.
     let mut reported = faults.reported;
     let mut read_only = Vec::new();
-    let node_files = model.iter().filter(|(_, file)| file.is_node() && paths.admits(file));
-    let checked_nodes: HashSet<Name> = node_files.map(|(_, file)| file.name).collect();
+    let checked_nodes = LazyCell::new(|| {
+        let node_files = model.iter().filter(|(_, file)| file.is_node() && paths.admits(file));
+        node_files.map(|(_, file)| file.name).collect::<HashSet<Name>>()
+    });
     for diagnostic in
         [faults.harmless, of_documents, of_views, of_rules.diagnostics].into_iter().flatten()
     {

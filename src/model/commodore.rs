@@ -8,7 +8,7 @@ use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::span::{DocId, FileId};
 use crate::config::{CommodoreRepo, Component};
-use crate::files::commodore::{TESTS, is_cluster_file, is_tenant};
+use crate::files::commodore::{GLOBAL, TESTS, is_cluster_file, is_tenant, key_of};
 use crate::syntax::reference::Template;
 
 /// The class that Commodore writes, with the name and the facts of a cluster.
@@ -32,11 +32,6 @@ impl<'a> Instance<'a> {
         let (component, alias) = application.split_once(" as ")?;
         (component != alias && !component.starts_with('~')).then_some(Instance { component, alias })
     }
-}
-
-/// The key below `parameters` of a component or an alias.
-pub fn key_of(name: &str) -> Name {
-    Name::new(&name.replace('-', "_"))
 }
 
 /// The files that are tests of a component or a package.
@@ -129,7 +124,7 @@ pub fn names_no_class(model: &Model, include: Name) -> bool {
     let name = include.as_str();
     let is_reached = |class| may_be(name, model.syntax(), class, Filling::AnyText);
     model.reclass().ecosystem.commodore() == Some(&CommodoreRepo::Global)
-        && name.starts_with("global.")
+        && name.split_once('.').is_some_and(|(repo, _)| repo == GLOBAL)
         && !model.class_names().any(is_reached)
 }
 

@@ -36,14 +36,15 @@ pub(super) fn find(model: &Model) -> Vec<FileId> {
 fn likely_classes(model: &Model, include: Name) -> Vec<FileId> {
     let syntax = model.syntax();
     let written = include.as_str();
-    let is_computed = syntax.is_template(written);
-    if is_computed && written.split('.').filter(|part| !syntax.is_template(part)).count() < 2 {
+    let possible = || outline::possible_classes(model, include).into_iter().filter_map(DocId::file);
+    if !syntax.is_template(written) {
+        return possible().collect();
+    }
+    let fixed_parts = written.split('.').filter(|part| !syntax.is_template(part)).count();
+    if fixed_parts < 2 {
         return Vec::new();
     }
-    let mut files: Vec<FileId> =
-        outline::possible_classes(model, include).into_iter().filter_map(DocId::file).collect();
-    if is_computed {
-        files.retain(|&file| may_be(written, syntax, model[file].name.as_str(), Filling::OnePart));
-    }
-    files
+    let fits =
+        |&file: &FileId| may_be(written, syntax, model[file].name.as_str(), Filling::OnePart);
+    possible().filter(fits).collect()
 }

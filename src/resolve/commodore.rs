@@ -19,8 +19,8 @@ use crate::base::key::{Key, Segment};
 use crate::base::limits;
 use crate::base::span::{FileId, Place, Span};
 use crate::config::{CommodoreRepo, Component};
-use crate::files::commodore::is_cluster_file;
-use crate::model::commodore::{self, FACTS, GLOBAL_CLASS, Instance, PARAMS_CLASS, key_of};
+use crate::files::commodore::{is_cluster_file, key_of};
+use crate::model::commodore::{self, FACTS, GLOBAL_CLASS, Instance, PARAMS_CLASS};
 use crate::model::{Derivation, DerivationGap, DerivedNode, GapReason, GeneratedTarget, Model};
 
 /// It stands for the defaults of all components, which lie in their own repos.
@@ -237,8 +237,9 @@ fn of_global(model: &Model, gaps: &mut Vec<DerivationGap>) -> Vec<TargetPlan> {
         for (target, outline) in std::mem::take(&mut unfinished).into_iter().zip(outlines) {
             let mut variants = Vec::new();
             for fault in &outline.faults {
-                if variants.is_empty() {
-                    variants = with_each_value(model, &target, fault);
+                variants = with_each_value(model, &target, fault);
+                if !variants.is_empty() {
+                    break;
                 }
             }
             if count + variants.len() > limits::FACT_CHOICES {

@@ -40,16 +40,11 @@ impl<'m> EngineSide<'m> {
             let level = match segment {
                 Segment::Named(name) => {
                     let items = self.origins.trace().value(&plain)?.items();
-                    let by_name = || {
-                        items
-                            .iter()
-                            .zip(0..)
-                            .filter_map(|(item, index)| Some((item.name()?, index)))
-                            .collect()
-                    };
-                    Segment::Index(
-                        *self.positions.entry(plain.clone()).or_insert_with(by_name).get(&name)?,
-                    )
+                    let positions = self
+                        .positions
+                        .entry(plain.clone())
+                        .or_insert_with(|| positions_by_name(items));
+                    Segment::Index(*positions.get(&name)?)
                 }
                 other => other,
             };
@@ -138,4 +133,14 @@ fn differing_part(old: &mut EngineSide<'_>, new: &mut EngineSide<'_>, mut key: K
         }
     }
     key
+}
+
+fn positions_by_name(items: &[Value]) -> HashMap<Name, usize> {
+    let mut positions = HashMap::default();
+    for (position, item) in items.iter().enumerate() {
+        if let Some(name) = item.name() {
+            positions.insert(name, position);
+        }
+    }
+    positions
 }

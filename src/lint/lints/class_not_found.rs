@@ -36,19 +36,8 @@ fn advise(reported: &ReportedFault<'_>) -> Option<Help> {
     let Cause::ClassNotFound(class) = reported.fault.cause else { return None };
     let class = class.as_str();
     let model = &reported.hierarchy.model;
-    if commodore::names_no_class(model, Name::new(class)) && class.contains(&model.syntax().open) {
-        let advice = "no class has such a name, whatever the facts of a cluster are";
-        return Some(Help::Advice(advice.to_owned()));
-    }
     if class.contains(&model.syntax().open) {
-        let mut advice =
-            "a class name can use only a parameter that is a plain scalar, with no reference in it"
-                .to_owned();
-        if !model.dialect().class_names_read_merged_keys {
-            advice +=
-                &format!(", and with {} only one that a single layer sets", model.dialect().name);
-        }
-        return Some(Help::Advice(advice));
+        return Some(Help::Advice(advise_on_computed_name(model, Name::new(class))));
     }
     if class.contains('*') && model.reclass().ecosystem.kapitan().is_some() {
         let advice = if model.syntax().has_class_wildcards {
@@ -63,6 +52,19 @@ fn advise(reported: &ReportedFault<'_>) -> Option<Help> {
         Some(meant) => Some(Help::DidYouMean(YAML.inline(&Value::text(&meant)))),
         None => advise_on_formula(model, class),
     }
+}
+
+fn advise_on_computed_name(model: &Model, class: Name) -> String {
+    if commodore::names_no_class(model, class) {
+        return "no class has such a name, whatever the facts of a cluster are".to_owned();
+    }
+    let mut advice =
+        "a class name can use only a parameter that is a plain scalar, with no reference in it"
+            .to_owned();
+    if !model.dialect().class_names_read_merged_keys {
+        advice += &format!(", and with {} only one that a single layer sets", model.dialect().name);
+    }
+    advice
 }
 
 fn advise_on_formula(model: &Model, class: &str) -> Option<Help> {

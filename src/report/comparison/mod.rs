@@ -169,8 +169,10 @@ impl Compared {
 
     /// A comparison shows only the first fault of each node.
     fn advice(&self) -> Option<String> {
-        let [_, new] =
-            self.engines.filter(|_| !self.broken.is_empty() || self.failing_on_both > 0)?;
+        let [_, new] = self.engines?;
+        if self.broken.is_empty() && self.failing_on_both == 0 {
+            return None;
+        }
         Some(format!(
             "`reclint check --dialect {new}` lists every fault. Mend those, and compare again for the values."
         ))

@@ -1,7 +1,7 @@
 //! `${a:b::default}`: what a reference gives when a map lacks its key.
 
 use super::path::PathTarget;
-use super::{OpenText, Standing, StringRenderer};
+use super::{OpenText, ReferenceRole, StringRenderer};
 use crate::base::data::Name;
 use crate::base::fault::{BadStructure, Cause};
 use crate::base::key::Key;
@@ -17,7 +17,7 @@ impl<'m> StringRenderer<'_, 'm> {
         &mut self,
         path: &[Name],
         default: &str,
-        standing: Standing,
+        role: ReferenceRole,
     ) -> Result<ValueRef<'m>, OpenText> {
         let syntax = self.resolver.model().syntax();
         let is_final =
@@ -29,17 +29,7 @@ impl<'m> StringRenderer<'_, 'm> {
             }
             PathTarget::NoSuchKey if is_final => {
                 match yaml::parse_one(default, Flavor::Marked(syntax)) {
-                    Ok(node) if node.is_collection() && standing == Standing::Alone => {
-                        self.defaulted.push(Key::of(path));
-                        self.resolver.budget.enter_key();
-                        let value = self.resolve_default(&node);
-                        self.resolver.budget.leave_key();
-                        self.defaulted.pop();
-                        return Ok(value);
-                    }
-                    Ok(node) => {
-                        return Ok(self.resolver.tree.add_value(&node.to_value(), self.site.slot));
-                    }
+                    Ok(node) => return Ok(self.take_default(path, &node, role)),
                     Err(problem) => {
                         self.report(Cause::Structure(BadStructure::BadDefault(problem.message)))
                     }
@@ -48,6 +38,18 @@ impl<'m> StringRenderer<'_, 'm> {
             PathTarget::NoSuchKey | PathTarget::Open => {}
         }
         Err(OpenText::around(&syntax.join_default(path, default), syntax))
+    }
+
+    fn take_default(&mut self, path: &[Name], default: &Node, role: ReferenceRole) -> ValueRef<'m> {
+        if role == ReferenceRole::InText || !default.is_collection() {
+            return self.resolver.tree.add_value(&default.to_value(), self.site.slot);
+        }
+        self.defaulted.push(Key::of(path));
+        self.resolver.budget.enter_key();
+        let value = self.resolve_default(default);
+        self.resolver.budget.leave_key();
+        self.defaulted.pop();
+        value
     }
 
     /// A default is text before it is YAML, so a map in it still has its references as written.

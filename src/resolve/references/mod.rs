@@ -42,8 +42,8 @@ impl OpenText {
 
 /// Whether a reference is a whole value. Only then are those in its default resolved.
 #[derive(Clone, Copy, PartialEq)]
-enum Standing {
-    Alone,
+enum ReferenceRole {
+    WholeValue,
     InText,
 }
 
@@ -82,10 +82,12 @@ impl<'r, 'm> StringRenderer<'r, 'm> {
                 let operands = self.operands(query);
                 return queries::answer(self.resolver, query, operands, self.site);
             }
-            [whole] if whole.is_reference() => match self.target_of(whole, Standing::Alone) {
-                Ok(value) => return value,
-                Err(OpenText(text)) => Scalar::Open(text),
-            },
+            [whole] if whole.is_reference() => {
+                match self.target_of(whole, ReferenceRole::WholeValue) {
+                    Ok(value) => return value,
+                    Err(OpenText(text)) => Scalar::Open(text),
+                }
+            }
             pieces => match self.join(pieces) {
                 Ok(text) => Scalar::Text(text),
                 Err(OpenText(text)) => Scalar::Open(text),
@@ -115,7 +117,7 @@ impl<'r, 'm> StringRenderer<'r, 'm> {
         Some(operands)
     }
 
-    fn target_of(&mut self, piece: &Piece, standing: Standing) -> Result<ValueRef<'m>, OpenText> {
+    fn target_of(&mut self, piece: &Piece, role: ReferenceRole) -> Result<ValueRef<'m>, OpenText> {
         let syntax = self.resolver.model().syntax();
         match piece {
             Piece::Reference(path) => self.look_up(path),
@@ -124,13 +126,13 @@ impl<'r, 'm> StringRenderer<'r, 'm> {
                     self.inner_text(inner).map_err(|open| OpenText::around(&open.0, syntax))?;
                 match syntax.split_default(&inside) {
                     Some((path, default)) => {
-                        self.look_up_or(&syntax.split_path(path), default, standing)
+                        self.look_up_or(&syntax.split_path(path), default, role)
                     }
                     None => self.look_up(&syntax.split_path(&inside)),
                 }
             }
             Piece::Defaulted(reference) => match self.inner_text(&reference.default) {
-                Ok(default) => self.look_up_or(&reference.path, &default, standing),
+                Ok(default) => self.look_up_or(&reference.path, &default, role),
                 Err(open) => {
                     Err(OpenText::around(&syntax.join_default(&reference.path, &open.0), syntax))
                 }
@@ -170,7 +172,7 @@ impl<'r, 'm> StringRenderer<'r, 'm> {
             if let Piece::Text(literal) = piece {
                 text.push_str(literal);
             } else {
-                match self.target_of(piece, Standing::InText) {
+                match self.target_of(piece, ReferenceRole::InText) {
                     Ok(value) => is_open |= self.append(value, piece, &mut text),
                     Err(OpenText(unresolved)) => {
                         text.push_str(&unresolved);

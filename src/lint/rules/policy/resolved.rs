@@ -10,7 +10,7 @@ use super::violations::{Violation, Violations};
 use super::{PolicyCheck, judged};
 use crate::analysis::origin::{EditableOrigin, OriginFinder, Setter};
 use crate::analysis::quotation;
-use crate::base::data::{Scalar, Value};
+use crate::base::data::Value;
 use crate::base::key::{Key, Segment};
 use crate::base::span::DocSpan;
 use crate::resolve::{MatchedValue, View};
@@ -27,7 +27,7 @@ struct WrongValue {
 pub fn check_same(check: PolicyCheck<'_>, other: &Key, violations: &mut Violations) {
     check_values(check, violations, |view, MatchedValue { key, value }| {
         let Some(wanted) = check.hierarchy.value(view, other) else { return Vec::new() };
-        let is_unset = matches!(value, Value::Scalar(Scalar::Null));
+        let is_unset = *value == Value::NULL;
         if is_unset || value.resembles(&wanted) || value.holds_open() || wanted.holds_open() {
             return Vec::new();
         }
