@@ -16,6 +16,8 @@ mod model;
 
 mod resolve;
 
+mod readers;
+
 mod analysis;
 
 mod rules;

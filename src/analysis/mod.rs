@@ -11,3 +11,4 @@ pub mod quotation;
 pub mod secret;
 pub mod similar_key;
 pub mod template_mentions;
+pub mod unread;

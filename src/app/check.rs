@@ -5,8 +5,8 @@ use foldhash::HashSet;
 use super::target::TargetModel;
 use super::workspace::Schedule;
 use super::{
-    App, Completed, ModelResult, SecretSources, Unseen, catalogue, hook, inline_ignores, notice,
-    renames, revisions, unseen,
+    App, Completed, ModelResult, SecretSources, Unseen, catalogue, formula_revisions, hook,
+    inline_ignores, notice, renames, revisions, unseen,
 };
 use crate::base::error::Result;
 use crate::base::span::FileId;
@@ -17,6 +17,7 @@ use crate::files::write::Lock;
 use crate::lint::diagnostic::{Diagnostic, SharedCause};
 use crate::lint::{self, Baseline, Findings};
 use crate::model::{DocKind, Model};
+use crate::readers::Formulas;
 use crate::resolve::Hierarchy;
 use crate::rules::{self, Rule};
 
@@ -79,6 +80,7 @@ struct FixSummary {
 struct ModelLinter<'a> {
     rules: &'a [&'a Rule],
     paths: PathFilter<'a>,
+    formulas: Formulas,
     /// The revision of `--since`.
     baseline: Option<Baseline>,
     /// What of that revision is out of sight.
@@ -138,6 +140,7 @@ fn check_model<Report>(
     unseen.extend(findings.blind_spots.drain(..).map(Unseen::Lint));
 
     let mut notices = notice::about_model(&hierarchy);
+    notices.extend(formula_revisions::notice(&hierarchy.model, &linter.formulas));
     notices.extend(inline_ignores::unknown(&hierarchy.model, &catalogue, target.filter()));
     let report = to_report(CheckedModel {
         root: &target.shown,
@@ -156,8 +159,9 @@ fn check_model<Report>(
 
 impl<'a> ModelLinter<'a> {
     fn new(model: &Model, rules: &'a [&'a Rule], paths: PathFilter<'a>) -> Result<ModelLinter<'a>> {
+        let formulas = Formulas::default();
         let Some(given) = &model.setup.project.since else {
-            return Ok(ModelLinter { rules, paths, baseline: None, unseen: Vec::new() });
+            return Ok(ModelLinter { rules, paths, formulas, baseline: None, unseen: Vec::new() });
         };
         let since = revisions::of_since(&model.snapshot().git_folder(), given)?;
         let earlier = model.snapshot().at_revision(&since.revision, ComparedWith::WorkingTree)?;
@@ -167,16 +171,19 @@ impl<'a> ModelLinter<'a> {
             unseen.push(Unseen::OldFaults);
         }
         unseen.extend(since.unseen);
-        let baseline = Baseline::new(model.of_related(earlier.snapshot), rules, paths, is_whole);
-        Ok(ModelLinter { rules, paths, baseline: Some(baseline), unseen })
+        let baseline =
+            Baseline::new(model.of_related(earlier.snapshot), rules, paths, &formulas, is_whole);
+        Ok(ModelLinter { rules, paths, formulas, baseline: Some(baseline), unseen })
     }
 
     fn lint(&self, model: Model) -> LintedState {
         let scope = lint::scope(&model, self.rules, self.paths);
         let hierarchy = Hierarchy::new(model, scope);
         let findings = match &self.baseline {
-            Some(baseline) => lint::check_since(&hierarchy, self.rules, self.paths, baseline),
-            None => lint::check(&hierarchy, self.rules, self.paths),
+            Some(baseline) => {
+                lint::check_since(&hierarchy, self.rules, self.paths, &self.formulas, baseline)
+            }
+            None => lint::check(&hierarchy, self.rules, self.paths, &self.formulas),
         };
         LintedState { hierarchy, findings }
     }

@@ -1,25 +1,40 @@
-//! `diff`: what each node gets differently between two git revisions, or on another engine.
+//! `diff`: what each node gets differently between two git revisions, on another engine, or with
+//! other formulas.
 
 use super::revisions::RevisionPair;
-use super::{App, Unseen, notice, renames, revisions, unseen};
+use super::{App, Unseen, notice, renames, revisions, unseen, upgrade};
 use crate::analysis::diff::{self, Comparison};
+use crate::analysis::unread::upgrade::DroppedKey;
 use crate::base::dialect::DialectName;
 use crate::base::error::{Error, Result};
-use crate::files::{ComparedWith, RevisionGaps};
+use crate::config::Project;
+use crate::files::{self, ComparedWith, RevisionGaps};
 use crate::model::Model;
 use crate::resolve::{Hierarchy, Scope};
 
 pub struct DiffRequest<'a> {
-    /// It may be a range, if `new` is not given. `None` is `HEAD`, or with `switch_to` the working tree.
+    /// It may be a range, if `new` is not given. `None` is `HEAD`, or with other settings for the
+    /// new side the working tree.
     pub old: Option<&'a str>,
     /// `None` for the working tree.
     pub new: Option<&'a str>,
     /// The engine of the new side.
     pub switch_to: Option<DialectName>,
+    /// The folders of the formulas of the new side.
+    pub to_formulas: &'a [String],
+}
+
+impl DiffRequest<'_> {
+    /// Whether the new side has other settings.
+    fn switches(&self) -> bool {
+        self.switch_to.is_some() || !self.to_formulas.is_empty()
+    }
 }
 
 pub struct RevisionDiff {
     pub comparison: Comparison,
+    /// With `to_formulas`, the keys that stop being read.
+    pub dropped: Option<Vec<DroppedKey>>,
     pub views: ComparedViews,
     pub unseen: Vec<Unseen>,
     pub old: Hierarchy,
@@ -44,9 +59,10 @@ struct ModelAtRevision {
 pub fn diff(app: &App<'_>, request: &DiffRequest<'_>) -> Result<RevisionDiff> {
     app.in_pool(|| {
         let working = app.load_only_model()?;
-        let switched = match request.switch_to {
-            Some(dialect) => on_other_engine(app, &working, dialect)?,
-            None => working.clone(),
+        let switched = if request.switches() {
+            with_new_settings(app, &working, request)?
+        } else {
+            working.clone()
         };
         let sides = revisions::of_diff(
             &working.snapshot().git_folder(),
@@ -57,7 +73,7 @@ pub fn diff(app: &App<'_>, request: &DiffRequest<'_>) -> Result<RevisionDiff> {
             Some(_) => ComparedWith::Revision,
             None => ComparedWith::WorkingTree,
         };
-        let has_revision = request.old.is_some() || request.switch_to.is_none();
+        let has_revision = request.old.is_some() || !request.switches();
         let old = if has_revision {
             read_revision(&working, &sides.old, other_side)?
         } else {
@@ -79,20 +95,30 @@ pub fn diff(app: &App<'_>, request: &DiffRequest<'_>) -> Result<RevisionDiff> {
         // A file that breaks only now makes its nodes fail, and the report says so.
         unseen.extend(unseen::broken_files(&old, has_revision.then_some(&sides.old), |_| false));
 
+        let mut dropped = None;
+        if !request.to_formulas.is_empty() {
+            dropped = Some(upgrade::compare_formulas(app, &old, &new, &mut unseen)?);
+        }
+
         let mut comparison = diff::compare(&old, &new);
         suggest_renamed_classes(&new.model, &sides, &mut comparison);
-        Ok(RevisionDiff { comparison, views: compared_views(&new), unseen, old, new })
+        Ok(RevisionDiff { comparison, dropped, views: compared_views(&new), unseen, old, new })
     })
 }
 
-fn on_other_engine(app: &App<'_>, working: &Model, dialect: DialectName) -> Result<Model> {
-    if dialect.dialect() == working.dialect() {
+fn with_new_settings(app: &App<'_>, working: &Model, request: &DiffRequest<'_>) -> Result<Model> {
+    if !request.to_formulas.is_empty() && working.setup.project.formulas.is_empty() {
+        return Err(Error::Refused("--to-formulas needs the formulas that the model has now; give those with --formulas DIR".to_owned()));
+    }
+    if request.switch_to.is_some_and(|dialect| dialect.dialect() == working.dialect()) {
         return Err(Error::Refused(format!(
             "this model is resolved as {} already; name the engine that it has now with --dialect",
             working.dialect().name
         )));
     }
-    app.load_only_model_in(dialect)
+    let absolute = |folder: &String| files::slashed(&files::normal(&app.here().join(folder)));
+    let formulas = request.to_formulas.iter().map(absolute).collect();
+    app.load_only_model_with(Project { dialect: request.switch_to, formulas, ..Project::default() })
 }
 
 fn read_revision(

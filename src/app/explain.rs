@@ -1,9 +1,10 @@
 //! `explain`: why one view has the value of one key.
 
 use super::notice::Notice;
-use super::{App, lookup};
+use super::{App, Unseen, formula_revisions, lookup};
 use crate::analysis::explain::{self, Answer, Explanation};
 use crate::base::error::Result;
+use crate::readers::{CodeReaders, Formulas, KeyReads};
 use crate::resolve::Scope;
 
 pub struct ExplainRequest<'a> {
@@ -21,6 +22,9 @@ pub struct ExplainedKey {
     /// The view, as a sentence names it.
     pub subject: String,
     pub explanation: Explanation,
+    /// The code that reads the key. `None` if none is in sight.
+    pub reads: Option<KeyReads>,
+    pub unseen: Vec<Unseen>,
     /// To be read after the explanation.
     pub notices: Vec<Notice>,
 }
@@ -42,6 +46,14 @@ pub fn explain(app: &App<'_>, request: &ExplainRequest<'_>) -> Result<ExplainedK
         if let Answer::NotSet { similar: Some(similar) } = &explanation.answer {
             notices.push(Notice::SimilarKey(similar.clone()));
         }
-        Ok(ExplainedKey { subject: view.describe(&hierarchy.model), explanation, notices })
+
+        let formulas = Formulas::default();
+        let readers = CodeReaders::new(&hierarchy, &formulas);
+        let reads = readers.reads_of(&explanation.path);
+        let reads = (readers.has_code() || !reads.is_empty()).then_some(reads);
+        let unseen = readers.gaps(&explanation.path).into_iter().map(Unseen::Readers).collect();
+        notices.extend(formula_revisions::notice(&hierarchy.model, &formulas));
+        let subject = view.describe(&hierarchy.model);
+        Ok(ExplainedKey { subject, explanation, reads, unseen, notices })
     })
 }

@@ -5,8 +5,8 @@ use std::path::Path;
 use super::target::TargetModel;
 use super::workspace::Schedule;
 use super::{
-    App, Completed, ModelResult, MvTask, Notice, SecretSources, Unseen, catalogue, inline_ignores,
-    moved_in_templates, notice, unseen,
+    App, Completed, ModelResult, MvTask, Notice, SecretSources, Unseen, catalogue,
+    formula_revisions, inline_ignores, moved_in_templates, notice, unseen,
 };
 use crate::base::error::Result;
 use crate::change::PathFilter;
@@ -14,12 +14,14 @@ use crate::change::run::{self, Options, Outcome, Proposal, Purpose};
 use crate::config::Project;
 use crate::files::discover;
 use crate::files::write::Lock;
+use crate::readers::Formulas;
 use crate::resolve::{Hierarchy, Scope};
-use crate::rules::{self, Catalogue, Rule};
+use crate::rules::{self, Catalogue, Rule, Step};
 
 pub struct MigrateRequest<'a> {
     pub task: MigrationTask<'a>,
     pub mode: WriteMode,
+    pub accepts_changes: bool,
     /// Asked whether to accept each group of proven edits. Without it, all are accepted.
     pub ask: Option<&'a (dyn Fn(Question<'_>) -> bool + Sync)>,
 }
@@ -100,27 +102,34 @@ fn migrate_model<Report: Send>(
         if app.is_left_out(target, &model) {
             return Ok(None);
         }
-        let fitted = rules::fit_to(&model, &chosen);
+        let mut fitted = rules::fit_to(&model, &chosen);
+        if request.accepts_changes {
+            fitted.iter_mut().flat_map(|rule| &mut rule.steps).for_each(Step::accept_effects);
+        }
         let rules: Vec<&Rule> = fitted.iter().collect();
         let hierarchy = Hierarchy::new(model, Scope::All);
-        let mut outcome = plan(app, &hierarchy, &rules, target.filter(), request)?;
+        let formulas = Formulas::default();
+        let mut outcome = plan(app, &hierarchy, &rules, target.filter(), &formulas, request)?;
         let warnings = moved_in_templates::warnings(&hierarchy.model, &rules, &outcome);
         outcome.warnings.extend(warnings);
         let written = commit(&outcome, lock.as_ref())?;
 
         let mut secrets = SecretSources::of_model(&hierarchy, &rules);
         secrets.files.extend(outcome.verified.files().iter().map(|file| file.after.clone()));
+        let mut unseen = unseen::in_model(&hierarchy);
+        unseen.extend(outcome.reader_gaps.drain(..).map(Unseen::Readers));
         let report = to_report(MigratedModel {
             root: &target.shown,
             hierarchy: &hierarchy,
             outcome,
             written,
-            unseen: unseen::in_model(&hierarchy),
+            unseen,
             patch_base: patch_base(app.here(), &target.root),
             secrets,
         });
         let mut notices = notice::about_model(&hierarchy);
         notices.extend(named_report_only_rules(&hierarchy.model.setup.project, &rules));
+        notices.extend(formula_revisions::notice(&hierarchy.model, &formulas));
         notices.extend(inline_ignores::unknown(&hierarchy.model, &catalogue, target.filter()));
         app.release(hierarchy);
         Ok(Some(Completed { report, notices }))
@@ -153,6 +162,7 @@ fn plan(
     hierarchy: &Hierarchy,
     rules: &[&Rule],
     paths: PathFilter<'_>,
+    formulas: &Formulas,
     request: &MigrateRequest<'_>,
 ) -> Result<Outcome> {
     // Among several models, it is no mistake that some lack the name.
@@ -166,7 +176,12 @@ fn plan(
         request.ask.is_none_or(|ask| ask(Question { proposal, secrets }))
     };
     let purpose = Purpose::Migration;
-    let options = Options { paths, ask: request.ask.is_some().then_some(&ask), purpose };
+    let options = Options {
+        paths,
+        ask: request.ask.is_some().then_some(&ask),
+        purpose,
+        formulas: Some(formulas),
+    };
     Ok(run::run(hierarchy, rules, options))
 }
 

@@ -14,6 +14,7 @@ use crate::config::{self, PROJECT_FILE, Project};
 use crate::files::Texts;
 use crate::lint;
 use crate::model::Model;
+use crate::readers::Formulas;
 use crate::resolve::{Hierarchy, Scope};
 use crate::rules::{self, Rule, RuleTest, TestFile};
 
@@ -131,7 +132,8 @@ fn open(rule: &Rule, test: &RuleTest, texts: &Texts) -> Result<Hierarchy> {
 
 fn check_findings(hierarchy: &Hierarchy, rule: &Rule, test: &RuleTest) -> Option<TestFailure> {
     let expected = test.findings?;
-    let diagnostics = lint::check(hierarchy, &[rule], PathFilter::default()).diagnostics;
+    let diagnostics =
+        lint::check(hierarchy, &[rule], PathFilter::default(), &Formulas::default()).diagnostics;
     if diagnostics.len() == expected {
         return None;
     }

@@ -9,6 +9,7 @@ use crate::files::git::Pin;
 use crate::lint::BlindSpot;
 use crate::model::salt::formula_of;
 use crate::model::{Absent, GapReason, Model, Owner};
+use crate::readers::ReaderGap;
 use crate::resolve::{self, Hierarchy};
 
 /// Paths start at the working folder.
@@ -54,6 +55,9 @@ pub enum Unseen {
     /// This clone does not show where the revision and `HEAD` part.
     MergeBase(String),
     Lint(BlindSpot),
+    Readers(ReaderGap),
+    /// `--to-formulas` lacks these formulas, so they count as staying what they are.
+    KeptFormulas(Vec<String>),
 }
 
 /// What no result for this model covers.

@@ -8,7 +8,6 @@ use super::globs::{self, GlobWatch};
 use super::notice::{self, Notice, Observer};
 use super::target::{self, FoundTargets, PathWatch, RequestedPaths, TargetModel};
 use super::{settings, threads, unseen};
-use crate::base::dialect::DialectName;
 use crate::base::error::{Error, Result};
 use crate::base::wording;
 use crate::config::{OMEGACONF, Project};
@@ -220,10 +219,10 @@ impl<'a> App<'a> {
         Ok(model)
     }
 
-    /// The same model once more, as another engine reads it.
-    pub(super) fn load_only_model_in(&self, dialect: DialectName) -> Result<Model> {
+    /// The same model once more, with further flags.
+    pub(super) fn load_only_model_with(&self, flags: Project) -> Result<Model> {
         let target = self.only_target()?;
-        self.read(target, Project { dialect: Some(dialect), ..self.settings(target)? })
+        self.read(target, self.settings(target)?.overlay(flags))
     }
 
     fn only_target(&self) -> Result<&TargetModel> {

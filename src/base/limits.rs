@@ -32,6 +32,13 @@ pub const BACKTRACKING: usize = 1_000_000;
 pub const REPEAT_COUNT: i64 = 5_000;
 /// `if` and `for` branches in one template.
 pub const TEMPLATE_BRANCHES: usize = 500;
+/// Names, values and operators in one expression of the code that reads a model.
+pub const EXPRESSION_TOKENS: usize = 2_000;
+/// Blocks, expressions, macros and includes inside each other, while such code is followed.
+pub const CODE_DEPTH: usize = 600;
+/// Steps in following such code: so many to start with, and so many more for each byte of it.
+pub const CODE_STEPS: u64 = 5_000_000;
+pub const CODE_STEPS_PER_BYTE: u64 = 20;
 /// Every recursion is bounded by a limit above; this stack holds the deepest of them.
 pub const STACK_BYTES: usize = 32 << 20;
 

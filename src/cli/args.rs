@@ -43,7 +43,7 @@ pub struct GlobalArgs {
     /// Pass over missing classes whose names start like this
     #[arg(long, global = true, value_name = "REGEX")]
     pub ignore_missing: Vec<ClassRegex>,
-    /// Take the classes service.* from the Salt formulas in DIR
+    /// Take the classes service.*, and the code that reads keys, from the Salt formulas in DIR
     #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub formulas: Vec<String>,
     /// Do without the nodes that a Salt master or Commodore would make
@@ -105,11 +105,12 @@ pub enum CommandArgs {
   reclint explain ctl01.blue.local linux:system:timezone"
     )]
     Explain(ExplainArgs),
-    /// Show what each node gets differently between two git revisions, or on another engine
+    /// Show what each node gets differently between two git revisions, engines or sets of formulas
     #[command(after_help = "Examples:
   reclint diff                  HEAD against the working tree
   reclint diff main topic --format markdown
-  reclint diff --switch-to reclass-rs")]
+  reclint diff --switch-to reclass-rs
+  reclint diff --formulas deployed --to-formulas latest")]
     Diff(DiffArgs),
     /// List the lints and rules, explain one, or run the tests in rule files
     #[command(after_help = "Examples:
@@ -179,6 +180,9 @@ pub struct EditArgs {
     /// Report, but write nothing
     #[arg(long, short = 'n')]
     pub dry_run: bool,
+    /// Go on although code still reads the old key, or the new one has a value already
+    #[arg(long)]
+    pub accept_changes: bool,
     /// Ask about each group of edits
     #[arg(long, short)]
     pub interactive: bool,
@@ -247,6 +251,9 @@ pub struct DiffArgs {
     /// Resolve the later side as this engine does; with no REV, both sides are the working tree
     #[arg(long, value_name = "DIALECT")]
     pub switch_to: Option<DialectName>,
+    /// Give the later side the formulas in DIR, and list the keys that stop being read
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub to_formulas: Vec<String>,
     /// The form of the output
     #[arg(long, value_enum, default_value = "human")]
     pub format: TextFormatArg,

@@ -38,7 +38,7 @@ pub fn explain(global: &GlobalArgs, args: &ExplainArgs) -> Result<Exit> {
     let explained = app::explain(&app, &explain_request(args)?)?;
 
     let options = flags::output_options(global, app.run_settings());
-    console::print(&explanation::human(&explained.subject, &explained.explanation, options))?;
+    console::print(&explanation::human(&explained, options))?;
     console::tell_notices(&explained.notices);
     Ok(Exit::of_explain(&explained.explanation))
 }
@@ -60,6 +60,7 @@ pub fn diff(global: &GlobalArgs, args: &DiffArgs) -> Result<Exit> {
             old: args.old.as_deref(),
             new: args.new.as_deref(),
             switch_to: args.switch_to,
+            to_formulas: &args.to_formulas,
         },
     )?;
 

@@ -52,6 +52,7 @@ fn run(
     let request = MigrateRequest {
         task,
         mode: write_mode(args),
+        accepts_changes: args.accept_changes,
         ask: if args.interactive { Some(&ask) } else { None },
     };
     let results = app::migrate(app, &request, |result| Migrated::new(result, options))?;

@@ -1,9 +1,9 @@
 //! `.kapitan`, in which each section holds the flags of one command. Only those that decide what
-//! the inventory means are read.
+//! the inventory means, and where its inputs are, are read.
 
 use serde::Deserialize;
 
-use super::{Field, WrittenChoice, WrittenFlag, WrittenText};
+use super::{Field, WrittenChoice, WrittenFlag, WrittenList, WrittenText};
 use crate::base::dialect::DialectName;
 use crate::base::span::Problem;
 
@@ -19,6 +19,8 @@ pub struct KapitanSettings {
     pub has_class_wildcards: bool,
     /// From the folder of `.kapitan` as it is read, and then from the model's root.
     pub refs: String,
+    /// Where inputs and their imports are looked for. They start like `refs`.
+    pub search_paths: Vec<String>,
 }
 
 impl Default for KapitanSettings {
@@ -28,6 +30,7 @@ impl Default for KapitanSettings {
             composes_names: false,
             has_class_wildcards: false,
             refs: "refs".to_owned(),
+            search_paths: vec![".".to_owned(), "lib".to_owned()],
         }
     }
 }
@@ -49,6 +52,7 @@ struct WrittenSection {
     enable_class_wildcards: WrittenFlag,
     inventory_path: Option<WrittenText>,
     refs_path: Option<WrittenText>,
+    search_paths: Option<WrittenList<WrittenText>>,
 }
 
 pub const OMEGACONF: &str = "this inventory is written for omegaconf, which is another language than \
@@ -87,6 +91,10 @@ impl KapitanSettings {
                 .enable_class_wildcards
                 .or(global.enable_class_wildcards.or(false)),
             refs: refs.map_or(usual.refs, String::from),
+            search_paths: compile
+                .search_paths
+                .or(global.search_paths)
+                .map_or(usual.search_paths, Vec::from),
         })
     }
 

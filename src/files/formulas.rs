@@ -1,9 +1,10 @@
-//! Finds the classes that Salt formulas bring, in the folders that `--formulas` names.
+//! Finds the classes and the states of Salt formulas, in the folders that `--formulas` names.
 
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use super::code::CodeFolder;
 use super::{read, relative};
 use crate::base::error::{Error, Result};
 
@@ -13,6 +14,22 @@ const IN_CHECKOUT: &str = "metadata/service";
 const CHECKOUT_FOLDERS: [&str; 3] = ["", "_formulas", "env/_formulas"];
 /// Where the packages of formulas put their classes, from the same two folders.
 const PACKAGE_FOLDERS: [&str; 2] = ["reclass/service", "../reclass/service"];
+
+/// Where those have Salt's own tree of states.
+const TREE_FOLDERS: [&str; 2] = ["", "env"];
+/// Folders of a checkout that may hold `.sls` files, and that Salt never sees.
+const NOT_STATES: [&str; 9] =
+    ["test", "tests", "doc", "docs", "debian", "metadata", "pillar", "examples", "dev"];
+/// What marks the top of a formula's own repository.
+const CHECKOUT_SIGNS: [&str; 3] = ["metadata.yml", "FORMULA", IN_CHECKOUT];
+
+/// One folder of Salt's tree of states.
+pub struct StateFolder {
+    /// Its name in that tree, which is also the top key that it owns in the pillar.
+    pub name: String,
+    /// The absolute folder that holds it, and `_modules` and the like beside it.
+    pub parent: PathBuf,
+}
 
 #[derive(Clone)]
 pub struct Formula {
@@ -29,7 +46,7 @@ struct Metadata {
 
 /// The formulas in an absolute `folder`, or that folder if it is one itself. `here` is the working
 /// folder.
-pub(super) fn find(folder: &Path, root: &Path, here: &Path) -> Result<Vec<Formula>> {
+pub fn find(folder: &Path, root: &Path, here: &Path) -> Result<Vec<Formula>> {
     let shown = relative(folder, here);
     let folder = folder.canonicalize().map_err(|error| {
         Error::Refused(format!("the folder of formulas {shown} cannot be read: {error}"))
@@ -53,13 +70,70 @@ pub(super) fn find(folder: &Path, root: &Path, here: &Path) -> Result<Vec<Formul
         add(folder_name(&classes), &classes);
     }
 
-    if formulas.is_empty() {
+    if formulas.is_empty() && state_folders(&folder).is_empty() {
         return Err(Error::Refused(format!(
-            "no formula in {shown} has classes; give a folder of checkouts that have \
-             {IN_CHECKOUT}, or Salt's formula folder, which has reclass/service"
+            "no formula in {shown} has classes or states; give a folder of checkouts that have \
+             {IN_CHECKOUT} or `.sls` files, or Salt's formula folder, which has reclass/service"
         )));
     }
     Ok(formulas)
+}
+
+/// Those in an absolute `folder`, or that folder if it is one itself. A name may come twice.
+pub fn state_folders(folder: &Path) -> Vec<StateFolder> {
+    let Ok(folder) = folder.canonicalize() else { return Vec::new() };
+    let mut candidates: Vec<PathBuf> =
+        TREE_FOLDERS.iter().flat_map(|inner| subfolders(&folder.join(inner))).collect();
+    for checkout in CHECKOUT_FOLDERS.iter().flat_map(|inner| subfolders(&folder.join(inner))) {
+        if !has_states(&checkout) && !NOT_STATES.contains(&folder_name(&checkout).as_str()) {
+            candidates.extend(subfolders(&checkout));
+        }
+    }
+    // Salt's own tree may have a `top.sls` beside the formulas.
+    if has_states(&folder)
+        && (folder.join("init.sls").is_file() || folder.join("map.jinja").is_file())
+    {
+        candidates = vec![folder];
+    }
+
+    let mut found = Vec::new();
+    for candidate in candidates {
+        let name = folder_name(&candidate);
+        if let Some(parent) = candidate.parent()
+            && has_states(&candidate)
+            && !name.starts_with('_')
+            && !NOT_STATES.contains(&name.as_str())
+        {
+            found.push(StateFolder { name, parent: parent.to_owned() });
+        }
+    }
+    found
+}
+
+/// Whether a checkout's classes are others than those in the model's folder for them. Where either
+/// side has none, there is nothing to compare.
+pub fn classes_differ(checkout: &Path, own: &Path) -> bool {
+    let [theirs, own] = [&checkout.join(IN_CHECKOUT), own].map(|folder| {
+        let files = CodeFolder::new(folder).read_all("", &|path| path.ends_with(".yml"));
+        let words = |text: &str| text.split_whitespace().collect::<String>();
+        files
+            .into_iter()
+            .map(|file| (file.path, file.text.as_deref().map(words).ok()))
+            .collect::<Vec<_>>()
+    });
+    !theirs.is_empty() && !own.is_empty() && theirs != own
+}
+
+fn has_states(folder: &Path) -> bool {
+    if CHECKOUT_SIGNS.iter().any(|sign| folder.join(sign).exists()) {
+        return false;
+    }
+    let mut entries = folder.read_dir().into_iter().flatten().flatten();
+    entries.any(|entry| {
+        let name = folder_name(&entry.path());
+        let is_example = name == "top.sls" || name.starts_with("pillar.example");
+        (name.ends_with(".sls") && !is_example) || name == "map.jinja"
+    })
 }
 
 /// Sorted, and without the hidden ones.

@@ -54,7 +54,7 @@ pub(super) fn reclass_paths(
     if inventory.is_empty() { in_root } else { [vec![in_inventory], in_root].concat() }
 }
 
-/// With the folder of refs as a path from the root.
+/// With its folders as paths from the root.
 pub(super) fn read_settings(
     root: &Path,
     inventory: &str,
@@ -69,6 +69,9 @@ pub(super) fn read_settings(
         None => (KapitanSettings::default(), KAPITAN_FILE),
     };
     settings.refs = from_root(root, path, &settings.refs);
+    for folder in &mut settings.search_paths {
+        *folder = from_root(root, path, folder);
+    }
     Ok(settings)
 }
 

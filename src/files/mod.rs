@@ -4,9 +4,10 @@
 //! Only `write` changes anything there.
 
 pub mod class_text;
+pub mod code;
 pub mod commodore;
 pub mod discover;
-mod formulas;
+pub mod formulas;
 pub mod git;
 mod gitignore;
 mod kapitan;

@@ -11,6 +11,8 @@ use crate::base::fault::Limit;
 use crate::base::limits;
 use crate::base::span::Span;
 
+const GIT_CRYPT_MARK: &[u8] = b"\0GITCRYPT\0";
+
 #[derive(Clone, Debug, Default)]
 pub struct Content {
     /// After a failure, as much as could be read.
@@ -61,9 +63,15 @@ impl From<ReadFailure> for Content {
     }
 }
 
+impl From<io::Error> for ReadFailure {
+    fn from(error: io::Error) -> ReadFailure {
+        ReadFailure::Unreadable(error.to_string())
+    }
+}
+
 impl Content {
     pub fn decode(bytes: Vec<u8>) -> Content {
-        if bytes.starts_with(b"\0GITCRYPT\0") {
+        if bytes.starts_with(GIT_CRYPT_MARK) {
             return ReadFailure::Encrypted.into();
         }
         match String::from_utf8(bytes) {
@@ -102,22 +110,30 @@ pub fn read(path: &Path) -> Content {
 
 pub fn read_within(path: &Path, budget: &ByteBudget) -> Content {
     match try_read(path, budget) {
-        Ok(content) => content,
-        Err(error) => ReadFailure::Unreadable(error.to_string()).into(),
+        Ok((bytes, inode)) => Content { inode: Some(inode), ..Content::decode(bytes) },
+        Err(failure) => failure.into(),
     }
 }
 
-fn try_read(path: &Path, budget: &ByteBudget) -> io::Result<Content> {
+pub fn read_bytes(path: &Path, budget: &ByteBudget) -> std::result::Result<Vec<u8>, ReadFailure> {
+    let (bytes, _) = try_read(path, budget)?;
+    if bytes.starts_with(GIT_CRYPT_MARK) { Err(ReadFailure::Encrypted) } else { Ok(bytes) }
+}
+
+fn try_read(
+    path: &Path,
+    budget: &ByteBudget,
+) -> std::result::Result<(Vec<u8>, Inode), ReadFailure> {
     let mut file = fs::File::open(path)?;
     let metadata = file.metadata()?;
     if metadata.len() > limits::FILE_BYTES || !budget.spend(metadata.len()) {
-        return Ok(ReadFailure::TooLarge.into());
+        return Err(ReadFailure::TooLarge);
     }
     let mut bytes = vec![0; metadata.len() as usize];
     file.read_exact(&mut bytes)?;
     let inode =
         Inode { device: metadata.dev(), number: metadata.ino(), hard_links: metadata.nlink() };
-    Ok(Content { inode: Some(inode), ..Content::decode(bytes) })
+    Ok((bytes, inode))
 }
 
 /// The text of a file without which no run is possible. A missing one is empty.

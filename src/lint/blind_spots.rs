@@ -1,10 +1,11 @@
 //! What the lints that are switched on could not look at.
 
 use super::lints::{
-    malformed_reference, redundant_override, ref_not_found, unresolved_reference, unused_class,
-    unused_param,
+    malformed_reference, redundant_override, ref_not_found, unread_key, unresolved_reference,
+    unused_class, unused_param,
 };
 use crate::change::PathFilter;
+use crate::readers::{CodeReaders, ReaderGap};
 use crate::resolve::{Hierarchy, View};
 
 pub enum BlindSpot {
@@ -18,9 +19,17 @@ pub enum BlindSpot {
     OtherMarks { lint: &'static str },
     /// Kapitan's refs are in this folder, which git ignores and which is not here.
     Refs(String),
+    /// A lint needs the states of formulas, and none are in sight.
+    NoFormulas { lint: &'static str },
+    /// A lint has taken no account of this code.
+    Readers(ReaderGap),
 }
 
-pub(super) fn find(hierarchy: &Hierarchy, paths: PathFilter<'_>) -> Vec<BlindSpot> {
+pub(super) fn find(
+    hierarchy: &Hierarchy,
+    paths: PathFilter<'_>,
+    readers: Option<&CodeReaders<'_>>,
+) -> Vec<BlindSpot> {
     let model = &hierarchy.model;
     let checked =
         model.ids(|file| file.is_writable() && !file.is_standalone() && paths.admits(file));
@@ -55,5 +64,24 @@ pub(super) fn find(hierarchy: &Hierarchy, paths: PathFilter<'_>) -> Vec<BlindSpo
     if unused_class::LINT.runs_in(model) && !hierarchy.absent().is_empty() {
         spots.push(BlindSpot::IncludesOfAbsentLayer { lint: unused_class::LINT.id });
     }
+    spots.extend(readers.map(of_code).unwrap_or_default());
+    spots
+}
+
+fn of_code(readers: &CodeReaders<'_>) -> Vec<BlindSpot> {
+    let model = &readers.hierarchy.model;
+    let has_formulas = !readers.formulas.folders.is_empty();
+    let mut spots = Vec::new();
+    if unread_key::LINT.runs_in(model) && !has_formulas {
+        spots.push(BlindSpot::NoFormulas { lint: unread_key::LINT.id });
+    }
+    let mut gaps = readers.project.gaps.clone();
+    for (name, doubt) in &readers.formulas.doubts {
+        gaps.push(ReaderGap::UnsureFormula(*name, doubt.clone()));
+    }
+    if has_formulas {
+        gaps.extend(readers.other_formulas());
+    }
+    spots.extend(gaps.into_iter().map(BlindSpot::Readers));
     spots
 }

@@ -6,6 +6,7 @@ use crate::base::fault::Fault;
 use crate::base::severity::Severity;
 use crate::base::span::{DocId, DocSpan, Place, Span};
 use crate::model::{Document, File, Model};
+use crate::readers::CodeReaders;
 use crate::resolve::{Hierarchy, View};
 use crate::syntax::yaml::Node;
 
@@ -46,6 +47,8 @@ pub(super) enum Check {
     Keys(fn(&Hierarchy, &mut KeyTree<'_>) -> Vec<Diagnostic>),
     /// Runs once, and must see every view.
     WholeModel(fn(&Hierarchy) -> Vec<Diagnostic>),
+    /// The same, with the code that reads the model.
+    Code(fn(&CodeReaders<'_>) -> Vec<Diagnostic>),
 }
 
 impl Lint {

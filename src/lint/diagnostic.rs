@@ -82,6 +82,8 @@ pub enum Remedy {
     Fix(Box<Change>),
     /// `reclint migrate`
     Migrate,
+    /// `reclint mv`, from the key of the finding to this one. It is only a guess.
+    Move(Key),
 }
 
 impl Diagnostic {

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 
 use super::diagnostic::{Diagnostic, Remedy};
 use super::faults::open;
+use super::lints::unread_key;
 use super::{BlindSpot, causes, consequences};
 use crate::base::severity::Severity;
 use crate::base::span::FileId;
@@ -14,14 +15,14 @@ use crate::model::Model;
 
 #[derive(Default)]
 pub struct Findings {
-    /// Sorted by place.
+    /// In the order of the report, which is mostly that of their places.
     pub diagnostics: Vec<Diagnostic>,
     /// The file of each further one, which is read-only.
     pub read_only: Vec<FileId>,
     /// How many `--since` holds back.
     pub held_back: usize,
     pub blind_spots: Vec<BlindSpot>,
-    /// The parts of rules that match nothing, and are probably wrong.
+    /// The parts of rules that match nothing and are probably wrong, or that formulas would not read.
     pub rule_slips: Vec<RuleNotice>,
 }
 
@@ -69,9 +70,9 @@ fn configured_severity(model: &Model, diagnostic: &Diagnostic) -> Severity {
 
 /// The message breaks ties, so that the order does not depend on which thread came first.
 fn report_order(one: &Diagnostic, other: &Diagnostic) -> Ordering {
-    one.place
-        .file
-        .cmp(&other.place.file)
+    unread_key::is_without_hint(one)
+        .cmp(&unread_key::is_without_hint(other))
+        .then(one.place.file.cmp(&other.place.file))
         .then(one.place.span.start.cmp(&other.place.span.start))
         .then_with(|| one.rule.cmp(&other.rule))
         .then_with(|| one.message.cmp(&other.message))

@@ -4,9 +4,8 @@ use crate::analysis::index::ReadNames;
 use crate::base::data::Name;
 use crate::base::key::{Key, Segment};
 use crate::base::span::{DocId, DocSpan, Place};
+pub use crate::model::PARAM;
 use crate::resolve::Hierarchy;
-
-pub const PARAM: &str = "_param";
 
 /// One entry of a `_param`.
 pub struct ParamDefinition {

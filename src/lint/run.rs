@@ -15,12 +15,14 @@ use crate::base::data::Name;
 use crate::base::span::FileId;
 use crate::change::PathFilter;
 use crate::model::Model;
+use crate::readers::{CodeReaders, Formulas};
 use crate::resolve::{Hierarchy, Scope};
 use crate::rules::Rule;
 
 /// The views that a check of these paths needs.
 pub fn scope(model: &Model, rules: &[&Rule], paths: PathFilter<'_>) -> Scope {
-    let needs_every_view = |lint: &Lint| matches!(lint.check, Check::WholeModel(_));
+    let needs_every_view =
+        |lint: &Lint| matches!(lint.check, Check::WholeModel(_) | Check::Code(_));
     if paths.admits_all()
         || rules.iter().any(|rule| rule.compares_nodes())
         || LINTS.iter().any(|lint| needs_every_view(lint) && lint.runs_in(model))
@@ -32,8 +34,13 @@ pub fn scope(model: &Model, rules: &[&Rule], paths: PathFilter<'_>) -> Scope {
 }
 
 /// With `paths`: the findings under them, and the faults of the views that include or query them.
-pub fn check(hierarchy: &Hierarchy, rules: &[&Rule], paths: PathFilter<'_>) -> Findings {
-    let mut findings = find_at_each_place(hierarchy, rules, paths);
+pub fn check(
+    hierarchy: &Hierarchy,
+    rules: &[&Rule],
+    paths: PathFilter<'_>,
+    formulas: &Formulas,
+) -> Findings {
+    let mut findings = find_at_each_place(hierarchy, rules, paths, formulas);
     findings.diagnostics.retain(|diagnostic| !diagnostic.only_if_new);
     findings.joined(&hierarchy.model)
 }
@@ -43,10 +50,11 @@ pub fn check_since(
     hierarchy: &Hierarchy,
     rules: &[&Rule],
     paths: PathFilter<'_>,
+    formulas: &Formulas,
     baseline: &Baseline,
 ) -> Findings {
     let model = &hierarchy.model;
-    let mut findings = find_at_each_place(hierarchy, rules, paths);
+    let mut findings = find_at_each_place(hierarchy, rules, paths, formulas);
     let mut old = since::take_old(model, &mut findings.diagnostics, baseline);
     old.retain(|diagnostic| !diagnostic.only_if_new);
     consequences::merge_open_into_slips(model, &mut old);
@@ -61,9 +69,12 @@ pub(super) fn find_at_each_place(
     hierarchy: &Hierarchy,
     rules: &[&Rule],
     paths: PathFilter<'_>,
+    formulas: &Formulas,
 ) -> Findings {
     let model = &hierarchy.model;
     let lints: Vec<&Lint> = LINTS.iter().filter(|lint| lint.runs_in(model)).collect();
+    let reads_code = lints.iter().any(|lint| matches!(lint.check, Check::Code(_)));
+    let readers = reads_code.then(|| CodeReaders::new(hierarchy, formulas));
 
     let ((faults, of_documents), (of_views, of_rules)) = rayon::join(
         || {
@@ -72,7 +83,12 @@ pub(super) fn find_at_each_place(
                 || check_documents(hierarchy, &lints, paths),
             )
         },
-        || rayon::join(|| check_views(hierarchy, &lints), || rules::find(hierarchy, rules, paths)),
+        || {
+            rayon::join(
+                || check_views(hierarchy, &lints, readers.as_ref()),
+                || rules::find(hierarchy, rules, paths, formulas),
+            )
+        },
     );
 
     // A fault that matters is reported wherever it lies; all else only in the files asked for.
@@ -99,7 +115,7 @@ pub(super) fn find_at_each_place(
     }
     Findings {
         rule_slips: of_rules.slips,
-        blind_spots: blind_spots::find(hierarchy, paths),
+        blind_spots: blind_spots::find(hierarchy, paths, readers.as_ref()),
         ..Findings::new(model, reported, &read_only)
     }
 }
@@ -136,16 +152,25 @@ fn check_file(hierarchy: &Hierarchy, lints: &[&Lint], id: FileId) -> Vec<Diagnos
                 Check::ClassOrNode(check) | Check::AnyDocument(check) => {
                     found.extend(check(&linted))
                 }
-                Check::Fault { .. } | Check::Views(_) | Check::Keys(_) | Check::WholeModel(_) => {}
+                Check::Fault { .. }
+                | Check::Views(_)
+                | Check::Keys(_)
+                | Check::WholeModel(_)
+                | Check::Code(_) => {}
             }
         }
     }
     found
 }
 
-fn check_views(hierarchy: &Hierarchy, lints: &[&Lint]) -> Vec<Diagnostic> {
+fn check_views(
+    hierarchy: &Hierarchy,
+    lints: &[&Lint],
+    readers: Option<&CodeReaders<'_>>,
+) -> Vec<Diagnostic> {
     let run = |lint: &&Lint| match lint.check {
         Check::Views(check) | Check::WholeModel(check) => check(hierarchy),
+        Check::Code(check) => readers.map(check).unwrap_or_default(),
         Check::Fault { .. } | Check::ClassOrNode(_) | Check::AnyDocument(_) | Check::Keys(_) => {
             Vec::new()
         }

@@ -19,6 +19,7 @@ use crate::base::key::Key;
 use crate::base::wording;
 use crate::change::PathFilter;
 use crate::model::{DocKind, Model};
+use crate::readers::Formulas;
 use crate::resolve::{Hierarchy, ModelChange};
 use crate::rules::Rule;
 
@@ -32,10 +33,17 @@ pub struct Baseline {
 }
 
 impl Baseline {
-    pub fn new(model: Model, rules: &[&Rule], paths: PathFilter<'_>, is_whole: bool) -> Baseline {
+    pub fn new(
+        model: Model,
+        rules: &[&Rule],
+        paths: PathFilter<'_>,
+        formulas: &Formulas,
+        is_whole: bool,
+    ) -> Baseline {
         let scope = run::scope(&model, rules, paths);
         let hierarchy = Hierarchy::new(model, scope);
-        let mut diagnostics = run::find_at_each_place(&hierarchy, rules, paths).diagnostics;
+        let mut diagnostics =
+            run::find_at_each_place(&hierarchy, rules, paths, formulas).diagnostics;
         if !is_whole {
             // A fault may be due to the very classes that could not be read, so none counts as old.
             diagnostics.retain(|diagnostic| diagnostic.only_if_new || !is_fault(diagnostic));

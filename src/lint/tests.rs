@@ -3,6 +3,7 @@ use super::since::{self, Baseline};
 use crate::change::PathFilter;
 use crate::config::Project;
 use crate::model::Model;
+use crate::readers::Formulas;
 use crate::resolve::{Hierarchy, Scope};
 
 struct CheckedSample {
@@ -15,7 +16,7 @@ impl CheckedSample {
         let project = Project { select: vec![lint.to_owned()], ..Project::default() };
         let model = Model::from_texts(project, files.iter().copied()).unwrap();
         let hierarchy = Hierarchy::new(model, Scope::All);
-        let findings = super::check(&hierarchy, &[], PathFilter::new(&[]));
+        let findings = super::check(&hierarchy, &[], PathFilter::new(&[]), &Formulas::default());
         CheckedSample { model: hierarchy.model, diagnostics: findings.diagnostics }
     }
 
@@ -73,7 +74,7 @@ fn of_like_findings_the_one_on_a_changed_line_is_new() {
     let old = CheckedSample::new("yaml-typing", &old);
     let mut new = CheckedSample::new("yaml-typing", &new);
 
-    let baseline = Baseline::new(old.model, &[], PathFilter::new(&[]), true);
+    let baseline = Baseline::new(old.model, &[], PathFilter::new(&[]), &Formulas::default(), true);
     since::take_old(&new.model, &mut new.diagnostics, &baseline);
 
     assert_eq!(new.places(), ["classes/web.yml:2"]);

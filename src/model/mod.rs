@@ -56,6 +56,9 @@ use crate::files::{self, Placement, Snapshot, Texts};
 use crate::syntax::reference::Syntax;
 use crate::syntax::yaml::Node;
 
+/// The map in which models keep their variables by convention.
+pub const PARAM: &str = "_param";
+
 #[derive(Clone)]
 pub struct Model {
     pub setup: Arc<Setup>,

@@ -77,7 +77,7 @@ impl Setup {
     }
 
     /// Where the model has the classes of formulas, or would have them.
-    pub(super) fn formula_folder(&self) -> Utf8PathBuf {
+    pub fn formula_folder(&self) -> Utf8PathBuf {
         files::join(&self.reclass.layout.classes, files::FORMULA_LAYER).into()
     }
 

@@ -1,18 +1,23 @@
-//! The report of `explain`: a value, and the layers and references that it comes from.
+//! The report of `explain`: a value, the layers and references that it comes from, and the code
+//! that reads it.
 
-use super::{OutputOptions, Page, Tone};
+use super::{OutputOptions, Page, Tone, unseen};
 use crate::analysis::explain::{
     Answer, ExplainedLayer, ExplainedReference, Explanation, Fate, ReferenceSources,
 };
+use crate::app::ExplainedKey;
 use crate::base::data::Value;
 use crate::base::{limits, wording};
+use crate::readers::KeyReads;
 use crate::syntax::yaml::emit::YAML;
 
 /// A value of this length no longer fits into the heading.
 const INLINE_BYTES: usize = 100;
 
-/// `subject` names the view.
-pub fn human(subject: &str, explanation: &Explanation, options: OutputOptions) -> String {
+const READERS_SHOWN: usize = 20;
+
+pub fn human(explained: &ExplainedKey, options: OutputOptions) -> String {
+    let ExplainedKey { subject, explanation, .. } = explained;
     let mut page = Page::new(options);
     write_answer(&mut page, subject, explanation);
     if !explanation.layers.is_empty() {
@@ -21,7 +26,37 @@ pub fn human(subject: &str, explanation: &Explanation, options: OutputOptions) -
         let view_fails = matches!(explanation.answer, Answer::Failure { .. });
         LayerWriter { page: &mut page, view_fails }.layers(2, &explanation.layers);
     }
+    if let Some(reads) = &explained.reads {
+        page.gap();
+        write_readers(&mut page, reads);
+        for part in &explained.unseen {
+            page.line(0, Tone::Caution, &unseen::describe(part).sentence());
+        }
+    }
     page.into_trimmed_text()
+}
+
+fn write_readers(page: &mut Page, reads: &KeyReads) {
+    if reads.is_empty() {
+        return page.line(0, Tone::Plain, "No code in sight reads it.");
+    }
+    page.line(0, Tone::Plain, "Code that reads it:");
+    let kinds = [
+        (&reads.named, ""),
+        (&reads.possible, "  (has its name, and could not be followed)"),
+        (&reads.computed, "  (in a loop, or by a computed name)"),
+        (&reads.whole, "  (uses all of a map that holds it)"),
+    ];
+    let mut rows = Vec::new();
+    for (lines, how) in kinds {
+        rows.extend(lines.iter().map(|line| format!("{line}{how}")));
+    }
+    for row in rows.iter().take(READERS_SHOWN) {
+        page.line(2, Tone::Plain, row);
+    }
+    if rows.len() > READERS_SHOWN {
+        page.line(2, Tone::Faint, &format!("and {} more", rows.len() - READERS_SHOWN));
+    }
 }
 
 fn write_answer(page: &mut Page, subject: &str, explanation: &Explanation) {

@@ -25,6 +25,11 @@ pub fn line(notice: &Notice) -> String {
         Notice::UnmatchedPaths(paths) => {
             format!("no class, node or document of a model is at {}", wording::some_of(paths, 3))
         }
+        Notice::OtherRevision { folder, formulas } => format!(
+            "the classes of {} in {folder} differ from the `metadata/service` of --formulas, so \
+             those may not be the revisions that are deployed",
+            wording::some_of(formulas, 10)
+        ),
         Notice::NothingStaged => {
             "no file was named, and no staged deletion, link or submodule concerns a model"
                 .to_owned()

@@ -7,6 +7,7 @@ use crate::base::{limits, wording};
 use crate::files::FORMULA_LAYER;
 use crate::lint::BlindSpot;
 use crate::model::{GapReason, Owner};
+use crate::readers::ReaderGap;
 
 const PATHS_SHOWN: usize = 3;
 const FORMULAS_SHOWN: usize = 20;
@@ -104,6 +105,46 @@ pub fn describe(unseen: &Unseen) -> UnseenPart {
             "in a shallow clone, run `git fetch --unshallow`",
         ),
         Unseen::Lint(spot) => blind_spot(spot),
+        Unseen::Readers(gap) => reader_gap(gap),
+        Unseen::KeptFormulas(names) => UnseenPart::new(
+            format!("any new version of {}", wording::some_of(names, FORMULAS_SHOWN)),
+            "add those formulas to the folder of --to-formulas, unless they stay as they are",
+        ),
+    }
+}
+
+fn reader_gap(gap: &ReaderGap) -> UnseenPart {
+    let search = "search that code for the key yourself";
+    match gap {
+        ReaderGap::NoCode(top) => UnseenPart::new(
+            format!("the code that reads `{top}`"),
+            "if it is a Salt formula, give it with --formulas DIR, or else search it yourself",
+        ),
+        ReaderGap::Components => UnseenPart::new(
+            "the code of the components, which may read these keys",
+            "run reclint where `commodore catalog compile` has put them together",
+        ),
+        ReaderGap::OtherFormulas(names) => UnseenPart::new(
+            format!("which keys the formulas {} read", wording::some_of(names, FORMULAS_SHOWN)),
+            "add them to the folder of --formulas, since one formula may read the keys of another",
+        ),
+        ReaderGap::UnsureFormula(name, doubt) => UnseenPart::new(
+            format!("which keys the formula `{name}` reads, since {doubt}"),
+            "search that formula for the key yourself",
+        ),
+        ReaderGap::AbsentCode(paths) => UnseenPart::new(
+            format!("the code in {}, which is not here", wording::some_of(paths, PATHS_SHOWN)),
+            "fetch it as the compile does, or search it for the key yourself",
+        ),
+        ReaderGap::UnsureCode(doubts) => {
+            let doubts: Vec<String> = doubts.iter().map(ToString::to_string).collect();
+            let reasons = wording::some_of(&doubts, PATHS_SHOWN);
+            UnseenPart::new(format!("what some code reads, since {reasons}"), search)
+        }
+        ReaderGap::PassedOn(key, line) => UnseenPart::new(
+            format!("what becomes of `{key}` after {line} passes on the whole map that holds it"),
+            "make sure that what gets that map expects the change",
+        ),
     }
 }
 
@@ -181,6 +222,11 @@ fn blind_spot(spot: &BlindSpot) -> UnseenPart {
             format!("whether an absent layer includes what `{lint}` reports"),
             put_in_place,
         ),
+        BlindSpot::NoFormulas { lint } => UnseenPart::new(
+            format!("what `{lint}` would find, since the states of no formula are in sight"),
+            "give a folder of formulas with --formulas DIR",
+        ),
+        BlindSpot::Readers(gap) => reader_gap(gap),
         BlindSpot::Refs(folder) => UnseenPart::new(
             format!("whether the refs have files, since {folder} is git-ignored and not here"),
             "copy or link them there",

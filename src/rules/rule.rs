@@ -153,6 +153,7 @@ impl Rule {
                 paths: Globs::default(),
                 except: Globs::default(),
                 when: Conditions::default(),
+                accepts_effects: false,
             }],
             tests: Vec::new(),
             origin: RuleOrigin::CommandLine,

@@ -8,9 +8,9 @@ use regex::Regex;
 use walkdir::WalkDir;
 
 /// Each folder of `src` uses only those before it.
-const FOLDERS: [&str; 13] = [
-    "base", "syntax", "config", "files", "model", "resolve", "analysis", "rules", "change", "lint",
-    "app", "report", "cli",
+const FOLDERS: [&str; 14] = [
+    "base", "syntax", "config", "files", "model", "resolve", "readers", "analysis", "rules",
+    "change", "lint", "app", "report", "cli",
 ];
 
 /// What stands outside that order, and may use any folder.

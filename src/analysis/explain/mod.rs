@@ -21,6 +21,7 @@ use crate::resolve::{Hierarchy, View};
 pub struct Explanation {
     /// As a command line names it.
     pub key: String,
+    pub path: Key,
     pub answer: Answer,
     /// In the order of merging.
     pub layers: Vec<ExplainedLayer>,
@@ -94,7 +95,13 @@ pub fn explain(hierarchy: &Hierarchy, view: &View, key: &str) -> Explanation {
         Some(fault) => Answer::Failure { location: model.locate_in(fault.place), fault },
         None => explainer.answer(&key, &layers),
     };
-    Explanation { key: naming::spell(model.syntax(), &key), answer, layers, other_failure }
+    Explanation {
+        key: naming::spell(model.syntax(), &key),
+        path: key,
+        answer,
+        layers,
+        other_failure,
+    }
 }
 
 struct Explainer<'m> {

@@ -2,6 +2,7 @@
 //!
 //! - `rule_loop` plans each step, in the `step_order`, and takes back what a later step of a rule
 //!   cannot carry on.
+//! - `readers` blocks the keys that code still reads.
 //! - `narrow` finds the part of a plan that can be made and proven. It puts the changes into
 //!   `groups` that stand or fall together, has `screen` skip those with a known obstacle, edits
 //!   the files with `apply`, drops what `blame` ties to a failure, and asks the user's `questions`.
@@ -25,6 +26,7 @@ mod origins;
 mod outcome;
 mod override_notice;
 mod questions;
+mod readers;
 mod rule_loop;
 mod screen;
 mod second_run;
@@ -34,7 +36,7 @@ mod step_order;
 mod tests;
 mod verified;
 
-pub use outcome::{AppliedChange, Outcome, ProvenRoot, ReportedSkip, RuleNotice};
+pub use outcome::{AppliedChange, Outcome, ProvenRoot, ReportedSkip, RuleNotice, UnwantedChange};
 pub use questions::Proposal;
 use rule_loop::Rollbacks;
 use screen::SkippedKeys;
@@ -44,6 +46,7 @@ pub use verified::{Rewritten, Verified};
 use crate::base::data::Name;
 use crate::change::prove::Intent;
 use crate::change::{Change, PathFilter, Plan};
+use crate::readers::Formulas;
 use crate::resolve::Hierarchy;
 use crate::rules::Rule;
 
@@ -57,6 +60,8 @@ pub struct Options<'a> {
     /// Asked about each group of proven changes.
     pub ask: Option<&'a (dyn Fn(&Proposal<'_>) -> bool + Sync)>,
     pub purpose: Purpose,
+    /// With them, a move or a removal heeds all code that reads the key. Without, it heeds none.
+    pub formulas: Option<&'a Formulas>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -75,8 +80,8 @@ pub fn run(start: &Hierarchy, rules: &[&Rule], options: Options<'_>) -> Outcome 
     let mut state = loop {
         let known = rollbacks.count();
         let mut state = RunState::new(start, options);
-        for rule in rules {
-            rule_loop::apply_rule(&mut state, rule, &mut rollbacks);
+        for (position, rule) in rules.iter().enumerate() {
+            rule_loop::apply_rule(&mut state, rule, &rules[position + 1..], &mut rollbacks);
         }
         if rollbacks.count() == known {
             break state;

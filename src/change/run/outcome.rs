@@ -5,9 +5,11 @@ use std::collections::BTreeSet;
 use super::Verified;
 use crate::analysis::effects::Effects;
 use crate::base::data::Name;
+use crate::base::key::Key;
 use crate::base::span::FileId;
 use crate::change::{Change, Skip, Warning};
 use crate::model::DocKind;
+use crate::readers::ReaderGap;
 
 /// Every `place` and `origin` in it is in the model as it was at the start of the run. The
 /// operations of a change are in the terms of the step that made it.
@@ -32,6 +34,16 @@ pub struct Outcome {
     /// Edited classes that no node includes.
     pub uncovered: BTreeSet<FileId>,
     pub verified: Verified,
+    /// Code that may read a key that was moved or removed, and that was not seen.
+    pub reader_gaps: Vec<ReaderGap>,
+    pub unwanted: Vec<UnwantedChange>,
+}
+
+/// A change, made or not, that the formulas in sight do not go along with.
+pub struct UnwantedChange {
+    pub rule: Name,
+    pub key: Key,
+    pub reason: String,
 }
 
 pub struct AppliedChange {

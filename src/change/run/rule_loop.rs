@@ -3,12 +3,12 @@
 //! If one step moves `a` to `b` and a later step has to skip `b`, the model would be left with a
 //! key that nothing reads. So the move of `a` in that file is rolled back.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::match_notices::MatchNotices;
 use super::screen::SkippedKeys;
 use super::state::RunState;
-use super::{AppliedChange, ReportedSkip, step_order};
+use super::{AppliedChange, ReportedSkip, readers, step_order};
 use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::span::{DocSpan, FileId};
@@ -62,7 +62,12 @@ impl Rollbacks {
 }
 
 /// Adds to `rollbacks` what turns out to need one. The state is then of no further use.
-pub fn apply_rule(state: &mut RunState<'_>, rule: &Rule, rollbacks: &mut Rollbacks) {
+pub fn apply_rule(
+    state: &mut RunState<'_>,
+    rule: &Rule,
+    later_rules: &[&Rule],
+    rollbacks: &mut Rollbacks,
+) {
     let start = &state.start().model;
     let mut skipped_keys = SkippedKeys::default();
     // For each key that an earlier step has put in place, the key that it had before.
@@ -75,6 +80,12 @@ pub fn apply_rule(state: &mut RunState<'_>, rule: &Rule, rollbacks: &mut Rollbac
         let mut plan = plan::plan(state.hierarchy(), rule.id, step, state.paths());
         notices.add_step(state.hierarchy(), step, &plan);
         rollbacks.block_in(&mut plan, rule.id, &state.hierarchy().model);
+        let mut verdicts = Vec::new();
+        if let Some(formulas) = state.formulas() {
+            let mut later = steps.clone();
+            later.extend(later_rules.iter().flat_map(|rule| &rule.steps));
+            verdicts = readers::heed(state.hierarchy(), formulas, step, &later, &mut plan);
+        }
         let destinations = std::mem::take(&mut plan.destinations);
         let intent = Intent::Step { rule: rule.id, step };
         let recorded =
@@ -89,11 +100,17 @@ pub fn apply_rule(state: &mut RunState<'_>, rule: &Rule, rollbacks: &mut Rollbac
                 skipped_keys.add(skipped.file, skipped.key);
             }
         }
+        let mut changed_keys = HashSet::default();
         for AppliedChange { change, .. } in recorded.applied {
             has_changed = true;
+            changed_keys.insert(change.key.clone());
             if let Some(new_key) = destinations.get(&change.key) {
                 old_keys.insert(KeyInFile::new(start, change.place, new_key), change.key.clone());
             }
+        }
+        for verdict in verdicts {
+            let is_changed = changed_keys.contains(&verdict.key);
+            state.record_readers(rule.id, verdict, is_changed);
         }
     }
 

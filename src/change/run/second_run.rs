@@ -4,15 +4,16 @@ use std::collections::BTreeSet;
 
 use super::{AppliedChange, Options};
 use crate::base::wording;
-use crate::change::{PathFilter, Warning};
+use crate::change::Warning;
 use crate::resolve::Hierarchy;
 use crate::rules::Rule;
 
 const CHANGES_NAMED: usize = 3;
 
 /// `end` is the model with all changes of the first run.
-pub fn warning(end: &Hierarchy, rules: &[&Rule], paths: PathFilter<'_>) -> Option<Warning> {
-    let second = super::run(end, rules, Options { paths, ..Options::default() });
+pub fn warning(end: &Hierarchy, rules: &[&Rule], first: Options<'_>) -> Option<Warning> {
+    let Options { paths, formulas, .. } = first;
+    let second = super::run(end, rules, Options { paths, formulas, ..Options::default() });
     if second.applied.is_empty() {
         return None;
     }

@@ -4,14 +4,18 @@ use std::collections::BTreeSet;
 
 use super::narrow::{self, PlannedStep, ProvenChanges};
 use super::origins::Origins;
+use super::readers::KeyVerdict;
 use super::screen::SkippedKeys;
-use super::{AppliedChange, Options, Outcome, ProvenRoot, ReportedSkip, RuleNotice};
+use super::{
+    AppliedChange, Options, Outcome, ProvenRoot, ReportedSkip, RuleNotice, UnwantedChange,
+};
 use super::{Purpose, fallback_warning, net_effects, override_notice, second_run};
 use crate::analysis::effects;
 use crate::base::data::Name;
 use crate::change::prove::{Intent, Proof};
 use crate::change::{Change, PathFilter, Plan, Skip, plan};
 use crate::model::Model;
+use crate::readers::{Formulas, ReaderGap};
 use crate::resolve::{Hierarchy, View};
 use crate::rules::Rule;
 
@@ -53,6 +57,10 @@ impl<'a> RunState<'a> {
 
     pub fn paths(&self) -> PathFilter<'a> {
         self.options.paths
+    }
+
+    pub fn formulas(&self) -> Option<&'a Formulas> {
+        self.options.formulas
     }
 
     /// With the changes of all steps so far.
@@ -186,6 +194,26 @@ impl<'a> RunState<'a> {
         }
     }
 
+    pub fn record_readers(&mut self, rule: Name, verdict: KeyVerdict, is_changed: bool) {
+        if let Some(reason) = verdict.against_formulas {
+            self.outcome.unwanted.push(UnwantedChange { rule, key: verdict.key, reason });
+        }
+        if !is_changed {
+            return;
+        }
+        self.outcome.warnings.extend(verdict.warning);
+        for gap in verdict.gaps {
+            // One example is enough for each line that passes a map on.
+            let is_known = |known: &ReaderGap| match (known, &gap) {
+                (ReaderGap::PassedOn(_, one), ReaderGap::PassedOn(_, other)) => one == other,
+                _ => *known == gap,
+            };
+            if !self.outcome.reader_gaps.iter().any(is_known) {
+                self.outcome.reader_gaps.push(gap);
+            }
+        }
+    }
+
     pub fn record_notice(&mut self, rule: Name, text: &str) {
         self.outcome.notices.push(RuleNotice { rule, text: text.to_owned() });
     }
@@ -199,7 +227,7 @@ impl<'a> RunState<'a> {
         if let Some(end) = &self.current
             && self.outcome.declined == 0
         {
-            self.outcome.warnings.extend(second_run::warning(end, rules, self.options.paths));
+            self.outcome.warnings.extend(second_run::warning(end, rules, self.options));
         }
     }
 

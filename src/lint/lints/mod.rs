@@ -30,6 +30,7 @@ mod reference_cycle;
 mod reference_in_key;
 mod stray_quote;
 mod unknown_section;
+pub(super) mod unread_key;
 pub(super) mod unresolved_reference;
 pub(super) mod unused_class;
 pub(super) mod unused_param;
@@ -69,6 +70,7 @@ pub const LINTS: &[Lint] = &[
     literal_prefix::LINT,
     yaml_typing::LINT,
     invisible_character::LINT,
+    unread_key::LINT,
     unused_param::LINT,
     unused_class::LINT,
     redundant_override::LINT,

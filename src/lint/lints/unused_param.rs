@@ -1,35 +1,37 @@
-//! `unused-param`: a `_param` that no reference reads.
+//! `unused-param`: a `_param` that no reference and no known code reads.
 
 use crate::lint::params;
 use crate::lint::prelude::*;
-use crate::resolve::Hierarchy;
+use crate::readers::CodeReaders;
 
 pub const LINT: Lint = Lint {
     id: "unused-param",
     severity: Severity::Off,
-    summary: "A `_param` that no reference reads",
+    summary: "A `_param` that no reference and no known code reads",
     explanation: "Computed names such as `${_param:${role}_address}` count as readers. A file \
-                  whose views include an absent layer is not reported. Salt states can read \
-                  `_param` without a reference, so check before you delete.",
+                  whose views include an absent layer is not reported. Code can read `_param` \
+                  without a reference. That in sight counts too: the formulas of --formulas, the \
+                  inputs of Kapitan and Commodore, and Ansible.",
     bad: &[example("classes/web.yml", "parameters:\n  _param:\n    port: 80\n")],
     good: &[example(
         "classes/web.yml",
         "parameters:\n  _param:\n    port: 80\n  listen: ${_param:port}\n",
     )],
-    check: Check::WholeModel(check),
+    check: Check::Code(check),
 };
 
-fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
+fn check(readers: &CodeReaders<'_>) -> Vec<Diagnostic> {
+    let hierarchy = readers.hierarchy;
     let read = params::read_names(hierarchy);
     let mut found = Vec::new();
     for param in params::definitions(hierarchy) {
-        if read.may_read(param.name) {
+        let key = params::key(param.name);
+        if read.may_read(param.name) || !readers.reads_of(&key).is_empty() {
             continue;
         }
         if hierarchy.containing(param.doc).any(|view| !view.absent.is_empty()) {
             continue;
         }
-        let key = params::key(param.name);
         found.push(LINT.finding(param.place, format!("nothing reads `{key}`")).about(key));
     }
     found

@@ -3,17 +3,25 @@
 
 use super::{RuleFindings, finding};
 use crate::base::data::Name;
+use crate::base::key::Key;
 use crate::base::severity::Severity;
-use crate::change::run::{self, AppliedChange, Options, ReportedSkip};
+use crate::change::run::{
+    self, AppliedChange, Options, Outcome, ReportedSkip, RuleNotice, UnwantedChange,
+};
 use crate::change::{Certainty, Origin};
 use crate::lint::diagnostic::{Diagnostic, Remedy};
 use crate::model::Model;
+use crate::readers::Formulas;
 use crate::resolve::Hierarchy;
-use crate::rules::Rule;
+use crate::rules::{Action, Rule};
 
-pub fn find(hierarchy: &Hierarchy, rules: &[&Rule]) -> RuleFindings {
+pub fn find(hierarchy: &Hierarchy, rules: &[&Rule], formulas: &Formulas) -> RuleFindings {
     let model = &hierarchy.model;
-    let outcome = run::run(hierarchy, rules, Options::default());
+    let mut outcome =
+        run::run(hierarchy, rules, Options { formulas: Some(formulas), ..Options::default() });
+    for rule in rules {
+        drop_unwanted(&mut outcome, rule);
+    }
     let rule_with = |id: Name| rules.iter().find(|rule| rule.id == id);
 
     let mut found = Vec::new();
@@ -30,6 +38,29 @@ pub fn find(hierarchy: &Hierarchy, rules: &[&Rule]) -> RuleFindings {
         }
     }
     RuleFindings { diagnostics: found, slips: outcome.unmatched }
+}
+
+/// Nobody is asked for a change that the formulas in sight would not read. If that leaves a rule
+/// with no move, its other steps are not due either.
+fn drop_unwanted(outcome: &mut Outcome, rule: &Rule) {
+    let unwanted: Vec<&UnwantedChange> =
+        outcome.unwanted.iter().filter(|own| own.rule == rule.id).collect();
+    let Some(first) = unwanted.first() else { return };
+    let is_moved = |key: &Key| {
+        rule.steps.iter().any(|step| matches!(&step.action, Action::Move(action) if action.from.captures(key).is_some()))
+    };
+    let is_unwanted = |key: &Key| unwanted.iter().any(|own| own.key == *key);
+    let applied = outcome.applied.iter().map(|own| (own.rule, &own.change.key));
+    let mut keys = applied.chain(outcome.skipped.iter().map(|own| (own.rule, &own.skip.key)));
+    let has_wanted_move = keys.any(|(id, key)| id == rule.id && is_moved(key) && !is_unwanted(key));
+    let drops_all = !has_wanted_move && unwanted.iter().any(|own| is_moved(&own.key));
+
+    let stays = |id: Name, key: &Key| id != rule.id || !(drops_all || is_unwanted(key));
+    outcome.applied.retain(|own| stays(own.rule, &own.change.key));
+    outcome.skipped.retain(|own| stays(own.rule, &own.skip.key));
+    let what = if drops_all { "it" } else { "a part of it" };
+    let text = format!("{what} is not asked for, since {}", first.reason);
+    outcome.unmatched.push(RuleNotice { rule: rule.id, text });
 }
 
 fn of_change(model: &Model, rule: &Rule, applied: AppliedChange) -> Diagnostic {

@@ -10,6 +10,7 @@ use crate::base::severity::Severity;
 use crate::base::span::Place;
 use crate::change::PathFilter;
 use crate::change::run::RuleNotice;
+use crate::readers::Formulas;
 use crate::resolve::Hierarchy;
 use crate::rules::{Action, Rule, Step};
 
@@ -19,8 +20,13 @@ pub struct RuleFindings {
     pub slips: Vec<RuleNotice>,
 }
 
-pub fn find(hierarchy: &Hierarchy, rules: &[&Rule], paths: PathFilter<'_>) -> RuleFindings {
-    let mut found = migration::find(hierarchy, rules);
+pub fn find(
+    hierarchy: &Hierarchy,
+    rules: &[&Rule],
+    paths: PathFilter<'_>,
+    formulas: &Formulas,
+) -> RuleFindings {
+    let mut found = migration::find(hierarchy, rules, formulas);
     for rule in rules {
         for step in &rule.steps {
             found.diagnostics.extend(find_for_step(hierarchy, rule, step, paths));

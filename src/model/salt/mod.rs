@@ -2,6 +2,8 @@
 
 pub mod storage;
 
+use crate::base::data::Name;
+use crate::base::key::Segment;
 use crate::files::FORMULA_LAYER;
 
 /// The marks around a value that a Salt master fills in for each node, as in `<<node_cluster>>`.
@@ -11,4 +13,23 @@ pub const PLACEHOLDER_CLOSE: &str = ">>";
 /// The formula that brings a class such as `service.nginx.server`.
 pub fn formula_of(class: &str) -> Option<&str> {
     class.strip_prefix(FORMULA_LAYER)?.strip_prefix('.')?.split('.').next()
+}
+
+/// What the reclass formula writes into each node file, beside the name and the domain.
+pub const NODE_FACTS: [(&str, &str); 2] = [("cluster", "default"), ("environment", "prd")];
+
+/// Whether a key is one that formulas have by convention, for each other or for tools: the switch
+/// of a role, `_support`, `_orchestrate`, and the facts of a node.
+pub fn is_convention(key: &[Segment]) -> bool {
+    let name = |level: usize| key[level].as_name().map_or("", Name::as_str);
+    match key.len() {
+        2 => matches!(name(1), "_support" | "_orchestrate"),
+        3 if (name(0), name(1)) == ("linux", "system")
+            && NODE_FACTS.iter().any(|(fact, _)| *fact == name(2)) =>
+        {
+            true
+        }
+        3 => name(2) == "enabled",
+        _ => false,
+    }
 }

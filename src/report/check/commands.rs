@@ -1,6 +1,7 @@
 //! Spells out the commands that fix the findings of one model, or show more of them.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use camino::Utf8Path;
 
@@ -8,6 +9,7 @@ use crate::app::CheckedModel;
 use crate::base::data::Name;
 use crate::base::span::FileId;
 use crate::base::wording::shell_word;
+use crate::files;
 use crate::lint::diagnostic::{Diagnostic, Remedy};
 use crate::model::{Model, Owner};
 
@@ -16,6 +18,8 @@ const MOST_FLAGS: usize = 3;
 pub struct FixCommands {
     /// What makes a command see the same model, with a space before each word.
     arguments: String,
+    /// The same for `mv`, which takes no path.
+    mv_arguments: String,
     /// The rules that `reclint migrate` runs without being told.
     unnamed_rules: Vec<Name>,
 }
@@ -28,7 +32,9 @@ impl FixCommands {
         for word in model_flags {
             arguments += &format!(" {word}");
         }
+        let mut mv_arguments = arguments.clone();
         if !setup.here.starts_with(&setup.root) {
+            mv_arguments = mv_arguments_elsewhere(result, model_flags);
             arguments += &format!(" {}", shell_word(result.root));
         }
 
@@ -41,14 +47,19 @@ impl FixCommands {
                 }
             }
         }
-        FixCommands { arguments, unnamed_rules }
+        FixCommands { arguments, mv_arguments, unnamed_rules }
     }
 
     /// `None` for a finding that only a person can fix.
     pub fn that_fixes(&self, diagnostic: &Diagnostic) -> Option<String> {
         let arguments = &self.arguments;
         let rule = diagnostic.rule;
-        match diagnostic.remedy {
+        match &diagnostic.remedy {
+            Remedy::Move(to) => {
+                let [from, to] =
+                    [diagnostic.key.as_ref()?, to].map(|key| shell_word(&key.to_string()));
+                Some(format!("reclint mv {from} {to}{}", self.mv_arguments))
+            }
             Remedy::Person => None,
             Remedy::Fix(_) => Some(format!("reclint check --fix{arguments}")),
             Remedy::Migrate if self.unnamed_rules.contains(&rule) => {
@@ -57,6 +68,27 @@ impl FixCommands {
             Remedy::Migrate => Some(format!("reclint migrate --rule {rule}{arguments}")),
         }
     }
+}
+
+/// With `-C`, the folders among the flags must start at the model's root.
+fn mv_arguments_elsewhere(result: &CheckedModel<'_>, model_flags: &[String]) -> String {
+    let setup = &result.model.setup;
+    let has_folder = model_flags.iter().any(|word| word == "-C");
+    let root = if has_folder { files::slashed(&setup.root) } else { result.root.to_owned() };
+    let mut arguments = format!(" -C {}", shell_word(&root));
+    for folder in &setup.project.formulas {
+        let path = files::relative(&files::normal(Path::new(folder)), &setup.root);
+        arguments += &format!(" --formulas {}", shell_word(&path));
+    }
+    let mut words = model_flags.iter();
+    while let Some(word) = words.next() {
+        if matches!(word.as_str(), "-C" | "--formulas" | "--rules") {
+            words.next();
+        } else {
+            arguments += &format!(" {word}");
+        }
+    }
+    arguments
 }
 
 /// How to see the findings in these read-only files.

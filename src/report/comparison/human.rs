@@ -1,7 +1,8 @@
 //! The report of `diff` for a terminal.
 
-use super::Compared;
-use crate::report::nodes::all_names;
+use super::upgrade::{DRAFT_ADVICE, draft_rule};
+use super::{Compared, NODES_IN_TITLE};
+use crate::report::nodes::{Noun, all_names, counted_names};
 use crate::report::unseen::write_verdict;
 use crate::report::{OutputOptions, Page, Tone};
 
@@ -22,6 +23,7 @@ pub fn human(compared: &Compared, options: OutputOptions) -> String {
         page.line(2, Tone::Plain, &advice);
     }
 
+    write_stopped_keys(&mut page, compared);
     if !compared.opened.is_empty() {
         page.heading("Likely to fail");
     }
@@ -41,5 +43,28 @@ pub fn human(compared: &Compared, options: OutputOptions) -> String {
             page.line(0, line.sign.tone(Tone::Plain), &line.to_string());
         }
     }
+    if let Some(draft) = draft_rule(compared.stopped_keys()) {
+        page.heading("A draft rule for the renames");
+        page.line(0, Tone::Plain, DRAFT_ADVICE);
+        page.gap();
+        for line in &draft {
+            page.line(0, Tone::Plain, line);
+        }
+    }
     page.into_text()
+}
+
+fn write_stopped_keys(page: &mut Page, compared: &Compared) {
+    if !compared.stopped_keys().is_empty() {
+        page.heading("Stop being read");
+    }
+    for key in compared.stopped_keys() {
+        page.line(2, Tone::Bad, &key.headline());
+        for detail in key.details() {
+            page.line(4, Tone::Plain, &detail);
+        }
+        if !key.nodes.is_empty() {
+            page.line(4, Tone::Plain, &counted_names(Noun::Node, &key.nodes, NODES_IN_TITLE));
+        }
+    }
 }

@@ -1,5 +1,6 @@
 //! The report of `diff` for a pull request comment.
 
+use super::upgrade::{DRAFT_ADVICE, draft_rule};
 use super::{Compared, TitledOutline};
 use crate::base::data::Name;
 use crate::base::wording::count;
@@ -39,6 +40,19 @@ fn paragraphs(compared: &Compared) -> Vec<String> {
         paragraphs.push(format!("- **Start failing**: {nodes}. {}\n\n", message(fault)));
     }
     paragraphs.extend(compared.advice().map(|advice| format!("{}\n\n", message(&advice))));
+    for key in compared.stopped_keys() {
+        let mut details = key.details();
+        details.insert(0, key.headline());
+        let nodes =
+            if key.nodes.is_empty() { "no node".to_owned() } else { node_names(&key.nodes) };
+        paragraphs
+            .push(format!("- **Stops being read**: {nodes}. {}\n\n", message(&details.join("; "))));
+    }
+    if let Some(draft) = draft_rule(compared.stopped_keys()) {
+        let advice = message(DRAFT_ADVICE);
+        paragraphs
+            .push(format!("A draft rule for the renames. {advice}\n\n{}\n", block("yaml", &draft)));
+    }
     for key in &compared.opened {
         let nodes = node_names(&key.nodes);
         paragraphs.push(format!("- **Likely to fail**: {nodes}. {}\n\n", message(&key.message)));

@@ -3,6 +3,7 @@
 mod human;
 mod markdown;
 mod outline;
+pub(super) mod upgrade;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -10,6 +11,7 @@ use std::collections::BTreeMap;
 pub use human::human;
 pub use markdown::markdown;
 use outline::{OutlineLine, outline};
+use upgrade::StoppedKey;
 
 use super::nodes::{Noun, count_affected, counted_names};
 use super::unseen::{self, UnseenPart};
@@ -31,6 +33,8 @@ pub struct Compared {
     pub(super) added: Vec<Name>,
     pub(super) removed: Vec<Name>,
     pub(super) effects: Cleared<Vec<Effect>>,
+    /// With `--to-formulas`, the keys that stop being read.
+    pub(super) stopped: Option<Vec<StoppedKey>>,
     /// How many nodes and documents both revisions have.
     compared: usize,
     /// How many of them fail on both engines.
@@ -104,6 +108,8 @@ impl Compared {
             opened.push(OpenedKey { message: gate.message(&message), nodes: reference.views });
         }
         let effects = gate.effects(&effects);
+        let describe = |key| StoppedKey::new(&diff.new.model, key, &gate);
+        let stopped = diff.dropped.map(|keys| keys.into_iter().map(describe).collect());
         Compared {
             broken,
             opened,
@@ -111,6 +117,7 @@ impl Compared {
             added,
             removed,
             effects,
+            stopped,
             compared,
             failing_on_both,
             noun,
@@ -125,7 +132,11 @@ impl Compared {
     }
 
     fn breaks_something(&self) -> bool {
-        !self.broken.is_empty() || !self.opened.is_empty()
+        !self.broken.is_empty() || !self.opened.is_empty() || !self.stopped_keys().is_empty()
+    }
+
+    pub(super) fn stopped_keys(&self) -> &[StoppedKey] {
+        self.stopped.as_deref().unwrap_or_default()
     }
 
     /// The messages of the newly open references in each node.
@@ -139,8 +150,18 @@ impl Compared {
         by_node
     }
 
-    /// The first sentence of the report.
+    /// The start of the report.
     fn verdict(&self) -> String {
+        let values = self.verdict_on_values();
+        match self.stopped.as_ref().map(Vec::len) {
+            None => values,
+            Some(0) => format!("No key that the model sets stops being read. {values}"),
+            Some(1) => format!("1 key that the model sets stops being read. {values}"),
+            Some(keys) => format!("{keys} keys that the model sets stop being read. {values}"),
+        }
+    }
+
+    fn verdict_on_values(&self) -> String {
         let counts = [
             (self.broken.len(), "newly failing"),
             (self.likely_to_fail().len(), "likely to fail"),

@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::change::Change;
 use super::{Unseen, VERSION, Version, encode, unseen};
 use crate::report::comparison::Compared;
+use crate::report::comparison::upgrade::draft_rule;
 use crate::report::nodes::names;
 
 /// The output of `reclint diff --format json`. Documents count as nodes, and so do the top classes
@@ -33,6 +34,28 @@ pub(super) struct Report<'a> {
     removed: Vec<&'static str>,
     /// What nodes get differently, in the order of the keys.
     changes: Vec<CausedChange<'a>>,
+    /// Only with `--to-formulas`: the keys that the model sets, and that only the old formulas read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stop_being_read: Option<Vec<StoppedKey<'a>>>,
+    /// The text of a rule file for those of them that are only renamed, if there are any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    draft_rule: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct StoppedKey<'a> {
+    /// With `*` for each name that the formula takes in a loop.
+    key: &'a str,
+    /// The `path:line` of old code that reads it.
+    read_at: &'a str,
+    /// The `path:line` of each definition.
+    set_at: &'a [String],
+    /// The nodes that have one of those definitions.
+    nodes: Vec<&'static str>,
+    /// The key that probably takes its place, with `$1`, `$2` for the wildcards.
+    successor: Option<&'a str>,
+    /// The `path:line` of new code that reads that key.
+    successor_read_at: Option<&'a str>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -73,6 +96,17 @@ pub fn json(compared: &Compared) -> String {
     for effect in &compared.effects {
         changes.push(CausedChange { change: Change::new(effect), cause: effect.cause.as_deref() });
     }
+    let mut stopped = Vec::new();
+    for key in compared.stopped_keys() {
+        stopped.push(StoppedKey {
+            key: &key.key,
+            read_at: &key.read_at,
+            set_at: &key.set_at,
+            nodes: names(&key.nodes),
+            successor: key.successor.as_ref().map(|successor| successor.as_str()),
+            successor_read_at: key.successor_read_at.as_deref(),
+        });
+    }
     encode(&Report {
         version: VERSION,
         start_failing,
@@ -84,5 +118,7 @@ pub fn json(compared: &Compared) -> String {
         added: names(&compared.added),
         removed: names(&compared.removed),
         changes,
+        stop_being_read: compared.stopped.is_some().then_some(stopped),
+        draft_rule: draft_rule(compared.stopped_keys()).map(|lines| lines.join("\n") + "\n"),
     })
 }

@@ -10,6 +10,7 @@ use regex::Regex;
 use crate::base::data::{Name, Scalar, Value};
 use crate::base::key::{Key, Segment};
 use crate::base::limits;
+use crate::model::salt::NODE_FACTS;
 use crate::model::{Document, GapReason, Model};
 
 /// Stands in for the system that a real host would report.
@@ -58,12 +59,8 @@ impl Host {
 
     /// The node file that the formula would write.
     pub fn document(&self, model: &Model, name: &str, domain: &str) -> Document {
-        let system = Value::map([
-            ("name", Value::text(name)),
-            ("domain", Value::text(domain)),
-            ("cluster", Value::text("default")),
-            ("environment", Value::text("prd")),
-        ]);
+        let facts = [("name", name), ("domain", domain)].into_iter().chain(NODE_FACTS);
+        let system = Value::map(facts.map(|(key, text)| (key, Value::text(text))));
         let parameters = Value::map([
             ("_param", Value::Map(self.params.clone())),
             ("linux", Value::map([("system", system)])),

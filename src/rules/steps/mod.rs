@@ -39,6 +39,8 @@ pub struct Step {
     pub paths: Globs,
     pub except: Globs,
     pub when: Conditions,
+    /// By `effects: accept`, or by `--accept-changes`.
+    pub accepts_effects: bool,
 }
 
 #[derive(Clone)]
@@ -142,10 +144,24 @@ impl Step {
         let wildcards = action.matched_key().map_or(0, Pattern::wildcards);
         Ok(Step {
             action,
+            accepts_effects: scope.effects.is_some(),
             when: scope::conditions(step.field("when"), wildcards)?,
             paths: Globs::check(&scope.paths, step.field("paths"))?,
             except: Globs::check(&scope.except, step.field("except"))?,
         })
+    }
+
+    pub fn applies_everywhere(&self) -> bool {
+        self.paths.is_empty() && self.except.is_empty() && self.when.sets.is_empty()
+    }
+
+    /// As `--accept-changes` does. A corrected name may then take the place of a value that the
+    /// right one has.
+    pub fn accept_effects(&mut self) {
+        self.accepts_effects = true;
+        if let Action::Move(action) = &mut self.action {
+            action.exclusive = false;
+        }
     }
 
     pub fn covers(&self, path: &str) -> bool {

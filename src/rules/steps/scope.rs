@@ -7,10 +7,10 @@ use super::keys;
 use super::value::WrittenValue;
 use crate::analysis::conditions::{Condition, Conditions};
 use crate::base::span::Problem;
-use crate::config::{Field, WrittenGlob, WrittenList, WrittenMap};
+use crate::config::{Field, WrittenChoice, WrittenGlob, WrittenList, WrittenMap, present};
 
 /// The fields of `WrittenScope`, which the reader of an action lets pass.
-pub const SCOPE_FIELDS: &[&str] = &["paths", "except", "when"];
+pub const SCOPE_FIELDS: &[&str] = &["paths", "except", "when", "effects"];
 
 /// One step: a verb with its fields, and where it applies.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -23,6 +23,15 @@ pub struct WrittenScope {
     /// Keys, and the values that a view must have. Of several maps, the first whose keys it has decides.
     #[serde(rename = "when")]
     _when: WrittenList<WrittenMap<WrittenValue>>,
+    /// With `accept`, a move or a removal is made although code still reads the old key.
+    #[serde(deserialize_with = "present")]
+    pub effects: Option<WrittenChoice<EffectsChoice>>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum EffectsChoice {
+    Accept,
 }
 
 /// `wildcards` is the number of them in the step's key.

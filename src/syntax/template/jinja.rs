@@ -30,7 +30,7 @@ pub fn scan(text: &str) -> Vec<Tag> {
 
 /// A text of the same length without what Jinja2 accepts and minijinja refuses: half a surrogate
 /// pair or a large octal number as an escape, white space beyond ASCII, and huge integers.
-fn simplify(text: &str) -> String {
+pub fn simplify(text: &str) -> String {
     const MOST_DIGITS: usize = 30;
     let mut simplified = String::with_capacity(text.len());
     let mut digits = 0;

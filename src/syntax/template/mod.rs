@@ -21,11 +21,12 @@ mod words;
 pub use branches::Branches;
 #[cfg(any(test, fuzzing))]
 pub use go::is_only_go;
+pub(super) use jinja::simplify;
 pub use render::{Seam, SeamKind};
 pub use tags::{Delimiters, Tag, TagRole};
 pub use tree::TemplateBody;
 pub use trimming::Trimming;
-pub use words::WordKind;
+pub use words::{WordKind, regex};
 
 use super::yaml::Node;
 use crate::base::span::Problem;

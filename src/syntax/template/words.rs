@@ -67,7 +67,7 @@ pub(super) fn is_name_letter(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
 }
 
-/// For the fixed patterns of this folder.
-pub(super) fn regex(pattern: &str) -> Regex {
+/// For the fixed patterns of the parsers.
+pub fn regex(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is valid")
 }

@@ -1,0 +1,146 @@
+//! The key that an unread one was probably meant to be: one with a similar name, or one with the
+//! same name at another depth.
+
+use crate::base::data::Name;
+use crate::base::key::{Key, Segment};
+use crate::base::wording;
+use crate::readers::CodeLine;
+use crate::readers::tree::{ReadId, ReadTree};
+use crate::syntax::yaml::Node;
+
+/// How many levels further down the same name is looked for.
+const MOST_LEVELS_DOWN: usize = 2;
+
+/// A key that a formula reads by its name.
+#[derive(Clone)]
+pub struct KeyHint {
+    pub key: Key,
+    pub line: CodeLine,
+}
+
+pub struct HintSearch<'a> {
+    pub tree: &'a ReadTree,
+    pub key: &'a Key,
+    pub value: &'a Node,
+    /// Rules candidates out.
+    pub may_be_meant: &'a dyn Fn(&Key) -> bool,
+}
+
+impl HintSearch<'_> {
+    pub fn best(&self) -> Option<KeyHint> {
+        self.similar_name().or_else(|| self.other_depth())
+    }
+
+    fn name(&self) -> Option<Name> {
+        self.key.last()?.as_name()
+    }
+
+    /// The keys right below `parent` that the code spells out, by name.
+    pub fn named_children(&self, parent: &Key) -> Vec<Key> {
+        let mut names: Vec<Name> = Vec::new();
+        for id in self.tree.matches(parent) {
+            names.extend(self.tree.get(id).named.iter().filter_map(|&id| self.tree.get(id).name()));
+        }
+        names.sort_unstable();
+        names.dedup();
+        names.into_iter().map(|name| parent.child(name)).collect()
+    }
+
+    /// `None` if it is not read by name, or not as a value of this shape.
+    pub fn candidate(&self, key: Key) -> Option<KeyHint> {
+        let matches = self.tree.matches(&key);
+        let own = self.tree.get(*matches.first()?);
+        // The formula's own files come before those of another that looks at its keys.
+        let top = format!("{}/", key.first()?);
+        let line = own.touched.iter().find(|line| line.file.as_str().contains(&top));
+        let line = *line.or(own.touched.first())?;
+        let fits = own.name().is_some() && self.fits_shape(&matches) && (self.may_be_meant)(&key);
+        fits.then_some(KeyHint { key, line })
+    }
+
+    fn fits_shape(&self, matches: &[ReadId]) -> bool {
+        let mut keys = matches.iter().map(|&id| self.tree.get(id));
+        if self.value.entries().is_empty() {
+            let is_open = self.value.is_null() || self.value.template().is_some();
+            let is_empty_map = self.value.map().is_some();
+            return is_open
+                || is_empty_map
+                || keys.all(|key| key.named.is_empty() || key.is_searched);
+        }
+        let is_read = |name: Name| !self.tree.step(matches, Segment::Name(name)).is_empty();
+        self.tree.any_is_whole(matches)
+            || self.value.entries().iter().any(|entry| is_read(entry.name))
+    }
+
+    pub fn similar_name(&self) -> Option<KeyHint> {
+        let name = self.name()?.as_str();
+        let siblings = self.named_children(&self.key.parent());
+        let hints: Vec<KeyHint> =
+            siblings.into_iter().filter_map(|key| self.candidate(key)).collect();
+        let name_of = |hint: &KeyHint| {
+            hint.key.last().and_then(|last| last.as_name()).map_or("", Name::as_str)
+        };
+
+        let same =
+            hints.iter().find(|hint| words_of(name_of(hint)).concat() == words_of(name).concat());
+        let slip = wording::closest(name, hints.iter().map(name_of));
+        let slip =
+            hints.iter().find(|hint| Some(name_of(hint)) == slip && is_slip(name, name_of(hint)));
+        let longer = hints.iter().filter(|hint| differ_by_one_word(name, name_of(hint)));
+        same.or(slip).cloned().or_else(|| only(longer.cloned().collect()))
+    }
+
+    pub fn other_depth(&self) -> Option<KeyHint> {
+        let parent = self.key.parent();
+        // `linux:linux:system`
+        if parent.last() == self.key.last() {
+            return self.candidate(parent);
+        }
+        self.same_name_below(&parent).or_else(|| {
+            let mut above = parent.prefixes().rev().skip(1);
+            let name = self.name()?;
+            above.find_map(|start| self.candidate(Key(start.to_vec()).child(name)))
+        })
+    }
+
+    /// The only one on the nearest level that has any.
+    pub fn same_name_below(&self, start: &Key) -> Option<KeyHint> {
+        let name = self.name()?;
+        let mut parents = vec![start.clone()];
+        for _ in 0..MOST_LEVELS_DOWN {
+            parents = parents.iter().flat_map(|parent| self.named_children(parent)).collect();
+            let hints: Vec<KeyHint> =
+                parents.iter().filter_map(|own| self.candidate(own.child(name))).collect();
+            if !hints.is_empty() {
+                return only(hints);
+            }
+        }
+        None
+    }
+}
+
+fn only(mut hints: Vec<KeyHint>) -> Option<KeyHint> {
+    hints.pop().filter(|_| hints.is_empty())
+}
+
+fn words_of(name: &str) -> Vec<String> {
+    name.split(['_', '-', '.']).map(str::to_lowercase).collect()
+}
+
+/// `gid` is no slip for `uid`, and `node1` none for `node2`.
+fn is_slip(name: &str, other: &str) -> bool {
+    let letters = |text: &str| text.replace(|letter: char| letter.is_ascii_digit(), "");
+    let is_swap = strsim::osa_distance(name, other) < strsim::levenshtein(name, other);
+    letters(name) != letters(other)
+        && (name.len().max(other.len()) > 4 || name.len() != other.len() || is_swap)
+}
+
+/// `cpu_allocation` and `cpu_allocation_ratio`. One word alone says too little.
+fn differ_by_one_word(name: &str, other: &str) -> bool {
+    let mut both = [words_of(name), words_of(other)];
+    both.sort_by_key(Vec::len);
+    let [short, long] = both;
+    short.len() >= 2
+        && long.len() == short.len() + 1
+        && (long.starts_with(&short) || long.ends_with(&short))
+}

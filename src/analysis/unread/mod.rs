@@ -1,0 +1,115 @@
+//! The keys that a model sets and that no formula reads.
+
+pub mod hints;
+pub mod upgrade;
+
+use crate::base::data::Name;
+use crate::base::key::{Key, Segment};
+use crate::base::span::{DocId, DocSpan};
+use crate::model::salt::is_convention;
+use crate::readers::tree::{ReadId, ReadTree};
+use crate::readers::{CodeReaders, references};
+use crate::syntax::yaml::Node;
+
+/// A definition whose parent is read, and that is not read itself.
+pub struct UnreadKey<'m> {
+    pub key: Key,
+    pub place: DocSpan,
+    pub value: &'m Node,
+}
+
+/// Only below the top keys of the formulas that are fully understood.
+pub fn find<'m>(readers: &CodeReaders<'m>) -> Vec<UnreadKey<'m>> {
+    let (hierarchy, formulas) = (readers.hierarchy, readers.formulas);
+    let referenced = references::read_by_model(hierarchy, &|top| formulas.is_judged(top));
+    let mut found = Vec::new();
+    for (doc, document) in hierarchy.documents() {
+        if document.is_standalone() || document.is_derived() {
+            continue;
+        }
+        for entry in document.data.iter().flat_map(Node::entries) {
+            if !formulas.is_judged(entry.name) {
+                continue;
+            }
+            let key = Key::of(&[entry.name]);
+            let matches = formulas.tree.matches(&key);
+            let mut search = UnreadSearch {
+                readers,
+                referenced: &referenced,
+                doc,
+                top: entry.name,
+                key,
+                found: &mut found,
+            };
+            search.below(&entry.value, &matches);
+        }
+    }
+    found
+}
+
+struct UnreadSearch<'a, 'm> {
+    readers: &'a CodeReaders<'m>,
+    referenced: &'a ReadTree,
+    doc: DocId,
+    top: Name,
+    key: Key,
+    found: &'a mut Vec<UnreadKey<'m>>,
+}
+
+/// What the readers other than formulas do with a key.
+enum OtherUse {
+    None,
+    /// They read some key below it.
+    Partly,
+    Whole,
+}
+
+impl<'m> UnreadSearch<'_, 'm> {
+    /// `matches` are those of `self.key` in the formulas' tree.
+    fn below(&mut self, node: &'m Node, matches: &[ReadId]) {
+        let tree = &self.readers.formulas.tree;
+        if tree.any_is_whole(matches) {
+            return;
+        }
+        for entry in node.entries() {
+            let segment = Segment::Name(entry.name.plain());
+            self.key.push(segment);
+            let own = tree.step(matches, segment);
+            let is_exempt = is_convention(&self.key)
+                || self.readers.formulas.word(self.top, entry.name).is_some();
+            let is_read = || if own.is_empty() { self.other_use() } else { OtherUse::Partly };
+            match if is_exempt { OtherUse::Whole } else { is_read() } {
+                OtherUse::None => self.found.push(UnreadKey {
+                    key: self.key.clone(),
+                    place: DocSpan { doc: self.doc, span: entry.key_span },
+                    value: &entry.value,
+                }),
+                OtherUse::Partly => self.below(&entry.value, &own),
+                OtherUse::Whole => {}
+            }
+            self.key.pop();
+        }
+        // An item is no key, so one that nothing looks into is left alone.
+        for (index, item) in node.items().iter().enumerate() {
+            let own = tree.step(matches, Segment::Index(index));
+            if !own.is_empty() {
+                self.key.push(Segment::Index(index));
+                self.below(item, &own);
+                self.key.pop();
+            }
+        }
+    }
+
+    fn other_use(&self) -> OtherUse {
+        if !self.readers.project.reads_of(&self.key).is_empty() {
+            return OtherUse::Whole;
+        }
+        let matches = self.referenced.matches(&self.key);
+        if self.referenced.any_is_whole(&matches)
+            || !self.referenced.reads_of(&self.key).whole.is_empty()
+        {
+            return OtherUse::Whole;
+        }
+        if matches.is_empty() { OtherUse::None } else { OtherUse::Partly }
+    }
+}

@@ -1,0 +1,134 @@
+//! The templates that can include each other, by the names under which they do.
+
+use minijinja::machinery::ast::Stmt;
+use rayon::prelude::*;
+
+use super::values::{HOLE, may_come_to};
+use crate::base::data::Name;
+use crate::base::span::Lines;
+use crate::readers::tree::CodeLine;
+use crate::syntax::code::jinja::{JinjaFailure, JinjaText, has_tags};
+
+/// A file, or one string of a YAML file.
+pub struct JinjaSource {
+    pub name: String,
+    /// Where it starts.
+    start: CodeLine,
+    /// `None` for a text with no tags.
+    text: Option<(JinjaText, Lines)>,
+    /// Why it cannot be read.
+    failure: Option<String>,
+}
+
+impl JinjaSource {
+    pub fn new(name: String, start: CodeLine, text: Result<&str, &str>) -> JinjaSource {
+        let failure = text.err().map(str::to_owned);
+        let text = text.ok().filter(|text| has_tags(text)).map(JinjaText::new);
+        let text = text.map(|text| {
+            let lines = Lines::new(text.as_str());
+            (text, lines)
+        });
+        JinjaSource { name, start, text, failure }
+    }
+
+    pub fn line_at(&self, offset: u32) -> CodeLine {
+        let own = self.text.as_ref().map_or(1, |(_, lines)| lines.line(offset));
+        self.line(own)
+    }
+
+    /// Counts from 1.
+    pub fn line(&self, own: usize) -> CodeLine {
+        CodeLine { line: self.start.line + own.saturating_sub(1), ..self.start }
+    }
+
+    /// Empty if it has no tags.
+    pub fn text(&self) -> &str {
+        self.text.as_ref().map_or("", |(text, _)| text.as_str())
+    }
+
+    pub fn is_unreadable(&self) -> bool {
+        self.failure.is_some()
+    }
+
+    pub fn is_state(&self) -> bool {
+        self.name.ends_with(".sls")
+    }
+
+    /// In Salt's tree, its formula.
+    pub fn top_folder(&self) -> Name {
+        Name::new(self.name.split('/').next().unwrap_or_default())
+    }
+
+    pub fn folder(&self) -> &str {
+        self.name.rsplit_once('/').map_or("", |(folder, _)| folder)
+    }
+
+    /// Each word inside what looks like a tag, for a text that does not parse.
+    pub fn words_in_tags(&self) -> Vec<(Name, CodeLine)> {
+        let text = self.text();
+        let mut words = Vec::new();
+        let mut offset = 0;
+        while let Some(distance) = text[offset..].find('{') {
+            let start = offset + distance + 1;
+            let close = match text.as_bytes().get(start) {
+                Some(b'{') => "}}",
+                Some(b'%') => "%}",
+                _ => {
+                    offset = start;
+                    continue;
+                }
+            };
+            offset = text[start..].find(close).map_or(text.len(), |length| start + length);
+            let line = self.line_at(start as u32);
+            let is_letter = |letter: char| letter.is_alphanumeric() || letter == '_';
+            // A quoted name may have dots and hyphens.
+            let quoted = text[start..offset].split(['\'', '"', ':']);
+            let plain = text[start..offset].split(|letter| !is_letter(letter));
+            let names = quoted.filter(|word| !word.contains(char::is_whitespace)).chain(plain);
+            words.extend(names.map(|word| (Name::new(word), line)));
+        }
+        words
+    }
+}
+
+pub enum JinjaBody<'a> {
+    /// It has no tags.
+    Plain,
+    Parsed(Stmt<'a>),
+    Broken(JinjaFailure),
+}
+
+pub struct JinjaSources<'a> {
+    /// Sorted by name. A position here is the id of a template.
+    pub all: &'a [JinjaSource],
+    pub bodies: Vec<JinjaBody<'a>>,
+}
+
+impl<'a> JinjaSources<'a> {
+    pub fn parse(sources: &'a mut [JinjaSource]) -> JinjaSources<'a> {
+        sources.sort_by(|one, other| one.name.cmp(&other.name));
+        let parse = |source: &'a JinjaSource| match (&source.failure, &source.text) {
+            (Some(reason), _) => {
+                JinjaBody::Broken(JinjaFailure { line: 1, reason: reason.clone() })
+            }
+            (None, None) => JinjaBody::Plain,
+            (None, Some((text, _))) => {
+                text.parse().map_or_else(JinjaBody::Broken, JinjaBody::Parsed)
+            }
+        };
+        let all: &'a [JinjaSource] = sources;
+        JinjaSources { all, bodies: all.par_iter().map(parse).collect() }
+    }
+
+    /// The ids of those whose names start like this.
+    pub fn starting_with(&self, start: &str) -> std::ops::Range<usize> {
+        let first = self.all.partition_point(|source| source.name.as_str() < start);
+        first..first + self.all[first..].partition_point(|source| source.name.starts_with(start))
+    }
+
+    /// `name` may have holes.
+    pub fn called(&self, name: &str) -> Vec<usize> {
+        let start = name.split(HOLE).next().unwrap_or_default();
+        self.starting_with(start).filter(|&id| may_come_to(name, &self.all[id].name)).collect()
+    }
+}

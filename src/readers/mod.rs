@@ -1,0 +1,129 @@
+//! Which keys the code that consumes a model reads: Salt formulas, the inputs of Kapitan and
+//! Commodore, and Ansible. The code is parsed, and never run or changed.
+//!
+//! `jinja` and `script` follow the languages. `salt`, `kapitan` and `ansible` know where each tool
+//! keeps its code. What they find is a `tree` of keys with their lines.
+
+mod ansible;
+mod found;
+mod jinja;
+mod kapitan;
+mod project;
+pub mod references;
+mod salt;
+mod script;
+pub mod tree;
+
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
+
+pub use found::CodeDoubt;
+pub use kapitan::KAPITAN_KEY;
+pub use project::ProjectReads;
+pub use salt::FormulaReads;
+pub use tree::{CodeLine, KeyReads};
+
+use crate::base::data::Name;
+use crate::base::key::{Key, Segment};
+use crate::config::Ecosystem;
+use crate::model::salt::formula_of;
+use crate::model::{Model, PARAM};
+use crate::resolve::Hierarchy;
+
+/// The formulas of one model, which are read when they are first needed.
+#[derive(Default)]
+pub struct Formulas(OnceLock<FormulaReads>);
+
+impl Formulas {
+    pub fn reads(&self, model: &Model) -> &FormulaReads {
+        if let Some(reads) = self.0.get() {
+            return reads;
+        }
+        // Not inside the cell: a thread of the pool may take up other work that asks for it too.
+        let reads = FormulaReads::find(&model.setup.project.formulas, &model.setup.here);
+        self.0.get_or_init(|| reads)
+    }
+
+    /// `None` if nothing has needed them.
+    pub fn if_read(&self) -> Option<&FormulaReads> {
+        self.0.get()
+    }
+}
+
+/// All code in sight, for one state of a model.
+pub struct CodeReaders<'a> {
+    pub hierarchy: &'a Hierarchy,
+    pub formulas: &'a FormulaReads,
+    pub project: ProjectReads,
+}
+
+/// Code that may read a key, and that was not seen.
+#[derive(Clone, PartialEq)]
+pub enum ReaderGap {
+    /// None is in sight for this top key.
+    NoCode(Name),
+    /// The same in a repo of Commodore that has no components.
+    Components,
+    /// The model uses these formulas, and `--formulas` lacks them.
+    OtherFormulas(Vec<String>),
+    UnsureFormula(Name, CodeDoubt),
+    /// Kapitan compiles or imports these, and they are not here.
+    AbsentCode(Vec<String>),
+    UnsureCode(Vec<CodeDoubt>),
+    /// This line passes on a map that holds the key, so its name may matter further on.
+    PassedOn(Key, CodeLine),
+}
+
+impl<'a> CodeReaders<'a> {
+    pub fn new(hierarchy: &'a Hierarchy, formulas: &'a Formulas) -> CodeReaders<'a> {
+        let formulas = formulas.reads(&hierarchy.model);
+        CodeReaders { hierarchy, formulas, project: ProjectReads::find(hierarchy) }
+    }
+
+    pub fn reads_of(&self, key: &[Segment]) -> KeyReads {
+        self.formulas.reads_of(key).joined(self.project.reads_of(key))
+    }
+
+    pub fn has_code(&self) -> bool {
+        !self.formulas.folders.is_empty() || self.project.has_files
+    }
+
+    /// What may read a key, beside the code that is known.
+    pub fn gaps(&self, key: &[Segment]) -> Vec<ReaderGap> {
+        let mut gaps = self.project.gaps.clone();
+        // By convention only references read `_param`, so it is no news that no code is in sight.
+        let top = key.first().and_then(|top| top.as_name());
+        let Some(top) = top.filter(|top| top.as_str() != PARAM) else { return gaps };
+        if let Some(doubt) = self.formulas.doubts.get(&top) {
+            gaps.push(ReaderGap::UnsureFormula(top, doubt.clone()));
+        }
+        let model = &self.hierarchy.model;
+        let has_formulas = !self.formulas.folders.is_empty();
+        if has_formulas && self.formulas.folders.contains_key(&top) {
+            gaps.extend(self.other_formulas());
+        } else if (has_formulas || model.has_formulas() || !self.project.has_files)
+            && gaps.is_empty()
+        {
+            let is_commodore = matches!(model.reclass().ecosystem, Ecosystem::Commodore(_));
+            gaps.push(if is_commodore { ReaderGap::Components } else { ReaderGap::NoCode(top) });
+        }
+        gaps
+    }
+
+    /// One formula may read the keys of another.
+    pub fn other_formulas(&self) -> Option<ReaderGap> {
+        let mut used = BTreeSet::new();
+        for (_, document) in self.hierarchy.documents() {
+            used.extend(document.includes.iter().filter_map(|own| formula_of(own.name.as_str())));
+            used.extend(
+                document.applications.iter().filter_map(|own| own.as_str().split('.').next()),
+            );
+        }
+        used.retain(|name| {
+            name.starts_with(char::is_alphanumeric)
+                && !self.formulas.folders.contains_key(&Name::new(name))
+        });
+        let names: Vec<String> = used.into_iter().map(|name| format!("`{name}`")).collect();
+        if names.is_empty() { None } else { Some(ReaderGap::OtherFormulas(names)) }
+    }
+}
