@@ -2,6 +2,7 @@
 
 mod editor;
 mod expected;
+mod formula;
 mod journal;
 mod template;
 #[cfg(test)]
@@ -75,4 +76,9 @@ pub fn editor(input: &str) {
 /// Whatever is read from it has its bytes in it.
 pub fn template(text: &str) {
     template::try_template(text);
+}
+
+/// Any text as a formula's states, templates and Python is followed to its end, or else doubted.
+pub fn formula(text: &str) {
+    formula::try_formula(text);
 }

@@ -16,6 +16,7 @@ fn finds_stay_fixed() {
         ("journal", super::journal),
         ("editor", super::editor),
         ("template", super::template),
+        ("formula", super::formula),
     ] {
         for input in &finds[name] {
             target(input);

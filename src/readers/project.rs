@@ -6,7 +6,7 @@ use camino::Utf8Path;
 use foldhash::HashMap;
 
 use super::found::FoundReads;
-use super::jinja::{self, JinjaBody, JinjaHost, JinjaSource, JinjaSources};
+use super::jinja::{self, JinjaHost, JinjaSource, JinjaSources, words_in_tags};
 use super::script::{self, Script, ScriptRoot};
 use super::tree::{CodeLine, KeyReads, ReadTree};
 use super::{CodeDoubt, ReaderGap, ansible, kapitan};
@@ -29,6 +29,8 @@ pub struct ProjectReads {
     /// The words of the templates that do not parse.
     words: HashMap<Name, Vec<CodeLine>>,
     aliases: AliasKeys,
+    /// Some line uses all parameters whole, so any key may be behind a mention.
+    passes_on_all: bool,
     /// Whether any code was found outside the model's own files.
     pub has_files: bool,
     pub gaps: Vec<ReaderGap>,
@@ -144,12 +146,12 @@ impl ProjectReads {
         let sources = JinjaSources::parse(&mut code.templates);
         found.absorb(jinja::follow(&sources, host, 0..sources.all.len()));
 
-        let mut words = Vec::new();
-        for (source, body) in sources.all.iter().zip(&sources.bodies) {
-            if matches!(body, JinjaBody::Broken(_)) {
-                words.extend(source.words_in_tags());
-            }
-        }
+        let words =
+            sources.broken().flat_map(words_in_tags).map(|word| (word.name, word.line)).collect();
+        let passing_all = found.tree.forget_reads_of_everything();
+        let reason = "passes on all parameters";
+        code.doubts
+            .extend(passing_all.iter().map(|&line| CodeDoubt { line, reason: reason.to_owned() }));
         code.doubts.extend(found.doubts.into_values());
         code.absent.sort();
         code.absent.dedup();
@@ -165,6 +167,7 @@ impl ProjectReads {
             mentions: lines_by_name(found.mentions),
             words: lines_by_name(words),
             aliases: commodore::alias_keys(code.model),
+            passes_on_all: !passing_all.is_empty(),
             has_files: false,
             gaps,
         }
@@ -183,8 +186,12 @@ impl ProjectReads {
         let Some((last, parents)) = names.split_last() else { return reads };
 
         let mut possible = Vec::new();
-        if !reads.whole.is_empty() && reads.named.is_empty() {
+        // A map that is passed on may be looked into anywhere.
+        let is_top_mentioned = self.passes_on_all && self.mentions.contains_key(&names[0]);
+        if !reads.whole.is_empty() || is_top_mentioned {
             possible.extend(self.mentions.get(last).into_iter().flatten());
+            // Where a line is known to read it, a guess adds only noise.
+            possible.retain(|line: &CodeLine| reads.named.iter().all(|own| own.file != line.file));
         }
         let has_word = |line: &CodeLine, name: &Name| {
             self.words.get(name).is_some_and(|lines| lines.iter().any(|own| own.file == line.file))

@@ -3,7 +3,7 @@
 //! This goes by tokens, and knows no scopes. A value that is used in any other way is used whole,
 //! and the names that are looked up in other values are kept as mentions.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::found::FoundReads;
 use super::tree::{CodeLine, ReadId, ReadLevel, ReadTree};
@@ -122,23 +122,29 @@ pub enum ScriptRoot {
 
 /// Follows scripts that share their variables, as the modules of a Python package may.
 pub fn follow(scripts: &[Script<'_>], root: ScriptRoot, found: &mut FoundReads) {
-    let mut follower = ScriptFollower { root, found, variables: HashMap::default() };
+    let (variables, followed) = Default::default();
+    let mut follower = ScriptFollower { root, found, variables, followed };
     for _ in 0..PASSES {
         for script in scripts {
             follower.follow(script);
         }
     }
+    let followed = follower.followed;
     if matches!(root, ScriptRoot::Parameters) {
         for script in scripts {
-            add_mentions(script, found);
+            add_mentions(script, &followed, found);
         }
     }
 }
+
+/// The positions of the lookups whose key is known, with their file.
+type FollowedLookups = HashSet<(Name, usize)>;
 
 struct ScriptFollower<'a, 'f> {
     root: ScriptRoot,
     found: &'f mut FoundReads,
     variables: HashMap<&'a str, Vec<ReadId>>,
+    followed: FollowedLookups,
 }
 
 impl<'a> ScriptFollower<'a, '_> {
@@ -182,6 +188,7 @@ impl<'a> ScriptFollower<'a, '_> {
         loop {
             if let Some(lookup) = script.lookup(end) {
                 id = tree.touch(id, lookup.level, script.line(end));
+                self.followed.insert((script.file, end));
                 end = lookup.end;
                 continue;
             }
@@ -241,10 +248,12 @@ impl<'a> ScriptFollower<'a, '_> {
     }
 }
 
-/// Each name that is looked up at the start of a chain or later, and each field of a format.
-fn add_mentions(script: &Script<'_>, found: &mut FoundReads) {
+/// Each name that is looked up in a value of unknown origin, and each field of a format.
+fn add_mentions(script: &Script<'_>, followed: &FollowedLookups, found: &mut FoundReads) {
     for at in 0..script.len() {
-        if let Some(Lookup { level: ReadLevel::Name(name), .. }) = script.lookup(at) {
+        if let Some(Lookup { level: ReadLevel::Name(name), .. }) = script.lookup(at)
+            && !followed.contains(&(script.file, at))
+        {
             found.mentions.push((name, script.line(at)));
         }
         match script.words::<5>(at) {

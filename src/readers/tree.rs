@@ -188,14 +188,16 @@ impl ReadTree {
 
     /// Forgets what would count as a read of every key: the use of all data at once, and `*:*`.
     /// Code that goes through all top keys is after the names that it spells out below them.
-    pub fn forget_reads_of_everything(&mut self) {
-        self.keys[ReadTree::ROOT.0].whole.clear();
+    /// Gives the lines that use all data, or any top key, whole.
+    pub fn forget_reads_of_everything(&mut self) -> Vec<CodeLine> {
+        let mut lines = std::mem::take(&mut self.keys[ReadTree::ROOT.0].whole);
         if let Some(any) = self.child(ReadTree::ROOT, ReadLevel::any()) {
             let key = &mut self.keys[any.0];
             key.touched.clear();
-            key.whole.clear();
             key.computed.clear();
+            lines.append(&mut key.whole);
         }
+        lines
     }
 
     pub fn start() -> ReadMatches {

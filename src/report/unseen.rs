@@ -11,6 +11,7 @@ use crate::readers::ReaderGap;
 
 const PATHS_SHOWN: usize = 3;
 const FORMULAS_SHOWN: usize = 20;
+const READERS_SHOWN: usize = 5;
 
 #[derive(Clone, PartialEq)]
 pub struct UnseenPart {
@@ -125,7 +126,7 @@ fn reader_gap(gap: &ReaderGap) -> UnseenPart {
             "run reclint where `commodore catalog compile` has put them together",
         ),
         ReaderGap::OtherFormulas(names) => UnseenPart::new(
-            format!("which keys the formulas {} read", wording::some_of(names, FORMULAS_SHOWN)),
+            format!("which keys the formulas {} read", wording::some_of(names, READERS_SHOWN)),
             "add them to the folder of --formulas, since one formula may read the keys of another",
         ),
         ReaderGap::UnsureFormula(name, doubt) => UnseenPart::new(

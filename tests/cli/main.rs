@@ -5,6 +5,7 @@ mod check;
 mod documents;
 mod ecosystems;
 mod explain;
+mod formulas;
 mod generate;
 mod input;
 mod judged;

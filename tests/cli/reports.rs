@@ -181,6 +181,10 @@ fn json_reports_fit_their_schemas() {
     record("diff", "-C steps diff --ignore-missing gone");
     models.write("steps/nodes/s1.yml", "parameters: {debug: no}");
     record("diff", "-C steps diff --switch-to reclass-rs");
+    models.write("steps/nodes/s1.yml", "parameters: {app: {adress: a}}");
+    models.write("old/app/init.sls", "{{ pillar.app.adress }}");
+    models.write("new/app/init.sls", "{{ pillar.app.address }}");
+    record("diff", "-C steps diff --formulas ../old --to-formulas ../new");
     let entry = r#"{"paths": ["a.yml"], "moves_to": "b.yml", "before": "", "after": ""}"#;
     models.write("faults/.reclint-journal", format!(r#"{{"entries": [{entry}]}}"#));
     record("recover", "recover");

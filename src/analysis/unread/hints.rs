@@ -8,8 +8,9 @@ use crate::readers::CodeLine;
 use crate::readers::tree::{ReadId, ReadTree};
 use crate::syntax::yaml::Node;
 
-/// How many levels further down the same name is looked for.
-const MOST_LEVELS_DOWN: usize = 2;
+/// How many levels further down or up the same name is looked for.
+const MOST_LEVELS_AWAY: usize = 2;
+const LETTERS_OF_LONG_WORD: usize = 7;
 
 /// A key that a formula reads by its name.
 #[derive(Clone)]
@@ -60,12 +61,15 @@ impl HintSearch<'_> {
 
     fn fits_shape(&self, matches: &[ReadId]) -> bool {
         let mut keys = matches.iter().map(|&id| self.tree.get(id));
+        if self.value.map().is_some_and(|map| map.entries.is_empty()) || self.value.is_null() {
+            return true;
+        }
         if self.value.entries().is_empty() {
-            let is_open = self.value.is_null() || self.value.template().is_some();
-            let is_empty_map = self.value.map().is_some();
-            return is_open
-                || is_empty_map
-                || keys.all(|key| key.named.is_empty() || key.is_searched);
+            // `'a' in x` names a member too, and `x` may still be a list or a string.
+            let is_leaf = |id: &ReadId| !self.tree.get(*id).has_children();
+            return keys.all(|key| {
+                key.named.is_empty() || (key.is_searched && key.named.iter().all(is_leaf))
+            });
         }
         let is_read = |name: Name| !self.tree.step(matches, Segment::Name(name)).is_empty();
         self.tree.any_is_whole(matches)
@@ -96,19 +100,43 @@ impl HintSearch<'_> {
         if parent.last() == self.key.last() {
             return self.candidate(parent);
         }
-        self.same_name_below(&parent).or_else(|| {
-            let mut above = parent.prefixes().rev().skip(1);
-            let name = self.name()?;
-            above.find_map(|start| self.candidate(Key(start.to_vec()).child(name)))
-        })
+        let name = self.name()?;
+        let mut above = parent.prefixes().rev().skip(1);
+        let hint = self
+            .same_name_below(&parent)
+            .or_else(|| above.find_map(|start| self.candidate(Key(start.to_vec()).child(name))))?;
+
+        // A name such as `port` is at many depths, and means something else at each.
+        let is_fixed = |id: &ReadId| self.tree.get(*id).name().is_some();
+        let distance = hint.key.len().abs_diff(self.key.len());
+        let is_near = distance == 1
+            && self.tree.matches(&parent).first().is_some_and(is_fixed)
+            && name.as_str() != "enabled";
+        (is_near || (distance <= MOST_LEVELS_AWAY && self.count_keys_called(name) == 1))
+            .then_some(hint)
+    }
+
+    /// Below the top key.
+    fn count_keys_called(&self, name: Name) -> usize {
+        let mut count = 0;
+        let mut pending = self.tree.matches(&self.key[..1]).to_vec();
+        while let Some(key) = pending.pop().map(|id| self.tree.get(id)) {
+            count += usize::from(key.name() == Some(name));
+            pending.extend(key.named.iter().chain(&key.computed));
+        }
+        count
     }
 
     /// The only one on the nearest level that has any.
     pub fn same_name_below(&self, start: &Key) -> Option<KeyHint> {
         let name = self.name()?;
         let mut parents = vec![start.clone()];
-        for _ in 0..MOST_LEVELS_DOWN {
+        for _ in 0..MOST_LEVELS_AWAY {
             parents = parents.iter().flat_map(|parent| self.named_children(parent)).collect();
+            // One entry among free names is no place for what was meant for all.
+            parents.retain(|parent| {
+                self.tree.matches(parent).len() == 1 || self.tree.matches(start).len() > 1
+            });
             let hints: Vec<KeyHint> =
                 parents.iter().filter_map(|own| self.candidate(own.child(name))).collect();
             if !hints.is_empty() {
@@ -135,12 +163,12 @@ fn is_slip(name: &str, other: &str) -> bool {
         && (name.len().max(other.len()) > 4 || name.len() != other.len() || is_swap)
 }
 
-/// `cpu_allocation` and `cpu_allocation_ratio`. One word alone says too little.
+/// `cpu_allocation` and `cpu_allocation_ratio`. A short word alone says too little.
 fn differ_by_one_word(name: &str, other: &str) -> bool {
     let mut both = [words_of(name), words_of(other)];
     both.sort_by_key(Vec::len);
     let [short, long] = both;
-    short.len() >= 2
+    (short.len() >= 2 || (short.concat().len() >= LETTERS_OF_LONG_WORD && long.starts_with(&short)))
         && long.len() == short.len() + 1
         && (long.starts_with(&short) || long.ends_with(&short))
 }

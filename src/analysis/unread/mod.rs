@@ -3,7 +3,6 @@
 pub mod hints;
 pub mod upgrade;
 
-use crate::base::data::Name;
 use crate::base::key::{Key, Segment};
 use crate::base::span::{DocId, DocSpan};
 use crate::model::salt::is_convention;
@@ -33,14 +32,8 @@ pub fn find<'m>(readers: &CodeReaders<'m>) -> Vec<UnreadKey<'m>> {
             }
             let key = Key::of(&[entry.name]);
             let matches = formulas.tree.matches(&key);
-            let mut search = UnreadSearch {
-                readers,
-                referenced: &referenced,
-                doc,
-                top: entry.name,
-                key,
-                found: &mut found,
-            };
+            let mut search =
+                UnreadSearch { readers, referenced: &referenced, doc, key, found: &mut found };
             search.below(&entry.value, &matches);
         }
     }
@@ -51,15 +44,14 @@ struct UnreadSearch<'a, 'm> {
     readers: &'a CodeReaders<'m>,
     referenced: &'a ReadTree,
     doc: DocId,
-    top: Name,
     key: Key,
     found: &'a mut Vec<UnreadKey<'m>>,
 }
 
-/// What the readers other than formulas do with a key.
-enum OtherUse {
+/// How much of a key is read.
+enum ReadExtent {
     None,
-    /// They read some key below it.
+    /// It is, and the keys below it may not be.
     Partly,
     Whole,
 }
@@ -75,17 +67,14 @@ impl<'m> UnreadSearch<'_, 'm> {
             let segment = Segment::Name(entry.name.plain());
             self.key.push(segment);
             let own = tree.step(matches, segment);
-            let is_exempt = is_convention(&self.key)
-                || self.readers.formulas.word(self.top, entry.name).is_some();
-            let is_read = || if own.is_empty() { self.other_use() } else { OtherUse::Partly };
-            match if is_exempt { OtherUse::Whole } else { is_read() } {
-                OtherUse::None => self.found.push(UnreadKey {
+            match self.use_of_key(&own) {
+                ReadExtent::None => self.found.push(UnreadKey {
                     key: self.key.clone(),
                     place: DocSpan { doc: self.doc, span: entry.key_span },
                     value: &entry.value,
                 }),
-                OtherUse::Partly => self.below(&entry.value, &own),
-                OtherUse::Whole => {}
+                ReadExtent::Partly => self.below(&entry.value, &own),
+                ReadExtent::Whole => {}
             }
             self.key.pop();
         }
@@ -100,16 +89,23 @@ impl<'m> UnreadSearch<'_, 'm> {
         }
     }
 
-    fn other_use(&self) -> OtherUse {
+    fn use_of_key(&self, matches: &[ReadId]) -> ReadExtent {
+        let word = self.readers.formulas.word(&self.key);
+        if is_convention(&self.key) || word.is_some_and(|word| word.may_be_whole) {
+            return ReadExtent::Whole;
+        }
+        if !matches.is_empty() || word.is_some() {
+            return ReadExtent::Partly;
+        }
         if !self.readers.project.reads_of(&self.key).is_empty() {
-            return OtherUse::Whole;
+            return ReadExtent::Whole;
         }
         let matches = self.referenced.matches(&self.key);
         if self.referenced.any_is_whole(&matches)
             || !self.referenced.reads_of(&self.key).whole.is_empty()
         {
-            return OtherUse::Whole;
+            return ReadExtent::Whole;
         }
-        if matches.is_empty() { OtherUse::None } else { OtherUse::Partly }
+        if matches.is_empty() { ReadExtent::None } else { ReadExtent::Partly }
     }
 }

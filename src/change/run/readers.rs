@@ -14,7 +14,7 @@ use crate::resolve::Hierarchy;
 use crate::rules::{Action, Move, Step};
 use crate::syntax::yaml::Node;
 
-const LINES_SHOWN: usize = 5;
+const LINES_SHOWN: usize = 3;
 
 /// What the readers mean for one old key of a step.
 pub struct KeyVerdict {

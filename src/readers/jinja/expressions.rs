@@ -108,7 +108,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn inventory(&mut self) -> Atoms {
-        let mut inventory = Object::open();
+        let mut inventory = Object::default();
         inventory.slot("parameters").add(Atom::Key(ReadTree::ROOT));
         self.new_object(inventory)
     }

@@ -143,7 +143,10 @@ impl<'a> Evaluator<'a> {
             && !top.starts_with('.')
             && self.sources.starting_with(&format!("{top}/")).is_empty();
         let is_state = source.is_state() || source.name.ends_with("/map.jinja");
-        if is_state || !is_of_other_formula {
+        // Another formula's `map.jinja` gives that formula's keys.
+        // `*/meta/x.yml` is whatever the other formulas bring.
+        let is_optional = name.ends_with("/map.jinja") || top.starts_with(HOLE);
+        if !is_of_other_formula || (is_state && !is_optional) {
             self.doubt(&format!("needs {}, which is not here", name.replace(HOLE, "*")));
         }
     }

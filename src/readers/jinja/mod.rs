@@ -1,7 +1,7 @@
 //! Follows the data of a model through Jinja templates, without running them.
 //!
 //! Each expression comes to a set of `values`. Both arms of an `if` are taken, a loop's body is
-//! followed once or twice, and macros and includes are followed where they are called. A use that
+//! followed until its data settles, and macros and includes are followed where they are called. A use that
 //! is not understood counts as a read of all that its operands hold. So what is not known can hide
 //! a key that nothing reads, but cannot make one up.
 //!
@@ -26,6 +26,7 @@ mod sources;
 mod statements;
 mod states;
 mod strings;
+mod unparsed;
 mod values;
 
 use std::collections::BTreeMap;
@@ -33,10 +34,12 @@ use std::collections::BTreeMap;
 use calls::DefinedMacro;
 use foldhash::{HashMap, HashSet};
 use includes::ImportedModule;
-use objects::Object;
+use objects::{Object, ObjectWrite};
 use printout::{Chunk, Printout};
 use scopes::{ScopeId, Scopes};
-pub use sources::{JinjaBody, JinjaSource, JinjaSources};
+use sources::JinjaBody;
+pub use sources::{JinjaSource, JinjaSources};
+pub use unparsed::{TagWord, words_in_tags};
 use values::Atoms;
 
 use super::found::{CodeDoubt, FoundReads};
@@ -115,8 +118,8 @@ struct Evaluator<'a> {
     unset_names: Vec<&'a str>,
     /// The outermost scope from which a variable was taken, while a module is followed.
     oldest_scope_read: Option<ScopeId>,
-    /// The first object that has gained something, since a loop last asked.
-    oldest_written: usize,
+    /// They tell a loop whether to go round again.
+    writes: Vec<ObjectWrite>,
 
     depth: usize,
     steps: u64,
@@ -147,7 +150,7 @@ impl<'a> Evaluator<'a> {
             open_templates: Vec::new(),
             unset_names: Vec::new(),
             oldest_scope_read: None,
-            oldest_written: usize::MAX,
+            writes: Vec::new(),
             depth: 0,
             steps: 0,
             most_steps,

@@ -84,6 +84,12 @@ impl Object {
     }
 }
 
+/// A write that has changed an object.
+pub struct ObjectWrite {
+    pub object: usize,
+    pub gained: Atoms,
+}
+
 /// Where a value goes in an object.
 #[derive(Clone, Copy)]
 pub enum WriteSlot<'a> {
@@ -290,7 +296,7 @@ impl Evaluator<'_> {
         }
         self.spend(steps);
         if !gained.is_empty() {
-            self.oldest_written = self.oldest_written.min(id);
+            self.writes.push(ObjectWrite { object: id, gained });
         }
     }
 

@@ -62,33 +62,6 @@ impl JinjaSource {
     pub fn folder(&self) -> &str {
         self.name.rsplit_once('/').map_or("", |(folder, _)| folder)
     }
-
-    /// Each word inside what looks like a tag, for a text that does not parse.
-    pub fn words_in_tags(&self) -> Vec<(Name, CodeLine)> {
-        let text = self.text();
-        let mut words = Vec::new();
-        let mut offset = 0;
-        while let Some(distance) = text[offset..].find('{') {
-            let start = offset + distance + 1;
-            let close = match text.as_bytes().get(start) {
-                Some(b'{') => "}}",
-                Some(b'%') => "%}",
-                _ => {
-                    offset = start;
-                    continue;
-                }
-            };
-            offset = text[start..].find(close).map_or(text.len(), |length| start + length);
-            let line = self.line_at(start as u32);
-            let is_letter = |letter: char| letter.is_alphanumeric() || letter == '_';
-            // A quoted name may have dots and hyphens.
-            let quoted = text[start..offset].split(['\'', '"', ':']);
-            let plain = text[start..offset].split(|letter| !is_letter(letter));
-            let names = quoted.filter(|word| !word.contains(char::is_whitespace)).chain(plain);
-            words.extend(names.map(|word| (Name::new(word), line)));
-        }
-        words
-    }
 }
 
 pub enum JinjaBody<'a> {
@@ -118,6 +91,11 @@ impl<'a> JinjaSources<'a> {
         };
         let all: &'a [JinjaSource] = sources;
         JinjaSources { all, bodies: all.par_iter().map(parse).collect() }
+    }
+
+    pub fn broken(&self) -> impl Iterator<Item = &JinjaSource> {
+        let both = self.all.iter().zip(&self.bodies);
+        both.filter(|(_, body)| matches!(body, JinjaBody::Broken(_))).map(|(source, _)| source)
     }
 
     /// The ids of those whose names start like this.

@@ -3,13 +3,14 @@
 use minijinja::machinery::ast::{Expr, ForLoop, IfCond, Stmt};
 
 use super::Evaluator;
-use super::objects::{Object, WriteSlot};
+use super::objects::{Object, ObjectWrite, WriteSlot};
 use super::printout::Chunk;
 use super::scopes::Variable;
 use super::values::{Atom, Atoms};
 
 /// A loop that builds data is followed again, since one round may read what another has written.
-const LOOP_ROUNDS: usize = 2;
+/// What has not settled after so many rounds is used whole.
+const MOST_LOOP_ROUNDS: usize = 4;
 
 impl<'a> Evaluator<'a> {
     pub(super) fn statements(&mut self, body: &'a [Stmt<'a>]) {
@@ -117,17 +118,30 @@ impl<'a> Evaluator<'a> {
     fn for_loop(&mut self, for_loop: &'a ForLoop<'a>) {
         let sequence = self.expression(&for_loop.iter);
         let start = self.offset;
-        let outer_written = std::mem::replace(&mut self.oldest_written, usize::MAX);
         let first_own_object = self.objects.len();
-        for _ in 0..LOOP_ROUNDS {
+        for round in 1..=MOST_LOOP_ROUNDS {
+            let (first_write, first_fresh) = (self.writes.len(), self.objects.len());
             self.offset = start;
             let item = self.each(&sequence);
             self.in_inner_scope(|own| own.loop_round(for_loop, item));
-            if self.oldest_written >= first_own_object {
+
+            // Each round makes new objects and strings, so only the first counts those as news.
+            let is_news = |write: &&ObjectWrite| {
+                let is_older = |atom: &Atom| match atom {
+                    Atom::Object(id) => *id < first_fresh,
+                    other => matches!(other, Atom::Key(_)),
+                };
+                write.object < first_own_object && (round == 1 || write.gained.iter().any(is_older))
+            };
+            let news = self.writes[first_write..].iter().filter(is_news);
+            let written: Vec<Atom> = news.map(|write| Atom::Object(write.object)).collect();
+            if written.is_empty() || !self.spend(self.writes.len() - first_write) {
                 break;
             }
+            if round == MOST_LOOP_ROUNDS {
+                written.into_iter().for_each(|object| self.use_whole(&object.into()));
+            }
         }
-        self.oldest_written = self.oldest_written.min(outer_written);
         self.in_inner_scope(|own| own.statements(&for_loop.else_body));
     }
 

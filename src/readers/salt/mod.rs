@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::found::{CodeDoubt, FoundReads};
-use super::jinja::{self, JinjaBody, JinjaHost, JinjaSource, JinjaSources};
+use super::jinja::{self, JinjaHost, JinjaSource, JinjaSources, TagWord, words_in_tags};
 use super::tree::{CodeLine, KeyReads, ReadLevel, ReadTree};
 use crate::base::data::Name;
 use crate::base::key::Segment;
@@ -39,8 +39,9 @@ pub struct FormulaReads {
     pub folders: BTreeMap<Name, PathBuf>,
     /// Of the keys of these formulas, nothing is sure but the reads that were found.
     pub doubts: BTreeMap<Name, CodeDoubt>,
-    /// The words of the templates that do not parse, by the top key that they may be about.
-    words: HashMap<(Name, Name), CodeLine>,
+    /// The words of the templates that do not parse, by the top key that they may be about and
+    /// their name.
+    words: HashMap<(Name, Name), TagWord>,
 }
 
 /// The files of one folder of states, or of the Python beside it.
@@ -126,17 +127,17 @@ impl FormulaReads {
     }
 
     fn add_words_of_broken(&mut self, sources: &JinjaSources<'_>) {
-        for (source, body) in sources.all.iter().zip(&sources.bodies) {
-            if !matches!(body, JinjaBody::Broken(_)) {
-                continue;
-            }
-            let words = source.words_in_tags();
+        for source in sources.broken() {
+            let words = words_in_tags(source);
             // `pillar.x` and `x/map.jinja` both name the top key.
             let mut tops = BTreeSet::from([source.top_folder()]);
-            tops.extend(words.iter().map(|(word, _)| *word).filter(|word| self.owns_keys(*word)));
+            tops.extend(words.iter().map(|word| word.name).filter(|name| self.owns_keys(*name)));
             for top in tops {
-                for (word, line) in &words {
-                    self.words.entry((top, *word)).or_insert(*line);
+                for word in &words {
+                    let known = self.words.entry((top, word.name)).or_insert(*word);
+                    if word.may_be_whole && !known.may_be_whole {
+                        *known = *word;
+                    }
                 }
             }
         }
@@ -163,22 +164,17 @@ impl FormulaReads {
         self.folders.contains_key(&top) && !self.doubts.contains_key(&top)
     }
 
-    /// Where a template that does not parse has a name that may be this one.
-    pub fn word(&self, top: Name, name: Name) -> Option<CodeLine> {
-        self.words.get(&(top, name.plain())).copied()
+    /// The last name of a key, where a template that does not parse has it.
+    pub fn word(&self, key: &[Segment]) -> Option<TagWord> {
+        let [Segment::Name(top), .., Segment::Name(name)] = key else { return None };
+        self.words.get(&(*top, name.plain())).copied()
     }
 
     pub fn reads_of(&self, key: &[Segment]) -> KeyReads {
         let mut reads = self.tree.reads_of(key);
-        if let Some((Segment::Name(top), below)) = key.split_first() {
-            let names = below.iter().filter_map(|segment| segment.as_name());
-            // A name that is known to be read is no sign of what lies below it.
-            for (length, name) in (2..).zip(names) {
-                if length == key.len() || self.tree.matches(&key[..length]).is_empty() {
-                    reads.possible.extend(self.word(*top, name));
-                }
-            }
-        }
+        let parents = (1..key.len()).filter_map(|length| self.word(&key[..length]));
+        let words = self.word(key).into_iter().chain(parents.filter(|word| word.may_be_whole));
+        reads.possible.extend(words.map(|word| word.line));
         reads
     }
 }

@@ -127,7 +127,8 @@ impl OverrideMarker<'_> {
         let Route { from, to, .. } = self.route;
         let model = planner.model();
         let message = format!(
-            "`{from}` cannot become `{to}`: {} gets `{}` from {} already",
+            "`{from}` cannot become `{to}`: {} gets `{}` from {} already; with \
+             --accept-changes, the later layer wins",
             leaf.view.describe(model),
             to.join(&leaf.below),
             model.locate_in(existing.place)

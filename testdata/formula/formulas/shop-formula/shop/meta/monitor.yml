@@ -1,0 +1,3 @@
+{%- from "shop/map.jinja" import server with context %}
+check:
+  url: {{ server.get('health', {}).get('url', '/') }}
