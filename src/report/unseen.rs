@@ -65,14 +65,7 @@ pub fn describe(unseen: &Unseen) -> UnseenPart {
         Unseen::CommodoreTargets => {
             UnseenPart::new("the targets that Commodore would generate", "run without --no-derive")
         }
-        Unseen::BrokenFiles { paths, revision: None } => UnseenPart::new(
-            format!("{}, which cannot be read as YAML", some(paths)),
-            "`reclint check` shows the cause, without --since and with --writable for a read-only file",
-        ),
-        Unseen::BrokenFiles { paths, revision: Some(revision) } => UnseenPart::new(
-            format!("{}, which cannot be read as YAML at `{revision}`", some(paths)),
-            "mend or decrypt it, and compare with a revision in which it is sound",
-        ),
+        Unseen::BrokenFiles { paths, revision } => broken_files(&some(paths), revision.as_deref()),
         Unseen::GitFailure(reason) => UnseenPart::new(
             format!("which files git tracks and excludes ({reason})"),
             "make `git status` work in this checkout",
@@ -110,6 +103,19 @@ pub fn describe(unseen: &Unseen) -> UnseenPart {
         Unseen::KeptFormulas(names) => UnseenPart::new(
             format!("any new version of {}", wording::some_of(names, FORMULAS_SHOWN)),
             "add those formulas to the folder of --to-formulas, unless they stay as they are",
+        ),
+    }
+}
+
+fn broken_files(paths: &str, revision: Option<&str>) -> UnseenPart {
+    match revision {
+        None => UnseenPart::new(
+            format!("{paths}, which cannot be read as YAML"),
+            "`reclint check` shows the cause, without --since and with --writable for a read-only file",
+        ),
+        Some(revision) => UnseenPart::new(
+            format!("{paths}, which cannot be read as YAML at `{revision}`"),
+            "mend or decrypt it, and compare with a revision in which it is sound",
         ),
     }
 }

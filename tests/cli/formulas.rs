@@ -1,6 +1,6 @@
 //! `unread-key` on a formula that has each idiom of real ones, and against real Jinja.
 
-use crate::support::{BINARY, Run, Sandbox, items, project, python, text};
+use crate::support::{BINARY, Run, Sandbox, items, project, python, setting, text};
 
 fn shop() -> Sandbox {
     Sandbox::copy_of(&project("testdata/formula"))
@@ -43,7 +43,7 @@ fn a_formula_saved_on_windows_reads_the_same_keys_at_the_same_lines() {
     }
     assert_eq!(unread_keys(&model), UNREAD);
     assert_eq!(model.run("explain web01 shop:server:site:front:tls:key").out, explained);
-    assert!(explained.ends_with("formulas/shop-formula/shop/init.sls:28\n"), "{explained}");
+    assert!(explained.ends_with("formulas/shop-formula/shop/init.sls:29\n"), "{explained}");
 }
 
 #[test]
@@ -66,7 +66,7 @@ fn the_suggested_commands_mend_the_findings_from_any_folder() {
 #[test]
 #[ignore = "needs Python with Jinja2 and PyYAML"]
 fn no_key_that_real_jinja_reads_is_reported() {
-    let seeds = std::env::var("RECLINT_SEEDS").unwrap_or("500".to_owned());
+    let seeds = setting("RECLINT_FORMULAS", 500).to_string();
     let mut compare = python();
     compare.arg(project("tests/formulas/compare.py")).args([BINARY, &seeds]);
     Run::of(&mut compare).exits(0).says("Jinja agrees");
