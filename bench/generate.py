@@ -34,6 +34,20 @@ def generate(model: Path, out: Path, times: int) -> None:
             destination.write_text(mention.sub(renamed, text))
 
 
+def generate_formulas(example: Path, out: Path) -> None:
+    """18 copies of a formula, with as many templates and bytes as the public ones that the manual names."""
+    comments = "# A line of the comments that fill the configuration of a real service.\n" * 100
+    for number in range(18):
+        name = f"shop{number}"
+        for path in (example / "shop").rglob("*.*"):
+            relative, text = path.relative_to(example / "shop"), path.read_text().replace("shop", name)
+            is_template = relative.as_posix() in ("files/shop.conf", "files/site.conf", "meta/monitor.yml")
+            for release in range(18 if is_template else 1):
+                destination = out / name / (f"release{release}" if release else "") / relative
+                destination.parent.mkdir(parents=True, exist_ok=True)
+                destination.write_text(text + comments if is_template else text)
+
+
 if __name__ == "__main__":
     if len(sys.argv) != 4:
         sys.exit(__doc__)

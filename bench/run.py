@@ -15,9 +15,10 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from generate import copy, generate
+from generate import copy, generate, generate_formulas
 
 PROJECT = Path(__file__).resolve().parent.parent
+MOST_WITH_FORMULAS = 4
 Command = Sequence[str | Path]
 
 
@@ -76,11 +77,12 @@ def main() -> int:
     parser.add_argument("--binary", type=Path, default=PROJECT / "target/release/reclint")
     parser.add_argument("--rounds", type=int, default=21)
     parser.add_argument("--at-least", type=float, metavar="N", help="compare only with reclass; fail under N times its speed")
+    parser.add_argument("--formulas", type=Path, metavar="DIR", help="the formulas for `unread-key`; by default, 18 are made")
     options = parser.parse_args()
     shared, reclint = options.shared.resolve(), options.binary.resolve()
     source, check = shared / "models/mcp-lab", [reclint, "check"]
     with tempfile.TemporaryDirectory() as scratch:
-        lab, written, large, bare, peer = (Path(scratch, name) for name in ("lab", "written", "large", "bare", "peer"))
+        lab, written, large, bare, peer, unread = (Path(scratch, name) for name in ("lab", "written", "large", "bare", "peer", "unread"))
         copy(source, lab)
         reclass = once([sys.executable, "-B", shared / "tools/oracle.py", "."], lab)
         jobs = {"check": lambda: once(check, lab), "dry": lambda: once([reclint, "migrate", "--dry-run"], lab)}
@@ -93,6 +95,11 @@ def main() -> int:
             for absent in ("nodes", "classes/service"):
                 shutil.rmtree(bare / absent)
             generate(source, large, 10)
+            formulas = options.formulas.resolve() if options.formulas else Path(scratch, "formulas")
+            if not options.formulas:
+                generate_formulas(PROJECT / "testdata/formula/formulas/shop-formula", formulas)
+            copy(source, unread)
+            (unread / "reclint.yml").write_text("severity: {unread-key: warning}\n")
             edits = json.loads(output([reclint, "migrate", "--dry-run", "--format", "json"], lab))["models"][0]["edits"]
 
             def migrate() -> float:
@@ -102,6 +109,7 @@ def main() -> int:
 
             jobs |= {
                 "migrate": migrate,
+                "formulas": lambda: once([*check, "--formulas", formulas], unread),
                 "one": lambda: once([*check, "classes/cluster/k8s-ha-calico/kubernetes/compute.yml"], lab),
                 "bare": lambda: once(check, bare),
                 "large": lambda: once(check, large),
@@ -114,6 +122,7 @@ def main() -> int:
             "check": "`check`",
             "dry": "`migrate --dry-run`",
             "migrate": "`migrate`, written and synced",
+            "formulas": "`check` with 18 formulas and `unread-key`",
             "one": "`check` of one cluster file",
             "bare": "`check` without `nodes/` and `classes/service/`",
             "large": "`check` of ten times the clusters and nodes",
@@ -134,7 +143,7 @@ def main() -> int:
         print(f"\nPeak memory of `check`: {peak_megabytes(check, lab):.0f} MB; at ten times the size, {peak_megabytes(check, large):.0f} MB.")
         same = output(check, lab) == output([*check, "--jobs", "1"], lab)
         print(f"The output with `--jobs 1` is {'identical' if same else 'DIFFERENT'}.")
-        return int(not same)
+        return int(not same or times["formulas"] > MOST_WITH_FORMULAS * times["check"])
 
 
 if __name__ == "__main__":
