@@ -78,7 +78,7 @@ pub fn template(text: &str) {
     template::try_template(text);
 }
 
-/// Any text as a formula's states, templates and Python is followed to its end, or else doubted.
+/// Any text as a formula's files, as Jsonnet and as Kadet is followed to its end.
 pub fn formula(text: &str) {
     formula::try_formula(text);
 }

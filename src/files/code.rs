@@ -3,12 +3,17 @@
 
 use std::path::{Path, PathBuf};
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::read::{self, ByteBudget};
 use super::walk::{ListedFile, Walk};
 use super::{ReadFailure, slashed};
 use crate::base::span::BOM;
+
+/// Other hidden folders may hold templates, as `.ssh` does.
+const NOT_CODE: [&str; 8] =
+    [".git", ".hg", ".svn", ".tox", ".venv", "venv", "node_modules", "__pycache__"];
 
 pub struct CodeFile {
     /// From the folder that was asked.
@@ -40,7 +45,11 @@ impl CodeFolder {
         let Ok(paths) = glob::glob(&slashed(&Path::new(&root).join(glob))) else {
             return Vec::new();
         };
-        paths.flatten().map(|path| super::relative(&super::normal(&path), &self.root)).collect()
+        paths.flatten().map(|path| self.shortest(&path)).collect()
+    }
+
+    fn shortest(&self, path: &Path) -> String {
+        super::relative(&super::normal(&self.root.join(path)), &self.root)
     }
 
     /// The wanted files at and below `start`, sorted. A folder that cannot be listed is among them.
@@ -49,16 +58,22 @@ impl CodeFolder {
         start: &str,
         is_wanted: &(dyn Fn(&str) -> bool + Sync),
     ) -> Vec<CodeFile> {
-        let mut listing = match Walk::new(&self.root).list_all(&[start]) {
-            Ok(listing) => listing,
-            Err(error) => {
-                return vec![CodeFile { path: start.to_owned(), text: Err(error.to_string()) }];
-            }
-        };
+        let mut listing =
+            match Walk::skipping(&self.root, |name| NOT_CODE.contains(&name)).list_all(&[start]) {
+                Ok(listing) => listing,
+                Err(error) => {
+                    return vec![CodeFile { path: start.to_owned(), text: Err(error.to_string()) }];
+                }
+            };
         // A link that leads nowhere has no code.
-        listing
-            .files
-            .retain(|file| is_wanted(file.path.as_str()) && !listing.dangling.contains(&file.path));
+        let dangling: HashSet<_> = listing.dangling.iter().collect();
+        listing.files.retain(|file| !dangling.contains(&file.path));
+        if start.starts_with("..") {
+            for file in &mut listing.files {
+                file.path = self.shortest(file.path.as_std_path()).into();
+            }
+        }
+        listing.files.retain(|file| is_wanted(file.path.as_str()));
         let mut files: Vec<CodeFile> =
             listing.files.into_par_iter().map(|file| self.read_listed(file)).collect();
         for folder in listing.unlisted {

@@ -63,6 +63,8 @@ pub struct Walk<'a> {
     /// Canonical.
     root: &'a Path,
     entries_seen: AtomicUsize,
+    /// By the name of a folder.
+    is_skipped: fn(&str) -> bool,
 }
 
 /// A folder that is yet to be listed.
@@ -142,7 +144,11 @@ impl Listing {
 
 impl Walk<'_> {
     pub fn new(root: &Path) -> Walk<'_> {
-        Walk { root, entries_seen: AtomicUsize::new(0) }
+        Walk::skipping(root, is_skipped_folder)
+    }
+
+    pub fn skipping(root: &Path, is_skipped: fn(&str) -> bool) -> Walk<'_> {
+        Walk { root, entries_seen: AtomicUsize::new(0), is_skipped }
     }
 
     /// Each start is a folder or a file. One that does not exist adds nothing.
@@ -260,7 +266,7 @@ impl Walk<'_> {
             listing.files.push(ListedFile { path, target, unreadable });
             return;
         }
-        if is_skipped_folder(&name) {
+        if (self.is_skipped)(&name) {
             return;
         }
         let mut trail = folder.trail.clone();

@@ -76,9 +76,7 @@ fn of_code(readers: &CodeReaders<'_>) -> Vec<BlindSpot> {
         spots.push(BlindSpot::NoFormulas { lint: unread_key::LINT.id });
     }
     let mut gaps = readers.project.gaps.clone();
-    for (name, doubt) in &readers.formulas.doubts {
-        gaps.push(ReaderGap::UnsureFormula(*name, doubt.clone()));
-    }
+    gaps.extend(readers.unsure_formulas());
     if has_formulas {
         gaps.extend(readers.other_formulas());
     }

@@ -36,8 +36,4 @@ impl FoundReads {
             self.doubts.entry(subject).or_insert(doubt);
         }
     }
-
-    pub fn doubt(&mut self, subject: Name, line: CodeLine, reason: impl Into<String>) {
-        self.doubts.entry(subject).or_insert_with(|| CodeDoubt { line, reason: reason.into() });
-    }
 }

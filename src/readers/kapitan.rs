@@ -8,13 +8,13 @@ use std::sync::LazyLock;
 use rayon::prelude::*;
 use regex::Regex;
 
-use super::project::ProjectCode;
+use super::project_code::{ProjectCode, ScriptText};
 use crate::base::key::Key;
 use crate::config::{CommodoreRepo, Ecosystem};
 use crate::files::code::{CodeFile, CodeFolder};
 use crate::files::{self};
 use crate::resolve::Hierarchy;
-use crate::syntax::code::script::ScriptWord::{Mark, Name, Text};
+use crate::syntax::code::script::ScriptWord::{self, Mark, Name, Text};
 use crate::syntax::code::script::{ScriptLanguage, tokens};
 use crate::syntax::template::regex;
 
@@ -166,11 +166,11 @@ impl InputSearch<'_, '_> {
                     let found = self.find(Some(&path), &name[1]);
                     self.pending.extend(found.into_iter().map(|path| (kind, path)));
                 }
-                return self.code.add_template(&path, self.code.start_of(&path), &text);
+                return self.code.add_template(&path, &text);
             }
         };
         self.add_imports(&path, language, &text);
-        self.code.add_script(path, language, text);
+        self.code.scripts.insert(path, ScriptText { language, text });
     }
 
     fn add_imports(&mut self, path: &str, language: ScriptLanguage, text: &str) {
@@ -185,14 +185,8 @@ impl InputSearch<'_, '_> {
                 [Name("jinja2_template" | "render_jinja2_file"), Mark("("), Text(name), ..] => {
                     (InputKind::Jinja, name)
                 }
-                // Most are Python's own modules, so none is missed.
-                [Name("import" | "from"), Name(name), ..] if is_python => {
-                    let found = [format!("{name}.py"), format!("{name}/__init__.py")]
-                        .map(|own| self.find(Some(path), &own));
-                    for file in found.into_iter().flatten() {
-                        let start = file.strip_suffix("/__init__.py").unwrap_or(&file);
-                        self.pending.push((InputKind::Kadet, start.to_owned()));
-                    }
+                [Name("import" | "from"), ..] if is_python => {
+                    self.add_python_module(path, &words[at + 1..]);
                     continue;
                 }
                 _ => continue,
@@ -202,6 +196,26 @@ impl InputSearch<'_, '_> {
                 self.note_absent(name);
             }
             self.pending.extend(found.into_iter().map(|path| (kind, path)));
+        }
+    }
+
+    /// `words` start with its dotted name. Most are Python's own, so one that is absent is no news.
+    fn add_python_module(&mut self, importer: &str, words: &[ScriptWord<'_>]) {
+        let ups = words.iter().take_while(|word| **word == Mark(".")).count();
+        let mut module = "../".repeat(ups.saturating_sub(1));
+        for pair in words[ups..].chunks(2) {
+            let [Name(name), after @ ..] = pair else { break };
+            module += name;
+            if after != [Mark(".")] {
+                break;
+            }
+            module += "/";
+        }
+        // `from lib import util` may name a file of that folder.
+        for glob in [format!("{module}.py"), format!("{module}/*.py")] {
+            let found =
+                if module.is_empty() { Vec::new() } else { self.find(Some(importer), &glob) };
+            self.pending.extend(found.into_iter().map(|path| (InputKind::Kadet, path)));
         }
     }
 }

@@ -8,7 +8,9 @@ mod ansible;
 mod found;
 mod jinja;
 mod kapitan;
+mod key_reads;
 mod project;
+mod project_code;
 pub mod references;
 mod salt;
 mod script;
@@ -19,9 +21,12 @@ use std::sync::OnceLock;
 
 pub use found::CodeDoubt;
 pub use kapitan::KAPITAN_KEY;
+pub use key_reads::KeyReads;
 pub use project::ProjectReads;
+#[cfg(any(test, fuzzing))]
+pub use project::script_lines;
 pub use salt::FormulaReads;
-pub use tree::{CodeLine, KeyReads};
+pub use tree::CodeLine;
 
 use crate::base::data::Name;
 use crate::base::key::{Key, Segment};
@@ -94,9 +99,6 @@ impl<'a> CodeReaders<'a> {
         // By convention only references read `_param`, so it is no news that no code is in sight.
         let top = key.first().and_then(|top| top.as_name());
         let Some(top) = top.filter(|top| top.as_str() != PARAM) else { return gaps };
-        if let Some(doubt) = self.formulas.doubts.get(&top) {
-            gaps.push(ReaderGap::UnsureFormula(top, doubt.clone()));
-        }
         let model = &self.hierarchy.model;
         let has_formulas = !self.formulas.folders.is_empty();
         if has_formulas && self.formulas.folders.contains_key(&top) {
@@ -107,7 +109,15 @@ impl<'a> CodeReaders<'a> {
             let is_commodore = matches!(model.reclass().ecosystem, Ecosystem::Commodore(_));
             gaps.push(if is_commodore { ReaderGap::Components } else { ReaderGap::NoCode(top) });
         }
+        gaps.extend(self.unsure_formulas());
         gaps
+    }
+
+    pub fn unsure_formulas(&self) -> impl Iterator<Item = ReaderGap> {
+        self.formulas
+            .doubts
+            .iter()
+            .map(|(name, doubt)| ReaderGap::UnsureFormula(*name, doubt.clone()))
     }
 
     /// One formula may read the keys of another.

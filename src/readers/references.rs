@@ -1,9 +1,7 @@
-//! The keys that a model reads itself: by its references, and by a path under a key such as
-//! `contents_pillar`, which a formula hands to Salt.
+//! The keys that a model reads itself, by its references.
 
 use super::tree::{CodeLine, HOLE, ReadLevel, ReadTree};
 use crate::base::data::Name;
-use crate::base::key::Segment;
 use crate::resolve::Hierarchy;
 use crate::syntax::reference::Piece;
 
@@ -11,20 +9,9 @@ use crate::syntax::reference::Piece;
 pub fn read_by_model(hierarchy: &Hierarchy, is_wanted: &dyn Fn(Name) -> bool) -> ReadTree {
     let delimiter = &hierarchy.model.syntax().delimiter;
     let mut paths = ModelPaths { tree: ReadTree::default(), is_wanted, delimiter };
-    for (doc, document) in hierarchy.documents() {
-        let has_pillar_paths = hierarchy.model.text(doc).contains("_pillar");
+    for (_, document) in hierarchy.documents() {
         for section in document.resolved_sections() {
             section.each_template(&mut |_, template| paths.add_pieces(template.pieces()));
-            if has_pillar_paths {
-                section.walk(&mut Vec::new(), &mut |key, node| {
-                    if let Some(text) = node.as_str().filter(|_| names_pillar_path(key)) {
-                        let pieces = node.template().map(|template| with_holes(template.pieces()));
-                        paths.add(
-                            pieces.as_deref().unwrap_or(text).split(':').map(ReadLevel::of_text),
-                        );
-                    }
-                });
-            }
         }
         for template in document.includes.iter().filter_map(|include| include.computed.as_ref()) {
             paths.add_pieces(template.pieces());
@@ -32,11 +19,6 @@ pub fn read_by_model(hierarchy: &Hierarchy, is_wanted: &dyn Fn(Name) -> bool) ->
     }
     paths.tree.forget_reads_of_everything();
     paths.tree
-}
-
-fn names_pillar_path(key: &[Segment]) -> bool {
-    let name = key.iter().rev().find_map(|segment| segment.as_name());
-    name.is_some_and(|name| name.as_str().ends_with("_pillar"))
 }
 
 fn with_holes(pieces: &[Piece]) -> String {

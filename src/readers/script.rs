@@ -3,6 +3,8 @@
 //! This goes by tokens, and knows no scopes. A value that is used in any other way is used whole,
 //! and the names that are looked up in other values are kept as mentions.
 
+use std::ops::Range;
+
 use foldhash::{HashMap, HashSet};
 
 use super::found::FoundReads;
@@ -20,6 +22,8 @@ const TESTS: [&str; 3] = ["objectHas", "objectHasAll", "hasattr"];
 const PASSES: usize = 3;
 /// So many keys are kept for one variable. Further ones are used whole.
 const MOST_KEYS_OF_VARIABLE: usize = 16;
+/// Links that are looked at, back from `.parameters`.
+const LONGEST_CHAIN: usize = 20;
 
 pub struct Script<'a> {
     file: Name,
@@ -95,12 +99,47 @@ impl<'a> Script<'a> {
 
     /// Where the chain such as `kap.inventory()` starts that ends just before a position.
     fn start_of_chain(&self, mut end: usize) -> usize {
-        loop {
+        for _ in 0..LONGEST_CHAIN {
             match self.words_before(end) {
-                [_, Mark("("), Mark(")")] => end -= 2,
+                [_, Mark("("), Mark(")")] | [_, Mark("."), ScriptWord::Name(_)] => end -= 2,
                 [Mark("["), Text(_) | ScriptWord::Name(_), Mark("]")] => end -= 3,
-                [_, Mark("."), ScriptWord::Name(_)] => end -= 2,
-                _ => return end.saturating_sub(1),
+                _ => break,
+            }
+        }
+        end.saturating_sub(1)
+    }
+
+    fn starts_line(&self, position: usize) -> bool {
+        position == 0 || self.line(position - 1) != self.line(position)
+    }
+
+    /// The variable that is given what starts at a position. An argument by name is none.
+    fn assigned_variable(&self, start: usize) -> Option<&'a str> {
+        use ScriptWord::Name as Word;
+        match (self.language, self.words_before(start)) {
+            (ScriptLanguage::Jsonnet, [_, Word("local") | Mark(","), Word(name), Mark("=")]) => {
+                Some(name)
+            }
+            (ScriptLanguage::Python, [Word(name), Mark(":"), Word(_), Mark("=")])
+                if self.starts_line(start - 4) =>
+            {
+                Some(name)
+            }
+            (ScriptLanguage::Python, [_, _, Word(name), Mark("=")]) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// Whether the tokens from `start` up to `end` are all that a plain variable is set to.
+    fn is_whole_assignment(&self, start: usize, end: usize) -> bool {
+        match (self.language, self.words_before(start)) {
+            (ScriptLanguage::Jsonnet, [before, _, _]) => {
+                before == ScriptWord::Name("local") && matches!(self.word(end), Mark(";" | ","))
+            }
+            (ScriptLanguage::Python, [before, _, _]) => {
+                let is_statement =
+                    self.starts_line(start - 2) && !matches!(before, Mark("(" | ","));
+                is_statement && (end == self.len() || self.starts_line(end))
             }
         }
     }
@@ -149,41 +188,61 @@ struct ScriptFollower<'a, 'f> {
 
 impl<'a> ScriptFollower<'a, '_> {
     fn follow(&mut self, script: &Script<'a>) {
-        let parameters = ReadLevel::of_text("parameters");
-        let mut chain_end = 0;
         for at in 0..script.len() {
-            match (self.root, script.words_before(at), script.words(at)) {
-                (ScriptRoot::Pillar, _, [ScriptWord::Name("__pillar__"), _]) => {
-                    self.follow_chain(script, ReadTree::ROOT, at, at + 1);
-                }
-                (_, [before], [ScriptWord::Name(name), after]) if before != Mark(".") => {
-                    // It is being set, or it names a field.
-                    let is_field = after == Mark(":") && matches!(before, Mark("{" | ","));
-                    if after != Mark("=") && !is_field {
-                        for id in self.variables.get(name).cloned().unwrap_or_default() {
-                            self.follow_chain(script, id, at, at + 1);
-                        }
-                    }
-                }
-                (ScriptRoot::Parameters, ..) if at >= chain_end => {
-                    if let Some(lookup) = script.lookup(at).filter(|own| own.level == parameters) {
-                        let start = script.start_of_chain(at);
-                        chain_end = self.follow_chain(script, ReadTree::ROOT, start, lookup.end);
+            match (script.words_before(at), script.words(at)) {
+                ([Mark(".")], [ScriptWord::Name(_), _]) => {}
+                // It names a field, or it is being set.
+                ([Mark("{" | ",")], [ScriptWord::Name(_), Mark(":")]) | (_, [_, Mark("=")]) => {}
+                (_, [ScriptWord::Name(name), _]) => {
+                    for id in self.variables.get(name).cloned().unwrap_or_default() {
+                        self.follow_chain(script, id, at, at + 1);
                     }
                 }
                 _ => {}
             }
+            if let Some(root) = self.root_at(script, at) {
+                self.follow_chain(script, ReadTree::ROOT, root.start, root.end);
+            }
         }
     }
 
-    /// The tokens from `start` up to `end` stand for the key `id`. Gives the end of the chain.
+    /// The tokens that stand for all keys, if the one at this position shows that.
+    fn root_at(&self, script: &Script<'a>, at: usize) -> Option<Range<usize>> {
+        let is_lookup_of = |name: &str, at: usize| {
+            script.lookup(at).filter(|lookup| lookup.level == ReadLevel::of_text(name))
+        };
+        match (self.root, script.words(at)) {
+            (ScriptRoot::Pillar, [ScriptWord::Name("__pillar__"), _]) => Some(at..at + 1),
+            (ScriptRoot::Pillar, [ScriptWord::Name("__opts__"), _]) => {
+                Some(at..is_lookup_of("pillar", at + 1)?.end)
+            }
+            (ScriptRoot::Pillar, _) => None,
+            // `std.get(inv, 'parameters')`
+            (ScriptRoot::Parameters, [Mark(","), Text("parameters")]) => {
+                let inventory = script.start_of_chain(at);
+                let [ScriptWord::Name(function), Mark("(")] = script.words_before(inventory) else {
+                    return None;
+                };
+                let call =
+                    script.start_of_chain(inventory - 1)..script.after_bracket(inventory - 1);
+                GETTERS.contains(&function).then_some(call)
+            }
+            (ScriptRoot::Parameters, _) if self.followed.contains(&(script.file, at)) => None,
+            (ScriptRoot::Parameters, _) => {
+                let end = is_lookup_of("parameters", at)?.end;
+                Some(script.start_of_chain(at)..end)
+            }
+        }
+    }
+
+    /// The tokens from `start` up to `end` stand for the key `id`.
     fn follow_chain(
         &mut self,
         script: &Script<'a>,
         mut id: ReadId,
         mut start: usize,
         mut end: usize,
-    ) -> usize {
+    ) {
         let tree = &mut self.found.tree;
         loop {
             if let Some(lookup) = script.lookup(end) {
@@ -209,41 +268,33 @@ impl<'a> ScriptFollower<'a, '_> {
                     if TESTS.contains(&function) =>
                 {
                     tree.touch(id, level, line);
-                    return end;
+                    return;
                 }
                 ([Text(name), ScriptWord::Name("in")], _) => {
                     tree.touch(id, ReadLevel::of_text(name), line);
-                    return end;
+                    return;
                 }
                 _ => {
                     self.use_value(script, id, start, end);
-                    return end;
+                    return;
                 }
             }
         }
     }
 
     fn use_value(&mut self, script: &Script<'a>, id: ReadId, start: usize, end: usize) {
-        let line = script.line(end - 1);
         let mut is_kept = false;
-        if let [before, ScriptWord::Name(variable), Mark("=")] = script.words_before(start) {
+        if let Some(variable) = script.assigned_variable(start) {
             let keys = self.variables.entry(variable).or_default();
             if !keys.contains(&id) && keys.len() < MOST_KEYS_OF_VARIABLE {
                 keys.push(id);
             }
-            let is_all = match script.language {
-                ScriptLanguage::Jsonnet => matches!(script.word(end), Mark(";" | ",")),
-                ScriptLanguage::Python => script.line(end) != line || end == script.len(),
-            };
-            // The same words are also an argument by name, or a field of an object.
-            let is_variable = match script.language {
-                ScriptLanguage::Jsonnet => before == ScriptWord::Name("local"),
-                ScriptLanguage::Python => !matches!(before, Mark("." | "(" | ",")),
-            };
-            is_kept = is_all && is_variable && keys.contains(&id);
+            is_kept = keys.contains(&id) && script.is_whole_assignment(start, end);
         }
         if !is_kept {
-            self.found.tree.use_whole(id, line);
+            self.found.tree.use_whole(id, script.line(end - 1));
+        } else if script.language == ScriptLanguage::Python {
+            self.found.tree.note_export(id);
         }
     }
 }

@@ -5,11 +5,14 @@ use std::fmt;
 use foldhash::HashMap;
 use smallvec::{SmallVec, smallvec};
 
+use super::KeyReads;
 use crate::base::data::Name;
 use crate::base::key::Segment;
 
 /// Stands in a string for a part that is not known.
 pub const HOLE: char = '\0';
+/// From here on a number is a key, such as a port.
+const FIRST_NUMBER_AS_NAME: i64 = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct CodeLine {
@@ -44,13 +47,13 @@ impl ReadLevel {
         ReadLevel::Computed { start: Name::new(""), end: Name::new("") }
     }
 
-    /// The text may have holes. A number may be any item of a list, since layers append.
+    /// The text may have holes. A small number may be any item of a list, since layers append.
     pub fn of_text(text: &str) -> ReadLevel {
         if let (Some((start, _)), Some((_, end))) = (text.split_once(HOLE), text.rsplit_once(HOLE))
         {
             return ReadLevel::Computed { start: Name::new(start), end: Name::new(end) };
         }
-        if text.parse::<i64>().is_ok() {
+        if text.parse::<i64>().is_ok_and(|number| number < FIRST_NUMBER_AS_NAME) {
             ReadLevel::any()
         } else {
             ReadLevel::Name(Name::new(text))
@@ -83,6 +86,10 @@ pub struct ReadKey {
     pub whole: Vec<CodeLine>,
     /// A loop goes over it, or `in` looks into it.
     pub is_searched: bool,
+    /// A variable holds it that other modules can reach.
+    is_exported: bool,
+    /// A line that takes its length.
+    counted: Option<CodeLine>,
 }
 
 pub struct ReadTree {
@@ -104,7 +111,17 @@ impl Default for ReadTree {
 impl ReadKey {
     fn new(parent: ReadId, level: ReadLevel) -> ReadKey {
         let (named, computed, touched, whole) = Default::default();
-        ReadKey { parent, level, named, computed, touched, whole, is_searched: false }
+        ReadKey {
+            parent,
+            level,
+            named,
+            computed,
+            touched,
+            whole,
+            is_searched: false,
+            is_exported: false,
+            counted: None,
+        }
     }
 
     pub fn name(&self) -> Option<Name> {
@@ -138,6 +155,28 @@ impl ReadTree {
 
     pub fn note_search(&mut self, id: ReadId) {
         self.keys[id.0].is_searched = true;
+    }
+
+    pub fn note_export(&mut self, id: ReadId) {
+        self.keys[id.0].is_exported = true;
+    }
+
+    pub fn note_count(&mut self, id: ReadId, line: CodeLine) {
+        self.keys[id.0].counted.get_or_insert(line);
+    }
+
+    /// Where nothing else looks into a map whose length is taken, its entries are there to be counted.
+    pub fn read_counted_entries(&mut self) {
+        for id in (0..self.keys.len()).map(ReadId) {
+            if let Some(line) = self.get(id).counted.filter(|_| !self.get(id).has_children()) {
+                self.touch(id, ReadLevel::any(), line);
+            }
+        }
+    }
+
+    pub fn has_exported_parent(&self, key: &[Segment]) -> bool {
+        (0..key.len())
+            .any(|length| self.matches(&key[..length]).iter().any(|&id| self.get(id).is_exported))
     }
 
     /// Touches each level of `a:b:c`, and gives the last.
@@ -178,6 +217,8 @@ impl ReadTree {
             new_ids.push(id);
             let own = &mut self.keys[id.0];
             own.is_searched |= key.is_searched;
+            own.is_exported |= key.is_exported;
+            own.counted = own.counted.or(key.counted);
             for (lines, further) in [(&mut own.touched, key.touched), (&mut own.whole, key.whole)] {
                 lines.extend(further);
                 lines.sort_unstable();
@@ -252,55 +293,5 @@ impl ReadTree {
 fn push_line(lines: &mut Vec<CodeLine>, line: CodeLine) {
     if lines.last() != Some(&line) {
         lines.push(line);
-    }
-}
-
-/// The lines that read one key, by the way in which they do.
-#[derive(Clone, Default)]
-pub struct KeyReads {
-    /// They spell out its name.
-    pub named: Vec<CodeLine>,
-    /// They take it in a loop, or by a name that they put together.
-    pub computed: Vec<CodeLine>,
-    /// They use a map or a list that holds it, whole.
-    pub whole: Vec<CodeLine>,
-    /// They have its name where the code could not be followed.
-    pub possible: Vec<CodeLine>,
-}
-
-impl KeyReads {
-    pub fn lines(&self) -> impl Iterator<Item = &CodeLine> {
-        self.named.iter().chain(&self.possible).chain(&self.computed).chain(&self.whole)
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.lines().next().is_none()
-    }
-
-    fn lists(&mut self) -> [&mut Vec<CodeLine>; 4] {
-        [&mut self.named, &mut self.computed, &mut self.whole, &mut self.possible]
-    }
-
-    pub fn joined(mut self, mut other: KeyReads) -> KeyReads {
-        for (own, further) in self.lists().into_iter().zip(other.lists()) {
-            own.append(further);
-        }
-        self.tidy()
-    }
-
-    pub fn in_file(&self, file: Name) -> KeyReads {
-        let mut reads = self.clone();
-        for lines in reads.lists() {
-            lines.retain(|line| line.file == file);
-        }
-        reads
-    }
-
-    fn tidy(mut self) -> KeyReads {
-        for lines in self.lists() {
-            lines.sort_unstable();
-            lines.dedup();
-        }
-        self
     }
 }

@@ -353,6 +353,7 @@
     <<: *upgrade
     new/app/init.sls: '{{ salt["pillar.get"](grains.key) }}'
   args: [diff, --formulas, old, --to-formulas, new]
+  exit: 1
   says: ['Not seen: which keys the formula `app` reads']
 
 - name: an upgrade needs the old formulas

@@ -87,11 +87,24 @@ impl HintSearch<'_> {
 
         let same =
             hints.iter().find(|hint| words_of(name_of(hint)).concat() == words_of(name).concat());
-        let slip = wording::closest(name, hints.iter().map(name_of));
-        let slip =
-            hints.iter().find(|hint| Some(name_of(hint)) == slip && is_slip(name, name_of(hint)));
+        let closest =
+            wording::closest(name, hints.iter().map(name_of)).filter(|other| is_slip(name, other));
+        let slip = hints.iter().find(|hint| Some(name_of(hint)) == closest);
         let longer = hints.iter().filter(|hint| differ_by_one_word(name, name_of(hint)));
-        same.or(slip).cloned().or_else(|| only(longer.cloned().collect()))
+        same.or(slip)
+            .cloned()
+            .or_else(|| self.split_name())
+            .or_else(|| only(longer.cloned().collect()))
+    }
+
+    /// `ssl:cert` for `ssl_cert`.
+    fn split_name(&self) -> Option<KeyHint> {
+        let name = self.name()?.as_str();
+        name.match_indices('_').find_map(|(at, _)| {
+            self.candidate(
+                self.key.parent().child(Name::new(&name[..at])).child(Name::new(&name[at + 1..])),
+            )
+        })
     }
 
     pub fn other_depth(&self) -> Option<KeyHint> {
@@ -133,7 +146,7 @@ impl HintSearch<'_> {
         let mut parents = vec![start.clone()];
         for _ in 0..MOST_LEVELS_AWAY {
             parents = parents.iter().flat_map(|parent| self.named_children(parent)).collect();
-            // One entry among free names is no place for what was meant for all.
+            // A key of all sites does not belong under the one site that the code knows by name.
             parents.retain(|parent| {
                 self.tree.matches(parent).len() == 1 || self.tree.matches(start).len() > 1
             });

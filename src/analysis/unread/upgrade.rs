@@ -10,6 +10,7 @@ use crate::base::key::{Key, Segment};
 use crate::base::span::DocSpan;
 use crate::readers::tree::ReadTree;
 use crate::readers::{CodeLine, CodeReaders, FormulaReads};
+use crate::syntax::yaml::{Kind, Node};
 
 /// A key that the model sets, and that stops being read.
 pub struct DroppedKey {
@@ -36,12 +37,20 @@ pub enum SuccessorFit {
     List,
     /// Keys below it are not read there either.
     Reshaped,
+    /// Another key has the same successor.
+    Shared,
+}
+
+impl DroppedKey {
+    fn destination(&self) -> Option<String> {
+        self.successor.as_ref().map(|successor| successor.pattern.clone())
+    }
 }
 
 /// `new` has the model as it is with the new formulas.
 pub fn dropped_keys(old: &FormulaReads, new: &CodeReaders<'_>) -> Vec<DroppedKey> {
     let mut by_pattern: BTreeMap<String, DroppedKey> = BTreeMap::new();
-    for unread in super::find(new) {
+    for unread in super::find(new).into_iter().chain(turned_into_maps(old, new)) {
         let Some(&read_at) = old.reads_of(&unread.key).lines().next() else { continue };
         let wildcards = wildcard_levels(&old.tree, &unread.key);
         let pattern = spell(&unread.key, &wildcards, |_| "*".to_owned());
@@ -60,10 +69,53 @@ pub fn dropped_keys(old: &FormulaReads, new: &CodeReaders<'_>) -> Vec<DroppedKey
         }
     }
     let mut dropped: Vec<DroppedKey> = by_pattern.into_values().collect();
+    let successors: Vec<String> = dropped.iter().filter_map(DroppedKey::destination).collect();
     for key in &mut dropped {
+        // Two keys cannot both be renamed to one.
+        let rivals =
+            successors.iter().filter(|other| Some(*other) == key.destination().as_ref()).count();
+        if let Some(successor) = key.successor.as_mut().filter(|_| rivals > 1) {
+            successor.fit = SuccessorFit::Shared;
+        }
         key.nodes = new.hierarchy.node_names(key.places.iter().map(|place| place.doc));
     }
     dropped
+}
+
+/// The single values of which the new code takes only members, as in `ssl.enabled` for `ssl`.
+fn turned_into_maps<'m>(old: &FormulaReads, new: &CodeReaders<'m>) -> Vec<UnreadKey<'m>> {
+    let is_map = |tree: &ReadTree, key: &Key| {
+        let matches = tree.matches(key);
+        let has_members =
+            matches.iter().any(|&id| !tree.get(id).named.is_empty() && !tree.get(id).is_searched);
+        has_members && !tree.any_is_whole(&matches) && tree.reads_of(key).whole.is_empty()
+    };
+    let mut found = Vec::new();
+    for (doc, document) in
+        new.hierarchy.documents().filter(|(_, own)| !own.is_standalone() && !own.is_derived())
+    {
+        for top in document
+            .data
+            .iter()
+            .flat_map(Node::entries)
+            .filter(|top| new.formulas.is_judged(top.name))
+        {
+            top.value.walk(&mut vec![Segment::Name(top.name)], &mut |key, value| {
+                let is_single = matches!(value.kind, Kind::Scalar(_)) && !value.is_null();
+                let key = Key(key.to_vec());
+                if is_single && is_map(&new.formulas.tree, &key) && !is_map(&old.tree, &key) {
+                    found.push(UnreadKey { key, place: DocSpan { doc, span: value.span }, value });
+                }
+            });
+        }
+    }
+    found
+}
+
+/// For a value that has turned into a map.
+fn only_child(search: &HintSearch<'_>) -> Option<KeyHint> {
+    let [child] = <[Key; 1]>::try_from(search.named_children(search.key)).ok()?;
+    search.candidate(child)
 }
 
 /// The positions of the levels that are free names, or items of a list. The last is never one.
@@ -99,8 +151,8 @@ fn successor(
     };
     let search = HintSearch { tree: new, key, value: unread.value, may_be_meant: &may_be_meant };
     let mut ancestors = key.prefixes().rev().skip(2);
-    let hint = search
-        .other_depth()
+    let hint = only_child(&search)
+        .or_else(|| search.other_depth())
         .or_else(|| search.similar_name())
         .or_else(|| ancestors.find_map(|start| search.same_name_below(&Key(start.to_vec()))))
         .or_else(|| in_its_place(old, &search))?;

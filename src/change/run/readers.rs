@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::analysis::index::sites;
+use crate::analysis::index::{sites, uses_of};
 use crate::base::data::Name;
 use crate::base::key::{Key, Pattern, Segment};
 use crate::base::span::DocSpan;
 use crate::base::wording;
-use crate::change::{Blocking, Plan, Skip, Warning};
+use crate::change::{Blocking, Plan, Skip};
 use crate::config::Ecosystem;
 use crate::readers::{CodeLine, CodeReaders, Formulas, KAPITAN_KEY, KeyReads, ReaderGap};
 use crate::resolve::Hierarchy;
@@ -21,7 +21,7 @@ pub struct KeyVerdict {
     pub key: Key,
     /// What to tell if the key is changed.
     pub gaps: Vec<ReaderGap>,
-    pub warning: Option<Warning>,
+    pub warning: Option<String>,
     /// Why the formulas in sight do not go along with the change, if they do not.
     pub against_formulas: Option<String>,
 }
@@ -64,19 +64,24 @@ pub fn heed(
     let mut verdicts = Vec::new();
     for (key, place) in first_places {
         let fates = judge.fates(&key, values.get(&key).map_or(&[], Vec::as_slice));
-        let mut verdict = judge.verdict(&fates[0]);
-        if let Some(message) = judge.objection(&fates, &mut verdict) {
-            if step.accepts_effects {
-                verdict.warning = Some(Warning { message, nodes: Vec::new() });
-            } else {
+        let objection = judge.objection(&fates);
+        let unread = judge.unread_new_key(&fates[0]);
+        let mut verdict = KeyVerdict {
+            gaps: judge.gaps(&key),
+            warning: unread.clone().or_else(|| judge.remaining_reads(&key)),
+            against_formulas: judge.objection_of_formulas(&fates).or(unread),
+            key: key.clone(),
+        };
+        match objection {
+            Some(message) if step.accepts_effects => verdict.warning = Some(message),
+            Some(message) => {
                 let message =
                     format!("{message}; change that code first, or go on with --accept-changes");
-                plan.skips.push(Skip {
-                    blocking: Blocking::RelatedChanges,
-                    ..Skip::new(place, &key, message)
-                });
+                let skip = Skip::new(place, &key, message);
+                plan.skips.push(Skip { blocking: Blocking::RelatedChanges, ..skip });
                 plan.indivisible.insert(key);
             }
+            None => {}
         }
         verdicts.push(verdict);
     }
@@ -150,62 +155,62 @@ impl ReaderJudge<'_> {
         Some(names.into_iter().map(|name| to.child(name).child(flag)).collect())
     }
 
-    fn verdict(&self, fate: &KeyFate) -> KeyVerdict {
-        let KeyFate { old, new } = fate;
-        let mut verdict = KeyVerdict {
-            key: old.clone(),
-            gaps: self.readers.gaps(old),
-            warning: None,
-            against_formulas: None,
-        };
+    fn gaps(&self, old: &Key) -> Vec<ReaderGap> {
+        let mut gaps = self.readers.gaps(old);
         if let Some(line) = self.readers.reads_of(old).whole.first() {
-            verdict.gaps.push(ReaderGap::PassedOn(old.clone(), *line));
+            gaps.push(ReaderGap::PassedOn(old.clone(), *line));
         }
-
-        let is_unread = |key: &Key| {
-            let top = key.first().and_then(|top| top.as_name());
-            top.is_some_and(|top| self.readers.formulas.is_judged(top))
-                && self.readers.reads_of(key).is_empty()
-        };
-        if let Some(first) = new.first().filter(|_| new.iter().all(is_unread)) {
-            let message = format!("no formula reads `{first}`");
-            verdict.warning = Some(Warning {
-                message: format!("{message}, so the value has no effect there"),
-                nodes: Vec::new(),
-            });
-            verdict.against_formulas = Some(message);
-        }
-        verdict
+        gaps
     }
 
-    /// What stands against the change, as a clause.
-    fn objection(&self, fates: &[KeyFate], verdict: &mut KeyVerdict) -> Option<String> {
+    /// A file that has both names may fall back on the old one, or be only half changed.
+    fn remaining_reads(&self, old: &Key) -> Option<String> {
+        let lines = self.readers.project.reads_of(old).named;
+        (!lines.is_empty())
+            .then(|| format!("`{old}` is still read at {}, beside the new key", some_lines(&lines)))
+    }
+
+    fn unread_new_key(&self, fate: &KeyFate) -> Option<String> {
+        let is_unread =
+            |key: &Key| self.readers.formulas.judges(key) && self.readers.reads_of(key).is_empty();
+        let first = fate.new.first().filter(|_| fate.new.iter().all(is_unread))?;
+        // The references to it will follow.
+        let model = &self.readers.hierarchy.model;
+        let is_referenced = !uses_of(model, &model.ids(|_| true), [&fate.old]).is_empty();
+        (!is_referenced).then(|| format!("no formula reads `{first}`"))
+    }
+
+    /// What stands against the change, as a clause. The first of `fates` is that of the key itself.
+    fn objection(&self, fates: &[KeyFate]) -> Option<String> {
+        let key = &fates[0].old;
         let is_kapitan = self.readers.hierarchy.model.reclass().ecosystem != Ecosystem::Reclass;
-        if is_kapitan && verdict.key.first() == Some(&Segment::name(KAPITAN_KEY)) {
-            return Some(format!(
-                "Kapitan reads `{}`, like all under `{KAPITAN_KEY}`",
-                verdict.key
-            ));
+        if is_kapitan && key.first() == Some(&Segment::name(KAPITAN_KEY)) {
+            return Some(format!("Kapitan reads `{key}`, like all under `{KAPITAN_KEY}`"));
         }
-        for fate in fates {
-            let of_formulas = |key: &Key| self.readers.formulas.reads_of(key);
-            let mut left = stranded(&of_formulas(&fate.old), &all_reads(&fate.new, of_formulas));
-            if !left.is_empty()
-                && fate.old[0].as_name().is_some_and(|top| self.readers.formulas.is_judged(top))
-            {
-                verdict.against_formulas = Some(describe(fate, &left));
-            }
-            // Each file of a project is compiled by itself, so each must have followed.
-            let of_project = |key: &Key| self.readers.project.reads_of(key);
-            let (old, new) = (of_project(&fate.old), all_reads(&fate.new, of_project));
-            for file in old.lines().map(|line| line.file).collect::<BTreeSet<Name>>() {
-                left = left.joined(stranded(&old.in_file(file), &new.in_file(file)));
-            }
-            if !left.is_empty() {
-                return Some(describe(fate, &left));
-            }
+        fates.iter().find_map(|fate| {
+            describe(fate, &self.left_in_formulas(fate).joined(self.left_in_project(fate)))
+        })
+    }
+
+    fn objection_of_formulas(&self, fates: &[KeyFate]) -> Option<String> {
+        let mut judged = fates.iter().filter(|fate| self.readers.formulas.judges(&fate.old));
+        judged.find_map(|fate| describe(fate, &self.left_in_formulas(fate)))
+    }
+
+    fn left_in_formulas(&self, fate: &KeyFate) -> KeyReads {
+        let reads_of = |key: &Key| self.readers.formulas.reads_of(key);
+        stranded(&reads_of(&fate.old), &all_reads(&fate.new, reads_of))
+    }
+
+    /// Each file of a project is compiled by itself, so each must have followed.
+    fn left_in_project(&self, fate: &KeyFate) -> KeyReads {
+        let reads_of = |key: &Key| self.readers.project.reads_of(key);
+        let (old, new) = (reads_of(&fate.old), all_reads(&fate.new, reads_of));
+        let mut left = KeyReads::default();
+        for file in old.lines().map(|line| line.file).collect::<BTreeSet<Name>>() {
+            left = left.joined(stranded(&old.in_file(file), &new.in_file(file)));
         }
-        None
+        left
     }
 }
 
@@ -239,18 +244,23 @@ fn stranded(old: &KeyReads, new: &KeyReads) -> KeyReads {
     KeyReads { named: old.named.clone(), possible: old.possible.clone(), ..KeyReads::default() }
 }
 
-fn describe(fate: &KeyFate, left: &KeyReads) -> String {
-    let (lines, verb) = if !left.named.is_empty() {
-        (left.named.clone(), "is read")
-    } else if !left.possible.is_empty() {
-        (left.possible.clone(), "may be read")
-    } else {
-        (left.lines().copied().collect(), "is read, with all that is beside it,")
-    };
-    let lines: Vec<String> = lines.iter().map(CodeLine::to_string).collect();
-    let old = format!("`{}` {verb} at {}", fate.old, wording::some_of(&lines, LINES_SHOWN));
-    match fate.new.first() {
+/// `None` if no read is left.
+fn describe(fate: &KeyFate, left: &KeyReads) -> Option<String> {
+    let kinds = [
+        (&left.named, "is read"),
+        (&left.possible, "may be read"),
+        (&left.computed, "is read, like the keys beside it,"),
+        (&left.whole, "is read with the whole map that holds it"),
+    ];
+    let (lines, verb) = kinds.into_iter().find(|(lines, _)| !lines.is_empty())?;
+    let old = format!("`{}` {verb} at {}", fate.old, some_lines(lines));
+    Some(match fate.new.first() {
         Some(new) => format!("{old}, and `{new}` would not be read"),
         None => old,
-    }
+    })
+}
+
+fn some_lines(lines: &[CodeLine]) -> String {
+    let lines: Vec<String> = lines.iter().map(CodeLine::to_string).collect();
+    wording::some_of(&lines, LINES_SHOWN)
 }

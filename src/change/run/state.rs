@@ -13,7 +13,7 @@ use super::{Purpose, fallback_warning, net_effects, override_notice, second_run}
 use crate::analysis::effects;
 use crate::base::data::Name;
 use crate::change::prove::{Intent, Proof};
-use crate::change::{Change, PathFilter, Plan, Skip, plan};
+use crate::change::{Change, PathFilter, Plan, Skip, Warning, plan};
 use crate::model::Model;
 use crate::readers::{Formulas, ReaderGap};
 use crate::resolve::{Hierarchy, View};
@@ -201,7 +201,9 @@ impl<'a> RunState<'a> {
         if !is_changed {
             return;
         }
-        self.outcome.warnings.extend(verdict.warning);
+        self.outcome
+            .warnings
+            .extend(verdict.warning.map(|message| Warning { message, nodes: Vec::new() }));
         for gap in verdict.gaps {
             // One example is enough for each line that passes a map on.
             let is_known = |known: &ReaderGap| match (known, &gap) {

@@ -48,7 +48,7 @@ fn finding(readers: &CodeReaders<'_>, unread: UnreadKey<'_>) -> Diagnostic {
     let hierarchy = readers.hierarchy;
     let UnreadKey { key, place, value } = unread;
     let data = hierarchy.model[place.doc].data.as_ref();
-    // Who sets both names means two things. Two maps may well be one that was split.
+    // A file that also sets the other key is no slip for it, unless two maps could be merged.
     let may_be_meant =
         |other: &Key| value.map().is_some() || data.and_then(|data| data.get(other)).is_none();
     let hint =

@@ -1,13 +1,13 @@
 //! A migration in memory, with each change and each skip as a finding. So `check` reports exactly
 //! what `migrate` would do.
 
+use std::collections::BTreeSet;
+
 use super::{RuleFindings, finding};
 use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::severity::Severity;
-use crate::change::run::{
-    self, AppliedChange, Options, Outcome, ReportedSkip, RuleNotice, UnwantedChange,
-};
+use crate::change::run::{self, AppliedChange, Options, Outcome, ReportedSkip, RuleNotice};
 use crate::change::{Certainty, Origin};
 use crate::lint::diagnostic::{Diagnostic, Remedy};
 use crate::model::Model;
@@ -19,8 +19,9 @@ pub fn find(hierarchy: &Hierarchy, rules: &[&Rule], formulas: &Formulas) -> Rule
     let model = &hierarchy.model;
     let mut outcome =
         run::run(hierarchy, rules, Options { formulas: Some(formulas), ..Options::default() });
+    let mut notices = std::mem::take(&mut outcome.unmatched);
     for rule in rules {
-        drop_unwanted(&mut outcome, rule);
+        notices.extend(drop_unwanted(&mut outcome, rule));
     }
     let rule_with = |id: Name| rules.iter().find(|rule| rule.id == id);
 
@@ -37,30 +38,40 @@ pub fn find(hierarchy: &Hierarchy, rules: &[&Rule], formulas: &Formulas) -> Rule
             found.push(of_skip(model, rule, skipped));
         }
     }
-    RuleFindings { diagnostics: found, slips: outcome.unmatched }
+    RuleFindings { diagnostics: found, slips: notices }
 }
 
 /// Nobody is asked for a change that the formulas in sight would not read. If that leaves a rule
 /// with no move, its other steps are not due either.
-fn drop_unwanted(outcome: &mut Outcome, rule: &Rule) {
-    let unwanted: Vec<&UnwantedChange> =
-        outcome.unwanted.iter().filter(|own| own.rule == rule.id).collect();
-    let Some(first) = unwanted.first() else { return };
-    let is_moved = |key: &Key| {
-        rule.steps.iter().any(|step| matches!(&step.action, Action::Move(action) if action.from.captures(key).is_some()))
-    };
-    let is_unwanted = |key: &Key| unwanted.iter().any(|own| own.key == *key);
-    let applied = outcome.applied.iter().map(|own| (own.rule, &own.change.key));
-    let mut keys = applied.chain(outcome.skipped.iter().map(|own| (own.rule, &own.skip.key)));
-    let has_wanted_move = keys.any(|(id, key)| id == rule.id && is_moved(key) && !is_unwanted(key));
-    let drops_all = !has_wanted_move && unwanted.iter().any(|own| is_moved(&own.key));
+fn drop_unwanted(outcome: &mut Outcome, rule: &Rule) -> Option<RuleNotice> {
+    let first = outcome.unwanted.iter().find(|own| own.rule == rule.id)?;
+    let unwanted = outcome.unwanted.iter().filter(|own| own.rule == rule.id);
+    let unwanted: BTreeSet<&Key> = unwanted.map(|own| &own.key).collect();
 
-    let stays = |id: Name, key: &Key| id != rule.id || !(drops_all || is_unwanted(key));
-    outcome.applied.retain(|own| stays(own.rule, &own.change.key));
-    outcome.skipped.retain(|own| stays(own.rule, &own.skip.key));
+    let mut moved = BTreeSet::new();
+    let applied = outcome.applied.iter().map(|own| (own.rule, &own.change.key));
+    for (id, key) in applied.chain(outcome.skipped.iter().map(|own| (own.rule, &own.skip.key))) {
+        if id == rule.id && moves(rule, key) {
+            moved.insert(key);
+        }
+    }
+    let drops_all = !moved.is_empty() && moved.is_subset(&unwanted);
+
+    let is_dropped = |id: Name, key: &Key| id == rule.id && (drops_all || unwanted.contains(key));
+    outcome.applied.retain(|own| !is_dropped(own.rule, &own.change.key));
+    outcome.skipped.retain(|own| !is_dropped(own.rule, &own.skip.key));
     let what = if drops_all { "it" } else { "a part of it" };
-    let text = format!("{what} is not asked for, since {}", first.reason);
-    outcome.unmatched.push(RuleNotice { rule: rule.id, text });
+    Some(RuleNotice {
+        rule: rule.id,
+        text: format!("{what} is not asked for, since {}", first.reason),
+    })
+}
+
+fn moves(rule: &Rule, key: &Key) -> bool {
+    rule.steps.iter().any(|step| match &step.action {
+        Action::Move(action) => action.from.captures(key).is_some(),
+        _ => false,
+    })
 }
 
 fn of_change(model: &Model, rule: &Rule, applied: AppliedChange) -> Diagnostic {

@@ -18,12 +18,15 @@ pub fn formula_of(class: &str) -> Option<&str> {
 /// What the reclass formula writes into each node file, beside the name and the domain.
 pub const NODE_FACTS: [(&str, &str); 2] = [("cluster", "default"), ("environment", "prd")];
 
+/// What any formula may have right below its name, for the others to read.
+pub const SHARED_KEYS: [&str; 2] = ["_support", "_orchestrate"];
+
 /// Whether a key is one that formulas have by convention, for each other or for tools: the switch
 /// of a role, `_support`, `_orchestrate`, and the facts of a node.
 pub fn is_convention(key: &[Segment]) -> bool {
     let name = |level: usize| key[level].as_name().map_or("", Name::as_str);
     match key.len() {
-        2 => matches!(name(1), "_support" | "_orchestrate"),
+        2 => SHARED_KEYS.contains(&name(1)),
         3 if (name(0), name(1)) == ("linux", "system")
             && NODE_FACTS.iter().any(|(fact, _)| *fact == name(2)) =>
         {

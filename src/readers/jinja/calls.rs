@@ -2,9 +2,10 @@
 
 use minijinja::machinery::ast::{Call, CallArg, Expr, Macro};
 
-use super::objects::{Object, WriteSlot};
+use super::objects::Object;
 use super::scopes::ScopeId;
 use super::values::{Atom, Atoms};
+use super::writes::WriteSlot;
 use super::{Evaluator, JinjaHost};
 use crate::readers::tree::ReadTree;
 
@@ -39,6 +40,11 @@ impl CallArguments<'_> {
             None if self.has_unknown => Atoms::unknown(),
             None => Atoms::default(),
         }
+    }
+
+    /// One that has no name.
+    pub fn at(&self, position: usize) -> Atoms {
+        self.get(position, "")
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Atoms> {
@@ -125,7 +131,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn function(&mut self, name: &str, arguments: &CallArguments<'a>) -> Atoms {
-        let first = arguments.get(0, "");
+        let first = arguments.at(0);
         match name {
             "dict" | "namespace" => {
                 let map = self.new_object(arguments.as_map());
@@ -136,7 +142,7 @@ impl<'a> Evaluator<'a> {
                 if self.host == JinjaHost::Ansible
                     && first.exact_text().is_some_and(|plugin| plugin.ends_with("vars")) =>
             {
-                self.member(&Atom::Key(ReadTree::ROOT).into(), &arguments.get(1, ""))
+                self.member(&Atom::Key(ReadTree::ROOT).into(), &arguments.at(1))
             }
             "show_full_context" => self.unknown_call(&Atom::Key(ReadTree::ROOT).into(), arguments),
             _ => self.unknown_call(&Atoms::default(), arguments),
@@ -163,7 +169,7 @@ impl<'a> Evaluator<'a> {
         for atom in subject.iter() {
             match atom {
                 Atom::Salt(start) if start.is_empty() && name == "get" => {
-                    return self.member(subject, &arguments.get(0, ""));
+                    return self.member(subject, &arguments.at(0));
                 }
                 Atom::Salt(_) => callees.add_all(&self.field(&atom.clone().into(), name)),
                 Atom::Object(id) if self.objects[*id].has_macro(name) => {
@@ -180,12 +186,12 @@ impl<'a> Evaluator<'a> {
     }
 
     fn data_method(&mut self, subject: &Atoms, name: &str, arguments: &CallArguments<'a>) -> Atoms {
-        let (first, second) = (arguments.get(0, ""), arguments.get(1, "default"));
+        let (first, second) = (arguments.at(0), arguments.get(1, "default"));
         match name {
             "get" => return self.member(subject, &first).or(&second),
             "pop" => {
                 self.forget_positions(subject);
-                let key = arguments.given(0, "").cloned().unwrap_or(Atom::Number(-1).into());
+                let key = arguments.positional.first().cloned().unwrap_or(Atom::Number(-1).into());
                 return self.member(subject, &key).or(&second);
             }
             "setdefault" => {

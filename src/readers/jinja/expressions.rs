@@ -94,7 +94,9 @@ impl<'a> Evaluator<'a> {
         let model = Atoms::from(Atom::Key(ReadTree::ROOT));
         match (self.host, name) {
             (JinjaHost::Salt, _) => self.salt_variable(name),
-            (_, "pillar") | (JinjaHost::Ansible, "vars") => model,
+            (_, "pillar") | (JinjaHost::Ansible, "vars") | (JinjaHost::Kapitan, "parameters") => {
+                model
+            }
             (JinjaHost::Kapitan, "inventory") => self.inventory(),
             (JinjaHost::Kapitan, "inventory_global") => {
                 let inventory = self.inventory();
@@ -115,13 +117,17 @@ impl<'a> Evaluator<'a> {
 
     fn salt_variable(&mut self, name: &str) -> Atoms {
         let root = &self.sources.all[self.root];
-        // The versions of Salt differ in which file these are about.
-        let folders = || Atoms::text(root.folder()).or(&Atoms::text(self.source().folder()));
+
         let dotted = |path: &str| Atoms::text(&path.replace('/', "."));
         match name {
             "pillar" => return Atom::Key(ReadTree::ROOT).into(),
             "salt" => return Atom::Salt("".into()).into(),
-            "tpldir" | "slspath" => return folders(),
+            "opts" => {
+                let mut settings = Object::open();
+                settings.slot("pillar").add(Atom::Key(ReadTree::ROOT));
+                return self.new_object(settings);
+            }
+            "tpldir" | "slspath" => return self.template_folders(name),
             "tplfile" => return Atoms::text(&root.name),
             "tpldot" | "slsdotpath" => return dotted(root.folder()),
             "sls" => return dotted(root.name.trim_end_matches(".sls").trim_end_matches("/init")),
@@ -133,6 +139,17 @@ impl<'a> Evaluator<'a> {
             None if root.is_state() => Atoms::default(),
             None => Atoms::unknown(),
         }
+    }
+
+    /// The versions of Salt differ in which file's folder that is, and a state may pass its own.
+    fn template_folders(&mut self, name: &str) -> Atoms {
+        let root = &self.sources.all[self.root];
+        let mut folders = Atoms::text(root.folder()).or(&Atoms::text(self.source().folder()));
+        let passed = self.field(&self.context.clone().unwrap_or_default(), name);
+        for folder in passed.texts() {
+            folders.add(Atom::text(folder));
+        }
+        folders
     }
 
     fn sequence(&mut self, items: &'a [Expr<'a>]) -> Atoms {
@@ -170,11 +187,7 @@ impl<'a> Evaluator<'a> {
             BinOpKind::Concat => return self.as_text(&left).followed_by(&self.as_text(&right)),
             BinOpKind::Rem => return self.formatted(&left, &[right]),
             BinOpKind::In => self.search(&right, &left),
-            BinOpKind::Eq | BinOpKind::Ne => {
-                if !is_plain_constant(&operation.left) && !is_plain_constant(&operation.right) {
-                    self.use_whole(&left.or(&right));
-                }
-            }
+            BinOpKind::Eq | BinOpKind::Ne => self.compare(&left, &right),
             _ => self.use_whole(&left.or(&right)),
         }
         Atoms::unknown()
@@ -186,8 +199,7 @@ impl<'a> Evaluator<'a> {
             let right = self.expression(&operation.expr);
             match operation.op {
                 CompareOpKind::In | CompareOpKind::NotIn => self.search(&right, &left),
-                _ if is_plain_constant(&operation.expr) => {}
-                _ => self.use_whole(&left.or(&right)),
+                _ => self.compare(&left, &right),
             }
             left = right;
         }
@@ -200,15 +212,5 @@ fn atom_of(constant: &Value) -> Atom {
         (Some(text), _) => Atom::text(text),
         (_, Some(number)) if constant.kind() == ValueKind::Number => Atom::Number(number),
         _ => Atom::Constant,
-    }
-}
-
-/// To compare a map with one of these tells nothing of its keys.
-fn is_plain_constant(expression: &Expr<'_>) -> bool {
-    match expression {
-        Expr::Const(_) => true,
-        Expr::List(list) => list.items.is_empty(),
-        Expr::Map(map) => map.keys.is_empty(),
-        _ => false,
     }
 }

@@ -20,11 +20,19 @@ impl<'a> Evaluator<'a> {
     }
 
     fn filter(&mut self, subject: &Atoms, name: &str, arguments: &CallArguments<'a>) -> Atoms {
-        let first = arguments.get(0, "");
+        let first = arguments.at(0);
         match name {
             "default" | "d" => subject.clone().or(&arguments.get(0, "default_value")),
             "safe" | "sequence" | "mandatory" => subject.clone(),
-            "length" | "count" => Atoms::unknown(),
+            "length" | "count" => {
+                let line = self.line();
+                for layer in self.layers(subject) {
+                    if let Atom::Key(id) = layer {
+                        self.found.tree.note_count(id, line);
+                    }
+                }
+                Atoms::unknown()
+            }
             "attr" => self.member(subject, &first),
             "traverse" => {
                 let found = self.member_at_path(subject, &first, &arguments.get(2, "delimiter"));
@@ -69,7 +77,7 @@ impl<'a> Evaluator<'a> {
     ) -> Option<Atoms> {
         let attribute = match name {
             "join" => arguments.given(1, "attribute"),
-            "selectattr" | "rejectattr" => arguments.given(0, ""),
+            "selectattr" | "rejectattr" => arguments.positional.first(),
             "sort" => arguments.given(2, "attribute"),
             _ => arguments.called("attribute"),
         };
@@ -130,12 +138,10 @@ impl<'a> Evaluator<'a> {
     pub(super) fn test(&mut self, test: &'a Test<'a>) -> Atoms {
         let subject = self.expression(&test.expr);
         let arguments = self.arguments(&test.args);
-        let is_scalar =
-            |atom: &Atom| matches!(atom, Atom::Constant | Atom::Number(_) | Atom::Text(_));
-        if test.name == "in" {
-            self.search(&arguments.get(0, "seq"), &subject);
-        } else if !arguments.all().flat_map(Atoms::iter).all(is_scalar) {
-            self.unknown_call(&subject, &arguments);
+        match (test.name, arguments.positional.first()) {
+            ("in", Some(list)) => self.search(list, &subject),
+            (_, Some(other)) => self.compare(&subject, other),
+            (_, None) => {}
         }
         Atoms::unknown()
     }

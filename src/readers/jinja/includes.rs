@@ -9,6 +9,7 @@ use super::scopes::{ScopeId, Variable};
 use super::values::{Atom, Atoms, HOLE, has_known_part};
 use super::{Evaluator, JinjaBody, JinjaHost};
 use crate::files;
+use crate::readers::CodeDoubt;
 
 /// A file such as `map.jinja` is imported hundreds of times, so it is followed once where that
 /// gives the same.
@@ -48,10 +49,8 @@ impl<'a> Evaluator<'a> {
     }
 
     fn doubt_if_broken(&mut self, id: usize) {
-        if let JinjaBody::Broken(failure) = &self.sources.bodies[id] {
-            let source = &self.sources.all[id];
-            let verb = if source.is_unreadable() { "cannot be read" } else { "does not parse" };
-            self.doubt_at(source.line(failure.line), &format!("{verb} ({})", failure.reason));
+        if let Some(CodeDoubt { line, reason }) = self.sources.failure(id) {
+            self.doubt_at(line, &reason);
         }
     }
 
@@ -143,8 +142,8 @@ impl<'a> Evaluator<'a> {
             && !top.starts_with('.')
             && self.sources.starting_with(&format!("{top}/")).is_empty();
         let is_state = source.is_state() || source.name.ends_with("/map.jinja");
-        // Another formula's `map.jinja` gives that formula's keys.
-        // `*/meta/x.yml` is whatever the other formulas bring.
+        // Those two kinds of file read the keys of the formula that they come from: its
+        // `map.jinja`, and what any formula may offer to this one, as in `*/meta/x.yml`.
         let is_optional = name.ends_with("/map.jinja") || top.starts_with(HOLE);
         if !is_of_other_formula || (is_state && !is_optional) {
             self.doubt(&format!("needs {}, which is not here", name.replace(HOLE, "*")));

@@ -2,18 +2,19 @@
 //!
 //! Each expression comes to a set of `values`. Both arms of an `if` are taken, a loop's body is
 //! followed until its data settles, and macros and includes are followed where they are called. A use that
-//! is not understood counts as a read of all that its operands hold. So what is not known can hide
-//! a key that nothing reads, but cannot make one up.
+//! is not understood counts as a read of all that its operands hold. So what is not known hides
+//! keys that nothing reads, rather than making some up.
 //!
 //! | Module | Follows |
 //! |---|---|
-//! | `statements`, `expressions` | The syntax tree |
+//! | `statements`, `expressions`, `comparisons` | The syntax tree |
 //! | `calls`, `filters`, `salt_functions` | What takes arguments |
 //! | `includes` | `include` and `import` |
-//! | `objects`, `strings` | Maps and lists; strings that are put together |
+//! | `objects`, `writes`, `strings` | Maps and lists; strings that are put together |
 //! | `printout`, `outline`, `states` | Printed text that is read again as YAML, or as Salt states |
 
 mod calls;
+mod comparisons;
 mod expressions;
 mod filters;
 mod includes;
@@ -28,19 +29,21 @@ mod states;
 mod strings;
 mod unparsed;
 mod values;
+mod writes;
 
 use std::collections::BTreeMap;
 
 use calls::DefinedMacro;
 use foldhash::{HashMap, HashSet};
 use includes::ImportedModule;
-use objects::{Object, ObjectWrite};
+use objects::Object;
 use printout::{Chunk, Printout};
 use scopes::{ScopeId, Scopes};
 use sources::JinjaBody;
 pub use sources::{JinjaSource, JinjaSources};
 pub use unparsed::{TagWord, words_in_tags};
 use values::Atoms;
+use writes::ObjectWrite;
 
 use super::found::{CodeDoubt, FoundReads};
 use super::tree::CodeLine;
@@ -58,10 +61,11 @@ pub enum JinjaHost {
     Ansible,
 }
 
-/// Follows some of the templates, and all that they include. For Salt they are one formula.
+/// Follows some of the templates, and all that they include. For Salt they are those of `formula`.
 pub fn follow<'a>(
     sources: &'a JinjaSources<'a>,
     host: JinjaHost,
+    formula: Option<Name>,
     own: impl IntoIterator<Item = usize>,
 ) -> FoundReads {
     let mut own: Vec<usize> = own.into_iter().collect();
@@ -70,7 +74,7 @@ pub fn follow<'a>(
     own.sort_by_key(|&id| is_fragment(id));
     let bytes: usize = own.iter().map(|&id| sources.all[id].text().len()).sum();
     let most_steps = limits::CODE_STEPS + limits::CODE_STEPS_PER_BYTE * bytes as u64;
-    let mut evaluator = Evaluator::new(sources, host, most_steps);
+    let mut evaluator = Evaluator { formula, ..Evaluator::new(sources, host, most_steps) };
 
     for &id in &own {
         if sources.all[id].is_state() && !evaluator.followed.contains(&id) {
@@ -160,7 +164,6 @@ impl<'a> Evaluator<'a> {
     fn render(&mut self, id: usize, context: Option<Atoms>) {
         let source = &self.sources.all[id];
         (self.root, self.template, self.offset) = (id, id, 0);
-        self.formula = (self.host == JinjaHost::Salt).then(|| source.top_folder());
         self.context = context;
         self.unset_names.clear();
         if let (JinjaBody::Broken(_), Some(context)) = (&self.sources.bodies[id], &self.context) {

@@ -1,5 +1,5 @@
 //! The maps and lists that a template builds, and what can be done with any value: look into it, go
-//! through it, write into it, or use it whole.
+//! through it, or use it whole.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -22,7 +22,7 @@ pub struct Object {
     pub others: Atoms,
     /// What was merged into it. A read below the object is one below these too.
     pub merged: Atoms,
-    is_used_whole: bool,
+    pub is_used_whole: bool,
 }
 
 impl Object {
@@ -50,6 +50,10 @@ impl Object {
         } else {
             self.named.entry(name.into()).or_default()
         }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.members().all(Atoms::is_empty) && self.merged.is_empty()
     }
 
     pub fn has_macro(&self, name: &str) -> bool {
@@ -84,20 +88,6 @@ impl Object {
     }
 }
 
-/// A write that has changed an object.
-pub struct ObjectWrite {
-    pub object: usize,
-    pub gained: Atoms,
-}
-
-/// Where a value goes in an object.
-#[derive(Clone, Copy)]
-pub enum WriteSlot<'a> {
-    Named(&'a Atoms),
-    Appended,
-    Merged,
-}
-
 impl Evaluator<'_> {
     pub(super) fn new_object(&mut self, object: Object) -> Atoms {
         self.objects.push(object);
@@ -105,7 +95,7 @@ impl Evaluator<'_> {
     }
 
     /// A value with all that was merged into it.
-    fn layers(&mut self, value: &Atoms) -> Vec<Atom> {
+    pub(super) fn layers(&mut self, value: &Atoms) -> Vec<Atom> {
         let mut layers = Vec::new();
         let mut seen = HashSet::default();
         let mut pending: Vec<&Atom> = value.iter().collect();
@@ -138,7 +128,10 @@ impl Evaluator<'_> {
 
     /// `value[key]`
     pub(super) fn member(&mut self, value: &Atoms, key: &Atoms) -> Atoms {
-        let names = self.names_in(key);
+        let mut names = self.names_in(key);
+        if names.is_empty() && !key.is_empty() {
+            names = Atoms::text("True").or(&Atoms::text("False"));
+        }
         let mut found = Atoms::default();
         for layer in self.layers(value) {
             for name in names.texts() {
@@ -172,13 +165,19 @@ impl Evaluator<'_> {
                 self.steps += members.len() as u64;
                 for member in members {
                     self.steps += (member.len() * found.len()) as u64;
-                    found.add_all(member);
+                    if self.steps <= self.most_steps {
+                        found.add_all(member);
+                    }
                 }
             }
             Atom::Salt(start) if start.is_empty() => found.add(Atom::Salt(name.into())),
             Atom::Salt(start) => found.add(Atom::Salt(format!("{start}.{name}").into())),
             Atom::Constant | Atom::Number(_) | Atom::Macro(_) => {}
-            Atom::Unknown | Atom::Text(_) | Atom::Printout(_) => {
+            // An inventory goes by many names.
+            Atom::Unknown if self.host == JinjaHost::Kapitan && name == "parameters" => {
+                found.add(Atom::Key(ReadTree::ROOT));
+            }
+            Atom::Unknown | Atom::Text(_) | Atom::NameIn(_) | Atom::Printout(_) => {
                 if self.host != JinjaHost::Salt && !name.contains(HOLE) {
                     self.found.mentions.push((Name::new(name), self.line()));
                 }
@@ -212,8 +211,12 @@ impl Evaluator<'_> {
         let mut names = Atoms::default();
         for layer in self.layers(value) {
             let Atom::Object(id) = layer else {
-                self.members(&layer.into());
-                names.add(Atom::text(ONLY_HOLE));
+                self.members(&layer.clone().into());
+                names.add(if let Atom::Key(id) = layer {
+                    Atom::NameIn(id)
+                } else {
+                    Atom::text(ONLY_HOLE)
+                });
                 continue;
             };
             let object = &self.objects[id];
@@ -246,70 +249,6 @@ impl Evaluator<'_> {
         let pair = Object::tuple(vec![self.names(value), self.members(value)]);
         let pair = self.new_object(pair);
         self.new_object(Object::list_of(pair))
-    }
-
-    /// `key in value`
-    pub(super) fn search(&mut self, value: &Atoms, key: &Atoms) {
-        for layer in self.layers(value) {
-            if let Atom::Key(id) = layer {
-                self.found.tree.note_search(id);
-            }
-        }
-        self.member(value, key);
-    }
-
-    pub(super) fn write(&mut self, target: &Atoms, slot: WriteSlot<'_>, value: &Atoms) {
-        let names = match slot {
-            WriteSlot::Named(key) => self.names_in(key),
-            WriteSlot::Appended | WriteSlot::Merged => Atoms::default(),
-        };
-        for atom in target.iter() {
-            match atom {
-                Atom::Object(id) if !self.objects[*id].is_used_whole => {
-                    self.write_into(*id, slot, &names, value);
-                }
-                Atom::Constant => {}
-                // Nothing shows who reads it from there.
-                _ => self.use_whole(value),
-            }
-        }
-    }
-
-    fn write_into(&mut self, id: usize, slot: WriteSlot<'_>, names: &Atoms, value: &Atoms) {
-        let object = &mut self.objects[id];
-        let mut gained = Atoms::default();
-        let mut steps = 0;
-        let mut add = |place: &mut Atoms| {
-            steps += place.len() * value.len();
-            for atom in value.iter().filter(|atom| !place.contains(atom)) {
-                gained.add(atom.clone());
-            }
-            place.add_all(value);
-        };
-        match slot {
-            WriteSlot::Named(_) => names.texts().for_each(|name| add(object.slot(name))),
-            WriteSlot::Merged => add(&mut object.merged),
-            WriteSlot::Appended => {
-                object.is_list = true;
-                add(&mut object.others);
-            }
-        }
-        self.spend(steps);
-        if !gained.is_empty() {
-            self.writes.push(ObjectWrite { object: id, gained });
-        }
-    }
-
-    /// After a call such as `sort`, no item is where it was written.
-    pub(super) fn forget_positions(&mut self, value: &Atoms) {
-        for atom in value.iter() {
-            if let Atom::Object(id) = atom {
-                let object = &mut self.objects[*id];
-                for item in std::mem::take(&mut object.positions) {
-                    object.others.add_all(&item);
-                }
-            }
-        }
     }
 
     /// For a use that is not understood: all of the model's data in the value counts as read.

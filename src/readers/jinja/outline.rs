@@ -184,17 +184,34 @@ impl<'a> Evaluator<'a> {
         };
         let are_plain = rows.iter().all(is_plain);
         for row in rows {
-            let Some(value) = row.only_print().filter(|_| are_plain) else {
-                self.use_row_whole(row);
-                continue;
+            let value = match row.only_print() {
+                Some(value) if are_plain => value.clone(),
+                _ if row.value.is_empty() || row.value.contains(' ') => {
+                    self.use_row_whole(row);
+                    Atoms::default()
+                }
+                // A word may become a key.
+                _ => self.text_of_row(row),
             };
-            let mut id = root;
-            for level in row.path.iter().skip(skipped).filter(|level| level.key() != Some("<<")) {
-                id = self.child_object(id, level);
-            }
-            self.objects[id].merged.add_all(value);
+            let path = row.path.iter().skip(skipped).filter(|level| level.key() != Some("<<"));
+            self.put_at(root, &path.collect::<Vec<_>>(), &value);
         }
         data
+    }
+
+    fn put_at(&mut self, root: usize, path: &[&OutlineLevel], value: &Atoms) {
+        let Some((last, parents)) = path.split_last() else {
+            return self.objects[root].merged.add_all(value);
+        };
+        let parent = parents.iter().fold(root, |id, level| self.child_object(id, level));
+        let own = self.child_object(parent, last);
+        for atom in value.iter() {
+            let place = match atom {
+                Atom::Text(_) => self.objects[parent].slot(last.key().unwrap_or(ONLY_HOLE)),
+                _ => &mut self.objects[own].merged,
+            };
+            place.add(atom.clone());
+        }
     }
 
     fn child_object(&mut self, parent: usize, level: &OutlineLevel) -> usize {

@@ -2,9 +2,20 @@
 
 use super::Evaluator;
 use super::calls::CallArguments;
-use super::objects::{Object, WriteSlot};
-use super::values::{Atom, Atoms, HOLE, has_known_part};
+use super::objects::Object;
+use super::values::{Atom, Atoms, HOLE};
+use super::writes::WriteSlot;
+use crate::model::salt::SHARED_KEYS;
 use crate::readers::tree::ReadTree;
+
+/// A start that is not known may be several levels long, except before what all formulas have
+/// right below their name.
+pub(super) fn may_start_anywhere(path: &str) -> bool {
+    let Some(rest) = path.strip_prefix(HOLE) else { return false };
+    !rest
+        .strip_prefix(':')
+        .is_some_and(|rest| rest.split(':').next().is_some_and(|name| SHARED_KEYS.contains(&name)))
+}
 
 impl<'a> Evaluator<'a> {
     pub(super) fn salt_function(&mut self, name: &str, arguments: &CallArguments<'a>) -> Atoms {
@@ -26,14 +37,6 @@ impl<'a> Evaluator<'a> {
             "pillar.items" | "pillar.data" | "pillar.raw" if arguments.positional.is_empty() => {
                 pillar
             }
-            "pillar.item" | "pillar.items" | "pillar.data" | "pillar.raw" | "pillar.obfuscate"
-            | "match.pillar" => {
-                for key in &arguments.positional {
-                    let found = self.pillar_at(key, &Atoms::default(), name);
-                    self.use_whole(&found);
-                }
-                Atoms::unknown()
-            }
             "grains.filter_by" => self.filter_by(arguments),
             "pillar.filter_by" => {
                 self.pillar_at(&arguments.get(1, "pillar"), &Atoms::default(), name);
@@ -49,20 +52,27 @@ impl<'a> Evaluator<'a> {
                 self.write(&target, WriteSlot::Merged, &source);
                 self.merged(target.or(&source))
             }
-            _ => {
-                let module = name.split('.').next().unwrap_or_default();
-                let may_read = module.contains(HOLE) || matches!(module, "pillar" | "config");
-                if name.contains(HOLE) && may_read {
-                    self.doubt("calls a function of Salt whose name is computed");
-                }
-                self.unknown_call(&Atoms::default(), arguments)
+            _ => self.other_salt_function(name, arguments),
+        }
+    }
+
+    fn other_salt_function(&mut self, name: &str, arguments: &CallArguments<'a>) -> Atoms {
+        let module = name.split('.').next().unwrap_or_default();
+        let may_read = module.contains(HOLE) || matches!(module, "pillar" | "config");
+        if may_read && name.contains(HOLE) {
+            self.doubt("calls a function of Salt whose name is computed");
+        } else if may_read || name == "match.pillar" {
+            for key in arguments.positional.iter().chain(arguments.called("key")) {
+                let found = self.pillar_at(key, &Atoms::default(), name);
+                self.use_whole(&found);
             }
         }
+        self.unknown_call(&Atoms::default(), arguments)
     }
 
     fn pillar_at(&mut self, key: &Atoms, delimiter: &Atoms, function: &str) -> Atoms {
         let paths = self.names_in(key);
-        if paths.texts().any(|path| path.contains(HOLE) && !has_known_part(path)) {
+        if paths.texts().any(may_start_anywhere) {
             self.doubt(&format!("calls `{function}` with a key that is not known"));
             return Atoms::unknown();
         }

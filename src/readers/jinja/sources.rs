@@ -6,8 +6,10 @@ use rayon::prelude::*;
 use super::values::{HOLE, may_come_to};
 use crate::base::data::Name;
 use crate::base::span::Lines;
+use crate::readers::CodeDoubt;
 use crate::readers::tree::CodeLine;
-use crate::syntax::code::jinja::{JinjaFailure, JinjaText, has_tags};
+use crate::syntax::code::jinja::{JinjaFailure, JinjaText};
+use crate::syntax::yaml::search::has_tag;
 
 /// A file, or one string of a YAML file.
 pub struct JinjaSource {
@@ -22,8 +24,11 @@ pub struct JinjaSource {
 
 impl JinjaSource {
     pub fn new(name: String, start: CodeLine, text: Result<&str, &str>) -> JinjaSource {
-        let failure = text.err().map(str::to_owned);
-        let text = text.ok().filter(|text| has_tags(text)).map(JinjaText::new);
+        let failure = match text {
+            Ok(text) => sets_other_marks(text).then(|| "it gives Jinja other marks".to_owned()),
+            Err(reason) => Some(reason.to_owned()),
+        };
+        let text = text.ok().filter(|text| has_tag(text)).map(JinjaText::new);
         let text = text.map(|text| {
             let lines = Lines::new(text.as_str());
             (text, lines)
@@ -64,6 +69,12 @@ impl JinjaSource {
     }
 }
 
+/// By a first line that Salt and Ansible both know.
+fn sets_other_marks(text: &str) -> bool {
+    let settings = text.lines().next().and_then(|line| line.strip_prefix("#jinja2:"));
+    settings.is_some_and(|settings| settings.contains("_string") || settings.contains("_prefix"))
+}
+
 pub enum JinjaBody<'a> {
     /// It has no tags.
     Plain,
@@ -93,9 +104,19 @@ impl<'a> JinjaSources<'a> {
         JinjaSources { all, bodies: all.par_iter().map(parse).collect() }
     }
 
-    pub fn broken(&self) -> impl Iterator<Item = &JinjaSource> {
-        let both = self.all.iter().zip(&self.bodies);
-        both.filter(|(_, body)| matches!(body, JinjaBody::Broken(_))).map(|(source, _)| source)
+    /// Why a template cannot be followed, if it cannot.
+    pub fn failure(&self, id: usize) -> Option<CodeDoubt> {
+        let JinjaBody::Broken(failure) = &self.bodies[id] else { return None };
+        let source = &self.all[id];
+        let verb = if source.is_unreadable() { "cannot be read" } else { "does not parse" };
+        Some(CodeDoubt {
+            line: source.line(failure.line),
+            reason: format!("{verb} ({})", failure.reason),
+        })
+    }
+
+    pub fn broken(&self) -> impl Iterator<Item = (&JinjaSource, CodeDoubt)> {
+        self.all.iter().enumerate().filter_map(|(id, source)| Some((source, self.failure(id)?)))
     }
 
     /// The ids of those whose names start like this.

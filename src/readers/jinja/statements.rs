@@ -3,10 +3,11 @@
 use minijinja::machinery::ast::{Expr, ForLoop, IfCond, Stmt};
 
 use super::Evaluator;
-use super::objects::{Object, ObjectWrite, WriteSlot};
+use super::objects::Object;
 use super::printout::Chunk;
 use super::scopes::Variable;
 use super::values::{Atom, Atoms};
+use super::writes::WriteSlot;
 
 /// A loop that builds data is followed again, since one round may read what another has written.
 /// What has not settled after so many rounds is used whole.
@@ -125,24 +126,37 @@ impl<'a> Evaluator<'a> {
             let item = self.each(&sequence);
             self.in_inner_scope(|own| own.loop_round(for_loop, item));
 
-            // Each round makes new objects and strings, so only the first counts those as news.
-            let is_news = |write: &&ObjectWrite| {
-                let is_older = |atom: &Atom| match atom {
-                    Atom::Object(id) => *id < first_fresh,
-                    other => matches!(other, Atom::Key(_)),
-                };
-                write.object < first_own_object && (round == 1 || write.gained.iter().any(is_older))
-            };
-            let news = self.writes[first_write..].iter().filter(is_news);
-            let written: Vec<Atom> = news.map(|write| Atom::Object(write.object)).collect();
-            if written.is_empty() || !self.spend(self.writes.len() - first_write) {
+            let mut unsettled = Atoms::default();
+            for position in first_write..self.writes.len() {
+                let object = self.writes[position].object;
+                let is_from_outside = object < first_own_object && self.spend(1 + unsettled.len());
+                if is_from_outside && (round == 1 || self.is_still_moving(position, first_fresh)) {
+                    unsettled.add(Atom::Object(object));
+                }
+            }
+            if unsettled.is_empty() {
                 break;
             }
             if round == MOST_LOOP_ROUNDS {
-                written.into_iter().for_each(|object| self.use_whole(&object.into()));
+                self.use_whole(&unsettled);
             }
         }
         self.in_inner_scope(|own| own.statements(&for_loop.else_body));
+    }
+
+    /// Whether a write of a later round calls for one more. Each round makes new objects, so those
+    /// do not. Strings may grow without end, so the object is told once that it may hold any.
+    fn is_still_moving(&mut self, write: usize, first_fresh: usize) -> bool {
+        let write = &self.writes[write];
+        let others = &mut self.objects[write.object].others;
+        if write.gained.texts().next().is_some() && !others.contains(&Atom::Unknown) {
+            others.add(Atom::Unknown);
+            return true;
+        }
+        write.gained.iter().any(|atom| match atom {
+            Atom::Object(id) => *id < first_fresh,
+            other => matches!(other, Atom::Key(_)),
+        })
     }
 
     fn loop_round(&mut self, for_loop: &'a ForLoop<'a>, item: Atoms) {

@@ -3,9 +3,10 @@
 
 use super::outline::{OutlineLevel, OutlineRow};
 use super::printout::Chunk;
+use super::salt_functions::may_start_anywhere;
 use super::values::{Atom, Atoms, HOLE, has_known_part};
 use super::{Evaluator, JinjaHost};
-use crate::readers::tree::ReadTree;
+use crate::readers::project_code::PILLAR_ARGUMENT;
 
 const CONTEXT_ARGUMENTS: [&str; 2] = ["context", "defaults"];
 /// Salt's other languages for templates.
@@ -31,35 +32,43 @@ impl<'a> Evaluator<'a> {
 
     fn read_state(&mut self, rows: &[OutlineRow]) {
         let mut passed = Atoms::default();
-        for row in rows {
-            match argument_of(row) {
+        let mut has_template = false;
+        for argument in rows.chunk_by(|one, next| argument_of(one) == argument_of(next)) {
+            let first = &argument[0];
+            match argument_of(first) {
                 Some((name, levels)) if CONTEXT_ARGUMENTS.contains(&name) => {
-                    if !row.prints.is_empty() {
-                        passed.add_all(&self.data_of_rows(&[row], levels));
-                    }
-                    if row.value.starts_with(['&', '{']) && !row.value.contains('}') {
-                        rows.iter().for_each(|row| self.use_row_whole(row));
+                    passed.add_all(&self.data_of_rows(&Vec::from_iter(argument), levels));
+                    continue;
+                }
+                Some(("template", _)) => {
+                    has_template = true;
+                    let engines = self.text_of_row(first);
+                    if let Some(engine) = engines.texts().find(|own| OTHER_ENGINES.contains(own)) {
+                        self.doubt_at_row(
+                            first,
+                            &format!("has a template in {engine}, not in Jinja"),
+                        );
                     }
                 }
-                Some(("template", _)) if OTHER_ENGINES.contains(&row.value.as_str()) => {
-                    let line = self.sources.all[row.template].line_at(row.offset);
-                    self.doubt_at(line, &format!("has a template in {}, not in Jinja", row.value));
+                Some(("contents_delimiter", _)) => {
+                    self.doubt_at_row(first, "divides a key with another delimiter");
                 }
-                _ => self.use_row_whole(row),
+                _ => {}
             }
+            argument.iter().for_each(|row| self.use_row_whole(row));
         }
-        if passed.is_empty() {
+        if passed.is_empty() && !has_template {
             return;
         }
-        match self.templates_of_state(rows) {
-            Some(ids) => {
-                for id in ids {
-                    self.spend(passed.len());
-                    self.contexts.entry(id).or_default().add_all(&passed);
-                }
-            }
-            None => rows.iter().for_each(|row| self.use_row_whole(row)),
+        let Some(ids) = self.templates_of_state(rows) else { return self.use_whole(&passed) };
+        for id in ids {
+            self.spend(passed.len());
+            self.contexts.entry(id).or_insert_with(Atoms::unknown).add_all(&passed);
         }
+    }
+
+    fn doubt_at_row(&mut self, row: &OutlineRow, reason: &str) {
+        self.doubt_at(self.sources.all[row.template].line_at(row.offset), reason);
     }
 
     /// `None` if it may have one that is not in sight.
@@ -89,31 +98,31 @@ impl<'a> Evaluator<'a> {
 
     /// `contents_pillar: a:b`, and the like.
     pub(super) fn read_pillar_argument(&mut self, row: &OutlineRow) {
+        let argument = last_key(row);
         if self.host != JinjaHost::Salt
-            || !last_key(row).ends_with("_pillar")
+            || !argument.ends_with(PILLAR_ARGUMENT)
             || row.value.is_empty()
         {
             return;
         }
-        // Then the model has the path, as a string under such a key.
-        let is_from_model = |atom: &Atom| matches!(atom, Atom::Key(_));
-        let is_from_model = row.only_print().is_some_and(|value| value.iter().any(is_from_model));
-        self.inside(row.template, self.scope, |own| {
-            own.offset = row.offset;
-            for paths in own.text_of_row(row).texts() {
-                for path in
-                    paths.split(',').map(|path| path.trim_matches(['[', ']', ' ', '\'', '"']))
-                {
-                    if has_known_part(path) {
-                        let pillar = Atom::Key(ReadTree::ROOT).into();
-                        let found =
-                            own.member_at_path(&pillar, &Atoms::text(path), &Atoms::default());
-                        own.use_whole(&found);
-                    } else if path.contains(HOLE) && !is_from_model {
-                        own.doubt(&format!("gives `{}` a key that is not known", last_key(row)));
-                    }
+        // A path that the model gives under a key of that kind is found there.
+        let is_in_model = row.only_print().is_some_and(|value| {
+            value.iter().any(|atom| {
+                let name =
+                    if let Atom::Key(id) = atom { self.found.tree.get(*id).name() } else { None };
+                name.is_some_and(|name| name.as_str().ends_with(PILLAR_ARGUMENT))
+            })
+        });
+        for paths in self.text_of_row(row).texts() {
+            for path in paths.split(',').map(|path| path.trim_matches(['[', ']', ' ', '\'', '"'])) {
+                if !may_start_anywhere(path) {
+                    let line = self.sources.all[row.template].line_at(row.offset);
+                    let id = self.found.tree.touch_path(path, line);
+                    self.found.tree.use_whole(id, line);
+                } else if !is_in_model {
+                    self.doubt_at_row(row, &format!("gives `{argument}` a key that is not known"));
                 }
             }
-        });
+        }
     }
 }

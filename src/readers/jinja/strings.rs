@@ -11,7 +11,7 @@ use crate::syntax::template::regex;
 
 /// A field of `%` or of `format`.
 static FORMAT_FIELD: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"%[^a-zA-Z%]*[a-zA-Z]|%\(\w*\).|\{[^{}]*\}"));
+    LazyLock::new(|| regex(r"%%|%(?:\(\w*\))?[^a-zA-Z%]*[a-zA-Z]|\{[^{}]*\}"));
 
 impl Evaluator<'_> {
     /// The strings that a value may print as. That is a use of all of it.
@@ -53,6 +53,8 @@ impl Evaluator<'_> {
             let mut done = 0;
             for (count, field) in FORMAT_FIELD.find_iter(format).enumerate() {
                 let position = match field.as_str() {
+                    // It takes no field, so the later ones are out of step.
+                    _ if format.contains("%%") => None,
                     "%s" | "%d" | "{}" => Some(count),
                     other => other.trim_matches(['{', '}']).parse().ok(),
                 };
@@ -85,6 +87,8 @@ impl Evaluator<'_> {
                 ("upper", []) => Atoms::text(&text.to_uppercase()),
                 ("strip" | "trim", []) => Atoms::text(text.trim()),
                 ("replace", [old, new]) => Atoms::text(&text.replace(old, new)),
+                ("split", []) => self
+                    .new_object(Object::tuple(text.split_whitespace().map(Atoms::text).collect())),
                 ("split", [separator]) => {
                     self.new_object(Object::tuple(text.split(separator).map(Atoms::text).collect()))
                 }

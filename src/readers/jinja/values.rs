@@ -23,6 +23,8 @@ pub enum Atom {
     Text(Rc<str>),
     /// The model's value at a key.
     Key(ReadId),
+    /// The name of any entry of the model's map at a key.
+    NameIn(ReadId),
     /// These three are positions in the evaluator's tables.
     Object(usize),
     Printout(usize),
@@ -78,6 +80,10 @@ impl Atoms {
     pub fn add(&mut self, atom: Atom) {
         if self.contains(&atom) {
             return;
+        }
+        let is_one_number_too_many = matches!(atom, Atom::Number(_)) && self.len() > MOST_TEXTS;
+        if is_one_number_too_many {
+            return self.add(Atom::Unknown);
         }
         self.0.push(atom);
         if self.len() > MOST_TEXTS && self.texts().count() > MOST_TEXTS {

@@ -1,6 +1,7 @@
 //! The keys of the pillar that the Salt formulas of `--formulas` read.
 
 mod plain;
+mod python;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -8,9 +9,10 @@ use std::path::{Path, PathBuf};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
+use super::KeyReads;
 use super::found::{CodeDoubt, FoundReads};
 use super::jinja::{self, JinjaHost, JinjaSource, JinjaSources, TagWord, words_in_tags};
-use super::tree::{CodeLine, KeyReads, ReadLevel, ReadTree};
+use super::tree::{CodeLine, ReadLevel, ReadTree};
 use crate::base::data::Name;
 use crate::base::key::Segment;
 use crate::files::code::{CodeFile, CodeFolder};
@@ -31,6 +33,9 @@ const PYTHON_FOLDERS: [&str; 9] = [
 ];
 /// It prints all of `map.jinja` for a formula's own tests.
 const MAP_DUMP: &str = "/_mapdata/";
+const BINARY_ENDINGS: [&str; 14] = [
+    "gz", "tgz", "bz2", "xz", "tar", "zip", "jar", "war", "deb", "rpm", "iso", "img", "png", "jpg",
+];
 
 #[derive(Default)]
 pub struct FormulaReads {
@@ -72,8 +77,9 @@ impl FormulaReads {
         for (name, parent) in &folders {
             by_parent.entry(parent).or_default().push(*name);
         }
-        let states: Vec<FormulaFiles> =
+        let mut states: Vec<FormulaFiles> =
             folders.par_iter().map(|(name, parent)| read_states(*name, parent, here)).collect();
+        states.extend(read_shared_folders(&states, &folders, here));
         let python: Vec<FormulaFiles> = by_parent
             .par_iter()
             .map(|(parent, owners)| read_python(owners, parent, here))
@@ -105,7 +111,8 @@ impl FormulaReads {
         let sources = JinjaSources::parse(&mut sources);
         let of_states = states.par_iter().with_max_len(1).map(|own| {
             let ids = own.owners.iter().flat_map(|name| sources.starting_with(&format!("{name}/")));
-            let mut found = jinja::follow(&sources, JinjaHost::Salt, ids);
+            let mut found =
+                jinja::follow(&sources, JinjaHost::Salt, own.owners.first().copied(), ids);
             plain::add_reads(own, &mut found);
             found
         });
@@ -118,6 +125,8 @@ impl FormulaReads {
         for found in of_states.chain(of_python).collect::<Vec<FoundReads>>() {
             all.absorb(found);
         }
+        all.tree.read_counted_entries();
+        // Each formula that uses all of the pillar has its doubt already.
         all.tree.forget_reads_of_everything();
 
         let mut reads = FormulaReads { tree: all.tree, doubts: all.doubts, ..Default::default() };
@@ -127,7 +136,7 @@ impl FormulaReads {
     }
 
     fn add_words_of_broken(&mut self, sources: &JinjaSources<'_>) {
-        for source in sources.broken() {
+        for (source, _) in sources.broken() {
             let words = words_in_tags(source);
             // `pillar.x` and `x/map.jinja` both name the top key.
             let mut tops = BTreeSet::from([source.top_folder()]);
@@ -164,6 +173,10 @@ impl FormulaReads {
         self.folders.contains_key(&top) && !self.doubts.contains_key(&top)
     }
 
+    pub fn judges(&self, key: &[Segment]) -> bool {
+        matches!(key.first(), Some(Segment::Name(top)) if self.is_judged(*top))
+    }
+
     /// The last name of a key, where a template that does not parse has it.
     pub fn word(&self, key: &[Segment]) -> Option<TagWord> {
         let [Segment::Name(top), .., Segment::Name(name)] = key else { return None };
@@ -180,8 +193,38 @@ impl FormulaReads {
 }
 
 fn read_states(name: Name, parent: &Path, here: &Path) -> FormulaFiles {
-    let files = CodeFolder::new(parent).read_all(name.as_str(), &|path| !path.contains(MAP_DUMP));
+    let files = CodeFolder::new(parent).read_all(name.as_str(), &may_be_template);
     FormulaFiles { owners: vec![name], shown: files::relative(parent, here), files }
+}
+
+fn may_be_template(path: &str) -> bool {
+    let ending = path.rsplit('.').next().unwrap_or_default();
+    !path.contains(MAP_DUMP) && !BINARY_ENDINGS.contains(&ending)
+}
+
+/// The folders with no states that a formula takes files from, as in `salt://files/a.conf`.
+fn read_shared_folders(
+    states: &[FormulaFiles],
+    folders: &BTreeMap<Name, PathBuf>,
+    here: &Path,
+) -> Vec<FormulaFiles> {
+    let mut named: BTreeMap<Name, &Path> = BTreeMap::new();
+    for (formula, parent) in states.iter().zip(folders.values()) {
+        let texts = formula.files.iter().filter(|file| file.path.ends_with(".sls"));
+        for rest in
+            texts.flat_map(|file| file.text.iter()).flat_map(|text| text.split("salt://").skip(1))
+        {
+            let top = rest
+                .split_once('/')
+                .map(|(top, _)| top)
+                .filter(|top| top.starts_with(char::is_alphanumeric));
+            named.extend(top.map(|top| (Name::new(top), parent.as_path())));
+        }
+    }
+    named.retain(|name, _| !folders.contains_key(name));
+    let read =
+        |(name, parent)| FormulaFiles { owners: Vec::new(), ..read_states(name, parent, here) };
+    named.into_iter().map(read).collect()
 }
 
 fn read_python(owners: &[Name], parent: &Path, here: &Path) -> FormulaFiles {

@@ -1,53 +1,49 @@
 //! The keys that a formula reads outside Jinja: in Python, and by a path in plain text.
 
+use std::cell::LazyCell;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::FormulaFiles;
+use super::{FormulaFiles, python};
 use crate::base::span::Lines;
-use crate::readers::found::FoundReads;
-use crate::readers::script::{self, Script, ScriptRoot};
+use crate::readers::found::{CodeDoubt, FoundReads};
 use crate::readers::tree::{CodeLine, ReadTree};
-use crate::syntax::code::script::ScriptLanguage;
-use crate::syntax::code::script::ScriptWord::{Mark, Name, Text};
 use crate::syntax::template::regex;
 
-const GETTERS: [&str; 5] =
-    ["pillar.get", "pillar.fetch", "pillar.item", "config.get", "config.option"];
 /// The renderers of a state that leave it to Jinja to read the pillar.
 const KNOWN_RENDERERS: [&str; 6] = ["jinja", "yaml", "json", "yamlex", "gpg", "nacl"];
 
-/// A call on a command line, as in `salt-call pillar.get a:b`.
-static COMMAND: LazyLock<Regex> = LazyLock::new(|| {
-    regex(
-        r#"(?-u)(?:pillar|config)\.(?:get|items?|data|fetch) +['"]?(?<path>[\w.-]+(?::[\w.-]+)*)"#,
-    )
+/// The places where a path may stand. The name of the group says which it is.
+static PATH: LazyLock<Regex> = LazyLock::new(|| {
+    regex(concat!(
+        // `salt-call pillar.get a:b`
+        r#"(?-u)(?:pillar|config)\.(?:get|items?|data|fetch) +['"]?(?<command>[\w.-]+(?::[\w.-]+)*)"#,
+        // `I@a:b`, and an argument in Jinja. What becomes of that is followed there.
+        r#"|(?:I@|[(=+~,\[] ?['"])(?<target>[\w.-]+(?::[\w.-]+)+)"#,
+        // A value for a script or a state, or a target.
+        r#"|(?:['"]|[:-] )(?<value>[a-z_]\w*(?::[\w.-]+)+)"#,
+    ))
 });
-/// A target such as `I@a:b`.
-static TARGET: LazyLock<Regex> = LazyLock::new(|| regex(r"(?-u)I@(?<path>[\w.-]+(?::[\w.-]+)*)"));
-/// What may be a path for a script, or a target.
-static QUOTED: LazyLock<Regex> =
-    LazyLock::new(|| regex(r#"(?-u)['"](?<path>[a-z_]\w*(?::[\w.-]+)+)['"]"#));
 
 pub(super) fn add_reads(formula: &FormulaFiles, found: &mut FoundReads) {
     for file in &formula.files {
-        let start = formula.start_of(file);
-        let mut doubt = None;
-        match &file.text {
-            Ok(text) if file.path.starts_with('_') => doubt = follow_python(text, start, found),
+        let line = formula.start_of(file);
+        let doubt = match &file.text {
+            Ok(text) if file.path.starts_with('_') => python::follow(text, line.file, found),
             Ok(text) => {
-                add_paths(text, start, &mut found.tree);
-                if let Some(renderer) = other_renderer(text).filter(|_| file.path.ends_with(".sls"))
-                {
-                    doubt = Some((start, format!("is written for the renderer `{renderer}`")));
-                }
+                add_paths(text, line, &mut found.tree);
+                other_renderer(text).filter(|_| file.path.ends_with(".sls")).map(|renderer| {
+                    // What it spells out counts for the keys of other formulas.
+                    python::follow(text, line.file, found);
+                    CodeDoubt { line, reason: format!("is written for the renderer `{renderer}`") }
+                })
             }
-            Err(reason) => doubt = Some((start, format!("cannot be read ({reason})"))),
-        }
-        if let Some((line, reason)) = doubt {
+            Err(reason) => Some(CodeDoubt { line, reason: format!("cannot be read ({reason})") }),
+        };
+        if let Some(doubt) = doubt {
             for owner in &formula.owners {
-                found.doubt(*owner, line, reason.as_str());
+                found.doubts.entry(*owner).or_insert_with(|| doubt.clone());
             }
         }
     }
@@ -61,69 +57,18 @@ fn other_renderer(text: &str) -> Option<&str> {
 }
 
 fn add_paths(text: &str, start: CodeLine, tree: &mut ReadTree) {
-    let lines = std::cell::LazyCell::new(|| Lines::new(text));
-    for (pattern, is_whole) in [(&COMMAND, true), (&TARGET, false), (&QUOTED, true)] {
-        for path in pattern.captures_iter(text).filter_map(|found| found.name("path")) {
-            if is_inside_tag(&text[..path.start()]) && is_whole {
-                continue;
-            }
-            let line = CodeLine { line: lines.line(path.start() as u32), ..start };
-            let id = tree.touch_path(path.as_str(), line);
-            // With two levels, a quoted one is nearly always the target of a role.
-            let is_role = std::ptr::eq(pattern, &QUOTED) && path.as_str().matches(':').count() == 1;
-            if is_whole && !is_role {
-                tree.use_whole(id, line);
-            }
+    let lines = LazyCell::new(|| Lines::new(text));
+    for found in PATH.captures_iter(text) {
+        let Some(path) = found.iter().skip(1).flatten().next() else { continue };
+        let line = CodeLine { line: lines.line(path.start() as u32), ..start };
+        let id = tree.touch_path(path.as_str(), line);
+
+        // With two levels, a value is nearly always the target of a role. One that goes on is
+        // being put together.
+        let is_complete = !text[path.end()..].starts_with([':', '{']);
+        let is_key = found.name("value").is_some() && path.as_str().matches(':').count() > 1;
+        if found.name("command").is_some() || (is_key && is_complete) {
+            tree.use_whole(id, line);
         }
     }
-}
-
-/// Whether the text that comes after `before` is an argument of a function of Salt, which Jinja's
-/// evaluator follows.
-fn is_inside_tag(before: &str) -> bool {
-    let call = before.trim_end_matches(['\'', '"']).trim_end();
-    call.ends_with(['(', '=', '+', '~', '[', ',']) && {
-        let start = (before.len().saturating_sub(400)..before.len())
-            .find(|&at| before.is_char_boundary(at));
-        let near = &before[start.unwrap_or(0)..];
-        near.rfind("{{").max(near.rfind("{%")) > near.rfind("}}").max(near.rfind("%}"))
-            || call.ends_with("](")
-    }
-}
-
-/// Gives the line and the reason of a doubt.
-fn follow_python(
-    text: &str,
-    start: CodeLine,
-    found: &mut FoundReads,
-) -> Option<(CodeLine, String)> {
-    if !text.contains("pillar") && !text.contains("config.") {
-        return None;
-    }
-    let scripts = [Script::new(start.file, text, ScriptLanguage::Python)];
-    script::follow(&scripts, ScriptRoot::Pillar, found);
-
-    let [script] = &scripts;
-    let mut doubt = None;
-    for at in 0..script.len() {
-        let [Text(function), Mark("]"), Mark("("), key, after] = script.words(at) else { continue };
-        let line = script.line(at);
-        let path = match (key, after) {
-            _ if !GETTERS.contains(&function) => continue,
-            (Text(path), Mark("," | ")")) if !path.contains('{') => path,
-            // Of a path that is put together, the levels before the first field are known.
-            (Text(path), _) => {
-                let known = path.split(['{', '%']).next().unwrap_or_default();
-                known.rsplit_once(':').map_or("", |(levels, _)| levels)
-            }
-            (Name(_) | Mark(_), _) => "",
-        };
-        if !path.is_empty() {
-            let id = found.tree.touch_path(path, line);
-            found.tree.use_whole(id, line);
-        } else if function.starts_with("pillar.") {
-            doubt.get_or_insert((line, format!("calls `{function}` with a key that is not known")));
-        }
-    }
-    doubt
 }

@@ -21,6 +21,7 @@ use crate::analysis::diff::{BrokenView, Comparison};
 use crate::analysis::effects::Effect;
 use crate::app::{ComparedViews, RevisionDiff, SecretSources, Unseen};
 use crate::base::data::Name;
+use crate::readers::ReaderGap;
 
 /// How many of its nodes the title of an outline names.
 const NODES_IN_TITLE: usize = 8;
@@ -80,7 +81,12 @@ impl Compared {
             ComparedViews::NodesAndDocuments => Noun::View,
         };
         let engines = [&diff.old, &diff.new].map(|side| side.model.dialect().name);
-        let hides_changes = |part: &&Unseen| matches!(part, Unseen::UnreadSubmodule { .. });
+        let hides_changes = |part: &&Unseen| {
+            matches!(
+                part,
+                Unseen::UnreadSubmodule { .. } | Unseen::Readers(ReaderGap::UnsureFormula(..))
+            )
+        };
         let caveats = diff.unseen.iter().filter(hides_changes);
         let caveats = caveats.map(|part| unseen::describe(part).sentence()).collect();
         let unseen = diff.unseen.iter().map(unseen::describe).collect();
@@ -155,6 +161,9 @@ impl Compared {
         let values = self.verdict_on_values();
         match self.stopped.as_ref().map(Vec::len) {
             None => values,
+            Some(0) if !self.caveats.is_empty() => {
+                format!("It is not known which keys stop being read. {values}")
+            }
             Some(0) => format!("No key that the model sets stops being read. {values}"),
             Some(1) => format!("1 key that the model sets stops being read. {values}"),
             Some(keys) => format!("{keys} keys that the model sets stop being read. {values}"),

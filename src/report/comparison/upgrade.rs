@@ -8,7 +8,8 @@ use crate::report::{Cleared, Gate};
 use crate::syntax::yaml::emit::YAML;
 
 const PLACES_SHOWN: usize = 3;
-pub const DRAFT_ADVICE: &str = "Read it, save it in a folder, and run `reclint migrate --rules FOLDER --rule formula-upgrade` with the new formulas.";
+pub const DRAFT_ADVICE: &str =
+    "Read it, save it in a folder, and run `reclint migrate --rules FOLDER` with the new formulas.";
 
 pub struct StoppedKey {
     pub key: Cleared<String>,
@@ -45,8 +46,11 @@ impl StoppedKey {
                 let how = match self.fit {
                     Some(SuccessorFit::List) => " as a list",
                     Some(SuccessorFit::Reshaped) => " with other keys below it",
+                    Some(SuccessorFit::Shared) => " in place of several keys",
                     _ => "",
                 };
+                let key = (1..=9)
+                    .fold(key.to_string(), |key, number| key.replace(&format!("${number}"), "*"));
                 format!("its likely successor is `{key}`, which {line} reads{how}")
             }
             _ => "it has no likely successor".to_owned(),
@@ -59,7 +63,7 @@ impl StoppedKey {
 pub fn draft_rule(keys: &[StoppedKey]) -> Option<Vec<String>> {
     let text = |key: &str| YAML.inline(&Value::text(key));
     let mut steps = Vec::new();
-    for stopped in keys.iter().filter(|own| own.fit != Some(SuccessorFit::Reshaped)) {
+    for stopped in keys.iter().filter(|own| own.fit < Some(SuccessorFit::Reshaped)) {
         let Some(successor) = &stopped.successor else { continue };
         steps.extend([
             format!("- move: {}", text(&stopped.key)),

@@ -32,10 +32,6 @@ pub struct JinjaFailure {
     pub reason: String,
 }
 
-pub fn has_tags(text: &str) -> bool {
-    text.contains("{{") || text.contains("{%")
-}
-
 impl JinjaText {
     pub fn new(written: &str) -> JinjaText {
         // Jinja takes a lone CR for a line break, and minijinja does not count it as one.
