@@ -141,7 +141,7 @@ fn reader_gap(gap: &ReaderGap) -> UnseenPart {
         ),
         ReaderGap::AbsentCode(paths) => UnseenPart::new(
             format!("the code in {}, which is not here", wording::some_of(paths, PATHS_SHOWN)),
-            "fetch it as the compile does, or search it for the key yourself",
+            "fetch it, or search it for the key yourself",
         ),
         ReaderGap::UnsureCode(doubts) => {
             let doubts: Vec<String> = doubts.iter().map(ToString::to_string).collect();

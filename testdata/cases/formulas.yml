@@ -361,3 +361,42 @@
   args: [diff, --to-formulas, new]
   exit: 2
   says: [--formulas DIR]
+
+- name: a path under contents_pillar in the model holds a move back
+  files:
+    <<: *model
+    classes/file.yml: 'parameters: {motd: {contents_pillar: "app:server:old"}}'
+  args: [mv, 'app:server:old', 'app:server:new']
+  exit: 1
+  says: ['is read at classes/file.yml:1']
+
+- name: a key that only references read may move, with no warning
+  files:
+    <<: *reading
+    classes/file.yml: "classes: [app]\nparameters: {motd: '${app:server:old}'}"
+  args: [mv, 'app:server:old', 'app:server:new', --formulas, salt, --dry-run]
+  never_says: [no formula reads]
+
+- name: a move names another formula that is not understood
+  files:
+    <<: *reading
+    salt/other/init.sls: '#!py'
+  args: [mv, 'app:server:old', 'app:server:new', --formulas, salt, --dry-run]
+  says: ['Not seen: which keys the formula `other` reads']
+
+- name: an upgrade sees a name that is split and a value that becomes a map, and drafts no collision
+  files:
+    classes/app.yml: 'parameters: {app: {ssl_cert: c, debug: true, a: {wait: 1, x: 1}, b: {wait: 2, x: 1}}}'
+    old/app/init.sls: '{% set s = pillar.app %}{{ s.ssl_cert }}{% if s.debug %}{% endif %}{{ s.a.wait ~ s.b.wait ~ s.a.x ~ s.b.x }}'
+    new/app/init.sls: '{% set s = pillar.app %}{{ s.ssl.cert }}{% if s.debug.enabled %}{% endif %}{{ s.wait ~ s.a.x ~ s.b.x }}'
+  args: [diff, --formulas, old, --to-formulas, new]
+  exit: 1
+  says: ['to: app:ssl:cert', 'to: app:debug:enabled', in place of several keys]
+  never_says: ['to: app:wait']
+
+- name: a number is a key like any other
+  files:
+    classes/app.yml: 'parameters: {app: {ports: {80: a}}}'
+    salt/app/init.sls: '{{ pillar.app.ports[80] }}'
+  args: [explain, --class, app, 'app:ports:80', --formulas, salt]
+  says: ["salt/app/init.sls:1\n"]

@@ -167,3 +167,67 @@
   args: [migrate]
   after: any
   gets: {web01: {cert_dir: /etc/tls}}
+
+- name: a read counts inside another one, through any name for the inventory, and across modules
+  files:
+    inventory/targets/one.yml: |
+      parameters:
+        shop: {a: 1, b: 2, c: 3, d: 4, e: 5, f: 6}
+        kapitan:
+          compile:
+          - {input_type: jsonnet, input_paths: [main.jsonnet], output_path: .}
+          - {input_type: kadet, input_paths: [pod], output_path: .}
+    main.jsonnet: |
+      { a: inv.parameters.sizes[inv.parameters.shop.a],
+        b: std.get(inv, 'parameters').shop.b,
+        c: kap.jinja2_template('c.j2', inv) }
+    c.j2: '{{ parameters.shop.c }}'
+    pod/__init__.py: |
+      from lib.sizes import size
+      class Pod:
+          shop = inventory().parameters.shop
+          def body(self):
+              return self.shop.d
+    pod/typed.py: "p: dict = inventory().parameters\nprint(p.shop.e)\n"
+    lib/sizes.py: 'size = inventory().parameters.shop.f'
+  rule: [{remove: 'shop:*'}]
+  args: [migrate]
+  exit: 1
+  says:
+  - '`shop:a` is read at main.jsonnet:1'
+  - '`shop:b` is read at main.jsonnet:2'
+  - '`shop:c` is read at c.j2:1'
+  - '`shop:d` may be read at pod/__init__.py:5'
+  - '`shop:e` is read at pod/typed.py:2'
+  - '`shop:f` is read at lib/sizes.py:1'
+
+- name: a file that reads both names gets a warning
+  files:
+    <<: *kapitan
+    templates/readme.md: '{{ inventory.parameters.shop.fifth | default(inventory.parameters.shop.e) }}'
+  args: [mv, 'shop:e', 'shop:fifth', --dry-run]
+  says: ['`shop:e` is still read at templates/readme.md:1']
+
+- name: a template that does not parse is not seen
+  files:
+    <<: *kapitan
+    templates/odd.md: '{% unknown %}'
+  args: [mv, 'shop:free', 'shop:spare', --dry-run]
+  says: ['templates/odd.md:1 does not parse']
+
+- name: all files of Ansible's project count, also from an inventory below it
+  files:
+    ansible.cfg: "[defaults]\n"
+    inventory/reclint.yml: ''
+    inventory/classes/web.yml: 'parameters: {web: {a: 1, b: 2, c: 3, d: 4, e: 5}}'
+    group_vars/all: 'a: "{{ web.a }}"'
+    common/setup.yml: '- debug: var=web.b'
+    motd.j2: '{{ web.c }}'
+    vars.yml: '"{{ web.d }}": 1'
+    site.yml: '[{hosts: all, roles: [someone.absent]}]'
+  cwd: inventory
+  setup: |
+    printf 'id: gone\nsummary: gone\nsteps: [{remove: "web:*"}]\n' > gone.yml && mkdir own && mv gone.yml own
+  args: [migrate, --rules, ../own, --rule, gone, --dry-run]
+  exit: 1
+  says: [../group_vars/all:1, ../common/setup.yml:1, ../motd.j2:1, ../vars.yml:1, 'the role `someone.absent`']

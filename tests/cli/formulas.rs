@@ -63,6 +63,111 @@ fn the_suggested_commands_mend_the_findings_from_any_folder() {
     Run::of(model.command(BINARY).args(check)).says("12 warnings").omits("did you mean");
 }
 
+/// By their paths in Salt's tree.
+type MoreFiles<'a> = &'a [(&'a str, &'a str)];
+
+/// One formula `app`, whose state has `s` for `app:server`.
+fn with_state(state: &str, more: MoreFiles<'_>) -> Sandbox {
+    let model = Sandbox::new([
+        ("reclint.yml", "formulas: [salt]"),
+        ("classes/app.yml", "parameters: {app: {server: {port: {number: 80}, junk: 1}}}"),
+    ]);
+    model.write("salt/app/init.sls", format!("{{% set s = pillar.app.server %}}\n{state}"));
+    for (path, text) in more {
+        model.write(&format!("salt/{path}"), text);
+    }
+    model
+}
+
+fn managing(source: &str, defaults: &str) -> String {
+    format!(
+        "a:\n  file.managed:\n  - source: salt://{source}\n  - template: jinja\n  - defaults:\n      {defaults}\n"
+    )
+}
+
+#[test]
+fn a_key_is_read_however_its_name_gets_there() {
+    let by_name = "{{ pillar.app.server[name] }}";
+    let rows: [(&str, MoreFiles<'_>); 17] = [
+        ("{% set l = [] %}{{ l | join }}{% do l.append('port') %}{{ s[l[0]] }}", &[]),
+        ("{{ s['%(a)s' % {'a': 'port'}] }}", &[]),
+        ("{% for k in 'port host'.split() %}{{ s[k] }}{% endfor %}", &[]),
+        ("{% if s.port | json == '{}' %}{% endif %}", &[]),
+        ("{% if s.port | length > 1 %}{% endif %}", &[]),
+        ("{{ opts.pillar.app.server.port }}", &[]),
+        ("{{ salt['pillar.ls']('app:server:port') }}", &[]),
+        ("{{ salt['mine.get']('app:server:port:number:80', 'x', 'pillar') }}", &[]),
+        ("a:\n  module.run:\n  - name: pillar.get\n  - key: app:server:port", &[]),
+        (&managing("app/t", "name: port"), &[("app/t", by_name)]),
+        (
+            &managing("app/t", "p: server:port"),
+            &[("app/t", "{{ salt['pillar.get']('app:' ~ p ~ ':number') }}")],
+        ),
+        (&managing("app/.ssh/t", "s: {{ s }}"), &[("app/.ssh/t", "{{ s.port }}")]),
+        (&managing("files/t", "a: 1"), &[("files/t", "{{ pillar.app.server.port }}")]),
+        ("{{ s.a }}", &[("_modules/m.py", "p: dict = __pillar__['app']['server']['port']\n")]),
+        (
+            "{{ s.a }}",
+            &[("_grains/g.py", "f(__opts__.get('pillar', {})['app']['server']['port'])")],
+        ),
+        ("{{ s.a }}", &[("app/x.py", "caller.cmd('pillar.get', 'app:server:port')")]),
+        (
+            "{% set ns = namespace(k='p') %}{% for c in 'ort' %}{% set ns.k = ns.k ~ 'o' %}{{ s[ns.k] }}{% endfor %}",
+            &[],
+        ),
+    ];
+    for (state, more) in rows {
+        let unread = unread_keys(&with_state(state, more));
+        assert!(unread.iter().all(|key| key == "app:server:junk"), "{state} {more:?}: {unread:?}");
+    }
+}
+
+#[test]
+fn a_name_that_code_spells_out_holds_a_move_back_also_beside_a_loop() {
+    let rows: [(&str, MoreFiles<'_>); 5] = [
+        ("{% if 'port' in s.keys() %}{% endif %}", &[]),
+        ("{% for k, v in s.items() if k == 'port' %}{% endfor %}", &[]),
+        ("{% for k in s if k in ['port'] %}{% endfor %}", &[]),
+        (
+            "{% import_yaml 'app/d.yaml' as d %}{% for k in d %}{{ s[k] }}{% endfor %}",
+            &[("app/d.yaml", "port: 1")],
+        ),
+        (&managing("app/t", "name: port"), &[("app/t", "{{ pillar.app.server[name] }}")]),
+    ];
+    for (state, more) in rows {
+        with_state(state, more)
+            .run("mv app:server:port app:server:listen")
+            .exits(1)
+            .says("is read at");
+    }
+}
+
+#[test]
+fn what_cannot_be_followed_silences_the_formula() {
+    let branches = format!("{{% if a %}}{}{{% endif %}}", "{% elif a %}".repeat(100_000));
+    let chain = format!("{{{{ s{} }}}}", ".a".repeat(900));
+    let rows: [(&str, MoreFiles<'_>, &str); 11] = [
+        ("{{ pillar | yaml }}", &[], "uses the whole pillar"),
+        ("", &[("_modules/m.py", "helper(__pillar__)")], "uses the whole pillar"),
+        ("", &[("_modules/m.py", "get = __salt__['pillar.get']\n")], "a key that is not known"),
+        ("{{ salt['pillar.get'](grains.start ~ ':port') }}", &[], "a key that is not known"),
+        ("a:\n  file.managed:\n  - contents_pillar: {{ s.path }}", &[], "a key that is not known"),
+        ("a:\n  file.managed:\n  - template: 'py'", &[], "has a template in py"),
+        ("{{ s.a }}", &[("app/plain.sls", "a:\n  file.managed:\n  - template: mako")], "in mako"),
+        ("{% extends 'app/t' %}", &[("app/t", "")], "uses `extends`"),
+        (
+            "{% import 'app/t' as t %}",
+            &[("app/t", "{% import 'app/t' as t %}")],
+            "circle of imports",
+        ),
+        (&branches, &[], "past the limit of 500 `elif`"),
+        (&chain, &[], "nested past the limit"),
+    ];
+    for (state, more, reason) in rows {
+        with_state(state, more).run("check --select unread-key").says("No findings").says(reason);
+    }
+}
+
 #[test]
 #[ignore = "needs Python with Jinja2 and PyYAML"]
 fn no_key_that_real_jinja_reads_is_reported() {

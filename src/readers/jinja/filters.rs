@@ -27,8 +27,10 @@ impl<'a> Evaluator<'a> {
             "length" | "count" => {
                 let line = self.line();
                 for layer in self.layers(subject) {
-                    if let Atom::Key(id) = layer {
-                        self.found.tree.note_count(id, line);
+                    match layer {
+                        Atom::Key(id) => self.found.tree.note_count(id, line),
+                        Atom::Printout(_) => self.use_whole(&layer.into()),
+                        _ => {}
                     }
                 }
                 Atoms::unknown()

@@ -16,7 +16,7 @@ pub struct JinjaSource {
     pub name: String,
     /// Where it starts.
     start: CodeLine,
-    /// `None` for a text with no tags.
+    /// `None` for a text with no tags, unless it is YAML.
     text: Option<(JinjaText, Lines)>,
     /// Why it cannot be read.
     failure: Option<String>,
@@ -28,7 +28,9 @@ impl JinjaSource {
             Ok(text) => sets_other_marks(text).then(|| "it gives Jinja other marks".to_owned()),
             Err(reason) => Some(reason.to_owned()),
         };
-        let text = text.ok().filter(|text| has_tag(text)).map(JinjaText::new);
+        // A state names templates and keys, and the keys of imported data may be looked up.
+        let is_data = [".sls", ".yaml", ".yml"].iter().any(|ending| name.ends_with(ending));
+        let text = text.ok().filter(|text| is_data || has_tag(text)).map(JinjaText::new);
         let text = text.map(|text| {
             let lines = Lines::new(text.as_str());
             (text, lines)
@@ -46,7 +48,7 @@ impl JinjaSource {
         CodeLine { line: self.start.line + own.saturating_sub(1), ..self.start }
     }
 
-    /// Empty if it has no tags.
+    /// Empty if there is nothing to follow.
     pub fn text(&self) -> &str {
         self.text.as_ref().map_or("", |(text, _)| text.as_str())
     }
@@ -76,7 +78,7 @@ fn sets_other_marks(text: &str) -> bool {
 }
 
 pub enum JinjaBody<'a> {
-    /// It has no tags.
+    /// There is nothing to follow.
     Plain,
     Parsed(Stmt<'a>),
     Broken(JinjaFailure),

@@ -18,7 +18,7 @@ const KNOWN_RENDERERS: [&str; 6] = ["jinja", "yaml", "json", "yamlex", "gpg", "n
 static PATH: LazyLock<Regex> = LazyLock::new(|| {
     regex(concat!(
         // `salt-call pillar.get a:b`
-        r#"(?-u)(?:pillar|config)\.(?:get|items?|data|fetch) +['"]?(?<command>[\w.-]+(?::[\w.-]+)*)"#,
+        r#"(?-u)(?:pillar|config)\.(?:get|items?|data|fetch)['"]?[ ,]+['"]?(?<command>[\w.-]+(?::[\w.-]+)*)"#,
         // `I@a:b`, and an argument in Jinja. What becomes of that is followed there.
         r#"|(?:I@|[(=+~,\[] ?['"])(?<target>[\w.-]+(?::[\w.-]+)+)"#,
         // A value for a script or a state, or a target.
