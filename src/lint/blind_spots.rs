@@ -77,7 +77,7 @@ fn of_code(readers: &CodeReaders<'_>) -> Vec<BlindSpot> {
     }
     let mut gaps = readers.project.gaps.clone();
     gaps.extend(readers.unsure_formulas());
-    if has_formulas {
+    if has_formulas || (unused_param::LINT.runs_in(model) && model.has_formulas()) {
         gaps.extend(readers.other_formulas());
     }
     spots.extend(gaps.into_iter().map(BlindSpot::Readers));

@@ -60,6 +60,7 @@ pub struct CodeReaders<'a> {
     pub hierarchy: &'a Hierarchy,
     pub formulas: &'a FormulaReads,
     pub project: ProjectReads,
+    other_formulas: OnceLock<Option<ReaderGap>>,
 }
 
 /// Code that may read a key, and that was not seen.
@@ -72,7 +73,7 @@ pub enum ReaderGap {
     /// The model uses these formulas, and `--formulas` lacks them.
     OtherFormulas(Vec<String>),
     UnsureFormula(Name, CodeDoubt),
-    /// Kapitan compiles or imports these, and they are not here.
+    /// The project needs these files or roles, and they are not here.
     AbsentCode(Vec<String>),
     UnsureCode(Vec<CodeDoubt>),
     /// This line passes on a map that holds the key, so its name may matter further on.
@@ -82,7 +83,8 @@ pub enum ReaderGap {
 impl<'a> CodeReaders<'a> {
     pub fn new(hierarchy: &'a Hierarchy, formulas: &'a Formulas) -> CodeReaders<'a> {
         let formulas = formulas.reads(&hierarchy.model);
-        CodeReaders { hierarchy, formulas, project: ProjectReads::find(hierarchy) }
+        let project = ProjectReads::find(hierarchy);
+        CodeReaders { hierarchy, formulas, project, other_formulas: OnceLock::new() }
     }
 
     pub fn reads_of(&self, key: &[Segment]) -> KeyReads {
@@ -100,12 +102,12 @@ impl<'a> CodeReaders<'a> {
         let top = key.first().and_then(|top| top.as_name());
         let Some(top) = top.filter(|top| top.as_str() != PARAM) else { return gaps };
         let model = &self.hierarchy.model;
-        let has_formulas = !self.formulas.folders.is_empty();
-        if has_formulas && self.formulas.folders.contains_key(&top) {
+        let is_salt = !self.formulas.folders.is_empty() || model.has_formulas();
+        let has_project = self.project.has_files
+            || gaps.iter().any(|gap| matches!(gap, ReaderGap::AbsentCode(_)));
+        if self.formulas.folders.contains_key(&top) {
             gaps.extend(self.other_formulas());
-        } else if (has_formulas || model.has_formulas() || !self.project.has_files)
-            && gaps.is_empty()
-        {
+        } else if is_salt || !has_project {
             let is_commodore = matches!(model.reclass().ecosystem, Ecosystem::Commodore(_));
             gaps.push(if is_commodore { ReaderGap::Components } else { ReaderGap::NoCode(top) });
         }
@@ -122,6 +124,10 @@ impl<'a> CodeReaders<'a> {
 
     /// One formula may read the keys of another.
     pub fn other_formulas(&self) -> Option<ReaderGap> {
+        self.other_formulas.get_or_init(|| self.find_other_formulas()).clone()
+    }
+
+    fn find_other_formulas(&self) -> Option<ReaderGap> {
         let mut used = BTreeSet::new();
         for (_, document) in self.hierarchy.documents() {
             used.extend(document.includes.iter().filter_map(|own| formula_of(own.name.as_str())));

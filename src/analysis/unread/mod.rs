@@ -1,14 +1,17 @@
 //! The keys that a model sets and that no formula reads.
 
 pub mod hints;
+mod successor;
 pub mod upgrade;
+
+pub use successor::SuccessorFit;
 
 use crate::base::key::{Key, Segment};
 use crate::base::span::{DocId, DocSpan};
 use crate::model::salt::is_convention;
 use crate::readers::tree::{ReadId, ReadTree};
 use crate::readers::{CodeReaders, references};
-use crate::syntax::yaml::Node;
+use crate::syntax::yaml::{Entry, Node};
 
 /// A definition whose parent is read, and that is not read itself.
 pub struct UnreadKey<'m> {
@@ -22,22 +25,30 @@ pub fn find<'m>(readers: &CodeReaders<'m>) -> Vec<UnreadKey<'m>> {
     let (hierarchy, formulas) = (readers.hierarchy, readers.formulas);
     let referenced = references::read_by_model(hierarchy, &|top| formulas.is_judged(top));
     let mut found = Vec::new();
-    for (doc, document) in hierarchy.documents() {
+    for (doc, top) in judged_entries(readers) {
+        let key = Key::of(&[top.name]);
+        let matches = formulas.tree.matches(&key);
+        let mut search =
+            UnreadSearch { readers, referenced: &referenced, doc, key, found: &mut found };
+        search.below(&top.value, &matches);
+    }
+    found
+}
+
+/// The top keys of those formulas, in each class and each node file.
+fn judged_entries<'m>(readers: &CodeReaders<'m>) -> Vec<(DocId, &'m Entry)> {
+    let mut entries = Vec::new();
+    for (doc, document) in readers.hierarchy.documents() {
         if document.is_standalone() || document.is_derived() {
             continue;
         }
         for entry in document.data.iter().flat_map(Node::entries) {
-            if !formulas.is_judged(entry.name) {
-                continue;
+            if readers.formulas.is_judged(entry.name) {
+                entries.push((doc, entry));
             }
-            let key = Key::of(&[entry.name]);
-            let matches = formulas.tree.matches(&key);
-            let mut search =
-                UnreadSearch { readers, referenced: &referenced, doc, key, found: &mut found };
-            search.below(&entry.value, &matches);
         }
     }
-    found
+    entries
 }
 
 struct UnreadSearch<'a, 'm> {

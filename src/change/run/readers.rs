@@ -9,6 +9,7 @@ use crate::base::span::DocSpan;
 use crate::base::wording;
 use crate::change::{Blocking, Plan, Skip};
 use crate::config::Ecosystem;
+use crate::model::Model;
 use crate::readers::{CodeLine, CodeReaders, Formulas, KAPITAN_KEY, KeyReads, ReaderGap};
 use crate::resolve::Hierarchy;
 use crate::rules::{Action, Move, Step};
@@ -59,7 +60,10 @@ pub fn heed(
         return Vec::new();
     }
 
-    let judge = ReaderJudge { readers: CodeReaders::new(hierarchy, formulas), action, later };
+    let readers = CodeReaders::new(hierarchy, formulas);
+    let judged = first_places.keys().filter(|key| readers.formulas.judges(key));
+    let referenced = referenced_keys(&hierarchy.model, judged.collect());
+    let judge = ReaderJudge { readers, action, later, referenced };
     let values = values_by_key(hierarchy, pattern);
     let mut verdicts = Vec::new();
     for (key, place) in first_places {
@@ -88,6 +92,13 @@ pub fn heed(
     verdicts
 }
 
+fn referenced_keys(model: &Model, keys: Vec<&Key>) -> BTreeSet<Key> {
+    if keys.is_empty() {
+        return BTreeSet::new();
+    }
+    uses_of(model, &model.ids(|_| true), keys).into_iter().map(|found| found.key).collect()
+}
+
 fn values_by_key<'m>(hierarchy: &'m Hierarchy, pattern: &Pattern) -> BTreeMap<Key, Vec<&'m Node>> {
     let mut values: BTreeMap<Key, Vec<&Node>> = BTreeMap::new();
     for site in sites(hierarchy, pattern) {
@@ -101,6 +112,8 @@ struct ReaderJudge<'a> {
     /// `None` for a removal.
     action: Option<&'a Move>,
     later: &'a [&'a Step],
+    /// The old keys of formulas that references read. Those will follow them.
+    referenced: BTreeSet<Key>,
 }
 
 impl ReaderJudge<'_> {
@@ -174,10 +187,7 @@ impl ReaderJudge<'_> {
         let is_unread =
             |key: &Key| self.readers.formulas.judges(key) && self.readers.reads_of(key).is_empty();
         let first = fate.new.first().filter(|_| fate.new.iter().all(is_unread))?;
-        // The references to it will follow.
-        let model = &self.readers.hierarchy.model;
-        let is_referenced = !uses_of(model, &model.ids(|_| true), [&fate.old]).is_empty();
-        (!is_referenced).then(|| format!("no formula reads `{first}`"))
+        (!self.referenced.contains(&fate.old)).then(|| format!("no formula reads `{first}`"))
     }
 
     /// What stands against the change, as a clause. The first of `fates` is that of the key itself.

@@ -1,6 +1,7 @@
 //! The part of `diff --to-formulas` that lists the keys which stop being read, with a draft rule.
 
-use crate::analysis::unread::upgrade::{DroppedKey, SuccessorFit};
+use crate::analysis::unread::SuccessorFit;
+use crate::analysis::unread::upgrade::DroppedKey;
 use crate::base::data::{Name, Value};
 use crate::base::wording;
 use crate::model::Model;
