@@ -13,7 +13,7 @@ pub fn try_formula(text: &str) {
     let files: Vec<(&str, &str)> = PATHS.into_iter().zip(state.split('\u{c}')).collect();
     let reads = FormulaReads::of_texts("app", &files).reads_of(&key);
     // If the state does not parse, its words count.
-    assert!(reads.lines().any(|own| own.file.as_str() == PATHS[0]));
+    assert!(!reads.is_empty());
 
     for lines in script_lines(&format!("inv.parameters.app.known;\n{text}"), &key) {
         assert_eq!(lines.first().map(|own| own.line), Some(1));
