@@ -116,8 +116,8 @@ fn with_new_settings(app: &App<'_>, working: &Model, request: &DiffRequest<'_>) 
             working.dialect().name
         )));
     }
-    let absolute = |folder: &String| files::slashed(&files::normal(&app.here().join(folder)));
-    let formulas = request.to_formulas.iter().map(absolute).collect();
+    let formulas =
+        request.to_formulas.iter().map(|folder| files::absolute(folder, app.here())).collect();
     app.load_only_model_with(Project { dialect: request.switch_to, formulas, ..Project::default() })
 }
 

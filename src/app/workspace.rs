@@ -62,7 +62,7 @@ impl<'a> App<'a> {
     ) -> Result<App<'a>> {
         let here = discover::working_folder()?;
         for folder in flags.rules.iter_mut().chain(&mut flags.formulas) {
-            *folder = files::slashed(&files::normal(&here.join(&*folder)));
+            *folder = files::absolute(folder, &here);
         }
         let has_only_staged_paths = paths.hook.is_some() && paths.given.is_empty();
         let is_hook = paths.hook.is_some();

@@ -1,5 +1,6 @@
 //! Finds the classes and the states of Salt formulas, in the folders that `--formulas` names.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -46,7 +47,7 @@ struct Metadata {
 
 /// The formulas in an absolute `folder`, or that folder if it is one itself. `here` is the working
 /// folder.
-pub fn find(folder: &Path, root: &Path, here: &Path) -> Result<Vec<Formula>> {
+pub(super) fn find(folder: &Path, root: &Path, here: &Path) -> Result<Vec<Formula>> {
     let shown = relative(folder, here);
     let folder = folder.canonicalize().map_err(|error| {
         Error::Refused(format!("the folder of formulas {shown} cannot be read: {error}"))
@@ -89,7 +90,7 @@ pub fn state_folders(folder: &Path) -> Vec<StateFolder> {
             candidates.extend(subfolders(&checkout));
         }
     }
-    // Salt's own tree may have a `top.sls` beside the formulas.
+    // The folder is that of one formula. Any other `.sls` file may also lie beside several.
     if has_states(&folder)
         && (folder.join("init.sls").is_file() || folder.join("map.jinja").is_file())
     {
@@ -113,15 +114,17 @@ pub fn state_folders(folder: &Path) -> Vec<StateFolder> {
 /// Whether a checkout's classes are others than those in the model's folder for them. Where either
 /// side has none, there is nothing to compare.
 pub fn classes_differ(checkout: &Path, own: &Path) -> bool {
-    let [theirs, own] = [&checkout.join(IN_CHECKOUT), own].map(|folder| {
-        let files = CodeFolder::new(folder).read_all("", &|path| path.ends_with(".yml"));
-        let words = |text: &str| text.split_whitespace().collect::<String>();
-        files
-            .into_iter()
-            .map(|file| (file.path, file.text.as_deref().map(words).ok()))
-            .collect::<Vec<_>>()
-    });
+    let (theirs, own) = (class_texts(&checkout.join(IN_CHECKOUT)), class_texts(own));
     !theirs.is_empty() && !own.is_empty() && theirs != own
+}
+
+/// By path, and without white space. `None` for one that cannot be read.
+fn class_texts(folder: &Path) -> BTreeMap<String, Option<String>> {
+    let mut texts = BTreeMap::new();
+    for file in CodeFolder::new(folder).read_all("", &|path| path.ends_with(".yml")) {
+        texts.insert(file.path, file.text.ok().map(|text| text.split_whitespace().collect()));
+    }
+    texts
 }
 
 fn has_states(folder: &Path) -> bool {

@@ -26,7 +26,7 @@ mod take;
 mod walk;
 pub mod write;
 
-pub use paths::{below, join, normal, relative, slashed};
+pub use paths::{absolute, below, join, normal, relative, slashed};
 pub use read::{Content, Inode, ReadFailure, read_settings};
 pub use revision::{ComparedWith, RevisionGaps};
 pub use selection::{FORMULA_LAYER, Placement, Selection, is_settings_file};

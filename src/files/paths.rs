@@ -43,6 +43,11 @@ pub fn normal(path: &Path) -> PathBuf {
     result
 }
 
+/// A path that the user has given in the absolute folder `here`.
+pub fn absolute(path: &str, here: &Path) -> String {
+    slashed(&normal(&here.join(path)))
+}
+
 /// The way from the folder `from` to `to`. Both are absolute.
 pub fn relative(to: &Path, from: &Path) -> String {
     let shared = to.components().zip(from.components()).take_while(|(a, b)| a == b).count();

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::project_code::ProjectCode;
-use crate::base::key::Segment;
+use crate::base::key::{Segment, last_name};
 use crate::base::span::Lines;
 use crate::files::code::{CodeFile, CodeFolder};
 use crate::files::{self};
@@ -128,7 +128,7 @@ fn add_file(code: &mut ProjectCode<'_>, file: CodeFile, roles: &mut BTreeSet<Str
 }
 
 fn bare_expression<'t>(key: &[Segment], text: &'t str) -> Option<&'t str> {
-    let name = key.iter().rev().find_map(|segment| segment.as_name())?;
+    let name = last_name(key)?;
     if name.as_str().ends_with("debug") {
         return text.split_whitespace().find_map(|argument| argument.strip_prefix("var="));
     }

@@ -211,10 +211,12 @@ impl InputSearch<'_, '_> {
             }
             module += "/";
         }
+        if module.is_empty() {
+            return;
+        }
         // `from lib import util` may name a file of that folder.
         for glob in [format!("{module}.py"), format!("{module}/*.py")] {
-            let found =
-                if module.is_empty() { Vec::new() } else { self.find(Some(importer), &glob) };
+            let found = self.find(Some(importer), &glob);
             self.pending.extend(found.into_iter().map(|path| (InputKind::Kadet, path)));
         }
     }

@@ -12,7 +12,7 @@ use super::script::{self, Script, ScriptRoot};
 use super::tree::{CodeLine, ReadTree};
 use super::{CodeDoubt, KeyReads, ReaderGap, ansible, kapitan};
 use crate::base::data::Name;
-use crate::base::key::Segment;
+use crate::base::key::{Segment, last_name};
 use crate::config::Ecosystem;
 use crate::model::commodore::{self, AliasKeys};
 use crate::resolve::Hierarchy;
@@ -52,8 +52,7 @@ impl ProjectReads {
     fn of_code(mut code: ProjectCode<'_>, host: JinjaHost) -> ProjectReads {
         let mut found = follow_scripts(&code);
         for (path, line) in code.pillar_paths.iter().filter(|(path, _)| path.contains(':')) {
-            let id = found.tree.touch_path(path, *line);
-            found.tree.use_whole(id, *line);
+            found.tree.use_path_whole(path, *line);
         }
         let sources = JinjaSources::parse(&mut code.templates);
         found.absorb(jinja::follow(&sources, host, None, 0..sources.all.len()));
@@ -94,7 +93,7 @@ impl ProjectReads {
             let own = [&[Segment::Name(*component)], below].concat();
             reads = reads.joined(self.tree.reads_of(&own));
         }
-        let last = below.iter().rev().find_map(|segment| segment.as_name()).unwrap_or(*top);
+        let last = last_name(below).unwrap_or(*top);
 
         // A map that is passed on may be looked into anywhere.
         let mut possible: Vec<CodeLine> = Vec::new();

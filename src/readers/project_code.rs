@@ -8,7 +8,7 @@ use super::CodeDoubt;
 use super::jinja::JinjaSource;
 use super::tree::{CodeLine, HOLE};
 use crate::base::data::Name;
-use crate::base::key::Segment;
+use crate::base::key::{Segment, last_name};
 use crate::base::span::Lines;
 use crate::files::code::CodeFile;
 use crate::model::{File, Model};
@@ -111,7 +111,7 @@ impl<'m> ProjectCode<'m> {
     fn add_value(&mut self, file: &File, key: &[Segment], node: &Node) {
         let Some(text) = node.as_str() else { return };
         let path = file.path().as_str();
-        let name = key.iter().rev().find_map(|segment| segment.as_name());
+        let name = last_name(key);
         if has_tag(text) {
             let template = self.filled_in(text, "_reference_");
             self.add_string(path, self.line_of(path, file.lines(), node), &template);

@@ -188,6 +188,11 @@ impl ReadTree {
         id
     }
 
+    pub fn use_path_whole(&mut self, path: &str, line: CodeLine) {
+        let id = self.touch_path(path, line);
+        self.use_whole(id, line);
+    }
+
     fn child_or_new(&mut self, parent: ReadId, level: ReadLevel) -> ReadId {
         if let Some(id) = self.child(parent, level) {
             return id;
@@ -265,6 +270,15 @@ impl ReadTree {
             matches = self.step(&matches, segment);
         }
         matches
+    }
+
+    /// The names that code spells out right below a key. One may come twice.
+    pub fn names_below(&self, key: &[Segment]) -> Vec<Name> {
+        let mut names = Vec::new();
+        for id in self.matches(key) {
+            names.extend(self.get(id).named.iter().filter_map(|&child| self.get(child).name()));
+        }
+        names
     }
 
     pub fn any_is_whole(&self, matches: &[ReadId]) -> bool {

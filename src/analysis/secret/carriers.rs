@@ -10,6 +10,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::names;
 use crate::base::data::Name;
+use crate::base::key::last_name;
 use crate::model::File;
 use crate::syntax::reference::Piece;
 
@@ -102,7 +103,7 @@ fn readers_by_name(files: &[Arc<File>]) -> HashMap<Name, HashSet<Carrier>> {
     for root in files.iter().flat_map(|file| file.roots()) {
         root.walk(&mut Vec::new(), &mut |key, node| {
             let Some(template) = node.template() else { return };
-            let Some(name) = key.iter().rev().find_map(|segment| segment.as_name()) else { return };
+            let Some(name) = last_name(key) else { return };
             let name = Name::new(name.as_str().trim_start_matches(['~', '=']));
             let pieces = template.pieces();
             for (position, piece) in pieces.iter().enumerate() {

@@ -38,10 +38,7 @@ impl HintSearch<'_> {
 
     /// The keys right below `parent` that the code spells out, by name.
     pub fn named_children(&self, parent: &Key) -> Vec<Key> {
-        let mut names: Vec<Name> = Vec::new();
-        for id in self.tree.matches(parent) {
-            names.extend(self.tree.get(id).named.iter().filter_map(|&id| self.tree.get(id).name()));
-        }
+        let mut names = self.tree.names_below(parent);
         names.sort_unstable();
         names.dedup();
         names.into_iter().map(|name| parent.child(name)).collect()

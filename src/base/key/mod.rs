@@ -89,6 +89,11 @@ impl Key {
     }
 }
 
+/// The name of a key, or of the list whose item it is.
+pub fn last_name(key: &[Segment]) -> Option<Name> {
+    key.iter().rev().find_map(|segment| segment.as_name())
+}
+
 impl Borrow<[Segment]> for Key {
     fn borrow(&self) -> &[Segment] {
         &self.0

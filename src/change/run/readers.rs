@@ -160,10 +160,10 @@ impl ReaderJudge<'_> {
         let to = action.to.fill(&captures, start)?;
         let Some(flag) = action.spread else { return Some(vec![to.join(&key[start.len()..])]) };
         let mut names = action.values.clone();
+        // It stands for any value, and matches code that takes the flags in a loop.
         names.push(Name::new("*"));
-        let tree = &self.readers.formulas.tree;
-        for id in tree.matches(&to).into_iter().filter(|_| action.values.is_empty()) {
-            names.extend(tree.get(id).named.iter().filter_map(|&id| tree.get(id).name()));
+        if action.values.is_empty() {
+            names.extend(self.readers.formulas.tree.names_below(&to));
         }
         Some(names.into_iter().map(|name| to.child(name).child(flag)).collect())
     }

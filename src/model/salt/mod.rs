@@ -27,12 +27,11 @@ pub fn is_convention(key: &[Segment]) -> bool {
     let name = |level: usize| key[level].as_name().map_or("", Name::as_str);
     match key.len() {
         2 => SHARED_KEYS.contains(&name(1)),
-        3 if (name(0), name(1)) == ("linux", "system")
-            && NODE_FACTS.iter().any(|(fact, _)| *fact == name(2)) =>
-        {
-            true
+        3 => {
+            let is_of_system = name(0) == "linux" && name(1) == "system";
+            let is_fact = is_of_system && NODE_FACTS.iter().any(|(fact, _)| *fact == name(2));
+            is_fact || name(2) == "enabled"
         }
-        3 => name(2) == "enabled",
         _ => false,
     }
 }

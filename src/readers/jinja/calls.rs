@@ -82,10 +82,29 @@ impl<'a> Evaluator<'a> {
 
     /// The result of what is not understood.
     pub(super) fn unknown_call(&mut self, subject: &Atoms, arguments: &CallArguments<'_>) -> Atoms {
-        for value in arguments.all().chain([subject]) {
+        let result = self.unknown_function(arguments);
+        self.use_whole(subject);
+        result
+    }
+
+    pub(super) fn unknown_function(&mut self, arguments: &CallArguments<'_>) -> Atoms {
+        for value in arguments.all() {
             self.use_whole(value);
         }
         Atoms::unknown()
+    }
+
+    /// The last resort for a method or a filter.
+    pub(super) fn string_method_or_unknown(
+        &mut self,
+        subject: &Atoms,
+        name: &str,
+        arguments: &CallArguments<'_>,
+    ) -> Atoms {
+        match self.string_method(subject, name, &arguments.positional) {
+            Some(result) => result,
+            None => self.unknown_call(subject, arguments),
+        }
     }
 
     /// `caller` is the body of a `call` block.
@@ -111,7 +130,7 @@ impl<'a> Evaluator<'a> {
 
     fn call_value(&mut self, callee: &Atoms, arguments: &CallArguments<'a>) -> Atoms {
         if callee.is_empty() {
-            return self.unknown_call(callee, arguments);
+            return self.unknown_function(arguments);
         }
         let mut results = Atoms::default();
         for atom in callee.iter() {
@@ -123,7 +142,7 @@ impl<'a> Evaluator<'a> {
                     let owner = Atom::Key(self.found.tree.get(*id).parent);
                     self.unknown_call(&owner.into(), arguments)
                 }
-                _ => self.unknown_call(&Atoms::default(), arguments),
+                _ => self.unknown_function(arguments),
             };
             results.add_all(&result);
         }
@@ -145,7 +164,7 @@ impl<'a> Evaluator<'a> {
                 self.member(&Atom::Key(ReadTree::ROOT).into(), &arguments.at(1))
             }
             "show_full_context" => self.unknown_call(&Atom::Key(ReadTree::ROOT).into(), arguments),
-            _ => self.unknown_call(&Atoms::default(), arguments),
+            _ => self.unknown_function(arguments),
         }
     }
 
@@ -229,8 +248,7 @@ impl<'a> Evaluator<'a> {
             }
             _ => {
                 self.forget_positions(subject);
-                let result = self.string_method(subject, name, &arguments.positional);
-                return result.unwrap_or_else(|| self.unknown_call(subject, arguments));
+                return self.string_method_or_unknown(subject, name, arguments);
             }
         }
         Atom::Constant.into()
@@ -252,7 +270,7 @@ impl<'a> Evaluator<'a> {
         let DefinedMacro { definition, template, scope, is_running, .. } = self.macros[id];
         if is_running {
             self.macros[id].is_recursive = true;
-            return self.unknown_call(&Atoms::default(), arguments);
+            return self.unknown_function(arguments);
         }
         self.macros[id].is_running = true;
         let run = |arguments: &CallArguments<'a>, own: &mut Self| {

@@ -53,7 +53,7 @@ impl<'a> Evaluator<'a> {
             }
             // Formulas fill the values of a whole map in this way, and load it again.
             "replace" | "trim" if subject.iter().any(|atom| matches!(atom, Atom::Printout(_))) => {
-                self.unknown_call(&Atoms::default(), arguments);
+                self.unknown_function(arguments);
                 let data = self.loaded(subject);
                 self.serialised(&data)
             }
@@ -62,10 +62,7 @@ impl<'a> Evaluator<'a> {
             }
             _ => match self.list_filter(subject, name, arguments) {
                 Some(result) => result,
-                None => {
-                    let result = self.string_method(subject, name, &arguments.positional);
-                    result.unwrap_or_else(|| self.unknown_call(subject, arguments))
-                }
+                None => self.string_method_or_unknown(subject, name, arguments),
             },
         }
     }

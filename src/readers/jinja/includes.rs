@@ -72,7 +72,10 @@ impl<'a> Evaluator<'a> {
             }
             named.ids.extend(ids);
         }
-        named.absent.take_if(|_| !named.ids.is_empty());
+        // The other names may be those of branches that are never taken.
+        if !named.ids.is_empty() {
+            named.absent = None;
+        }
         named
     }
 
@@ -225,8 +228,11 @@ impl<'a> Evaluator<'a> {
         unset_names.sort_unstable();
         unset_names.dedup();
         self.unset_names.extend(&unset_names);
-        let is_alone = self.oldest_scope_read == Some(scope);
-        if is_alone && !has_macro && !unset_names.iter().any(|name| self.is_given(name)) {
+        let takes_nothing_from_importer = self.oldest_scope_read == Some(scope);
+        if takes_nothing_from_importer
+            && !has_macro
+            && !unset_names.iter().any(|name| self.is_given(name))
+        {
             self.modules.insert(id, ImportedModule { value: value.clone(), unset_names });
         }
         self.oldest_scope_read = self.oldest_scope_read.min(outer_read);

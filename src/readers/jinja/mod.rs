@@ -1,9 +1,9 @@
 //! Follows the data of a model through Jinja templates, without running them.
 //!
 //! Each expression comes to a set of `values`. Both arms of an `if` are taken, a loop's body is
-//! followed until its data settles, and macros and includes are followed where they are called. A use that
-//! is not understood counts as a read of all that its operands hold. So what is not known hides
-//! keys that nothing reads, rather than making some up.
+//! followed until its data settles, and macros and includes are followed where they are called. A
+//! use that is not understood counts as a read of all that its operands hold. So what is not known
+//! hides keys that nothing reads, rather than making some up.
 //!
 //! | Module | Follows |
 //! |---|---|

@@ -129,6 +129,7 @@ impl Evaluator<'_> {
     /// `value[key]`
     pub(super) fn member(&mut self, value: &Atoms, key: &Atoms) -> Atoms {
         let mut names = self.names_in(key);
+        // A constant may be a Boolean, which is a key too.
         if names.is_empty() && !key.is_empty() {
             names = Atoms::text("True").or(&Atoms::text("False"));
         }
@@ -212,11 +213,10 @@ impl Evaluator<'_> {
         for layer in self.layers(value) {
             let Atom::Object(id) = layer else {
                 self.members(&layer.clone().into());
-                names.add(if let Atom::Key(id) = layer {
-                    Atom::NameIn(id)
-                } else {
-                    Atom::text(ONLY_HOLE)
-                });
+                match layer {
+                    Atom::Key(id) => names.add(Atom::NameIn(id)),
+                    _ => names.add(Atom::text(ONLY_HOLE)),
+                }
                 continue;
             };
             let object = &self.objects[id];

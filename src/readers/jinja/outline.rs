@@ -91,13 +91,13 @@ impl OpenLevels {
     fn enter<'t>(&mut self, line: &'t str) -> &'t str {
         let mut rest = line.trim();
         let column_of = |rest: &str| line.trim_end().len() - rest.len();
-        while let Some(item) = rest.strip_prefix("- ").or(Some("").filter(|_| rest == "-")) {
+        while rest == "-" || rest.starts_with("- ") {
             // The items of a list may stand in the column of its key.
             let column = column_of(rest);
             self.0
                 .retain(|(own, level)| *own < column || (*own == column && level.key().is_some()));
             self.push(column, OutlineLevel::Item);
-            rest = item.trim_start();
+            rest = rest[1..].trim_start();
         }
         let column = column_of(rest);
         self.0.retain(|(own, _)| *own < column);

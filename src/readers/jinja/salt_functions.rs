@@ -12,9 +12,9 @@ use crate::readers::tree::ReadTree;
 /// right below their name.
 pub(super) fn may_start_anywhere(path: &str) -> bool {
     let Some(rest) = path.strip_prefix(HOLE) else { return false };
-    !rest
-        .strip_prefix(':')
-        .is_some_and(|rest| rest.split(':').next().is_some_and(|name| SHARED_KEYS.contains(&name)))
+    let Some(below) = rest.strip_prefix(':') else { return true };
+    let second_level = below.split(':').next().unwrap_or_default();
+    !SHARED_KEYS.contains(&second_level)
 }
 
 impl<'a> Evaluator<'a> {
@@ -67,7 +67,7 @@ impl<'a> Evaluator<'a> {
                 self.use_whole(&found);
             }
         }
-        self.unknown_call(&Atoms::default(), arguments)
+        self.unknown_function(arguments)
     }
 
     fn pillar_at(&mut self, key: &Atoms, delimiter: &Atoms, function: &str) -> Atoms {

@@ -6,6 +6,7 @@ use super::printout::Chunk;
 use super::salt_functions::may_start_anywhere;
 use super::values::{Atom, Atoms, HOLE, has_known_part};
 use super::{Evaluator, JinjaHost};
+use crate::readers::CodeLine;
 use crate::readers::project_code::PILLAR_ARGUMENT;
 
 const CONTEXT_ARGUMENTS: [&str; 2] = ["context", "defaults"];
@@ -68,7 +69,11 @@ impl<'a> Evaluator<'a> {
     }
 
     fn doubt_at_row(&mut self, row: &OutlineRow, reason: &str) {
-        self.doubt_at(self.sources.all[row.template].line_at(row.offset), reason);
+        self.doubt_at(self.line_of_row(row), reason);
+    }
+
+    fn line_of_row(&self, row: &OutlineRow) -> CodeLine {
+        self.sources.all[row.template].line_at(row.offset)
     }
 
     /// `None` if it may have one that is not in sight.
@@ -105,24 +110,31 @@ impl<'a> Evaluator<'a> {
         {
             return;
         }
-        // A path that the model gives under a key of that kind is found there.
-        let is_in_model = row.only_print().is_some_and(|value| {
-            value.iter().any(|atom| {
-                let name =
-                    if let Atom::Key(id) = atom { self.found.tree.get(*id).name() } else { None };
-                name.is_some_and(|name| name.as_str().ends_with(PILLAR_ARGUMENT))
-            })
-        });
+        let is_in_model = self.prints_path_of_model(row);
         for paths in self.text_of_row(row).texts() {
             for path in paths.split(',').map(|path| path.trim_matches(['[', ']', ' ', '\'', '"'])) {
                 if !may_start_anywhere(path) {
-                    let line = self.sources.all[row.template].line_at(row.offset);
-                    let id = self.found.tree.touch_path(path, line);
-                    self.found.tree.use_whole(id, line);
+                    let line = self.line_of_row(row);
+                    self.found.tree.use_path_whole(path, line);
                 } else if !is_in_model {
                     self.doubt_at_row(row, &format!("gives `{argument}` a key that is not known"));
                 }
             }
         }
+    }
+
+    /// Whether the row passes on a key such as `contents_pillar` of the model. The path that it
+    /// holds is found in the model.
+    fn prints_path_of_model(&self, row: &OutlineRow) -> bool {
+        let Some(value) = row.only_print() else { return false };
+        for atom in value.iter() {
+            if let Atom::Key(id) = atom
+                && let Some(name) = self.found.tree.get(*id).name()
+                && name.as_str().ends_with(PILLAR_ARGUMENT)
+            {
+                return true;
+            }
+        }
+        false
     }
 }

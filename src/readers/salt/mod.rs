@@ -203,6 +203,7 @@ fn may_be_template(path: &str) -> bool {
 }
 
 /// The folders with no states that a formula takes files from, as in `salt://files/a.conf`.
+/// `states` are in the order of `folders`.
 fn read_shared_folders(
     states: &[FormulaFiles],
     folders: &BTreeMap<Name, PathBuf>,
@@ -210,15 +211,15 @@ fn read_shared_folders(
 ) -> Vec<FormulaFiles> {
     let mut named: BTreeMap<Name, &Path> = BTreeMap::new();
     for (formula, parent) in states.iter().zip(folders.values()) {
-        let texts = formula.files.iter().filter(|file| file.path.ends_with(".sls"));
-        for rest in
-            texts.flat_map(|file| file.text.iter()).flat_map(|text| text.split("salt://").skip(1))
-        {
-            let top = rest
-                .split_once('/')
-                .map(|(top, _)| top)
-                .filter(|top| top.starts_with(char::is_alphanumeric));
-            named.extend(top.map(|top| (Name::new(top), parent.as_path())));
+        for file in formula.files.iter().filter(|file| file.path.ends_with(".sls")) {
+            let text = file.text.as_deref().unwrap_or_default();
+            for source in text.split("salt://").skip(1) {
+                if let Some((top, _)) = source.split_once('/')
+                    && top.starts_with(char::is_alphanumeric)
+                {
+                    named.insert(Name::new(top), parent);
+                }
+            }
         }
     }
     named.retain(|name, _| !folders.contains_key(name));

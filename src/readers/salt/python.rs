@@ -32,8 +32,7 @@ pub(super) fn follow(text: &str, file: Name, all: &mut FoundReads) -> Option<Cod
         }
         let line = script.line(at);
         if let Some(path) = known_levels(key, after).filter(|_| open == Mark("(")) {
-            let id = found.tree.touch_path(path, line);
-            found.tree.use_whole(id, line);
+            found.tree.use_path_whole(path, line);
         } else if is_pillar {
             let reason = format!("calls `{function}` with a key that is not known");
             doubt.get_or_insert(CodeDoubt { line, reason });

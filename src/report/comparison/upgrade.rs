@@ -12,28 +12,51 @@ const PLACES_SHOWN: usize = 3;
 pub const DRAFT_ADVICE: &str =
     "Read it, save it in a folder, and run `reclint migrate --rules FOLDER` with the new formulas.";
 
+/// Each place is `path:line`.
 pub struct StoppedKey {
     pub key: Cleared<String>,
-    /// All three are `path:line`.
     pub read_at: String,
     pub set_at: Vec<String>,
-    pub successor_read_at: Option<String>,
     pub nodes: Vec<Name>,
-    pub successor: Option<Cleared<String>>,
-    fit: Option<SuccessorFit>,
+    pub successor: Option<ShownSuccessor>,
+}
+
+pub struct ShownSuccessor {
+    /// With `$1`, `$2` for the wildcards of the old key.
+    pub key: Cleared<String>,
+    pub read_at: String,
+    fit: SuccessorFit,
+}
+
+impl ShownSuccessor {
+    fn describe(&self) -> String {
+        let how = match self.fit {
+            SuccessorFit::Rename => "",
+            SuccessorFit::List => " as a list",
+            SuccessorFit::Reshaped => " with other keys below it",
+            SuccessorFit::Shared => " in place of several keys",
+        };
+        // Beside the old key, its wildcards are written in the same way.
+        let mut key = self.key.to_string();
+        for number in 1..=9 {
+            key = key.replace(&format!("${number}"), "*");
+        }
+        format!("its likely successor is `{key}`, which {} reads{how}", self.read_at)
+    }
 }
 
 impl StoppedKey {
     pub fn new(model: &Model, dropped: DroppedKey, gate: &Gate<'_>) -> StoppedKey {
-        let successor = dropped.successor.as_ref();
         StoppedKey {
             key: gate.message(&dropped.pattern),
             read_at: dropped.read_at.to_string(),
             set_at: dropped.places.iter().map(|place| model.locate_in(*place)).collect(),
-            successor_read_at: successor.map(|own| own.read_at.to_string()),
             nodes: dropped.nodes,
-            successor: successor.map(|own| gate.message(&own.pattern)),
-            fit: successor.map(|own| own.fit),
+            successor: dropped.successor.map(|own| ShownSuccessor {
+                key: gate.message(&own.pattern),
+                read_at: own.read_at.to_string(),
+                fit: own.fit,
+            }),
         }
     }
 
@@ -42,19 +65,9 @@ impl StoppedKey {
     }
 
     pub fn details(&self) -> Vec<String> {
-        let successor = match (&self.successor, &self.successor_read_at) {
-            (Some(key), Some(line)) => {
-                let how = match self.fit {
-                    Some(SuccessorFit::List) => " as a list",
-                    Some(SuccessorFit::Reshaped) => " with other keys below it",
-                    Some(SuccessorFit::Shared) => " in place of several keys",
-                    _ => "",
-                };
-                let key = (1..=9)
-                    .fold(key.to_string(), |key, number| key.replace(&format!("${number}"), "*"));
-                format!("its likely successor is `{key}`, which {line} reads{how}")
-            }
-            _ => "it has no likely successor".to_owned(),
+        let successor = match &self.successor {
+            Some(successor) => successor.describe(),
+            None => "it has no likely successor".to_owned(),
         };
         vec![successor, format!("set at {}", wording::some_of(&self.set_at, PLACES_SHOWN))]
     }
@@ -64,13 +77,14 @@ impl StoppedKey {
 pub fn draft_rule(keys: &[StoppedKey]) -> Option<Vec<String>> {
     let text = |key: &str| YAML.inline(&Value::text(key));
     let mut steps = Vec::new();
-    for stopped in keys.iter().filter(|own| own.fit < Some(SuccessorFit::Reshaped)) {
+    for stopped in keys {
         let Some(successor) = &stopped.successor else { continue };
-        steps.extend([
-            format!("- move: {}", text(&stopped.key)),
-            format!("  to: {}", text(successor)),
-        ]);
-        if stopped.fit == Some(SuccessorFit::List) {
+        if !matches!(successor.fit, SuccessorFit::Rename | SuccessorFit::List) {
+            continue;
+        }
+        steps.push(format!("- move: {}", text(&stopped.key)));
+        steps.push(format!("  to: {}", text(&successor.key)));
+        if successor.fit == SuccessorFit::List {
             steps.push("  wrap: list".to_owned());
         }
     }

@@ -103,8 +103,8 @@ pub fn json(compared: &Compared) -> String {
             read_at: &key.read_at,
             set_at: &key.set_at,
             nodes: names(&key.nodes),
-            successor: key.successor.as_ref().map(|successor| successor.as_str()),
-            successor_read_at: key.successor_read_at.as_deref(),
+            successor: key.successor.as_ref().map(|successor| successor.key.as_str()),
+            successor_read_at: key.successor.as_ref().map(|successor| successor.read_at.as_str()),
         });
     }
     encode(&Report {
