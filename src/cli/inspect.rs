@@ -1,6 +1,7 @@
 //! The commands that only look: `render`, `explain` and `diff`.
 
-use super::args::{DiffArgs, ExplainArgs, GlobalArgs, RenderArgs, RenderFormatArg, TextFormatArg};
+use super::args::inspect::{DiffArgs, ExplainArgs, InspectCommand, RenderArgs, RenderFormatArg};
+use super::args::{GlobalArgs, TextFormatArg};
 use super::progress::ModelProgress;
 use super::{Exit, console, flags};
 use crate::app::{self, App, DiffRequest, ExplainRequest, RenderRequest, RequestedPaths, ViewName};
@@ -9,7 +10,15 @@ use crate::report::comparison::{self, Compared};
 use crate::report::explanation;
 use crate::report::render::{MapFormat, RenderStream, view_text};
 
-pub fn render(global: &GlobalArgs, args: &RenderArgs) -> Result<Exit> {
+pub fn run(global: &GlobalArgs, command: &InspectCommand) -> Result<Exit> {
+    match command {
+        InspectCommand::Render(args) => render(global, args),
+        InspectCommand::Explain(args) => explain(global, args),
+        InspectCommand::Diff(args) => diff(global, args),
+    }
+}
+
+fn render(global: &GlobalArgs, args: &RenderArgs) -> Result<Exit> {
     let format = match args.format {
         RenderFormatArg::Yaml => MapFormat::Yaml,
         RenderFormatArg::Json => MapFormat::Json,
@@ -32,7 +41,7 @@ pub fn render(global: &GlobalArgs, args: &RenderArgs) -> Result<Exit> {
     }
 }
 
-pub fn explain(global: &GlobalArgs, args: &ExplainArgs) -> Result<Exit> {
+fn explain(global: &GlobalArgs, args: &ExplainArgs) -> Result<Exit> {
     let progress = ModelProgress::new();
     let app = App::open(flags::settings(global), RequestedPaths::default(), &progress)?;
     let explained = app::explain(&app, &explain_request(args)?)?;
@@ -51,7 +60,7 @@ fn explain_request(args: &ExplainArgs) -> Result<ExplainRequest<'_>> {
     }
 }
 
-pub fn diff(global: &GlobalArgs, args: &DiffArgs) -> Result<Exit> {
+fn diff(global: &GlobalArgs, args: &DiffArgs) -> Result<Exit> {
     let progress = ModelProgress::new();
     let app = App::open(flags::settings(global), RequestedPaths::default(), &progress)?;
     let diff = app::diff(
