@@ -78,6 +78,11 @@ impl<'m> Planner<'m> {
         self.step.covers(path)
     }
 
+    /// Whether the user lets values change as a result of the step.
+    pub fn accepts_effects(&self) -> bool {
+        self.step.accepts_effects
+    }
+
     /// Whether `except` names the file of a document.
     pub fn is_excepted(&self, doc: DocId) -> bool {
         let model = self.model();

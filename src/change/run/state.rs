@@ -12,6 +12,7 @@ use super::{
 use super::{Purpose, fallback_warning, net_effects, override_notice, second_run};
 use crate::analysis::effects;
 use crate::base::data::Name;
+use crate::base::span::DocSpan;
 use crate::change::prove::{Intent, Proof};
 use crate::change::{Change, PathFilter, Plan, Skip, Warning, plan};
 use crate::model::Model;
@@ -66,6 +67,16 @@ impl<'a> RunState<'a> {
     /// With the changes of all steps so far.
     pub fn hierarchy(&self) -> &Hierarchy {
         self.current.as_ref().unwrap_or(self.start)
+    }
+
+    /// Where a place of `hierarchy` was at the start.
+    pub fn original(&self, place: DocSpan) -> DocSpan {
+        self.origins.original(&self.hierarchy().model, place)
+    }
+
+    /// Those of all steps so far.
+    pub fn skips_mut(&mut self) -> &mut Vec<ReportedSkip> {
+        &mut self.outcome.skipped
     }
 
     /// Applies as much of a plan as is proven. `skipped_keys` are from the rule's earlier steps.
