@@ -92,6 +92,14 @@ impl ResolvedView<'_> {
 pub fn between(old: ResolvedView<'_>, new: ResolvedView<'_>) -> Vec<Difference> {
     let mut found = differences(&old.resolved.parameters, &new.resolved.parameters);
     found.extend(differences(&old.other_sections(), &new.other_sections()));
+    // Only a derived node takes its name from what an edit can change.
+    if old.view.kind == DocKind::Derived && old.view.name != new.view.name {
+        found.push(Difference {
+            key: Key::parse("@name"),
+            before: Some(Value::text(old.view.name.as_str())),
+            after: Some(Value::text(new.view.name.as_str())),
+        });
+    }
     for difference in &mut found {
         for value in difference.before.iter_mut().chain(&mut difference.after) {
             abridge(value);

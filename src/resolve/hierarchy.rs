@@ -5,6 +5,7 @@
 use std::ops::Index;
 use std::sync::OnceLock;
 
+use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::build::{self, BuiltViews};
@@ -12,7 +13,8 @@ use super::dependencies::Dependency;
 use super::inventory::Inventory;
 use super::mode::Mode;
 use super::{
-    MatchedValue, Resolved, Resolver, Scope, View, ViewFaults, alike, dependencies, results,
+    DerivedHost, MatchedValue, Resolved, Resolver, Scope, View, ViewFaults, alike, dependencies,
+    results,
 };
 use crate::base::data::{Name, Value};
 use crate::base::fault::Fault;
@@ -32,6 +34,8 @@ pub struct Hierarchy {
     by_file: Vec<FileViews>,
     /// The view of each derived node.
     by_derived: Vec<Option<ViewId>>,
+    /// Made when a derived node is first not found by its name.
+    by_host: OnceLock<HashMap<DerivedHost, ViewId>>,
     inventory: Inventory,
 }
 
@@ -89,7 +93,8 @@ impl Hierarchy {
                 DocId::Derived(position) => by_derived[position as usize] = Some(id),
             }
         }
-        Hierarchy { model, views, scope, by_file, by_derived, inventory: Inventory::default() }
+        let (by_host, inventory) = (OnceLock::new(), Inventory::default());
+        Hierarchy { model, views, scope, by_file, by_derived, by_host, inventory }
     }
 
     pub(super) fn scope(&self) -> &Scope {
@@ -212,9 +217,19 @@ impl Hierarchy {
     /// The view that corresponds to one of the model before an edit.
     pub fn counterpart(&self, view: &View) -> Option<&View> {
         match view.root.file() {
-            None => self.derived_view(view.name),
+            None => self.derived_view(view.name).or_else(|| self.in_renamed_cluster(view)),
             Some(_) => self.own_view(view.root).map(|id| &self[id]),
         }
+    }
+
+    /// The same host of the same master, if the cluster of that master has another name here.
+    fn in_renamed_cluster(&self, view: &View) -> Option<&View> {
+        let (host, cluster) = view.host?;
+        let by_host = self
+            .by_host
+            .get_or_init(|| self.iter().filter_map(|(id, own)| Some((own.host?.0, id))).collect());
+        let found = &self[*by_host.get(&host)?];
+        found.host.is_some_and(|(_, own)| own != cluster).then_some(found)
     }
 
     /// The layers that are included and not here.

@@ -39,7 +39,7 @@ pub use resolver::Resolver;
 pub use results::{MatchedValue, Resolved, ViewFaults};
 pub use salt::{cluster_of, cluster_of_node, describes_nodes};
 pub use scope::Scope;
-pub use view::{Via, View};
+pub use view::{DerivedHost, Via, View};
 
 #[cfg(test)]
 pub mod samples;

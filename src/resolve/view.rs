@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::{applications, layering};
 use crate::base::data::{Name, Value};
 use crate::base::fault::Fault;
-use crate::base::span::{DocId, DocSpan};
+use crate::base::span::{DocId, DocSpan, FileId};
 use crate::model::{Absent, DocKind, Include, Model};
 use crate::syntax::yaml::Node;
 
@@ -38,11 +38,21 @@ pub struct ComputedClass {
     pub class: Name,
 }
 
+/// What a derived node stays when its cluster is renamed, and its domain with that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct DerivedHost {
+    master: FileId,
+    /// Its name without the domain.
+    host: &'static str,
+}
+
 #[derive(Clone)]
 pub struct View {
     pub kind: DocKind,
     pub name: Name,
     pub root: DocId,
+    /// For a node that a Salt master of some cluster makes, with that cluster.
+    pub host: Option<(DerivedHost, Name)>,
     /// In the order of merging.
     pub layers: Vec<ViewLayer>,
     pub(super) automatic: Option<AutomaticParameters>,
@@ -68,6 +78,7 @@ impl View {
             kind: document.kind,
             name: document.name,
             root,
+            host: host_of(model, root),
             layers: Vec::new(),
             automatic: None,
             mapped: Vec::new(),
@@ -182,4 +193,10 @@ impl View {
     pub fn applications(&self, model: &Model) -> Vec<Name> {
         applications::of(model, self)
     }
+}
+
+fn host_of(model: &Model, root: DocId) -> Option<(DerivedHost, Name)> {
+    let node = model.derived_node(root)?;
+    let host = node.document.name.as_str().split('.').next()?;
+    Some((DerivedHost { master: node.master, host }, node.cluster?))
 }
