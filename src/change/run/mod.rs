@@ -1,7 +1,8 @@
 //! Takes rules through plan, edit and proof, one step after another, all in memory.
 //!
-//! - `rule_loop` plans each step, in the `step_order`, and takes back what a later step of a rule
-//!   cannot carry on.
+//! - `rule_loop` plans each step, in the `step_order`, and notes in `progress` what it makes and
+//!   leaves, with the `reach` of each. `holds` keeps a rule from the views that it cannot finish.
+//!   For that the run starts again, with the `answers` that the user has given.
 //! - `readers` blocks the keys that code still reads.
 //! - `narrow` finds the part of a plan that can be made and proven. It puts the changes into
 //!   `groups` that stand or fall together, has `screen` skip those with a known obstacle, edits
@@ -13,11 +14,13 @@
 //!
 //! Nothing is written here. `Verified` holds what may be.
 
+mod answers;
 mod apply;
 mod blame;
 mod broken_files;
 mod fallback_warning;
 mod groups;
+mod holds;
 mod links;
 mod match_notices;
 mod narrow;
@@ -25,7 +28,9 @@ mod net_effects;
 mod origins;
 mod outcome;
 mod override_notice;
+mod progress;
 mod questions;
+mod reach;
 mod readers;
 mod rule_loop;
 mod screen;
@@ -36,9 +41,10 @@ mod step_order;
 mod tests;
 mod verified;
 
+use answers::Answers;
 pub use outcome::{AppliedChange, Outcome, ProvenRoot, ReportedSkip, RuleNotice, UnwantedChange};
 pub use questions::Proposal;
-use rule_loop::Rollbacks;
+use rule_loop::Lessons;
 use screen::SkippedKeys;
 use state::RunState;
 pub use verified::{Rewritten, Verified};
@@ -75,26 +81,50 @@ pub enum Purpose {
 
 /// Applies the rules in order.
 pub fn run(start: &Hierarchy, rules: &[&Rule], options: Options<'_>) -> Outcome {
-    let mut rollbacks = Rollbacks::default();
-    // A change is taken back by starting again without it.
-    let mut state = loop {
-        let known = rollbacks.count();
-        let mut state = RunState::new(start, options);
-        for (position, rule) in rules.iter().enumerate() {
-            rule_loop::apply_rule(&mut state, rule, &rules[position + 1..], &mut rollbacks);
+    let mut lessons: Vec<Lessons> = rules.iter().map(|_| Lessons::default()).collect();
+    let answers = Answers::default();
+    let is_interactive = options.ask.is_some();
+    let ask_once =
+        |proposal: &Proposal<'_>| options.ask.is_none_or(|ask| answers.get_or_ask(proposal, ask));
+    let mut options = Options { ask: None, ..options };
+    if is_interactive {
+        // Nobody is asked about an edit that would be held back anyway.
+        if rules.iter().any(|rule| rule_loop::has_several_edits(rule)) {
+            settle(start, rules, options, &mut lessons, &answers);
         }
-        if rollbacks.count() == known {
-            break state;
-        }
-    };
+        options.ask = Some(&ask_once);
+    }
+    let mut state = settle(start, rules, options, &mut lessons, &answers);
 
     if let Some(rule) = rules.iter().find(|rule| rule.edits()) {
         state.record_model_skips(rule.id, broken_files::skips(start, options.paths));
     }
-    if options.purpose == Purpose::Migration {
+    if options.purpose == Purpose::Migration && !answers.has_refusal() {
         state.try_second_run(rules);
     }
     state.finish()
+}
+
+/// A change is taken back by starting again without it. Each new start holds more views back.
+fn settle<'a>(
+    start: &'a Hierarchy,
+    rules: &[&Rule],
+    options: Options<'a>,
+    lessons: &mut [Lessons],
+    answers: &Answers,
+) -> RunState<'a> {
+    let mut state = RunState::new(start, options);
+    let mut position = 0;
+    while let Some(rule) = rules.get(position) {
+        if rule_loop::apply_rule(&mut state, rule, &rules[position + 1..], &mut lessons[position]) {
+            position += 1;
+        } else {
+            state = RunState::new(start, options);
+            position = 0;
+            answers.start_again();
+        }
+    }
+    state
 }
 
 /// Applies changes that must leave every view as it is.

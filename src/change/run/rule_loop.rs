@@ -1,123 +1,159 @@
-//! Takes the steps of one rule in order, so that a key is carried through all of them or none.
+//! Takes the steps of one rule in order, so that a view gets all of them or none.
 //!
-//! If one step moves `a` to `b` and a later step has to skip `b`, the model would be left with a
-//! key that nothing reads. So the move of `a` in that file is rolled back.
+//! If one step moves `a` to `b` and another has to leave an include as it is, a node would be
+//! between the old and the new model. So the rule is tried again, with that node held back.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
+use super::holds::HeldViews;
 use super::match_notices::MatchNotices;
+use super::progress::RuleProgress;
+use super::readers::KeyVerdict;
 use super::screen::SkippedKeys;
 use super::state::RunState;
 use super::{AppliedChange, ReportedSkip, readers, step_order};
-use crate::base::data::Name;
 use crate::base::key::Key;
-use crate::base::span::{DocSpan, FileId};
+use crate::base::span::DocId;
 use crate::change::prove::Intent;
-use crate::change::{Blocking, Certainty, Plan, Skip, plan};
-use crate::model::Model;
+use crate::change::{Blocking, Certainty, Plan, plan};
 use crate::rules::{Rule, Step};
 
-#[derive(PartialEq, Eq, Hash)]
-struct KeyInFile {
-    file: FileId,
-    key: Key,
-}
-
-impl KeyInFile {
-    fn new(model: &Model, place: DocSpan, key: &Key) -> KeyInFile {
-        KeyInFile { file: model.file_of(place.doc), key: key.clone() }
-    }
-}
-
-/// The changes that each rule must not make, with the message of the skip that shows why.
+/// What the earlier attempts at one rule have shown.
 #[derive(Default)]
-pub struct Rollbacks {
-    by_rule: HashMap<Name, HashMap<KeyInFile, String>>,
+pub struct Lessons {
+    held: HeldViews,
+    /// From the first attempt. In a later one, a step may miss what a held one would have made.
+    first: Option<RuleRemarks>,
 }
 
-impl Rollbacks {
-    pub fn count(&self) -> usize {
-        self.by_rule.values().map(HashMap::len).sum()
-    }
-
-    fn add(&mut self, rule: Name, change: KeyInFile, reason: &str) {
-        self.by_rule.entry(rule).or_default().entry(change).or_insert_with(|| reason.to_owned());
-    }
-
-    /// Adds a skip that blocks each such change of the plan.
-    fn block_in(&self, plan: &mut Plan, rule: Name, model: &Model) {
-        let Some(reasons) = self.by_rule.get(&rule) else { return };
-        for change in &plan.changes {
-            let key = &change.key;
-            let Some(reason) = reasons.get(&KeyInFile::new(model, change.place, key)) else {
-                continue;
-            };
-            let message = format!(
-                "`{key}` is left as it is, because the rule could not be finished: {reason}"
-            );
-            let skip = Skip::new(change.place, key, message);
-            plan.skips.push(Skip { blocking: Blocking::RelatedChanges, ..skip });
-        }
-    }
+#[derive(Default)]
+struct RuleRemarks {
+    unmatched: Vec<String>,
+    /// The keys that the formulas in sight do not want changed, and why.
+    unwanted: Vec<(Key, String)>,
 }
 
-/// Adds to `rollbacks` what turns out to need one. The state is then of no further use.
+/// Only such a rule can be half done.
+pub fn has_several_edits(rule: &Rule) -> bool {
+    rule.steps.iter().filter(|step| step.action.edits()).count() > 1
+}
+
+/// Returns false if it has left views half done. `lessons` then holds them back in the next attempt,
+/// and the state is of no further use.
 pub fn apply_rule(
     state: &mut RunState<'_>,
     rule: &Rule,
     later_rules: &[&Rule],
-    rollbacks: &mut Rollbacks,
-) {
+    lessons: &mut Lessons,
+) -> bool {
     let start = &state.start().model;
-    let mut skipped_keys = SkippedKeys::default();
-    // For each key that an earlier step has put in place, the key that it had before.
-    let mut old_keys: HashMap<KeyInFile, Key> = HashMap::default();
-    let mut has_changed = false;
-    let mut notices = MatchNotices::new(rule, state.purpose());
-
+    let mut attempt = RuleAttempt {
+        rule,
+        held: &lessons.held,
+        progress: has_several_edits(rule).then(RuleProgress::default),
+        skipped_keys: SkippedKeys::default(),
+        notices: MatchNotices::new(rule, state.purpose()),
+        unwanted: Vec::new(),
+        has_changed: false,
+    };
     let mut steps: Vec<&Step> = rule.steps.iter().collect();
     while let Some(step) = step_order::take_next(state.hierarchy(), &mut steps) {
-        let mut plan = plan::plan(state.hierarchy(), rule.id, step, state.paths());
-        notices.add_step(state.hierarchy(), step, &plan);
-        rollbacks.block_in(&mut plan, rule.id, &state.hierarchy().model);
-        let mut verdicts = Vec::new();
-        if let Some(formulas) = state.formulas() {
-            let mut later = steps.clone();
-            later.extend(later_rules.iter().flat_map(|rule| &rule.steps));
-            verdicts = readers::heed(state.hierarchy(), formulas, step, &later, &mut plan);
-        }
-        let destinations = std::mem::take(&mut plan.destinations);
-        let intent = Intent::Step { rule: rule.id, step };
-        let recorded =
-            state.apply_plan(rule.id, rule.notice.as_deref(), intent, plan, &skipped_keys);
+        let mut later = steps.clone();
+        later.extend(later_rules.iter().flat_map(|rule| &rule.steps));
+        attempt.apply_step(state, step, &later);
+    }
 
-        for ReportedSkip { skip, .. } in recorded.skipped {
-            let skipped = KeyInFile::new(start, skip.place, &skip.key);
-            if let Some(old_key) = old_keys.get(&skipped) {
-                rollbacks.add(rule.id, KeyInFile::new(start, skip.place, old_key), &skip.message);
-            }
-            if skip.certainty == Certainty::Certain {
-                skipped_keys.add(skipped.file, skipped.key);
-            }
+    let RuleAttempt { progress, notices, unwanted, has_changed, .. } = attempt;
+    let remarks = RuleRemarks { unmatched: notices.finish(), unwanted };
+    if let Some(mut progress) = progress {
+        progress.add_new_includers(state);
+        if lessons.held.add_half_done(&progress, start) {
+            lessons.first.get_or_insert(remarks);
+            return false;
         }
-        let mut changed_keys = HashSet::default();
-        for AppliedChange { change, .. } in recorded.applied {
-            has_changed = true;
-            changed_keys.insert(change.key.clone());
-            if let Some(new_key) = destinations.get(&change.key) {
-                old_keys.insert(KeyInFile::new(start, change.place, new_key), change.key.clone());
-            }
-        }
-        for verdict in verdicts {
-            let is_changed = changed_keys.contains(&verdict.key);
-            state.record_readers(rule.id, verdict, is_changed);
-        }
+        state.skips_mut().extend(lessons.held.report(rule.id, progress, start));
     }
 
     if has_changed && let Some(notice) = &rule.notice {
         state.record_notice(rule.id, notice);
     }
-    for notice in notices.finish() {
-        state.record_unmatched(rule.id, notice);
+    for notice in &lessons.first.as_ref().unwrap_or(&remarks).unmatched {
+        state.record_unmatched(rule.id, notice.clone());
+    }
+    for (key, reason) in lessons.first.iter().flat_map(|first| first.unwanted.clone()) {
+        let against_formulas = Some(reason);
+        let verdict = KeyVerdict { key, gaps: Vec::new(), warning: None, against_formulas };
+        state.record_readers(rule.id, verdict, false);
+    }
+    true
+}
+
+struct RuleAttempt<'a> {
+    rule: &'a Rule,
+    held: &'a HeldViews,
+    /// `None` if the rule cannot be half done.
+    progress: Option<RuleProgress>,
+    skipped_keys: SkippedKeys,
+    notices: MatchNotices<'a>,
+    unwanted: Vec<(Key, String)>,
+    has_changed: bool,
+}
+
+impl RuleAttempt<'_> {
+    fn apply_step(&mut self, state: &mut RunState<'_>, step: &Step, later: &[&Step]) {
+        let rule = self.rule;
+        let mut plan = plan::plan(state.hierarchy(), rule.id, step, state.paths());
+        self.notices.add_step(state.hierarchy(), step, &plan);
+        block_for_skipped_documents(&mut plan);
+        self.held.block_in(&mut plan, state.hierarchy());
+        let mut verdicts = Vec::new();
+        if let Some(formulas) = state.formulas() {
+            verdicts = readers::heed(state.hierarchy(), formulas, step, later, &mut plan);
+        }
+        let noted = self.progress.as_ref().map(|progress| progress.note(state, step, &plan));
+
+        let first_skip = state.skips_mut().len();
+        let intent = Intent::Step { rule: rule.id, step };
+        let start = &state.start().model;
+        let recorded =
+            state.apply_plan(rule.id, rule.notice.as_deref(), intent, plan, &self.skipped_keys);
+        for ReportedSkip { skip, .. } in recorded.skipped {
+            if skip.certainty == Certainty::Certain {
+                self.skipped_keys.add(start.file_of(skip.place.doc), skip.key.clone());
+            }
+        }
+        let mut made = HashSet::default();
+        for AppliedChange { change, .. } in recorded.applied {
+            made.insert((change.place, change.key.clone()));
+        }
+        self.has_changed |= !made.is_empty();
+
+        if let (Some(progress), Some(noted)) = (&mut self.progress, noted) {
+            let skipped = state.skips_mut().split_off(first_skip);
+            progress.add_step(state, noted, &made, skipped);
+        }
+        let changed_keys: HashSet<&Key> = made.iter().map(|(_, key)| key).collect();
+        for verdict in verdicts {
+            let reason = verdict.against_formulas.clone();
+            self.unwanted.extend(reason.map(|reason| (verdict.key.clone(), reason)));
+            let is_changed = changed_keys.contains(&verdict.key);
+            state.record_readers(rule.id, verdict, is_changed);
+        }
+    }
+}
+
+/// If a document as a whole is left to a person, so is all that is tied to it, such as the other
+/// files of a folder that moves.
+fn block_for_skipped_documents(plan: &mut Plan) {
+    let members = plan.ties.iter().flat_map(|tie| &tie.members);
+    let tied: HashSet<DocId> =
+        members.filter(|own| own.key.is_empty()).map(|own| own.doc).collect();
+    for skip in &mut plan.skips {
+        if skip.certainty == Certainty::Certain
+            && skip.key.is_empty()
+            && tied.contains(&skip.place.doc)
+        {
+            skip.blocking = Blocking::RelatedChanges;
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! Runs of several steps, and of plans of which only a part is made.
 
+use std::sync::Mutex;
+
 use super::{Options, Outcome, Proposal, run};
 use crate::change::PathFilter;
 use crate::config::Project;
@@ -82,5 +84,43 @@ fn a_move_is_rolled_back_where_a_later_step_cannot_carry_its_key_on() {
 
     assert_eq!(written_paths(&outcome), ["nodes/a.yml"]);
     let keys: Vec<String> = outcome.skipped.iter().map(|own| own.skip.key.to_string()).collect();
-    assert_eq!(keys, ["old"]);
+    assert_eq!(keys, ["halfway", "old"]);
+}
+
+/// Runs two steps on each node, and declines one question. Gives each that was asked, as `node key`.
+fn run_asking(files: &[(&str, &str)], declined: &str) -> (Outcome, Vec<String>) {
+    let start = hierarchy(files);
+    let rule = rule(&["{move: old, to: new}", "{move: x, to: y}"]);
+    let asked = Mutex::new(Vec::new());
+    let ask = |proposal: &Proposal<'_>| {
+        let change = proposal.changes[0];
+        let question = format!("{} {}", proposal.before[change.place.doc].name, change.key);
+        asked.lock().unwrap().push(question.clone());
+        question != declined
+    };
+    let outcome = run(&start, &[&rule], Options { ask: Some(&ask), ..Options::default() });
+    (outcome, asked.into_inner().unwrap())
+}
+
+#[test]
+fn a_declined_step_takes_the_others_back_and_nothing_is_asked_twice() {
+    let text = "parameters:\n  old: 1\n  x: 2\n";
+
+    let (outcome, asked) = run_asking(&[("nodes/a.yml", text), ("nodes/b.yml", text)], "a x");
+
+    assert_eq!(asked, ["a old", "b old", "a x", "b x"]);
+    assert_eq!(written_paths(&outcome), ["nodes/b.yml"]);
+    assert!(outcome.skipped[0].skip.message.ends_with("see nodes/a.yml:3"));
+    assert!(outcome.skipped[1].skip.message.ends_with("you declined it"));
+}
+
+#[test]
+fn nobody_is_asked_about_an_edit_that_is_held_back() {
+    let stuck = ("nodes/a.yml", "parameters:\n  old: 1\n  x: 2\n  y: 3\n");
+    let free = ("nodes/b.yml", "parameters:\n  old: 1\n  x: 2\n");
+
+    let (outcome, asked) = run_asking(&[stuck, free], "");
+
+    assert_eq!(asked, ["b old", "b x"]);
+    assert_eq!(written_paths(&outcome), ["nodes/b.yml"]);
 }
