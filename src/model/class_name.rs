@@ -37,6 +37,11 @@ pub fn may_be(name: &str, syntax: &Syntax, class: &str, filling: Filling) -> boo
     filling == Filling::AnyText || filled.matches('.').count() <= name[open].matches('.').count()
 }
 
+/// Whether a name has a part that is still to be filled in.
+pub fn is_open(name: &str, syntax: &Syntax) -> bool {
+    open_range(name, syntax).is_some()
+}
+
 /// From the start of the first reference or placeholder in a name to the end of the last.
 fn open_range(name: &str, syntax: &Syntax) -> Option<std::ops::Range<usize>> {
     let opening = [&*syntax.open, PLACEHOLDER_OPEN, "{{"];

@@ -30,7 +30,7 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 pub use class::{Include, SECTIONS, cause_of};
-pub use class_name::{Filling, absolute_name, may_be};
+pub use class_name::{Filling, absolute_name, is_open, may_be};
 pub use derived::{
     Derivation, DerivationGap, DerivedNode, GapReason, GeneratedTarget, MissingStoredClass,
     NamelessEntry,

@@ -448,3 +448,104 @@
         classes: [base, new]
       classes/shared.yml: |
         classes: [base, new]
+
+- name: a wildcard in the middle
+  files:
+    classes/c/a/old.yml: '{}'
+    classes/c/a/new.yml: '{}'
+    classes/c/b/old.yml: '{}'
+    classes/c/b/new.yml: '{}'
+    classes/c/a/x/old.yml: '{}'
+    classes/c/a/x/new.yml: '{}'
+    nodes/n.yml: 'classes: [c.a.old, c.b.old, c.a.x.old]'
+  step: '{add-include: c.$1.new, after: c.*.old}'
+  keys: [classes]
+  right:
+  - name: what reclint does
+    edit:
+      nodes/n.yml: 'classes: [c.a.old, c.a.new, c.b.old, c.b.new, c.a.x.old]'
+  wrong:
+  - name: it stands for two parts
+    edit:
+      nodes/n.yml: 'classes: [c.a.old, c.a.new, c.b.old, c.b.new, c.a.x.old, c.a.x.new]'
+  - name: a match is missed
+    edit:
+      nodes/n.yml: 'classes: [c.a.old, c.b.old, c.b.new, c.a.x.old]'
+  - name: both follow the last anchor
+    edit:
+      nodes/n.yml: 'classes: [c.a.old, c.b.old, c.a.new, c.b.new, c.a.x.old]'
+
+- name: no anchor
+  files: &no-anchor
+    classes/base.yml: 'classes: [low]'
+    classes/low.yml: '{}'
+    classes/other.yml: |
+      # About it.
+      parameters: {x: 1}
+    nodes/n.yml: 'classes: [other]'
+  step: '{add-include: base, at: last, paths: "**"}'
+  keys: [classes]
+  right:
+  - name: what reclint does
+    edit:
+      classes/other.yml: &new-section |
+        # About it.
+        classes: [base]
+        parameters: {x: 1}
+      nodes/n.yml: &added-last 'classes: [other, base]'
+  wrong:
+  - name: it goes first
+    edit:
+      classes/other.yml: *new-section
+      nodes/n.yml: 'classes: [base, other]'
+  - name: a file with no section is missed
+    edit:
+      nodes/n.yml: *added-last
+    says: '`classes` in classes/other.yml'
+  - name: the new section has more
+    edit:
+      classes/other.yml: |
+        # About it.
+        classes: [low, base]
+        parameters: {x: 1}
+      nodes/n.yml: *added-last
+  - name: the comment goes
+    edit:
+      classes/other.yml: |
+        classes: [base]
+        parameters: {x: 1}
+      nodes/n.yml: *added-last
+  - name: it makes a cycle
+    edit:
+      classes/low.yml: 'classes: [base]'
+      classes/other.yml: *new-section
+      nodes/n.yml: *added-last
+
+- name: no anchor and no paths
+  files: *no-anchor
+  step: '{add-include: base, at: first}'
+  keys: [classes]
+  right:
+  - name: only the node gets it
+    edit:
+      nodes/n.yml: &added-first 'classes: [base, other]'
+  wrong:
+  - name: a class gets it too
+    edit:
+      classes/other.yml: *new-section
+      nodes/n.yml: *added-first
+  - name: it goes last
+    edit:
+      nodes/n.yml: *added-last
+
+- name: no anchor, and a section that is no list
+  files:
+    classes/base.yml: '{}'
+    nodes/n.yml: 'classes: role'
+  step: '{add-include: base, at: first}'
+  keys: [classes]
+  wrong:
+  - name: it is overwritten
+    edit:
+      nodes/n.yml: 'classes: [base]'
+    says: is no list

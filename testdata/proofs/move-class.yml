@@ -414,3 +414,162 @@
       classes/old.yml:
         to: classes/new.yml
     says: classes/vendor/v.yml
+
+- name: an accepted renaming of a cluster
+  files: &cluster
+    classes/cluster/a/init.yml: |
+      parameters: {_param: {cluster_name: a, site: a}}
+    classes/cluster/a/web.yml: |
+      parameters: {x: 1}
+    classes/twin.yml: |
+      parameters: {x: 1}
+    nodes/n.yml: |
+      classes: [cluster.a, 'cluster.${_param:cluster_name}.web']
+  step: '{move-class: cluster.a.*, to: cluster.b.*, effects: accept}'
+  keys: ['']
+  right:
+  - name: what reclint does
+    edit: &renamed
+      classes/cluster/a/init.yml: &new-name
+        to: classes/cluster/b/init.yml
+        text: |
+          parameters: {_param: {cluster_name: b, site: a}}
+      classes/cluster/a/web.yml: &web-moves
+        to: classes/cluster/b/web.yml
+      nodes/n.yml: &node-follows |
+        classes: [cluster.b, 'cluster.${_param:cluster_name}.web']
+    proves: ['n; _param:cluster_name differs', cluster.a, cluster.a.web]
+  wrong:
+  - name: the name stays
+    edit:
+      classes/cluster/a/init.yml: {to: classes/cluster/b/init.yml}
+      classes/cluster/a/web.yml: *web-moves
+      nodes/n.yml: *node-follows
+    says: the classes would change
+  - name: another value with the name changes too
+    edit:
+      classes/cluster/a/init.yml:
+        to: classes/cluster/b/init.yml
+        text: |
+          parameters: {_param: {cluster_name: b, site: b}}
+      classes/cluster/a/web.yml: *web-moves
+      nodes/n.yml: *node-follows
+    says: _param:site
+  - name: the computed name is written out
+    edit:
+      classes/cluster/a/init.yml: *new-name
+      classes/cluster/a/web.yml: *web-moves
+      nodes/n.yml: |
+        classes: [cluster.b, cluster.b.web]
+  - name: an equal class takes the place of the computed one
+    edit:
+      classes/cluster/a/init.yml: *new-name
+      classes/cluster/a/web.yml: *web-moves
+      nodes/n.yml: |
+        classes: [cluster.b, twin]
+    says: the classes would change
+
+- name: a renaming of a cluster that is not accepted
+  files: *cluster
+  step: '{move-class: cluster.a.*, to: cluster.b.*}'
+  keys: ['']
+  wrong:
+  - name: the name changes
+    edit: *renamed
+    says: _param:cluster_name
+
+- name: a name that no include depends on
+  files:
+    classes/cluster/a/init.yml: |
+      parameters: {_param: {cluster_name: a}}
+    classes/cluster/a/web.yml: '{}'
+    nodes/n.yml: |
+      parameters: {_param: {cluster_name: a}}
+    nodes/kept.yml: |
+      parameters:
+        _param:
+          cluster_name: a  # reclint: ignore[own]
+  step: '{move-class: cluster.a.*, to: cluster.b.*, effects: accept}'
+  keys: ['']
+  right:
+  - name: each definition follows but the one that is ignored
+    edit:
+      classes/cluster/a/init.yml: &only-name
+        to: classes/cluster/b/init.yml
+        text: |
+          parameters: {_param: {cluster_name: b}}
+      classes/cluster/a/web.yml: *web-moves
+      nodes/n.yml: &node-name |
+        parameters: {_param: {cluster_name: b}}
+  wrong:
+  - name: a node keeps the old name
+    edit:
+      classes/cluster/a/init.yml: *only-name
+      classes/cluster/a/web.yml: *web-moves
+    says: '`_param:cluster_name` in nodes/n.yml'
+  - name: a node gets a third name
+    edit:
+      classes/cluster/a/init.yml: *only-name
+      classes/cluster/a/web.yml: *web-moves
+      nodes/n.yml: |
+        parameters: {_param: {cluster_name: c}}
+  - name: the ignored one follows
+    edit:
+      classes/cluster/a/init.yml: *only-name
+      classes/cluster/a/web.yml: *web-moves
+      nodes/n.yml: *node-name
+      nodes/kept.yml: |
+        parameters:
+          _param:
+            cluster_name: b  # reclint: ignore[own]
+  - name: the name changes although a class stays behind
+    edit:
+      classes/cluster/a/init.yml: *only-name
+      nodes/n.yml: *node-name
+    skipped: [{path: classes/cluster/a/web.yml, key: ''}]
+
+- name: a derived node of a renamed cluster
+  files:
+    classes/cluster/a/infra/config.yml: |
+      parameters:
+        reclass: {storage: {node: {web: {name: web, classes: [role], params: {site: '${_param:cluster_name}'}}}}}
+    classes/role.yml: |
+      parameters: {sizes: {a: 1}, size: '${sizes:${_param:site}}'}
+  step: '{move-class: cluster.a.*, to: cluster.b.*, effects: accept}'
+  keys: ['']
+  wrong:
+  - name: it fails under its new name
+    edit:
+      classes/cluster/a/infra/config.yml: {to: classes/cluster/b/infra/config.yml}
+    says: in derived node `web.a.local`
+
+- name: a wildcard in the middle, and a computed name that a master gives to a node with a file
+  files:
+    classes/cluster/a/old.yml: '{}'
+    nodes/web.local.yml: '{}'
+    nodes/cfg.local.yml: |
+      parameters:
+        _param: {cluster_name: a}
+        reclass: {storage: {node: {web: {name: web, classes: [cluster.<<node_cluster>>.old]}}}}
+  step: '{move-class: cluster.*.old, to: cluster.$1.new}'
+  keys: ['']
+  right:
+  - name: what reclint does
+    edit:
+      classes/cluster/a/old.yml: {to: classes/cluster/a/new.yml}
+      nodes/cfg.local.yml: |
+        parameters:
+          _param: {cluster_name: a}
+          reclass: {storage: {node: {web: {name: web, classes: [cluster.<<node_cluster>>.new]}}}}
+  wrong:
+  - name: the computed name stays
+    edit:
+      classes/cluster/a/old.yml: {to: classes/cluster/a/new.yml}
+    says: and so lose `cluster.a.old`
+  - name: the wildcard is filled with something else
+    edit:
+      classes/cluster/a/old.yml: {to: classes/cluster/b/new.yml}
+      nodes/cfg.local.yml: |
+        parameters:
+          _param: {cluster_name: a}
+          reclass: {storage: {node: {web: {name: web, classes: [cluster.b.new]}}}}

@@ -414,3 +414,26 @@
         classes: [base]
       classes/shared.yml: |
         classes: [base]
+
+- name: a wildcard in the middle
+  files:
+    classes/c/a/old.yml: '{}'
+    classes/c/a/new.yml: '{}'
+    classes/c/b/old.yml: '{}'
+    classes/c/b/new.yml: '{}'
+    classes/c/a/x/old.yml: '{}'
+    classes/c/a/x/new.yml: '{}'
+    nodes/n.yml: 'classes: [c.a.old, c.b.old, c.a.x.old]'
+  step: '{remove-include: c.*.old}'
+  keys: [classes]
+  right:
+  - name: what reclint does
+    edit:
+      nodes/n.yml: 'classes: [c.a.x.old]'
+  wrong:
+  - name: it stands for two parts
+    edit:
+      nodes/n.yml: 'classes: []'
+  - name: a match is missed
+    edit:
+      nodes/n.yml: 'classes: [c.b.old, c.a.x.old]'

@@ -511,3 +511,29 @@
     edit:
       nodes/n.yml: |
         classes: [a.x]
+
+- name: a wildcard in the middle
+  files:
+    classes/c/a/old.yml: '{}'
+    classes/c/a/new.yml: '{}'
+    classes/c/b/old.yml: '{}'
+    classes/c/b/new.yml: '{}'
+    classes/c/a/x/old.yml: '{}'
+    classes/c/a/x/new.yml: '{}'
+    nodes/n.yml: 'classes: [c.a.old, c.b.old, c.a.x.old]'
+  step: '{replace-include: c.*.old, with: c.*.new}'
+  keys: [classes]
+  right:
+  - name: what reclint does
+    edit:
+      nodes/n.yml: 'classes: [c.a.new, c.b.new, c.a.x.old]'
+  wrong:
+  - name: it stands for two parts
+    edit:
+      nodes/n.yml: 'classes: [c.a.new, c.b.new, c.a.x.new]'
+  - name: a match is missed
+    edit:
+      nodes/n.yml: 'classes: [c.a.new, c.b.old, c.a.x.old]'
+  - name: the parts are mixed up
+    edit:
+      nodes/n.yml: 'classes: [c.b.new, c.a.new, c.a.x.old]'

@@ -531,3 +531,65 @@
         classes: [service.ntp, a]
         parameters: {old_set: 1, x: '${new_set}', y: '${new_open}', z: '${port}'}
     says: unless an absent layer defines it
+
+- name: a regular expression
+  files:
+    classes/a.yml: '{}'
+    nodes/n.yml: 'parameters: {d: org, a: db1 web2 db3.x, b: 81}'
+  step: |
+    {replace: '(?<role>db|8)(\d)', with: '${role}$2.x', regex: true}
+  keys: [a, b]
+  right:
+  - name: what reclint does
+    edit:
+      nodes/n.yml: 'parameters: {d: org, a: db1.x web2 db3.x, b: 81.x}'
+  wrong:
+  - name: an earlier result is replaced again
+    edit:
+      nodes/n.yml: 'parameters: {d: org, a: db1.x web2 db3.x.x, b: 81.x}'
+  - name: a group is wrong
+    edit:
+      nodes/n.yml: 'parameters: {d: org, a: db3.x web2 db3.x, b: 81.x}'
+  - name: text that does not match changes
+    edit:
+      nodes/n.yml: 'parameters: {d: org, a: db1.x web2.x db3.x, b: 81.x}'
+  - name: a number is missed
+    edit:
+      nodes/n.yml: 'parameters: {d: org, a: db1.x web2 db3.x, b: 81}'
+
+- name: a regular expression with a reference in its new text, and a part of a number
+  files:
+    classes/a.yml: '{}'
+    nodes/n.yml: 'parameters: {d: {e: org}, a: h1, b: 512}'
+  step: |
+    {replace: '[h5](\d)', with: 'n$1.${d:e}', regex: true}
+  keys: [a, b]
+  right:
+  - name: what reclint does
+    edit:
+      nodes/n.yml: 'parameters: {d: {e: org}, a: "n1.${d:e}", b: 512}'
+  wrong:
+  - name: the reference is taken for a group
+    edit:
+      nodes/n.yml: 'parameters: {d: {e: org}, a: n1., b: 512}'
+  - name: the number changes
+    edit:
+      nodes/n.yml: 'parameters: {d: {e: org}, a: "n1.${d:e}", b: "n1.${d:e}2"}'
+
+- name: a regular expression in a template
+  files:
+    t.yml.j2: |
+      a: "h1 {{ h2 }}"
+  step: |
+    {replace: 'h(\d)', with: n$1, regex: true}
+  keys: [a, '']
+  right:
+  - name: only the text changes
+    edit:
+      t.yml.j2: |
+        a: "n1 {{ h2 }}"
+  wrong:
+  - name: the tag changes too
+    edit:
+      t.yml.j2: |
+        a: "n1 {{ n2 }}"

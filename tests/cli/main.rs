@@ -2,6 +2,7 @@
 
 mod architecture;
 mod check;
+mod clusters;
 mod documents;
 mod ecosystems;
 mod explain;

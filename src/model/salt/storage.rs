@@ -3,9 +3,11 @@
 
 use std::sync::LazyLock;
 
+use crate::base::data::Name;
 use crate::base::key::{Key, Pattern};
 use crate::base::span::Span;
 use crate::model::Document;
+use crate::syntax::reference::Syntax;
 use crate::syntax::yaml::{Node, search};
 
 fn patterns<const N: usize>(texts: [&str; N]) -> Vec<Pattern> {
@@ -131,9 +133,30 @@ pub fn cluster_name_key() -> Key {
     Key::parse("_param:cluster_name")
 }
 
+/// Below `parameters`: where the name of a cluster is written, for a view itself or for the nodes
+/// that a master makes.
+pub static CLUSTER_NAMES: LazyLock<Vec<Pattern>> = LazyLock::new(|| {
+    patterns([
+        "_param:cluster_name",
+        "reclass:storage:node:*:params:cluster_name",
+        "reclass:storage:class_mapping:*:{node_param,cluster_param}:cluster_name:{value,value_template}",
+    ])
+});
+
+const CLUSTER_PLACEHOLDER: &str = "<<node_cluster>>";
+
+/// Whether a class name takes its cluster from `cluster_name`, as `cluster.<<node_cluster>>.db` does.
+pub fn starts_with_cluster_name(class: &str, syntax: &Syntax) -> bool {
+    let Some(rest) = class.strip_prefix("cluster.") else { return false };
+    let path: Vec<Name> = cluster_name_key().iter().filter_map(|level| level.as_name()).collect();
+    let after_name =
+        rest.strip_prefix(CLUSTER_PLACEHOLDER).or(rest.strip_prefix(&syntax.reference_to(&path)));
+    after_name.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
 /// A class name as the Salt master of this cluster writes it for a node.
 pub fn fill_in_cluster(class: &str, cluster: &str) -> String {
-    class.replace("<<node_cluster>>", cluster)
+    class.replace(CLUSTER_PLACEHOLDER, cluster)
 }
 
 pub struct ClassList<'a> {

@@ -4,10 +4,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::base::span::Problem;
-use crate::config::{Field, WrittenText, present};
+use crate::config::{Field, WrittenChoice, WrittenText, present};
+use crate::model::File;
 use crate::rules::ClassPattern;
 
-/// Adds an include beside another, in the files that list that one.
+/// Adds an include beside another, or at one end of `classes`.
 ///
 /// ```yaml
 /// - add-include: time.monitoring
@@ -17,43 +18,77 @@ use crate::rules::ClassPattern;
 /// ```
 #[derive(Clone)]
 pub struct AddInclude {
-    pub name: String,
-    pub anchor: ClassPattern,
-    /// Whether it goes after the anchor, and not before it.
+    /// Its wildcards stand for what the anchor matches.
+    pub class: ClassPattern,
+    /// With none, the class goes to one end of the list.
+    pub anchor: Option<ClassPattern>,
+    /// Whether it goes after the anchor or last, and not before it or first.
     pub after: bool,
+    has_paths: bool,
 }
 
-/// Adds an include beside another, in the files that list that one.
+impl AddInclude {
+    /// Whether a file is meant if there is no anchor. With no `paths`, only nodes are: in every
+    /// class, the include would come in at the bottom of each node, wherever `at` puts it.
+    pub fn is_for(&self, file: &File) -> bool {
+        file.is_node() || (file.is_class() && self.has_paths)
+    }
+}
+
+/// Adds an include beside another, or at one end of `classes`.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct WrittenAddInclude {
-    /// The class to add.
+    /// The class to add. `*`, `$1`, `$2`, … stand for what `after` or `before` matches.
     add_include: WrittenText,
-    /// The include that it follows. Give either this or `before`.
+    /// The include that it follows. Give one of `after`, `before` and `at`.
     #[serde(default, deserialize_with = "present")]
     after: Option<WrittenText>,
     /// The include that it precedes.
     #[serde(default, deserialize_with = "present")]
     before: Option<WrittenText>,
+    /// Its place in `classes` of each file in `paths`, or with no `paths` of each node.
+    #[serde(default, deserialize_with = "present")]
+    at: Option<WrittenChoice<IncludeEnd>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum IncludeEnd {
+    First,
+    Last,
 }
 
 impl WrittenAddInclude {
     pub(super) fn check(self, step: Field<'_>) -> Result<AddInclude, Problem> {
-        let added = step.field("add-include").blame(ClassPattern::parse(&self.add_include))?;
-        if added.prefix {
-            return Err(step
-                .field("add-include")
-                .problem("`add-include` takes one class, not a prefix"));
-        }
-
-        let anchor = match (&self.after, &self.before) {
-            (Some(after), None) => step.field("after").blame(ClassPattern::parse(after))?,
-            (None, Some(before)) => step.field("before").blame(ClassPattern::parse(before))?,
-            _ => {
-                let message = "`add-include` needs either `after` or `before`";
-                return Err(step.field("add-include").problem(message));
+        let verb = step.field("add-include");
+        let added = verb.blame(ClassPattern::parse(&self.add_include))?;
+        let anchor = match (&self.after, &self.before, &self.at) {
+            (Some(after), None, None) => {
+                Some(step.field("after").blame(ClassPattern::parse(after))?)
             }
+            (None, Some(before), None) => {
+                Some(step.field("before").blame(ClassPattern::parse(before))?)
+            }
+            (None, None, Some(_)) => None,
+            _ => return Err(verb.problem("`add-include` needs one of `after`, `before` and `at`")),
         };
-        Ok(AddInclude { name: added.name, anchor, after: self.after.is_some() })
+
+        let class = match &anchor {
+            Some(anchor) => verb.blame(added.filled_from(anchor))?,
+            None if added.needs_filling() => {
+                return Err(verb.problem(
+                    "with `at`, `add-include` takes one class: only `after` or `before` can fill \
+                     a wildcard",
+                ));
+            }
+            None => added,
+        };
+        Ok(AddInclude {
+            class,
+            anchor,
+            after: self.after.is_some() || self.at.is_some_and(|end| end.0 == IncludeEnd::Last),
+            has_paths: !step.field("paths").items().is_empty(),
+        })
     }
 }

@@ -24,9 +24,9 @@ pub struct MoveClass {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct WrittenMoveClass {
-    /// The class, or with `.*` the folder.
+    /// The class, or with `.*` the folder. A `*` inside the name stands for one part.
     move_class: WrittenText,
-    /// Its new name.
+    /// Its new name, in which `*`, `$1`, `$2`, … stand for what was matched.
     to: WrittenText,
 }
 

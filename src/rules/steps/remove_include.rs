@@ -23,7 +23,7 @@ pub struct RemoveInclude {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct WrittenRemoveInclude {
-    /// The class, or with `.*` all below a prefix.
+    /// The class, or with `.*` all below a prefix. A `*` inside the name stands for one part.
     remove_include: WrittenText,
 }
 

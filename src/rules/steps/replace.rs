@@ -1,5 +1,6 @@
 //! The step `replace`.
 
+use regex::Regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -23,6 +24,59 @@ pub struct Replace {
     pub within: Option<Pattern>,
     /// Whether the names under `classes` are changed too.
     pub includes: bool,
+    /// What `text` and `with` mean with `regex: true`.
+    pub regex: Option<RegexReplacement>,
+}
+
+#[derive(Clone)]
+pub struct RegexReplacement {
+    pub pattern: Regex,
+    pub with: Vec<WithPiece>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum WithPiece {
+    Text(String),
+    /// A group of the expression, by its number. 0 is the whole match.
+    Group(usize),
+}
+
+impl Replace {
+    /// Whether a string holds a match.
+    pub fn occurs_in(&self, string: &str) -> bool {
+        match &self.regex {
+            Some(regex) => regex.pattern.is_match(string),
+            None => string.contains(&self.text),
+        }
+    }
+
+    /// The longest text that every replacement holds.
+    pub fn fixed_result(&self) -> &str {
+        let Some(regex) = &self.regex else { return &self.with };
+        let mut longest = "";
+        for piece in &regex.with {
+            if let WithPiece::Text(text) = piece
+                && text.len() > longest.len()
+            {
+                longest = text;
+            }
+        }
+        longest
+    }
+}
+
+impl RegexReplacement {
+    /// What takes the place of one match. A group that took no part in it is empty.
+    pub fn fill(&self, groups: &regex::Captures<'_>) -> String {
+        let mut new = String::new();
+        for piece in &self.with {
+            new += match piece {
+                WithPiece::Text(text) => text,
+                WithPiece::Group(number) => groups.get(*number).map_or("", |group| group.as_str()),
+            };
+        }
+        new
+    }
 }
 
 /// Replaces text inside strings, or a whole number.
@@ -39,6 +93,9 @@ pub(super) struct WrittenReplace {
     /// With true, the text is replaced in the names under `classes` too.
     #[serde(default)]
     includes: WrittenFlag,
+    /// With true, `replace` is a regular expression, and `$1` or `${name}` in `with` is its group.
+    #[serde(default)]
+    regex: WrittenFlag,
 }
 
 impl WrittenReplace {
@@ -50,11 +107,73 @@ impl WrittenReplace {
             Some(key) => Some(step.field("in").blame(keys::matched(key))?),
             None => None,
         };
+        let mut regex = None;
+        if self.regex.or(false) {
+            let pattern = step.field("replace").blame(compile(&self.replace))?;
+            let with = step.field("with").blame(pieces_of(&self.with, &pattern))?;
+            regex = Some(RegexReplacement { pattern, with });
+        }
         Ok(Replace {
+            regex,
             text: self.replace.into(),
             with: self.with.into(),
             within,
             includes: self.includes.or(false),
         })
     }
+}
+
+fn compile(text: &str) -> Result<Regex, String> {
+    Regex::new(text).map_err(|error| {
+        // The lines before the last draw the expression, which the report shows anyway.
+        let error = error.to_string();
+        let reason = error.lines().last().unwrap_or("").trim_start_matches("error: ");
+        format!("this is no regular expression: {reason}")
+    })
+}
+
+/// A `$` is text unless a group follows it, so that `${a:b}` stays a reference. `$$` is one `$`.
+fn pieces_of(with: &str, pattern: &Regex) -> Result<Vec<WithPiece>, String> {
+    let mut pieces = Vec::new();
+    let mut text = String::new();
+    let mut rest = with;
+    while let Some((before, after_dollar)) = rest.split_once('$') {
+        text += before;
+        let (name, after_name) = group_name(after_dollar);
+        let named = pattern.capture_names().position(|own| own == Some(name));
+        match name.parse().ok().or(named) {
+            Some(number) if number >= pattern.captures_len() => {
+                return Err(format!(
+                    "the expression has no group {number}; for the sign itself, write `$$`"
+                ));
+            }
+            Some(number) => {
+                pieces
+                    .extend([WithPiece::Text(std::mem::take(&mut text)), WithPiece::Group(number)]);
+                rest = after_name;
+            }
+            None => {
+                text.push('$');
+                rest = after_dollar.strip_prefix('$').unwrap_or(after_dollar);
+            }
+        }
+    }
+    pieces.push(WithPiece::Text(text + rest));
+    Ok(pieces)
+}
+
+/// Splits what follows a `$` into what may name a group, and the rest. Without braces a number has
+/// one digit, so `$1_old` and `$10` start with group 1.
+fn group_name(text: &str) -> (&str, &str) {
+    let is_name_letter = |letter: char| letter.is_alphanumeric() || letter == '_';
+    if text.starts_with(|letter: char| letter.is_ascii_digit()) {
+        return text.split_at(1);
+    }
+    let inside = text.strip_prefix('{').unwrap_or(text);
+    let (name, rest) =
+        inside.split_at(inside.find(|own| !is_name_letter(own)).unwrap_or(inside.len()));
+    if !text.starts_with('{') {
+        return (name, rest);
+    }
+    rest.strip_prefix('}').map_or(("", text), |rest| (name, rest))
 }

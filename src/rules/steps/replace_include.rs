@@ -24,9 +24,9 @@ pub struct ReplaceInclude {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct WrittenReplaceInclude {
-    /// The old class, or with `.*` the old prefix.
+    /// The old class, or with `.*` the old prefix. A `*` inside the name stands for one part.
     replace_include: WrittenText,
-    /// The new class or prefix.
+    /// The new class or prefix, in which `*`, `$1`, `$2`, … stand for what was matched.
     with: WrittenText,
 }
 

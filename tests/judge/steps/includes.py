@@ -81,20 +81,22 @@ class AddInclude(Step):
     name: str
     side: str
     anchor: str
+    # The class and all that it includes, in which it would include itself.
+    layers: frozenset[str]
 
     @classmethod
     def choose(cls, random: Random, state: State) -> Self:
         anchor = choose_include(random, state)
-        return cls(
-            choose_newcomer(random, state, anchor), random.choice(["before", "after"]), anchor
-        )
+        name = choose_newcomer(random, state, anchor)
+        layers = frozenset(layer.name for layer in state.layers(name))
+        return cls(name, random.choice(["before", "after"]), anchor, layers)
 
     def fields(self) -> dict[str, Any]:
         return {"add-include": self.name, self.side: self.anchor}
 
     def changes(self, document: Document) -> list[Change]:
         places = [index for index, name in enumerate(document.includes) if name == self.anchor]
-        if not places or self.name in document.includes:
+        if not places or self.name in document.includes or document.name in self.layers:
             return []
         index = places[0] if self.side == "before" else places[-1] + 1
         return [Insert(("classes", index), self.name)]

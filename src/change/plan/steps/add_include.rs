@@ -1,37 +1,182 @@
-//! `add-include`: puts a class before the first or after the last match in each list that lacks it.
+//! `add-include`: puts a class into each list that lacks it, beside an anchor or at one end.
+
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashSet};
 
 use super::class_lists::{self, IncludeEdit};
-use crate::analysis::index::ClassReferences;
+use super::renaming;
+use crate::analysis::index::{ClassReferences, class_references_in};
 use crate::base::data::{Name, Value};
-use crate::change::Operation;
-use crate::change::plan::Planner;
-use crate::rules::AddInclude;
+use crate::base::key::{Captures, Key, Segment};
+use crate::base::span::{DocId, DocSpan};
+use crate::base::wording;
+use crate::change::plan::{Planner, read_only};
+use crate::change::{Address, Operation};
+use crate::model::Model;
+use crate::resolve::View;
+use crate::rules::{AddInclude, ClassPattern};
+
+const FILES_NAMED: usize = 5;
 
 pub fn plan(planner: &mut Planner<'_>, step: &AddInclude) {
-    class_lists::edit_each(planner, |_, classes| addition(step, classes).into_iter().collect());
+    let mut cycles = CycleGuard::default();
+    if let Some(anchor) = &step.anchor {
+        class_lists::edit_each(planner, |planner, classes| {
+            let mut additions = beside_anchors(step, anchor, classes);
+            additions.retain(|addition| {
+                let place = class_lists::item_place(classes, addition.neighbour);
+                classes.list.stored || cycles.allows(planner.model(), place, addition.class)
+            });
+            additions.iter().map(|addition| addition.edit(step, classes)).collect()
+        });
+    } else {
+        add_to_each_file(planner, step, &mut cycles);
+    }
+    cycles.warn(planner);
 }
 
-fn addition(step: &AddInclude, classes: &ClassReferences<'_>) -> Option<IncludeEdit> {
-    let names = &classes.names;
-    if names.iter().any(|name| name.as_str() == step.name) {
-        return None;
+struct AddedInclude {
+    class: Name,
+    /// The index of the item that it goes beside.
+    neighbour: usize,
+}
+
+impl AddedInclude {
+    fn edit(&self, step: &AddInclude, classes: &ClassReferences<'_>) -> IncludeEdit {
+        let (new_index, side) =
+            if step.after { (self.neighbour + 1, "after") } else { (self.neighbour, "before") };
+        let neighbour = classes.names[self.neighbour];
+        IncludeEdit {
+            index: self.neighbour,
+            summary: format!("`{}` is included {side} `{neighbour}`", self.class),
+            operation: Operation::InsertItems {
+                before: class_lists::item_address(classes, new_index),
+                items: list_of(self.class).into(),
+            },
+        }
+    }
+}
+
+fn list_of(class: Name) -> Value {
+    Value::List(vec![Value::text(class.as_str())])
+}
+
+/// Each class goes before the first or after the last of the anchors that ask for it.
+fn beside_anchors(
+    step: &AddInclude,
+    anchor: &ClassPattern,
+    classes: &ClassReferences<'_>,
+) -> Vec<AddedInclude> {
+    let mut asked = Vec::new();
+    for (neighbour, name) in classes.names.iter().enumerate() {
+        if anchor.matches(name.as_str())
+            && let Some(captures) = anchor.captures(name.as_str())
+        {
+            asked.push(AddedInclude { class: renaming::fill(&step.class, &captures), neighbour });
+        }
+    }
+    // What an earlier run has added is no anchor, or each run would add one more.
+    let results: HashSet<Name> = asked.iter().map(|addition| addition.class).collect();
+    asked.retain(|addition| !results.contains(&classes.names[addition.neighbour]));
+
+    if step.after {
+        asked.reverse();
+    }
+    let mut listed: HashSet<Name> = classes.names.iter().copied().collect();
+    asked.retain(|addition| listed.insert(addition.class));
+    asked.sort_by_key(|addition| addition.neighbour);
+    asked
+}
+
+fn add_to_each_file(planner: &mut Planner<'_>, step: &AddInclude, cycles: &mut CycleGuard) {
+    let model = planner.model();
+    let class = Name::new(&step.class.name);
+    let key = Key::parse("classes");
+    let mut read_only_places = Vec::new();
+    for id in model.ids(|file| step.is_for(file) && planner.covers(file.path().as_str())) {
+        let doc = DocId::first(id);
+        if !planner.hierarchy().is_used(id) {
+            continue;
+        }
+        let own_list = class_references_in(model, doc).into_iter().find(|own| !own.list.stored);
+        let own_list = own_list.filter(|classes| !classes.names.is_empty());
+        if own_list.as_ref().is_some_and(|classes| classes.names.contains(&class)) {
+            continue;
+        }
+
+        let (place, operation) = match &own_list {
+            Some(classes) => {
+                let neighbour = if step.after { classes.names.len() - 1 } else { 0 };
+                let edit = AddedInclude { class, neighbour }.edit(step, classes);
+                (class_lists::item_place(classes, neighbour), edit.operation)
+            }
+            None => (DocSpan::start_of(doc), first_include(model, doc, class)),
+        };
+        if !cycles.allows(model, place, class) {
+            continue;
+        }
+        if !model[doc].is_writable() {
+            read_only_places.push(place);
+        } else if planner.applies_at(place, &key, &Captures::default()) {
+            let end = if step.after { "last" } else { "first" };
+            planner.rewrite(place, &key, format!("`{class}` is included {end}"), operation);
+        }
+    }
+    let what = format!("`{class}` is not added");
+    read_only::warn_in_scope(planner, &read_only_places, &Captures::default(), &what);
+}
+
+/// For a document that includes nothing yet.
+fn first_include(model: &Model, doc: DocId, class: Name) -> Operation {
+    let target = Address { document: doc.position(), key: Key::parse("classes") };
+    let value = list_of(class).into();
+    match model[doc].section("classes") {
+        None => Operation::Insert { target, value },
+        Some(section) if section.is_null() => Operation::Set { target, value },
+        // The editor refuses this for anything but a list.
+        Some(_) => {
+            let first = target.key.join(&[Segment::Index(0)]);
+            Operation::InsertItems { before: target.with_key(first), items: value }
+        }
+    }
+}
+
+/// Keeps a class out of its own file, and out of those that it includes.
+#[derive(Default)]
+struct CycleGuard {
+    layers: HashMap<Name, HashSet<DocId>>,
+    left_out: BTreeMap<Name, Vec<DocSpan>>,
+}
+
+impl CycleGuard {
+    fn allows(&mut self, model: &Model, place: DocSpan, class: Name) -> bool {
+        let layers = self.layers.entry(class).or_insert_with(|| match model.class(class) {
+            Some(doc) => View::new(model, doc).docs().collect(),
+            None => HashSet::default(),
+        });
+        if layers.contains(&place.doc) {
+            self.left_out.entry(class).or_default().push(place);
+            return false;
+        }
+        true
     }
 
-    let is_anchor = |name: &Name| step.anchor.matches(name.as_str());
-    let anchor = if step.after {
-        names.iter().rposition(is_anchor)?
-    } else {
-        names.iter().position(is_anchor)?
-    };
-    let new_index = if step.after { anchor + 1 } else { anchor };
-    let side = if step.after { "after" } else { "before" };
-
-    Some(IncludeEdit {
-        index: anchor,
-        summary: format!("`{}` is included {side} `{}`", step.name, names[anchor]),
-        operation: Operation::InsertItems {
-            before: class_lists::item_address(classes, new_index),
-            items: Value::List(vec![Value::text(&step.name)]).into(),
-        },
-    })
+    fn warn(self, planner: &mut Planner<'_>) {
+        let model = planner.model();
+        for (class, places) in self.left_out {
+            let mut paths = Vec::new();
+            for place in places {
+                if planner.may_edit(place.doc) && planner.is_in_scope(place, &Captures::default()) {
+                    paths.push(model.shown(model.file_of(place.doc)));
+                }
+            }
+            if !paths.is_empty() {
+                let paths = wording::some_of(&paths, FILES_NAMED);
+                let message =
+                    format!("`{class}` is not added where it would include itself: {paths}");
+                planner.warn(message, Vec::new());
+            }
+        }
+    }
 }

@@ -19,7 +19,7 @@ pub struct IncludeEdit {
 /// item with an inline ignore gets none.
 pub fn edit_each(
     planner: &mut Planner<'_>,
-    edits_of: impl Fn(&Planner<'_>, &ClassReferences<'_>) -> Vec<IncludeEdit>,
+    mut edits_of: impl FnMut(&Planner<'_>, &ClassReferences<'_>) -> Vec<IncludeEdit>,
 ) {
     let mut read_only_places = Vec::new();
     for classes in class_references(planner.hierarchy()) {

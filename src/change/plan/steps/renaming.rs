@@ -1,7 +1,7 @@
-//! The new name of a class, for `replace-include` and `move-class`.
+//! The new name of a class, for the steps that take a pattern of classes.
 
 use crate::base::data::Name;
-use crate::rules::{ClassPattern, Renaming};
+use crate::rules::{ClassPattern, NamePiece, Renaming};
 
 /// For an include, `a.*` stands for the classes below `a`, and not for `a` itself.
 pub fn of_include(renaming: &Renaming, class: Name) -> Option<Name> {
@@ -13,19 +13,30 @@ pub fn of_include(renaming: &Renaming, class: Name) -> Option<Name> {
 
 /// A folder moves with its `init.yml`, so here `a.*` stands for `a` too.
 pub fn of_file(renaming: &Renaming, class: Name) -> Option<Name> {
-    let Renaming { from, to, .. } = renaming;
-    let rest = rest_after(from, class.as_str())?;
-
-    // With `a.*` going to `a.b.*`, a second run must leave `a.b.x` alone.
-    if to.name.len() > from.name.len() && rest_after(to, class.as_str()).is_some() {
+    let captures = renaming.from.captures(class.as_str())?;
+    if renaming.to.covers(class.as_str()) && renaming.stays_inside() {
         return None;
     }
-    Some(Name::new(&format!("{}{rest}", to.name)))
+    Some(fill(&renaming.to, &captures)).filter(|&new| new != class)
 }
 
-/// What follows the pattern's name in `class`, with its dot.
-fn rest_after<'a>(pattern: &ClassPattern, class: &'a str) -> Option<&'a str> {
-    let rest = class.strip_prefix(&pattern.name)?;
-    let is_match = rest.is_empty() || (pattern.prefix && rest.starts_with('.'));
-    is_match.then_some(rest)
+/// The name that a pattern gives with these texts for its wildcards.
+pub fn fill(pattern: &ClassPattern, captures: &[&str]) -> Name {
+    let start = fill_start(pattern, captures);
+    match captures.last() {
+        Some(rest) if pattern.prefix && !rest.is_empty() => Name::new(&format!("{start}.{rest}")),
+        _ => Name::new(&start),
+    }
+}
+
+/// The same without what `.*` stands for, so the name of a folder.
+pub fn fill_start(pattern: &ClassPattern, captures: &[&str]) -> String {
+    let mut name = String::new();
+    for piece in &pattern.pieces {
+        name += match piece {
+            NamePiece::Text(text) => text,
+            NamePiece::Wildcard(position) => captures.get(*position).copied().unwrap_or(""),
+        };
+    }
+    name
 }

@@ -16,7 +16,7 @@ use crate::base::data::{Scalar, Value};
 use crate::base::key::{Captures, Key};
 use crate::base::span::{DocId, DocSpan, FileId, Span};
 use crate::change::plan::{DocKey, Planner, read_only};
-use crate::change::{Address, Change, Operation, Origin};
+use crate::change::{Change, Operation, Origin};
 use crate::model::File;
 use crate::rules::Replace;
 use crate::syntax::document::DocumentFormat;
@@ -24,7 +24,7 @@ use crate::syntax::json;
 use crate::syntax::yaml::emit::{self, ScalarContext};
 use crate::syntax::yaml::{Kind, Node, Style, typing};
 use cautions::Cautions;
-use matcher::{TextMatch, TextMatcher};
+use matcher::{ReplaceDoubt, TextMatch, TextMatcher};
 
 pub fn plan(planner: &mut Planner<'_>, step: &Replace) {
     let mut replacer = ValueReplacer {
@@ -97,7 +97,7 @@ impl ValueReplacer<'_> {
                 Kind::Scalar(old) => replace_number(step, old),
                 _ => None,
             };
-            let string = node.as_str().filter(|old| old.contains(&step.text));
+            let string = node.as_str().filter(|old| step.occurs_in(old));
             if new_number.is_none() && string.is_none() {
                 return;
             }
@@ -133,7 +133,9 @@ impl ValueReplacer<'_> {
         let found = in_file.matcher.matches(old);
         let new = in_file.matcher.replace(old);
         // With no `in`, the doubts in a template are listed with its tags.
-        let is_listed_later = file.is_template() && step.within.is_none();
+        let is_listed_later = file.is_template()
+            && step.within.is_none()
+            && in_file.lists_doubts_of(step, value.node);
         let doubt = found.iter().find_map(TextMatch::doubt).filter(|_| !is_listed_later);
         for found in found.iter().filter(|_| !is_listed_later) {
             self.cautions.note(planner, place, found.kind);
@@ -163,22 +165,29 @@ impl ValueReplacer<'_> {
             return;
         }
         if in_file.matcher.replace(&new) != new {
-            let text = quotation::text(key, &step.text);
-            let message = format!("after the replacement `{key}` would hold `{text}` again");
-            planner.block(place, key, message);
+            planner.block(place, key, unsettled_message(step, key));
             return;
         }
 
-        let operations = match file.format() {
-            Some(DocumentFormat::Json) => edits_in_json(step, file, value.node, &found),
-            Some(DocumentFormat::Template(_)) if !needs_new_spelling(file, value.node, &new) => {
-                in_file.edits_in_source(step, file, value.node)
-            }
-            _ => vec![in_file.rewrite_string(planner.address(value.doc, key))],
+        let Some(operations) = in_file.edits(planner, step, value, &found, &new) else {
+            planner.block(place, key, ReplaceDoubt::NotAsWritten.message(step, key));
+            return;
         };
         let (key, summary) = (key.clone(), summary(step, key));
         planner.record(Change { place, key, origin: Origin::Rewritten, summary, operations });
     }
+}
+
+/// A second run would change the value again.
+fn unsettled_message(step: &Replace, key: &Key) -> String {
+    let text = quotation::text(key, &step.text);
+    if step.regex.is_none() {
+        return format!("after the replacement `{key}` would hold `{text}` again");
+    }
+    format!(
+        "after the replacement `{key}` would match `{text}` again; narrow the expression, so that \
+         a second run changes nothing"
+    )
 }
 
 impl FileMatches {
@@ -188,13 +197,48 @@ impl FileMatches {
         FileMatches { matcher: Arc::new(matcher), in_source }
     }
 
-    fn rewrite_string(&self, target: Address) -> Operation {
-        let matcher = self.matcher.clone();
-        Operation::RewriteString { target, rewrite: Arc::new(move |text| matcher.replace(text)) }
+    /// Whether the matches in the file's text show the doubts in one of its strings. With `^` or
+    /// `$`, an expression may match only the string.
+    fn lists_doubts_of(&self, step: &Replace, string: &Node) -> bool {
+        let span = string.span.range();
+        let first = self.in_source.partition_point(|found| found.end <= span.start);
+        let mut inside = self.in_source[first..].iter().take_while(|found| found.start < span.end);
+        step.regex.is_none() || inside.any(|found| found.doubt().is_some())
+    }
+
+    /// `None` if the matches cannot be found in the text of the file.
+    fn edits(
+        &self,
+        planner: &Planner<'_>,
+        step: &Replace,
+        value: SearchedValue<'_>,
+        found: &[TextMatch],
+        new: &str,
+    ) -> Option<Vec<Operation>> {
+        let model = planner.model();
+        let (file, string) = (&model[model.file_of(value.doc)], value.node);
+        let old = string.as_str()?;
+        if matches!(file.format(), Some(DocumentFormat::Json)) {
+            return Some(edits_in_json(file, string, found));
+        }
+        if file.is_template() && !needs_new_spelling(file, string, new) {
+            if step.regex.is_none() {
+                return Some(self.edits_in_source(file, string));
+            }
+            let edits = edits_where_verbatim(file, string, found);
+            if edits.is_some() || self.matcher.has_tags(old) {
+                return edits;
+            }
+        }
+        let target = planner.address(value.doc, value.key);
+        Some(vec![Operation::RewriteString {
+            target,
+            rewrite: self.matcher.clone().rewrite_of(old),
+        }])
     }
 
     /// All branches of a template ask for the same edits, of which the editor makes one each.
-    fn edits_in_source(&self, step: &Replace, file: &File, string: &Node) -> Vec<Operation> {
+    fn edits_in_source(&self, file: &File, string: &Node) -> Vec<Operation> {
         // An alias changes with its anchor.
         if string.alias {
             return Vec::new();
@@ -208,8 +252,22 @@ impl FileMatches {
         let first = self.in_source.partition_point(|found| found.start < end - content.len());
         let inside = self.in_source[first..].iter().take_while(|found| found.start < end);
         let replaced = inside.filter(|found| found.is_replaced());
-        replaced.map(|found| write_over(found.span(step), &step.with)).collect()
+        replaced.map(|found| write_over(found.span(), &found.new)).collect()
     }
+}
+
+/// An expression is matched against the string, and not against the text around it. So the string
+/// must stand in the file as it is read.
+fn edits_where_verbatim(file: &File, string: &Node, found: &[TextMatch]) -> Option<Vec<Operation>> {
+    if string.alias {
+        return Some(Vec::new());
+    }
+    let offset = string.span.range().start + string.span.of(file.text()).rfind(string.as_str()?)?;
+    let mut edits = Vec::new();
+    for found in found.iter().filter(|found| found.is_replaced()) {
+        edits.push(write_over(Span::new(offset + found.start, offset + found.end), &found.new));
+    }
+    Some(edits)
 }
 
 /// Whether a string of a template has no tag, and may need other quotes or escapes.
@@ -232,20 +290,17 @@ fn needs_new_spelling(file: &File, string: &Node, new: &str) -> bool {
 }
 
 /// Only the matches are written anew, so every other escape stays as it is.
-fn edits_in_json(
-    step: &Replace,
-    file: &File,
-    string: &Node,
-    found: &[TextMatch],
-) -> Vec<Operation> {
+fn edits_in_json(file: &File, string: &Node, found: &[TextMatch]) -> Vec<Operation> {
     let decoded = string.as_str().unwrap_or("");
     let offsets = json::written_offsets(string.span.of(file.text()), decoded);
-    let quoted = serde_json::Value::from(step.with.as_str()).to_string();
-    let escaped = &quoted[1..quoted.len() - 1];
     let in_file = |offset: usize| string.span.range().start + offsets[offset];
-    let span = |start: usize| Span::new(in_file(start), in_file(start + step.text.len()));
-    let replaced = found.iter().filter(|found| found.is_replaced());
-    replaced.map(|found| write_over(span(found.start), escaped)).collect()
+    let mut edits = Vec::new();
+    for found in found.iter().filter(|found| found.is_replaced()) {
+        let quoted = serde_json::Value::from(found.new.as_str()).to_string();
+        let span = Span::new(in_file(found.start), in_file(found.end));
+        edits.push(write_over(span, &quoted[1..quoted.len() - 1]));
+    }
+    edits
 }
 
 fn write_over(span: Span, text: &str) -> Operation {
@@ -265,13 +320,21 @@ fn describe(step: &Replace, key: &Key) -> String {
 
 /// A number is replaced only whole, so that `80` leaves `8080` alone.
 fn replace_number(step: &Replace, old: &Scalar) -> Option<Value> {
-    let is_number = matches!(old, Scalar::Int(_) | Scalar::Float(_));
-    if !is_number || old.to_string() != step.text || step.text == step.with {
+    if !matches!(old, Scalar::Int(_) | Scalar::Float(_)) {
         return None;
     }
-    match typing::plain(&step.with) {
-        Ok(Some(new)) if new.to_string() == step.with => Some(Value::Scalar(new)),
+    let old = old.to_string();
+    let with = match &step.regex {
+        Some(regex) => regex.fill(&regex.pattern.captures(&old).filter(|groups| groups[0] == old)?),
+        None if old == step.text => step.with.clone(),
+        None => return None,
+    };
+    if with == old {
+        return None;
+    }
+    match typing::plain(&with) {
+        Ok(Some(new)) if new.to_string() == with => Some(Value::Scalar(new)),
         // As a number, `1.10` would lose a digit.
-        _ => Some(Value::text(&step.with)),
+        _ => Some(Value::text(&with)),
     }
 }

@@ -1,22 +1,75 @@
-//! `add-include`: a list that has the anchor and lacks the class gets it beside the anchor.
+//! `add-include`: a list that lacks the class gets it, beside the anchor or at one end. No class
+//! comes to include itself.
 
-use super::class_lists::{ListStep, ListedClass, is_named};
-use crate::rules::AddInclude;
+use foldhash::{HashMap, HashSet};
+
+use super::class_lists::{ListHolder, ListStep, ListedClass, filled, is_named};
+use crate::base::data::Name;
+use crate::base::key::Key;
+use crate::base::span::DocId;
+use crate::model::Model;
+use crate::model::salt::storage::{ClassList, class_lists};
+use crate::rules::{AddInclude, ClassPattern};
+use crate::syntax::yaml::Node;
 
 impl ListStep for AddInclude {
-    fn apply(&self, items: &mut Vec<ListedClass>) -> Option<usize> {
-        if items.iter().any(|item| item.class.as_str() == self.name) {
-            return None;
+    fn apply(&self, items: &mut Vec<ListedClass>, holder: &ListHolder<'_>) -> Option<usize> {
+        let mut neighbours = match &self.anchor {
+            Some(anchor) => anchors_by_class(self, anchor, items),
+            None => {
+                let end = if self.after { items.len().saturating_sub(1) } else { 0 };
+                HashMap::from_iter([(Name::new(&self.class.name), end)])
+            }
+        };
+        for item in items.iter() {
+            neighbours.remove(&item.class);
         }
-        let is_anchor = |item: &ListedClass| is_named(&self.anchor, item.class);
-        if self.after {
-            let anchor = items.iter().rposition(is_anchor)?;
-            items.insert(anchor + 1, ListedClass::new(&self.name));
-            Some(anchor)
-        } else {
-            let anchor = items.iter().position(is_anchor)?;
-            items.insert(anchor, ListedClass::new(&self.name));
-            Some(anchor)
+        neighbours.retain(|&class, &mut position| {
+            !holder.is_part_of(class) && !items.get(position).is_some_and(|item| item.is_ignored)
+        });
+
+        let mut additions: Vec<(usize, Name)> =
+            neighbours.into_iter().map(|(class, position)| (position, class)).collect();
+        additions.sort();
+        for &(position, class) in additions.iter().rev() {
+            let index = (position + usize::from(self.after)).min(items.len());
+            items.insert(index, ListedClass::new(class.as_str()));
+        }
+        additions.first().map(|&(position, _)| position)
+    }
+
+    fn lists<'m>(&self, model: &'m Model, doc: DocId) -> Vec<ClassList<'m>> {
+        if self.anchor.is_some() {
+            return class_lists(&model[doc]);
+        }
+        if !self.is_for(&model[model.file_of(doc)]) {
+            return Vec::new();
+        }
+        let items = model[doc].section("classes").map_or(&[][..], Node::items);
+        vec![ClassList { key: Key::parse("classes"), items, stored: false }]
+    }
+}
+
+/// For each class that an anchor asks for, the position of the first or the last that does.
+fn anchors_by_class(
+    step: &AddInclude,
+    anchor: &ClassPattern,
+    items: &[ListedClass],
+) -> HashMap<Name, usize> {
+    let asks_for = |item: &ListedClass| {
+        let name = filled(anchor, &step.class, item.class).filter(|_| is_named(anchor, item.class));
+        name.map(|name| Name::new(&name))
+    };
+    let results: HashSet<Name> = items.iter().filter_map(asks_for).collect();
+    let mut positions = HashMap::default();
+    for (position, item) in items.iter().enumerate() {
+        // The step's own result is no anchor.
+        let Some(class) = asks_for(item).filter(|_| !results.contains(&item.class)) else {
+            continue;
+        };
+        if step.after || !positions.contains_key(&class) {
+            positions.insert(class, position);
         }
     }
+    positions
 }

@@ -1,6 +1,10 @@
 //! The contract of the steps that edit lists of classes: each list is the old one with the step
 //! applied, and nothing else in its file changes. A claim names a list from the root of its file.
 
+use std::sync::{Mutex, PoisonError};
+
+use foldhash::{HashMap, HashSet};
+
 use crate::base::data::{Name, Value};
 use crate::base::key::{Captures, Segment};
 use crate::base::span::{DocId, DocSpan};
@@ -12,18 +16,47 @@ use crate::change::prove::views::{Mismatch, ViewPair};
 use crate::change::prove::written::Reshaping;
 use crate::change::prove::{Failure, Fallback};
 use crate::model::salt::storage::{ClassList, class_lists};
-use crate::model::{Document, absolute_name};
-use crate::rules::{ClassPattern, Renaming};
+use crate::model::{Document, Model, absolute_name};
+use crate::resolve::View;
+use crate::rules::{ClassPattern, NamePiece, Renaming};
 
 /// What one step does to a list of classes.
 pub trait ListStep: Sync {
     /// Changes the list. Returns the old position of the first item that asks for a change, which
     /// is where an inline ignore counts, or `None` if the list stays as it is.
-    fn apply(&self, items: &mut Vec<ListedClass>) -> Option<usize>;
+    fn apply(&self, items: &mut Vec<ListedClass>, holder: &ListHolder<'_>) -> Option<usize>;
+
+    /// The lists of a document that the step is about. One may still have to be made.
+    fn lists<'m>(&self, model: &'m Model, doc: DocId) -> Vec<ClassList<'m>> {
+        class_lists(&model[doc])
+    }
 
     /// Whether an item that goes may take its comments along.
     fn removes(&self) -> bool {
         false
+    }
+}
+
+/// Where a list stands.
+pub struct ListHolder<'a> {
+    model: &'a Model,
+    /// `None` for a list that is data, and so includes nothing in its own document.
+    includer: Option<DocId>,
+    layers: &'a LayersOfClasses,
+}
+
+/// The layers of each class that was asked about.
+type LayersOfClasses = Mutex<HashMap<Name, HashSet<DocId>>>;
+
+impl ListHolder<'_> {
+    /// Whether the class would come to include itself through this list.
+    pub fn is_part_of(&self, class: Name) -> bool {
+        let (Some(includer), Some(root)) = (self.includer, self.model.class(class)) else {
+            return false;
+        };
+        let mut layers = self.layers.lock().unwrap_or_else(PoisonError::into_inner);
+        let find_layers = || View::new(self.model, root).docs().collect();
+        layers.entry(class).or_insert_with(find_layers).contains(&includer)
     }
 }
 
@@ -57,25 +90,56 @@ pub fn items_of(document: &Document, list: &ClassList<'_>) -> Vec<ListedClass> {
     items
 }
 
-/// Whether a pattern names a class: `a.*` names all below `a`.
-pub fn is_named(pattern: &ClassPattern, class: Name) -> bool {
-    if pattern.prefix { is_below(class, &pattern.name) } else { class.as_str() == pattern.name }
+/// What each wildcard of a pattern stands for in a class. The `.*` of `a.*` is empty in `a` itself.
+pub fn wildcards_in(pattern: &ClassPattern, class: Name) -> Option<Vec<String>> {
+    let mut parts = class.as_str().split('.');
+    let mut found = Vec::new();
+    for wanted in pattern.name.split('.') {
+        let part = parts.next().filter(|part| !part.is_empty())?;
+        if wanted == "*" {
+            found.push(part.to_owned());
+        } else if wanted != part {
+            return None;
+        }
+    }
+    let rest: Vec<&str> = parts.collect();
+    if pattern.prefix {
+        found.push(rest.join("."));
+    } else if !rest.is_empty() {
+        return None;
+    }
+    Some(found)
 }
 
-fn is_below(class: Name, prefix: &str) -> bool {
-    class.as_str().strip_prefix(prefix).is_some_and(|rest| rest.starts_with('.'))
+/// Whether a pattern names a class: `a.*` names all below `a`.
+pub fn is_named(pattern: &ClassPattern, class: Name) -> bool {
+    let Some(found) = wildcards_in(pattern, class) else { return false };
+    found.iter().all(|text| !text.is_empty())
+}
+
+/// The name that `new` gives for a class that `old` covers.
+pub fn filled(old: &ClassPattern, new: &ClassPattern, class: Name) -> Option<String> {
+    let found = wildcards_in(old, class)?;
+    let mut texts = Vec::new();
+    for piece in &new.pieces {
+        match piece {
+            NamePiece::Text(text) => texts.push(text.as_str()),
+            NamePiece::Wildcard(position) => texts.push(found.get(*position)?),
+        }
+    }
+    if new.prefix && is_named(old, class) {
+        texts.extend([".", found.last()?]);
+    }
+    Some(texts.concat())
 }
 
 /// The new name of a class that `renaming.from` covers.
 pub fn renamed(renaming: &Renaming, class: Name) -> Option<String> {
-    let Renaming { from, to } = renaming;
     // With `a.*` going to `a.b.*`, the classes `a.b` and `a.b.x` have arrived already.
-    let has_arrived = is_named(to, class) || class.as_str() == to.name;
-    if has_arrived && is_below(Name::new(&to.name), &from.name) {
+    if renaming.stays_inside() && renaming.to.covers(class.as_str()) {
         return None;
     }
-    let rest = class.as_str().strip_prefix(&from.name)?;
-    Some(format!("{}{rest}", to.name))
+    filled(&renaming.from, &renaming.to, class).filter(|new| new != class.as_str())
 }
 
 struct AppliedList {
@@ -83,48 +147,51 @@ struct AppliedList {
     first_changed: Option<usize>,
 }
 
-/// Applies a step to the items that have no inline ignore. If only those with one ask for a change,
-/// it is applied to them, so that the list counts as a place that must be left alone.
-fn applied(
-    scope: &StepScope<'_>,
-    step: &dyn ListStep,
-    doc: DocId,
-    list: &ClassList<'_>,
-) -> AppliedList {
-    let document = &scope.attempt.before.model[doc];
-    let mut all = items_of(document, list);
-    let first_of_all = step.apply(&mut all);
-    if first_of_all.is_some() {
-        let mut items = items_of(document, list);
-        for (item, node) in items.iter_mut().zip(list.items) {
-            item.is_ignored = scope.is_ignored(DocSpan { doc, span: node.span });
-        }
-        let first_changed = step.apply(&mut items);
-        if first_changed.is_some() {
-            return AppliedList { items, first_changed };
-        }
-    }
-    AppliedList { items: all, first_changed: first_of_all }
-}
-
 pub struct ClassListContract<'a> {
     scope: StepScope<'a>,
     step: &'a dyn ListStep,
     targets: Targets,
+    layers: LayersOfClasses,
 }
 
 impl<'a> ClassListContract<'a> {
     pub fn new(scope: StepScope<'a>, step: &'a dyn ListStep) -> ClassListContract<'a> {
-        let mut targets = Targets::default();
-        for (doc, document) in scope.attempt.before.documents() {
-            for list in class_lists(document) {
-                if let Some(position) = applied(&scope, step, doc, &list).first_changed {
-                    let place = DocSpan { doc, span: list.items[position].span };
-                    targets.add(&scope, place, list.key, &Captures::default());
-                }
+        let before = scope.attempt.before;
+        let (targets, layers) = (Targets::default(), Mutex::default());
+        let mut contract = ClassListContract { scope, step, targets, layers };
+        let used = before.model.iter().filter(|(file, _)| before.is_used(*file));
+        for doc in used.flat_map(|(file, _)| before.model.documents(file)) {
+            for list in step.lists(&before.model, doc) {
+                let Some(position) = contract.applied(doc, &list).first_changed else { continue };
+                let place = match list.items.get(position) {
+                    Some(item) => DocSpan { doc, span: item.span },
+                    None => DocSpan::start_of(doc),
+                };
+                contract.targets.add(&contract.scope, place, list.key, &Captures::default());
             }
         }
-        ClassListContract { scope, step, targets }
+        contract
+    }
+
+    /// Applies the step to the items that have no inline ignore. If only those with one ask for a
+    /// change, it is applied to them, so that the list counts as a place that must be left alone.
+    fn applied(&self, doc: DocId, list: &ClassList<'_>) -> AppliedList {
+        let model = &self.scope.attempt.before.model;
+        let includer = Some(doc).filter(|_| !list.stored);
+        let holder = ListHolder { model, includer, layers: &self.layers };
+        let mut all = items_of(&model[doc], list);
+        let first_of_all = self.step.apply(&mut all, &holder);
+        if first_of_all.is_some() {
+            let mut items = items_of(&model[doc], list);
+            for (item, node) in items.iter_mut().zip(list.items) {
+                item.is_ignored = self.scope.is_ignored(DocSpan { doc, span: node.span });
+            }
+            let first_changed = self.step.apply(&mut items, &holder);
+            if first_changed.is_some() {
+                return AppliedList { items, first_changed };
+            }
+        }
+        AppliedList { items: all, first_changed: first_of_all }
     }
 }
 
@@ -138,11 +205,14 @@ impl Contract for ClassListContract<'_> {
         for key in &pair.keys {
             self.targets.require(pair.doc, key)?;
         }
-        for list in class_lists(pair.old) {
+        for list in self.step.lists(&self.scope.attempt.before.model, pair.doc) {
             if !pair.keys.contains(&&list.key) {
                 continue;
             }
-            let items = applied(&self.scope, self.step, pair.doc, &list).items;
+            let items = self.applied(pair.doc, &list).items;
+            if pair.expected.get(&list.key).is_some_and(|old| !matches!(old, Value::List(_))) {
+                return Err(format!("`{}` is no list", list.key));
+            }
             let located = pair.locate_from_root(&list.key);
             let written = items.into_iter().map(|item| item.written).collect();
             pair.expected.put(&located, Value::List(written));

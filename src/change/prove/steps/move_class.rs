@@ -1,19 +1,26 @@
 //! `move-class`: the classes get their new names, every list of classes follows, and each view
-//! gets what it got before, from the same files.
+//! gets what it got before, from the same files. Only an accepted renaming of a cluster may change
+//! values, and then each view still has the same files and no new fault.
+
+mod cluster;
+mod stored;
 
 use foldhash::HashMap;
 
-use super::class_lists::{is_named, items_of, renamed};
-use crate::base::data::{Name, Scalar, Value};
-use crate::base::key::{Captures, Key};
+use self::cluster::ClusterNames;
+use super::class_lists::{items_of, renamed};
+use crate::base::data::{Name, Value};
+use crate::base::fault::Cause;
+use crate::base::key::{Captures, Key, Segment};
 use crate::base::span::{DocId, DocSpan};
+use crate::change::prove::attempt::Intent;
 use crate::change::prove::contract::Contract;
 use crate::change::prove::documents::DocumentPair;
 use crate::change::prove::scope::StepScope;
-use crate::change::prove::views::{Mismatch, ViewPair};
+use crate::change::prove::views::{KeyMove, Mismatch, ViewPair};
 use crate::change::prove::{Failure, Fallback};
-use crate::model::Document;
-use crate::model::salt::storage::{self, CLASS_LISTS, class_lists};
+use crate::model::salt::storage::class_lists;
+use crate::model::{Document, is_open};
 use crate::rules::MoveClass;
 
 pub struct MoveClassContract<'a> {
@@ -21,6 +28,9 @@ pub struct MoveClassContract<'a> {
     step: &'a MoveClass,
     /// The old and the new name of each class that has really moved.
     new_names: HashMap<Name, Name>,
+    clusters: ClusterNames,
+    /// A cluster is renamed, and the user accepts what that changes.
+    may_change_values: bool,
 }
 
 impl<'a> MoveClassContract<'a> {
@@ -33,31 +43,38 @@ impl<'a> MoveClassContract<'a> {
                 new_names.insert(old, new);
             }
         }
-        MoveClassContract { scope, step, new_names }
+        let clusters = ClusterNames::new(&scope, step);
+        let is_accepted =
+            matches!(attempt.intent, Intent::Step { step, .. } if step.accepts_effects);
+        let may_change_values = is_accepted && !clusters.is_empty();
+        MoveClassContract { scope, step, new_names, clusters, may_change_values }
     }
 
     /// The name that the step gives to a class. A folder moves with its `init.yml`, whose name is
     /// the prefix itself.
     fn due_name(&self, class: Name) -> Option<Name> {
-        let renaming = &self.step.renaming;
-        if !is_named(&renaming.from, class) && class.as_str() != renaming.from.name {
-            return None;
-        }
-        renamed(renaming, class).map(|name| Name::new(&name))
+        renamed(&self.step.renaming, class).map(|name| Name::new(&name))
     }
 
-    /// Class names under `reclass:storage` are data, and follow a class that has moved.
-    fn rename_stored_classes(&self, parameters: &mut Value) {
-        let mut root = storage::root_key();
-        let Some(stored) = parameters.get_mut(&root) else { return };
-        stored.each_scalar(&mut root, &mut |key, scalar| {
-            let new = scalar.as_str().and_then(|name| self.new_names.get(&Name::new(name)));
-            if let Some(new) = new
-                && CLASS_LISTS.iter().any(|list| list.captures(&key.parent()).is_some())
+    /// What an item of a list must be after the edit, where it has become `actual`. A computed name
+    /// may stay or have the step applied to its text; the views show which is right.
+    fn due_item(&self, old: Name, actual: Option<Name>) -> Name {
+        if let Some(&new) = self.new_names.get(&old) {
+            return new;
+        }
+        let is_computed = is_open(old.as_str(), self.scope.attempt.before.model.syntax());
+        actual.filter(|&actual| is_computed && self.due_name(old) == Some(actual)).unwrap_or(old)
+    }
+
+    /// A computed name that found no class before finds none under the new name either.
+    fn carry_missing_classes(&self, pair: &mut ViewPair<'_>) {
+        for fault in &pair.expected.faults {
+            if let Cause::ClassNotFound(old) = fault.cause
+                && let Some(new) = self.due_name(old)
             {
-                *scalar = Scalar::Text(new.as_str().into());
+                pair.moves.push(KeyMove { from: Key::of(&[old]), to: Key::of(&[new]) });
             }
-        });
+        }
     }
 
     fn check_names(&self) -> Result<(), Failure> {
@@ -102,44 +119,59 @@ impl<'a> MoveClassContract<'a> {
     }
 }
 
-/// Spells each list of classes in `data` with full names, as `rename` gives them.
+/// Spells each list of classes in `data` with full names. `rename` gets each with its key.
 fn spell_out(
     pair: &DocumentPair<'_>,
     document: &Document,
     mut data: Value,
-    rename: impl Fn(Name) -> Name,
+    rename: impl Fn(&Key, Name) -> Name,
 ) -> Value {
     for list in class_lists(document).iter().filter(|list| !list.items.is_empty()) {
+        let located = pair.locate_from_root(&list.key);
         let mut names = Vec::new();
-        for item in items_of(document, list) {
+        for (index, item) in items_of(document, list).into_iter().enumerate() {
+            let key = located.join(&[Segment::Index(index)]);
             names.push(match item.written.as_str() {
-                Some(_) => Value::text(rename(item.class).as_str()),
+                Some(_) => Value::text(rename(&key, item.class).as_str()),
                 None => item.written,
             });
         }
-        data.put(&pair.locate_from_root(&list.key), Value::List(names));
+        data.put(&located, Value::List(names));
     }
     data
 }
 
 impl Contract for MoveClassContract<'_> {
     fn check_view(&self, mut pair: ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
-        self.rename_stored_classes(&mut pair.expected.parameters);
-        pair.require_same()?;
-        Ok(Vec::new())
+        self.carry_missing_classes(&mut pair);
+        let of_stored_names = stored::require_same_classes(&pair);
+        if self.may_change_values {
+            pair.require_no_new_fault()?;
+            cluster::require_same_layers(&pair)?;
+        } else {
+            stored::rename(&mut pair, |old, actual| self.due_item(old, actual));
+            pair.require_same()?;
+        }
+        of_stored_names.map(|()| Vec::new())
     }
 
     /// A relative name may stay or be written out, so the lists are compared by full names.
     fn apply_to_document(&self, pair: &mut DocumentPair<'_>) -> Result<(), String> {
-        let follow = |class: Name| self.new_names.get(&class).copied().unwrap_or(class);
-        pair.actual = spell_out(pair, pair.new, pair.actual.clone(), |class| class);
+        pair.actual = spell_out(pair, pair.new, pair.actual.clone(), |_, class| class);
+        let follow = |key: &Key, class: Name| {
+            self.due_item(class, pair.actual.get(key).and_then(Value::as_str).map(Name::new))
+        };
         pair.expected = spell_out(pair, pair.old, pair.expected.clone(), follow);
+        if self.may_change_values {
+            self.clusters.apply_to_document(pair);
+        }
         Ok(())
     }
 
     fn check_coverage(&self) -> Result<(), Failure> {
         self.check_names()?;
-        self.check_old_names_are_gone()
+        self.check_old_names_are_gone()?;
+        self.clusters.check_coverage(self.scope.attempt)
     }
 
     fn moves_files(&self) -> bool {

@@ -1,10 +1,10 @@
 //! `remove-include`: a list loses every mention of the class.
 
-use super::class_lists::{ListStep, ListedClass, is_named};
+use super::class_lists::{ListHolder, ListStep, ListedClass, is_named};
 use crate::rules::RemoveInclude;
 
 impl ListStep for RemoveInclude {
-    fn apply(&self, items: &mut Vec<ListedClass>) -> Option<usize> {
+    fn apply(&self, items: &mut Vec<ListedClass>, _: &ListHolder<'_>) -> Option<usize> {
         let goes = |item: &ListedClass| is_named(&self.class, item.class) && !item.is_ignored;
         let first = items.iter().position(goes);
         items.retain(|item| !goes(item));

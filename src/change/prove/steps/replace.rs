@@ -1,6 +1,8 @@
 //! `replace`: each string and number under the key has the text replaced, and nothing else in its
 //! file changes. With no key, the same goes for a template's tags, under the empty key as a claim.
 
+mod by_regex;
+
 use foldhash::HashMap;
 
 use crate::base::data::{Name, Scalar, Value};
@@ -87,9 +89,7 @@ impl<'a> ReplaceContract<'a> {
         let items = model[doc].section(CLASSES).filter(|_| is_meant).map_or(&[][..], Node::items);
         for (index, item) in items.iter().enumerate() {
             let is_ignored = self.scope.is_ignored(DocSpan { doc, span: item.span });
-            if !is_ignored
-                && item.as_str().is_some_and(|name| !self.matches_in_text(name).is_empty())
-            {
+            if !is_ignored && item.as_str().is_some_and(|name| self.new_text(name) != name) {
                 found.push((index, item.span));
             }
         }
@@ -131,19 +131,42 @@ impl<'a> ReplaceContract<'a> {
 
     /// `None` if the step leaves a value as it is.
     fn new_value(&self, old: &Value, file: FileId) -> Option<Value> {
-        let Replace { text, with, .. } = self.step;
         let new = match old.scalar()? {
-            Scalar::Text(old) => Value::text(&self.replaced(old, &self.matches_in(file, old))),
+            Scalar::Text(old) => Value::text(&self.new_string(old, file)),
             // A number is replaced only whole, and gives a number only if that is spelled as asked.
-            number @ (Scalar::Int(_) | Scalar::Float(_)) if number.to_string() == *text => {
-                match typing::plain(with) {
-                    Ok(Some(typed)) if typed.to_string() == *with => Value::Scalar(typed),
-                    _ => Value::text(with),
+            number @ (Scalar::Int(_) | Scalar::Float(_)) => {
+                let with = match &self.step.regex {
+                    Some(regex) => by_regex::of_whole(regex, &number.to_string())?,
+                    None if number.to_string() == self.step.text => self.step.with.clone(),
+                    None => return None,
+                };
+                match typing::plain(&with) {
+                    Ok(Some(typed)) if typed.to_string() == with => Value::Scalar(typed),
+                    _ => Value::text(&with),
                 }
             }
             _ => return None,
         };
         (new != *old).then_some(new)
+    }
+
+    fn new_string(&self, old: &str, file: FileId) -> String {
+        match &self.step.regex {
+            Some(regex) if regex.pattern.is_match(old) => {
+                let tags = self.in_tags.get(&file).map(|in_tags| in_tags.tags_in(old));
+                by_regex::outside_tags(regex, old, &tags.unwrap_or_default())
+            }
+            Some(_) => old.to_owned(),
+            None => self.replaced(old, &self.matches_in(file, old)),
+        }
+    }
+
+    /// For a text that has no tags.
+    fn new_text(&self, old: &str) -> String {
+        match &self.step.regex {
+            Some(regex) => by_regex::outside_tags(regex, old, &[]),
+            None => self.replaced(old, &self.matches_in_text(old)),
+        }
     }
 
     /// The starts of the matches that are replaced in a string of a file, ascending.
@@ -165,8 +188,9 @@ impl<'a> ReplaceContract<'a> {
 
     fn matches_in_tags(&self, file: FileId, text: &str) -> Vec<usize> {
         let mut starts = Vec::new();
-        let Some(in_tags) = self.in_tags.get(&file).filter(|_| text.contains(&self.step.text))
-        else {
+        // A regular expression changes no tag.
+        let may_match = self.step.regex.is_none() && text.contains(&self.step.text);
+        let Some(in_tags) = self.in_tags.get(&file).filter(|_| may_match) else {
             return starts;
         };
         for tag in in_tags.tags_in(text) {
@@ -260,6 +284,15 @@ impl<'a> ReplaceContract<'a> {
         }
     }
 
+    /// An expression may match the marks around a path too.
+    fn leads_to(&self, written: &str, path: &Key) -> bool {
+        let syntax = self.scope.attempt.before.model.syntax();
+        let marked = |path: &str| format!("{}{path}{}", syntax.open, syntax.close);
+        let path = path.to_string();
+        self.new_text(written) == path
+            || (self.step.regex.is_some() && self.new_text(&marked(written)) == marked(&path))
+    }
+
     /// Whether a reference that had a value in this view has been turned into one to `path`.
     fn redirects_to(&self, pair: &ViewPair<'_>, path: &Key) -> bool {
         let model = &pair.attempt.before.model;
@@ -267,9 +300,8 @@ impl<'a> ReplaceContract<'a> {
         let mut visit = |old: &[Name]| {
             let old = Key::of(old);
             let written = old.to_string();
-            redirects |= self.replaced(&written, &self.matches_in_text(&written))
-                == path.to_string()
-                && pair.expected.parameters.get(&old).is_some();
+            redirects |=
+                self.leads_to(&written, path) && pair.expected.parameters.get(&old).is_some();
         };
         for data in pair.old_view.docs().filter_map(|doc| model[doc].data.as_ref()) {
             data.each_template(&mut |_, template| template.each_path(&mut visit));

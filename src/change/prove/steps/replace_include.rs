@@ -3,11 +3,11 @@
 
 use foldhash::HashSet;
 
-use super::class_lists::{ListStep, ListedClass, is_named, renamed};
+use super::class_lists::{ListHolder, ListStep, ListedClass, is_named, renamed};
 use crate::rules::ReplaceInclude;
 
 impl ListStep for ReplaceInclude {
-    fn apply(&self, items: &mut Vec<ListedClass>) -> Option<usize> {
+    fn apply(&self, items: &mut Vec<ListedClass>, _: &ListHolder<'_>) -> Option<usize> {
         let mut changed = Vec::new();
         let mut new_classes = HashSet::default();
         for (position, item) in items.iter_mut().enumerate() {

@@ -1,14 +1,19 @@
-//! `move-class`: moves files, and rewrites the includes that name them.
+//! `move-class`: moves files, and rewrites the includes that name them. If that renames a cluster,
+//! its `cluster_name` follows too.
 //!
-//! A class that has moved without all of its includes breaks the model. So every change has the
-//! empty key, which is indivisible, and any obstacle blocks them all.
+//! A class that has moved without all of its includes breaks the model. So all is gathered in
+//! `moves` first, where any obstacle blocks all that belongs with it.
 
+mod cluster;
+mod computed;
 mod includes;
+mod moves;
 mod path;
 mod wildcards;
 
-use std::collections::BTreeMap;
+use foldhash::HashMap;
 
+use self::moves::ClassMoves;
 use super::renaming;
 use crate::base::data::Name;
 use crate::base::key::{Captures, Key};
@@ -17,57 +22,74 @@ use crate::change::Operation;
 use crate::change::plan::Planner;
 use crate::rules::MoveClass;
 
-/// The new name of each class that moves, by its old name.
-type NewClassNames = BTreeMap<Name, Name>;
-
 pub fn plan(planner: &mut Planner<'_>, step: &MoveClass) {
-    planner.make_indivisible(&Key::default());
-    let new_names = move_files(planner, step);
-    if !new_names.is_empty() {
-        includes::follow(planner, &new_names);
-        wildcards::block_changed_matches(planner, &new_names);
-        block_mapped_class(planner, &new_names);
+    let mut moves = ClassMoves::new(&step.renaming);
+    move_files(planner, &mut moves);
+    if moves.new_names.is_empty() {
+        return;
     }
+    let clusters = cluster::rename(planner, &mut moves);
+    includes::follow(planner.hierarchy(), &clusters, &mut moves);
+    wildcards::block_changed_matches(planner.model(), &mut moves);
+    block_mapped_classes(planner, &mut moves);
+
+    let is_allowed = clusters.ask_for_acceptance(planner, &mut moves);
+    if !is_allowed {
+        moves.withdraw_changes();
+    }
+    clusters.warn(planner, &moves);
+    moves.record(planner);
 }
 
-fn move_files(planner: &mut Planner<'_>, step: &MoveClass) -> NewClassNames {
+fn move_files(planner: &mut Planner<'_>, moves: &mut ClassMoves<'_>) {
     let model = planner.model();
-    let key = Key::default();
-    let mut new_names = NewClassNames::new();
+    let mut arrivals: HashMap<Name, Name> = HashMap::default();
     for (id, file) in model.iter().filter(|(_, file)| file.is_class()) {
-        let Some(new_name) = renaming::of_file(&step.renaming, file.name) else { continue };
+        let old = file.name;
+        let Some(new) = renaming::of_file(moves.renaming, old) else { continue };
         let place = DocSpan::start_of(DocId::first(id));
         if !planner.covers(file.path().as_str()) {
             continue;
         }
+        if file.is_writable() && file.is_broken() && !planner.is_ignored(place) {
+            moves.block(old, place, format!("`{old}` cannot become `{new}`: it does not parse"));
+            continue;
+        }
         // A read-only class is not passed over: it cannot move, and so it blocks the others.
-        if file.is_writable() && !planner.applies_at(place, &key, &Captures::default()) {
+        if file.is_writable() && !planner.applies_at(place, &Key::default(), &Captures::default()) {
+            moves.tie_skip(old, place.doc);
             continue;
         }
 
-        new_names.insert(file.name, new_name);
-        match path::destination(model, &step.renaming, file, new_name) {
+        moves.new_names.insert(old, new);
+        let destination = match arrivals.insert(new, old) {
+            Some(other) if other != old => {
+                moves.tie_skip(other, place.doc);
+                Err(format!("`{other}` would get that name too"))
+            }
+            _ => path::destination(model, moves.renaming, file, new),
+        };
+        match destination {
             Ok(to) => {
-                let summary = format!("the class `{}` becomes `{new_name}`", file.name);
-                planner.rewrite(place, &key, summary, Operation::MoveFile { to });
+                let summary = format!("the class `{old}` becomes `{new}`");
+                moves.rewrite(&[old], place, Key::default(), summary, Operation::MoveFile { to });
             }
             Err(reason) => {
-                let message = format!("`{}` cannot become `{new_name}`: {reason}", file.name);
-                planner.block(place, &key, message);
+                moves.block(old, place, format!("`{old}` cannot become `{new}`: {reason}"));
             }
         }
     }
-    new_names
 }
 
 /// The settings of reclass are never edited.
-fn block_mapped_class(planner: &mut Planner<'_>, new_names: &NewClassNames) {
+fn block_mapped_classes(planner: &Planner<'_>, moves: &mut ClassMoves<'_>) {
     let model = planner.model();
-    let mapped = model.reclass().mappings.iter().flat_map(|mapping| &mapping.classes);
-    let moving = mapped.map(|class| Name::new(class)).find(|class| new_names.contains_key(class));
-    if let Some(doc) = moving.and_then(|class| model.class(class)) {
-        let message =
-            "`class_mappings` in reclass-config.yml names this class; change it there by hand";
-        planner.block(DocSpan::start_of(doc), &Key::default(), message.to_owned());
+    for class in model.reclass().mappings.iter().flat_map(|mapping| &mapping.classes) {
+        let class = Name::new(class);
+        if let Some(doc) = model.class(class).filter(|_| moves.new_names.contains_key(&class)) {
+            let message =
+                "`class_mappings` in reclass-config.yml names this class; change it there by hand";
+            moves.block(class, DocSpan::start_of(doc), message.to_owned());
+        }
     }
 }

@@ -3,6 +3,7 @@
 use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::base::data::Name;
+use crate::change::plan::steps::renaming::fill_start;
 use crate::files::{self, LinkTarget};
 use crate::model::{File, Model, Setup, commodore};
 use crate::rules::Renaming;
@@ -47,10 +48,11 @@ fn new_path(
 
     // In a folder that moves, each file keeps its own path, dots and all.
     if renaming.from.prefix
-        && let Ok(old_folder) = path_of_name(setup, &renaming.from.name)
+        && let Some(captures) = renaming.from.captures(file.name.as_str())
+        && let Ok(old_folder) = path_of_name(setup, &fill_start(&renaming.from, &captures))
         && let Some(rest) = files::below(old_path, &old_folder)
     {
-        return Ok(files::join(&path_of_name(setup, &renaming.to.name)?, rest));
+        return Ok(files::join(&path_of_name(setup, &fill_start(&renaming.to, &captures))?, rest));
     }
 
     let (old_stem, extension) = old_path.rsplit_once('.').unwrap_or((old_path, "yml"));

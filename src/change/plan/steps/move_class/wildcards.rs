@@ -2,50 +2,54 @@
 
 use foldhash::HashMap;
 
-use super::NewClassNames;
+use super::moves::ClassMoves;
 use crate::base::data::Name;
-use crate::base::key::Key;
 use crate::base::span::{DocId, DocSpan};
-use crate::change::plan::Planner;
 use crate::model::{Model, kapitan};
 
-pub fn block_changed_matches(planner: &mut Planner<'_>, new_names: &NewClassNames) {
-    let model = planner.model();
+/// The classes that would enter or leave a wildcard, and what to say of the first.
+struct ChangedMatches {
+    classes: Vec<Name>,
+    message: String,
+}
+
+pub fn block_changed_matches(model: &Model, moves: &mut ClassMoves<'_>) {
     if !model.syntax().has_class_wildcards {
         return;
     }
-    let mut obstacles: HashMap<Name, Option<String>> = HashMap::default();
+    let mut obstacles: HashMap<Name, Option<ChangedMatches>> = HashMap::default();
     for doc in model.ids(|file| file.is_class() || file.is_node()).into_iter().map(DocId::first) {
         for include in &model[doc].includes {
             let obstacle = obstacles
                 .entry(include.name)
-                .or_insert_with(|| changed_match(model, include.name, new_names));
-            if let Some(obstacle) = obstacle {
-                let message = format!("{obstacle}; change it by hand, together with the move");
-                planner.block(DocSpan { doc, span: include.span }, &Key::default(), message);
+                .or_insert_with(|| changed_matches(model, include.name, moves));
+            if let Some(ChangedMatches { classes, message }) = obstacle {
+                let message = format!("{message}; change it by hand, together with the move");
+                moves.block_all(classes, DocSpan { doc, span: include.span }, message);
             }
         }
     }
 }
 
-/// Says which class would enter or leave a wildcard, if one would.
-fn changed_match(model: &Model, wildcard: Name, new_names: &NewClassNames) -> Option<String> {
+fn changed_matches(
+    model: &Model,
+    wildcard: Name,
+    moves: &ClassMoves<'_>,
+) -> Option<ChangedMatches> {
     let matched = model.wildcard_matches(wildcard)?;
-    let will_match = kapitan::classes_matching(wildcard, new_names.values().copied());
-    for (old, new) in new_names {
-        match (matched.binary_search(old).is_ok(), will_match.binary_search(new).is_ok()) {
-            (true, false) => {
-                return Some(format!(
-                    "the wildcard `{wildcard}` includes `{old}`, and would not include `{new}`"
-                ));
+    let will_match = kapitan::classes_matching(wildcard, moves.new_names.values().copied());
+    let mut changed = None;
+    for (old, new) in &moves.new_names {
+        let message = match (matched.binary_search(old), will_match.binary_search(new)) {
+            (Ok(_), Err(_)) => {
+                format!("the wildcard `{wildcard}` includes `{old}`, and would not include `{new}`")
             }
-            (false, true) => {
-                return Some(format!(
-                    "the wildcard `{wildcard}` does not include `{old}`, and would include `{new}`"
-                ));
-            }
-            _ => {}
-        }
+            (Err(_), Ok(_)) => format!(
+                "the wildcard `{wildcard}` does not include `{old}`, and would include `{new}`"
+            ),
+            _ => continue,
+        };
+        changed.get_or_insert(ChangedMatches { classes: Vec::new(), message }).classes.push(*old);
     }
-    None
+    changed
 }

@@ -18,10 +18,10 @@ pub fn replace_in_all(planner: &mut Planner<'_>, step: &Replace) {
             return edits;
         }
         for (index, item) in classes.list.items.iter().enumerate() {
-            let Some(old) = item.as_str().filter(|old| old.contains(&step.text)) else { continue };
+            let Some(old) = item.as_str().filter(|old| step.occurs_in(old)) else { continue };
             let matcher = TextMatcher::new(step, &model[model.file_of(classes.doc)]);
             if matcher.replace(old) != old {
-                let rewrite = Arc::new(move |text: &str| matcher.replace(text));
+                let rewrite = Arc::new(matcher).rewrite_of(old);
                 let operation =
                     Operation::RewriteString { target: item_address(classes, index), rewrite };
                 let summary = format!("in an include, {}", super::describe(step, &Key::default()));

@@ -15,7 +15,7 @@ use crate::rules::Replace;
 pub fn replace_in_all(planner: &mut Planner<'_>, step: &Replace, cautions: &mut Cautions) {
     let hierarchy = planner.hierarchy();
     for (id, file) in hierarchy.model.iter() {
-        if !hierarchy.is_used(id) || !file.is_template() || !file.text().contains(&step.text) {
+        if !hierarchy.is_used(id) || !file.is_template() || !step.occurs_in(file.text()) {
             continue;
         }
         let mut found = TextMatcher::new(step, file).matches(file.text());
@@ -53,7 +53,7 @@ fn replace_in_document(
     let mut first_place = None;
     let mut operations = Vec::new();
     for found in found {
-        let place = DocSpan { doc, span: found.span(step) };
+        let place = DocSpan { doc, span: found.span() };
         cautions.note(planner, place, found.kind);
         if let Some(doubt) = found.doubt() {
             if planner.applies_at(place, &key, &captures) {
@@ -61,7 +61,7 @@ fn replace_in_document(
             }
         } else if found.is_replaced() {
             first_place.get_or_insert(place);
-            operations.push(write_over(place.span, &step.with));
+            operations.push(write_over(place.span, &found.new));
         }
     }
 
