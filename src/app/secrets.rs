@@ -134,13 +134,19 @@ impl StepReader<'_> {
         };
         let mut touched = BTreeSet::new();
         for (key, secret) in self.collector.held() {
-            if secret.contains(&action.text) && is_within(key) {
+            if action.occurs_in(secret) && is_within(key) {
                 touched.insert(secret.to_owned());
             }
         }
 
         for secret in touched {
-            self.collector.add_secret(&secret.replace(&action.text, &action.with));
+            self.collector.add_secret(&match &action.regex {
+                Some(regex) => {
+                    let fill = |groups: &regex::Captures<'_>| regex.fill(groups);
+                    regex.pattern.replace_all(&secret, fill).into_owned()
+                }
+                None => secret.replace(&action.text, &action.with),
+            });
             // A host's name is no secret for being at the end of a long key.
             let is_most_of_secret = 2 * action.text.len() >= secret.len();
             for text in [&action.text, &action.with] {

@@ -11,7 +11,7 @@ mod steps;
 mod tests;
 
 pub use catalogue::{Catalogue, RuleText};
-pub use classes::{ClassPattern, Renaming};
+pub use classes::{ClassPattern, NamePiece, Renaming};
 pub use fitting::fit_to;
 pub use rule::{FileReader, Rule, RuleOrigin, RuleSource};
 pub use rule_test::{RuleTest, TestFile};
@@ -22,7 +22,7 @@ pub use steps::move_key::{ImpliedValue, Infer, Move, destination};
 pub use steps::policy::{Demand, Policy};
 pub use steps::remove::Remove;
 pub use steps::remove_include::RemoveInclude;
-pub use steps::replace::Replace;
+pub use steps::replace::{RegexReplacement, Replace, WithPiece};
 pub use steps::replace_include::ReplaceInclude;
 pub use steps::schema::ValueSchema;
 pub use steps::set::Set;

@@ -21,7 +21,8 @@ pub fn is_present(hierarchy: &Hierarchy, action: &Action) -> bool {
         Action::Replace(step) => {
             let mut trees =
                 hierarchy.documents().filter_map(|(_, document)| document.data.as_ref());
-            !step.with.is_empty() && trees.any(|tree| subject::holds(tree, &step.with))
+            let result = step.fixed_result();
+            !result.is_empty() && trees.any(|tree| subject::holds(tree, result))
         }
         Action::ReplaceInclude(step) => {
             matches!(subject::include(hierarchy, &step.renaming.to), Subject::Found { .. })

@@ -11,7 +11,7 @@ use crate::base::span::DocId;
 use crate::base::wording;
 use crate::change::salt;
 use crate::resolve::Hierarchy;
-use crate::rules::{Action, Add, ClassPattern, Demand, Policy, Replace, Set};
+use crate::rules::{Action, Add, AddInclude, ClassPattern, Demand, Policy, Replace, Set};
 use crate::syntax::yaml::Node;
 
 pub enum Subject {
@@ -36,7 +36,7 @@ pub fn find(hierarchy: &Hierarchy, action: &Action) -> Subject {
         Action::Add(step) => parent_of_new_key(hierarchy, step),
         Action::Replace(step) => text(hierarchy, step),
         Action::ReplaceInclude(step) => include(hierarchy, &step.renaming.from),
-        Action::AddInclude(step) => include(hierarchy, &step.anchor),
+        Action::AddInclude(step) => place_for_include(hierarchy, step),
         Action::RemoveInclude(step) => include(hierarchy, &step.class),
         Action::MoveClass(step) => class(hierarchy, &step.renaming.from),
         Action::Policy(step) => key_of_policy(hierarchy, step),
@@ -143,7 +143,10 @@ fn text(hierarchy: &Hierarchy, step: &Replace) -> Subject {
         }
     }
 
-    trees.retain(|(_, tree)| holds(tree, &step.text));
+    trees.retain(|(_, tree)| match &step.regex {
+        Some(regex) => matches(tree, &regex.pattern),
+        None => holds(tree, &step.text),
+    });
     let key = step.within.as_ref().map(Pattern::fixed_start).unwrap_or_default();
     let name = format!("`{}`", quotation::text(&key, &step.text));
     if trees.is_empty() {
@@ -168,6 +171,12 @@ pub fn holds(tree: &Node, text: &str) -> bool {
     found
 }
 
+fn matches(tree: &Node, regex: &regex::Regex) -> bool {
+    let mut found = false;
+    tree.each_written(&mut |node| found |= node.as_str().is_some_and(|text| regex.is_match(text)));
+    found
+}
+
 pub fn include(hierarchy: &Hierarchy, pattern: &ClassPattern) -> Subject {
     let mut docs = Vec::new();
     let mut included = BTreeSet::new();
@@ -183,6 +192,18 @@ pub fn include(hierarchy: &Hierarchy, pattern: &ClassPattern) -> Subject {
     let meant = pattern.similar(included);
     let message = format!("no file in use includes `{pattern}`");
     Subject::Missing(Unmatched::new(message, meant))
+}
+
+fn place_for_include(hierarchy: &Hierarchy, step: &AddInclude) -> Subject {
+    if let Some(anchor) = &step.anchor {
+        return include(hierarchy, anchor);
+    }
+    let files = hierarchy.model.ids(|file| step.is_for(file));
+    if files.is_empty() {
+        let what = format!("no node has a file for `{}`; name classes with `paths`", step.class);
+        return Subject::Missing(Unmatched { what, meant: None, reading: Reading::Slip });
+    }
+    in_documents(format!("a place for `{}`", step.class), files.into_iter().map(DocId::first))
 }
 
 fn class(hierarchy: &Hierarchy, pattern: &ClassPattern) -> Subject {
