@@ -445,7 +445,7 @@
       classes/cluster/a/init.yml: {to: classes/cluster/b/init.yml}
       classes/cluster/a/web.yml: *web-moves
       nodes/n.yml: *node-follows
-    says: the classes would change
+    says: class `cluster.a.web` does not exist
   - name: another value with the name changes too
     edit:
       classes/cluster/a/init.yml:

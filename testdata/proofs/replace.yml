@@ -578,6 +578,8 @@
 
 - name: a regular expression in a template
   files:
+    reclint.yml: |
+      documents: ['*.j2']
     t.yml.j2: |
       a: "h1 {{ h2 }}"
   step: |

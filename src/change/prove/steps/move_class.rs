@@ -144,7 +144,6 @@ fn spell_out(
 impl Contract for MoveClassContract<'_> {
     fn check_view(&self, mut pair: ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
         self.carry_missing_classes(&mut pair);
-        let of_stored_names = stored::require_same_classes(&pair);
         if self.may_change_values {
             pair.require_no_new_fault()?;
             cluster::require_same_layers(&pair)?;
@@ -152,7 +151,7 @@ impl Contract for MoveClassContract<'_> {
             stored::rename(&mut pair, |old, actual| self.due_item(old, actual));
             pair.require_same()?;
         }
-        of_stored_names.map(|()| Vec::new())
+        Ok(Vec::new())
     }
 
     /// A relative name may stay or be written out, so the lists are compared by full names.
@@ -171,6 +170,7 @@ impl Contract for MoveClassContract<'_> {
     fn check_coverage(&self) -> Result<(), Failure> {
         self.check_names()?;
         self.check_old_names_are_gone()?;
+        stored::require_same_classes(self.scope.attempt)?;
         self.clusters.check_coverage(self.scope.attempt)
     }
 

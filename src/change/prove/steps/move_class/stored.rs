@@ -1,10 +1,19 @@
 //! Class names under `reclass:storage` are data. No view includes them where the nodes have files,
 //! so they are looked up here.
 
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
 use crate::base::data::{Name, Scalar, Value};
 use crate::base::key::Key;
-use crate::change::prove::views::{Mismatch, ViewPair};
-use crate::model::salt::storage::{self, CLASS_LISTS};
+use crate::change::prove::Failure;
+use crate::change::prove::attempt::Attempt;
+use crate::change::prove::views::ViewPair;
+use crate::model::is_open;
+use crate::model::salt::storage::{self, CLASS_LISTS, class_lists};
+use crate::resolve::{Hierarchy, View, ViewId};
+use crate::syntax::yaml::Node;
 
 fn each_name(parameters: &mut Value, mut visit: impl FnMut(&Key, &mut Scalar)) {
     let mut root = storage::root_key();
@@ -28,36 +37,54 @@ pub fn rename(pair: &mut ViewPair<'_>, due: impl Fn(Name, Option<Name>) -> Name)
     });
 }
 
-/// Each name that a master gives to its nodes leads to the file that it led to before.
-pub fn require_same_classes(pair: &ViewPair<'_>) -> Result<(), Mismatch> {
-    let (before, after) = (pair.attempt.before, pair.attempt.after);
-    let (old, new) = (&pair.expected.parameters, &pair.actual.parameters);
-    let root = storage::root_key();
-    let Some(stored) = old.get(&root).filter(|_| before.is_top(pair.old_view)) else {
-        return Ok(());
-    };
-    let mut copy = Value::Map(Vec::new());
-    copy.put(&root, stored.clone());
-
-    let mut result = Ok(());
-    each_name(&mut copy, |key, _| {
-        let (Some(old_name), Some(new_name)) = (name_at(old, key), name_at(new, key)) else {
-            return;
-        };
-        let file = before.model.class(old_name);
-        if result.is_ok() && file.is_some() && file != after.model.class(new_name) {
-            let message = format!("`{key}` would name `{new_name}`, and so lose `{old_name}`");
-            result = Err(Mismatch::new(message));
+/// Each computed name that a master gives to its nodes leads to the file that it led to before. A
+/// master that no edit reaches is asked too, since the class may have moved away under it.
+pub fn require_same_classes(attempt: &Attempt<'_>) -> Result<(), Failure> {
+    let (before, after) = (attempt.before, attempt.after);
+    let is_computed =
+        |item: &Node| item.as_str().is_some_and(|name| is_open(name, before.model.syntax()));
+    let mut holders = Vec::new();
+    for (doc, document) in before.documents() {
+        if class_lists(document)
+            .iter()
+            .any(|list| list.stored && list.items.iter().any(is_computed))
+        {
+            holders.push(doc);
         }
-    });
-    result
+    }
+
+    let check = |id: ViewId| {
+        let master = Some(&before[id]).filter(|view| before.is_top(view))?;
+        let new_names = names_in(after, after.counterpart(master)?);
+        for (key, old) in names_in(before, master) {
+            let (Some(class), Some(&new)) = (before.model.class(old), new_names.get(&key)) else {
+                continue;
+            };
+            if after.model.class(new) != Some(class) {
+                let master = master.describe(&before.model);
+                let message =
+                    format!("in {master}, `{key}` would name `{new}`, and so lose `{old}`");
+                return Some(Failure { files: Vec::from_iter(class.file()), key: None, message });
+            }
+        }
+        None
+    };
+    before.touched_by(holders).into_par_iter().find_map_first(check).map_or(Ok(()), Err)
 }
 
-/// As the master writes it for a node.
-fn name_at(parameters: &Value, key: &Key) -> Option<Name> {
-    let name = parameters.get(key)?.as_str()?;
-    match parameters.get(&storage::cluster_name_key()).and_then(Value::scalar) {
-        Some(cluster) => Some(Name::new(&storage::fill_in_cluster(name, &cluster.to_string()))),
-        None => Some(Name::new(name)),
-    }
+/// As the master writes them for its nodes.
+fn names_in(hierarchy: &Hierarchy, master: &View) -> BTreeMap<Key, Name> {
+    let mut resolver = hierarchy.resolver(master);
+    let cluster = resolver.get(&storage::cluster_name_key());
+    let cluster = cluster.as_ref().and_then(Value::scalar).map(Scalar::to_string);
+    let mut parameters = Value::Map(Vec::new());
+    parameters.put(&storage::root_key(), resolver.get(&storage::root_key()).unwrap_or(Value::NULL));
+
+    let mut names = BTreeMap::new();
+    each_name(&mut parameters, |key, scalar| {
+        let name = scalar.to_string();
+        let filled = cluster.as_ref().map(|cluster| storage::fill_in_cluster(&name, cluster));
+        names.insert(key.clone(), Name::new(&filled.unwrap_or(name)));
+    });
+    names
 }
