@@ -468,6 +468,28 @@
       classes: [shared]
       parameters: {site: south, mode: new}
 
+- name: a value that is left to a person does not hold back a node that overrides it
+  files: &overridden
+    classes/shared.yml: 'parameters: {x: 1}'
+    nodes/m.yml: |
+      classes: [shared]
+      parameters: {site: north, x: 5, mode: old}
+    nodes/n.yml: |
+      classes: [shared]
+      parameters: {site: south}
+  rule: [{move: x, to: z, when: {site: north}}, {set: mode, value: new}]
+  args: [migrate]
+  exit: 1
+  after: any
+  gets: {m: {z: 5, mode: new}}
+
+- name: it does hold back a node whose override is removed
+  files: *overridden
+  rule: [{remove: x, when: {site: north}}, {set: mode, value: new}]
+  args: [migrate]
+  exit: 1
+  says: [could not be finished]
+
 - name: the other documents of a stream go ahead
   files:
     all.yml: |

@@ -1,7 +1,8 @@
 //! Takes rules through plan, edit and proof, one step after another, all in memory.
 //!
 //! - `rule_loop` plans each step, in the `step_order`, and notes in `progress` what it makes and
-//!   leaves, with the `reach` of each. `holds` keeps a rule from the views that it cannot finish.
+//!   leaves, with the `reach` of each and the views that are `waiting` for a skip.
+//!   `holds` keeps a rule from the views that it cannot finish.
 //!   For that the run starts again, with the `answers` that the user has given.
 //! - `readers` blocks the keys that code still reads.
 //! - `narrow` finds the part of a plan that can be made and proven. It puts the changes into
@@ -40,6 +41,7 @@ mod step_order;
 #[cfg(test)]
 mod tests;
 mod verified;
+mod waiting;
 
 use answers::Answers;
 pub use outcome::{AppliedChange, Outcome, ProvenRoot, ReportedSkip, RuleNotice, UnwantedChange};

@@ -5,12 +5,11 @@ use foldhash::{HashMap, HashSet};
 
 use super::reach::{EditReach, LastingView};
 use super::state::RunState;
-use super::{ReportedSkip, groups};
-use crate::analysis::conditions::Truth;
+use super::{ReportedSkip, groups, waiting};
 use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::span::{DocId, DocSpan};
-use crate::change::{Blocking, Certainty, Plan, Skip};
+use crate::change::{Certainty, Plan, Skip};
 use crate::rules::Step;
 
 #[derive(Default)]
@@ -98,7 +97,7 @@ impl RuleProgress {
         }
 
         let mut skips = HashMap::default();
-        for (skip, waiting_views) in plan.skips.iter().zip(waiting_views(&reach, step, plan)) {
+        for (skip, waiting_views) in plan.skips.iter().zip(waiting::views(&reach, step, plan)) {
             let doc = skip.place.doc;
             let noted = NotedSkip { doc, all_views: reach.views(doc, &skip.key), waiting_views };
             skips.insert((state.original(skip.place), skip.message.clone()), noted);
@@ -209,41 +208,4 @@ fn left_by_choice(edit: StepEdit) -> LeftPlace {
         is_reported: false,
         source: None,
     }
-}
-
-/// For each skip of a plan, the views that lack something for it.
-fn waiting_views(reach: &EditReach<'_>, step: &Step, plan: &Plan) -> Vec<Vec<LastingView>> {
-    let hierarchy = reach.hierarchy;
-    let is_writable = |doc: DocId| hierarchy.model[doc].is_writable();
-    let mut ties: HashMap<(DocId, &Key), Vec<usize>> = HashMap::default();
-    for (position, tie) in plan.ties.iter().enumerate() {
-        for member in &tie.members {
-            ties.entry((member.doc, &member.key)).or_default().push(position);
-        }
-    }
-
-    let mut all = Vec::new();
-    let mut counted_ties: HashSet<usize> = HashSet::default();
-    for skip in &plan.skips {
-        // Nothing is due in a read-only file. It is shared by views that the step is not about.
-        let mut ids = Vec::new();
-        if is_writable(skip.place.doc) || hierarchy.model[skip.place.doc].is_derived() {
-            ids = reach.view_ids(skip.place.doc, &skip.key);
-        }
-        if skip.blocking == Blocking::Nothing {
-            let matched = step.action.matched_key().and_then(|key| key.captures(&skip.key));
-            let captures = matched.unwrap_or_default();
-            ids.retain(|&id| {
-                step.when.evaluate(hierarchy, &hierarchy[id], &captures) != Truth::False
-            });
-        } else {
-            let own_ties = ties.get(&(skip.place.doc, &skip.key)).into_iter().flatten();
-            for &tie in own_ties.filter(|&&tie| counted_ties.insert(tie)) {
-                let docs = plan.ties[tie].members.iter().map(|member| member.doc);
-                ids.extend(hierarchy.touched_by(docs.filter(|&doc| is_writable(doc))));
-            }
-        }
-        all.push(reach.lasting(&ids));
-    }
-    all
 }
