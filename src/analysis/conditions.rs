@@ -1,16 +1,58 @@
 //! What a step's `when` says of one view.
 
-use crate::base::data::{Scalar, Value};
-use crate::base::key::{Captures, Pattern};
+use regex::Regex;
+
+use crate::base::data::{Name, Scalar, Value};
+use crate::base::key::{Captures, Level, Pattern};
 use crate::model::DocKind;
 use crate::resolve::{Hierarchy, View};
 use crate::syntax::yaml::search::has_tag;
 
-/// A key, and the value that it must have. A list must hold it.
 #[derive(Clone)]
 pub struct Condition {
     pub key: Pattern,
-    pub value: Value,
+    pub test: Test,
+}
+
+/// Of a list, one item must pass.
+#[derive(Clone)]
+pub enum Test {
+    Equals(Value),
+    Exists(bool),
+    /// Anywhere in the text of a scalar.
+    Matches(Regex),
+}
+
+/// A list of names that a view has beside its parameters.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Section {
+    Applications,
+    Classes,
+}
+
+impl Section {
+    pub fn key(self) -> &'static str {
+        match self {
+            Section::Applications => "@applications",
+            Section::Classes => "@classes",
+        }
+    }
+
+    pub fn named_by(key: &Pattern) -> Option<Section> {
+        let Some(Level::Name(first)) = key.levels.first() else { return None };
+        let mut sections = [Section::Applications, Section::Classes].into_iter();
+        sections.find(|section| section.key() == first.as_str())
+    }
+
+    /// A class has itself, and every view has the classes that it includes from an absent layer.
+    fn names(self, hierarchy: &Hierarchy, view: &View) -> Vec<Name> {
+        let model = &hierarchy.model;
+        if self == Section::Applications {
+            return view.applications(model);
+        }
+        let classes = view.docs().filter(|&doc| model[doc].is_class()).map(|doc| model[doc].name);
+        classes.chain(view.looked_up_names(model)).collect()
+    }
 }
 
 /// A step's `when`. The first set of conditions whose keys a view has decides.
@@ -60,21 +102,84 @@ fn evaluate_set(
     let mut has_every_key = true;
     let mut truth = Truth::True;
     for condition in set {
-        let found = hierarchy.matched_values(view, &condition.key.bind(captures));
-        if found.iter().any(|matched| is_open(&matched.value, view)) {
-            return Some(Truth::Unknown);
-        }
-        has_every_key &= !found.is_empty();
-        if !found.iter().any(|matched| condition.is_met_by(&matched.value)) {
-            truth = Truth::False;
+        match condition.evaluate(hierarchy, view, captures) {
+            Some(Truth::Unknown) => return Some(Truth::Unknown),
+            Some(Truth::True) => {}
+            Some(Truth::False) => truth = Truth::False,
+            None => has_every_key = false,
         }
     }
     has_every_key.then_some(truth)
 }
 
 impl Condition {
-    pub fn is_met_by(&self, value: &Value) -> bool {
-        value.resembles(&self.value) || value.items().iter().any(|item| item.resembles(&self.value))
+    /// `None` if the view lacks the key.
+    pub fn evaluate(
+        &self,
+        hierarchy: &Hierarchy,
+        view: &View,
+        captures: &Captures,
+    ) -> Option<Truth> {
+        let found = self.values_in(hierarchy, view, captures);
+        if let Test::Exists(wanted) = self.test {
+            return match (!found.is_empty(), wanted) {
+                (true, true) => Some(Truth::True),
+                (true, false) => Some(Truth::False),
+                (false, true) => None,
+                // A view that includes this one may still set the key.
+                (false, false) => hierarchy.is_top(view).then_some(Truth::True),
+            };
+        }
+
+        if found.iter().any(|value| is_open(value, view)) {
+            return Some(Truth::Unknown);
+        }
+        let is_section = Section::named_by(&self.key).is_some();
+        if self.is_met_by(&found, is_section) {
+            return Some(Truth::True);
+        }
+        // Those that include a class may add to its classes and its applications.
+        let is_lacking = if is_section { view.kind == DocKind::Class } else { found.is_empty() };
+        (!is_lacking).then_some(Truth::False)
+    }
+
+    /// What the key matches. For a section, those are its names.
+    pub fn values_in(&self, hierarchy: &Hierarchy, view: &View, captures: &Captures) -> Vec<Value> {
+        if let Some(section) = Section::named_by(&self.key) {
+            let names = section.names(hierarchy, view);
+            return names.iter().map(|name| Value::text(name.as_str())).collect();
+        }
+        let matches = hierarchy.matched_values(view, &self.key.bind(captures));
+        matches.into_iter().map(|matched| matched.value).collect()
+    }
+
+    fn is_met_by(&self, found: &[Value], is_section: bool) -> bool {
+        let mut candidates = found.iter().chain(found.iter().flat_map(Value::items));
+        match &self.test {
+            Test::Equals(Value::List(all)) if is_section => {
+                all.iter().all(|wanted| has_name(found, wanted))
+            }
+            Test::Equals(wanted) if is_section => has_name(found, wanted),
+            Test::Equals(wanted) => candidates.any(|value| value.resembles(wanted)),
+            Test::Exists(wanted) => found.is_empty() != *wanted,
+            Test::Matches(regex) => candidates.any(|value| matches(regex, value)),
+        }
+    }
+}
+
+/// `*` stands for any text, dots included.
+fn has_name(names: &[Value], wanted: &Value) -> bool {
+    let glob = wanted.as_str().and_then(|text| glob::Pattern::new(text).ok());
+    let fits = |name: &str| glob.as_ref().is_some_and(|glob| glob.matches(name));
+    names.iter().any(|name| name.resembles(wanted) || name.as_str().is_some_and(fits))
+}
+
+/// People write `true` and `false` in a pattern, and not Python's spelling.
+fn matches(regex: &Regex, value: &Value) -> bool {
+    match value.scalar() {
+        None | Some(Scalar::Null) => false,
+        Some(Scalar::Bool(flag)) => regex.is_match(&flag.to_string()),
+        Some(scalar) => regex.is_match(&scalar.to_string()),
     }
 }
 

@@ -21,7 +21,7 @@ use crate::readers::Formulas;
 use crate::resolve::Hierarchy;
 use crate::rules::{self, Rule};
 
-/// Removing one copy of three, or a block with duplicates of its own, can leave more to fix.
+/// Removing one copy of three, a block with duplicates of its own or a reader can leave more to fix.
 const FIX_ROUNDS: usize = 10;
 
 #[derive(Clone, Copy)]
@@ -206,7 +206,8 @@ fn fix(
 ) -> Result<FixSummary> {
     let mut summary = FixSummary::default();
     for _ in 0..FIX_ROUNDS {
-        let outcome = run::apply_fixes(&state.hierarchy, lint::fixes(&state.findings.diagnostics));
+        let fixes = lint::fixes(&state.hierarchy.model, &state.findings.diagnostics);
+        let outcome = run::apply_fixes(&state.hierarchy, fixes);
         summary.skipped = skipped_fixes(&state.hierarchy.model, &outcome);
         if outcome.verified.files().is_empty() {
             break;
@@ -215,7 +216,9 @@ fn fix(
 
         let found_before = state.findings.diagnostics.len();
         *state = lint_again()?;
-        summary.fixed += found_before.saturating_sub(state.findings.diagnostics.len());
+        // To remove a parameter can leave those unused that only it has read.
+        let fewer = found_before.saturating_sub(state.findings.diagnostics.len());
+        summary.fixed += fewer.max(outcome.applied.len());
     }
     Ok(summary)
 }

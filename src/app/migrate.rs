@@ -1,4 +1,4 @@
-//! `migrate` and `mv`: for each model, plan and prove all edits in memory, and then commit them.
+//! The commands that edit: for each model, plan and prove all edits in memory, and then commit them.
 
 use std::path::Path;
 
@@ -9,9 +9,9 @@ use super::{
     formula_revisions, inline_ignores, moved_in_templates, notice, unseen,
 };
 use crate::base::error::Result;
-use crate::change::PathFilter;
 use crate::change::run::{self, Options, Outcome, Proposal, Purpose};
-use crate::config::Project;
+use crate::change::{PathFilter, new_classes};
+use crate::config::{Globs, Project};
 use crate::files::discover;
 use crate::files::write::Lock;
 use crate::readers::Formulas;
@@ -37,6 +37,8 @@ pub enum MigrationTask<'a> {
     /// The rules that each model's settings choose.
     Rules,
     Mv(&'a MvTask),
+    /// The rule of `set`, `rm` or `hoist`. The paths on the command line become its `paths`.
+    Edit(&'a Rule),
 }
 
 #[derive(Clone, Copy)]
@@ -73,6 +75,14 @@ pub fn migrate<Report: Send>(
             // A new name is of no use in just a part of a model.
             migrate_model(app, &target.whole(), request, &to_report)
         }
+        MigrationTask::Edit(rule) => {
+            let mut rule = rule.clone();
+            for step in &mut rule.steps {
+                step.paths = Globs::of_paths(&target.paths);
+            }
+            let request = MigrateRequest { task: MigrationTask::Edit(&rule), ..*request };
+            migrate_model(app, &target.whole(), &request, &to_report)
+        }
     })
 }
 
@@ -87,6 +97,7 @@ fn migrate_model<Report: Send>(
     let chosen = match request.task {
         MigrationTask::Rules => chosen_rules(&catalogue, &project),
         MigrationTask::Mv(task) => vec![task.rule()],
+        MigrationTask::Edit(rule) => vec![rule],
     };
     // The lock comes before the reading, so that the plan starts from what another run has left.
     let lock = match request.mode {
@@ -107,6 +118,7 @@ fn migrate_model<Report: Send>(
             fitted.iter_mut().flat_map(|rule| &mut rule.steps).for_each(Step::accept_effects);
         }
         let rules: Vec<&Rule> = fitted.iter().collect();
+        let model = new_classes::reserved(&model, &rules).unwrap_or(model);
         let hierarchy = Hierarchy::new(model, Scope::All);
         let formulas = Formulas::default();
         let mut outcome = plan(app, &hierarchy, &rules, target.filter(), &formulas, request)?;

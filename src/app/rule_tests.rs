@@ -8,8 +8,8 @@ use camino::Utf8Path;
 use super::threads;
 use crate::base::data::Name;
 use crate::base::error::Result;
-use crate::change::PathFilter;
 use crate::change::run::{self, Options, Outcome, ReportedSkip, Rewritten};
+use crate::change::{PathFilter, new_classes};
 use crate::config::{self, PROJECT_FILE, Project};
 use crate::files::Texts;
 use crate::lint;
@@ -127,7 +127,8 @@ fn open(rule: &Rule, test: &RuleTest, texts: &Texts) -> Result<Hierarchy> {
             project.documents.0.push(glob);
         }
     }
-    Ok(Hierarchy::new(Model::from_texts(project, texts.clone())?, Scope::All))
+    let model = Model::from_texts(project, texts.clone())?;
+    Ok(Hierarchy::new(new_classes::reserved(&model, &[rule]).unwrap_or(model), Scope::All))
 }
 
 fn check_findings(hierarchy: &Hierarchy, rule: &Rule, test: &RuleTest) -> Option<TestFailure> {
@@ -178,7 +179,7 @@ fn expected_files<'t>(
         expected.insert(path.as_str(), Some(text.as_str()));
     }
     for file in rewritten {
-        if file.before.path() != file.after.path() {
+        if file.is_new || file.before.path() != file.after.path() {
             expected.insert(file.before.path().as_str(), None);
             expected.insert(file.after.path().as_str(), None);
         }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use crate::analysis::conditions::Test;
 use crate::analysis::effects::Effect;
 use crate::analysis::index::sites;
 use crate::analysis::secret::{SecretCollector, Secrets};
@@ -72,17 +73,29 @@ struct StepReader<'a> {
 impl StepReader<'_> {
     fn read(&mut self, step: &Step) {
         for condition in step.when.sets.iter().flatten() {
-            self.collector.add_value(&as_key(&condition.key), &condition.value);
+            if let Test::Equals(value) = &condition.test {
+                self.collector.add_value(&as_key(&condition.key), value);
+            }
         }
         match &step.action {
-            Action::Move(action) => self.read_move(action),
+            Action::Move(action) | Action::Copy(action) => self.read_move(action),
             Action::Replace(action) => self.read_replace(action),
             Action::Set(action) => {
-                self.add_values(&action.key, action.from.iter().chain([&action.value.value]));
+                self.add_values(
+                    &action.key,
+                    action.from.iter().chain([&action.value.written.value]),
+                );
             }
-            Action::Add(action) => self.add_values(&action.key, [&action.value.value]),
+            Action::Add(action) => self.add_values(&action.key, [&action.value.written.value]),
+            Action::Put(action) => self.add_values(&action.key, [&action.value.written.value]),
+            Action::Append(action) => self.add_values(&action.key, [&action.item.written.value]),
+            Action::Remove(action) => self.add_values(&action.key, &action.from),
+            Action::RemoveItem(action) => self.add_values(&action.key, [&action.item]),
+            Action::Hoist(action) => {
+                self.add_values(&action.pattern, action.value.iter().map(|own| &own.value));
+            }
             Action::Policy(action) => self.add_values(&action.key, action.values.iter().flatten()),
-            Action::Remove(_)
+            Action::Application(_)
             | Action::ReplaceInclude(_)
             | Action::AddInclude(_)
             | Action::RemoveInclude(_)

@@ -27,6 +27,8 @@ pub struct Change {
 pub enum Origin {
     /// The document had it already, or the rule gives it.
     Rewritten,
+    /// The document gets a key or an item that it did not have.
+    Added,
     /// From this read-only definition, through these includes, outermost first.
     Inherited { from: DocSpan, chain: Vec<DocSpan> },
     /// No layer sets it, and the rule says how to tell it from the keys around it.
@@ -45,5 +47,15 @@ impl Change {
             summary,
             operations: vec![operation],
         }
+    }
+
+    /// The fix that takes out a definition which no node needs, so each keeps its value.
+    pub fn fix_of_redundant(self, lint: Name, key: &Key) -> Change {
+        Change { key: Key(vec![Segment::Named(lint)]).join(key), ..self }
+    }
+
+    /// The fix that takes out a key which nothing reads. Views lose that key, and nothing else.
+    pub fn fix_of_unread(self, key: &Key) -> Change {
+        Change { key: key.clone(), ..self }
     }
 }

@@ -4,6 +4,7 @@
 
 mod description;
 pub mod edit;
+pub mod new_classes;
 mod operation;
 mod path_filter;
 pub mod plan;

@@ -6,6 +6,7 @@ use camino::Utf8PathBuf;
 
 use crate::base::key::Key;
 use crate::base::span::Span;
+use crate::rules::Placement;
 use crate::syntax::yaml::emit::Literal;
 
 /// Gives the new text for an old one.
@@ -51,6 +52,9 @@ pub enum Operation {
     UnmarkOverride { target: Address },
     /// Adds a key, with the parents that it lacks. A map is merged into a map that is there.
     Insert { target: Address, value: Literal },
+    /// The same at a given place and below a comment. It is done before the other operations by
+    /// key, so they can address the new one.
+    Add { target: Address, value: Literal, placement: Placement },
     /// Adds the items of a list to another. The key of `before` ends in the index that the first
     /// of them gets.
     InsertItems { before: Address, items: Literal },
@@ -75,6 +79,7 @@ impl Operation {
             | Operation::MarkOverride { target }
             | Operation::UnmarkOverride { target }
             | Operation::Insert { target, .. }
+            | Operation::Add { target, .. }
             | Operation::InsertItems { before: target, .. }
             | Operation::Remove { target, .. }
             | Operation::MoveKey { target, .. } => Some(target),
@@ -89,6 +94,8 @@ impl Operation {
 #[derive(Clone, PartialEq, Eq)]
 pub enum Comments {
     Remove,
+    /// Those above it stay where they are, and so do those of a parent that it leaves empty.
+    Stay,
     /// They go above this key or item of the same document, where the value lives on. An item must
     /// stand before the one that is removed.
     GoTo(Key),

@@ -1,6 +1,10 @@
-//! `reclint migrate` and `reclint mv`
+//! The commands that edit: `migrate`, `mv`, `set`, `rm` and `hoist`.
 
-use super::args::{EditArgs, GlobalArgs, MigrateArgs, MigrateFormatArg, MvArgs};
+use std::path::PathBuf;
+
+use super::args::{
+    EditArgs, GlobalArgs, HoistArgs, MigrateArgs, MigrateFormatArg, MvArgs, RmArgs, SetArgs,
+};
 use super::progress::ModelProgress;
 use super::questions::Questions;
 use super::{Exit, console, flags};
@@ -12,6 +16,7 @@ use crate::base::error::{Error, Result};
 use crate::config::Project;
 use crate::report::OutputOptions;
 use crate::report::migration::{self as report, Migrated};
+use crate::rules::{Rule, command_line};
 
 const NO_TERMINAL: &str =
     "--interactive needs a terminal to ask on; without one, use --dry-run to review the edits";
@@ -34,6 +39,27 @@ pub fn mv(global: &GlobalArgs, args: &MvArgs) -> Result<Exit> {
     let progress = ModelProgress::new();
     let app = App::open(flags::settings(global), RequestedPaths::default(), &progress)?;
     run(&app, MigrationTask::Mv(&task), global, &args.edit, &progress)
+}
+
+pub fn set(global: &GlobalArgs, args: &SetArgs) -> Result<Exit> {
+    let rule = command_line::set(&args.key, &args.value)?;
+    run_rule(&rule, &args.paths, global, &args.edit)
+}
+
+pub fn rm(global: &GlobalArgs, args: &RmArgs) -> Result<Exit> {
+    let rule = command_line::rm(&args.key, args.item.as_deref(), args.from.as_deref())?;
+    run_rule(&rule, &args.paths, global, &args.edit)
+}
+
+pub fn hoist(global: &GlobalArgs, args: &HoistArgs) -> Result<Exit> {
+    let rule = command_line::hoist(&args.key, &args.to, args.value.as_deref())?;
+    run_rule(&rule, &args.paths, global, &args.edit)
+}
+
+fn run_rule(rule: &Rule, given: &[PathBuf], global: &GlobalArgs, args: &EditArgs) -> Result<Exit> {
+    let progress = ModelProgress::new();
+    let app = App::open(flags::settings(global), RequestedPaths { given, hook: None }, &progress)?;
+    run(&app, MigrationTask::Edit(rule), global, args, &progress)
 }
 
 fn run(

@@ -84,6 +84,11 @@ impl<'a> Field<'a> {
         Literal::of(self.node, self.text)
     }
 
+    /// The text that the value is written with.
+    pub fn source(self) -> &'a str {
+        self.node.span.of(self.text)
+    }
+
     /// The same value under another name in messages.
     pub fn called(self, name: &'a str) -> Field<'a> {
         Field { name: Some(name), ..self }

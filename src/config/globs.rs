@@ -50,6 +50,16 @@ impl Globs {
         self.0.iter().any(|glob| matches_path_or_folder(glob, path))
     }
 
+    /// Whether a glob is about this very file, and not about a folder that holds it.
+    pub fn name_file(&self, path: &str) -> bool {
+        self.0.iter().any(|glob| !glob.as_str().ends_with("**") && glob.matches_with(path, OPTIONS))
+    }
+
+    /// Globs that match just these paths.
+    pub fn of_paths(paths: &[String]) -> Globs {
+        Globs(paths.iter().filter_map(|path| Pattern::new(&Pattern::escape(path)).ok()).collect())
+    }
+
     /// The globs that match none of these files.
     pub fn unmatched(&self, paths: &[&str]) -> Vec<MissedGlob> {
         let mut unmatched = Vec::new();

@@ -23,6 +23,8 @@ pub struct Snapshot {
     /// The files from which classes and nodes are generated, by path. They have no ids, since they
     /// are only searched as text.
     pub templates: Arc<[Arc<SnapshotFile>]>,
+    /// The files that are not on disk, and stand empty for what a migration may make.
+    reserved: Vec<FileId>,
     /// Kapitan's. Only their paths are known.
     pub refs: Arc<RefFiles>,
     pub selection: Arc<Selection>,
@@ -53,6 +55,7 @@ pub enum LinkTarget {
 #[derive(Clone, Debug)]
 pub enum FileChange {
     Create { path: Utf8PathBuf, text: String },
+    Reserve { path: Utf8PathBuf },
     Edit { file: FileId, text: String },
     Move { file: FileId, to: Utf8PathBuf },
     Delete { file: FileId },
@@ -126,7 +129,14 @@ impl Snapshot {
         files.par_sort_unstable_by(|a, b| a.path.as_str().cmp(b.path.as_str()));
         templates.sort_unstable_by(|a, b| a.path.cmp(&b.path));
         let files = files.into_iter().map(Some).collect();
-        Snapshot { files, templates: templates.into(), refs, selection, surroundings }
+        Snapshot {
+            files,
+            templates: templates.into(),
+            reserved: Vec::new(),
+            refs,
+            selection,
+            surroundings,
+        }
     }
 
     /// The same files with ids that leave no gaps.
@@ -145,6 +155,10 @@ impl Snapshot {
         slots.filter_map(|(id, file)| Some((id, file.as_ref()?)))
     }
 
+    pub fn is_reserved(&self, id: FileId) -> bool {
+        self.reserved.contains(&id)
+    }
+
     pub fn has_files_in(&self, folder: &Utf8Path) -> bool {
         self.iter().any(|(_, file)| below(file.path.as_str(), folder.as_str()).is_some())
     }
@@ -157,6 +171,10 @@ impl Snapshot {
             match change {
                 // No folder has listed the file yet, so the order of the changes gives its rank.
                 FileChange::Create { path, text } => after.create(&path, position, text.into()),
+                FileChange::Reserve { path } => {
+                    after.reserved.push(FileId(after.files.len() as u32));
+                    after.create(&path, position, String::new().into());
+                }
                 FileChange::Edit { file, text } => {
                     after.update(file, |old| Some(old.edited(text.into())));
                 }

@@ -80,10 +80,14 @@ pub enum Remedy {
     Person,
     /// `reclint check --fix`
     Fix(Box<Change>),
+    /// The same, but only where its lint is selected, since it takes a key out.
+    Removal(Box<Change>),
     /// `reclint migrate`
     Migrate,
     /// `reclint mv`, from the key of the finding to this one. It is only a guess.
     Move(Key),
+    /// The same for a misspelt name, which takes effect once it is right.
+    Correction(Key),
 }
 
 impl Diagnostic {

@@ -87,11 +87,15 @@ fn reads_the_same(one: &Diagnostic, other: &Diagnostic) -> bool {
 }
 
 /// The safe fixes, as changes for the proof.
-pub fn fixes(diagnostics: &[Diagnostic]) -> Vec<Change> {
+pub fn fixes(model: &Model, diagnostics: &[Diagnostic]) -> Vec<Change> {
     let mut changes = Vec::new();
     for diagnostic in diagnostics {
-        if let Remedy::Fix(change) = &diagnostic.remedy {
-            changes.push(Change::clone(change));
+        let is_selected =
+            || model.setup.project.select.iter().any(|id| id == diagnostic.rule.as_str());
+        match &diagnostic.remedy {
+            Remedy::Fix(change) => changes.push(Change::clone(change)),
+            Remedy::Removal(change) if is_selected() => changes.push(Change::clone(change)),
+            _ => {}
         }
     }
     changes

@@ -14,6 +14,7 @@ mod lints;
 mod own_files;
 mod params;
 mod rare_keys;
+mod removal;
 mod renamed;
 mod rules;
 mod run;

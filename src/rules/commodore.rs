@@ -11,10 +11,11 @@ use crate::model::commodore::AliasKeys;
 /// since a node of the alias has both maps merged into one.
 pub(super) fn extend_to_aliases(step: &mut Step, aliases: &AliasKeys) {
     let (from, to) = match &mut step.action {
-        Action::Move(action) => {
+        Action::Move(action) | Action::Copy(action) => {
             (&mut action.from, Some((&mut action.to, &mut action.stranded_aliases)))
         }
         Action::Remove(action) => (&mut action.key, None),
+        Action::RemoveItem(action) => (&mut action.key, None),
         _ => return,
     };
     let components = match &from.levels[..] {

@@ -68,7 +68,7 @@ fn numbers_to_replace_keep_their_spelling() {
 #[test]
 fn values_keep_their_type_and_spelling() {
     let Action::Set(set) = action("{set: a, value: [0644, yes, 'x'], from: ~}") else { panic!() };
-    assert_eq!(spelled(&set.value), "[0644, yes, 'x']");
+    assert_eq!(spelled(&set.value.written), "[0644, yes, 'x']");
     assert!(set.from.is_some(), "null is a value to compare with");
 }
 
@@ -87,7 +87,7 @@ fn a_step_can_be_merged_from_another() {
     let mut found = Vec::new();
     for step in &rule.steps {
         let Action::Set(set) = &step.action else { panic!() };
-        found.push(format!("{} {}", set.key, spelled(&set.value)));
+        found.push(format!("{} {}", set.key, spelled(&set.value.written)));
     }
     assert_eq!(found, ["a [0644]", "b [0644]", "a [0644]", "c [0644]"]);
 }
@@ -144,7 +144,7 @@ fn a_field_may_be_an_alias_of_what_lies_deep_in_a_value() {
 #[test]
 fn a_value_may_repeat_a_key() {
     let Action::Set(set) = action("{set: a, value: {b: 1, b: 2}}") else { panic!() };
-    assert_eq!(spelled(&set.value), "{b: 2}");
+    assert_eq!(spelled(&set.value.written), "{b: 2}");
 }
 
 #[test]
@@ -196,7 +196,7 @@ fn each_field_of_a_step_is_blamed_for_its_own_mistake() {
 fn an_unknown_field_of_a_step_lists_those_of_its_action_and_its_scope() {
     assert_eq!(
         mistake("{set: a, banana: b}"),
-        "r.yml:3:12: unknown field `banana`; expected one of: set, value, from, paths, except, when, effects"
+        "r.yml:3:12: unknown field `banana`; expected one of: set, value, fill, from, paths, except, when, effects"
     );
 }
 

@@ -2,6 +2,7 @@
 //! keep its comments, and leave all other lines as they were.
 
 mod data;
+mod everyday;
 mod layout;
 mod step;
 

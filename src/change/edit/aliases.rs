@@ -121,7 +121,7 @@ pub fn check<'a>(
         };
         let edited = documents.entry(target.document).or_default();
         match operation {
-            Operation::Insert { .. } | Operation::InsertItems { .. } => {
+            Operation::Insert { .. } | Operation::Add { .. } | Operation::InsertItems { .. } => {
                 edited.add_new(text, target, operation);
             }
             Operation::MoveKey { to, .. } => {

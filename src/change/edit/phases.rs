@@ -14,6 +14,8 @@ use crate::change::Operation;
 enum Phase {
     /// Edits that name bytes of the original text, and so must come before any other.
     Spans,
+    /// Keys are added that later phases may change.
+    Additions,
     /// Values change where they are.
     Values,
     /// Lists get new items, once every value that is to be a list is one. A key loses its
@@ -32,6 +34,7 @@ impl Phase {
             Operation::RewriteSource { .. } | Operation::RemoveDuplicate { .. } => {
                 Some(Phase::Spans)
             }
+            Operation::Add { .. } => Some(Phase::Additions),
             Operation::RewriteString { .. }
             | Operation::Set { .. }
             | Operation::Restate { .. }
@@ -73,6 +76,7 @@ pub fn edit_by_span(editor: &mut Editor<'_>, operations: &[&Operation]) -> Resul
 
 /// All other phases.
 pub fn edit_by_key(editor: &mut Editor<'_>, operations: &[&Operation]) -> Result<(), Refusal> {
+    editor.complete(Phase::Additions.tasks(editor, operations)?)?;
     change_values(editor, Phase::Values.tasks(editor, operations)?)?;
     editor.complete(Phase::Items.tasks(editor, operations)?)?;
 

@@ -5,7 +5,9 @@
 //! edited model by other means.
 
 mod doc_key;
+mod hosts;
 mod ignores;
+mod new_key;
 mod planner;
 mod read_only;
 mod steps;
@@ -25,10 +27,15 @@ use crate::rules::{Action, Step};
 pub fn plan(hierarchy: &Hierarchy, rule: Name, step: &Step, paths: PathFilter<'_>) -> Plan {
     let mut planner = Planner::new(hierarchy, rule, step, paths);
     match &step.action {
-        Action::Move(action) => steps::move_key::plan(&mut planner, action),
+        Action::Move(action) | Action::Copy(action) => steps::move_key::plan(&mut planner, action),
         Action::Remove(action) => steps::remove::plan(&mut planner, action),
         Action::Set(action) => steps::set::plan(&mut planner, action),
         Action::Add(action) => steps::add::plan(&mut planner, action),
+        Action::RemoveItem(action) => steps::remove_item::plan(&mut planner, action),
+        Action::Put(action) => steps::put::plan(&mut planner, action),
+        Action::Append(action) => steps::append::plan(&mut planner, action),
+        Action::Application(action) => steps::application::plan(&mut planner, *action),
+        Action::Hoist(action) => steps::hoist::plan(&mut planner, action),
         Action::Replace(action) => steps::replace::plan(&mut planner, action),
         Action::ReplaceInclude(action) => steps::replace_include::plan(&mut planner, action),
         Action::AddInclude(action) => steps::add_include::plan(&mut planner, action),
@@ -43,15 +50,9 @@ pub fn plan(hierarchy: &Hierarchy, rule: Name, step: &Step, paths: PathFilter<'_
 /// What a step has not reached, and what shows only in the hierarchy after its changes.
 pub fn leftovers(after: &Hierarchy, step: &Step) -> Vec<Skip> {
     match &step.action {
-        Action::Move(action) => steps::move_key::leftovers(after, step, action),
-        Action::Remove(_)
-        | Action::Set(_)
-        | Action::Add(_)
-        | Action::Replace(_)
-        | Action::ReplaceInclude(_)
-        | Action::AddInclude(_)
-        | Action::RemoveInclude(_)
-        | Action::MoveClass(_)
-        | Action::Policy(_) => Vec::new(),
+        Action::Move(action) | Action::Copy(action) => {
+            steps::move_key::leftovers(after, step, action)
+        }
+        _ => Vec::new(),
     }
 }

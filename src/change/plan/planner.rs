@@ -78,6 +78,15 @@ impl<'m> Planner<'m> {
         self.step.covers(path)
     }
 
+    pub fn accepts_effects(&self) -> bool {
+        self.step.accepts_effects
+    }
+
+    /// Whether the step may edit a document, and `paths` has its own file and not just its folder.
+    pub fn is_named(&self, doc: DocId) -> bool {
+        self.step.names(self.model(), doc) && self.may_edit(doc)
+    }
+
     /// Whether `except` names the file of a document.
     pub fn is_excepted(&self, doc: DocId) -> bool {
         let model = self.model();
@@ -209,6 +218,12 @@ impl<'m> Planner<'m> {
             summary,
             operations: vec![operation],
         });
+    }
+
+    /// Records one operation that gives a document a key or an item.
+    pub fn add(&mut self, place: DocSpan, key: &Key, summary: String, operation: Operation) {
+        let operations = vec![operation];
+        self.record(Change { place, key: key.clone(), origin: Origin::Added, summary, operations });
     }
 
     /// Empties the change for a key, so that other operations can take the place of its own.

@@ -81,6 +81,10 @@ impl<'a> Attempt<'a> {
         attempt
     }
 
+    pub(super) fn accepts_effects(&self) -> bool {
+        matches!(self.intent, Intent::Step { step, .. } if step.accepts_effects)
+    }
+
     /// The files that differ or have a claim, ascending.
     pub(super) fn edited_files(&self) -> Vec<FileId> {
         self.edited.iter().copied().collect()

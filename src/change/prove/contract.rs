@@ -4,10 +4,15 @@ use super::attempt::{Attempt, Intent};
 use super::documents::DocumentPair;
 use super::scope::StepScope;
 use super::steps::add::AddContract;
+use super::steps::append::AppendContract;
+use super::steps::application::ApplicationContract;
 use super::steps::class_lists::ClassListContract;
+use super::steps::hoist::HoistContract;
 use super::steps::move_class::MoveClassContract;
 use super::steps::move_key::MoveContract;
+use super::steps::put::PutContract;
 use super::steps::remove::RemoveContract;
+use super::steps::remove_item::RemoveItemContract;
 use super::steps::replace::ReplaceContract;
 use super::steps::set::SetContract;
 use super::steps::unchanged::UnchangedContract;
@@ -52,10 +57,15 @@ pub fn of<'a>(attempt: &'a Attempt<'a>) -> Box<dyn Contract + 'a> {
     };
     let scope = StepScope::new(attempt, rule, step);
     match &step.action {
-        Action::Move(step) => Box::new(MoveContract::new(scope, step)),
+        Action::Move(step) | Action::Copy(step) => Box::new(MoveContract::new(scope, step)),
         Action::Remove(step) => Box::new(RemoveContract::new(scope, step)),
         Action::Set(step) => Box::new(SetContract::new(scope, step)),
         Action::Add(step) => Box::new(AddContract::new(scope, step)),
+        Action::RemoveItem(step) => Box::new(RemoveItemContract::new(scope, step)),
+        Action::Put(step) => Box::new(PutContract::new(scope, step)),
+        Action::Append(step) => Box::new(AppendContract::new(scope, step)),
+        Action::Application(step) => Box::new(ApplicationContract::new(scope, *step)),
+        Action::Hoist(step) => Box::new(HoistContract::new(scope, step)),
         Action::Replace(step) => Box::new(ReplaceContract::new(scope, step)),
         Action::ReplaceInclude(step) => Box::new(ClassListContract::new(scope, step)),
         Action::AddInclude(step) => Box::new(ClassListContract::new(scope, step)),

@@ -2,9 +2,11 @@
 
 use foldhash::HashSet;
 
+use super::attempt::Intent;
 use super::views::{Mismatch, ViewPair};
 use crate::base::fault::{Cause, Fault};
 use crate::base::key::Key;
+use crate::model::DocKind;
 
 /// What makes a fault the same one after an edit, when its line may have changed.
 #[derive(PartialEq, Eq, Hash)]
@@ -28,24 +30,40 @@ pub fn check_changed(
     worked_before: impl Fn(&Key) -> bool,
 ) -> Result<(), Mismatch> {
     let after = pair.attempt.after;
-    // A class that is part of a larger view may leave it to that one to define a key. With no
-    // nodes in sight, though, some node may include just this class.
-    let stands_alone = after.is_top(pair.new_view) || after.nodes().next().is_none();
-    let Some(fault) = first_new_fault(pair, |path| stands_alone && worked_before(path)) else {
-        return Ok(());
-    };
+    let Some(fault) = first_new_fault(pair, worked_before) else { return Ok(()) };
     let mut message = describe(pair, fault);
     if !pair.new_view.absent.is_empty() && !after.is_certain(pair.new_view, fault) {
         message += ", unless an absent layer defines it; put that layer in place and run again";
     }
-    Err(Mismatch::new(message))
+    Err(Mismatch::new(message + advice(pair, fault)))
 }
 
-/// For a step that only rearranges: every newly open reference counts, in any view.
+/// For a step that only rearranges: every newly open reference counts.
 pub fn check_rearranged(pair: &ViewPair<'_>) -> Result<(), Mismatch> {
     let Some(fault) = first_new_fault(pair, |_| true) else { return Ok(()) };
     let key = pair.keys_related_to(&identity(fault).subject).first().copied().cloned();
-    Err(Mismatch { key, message: describe(pair, fault) })
+    Err(Mismatch { key, message: describe(pair, fault) + advice(pair, fault) })
+}
+
+/// A class may leave a key to the nodes that include it, which are checked too. Where those are
+/// out of sight, only the user can tell that they set it.
+fn may_leave_open(pair: &ViewPair<'_>) -> bool {
+    let before = pair.attempt.before;
+    // Nodes with a file come first among the views.
+    let has_all_nodes = before.views().first().is_some_and(|view| view.kind == DocKind::Node);
+    let is_step = matches!(pair.attempt.intent, Intent::Step { .. });
+    pair.new_view.kind == DocKind::Class
+        && (pair.is_part_of_nodes() || (has_all_nodes && is_step) || pair.attempt.accepts_effects())
+}
+
+fn advice(pair: &ViewPair<'_>, fault: &Fault) -> &'static str {
+    let is_open_in_class = pair.new_view.kind == DocKind::Class
+        && !pair.attempt.after.is_certain(pair.new_view, fault);
+    if is_open_in_class && matches!(pair.attempt.intent, Intent::Step { .. }) {
+        "; if the nodes that include this class set that key, go on with --accept-changes"
+    } else {
+        ""
+    }
 }
 
 /// `counts_if_open` judges an open reference that something out of sight might define.
@@ -59,15 +77,23 @@ fn first_new_fault<'p>(
         known.insert(FaultIdentity { lint: old.lint, subject: pair.moved(&old.subject) });
         known.insert(old);
     }
-    let counts = |fault: &Fault| {
+    for fault in pair.actual.faults.iter().filter(|fault| !known.contains(&identity(fault))) {
         // An absent layer could at most change the order of the keys.
         let is_read_too_early =
             matches!(fault.cause, Cause::ReadTooEarly(_)) && pair.new_view.is_node();
-        is_read_too_early
-            || pair.attempt.after.is_certain(pair.new_view, fault)
-            || matches!(&fault.cause, Cause::Unresolved { path, .. } if counts_if_open(path))
-    };
-    pair.actual.faults.iter().find(|fault| !known.contains(&identity(fault)) && counts(fault))
+        if is_read_too_early || pair.attempt.after.is_certain(pair.new_view, fault) {
+            return Some(fault);
+        }
+        if let Cause::Unresolved { path, .. } = &fault.cause
+            && counts_if_open(path)
+        {
+            if !may_leave_open(pair) {
+                return Some(fault);
+            }
+            pair.opened.borrow_mut().push(path.clone());
+        }
+    }
+    None
 }
 
 /// It gives no line, since that would be one of the edited text.

@@ -15,7 +15,10 @@ mod contract;
 mod documents;
 mod faults;
 mod files;
+mod placement;
 mod plain_data;
+mod recipients;
+mod sameness;
 mod scope;
 mod steps;
 mod targets;
@@ -49,6 +52,8 @@ pub struct ProvenView {
     /// It is a node that reclass can render neither before the edit nor after it.
     pub keeps_failing: bool,
     pub fallbacks: Vec<Fallback>,
+    /// For a class: the keys that its references no longer find in its own view.
+    pub opened: Vec<Key>,
 }
 
 /// An old key that now has the value of a file that keeps it.

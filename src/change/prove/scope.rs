@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use foldhash::HashMap;
 
 use super::Failure;
-use super::attempt::Attempt;
+use super::attempt::{Attempt, Claim};
 use crate::analysis::conditions::Truth;
 use crate::base::data::Name;
 use crate::base::key::{Captures, Key};
@@ -22,6 +22,8 @@ pub enum Exclusion {
     File,
     Ignored,
     Condition,
+    /// The key has another value than `from` asks for.
+    Value,
 }
 
 pub struct StepScope<'a> {
@@ -84,6 +86,38 @@ impl<'a> StepScope<'a> {
         model[model.file_of(place.doc)].ignores(place.span, self.rule)
     }
 
+    /// Whether `paths` has the document's own file, and not just its folder.
+    pub fn names(&self, doc: DocId) -> bool {
+        self.covers(doc) && self.step.names(&self.attempt.before.model, doc)
+    }
+
+    pub fn is_excepted(&self, doc: DocId) -> bool {
+        let model = &self.attempt.before.model;
+        self.step.except.matches(model[model.file_of(doc)].path().as_str())
+    }
+
+    /// For a key that a document lacks, an inline ignore counts at its nearest parent.
+    pub fn ignores_key(&self, doc: DocId, key: &Key) -> bool {
+        let Some(data) = &self.attempt.before.model[doc].data else { return false };
+        let nearest = key.prefixes().rev().find_map(|start| data.entry(start));
+        nearest.is_some_and(|entry| self.is_ignored(DocSpan { doc, span: entry.key_span }))
+    }
+
+    /// For a step whose planner chooses the documents: each claim is in one that it may choose.
+    pub fn check_claims(&self, captures_of: impl Fn(&Key) -> Captures) -> Result<(), Failure> {
+        for Claim { doc, key } in self.attempt.claims() {
+            let exclusion = if self.ignores_key(doc, &key) {
+                Some(Exclusion::Ignored)
+            } else {
+                self.exclusion_of_document(doc, &captures_of(&key))
+            };
+            if let Some(exclusion) = exclusion {
+                return Err(self.trespass(doc, &key, exclusion));
+            }
+        }
+        Ok(())
+    }
+
     /// Of the views that an edit reaches, one must ask for it and none object.
     fn holds_for(&self, views: &[ViewId], captures: &Captures) -> bool {
         if self.step.when.is_empty() {
@@ -131,6 +165,7 @@ impl<'a> StepScope<'a> {
         let reason = match exclusion {
             Exclusion::File => "the step may not edit this file",
             Exclusion::Ignored => "an inline ignore keeps the step from this line",
+            Exclusion::Value => "the key has another value than `from` asks for",
             Exclusion::Condition => "`when` does not hold for all the views that share this file",
         };
         let file = self.attempt.before.model.file_of(doc);

@@ -1,5 +1,7 @@
 //! Stage 1: every view that an edit can reach is resolved before and after it.
 
+use std::cell::RefCell;
+
 use rayon::prelude::*;
 
 use super::attempt::Attempt;
@@ -7,7 +9,7 @@ use super::contract::Contract;
 use super::{Failure, ProvenView, faults, plain_data};
 use crate::analysis::effects::{self, ResolvedView};
 use crate::base::data::Difference;
-use crate::base::key::Key;
+use crate::base::key::{Key, Segment};
 use crate::base::span::{DocId, FileId};
 use crate::model::{DocKind, Model};
 use crate::resolve::{self, Resolved, View, ViewId};
@@ -27,6 +29,8 @@ pub struct ViewPair<'a> {
     pub effects: &'a [Difference],
     /// The keys that the contract has moved in `expected`. Their old faults move with them.
     pub moves: Vec<KeyMove>,
+    /// Gathers the open references that are let pass in the view of a class.
+    pub opened: &'a RefCell<Vec<Key>>,
 }
 
 #[derive(Clone)]
@@ -127,6 +131,7 @@ fn check_view(
         effects: Vec::new(),
         keeps_failing: failed_before,
         fallbacks: Vec::new(),
+        opened: Vec::new(),
     };
     let Some(new_view) = after.counterpart(old_view) else {
         // The master's own view shows whether the step meant a derived node to go.
@@ -141,6 +146,7 @@ fn check_view(
         ResolvedView { model: &before.model, view: old_view, resolved: &expected },
         ResolvedView { model: &after.model, view: new_view, resolved: &actual },
     );
+    let opened = RefCell::default();
     proven.fallbacks = contract.check_view(ViewPair {
         attempt,
         id,
@@ -151,7 +157,9 @@ fn check_view(
         keys: attempt.claims_in_view(old_view),
         effects: &effects,
         moves: Vec::new(),
+        opened: &opened,
     })?;
+    proven.opened = opened.into_inner();
     if before.is_top(old_view) {
         proven.effects = effects;
     }
@@ -159,28 +167,6 @@ fn check_view(
 }
 
 impl ViewPair<'_> {
-    /// The view gets exactly what is expected, from the same classes, and has no new fault.
-    pub fn require_same(&self) -> Result<(), Mismatch> {
-        faults::check_rearranged(self)?;
-        let (expected, actual) = (&self.expected, &self.actual);
-        if let Some(found) = plain_data::first_discrepancy(&expected.parameters, &actual.parameters)
-        {
-            let key = match self.keys_related_to(&found.key)[..] {
-                [only] => Some(only.clone()),
-                _ => None,
-            };
-            return Err(Mismatch { key, message: found.message });
-        }
-        if let Some(found) = plain_data::first_discrepancy(&expected.exports, &actual.exports) {
-            return Err(Mismatch::new(format!("the export {}", found.message)));
-        }
-        if !self.has_same_outline() {
-            let message = "the classes, applications or environment would change";
-            return Err(Mismatch::new(message.to_owned()));
-        }
-        Ok(())
-    }
-
     /// For a step that is meant to change values. Where a part of the model is out of sight, it may
     /// refer to something there, but it may not take away what a reference has read.
     pub fn require_no_new_fault(&self) -> Result<(), Mismatch> {
@@ -195,14 +181,9 @@ impl ViewPair<'_> {
         faults::check_changed(self, worked_before)
     }
 
-    fn has_same_outline(&self) -> bool {
-        let before = &self.attempt.before.model;
-        let after = &self.attempt.after.model;
-        // The id of a derived node does not hold across an edit, so the root is left out.
-        let classes = |view: &View| view.docs().filter(|&doc| doc != view.root).collect::<Vec<_>>();
-        classes(self.old_view) == classes(self.new_view)
-            && self.old_view.applications(before) == self.new_view.applications(after)
-            && self.old_view.environment(before) == self.new_view.environment(after)
+    /// Whether it is the view of a class that nodes include. What they get is checked in their views.
+    pub fn is_part_of_nodes(&self) -> bool {
+        self.old_view.kind == DocKind::Class && self.attempt.before.is_covered(self.old_view.root)
     }
 
     /// Takes a key out of both results, with the parents that this empties.
@@ -226,7 +207,12 @@ impl ViewPair<'_> {
     /// The claimed keys that lie above or below a key, before or after their move.
     pub fn keys_related_to(&self, other: &Key) -> Vec<&Key> {
         let mut keys = self.keys.clone();
-        keys.retain(|key| key.overlaps(other) || self.moved(key).overlaps(other));
+        // A fix puts the name of its lint before its key.
+        let is_fix_of_it =
+            |key: &Key| matches!(key.first(), Some(Segment::Named(_))) && other.overlaps(&key[1..]);
+        keys.retain(|key| {
+            is_fix_of_it(key) || key.overlaps(other) || self.moved(key).overlaps(other)
+        });
         keys
     }
 }

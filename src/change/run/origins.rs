@@ -52,7 +52,7 @@ impl<'a> Origins<'a> {
                     *include = self.original(now, *include);
                 }
             }
-            Origin::Rewritten | Origin::Inferred => {}
+            Origin::Rewritten | Origin::Added | Origin::Inferred => {}
         }
     }
 }

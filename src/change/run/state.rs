@@ -113,12 +113,13 @@ impl<'a> RunState<'a> {
     ) -> Hierarchy {
         for (position, change) in planned.into_iter().enumerate() {
             if proven.positions.binary_search(&position).is_ok() {
-                self.record_change(rule, change, before);
+                self.record_change(rule, change, before, &proven.after);
             }
         }
         if let Some(warning) = fallback_warning::of(before, &proven.after.model, &proven.proof) {
             self.outcome.warnings.push(warning);
         }
+        self.outcome.warnings.extend(fallback_warning::of_opened(before, &proven.proof));
         self.record_proof(proven.proof, before);
         if self.options.purpose == Purpose::Migration {
             let edited: Vec<_> = proven.offsets.keys().copied().collect();
@@ -132,10 +133,17 @@ impl<'a> RunState<'a> {
         proven.after
     }
 
-    fn record_change(&mut self, rule: Name, mut change: Change, before: &Hierarchy) {
+    fn record_change(
+        &mut self,
+        rule: Name,
+        mut change: Change,
+        before: &Hierarchy,
+        after: &Hierarchy,
+    ) {
         let nodes = before.node_names([change.place.doc]);
         let file = before.model.file_of(change.place.doc);
-        if nodes.is_empty() && before.model[file].is_class() {
+        if nodes.is_empty() && before.model[file].is_class() && !after.is_covered(change.place.doc)
+        {
             self.outcome.uncovered.insert(file);
         }
         self.origins.lead_back(&before.model, &mut change);
@@ -238,7 +246,7 @@ impl<'a> RunState<'a> {
         let mut outcome = self.outcome;
         if let Some(end) = &self.current {
             // Steps that undo each other leave a file as it was.
-            let changed = outcome.verified.finish(model, &end.model);
+            let changed = outcome.verified.finish(model, end);
             outcome.applied.retain(|applied| {
                 changed.binary_search(&model.file_of(applied.change.place.doc)).is_ok()
             });

@@ -7,7 +7,7 @@ use crate::base::error::Result;
 use crate::base::span::FileId;
 use crate::files::write::{FileWrite, Lock, Premise, Transaction};
 use crate::model::{File, Model};
-use crate::resolve::View;
+use crate::resolve::{Hierarchy, View};
 
 #[derive(Default)]
 pub struct Verified {
@@ -20,6 +20,8 @@ pub struct Rewritten {
     pub id: FileId,
     pub before: Arc<File>,
     pub after: Arc<File>,
+    /// It is not on disk yet, and `before` is empty.
+    pub is_new: bool,
 }
 
 fn premise(file: &File) -> Premise<'_> {
@@ -34,12 +36,12 @@ impl Verified {
     /// Writes all of the files, or none.
     pub fn write(&self, lock: &Lock) -> Result<()> {
         let mut files = Vec::new();
-        for Rewritten { before, after, .. } in &self.files {
+        for Rewritten { before, after, is_new, .. } in &self.files {
             files.push(FileWrite {
-                before: premise(before),
+                before: (!is_new).then(|| premise(before)),
                 real_path: before.real_path(),
                 inode: before.content().inode,
-                moves_to: (after.path() != before.path()).then_some(after.path()),
+                moves_to: (*is_new || after.path() != before.path()).then_some(after.path()),
                 text: after.text(),
             });
         }
@@ -50,19 +52,24 @@ impl Verified {
     /// Nothing is written if a file of this view has changed on disk in the meantime.
     pub(super) fn rely_on(&mut self, start: &Model, view: &View) {
         for id in view.docs().filter_map(|doc| doc.file()) {
-            self.premises.entry(id).or_insert_with(|| start.shared(id).clone());
+            if !start.snapshot().is_reserved(id) {
+                self.premises.entry(id).or_insert_with(|| start.shared(id).clone());
+            }
         }
     }
 
     /// Returns the files that differ, ascending.
-    pub(super) fn finish(&mut self, start: &Model, end: &Model) -> Vec<FileId> {
+    pub(super) fn finish(&mut self, start: &Model, end: &Hierarchy) -> Vec<FileId> {
         for (id, _) in start.iter() {
             let before = start.shared(id);
-            let after = end.shared(id);
-            if !Arc::ptr_eq(before, after)
-                && (before.path() != after.path() || before.text() != after.text())
-            {
-                self.files.push(Rewritten { id, before: before.clone(), after: after.clone() });
+            let after = end.model.shared(id);
+            let differs = !Arc::ptr_eq(before, after)
+                && (before.path() != after.path() || before.text() != after.text());
+            let is_new = start.snapshot().is_reserved(id);
+            // The proof has taken a new class to be there, even if nothing was put into it.
+            if differs || (is_new && end.view_ids_of_file(id).len() > 1) {
+                let (before, after) = (before.clone(), after.clone());
+                self.files.push(Rewritten { id, before, after, is_new });
             }
         }
         self.files.iter().map(|file| file.id).collect()

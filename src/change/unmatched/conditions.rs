@@ -6,11 +6,11 @@ use rayon::prelude::*;
 
 use super::subject::SubjectPlace;
 use super::{Reading, Unmatched};
-use crate::analysis::conditions::{Condition, Conditions, Truth};
+use crate::analysis::conditions::{Condition, Conditions, Test, Truth};
 use crate::analysis::quotation;
 use crate::analysis::similar_key::{longer_key, similar_key};
 use crate::base::data::Value;
-use crate::base::key::{Key, Pattern};
+use crate::base::key::{Captures, Key, Pattern};
 use crate::base::wording;
 use crate::resolve::Hierarchy;
 use crate::rules::Step;
@@ -64,41 +64,45 @@ fn never_met(
     condition: &Condition,
     places: &[SubjectPlace],
 ) -> Option<Unmatched> {
-    let mut keys: Vec<Pattern> = Vec::new();
     let mut seen = BTreeSet::new();
-    for place in places {
-        let key = condition.key.bind(&place.captures);
-        if seen.insert(key.to_string()) {
-            keys.push(key);
+    let mut captures: Vec<&Captures> = places.iter().map(|place| &place.captures).collect();
+    captures.retain(|captures| seen.insert(condition.key.bind(captures).to_string()));
+
+    let views = hierarchy.views();
+    let mut values = Vec::new();
+    for &captures in &captures {
+        let is_met = |view| condition.evaluate(hierarchy, view, captures) == Some(Truth::True);
+        if views.par_iter().any(is_met) {
+            return None;
         }
-    }
-    let values: Vec<Value> = keys.iter().flat_map(|key| values_of(hierarchy, key)).collect();
-    if values.iter().any(|value| condition.is_met_by(value)) {
-        return None;
+        let values_in = |view| condition.values_in(hierarchy, view, captures);
+        values.par_extend(views.par_iter().flat_map_iter(values_in));
     }
 
     let key = &condition.key;
     if values.is_empty() {
-        let first = keys.first()?;
-        let meant = similar_key(hierarchy, first).or_else(|| longer_key(hierarchy, first));
+        let first = key.bind(captures.first()?);
+        let meant = similar_key(hierarchy, &first).or_else(|| longer_key(hierarchy, &first));
         let message = format!("`when` asks about `{key}`, which no view has");
         return Some(Unmatched::new(message, meant));
     }
+    let message = match &condition.test {
+        Test::Equals(wanted) => return Some(missing_value(key, wanted, &values)),
+        Test::Exists(_) => format!("`when` asks for a view without `{key}`, and there is none"),
+        Test::Matches(_) => format!("`when` has a pattern that no value of `{key}` matches"),
+    };
+    Some(Unmatched::new(message, None))
+}
 
+fn missing_value(key: &Pattern, wanted: &Value, values: &[Value]) -> Unmatched {
     let asked = Key::parse(&key.to_string());
-    let wanted = quotation::inline(&asked, &condition.value);
     let mut spellings = BTreeSet::new();
-    for value in &values {
+    for value in values {
         spellings.extend(value.as_str());
         spellings.extend(value.items().iter().filter_map(Value::as_str));
     }
-    let meant = condition.value.as_str().and_then(|text| wording::closest(text, spellings));
+    let meant = wanted.as_str().and_then(|text| wording::closest(text, spellings));
+    let wanted = quotation::inline(&asked, wanted);
     let message = format!("`when` asks for `{key}: {wanted}`, which no view has");
-    Some(Unmatched::new(message, meant.map(|text| quotation::text(&asked, text))))
-}
-
-fn values_of(hierarchy: &Hierarchy, key: &Pattern) -> Vec<Value> {
-    let matches =
-        hierarchy.views().par_iter().flat_map_iter(|view| hierarchy.matched_values(view, key));
-    matches.map(|matched| matched.value).collect()
+    Unmatched::new(message, meant.map(|text| quotation::text(&asked, text)))
 }

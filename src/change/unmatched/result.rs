@@ -10,13 +10,15 @@ use crate::rules::Action;
 
 pub fn is_present(hierarchy: &Hierarchy, action: &Action) -> bool {
     match action {
-        Action::Move(step) => {
+        Action::Move(step) | Action::Copy(step) => {
             let new = step.to.widen(&step.from);
             !sites(hierarchy, &new).is_empty() || !salt::sites_of_param(hierarchy, &new).is_empty()
         }
         Action::Set(step) => {
             let sites = sites(hierarchy, &step.key);
-            sites.iter().any(|site| site.hit.node.to_value() == step.value.value)
+            sites.iter().any(|site| {
+                site.hit.node.to_value() == step.value.for_match(&site.hit.captures).value
+            })
         }
         Action::Replace(step) => {
             let mut trees =
@@ -29,8 +31,15 @@ pub fn is_present(hierarchy: &Hierarchy, action: &Action) -> bool {
         Action::MoveClass(step) => {
             hierarchy.model.class_names().any(|class| step.renaming.to.covers(class))
         }
+        Action::Hoist(step) => sites(hierarchy, &step.pattern)
+            .iter()
+            .any(|site| hierarchy.model[site.doc].name == step.class),
         Action::Remove(_)
+        | Action::RemoveItem(_)
+        | Action::Put(_)
         | Action::Add(_)
+        | Action::Append(_)
+        | Action::Application(_)
         | Action::AddInclude(_)
         | Action::RemoveInclude(_)
         | Action::Policy(_) => false,
@@ -40,15 +49,22 @@ pub fn is_present(hierarchy: &Hierarchy, action: &Action) -> bool {
 /// Whether a key, a class or a value, as a suggestion spells it, is the step's own result.
 pub fn is_named(action: &Action, suggestion: &str) -> bool {
     match action {
-        Action::Move(step) => {
+        Action::Move(step) | Action::Copy(step) => {
             let new = step.to.widen(&step.from);
             Pattern::parse(suggestion).is_ok_and(|key| new.levels.starts_with(&key.levels))
         }
-        Action::Set(step) => step.value.value.as_str() == Some(&quotation::plain(suggestion)),
+        Action::Set(step) => {
+            step.value.written.value.as_str() == Some(&quotation::plain(suggestion))
+        }
         Action::ReplaceInclude(step) => step.renaming.to.to_string() == suggestion,
         Action::MoveClass(step) => step.renaming.to.to_string() == suggestion,
         Action::Remove(_)
+        | Action::RemoveItem(_)
+        | Action::Put(_)
         | Action::Add(_)
+        | Action::Append(_)
+        | Action::Application(_)
+        | Action::Hoist(_)
         | Action::Replace(_)
         | Action::AddInclude(_)
         | Action::RemoveInclude(_)

@@ -6,12 +6,13 @@ use super::{Reading, Unmatched};
 use crate::analysis::index::{Site, class_references, sites};
 use crate::analysis::quotation;
 use crate::analysis::similar_key::{longer_key, similar_key};
+use crate::base::data::Value;
 use crate::base::key::{Captures, Key, Pattern};
 use crate::base::span::DocId;
 use crate::base::wording;
 use crate::change::salt;
 use crate::resolve::Hierarchy;
-use crate::rules::{Action, Add, ClassPattern, Demand, Policy, Replace, Set};
+use crate::rules::{Action, ApplicationEdit, ClassPattern, Demand, Policy, RemoveItem, Replace};
 use crate::syntax::yaml::Node;
 
 pub enum Subject {
@@ -30,10 +31,18 @@ pub struct SubjectPlace {
 
 pub fn find(hierarchy: &Hierarchy, action: &Action) -> Subject {
     match action {
-        Action::Move(step) => moved_key(hierarchy, &step.from),
-        Action::Remove(step) => key(hierarchy, &step.key),
-        Action::Set(step) => guarded_key(hierarchy, step),
-        Action::Add(step) => parent_of_new_key(hierarchy, step),
+        Action::Move(step) | Action::Copy(step) => moved_key(hierarchy, &step.from),
+        Action::Remove(step) => guarded_key(hierarchy, &step.key, "from", step.from.as_ref()),
+        Action::RemoveItem(step) => item(hierarchy, step),
+        Action::Set(step) => guarded_key(hierarchy, &step.key, "from", step.from.as_ref()),
+        Action::Put(step) => parent_of_new_key(hierarchy, &step.key),
+        Action::Add(step) => parent_of_new_key(hierarchy, &step.key),
+        Action::Append(step) => in_views_of(hierarchy, key(hierarchy, &step.key)),
+        Action::Application(step) => application(hierarchy, *step),
+        Action::Hoist(step) => {
+            let value = step.value.as_ref().map(|literal| &literal.value);
+            guarded_key(hierarchy, &step.pattern, "value", value)
+        }
         Action::Replace(step) => text(hierarchy, step),
         Action::ReplaceInclude(step) => include(hierarchy, &step.renaming.from),
         Action::AddInclude(step) => include(hierarchy, &step.anchor),
@@ -97,33 +106,86 @@ fn in_documents(name: String, docs: impl IntoIterator<Item = DocId>) -> Subject 
     Subject::Found { name, places }
 }
 
-fn guarded_key(hierarchy: &Hierarchy, step: &Set) -> Subject {
-    let Some(from) = &step.from else { return key(hierarchy, &step.key) };
-    let all = sites(hierarchy, &step.key);
-    let Some(key) = all.first().map(|site| site.hit.key.clone()) else {
-        return Subject::Missing(missing_key(hierarchy, &step.key));
-    };
-    let spellings: BTreeSet<&str> = all.iter().filter_map(|site| site.hit.node.as_str()).collect();
-    let name = format!("`{}: {}`", step.key, quotation::inline(&key, from));
+/// `field` is the one that gives the `wanted` value.
+fn guarded_key(
+    hierarchy: &Hierarchy,
+    pattern: &Pattern,
+    field: &str,
+    wanted: Option<&Value>,
+) -> Subject {
+    let Some(wanted) = wanted else { return key(hierarchy, pattern) };
+    holding(hierarchy, pattern, field, wanted, std::slice::from_ref)
+}
 
-    let mut found = all;
-    found.retain(|site| site.hit.node.to_value().resembles(from));
+fn item(hierarchy: &Hierarchy, step: &RemoveItem) -> Subject {
+    holding(hierarchy, &step.key, "item", &step.item, Node::items)
+}
+
+/// The definitions among whose `candidates` is the wanted value.
+fn holding(
+    hierarchy: &Hierarchy,
+    pattern: &Pattern,
+    field: &str,
+    wanted: &Value,
+    candidates: fn(&Node) -> &[Node],
+) -> Subject {
+    let mut found = sites(hierarchy, pattern);
+    let Some(key) = found.first().map(|site| site.hit.key.clone()) else {
+        return Subject::Missing(missing_key(hierarchy, pattern));
+    };
+    let all = found.iter().flat_map(|site| candidates(site.hit.node));
+    let spellings: BTreeSet<&str> = all.filter_map(Node::as_str).collect();
+    let name = format!("`{pattern}: {}`", quotation::inline(&key, wanted));
+
+    found.retain(|site| {
+        candidates(site.hit.node).iter().any(|own| own.to_value().resembles(wanted))
+    });
     if !found.is_empty() {
         return at_sites(name, found);
     }
-    let meant = from.as_str().and_then(|text| wording::closest(text, spellings));
-    let what = format!("`from` asks for {name}, which no file in use has");
+    let meant = wanted.as_str().and_then(|text| wording::closest(text, spellings));
+    let what = format!("`{field}` asks for {name}, which no file in use has");
     Subject::Missing(Unmatched::new(what, meant.map(|text| quotation::text(&key, text))))
 }
 
-fn parent_of_new_key(hierarchy: &Hierarchy, step: &Add) -> Subject {
-    if step.key.after_fixed_start().levels.is_empty() {
-        return anywhere(hierarchy, &step.key);
+/// For a step that may edit any layer of a view that has its subject.
+fn in_views_of(hierarchy: &Hierarchy, subject: Subject) -> Subject {
+    let Subject::Found { name, mut places } = subject else { return subject };
+    let mut roots = Vec::new();
+    for SubjectPlace { doc, captures } in &places {
+        for view in hierarchy.containing(*doc) {
+            roots.push(SubjectPlace { doc: view.root, captures: captures.clone() });
+        }
+    }
+    places.extend(roots);
+    Subject::Found { name, places }
+}
+
+fn application(hierarchy: &Hierarchy, step: ApplicationEdit) -> Subject {
+    let name = format!("the application `{}`", step.name());
+    let mut docs = Vec::new();
+    let mut known = BTreeSet::new();
+    for (doc, document) in hierarchy.documents() {
+        known.extend(document.applications.iter().map(|name| name.as_str()));
+        if matches!(step, ApplicationEdit::Add(_)) || document.applications.contains(&step.name()) {
+            docs.push(doc);
+        }
+    }
+    if docs.is_empty() {
+        let meant = wording::closest(step.name().as_str(), known).map(str::to_owned);
+        return Subject::Missing(Unmatched::new(format!("no file in use has {name}"), meant));
+    }
+    in_views_of(hierarchy, in_documents(name, docs))
+}
+
+fn parent_of_new_key(hierarchy: &Hierarchy, new: &Pattern) -> Subject {
+    if new.after_fixed_start().levels.is_empty() {
+        return anywhere(hierarchy, new);
     }
     // A pattern's parent is displayed as the whole pattern.
-    let written = step.key.to_string();
+    let written = new.to_string();
     let parent = written.rsplit_once(':').and_then(|(parent, _)| Pattern::parse(parent).ok());
-    key(hierarchy, &parent.unwrap_or_else(|| step.key.parent()))
+    in_views_of(hierarchy, key(hierarchy, &parent.unwrap_or_else(|| new.parent())))
 }
 
 fn text(hierarchy: &Hierarchy, step: &Replace) -> Subject {

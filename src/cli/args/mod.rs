@@ -91,6 +91,22 @@ pub enum CommandArgs {
   reclint mv _param:ntp_host _param:ntp_server
   reclint mv --class cluster.blue.infra cluster.blue.base --dry-run")]
     Mv(MvArgs),
+    /// Make a value the one in force: change it, override it or add it
+    #[command(after_help = "Examples:
+  reclint set ntp:server 10.0.0.1 classes/cluster/blue/init.yml
+  reclint set _param:release queens classes/cluster/blue --dry-run
+  reclint set ntp:servers '[a, b]' nodes/web01.yml")]
+    Set(SetArgs),
+    /// Remove a key, or an item of a list
+    #[command(after_help = "Examples:
+  reclint rm app:legacy
+  reclint rm _param:release classes/cluster/blue --accept-changes
+  reclint rm @applications --item telnet")]
+    Rm(RmArgs),
+    /// Define a value once in a class, and remove the copies that this makes redundant
+    #[command(after_help = "Example:
+  reclint hoist _param:timezone --to cluster.defaults")]
+    Hoist(HoistArgs),
     /// Undo a write that was interrupted, and nothing else
     #[command(after_help = "Examples:
   reclint recover --dry-run     List the files of the write
@@ -166,7 +182,7 @@ pub struct EditArgs {
     /// Report, but write nothing
     #[arg(long, short = 'n')]
     pub dry_run: bool,
-    /// Go on although code still reads the old key, or the new one has a value already
+    /// Let values change as a result, as when an override falls back on its default
     #[arg(long)]
     pub accept_changes: bool,
     /// Ask about each group of edits
@@ -186,6 +202,54 @@ pub struct MvArgs {
     /// Move a class file, or with `a.*` a folder
     #[arg(long)]
     pub class: bool,
+    #[command(flatten)]
+    pub edit: EditArgs,
+}
+
+#[derive(Args)]
+pub struct SetArgs {
+    /// The key, such as a:b:c
+    pub key: String,
+    /// Its value, in YAML
+    #[arg(allow_negative_numbers = true)]
+    pub value: String,
+    /// Files that are to have the value, or folders whose nodes are [default: .]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub edit: EditArgs,
+}
+
+#[derive(Args)]
+pub struct RmArgs {
+    /// The key, such as a:b:c
+    pub key: String,
+    /// Remove it only from these files and folders [default: .]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Remove this item from the list at KEY
+    #[arg(long, value_name = "VALUE", allow_negative_numbers = true, conflicts_with = "from")]
+    pub item: Option<String>,
+    /// Remove the key only where it has this value
+    #[arg(long, value_name = "VALUE", allow_negative_numbers = true)]
+    pub from: Option<String>,
+    #[command(flatten)]
+    pub edit: EditArgs,
+}
+
+#[derive(Args)]
+pub struct HoistArgs {
+    /// The key, such as a:b:c
+    pub key: String,
+    /// Remove only the copies in these files and folders [default: .]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// The class that is to define it; it is made if it is new
+    #[arg(long, value_name = "CLASS")]
+    pub to: String,
+    /// Hoist this value, in place of the commonest
+    #[arg(long, allow_negative_numbers = true)]
+    pub value: Option<String>,
     #[command(flatten)]
     pub edit: EditArgs,
 }

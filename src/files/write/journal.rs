@@ -24,7 +24,7 @@ pub struct Journal {
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct JournalEntry {
-    /// More than one if the file has hard links.
+    /// More than one if the file has hard links, and none if it is new.
     pub paths: Vec<String>,
     pub moves_to: Option<String>,
     pub before: String,
@@ -105,9 +105,12 @@ impl Journal {
 
         let stored: StoredJournal<Vec<JournalEntry>> = serde_json::from_slice(bytes)?;
         let journal = Journal { entries: stored.entries };
+        let has_no_path = |entry: &JournalEntry| {
+            entry.paths.is_empty() && (entry.moves_to.is_none() || version == FIRST_FORMAT)
+        };
         if stored.stamp.is_some() != (version == FORMAT)
             || journal.entries.is_empty()
-            || journal.entries.iter().any(|entry| entry.paths.is_empty())
+            || journal.entries.iter().any(has_no_path)
         {
             return Err(JournalFault::Malformed);
         }
@@ -135,7 +138,7 @@ impl Journal {
         paths.map(String::as_str)
     }
 
-    /// Where files move to.
+    /// Where files move to, or are made.
     pub(super) fn new_paths(&self) -> impl Iterator<Item = &str> {
         self.entries.iter().filter_map(|entry| entry.moves_to.as_deref())
     }

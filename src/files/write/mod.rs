@@ -40,7 +40,8 @@ pub struct Transaction<'a> {
 }
 
 pub struct FileWrite<'a> {
-    pub before: Premise<'a>,
+    /// `None` for a new file, whose path is `moves_to`.
+    pub before: Option<Premise<'a>>,
     /// Where the file really is, if it is reached through a link.
     pub real_path: &'a Utf8Path,
     pub inode: Option<Inode>,
@@ -120,14 +121,15 @@ impl Lock {
         scratch.prepare()?;
         let mut texts = Vec::new();
         for entry in &journal.entries {
-            let Some(like) = entry.sources(&self.root).into_iter().next() else { continue };
+            let like = entry.sources(&self.root).into_iter().next().unwrap_or(self.root.clone());
             texts.push(FileText { targets: entry.targets(&self.root), text: &entry.after, like });
         }
         let staged = StagedTexts::stage(scratch, texts)?;
         self.store(scratch, journal)?;
 
         // All this takes time, in which someone may have saved a file.
-        let replaced: Vec<Premise<'_>> = transaction.files.iter().map(|file| file.before).collect();
+        let replaced: Vec<Premise<'_>> =
+            transaction.files.iter().filter_map(|file| file.before).collect();
         check_unchanged(&self.root, &replaced)?;
         for path in journal.new_paths() {
             if operations::is_taken(&self.root.join(path)) {
@@ -215,9 +217,9 @@ fn journal_of(transaction: &Transaction<'_>) -> Journal {
             positions.insert(inode, entries.len());
         }
         entries.push(JournalEntry {
-            paths: vec![path],
+            paths: if file.before.is_some() { vec![path] } else { Vec::new() },
             moves_to: file.moves_to.map(Utf8Path::to_string),
-            before: file.before.text.to_owned(),
+            before: file.before.map_or("", |before| before.text).to_owned(),
             after: file.text.to_owned(),
         });
     }

@@ -3,6 +3,7 @@
 //! A journal is an order to rewrite files, and anyone can put one into a repository. So a run obeys
 //! it unasked only if this checkout wrote it, and all others wait for `reclint recover`.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{fs, io};
@@ -110,8 +111,11 @@ impl InterruptedWrite {
     }
 
     fn is_complete(&self) -> bool {
-        let is_done = |state| matches!(state, &WriteState::Rewritten | &WriteState::Moved { .. });
-        self.files.iter().all(|file| is_done(&file.state))
+        let is_done = |state: &WriteState| state.is_written() && *state != WriteState::Copied;
+        // A file that is still to be made is not among those that were found.
+        let found: BTreeSet<usize> = self.files.iter().map(|file| file.entry).collect();
+        found.len() == self.journal.entries.len()
+            && self.files.iter().all(|file| is_done(&file.state))
     }
 
     /// A file with the new text that is newer than the journal, such as one that git has checked

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
-use std::os::unix::fs::{MetadataExt, fchown};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -17,12 +17,14 @@ use super::operations;
 use super::scratch::Scratch;
 use crate::base::error::{Error, Result};
 
+const READ_AND_WRITE: u32 = 0o666;
+
 /// A text for one file.
 pub struct FileText<'a> {
     /// The names of the file, in the order in which they are replaced.
     pub targets: Vec<PathBuf>,
     pub text: &'a str,
-    /// The file whose mode and owner it gets.
+    /// The file whose mode and owner it gets. A new file takes its mode from a folder.
     pub like: PathBuf,
 }
 
@@ -132,12 +134,15 @@ fn write_like(path: &Path, text: &str, like: &Path) -> io::Result<File> {
     let old = like.metadata()?;
     let file = operations::create(path, text.as_bytes())?;
     let new = file.metadata()?;
-    if new.uid() != old.uid() || new.gid() != old.gid() {
+    let mut permissions = old.permissions();
+    if old.is_dir() {
+        permissions.set_mode(old.mode() & READ_AND_WRITE);
+    } else if new.uid() != old.uid() || new.gid() != old.gid() {
         fchown(&file, Some(old.uid()), Some(old.gid())).map_err(|error| {
             io::Error::new(error.kind(), format!("its owner cannot be kept ({error})"))
         })?;
     }
-    file.set_permissions(old.permissions())?;
+    file.set_permissions(permissions)?;
     file.sync_all()?;
     Ok(file)
 }

@@ -25,6 +25,8 @@ pub enum WriteState {
     Moved { from: String },
     /// It is the new path of a file that is still at its old one too.
     Copied,
+    /// It is a file that the write has made.
+    Created,
     /// It holds something that the write has not put there.
     Edited,
     /// It has gone, and the write has not taken it.
@@ -34,7 +36,13 @@ pub enum WriteState {
 impl WriteState {
     /// Whether an undo would change the file.
     pub fn is_written(&self) -> bool {
-        matches!(self, WriteState::Rewritten | WriteState::Moved { .. } | WriteState::Copied)
+        matches!(
+            self,
+            WriteState::Rewritten
+                | WriteState::Moved { .. }
+                | WriteState::Copied
+                | WriteState::Created
+        )
     }
 
     /// Whether an undo would destroy someone's work, or leave the model half written.
@@ -80,6 +88,8 @@ fn survey_move(
     }
     if !has_text(&root.join(target), &entry.after) {
         note(target, WriteState::Edited);
+    } else if entry.paths.is_empty() {
+        note(target, WriteState::Created);
     } else if vacated.is_empty() {
         note(target, WriteState::Copied);
     } else {

@@ -38,7 +38,7 @@ pub fn restore(root: &Path, journal: &Journal) -> Result<()> {
     operations::sync_folders(&journal.folders(root))
 }
 
-/// `None` for a file that has been copied to its new path, and is as it was at its old one.
+/// `None` for a new file, and for one that has been copied to its new path and is still at its old one.
 fn old_text<'a>(root: &Path, entry: &'a JournalEntry) -> Option<FileText<'a>> {
     let mut sources = entry.sources(root);
     if sources.iter().all(|source| operations::has_text(source, &entry.before)) {

@@ -4,6 +4,7 @@ use crate::analysis::index::{ReadNames, mentions};
 use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::span::DocId;
+use crate::lint::diagnostic::Remedy;
 use crate::lint::params;
 use crate::lint::prelude::*;
 use crate::lint::similar_names::SimilarNames;
@@ -57,6 +58,11 @@ fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
         let message = format!("nothing reads `{key}`, but `{meant_key}` is read");
         let is_set_too = data.is_some_and(|data| data.get(&meant_key).is_some());
         let mut finding = LINT.finding(param.place, message).about(key);
+        let is_plain =
+            |name: Name| name.as_str().chars().all(|c| c.is_alphanumeric() || "_-.".contains(c));
+        if !is_set_too && is_plain(param.name) && is_plain(meant) {
+            finding.remedy = Remedy::Correction(meant_key.clone());
+        }
         finding.meant_key = Some(meant_key);
         found.push(if is_set_too {
             finding.help(format!("this file sets `{meant}` too; keep the right value there"))

@@ -1,8 +1,10 @@
 //! `redundant-override`: a scalar that repeats the value it overrides.
 
+use crate::base::data::Value;
 use crate::base::key::{Key, Segment};
 use crate::base::span::{DocId, Place};
 use crate::lint::prelude::*;
+use crate::lint::removal::{self, Needless};
 use crate::model::Model;
 use crate::resolve::{Hierarchy, View, provenance};
 use crate::syntax::reference::Prefix;
@@ -13,7 +15,8 @@ pub const LINT: Lint = Lint {
     summary: "A scalar that repeats the value it overrides",
     explanation: "It is reported only if the layer beneath says the same in every view that has \
                   the file, so removing it changes nothing today. It may be there to pin the \
-                  value against a later change.",
+                  value against a later change. `check --fix --select redundant-override` removes \
+                  these, unless a comment stands beside one.",
     bad: &[
         example("classes/base.yml", "parameters:\n  port: 80\n"),
         example("classes/web.yml", "classes:\n- base\nparameters:\n  port: 80\n"),
@@ -62,7 +65,31 @@ fn check_scalar(hierarchy: &Hierarchy, doc: DocId, key: Key) -> Option<Diagnosti
     }
 
     let finding = LINT.finding(first.own, format!("`{key}` has this value already"));
-    Some(finding.about(key).related(first.beneath, "it is set here"))
+    let finding = finding.about(key.clone()).related(first.beneath, "it is set here");
+    Some(match obstacle(hierarchy, doc, &key) {
+        Some(advice) => finding.help(advice),
+        None => removal::offer(finding, model, doc, &key, Needless::Redundant),
+    })
+}
+
+/// Why some view would get something else without the definition.
+fn obstacle(hierarchy: &Hierarchy, doc: DocId, key: &Key) -> Option<String> {
+    let model = &hierarchy.model;
+    let is_reference = model[doc].data.as_ref()?.get(key)?.template().is_some();
+    for view in hierarchy.containing(doc) {
+        if !hierarchy.is_covered(view.root) && repetition(model, view, doc, key).is_none() {
+            let class = view.describe(model);
+            return Some(format!(
+                "{class} needs it, and no node in sight includes that, so --fix leaves it"
+            ));
+        }
+        if is_reference
+            && matches!(hierarchy.value(view, key), Some(Value::List(_) | Value::Map(_)))
+        {
+            return Some("it gives a list or a map a second time, so --fix leaves it".to_owned());
+        }
+    }
+    None
 }
 
 fn repetition(model: &Model, view: &View, doc: DocId, key: &[Segment]) -> Option<Repetition> {

@@ -2,6 +2,7 @@
 
 use crate::lint::params;
 use crate::lint::prelude::*;
+use crate::lint::removal::{self, Needless};
 use crate::readers::CodeReaders;
 
 pub const LINT: Lint = Lint {
@@ -11,7 +12,8 @@ pub const LINT: Lint = Lint {
     explanation: "Computed names such as `${_param:${role}_address}` count as readers. A file \
                   whose views include an absent layer is not reported. Code can read `_param` \
                   without a reference. That in sight counts too: the formulas of --formulas, the \
-                  inputs of Kapitan and Commodore, and Ansible.",
+                  inputs of Kapitan and Commodore, and Ansible. `check --fix --select unused-param` \
+                  removes these, unless a comment stands beside one.",
     bad: &[example("classes/web.yml", "parameters:\n  _param:\n    port: 80\n")],
     good: &[example(
         "classes/web.yml",
@@ -32,7 +34,9 @@ fn check(readers: &CodeReaders<'_>) -> Vec<Diagnostic> {
         if hierarchy.containing(param.doc).any(|view| !view.absent.is_empty()) {
             continue;
         }
-        found.push(LINT.finding(param.place, format!("nothing reads `{key}`")).about(key));
+        let finding =
+            LINT.finding(param.place, format!("nothing reads `{key}`")).about(key.clone());
+        found.push(removal::offer(finding, &hierarchy.model, param.doc, &key, Needless::Unread));
     }
     found
 }

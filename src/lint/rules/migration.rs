@@ -7,8 +7,9 @@ use super::{RuleFindings, finding};
 use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::severity::Severity;
+use crate::base::span::DocSpan;
 use crate::change::run::{self, AppliedChange, Options, Outcome, ReportedSkip, RuleNotice};
-use crate::change::{Certainty, Origin};
+use crate::change::{Certainty, Origin, new_classes};
 use crate::lint::diagnostic::{Diagnostic, Remedy};
 use crate::model::Model;
 use crate::readers::Formulas;
@@ -16,9 +17,15 @@ use crate::resolve::Hierarchy;
 use crate::rules::{Action, Rule};
 
 pub fn find(hierarchy: &Hierarchy, rules: &[&Rule], formulas: &Formulas) -> RuleFindings {
+    let with_new = new_classes::reserved(&hierarchy.model, rules).map(|own| hierarchy.after(own));
+    let hierarchy = with_new.as_ref().unwrap_or(hierarchy);
     let model = &hierarchy.model;
     let mut outcome =
         run::run(hierarchy, rules, Options { formulas: Some(formulas), ..Options::default() });
+    // A finding needs a file to point at.
+    let exists = |place: DocSpan| !model.snapshot().is_reserved(model.file_of(place.doc));
+    outcome.applied.retain(|applied| exists(applied.change.place));
+    outcome.skipped.retain(|skipped| exists(skipped.skip.place));
     let mut notices = std::mem::take(&mut outcome.unmatched);
     for rule in rules {
         notices.extend(drop_unwanted(&mut outcome, rule));
@@ -78,7 +85,9 @@ fn of_change(model: &Model, rule: &Rule, applied: AppliedChange) -> Diagnostic {
     let change = applied.change;
     let place = model.place(change.place);
     let diagnostic = match change.origin {
-        Origin::Rewritten | Origin::Inferred => finding(rule, place, change.summary),
+        Origin::Rewritten | Origin::Added | Origin::Inferred => {
+            finding(rule, place, change.summary)
+        }
         Origin::Inherited { from, .. } => {
             let source = model.place(from);
             let message =

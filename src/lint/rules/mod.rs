@@ -45,15 +45,7 @@ fn find_for_step(
     match &step.action {
         Action::Policy(policy) => policy::find(hierarchy, rule, step, policy, paths),
         Action::Move(action) if action.wrap => appended_lists::find(hierarchy, rule, action),
-        Action::Move(_)
-        | Action::Remove(_)
-        | Action::Set(_)
-        | Action::Add(_)
-        | Action::Replace(_)
-        | Action::ReplaceInclude(_)
-        | Action::AddInclude(_)
-        | Action::RemoveInclude(_)
-        | Action::MoveClass(_) => Vec::new(),
+        _ => Vec::new(),
     }
 }
 

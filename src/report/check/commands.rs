@@ -55,13 +55,16 @@ impl FixCommands {
         let arguments = &self.arguments;
         let rule = diagnostic.rule;
         match &diagnostic.remedy {
-            Remedy::Move(to) => {
+            Remedy::Move(to) | Remedy::Correction(to) => {
                 let [from, to] =
                     [diagnostic.key.as_ref()?, to].map(|key| shell_word(&key.to_string()));
-                Some(format!("reclint mv {from} {to}{}", self.mv_arguments))
+                let is_correction = matches!(diagnostic.remedy, Remedy::Correction(_));
+                let flag = if is_correction { " --accept-changes" } else { "" };
+                Some(format!("reclint mv {from} {to}{flag}{}", self.mv_arguments))
             }
             Remedy::Person => None,
             Remedy::Fix(_) => Some(format!("reclint check --fix{arguments}")),
+            Remedy::Removal(_) => Some(format!("reclint check --fix --select {rule}{arguments}")),
             Remedy::Migrate if self.unnamed_rules.contains(&rule) => {
                 Some(format!("reclint migrate{arguments}"))
             }

@@ -10,13 +10,14 @@ use crate::change::Origin;
 use crate::change::run::{AppliedChange, Outcome, Rewritten};
 use crate::files;
 use crate::model::{File, Model};
-use crate::report::patch::{DiffLine, PatchSide, git_patch, readable_hunks};
+use crate::report::patch::{DiffLine, PatchSide, git_creation, git_patch, readable_hunks};
 use crate::report::{Cleared, Gate};
 use crate::resolve::cluster_of;
 
 pub struct ChangedFile {
     pub path: String,
     pub moves_to: Option<String>,
+    pub is_new: bool,
     /// What the report groups it under: the cluster of a class, or else its folder.
     pub cluster: String,
     pub edits: Vec<LocatedEdit>,
@@ -37,6 +38,7 @@ pub struct LocatedEdit {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum EditKind {
     Rewritten,
+    Added,
     Inherited,
     Inferred,
 }
@@ -52,18 +54,20 @@ pub fn changed_files(
         |file: &File| files::relative(&model.setup.root.join(file.real_path()), patch_base);
     let mut patched_paths = BTreeSet::new();
     let mut changed = Vec::new();
-    for Rewritten { id, before, after } in outcome.verified.files() {
+    for Rewritten { id, before, after, is_new } in outcome.verified.files() {
         let old = PatchSide { path: &path_in_patch(before), text: before.text() };
         let new = PatchSide { path: &path_in_patch(after), text: after.text() };
         let is_first_path = patched_paths.insert(old.path.to_owned());
         let is_moved = after.path() != before.path();
+        let patch = if *is_new { git_creation(new) } else { git_patch(old, new) };
         changed.push(ChangedFile {
+            is_new: *is_new,
             path: model.shown(*id),
             moves_to: is_moved.then(|| model.setup.show(after.path())),
             cluster: cluster(before).to_owned(),
             edits: edits_in_file(model, &outcome.applied, *id, gate),
             hunks: readable_hunks(before, after, gate),
-            patch: is_first_path.then(|| git_patch(old, new)),
+            patch: is_first_path.then_some(patch),
         });
     }
     changed
@@ -107,6 +111,7 @@ impl LocatedEdit {
         let mut places = Vec::new();
         let kind = match &change.origin {
             Origin::Rewritten => EditKind::Rewritten,
+            Origin::Added => EditKind::Added,
             Origin::Inferred => EditKind::Inferred,
             Origin::Inherited { from, chain } => {
                 let definition = model.locate_in(*from);
@@ -124,13 +129,15 @@ impl LocatedEdit {
 
 impl EditKind {
     /// In the order in which reports count them.
-    pub const ALL: [EditKind; 3] = [EditKind::Rewritten, EditKind::Inherited, EditKind::Inferred];
+    pub const ALL: [EditKind; 4] =
+        [EditKind::Rewritten, EditKind::Added, EditKind::Inherited, EditKind::Inferred];
 }
 
 impl fmt::Display for EditKind {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(match self {
             EditKind::Rewritten => "rewritten",
+            EditKind::Added => "added",
             EditKind::Inherited => "inherited",
             EditKind::Inferred => "inferred",
         })

@@ -110,6 +110,7 @@ fn write_model(page: &mut Page, model: &Migrated, model_count: ModelCount) {
 fn write_edits(page: &mut Page, file: &ChangedFile) {
     match &file.moves_to {
         Some(new_path) => page.line(4, Tone::Plain, &format!("{} → {new_path}", file.path)),
+        None if file.is_new => page.line(4, Tone::Plain, &format!("{} (new)", file.path)),
         None => page.line(4, Tone::Plain, &file.path),
     }
     for LocatedEdit { line, kind, reason, .. } in &file.edits {

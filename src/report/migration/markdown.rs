@@ -131,6 +131,9 @@ fn changed_file(file: &ChangedFile, level: DetailLevel) -> String {
     if let Some(new_path) = &file.moves_to {
         out += &format!(" → {}", code(new_path));
     }
+    if file.is_new {
+        out += " (new)";
+    }
     out += "\n\n";
 
     let mut items = Vec::new();

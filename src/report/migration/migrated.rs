@@ -145,7 +145,7 @@ impl Migrated {
 
 impl ClusterFiles<'_> {
     /// One number for each of `EditKind::ALL`.
-    pub fn edit_counts(&self) -> [usize; 3] {
+    pub fn edit_counts(&self) -> [usize; 4] {
         EditKind::ALL.map(|kind| self.files.iter().map(|file| file.count_edits(kind)).sum())
     }
 }

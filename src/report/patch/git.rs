@@ -25,6 +25,17 @@ pub fn git_patch(old: PatchSide<'_>, new: PatchSide<'_>) -> String {
     patch
 }
 
+pub fn git_creation(new: PatchSide<'_>) -> String {
+    let old_name = quoted(&format!("a/{}", new.path));
+    let new_name = quoted(&format!("b/{}", new.path));
+    let mut patch = format!("diff --git {old_name} {new_name}\nnew file mode 100644\n");
+    if !new.text.is_empty() {
+        patch += &format!("--- /dev/null\n+++ {}\n", terminated(&new_name));
+        write_hunks(&mut patch, &[], &split_lines(new.text));
+    }
+    patch
+}
+
 pub fn git_deletion(old: PatchSide<'_>) -> String {
     let old_name = quoted(&format!("a/{}", old.path));
     let new_name = quoted(&format!("b/{}", old.path));

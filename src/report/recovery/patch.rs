@@ -24,7 +24,7 @@ fn file_patch(root: &str, write: &InterruptedWrite, file: &SurveyedFile) -> Stri
         WriteState::Moved { from } => {
             git_patch(written, PatchSide { path: &files::join(root, from), text: &entry.before })
         }
-        WriteState::Copied => git_deletion(written),
+        WriteState::Copied | WriteState::Created => git_deletion(written),
         WriteState::Unchanged | WriteState::Edited | WriteState::Missing => String::new(),
     }
 }

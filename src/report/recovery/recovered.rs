@@ -92,6 +92,7 @@ impl Recovered {
             _ if self.error.is_some() => "was found as the write left it".to_owned(),
             WriteState::Rewritten => "gets its old text back".to_owned(),
             WriteState::Moved { from } => format!("moves back to {from}"),
+            WriteState::Created => "goes, as the write has made it".to_owned(),
             WriteState::Copied => "goes, as the file is still at its old path".to_owned(),
         }
     }

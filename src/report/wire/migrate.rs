@@ -67,6 +67,8 @@ struct Edit<'a> {
     chain: &'a [String],
     /// The file's new path, if it moves.
     moves_to: Option<&'a str>,
+    /// Whether the file is made by this run.
+    new_file: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -74,6 +76,8 @@ struct Edit<'a> {
 enum EditKind {
     /// The file had the value already, or the rule gives it.
     Rewritten,
+    /// The file gets a key or an item that it did not have.
+    Added,
     /// A read-only class has the value.
     Inherited,
     /// No class has the value, and the rule tells it from other keys.
@@ -164,6 +168,7 @@ fn model(model: &Migrated) -> Model<'_> {
 fn edit<'a>(file: &'a ChangedFile, edit: &'a LocatedEdit) -> Edit<'a> {
     let kind = match edit.kind {
         migration::EditKind::Rewritten => EditKind::Rewritten,
+        migration::EditKind::Added => EditKind::Added,
         migration::EditKind::Inherited => EditKind::Inherited,
         migration::EditKind::Inferred => EditKind::Inferred,
     };
@@ -175,5 +180,6 @@ fn edit<'a>(file: &'a ChangedFile, edit: &'a LocatedEdit) -> Edit<'a> {
         reason: &edit.reason,
         chain: &edit.chain,
         moves_to: file.moves_to.as_deref(),
+        new_file: file.is_new,
     }
 }

@@ -51,6 +51,8 @@ enum State {
     Moved,
     /// The write has put it here, and it is still at its old path too. An undo removes it.
     Copied,
+    /// The write has made it. An undo removes it.
+    Created,
     /// It has been edited or made since, so nothing is undone.
     Edited,
     /// It has been deleted or moved since, so nothing is undone.
@@ -81,6 +83,7 @@ fn file<'a>(path: &'a str, found: &'a WriteState) -> File<'a> {
             State::Moved
         }
         WriteState::Copied => State::Copied,
+        WriteState::Created => State::Created,
         WriteState::Edited => State::Edited,
         WriteState::Missing => State::Missing,
     };

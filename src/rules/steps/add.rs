@@ -4,11 +4,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::keys;
-use super::value::WrittenValue;
+use super::placement::Placement;
+use super::value::{NewValue, WrittenValue};
 use crate::base::key::Pattern;
 use crate::base::span::Problem;
-use crate::config::{Field, WrittenText};
-use crate::syntax::yaml::emit::Literal;
+use crate::config::{Field, WrittenFlag, WrittenText};
 
 /// Adds a key where a view lacks it.
 ///
@@ -21,7 +21,8 @@ use crate::syntax::yaml::emit::Literal;
 #[derive(Clone)]
 pub struct Add {
     pub key: Pattern,
-    pub value: Literal,
+    pub value: NewValue,
+    pub placement: Placement,
 }
 
 /// Adds a key where a view lacks it.
@@ -33,12 +34,16 @@ pub(super) struct WrittenAdd {
     /// Its value.
     #[serde(rename = "value")]
     _value: WrittenValue,
+    /// With true, `$1`, `$2`, … in the value stand for what the wildcards matched.
+    #[serde(default)]
+    fill: WrittenFlag,
 }
 
 impl WrittenAdd {
     pub(super) fn check(self, step: Field<'_>) -> Result<Add, Problem> {
-        let key = step.field("add").blame(keys::matched(&self.add))?;
+        let key = step.field("add").blame(keys::edited(&self.add))?;
         step.field("add").blame(keys::check_ends_in_name(&key))?;
-        Ok(Add { key, value: step.field("value").literal() })
+        let value = NewValue::read(step, self.fill, &key)?;
+        Ok(Add { placement: Placement::read(step, &key)?, key, value })
     }
 }

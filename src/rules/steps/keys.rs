@@ -1,5 +1,6 @@
 //! Checks on the key patterns of steps.
 
+use crate::analysis::conditions::Section;
 use crate::base::key::{Key, Level, Pattern};
 use crate::base::wording;
 
@@ -12,10 +13,47 @@ pub fn matched(text: &str) -> Result<Pattern, String> {
 pub fn filled(text: &str, wildcards: usize) -> Result<Pattern, String> {
     let key = Pattern::parse(text)?;
     if let Some(number) = key.placeholders().find(|number| !(1..=wildcards).contains(number)) {
-        let count = wording::count(wildcards, "wildcard");
-        return Err(format!("nothing fills `${number}`: the step's key has {count}"));
+        return Err(nothing_fills(number, wildcards));
     }
     Ok(key)
+}
+
+/// Each `$n` in a text must stand for a wildcard of `key`.
+pub fn check_text_is_filled(text: &str, key: &Pattern) -> Result<(), String> {
+    for after_dollar in text.split('$').skip(1) {
+        let digit = after_dollar.chars().next().and_then(|letter| letter.to_digit(10));
+        if let Some(number) = digit.map(|digit| digit as usize)
+            && !(1..=key.wildcards()).contains(&number)
+        {
+            return Err(nothing_fills(number, key.wildcards()));
+        }
+    }
+    Ok(())
+}
+
+fn nothing_fills(number: usize, wildcards: usize) -> String {
+    let count = wording::count(wildcards, "wildcard");
+    format!("nothing fills `${number}`: the step's key has {count}")
+}
+
+/// A key that a step edits below `parameters`, and not a name for another section.
+pub fn edited(text: &str) -> Result<Pattern, String> {
+    let key = matched(text)?;
+    check_is_parameter(&key)?;
+    Ok(key)
+}
+
+pub fn check_is_parameter(key: &Pattern) -> Result<(), String> {
+    match Section::named_by(key) {
+        None => Ok(()),
+        Some(Section::Applications) => Err(format!(
+            "`{key}` is no parameter; change it with `append`, or with `remove` and `item`"
+        )),
+        Some(Section::Classes) => Err(format!(
+            "`{key}` is no parameter; change it with `add-include`, `remove-include` or \
+             `replace-include`"
+        )),
+    }
 }
 
 pub fn check_ends_in_name(key: &Pattern) -> Result<(), String> {

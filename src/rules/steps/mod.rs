@@ -2,10 +2,17 @@
 
 pub mod add;
 pub mod add_include;
+pub mod append;
+pub mod application;
+pub mod command_line;
+mod copy;
+pub mod hoist;
 mod keys;
 pub mod move_class;
 pub mod move_key;
+pub mod placement;
 pub mod policy;
+pub mod put;
 pub mod remove;
 pub mod remove_include;
 pub mod replace;
@@ -14,7 +21,7 @@ pub mod schema;
 mod scope;
 pub mod set;
 mod unique;
-mod value;
+pub mod value;
 mod verb;
 
 use std::borrow::Cow;
@@ -22,10 +29,11 @@ use std::borrow::Cow;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Deserialize;
 
+use self::placement::{PLACEMENT_FIELDS, WrittenPlacement};
 use self::scope::{SCOPE_FIELDS, WrittenScope};
 use super::{
-    Add, AddInclude, Move, MoveClass, Policy, Remove, RemoveInclude, Replace, ReplaceInclude,
-    RuleSource, Set,
+    Add, AddInclude, Append, ApplicationEdit, Hoist, Move, MoveClass, Policy, Put, Remove,
+    RemoveInclude, RemoveItem, Replace, ReplaceInclude, RuleSource, Set,
 };
 use crate::analysis::conditions::Conditions;
 use crate::base::key::Pattern;
@@ -46,9 +54,15 @@ pub struct Step {
 #[derive(Clone)]
 pub enum Action {
     Move(Box<Move>),
+    Copy(Box<Move>),
     Remove(Remove),
+    RemoveItem(RemoveItem),
     Set(Set),
+    Put(Put),
     Add(Add),
+    Append(Append),
+    Application(ApplicationEdit),
+    Hoist(Hoist),
     Replace(Replace),
     ReplaceInclude(ReplaceInclude),
     AddInclude(AddInclude),
@@ -63,9 +77,13 @@ pub enum Action {
 #[schemars(untagged)]
 enum WrittenAction {
     Move(Box<move_key::WrittenMove>),
+    Copy(copy::WrittenCopy),
     Remove(remove::WrittenRemove),
     Set(set::WrittenSet),
+    Put(put::WrittenPut),
     Add(add::WrittenAdd),
+    Append(append::WrittenAppend),
+    Hoist(hoist::WrittenHoist),
     Replace(replace::WrittenReplace),
     ReplaceInclude(replace_include::WrittenReplaceInclude),
     AddInclude(add_include::WrittenAddInclude),
@@ -82,9 +100,13 @@ impl WrittenAction {
     fn check(self, step: Field<'_>, source: &RuleSource<'_>) -> Result<Action, Problem> {
         Ok(match self {
             Self::Move(written) => Action::Move(Box::new(written.check(step)?)),
-            Self::Remove(written) => Action::Remove(written.check(step)?),
+            Self::Copy(written) => Action::Copy(Box::new(written.check(step)?)),
+            Self::Remove(written) => written.check(step)?,
             Self::Set(written) => Action::Set(written.check(step)?),
+            Self::Put(written) => Action::Put(written.check(step)?),
             Self::Add(written) => Action::Add(written.check(step)?),
+            Self::Append(written) => written.check(step)?,
+            Self::Hoist(written) => Action::Hoist(written.check(step)?),
             Self::Replace(written) => Action::Replace(written.check(step)?),
             Self::ReplaceInclude(written) => Action::ReplaceInclude(written.check(step)?),
             Self::AddInclude(written) => Action::AddInclude(written.check(step)?),
@@ -102,30 +124,24 @@ impl WrittenAction {
 impl Action {
     /// Whether it changes files, and does not only report.
     pub fn edits(&self) -> bool {
-        match self {
-            Action::Move(_)
-            | Action::Remove(_)
-            | Action::Set(_)
-            | Action::Add(_)
-            | Action::Replace(_)
-            | Action::ReplaceInclude(_)
-            | Action::AddInclude(_)
-            | Action::RemoveInclude(_)
-            | Action::MoveClass(_) => true,
-            Action::Policy(_) => false,
-        }
+        !matches!(self, Action::Policy(_))
     }
 
     /// The key whose wildcards fill `$1`, `$2`, … in the step's `when`.
     pub fn matched_key(&self) -> Option<&Pattern> {
         match self {
-            Action::Move(action) => Some(&action.from),
+            Action::Move(action) | Action::Copy(action) => Some(&action.from),
+            Action::RemoveItem(action) => Some(&action.key),
+            Action::Put(action) => Some(&action.key),
+            Action::Append(action) => Some(&action.key),
+            Action::Hoist(action) => Some(&action.pattern),
             Action::Remove(action) => Some(&action.key),
             Action::Set(action) => Some(&action.key),
             Action::Add(action) => Some(&action.key),
             Action::Replace(action) => action.within.as_ref(),
             Action::Policy(action) => Some(&action.key),
-            Action::ReplaceInclude(_)
+            Action::Application(_)
+            | Action::ReplaceInclude(_)
             | Action::AddInclude(_)
             | Action::RemoveInclude(_)
             | Action::MoveClass(_) => None,
@@ -136,8 +152,7 @@ impl Action {
 impl Step {
     pub(super) fn read(step: Field<'_>, source: &RuleSource<'_>) -> Result<Step, Problem> {
         let verb = verb::find(step, variant_names::<WrittenAction>())?;
-        let written: WrittenAction =
-            step.read_variant(verb, &further_fields(verb == SCHEMA_VERB))?;
+        let written: WrittenAction = step.read_variant(verb, &further_fields(verb))?;
         let action = written.check(step, source)?;
 
         let scope: WrittenScope = step.read()?;
@@ -168,6 +183,11 @@ impl Step {
         (self.paths.is_empty() || self.paths.matches(path)) && !self.except.matches(path)
     }
 
+    /// Whether `paths` has a document's own file, and not just its folder.
+    pub fn names(&self, model: &Model, doc: DocId) -> bool {
+        doc.file().is_some_and(|file| self.paths.name_file(model[file].path().as_str()))
+    }
+
     /// Whether a document is writable, parses, and is within `paths` and `except`.
     pub fn may_edit(&self, model: &Model, doc: DocId) -> bool {
         let Some(file) = doc.file().map(|file| &model[file]) else { return false };
@@ -175,11 +195,19 @@ impl Step {
     }
 }
 
-const SCHEMA_VERB: &str = "schema";
+/// The steps that take the fields of a `Placement`.
+const PLACING_VERBS: [&str; 3] = ["add", "put", "hoist"];
 
 /// What a step may have besides the fields of its action.
-fn further_fields(is_schema: bool) -> Vec<&'static str> {
-    [SCOPE_FIELDS, if is_schema { schema::KEYWORDS } else { &[] }].concat()
+fn further_fields(verb: &str) -> Vec<&'static str> {
+    let mut fields = SCOPE_FIELDS.to_vec();
+    if verb == "schema" {
+        fields.extend(schema::KEYWORDS);
+    }
+    if PLACING_VERBS.contains(&verb) {
+        fields.extend(PLACEMENT_FIELDS);
+    }
+    fields
 }
 
 /// One map that holds both a `WrittenAction` and a `WrittenScope`.
@@ -192,10 +220,15 @@ impl JsonSchema for WrittenStep {
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         let mut actions = WrittenAction::json_schema(generator).remove("anyOf").unwrap_or_default();
+        let placement = WrittenPlacement::json_schema(generator).to_value();
         // An action refuses the fields that it does not list, so it must list those of the scope.
         for action in actions.as_array_mut().into_iter().flatten() {
-            for name in further_fields(action["properties"].get(SCHEMA_VERB).is_some()) {
-                action["properties"][name] = true.into();
+            let properties = &mut action["properties"];
+            let mut verbs = variant_names::<WrittenAction>().iter();
+            let Some(verb) = verbs.find(|verb| properties.get(verb).is_some()) else { continue };
+            for name in further_fields(verb) {
+                let described = placement["properties"].get(name).cloned();
+                properties[name] = described.unwrap_or(true.into());
             }
         }
         let mut schema = WrittenScope::json_schema(generator);

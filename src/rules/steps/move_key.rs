@@ -33,6 +33,8 @@ pub struct Move {
     pub spread: Option<Name>,
     /// The values that `spread` is a choice between, besides those that the model has.
     pub values: Vec<Name>,
+    /// The old key stays, and so do the references to it. That is the step `copy`.
+    pub keeps_old: bool,
     /// The new key must not have a value of its own in any view that has the old one.
     pub exclusive: bool,
     /// The old key below the aliases of a Commodore component, if the new one is outside that
@@ -72,6 +74,7 @@ impl Move {
             infer: None,
             spread: None,
             values: Vec::new(),
+            keeps_old: false,
             exclusive: false,
             stranded_aliases: None,
         }
@@ -110,15 +113,11 @@ pub(super) struct WrittenMove {
 
 impl WrittenMove {
     pub(super) fn check(self, step: Field<'_>) -> Result<Move, Problem> {
-        let from = step.field("move").blame(keys::matched(&self.from))?;
+        let from = step.field("move").blame(keys::edited(&self.from))?;
         let to = step.field("to").blame(destination(&from, &self.to))?;
         let mut action = Move::plain(from, to);
 
-        let map = step.field("map");
-        for entry in map.entries()? {
-            let old = Name::new(entry.key.as_str());
-            action.map.push(MappedValue { old, new: map.value_of(entry).literal() });
-        }
+        action.map = mapped_values(step.field("map"))?;
         action.wrap = self.wrap.is_some();
         action.spread = self.spread.as_deref().map(Name::new);
         if let Some(values) = &self.values {
@@ -149,9 +148,18 @@ impl WrittenMove {
     }
 }
 
+pub(super) fn mapped_values(map: Field<'_>) -> Result<Vec<MappedValue>, Problem> {
+    let mut values = Vec::new();
+    for entry in map.entries()? {
+        let old = Name::new(entry.key.as_str());
+        values.push(MappedValue { old, new: map.value_of(entry).literal() });
+    }
+    Ok(values)
+}
+
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-enum Wrapper {
+pub(super) enum Wrapper {
     List,
 }
 
@@ -182,6 +190,7 @@ impl Infer {
 /// Where a `move` from `from` goes.
 pub fn destination(from: &Pattern, text: &str) -> Result<Pattern, String> {
     let to = keys::filled(text, from.wildcards())?;
+    keys::check_is_parameter(&to)?;
     if from.placeholders().next().is_some() {
         return Err(format!("`$1` belongs in the new key, not in `{from}`"));
     }

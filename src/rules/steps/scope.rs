@@ -1,11 +1,13 @@
 //! The fields that every step may have, which say where it applies.
 
+use regex::Regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::keys;
 use super::value::WrittenValue;
-use crate::analysis::conditions::{Condition, Conditions};
+use crate::analysis::conditions::{Condition, Conditions, Test};
+use crate::base::data::{Scalar, Value};
 use crate::base::span::Problem;
 use crate::config::{Field, WrittenChoice, WrittenGlob, WrittenList, WrittenMap, present};
 
@@ -20,10 +22,11 @@ pub struct WrittenScope {
     pub paths: WrittenList<WrittenGlob>,
     /// The step does not apply to these files.
     pub except: WrittenList<WrittenGlob>,
-    /// Keys, and the values that a view must have. Of several maps, the first whose keys it has decides.
+    /// Keys, and the values that a view must have, or `{exists: …}` or `{matches: …}`.
+    /// Of several maps, the first whose keys it has decides.
     #[serde(rename = "when")]
     _when: WrittenList<WrittenMap<WrittenValue>>,
-    /// With `accept`, a move or a removal is made although code still reads the old key.
+    /// With `accept`, values may change as a result, as with `--accept-changes`.
     #[serde(deserialize_with = "present")]
     pub effects: Option<WrittenChoice<EffectsChoice>>,
 }
@@ -42,9 +45,24 @@ pub fn conditions(when: Field<'_>, wildcards: usize) -> Result<Conditions, Probl
         for entry in map.entries()? {
             let key = keys::filled(entry.key.as_str(), wildcards)
                 .map_err(|message| Problem::new(entry.key_span, message))?;
-            set.push(Condition { key, value: map.value_of(entry).literal().value });
+            let wanted = map.value_of(entry);
+            set.push(Condition { test: wanted.blame(test_of(wanted.literal().value))?, key });
         }
         sets.push(set);
     }
     Ok(Conditions { sets })
+}
+
+fn test_of(value: Value) -> Result<Test, String> {
+    let [(word, operand)] = value.entries() else { return Ok(Test::Equals(value)) };
+    match (word.as_str(), operand.scalar()) {
+        ("exists", Some(Scalar::Bool(exists))) => Ok(Test::Exists(*exists)),
+        ("exists", _) => Err("`exists` must be true or false".to_owned()),
+        ("matches", Some(Scalar::Text(source))) => match Regex::new(source) {
+            Ok(regex) => Ok(Test::Matches(regex)),
+            Err(_) => Err("`matches` is not a regular expression".to_owned()),
+        },
+        ("matches", _) => Err("`matches` must be text; put it in quotes".to_owned()),
+        _ => Ok(Test::Equals(value)),
+    }
 }

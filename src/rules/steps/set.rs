@@ -4,12 +4,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::keys;
-use super::value::WrittenValue;
+use super::value::{NewValue, WrittenValue};
 use crate::base::data::Value;
 use crate::base::key::Pattern;
 use crate::base::span::Problem;
-use crate::config::{Field, WrittenText, present};
-use crate::syntax::yaml::emit::Literal;
+use crate::config::{Field, WrittenFlag, WrittenText, present};
 
 /// Changes the definitions of a key that exist.
 ///
@@ -23,7 +22,7 @@ use crate::syntax::yaml::emit::Literal;
 #[derive(Clone)]
 pub struct Set {
     pub key: Pattern,
-    pub value: Literal,
+    pub value: NewValue,
     /// Only a definition with this value is changed.
     pub from: Option<Value>,
 }
@@ -37,6 +36,9 @@ pub(super) struct WrittenSet {
     /// The new value.
     #[serde(rename = "value")]
     _value: WrittenValue,
+    /// With true, `$1`, `$2`, … in the value stand for what the wildcards matched.
+    #[serde(default)]
+    fill: WrittenFlag,
     /// Only a definition with this value is changed.
     #[serde(default, deserialize_with = "present")]
     from: Option<WrittenValue>,
@@ -44,8 +46,8 @@ pub(super) struct WrittenSet {
 
 impl WrittenSet {
     pub(super) fn check(self, step: Field<'_>) -> Result<Set, Problem> {
-        let key = step.field("set").blame(keys::matched(&self.set))?;
+        let key = step.field("set").blame(keys::edited(&self.set))?;
         let from = self.from.map(|_| step.field("from").literal().value);
-        Ok(Set { key, value: step.field("value").literal(), from })
+        Ok(Set { value: NewValue::read(step, self.fill, &key)?, key, from })
     }
 }

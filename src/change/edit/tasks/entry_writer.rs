@@ -11,12 +11,15 @@ use crate::base::data::Value;
 use crate::change::Address;
 use crate::change::edit::text::SourceText;
 use crate::change::edit::text_edit::NewText;
+use crate::rules::{Placement, Position};
 
 pub struct EntryWriter<'a> {
     text: &'a SourceText<'a>,
     /// One for each level of the key, from the root of the document.
     keys: Cow<'a, [KeySpelling]>,
     content: EntryContent<'a>,
+    position: Option<Position>,
+    comment: &'a [String],
 }
 
 enum EntryContent<'a> {
@@ -27,11 +30,28 @@ enum EntryContent<'a> {
 impl<'a> EntryWriter<'a> {
     pub fn new(text: &'a SourceText<'a>, target: &Address, value: SpelledValue<'a>) -> Self {
         let keys = Cow::Owned(KeySpelling::of_new(text, &target.key));
-        EntryWriter { text, keys, content: EntryContent::New(value) }
+        EntryWriter { text, keys, content: EntryContent::New(value), position: None, comment: &[] }
     }
 
     pub fn moved(text: &'a SourceText<'a>, entry: &'a MovedEntry) -> Self {
-        EntryWriter { text, keys: Cow::Borrowed(&entry.keys), content: EntryContent::Moved(entry) }
+        let keys = Cow::Borrowed(&entry.keys[..]);
+        EntryWriter {
+            text,
+            keys,
+            content: EntryContent::Moved(entry),
+            position: None,
+            comment: &[],
+        }
+    }
+
+    /// JSON has no comments, so there the key goes without its own.
+    pub fn placed(self, placement: &'a Placement) -> Self {
+        let comment = if self.text.file().parsed().json { &[] } else { &placement.comment[..] };
+        EntryWriter { position: placement.position, comment, ..self }
+    }
+
+    pub fn position(&self) -> Option<Position> {
+        self.position
     }
 
     pub fn text(&self) -> &'a SourceText<'a> {
@@ -55,7 +75,7 @@ impl<'a> EntryWriter<'a> {
     /// Whether it has comments or lines, for which `{}` had better become a block.
     pub fn prefers_block_style(&self) -> bool {
         match self.content {
-            EntryContent::New(new) => new.has_block_scalar(self.text),
+            EntryContent::New(new) => new.has_block_scalar(self.text) || !self.comment.is_empty(),
             EntryContent::Moved(entry) => entry.written.has_lines || entry.written.has_comments(),
         }
     }
@@ -73,6 +93,9 @@ impl<'a> EntryWriter<'a> {
             EntryContent::New(new) => {
                 let value = new.emitter(text).after_key(new.value, column);
                 let margin = " ".repeat(column);
+                for line in self.comment {
+                    out.push(&format!("{margin}{line}{}", text.line_end()));
+                }
                 out.push(&format!("{margin}{}:{value}{}", key.in_block, text.line_end()));
             }
             EntryContent::Moved(entry) => {
@@ -85,6 +108,9 @@ impl<'a> EntryWriter<'a> {
     /// The same as a member of a flow map, or `None` if it needs block style. `margin` is that of
     /// its line, if it has one of its own.
     pub fn in_flow(&self, first_level: usize, margin: Option<&str>) -> Option<FlowMember<'a>> {
+        if !self.comment.is_empty() {
+            return None;
+        }
         let mut member = FlowMember::from(self.flow_text(&self.keys[first_level..], margin)?);
         if let EntryContent::Moved(MovedEntry { written, .. }) = self.content {
             // The comments would be taken for those of the new parent.

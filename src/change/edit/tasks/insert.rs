@@ -1,4 +1,4 @@
-//! Puts an entry into a map. It goes first in a parent that the file had. If it brings new parents,
+//! Puts an entry into a map. Unless it has a position, it goes first in a parent that the file had. If it brings new parents,
 //! they go last, and the keys that follow it into them keep their order. Either way it stays after
 //! the anchors that it needs, and before the aliases that need it.
 //!
@@ -25,6 +25,7 @@ use crate::change::edit::text::{
 };
 use crate::change::edit::text_edit::NewText;
 use crate::change::edit::{Refusal, TextEdit};
+use crate::rules::Position;
 use crate::syntax::yaml::Node;
 
 pub fn insert(writer: &EntryWriter<'_>, target: &Address, reserved: &mut Reservations) -> Progress {
@@ -54,7 +55,11 @@ pub fn insert(writer: &EntryWriter<'_>, target: &Address, reserved: &mut Reserva
     let goes_last =
         (missing.len() > 1 || reserved.is_new_parent(&existing)) && !text.file().is_template();
     let allowed = allowed_positions(writer, &place)?;
-    let position = if goes_last { *allowed.end() } else { first_free(writer, &place, &allowed) };
+    let position = match writer.position().filter(|_| missing.len() == 1) {
+        Some(position) => asked_position(map, position),
+        None if goes_last => *allowed.end(),
+        None => first_free(writer, &place, &allowed),
+    };
     let edits = Insertion { writer, place: &place, first_level: levels, position }.edits()?;
 
     // An empty map is written anew, like a parent that is missing.
@@ -127,6 +132,17 @@ fn allowed_positions(
         last = holding.filter(|&holding| holding >= first).ok_or(blocked(link.name))?;
     }
     Ok(first..=last)
+}
+
+fn asked_position(map: &Node, position: Position) -> usize {
+    let find = |name: Name| map.written().iter().rposition(|entry| entry.name.plain() == name);
+    let found = match position {
+        Position::First => Some(0),
+        Position::Last => None,
+        Position::After(name) => find(name).map(|neighbour| neighbour + 1),
+        Position::Before(name) => find(name),
+    };
+    found.unwrap_or(member_count(map))
 }
 
 /// The first allowed position, unless the entry would not look like one of its own there.

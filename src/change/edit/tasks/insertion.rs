@@ -6,6 +6,7 @@ use super::open_up::{self, open_up};
 use super::{Progress, cut};
 use crate::change::edit::TextEdit;
 use crate::change::edit::text::{ValuePlace, WrittenMember, comments, template, tokens};
+use crate::rules::Position;
 use crate::syntax::yaml::Node;
 use crate::syntax::yaml::emit::ScalarContext;
 
@@ -122,6 +123,14 @@ impl Insertion<'_> {
         let map = self.place.node();
         let first = WrittenMember::at(text, map, 0).map_or(0, |first| first.start);
         let lines = self.writer.lines(self.first_level, text.column(first));
+        // A blank line before that key divides two groups, and the new key belongs to the second.
+        if let Some(Position::Before(_)) = self.writer.position()
+            && let Some(next) = WrittenMember::at(text, map, self.position)
+            && self.position > 0
+            && !text.file().is_template()
+        {
+            return TextEdit::insert(comments::start_above(text, next.start), lines);
+        }
         let preceding = self.position.checked_sub(1);
         if let Some(preceding) = preceding.and_then(|at| WrittenMember::at(text, map, at)) {
             return TextEdit::insert(cut::end_of_lines(text, &preceding), lines);

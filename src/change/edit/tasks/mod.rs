@@ -160,6 +160,10 @@ fn progress_of(
         Operation::Insert { target, value } => {
             insert::insert(&EntryWriter::new(text, target, value.into()), target, reserved)
         }
+        Operation::Add { target, value, placement } => {
+            let writer = EntryWriter::new(text, target, value.into()).placed(placement);
+            insert::insert(&writer, target, reserved)
+        }
         Operation::MoveKey { target, to } => move_key::depart(text, target, to, reserved),
     }
 }

@@ -31,6 +31,8 @@ pub struct EmptyParent {
     brackets: &'static str,
     /// The key that gets its comments.
     heir: Option<Key>,
+    /// With no heir, they stay where they are.
+    spares_comments: bool,
 }
 
 impl EmptyParent {
@@ -59,8 +61,15 @@ impl EmptyParent {
                     None => merged_into.map(|outer| outer.join(&target.key[length - 1..length])),
                 };
                 let brackets = if target.key[length].as_name().is_some() { "{}" } else { "[]" };
-                let new = EmptyParent { address: address.clone(), brackets, heir: None };
+                let new = EmptyParent {
+                    address: address.clone(),
+                    brackets,
+                    heir: None,
+                    spares_comments: false,
+                };
                 let parent = parents.entry(address).or_insert(new);
+                parent.spares_comments |=
+                    matches!(operation, Operation::Remove { comments: Comments::Stay, .. });
                 if parent.heir.is_none() {
                     parent.heir = merged_into.clone().or_else(|| destination(operation).cloned());
                 }
@@ -129,7 +138,11 @@ impl EmptyParent {
     ) -> Progress {
         let next_line = text.next_line(holder.end);
         let Some(heir) = &self.heir else {
-            return Ok(remove::take_out(text, place, next_line, reserved)?.into());
+            let mut edits = remove::take_out(text, place, next_line, reserved)?;
+            if self.spares_comments {
+                remove::spare_comments(text, holder, &mut edits);
+            }
+            return Ok(edits.into());
         };
         let end = if holder.is_in_flow() { next_line } else { cut::end_of_lines(text, holder) };
         let mut own = TaskEdits::from(remove::take_out(text, place, end, reserved)?);

@@ -22,7 +22,7 @@ pub fn remove(
     let Some(place) = ValuePlace::find(text, target) else { return Ok(TaskEdits::default()) };
     let Some(member) = place.holder() else { return Ok(TaskEdits::default()) };
     let heir = match comments {
-        Comments::Remove => None,
+        Comments::Remove | Comments::Stay => None,
         Comments::GoTo(key) => Some(target.with_key(key.clone())),
     };
     remove_duplicates_first(text, &member, heir.as_ref())?;
@@ -37,7 +37,22 @@ pub fn remove(
         stray => own.stray_comments = stray,
     }
     own.edits.extend(take_out(text, &place, text.next_line(member.end), reserved)?);
+    if *comments == Comments::Stay {
+        spare_comments(text, &member, &mut own.edits);
+    }
     Ok(own)
+}
+
+/// Narrows the edits of `take_out`, so that the comments above a key and beside it stay as lines.
+pub fn spare_comments(text: &SourceText<'_>, member: &WrittenMember<'_>, edits: &mut [TextEdit]) {
+    let Some(deletion) =
+        edits.last_mut().filter(|_| !member.is_in_flow() && text.starts_line(member.start))
+    else {
+        return;
+    };
+    deletion.range.start = text.line_start(member.start);
+    let beside = comments::cut(text, &comments::inside(text, member));
+    comments::write_lines(text, &beside, text.margin(member.start), &mut deletion.replacement);
 }
 
 /// Waits for the aliases that need an anchor in a range to go first.

@@ -29,6 +29,9 @@ pub fn split<'a>(
 ) -> Result<(), Refusal> {
     match operation {
         Operation::MoveKey { target, to } => split_move(text, target.clone(), to.clone(), tasks)?,
+        Operation::Add { target, value, .. } if text.node(target).is_some() => {
+            split_insert(text, target.clone(), value.clone(), tasks);
+        }
         Operation::Insert { target, value } => {
             split_insert(text, target.clone(), value.clone(), tasks);
         }

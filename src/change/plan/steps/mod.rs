@@ -2,11 +2,16 @@
 
 pub mod add;
 pub mod add_include;
+pub mod append;
+pub mod application;
 mod class_lists;
+pub mod hoist;
 pub mod move_class;
 pub mod move_key;
+pub mod put;
 pub mod remove;
 pub mod remove_include;
+pub mod remove_item;
 mod renaming;
 pub mod replace;
 pub mod replace_include;
@@ -17,7 +22,7 @@ use crate::resolve::{Hierarchy, ViewId};
 
 /// The views that have any of these documents, each class before those that include it. What is
 /// planned for a class then serves the larger views too.
-fn smallest_views_first(
+pub(super) fn smallest_views_first(
     hierarchy: &Hierarchy,
     docs: impl IntoIterator<Item = DocId>,
 ) -> Vec<ViewId> {

@@ -2,6 +2,7 @@
 
 use foldhash::HashSet;
 
+use super::set::comes_from_tag;
 use crate::change::plan::{DocKey, Planner, ignores};
 use crate::change::{Comments, Operation};
 use crate::rules::Remove;
@@ -15,7 +16,24 @@ pub fn plan(planner: &mut Planner<'_>, step: &Remove) {
         let key = &site.hit.key;
         let goes_with_parent =
             (1..key.len()).any(|length| removed.contains(&DocKey::new(site.doc, &key[..length])));
-        if key.is_empty() || goes_with_parent || !planner.applies_to(&site) {
+        // A template tag may be rendered as any value, so `from` cannot rule it out.
+        let may_be_any = step.from.is_some() && comes_from_tag(planner.model(), &site);
+        let has_value =
+            step.from.as_ref().is_none_or(|from| site.hit.node.to_value().resembles(from));
+        if key.is_empty()
+            || goes_with_parent
+            || !(has_value || may_be_any)
+            || !planner.applies_to(&site)
+        {
+            continue;
+        }
+
+        if may_be_any {
+            planner.block(
+                site.place,
+                key,
+                format!("the value of `{key}` comes from a template tag"),
+            );
             continue;
         }
 

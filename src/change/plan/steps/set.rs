@@ -8,6 +8,7 @@ use crate::model::Model;
 use crate::resolve::{Hierarchy, View, provenance};
 use crate::rules::Set;
 use crate::syntax::reference::Prefix;
+use crate::syntax::yaml::emit::Literal;
 use crate::syntax::yaml::search::has_tag;
 
 pub fn plan(planner: &mut Planner<'_>, step: &Set) {
@@ -22,42 +23,43 @@ pub fn plan(planner: &mut Planner<'_>, step: &Set) {
                 read_only_places.push(site.place);
             }
         } else if planner.applies_to(&site) {
-            set_value(planner, step, &site);
+            set_value(planner, step.value.for_match(&site.hit.captures), &site);
         }
     }
 
     read_only::warn(planner, &read_only_places, &format!("`{}` keeps its value", step.key));
-    if !step.value.value.items().is_empty() {
+    if !step.value.written.value.items().is_empty() {
         warn_of_appending(planner);
     }
 }
 
 fn may_need_value(model: &Model, step: &Set, site: &Site<'_>) -> bool {
     let old = site.hit.node.to_value();
-    if old == step.value.value {
+    if old == step.value.for_match(&site.hit.captures).value {
         return false;
     }
     // A tag may be rendered as any value, so `from` cannot rule it out.
     comes_from_tag(model, site) || step.from.as_ref().is_none_or(|from| old.resembles(from))
 }
 
-fn comes_from_tag(model: &Model, site: &Site<'_>) -> bool {
+pub fn comes_from_tag(model: &Model, site: &Site<'_>) -> bool {
     model[site.doc].is_template() && has_tag(site.hit.node.span.of(model.text(site.doc)))
 }
 
-fn set_value(planner: &mut Planner<'_>, step: &Set, site: &Site<'_>) {
+/// Records the change, or blocks it.
+pub fn set_value(planner: &mut Planner<'_>, value: Literal, site: &Site<'_>) {
     let key = &site.hit.key;
     if comes_from_tag(planner.model(), site) {
         planner.block(site.place, key, format!("the value of `{key}` comes from a template tag"));
         return;
     }
-    if let Some(message) = ignores::obstacle_to_setting(planner, site, &step.value.value) {
+    if let Some(message) = ignores::obstacle_to_setting(planner, site, &value.value) {
         planner.block(site.place, key, message);
         return;
     }
     warn_of_lost_tag(planner, site);
     let target = planner.address(site.doc, key);
-    let operation = Operation::Set { target, value: step.value.clone() };
+    let operation = Operation::Set { target, value };
     planner.rewrite(site.place, key, format!("`{key}` gets a new value"), operation);
 }
 

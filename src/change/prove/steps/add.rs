@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 
 use crate::base::data::Value;
 use crate::base::key::{Captures, Key, Level};
-use crate::base::span::{DocId, DocSpan};
+use crate::base::span::DocId;
 use crate::change::prove::contract::Contract;
 use crate::change::prove::documents::DocumentPair;
 use crate::change::prove::scope::{Exclusion, StepScope};
 use crate::change::prove::targets::{Targets, certain_sites, not_of_this_step};
 use crate::change::prove::views::{Mismatch, ViewPair};
-use crate::change::prove::{Failure, Fallback};
+use crate::change::prove::{Failure, Fallback, placement};
 use crate::resolve::{View, ViewId, provenance};
 use crate::rules::Add;
 
@@ -98,13 +98,6 @@ impl<'a> AddContract<'a> {
         has_candidate && self.lacks(view, key)
     }
 
-    /// A layered key goes into the nearest parent that a document has, so an ignore counts there.
-    fn has_ignored_parent(&self, doc: DocId, key: &Key) -> bool {
-        let Some(data) = &self.scope.attempt.before.model[doc].data else { return false };
-        let parent = (1..key.len()).rev().find_map(|length| data.entry(&key[..length]));
-        parent.is_some_and(|entry| self.scope.is_ignored(DocSpan { doc, span: entry.key_span }))
-    }
-
     /// Each view that stands for itself must get the key, if one of its layers could take it.
     fn check_none_missed(&self, key: &Key, layered: &LayeredKey) -> Result<(), Failure> {
         let attempt = self.scope.attempt;
@@ -114,7 +107,7 @@ impl<'a> AddContract<'a> {
             let needs_it = before.is_top(view)
                 && self.scope.holds_in(id, &layered.captures)
                 && !view.docs().any(|doc| attempt.is_excused(doc, key))
-                && !view.docs().any(|doc| self.has_ignored_parent(doc, key))
+                && !view.docs().any(|doc| self.scope.ignores_key(doc, key))
                 && self.still_lacks(view, key);
             if !needs_it {
                 continue;
@@ -151,7 +144,11 @@ impl Contract for AddContract<'_> {
                 return Err(not_of_this_step(key));
             }
             let located = pair.locate(key);
-            pair.expected.put(&located, self.step.value.value.clone());
+            let captures = self.step.key.captures(key).unwrap_or_default();
+            pair.expected.put(&located, self.step.value.for_match(&captures).value);
+            let after = &self.scope.attempt.after.model;
+            let placement = self.step.placement.for_match(&captures);
+            placement::check(pair, &after[after.file_of(pair.doc)], key, &placement)?;
         }
         Ok(())
     }
@@ -159,7 +156,7 @@ impl Contract for AddContract<'_> {
     fn check_coverage(&self) -> Result<(), Failure> {
         for claim in self.scope.attempt.claims() {
             let exclusion = match self.layered.get(&claim.key) {
-                Some(_) if self.has_ignored_parent(claim.doc, &claim.key) => {
+                Some(_) if self.scope.ignores_key(claim.doc, &claim.key) => {
                     Some(Exclusion::Ignored)
                 }
                 Some(layered) => self.scope.exclusion_of_document(claim.doc, &layered.captures),

@@ -3,12 +3,17 @@
 
 pub mod add;
 mod add_include;
+pub mod append;
+pub mod application;
 pub mod class_lists;
+pub mod hoist;
 pub mod move_class;
 pub mod move_key;
 mod old_key;
+pub mod put;
 pub mod remove;
 mod remove_include;
+pub mod remove_item;
 pub mod replace;
 mod replace_include;
 pub mod set;

@@ -5,7 +5,7 @@ use crate::base::key::Key;
 use crate::base::span::DocId;
 use crate::change::prove::contract::Contract;
 use crate::change::prove::documents::DocumentPair;
-use crate::change::prove::scope::StepScope;
+use crate::change::prove::scope::{Exclusion, StepScope};
 use crate::change::prove::targets::{Targets, certain_sites};
 use crate::change::prove::views::{Mismatch, ViewPair};
 use crate::change::prove::written::Reshaping;
@@ -24,7 +24,9 @@ impl<'a> RemoveContract<'a> {
             let key = &site.hit.key;
             let goes_with_a_parent = (1..key.len())
                 .any(|length| targets.must_change(site.doc, &Key(key[..length].to_vec())));
-            if !key.is_empty() && !goes_with_a_parent {
+            if step.from.as_ref().is_some_and(|from| !site.hit.node.to_value().resembles(from)) {
+                targets.add_judged(site.doc, key.clone(), Some(Exclusion::Value));
+            } else if !key.is_empty() && !goes_with_a_parent {
                 targets.add_site(&scope, &site);
             }
         }

@@ -26,7 +26,7 @@ impl<'a> SetContract<'a> {
         for site in certain_sites(&scope, &step.key) {
             let old = site.hit.node.to_value();
             let passes_guard = step.from.as_ref().is_none_or(|from| old.resembles(from));
-            if passes_guard && old != step.value.value {
+            if passes_guard && old != step.value.for_match(&site.hit.captures).value {
                 targets.add_site(&scope, &site);
             }
         }
@@ -50,7 +50,8 @@ impl Contract for SetContract<'_> {
         for key in pair.keys.clone() {
             self.targets.require(pair.doc, key)?;
             let located = pair.locate(key);
-            pair.expected.put(&located, self.step.value.value.clone());
+            let captures = self.step.key.captures(key).unwrap_or_default();
+            pair.expected.put(&located, self.step.value.for_match(&captures).value);
         }
         Ok(())
     }

@@ -1,19 +1,42 @@
-//! A fix may rewrite any writable file, as long as no view gets anything different.
+//! A fix may rewrite any writable file, as long as no node gets anything different. The one
+//! exception is a `_param` that a fix claims to be unread: it may go, if nothing else changes with it.
 
+use crate::base::key::{Key, Segment};
 use crate::change::prove::contract::Contract;
 use crate::change::prove::documents::DocumentPair;
 use crate::change::prove::views::{Mismatch, ViewPair};
 use crate::change::prove::{Failure, Fallback};
+use crate::model::PARAM;
 
 pub struct UnchangedContract;
 
 impl Contract for UnchangedContract {
-    fn check_view(&self, pair: ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
-        pair.require_same()?;
+    fn check_view(&self, mut pair: ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
+        let mut has_lost_key = false;
+        for key in pair.keys.clone() {
+            match &key[..] {
+                // Such a class may leave a value to one that its nodes include before it.
+                [Segment::Named(_), redundant @ ..] if pair.is_part_of_nodes() => {
+                    let redundant = Key(redundant.to_vec());
+                    if !redundant.enters_list() {
+                        pair.admit(&redundant);
+                        has_lost_key = true;
+                    }
+                }
+                [Segment::Name(parent), _] if parent.as_str() == PARAM => pair.disregard(key),
+                _ => {}
+            }
+        }
+        if has_lost_key {
+            pair.require_no_new_fault()?;
+            pair.require_only_readers_differ()?;
+        } else {
+            pair.require_same()?;
+        }
         Ok(Vec::new())
     }
 
-    /// A fix promises nothing of the text. The document's own view has shown that its data holds.
+    /// A fix promises nothing of the text. The views have shown that its data holds.
     fn apply_to_document(&self, pair: &mut DocumentPair<'_>) -> Result<(), String> {
         pair.expected = pair.actual.clone();
         Ok(())

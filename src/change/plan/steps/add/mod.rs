@@ -18,8 +18,8 @@ use crate::analysis::index::sites;
 use crate::base::data::{Name, Value};
 use crate::base::key::{Captures, Key, Level};
 use crate::base::span::{DocId, DocSpan, Span};
-use crate::change::Operation;
 use crate::change::plan::Planner;
+use crate::change::plan::new_key::{self, NewKey};
 use crate::resolve::{Hierarchy, ViewId, provenance};
 use crate::rules::Add;
 
@@ -43,7 +43,12 @@ pub fn plan(planner: &mut Planner<'_>, step: &Add) {
             smallest_views_first(hierarchy, hierarchy.documents().map(|(doc, _)| doc))
         };
         let mut adder = KeyAdder::new(hierarchy, step, key, &parents.captures, &views);
-        adder.add(planner, candidates(hierarchy, &parents.places, &views));
+        let mut candidates = candidates(hierarchy, &parents.places, &views);
+        let placement = step.placement.for_match(&parents.captures);
+        candidates.sort_by_key(|own| {
+            !new_key::has_neighbour(&hierarchy.model, own.place.doc, key, &placement)
+        });
+        adder.add(planner, candidates);
         adder.warn_of_unreached(planner, &views);
     }
 }
@@ -69,7 +74,7 @@ fn add_local_keys(
         if key.enters_list() || planner.model()[site.doc].is_standalone() {
             let lacks_key = parent.map().is_some_and(|map| map.get(name).is_none());
             if lacks_key && planner.applies_at(site.place, &key, &site.hit.captures) {
-                insert(planner, step, site.place, &key);
+                insert(planner, step, site.place, &key, &site.hit.captures);
             }
         } else if parent.map().is_some() || parent.is_null() {
             let span = site.hit.entry.map_or(Span::default(), |entry| entry.key_span);
@@ -80,9 +85,9 @@ fn add_local_keys(
     layered_keys
 }
 
-fn insert(planner: &mut Planner<'_>, step: &Add, place: DocSpan, key: &Key) {
+fn insert(planner: &mut Planner<'_>, step: &Add, place: DocSpan, key: &Key, captures: &Captures) {
     // With `**`, a new map or null is one more parent for the next run.
-    let value = &step.value.value;
+    let value = &step.value.written.value;
     let can_hold_keys = matches!(value, Value::Map(_)) || *value == Value::NULL;
     let inner = key.join(&key[key.len().saturating_sub(1)..]);
     if can_hold_keys && step.key.captures(&inner).is_some() {
@@ -94,9 +99,9 @@ fn insert(planner: &mut Planner<'_>, step: &Add, place: DocSpan, key: &Key) {
         planner.skip(place, key, message);
         return;
     }
-    let target = planner.address(place.doc, key);
-    let operation = Operation::Insert { target, value: step.value.clone() };
-    planner.rewrite(place, key, format!("`{key}` is added"), operation);
+    let value = step.value.for_match(captures);
+    let new = NewKey { key, value, placement: step.placement.for_match(captures) };
+    new.write(planner, place, format!("`{key}` is added"));
 }
 
 /// A document that might take the key, and the view whose root it is.
@@ -172,7 +177,13 @@ impl<'a> KeyAdder<'a> {
                 continue;
             }
             let reached = self.hierarchy.view_ids(doc);
-            if parents::is_ignored(planner, doc, self.key) {
+            // The key is beside its neighbour by now, and the classes below that can do without it.
+            let is_needed =
+                |&id: &ViewId| self.lacks_key(id) && self.hierarchy.is_top(&self.hierarchy[id]);
+            if self.step.placement.neighbour().is_some() && !reached.iter().any(is_needed) {
+                continue;
+            }
+            if new_key::is_ignored(planner, doc, self.key) {
                 self.served.extend(reached);
                 continue;
             }
@@ -188,7 +199,7 @@ impl<'a> KeyAdder<'a> {
                 && parents::clash(self.hierarchy, doc, self.key).is_none()
             {
                 self.serve_views_of(doc);
-                insert(planner, self.step, place, self.key);
+                insert(planner, self.step, place, self.key, self.captures);
             } else {
                 passed_over.push(place);
             }
@@ -265,7 +276,7 @@ impl<'a> KeyAdder<'a> {
 
     /// A scalar may be given twice, or be overridden later. Lists and maps would pile up.
     fn is_harmless(&self, doc: DocId, view: ViewId) -> bool {
-        if self.step.value.value.scalar().is_none() {
+        if self.step.value.written.value.scalar().is_none() {
             return !self.had_key.contains(&view) && !self.served.contains(&view);
         }
         !self.had_key.contains(&view) || self.is_overridden(doc, view)

@@ -2,19 +2,10 @@
 
 use crate::base::key::Key;
 use crate::base::span::{DocId, DocSpan};
-use crate::change::plan::Planner;
 use crate::model::Model;
 use crate::resolve::provenance::{self, Definition};
 use crate::resolve::{Hierarchy, View};
 use crate::syntax::reference::Prefix;
-
-/// Whether a comment exempts the line of the nearest parent that a document has, which is the one
-/// that would get the key.
-pub fn is_ignored(planner: &Planner<'_>, doc: DocId, key: &Key) -> bool {
-    let Some(data) = &planner.model()[doc].data else { return false };
-    let nearest = (1..key.len()).rev().find_map(|length| data.entry(&key[..length]));
-    nearest.is_some_and(|parent| planner.is_ignored(DocSpan { doc, span: parent.key_span }))
-}
 
 /// A definition of a parent that does not go with a map in its place.
 pub struct Clash {

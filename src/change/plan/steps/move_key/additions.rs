@@ -80,7 +80,8 @@ impl Additions {
 fn present_key(planner: &Planner<'_>, route: &Route<'_>, doc: DocId, key: Key) -> Key {
     let data = planner.model()[doc].data.as_ref();
     let existing = data.and_then(|data| data.get(&key));
-    if existing.is_some_and(|node| node.list().is_some()) {
+    // A copy is written before any list gets items.
+    if route.step.keeps_old || existing.is_some_and(|node| node.list().is_some()) {
         return key;
     }
     route.old_key_for(&key)

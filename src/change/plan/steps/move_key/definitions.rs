@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::conversion::{convert, mapped};
+use super::copy;
 use super::route::Route;
 use crate::analysis::index::Site;
 use crate::base::data::Value;
@@ -61,19 +62,31 @@ pub fn rewrite_all<'m>(
         let obstacle = obstacle_in_keys(route, &site, rival)
             .or_else(|| obstacle_in_value(model, route, &site))
             .or_else(|| obstacle_at_new_key(model, route, &site))
-            .or_else(|| ignores::obstacle_to_leaving(planner, &site, &step.from, Some(&route.to)));
+            .or_else(|| obstacle_to_leaving(planner, route, &site));
         match obstacle {
             Some(message) => planner.block(site.place, from, message),
+            None if step.keeps_old => copy::write(planner, route, &site),
             None => rewrite(planner, route, &site),
         }
     }
     routes.into_values().collect()
 }
 
+fn obstacle_to_leaving(
+    planner: &Planner<'_>,
+    route: &Route<'_>,
+    site: &Site<'_>,
+) -> Option<String> {
+    if route.step.keeps_old {
+        return None;
+    }
+    ignores::obstacle_to_leaving(planner, site, &route.step.from, Some(&route.to))
+}
+
 /// Where keys move into a child, the result of an earlier run matches the pattern again.
 fn has_arrived(step: &Move, site: &Site<'_>, to: &Key) -> bool {
     let from = &site.hit.key;
-    if !to.starts_with(from) || step.spread.is_some() {
+    if !to.starts_with(from) || step.spread.is_some() || step.keeps_old {
         return false;
     }
 
@@ -95,6 +108,11 @@ fn obstacle_in_keys(route: &Route<'_>, site: &Site<'_>, rival: Option<Key>) -> O
     let is_list_item = site.hit.entry.is_none();
     if is_list_item || (step.spread.is_some() && from.enters_list()) {
         return Some(format!("`{from}` is in a list, where this step cannot work"));
+    }
+    if step.keeps_old && route.is_nested() {
+        return Some(format!(
+            "`{from}` cannot be copied to `{to}`, since one lies inside the other"
+        ));
     }
     if step.from.captures(to).is_some() {
         let pattern = &step.from;
@@ -178,7 +196,11 @@ fn disagreement(step: &Move, arriving: &Value, existing: &Node) -> Option<Key> {
     let is_listed = step.wrap
         && !arriving.items().is_empty()
         && arriving.items().iter().all(|item| existing.items().contains(item));
-    if is_listed || *arriving == existing || existing == Value::NULL {
+    // An earlier run has put the inherited items in front.
+    let is_copied = step.keeps_old
+        && !arriving.items().is_empty()
+        && existing.items().ends_with(arriving.items());
+    if is_listed || is_copied || *arriving == existing || existing == Value::NULL {
         return None;
     }
     Some(Key::default())

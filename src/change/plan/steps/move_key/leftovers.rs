@@ -48,7 +48,10 @@ fn supplied_key(
         }
         let captures = action.from.captures(&key).unwrap_or_default();
         // A key that moves into a child of its own stays, as that child's parent.
-        let would_go = action.to.fill(&captures, &key).is_some_and(|to| !to.starts_with(&key));
+        let would_go = action.to.fill(&captures, &key).is_some_and(|to| {
+            let is_copied = action.keeps_old && hierarchy.value(view, &to).is_some();
+            !to.starts_with(&key) && !is_copied
+        });
         if would_go && step.when.hold_in(hierarchy, view, &captures) {
             return Some(key);
         }

@@ -7,6 +7,7 @@
 //! |---|---|
 //! | `salt_params` | The entries from which a Salt master makes an old key count as old keys too. |
 //! | `definitions` | Each writable definition is rewritten where it stands. |
+//! | `copy` | For the step `copy`, it is written a second time instead. References then stay. |
 //! | `prefixes` | A key loses a `~` that would not mean the same in its new place. |
 //! | `leaves` | Nothing. It finds where the layers of a view override or append to each other. |
 //! | `inherited_values` | A value that a read-only class gives is copied into a writable one. |
@@ -21,6 +22,7 @@
 mod additions;
 mod commodore;
 mod conversion;
+mod copy;
 mod corrections;
 mod definitions;
 mod flags;
@@ -54,6 +56,8 @@ pub fn plan<'m>(planner: &mut Planner<'m>, step: &'m Move) {
     let mut routes = definitions::rewrite_all(planner, step, sites);
     // Layers never merge inside a list item, and no reference can read a key there.
     routes.retain(|route| !route.from.enters_list());
+    // A copy into its own source is refused by now.
+    routes.retain(|route| !(step.keeps_old && route.is_nested()));
 
     let mut additions = Vec::new();
     for route in &mut routes {
@@ -75,18 +79,24 @@ pub fn plan<'m>(planner: &mut Planner<'m>, step: &'m Move) {
     for route in &routes {
         salt_params::outside::check_given_facts(planner, route);
     }
-    salt_params::interpolated::warn(planner, &routes);
+    if !step.keeps_old {
+        salt_params::interpolated::warn(planner, &routes);
+    }
     stored.finish(planner, step, &routes);
     if let Some(infer) = &step.infer {
         infer::plan(planner, step, infer);
     }
     commodore::block_stranded_aliases(planner, step, &routes);
-    note_destinations(planner, step, &routes);
+    if !step.keeps_old {
+        note_destinations(planner, step, &routes);
+    }
 }
 
 /// Plans what it takes for the layers of each view to merge to the same value at the new key.
 fn keep_merged_values<'m>(planner: &mut Planner<'m>, route: &mut Route<'m>) -> AdditionsByDoc {
-    prefixes::drop_misplaced_overrides(planner, route);
+    if !route.step.keeps_old {
+        prefixes::drop_misplaced_overrides(planner, route);
+    }
     let mut additions = AdditionsByDoc::new();
     if !route.is_nested() {
         let leaves = leaves::find(planner.hierarchy(), route);

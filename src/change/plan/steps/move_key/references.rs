@@ -28,7 +28,7 @@ pub struct ReferenceFollower<'r> {
 
 impl<'r> ReferenceFollower<'r> {
     pub fn new(step: &'r Move, routes: &'r [Route<'r>]) -> ReferenceFollower<'r> {
-        let changing = routes.iter().filter(|route| route.has_changes());
+        let changing = routes.iter().filter(|route| route.has_changes() && !step.keeps_old);
         let routes = changing.map(|route| (&route.from, route)).collect();
         ReferenceFollower { step, routes, views_by_key: HashMap::default() }
     }
@@ -255,7 +255,18 @@ fn follow_in_string(
             return;
         }
         let message = format!("this reference to `{from}` cannot follow it to `{to}`: {obstacle}");
-        planner.block(reader.place, from, message);
+        if !can_stay(planner, route, reader) {
+            planner.block(reader.place, from, message);
+        } else if planner.accepts_effects() {
+            let place = hierarchy.model.locate_in(reader.place);
+            let message = format!("{place} still reads `{from}`, and not `{to}`: {obstacle}");
+            planner.warn(message, hierarchy.node_names([doc]));
+            return;
+        } else {
+            let message =
+                format!("{message}; with --accept-changes it gets what is left at the old key");
+            planner.block(reader.place, from, message);
+        }
     } else {
         // If its views keep the old key and do not get the new one, the reference is still right.
         let gains_new_key = is_in_any(&views.gain_new_key) || given.gain_new_key.contains(&doc);
@@ -272,6 +283,17 @@ fn follow_in_string(
     if !sees_definition && !hierarchy.model[doc].is_standalone() {
         planner.make_indivisible(from);
     }
+}
+
+/// Whether each node would still find a value for a reference that stays as it is.
+fn can_stay(planner: &Planner<'_>, route: &Route<'_>, reader: &KeyUse) -> bool {
+    let mut nodes = planner.hierarchy().containing(reader.place.doc).filter(|view| view.is_node());
+    !route.is_nested()
+        && !route.given.lose_old_key.contains(&reader.place.doc)
+        && nodes.all(|view| {
+            let sources = provenance::definitions(planner.model(), view, &reader.path);
+            sources.is_empty() || sources.iter().any(|source| !route.moved.contains(&source.doc))
+        })
 }
 
 /// Why the references in a document cannot follow.

@@ -52,6 +52,9 @@ impl<'m> Route<'m> {
         if let Some(flag) = self.step.spread {
             return format!("`{from}` becomes `{flag}` flags under `{to}`");
         }
+        if self.step.keeps_old {
+            return format!("`{from}` is copied to `{to}`");
+        }
         match to.last() {
             Some(name) if from.parent() == to.parent() => format!("`{from}` becomes `{name}`"),
             _ => format!("`{from}` becomes `{to}`"),

@@ -56,6 +56,9 @@ fn trespass(
     }
     if let Some(old) = written(before, doc, &route.from) {
         let stays = match written(after, doc, &route.from) {
+            Some(_) if step.keeps_old => {
+                written(before, doc, &route.to) == written(after, doc, &route.to)
+            }
             Some(new) => new == old || !meaning::is_nested(route),
             None => false,
         };

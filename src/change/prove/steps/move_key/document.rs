@@ -1,6 +1,8 @@
 //! A `move`, as far as one document shows it. The views have proven the values at the old and the
 //! new key, so what is left is that nothing else changes, other than references that follow.
 
+use std::collections::BTreeSet;
+
 use super::meaning;
 use crate::base::data::{Scalar, Value};
 use crate::base::key::Key;
@@ -29,10 +31,15 @@ pub fn apply(
             move_in_place(step, old_keys, pair, route)?;
         } else {
             check_prefix(pair, route)?;
+            if attempt.accepts_effects() && !step.converts() {
+                check_references_arrive(pair, attempt.before.model.syntax(), route, &routes)?;
+            }
             disregard(step, pair, route);
         }
     }
-    allow_following(pair, attempt.before.model.syntax(), &routes);
+    if !step.keeps_old {
+        allow_following(pair, attempt.before.model.syntax(), &routes);
+    }
     Ok(())
 }
 
@@ -44,11 +51,14 @@ fn move_in_place(
     route: &KeyMove,
 ) -> Result<(), String> {
     let from = pair.locate(&route.from);
-    let Some(value) = pair.expected.take(&from) else { return Ok(()) };
+    let Some(value) = pair.expected.get(&from).cloned() else { return Ok(()) };
     old_keys.targets.require(pair.doc, &route.from)?;
-    plain_data::prune_parents(&mut pair.expected, &from);
+    if !step.keeps_old {
+        pair.expected.take(&from);
+        plain_data::prune_parents(&mut pair.expected, &from);
+        pair.vacate(from);
+    }
     let to = pair.locate(&route.to);
-    pair.vacate(from);
     if !merge(step, &mut pair.expected, &to, meaning::converted(step, value)) {
         return Err(meaning::disagreement(route));
     }
@@ -82,10 +92,39 @@ fn check_prefix(pair: &DocumentPair<'_>, route: &KeyMove) -> Result<(), String> 
     Ok(())
 }
 
+/// With accepted effects, the views prove nothing of a value that has a reference. So each such
+/// string must be at the new key as it was, or with its references followed.
+fn check_references_arrive(
+    pair: &DocumentPair<'_>,
+    syntax: &Syntax,
+    route: &KeyMove,
+    all: &[KeyMove],
+) -> Result<(), String> {
+    let strings_at = |document: &Document, key: &Key| {
+        let mut strings = BTreeSet::new();
+        if let Some(value) = document.data.as_ref().and_then(|data| data.get(key)) {
+            value.each_template(&mut |_, template| {
+                strings.insert(template.text.to_string());
+            });
+        }
+        strings
+    };
+    let mut new = strings_at(pair.new, &route.to);
+    new.append(&mut strings_at(pair.new, &route.from));
+    let all = meaning::by_old_key(all);
+    for old in strings_at(pair.old, &route.from) {
+        if !new.contains(&old) && !new.contains(&meaning::followed(syntax, &old, &all)) {
+            return Err(format!("a reference in `{}` would be lost", route.from));
+        }
+    }
+    Ok(())
+}
+
 /// Leaves out of the comparison what the views have proven. An old key that stays must be as it was.
 fn disregard(step: &Move, pair: &mut DocumentPair<'_>, route: &KeyMove) {
     let data = pair.new.data.as_ref();
-    if data.and_then(|data| data.get(&route.from)).is_none() || route.to.starts_with(&route.from) {
+    let is_gone = data.and_then(|data| data.get(&route.from)).is_none();
+    if !step.keeps_old && (is_gone || route.to.starts_with(&route.from)) {
         pair.disregard(&route.from);
     }
     let Some(flag) = step.spread else {

@@ -5,6 +5,7 @@ use foldhash::HashMap;
 use crate::base::data::Value;
 use crate::base::key::{Captures, Key, Level, Segment};
 use crate::change::prove::views::KeyMove;
+use crate::model::Document;
 use crate::model::salt::storage::{ParamEntry, ParamKind};
 use crate::rules::{ImpliedValue, Move};
 use crate::syntax::reference::{PathReplacement, Syntax};
@@ -80,7 +81,7 @@ pub fn is_nested(route: &KeyMove) -> bool {
 /// Where keys move into a child, the result of an earlier run matches the pattern again.
 pub fn has_arrived(step: &Move, route: &KeyMove, value: &Node) -> bool {
     let Some(below) = route.to.strip_prefix(&route.from[..]) else { return false };
-    if step.spread.is_some() {
+    if step.spread.is_some() || step.keeps_old {
         return false;
     }
     // `a:*` going to `a:all:$1` matches `a:all` too.
@@ -90,6 +91,24 @@ pub fn has_arrived(step: &Move, route: &KeyMove, value: &Node) -> bool {
     let has_one_way_down = (0..below.len())
         .all(|length| value.get(&below[..length]).is_some_and(|map| map.entries().len() == 1));
     is_the_container || (has_one_way_down && value.get(below).is_some())
+}
+
+/// Whether a `copy` has nothing left to do in a document.
+pub fn is_copied(step: &Move, route: &KeyMove, document: &Document) -> bool {
+    let written = |key: &Key| Some(document.data.as_ref()?.get(key)?.to_value());
+    match (written(&route.from), written(&route.to)) {
+        (Some(old), Some(new)) if step.keeps_old => holds(step, &new, &converted(step, old)),
+        _ => false,
+    }
+}
+
+fn holds(step: &Move, there: &Value, copied: &Value) -> bool {
+    let (Value::Map(entries), Value::Map(_)) = (copied, there) else {
+        return agrees(step, copied, there);
+    };
+    entries.iter().all(|(name, member)| {
+        there.field(name.as_str()).is_some_and(|own| holds(step, own, member))
+    })
 }
 
 /// A string whose references and queries read the new keys in place of the old ones.
@@ -141,7 +160,10 @@ pub fn inferred(step: &Move, parent: &Value) -> Option<Value> {
 /// Whether a file that has both keys says the same with them.
 pub fn agrees(step: &Move, moved: &Value, there: &Value) -> bool {
     let is_listed = |item: &Value| there.items().contains(item);
-    moved == there || (step.wrap && moved.items().iter().all(is_listed))
+    // A copy of a list has the inherited items in front.
+    let is_extended =
+        step.keeps_old && !moved.items().is_empty() && there.items().ends_with(moved.items());
+    moved == there || is_extended || (step.wrap && moved.items().iter().all(is_listed))
 }
 
 pub fn disagreement(route: &KeyMove) -> String {

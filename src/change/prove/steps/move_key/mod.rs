@@ -1,4 +1,5 @@
-//! `move`: each view has at the new key what it had at the old one, and is the same otherwise.
+//! `move`: each view has at the new key what it had at the old one, and is the same otherwise. With
+//! `copy`, it keeps the old key and its references too.
 //!
 //! The check of a view never asks which file holds the value. Say that a read-only class sets
 //! `ntp:server: pool`, and that the step moves this to `ntp:servers` as a list:
@@ -47,12 +48,18 @@ impl<'a> MoveContract<'a> {
         for site in certain_sites(&scope, &step.from) {
             if let Some(route) = meaning::route(step, &site.hit.key)
                 && !meaning::has_arrived(step, &route, site.hit.node)
+                && !meaning::is_copied(step, &route, &scope.attempt.before.model[site.doc])
             {
                 targets.add_site(&scope, &site);
             }
         }
         let stored = StoredEntries::find(&scope, step);
         for EntrySite { entry, site } in &stored.written {
+            let document = &scope.attempt.before.model[site.doc];
+            let route = meaning::route(step, &entry.key);
+            if route.is_some_and(|route| meaning::is_copied(step, &route, document)) {
+                continue;
+            }
             let exclusion = stored.exclusion(&scope, site.place, &entry.key, &site.hit.captures);
             targets.add_judged(site.doc, entry.key.clone(), exclusion);
         }
@@ -70,6 +77,9 @@ impl Contract for MoveContract<'_> {
     }
 
     fn reshaping(&self, doc: DocId) -> Reshaping {
+        if self.step.keeps_old {
+            return Reshaping::default();
+        }
         let attempt = self.old_keys.scope.attempt;
         let base = &attempt.before.model[doc].base;
         let converts = !self.step.map.is_empty() || self.step.spread.is_some();

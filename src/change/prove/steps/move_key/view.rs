@@ -24,6 +24,13 @@ pub fn check(
     let matches = keys_that_move(step, old_keys, &pair)?;
     let mut fallbacks = Vec::new();
     for route in matches.iter().filter_map(|old| meaning::route(step, &old.key)) {
+        if step.keeps_old {
+            let value = pair.expected.parameters.get(&route.from).cloned();
+            copy(step, &mut pair, &route, value)
+                .map_err(|why| Mismatch::about(&route.from, why))?;
+            pair.moves.push(route);
+            continue;
+        }
         let value = pair.expected.parameters.take(&route.from);
         // A key that moves into a child of its own stays, as that child's parent.
         if !route.to.starts_with(&route.from) {
@@ -36,7 +43,7 @@ pub fn check(
     old_key::prune_parents(&mut pair, &matches);
     old_key::disregard_claimed_lists(&mut pair);
     // A reference that is open in this view follows the key like any other.
-    if !step.converts() {
+    if !step.converts() && !step.keeps_old {
         let syntax = pair.attempt.before.model.syntax();
         follow_in_open_text(&mut pair.expected.parameters, syntax, &pair.moves);
         follow_in_open_text(&mut pair.expected.exports, syntax, &pair.moves);
@@ -103,8 +110,19 @@ fn apply(
         return spread::check(step, flag, pair, route, &value);
     }
     plain_data::prune_parents(expected, &route.from);
+    copy(step, pair, route, Some(value))
+}
+
+/// Puts the value at the new key of the expected result.
+fn copy(
+    step: &Move,
+    pair: &mut ViewPair<'_>,
+    route: &KeyMove,
+    value: Option<Value>,
+) -> Result<(), String> {
+    let Some(value) = value else { return Ok(()) };
     let mut new = meaning::converted(step, value);
-    if let Some(there) = expected.get(&route.to).cloned() {
+    if let Some(there) = pair.expected.parameters.get(&route.to).cloned() {
         new = combine(step, pair, route, new, there)?;
     }
     pair.expected.parameters.put(&route.to, new);

@@ -53,7 +53,8 @@ fn collision(model: &Model, step: &Move, own: &HostMove<'_>) -> Option<String> {
     let to = &own.moved.to;
     let place = first_definition(model, own, to, |value| value != own.value)?;
     Some(format!(
-        "the nodes that the Salt master makes from this entry get `{to}` from {} already",
+        "the nodes that the Salt master makes from this entry get `{to}` from {} already; with \
+         --accept-changes, the entry wins",
         model.locate_in(place)
     ))
 }

@@ -1,0 +1,89 @@
+//! Chooses the document that gives a view a value or an item, for `put` and `append`.
+//!
+//! A file that `paths` names by itself is always a host. With a folder, or with no `paths`, the
+//! step is about the top views that have one of its files, and a document can be a host only if
+//! all of its top views are to get the value. Otherwise a key for the masters would land in a class
+//! that the workers have too.
+
+use foldhash::HashSet;
+
+use super::Planner;
+use super::steps::smallest_views_first;
+use crate::base::key::Captures;
+use crate::base::span::DocId;
+use crate::resolve::{View, ViewId};
+
+pub struct Hosts<'a> {
+    captures: &'a Captures,
+    /// The top views that are to get the value, the smallest first.
+    pub recipients: Vec<ViewId>,
+    is_recipient: HashSet<ViewId>,
+}
+
+/// How a view is to be served.
+pub struct Wish<'a> {
+    pub view: &'a View,
+    /// The position of the first layer that would do.
+    pub first_layer: usize,
+    /// The layer that the view has its value from. Those that include it are tried early.
+    pub source: Option<DocId>,
+}
+
+impl<'a> Hosts<'a> {
+    /// `is_meant` is asked of the top views that have a file of the step.
+    pub fn new(
+        planner: &Planner<'_>,
+        captures: &'a Captures,
+        is_meant: impl Fn(&View) -> bool,
+    ) -> Hosts<'a> {
+        let hierarchy = planner.hierarchy();
+        let roots = hierarchy.views().iter().map(|view| view.root);
+        let mut recipients =
+            smallest_views_first(hierarchy, roots.filter(|&doc| planner.may_edit(doc)));
+        recipients.retain(|&id| {
+            let view = &hierarchy[id];
+            hierarchy.is_top(view) && is_meant(view) && planner.when_holds_in(view, captures)
+        });
+        Hosts { captures, is_recipient: recipients.iter().copied().collect(), recipients }
+    }
+
+    /// Of the layers that `fit`, the one with the lowest `rank`. Among equals, that is the source
+    /// or the nearest one that includes it, or else the first, which most other views have too.
+    pub fn choose(
+        &self,
+        planner: &mut Planner<'_>,
+        wish: &Wish<'_>,
+        rank: impl Fn(DocId) -> usize,
+        fits: impl Fn(DocId) -> bool,
+    ) -> Option<DocId> {
+        let chain = wish.source.into_iter().flat_map(|source| wish.view.chain(source));
+        let includers: Vec<DocId> = chain.map(|include| include.doc).chain(wish.source).collect();
+        let mut candidates: Vec<DocId> = wish.view.docs().skip(wish.first_layer).collect();
+        candidates.retain(|&doc| planner.may_edit(doc));
+        candidates.sort_by_cached_key(|&doc| (rank(doc), !includers.contains(&doc)));
+        candidates.into_iter().find(|&doc| {
+            (planner.is_named(doc) || self.has_only_recipients(planner, doc))
+                && planner.when_holds_for(doc, self.captures)
+                && fits(doc)
+        })
+    }
+
+    fn has_only_recipients(&self, planner: &Planner<'_>, doc: DocId) -> bool {
+        let hierarchy = planner.hierarchy();
+        let mut views = hierarchy.view_ids(doc).iter();
+        views.all(|id| self.is_recipient.contains(id) || !hierarchy.is_top(&hierarchy[*id]))
+    }
+}
+
+/// The last layer of a view that the step may edit, by its position.
+pub fn last_own_layer(planner: &Planner<'_>, view: &View) -> Option<usize> {
+    view.layers.iter().rposition(|layer| planner.may_edit(layer.doc))
+}
+
+/// The documents that `paths` names, each class before those that include it.
+pub fn named_documents(planner: &Planner<'_>) -> Vec<DocId> {
+    let mut views: Vec<&View> = planner.hierarchy().views().iter().collect();
+    views.retain(|view| planner.is_named(view.root));
+    views.sort_by_key(|view| view.layers.len());
+    views.into_iter().map(|view| view.root).collect()
+}

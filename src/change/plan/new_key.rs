@@ -1,0 +1,49 @@
+//! What the steps share that write a key into a document which lacks it.
+
+use super::Planner;
+use crate::base::key::Key;
+use crate::base::span::{DocId, DocSpan};
+use crate::change::Operation;
+use crate::model::Model;
+use crate::rules::Placement;
+use crate::syntax::yaml::emit::Literal;
+
+/// The line of the key, or of the nearest parent that a document has. An inline ignore counts there.
+pub fn place_of(model: &Model, doc: DocId, key: &Key) -> Option<DocSpan> {
+    let data = model[doc].data.as_ref()?;
+    let nearest = key.prefixes().rev().find_map(|start| data.entry(start))?;
+    Some(DocSpan { doc, span: nearest.key_span })
+}
+
+pub fn place_or_start(model: &Model, doc: DocId, key: &Key) -> DocSpan {
+    place_of(model, doc, key).unwrap_or(DocSpan::start_of(doc))
+}
+
+pub fn is_ignored(planner: &Planner<'_>, doc: DocId, key: &Key) -> bool {
+    place_of(planner.model(), doc, key).is_some_and(|place| planner.is_ignored(place))
+}
+
+/// Whether a document has the key beside which the new one is to stand.
+pub fn has_neighbour(model: &Model, doc: DocId, key: &Key, placement: &Placement) -> bool {
+    let (Some(name), Some(data)) = (placement.neighbour(), &model[doc].data) else { return false };
+    data.get(&key.parent().child(name)).is_some()
+}
+
+pub struct NewKey<'a> {
+    pub key: &'a Key,
+    pub value: Literal,
+    pub placement: Placement,
+}
+
+impl NewKey<'_> {
+    pub fn write(self, planner: &mut Planner<'_>, place: DocSpan, mut summary: String) {
+        let NewKey { key, value, placement } = self;
+        if let Some(name) = placement.neighbour()
+            && !has_neighbour(planner.model(), place.doc, key, &placement)
+        {
+            summary += &format!("; it goes last, since there is no `{name}` here");
+        }
+        let target = planner.address(place.doc, key);
+        planner.add(place, key, summary, Operation::Add { target, value, placement });
+    }
+}

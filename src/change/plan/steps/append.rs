@@ -1,0 +1,246 @@
+//! `append`: gives an item to each view that has the list and lacks the item.
+//!
+//! The lists of a view's layers are joined, so the item must go into just one of them. A layer that
+//! has the list is tried first, and then one that inherits it.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
+
+use crate::analysis::index::Site;
+use crate::base::data::Value;
+use crate::base::key::{Captures, Key, Segment};
+use crate::base::span::DocId;
+use crate::change::Operation;
+use crate::change::plan::hosts::{self, Hosts, Wish};
+use crate::change::plan::new_key::{self, NewKey};
+use crate::change::plan::{Planner, read_only};
+use crate::resolve::provenance::{self, Definition};
+use crate::resolve::{Hierarchy, View, ViewId};
+use crate::rules::{Append, Placement};
+use crate::syntax::reference::Prefix;
+use crate::syntax::yaml::Node;
+use crate::syntax::yaml::emit::Literal;
+
+pub fn plan(planner: &mut Planner<'_>, step: &Append) {
+    let mut lists: BTreeMap<Key, Captures> = BTreeMap::new();
+    let mut in_items = Vec::new();
+    for site in planner.sites(&step.key) {
+        if site.hit.key.enters_list() {
+            in_items.push(site);
+        } else if !site.hit.key.is_empty() {
+            lists.insert(site.hit.key, site.hit.captures);
+        }
+    }
+    let is_one_key = step.key.after_fixed_start().levels.is_empty() && in_items.is_empty();
+    if is_one_key {
+        lists.entry(step.key.fixed_start()).or_default();
+    }
+
+    append_in_items(planner, step, &in_items);
+    for (key, captures) in &lists {
+        let item = step.item.for_match(captures);
+        let served = HashSet::default();
+        let mut appender =
+            ItemAppender { hierarchy: planner.hierarchy(), key, item, is_one_key, served };
+        appender.serve_all(planner, captures);
+    }
+}
+
+/// No other layer can reach a list inside a list item.
+fn append_in_items(planner: &mut Planner<'_>, step: &Append, sites: &[Site<'_>]) {
+    let mut read_only_places = Vec::new();
+    for site in sites {
+        let item = step.item.for_match(&site.hit.captures);
+        if site.hit.node.list().is_none() || holds(site.hit.node, &item.value) {
+            continue;
+        }
+        if !planner.model()[site.doc].is_writable() {
+            read_only_places.push(site.place);
+        } else if planner.applies_to(site) {
+            write(planner, site.doc, &site.hit.key, item);
+        }
+    }
+    let what = format!("`{}` does not get the item", step.key);
+    read_only::warn_in_scope(planner, &read_only_places, &Captures::default(), &what);
+}
+
+fn holds(list: &Node, item: &Value) -> bool {
+    list.items().iter().any(|own| own.to_value().resembles(item))
+}
+
+fn write(planner: &mut Planner<'_>, doc: DocId, key: &Key, item: Literal) {
+    let model = planner.model();
+    let place = new_key::place_or_start(model, doc, key);
+    let summary = format!("`{key}` gets an item");
+    let items = item.in_list();
+    let operation = match model[doc].data.as_ref().and_then(|data| data.get(key)) {
+        None => {
+            return NewKey { key, value: items, placement: Placement::default() }
+                .write(planner, place, summary);
+        }
+        Some(own) if own.is_null() => {
+            Operation::Set { target: planner.address(doc, key), value: items }
+        }
+        Some(own) => {
+            let end = key.join(&[Segment::Index(own.items().len())]);
+            Operation::InsertItems { before: planner.address(doc, &end), items }
+        }
+    };
+    planner.add(place, key, summary, operation);
+}
+
+struct ItemAppender<'a> {
+    hierarchy: &'a Hierarchy,
+    key: &'a Key,
+    item: Literal,
+    /// With no wildcard, a file that `paths` names gets the list if it has none.
+    is_one_key: bool,
+    /// The views that get the item from a change, or that a skip stands for.
+    served: HashSet<ViewId>,
+}
+
+impl<'a> ItemAppender<'a> {
+    fn serve_all(&mut self, planner: &mut Planner<'_>, captures: &Captures) {
+        let is_meant = |view: &View| {
+            let is_named = self.is_one_key && view.docs().any(|doc| planner.is_named(doc));
+            is_named || self.has_list(view)
+        };
+        let hosts = Hosts::new(planner, captures, is_meant);
+        for &id in &hosts.recipients {
+            let view = &self.hierarchy[id];
+            let is_ignored =
+                |doc| planner.may_edit(doc) && new_key::is_ignored(planner, doc, self.key);
+            if !self.has_item(id) && !view.docs().any(is_ignored) {
+                self.serve(planner, &hosts, view);
+            }
+        }
+        self.warn_of_other_types(planner, captures);
+    }
+
+    fn serve(&mut self, planner: &mut Planner<'_>, hosts: &Hosts<'_>, view: &View) {
+        let model = &self.hierarchy.model;
+        let Some(last_own) = hosts::last_own_layer(planner, view) else { return };
+        let last_own = view.layers[last_own].doc;
+        let place = new_key::place_or_start(model, last_own, self.key);
+        if !self.reaches(last_own, view) {
+            let message = format!(
+                "`{}` does not get the item where a later layer replaces the list",
+                self.key
+            );
+            return planner.warn(message, self.hierarchy.node_names([view.root]));
+        }
+
+        let mut host = None;
+        let mut obstacle = self.obstacle(view);
+        if obstacle.is_none() {
+            let source = self.in_force(view).first().copied();
+            let first_layer = source
+                .filter(|source| source.layer <= view.position(last_own).unwrap_or(0))
+                .map_or(0, |source| source.layer);
+            let wish = Wish { view, first_layer, source: source.map(|source| source.doc) };
+            let rank = |doc| usize::from(self.own_value(doc).is_none());
+            host = hosts.choose(planner, &wish, rank, |doc| self.fits(doc, view));
+        }
+        let Some(host) = host else {
+            let reason = obstacle.take().unwrap_or(
+                "each file that could take it gives the list by a reference, or would also change \
+                 views that have the item or should stay as they are",
+            );
+            let message =
+                format!("{} lacks the item in `{}`, but {reason}", view.describe(model), self.key);
+            return planner.skip(place, self.key, message);
+        };
+
+        for &other in self.hierarchy.view_ids(host) {
+            if self.reaches(host, &self.hierarchy[other]) {
+                self.served.insert(other);
+            }
+        }
+        write(planner, host, self.key, self.item.clone());
+    }
+
+    fn obstacle(&self, view: &View) -> Option<&'static str> {
+        let is_list = |value: &Value| matches!(value, Value::List(_));
+        match self.hierarchy.value(view, self.key) {
+            Some(Value::List(items))
+                if is_list(&self.item.value) && !items.iter().any(is_list) && !items.is_empty() =>
+            {
+                Some("`value` is a list, which would become one item; write a step for each item")
+            }
+            Some(value) if !is_list(&value) && value != Value::NULL && !value.holds_open() => {
+                Some("that key is no list")
+            }
+            _ => None,
+        }
+    }
+
+    fn fits(&self, doc: DocId, view: &View) -> bool {
+        let would_have_two =
+            |&id: &ViewId| self.reaches(doc, &self.hierarchy[id]) && self.has_item(id);
+        self.own_value(doc).is_none_or(|own| own.list().is_some() || own.is_null())
+            && self.reaches(doc, view)
+            && !self.hierarchy.view_ids(doc).iter().any(would_have_two)
+    }
+
+    fn own_value(&self, doc: DocId) -> Option<&'a Node> {
+        self.hierarchy.model[doc].data.as_ref()?.get(self.key)
+    }
+
+    /// The definitions from the last one on that replaces the list.
+    fn in_force(&self, view: &View) -> Vec<Definition<'a>> {
+        let mut definitions = provenance::definitions(&self.hierarchy.model, view, self.key);
+        definitions.retain(|definition| definition.live);
+        definitions.drain(..definitions.iter().rposition(replaces).unwrap_or(0));
+        definitions
+    }
+
+    /// Whether an item in this document would be in the view's list.
+    fn reaches(&self, doc: DocId, view: &View) -> bool {
+        let layer = view.position(doc).unwrap_or(0);
+        let is_replaced =
+            self.in_force(view).first().is_some_and(|first| replaces(first) && first.layer > layer);
+        !is_replaced && !provenance::is_discarded(&self.hierarchy.model, view, doc, self.key)
+    }
+
+    fn has_list(&self, view: &View) -> bool {
+        !self.in_force(view).is_empty()
+            && matches!(self.hierarchy.value(view, self.key), Some(Value::List(_)))
+    }
+
+    fn has_item(&self, id: ViewId) -> bool {
+        let (view, item) = (&self.hierarchy[id], &self.item.value);
+        let resolves_to_it = |list: Value| list.items().iter().any(|own| own.resembles(item));
+        self.served.contains(&id)
+            || self
+                .in_force(view)
+                .iter()
+                .any(|own| own.beyond == 0 && holds(&own.entry.value, item))
+            || self.hierarchy.value(view, self.key).is_some_and(resolves_to_it)
+    }
+
+    fn warn_of_other_types(&self, planner: &mut Planner<'_>, captures: &Captures) {
+        let mut nodes = Vec::new();
+        for (id, view) in self.hierarchy.iter().filter(|(_, view)| view.is_node()) {
+            if !self.served.contains(&id)
+                && !self.in_force(view).is_empty()
+                && self
+                    .hierarchy
+                    .value(view, self.key)
+                    .is_some_and(|value| !matches!(value, Value::List(_)))
+                && planner.is_about(view, captures)
+            {
+                nodes.push(view.name);
+            }
+        }
+        if !nodes.is_empty() && self.is_one_key {
+            planner
+                .warn(format!("`{}` does not get the item where it is no list", self.key), nodes);
+        }
+    }
+}
+
+fn replaces(definition: &Definition<'_>) -> bool {
+    let entry = definition.entry;
+    definition.beyond == 0 && (entry.prefix == Prefix::Override || entry.value.is_null())
+}

@@ -1,0 +1,202 @@
+//! `append` and `remove` with `@applications`.
+//!
+//! An application is listed in a host; see `hosts`. One that goes is taken out of the files of the
+//! step, and a view that still inherits it gets `~name` in a file that includes its source.
+
+use foldhash::HashSet;
+
+use crate::analysis::conditions::Section;
+use crate::base::data::{Name, Value};
+use crate::base::key::{Captures, Key, Segment};
+use crate::base::span::{DocId, DocSpan};
+use crate::change::plan::Planner;
+use crate::change::plan::hosts::{self, Hosts, Wish};
+use crate::change::{Address, Comments, Operation};
+use crate::model::Model;
+use crate::resolve::{View, ViewId};
+use crate::rules::{ApplicationEdit, Placement, Position};
+use crate::syntax::yaml::Node;
+
+const SECTION: &str = "applications";
+
+pub fn plan(planner: &mut Planner<'_>, step: ApplicationEdit) {
+    let name = step.name();
+    let mut editor = ApplicationEditor {
+        name,
+        negated: Name::new(&format!("~{name}")),
+        key: Key::parse(Section::Applications.key()),
+        served: HashSet::default(),
+    };
+    let captures = Captures::default();
+    let hosts = Hosts::new(planner, &captures, |view| {
+        !view.docs().all(|doc| planner.model()[doc].is_standalone())
+    });
+    match step {
+        ApplicationEdit::Add(_) => editor.add(planner, &hosts),
+        ApplicationEdit::Remove(_) => editor.remove(planner, &hosts),
+    }
+}
+
+struct ApplicationEditor {
+    name: Name,
+    negated: Name,
+    /// What the changes are about.
+    key: Key,
+    /// The views that have a new item.
+    served: HashSet<ViewId>,
+}
+
+impl ApplicationEditor {
+    fn add(&mut self, planner: &mut Planner<'_>, hosts: &Hosts<'_>) {
+        let (hierarchy, model) = (planner.hierarchy(), planner.model());
+        let mut negating = Vec::new();
+        for &id in &hosts.recipients {
+            let view = &hierarchy[id];
+            if self.has_it(planner, id) || is_ignored(planner, view) {
+                continue;
+            }
+            if view.docs().any(|doc| model[doc].applications.contains(&self.negated)) {
+                negating.push(view.root);
+                continue;
+            }
+            // A second mention does no harm, but it may change the order of another view's list.
+            let rank = |doc: DocId| {
+                let repeats = hierarchy.view_ids(doc).iter().any(|&id| {
+                    self.served.contains(&id)
+                        || hierarchy[id].applications(model).contains(&self.name)
+                });
+                2 * usize::from(repeats) + usize::from(section(model, doc).is_none())
+            };
+            let host =
+                hosts.choose(planner, &Wish { view, first_layer: 0, source: None }, rank, |_| true);
+            self.write(planner, view, host, self.name);
+        }
+        if !negating.is_empty() {
+            let message =
+                format!("`{}` is not added where a layer has `{}`", self.name, self.negated);
+            planner.warn(message, hierarchy.node_names(negating));
+        }
+    }
+
+    fn has_it(&self, planner: &Planner<'_>, id: ViewId) -> bool {
+        self.served.contains(&id)
+            || planner.hierarchy()[id].applications(planner.model()).contains(&self.name)
+    }
+
+    fn remove(&mut self, planner: &mut Planner<'_>, hosts: &Hosts<'_>) {
+        let (hierarchy, model) = (planner.hierarchy(), planner.model());
+        for (doc, document) in hierarchy.documents() {
+            if !document.is_standalone() {
+                self.remove_mentions(planner, doc);
+            }
+        }
+
+        let mut out_of_reach = Vec::new();
+        for &id in &hosts.recipients {
+            let view = &hierarchy[id];
+            let keeps_it = |doc: &DocId| {
+                model[*doc].applications.contains(&self.name)
+                    && !planner.has_change(*doc, &self.key)
+            };
+            let sources: Vec<DocId> = view.docs().filter(keeps_it).collect();
+            let Some(&last) = sources.last() else { continue };
+            if self.served.contains(&id)
+                || !view.applications(model).contains(&self.name)
+                || is_ignored(planner, view)
+            {
+                continue;
+            }
+            // A `~` reaches only what its own file includes, unless that is the root.
+            let includes_all = |doc: DocId| {
+                doc == view.root
+                    || sources.iter().all(|&source| view.chain(source).any(|own| own.doc == doc))
+            };
+            let is_exempt =
+                sources.iter().any(|&doc| planner.may_edit(doc) || planner.is_excepted(doc));
+            if is_exempt || !view.docs().any(|doc| planner.may_edit(doc) && includes_all(doc)) {
+                out_of_reach.push(view.root);
+                continue;
+            }
+            let wish = Wish { view, first_layer: 0, source: Some(last) };
+            let host = hosts.choose(planner, &wish, |_| 0, includes_all);
+            self.write(planner, view, host, self.negated);
+        }
+        if !out_of_reach.is_empty() {
+            let message = format!(
+                "the application `{}` stays where a file that the step leaves alone lists it",
+                self.name
+            );
+            planner.warn(message, hierarchy.node_names(out_of_reach));
+        }
+    }
+
+    fn remove_mentions(&self, planner: &mut Planner<'_>, doc: DocId) {
+        let items = section(planner.model(), doc).map_or(&[][..], Node::items);
+        for (index, item) in items.iter().enumerate() {
+            let place = DocSpan { doc, span: item.span };
+            if item.as_str() == Some(self.name.as_str())
+                && planner.applies_at(place, &self.key, &Captures::default())
+            {
+                let operation =
+                    Operation::Remove { target: item_address(index), comments: Comments::Remove };
+                planner.rewrite(
+                    place,
+                    &self.key,
+                    format!("the application `{}` is removed", self.name),
+                    operation,
+                );
+            }
+        }
+    }
+
+    fn write(&mut self, planner: &mut Planner<'_>, view: &View, host: Option<DocId>, item: Name) {
+        let model = planner.model();
+        let Some(host) = host else {
+            let Some(layer) = hosts::last_own_layer(planner, view) else { return };
+            let message = format!(
+                "{} needs `{item}` among its applications, but each file that could take it would \
+                 also change views that should stay as they are",
+                view.describe(model)
+            );
+            return planner.skip(place_of(model, view.layers[layer].doc), &self.key, message);
+        };
+
+        let value = Value::List(vec![Value::text(item.as_str())]).into();
+        let target = Address { document: 0, key: Key::parse(SECTION) };
+        let operation = match section(model, host) {
+            None => Operation::Add { target, value, placement: Placement::at(Position::First) },
+            Some(own) if own.is_null() => Operation::Set { target, value },
+            Some(own) => {
+                Operation::InsertItems { before: item_address(own.items().len()), items: value }
+            }
+        };
+        self.served.extend(planner.hierarchy().view_ids(host));
+        planner.add(
+            place_of(model, host),
+            &self.key,
+            format!("`{item}` is added to the applications"),
+            operation,
+        );
+    }
+}
+
+fn section(model: &Model, doc: DocId) -> Option<&Node> {
+    model[doc].section(SECTION)
+}
+
+fn item_address(index: usize) -> Address {
+    Address { document: 0, key: Key::parse(SECTION).join(&[Segment::Index(index)]) }
+}
+
+fn place_of(model: &Model, doc: DocId) -> DocSpan {
+    match model[doc].root.as_ref().and_then(|root| root.field(SECTION)) {
+        Some(entry) => DocSpan { doc, span: entry.key_span },
+        None => DocSpan::start_of(doc),
+    }
+}
+
+/// Whether the `applications` of one of its files has an inline ignore.
+fn is_ignored(planner: &Planner<'_>, view: &View) -> bool {
+    view.docs()
+        .any(|doc| planner.may_edit(doc) && planner.is_ignored(place_of(planner.model(), doc)))
+}

@@ -1,0 +1,106 @@
+//! `remove` with `item`: takes the item out of each writable definition of a list.
+
+use foldhash::HashSet;
+
+use crate::analysis::index::{Site, sites};
+use crate::base::data::Value;
+use crate::base::key::{Captures, Segment};
+use crate::base::span::{DocId, DocSpan};
+use crate::change::plan::{Planner, read_only};
+use crate::change::{Comments, Operation};
+use crate::resolve::provenance;
+use crate::rules::RemoveItem;
+use crate::syntax::yaml::Node;
+
+pub fn plan(planner: &mut Planner<'_>, step: &RemoveItem) {
+    let mut read_only_places = Vec::new();
+    for site in planner.sites(&step.key) {
+        let mut indexes = Vec::new();
+        for (index, item) in site.hit.node.items().iter().enumerate() {
+            let place = DocSpan { doc: site.doc, span: item.span };
+            if !is_item(step, item) {
+                continue;
+            }
+            if !planner.model()[site.doc].is_writable() {
+                read_only_places.push(place);
+            } else if planner.applies_at(place, &site.hit.key, &site.hit.captures) {
+                indexes.push(index);
+            }
+        }
+        remove_items(planner, step, &site, &indexes);
+    }
+
+    let what = format!("`{}` keeps the item", step.key);
+    read_only::warn_in_scope(planner, &read_only_places, &Captures::default(), &what);
+    warn_of_references(planner, step);
+}
+
+fn is_item(step: &RemoveItem, item: &Node) -> bool {
+    item.to_value().resembles(&step.item)
+}
+
+fn remove_items(planner: &mut Planner<'_>, step: &RemoveItem, site: &Site<'_>, indexes: &[usize]) {
+    let (key, items) = (&site.hit.key, site.hit.node.items());
+    let Some(&first) = indexes.first() else { return };
+    let place = DocSpan { doc: site.doc, span: items[first].span };
+    let summary = format!("`{key}` loses an item");
+
+    if indexes.len() == items.len() && !is_set_elsewhere(planner, step, site) {
+        let target = planner.address(site.doc, key);
+        let operation = Operation::Set { target, value: Value::List(Vec::new()).into() };
+        planner.rewrite(place, key, summary, operation);
+        return;
+    }
+    for &index in indexes {
+        let target = planner.address(site.doc, &key.join(&[Segment::Index(index)]));
+        let operation = Operation::Remove { target, comments: Comments::Remove };
+        planner.rewrite(place, key, summary.clone(), operation);
+    }
+}
+
+/// An emptied list can go if every view has another that stays. Otherwise it is written as `[]`,
+/// since code and references may need the key.
+fn is_set_elsewhere(planner: &Planner<'_>, step: &RemoveItem, site: &Site<'_>) -> bool {
+    let stays = |list: &Node| list.items().iter().any(|item| !is_item(step, item));
+    planner.hierarchy().containing(site.doc).all(|view| {
+        let definitions = provenance::direct(planner.model(), view, &site.hit.key);
+        definitions.iter().any(|other| stays(&other.entry.value))
+    })
+}
+
+/// The item may come by a reference, which no edit of the list can stop.
+fn warn_of_references(planner: &mut Planner<'_>, step: &RemoveItem) {
+    let hierarchy = planner.hierarchy();
+    let mut with_references: HashSet<DocId> = HashSet::default();
+    for site in sites(hierarchy, &step.key) {
+        if !site.hit.node.inert {
+            with_references.insert(site.doc);
+        }
+    }
+
+    let mut nodes = Vec::new();
+    for id in hierarchy.touched_by(with_references) {
+        let view = &hierarchy[id];
+        for list in hierarchy.matched_values(view, &step.key) {
+            let definitions = provenance::direct(&hierarchy.model, view, &list.key);
+            let written = definitions.iter().flat_map(|own| own.entry.value.items());
+            let resolved = list.value.items().iter().filter(|item| item.resembles(&step.item));
+            let captures = step.key.captures(&list.key).unwrap_or_default();
+            if resolved.count() > written.filter(|item| is_item(step, item)).count()
+                && !list.key.enters_list()
+                && view.is_node()
+                && planner.is_about(view, &captures)
+            {
+                nodes.push(view.name);
+                break;
+            }
+        }
+    }
+    if !nodes.is_empty() {
+        let message = format!(
+            "`{}` still gets the item through a reference; `reclint explain` shows which",
+            step.key
+        );
+        planner.warn(message, nodes);
+    }
+}

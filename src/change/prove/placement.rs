@@ -1,0 +1,60 @@
+//! A new key stands where its step says, below the comment that it gives.
+
+use super::documents::DocumentPair;
+use crate::base::key::Key;
+use crate::model::File;
+use crate::rules::{Placement, Position};
+use crate::syntax::yaml::Entry;
+
+/// `file` is the edited one. Other keys that the step adds to the map may stand in between.
+pub fn check(
+    pair: &DocumentPair<'_>,
+    file: &File,
+    key: &Key,
+    placement: &Placement,
+) -> Result<(), String> {
+    let Some(data) = &pair.new.data else { return Ok(()) };
+    let (Some(parent), Some(entry)) = (data.get(&key.parent()), data.entry(key)) else {
+        return Ok(());
+    };
+    let is_new = |other: &Entry| {
+        pair.old.data.as_ref().and_then(|old| old.get(&key.parent().child(other.name))).is_none()
+    };
+    let mut names = Vec::new();
+    for other in parent.written() {
+        if other.name == entry.name || other.is_merge_key() || !is_new(other) {
+            names.push(other.name.plain());
+        }
+    }
+
+    let own = names.iter().position(|name| *name == entry.name.plain());
+    let last = names.len().checked_sub(1);
+    let find = |neighbour| names.iter().rposition(|name| *name == neighbour);
+    let wanted = match placement.position {
+        None => own,
+        Some(Position::First) => Some(0),
+        Some(Position::Last) => last,
+        Some(Position::After(name)) => find(name).map(|position| position + 1).or(last),
+        Some(Position::Before(name)) => find(name).map_or(last, |position| position.checked_sub(1)),
+    };
+    if own != wanted {
+        return Err(format!("`{key}` would not stand where the step says"));
+    }
+    if !file.parsed().json && !has_comment_above(file, entry, &placement.comment) {
+        return Err(format!("`{key}` would lack its comment"));
+    }
+    Ok(())
+}
+
+fn has_comment_above(file: &File, entry: &Entry, comment: &[String]) -> bool {
+    let line = file.lines().line(entry.key_span.start);
+    comment.iter().rev().zip(1..).all(|(wanted, distance)| {
+        line > distance
+            && file
+                .lines()
+                .span(file.text(), line - distance)
+                .of(file.text())
+                .trim_end()
+                .ends_with(wanted)
+    })
+}

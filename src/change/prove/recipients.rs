@@ -1,0 +1,37 @@
+//! The top views that `put` and `append` are about, as the proof finds them for itself.
+
+use super::scope::StepScope;
+use crate::base::key::{Captures, Key};
+use crate::base::span::DocId;
+use crate::resolve::View;
+
+pub struct Recipient<'a> {
+    pub before: &'a View,
+    pub after: &'a View,
+    /// Its last layer that the step may edit.
+    pub last_own: DocId,
+}
+
+/// Leaves out the views that the user was told of, and those that an inline ignore exempts.
+pub fn of<'a>(scope: &StepScope<'a>, key: &Key, captures: &Captures) -> Vec<Recipient<'a>> {
+    let attempt = scope.attempt;
+    let own_docs =
+        attempt.before.views().iter().map(|view| view.root).filter(|&doc| scope.covers(doc));
+    let mut recipients = Vec::new();
+    for id in attempt.before.touched_by(own_docs) {
+        let before = &attempt.before[id];
+        if !attempt.before.is_top(before) || !scope.holds_in(id, captures) {
+            continue;
+        }
+        let is_left = |doc: DocId| {
+            attempt.is_excused(doc, key) || (scope.covers(doc) && scope.ignores_key(doc, key))
+        };
+        if let Some(after) = attempt.after.counterpart(before)
+            && let Some(last_own) = before.docs().rfind(|&doc| scope.covers(doc))
+            && !before.docs().any(is_left)
+        {
+            recipients.push(Recipient { before, after, last_own });
+        }
+    }
+    recipients
+}

@@ -1,0 +1,153 @@
+//! `append`: a view that had the list without the item gets it once, and keeps the others in their
+//! order. Nothing else changes, apart from what reads the list.
+
+use std::collections::BTreeSet;
+
+use crate::base::data::Value;
+use crate::base::key::{Captures, Key};
+use crate::base::span::DocId;
+use crate::change::prove::contract::Contract;
+use crate::change::prove::documents::DocumentPair;
+use crate::change::prove::scope::StepScope;
+use crate::change::prove::targets::{Targets, certain_sites, not_of_this_step};
+use crate::change::prove::views::{Mismatch, ViewPair};
+use crate::change::prove::{Failure, Fallback, recipients};
+use crate::resolve::{Hierarchy, View, provenance};
+use crate::rules::Append;
+use crate::syntax::reference::Prefix;
+use crate::syntax::yaml::Node;
+
+pub struct AppendContract<'a> {
+    scope: StepScope<'a>,
+    step: &'a Append,
+    /// The lists inside list items, which no other layer can add to.
+    local: Targets,
+    layered: BTreeSet<Key>,
+}
+
+impl<'a> AppendContract<'a> {
+    pub fn new(scope: StepScope<'a>, step: &'a Append) -> AppendContract<'a> {
+        let mut local = Targets::default();
+        let mut layered = BTreeSet::new();
+        for site in certain_sites(&scope, &step.key) {
+            let item = step.item.for_match(&site.hit.captures).value;
+            if !site.hit.key.enters_list() {
+                layered.insert(site.hit.key);
+            } else if site.hit.node.list().is_some() && count_written(site.hit.node, &item) == 0 {
+                local.add_site(&scope, &site);
+            }
+        }
+        AppendContract { scope, step, local, layered }
+    }
+
+    fn captures(&self, key: &Key) -> Captures {
+        self.step.key.captures(key).unwrap_or_default()
+    }
+
+    fn item_for(&self, key: &Key) -> Value {
+        self.step.item.for_match(&self.captures(key)).value
+    }
+
+    /// How often the layers that make up a view's list have the item.
+    fn count_in_layers(&self, hierarchy: &Hierarchy, view: &View, key: &Key) -> usize {
+        let item = self.item_for(key);
+        let mut count = 0;
+        for definition in provenance::direct(&hierarchy.model, view, key) {
+            if definition.entry.prefix == Prefix::Override || definition.entry.value.is_null() {
+                count = 0;
+            }
+            count += count_written(&definition.entry.value, &item);
+        }
+        count
+    }
+
+    fn has_item(&self, hierarchy: &Hierarchy, view: &View, key: &Key) -> bool {
+        let item = self.item_for(key);
+        let holds_it = |list: Value| list.items().iter().any(|own| own.resembles(&item));
+        self.count_in_layers(hierarchy, view, key) > 0
+            || hierarchy.value(view, key).is_some_and(holds_it)
+    }
+
+    fn check_list(&self, pair: &ViewPair<'_>, key: &Key) -> Result<(), String> {
+        let (before, after) = (pair.attempt.before, pair.attempt.after);
+        let gained = self
+            .count_in_layers(after, pair.new_view, key)
+            .saturating_sub(self.count_in_layers(before, pair.old_view, key));
+        if gained > 1 || (gained == 1 && self.has_item(before, pair.old_view, key)) {
+            return Err(format!("`{key}` would have the item twice"));
+        }
+        let old = pair.expected.parameters.get(key).map_or(&[][..], Value::items);
+        let new = pair.actual.parameters.get(key).map_or(&[][..], Value::items);
+        let same_start = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+        if new.len() != old.len() + gained || old[same_start..] != new[same_start + gained..] {
+            return Err(format!("the other items of `{key}` would change"));
+        }
+        Ok(())
+    }
+
+    fn check_none_missed(&self, key: &Key) -> Result<(), Failure> {
+        let attempt = self.scope.attempt;
+        for recipient in recipients::of(&self.scope, key, &self.captures(key)) {
+            if matches!(attempt.before.value(recipient.before, key), Some(Value::List(_)))
+                && !self.has_item(attempt.after, recipient.after, key)
+                && !self.is_replaced_after(recipient.before, recipient.last_own, key)
+            {
+                return Err(attempt.missed(recipient.last_own, key));
+            }
+        }
+        Ok(())
+    }
+
+    fn is_replaced_after(&self, view: &View, doc: DocId, key: &Key) -> bool {
+        let model = &self.scope.attempt.before.model;
+        let mut later = provenance::direct(model, view, key);
+        later.retain(|definition| Some(definition.layer) > view.position(doc));
+        provenance::is_discarded(model, view, doc, key)
+            || later
+                .iter()
+                .any(|own| own.entry.prefix == Prefix::Override || own.entry.value.is_null())
+    }
+}
+
+fn count_written(list: &Node, item: &Value) -> usize {
+    list.items().iter().filter(|own| own.to_value().resembles(item)).count()
+}
+
+impl Contract for AppendContract<'_> {
+    fn check_view(&self, mut pair: ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
+        pair.require_no_new_fault()?;
+        for key in pair.keys.clone() {
+            if !key.enters_list() {
+                self.check_list(&pair, key).map_err(|message| Mismatch::about(key, message))?;
+            }
+            pair.admit(&key.outermost_list().unwrap_or(key.clone()));
+        }
+        pair.require_only_readers_differ()?;
+        Ok(Vec::new())
+    }
+
+    fn apply_to_document(&self, pair: &mut DocumentPair<'_>) -> Result<(), String> {
+        for key in pair.keys.clone() {
+            if key.enters_list() {
+                self.local.require(pair.doc, key)?;
+            } else if self.step.key.captures(key).is_none() {
+                return Err(not_of_this_step(key));
+            }
+            let located = pair.locate(key);
+            let mut items = match pair.expected.get(&located) {
+                Some(Value::List(items)) => items.clone(),
+                Some(other) if *other != Value::NULL => return Err(format!("`{key}` is no list")),
+                _ => Vec::new(),
+            };
+            items.push(self.item_for(key));
+            pair.expected.put(&located, Value::List(items));
+        }
+        Ok(())
+    }
+
+    fn check_coverage(&self) -> Result<(), Failure> {
+        self.scope.check_claims(|key| self.captures(key))?;
+        self.local.check_none_missed(&self.scope)?;
+        self.layered.iter().try_for_each(|key| self.check_none_missed(key))
+    }
+}

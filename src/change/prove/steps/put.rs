@@ -1,0 +1,194 @@
+//! `put`: the value is in force after the last layer that the step may edit. Nothing else changes,
+//! apart from what reads the key. Which layer gets an override is the planner's choice.
+
+use std::collections::BTreeSet;
+
+use crate::base::data::Value;
+use crate::base::key::{Captures, Key, Level, Segment};
+use crate::base::span::DocId;
+use crate::change::prove::contract::Contract;
+use crate::change::prove::documents::DocumentPair;
+use crate::change::prove::scope::StepScope;
+use crate::change::prove::targets::{Targets, certain_sites, not_of_this_step};
+use crate::change::prove::views::{Mismatch, ViewPair};
+use crate::change::prove::written::Reshaping;
+use crate::change::prove::{Failure, Fallback, placement, plain_data, recipients};
+use crate::resolve::View;
+use crate::resolve::provenance::{self, Definition};
+use crate::rules::Put;
+use crate::syntax::reference::Prefix;
+
+pub struct PutContract<'a> {
+    scope: StepScope<'a>,
+    step: &'a Put,
+    /// The definitions that have another value.
+    targets: Targets,
+    /// All that the pattern comes to, outside list items.
+    keys: BTreeSet<Key>,
+    /// No document has the key or its parent.
+    is_all_new: bool,
+}
+
+impl<'a> PutContract<'a> {
+    pub fn new(scope: StepScope<'a>, step: &'a Put) -> PutContract<'a> {
+        let mut targets = Targets::default();
+        let mut keys = BTreeSet::new();
+        for site in certain_sites(&scope, &step.key) {
+            if !site.hit.key.is_empty()
+                && site.hit.node.to_value() != step.value.for_match(&site.hit.captures).value
+            {
+                targets.add_site(&scope, &site);
+            }
+            keys.insert(site.hit.key);
+        }
+        if let Some(&Level::Name(name)) = step.key.levels.last() {
+            let parents = certain_sites(&scope, &step.key.parent());
+            let maps = parents.iter().filter(|parent| parent.hit.node.map().is_some());
+            keys.extend(maps.map(|parent| parent.hit.key.child(name)));
+        }
+        let is_all_new = keys.is_empty() && step.key.after_fixed_start().levels.is_empty();
+        if is_all_new {
+            keys.insert(step.key.fixed_start());
+        }
+        keys.retain(|key| !key.is_empty() && !key.enters_list());
+        PutContract { scope, step, targets, keys, is_all_new }
+    }
+
+    fn captures(&self, key: &Key) -> Captures {
+        self.step.key.captures(key).unwrap_or_default()
+    }
+
+    fn value_for(&self, key: &Key) -> Value {
+        self.step.value.for_match(&self.captures(key)).value
+    }
+
+    /// Where an edited layer has the last word, nothing of the earlier ones may be left in it.
+    fn check_value(&self, pair: &ViewPair<'_>, key: &Key) -> Result<(), Mismatch> {
+        let model = &pair.attempt.after.model;
+        let definitions = provenance::definitions(model, pair.new_view, key);
+        let Some(last) = definitions.iter().rfind(|definition| definition.live) else {
+            return Ok(());
+        };
+        if !pair.attempt.is_claimed(last.doc, key) || last.beyond > 0 {
+            return Ok(());
+        }
+        if !last.entry.value.inert {
+            return check_list_is_not_joined(pair, key, &definitions);
+        }
+        let (mut wanted, mut actual) = (Value::NULL, Value::NULL);
+        wanted.put(key, self.value_for(key));
+        if let Some(value) = pair.actual.parameters.get(key) {
+            actual.put(key, value.clone());
+        }
+        match plain_data::first_discrepancy(&wanted, &actual) {
+            Some(found) => Err(Mismatch::about(key, found.message)),
+            None => Ok(()),
+        }
+    }
+
+    /// Whether an edited view has the value after the layer of `doc`, or may do without.
+    fn is_served(&self, view: &View, doc: DocId, key: &Key) -> bool {
+        let model = &self.scope.attempt.after.model;
+        let layer = view.position(doc).unwrap_or(0);
+        let definitions = provenance::definitions(model, view, key);
+        match definitions.iter().rfind(|definition| definition.live && definition.layer <= layer) {
+            Some(last) if last.beyond > 0 => false,
+            Some(last) if last.entry.value.to_value() == self.value_for(key) => true,
+            // The targets show whether it is right that such a definition stays.
+            Some(last) => {
+                last.doc == doc
+                    || (!self.scope.names(doc)
+                        && (self.scope.covers(last.doc) || self.scope.is_excepted(last.doc)))
+            }
+            None => provenance::is_discarded(model, view, doc, key),
+        }
+    }
+
+    fn has_parent(&self, view: &View, key: &Key) -> bool {
+        key.len() == 1
+            || matches!(self.scope.attempt.before.value(view, &key.parent()), Some(Value::Map(_)))
+    }
+
+    fn check_none_missed(&self, key: &Key) -> Result<(), Failure> {
+        let (attempt, captures) = (self.scope.attempt, self.captures(key));
+        for recipient in recipients::of(&self.scope, key, &captures) {
+            let doc = recipient.last_own;
+            let is_meant = || match self.scope.names(doc) {
+                true if self.scope.exclusion_of_document(doc, &captures).is_some() => false,
+                true if self.step.key.wildcards() == 0 => true,
+                _ => self.is_all_new || self.has_parent(recipient.before, key),
+            };
+            if !self.is_served(recipient.after, doc, key) && is_meant() {
+                return Err(attempt.missed(doc, key));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// What a reference gives is not known here. But if it is a list, it is added to any earlier one.
+fn check_list_is_not_joined(
+    pair: &ViewPair<'_>,
+    key: &Key,
+    definitions: &[Definition<'_>],
+) -> Result<(), Mismatch> {
+    let mut in_force = definitions.iter().rev().filter(|definition| definition.live);
+    let replaces = in_force.next().is_none_or(|last| last.entry.prefix == Prefix::Override);
+    if !replaces
+        && in_force.next().is_some_and(|earlier| !earlier.entry.value.items().is_empty())
+        && matches!(pair.actual.parameters.get(key), Some(Value::List(_)))
+    {
+        return Err(Mismatch::about(
+            key,
+            format!("`{key}` would keep the items of an earlier layer"),
+        ));
+    }
+    Ok(())
+}
+
+impl Contract for PutContract<'_> {
+    fn check_view(&self, mut pair: ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
+        pair.require_no_new_fault()?;
+        for key in pair.keys.clone() {
+            if !key.enters_list() {
+                self.check_value(&pair, key)?;
+            }
+            pair.admit(&key.outermost_list().unwrap_or(key.clone()));
+        }
+        pair.require_only_readers_differ()?;
+        Ok(Vec::new())
+    }
+
+    fn apply_to_document(&self, pair: &mut DocumentPair<'_>) -> Result<(), String> {
+        let after = &self.scope.attempt.after.model;
+        for key in pair.keys.clone() {
+            if self.step.key.captures(key).is_none() {
+                return Err(not_of_this_step(key));
+            }
+            let mut located = pair.locate(key);
+            if pair.expected.get(&located).is_none() {
+                let placement = self.step.placement.for_match(&self.captures(key));
+                placement::check(pair, &after[after.file_of(pair.doc)], key, &placement)?;
+            }
+            // The views have shown whether a new `~` is right.
+            let new = pair.new.data.as_ref().and_then(|data| data.entry(key));
+            if let Some(new) = new.filter(|new| new.prefix == Prefix::Override) {
+                pair.expected.take(&located);
+                located = located.parent().join(&[Segment::Name(new.key)]);
+            }
+            pair.expected.put(&located, self.value_for(key));
+        }
+        Ok(())
+    }
+
+    fn reshaping(&self, doc: DocId) -> Reshaping {
+        let overwritten = self.scope.attempt.claims_from_root(doc).collect();
+        Reshaping { overwritten, ..Reshaping::default() }
+    }
+
+    fn check_coverage(&self) -> Result<(), Failure> {
+        self.scope.check_claims(|key| self.captures(key))?;
+        self.targets.check_none_missed(&self.scope)?;
+        self.keys.iter().try_for_each(|key| self.check_none_missed(key))
+    }
+}

@@ -1,0 +1,30 @@
+//! What `append` and `remove` mean with the key `@applications`.
+
+use crate::analysis::conditions::Section;
+use crate::base::data::{Name, Value};
+
+#[derive(Clone, Copy)]
+pub enum ApplicationEdit {
+    Add(Name),
+    /// One that is inherited gets a `~name` in a file that includes its class.
+    Remove(Name),
+}
+
+impl ApplicationEdit {
+    pub fn name(self) -> Name {
+        match self {
+            ApplicationEdit::Add(name) | ApplicationEdit::Remove(name) => name,
+        }
+    }
+}
+
+pub(super) fn is_named_by(key: &str) -> bool {
+    key == Section::Applications.key()
+}
+
+pub(super) fn name(item: &Value) -> Result<Name, String> {
+    match item.as_str() {
+        Some(text) if !text.is_empty() && !text.starts_with('~') => Ok(Name::new(text)),
+        _ => Err("an application is one name, with no `~`; write a step for each".to_owned()),
+    }
+}

@@ -1,0 +1,49 @@
+//! The step `put`.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::keys;
+use super::placement::Placement;
+use super::value::{NewValue, WrittenValue};
+use crate::base::key::Pattern;
+use crate::base::span::Problem;
+use crate::config::{Field, WrittenFlag, WrittenText};
+
+/// Makes a value the one in force for some files, whether they set the key, inherit it or lack it.
+///
+/// ```yaml
+/// - put: ntp:server
+///   value: local
+///   paths: classes/lab.yml
+/// # Before: classes: [system.ntp]
+/// # After:  classes: [system.ntp], and ntp: {server: local}
+/// ```
+#[derive(Clone)]
+pub struct Put {
+    pub key: Pattern,
+    pub value: NewValue,
+    pub placement: Placement,
+}
+
+/// Makes a value the one in force for some files, whether they set the key, inherit it or lack it.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub(super) struct WrittenPut {
+    /// The key to change, to override or to add.
+    put: WrittenText,
+    /// Its value.
+    #[serde(rename = "value")]
+    _value: WrittenValue,
+    /// With true, `$1`, `$2`, … in the value stand for what the wildcards matched.
+    #[serde(default)]
+    fill: WrittenFlag,
+}
+
+impl WrittenPut {
+    pub(super) fn check(self, step: Field<'_>) -> Result<Put, Problem> {
+        let key = step.field("put").blame(keys::edited(&self.put))?;
+        let value = NewValue::read(step, self.fill, &key)?;
+        Ok(Put { placement: Placement::read(step, &key)?, key, value })
+    }
+}

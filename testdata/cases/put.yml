@@ -1,0 +1,265 @@
+# The step `put`, and `reclint set`. tests/cases/case.rs describes the fields.
+
+- name: set overrides an inherited value in the named file, and reports it as added
+  files: &fleet
+    reclint.yml: |
+      read-only: [classes/system]
+    classes/system/master.yml: |
+      parameters:
+        kube:
+          master: {engine: calico, flags: [a], tls: {on_port: 1, cert: x}}
+    classes/blue/init.yml: |
+      parameters:
+        _param:
+          release: pike
+    classes/blue/other.yml: |
+      parameters:
+        motd: hello
+    classes/blue/control.yml: |
+      classes:
+      - system.master
+      - blue
+      - blue.other
+    classes/blue/worker.yml: |
+      classes:
+      - blue
+      - blue.other
+    nodes/ctl.yml: |
+      classes: [blue.control]
+    nodes/cmp.yml: |
+      classes: [blue.worker]
+    nodes/green.yml: |
+      classes: [system.master]
+  args: [set, 'kube:master:engine', flannel, classes/blue/control.yml]
+  after: &overridden
+    classes/blue/control.yml: |
+      classes:
+      - system.master
+      - blue
+      - blue.other
+      parameters:
+        kube:
+          master:
+            engine: flannel
+  says: ['(1 added)', 'overrides the value from classes/system/master.yml']
+  gets:
+    green: {'kube:master:engine': calico}
+  then: reclint set kube:master:engine flannel classes/blue/control.yml | grep 'Nothing to change'
+
+- name: with a folder, the override goes where only the nodes with that block get it
+  files: *fleet
+  args: [set, 'kube:master:engine', flannel, classes/blue]
+  after: *overridden
+  says: ['is not added to nodes that have no `kube:master`', cmp]
+
+- name: with a folder, a value that one file sets is changed there alone
+  files: *fleet
+  args: [set, '_param:release', queens, classes/blue]
+  after:
+    classes/blue/init.yml: |
+      parameters:
+        _param:
+          release: queens
+
+- name: with a folder, a new key goes into the first file that has its parent
+  files: *fleet
+  args: [set, '_param:zone', north, classes/blue]
+  after:
+    classes/blue/init.yml: |
+      parameters:
+        _param:
+          zone: north
+          release: pike
+
+- name: with no path, every node that has the block gets the value
+  files: *fleet
+  args: [set, 'kube:master:engine', flannel]
+  after: any
+  gets:
+    ctl: {'kube:master:engine': flannel}
+    green: {'kube:master:engine': flannel}
+    cmp: {kube: <unset>}
+
+- name: with no path, a key that is all new goes to every node
+  files: *fleet
+  args: [set, 'log:level', '3']
+  after: any
+  gets:
+    cmp: {'log:level': 3}
+    green: {'log:level': 3}
+
+- name: a path counts from the working folder
+  files: *fleet
+  cwd: classes/blue
+  args: [set, 'kube:master:engine', flannel, control.yml]
+  after: *overridden
+
+- name: a list replaces the inherited one
+  files: *fleet
+  args: [set, 'kube:master:flags', '[b, c]', nodes/ctl.yml]
+  after: any
+  gets:
+    ctl: {'kube:master:flags': [b, c]}
+  then: grep -F '~flags:' nodes/ctl.yml && reclint set kube:master:flags '[b, c]' nodes/ctl.yml | grep 'Nothing to change'
+
+- name: a map replaces the inherited one
+  files: *fleet
+  args: [set, 'kube:master:tls', '{cert: y}', nodes/ctl.yml]
+  after: any
+  gets:
+    ctl: {'kube:master:tls': {cert: y}}
+
+- name: a scalar replaces an inherited map
+  files: *fleet
+  args: [set, 'kube:master:tls', 'false', nodes/ctl.yml]
+  after: any
+  gets:
+    ctl: {'kube:master:tls': false}
+
+- name: a reference over a scalar needs no prefix
+  files: *fleet
+  args: [set, 'kube:master:engine', '${_param:release}', nodes/ctl.yml]
+  after: any
+  gets:
+    ctl: {'kube:master:engine': pike}
+  then: '! grep "~" nodes/ctl.yml'
+
+- name: a list that two files of a node set is there once
+  files:
+    classes/a.yml: |
+      parameters: {list: [a]}
+    nodes/n.yml: |
+      classes: [a]
+      parameters: {list: [b]}
+  args: [set, list, '[c]']
+  after: any
+  gets:
+    n: {list: [c]}
+
+- name: a file that inherits the value already needs no override
+  files: *fleet
+  args: [set, 'kube:master:engine', calico, classes/blue/control.yml]
+  says: [Nothing to change]
+
+- name: a later layer that keeps its own value is named
+  files:
+    classes/a.yml: |
+      parameters: {port: 1}
+    nodes/n.yml: |
+      classes: [a]
+      parameters: {port: 3}
+  args: [set, port, '2', classes/a.yml]
+  after: any
+  says: ['`port` is still decided by nodes/n.yml:2']
+
+- name: a slip in a new key is pointed out
+  files: *fleet
+  args: [set, '_param:relaese', queens, classes/blue/init.yml, --dry-run]
+  says: ['did you mean `_param:release`?']
+
+- name: a read-only file is not set in silence
+  files: *fleet
+  args: [set, 'kube:master:engine', flannel, classes/system/master.yml]
+  says: [read-only]
+
+- name: a key in place of a null does not bring the block back
+  files: *fleet
+  setup: |
+    printf 'classes: [blue.control]\nparameters: {kube: null}\n' > nodes/off.yml
+    echo 'allow_none_override: true' > reclass-config.yml
+  args: [set, 'kube:master:engine', flannel, nodes/off.yml]
+  exit: 1
+
+- name: a value that would make a node fail is refused
+  files: *fleet
+  args: [set, motd, '${nowhere}', classes/blue/other.yml]
+  exit: 1
+  says: [would fail]
+
+- name: an empty value is not taken for null
+  files: *fleet
+  args: [set, motd, '', classes/blue/other.yml]
+  exit: 2
+  says: [is empty]
+
+- name: a value is not cut at a comment
+  files: *fleet
+  args: [set, motd, 'room #4', classes/blue/other.yml]
+  exit: 2
+  says: [quote it twice]
+
+- name: a value keeps its spelling, and a secret is hidden
+  files: *fleet
+  args: [set, 'db_password', "'0644-sesame'", classes/blue/other.yml]
+  after:
+    classes/blue/other.yml: |
+      parameters:
+        db_password: '0644-sesame'
+        motd: hello
+  never_says: [sesame]
+
+- name: put with a wildcard overrides each inherited block, with fill
+  files:
+    reclint.yml: |
+      read-only: [classes/system]
+    classes/system/proxy.yml: |
+      parameters:
+        listen: {shop: {name: x}, mail: {port: 25}}
+    classes/system/other.yml: |
+      parameters:
+        listen: {unrelated: {port: 1}}
+    nodes/n.yml: |
+      classes: [system.proxy]
+    nodes/m.yml: |
+      classes: [system.other]
+  rule:
+  - {put: 'listen:*:name', value: $1-proxy, fill: true, paths: nodes/n.yml}
+  args: [migrate]
+  after: any
+  gets:
+    n: {listen: {shop: {name: shop-proxy}, mail: {port: 25, name: mail-proxy}}}
+    m: {listen: {unrelated: {port: 1}}}
+
+- name: put leaves a line with an inline ignore, and does not override it
+  files:
+    classes/a.yml: |
+      parameters:
+        port: 1  # reclint: ignore[case]
+    nodes/n.yml: |
+      classes: [a]
+  rule:
+  - {put: port, value: 2}
+  args: [migrate]
+  says: [still decided by]
+
+- name: put reaches a key inside a list item
+  files:
+    classes/a.yml: |
+      parameters:
+        users:
+        - name: ann
+        - name: bob
+          shell: sh
+  rule:
+  - {put: 'users:*:shell', value: bash, at: last}
+  args: [migrate]
+  after:
+    classes/a.yml: |
+      parameters:
+        users:
+        - name: ann
+          shell: bash
+        - name: bob
+          shell: bash
+
+- name: put writes into an empty file
+  files:
+    classes/overrides.yml: ''
+    nodes/n.yml: |
+      classes: [overrides]
+  args: [set, 'a:b', '-1', classes/overrides.yml]
+  after:
+    classes/overrides.yml: |
+      parameters:
+        a:
+          b: -1
