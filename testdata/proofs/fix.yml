@@ -181,3 +181,27 @@
     edit:
       app.yml: |
         y: 2
+
+- name: a parameter that is claimed to be unread
+  files:
+    classes/a.yml: |
+      parameters: {_param: {x: 1, y: 1}, reader: '${_param:y}', z: 1}
+    nodes/n.yml: |
+      classes: [a]
+  keys: ["_param:x", "_param:y", "z"]
+  right:
+  - name: it is
+    edit:
+      classes/a.yml: |
+        parameters: {_param: {y: 1}, reader: '${_param:y}', z: 1}
+  wrong:
+  - name: it is read
+    edit:
+      classes/a.yml: |
+        parameters: {_param: {x: 1}, reader: '${_param:y}', z: 1}
+    says: "would fail"
+  - name: it is no parameter
+    edit:
+      classes/a.yml: |
+        parameters: {_param: {x: 1, y: 1}, reader: '${_param:y}'}
+    says: "`z`"

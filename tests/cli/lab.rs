@@ -270,3 +270,48 @@ fn assert_network_migrated(old: &Value, new: &Value, context: &str) {
         assert_moved("/contrail_cni/image", "/opencontrail/cni_image");
     }
 }
+
+fn committed_lab() -> Sandbox {
+    let lab = lab();
+    lab.commit();
+    lab
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn set_overrides_an_inherited_value_for_three_nodes_and_changes_nothing_else() {
+    let lab = lab();
+    let path = "classes/cluster/k8s-ha-calico/kubernetes/control.yml";
+    lab.run(&format!("set kubernetes:master:network:engine flannel {path}")).exits(0);
+    let mut expected = rendered();
+    for number in 1..=3 {
+        let node = &mut expected[format!("ctl0{number}.k8s-ha-calico.local")];
+        node["parameters"]["kubernetes"]["master"]["network"]["engine"] = json!("flannel");
+    }
+    assert_same_nodes(&lab.render(), &expected);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn fix_removes_nearly_all_redundant_overrides_and_no_node_changes() {
+    let lab = committed_lab();
+    let count =
+        || lab.run("check --select redundant-override --format concise").out.lines().count();
+    assert_eq!(count(), 1282);
+    lab.run("check --select redundant-override --fix").exits(0);
+    assert!(count() * 20 <= 1282);
+    lab.run("diff").exits(0).says("no difference");
+    assert_same_nodes(&lab.render(), &rendered());
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn hoist_leaves_one_definition_of_45_and_no_node_changes() {
+    let lab = committed_lab();
+    let count =
+        || lab.files().values().filter(|text| text.contains(" salt_api_password_hash:")).count();
+    assert_eq!(count(), 45);
+    lab.run("hoist _param:salt_api_password_hash --to cluster.defaults").exits(0);
+    assert_eq!(count(), 1);
+    lab.run("diff").exits(0).says("no difference");
+}

@@ -10,6 +10,7 @@ mod generate;
 mod input;
 mod judged;
 mod lab;
+mod manual;
 mod oracle;
 mod properties;
 mod recovery;

@@ -336,3 +336,28 @@ fn judges_move_class() {
 fn judges_fix() {
     check_tables("fix.yml");
 }
+
+#[test]
+fn judges_put() {
+    check_tables("put.yml");
+}
+
+#[test]
+fn judges_append() {
+    check_tables("append.yml");
+}
+
+#[test]
+fn judges_remove_value() {
+    check_tables("remove-value.yml");
+}
+
+#[test]
+fn judges_copy() {
+    check_tables("copy.yml");
+}
+
+#[test]
+fn judges_hoist() {
+    check_tables("hoist.yml");
+}

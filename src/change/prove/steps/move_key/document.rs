@@ -32,7 +32,7 @@ pub fn apply(
         } else {
             check_prefix(pair, route)?;
             if attempt.accepts_effects() && !step.converts() {
-                check_references_arrive(pair, attempt.before.model.syntax(), route, &routes)?;
+                check_references_arrive(step, pair, attempt.before.model.syntax(), route, &routes)?;
             }
             disregard(step, pair, route);
         }
@@ -95,6 +95,7 @@ fn check_prefix(pair: &DocumentPair<'_>, route: &KeyMove) -> Result<(), String> 
 /// With accepted effects, the views prove nothing of a value that has a reference. So each such
 /// string must be at the new key as it was, or with its references followed.
 fn check_references_arrive(
+    step: &Move,
     pair: &DocumentPair<'_>,
     syntax: &Syntax,
     route: &KeyMove,
@@ -110,7 +111,9 @@ fn check_references_arrive(
         strings
     };
     let mut new = strings_at(pair.new, &route.to);
-    new.append(&mut strings_at(pair.new, &route.from));
+    if !step.keeps_old {
+        new.append(&mut strings_at(pair.new, &route.from));
+    }
     let all = meaning::by_old_key(all);
     for old in strings_at(pair.old, &route.from) {
         if !new.contains(&old) && !new.contains(&meaning::followed(syntax, &old, &all)) {
