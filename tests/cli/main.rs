@@ -11,6 +11,7 @@ mod generate;
 mod input;
 mod judged;
 mod lab;
+mod manual;
 mod oracle;
 mod properties;
 mod recovery;
