@@ -1,17 +1,94 @@
-//! Finds the view of a node or a class that a user has named.
+//! Finds the nodes, the classes and the keys that a user has named.
 
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Notice, name_glob};
+use crate::analysis::question::{AskedSection, KeyQuestion};
+use crate::analysis::{meant_key, usage};
 use crate::base::data::Name;
 use crate::base::error::{Error, Result};
-use crate::base::wording;
 use crate::model::Model;
 use crate::resolve::{Hierarchy, View};
 
-pub(super) fn node<'h>(hierarchy: &'h Hierarchy, name: &str) -> Result<&'h View> {
-    if let Some(view) = hierarchy.nodes().find(|view| view.name.as_str() == name) {
-        return Ok(view);
+/// The nodes of a model by name, the derived ones too.
+pub(super) struct KnownNodes<'h> {
+    names: BTreeSet<&'static str>,
+    views: BTreeMap<&'static str, &'h View>,
+}
+
+/// A word that names no node or no class.
+pub struct UnknownName {
+    pub message: String,
+    pub meant: Option<String>,
+}
+
+impl<'h> KnownNodes<'h> {
+    pub fn of(hierarchy: &'h Hierarchy) -> KnownNodes<'h> {
+        let mut views = BTreeMap::new();
+        for view in hierarchy.nodes() {
+            views.entry(view.name.as_str()).or_insert(view);
+        }
+        KnownNodes { names: views.keys().copied().collect(), views }
     }
-    let known: Vec<&str> = hierarchy.nodes().map(|view| view.name.as_str()).collect();
-    Err(refuse_with_suggestion(format!("there is no node `{name}`"), likely_meant(name, &known)))
+
+    /// At least one.
+    pub fn matching(&self, word: &str) -> std::result::Result<Vec<&'h View>, UnknownName> {
+        let names = names_for(word, "node", &self.names)?;
+        Ok(names.into_iter().map(|name| self.views[name]).collect())
+    }
+
+    /// Those that any of the words matches, or with no word all, by name.
+    pub fn select(&self, words: &[String], notices: &mut Vec<Notice>) -> Vec<&'h View> {
+        if self.names.is_empty() {
+            notices.push(Notice::NoNodesToAsk);
+            return Vec::new();
+        }
+        let names = select_names(words, "node", &self.names, notices);
+        names.into_iter().map(|name| self.views[name]).collect()
+    }
+}
+
+impl UnknownName {
+    pub(super) fn into_error(self) -> Error {
+        refuse_with_suggestion(self.message, self.meant.as_deref())
+    }
+}
+
+/// With no word, all are meant. Each word that matches none gets a notice.
+pub(super) fn select_names(
+    words: &[String],
+    noun: &str,
+    known: &BTreeSet<&'static str>,
+    notices: &mut Vec<Notice>,
+) -> BTreeSet<&'static str> {
+    if words.is_empty() {
+        return known.clone();
+    }
+    let mut selected = BTreeSet::new();
+    for word in words {
+        match names_for(word, noun, known) {
+            Ok(names) => selected.extend(names),
+            Err(unknown) => notices.push(Notice::UnknownName(unknown)),
+        }
+    }
+    selected
+}
+
+fn names_for(
+    word: &str,
+    noun: &str,
+    known: &BTreeSet<&'static str>,
+) -> std::result::Result<Vec<&'static str>, UnknownName> {
+    let names = name_glob::matching(word, known);
+    if !names.is_empty() {
+        return Ok(names);
+    }
+    let message = if name_glob::is_glob(word) {
+        format!("no {noun} matches `{word}`")
+    } else {
+        format!("there is no {noun} `{word}`")
+    };
+    Err(UnknownName { message, meant: name_glob::meant(word, known) })
 }
 
 /// The view is made here, since a hierarchy need not have one for the class.
@@ -19,9 +96,36 @@ pub(super) fn class(model: &Model, name: &str) -> Result<View> {
     if let Some(root) = model.class(Name::new(name)) {
         return Ok(View::new(model, root));
     }
-    let mut known: Vec<&str> = model.class_names().collect();
-    known.sort_unstable();
-    Err(refuse_with_suggestion(format!("there is no class `{name}`"), likely_meant(name, &known)))
+    let meant = name_glob::meant(name, &model.class_names().collect());
+    let meant = meant.filter(|meant| !name_glob::is_glob(meant));
+    Err(refuse_with_suggestion(format!("there is no class `{name}`"), meant.as_deref()))
+}
+
+/// The classes that a name or a glob stands for, also those that are included and not here.
+pub(super) fn classes(
+    hierarchy: &Hierarchy,
+    word: &str,
+) -> std::result::Result<BTreeSet<Name>, UnknownName> {
+    let known = usage::class_names(hierarchy).into_iter().map(Name::as_str).collect();
+    Ok(names_for(word, "class", &known)?.into_iter().map(Name::new).collect())
+}
+
+/// A text such as `Acquire::http` is no key, and may be the name of one.
+pub(super) fn any_question(hierarchy: &Hierarchy, text: &str) -> Result<KeyQuestion> {
+    KeyQuestion::parse(text).map_err(|message| {
+        refuse_with_suggestion(message, meant_key::with_quotes(hierarchy, text).as_deref())
+    })
+}
+
+/// One about parameters, applications or classes.
+pub(super) fn question(hierarchy: &Hierarchy, text: &str) -> Result<KeyQuestion> {
+    let question = any_question(hierarchy, text)?;
+    if question.section == AskedSection::Other {
+        return Err(Error::Refused(format!(
+            "only `diff --key` takes `{text}`; give a parameter, `@applications` or `@classes`"
+        )));
+    }
+    Ok(question)
 }
 
 pub(super) fn refuse_with_suggestion(message: String, meant: Option<&str>) -> Error {
@@ -29,13 +133,4 @@ pub(super) fn refuse_with_suggestion(message: String, meant: Option<&str>) -> Er
         Some(meant) => Error::Refused(format!("{message}; did you mean `{meant}`?")),
         None => Error::Refused(message),
     }
-}
-
-/// A name that is spelt almost the same, or else one that goes on, as with a domain.
-fn likely_meant<'k>(name: &str, known: &[&'k str]) -> Option<&'k str> {
-    if let Some(closest) = wording::closest(name, known.iter().copied()) {
-        return Some(closest);
-    }
-    let start = format!("{name}.");
-    known.iter().copied().find(|other| other.starts_with(&start))
 }

@@ -1,6 +1,6 @@
 //! What a user should know beside the result of a command, and how the news reaches the caller.
 
-use super::{UnmatchedGlob, Unseen};
+use super::{UnknownName, UnmatchedGlob, Unseen};
 use crate::base::data::Name;
 use crate::base::fault::Fault;
 use crate::files::write::{self, LockEvent};
@@ -33,8 +33,19 @@ pub enum Notice {
     ReportOnlyRule(Name),
     /// `render` was asked for all nodes, and there are none.
     NoNodes,
-    /// reclass fails on the view that `explain` was asked about, for lack of an absent layer.
-    FailingView { location: String, fault: Fault },
+    /// The same for `get` and `nodes`.
+    NoNodesToAsk,
+    /// A name or a glob stands for no node, or for no class.
+    UnknownName(UnknownName),
+    /// None of the nodes that were asked has this key.
+    KeyInNoNode { key: String, meant: Option<String> },
+    /// No file sets this key or reads it.
+    KeyInNoFile { key: String, meant: Option<String> },
+    /// None of the nodes that were asked has this class.
+    ClassInNoNode(String),
+    /// reclass fails on a view that `explain` was asked about, for lack of an absent layer or on
+    /// another key. `subject` tells it from the others, if there are several.
+    FailingView { subject: Option<String>, location: String, fault: Fault },
     /// The key that `explain` was asked about is not set, but one with a similar name is.
     SimilarKey(String),
 }

@@ -1,7 +1,9 @@
 //! `render`: hands out the views that were asked for, a few at a time.
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
+use super::lookup::KnownNodes;
 use super::notice::Notice;
 use super::{App, lookup};
 use crate::base::data::Name;
@@ -11,6 +13,7 @@ use crate::resolve::{Hierarchy, Scope, View};
 
 /// With neither nodes nor classes, all nodes with a file are meant, or else all derived ones.
 pub struct RenderRequest<'a> {
+    /// Names or globs.
     pub nodes: &'a [String],
     pub classes: &'a [String],
 }
@@ -69,9 +72,24 @@ fn requested_views<'h>(
             views.push(RequestedView { name: node.name, view: Ok(node) });
         }
     }
-    for name in nodes {
-        views.push(RequestedView { name: Name::new(name), view: lookup::node(hierarchy, name) });
+    let known = KnownNodes::of(hierarchy);
+    for word in nodes {
+        match known.matching(word) {
+            Ok(matched) => {
+                for node in matched {
+                    views.push(RequestedView { name: node.name, view: Ok(node) });
+                }
+            }
+            Err(unknown) => {
+                views
+                    .push(RequestedView { name: Name::new(word), view: Err(unknown.into_error()) });
+            }
+        }
     }
+    // Globs may overlap.
+    let mut seen = HashSet::default();
+    views.retain(|requested| seen.insert(requested.name));
+
     for class in classes {
         views.push(RequestedView { name: class.name, view: Ok(class) });
     }

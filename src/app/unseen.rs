@@ -58,6 +58,12 @@ pub enum Unseen {
     Readers(ReaderGap),
     /// `--to-formulas` lacks these formulas, so they count as staying what they are.
     KeptFormulas(Vec<String>),
+    /// reclass fails on these nodes, so they have no values.
+    FailingNodes(Vec<Name>),
+    /// In these nodes, the answer depends on a reference that stays open.
+    OpenValues(Vec<Name>),
+    /// At these places, templates of classes or nodes seem to name what was asked for.
+    TemplateMentions(Vec<String>),
 }
 
 /// What no result for this model covers.

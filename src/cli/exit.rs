@@ -2,8 +2,8 @@
 
 use std::process::ExitCode;
 
-use crate::analysis::explain::{Answer, Explanation};
-use crate::app::TestedRule;
+use crate::analysis::explain::Answer;
+use crate::app::{Explanations, TestedRule};
 use crate::report::check::Checked;
 use crate::report::comparison::Compared;
 use crate::report::migration::Migrated;
@@ -44,8 +44,14 @@ impl Exit {
         if stream.has_failure() { Exit::Attention } else { Exit::Done }
     }
 
-    pub fn of_explain(explanation: &Explanation) -> Exit {
-        if matches!(explanation.answer, Answer::Value(_)) { Exit::Done } else { Exit::Attention }
+    pub fn of_explain(explanations: &Explanations) -> Exit {
+        let mut answers = explanations.keys.iter().map(|key| &key.explanation.answer);
+        Exit::of_search(answers.all(|answer| matches!(answer, Answer::Value(_))))
+    }
+
+    /// As with grep, to find nothing is no success.
+    pub fn of_search(is_found: bool) -> Exit {
+        if is_found { Exit::Done } else { Exit::Attention }
     }
 
     pub fn of_diff(compared: &Compared) -> Exit {

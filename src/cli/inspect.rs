@@ -1,21 +1,88 @@
-//! The commands that only look: `render`, `explain` and `diff`.
+//! The commands that only look: `get`, `uses`, `nodes`, `render`, `explain` and `diff`.
 
-use super::args::inspect::{DiffArgs, ExplainArgs, InspectCommand, RenderArgs, RenderFormatArg};
+use super::args::inspect::{
+    AnswerFormatArg, DiffArgs, ExplainArgs, GetArgs, InspectCommand, NodesArgs, RenderArgs,
+    RenderFormatArg, UsesArgs,
+};
 use super::args::{GlobalArgs, TextFormatArg};
 use super::progress::ModelProgress;
 use super::{Exit, console, flags};
-use crate::app::{self, App, DiffRequest, ExplainRequest, RenderRequest, RequestedPaths, ViewName};
+use crate::app::{
+    self, App, DiffRequest, ExplainRequest, GetRequest, NodesRequest, Notice, RenderRequest,
+    RequestedPaths, UsesRequest, ViewName,
+};
 use crate::base::error::{Error, Result};
 use crate::report::comparison::{self, Compared};
-use crate::report::explanation;
 use crate::report::render::{MapFormat, RenderStream, view_text};
+use crate::report::usages::{self, UsageReport};
+use crate::report::values::{self, ValueReport};
+use crate::report::{explanation, node_names};
 
 pub fn run(global: &GlobalArgs, command: &InspectCommand) -> Result<Exit> {
     match command {
+        InspectCommand::Get(args) => get(global, args),
+        InspectCommand::Uses(args) => uses(global, args),
+        InspectCommand::Nodes(args) => nodes(global, args),
         InspectCommand::Render(args) => render(global, args),
         InspectCommand::Explain(args) => explain(global, args),
         InspectCommand::Diff(args) => diff(global, args),
     }
+}
+
+fn get(global: &GlobalArgs, args: &GetArgs) -> Result<Exit> {
+    let progress = ModelProgress::new();
+    let app = App::open(flags::settings(global), RequestedPaths::default(), &progress)?;
+    let found = app::get(&app, &GetRequest { key: &args.key, nodes: &args.nodes })?;
+
+    let options = flags::output_options(global, app.run_settings());
+    let report = app.in_pool(|| ValueReport::new(&found, options));
+    console::print(&match args.format {
+        AnswerFormatArg::Human => values::human(&report, options),
+        AnswerFormatArg::Json => values::json(&report),
+    })?;
+    console::tell_notices(&found.notices);
+    // To free the model would only delay the exit.
+    std::mem::forget(found);
+    Ok(Exit::of_search(!report.is_empty()))
+}
+
+fn uses(global: &GlobalArgs, args: &UsesArgs) -> Result<Exit> {
+    let request = match (&args.key, &args.class) {
+        (Some(key), None) => UsesRequest::Key(key),
+        (None, Some(class)) => UsesRequest::Class(class),
+        _ => return Err(Error::Refused("give a key, or --class NAME".to_owned())),
+    };
+    let progress = ModelProgress::new();
+    let app = App::open(flags::settings(global), RequestedPaths::default(), &progress)?;
+    let found = app::uses(&app, request)?;
+
+    let options = flags::output_options(global, app.run_settings());
+    let report = app.in_pool(|| UsageReport::new(&found, options));
+    console::print(&match args.format {
+        AnswerFormatArg::Human => usages::human(&report, options),
+        AnswerFormatArg::Json => usages::json(&report),
+    })?;
+    console::tell_notices(&found.answer.notices);
+    Ok(Exit::of_search(found.answer.is_found()))
+}
+
+fn nodes(global: &GlobalArgs, args: &NodesArgs) -> Result<Exit> {
+    let progress = ModelProgress::new();
+    let app = App::open(flags::settings(global), RequestedPaths::default(), &progress)?;
+    let request = NodesRequest { nodes: &args.nodes, class: args.class.as_deref() };
+    let mut found = app::nodes(&app, &request)?;
+
+    match args.format {
+        AnswerFormatArg::Human => {
+            let options = flags::output_options(global, app.run_settings());
+            console::print(&node_names::human(&found, options))?;
+            // A list of names has no verdict to say it in.
+            found.notices.extend(found.unseen.drain(..).map(Notice::Unseen));
+        }
+        AnswerFormatArg::Json => console::print(&node_names::json(&found))?,
+    }
+    console::tell_notices(&found.notices);
+    Ok(Exit::of_search(!found.nodes.is_empty()))
 }
 
 fn render(global: &GlobalArgs, args: &RenderArgs) -> Result<Exit> {
@@ -49,7 +116,7 @@ fn explain(global: &GlobalArgs, args: &ExplainArgs) -> Result<Exit> {
     let options = flags::output_options(global, app.run_settings());
     console::print(&explanation::human(&explained, options))?;
     console::tell_notices(&explained.notices);
-    Ok(Exit::of_explain(&explained.explanation))
+    Ok(Exit::of_explain(&explained))
 }
 
 fn explain_request(args: &ExplainArgs) -> Result<ExplainRequest<'_>> {

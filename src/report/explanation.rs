@@ -3,9 +3,9 @@
 
 use super::{OutputOptions, Page, Tone, unseen};
 use crate::analysis::explain::{
-    Answer, ExplainedLayer, ExplainedReference, Explanation, Fate, ReferenceSources,
+    Answer, ExplainedLayer, ExplainedReference, Explanation, Fate, ItemFate, ReferenceSources,
 };
-use crate::app::ExplainedKey;
+use crate::app::{ExplainedKey, Explanations};
 use crate::base::data::Value;
 use crate::base::{limits, wording};
 use crate::readers::KeyReads;
@@ -16,24 +16,30 @@ const INLINE_BYTES: usize = 100;
 
 const READERS_SHOWN: usize = 20;
 
-pub fn human(explained: &ExplainedKey, options: OutputOptions) -> String {
-    let ExplainedKey { subject, explanation, .. } = explained;
+pub fn human(explanations: &Explanations, options: OutputOptions) -> String {
     let mut page = Page::new(options);
-    write_answer(&mut page, subject, explanation);
+    for explained in &explanations.keys {
+        write_key(&mut page, explained);
+    }
+    page.into_trimmed_text()
+}
+
+fn write_key(page: &mut Page, explained: &ExplainedKey) {
+    let ExplainedKey { subject, explanation, .. } = explained;
+    write_answer(page, subject, explanation);
     if !explanation.layers.is_empty() {
         page.gap();
         page.line(0, Tone::Plain, "Layers, in merge order:");
         let view_fails = matches!(explanation.answer, Answer::Failure { .. });
-        LayerWriter { page: &mut page, view_fails }.layers(2, &explanation.layers);
+        LayerWriter { page, view_fails }.layers(2, &explanation.layers);
     }
     if let Some(reads) = &explained.reads {
         page.gap();
-        write_readers(&mut page, reads);
+        write_readers(page, reads);
         for part in &explained.unseen {
             page.line(0, Tone::Caution, &unseen::describe(part).sentence());
         }
     }
-    page.into_trimmed_text()
 }
 
 fn write_readers(page: &mut Page, reads: &KeyReads) {
@@ -96,7 +102,7 @@ impl LayerWriter<'_> {
         for (layer, number) in layers.iter().zip(1..) {
             let counts = layer.fate == Fate::Counts && !self.view_fails;
             let tone = if counts { Tone::Good } else { Tone::Plain };
-            let fate = self.fate(layer.fate, counting);
+            let fate = layer.item_fate.map_or(self.fate(layer.fate, counting), item_fate);
             self.page.line(indent, tone, &format!("{number}. {}  ({fate})", source(layer)));
             self.details(indent + 3, layer);
         }
@@ -159,6 +165,16 @@ impl LayerWriter<'_> {
                 self.page.line(indent + 2, Tone::Caution, &note);
             }
         }
+    }
+}
+
+fn item_fate(fate: ItemFate) -> &'static str {
+    match fate {
+        ItemFate::InList => "in the list",
+        ItemFate::Removed => "removed",
+        ItemFate::Removes => "removes it",
+        ItemFate::RemovesInVain => "a removal, but the list has it",
+        ItemFate::Mapped => "by class_mappings",
     }
 }
 

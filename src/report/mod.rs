@@ -17,6 +17,7 @@ mod location;
 mod markdown;
 mod message;
 pub mod migration;
+pub mod node_names;
 mod nodes;
 pub mod notices;
 mod options;
@@ -26,6 +27,8 @@ pub mod recovery;
 pub mod render;
 pub mod rule_tests;
 pub mod unseen;
+pub mod usages;
+pub mod values;
 mod wire;
 
 pub use error::{error, error_message};

@@ -40,8 +40,24 @@ pub fn line(notice: &Notice) -> String {
             format!("{id} only reports, and changes nothing; run `reclint check --select {id}`")
         }
         Notice::NoNodes => "this model has no nodes; use --class NAME to render a class".to_owned(),
-        Notice::FailingView { location, fault } => {
-            format!("reclass fails on this view: {location}: {}", fault.message())
+        Notice::NoNodesToAsk => {
+            "this model has no nodes; `uses` and `explain --class NAME` need none".to_owned()
+        }
+        Notice::UnknownName(unknown) => with_guess(&unknown.message, unknown.meant.as_deref(), ""),
+        Notice::KeyInNoNode { key, meant } => with_guess(
+            &format!("no node that was asked has `{key}`"),
+            meant.as_deref(),
+            "; `reclint uses` shows where a key is set",
+        ),
+        Notice::KeyInNoFile { key, meant } => {
+            with_guess(&format!("no file in sight names `{key}`"), meant.as_deref(), "")
+        }
+        Notice::ClassInNoNode(class) => format!(
+            "no node that was asked has `{class}`; `reclint uses --class` shows what includes a class"
+        ),
+        Notice::FailingView { subject, location, fault } => {
+            let subject = subject.as_deref().unwrap_or("this view");
+            format!("reclass fails on {subject}: {location}: {}", fault.message())
         }
         // This one reads as the end of the explanation above it.
         Notice::SimilarKey(key) => return format!("did you mean `{key}`?"),
@@ -52,6 +68,13 @@ pub fn line(notice: &Notice) -> String {
 /// For a format that has no verdict to say it in.
 pub fn of_unseen(part: &UnseenPart) -> String {
     format!("notice: not seen: {}; {}", part.what, part.remedy)
+}
+
+fn with_guess(message: &str, meant: Option<&str>, otherwise: &str) -> String {
+    match meant {
+        Some(meant) => format!("{message}; did you mean `{meant}`?"),
+        None => format!("{message}{otherwise}"),
+    }
 }
 
 fn lock_event(event: &LockEvent) -> String {

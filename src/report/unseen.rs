@@ -1,5 +1,6 @@
 //! The words for what a result does not cover, and for the remedy.
 
+use super::nodes::{Noun, some_names};
 use super::{Page, Tone};
 use crate::app::Unseen;
 use crate::base::data::Name;
@@ -104,7 +105,36 @@ pub fn describe(unseen: &Unseen) -> UnseenPart {
             format!("any new version of {}", wording::some_of(names, FORMULAS_SHOWN)),
             "add those formulas to the folder of --to-formulas, unless they stay as they are",
         ),
+        Unseen::FailingNodes(nodes) => failing_nodes(nodes),
+        Unseen::OpenValues(nodes) => open_values(nodes),
+        Unseen::TemplateMentions(places) => template_mentions(places),
     }
+}
+
+/// "4 nodes (a, b, c and 1 more)"
+fn counted(nodes: &[Name]) -> String {
+    format!("{} ({})", Noun::Node.count(nodes.len()), some_names(nodes, PATHS_SHOWN))
+}
+
+fn failing_nodes(nodes: &[Name]) -> UnseenPart {
+    UnseenPart::new(
+        format!("the values of {}, on which reclass fails", counted(nodes)),
+        "`reclint check` shows why",
+    )
+}
+
+fn open_values(nodes: &[Name]) -> UnseenPart {
+    UnseenPart::new(
+        format!("what open references give to this key in {}", counted(nodes)),
+        "`reclint explain NODE KEY` shows them; bring what defines them into sight",
+    )
+}
+
+fn template_mentions(places: &[String]) -> UnseenPart {
+    UnseenPart::new(
+        format!("what templates do with it at {}", wording::some_of(places, FORMULAS_SHOWN)),
+        "read those lines, or generate the files first",
+    )
 }
 
 fn broken_files(paths: &str, revision: Option<&str>) -> UnseenPart {

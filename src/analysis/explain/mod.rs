@@ -1,14 +1,17 @@
 //! `explain`: why a view has a value. The value and the fate of each layer come from a `Trace` of
 //! the resolution that `render` makes. This adds the references, within the limits on the output.
 
+mod names;
 mod naming;
 mod places;
 pub(super) mod targets;
 
 use foldhash::HashSet;
+pub use names::ItemFate;
 pub use places::{Includer, SourceLine};
 
 use self::places::IncludeChains;
+use super::question::{AskedSection, KeyQuestion};
 use crate::base::data::{Name, Value};
 use crate::base::fault::{Cause, Fault};
 use crate::base::key::Key;
@@ -21,7 +24,8 @@ use crate::resolve::{Hierarchy, View};
 pub struct Explanation {
     /// As a command line names it.
     pub key: String,
-    pub path: Key,
+    /// `None` for what is no parameter.
+    pub path: Option<Key>,
     pub answer: Answer,
     /// In the order of merging.
     pub layers: Vec<ExplainedLayer>,
@@ -55,6 +59,8 @@ pub struct ExplainedLayer {
     /// The start of what is written.
     pub written: Value,
     pub fate: Fate,
+    /// For an application or a class, which says more than `fate`.
+    pub item_fate: Option<ItemFate>,
     /// It is written for a copy of the key's parent, and reclass adds it to the original too.
     pub is_of_copy: bool,
     /// From the view's own file down to the file that includes this one.
@@ -80,28 +86,38 @@ pub enum ReferenceSources {
     TooDeep(String),
 }
 
-/// `key` is as the user wrote it.
-pub fn explain(hierarchy: &Hierarchy, view: &View, key: &str) -> Explanation {
+/// One for each key that `text` stands for, and at least one. `text` is as the user wrote it.
+pub fn explain(hierarchy: &Hierarchy, view: &View, text: &str) -> Vec<Explanation> {
     let model = &hierarchy.model;
     let mut trace = Trace::new(hierarchy, view);
-    let key = naming::find_key(&mut trace, model.syntax(), key);
     let failure = hierarchy.failure(view, &trace.resolved);
 
-    let mut explainer = Explainer::new(model, view, trace);
-    let layers = explainer.layers(&key, 0);
-    let own_failure = explainer.own_failure(hierarchy, view, failure.as_ref());
-    let other_failure = failure.filter(|_| own_failure.is_none());
-    let answer = match own_failure {
-        Some(fault) => Answer::Failure { location: model.locate_in(fault.place), fault },
-        None => explainer.answer(&key, &layers),
-    };
-    Explanation {
-        key: naming::spell(model.syntax(), &key),
-        path: key,
-        answer,
-        layers,
-        other_failure,
+    // A key that has just this name is meant first, even if it looks like a pattern.
+    let as_written = Key::of(&model.syntax().split_path(text));
+    let is_plain = trace.excerpt(&as_written).is_some();
+    let question = KeyQuestion::parse(text).ok().filter(|_| !is_plain);
+    let mut keys = Vec::new();
+    if let Some(question) = &question {
+        if let AskedSection::Names(list) = question.section {
+            return vec![names::explain(hierarchy, view, list, question, failure)];
+        }
+        keys = naming::matched_keys(&mut trace, model.syntax(), &question.pattern);
     }
+    let is_matched = !keys.is_empty();
+    if !is_matched {
+        keys.push(naming::find_key(&mut trace, model.syntax(), text));
+    }
+
+    let mut explainer = Explainer::new(model, view, trace);
+    let mut explanations = Vec::new();
+    for key in keys {
+        let mut explanation = explainer.explain(hierarchy, view, key, failure.as_ref());
+        if !is_matched && question.is_some() && !matches!(explanation.answer, Answer::Value(_)) {
+            explanation.key = text.to_owned();
+        }
+        explanations.push(explanation);
+    }
+    explanations
 }
 
 struct Explainer<'m> {
@@ -130,6 +146,29 @@ impl<'m> Explainer<'m> {
         let explained = HashSet::default();
         let room = limits::EXPLAINED_ENTRIES;
         Explainer { model, trace, chains, missing, explained, room, is_partial: false }
+    }
+
+    fn explain(
+        &mut self,
+        hierarchy: &Hierarchy,
+        view: &View,
+        key: Key,
+        failure: Option<&Fault>,
+    ) -> Explanation {
+        // Each key of a pattern is explained as if it were the only one.
+        self.explained.clear();
+        self.room = limits::EXPLAINED_ENTRIES;
+        self.is_partial = false;
+
+        let layers = self.layers(&key, 0);
+        let own_failure = self.own_failure(hierarchy, view, failure);
+        let other_failure = failure.filter(|_| own_failure.is_none()).cloned();
+        let answer = match own_failure {
+            Some(fault) => Answer::Failure { location: self.model.locate_in(fault.place), fault },
+            None => self.answer(&key, &layers),
+        };
+        let spelt = naming::spell(self.model.syntax(), &key);
+        Explanation { key: spelt, path: Some(key), answer, layers, other_failure }
     }
 
     /// The first fault that may bear on the explained keys. `failure` is what `render` reports.
@@ -234,6 +273,7 @@ impl<'m> Explainer<'m> {
             key: layer.key,
             written,
             fate: layer.fate,
+            item_fate: None,
             is_of_copy: layer.is_of_copy,
             chain: self.chains.of(layer.place.doc),
             references,

@@ -1,6 +1,7 @@
 //! How the command line of `explain` names a key: its levels are divided by the model's delimiter,
-//! and one inside a name has a backslash before it.
+//! and one inside a name has a backslash before it. Or else it is a pattern, as rules write them.
 
+use crate::analysis::values;
 use crate::base::data::Name;
 use crate::base::key::{Key, Pattern, Segment};
 use crate::base::{lookalike, wording};
@@ -14,6 +15,9 @@ pub fn find_key(trace: &mut Trace<'_>, syntax: &Syntax, text: &str) -> Key {
     {
         return selected;
     }
+    if text.contains("[\"") && trace.excerpt(&Key::of(&syntax.split_path(text))).is_none() {
+        return Key::parse(text);
+    }
     // To a reference, the backslash is a part of the name. A key that has it is meant first.
     let names = syntax.split_path(text);
     let as_written = Key::of(&names);
@@ -25,16 +29,33 @@ pub fn find_key(trace: &mut Trace<'_>, syntax: &Syntax, text: &str) -> Key {
     Key(names.iter().map(unescape).collect())
 }
 
+/// The keys of the view that a pattern with wildcards matches.
+pub fn matched_keys(trace: &mut Trace<'_>, syntax: &Syntax, pattern: &Pattern) -> Vec<Key> {
+    if pattern.wildcards() == 0 {
+        return Vec::new();
+    }
+    let mut keys = search_view(trace, syntax, pattern);
+    keys.retain(|key| values::is_wanted(pattern, key));
+    keys
+}
+
+fn search_view(trace: &mut Trace<'_>, syntax: &Syntax, pattern: &Pattern) -> Vec<Key> {
+    let start = pattern.fixed_start();
+    let Some(value) = trace.value(&start) else { return Vec::new() };
+    let tree = Node::from_value(value, syntax);
+    let hits = search::find_exact(&tree, &pattern.after_fixed_start());
+    hits.iter().map(|hit| start.join(&hit.key)).collect()
+}
+
 /// A key that selects items of a list, as `a:[name=b]:c` does, means the last that it matches.
 fn selected_key(trace: &mut Trace<'_>, syntax: &Syntax, text: &str) -> Option<Key> {
-    let pattern = Pattern::parse(text).ok()?;
-    let start = pattern.fixed_start();
-    let tree = Node::from_value(trace.value(&start)?, syntax);
-    let last = search::find_exact(&tree, &pattern.after_fixed_start()).pop()?;
-    Some(start.join(&last.key))
+    search_view(trace, syntax, &Pattern::parse(text).ok()?).pop()
 }
 
 pub fn spell(syntax: &Syntax, key: &Key) -> String {
+    if syntax.delimiter == ":" {
+        return key.as_pattern_text();
+    }
     let escaped = escaped_delimiter(syntax);
     let spell_level = |level: &Segment| {
         let unescaped = level.to_string().replace(&escaped, &syntax.delimiter);

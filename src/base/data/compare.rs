@@ -15,7 +15,8 @@ pub struct Difference {
     pub after: Option<Value>,
 }
 
-/// For a reader: list items that have a `name` are matched by it, and other lists differ whole.
+/// For a reader: list items that have a `name` are matched by it, and other lists differ whole. So
+/// does a list whose named items are in another order, beside what differs in those items.
 pub fn differences(before: &Value, after: &Value) -> Vec<Difference> {
     ValueComparer::run(CompareGoal::AllDifferences, before, after)
 }
@@ -62,17 +63,24 @@ impl ValueComparer {
                     && let Some(old) = items_by_name(old)
                     && let Some(new) = items_by_name(new)
                 {
+                    if shared_names(&old, &new) != shared_names(&new, &old) {
+                        self.record(before, after);
+                    }
                     return self.compare_members(&old, &new, Segment::Named);
                 }
             }
             _ => {}
         }
-        let key = self.key.clone();
-        self.found.push(Difference { key, before: before.cloned(), after: after.cloned() });
+        self.record(before, after);
         match self.goal {
             CompareGoal::AllDifferences => ControlFlow::Continue(()),
             CompareGoal::FirstDifference => ControlFlow::Break(()),
         }
+    }
+
+    fn record(&mut self, before: Option<&Value>, after: Option<&Value>) {
+        let key = self.key.clone();
+        self.found.push(Difference { key, before: before.cloned(), after: after.cloned() });
     }
 
     fn compare_members<V: Borrow<Value>>(
@@ -114,6 +122,25 @@ impl ValueComparer {
         self.key.pop();
         ControlFlow::Continue(())
     }
+}
+
+impl Value {
+    /// The `name` of each item, if this is a list in which each has one of its own.
+    pub fn item_names(&self) -> Option<Vec<Name>> {
+        let Value::List(items) = self else { return None };
+        Some(items_by_name(items)?.into_iter().map(|(name, _)| name).collect())
+    }
+
+    /// For two lists of named items: the names that both have, in the order of this one.
+    pub fn names_shared_with(&self, other: &Value) -> Option<Vec<Name>> {
+        let (Value::List(own), Value::List(other)) = (self, other) else { return None };
+        Some(shared_names(&items_by_name(own)?, &items_by_name(other)?))
+    }
+}
+
+fn shared_names(own: &[(Name, &Value)], other: &[(Name, &Value)]) -> Vec<Name> {
+    let others: HashSet<Name> = other.iter().map(|(name, _)| *name).collect();
+    own.iter().map(|(name, _)| *name).filter(|name| others.contains(name)).collect()
 }
 
 /// The items by name, if each has one of its own.

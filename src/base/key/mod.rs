@@ -1,6 +1,7 @@
 //! Paths into data, such as `linux:system:name`, and patterns that match them.
 
 mod pattern;
+mod quoting;
 
 use std::borrow::Borrow;
 use std::fmt;
@@ -46,9 +47,43 @@ impl fmt::Display for Segment {
 pub struct Key(pub Vec<Segment>);
 
 impl Key {
-    /// A key with no wildcards, split at colons.
+    /// A key with no wildcards, split at the colons that are outside a level such as `["a:b"]`.
     pub fn parse(text: &str) -> Key {
-        Key(text.split(':').map(Segment::name).collect())
+        let mut key = Key::default();
+        let mut rest = text;
+        loop {
+            let length = if let Some(quoted) = quoting::at_start(rest) {
+                key.push(Segment::name(&quoted.name));
+                quoted.length
+            } else {
+                let length = rest.find(':').unwrap_or(rest.len());
+                key.push(Segment::name(&rest[..length]));
+                length
+            };
+            let Some(later) = rest[length..].strip_prefix(':') else { return key };
+            rest = later;
+        }
+    }
+
+    /// The text of a pattern that matches just this key. It also quotes names such as `*`.
+    pub fn as_pattern_text(&self) -> String {
+        self.spell(|name| !pattern::is_plain_name(name))
+    }
+
+    /// The names as they are, with colons between them. That may not read back as this key.
+    pub fn unquoted(&self) -> String {
+        self.spell(|_| false)
+    }
+
+    fn spell(&self, needs_quotes: impl Fn(&str) -> bool) -> String {
+        let mut levels = Vec::new();
+        for segment in self.iter() {
+            levels.push(match segment {
+                Segment::Name(name) if needs_quotes(name.as_str()) => quoting::quote(name.as_str()),
+                other => other.to_string(),
+            });
+        }
+        levels.join(":")
     }
 
     pub fn of(names: &[Name]) -> Key {
@@ -116,6 +151,6 @@ impl DerefMut for Key {
 
 impl fmt::Display for Key {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.iter().map(Segment::to_string).collect::<Vec<_>>().join(":"))
+        out.write_str(&self.spell(quoting::would_divide))
     }
 }

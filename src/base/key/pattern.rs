@@ -1,4 +1,4 @@
-//! Key patterns as rules write them: `app:{web,db}:log:*`, `**`, `[name=x]`, `$1`.
+//! Key patterns as rules write them: `app:{web,db}:log:*`, `**`, `[name=x]`, `["a:b"]`, `$1`.
 
 mod captures;
 mod destination;
@@ -9,8 +9,9 @@ use std::fmt;
 
 pub use captures::Captures;
 pub use level::{Level, LevelMatch};
+pub(super) use parse::is_plain_name;
 
-use super::{Key, Segment};
+use super::{Key, Segment, quoting};
 use crate::base::data::Name;
 use captures::CaptureNumber;
 
@@ -24,6 +25,39 @@ pub struct Pattern {
 impl Pattern {
     pub fn parse(text: &str) -> Result<Pattern, String> {
         Ok(Pattern { levels: parse::parse_levels(text)?, text: text.to_owned() })
+    }
+
+    /// For the commands that only look. They also take `a\:b` for a name with a colon, with or
+    /// without that backslash, and a `$1` is just text to them.
+    pub fn parse_question(text: &str) -> Result<Pattern, String> {
+        let mut texts = parse::split_levels(text).into_iter();
+        let mut divided = Vec::new();
+        let mut escaped = Vec::new();
+        while let Some(first) = texts.next() {
+            let mut name = first.to_owned();
+            while name.ends_with('\\')
+                && let Some(next) = texts.next()
+            {
+                name.push(':');
+                name.push_str(next);
+            }
+            let is_escaped = name.len() > first.len();
+            divided.push(if is_escaped { quoting::quote(&name) } else { name });
+            escaped.push(is_escaped);
+        }
+
+        let mut levels = Vec::new();
+        for (level, is_escaped) in parse::parse_levels(&divided.join(":"))?.into_iter().zip(escaped)
+        {
+            levels.push(match level {
+                Level::Name(name) if is_escaped => {
+                    Level::OneOf(vec![name, Name::new(&name.as_str().replace("\\:", ":"))])
+                }
+                Level::Filled(text) => Level::Name(Name::new(&text)),
+                other => other,
+            });
+        }
+        Ok(Pattern { levels, text: text.to_owned() })
     }
 
     pub fn wildcards(&self) -> usize {
@@ -63,14 +97,21 @@ impl Pattern {
         let mut levels = Vec::new();
         for level in &self.levels {
             if let Level::Filled(text) = level {
-                for name in captures.expand(text).split(':') {
-                    levels.push(Level::Name(Name::new(name)));
-                }
+                let names = captures.expand_to_key(text);
+                levels.extend(names.iter().filter_map(|name| name.as_name()).map(Level::Name));
             } else {
                 levels.push(level.clone());
             }
         }
-        Pattern { levels, text: captures.expand(&self.text) }
+
+        let mut texts = Vec::new();
+        for text in parse::split_levels(&self.text) {
+            texts.push(match parse::parse_level(text) {
+                Ok(Level::Filled(_)) => captures.expand_to_key(text).to_string(),
+                _ => text.to_owned(),
+            });
+        }
+        Pattern { levels, text: texts.join(":") }
     }
 
     /// Fills in `$n`. A selector stands for the item that `source` goes through at that level.
@@ -125,6 +166,20 @@ impl Pattern {
     /// Matches a whole key. A selector fits any index, since a key does not show the item.
     pub fn captures(&self, key: &[Segment]) -> Option<Captures> {
         match_levels(&self.levels, key).map(Captures)
+    }
+
+    /// Whether it may match something below a key.
+    pub fn may_match_below(&self, key: &[Segment]) -> bool {
+        for (position, level) in self.levels.iter().enumerate() {
+            let Some(&segment) = key.get(position) else { return true };
+            if *level == Level::Deep {
+                return true;
+            }
+            if !level.matches(segment) {
+                return false;
+            }
+        }
+        false
     }
 
     fn with_levels(&self, levels: Vec<Level>) -> Pattern {

@@ -40,6 +40,12 @@ pub struct MarkedText {
     pub marked: Span,
 }
 
+impl Cleared<MarkedText> {
+    pub fn into_text(self) -> Cleared<String> {
+        Cleared::new(self.text.clone())
+    }
+}
+
 impl<'a> Gate<'a> {
     pub fn new(sources: SecretSources<'a>, options: OutputOptions) -> Gate<'a> {
         Gate { sources: (!options.show_secrets).then_some(sources), secrets: OnceCell::new() }
@@ -81,6 +87,10 @@ impl<'a> Gate<'a> {
             Help::DidYouMean(meant) => Help::DidYouMean(self.hide_in_message(meant)),
             Help::Advice(advice) => Help::Advice(self.hide_in_message(advice)),
         })
+    }
+
+    pub fn value(&self, key: &Key, value: &Value) -> Cleared<Value> {
+        Cleared::new(self.hide_in_value(key, value.clone()))
     }
 
     /// Effects that differ only in their secrets stay apart.

@@ -9,14 +9,17 @@ mod big_integers;
 mod change;
 pub mod check;
 pub mod diff;
+pub mod get;
 pub mod gitlab;
 pub mod migrate;
+pub mod nodes;
 pub mod recover;
 pub mod render;
 pub mod rules;
 pub mod sarif;
 #[cfg(test)]
 mod tests;
+pub mod uses;
 
 use big_integers::BigIntegerFormatter;
 use schemars::JsonSchema;

@@ -7,7 +7,7 @@ use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
 use serde_json::Value;
 
-use super::{check, diff, migrate, recover, render, rules};
+use super::{check, diff, get, migrate, nodes, recover, render, rules, uses};
 use crate::base::generated::assert_up_to_date;
 
 fn schema<T: JsonSchema>() -> Schema {
@@ -39,6 +39,9 @@ fn the_schemas_are_up_to_date() {
     let schemas = [
         ("check", schema::<check::Report<'_>>()),
         ("diff", schema::<diff::Report<'_>>()),
+        ("get", schema::<get::Report<'_>>()),
+        ("nodes", schema::<nodes::Report<'_>>()),
+        ("uses", schema::<uses::Report<'_>>()),
         ("migrate", schema::<migrate::Report<'_>>()),
         ("recover", schema::<recover::Report<'_>>()),
         ("render", render_schema()),

@@ -1,6 +1,6 @@
 //! What the wildcards of a pattern matched, and the `$n` that stand for it.
 
-use crate::base::key::Key;
+use crate::base::key::{Key, Segment};
 
 /// What each wildcard of a pattern matched.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -14,19 +14,31 @@ impl Captures {
 
     /// The text with each `$n` filled in. One that stands for nothing stays as it is.
     pub fn expand(&self, text: &str) -> String {
+        self.expand_to_key(text).unquoted()
+    }
+
+    /// The same as a key. Only a `$n` that stands for several levels divides it.
+    pub(super) fn expand_to_key(&self, text: &str) -> Key {
+        let mut expanded = Key::default();
         let mut parts = text.split('$');
-        let mut expanded = parts.next().unwrap_or_default().to_owned();
+        let mut name = parts.next().unwrap_or_default().to_owned();
         for part in parts {
             if let Some(written) = CaptureNumber::after_dollar(part)
                 && let Some(key) = self.get(written.number)
             {
-                expanded.push_str(&key.to_string());
-                expanded.push_str(written.rest);
+                for (position, segment) in key.iter().enumerate() {
+                    if position > 0 {
+                        expanded.push(Segment::name(&std::mem::take(&mut name)));
+                    }
+                    name.push_str(&segment.to_string());
+                }
+                name.push_str(written.rest);
             } else {
-                expanded.push('$');
-                expanded.push_str(part);
+                name.push('$');
+                name.push_str(part);
             }
         }
+        expanded.push(Segment::name(&name));
         expanded
     }
 }

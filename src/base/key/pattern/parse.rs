@@ -2,6 +2,7 @@
 
 use super::{CaptureNumber, Level};
 use crate::base::data::Name;
+use crate::base::key::quoting;
 use crate::base::limits;
 
 pub(super) fn parse_levels(text: &str) -> Result<Vec<Level>, String> {
@@ -19,12 +20,21 @@ pub(super) fn parse_levels(text: &str) -> Result<Vec<Level>, String> {
     Ok(levels)
 }
 
-fn split_levels(text: &str) -> Vec<&str> {
+/// Whether a pattern takes the text for one level with just that name.
+pub fn is_plain_name(text: &str) -> bool {
+    !text.contains(':') && parse_level(text) == Ok(Level::Name(Name::new(text)))
+}
+
+pub(super) fn split_levels(text: &str) -> Vec<&str> {
     let mut levels = Vec::new();
     let mut rest = text;
     loop {
-        // A selector's value may hold colons.
-        let skip = if rest.starts_with('[') { rest.find(']').unwrap_or(0) } else { 0 };
+        // A quoted name and a selector's value may hold colons.
+        let skip = match quoting::at_start(rest) {
+            Some(quoted) => quoted.length,
+            None if rest.starts_with('[') => rest.find(']').unwrap_or(0),
+            None => 0,
+        };
         let Some(colon) = rest[skip..].find(':') else {
             levels.push(rest);
             return levels;
@@ -34,13 +44,17 @@ fn split_levels(text: &str) -> Vec<&str> {
     }
 }
 
-fn parse_level(text: &str) -> Result<Level, String> {
+pub(super) fn parse_level(text: &str) -> Result<Level, String> {
     if text.is_empty() {
         return Err("it has an empty level".to_owned());
     }
+    if let Some(quoted) = quoting::at_start(text) {
+        return Ok(Level::Name(Name::new(&quoted.name)));
+    }
     if text.starts_with('[') {
+        let other = if text.contains([':', '"']) { r#", or like `["a:b"]`"# } else { "" };
         return parse_selector(text)
-            .ok_or_else(|| format!("`{text}` must look like `[name=value]`"));
+            .ok_or_else(|| format!("`{text}` must look like `[name=value]`{other}"));
     }
     if CaptureNumber::all_in(text).next().is_some() {
         return Ok(Level::Filled(text.to_owned()));

@@ -1,6 +1,6 @@
 //! What patterns find in a tree, and where a destination sends each key.
 
-use crate::base::key::Pattern;
+use crate::base::key::{Captures, Key, Pattern, Segment};
 use crate::syntax::reference::Syntax;
 use crate::syntax::yaml::{self, Flavor, search};
 
@@ -13,6 +13,7 @@ users:
 - {name: 'b:c', id: '8'}
 ~forced: {level: 1}
 hosts: {'web{{ n }}': {ip: 1}}
+images: {'shop:v1': {tag: 1}, '[::1]:80': 2, 'dir\\': {x: 3}, '*': 4}
 ";
 
 /// Each row is a pattern or `FROM -> TO`, and the keys that come of it or the cause of its
@@ -85,6 +86,41 @@ fn selectors() {
         ("users:[name=zed]", ""),
         ("app:[port=80]", ""),
     ]);
+}
+
+#[test]
+fn quoted_names() {
+    check(&[
+        (r#"images:["shop:v1"]:tag"#, r#"images:["shop:v1"]:tag"#),
+        (r#"images:["[::1]:80"]"#, r#"images:["[::1]:80"]"#),
+        (r#"images:["*"]"#, "images:*"),
+        (r"images:dir\:x", r"images:dir\:x"),
+        (r"images:shop\:v1", ""),
+        ("images:shop* -> new:old_$1", r#"new:["old_:v1"]"#),
+        (r#"app:web -> ["a:$1"]:b"#, r#"["a:$1"]:b"#),
+        ("images:[shop:v1]", r#"`[shop:v1]` must look like `[name=value]`, or like `["a:b"]`"#),
+    ]);
+}
+
+#[test]
+fn a_printed_key_reads_back() {
+    for name in ["a:b", ":", "a::b", "[::1]:80", "a=b:c", "\"]:\\", "[\"a\"]", "é:\n", "$1:*"] {
+        let key = Key(vec![Segment::name("top"), Segment::name(name), Segment::name("end")]);
+        assert_eq!(Key::parse(&key.to_string()), key);
+        assert_eq!(Pattern::parse(&key.to_string()).unwrap().fixed_start(), key);
+    }
+    for name in ["*", "", "{a}", "$1", "[a=b]", "a\\:b"] {
+        let key = Key(vec![Segment::name(name)]);
+        assert_eq!(Pattern::parse(&key.as_pattern_text()).unwrap().fixed_start(), key);
+    }
+}
+
+#[test]
+fn a_captured_name_with_a_colon_stays_one_level() {
+    let captures = Captures(vec![Key(vec![Segment::name("a:b")]), Key::parse("c:d")]);
+    let bound = Pattern::parse("x:on_$1:$2").unwrap().bind(&captures);
+    assert_eq!(bound.to_string(), r#"x:["on_a:b"]:c:d"#);
+    assert_eq!(bound.fixed_start(), Key::parse(&bound.to_string()));
 }
 
 #[test]
