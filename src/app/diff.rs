@@ -2,7 +2,7 @@
 //! other formulas.
 
 use super::revisions::RevisionPair;
-use super::{App, Unseen, notice, renames, revisions, unseen, upgrade};
+use super::{App, Unseen, diff_part, notice, renames, revisions, unseen, upgrade};
 use crate::analysis::diff::{self, Comparison};
 use crate::analysis::unread::upgrade::DroppedKey;
 use crate::base::dialect::DialectName;
@@ -22,6 +22,10 @@ pub struct DiffRequest<'a> {
     pub switch_to: Option<DialectName>,
     /// The folders of the formulas of the new side.
     pub to_formulas: &'a [String],
+    /// Names or globs. With none, all nodes are compared.
+    pub nodes: &'a [String],
+    /// Patterns. With none, all keys are compared.
+    pub keys: &'a [String],
 }
 
 impl DiffRequest<'_> {
@@ -36,6 +40,9 @@ pub struct RevisionDiff {
     /// With `to_formulas`, the keys that stop being read.
     pub dropped: Option<Vec<DroppedKey>>,
     pub views: ComparedViews,
+    /// The globs and the patterns that the comparison is limited to.
+    pub only_nodes: Vec<String>,
+    pub only_keys: Vec<String>,
     pub unseen: Vec<Unseen>,
     pub old: Hierarchy,
     pub new: Hierarchy,
@@ -95,14 +102,18 @@ pub fn diff(app: &App<'_>, request: &DiffRequest<'_>) -> Result<RevisionDiff> {
         // A file that breaks only now makes its nodes fail, and the report says so.
         unseen.extend(unseen::broken_files(&old, has_revision.then_some(&sides.old), |_| false));
 
+        let part = diff_part::find(app, request, [&old, &new])?;
         let mut dropped = None;
         if !request.to_formulas.is_empty() {
-            dropped = Some(upgrade::compare_formulas(app, &old, &new, &mut unseen)?);
+            let keys = dropped.insert(upgrade::compare_formulas(app, &old, &new, &mut unseen)?);
+            diff_part::narrow_dropped(keys, &part);
         }
 
-        let mut comparison = diff::compare(&old, &new);
+        let mut comparison = diff::compare(&old, &new, &part);
         suggest_renamed_classes(&new.model, &sides, &mut comparison);
-        Ok(RevisionDiff { comparison, dropped, views: compared_views(&new), unseen, old, new })
+        let views = compared_views(&new);
+        let (only_nodes, only_keys) = (request.nodes.to_vec(), request.keys.to_vec());
+        Ok(RevisionDiff { comparison, dropped, views, only_nodes, only_keys, unseen, old, new })
     })
 }
 

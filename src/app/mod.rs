@@ -8,6 +8,7 @@
 mod catalogue;
 mod check;
 mod diff;
+mod diff_part;
 mod explain;
 mod formula_revisions;
 mod get;

@@ -12,7 +12,7 @@ use crate::app::{
     RequestedPaths, UsesRequest, ViewName,
 };
 use crate::base::error::{Error, Result};
-use crate::report::comparison::{self, Compared};
+use crate::report::comparison::{self, Compared, DiffDetail};
 use crate::report::render::{MapFormat, RenderStream, view_text};
 use crate::report::usages::{self, UsageReport};
 use crate::report::values::{self, ValueReport};
@@ -137,15 +137,18 @@ fn diff(global: &GlobalArgs, args: &DiffArgs) -> Result<Exit> {
             new: args.new.as_deref(),
             switch_to: args.switch_to,
             to_formulas: &args.to_formulas,
+            nodes: &args.node,
+            keys: &args.key,
         },
     )?;
 
     let options = flags::output_options(global, app.run_settings());
     let compared = app.in_pool(|| Compared::new(diff, options));
+    let detail = if args.stat { DiffDetail::Stat } else { DiffDetail::Full };
     let text = match args.format {
-        TextFormatArg::Human => comparison::human(&compared, options),
+        TextFormatArg::Human => comparison::human(&compared, detail, options),
         TextFormatArg::Json => comparison::json(&compared),
-        TextFormatArg::Markdown => comparison::markdown(&compared),
+        TextFormatArg::Markdown => comparison::markdown(&compared, detail),
     };
     console::print(&text)?;
     Ok(Exit::of_diff(&compared))

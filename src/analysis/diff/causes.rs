@@ -8,9 +8,10 @@ use crate::base::key::{Key, Segment};
 use crate::base::limits;
 use crate::base::span::DocSpan;
 use crate::model::Model;
+use crate::resolve::trace::Trace;
 use crate::resolve::{Hierarchy, View};
 
-/// One view under one engine.
+/// One view under one engine, or in one revision.
 pub(super) struct EngineSide<'m> {
     model: &'m Model,
     view: &'m View,
@@ -29,12 +30,16 @@ impl<'m> EngineSide<'m> {
         }
     }
 
-    fn value(&mut self, key: &Key) -> Option<Value> {
+    pub fn trace(&mut self) -> &mut Trace<'m> {
+        self.origins.trace()
+    }
+
+    pub fn value(&mut self, key: &Key) -> Option<Value> {
         self.origins.trace().value(key).cloned()
     }
 
     /// An item that is known by its `name` gets its position, which the layers know it by.
-    fn with_positions(&mut self, key: &Key) -> Option<Key> {
+    pub fn with_positions(&mut self, key: &Key) -> Option<Key> {
         let mut plain = Key::default();
         for &segment in key.iter() {
             let level = match segment {
@@ -116,7 +121,11 @@ fn of_key(old: &mut EngineSide<'_>, new: &mut EngineSide<'_>, mut key: Key) -> O
     cause
 }
 
-fn differing_part(old: &mut EngineSide<'_>, new: &mut EngineSide<'_>, mut key: Key) -> Key {
+pub(super) fn differing_part(
+    old: &mut EngineSide<'_>,
+    new: &mut EngineSide<'_>,
+    mut key: Key,
+) -> Key {
     let (mut before, mut after) = (old.value(&key), new.value(&key));
     while let (Some(own), Some(other)) = (&before, &after) {
         if let (Value::List(own), Value::List(other)) = (own, other) {

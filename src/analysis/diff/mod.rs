@@ -1,24 +1,44 @@
 //! `diff`: what each node and document gets in two states of a model.
 
 mod causes;
+mod changed_file;
+mod key_filter;
 mod subjects;
 #[cfg(test)]
 mod tests;
 
 use std::cell::LazyCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashSet;
 use rayon::prelude::*;
 
 use self::causes::EngineSide;
-use crate::analysis::effects::{self, Effects, ResolvedView};
+use self::changed_file::FileBlame;
+pub use self::key_filter::may_concern;
+use crate::analysis::effects::{Effects, ResolvedView};
 use crate::analysis::open_references::newly_open;
+use crate::analysis::question::KeyQuestion;
 use crate::base::data::{Difference, Name};
 use crate::base::fault::{Cause, Fault};
 use crate::base::key::Key;
 use crate::model::Model;
 use crate::resolve::{Hierarchy, ModelChange, Resolved, View};
+
+/// What a comparison is limited to.
+#[derive(Default)]
+pub struct ComparedPart {
+    /// `None` for all.
+    pub names: Option<BTreeSet<&'static str>>,
+    /// With none, all keys count.
+    pub keys: Vec<KeyQuestion>,
+}
+
+impl ComparedPart {
+    pub fn admits(&self, name: Name) -> bool {
+        self.names.as_ref().is_none_or(|names| names.contains(name.as_str()))
+    }
+}
 
 #[derive(Default)]
 pub struct Comparison {
@@ -31,6 +51,8 @@ pub struct Comparison {
     pub added: Vec<Name>,
     pub removed: Vec<Name>,
     pub effects: Effects,
+    /// The same by the path of the file that causes them, or `None` where that was not found.
+    pub by_file: BTreeMap<Option<String>, Effects>,
     /// How many nodes and documents both states have.
     pub compared: usize,
 }
@@ -66,10 +88,10 @@ impl Comparison {
                 self.broken.push(BrokenView { name, fault, missing_class });
             }
             ViewChange::Mended => self.mended.push(name),
-            ViewChange::Data(data) => self.effects.add(name, data),
-            ViewChange::CausedData(data) => {
-                for (difference, cause) in data {
-                    self.effects.add_with_cause(name, difference, Some(cause));
+            ViewChange::Data(data) => {
+                for CausedDifference { difference, file, line } in data {
+                    self.effects.add_with_cause(name, difference.clone(), line.clone());
+                    self.by_file.entry(file).or_default().add_with_cause(name, difference, line);
                 }
             }
         }
@@ -103,26 +125,36 @@ enum ViewChange {
     /// With its first fault.
     Broken(Fault),
     Mended,
-    Data(Vec<Difference>),
-    /// Between two engines: each difference with the `path:line` that causes it.
-    CausedData(Vec<(Difference, String)>),
+    Data(Vec<CausedDifference>),
+}
+
+struct CausedDifference {
+    difference: Difference,
+    file: Option<String>,
+    /// Between two engines, the `path:line` that they read differently.
+    line: Option<String>,
 }
 
 /// The differences of a large model are grouped after this many views, before they pile up.
 const VIEWS_PER_BATCH: usize = 256;
 
-pub fn compare(old: &Hierarchy, new: &Hierarchy) -> Comparison {
+/// The views that a comparison takes from one state, by the names that it gives them.
+pub fn subjects(hierarchy: &Hierarchy) -> BTreeMap<Name, &View> {
+    subjects::by_name(hierarchy)
+}
+
+pub fn compare(old: &Hierarchy, new: &Hierarchy, part: &ComparedPart) -> Comparison {
     let before = subjects::by_name(old);
     let after = subjects::by_name(new);
     let mut comparison = Comparison::default();
     for &name in before.keys() {
-        if !after.contains_key(&name) {
+        if part.admits(name) && !after.contains_key(&name) {
             comparison.removed.push(name);
         }
     }
 
     let mut views = Vec::new();
-    for (&name, &new_view) in &after {
+    for (&name, &new_view) in after.iter().filter(|(name, _)| part.admits(**name)) {
         let old_view = before.get(&name).copied();
         match old_view {
             Some(_) => comparison.compared += 1,
@@ -139,7 +171,7 @@ pub fn compare(old: &Hierarchy, new: &Hierarchy) -> Comparison {
     let change = ModelChange::new(old, &new.model);
     for batch in views.chunks(VIEWS_PER_BATCH) {
         let differences: Vec<Option<ViewDifference>> =
-            batch.par_iter().map(|view| difference(old, new, &change, view)).collect();
+            batch.par_iter().map(|view| difference(old, new, &change, view, &part.keys)).collect();
         for (view, difference) in batch.iter().zip(differences) {
             if let Some(mut difference) = difference {
                 // A node that only has a new name brings its open references along.
@@ -160,6 +192,7 @@ fn difference(
     new: &Hierarchy,
     change: &ModelChange<'_>,
     view: &ComparedView<'_>,
+    keys: &[KeyQuestion],
 ) -> Option<ViewDifference> {
     let ComparedView { old_view, new_view, .. } = *view;
     if old_view.is_some_and(|old_view| !change.may_change_result(old_view, new_view.root)) {
@@ -186,31 +219,41 @@ fn difference(
         Some(fault) if !failed => ViewChange::Broken(fault.clone()),
         None if failed => ViewChange::Mended,
         _ => {
-            let data = before.map(|then| effects::between(then, after)).unwrap_or_default();
-            match old_view {
-                Some(old_view) if switches_engine && !data.is_empty() => with_causes(
-                    EngineSide::new(old, old_view),
-                    EngineSide::new(new, new_view),
-                    data,
-                ),
-                _ => ViewChange::Data(data),
-            }
+            let data =
+                before.map(|then| key_filter::between(then, after, keys)).unwrap_or_default();
+            ViewChange::Data(match old_view {
+                Some(old_view) if !data.is_empty() => {
+                    with_causes([old, new], [old_view, new_view], data)
+                }
+                _ => Vec::new(),
+            })
         }
     };
     Some(ViewDifference { change, opened, fails_on_both_engines })
 }
 
+/// Each pair is the old side and then the new one.
 fn with_causes(
-    mut old: EngineSide<'_>,
-    mut new: EngineSide<'_>,
+    sides: [&Hierarchy; 2],
+    views: [&View; 2],
     data: Vec<Difference>,
-) -> ViewChange {
+) -> Vec<CausedDifference> {
     let mut caused = Vec::new();
-    for difference in data {
-        let cause = causes::of(&mut old, &mut new, &difference);
-        caused.push((difference, cause));
+    if sides[0].model.dialect() == sides[1].model.dialect() {
+        let mut blame = FileBlame::new(sides, views);
+        for difference in data {
+            caused.push(CausedDifference { file: blame.of(&difference), line: None, difference });
+        }
+        return caused;
     }
-    ViewChange::CausedData(caused)
+
+    let [mut old, mut new] = [0, 1].map(|side| EngineSide::new(sides[side], views[side]));
+    for difference in data {
+        let line = causes::of(&mut old, &mut new, &difference);
+        let file = line.rsplit_once(':').map(|(path, _)| path.to_owned());
+        caused.push(CausedDifference { difference, file, line: Some(line) });
+    }
+    caused
 }
 
 /// The first one.

@@ -1,13 +1,13 @@
 use std::collections::BTreeSet;
 
-use super::{BrokenView, compare};
+use super::{BrokenView, ComparedPart, compare};
 use crate::model::{DocKind, File, FileChange, Model};
 use crate::resolve::samples::{Generator, MODELS, spoil_first_view};
 use crate::resolve::{Hierarchy, Scope};
 
 /// What a comparison says of each view that it names.
 fn spell_comparison(old: &Hierarchy, new: &Hierarchy) -> BTreeSet<String> {
-    let comparison = compare(old, new);
+    let comparison = compare(old, new, &ComparedPart::default());
     let mut said = BTreeSet::new();
     for BrokenView { name, fault, .. } in comparison.broken {
         said.insert(format!("{name} breaks: {fault}"));

@@ -1,8 +1,10 @@
-//! The report of `diff`: what changes, once for each set of nodes that it changes for.
+//! The report of `diff`: what changes, by the file that causes it, and once for each set of nodes
+//! that it changes for.
 
 mod human;
 mod markdown;
 mod outline;
+mod summary;
 pub(super) mod upgrade;
 
 use std::cmp::Reverse;
@@ -11,20 +13,24 @@ use std::collections::BTreeMap;
 pub use human::human;
 pub use markdown::markdown;
 use outline::{OutlineLine, outline};
+pub use summary::DiffDetail;
+use summary::FileEffects;
 use upgrade::StoppedKey;
 
 use super::nodes::{Noun, count_affected, counted_names};
 use super::unseen::{self, UnseenPart};
 pub use super::wire::diff::json;
 use super::{Cleared, Gate, OutputOptions};
-use crate::analysis::diff::{BrokenView, Comparison};
-use crate::analysis::effects::Effect;
+use crate::analysis::diff::BrokenView;
+use crate::analysis::effects::{Effect, Effects};
 use crate::app::{ComparedViews, RevisionDiff, SecretSources, Unseen};
 use crate::base::data::Name;
 use crate::readers::ReaderGap;
 
 /// How many of its nodes the title of an outline names.
 const NODES_IN_TITLE: usize = 8;
+/// A report with more lines than this opens with a summary.
+const SCREEN_LINES: usize = 40;
 
 /// All that `diff` has to say.
 pub struct Compared {
@@ -34,6 +40,10 @@ pub struct Compared {
     pub(super) added: Vec<Name>,
     pub(super) removed: Vec<Name>,
     pub(super) effects: Cleared<Vec<Effect>>,
+    /// The same by their causes, the file that reaches the most nodes first.
+    pub(super) files: Vec<FileEffects>,
+    /// The words for `--node` and `--key`, to follow "12 nodes compared".
+    limits: String,
     /// With `--to-formulas`, the keys that stop being read.
     pub(super) stopped: Option<Vec<StoppedKey>>,
     /// How many nodes and documents both revisions have.
@@ -90,26 +100,17 @@ impl Compared {
         let caveats = diff.unseen.iter().filter(hides_changes);
         let caveats = caveats.map(|part| unseen::describe(part).sentence()).collect();
         let unseen = diff.unseen.iter().map(unseen::describe).collect();
-        let Comparison {
-            broken,
-            opened: references,
-            mended,
-            failing_on_both,
-            added,
-            removed,
-            effects,
-            compared,
-        } = diff.comparison;
-        let effects = effects.finish();
+        let comparison = diff.comparison;
+        let effects = comparison.effects.finish();
 
         let mut sources = SecretSources::of_model(&diff.new, &[]);
         sources.add_state(&diff.old);
         let gate = Gate::new(SecretSources { effects: &effects, ..sources }, options);
         let failing =
             |BrokenView { name, fault, .. }| FailingView { name, fault: gate.message(&fault) };
-        let broken = broken.into_iter().map(failing).collect();
+        let broken = comparison.broken.into_iter().map(failing).collect();
         let mut opened = Vec::new();
-        for (key, reference) in references {
+        for (key, reference) in comparison.opened {
             let message = format!("{}: nothing in sight defines `${{{key}}}`", reference.reader);
             opened.push(OpenedKey { message: gate.message(&message), nodes: reference.views });
         }
@@ -119,13 +120,15 @@ impl Compared {
         Compared {
             broken,
             opened,
-            mended,
-            added,
-            removed,
+            mended: comparison.mended,
+            added: comparison.added,
+            removed: comparison.removed,
             effects,
+            files: by_reach(comparison.by_file, &gate),
+            limits: limits(&diff.only_nodes, &diff.only_keys),
             stopped,
-            compared,
-            failing_on_both,
+            compared: comparison.compared,
+            failing_on_both: comparison.failing_on_both,
             noun,
             engines: Some(engines).filter(|[old, new]| old != new),
             unseen,
@@ -187,7 +190,7 @@ impl Compared {
             }
         }
 
-        let mut compared = format!("{} compared", self.noun.count(self.compared));
+        let mut compared = format!("{} compared{}", self.noun.count(self.compared), self.limits);
         if let Some([old, new]) = self.engines {
             compared += &format!(", from {old} to {new}");
         }
@@ -228,9 +231,9 @@ impl Compared {
     }
 
     /// The largest set of nodes first.
-    fn outlines(&self) -> Vec<TitledOutline> {
+    fn outlines(&self, file: &FileEffects) -> Vec<TitledOutline> {
         let mut by_nodes: BTreeMap<_, Vec<&Effect>> = BTreeMap::new();
-        for effect in &self.effects {
+        for effect in &file.effects {
             let largest_first = Reverse(effect.nodes.len());
             by_nodes.entry((largest_first, &effect.nodes)).or_default().push(effect);
         }
@@ -242,4 +245,24 @@ impl Compared {
         }
         outlines
     }
+}
+
+fn by_reach(by_file: BTreeMap<Option<String>, Effects>, gate: &Gate<'_>) -> Vec<FileEffects> {
+    let mut files = Vec::new();
+    for (path, effects) in by_file {
+        files.push(FileEffects::new(path, gate.effects(&effects.finish())));
+    }
+    files.sort_by_key(|file| Reverse((file.nodes.len(), file.keys.len())));
+    files
+}
+
+/// " (only `db*`; only in `a:b`, `c`)"
+fn limits(nodes: &[String], keys: &[String]) -> String {
+    let mut limits = Vec::new();
+    for (start, words) in [("only", nodes), ("only in", keys)] {
+        if !words.is_empty() {
+            limits.push(format!("{start} `{}`", words.join("`, `")));
+        }
+    }
+    if limits.is_empty() { String::new() } else { format!(" ({})", limits.join("; ")) }
 }

@@ -56,6 +56,18 @@ struct OutlineWriter<'a> {
 
 impl<'a> OutlineWriter<'a> {
     fn write_effect(&mut self, effect: &'a Effect) {
+        if let (Some(old), Some(new)) = (&effect.before, &effect.after)
+            && let Some(old_order) = old.names_shared_with(new)
+            && let Some(new_order) = new.names_shared_with(old)
+            && old_order != new_order
+        {
+            // What differs in the items has effects of its own.
+            self.enter(&effect.key);
+            self.write_order(Sign::Removed, &old_order);
+            self.write_order(Sign::Added, &new_order);
+            return;
+        }
+
         // Lists that differ only in hidden secrets look equal, and are shown whole.
         if let (Some(Value::List(old)), Some(Value::List(new))) = (&effect.before, &effect.after)
             && effect.before != effect.after
@@ -83,12 +95,20 @@ impl<'a> OutlineWriter<'a> {
             if let Segment::Named(name) = segment {
                 let name = YAML.key(*name, ScalarContext::Block);
                 self.write_text(Sign::Unchanged, item_depth(above), &format!("- name: {name}"));
+            } else if let Segment::Index(index) = segment {
+                self.write_text(Sign::Unchanged, item_depth(above), &format!("- # item {index}"));
             } else {
                 let key = YAML.key(Name::new(&segment.to_string()), ScalarContext::Block);
                 self.write_text(Sign::Unchanged, key_depth(above), &format!("{key}:"));
             }
         }
         self.parents = parents;
+    }
+
+    fn write_order(&mut self, sign: Sign, names: &[Name]) {
+        let names = Value::List(names.iter().map(|name| Value::text(name.as_str())).collect());
+        let text = format!("# in the order {}", YAML.flow(&names));
+        self.write_text(sign, item_depth(self.parents), &text);
     }
 
     fn write_list_changes(&mut self, old: &[Value], new: &[Value]) {

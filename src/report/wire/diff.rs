@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::change::Change;
 use super::{Unseen, VERSION, Version, encode, unseen};
+use crate::analysis::effects::Effect;
 use crate::report::comparison::Compared;
 use crate::report::comparison::upgrade::draft_rule;
 use crate::report::nodes::names;
@@ -34,6 +35,8 @@ pub(super) struct Report<'a> {
     removed: Vec<&'static str>,
     /// What nodes get differently, in the order of the keys.
     changes: Vec<CausedChange<'a>>,
+    /// The files that cause those changes, the one that reaches the most nodes first.
+    files: Vec<CausingFile<'a>>,
     /// Only with `--to-formulas`: the keys that the model sets, and that only the old formulas read.
     #[serde(skip_serializing_if = "Option::is_none")]
     stop_being_read: Option<Vec<StoppedKey<'a>>>,
@@ -65,6 +68,19 @@ struct CausedChange<'a> {
     /// Only where two engines are compared: the `path:line` that they read differently.
     #[serde(skip_serializing_if = "Option::is_none")]
     cause: Option<&'a str>,
+    /// The key is a list whose named items are in another order. What differs in those items has
+    /// changes of its own.
+    reordered: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct CausingFile<'a> {
+    /// From the working folder. It is null for the changes that no single file explains.
+    path: Option<&'a str>,
+    /// The keys of the changes that it causes.
+    keys: Vec<String>,
+    /// The nodes that have one of them.
+    nodes: Vec<&'static str>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -94,7 +110,16 @@ pub fn json(compared: &Compared) -> String {
     }
     let mut changes = Vec::new();
     for effect in &compared.effects {
-        changes.push(CausedChange { change: Change::new(effect), cause: effect.cause.as_deref() });
+        changes.push(CausedChange {
+            change: Change::new(effect),
+            cause: effect.cause.as_deref(),
+            reordered: is_reordering(effect),
+        });
+    }
+    let mut files = Vec::new();
+    for file in &compared.files {
+        let keys = file.keys.iter().map(ToString::to_string).collect();
+        files.push(CausingFile { path: file.path.as_deref(), keys, nodes: names(&file.nodes) });
     }
     let mut stopped = Vec::new();
     for key in compared.stopped_keys() {
@@ -118,7 +143,13 @@ pub fn json(compared: &Compared) -> String {
         added: names(&compared.added),
         removed: names(&compared.removed),
         changes,
+        files,
         stop_being_read: compared.stopped.is_some().then_some(stopped),
         draft_rule: draft_rule(compared.stopped_keys()).map(|lines| lines.join("\n") + "\n"),
     })
+}
+
+fn is_reordering(effect: &Effect) -> bool {
+    let (Some(old), Some(new)) = (&effect.before, &effect.after) else { return false };
+    old.names_shared_with(new) != new.names_shared_with(old)
 }
