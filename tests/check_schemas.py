@@ -2,7 +2,7 @@
 
 Without arguments it checks those of rule files and settings (src/rules/tests.rs).
 Given a folder, it checks the reports in it, each against the schema that its subfolder is named
-after (tests/cli/reports.rs).
+after (tests/cli/reports.rs). Further arguments choose other schemas than the usual ones.
 """
 
 import json
@@ -105,15 +105,15 @@ def described_objects(schema: dict, value: object) -> Iterator[tuple[dict, dict]
                 yield from described_objects(inner, member)
 
 
-def listed_fields(schema: object) -> Iterator[tuple[int, str]]:
-    """Each field in a schema, by the identity of the part that lists it."""
+def listed_fields(schema: object) -> Iterator[tuple[str, str]]:
+    """Each field in a schema, by the text of the part that lists it. One type may be in two places."""
     if isinstance(schema, list):
         for part in schema:
             yield from listed_fields(part)
     if isinstance(schema, dict):
         for field, inner in schema.get("properties", {}).items():
             assert inner.get("description"), f"`{field}` has no description"
-            yield id(schema), field
+            yield json.dumps(schema), field
         for part in schema.values():
             yield from listed_fields(part)
 
@@ -129,7 +129,7 @@ def check_reports(name: str, folder: Path) -> None:
         for schema, fields in objects:
             unknown = fields.keys() - schema["properties"].keys()
             assert not unknown, f"the schema `{name}` lacks {unknown}"
-            unseen -= {(id(schema), field) for field in fields}
+            unseen -= {(json.dumps(schema), field) for field in fields}
 
         for _, fields in objects:
             fields["added_in_a_later_release"] = 1
@@ -143,7 +143,7 @@ def check_reports(name: str, folder: Path) -> None:
 
 
 if len(sys.argv) > 1:
-    for report_name in REPORTS:
+    for report_name in sys.argv[2:] or REPORTS:
         check_reports(report_name, Path(sys.argv[1], report_name))
 else:
     check("rule", list(valid_rules()), LENIENT_RULES, WRONG_RULES)

@@ -27,11 +27,12 @@ pub(super) fn meant(word: &str, known: &BTreeSet<&str>) -> Option<String> {
         candidates
             .extend(known.iter().find(|own| own.starts_with(&start)).map(|own| own.to_string()));
     }
-    let respelt = respelt(word, known);
-    let bare = respelt.trim_matches('*').to_owned();
-    candidates.push(respelt);
-    if !bare.is_empty() {
-        candidates.extend([format!("{bare}*"), format!("*{bare}"), format!("*{bare}*")]);
+    for spelling in [word.to_owned(), respelt(word, known)] {
+        let bare = spelling.trim_matches('*').to_owned();
+        candidates.push(spelling);
+        if !bare.is_empty() {
+            candidates.extend([format!("{bare}*"), format!("*{bare}"), format!("*{bare}*")]);
+        }
     }
     candidates.into_iter().find(|candidate| !matching(candidate, known).is_empty())
 }

@@ -62,6 +62,9 @@ impl ValueReport {
     fn verdict(&self) -> String {
         let subject = &self.subject;
         let asked = Noun::Node.count(self.asked.len());
+        if self.asked.is_empty() {
+            return format!("There is no node to ask for `{subject}`.");
+        }
         if self.is_empty() {
             return format!("`{subject}` has no value in {asked}.");
         }

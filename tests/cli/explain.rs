@@ -1,10 +1,11 @@
-//! `explain` against `render`, for every key of random models.
+//! `explain` and `get` against `render`, for every key of random models, and the JSON of the
+//! questions against its schemas.
 
 use regex::Regex;
 use serde_yaml::Value;
 
 use crate::generate::Semantics;
-use crate::support::{Sandbox, setting};
+use crate::support::{Run, Sandbox, entries, items, project, python, setting, text};
 
 /// A key as the command line names it, with what `render` gives it.
 struct RenderedKey<'v> {
@@ -92,4 +93,52 @@ fn explain_gives_what_render_gives() {
         }
     }
     assert!(compared > 0 && failing > 0, "{compared} keys, and {failing} views that fail");
+}
+
+#[test]
+fn get_gives_what_render_gives() {
+    let first = setting("RECLINT_SEED", 0);
+    let mut compared = 0;
+    let mut failing = 0;
+    for seed in first..first + setting("RECLINT_MODELS", 40) {
+        let model = Sandbox::new(Semantics::model(seed));
+        let rendered = model.run("render --format json").json();
+        let report = model.run("get * --show-secrets --format json").json();
+        for (node, data) in entries(&rendered) {
+            let has_node = |nodes: &serde_json::Value| items(nodes).iter().any(|own| own == node);
+            let mut parameters = serde_json::Map::new();
+            for group in items(&report["values"]).iter().filter(|own| has_node(&own["nodes"])) {
+                parameters.insert(text(&group["key"]).to_owned(), group["value"].clone());
+            }
+            let fails = data["message"].is_string();
+            assert_eq!(has_node(&report["failing"]), fails, "seed {seed}, {node}");
+            if fails {
+                failing += 1;
+            } else {
+                assert_eq!(&parameters, entries(&data["parameters"]), "seed {seed}, {node}");
+                compared += 1;
+            }
+        }
+    }
+    assert!(compared > 0 && failing > 0, "{compared} nodes, and {failing} that fail");
+}
+
+#[test]
+#[ignore = "needs Python with jsonschema"]
+fn answers_fit_their_schemas() {
+    let model = Sandbox::new([
+        (".gitignore", "classes/service\n"),
+        ("classes/a.yml", "{classes: [service.ntp], parameters: {port: 80}}"),
+        ("nodes/n.yml", "classes: [a]\n"),
+    ]);
+    let reports = Sandbox::empty();
+    let commands = [("get", "port"), ("uses", "--class service.ntp"), ("nodes", "")];
+    let mut validate = python();
+    validate.current_dir(project("")).arg("tests/check_schemas.py").arg(&reports.root);
+    for (command, arguments) in commands {
+        let run = model.run(&format!("{command} {arguments} --format json"));
+        reports.write(&format!("{command}/1.json"), run.json().to_string());
+        validate.arg(command);
+    }
+    Run::of(&mut validate).exits(0).says("nodes: 1 reports accepted");
 }

@@ -154,6 +154,23 @@ fn explain() {
 }
 
 #[test]
+fn get_uses_and_nodes() {
+    let example = Sandbox::example();
+    let formats = ["human", "json"];
+    snapshot_formats("get", &example, "get kubernetes:*:network:engine *.birch.*", &formats);
+    snapshot_formats("uses-key", &example, "uses _param:api_address", &formats);
+    snapshot_formats("uses-class", &example, "uses --class system.kubernetes.master", &formats);
+    let commands = [
+        "nodes",
+        "nodes --class cluster.oak.web --format json",
+        "get nginx:bind",
+        "uses _param:address",
+        "uses --class cluster.oak.web",
+    ];
+    snapshot("derived-questions", &model("derived"), &commands);
+}
+
+#[test]
 fn diff() {
     let steps = model("steps");
     steps.commit();
@@ -163,6 +180,7 @@ fn diff() {
     steps.write("nodes/s1.yml", "classes: [site.south, gone]\n");
     steps.remove("nodes/n2.yml");
     snapshot_formats("diff", &steps, "diff", &TEXT_FORMATS);
+    snapshot("diff-stat", &steps, &["diff --stat", "diff --stat --format markdown"]);
 }
 
 #[test]
@@ -230,6 +248,9 @@ fn help() {
         "migrate --help",
         "mv --help",
         "recover --help",
+        "get --help",
+        "uses --help",
+        "nodes --help",
         "render --help",
         "explain --help",
         "diff --help",

@@ -14,7 +14,7 @@ use crate::base::limits;
 use crate::base::span::{DocId, DocSpan};
 use crate::model::{Document, Model};
 use crate::resolve::trace::{Fate, TracedLayer};
-use crate::resolve::{Hierarchy, View};
+use crate::resolve::{Hierarchy, View, provenance};
 
 /// So many of the references in one string are looked at.
 const MOST_READS: usize = 100;
@@ -28,6 +28,8 @@ pub(super) struct FileBlame<'m> {
     sides: [EngineSide<'m>; 2],
     /// The classes of each side, by name.
     classes: [HashMap<Name, DocId>; 2],
+    /// The layers of each side that the other lacks or has in another state, in merge order.
+    differing: [Vec<DocId>; 2],
     /// For each key that was asked about. Many values read one parameter.
     known: HashMap<Key, Option<String>>,
     /// How many references and masters have led here.
@@ -42,15 +44,22 @@ impl<'m> FileBlame<'m> {
             let classes = views[side].docs().filter(|doc| *doc != views[side].root);
             classes.map(|doc| (hierarchies[side].model[doc].name, doc)).collect()
         };
-        FileBlame {
+        let mut blame = FileBlame {
             hierarchies,
             views,
             sides: [OLD, NEW].map(|side| EngineSide::new(hierarchies[side], views[side])),
             classes: [OLD, NEW].map(classes_of),
+            differing: Default::default(),
             known: HashMap::default(),
             depth: 0,
             master: None,
+        };
+        for side in [OLD, NEW] {
+            let differs =
+                |doc: &DocId| blame.twin(side, *doc).is_none() || blame.is_edited(side, *doc);
+            blame.differing[side] = views[side].docs().filter(differs).collect();
         }
+        blame
     }
 
     /// Its path from the working folder. `None` if no file of the view explains the difference.
@@ -59,7 +68,7 @@ impl<'m> FileBlame<'m> {
             Some("@applications") => self.of_applications(difference),
             Some("@environment") => self.of_section("environment"),
             Some("@exports") => self.of_section("exports"),
-            _ => self.of_key(&difference.key),
+            _ => self.of_whole_entry(difference).or_else(|| self.of_key(&difference.key)),
         }
     }
 
@@ -85,6 +94,30 @@ impl<'m> FileBlame<'m> {
         self.twin(side, doc).is_some_and(|twin| !std::ptr::eq(twin, &self.model(side)[doc]))
     }
 
+    /// Most keys come or go because a layer starts or stops writing them. That needs no trace of
+    /// all the layers.
+    fn of_whole_entry(&mut self, difference: &Difference) -> Option<String> {
+        let key = &difference.key;
+        let side = match (&difference.before, &difference.after) {
+            (None, Some(_)) => NEW,
+            (Some(_), None) => OLD,
+            _ => return None,
+        };
+        let model = self.model(side);
+        let writes = |document: &Document| {
+            document.data.as_ref().is_some_and(|data| data.get(key).is_some())
+        };
+        let doc = *self.differing[side].iter().rfind(|&&doc| writes(&model[doc]))?;
+        if key.enters_list() || provenance::is_discarded(model, self.views[side], doc, key) {
+            return None;
+        }
+        match self.twin(side, doc) {
+            None => self.of_include(side, doc),
+            Some(twin) if writes(twin) => None,
+            Some(_) => self.of_edit(side, doc, key::last_name(key)),
+        }
+    }
+
     fn of_key(&mut self, key: &Key) -> Option<String> {
         if let Some(known) = self.known.get(key) {
             return known.clone();
@@ -106,7 +139,7 @@ impl<'m> FileBlame<'m> {
         let layers = [OLD, NEW].map(|side| self.layers(side, keys[side].as_ref()));
         for side in [NEW, OLD] {
             for layer in in_force(&layers[side]) {
-                let file = self.of_layer(side, layer, keys[1 - side].as_ref());
+                let file = self.of_layer(side, layer, keys[1 - side].as_ref(), &layers[1 - side]);
                 if file.is_some() {
                     return file;
                 }
@@ -127,12 +160,14 @@ impl<'m> FileBlame<'m> {
         key.map(|key| self.sides[side].trace().layers(key)).unwrap_or_default()
     }
 
-    /// The cause of a layer that the other side does not have so. `other_key` is its key there.
+    /// The cause of a layer that the other side does not have so. `other_key` is its key there,
+    /// and `others` are the layers of that.
     fn of_layer(
         &mut self,
         side: usize,
         layer: &TracedLayer<'m>,
         other_key: Option<&Key>,
+        others: &[TracedLayer<'m>],
     ) -> Option<String> {
         let doc = layer.place.doc;
         let Some(twin) = self.twin(side, doc) else { return self.of_include(side, doc) };
@@ -140,14 +175,19 @@ impl<'m> FileBlame<'m> {
             return None;
         }
         // A parent that is a reference is compared where it is written.
-        let written_at =
-            other_key.map(|key| Key(key[..key.len().saturating_sub(layer.rest.len())].to_vec()));
+        let mut of_parent = Vec::new();
+        if let Some(key) = other_key.filter(|_| !layer.rest.is_empty()) {
+            let parent = &key[..key.len().saturating_sub(layer.rest.len())];
+            of_parent = self.sides[1 - side].trace().layers(parent);
+        }
         let other_model = self.model(1 - side);
         let written = |layer: &TracedLayer<'_>| (layer.key, layer.node.map(|node| node.to_value()));
         let is_same = |other: &TracedLayer<'_>| {
-            std::ptr::eq(&other_model[other.place.doc], twin) && written(other) == written(layer)
+            std::ptr::eq(&other_model[other.place.doc], twin)
+                && other.fate != Fate::Repeated
+                && written(other) == written(layer)
         };
-        if self.layers(1 - side, written_at.as_ref()).iter().any(is_same) {
+        if others.iter().chain(&of_parent).any(is_same) {
             return None;
         }
         self.of_edit(side, doc, other_key.and_then(|key| key::last_name(key)))

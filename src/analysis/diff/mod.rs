@@ -1,5 +1,6 @@
 //! `diff`: what each node and document gets in two states of a model.
 
+mod caused_effects;
 mod causes;
 mod changed_file;
 mod key_filter;
@@ -13,6 +14,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashSet;
 use rayon::prelude::*;
 
+pub use self::caused_effects::{GroupedEffects, grouped};
 use self::causes::EngineSide;
 use self::changed_file::FileBlame;
 pub use self::key_filter::may_concern;
@@ -50,9 +52,8 @@ pub struct Comparison {
     pub failing_on_both: usize,
     pub added: Vec<Name>,
     pub removed: Vec<Name>,
+    /// With their causes, for `grouped`.
     pub effects: Effects,
-    /// The same by the path of the file that causes them, or `None` where that was not found.
-    pub by_file: BTreeMap<Option<String>, Effects>,
     /// How many nodes and documents both states have.
     pub compared: usize,
 }
@@ -89,9 +90,8 @@ impl Comparison {
             }
             ViewChange::Mended => self.mended.push(name),
             ViewChange::Data(data) => {
-                for CausedDifference { difference, file, line } in data {
-                    self.effects.add_with_cause(name, difference.clone(), line.clone());
-                    self.by_file.entry(file).or_default().add_with_cause(name, difference, line);
+                for CausedDifference { difference, cause } in data {
+                    self.effects.add_with_cause(name, difference, cause);
                 }
             }
         }
@@ -130,9 +130,8 @@ enum ViewChange {
 
 struct CausedDifference {
     difference: Difference,
-    file: Option<String>,
-    /// Between two engines, the `path:line` that they read differently.
-    line: Option<String>,
+    /// Between two engines the `path:line` that they read differently, and else the edited file.
+    cause: Option<String>,
 }
 
 /// The differences of a large model are grouped after this many views, before they pile up.
@@ -242,16 +241,15 @@ fn with_causes(
     if sides[0].model.dialect() == sides[1].model.dialect() {
         let mut blame = FileBlame::new(sides, views);
         for difference in data {
-            caused.push(CausedDifference { file: blame.of(&difference), line: None, difference });
+            caused.push(CausedDifference { cause: blame.of(&difference), difference });
         }
         return caused;
     }
 
     let [mut old, mut new] = [0, 1].map(|side| EngineSide::new(sides[side], views[side]));
     for difference in data {
-        let line = causes::of(&mut old, &mut new, &difference);
-        let file = line.rsplit_once(':').map(|(path, _)| path.to_owned());
-        caused.push(CausedDifference { difference, file, line: Some(line) });
+        let cause = Some(causes::of(&mut old, &mut new, &difference));
+        caused.push(CausedDifference { difference, cause });
     }
     caused
 }

@@ -74,7 +74,12 @@ impl Usage {
 
     /// Whether it shows that the key or the class exists.
     pub fn is_certain(&self) -> bool {
-        !matches!(self.manner, UsageManner::Parent | UsageManner::Computed)
+        match self.manner {
+            UsageManner::Computed => false,
+            // Such a definition is listed only if it may give the key to one of its nodes.
+            UsageManner::Parent => self.kind == UsageKind::Sets && !self.nodes.is_empty(),
+            _ => true,
+        }
     }
 }
 
@@ -84,6 +89,8 @@ pub fn of_key(hierarchy: &Hierarchy, question: &KeyQuestion) -> KeyUsages {
         AskedSection::Names(NameList::Classes) => {
             let mut classes = class_names(hierarchy);
             classes.retain(|class| question.admits(*class));
+            // A file that no node has may include a class that does not exist.
+            classes.extend(question.pattern.fixed_start().get(1).and_then(|own| own.as_name()));
             of_classes(hierarchy, &classes)
         }
         AskedSection::Names(NameList::Applications) => applications(hierarchy, question),

@@ -21,8 +21,8 @@ use super::nodes::{Noun, count_affected, counted_names};
 use super::unseen::{self, UnseenPart};
 pub use super::wire::diff::json;
 use super::{Cleared, Gate, OutputOptions};
-use crate::analysis::diff::BrokenView;
-use crate::analysis::effects::{Effect, Effects};
+use crate::analysis::diff::{BrokenView, GroupedEffects, grouped};
+use crate::analysis::effects::Effect;
 use crate::app::{ComparedViews, RevisionDiff, SecretSources, Unseen};
 use crate::base::data::Name;
 use crate::readers::ReaderGap;
@@ -101,7 +101,8 @@ impl Compared {
         let caveats = caveats.map(|part| unseen::describe(part).sentence()).collect();
         let unseen = diff.unseen.iter().map(unseen::describe).collect();
         let comparison = diff.comparison;
-        let effects = comparison.effects.finish();
+        let GroupedEffects { all: effects, by_file } =
+            grouped(comparison.effects, engines[0] != engines[1]);
 
         let mut sources = SecretSources::of_model(&diff.new, &[]);
         sources.add_state(&diff.old);
@@ -124,7 +125,7 @@ impl Compared {
             added: comparison.added,
             removed: comparison.removed,
             effects,
-            files: by_reach(comparison.by_file, &gate),
+            files: by_reach(by_file, &gate),
             limits: limits(&diff.only_nodes, &diff.only_keys),
             stopped,
             compared: comparison.compared,
@@ -247,10 +248,10 @@ impl Compared {
     }
 }
 
-fn by_reach(by_file: BTreeMap<Option<String>, Effects>, gate: &Gate<'_>) -> Vec<FileEffects> {
+fn by_reach(by_file: BTreeMap<Option<String>, Vec<Effect>>, gate: &Gate<'_>) -> Vec<FileEffects> {
     let mut files = Vec::new();
     for (path, effects) in by_file {
-        files.push(FileEffects::new(path, gate.effects(&effects.finish())));
+        files.push(FileEffects::new(path, gate.effects(&effects)));
     }
     files.sort_by_key(|file| Reverse((file.nodes.len(), file.keys.len())));
     files

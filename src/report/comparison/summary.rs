@@ -1,7 +1,7 @@
 //! The summary of `diff`: what fails, and a row for each file that causes changes.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::Compared;
 use crate::analysis::effects::Effect;
@@ -15,8 +15,8 @@ pub const COLUMNS: [&str; 4] = ["Nodes", "Keys", "File that causes it", "Mostly 
 /// With the rest of the summary, these fill a screen.
 const FILES_SHOWN: usize = 15;
 const FAULTS_SHOWN: usize = 3;
-/// The levels of a key that tell what a file's changes are about.
-const TOPIC_LEVELS: usize = 2;
+/// So many levels of a key at most tell what a file's changes are about.
+const TOPIC_LEVELS: usize = 4;
 
 /// How much of a comparison a report shows.
 #[derive(Clone, Copy, PartialEq)]
@@ -53,19 +53,28 @@ impl FileEffects {
         self.path.as_deref().unwrap_or("no single file")
     }
 
-    /// The start that most of its keys share. Parameters only pass values on, so they come last.
+    /// The commonest top key, for as far as most of the keys below it agree. Parameters only pass values on, so they
+    /// count only if there is nothing else.
     fn topic(&self) -> String {
-        if let Some(only) = self.keys.first().filter(|_| self.keys.len() == 1) {
-            return only.to_string();
+        let mut keys: Vec<&Key> = self.keys.iter().filter(|key| !is_param(key)).collect();
+        if keys.is_empty() {
+            keys.extend(&self.keys);
         }
-        let mut counts: BTreeMap<Key, usize> = BTreeMap::new();
-        for key in &self.keys {
-            let levels = if is_param(key) { 1 } else { TOPIC_LEVELS };
-            *counts.entry(Key(key.iter().take(levels).copied().collect())).or_default() += 1;
+        let mut total = 0;
+        let mut topic = Key::default();
+        for depth in 0..TOPIC_LEVELS {
+            // The keys are in order, so those with one start are adjacent.
+            let runs = keys.chunk_by(|one, other| one.get(depth) == other.get(depth));
+            let Some(run) = runs.min_by_key(|run| Reverse(run.len())) else { break };
+            let Some(&level) = run[0].get(depth) else { break };
+            total = run.len().max(total);
+            if 2 * run.len() <= total {
+                break;
+            }
+            topic.push(level);
+            keys = run.to_vec();
         }
-        let commonest =
-            counts.into_iter().min_by_key(|(key, keys)| (is_param(key), Reverse(*keys)));
-        commonest.map(|(key, _)| key.to_string()).unwrap_or_default()
+        topic.to_string()
     }
 }
 

@@ -35,7 +35,10 @@ pub(super) struct Report<'a> {
     removed: Vec<&'static str>,
     /// What nodes get differently, in the order of the keys.
     changes: Vec<CausedChange<'a>>,
-    /// The files that cause those changes, the one that reaches the most nodes first.
+    /// The lists whose named items are in another order, each whole. What differs in those items is
+    /// in `changes`.
+    reordered: Vec<CausedChange<'a>>,
+    /// The files that cause both, the one that reaches the most nodes first.
     files: Vec<CausingFile<'a>>,
     /// Only with `--to-formulas`: the keys that the model sets, and that only the old formulas read.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -68,9 +71,6 @@ struct CausedChange<'a> {
     /// Only where two engines are compared: the `path:line` that they read differently.
     #[serde(skip_serializing_if = "Option::is_none")]
     cause: Option<&'a str>,
-    /// The key is a list whose named items are in another order. What differs in those items has
-    /// changes of its own.
-    reordered: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -109,12 +109,10 @@ pub fn json(compared: &Compared) -> String {
         likely_to_fail.push(DoubtfulNode { node: node.as_str(), message: messages.join("\n") });
     }
     let mut changes = Vec::new();
+    let mut reordered = Vec::new();
     for effect in &compared.effects {
-        changes.push(CausedChange {
-            change: Change::new(effect),
-            cause: effect.cause.as_deref(),
-            reordered: is_reordering(effect),
-        });
+        let list = if is_reordering(effect) { &mut reordered } else { &mut changes };
+        list.push(CausedChange { change: Change::new(effect), cause: effect.cause.as_deref() });
     }
     let mut files = Vec::new();
     for file in &compared.files {
@@ -143,6 +141,7 @@ pub fn json(compared: &Compared) -> String {
         added: names(&compared.added),
         removed: names(&compared.removed),
         changes,
+        reordered,
         files,
         stop_being_read: compared.stopped.is_some().then_some(stopped),
         draft_rule: draft_rule(compared.stopped_keys()).map(|lines| lines.join("\n") + "\n"),

@@ -20,9 +20,11 @@ pub(super) fn parse_levels(text: &str) -> Result<Vec<Level>, String> {
     Ok(levels)
 }
 
-/// Whether a pattern takes the text for one level with just that name.
+/// Whether any pattern, that of a question too, takes the text for one level with just that name.
 pub fn is_plain_name(text: &str) -> bool {
-    !text.contains(':') && parse_level(text) == Ok(Level::Name(Name::new(text)))
+    !text.contains(':')
+        && !text.ends_with('\\')
+        && parse_level(text) == Ok(Level::Name(Name::new(text)))
 }
 
 pub(super) fn split_levels(text: &str) -> Vec<&str> {

@@ -109,7 +109,7 @@ fn a_printed_key_reads_back() {
         assert_eq!(Key::parse(&key.to_string()), key);
         assert_eq!(Pattern::parse(&key.to_string()).unwrap().fixed_start(), key);
     }
-    for name in ["*", "", "{a}", "$1", "[a=b]", "a\\:b"] {
+    for name in ["*", "", "{a}", "$1", "[a=b]", "a\\", "a\\:b"] {
         let key = Key(vec![Segment::name(name)]);
         assert_eq!(Pattern::parse(&key.as_pattern_text()).unwrap().fixed_start(), key);
     }
