@@ -101,14 +101,18 @@ pub fn describe(unseen: &Unseen) -> UnseenPart {
         ),
         Unseen::Lint(spot) => blind_spot(spot),
         Unseen::Readers(gap) => reader_gap(gap),
-        Unseen::KeptFormulas(names) => UnseenPart::new(
-            format!("any new version of {}", wording::some_of(names, FORMULAS_SHOWN)),
-            "add those formulas to the folder of --to-formulas, unless they stay as they are",
-        ),
+        Unseen::KeptFormulas(names) => kept_formulas(names),
         Unseen::FailingNodes(nodes) => failing_nodes(nodes),
         Unseen::OpenValues(nodes) => open_values(nodes),
         Unseen::TemplateMentions(places) => template_mentions(places),
     }
+}
+
+fn kept_formulas(names: &[String]) -> UnseenPart {
+    UnseenPart::new(
+        format!("any new version of {}", wording::some_of(names, FORMULAS_SHOWN)),
+        "add those formulas to the folder of --to-formulas, unless they stay as they are",
+    )
 }
 
 /// "4 nodes (a, b, c and 1 more)"

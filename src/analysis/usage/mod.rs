@@ -157,6 +157,7 @@ fn tidy(model: &Model, mut usages: Vec<Usage>) -> Vec<Usage> {
         let is_same = identity(later) == identity(kept);
         if is_same {
             kept.nodes.append(&mut later.nodes);
+            kept.chains.append(&mut later.chains);
         }
         is_same
     });
