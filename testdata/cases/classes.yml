@@ -176,6 +176,23 @@
     classes/cluster/7/init.yml: null
     classes/cluster/8/init.yml: "parameters:\r\n  _param:\r\n    cluster_name: '8'\r\n"
 
+- name: a value that reads a master's list of classes follows a move only if that is accepted
+  files: &reads-list
+    classes/old.yml: '{}'
+    nodes/cfg.yml: |
+      parameters:
+        reclass: {storage: {node: {web: {name: web, classes: [old]}}}}
+        copy: ${reclass:storage:node:web:classes}
+  args: [mv, --class, old, new]
+  exit: 1
+  says: [--accept-changes]
+
+- name: that value changes once it is accepted
+  files: *reads-list
+  args: [mv, --class, old, new, --accept-changes]
+  after: any
+  says: ['`copy` changes from `[old]` to `[new]`']
+
 # Patterns of classes
 
 - name: a wildcard in the middle moves a class in each cluster, with a computed include
@@ -489,6 +506,23 @@
   args: [migrate]
   exit: 1
   says: [could not be finished]
+
+- name: a new class, a copy and a new item are held back like any other edit
+  files:
+    classes/a.yml: 'parameters: {tz: UTC, list: [a], x: 1, z: 2}'
+    classes/b.yml: 'parameters: {tz: UTC}'
+    nodes/m.yml: 'classes: [a]'
+    nodes/n.yml: 'classes: [b]'
+  rule:
+  - {hoist: tz, to: common}
+  - {append: list, value: b}
+  - {copy: list, to: other}
+  - {move: x, to: z}
+  args: [migrate]
+  exit: 1
+  after: any
+  says: [could not be finished]
+  then: "grep -qxF 'parameters: {tz: UTC, list: [a], x: 1, z: 2}' classes/a.yml"
 
 - name: the other documents of a stream go ahead
   files:

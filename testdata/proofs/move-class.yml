@@ -467,7 +467,7 @@
       classes/cluster/a/web.yml: *web-moves
       nodes/n.yml: |
         classes: [cluster.b, twin]
-    says: the classes would change
+    says: the classes, applications or environment
 
 - name: a renaming of a cluster that is not accepted
   files: *cluster
@@ -573,3 +573,18 @@
         parameters:
           _param: {cluster_name: a}
           reclass: {storage: {node: {web: {name: web, classes: [cluster.b.new]}}}}
+
+- name: accepted effects, and a computed name that may lead nowhere
+  files:
+    reclass-config.yml: 'ignore_class_notfound: true'
+    classes/role/web.yml: 'applications: [web]'
+    classes/base.yml: 'parameters: {role: web}'
+    nodes/n.yml: |
+      classes: [base, 'role.${role}']
+  step: '{move-class: role.web, to: role.www, effects: accept}'
+  keys: ['']
+  wrong:
+  - name: the node loses the class without an error
+    edit:
+      classes/role/web.yml: {to: classes/role/www.yml}
+    says: the classes, applications or environment

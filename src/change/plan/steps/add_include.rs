@@ -120,7 +120,7 @@ fn add_to_each_file(planner: &mut Planner<'_>, step: &AddInclude, cycles: &mut C
             read_only_places.push(place);
         } else if planner.applies_at(place, &key, &Captures::default()) {
             let end = if step.after { "last" } else { "first" };
-            planner.rewrite(place, &key, format!("`{class}` is included {end}"), operation);
+            planner.add(place, &key, format!("`{class}` is included {end}"), operation);
         }
     }
     let what = format!("`{class}` is not added");

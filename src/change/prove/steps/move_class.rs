@@ -13,14 +13,15 @@ use crate::base::data::{Name, Value};
 use crate::base::fault::Cause;
 use crate::base::key::{Captures, Key, Segment};
 use crate::base::span::{DocId, DocSpan};
-use crate::change::prove::attempt::Intent;
 use crate::change::prove::contract::Contract;
 use crate::change::prove::documents::DocumentPair;
+use crate::change::prove::plain_data::first_discrepancy;
 use crate::change::prove::scope::StepScope;
 use crate::change::prove::views::{KeyMove, Mismatch, ViewPair};
 use crate::change::prove::{Failure, Fallback};
 use crate::model::salt::storage::class_lists;
 use crate::model::{Document, is_open};
+use crate::resolve::View;
 use crate::rules::MoveClass;
 
 pub struct MoveClassContract<'a> {
@@ -44,9 +45,7 @@ impl<'a> MoveClassContract<'a> {
             }
         }
         let clusters = ClusterNames::new(&scope, step);
-        let is_accepted =
-            matches!(attempt.intent, Intent::Step { step, .. } if step.accepts_effects);
-        let may_change_values = is_accepted && !clusters.is_empty();
+        let may_change_values = attempt.accepts_effects() && !clusters.is_empty();
         MoveClassContract { scope, step, new_names, clusters, may_change_values }
     }
 
@@ -75,6 +74,22 @@ impl<'a> MoveClassContract<'a> {
                 pair.moves.push(KeyMove { from: Key::of(&[old]), to: Key::of(&[new]) });
             }
         }
+    }
+
+    /// Whatever the names have become, they lead to the same files in the same order. Accepted
+    /// effects do not lift that.
+    fn require_same_files(&self, pair: &ViewPair<'_>) -> Result<(), Mismatch> {
+        let files = |view: &View| Vec::from_iter(view.docs().filter_map(DocId::file));
+        if files(pair.old_view) == files(pair.new_view) {
+            return Ok(());
+        }
+        // A class that is no longer found is the plainer reason, and so is a wrong value.
+        pair.require_no_new_fault()?;
+        let message = match first_discrepancy(&pair.expected.parameters, &pair.actual.parameters) {
+            Some(found) if !self.may_change_values => found.message,
+            _ => "the classes, applications or environment would change".to_owned(),
+        };
+        Err(Mismatch::new(message))
     }
 
     fn check_names(&self) -> Result<(), Failure> {
@@ -144,11 +159,11 @@ fn spell_out(
 impl Contract for MoveClassContract<'_> {
     fn check_view(&self, mut pair: ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
         self.carry_missing_classes(&mut pair);
+        stored::rename(&mut pair, |old, actual| self.due_item(old, actual));
+        self.require_same_files(&pair)?;
         if self.may_change_values {
             pair.require_no_new_fault()?;
-            cluster::require_same_layers(&pair)?;
         } else {
-            stored::rename(&mut pair, |old, actual| self.due_item(old, actual));
             pair.require_same()?;
         }
         Ok(Vec::new())

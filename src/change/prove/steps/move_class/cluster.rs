@@ -13,9 +13,7 @@ use crate::change::prove::attempt::Attempt;
 use crate::change::prove::documents::DocumentPair;
 use crate::change::prove::scope::StepScope;
 use crate::change::prove::targets::certain_sites;
-use crate::change::prove::views::{Mismatch, ViewPair};
 use crate::model::salt::storage::CLUSTER_NAMES;
-use crate::resolve::View;
 use crate::rules::MoveClass;
 
 #[derive(Default)]
@@ -104,13 +102,4 @@ impl ClusterNames {
         let message = format!("{} would no longer be made", lost.describe(&before.model));
         Err(Failure { files: Vec::new(), key: None, message })
     }
-}
-
-/// Whatever the names have become, they lead to the same files in the same order.
-pub fn require_same_layers(pair: &ViewPair<'_>) -> Result<(), Mismatch> {
-    let files = |view: &View| Vec::from_iter(view.docs().filter_map(DocId::file));
-    if files(pair.old_view) == files(pair.new_view) {
-        return Ok(());
-    }
-    Err(Mismatch::new("the classes would change".to_owned()))
 }
