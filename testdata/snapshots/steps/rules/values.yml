@@ -4,7 +4,6 @@ steps:
 - {set: release, from: pike, value: queens}
 - {set: 'app:admin_password', value: another-secret}
 - {set: 'app:jobs:[name=db]:count', value: 2}
-- {set: tier, value: gold, when: {site: north}}
 - {add: timezone, value: UTC, paths: classes/site}
 - {replace: old.example.org, with: new.example.org}
 - {replace-include: vendor.ntpd, with: vendor.chrony}

@@ -1,0 +1,4 @@
+id: tier
+severity: warning
+steps:
+- {set: tier, value: gold, when: {site: north}}
