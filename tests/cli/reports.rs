@@ -237,7 +237,7 @@ fn diff_reads_submodules_at_their_pins_and_matches_items_by_name() {
     top.replace("model/nodes/c.yml", "${ntp}", "${npt}");
     top.shell(&format!("cd model/classes/system && {commit} && cd ../.. && {commit}")).exits(0);
     let expected = "3 nodes compared: 1 newly failing, 2 changed.\n\nStart failing\n  nodes/c.yml:2: `${npt}` is not defined\n    c\n\n\
-                    2 nodes: a, b\n  jobs:\n+ - name: cache\n  - name: db\n-   count: 1\n+   count: 2\n";
+                    Caused by classes/system/base.yml\n\n2 nodes: a, b\n  jobs:\n- # in the order [web, db]\n+ # in the order [db, web]\n+ - name: cache\n  - name: db\n-   count: 1\n+   count: 2\n";
     assert_eq!(top.run("-C model diff HEAD~1 HEAD").exits(1).out, expected);
     assert_eq!(
         top.run("-C model diff HEAD HEAD~1 --format json").exits(0).json()["stop_failing"],
@@ -409,7 +409,13 @@ fn help_completions_and_the_manual_cover_every_command() {
         "check",
         "migrate",
         "mv",
+        "set",
+        "rm",
+        "hoist",
         "recover",
+        "get",
+        "uses",
+        "nodes",
         "render",
         "explain",
         "diff",

@@ -8,7 +8,12 @@ use std::process::Stdio;
 use crate::support::{BINARY, Files, Sandbox, assert_same_files, files_in};
 
 const COMPUTE: &str = "classes/cluster/amber/kubernetes/compute.yml";
-const COMMANDS: [&str; 2] = ["migrate", "mv --class cluster.amber cluster.amber.base.all"];
+/// One edits files, one moves them, and one makes a file in a new folder.
+const COMMANDS: [&str; 3] = [
+    "migrate",
+    "mv --class cluster.amber cluster.amber.base.all",
+    "hoist _param:api_address --to site.defaults",
+];
 
 fn result_of(command: &str) -> Files {
     let example = Sandbox::example();

@@ -1,4 +1,4 @@
-//! The secrets of a model, and where a text or a value shows one. `docs/inspecting.md` states the
+//! The secrets of a model, and where a text or a value shows one. `docs/secrets.md` states the
 //! rules for users.
 //!
 //! - `names` and `keys` say which keys hold secrets, and `judgement` which of their values are none.

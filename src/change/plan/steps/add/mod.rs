@@ -300,9 +300,9 @@ impl<'a> KeyAdder<'a> {
         let model = &self.hierarchy.model;
         let reason = match parents::clash(self.hierarchy, place.doc, self.key) {
             Some(clash) => clash.describe(model),
-            None => {
-                "adding it here would also change views that should stay as they are".to_owned()
-            }
+            None => "adding it here would also change views that should stay as they are; `put` \
+                 overrides their values"
+                .to_owned(),
         };
         let subject = self.hierarchy[needy].describe(model);
         let message = format!("{subject} lacks `{}`, but {reason}", self.key);
