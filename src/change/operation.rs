@@ -6,7 +6,7 @@ use camino::Utf8PathBuf;
 
 use crate::base::key::Key;
 use crate::base::span::Span;
-use crate::rules::Placement;
+use crate::rules::KeyPlacement;
 use crate::syntax::yaml::emit::Literal;
 
 /// Gives the new text for an old one.
@@ -54,7 +54,7 @@ pub enum Operation {
     Insert { target: Address, value: Literal },
     /// The same at a given place and below a comment. It is done before the other operations by
     /// key, so they can address the new one.
-    Add { target: Address, value: Literal, placement: Placement },
+    Add { target: Address, value: Literal, placement: KeyPlacement },
     /// Adds the items of a list to another. The key of `before` ends in the index that the first
     /// of them gets.
     InsertItems { before: Address, items: Literal },

@@ -190,17 +190,11 @@ fn can_name_a_file(pattern: &ClassPattern) -> bool {
 }
 
 impl Renaming {
-    /// A renaming in the lists of includes alone.
+    /// A renaming in the lists of includes alone, where many classes may give way to one.
     pub fn of_includes(from: ClassPattern, to: ClassPattern) -> Result<Renaming, String> {
-        let differing_ends = || "either both class names end in `.*`, or neither does".to_owned();
-        if to.prefix && !from.prefix {
-            return Err(differing_ends());
-        }
         let renaming = Renaming { to: to.filled_from(&from)?, from };
-        if renaming.from.prefix && !renaming.to.prefix && !renaming.has_rest_inside() {
-            return Err(differing_ends());
-        }
-        if renaming.from.pieces == renaming.to.pieces {
+        if renaming.from.pieces == renaming.to.pieces && renaming.from.prefix == renaming.to.prefix
+        {
             return Err("the old and the new class name are the same".to_owned());
         }
         Ok(renaming)
@@ -208,12 +202,19 @@ impl Renaming {
 
     /// A renaming that moves the files of the classes too.
     pub fn of_files(from: ClassPattern, to: ClassPattern) -> Result<Renaming, String> {
+        let differing_ends = || "either both class names end in `.*`, or neither does".to_owned();
+        if to.prefix && !from.prefix {
+            return Err(differing_ends());
+        }
         let renaming = Renaming::of_includes(from, to)?;
         if renaming.has_rest_inside() {
             return Err(format!(
                 "`${}` stands for all that is in the folder, so it can only be the last part",
                 renaming.from.wildcards()
             ));
+        }
+        if renaming.from.prefix && !renaming.to.prefix {
+            return Err(differing_ends());
         }
         if !can_name_a_file(&renaming.to) {
             return Err(format!("no file can have the class name `{}`", renaming.to.name));

@@ -22,7 +22,7 @@ pub use steps::application::ApplicationEdit;
 pub use steps::hoist::Hoist;
 pub use steps::move_class::MoveClass;
 pub use steps::move_key::{ImpliedValue, Infer, Move, destination};
-pub use steps::placement::{Placement, Position};
+pub use steps::placement::{KeyPlacement, Position};
 pub use steps::policy::{Demand, Policy};
 pub use steps::put::Put;
 pub use steps::remove::{Remove, RemoveItem};

@@ -314,6 +314,36 @@
       - watch.b
   never_says: [second run]
 
+- name: many includes give way to one
+  files:
+    classes/team/all.yml: 'classes: [team.red, team.blue]'
+    classes/team/blue.yml: 'parameters: {blue: 1}'
+    classes/team/red.yml: 'parameters: {red: 1}'
+    classes/web.yml: '{}'
+    nodes/m.yml: 'classes: [team.red, team.all]'
+    nodes/n.yml: |
+      classes:
+      - team.red
+      - web
+      - team.blue
+  rule: [{replace-include: team.*, with: team.all, paths: nodes}]
+  args: [migrate]
+  after:
+    nodes/m.yml: 'classes: [team.all]'
+    nodes/n.yml: |
+      classes:
+      - team.all
+      - web
+  never_says: [second run]
+
+- name: many classes cannot move to one file
+  files:
+    classes/team/red.yml: 'parameters: {red: 1}'
+    nodes/n.yml: 'classes: [team.red]'
+  args: [mv, --class, team.*, crew]
+  exit: 2
+  says: ['either both class names end in `.*`, or neither does']
+
 - name: an added class that matches the anchor is no anchor itself
   files:
     classes/svc/db/init.yml: '{}'

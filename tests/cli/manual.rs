@@ -48,8 +48,8 @@ fn each_example_of_a_step_does_what_it_shows() {
         assert!(steps.starts_with(&format!("- {verb}:")), "`{verb}` shows another step");
         let mut files = Files::new();
         files.insert(".rules/example.yml".to_owned(), format!("id: example\nsteps:\n{steps}"));
-        files.insert("classes/empty.yml".to_owned(), String::new());
         lay_over(&mut files, before);
+        files.insert("classes/system/empty.yml".to_owned(), String::new());
         let model = Sandbox::new(&files);
 
         if has_findings {
@@ -69,8 +69,8 @@ fn each_step_has_an_example() {
     let mut shown: Vec<&str> = examples(&page).iter().map(|example| example.verb).collect();
     let model =
         Sandbox::new([(".rules/a.yml", "id: a\nsteps:\n- zzzzzzzz: 1\n"), ("classes/a.yml", "")]);
-    let error = model.run(&format!("check --format json {FLAGS}")).exits(2).json();
-    let message = error["models"][0]["error"].as_str().unwrap();
+    let run = model.run(&format!("check {FLAGS}")).exits(2);
+    let message = run.err.lines().next().unwrap();
     let mut known: Vec<&str> = message.split_once("one of: ").unwrap().1.split(", ").collect();
     shown.sort_unstable();
     known.sort_unstable();

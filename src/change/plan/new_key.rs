@@ -5,7 +5,7 @@ use crate::base::key::Key;
 use crate::base::span::{DocId, DocSpan};
 use crate::change::Operation;
 use crate::model::Model;
-use crate::rules::Placement;
+use crate::rules::KeyPlacement;
 use crate::syntax::yaml::emit::Literal;
 
 /// The line of the key, or of the nearest parent that a document has. An inline ignore counts there.
@@ -24,7 +24,7 @@ pub fn is_ignored(planner: &Planner<'_>, doc: DocId, key: &Key) -> bool {
 }
 
 /// Whether a document has the key beside which the new one is to stand.
-pub fn has_neighbour(model: &Model, doc: DocId, key: &Key, placement: &Placement) -> bool {
+pub fn has_neighbour(model: &Model, doc: DocId, key: &Key, placement: &KeyPlacement) -> bool {
     let (Some(name), Some(data)) = (placement.neighbour(), &model[doc].data) else { return false };
     data.get(&key.parent().child(name)).is_some()
 }
@@ -32,7 +32,7 @@ pub fn has_neighbour(model: &Model, doc: DocId, key: &Key, placement: &Placement
 pub struct NewKey<'a> {
     pub key: &'a Key,
     pub value: Literal,
-    pub placement: Placement,
+    pub placement: KeyPlacement,
 }
 
 impl NewKey<'_> {

@@ -3,7 +3,7 @@
 use super::documents::DocumentPair;
 use crate::base::key::Key;
 use crate::model::File;
-use crate::rules::{Placement, Position};
+use crate::rules::{KeyPlacement, Position};
 use crate::syntax::yaml::Entry;
 
 /// `file` is the edited one. Other keys that the step adds to the map may stand in between.
@@ -11,7 +11,7 @@ pub fn check(
     pair: &DocumentPair<'_>,
     file: &File,
     key: &Key,
-    placement: &Placement,
+    placement: &KeyPlacement,
 ) -> Result<(), String> {
     let Some(data) = &pair.new.data else { return Ok(()) };
     let (Some(parent), Some(entry)) = (data.get(&key.parent()), data.entry(key)) else {
@@ -29,7 +29,10 @@ pub fn check(
 
     let own = names.iter().position(|name| *name == entry.name.plain());
     let last = names.len().checked_sub(1);
-    let find = |neighbour| names.iter().rposition(|name| *name == neighbour);
+    // A new key is no neighbour of its own.
+    let find = |neighbour| {
+        names.iter().rposition(|name| *name == neighbour).filter(|found| Some(*found) != own)
+    };
     let wanted = match placement.position {
         None => own,
         Some(Position::First) => Some(0),

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::keys;
-use super::placement::Placement;
+use super::placement::KeyPlacement;
 use super::value::{NewValue, WrittenValue};
 use crate::base::key::Pattern;
 use crate::base::span::Problem;
@@ -22,7 +22,7 @@ use crate::config::{Field, WrittenFlag, WrittenText};
 pub struct Add {
     pub key: Pattern,
     pub value: NewValue,
-    pub placement: Placement,
+    pub placement: KeyPlacement,
 }
 
 /// Adds a key where a view lacks it.
@@ -44,6 +44,6 @@ impl WrittenAdd {
         let key = step.field("add").blame(keys::edited(&self.add))?;
         step.field("add").blame(keys::check_ends_in_name(&key))?;
         let value = NewValue::read(step, self.fill, &key)?;
-        Ok(Add { placement: Placement::read(step, &key)?, key, value })
+        Ok(Add { placement: KeyPlacement::read(step, &key)?, key, value })
     }
 }

@@ -1,6 +1,6 @@
 //! The steps that `reclint set`, `rm` and `hoist` stand for.
 
-use super::placement::Placement;
+use super::placement::KeyPlacement;
 use super::{Action, hoist, keys, remove};
 use crate::base::data::Value;
 use crate::base::error::{Error, Result};
@@ -12,7 +12,7 @@ pub fn set(key: &str, value: &str) -> Result<Rule> {
     let step = Put {
         key: keys::edited(key).map_err(Error::Refused)?,
         value: yaml_argument(value)?.into(),
-        placement: Placement::default(),
+        placement: KeyPlacement::default(),
     };
     Ok(Rule::of("set", format!("{key} gets a value"), Action::Put(step)))
 }
@@ -29,7 +29,7 @@ pub fn hoist(key: &str, class: &str, value: Option<&str>) -> Result<Rule> {
         pattern: hoist::one_key(key).map_err(Error::Refused)?,
         class: hoist::one_class(class).map_err(Error::Refused)?,
         value: value.map(yaml_argument).transpose()?,
-        placement: Placement::default(),
+        placement: KeyPlacement::default(),
     };
     Ok(Rule::of("hoist", format!("{key} is defined once, in {class}"), Action::Hoist(step)))
 }

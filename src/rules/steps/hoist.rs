@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::keys;
-use super::placement::Placement;
+use super::placement::KeyPlacement;
 use super::value::WrittenValue;
 use crate::base::data::Name;
 use crate::base::key::{Key, Pattern};
@@ -27,7 +27,7 @@ pub struct Hoist {
     pub class: Name,
     /// Without one, it is that of the class, or else the commonest.
     pub value: Option<Literal>,
-    pub placement: Placement,
+    pub placement: KeyPlacement,
 }
 
 impl Hoist {
@@ -55,7 +55,7 @@ impl WrittenHoist {
         Ok(Hoist {
             class: step.field("to").blame(one_class(&self.to))?,
             value: self.value.map(|_| step.field("value").literal()),
-            placement: Placement::read(step, &pattern)?,
+            placement: KeyPlacement::read(step, &pattern)?,
             pattern,
         })
     }

@@ -195,7 +195,7 @@ impl Step {
     }
 }
 
-/// The steps that take the fields of a `Placement`.
+/// The steps that take the fields of a `KeyPlacement`.
 const PLACING_VERBS: [&str; 3] = ["add", "put", "hoist"];
 
 /// What a step may have besides the fields of its action.

@@ -13,7 +13,7 @@ use crate::config::{Field, WrittenChoice, WrittenText, present};
 pub const PLACEMENT_FIELDS: &[&str] = &["after", "before", "at", "comment"];
 
 #[derive(Clone, Default)]
-pub struct Placement {
+pub struct KeyPlacement {
     /// Without one, the editor chooses.
     pub position: Option<Position>,
     /// Whole lines, each from its `#` on.
@@ -29,9 +29,9 @@ pub enum Position {
     Before(Name),
 }
 
-impl Placement {
-    pub fn at(position: Position) -> Placement {
-        Placement { position: Some(position), comment: Vec::new() }
+impl KeyPlacement {
+    pub fn at(position: Position) -> KeyPlacement {
+        KeyPlacement { position: Some(position), comment: Vec::new() }
     }
 
     /// The key beside which the new one is to stand.
@@ -43,17 +43,17 @@ impl Placement {
     }
 
     /// With the `$n` in the name of the neighbour filled in.
-    pub fn for_match(&self, captures: &Captures) -> Placement {
+    pub fn for_match(&self, captures: &Captures) -> KeyPlacement {
         let fill = |name: Name| Name::new(&captures.expand(name.as_str()));
         let position = match self.position {
             Some(Position::After(name)) => Some(Position::After(fill(name))),
             Some(Position::Before(name)) => Some(Position::Before(fill(name))),
             other => other,
         };
-        Placement { position, comment: self.comment.clone() }
+        KeyPlacement { position, comment: self.comment.clone() }
     }
 
-    pub(super) fn read(step: Field<'_>, key: &Pattern) -> Result<Placement, Problem> {
+    pub(super) fn read(step: Field<'_>, key: &Pattern) -> Result<KeyPlacement, Problem> {
         let written: WrittenPlacement = step.read()?;
         let named = |field: &str, text: &str| step.field(field).blame(neighbour(text, key));
         let position = match (&written.after, &written.before, written.at.map(|at| at.0)) {
@@ -65,7 +65,7 @@ impl Placement {
             _ => return Err(step.problem("give only one of `after`, `before` and `at`")),
         };
         let comment = written.comment.as_deref().unwrap_or_default();
-        Ok(Placement { position, comment: step.field("comment").blame(comment_lines(comment))? })
+        Ok(KeyPlacement { position, comment: step.field("comment").blame(comment_lines(comment))? })
     }
 }
 

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::keys;
-use super::placement::Placement;
+use super::placement::KeyPlacement;
 use super::value::{NewValue, WrittenValue};
 use crate::base::key::Pattern;
 use crate::base::span::Problem;
@@ -23,7 +23,7 @@ use crate::config::{Field, WrittenFlag, WrittenText};
 pub struct Put {
     pub key: Pattern,
     pub value: NewValue,
-    pub placement: Placement,
+    pub placement: KeyPlacement,
 }
 
 /// Makes a value the one in force for some files, whether they set the key, inherit it or lack it.
@@ -44,6 +44,6 @@ impl WrittenPut {
     pub(super) fn check(self, step: Field<'_>) -> Result<Put, Problem> {
         let key = step.field("put").blame(keys::edited(&self.put))?;
         let value = NewValue::read(step, self.fill, &key)?;
-        Ok(Put { placement: Placement::read(step, &key)?, key, value })
+        Ok(Put { placement: KeyPlacement::read(step, &key)?, key, value })
     }
 }

@@ -13,6 +13,7 @@ use crate::support::{Sandbox, assert_same_files, setting};
 /// Each has the classes at these positions.
 const NODES: [(&str, &[usize]); 3] = [("n", &[0, 1, 2]), ("m", &[0, 2]), ("o", &[1])];
 const NEW_CLASS: &str = "extra";
+const NEW_ITEM: &str = "it's: new";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Verb {
@@ -100,7 +101,7 @@ impl Trial {
                 "put": key, "value": self.new_value(), "paths": class_path(2),
                 "after": "s1", "comment": "new",
             }),
-            Verb::Append => json!({"append": key, "value": "it's: new"}),
+            Verb::Append => json!({"append": key, "value": NEW_ITEM}),
             Verb::Copy => json!({"copy": key, "to": "deep:er"}),
             Verb::Hoist => json!({"hoist": key, "to": "site.defaults"}),
             Verb::RemoveItem => json!({"remove": key, "item": self.old[0]}),
@@ -123,7 +124,7 @@ impl Trial {
         match (self.verb, old) {
             (Verb::Put, _) if positions.contains(&2) => put(node, &self.key, self.new_value()),
             (Verb::AddInclude, _) if positions.contains(&2) => node["from_extra"] = json!(1),
-            (Verb::Append, Some(Value::Array(items))) => items.push(json!("it's: new")),
+            (Verb::Append, Some(Value::Array(items))) => items.push(json!(NEW_ITEM)),
             (Verb::RemoveItem, Some(Value::Array(items))) => {
                 items.retain(|item| *item != self.old[0])
             }
@@ -162,12 +163,18 @@ impl Trial {
 
         let (before, mut nodes) = (sandbox.files(), sandbox.render());
         let run = sandbox.run(MIGRATE);
-        let (after, actual) = (sandbox.files(), sandbox.render());
+        let (after, mut actual) = (sandbox.files(), sandbox.render());
         let context =
             format!("seed {seed}\n{}\n{}\n{before:#?}\n{after:#?}", self.step(), run.all());
         assert_eq!(run.code, 0, "{context}");
         for (name, positions) in NODES {
             self.apply(&mut nodes[name]["parameters"], positions);
+            // The items of later layers may follow the new one.
+            if let Some(Value::Array(items)) =
+                actual[name]["parameters"].pointer_mut(&pointer(&self.key))
+            {
+                items.sort_by_key(|item| item == NEW_ITEM);
+            }
             assert_eq!(actual[name]["parameters"], nodes[name]["parameters"], "{name}, {context}");
         }
         for (position, class) in self.classes.iter().enumerate() {

@@ -11,7 +11,7 @@ use crate::base::data::Value;
 use crate::change::Address;
 use crate::change::edit::text::SourceText;
 use crate::change::edit::text_edit::NewText;
-use crate::rules::{Placement, Position};
+use crate::rules::{KeyPlacement, Position};
 
 pub struct EntryWriter<'a> {
     text: &'a SourceText<'a>,
@@ -45,7 +45,7 @@ impl<'a> EntryWriter<'a> {
     }
 
     /// JSON has no comments, so there the key goes without its own.
-    pub fn placed(self, placement: &'a Placement) -> Self {
+    pub fn placed(self, placement: &'a KeyPlacement) -> Self {
         let comment = if self.text.file().parsed().json { &[] } else { &placement.comment[..] };
         EntryWriter { position: placement.position, comment, ..self }
     }

@@ -17,7 +17,7 @@ use crate::change::plan::new_key::{self, NewKey};
 use crate::change::plan::{Planner, read_only};
 use crate::resolve::provenance::{self, Definition};
 use crate::resolve::{Hierarchy, View, ViewId};
-use crate::rules::{Append, Placement};
+use crate::rules::{Append, KeyPlacement};
 use crate::syntax::reference::Prefix;
 use crate::syntax::yaml::Node;
 use crate::syntax::yaml::emit::Literal;
@@ -76,7 +76,7 @@ fn write(planner: &mut Planner<'_>, doc: DocId, key: &Key, item: Literal) {
     let items = item.in_list();
     let operation = match model[doc].data.as_ref().and_then(|data| data.get(key)) {
         None => {
-            return NewKey { key, value: items, placement: Placement::default() }
+            return NewKey { key, value: items, placement: KeyPlacement::default() }
                 .write(planner, place, summary);
         }
         Some(own) if own.is_null() => {

@@ -14,7 +14,7 @@ use crate::change::plan::hosts::{self, Hosts, Wish};
 use crate::change::{Address, Comments, Operation};
 use crate::model::Model;
 use crate::resolve::{View, ViewId};
-use crate::rules::{ApplicationEdit, Placement, Position};
+use crate::rules::{ApplicationEdit, KeyPlacement, Position};
 use crate::syntax::yaml::Node;
 
 const SECTION: &str = "applications";
@@ -164,7 +164,7 @@ impl ApplicationEditor {
         let value = Value::List(vec![Value::text(item.as_str())]).into();
         let target = Address { document: 0, key: Key::parse(SECTION) };
         let operation = match section(model, host) {
-            None => Operation::Add { target, value, placement: Placement::at(Position::First) },
+            None => Operation::Add { target, value, placement: KeyPlacement::at(Position::First) },
             Some(own) if own.is_null() => Operation::Set { target, value },
             Some(own) => {
                 Operation::InsertItems { before: item_address(own.items().len()), items: value }

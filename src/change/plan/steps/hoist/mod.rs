@@ -20,7 +20,7 @@ use crate::change::plan::{Planner, ignores};
 use crate::change::{Address, Comments, Operation, new_classes};
 use crate::model::Model;
 use crate::resolve::provenance;
-use crate::rules::{Hoist, Placement, Position};
+use crate::rules::{Hoist, KeyPlacement, Position};
 use crate::syntax::reference::Prefix;
 use crate::syntax::yaml::emit::Literal;
 
@@ -183,7 +183,7 @@ fn include(
     let target = Address { document: doc.position(), key: Key::parse("classes") };
     match model[doc].section("classes") {
         None => {
-            let placement = Placement::at(Position::Before(Name::new("parameters")));
+            let placement = KeyPlacement::at(Position::Before(Name::new("parameters")));
             Operation::Add { target, value, placement }
         }
         Some(own) if own.is_null() => Operation::Set { target, value },

@@ -9,7 +9,7 @@ use crate::base::key::Segment;
 use crate::change::Operation;
 use crate::change::plan::Planner;
 use crate::change::plan::steps::set::comes_from_tag;
-use crate::rules::{Placement, Position};
+use crate::rules::{KeyPlacement, Position};
 use crate::syntax::reference::Prefix;
 use crate::syntax::yaml::Node;
 use crate::syntax::yaml::emit::Literal;
@@ -40,7 +40,7 @@ pub fn write(planner: &mut Planner<'_>, route: &Route<'_>, site: &Site<'_>) {
         Operation::Add {
             target: target.clone(),
             value,
-            placement: Placement { position, comment: Vec::new() },
+            placement: KeyPlacement { position, comment: Vec::new() },
         }
     };
     planner.add(site.place, from, route.summary(), operation);

@@ -23,7 +23,7 @@ use crate::change::plan::hosts::{self, Hosts, Wish};
 use crate::change::plan::new_key::{self, NewKey};
 use crate::resolve::provenance::{self, Definition};
 use crate::resolve::{Hierarchy, View};
-use crate::rules::{Placement, Put};
+use crate::rules::{KeyPlacement, Put};
 use crate::syntax::yaml::emit::Literal;
 
 const PLACES_SHOWN: usize = 5;
@@ -74,7 +74,7 @@ struct ValuePutter<'a, 'm> {
     key: &'a Key,
     found: &'a PutKey<'m>,
     value: Literal,
-    placement: Placement,
+    placement: KeyPlacement,
     /// The documents that have the value once the step is done.
     writers: BTreeSet<DocId>,
 }
