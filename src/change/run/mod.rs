@@ -26,6 +26,7 @@ mod links;
 mod match_notices;
 mod narrow;
 mod net_effects;
+mod opened_warning;
 mod origins;
 mod outcome;
 mod override_notice;

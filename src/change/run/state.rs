@@ -9,7 +9,7 @@ use super::screen::SkippedKeys;
 use super::{
     AppliedChange, Options, Outcome, ProvenRoot, ReportedSkip, RuleNotice, UnwantedChange,
 };
-use super::{Purpose, fallback_warning, net_effects, override_notice, second_run};
+use super::{Purpose, fallback_warning, net_effects, opened_warning, override_notice, second_run};
 use crate::analysis::effects;
 use crate::base::data::Name;
 use crate::base::span::DocSpan;
@@ -130,7 +130,7 @@ impl<'a> RunState<'a> {
         if let Some(warning) = fallback_warning::of(before, &proven.after.model, &proven.proof) {
             self.outcome.warnings.push(warning);
         }
-        self.outcome.warnings.extend(fallback_warning::of_opened(before, &proven.proof));
+        self.outcome.warnings.extend(opened_warning::of(before, &proven.proof));
         self.record_proof(proven.proof, before);
         if self.options.purpose == Purpose::Migration {
             let edited: Vec<_> = proven.offsets.keys().copied().collect();

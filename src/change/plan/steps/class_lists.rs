@@ -33,7 +33,11 @@ pub fn edit_each(
             read_only_places.push(place);
         } else if planner.applies_at(place, key, &Captures::default()) {
             for edit in edits {
-                planner.rewrite(place, key, edit.summary, edit.operation);
+                if matches!(edit.operation, Operation::InsertItems { .. }) {
+                    planner.add(place, key, edit.summary, edit.operation);
+                } else {
+                    planner.rewrite(place, key, edit.summary, edit.operation);
+                }
             }
         }
     }

@@ -1,8 +1,9 @@
 //! Where the file of a class goes, and whether it can.
 
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8PathBuf;
 
 use crate::base::data::Name;
+use crate::change::new_classes::{check_is_free, path_of_name};
 use crate::change::plan::steps::renaming::fill_start;
 use crate::files::{self, LinkTarget};
 use crate::model::{File, Model, Setup, commodore};
@@ -64,34 +65,9 @@ fn new_path(
     }
 }
 
-/// The path that a class name spells, without an extension.
-fn path_of_name(setup: &Setup, class: &str) -> Result<String, String> {
-    let mut inside = class;
-    if let Some(mount) = &setup.project.mount {
-        let rest = class.strip_prefix(mount).and_then(|rest| rest.strip_prefix('.'));
-        inside = rest.ok_or_else(|| format!("it would leave `{mount}`"))?;
-    }
-    Ok(files::join(&setup.reclass.layout.classes, &inside.replace('.', "/")))
-}
-
 /// Whether the file is reached through a link, or a link leads to it.
 fn is_linked(model: &Model, file: &File) -> bool {
     let link_to_file = LinkTarget::Inside(file.path().to_owned());
     *file.target() != LinkTarget::Direct
         || model.iter().any(|(_, other)| *other.target() == link_to_file)
-}
-
-fn check_is_free(model: &Model, path: &Utf8Path) -> Result<(), String> {
-    let setup = &model.setup;
-    let surroundings = &model.snapshot().surroundings;
-    if !surroundings.is_inside(path) {
-        return Err(format!("{} is behind a link that leaves the model", setup.show(path)));
-    }
-    if let Some(owner) = setup.ownership.of_path(path) {
-        return Err(format!("{} is {}", setup.show(path), owner.describe()));
-    }
-    if surroundings.is_taken(path) {
-        return Err(format!("something is in the way at {}", setup.show(path)));
-    }
-    Ok(())
 }
