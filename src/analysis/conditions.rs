@@ -2,8 +2,9 @@
 
 use regex::Regex;
 
+use super::section::{self, NameList};
 use crate::base::data::{Name, Scalar, Value};
-use crate::base::key::{Captures, Level, Pattern};
+use crate::base::key::{Captures, Pattern};
 use crate::model::DocKind;
 use crate::resolve::{Hierarchy, View};
 use crate::syntax::yaml::search::has_tag;
@@ -11,48 +12,18 @@ use crate::syntax::yaml::search::has_tag;
 #[derive(Clone)]
 pub struct Condition {
     pub key: Pattern,
-    pub test: Test,
+    /// If the key is no parameter.
+    pub list: Option<NameList>,
+    pub predicate: Predicate,
 }
 
 /// Of a list, one item must pass.
 #[derive(Clone)]
-pub enum Test {
+pub enum Predicate {
     Equals(Value),
     Exists(bool),
     /// Anywhere in the text of a scalar.
     Matches(Regex),
-}
-
-/// A list of names that a view has beside its parameters.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Section {
-    Applications,
-    Classes,
-}
-
-impl Section {
-    pub fn key(self) -> &'static str {
-        match self {
-            Section::Applications => "@applications",
-            Section::Classes => "@classes",
-        }
-    }
-
-    pub fn named_by(key: &Pattern) -> Option<Section> {
-        let Some(Level::Name(first)) = key.levels.first() else { return None };
-        let mut sections = [Section::Applications, Section::Classes].into_iter();
-        sections.find(|section| section.key() == first.as_str())
-    }
-
-    /// A class has itself, and every view has the classes that it includes from an absent layer.
-    fn names(self, hierarchy: &Hierarchy, view: &View) -> Vec<Name> {
-        let model = &hierarchy.model;
-        if self == Section::Applications {
-            return view.applications(model);
-        }
-        let classes = view.docs().filter(|&doc| model[doc].is_class()).map(|doc| model[doc].name);
-        classes.chain(view.looked_up_names(model)).collect()
-    }
 }
 
 /// A step's `when`. The first set of conditions whose keys a view has decides.
@@ -121,21 +92,22 @@ impl Condition {
         captures: &Captures,
     ) -> Option<Truth> {
         let found = self.values_in(hierarchy, view, captures);
-        if let Test::Exists(wanted) = self.test {
-            return match (!found.is_empty(), wanted) {
-                (true, true) => Some(Truth::True),
-                (true, false) => Some(Truth::False),
-                (false, true) => None,
-                // A view that includes this one may still set the key.
-                (false, false) => hierarchy.is_top(view).then_some(Truth::True),
-            };
-        }
-
-        if found.iter().any(|value| is_open(value, view)) {
-            return Some(Truth::Unknown);
-        }
-        let is_section = Section::named_by(&self.key).is_some();
-        if self.is_met_by(&found, is_section) {
+        let is_section = self.list.is_some();
+        let mut candidates = found.iter().chain(found.iter().flat_map(Value::items));
+        let is_met = match &self.predicate {
+            Predicate::Exists(true) => return (!found.is_empty()).then_some(Truth::True),
+            Predicate::Exists(false) if !found.is_empty() => return Some(Truth::False),
+            // A view that includes this one may still set the key.
+            Predicate::Exists(false) => return hierarchy.is_top(view).then_some(Truth::True),
+            _ if found.iter().any(|value| is_open(value, view)) => return Some(Truth::Unknown),
+            Predicate::Equals(Value::List(all)) if is_section => {
+                all.iter().all(|wanted| has_name(&found, wanted))
+            }
+            Predicate::Equals(wanted) if is_section => has_name(&found, wanted),
+            Predicate::Equals(wanted) => candidates.any(|value| value.resembles(wanted)),
+            Predicate::Matches(regex) => candidates.any(|value| matches(regex, value)),
+        };
+        if is_met {
             return Some(Truth::True);
         }
         // Those that include a class may add to its classes and its applications.
@@ -145,26 +117,24 @@ impl Condition {
 
     /// What the key matches. For a section, those are its names.
     pub fn values_in(&self, hierarchy: &Hierarchy, view: &View, captures: &Captures) -> Vec<Value> {
-        if let Some(section) = Section::named_by(&self.key) {
-            let names = section.names(hierarchy, view);
+        let key = self.key.bind(captures);
+        if let Some(list) = self.list {
+            let mut names = names_in(list, hierarchy, view);
+            names.retain(|&name| section::admits(&key, name));
             return names.iter().map(|name| Value::text(name.as_str())).collect();
         }
-        let matches = hierarchy.matched_values(view, &self.key.bind(captures));
-        matches.into_iter().map(|matched| matched.value).collect()
+        hierarchy.matched_values(view, &key).into_iter().map(|matched| matched.value).collect()
     }
+}
 
-    fn is_met_by(&self, found: &[Value], is_section: bool) -> bool {
-        let mut candidates = found.iter().chain(found.iter().flat_map(Value::items));
-        match &self.test {
-            Test::Equals(Value::List(all)) if is_section => {
-                all.iter().all(|wanted| has_name(found, wanted))
-            }
-            Test::Equals(wanted) if is_section => has_name(found, wanted),
-            Test::Equals(wanted) => candidates.any(|value| value.resembles(wanted)),
-            Test::Exists(wanted) => found.is_empty() != *wanted,
-            Test::Matches(regex) => candidates.any(|value| matches(regex, value)),
-        }
+/// A class has itself, and every view has the classes that it includes from an absent layer.
+fn names_in(list: NameList, hierarchy: &Hierarchy, view: &View) -> Vec<Name> {
+    let model = &hierarchy.model;
+    if list == NameList::Applications {
+        return view.applications(model);
     }
+    let classes = view.docs().filter(|&doc| model[doc].is_class()).map(|doc| model[doc].name);
+    classes.chain(view.looked_up_names(model)).collect()
 }
 
 /// `*` stands for any text, dots included.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use super::section;
 use crate::base::data::{Difference, Name, Value, differences};
 use crate::base::key::Key;
 use crate::base::limits;
@@ -81,9 +82,9 @@ impl ResolvedView<'_> {
         let applications = self.view.applications(self.model);
         let applications = applications.iter().map(|name| Value::text(name.as_str())).collect();
         Value::map([
-            ("@applications", Value::List(applications)),
-            ("@environment", self.view.environment(self.model)),
-            ("@exports", self.resolved.exports.clone()),
+            (section::APPLICATIONS, Value::List(applications)),
+            (section::ENVIRONMENT, self.view.environment(self.model)),
+            (section::EXPORTS, self.resolved.exports.clone()),
         ])
     }
 }

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::index::sites;
-use super::question::{AskedSection, KeyQuestion, NameList};
+use super::question::KeyQuestion;
+use super::section::{NameList, Section};
 use super::similar_key::{longer_key, similar_key};
 use crate::base::key::{Key, Pattern};
 use crate::base::wording;
@@ -13,10 +14,10 @@ use crate::resolve::Hierarchy;
 pub fn meant_key(hierarchy: &Hierarchy, question: &KeyQuestion) -> Option<String> {
     let written = question.to_string();
     let meant = match question.section {
-        AskedSection::Names(list) => similar_item(hierarchy, list, &written),
-        AskedSection::Other => None,
-        AskedSection::Parameters if !sites(hierarchy, &question.pattern).is_empty() => None,
-        AskedSection::Parameters => with_quotes(hierarchy, &written)
+        Section::Names(list) => similar_item(hierarchy, list, &written),
+        Section::Other => None,
+        Section::Parameters if !sites(hierarchy, &question.pattern).is_empty() => None,
+        Section::Parameters => with_quotes(hierarchy, &written)
             .or_else(|| similar_key(hierarchy, &question.pattern))
             .or_else(|| similar_section(&written))
             .or_else(|| longer_key(hierarchy, &question.pattern)),

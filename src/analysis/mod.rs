@@ -11,6 +11,7 @@ pub mod origin;
 pub mod question;
 pub mod quotation;
 pub mod secret;
+pub mod section;
 pub mod similar_key;
 pub mod template_mentions;
 pub mod unread;

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::question::{AskedSection, KeyQuestion, NameList};
+use super::question::KeyQuestion;
+use super::section::{NameList, Section};
 use crate::base::data::{Name, Scalar, Value};
 use crate::base::fault::Fault;
 use crate::base::key::{Key, Pattern, Segment};
@@ -81,7 +82,7 @@ fn answer(
     question: &KeyQuestion,
 ) -> NodeAnswer {
     let mut is_open = false;
-    let found = if let AskedSection::Names(list) = question.section {
+    let found = if let Section::Names(list) = question.section {
         listed_names(hierarchy, node, list, question)
     } else {
         let found = parameters(hierarchy, node, &question.pattern);
@@ -93,7 +94,7 @@ fn answer(
 
     let mut matches = Vec::new();
     for matched in found {
-        let text = YAML.flow(&with_sorted_keys(matched.value.clone()));
+        let text = YAML.flow(&matched.value.with_sorted_keys());
         matches.push((matched, text));
     }
     NodeAnswer { matches, is_open }
@@ -145,20 +146,4 @@ fn has_open_parent(hierarchy: &Hierarchy, node: &View, question: &KeyQuestion) -
     let start = question.pattern.fixed_start();
     let nearest = start.prefixes().rev().find_map(|parent| resolver.get(parent));
     matches!(nearest, Some(Value::Scalar(Scalar::Open(_))))
-}
-
-/// The order of a map's keys makes no other value.
-fn with_sorted_keys(value: Value) -> Value {
-    match value {
-        Value::Scalar(_) => value,
-        Value::List(items) => Value::List(items.into_iter().map(with_sorted_keys).collect()),
-        Value::Map(entries) => {
-            let mut sorted = Vec::with_capacity(entries.len());
-            for (name, member) in entries {
-                sorted.push((name, with_sorted_keys(member)));
-            }
-            sorted.sort_by_key(|(name, _)| *name);
-            Value::Map(sorted)
-        }
-    }
 }

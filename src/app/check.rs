@@ -27,7 +27,7 @@ const FIX_ROUNDS: usize = 10;
 #[derive(Clone, Copy)]
 pub enum FixMode {
     ReportOnly,
-    /// Makes the fixes that are proven to change nothing for any node.
+    /// Makes the fixes that are proven to change nothing for any node but its unused parameters.
     Fix,
 }
 

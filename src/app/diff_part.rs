@@ -7,7 +7,8 @@ use rayon::prelude::*;
 use super::{App, DiffRequest, Notice, lookup};
 use crate::analysis::diff::{self, ComparedPart};
 use crate::analysis::meant_key::meant_key;
-use crate::analysis::question::{AskedSection, KeyQuestion, NameList};
+use crate::analysis::question::KeyQuestion;
+use crate::analysis::section::{NameList, Section};
 use crate::analysis::unread::upgrade::DroppedKey;
 use crate::base::error::{Error, Result};
 use crate::base::key::Key;
@@ -32,7 +33,7 @@ pub(super) fn find(
     let mut notices = Vec::new();
     for text in request.keys {
         let question = lookup::any_question(sides[1], text)?;
-        if question.section == AskedSection::Names(NameList::Classes) {
+        if question.section == Section::Names(NameList::Classes) {
             return Err(Error::Refused(format!(
                 "diff compares what nodes get, which `{text}` is no part of; `reclint get` shows it"
             )));
@@ -59,11 +60,11 @@ fn tell(app: &App<'_>, notices: &[Notice], leaves_nothing: bool, flag: &str) -> 
 
 fn is_in_any_view(hierarchy: &Hierarchy, part: &ComparedPart, question: &KeyQuestion) -> bool {
     let has_it = |view: &View| match question.section {
-        AskedSection::Parameters => !hierarchy.matched_values(view, &question.pattern).is_empty(),
-        AskedSection::Names(list) if question.picks_names() => {
+        Section::Parameters => !hierarchy.matched_values(view, &question.pattern).is_empty(),
+        Section::Names(list) if question.picks_names() => {
             list.of_view(&hierarchy.model, view).into_iter().any(|name| question.admits(name))
         }
-        AskedSection::Names(_) | AskedSection::Other => true,
+        Section::Names(_) | Section::Other => true,
     };
     diff::subjects(hierarchy).par_iter().any(|(name, view)| part.admits(*name) && has_it(view))
 }

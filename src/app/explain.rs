@@ -7,7 +7,8 @@ use super::notice::Notice;
 use super::{App, Unseen, formula_revisions};
 use crate::analysis::explain::{self, Answer, Explanation};
 use crate::analysis::meant_key::meant_key;
-use crate::analysis::question::{AskedSection, KeyQuestion};
+use crate::analysis::question::KeyQuestion;
+use crate::analysis::section::Section;
 use crate::base::error::Result;
 use crate::readers::{CodeReaders, Formulas, KeyReads};
 use crate::resolve::{Hierarchy, Scope, View};
@@ -103,7 +104,7 @@ fn meant(hierarchy: &Hierarchy, text: &str, keys: &[ExplainedKey]) -> Result<Opt
         return Ok(in_view);
     }
     let Ok(question) = KeyQuestion::parse(text) else { return Ok(None) };
-    if question.section == AskedSection::Other {
+    if question.section == Section::Other {
         // To say that it is not set would be wrong, and this refuses it.
         lookup::question(hierarchy, text)?;
     }

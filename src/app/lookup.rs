@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Notice, name_glob};
-use crate::analysis::question::{AskedSection, KeyQuestion};
+use crate::analysis::question::KeyQuestion;
+use crate::analysis::section::Section;
 use crate::analysis::{meant_key, usage};
 use crate::base::data::Name;
 use crate::base::error::{Error, Result};
@@ -120,7 +121,7 @@ pub(super) fn any_question(hierarchy: &Hierarchy, text: &str) -> Result<KeyQuest
 /// One about parameters, applications or classes.
 pub(super) fn question(hierarchy: &Hierarchy, text: &str) -> Result<KeyQuestion> {
     let question = any_question(hierarchy, text)?;
-    if question.section == AskedSection::Other {
+    if question.section == Section::Other {
         return Err(Error::Refused(format!(
             "only `diff --key` takes `{text}`; give a parameter, `@applications` or `@classes`"
         )));

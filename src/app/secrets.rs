@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::analysis::conditions::Test;
+use crate::analysis::conditions::Predicate;
 use crate::analysis::effects::Effect;
 use crate::analysis::index::sites;
 use crate::analysis::secret::{SecretCollector, Secrets};
@@ -73,7 +73,7 @@ struct StepReader<'a> {
 impl StepReader<'_> {
     fn read(&mut self, step: &Step) {
         for condition in step.when.sets.iter().flatten() {
-            if let Test::Equals(value) = &condition.test {
+            if let Predicate::Equals(value) = &condition.predicate {
                 self.collector.add_value(&as_key(&condition.key), value);
             }
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{App, Notice, Unseen, formula_revisions, lookup, notice, unseen};
 use crate::analysis::meant_key::meant_key;
-use crate::analysis::question::{AskedSection, NameList};
+use crate::analysis::section::{NameList, Section};
 use crate::analysis::template_mentions;
 use crate::analysis::usage::{self, KeyUsages, Usage};
 use crate::base::data::Name;
@@ -70,19 +70,20 @@ pub fn uses(app: &App<'_>, request: UsesRequest<'_>) -> Result<FoundUses> {
 fn of_key(hierarchy: &Hierarchy, text: &str) -> Result<UsesAnswer> {
     let question = lookup::question(hierarchy, text)?;
     let KeyUsages { usages, keys } = usage::of_key(hierarchy, &question);
-    let is_of_classes = question.section == AskedSection::Names(NameList::Classes);
+    let is_of_classes = question.section == Section::Names(NameList::Classes);
     let mut answer = UsesAnswer { is_of_classes, usages, ..UsesAnswer::default() };
     if !keys.is_empty() {
         add_code(hierarchy, &keys, &mut answer);
     }
 
     let start = question.pattern.fixed_start();
-    if question.section == AskedSection::Parameters {
+    if question.section == Section::Parameters {
         let mut mentions = BTreeSet::new();
-        for key in keys.iter().chain(keys.is_empty().then_some(&start)) {
-            if !key.is_empty() {
-                mentions.extend(template_mentions::of_key(&hierarchy.model, key));
-            }
+        for key in &keys {
+            mentions.extend(template_mentions::of_key(&hierarchy.model, key));
+        }
+        if keys.is_empty() && !start.is_empty() {
+            mentions.extend(template_mentions::of_key(&hierarchy.model, &start));
         }
         answer.unseen.extend(in_templates(mentions));
     }

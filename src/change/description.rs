@@ -13,7 +13,7 @@ pub struct Change {
     /// The key that the step is about. The operations may touch others for its sake.
     ///
     /// The empty key stands for the document as a whole, as when a class moves or the tags of a
-    /// template are rewritten. A lint's fix has a key of its own: see `Change::fix`.
+    /// template are rewritten. A lint's fix has a key of its own: see `Change::fix` and `RemovalClaim`.
     pub key: Key,
     pub origin: Origin,
     /// What happens, in words that hold no line number. A value in it is a `quotation`.
@@ -48,14 +48,41 @@ impl Change {
             operations: vec![operation],
         }
     }
+}
 
-    /// The fix that takes out a definition which no node needs, so each keeps its value.
-    pub fn fix_of_redundant(self, lint: Name, key: &Key) -> Change {
-        Change { key: Key(vec![Segment::Named(lint)]).join(key), ..self }
+/// What a fix that takes a key out of a file says of it. The proof allows for just that.
+pub struct RemovalClaim {
+    pub why: Needless,
+    pub key: Key,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Needless {
+    /// Each node has the same value without it.
+    Redundant,
+    /// Views lose the key, and nothing else.
+    Unread,
+}
+
+impl Needless {
+    fn mark(self) -> Segment {
+        match self {
+            Needless::Redundant => Segment::Named(Name::new("redundant")),
+            Needless::Unread => Segment::Named(Name::new("unread")),
+        }
+    }
+}
+
+impl RemovalClaim {
+    /// The proof is told of a change only by its key, so the claim becomes one that no view has.
+    pub fn to_key(&self) -> Key {
+        Key(vec![self.why.mark()]).join(&self.key)
     }
 
-    /// The fix that takes out a key which nothing reads. Views lose that key, and nothing else.
-    pub fn fix_of_unread(self, key: &Key) -> Change {
-        Change { key: key.clone(), ..self }
+    pub fn from_key(key: &Key) -> Option<RemovalClaim> {
+        let (mark, rest) = key.split_first()?;
+        let why =
+            [Needless::Redundant, Needless::Unread].into_iter().find(|why| why.mark() == *mark)?;
+        Some(RemovalClaim { why, key: Key(rest.to_vec()) })
     }
 }

@@ -14,7 +14,7 @@ pub mod run;
 pub mod salt;
 mod unmatched;
 
-pub use description::{Change, Origin};
+pub use description::{Change, Needless, Origin, RemovalClaim};
 pub use operation::{Address, Comments, Operation, Rewrite};
 pub use path_filter::PathFilter;
 pub use planned::{Blocking, Certainty, Plan, Skip, Tie, Warning};

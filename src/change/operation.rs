@@ -54,7 +54,7 @@ pub enum Operation {
     Insert { target: Address, value: Literal },
     /// The same at a given place and below a comment. It is done before the other operations by
     /// key, so they can address the new one.
-    Add { target: Address, value: Literal, placement: KeyPlacement },
+    InsertAt { target: Address, value: Literal, placement: KeyPlacement },
     /// Adds the items of a list to another. The key of `before` ends in the index that the first
     /// of them gets.
     InsertItems { before: Address, items: Literal },
@@ -79,7 +79,7 @@ impl Operation {
             | Operation::MarkOverride { target }
             | Operation::UnmarkOverride { target }
             | Operation::Insert { target, .. }
-            | Operation::Add { target, .. }
+            | Operation::InsertAt { target, .. }
             | Operation::InsertItems { before: target, .. }
             | Operation::Remove { target, .. }
             | Operation::MoveKey { target, .. } => Some(target),

@@ -13,7 +13,7 @@ use crate::files::{Content, LinkTarget, SnapshotFile, class_text};
 use crate::syntax::document::DocumentFormat;
 use crate::syntax::reference::Syntax;
 use crate::syntax::yaml::typing::Typing;
-use crate::syntax::yaml::{Markup, Node};
+use crate::syntax::yaml::{Entry, Markup, Node};
 
 #[derive(Clone, Debug)]
 pub enum Role {
@@ -121,6 +121,19 @@ impl File {
     pub fn line_at(&self, offset: usize) -> Span {
         let lines = self.lines();
         lines.span(self.text(), lines.line(offset as u32))
+    }
+
+    /// Whether a comment stands beside the value of an entry, or among its lines.
+    pub fn has_comment_in(&self, entry: &Entry) -> bool {
+        let start = entry.key_span.range().end;
+        let end = self.line_at(entry.value.span.range().end.max(start)).range().end;
+        let mut in_scalars = 0;
+        entry.value.each_written(&mut |node| {
+            if !node.is_collection() {
+                in_scalars += node.span.of(self.text()).matches('#').count();
+            }
+        });
+        self.text().get(start..end).is_some_and(|lines| lines.matches('#').count() > in_scalars)
     }
 
     pub fn parsed(&self) -> &Parsed {

@@ -16,7 +16,7 @@ pub use fitting::fit_to;
 pub use rule::{FileReader, Rule, RuleOrigin, RuleSource};
 pub use rule_test::{RuleTest, TestFile};
 pub use steps::add::Add;
-pub use steps::add_include::AddInclude;
+pub use steps::add_include::{AddInclude, ListEnd};
 pub use steps::append::Append;
 pub use steps::application::ApplicationEdit;
 pub use steps::hoist::Hoist;

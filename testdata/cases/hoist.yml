@@ -239,3 +239,52 @@
         _param: {spare: 1}
         all: ${_param}
   args: [check, --fix, --select, unused-param]
+
+- name: it says so if no copy has the value of the class
+  files:
+    classes/s.yml: 'parameters: {port: 80}'
+    nodes/a.yml: '{classes: [s], parameters: {port: 81}}'
+  args: [hoist, port, --to, s]
+  says: [Nothing to change, 'no file that may be edited has a copy']
+
+- name: the order of its keys makes no other map
+  files:
+    classes/s.yml: '{}'
+    nodes/a.yml: 'parameters: {m: {z: 1}}'
+    nodes/b.yml: '{classes: [s], parameters: {m: {x: 1, y: 2}}}'
+    nodes/c.yml: '{classes: [s], parameters: {m: {y: 2, x: 1}}}'
+  args: [hoist, m, --to, s, --dry-run]
+  says: [Would change 3 files, 'x: 1']
+  never_says: [nodes/a.yml]
+
+- name: a comment that goes is named, and a copy with a tag and an anchor stays
+  files:
+    classes/s.yml: 'parameters: {zone: UTC}'
+    nodes/a.yml: |
+      classes: [s]
+      parameters:
+        # The audit asks for it.
+        zone: UTC
+        name: a
+    nodes/b.yml: '{classes: [s], parameters: {zone: !!str &z UTC, log: *z}}'
+  args: [hoist, zone, --to, s]
+  after:
+    nodes/a.yml: |
+      classes: [s]
+      parameters:
+        name: a
+  says: ['a comment goes with the copy at nodes/a.yml:4', 'nodes/b.yml:1: the copy is shared through an anchor']
+
+- name: a number sign in a string is no comment that keeps an unused parameter
+  files:
+    classes/c.yml: '{}'
+    nodes/a.yml: |
+      parameters:
+        _param:
+          colors: ["#fff"]
+        name: a
+  args: [check, --fix, --select, unused-param]
+  after:
+    nodes/a.yml: |
+      parameters:
+        name: a

@@ -263,3 +263,75 @@
       parameters:
         a:
           b: -1
+
+- name: a wildcard at the end gives no node the keys of another
+  files:
+    classes/system/s.yml: 'parameters: {h: {c: 1}}'
+    nodes/a.yml: 'parameters: {h: {a: 1}}'
+    nodes/b.yml: '{classes: [system.s], parameters: {h: {b: 1}}}'
+  args: [set, 'h:*', '2', nodes/a.yml, nodes/b.yml, --read-only, classes/system]
+  after: &own-keys
+    nodes/a.yml: 'parameters: {h: {a: 2}}'
+    nodes/b.yml: '{classes: [system.s], parameters: {h: {c: 2, b: 2}}}'
+
+- name: the same with no path
+  files:
+    classes/system/s.yml: 'parameters: {h: {c: 1}}'
+    nodes/a.yml: 'parameters: {h: {a: 1}}'
+    nodes/b.yml: '{classes: [system.s], parameters: {h: {b: 1}}}'
+  args: [set, 'h:*', '2', --read-only, classes/system]
+  after: *own-keys
+
+- name: a name at any depth is changed where it is, and not added to every map
+  files:
+    classes/c.yml: '{}'
+    nodes/a.yml: 'parameters: {web: {debug: true, tls: {port: 443}}, db: {port: 1}}'
+  args: [set, '**:debug', 'false']
+  after:
+    nodes/a.yml: 'parameters: {web: {debug: false, tls: {port: 443}}, db: {port: 1}}'
+
+- name: a read-only file cannot take a value
+  files:
+    classes/system/s.yml: 'parameters: {x: 1}'
+    nodes/a.yml: 'classes: [system.s]'
+  args: [set, x, '2', classes/system/s.yml, --read-only, classes/system]
+  exit: 1
+  says: ['`x` cannot be set here', --writable]
+
+- name: the exports are no parameter
+  files: &one-node
+    classes/c.yml: '{}'
+    nodes/a.yml: 'parameters: {"a:b": 1}'
+  args: [set, '@exports:a', '1']
+  exit: 2
+  says: ['is no parameter']
+
+- name: a parameter may be named like a section
+  files: *one-node
+  args: [set, '["@classes"]', x]
+  after:
+    nodes/a.yml: |-
+      parameters: {'@classes': x, "a:b": 1}
+
+- name: a colon after a backslash is refused
+  files: *one-node
+  args: [set, 'a\:b', '2']
+  exit: 2
+  says: ['`["a:b"]`']
+
+- name: a condition on one application is not about the others
+  files:
+    classes/c.yml: '{}'
+    nodes/a.yml: '{applications: [web], parameters: {x: 1}}'
+    nodes/b.yml: '{applications: [db], parameters: {x: 1}}'
+  rule: [{put: x, value: 2, when: {'@applications:d*': {exists: true}}}]
+  args: [migrate]
+  after:
+    nodes/b.yml: '{applications: [db], parameters: {x: 2}}'
+
+- name: a condition cannot ask about the environment
+  files: *one-node
+  rule: [{put: x, value: 2, when: {'@environment': prod}}]
+  args: [migrate]
+  exit: 2
+  says: ['`when` cannot ask about `@environment`']

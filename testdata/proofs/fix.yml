@@ -188,7 +188,7 @@
       parameters: {_param: {x: 1, y: 1}, reader: '${_param:y}', z: 1}
     nodes/n.yml: |
       classes: [a]
-  keys: ["_param:x", "_param:y", "z"]
+  keys: ["?unread:_param:x", "?unread:_param:y", "?unread:z"]
   right:
   - name: it is
     edit:
@@ -205,3 +205,31 @@
       classes/a.yml: |
         parameters: {_param: {x: 1, y: 1}, reader: '${_param:y}'}
     says: "`z`"
+
+- name: an override that is claimed to be redundant
+  files:
+    classes/base.yml: |
+      parameters: {x: 1, y: 1}
+    classes/site.yml: |
+      parameters: {x: 1, y: 2, z: 1}
+    classes/spare.yml: |
+      parameters: {x: 1, z: 1}
+    nodes/n.yml: |
+      classes: [base, site]
+  keys: ["?redundant:x", "?redundant:y"]
+  right:
+  - name: it is
+    edit:
+      classes/site.yml: |
+        parameters: {y: 2, z: 1}
+  wrong:
+  - name: it has another value
+    edit:
+      classes/site.yml: |
+        parameters: {x: 1, z: 1}
+    says: "`y` would be `1` instead of `2`"
+  - name: a class that no node includes needs it
+    edit:
+      classes/spare.yml: |
+        parameters: {z: 1}
+    says: in class `spare`

@@ -178,3 +178,23 @@
       classes/a.yml: |
         parameters: {u: {ann: {home: /$1}}}
     says: "instead of `/ann`"
+
+- name: a wildcard at the end
+  step: "{put: 'h:*', value: 2}"
+  files:
+    nodes/a.yml: |
+      parameters: {h: {a: 1}}
+    nodes/b.yml: |
+      parameters: {h: {b: 2}}
+  keys: ['h:a', 'h:b']
+  right:
+  - name: what reclint does
+    edit:
+      nodes/a.yml: |
+        parameters: {h: {a: 2}}
+  wrong:
+  - name: a node gets the key of another
+    edit:
+      nodes/a.yml: |
+        parameters: {h: {b: 2, a: 2}}
+    says: no view of this file has `h:b`

@@ -15,6 +15,7 @@ struct Example<'a> {
 fn examples(page: &str) -> Vec<Example<'_>> {
     let mut examples = Vec::new();
     for section in page.split("\n### `").skip(1) {
+        let section = section.split("\n## ").next().unwrap();
         let fenced = section.split("```").skip(1).step_by(2);
         examples.push(Example {
             verb: section.split_once('`').unwrap().0,
@@ -44,7 +45,7 @@ fn lay_over(files: &mut Files, block: &str) {
 fn each_example_of_a_step_does_what_it_shows() {
     let page = std::fs::read_to_string(project("docs/rules.md")).unwrap();
     for Example { verb, blocks, has_findings } in examples(&page) {
-        let [steps, before, after, ..] = blocks[..] else { panic!("`{verb}` lacks an example") };
+        let [steps, before, after] = blocks[..] else { panic!("`{verb}` needs just one example") };
         assert!(steps.starts_with(&format!("- {verb}:")), "`{verb}` shows another step");
         let mut files = Files::new();
         files.insert(".rules/example.yml".to_owned(), format!("id: example\nsteps:\n{steps}"));

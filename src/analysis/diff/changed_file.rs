@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::causes::{EngineSide, differing_part};
 use crate::analysis::explain::targets;
-use crate::analysis::question::NameList;
+use crate::analysis::section::{self, NameList};
 use crate::base::data::{Difference, Name, Value, differences};
 use crate::base::key::{self, Key};
 use crate::base::limits;
@@ -65,10 +65,12 @@ impl<'m> FileBlame<'m> {
     /// Its path from the working folder. `None` if no file of the view explains the difference.
     pub fn of(&mut self, difference: &Difference) -> Option<String> {
         match difference.key.first().and_then(|top| top.as_name()).map(Name::as_str) {
-            Some("@applications") => self.of_applications(difference),
-            Some("@environment") => self.of_section("environment"),
-            Some("@exports") => self.of_section("exports"),
-            _ => self.of_whole_entry(difference).or_else(|| self.of_key(&difference.key)),
+            Some(section::APPLICATIONS) => self.cause_of_applications(difference),
+            Some(section::ENVIRONMENT) => self.cause_of_section("environment"),
+            Some(section::EXPORTS) => self.cause_of_section("exports"),
+            _ => {
+                self.cause_of_whole_entry(difference).or_else(|| self.cause_of_key(&difference.key))
+            }
         }
     }
 
@@ -96,7 +98,7 @@ impl<'m> FileBlame<'m> {
 
     /// Most keys come or go because a layer starts or stops writing them. That needs no trace of
     /// all the layers.
-    fn of_whole_entry(&mut self, difference: &Difference) -> Option<String> {
+    fn cause_of_whole_entry(&mut self, difference: &Difference) -> Option<String> {
         let key = &difference.key;
         let side = match (&difference.before, &difference.after) {
             (None, Some(_)) => NEW,
@@ -112,13 +114,13 @@ impl<'m> FileBlame<'m> {
             return None;
         }
         match self.twin(side, doc) {
-            None => self.of_include(side, doc),
+            None => self.cause_of_include(side, doc),
             Some(twin) if writes(twin) => None,
-            Some(_) => self.of_edit(side, doc, key::last_name(key)),
+            Some(_) => self.cause_of_edit(side, doc, key::last_name(key)),
         }
     }
 
-    fn of_key(&mut self, key: &Key) -> Option<String> {
+    fn cause_of_key(&mut self, key: &Key) -> Option<String> {
         if let Some(known) = self.known.get(key) {
             return known.clone();
         }
@@ -139,7 +141,8 @@ impl<'m> FileBlame<'m> {
         let layers = [OLD, NEW].map(|side| self.layers(side, keys[side].as_ref()));
         for side in [NEW, OLD] {
             for layer in in_force(&layers[side]) {
-                let file = self.of_layer(side, layer, keys[1 - side].as_ref(), &layers[1 - side]);
+                let file =
+                    self.cause_of_layer(side, layer, keys[1 - side].as_ref(), &layers[1 - side]);
                 if file.is_some() {
                     return file;
                 }
@@ -148,12 +151,12 @@ impl<'m> FileBlame<'m> {
         for side in [NEW, OLD] {
             for layer in in_force(&layers[side]) {
                 let reads = self.reads(side, layer);
-                if let Some(file) = self.of_first_differing(reads) {
+                if let Some(file) = self.cause_of_first_differing(reads) {
                     return Some(file);
                 }
             }
         }
-        self.of_parent(key).or_else(|| self.of_order(&layers))
+        self.cause_of_parent(key).or_else(|| self.cause_of_order(&layers))
     }
 
     fn layers(&mut self, side: usize, key: Option<&Key>) -> Vec<TracedLayer<'m>> {
@@ -162,7 +165,7 @@ impl<'m> FileBlame<'m> {
 
     /// The cause of a layer that the other side does not have so. `other_key` is its key there,
     /// and `others` are the layers of that.
-    fn of_layer(
+    fn cause_of_layer(
         &mut self,
         side: usize,
         layer: &TracedLayer<'m>,
@@ -170,7 +173,7 @@ impl<'m> FileBlame<'m> {
         others: &[TracedLayer<'m>],
     ) -> Option<String> {
         let doc = layer.place.doc;
-        let Some(twin) = self.twin(side, doc) else { return self.of_include(side, doc) };
+        let Some(twin) = self.twin(side, doc) else { return self.cause_of_include(side, doc) };
         if !self.is_edited(side, doc) {
             return None;
         }
@@ -190,13 +193,13 @@ impl<'m> FileBlame<'m> {
         if others.iter().chain(&of_parent).any(is_same) {
             return None;
         }
-        self.of_edit(side, doc, other_key.and_then(|key| key::last_name(key)))
+        self.cause_of_edit(side, doc, other_key.and_then(|key| key::last_name(key)))
     }
 
     /// `name` is that of what differs in the document.
-    fn of_edit(&mut self, side: usize, doc: DocId, name: Option<Name>) -> Option<String> {
+    fn cause_of_edit(&mut self, side: usize, doc: DocId, name: Option<Name>) -> Option<String> {
         if self.model(side)[doc].is_derived()
-            && let Some(file) = self.of_description(name)
+            && let Some(file) = self.cause_of_description(name)
         {
             return Some(file);
         }
@@ -204,7 +207,7 @@ impl<'m> FileBlame<'m> {
     }
 
     /// Why only this side has a class: the nearest includer that both have names it or its parent.
-    fn of_include(&mut self, side: usize, class: DocId) -> Option<String> {
+    fn cause_of_include(&mut self, side: usize, class: DocId) -> Option<String> {
         let model = self.model(side);
         let mut included = class;
         for DocSpan { doc, span } in self.views[side].chain(class) {
@@ -218,21 +221,21 @@ impl<'m> FileBlame<'m> {
             let is_new = self.model(1 - side).class(model[included].name).is_none();
             let is_named = twin.includes.iter().any(|own| own.name == name);
             if !is_named && self.is_edited(side, doc) {
-                return self.of_edit(side, doc, Some(Name::new("classes")));
+                return self.cause_of_edit(side, doc, Some(Name::new("classes")));
             }
             let mut reads = Vec::new();
             if let Some(template) = include.and_then(|include| include.computed.as_ref()) {
                 template.each_path(&mut |path| reads.push(Key::of(path)));
             }
             return self
-                .of_first_differing(reads)
+                .cause_of_first_differing(reads)
                 .or_else(|| is_new.then(|| self.path(side, included)));
         }
         None
     }
 
     /// A derived node is what its entry in the master's view says.
-    fn of_description(&mut self, name: Option<Name>) -> Option<String> {
+    fn cause_of_description(&mut self, name: Option<Name>) -> Option<String> {
         let model = self.model(NEW);
         let origin = model.derived_node(self.views[NEW].root)?.origin;
         let entry = model[origin.file].key_at(origin.span)?;
@@ -251,7 +254,7 @@ impl<'m> FileBlame<'m> {
         let found =
             differences(&master.sides[OLD].value(&entry)?, &master.sides[NEW].value(&entry)?);
         let named = found.iter().find(|own| own.key.iter().any(|level| level.as_name() == name));
-        master.of_key(&entry.join(&named.or(found.first())?.key))
+        master.cause_of_key(&entry.join(&named.or(found.first())?.key))
     }
 
     /// The keys that the references in a layer read, at any depth.
@@ -267,14 +270,14 @@ impl<'m> FileBlame<'m> {
         reads
     }
 
-    fn of_first_differing(&mut self, keys: Vec<Key>) -> Option<String> {
+    fn cause_of_first_differing(&mut self, keys: Vec<Key>) -> Option<String> {
         for key in keys {
             let [old, new] = &mut self.sides;
             if old.trace().value(&key) == new.trace().value(&key) {
                 continue;
             }
             let part = differing_part(old, new, key.clone());
-            if let Some(file) = self.of_key(&part).or_else(|| self.of_key(&key)) {
+            if let Some(file) = self.cause_of_key(&part).or_else(|| self.cause_of_key(&key)) {
                 return Some(file);
             }
         }
@@ -282,7 +285,7 @@ impl<'m> FileBlame<'m> {
     }
 
     /// A `~` on a parent changes what its keys are merged with.
-    fn of_parent(&mut self, key: &Key) -> Option<String> {
+    fn cause_of_parent(&mut self, key: &Key) -> Option<String> {
         for parent in key.parent().prefixes().rev() {
             for side in [NEW, OLD] {
                 for layer in self.sides[side].trace().layers(parent) {
@@ -300,7 +303,7 @@ impl<'m> FileBlame<'m> {
     }
 
     /// The layers are the same, so they come in another order: an includer has other includes.
-    fn of_order(&mut self, layers: &[Vec<TracedLayer<'m>>; 2]) -> Option<String> {
+    fn cause_of_order(&mut self, layers: &[Vec<TracedLayer<'m>>; 2]) -> Option<String> {
         let names =
             |document: &Document| Vec::from_iter(document.includes.iter().map(|own| own.name));
         for side in [NEW, OLD] {
@@ -311,14 +314,14 @@ impl<'m> FileBlame<'m> {
             for include in layers[side].iter().rev().flat_map(|own| view.chain(own.place.doc)) {
                 let own = &self.model(side)[include.doc];
                 if self.twin(side, include.doc).is_some_and(|twin| names(twin) != names(own)) {
-                    return self.of_edit(side, include.doc, Some(Name::new("classes")));
+                    return self.cause_of_edit(side, include.doc, Some(Name::new("classes")));
                 }
             }
         }
         None
     }
 
-    fn of_applications(&mut self, difference: &Difference) -> Option<String> {
+    fn cause_of_applications(&mut self, difference: &Difference) -> Option<String> {
         let names = |side: &Option<Value>| -> HashSet<Name> {
             side.iter().flat_map(Value::items).filter_map(Value::as_str).map(Name::new).collect()
         };
@@ -331,11 +334,11 @@ impl<'m> FileBlame<'m> {
             items.retain(|item| differs(item.name));
             Vec::from_iter(items.iter().map(|item| (item.name, item.is_removal)))
         };
-        self.of_first_layer(items)
+        self.cause_of_first_layer(items)
     }
 
-    fn of_section(&mut self, section: &str) -> Option<String> {
-        let file = self.of_first_layer(|_, document| {
+    fn cause_of_section(&mut self, section: &str) -> Option<String> {
+        let file = self.cause_of_first_layer(|_, document| {
             Vec::from_iter(document.section(section).map(|node| node.to_value()))
         });
         if file.is_some() {
@@ -347,11 +350,11 @@ impl<'m> FileBlame<'m> {
                 template.each_path(&mut |path| reads.push(Key::of(path)));
             });
         }
-        self.of_first_differing(reads)
+        self.cause_of_first_differing(reads)
     }
 
     /// The cause of the first layer in which `part` is not what it is on the other side.
-    fn of_first_layer<T: PartialEq>(
+    fn cause_of_first_layer<T: PartialEq>(
         &mut self,
         part: impl Fn(&Model, &Document) -> Vec<T>,
     ) -> Option<String> {
@@ -360,9 +363,9 @@ impl<'m> FileBlame<'m> {
             for doc in self.views[side].docs() {
                 let own = part(model, &model[doc]);
                 let file = match self.twin(side, doc) {
-                    None if !own.is_empty() => self.of_include(side, doc),
+                    None if !own.is_empty() => self.cause_of_include(side, doc),
                     Some(twin) if own != part(self.model(1 - side), twin) => {
-                        self.of_edit(side, doc, None)
+                        self.cause_of_edit(side, doc, None)
                     }
                     _ => None,
                 };

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 
 use crate::analysis::effects::{self, ResolvedView};
-use crate::analysis::question::{AskedSection, KeyQuestion};
+use crate::analysis::question::KeyQuestion;
+use crate::analysis::section::Section;
 use crate::base::data::{Difference, Name, Value, differences};
 use crate::base::key::{Key, Level, Pattern, Segment};
 use crate::syntax::yaml::{Node, search};
@@ -55,10 +56,10 @@ fn is_in_section(question: &KeyQuestion, difference: &Difference) -> bool {
     let key = &difference.key;
     let is_at_or_below = key.prefixes().any(|start| pattern.captures(start).is_some());
     match question.section {
-        AskedSection::Parameters => false,
-        AskedSection::Other => is_at_or_below || pattern.may_match_below(key),
-        AskedSection::Names(list) if *key != list.key() => false,
-        AskedSection::Names(_) => {
+        Section::Parameters => false,
+        Section::Other => is_at_or_below || pattern.may_match_below(key),
+        Section::Names(list) if *key != list.key() => false,
+        Section::Names(_) => {
             let picked = |side: &Option<Value>| {
                 let names = side.iter().flat_map(Value::items).filter_map(Value::as_str);
                 names.map(Name::new).filter(|name| question.admits(*name)).collect::<HashSet<_>>()
@@ -73,7 +74,7 @@ fn matches(side: ResolvedView<'_>, questions: &[KeyQuestion]) -> BTreeMap<Key, V
     let tree = Node::from_value(&side.resolved.parameters, side.model.syntax());
     let mut names_by_list: HashMap<Key, Option<Vec<Name>>> = HashMap::default();
     let mut found = BTreeMap::new();
-    for question in questions.iter().filter(|own| own.section == AskedSection::Parameters) {
+    for question in questions.iter().filter(|own| own.section == Section::Parameters) {
         for hit in search::find_exact(&tree, &question.pattern) {
             let mut key = hit.key.clone();
             for (depth, segment) in key.iter_mut().enumerate() {

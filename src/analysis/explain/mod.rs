@@ -11,7 +11,8 @@ pub use names::ItemFate;
 pub use places::{Includer, SourceLine};
 
 use self::places::IncludeChains;
-use super::question::{AskedSection, KeyQuestion};
+use super::question::KeyQuestion;
+use super::section::Section;
 use crate::base::data::{Name, Value};
 use crate::base::fault::{Cause, Fault};
 use crate::base::key::Key;
@@ -98,7 +99,7 @@ pub fn explain(hierarchy: &Hierarchy, view: &View, text: &str) -> Vec<Explanatio
     let question = KeyQuestion::parse(text).ok().filter(|_| !is_plain);
     let mut keys = Vec::new();
     if let Some(question) = &question {
-        if let AskedSection::Names(list) = question.section {
+        if let Section::Names(list) = question.section {
             return vec![names::explain(hierarchy, view, list, question, failure)];
         }
         keys = naming::matched_keys(&mut trace, model.syntax(), &question.pattern);

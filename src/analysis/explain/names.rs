@@ -4,7 +4,8 @@ use foldhash::HashSet;
 
 use super::places::{IncludeChains, SourceLine};
 use super::{Answer, ExplainedLayer, Explanation, Fate};
-use crate::analysis::question::{KeyQuestion, NameList};
+use crate::analysis::question::KeyQuestion;
+use crate::analysis::section::NameList;
 use crate::base::data::{Name, Value};
 use crate::base::fault::Fault;
 use crate::base::span::DocSpan;

@@ -11,7 +11,8 @@ use std::collections::BTreeSet;
 pub use includes::{IncludeChain, of_classes};
 use rayon::prelude::*;
 
-use super::question::{AskedSection, KeyQuestion, NameList};
+use super::question::KeyQuestion;
+use super::section::{NameList, Section};
 use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::span::{DocId, DocSpan, Place};
@@ -86,15 +87,15 @@ impl Usage {
 pub fn of_key(hierarchy: &Hierarchy, question: &KeyQuestion) -> KeyUsages {
     let mut keys = BTreeSet::new();
     let usages = match question.section {
-        AskedSection::Names(NameList::Classes) => {
+        Section::Names(NameList::Classes) => {
             let mut classes = class_names(hierarchy);
             classes.retain(|class| question.admits(*class));
             // A file that no node has may include a class that does not exist.
             classes.extend(question.pattern.fixed_start().get(1).and_then(|own| own.as_name()));
             of_classes(hierarchy, &classes)
         }
-        AskedSection::Names(NameList::Applications) => applications(hierarchy, question),
-        AskedSection::Parameters | AskedSection::Other => {
+        Section::Names(NameList::Applications) => applications(hierarchy, question),
+        Section::Parameters | Section::Other => {
             let pattern = &question.pattern;
             let mut usages = definitions::find(hierarchy, pattern, &mut keys);
             if pattern.after_fixed_start().levels.is_empty() {

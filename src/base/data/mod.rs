@@ -180,6 +180,22 @@ impl Value {
         }
     }
 
+    /// Equal values are then written alike.
+    pub fn with_sorted_keys(&self) -> Value {
+        match self {
+            Value::Scalar(_) => self.clone(),
+            Value::List(items) => Value::List(items.iter().map(Value::with_sorted_keys).collect()),
+            Value::Map(entries) => {
+                let mut sorted = Vec::with_capacity(entries.len());
+                for (name, member) in entries {
+                    sorted.push((*name, member.with_sorted_keys()));
+                }
+                sorted.sort_by_key(|(name, _)| *name);
+                Value::Map(sorted)
+            }
+        }
+    }
+
     /// Python's `str()`.
     pub fn python(&self) -> String {
         python::value_str(self)

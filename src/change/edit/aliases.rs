@@ -121,7 +121,9 @@ pub fn check<'a>(
         };
         let edited = documents.entry(target.document).or_default();
         match operation {
-            Operation::Insert { .. } | Operation::Add { .. } | Operation::InsertItems { .. } => {
+            Operation::Insert { .. }
+            | Operation::InsertAt { .. }
+            | Operation::InsertItems { .. } => {
                 edited.add_new(text, target, operation);
             }
             Operation::MoveKey { to, .. } => {

@@ -34,7 +34,7 @@ impl Phase {
             Operation::RewriteSource { .. } | Operation::RemoveDuplicate { .. } => {
                 Some(Phase::Spans)
             }
-            Operation::Add { .. } => Some(Phase::Additions),
+            Operation::InsertAt { .. } => Some(Phase::Additions),
             Operation::RewriteString { .. }
             | Operation::Set { .. }
             | Operation::Restate { .. }

@@ -5,6 +5,8 @@
 //! all of its top views are to get the value. Otherwise a key for the masters would land in a class
 //! that the workers have too.
 
+use std::collections::BTreeSet;
+
 use foldhash::HashSet;
 
 use super::Planner;
@@ -20,8 +22,8 @@ pub struct Hosts<'a> {
     is_recipient: HashSet<ViewId>,
 }
 
-/// How a view is to be served.
-pub struct Wish<'a> {
+/// Where to look for the host of a view.
+pub struct HostSearch<'a> {
     pub view: &'a View,
     /// The position of the first layer that would do.
     pub first_layer: usize,
@@ -30,35 +32,37 @@ pub struct Wish<'a> {
 }
 
 impl<'a> Hosts<'a> {
-    /// `is_meant` is asked of the top views that have a file of the step.
+    /// `is_recipient` is asked of the top views that have one of `docs`, and a file of the step.
     pub fn new(
         planner: &Planner<'_>,
+        docs: &[DocId],
         captures: &'a Captures,
-        is_meant: impl Fn(&View) -> bool,
+        is_recipient: impl Fn(&View) -> bool,
     ) -> Hosts<'a> {
         let hierarchy = planner.hierarchy();
-        let roots = hierarchy.views().iter().map(|view| view.root);
-        let mut recipients =
-            smallest_views_first(hierarchy, roots.filter(|&doc| planner.may_edit(doc)));
+        let mut recipients = smallest_views_first(hierarchy, docs.iter().copied());
         recipients.retain(|&id| {
             let view = &hierarchy[id];
-            hierarchy.is_top(view) && is_meant(view) && planner.when_holds_in(view, captures)
+            hierarchy.is_top(view)
+                && last_own_layer(planner, view).is_some()
+                && is_recipient(view)
+                && planner.when_holds_in(view, captures)
         });
         Hosts { captures, is_recipient: recipients.iter().copied().collect(), recipients }
     }
 
     /// Of the layers that `fit`, the one with the lowest `rank`. Among equals, that is the source
     /// or the nearest one that includes it, or else the first, which most other views have too.
-    pub fn choose(
+    pub fn choose<Rank: Ord>(
         &self,
         planner: &mut Planner<'_>,
-        wish: &Wish<'_>,
-        rank: impl Fn(DocId) -> usize,
+        search: &HostSearch<'_>,
+        rank: impl Fn(DocId) -> Rank,
         fits: impl Fn(DocId) -> bool,
     ) -> Option<DocId> {
-        let chain = wish.source.into_iter().flat_map(|source| wish.view.chain(source));
-        let includers: Vec<DocId> = chain.map(|include| include.doc).chain(wish.source).collect();
-        let mut candidates: Vec<DocId> = wish.view.docs().skip(wish.first_layer).collect();
+        let chain = search.source.into_iter().flat_map(|source| search.view.chain(source));
+        let includers: Vec<DocId> = chain.map(|include| include.doc).chain(search.source).collect();
+        let mut candidates: Vec<DocId> = search.view.docs().skip(search.first_layer).collect();
         candidates.retain(|&doc| planner.may_edit(doc));
         candidates.sort_by_cached_key(|&doc| (rank(doc), !includers.contains(&doc)));
         candidates.into_iter().find(|&doc| {
@@ -75,15 +79,26 @@ impl<'a> Hosts<'a> {
     }
 }
 
+/// All documents that the step may edit.
+pub fn editable(planner: &Planner<'_>) -> Vec<DocId> {
+    let roots = planner.hierarchy().views().iter().map(|view| view.root);
+    roots.filter(|&doc| planner.may_edit(doc)).collect()
+}
+
 /// The last layer of a view that the step may edit, by its position.
 pub fn last_own_layer(planner: &Planner<'_>, view: &View) -> Option<usize> {
     view.layers.iter().rposition(|layer| planner.may_edit(layer.doc))
 }
 
-/// The documents that `paths` names, each class before those that include it.
-pub fn named_documents(planner: &Planner<'_>) -> Vec<DocId> {
-    let mut views: Vec<&View> = planner.hierarchy().views().iter().collect();
-    views.retain(|view| planner.is_named(view.root));
-    views.sort_by_key(|view| view.layers.len());
-    views.into_iter().map(|view| view.root).collect()
+/// The documents that `paths` names in the views of `docs`, each class before those that include it.
+pub fn named_documents(planner: &Planner<'_>, docs: &[DocId]) -> Vec<DocId> {
+    let hierarchy = planner.hierarchy();
+    let mut named = BTreeSet::new();
+    for id in hierarchy.touched_by(docs.iter().copied()) {
+        named.extend(hierarchy[id].docs());
+    }
+    named.retain(|&doc| planner.is_named(doc));
+    let mut named = Vec::from_iter(named);
+    named.sort_by_key(|&doc| hierarchy.own_view(doc).map(|id| hierarchy[id].layers.len()));
+    named
 }

@@ -10,6 +10,7 @@ mod ignores;
 mod new_key;
 mod planner;
 mod read_only;
+mod section_item;
 mod steps;
 mod templates;
 mod when;

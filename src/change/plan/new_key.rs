@@ -44,6 +44,6 @@ impl NewKey<'_> {
             summary += &format!("; it goes last, since there is no `{name}` here");
         }
         let target = planner.address(place.doc, key);
-        planner.add(place, key, summary, Operation::Add { target, value, placement });
+        planner.add(place, key, summary, Operation::InsertAt { target, value, placement });
     }
 }

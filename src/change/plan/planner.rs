@@ -82,9 +82,14 @@ impl<'m> Planner<'m> {
         self.step.accepts_effects
     }
 
-    /// Whether the step may edit a document, and `paths` has its own file and not just its folder.
+    /// Whether `paths` has the file of a document, and not just its folder.
+    pub fn names(&self, doc: DocId) -> bool {
+        self.step.names(self.model(), doc)
+    }
+
+    /// The same for a document that the step may edit.
     pub fn is_named(&self, doc: DocId) -> bool {
-        self.step.names(self.model(), doc) && self.may_edit(doc)
+        self.names(doc) && self.may_edit(doc)
     }
 
     /// Whether `except` names the file of a document.

@@ -12,14 +12,23 @@ pub struct Recipient<'a> {
     pub last_own: DocId,
 }
 
+/// `matched` are the documents in which a wildcard has found the key; with none, it is `None`.
 /// Leaves out the views that the user was told of, and those that an inline ignore exempts.
-pub fn of<'a>(scope: &StepScope<'a>, key: &Key, captures: &Captures) -> Vec<Recipient<'a>> {
+pub fn of<'a>(
+    scope: &StepScope<'a>,
+    key: &Key,
+    captures: &Captures,
+    matched: Option<&[DocId]>,
+) -> Vec<Recipient<'a>> {
     let attempt = scope.attempt;
-    let own_docs =
-        attempt.before.views().iter().map(|view| view.root).filter(|&doc| scope.covers(doc));
+    let ids = match matched {
+        Some(docs) => attempt.before.touched_by(docs.iter().copied()),
+        None => attempt.before.iter().map(|(id, _)| id).collect(),
+    };
     let mut recipients = Vec::new();
-    for id in attempt.before.touched_by(own_docs) {
+    for id in ids {
         let before = &attempt.before[id];
+        let Some(last_own) = before.docs().rfind(|&doc| scope.covers(doc)) else { continue };
         if !attempt.before.is_top(before) || !scope.holds_in(id, captures) {
             continue;
         }
@@ -27,7 +36,6 @@ pub fn of<'a>(scope: &StepScope<'a>, key: &Key, captures: &Captures) -> Vec<Reci
             attempt.is_excused(doc, key) || (scope.covers(doc) && scope.ignores_key(doc, key))
         };
         if let Some(after) = attempt.after.counterpart(before)
-            && let Some(last_own) = before.docs().rfind(|&doc| scope.covers(doc))
             && !before.docs().any(is_left)
         {
             recipients.push(Recipient { before, after, last_own });

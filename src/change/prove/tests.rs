@@ -11,6 +11,7 @@ use serde::Deserialize;
 
 use super::{Attempt, Claim, Excuse, Fallback, Intent, ProvenView, prove};
 use crate::analysis::quotation;
+use crate::base::data::Name;
 use crate::base::key::{Key, Segment};
 use crate::base::span::FileId;
 use crate::config::{self, PROJECT_FILE, Project};
@@ -32,7 +33,8 @@ struct Table {
     files: BTreeMap<String, String>,
     /// One step as in a rule file. A fix has none.
     step: Option<String>,
-    /// The keys that an edit may claim to be about. A number is a list index.
+    /// The keys that an edit may claim to be about. A number is a list index, and `?unread` or
+    /// `?redundant` starts the claim of a fix.
     keys: Vec<String>,
     #[serde(default)]
     right: Vec<Row>,
@@ -247,6 +249,10 @@ fn read_rule(step: &str) -> Rule {
 fn read_key(text: &str) -> Key {
     let mut key = Key::default();
     for level in text.split_terminator(':') {
+        if let Some(name) = level.strip_prefix('?') {
+            key.push(Segment::Named(Name::new(name)));
+            continue;
+        }
         match level.parse() {
             Ok(index) => key.push(Segment::Index(index)),
             Err(_) => key.push(Segment::name(level)),

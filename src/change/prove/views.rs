@@ -9,8 +9,9 @@ use super::contract::Contract;
 use super::{Failure, ProvenView, faults, plain_data};
 use crate::analysis::effects::{self, ResolvedView};
 use crate::base::data::Difference;
-use crate::base::key::{Key, Segment};
+use crate::base::key::Key;
 use crate::base::span::{DocId, FileId};
+use crate::change::RemovalClaim;
 use crate::model::{DocKind, Model};
 use crate::resolve::{self, Resolved, View, ViewId};
 
@@ -207,9 +208,8 @@ impl ViewPair<'_> {
     /// The claimed keys that lie above or below a key, before or after their move.
     pub fn keys_related_to(&self, other: &Key) -> Vec<&Key> {
         let mut keys = self.keys.clone();
-        // A fix puts the name of its lint before its key.
         let is_fix_of_it =
-            |key: &Key| matches!(key.first(), Some(Segment::Named(_))) && other.overlaps(&key[1..]);
+            |key: &Key| RemovalClaim::from_key(key).is_some_and(|claim| claim.key.overlaps(other));
         keys.retain(|key| {
             is_fix_of_it(key) || key.overlaps(other) || self.moved(key).overlaps(other)
         });

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::subject::SubjectPlace;
 use super::{Reading, Unmatched};
-use crate::analysis::conditions::{Condition, Conditions, Test, Truth};
+use crate::analysis::conditions::{Condition, Conditions, Predicate, Truth};
 use crate::analysis::quotation;
 use crate::analysis::similar_key::{longer_key, similar_key};
 use crate::base::data::Value;
@@ -86,10 +86,12 @@ fn never_met(
         let message = format!("`when` asks about `{key}`, which no view has");
         return Some(Unmatched::new(message, meant));
     }
-    let message = match &condition.test {
-        Test::Equals(wanted) => return Some(missing_value(key, wanted, &values)),
-        Test::Exists(_) => format!("`when` asks for a view without `{key}`, and there is none"),
-        Test::Matches(_) => format!("`when` has a pattern that no value of `{key}` matches"),
+    let message = match &condition.predicate {
+        Predicate::Equals(wanted) => return Some(missing_value(key, wanted, &values)),
+        Predicate::Exists(_) => {
+            format!("`when` asks for a view without `{key}`, and there is none")
+        }
+        Predicate::Matches(_) => format!("`when` has a pattern that no value of `{key}` matches"),
     };
     Some(Unmatched::new(message, None))
 }

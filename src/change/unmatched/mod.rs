@@ -79,6 +79,15 @@ pub fn find(hierarchy: &Hierarchy, step: &Step, activity: Activity) -> Vec<Unmat
                 reason.reading == Reading::Slip && reason.meant.as_ref().is_some_and(is_other)
             });
         }
+        if let Action::Hoist(hoist) = &step.action
+            && reasons.is_empty()
+        {
+            let what = format!(
+                "no file that may be edited has a copy of the value of `{}` that `{}` has or is to get",
+                hoist.pattern, hoist.class
+            );
+            reasons.push(Unmatched::new(what, None));
+        }
         found.extend(reasons);
     }
     found

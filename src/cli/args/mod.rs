@@ -147,7 +147,7 @@ pub struct CheckArgs {
     /// Report only findings that are new since this git revision and HEAD parted
     #[arg(long, value_name = "REV")]
     pub since: Option<String>,
-    /// Make the fixes that are proven to change nothing for any node
+    /// Make the proven fixes; with --select, also remove redundant overrides and unused params
     #[arg(long)]
     pub fix: bool,
     /// Exit with 1 on warnings too

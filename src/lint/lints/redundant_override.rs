@@ -3,8 +3,9 @@
 use crate::base::data::Value;
 use crate::base::key::{Key, Segment};
 use crate::base::span::{DocId, Place};
+use crate::change::{Needless, RemovalClaim};
 use crate::lint::prelude::*;
-use crate::lint::removal::{self, Needless};
+use crate::lint::removal;
 use crate::model::Model;
 use crate::resolve::{Hierarchy, View, provenance};
 use crate::syntax::reference::Prefix;
@@ -68,7 +69,7 @@ fn check_scalar(hierarchy: &Hierarchy, doc: DocId, key: Key) -> Option<Diagnosti
     let finding = finding.about(key.clone()).related(first.beneath, "it is set here");
     Some(match obstacle(hierarchy, doc, &key) {
         Some(advice) => finding.help(advice),
-        None => removal::offer(finding, model, doc, &key, Needless::Redundant),
+        None => removal::offer(finding, model, doc, RemovalClaim { why: Needless::Redundant, key }),
     })
 }
 

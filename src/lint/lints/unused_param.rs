@@ -1,8 +1,9 @@
 //! `unused-param`: a `_param` that no reference and no known code reads.
 
+use crate::change::{Needless, RemovalClaim};
 use crate::lint::params;
 use crate::lint::prelude::*;
-use crate::lint::removal::{self, Needless};
+use crate::lint::removal;
 use crate::readers::CodeReaders;
 
 pub const LINT: Lint = Lint {
@@ -36,7 +37,12 @@ fn check(readers: &CodeReaders<'_>) -> Vec<Diagnostic> {
         }
         let finding =
             LINT.finding(param.place, format!("nothing reads `{key}`")).about(key.clone());
-        found.push(removal::offer(finding, &hierarchy.model, param.doc, &key, Needless::Unread));
+        found.push(removal::offer(
+            finding,
+            &hierarchy.model,
+            param.doc,
+            RemovalClaim { why: Needless::Unread, key },
+        ));
     }
     found
 }

@@ -22,8 +22,8 @@ pub struct AddInclude {
     pub class: ClassPattern,
     /// With none, the class goes to one end of the list.
     pub anchor: Option<ClassPattern>,
-    /// Whether it goes after the anchor or last, and not before it or first.
-    pub after: bool,
+    /// The end of the list, or the side of the anchor that faces it.
+    pub end: ListEnd,
     has_paths: bool,
 }
 
@@ -49,12 +49,12 @@ pub(super) struct WrittenAddInclude {
     before: Option<WrittenText>,
     /// Its place in `classes` of each file in `paths`, or with no `paths` of each node.
     #[serde(default, deserialize_with = "present")]
-    at: Option<WrittenChoice<IncludeEnd>>,
+    at: Option<WrittenChoice<ListEnd>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-enum IncludeEnd {
+pub enum ListEnd {
     First,
     Last,
 }
@@ -84,11 +84,11 @@ impl WrittenAddInclude {
             }
             None => added,
         };
-        Ok(AddInclude {
-            class,
-            anchor,
-            after: self.after.is_some() || self.at.is_some_and(|end| end.0 == IncludeEnd::Last),
-            has_paths: !step.field("paths").items().is_empty(),
-        })
+        let end = match self.at {
+            Some(end) => end.0,
+            None if self.after.is_some() => ListEnd::Last,
+            None => ListEnd::First,
+        };
+        Ok(AddInclude { class, anchor, end, has_paths: !step.field("paths").items().is_empty() })
     }
 }

@@ -1,6 +1,6 @@
 //! What `append` and `remove` mean with the key `@applications`.
 
-use crate::analysis::conditions::Section;
+use crate::analysis::section;
 use crate::base::data::{Name, Value};
 
 #[derive(Clone, Copy)]
@@ -19,7 +19,7 @@ impl ApplicationEdit {
 }
 
 pub(super) fn is_named_by(key: &str) -> bool {
-    key == Section::Applications.key()
+    key == section::APPLICATIONS
 }
 
 pub(super) fn name(item: &Value) -> Result<Name, String> {

@@ -9,6 +9,7 @@ use crate::rules::{Hoist, Put, Rule};
 use crate::syntax::yaml::emit::Literal;
 
 pub fn set(key: &str, value: &str) -> Result<Rule> {
+    refuse_escaped_colon(key)?;
     let step = Put {
         key: keys::edited(key).map_err(Error::Refused)?,
         value: yaml_argument(value)?.into(),
@@ -18,6 +19,7 @@ pub fn set(key: &str, value: &str) -> Result<Rule> {
 }
 
 pub fn rm(key: &str, item: Option<&str>, from: Option<&str>) -> Result<Rule> {
+    refuse_escaped_colon(key)?;
     let item = item.map(yaml_argument).transpose()?.map(|literal| literal.value);
     let from = from.map(yaml_argument).transpose()?.map(|literal| literal.value);
     let action = remove::removal(key, item, from).map_err(Error::Refused)?;
@@ -25,6 +27,7 @@ pub fn rm(key: &str, item: Option<&str>, from: Option<&str>) -> Result<Rule> {
 }
 
 pub fn hoist(key: &str, class: &str, value: Option<&str>) -> Result<Rule> {
+    refuse_escaped_colon(key)?;
     let step = Hoist {
         pattern: hoist::one_key(key).map_err(Error::Refused)?,
         class: hoist::one_class(class).map_err(Error::Refused)?,
@@ -32,6 +35,15 @@ pub fn hoist(key: &str, class: &str, value: Option<&str>) -> Result<Rule> {
         placement: KeyPlacement::default(),
     };
     Ok(Rule::of("hoist", format!("{key} is defined once, in {class}"), Action::Hoist(step)))
+}
+
+/// `get` takes `a\:b` as one name. In a step it is two, and would make a key `a\`.
+fn refuse_escaped_colon(key: &str) -> Result<()> {
+    if key.contains("\\:") && !key.contains("[\"") {
+        let message = format!("in `{key}`, write a name with a colon as `[\"a:b\"]`");
+        return Err(Error::Refused(message));
+    }
+    Ok(())
 }
 
 /// No message quotes the text, which may be a secret.

@@ -1,6 +1,6 @@
 //! Checks on the key patterns of steps.
 
-use crate::analysis::conditions::Section;
+use crate::analysis::section::{NameList, Section};
 use crate::base::key::{Key, Level, Pattern};
 use crate::base::wording;
 
@@ -44,12 +44,13 @@ pub fn edited(text: &str) -> Result<Pattern, String> {
 }
 
 pub fn check_is_parameter(key: &Pattern) -> Result<(), String> {
-    match Section::named_by(key) {
-        None => Ok(()),
-        Some(Section::Applications) => Err(format!(
+    match Section::of(key)? {
+        Section::Parameters => Ok(()),
+        Section::Other => Err(format!("`{key}` is no parameter, and no step can change it")),
+        Section::Names(NameList::Applications) => Err(format!(
             "`{key}` is no parameter; change it with `append`, or with `remove` and `item`"
         )),
-        Some(Section::Classes) => Err(format!(
+        Section::Names(NameList::Classes) => Err(format!(
             "`{key}` is no parameter; change it with `add-include`, `remove-include` or \
              `replace-include`"
         )),

@@ -6,7 +6,8 @@ use serde::Deserialize;
 use super::keys;
 use super::placement::KeyPlacement;
 use super::value::{NewValue, WrittenValue};
-use crate::base::key::Pattern;
+use crate::base::data::Name;
+use crate::base::key::{Level, Pattern};
 use crate::base::span::Problem;
 use crate::config::{Field, WrittenFlag, WrittenText};
 
@@ -24,6 +25,18 @@ pub struct Put {
     pub key: Pattern,
     pub value: NewValue,
     pub placement: KeyPlacement,
+}
+
+impl Put {
+    /// The name that the step adds to the maps that lack it. A wildcard at the end, or a `**`
+    /// before the name, only finds keys that are there.
+    pub fn added_name(&self) -> Option<Name> {
+        match self.key.levels[..] {
+            [.., Level::Deep, _] => None,
+            [.., Level::Name(name)] => Some(name),
+            _ => None,
+        }
+    }
 }
 
 /// Makes a value the one in force for some files, whether they set the key, inherit it or lack it.

@@ -6,7 +6,8 @@ use serde::Deserialize;
 
 use super::keys;
 use super::value::WrittenValue;
-use crate::analysis::conditions::{Condition, Conditions, Test};
+use crate::analysis::conditions::{Condition, Conditions, Predicate};
+use crate::analysis::section::Section;
 use crate::base::data::{Scalar, Value};
 use crate::base::span::Problem;
 use crate::config::{Field, WrittenChoice, WrittenGlob, WrittenList, WrittenMap, present};
@@ -43,26 +44,32 @@ pub fn conditions(when: Field<'_>, wildcards: usize) -> Result<Conditions, Probl
     for map in when.items() {
         let mut set = Vec::new();
         for entry in map.entries()? {
-            let key = keys::filled(entry.key.as_str(), wildcards)
-                .map_err(|message| Problem::new(entry.key_span, message))?;
+            let at_key = |message| Problem::new(entry.key_span, message);
+            let key = keys::filled(entry.key.as_str(), wildcards).map_err(at_key)?;
+            let list = match Section::of(&key).map_err(at_key)? {
+                Section::Parameters => None,
+                Section::Names(list) => Some(list),
+                Section::Other => return Err(at_key(format!("`when` cannot ask about `{key}`"))),
+            };
             let wanted = map.value_of(entry);
-            set.push(Condition { test: wanted.blame(test_of(wanted.literal().value))?, key });
+            let predicate = wanted.blame(predicate_of(wanted.literal().value))?;
+            set.push(Condition { key, list, predicate });
         }
         sets.push(set);
     }
     Ok(Conditions { sets })
 }
 
-fn test_of(value: Value) -> Result<Test, String> {
-    let [(word, operand)] = value.entries() else { return Ok(Test::Equals(value)) };
+fn predicate_of(value: Value) -> Result<Predicate, String> {
+    let [(word, operand)] = value.entries() else { return Ok(Predicate::Equals(value)) };
     match (word.as_str(), operand.scalar()) {
-        ("exists", Some(Scalar::Bool(exists))) => Ok(Test::Exists(*exists)),
+        ("exists", Some(Scalar::Bool(exists))) => Ok(Predicate::Exists(*exists)),
         ("exists", _) => Err("`exists` must be true or false".to_owned()),
         ("matches", Some(Scalar::Text(source))) => match Regex::new(source) {
-            Ok(regex) => Ok(Test::Matches(regex)),
+            Ok(regex) => Ok(Predicate::Matches(regex)),
             Err(_) => Err("`matches` is not a regular expression".to_owned()),
         },
         ("matches", _) => Err("`matches` must be text; put it in quotes".to_owned()),
-        _ => Ok(Test::Equals(value)),
+        _ => Ok(Predicate::Equals(value)),
     }
 }

@@ -125,6 +125,13 @@ impl Node {
         matches!(self.kind, Kind::List(_) | Kind::Map(_))
     }
 
+    /// Whether it is an alias or has an anchor. `source` is the text of its file.
+    pub fn is_shared(&self, source: &str) -> bool {
+        let mut properties = self.span.of(source).split_whitespace();
+        let after_tag = properties.find(|word| !word.starts_with('!'));
+        self.alias || after_tag.is_some_and(|word| word.starts_with('&'))
+    }
+
     /// A string as written, with its references unexpanded.
     pub fn as_str(&self) -> Option<&str> {
         match &self.kind {

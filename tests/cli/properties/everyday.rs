@@ -8,7 +8,7 @@ use super::data::{Key, Kind, keys_in, pointer, put, take};
 use super::layout::Class;
 use super::{MIGRATE, check_start_and_line_ends, class_path, overlap};
 use crate::generate::pick;
-use crate::support::{Sandbox, assert_same_files, setting};
+use crate::support::{Files, Sandbox, assert_same_files, setting};
 
 /// Each has the classes at these positions.
 const NODES: [(&str, &[usize]); 3] = [("n", &[0, 1, 2]), ("m", &[0, 2]), ("o", &[1])];
@@ -18,6 +18,7 @@ const NEW_ITEM: &str = "it's: new";
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Verb {
     Put,
+    PutEverywhere,
     Append,
     Copy,
     Hoist,
@@ -28,8 +29,9 @@ enum Verb {
     ReplaceByRegex,
 }
 
-const VERBS: [Verb; 9] = [
+const VERBS: [Verb; 10] = [
     Verb::Put,
+    Verb::PutEverywhere,
     Verb::Append,
     Verb::Copy,
     Verb::Hoist,
@@ -52,7 +54,7 @@ struct Trial {
 fn the_everyday_steps_give_each_node_what_they_say() {
     let first = setting("RECLINT_SEED", 0);
     let mut changed = Vec::new();
-    for seed in first..first + setting("RECLINT_MODELS", 270) {
+    for seed in first..first + setting("RECLINT_MODELS", 300) {
         let verb = VERBS[seed as usize % VERBS.len()];
         if let Some(trial) = Trial::random(&mut Rng::with_seed(seed), verb)
             && trial.changes_as_it_should(seed)
@@ -60,8 +62,11 @@ fn the_everyday_steps_give_each_node_what_they_say() {
             changed.push(verb);
         }
     }
-    if setting("RECLINT_MODELS", 270) >= 270 {
-        assert!(VERBS.iter().all(|verb| changed.contains(verb)), "only {changed:?} did anything");
+    if setting("RECLINT_MODELS", 300) >= 300 {
+        for verb in VERBS {
+            let count = changed.iter().filter(|own| **own == verb).count();
+            assert!(count >= 10, "{verb:?} changed only {count} models");
+        }
     }
 }
 
@@ -75,7 +80,7 @@ impl Trial {
             Verb::Append | Verb::RemoveItem => Kind::of(key) == Kind::List,
             Verb::RemoveFrom | Verb::ReplaceByRegex => Kind::of(key) == Kind::Scalar,
             Verb::AddWithFill => Kind::of(key) == Kind::Map,
-            Verb::Put | Verb::Copy | Verb::Hoist | Verb::AddInclude => true,
+            Verb::Put | Verb::PutEverywhere | Verb::Copy | Verb::Hoist | Verb::AddInclude => true,
         });
         if keys.is_empty() {
             return None;
@@ -101,6 +106,7 @@ impl Trial {
                 "put": key, "value": self.new_value(), "paths": class_path(2),
                 "after": "s1", "comment": "new",
             }),
+            Verb::PutEverywhere => json!({"put": key, "value": self.new_value()}),
             Verb::Append => json!({"append": key, "value": NEW_ITEM}),
             Verb::Copy => json!({"copy": key, "to": "deep:er"}),
             Verb::Hoist => json!({"hoist": key, "to": "site.defaults"}),
@@ -120,9 +126,12 @@ impl Trial {
 
     /// Turns what a node with these classes gets into what it must get afterwards.
     fn apply(&self, node: &mut Value, positions: &[usize]) {
+        let parent = &self.key[..self.key.len() - 1];
+        let has_parent = parent.is_empty() || node.pointer(&pointer(parent)).is_some();
         let old = node.pointer_mut(&pointer(&self.key));
         match (self.verb, old) {
             (Verb::Put, _) if positions.contains(&2) => put(node, &self.key, self.new_value()),
+            (Verb::PutEverywhere, _) if has_parent => put(node, &self.key, self.new_value()),
             (Verb::AddInclude, _) if positions.contains(&2) => node["from_extra"] = json!(1),
             (Verb::Append, Some(Value::Array(items))) => items.push(json!(NEW_ITEM)),
             (Verb::RemoveItem, Some(Value::Array(items))) => {
@@ -183,9 +192,27 @@ impl Trial {
             self.check_other_lines_stay(text, class, &context);
         }
 
+        if self.verb == Verb::Hoist && before != after {
+            self.check_copies_went(&after, &context);
+        }
+
         sandbox.run(MIGRATE).exits(0).says("Nothing to change");
         assert_same_files(&sandbox.files(), &after);
         before != after
+    }
+
+    fn check_copies_went(&self, files: &Files, context: &str) {
+        let value_in = |path: &str| {
+            let class: Value =
+                serde_yaml::from_str(files[path].trim_start_matches('\u{feff}')).unwrap();
+            class["parameters"].pointer(&pointer(&self.key)).cloned()
+        };
+        let hoisted = value_in("classes/site/defaults.yml");
+        let has_lost_it = |(position, class): (usize, &Class)| {
+            class.data.pointer(&pointer(&self.key)) == hoisted.as_ref()
+                && value_in(&class_path(position)).is_none()
+        };
+        assert!(hoisted.is_some() && self.classes.iter().enumerate().any(has_lost_it), "{context}");
     }
 
     fn check_other_lines_stay(&self, text: &str, class: &Class, context: &str) {

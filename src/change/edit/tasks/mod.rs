@@ -160,7 +160,7 @@ fn progress_of(
         Operation::Insert { target, value } => {
             insert::insert(&EntryWriter::new(text, target, value.into()), target, reserved)
         }
-        Operation::Add { target, value, placement } => {
+        Operation::InsertAt { target, value, placement } => {
             let writer = EntryWriter::new(text, target, value.into()).placed(placement);
             insert::insert(&writer, target, reserved)
         }

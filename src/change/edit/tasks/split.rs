@@ -29,7 +29,7 @@ pub fn split<'a>(
 ) -> Result<(), Refusal> {
     match operation {
         Operation::MoveKey { target, to } => split_move(text, target.clone(), to.clone(), tasks)?,
-        Operation::Add { target, value, .. } if text.node(target).is_some() => {
+        Operation::InsertAt { target, value, .. } if text.node(target).is_some() => {
             split_insert(text, target.clone(), value.clone(), tasks);
         }
         Operation::Insert { target, value } => {

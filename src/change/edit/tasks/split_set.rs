@@ -134,20 +134,7 @@ fn wanted_items<'a>(old: &[Node], new: &'a [Value]) -> Vec<WantedMember<'a>> {
 
 /// The same text for all values that are equal.
 fn whole_value(value: &Value) -> Option<String> {
-    Some(YAML.flow(&with_sorted_keys(value)))
-}
-
-fn with_sorted_keys(value: &Value) -> Value {
-    match value {
-        Value::Scalar(_) => value.clone(),
-        Value::List(items) => Value::List(items.iter().map(with_sorted_keys).collect()),
-        Value::Map(entries) => {
-            let mut sorted: Vec<(Name, Value)> =
-                entries.iter().map(|(key, member)| (*key, with_sorted_keys(member))).collect();
-            sorted.sort_by_key(|(key, _)| *key);
-            Value::Map(sorted)
-        }
-    }
+    Some(YAML.flow(&value.with_sorted_keys()))
 }
 
 /// What a map in a list is known by: its `name`, or else its first key with that key's value.

@@ -8,14 +8,14 @@ use super::class_lists::{self, IncludeEdit};
 use super::renaming;
 use crate::analysis::index::{ClassReferences, class_references_in};
 use crate::base::data::{Name, Value};
-use crate::base::key::{Captures, Key, Segment};
+use crate::base::key::{Captures, Key};
 use crate::base::span::{DocId, DocSpan};
 use crate::base::wording;
-use crate::change::plan::{Planner, read_only};
-use crate::change::{Address, Operation};
+use crate::change::Operation;
+use crate::change::plan::{Planner, read_only, section_item};
 use crate::model::Model;
 use crate::resolve::View;
-use crate::rules::{AddInclude, ClassPattern};
+use crate::rules::{AddInclude, ClassPattern, ListEnd};
 
 const FILES_NAMED: usize = 5;
 
@@ -44,22 +44,21 @@ struct AddedInclude {
 
 impl AddedInclude {
     fn edit(&self, step: &AddInclude, classes: &ClassReferences<'_>) -> IncludeEdit {
-        let (new_index, side) =
-            if step.after { (self.neighbour + 1, "after") } else { (self.neighbour, "before") };
+        let (new_index, side) = if step.end == ListEnd::Last {
+            (self.neighbour + 1, "after")
+        } else {
+            (self.neighbour, "before")
+        };
         let neighbour = classes.names[self.neighbour];
         IncludeEdit {
             index: self.neighbour,
             summary: format!("`{}` is included {side} `{neighbour}`", self.class),
             operation: Operation::InsertItems {
                 before: class_lists::item_address(classes, new_index),
-                items: list_of(self.class).into(),
+                items: Value::List(vec![Value::text(self.class.as_str())]).into(),
             },
         }
     }
-}
-
-fn list_of(class: Name) -> Value {
-    Value::List(vec![Value::text(class.as_str())])
 }
 
 /// Each class goes before the first or after the last of the anchors that ask for it.
@@ -80,7 +79,7 @@ fn beside_anchors(
     let results: HashSet<Name> = asked.iter().map(|addition| addition.class).collect();
     asked.retain(|addition| !results.contains(&classes.names[addition.neighbour]));
 
-    if step.after {
+    if step.end == ListEnd::Last {
         asked.reverse();
     }
     let mut listed: HashSet<Name> = classes.names.iter().copied().collect();
@@ -105,13 +104,12 @@ fn add_to_each_file(planner: &mut Planner<'_>, step: &AddInclude, cycles: &mut C
             continue;
         }
 
-        let (place, operation) = match &own_list {
-            Some(classes) => {
-                let neighbour = if step.after { classes.names.len() - 1 } else { 0 };
-                let edit = AddedInclude { class, neighbour }.edit(step, classes);
-                (class_lists::item_place(classes, neighbour), edit.operation)
+        let place = match (&own_list, step.end) {
+            (Some(classes), ListEnd::First) => class_lists::item_place(classes, 0),
+            (Some(classes), ListEnd::Last) => {
+                class_lists::item_place(classes, classes.names.len() - 1)
             }
-            None => (DocSpan::start_of(doc), first_include(model, doc, class)),
+            (None, _) => DocSpan::start_of(doc),
         };
         if !cycles.allows(model, place, class) {
             continue;
@@ -119,27 +117,13 @@ fn add_to_each_file(planner: &mut Planner<'_>, step: &AddInclude, cycles: &mut C
         if !model[doc].is_writable() {
             read_only_places.push(place);
         } else if planner.applies_at(place, &key, &Captures::default()) {
-            let end = if step.after { "last" } else { "first" };
+            let end = if step.end == ListEnd::Last { "last" } else { "first" };
+            let operation = section_item::insertion(model, doc, "classes", class, step.end);
             planner.add(place, &key, format!("`{class}` is included {end}"), operation);
         }
     }
     let what = format!("`{class}` is not added");
     read_only::warn_in_scope(planner, &read_only_places, &Captures::default(), &what);
-}
-
-/// For a document that includes nothing yet.
-fn first_include(model: &Model, doc: DocId, class: Name) -> Operation {
-    let target = Address { document: doc.position(), key: Key::parse("classes") };
-    let value = list_of(class).into();
-    match model[doc].section("classes") {
-        None => Operation::Insert { target, value },
-        Some(section) if section.is_null() => Operation::Set { target, value },
-        // The editor refuses this for anything but a list.
-        Some(_) => {
-            let first = target.key.join(&[Segment::Index(0)]);
-            Operation::InsertItems { before: target.with_key(first), items: value }
-        }
-    }
 }
 
 /// Keeps a class out of its own file, and out of those that it includes.

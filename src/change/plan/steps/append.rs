@@ -12,7 +12,7 @@ use crate::base::data::Value;
 use crate::base::key::{Captures, Key, Segment};
 use crate::base::span::DocId;
 use crate::change::Operation;
-use crate::change::plan::hosts::{self, Hosts, Wish};
+use crate::change::plan::hosts::{self, HostSearch, Hosts};
 use crate::change::plan::new_key::{self, NewKey};
 use crate::change::plan::{Planner, read_only};
 use crate::resolve::provenance::{self, Definition};
@@ -22,28 +22,40 @@ use crate::syntax::reference::Prefix;
 use crate::syntax::yaml::Node;
 use crate::syntax::yaml::emit::Literal;
 
+#[derive(Default)]
+struct MatchedList {
+    captures: Captures,
+    /// Only the views of these documents are looked at.
+    docs: Vec<DocId>,
+}
+
 pub fn plan(planner: &mut Planner<'_>, step: &Append) {
-    let mut lists: BTreeMap<Key, Captures> = BTreeMap::new();
+    let mut lists: BTreeMap<Key, MatchedList> = BTreeMap::new();
     let mut in_items = Vec::new();
     for site in planner.sites(&step.key) {
         if site.hit.key.enters_list() {
             in_items.push(site);
         } else if !site.hit.key.is_empty() {
-            lists.insert(site.hit.key, site.hit.captures);
+            let list = lists.entry(site.hit.key).or_default();
+            list.captures = site.hit.captures;
+            list.docs.push(site.doc);
         }
     }
     let is_one_key = step.key.after_fixed_start().levels.is_empty() && in_items.is_empty();
     if is_one_key {
-        lists.entry(step.key.fixed_start()).or_default();
+        lists.entry(step.key.fixed_start()).or_default().docs = hosts::editable(planner);
     }
 
     append_in_items(planner, step, &in_items);
-    for (key, captures) in &lists {
-        let item = step.item.for_match(captures);
+    for (key, list) in &lists {
+        let item = step.item.for_match(&list.captures);
         let served = HashSet::default();
         let mut appender =
             ItemAppender { hierarchy: planner.hierarchy(), key, item, is_one_key, served };
-        appender.serve_all(planner, captures);
+        appender.serve_all(planner, list);
+        if is_one_key {
+            appender.warn_of_other_types(planner, &list.captures);
+        }
     }
 }
 
@@ -101,12 +113,12 @@ struct ItemAppender<'a> {
 }
 
 impl<'a> ItemAppender<'a> {
-    fn serve_all(&mut self, planner: &mut Planner<'_>, captures: &Captures) {
+    fn serve_all(&mut self, planner: &mut Planner<'_>, list: &MatchedList) {
         let is_meant = |view: &View| {
             let is_named = self.is_one_key && view.docs().any(|doc| planner.is_named(doc));
             is_named || self.has_list(view)
         };
-        let hosts = Hosts::new(planner, captures, is_meant);
+        let hosts = Hosts::new(planner, &list.docs, &list.captures, is_meant);
         for &id in &hosts.recipients {
             let view = &self.hierarchy[id];
             let is_ignored =
@@ -115,7 +127,6 @@ impl<'a> ItemAppender<'a> {
                 self.serve(planner, &hosts, view);
             }
         }
-        self.warn_of_other_types(planner, captures);
     }
 
     fn serve(&mut self, planner: &mut Planner<'_>, hosts: &Hosts<'_>, view: &View) {
@@ -131,19 +142,10 @@ impl<'a> ItemAppender<'a> {
             return planner.warn(message, self.hierarchy.node_names([view.root]));
         }
 
-        let mut host = None;
-        let mut obstacle = self.obstacle(view);
-        if obstacle.is_none() {
-            let source = self.in_force(view).first().copied();
-            let first_layer = source
-                .filter(|source| source.layer <= view.position(last_own).unwrap_or(0))
-                .map_or(0, |source| source.layer);
-            let wish = Wish { view, first_layer, source: source.map(|source| source.doc) };
-            let rank = |doc| usize::from(self.own_value(doc).is_none());
-            host = hosts.choose(planner, &wish, rank, |doc| self.fits(doc, view));
-        }
+        let obstacle = self.obstacle(view);
+        let host = if obstacle.is_none() { self.host_for(planner, hosts, view) } else { None };
         let Some(host) = host else {
-            let reason = obstacle.take().unwrap_or(
+            let reason = obstacle.unwrap_or(
                 "each file that could take it gives the list by a reference, or would also change \
                  views that have the item or should stay as they are",
             );
@@ -158,6 +160,18 @@ impl<'a> ItemAppender<'a> {
             }
         }
         write(planner, host, self.key, self.item.clone());
+    }
+
+    fn host_for(&self, planner: &mut Planner<'_>, hosts: &Hosts<'_>, view: &View) -> Option<DocId> {
+        let last_own = hosts::last_own_layer(planner, view)?;
+        let source = self.in_force(view).first().copied();
+        let first_layer = match source {
+            Some(source) if source.layer <= last_own => source.layer,
+            _ => 0,
+        };
+        let search = HostSearch { view, first_layer, source: source.map(|source| source.doc) };
+        let lacks_list = |doc| self.own_value(doc).is_none();
+        hosts.choose(planner, &search, lacks_list, |doc| self.fits(doc, view))
     }
 
     fn obstacle(&self, view: &View) -> Option<&'static str> {
@@ -233,7 +247,7 @@ impl<'a> ItemAppender<'a> {
                 nodes.push(view.name);
             }
         }
-        if !nodes.is_empty() && self.is_one_key {
+        if !nodes.is_empty() {
             planner
                 .warn(format!("`{}` does not get the item where it is no list", self.key), nodes);
         }

@@ -5,16 +5,16 @@
 
 use foldhash::HashSet;
 
-use crate::analysis::conditions::Section;
-use crate::base::data::{Name, Value};
+use crate::analysis::section::NameList;
+use crate::base::data::Name;
 use crate::base::key::{Captures, Key, Segment};
 use crate::base::span::{DocId, DocSpan};
-use crate::change::plan::Planner;
-use crate::change::plan::hosts::{self, Hosts, Wish};
+use crate::change::plan::hosts::{self, HostSearch, Hosts};
+use crate::change::plan::{Planner, section_item};
 use crate::change::{Address, Comments, Operation};
 use crate::model::Model;
 use crate::resolve::{View, ViewId};
-use crate::rules::{ApplicationEdit, KeyPlacement, Position};
+use crate::rules::{ApplicationEdit, ListEnd};
 use crate::syntax::yaml::Node;
 
 const SECTION: &str = "applications";
@@ -24,11 +24,11 @@ pub fn plan(planner: &mut Planner<'_>, step: ApplicationEdit) {
     let mut editor = ApplicationEditor {
         name,
         negated: Name::new(&format!("~{name}")),
-        key: Key::parse(Section::Applications.key()),
+        key: NameList::Applications.key(),
         served: HashSet::default(),
     };
     let captures = Captures::default();
-    let hosts = Hosts::new(planner, &captures, |view| {
+    let hosts = Hosts::new(planner, &hosts::editable(planner), &captures, |view| {
         !view.docs().all(|doc| planner.model()[doc].is_standalone())
     });
     match step {
@@ -65,10 +65,15 @@ impl ApplicationEditor {
                     self.served.contains(&id)
                         || hierarchy[id].applications(model).contains(&self.name)
                 });
-                2 * usize::from(repeats) + usize::from(section(model, doc).is_none())
+                let lacks_section = section(model, doc).is_none();
+                (repeats, lacks_section)
             };
-            let host =
-                hosts.choose(planner, &Wish { view, first_layer: 0, source: None }, rank, |_| true);
+            let host = hosts.choose(
+                planner,
+                &HostSearch { view, first_layer: 0, source: None },
+                rank,
+                |_| true,
+            );
             self.write(planner, view, host, self.name);
         }
         if !negating.is_empty() {
@@ -117,8 +122,8 @@ impl ApplicationEditor {
                 out_of_reach.push(view.root);
                 continue;
             }
-            let wish = Wish { view, first_layer: 0, source: Some(last) };
-            let host = hosts.choose(planner, &wish, |_| 0, includes_all);
+            let search = HostSearch { view, first_layer: 0, source: Some(last) };
+            let host = hosts.choose(planner, &search, |_| 0, includes_all);
             self.write(planner, view, host, self.negated);
         }
         if !out_of_reach.is_empty() {
@@ -161,15 +166,7 @@ impl ApplicationEditor {
             return planner.skip(place_of(model, view.layers[layer].doc), &self.key, message);
         };
 
-        let value = Value::List(vec![Value::text(item.as_str())]).into();
-        let target = Address { document: 0, key: Key::parse(SECTION) };
-        let operation = match section(model, host) {
-            None => Operation::Add { target, value, placement: KeyPlacement::at(Position::First) },
-            Some(own) if own.is_null() => Operation::Set { target, value },
-            Some(own) => {
-                Operation::InsertItems { before: item_address(own.items().len()), items: value }
-            }
-        };
+        let operation = section_item::insertion(model, host, SECTION, item, ListEnd::Last);
         self.served.extend(planner.hierarchy().view_ids(host));
         planner.add(
             place_of(model, host),

@@ -1,7 +1,7 @@
 //! `append`: a view that had the list without the item gets it once, and keeps the others in their
 //! order. Nothing else changes, apart from what reads the list.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use crate::base::data::Value;
 use crate::base::key::{Captures, Key};
@@ -22,17 +22,18 @@ pub struct AppendContract<'a> {
     step: &'a Append,
     /// The lists inside list items, which no other layer can add to.
     local: Targets,
-    layered: BTreeSet<Key>,
+    /// The others, with the documents that have them.
+    layered: BTreeMap<Key, Vec<DocId>>,
 }
 
 impl<'a> AppendContract<'a> {
     pub fn new(scope: StepScope<'a>, step: &'a Append) -> AppendContract<'a> {
         let mut local = Targets::default();
-        let mut layered = BTreeSet::new();
+        let mut layered: BTreeMap<Key, Vec<DocId>> = BTreeMap::new();
         for site in certain_sites(&scope, &step.key) {
             let item = step.item.for_match(&site.hit.captures).value;
             if !site.hit.key.enters_list() {
-                layered.insert(site.hit.key);
+                layered.entry(site.hit.key).or_default().push(site.doc);
             } else if site.hit.node.list().is_some() && count_written(site.hit.node, &item) == 0 {
                 local.add_site(&scope, &site);
             }
@@ -85,9 +86,10 @@ impl<'a> AppendContract<'a> {
         Ok(())
     }
 
-    fn check_none_missed(&self, key: &Key) -> Result<(), Failure> {
+    fn check_none_missed(&self, key: &Key, docs: &[DocId]) -> Result<(), Failure> {
         let attempt = self.scope.attempt;
-        for recipient in recipients::of(&self.scope, key, &self.captures(key)) {
+        let matched = (self.step.key.wildcards() > 0).then_some(docs);
+        for recipient in recipients::of(&self.scope, key, &self.captures(key), matched) {
             if matches!(attempt.before.value(recipient.before, key), Some(Value::List(_)))
                 && !self.has_item(attempt.after, recipient.after, key)
                 && !self.is_replaced_after(recipient.before, recipient.last_own, key)
@@ -148,6 +150,6 @@ impl Contract for AppendContract<'_> {
     fn check_coverage(&self) -> Result<(), Failure> {
         self.scope.check_claims(|key| self.captures(key))?;
         self.local.check_none_missed(&self.scope)?;
-        self.layered.iter().try_for_each(|key| self.check_none_missed(key))
+        self.layered.iter().try_for_each(|(key, docs)| self.check_none_missed(key, docs))
     }
 }

@@ -1,7 +1,7 @@
 //! `append` and `remove` with `@applications`: a view gains or loses that one application, and
 //! nothing else in a file changes.
 
-use crate::analysis::conditions::Section;
+use crate::analysis::section::NameList;
 use crate::base::data::{Name, Value};
 use crate::base::key::{Captures, Key, Segment};
 use crate::base::span::{DocId, DocSpan};
@@ -26,7 +26,7 @@ pub struct ApplicationContract<'a> {
 
 impl<'a> ApplicationContract<'a> {
     pub fn new(scope: StepScope<'a>, step: ApplicationEdit) -> ApplicationContract<'a> {
-        ApplicationContract { scope, step, key: Key::parse(Section::Applications.key()) }
+        ApplicationContract { scope, step, key: NameList::Applications.key() }
     }
 
     fn negated(&self) -> Name {
@@ -149,7 +149,7 @@ impl Contract for ApplicationContract<'_> {
                 return Err(attempt.missed(doc, &self.key));
             }
         }
-        let recipients = recipients::of(&self.scope, &self.key, &Captures::default());
+        let recipients = recipients::of(&self.scope, &self.key, &Captures::default(), None);
         match recipients.iter().find(|recipient| self.is_missed(recipient)) {
             Some(missed) => Err(attempt.missed(missed.last_own, &self.key)),
             None => Ok(()),

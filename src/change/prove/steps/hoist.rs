@@ -65,7 +65,7 @@ impl<'a> HoistContract<'a> {
 
 /// Values have no order, so they are sorted by their spelling, in which text has quotes.
 fn spelled(value: Value) -> String {
-    Value::List(vec![value]).python()
+    Value::List(vec![value.with_sorted_keys()]).python()
 }
 
 impl Contract for HoistContract<'_> {

@@ -1,10 +1,10 @@
 //! `put`: the value is in force after the last layer that the step may edit. Nothing else changes,
 //! apart from what reads the key. Which layer gets an override is the planner's choice.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use crate::base::data::Value;
-use crate::base::key::{Captures, Key, Level, Segment};
+use crate::base::key::{Captures, Key, Segment};
 use crate::base::span::DocId;
 use crate::change::prove::contract::Contract;
 use crate::change::prove::documents::DocumentPair;
@@ -23,8 +23,8 @@ pub struct PutContract<'a> {
     step: &'a Put,
     /// The definitions that have another value.
     targets: Targets,
-    /// All that the pattern comes to, outside list items.
-    keys: BTreeSet<Key>,
+    /// All that the pattern comes to, outside list items, with the documents where it matches.
+    keys: BTreeMap<Key, Vec<DocId>>,
     /// No document has the key or its parent.
     is_all_new: bool,
 }
@@ -32,25 +32,27 @@ pub struct PutContract<'a> {
 impl<'a> PutContract<'a> {
     pub fn new(scope: StepScope<'a>, step: &'a Put) -> PutContract<'a> {
         let mut targets = Targets::default();
-        let mut keys = BTreeSet::new();
+        let mut keys: BTreeMap<Key, Vec<DocId>> = BTreeMap::new();
         for site in certain_sites(&scope, &step.key) {
             if !site.hit.key.is_empty()
                 && site.hit.node.to_value() != step.value.for_match(&site.hit.captures).value
             {
                 targets.add_site(&scope, &site);
             }
-            keys.insert(site.hit.key);
+            keys.entry(site.hit.key).or_default().push(site.doc);
         }
-        if let Some(&Level::Name(name)) = step.key.levels.last() {
-            let parents = certain_sites(&scope, &step.key.parent());
-            let maps = parents.iter().filter(|parent| parent.hit.node.map().is_some());
-            keys.extend(maps.map(|parent| parent.hit.key.child(name)));
+        if let Some(name) = step.added_name() {
+            for parent in certain_sites(&scope, &step.key.parent()) {
+                if parent.hit.node.map().is_some() || parent.hit.node.template().is_some() {
+                    keys.entry(parent.hit.key.child(name)).or_default().push(parent.doc);
+                }
+            }
         }
         let is_all_new = keys.is_empty() && step.key.after_fixed_start().levels.is_empty();
         if is_all_new {
-            keys.insert(step.key.fixed_start());
+            keys.insert(step.key.fixed_start(), Vec::new());
         }
-        keys.retain(|key| !key.is_empty() && !key.enters_list());
+        keys.retain(|key, _| !key.is_empty() && !key.enters_list());
         PutContract { scope, step, targets, keys, is_all_new }
     }
 
@@ -109,13 +111,29 @@ impl<'a> PutContract<'a> {
             || matches!(self.scope.attempt.before.value(view, &key.parent()), Some(Value::Map(_)))
     }
 
-    fn check_none_missed(&self, key: &Key) -> Result<(), Failure> {
+    /// What a wildcard has found in some views must not be written for others.
+    fn check_is_matched(&self, doc: DocId, key: &Key) -> Result<(), String> {
+        let before = self.scope.attempt.before;
+        let needed = if self.step.added_name().is_some() { key.parent() } else { key.clone() };
+        let has_it =
+            |view: &View| !provenance::definitions(&before.model, view, &needed).is_empty();
+        if before.containing(doc).any(has_it) {
+            return Ok(());
+        }
+        Err(format!("no view of this file has `{needed}`"))
+    }
+
+    fn check_none_missed(&self, key: &Key, docs: &[DocId]) -> Result<(), Failure> {
         let (attempt, captures) = (self.scope.attempt, self.captures(key));
-        for recipient in recipients::of(&self.scope, key, &captures) {
+        let matched = (self.step.key.wildcards() > 0).then_some(docs);
+        for recipient in recipients::of(&self.scope, key, &captures, matched) {
             let doc = recipient.last_own;
             let is_meant = || match self.scope.names(doc) {
                 true if self.scope.exclusion_of_document(doc, &captures).is_some() => false,
                 true if self.step.key.wildcards() == 0 => true,
+                _ if matched.is_some() && self.step.added_name().is_none() => {
+                    attempt.before.value(recipient.before, key).is_some()
+                }
                 _ => self.is_all_new || self.has_parent(recipient.before, key),
             };
             if !self.is_served(recipient.after, doc, key) && is_meant() {
@@ -167,6 +185,9 @@ impl Contract for PutContract<'_> {
             }
             let mut located = pair.locate(key);
             if pair.expected.get(&located).is_none() {
+                if self.step.key.wildcards() > 0 && !key.enters_list() {
+                    self.check_is_matched(pair.doc, key)?;
+                }
                 let placement = self.step.placement.for_match(&self.captures(key));
                 placement::check(pair, &after[after.file_of(pair.doc)], key, &placement)?;
             }
@@ -189,6 +210,6 @@ impl Contract for PutContract<'_> {
     fn check_coverage(&self) -> Result<(), Failure> {
         self.scope.check_claims(|key| self.captures(key))?;
         self.targets.check_none_missed(&self.scope)?;
-        self.keys.iter().try_for_each(|key| self.check_none_missed(key))
+        self.keys.iter().try_for_each(|(key, docs)| self.check_none_missed(key, docs))
     }
 }

@@ -11,16 +11,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use forecast::{Arrangement, Forecaster};
 
 use crate::analysis::index::Site;
-use crate::base::data::{Name, Value};
-use crate::base::key::{Key, Segment};
+use crate::base::data::Value;
 use crate::base::span::{DocId, DocSpan};
 use crate::base::wording;
 use crate::change::plan::new_key::{self, NewKey};
-use crate::change::plan::{Planner, ignores};
-use crate::change::{Address, Comments, Operation, new_classes};
+use crate::change::plan::{Planner, ignores, section_item};
+use crate::change::{Comments, Operation, new_classes};
 use crate::model::Model;
 use crate::resolve::provenance;
-use crate::rules::{Hoist, KeyPlacement, Position};
+use crate::rules::{Hoist, ListEnd};
 use crate::syntax::reference::Prefix;
 use crate::syntax::yaml::emit::Literal;
 
@@ -46,7 +45,9 @@ pub fn plan(planner: &mut Planner<'_>, step: &Hoist) {
     };
 
     let forecaster = Forecaster::new(planner, &key, class, &value);
-    if let Some(view) = forecaster.first_harmed_by_class().filter(|_| !planner.accepts_effects()) {
+    if !planner.accepts_effects()
+        && let Some(view) = forecaster.first_harmed_by_class()
+    {
         let reason = format!(
             "{} includes that class, and would get this value in place of its own or of none; if \
              that is meant, go on with --accept-changes",
@@ -55,10 +56,18 @@ pub fn plan(planner: &mut Planner<'_>, step: &Hoist) {
         return refuse(planner, step, first.place, &reason);
     }
 
-    let removable = sites.iter().filter(|site| can_go(planner, step, site)).map(|site| site.doc);
-    let arrangement = forecaster.arrange(removable.collect());
+    let removable = sites.iter().filter(|site| obstacle(planner, step, site).is_none());
+    let arrangement = forecaster.arrange(removable.map(|site| site.doc).collect());
+    let mut staying: BTreeMap<&str, Vec<DocSpan>> = BTreeMap::new();
+    for site in sites.iter().filter(|site| !arrangement.removed.contains(&site.doc)) {
+        let reason = obstacle(planner, step, site).unwrap_or(why_needed(&forecaster));
+        staying.entry(reason).or_default().push(site.place);
+    }
     if arrangement.removed.is_empty() && defined.is_none() {
-        return refuse(planner, step, first.place, &why_copies_stay(&forecaster));
+        for (reason, places) in staying {
+            refuse(planner, step, places[0], reason);
+        }
+        return;
     }
 
     planner.make_indivisible(&key);
@@ -71,20 +80,24 @@ pub fn plan(planner: &mut Planner<'_>, step: &Hoist) {
             format!("`{key}` is defined here"),
         );
     }
+    sites.retain(|site| arrangement.removed.contains(&site.doc));
     remove_copies(planner, step, &sites, &arrangement);
-    sites.retain(|site| !arrangement.removed.contains(&site.doc));
-    if !sites.is_empty() {
-        let places: Vec<String> = sites.iter().map(|site| model.locate_in(site.place)).collect();
-        let places = wording::some_of(&places, PLACES_SHOWN);
-        let message = format!("`{key}` stays at {places}: {}", why_copies_stay(&forecaster));
-        planner.warn(message, Vec::new());
+    warn_of_comments(planner, step, &sites);
+    for (reason, places) in staying {
+        planner.warn(format!("`{key}` stays at {}: {reason}", listed(model, &places)), Vec::new());
     }
+}
+
+fn listed(model: &Model, places: &[DocSpan]) -> String {
+    let located: Vec<String> = places.iter().map(|place| model.locate_in(*place)).collect();
+    wording::some_of(&located, PLACES_SHOWN)
 }
 
 /// Of values that are equally common, the first.
 fn commonest(sites: &[Site<'_>]) -> Option<Value> {
     // Values have no order, so they stand here in Python's spelling.
-    let spell = |site: &Site<'_>| Value::List(vec![site.hit.node.to_value()]).python();
+    let spell =
+        |site: &Site<'_>| Value::List(vec![site.hit.node.to_value().with_sorted_keys()]).python();
     let mut counts: BTreeMap<String, usize> = BTreeMap::new();
     for site in sites {
         *counts.entry(spell(site)).or_default() += 1;
@@ -120,26 +133,52 @@ fn refuse(planner: &mut Planner<'_>, step: &Hoist, place: DocSpan, reason: &str)
     planner.block(place, &key, format!("`{key}` cannot be hoisted to `{}`: {reason}", step.class));
 }
 
-fn why_copies_stay(forecaster: &Forecaster<'_>) -> String {
-    let mut reason = "without a copy, a view would get something else, or it has an anchor, a `=` or an inline ignore".to_owned();
-    if !forecaster.may_add_includes() {
-        reason +=
-            "; the class has other content too, so it is included anew only with --accept-changes";
+fn why_needed(forecaster: &Forecaster<'_>) -> &'static str {
+    if forecaster.may_add_includes() {
+        "without the copy, a view would get something else"
+    } else {
+        "without the copy, a view would get something else; the class has other content too, so \
+         it is included anew only with --accept-changes"
     }
-    reason
 }
 
-fn can_go(planner: &Planner<'_>, step: &Hoist, site: &Site<'_>) -> bool {
+/// Why a copy must stay, whatever the views would get without it.
+fn obstacle(planner: &Planner<'_>, step: &Hoist, site: &Site<'_>) -> Option<&'static str> {
     let model = planner.model();
-    let Some(data) = &model[site.doc].data else { return false };
-    // An alias may lead to the value, or the value may be written elsewhere.
-    let is_shared = |start: &[Segment]| {
-        data.get(start)
-            .is_some_and(|node| node.alias || node.span.of(model.text(site.doc)).starts_with('&'))
-    };
-    site.hit.entry.is_some_and(|entry| entry.prefix != Prefix::Constant)
-        && !site.hit.key.prefixes().any(is_shared)
-        && ignores::obstacle_to_leaving(planner, site, &step.pattern, None).is_none()
+    let data = model[site.doc].data.as_ref()?;
+    let mut nodes = site.hit.key.prefixes().filter_map(|start| data.get(start));
+    if nodes.any(|node| node.is_shared(model.text(site.doc))) {
+        Some("the copy is shared through an anchor")
+    } else if site.hit.entry.is_some_and(|entry| entry.prefix == Prefix::Constant) {
+        Some("the copy is a constant, with `=`")
+    } else if ignores::obstacle_to_leaving(planner, site, &step.pattern, None).is_some() {
+        Some("the copy holds an inline ignore")
+    } else {
+        None
+    }
+}
+
+/// A comment may give a reason that holds for the hoisted value too.
+fn warn_of_comments(planner: &mut Planner<'_>, step: &Hoist, removed: &[Site<'_>]) {
+    let model = planner.model();
+    let mut places = Vec::new();
+    for site in removed {
+        let Some(entry) = site.hit.entry else { continue };
+        let file = &model[model.file_of(site.doc)];
+        let line = file.line_at(entry.key_span.range().start).range();
+        let above = file.text()[..line.start].lines().next_back().unwrap_or("");
+        if file.has_comment_in(entry) || above.trim_start().starts_with('#') {
+            places.push(site.place);
+        }
+    }
+    if !places.is_empty() {
+        let message = format!(
+            "a comment goes with the copy at {}; if it still holds, write it into `{}`",
+            listed(model, &places),
+            step.class
+        );
+        planner.warn(message, Vec::new());
+    }
 }
 
 fn remove_copies(
@@ -149,7 +188,7 @@ fn remove_copies(
     arrangement: &Arrangement,
 ) {
     let key = step.key();
-    for site in sites.iter().filter(|site| arrangement.removed.contains(&site.doc)) {
+    for site in sites {
         let mut summary = format!("`{key}` is removed, since `{}` has this value", step.class);
         if arrangement.including.contains(&site.doc) {
             summary += "; that class is now included here";
@@ -178,19 +217,6 @@ fn include(
         let mut earlier = definitions.iter().take_while(|definition| definition.doc != doc);
         earlier.any(|definition| !definition.live || !removed.contains(&definition.doc))
     });
-
-    let value = Literal::from(Value::List(vec![Value::text(step.class.as_str())]));
-    let target = Address { document: doc.position(), key: Key::parse("classes") };
-    match model[doc].section("classes") {
-        None => {
-            let placement = KeyPlacement::at(Position::Before(Name::new("parameters")));
-            Operation::Add { target, value, placement }
-        }
-        Some(own) if own.is_null() => Operation::Set { target, value },
-        Some(own) => {
-            let index = if overrides { own.items().len() } else { 0 };
-            let before = target.with_key(target.key.join(&[Segment::Index(index)]));
-            Operation::InsertItems { before, items: value }
-        }
-    }
+    let end = if overrides { ListEnd::Last } else { ListEnd::First };
+    section_item::insertion(model, doc, "classes", step.class, end)
 }

@@ -137,9 +137,12 @@ impl RenamedClusters {
 
     /// Says whether the moves may be made. If not, each cluster that is in the way has one obstacle.
     pub fn ask_for_acceptance(&self, planner: &Planner<'_>, moves: &mut ClassMoves<'_>) -> bool {
+        if planner.accepts_effects() {
+            return true;
+        }
         let model = planner.model();
         let mut is_allowed = true;
-        for (old, cluster) in self.0.iter().filter(|_| !planner.accepts_effects()) {
+        for (old, cluster) in &self.0 {
             let in_class = cluster.definitions.iter().find(|place| model[place.doc].is_class());
             let place = match in_class.or(cluster.definitions.first()) {
                 Some(&place) => place,

@@ -119,7 +119,7 @@ impl ComputedItem<'_> {
 fn moving_classes(model: &Model, result: &str, moves: &ClassMoves<'_>) -> Vec<Name> {
     if !is_open(result, model.syntax()) {
         let class = Name::new(result);
-        return Vec::from_iter(moves.new_names.contains_key(&class).then_some(class));
+        return if moves.new_names.contains_key(&class) { vec![class] } else { Vec::new() };
     }
     let mut classes: Vec<Name> = moves.new_names.keys().copied().collect();
     classes.retain(|class| may_be(result, model.syntax(), class.as_str(), Filling::OnePart));

@@ -37,7 +37,7 @@ pub fn write(planner: &mut Planner<'_>, route: &Route<'_>, site: &Site<'_>) {
     } else {
         let is_beside = from.parent() == to.parent();
         let position = is_beside.then_some(Position::After(entry.name));
-        Operation::Add {
+        Operation::InsertAt {
             target: target.clone(),
             value,
             placement: KeyPlacement { position, comment: Vec::new() },

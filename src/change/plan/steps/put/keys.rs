@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::analysis::index::{Site, sites};
-use crate::base::key::{Captures, Key, Level};
-use crate::base::span::DocSpan;
+use crate::base::key::{Captures, Key};
+use crate::base::span::{DocId, DocSpan};
 use crate::change::plan::{Planner, read_only};
 use crate::rules::Put;
 
@@ -15,8 +15,24 @@ pub struct PutKey<'m> {
     pub sites: Vec<Site<'m>>,
     /// Those of its parent.
     pub parents: Vec<Site<'m>>,
-    /// A wildcard has found it, so it is only for views that have its parent.
-    pub needs_parent: bool,
+    pub needs: Needs,
+}
+
+/// What a view must have for a key to be meant for it.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Needs {
+    /// The key has no wildcard, so a file that `paths` names gets it in any case.
+    #[default]
+    Nothing,
+    Parent,
+    Key,
+}
+
+impl PutKey<'_> {
+    /// The documents in which the pattern has matched.
+    pub fn docs(&self) -> Vec<DocId> {
+        self.sites.iter().chain(&self.parents).map(|site| site.doc).collect()
+    }
 }
 
 pub fn find<'m>(planner: &mut Planner<'m>, step: &Put) -> BTreeMap<Key, PutKey<'m>> {
@@ -26,9 +42,11 @@ pub fn find<'m>(planner: &mut Planner<'m>, step: &Put) -> BTreeMap<Key, PutKey<'
         found.captures = site.hit.captures.clone();
         found.sites.push(site);
     }
-    if let Some(&Level::Name(name)) = step.key.levels.last() {
+    if let Some(name) = step.added_name() {
         for parent in sites(planner.hierarchy(), &step.key.parent()) {
-            if parent.hit.node.map().is_some() && !parent.hit.uncertain {
+            let may_be_map =
+                parent.hit.node.map().is_some() || parent.hit.node.template().is_some();
+            if may_be_map && !parent.hit.uncertain {
                 let found = keys.entry(parent.hit.key.child(name)).or_default();
                 found.captures = parent.hit.captures.clone();
                 found.parents.push(parent);
@@ -43,7 +61,9 @@ pub fn find<'m>(planner: &mut Planner<'m>, step: &Put) -> BTreeMap<Key, PutKey<'
     }
     let mut in_read_only_items = Vec::new();
     for (key, found) in &mut keys {
-        found.needs_parent = !is_one_key;
+        if !is_one_key {
+            found.needs = if step.added_name().is_some() { Needs::Parent } else { Needs::Key };
+        }
         if key.enters_list() {
             let places = found.parents.iter().map(|parent| parent.place);
             in_read_only_items

@@ -10,7 +10,7 @@ mod overrides;
 
 use std::collections::BTreeSet;
 
-use keys::PutKey;
+use keys::{Needs, PutKey};
 
 use super::set::set_value;
 use crate::analysis::similar_key::similar_key;
@@ -19,7 +19,7 @@ use crate::base::key::Key;
 use crate::base::span::DocId;
 use crate::base::wording;
 use crate::change::plan::Planner;
-use crate::change::plan::hosts::{self, Hosts, Wish};
+use crate::change::plan::hosts::{self, HostSearch, Hosts};
 use crate::change::plan::new_key::{self, NewKey};
 use crate::resolve::provenance::{self, Definition};
 use crate::resolve::{Hierarchy, View};
@@ -32,7 +32,7 @@ pub fn plan(planner: &mut Planner<'_>, step: &Put) {
     // With only some of its layers changed, a view would keep another value.
     planner.link_changes();
 
-    let named = hosts::named_documents(planner);
+    let editable = hosts::editable(planner);
     for (key, found) in keys::find(planner, step) {
         let mut putter = ValuePutter {
             hierarchy: planner.hierarchy(),
@@ -42,15 +42,23 @@ pub fn plan(planner: &mut Planner<'_>, step: &Put) {
             placement: step.placement.for_match(&found.captures),
             writers: BTreeSet::new(),
         };
+        if editable.is_empty() && found.needs == Needs::Nothing {
+            putter.refuse_read_only_files(planner);
+        }
         putter.change_definitions(planner);
         if key.enters_list() {
             putter.add_to_items(planner);
             continue;
         }
+        let docs = if found.needs == Needs::Nothing { editable.clone() } else { found.docs() };
+        let named = hosts::named_documents(planner, &docs);
         for &doc in &named {
             putter.serve_named(planner, doc);
         }
-        putter.serve_other_views(planner);
+        putter.serve_other_views(planner, &docs);
+        if found.needs == Needs::Nothing {
+            putter.warn_of_missing_parents(planner);
+        }
         overrides::mark_where_needed(planner, &key, &putter.value.value, &putter.writers);
         putter.warn_of_later_layers(planner, &named);
         if found.sites.is_empty() && step.key.wildcards() == 0 {
@@ -67,6 +75,16 @@ fn warn_of_similar_key(planner: &mut Planner<'_>, step: &Put) {
         let message = format!("no file had `{}` before; did you mean `{meant}`?", step.key);
         planner.warn(message, Vec::new());
     }
+}
+
+/// The best host comes first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum HostRank {
+    /// It has the key that the new one is to stand beside.
+    HasNeighbour,
+    /// It has the parent, or would override a definition.
+    Related,
+    Other,
 }
 
 struct ValuePutter<'a, 'm> {
@@ -100,6 +118,27 @@ impl<'m> ValuePutter<'_, 'm> {
         }
     }
 
+    /// The user has named only files that cannot be edited.
+    fn refuse_read_only_files(&self, planner: &mut Planner<'_>) {
+        let model = &self.hierarchy.model;
+        for (doc, document) in self.hierarchy.documents() {
+            let lacks_it = |view: &View| {
+                view.position(doc).is_some_and(|layer| !self.is_in_force(view, layer))
+            };
+            if let Some(owner) = document.owner
+                && planner.names(doc)
+                && self.hierarchy.containing(doc).any(lacks_it)
+            {
+                let message = format!(
+                    "`{}` cannot be set here: this file is {}; name one that includes it, or lift that with --writable",
+                    self.key,
+                    owner.describe()
+                );
+                planner.skip(new_key::place_or_start(model, doc, self.key), self.key, message);
+            }
+        }
+    }
+
     /// No other layer can reach into a list item.
     fn add_to_items(&mut self, planner: &mut Planner<'_>) {
         for parent in &self.found.parents {
@@ -122,7 +161,7 @@ impl<'m> ValuePutter<'_, 'm> {
         }
         let views = || self.hierarchy.containing(doc);
         // What a wildcard has matched in other views is nothing to this file.
-        if self.found.needs_parent && !views().any(|view| self.has_parent(view)) {
+        if self.found.needs != Needs::Nothing && !views().any(|view| self.is_meant_for(view)) {
             return;
         }
         let mut lacking = views().filter_map(|view| Some((view, view.position(doc)?)));
@@ -136,17 +175,24 @@ impl<'m> ValuePutter<'_, 'm> {
         }
     }
 
-    fn serve_other_views(&mut self, planner: &mut Planner<'_>) {
-        let hierarchy = self.hierarchy;
-        let is_for_all = self.found.parents.is_empty() && self.found.sites.is_empty();
-        let is_meant = |view: &View| is_for_all || self.has_parent(view);
-        let hosts = Hosts::new(planner, &self.found.captures, is_meant);
+    fn serve_other_views(&mut self, planner: &mut Planner<'_>, docs: &[DocId]) {
+        let hosts = Hosts::new(planner, docs, &self.found.captures, |view| self.is_meant_for(view));
         for &id in &hosts.recipients {
-            self.serve(planner, &hosts, &hierarchy[id]);
+            self.serve(planner, &hosts, &self.hierarchy[id]);
         }
+    }
 
+    fn is_meant_for(&self, view: &View) -> bool {
+        if self.found.needs == Needs::Key {
+            return self.last_definition(view, view.layers.len()).is_some();
+        }
+        let is_all_new = self.found.parents.is_empty() && self.found.sites.is_empty();
+        is_all_new || self.has_parent(view)
+    }
+
+    fn warn_of_missing_parents(&self, planner: &mut Planner<'_>) {
         let mut nodes = Vec::new();
-        for view in hierarchy.nodes().filter(|_| !self.found.needs_parent) {
+        for view in self.hierarchy.nodes() {
             let has_writer = view.docs().any(|doc| self.writers.contains(&doc));
             if !has_writer && planner.is_about(view, &self.found.captures) && !self.has_parent(view)
             {
@@ -183,20 +229,20 @@ impl<'m> ValuePutter<'_, 'm> {
         }
 
         let first_layer = source.map_or(0, |source| source.layer + 1);
-        let wish = Wish { view, first_layer, source: source.map(|source| source.doc) };
+        let search = HostSearch { view, first_layer, source: source.map(|source| source.doc) };
         let rank = |doc: DocId| {
             let has_parent = model[doc].data.as_ref().and_then(|data| data.get(&self.key.parent()));
             if new_key::has_neighbour(model, doc, self.key, &self.placement) {
-                0
+                HostRank::HasNeighbour
             } else if source.is_some() || has_parent.is_some() {
-                1
+                HostRank::Related
             } else {
-                2
+                HostRank::Other
             }
         };
         let fits =
             |doc| !self.is_set_in(doc) && !provenance::is_discarded(model, view, doc, self.key);
-        match hosts.choose(planner, &wish, rank, fits) {
+        match hosts.choose(planner, &search, rank, fits) {
             Some(host) => self.write(planner, host, source),
             None if provenance::is_discarded(model, view, last_own, self.key) => {}
             None => {
