@@ -42,7 +42,7 @@ pub fn mv(global: &GlobalArgs, args: &MvArgs) -> Result<Exit> {
 }
 
 pub fn set(global: &GlobalArgs, args: &SetArgs) -> Result<Exit> {
-    let rule = command_line::set(&args.key, &args.value)?;
+    let rule = command_line::set(&args.key, &args.value, !args.paths.is_empty())?;
     run_rule(&rule, &args.paths, global, &args.edit)
 }
 

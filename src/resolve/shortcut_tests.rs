@@ -162,10 +162,10 @@ fn an_outline_that_is_sure_has_the_includes_that_the_parser_finds() {
 fn spell_views(hierarchy: &Hierarchy) -> Vec<String> {
     let mut spelled = Vec::new();
     for view in hierarchy.views() {
-        let View { kind, name, root, layers, faults, absent, computed, .. } = view;
+        let View { kind, name, root, layers, faults, absent, gaps, computed, .. } = view;
         let sharing: Vec<ViewId> = hierarchy.view_ids(*root).to_vec();
         spelled.push(format!(
-            "{kind:?} {name} {layers:?} {faults:?} {absent:?} {computed:?} {sharing:?} {:?} {}",
+            "{kind:?} {name} {layers:?} {faults:?} {absent:?} {gaps:?} {computed:?} {sharing:?} {:?} {}",
             view.classes(&hierarchy.model),
             result_of(hierarchy, view),
         ));

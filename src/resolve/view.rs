@@ -62,6 +62,8 @@ pub struct View {
     pub faults: Vec<Fault>,
     /// Layers that it includes and that are not here.
     pub absent: Vec<Absent>,
+    /// For each include of an absent class, how many layers come before it.
+    pub gaps: Vec<usize>,
     /// The classes that computed names turned out to be.
     pub computed: Vec<ComputedClass>,
 }
@@ -84,6 +86,7 @@ impl View {
             mapped: Vec::new(),
             faults: Vec::new(),
             absent: Vec::new(),
+            gaps: Vec::new(),
             computed: Vec::new(),
         }
     }

@@ -288,3 +288,32 @@
     nodes/a.yml: |
       parameters:
         name: a
+
+- name: the class comes after an absent one, which the copy may have overridden
+  files:
+    .gitignore: classes/service/
+    classes/c.yml: '{classes: [service.x], parameters: {k: 1, c: 1}}'
+    classes/e.yml: '{classes: [c, service.y], parameters: {k: 1}}'
+    nodes/a.yml: 'classes: [e]'
+  args: [hoist, k, --to, d]
+  after:
+    classes/c.yml: '{classes: [service.x, d], parameters: {c: 1}}'
+    classes/d.yml: |
+      parameters:
+        k: 1
+  says: ['`k` stays at classes/e.yml:1', absent layer]
+
+- name: a file name is no class
+  files:
+    classes/c.yml: 'parameters: {k: 1}'
+  args: [hoist, k, --to, d.yml]
+  exit: 2
+  says: [must be the name of one class]
+
+- name: an unused class keeps its parameters while a layer is absent
+  files:
+    .gitignore: classes/service/
+    classes/spare.yml: 'parameters: {_param: {p: 1}}'
+    nodes/a.yml: 'classes: [service.x]'
+  args: [check, --fix, --select, unused-param]
+  says: [so --fix leaves it]

@@ -160,7 +160,8 @@
 - name: a read-only file is not set in silence
   files: *fleet
   args: [set, 'kube:master:engine', flannel, classes/system/master.yml]
-  says: [read-only]
+  exit: 1
+  says: [read-only, cannot be set here, --writable]
 
 - name: a key in place of a null does not bring the block back
   files: *fleet
@@ -290,14 +291,6 @@
   after:
     nodes/a.yml: 'parameters: {web: {debug: false, tls: {port: 443}}, db: {port: 1}}'
 
-- name: a read-only file cannot take a value
-  files:
-    classes/system/s.yml: 'parameters: {x: 1}'
-    nodes/a.yml: 'classes: [system.s]'
-  args: [set, x, '2', classes/system/s.yml, --read-only, classes/system]
-  exit: 1
-  says: ['`x` cannot be set here', --writable]
-
 - name: the exports are no parameter
   files: &one-node
     classes/c.yml: '{}'
@@ -335,3 +328,117 @@
   args: [migrate]
   exit: 2
   says: ['`when` cannot ask about `@environment`']
+
+- name: a list replaces what an absent class may give
+  files:
+    .gitignore: classes/service/
+    classes/c.yml: '{classes: [service.x], parameters: {l: [a]}}'
+    nodes/a.yml: 'classes: [c]'
+  args: [set, l, '[b]', classes/c.yml]
+  after:
+    classes/c.yml: '{classes: [service.x], parameters: {~l: [b]}}'
+
+- name: an absent class may read a parameter that goes
+  files:
+    .gitignore: classes/service/
+    classes/c.yml: '{classes: [service.x], parameters: {_param: {p: 1, q: 1}}}'
+    nodes/a.yml: 'classes: [c]'
+  args: [rm, '_param:p']
+  after:
+    classes/c.yml: '{classes: [service.x], parameters: {_param: {q: 1}}}'
+  says: ['a class of an absent layer may still read `_param:p`']
+
+- name: a class that no node includes gets no new key and no application
+  files:
+    classes/c.yml: '{applications: [a], parameters: {_param: {v: 1}}}'
+    classes/spare.yml: 'parameters: {_param: {other: 1}}'
+    nodes/a.yml: 'classes: [c]'
+  rule: [{put: '_param:v', value: 2}, {append: '@applications', value: b}]
+  args: [migrate]
+  after:
+    classes/c.yml: '{applications: [a, b], parameters: {_param: {v: 2}}}'
+  says: ['not written for classes that no node includes: `spare`']
+
+- name: an item cannot be overridden
+  files: &listed
+    classes/c.yml: 'parameters: {l: [{name: x, v: 1}], m: {k: 1}, cert: old, version: "1.9"}'
+    nodes/a.yml: 'classes: [c]'
+  args: [set, 'l:[name=x]:v', '2', nodes/a.yml]
+  exit: 1
+  says: ['no layer can override a list item', 'classes/c.yml:1']
+
+- name: nor can a whole item
+  files: *listed
+  args: [set, 'l:0', z, nodes/a.yml]
+  exit: 1
+  says: ['no layer can override a list item']
+
+- name: a pattern that has no place says so
+  files: *listed
+  args: [set, 'm:*:k', '2']
+  says: ['`m:*` is no map anywhere']
+
+- name: an inherited item is named where it stands
+  files: *listed
+  args: [rm, l, --item, '{name: x, v: 1}', nodes/a.yml]
+  says: [classes/c.yml]
+
+- name: a password that starts like a tag is refused
+  files: *listed
+  args: [set, cert, '!abcDEF99']
+  exit: 2
+  says: [quote it twice]
+  never_says: [abcDEF99]
+
+- name: a password that starts like an anchor is refused
+  files: *listed
+  args: [set, cert, '&abcDEF99']
+  exit: 2
+  says: [quote it twice]
+
+- name: a text of several lines keeps them, and may start with dashes
+  files:
+    classes/c.yml: |
+      parameters:
+        banner: old
+  args: [set, banner, "-----BEGIN-----\nabc\n-----END-----"]
+  after:
+    classes/c.yml: |
+      parameters:
+        banner: |-
+          -----BEGIN-----
+          abc
+          -----END-----
+
+- name: a number that loses its spelling gets a notice
+  files: *listed
+  args: [set, version, '1.10', --dry-run]
+  says: [another spelling, quote it twice]
+
+- name: a path in place of the value is refused
+  files: *listed
+  args: [set, cert, classes/c.yml]
+  exit: 2
+  says: [looks like the PATH]
+
+- name: an alias needs the change to be accepted
+  files: &aliased
+    classes/c.yml: 'parameters: {m: &m {k: 1}, n: *m, o: {<<: *m}}'
+    nodes/a.yml: 'classes: [c]'
+  args: [set, 'm:k', '2']
+  exit: 1
+  says: [through an alias, --accept-changes]
+
+- name: then it follows
+  files: *aliased
+  args: [set, 'm:k', '2', --accept-changes]
+  after:
+    classes/c.yml: 'parameters: {m: &m {k: 2}, n: *m, o: {<<: *m}}'
+  says: ['`n:k` changes', '`o:k` changes']
+
+- name: a group in the spelling of sed is refused
+  files: *listed
+  rule: [{replace: '(o)ld', with: '\1a', regex: true}]
+  args: [migrate]
+  exit: 2
+  says: ['write a group as `$1`']

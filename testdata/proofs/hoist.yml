@@ -82,3 +82,32 @@
       classes/d.yml: |
         parameters: {x: 1}
     says: "no copy"
+
+- name: a copy after an absent class
+  files:
+    reclint.yml: |
+      ignore-missing: ['service']
+    classes/c.yml: |
+      classes: [service.x]
+      parameters: {k: 1}
+    classes/d.yml: |
+      {}
+    nodes/n.yml: |
+      classes: [c]
+  step: "{hoist: k, to: d}"
+  keys: ["k"]
+  right:
+  - name: the class follows it
+    edit:
+      classes/c.yml: |
+        classes: [service.x, d]
+      classes/d.yml: |
+        parameters: {k: 1}
+  wrong:
+  - name: the class precedes it
+    edit:
+      classes/c.yml: |
+        classes: [d, service.x]
+      classes/d.yml: |
+        parameters: {k: 1}
+    says: an absent class may decide

@@ -182,6 +182,7 @@
 - name: a wildcard at the end
   step: "{put: 'h:*', value: 2}"
   files:
+    classes/c.yml: '{}'
     nodes/a.yml: |
       parameters: {h: {a: 1}}
     nodes/b.yml: |

@@ -13,7 +13,11 @@ use super::Planner;
 use super::steps::smallest_views_first;
 use crate::base::key::Captures;
 use crate::base::span::DocId;
+use crate::base::wording;
+use crate::model::DocKind;
 use crate::resolve::{View, ViewId};
+
+const CLASSES_SHOWN: usize = 5;
 
 pub struct Hosts<'a> {
     captures: &'a Captures,
@@ -49,6 +53,37 @@ impl<'a> Hosts<'a> {
                 && planner.when_holds_in(view, captures)
         });
         Hosts { captures, is_recipient: recipients.iter().copied().collect(), recipients }
+    }
+
+    /// If the step is about any node, it gives nothing new to a class that no node includes. That
+    /// would be a hidden override for whoever includes the class later.
+    pub fn leave_out_unused_classes(
+        &mut self,
+        planner: &mut Planner<'_>,
+        what: &str,
+        lacks_it: impl Fn(&View) -> bool,
+    ) {
+        let hierarchy = planner.hierarchy();
+        if !self.recipients.iter().any(|&id| hierarchy[id].is_node()) {
+            return;
+        }
+        let mut classes = Vec::new();
+        self.recipients.retain(|&id| {
+            let view = &hierarchy[id];
+            let is_left_out =
+                view.kind == DocKind::Class && !planner.is_named(view.root) && lacks_it(view);
+            if is_left_out {
+                classes.push(format!("`{}`", view.name));
+            }
+            !is_left_out
+        });
+        if !classes.is_empty() {
+            let classes = wording::some_of(&classes, CLASSES_SHOWN);
+            let message = format!(
+                "{what} is not written for classes that no node includes: {classes}; to add it, name their files"
+            );
+            planner.warn(message, Vec::new());
+        }
     }
 
     /// Of the layers that `fit`, the one with the lowest `rank`. Among equals, that is the source

@@ -10,6 +10,7 @@
 //!
 //! A stage runs only if those before it pass, so a refusal gives the plainest reason.
 
+mod aliases;
 mod attempt;
 mod contract;
 mod documents;

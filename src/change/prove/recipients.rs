@@ -3,6 +3,7 @@
 use super::scope::StepScope;
 use crate::base::key::{Captures, Key};
 use crate::base::span::DocId;
+use crate::model::DocKind;
 use crate::resolve::View;
 
 pub struct Recipient<'a> {
@@ -10,6 +11,8 @@ pub struct Recipient<'a> {
     pub after: &'a View,
     /// Its last layer that the step may edit.
     pub last_own: DocId,
+    /// It is a class that no node includes, in a model with nodes. It need not get anything new.
+    pub is_unused: bool,
 }
 
 /// `matched` are the documents in which a wildcard has found the key; with none, it is `None`.
@@ -25,6 +28,7 @@ pub fn of<'a>(
         Some(docs) => attempt.before.touched_by(docs.iter().copied()),
         None => attempt.before.iter().map(|(id, _)| id).collect(),
     };
+    let has_nodes = matched.is_none() && attempt.before.nodes().next().is_some();
     let mut recipients = Vec::new();
     for id in ids {
         let before = &attempt.before[id];
@@ -38,7 +42,8 @@ pub fn of<'a>(
         if let Some(after) = attempt.after.counterpart(before)
             && !before.docs().any(is_left)
         {
-            recipients.push(Recipient { before, after, last_own });
+            let is_unused = has_nodes && before.kind == DocKind::Class && !scope.names(before.root);
+            recipients.push(Recipient { before, after, last_own, is_unused });
         }
     }
     recipients

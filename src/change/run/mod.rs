@@ -15,6 +15,7 @@
 //!
 //! Nothing is written here. `Verified` holds what may be.
 
+mod absent_reader_warning;
 mod answers;
 mod apply;
 mod blame;

@@ -9,7 +9,10 @@ use super::screen::SkippedKeys;
 use super::{
     AppliedChange, Options, Outcome, ProvenRoot, ReportedSkip, RuleNotice, UnwantedChange,
 };
-use super::{Purpose, fallback_warning, net_effects, opened_warning, override_notice, second_run};
+use super::{
+    Purpose, absent_reader_warning, fallback_warning, net_effects, opened_warning, override_notice,
+    second_run,
+};
 use crate::analysis::effects;
 use crate::base::data::Name;
 use crate::base::span::DocSpan;
@@ -122,6 +125,7 @@ impl<'a> RunState<'a> {
         proven: ProvenChanges,
         before: &Hierarchy,
     ) -> Hierarchy {
+        self.outcome.warnings.extend(absent_reader_warning::of(before, &planned, &proven.proof));
         for (position, change) in planned.into_iter().enumerate() {
             if proven.positions.binary_search(&position).is_ok() {
                 self.record_change(rule, change, before, &proven.after);

@@ -108,12 +108,16 @@ fn why_idle(hierarchy: &Hierarchy, step: &Step) -> Vec<Unmatched> {
     };
 
     let model = &hierarchy.model;
+    let writable = places.iter().map(|place| place.doc).find(|&doc| model[doc].is_writable());
     places.retain(|place| {
         let file = &model[model.file_of(place.doc)];
         step.covers(file.path().as_str()) && (file.is_writable() || demand.is_some())
     });
     if places.is_empty() {
-        let what = format!("{name} is only in files that are {}", out_of_reach(step));
+        let mut what = format!("{name} is only in files that are {}", out_of_reach(step));
+        if let Some(doc) = writable {
+            what += &format!(", such as {}", model.shown(model.file_of(doc)));
+        }
         return vec![Unmatched::new(what, None)];
     }
     conditions::unmatched(hierarchy, step, &name, &places)

@@ -37,6 +37,9 @@ pub fn find(hierarchy: &Hierarchy, action: &Action) -> Subject {
         Action::Remove(step) => guarded_key(hierarchy, &step.key, "from", step.from.as_ref()),
         Action::RemoveItem(step) => item(hierarchy, step),
         Action::Set(step) => guarded_key(hierarchy, &step.key, "from", step.from.as_ref()),
+        Action::Put(step) if step.added_name().is_none() => {
+            in_views_of(hierarchy, key(hierarchy, &step.key))
+        }
         Action::Put(step) => parent_of_new_key(hierarchy, &step.key),
         Action::Add(step) => parent_of_new_key(hierarchy, &step.key),
         Action::Append(step) => in_views_of(hierarchy, key(hierarchy, &step.key)),
@@ -187,7 +190,13 @@ fn parent_of_new_key(hierarchy: &Hierarchy, new: &Pattern) -> Subject {
     // A pattern's parent is displayed as the whole pattern.
     let written = new.to_string();
     let parent = written.rsplit_once(':').and_then(|(parent, _)| Pattern::parse(parent).ok());
-    in_views_of(hierarchy, key(hierarchy, &parent.unwrap_or_else(|| new.parent())))
+    let parent = parent.unwrap_or_else(|| new.parent());
+    let found = sites(hierarchy, &parent);
+    if !found.is_empty() && found.iter().all(|site| site.hit.node.map().is_none()) {
+        let what = format!("`{parent}` is no map anywhere, so `{new}` has no place");
+        return Subject::Missing(Unmatched::new(what, None));
+    }
+    in_views_of(hierarchy, key_at_sites(hierarchy, &parent, found))
 }
 
 fn text(hierarchy: &Hierarchy, step: &Replace) -> Subject {

@@ -211,7 +211,7 @@ pub struct SetArgs {
     /// The key, such as a:b:c
     pub key: String,
     /// Its value, in YAML
-    #[arg(allow_negative_numbers = true)]
+    #[arg(allow_hyphen_values = true)]
     pub value: String,
     /// Files that are to have the value, or folders whose nodes are [default: .]
     #[arg(value_name = "PATH")]

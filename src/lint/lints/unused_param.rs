@@ -26,6 +26,7 @@ pub const LINT: Lint = Lint {
 fn check(readers: &CodeReaders<'_>) -> Vec<Diagnostic> {
     let hierarchy = readers.hierarchy;
     let read = params::read_names(hierarchy);
+    let has_absent_layer = !hierarchy.absent().is_empty();
     let mut found = Vec::new();
     for param in params::definitions(hierarchy) {
         let key = params::key(param.name);
@@ -37,6 +38,12 @@ fn check(readers: &CodeReaders<'_>) -> Vec<Diagnostic> {
         }
         let finding =
             LINT.finding(param.place, format!("nothing reads `{key}`")).about(key.clone());
+        if has_absent_layer && !hierarchy.is_covered(param.doc) {
+            let help =
+                "an absent layer may read it once a node includes this class, so --fix leaves it";
+            found.push(finding.help(help));
+            continue;
+        }
         found.push(removal::offer(
             finding,
             &hierarchy.model,

@@ -180,10 +180,11 @@ impl IncludeWalk<'_> {
 
     fn note_missing_class(&mut self, name: Name, place: DocSpan) {
         let missing = self.model.missing(name);
-        if let Some(layer) = missing.layer
-            && !self.view.absent.contains(&layer)
-        {
-            self.view.absent.push(layer);
+        if let Some(layer) = missing.layer {
+            self.view.gaps.push(self.view.layers.len());
+            if !self.view.absent.contains(&layer) {
+                self.view.absent.push(layer);
+            }
         }
         if let Some(pattern) = missing.costly_pattern {
             self.report_costly(place, pattern, name);

@@ -2,20 +2,33 @@
 
 use super::placement::KeyPlacement;
 use super::{Action, hoist, keys, remove};
-use crate::base::data::Value;
+use crate::base::data::{Scalar, Value};
 use crate::base::error::{Error, Result};
 use crate::config;
 use crate::rules::{Hoist, Put, Rule};
 use crate::syntax::yaml::emit::Literal;
 
-pub fn set(key: &str, value: &str) -> Result<Rule> {
+const QUOTING: &str = "to give text, quote it twice, as in \"'a: b'\"";
+
+pub fn set(key: &str, value: &str, has_paths: bool) -> Result<Rule> {
     refuse_escaped_colon(key)?;
+    if !has_paths && ["classes/", "nodes/", "inventory/"].iter().any(|top| value.starts_with(top)) {
+        return Err(refusal("looks like the PATH, which comes after it"));
+    }
+    let literal = yaml_argument(value)?;
+    let is_respelt = matches!(literal.value.scalar(), Some(number @ (Scalar::Int(_) | Scalar::Float(_))) if number.to_string() != value.trim());
     let step = Put {
         key: keys::edited(key).map_err(Error::Refused)?,
-        value: yaml_argument(value)?.into(),
+        value: literal.into(),
         placement: KeyPlacement::default(),
     };
-    Ok(Rule::of("set", format!("{key} gets a value"), Action::Put(step)))
+    let mut rule = Rule::of("set", format!("{key} gets a value"), Action::Put(step));
+    if is_respelt {
+        rule.notice = Some(format!(
+            "the value is a number that nodes get in another spelling, as `1.10` gives 1.1 and `010` gives 8; {QUOTING}"
+        ));
+    }
+    Ok(rule)
 }
 
 pub fn rm(key: &str, item: Option<&str>, from: Option<&str>) -> Result<Rule> {
@@ -46,24 +59,32 @@ fn refuse_escaped_colon(key: &str) -> Result<()> {
     Ok(())
 }
 
-/// No message quotes the text, which may be a secret.
+/// No message quotes the value, which may be a secret.
+fn refusal(reason: &str) -> Error {
+    Error::Refused(format!("the value {reason}; {QUOTING}"))
+}
+
 fn yaml_argument(text: &str) -> Result<Literal> {
-    let refuse = |reason: &str| {
-        Error::Refused(format!(
-            "the value {reason}; to give text, quote it twice, as in \"'a: b'\""
-        ))
-    };
+    // YAML would drop the start of such a password.
+    if text.trim_start().starts_with(['!', '&']) && !text.trim_start().starts_with("!!") {
+        return Err(refusal("starts with what YAML takes for a tag or an anchor"));
+    }
     let Ok((literal, is_whole)) = config::read("the value", text, |value| {
         Ok((value.literal(), value.source().trim() == text.trim()))
     }) else {
-        return Err(refuse("is not YAML"));
+        return Err(refusal("is not YAML"));
     };
     // An empty shell variable, or a `#` in a password, would otherwise lose a value in silence.
     if text.trim().is_empty() {
-        return Err(refuse("is empty, and neither `null` nor text"));
+        return Err(refusal("is empty, and neither `null` nor text"));
+    }
+    // YAML would join the lines of a certificate.
+    let is_bare_text = literal.value.as_str().is_some() && !text.starts_with(['"', '\'', '|', '>']);
+    if is_bare_text && text.trim().contains('\n') {
+        return Ok(Value::text(text).into());
     }
     if !is_whole && matches!(literal.value, Value::Scalar(_)) {
-        return Err(refuse("has a part that YAML passes over, such as a comment"));
+        return Err(refusal("has a part that YAML passes over, such as a comment"));
     }
     Ok(literal)
 }

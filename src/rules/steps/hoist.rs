@@ -69,7 +69,9 @@ pub(super) fn one_key(text: &str) -> Result<Pattern, String> {
 /// The name may become a path, so it can hold nothing that would lead elsewhere.
 pub(super) fn one_class(text: &str) -> Result<Name, String> {
     let is_allowed = |letter: char| letter.is_alphanumeric() || "-_+@".contains(letter);
-    if text.split('.').any(|part| part.is_empty() || !part.chars().all(is_allowed)) {
+    let is_file_name = text.ends_with(".yml") || text.ends_with(".yaml");
+    if is_file_name || text.split('.').any(|part| part.is_empty() || !part.chars().all(is_allowed))
+    {
         return Err(format!("`{text}` must be the name of one class, such as `cluster.defaults`"));
     }
     Ok(Name::new(text))

@@ -134,6 +134,9 @@ fn compile(text: &str) -> Result<Regex, String> {
 
 /// A `$` is text unless a group follows it, so that `${a:b}` stays a reference. `$$` is one `$`.
 fn pieces_of(with: &str, pattern: &Regex) -> Result<Vec<WithPiece>, String> {
+    if with.contains("\\1") && !with.contains('$') && pattern.captures_len() > 1 {
+        return Err("write a group as `$1`, and not as `\\1`".to_owned());
+    }
     let mut pieces = Vec::new();
     let mut text = String::new();
     let mut rest = with;

@@ -28,11 +28,16 @@ pub fn plan(planner: &mut Planner<'_>, step: ApplicationEdit) {
         served: HashSet::default(),
     };
     let captures = Captures::default();
-    let hosts = Hosts::new(planner, &hosts::editable(planner), &captures, |view| {
+    let mut hosts = Hosts::new(planner, &hosts::editable(planner), &captures, |view| {
         !view.docs().all(|doc| planner.model()[doc].is_standalone())
     });
     match step {
-        ApplicationEdit::Add(_) => editor.add(planner, &hosts),
+        ApplicationEdit::Add(_) => {
+            let model = planner.model();
+            let lacks_it = |view: &View| !view.applications(model).contains(&name);
+            hosts.leave_out_unused_classes(planner, &format!("`{name}`"), lacks_it);
+            editor.add(planner, &hosts);
+        }
         ApplicationEdit::Remove(_) => editor.remove(planner, &hosts),
     }
 }

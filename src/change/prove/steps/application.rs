@@ -69,7 +69,9 @@ impl<'a> ApplicationContract<'a> {
         }
         match self.step {
             ApplicationEdit::Add(_) => {
-                !has_it && !view.docs().any(|doc| self.lists(doc, self.negated()))
+                !has_it
+                    && !recipient.is_unused
+                    && !view.docs().any(|doc| self.lists(doc, self.negated()))
             }
             // A `~` in the root takes out what any class has added.
             ApplicationEdit::Remove(name) => {

@@ -12,6 +12,7 @@ use crate::change::prove::views::{Mismatch, ViewPair};
 use crate::change::prove::written::Reshaping;
 use crate::change::prove::{Failure, Fallback, faults, placement};
 use crate::model::Model;
+use crate::resolve::{View, provenance};
 use crate::rules::Hoist;
 
 pub struct HoistContract<'a> {
@@ -47,6 +48,13 @@ impl<'a> HoistContract<'a> {
         if is_right { Ok(()) } else { Err(format!("`{}` would get the wrong value", self.key)) }
     }
 
+    /// How many absent classes come after the last definition, and so could override it.
+    fn later_gaps(&self, model: &Model, view: &View) -> usize {
+        let definitions = provenance::definitions(model, view, &self.key);
+        let Some(last) = definitions.iter().rfind(|definition| definition.live) else { return 0 };
+        view.gaps.iter().filter(|&&gap| gap > last.layer).count()
+    }
+
     /// The file may list the class once more, at any position.
     fn allow_include(&self, pair: &mut DocumentPair<'_>) {
         let section = Key::parse("classes");
@@ -77,6 +85,11 @@ impl Contract for HoistContract<'_> {
         }
         faults::check_rearranged(&pair)?;
         pair.require_same_values()?;
+        let (before, after) = (&pair.attempt.before.model, &pair.attempt.after.model);
+        if self.later_gaps(before, pair.old_view) != self.later_gaps(after, pair.new_view) {
+            let message = format!("an absent class may decide `{}` otherwise", self.key);
+            return Err(Mismatch::new(message));
+        }
         if !pair.has_same_applications_and_environment() {
             return Err(Mismatch::new(
                 "the applications or the environment would change".to_owned(),

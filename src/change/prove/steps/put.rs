@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::base::data::Value;
+use crate::base::data::{Value, differences};
 use crate::base::key::{Captures, Key, Segment};
 use crate::base::span::DocId;
 use crate::change::prove::contract::Contract;
@@ -12,7 +12,7 @@ use crate::change::prove::scope::StepScope;
 use crate::change::prove::targets::{Targets, certain_sites, not_of_this_step};
 use crate::change::prove::views::{Mismatch, ViewPair};
 use crate::change::prove::written::Reshaping;
-use crate::change::prove::{Failure, Fallback, placement, plain_data, recipients};
+use crate::change::prove::{Failure, Fallback, aliases, placement, plain_data, recipients};
 use crate::resolve::View;
 use crate::resolve::provenance::{self, Definition};
 use crate::rules::Put;
@@ -134,6 +134,11 @@ impl<'a> PutContract<'a> {
                 _ if matched.is_some() && self.step.added_name().is_none() => {
                     attempt.before.value(recipient.before, key).is_some()
                 }
+                _ if recipient.is_unused
+                    && attempt.before.value(recipient.before, key).is_none() =>
+                {
+                    false
+                }
                 _ => self.is_all_new || self.has_parent(recipient.before, key),
             };
             if !self.is_served(recipient.after, doc, key) && is_meant() {
@@ -142,6 +147,30 @@ impl<'a> PutContract<'a> {
         }
         Ok(())
     }
+}
+
+/// Other keys may change with an anchored value, if the user has accepted that.
+fn admit_aliases(pair: &mut ViewPair<'_>) -> Result<(), Mismatch> {
+    let attempt = pair.attempt;
+    let edited: Vec<DocId> = pair.old_view.docs().filter(|&doc| attempt.is_edited(doc)).collect();
+    for difference in differences(&pair.expected.parameters, &pair.actual.parameters) {
+        let key = difference.key.outermost_list().unwrap_or(difference.key);
+        let is_fed = |&doc: &DocId| {
+            aliases::feed(&attempt.before.model[doc], &key)
+                || aliases::feed(&attempt.after.model[doc], &key)
+        };
+        if !edited.iter().any(is_fed) {
+            continue;
+        }
+        if !attempt.accepts_effects() {
+            return Err(Mismatch::new(format!(
+                "`{key}` would change too, through an alias; if that is meant, go on with \
+                 --accept-changes"
+            )));
+        }
+        pair.admit(&key);
+    }
+    Ok(())
 }
 
 /// What a reference gives is not known here. But if it is a list, it is added to any earlier one.
@@ -173,12 +202,14 @@ impl Contract for PutContract<'_> {
             }
             pair.admit(&key.outermost_list().unwrap_or(key.clone()));
         }
+        admit_aliases(&mut pair)?;
         pair.require_only_readers_differ()?;
         Ok(Vec::new())
     }
 
     fn apply_to_document(&self, pair: &mut DocumentPair<'_>) -> Result<(), String> {
         let after = &self.scope.attempt.after.model;
+        aliases::follow(pair);
         for key in pair.keys.clone() {
             if self.step.key.captures(key).is_none() {
                 return Err(not_of_this_step(key));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::base::data::Value;
+use crate::base::data::{Scalar, Value};
 use crate::base::key::Key;
 use crate::base::span::DocId;
 use crate::change::plan::Planner;
@@ -29,6 +29,7 @@ pub struct Forecaster<'a> {
 }
 
 /// What one layer gives to the key.
+#[derive(Clone)]
 struct Contribution {
     /// A class that is included anew comes just before the layer at this position.
     layer: usize,
@@ -147,12 +148,15 @@ impl<'a> Forecaster<'a> {
                 }
             }
         }
-        after.sort_by_key(|contribution| contribution.layer);
+        if after.is_empty() && self.may_lose_key(view) {
+            return true;
+        }
 
         let is_scalar =
             !matches!(self.hierarchy.value(view, self.key), Some(Value::List(_) | Value::Map(_)));
-        let after = what_counts(after, is_scalar);
-        after == what_counts(before, is_scalar) || (after.is_empty() && self.may_lose_key(view))
+        let agree =
+            |gap| what_counts(&after, gap, is_scalar) == what_counts(&before, gap, is_scalar);
+        agree(None) && view.gaps.iter().all(|&gap| agree(Some(gap)))
     }
 
     /// `None` if the view does not have the class, or discards what that gives to the key.
@@ -173,7 +177,16 @@ impl<'a> Forecaster<'a> {
 }
 
 /// Of scalars only the last counts. Lists and maps pile up, but a map adds nothing to itself.
-fn what_counts(contributions: Vec<Contribution>, is_scalar: bool) -> Vec<Value> {
+/// `gap` is the place of an absent class that is taken to set the key too.
+fn what_counts(known: &[Contribution], gap: Option<usize>, is_scalar: bool) -> Vec<Value> {
+    let mut contributions = Vec::new();
+    if let Some(layer) = gap {
+        let value = Value::Scalar(Scalar::Open(Default::default()));
+        contributions.push(Contribution { layer, value, replaces: false });
+    }
+    contributions.extend_from_slice(known);
+    contributions.sort_by_key(|contribution| contribution.layer);
+
     let mut values: Vec<Value> = Vec::new();
     for Contribution { value, replaces, .. } in contributions {
         if is_scalar || replaces {

@@ -49,7 +49,7 @@ pub fn plan(planner: &mut Planner<'_>, step: &Hoist) {
         && let Some(view) = forecaster.first_harmed_by_class()
     {
         let reason = format!(
-            "{} includes that class, and would get this value in place of its own or of none; if \
+            "{} includes that class, and would get this value in place of its own, an absent one or none; if \
              that is meant, go on with --accept-changes",
             view.describe(model)
         );
@@ -60,7 +60,8 @@ pub fn plan(planner: &mut Planner<'_>, step: &Hoist) {
     let arrangement = forecaster.arrange(removable.map(|site| site.doc).collect());
     let mut staying: BTreeMap<&str, Vec<DocSpan>> = BTreeMap::new();
     for site in sites.iter().filter(|site| !arrangement.removed.contains(&site.doc)) {
-        let reason = obstacle(planner, step, site).unwrap_or(why_needed(&forecaster));
+        let reason = obstacle(planner, step, site)
+            .unwrap_or_else(|| why_needed(planner, &forecaster, site.doc));
         staying.entry(reason).or_default().push(site.place);
     }
     if arrangement.removed.is_empty() && defined.is_none() {
@@ -133,12 +134,14 @@ fn refuse(planner: &mut Planner<'_>, step: &Hoist, place: DocSpan, reason: &str)
     planner.block(place, &key, format!("`{key}` cannot be hoisted to `{}`: {reason}", step.class));
 }
 
-fn why_needed(forecaster: &Forecaster<'_>) -> &'static str {
-    if forecaster.may_add_includes() {
-        "without the copy, a view would get something else"
+fn why_needed(planner: &Planner<'_>, forecaster: &Forecaster<'_>, doc: DocId) -> &'static str {
+    if !forecaster.may_add_includes() {
+        "without the copy, a view may get something else; the class has other content too, so it \
+         is included anew only with --accept-changes"
+    } else if planner.hierarchy().containing(doc).any(|view| !view.gaps.is_empty()) {
+        "without the copy, a view would get something else, or a value from an absent layer"
     } else {
-        "without the copy, a view would get something else; the class has other content too, so \
-         it is included anew only with --accept-changes"
+        "without the copy, a view would get something else"
     }
 }
 
@@ -204,7 +207,7 @@ fn remove_copies(
 }
 
 /// Defaults go first, where all other classes can override them. But if the copy has overridden
-/// one of those, the class must come after it.
+/// one of those, or may have overridden an absent one, the class must come after it.
 fn include(
     planner: &Planner<'_>,
     step: &Hoist,
@@ -217,6 +220,8 @@ fn include(
         let mut earlier = definitions.iter().take_while(|definition| definition.doc != doc);
         earlier.any(|definition| !definition.live || !removed.contains(&definition.doc))
     });
-    let end = if overrides { ListEnd::Last } else { ListEnd::First };
+    let own_view = planner.hierarchy().own_view(doc);
+    let has_absent_class = own_view.is_some_and(|id| !planner.hierarchy()[id].gaps.is_empty());
+    let end = if overrides || has_absent_class { ListEnd::Last } else { ListEnd::First };
     section_item::insertion(model, doc, "classes", step.class, end)
 }

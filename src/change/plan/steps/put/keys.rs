@@ -1,11 +1,15 @@
 //! The keys that the pattern of a `put` comes to.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::HashSet;
+
+use super::PLACES_SHOWN;
 use crate::analysis::index::{Site, sites};
 use crate::base::key::{Captures, Key};
-use crate::base::span::{DocId, DocSpan};
-use crate::change::plan::{Planner, read_only};
+use crate::base::span::DocId;
+use crate::base::wording;
+use crate::change::plan::Planner;
 use crate::rules::Put;
 
 #[derive(Default)]
@@ -59,27 +63,54 @@ pub fn find<'m>(planner: &mut Planner<'m>, step: &Put) -> BTreeMap<Key, PutKey<'
     if is_one_key && keys.is_empty() {
         keys.insert(step.key.fixed_start(), PutKey::default());
     }
-    let mut in_read_only_items = Vec::new();
-    for (key, found) in &mut keys {
-        if !is_one_key {
+    if !is_one_key {
+        for found in keys.values_mut() {
             found.needs = if step.added_name().is_some() { Needs::Parent } else { Needs::Key };
         }
-        if key.enters_list() {
-            let places = found.parents.iter().map(|parent| parent.place);
-            in_read_only_items
-                .extend(places.filter(|place| !planner.model()[place.doc].is_writable()));
-        }
     }
-    warn_of_items(planner, step, in_read_only_items);
+    report_items_out_of_reach(planner, step, &keys);
     keys
 }
 
-fn warn_of_items(planner: &mut Planner<'_>, step: &Put, mut places: Vec<DocSpan>) {
+/// A list item can be changed only in the file that has it.
+fn report_items_out_of_reach(
+    planner: &mut Planner<'_>,
+    step: &Put,
+    keys: &BTreeMap<Key, PutKey<'_>>,
+) {
     let hierarchy = planner.hierarchy();
-    let captures = Captures::default();
-    places.retain(|place| {
-        hierarchy.containing(place.doc).any(|view| planner.is_about(view, &captures))
-    });
-    let what = format!("no layer can override a list item, so `{}` stays as it is", step.key);
-    read_only::warn(planner, &places, &what);
+    let mut places = BTreeSet::new();
+    let mut has_editable_place = false;
+    for (key, found) in keys {
+        let value = step.value.for_match(&found.captures).value;
+        let set_in: HashSet<DocId> = found.sites.iter().map(|site| site.doc).collect();
+        let lacking = found.parents.iter().filter(|parent| !set_in.contains(&parent.doc));
+        for site in found.sites.iter().chain(lacking) {
+            if planner.may_edit(site.doc) {
+                has_editable_place = true;
+            } else if key.enters_list()
+                && site.hit.node.to_value() != value
+                && !planner.is_excepted(site.doc)
+                && hierarchy
+                    .containing(site.doc)
+                    .any(|view| planner.is_about(view, &found.captures))
+            {
+                places.insert(site.place);
+            }
+        }
+    }
+
+    let Some(&first) = places.first() else { return };
+    let located: Vec<String> =
+        places.iter().map(|&place| hierarchy.model.locate_in(place)).collect();
+    let message = format!(
+        "no layer can override a list item, so `{}` stays as it is at {}; change it there, or set the whole list",
+        step.key,
+        wording::some_of(&located, PLACES_SHOWN)
+    );
+    if has_editable_place {
+        planner.warn(message, hierarchy.node_names(places.iter().map(|place| place.doc)));
+    } else {
+        planner.skip(first, &step.key.fixed_start(), message);
+    }
 }

@@ -176,7 +176,12 @@ impl<'m> ValuePutter<'_, 'm> {
     }
 
     fn serve_other_views(&mut self, planner: &mut Planner<'_>, docs: &[DocId]) {
-        let hosts = Hosts::new(planner, docs, &self.found.captures, |view| self.is_meant_for(view));
+        let mut hosts =
+            Hosts::new(planner, docs, &self.found.captures, |view| self.is_meant_for(view));
+        if self.found.needs == Needs::Nothing {
+            let lacks_key = |view: &View| self.last_definition(view, view.layers.len()).is_none();
+            hosts.leave_out_unused_classes(planner, &format!("`{}`", self.key), lacks_key);
+        }
         for &id in &hosts.recipients {
             self.serve(planner, &hosts, &self.hierarchy[id]);
         }

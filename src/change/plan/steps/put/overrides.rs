@@ -49,6 +49,11 @@ pub fn would_merge(
         earlier.iter().rposition(|own| own.beyond == 0 && own.entry.prefix == Prefix::Override);
     earlier.drain(..last_mark.unwrap_or(0));
     let first_layer = last_mark.map_or(0, |_| earlier[0].layer);
+    // An absent class may give the key anything.
+    let may_merge = |&gap: &usize| gap <= layer && (last_mark.is_none() || gap > first_layer);
+    if value.scalar().is_none() && view.gaps.iter().any(may_merge) {
+        return true;
+    }
 
     let is_writer =
         |doc: DocId| writers.contains(&doc) && !provenance::is_discarded(model, view, doc, key);
