@@ -902,3 +902,11 @@
   args: [migrate, --rules, rules]
   exit: 2
   says: ['r.yml:5', has no group 2]
+
+- name: to move the class of a cluster alone gets a hint
+  files:
+    classes/cluster/oak/init.yml: 'classes: [cluster.oak.web]'
+    classes/cluster/oak/web.yml: '{}'
+    nodes/n.yml: 'classes: [cluster.oak]'
+  args: [mv, --class, cluster.oak, cluster.ash, --dry-run]
+  says: ['to rename the cluster, move `cluster.oak.*` to `cluster.ash.*`']

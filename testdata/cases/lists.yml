@@ -235,3 +235,11 @@
   args: [migrate]
   exit: 2
   says: [add-include]
+
+- name: a long list is shown where it changes
+  files:
+    classes/c.yml: 'parameters: {l: [host0.example.org, host1.example.org, host2.example.org, host3.example.org, host4.example.org, host5.example.org, host6.example.org, host7.example.org]}'
+    nodes/a.yml: 'classes: [c]'
+  rule: [{append: l, value: last.example.org}]
+  args: [migrate, --dry-run]
+  says: ['host7.example.org]` to `…', 'last.example.org]`']

@@ -352,12 +352,14 @@
   files:
     classes/c.yml: '{applications: [a], parameters: {_param: {v: 1}}}'
     classes/spare.yml: 'parameters: {_param: {other: 1}}'
+    classes/heir.yml: 'classes: [c]'
     nodes/a.yml: 'classes: [c]'
   rule: [{put: '_param:v', value: 2}, {append: '@applications', value: b}]
   args: [migrate]
   after:
     classes/c.yml: '{applications: [a, b], parameters: {_param: {v: 2}}}'
-  says: ['not written for classes that no node includes: `spare`']
+  says: ['not written for classes that no node includes: `spare`;']
+  never_says: ['`heir`']
 
 - name: an item cannot be overridden
   files: &listed

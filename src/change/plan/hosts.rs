@@ -11,7 +11,7 @@ use foldhash::HashSet;
 
 use super::Planner;
 use super::steps::smallest_views_first;
-use crate::base::key::Captures;
+use crate::base::key::{Captures, Key};
 use crate::base::span::DocId;
 use crate::base::wording;
 use crate::model::DocKind;
@@ -24,6 +24,8 @@ pub struct Hosts<'a> {
     /// The top views that are to get the value, the smallest first.
     pub recipients: Vec<ViewId>,
     is_recipient: HashSet<ViewId>,
+    /// The classes that were recipients, and that no node includes.
+    left_out: Vec<ViewId>,
 }
 
 /// Where to look for the host of a view.
@@ -52,35 +54,49 @@ impl<'a> Hosts<'a> {
                 && is_recipient(view)
                 && planner.when_holds_in(view, captures)
         });
-        Hosts { captures, is_recipient: recipients.iter().copied().collect(), recipients }
+        Hosts {
+            captures,
+            is_recipient: recipients.iter().copied().collect(),
+            recipients,
+            left_out: Vec::new(),
+        }
     }
 
     /// If the step is about any node, it gives nothing new to a class that no node includes. That
     /// would be a hidden override for whoever includes the class later.
     pub fn leave_out_unused_classes(
         &mut self,
-        planner: &mut Planner<'_>,
-        what: &str,
+        planner: &Planner<'_>,
         lacks_it: impl Fn(&View) -> bool,
     ) {
         let hierarchy = planner.hierarchy();
         if !self.recipients.iter().any(|&id| hierarchy[id].is_node()) {
             return;
         }
-        let mut classes = Vec::new();
-        self.recipients.retain(|&id| {
+        for id in std::mem::take(&mut self.recipients) {
             let view = &hierarchy[id];
-            let is_left_out =
-                view.kind == DocKind::Class && !planner.is_named(view.root) && lacks_it(view);
-            if is_left_out {
+            if view.kind == DocKind::Class && !planner.is_named(view.root) && lacks_it(view) {
+                self.left_out.push(id);
+            } else {
+                self.recipients.push(id);
+            }
+        }
+    }
+
+    /// Such a class may still get the key from a host that it shares with nodes.
+    pub fn warn_of_left_out(&self, planner: &mut Planner<'_>, key: &Key, what: &str) {
+        let mut classes = Vec::new();
+        for &id in &self.left_out {
+            let view = &planner.hierarchy()[id];
+            if !view.docs().any(|doc| planner.has_change(doc, key)) {
                 classes.push(format!("`{}`", view.name));
             }
-            !is_left_out
-        });
+        }
         if !classes.is_empty() {
             let classes = wording::some_of(&classes, CLASSES_SHOWN);
             let message = format!(
-                "{what} is not written for classes that no node includes: {classes}; to add it, name their files"
+                "`{what}` is not written for classes that no node includes: {classes}; to add it, \
+                 name their files"
             );
             planner.warn(message, Vec::new());
         }

@@ -16,6 +16,8 @@ use crate::report::unseen::{self, UnseenPart};
 use crate::report::{Cleared, Gate, Noun, OutputOptions, error_message};
 use crate::syntax::yaml::emit::YAML;
 
+const CHARACTERS_OF_CONTEXT: usize = 45;
+
 #[derive(Default)]
 pub struct Migrated {
     pub root: String,
@@ -132,9 +134,7 @@ impl Migrated {
     /// "22 nodes: `key` becomes `[a, b]`"
     pub(super) fn describe(&self, effect: &Effect) -> String {
         let change = match (&effect.before, &effect.after) {
-            (Some(before), Some(after)) => {
-                format!("changes from {} to {}", as_code(before), as_code(after))
-            }
+            (Some(before), Some(after)) => describe_change(before, after),
             (None, Some(after)) => format!("becomes {}", as_code(after)),
             (Some(before), None) => format!("goes (it was {})", as_code(before)),
             (None, None) => "goes".to_owned(),
@@ -158,6 +158,20 @@ fn locate(model: &Model, skip: Skip, gate: &Gate<'_>) -> LocatedSkip {
 
 fn notice_text(notice: &RuleNotice) -> String {
     format!("{}: {}", notice.rule, notice.text)
+}
+
+/// Long values are cut, so a long start that both have is left out.
+fn describe_change(before: &Value, after: &Value) -> String {
+    let (before, after) = (YAML.inline(before), YAML.inline(after));
+    let common = before.chars().zip(after.chars()).take_while(|(old, new)| old == new).count();
+    let show = |text: &str| {
+        if common < 2 * CHARACTERS_OF_CONTEXT {
+            return wording::brief(text);
+        }
+        let rest: String = text.chars().skip(common - CHARACTERS_OF_CONTEXT).collect();
+        format!("…{}", wording::brief(&rest))
+    };
+    format!("changes from `{}` to `{}`", show(&before), show(&after))
 }
 
 fn as_code(value: &Value) -> String {

@@ -35,8 +35,9 @@ pub fn plan(planner: &mut Planner<'_>, step: ApplicationEdit) {
         ApplicationEdit::Add(_) => {
             let model = planner.model();
             let lacks_it = |view: &View| !view.applications(model).contains(&name);
-            hosts.leave_out_unused_classes(planner, &format!("`{name}`"), lacks_it);
+            hosts.leave_out_unused_classes(planner, lacks_it);
             editor.add(planner, &hosts);
+            hosts.warn_of_left_out(planner, &editor.key, name.as_str());
         }
         ApplicationEdit::Remove(_) => editor.remove(planner, &hosts),
     }

@@ -20,7 +20,7 @@ use crate::base::key::{Captures, Key};
 use crate::base::span::{DocId, DocSpan};
 use crate::change::Operation;
 use crate::change::plan::Planner;
-use crate::rules::MoveClass;
+use crate::rules::{MoveClass, Renaming};
 
 pub fn plan(planner: &mut Planner<'_>, step: &MoveClass) {
     let mut moves = ClassMoves::new(&step.renaming);
@@ -38,7 +38,26 @@ pub fn plan(planner: &mut Planner<'_>, step: &MoveClass) {
         moves.withdraw_changes();
     }
     clusters.warn(planner, &moves);
+    warn_of_lone_cluster_class(planner, &step.renaming);
     moves.record(planner);
+}
+
+/// Whoever moves `cluster.oak` has most likely meant `cluster.oak.*`.
+fn warn_of_lone_cluster_class(planner: &mut Planner<'_>, renaming: &Renaming) {
+    let Renaming { from, to } = renaming;
+    let is_cluster =
+        |name: &str| name.strip_prefix("cluster.").is_some_and(|own| !own.contains('.'));
+    let start = format!("{from}.");
+    if is_cluster(&from.name)
+        && is_cluster(&to.name)
+        && !from.prefix
+        && planner.model().class_names().any(|class| class.starts_with(&start))
+    {
+        let message = format!(
+            "only the class `{from}` moves; to rename the cluster, move `{from}.*` to `{to}.*`"
+        );
+        planner.warn(message, Vec::new());
+    }
 }
 
 fn move_files(planner: &mut Planner<'_>, moves: &mut ClassMoves<'_>) {

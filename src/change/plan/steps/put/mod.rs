@@ -180,11 +180,12 @@ impl<'m> ValuePutter<'_, 'm> {
             Hosts::new(planner, docs, &self.found.captures, |view| self.is_meant_for(view));
         if self.found.needs == Needs::Nothing {
             let lacks_key = |view: &View| self.last_definition(view, view.layers.len()).is_none();
-            hosts.leave_out_unused_classes(planner, &format!("`{}`", self.key), lacks_key);
+            hosts.leave_out_unused_classes(planner, lacks_key);
         }
         for &id in &hosts.recipients {
             self.serve(planner, &hosts, &self.hierarchy[id]);
         }
+        hosts.warn_of_left_out(planner, self.key, &self.key.to_string());
     }
 
     fn is_meant_for(&self, view: &View) -> bool {
