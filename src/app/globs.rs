@@ -49,9 +49,9 @@ impl GlobSetting {
 
     fn of(self, project: &Project) -> &[Pattern] {
         match self {
-            GlobSetting::ReadOnly => &project.read_only.0,
-            GlobSetting::Writable => &project.writable.0,
-            GlobSetting::Documents => &project.documents.0,
+            GlobSetting::ReadOnly => &project.read_only.patterns,
+            GlobSetting::Writable => &project.writable.patterns,
+            GlobSetting::Documents => &project.documents.patterns,
         }
     }
 }
@@ -128,7 +128,7 @@ pub(super) fn unmatched(
     let mut found = Vec::new();
     for setting in GlobSetting::ALL {
         for glob in setting.of(project) {
-            let mut readings = Globs(vec![glob.clone()]);
+            let mut readings = Globs::new(vec![glob.clone()]);
             if setting == GlobSetting::Documents && file.is_none() {
                 readings = settings::documents_from_root(&readings, &setup.root, &setup.here);
             }

@@ -124,7 +124,7 @@ fn open(rule: &Rule, test: &RuleTest, texts: &Texts) -> Result<Hierarchy> {
             continue;
         }
         if let Ok(glob) = glob::Pattern::new(&glob::Pattern::escape(path)) {
-            project.documents.0.push(glob);
+            project.documents.patterns.push(glob);
         }
     }
     let model = Model::from_texts(project, texts.clone())?;

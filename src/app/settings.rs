@@ -30,8 +30,8 @@ pub(super) fn in_force(root: &Path, here: &Path, flags: &Project) -> Result<Proj
 /// A glob on the command line may be written from the working folder or from the model's root, so
 /// both readings count.
 pub(super) fn documents_from_root(given: &Globs, root: &Path, here: &Path) -> Globs {
-    let mut globs = given.0.clone();
-    for glob in &given.0 {
+    let mut globs = given.patterns.clone();
+    for glob in &given.patterns {
         if let Some(from_root) = rebase(glob, here, root)
             && from_root != *glob
         {
@@ -39,7 +39,7 @@ pub(super) fn documents_from_root(given: &Globs, root: &Path, here: &Path) -> Gl
         }
     }
     globs.retain(|glob| !leaves_root(glob));
-    Globs(globs)
+    Globs::new(globs)
 }
 
 /// The glob that matches from `root` what `glob` matches from `here`.
@@ -60,9 +60,9 @@ mod tests {
     use super::*;
 
     fn from_root(glob: &str, here: &str) -> Vec<String> {
-        let given = Globs(vec![Globs::parse_one(glob).unwrap()]);
+        let given = Globs::new(vec![Globs::parse_one(glob).unwrap()]);
         let globs = documents_from_root(&given, Path::new("/m[1]"), Path::new(here));
-        globs.0.iter().map(Pattern::to_string).collect()
+        globs.patterns.iter().map(Pattern::to_string).collect()
     }
 
     #[test]

@@ -36,7 +36,7 @@ fn would_match(model: &Model, setting: GlobSetting, candidate: &str) -> bool {
     if settings::leaves_root(&glob) {
         return false;
     }
-    let globs = Globs(vec![glob]);
+    let globs = Globs::new(vec![glob]);
     if setting == GlobSetting::Documents {
         return similar::has_document(&model.snapshot().selection, &globs);
     }

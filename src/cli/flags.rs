@@ -11,9 +11,9 @@ use crate::report::OutputOptions;
 pub fn settings(global: &GlobalArgs) -> Project {
     Project {
         rules: global.rules.clone(),
-        read_only: Globs(global.read_only.clone()),
-        writable: Globs(global.writable.clone()),
-        documents: Globs(global.documents.clone()),
+        read_only: Globs::new(global.read_only.clone()),
+        writable: Globs::new(global.writable.clone()),
+        documents: Globs::new(global.documents.clone()),
         ignore_missing: global.ignore_missing.clone(),
         formulas: global.formulas.clone(),
         no_derive: global.no_derive,

@@ -11,7 +11,11 @@ use crate::base::span::Problem;
 use crate::base::wording;
 
 #[derive(Clone, Debug, Default)]
-pub struct Globs(pub Vec<Pattern>);
+pub struct Globs {
+    pub patterns: Vec<Pattern>,
+    /// Paths from the command line. A shell may give thousands, so they are looked up.
+    exact: BTreeSet<String>,
+}
 
 /// A glob over paths from the model's root. One that matches a folder matches all that is in it.
 #[derive(Deserialize, JsonSchema)]
@@ -31,9 +35,13 @@ const OPTIONS: MatchOptions = MatchOptions {
 };
 
 impl Globs {
+    pub fn new(patterns: Vec<Pattern>) -> Globs {
+        Globs { patterns, exact: BTreeSet::new() }
+    }
+
     /// `field` is where the list was read from.
     pub fn check(written: &WrittenList<WrittenGlob>, field: Field<'_>) -> Result<Globs, Problem> {
-        written.parse_each(field, |glob| Globs::parse_one(&glob.0)).map(Globs)
+        written.parse_each(field, |glob| Globs::parse_one(&glob.0)).map(Globs::new)
     }
 
     pub fn parse_one(text: &str) -> Result<Pattern, String> {
@@ -43,27 +51,39 @@ impl Globs {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.patterns.is_empty() && self.exact.is_empty()
     }
 
     pub fn matches(&self, path: &str) -> bool {
-        self.0.iter().any(|glob| matches_path_or_folder(glob, path))
+        with_folders(path).any(|start| self.exact.contains(start))
+            || self.patterns.iter().any(|glob| matches_path_or_folder(glob, path))
     }
 
     /// Whether a glob is about this very file, and not about a folder that holds it.
     pub fn name_file(&self, path: &str) -> bool {
-        self.0.iter().any(|glob| !glob.as_str().ends_with("**") && glob.matches_with(path, OPTIONS))
+        self.exact.contains(path)
+            || self
+                .patterns
+                .iter()
+                .any(|glob| !glob.as_str().ends_with("**") && glob.matches_with(path, OPTIONS))
     }
 
     /// Globs that match just these paths.
     pub fn of_paths(paths: &[String]) -> Globs {
-        Globs(paths.iter().filter_map(|path| Pattern::new(&Pattern::escape(path)).ok()).collect())
+        Globs { patterns: Vec::new(), exact: paths.iter().cloned().collect() }
     }
 
     /// The globs that match none of these files.
     pub fn unmatched(&self, paths: &[&str]) -> Vec<MissedGlob> {
         let mut unmatched = Vec::new();
-        for glob in &self.0 {
+        let mut missing: BTreeSet<&str> = self.exact.iter().map(String::as_str).collect();
+        for start in paths.iter().flat_map(|path| with_folders(path)) {
+            missing.remove(start);
+        }
+        for path in missing {
+            unmatched.push(MissedGlob { written: path.to_owned(), meant: None });
+        }
+        for glob in &self.patterns {
             if !matches_any(glob, paths) {
                 let meant = similar(glob.as_str(), paths);
                 unmatched.push(MissedGlob { written: glob.to_string(), meant });
@@ -74,15 +94,17 @@ impl Globs {
 
     /// For each glob, the deepest path that holds all its matches.
     pub fn bases(&self) -> impl Iterator<Item = String> {
-        self.0.iter().map(base)
+        self.patterns.iter().map(base).chain(self.exact.iter().cloned())
     }
 }
 
+/// A path, and each folder that holds it.
+fn with_folders(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::once(path).chain(path.match_indices('/').map(|(slash, _)| &path[..slash]))
+}
+
 fn matches_path_or_folder(glob: &Pattern, path: &str) -> bool {
-    if glob.matches_with(path, OPTIONS) {
-        return true;
-    }
-    path.match_indices('/').any(|(slash, _)| glob.matches_with(&path[..slash], OPTIONS))
+    with_folders(path).any(|start| glob.matches_with(start, OPTIONS))
 }
 
 fn matches_any(glob: &Pattern, paths: &[&str]) -> bool {

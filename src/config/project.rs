@@ -143,9 +143,9 @@ impl Project {
         }
         self.ignore.extend(flags.ignore);
         self.rules.extend(flags.rules);
-        self.read_only.0.extend(flags.read_only.0);
-        self.writable.0.extend(flags.writable.0);
-        self.documents.0.extend(flags.documents.0);
+        self.read_only.patterns.extend(flags.read_only.patterns);
+        self.writable.patterns.extend(flags.writable.patterns);
+        self.documents.patterns.extend(flags.documents.patterns);
         self.ignore_missing.extend(flags.ignore_missing);
         // Of two formulas with one name, the first counts.
         self.formulas = [flags.formulas, self.formulas].concat();

@@ -127,7 +127,7 @@ fn more_aliases_are_followed_than_serde_yaml_would_follow() {
         format!("id: r\nsteps: [&s {{remove: &a a, paths: [{}]}}, {}]", many("*a"), many("*s"));
     let rule = read(&text).unwrap();
     assert_eq!(rule.steps.len(), 301);
-    assert_eq!(rule.steps[300].paths.0.len(), 300);
+    assert_eq!(rule.steps[300].paths.patterns.len(), 300);
 }
 
 #[test]

@@ -243,3 +243,12 @@
   rule: [{append: l, value: last.example.org}]
   args: [migrate, --dry-run]
   says: ['host7.example.org]` to `…', 'last.example.org]`']
+
+- name: an item that another layer adds too is named
+  files:
+    classes/c.yml: 'parameters: {l: [x, y]}'
+    nodes/a.yml: '{classes: [c], parameters: {l: [x, z]}}'
+  args: [rm, l, --item, x, nodes]
+  after:
+    nodes/a.yml: '{classes: [c], parameters: {l: [z]}}'
+  says: ['`l` may still get the item from classes/c.yml:1']

@@ -1,19 +1,25 @@
 //! `remove` with `item`: takes the item out of each writable definition of a list.
 
+use std::collections::BTreeSet;
+
 use foldhash::HashSet;
 
 use crate::analysis::index::{Site, sites};
 use crate::base::data::Value;
-use crate::base::key::{Captures, Segment};
+use crate::base::key::{Captures, Key, Segment};
 use crate::base::span::{DocId, DocSpan};
+use crate::base::wording;
 use crate::change::plan::{Planner, read_only};
 use crate::change::{Comments, Operation};
-use crate::resolve::provenance;
+use crate::resolve::{View, provenance};
 use crate::rules::RemoveItem;
 use crate::syntax::yaml::Node;
 
+const PLACES_SHOWN: usize = 5;
+
 pub fn plan(planner: &mut Planner<'_>, step: &RemoveItem) {
     let mut read_only_places = Vec::new();
+    let mut outside = Vec::new();
     for site in planner.sites(&step.key) {
         let mut indexes = Vec::new();
         for (index, item) in site.hit.node.items().iter().enumerate() {
@@ -21,7 +27,10 @@ pub fn plan(planner: &mut Planner<'_>, step: &RemoveItem) {
             if !is_item(step, item) {
                 continue;
             }
-            if !planner.model()[site.doc].is_writable() {
+            let model = planner.model();
+            if !planner.covers(model[model.file_of(site.doc)].path().as_str()) {
+                outside.push(OutsideItem { place, key: site.hit.key.clone() });
+            } else if !model[site.doc].is_writable() {
                 read_only_places.push(place);
             } else if planner.applies_at(place, &site.hit.key, &site.hit.captures) {
                 indexes.push(index);
@@ -32,7 +41,43 @@ pub fn plan(planner: &mut Planner<'_>, step: &RemoveItem) {
 
     let what = format!("`{}` keeps the item", step.key);
     read_only::warn_in_scope(planner, &read_only_places, &Captures::default(), &what);
+    warn_of_other_layers(planner, step, &outside);
     warn_of_references(planner, step);
+}
+
+/// The item in a file that `paths` or `except` leaves out.
+struct OutsideItem {
+    place: DocSpan,
+    key: Key,
+}
+
+/// No layer can take out what another one adds.
+fn warn_of_other_layers(planner: &mut Planner<'_>, step: &RemoveItem, outside: &[OutsideItem]) {
+    let hierarchy = planner.hierarchy();
+    let mut places = Vec::new();
+    let mut nodes = BTreeSet::new();
+    for OutsideItem { place, key } in
+        outside.iter().filter(|item| !planner.is_excepted(item.place.doc))
+    {
+        let captures = step.key.captures(key).unwrap_or_default();
+        let has_item = |list: Value| list.items().iter().any(|item| item.resembles(&step.item));
+        let mut views: Vec<&View> = hierarchy.containing(place.doc).collect();
+        views.retain(|view| {
+            planner.is_about(view, &captures) && hierarchy.value(view, key).is_some_and(has_item)
+        });
+        if !views.is_empty() {
+            places.push(hierarchy.model.locate_in(*place));
+            nodes.extend(views.iter().filter(|view| view.is_node()).map(|view| view.name));
+        }
+    }
+    if !places.is_empty() {
+        let message = format!(
+            "`{}` may still get the item from {}; remove it there, or set the whole list",
+            step.key,
+            wording::some_of(&places, PLACES_SHOWN)
+        );
+        planner.warn(message, Vec::from_iter(nodes));
+    }
 }
 
 fn is_item(step: &RemoveItem, item: &Node) -> bool {

@@ -77,11 +77,12 @@ impl<'a> PutContract<'a> {
         if !last.entry.value.inert {
             return check_list_is_not_joined(pair, key, &definitions);
         }
+        let Some(value) = pair.actual.parameters.get(key) else {
+            return Err(Mismatch::about(key, format!("`{key}` would have no value")));
+        };
         let (mut wanted, mut actual) = (Value::NULL, Value::NULL);
         wanted.put(key, self.value_for(key));
-        if let Some(value) = pair.actual.parameters.get(key) {
-            actual.put(key, value.clone());
-        }
+        actual.put(key, value.clone());
         match plain_data::first_discrepancy(&wanted, &actual) {
             Some(found) => Err(Mismatch::about(key, found.message)),
             None => Ok(()),
