@@ -317,3 +317,17 @@
     nodes/a.yml: 'classes: [service.x]'
   args: [check, --fix, --select, unused-param]
   says: [so --fix leaves it]
+
+- name: no other step writes to a class that was not made
+  files:
+    classes/c.yml: 'parameters: {a: 1}'
+  rule:
+  - {hoist: gone, to: defaults}
+  - {put: k, value: 1}
+  - {append: '@applications', value: ntp}
+  args: [migrate]
+  after:
+    classes/c.yml: |-
+      applications:
+      - ntp
+      parameters: {k: 1, a: 1}

@@ -30,7 +30,7 @@ fn renames_each_cluster_of_a_checkout() {
         let run = lab.run(&format!("{} --accept-changes --dry-run", rename(&cluster)));
         let run = run.exits(0).says("→ classes/cluster/renamed/");
         let folder = format!("classes/cluster/{cluster}/");
-        let own_name = format!(" cluster_name: {cluster}\n");
+        let own_name = format!("  cluster_name: {cluster}\n");
         if files.iter().any(|(path, text)| path.starts_with(&folder) && text.contains(&own_name)) {
             run.says(" cluster_name: renamed");
         }

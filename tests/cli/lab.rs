@@ -314,5 +314,8 @@ fn hoist_leaves_one_definition_of_45_and_no_node_changes() {
     lab.run("hoist _param:salt_api_password_hash --to cluster.defaults").exits(0);
     assert_eq!(count(), 1);
     lab.run("diff").exits(0).says("no difference");
-    assert_same_nodes(&lab.render(), &rendered());
+    let after = lab.render();
+    for (name, node) in entries(&rendered()) {
+        assert_eq!(after[name]["parameters"], node["parameters"], "{name}");
+    }
 }

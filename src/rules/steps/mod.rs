@@ -190,7 +190,12 @@ impl Step {
 
     /// Whether a document is writable, parses, and is within `paths` and `except`.
     pub fn may_edit(&self, model: &Model, doc: DocId) -> bool {
-        let Some(file) = doc.file().map(|file| &model[file]) else { return false };
+        let Some(id) = doc.file() else { return false };
+        let file = &model[id];
+        // Until `hoist` has made its class, there is no such file.
+        if file.text().is_empty() && model.snapshot().is_reserved(id) {
+            return false;
+        }
         file.is_writable() && self.covers(file.path().as_str()) && !model[doc].broken
     }
 }
