@@ -14,6 +14,7 @@ use crate::syntax::yaml::emit;
 /// What a scalar is taken to need in a report, besides its text.
 const BYTES_PER_SCALAR: usize = 32;
 
+#[derive(Clone)]
 pub struct Effect {
     pub key: Key,
     pub before: Option<Value>,

@@ -69,7 +69,10 @@ impl NameList {
     }
 
     pub fn key(self) -> Key {
-        Key::parse(&format!("@{}", self.section()))
+        match self {
+            NameList::Applications => Key::parse(APPLICATIONS),
+            NameList::Classes => Key::parse(CLASSES),
+        }
     }
 
     /// As `render` gives it.

@@ -87,7 +87,7 @@ fn answer(
     } else {
         let found = parameters(hierarchy, node, &question.pattern);
         is_open = found.iter().any(|matched| matched.value.holds_open())
-            || open.iter().any(|fault| bears_on(&question.pattern, &fault.key))
+            || open.iter().any(|fault| question.pattern.may_overlap(&fault.key))
             || (found.is_empty() && !open.is_empty() && has_open_parent(hierarchy, node, question));
         found
     };
@@ -133,11 +133,6 @@ fn listed_names(
         found.push(MatchedValue { key: list.key().child(name), value: Value::text(name.as_str()) });
     }
     found
-}
-
-/// Whether an open reference at `key` may give a match, or add to one.
-fn bears_on(pattern: &Pattern, key: &Key) -> bool {
-    pattern.may_match_below(key) || key.prefixes().any(|start| pattern.captures(start).is_some())
 }
 
 /// Whether the way to the key ends at a value that is open, if only as the copy of one.

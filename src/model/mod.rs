@@ -49,6 +49,7 @@ use crate::base::data::{Name, Value};
 use crate::base::dialect::Dialect;
 use crate::base::error::Result;
 use crate::base::fault::Fault;
+use crate::base::key::Segment;
 use crate::base::span::{DocId, DocSpan, FileId, Place};
 use crate::config::{Project, Reclass};
 pub use crate::files::FileChange;
@@ -58,6 +59,11 @@ use crate::syntax::yaml::Node;
 
 /// The map in which models keep their variables by convention.
 pub const PARAM: &str = "_param";
+
+/// Whether a key is one name right below `_param`.
+pub fn is_param(key: &[Segment]) -> bool {
+    matches!(key, [Segment::Name(top), _] if top.as_str() == PARAM)
+}
 
 #[derive(Clone)]
 pub struct Model {

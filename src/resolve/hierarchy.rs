@@ -224,12 +224,12 @@ impl Hierarchy {
 
     /// The same host of the same master, if the cluster of that master has another name here.
     fn in_renamed_cluster(&self, view: &View) -> Option<&View> {
-        let (host, cluster) = view.host?;
-        let by_host = self
-            .by_host
-            .get_or_init(|| self.iter().filter_map(|(id, own)| Some((own.host?.0, id))).collect());
-        let found = &self[*by_host.get(&host)?];
-        found.host.is_some_and(|(_, own)| own != cluster).then_some(found)
+        let member = view.in_cluster?;
+        let by_host = self.by_host.get_or_init(|| {
+            self.iter().filter_map(|(id, own)| Some((own.in_cluster?.host, id))).collect()
+        });
+        let found = &self[*by_host.get(&member.host)?];
+        found.in_cluster.is_some_and(|own| own.cluster != member.cluster).then_some(found)
     }
 
     /// The layers that are included and not here.

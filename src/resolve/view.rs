@@ -46,13 +46,19 @@ pub struct DerivedHost {
     host: &'static str,
 }
 
+#[derive(Clone, Copy)]
+pub struct ClusterMember {
+    pub host: DerivedHost,
+    pub cluster: Name,
+}
+
 #[derive(Clone)]
 pub struct View {
     pub kind: DocKind,
     pub name: Name,
     pub root: DocId,
-    /// For a node that a Salt master of some cluster makes, with that cluster.
-    pub host: Option<(DerivedHost, Name)>,
+    /// For a node that a Salt master of some cluster makes.
+    pub in_cluster: Option<ClusterMember>,
     /// In the order of merging.
     pub layers: Vec<ViewLayer>,
     pub(super) automatic: Option<AutomaticParameters>,
@@ -80,7 +86,7 @@ impl View {
             kind: document.kind,
             name: document.name,
             root,
-            host: host_of(model, root),
+            in_cluster: cluster_member(model, root),
             layers: Vec::new(),
             automatic: None,
             mapped: Vec::new(),
@@ -198,8 +204,8 @@ impl View {
     }
 }
 
-fn host_of(model: &Model, root: DocId) -> Option<(DerivedHost, Name)> {
+fn cluster_member(model: &Model, root: DocId) -> Option<ClusterMember> {
     let node = model.derived_node(root)?;
     let host = node.document.name.as_str().split('.').next()?;
-    Some((DerivedHost { master: node.master, host }, node.cluster?))
+    Some(ClusterMember { host: DerivedHost { master: node.master, host }, cluster: node.cluster? })
 }

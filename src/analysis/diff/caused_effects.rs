@@ -27,13 +27,7 @@ pub fn grouped(effects: Effects, between_engines: bool) -> GroupedEffects {
         };
         match all.last_mut() {
             Some(last) if is_same_change(last, &effect) => last.nodes.extend(&effect.nodes),
-            _ => all.push(Effect {
-                key: effect.key.clone(),
-                before: effect.before.clone(),
-                after: effect.after.clone(),
-                nodes: effect.nodes.clone(),
-                cause: effect.cause.clone(),
-            }),
+            _ => all.push(effect.clone()),
         }
         by_file.entry(path).or_default().push(effect);
     }

@@ -57,7 +57,7 @@ fn is_in_section(question: &KeyQuestion, difference: &Difference) -> bool {
     let is_at_or_below = key.prefixes().any(|start| pattern.captures(start).is_some());
     match question.section {
         Section::Parameters => false,
-        Section::Other => is_at_or_below || pattern.may_match_below(key),
+        Section::Other => pattern.may_overlap(key),
         Section::Names(list) if *key != list.key() => false,
         Section::Names(_) => {
             let picked = |side: &Option<Value>| {

@@ -18,6 +18,7 @@ pub use self::caused_effects::{GroupedEffects, grouped};
 use self::causes::EngineSide;
 use self::changed_file::FileBlame;
 pub use self::key_filter::may_concern;
+pub use self::subjects::by_name as subjects;
 use crate::analysis::effects::{Effects, ResolvedView};
 use crate::analysis::open_references::newly_open;
 use crate::analysis::question::KeyQuestion;
@@ -136,11 +137,6 @@ struct CausedDifference {
 
 /// The differences of a large model are grouped after this many views, before they pile up.
 const VIEWS_PER_BATCH: usize = 256;
-
-/// The views that a comparison takes from one state, by the names that it gives them.
-pub fn subjects(hierarchy: &Hierarchy) -> BTreeMap<Name, &View> {
-    subjects::by_name(hierarchy)
-}
 
 pub fn compare(old: &Hierarchy, new: &Hierarchy, part: &ComparedPart) -> Comparison {
     let before = subjects::by_name(old);

@@ -13,6 +13,7 @@ const NAME_KEY: &str = "metadata:name";
 /// The keys by which manifests and the like tell the documents of a stream apart.
 const IDENTITY_KEYS: [&str; 5] = ["schema", "kind", "metadata:namespace", NAME_KEY, "name"];
 
+/// The views that a comparison takes from one state, by the names that it gives them.
 pub fn by_name(hierarchy: &Hierarchy) -> BTreeMap<Name, &View> {
     let mut subjects = BTreeMap::new();
     for view in hierarchy.views().iter().filter(|view| effects::is_consumer(hierarchy, view)) {

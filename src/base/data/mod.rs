@@ -180,6 +180,11 @@ impl Value {
         }
     }
 
+    /// Whether it is a list with an item that `resembles` this one.
+    pub fn has_item(&self, item: &Value) -> bool {
+        self.items().iter().any(|own| own.resembles(item))
+    }
+
     /// Equal values are then written alike.
     pub fn with_sorted_keys(&self) -> Value {
         match self {

@@ -94,6 +94,10 @@ impl Pattern {
 
     /// The pattern with `$n` filled in, and its wildcards kept.
     pub fn bind(&self, captures: &Captures) -> Pattern {
+        // `when` binds its keys for every view, and few have anything to fill.
+        if !self.text.contains('$') {
+            return self.clone();
+        }
         let mut levels = Vec::new();
         for level in &self.levels {
             if let Level::Filled(text) = level {
@@ -168,8 +172,12 @@ impl Pattern {
         match_levels(&self.levels, key).map(Captures)
     }
 
-    /// Whether it may match something below a key.
-    pub fn may_match_below(&self, key: &[Segment]) -> bool {
+    /// Whether it matches a key or a parent of it, or may match something below it.
+    pub fn may_overlap(&self, key: &Key) -> bool {
+        self.may_match_below(key) || key.prefixes().any(|start| self.captures(start).is_some())
+    }
+
+    fn may_match_below(&self, key: &[Segment]) -> bool {
         for (position, level) in self.levels.iter().enumerate() {
             let Some(&segment) = key.get(position) else { return true };
             if *level == Level::Deep {

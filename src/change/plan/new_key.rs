@@ -5,6 +5,7 @@ use crate::base::key::Key;
 use crate::base::span::{DocId, DocSpan};
 use crate::change::Operation;
 use crate::model::Model;
+use crate::resolve::View;
 use crate::rules::KeyPlacement;
 use crate::syntax::yaml::emit::Literal;
 
@@ -21,6 +22,11 @@ pub fn place_or_start(model: &Model, doc: DocId, key: &Key) -> DocSpan {
 
 pub fn is_ignored(planner: &Planner<'_>, doc: DocId, key: &Key) -> bool {
     place_of(planner.model(), doc, key).is_some_and(|place| planner.is_ignored(place))
+}
+
+/// The same for any layer of a view that the step may edit.
+pub fn is_ignored_in_view(planner: &Planner<'_>, view: &View, key: &Key) -> bool {
+    view.docs().any(|doc| planner.may_edit(doc) && is_ignored(planner, doc, key))
 }
 
 /// Whether a document has the key beside which the new one is to stand.

@@ -12,12 +12,15 @@ use crate::analysis::index::Site;
 use crate::base::data::Name;
 use crate::base::key::{Captures, Key, Pattern};
 use crate::base::span::{DocId, DocSpan, FileId};
+use crate::base::wording;
 use crate::change::{
     Address, Blocking, Certainty, Change, Operation, Origin, PathFilter, Plan, Skip, Tie, Warning,
 };
 use crate::model::Model;
 use crate::resolve::{Hierarchy, View, ViewId};
 use crate::rules::Step;
+
+const PLACES_SHOWN: usize = 5;
 
 pub struct Planner<'m> {
     hierarchy: &'m Hierarchy,
@@ -287,6 +290,13 @@ impl<'m> Planner<'m> {
     pub fn skip_as_doubtful(&mut self, place: DocSpan, key: &Key, message: String) {
         let skip = Skip::new(place, key, message);
         self.plan.skips.push(Skip { certainty: Certainty::Possible, ..skip });
+    }
+
+    /// The first few as `path:line`, for a message.
+    pub fn some_places(&self, places: &[DocSpan]) -> String {
+        let located: Vec<String> =
+            places.iter().map(|place| self.model().locate_in(*place)).collect();
+        wording::some_of(&located, PLACES_SHOWN)
     }
 
     pub fn warn(&mut self, message: String, nodes: Vec<Name>) {

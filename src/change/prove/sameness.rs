@@ -12,7 +12,7 @@ use crate::base::key::Key;
 use crate::base::span::DocId;
 use crate::resolve::{Hierarchy, View, provenance};
 
-const ADVICE: &str = "; if that is meant, go on with --accept-changes";
+pub const ADVICE: &str = "; if that is meant, go on with --accept-changes";
 
 impl ViewPair<'_> {
     /// The view gets exactly what is expected, from the same classes, and has no new fault.

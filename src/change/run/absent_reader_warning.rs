@@ -2,19 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use crate::base::key::{Key, Segment};
+use crate::base::key::Key;
 use crate::base::wording;
 use crate::change::prove::Proof;
 use crate::change::{Change, Warning};
-use crate::model::PARAM;
+use crate::model::is_param;
 use crate::resolve::Hierarchy;
 
 const MOST_NAMED: usize = 6;
 
 pub fn of(before: &Hierarchy, changes: &[Change], proof: &Proof) -> Option<Warning> {
-    let is_param = |key: &&Key| matches!(key[..], [Segment::Name(top), _] if top.as_str() == PARAM);
     let params: BTreeSet<&Key> =
-        changes.iter().map(|change| &change.key).filter(is_param).collect();
+        changes.iter().map(|change| &change.key).filter(|key| is_param(key)).collect();
     let mut lost = BTreeSet::new();
     let mut nodes = BTreeSet::new();
     for proven in &proof.views {

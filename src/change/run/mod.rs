@@ -48,7 +48,7 @@ mod waiting;
 use answers::Answers;
 pub use outcome::{AppliedChange, Outcome, ProvenRoot, ReportedSkip, RuleNotice, UnwantedChange};
 pub use questions::Proposal;
-use rule_loop::Lessons;
+use rule_loop::EarlierAttempts;
 use screen::SkippedKeys;
 use state::RunState;
 pub use verified::{Rewritten, Verified};
@@ -85,7 +85,8 @@ pub enum Purpose {
 
 /// Applies the rules in order.
 pub fn run(start: &Hierarchy, rules: &[&Rule], options: Options<'_>) -> Outcome {
-    let mut lessons: Vec<Lessons> = rules.iter().map(|_| Lessons::default()).collect();
+    let mut earlier: Vec<EarlierAttempts> =
+        rules.iter().map(|_| EarlierAttempts::default()).collect();
     let answers = Answers::default();
     let is_interactive = options.ask.is_some();
     let ask_once =
@@ -94,11 +95,11 @@ pub fn run(start: &Hierarchy, rules: &[&Rule], options: Options<'_>) -> Outcome 
     if is_interactive {
         // Nobody is asked about an edit that would be held back anyway.
         if rules.iter().any(|rule| rule_loop::has_several_edits(rule)) {
-            settle(start, rules, options, &mut lessons, &answers);
+            settle(start, rules, options, &mut earlier, &answers);
         }
         options.ask = Some(&ask_once);
     }
-    let mut state = settle(start, rules, options, &mut lessons, &answers);
+    let mut state = settle(start, rules, options, &mut earlier, &answers);
 
     if let Some(rule) = rules.iter().find(|rule| rule.edits()) {
         state.record_model_skips(rule.id, broken_files::skips(start, options.paths));
@@ -114,13 +115,13 @@ fn settle<'a>(
     start: &'a Hierarchy,
     rules: &[&Rule],
     options: Options<'a>,
-    lessons: &mut [Lessons],
+    earlier: &mut [EarlierAttempts],
     answers: &Answers,
 ) -> RunState<'a> {
     let mut state = RunState::new(start, options);
     let mut position = 0;
     while let Some(rule) = rules.get(position) {
-        if rule_loop::apply_rule(&mut state, rule, &rules[position + 1..], &mut lessons[position]) {
+        if rule_loop::apply_rule(&mut state, rule, &rules[position + 1..], &mut earlier[position]) {
             position += 1;
         } else {
             state = RunState::new(start, options);

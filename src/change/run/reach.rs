@@ -58,13 +58,13 @@ impl<'h> EditReach<'h> {
 
     fn identity(&self, id: ViewId) -> LastingView {
         let view = &self.hierarchy[id];
-        match (view.root.file(), view.host) {
+        match (view.root.file(), view.in_cluster) {
             // The branches of a template are one text.
             (Some(file), _) if self.hierarchy.model[file].is_template() => {
                 LastingView::Written(DocId::first(file))
             }
             (Some(_), _) => LastingView::Written(view.root),
-            (None, Some((host, _))) => LastingView::Host(host),
+            (None, Some(member)) => LastingView::Host(member.host),
             (None, None) => LastingView::Derived(view.name),
         }
     }

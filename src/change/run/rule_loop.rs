@@ -20,7 +20,7 @@ use crate::rules::{Rule, Step};
 
 /// What the earlier attempts at one rule have shown.
 #[derive(Default)]
-pub struct Lessons {
+pub struct EarlierAttempts {
     held: HeldViews,
     /// From the first attempt. In a later one, a step may miss what a held one would have made.
     first: Option<RuleRemarks>,
@@ -38,18 +38,18 @@ pub fn has_several_edits(rule: &Rule) -> bool {
     rule.steps.iter().filter(|step| step.action.edits()).count() > 1
 }
 
-/// Returns false if it has left views half done. `lessons` then holds them back in the next attempt,
+/// Returns false if it has left views half done. `earlier` then holds them back in the next attempt,
 /// and the state is of no further use.
 pub fn apply_rule(
     state: &mut RunState<'_>,
     rule: &Rule,
     later_rules: &[&Rule],
-    lessons: &mut Lessons,
+    earlier: &mut EarlierAttempts,
 ) -> bool {
     let start = &state.start().model;
     let mut attempt = RuleAttempt {
         rule,
-        held: &lessons.held,
+        held: &earlier.held,
         progress: has_several_edits(rule).then(RuleProgress::default),
         skipped_keys: SkippedKeys::default(),
         notices: MatchNotices::new(rule, state.purpose()),
@@ -67,20 +67,20 @@ pub fn apply_rule(
     let remarks = RuleRemarks { unmatched: notices.finish(), unwanted };
     if let Some(mut progress) = progress {
         progress.add_new_includers(state);
-        if lessons.held.add_half_done(&progress, start) {
-            lessons.first.get_or_insert(remarks);
+        if earlier.held.add_half_done(&progress, start) {
+            earlier.first.get_or_insert(remarks);
             return false;
         }
-        state.skips_mut().extend(lessons.held.report(rule.id, progress, start));
+        state.skips_mut().extend(earlier.held.report(rule.id, progress, start));
     }
 
     if has_changed && let Some(notice) = &rule.notice {
         state.record_notice(rule.id, notice);
     }
-    for notice in &lessons.first.as_ref().unwrap_or(&remarks).unmatched {
+    for notice in &earlier.first.as_ref().unwrap_or(&remarks).unmatched {
         state.record_unmatched(rule.id, notice.clone());
     }
-    for (key, reason) in lessons.first.iter().flat_map(|first| first.unwanted.clone()) {
+    for (key, reason) in earlier.first.iter().flat_map(|first| first.unwanted.clone()) {
         let against_formulas = Some(reason);
         let verdict = KeyVerdict { key, gaps: Vec::new(), warning: None, against_formulas };
         state.record_readers(rule.id, verdict, false);

@@ -16,7 +16,7 @@ pub fn set(key: &str, value: &str, has_paths: bool) -> Result<Rule> {
         return Err(refusal("looks like the PATH, which comes after it"));
     }
     let literal = yaml_argument(value)?;
-    let is_respelt = matches!(literal.value.scalar(), Some(number @ (Scalar::Int(_) | Scalar::Float(_))) if number.to_string() != value.trim());
+    let is_respelt = is_number_in_other_spelling(&literal.value, value);
     let step = Put {
         key: keys::edited(key).map_err(Error::Refused)?,
         value: literal.into(),
@@ -25,10 +25,18 @@ pub fn set(key: &str, value: &str, has_paths: bool) -> Result<Rule> {
     let mut rule = Rule::of("set", format!("{key} gets a value"), Action::Put(step));
     if is_respelt {
         rule.notice = Some(format!(
-            "the value is a number that nodes get in another spelling, as `1.10` gives 1.1 and `010` gives 8; {QUOTING}"
+            "the value is a number that nodes get in another spelling, as `1.10` gives 1.1 \
+             and `010` gives 8; {QUOTING}"
         ));
     }
     Ok(rule)
+}
+
+fn is_number_in_other_spelling(value: &Value, written: &str) -> bool {
+    match value.scalar() {
+        Some(number @ (Scalar::Int(_) | Scalar::Float(_))) => number.to_string() != written.trim(),
+        _ => false,
+    }
 }
 
 pub fn rm(key: &str, item: Option<&str>, from: Option<&str>) -> Result<Rule> {

@@ -121,9 +121,7 @@ impl<'a> ItemAppender<'a> {
         let hosts = Hosts::new(planner, &list.docs, &list.captures, is_meant);
         for &id in &hosts.recipients {
             let view = &self.hierarchy[id];
-            let is_ignored =
-                |doc| planner.may_edit(doc) && new_key::is_ignored(planner, doc, self.key);
-            if !self.has_item(id) && !view.docs().any(is_ignored) {
+            if !self.has_item(id) && !new_key::is_ignored_in_view(planner, view, self.key) {
                 self.serve(planner, &hosts, view);
             }
         }
@@ -224,13 +222,12 @@ impl<'a> ItemAppender<'a> {
 
     fn has_item(&self, id: ViewId) -> bool {
         let (view, item) = (&self.hierarchy[id], &self.item.value);
-        let resolves_to_it = |list: Value| list.items().iter().any(|own| own.resembles(item));
         self.served.contains(&id)
             || self
                 .in_force(view)
                 .iter()
                 .any(|own| own.beyond == 0 && holds(&own.entry.value, item))
-            || self.hierarchy.value(view, self.key).is_some_and(resolves_to_it)
+            || self.hierarchy.value(view, self.key).is_some_and(|list| list.has_item(item))
     }
 
     fn warn_of_other_types(&self, planner: &mut Planner<'_>, captures: &Captures) {

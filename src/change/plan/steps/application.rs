@@ -13,7 +13,7 @@ use crate::change::plan::hosts::{self, HostSearch, Hosts};
 use crate::change::plan::{Planner, section_item};
 use crate::change::{Address, Comments, Operation};
 use crate::model::Model;
-use crate::resolve::{View, ViewId};
+use crate::resolve::{Hierarchy, View, ViewId};
 use crate::rules::{ApplicationEdit, ListEnd};
 use crate::syntax::yaml::Node;
 
@@ -58,7 +58,7 @@ impl ApplicationEditor {
         let mut negating = Vec::new();
         for &id in &hosts.recipients {
             let view = &hierarchy[id];
-            if self.has_it(planner, id) || is_ignored(planner, view) {
+            if self.has_it(hierarchy, id) || is_ignored(planner, view) {
                 continue;
             }
             if view.docs().any(|doc| model[doc].applications.contains(&self.negated)) {
@@ -67,10 +67,7 @@ impl ApplicationEditor {
             }
             // A second mention does no harm, but it may change the order of another view's list.
             let rank = |doc: DocId| {
-                let repeats = hierarchy.view_ids(doc).iter().any(|&id| {
-                    self.served.contains(&id)
-                        || hierarchy[id].applications(model).contains(&self.name)
-                });
+                let repeats = hierarchy.view_ids(doc).iter().any(|&id| self.has_it(hierarchy, id));
                 let lacks_section = section(model, doc).is_none();
                 (repeats, lacks_section)
             };
@@ -89,9 +86,9 @@ impl ApplicationEditor {
         }
     }
 
-    fn has_it(&self, planner: &Planner<'_>, id: ViewId) -> bool {
+    fn has_it(&self, hierarchy: &Hierarchy, id: ViewId) -> bool {
         self.served.contains(&id)
-            || planner.hierarchy()[id].applications(planner.model()).contains(&self.name)
+            || hierarchy[id].applications(&hierarchy.model).contains(&self.name)
     }
 
     fn remove(&mut self, planner: &mut Planner<'_>, hosts: &Hosts<'_>) {

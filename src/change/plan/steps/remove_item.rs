@@ -8,14 +8,11 @@ use crate::analysis::index::{Site, sites};
 use crate::base::data::Value;
 use crate::base::key::{Captures, Key, Segment};
 use crate::base::span::{DocId, DocSpan};
-use crate::base::wording;
 use crate::change::plan::{Planner, read_only};
 use crate::change::{Comments, Operation};
 use crate::resolve::{View, provenance};
 use crate::rules::RemoveItem;
 use crate::syntax::yaml::Node;
-
-const PLACES_SHOWN: usize = 5;
 
 pub fn plan(planner: &mut Planner<'_>, step: &RemoveItem) {
     let mut read_only_places = Vec::new();
@@ -60,13 +57,13 @@ fn warn_of_other_layers(planner: &mut Planner<'_>, step: &RemoveItem, outside: &
         outside.iter().filter(|item| !planner.is_excepted(item.place.doc))
     {
         let captures = step.key.captures(key).unwrap_or_default();
-        let has_item = |list: Value| list.items().iter().any(|item| item.resembles(&step.item));
+        let has_item = |list: Value| list.has_item(&step.item);
         let mut views: Vec<&View> = hierarchy.containing(place.doc).collect();
         views.retain(|view| {
             planner.is_about(view, &captures) && hierarchy.value(view, key).is_some_and(has_item)
         });
         if !views.is_empty() {
-            places.push(hierarchy.model.locate_in(*place));
+            places.push(*place);
             nodes.extend(views.iter().filter(|view| view.is_node()).map(|view| view.name));
         }
     }
@@ -74,7 +71,7 @@ fn warn_of_other_layers(planner: &mut Planner<'_>, step: &RemoveItem, outside: &
         let message = format!(
             "`{}` may still get the item from {}; remove it there, or set the whole list",
             step.key,
-            wording::some_of(&places, PLACES_SHOWN)
+            planner.some_places(&places)
         );
         planner.warn(message, Vec::from_iter(nodes));
     }

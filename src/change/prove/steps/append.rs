@@ -64,9 +64,8 @@ impl<'a> AppendContract<'a> {
 
     fn has_item(&self, hierarchy: &Hierarchy, view: &View, key: &Key) -> bool {
         let item = self.item_for(key);
-        let holds_it = |list: Value| list.items().iter().any(|own| own.resembles(&item));
         self.count_in_layers(hierarchy, view, key) > 0
-            || hierarchy.value(view, key).is_some_and(holds_it)
+            || hierarchy.value(view, key).is_some_and(|list| list.has_item(&item))
     }
 
     fn check_list(&self, pair: &ViewPair<'_>, key: &Key) -> Result<(), String> {

@@ -38,9 +38,10 @@ impl<'a> HoistContract<'a> {
         let mut sites = certain_sites(&self.scope, &self.step.pattern);
         sites.retain(|site| self.scope.covers(site.doc) && !model[site.doc].is_standalone());
         let mut values: Vec<String> =
-            sites.iter().map(|site| spelled(site.hit.node.to_value())).collect();
+            sites.iter().map(|site| spelled(&site.hit.node.to_value())).collect();
         values.sort();
-        let count = values.iter().filter(|value| **value == spelled(chosen.clone())).count();
+        let spelling = spelled(chosen);
+        let count = values.iter().filter(|value| **value == spelling).count();
         let is_right = match &self.step.value {
             Some(asked) => asked.value == *chosen,
             None => values.chunk_by(String::eq).all(|equals| equals.len() <= count),
@@ -72,7 +73,7 @@ impl<'a> HoistContract<'a> {
 }
 
 /// Values have no order, so they are sorted by their spelling, in which text has quotes.
-fn spelled(value: Value) -> String {
+fn spelled(value: &Value) -> String {
     Value::List(vec![value.with_sorted_keys()]).python()
 }
 

@@ -8,11 +8,13 @@ use crate::base::key::{Captures, Key, Segment};
 use crate::base::span::DocId;
 use crate::change::prove::contract::Contract;
 use crate::change::prove::documents::DocumentPair;
+use crate::change::prove::recipients::{self, Recipient};
+use crate::change::prove::sameness::ADVICE;
 use crate::change::prove::scope::StepScope;
 use crate::change::prove::targets::{Targets, certain_sites, not_of_this_step};
 use crate::change::prove::views::{Mismatch, ViewPair};
 use crate::change::prove::written::Reshaping;
-use crate::change::prove::{Failure, Fallback, aliases, placement, plain_data, recipients};
+use crate::change::prove::{Failure, Fallback, aliases, placement, plain_data};
 use crate::resolve::View;
 use crate::resolve::provenance::{self, Definition};
 use crate::rules::Put;
@@ -124,25 +126,32 @@ impl<'a> PutContract<'a> {
         Err(format!("no view of this file has `{needed}`"))
     }
 
+    fn is_meant_for(&self, recipient: &Recipient<'_>, key: &Key) -> bool {
+        let has_wildcard = self.step.key.wildcards() > 0;
+        if self.scope.names(recipient.last_own) {
+            if self.scope.exclusion_of_document(recipient.last_own, &self.captures(key)).is_some() {
+                return false;
+            }
+            if !has_wildcard {
+                return true;
+            }
+        }
+        let had_key = self.scope.attempt.before.value(recipient.before, key).is_some();
+        if has_wildcard && self.step.added_name().is_none() {
+            return had_key;
+        }
+        if recipient.is_unused && !had_key {
+            return false;
+        }
+        self.is_all_new || self.has_parent(recipient.before, key)
+    }
+
     fn check_none_missed(&self, key: &Key, docs: &[DocId]) -> Result<(), Failure> {
         let (attempt, captures) = (self.scope.attempt, self.captures(key));
         let matched = (self.step.key.wildcards() > 0).then_some(docs);
         for recipient in recipients::of(&self.scope, key, &captures, matched) {
             let doc = recipient.last_own;
-            let is_meant = || match self.scope.names(doc) {
-                true if self.scope.exclusion_of_document(doc, &captures).is_some() => false,
-                true if self.step.key.wildcards() == 0 => true,
-                _ if matched.is_some() && self.step.added_name().is_none() => {
-                    attempt.before.value(recipient.before, key).is_some()
-                }
-                _ if recipient.is_unused
-                    && attempt.before.value(recipient.before, key).is_none() =>
-                {
-                    false
-                }
-                _ => self.is_all_new || self.has_parent(recipient.before, key),
-            };
-            if !self.is_served(recipient.after, doc, key) && is_meant() {
+            if !self.is_served(recipient.after, doc, key) && self.is_meant_for(&recipient, key) {
                 return Err(attempt.missed(doc, key));
             }
         }
@@ -165,8 +174,7 @@ fn admit_aliases(pair: &mut ViewPair<'_>) -> Result<(), Mismatch> {
         }
         if !attempt.accepts_effects() {
             return Err(Mismatch::new(format!(
-                "`{key}` would change too, through an alias; if that is meant, go on with \
-                 --accept-changes"
+                "`{key}` would change too, through an alias{ADVICE}"
             )));
         }
         pair.admit(&key);

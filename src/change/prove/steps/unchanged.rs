@@ -1,13 +1,12 @@
 //! A fix may rewrite any writable file, as long as no node gets anything different. The one
 //! exception is a `_param` that a fix claims to be unread: it may go, if nothing else changes with it.
 
-use crate::base::key::Segment;
 use crate::change::prove::contract::Contract;
 use crate::change::prove::documents::DocumentPair;
 use crate::change::prove::views::{Mismatch, ViewPair};
 use crate::change::prove::{Failure, Fallback};
 use crate::change::{Needless, RemovalClaim};
-use crate::model::PARAM;
+use crate::model::is_param;
 
 pub struct UnchangedContract;
 
@@ -16,8 +15,7 @@ impl Contract for UnchangedContract {
         let mut has_lost_key = false;
         for key in pair.keys.clone() {
             let Some(RemovalClaim { why, key }) = RemovalClaim::from_key(key) else { continue };
-            let is_param = matches!(key[..], [Segment::Name(top), _] if top.as_str() == PARAM);
-            if why == Needless::Unread && is_param {
+            if why == Needless::Unread && is_param(&key) {
                 pair.disregard(&key);
             } else if why == Needless::Redundant && pair.is_part_of_nodes() && !key.enters_list() {
                 // Such a class may leave a value to one that its nodes include before it.

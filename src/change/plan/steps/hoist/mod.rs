@@ -13,7 +13,6 @@ use forecast::{Arrangement, Forecaster};
 use crate::analysis::index::Site;
 use crate::base::data::Value;
 use crate::base::span::{DocId, DocSpan};
-use crate::base::wording;
 use crate::change::plan::new_key::{self, NewKey};
 use crate::change::plan::{Planner, ignores, section_item};
 use crate::change::{Comments, Operation, new_classes};
@@ -22,8 +21,6 @@ use crate::resolve::provenance;
 use crate::rules::{Hoist, ListEnd};
 use crate::syntax::reference::Prefix;
 use crate::syntax::yaml::emit::Literal;
-
-const PLACES_SHOWN: usize = 5;
 
 pub fn plan(planner: &mut Planner<'_>, step: &Hoist) {
     let (model, key) = (planner.model(), step.key());
@@ -85,13 +82,11 @@ pub fn plan(planner: &mut Planner<'_>, step: &Hoist) {
     remove_copies(planner, step, &sites, &arrangement);
     warn_of_comments(planner, step, &sites);
     for (reason, places) in staying {
-        planner.warn(format!("`{key}` stays at {}: {reason}", listed(model, &places)), Vec::new());
+        planner.warn(
+            format!("`{key}` stays at {}: {reason}", planner.some_places(&places)),
+            Vec::new(),
+        );
     }
-}
-
-fn listed(model: &Model, places: &[DocSpan]) -> String {
-    let located: Vec<String> = places.iter().map(|place| model.locate_in(*place)).collect();
-    wording::some_of(&located, PLACES_SHOWN)
 }
 
 /// Of values that are equally common, the first.
@@ -177,7 +172,7 @@ fn warn_of_comments(planner: &mut Planner<'_>, step: &Hoist, removed: &[Site<'_>
     if !places.is_empty() {
         let message = format!(
             "a comment goes with the copy at {}; if it still holds, write it into `{}`",
-            listed(model, &places),
+            planner.some_places(&places),
             step.class
         );
         planner.warn(message, Vec::new());

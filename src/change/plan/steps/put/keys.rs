@@ -4,11 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashSet;
 
-use super::PLACES_SHOWN;
 use crate::analysis::index::{Site, sites};
 use crate::base::key::{Captures, Key};
 use crate::base::span::DocId;
-use crate::base::wording;
 use crate::change::plan::Planner;
 use crate::rules::Put;
 
@@ -100,13 +98,13 @@ fn report_items_out_of_reach(
         }
     }
 
+    let places = Vec::from_iter(places);
     let Some(&first) = places.first() else { return };
-    let located: Vec<String> =
-        places.iter().map(|&place| hierarchy.model.locate_in(place)).collect();
     let message = format!(
-        "no layer can override a list item, so `{}` stays as it is at {}; change it there, or set the whole list",
+        "no layer can override a list item, so `{}` stays as it is at {}; change it there, \
+         or set the whole list",
         step.key,
-        wording::some_of(&located, PLACES_SHOWN)
+        planner.some_places(&places)
     );
     if has_editable_place {
         planner.warn(message, hierarchy.node_names(places.iter().map(|place| place.doc)));

@@ -130,7 +130,8 @@ impl<'m> ValuePutter<'_, 'm> {
                 && self.hierarchy.containing(doc).any(lacks_it)
             {
                 let message = format!(
-                    "`{}` cannot be set here: this file is {}; name one that includes it, or lift that with --writable",
+                    "`{}` cannot be set here: this file is {}; name one that includes it, \
+                     or lift that with --writable",
                     self.key,
                     owner.describe()
                 );
@@ -227,9 +228,7 @@ impl<'m> ValuePutter<'_, 'm> {
         if planner.is_named(last_own)
             || is_exempt
             || self.is_in_force(view, layer)
-            || view
-                .docs()
-                .any(|doc| planner.may_edit(doc) && new_key::is_ignored(planner, doc, self.key))
+            || new_key::is_ignored_in_view(planner, view, self.key)
         {
             return;
         }
