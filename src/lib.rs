@@ -24,6 +24,8 @@ mod rules;
 
 mod change;
 
+mod learn;
+
 mod lint;
 
 mod app;

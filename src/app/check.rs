@@ -115,7 +115,7 @@ fn check_model<Report>(
         return Ok(None);
     }
 
-    let fitted = rules::fit_to(&model, &catalogue::enabled(&catalogue, &project));
+    let fitted = rules::fit_to(&model, &catalogue::enabled(&catalogue, &project))?;
     let rules: Vec<&Rule> = fitted.iter().collect();
     let linter = ModelLinter::new(&model, &rules, target.filter())?;
     let mut state = linter.lint(model);

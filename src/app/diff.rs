@@ -1,14 +1,14 @@
 //! `diff`: what each node gets differently between two git revisions, on another engine, or with
 //! other formulas.
 
-use super::revisions::RevisionPair;
+use super::revisions::{ModelAtRevision, RevisionPair};
 use super::{App, Unseen, diff_part, notice, renames, revisions, unseen, upgrade};
 use crate::analysis::diff::{self, Comparison};
 use crate::analysis::unread::upgrade::DroppedKey;
 use crate::base::dialect::DialectName;
 use crate::base::error::{Error, Result};
 use crate::config::Project;
-use crate::files::{self, ComparedWith, RevisionGaps};
+use crate::files::{self, RevisionGaps};
 use crate::model::Model;
 use crate::resolve::{Hierarchy, Scope};
 
@@ -57,12 +57,6 @@ pub enum ComparedViews {
     NodesAndDocuments,
 }
 
-/// One side of the comparison.
-struct ModelAtRevision {
-    model: Model,
-    gaps: RevisionGaps,
-}
-
 pub fn diff(app: &App<'_>, request: &DiffRequest<'_>) -> Result<RevisionDiff> {
     app.in_pool(|| {
         let working = app.load_only_model()?;
@@ -76,21 +70,13 @@ pub fn diff(app: &App<'_>, request: &DiffRequest<'_>) -> Result<RevisionDiff> {
             request.old.unwrap_or("HEAD"),
             request.new,
         )?;
-        let other_side = match sides.new {
-            Some(_) => ComparedWith::Revision,
-            None => ComparedWith::WorkingTree,
-        };
         let has_revision = request.old.is_some() || !request.switches();
         let old = if has_revision {
-            read_revision(&working, &sides.old, other_side)?
+            sides.read_old(&working)?
         } else {
             ModelAtRevision { model: working.clone(), gaps: RevisionGaps::default() }
         };
-        let new = match &sides.new {
-            Some(revision) => read_revision(&switched, revision, ComparedWith::Revision)?,
-            // For a submodule that was not read, both sides have the files of the working tree.
-            None => ModelAtRevision { model: switched, gaps: old.gaps.clone() },
-        };
+        let new = sides.read_new(&switched, &old)?;
         let mut unseen = unseen::in_revisions(&working, &old.gaps, &new.gaps);
 
         let old = Hierarchy::new(old.model, Scope::All);
@@ -130,15 +116,6 @@ fn with_new_settings(app: &App<'_>, working: &Model, request: &DiffRequest<'_>) 
     let formulas =
         request.to_formulas.iter().map(|folder| files::absolute(folder, app.here())).collect();
     app.load_only_model_with(Project { dialect: request.switch_to, formulas, ..Project::default() })
-}
-
-fn read_revision(
-    working: &Model,
-    revision: &str,
-    other_side: ComparedWith,
-) -> Result<ModelAtRevision> {
-    let read = working.snapshot().at_revision(revision, other_side)?;
-    Ok(ModelAtRevision { model: working.of_related(read.snapshot), gaps: read.gaps })
 }
 
 fn suggest_renamed_classes(model: &Model, sides: &RevisionPair, comparison: &mut Comparison) {

@@ -113,7 +113,7 @@ fn migrate_model<Report: Send>(
         if app.is_left_out(target, &model) {
             return Ok(None);
         }
-        let mut fitted = rules::fit_to(&model, &chosen);
+        let mut fitted = rules::fit_to(&model, &chosen)?;
         if request.accepts_changes {
             fitted.iter_mut().flat_map(|rule| &mut rule.steps).for_each(Step::accept_effects);
         }

@@ -15,6 +15,7 @@ mod get;
 mod globs;
 mod hook;
 mod inline_ignores;
+mod learn;
 mod lookup;
 mod migrate;
 mod moved_in_templates;
@@ -47,6 +48,7 @@ pub use explain::{ExplainRequest, ExplainedKey, Explanations, ViewName, explain}
 pub use get::{FoundValues, GetRequest, get};
 pub use globs::UnmatchedGlob;
 pub use hook::Hook;
+pub use learn::{LearnRequest, LearntEdit, learn};
 pub use lookup::UnknownName;
 pub use migrate::{MigrateRequest, MigratedModel, MigrationTask, Question, WriteMode, migrate};
 pub use mv::MvTask;

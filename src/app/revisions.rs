@@ -4,13 +4,42 @@ use std::path::Path;
 
 use super::Unseen;
 use crate::base::error::{Error, Result};
-use crate::files::git;
+use crate::files::{ComparedWith, RevisionGaps, git};
+use crate::model::Model;
 
 /// The two sides of a comparison.
 pub(super) struct RevisionPair {
     pub old: String,
     /// `None` for the working tree.
     pub new: Option<String>,
+}
+
+/// One of those sides.
+pub(super) struct ModelAtRevision {
+    pub model: Model,
+    pub gaps: RevisionGaps,
+}
+
+impl RevisionPair {
+    pub fn read_old(&self, working: &Model) -> Result<ModelAtRevision> {
+        match self.new {
+            Some(_) => read(working, &self.old, ComparedWith::Revision),
+            None => read(working, &self.old, ComparedWith::WorkingTree),
+        }
+    }
+
+    pub fn read_new(&self, working: &Model, old: &ModelAtRevision) -> Result<ModelAtRevision> {
+        match &self.new {
+            Some(revision) => read(working, revision, ComparedWith::Revision),
+            // For a submodule that was not read, both sides have the files of the working tree.
+            None => Ok(ModelAtRevision { model: working.clone(), gaps: old.gaps.clone() }),
+        }
+    }
+}
+
+fn read(working: &Model, revision: &str, other_side: ComparedWith) -> Result<ModelAtRevision> {
+    let read = working.snapshot().at_revision(revision, other_side)?;
+    Ok(ModelAtRevision { model: working.of_related(read.snapshot), gaps: read.gaps })
 }
 
 /// What `--since` compares with.

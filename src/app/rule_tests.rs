@@ -3,14 +3,11 @@
 
 use std::collections::BTreeMap;
 
-use camino::Utf8Path;
-
 use super::threads;
 use crate::base::data::Name;
 use crate::base::error::Result;
 use crate::change::run::{self, Options, Outcome, ReportedSkip, Rewritten};
 use crate::change::{PathFilter, new_classes};
-use crate::config::{self, PROJECT_FILE, Project};
 use crate::files::Texts;
 use crate::lint;
 use crate::model::Model;
@@ -89,7 +86,7 @@ fn run_test(rule: &Rule, test: &RuleTest) -> Result<Vec<TestFailure>> {
         texts.insert(path, text);
     }
     let before = open(rule, test, &texts)?;
-    let fitted = rules::fit_to(&before.model, &[rule]);
+    let fitted = rules::fit_to(&before.model, &[rule])?;
     let rule = fitted.first().unwrap_or(rule);
     let mut failures = Vec::new();
     failures.extend(check_findings(&before, rule, test));
@@ -112,22 +109,7 @@ fn run_test(rule: &Rule, test: &RuleTest) -> Result<Vec<TestFailure>> {
 
 /// The model of a test's files, as they are before or after its migration.
 fn open(rule: &Rule, test: &RuleTest, texts: &Texts) -> Result<Hierarchy> {
-    let settings = texts.get(PROJECT_FILE).unwrap_or_default();
-    let mut project = config::read(PROJECT_FILE, settings, Project::read)?;
-    project.select = vec![rule.id.to_string()];
-
-    // Files that are no part of a model are there to be documents.
-    let layout = texts.layout();
-    for TestFile { path, .. } in &test.before {
-        let is_in = |folder: &str| Utf8Path::new(path).starts_with(folder);
-        if path.starts_with('.') || is_in(&layout.classes) || is_in(&layout.nodes) {
-            continue;
-        }
-        if let Ok(glob) = glob::Pattern::new(&glob::Pattern::escape(path)) {
-            project.documents.patterns.push(glob);
-        }
-    }
-    let model = Model::from_texts(project, texts.clone())?;
+    let model = rules::test_model(rule, &test.before, texts)?;
     Ok(Hierarchy::new(new_classes::reserved(&model, &[rule]).unwrap_or(model), Scope::All))
 }
 
@@ -196,7 +178,7 @@ fn check_file(path: &str, expected: Option<&str>, actual: Option<&str>) -> Optio
         (None, None) => None,
         (None, Some(_)) => Some(TestFailure::FileUnexpected { path }),
         (Some(_), None) => Some(TestFailure::FileMissing { path }),
-        (Some(expected), Some(actual)) if expected == actual => None,
+        (Some(expected), Some(actual)) if RuleTest::is_expected(expected, actual) => None,
         (Some(expected), Some(actual)) => Some(TestFailure::FileDiffers {
             path,
             expected: expected.to_owned(),

@@ -33,6 +33,12 @@ impl<'a> SecretSources<'a> {
         sources
     }
 
+    pub fn of_states(old: &'a Hierarchy, new: &'a Hierarchy) -> SecretSources<'a> {
+        let mut sources = SecretSources::of_model(old, &[]);
+        sources.add_state(new);
+        sources
+    }
+
     pub fn add_state(&mut self, hierarchy: &'a Hierarchy) {
         self.add_files(&hierarchy.model);
         self.hierarchies.push(hierarchy);

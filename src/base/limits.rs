@@ -39,6 +39,8 @@ pub const CODE_DEPTH: usize = 600;
 /// Steps in following such code: so many to start with, and so many more for each byte of it.
 pub const CODE_STEPS: u64 = 5_000_000;
 pub const CODE_STEPS_PER_BYTE: u64 = 20;
+/// Keys, items and includes in the edit that a rule is learnt from.
+pub const LEARNT_DETAILS: usize = 1_000;
 /// Every recursion is bounded by a limit above; this stack holds the deepest of them.
 pub const STACK_BYTES: usize = 32 << 20;
 

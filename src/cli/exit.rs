@@ -4,6 +4,7 @@ use std::process::ExitCode;
 
 use crate::analysis::explain::Answer;
 use crate::app::{Explanations, TestedRule};
+use crate::learn::Learnt;
 use crate::report::check::Checked;
 use crate::report::comparison::Compared;
 use crate::report::migration::Migrated;
@@ -31,6 +32,10 @@ impl Exit {
             return Exit::CouldNotRun;
         }
         if models.iter().any(Migrated::needs_person) { Exit::Attention } else { Exit::Done }
+    }
+
+    pub fn of_learning(learnt: &Learnt) -> Exit {
+        if learnt.omissions.is_empty() { Exit::Done } else { Exit::Attention }
     }
 
     pub fn of_recovery(models: &[Recovered]) -> Exit {

@@ -7,6 +7,7 @@ mod console;
 mod exit;
 mod flags;
 mod inspect;
+mod learn;
 mod manual;
 mod migrate;
 mod progress;
@@ -54,6 +55,7 @@ fn dispatch(command_line: &CommandLine) -> Result<Exit> {
     match &command_line.command {
         CommandArgs::Check(args) => check::check(global, args),
         CommandArgs::Migrate(args) => migrate::migrate(global, args),
+        CommandArgs::Learn(args) => learn::learn(global, args),
         CommandArgs::Mv(args) => migrate::mv(global, args),
         CommandArgs::Set(args) => migrate::set(global, args),
         CommandArgs::Rm(args) => migrate::rm(global, args),

@@ -20,12 +20,16 @@ impl RuleFolderEntry {
     }
 }
 
-/// The rule files in and below `folder`, by name. `here` is the working folder.
+/// The rule files in and below `folder`, by name, or that one file if it is no folder. `here` is the working folder.
 pub fn list(folder: &str, here: &Path) -> Result<Vec<RuleFolderEntry>> {
     let start = here.join(folder);
     if let Err(error) = start.metadata() {
         let shown = relative(&start, here);
-        return Err(Error::Refused(format!("the folder of rules {shown} cannot be read: {error}")));
+        return Err(Error::Refused(format!("the rules at {shown} cannot be read: {error}")));
+    }
+    if !start.is_dir() {
+        let path = normal(&start);
+        return Ok(vec![RuleFolderEntry { shown: relative(&path, here), path }]);
     }
     let mut files = Vec::new();
     for entry in WalkDir::new(&start).sort_by_file_name().into_iter().filter_entry(is_visible) {

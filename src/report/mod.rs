@@ -13,6 +13,7 @@ pub mod escape;
 mod excerpt;
 pub mod explanation;
 mod gate;
+pub mod learning;
 mod location;
 mod markdown;
 mod message;

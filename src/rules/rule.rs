@@ -14,8 +14,8 @@ use crate::base::error;
 use crate::base::severity::Severity;
 use crate::base::span::Problem;
 use crate::config::{
-    Deferred, EcosystemName, Field, FormatVersion, Globs, WrittenChoice, WrittenFlag, WrittenList,
-    WrittenText, present,
+    self, Deferred, EcosystemName, Field, FormatVersion, Globs, WrittenChoice, WrittenFlag,
+    WrittenList, WrittenText, present,
 };
 
 #[derive(Clone)]
@@ -52,6 +52,11 @@ pub type FileReader<'a> = &'a dyn Fn(&RuleOrigin, &str) -> error::Result<String>
 pub struct RuleSource<'a> {
     pub origin: RuleOrigin,
     pub read_file: FileReader<'a>,
+}
+
+impl RuleSource<'_> {
+    pub(super) const WITHOUT_FILES: RuleSource<'static> =
+        RuleSource { origin: RuleOrigin::CommandLine, read_file: &|_, _| Ok(String::new()) };
 }
 
 impl fmt::Display for RuleOrigin {
@@ -138,6 +143,11 @@ impl Rule {
         })
     }
 
+    /// A rule that reclint has written itself. It names no other file.
+    pub fn from_text(text: &str) -> error::Result<Rule> {
+        config::read("the rule", text, |file| Rule::read(file, RuleSource::WITHOUT_FILES, |_| None))
+    }
+
     /// A rule of one step, for a command line.
     pub fn of(id: &str, summary: String, action: Action) -> Rule {
         Rule {
@@ -154,6 +164,7 @@ impl Rule {
                 except: Globs::default(),
                 when: Conditions::default(),
                 accepts_effects: false,
+                each: None,
             }],
             tests: Vec::new(),
             origin: RuleOrigin::CommandLine,
@@ -173,7 +184,7 @@ impl Rule {
     }
 }
 
-fn parse_id(text: &str) -> Result<Name, String> {
+pub fn parse_id(text: &str) -> Result<Name, String> {
     let is_allowed = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
     if !text.starts_with(char::is_alphanumeric) || !text.chars().all(is_allowed) {
         return Err("an id is made of letters, digits, `-`, `_` and `.`".to_owned());

@@ -2,11 +2,15 @@
 
 use std::path::{Component, Path};
 
+use regex::Regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::base::span::Problem;
 use crate::config::{Deferred, Field, WrittenMap, WrittenNumber, WrittenText, present};
+
+/// In the text that a test expects, this stands for any value, so that no test must hold a secret.
+pub const SECRET_MARK: &str = "<secret>";
 
 #[derive(Clone)]
 pub struct RuleTest {
@@ -47,7 +51,7 @@ pub(super) struct WrittenTest {
     /// Another name for `before`. Where both are given, only this one is read.
     #[serde(default, deserialize_with = "present")]
     files: Option<WrittenFiles>,
-    /// The files that change; null for one that goes.
+    /// The files that change; null for one that goes. `<secret>` stands for any value.
     #[serde(default)]
     after: WrittenFiles,
     /// How many places are left to a person; 0 by default.
@@ -65,6 +69,21 @@ struct WrittenBefore {
 }
 
 impl RuleTest {
+    pub fn is_expected(expected: &str, actual: &str) -> bool {
+        if !expected.contains(SECRET_MARK) {
+            return expected == actual;
+        }
+        // A value goes on in the lines that are indented further than its own.
+        let mut source = r"\A".to_owned();
+        for line in expected.split_inclusive('\n') {
+            let indent = line.len() - line.trim_start_matches(' ').len();
+            let any_value = format!(r".+(?:\n+ {{{indent}}} .*)*");
+            let parts: Vec<String> = line.split(SECRET_MARK).map(regex::escape).collect();
+            source += &parts.join(&any_value);
+        }
+        Regex::new(&(source + r"\z")).is_ok_and(|regex| regex.is_match(actual))
+    }
+
     /// `number` counts the rule's tests from 1, and names one that has no name.
     pub(super) fn read(test: Field<'_>, number: usize) -> Result<RuleTest, Problem> {
         let written: WrittenTest = test.read()?;

@@ -8,9 +8,9 @@ use regex::Regex;
 use walkdir::WalkDir;
 
 /// Each folder of `src` uses only those before it.
-const FOLDERS: [&str; 14] = [
+const FOLDERS: [&str; 15] = [
     "base", "syntax", "config", "files", "model", "resolve", "readers", "analysis", "rules",
-    "change", "lint", "app", "report", "cli",
+    "change", "learn", "lint", "app", "report", "cli",
 ];
 
 /// What stands outside that order, and may use any folder.

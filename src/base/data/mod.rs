@@ -201,6 +201,26 @@ impl Value {
         }
     }
 
+    /// The same with each string and each name changed.
+    pub fn with_texts(&self, change: &dyn Fn(&str) -> String) -> Value {
+        match self {
+            Value::Scalar(Scalar::Text(text)) => Value::text(&change(text)),
+            Value::Scalar(_) => self.clone(),
+            Value::List(items) => {
+                Value::List(items.iter().map(|item| item.with_texts(change)).collect())
+            }
+            Value::Map(entries) => {
+                let mut changed = Vec::new();
+                for (name, member) in entries {
+                    let name =
+                        if name.is_typed() { *name } else { Name::new(&change(name.as_str())) };
+                    changed.push((name, member.with_texts(change)));
+                }
+                Value::Map(changed)
+            }
+        }
+    }
+
     /// Python's `str()`.
     pub fn python(&self) -> String {
         python::value_str(self)

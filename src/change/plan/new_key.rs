@@ -1,7 +1,7 @@
 //! What the steps share that write a key into a document which lacks it.
 
 use super::Planner;
-use crate::base::key::Key;
+use crate::base::key::{Key, Segment};
 use crate::base::span::{DocId, DocSpan};
 use crate::change::Operation;
 use crate::model::Model;
@@ -35,6 +35,13 @@ pub fn has_neighbour(model: &Model, doc: DocId, key: &Key, placement: &KeyPlacem
     data.get(&key.parent().child(name)).is_some()
 }
 
+/// The outermost parent that a document lacks, or else the key itself.
+fn first_new(model: &Model, doc: DocId, key: &Key) -> Key {
+    let has =
+        |start: &[Segment]| model[doc].data.as_ref().is_some_and(|data| data.get(start).is_some());
+    Key(key.prefixes().find(|start| !has(start)).unwrap_or(key).to_vec())
+}
+
 pub struct NewKey<'a> {
     pub key: &'a Key,
     pub value: Literal,
@@ -45,7 +52,12 @@ impl NewKey<'_> {
     pub fn write(self, planner: &mut Planner<'_>, place: DocSpan, mut summary: String) {
         let NewKey { key, value, placement } = self;
         if let Some(name) = placement.neighbour()
-            && !has_neighbour(planner.model(), place.doc, key, &placement)
+            && !has_neighbour(
+                planner.model(),
+                place.doc,
+                &first_new(planner.model(), place.doc, key),
+                &placement,
+            )
         {
             summary += &format!("; it goes last, since there is no `{name}` here");
         }

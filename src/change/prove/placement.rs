@@ -1,7 +1,7 @@
 //! A new key stands where its step says, below the comment that it gives.
 
 use super::documents::DocumentPair;
-use crate::base::key::Key;
+use crate::base::key::{Key, Segment};
 use crate::model::File;
 use crate::rules::{KeyPlacement, Position};
 use crate::syntax::yaml::Entry;
@@ -12,6 +12,31 @@ pub fn check(
     file: &File,
     key: &Key,
     placement: &KeyPlacement,
+) -> Result<(), String> {
+    check_position(pair, key, placement.position)?;
+    // The outermost of the new parents stands beside the neighbour, if that is in its map.
+    let was_there =
+        |key: &[Segment]| pair.old.data.as_ref().is_some_and(|old| old.get(key).is_some());
+    if let Some(outermost) =
+        key.prefixes().find(|start| !was_there(start)).map(|start| Key(start.to_vec()))
+        && placement.neighbour().is_some_and(|name| was_there(&outermost.parent().child(name)))
+    {
+        check_position(pair, &outermost, placement.position)?;
+    }
+
+    let entry = pair.new.data.as_ref().and_then(|data| data.entry(key));
+    if !file.parsed().json
+        && entry.is_some_and(|entry| !has_comment_above(file, entry, &placement.comment))
+    {
+        return Err(format!("`{key}` would lack its comment"));
+    }
+    Ok(())
+}
+
+fn check_position(
+    pair: &DocumentPair<'_>,
+    key: &Key,
+    position: Option<Position>,
 ) -> Result<(), String> {
     let Some(data) = &pair.new.data else { return Ok(()) };
     let (Some(parent), Some(entry)) = (data.get(&key.parent()), data.entry(key)) else {
@@ -33,7 +58,7 @@ pub fn check(
     let find = |neighbour| {
         names.iter().rposition(|name| *name == neighbour).filter(|found| Some(*found) != own)
     };
-    let wanted = match placement.position {
+    let wanted = match position {
         None => own,
         Some(Position::First) => Some(0),
         Some(Position::Last) => last,
@@ -42,9 +67,6 @@ pub fn check(
     };
     if own != wanted {
         return Err(format!("`{key}` would not stand where the step says"));
-    }
-    if !file.parsed().json && !has_comment_above(file, entry, &placement.comment) {
-        return Err(format!("`{key}` would lack its comment"));
     }
     Ok(())
 }

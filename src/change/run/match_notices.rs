@@ -1,21 +1,37 @@
 //! Chooses which of a rule's unmatched globs, keys and conditions the user is told of.
 
+use std::sync::Arc;
+
 use super::Purpose;
 use crate::change::Plan;
-use crate::change::unmatched::{self, Activity, Reading};
+use crate::change::unmatched::{self, Activity, Reading, Unmatched};
 use crate::resolve::Hierarchy;
-use crate::rules::{Rule, RuleOrigin, Step};
+use crate::rules::{Each, Rule, RuleOrigin, Step};
 
 pub struct MatchNotices<'a> {
     rule: &'a Rule,
     purpose: Purpose,
     notices: Vec<String>,
     has_matching_step: bool,
+    repeated: Vec<RepeatedStep>,
+}
+
+/// A step with `each` matches if it does for any of its names.
+struct RepeatedStep {
+    each: Arc<Each>,
+    /// Those for its first name, as long as no name has matched.
+    notices: Vec<String>,
 }
 
 impl<'a> MatchNotices<'a> {
     pub fn new(rule: &'a Rule, purpose: Purpose) -> MatchNotices<'a> {
-        MatchNotices { rule, purpose, notices: Vec::new(), has_matching_step: false }
+        MatchNotices {
+            rule,
+            purpose,
+            notices: Vec::new(),
+            has_matching_step: false,
+            repeated: Vec::new(),
+        }
     }
 
     /// `hierarchy` is the one that the step was planned for.
@@ -30,12 +46,21 @@ impl<'a> MatchNotices<'a> {
 
         let is_idle = plan.changes.is_empty() && plan.skips.is_empty() && plan.warnings.is_empty();
         let activity = if is_idle { Activity::Idle } else { Activity::Busy };
-        let found = unmatched::find(hierarchy, step, activity);
+        let mut found = unmatched::find(hierarchy, step, activity);
         self.has_matching_step |= !is_idle || found.is_empty();
-        for unmatched in found {
-            let message = unmatched.message();
-            let is_told = self.purpose == Purpose::Migration || unmatched.reading == Reading::Slip;
-            if is_told && !self.notices.contains(&message) {
+        found.retain(|own| self.purpose == Purpose::Migration || own.reading == Reading::Slip);
+        let notices: Vec<String> = found.iter().map(Unmatched::message).collect();
+        let Some(each) = &step.each else { return self.tell(notices) };
+        match self.repeated.iter_mut().find(|earlier| Arc::ptr_eq(&earlier.each, each)) {
+            Some(earlier) if notices.is_empty() => earlier.notices.clear(),
+            Some(_) => {}
+            None => self.repeated.push(RepeatedStep { each: each.clone(), notices }),
+        }
+    }
+
+    fn tell(&mut self, notices: Vec<String>) {
+        for message in notices {
+            if !self.notices.contains(&message) {
                 self.notices.push(message);
             }
         }
@@ -44,6 +69,9 @@ impl<'a> MatchNotices<'a> {
     /// A built-in rule is written for many models, and few have all that it knows of. It gets one
     /// notice, and only if none of it matches.
     pub fn finish(mut self) -> Vec<String> {
+        for step in std::mem::take(&mut self.repeated) {
+            self.tell(step.notices);
+        }
         if self.rule.origin == RuleOrigin::BuiltIn {
             self.notices.truncate(if self.has_matching_step { 0 } else { 1 });
         }

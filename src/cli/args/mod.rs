@@ -34,8 +34,8 @@ pub struct GlobalArgs {
     /// Run as if started in DIR
     #[arg(short = 'C', global = true, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub directory: Option<PathBuf>,
-    /// Add the rule files in DIR
-    #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    /// Add a rule file, or a folder of them
+    #[arg(long, global = true, value_name = "PATH", value_hint = ValueHint::AnyPath)]
     pub rules: Vec<String>,
     /// Never edit these paths
     #[arg(long, global = true, value_name = "GLOB", value_parser = Globs::parse_one)]
@@ -86,6 +86,11 @@ pub enum CommandArgs {
   reclint migrate --rules migrations --rule ntp-servers --rule ntp-includes
   reclint migrate ~/models --dry-run --format html > report.html")]
     Migrate(MigrateArgs),
+    /// Print the rule that an edit to one cluster amounts to, so that `migrate` can repeat it
+    #[command(after_help = "Examples:
+  reclint learn --id cnis > migrations/cnis.yml     From the edit that is not yet committed
+  reclint learn HEAD~1 HEAD                         From the last commit")]
+    Learn(LearnArgs),
     /// Move a key with its references, or a class with its includes
     #[command(after_help = "Examples:
   reclint mv _param:ntp_host _param:ntp_server
@@ -174,6 +179,19 @@ pub struct MigrateArgs {
     pub pre_commit: bool,
     #[command(flatten)]
     pub edit: EditArgs,
+}
+
+#[derive(Args)]
+pub struct LearnArgs {
+    /// The revision before the edit, or a range: A..B, or A...B [default: HEAD]
+    #[arg(value_name = "REV")]
+    pub old: Option<String>,
+    /// The revision after it [default: the working tree]
+    #[arg(value_name = "REV")]
+    pub new: Option<String>,
+    /// The id of the rule
+    #[arg(long, value_name = "ID", default_value = "learnt")]
+    pub id: String,
 }
 
 /// How a migration is carried out and reported.
@@ -272,8 +290,8 @@ pub struct RulesArgs {
     /// The lint or rule to explain, or `test`
     #[arg(value_name = "ID|test")]
     pub id: Option<String>,
-    /// After `test`: the folder of rule files [default: all known rules]
-    #[arg(value_name = "DIR", value_hint = ValueHint::DirPath)]
+    /// After `test`: a rule file, or a folder of them [default: all known rules]
+    #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath)]
     pub folder: Option<String>,
     /// The form of the output; markdown has the lints only
     #[arg(long, value_enum, default_value = "human")]

@@ -6,9 +6,11 @@ use serde::Deserialize;
 use super::application::{self, ApplicationEdit};
 use super::value::{NewValue, WrittenValue};
 use super::{Action, keys};
+use crate::base::data::Value;
 use crate::base::key::Pattern;
 use crate::base::span::Problem;
-use crate::config::{Field, WrittenFlag, WrittenText};
+use crate::config::{Field, WrittenChoice, WrittenFlag, WrittenText, present};
+use crate::rules::ListEnd;
 
 /// Adds an item to a list, unless the view has it.
 ///
@@ -22,6 +24,15 @@ use crate::config::{Field, WrittenFlag, WrittenText};
 pub struct Append {
     pub key: Pattern,
     pub item: NewValue,
+    pub position: ItemPosition,
+}
+
+/// Where the item goes in the list of the file that gets it. If that lacks the neighbour, it goes last.
+#[derive(Clone)]
+pub enum ItemPosition {
+    End(ListEnd),
+    After(Value),
+    Before(Value),
 }
 
 /// Adds an item to a list, unless the view has it.
@@ -36,16 +47,36 @@ pub(super) struct WrittenAppend {
     /// With true, `$1`, `$2`, … in the value stand for what the wildcards matched.
     #[serde(default)]
     fill: WrittenFlag,
+    /// The item that it follows.
+    #[serde(default, deserialize_with = "present")]
+    after: Option<WrittenValue>,
+    /// The item that it precedes.
+    #[serde(default, deserialize_with = "present")]
+    before: Option<WrittenValue>,
+    /// The end of the list at which it goes; `last` by default.
+    #[serde(default, deserialize_with = "present")]
+    at: Option<WrittenChoice<ListEnd>>,
 }
 
 impl WrittenAppend {
     pub(super) fn check(self, step: Field<'_>) -> Result<Action, Problem> {
+        let neighbour = |field: &str| step.field(field).literal().value;
+        let position = match (&self.after, &self.before, &self.at) {
+            (None, None, None) => ItemPosition::End(ListEnd::Last),
+            (None, None, Some(end)) => ItemPosition::End(end.0),
+            (Some(_), None, None) => ItemPosition::After(neighbour("after")),
+            (None, Some(_), None) => ItemPosition::Before(neighbour("before")),
+            _ => return Err(step.problem("give only one of `after`, `before` and `at`")),
+        };
         if application::is_named_by(&self.append) {
+            if !matches!(position, ItemPosition::End(ListEnd::Last)) {
+                return Err(step.problem("an application can only be added last"));
+            }
             let value = step.field("value");
             let name = value.blame(application::name(&value.literal().value))?;
             return Ok(Action::Application(ApplicationEdit::Add(name)));
         }
         let key = step.field("append").blame(keys::edited(&self.append))?;
-        Ok(Action::Append(Append { item: NewValue::read(step, self.fill, &key)?, key }))
+        Ok(Action::Append(Append { item: NewValue::read(step, self.fill, &key)?, key, position }))
     }
 }

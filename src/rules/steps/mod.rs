@@ -6,6 +6,7 @@ pub mod append;
 pub mod application;
 pub mod command_line;
 mod copy;
+pub mod each;
 pub mod hoist;
 mod keys;
 pub mod move_class;
@@ -25,10 +26,12 @@ pub mod value;
 mod verb;
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Deserialize;
 
+use self::each::Each;
 use self::placement::{PLACEMENT_FIELDS, WrittenPlacement};
 use self::scope::{SCOPE_FIELDS, WrittenScope};
 use super::{
@@ -49,6 +52,8 @@ pub struct Step {
     pub when: Conditions,
     /// By `effects: accept`, or by `--accept-changes`.
     pub accepts_effects: bool,
+    /// The steps that `fit_to` makes of one share this.
+    pub each: Option<Arc<Each>>,
 }
 
 #[derive(Clone)]
@@ -157,13 +162,18 @@ impl Step {
 
         let scope: WrittenScope = step.read()?;
         let wildcards = action.matched_key().map_or(0, Pattern::wildcards);
-        Ok(Step {
+        let mut checked = Step {
             action,
             accepts_effects: scope.effects.is_some(),
             when: scope::conditions(step.field("when"), wildcards)?,
             paths: Globs::check(&scope.paths, step.field("paths"))?,
             except: Globs::check(&scope.except, step.field("except"))?,
-        })
+            each: None,
+        };
+        if let Some(placeholder) = &scope.each {
+            checked.each = Some(Arc::new(Each::read(step, placeholder, &checked)?));
+        }
+        Ok(checked)
     }
 
     pub fn applies_everywhere(&self) -> bool {

@@ -10,10 +10,12 @@ use crate::analysis::conditions::{Condition, Conditions, Predicate};
 use crate::analysis::section::Section;
 use crate::base::data::{Scalar, Value};
 use crate::base::span::Problem;
-use crate::config::{Field, WrittenChoice, WrittenGlob, WrittenList, WrittenMap, present};
+use crate::config::{
+    Field, WrittenChoice, WrittenGlob, WrittenList, WrittenMap, WrittenText, present,
+};
 
 /// The fields of `WrittenScope`, which the reader of an action lets pass.
-pub const SCOPE_FIELDS: &[&str] = &["paths", "except", "when", "effects"];
+pub const SCOPE_FIELDS: &[&str] = &["paths", "except", "when", "effects", "each"];
 
 /// One step: a verb with its fields, and where it applies.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -30,6 +32,10 @@ pub struct WrittenScope {
     /// With `accept`, values may change as a result, as with `--accept-changes`.
     #[serde(deserialize_with = "present")]
     pub effects: Option<WrittenChoice<EffectsChoice>>,
+    /// A text such as `<cluster>`, which stands for a name in `paths`. The step runs once for each
+    /// such name, with that name in place of the text in all its fields.
+    #[serde(deserialize_with = "present")]
+    pub each: Option<WrittenText>,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]

@@ -4,7 +4,6 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::keys;
-use crate::base::data::{Name, Scalar, Value};
 use crate::base::key::{Captures, Pattern};
 use crate::base::span::Problem;
 use crate::config::{Deferred, Field, WrittenFlag};
@@ -47,30 +46,10 @@ impl NewValue {
 
     /// The value for the key at which the wildcards have matched these names.
     pub fn for_match(&self, captures: &Captures) -> Literal {
-        let mut literal = self.written.clone();
         if self.fills {
-            fill(&mut literal.value, captures);
-        }
-        literal
-    }
-}
-
-fn fill(value: &mut Value, captures: &Captures) {
-    match value {
-        Value::Scalar(Scalar::Text(text)) => *text = captures.expand(text).into(),
-        Value::Scalar(_) => {}
-        Value::List(items) => {
-            for item in items {
-                fill(item, captures);
-            }
-        }
-        Value::Map(entries) => {
-            for (name, member) in entries {
-                if name.as_str().contains('$') {
-                    *name = Name::new(&captures.expand(name.as_str()));
-                }
-                fill(member, captures);
-            }
+            self.written.with_texts(&|text| captures.expand(text))
+        } else {
+            self.written.clone()
         }
     }
 }

@@ -1,5 +1,5 @@
 //! Puts an entry into a map. Unless it has a position, it goes first in a parent that the file had. If it brings new parents,
-//! they go last, and the keys that follow it into them keep their order. Either way it stays after
+//! they go last or beside the key that its position names, and the keys that follow it into them keep their order. Either way it stays after
 //! the anchors that it needs, and before the aliases that need it.
 //!
 //! ```text
@@ -55,7 +55,15 @@ pub fn insert(writer: &EntryWriter<'_>, target: &Address, reserved: &mut Reserva
     let goes_last =
         (missing.len() > 1 || reserved.is_new_parent(&existing)) && !text.file().is_template();
     let allowed = allowed_positions(writer, &place)?;
-    let position = match writer.position().filter(|_| missing.len() == 1) {
+    let applies_here = |position: &Position| match *position {
+        Position::After(name) | Position::Before(name)
+            if map.get(&[Segment::Name(name)]).is_some() =>
+        {
+            true
+        }
+        _ => missing.len() == 1,
+    };
+    let position = match writer.position().filter(applies_here) {
         Some(position) => asked_position(map, position),
         None if goes_last => *allowed.end(),
         None => first_free(writer, &place, &allowed),

@@ -17,7 +17,7 @@ use crate::change::plan::new_key::{self, NewKey};
 use crate::change::plan::{Planner, read_only};
 use crate::resolve::provenance::{self, Definition};
 use crate::resolve::{Hierarchy, View, ViewId};
-use crate::rules::{Append, KeyPlacement};
+use crate::rules::{Append, ItemPosition, KeyPlacement, ListEnd};
 use crate::syntax::reference::Prefix;
 use crate::syntax::yaml::Node;
 use crate::syntax::yaml::emit::Literal;
@@ -50,8 +50,14 @@ pub fn plan(planner: &mut Planner<'_>, step: &Append) {
     for (key, list) in &lists {
         let item = step.item.for_match(&list.captures);
         let served = HashSet::default();
-        let mut appender =
-            ItemAppender { hierarchy: planner.hierarchy(), key, item, is_one_key, served };
+        let mut appender = ItemAppender {
+            hierarchy: planner.hierarchy(),
+            key,
+            item,
+            position: &step.position,
+            is_one_key,
+            served,
+        };
         appender.serve_all(planner, list);
         if is_one_key {
             appender.warn_of_other_types(planner, &list.captures);
@@ -70,7 +76,7 @@ fn append_in_items(planner: &mut Planner<'_>, step: &Append, sites: &[Site<'_>])
         if !planner.model()[site.doc].is_writable() {
             read_only_places.push(site.place);
         } else if planner.applies_to(site) {
-            write(planner, site.doc, &site.hit.key, item);
+            write(planner, site.doc, &site.hit.key, item, &step.position);
         }
     }
     let what = format!("`{}` does not get the item", step.key);
@@ -81,10 +87,10 @@ fn holds(list: &Node, item: &Value) -> bool {
     list.items().iter().any(|own| own.to_value().resembles(item))
 }
 
-fn write(planner: &mut Planner<'_>, doc: DocId, key: &Key, item: Literal) {
+fn write(planner: &mut Planner<'_>, doc: DocId, key: &Key, item: Literal, position: &ItemPosition) {
     let model = planner.model();
     let place = new_key::place_or_start(model, doc, key);
-    let summary = format!("`{key}` gets an item");
+    let mut summary = format!("`{key}` gets an item");
     let items = item.in_list();
     let operation = match model[doc].data.as_ref().and_then(|data| data.get(key)) {
         None => {
@@ -95,17 +101,32 @@ fn write(planner: &mut Planner<'_>, doc: DocId, key: &Key, item: Literal) {
             Operation::Set { target: planner.address(doc, key), value: items }
         }
         Some(own) => {
-            let end = key.join(&[Segment::Index(own.items().len())]);
-            Operation::InsertItems { before: planner.address(doc, &end), items }
+            let index = index_for(own, position).unwrap_or_else(|| {
+                summary += "; it goes last, since its neighbour is not in this list";
+                own.items().len()
+            });
+            let before = planner.address(doc, &key.join(&[Segment::Index(index)]));
+            Operation::InsertItems { before, items }
         }
     };
     planner.add(place, key, summary, operation);
+}
+
+fn index_for(list: &Node, position: &ItemPosition) -> Option<usize> {
+    let find = |item: &Value| list.items().iter().position(|own| own.to_value().resembles(item));
+    match position {
+        ItemPosition::End(ListEnd::First) => Some(0),
+        ItemPosition::End(ListEnd::Last) => Some(list.items().len()),
+        ItemPosition::After(item) => Some(find(item)? + 1),
+        ItemPosition::Before(item) => find(item),
+    }
 }
 
 struct ItemAppender<'a> {
     hierarchy: &'a Hierarchy,
     key: &'a Key,
     item: Literal,
+    position: &'a ItemPosition,
     /// With no wildcard, a file that `paths` names gets the list if it has none.
     is_one_key: bool,
     /// The views that get the item from a change, or that a skip stands for.
@@ -157,7 +178,7 @@ impl<'a> ItemAppender<'a> {
                 self.served.insert(other);
             }
         }
-        write(planner, host, self.key, self.item.clone());
+        write(planner, host, self.key, self.item.clone(), self.position);
     }
 
     fn host_for(&self, planner: &mut Planner<'_>, hosts: &Hosts<'_>, view: &View) -> Option<DocId> {

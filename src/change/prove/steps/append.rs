@@ -13,7 +13,7 @@ use crate::change::prove::targets::{Targets, certain_sites, not_of_this_step};
 use crate::change::prove::views::{Mismatch, ViewPair};
 use crate::change::prove::{Failure, Fallback, recipients};
 use crate::resolve::{Hierarchy, View, provenance};
-use crate::rules::Append;
+use crate::rules::{Append, ItemPosition, ListEnd};
 use crate::syntax::reference::Prefix;
 use crate::syntax::yaml::Node;
 
@@ -114,6 +114,17 @@ fn count_written(list: &Node, item: &Value) -> usize {
     list.items().iter().filter(|own| own.to_value().resembles(item)).count()
 }
 
+fn items_before(items: &[Value], position: &ItemPosition) -> usize {
+    let until =
+        |neighbour: &Value| items.iter().take_while(|own| !own.resembles(neighbour)).count();
+    match position {
+        ItemPosition::End(ListEnd::First) => 0,
+        ItemPosition::End(ListEnd::Last) => items.len(),
+        ItemPosition::After(neighbour) => items.len().min(until(neighbour) + 1),
+        ItemPosition::Before(neighbour) => until(neighbour),
+    }
+}
+
 impl Contract for AppendContract<'_> {
     fn check_view(&self, mut pair: ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
         pair.require_no_new_fault()?;
@@ -140,7 +151,7 @@ impl Contract for AppendContract<'_> {
                 Some(other) if *other != Value::NULL => return Err(format!("`{key}` is no list")),
                 _ => Vec::new(),
             };
-            items.push(self.item_for(key));
+            items.insert(items_before(&items, &self.step.position), self.item_for(key));
             pair.expected.put(&located, Value::List(items));
         }
         Ok(())

@@ -39,6 +39,28 @@ impl Literal {
         Literal { value: root.to_value(), spellings }
     }
 
+    /// The same with each string and each name changed. A string keeps its quotes if they allow.
+    pub fn with_texts(&self, change: &dyn Fn(&str) -> String) -> Literal {
+        let mut spellings = Vec::new();
+        for spelling in &self.spellings {
+            spellings.push(match spelling {
+                ScalarSpelling::Value(Scalar::Text(text), raw) if change(text) != **text => {
+                    let style = if raw.starts_with('"') { Style::Double } else { Style::Single };
+                    let new = change(text);
+                    if new.contains(quoting::needs_escape) {
+                        continue;
+                    }
+                    ScalarSpelling::Value(
+                        Scalar::Text(new.as_str().into()),
+                        quoting::quote(&new, style),
+                    )
+                }
+                other => other.clone(),
+            });
+        }
+        Literal { value: self.value.with_texts(change), spellings }
+    }
+
     pub fn in_list(self) -> Literal {
         Literal { value: Value::List(vec![self.value]), ..self }
     }

@@ -1,0 +1,150 @@
+//! New keys and overrides, with their position and their comment.
+
+use super::{Goal, Situation};
+use crate::base::data::Name;
+use crate::base::grouping;
+use crate::base::key::{Key, last_name};
+use crate::base::span::DocId;
+use crate::learn::details::{Detail, DetailKind, DocPart, entry_at, is_blank};
+use crate::learn::draft::StepDraft;
+use crate::resolve::{Hierarchy, provenance};
+use crate::syntax::reference::Prefix;
+use crate::syntax::yaml::Node;
+
+pub fn added_keys(situation: &Situation<'_>) -> Vec<Goal> {
+    let leaves = situation.of_kind(DocPart::Data, DetailKind::Added);
+    let blocks = leaves.map(|leaf| (leaf.doc, block_of(situation, leaf)));
+    let mut goals = Vec::new();
+    for group in grouping::by_label(blocks, |block| Some(block.clone())) {
+        let (doc, key) = &group[0];
+        let Some(node) = situation.new_node(*doc, key) else { continue };
+        let claimed = situation.below(*doc, key);
+        let value = situation.literal(*doc, node);
+        if situation.old_node(*doc, key).is_some() {
+            goals.push(
+                situation.goal(claimed, vec![StepDraft::of_key("set", key).with("value", value)]),
+            );
+            continue;
+        }
+
+        let placed = |verb| {
+            let step = StepDraft::of_key(verb, key).with("value", value.clone());
+            with_comment(situation, *doc, key, with_position(situation, *doc, key, step))
+        };
+        let is_override = view_has(situation.current, *doc, key);
+        let steps =
+            if is_override { vec![placed("put")] } else { vec![placed("add"), placed("put")] };
+        let mut goal = situation.goal(claimed, steps);
+        if is_override && !node.items().is_empty() {
+            let append = |item: &Node| {
+                let step =
+                    StepDraft::of_key("append", key).with("value", situation.literal(*doc, item));
+                situation.for_counterparts(*doc, step)
+            };
+            let position = usize::from(!goal.hoped.is_empty());
+            goal.ways.insert(position, node.items().iter().map(append).collect());
+        }
+        goals.push(goal);
+    }
+    goals
+}
+
+/// The key that one step writes for a new leaf. It is a whole block if no cluster has any of that.
+fn block_of(situation: &Situation<'_>, leaf: &Detail) -> Key {
+    let (lesson, doc) = (situation.lesson, leaf.doc);
+    for prefix in leaf.key.prefixes() {
+        let key = Key(prefix.to_vec());
+        let Some(entry) = entry_at(lesson.target, doc, &key) else { continue };
+        let is_block = match situation.old_node(doc, &key) {
+            // A value has given way to a map.
+            Some(old) => old.map().is_none() && !is_blank(old) && entry.value.map().is_some(),
+            None if entry.prefix != Prefix::None => true,
+            None => {
+                entry.value.entries().len() > 1
+                    && !view_has(situation.current, doc, &key)
+                    && !lesson.other_docs(doc).any(|other| view_has(lesson.start, other, &key))
+            }
+        };
+        if is_block {
+            return key;
+        }
+    }
+    leaf.key.clone()
+}
+
+fn view_has(hierarchy: &Hierarchy, doc: DocId, key: &Key) -> bool {
+    let Some(view) = hierarchy.own_view(doc) else { return false };
+    !provenance::direct(&hierarchy.model, &hierarchy[view], key).is_empty()
+}
+
+/// The key itself, and then each new parent that it is the first entry of.
+fn led_by(situation: &Situation<'_>, doc: DocId, key: &Key) -> Vec<Key> {
+    let mut keys = vec![key.clone()];
+    for length in (1..key.len()).rev() {
+        let parent = Key(key[..length].to_vec());
+        let first = situation.new_node(doc, &parent).and_then(|node| node.entries().first());
+        if situation.old_node(doc, &parent).is_some()
+            || first.map(|entry| entry.name) != key[length].as_name()
+        {
+            break;
+        }
+        keys.push(parent);
+    }
+    keys
+}
+
+fn with_position(situation: &Situation<'_>, doc: DocId, key: &Key, step: StepDraft) -> StepDraft {
+    let outermost = led_by(situation, doc, key).pop().unwrap_or_default();
+    let parent = outermost.parent();
+    let entries = situation.new_node(doc, &parent).map_or(&[][..], Node::entries);
+    let position =
+        entries.iter().position(|entry| Some(entry.name) == last_name(&outermost)).unwrap_or(0);
+    let spelled = |name: Name| Key::of(&[name]).as_pattern_text();
+    if let Some(previous) = entries[..position].last() {
+        return step.with_text("after", &spelled(previous.name));
+    }
+    let next =
+        entries.iter().find(|entry| situation.old_node(doc, &parent.child(entry.name)).is_some());
+    match next {
+        Some(next) if outermost != *key => step.with_text("before", &spelled(next.name)),
+        Some(_) => step.with_text("at", "first"),
+        None => step,
+    }
+}
+
+/// The new lines of comment above the key or its new parents, and one at the end of its line.
+fn with_comment(situation: &Situation<'_>, doc: DocId, key: &Key, step: StepDraft) -> StepDraft {
+    let target = situation.lesson.target;
+    let (file, old_text) = (&target[target.file_of(doc)], situation.lesson.start.model.text(doc));
+    let mut lines = Vec::new();
+    for own in led_by(situation, doc, key).iter().rev() {
+        let Some(entry) = entry_at(target, doc, own) else { continue };
+        let line = file.line_at(entry.key_span.range().start).range();
+        if !file.text()[line.start..entry.key_span.range().start].trim().is_empty() {
+            continue;
+        }
+        let earlier = file.text()[..line.start].lines().rev().map(str::trim);
+        let is_new = |comment: &str| {
+            old_text.matches(comment).count() < file.text().matches(comment).count()
+        };
+        let above: Vec<&str> = earlier.take_while(|own| own.starts_with('#')).collect();
+        if above.iter().any(|comment| is_new(comment)) {
+            lines.extend(above.into_iter().rev().skip_while(|comment| !is_new(comment)));
+        }
+
+        let value_end = entry.value.span.range().end;
+        let end = if value_end <= line.end { value_end } else { entry.key_span.range().end };
+        let rest = file.text().get(end..line.end).unwrap_or("").trim_start_matches(':').trim();
+        lines.extend(Some(rest).filter(|rest| rest.starts_with('#')));
+    }
+    if lines.is_empty() {
+        return step;
+    }
+    let bare: Vec<&str> = lines.into_iter().map(without_mark).collect();
+    step.with_text("comment", &bare.join("\n"))
+}
+
+/// A step writes `# ` before each line that does not start with `#`.
+fn without_mark(line: &str) -> &str {
+    line.strip_prefix("# ").filter(|text| !text.starts_with(['#', ' '])).unwrap_or(line)
+}

@@ -1,0 +1,184 @@
+//! Tells which new keys are old ones that have moved.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use super::Situation;
+use crate::base::data::{Name, Scalar, Value};
+use crate::base::key::{Key, last_name};
+use crate::base::span::DocId;
+use crate::learn::details::{Detail, DetailKind, DocPart, node_at};
+use crate::learn::words;
+use crate::model::Model;
+use crate::resolve::provenance;
+use crate::syntax::yaml::Node;
+
+/// A text or a number that is shorter than this may well be in two unrelated keys.
+const TELLING_LENGTH: usize = 4;
+
+#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct MovedKey {
+    pub from: Key,
+    pub to: Key,
+    /// The value has become a list of one.
+    pub wraps: bool,
+}
+
+pub struct KeyPair<'a> {
+    pub moved: MovedKey,
+    /// The old key goes; or, if the file only inherits it, the new one comes.
+    pub detail: &'a Detail,
+}
+
+pub fn find<'a>(situation: &'a Situation<'a>) -> Vec<KeyPair<'a>> {
+    let removed: Vec<&Detail> = situation.of_kind(DocPart::Data, DetailKind::Removed).collect();
+    let added: Vec<&Detail> = situation.of_kind(DocPart::Data, DetailKind::Added).collect();
+    let followed = followed_references(situation);
+
+    let mut candidates = Vec::new();
+    for (one, old) in removed.iter().enumerate() {
+        for (other, new) in added.iter().enumerate().filter(|(_, new)| new.doc == old.doc) {
+            if let Some(moved) = as_move(situation, old, new, &followed) {
+                candidates.push((Reverse(closeness(situation, old, new)), one, other, moved));
+            }
+        }
+    }
+    candidates.sort();
+
+    let (mut taken_old, mut taken_new) = (BTreeSet::new(), BTreeSet::new());
+    let mut pairs = Vec::new();
+    for (_, one, other, moved) in candidates {
+        if !taken_old.contains(&one) && taken_new.insert(other) {
+            taken_old.insert(one);
+            pairs.push(KeyPair { moved, detail: removed[one] });
+        }
+    }
+    pairs.sort_by_key(|pair| (pair.detail.doc, pair.detail.line));
+
+    let known: BTreeSet<MovedKey> = pairs.iter().map(|pair| pair.moved.clone()).collect();
+    for (_, &detail) in added.iter().enumerate().filter(|(other, _)| !taken_new.contains(other)) {
+        let moved = known.iter().find_map(|known| inherited_move(situation, known, detail));
+        pairs.extend(moved.map(|moved| KeyPair { moved, detail }));
+    }
+    pairs
+}
+
+/// The keys that references have been changed from and to.
+fn followed_references(situation: &Situation<'_>) -> BTreeSet<MovedKey> {
+    let syntax = situation.model().syntax();
+    let mut followed = BTreeSet::new();
+    for detail in situation.of_kind(DocPart::Data, DetailKind::Changed) {
+        let (Some(old), Some(new)) = (detail.old_text(), detail.new_text()) else { continue };
+        for (before, after) in syntax.references(old).iter().zip(syntax.references(new)) {
+            followed.insert(MovedKey {
+                from: Key::of(&before.path()),
+                to: Key::of(&after.path()),
+                wraps: false,
+            });
+        }
+    }
+    followed
+}
+
+fn as_move(
+    situation: &Situation<'_>,
+    old: &Detail,
+    new: &Detail,
+    followed: &BTreeSet<MovedKey>,
+) -> Option<MovedKey> {
+    let (from, to) = (old.key.clone(), new.key.clone());
+    let (before, after) = (old.old.as_ref()?, new.new.as_ref()?);
+    let plain = MovedKey { from, to, wraps: false };
+    if followed.contains(&plain) {
+        return Some(plain);
+    }
+    let has_same_name = last_name(&old.key) == last_name(&new.key);
+    let Some(wraps) = becomes(before, after) else {
+        // The references in it may have followed another move.
+        let has_references = before.template().is_some() && after.template().is_some();
+        return (has_references && has_same_name && is_in_same_place(situation, old, new))
+            .then_some(plain);
+    };
+    let is_related = if old.key.parent() == new.key.parent() {
+        is_in_same_place(situation, old, new) || ends_alike(&old.key, &new.key)
+    } else {
+        old.key.first() == new.key.first() && ends_alike(&old.key, &new.key)
+            || has_same_name && is_in_same_place(situation, old, new)
+    };
+    (is_related || is_telling(before)).then_some(MovedKey { wraps, ..plain })
+}
+
+/// Whether the value is wrapped in a list on the way. `None` if it becomes something else.
+pub fn becomes(old: &Node, new: &Node) -> Option<bool> {
+    match new.items() {
+        _ if old.to_value() == new.to_value() => Some(false),
+        [only] if !old.is_collection() && only.to_value() == old.to_value() => Some(true),
+        _ => None,
+    }
+}
+
+fn is_telling(node: &Node) -> bool {
+    match node.to_value() {
+        Value::Scalar(Scalar::Null | Scalar::Bool(_)) => false,
+        Value::Scalar(scalar) => scalar.to_string().len() >= TELLING_LENGTH,
+        collection => !collection.items().is_empty(),
+    }
+}
+
+fn ends_alike(old: &Key, new: &Key) -> bool {
+    let last_word = |key: &Key| words::pieces(last_name(key)?.as_str()).pop();
+    last_word(old) == last_word(new)
+}
+
+/// Whether the two keys part in one map, at entries that follow the same one of those that stay.
+fn is_in_same_place(situation: &Situation<'_>, old: &Detail, new: &Detail) -> bool {
+    let depth = words::common_start(&old.key, &new.key);
+    let (before, after) = (situation.model(), situation.lesson.target);
+    match (old.key.get(..=depth), new.key.get(..=depth)) {
+        (Some(from), Some(to)) => {
+            let (from, to) = (Key(from.to_vec()), Key(to.to_vec()));
+            staying_before(before, after, old.doc, &from)
+                == staying_before(after, before, old.doc, &to)
+        }
+        _ => true,
+    }
+}
+
+/// The nearest entry before a key that `other` has too.
+fn staying_before(model: &Model, other: &Model, doc: DocId, key: &Key) -> Option<Name> {
+    let parent = key.parent();
+    let names = node_at(model, doc, &parent)?.entries().iter().map(|entry| entry.name);
+    let earlier = names.take_while(|&name| Some(name) != last_name(key));
+    earlier.filter(|&name| node_at(other, doc, &parent.child(name)).is_some()).last()
+}
+
+/// Of several keys with one value, the closest are paired first.
+fn closeness(situation: &Situation<'_>, old: &Detail, new: &Detail) -> usize {
+    let [from, to] = [old, new].map(|detail| detail.key.unquoted());
+    let shared_words = words::common_end(&words::pieces(&from), &words::pieces(&to));
+    let shared_levels =
+        words::common_start(&old.key, &new.key) + words::common_end(&old.key, &new.key);
+    2 * shared_levels + shared_words + usize::from(is_in_same_place(situation, old, new))
+}
+
+/// A new key whose value the file inherits at the old key of a known move, or at one that differs
+/// from it in one level, as `app:db:port` does from `app:web:port`.
+fn inherited_move(situation: &Situation<'_>, known: &MovedKey, added: &Detail) -> Option<MovedKey> {
+    if added.key.len() != known.to.len() {
+        return None;
+    }
+    let mut from = known.from.clone();
+    let differing: Vec<usize> =
+        (0..known.to.len()).filter(|&level| known.to[level] != added.key[level]).collect();
+    match differing[..] {
+        [] => {}
+        [level] => *from.iter_mut().find(|own| **own == known.to[level])? = added.key[level],
+        _ => return None,
+    }
+    let hierarchy = situation.current;
+    let view = &hierarchy[hierarchy.own_view(added.doc)?];
+    let inherited = provenance::direct(&hierarchy.model, view, &from).pop()?;
+    let fits = inherited.doc != added.doc
+        && becomes(&inherited.entry.value, added.new.as_ref()?) == Some(known.wraps);
+    fits.then(|| MovedKey { from, to: added.key.clone(), wraps: known.wraps })
+}

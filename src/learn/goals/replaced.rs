@@ -1,0 +1,206 @@
+//! Text that is replaced inside values.
+//!
+//! A new value counts as that if several keys share the change, if it is one item of a list, or if
+//! other clusters have the same text inside a value that is otherwise their own.
+
+use similar::{Algorithm, DiffTag};
+
+use super::{Goal, Situation};
+use crate::base::data::{Scalar, Value};
+use crate::base::grouping;
+use crate::base::key::Key;
+use crate::learn::details::{Detail, DetailKind, DocPart};
+use crate::learn::draft::StepDraft;
+use crate::learn::words;
+
+/// One string with the words that have changed in it.
+#[derive(Clone)]
+struct Fragment<'a> {
+    details: Vec<&'a Detail>,
+    /// The pieces of the string before the change, and after it.
+    head: Vec<&'a str>,
+    tail: Vec<&'a str>,
+    old: String,
+    new: String,
+}
+
+impl<'a> Fragment<'a> {
+    fn of(
+        situation: &Situation<'_>,
+        removed: &'a Detail,
+        added: &'a Detail,
+    ) -> Option<Fragment<'a>> {
+        let (old, new) = (removed.old_text()?, added.new_text()?);
+        if [old, new].iter().any(|text| situation.lesson.is_secret(&added.key, &Value::text(text)))
+        {
+            return None;
+        }
+        let (before, after) = (words::pieces(old), words::pieces(new));
+        let operations = similar::capture_diff_slices(Algorithm::Myers, &before, &after);
+        let hunks: Vec<_> = operations
+            .iter()
+            .map(|own| own.as_tag_tuple())
+            .filter(|own| own.0 != DiffTag::Equal)
+            .collect();
+        let ((_, mut gone, mut come), last) = (hunks.first()?.clone(), hunks.last()?);
+        let is_repeated = hunks.iter().all(|own| {
+            before[own.1.clone()] == before[gone.clone()]
+                && after[own.2.clone()] == after[come.clone()]
+        });
+        if !is_repeated {
+            (gone.end, come.end) = (last.1.end, last.2.end);
+        }
+        Some(Fragment {
+            details: vec![removed, added],
+            head: before[..gone.start].to_vec(),
+            tail: before[gone.end..].to_vec(),
+            old: before[gone].concat(),
+            new: after[come].concat(),
+        })
+    }
+
+    fn key(&self) -> &Key {
+        &self.details[0].key
+    }
+
+    fn whole(&self) -> String {
+        self.head.concat() + &self.old + &self.tail.concat()
+    }
+}
+
+/// The old and the new text of a step.
+#[derive(PartialEq)]
+struct TextChange {
+    old: String,
+    new: String,
+}
+
+/// The change with the text around it that all fragments have, as far as `takes` its pieces.
+fn widened(group: &[Fragment<'_>], takes: fn(&str) -> bool) -> TextChange {
+    let first = &group[0];
+    let before =
+        group.iter().map(|own| words::common_end(&own.head, &first.head)).min().unwrap_or(0);
+    let after =
+        group.iter().map(|own| words::common_start(&own.tail, &first.tail)).min().unwrap_or(0);
+    let before = first.head.iter().rev().take(before).take_while(|piece| takes(piece)).count();
+    let after = first.tail.iter().take(after).take_while(|piece| takes(piece)).count();
+    let (head, tail) =
+        (first.head[first.head.len() - before..].concat(), first.tail[..after].concat());
+    TextChange {
+        old: format!("{head}{}{tail}", first.old),
+        new: format!("{head}{}{tail}", first.new),
+    }
+}
+
+/// Part of a host's name, of a version or of a variable.
+fn is_in_name(piece: &str) -> bool {
+    piece.starts_with(|letter: char| letter.is_alphanumeric() || "._-".contains(letter))
+}
+
+pub fn replaced_texts(situation: &Situation<'_>) -> Vec<Goal> {
+    let all = fragments(situation);
+    let mut goals = Vec::new();
+    for group in grouping::by_label(all.clone(), |own| Some((own.old.clone(), own.new.clone()))) {
+        let narrow = widened(&group, is_in_name);
+        let has_several_keys = group.iter().any(|own| own.key() != group[0].key());
+        if has_several_keys && group.iter().any(|own| own.whole() != narrow.old) {
+            let changes = [narrow, widened(&group, |_| true)];
+            let mut parent = group[0].key().clone();
+            for own in &group {
+                let shared = words::common_start(&parent, own.key());
+                parent.truncate(shared);
+            }
+            goals.push(goal(situation, &group, &changes, &[Key::default(), parent]));
+        }
+    }
+    for fragment in all {
+        let (key, is_item) = (fragment.key().clone(), fragment.details[0].is_item());
+        let group = [fragment];
+        let narrow = widened(&group, is_in_name);
+        if is_in_other_values(situation, &group[0], &narrow.old) {
+            goals.push(goal(situation, &group, &[narrow], std::slice::from_ref(&key)));
+        }
+        if is_item {
+            goals.push(goal(situation, &group, &[widened(&group, |_| true)], &[key]));
+        }
+    }
+    goals
+}
+
+fn fragments<'a>(situation: &'a Situation<'_>) -> Vec<Fragment<'a>> {
+    let mut fragments = Vec::new();
+    for detail in situation.of_kind(DocPart::Data, DetailKind::Changed) {
+        fragments.extend(Fragment::of(situation, detail, detail));
+    }
+    let items = situation.details.iter().filter(|own| own.part == DocPart::Data && own.is_item());
+    for hunk in grouping::by_label(items, |own| Some((own.doc, own.key.clone(), own.hunk))) {
+        let (come, gone): (Vec<&Detail>, Vec<&Detail>) =
+            hunk.iter().partition(|own| own.new.is_some());
+        if come.len() == gone.len() {
+            let pairs = gone.into_iter().zip(come);
+            fragments.extend(
+                pairs.filter_map(|(removed, added)| Fragment::of(situation, removed, added)),
+            );
+        }
+    }
+    fragments
+}
+
+/// Whether a counterpart has the text inside a different value, which a `set` would overwrite.
+fn is_in_other_values(situation: &Situation<'_>, fragment: &Fragment<'_>, text: &str) -> bool {
+    let whole = fragment.whole();
+    let others = situation.lesson.other_values(fragment.details[0].doc, fragment.key());
+    let values = others.into_iter().flat_map(|node| node.items().iter().chain([node]));
+    whole != text
+        && values
+            .filter_map(|node| node.as_str())
+            .any(|other| other != whole && words::has(other, text))
+}
+
+/// The empty key among `scopes` stands for all keys.
+fn goal(
+    situation: &Situation<'_>,
+    group: &[Fragment<'_>],
+    changes: &[TextChange],
+    scopes: &[Key],
+) -> Goal {
+    let mut goal = Goal { is_guess: true, ..Goal::default() };
+    goal.details = group.iter().flat_map(|own| own.details.iter().copied().cloned()).collect();
+    for change in changes.iter().filter(|change| !change.old.is_empty()) {
+        for scope in scopes {
+            let mut step = step_for(situation, group, change);
+            if !scope.is_empty() {
+                step = step.with_text("in", &scope.as_pattern_text());
+            }
+            let mut general = situation.for_counterparts(goal.details[0].doc, step.clone());
+            for detail in &goal.details {
+                let paths = situation.for_counterparts(detail.doc, step.clone()).paths;
+                general.paths.extend(paths);
+            }
+            general.paths.sort();
+            general.paths.dedup();
+            goal.ways.push(vec![general]);
+        }
+    }
+    goal
+}
+
+/// A regular expression is needed only where `10.0.0.1` is to leave `10.0.0.12` alone.
+fn step_for(situation: &Situation<'_>, group: &[Fragment<'_>], change: &TextChange) -> StepDraft {
+    let TextChange { old, new } = change;
+    let lesson = situation.lesson;
+    let is_inside_word = |doc| {
+        let text = lesson.start.model.text(doc);
+        text.matches(old.as_str()).count() > words::find(text, old).count()
+    };
+    let mut docs = group.iter().map(|own| own.details[0].doc);
+    if !docs.any(|doc| is_inside_word(doc) || lesson.other_docs(doc).any(is_inside_word)) {
+        return StepDraft::new("replace", old).with_text("with", new);
+    }
+    let edge = |is_word: bool| if is_word { r"\b" } else { "" };
+    let (start, end) =
+        (edge(old.starts_with(char::is_alphanumeric)), edge(old.ends_with(char::is_alphanumeric)));
+    StepDraft::new("replace", &format!("{start}{}{end}", regex::escape(old)))
+        .with_text("with", &new.replace('$', "$$"))
+        .with("regex", Value::Scalar(Scalar::Bool(true)))
+}
