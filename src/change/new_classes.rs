@@ -61,7 +61,7 @@ pub fn check_is_free(model: &Model, path: &Utf8Path) -> Result<(), String> {
     if let Some(owner) = setup.ownership.of_path(path) {
         return Err(format!("{} is {}", setup.show(path), owner.describe()));
     }
-    if surroundings.is_taken(path) {
+    if model.snapshot().is_taken(path) {
         return Err(format!("something is in the way at {}", setup.show(path)));
     }
     Ok(())

@@ -81,10 +81,9 @@ pub(super) fn at_revision(
         unread_pins: tree.unread_pins.clone(),
     };
     let surroundings = working_tree.surroundings.clone();
-    Ok(Revision {
-        snapshot: Snapshot::new(files, templates, refs, selection.clone(), surroundings),
-        gaps,
-    })
+    let mut snapshot = Snapshot::new(files, templates, refs, selection.clone(), surroundings);
+    snapshot.is_revision = true;
+    Ok(Revision { snapshot, gaps })
 }
 
 fn submodules_without_files(working_tree: &Snapshot) -> Vec<Utf8PathBuf> {

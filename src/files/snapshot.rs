@@ -28,7 +28,9 @@ pub struct Snapshot {
     /// Kapitan's. Only their paths are known.
     pub refs: Arc<RefFiles>,
     pub selection: Arc<Selection>,
+    /// Those of the working tree, also for a revision.
     pub surroundings: Arc<Surroundings>,
+    pub(super) is_revision: bool,
 }
 
 #[derive(Debug)]
@@ -136,6 +138,7 @@ impl Snapshot {
             refs,
             selection,
             surroundings,
+            is_revision: false,
         }
     }
 
@@ -153,6 +156,16 @@ impl Snapshot {
     pub fn iter(&self) -> impl Iterator<Item = (FileId, &Arc<SnapshotFile>)> {
         let slots = (0..).map(FileId).zip(&self.files);
         slots.filter_map(|(id, file)| Some((id, file.as_ref()?)))
+    }
+
+    /// Whether something is in the way of a new file. What is on disk is not in a revision's way.
+    pub fn is_taken(&self, path: &Utf8Path) -> bool {
+        if self.is_revision {
+            return self
+                .iter()
+                .any(|(id, file)| path.starts_with(&file.path) && !self.is_reserved(id));
+        }
+        self.surroundings.is_taken(path)
     }
 
     pub fn is_reserved(&self, id: FileId) -> bool {

@@ -78,6 +78,14 @@ impl Cluster {
         self.root.rsplit_once('/').map_or("", |(folder, _)| folder)
     }
 
+    /// Globs for the other clusters that a text names.
+    pub fn others_named_in(&self, text: &str) -> Vec<String> {
+        let named = self.other_names.iter().filter(|other| text.contains(&format!(".{other}.")));
+        named
+            .map(|other| self.glob(&self.root).replace(PLACEHOLDER, &Pattern::escape(other)))
+            .collect()
+    }
+
     pub fn holds(&self, hierarchy: &Hierarchy, file: FileId) -> bool {
         let own = &hierarchy.model[file];
         own.path().starts_with(&self.root)
@@ -213,14 +221,20 @@ fn other_names(hierarchy: &Hierarchy, cluster: &Cluster) -> BTreeSet<String> {
     names
 }
 
-/// Whether a class outside the clusters has the name, and not as one in a list of them.
+/// Whether a class outside the clusters has the name, where it is not just one of theirs.
 fn is_common_word(model: &Model, cluster: &Cluster) -> bool {
+    let paths: BTreeSet<&str> = model.iter().map(|(_, file)| file.path().as_str()).collect();
     model.iter().any(|(_, file)| {
         let has =
             |name: &str| words::has(file.text(), name) || words::has(file.path().as_str(), name);
+        let has_twin = |other: &str| {
+            let twin = file.path().as_str().replace(&cluster.name, other);
+            twin != file.path().as_str() && paths.contains(twin.as_str())
+        };
         file.is_class()
             && !file.path().starts_with(cluster.family())
             && has(&cluster.name)
-            && !cluster.other_names.iter().any(|other| has(other))
+            && resolve::cluster_of(file.name.as_str()) != Some(&cluster.name)
+            && !cluster.other_names.iter().any(|other| has(other) || has_twin(other))
     })
 }

@@ -1,6 +1,9 @@
 //! Makes one goal of several: of the same step in several files, and of steps whose keys differ in
 //! one level.
 
+use std::cmp::Reverse;
+use std::ops::Range;
+
 use super::draft::StepDraft;
 use super::goals::{Goal, Way};
 use super::words;
@@ -72,7 +75,7 @@ struct PatternGoal {
     first: usize,
 }
 
-/// A step with one level of its key taken out.
+/// A step with one level of its key taken out, or a part of one.
 struct Blanked {
     /// The position of its goal.
     goal: usize,
@@ -81,27 +84,18 @@ struct Blanked {
     step: StepDraft,
 }
 
-/// What stands for the name in a blanked step's value.
-#[derive(Clone, Copy, PartialEq)]
-enum ValueFill {
-    Nothing,
-    Name,
-}
-
 fn patterns(goals: &[Goal]) -> Vec<PatternGoal> {
     let mut blanked = Vec::new();
     for (position, goal) in goals.iter().enumerate() {
         let Some([step]) = goal.ways.first().map(Vec::as_slice) else { continue };
-        for level in 0..step.subject.split(':').count() {
-            for fill in [ValueFill::Nothing, ValueFill::Name] {
-                blanked.extend(blank(position, step, level, fill));
-            }
+        for part in variable_parts(step) {
+            blanked.extend(blank(position, step, part));
         }
     }
     // Each file has its own part of a pattern, as control.yml has `app:master`.
     let mut groups = grouping::by_label(blanked, |own| Some(own.step.body()));
     groups.retain(|group| group.iter().any(|own| own.name != group[0].name));
-    groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
+    groups.sort_by_key(|group| (Reverse(group.len()), group[0].name.len()));
 
     let mut patterns = Vec::new();
     for group in groups {
@@ -112,40 +106,65 @@ fn patterns(goals: &[Goal]) -> Vec<PatternGoal> {
         }
         for level in levels_for(&group) {
             let step = StepDraft { subject: step.subject.replacen('*', &level, 1), ..step.clone() };
-            goal.ways.push(vec![step]);
+            goal.ways.push(vec![step.clone()]);
+            if !step.accepts_effects {
+                goal.ways.push(vec![step.accepting()]);
+            }
         }
         patterns.push(PatternGoal { goal, first: group[0].goal });
     }
     patterns
 }
 
-fn blank(goal: usize, step: &StepDraft, level: usize, fill: ValueFill) -> Option<Blanked> {
-    let mut levels: Vec<&str> = step.subject.split(':').collect();
-    let name = std::mem::replace(&mut levels[level], "*");
-    let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || "_-./".contains(letter));
-    let can_match = match step.verb {
-        "move" | "set" | "remove" | "append" => true,
-        // A wildcard at the end finds only the keys that are there.
-        "add" | "put" => level + 1 < levels.len(),
-        _ => false,
-    };
-    if !is_plain || !can_match || step.subject.contains(['"', '*']) {
-        return None;
+/// The parts of a step's key that a wildcard could stand for: each level, and for a move also the
+/// first or the last words of one.
+fn variable_parts(step: &StepDraft) -> Vec<Range<usize>> {
+    let key = &step.subject;
+    let mut parts = Vec::new();
+    let mut start = 0;
+    for level in key.split(':').filter(|_| !key.contains(['"', '*'])) {
+        let end = start + level.len();
+        let can_match = match step.verb {
+            "move" | "set" | "remove" | "append" => true,
+            // A wildcard at the end finds only the keys that are there.
+            "add" | "put" => end < key.len(),
+            _ => false,
+        };
+        if can_match
+            && level.chars().all(|letter| letter.is_alphanumeric() || "_-./".contains(letter))
+        {
+            parts.push(start..end);
+            let stays = step.text("to").is_none_or(|to| to.split(':').any(|own| own == level));
+            for (divider, _) in level.match_indices(['_', '-']).filter(|_| !stays) {
+                parts.extend([start..start + divider, start + divider + 1..end]);
+            }
+        }
+        start = end + 1;
     }
+    parts.retain(|part| !part.is_empty());
+    parts
+}
 
-    let mut blanked = StepDraft { subject: levels.join(":"), ..step.clone() };
-    for field in &mut blanked.fields {
-        if field.name == "to" || (field.name == "value" && fill == ValueFill::Name) {
-            field.value = field.value.with_texts(&|text| with_number(field.name, text, name));
+/// The step as it is, and also with `fill` if its value has the name.
+fn blank(goal: usize, step: &StepDraft, part: Range<usize>) -> Vec<Blanked> {
+    let name = step.subject[part.clone()].to_owned();
+    let mut plain = step.clone();
+    plain.subject.replace_range(part, "*");
+    // A key with a wildcard goes only where its parent is.
+    plain.fields.retain(|field| field.name != "when");
+    let numbered = |step: &StepDraft, wanted: &str| {
+        let mut step = step.clone();
+        for field in step.fields.iter_mut().filter(|field| field.name == wanted) {
+            field.value = field.value.with_texts(&|text| with_number(wanted, text, &name));
         }
+        step
+    };
+    let mut steps = vec![numbered(&plain, "to")];
+    let filled = numbered(&plain, "value");
+    if filled.field("value") != plain.field("value") {
+        steps.push(filled.with("fill", Value::Scalar(Scalar::Bool(true))));
     }
-    if fill == ValueFill::Name {
-        if blanked.field("value") == step.field("value") {
-            return None;
-        }
-        blanked = blanked.with("fill", Value::Scalar(Scalar::Bool(true)));
-    }
-    Some(Blanked { goal, name: name.to_owned(), step: blanked })
+    steps.into_iter().map(|step| Blanked { goal, name: name.clone(), step }).collect()
 }
 
 fn with_number(field: &str, text: &str, name: &str) -> String {
@@ -158,8 +177,8 @@ fn with_number(field: &str, text: &str, name: &str) -> String {
     words::replace(text, name, "$1", |start| !wants_level || is_level(start))
 }
 
-/// The ways to write the level, the most general first. At either end of a key, a `*` would be
-/// about keys that have nothing in common with those of the example.
+/// The ways to write the wildcard, the most general first. As the first or the last level of a key,
+/// a `*` would be about keys that have nothing in common with those of the example.
 fn levels_for(group: &[Blanked]) -> Vec<String> {
     let mut names: Vec<&str> = Vec::new();
     for own in group {
@@ -169,7 +188,8 @@ fn levels_for(group: &[Blanked]) -> Vec<String> {
     }
     let step = &group[0].step;
     let mut levels = Vec::new();
-    if step.subject.contains(":*:") {
+    let (first, last) = (step.subject.split(':').next(), step.subject.rsplit(':').next());
+    if first != Some("*") && last != Some("*") {
         levels.push("*".to_owned());
     }
     levels.push(format!("{{{}}}", names.join(",")));

@@ -23,7 +23,8 @@ pub fn narrower_ways(situation: &Situation<'_>, goal: &Goal, way: &Way, trial: &
     let is_move = way.iter().all(StepDraft::is_move);
 
     let mut ways: Vec<Way> = Vec::new();
-    if !is_move && let Some(condition) = condition(situation, trial) {
+    let is_free = !is_move && way.iter().all(|step| step.field("when").is_none());
+    if is_free && let Some(condition) = condition(situation, trial) {
         ways.push(each(&|step| step.with("when", condition.clone())));
     }
     if is_move || trial.right.len() > trial.wrong.len() {
@@ -65,12 +66,12 @@ fn condition(situation: &Situation<'_>, trial: &Trial) -> Option<Value> {
             value.as_str().is_some_and(|text| counterparts.generalise(text) != text);
         !is_edited && !names_cluster && !situation.lesson.is_secret(key, value)
     });
+    // What no other cluster has is the example's own, and tells nothing about the others.
+    let others: Vec<_> =
+        counterparts.files.iter().map(|&file| scalars(situation.lesson.start, file)).collect();
+    shared.retain(|key, value| others.iter().any(|other| other.get(key) == Some(value)));
     let (key, value) = shared.pop_first().filter(|_| shared.is_empty())?;
-    // What only one file has is its own, and tells nothing about the others.
-    let mut others = counterparts.files.iter();
-    let is_shared =
-        others.any(|&file| scalars(situation.lesson.start, file).get(&key) == Some(&value));
-    is_shared.then(|| Value::map([(key.as_pattern_text().as_str(), value)]))
+    Some(Value::map([(key.as_pattern_text().as_str(), value)]))
 }
 
 /// Those that the layers of a file's view spell out, outside lists.

@@ -24,7 +24,10 @@ static IDENTIFIER: LazyLock<Option<Regex>> = LazyLock::new(|| {
 pub fn cautions(lesson: &Lesson<'_>, step: &TakenStep) -> Vec<String> {
     let mut cautions = Vec::new();
     if step.is_narrowed {
-        let limit = if step.draft.field("when").is_some() {
+        let limit = if step.draft.field("when").is_some()
+            && step.draft.except.is_empty()
+            && step.draft.paths.iter().all(|glob| glob.contains(PLACEHOLDER))
+        {
             "`when` is a guess at why"
         } else {
             "this step is limited to fit"
@@ -32,6 +35,11 @@ pub fn cautions(lesson: &Lesson<'_>, step: &TakenStep) -> Vec<String> {
         cautions.push(format!(
             "the example does not make this edit in all of its own files, and {limit}"
         ));
+    }
+    if matches!(step.draft.field("from"), Some(Value::Map(_))) && step.draft.verb == "set" {
+        cautions.push(
+            "this step sets a whole map, and only where that is just as in the example".to_owned(),
+        );
     }
     let Some(detail) = step.details.iter().find(|own| own.part == DocPart::Data) else {
         return cautions;
@@ -59,9 +67,11 @@ pub fn cautions(lesson: &Lesson<'_>, step: &TakenStep) -> Vec<String> {
     } else if texts.iter().any(|text| IDENTIFIER.as_ref().is_some_and(|regex| regex.is_match(text)))
     {
         "holds a hardware address or a UUID"
-    } else if cluster
-        .is_some_and(|cluster| texts.iter().any(|text| words::has(text, &cluster.name)))
-    {
+    } else if cluster.is_some_and(|cluster| {
+        texts
+            .iter()
+            .any(|text| words::has(&text.replace('_', "-"), &cluster.name.replace('_', "-")))
+    }) {
         "holds the name of the example's cluster"
     } else if replaces_own_values(lesson, step, value) {
         "takes the place of one that is different in each cluster"

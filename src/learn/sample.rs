@@ -74,6 +74,11 @@ impl Cut {
             step.details.iter().filter(|own| cluster(own.doc) == cluster(step.details[0].doc))
         {
             self.files.extend(detail.doc.file());
+            // A folder of nodes alone is no model.
+            if lesson.target[detail.doc].kind.is_node() {
+                self.names
+                    .extend(lesson.target[detail.doc].includes.first().map(|include| include.name));
+            }
             let key = detail.key.outermost_list().unwrap_or(detail.key.clone());
             match detail.part {
                 DocPart::Data => self.keys.extend([key.clone()]),

@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::details::Detail;
 use super::draft::StepDraft;
-use super::goals::{FINDERS, Goal, Situation, Way};
+use super::goals::{FINDERS, Goal, GoalFinder, LAST_RESORTS, Situation, Way};
 use super::lesson::Lesson;
 use super::trial::{self, Trial, Verdict};
 use super::{merging, narrowing};
@@ -15,7 +15,7 @@ use crate::model::FileChange;
 use crate::resolve::{Hierarchy, Scope};
 
 /// A step can clear the way for one of an earlier kind, as a removal does for a new key.
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 6;
 
 pub struct TakenStep {
     pub draft: StepDraft,
@@ -43,16 +43,23 @@ impl<'a> Search<'a> {
         let mut search = Search { lesson, options, current: start, details, steps, obstacles };
         for _ in 0..ROUNDS {
             let steps_before = search.steps.len();
-            for find_goals in FINDERS {
-                for goal in merging::with_merged(find_goals(&search.situation())) {
-                    search.pursue(&goal);
-                }
+            search.try_all(&FINDERS);
+            if search.steps.len() == steps_before {
+                search.try_all(&LAST_RESORTS);
             }
             if search.steps.len() == steps_before {
                 break;
             }
         }
         search
+    }
+
+    fn try_all(&mut self, finders: &[GoalFinder]) {
+        for find_goals in finders {
+            for goal in merging::with_merged(find_goals(&self.situation())) {
+                self.pursue(&goal);
+            }
+        }
     }
 
     pub fn details_left(&self) -> usize {

@@ -59,7 +59,7 @@ pub fn model_after(model: &Model, outcome: &Outcome) -> Model {
     model.apply(changes)
 }
 
-/// `None` if the steps make no rule, as when a name cannot be written in one.
+/// `None` if the steps make no sound rule, as when a name cannot be written in one.
 pub fn try_way(
     situation: &Situation<'_>,
     goal: &Goal,
@@ -67,7 +67,10 @@ pub fn try_way(
     options: Options<'_>,
 ) -> Option<Trial> {
     let Situation { lesson, current, details } = situation;
-    let outcome = migrate(current, &rule_of(way).ok()?, options).ok()?;
+    let rule = rule_of(way).ok()?;
+    // A step with `each` must make sense for every cluster.
+    rules::fit_to(&lesson.start.model, &[&rule]).ok()?;
+    let outcome = migrate(current, &rule, options).ok()?;
     let model = model_after(&current.model, &outcome);
     let changed: BTreeSet<FileId> = outcome.verified.files().iter().map(|file| file.id).collect();
     let known: HashSet<&str> = details.iter().map(|detail| detail.identity.as_str()).collect();
@@ -100,8 +103,7 @@ pub fn try_way(
             .iter()
             .filter(|own| !known.contains(own.identity.as_str()) && !has_arrived(goal, own));
         is_exact &= fresh.clone().next().is_none();
-        if fresh.any(|own| own.kind != DetailKind::Prefix && !has_followed(situation, own, is_move))
-        {
+        if fresh.any(|own| !is_move || !comes_with_move(situation, own)) {
             trial.wrong.insert(file);
         } else {
             trial.right.insert(file);
@@ -118,6 +120,13 @@ pub fn try_way(
         }
     }
     trial.verdict = judge(goal, &trial, is_exact);
+    // `a_*` to `a_old_$1` would move its own result.
+    if is_move && trial.verdict != Verdict::Fails {
+        let again = migrate(&current.after(trial.model.clone()), &rule, options).ok()?;
+        if !again.verified.files().is_empty() {
+            return None;
+        }
+    }
     Some(trial)
 }
 
@@ -139,12 +148,12 @@ fn has_arrived(goal: &Goal, detail: &Detail) -> bool {
     goal.arrivals.iter().any(|arrival| detail.is_below(arrival.doc, &arrival.key))
 }
 
-/// A reference has followed a move, in a value that was still to change or to go anyway.
-fn has_followed(situation: &Situation<'_>, detail: &Detail, is_move: bool) -> bool {
+/// A `~` that the moved value needs, or a reference that has followed in a value that was still to
+/// change or to go anyway.
+fn comes_with_move(situation: &Situation<'_>, detail: &Detail) -> bool {
     let is_same = |own: &Detail| {
         own.is(DocPart::Data, detail.kind) && own.doc == detail.doc && own.key == detail.key
     };
-    is_move
-        && detail.old.as_ref().is_some_and(|old| !old.inert)
-        && situation.details.iter().any(is_same)
+    let has_reference = detail.old.as_ref().is_some_and(|old| !old.inert);
+    detail.kind == DetailKind::Prefix || (has_reference && situation.details.iter().any(is_same))
 }

@@ -319,3 +319,20 @@ fn hoist_leaves_one_definition_of_45_and_no_node_changes() {
         assert_eq!(after[name]["parameters"], node["parameters"], "{name}");
     }
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn learns_the_maintainers_change_from_one_cluster() {
+    let lab = lab();
+    lab.commit();
+    let patch = shared("models/mcp-lab.cnis.patch");
+    lab.shell(&format!("git apply --include='*/k8s-ha-contrail/*' {}", patch.display())).exits(0);
+    let learnt = lab.run("learn --id cnis").exits(0).says("24 more files");
+
+    lab.shell("git checkout -q .").exits(0);
+    lab.write("cnis.yml", learnt.out);
+    lab.run("rules test cnis.yml").exits(0).says("1 passed");
+    lab.run("migrate --rules cnis.yml --rule cnis").exits(0).says("18 inherited");
+    lab.remove("cnis.yml");
+    assert_same_files(&lab.files(), &patched(self::lab()));
+}

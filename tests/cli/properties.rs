@@ -4,6 +4,7 @@
 mod data;
 mod everyday;
 mod layout;
+mod learning;
 mod step;
 
 use fastrand::Rng;

@@ -1,68 +1,91 @@
 //! New keys and overrides, with their position and their comment.
 
 use super::{Goal, Situation};
-use crate::base::data::Name;
+use crate::base::data::{Name, Scalar, Value};
 use crate::base::grouping;
 use crate::base::key::{Key, last_name};
 use crate::base::span::DocId;
 use crate::learn::details::{Detail, DetailKind, DocPart, entry_at, is_blank};
 use crate::learn::draft::StepDraft;
-use crate::resolve::{Hierarchy, provenance};
+use crate::model::{Model, PARAM};
+use crate::resolve::{Hierarchy, View, provenance};
 use crate::syntax::reference::Prefix;
 use crate::syntax::yaml::Node;
 
-pub fn added_keys(situation: &Situation<'_>) -> Vec<Goal> {
+pub fn added_blocks(situation: &Situation<'_>) -> Vec<Goal> {
     let leaves = situation.of_kind(DocPart::Data, DetailKind::Added);
     let blocks = leaves.map(|leaf| (leaf.doc, block_of(situation, leaf)));
     let mut goals = Vec::new();
     for group in grouping::by_label(blocks, |block| Some(block.clone())) {
-        let (doc, key) = &group[0];
-        let Some(node) = situation.new_node(*doc, key) else { continue };
-        let claimed = situation.below(*doc, key);
-        let value = situation.literal(*doc, node);
-        if situation.old_node(*doc, key).is_some() {
-            goals.push(
-                situation.goal(claimed, vec![StepDraft::of_key("set", key).with("value", value)]),
-            );
-            continue;
-        }
-
-        let placed = |verb| {
-            let step = StepDraft::of_key(verb, key).with("value", value.clone());
-            with_comment(situation, *doc, key, with_position(situation, *doc, key, step))
-        };
-        let is_override = view_has(situation.current, *doc, key);
-        let steps =
-            if is_override { vec![placed("put")] } else { vec![placed("add"), placed("put")] };
-        let mut goal = situation.goal(claimed, steps);
-        if is_override && !node.items().is_empty() {
-            let append = |item: &Node| {
-                let step =
-                    StepDraft::of_key("append", key).with("value", situation.literal(*doc, item));
-                situation.for_counterparts(*doc, step)
-            };
-            let position = usize::from(!goal.hoped.is_empty());
-            goal.ways.insert(position, node.items().iter().map(append).collect());
-        }
-        goals.push(goal);
+        goals.extend(goal(situation, group[0].0, &group[0].1));
     }
     goals
 }
 
-/// The key that one step writes for a new leaf. It is a whole block if no cluster has any of that.
+/// For the blocks that no one step can write.
+pub fn added_values(situation: &Situation<'_>) -> Vec<Goal> {
+    let mut leaves: Vec<&Detail> = situation.of_kind(DocPart::Data, DetailKind::Added).collect();
+    leaves.retain(|leaf| block_of(situation, leaf) != leaf.key);
+    leaves.into_iter().filter_map(|leaf| goal(situation, leaf.doc, &leaf.key)).collect()
+}
+
+fn goal(situation: &Situation<'_>, doc: DocId, key: &Key) -> Option<Goal> {
+    let node = situation.new_node(doc, key)?;
+    let (claimed, value) = (situation.below(doc, key), situation.literal(doc, node));
+    if situation.old_node(doc, key).is_some() {
+        return Some(
+            situation.goal(claimed, vec![StepDraft::of_key("set", key).with("value", value)]),
+        );
+    }
+
+    let placed = |verb| {
+        let step = with_position(
+            situation,
+            doc,
+            key,
+            StepDraft::of_key(verb, key).with("value", value.clone()),
+        );
+        with_condition(situation, doc, key, with_comment(situation, doc, key, step))
+    };
+    let is_override = view_has(situation.current, doc, key);
+    let mut steps =
+        vec![placed("put"), placed("put").with("pin", Value::Scalar(Scalar::Bool(true)))];
+    if !is_override {
+        steps.insert(0, placed("add"));
+    }
+    let mut goal = situation.goal(claimed, steps);
+    if is_override && !node.items().is_empty() && goal.hoped.is_empty() {
+        let append = |item: &Node| {
+            let step = StepDraft::of_key("append", key).with("value", situation.literal(doc, item));
+            situation.for_counterparts(doc, with_condition(situation, doc, key, step))
+        };
+        goal.ways.insert(0, node.items().iter().map(append).collect());
+    }
+    Some(goal)
+}
+
+/// The key that one step writes for a new leaf. It is a whole block, unless some cluster has only
+/// a part of that block.
 fn block_of(situation: &Situation<'_>, leaf: &Detail) -> Key {
     let (lesson, doc) = (situation.lesson, leaf.doc);
     for prefix in leaf.key.prefixes() {
         let key = Key(prefix.to_vec());
         let Some(entry) = entry_at(lesson.target, doc, &key) else { continue };
+        let members = entry.value.entries();
+        let has_part = |other| {
+            view_has(lesson.start, other, &key)
+                && !members
+                    .iter()
+                    .all(|member| view_has(lesson.start, other, &key.child(member.name)))
+        };
         let is_block = match situation.old_node(doc, &key) {
             // A value has given way to a map.
             Some(old) => old.map().is_none() && !is_blank(old) && entry.value.map().is_some(),
             None if entry.prefix != Prefix::None => true,
             None => {
-                entry.value.entries().len() > 1
+                members.len() > 1
                     && !view_has(situation.current, doc, &key)
-                    && !lesson.other_docs(doc).any(|other| view_has(lesson.start, other, &key))
+                    && !lesson.other_docs(doc).any(has_part)
             }
         };
         if is_block {
@@ -73,8 +96,28 @@ fn block_of(situation: &Situation<'_>, leaf: &Detail) -> Key {
 }
 
 fn view_has(hierarchy: &Hierarchy, doc: DocId, key: &Key) -> bool {
-    let Some(view) = hierarchy.own_view(doc) else { return false };
-    !provenance::direct(&hierarchy.model, &hierarchy[view], key).is_empty()
+    hierarchy.own_view(doc).is_some_and(|view| has_key(&hierarchy.model, &hierarchy[view], key))
+}
+
+fn has_key(model: &Model, view: &View, key: &Key) -> bool {
+    !provenance::direct(model, view, key).is_empty()
+}
+
+/// A key for the interface `eth2` is not meant for a cluster that has no such interface.
+fn with_condition(situation: &Situation<'_>, doc: DocId, key: &Key, step: StepDraft) -> StepDraft {
+    let lesson = situation.lesson;
+    let start = lesson.start;
+    let mut parent = key.parent();
+    while !parent.is_empty() && !view_has(start, doc, &parent) {
+        parent.pop();
+    }
+    let lacks_it =
+        |other| !start.containing(other).any(|view| has_key(&start.model, view, &parent));
+    if parent.is_empty() || parent == Key::parse(PARAM) || !lesson.other_docs(doc).any(lacks_it) {
+        return step;
+    }
+    let exists = Value::map([("exists", Value::Scalar(Scalar::Bool(true)))]);
+    step.with("when", Value::map([(parent.as_pattern_text().as_str(), exists)]))
 }
 
 /// The key itself, and then each new parent that it is the first entry of.

@@ -63,7 +63,8 @@ pub const FINDERS: [GoalFinder; 14] = [
     classes::moved_classes,
     moves::moved_blocks,
     moves::moved_values,
-    added::added_keys,
+    added::added_blocks,
+    added::added_values,
     includes::renamed_families,
     includes::replaced_includes,
     includes::added_includes,
@@ -72,8 +73,10 @@ pub const FINDERS: [GoalFinder; 14] = [
     changed::changed_values,
     items::changed_items,
     removed::removed_keys,
-    changed::whole_lists,
 ];
+
+/// For what is left when those find nothing more.
+pub const LAST_RESORTS: [GoalFinder; 2] = [changed::whole_lists, changed::whole_maps];
 
 impl Situation<'_> {
     fn model(&self) -> &Model {
@@ -107,6 +110,14 @@ impl Situation<'_> {
         }
         if step.is_about_classes() {
             step = with_class_wildcards(step);
+            // In that cluster, a class would take its own place.
+            if let Some(cluster) = counterparts
+                .cluster
+                .as_ref()
+                .filter(|_| step.text("with").is_some_and(|new| new.contains(PLACEHOLDER)))
+            {
+                step.except = cluster.others_named_in(&format!("{}.", step.subject));
+            }
         }
         StepDraft { paths: vec![glob], ..step.accepting() }
     }

@@ -86,11 +86,10 @@ fn ways(situation: &Situation<'_>, pair: &KeyPair<'_>) -> Vec<Way> {
         if wraps { step.with_text("wrap", "list") } else { step }
     };
     let mut plain = vec![step(from, to, *wraps)];
-    // No key can move into itself in one step.
-    if from.overlaps(to) {
-        let outer = if from.len() < to.len() { from } else { to };
-        let name = format!("{}_moving", last_name(outer).map_or("", Name::as_str));
-        let between = outer.parent().child(Name::new(&name));
+    // A step needs two different keys.
+    if from == to {
+        let name = format!("{}_list", last_name(from).map_or("", Name::as_str));
+        let between = from.parent().child(Name::new(&name));
         plain = vec![step(from, &between, *wraps), step(&between, to, false)];
     }
 

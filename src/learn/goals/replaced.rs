@@ -104,7 +104,11 @@ pub fn replaced_texts(situation: &Situation<'_>) -> Vec<Goal> {
         let narrow = widened(&group, is_in_name);
         let has_several_keys = group.iter().any(|own| own.key() != group[0].key());
         if has_several_keys && group.iter().any(|own| own.whole() != narrow.old) {
-            let changes = [narrow, widened(&group, |_| true)];
+            let mut changes = [narrow, widened(&group, |_| true)];
+            // A second run would find the old text in the new one.
+            if changes[0].new.contains(&changes[0].old) {
+                changes.reverse();
+            }
             let mut parent = group[0].key().clone();
             for own in &group {
                 let shared = words::common_start(&parent, own.key());

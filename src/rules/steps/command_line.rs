@@ -18,6 +18,7 @@ pub fn set(key: &str, value: &str, has_paths: bool) -> Result<Rule> {
     let literal = yaml_argument(value)?;
     let is_respelt = is_number_in_other_spelling(&literal.value, value);
     let step = Put {
+        pins: false,
         key: keys::edited(key).map_err(Error::Refused)?,
         value: literal.into(),
         placement: KeyPlacement::default(),

@@ -25,6 +25,8 @@ pub struct Put {
     pub key: Pattern,
     pub value: NewValue,
     pub placement: KeyPlacement,
+    /// A file that `paths` names gets the key even if it inherits this very value.
+    pub pins: bool,
 }
 
 impl Put {
@@ -51,12 +53,15 @@ pub(super) struct WrittenPut {
     /// With true, `$1`, `$2`, … in the value stand for what the wildcards matched.
     #[serde(default)]
     fill: WrittenFlag,
+    /// With true, a file that `paths` names gets the key even if it inherits this very value.
+    #[serde(default)]
+    pin: WrittenFlag,
 }
 
 impl WrittenPut {
     pub(super) fn check(self, step: Field<'_>) -> Result<Put, Problem> {
         let key = step.field("put").blame(keys::edited(&self.put))?;
         let value = NewValue::read(step, self.fill, &key)?;
-        Ok(Put { placement: KeyPlacement::read(step, &key)?, key, value })
+        Ok(Put { placement: KeyPlacement::read(step, &key)?, key, value, pins: self.pin.or(false) })
     }
 }

@@ -45,18 +45,21 @@ impl Step {
         Step { verb, from, to, value }
     }
 
-    pub fn rule(&self) -> String {
+    pub fn fields(&self) -> Value {
         let from = self.from.join(":");
         let to = self.to.join(":");
-        let step = match self.verb {
+        match self.verb {
             Verb::Move => json!({"move": from, "to": to}),
             Verb::Wrap => json!({"move": from, "to": to, "wrap": "list"}),
             Verb::Remove => json!({"remove": from}),
             Verb::Set => json!({"set": from, "value": self.value}),
             Verb::Add => json!({"add": to, "value": self.value, "paths": "classes/c0.yml"}),
             Verb::Replace => json!({"replace": OLD_TEXT, "with": NEW_TEXT, "in": from}),
-        };
-        let steps = serde_yaml::to_string(&json!([step])).unwrap();
+        }
+    }
+
+    pub fn rule(&self) -> String {
+        let steps = serde_yaml::to_string(&json!([self.fields()])).unwrap();
         // `yaml_serde` writes YAML 1.2, in which `yes` is text without quotes too.
         format!("id: own\nsteps:\n{steps}").replace(": yes", ": 'yes'")
     }

@@ -98,6 +98,7 @@ impl<'a> PutContract<'a> {
         let definitions = provenance::definitions(model, view, key);
         match definitions.iter().rfind(|definition| definition.live && definition.layer <= layer) {
             Some(last) if last.beyond > 0 => false,
+            Some(last) if self.step.pins && self.scope.names(doc) => last.doc == doc,
             Some(last) if last.entry.value.to_value() == self.value_for(key) => true,
             // The targets show whether it is right that such a definition stays.
             Some(last) => {

@@ -40,6 +40,7 @@ pub fn plan(planner: &mut Planner<'_>, step: &Put) {
             found: &found,
             value: step.value.for_match(&found.captures),
             placement: step.placement.for_match(&found.captures),
+            pins: step.pins,
             writers: BTreeSet::new(),
         };
         if editable.is_empty() && found.needs == Needs::Nothing {
@@ -93,6 +94,7 @@ struct ValuePutter<'a, 'm> {
     found: &'a PutKey<'m>,
     value: Literal,
     placement: KeyPlacement,
+    pins: bool,
     /// The documents that have the value once the step is done.
     writers: BTreeSet<DocId>,
 }
@@ -166,7 +168,8 @@ impl<'m> ValuePutter<'_, 'm> {
             return;
         }
         let mut lacking = views().filter_map(|view| Some((view, view.position(doc)?)));
-        let Some((view, layer)) = lacking.find(|&(view, layer)| !self.is_in_force(view, layer))
+        let Some((view, layer)) =
+            lacking.find(|&(view, layer)| self.pins || !self.is_in_force(view, layer))
         else {
             return;
         };
