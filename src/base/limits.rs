@@ -41,6 +41,8 @@ pub const CODE_STEPS: u64 = 5_000_000;
 pub const CODE_STEPS_PER_BYTE: u64 = 20;
 /// Keys, items and includes in the edit that a rule is learnt from.
 pub const LEARNT_DETAILS: usize = 1_000;
+/// Files that such an edit deletes, and files that it makes.
+pub const LEARNT_FILES: usize = 200;
 /// Every recursion is bounded by a limit above; this stack holds the deepest of them.
 pub const STACK_BYTES: usize = 32 << 20;
 

@@ -1,7 +1,7 @@
 //! Learns a rule from an edit, all in memory.
 //!
-//! - `revisions` pairs the files of the two revisions, and `counterparts` finds each edited file's
-//!   like in the other clusters. Together they make the `lesson`.
+//! - `overlay` pairs the files of the two revisions, the moved ones with their `successors`, and
+//!   `counterparts` finds each edited file's like in the other clusters. That is the `lesson`.
 //! - `details` takes the edit apart, and `goals` proposes the `draft` of a step for each part.
 //!   `merging` makes one step of several, and `narrowing` limits one that does too much.
 //! - `search` takes the proposals that pass a `trial` on the example.
@@ -16,11 +16,12 @@ mod lesson;
 mod merging;
 mod narrowing;
 mod omission;
+mod overlay;
 mod particular;
-mod revisions;
 mod rule_text;
 mod sample;
 mod search;
+mod successors;
 mod trial;
 mod words;
 
@@ -85,7 +86,7 @@ struct Rehearsal<'a> {
 }
 
 pub fn learn(old: &Model, new: &Model, id: Name, mask: Mask<'_>) -> Result<Learnt> {
-    let revisions::Overlay { start, target, edited, mut omissions } = revisions::overlay(old, new)?;
+    let overlay::Overlay { start, target, edited, mut omissions } = overlay::overlay(old, new)?;
     let start = Hierarchy::new(start, Scope::All);
     let size: usize =
         edited.iter().map(|&file| details::between(&start.model, &target, file).len()).sum();

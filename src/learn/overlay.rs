@@ -3,17 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use similar::TextDiff;
-
 use super::Omission;
+use super::successors::{self, Evidence};
 use crate::base::error::{Error, Result};
 use crate::base::fault::Fault;
+use crate::base::limits;
 use crate::base::span::{DocId, DocSpan, FileId, Problem};
 use crate::files::Content;
 use crate::model::{File, FileChange, Flaw, Model};
-
-/// Of its lines, a class keeps at least this share when it moves.
-const LEAST_SIMILARITY: f32 = 0.5;
 
 pub struct Overlay {
     /// The old revision, with those parts of the edit that no step can make.
@@ -57,10 +54,11 @@ pub fn overlay(old: &Model, new: &Model) -> Result<Overlay> {
         }
     }
 
+    check_file_count(gone.len(), come.len())?;
     let mut come: Vec<&File> = come.into_values().collect();
-    for is_exact in [true, false] {
+    for evidence in [Evidence::SameText, Evidence::SimilarText, Evidence::Includers] {
         for id in std::mem::take(&mut gone) {
-            match successor(&old[id], &come, is_exact) {
+            match successors::find([old, new], &old[id], &come, evidence) {
                 Some(position) => changes.add(old, id, come.remove(position))?,
                 None => gone.push(id),
             }
@@ -153,27 +151,14 @@ fn check_parses(model: &Model, file: FileId, when: &str) -> Result<()> {
     Err(Error::invalid(&model.shown(file), model[file].text(), Problem::new(*span, message)))
 }
 
-/// Among the new files, the position of the one that a file has become.
-fn successor(gone: &File, come: &[&File], is_exact: bool) -> Option<usize> {
-    let mut best: Option<(f32, usize)> = None;
-    for (position, file) in come.iter().enumerate() {
-        let has_same_role = file.is_class() == gone.is_class() && file.is_node() == gone.is_node();
-        let similarity = if file.text() == gone.text() {
-            1.0
-        } else if is_exact {
-            0.0
-        } else {
-            TextDiff::from_lines(gone.text(), file.text()).ratio()
-        };
-        if !has_same_role || similarity < LEAST_SIMILARITY {
-            continue;
-        }
-        // Of several alike files, the one with the most of the old path is meant.
-        let (from, to) = (gone.path().as_str(), file.path().as_str());
-        let score = similarity + strsim::sorensen_dice(from, to) as f32;
-        if best.is_none_or(|(highest, _)| score > highest) {
-            best = Some((score, position));
-        }
+/// Each deleted file is compared with each new one.
+fn check_file_count(gone: usize, come: usize) -> Result<()> {
+    if gone.max(come) <= limits::LEARNT_FILES {
+        return Ok(());
     }
-    best.map(|(_, position)| position)
+    Err(Error::Refused(format!(
+        "the edit deletes {gone} files and makes {come}, and a rule is learnt from {} of each at most; \
+         make it in one cluster only",
+        limits::LEARNT_FILES
+    )))
 }

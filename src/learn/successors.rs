@@ -1,0 +1,59 @@
+//! Tells which new file a deleted one has become.
+
+use std::collections::BTreeSet;
+
+use similar::TextDiff;
+
+use crate::base::data::Name;
+use crate::model::{File, Model};
+
+/// Of its lines, a file with similar text has kept at least this share.
+const LEAST_SIMILARITY: f32 = 0.5;
+
+#[derive(Clone, Copy)]
+pub enum Evidence {
+    SameText,
+    SimilarText,
+    /// The very files that included the old class include the new one.
+    Includers,
+}
+
+/// The position among the files that have `come`.
+pub fn find(
+    [old, new]: [&Model; 2],
+    gone: &File,
+    come: &[&File],
+    evidence: Evidence,
+) -> Option<usize> {
+    let mut best: Option<(f32, usize)> = None;
+    for (position, file) in come.iter().enumerate() {
+        if file.is_class() != gone.is_class() || file.is_node() != gone.is_node() {
+            continue;
+        }
+        let similarity = match evidence {
+            Evidence::SameText => f32::from(file.text() == gone.text()),
+            Evidence::SimilarText => TextDiff::from_lines(gone.text(), file.text()).ratio(),
+            Evidence::Includers => {
+                let before = includers(old, gone);
+                f32::from(!before.is_empty() && before == includers(new, file))
+            }
+        };
+        // Of several alike files, the one with the most of the old path is meant.
+        let score =
+            similarity + strsim::sorensen_dice(gone.path().as_str(), file.path().as_str()) as f32;
+        if similarity >= LEAST_SIMILARITY && best.is_none_or(|(highest, _)| score > highest) {
+            best = Some((score, position));
+        }
+    }
+    best.map(|(_, position)| position)
+}
+
+fn includers(model: &Model, class: &File) -> BTreeSet<Name> {
+    let includes_it = |file: &File| {
+        file.documents()
+            .iter()
+            .flat_map(|document| &document.includes)
+            .any(|include| include.name == class.name)
+    };
+    model.iter().filter(|(_, file)| includes_it(file)).map(|(_, file)| file.name).collect()
+}
