@@ -14,7 +14,7 @@ pub fn rules(global: &GlobalArgs, args: &RulesArgs) -> Result<Exit> {
         (Some("test"), None) => test(&library.all()?.rules, options),
         (Some("test"), Some(folder)) => test(&library.in_folder(folder)?, options),
         (_, Some(_)) => {
-            Err(Error::Refused("a folder goes only with `reclint rules test`".to_owned()))
+            Err(Error::Refused("a path goes only with `reclint rules test`".to_owned()))
         }
         (Some(id), None) => describe(&library.named(id)?, args.format, options),
         (None, None) => describe(&library.all()?, args.format, options),

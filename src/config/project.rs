@@ -22,7 +22,7 @@ pub struct Project {
     pub since: Option<String>,
     /// The rules that `migrate` runs.
     pub rule: Vec<String>,
-    /// Folders of rule files.
+    /// Rule files, or folders of them.
     pub rules: Vec<String>,
     pub read_only: Globs,
     pub writable: Globs,
@@ -73,7 +73,7 @@ pub(super) struct WrittenProject {
     since: Option<WrittenText>,
     /// The ids of the rules that `migrate` runs.
     rule: WrittenList<WrittenText>,
-    /// Folders of rule files, from the model's root.
+    /// Rule files or folders of them, from the model's root.
     rules: WrittenList<WrittenText>,
     /// Files that are never changed.
     read_only: WrittenList<WrittenGlob>,

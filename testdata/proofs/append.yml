@@ -106,3 +106,19 @@
       classes/a.yml: |
         applications: [y]
     says: "instead of"
+
+- name: an item with a position
+  files:
+    classes/a.yml: 'parameters: {list: [a, c]}'
+    nodes/n.yml: 'classes: [a]'
+  step: "{append: list, value: b, after: a}"
+  keys: ["list"]
+  right:
+  - name: it follows its neighbour
+    edit:
+      classes/a.yml: 'parameters: {list: [a, b, c]}'
+  wrong:
+  - name: it goes last
+    edit:
+      classes/a.yml: 'parameters: {list: [a, c, b]}'
+    says: "list"

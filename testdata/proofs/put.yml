@@ -199,3 +199,21 @@
       nodes/a.yml: |
         parameters: {h: {b: 2, a: 2}}
     says: no view of this file has `h:b`
+
+- name: a pinned value
+  files:
+    classes/a.yml: 'parameters: {x: 1}'
+    classes/b.yml: 'classes: [a]'
+    nodes/n.yml: 'classes: [b]'
+  step: "{put: x, value: 1, pin: true, paths: classes/b.yml}"
+  keys: ["x"]
+  right:
+  - name: it is written although it is inherited
+    edit:
+      classes/b.yml: |
+        classes: [a]
+        parameters: {x: 1}
+  wrong:
+  - name: nothing is done
+    edit: {}
+    says: "would stay as it is"
