@@ -111,7 +111,7 @@ pub(super) fn all_ids(catalogue: &Catalogue) -> Vec<&'static str> {
     [lint_ids(), rule_ids(&catalogue.rules)].concat()
 }
 
-pub(super) fn lint_ids() -> Vec<&'static str> {
+fn lint_ids() -> Vec<&'static str> {
     LINTS.iter().map(|lint| lint.id).collect()
 }
 

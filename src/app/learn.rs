@@ -6,7 +6,7 @@ use crate::base::error::{Error, Result};
 use crate::base::key::Key;
 use crate::learn::{self, Learnt};
 use crate::resolve::{Hierarchy, Scope};
-use crate::rules;
+use crate::rules::{self, Catalogue};
 
 pub struct LearnRequest<'a> {
     /// It may be a range, if `new` is not given. `None` is `HEAD`.
@@ -26,8 +26,10 @@ pub struct LearntEdit {
 pub fn learn(app: &App<'_>, request: &LearnRequest<'_>) -> Result<LearntEdit> {
     let id =
         rules::parse_id(request.id).map_err(|cause| Error::Refused(format!("--id: {cause}")))?;
-    if catalogue::lint_ids().contains(&request.id) {
-        return Err(Error::Refused(format!("--id: `{id}` is already the id of a lint")));
+    if catalogue::all_ids(&Catalogue::built_in()?).contains(&request.id) {
+        return Err(Error::Refused(format!(
+            "--id: `{id}` is already the id of a lint or a built-in rule"
+        )));
     }
     app.in_pool(|| {
         let working = app.load_only_model()?;

@@ -239,9 +239,9 @@ impl DetailFinder<'_> {
         let [before, after] = [old, new].map(labels);
         let operations = similar::capture_diff_slices(Algorithm::Myers, &before, &after);
         for (hunk, operation) in operations.iter().enumerate() {
-            let (tag, gone, come) = operation.as_tag_tuple();
+            let (tag, old_ones, new_ones) = operation.as_tag_tuple();
             if tag == DiffTag::Equal {
-                for (earlier, later) in gone.zip(come) {
+                for (earlier, later) in old_ones.zip(new_ones) {
                     if let ItemLabel::Named(name) = after[later] {
                         self.compare(
                             &key.join(&[Segment::Named(name)]),
@@ -252,13 +252,13 @@ impl DetailFinder<'_> {
                 }
                 continue;
             }
-            for position in gone {
-                let detail = self.push(DetailKind::ItemRemoved, key, Some(&old[position]), None);
-                (detail.position, detail.hunk) = (position, hunk);
+            for position in old_ones {
+                let detail = self.detail(DetailKind::ItemRemoved, key, Some(&old[position]), None);
+                self.found.push(Detail { position, hunk, ..detail });
             }
-            for position in come {
-                let detail = self.push(DetailKind::ItemAdded, key, None, Some(&new[position]));
-                (detail.position, detail.hunk) = (position, hunk);
+            for position in new_ones {
+                let detail = self.detail(DetailKind::ItemAdded, key, None, Some(&new[position]));
+                self.found.push(Detail { position, hunk, ..detail });
             }
         }
     }
@@ -283,13 +283,17 @@ impl DetailFinder<'_> {
         self.push(DetailKind::Prefix, key, None, Some(&written));
     }
 
-    fn push(
-        &mut self,
+    fn push(&mut self, kind: DetailKind, key: &Key, old: Option<&Node>, new: Option<&Node>) {
+        self.found.push(self.detail(kind, key, old, new));
+    }
+
+    fn detail(
+        &self,
         kind: DetailKind,
         key: &Key,
         old: Option<&Node>,
         new: Option<&Node>,
-    ) -> &mut Detail {
+    ) -> Detail {
         let (doc, part) = (self.doc, self.part);
         let model = if new.is_some() { self.new } else { self.old };
         let mut span = new.or(old).map_or(Span::default(), |node| node.span);
@@ -301,18 +305,7 @@ impl DetailFinder<'_> {
         let values = [old, new].map(|node| node.map(fingerprint));
         let identity = format!("{doc:?} {part:?} {kind:?} {key:?} {values:?}");
         let (key, old, new) = (key.clone(), old.cloned(), new.cloned());
-        self.found.push_mut(Detail {
-            doc,
-            part,
-            kind,
-            key,
-            old,
-            new,
-            line,
-            position: 0,
-            hunk: 0,
-            identity,
-        })
+        Detail { doc, part, kind, key, old, new, line, position: 0, hunk: 0, identity }
     }
 }
 

@@ -1,16 +1,49 @@
 //! A step as it is going to be written.
 
 use super::counterparts::PLACEHOLDER;
-use crate::base::data::Value;
+use crate::base::data::{Scalar, Value};
 use crate::base::key::Key;
 use crate::syntax::yaml::emit::{Audience, Emitter, Literal, YAML};
 
 /// The column of a step's fields.
 const COLUMN: usize = 2;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum StepVerb {
+    Move,
+    MoveClass,
+    Add,
+    Put,
+    Set,
+    Replace,
+    Append,
+    Remove,
+    AddInclude,
+    RemoveInclude,
+    ReplaceInclude,
+}
+
+impl StepVerb {
+    pub fn name(self) -> &'static str {
+        match self {
+            StepVerb::Move => "move",
+            StepVerb::MoveClass => "move-class",
+            StepVerb::Add => "add",
+            StepVerb::Put => "put",
+            StepVerb::Set => "set",
+            StepVerb::Replace => "replace",
+            StepVerb::Append => "append",
+            StepVerb::Remove => "remove",
+            StepVerb::AddInclude => "add-include",
+            StepVerb::RemoveInclude => "remove-include",
+            StepVerb::ReplaceInclude => "replace-include",
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct StepDraft {
-    pub verb: &'static str,
+    pub verb: StepVerb,
     /// What follows the verb: a key, a class or a text.
     pub subject: String,
     pub fields: Vec<StepField>,
@@ -28,7 +61,7 @@ pub struct StepField {
 
 impl StepDraft {
     /// A step that applies everywhere and changes no value.
-    pub fn new(verb: &'static str, subject: &str) -> StepDraft {
+    pub fn new(verb: StepVerb, subject: &str) -> StepDraft {
         let (fields, paths, except) = (Vec::new(), Vec::new(), Vec::new());
         StepDraft {
             verb,
@@ -40,7 +73,7 @@ impl StepDraft {
         }
     }
 
-    pub fn of_key(verb: &'static str, key: &Key) -> StepDraft {
+    pub fn of_key(verb: StepVerb, key: &Key) -> StepDraft {
         StepDraft::new(verb, &key.as_pattern_text())
     }
 
@@ -57,6 +90,16 @@ impl StepDraft {
         StepDraft { accepts_effects: true, ..self }
     }
 
+    pub fn with_flag(self, name: &'static str) -> StepDraft {
+        self.with(name, Value::Scalar(Scalar::Bool(true)))
+    }
+
+    pub fn add_paths_of(&mut self, other: &StepDraft) {
+        self.paths.extend_from_slice(&other.paths);
+        self.paths.sort();
+        self.paths.dedup();
+    }
+
     pub fn field(&self, name: &str) -> Option<&Value> {
         self.fields.iter().find(|field| field.name == name).map(|field| &field.value.value)
     }
@@ -66,11 +109,12 @@ impl StepDraft {
     }
 
     pub fn is_move(&self) -> bool {
-        matches!(self.verb, "move" | "move-class")
+        matches!(self.verb, StepVerb::Move | StepVerb::MoveClass)
     }
 
     pub fn is_about_classes(&self) -> bool {
-        self.verb.ends_with("-include") || self.verb == "move-class"
+        use StepVerb::{AddInclude, MoveClass, RemoveInclude, ReplaceInclude};
+        matches!(self.verb, AddInclude | RemoveInclude | ReplaceInclude | MoveClass)
     }
 
     /// The same with the subject and all text in the fields changed.
@@ -86,7 +130,7 @@ impl StepDraft {
 
     /// The lines that say what the step does, and not where.
     pub fn body(&self) -> String {
-        let mut lines = format!("- {}", line(self.verb, &Value::text(&self.subject).into()));
+        let mut lines = format!("- {}", line(self.verb.name(), &Value::text(&self.subject).into()));
         for field in &self.fields {
             lines += &format!("  {}", line(field.name, &field.value));
         }

@@ -11,7 +11,7 @@ use crate::model::Model;
 use crate::resolve::Hierarchy;
 use crate::syntax::yaml::Node;
 
-/// Gives a value of a key with this text in place of each secret.
+/// Takes a key, its value and a text. Returns the value with that text in place of each secret.
 pub type Mask<'a> = &'a dyn Fn(&Key, &Value, &str) -> Value;
 
 pub struct Lesson<'a> {

@@ -4,10 +4,9 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::draft::StepDraft;
+use super::draft::{StepDraft, StepVerb};
 use super::goals::{Goal, Way};
 use super::words;
-use crate::base::data::{Scalar, Value};
 use crate::base::grouping;
 
 /// The merged goals, the widest first, and each before the first of the goals that it stands for.
@@ -34,19 +33,13 @@ fn bodies(way: &Way) -> String {
 
 /// A goal with the details of all, and no way yet.
 fn union<'a>(goals: impl IntoIterator<Item = &'a Goal>) -> Goal {
-    let mut all = Goal { is_guess: true, ..Goal::default() };
+    let mut all = Goal { must_be_exact: true, ..Goal::default() };
     for goal in goals {
         all.details.extend_from_slice(&goal.details);
-        all.hoped.extend_from_slice(&goal.hoped);
+        all.optional.extend_from_slice(&goal.optional);
         all.arrivals.extend_from_slice(&goal.arrivals);
     }
     all
-}
-
-fn add_paths(step: &mut StepDraft, other: &StepDraft) {
-    step.paths.extend_from_slice(&other.paths);
-    step.paths.sort();
-    step.paths.dedup();
 }
 
 /// It has the ways that all of the goals have.
@@ -62,7 +55,9 @@ fn across_files(group: &[Goal]) -> Goal {
         let Some(twins) = twins else { continue };
         let mut way = way.clone();
         for twin in twins {
-            way.iter_mut().zip(twin).for_each(|(step, other)| add_paths(step, other));
+            for (step, other) in way.iter_mut().zip(twin) {
+                step.add_paths_of(other);
+            }
         }
         merged.ways.push(way);
     }
@@ -102,7 +97,7 @@ fn patterns(goals: &[Goal]) -> Vec<PatternGoal> {
         let mut goal = union(group.iter().map(|own| &goals[own.goal]));
         let mut step = group[0].step.clone();
         for other in &group {
-            add_paths(&mut step, &other.step);
+            step.add_paths_of(&other.step);
         }
         for level in levels_for(&group) {
             let step = StepDraft { subject: step.subject.replacen('*', &level, 1), ..step.clone() };
@@ -121,22 +116,28 @@ fn patterns(goals: &[Goal]) -> Vec<PatternGoal> {
 fn variable_parts(step: &StepDraft) -> Vec<Range<usize>> {
     let key = &step.subject;
     let mut parts = Vec::new();
+    if key.contains(['"', '*']) {
+        return parts;
+    }
     let mut start = 0;
-    for level in key.split(':').filter(|_| !key.contains(['"', '*'])) {
+    for level in key.split(':') {
         let end = start + level.len();
         let can_match = match step.verb {
-            "move" | "set" | "remove" | "append" => true,
+            StepVerb::Move | StepVerb::Set | StepVerb::Remove | StepVerb::Append => true,
             // A wildcard at the end finds only the keys that are there.
-            "add" | "put" => end < key.len(),
+            StepVerb::Add | StepVerb::Put => end < key.len(),
             _ => false,
         };
         if can_match
             && level.chars().all(|letter| letter.is_alphanumeric() || "_-./".contains(letter))
         {
             parts.push(start..end);
-            let stays = step.text("to").is_none_or(|to| to.split(':').any(|own| own == level));
-            for (divider, _) in level.match_indices(['_', '-']).filter(|_| !stays) {
-                parts.extend([start..start + divider, start + divider + 1..end]);
+            let is_renamed =
+                step.text("to").is_some_and(|to| to.split(':').all(|new| new != level));
+            if is_renamed {
+                for (divider, _) in level.match_indices(['_', '-']) {
+                    parts.extend([start..start + divider, start + divider + 1..end]);
+                }
             }
         }
         start = end + 1;
@@ -162,7 +163,7 @@ fn blank(goal: usize, step: &StepDraft, part: Range<usize>) -> Vec<Blanked> {
     let mut steps = vec![numbered(&plain, "to")];
     let filled = numbered(&plain, "value");
     if filled.field("value") != plain.field("value") {
-        steps.push(filled.with("fill", Value::Scalar(Scalar::Bool(true))));
+        steps.push(filled.with_flag("fill"));
     }
     steps.into_iter().map(|step| Blanked { goal, name: name.clone(), step }).collect()
 }

@@ -106,7 +106,10 @@ pub fn learn(old: &Model, new: &Model, id: Name, mask: Mask<'_>) -> Result<Learn
     if rehearsal.left.len() > rehearsal.search.details_left() {
         let search = Search::run(&lesson, start.after(start.model.clone()), options);
         if !search.steps.is_empty() {
-            rehearsal = rehearse(&lesson, search, options)?;
+            let second = rehearse(&lesson, search, options)?;
+            if second.left.len() < rehearsal.left.len() {
+                rehearsal = second;
+            }
         }
     }
     omissions.extend(omissions_of(&lesson, &rehearsal.search, &rehearsal.left));
@@ -125,7 +128,7 @@ fn check_size(size: usize, files: usize, omissions: &[Omission]) -> Result<()> {
         return Ok(());
     }
     Err(Error::Refused(if files > 0 {
-        "there is no edit to learn from: only comments, layout or the order of keys have changed"
+        "there is no edit to learn from: only comments, layout, or the order of keys or applications have changed"
             .to_owned()
     } else {
         "there is no edit to learn from: no class, node or document differs; edit one cluster, or \

@@ -30,9 +30,10 @@ pub fn narrower_ways(situation: &Situation<'_>, goal: &Goal, way: &Way, trial: &
     if is_move || trial.right.len() > trial.wrong.len() {
         ways.push(each(&|step| StepDraft { except: globs(&trial.wrong), ..step }));
     }
-    let Some(doc) = goal.details.first().map(|detail| detail.doc).filter(|_| !is_move) else {
+    if is_move {
         return ways;
-    };
+    }
+    let Some(doc) = goal.details.first().map(|detail| detail.doc) else { return ways };
     if trial.right.len() > 1 && !way.iter().any(|step| step.body().contains(PLACEHOLDER)) {
         ways.push(each(&|step| StepDraft { paths: globs(&trial.right), ..step }));
     }
@@ -70,7 +71,10 @@ fn condition(situation: &Situation<'_>, trial: &Trial) -> Option<Value> {
     let others: Vec<_> =
         counterparts.files.iter().map(|&file| scalars(situation.lesson.start, file)).collect();
     shared.retain(|key, value| others.iter().any(|other| other.get(key) == Some(value)));
-    let (key, value) = shared.pop_first().filter(|_| shared.is_empty())?;
+    if shared.len() > 1 {
+        return None;
+    }
+    let (key, value) = shared.pop_first()?;
     Some(Value::map([(key.as_pattern_text().as_str(), value)]))
 }
 

@@ -7,7 +7,7 @@ pub struct Omission {
     /// A path from the working folder, with a line if there is one.
     pub location: String,
     pub what: String,
-    pub reason: Option<String>,
+    pub reason: String,
 }
 
 impl Omission {
@@ -43,7 +43,11 @@ impl Omission {
         Omission {
             location: location(target, detail),
             what,
-            reason: obstacle.cloned().or(reason.map(str::to_owned)),
+            reason: obstacle
+                .map(String::as_str)
+                .or(reason)
+                .unwrap_or("no step was found that does this and nothing else")
+                .to_owned(),
         }
     }
 }

@@ -24,7 +24,7 @@ pub struct Overlay {
 /// The changes to the old revision.
 #[derive(Default)]
 struct SortedChanges {
-    given: Vec<FileChange>,
+    not_learnable: Vec<FileChange>,
     to_learn: Vec<FileChange>,
     edited: Vec<FileId>,
     omissions: Vec<Omission>,
@@ -42,34 +42,34 @@ pub fn overlay(old: &Model, new: &Model) -> Result<Overlay> {
         }
     }
 
-    let mut come: BTreeMap<&str, &File> =
+    let mut created: BTreeMap<&str, &File> =
         new.iter().map(|(_, file)| (file.path().as_str(), file)).collect();
     let mut changes = SortedChanges::default();
-    let mut gone = Vec::new();
+    let mut deleted = Vec::new();
     for (id, before) in old.iter() {
-        match come.remove(before.path().as_str()) {
+        match created.remove(before.path().as_str()) {
             Some(after) if after.text() == before.text() => {}
             Some(after) => changes.add(old, id, after)?,
-            None => gone.push(id),
+            None => deleted.push(id),
         }
     }
 
-    check_file_count(gone.len(), come.len())?;
-    let mut come: Vec<&File> = come.into_values().collect();
+    check_file_count(deleted.len(), created.len())?;
+    let mut created: Vec<&File> = created.into_values().collect();
     for evidence in [Evidence::SameText, Evidence::SimilarText, Evidence::Includers] {
-        for id in std::mem::take(&mut gone) {
-            match successors::find([old, new], &old[id], &come, evidence) {
-                Some(position) => changes.add(old, id, come.remove(position))?,
-                None => gone.push(id),
+        for id in std::mem::take(&mut deleted) {
+            match successors::find([old, new], &old[id], &created, evidence) {
+                Some(position) => changes.add(old, id, created.remove(position))?,
+                None => deleted.push(id),
             }
         }
     }
-    for id in gone {
-        changes.given.push(FileChange::Delete { file: id });
+    for id in deleted {
+        changes.not_learnable.push(FileChange::Delete { file: id });
         changes.omit(old.shown(id), "the file is deleted", "no step deletes a file");
     }
-    for file in come {
-        changes.given.push(FileChange::Create {
+    for file in created {
+        changes.not_learnable.push(FileChange::Create {
             path: file.path().to_owned(),
             text: file.text().to_owned(),
         });
@@ -80,9 +80,9 @@ pub fn overlay(old: &Model, new: &Model) -> Result<Overlay> {
     }
     changes.add_templates(old, new);
 
-    let SortedChanges { given, to_learn, mut edited, omissions } = changes;
+    let SortedChanges { not_learnable, to_learn, mut edited, omissions } = changes;
     edited.sort();
-    let start = old.apply(given);
+    let start = old.apply(not_learnable);
     Ok(Overlay { target: start.apply(to_learn), start, edited, omissions })
 }
 
@@ -99,7 +99,7 @@ impl SortedChanges {
                 "the file is edited",
                 &format!("it is {}", owner.describe()),
             );
-            self.given.extend(changes.into_iter().chain(moved));
+            self.not_learnable.extend(changes.into_iter().chain(moved));
             return Ok(());
         }
         if before.is_class() && before.name != after.name {
@@ -111,7 +111,7 @@ impl SortedChanges {
                 &what,
                 "a step moves only a class, and only to another name",
             );
-            self.given.push(moved);
+            self.not_learnable.push(moved);
         }
         self.to_learn.extend(changes);
         self.edited.push(file);
@@ -123,9 +123,9 @@ impl SortedChanges {
             let templates = model.snapshot().templates.iter().map(Arc::as_ref);
             templates.map(|own| (&own.path, &own.content.text)).collect::<BTreeMap<_, _>>()
         });
-        let gone = before.keys().filter(|path| !after.contains_key(*path));
+        let deleted = before.keys().filter(|path| !after.contains_key(*path));
         let others = after.keys().filter(|path| before.get(*path) != after.get(*path));
-        for path in gone.chain(others) {
+        for path in deleted.chain(others) {
             self.omit(
                 old.setup.show(path),
                 "the template is edited",
@@ -138,7 +138,7 @@ impl SortedChanges {
         self.omissions.push(Omission {
             location,
             what: what.to_owned(),
-            reason: Some(reason.to_owned()),
+            reason: reason.to_owned(),
         });
     }
 }
@@ -152,12 +152,12 @@ fn check_parses(model: &Model, file: FileId, when: &str) -> Result<()> {
 }
 
 /// Each deleted file is compared with each new one.
-fn check_file_count(gone: usize, come: usize) -> Result<()> {
-    if gone.max(come) <= limits::LEARNT_FILES {
+fn check_file_count(deleted: usize, created: usize) -> Result<()> {
+    if deleted.max(created) <= limits::LEARNT_FILES {
         return Ok(());
     }
     Err(Error::Refused(format!(
-        "the edit deletes {gone} files and makes {come}, and a rule is learnt from {} of each at most; \
+        "the edit deletes {deleted} files and makes {created}, and a rule is learnt from {} of each at most; \
          make it in one cluster only",
         limits::LEARNT_FILES
     )))

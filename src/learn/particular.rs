@@ -8,9 +8,10 @@ use regex::Regex;
 
 use super::counterparts::PLACEHOLDER;
 use super::details::{DetailKind, DocPart, fingerprint};
+use super::draft::StepVerb;
 use super::lesson::Lesson;
 use super::search::TakenStep;
-use super::words;
+use super::{goals, words};
 use crate::base::data::Value;
 use crate::base::key::Key;
 
@@ -22,65 +23,76 @@ static IDENTIFIER: LazyLock<Option<Regex>> = LazyLock::new(|| {
 
 /// What a reviewer should know about a step. None of it quotes a value.
 pub fn cautions(lesson: &Lesson<'_>, step: &TakenStep) -> Vec<String> {
-    let mut cautions = Vec::new();
-    if step.is_narrowed {
-        let limit = if step.draft.field("when").is_some()
-            && step.draft.except.is_empty()
-            && step.draft.paths.iter().all(|glob| glob.contains(PLACEHOLDER))
-        {
-            "`when` is a guess at why"
-        } else {
-            "this step is limited to fit"
-        };
-        cautions.push(format!(
-            "the example does not make this edit in all of its own files, and {limit}"
-        ));
-    }
-    if matches!(step.draft.field("from"), Some(Value::Map(_))) && step.draft.verb == "set" {
+    let mut cautions = Vec::from_iter(doubts(step).into_iter().map(str::to_owned));
+    let Some(detail) = step.details.iter().find(|detail| detail.part == DocPart::Data) else {
+        return cautions;
+    };
+    let draft = &step.draft;
+    let holds_secret = |value: &Value| {
+        lesson.is_secret(&Key::parse(&draft.subject), value)
+            || lesson.is_secret(&detail.key, value) && value.scalar().is_some()
+    };
+    if ["value", "item"].iter().filter_map(|field| draft.field(field)).any(holds_secret) {
         cautions.push(
-            "this step sets a whole map, and only where that is just as in the example".to_owned(),
+            "the step holds a secret; put a reference in its place before you commit the rule"
+                .to_owned(),
         );
     }
-    let Some(detail) = step.details.iter().find(|own| own.part == DocPart::Data) else {
-        return cautions;
-    };
-    if step.draft.field("item").is_some_and(|item| lesson.is_secret(&detail.key, item)) {
-        cautions.push("`item` holds a secret".to_owned());
-    }
-    let Some(value) = step.draft.field("value").or(step.draft.field("with")) else {
-        return cautions;
-    };
+    let Some(value) = draft.field("value").or(draft.field("with")) else { return cautions };
 
     let mut texts = Vec::new();
     value.clone().each_scalar(&mut Key::default(), &mut |_, scalar| {
         texts.extend(scalar.as_str().map(str::to_owned))
     });
-    let cluster = lesson.counterparts(detail.doc).cluster.as_ref();
-    let is_secret = step
-        .details
-        .iter()
-        .any(|own| own.new.as_ref().is_some_and(|new| lesson.is_secret(&own.key, &new.to_value())));
-    let what = if is_secret {
-        "holds a secret, which now stands in the rule"
-    } else if texts.iter().any(|text| has_address(text)) {
-        "holds an address"
-    } else if texts.iter().any(|text| IDENTIFIER.as_ref().is_some_and(|regex| regex.is_match(text)))
-    {
-        "holds a hardware address or a UUID"
-    } else if cluster.is_some_and(|cluster| {
-        texts
+    let mut traits = Vec::new();
+    if texts.iter().any(|text| has_address(text)) {
+        traits.push("holds an address");
+    }
+    if texts.iter().any(|text| IDENTIFIER.as_ref().is_some_and(|regex| regex.is_match(text))) {
+        traits.push("holds a hardware address or a UUID");
+    }
+    if let Some(cluster) = &lesson.counterparts(detail.doc).cluster
+        && texts
             .iter()
             .any(|text| words::has(&text.replace('_', "-"), &cluster.name.replace('_', "-")))
-    }) {
-        "holds the name of the example's cluster"
-    } else if replaces_own_values(lesson, step, value) {
-        "takes the place of one that is different in each cluster"
-    } else {
-        return cautions;
-    };
+    {
+        traits.push("holds the name of the example's cluster");
+    }
+    if replaces_own_values(lesson, step, value) {
+        traits.push("takes the place of one that is different in each cluster");
+    }
+    if !traits.is_empty() {
+        cautions.push(format!(
+            "the new value {}; check that it is right for every file of this step",
+            traits.join(", and ")
+        ));
+    }
     cautions
-        .push(format!("the new value {what}; check that it is right for every file of this step"));
-    cautions
+}
+
+/// Where the example leaves open what was meant.
+fn doubts(step: &TakenStep) -> Vec<&'static str> {
+    let draft = &step.draft;
+    let mut doubts = Vec::new();
+    let is_general =
+        draft.except.is_empty() && draft.paths.iter().all(|glob| glob.contains(PLACEHOLDER));
+    if step.is_narrowed && is_general {
+        doubts
+            .push("only some of the edited clusters have this edit, and `when` is a guess at why");
+    } else if step.is_narrowed {
+        doubts.push("the example has files that lack this edit, so `paths` or `except` limits the step; widen that if it is meant for all");
+    }
+    if draft.verb == StepVerb::Set && draft.field("from").is_some_and(|old| old.scalar().is_none())
+    {
+        doubts.push("the step replaces a whole list or map, and only where that equals the example's old one");
+    }
+    if let (StepVerb::Move, [old, new]) = (draft.verb, &step.details[..])
+        && old.kind == DetailKind::Removed
+        && goals::is_doubtful(old, new)
+    {
+        doubts.push("only its place and a common value suggest that this key is renamed; if the two are unrelated, write `remove` and `add`");
+    }
+    doubts
 }
 
 fn has_address(text: &str) -> bool {
@@ -95,7 +107,7 @@ fn has_address(text: &str) -> bool {
 
 fn replaces_own_values(lesson: &Lesson<'_>, step: &TakenStep, value: &Value) -> bool {
     let is_general = value.as_str().is_some_and(|text| text.contains(PLACEHOLDER));
-    if step.draft.verb != "set"
+    if step.draft.verb != StepVerb::Set
         || step.draft.field("from").is_some()
         || step.is_narrowed
         || is_general

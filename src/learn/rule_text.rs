@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::details::Detail;
-use super::draft::StepDraft;
+use super::draft::{StepDraft, StepVerb};
 use super::lesson::Lesson;
 use super::sample::LearntTest;
 use super::search::TakenStep;
@@ -32,16 +32,20 @@ fn phrase(step: &StepDraft) -> String {
     let subject = &step.subject;
     let other = step.text("to").or(step.text("with")).unwrap_or("");
     match step.verb {
-        "move" if step.field("wrap").is_some() => format!("move {subject} to the list {other}"),
-        "move" | "move-class" => format!("move {subject} to {other}"),
-        "replace" => format!("replace text in {}", step.text("in").unwrap_or("values")),
-        "replace-include" => format!("include {other} in place of {subject}"),
-        "add-include" => format!("include {subject}"),
-        "remove-include" => format!("stop including {subject}"),
-        "append" => format!("add an item to {subject}"),
-        "remove" if step.field("item").is_some() => format!("remove an item from {subject}"),
-        "put" => format!("override {subject}"),
-        verb => format!("{verb} {subject}"),
+        StepVerb::Move if step.field("wrap").is_some() => {
+            format!("move {subject} to the list {other}")
+        }
+        StepVerb::Move | StepVerb::MoveClass => format!("move {subject} to {other}"),
+        StepVerb::Replace => format!("replace text in {}", step.text("in").unwrap_or("values")),
+        StepVerb::ReplaceInclude => format!("include {other} in place of {subject}"),
+        StepVerb::AddInclude => format!("include {subject}"),
+        StepVerb::RemoveInclude => format!("stop including {subject}"),
+        StepVerb::Append => format!("add an item to {subject}"),
+        StepVerb::Remove if step.field("item").is_some() => {
+            format!("remove an item from {subject}")
+        }
+        StepVerb::Put => format!("override {subject}"),
+        verb => format!("{} {subject}", verb.name()),
     }
 }
 

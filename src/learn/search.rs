@@ -5,10 +5,11 @@ use foldhash::{HashMap, HashSet};
 
 use super::details::Detail;
 use super::draft::StepDraft;
-use super::goals::{FINDERS, Goal, GoalFinder, LAST_RESORTS, Situation, Way};
+use super::goals::{FINDERS, Goal, GoalFinder, LAST_RESORT, Situation, Way};
 use super::lesson::Lesson;
 use super::trial::{self, Trial, Verdict};
 use super::{merging, narrowing};
+use crate::base::error::Error;
 use crate::base::span::{DocId, FileId};
 use crate::change::run::Options;
 use crate::model::FileChange;
@@ -45,7 +46,7 @@ impl<'a> Search<'a> {
             let steps_before = search.steps.len();
             search.try_all(&FINDERS);
             if search.steps.len() == steps_before {
-                search.try_all(&LAST_RESORTS);
+                search.try_all(&[LAST_RESORT]);
             }
             if search.steps.len() == steps_before {
                 break;
@@ -74,7 +75,7 @@ impl<'a> Search<'a> {
         let is_open =
             |wanted: &Detail| self.details.iter().any(|own| own.identity == wanted.identity);
         let open = goal.details.iter().filter(|wanted| is_open(wanted)).count();
-        if open == 0 || (goal.is_guess && open < goal.details.len()) {
+        if open == 0 || (goal.must_be_exact && open < goal.details.len()) {
             return;
         }
         let mut tolerable = None;
@@ -88,7 +89,7 @@ impl<'a> Search<'a> {
                 Verdict::Fails => {}
             }
         }
-        if goal.is_guess {
+        if goal.must_be_exact {
             return;
         }
         if let Some((way, trial)) = tolerable {
@@ -105,24 +106,31 @@ impl<'a> Search<'a> {
     }
 
     fn try_way(&mut self, goal: &Goal, way: &Way) -> Option<Trial> {
-        let trial = trial::try_way(&self.situation(), goal, way, self.options)?;
-        if let Some(obstacle) = trial.obstacle.as_ref().filter(|_| !goal.is_guess) {
+        let (trial, obstacle) = match trial::try_way(&self.situation(), goal, way, self.options) {
+            Ok(mut trial) => {
+                let obstacle = trial.obstacle.take();
+                (Some(trial), obstacle)
+            }
+            Err(Error::Invalid { message, .. }) => (None, Some(message)),
+            Err(other) => (None, Some(other.to_string())),
+        };
+        if let Some(obstacle) = obstacle
+            && !goal.must_be_exact
+        {
             for detail in &goal.details {
                 self.obstacles.insert(detail.identity.clone(), obstacle.clone());
             }
         }
-        Some(trial)
+        trial
     }
 
     fn take(&mut self, way: &Way, trial: Trial, is_narrowed: bool) {
-        let left: HashSet<&str> = trial.details.iter().map(|own| own.identity.as_str()).collect();
-        self.details.retain(|own| !left.contains(own.identity.as_str()));
+        let left: HashSet<&str> =
+            trial.details.iter().map(|detail| detail.identity.as_str()).collect();
+        let mut made = std::mem::take(&mut self.details);
+        made.retain(|detail| !left.contains(detail.identity.as_str()));
         for draft in way {
-            self.steps.push(TakenStep {
-                draft: draft.clone(),
-                details: self.details.clone(),
-                is_narrowed,
-            });
+            self.steps.push(TakenStep { draft: draft.clone(), details: made.clone(), is_narrowed });
         }
         self.details = trial.details;
         self.current = self.current.after(trial.model);

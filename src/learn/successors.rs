@@ -18,29 +18,29 @@ pub enum Evidence {
     Includers,
 }
 
-/// The position among the files that have `come`.
+/// The position among the files that have `created`.
 pub fn find(
     [old, new]: [&Model; 2],
-    gone: &File,
-    come: &[&File],
+    deleted: &File,
+    created: &[&File],
     evidence: Evidence,
 ) -> Option<usize> {
     let mut best: Option<(f32, usize)> = None;
-    for (position, file) in come.iter().enumerate() {
-        if file.is_class() != gone.is_class() || file.is_node() != gone.is_node() {
+    for (position, file) in created.iter().enumerate() {
+        if file.is_class() != deleted.is_class() || file.is_node() != deleted.is_node() {
             continue;
         }
         let similarity = match evidence {
-            Evidence::SameText => f32::from(file.text() == gone.text()),
-            Evidence::SimilarText => TextDiff::from_lines(gone.text(), file.text()).ratio(),
+            Evidence::SameText => f32::from(file.text() == deleted.text()),
+            Evidence::SimilarText => TextDiff::from_lines(deleted.text(), file.text()).ratio(),
             Evidence::Includers => {
-                let before = includers(old, gone);
+                let before = includers(old, deleted);
                 f32::from(!before.is_empty() && before == includers(new, file))
             }
         };
         // Of several alike files, the one with the most of the old path is meant.
-        let score =
-            similarity + strsim::sorensen_dice(gone.path().as_str(), file.path().as_str()) as f32;
+        let score = similarity
+            + strsim::sorensen_dice(deleted.path().as_str(), file.path().as_str()) as f32;
         if similarity >= LEAST_SIMILARITY && best.is_none_or(|(highest, _)| score > highest) {
             best = Some((score, position));
         }

@@ -31,9 +31,13 @@ pub struct Trial {
     pub model: Model,
     /// What that still lacks.
     pub details: Vec<Detail>,
-    /// The files of the example that the steps change as the edit does, and otherwise.
+    /// The edited files that the steps have changed only as the edit does.
     pub right: BTreeSet<FileId>,
+    /// The files of the example's clusters in which they have done something else.
     pub wrong: BTreeSet<FileId>,
+    is_move: bool,
+    /// Something has happened that only a move is allowed.
+    has_side_effects: bool,
     /// Why a place in the example was left to a person.
     pub obstacle: Option<String>,
 }
@@ -59,88 +63,110 @@ pub fn model_after(model: &Model, outcome: &Outcome) -> Model {
     model.apply(changes)
 }
 
-/// `None` if the steps make no sound rule, as when a name cannot be written in one.
+/// An error says why the steps make no sound rule, as when a name cannot be written in one.
 pub fn try_way(
     situation: &Situation<'_>,
     goal: &Goal,
     way: &[StepDraft],
     options: Options<'_>,
-) -> Option<Trial> {
-    let Situation { lesson, current, details } = situation;
-    let rule = rule_of(way).ok()?;
+) -> Result<Trial> {
+    let current = situation.current;
+    let rule = rule_of(way)?;
     // A step with `each` must make sense for every cluster.
-    rules::fit_to(&lesson.start.model, &[&rule]).ok()?;
-    let outcome = migrate(current, &rule, options).ok()?;
-    let model = model_after(&current.model, &outcome);
-    let changed: BTreeSet<FileId> = outcome.verified.files().iter().map(|file| file.id).collect();
-    let known: HashSet<&str> = details.iter().map(|detail| detail.identity.as_str()).collect();
-    let is_move = way.iter().all(StepDraft::is_move);
-
+    rules::fit_to(&situation.lesson.start.model, &[&rule])?;
+    let outcome = migrate(current, &rule, options)?;
     let mut trial = Trial {
-        verdict: Verdict::Exact,
-        model,
+        verdict: Verdict::Fails,
+        model: model_after(&current.model, &outcome),
         details: Vec::new(),
         right: BTreeSet::new(),
         wrong: BTreeSet::new(),
+        is_move: way.iter().all(StepDraft::is_move),
+        has_side_effects: false,
         obstacle: None,
     };
-    let mut is_exact = true;
-    for &file in changed.iter().filter(|file| !lesson.edited.contains_key(file)) {
-        if lesson.is_in_example(file) {
-            is_exact = false;
-            trial.wrong.extend((!is_move).then_some(file));
-        }
-    }
-    for &file in lesson.edited.keys() {
-        if !changed.contains(&file) {
-            trial
-                .details
-                .extend(details.iter().filter(|own| own.doc.file() == Some(file)).cloned());
-            continue;
-        }
-        let left = lesson.details(&trial.model, file);
-        let mut fresh = left
-            .iter()
-            .filter(|own| !known.contains(own.identity.as_str()) && !has_arrived(goal, own));
-        is_exact &= fresh.clone().next().is_none();
-        if fresh.any(|own| !is_move || !comes_with_move(situation, own)) {
-            trial.wrong.insert(file);
-        } else {
-            trial.right.insert(file);
-        }
-        trial.details.extend(left);
-    }
+    trial.compare_files(situation, goal, &outcome);
+    trial.note_skips(situation, &outcome);
+    trial.verdict = trial.judge(goal);
 
-    for skip in outcome.skipped.iter().map(|reported| &reported.skip) {
-        let file = current.model.file_of(skip.place.doc);
-        if skip.certainty == Certainty::Certain && lesson.is_in_example(file) {
-            trial.obstacle.get_or_insert_with(|| skip.message.clone());
-            is_exact = false;
-            trial.wrong.extend((!is_move).then_some(file));
-        }
-    }
-    trial.verdict = judge(goal, &trial, is_exact);
     // `a_*` to `a_old_$1` would move its own result.
-    if is_move && trial.verdict != Verdict::Fails {
-        let again = migrate(&current.after(trial.model.clone()), &rule, options).ok()?;
+    if trial.is_move && trial.verdict != Verdict::Fails {
+        let again = migrate(&current.after(trial.model.clone()), &rule, options)?;
         if !again.verified.files().is_empty() {
-            return None;
+            trial.verdict = Verdict::Fails;
         }
     }
-    Some(trial)
+    Ok(trial)
 }
 
-fn judge(goal: &Goal, trial: &Trial, is_exact: bool) -> Verdict {
-    let left: HashSet<&str> = trial.details.iter().map(|detail| detail.identity.as_str()).collect();
-    let lacks = |details: &[Detail]| details.iter().any(|own| left.contains(own.identity.as_str()));
-    if lacks(&goal.details) {
-        Verdict::Fails
-    } else if !trial.wrong.is_empty() {
-        Verdict::Spills
-    } else if is_exact && !lacks(&goal.hoped) {
-        Verdict::Exact
-    } else {
-        Verdict::Tolerable
+impl Trial {
+    fn compare_files(&mut self, situation: &Situation<'_>, goal: &Goal, outcome: &Outcome) {
+        let Situation { lesson, details, .. } = situation;
+        let changed: BTreeSet<FileId> =
+            outcome.verified.files().iter().map(|file| file.id).collect();
+        for &file in &changed {
+            if !lesson.edited.contains_key(&file) && lesson.is_in_example(file) {
+                self.note_side_effect(file);
+            }
+        }
+
+        let known: HashSet<&str> = details.iter().map(|detail| detail.identity.as_str()).collect();
+        for &file in lesson.edited.keys() {
+            if !changed.contains(&file) {
+                self.details.extend(
+                    details.iter().filter(|detail| detail.doc.file() == Some(file)).cloned(),
+                );
+                continue;
+            }
+            let left = lesson.details(&self.model, file);
+            for detail in &left {
+                if known.contains(detail.identity.as_str()) || has_arrived(goal, detail) {
+                    continue;
+                }
+                self.note_side_effect(file);
+                if !comes_with_move(situation, detail) {
+                    self.wrong.insert(file);
+                }
+            }
+            if !self.wrong.contains(&file) {
+                self.right.insert(file);
+            }
+            self.details.extend(left);
+        }
+    }
+
+    fn note_skips(&mut self, situation: &Situation<'_>, outcome: &Outcome) {
+        for skip in outcome.skipped.iter().map(|reported| &reported.skip) {
+            let file = situation.current.model.file_of(skip.place.doc);
+            if skip.certainty == Certainty::Certain && situation.lesson.is_in_example(file) {
+                self.obstacle.get_or_insert_with(|| skip.message.clone());
+                self.note_side_effect(file);
+            }
+        }
+    }
+
+    fn note_side_effect(&mut self, file: FileId) {
+        self.has_side_effects = true;
+        if !self.is_move {
+            self.wrong.insert(file);
+        }
+    }
+
+    fn judge(&self, goal: &Goal) -> Verdict {
+        let left: HashSet<&str> =
+            self.details.iter().map(|detail| detail.identity.as_str()).collect();
+        let lacks = |details: &[Detail]| {
+            details.iter().any(|detail| left.contains(detail.identity.as_str()))
+        };
+        if lacks(&goal.details) {
+            Verdict::Fails
+        } else if !self.wrong.is_empty() {
+            Verdict::Spills
+        } else if self.has_side_effects || lacks(&goal.optional) {
+            Verdict::Tolerable
+        } else {
+            Verdict::Exact
+        }
     }
 }
 

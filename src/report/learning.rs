@@ -13,9 +13,7 @@ pub fn lines(edit: &LearntEdit, options: OutputOptions) -> Vec<String> {
     let omissions = &edit.learnt.omissions;
     let mut lines = Vec::new();
     for Omission { location, what, reason } in omissions {
-        let reason =
-            reason.as_ref().map(|reason| format!("; {}", gate.message(reason))).unwrap_or_default();
-        lines.push(format!("not expressed: {location}: {what}{reason}"));
+        lines.push(format!("not expressed: {location}: {what}; {}", gate.message(reason)));
     }
     let Some(rule) = &edit.learnt.rule else {
         lines.push(
@@ -32,10 +30,9 @@ pub fn lines(edit: &LearntEdit, options: OutputOptions) -> Vec<String> {
 
     let steps = count(rule.steps, "step");
     lines.push(if omissions.is_empty() {
-        format!("Learnt {steps}. On the old revision, the rule gives the example's {}.", count(rule.matching_files, "file"))
+        format!("Learnt {steps}. Applied to the old revision, the rule reproduces your edit ({}).", count(rule.matching_files, "file"))
     } else {
-        let parts = count(omissions.len(), "part");
-        format!("Learnt {steps}, but not all of the edit: make the {parts} listed above by hand in each cluster.")
+        format!("Learnt {steps}. Not expressed: {} of your edit, listed above; do that by hand in each cluster.", count(omissions.len(), "part"))
     });
     lines.push(reach(rule));
     lines
@@ -54,7 +51,7 @@ fn remarks(rule: &LearntRule) -> Vec<String> {
         remarks.push(format!("notice: the rule gives the example's data, but other comments or another layout, in {files}"));
     }
     if !rule.has_test {
-        remarks.push("notice: the rule has no test, since it does not do the same on a part of the example without secrets".to_owned());
+        remarks.push("notice: the rule has no test, since it behaves differently on a cut-down copy of the example".to_owned());
     }
     remarks
 }
@@ -65,8 +62,11 @@ fn reach(rule: &LearntRule) -> String {
         0 => String::new(),
         places => format!(", and leave {} to a person", count(places, "place")),
     };
+    if rule.more_files == 0 {
+        return format!("It would change no other file{skipped}.");
+    }
     format!(
-        "It would change {files} and {nodes}{skipped}. Save it, and review that with `reclint migrate --rules FILE --rule {} --dry-run`.",
+        "It would change {files} and {nodes}{skipped}. To review that, run `reclint migrate --rules FILE --rule {} --dry-run`.",
         rule.id
     )
 }

@@ -39,6 +39,10 @@ impl Catalogue {
         Ok(catalogue)
     }
 
+    pub fn built_in() -> Result<Catalogue> {
+        Catalogue::new(&[], &[], RuleSource::WITHOUT_FILES.read_file)
+    }
+
     /// For rules that name no file.
     #[cfg(test)]
     pub fn of_texts(texts: &[RuleText]) -> Result<Catalogue> {

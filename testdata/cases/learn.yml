@@ -346,7 +346,7 @@
     - set: db:backup:target
       value: disk
       paths: classes/cluster/amber/db.yml
-  - 'this step is limited to fit'
+  - 'limits the step'
   then: *reproduces
 
 - name: the one value that tells the edited clusters apart becomes a condition
@@ -597,7 +597,7 @@
   says:
   - '- set: db'
   - 'from:'
-  - 'sets a whole map'
+  - 'replaces a whole list or map'
   then: *reproduces
 
 # Lists
@@ -762,7 +762,7 @@
   args: [learn]
   says:
   - 'paths: classes/system/base.yml'
-  - '0 more files'
+  - 'no other file'
   then: *reproduces
 
 - name: a name that all clusters use as a word stays as it is
@@ -823,6 +823,99 @@
   never_says: ['qP9wZ7r']
   then: test "$(grep -c mT2sL8c "$OUT")" = 1 && reclint rules test "$OUT"
 
+- name: an item between two secrets brings none of them into the rule
+  files: *model
+  setup: |
+    sed -i 's/^    users:/&\n    - {name: root, password: Lq7-aW2eR9t}/; s/rights: read/password: Lq7-zX4cV6b/' classes/cluster/amber/db.yml
+    git init -q && git add -A && git commit -qm start
+    sed -i 's/^    - name: shop/    - name: blog\n&/' classes/cluster/amber/db.yml
+  args: [learn]
+  exit: 1
+  says:
+  - 'an item of `db:users` is added'
+  never_says: ['Lq7']
+  then: test ! -s "$OUT"
+
+- name: a comment with a secret is not copied
+  files: *model
+  setup: |
+    git init -q && git add -A && git commit -qm start
+    sed -i 's/^    release: pike/&\n    # Log in with Xk1-qP9wZ7r.\n    size: 1/' classes/cluster/amber/init.yml
+  args: [learn]
+  says:
+  - 'add: _param:size'
+  - 'other comments'
+  never_says: ['qP9wZ7r']
+
+- name: an address beside a secret is pointed out too
+  files: *model
+  setup: |
+    git init -q && git add -A && git commit -qm start
+    printf '  cache:\n    host: 10.9.9.9\n    password: Vb4-mT2sL8c\n' >> classes/cluster/amber/init.yml
+  args: [learn]
+  says:
+  - 'holds a secret'
+  - 'holds an address'
+  then: *reproduces
+
+- name: a whole list is set only where it is as in the example
+  files: *model
+  setup: |
+    sed -i '/telnet/d' classes/cluster/birch/init.yml
+    git init -q && git add -A && git commit -qm start
+    echo '    - vim' >> classes/cluster/amber/init.yml
+  args: [learn]
+  says:
+  - 'from:'
+  - 'replaces a whole list'
+  - '1 more file and'
+  then: *reproduces
+
+- name: a rename that only its place suggests is pointed out
+  files: *model
+  setup: |
+    git init -q && git add -A && git commit -qm start
+    sed -i '15s/debug/tls/' classes/cluster/amber/init.yml
+  args: [learn]
+  says:
+  - 'move: app:web:debug'
+  - 'if the two are unrelated'
+  then: *reproduces
+
+- name: the comments inside a new block are kept
+  files: *model
+  setup: |
+    git init -q && git add -A && git commit -qm start
+    printf '  cache:\n    # In MiB.\n    size: 8\n    # Seconds.\n    age: 9\n' >> classes/cluster/amber/init.yml
+  args: [learn]
+  says:
+  - 'comment: In MiB.'
+  - 'comment: Seconds.'
+  then: *reproduces
+
+- name: an item of a list that its map has twice is no crash
+  files: *model
+  setup: |
+    printf '  l: [a, b, c]\n  ~l: [x]\n' >> classes/cluster/amber/init.yml
+    git init -q && git add -A && git commit -qm start
+    sed -i 's/^  l: .a, b, c/&, d/' classes/cluster/amber/init.yml
+  args: [learn]
+  exit: 1
+  says:
+  - 'an item of `l` is added'
+  then: test ! -s "$OUT"
+
+- name: a document whose root becomes a map is no crash
+  files: *model
+  setup: |
+    echo '[aaaa, b]' > list.yml
+    git init -q && git add -A && git commit -qm start
+    echo 'k: [aaaa, b]' > list.yml
+  args: [learn, --documents, list.yml]
+  exit: 1
+  says:
+  - 'not expressed: list.yml'
+
 - name: a comment that no step writes is pointed out
   files: *model
   setup: |
@@ -849,7 +942,7 @@
   - 'not expressed: classes/cluster/amber/new.yml: the file is new'
   - 'not expressed: classes/system/base.yml: the file is edited; it is marked read-only'
   - 'not expressed: classes/system/audit.yml: the file is deleted'
-  - 'the 4 parts'
+  - '4 parts of your edit'
   then: reclint rules test "$OUT"
 
 - name: with nothing that steps can make there is no rule
@@ -895,7 +988,7 @@
   args: [learn]
   exit: 2
   says:
-  - 'only comments, layout or the order of keys'
+  - 'only comments, layout'
   then: test ! -s "$OUT"
 
 - name: a file that does not parse gives no rule

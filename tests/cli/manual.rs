@@ -87,7 +87,11 @@ fn the_readme_shows_what_learn_does() {
     let model = Sandbox::example();
     model.commit();
     let name = "    cluster_name: amber\n";
-    model.replace("classes/cluster/amber/init.yml", name, &format!("{name}    log_host: log.amber.example\n"));
+    model.replace(
+        "classes/cluster/amber/init.yml",
+        name,
+        &format!("{name}    log_host: log.amber.example\n"),
+    );
 
     let commands: Vec<&str> = session.split("\n$ ").skip(1).collect();
     assert_eq!(commands.len(), 3);

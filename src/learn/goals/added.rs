@@ -6,7 +6,7 @@ use crate::base::grouping;
 use crate::base::key::{Key, last_name};
 use crate::base::span::DocId;
 use crate::learn::details::{Detail, DetailKind, DocPart, entry_at, is_blank};
-use crate::learn::draft::StepDraft;
+use crate::learn::draft::{StepDraft, StepVerb};
 use crate::model::{Model, PARAM};
 use crate::resolve::{Hierarchy, View, provenance};
 use crate::syntax::reference::Prefix;
@@ -14,7 +14,7 @@ use crate::syntax::yaml::Node;
 
 pub fn added_blocks(situation: &Situation<'_>) -> Vec<Goal> {
     let leaves = situation.of_kind(DocPart::Data, DetailKind::Added);
-    let blocks = leaves.map(|leaf| (leaf.doc, block_of(situation, leaf)));
+    let blocks = leaves.map(|leaf| (leaf.doc, added_block(situation, leaf)));
     let mut goals = Vec::new();
     for group in grouping::by_label(blocks, |block| Some(block.clone())) {
         goals.extend(goal(situation, group[0].0, &group[0].1));
@@ -25,7 +25,7 @@ pub fn added_blocks(situation: &Situation<'_>) -> Vec<Goal> {
 /// For the blocks that no one step can write.
 pub fn added_values(situation: &Situation<'_>) -> Vec<Goal> {
     let mut leaves: Vec<&Detail> = situation.of_kind(DocPart::Data, DetailKind::Added).collect();
-    leaves.retain(|leaf| block_of(situation, leaf) != leaf.key);
+    leaves.retain(|leaf| added_block(situation, leaf) != leaf.key);
     leaves.into_iter().filter_map(|leaf| goal(situation, leaf.doc, &leaf.key)).collect()
 }
 
@@ -34,7 +34,8 @@ fn goal(situation: &Situation<'_>, doc: DocId, key: &Key) -> Option<Goal> {
     let (claimed, value) = (situation.below(doc, key), situation.literal(doc, node));
     if situation.old_node(doc, key).is_some() {
         return Some(
-            situation.goal(claimed, vec![StepDraft::of_key("set", key).with("value", value)]),
+            situation
+                .goal(claimed, vec![StepDraft::of_key(StepVerb::Set, key).with("value", value)]),
         );
     }
 
@@ -48,15 +49,15 @@ fn goal(situation: &Situation<'_>, doc: DocId, key: &Key) -> Option<Goal> {
         with_condition(situation, doc, key, with_comment(situation, doc, key, step))
     };
     let is_override = view_has(situation.current, doc, key);
-    let mut steps =
-        vec![placed("put"), placed("put").with("pin", Value::Scalar(Scalar::Bool(true)))];
+    let mut steps = vec![placed(StepVerb::Put), placed(StepVerb::Put).with_flag("pin")];
     if !is_override {
-        steps.insert(0, placed("add"));
+        steps.insert(0, placed(StepVerb::Add));
     }
     let mut goal = situation.goal(claimed, steps);
-    if is_override && !node.items().is_empty() && goal.hoped.is_empty() {
+    if is_override && !node.items().is_empty() && goal.optional.is_empty() {
         let append = |item: &Node| {
-            let step = StepDraft::of_key("append", key).with("value", situation.literal(doc, item));
+            let step = StepDraft::of_key(StepVerb::Append, key)
+                .with("value", situation.literal(doc, item));
             situation.for_counterparts(doc, with_condition(situation, doc, key, step))
         };
         goal.ways.insert(0, node.items().iter().map(append).collect());
@@ -65,8 +66,8 @@ fn goal(situation: &Situation<'_>, doc: DocId, key: &Key) -> Option<Goal> {
 }
 
 /// The key that one step writes for a new leaf. It is a whole block, unless some cluster has only
-/// a part of that block.
-fn block_of(situation: &Situation<'_>, leaf: &Detail) -> Key {
+/// a part of that block, or its members have comments.
+fn added_block(situation: &Situation<'_>, leaf: &Detail) -> Key {
     let (lesson, doc) = (situation.lesson, leaf.doc);
     for prefix in leaf.key.prefixes() {
         let key = Key(prefix.to_vec());
@@ -84,6 +85,7 @@ fn block_of(situation: &Situation<'_>, leaf: &Detail) -> Key {
             None if entry.prefix != Prefix::None => true,
             None => {
                 members.len() > 1
+                    && !lesson.target[lesson.target.file_of(doc)].has_comment_in(entry)
                     && !view_has(situation.current, doc, &key)
                     && !lesson.other_docs(doc).any(has_part)
             }
@@ -121,7 +123,7 @@ fn with_condition(situation: &Situation<'_>, doc: DocId, key: &Key, step: StepDr
 }
 
 /// The key itself, and then each new parent that it is the first entry of.
-fn led_by(situation: &Situation<'_>, doc: DocId, key: &Key) -> Vec<Key> {
+fn with_new_parents(situation: &Situation<'_>, doc: DocId, key: &Key) -> Vec<Key> {
     let mut keys = vec![key.clone()];
     for length in (1..key.len()).rev() {
         let parent = Key(key[..length].to_vec());
@@ -137,7 +139,7 @@ fn led_by(situation: &Situation<'_>, doc: DocId, key: &Key) -> Vec<Key> {
 }
 
 fn with_position(situation: &Situation<'_>, doc: DocId, key: &Key, step: StepDraft) -> StepDraft {
-    let outermost = led_by(situation, doc, key).pop().unwrap_or_default();
+    let outermost = with_new_parents(situation, doc, key).pop().unwrap_or_default();
     let parent = outermost.parent();
     let entries = situation.new_node(doc, &parent).map_or(&[][..], Node::entries);
     let position =
@@ -160,7 +162,7 @@ fn with_comment(situation: &Situation<'_>, doc: DocId, key: &Key, step: StepDraf
     let target = situation.lesson.target;
     let (file, old_text) = (&target[target.file_of(doc)], situation.lesson.start.model.text(doc));
     let mut lines = Vec::new();
-    for own in led_by(situation, doc, key).iter().rev() {
+    for own in with_new_parents(situation, doc, key).iter().rev() {
         let Some(entry) = entry_at(target, doc, own) else { continue };
         let line = file.line_at(entry.key_span.range().start).range();
         if !file.text()[line.start..entry.key_span.range().start].trim().is_empty() {
@@ -178,9 +180,12 @@ fn with_comment(situation: &Situation<'_>, doc: DocId, key: &Key, step: StepDraf
         let value_end = entry.value.span.range().end;
         let end = if value_end <= line.end { value_end } else { entry.key_span.range().end };
         let rest = file.text().get(end..line.end).unwrap_or("").trim_start_matches(':').trim();
-        lines.extend(Some(rest).filter(|rest| rest.starts_with('#')));
+        if rest.starts_with('#') {
+            lines.push(rest);
+        }
     }
-    if lines.is_empty() {
+    let has_secret = |line: &&str| situation.lesson.is_secret(&Key::default(), &Value::text(line));
+    if lines.is_empty() || lines.iter().any(has_secret) {
         return step;
     }
     let bare: Vec<&str> = lines.into_iter().map(without_mark).collect();

@@ -7,63 +7,62 @@ use crate::base::grouping;
 use crate::base::key::Key;
 use crate::base::span::{DocId, FileId};
 use crate::learn::details::{Detail, DetailKind, DocPart, node_at};
-use crate::learn::draft::StepDraft;
+use crate::learn::draft::{StepDraft, StepVerb};
 
 pub fn changed_values(situation: &Situation<'_>) -> Vec<Goal> {
-    let changed = situation.of_kind(DocPart::Data, DetailKind::Changed);
-    changed.filter_map(|detail| set(situation, vec![detail])).collect()
-}
-
-/// For what no step for single items can do, such as to list one twice.
-pub fn whole_lists(situation: &Situation<'_>) -> Vec<Goal> {
-    let items = situation.details.iter().filter(|own| own.part == DocPart::Data && own.is_item());
-    let lists = grouping::by_label(items, |detail| Some((detail.doc, detail.key.clone())));
-    lists.into_iter().filter_map(|details| set(situation, details)).collect()
-}
-
-/// For a `~` by itself, or a new list that repeats inherited items. Other clusters have their own
-/// keys in such a map, so the step is only for those in which it is as in the example.
-pub fn whole_maps(situation: &Situation<'_>) -> Vec<Goal> {
-    let map_around = |detail: &Detail| {
-        let mut key = detail.key.parent();
-        while !key.is_empty() && situation.old_node(detail.doc, &key).is_none() {
-            key.pop();
-        }
-        key
-    };
-    let mut left: Vec<&Detail> = situation.of_kind(DocPart::Data, DetailKind::Added).collect();
-    left.extend(situation.of_kind(DocPart::Data, DetailKind::Prefix));
     let mut goals = Vec::new();
-    for group in grouping::by_label(left, |detail| Some((detail.doc, map_around(detail)))) {
-        let map = Detail { key: map_around(group[0]), ..group[0].clone() };
-        let Some(new) = situation.new_node(map.doc, &map.key).filter(|_| !map.key.is_empty())
-        else {
-            continue;
-        };
-        let step = guarded(situation, &map, StepDraft::of_key("set", &map.key));
-        let steps =
-            Vec::from_iter(step.map(|step| step.with("value", situation.literal(map.doc, new))));
-        let mut goal = situation.goal(group, steps);
-        goal.details.append(&mut goal.hoped);
+    for detail in situation.of_kind(DocPart::Data, DetailKind::Changed) {
+        let Some(new) = &detail.new else { continue };
+        let value = situation.literal(detail.doc, new);
+        let step = StepDraft::of_key(StepVerb::Set, &detail.key);
+        let mut steps = vec![step.clone().with("value", value.clone())];
+        if let Some(step) = guarded(situation, detail.doc, &detail.key, step) {
+            steps.push(step.with("value", value));
+        }
+        let mut goal = situation.goal(vec![detail], steps);
+
+        let others = other_places(situation, detail.doc, &detail.key);
+        if !others.is_empty() {
+            let mut wider = goal.ways[0].clone();
+            wider[0].paths.extend(others);
+            goal.ways.insert(0, wider);
+        }
         goals.push(goal);
     }
     goals
 }
 
-fn set(situation: &Situation<'_>, details: Vec<&Detail>) -> Option<Goal> {
-    let Detail { doc, key, .. } = details[0];
-    let value = situation.literal(*doc, situation.new_node(*doc, key)?);
-    let step = StepDraft::of_key("set", key);
-    let mut steps = vec![step.clone().with("value", value.clone())];
-    steps.extend(guarded(situation, details[0], step).map(|step| step.with("value", value)));
-    let others = other_places(situation, *doc, key);
-    let mut goal = situation.goal(details, steps);
-    if !others.is_empty() {
-        let mut wider = goal.ways[0].clone();
-        wider[0].paths.extend(others);
-        goal.ways.insert(0, wider);
+/// For what no smaller step can do: to list an item twice, to repeat inherited items, or to write a
+/// `~` by itself. Other clusters have their own members in such a list or map, so the step is only
+/// for those in which it is as in the example.
+pub fn whole_collections(situation: &Situation<'_>) -> Vec<Goal> {
+    let around = |detail: &Detail| {
+        let mut key = if detail.is_item() { detail.key.clone() } else { detail.key.parent() };
+        while !key.is_empty() && situation.old_node(detail.doc, &key).is_none() {
+            key.pop();
+        }
+        key
+    };
+    let is_left = |detail: &&Detail| {
+        detail.part == DocPart::Data
+            && !matches!(detail.kind, DetailKind::Changed | DetailKind::Removed)
+    };
+    let left = situation.details.iter().filter(is_left);
+    let mut goals = Vec::new();
+    for group in grouping::by_label(left, |detail| Some((detail.doc, around(detail)))) {
+        let (doc, key) = (group[0].doc, around(group[0]));
+        if !key.is_empty()
+            && let Some(new) = situation.new_node(doc, &key)
+            && let Some(step) =
+                guarded(situation, doc, &key, StepDraft::of_key(StepVerb::Set, &key))
+        {
+            let mut goal =
+                situation.goal(group, vec![step.with("value", situation.literal(doc, new))]);
+            goal.details.append(&mut goal.optional);
+            goals.push(goal);
+        }
     }
-    Some(goal)
+    goals
 }
 
 /// Globs for the files beside a counterpart that set the key in its place. A name counts only if no
@@ -74,11 +73,11 @@ fn other_places(situation: &Situation<'_>, doc: DocId, key: &Key) -> BTreeSet<St
     let sets = |file: FileId| node_at(model, DocId::first(file), key).is_some();
     let own = model[model.file_of(doc)].path();
     let (mut found, mut overrides) = (BTreeSet::new(), BTreeSet::new());
-    for &other in counterparts
-        .files
-        .iter()
-        .filter(|_| own.parent().is_some_and(|folder| folder != cluster.family()))
-    {
+    // The files beside a cluster of one file are other clusters.
+    if own.parent().is_none_or(|folder| folder == cluster.family()) {
+        return found;
+    }
+    for &other in &counterparts.files {
         let beside = model
             .ids(|file| file.is_writable() && file.path().parent() == model[other].path().parent());
         for file in beside.into_iter().filter(|&file| file != other && sets(file)) {
@@ -93,9 +92,10 @@ fn other_places(situation: &Situation<'_>, doc: DocId, key: &Key) -> BTreeSet<St
 /// The step for only those files that have the old value. No rule gets an old secret that way.
 pub(super) fn guarded(
     situation: &Situation<'_>,
-    detail: &Detail,
+    doc: DocId,
+    key: &Key,
     step: StepDraft,
 ) -> Option<StepDraft> {
-    let old = situation.old_node(detail.doc, &detail.key)?.to_value();
-    (!situation.lesson.is_secret(&detail.key, &old)).then(|| step.with("from", old))
+    let old = situation.old_node(doc, key)?.to_value();
+    if situation.lesson.is_secret(key, &old) { None } else { Some(step.with("from", old)) }
 }

@@ -4,7 +4,7 @@ use super::{Goal, Situation, with_class_wildcards};
 use crate::base::grouping;
 use crate::learn::counterparts::PLACEHOLDER;
 use crate::learn::details::{Detail, DetailKind, DocPart};
-use crate::learn::draft::StepDraft;
+use crate::learn::draft::{StepDraft, StepVerb};
 use crate::learn::words;
 
 /// The names of two classes, or of two folders of them.
@@ -39,9 +39,9 @@ pub fn moved_folders(situation: &Situation<'_>) -> Vec<Goal> {
         let is_init = situation.model()[situation.model().file_of(group[0].doc)].path().file_stem()
             == Some("init");
         if group.len() > 1 || is_init || group[0].old_text() != Some(&old) {
-            let step = StepDraft::new("move-class", &format!("{old}.*"))
+            let step = StepDraft::new(StepVerb::MoveClass, &format!("{old}.*"))
                 .with_text("to", &format!("{new}.*"));
-            goals.push(Goal { is_guess: true, ..goal(situation, &group, step) });
+            goals.push(Goal { must_be_exact: true, ..goal(situation, &group, step) });
         }
     }
     goals
@@ -54,7 +54,7 @@ pub fn moved_classes(situation: &Situation<'_>) -> Vec<Goal> {
             goals.push(goal(
                 situation,
                 &[detail],
-                StepDraft::new("move-class", old).with_text("to", new),
+                StepDraft::new(StepVerb::MoveClass, old).with_text("to", new),
             ));
         }
     }

@@ -9,7 +9,7 @@ use crate::base::grouping;
 use crate::base::span::DocId;
 use crate::learn::counterparts::PLACEHOLDER;
 use crate::learn::details::{Detail, DetailKind, DocPart, node_at};
-use crate::learn::draft::StepDraft;
+use crate::learn::draft::{StepDraft, StepVerb};
 use crate::learn::words;
 use crate::model::Model;
 use crate::model::salt::storage::CLASS_LISTS;
@@ -44,10 +44,10 @@ pub fn renamed_families(situation: &Situation<'_>) -> Vec<Goal> {
     {
         let NameChange { old, new } = folders(&group[0]);
         if group.iter().any(|pair| pair.old != group[0].old) {
-            let step = StepDraft::new("replace-include", &format!("{old}.*"))
+            let step = StepDraft::new(StepVerb::ReplaceInclude, &format!("{old}.*"))
                 .with_text("with", &format!("{new}.*"));
             let claimed = group.iter().flat_map(|pair| [pair.removed, pair.added]).collect();
-            goals.push(Goal { is_guess: true, ..situation.goal(claimed, vec![step]) });
+            goals.push(Goal { must_be_exact: true, ..situation.goal(claimed, vec![step]) });
         }
     }
     goals
@@ -56,7 +56,7 @@ pub fn renamed_families(situation: &Situation<'_>) -> Vec<Goal> {
 pub fn replaced_includes(situation: &Situation<'_>) -> Vec<Goal> {
     let mut goals = Vec::new();
     for IncludePair { removed, added, old, new } in pairs(situation) {
-        let step = StepDraft::new("replace-include", old).with_text("with", new);
+        let step = StepDraft::new(StepVerb::ReplaceInclude, old).with_text("with", new);
         goals.push(situation.goal(vec![removed, added], vec![step]));
     }
     goals
@@ -72,10 +72,13 @@ fn pairs<'a>(situation: &'a Situation<'_>) -> Vec<IncludePair<'a>> {
     let changed = situation.details.iter().filter(|own| is_include(own) && !is_reordered(own));
     let mut pairs = Vec::new();
     for hunk in grouping::by_label(changed, |own| Some((own.doc, own.key.clone(), own.hunk))) {
-        let (come, gone): (Vec<&Detail>, Vec<&Detail>) =
+        let (new_ones, old_ones): (Vec<&Detail>, Vec<&Detail>) =
             hunk.iter().partition(|own| own.new.is_some());
-        let (fewer, mut more) =
-            if gone.len() <= come.len() { (&gone, &come[..]) } else { (&come, &gone[..]) };
+        let (fewer, mut more) = if old_ones.len() <= new_ones.len() {
+            (&old_ones, &new_ones[..])
+        } else {
+            (&new_ones, &old_ones[..])
+        };
         for (position, &one) in fewer.iter().enumerate() {
             // The later ones need a partner too, and the order stays.
             let choices = more.len() - (fewer.len() - position - 1);
@@ -106,8 +109,8 @@ pub fn added_includes(situation: &Situation<'_>) -> Vec<Goal> {
         let mut goal = situation.goal(vec![added], placed(situation, added, class));
         if let Some(removed) = same_item(situation, added, DetailKind::ItemRemoved) {
             goal.details.push(removed.clone());
-            let removal =
-                situation.for_counterparts(added.doc, StepDraft::new("remove-include", class));
+            let removal = situation
+                .for_counterparts(added.doc, StepDraft::new(StepVerb::RemoveInclude, class));
             // With `at`, the class would also come into the files that never had it.
             goal.ways.sort_by_key(|way| way[0].field("at").is_some());
             for way in &mut goal.ways {
@@ -125,8 +128,11 @@ fn placed(situation: &Situation<'_>, added: &Detail, class: &str) -> Vec<StepDra
     let list = names(lesson.target, doc, added);
     let (current, at_start) =
         (names(situation.model(), doc, added), names(&lesson.start.model, doc, added));
-    let previous = list[..added.position].last();
-    let next = list[added.position + 1..].iter().find(|name| current.contains(name));
+    let Some((earlier, [_, later @ ..])) = list.split_at_checked(added.position) else {
+        return Vec::new();
+    };
+    let previous = earlier.last();
+    let next = later.iter().find(|name| current.contains(name));
 
     let lacking = |anchor: &str| {
         // An anchor that is new itself has gone wherever this class is to go.
@@ -143,7 +149,7 @@ fn placed(situation: &Situation<'_>, added: &Detail, class: &str) -> Vec<StepDra
             .filter(|&other| !names(&lesson.start.model, other, added).iter().any(fits))
             .count()
     };
-    let step = StepDraft::new("add-include", class);
+    let step = StepDraft::new(StepVerb::AddInclude, class);
     let mut steps = Vec::new();
     for (field, anchor) in [("after", previous), ("before", next)] {
         steps.extend(anchor.map(|anchor| (lacking(anchor), step.clone().with_text(field, anchor))));
@@ -163,8 +169,9 @@ pub fn removed_includes(situation: &Situation<'_>) -> Vec<Goal> {
         if let Some(class) = removed.old_text()
             && same_item(situation, removed, DetailKind::ItemAdded).is_none()
         {
-            goals
-                .push(situation.goal(vec![removed], vec![StepDraft::new("remove-include", class)]));
+            goals.push(
+                situation.goal(vec![removed], vec![StepDraft::new(StepVerb::RemoveInclude, class)]),
+            );
         }
     }
     goals

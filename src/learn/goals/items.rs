@@ -2,7 +2,7 @@
 
 use super::{Goal, Situation};
 use crate::learn::details::{Detail, DetailKind, DocPart, fingerprint};
-use crate::learn::draft::StepDraft;
+use crate::learn::draft::{StepDraft, StepVerb};
 use crate::syntax::yaml::Node;
 
 const APPLICATIONS: &str = "@applications";
@@ -47,24 +47,28 @@ pub(super) fn same_item<'a>(
 
 fn append(situation: &Situation<'_>, added: &Detail) -> Option<StepDraft> {
     let Detail { doc, key, position, .. } = added;
-    let step = StepDraft::of_key("append", key)
+    let step = StepDraft::of_key(StepVerb::Append, key)
         .with("value", situation.literal(*doc, added.new.as_ref()?));
     let items = situation.new_node(*doc, key)?.items();
     let old = situation.old_node(*doc, key)?.to_value();
     let was_there = |item: &&Node| old.has_item(&item.to_value());
-    let Some(next) = items[position + 1..].iter().find(was_there) else { return Some(step) };
-    let Some(previous) = items[..*position].last() else {
+    let Some(next) = items.get(position + 1..)?.iter().find(was_there) else { return Some(step) };
+    let Some(previous) = items.get(..*position)?.last() else {
         return Some(step.with_text("at", "first"));
     };
-    if situation.lesson.is_secret(key, &previous.to_value()) {
-        return Some(step.with("before", next.to_value()))
-            .filter(|_| !situation.lesson.is_secret(key, &next.to_value()));
+    for (field, neighbour) in [("after", previous.to_value()), ("before", next.to_value())] {
+        if !situation.lesson.is_secret(key, &neighbour) {
+            return Some(step.with(field, neighbour));
+        }
     }
-    Some(step.with("after", previous.to_value()))
+    None
 }
 
 fn remove(removed: &Detail) -> Option<StepDraft> {
-    Some(StepDraft::of_key("remove", &removed.key).with("item", removed.old.as_ref()?.to_value()))
+    Some(
+        StepDraft::of_key(StepVerb::Remove, &removed.key)
+            .with("item", removed.old.as_ref()?.to_value()),
+    )
 }
 
 /// `~name` takes an inherited application out.
@@ -72,8 +76,10 @@ fn for_application(detail: &Detail) -> Option<StepDraft> {
     let name = detail.new_text().or(detail.old_text())?;
     let bare = name.strip_prefix('~');
     if bare.is_some() == detail.new.is_some() {
-        Some(StepDraft::new("remove", APPLICATIONS).with_text("item", bare.unwrap_or(name)))
+        Some(StepDraft::new(StepVerb::Remove, APPLICATIONS).with_text("item", bare.unwrap_or(name)))
     } else {
-        Some(StepDraft::new("append", APPLICATIONS).with_text("value", bare.unwrap_or(name)))
+        Some(
+            StepDraft::new(StepVerb::Append, APPLICATIONS).with_text("value", bare.unwrap_or(name)),
+        )
     }
 }

@@ -11,9 +11,11 @@ mod pairs;
 mod removed;
 mod replaced;
 
+pub use pairs::is_doubtful;
+
 use super::counterparts::PLACEHOLDER;
 use super::details::{Detail, DetailKind, DocPart, node_at};
-use super::draft::StepDraft;
+use super::draft::{StepDraft, StepVerb};
 use super::lesson::Lesson;
 use crate::base::key::Key;
 use crate::base::span::DocId;
@@ -30,13 +32,13 @@ pub struct Goal {
     /// What a way must bring about.
     pub details: Vec<Detail>,
     /// What the best way brings about too.
-    pub hoped: Vec<Detail>,
+    pub optional: Vec<Detail>,
     /// The most general first.
     pub ways: Vec<Way>,
     /// Where values arrive that the example has also changed. Later steps see to that.
     pub arrivals: Vec<Arrival>,
     /// Smaller goals can stand in for it, so only a way that fits exactly will do.
-    pub is_guess: bool,
+    pub must_be_exact: bool,
 }
 
 #[derive(Clone)]
@@ -76,7 +78,7 @@ pub const FINDERS: [GoalFinder; 14] = [
 ];
 
 /// For what is left when those find nothing more.
-pub const LAST_RESORTS: [GoalFinder; 2] = [changed::whole_lists, changed::whole_maps];
+pub const LAST_RESORT: GoalFinder = changed::whole_collections;
 
 impl Situation<'_> {
     fn model(&self) -> &Model {
@@ -111,10 +113,8 @@ impl Situation<'_> {
         if step.is_about_classes() {
             step = with_class_wildcards(step);
             // In that cluster, a class would take its own place.
-            if let Some(cluster) = counterparts
-                .cluster
-                .as_ref()
-                .filter(|_| step.text("with").is_some_and(|new| new.contains(PLACEHOLDER)))
+            if let Some(cluster) = &counterparts.cluster
+                && step.text("with").is_some_and(|new| new.contains(PLACEHOLDER))
             {
                 step.except = cluster.others_named_in(&format!("{}.", step.subject));
             }
@@ -125,13 +125,14 @@ impl Situation<'_> {
     /// A goal with these ways of one step each, for the counterparts of the details' document.
     fn goal(&self, claimed: Vec<&Detail>, steps: Vec<StepDraft>) -> Goal {
         let mut goal = Goal::default();
-        for step in steps {
-            goal.ways
-                .extend(claimed.first().map(|first| vec![self.for_counterparts(first.doc, step)]));
+        if let Some(first) = claimed.first() {
+            for step in steps {
+                goal.ways.push(vec![self.for_counterparts(first.doc, step)]);
+            }
         }
         for detail in claimed {
             match detail.kind {
-                DetailKind::Prefix => goal.hoped.push(detail.clone()),
+                DetailKind::Prefix => goal.optional.push(detail.clone()),
                 _ => goal.details.push(detail.clone()),
             }
         }
@@ -148,7 +149,8 @@ impl Situation<'_> {
 /// looks for has the cluster as one whole part, from which the other name can be filled.
 fn with_class_wildcards(step: StepDraft) -> StepDraft {
     let anchor = step.text("after").or(step.text("before"));
-    let sought = if step.verb == "add-include" { anchor.unwrap_or("") } else { &step.subject };
+    let sought =
+        if step.verb == StepVerb::AddInclude { anchor.unwrap_or("") } else { &step.subject };
     let mut names = vec![step.subject.as_str()];
     names.extend(step.fields.iter().filter_map(|field| field.value.value.as_str()));
     let is_whole_part = |name: &&str| {

@@ -1,23 +1,23 @@
 //! Keys that have moved, and scalars that have become lists.
 
-use super::pairs::{self, KeyPair, MovedKey};
+use super::pairs::{self, KeyPair, MovedKey, ValueChange};
 use super::{Arrival, Goal, Situation, Way};
 use crate::base::data::Name;
 use crate::base::grouping;
 use crate::base::key::{Key, last_name};
 use crate::learn::details::{DetailKind, DocPart};
-use crate::learn::draft::StepDraft;
+use crate::learn::draft::{StepDraft, StepVerb};
 use crate::learn::words;
 use crate::model::PARAM;
 
 pub fn moved_blocks(situation: &Situation<'_>) -> Vec<Goal> {
     let mut blocks = Vec::new();
     for pair in pairs::find(situation) {
-        blocks.extend(block_of(situation, &pair).map(|moved| KeyPair { moved, ..pair }));
+        blocks.extend(moved_block(situation, &pair).map(|moved| KeyPair { moved, ..pair }));
     }
     let mut goals = goals_of(situation, blocks);
     for goal in &mut goals {
-        goal.is_guess = true;
+        goal.must_be_exact = true;
     }
     goals
 }
@@ -26,7 +26,7 @@ pub fn moved_values(situation: &Situation<'_>) -> Vec<Goal> {
     let mut pairs = pairs::find(situation);
     for detail in situation.of_kind(DocPart::Data, DetailKind::Changed) {
         if let (Some(old), Some(new)) = (&detail.old, &detail.new)
-            && pairs::becomes(old, new) == Some(true)
+            && ValueChange::of(old, new) == ValueChange::Wrapped
         {
             let moved = MovedKey { from: detail.key.clone(), to: detail.key.clone(), wraps: true };
             pairs.push(KeyPair { moved, detail });
@@ -36,11 +36,14 @@ pub fn moved_values(situation: &Situation<'_>) -> Vec<Goal> {
 }
 
 /// The outermost parent of a moved value that has moved whole.
-fn block_of(situation: &Situation<'_>, pair: &KeyPair<'_>) -> Option<MovedKey> {
+fn moved_block(situation: &Situation<'_>, pair: &KeyPair<'_>) -> Option<MovedKey> {
     let MovedKey { from, to, wraps } = &pair.moved;
     let doc = pair.detail.doc;
-    let shared = words::common_end(from, to).min(from.len().min(to.len()) - 1);
-    for dropped in (1..=shared).rev().filter(|_| !wraps) {
+    if *wraps {
+        return None;
+    }
+    let shared = words::common_end(from, to).min(from.len().min(to.len()).saturating_sub(1));
+    for dropped in (1..=shared).rev() {
         let [from, to] = [from, to].map(|key| Key(key[..key.len() - dropped].to_vec()));
         // A file that has just one variable does not show that all of them move.
         let is_variables = from == Key::parse(PARAM);
@@ -59,7 +62,7 @@ fn goals_of(situation: &Situation<'_>, pairs: Vec<KeyPair<'_>>) -> Vec<Goal> {
         let is_written = group.iter().any(|pair| pair.detail.kind != DetailKind::Added);
         for KeyPair { detail, .. } in group.iter() {
             if is_written && detail.kind == DetailKind::Added {
-                goal.hoped.push((*detail).clone());
+                goal.optional.push((*detail).clone());
             } else {
                 goal.details.push((*detail).clone());
             }
@@ -82,7 +85,7 @@ fn goals_of(situation: &Situation<'_>, pairs: Vec<KeyPair<'_>>) -> Vec<Goal> {
 fn ways(situation: &Situation<'_>, pair: &KeyPair<'_>) -> Vec<Way> {
     let MovedKey { from, to, wraps } = &pair.moved;
     let step = |from: &Key, to: &Key, wraps: bool| {
-        let step = StepDraft::of_key("move", from).with_text("to", &to.as_pattern_text());
+        let step = StepDraft::of_key(StepVerb::Move, from).with_text("to", &to.as_pattern_text());
         if wraps { step.with_text("wrap", "list") } else { step }
     };
     let mut plain = vec![step(from, to, *wraps)];

@@ -30,33 +30,39 @@ pub struct KeyPair<'a> {
     pub detail: &'a Detail,
 }
 
+struct PairCandidate<'a> {
+    old: &'a Detail,
+    new: &'a Detail,
+    moved: MovedKey,
+}
+
 pub fn find<'a>(situation: &'a Situation<'a>) -> Vec<KeyPair<'a>> {
     let removed: Vec<&Detail> = situation.of_kind(DocPart::Data, DetailKind::Removed).collect();
     let added: Vec<&Detail> = situation.of_kind(DocPart::Data, DetailKind::Added).collect();
     let followed = followed_references(situation);
 
     let mut candidates = Vec::new();
-    for (one, old) in removed.iter().enumerate() {
-        for (other, new) in added.iter().enumerate().filter(|(_, new)| new.doc == old.doc) {
+    for &old in &removed {
+        for &new in added.iter().filter(|new| new.doc == old.doc) {
             if let Some(moved) = as_move(situation, old, new, &followed) {
-                candidates.push((Reverse(closeness(situation, old, new)), one, other, moved));
+                candidates.push(PairCandidate { old, new, moved });
             }
         }
     }
-    candidates.sort();
+    candidates.sort_by_cached_key(|pair| Reverse(closeness(situation, pair.old, pair.new)));
 
-    let (mut taken_old, mut taken_new) = (BTreeSet::new(), BTreeSet::new());
+    let mut paired = BTreeSet::new();
     let mut pairs = Vec::new();
-    for (_, one, other, moved) in candidates {
-        if !taken_old.contains(&one) && taken_new.insert(other) {
-            taken_old.insert(one);
-            pairs.push(KeyPair { moved, detail: removed[one] });
+    for PairCandidate { old, new, moved } in candidates {
+        if !paired.contains(&old.identity) && !paired.contains(&new.identity) {
+            paired.extend([&old.identity, &new.identity]);
+            pairs.push(KeyPair { moved, detail: old });
         }
     }
     pairs.sort_by_key(|pair| (pair.detail.doc, pair.detail.line));
 
     let known: BTreeSet<MovedKey> = pairs.iter().map(|pair| pair.moved.clone()).collect();
-    for (_, &detail) in added.iter().enumerate().filter(|(other, _)| !taken_new.contains(other)) {
+    for detail in added.into_iter().filter(|detail| !paired.contains(&detail.identity)) {
         let moved = known.iter().find_map(|known| inherited_move(situation, known, detail));
         pairs.extend(moved.map(|moved| KeyPair { moved, detail }));
     }
@@ -93,28 +99,46 @@ fn as_move(
         return Some(plain);
     }
     let has_same_name = last_name(&old.key) == last_name(&new.key);
-    let Some(wraps) = becomes(before, after) else {
+    let change = ValueChange::of(before, after);
+    let is_same_entry = has_same_name && is_in_same_place(situation, old, new);
+    let is_move = if change == ValueChange::Other {
         // The references in it may have followed another move.
-        let has_references = before.template().is_some() && after.template().is_some();
-        return (has_references && has_same_name && is_in_same_place(situation, old, new))
-            .then_some(plain);
-    };
-    let is_related = if old.key.parent() == new.key.parent() {
-        is_in_same_place(situation, old, new) || ends_alike(&old.key, &new.key)
+        is_same_entry && before.template().is_some() && after.template().is_some()
     } else {
-        old.key.first() == new.key.first() && ends_alike(&old.key, &new.key)
-            || has_same_name && is_in_same_place(situation, old, new)
+        let has_same_top = old.key.first() == new.key.first();
+        let has_same_parent = old.key.parent() == new.key.parent();
+        let is_renamed = has_same_parent && is_in_same_place(situation, old, new);
+        let has_similar_name = (has_same_top || has_same_parent) && ends_alike(&old.key, &new.key);
+        is_telling(before) || is_same_entry || is_renamed || has_similar_name
     };
-    (is_related || is_telling(before)).then_some(MovedKey { wraps, ..plain })
+    if is_move { Some(MovedKey { wraps: change == ValueChange::Wrapped, ..plain }) } else { None }
 }
 
-/// Whether the value is wrapped in a list on the way. `None` if it becomes something else.
-pub fn becomes(old: &Node, new: &Node) -> Option<bool> {
-    match new.items() {
-        _ if old.to_value() == new.to_value() => Some(false),
-        [only] if !old.is_collection() && only.to_value() == old.to_value() => Some(true),
-        _ => None,
+#[derive(Clone, Copy, PartialEq)]
+pub enum ValueChange {
+    Same,
+    /// A scalar has become a list of one.
+    Wrapped,
+    Other,
+}
+
+impl ValueChange {
+    pub fn of(old: &Node, new: &Node) -> ValueChange {
+        match new.items() {
+            _ if old.to_value() == new.to_value() => ValueChange::Same,
+            [only] if !old.is_collection() && only.to_value() == old.to_value() => {
+                ValueChange::Wrapped
+            }
+            _ => ValueChange::Other,
+        }
     }
+}
+
+/// Whether only their place suggests that two keys are one.
+pub fn is_doubtful(old: &Detail, new: &Detail) -> bool {
+    let [from, to] = [old, new].map(|detail| last_name(&detail.key).map_or("", Name::as_str));
+    let has_word = |word: &&str| word.starts_with(char::is_alphanumeric) && words::has(to, word);
+    !old.old.as_ref().is_some_and(is_telling) && !words::pieces(from).iter().any(has_word)
 }
 
 fn is_telling(node: &Node) -> bool {
@@ -178,7 +202,11 @@ fn inherited_move(situation: &Situation<'_>, known: &MovedKey, added: &Detail) -
     let hierarchy = situation.current;
     let view = &hierarchy[hierarchy.own_view(added.doc)?];
     let inherited = provenance::direct(&hierarchy.model, view, &from).pop()?;
-    let fits = inherited.doc != added.doc
-        && becomes(&inherited.entry.value, added.new.as_ref()?) == Some(known.wraps);
-    fits.then(|| MovedKey { from, to: added.key.clone(), wraps: known.wraps })
+    let wanted = if known.wraps { ValueChange::Wrapped } else { ValueChange::Same };
+    if inherited.doc == added.doc
+        || ValueChange::of(&inherited.entry.value, added.new.as_ref()?) != wanted
+    {
+        return None;
+    }
+    Some(MovedKey { from, to: added.key.clone(), wraps: known.wraps })
 }

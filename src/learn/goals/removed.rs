@@ -4,17 +4,18 @@ use super::{Goal, Situation, changed};
 use crate::base::grouping;
 use crate::base::key::Key;
 use crate::learn::details::{Detail, DetailKind, DocPart};
-use crate::learn::draft::StepDraft;
+use crate::learn::draft::{StepDraft, StepVerb};
 use crate::syntax::yaml::Node;
 
 pub fn removed_keys(situation: &Situation<'_>) -> Vec<Goal> {
     let leaves = situation.of_kind(DocPart::Data, DetailKind::Removed);
     let mut goals = Vec::new();
-    for group in grouping::by_label(leaves, |leaf| Some((leaf.doc, block_of(situation, leaf)))) {
-        let whole = Detail { key: block_of(situation, group[0]), ..group[0].clone() };
-        let step = StepDraft::of_key("remove", &whole.key);
+    for group in grouping::by_label(leaves, |leaf| Some((leaf.doc, removed_block(situation, leaf))))
+    {
+        let key = removed_block(situation, group[0]);
+        let step = StepDraft::of_key(StepVerb::Remove, &key);
         let mut steps = vec![step.clone()];
-        steps.extend(changed::guarded(situation, &whole, step));
+        steps.extend(changed::guarded(situation, group[0].doc, &key, step));
         goals.push(situation.goal(group, steps));
     }
     goals
@@ -22,7 +23,7 @@ pub fn removed_keys(situation: &Situation<'_>) -> Vec<Goal> {
 
 /// The key that one step removes for a leaf. A block goes whole, unless it may be just the place
 /// where the example has kept what it removes, and other clusters keep more.
-fn block_of(situation: &Situation<'_>, leaf: &Detail) -> Key {
+fn removed_block(situation: &Situation<'_>, leaf: &Detail) -> Key {
     for prefix in leaf.key.prefixes() {
         let key = Key(prefix.to_vec());
         let Some(old) = situation.old_node(leaf.doc, &key) else { continue };

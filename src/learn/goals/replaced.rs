@@ -3,14 +3,14 @@
 //! A new value counts as that if several keys share the change, if it is one item of a list, or if
 //! other clusters have the same text inside a value that is otherwise their own.
 
-use similar::{Algorithm, DiffTag};
+use similar::{Algorithm, DiffOp, DiffTag};
 
 use super::{Goal, Situation};
-use crate::base::data::{Scalar, Value};
+use crate::base::data::Value;
 use crate::base::grouping;
 use crate::base::key::Key;
 use crate::learn::details::{Detail, DetailKind, DocPart};
-use crate::learn::draft::StepDraft;
+use crate::learn::draft::{StepDraft, StepVerb};
 use crate::learn::words;
 
 /// One string with the words that have changed in it.
@@ -37,25 +37,24 @@ impl<'a> Fragment<'a> {
         }
         let (before, after) = (words::pieces(old), words::pieces(new));
         let operations = similar::capture_diff_slices(Algorithm::Myers, &before, &after);
-        let hunks: Vec<_> = operations
-            .iter()
-            .map(|own| own.as_tag_tuple())
-            .filter(|own| own.0 != DiffTag::Equal)
-            .collect();
-        let ((_, mut gone, mut come), last) = (hunks.first()?.clone(), hunks.last()?);
-        let is_repeated = hunks.iter().all(|own| {
-            before[own.1.clone()] == before[gone.clone()]
-                && after[own.2.clone()] == after[come.clone()]
-        });
-        if !is_repeated {
-            (gone.end, come.end) = (last.1.end, last.2.end);
+        let mut hunks = operations.iter().filter(|operation| operation.tag() != DiffTag::Equal);
+        let first = hunks.next()?;
+        let (mut old_ones, mut new_ones) = (first.old_range(), first.new_range());
+        let repeats_first = |hunk: &DiffOp| {
+            before[hunk.old_range()] == before[first.old_range()]
+                && after[hunk.new_range()] == after[first.new_range()]
+        };
+        if !hunks.clone().all(repeats_first)
+            && let Some(last) = hunks.next_back()
+        {
+            (old_ones.end, new_ones.end) = (last.old_range().end, last.new_range().end);
         }
         Some(Fragment {
             details: vec![removed, added],
-            head: before[..gone.start].to_vec(),
-            tail: before[gone.end..].to_vec(),
-            old: before[gone].concat(),
-            new: after[come].concat(),
+            head: before[..old_ones.start].to_vec(),
+            tail: before[old_ones.end..].to_vec(),
+            old: before[old_ones].concat(),
+            new: after[new_ones].concat(),
         })
     }
 
@@ -138,10 +137,10 @@ fn fragments<'a>(situation: &'a Situation<'_>) -> Vec<Fragment<'a>> {
     }
     let items = situation.details.iter().filter(|own| own.part == DocPart::Data && own.is_item());
     for hunk in grouping::by_label(items, |own| Some((own.doc, own.key.clone(), own.hunk))) {
-        let (come, gone): (Vec<&Detail>, Vec<&Detail>) =
+        let (new_ones, old_ones): (Vec<&Detail>, Vec<&Detail>) =
             hunk.iter().partition(|own| own.new.is_some());
-        if come.len() == gone.len() {
-            let pairs = gone.into_iter().zip(come);
+        if new_ones.len() == old_ones.len() {
+            let pairs = old_ones.into_iter().zip(new_ones);
             fragments.extend(
                 pairs.filter_map(|(removed, added)| Fragment::of(situation, removed, added)),
             );
@@ -168,7 +167,7 @@ fn goal(
     changes: &[TextChange],
     scopes: &[Key],
 ) -> Goal {
-    let mut goal = Goal { is_guess: true, ..Goal::default() };
+    let mut goal = Goal { must_be_exact: true, ..Goal::default() };
     goal.details = group.iter().flat_map(|own| own.details.iter().copied().cloned()).collect();
     for change in changes.iter().filter(|change| !change.old.is_empty()) {
         for scope in scopes {
@@ -178,11 +177,8 @@ fn goal(
             }
             let mut general = situation.for_counterparts(goal.details[0].doc, step.clone());
             for detail in &goal.details {
-                let paths = situation.for_counterparts(detail.doc, step.clone()).paths;
-                general.paths.extend(paths);
+                general.add_paths_of(&situation.for_counterparts(detail.doc, step.clone()));
             }
-            general.paths.sort();
-            general.paths.dedup();
             goal.ways.push(vec![general]);
         }
     }
@@ -199,12 +195,12 @@ fn step_for(situation: &Situation<'_>, group: &[Fragment<'_>], change: &TextChan
     };
     let mut docs = group.iter().map(|own| own.details[0].doc);
     if !docs.any(|doc| is_inside_word(doc) || lesson.other_docs(doc).any(is_inside_word)) {
-        return StepDraft::new("replace", old).with_text("with", new);
+        return StepDraft::new(StepVerb::Replace, old).with_text("with", new);
     }
     let edge = |is_word: bool| if is_word { r"\b" } else { "" };
     let (start, end) =
         (edge(old.starts_with(char::is_alphanumeric)), edge(old.ends_with(char::is_alphanumeric)));
-    StepDraft::new("replace", &format!("{start}{}{end}", regex::escape(old)))
+    StepDraft::new(StepVerb::Replace, &format!("{start}{}{end}", regex::escape(old)))
         .with_text("with", &new.replace('$', "$$"))
-        .with("regex", Value::Scalar(Scalar::Bool(true)))
+        .with_flag("regex")
 }
