@@ -6,6 +6,7 @@
 
 use std::collections::BTreeSet;
 
+use camino::{Utf8Path, Utf8PathBuf};
 use glob::Pattern;
 
 use super::words;
@@ -24,6 +25,10 @@ pub struct Counterparts {
     pub cluster: Option<Cluster>,
     /// In the other clusters.
     pub files: Vec<FileId>,
+    /// Globs for those that spell the class differently, such as `db/init.yml` for `db.yml`.
+    other_spellings: Vec<String>,
+    /// The other clusters that have no such file.
+    pub lacking: Vec<String>,
 }
 
 pub struct Cluster {
@@ -43,10 +48,32 @@ impl Counterparts {
         let Some(mut cluster) = known.or_else(|| lookalike_cluster(hierarchy, file)) else {
             return Counterparts::default();
         };
-        cluster.other_names = other_names(hierarchy, &cluster);
+        cluster.other_names = other_names(model, &cluster);
         cluster.is_common_word = is_common_word(model, &cluster);
-        let files = cluster.files_like(model, file);
-        Counterparts { cluster: Some(cluster), files }
+        let path = model[file].path();
+        let mut files = cluster.files_like(model, path.as_str());
+        let mut other_spellings = Vec::new();
+        for spelling in spellings(path, &cluster) {
+            let more = cluster.files_like(model, spelling.as_str());
+            if !more.is_empty() {
+                other_spellings.push(cluster.glob(spelling.as_str()));
+                files.extend(more);
+            }
+        }
+        let present: BTreeSet<&str> =
+            files.iter().filter_map(|&other| cluster.name_in(model[other].path())).collect();
+        let lacking = cluster
+            .other_names
+            .iter()
+            .filter(|name| !present.contains(name.as_str()))
+            .cloned()
+            .collect();
+        Counterparts { cluster: Some(cluster), files, other_spellings, lacking }
+    }
+
+    /// `path` is where the file is by now.
+    pub fn globs(&self, path: &str) -> Vec<String> {
+        [vec![self.glob(path)], self.other_spellings.clone()].concat()
     }
 
     /// A glob for the file and its counterparts, with the placeholder.
@@ -103,13 +130,25 @@ impl Cluster {
         parts.join("/")
     }
 
-    fn files_like(&self, model: &Model, file: FileId) -> Vec<FileId> {
-        let glob = self.glob(model[file].path().as_str()).replace(PLACEHOLDER, "*");
+    fn files_like(&self, model: &Model, path: &str) -> Vec<FileId> {
+        let glob = self.glob(path).replace(PLACEHOLDER, "*");
         let globs = Globs::new(Pattern::new(&glob).into_iter().collect());
-        let mut files =
-            model.ids(|other| other.is_writable() && globs.matches(other.path().as_str()));
-        files.retain(|&other| other != file);
-        files
+        model.ids(|other| {
+            other.is_writable() && other.path() != path && globs.matches(other.path().as_str())
+        })
+    }
+
+    /// The name of the cluster that a path is in, if that lies beside this one.
+    fn name_in<'p>(&self, path: &'p Utf8Path) -> Option<&'p str> {
+        let own_part = self.root.rsplit('/').next()?;
+        let (before, after) = own_part.split_once(&self.name)?;
+        let mut parts = path.strip_prefix(self.family()).ok()?.iter();
+        let part = parts.next()?;
+        // A file beside the folders of clusters is none itself.
+        if parts.next().is_none() && after.is_empty() {
+            return None;
+        }
+        part.strip_prefix(before)?.strip_suffix(after).filter(|name| !name.is_empty())
     }
 
     fn generalise(&self, text: &str) -> String {
@@ -131,7 +170,11 @@ impl Cluster {
 
 fn cluster_of_node(hierarchy: &Hierarchy, node: FileId) -> Option<Name> {
     let view = hierarchy.own_view(DocId::first(node))?;
-    resolve::cluster_of_node(&hierarchy.model, &hierarchy[view])
+    let (model, view) = (&hierarchy.model, &hierarchy[view]);
+    // A cluster of one file is known only by its name in that of the node.
+    let mut names = view.docs().filter_map(|doc| resolve::cluster_of(model[doc].name.as_str()));
+    let in_name = names.rfind(|name| words::has(model[node].path().as_str(), name));
+    resolve::cluster_of_node(model, view).or(in_name.map(Name::new))
 }
 
 /// What the layout itself calls a cluster, or a node.
@@ -167,7 +210,7 @@ fn lookalike_cluster(hierarchy: &Hierarchy, id: FileId) -> Option<Cluster> {
     for (position, part) in path.split('/').enumerate() {
         let name = if position == last { file.path().file_stem()? } else { part };
         let cluster = Cluster::at(path, position, name);
-        let others = cluster.files_like(model, id);
+        let others = cluster.files_like(model, path);
         let is_alike = |other: &&FileId| {
             let shared = outline(&model[**other]).intersection(&own_outline).count();
             shared > 0 && 2 * shared >= own_outline.len()
@@ -204,21 +247,27 @@ fn outline(file: &File) -> BTreeSet<Vec<Name>> {
     outline
 }
 
-fn other_names(hierarchy: &Hierarchy, cluster: &Cluster) -> BTreeSet<String> {
-    let position = cluster.root.matches('/').count();
-    let own_part = cluster.root.rsplit('/').next().unwrap_or("");
-    let (before, after) = own_part.split_once(&cluster.name).unwrap_or_default();
-    let mut names = BTreeSet::new();
-    for (_, file) in
-        hierarchy.model.iter().filter(|(_, file)| file.path().starts_with(cluster.family()))
-    {
-        let part = file.path().iter().nth(position).unwrap_or("");
-        let name = part.strip_prefix(before).and_then(|rest| rest.strip_suffix(after));
-        names.extend(
-            name.filter(|name| !name.is_empty() && *name != cluster.name).map(str::to_owned),
-        );
+fn other_names(model: &Model, cluster: &Cluster) -> BTreeSet<String> {
+    let names = model.iter().filter_map(|(_, file)| cluster.name_in(file.path()));
+    names.filter(|name| *name != cluster.name).map(str::to_owned).collect()
+}
+
+/// The other paths at which a file would have the same name.
+fn spellings(path: &Utf8Path, cluster: &Cluster) -> Vec<Utf8PathBuf> {
+    let is_init = path.file_stem() == Some("init");
+    let class =
+        if is_init { path.parent().unwrap_or(path).to_owned() } else { path.with_extension("") };
+    let mut stems = vec![path.with_extension("")];
+    // `classes/cluster/*.yml` would match files that all clusters share.
+    if class != cluster.root && class.starts_with(&cluster.root) {
+        stems.push(if is_init { class } else { class.join("init") });
     }
-    names
+    let mut paths = Vec::new();
+    for stem in stems {
+        paths.extend(["yml", "yaml"].map(|ending| Utf8PathBuf::from(format!("{stem}.{ending}"))));
+    }
+    paths.retain(|other| other != path);
+    paths
 }
 
 /// Whether a class outside the clusters has the name, where it is not just one of theirs.

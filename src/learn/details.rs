@@ -31,7 +31,7 @@ pub enum DetailKind {
     Changed,
     ItemAdded,
     ItemRemoved,
-    /// The `~` or `=` before a key.
+    /// How a key is written: the `~` or `=` before it, or in a document its type.
     Prefix,
 }
 
@@ -95,7 +95,7 @@ pub fn node_at<'m>(model: &'m Model, doc: DocId, key: &[Segment]) -> Option<&'m 
 }
 
 /// A name that a key pattern can select the item by.
-fn name_of(item: &Node) -> Option<Name> {
+pub fn name_of(item: &Node) -> Option<Name> {
     let name = item.field("name")?.value.as_str()?;
     (!name.contains([']', '$']) && name == name.trim()).then(|| Name::new(name))
 }
@@ -225,7 +225,12 @@ impl DetailFinder<'_> {
         for entry in new.map_or(&[][..], Node::entries) {
             let inner = key.child(entry.name);
             let earlier = same_entry(old, entry);
-            if earlier.map_or(Prefix::None, |earlier| earlier.prefix) != entry.prefix {
+            // To reclass, `80` and `'80'` are one key.
+            let has_other_type = self.new[self.doc].is_standalone()
+                && earlier.is_some_and(|earlier| earlier.key != entry.key);
+            if has_other_type
+                || earlier.map_or(Prefix::None, |earlier| earlier.prefix) != entry.prefix
+            {
                 self.push_prefix(&inner, entry);
             }
             match earlier {

@@ -12,6 +12,8 @@ const COLUMN: usize = 2;
 pub enum StepVerb {
     Move,
     MoveClass,
+    Copy,
+    Hoist,
     Add,
     Put,
     Set,
@@ -28,6 +30,8 @@ impl StepVerb {
         match self {
             StepVerb::Move => "move",
             StepVerb::MoveClass => "move-class",
+            StepVerb::Copy => "copy",
+            StepVerb::Hoist => "hoist",
             StepVerb::Add => "add",
             StepVerb::Put => "put",
             StepVerb::Set => "set",

@@ -30,6 +30,10 @@ impl Lesson<'_> {
         &self.edited[&self.target.file_of(doc)]
     }
 
+    pub fn cluster_name(&self, doc: DocId) -> Option<&str> {
+        Some(&self.counterparts(doc).cluster.as_ref()?.name)
+    }
+
     /// The first document of each counterpart.
     pub fn other_docs(&self, doc: DocId) -> impl Iterator<Item = DocId> {
         self.counterparts(doc).files.iter().copied().map(DocId::first)

@@ -37,6 +37,7 @@ fn union<'a>(goals: impl IntoIterator<Item = &'a Goal>) -> Goal {
     for goal in goals {
         all.details.extend_from_slice(&goal.details);
         all.optional.extend_from_slice(&goal.optional);
+        all.is_by_name |= goal.is_by_name;
         all.arrivals.extend_from_slice(&goal.arrivals);
     }
     all
@@ -99,7 +100,7 @@ fn patterns(goals: &[Goal]) -> Vec<PatternGoal> {
         for other in &group {
             step.add_paths_of(&other.step);
         }
-        for level in levels_for(&group) {
+        for level in levels_for(&group, &goal) {
             let step = StepDraft { subject: step.subject.replacen('*', &level, 1), ..step.clone() };
             goal.ways.push(vec![step.clone()]);
             if !step.accepts_effects {
@@ -129,7 +130,7 @@ fn variable_parts(step: &StepDraft) -> Vec<Range<usize>> {
             _ => false,
         };
         if can_match
-            && level.chars().all(|letter| letter.is_alphanumeric() || "_-./".contains(letter))
+            && level.chars().all(|letter| letter.is_alphanumeric() || "_-./[=]".contains(letter))
         {
             parts.push(start..end);
             let is_renamed =
@@ -180,7 +181,7 @@ fn with_number(field: &str, text: &str, name: &str) -> String {
 
 /// The ways to write the wildcard, the most general first. As the first or the last level of a key,
 /// a `*` would be about keys that have nothing in common with those of the example.
-fn levels_for(group: &[Blanked]) -> Vec<String> {
+fn levels_for(group: &[Blanked], goal: &Goal) -> Vec<String> {
     let mut names: Vec<&str> = Vec::new();
     for own in group {
         if !names.contains(&own.name.as_str()) {
@@ -190,9 +191,11 @@ fn levels_for(group: &[Blanked]) -> Vec<String> {
     let step = &group[0].step;
     let mut levels = Vec::new();
     let (first, last) = (step.subject.split(':').next(), step.subject.rsplit(':').next());
-    if first != Some("*") && last != Some("*") {
+    if first != Some("*") && last != Some("*") && !goal.is_by_name {
         levels.push("*".to_owned());
     }
-    levels.push(format!("{{{}}}", names.join(",")));
+    if !names.iter().any(|name| name.starts_with('[')) {
+        levels.push(format!("{{{}}}", names.join(",")));
+    }
     levels
 }

@@ -6,8 +6,9 @@
 //!   `merging` makes one step of several, and `narrowing` limits one that does too much.
 //! - `search` takes the proposals that pass a `trial` on the example.
 //! - `rule_text` writes the rule, with what looks `particular` and with a `sample` as its test.
-//!   What the whole rule then fails to do is an `omission`.
+//!   What the whole rule then fails to do is an `omission`, and the `account` says what it does.
 
+mod account;
 mod counterparts;
 mod details;
 mod draft;
@@ -25,8 +26,9 @@ mod successors;
 mod trial;
 mod words;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
+pub use account::LearntRule;
 use counterparts::Counterparts;
 use details::Detail;
 use lesson::Lesson;
@@ -37,7 +39,6 @@ use search::Search;
 use crate::base::data::Name;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
-use crate::base::span::DocId;
 use crate::change::run::{Options, Outcome};
 use crate::model::Model;
 use crate::readers::Formulas;
@@ -49,31 +50,6 @@ pub struct Learnt {
     /// `None` if no part of the edit can be said in steps.
     pub rule: Option<LearntRule>,
     pub omissions: Vec<Omission>,
-}
-
-/// Paths start at the working folder.
-#[derive(Default)]
-pub struct LearntRule {
-    pub id: String,
-    pub text: String,
-    pub steps: usize,
-    pub has_test: bool,
-    pub cautions: Vec<Caution>,
-    /// The edited files that the rule gives the example's data, and those of them that it gives
-    /// another layout or other comments.
-    pub matching_files: usize,
-    pub other_layout: Vec<String>,
-    /// What the rule changes besides the edited files. Some of that may be in the example's clusters.
-    pub more_files: usize,
-    pub more_nodes: usize,
-    pub more_in_example: Vec<String>,
-    /// How many places a migration would leave to a person.
-    pub skipped: usize,
-}
-
-pub struct Caution {
-    pub location: String,
-    pub message: String,
 }
 
 /// The steps of a search as one rule, and what that does to the whole model.
@@ -88,11 +64,19 @@ struct Rehearsal<'a> {
 pub fn learn(old: &Model, new: &Model, id: Name, mask: Mask<'_>) -> Result<Learnt> {
     let overlay::Overlay { start, target, edited, mut omissions } = overlay::overlay(old, new)?;
     let start = Hierarchy::new(start, Scope::All);
-    let size: usize =
-        edited.iter().map(|&file| details::between(&start.model, &target, file).len()).sum();
-    check_size(size, edited.len(), &omissions)?;
-    let edited = edited.into_iter().map(|file| (file, Counterparts::of(&start, file))).collect();
-    let lesson = Lesson { start: &start, target: &target, edited, mask };
+    let sizes: Vec<usize> =
+        edited.iter().map(|&file| details::between(&start.model, &target, file).len()).collect();
+    check_size(sizes.iter().sum(), edited.len(), &omissions)?;
+    // A new comment does not make a cluster a part of the example.
+    let (mut with_details, mut only_restyled) = (BTreeMap::new(), Vec::new());
+    for (file, size) in edited.into_iter().zip(sizes) {
+        if size > 0 {
+            with_details.insert(file, Counterparts::of(&start, file));
+        } else {
+            only_restyled.push(target.shown(file));
+        }
+    }
+    let lesson = Lesson { start: &start, target: &target, edited: with_details, mask };
 
     let formulas = Formulas::default();
     let options = Options { formulas: Some(&formulas), ..Options::default() };
@@ -113,7 +97,9 @@ pub fn learn(old: &Model, new: &Model, id: Name, mask: Mask<'_>) -> Result<Learn
         }
     }
     omissions.extend(omissions_of(&lesson, &rehearsal.search, &rehearsal.left));
-    Ok(Learnt { rule: Some(describe(&lesson, id, &rehearsal)), omissions })
+    let mut rule = account::of(&lesson, id, &rehearsal, options)?;
+    rule.other_layout.extend(only_restyled);
+    Ok(Learnt { rule: Some(rule), omissions })
 }
 
 fn check_size(size: usize, files: usize, omissions: &[Omission]) -> Result<()> {
@@ -128,7 +114,8 @@ fn check_size(size: usize, files: usize, omissions: &[Omission]) -> Result<()> {
         return Ok(());
     }
     Err(Error::Refused(if files > 0 {
-        "there is no edit to learn from: only comments, layout, or the order of keys or applications have changed"
+        "there is no edit to learn from: only comments, layout, spellings such as `1.10` for `1.1`, or \
+         the order of keys or applications have changed"
             .to_owned()
     } else {
         "there is no edit to learn from: no class, node or document differs; edit one cluster, or \
@@ -153,49 +140,4 @@ fn omissions_of(lesson: &Lesson<'_>, search: &Search<'_>, left: &[Detail]) -> Ve
         Omission::of(lesson.target, detail, search.obstacles.get(&detail.identity))
     };
     left.iter().map(omission).collect()
-}
-
-fn describe(lesson: &Lesson<'_>, id: Name, rehearsal: &Rehearsal<'_>) -> LearntRule {
-    let Rehearsal { search, rule, outcome, end, left } = rehearsal;
-    let mut learnt = LearntRule {
-        id: id.to_string(),
-        steps: search.steps.len(),
-        skipped: outcome.skipped.len(),
-        ..LearntRule::default()
-    };
-    learnt.text = rule_text::head(id, &search.steps);
-    for step in &search.steps {
-        let cautions = particular::cautions(lesson, step);
-        learnt.text += &rule_text::step(lesson, step, &cautions);
-        let shown = step.details.iter().find(|own| own.new.is_some()).or(step.details.first());
-        let location =
-            shown.map(|detail| omission::location(lesson.target, detail)).unwrap_or_default();
-        learnt.cautions.extend(
-            cautions.into_iter().map(|message| Caution { location: location.clone(), message }),
-        );
-    }
-    if let Some(test) = sample::test_for(lesson, &search.steps, rule, end) {
-        learnt.text += &rule_text::test(&test);
-        learnt.has_test = true;
-    }
-
-    for &file in
-        lesson.edited.keys().filter(|&&file| !left.iter().any(|own| own.doc.file() == Some(file)))
-    {
-        learnt.matching_files += 1;
-        if end[file].text() != lesson.target[file].text() {
-            learnt.other_layout.push(end.shown(file));
-        }
-    }
-    let mut more: Vec<_> = outcome.verified.files().iter().map(|file| file.id).collect();
-    more.retain(|file| !lesson.edited.contains_key(file));
-    let start = lesson.start;
-    let reached: BTreeSet<Name> =
-        start.node_names(lesson.edited.keys().copied().map(DocId::first)).into_iter().collect();
-    let nodes = start.node_names(more.iter().copied().map(DocId::first));
-    learnt.more_nodes = nodes.iter().filter(|node| !reached.contains(node)).count();
-    learnt.more_files = more.len();
-    more.retain(|&file| lesson.is_in_example(file));
-    learnt.more_in_example = more.into_iter().map(|file| start.model.shown(file)).collect();
-    learnt
 }

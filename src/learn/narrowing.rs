@@ -37,8 +37,7 @@ pub fn narrower_ways(situation: &Situation<'_>, goal: &Goal, way: &Way, trial: &
     if trial.right.len() > 1 && !way.iter().any(|step| step.body().contains(PLACEHOLDER)) {
         ways.push(each(&|step| StepDraft { paths: globs(&trial.right), ..step }));
     }
-    let name =
-        situation.lesson.counterparts(doc).cluster.as_ref().map_or(PLACEHOLDER, |own| &own.name);
+    let name = situation.lesson.cluster_name(doc).unwrap_or(PLACEHOLDER);
     let paths = globs(&BTreeSet::from([model.file_of(doc)]));
     ways.push(each(&|step| StepDraft {
         paths: paths.clone(),

@@ -35,7 +35,7 @@ impl Omission {
             ),
             DocPart::Data if detail.kind == DetailKind::Prefix => (
                 format!("`{key}` is written as `{name}`"),
-                Some("no step sets or drops a `~` or a `=` by itself"),
+                Some("no step changes just how a key is written"),
             ),
             DocPart::Data if detail.is_item() => (format!("an item of `{key}` is {verb}"), None),
             DocPart::Data => (format!("`{key}` is {verb}"), None),

@@ -11,6 +11,7 @@ use crate::base::limits;
 use crate::base::span::{DocId, DocSpan, FileId, Problem};
 use crate::files::Content;
 use crate::model::{File, FileChange, Flaw, Model};
+use crate::syntax::yaml::Node;
 
 pub struct Overlay {
     /// The old revision, with those parts of the edit that no step can make.
@@ -94,11 +95,13 @@ impl SortedChanges {
         let moved = (before.path() != after.path())
             .then(|| FileChange::Move { file, to: after.path().to_owned() });
         if let Some(owner) = before.owner {
-            self.omit(
-                old.shown(file),
-                "the file is edited",
-                &format!("it is {}", owner.describe()),
-            );
+            if moved.is_some() || !has_same_data(before, after) {
+                self.omit(
+                    old.shown(file),
+                    "the file is edited",
+                    &format!("it is {}", owner.describe()),
+                );
+            }
             self.not_learnable.extend(changes.into_iter().chain(moved));
             return Ok(());
         }
@@ -141,6 +144,10 @@ impl SortedChanges {
             reason: reason.to_owned(),
         });
     }
+}
+
+fn has_same_data(old: &File, new: &File) -> bool {
+    old.roots().map(Node::to_value).eq(new.roots().map(Node::to_value))
 }
 
 fn check_parses(model: &Model, file: FileId, when: &str) -> Result<()> {

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::counterparts::PLACEHOLDER;
-use super::details::{DetailKind, DocPart, fingerprint};
+use super::details::{Detail, DetailKind, DocPart, fingerprint};
 use super::draft::StepVerb;
 use super::lesson::Lesson;
 use super::search::TakenStep;
@@ -22,7 +22,7 @@ static IDENTIFIER: LazyLock<Option<Regex>> = LazyLock::new(|| {
 });
 
 /// What a reviewer should know about a step. None of it quotes a value.
-pub fn cautions(lesson: &Lesson<'_>, step: &TakenStep) -> Vec<String> {
+pub fn cautions(lesson: &Lesson<'_>, step: &TakenStep, edit: &[Detail]) -> Vec<String> {
     let mut cautions = Vec::from_iter(doubts(step).into_iter().map(str::to_owned));
     let Some(detail) = step.details.iter().find(|detail| detail.part == DocPart::Data) else {
         return cautions;
@@ -52,14 +52,15 @@ pub fn cautions(lesson: &Lesson<'_>, step: &TakenStep) -> Vec<String> {
         traits.push("holds a hardware address or a UUID");
     }
     if let Some(cluster) = &lesson.counterparts(detail.doc).cluster
-        && texts
-            .iter()
-            .any(|text| words::has(&text.replace('_', "-"), &cluster.name.replace('_', "-")))
+        && texts.iter().any(|text| words::has(&loosely(text), &loosely(&cluster.name)))
     {
         traits.push("holds the name of the example's cluster");
     }
     if replaces_own_values(lesson, step, value) {
         traits.push("takes the place of one that is different in each cluster");
+    }
+    if step.details.iter().any(|arrival| goals::source_of(lesson, edit, arrival).is_some()) {
+        traits.push("comes from a key in which other clusters have their own");
     }
     if !traits.is_empty() {
         cautions.push(format!(
@@ -93,6 +94,10 @@ fn doubts(step: &TakenStep) -> Vec<&'static str> {
         doubts.push("only its place and a common value suggest that this key is renamed; if the two are unrelated, write `remove` and `add`");
     }
     doubts
+}
+
+fn loosely(name: &str) -> String {
+    name.to_lowercase().replace('_', "-")
 }
 
 fn has_address(text: &str) -> bool {

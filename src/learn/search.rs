@@ -30,6 +30,8 @@ pub struct Search<'a> {
     lesson: &'a Lesson<'a>,
     options: Options<'a>,
     current: Hierarchy,
+    /// The same part of the model after the edit.
+    pub edited: Hierarchy,
     details: Vec<Detail>,
     pub steps: Vec<TakenStep>,
     /// Why the planner has refused a step, by the identity of a detail.
@@ -41,7 +43,15 @@ impl<'a> Search<'a> {
     pub fn run(lesson: &'a Lesson<'a>, start: Hierarchy, options: Options<'a>) -> Search<'a> {
         let details = lesson.all_details(&start.model);
         let (steps, obstacles) = (Vec::new(), HashMap::default());
-        let mut search = Search { lesson, options, current: start, details, steps, obstacles };
+        let absent = lesson
+            .target
+            .iter()
+            .map(|(file, _)| file)
+            .filter(|&file| start.model.snapshot().get(file).is_none());
+        let edited = start
+            .after(lesson.target.apply(absent.map(|file| FileChange::Delete { file }).collect()));
+        let mut search =
+            Search { lesson, options, current: start, edited, details, steps, obstacles };
         for _ in 0..ROUNDS {
             let steps_before = search.steps.len();
             search.try_all(&FINDERS);
@@ -83,6 +93,7 @@ impl<'a> Search<'a> {
         for way in &goal.ways {
             let Some(trial) = self.try_way(goal, way) else { continue };
             match trial.verdict {
+                Verdict::Exact if self.is_too_wide(way) => {}
                 Verdict::Exact => return self.take(way, trial, false),
                 Verdict::Tolerable => tolerable = tolerable.or(Some((way, trial))),
                 Verdict::Spills => spilling = spilling.or(Some((way, trial))),
@@ -122,6 +133,18 @@ impl<'a> Search<'a> {
             }
         }
         trial
+    }
+
+    /// Whether a `*` also matches something that the edit has added, and has done without the step.
+    fn is_too_wide(&self, way: &Way) -> bool {
+        if !way.iter().any(|step| !step.is_about_classes() && step.subject.contains(":*")) {
+            return false;
+        }
+        let outcome =
+            trial::rule_of(way).and_then(|rule| trial::migrate(&self.edited, &rule, self.options));
+        outcome.is_ok_and(|outcome| {
+            outcome.verified.files().iter().any(|file| self.lesson.is_in_example(file.id))
+        })
     }
 
     fn take(&mut self, way: &Way, trial: Trial, is_narrowed: bool) {

@@ -22,8 +22,10 @@ pub fn lines(edit: &LearntEdit, options: OutputOptions) -> Vec<String> {
         return lines;
     };
 
-    for caution in &rule.cautions {
-        lines.push(format!("warning: {}: {}", caution.location, caution.message));
+    for (kind, remarks) in [("warning", &rule.warnings), ("notice", &rule.notices)] {
+        for remark in remarks {
+            lines.push(format!("{kind}: {}: {}", remark.location, gate.message(&remark.message)));
+        }
     }
     lines.extend(remarks(rule));
     lines.extend(edit.unseen.iter().map(|part| notices::of_unseen(&unseen::describe(part))));
@@ -49,6 +51,9 @@ fn remarks(rule: &LearntRule) -> Vec<String> {
     if !rule.other_layout.is_empty() {
         let files = some_of(&rule.other_layout, FILES_NAMED);
         remarks.push(format!("notice: the rule gives the example's data, but other comments or another layout, in {files}"));
+    }
+    if !rule.can_follow_edit {
+        remarks.push("warning: the rule does not take your edited files as done; take your edit back before you migrate".to_owned());
     }
     if !rule.has_test {
         remarks.push("notice: the rule has no test, since it behaves differently on a cut-down copy of the example".to_owned());

@@ -600,6 +600,99 @@
   - 'replaces a whole list or map'
   then: *reproduces
 
+- name: text beside a secret is replaced, and the secret stays out of the rule
+  files: *model
+  setup: |
+    echo '    url: mysql://app:Lq7aW2eR9t@old-db.example.org/app' >> classes/cluster/amber/db.yml
+    git init -q && git add -A && git commit -qm start
+    sed -i 's/old-db/new-db/' classes/cluster/amber/db.yml
+  args: [learn]
+  says:
+  - 'replace: old-db.example.org'
+  - 'in: db:url'
+  never_says: ['Lq7']
+  then: *reproduces
+
+- name: a version is not replaced inside an address
+  files: *model
+  setup: |
+    printf '  one: nginx:1.10\n  two: exporter:1.10\n' >> classes/cluster/amber/init.yml && echo '  gateway: 192.168.1.10' >> classes/cluster/birch/init.yml
+    git init -q && git add -A && git commit -qm start
+    sed -i 's/:1.10/:1.12/' classes/cluster/amber/init.yml
+  args: [learn]
+  says:
+  - 'replace: '':1.10'''
+  then: |
+    git checkout -q . && reclint migrate --rules "$OUT" --rule learnt
+    grep 192.168.1.10 classes/cluster/birch/init.yml
+
+- name: a key that goes to another file keeps each cluster's value
+  files: *model
+  setup: |
+    git init -q && git add -A && git commit -qm start
+    sed -i '/release/d' classes/cluster/amber/init.yml
+    printf '  _param:\n    release: pike\n' >> classes/cluster/amber/db.yml
+  args: [learn]
+  says:
+  - 'hoist: _param:release'
+  then: |
+    git checkout -q . && reclint migrate --rules "$OUT" --rule learnt
+    grep ocata classes/cluster/birch/db.yml
+
+- name: a value that becomes a variable stays each cluster's own
+  files: *model
+  setup: |
+    sed -i 's/tape/disk/' classes/cluster/birch/db.yml
+    git init -q && git add -A && git commit -qm start
+    sed -i 's/target: tape/target: ${_param:target}/' classes/cluster/amber/db.yml && printf '  _param:\n    target: tape\n' >> classes/cluster/amber/db.yml
+  args: [learn]
+  says:
+  - |
+    - copy: db:backup:target
+      to: _param:target
+  then: reclint rules test "$OUT"
+
+- name: entries that are removed by name get no wildcard
+  files: *model
+  setup: |
+    printf '  admins:\n    bob: {enabled: true}\n    eve: {enabled: true}\n    none: 1\n' >> classes/cluster/amber/db.yml
+    git init -q && git add -A && git commit -qm start
+    sed -i '/bob\|eve/d' classes/cluster/amber/db.yml
+  args: [learn]
+  says:
+  - '{bob,eve}'
+  then: *reproduces
+
+- name: a wildcard must fit what the edit has added too
+  files: *model
+  setup: |
+    git init -q && git add -A && git commit -qm start
+    sed -i 's/^      debug: true/&\n      tls: true/' classes/cluster/amber/init.yml
+    printf '    cron:\n      hour: 3\n' >> classes/cluster/amber/init.yml
+  args: [learn]
+  says:
+  - 'add: app:{web,api}:tls'
+  never_says: ['take your edit back']
+  then: *reproduces
+
+- name: a key that is left empty is pointed out
+  files: *model
+  setup: |
+    git init -q && git add -A && git commit -qm start
+    sed -i '/hour\|tape/d; s/backup:/backup: {}/' classes/cluster/amber/db.yml
+  args: [learn]
+  says:
+  - 'your edit leaves `db:backup` empty'
+
+- name: a key that gets quotes is pointed out
+  files: *model
+  setup: |
+    git init -q && git add -A && git commit -qm start
+    echo '    443: https' >> classes/cluster/amber/db.yml
+  args: [learn]
+  says:
+  - 'spells the key `db:443` differently'
+
 # Lists
 
 - name: items come at their place, and go
@@ -656,7 +749,83 @@
       item: linux
   then: reclint rules test "$OUT"
 
+- name: an item with no name is found by a field that stays
+  files: *model
+  setup: |
+    echo '    pool: [{host: one, port: 80}, {host: two, port: 90}]' >> classes/cluster/amber/db.yml
+    git init -q && git add -A && git commit -qm start
+    sed -i 's/port: 80/port: 81/' classes/cluster/amber/db.yml
+  args: [learn]
+  says:
+  - |
+    - set: db:pool:[host=one]:port
+      value: 81
+  then: *reproduces
+
+- name: a change to every item is one pattern
+  files: *model
+  setup: |
+    echo '    pool: [{host: one, port: 80}, {host: two, port: 80}]' >> classes/cluster/amber/db.yml
+    git init -q && git add -A && git commit -qm start
+    sed -i 's/port: 80/port: 81/g' classes/cluster/amber/db.yml
+  args: [learn]
+  says:
+  - |
+    - set: db:pool:*:port
+      value: 81
+  then: *reproduces
+
+- name: a new item comes only where the one is that it replaces
+  files: *model
+  setup: |
+    echo '    ids: [5]' >> classes/cluster/amber/db.yml && echo '    ids: [7]' >> classes/cluster/birch/db.yml
+    git init -q && git add -A && git commit -qm start
+    sed -i 's/5/6/' classes/cluster/amber/db.yml
+  args: [learn]
+  says:
+  - 'value: 6'
+  - 'no other file'
+  then: *reproduces
+
+- name: a named item is removed by its name
+  files: *model
+  setup: |
+    sed -i 's/rights: read/&\n    - name: blog/' classes/cluster/*/db.yml && sed -i 's/read/all/' classes/cluster/birch/db.yml
+    git init -q && git add -A && git commit -qm start
+    sed -i '/name: shop/,/read/d' classes/cluster/amber/db.yml
+  args: [learn]
+  says:
+  - |
+    - remove: db:users:[name=shop]
+  - '2 more files'
+  then: *reproduces
+
+- name: to reorder items adds none
+  files: *model
+  setup: |
+    sed -i '/curl/d' classes/cluster/birch/init.yml
+    git init -q && git add -A && git commit -qm start
+    sed -i '/curl/d; s/^    - vim/&\n    - curl/' classes/cluster/amber/init.yml
+  args: [learn]
+  says:
+  - 'except: classes/cluster/birch/init.yml'
+  - '1 more file and'
+  then: *reproduces
+
 # Includes
+
+- name: to reorder includes takes none away
+  files: *model
+  setup: |
+    sed -i '/mail/d; /birch.db/d' classes/cluster/birch/init.yml
+    git init -q && git add -A && git commit -qm start
+    sed -i '/system.base/d; s/^- system.mail.client/&\n- system.base/' classes/cluster/amber/init.yml
+  args: [learn]
+  says:
+  - 'add-include'
+  then: |
+    git checkout -q . && reclint migrate --rules "$OUT" --rule learnt
+    git diff --exit-code classes/cluster/birch/init.yml
 
 - name: an include keeps its position
   files: *model
@@ -753,6 +922,30 @@
   - 'paths: classes/site/*/init.yml'
   then: *reproduces
 
+- name: a class counts however its file is spelled, and a cluster without it is named
+  files: *model
+  setup: |
+    cd classes/cluster && mkdir birch/db && mv birch/db.yml birch/db/init.yml && rm cedar/db.yml && sed -i '/cedar.db/d' cedar/init.yml && cd ../..
+    git init -q && git add -A && git commit -qm start
+    sed -i 's/tape/disk/' classes/cluster/amber/db.yml
+  args: [learn]
+  says:
+  - '- classes/cluster/*/db/init.yml'
+  - 'have none like it: cedar'
+  - '1 more file and'
+  then: *reproduces
+
+- name: a new comment in another cluster does not limit the rule
+  files: *model
+  setup: |
+    git init -q && git add -A && git commit -qm start
+    sed -i 's/tape/disk/' classes/cluster/amber/db.yml
+    echo '# x' >> classes/cluster/birch/init.yml
+  args: [learn]
+  says:
+  - '2 more files'
+  - 'another layout, in classes/cluster/birch/init.yml'
+
 - name: a shared class has no counterparts
   files: *model
   setup: |
@@ -840,7 +1033,7 @@
   files: *model
   setup: |
     git init -q && git add -A && git commit -qm start
-    sed -i 's/^    release: pike/&\n    # Log in with Xk1-qP9wZ7r.\n    size: 1/' classes/cluster/amber/init.yml
+    sed -i 's/^    admin_password: .*/    # &\n    size: 1/' classes/cluster/amber/init.yml
   args: [learn]
   says:
   - 'add: _param:size'
@@ -932,7 +1125,7 @@
     sed -i 's/pike/queens/' classes/cluster/amber/init.yml
     echo 'exports: {a: 1}' >> classes/cluster/amber/db.yml
     echo 'parameters: {a: 1}' > classes/cluster/amber/new.yml
-    echo '# x' >> classes/system/base.yml
+    echo '  x: 1' >> classes/system/base.yml
     rm classes/system/audit.yml
   args: [learn]
   exit: 1

@@ -46,7 +46,7 @@ fn goal(situation: &Situation<'_>, doc: DocId, key: &Key) -> Option<Goal> {
             key,
             StepDraft::of_key(verb, key).with("value", value.clone()),
         );
-        with_condition(situation, doc, key, with_comment(situation, doc, key, step))
+        where_present(situation, doc, key.parent(), with_comment(situation, doc, key, step))
     };
     let is_override = view_has(situation.current, doc, key);
     let mut steps = vec![placed(StepVerb::Put), placed(StepVerb::Put).with_flag("pin")];
@@ -58,7 +58,7 @@ fn goal(situation: &Situation<'_>, doc: DocId, key: &Key) -> Option<Goal> {
         let append = |item: &Node| {
             let step = StepDraft::of_key(StepVerb::Append, key)
                 .with("value", situation.literal(doc, item));
-            situation.for_counterparts(doc, with_condition(situation, doc, key, step))
+            situation.for_counterparts(doc, where_present(situation, doc, key.clone(), step))
         };
         goal.ways.insert(0, node.items().iter().map(append).collect());
     }
@@ -105,11 +105,16 @@ fn has_key(model: &Model, view: &View, key: &Key) -> bool {
     !provenance::direct(model, view, key).is_empty()
 }
 
-/// A key for the interface `eth2` is not meant for a cluster that has no such interface.
-fn with_condition(situation: &Situation<'_>, doc: DocId, key: &Key, step: StepDraft) -> StepDraft {
+/// Limits a step to the clusters that have as much of `parent` as the example has. A key for the
+/// interface `eth2` is not meant for a cluster that has no such interface.
+pub(super) fn where_present(
+    situation: &Situation<'_>,
+    doc: DocId,
+    mut parent: Key,
+    step: StepDraft,
+) -> StepDraft {
     let lesson = situation.lesson;
     let start = lesson.start;
-    let mut parent = key.parent();
     while !parent.is_empty() && !view_has(start, doc, &parent) {
         parent.pop();
     }

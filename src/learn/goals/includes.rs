@@ -109,17 +109,31 @@ pub fn added_includes(situation: &Situation<'_>) -> Vec<Goal> {
         let mut goal = situation.goal(vec![added], placed(situation, added, class));
         if let Some(removed) = same_item(situation, added, DetailKind::ItemRemoved) {
             goal.details.push(removed.clone());
+            // To reorder must not add the class anywhere, nor take it away.
             let removal = situation
                 .for_counterparts(added.doc, StepDraft::new(StepVerb::RemoveInclude, class));
-            // With `at`, the class would also come into the files that never had it.
-            goal.ways.sort_by_key(|way| way[0].field("at").is_some());
             for way in &mut goal.ways {
-                way.insert(0, removal.clone());
+                let anchor = way[0].text("after").or(way[0].text("before"));
+                way[0].except = situation.counterparts_that(added.doc, |other| {
+                    let has_anchor =
+                        anchor.is_none_or(|anchor| lists(situation, other, added, anchor));
+                    has_anchor != lists(situation, other, added, &removal.subject)
+                });
+                way.insert(0, StepDraft { except: way[0].except.clone(), ..removal.clone() });
             }
         }
         goals.push(goal);
     }
     goals
+}
+
+/// Whether a counterpart's list has a class, whose name may have a wildcard for the cluster.
+fn lists(situation: &Situation<'_>, other: DocId, detail: &Detail, class: &str) -> bool {
+    let fits = |name: &&str| match class.split_once(PLACEHOLDER).or(class.split_once('*')) {
+        Some((start, end)) => name.starts_with(start) && name.ends_with(end),
+        None => *name == class,
+    };
+    names(&situation.lesson.start.model, other, detail).iter().any(fits)
 }
 
 /// A step for each way to say where the class goes. Those that fit the most counterparts are first.
@@ -140,14 +154,7 @@ fn placed(situation: &Situation<'_>, added: &Detail, class: &str) -> Vec<StepDra
             return 0;
         }
         let general = lesson.counterparts(doc).generalise(anchor);
-        let (start, end) = general.split_once(PLACEHOLDER).unwrap_or((anchor, ""));
-        let fits = |name: &&str| {
-            *name == anchor || (general != anchor && name.starts_with(start) && name.ends_with(end))
-        };
-        lesson
-            .other_docs(doc)
-            .filter(|&other| !names(&lesson.start.model, other, added).iter().any(fits))
-            .count()
+        lesson.other_docs(doc).filter(|&other| !lists(situation, other, added, &general)).count()
     };
     let step = StepDraft::new(StepVerb::AddInclude, class);
     let mut steps = Vec::new();

@@ -1,31 +1,131 @@
 //! Items that have come into a list, left it or changed their place, and applications.
 
-use super::{Goal, Situation};
-use crate::learn::details::{Detail, DetailKind, DocPart, fingerprint};
+use super::{Goal, Situation, Way};
+use crate::base::data::Value;
+use crate::base::grouping;
+use crate::base::key::{Key, Segment};
+use crate::learn::details::{Detail, DetailKind, DocPart, fingerprint, name_of, node_at};
 use crate::learn::draft::{StepDraft, StepVerb};
-use crate::syntax::yaml::Node;
+use crate::syntax::yaml::{Entry, Node};
 
 const APPLICATIONS: &str = "@applications";
+
+/// An item, and the one that has taken its place.
+pub(super) struct ItemPair<'a> {
+    pub removed: &'a Detail,
+    pub added: &'a Detail,
+}
+
+/// From each run of changed items that is as long as before.
+pub(super) fn pairs<'a>(situation: &'a Situation<'_>) -> Vec<ItemPair<'a>> {
+    let items =
+        situation.details.iter().filter(|detail| detail.part == DocPart::Data && detail.is_item());
+    let mut pairs = Vec::new();
+    for hunk in grouping::by_label(items, |item| Some((item.doc, item.key.clone(), item.hunk))) {
+        let (added, removed): (Vec<&Detail>, Vec<&Detail>) =
+            hunk.iter().partition(|item| item.new.is_some());
+        if added.len() == removed.len() {
+            pairs.extend(
+                removed.into_iter().zip(added).map(|(removed, added)| ItemPair { removed, added }),
+            );
+        }
+    }
+    pairs
+}
+
+/// The new item comes only where the old one is.
+pub fn replaced_items(situation: &Situation<'_>) -> Vec<Goal> {
+    let mut goals = Vec::new();
+    for ItemPair { removed, added } in pairs(situation) {
+        let Some(old) = removed.old.as_ref().map(Node::to_value) else { continue };
+        let mut ways = Vec::from_iter(edited_fields(situation, removed, added));
+        if !situation.lesson.is_secret(&removed.key, &old)
+            && let (Some(append), Some(remove)) = (append(situation, added), remove(removed))
+        {
+            let has_old = Value::map([(removed.key.as_pattern_text().as_str(), old)]);
+            ways.push(vec![append.with("when", has_old), remove]);
+        }
+        let mut goal =
+            Goal { must_be_exact: true, ..situation.goal(vec![removed, added], Vec::new()) };
+        for way in ways {
+            goal.ways.push(
+                way.into_iter().map(|step| situation.for_counterparts(added.doc, step)).collect(),
+            );
+        }
+        goals.push(goal);
+    }
+    goals
+}
+
+/// Steps for the fields of an item that has no `name`. The first field that stays selects it.
+fn edited_fields(situation: &Situation<'_>, removed: &Detail, added: &Detail) -> Option<Way> {
+    let (old, new) = (removed.old.as_ref()?, added.new.as_ref()?);
+    let stays = |entry: &Entry, other: &Node| {
+        other
+            .field(entry.key.as_str())
+            .is_some_and(|same| same.value.to_value() == entry.value.to_value())
+    };
+    let can_select = |entry: &&Entry| {
+        let is_secret =
+            situation.lesson.is_secret(&removed.key.child(entry.name), &entry.value.to_value());
+        entry.value.as_str().is_some() && stays(entry, new) && !is_secret
+    };
+    let selector = old.entries().iter().find(can_select)?;
+    let item = format!(
+        "{}:[{}={}]",
+        removed.key.as_pattern_text(),
+        selector.name,
+        selector.value.as_str()?
+    );
+    let step = |verb, entry: &Entry| {
+        StepDraft::new(verb, &format!("{item}:{}", Key::of(&[entry.name]).as_pattern_text()))
+    };
+
+    let mut steps = Vec::new();
+    for entry in new.entries().iter().filter(|entry| !stays(entry, old)) {
+        let verb =
+            if old.field(entry.key.as_str()).is_some() { StepVerb::Set } else { StepVerb::Add };
+        let step = step(verb, entry).with("value", situation.literal(added.doc, &entry.value));
+        steps.push(if verb == StepVerb::Add { step.with_text("at", "last") } else { step });
+    }
+    for entry in old.entries().iter().filter(|entry| new.field(entry.key.as_str()).is_none()) {
+        steps.push(step(StepVerb::Remove, entry));
+    }
+    Some(steps)
+}
 
 pub fn changed_items(situation: &Situation<'_>) -> Vec<Goal> {
     let mut goals = Vec::new();
     for added in situation.of_kind(DocPart::Data, DetailKind::ItemAdded) {
         let Some(step) = append(situation, added) else { continue };
-        match same_item(situation, added, DetailKind::ItemRemoved) {
-            None => goals.push(situation.goal(vec![added], vec![step])),
-            Some(removed) => {
-                let steps = remove(removed).into_iter().chain([step]);
-                let way = steps.map(|step| situation.for_counterparts(added.doc, step)).collect();
-                goals.push(Goal {
-                    ways: vec![way],
-                    ..situation.goal(vec![added, removed], Vec::new())
-                });
-            }
+        let Some(removed) = same_item(situation, added, DetailKind::ItemRemoved) else {
+            let step = super::added::where_present(situation, added.doc, added.key.clone(), step);
+            goals.push(situation.goal(vec![added], vec![step]));
+            continue;
+        };
+        let item = removed.old.as_ref().map_or(Value::NULL, Node::to_value);
+        let start = &situation.lesson.start.model;
+        let except = situation.counterparts_that(added.doc, |other| {
+            !node_at(start, other, &added.key).is_some_and(|list| list.to_value().has_item(&item))
+        });
+        let mut way: Way = remove(removed).into_iter().chain([step]).collect();
+        for step in &mut way {
+            *step = StepDraft {
+                except: except.clone(),
+                ..situation.for_counterparts(added.doc, step.clone())
+            };
         }
+        goals.push(Goal { ways: vec![way], ..situation.goal(vec![added, removed], Vec::new()) });
     }
     for removed in situation.of_kind(DocPart::Data, DetailKind::ItemRemoved) {
         if same_item(situation, removed, DetailKind::ItemAdded).is_none() {
-            goals.push(situation.goal(vec![removed], Vec::from_iter(remove(removed))));
+            // The rest of a named item may be each cluster's own.
+            let by_name = removed.old.as_ref().and_then(name_of).map(|name| {
+                StepDraft::of_key(StepVerb::Remove, &removed.key.join(&[Segment::Named(name)]))
+            });
+            goals.push(
+                situation.goal(vec![removed], by_name.into_iter().chain(remove(removed)).collect()),
+            );
         }
     }
     for detail in situation.details.iter().filter(|own| own.part == DocPart::Applications) {

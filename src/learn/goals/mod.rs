@@ -2,6 +2,7 @@
 //! Nothing here is trusted: the search tries every proposal on the example.
 
 mod added;
+mod carried;
 mod changed;
 mod classes;
 mod includes;
@@ -11,7 +12,10 @@ mod pairs;
 mod removed;
 mod replaced;
 
+pub use carried::source_of;
 pub use pairs::is_doubtful;
+
+use glob::Pattern;
 
 use super::counterparts::PLACEHOLDER;
 use super::details::{Detail, DetailKind, DocPart, node_at};
@@ -39,6 +43,8 @@ pub struct Goal {
     pub arrivals: Vec<Arrival>,
     /// Smaller goals can stand in for it, so only a way that fits exactly will do.
     pub must_be_exact: bool,
+    /// It takes a named entry away, such as a user. No `*` may stand for the names of several.
+    pub is_by_name: bool,
 }
 
 #[derive(Clone)]
@@ -60,11 +66,12 @@ pub type GoalFinder = fn(&Situation<'_>) -> Vec<Goal>;
 
 /// In the order of the steps in a rule. Moves come first, since includes and references follow
 /// them, and removals last, since a new key may be placed beside one that goes.
-pub const FINDERS: [GoalFinder; 14] = [
+pub const FINDERS: [GoalFinder; 16] = [
     classes::moved_folders,
     classes::moved_classes,
     moves::moved_blocks,
     moves::moved_values,
+    carried::carried_values,
     added::added_blocks,
     added::added_values,
     includes::renamed_families,
@@ -73,6 +80,7 @@ pub const FINDERS: [GoalFinder; 14] = [
     includes::removed_includes,
     replaced::replaced_texts,
     changed::changed_values,
+    items::replaced_items,
     items::changed_items,
     removed::removed_keys,
 ];
@@ -105,9 +113,9 @@ impl Situation<'_> {
     /// The step for a document and its counterparts.
     fn for_counterparts(&self, doc: DocId, step: StepDraft) -> StepDraft {
         let counterparts = self.lesson.counterparts(doc);
-        let glob = counterparts.glob(self.model()[self.model().file_of(doc)].path().as_str());
+        let paths = counterparts.globs(self.model()[self.model().file_of(doc)].path().as_str());
         let mut step = step;
-        if glob.contains(PLACEHOLDER) {
+        if paths.iter().all(|glob| glob.contains(PLACEHOLDER)) {
             step = step.with_texts(&|text| counterparts.generalise(text));
         }
         if step.is_about_classes() {
@@ -119,7 +127,14 @@ impl Situation<'_> {
                 step.except = cluster.others_named_in(&format!("{}.", step.subject));
             }
         }
-        StepDraft { paths: vec![glob], ..step.accepting() }
+        StepDraft { paths, ..step.accepting() }
+    }
+
+    /// Globs for some counterparts of a document.
+    fn counterparts_that(&self, doc: DocId, is_meant: impl Fn(DocId) -> bool) -> Vec<String> {
+        let model = &self.lesson.start.model;
+        let meant = self.lesson.other_docs(doc).filter(|&other| is_meant(other));
+        meant.map(|other| Pattern::escape(model[model.file_of(other)].path().as_str())).collect()
     }
 
     /// A goal with these ways of one step each, for the counterparts of the details' document.

@@ -141,7 +141,7 @@ pub fn is_doubtful(old: &Detail, new: &Detail) -> bool {
     !old.old.as_ref().is_some_and(is_telling) && !words::pieces(from).iter().any(has_word)
 }
 
-fn is_telling(node: &Node) -> bool {
+pub fn is_telling(node: &Node) -> bool {
     match node.to_value() {
         Value::Scalar(Scalar::Null | Scalar::Bool(_)) => false,
         Value::Scalar(scalar) => scalar.to_string().len() >= TELLING_LENGTH,

@@ -16,7 +16,8 @@ pub fn removed_keys(situation: &Situation<'_>) -> Vec<Goal> {
         let step = StepDraft::of_key(StepVerb::Remove, &key);
         let mut steps = vec![step.clone()];
         steps.extend(changed::guarded(situation, group[0].doc, &key, step));
-        goals.push(situation.goal(group, steps));
+        let is_by_name = situation.new_node(group[0].doc, &key.parent()).is_none();
+        goals.push(Goal { is_by_name, ..situation.goal(group, steps) });
     }
     goals
 }

@@ -1,25 +1,33 @@
 //! Text that is replaced inside values.
 //!
-//! A new value counts as that if several keys share the change, if it is one item of a list, or if
+//! A new value counts as that if several keys share the change, if it is one item of a list, if it
+//! also holds a secret, or if
 //! other clusters have the same text inside a value that is otherwise their own.
+
+use std::collections::BTreeSet;
 
 use similar::{Algorithm, DiffOp, DiffTag};
 
+use super::items::{self, ItemPair};
 use super::{Goal, Situation};
 use crate::base::data::Value;
 use crate::base::grouping;
 use crate::base::key::Key;
+use crate::base::span::DocId;
 use crate::learn::details::{Detail, DetailKind, DocPart};
 use crate::learn::draft::{StepDraft, StepVerb};
 use crate::learn::words;
+
+/// Takes the place of a secret in a string, so that no step gets that.
+const SECRET: &str = "\0";
 
 /// One string with the words that have changed in it.
 #[derive(Clone)]
 struct Fragment<'a> {
     details: Vec<&'a Detail>,
     /// The pieces of the string before the change, and after it.
-    head: Vec<&'a str>,
-    tail: Vec<&'a str>,
+    head: Vec<String>,
+    tail: Vec<String>,
     old: String,
     new: String,
 }
@@ -30,12 +38,11 @@ impl<'a> Fragment<'a> {
         removed: &'a Detail,
         added: &'a Detail,
     ) -> Option<Fragment<'a>> {
-        let (old, new) = (removed.old_text()?, added.new_text()?);
-        if [old, new].iter().any(|text| situation.lesson.is_secret(&added.key, &Value::text(text)))
-        {
-            return None;
-        }
-        let (before, after) = (words::pieces(old), words::pieces(new));
+        let masked = |text: &str| (situation.lesson.mask)(&added.key, &Value::text(text), SECRET);
+        let (old, new) = (masked(removed.old_text()?), masked(added.new_text()?));
+        let [before, after] = [old.as_str()?, new.as_str()?].map(|text| -> Vec<String> {
+            words::pieces(text).into_iter().map(str::to_owned).collect()
+        });
         let operations = similar::capture_diff_slices(Algorithm::Myers, &before, &after);
         let mut hunks = operations.iter().filter(|operation| operation.tag() != DiffTag::Equal);
         let first = hunks.next()?;
@@ -91,6 +98,10 @@ fn widened(group: &[Fragment<'_>], takes: fn(&str) -> bool) -> TextChange {
     }
 }
 
+fn is_shown(piece: &str) -> bool {
+    piece != SECRET
+}
+
 /// Part of a host's name, of a version or of a variable.
 fn is_in_name(piece: &str) -> bool {
     piece.starts_with(|letter: char| letter.is_alphanumeric() || "._-".contains(letter))
@@ -103,7 +114,7 @@ pub fn replaced_texts(situation: &Situation<'_>) -> Vec<Goal> {
         let narrow = widened(&group, is_in_name);
         let has_several_keys = group.iter().any(|own| own.key() != group[0].key());
         if has_several_keys && group.iter().any(|own| own.whole() != narrow.old) {
-            let mut changes = [narrow, widened(&group, |_| true)];
+            let mut changes = [narrow, widened(&group, is_shown)];
             // A second run would find the old text in the new one.
             if changes[0].new.contains(&changes[0].old) {
                 changes.reverse();
@@ -120,11 +131,12 @@ pub fn replaced_texts(situation: &Situation<'_>) -> Vec<Goal> {
         let (key, is_item) = (fragment.key().clone(), fragment.details[0].is_item());
         let group = [fragment];
         let narrow = widened(&group, is_in_name);
-        if is_in_other_values(situation, &group[0], &narrow.old) {
+        let has_secret = group[0].whole().contains(SECRET);
+        if has_secret || is_in_other_values(situation, &group[0], &narrow.old) {
             goals.push(goal(situation, &group, &[narrow], std::slice::from_ref(&key)));
         }
-        if is_item {
-            goals.push(goal(situation, &group, &[widened(&group, |_| true)], &[key]));
+        if is_item || has_secret {
+            goals.push(goal(situation, &group, &[widened(&group, is_shown)], &[key]));
         }
     }
     goals
@@ -135,16 +147,8 @@ fn fragments<'a>(situation: &'a Situation<'_>) -> Vec<Fragment<'a>> {
     for detail in situation.of_kind(DocPart::Data, DetailKind::Changed) {
         fragments.extend(Fragment::of(situation, detail, detail));
     }
-    let items = situation.details.iter().filter(|own| own.part == DocPart::Data && own.is_item());
-    for hunk in grouping::by_label(items, |own| Some((own.doc, own.key.clone(), own.hunk))) {
-        let (new_ones, old_ones): (Vec<&Detail>, Vec<&Detail>) =
-            hunk.iter().partition(|own| own.new.is_some());
-        if new_ones.len() == old_ones.len() {
-            let pairs = old_ones.into_iter().zip(new_ones);
-            fragments.extend(
-                pairs.filter_map(|(removed, added)| Fragment::of(situation, removed, added)),
-            );
-        }
+    for ItemPair { removed, added } in items::pairs(situation) {
+        fragments.extend(Fragment::of(situation, removed, added));
     }
     fragments
 }
@@ -169,8 +173,14 @@ fn goal(
 ) -> Goal {
     let mut goal = Goal { must_be_exact: true, ..Goal::default() };
     goal.details = group.iter().flat_map(|own| own.details.iter().copied().cloned()).collect();
-    for change in changes.iter().filter(|change| !change.old.is_empty()) {
+    for change in changes {
+        if change.old.is_empty() || change.old.contains(SECRET) || change.new.contains(SECRET) {
+            continue;
+        }
         for scope in scopes {
+            if is_in_longer_number(situation, group, &change.old, scope) {
+                continue;
+            }
             let mut step = step_for(situation, group, change);
             if !scope.is_empty() {
                 step = step.with_text("in", &scope.as_pattern_text());
@@ -183,6 +193,31 @@ fn goal(
         }
     }
     goal
+}
+
+/// The version `1.10` is not meant in the address `192.168.1.10` of another cluster.
+fn is_in_longer_number(
+    situation: &Situation<'_>,
+    group: &[Fragment<'_>],
+    part: &str,
+    scope: &Key,
+) -> bool {
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    let goes_on = |text: &str, start: usize| {
+        let (before, after) = (&text[..start], &text[start + part.len()..]);
+        let to_the_left = before.strip_suffix('.').is_some_and(|rest| rest.ends_with(is_digit));
+        let to_the_right = after.strip_prefix('.').is_some_and(|rest| rest.starts_with(is_digit));
+        (part.starts_with(is_digit) && to_the_left) || (part.ends_with(is_digit) && to_the_right)
+    };
+    let docs: BTreeSet<DocId> = group.iter().map(|fragment| fragment.details[0].doc).collect();
+    let mut is_found = false;
+    for value in docs.into_iter().flat_map(|doc| situation.lesson.other_values(doc, scope)) {
+        value.walk(&mut Vec::new(), &mut |_, node| {
+            let text = node.as_str().unwrap_or("");
+            is_found |= words::find(text, part).any(|start| goes_on(text, start));
+        });
+    }
+    is_found
 }
 
 /// A regular expression is needed only where `10.0.0.1` is to leave `10.0.0.12` alone.

@@ -25,7 +25,7 @@ pub struct Cut {
 impl Cut {
     /// One cluster is enough to show what a step does.
     pub fn add_step(&mut self, lesson: &Lesson<'_>, step: &TakenStep) {
-        let cluster = |doc| lesson.counterparts(doc).cluster.as_ref().map(|own| &own.name);
+        let cluster = |doc| lesson.cluster_name(doc);
         let anchors = ["after", "before"].map(|field| step.draft.text(field));
         for detail in
             step.details.iter().filter(|own| cluster(own.doc) == cluster(step.details[0].doc))
@@ -52,6 +52,9 @@ impl Cut {
                 for anchor in anchors.iter().flatten() {
                     self.keys.extend(neighbour(lesson.target, detail.doc, &key, anchor));
                 }
+            }
+            if step.draft.verb == StepVerb::Copy {
+                self.keys.insert(Key::parse(&step.draft.subject));
             }
             // A file that inherits a moved key shows nothing without the layer that sets it.
             if step.draft.verb == StepVerb::Move {

@@ -52,8 +52,14 @@ pub(super) struct WrittenHoist {
 impl WrittenHoist {
     pub(super) fn check(self, step: Field<'_>) -> Result<Hoist, Problem> {
         let pattern = step.field("hoist").blame(one_key(&self.hoist))?;
+        // With `each`, the name is checked again once it is filled in.
+        let each = step.field("each").literal().value;
+        let name = each
+            .as_str()
+            .map_or(self.to.to_string(), |placeholder| self.to.replace(placeholder, "name"));
+        step.field("to").blame(one_class(&name))?;
         Ok(Hoist {
-            class: step.field("to").blame(one_class(&self.to))?,
+            class: Name::new(&self.to),
             value: self.value.map(|_| step.field("value").literal()),
             placement: KeyPlacement::read(step, &pattern)?,
             pattern,
