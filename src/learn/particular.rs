@@ -93,6 +93,11 @@ fn doubts(step: &TakenStep) -> Vec<&'static str> {
     {
         doubts.push("only its place and a common value suggest that this key is renamed; if the two are unrelated, write `remove` and `add`");
     }
+    if draft.verb == StepVerb::Move
+        && step.details.iter().all(|detail| detail.kind == DetailKind::Added)
+    {
+        doubts.push("the example only inherits the old key, and its value suggests the move; if the two keys are unrelated, write `add`");
+    }
     doubts
 }
 

@@ -196,7 +196,7 @@ fn each_field_of_a_step_is_blamed_for_its_own_mistake() {
 fn an_unknown_field_of_a_step_lists_those_of_its_action_and_its_scope() {
     assert_eq!(
         mistake("{set: a, banana: b}"),
-        "r.yml:3:12: unknown field `banana`; expected one of: set, value, fill, from, paths, except, when, effects"
+        "r.yml:3:12: unknown field `banana`; expected one of: set, value, fill, from, paths, except, when, effects, each"
     );
 }
 

@@ -166,6 +166,22 @@
     tests:
   then: *reproduces
 
+- name: a scalar that became a list with more items is wrapped, and then gets those
+  files: *model
+  setup: |
+    git init -q && git add -A && git commit -qm start
+    sed -i 's/engine: mysql/engines:\n    - mysql\n    - redis/' classes/cluster/amber/db.yml
+  args: [learn]
+  says:
+  - |
+    - move: db:engine
+      to: db:engines
+      wrap: list
+  - |
+    - append: db:engines
+      value: redis
+  then: *reproduces
+
 - name: a scalar that became a list under its own key is wrapped everywhere
   files: *model
   setup: |

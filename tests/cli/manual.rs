@@ -1,5 +1,5 @@
 //! The examples of `docs/rules.md`. Each step has a rule, the files before, and the files after or
-//! the findings of `check`.
+//! the findings of `check`. And the examples of `learn`.
 
 use crate::support::{Files, Sandbox, assert_same_files, project};
 
@@ -99,4 +99,19 @@ fn the_readme_shows_what_learn_does() {
         let (command, output) = shown.split_once('\n').unwrap();
         assert_eq!(model.shell(command).exits(0).all().trim_end(), output.trim_end());
     }
+}
+
+#[test]
+fn the_founding_migration_is_learnt_from_a_cluster_that_only_inherits_the_key() {
+    let (model, expected) = (Sandbox::example(), Sandbox::example());
+    expected.run("migrate").exits(0);
+    model.commit();
+    model.run("migrate classes/cluster/amber").exits(0);
+    let learnt = model.run("learn --id cnis").exits(0).says("only inherits the old key");
+
+    model.write("migrations/cnis.yml", learnt.out);
+    model.run("rules test migrations").exits(0).says("1 passed");
+    model.run("migrate --rules migrations --rule cnis").exits(0);
+    model.remove("migrations");
+    assert_same_files(&model.files(), &expected.files());
 }

@@ -184,6 +184,21 @@ fn diff() {
 }
 
 #[test]
+fn learn() {
+    let example = Sandbox::example();
+    example.commit();
+    let init = "classes/cluster/amber/init.yml";
+    example.replace("classes/cluster/amber/kubernetes/compute.yml", "mtu:", "frame_size:");
+    example.replace(
+        init,
+        "    subnet:",
+        "    # Ships the logs.\n    log_host: 10.1.0.5\n    subnet:",
+    );
+    example.write("classes/cluster/amber/new.yml", "");
+    snapshot("learn", &example, &["learn", "learn HEAD HEAD"]);
+}
+
+#[test]
 fn rules() {
     let steps = model("steps");
     snapshot_formats("rules", &steps, "rules", &TEXT_FORMATS);

@@ -115,7 +115,8 @@ pub(super) fn where_present(
 ) -> StepDraft {
     let lesson = situation.lesson;
     let start = lesson.start;
-    while !parent.is_empty() && !view_has(start, doc, &parent) {
+    let is_there = |key: &Key| view_has(start, doc, key) && view_has(situation.current, doc, key);
+    while !parent.is_empty() && !is_there(&parent) {
         parent.pop();
     }
     let lacks_it =

@@ -119,13 +119,8 @@ pub fn changed_items(situation: &Situation<'_>) -> Vec<Goal> {
     }
     for removed in situation.of_kind(DocPart::Data, DetailKind::ItemRemoved) {
         if same_item(situation, removed, DetailKind::ItemAdded).is_none() {
-            // The rest of a named item may be each cluster's own.
-            let by_name = removed.old.as_ref().and_then(name_of).map(|name| {
-                StepDraft::of_key(StepVerb::Remove, &removed.key.join(&[Segment::Named(name)]))
-            });
-            goals.push(
-                situation.goal(vec![removed], by_name.into_iter().chain(remove(removed)).collect()),
-            );
+            let steps = remove_by_name(situation, removed).into_iter().chain(remove(removed));
+            goals.push(situation.goal(vec![removed], steps.collect()));
         }
     }
     for detail in situation.details.iter().filter(|own| own.part == DocPart::Applications) {
@@ -169,6 +164,21 @@ fn remove(removed: &Detail) -> Option<StepDraft> {
         StepDraft::of_key(StepVerb::Remove, &removed.key)
             .with("item", removed.old.as_ref()?.to_value()),
     )
+}
+
+/// For an item that other clusters have with other fields, or that holds a secret.
+fn remove_by_name(situation: &Situation<'_>, removed: &Detail) -> Option<StepDraft> {
+    let (lesson, old) = (situation.lesson, removed.old.as_ref()?);
+    let key = removed.key.join(&[Segment::Named(name_of(old)?)]);
+    let differs = lesson
+        .other_values(removed.doc, &key)
+        .iter()
+        .any(|other| other.to_value() != old.to_value());
+    if differs || lesson.is_secret(&removed.key, &old.to_value()) {
+        Some(StepDraft::of_key(StepVerb::Remove, &key))
+    } else {
+        None
+    }
 }
 
 /// `~name` takes an inherited application out.

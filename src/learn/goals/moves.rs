@@ -68,7 +68,7 @@ fn goals_of(situation: &Situation<'_>, pairs: Vec<KeyPair<'_>>) -> Vec<Goal> {
             }
         }
         for detail in situation.details.iter().filter(|own| own.is_below(own.doc, &moved.from)) {
-            if detail.kind == DetailKind::Removed
+            if matches!(detail.kind, DetailKind::Removed | DetailKind::Changed)
                 && situation.new_node(detail.doc, &moved.to).is_some()
             {
                 goal.arrivals.push(Arrival {

@@ -9,7 +9,7 @@ use crate::base::key::{Key, last_name};
 use crate::base::span::DocId;
 use crate::learn::details::{Detail, DetailKind, DocPart, node_at};
 use crate::learn::words;
-use crate::model::Model;
+use crate::model::{Model, PARAM};
 use crate::resolve::provenance;
 use crate::syntax::yaml::Node;
 
@@ -64,6 +64,7 @@ pub fn find<'a>(situation: &'a Situation<'a>) -> Vec<KeyPair<'a>> {
     let known: BTreeSet<MovedKey> = pairs.iter().map(|pair| pair.moved.clone()).collect();
     for detail in added.into_iter().filter(|detail| !paired.contains(&detail.identity)) {
         let moved = known.iter().find_map(|known| inherited_move(situation, known, detail));
+        let moved = moved.or_else(|| wrapped_neighbour(situation, detail));
         pairs.extend(moved.map(|moved| KeyPair { moved, detail }));
     }
     pairs
@@ -117,19 +118,20 @@ fn as_move(
 #[derive(Clone, Copy, PartialEq)]
 pub enum ValueChange {
     Same,
-    /// A scalar has become a list of one.
+    /// A scalar has become an item of a list.
     Wrapped,
     Other,
 }
 
 impl ValueChange {
     pub fn of(old: &Node, new: &Node) -> ValueChange {
-        match new.items() {
-            _ if old.to_value() == new.to_value() => ValueChange::Same,
-            [only] if !old.is_collection() && only.to_value() == old.to_value() => {
-                ValueChange::Wrapped
-            }
-            _ => ValueChange::Other,
+        let old = old.to_value();
+        if old == new.to_value() {
+            ValueChange::Same
+        } else if old.scalar().is_some() && new.items().iter().any(|item| item.to_value() == old) {
+            ValueChange::Wrapped
+        } else {
+            ValueChange::Other
         }
     }
 }
@@ -209,4 +211,36 @@ fn inherited_move(situation: &Situation<'_>, known: &MovedKey, added: &Detail) -
         return None;
     }
     Some(MovedKey { from, to: added.key.clone(), wraps: known.wraps })
+}
+
+/// A new list of just the value that the file inherits for one key beside it. The file could not
+/// take that key away, so nothing else shows the move.
+fn wrapped_neighbour(situation: &Situation<'_>, added: &Detail) -> Option<MovedKey> {
+    let [item] = added.new.as_ref()?.items() else { return None };
+    let (hierarchy, parent) = (situation.current, added.key.parent());
+    let view = &hierarchy[hierarchy.own_view(added.doc)?];
+    let in_force = |key: &Key| provenance::direct(&hierarchy.model, view, key).pop();
+    if item.is_collection()
+        || !is_telling(item)
+        || in_force(&added.key).is_some()
+        || parent == Key::parse(PARAM)
+    {
+        return None;
+    }
+    let mut sources = BTreeSet::new();
+    for map in provenance::direct(&hierarchy.model, view, &parent) {
+        for entry in map.entry.value.entries() {
+            let key = parent.child(entry.name);
+            if let Some(last) = in_force(&key)
+                && !hierarchy.model[last.doc].is_writable()
+                && last.entry.value.to_value() == item.to_value()
+            {
+                sources.insert(key);
+            }
+        }
+    }
+    if sources.len() > 1 {
+        return None;
+    }
+    Some(MovedKey { from: sources.pop_first()?, to: added.key.clone(), wraps: true })
 }
