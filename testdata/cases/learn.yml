@@ -778,6 +778,20 @@
       value: 81
   then: *reproduces
 
+- name: an item that only a secret tells apart is found by its position
+  files: *model
+  setup: |
+    echo '    pool: [{key: Lq7-aW2eR9t, weight: 1}]' >> classes/cluster/amber/db.yml
+    git init -q && git add -A && git commit -qm start
+    sed -i 's/weight: 1/weight: 2/' classes/cluster/amber/db.yml
+  args: [learn]
+  says:
+  - |
+    - set: db:pool:0:weight
+      value: 2
+  never_says: ['Lq7']
+  then: *reproduces
+
 - name: a change to every item is one pattern
   files: *model
   setup: |

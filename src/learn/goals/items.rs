@@ -70,13 +70,17 @@ fn edited_fields(situation: &Situation<'_>, removed: &Detail, added: &Detail) ->
             situation.lesson.is_secret(&removed.key.child(entry.name), &entry.value.to_value());
         entry.value.as_str().is_some() && stays(entry, new) && !is_secret
     };
-    let selector = old.entries().iter().find(can_select)?;
-    let item = format!(
-        "{}:[{}={}]",
-        removed.key.as_pattern_text(),
-        selector.name,
-        selector.value.as_str()?
-    );
+    let level = match old.entries().iter().find(can_select) {
+        Some(selector) => format!("[{}={}]", selector.name, selector.value.as_str()?),
+        // To write the whole item would give its secret to every cluster.
+        None if old.entries().iter().any(|entry| stays(entry, new))
+            && situation.lesson.is_secret(&removed.key, &old.to_value()) =>
+        {
+            removed.position.to_string()
+        }
+        None => return None,
+    };
+    let item = format!("{}:{level}", removed.key.as_pattern_text());
     let step = |verb, entry: &Entry| {
         StepDraft::new(verb, &format!("{item}:{}", Key::of(&[entry.name]).as_pattern_text()))
     };
