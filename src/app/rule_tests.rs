@@ -81,10 +81,7 @@ pub fn test_rules(rules: &[Rule]) -> Result<Vec<TestedRule>> {
 }
 
 fn run_test(rule: &Rule, test: &RuleTest) -> Result<Vec<TestFailure>> {
-    let mut texts = Texts::default();
-    for TestFile { path, text } in &test.before {
-        texts.insert(path, text);
-    }
+    let mut texts = rules::test_texts(&test.before);
     let before = open(rule, test, &texts)?;
     let fitted = rules::fit_to(&before.model, &[rule])?;
     let rule = fitted.first().unwrap_or(rule);

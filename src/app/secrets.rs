@@ -33,13 +33,14 @@ impl<'a> SecretSources<'a> {
         sources
     }
 
-    pub fn of_states(old: &'a Hierarchy, new: &'a Hierarchy) -> SecretSources<'a> {
-        let mut sources = SecretSources::of_model(old, &[]);
-        sources.add_state(new);
+    /// Two states of one model, with no rule.
+    pub fn of_states(one: &'a Hierarchy, other: &'a Hierarchy) -> SecretSources<'a> {
+        let mut sources = SecretSources::of_model(one, &[]);
+        sources.add_state(other);
         sources
     }
 
-    pub fn add_state(&mut self, hierarchy: &'a Hierarchy) {
+    fn add_state(&mut self, hierarchy: &'a Hierarchy) {
         self.add_files(&hierarchy.model);
         self.hierarchies.push(hierarchy);
     }

@@ -191,10 +191,12 @@ fn declared_cluster(hierarchy: &Hierarchy, id: FileId) -> Option<Cluster> {
         let own = Cluster::at(path, parts.len() - 1, file.path().file_stem()?);
         return lookalike_cluster(hierarchy, id).or(Some(own));
     }
+    if !file.is_class() {
+        return None;
+    }
     let class = file.name.as_str();
-    let name =
-        resolve::cluster_of(class).or_else(|| class.strip_prefix("clusters.")?.split('.').next());
-    let name = name.filter(|_| file.is_class())?;
+    let name = resolve::cluster_of(class)
+        .or_else(|| class.strip_prefix("clusters.")?.split('.').next())?;
     let top = std::path::Path::new(&hierarchy.model.reclass().layout.classes).iter().count();
     let position = top + parts.get(top..)?.iter().position(|part| *part == name)?;
     Some(Cluster::at(path, position, name))

@@ -1,6 +1,7 @@
 //! Takes the difference between two states of a file apart, into the smallest things that a step
 //! can bring about.
 
+use foldhash::{HashMap, HashSet};
 use similar::{Algorithm, DiffTag};
 
 use crate::base::data::{Name, Value};
@@ -35,6 +36,12 @@ pub enum DetailKind {
     Prefix,
 }
 
+impl DetailKind {
+    fn is_item(self) -> bool {
+        matches!(self, DetailKind::ItemAdded | DetailKind::ItemRemoved)
+    }
+}
+
 /// A key is added, removed or changed at a leaf: a scalar, a list or an empty map.
 #[derive(Clone)]
 pub struct Detail {
@@ -61,7 +68,7 @@ impl Detail {
     }
 
     pub fn is_item(&self) -> bool {
-        matches!(self.kind, DetailKind::ItemAdded | DetailKind::ItemRemoved)
+        self.kind.is_item()
     }
 
     pub fn is_below(&self, doc: DocId, key: &[Segment]) -> bool {
@@ -75,6 +82,15 @@ impl Detail {
     pub fn new_text(&self) -> Option<&str> {
         self.new.as_ref()?.as_str()
     }
+
+    /// The new text, or the old one of what is removed.
+    pub fn text(&self) -> Option<&str> {
+        self.new_text().or(self.old_text())
+    }
+}
+
+pub fn identities(details: &[Detail]) -> HashSet<&str> {
+    details.iter().map(|detail| detail.identity.as_str()).collect()
 }
 
 /// Equal values, and only those, have the same one.
@@ -302,8 +318,7 @@ impl DetailFinder<'_> {
         let (doc, part) = (self.doc, self.part);
         let model = if new.is_some() { self.new } else { self.old };
         let mut span = new.or(old).map_or(Span::default(), |node| node.span);
-        let is_item = matches!(kind, DetailKind::ItemAdded | DetailKind::ItemRemoved);
-        if part == DocPart::Data && !is_item {
+        if part == DocPart::Data && !kind.is_item() {
             span = entry_at(model, doc, key).map_or(span, |entry| entry.key_span);
         }
         let line = model[model.file_of(doc)].lines().line(span.start);
@@ -333,7 +348,7 @@ enum ItemLabel {
 }
 
 fn labels(items: &[Node]) -> Vec<ItemLabel> {
-    let mut counts = foldhash::HashMap::<Name, usize>::default();
+    let mut counts = HashMap::<Name, usize>::default();
     for name in items.iter().filter_map(name_of) {
         *counts.entry(name).or_default() += 1;
     }

@@ -67,12 +67,11 @@ impl Lesson<'_> {
 
     /// A step takes away the parent that it has emptied, where a person may leave it.
     fn is_emptied(&self, detail: &Detail) -> bool {
-        let Some(new) = detail.new.as_ref().filter(|_| detail.part == DocPart::Data) else {
-            return false;
-        };
+        let Some(new) = &detail.new else { return false };
         let is_hollow =
             |node: &Node| is_blank(node) || (node.is_collection() && !has_members(node));
-        matches!(detail.kind, DetailKind::Added | DetailKind::Changed)
+        detail.part == DocPart::Data
+            && matches!(detail.kind, DetailKind::Added | DetailKind::Changed)
             && is_hollow(new)
             && detail.old.as_ref().is_none_or(is_hollow)
             && node_at(&self.start.model, detail.doc, &detail.key).is_some_and(has_members)

@@ -45,7 +45,6 @@ use crate::readers::Formulas;
 use crate::resolve::{Hierarchy, Scope};
 use crate::rules::Rule;
 
-#[derive(Default)]
 pub struct Learnt {
     /// `None` if no part of the edit can be said in steps.
     pub rule: Option<LearntRule>,

@@ -14,7 +14,7 @@ impl Omission {
     /// It names keys and classes, and no value.
     pub(super) fn of(target: &Model, detail: &Detail, obstacle: Option<&String>) -> Omission {
         let key = &detail.key;
-        let name = detail.new_text().or(detail.old_text()).unwrap_or("");
+        let name = detail.text().unwrap_or("");
         let verb = match detail.kind {
             DetailKind::Added | DetailKind::ItemAdded => "added",
             DetailKind::Removed | DetailKind::ItemRemoved => "removed",

@@ -6,11 +6,10 @@ use std::sync::Arc;
 use super::Omission;
 use super::successors::{self, Evidence};
 use crate::base::error::{Error, Result};
-use crate::base::fault::Fault;
 use crate::base::limits;
-use crate::base::span::{DocId, DocSpan, FileId, Problem};
+use crate::base::span::{DocId, FileId, Problem};
 use crate::files::Content;
-use crate::model::{File, FileChange, Flaw, Model};
+use crate::model::{File, FileChange, Model};
 use crate::syntax::yaml::Node;
 
 pub struct Overlay {
@@ -151,11 +150,10 @@ fn has_same_data(old: &File, new: &File) -> bool {
 }
 
 fn check_parses(model: &Model, file: FileId, when: &str) -> Result<()> {
-    let Some(Flaw { span, cause }) = model[file].parse_error() else { return Ok(()) };
-    let cause =
-        Fault::new(DocSpan { doc: DocId::first(file), span: *span }, cause.clone()).message();
+    let Some(flaw) = model[file].parse_error() else { return Ok(()) };
+    let cause = flaw.as_fault(DocId::first(file)).message();
     let message = format!("no rule is learnt, since this file does not parse{when}: {cause}");
-    Err(Error::invalid(&model.shown(file), model[file].text(), Problem::new(*span, message)))
+    Err(Error::invalid(&model.shown(file), model[file].text(), Problem::new(flaw.span, message)))
 }
 
 /// Each deleted file is compared with each new one.

@@ -30,7 +30,7 @@ pub fn cautions(lesson: &Lesson<'_>, step: &TakenStep, edit: &[Detail]) -> Vec<S
     let draft = &step.draft;
     let holds_secret = |value: &Value| {
         lesson.is_secret(&Key::parse(&draft.subject), value)
-            || lesson.is_secret(&detail.key, value) && value.scalar().is_some()
+            || (value.scalar().is_some() && lesson.is_secret(&detail.key, value))
     };
     if ["value", "item"].iter().filter_map(|field| draft.field(field)).any(holds_secret) {
         cautions.push(

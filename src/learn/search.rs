@@ -3,7 +3,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::details::Detail;
+use super::details::{Detail, identities};
 use super::draft::StepDraft;
 use super::goals::{FINDERS, Goal, GoalFinder, LAST_RESORT, Situation, Way};
 use super::lesson::Lesson;
@@ -12,7 +12,7 @@ use super::{merging, narrowing};
 use crate::base::error::Error;
 use crate::base::span::{DocId, FileId};
 use crate::change::run::Options;
-use crate::model::FileChange;
+use crate::model::{FileChange, Model};
 use crate::resolve::{Hierarchy, Scope};
 
 /// A step can clear the way for one of an earlier kind, as a removal does for a new key.
@@ -43,13 +43,8 @@ impl<'a> Search<'a> {
     pub fn run(lesson: &'a Lesson<'a>, start: Hierarchy, options: Options<'a>) -> Search<'a> {
         let details = lesson.all_details(&start.model);
         let (steps, obstacles) = (Vec::new(), HashMap::default());
-        let absent = lesson
-            .target
-            .iter()
-            .map(|(file, _)| file)
-            .filter(|&file| start.model.snapshot().get(file).is_none());
-        let edited = start
-            .after(lesson.target.apply(absent.map(|file| FileChange::Delete { file }).collect()));
+        let is_in_part = |file| start.model.snapshot().get(file).is_some();
+        let edited = start.after(only(lesson.target, is_in_part));
         let mut search =
             Search { lesson, options, current: start, edited, details, steps, obstacles };
         for _ in 0..ROUNDS {
@@ -117,13 +112,11 @@ impl<'a> Search<'a> {
     }
 
     fn try_way(&mut self, goal: &Goal, way: &Way) -> Option<Trial> {
-        let (trial, obstacle) = match trial::try_way(&self.situation(), goal, way, self.options) {
-            Ok(mut trial) => {
-                let obstacle = trial.obstacle.take();
-                (Some(trial), obstacle)
-            }
-            Err(Error::Invalid { message, .. }) => (None, Some(message)),
-            Err(other) => (None, Some(other.to_string())),
+        let trial = trial::try_way(&self.situation(), goal, way, self.options);
+        let obstacle = match &trial {
+            Ok(trial) => trial.obstacle.clone(),
+            Err(Error::Invalid { message, .. }) => Some(message.clone()),
+            Err(other) => Some(other.to_string()),
         };
         if let Some(obstacle) = obstacle
             && !goal.must_be_exact
@@ -132,7 +125,7 @@ impl<'a> Search<'a> {
                 self.obstacles.insert(detail.identity.clone(), obstacle.clone());
             }
         }
-        trial
+        trial.ok()
     }
 
     /// Whether a `*` also matches something that the edit has added, and has done without the step.
@@ -148,8 +141,7 @@ impl<'a> Search<'a> {
     }
 
     fn take(&mut self, way: &Way, trial: Trial, is_narrowed: bool) {
-        let left: HashSet<&str> =
-            trial.details.iter().map(|detail| detail.identity.as_str()).collect();
+        let left = identities(&trial.details);
         let mut made = std::mem::take(&mut self.details);
         made.retain(|detail| !left.contains(detail.identity.as_str()));
         for draft in way {
@@ -177,9 +169,15 @@ pub fn around_example(lesson: &Lesson<'_>) -> Hierarchy {
             kept.extend(docs.filter_map(DocId::file));
         }
     }
-    let others = model.iter().filter(|(id, _)| !kept.contains(id));
-    Hierarchy::new(
-        model.apply(others.map(|(file, _)| FileChange::Delete { file }).collect()),
-        Scope::All,
-    )
+    Hierarchy::new(only(model, |file| kept.contains(&file)), Scope::All)
+}
+
+fn only(model: &Model, is_kept: impl Fn(FileId) -> bool) -> Model {
+    let mut deletions = Vec::new();
+    for (file, _) in model.iter() {
+        if !is_kept(file) {
+            deletions.push(FileChange::Delete { file });
+        }
+    }
+    model.apply(deletions)
 }

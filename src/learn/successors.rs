@@ -18,7 +18,7 @@ pub enum Evidence {
     Includers,
 }
 
-/// The position among the files that have `created`.
+/// The position in `created` of the successor.
 pub fn find(
     [old, new]: [&Model; 2],
     deleted: &File,

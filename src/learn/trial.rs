@@ -3,9 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use foldhash::HashSet;
-
-use super::details::{Detail, DetailKind, DocPart};
+use super::details::{Detail, DetailKind, DocPart, identities};
 use super::draft::StepDraft;
 use super::goals::{Goal, Situation};
 use crate::base::error::Result;
@@ -73,7 +71,9 @@ pub fn try_way(
     let current = situation.current;
     let rule = rule_of(way)?;
     // A step with `each` must make sense for every cluster.
-    rules::fit_to(&situation.lesson.start.model, &[&rule])?;
+    if rule.steps.iter().any(|step| step.each.is_some()) {
+        rules::fit_to(&situation.lesson.start.model, &[&rule])?;
+    }
     let outcome = migrate(current, &rule, options)?;
     let mut trial = Trial {
         verdict: Verdict::Fails,
@@ -110,7 +110,7 @@ impl Trial {
             }
         }
 
-        let known: HashSet<&str> = details.iter().map(|detail| detail.identity.as_str()).collect();
+        let known = identities(details);
         for &file in lesson.edited.keys() {
             if !changed.contains(&file) {
                 self.details.extend(
@@ -153,8 +153,7 @@ impl Trial {
     }
 
     fn judge(&self, goal: &Goal) -> Verdict {
-        let left: HashSet<&str> =
-            self.details.iter().map(|detail| detail.identity.as_str()).collect();
+        let left = identities(&self.details);
         let lacks = |details: &[Detail]| {
             details.iter().any(|detail| left.contains(detail.identity.as_str()))
         };

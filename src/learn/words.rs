@@ -11,7 +11,7 @@ pub fn has(text: &str, part: &str) -> bool {
 }
 
 /// Whether an offset is inside a word.
-pub fn splits(text: &str, offset: usize) -> bool {
+fn splits(text: &str, offset: usize) -> bool {
     text[..offset].ends_with(char::is_alphanumeric)
         && text[offset..].starts_with(char::is_alphanumeric)
 }

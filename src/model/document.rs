@@ -5,9 +5,9 @@
 
 use super::{Include, Owner};
 use crate::base::data::Name;
-use crate::base::fault::Cause;
+use crate::base::fault::{Cause, Fault};
 use crate::base::key::Key;
-use crate::base::span::Span;
+use crate::base::span::{DocId, DocSpan, Span};
 use crate::syntax::yaml::Node;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -56,6 +56,12 @@ pub struct Document {
 pub struct Flaw {
     pub span: Span,
     pub cause: Cause,
+}
+
+impl Flaw {
+    pub fn as_fault(&self, doc: DocId) -> Fault {
+        Fault::new(DocSpan { doc, span: self.span }, self.cause.clone())
+    }
 }
 
 impl Document {

@@ -100,7 +100,7 @@ impl View {
     /// What keeps a layer from loading is a fault of the view.
     pub(super) fn add_flaws_of(&mut self, model: &Model, doc: DocId) {
         for flaw in &model[doc].flaws {
-            self.faults.push(Fault::new(DocSpan { doc, span: flaw.span }, flaw.cause.clone()));
+            self.faults.push(flaw.as_fault(doc));
         }
     }
 

@@ -46,7 +46,7 @@ impl Catalogue {
     /// For rules that name no file.
     #[cfg(test)]
     pub fn of_texts(texts: &[RuleText]) -> Result<Catalogue> {
-        Catalogue::new(texts, &[], &|_, _| Ok(String::new()))
+        Catalogue::new(texts, &[], RuleSource::WITHOUT_FILES.read_file)
     }
 
     pub fn get(&self, id: &str) -> Option<&Rule> {

@@ -34,4 +34,4 @@ pub use steps::replace_include::ReplaceInclude;
 pub use steps::schema::ValueSchema;
 pub use steps::set::Set;
 pub use steps::{Action, Step, command_line};
-pub use test_model::test_model;
+pub use test_model::{test_model, test_texts};

@@ -8,6 +8,14 @@ use crate::config::{self, PROJECT_FILE, Project};
 use crate::files::Texts;
 use crate::model::Model;
 
+pub fn test_texts(files: &[TestFile]) -> Texts {
+    let mut texts = Texts::default();
+    for TestFile { path, text } in files {
+        texts.insert(path, text);
+    }
+    texts
+}
+
 /// `texts` are the files of the test, as they are `before` or after its migration.
 pub fn test_model(rule: &Rule, before: &[TestFile], texts: &Texts) -> Result<Model> {
     let settings = texts.get(PROJECT_FILE).unwrap_or_default();

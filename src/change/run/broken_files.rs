@@ -1,6 +1,5 @@
 //! What a rule would change in a file that does not parse is unknown, so a person must look.
 
-use crate::base::fault::Fault;
 use crate::base::key::Key;
 use crate::base::span::{DocId, DocSpan};
 use crate::change::{Certainty, PathFilter, Skip};
@@ -17,7 +16,7 @@ pub fn skips(hierarchy: &Hierarchy, paths: PathFilter<'_>) -> Vec<Skip> {
             && let Some(flaw) = file.parse_error()
         {
             let place = DocSpan { doc: DocId::first(id), span: flaw.span };
-            let fault = Fault::new(place, flaw.cause.clone());
+            let fault = flaw.as_fault(place.doc);
             skips.push(skip(place, format!("this file is left alone: {}", fault.message())));
         }
     }

@@ -1,8 +1,9 @@
 //! New keys and overrides, with their position and their comment.
 
+use std::collections::BTreeSet;
+
 use super::{Goal, Situation};
 use crate::base::data::{Name, Scalar, Value};
-use crate::base::grouping;
 use crate::base::key::{Key, last_name};
 use crate::base::span::DocId;
 use crate::learn::details::{Detail, DetailKind, DocPart, entry_at, is_blank};
@@ -14,10 +15,13 @@ use crate::syntax::yaml::Node;
 
 pub fn added_blocks(situation: &Situation<'_>) -> Vec<Goal> {
     let leaves = situation.of_kind(DocPart::Data, DetailKind::Added);
-    let blocks = leaves.map(|leaf| (leaf.doc, added_block(situation, leaf)));
+    let mut seen = BTreeSet::new();
     let mut goals = Vec::new();
-    for group in grouping::by_label(blocks, |block| Some(block.clone())) {
-        goals.extend(goal(situation, group[0].0, &group[0].1));
+    for leaf in leaves {
+        let block = added_block(situation, leaf);
+        if seen.insert((leaf.doc, block.clone())) {
+            goals.extend(goal(situation, leaf.doc, &block));
+        }
     }
     goals
 }
@@ -33,26 +37,20 @@ fn goal(situation: &Situation<'_>, doc: DocId, key: &Key) -> Option<Goal> {
     let node = situation.new_node(doc, key)?;
     let (claimed, value) = (situation.below(doc, key), situation.literal(doc, node));
     if situation.old_node(doc, key).is_some() {
-        return Some(
-            situation
-                .goal(claimed, vec![StepDraft::of_key(StepVerb::Set, key).with("value", value)]),
-        );
+        let set = StepDraft::of_key(StepVerb::Set, key).with("value", value);
+        return Some(situation.goal(claimed, vec![set]));
     }
 
-    let placed = |verb| {
-        let step = with_position(
-            situation,
-            doc,
-            key,
-            StepDraft::of_key(verb, key).with("value", value.clone()),
-        );
-        where_present(situation, doc, key.parent(), with_comment(situation, doc, key, step))
-    };
+    let mut put = StepDraft::of_key(StepVerb::Put, key).with("value", value);
+    put = with_position(situation, doc, key, put);
+    put = with_comment(situation, doc, key, put);
+    put = where_present(situation, doc, key.parent(), put);
     let is_override = view_has(situation.current, doc, key);
-    let mut steps = vec![placed(StepVerb::Put), placed(StepVerb::Put).with_flag("pin")];
+    let mut steps = Vec::new();
     if !is_override {
-        steps.insert(0, placed(StepVerb::Add));
+        steps.push(StepDraft { verb: StepVerb::Add, ..put.clone() });
     }
+    steps.extend([put.clone(), put.with_flag("pin")]);
     let mut goal = situation.goal(claimed, steps);
     if is_override && !node.items().is_empty() && goal.optional.is_empty() {
         let append = |item: &Node| {
@@ -129,7 +127,7 @@ pub(super) fn where_present(
 }
 
 /// The key itself, and then each new parent that it is the first entry of.
-fn with_new_parents(situation: &Situation<'_>, doc: DocId, key: &Key) -> Vec<Key> {
+fn key_and_new_parents(situation: &Situation<'_>, doc: DocId, key: &Key) -> Vec<Key> {
     let mut keys = vec![key.clone()];
     for length in (1..key.len()).rev() {
         let parent = Key(key[..length].to_vec());
@@ -145,7 +143,7 @@ fn with_new_parents(situation: &Situation<'_>, doc: DocId, key: &Key) -> Vec<Key
 }
 
 fn with_position(situation: &Situation<'_>, doc: DocId, key: &Key, step: StepDraft) -> StepDraft {
-    let outermost = with_new_parents(situation, doc, key).pop().unwrap_or_default();
+    let outermost = key_and_new_parents(situation, doc, key).pop().unwrap_or_default();
     let parent = outermost.parent();
     let entries = situation.new_node(doc, &parent).map_or(&[][..], Node::entries);
     let position =
@@ -168,7 +166,7 @@ fn with_comment(situation: &Situation<'_>, doc: DocId, key: &Key, step: StepDraf
     let target = situation.lesson.target;
     let (file, old_text) = (&target[target.file_of(doc)], situation.lesson.start.model.text(doc));
     let mut lines = Vec::new();
-    for own in with_new_parents(situation, doc, key).iter().rev() {
+    for own in key_and_new_parents(situation, doc, key).iter().rev() {
         let Some(entry) = entry_at(target, doc, own) else { continue };
         let line = file.line_at(entry.key_span.range().start).range();
         if !file.text()[line.start..entry.key_span.range().start].trim().is_empty() {

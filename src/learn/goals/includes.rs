@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 
 use super::classes::NameChange;
-use super::items::same_item;
+use super::items::{self, other_half};
 use super::{Goal, Situation};
 use crate::base::grouping;
 use crate::base::span::DocId;
 use crate::learn::counterparts::PLACEHOLDER;
-use crate::learn::details::{Detail, DetailKind, DocPart, node_at};
+use crate::learn::details::{Detail, DocPart, node_at};
 use crate::learn::draft::{StepDraft, StepVerb};
 use crate::learn::words;
 use crate::model::Model;
@@ -64,20 +64,16 @@ pub fn replaced_includes(situation: &Situation<'_>) -> Vec<Goal> {
 
 /// Within a run of changed includes, each old one is paired with the most similar new one.
 fn pairs<'a>(situation: &'a Situation<'_>) -> Vec<IncludePair<'a>> {
-    let is_reordered = |detail: &Detail| {
-        let other =
-            if detail.new.is_some() { DetailKind::ItemRemoved } else { DetailKind::ItemAdded };
-        same_item(situation, detail, other).is_some()
-    };
-    let changed = situation.details.iter().filter(|own| is_include(own) && !is_reordered(own));
+    let changed = situation
+        .details
+        .iter()
+        .filter(|detail| is_include(detail) && other_half(situation, detail).is_none());
     let mut pairs = Vec::new();
-    for hunk in grouping::by_label(changed, |own| Some((own.doc, own.key.clone(), own.hunk))) {
-        let (new_ones, old_ones): (Vec<&Detail>, Vec<&Detail>) =
-            hunk.iter().partition(|own| own.new.is_some());
-        let (fewer, mut more) = if old_ones.len() <= new_ones.len() {
-            (&old_ones, &new_ones[..])
+    for run in items::runs(changed) {
+        let (fewer, mut more) = if run.removed.len() <= run.added.len() {
+            (&run.removed, &run.added[..])
         } else {
-            (&new_ones, &old_ones[..])
+            (&run.added, &run.removed[..])
         };
         for (position, &one) in fewer.iter().enumerate() {
             // The later ones need a partner too, and the order stays.
@@ -97,8 +93,7 @@ fn pairs<'a>(situation: &'a Situation<'_>) -> Vec<IncludePair<'a>> {
 }
 
 fn shared_parts(one: &Detail, other: &Detail) -> usize {
-    let [one, other] =
-        [one, other].map(|own| words::pieces(own.old_text().or(own.new_text()).unwrap_or("")));
+    let [one, other] = [one, other].map(|own| words::pieces(own.text().unwrap_or("")));
     words::common_start(&one, &other) + words::common_end(&one, &other)
 }
 
@@ -107,7 +102,7 @@ pub fn added_includes(situation: &Situation<'_>) -> Vec<Goal> {
     for added in situation.details.iter().filter(|own| is_include(own)) {
         let Some(class) = added.new_text() else { continue };
         let mut goal = situation.goal(vec![added], placed(situation, added, class));
-        if let Some(removed) = same_item(situation, added, DetailKind::ItemRemoved) {
+        if let Some(removed) = other_half(situation, added) {
             goal.details.push(removed.clone());
             // To reorder must not add the class anywhere, nor take it away.
             let removal = situation
@@ -174,7 +169,7 @@ pub fn removed_includes(situation: &Situation<'_>) -> Vec<Goal> {
     let mut goals = Vec::new();
     for removed in situation.details.iter().filter(|own| is_include(own)) {
         if let Some(class) = removed.old_text()
-            && same_item(situation, removed, DetailKind::ItemAdded).is_none()
+            && other_half(situation, removed).is_none()
         {
             goals.push(
                 situation.goal(vec![removed], vec![StepDraft::new(StepVerb::RemoveInclude, class)]),

@@ -1,6 +1,7 @@
 //! Items that have come into a list, left it or changed their place, and applications.
 
 use super::{Goal, Situation, Way};
+use crate::analysis::section::APPLICATIONS;
 use crate::base::data::Value;
 use crate::base::grouping;
 use crate::base::key::{Key, Segment};
@@ -8,26 +9,37 @@ use crate::learn::details::{Detail, DetailKind, DocPart, fingerprint, name_of, n
 use crate::learn::draft::{StepDraft, StepVerb};
 use crate::syntax::yaml::{Entry, Node};
 
-const APPLICATIONS: &str = "@applications";
-
 /// An item, and the one that has taken its place.
 pub(super) struct ItemPair<'a> {
     pub removed: &'a Detail,
     pub added: &'a Detail,
 }
 
-/// From each run of changed items that is as long as before.
+/// Items that stand at one place of a list, before the edit and after it.
+pub(super) struct ItemRun<'a> {
+    pub removed: Vec<&'a Detail>,
+    pub added: Vec<&'a Detail>,
+}
+
+pub(super) fn runs<'a>(items: impl Iterator<Item = &'a Detail>) -> Vec<ItemRun<'a>> {
+    let mut runs = Vec::new();
+    for hunk in grouping::by_label(items, |item| Some((item.doc, item.key.clone(), item.hunk))) {
+        let (added, removed) = hunk.iter().partition(|item| item.new.is_some());
+        runs.push(ItemRun { removed, added });
+    }
+    runs
+}
+
+/// From each run that is as long as before.
 pub(super) fn pairs<'a>(situation: &'a Situation<'_>) -> Vec<ItemPair<'a>> {
     let items =
         situation.details.iter().filter(|detail| detail.part == DocPart::Data && detail.is_item());
     let mut pairs = Vec::new();
-    for hunk in grouping::by_label(items, |item| Some((item.doc, item.key.clone(), item.hunk))) {
-        let (added, removed): (Vec<&Detail>, Vec<&Detail>) =
-            hunk.iter().partition(|item| item.new.is_some());
-        if added.len() == removed.len() {
-            pairs.extend(
-                removed.into_iter().zip(added).map(|(removed, added)| ItemPair { removed, added }),
-            );
+    for run in runs(items) {
+        if run.added.len() == run.removed.len() {
+            for (removed, added) in run.removed.into_iter().zip(run.added) {
+                pairs.push(ItemPair { removed, added });
+            }
         }
     }
     pairs
@@ -48,9 +60,7 @@ pub fn replaced_items(situation: &Situation<'_>) -> Vec<Goal> {
         let mut goal =
             Goal { must_be_exact: true, ..situation.goal(vec![removed, added], Vec::new()) };
         for way in ways {
-            goal.ways.push(
-                way.into_iter().map(|step| situation.for_counterparts(added.doc, step)).collect(),
-            );
+            goal.ways.push(situation.way(added.doc, way));
         }
         goals.push(goal);
     }
@@ -102,7 +112,7 @@ pub fn changed_items(situation: &Situation<'_>) -> Vec<Goal> {
     let mut goals = Vec::new();
     for added in situation.of_kind(DocPart::Data, DetailKind::ItemAdded) {
         let Some(step) = append(situation, added) else { continue };
-        let Some(removed) = same_item(situation, added, DetailKind::ItemRemoved) else {
+        let Some(removed) = other_half(situation, added) else {
             let step = super::added::where_present(situation, added.doc, added.key.clone(), step);
             goals.push(situation.goal(vec![added], vec![step]));
             continue;
@@ -112,17 +122,14 @@ pub fn changed_items(situation: &Situation<'_>) -> Vec<Goal> {
         let except = situation.counterparts_that(added.doc, |other| {
             !node_at(start, other, &added.key).is_some_and(|list| list.to_value().has_item(&item))
         });
-        let mut way: Way = remove(removed).into_iter().chain([step]).collect();
+        let mut way = situation.way(added.doc, remove(removed).into_iter().chain([step]));
         for step in &mut way {
-            *step = StepDraft {
-                except: except.clone(),
-                ..situation.for_counterparts(added.doc, step.clone())
-            };
+            step.except = except.clone();
         }
         goals.push(Goal { ways: vec![way], ..situation.goal(vec![added, removed], Vec::new()) });
     }
     for removed in situation.of_kind(DocPart::Data, DetailKind::ItemRemoved) {
-        if same_item(situation, removed, DetailKind::ItemAdded).is_none() {
+        if other_half(situation, removed).is_none() {
             let steps = remove_by_name(situation, removed).into_iter().chain(remove(removed));
             goals.push(situation.goal(vec![removed], steps.collect()));
         }
@@ -133,12 +140,9 @@ pub fn changed_items(situation: &Situation<'_>) -> Vec<Goal> {
     goals
 }
 
-/// The other half of an item that has only changed its place.
-pub(super) fn same_item<'a>(
-    situation: &'a Situation<'_>,
-    detail: &Detail,
-    kind: DetailKind,
-) -> Option<&'a Detail> {
+/// For an item that has only changed its place: its removal for its addition, and the reverse.
+pub(super) fn other_half<'a>(situation: &'a Situation<'_>, detail: &Detail) -> Option<&'a Detail> {
+    let kind = if detail.new.is_some() { DetailKind::ItemRemoved } else { DetailKind::ItemAdded };
     let item = |own: &Detail| own.old.as_ref().or(own.new.as_ref()).map(fingerprint);
     let mut others = situation.of_kind(detail.part, kind);
     others.find(|own| own.doc == detail.doc && own.key == detail.key && item(own) == item(detail))
@@ -187,13 +191,13 @@ fn remove_by_name(situation: &Situation<'_>, removed: &Detail) -> Option<StepDra
 
 /// `~name` takes an inherited application out.
 fn for_application(detail: &Detail) -> Option<StepDraft> {
-    let name = detail.new_text().or(detail.old_text())?;
-    let bare = name.strip_prefix('~');
-    if bare.is_some() == detail.new.is_some() {
-        Some(StepDraft::new(StepVerb::Remove, APPLICATIONS).with_text("item", bare.unwrap_or(name)))
+    let written = detail.text()?;
+    let (is_added, is_negated) = (detail.new.is_some(), written.starts_with('~'));
+    let name = written.strip_prefix('~').unwrap_or(written);
+    let gives_it = if is_added { !is_negated } else { is_negated };
+    if gives_it {
+        Some(StepDraft::new(StepVerb::Append, APPLICATIONS).with_text("value", name))
     } else {
-        Some(
-            StepDraft::new(StepVerb::Append, APPLICATIONS).with_text("value", bare.unwrap_or(name)),
-        )
+        Some(StepDraft::new(StepVerb::Remove, APPLICATIONS).with_text("item", name))
     }
 }

@@ -111,10 +111,9 @@ impl Situation<'_> {
     }
 
     /// The step for a document and its counterparts.
-    fn for_counterparts(&self, doc: DocId, step: StepDraft) -> StepDraft {
+    fn for_counterparts(&self, doc: DocId, mut step: StepDraft) -> StepDraft {
         let counterparts = self.lesson.counterparts(doc);
         let paths = counterparts.globs(self.model()[self.model().file_of(doc)].path().as_str());
-        let mut step = step;
         if paths.iter().all(|glob| glob.contains(PLACEHOLDER)) {
             step = step.with_texts(&|text| counterparts.generalise(text));
         }
@@ -128,6 +127,10 @@ impl Situation<'_> {
             }
         }
         StepDraft { paths, ..step.accepting() }
+    }
+
+    fn way(&self, doc: DocId, steps: impl IntoIterator<Item = StepDraft>) -> Way {
+        steps.into_iter().map(|step| self.for_counterparts(doc, step)).collect()
     }
 
     /// Globs for some counterparts of a document.

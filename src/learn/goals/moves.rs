@@ -101,7 +101,7 @@ fn ways(situation: &Situation<'_>, pair: &KeyPair<'_>) -> Vec<Way> {
     let mut ways = Vec::new();
     // A key that has the cluster's name is in no other cluster.
     if plain.iter().all(|step| counterparts.generalise(&step.subject) != step.subject) {
-        ways.push(plain.iter().map(|step| situation.for_counterparts(doc, step.clone())).collect());
+        ways.push(situation.way(doc, plain.clone()));
     }
     ways.push(plain.clone());
     ways.push(plain.iter().cloned().map(StepDraft::accepting).collect());

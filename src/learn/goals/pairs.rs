@@ -20,7 +20,7 @@ const TELLING_LENGTH: usize = 4;
 pub struct MovedKey {
     pub from: Key,
     pub to: Key,
-    /// The value has become a list of one.
+    /// The value has become an item of a list.
     pub wraps: bool,
 }
 

@@ -1,8 +1,8 @@
 //! Text that is replaced inside values.
 //!
 //! A new value counts as that if several keys share the change, if it is one item of a list, if it
-//! also holds a secret, or if
-//! other clusters have the same text inside a value that is otherwise their own.
+//! also holds a secret, or if other clusters have the same text inside a value that is otherwise
+//! their own.
 
 use std::collections::BTreeSet;
 
@@ -24,7 +24,9 @@ const SECRET: &str = "\0";
 /// One string with the words that have changed in it.
 #[derive(Clone)]
 struct Fragment<'a> {
-    details: Vec<&'a Detail>,
+    /// For the value of a key, these two are the same.
+    removed: &'a Detail,
+    added: &'a Detail,
     /// The pieces of the string before the change, and after it.
     head: Vec<String>,
     tail: Vec<String>,
@@ -57,7 +59,8 @@ impl<'a> Fragment<'a> {
             (old_ones.end, new_ones.end) = (last.old_range().end, last.new_range().end);
         }
         Some(Fragment {
-            details: vec![removed, added],
+            removed,
+            added,
             head: before[..old_ones.start].to_vec(),
             tail: before[old_ones.end..].to_vec(),
             old: before[old_ones].concat(),
@@ -66,7 +69,7 @@ impl<'a> Fragment<'a> {
     }
 
     fn key(&self) -> &Key {
-        &self.details[0].key
+        &self.removed.key
     }
 
     fn whole(&self) -> String {
@@ -75,7 +78,6 @@ impl<'a> Fragment<'a> {
 }
 
 /// The old and the new text of a step.
-#[derive(PartialEq)]
 struct TextChange {
     old: String,
     new: String,
@@ -128,7 +130,7 @@ pub fn replaced_texts(situation: &Situation<'_>) -> Vec<Goal> {
         }
     }
     for fragment in all {
-        let (key, is_item) = (fragment.key().clone(), fragment.details[0].is_item());
+        let (key, is_item) = (fragment.key().clone(), fragment.removed.is_item());
         let group = [fragment];
         let narrow = widened(&group, is_in_name);
         let has_secret = group[0].whole().contains(SECRET);
@@ -156,7 +158,7 @@ fn fragments<'a>(situation: &'a Situation<'_>) -> Vec<Fragment<'a>> {
 /// Whether a counterpart has the text inside a different value, which a `set` would overwrite.
 fn is_in_other_values(situation: &Situation<'_>, fragment: &Fragment<'_>, text: &str) -> bool {
     let whole = fragment.whole();
-    let others = situation.lesson.other_values(fragment.details[0].doc, fragment.key());
+    let others = situation.lesson.other_values(fragment.removed.doc, fragment.key());
     let values = others.into_iter().flat_map(|node| node.items().iter().chain([node]));
     whole != text
         && values
@@ -172,7 +174,7 @@ fn goal(
     scopes: &[Key],
 ) -> Goal {
     let mut goal = Goal { must_be_exact: true, ..Goal::default() };
-    goal.details = group.iter().flat_map(|own| own.details.iter().copied().cloned()).collect();
+    goal.details = group.iter().flat_map(|own| [own.removed.clone(), own.added.clone()]).collect();
     for change in changes {
         if change.old.is_empty() || change.old.contains(SECRET) || change.new.contains(SECRET) {
             continue;
@@ -209,7 +211,7 @@ fn is_in_longer_number(
         let to_the_right = after.strip_prefix('.').is_some_and(|rest| rest.starts_with(is_digit));
         (part.starts_with(is_digit) && to_the_left) || (part.ends_with(is_digit) && to_the_right)
     };
-    let docs: BTreeSet<DocId> = group.iter().map(|fragment| fragment.details[0].doc).collect();
+    let docs: BTreeSet<DocId> = group.iter().map(|fragment| fragment.removed.doc).collect();
     let mut is_found = false;
     for value in docs.into_iter().flat_map(|doc| situation.lesson.other_values(doc, scope)) {
         value.walk(&mut Vec::new(), &mut |_, node| {
@@ -228,7 +230,7 @@ fn step_for(situation: &Situation<'_>, group: &[Fragment<'_>], change: &TextChan
         let text = lesson.start.model.text(doc);
         text.matches(old.as_str()).count() > words::find(text, old).count()
     };
-    let mut docs = group.iter().map(|own| own.details[0].doc);
+    let mut docs = group.iter().map(|own| own.removed.doc);
     if !docs.any(|doc| is_inside_word(doc) || lesson.other_docs(doc).any(is_inside_word)) {
         return StepDraft::new(StepVerb::Replace, old).with_text("with", new);
     }

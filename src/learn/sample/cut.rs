@@ -139,7 +139,11 @@ impl Cut {
         if self.keys.contains(key) {
             return Some(node.to_value());
         }
-        self.keys.range(key.clone()..).next().filter(|next| next.starts_with(key))?;
+        // The keys below a key follow it directly.
+        let next = self.keys.range(key.clone()..).next()?;
+        if !next.starts_with(key) {
+            return None;
+        }
         let mut entries = Vec::new();
         for entry in node.entries() {
             entries.extend(

@@ -11,7 +11,6 @@ use super::search::TakenStep;
 use super::trial;
 use crate::base::span::DocId;
 use crate::change::run::Options;
-use crate::files::Texts;
 use crate::model::Model;
 use crate::resolve::{Hierarchy, Scope};
 use crate::rules::{self, ExpectedFile, Rule, TestFile};
@@ -55,10 +54,7 @@ pub fn test_for(
 /// `None` if the rule does something else on this cut than on the whole model.
 fn test_on(cut: &Cut, lesson: &Lesson<'_>, rule: &Rule, end: &Model) -> Option<LearntTest> {
     let before = files::before(cut, lesson);
-    let mut texts = Texts::default();
-    for file in &before {
-        texts.insert(&file.path, &file.text);
-    }
+    let texts = rules::test_texts(&before);
     let hierarchy = Hierarchy::new(rules::test_model(rule, &before, &texts).ok()?, Scope::All);
     let outcome = trial::migrate(&hierarchy, rule, Options::default()).ok()?;
     let result = hierarchy.after(trial::model_after(&hierarchy.model, &outcome));

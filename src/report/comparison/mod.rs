@@ -104,8 +104,7 @@ impl Compared {
         let GroupedEffects { all: effects, by_file } =
             grouped(comparison.effects, engines[0] != engines[1]);
 
-        let mut sources = SecretSources::of_model(&diff.new, &[]);
-        sources.add_state(&diff.old);
+        let sources = SecretSources::of_states(&diff.new, &diff.old);
         let gate = Gate::new(SecretSources { effects: &effects, ..sources }, options);
         let failing =
             |BrokenView { name, fault, .. }| FailingView { name, fault: gate.message(&fault) };

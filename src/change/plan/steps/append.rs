@@ -84,7 +84,11 @@ fn append_in_items(planner: &mut Planner<'_>, step: &Append, sites: &[Site<'_>])
 }
 
 fn holds(list: &Node, item: &Value) -> bool {
-    list.items().iter().any(|own| own.to_value().resembles(item))
+    position_of(list, item).is_some()
+}
+
+fn position_of(list: &Node, item: &Value) -> Option<usize> {
+    list.items().iter().position(|own| own.to_value().resembles(item))
 }
 
 fn write(planner: &mut Planner<'_>, doc: DocId, key: &Key, item: Literal, position: &ItemPosition) {
@@ -113,12 +117,11 @@ fn write(planner: &mut Planner<'_>, doc: DocId, key: &Key, item: Literal, positi
 }
 
 fn index_for(list: &Node, position: &ItemPosition) -> Option<usize> {
-    let find = |item: &Value| list.items().iter().position(|own| own.to_value().resembles(item));
     match position {
         ItemPosition::End(ListEnd::First) => Some(0),
         ItemPosition::End(ListEnd::Last) => Some(list.items().len()),
-        ItemPosition::After(item) => Some(find(item)? + 1),
-        ItemPosition::Before(item) => find(item),
+        ItemPosition::After(item) => Some(position_of(list, item)? + 1),
+        ItemPosition::Before(item) => position_of(list, item),
     }
 }
 
