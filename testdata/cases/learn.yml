@@ -1179,6 +1179,29 @@
   - 'No rule is printed'
   then: test ! -s "$OUT"
 
+- name: the test does without the derived nodes that a cut-down master would break
+  files:
+    .gitignore: classes/service
+    classes/cluster/amber/infra/config.yml: |
+      classes: [service.salt.master]
+      parameters:
+        _param:
+          master: local
+        reclass:
+          storage:
+            class_mapping:
+              config:
+                expression: all
+                cluster_param:
+                  config_address: {value_template: <<node_ip>>}
+  setup: |
+    git init -q && git add -A && git commit -qm start
+    sed -i 's/local/${_param:config_address}/' classes/cluster/amber/infra/config.yml
+  args: [learn]
+  says: ['no-derive: true']
+  never_says: ['has no test']
+  then: reclint rules test "$OUT" | grep '1 passed'
+
 # Revisions and refusals
 
 - name: a commit is learnt from

@@ -20,6 +20,8 @@ pub struct Cut {
     keys: BTreeSet<Key>,
     /// Of classes and applications.
     pub names: BTreeSet<Name>,
+    /// The nodes that a cut-down Salt master describes may lack what they need.
+    pub no_derive: bool,
 }
 
 impl Cut {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::STAND_IN;
 use super::cut::Cut;
-use crate::base::data::Value;
+use crate::base::data::{Scalar, Value};
 use crate::base::key::Key;
 use crate::base::span::{DocId, FileId};
 use crate::change::new_classes;
@@ -56,16 +56,19 @@ pub fn before(cut: &Cut, lesson: &Lesson<'_>) -> Vec<TestFile> {
             read_only.push(Value::text(&glob::Pattern::escape(path)));
         }
     }
-    texts.extend(settings(model, read_only));
+    texts.extend(settings(cut, model, read_only));
     texts.into_iter().map(|(path, text)| TestFile { path, text }).collect()
 }
 
 /// The files that make the test's model one of the same kind.
-fn settings(model: &Model, read_only: Vec<Value>) -> Vec<(String, String)> {
+fn settings(cut: &Cut, model: &Model, read_only: Vec<Value>) -> Vec<(String, String)> {
     let project = &model.setup.project;
     let mut fields = Vec::new();
     if !read_only.is_empty() {
         fields.push(("read-only", Value::List(read_only)));
+    }
+    if cut.no_derive {
+        fields.push(("no-derive", Value::Scalar(Scalar::Bool(true))));
     }
     fields.extend(project.mount.as_deref().map(|mount| ("mount", Value::text(mount))));
     fields.extend(project.dialect.map(|dialect| ("dialect", Value::text(dialect.dialect().name))));

@@ -41,11 +41,15 @@ pub fn test_for(
 
     let docs: Vec<DocId> = cut.files.iter().copied().map(DocId::first).collect();
     let own_views = docs.iter().filter_map(|&doc| start.own_view(doc)).collect();
-    for views in [Vec::new(), own_views, start.touched_by(docs)] {
-        let mut wider = cut.clone();
-        wider.add_layers(start, &views);
-        if let Some(test) = test_on(&wider, lesson, rule, end) {
-            return Some(test);
+    let choices = [Vec::new(), own_views, start.touched_by(docs)];
+    for no_derive in [false, true] {
+        for views in &choices {
+            let mut wider = cut.clone();
+            wider.no_derive = no_derive;
+            wider.add_layers(start, views);
+            if let Some(test) = test_on(&wider, lesson, rule, end) {
+                return Some(test);
+            }
         }
     }
     None
