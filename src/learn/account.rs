@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::lesson::Lesson;
-use super::{Rehearsal, omission, particular, rule_text, sample, trial};
-use crate::base::data::{self, Name, Value};
+use super::{Omission, Rehearsal, omission, particular, rule_text, sample, trial};
+use crate::base::data::{self, Difference, Name, Value};
 use crate::base::error::Result;
 use crate::base::span::{DocId, FileId};
 use crate::base::wording;
@@ -48,6 +48,7 @@ pub(super) fn of(
     id: Name,
     rehearsal: &Rehearsal<'_>,
     options: Options<'_>,
+    omissions: &mut Vec<Omission>,
 ) -> Result<LearntRule> {
     let Rehearsal { search, rule, outcome, end, left } = rehearsal;
     let mut learnt = LearntRule {
@@ -59,7 +60,7 @@ pub(super) fn of(
     learnt.write(lesson, id, rehearsal);
     for &file in lesson.edited.keys() {
         if !left.iter().any(|detail| detail.doc.file() == Some(file)) {
-            learnt.compare(lesson.target, end, file);
+            omissions.extend(learnt.compare(lesson.target, end, file));
         }
     }
     learnt.note_lacking_counterparts(lesson, rehearsal);
@@ -107,33 +108,38 @@ impl LearntRule {
         }
     }
 
-    /// For a file in which no detail is left. Only what counts as none can still differ.
-    fn compare(&mut self, target: &Model, end: &Model, file: FileId) {
-        self.matching_files += 1;
-        let notices = self.notices.len();
+    /// For a file in which no detail is left. Returns the keys that the edit leaves empty.
+    fn compare(&mut self, target: &Model, end: &Model, file: FileId) -> Vec<Omission> {
+        let mut differences = Vec::new();
         for doc in target.documents(file) {
             let [got, wanted] = [end, target].map(|model| {
                 model[doc].data.as_ref().map_or(Value::Map(Vec::new()), Node::to_value)
             });
-            for difference in data::differences(&got, &wanted) {
-                let key = &difference.key;
-                let message = match &difference.after {
-                    None => continue,
-                    Some(value) if is_empty(value) => {
-                        format!(
-                            "your edit leaves `{key}` empty, and the rule does not write it that way"
-                        )
-                    }
-                    Some(_) => format!(
-                        "the rule spells the key `{key}` differently, which is the same to reclass"
-                    ),
-                };
-                self.notices.push(Remark { location: target.shown(file), message });
-            }
+            differences.extend(data::differences(&got, &wanted));
         }
-        if self.notices.len() == notices && end[file].text() != target[file].text() {
+        if differences.is_empty() && end[file].text() != target[file].text() {
             self.other_layout.push(target.shown(file));
         }
+
+        let mut emptied = Vec::new();
+        for Difference { key, after, .. } in differences {
+            let Some(value) = after else { continue };
+            let location = target.shown(file);
+            if is_empty(&value) {
+                let what = format!("your edit leaves `{key}` empty");
+                let reason = "a step takes such a key away, or leaves `[]`; write it that way, and learn again".to_owned();
+                emptied.push(Omission { location, what, reason });
+            } else {
+                let message = format!(
+                    "the rule spells the key `{key}` differently, which is the same to reclass"
+                );
+                self.notices.push(Remark { location, message });
+            }
+        }
+        if emptied.is_empty() {
+            self.matching_files += 1;
+        }
+        emptied
     }
 
     fn note_lacking_counterparts(&mut self, lesson: &Lesson<'_>, rehearsal: &Rehearsal<'_>) {

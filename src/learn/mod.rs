@@ -96,7 +96,7 @@ pub fn learn(old: &Model, new: &Model, id: Name, mask: Mask<'_>) -> Result<Learn
         }
     }
     omissions.extend(omissions_of(&lesson, &rehearsal.search, &rehearsal.left));
-    let mut rule = account::of(&lesson, id, &rehearsal, options)?;
+    let mut rule = account::of(&lesson, id, &rehearsal, options, &mut omissions)?;
     rule.other_layout.extend(only_restyled);
     Ok(Learnt { rule: Some(rule), omissions })
 }

@@ -697,8 +697,9 @@
     git init -q && git add -A && git commit -qm start
     sed -i '/hour\|tape/d; s/backup:/backup: {}/' classes/cluster/amber/db.yml
   args: [learn]
+  exit: 1
   says:
-  - 'your edit leaves `db:backup` empty'
+  - 'not expressed: classes/cluster/amber/db.yml: your edit leaves `db:backup` empty'
 
 - name: a key that gets quotes is pointed out
   files: *model
