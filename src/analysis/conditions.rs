@@ -4,6 +4,7 @@ use regex::Regex;
 
 use super::section::{self, NameList};
 use crate::base::data::{Name, Scalar, Value};
+use crate::base::fault::Fault;
 use crate::base::key::{Captures, Pattern};
 use crate::model::DocKind;
 use crate::resolve::{Hierarchy, View};
@@ -93,6 +94,10 @@ impl Condition {
     ) -> Option<Truth> {
         let found = self.values_in(hierarchy, view, captures);
         let is_section = self.list.is_some();
+        let may_be_substituted = |fault: &Fault| self.key.bind(captures).may_overlap(&fault.key);
+        if !is_section && view.open_faults().any(may_be_substituted) {
+            return Some(Truth::Unknown);
+        }
         let mut candidates = found.iter().chain(found.iter().flat_map(Value::items));
         let is_met = match &self.predicate {
             Predicate::Exists(true) => return (!found.is_empty()).then_some(Truth::True),

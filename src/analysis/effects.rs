@@ -128,6 +128,9 @@ pub(super) fn abridge(value: &mut Value) {
 /// Whether a view is one whose data users care for: a node, a document, or in a model with no
 /// nodes at all, a class that nothing includes.
 pub fn is_consumer(hierarchy: &Hierarchy, view: &View) -> bool {
+    if view.site.is_some() {
+        return view.is_node();
+    }
     if view.kind != DocKind::Class {
         return true;
     }
@@ -139,9 +142,5 @@ pub fn is_consumer(hierarchy: &Hierarchy, view: &View) -> bool {
 /// A node's name, or a document's path from the working folder.
 pub fn label(hierarchy: &Hierarchy, view: &View) -> Name {
     let model = &hierarchy.model;
-    if model[view.root].is_standalone() {
-        Name::new(&model.shown(model.file_of(view.root)))
-    } else {
-        view.name
-    }
+    if view.is_standalone() { Name::new(&model.shown(model.file_of(view.root))) } else { view.name }
 }

@@ -67,7 +67,12 @@ pub fn explain(app: &App<'_>, request: &ExplainRequest<'_>) -> Result<Explanatio
             if let Some(fault) = explanations.iter().find_map(|own| own.other_failure.clone()) {
                 let subject = (views.len() > 1).then(|| subject.clone());
                 let location = model.locate_in(fault.place);
-                notices.push(Notice::FailingView { subject, location, fault });
+                notices.push(Notice::FailingView {
+                    engine: model.engine(),
+                    subject,
+                    location,
+                    fault,
+                });
             }
             for explanation in explanations {
                 keys.push(with_readers(&readers, subject.clone(), explanation));

@@ -35,7 +35,10 @@ pub fn get(app: &App<'_>, request: &GetRequest<'_>) -> Result<FoundValues> {
 
         let mut unseen = Vec::new();
         if !values.failing.is_empty() {
-            unseen.push(Unseen::FailingNodes(values.failing.clone()));
+            unseen.push(Unseen::FailingNodes {
+                engine: hierarchy.model.engine(),
+                nodes: values.failing.clone(),
+            });
         }
         unseen.extend(unseen::in_model(&hierarchy));
         if !values.open.is_empty() {

@@ -1,7 +1,7 @@
 //! `mv`: a rule of one step that is made from two names, and the check that they are not misspelt.
 
 use super::lookup::refuse_with_suggestion;
-use crate::analysis::index::sites;
+use crate::analysis::index::{destination_sites, sites};
 use crate::analysis::similar_key::{longer_key, similar_key};
 use crate::analysis::template_mentions;
 use crate::base::data::Name;
@@ -9,7 +9,7 @@ use crate::base::error::{Error, Result};
 use crate::base::key::Pattern;
 use crate::base::wording;
 use crate::model::Model;
-use crate::resolve::Hierarchy;
+use crate::resolve::{Hierarchy, View};
 use crate::rules::{self, Action, ClassPattern, Move, MoveClass, Renaming, Rule};
 
 const TEMPLATES_SHOWN: usize = 10;
@@ -63,7 +63,11 @@ fn rule_of(old: &str, new: &str, action: Action) -> Rule {
 }
 
 fn unknown_key(hierarchy: &Hierarchy, old: &Pattern, new: &Pattern) -> Option<Error> {
-    if !sites(hierarchy, old).is_empty() || !sites(hierarchy, new).is_empty() {
+    let is_set =
+        |key| !sites(hierarchy, key).is_empty() || !destination_sites(hierarchy, key).is_empty();
+    let is_copied =
+        |view: &View| view.site.is_some() && !hierarchy.matched_values(view, old).is_empty();
+    if is_set(old) || is_set(new) || hierarchy.nodes().any(is_copied) {
         return None;
     }
     let in_templates = template_mentions::of_key(&hierarchy.model, &old.fixed_start());

@@ -43,9 +43,9 @@ pub enum Notice {
     KeyInNoFile { key: String, meant: Option<String> },
     /// None of the nodes that were asked has this class.
     ClassInNoNode(String),
-    /// reclass fails on a view that `explain` was asked about, for lack of an absent layer or on
+    /// The engine fails on a view that `explain` was asked about, for lack of an absent layer or on
     /// another key. `subject` tells it from the others, if there are several.
-    FailingView { subject: Option<String>, location: String, fault: Fault },
+    FailingView { engine: &'static str, subject: Option<String>, location: String, fault: Fault },
     /// The key that `explain` was asked about is not set, but one with a similar name is.
     SimilarKey(String),
 }

@@ -70,8 +70,8 @@ impl<'a> RootFinder<'a> {
         if roots.is_empty() && discover::is_folder(&path) {
             return Err(Error::Refused(format!(
                 "{}: no reclass model here, above or below: there is no classes/, \
-                 inventory/classes/, {RECLASS_FILE} or {PROJECT_FILE}, and no repo of Commodore. \
-                 Use --mount NAME for a bare repo of classes, or --documents GLOB for other files.",
+                 inventory/classes/, {RECLASS_FILE} or {PROJECT_FILE}, no repo of Commodore, \
+                 and no site/NAME/site-definition.yaml. Use --mount NAME for a bare repo of classes, or --documents GLOB for other files.",
                 shown.display()
             )));
         }
@@ -149,6 +149,7 @@ impl<'a> RootFinder<'a> {
 
     fn is_model(&self, root: &Path) -> bool {
         discover::has_classes(root)
+            || discover::has_sites(root)
             || self.settings_name_files(root)
             || discover::is_commodore_repo(root)
     }
@@ -157,6 +158,7 @@ impl<'a> RootFinder<'a> {
     fn is_surely_model(&self, root: &Path) -> bool {
         let layout = discover::layout(root);
         discover::has_reclass_settings(root)
+            || discover::has_sites(root)
             || discover::is_folder(&root.join(layout.nodes))
             || discover::holds_classes(&root.join(layout.classes))
             || self.settings_name_files(root)

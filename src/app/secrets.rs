@@ -63,6 +63,7 @@ impl<'a> SecretSources<'a> {
         }
         for hierarchy in &self.hierarchies {
             collector.add_resolved(hierarchy);
+            collector.add_substituted(hierarchy);
         }
         collector.add_effects(self.effects);
         collector.finish()

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::base::data::Name;
+use crate::base::fault::{Cause, SiteMistake};
 use crate::base::span::FileId;
 use crate::files::RevisionGaps;
 use crate::files::git::Pin;
@@ -58,12 +59,24 @@ pub enum Unseen {
     Readers(ReaderGap),
     /// `--to-formulas` lacks these formulas, so they count as staying what they are.
     KeptFormulas(Vec<String>),
-    /// reclass fails on these nodes, so they have no values.
-    FailingNodes(Vec<Name>),
+    /// The engine fails on these nodes, so they have no values.
+    FailingNodes {
+        engine: &'static str,
+        nodes: Vec<Name>,
+    },
     /// In these nodes, the answer depends on a reference that stays open.
     OpenValues(Vec<Name>),
     /// At these places, templates of classes or nodes seem to name what was asked for.
     TemplateMentions(Vec<String>),
+    /// These sites read so many secrets that they do not have.
+    GeneratedSecrets {
+        sites: Vec<Name>,
+        count: usize,
+    },
+    /// A site has this folder in another repository.
+    SiteFolder(String),
+    /// These files have Deckhand documents that no site has, so they are not rendered.
+    LooseDocuments(Vec<String>),
 }
 
 /// What no result for this model covers.
@@ -100,6 +113,7 @@ pub(super) fn in_model(hierarchy: &Hierarchy) -> Vec<Unseen> {
             unseen.push(Unseen::DerivingIsOff);
         }
     }
+    unseen.extend(of_sites(hierarchy));
     let snapshot = model.snapshot();
     if let Some(reason) = &snapshot.surroundings.git_failure {
         unseen.push(Unseen::GitFailure(reason.clone()));
@@ -109,6 +123,40 @@ pub(super) fn in_model(hierarchy: &Hierarchy) -> Vec<Unseen> {
     let paths: Vec<String> = of_model.map(|path| setup.show(path)).collect();
     if !paths.is_empty() {
         unseen.push(Unseen::SparseFiles(paths));
+    }
+    unseen
+}
+
+fn of_sites(hierarchy: &Hierarchy) -> Vec<Unseen> {
+    let model = &hierarchy.model;
+    let folders: BTreeSet<Name> =
+        hierarchy.sites().iter().filter_map(|site| site.absent_folder).collect();
+    let mut unseen: Vec<Unseen> = folders
+        .iter()
+        .map(|folder| Unseen::SiteFolder(model.setup.show(folder.as_str())))
+        .collect();
+
+    let (mut sites, mut secrets, mut loose) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+    for view in hierarchy.views() {
+        let Some(member) = &view.site else {
+            if model[view.root].deckhand.is_some() {
+                loose.insert(model.shown(model.file_of(view.root)));
+            }
+            continue;
+        };
+        for fault in view.open_faults() {
+            if let Cause::Site(SiteMistake::GeneratedSecret(name)) = fault.cause {
+                sites.insert(member.site.name);
+                secrets.insert(name);
+            }
+        }
+    }
+    if !secrets.is_empty() {
+        unseen
+            .push(Unseen::GeneratedSecrets { sites: Vec::from_iter(sites), count: secrets.len() });
+    }
+    if !loose.is_empty() {
+        unseen.push(Unseen::LooseDocuments(Vec::from_iter(loose)));
     }
     unseen
 }

@@ -1,10 +1,12 @@
-//! What makes reclass fail.
+//! What makes an engine fail: reclass, or in `site`, Deckhand.
 
 mod details;
+mod site;
 
 use std::fmt;
 
 pub use details::{BadStructure, CrashReason};
+pub use site::{DocumentName, Gravity, SiteFaultKind, SiteMistake};
 
 use crate::base::data::Name;
 use crate::base::key::Key;
@@ -54,6 +56,7 @@ pub enum Cause {
         node: Name,
         kind: FaultKind,
     },
+    Site(SiteMistake),
 }
 
 /// The types that the rules of merging tell apart.
@@ -87,6 +90,8 @@ pub enum Limit {
     ReferenceDepth,
     /// The values, the text or the levels of a resolved view.
     ViewSize,
+    MadeItems,
+    Layers,
 }
 
 impl fmt::Display for Limit {
@@ -110,6 +115,12 @@ impl fmt::Display for Limit {
                 "references lead to references past the limit of {} steps",
                 limits::REFERENCE_DEPTH
             ),
+            Limit::Layers => {
+                write!(out, "`layerOrder` is past the limit of {} layers", limits::INCLUDE_DEPTH)
+            }
+            Limit::MadeItems => {
+                write!(out, "a path makes a list past the limit of {} items", limits::MADE_ITEMS)
+            }
             Limit::ViewSize => write!(
                 out,
                 "the expanded data is past the limit of {} values, {} MiB of text or {} levels",
@@ -134,6 +145,7 @@ pub enum FaultKind {
     ConstantChanged,
     /// A Python exception, or an unresolved object in the result.
     Crash,
+    Site(SiteFaultKind),
 }
 
 impl FaultKind {
@@ -149,6 +161,7 @@ impl FaultKind {
             FaultKind::ReferenceCycle => "reference-cycle",
             FaultKind::MergeConflict => "merge-conflict",
             FaultKind::ConstantChanged => "constant-changed",
+            FaultKind::Site(kind) => kind.lint_id(),
         }
     }
 
@@ -174,9 +187,18 @@ impl Fault {
         }
     }
 
+    /// Only in a site can an engine go on after a fault, and give a result.
+    pub fn gravity(&self) -> Gravity {
+        match &self.cause {
+            Cause::Site(mistake) => mistake.gravity(),
+            _ => Gravity::Fatal,
+        }
+    }
+
     /// The kind of mistake, also where reclass crashes on it instead of reporting it.
     pub fn mistake_kind(&self) -> FaultKind {
         match self.cause {
+            Cause::Site(ref mistake) => mistake.kind(),
             Cause::Syntax(_) | Cause::DuplicateKey(_) => FaultKind::Syntax,
             Cause::Structure(_) | Cause::Crash(_) | Cause::Limit(_) => FaultKind::Structure,
             Cause::ClassNotFound(_) => FaultKind::ClassNotFound,
@@ -234,6 +256,7 @@ impl Fault {
             Cause::DuplicateKey(name) => {
                 format!("`{name}` is set twice, so the engine refuses the file")
             }
+            Cause::Site(mistake) => mistake.to_string(),
             Cause::Crash(reason) => reason.to_string(),
             Cause::Limit(limit) => limit.to_string(),
             Cause::ReadTooEarly(target) => format!(

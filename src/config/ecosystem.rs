@@ -12,6 +12,8 @@ pub enum Ecosystem {
     Reclass,
     Kapitan(KapitanSettings),
     Commodore(CommodoreRepo),
+    /// Sites of Deckhand documents, and no classes.
+    Airship,
 }
 
 /// How a rule names an ecosystem.
@@ -21,6 +23,7 @@ pub enum EcosystemName {
     Reclass,
     Kapitan,
     Commodore,
+    Airship,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -68,16 +71,22 @@ impl Ecosystem {
             Ecosystem::Reclass => EcosystemName::Reclass,
             Ecosystem::Kapitan(_) => EcosystemName::Kapitan,
             Ecosystem::Commodore(_) => EcosystemName::Commodore,
+            Ecosystem::Airship => EcosystemName::Airship,
         }
     }
 
     /// `None` if it leaves the choice to the settings of reclass.
     pub fn dialect(&self) -> Option<DialectName> {
         match self {
-            Ecosystem::Reclass => None,
+            Ecosystem::Reclass | Ecosystem::Airship => None,
             Ecosystem::Kapitan(kapitan) => Some(kapitan.dialect.unwrap_or(DialectName::Kapicorp)),
             Ecosystem::Commodore(_) => Some(DialectName::ReclassRs),
         }
+    }
+
+    /// What messages call the program that resolves the model.
+    pub fn engine(&self) -> &'static str {
+        if *self == Ecosystem::Airship { "Deckhand" } else { "reclass" }
     }
 
     pub fn kapitan(&self) -> Option<&KapitanSettings> {

@@ -37,7 +37,7 @@ mod load;
 mod mapping;
 mod mistake;
 mod project;
-mod python_regex;
+pub mod python_regex;
 mod reclass;
 mod scalars;
 #[cfg(test)]

@@ -80,6 +80,44 @@ pub fn expand(template: &str, regex: &Regex, groups: &Captures<'_, str>) -> Stri
     filled + rest
 }
 
+/// The replacement of `re.sub`, which also reads escapes such as `\n`. `None` where Python fails:
+/// on an unknown letter after a backslash, and on a group that the expression lacks.
+pub fn expand_strictly(
+    template: &str,
+    regex: &Regex,
+    groups: &Captures<'_, str>,
+) -> Option<String> {
+    let mut filled = String::new();
+    let mut rest = template;
+    while let Some((before, after)) = rest.split_once('\\') {
+        filled.push_str(before);
+        let letter = after.chars().next()?;
+        let octal = after.bytes().take(3).take_while(|byte| matches!(byte, b'0'..=b'7')).count();
+        let mut length = letter.len_utf8();
+        if let Some(position) = "abfnrtv\\".find(letter) {
+            filled.push(char::from(b"\x07\x08\x0c\n\r\t\x0b\\"[position]));
+        } else if letter == '0' || octal == 3 {
+            length = octal;
+            filled.push(char::from(u8::from_str_radix(&after[..octal], 8).ok()?));
+        } else if letter.is_ascii_digit() || letter == 'g' {
+            let digits = after.bytes().take(2).take_while(u8::is_ascii_digit).count();
+            length = if letter == 'g' { after.find('>')? + 1 } else { digits };
+            let written = format!("\\{}", &after[..length]);
+            let group = expand(&written, regex, groups);
+            if group == written {
+                return None;
+            }
+            filled.push_str(&group);
+        } else if letter.is_ascii_alphabetic() {
+            return None;
+        } else {
+            filled.extend(['\\', letter]);
+        }
+        rest = &after[length..];
+    }
+    Some(filled + rest)
+}
+
 struct Translator<'a> {
     rest: &'a str,
     out: String,

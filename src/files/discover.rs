@@ -6,7 +6,7 @@ use walkdir::WalkDir;
 
 use super::layout::UsualLayout;
 use super::storage::Disk;
-use super::{commodore, git, normal, read, write};
+use super::{airship, commodore, git, normal, read, write};
 use crate::base::error::{Error, Result};
 use crate::config::{Layout, PROJECT_FILE, RECLASS_FILES};
 
@@ -68,6 +68,10 @@ pub fn has_classes(folder: &Path) -> bool {
     has_reclass_settings(folder) || UsualLayout::of(&disk).is_present(&disk)
 }
 
+pub fn has_sites(folder: &Path) -> bool {
+    airship::has_sites(&Disk { root: folder })
+}
+
 /// A component, a package, the global repo or a tenant's.
 pub fn is_commodore_repo(folder: &Path) -> bool {
     commodore::repo(&Disk { root: folder }, None).is_some()
@@ -79,13 +83,16 @@ pub fn is_surely_commodore_repo(folder: &Path) -> bool {
 }
 
 fn is_root(folder: &Path) -> bool {
-    has_classes(folder) || folder.join(PROJECT_FILE).is_file()
+    has_classes(folder) || has_sites(folder) || folder.join(PROJECT_FILE).is_file()
 }
 
-/// Whether a path lies among the classes or the nodes of the model at `root`.
+/// Whether a path lies among the classes, the nodes or the sites' documents of the model at `root`.
 pub fn is_in_hierarchy(root: &Path, path: &Path) -> bool {
     let layout = layout(root);
-    path.starts_with(root.join(layout.classes)) || path.starts_with(root.join(layout.nodes))
+    let is_in = |folder: &str| path.starts_with(root.join(folder));
+    is_in(&layout.classes)
+        || is_in(&layout.nodes)
+        || (airship::FOLDERS.into_iter().any(is_in) && has_sites(root))
 }
 
 /// The nearest root at or above `path`. A root that lies among another's classes is part of that

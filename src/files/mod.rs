@@ -3,6 +3,7 @@
 //! A `Snapshot` holds everything that a model is built from, so no later folder needs the disk.
 //! Only `write` changes anything there.
 
+pub mod airship;
 pub mod class_text;
 pub mod code;
 pub mod commodore;

@@ -143,7 +143,7 @@ fn stored_files(
         };
         wanted.extend(tree.files_at(folder)?.into_iter().filter(|(path, _)| is_listed(path)));
     }
-    for base in selection.project.documents.bases() {
+    for base in selection.document_folders() {
         let found = tree.files_at(&base)?.into_iter();
         wanted.extend(found.filter(|(path, _)| selection.is_document(path)));
     }

@@ -8,10 +8,10 @@ use camino::Utf8Path;
 use super::formulas::{self, Formula};
 use super::settings::{SettingsFile, SettingsFiles, SettingsSearch};
 use super::storage::Storage;
-use super::{below, commodore, discover, join, normal, relative};
+use super::{airship, below, commodore, discover, join, normal, relative};
 use crate::base::error::Result;
 use crate::config::{
-    CommodoreRepo, KAPITAN_FILE, Layout, PROJECT_FILE, Project, RECLASS_FILES, Reclass,
+    CommodoreRepo, Ecosystem, KAPITAN_FILE, Layout, PROJECT_FILE, Project, RECLASS_FILES, Reclass,
 };
 
 /// The first part of the names of the classes that Salt formulas bring.
@@ -163,9 +163,23 @@ impl Selection {
         self.placement(Utf8Path::new(generated))
     }
 
-    /// Whether the globs for documents ask for a path.
+    pub fn is_airship(&self) -> bool {
+        self.reclass.ecosystem == Ecosystem::Airship
+    }
+
+    /// The folders in which documents are looked for. They may overlap.
+    pub(super) fn document_folders(&self) -> Vec<String> {
+        let mut folders: Vec<String> = self.project.documents.bases().collect();
+        if self.is_airship() {
+            folders.extend(airship::FOLDERS.map(str::to_owned));
+        }
+        folders
+    }
+
+    /// Whether the globs for documents ask for a path, or an Airship repo has it in its folders.
     pub fn is_document(&self, path: &Utf8Path) -> bool {
-        self.project.documents.matches(path.as_str()) && !is_settings_file(path)
+        (self.project.documents.matches(path.as_str()) && !is_settings_file(path))
+            || (self.is_airship() && airship::is_document(path.as_str()))
     }
 
     pub fn contains(&self, path: &Utf8Path) -> bool {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::layout::{LayoutSearch, UsualLayout};
 use super::storage::Storage;
-use super::{below, commodore, join, kapitan};
+use super::{airship, below, commodore, join, kapitan};
 use crate::base::error::{Error, Result};
 use crate::config::{
     self, CommodoreRepo, Ecosystem, KAPITAN_FILE, Layout, Project, RECLASS_FILES, Reclass,
@@ -16,6 +16,7 @@ use crate::config::{
 pub(super) struct SettingsSearch {
     pub usual: UsualLayout,
     commodore: Option<CommodoreRepo>,
+    is_airship: bool,
     /// The folder of classes that the root stands for, if it is a bare repo.
     pub mount: Option<String>,
     /// The first that exists counts.
@@ -54,9 +55,13 @@ impl SettingsSearch {
         let mount = project.mount.as_deref();
         let mut reclass_paths = Vec::from(RECLASS_FILES.map(str::to_owned));
         let has_own_settings = reclass_paths.iter().any(|path| storage.is_file(path));
+        let is_airship = mount.is_none()
+            && !has_own_settings
+            && !usual.is_present(storage)
+            && airship::has_sites(storage);
         let recognised = match mount {
             None if usual.is_present(storage) => commodore::compile_folder(storage),
-            None if has_own_settings => None,
+            None if has_own_settings || is_airship => None,
             _ => commodore::repo(storage, mount),
         };
         if let Some(found) = recognised {
@@ -65,6 +70,7 @@ impl SettingsSearch {
             return SettingsSearch {
                 usual,
                 commodore,
+                is_airship,
                 mount: found.mount,
                 reclass_paths: Vec::new(),
                 kapitan_path: None,
@@ -81,6 +87,7 @@ impl SettingsSearch {
         SettingsSearch {
             usual,
             commodore: None,
+            is_airship,
             mount: project.mount.clone(),
             reclass_paths,
             kapitan_path,
@@ -150,6 +157,9 @@ impl SettingsSearch {
     fn ecosystem(&self, files: &SettingsFiles, root: &Path) -> Result<Ecosystem> {
         if let Some(repo) = &self.commodore {
             return Ok(Ecosystem::Commodore(repo.clone()));
+        }
+        if self.is_airship {
+            return Ok(Ecosystem::Airship);
         }
         if self.kapitan_path.is_none() {
             return Ok(Ecosystem::Reclass);

@@ -10,7 +10,7 @@ use super::git::{self, Checkout};
 use super::layout::UsualLayout;
 use super::read::{self, ByteBudget};
 use super::walk::{self, EntryKind, ListedFile, Listing, Sighting, Walk};
-use super::{Content, LinkTarget, discover};
+use super::{Content, LinkTarget, below, discover};
 use crate::base::error::Result;
 use crate::base::span::BOM;
 use crate::config::Layout;
@@ -21,6 +21,9 @@ pub(super) trait Storage: Sync {
 
     /// The names of the files right in a folder, sorted.
     fn file_names(&self, folder: &str) -> Vec<String>;
+
+    /// The same for its folders.
+    fn folder_names(&self, folder: &str) -> Vec<String>;
 
     fn is_folder(&self, path: &str) -> bool;
 
@@ -59,6 +62,15 @@ impl Storage for Disk<'_> {
         let files = entries.filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_dir()));
         let mut names: Vec<String> =
             files.filter_map(|file| file.file_name().into_string().ok()).collect();
+        names.sort();
+        names
+    }
+
+    fn folder_names(&self, folder: &str) -> Vec<String> {
+        let entries = self.root.join(folder).read_dir().into_iter().flatten().flatten();
+        let folders = entries.filter(|entry| entry.path().is_dir());
+        let mut names: Vec<String> =
+            folders.filter_map(|folder| folder.file_name().into_string().ok()).collect();
         names.sort();
         names
     }
@@ -163,6 +175,14 @@ impl Storage for Texts {
     fn file_names(&self, folder: &str) -> Vec<String> {
         let inside = self.files.keys().filter(|path| path.parent() == Some(Utf8Path::new(folder)));
         inside.filter_map(|path| path.file_name()).map(str::to_owned).collect()
+    }
+
+    fn folder_names(&self, folder: &str) -> Vec<String> {
+        let inside = self.files.keys().filter_map(|path| below(path.as_str(), folder));
+        let mut names: Vec<String> =
+            inside.filter_map(|rest| Some(rest.split_once('/')?.0.to_owned())).collect();
+        names.dedup();
+        names
     }
 
     fn is_folder(&self, path: &str) -> bool {

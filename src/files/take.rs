@@ -107,13 +107,12 @@ fn add_documents(
     other_models: &[String],
     listing: &mut Listing,
 ) -> Result<()> {
-    let globs = &selection.project.documents;
     let is_wanted = |file: &ListedFile| {
         let path = file.path.as_str();
         let is_elsewhere = other_models.iter().any(|root| below(path, root).is_some());
-        globs.matches(path) && !is_elsewhere && selection.contains(&file.path)
+        selection.is_document(&file.path) && !is_elsewhere
     };
-    for base in globs.bases() {
+    for base in selection.document_folders() {
         let mut found = storage.list(&[&base])?;
         found.files.retain(is_wanted);
         listing.append(found);

@@ -3,6 +3,9 @@
 //! A class or a node is one document. A stream has several, a template has one for each choice
 //! of its branches, and a derived node is a document with no file.
 
+use std::sync::Arc;
+
+use super::deckhand::Header;
 use super::{Include, Owner};
 use crate::base::data::Name;
 use crate::base::fault::{Cause, Fault};
@@ -46,6 +49,8 @@ pub struct Document {
     pub exports: Option<Node>,
     pub includes: Vec<Include>,
     pub applications: Vec<Name>,
+    /// For a plain document in Deckhand's form.
+    pub deckhand: Option<Arc<Header>>,
     /// What keeps reclass from loading it.
     pub flaws: Vec<Flaw>,
     /// The file does not parse, so nothing is known of its data.
@@ -78,6 +83,7 @@ impl Document {
             exports: None,
             includes: Vec::new(),
             applications: Vec::new(),
+            deckhand: None,
             flaws: Vec::new(),
             broken: false,
         }
@@ -95,7 +101,8 @@ impl Document {
         self.kind == DocKind::Class
     }
 
-    /// Whether it is outside the hierarchy of classes, and so the only layer of its only view.
+    /// Whether it is outside the hierarchy of classes, and so has no sections, prefixes or
+    /// references. Unless a site has it, it is the only layer of its only view.
     pub fn is_standalone(&self) -> bool {
         matches!(self.kind, DocKind::Plain | DocKind::Template)
     }

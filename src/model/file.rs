@@ -37,8 +37,8 @@ pub struct File {
     pub owner: Option<Owner>,
     pub(super) source: Arc<SnapshotFile>,
     syntax: Arc<Syntax>,
-    /// That of the text which this one is an edit of.
-    pub(super) earlier_reading: Option<FileReading>,
+    /// That of the text which this one is an edit of, or the one that its folder calls for.
+    pub(super) settled_reading: Option<FileReading>,
     parsed: OnceLock<Parsed>,
     lines: OnceLock<Lines>,
 }
@@ -59,7 +59,7 @@ impl File {
             owner,
             source,
             syntax,
-            earlier_reading: None,
+            settled_reading: None,
             parsed,
             lines,
         }
@@ -78,7 +78,7 @@ impl File {
             File::new(source, self.role.clone(), self.name, self.owner, self.syntax.clone());
         file.anchor = self.anchor;
         if self.is_standalone() {
-            file.earlier_reading = self.earlier_reading.or_else(|| self.parsed().reading);
+            file.settled_reading = self.settled_reading.or_else(|| self.parsed().reading);
         }
         file
     }

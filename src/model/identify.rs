@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
+use super::parse::FileReading;
 use super::{File, Owner, Role, Setup};
 use crate::base::data::Name;
-use crate::files::{self, FORMULA_LAYER, Placement, Selection, SnapshotFile};
+use crate::files::{self, FORMULA_LAYER, Placement, Selection, SnapshotFile, airship};
 use crate::syntax::yaml::search::has_tag;
 
 pub(super) struct FileBuilder<'a> {
@@ -38,7 +39,12 @@ impl<'a> FileBuilder<'a> {
         };
         let path = source.path.as_str();
         let Some(placement) = placement else {
-            return Arc::new(file_as(Role::Standalone, path));
+            let mut file = file_as(Role::Standalone, path);
+            // Pegleg knows no templates. What looks like a tag is text for Helm.
+            if self.selection.is_airship() && airship::collected_folder(path).is_some() {
+                file.settled_reading = Some(FileReading::PLAIN_YAML);
+            }
+            return Arc::new(file);
         };
         let role = match placement {
             Placement::Class(_) | Placement::FormulaClass { .. } => Role::Class,

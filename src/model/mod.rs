@@ -6,6 +6,7 @@
 mod class;
 mod class_name;
 pub mod commodore;
+pub mod deckhand;
 mod derived;
 mod document;
 mod file;
@@ -259,6 +260,10 @@ impl Model {
 
     pub fn dialect(&self) -> &'static Dialect {
         self.syntax().dialect
+    }
+
+    pub fn engine(&self) -> &'static str {
+        self.reclass().ecosystem.engine()
     }
 
     pub fn reclass(&self) -> &Reclass {

@@ -1,8 +1,10 @@
 //! Turns the text of a file into its documents.
 
+use std::sync::Arc;
+
 use super::class::{self, Include};
 use super::outline::{self, OutlinedInclude};
-use super::{DocKind, Document, File, Flaw, Role, kapitan};
+use super::{DocKind, Document, File, Flaw, Role, deckhand, kapitan};
 use crate::base::fault::{BadStructure, Cause, Limit};
 use crate::base::key::Key;
 use crate::base::span::{BOM, Problem, Span};
@@ -29,6 +31,11 @@ pub struct Parsed {
 pub struct FileReading {
     pub format: DocumentFormat,
     is_like_class: bool,
+}
+
+impl FileReading {
+    pub(super) const PLAIN_YAML: FileReading =
+        FileReading { format: DocumentFormat::Yaml, is_like_class: false };
 }
 
 impl Parsed {
@@ -115,7 +122,7 @@ fn broken_document(file: &File, flaw: Flaw) -> Document {
 }
 
 fn parse_standalone(file: &File) -> Result<Parsed, Problem> {
-    if let Some(reading) = file.earlier_reading {
+    if let Some(reading) = file.settled_reading {
         return Ok(read_stream(file, document::parse_as(reading.format, file.text())?, reading));
     }
     let stream = document::parse(file.path().as_str(), file.text())?;
@@ -133,7 +140,10 @@ fn read_stream(file: &File, stream: Stream, reading: FileReading) -> Parsed {
     let mut documents = Vec::new();
     for root in stream.roots {
         let data = root.get(&base).filter(|data| data.is_collection()).cloned();
-        let empty = empty_document(file);
+        let mut empty = empty_document(file);
+        if kind == DocKind::Plain {
+            empty.deckhand = deckhand::read(&root).map(Arc::new);
+        }
         documents.push(Document { kind, root: Some(root), base: base.clone(), data, ..empty });
     }
     if documents.is_empty() {

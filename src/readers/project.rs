@@ -36,7 +36,7 @@ impl ProjectReads {
     pub fn find(hierarchy: &Hierarchy) -> ProjectReads {
         let mut code = ProjectCode::new(&hierarchy.model);
         let host = match hierarchy.model.reclass().ecosystem {
-            Ecosystem::Reclass => {
+            Ecosystem::Reclass | Ecosystem::Airship => {
                 ansible::gather(&mut code);
                 JinjaHost::Ansible
             }

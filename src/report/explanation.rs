@@ -122,6 +122,9 @@ impl LayerWriter<'_> {
             Fate::Conflicts => "cannot be merged",
             Fate::Open => "open, and may hold it",
             Fate::NotResolved => "not resolved",
+            Fate::NotTaken => "no action takes it",
+            Fate::DropsInherited => "drops what came before",
+            Fate::NotApplied => "not applied",
         }
     }
 
@@ -131,7 +134,7 @@ impl LayerWriter<'_> {
             self.page.line(indent, Tone::Faint, &format!("included by {}", includers.join(" → ")));
         }
         if layer.is_of_copy {
-            let note = "written for a copy of the parent; reclass adds it to the original too";
+            let note = "written for a copy of the parent; the engine adds it to the original too";
             self.page.line(indent, Tone::Caution, note);
         }
         for reference in &layer.references {

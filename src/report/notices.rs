@@ -55,9 +55,9 @@ pub fn line(notice: &Notice) -> String {
         Notice::ClassInNoNode(class) => format!(
             "no node that was asked has `{class}`; `reclint uses --class` shows what includes a class"
         ),
-        Notice::FailingView { subject, location, fault } => {
+        Notice::FailingView { engine, subject, location, fault } => {
             let subject = subject.as_deref().unwrap_or("this view");
-            format!("reclass fails on {subject}: {location}: {}", fault.message())
+            format!("{engine} fails on {subject}: {location}: {}", fault.message())
         }
         // This one reads as the end of the explanation above it.
         Notice::SimilarKey(key) => return format!("did you mean `{key}`?"),

@@ -67,6 +67,15 @@ pub fn describe(unseen: &Unseen) -> UnseenPart {
             UnseenPart::new("the targets that Commodore would generate", "run without --no-derive")
         }
         Unseen::BrokenFiles { paths, revision } => broken_files(&some(paths), revision.as_deref()),
+        Unseen::GeneratedSecrets { sites, count } => generated_secrets(sites, *count),
+        Unseen::SiteFolder(folder) => UnseenPart::new(
+            format!("the documents of {folder}, which this checkout does not have"),
+            "copy or link that folder here from its repository",
+        ),
+        Unseen::LooseDocuments(paths) => UnseenPart::new(
+            format!("how Deckhand renders {}, which no site has", some(paths)),
+            "a site has the `.yaml` files of global/, of its type and of its own folder",
+        ),
         Unseen::GitFailure(reason) => UnseenPart::new(
             format!("which files git tracks and excludes ({reason})"),
             "make `git status` work in this checkout",
@@ -102,7 +111,7 @@ pub fn describe(unseen: &Unseen) -> UnseenPart {
         Unseen::Lint(spot) => blind_spot(spot),
         Unseen::Readers(gap) => reader_gap(gap),
         Unseen::KeptFormulas(names) => kept_formulas(names),
-        Unseen::FailingNodes(nodes) => failing_nodes(nodes),
+        Unseen::FailingNodes { engine, nodes } => failing_nodes(engine, nodes),
         Unseen::OpenValues(nodes) => open_values(nodes),
         Unseen::TemplateMentions(places) => template_mentions(places),
     }
@@ -120,9 +129,9 @@ fn counted(nodes: &[Name]) -> String {
     format!("{} ({})", Noun::Node.count(nodes.len()), some_names(nodes, PATHS_SHOWN))
 }
 
-fn failing_nodes(nodes: &[Name]) -> UnseenPart {
+fn failing_nodes(engine: &str, nodes: &[Name]) -> UnseenPart {
     UnseenPart::new(
-        format!("the values of {}, on which reclass fails", counted(nodes)),
+        format!("the values of {}, on which {engine} fails", counted(nodes)),
         "`reclint check` shows why",
     )
 }
@@ -138,6 +147,18 @@ fn template_mentions(places: &[String]) -> UnseenPart {
     UnseenPart::new(
         format!("what templates do with it at {}", wording::some_of(places, FORMULAS_SHOWN)),
         "read those lines, or generate the files first",
+    )
+}
+
+fn generated_secrets(sites: &[Name], count: usize) -> UnseenPart {
+    let names: Vec<String> = sites.iter().map(|name| format!("`{name}`")).collect();
+    let secrets = wording::count(count, "secret");
+    UnseenPart::new(
+        format!(
+            "{secrets} that the deployment generates for {}",
+            wording::some_of(&names, PATHS_SHOWN)
+        ),
+        "generate them into the site's folder, as Pegleg does",
     )
 }
 

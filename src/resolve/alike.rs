@@ -120,6 +120,8 @@ fn features<'a>(hierarchy: &'a Hierarchy, view: &View) -> Option<Vec<Feature<'a>
             Dependency::ClassNames => {}
             // A query compares the values of scalars.
             Dependency::OtherNodes => return None,
+            // Its faults are all known by now.
+            Dependency::Site => return None,
         }
     }
     Some(features)

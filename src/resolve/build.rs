@@ -1,9 +1,10 @@
 //! Chooses the roots of a hierarchy and makes their views, or takes them over from before an edit.
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::dependencies::ModelChange;
-use super::{Hierarchy, Scope, View, commodore, salt, scope};
+use super::{Hierarchy, Scope, View, commodore, deckhand, salt, scope};
 use crate::base::span::{DocId, FileId};
 use crate::model::{Derivation, File, Model, Role};
 
@@ -43,6 +44,7 @@ pub(super) fn views_after(before: &Hierarchy, model: Model) -> BuiltViews {
         if before.model.has_same_names(&model)
             && root.file().is_some()
             && let Some(id) = before.own_view(root)
+            && before[id].site.is_none()
             && !change.may_change_layers(&before[id], root)
         {
             return before[id].clone();
@@ -57,7 +59,7 @@ fn derive_nodes(model: Model) -> Model {
     let model = model.with_derived(Derivation::default());
     let setup = model.setup.clone();
     match setup.reclass.ecosystem.commodore() {
-        _ if setup.project.no_derive => model,
+        _ if setup.project.no_derive || model.snapshot().selection.is_airship() => model,
         Some(repo) => commodore::derive_nodes(model, repo),
         None if setup.project.mount.is_some() => model,
         None => salt::derive_nodes(model),
@@ -85,15 +87,20 @@ fn first_roots(model: &Model, files: &[FileId]) -> Vec<DocId> {
     files.iter().copied().map(DocId::first).chain(model.derived_nodes()).collect()
 }
 
-/// A view for each of `first_roots`, and for each further document in the same file.
+/// The views of all sites, whatever the scope. Then one for each of `first_roots` and for each
+/// further document in the same file, unless a site has it.
 fn views_of(
     model: &Model,
     first_roots: &[DocId],
     view_of: impl Fn(DocId) -> View + Sync,
 ) -> Vec<View> {
+    let mut views = deckhand::views(model);
+    let in_sites: HashSet<DocId> = views.iter().flat_map(View::docs).collect();
     let all_roots = |&root: &DocId| match root.file() {
-        Some(file) => model.documents(file).collect(),
+        Some(file) => model.documents(file).filter(|doc| !in_sites.contains(doc)).collect(),
         None => vec![root],
     };
-    first_roots.par_iter().with_max_len(16).flat_map_iter(all_roots).map(&view_of).collect()
+    views
+        .par_extend(first_roots.par_iter().with_max_len(16).flat_map_iter(all_roots).map(&view_of));
+    views
 }

@@ -7,12 +7,14 @@
 use std::ptr;
 use std::sync::OnceLock;
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::{Hierarchy, View, ViewId, inventory};
 use crate::base::data::Name;
 use crate::base::span::DocId;
-use crate::model::{DerivedNode, DocKind, Document, Model};
+use crate::files::airship;
+use crate::model::{DerivedNode, DocKind, Document, File, Model};
 use crate::syntax::reference::{Piece, Template};
 use crate::syntax::yaml::Node;
 
@@ -48,11 +50,15 @@ dependencies! {
     ClassNames,
     /// The other nodes, which an inventory query reads.
     OtherNodes,
+    /// Every file of its Airship site. Any of them may hold a parent or a source.
+    Site,
 }
 
 impl Dependency {
     fn applies_to(self, view: &View, hierarchy: &Hierarchy) -> bool {
         match self {
+            Dependency::Site => view.site.is_some(),
+            _ if view.site.is_some() => false,
             Dependency::Settings | Dependency::Root => true,
             Dependency::Classes | Dependency::ClassNames => {
                 view.is_node() || view.kind == DocKind::Class
@@ -119,6 +125,8 @@ pub struct ModelChange<'a> {
     faults_differ: bool,
     /// Worked out when the first view with a query is met.
     nodes_differ: OnceLock<bool>,
+    /// The folders of sites in which a file differs. Worked out when the first site is met.
+    changed_folders: OnceLock<HashSet<&'a str>>,
 }
 
 impl<'a> ModelChange<'a> {
@@ -127,7 +135,8 @@ impl<'a> ModelChange<'a> {
         let old_causes = before.model.faults().iter().map(|fault| &fault.cause);
         let new_causes = after.faults().iter().map(|fault| &fault.cause);
         let faults_differ = old_causes.ne(new_causes);
-        ModelChange { before, after, faults_differ, nodes_differ: OnceLock::new() }
+        let (nodes_differ, changed_folders) = (OnceLock::new(), OnceLock::new());
+        ModelChange { before, after, faults_differ, nodes_differ, changed_folders }
     }
 
     /// Whether a view of the earlier state may have other data or faults than the view that
@@ -168,7 +177,25 @@ impl<'a> ModelChange<'a> {
                     && view.looked_up_names(before).any(|name| self.name_differs(name))
             }
             Dependency::OtherNodes => *self.nodes_differ.get_or_init(|| self.any_node_differs()),
+            Dependency::Site => {
+                let changed = self.changed_folders.get_or_init(|| self.find_changed_folders());
+                let mut folders = view.site.iter().flat_map(|member| &member.site.folders);
+                folders.any(|folder| changed.contains(folder.as_str()))
+            }
         }
+    }
+
+    fn find_changed_folders(&self) -> HashSet<&'a str> {
+        let mut changed = HashSet::default();
+        for (one, other) in [(&self.before.model, self.after), (self.after, &self.before.model)] {
+            let shared: HashSet<*const File> =
+                other.iter().map(|(_, file)| ptr::from_ref(file)).collect();
+            for (_, file) in one.iter().filter(|(_, file)| !shared.contains(&ptr::from_ref(*file)))
+            {
+                changed.extend(airship::collected_folder(file.path().as_str()));
+            }
+        }
+        changed
     }
 
     fn class_differs(&self, class: DocId) -> bool {

@@ -2,8 +2,9 @@
 //! which views there are, and which of them have a document. It leaves making them to `build`,
 //! and resolving them to `results` and `alike`.
 
+use std::collections::BTreeMap;
 use std::ops::Index;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 use smallvec::SmallVec;
@@ -13,11 +14,11 @@ use super::dependencies::Dependency;
 use super::inventory::Inventory;
 use super::mode::Mode;
 use super::{
-    DerivedHost, MatchedValue, Resolved, Resolver, Scope, View, ViewFaults, alike, dependencies,
-    results,
+    DerivedHost, MatchedValue, Resolved, Resolver, Scope, Site, View, ViewFaults, alike,
+    dependencies, results,
 };
 use crate::base::data::{Name, Value};
-use crate::base::fault::Fault;
+use crate::base::fault::{DocumentName, Fault};
 use crate::base::key::{Pattern, Segment};
 use crate::base::span::{DocId, FileId};
 use crate::model::{Absent, DocKind, Document, Model};
@@ -30,6 +31,7 @@ pub struct Hierarchy {
     /// With the derived nodes.
     pub model: Model,
     views: Vec<View>,
+    sites: Vec<Arc<Site>>,
     scope: Scope,
     by_file: Vec<FileViews>,
     /// The view of each derived node.
@@ -43,10 +45,31 @@ pub struct Hierarchy {
 struct FileViews {
     /// The views that have one of the file's documents as a layer, ascending.
     containing: Vec<ViewId>,
-    /// The views whose roots its documents are, in the order of the documents.
-    own: SmallVec<[ViewId; 1]>,
+    /// For each of its documents, the first view whose root that is.
+    own: SmallVec<[Option<ViewId>; 1]>,
+    /// `containing` for each document by itself. Empty for a class or a node, which is one document.
+    by_document: Vec<SmallVec<[ViewId; 1]>>,
     /// Worked out when it is first asked for.
     holds_query: OnceLock<bool>,
+}
+
+impl FileViews {
+    /// The views come in ascending order.
+    fn add_layer(&mut self, view: ViewId, doc: DocId, model: &Model) {
+        if self.containing.last() != Some(&view) {
+            self.containing.push(view);
+        }
+        if model[doc].is_standalone() {
+            self.by_document
+                .resize(self.by_document.len().max(doc.position() + 1), SmallVec::new());
+            self.by_document[doc.position()].push(view);
+        }
+    }
+
+    fn add_root(&mut self, view: ViewId, doc: DocId) {
+        self.own.resize(self.own.len().max(doc.position() + 1), None);
+        self.own[doc.position()].get_or_insert(view);
+    }
 }
 
 /// The order of the kinds of view.
@@ -85,16 +108,22 @@ impl Hierarchy {
         let mut by_file = vec![FileViews::default(); model.file_count()];
         let mut by_derived = vec![None; model.derived_nodes().count()];
         for (id, view) in (0..).map(ViewId).zip(&views) {
-            for file in view.docs().filter_map(DocId::file) {
-                by_file[file.0 as usize].containing.push(id);
+            for doc in view.docs() {
+                if let Some(file) = doc.file() {
+                    by_file[file.0 as usize].add_layer(id, doc, &model);
+                }
             }
             match view.root {
-                DocId::Written { file, .. } => by_file[file.0 as usize].own.push(id),
+                DocId::Written { file, .. } => by_file[file.0 as usize].add_root(id, view.root),
                 DocId::Derived(position) => by_derived[position as usize] = Some(id),
             }
         }
         let (by_host, inventory) = (OnceLock::new(), Inventory::default());
-        Hierarchy { model, views, scope, by_file, by_derived, by_host, inventory }
+        let members = views.iter().filter_map(|view| view.site.as_ref());
+        let sites: BTreeMap<Name, &Arc<Site>> =
+            members.map(|own| (own.site.name, &own.site)).collect();
+        let sites = sites.into_values().cloned().collect();
+        Hierarchy { model, views, sites, scope, by_file, by_derived, by_host, inventory }
     }
 
     pub(super) fn scope(&self) -> &Scope {
@@ -120,9 +149,13 @@ impl Hierarchy {
 
     /// The first derived node with this name.
     pub(super) fn derived_view(&self, name: Name) -> Option<&View> {
-        let wanted = (ViewRank::Derived, name);
-        let first = self.views.partition_point(|view| (ViewRank::of(view), view.name) < wanted);
-        self.views.get(first).filter(|view| (ViewRank::of(view), view.name) == wanted)
+        self.views_named(ViewRank::Derived, name).first()
+    }
+
+    fn views_named(&self, rank: ViewRank, name: Name) -> &[View] {
+        let order = |view: &View| (ViewRank::of(view), view.name);
+        let rest = &self.views[self.views.partition_point(|view| order(view) < (rank, name))..];
+        &rest[..rest.partition_point(|view| order(view) == (rank, name))]
     }
 
     #[cfg(test)]
@@ -156,9 +189,8 @@ impl Hierarchy {
     pub fn view_ids(&self, doc: DocId) -> &[ViewId] {
         match doc {
             DocId::Derived(position) => self.by_derived[position as usize].as_slice(),
-            // The documents of such a file are its only views, in order.
             DocId::Written { file, .. } if self.model[file].is_standalone() => {
-                self.view_ids_of_file(file).get(doc.position()..=doc.position()).unwrap_or(&[])
+                self.by_file[file.0 as usize].by_document.get(doc.position()).map_or(&[], |ids| ids)
             }
             DocId::Written { file, .. } => self.view_ids_of_file(file),
         }
@@ -173,11 +205,12 @@ impl Hierarchy {
         self.view_ids(doc).iter().map(|&id| &self[id])
     }
 
-    /// The view whose root a document is. A read-only class has none.
+    /// The view whose root a document is. A read-only class has none. For a document of several
+    /// sites, it is that of the first.
     pub fn own_view(&self, doc: DocId) -> Option<ViewId> {
         match doc {
             DocId::Written { file, .. } => {
-                self.by_file.get(file.0 as usize)?.own.get(doc.position()).copied()
+                *self.by_file.get(file.0 as usize)?.own.get(doc.position())?
             }
             DocId::Derived(position) => *self.by_derived.get(position as usize)?,
         }
@@ -216,10 +249,37 @@ impl Hierarchy {
 
     /// The view that corresponds to one of the model before an edit.
     pub fn counterpart(&self, view: &View) -> Option<&View> {
+        if let Some(member) = &view.site {
+            return self.view_in_site(&member.site, view.root).filter(|own| own.kind == view.kind);
+        }
         match view.root.file() {
             None => self.derived_view(view.name).or_else(|| self.in_renamed_cluster(view)),
-            Some(_) => self.own_view(view.root).map(|id| &self[id]),
+            Some(_) => {
+                self.own_view(view.root).map(|id| &self[id]).filter(|own| own.site.is_none())
+            }
         }
+    }
+
+    /// The view that a site of this name has of a document.
+    fn view_in_site(&self, site: &Site, root: DocId) -> Option<&View> {
+        let name = site.view_name(self.model[root].deckhand.as_ref()?.name);
+        [ViewRank::Node, ViewRank::Standalone]
+            .into_iter()
+            .find_map(|rank| self.views_named(rank, name).iter().find(|view| view.root == root))
+    }
+
+    /// The view from which a substitution in one of this view's layers takes its value.
+    pub fn source_of(&self, view: &View, source: DocumentName) -> Option<&View> {
+        self.source_in(&view.site.as_ref()?.site, source)
+    }
+
+    pub fn source_in(&self, site: &Site, source: DocumentName) -> Option<&View> {
+        self.view_in_site(site, site.source(source)?)
+    }
+
+    /// The Airship sites, by name.
+    pub fn sites(&self) -> &[Arc<Site>] {
+        &self.sites
     }
 
     /// The same host of the same master, if the cluster of that master has another name here.

@@ -6,12 +6,14 @@
 //! - Its values: `results` starts a `resolver` in a `mode`. That works on the tree of `merge`, with
 //!   `fold`, `references` and their `spelling`, `queries` over the `inventory`, `size` and `extract`.
 //!   `trace` does the same, and tells what became of each layer.
+//! - The views of Airship's sites, which are resolved as Deckhand does it: `deckhand`.
 //! - Which views can be left out: `dependencies`, and `alike`.
 
 mod alike;
 mod applications;
 mod build;
 mod commodore;
+mod deckhand;
 mod dependencies;
 mod extract;
 mod fold;
@@ -33,6 +35,7 @@ mod spelling;
 pub mod trace;
 mod view;
 
+pub use deckhand::{Site, SiteMember};
 pub use dependencies::{ModelChange, affected_views};
 pub use hierarchy::{Hierarchy, ViewId};
 pub use resolver::Resolver;

@@ -1,6 +1,6 @@
 //! Which layers of a view set a key. Nothing records this while resolving; it is looked up on request.
 
-use super::View;
+use super::{View, deckhand};
 use crate::base::key::Segment;
 use crate::base::span::{DocId, DocSpan};
 use crate::model::Model;
@@ -33,6 +33,12 @@ pub fn definitions<'m>(model: &'m Model, view: &View, key: &[Segment]) -> Vec<De
             collect(data, key, layer, doc, &mut found);
         }
     }
+    if view.site.is_some() {
+        for definition in &mut found {
+            definition.live =
+                !deckhand::provenance::is_discarded(model, view, definition.layer, key);
+        }
+    }
     found
 }
 
@@ -45,6 +51,10 @@ pub fn direct<'m>(model: &'m Model, view: &View, key: &[Segment]) -> Vec<Definit
 
 /// Whether a layer after `doc` replaces a parent of the key, and so discards what `doc` gives it.
 pub fn is_discarded(model: &Model, view: &View, doc: DocId, key: &[Segment]) -> bool {
+    if view.site.is_some() {
+        let layer = view.position(doc).unwrap_or(0);
+        return deckhand::provenance::is_discarded(model, view, layer, key);
+    }
     let later = view.docs().rev().take_while(|&layer| layer != doc);
     later.filter_map(|layer| model[layer].data.as_ref()).any(|data| replaces_a_parent(data, key))
 }

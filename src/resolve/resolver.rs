@@ -87,7 +87,13 @@ impl<'m> Resolver<'m> {
         let start = DocSpan::start_of(view.root);
         let automatic = view.automatic.iter().map(|own| KeyLayer::written(&own.tree, start));
         let data = |layers| sections(model, layers, |document| document.data.as_ref());
-        let parameters = tree.add_root(data(early).chain(automatic).chain(data(late)));
+        let parameters = match &view.site {
+            // Its site has rendered it already.
+            Some(member) => {
+                tree.add_root([KeyLayer::written(member.tree(model), start)].into_iter())
+            }
+            None => tree.add_root(data(early).chain(automatic).chain(data(late))),
+        };
         Resolver {
             tree,
             budget: SizeBudget::default(),

@@ -7,7 +7,7 @@ use super::mode::Mode;
 use super::resolver::{Resolver, ResolverFindings};
 use super::{Hierarchy, View, extract};
 use crate::base::data::Value;
-use crate::base::fault::{Cause, Fault};
+use crate::base::fault::{Cause, Fault, Gravity};
 use crate::base::key::{Key, Pattern, Segment};
 use crate::base::span::DocSpan;
 use crate::model::DocKind;
@@ -41,7 +41,9 @@ impl ViewFaults {
         for fault in faults {
             if is_certain(hierarchy, view, fault) {
                 split.certain.push(fault.clone());
-            } else if view.is_node() && matches!(fault.cause, Cause::Unresolved { .. }) {
+            } else if fault.gravity() == Gravity::Open
+                || (view.is_node() && matches!(fault.cause, Cause::Unresolved { .. }))
+            {
                 split.open.push(fault.clone());
             }
         }
@@ -62,7 +64,12 @@ pub(super) fn matched_values(
 ) -> Vec<MatchedValue> {
     let fixed = pattern.fixed_start();
     let rest = pattern.after_fixed_start();
-    let Some(value) = hierarchy.value(view, &fixed) else { return Vec::new() };
+    // In a site, a wildcard does not find `schema` and `metadata`.
+    let value = match &view.site {
+        Some(member) if fixed.is_empty() => Some(member.data()),
+        _ => hierarchy.value(view, &fixed),
+    };
+    let Some(value) = value else { return Vec::new() };
     if rest.levels.is_empty() {
         return vec![MatchedValue { key: fixed, value }];
     }
@@ -75,6 +82,10 @@ pub(super) fn matched_values(
 }
 
 pub(super) fn resolve(hierarchy: &Hierarchy, view: &View) -> Resolved {
+    if let Some(member) = &view.site {
+        let (exports, faults) = (Value::Map(Vec::new()), view.faults.clone());
+        return Resolved { parameters: member.data(), exports, faults };
+    }
     let mut resolver =
         Resolver::for_full_run(&hierarchy.model, view, Mode::Whole(hierarchy.inventory()));
     let mut resolved = run_and_copy(&mut resolver);
@@ -123,7 +134,7 @@ pub(super) fn due_to_queries(
 }
 
 pub(super) fn verdict(hierarchy: &Hierarchy, view: &View) -> Option<Fault> {
-    if let Some(fault) = view.faults.first() {
+    if let Some(fault) = view.faults.iter().find(|fault| fault.gravity() == Gravity::Fatal) {
         return Some(fault.clone());
     }
     Fault::decisive(&run(hierarchy, view, Mode::Verdict(hierarchy.inventory())).faults).cloned()
@@ -131,7 +142,9 @@ pub(super) fn verdict(hierarchy: &Hierarchy, view: &View) -> Option<Fault> {
 
 /// The faults of a view's values, without those of its files and includes.
 pub(super) fn value_faults(hierarchy: &Hierarchy, view: &View) -> ResolverFindings {
-    if view.is_node() {
+    if view.site.is_some() {
+        ResolverFindings::default()
+    } else if view.is_node() {
         run(hierarchy, view, Mode::Whole(hierarchy.inventory()))
     } else {
         run(hierarchy, view, Mode::Partial(hierarchy.inventory()))
@@ -149,7 +162,7 @@ pub(super) fn is_certain(hierarchy: &Hierarchy, view: &View, fault: &Fault) -> b
         Cause::ClassNotFound(name) => hierarchy.model.missing(*name).layer.is_none(),
         Cause::Unresolved { path, .. } => view.is_whole() && !is_supplied(hierarchy, view, path),
         Cause::ReadTooEarly(_) | Cause::Query { .. } => view.is_whole(),
-        _ => true,
+        _ => fault.gravity() == Gravity::Fatal,
     }
 }
 

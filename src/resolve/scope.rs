@@ -35,6 +35,8 @@ pub(super) fn roots_around(model: &Model, files: &[FileId]) -> HashSet<DocId> {
             }
             // These follow from the names of the files, and not from what a file says.
             Dependency::ModelFaults | Dependency::ClassNames => {}
+            // Every site is rendered anyway.
+            Dependency::Site => {}
             Dependency::Root | Dependency::Environment => roots.extend(&own),
             Dependency::Classes => roots.extend(&including),
             Dependency::Description => roots.extend(described_by(model, &including)),

@@ -2,9 +2,9 @@
 
 use foldhash::HashSet;
 
-use super::{applications, layering};
+use super::{SiteMember, applications, layering};
 use crate::base::data::{Name, Value};
-use crate::base::fault::Fault;
+use crate::base::fault::{Fault, Gravity};
 use crate::base::span::{DocId, DocSpan, FileId};
 use crate::model::{Absent, DocKind, Include, Model};
 use crate::syntax::yaml::Node;
@@ -59,12 +59,14 @@ pub struct View {
     pub root: DocId,
     /// For a node that a Salt master of some cluster makes.
     pub in_cluster: Option<ClusterMember>,
+    /// For a document of an Airship site. Each site that has the document has its own view of it.
+    pub site: Option<SiteMember>,
     /// In the order of merging.
     pub layers: Vec<ViewLayer>,
     pub(super) automatic: Option<AutomaticParameters>,
     /// The classes that the class mappings give to a node.
     pub(super) mapped: Vec<Include>,
-    /// Faults of files and includes. Those of values come from the resolver.
+    /// Faults of files and includes. Those of values come from the resolver, except in a site.
     pub faults: Vec<Fault>,
     /// Layers that it includes and that are not here.
     pub absent: Vec<Absent>,
@@ -87,6 +89,7 @@ impl View {
             name: document.name,
             root,
             in_cluster: cluster_member(model, root),
+            site: None,
             layers: Vec::new(),
             automatic: None,
             mapped: Vec::new(),
@@ -110,7 +113,17 @@ impl View {
 
     /// Whether all that a reference could read is in sight.
     pub fn is_whole(&self) -> bool {
-        self.is_node() && self.absent.is_empty()
+        self.is_node() && self.absent.is_empty() && self.open_faults().next().is_none()
+    }
+
+    /// Whether it is a document by itself, outside the hierarchy of classes and every site.
+    pub fn is_standalone(&self) -> bool {
+        matches!(self.kind, DocKind::Plain | DocKind::Template) && self.site.is_none()
+    }
+
+    /// In a site, what it lacks because that is out of sight.
+    pub fn open_faults(&self) -> impl Iterator<Item = &Fault> {
+        self.faults.iter().filter(|fault| fault.gravity() == Gravity::Open)
     }
 
     pub fn docs(&self) -> impl DoubleEndedIterator<Item = DocId> {
@@ -156,6 +169,9 @@ impl View {
             DocKind::Class => format!("class `{}`", self.name),
             DocKind::Template => {
                 format!("a branch of {}", model.shown(model.file_of(self.root)))
+            }
+            DocKind::Plain if self.site.is_some() => {
+                format!("the unrendered document `{}`", self.name)
             }
             DocKind::Plain => model.shown(model.file_of(self.root)),
         }

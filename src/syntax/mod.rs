@@ -3,6 +3,7 @@
 pub mod code;
 pub mod document;
 pub mod json;
+pub mod json_path;
 mod reclass;
 pub mod reference;
 pub mod template;

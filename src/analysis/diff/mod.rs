@@ -2,6 +2,7 @@
 
 mod caused_effects;
 mod causes;
+mod changed_document;
 mod changed_file;
 mod key_filter;
 mod subjects;
@@ -234,6 +235,13 @@ fn with_causes(
     data: Vec<Difference>,
 ) -> Vec<CausedDifference> {
     let mut caused = Vec::new();
+    if views[1].site.is_some() {
+        for difference in data {
+            let cause = changed_document::of(sides, views, &difference.key);
+            caused.push(CausedDifference { difference, cause });
+        }
+        return caused;
+    }
     if sides[0].model.dialect() == sides[1].model.dialect() {
         let mut blame = FileBlame::new(sides, views);
         for difference in data {

@@ -31,7 +31,7 @@ fn name_of(hierarchy: &Hierarchy, view: &View) -> Name {
     let model = &hierarchy.model;
     let document = &model[view.root];
     let label = effects::label(hierarchy, view);
-    if !document.is_standalone() {
+    if !view.is_standalone() {
         return label;
     }
 

@@ -19,7 +19,7 @@ use crate::base::key::Key;
 use crate::base::limits;
 use crate::model::Model;
 pub use crate::resolve::trace::Fate;
-use crate::resolve::trace::{Trace, TracedLayer};
+use crate::resolve::trace::{SourceRead, Trace, TracedLayer};
 use crate::resolve::{Hierarchy, View};
 
 pub struct Explanation {
@@ -62,7 +62,7 @@ pub struct ExplainedLayer {
     pub fate: Fate,
     /// For an application or a class, which says more than `fate`.
     pub item_fate: Option<ItemFate>,
-    /// It is written for a copy of the key's parent, and reclass adds it to the original too.
+    /// It is written for a copy of the key's parent, and the engine adds it to the original too.
     pub is_of_copy: bool,
     /// From the view's own file down to the file that includes this one.
     pub chain: Vec<Includer>,
@@ -109,10 +109,10 @@ pub fn explain(hierarchy: &Hierarchy, view: &View, text: &str) -> Vec<Explanatio
         keys.push(naming::find_key(&mut trace, model.syntax(), text));
     }
 
-    let mut explainer = Explainer::new(model, view, trace);
+    let mut explainer = Explainer::new(hierarchy, view, trace);
     let mut explanations = Vec::new();
     for key in keys {
-        let mut explanation = explainer.explain(hierarchy, view, key, failure.as_ref());
+        let mut explanation = explainer.explain(key, failure.as_ref());
         if !is_matched && question.is_some() && !matches!(explanation.answer, Answer::Value(_)) {
             explanation.key = text.to_owned();
         }
@@ -122,6 +122,8 @@ pub fn explain(hierarchy: &Hierarchy, view: &View, text: &str) -> Vec<Explanatio
 }
 
 struct Explainer<'m> {
+    hierarchy: &'m Hierarchy,
+    view: &'m View,
     model: &'m Model,
     trace: Trace<'m>,
     chains: IncludeChains<'m>,
@@ -136,7 +138,8 @@ struct Explainer<'m> {
 }
 
 impl<'m> Explainer<'m> {
-    fn new(model: &'m Model, view: &View, trace: Trace<'m>) -> Explainer<'m> {
+    fn new(hierarchy: &'m Hierarchy, view: &'m View, trace: Trace<'m>) -> Explainer<'m> {
+        let model = &hierarchy.model;
         let mut missing = HashSet::default();
         for fault in &trace.resolved.faults {
             if let Cause::Unresolved { path, .. } = &fault.cause {
@@ -146,23 +149,27 @@ impl<'m> Explainer<'m> {
         let chains = IncludeChains::new(model, view);
         let explained = HashSet::default();
         let room = limits::EXPLAINED_ENTRIES;
-        Explainer { model, trace, chains, missing, explained, room, is_partial: false }
+        Explainer {
+            hierarchy,
+            view,
+            model,
+            trace,
+            chains,
+            missing,
+            explained,
+            room,
+            is_partial: false,
+        }
     }
 
-    fn explain(
-        &mut self,
-        hierarchy: &Hierarchy,
-        view: &View,
-        key: Key,
-        failure: Option<&Fault>,
-    ) -> Explanation {
+    fn explain(&mut self, key: Key, failure: Option<&Fault>) -> Explanation {
         // Each key of a pattern is explained as if it were the only one.
         self.explained.clear();
         self.room = limits::EXPLAINED_ENTRIES;
         self.is_partial = false;
 
         let layers = self.layers(&key, 0);
-        let own_failure = self.own_failure(hierarchy, view, failure);
+        let own_failure = self.own_failure(failure);
         let other_failure = failure.filter(|_| own_failure.is_none()).cloned();
         let answer = match own_failure {
             Some(fault) => Answer::Failure { location: self.model.locate_in(fault.place), fault },
@@ -173,12 +180,7 @@ impl<'m> Explainer<'m> {
     }
 
     /// The first fault that may bear on the explained keys. `failure` is what `render` reports.
-    fn own_failure(
-        &self,
-        hierarchy: &Hierarchy,
-        view: &View,
-        failure: Option<&Fault>,
-    ) -> Option<Fault> {
+    fn own_failure(&self, failure: Option<&Fault>) -> Option<Fault> {
         if failure.is_none() && !self.trace.is_cut_off() {
             return None;
         }
@@ -186,7 +188,7 @@ impl<'m> Explainer<'m> {
         for fault in failure.into_iter().chain(&self.trace.resolved.faults) {
             let overlaps = |key: &Key| key.starts_with(&fault.key) || fault.key.starts_with(key);
             let bears = all_bear || self.explained.iter().any(overlaps);
-            if bears && hierarchy.is_certain(view, fault) {
+            if bears && self.hierarchy.is_certain(self.view, fault) {
                 return Some(fault.clone());
             }
         }
@@ -261,6 +263,15 @@ impl<'m> Explainer<'m> {
             }
         }
 
+        if let Some(source) = &layer.source {
+            if self.room > 0 {
+                self.room -= 1;
+                references.push(self.source(source, depth + 1));
+            } else {
+                has_more_references = true;
+            }
+        }
+
         // The references inside a map or a list are not followed.
         self.is_partial |= layer.node.is_some_and(|node| node.is_collection() && !node.inert);
 
@@ -280,6 +291,21 @@ impl<'m> Explainer<'m> {
             references,
             has_more_references,
         }
+    }
+
+    /// A substitution reads a key of another view, which is explained within the same limits.
+    fn source(&mut self, source: &SourceRead, depth: usize) -> ExplainedReference {
+        let Some(view) = self.hierarchy.source_of(self.view, source.name) else {
+            let sources = ReferenceSources::Layers(Vec::new());
+            return ExplainedReference { text: source.name.to_string(), value: None, sources };
+        };
+        let mut inner = Explainer::new(self.hierarchy, view, Trace::new(self.hierarchy, view));
+        inner.room = self.room;
+        let key =
+            view.site.as_ref().map_or(source.key.clone(), |member| member.read_key(&source.key));
+        let reference = inner.reference(&key, depth);
+        self.room = inner.room;
+        ExplainedReference { text: format!("{key} of {}", source.name.name), ..reference }
     }
 
     fn reference(&mut self, target: &Key, depth: usize) -> ExplainedReference {

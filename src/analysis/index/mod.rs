@@ -8,6 +8,7 @@
 //! | Where is a key defined? | [`sites`] |
 //! | How many files of the whole model set a key, and what is beside it? | [`KeyTree`] |
 //! | Which strings read these keys? | [`uses_of`] |
+//! | Which documents do the paths in Deckhand's `metadata` name? | [`path_uses`] |
 //! | Which names under one key are read at all, and by whom? | [`ReadNames`] |
 //! | Which lists name classes? | [`class_references`], [`class_references_in`] |
 //! | What about text that no view has? | [`mentions`] |
@@ -16,6 +17,7 @@ mod classes;
 mod definitions;
 mod key_tree;
 pub mod mentions;
+mod paths;
 mod read_names;
 #[cfg(test)]
 mod tests;
@@ -26,5 +28,6 @@ pub use classes::{
 };
 pub use definitions::{Site, sites};
 pub use key_tree::{KeyId, KeyTree};
+pub use paths::{PathUse, destination_sites, is_loose, path_uses};
 pub use read_names::ReadNames;
 pub use uses::{KeyUse, uses_of};

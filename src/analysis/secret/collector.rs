@@ -8,10 +8,11 @@ use rayon::prelude::*;
 
 use super::judgement::{Judgement, judge, text_of};
 use super::keys::{LABELLED_KEY, SecretKeys};
+use super::names::Secrecy;
 use super::search::{Secrets, TextId};
 use super::spellings::{Reach, SpellingList};
-use super::unparsed;
 use super::written::{self, FoundSecrets, HeldSecret, SearchedKeys, SecretFinder};
+use super::{substituted, unparsed};
 use crate::analysis::effects::{self, Effect};
 use crate::base::data::{Name, Value};
 use crate::base::fault::Cause;
@@ -118,6 +119,14 @@ impl SecretCollector {
     /// Takes a small part of a secret, which elsewhere may well be an ordinary text.
     pub fn add_fragment(&mut self, text: &str) {
         self.spellings.add(text, Reach::Held);
+    }
+
+    /// Marks the keys that substitutions give a secret. What is written there is only a placeholder,
+    /// so the files are not searched again.
+    pub fn add_substituted(&mut self, hierarchy: &Hierarchy) {
+        for key in substituted::keys(hierarchy) {
+            self.keys.mark(&key, Secrecy::Password);
+        }
     }
 
     /// Resolves the views in which a secret key reads through a query or a computed path.

@@ -34,6 +34,9 @@ pub fn text_of(scalar: &Scalar) -> Option<String> {
 
 pub fn judge(context: KeyContext, text: &str, syntax: &Syntax) -> Judgement {
     let text = text.trim();
+    if context.is_declared && !text.is_empty() {
+        return Judgement::Secret;
+    }
     if context.secrecy == Secrecy::None {
         let is_private_key = text.contains('\n') && text.contains(PRIVATE_KEY_MARK);
         return if is_private_key { Judgement::Secret } else { Judgement::Harmless };

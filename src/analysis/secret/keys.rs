@@ -5,6 +5,7 @@ use foldhash::HashMap;
 use super::names::{self, Secrecy};
 use crate::base::data::{Name, Scalar, Value};
 use crate::base::key::Segment;
+use crate::model::deckhand::DATA;
 
 /// In `{name: DB_PASSWORD, value: …}`, the keys that say what the value is.
 pub const LABEL_KEYS: [&str; 2] = ["name", "key"];
@@ -22,6 +23,8 @@ pub struct KeyContext {
     pub is_inherited: bool,
     /// It is secret by a mark of `SecretKeys`, on itself or above it.
     pub is_marked: bool,
+    /// It is in a Deckhand document that is a secret as a whole, whatever its values look like.
+    pub is_declared: bool,
     /// Its place in `SecretKeys`, if a marked key is here or below.
     position: Option<usize>,
 }
@@ -31,6 +34,10 @@ impl KeyContext {
     pub fn of_name(name: &str) -> KeyContext {
         let secrecy = names::secrecy(name);
         KeyContext { secrecy, name: Some(Name::new(name)), ..KeyContext::default() }
+    }
+
+    pub fn of_secret_document() -> KeyContext {
+        KeyContext { is_declared: true, ..KeyContext::of_name(DATA).certain() }
     }
 
     pub fn is_secret(self) -> bool {

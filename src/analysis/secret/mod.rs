@@ -5,6 +5,7 @@
 //! - `collector` gathers the secrets from `written` files, the `unparsed` ones too, with those that
 //!   are `embedded` in longer text.
 //! - `spellings` finds them again by value, and `carriers` knows where references put weak ones.
+//!   `substituted` knows the same of Deckhand's substitutions.
 
 mod carriers;
 mod collector;
@@ -14,6 +15,7 @@ mod keys;
 mod names;
 mod search;
 mod spellings;
+mod substituted;
 #[cfg(test)]
 mod tests;
 mod unparsed;

@@ -178,6 +178,12 @@ impl<'a> SecretWalk<'a> {
     fn visit_file(&mut self, file: &File) {
         for document in file.documents() {
             let Some(root) = &document.root else { continue };
+            if let Some(header) = document.deckhand.as_ref().filter(|header| header.is_secret)
+                && let Some(data) = &header.data
+                && self.searched == SearchedKeys::All
+            {
+                self.visit(KeyContext::of_secret_document(), data);
+            }
             if document.base.is_empty() || root.map().is_none() {
                 self.visit(self.keys.root(), root);
                 continue;

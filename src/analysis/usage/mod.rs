@@ -3,6 +3,7 @@
 
 mod definitions;
 mod includes;
+mod paths;
 mod references;
 mod stored;
 
@@ -101,6 +102,7 @@ pub fn of_key(hierarchy: &Hierarchy, question: &KeyQuestion) -> KeyUsages {
             if pattern.after_fixed_start().levels.is_empty() {
                 keys.insert(pattern.fixed_start());
             }
+            usages.extend(paths::find(hierarchy, pattern, &mut keys));
             usages.extend(references::find(hierarchy, pattern, &keys));
             usages
         }

@@ -12,6 +12,7 @@ mod planner;
 mod read_only;
 mod section_item;
 mod steps;
+mod substituted;
 mod templates;
 mod when;
 
@@ -45,6 +46,7 @@ pub fn plan(hierarchy: &Hierarchy, rule: Name, step: &Step, paths: PathFilter<'_
         // A policy only reports.
         Action::Policy(_) => {}
     }
+    substituted::leave_to_user(&mut planner, &step.action);
     planner.into_plan()
 }
 

@@ -3,8 +3,9 @@
 use foldhash::HashSet;
 
 use super::attempt::Intent;
+use super::sameness::ADVICE;
 use super::views::{Mismatch, ViewPair};
-use crate::base::fault::{Cause, Fault};
+use crate::base::fault::{Cause, Fault, Gravity};
 use crate::base::key::Key;
 use crate::model::DocKind;
 
@@ -59,7 +60,9 @@ fn may_leave_open(pair: &ViewPair<'_>) -> bool {
 fn advice(pair: &ViewPair<'_>, fault: &Fault) -> &'static str {
     let is_open_in_class = pair.new_view.kind == DocKind::Class
         && !pair.attempt.after.is_certain(pair.new_view, fault);
-    if is_open_in_class && matches!(pair.attempt.intent, Intent::Step { .. }) {
+    if fault.gravity() != Gravity::Fatal && matches!(pair.attempt.intent, Intent::Step { .. }) {
+        ADVICE
+    } else if is_open_in_class && matches!(pair.attempt.intent, Intent::Step { .. }) {
         "; if the nodes that include this class set that key, go on with --accept-changes"
     } else {
         ""
@@ -81,7 +84,9 @@ fn first_new_fault<'p>(
         // An absent layer could at most change the order of the keys.
         let is_read_too_early =
             matches!(fault.cause, Cause::ReadTooEarly(_)) && pair.new_view.is_node();
-        if is_read_too_early || pair.attempt.after.is_certain(pair.new_view, fault) {
+        // Deckhand would go on, and leave out what the line asks for.
+        let is_lapse = fault.gravity() != Gravity::Fatal && !pair.attempt.accepts_effects();
+        if is_read_too_early || is_lapse || pair.attempt.after.is_certain(pair.new_view, fault) {
             return Some(fault);
         }
         if let Cause::Unresolved { path, .. } = &fault.cause
@@ -101,5 +106,6 @@ fn describe(pair: &ViewPair<'_>, fault: &Fault) -> String {
     let model = &pair.attempt.after.model;
     let path = model.shown(model.file_of(fault.place.doc));
     let place = if fault.key.is_empty() { path } else { format!("`{}` in {path}", fault.key) };
-    format!("{place} would fail: {}", fault.message())
+    let outcome = if fault.gravity() == Gravity::Fatal { "fail" } else { "go wrong" };
+    format!("{place} would {outcome}: {}", fault.message())
 }

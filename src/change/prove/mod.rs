@@ -13,6 +13,7 @@
 mod aliases;
 mod attempt;
 mod contract;
+mod deckhand;
 mod documents;
 mod faults;
 mod files;
@@ -91,6 +92,7 @@ pub fn prove(attempt: &Attempt<'_>) -> Result<Proof, Vec<Failure>> {
         }
     }
     failures.extend(views::check_new_nodes(attempt));
+    failures.extend(deckhand::check(attempt));
     refuse_if_any(failures)?;
 
     let check = |&file: &FileId| {

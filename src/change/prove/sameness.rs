@@ -1,7 +1,7 @@
 //! Compares what a view gets with what the step promises.
 //!
 //! A step edits only its own keys, so anything else can change only by reading them: through a
-//! reference, a query or a computed include, or as a node that a master describes. Accepted effects
+//! reference, a query, a substitution or a computed include, or as a node that a master describes. Accepted effects
 //! let such changes pass, and no others.
 
 use super::attempt::Intent;
@@ -83,8 +83,11 @@ impl ViewPair<'_> {
         Some(Mismatch { key, message: found.message })
     }
 
-    fn is_read_from_elsewhere(&self, key: &Key) -> bool {
+    pub fn is_read_from_elsewhere(&self, key: &Key) -> bool {
         let reads = |hierarchy: &Hierarchy, view: &View| {
+            if let Some(member) = &view.site {
+                return member.is_substituted(view, key);
+            }
             let definitions = provenance::definitions(&hierarchy.model, view, key);
             definitions.iter().filter(|definition| definition.live).any(|definition| {
                 let mut has_reference = false;

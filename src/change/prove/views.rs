@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::attempt::Attempt;
 use super::contract::Contract;
-use super::{Failure, ProvenView, faults, plain_data};
+use super::{Failure, ProvenView, deckhand, faults, plain_data};
 use crate::analysis::effects::{self, ResolvedView};
 use crate::base::data::Difference;
 use crate::base::key::Key;
@@ -96,6 +96,9 @@ fn failure_of(attempt: &Attempt<'_>, id: ViewId, mismatch: Mismatch) -> Failure 
     if files.is_empty() {
         files = edited_descriptions(attempt, &attempt.before.model, view);
     }
+    if view.site.is_some() {
+        files.extend(edited_sources(attempt, view));
+    }
     Failure {
         files,
         key: mismatch.key,
@@ -105,6 +108,15 @@ fn failure_of(attempt: &Attempt<'_>, id: ViewId, mismatch: Mismatch) -> Failure 
 
 fn edited_layers(attempt: &Attempt<'_>, view: &View) -> Vec<FileId> {
     view.docs().filter(|&doc| attempt.is_edited(doc)).filter_map(DocId::file).collect()
+}
+
+/// The edited layers of the documents that a view of a site takes values from.
+fn edited_sources(attempt: &Attempt<'_>, view: &View) -> Vec<FileId> {
+    let before = attempt.before;
+    let headers = view.docs().filter_map(|doc| before.model[doc].deckhand.as_ref());
+    let substitutions = headers.flat_map(|header| &header.substitutions);
+    let sources = substitutions.filter_map(|own| before.source_of(view, own.source));
+    sources.flat_map(|source| edited_layers(attempt, source)).collect()
 }
 
 /// The edited classes that may describe a derived node. Those of other clusters are not to blame.
@@ -120,11 +132,13 @@ fn check_view(
 ) -> Result<ProvenView, Mismatch> {
     let (before, after) = (attempt.before, attempt.after);
     let old_view = &before[id];
-    if let Some(broken) = old_view.docs().find(|&doc| before.model[doc].broken) {
+    let of_site =
+        old_view.site.iter().filter_map(|member| Some(member.site.parse_fault.as_ref()?.place.doc));
+    if let Some(broken) = old_view.docs().chain(of_site).find(|&doc| before.model[doc].broken) {
         let path = before.model.shown(before.model.file_of(broken));
         return Err(Mismatch::new(format!("nothing can be proven while {path} does not parse")));
     }
-    let expected = before.resolve(old_view);
+    let mut expected = before.resolve(old_view);
     let failed_before = old_view.is_node()
         && expected.faults.iter().any(|fault| before.is_certain(old_view, fault));
     let mut proven = ProvenView {
@@ -139,14 +153,20 @@ fn check_view(
         if old_view.kind == DocKind::Derived {
             return Ok(proven);
         }
-        return Err(Mismatch::new("the edit changes how the file is divided".to_owned()));
+        let message = match old_view.site {
+            Some(_) => "the edit changes which documents the site renders",
+            None => "the edit changes how the file is divided",
+        };
+        return Err(Mismatch::new(message.to_owned()));
     };
-    let actual = after.resolve(new_view);
+    let mut actual = after.resolve(new_view);
     proven.keeps_failing &= actual.faults.iter().any(|fault| after.is_certain(new_view, fault));
     let effects = effects::between(
         ResolvedView { model: &before.model, view: old_view, resolved: &expected },
         ResolvedView { model: &after.model, view: new_view, resolved: &actual },
     );
+    deckhand::add_header(&before.model, old_view, &mut expected);
+    deckhand::add_header(&after.model, new_view, &mut actual);
     let opened = RefCell::default();
     proven.fallbacks = contract.check_view(ViewPair {
         attempt,

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Reading, Unmatched};
-use crate::analysis::index::{Site, class_references, sites};
+use crate::analysis::index::{Site, class_references, destination_sites, sites};
 use crate::analysis::quotation;
 use crate::analysis::similar_key::{longer_key, similar_key};
 use crate::base::data::Value;
@@ -61,10 +61,12 @@ fn key(hierarchy: &Hierarchy, pattern: &Pattern) -> Subject {
     key_at_sites(hierarchy, pattern, sites(hierarchy, pattern))
 }
 
-/// A move is also about the entries from which a Salt master makes the key.
+/// A move is also about the entries from which a Salt master makes the key, and about the
+/// substitutions that set it.
 fn moved_key(hierarchy: &Hierarchy, pattern: &Pattern) -> Subject {
     let mut found = sites(hierarchy, pattern);
     found.extend(salt::sites_of_param(hierarchy, pattern));
+    found.extend(destination_sites(hierarchy, pattern));
     key_at_sites(hierarchy, pattern, found)
 }
 

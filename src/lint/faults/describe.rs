@@ -1,7 +1,7 @@
 //! Puts a group of faults into words. The advice comes from the lint that reports it.
 
 use super::groups::FaultGroup;
-use crate::base::fault::{BadStructure, Cause, Fault};
+use crate::base::fault::{BadStructure, Cause, Fault, Gravity};
 use crate::base::lookalike;
 use crate::base::severity::Severity;
 use crate::base::span::Place;
@@ -37,6 +37,9 @@ pub fn describe(
     } else {
         Diagnostic::new(fault.lint_id(), Severity::Error, place, fault.message())
     };
+    if fault.gravity() != Gravity::Fatal {
+        diagnostic.severity = Severity::Warning;
+    }
     if let Some(missing) = fault.missing_key() {
         diagnostic.key = Some(missing.clone());
     } else if !fault.key.is_empty() {

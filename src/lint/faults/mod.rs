@@ -2,6 +2,7 @@
 //!
 //! `explained` drops the faults that follow from others, `blame` finds the place for each that is
 //! left, `groups` joins those that are one thing to fix, and `describe` puts a group into words.
+//! `sites` adds the faults of Airship sites, which are known without resolving.
 //! `open` does the last two for references that something out of sight might still define.
 
 mod blame;
@@ -10,6 +11,7 @@ mod explained;
 mod groups;
 pub(super) mod open;
 mod signature;
+mod sites;
 
 use foldhash::HashSet;
 use rayon::prelude::*;
@@ -73,7 +75,7 @@ fn group_faults<'h>(
     let mut resolved = Vec::new();
     let mut only_loaded = Vec::new();
     let mut outside = Vec::new();
-    for view in hierarchy.views() {
+    for view in hierarchy.views().iter().filter(|view| view.site.is_none()) {
         if !view.docs().any(|doc| paths.admits(&model[model.file_of(doc)])) {
             outside.push(view);
         } else if hierarchy.is_top(view) && !model[view.root].is_standalone() {
@@ -101,6 +103,7 @@ fn group_faults<'h>(
         let certain = view.faults.iter().filter(|fault| hierarchy.is_certain(view, fault));
         add_view(view, ViewFaults::only_certain(certain.cloned().collect()));
     }
+    sites::add_faults(hierarchy, paths, &mut groups);
     for fault in model.faults() {
         groups.add(None, fault.clone());
     }

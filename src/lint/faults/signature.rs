@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::base::data::Name;
-use crate::base::fault::{BadStructure, Cause, CrashReason, Fault, Limit, ValueType};
+use crate::base::fault::{BadStructure, Cause, CrashReason, Fault, Limit, SiteMistake, ValueType};
 use crate::base::key::Key;
 use crate::base::span::DocSpan;
 use crate::base::wording;
@@ -28,6 +28,7 @@ pub enum CauseSignature {
     Syntax(String),
     Structure(BadStructure),
     Crash(CrashReason),
+    Site(SiteMistake),
     Limit(Limit),
     ClassNotFound(Name),
     /// The path, cut short if it is very long.
@@ -68,6 +69,7 @@ impl FaultSignature {
             Cause::Structure(mistake) => CauseSignature::Structure(mistake.clone()),
             Cause::DuplicateKey(name) => CauseSignature::DuplicateKey(*name),
             Cause::Crash(reason) => CauseSignature::Crash(reason.clone()),
+            Cause::Site(mistake) => CauseSignature::Site(mistake.clone()),
             Cause::Limit(limit) => CauseSignature::Limit(*limit),
             Cause::ClassNotFound(class) => CauseSignature::ClassNotFound(*class),
             Cause::Unresolved { path, .. } => {

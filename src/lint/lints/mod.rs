@@ -3,6 +3,7 @@
 //! To add one, write its file and name it here. Its examples then run as a test, and
 //! `reclint rules --format markdown` puts it into `docs/lints.md`.
 
+mod airship;
 mod bad_structure;
 mod class_cycle;
 pub(super) mod class_not_found;
@@ -70,6 +71,13 @@ pub const LINTS: &[Lint] = &[
     literal_prefix::LINT,
     yaml_typing::LINT,
     invisible_character::LINT,
+    airship::bad_document::LINT,
+    airship::duplicate_document::LINT,
+    airship::bad_parent::LINT,
+    airship::action_path_not_found::LINT,
+    airship::source_not_found::LINT,
+    airship::unmatched_pattern::LINT,
+    airship::substitution_cycle::LINT,
     unread_key::LINT,
     unused_param::LINT,
     unused_class::LINT,

@@ -146,7 +146,8 @@ fn write_effects(page: &mut Page, model: &Migrated) {
 
     if !model.failing.is_empty() {
         let nodes = Noun::Node.count(model.failing.len());
-        let caution = format!("Already failing in reclass, and not counted above: {nodes}");
+        let caution =
+            format!("Already failing in {}, and not counted above: {nodes}", model.engine);
         page.line(2, Tone::Caution, &caution);
         page.line(4, Tone::Faint, &some_names(&model.failing, FAILING_NODES_SHOWN));
     }

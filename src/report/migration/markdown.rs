@@ -181,7 +181,7 @@ fn effects(model: &Migrated, level: DetailLevel) -> String {
 
     if !model.failing.is_empty() {
         let nodes = text(&some_names(&model.failing, level.items.min(FAILING_NODES_SHOWN)));
-        out += &format!("Already failing in reclass, and not counted above: {nodes}\n\n");
+        out += &format!("Already failing in {}, and not counted above: {nodes}\n\n", model.engine);
     }
     out
 }

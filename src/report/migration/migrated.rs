@@ -38,6 +38,8 @@ pub struct Migrated {
     pub noun: Noun,
     /// Nodes that the edits reach and that failed before them.
     pub failing: Vec<Name>,
+    /// The program that they fail in.
+    pub engine: &'static str,
     pub proof: ProofSummary,
     pub unseen: Vec<UnseenPart>,
 }
@@ -89,6 +91,7 @@ impl Migrated {
             effects: gate.effects(&effects),
             noun: proof.noun(hierarchy),
             failing: outcome.failing.into_iter().collect(),
+            engine: model.engine(),
             proof,
             unseen: unseen.iter().map(unseen::describe).collect(),
         }

@@ -68,8 +68,8 @@ fn warnings(models: &[Migrated]) -> Option<String> {
 
 fn failing_nodes(models: &[Migrated]) -> Option<String> {
     let failing: usize = models.iter().map(|model| model.failing.len()).sum();
-    (failing > 0)
-        .then(|| format!("The edits also reach {} that reclass fails on.", count(failing, "node")))
+    let engine = models.iter().find(|model| !model.failing.is_empty())?.engine;
+    Some(format!("The edits also reach {} that {engine} fails on.", count(failing, "node")))
 }
 
 /// "4 files in 1 of 3 models (2 rewritten, 2 inherited)"

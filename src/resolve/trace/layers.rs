@@ -13,8 +13,9 @@
 
 use std::ptr;
 
-use super::Trace;
+use super::{Trace, site};
 use crate::base::data::Name;
+use crate::base::fault::DocumentName;
 use crate::base::key::{Key, Segment};
 use crate::base::span::{DocSpan, Span};
 use crate::resolve::merge::{FoldedLayer, KeyLayer, LayerEffect, LayerShare, SlotId, ValueRef};
@@ -41,6 +42,19 @@ pub enum Fate {
     Open,
     /// The resolver has stopped at a limit.
     NotResolved,
+    /// In a site: the document has a parent, and none of its actions covers the key.
+    NotTaken,
+    /// In a site: an action or a substitution that takes the earlier layers away.
+    DropsInherited,
+    /// In a site: a substitution with a fault, such as a pattern that matches nothing.
+    NotApplied,
+}
+
+/// What a substitution reads.
+#[derive(Clone)]
+pub struct SourceRead {
+    pub name: DocumentName,
+    pub key: Key,
 }
 
 #[derive(Clone)]
@@ -48,7 +62,7 @@ pub struct TracedLayer<'m> {
     pub place: DocSpan,
     /// reclass adds it by itself, so `place` is just the start of the node.
     pub is_automatic: bool,
-    /// It is written for a copy of the key's parent, and reclass adds it to the original too.
+    /// It is written for a copy of the key's parent, and the engine adds it to the original too.
     pub is_of_copy: bool,
     /// As written. `None` for an item of a list.
     pub key: Option<Name>,
@@ -57,7 +71,9 @@ pub struct TracedLayer<'m> {
     /// The levels of the key that lie below what is written, inside what a reference gives.
     pub rest: Key,
     pub fate: Fate,
-    has_replaced: bool,
+    /// For a substitution. `node` is then the path of its destination.
+    pub source: Option<SourceRead>,
+    pub(super) has_replaced: bool,
 }
 
 /// The value whose layers are about to be followed one level further.
@@ -71,6 +87,10 @@ struct TracedParent<'l> {
 impl<'m> Trace<'m> {
     /// In the order of merging.
     pub fn layers(&mut self, key: &[Segment]) -> Vec<TracedLayer<'m>> {
+        let view = self.resolver.view();
+        if let Some(member) = &view.site {
+            return site::layers(self.resolver.model(), view, member, &self.exact(key));
+        }
         let root = self.resolver.parameters();
         let mut layers = self.root_layers(root);
         let mut value = Some(ValueRef::Slot(root));
@@ -123,14 +143,24 @@ impl<'m> TracedLayer<'m> {
             ValueRef::Source(node) if !layer.copied => Some(node),
             _ => None,
         };
+        TracedLayer::at(layer.place, key, node, Fate::Counts)
+    }
+
+    pub(super) fn at(
+        place: DocSpan,
+        key: Option<Name>,
+        node: Option<&'m Node>,
+        fate: Fate,
+    ) -> TracedLayer<'m> {
         TracedLayer {
-            place: layer.place,
+            place,
             is_automatic: false,
             is_of_copy: false,
             key,
             node,
             rest: Key::default(),
-            fate: Fate::Counts,
+            fate,
+            source: None,
             has_replaced: false,
         }
     }

@@ -1,11 +1,13 @@
 //! Resolves a view as `render` does, and keeps the merged tree with a log of how it came about. So
 //! what is said of a value and its layers is what happened, and no second opinion.
 //!
-//! This file looks values up, and `layers` follows the layers down to a key.
+//! This file looks values up, and `layers` follows the layers down to a key. In an Airship site,
+//! `site` does that.
 
 mod layers;
+mod site;
 
-pub use layers::{Fate, TracedLayer};
+pub use layers::{Fate, SourceRead, TracedLayer};
 
 use super::merge::{MergeLog, SlotContents, ValueRef};
 use super::mode::Mode;
@@ -57,6 +59,17 @@ impl<'m> Trace<'m> {
             value = child.value;
         }
         self.resolved.parameters.get(&exact)
+    }
+
+    /// The key as the view has it, for as many levels as it does.
+    fn exact(&mut self, key: &[Segment]) -> Key {
+        let mut exact = Key(key.to_vec());
+        let mut value = ValueRef::Slot(self.resolver.parameters());
+        for segment in exact.iter_mut() {
+            let Some(child) = self.child(value, *segment) else { break };
+            (*segment, value) = (child.segment, child.value);
+        }
+        exact
     }
 
     /// A scalar, whole.

@@ -36,7 +36,7 @@ pub struct Entry {
 
 impl Map {
     /// A map with exactly these entries in force.
-    pub(super) fn new(entries: Box<[Entry]>) -> Map {
+    pub fn new(entries: Box<[Entry]>) -> Map {
         if entries.len() <= MOST_WITHOUT_INDEX {
             let layered = repeats_a_name(&entries);
             return Map { entries, written: None, index: None, layered, has_respelled_keys: false };

@@ -45,7 +45,10 @@ fn is_judged(check: PolicyCheck<'_>, judged: JudgedViews, view: &View) -> bool {
     if !covers(check, view.root) {
         return false;
     }
-    if check.hierarchy.model[view.root].is_standalone() {
+    if view.site.is_some() {
+        return view.is_node();
+    }
+    if view.is_standalone() {
         return true;
     }
     match judged {

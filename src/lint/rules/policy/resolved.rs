@@ -39,7 +39,7 @@ pub fn check_same(check: PolicyCheck<'_>, other: &Key, violations: &mut Violatio
 
 pub fn check_schema(check: PolicyCheck<'_>, schema: &ValueSchema, violations: &mut Violations) {
     check_values(check, violations, |view, matched| match schema.validator() {
-        Ok(validator) => against_schema(check, validator, view, matched),
+        Ok(validator) => against_schema(validator, view, matched),
         Err(complaint) => {
             vec![WrongValue { key: matched.key.clone(), setter: Setter::First, complaint }]
         }
@@ -82,13 +82,8 @@ fn check_values(
     }
 }
 
-fn against_schema(
-    check: PolicyCheck<'_>,
-    validator: &Validator,
-    view: &View,
-    matched: &MatchedValue,
-) -> Vec<WrongValue> {
-    let is_whole = view.is_whole() || check.hierarchy.model[view.root].is_standalone();
+fn against_schema(validator: &Validator, view: &View, matched: &MatchedValue) -> Vec<WrongValue> {
+    let is_whole = view.is_whole() || view.is_standalone();
     let mut found = Vec::new();
     for error in validator.iter_errors(&matched.value.to_json()) {
         let Some(MatchedValue { key, value }) = offender(matched, &error) else { continue };

@@ -88,7 +88,12 @@ impl OverrideMarker<'_> {
 
     fn mark_once(&mut self, planner: &mut Planner<'_>, leaf: &MergeLeaf<'_>, layer: &LeafLayer) {
         let place = layer.place;
-        if !planner.may_edit(place.doc) || !self.handled.insert((place, leaf.below.clone())) {
+        // In a site, a list replaces an earlier one anyway.
+        let has_prefixes = !planner.model()[place.doc].is_standalone();
+        if !has_prefixes
+            || !planner.may_edit(place.doc)
+            || !self.handled.insert((place, leaf.below.clone()))
+        {
             return;
         }
         let key = self.route.to.join(&leaf.below);

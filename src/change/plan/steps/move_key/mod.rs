@@ -18,12 +18,14 @@
 //! | `additions` | The copies and each `~` become operations. |
 //! | `salt_params` | Each entry is tied to the changes in the layers of its nodes. |
 //! | `infer` | Where no layer sets either key, the value comes from a block beside the old one. |
+//! | `deckhand` | The paths of actions and substitutions follow. |
 
 mod additions;
 mod commodore;
 mod conversion;
 mod copy;
 mod corrections;
+mod deckhand;
 mod definitions;
 mod flags;
 mod infer;
@@ -86,6 +88,7 @@ pub fn plan<'m>(planner: &mut Planner<'m>, step: &'m Move) {
     if let Some(infer) = &step.infer {
         infer::plan(planner, step, infer);
     }
+    deckhand::follow(planner, step);
     commodore::block_stranded_aliases(planner, step, &routes);
     if !step.keeps_old {
         note_destinations(planner, step, &routes);

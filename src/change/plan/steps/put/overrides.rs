@@ -42,6 +42,10 @@ pub fn would_merge(
     value: &Value,
     writers: &BTreeSet<DocId>,
 ) -> bool {
+    // Deckhand has no `~`. Where a map merges all the same, the proof refuses it.
+    if view.site.is_some() {
+        return false;
+    }
     let model = &hierarchy.model;
     let mut earlier = provenance::definitions(model, view, key);
     earlier.retain(|definition| definition.live && definition.layer <= layer);

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use super::meaning;
+use super::{deckhand, meaning};
 use crate::base::data::{Scalar, Value};
 use crate::base::key::Key;
 use crate::change::prove::documents::DocumentPair;
@@ -40,6 +40,7 @@ pub fn apply(
     if !step.keeps_old {
         allow_following(pair, attempt.before.model.syntax(), &routes);
     }
+    deckhand::allow_following(pair, &routes);
     Ok(())
 }
 

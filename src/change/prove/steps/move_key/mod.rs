@@ -17,20 +17,24 @@
 //! entries from which a Salt master makes an old key.
 
 mod coverage;
+mod deckhand;
 mod document;
 mod meaning;
 mod spread;
 mod stored;
 mod view;
 
+use std::collections::BTreeSet;
+
 use self::stored::StoredEntries;
 use super::old_key::OldKeys;
+use crate::base::key::Key;
 use crate::base::span::DocId;
 use crate::change::prove::contract::Contract;
 use crate::change::prove::documents::DocumentPair;
 use crate::change::prove::scope::StepScope;
 use crate::change::prove::targets::{Targets, certain_sites};
-use crate::change::prove::views::{Mismatch, ViewPair};
+use crate::change::prove::views::{KeyMove, Mismatch, ViewPair};
 use crate::change::prove::written::Reshaping;
 use crate::change::prove::{Failure, Fallback};
 use crate::change::salt::EntrySite;
@@ -40,6 +44,8 @@ pub struct MoveContract<'a> {
     step: &'a Move,
     old_keys: OldKeys<'a>,
     stored: StoredEntries<'a>,
+    /// Those of all claims.
+    routes: Vec<KeyMove>,
 }
 
 impl<'a> MoveContract<'a> {
@@ -63,13 +69,22 @@ impl<'a> MoveContract<'a> {
             let exclusion = stored.exclusion(&scope, site.place, &entry.key, &site.hit.captures);
             targets.add_judged(site.doc, entry.key.clone(), exclusion);
         }
-        MoveContract { step, old_keys: OldKeys { scope, pattern: &step.from, targets }, stored }
+        deckhand::add_destinations(&scope, step, &mut targets);
+        let claimed: BTreeSet<Key> =
+            scope.attempt.claims().into_iter().map(|claim| claim.key).collect();
+        let routes = claimed.iter().filter_map(|key| meaning::matched_route(step, key)).collect();
+        MoveContract {
+            step,
+            old_keys: OldKeys { scope, pattern: &step.from, targets },
+            stored,
+            routes,
+        }
     }
 }
 
 impl Contract for MoveContract<'_> {
     fn check_view(&self, pair: ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
-        view::check(self.step, &self.old_keys, pair)
+        view::check(self.step, &self.old_keys, &self.routes, pair)
     }
 
     fn apply_to_document(&self, pair: &mut DocumentPair<'_>) -> Result<(), String> {

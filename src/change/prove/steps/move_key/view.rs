@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{meaning, spread, stored};
+use super::{deckhand, meaning, spread, stored};
 use crate::base::data::{Scalar, Value};
 use crate::base::key::{Key, Segment};
 use crate::change::prove::steps::old_key::{self, OldKey, OldKeys};
@@ -15,6 +15,7 @@ use crate::syntax::reference::Syntax;
 pub fn check(
     step: &Move,
     old_keys: &OldKeys<'_>,
+    all_routes: &[KeyMove],
     mut pair: ViewPair<'_>,
 ) -> Result<Vec<Fallback>, Mismatch> {
     if old_key::has_only_claims_in_lists(&pair) {
@@ -47,6 +48,10 @@ pub fn check(
         let syntax = pair.attempt.before.model.syntax();
         follow_in_open_text(&mut pair.expected.parameters, syntax, &pair.moves);
         follow_in_open_text(&mut pair.expected.exports, syntax, &pair.moves);
+    }
+    deckhand::disregard_lists(&mut pair);
+    if !step.keeps_old {
+        deckhand::admit_second_names(&mut pair, all_routes);
     }
     pair.require_same()?;
     Ok(fallbacks)

@@ -45,7 +45,8 @@ pub fn plan<'m>(
     let hierarchy = planner.hierarchy();
     let ids = smallest_views_first(hierarchy, route.setters.iter().copied());
     let mut views: Vec<&View> = ids.into_iter().map(|id| &hierarchy[id]).collect();
-    views.retain(|view| view.layers.len() > 1);
+    // Deckhand has no `~`, and merges in another way.
+    views.retain(|view| view.layers.len() > 1 && view.site.is_none());
     // What a derived node sets itself is made anew after the edit, so only the proof can see it.
     let sets_it_itself =
         |root: DocId| hierarchy.model[root].is_derived() && route.setters.contains(&root);

@@ -1,0 +1,93 @@
+//! What a `move` may and must do in Deckhand's documents, besides moving definitions.
+
+use super::meaning;
+use crate::analysis::index::path_uses;
+use crate::base::data::{Value, differences};
+use crate::base::key::{Key, Level, Segment};
+use crate::change::prove::documents::DocumentPair;
+use crate::change::prove::scope::StepScope;
+use crate::change::prove::targets::Targets;
+use crate::change::prove::views::{KeyMove, ViewPair};
+use crate::model::deckhand::{Header, PathRole};
+use crate::rules::Move;
+
+/// A substitution that sets an old key, or something below it, is a definition too.
+pub fn add_destinations(scope: &StepScope<'_>, step: &Move, targets: &mut Targets) {
+    if step.from.levels.iter().any(|level| matches!(level, Level::Select(..))) {
+        return;
+    }
+    for found in path_uses(scope.attempt.before) {
+        if found.path.role == PathRole::Destination
+            && found.pattern.is_none()
+            && let Some(key) = found.path.key()
+            && let Some(route) =
+                key.prefixes().find_map(|own| meaning::matched_route(step, &Key(own.to_vec())))
+            && !(route.to.starts_with(&route.from) && key.starts_with(&route.to))
+        {
+            let captures = step.from.captures(&route.from).unwrap_or_default();
+            targets.add(scope, found.place(), route.from, &captures);
+        }
+    }
+}
+
+/// The lists of actions and substitutions are left to `allow_following`.
+pub fn disregard_lists(pair: &mut ViewPair<'_>) {
+    if let Some(header) = &pair.attempt.before.model[pair.old_view.root].deckhand {
+        pair.disregard(&header.actions_key);
+        pair.disregard(&header.substitutions_key);
+    }
+}
+
+/// A document that copies the block around a moved key may get the new name, if it keeps the old.
+/// `routes` are those of all claims.
+pub fn admit_second_names(pair: &mut ViewPair<'_>, routes: &[KeyMove]) {
+    if pair.old_view.site.is_none() {
+        return;
+    }
+    for gain in differences(&pair.expected.parameters, &pair.actual.parameters) {
+        if gain.before.is_some() || !pair.is_read_from_elsewhere(&gain.key) {
+            continue;
+        }
+        for route in routes {
+            let shared =
+                route.from.iter().zip(route.to.iter()).take_while(|(old, new)| old == new).count();
+            let (old_end, new_end) = (&route.from[shared..], &route.to[shared..]);
+            // The gain may be a new parent of the new name.
+            let levels = (1..=new_end.len()).find(|&levels| gain.key.ends_with(&new_end[..levels]));
+            let Some(levels) = levels else { continue };
+            let block = Key(gain.key[..gain.key.len() - levels].to_vec());
+            if !old_end.is_empty() && pair.expected.parameters.get(&block.join(old_end)).is_some() {
+                pair.admit(&block.join(new_end));
+            }
+        }
+    }
+}
+
+/// An action or a substitution may differ only in a path that was about an old key, and new ones may
+/// come after the others. Whether those paths are right, the views have shown.
+pub fn allow_following(pair: &mut DocumentPair<'_>, routes: &[KeyMove]) {
+    let Some(header) = pair.old.deckhand.as_deref() else { return };
+    for path in header.paths() {
+        if path.key().is_some_and(|key| routes.iter().any(|route| route.from.overlaps(key)))
+            && let Some(text) = pair.actual.get(&path.holder).filter(|own| own.as_str().is_some())
+        {
+            pair.expected.put(&path.holder, text.clone());
+        }
+    }
+    allow_new_items(pair, header, routes);
+}
+
+/// Each new item must take or read a new key.
+fn allow_new_items(pair: &mut DocumentPair<'_>, old: &Header, routes: &[KeyMove]) {
+    let Some(new) = &pair.new.deckhand else { return };
+    let actions =
+        new.actions.iter().skip(old.actions.len()).map(|own| (&old.actions_key, &own.path));
+    let added = new.substitutions.iter().skip(old.substitutions.len());
+    for (list, path) in actions.chain(added.map(|own| (&old.substitutions_key, &own.path))) {
+        if routes.iter().any(|route| path.key() == Some(&route.to))
+            && let Some(Value::List(items)) = pair.expected.get_mut(list)
+        {
+            items.extend(pair.actual.get(&list.join(&[Segment::Index(items.len())])).cloned());
+        }
+    }
+}

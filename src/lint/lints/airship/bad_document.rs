@@ -1,0 +1,44 @@
+//! `bad-document`: a document of an Airship site that Deckhand cannot use.
+
+use super::{DEFINITION, POLICY};
+use crate::base::fault::SiteFaultKind;
+use crate::lint::prelude::*;
+
+pub const LINT: Lint = Lint {
+    id: SiteFaultKind::Document.lint_id(),
+    severity: Severity::Error,
+    summary: "A document of an Airship site that Deckhand cannot use",
+    explanation: "Its `metadata` is malformed, its layer is not in the layering policy, or a \
+                  substitution cannot be written. reclint also reports a path with a wildcard, a \
+                  slice or a filter here, since it cannot follow one. A document with no \
+                  `schema` or name, and a `site_type` with no folder, are warnings.",
+    bad: &[
+        POLICY,
+        DEFINITION,
+        example(
+            "site/lab/web.yaml",
+            "\
+schema: app/Chart/v1
+metadata:
+  name: web
+  layeringDefinition: {layer: stie}
+data: {}
+",
+        ),
+    ],
+    good: &[
+        POLICY,
+        DEFINITION,
+        example(
+            "site/lab/web.yaml",
+            "\
+schema: app/Chart/v1
+metadata:
+  name: web
+  layeringDefinition: {layer: site}
+data: {}
+",
+        ),
+    ],
+    check: Check::Fault { advise: None },
+};

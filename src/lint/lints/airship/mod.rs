@@ -1,0 +1,30 @@
+//! The lints that report the faults of Airship sites, and the two files that all their examples have.
+
+pub(super) mod action_path_not_found;
+mod advice;
+pub(super) mod bad_document;
+pub(super) mod bad_parent;
+pub(super) mod duplicate_document;
+pub(super) mod source_not_found;
+pub(super) mod substitution_cycle;
+pub(super) mod unmatched_pattern;
+
+use crate::lint::definition::{LintExampleFile, example};
+
+const POLICY: LintExampleFile = example(
+    "global/policy.yaml",
+    "\
+schema: deckhand/LayeringPolicy/v1
+metadata: {schema: metadata/Control/v1, name: policy}
+data: {layerOrder: [global, site]}
+",
+);
+
+const DEFINITION: LintExampleFile = example(
+    "site/lab/site-definition.yaml",
+    "\
+schema: pegleg/SiteDefinition/v1
+metadata: {name: lab}
+data: {site_type: small}
+",
+);

@@ -1,0 +1,71 @@
+//! `source-not-found`: a substitution whose source document or path is missing.
+
+use super::{DEFINITION, POLICY};
+use crate::base::fault::SiteFaultKind;
+use crate::lint::prelude::*;
+
+pub const LINT: Lint = Lint {
+    id: SiteFaultKind::Source.lint_id(),
+    severity: Severity::Error,
+    summary: "A substitution whose source document or path is missing",
+    explanation: "A secret that the site lacks, such as a certificate, is taken to be generated \
+                  at deployment, and the verdict names it as not seen. It is a warning only if \
+                  the site has one of a similar name that nothing reads.",
+    bad: &[
+        POLICY,
+        DEFINITION,
+        example(
+            "global/base.yaml",
+            "\
+schema: app/Chart/v1
+metadata:
+  name: base
+  layeringDefinition: {layer: global}
+  labels: {app: web}
+data: {port: 80}
+",
+        ),
+        example(
+            "site/lab/web.yaml",
+            "\
+schema: app/Chart/v1
+metadata:
+  name: web
+  layeringDefinition: {layer: site}
+  substitutions:
+  - src: {schema: app/Chart/v1, name: base, path: .prot}
+    dest: {path: .port}
+data: {}
+",
+        ),
+    ],
+    good: &[
+        POLICY,
+        DEFINITION,
+        example(
+            "global/base.yaml",
+            "\
+schema: app/Chart/v1
+metadata:
+  name: base
+  layeringDefinition: {layer: global}
+  labels: {app: web}
+data: {port: 80}
+",
+        ),
+        example(
+            "site/lab/web.yaml",
+            "\
+schema: app/Chart/v1
+metadata:
+  name: web
+  layeringDefinition: {layer: site}
+  substitutions:
+  - src: {schema: app/Chart/v1, name: base, path: .port}
+    dest: {path: .port}
+data: {}
+",
+        ),
+    ],
+    check: Check::Fault { advise: Some(super::advice::similar_name) },
+};

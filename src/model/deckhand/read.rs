@@ -1,0 +1,224 @@
+//! Reads the `metadata` of a Deckhand document, and gathers the mistakes in it.
+
+use super::{
+    ActionMethod, DATA, DataPath, Destination, Header, LayerAction, ParentSelector, PathRole,
+    Substitution, TextPattern, is_secret_schema, kind_of,
+};
+use crate::base::data::{Name, Scalar, Value};
+use crate::base::fault::{Cause, DocumentName, SiteMistake};
+use crate::base::key::{Key, Segment};
+use crate::base::span::Span;
+use crate::model::Flaw;
+use crate::syntax::yaml::{Kind, Node};
+
+/// Pegleg wraps a document in one of this kind when it generates or encrypts it.
+const WRAPPER_KIND: &str = "pegleg/PeglegManagedDocument";
+
+/// A value in the document, with its key from the root.
+struct HeaderField<'a> {
+    node: &'a Node,
+    key: Key,
+    /// That of its name. A list item has none, and gives its start.
+    name_span: Span,
+}
+
+#[derive(Default)]
+struct HeaderReader {
+    flaws: Vec<Flaw>,
+}
+
+/// `None` for a document that has no `schema` and `metadata.name`.
+pub fn read(root: &Node) -> Option<Header> {
+    let mut top = HeaderField { node: root, key: Key::default(), name_span: Span::default() };
+    let mut is_encrypted = false;
+    if kind_of(Name::new(top.text("schema")?)) == WRAPPER_KIND {
+        let wrapper = top.field(DATA)?;
+        is_encrypted = wrapper.field("encrypted").is_some();
+        top = wrapper.field("managedDocument")?;
+    }
+    let metadata = top.field("metadata")?;
+    let name = metadata.field("name").filter(|name| !name.node.is_collection())?;
+    let schema = Name::new(top.text("schema")?);
+    is_encrypted |= metadata.text("storagePolicy") == Some("encrypted");
+
+    let mut reader = HeaderReader::default();
+    let layering = reader.map(&metadata, "layeringDefinition");
+    let mut header = Header {
+        name: DocumentName { schema, name: Name::new(&name.node.to_value().python()) },
+        name_span: name.node.span,
+        is_control: metadata.text("schema").is_some_and(|own| own.starts_with("metadata/Control")),
+        is_abstract: false,
+        is_secret: is_encrypted || is_secret_schema(schema),
+        replacement: metadata.flag("replacement"),
+        layer: None,
+        layer_span: name.node.span,
+        labels: reader.map(&metadata, "labels").map_or(Value::NULL, |own| own.node.to_value()),
+        selector: None,
+        actions: Vec::new(),
+        substitutions: Vec::new(),
+        actions_key: metadata.key.join(&Key::parse("layeringDefinition:actions")),
+        substitutions_key: metadata.key.child(Name::new("substitutions")),
+        data: top.field(DATA).map(|data| data.node.clone()),
+        flaws: Vec::new(),
+    };
+    if let Some(layering) = layering {
+        reader.read_layering(&layering, &mut header);
+    }
+    for item in reader.list(&metadata, "substitutions") {
+        header.substitutions.extend(reader.substitution(&item));
+    }
+    header.flaws = reader.flaws;
+    Some(header)
+}
+
+impl<'a> HeaderField<'a> {
+    /// A null counts as left out.
+    fn field(&self, name: &str) -> Option<HeaderField<'a>> {
+        let entry = self.node.field(name).filter(|entry| !entry.value.is_null())?;
+        let key = self.key.child(entry.name);
+        Some(HeaderField { node: &entry.value, key, name_span: entry.key_span })
+    }
+
+    fn text(&self, name: &str) -> Option<&'a str> {
+        self.node.field(name)?.value.as_str()
+    }
+
+    /// Where the field is, if it is true.
+    fn flag(&self, name: &str) -> Option<Span> {
+        let entry = self.node.field(name)?;
+        matches!(entry.value.kind, Kind::Scalar(Scalar::Bool(true))).then_some(entry.key_span)
+    }
+
+    fn items(&self) -> Vec<HeaderField<'a>> {
+        let mut items = Vec::new();
+        for (index, node) in self.node.items().iter().enumerate() {
+            let name_span = node.entries().first().map_or(node.span, |first| first.key_span);
+            items.push(HeaderField {
+                node,
+                key: self.key.join(&[Segment::Index(index)]),
+                name_span,
+            });
+        }
+        items
+    }
+}
+
+impl HeaderReader {
+    /// Always `None`, for the caller to give up with.
+    fn refuse<T>(&mut self, span: Span, field: &'static str, expected: &'static str) -> Option<T> {
+        let cause = Cause::Site(SiteMistake::BadField { field, expected });
+        self.flaws.push(Flaw { span, cause });
+        None
+    }
+
+    fn map<'a>(&mut self, parent: &HeaderField<'a>, name: &'static str) -> Option<HeaderField<'a>> {
+        let field = parent.field(name)?;
+        if field.node.map().is_none() {
+            return self.refuse(field.name_span, name, "a map");
+        }
+        Some(field)
+    }
+
+    fn list<'a>(&mut self, parent: &HeaderField<'a>, name: &'static str) -> Vec<HeaderField<'a>> {
+        let Some(field) = parent.field(name) else { return Vec::new() };
+        if field.node.list().is_none() {
+            self.refuse::<()>(field.name_span, name, "a list");
+        }
+        field.items()
+    }
+
+    fn required_text<'a>(
+        &mut self,
+        parent: &HeaderField<'a>,
+        name: &'static str,
+    ) -> Option<&'a str> {
+        let span = parent.field(name).map_or(parent.name_span, |field| field.name_span);
+        parent.text(name).or_else(|| self.refuse(span, name, "given as a string"))
+    }
+
+    fn number(&mut self, parent: &HeaderField<'_>, name: &'static str) -> Option<i64> {
+        let field = parent.field(name)?;
+        match field.node.kind {
+            Kind::Scalar(Scalar::Int(number)) => Some(number),
+            _ => self.refuse(field.name_span, name, "a whole number"),
+        }
+    }
+
+    fn path(&mut self, parent: &HeaderField<'_>, role: PathRole) -> Option<DataPath> {
+        let text = self.required_text(parent, "path")?;
+        let field = parent.field("path")?;
+        if role == PathRole::Destination && !text.starts_with(['.', '$']) {
+            return self.refuse(field.node.span, "path", "written with a dot at its start");
+        }
+        Some(DataPath::new(role, text, field.node.span, field.key))
+    }
+
+    fn pattern(&mut self, parent: &HeaderField<'_>) -> Option<TextPattern> {
+        let span = parent.field("pattern")?.node.span;
+        let text = self.required_text(parent, "pattern")?;
+        (!text.is_empty()).then(|| TextPattern::new(text, span))
+    }
+
+    fn read_layering(&mut self, layering: &HeaderField<'_>, header: &mut Header) {
+        header.is_abstract = layering.flag("abstract").is_some();
+        if let Some(layer) = layering.field("layer") {
+            header.layer = self.required_text(layering, "layer").map(Name::new);
+            header.layer_span = layer.node.span;
+        }
+        if let Some(selector) = self.map(layering, "parentSelector")
+            && !selector.node.entries().is_empty()
+        {
+            let labels = selector.node.to_value();
+            header.selector = Some(ParentSelector { labels, span: selector.name_span });
+        }
+        for item in self.list(layering, "actions") {
+            header.actions.extend(self.action(&item));
+        }
+    }
+
+    fn action(&mut self, item: &HeaderField<'_>) -> Option<LayerAction> {
+        let methods = [ActionMethod::Merge, ActionMethod::Replace, ActionMethod::Delete];
+        let is_named = |method: &ActionMethod| item.text("method") == Some(method.name());
+        let Some(method) = methods.into_iter().find(is_named) else {
+            let span = item.field("method").map_or(item.name_span, |field| field.node.span);
+            return self.refuse(span, "method", "`merge`, `replace` or `delete`");
+        };
+        Some(LayerAction { method, path: self.path(item, PathRole::Action)? })
+    }
+
+    fn substitution(&mut self, item: &HeaderField<'_>) -> Option<Substitution> {
+        let (Some(source), Some(written)) = (item.field("src"), item.field("dest")) else {
+            return self.refuse(
+                item.name_span,
+                "substitutions",
+                "a list of maps with `src` and `dest`",
+            );
+        };
+        let schema = Name::new(self.required_text(&source, "schema")?);
+        let name = Name::new(self.required_text(&source, "name")?);
+        let match_group = self.number(&source, "match_group").unwrap_or(0);
+        let items = if written.node.list().is_some() { written.items() } else { vec![written] };
+        Some(Substitution {
+            source: DocumentName { schema, name },
+            source_span: source.field("name")?.node.span,
+            path: self.path(&source, PathRole::Source)?,
+            pattern: self.pattern(&source),
+            match_group: usize::try_from(match_group).unwrap_or(usize::MAX),
+            is_deep_copy: source.flag("deepcopy").is_some(),
+            destinations: items.iter().filter_map(|item| self.destination(item)).collect(),
+        })
+    }
+
+    fn destination(&mut self, item: &HeaderField<'_>) -> Option<Destination> {
+        let mut depth = None;
+        if let Some(recurse) = self.map(item, "recurse")
+            && !recurse.node.entries().is_empty()
+        {
+            // -1 stands for any depth.
+            let written = self.number(&recurse, "depth").unwrap_or(-1);
+            depth = Some(usize::try_from(written).unwrap_or(usize::MAX));
+        }
+        let path = self.path(item, PathRole::Destination)?;
+        Some(Destination { path, pattern: self.pattern(item), depth })
+    }
+}

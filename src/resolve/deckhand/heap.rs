@@ -1,0 +1,303 @@
+//! The data of a site as Python holds it: maps and lists are objects that several keys can share.
+//!
+//! A substitution copies only the first level of its value. A later one that writes deeper into that
+//! copy therefore changes the source too, and every other copy of it. Real sites depend on this.
+//!
+//! ```text
+//! catalogue  ports: ──▶ {api: ─┐}
+//!                              ├──▶ {port: 80}    one object, whichever key it is reached by
+//! chart      ports: ──▶ {api: ─┘}
+//! ```
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
+
+use crate::base::data::{Name, Scalar, Value};
+use crate::base::fault::{Cause, Limit};
+use crate::base::limits;
+use crate::base::span::{DocId, Span};
+use crate::syntax::reference::Prefix;
+use crate::syntax::yaml::{Entry, Kind, Map, Node, Style};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct ObjectId(usize);
+
+/// The value of one key or item.
+#[derive(Clone)]
+pub(super) struct HeapCell {
+    pub held: HeldValue,
+    pub writer: CellWriter,
+    /// The substitutions that have since replaced a pattern in its text.
+    pub patches: Vec<DestinationId>,
+}
+
+#[derive(Clone)]
+pub(super) enum HeldValue {
+    Scalar(Arc<Scalar>),
+    Object(ObjectId),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum CellWriter {
+    Layer(DocId),
+    Substitution(DestinationId),
+}
+
+/// One `dest` of a substitution, by its positions in the document.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct DestinationId {
+    pub doc: DocId,
+    pub substitution: usize,
+    pub destination: usize,
+}
+
+#[derive(Clone)]
+pub(super) enum HeapObject {
+    /// A map or a list that nothing has looked into. Most of a site stays so.
+    Written {
+        node: Node,
+        doc: DocId,
+    },
+    Map(IndexMap<Name, HeapCell, RandomState>),
+    List(Vec<HeapCell>),
+}
+
+/// Some data is past the limits on a view, or contains itself.
+pub(super) struct TooLarge;
+
+impl From<TooLarge> for Cause {
+    fn from(_: TooLarge) -> Cause {
+        Cause::Limit(Limit::ViewSize)
+    }
+}
+
+/// What one pass over some data has met so far. Sharing can multiply a few lines to any size.
+#[derive(Default)]
+pub(super) struct WalkBudget {
+    values: u64,
+    bytes: u64,
+}
+
+impl WalkBudget {
+    pub fn spend(&mut self, depth: usize, bytes: usize) -> Result<(), TooLarge> {
+        self.values += 1;
+        self.bytes += bytes as u64;
+        let is_within = self.values <= limits::VIEW_VALUES
+            && self.bytes <= limits::VIEW_TEXT_BYTES
+            && depth <= limits::VIEW_DEPTH as usize;
+        if is_within { Ok(()) } else { Err(TooLarge) }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Heap {
+    objects: Vec<HeapObject>,
+}
+
+impl HeapCell {
+    pub fn new(held: HeldValue, writer: CellWriter) -> HeapCell {
+        HeapCell { held, writer, patches: Vec::new() }
+    }
+}
+
+impl HeldValue {
+    pub fn of_scalar(scalar: Scalar) -> HeldValue {
+        HeldValue::Scalar(Arc::new(scalar))
+    }
+
+    pub fn object(&self) -> Option<ObjectId> {
+        match self {
+            HeldValue::Object(id) => Some(*id),
+            HeldValue::Scalar(_) => None,
+        }
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        match self {
+            HeldValue::Scalar(scalar) => scalar.as_str(),
+            HeldValue::Object(_) => None,
+        }
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self, HeldValue::Scalar(scalar) if **scalar == Scalar::Null)
+    }
+}
+
+impl HeapObject {
+    pub fn empty_map() -> HeapObject {
+        HeapObject::Map(IndexMap::default())
+    }
+
+    /// There are none until it is opened.
+    pub fn cells(&self) -> impl Iterator<Item = &HeapCell> {
+        let (members, items) = match self {
+            HeapObject::Written { .. } => (None, &[][..]),
+            HeapObject::Map(members) => (Some(members.values()), &[][..]),
+            HeapObject::List(items) => (None, &items[..]),
+        };
+        members.into_iter().flatten().chain(items)
+    }
+
+    pub fn cell_mut(&mut self, position: usize) -> Option<&mut HeapCell> {
+        match self {
+            HeapObject::Written { .. } => None,
+            HeapObject::Map(members) => Some(members.get_index_mut(position)?.1),
+            HeapObject::List(items) => items.get_mut(position),
+        }
+    }
+}
+
+impl Heap {
+    pub fn add(&mut self, object: HeapObject) -> ObjectId {
+        self.objects.push(object);
+        ObjectId(self.objects.len() - 1)
+    }
+
+    pub fn object(&self, id: ObjectId) -> &HeapObject {
+        &self.objects[id.0]
+    }
+
+    /// A new copy of what a document has written.
+    pub fn written(&mut self, node: &Node, doc: DocId) -> HeapCell {
+        let held = match &node.kind {
+            Kind::Scalar(scalar) => HeldValue::of_scalar(scalar.clone()),
+            _ => HeldValue::Object(self.add(HeapObject::Written { node: node.clone(), doc })),
+        };
+        HeapCell::new(held, CellWriter::Layer(doc))
+    }
+
+    /// Gives each member of an object its own cell, so that it can be changed or shared.
+    pub fn open(&mut self, id: ObjectId) -> &mut HeapObject {
+        if let HeapObject::Written { node, doc } = self.object(id) {
+            let (node, doc) = (node.clone(), *doc);
+            self.objects[id.0] = if let Some(items) = node.list() {
+                HeapObject::List(items.iter().map(|item| self.written(item, doc)).collect())
+            } else {
+                let entries = node.entries().iter();
+                HeapObject::Map(
+                    entries.map(|own| (own.key, self.written(&own.value, doc))).collect(),
+                )
+            };
+        }
+        &mut self.objects[id.0]
+    }
+
+    /// `None` for a list and a scalar.
+    pub fn as_map(&self, held: &HeldValue) -> Option<ObjectId> {
+        held.object().filter(|&id| match self.object(id) {
+            HeapObject::Written { node, .. } => node.map().is_some(),
+            HeapObject::Map(_) => true,
+            HeapObject::List(_) => false,
+        })
+    }
+
+    /// Python's `copy.copy`.
+    pub fn shallow_copy(&mut self, held: &HeldValue) -> HeldValue {
+        let Some(id) = held.object() else { return held.clone() };
+        let copy = self.open(id).clone();
+        HeldValue::Object(self.add(copy))
+    }
+
+    /// Python's `copy.deepcopy`. What two keys shared in the original, they share in the copy.
+    pub fn deep_copy(&mut self, held: &HeldValue) -> Result<HeldValue, TooLarge> {
+        let Some(id) = held.object() else { return Ok(held.clone()) };
+        Ok(HeldValue::Object(self.copy_object(id, &mut HashMap::default(), 0)?))
+    }
+
+    fn copy_object(
+        &mut self,
+        id: ObjectId,
+        copies: &mut HashMap<ObjectId, ObjectId>,
+        depth: u32,
+    ) -> Result<ObjectId, TooLarge> {
+        if let Some(&copy) = copies.get(&id) {
+            return Ok(copy);
+        }
+        if depth > limits::VIEW_DEPTH {
+            return Err(TooLarge);
+        }
+        let mut object = self.object(id).clone();
+        let mut position = 0;
+        while let Some(cell) = object.cell_mut(position) {
+            if let HeldValue::Object(inner) = &mut cell.held {
+                *inner = self.copy_object(*inner, copies, depth + 1)?;
+            }
+            position += 1;
+        }
+        let copy = self.add(object);
+        copies.insert(id, copy);
+        Ok(copy)
+    }
+
+    /// Whether a value, with all that it shares spelt out, is within the limits.
+    pub fn check_size(&self, held: &HeldValue) -> Result<(), TooLarge> {
+        self.measure(held, &mut WalkBudget::default(), 0)
+    }
+
+    fn measure(
+        &self,
+        held: &HeldValue,
+        budget: &mut WalkBudget,
+        depth: usize,
+    ) -> Result<(), TooLarge> {
+        budget.spend(depth, held.as_str().map_or(0, str::len))?;
+        match held.object().map(|id| self.object(id)) {
+            None => Ok(()),
+            Some(HeapObject::Written { node, .. }) => measure_written(node, budget, depth),
+            Some(open) => {
+                open.cells().try_for_each(|cell| self.measure(&cell.held, budget, depth + 1))
+            }
+        }
+    }
+
+    pub fn to_value(&self, held: &HeldValue) -> Result<Value, TooLarge> {
+        self.check_size(held)?;
+        Ok(self.to_node(held).to_value())
+    }
+
+    /// The value must have passed `check_size`. Only the parts that are as written have spans.
+    pub fn to_node(&self, held: &HeldValue) -> Node {
+        let kind = match held {
+            HeldValue::Scalar(scalar) => Kind::Scalar(Scalar::clone(scalar)),
+            HeldValue::Object(id) => match self.object(*id) {
+                HeapObject::Written { node, .. } => return node.clone(),
+                HeapObject::List(items) => {
+                    Kind::List(items.iter().map(|cell| self.to_node(&cell.held)).collect())
+                }
+                HeapObject::Map(members) => {
+                    let members =
+                        members.iter().map(|(key, cell)| (*key, self.to_node(&cell.held)));
+                    return map_node(members);
+                }
+            },
+        };
+        Node::new(kind, Span::default(), Style::Block)
+    }
+}
+
+fn measure_written(node: &Node, budget: &mut WalkBudget, depth: usize) -> Result<(), TooLarge> {
+    for member in node.entries().iter().map(|entry| &entry.value).chain(node.items()) {
+        budget.spend(depth + 1, member.as_str().map_or(0, str::len))?;
+        if member.is_collection() {
+            measure_written(member, budget, depth + 1)?;
+        }
+    }
+    Ok(())
+}
+
+/// The keys are distinct, and none is a merge key.
+pub(super) fn map_node(members: impl Iterator<Item = (Name, Node)>) -> Node {
+    let entry = |(key, value): (Name, Node)| Entry {
+        key,
+        name: key.plain(),
+        prefix: Prefix::None,
+        key_span: Span::default(),
+        value,
+    };
+    let map = Map::new(members.map(entry).collect());
+    Node::new(Kind::Map(Arc::new(map)), Span::default(), Style::Block)
+}

@@ -1,0 +1,317 @@
+//! Applies the substitutions of a document, in order: each reads a source, and writes its
+//! destinations.
+
+use foldhash::{HashMap, HashSet};
+
+use super::heap::{
+    CellWriter, DestinationId, HeapCell, HeapObject, HeldValue, ObjectId, WalkBudget,
+};
+use super::lookup::followed;
+use super::site::Site;
+use crate::base::data::{Name, Scalar};
+use crate::base::fault::{Cause, DocumentName, Fault, Gravity, SiteMistake};
+use crate::base::key::Key;
+use crate::base::span::Span;
+use crate::base::wording;
+use crate::model::deckhand::{Destination, Substitution, TextPattern, data_key, is_secret_schema};
+
+/// Looking for a similar name costs a pass over the unread secrets, so only so many names get one.
+const MOST_SEARCHED_NAMES: usize = 500;
+
+pub(super) struct SourceReader {
+    abstract_names: HashSet<DocumentName>,
+    /// The names of the secrets that no substitution reads, by schema.
+    unread_secrets: HashMap<Name, Vec<&'static str>>,
+    searched_names: usize,
+    /// Counts what patterns have added to the site's text.
+    growth: WalkBudget,
+}
+
+/// What goes wrong, and at which part of the substitution.
+struct Setback {
+    span: Span,
+    cause: Cause,
+}
+
+/// One destination with a pattern, and the text that takes the place of its matches.
+struct PatternPatch<'a> {
+    id: DestinationId,
+    pattern: &'a TextPattern,
+    text: String,
+    has_matched: bool,
+    budget: WalkBudget,
+}
+
+impl Setback {
+    fn new(span: Span, mistake: SiteMistake) -> Setback {
+        Setback { span, cause: Cause::Site(mistake) }
+    }
+}
+
+impl SourceReader {
+    pub fn new(site: &Site) -> SourceReader {
+        let headers = || site.documents.iter().map(|document| &document.header);
+        let substitutions = headers().flat_map(|header| &header.substitutions);
+        let read: HashSet<DocumentName> = substitutions.map(|own| own.source).collect();
+        let mut unread_secrets: HashMap<Name, Vec<&str>> = HashMap::default();
+        for header in headers().filter(|own| own.is_secret && !read.contains(&own.name)) {
+            unread_secrets.entry(header.name.schema).or_default().push(header.name.name.as_str());
+        }
+        SourceReader {
+            abstract_names: headers().filter(|own| own.is_abstract).map(|own| own.name).collect(),
+            unread_secrets,
+            searched_names: 0,
+            growth: WalkBudget::default(),
+        }
+    }
+
+    pub fn apply_all(&mut self, site: &mut Site, position: usize) {
+        let (doc, header) = (site.documents[position].doc, site.documents[position].header.clone());
+        for (index, substitution) in header.substitutions.iter().enumerate() {
+            let Some(value) = self.read(site, position, substitution) else { continue };
+            for (number, destination) in substitution.destinations.iter().enumerate() {
+                let id = DestinationId { doc, substitution: index, destination: number };
+                let written = match &destination.pattern {
+                    Some(pattern) => self.patch(site, position, id, pattern, &value),
+                    None => write(site, position, id, &value),
+                };
+                let Err(Setback { span, cause }) = written else { continue };
+                let key = key_of(destination);
+                // A value that is out of sight may be the one that the pattern is for.
+                let has_doubt =
+                    destination.pattern.is_some() && site.doubt_about(position, &key).is_some();
+                if !has_doubt || matches!(cause, Cause::Limit(_)) {
+                    site.report(position, span, key, cause);
+                }
+            }
+        }
+    }
+
+    /// `None` if the substitution is passed over. Its faults are reported by then.
+    fn read(
+        &mut self,
+        site: &mut Site,
+        position: usize,
+        substitution: &Substitution,
+    ) -> Option<HeldValue> {
+        let report = |site: &mut Site, setback: Setback| {
+            for destination in &substitution.destinations {
+                site.report(position, setback.span, key_of(destination), setback.cause.clone());
+            }
+        };
+        let Some(&source) = site.sources.get(&substitution.source) else {
+            let mistake = self.explain_missing(site, substitution.source);
+            report(site, Setback::new(substitution.source_span, mistake));
+            return None;
+        };
+
+        let read = substitution.path.key().cloned().unwrap_or_default();
+        let doubt = site.doubt_about(source, &read).cloned();
+        if let Some(fault) = &doubt {
+            pass_on(site, position, substitution, fault);
+        }
+        let value = match value_of(site, source, substitution) {
+            Ok(value) => value,
+            Err(_) if doubt.is_some() => return None,
+            Err(setback) => {
+                report(site, setback);
+                return None;
+            }
+        };
+        let Some(pattern) = &substitution.pattern else { return Some(value) };
+        let Some(text) = value.as_str() else {
+            let mistake = SiteMistake::NoText { key: read, pattern: pattern.text };
+            report(site, Setback::new(pattern.span, mistake));
+            return None;
+        };
+        match pattern.search(text, substitution.match_group) {
+            Ok(Some(part)) => {
+                Some(HeldValue::of_scalar(part.scalar().cloned().unwrap_or(Scalar::Null)))
+            }
+            Ok(None) => {
+                report(
+                    site,
+                    Setback::new(pattern.span, SiteMistake::SourcePatternUnmatched(pattern.text)),
+                );
+                Some(value)
+            }
+            Err(cause) => {
+                report(site, Setback { span: pattern.span, cause });
+                None
+            }
+        }
+    }
+
+    fn explain_missing(&mut self, site: &Site, source: DocumentName) -> SiteMistake {
+        let is_abstract = self.abstract_names.contains(&source);
+        if is_abstract || !is_secret_schema(source.schema) {
+            return match site.absent_folder {
+                Some(folder) if !is_abstract => SiteMistake::AbsentFolder(folder),
+                _ => SiteMistake::NoSource { source, is_abstract },
+            };
+        }
+        if let Some(unread) = self.unread_secrets.get(&source.schema)
+            && self.searched_names < MOST_SEARCHED_NAMES
+        {
+            self.searched_names += 1;
+            // The secrets of `node3` are no slip for those of `node4`.
+            let letters = |name: &str| name.replace(|letter: char| letter.is_ascii_digit(), "");
+            let name = source.name.as_str();
+            if let Some(meant) = wording::closest(name, unread.iter().copied())
+                && letters(meant) != letters(name)
+            {
+                return SiteMistake::MisspeltSecret { source, meant: Name::new(meant) };
+            }
+        }
+        SiteMistake::GeneratedSecret(source)
+    }
+
+    fn patch(
+        &mut self,
+        site: &mut Site,
+        position: usize,
+        id: DestinationId,
+        pattern: &TextPattern,
+        value: &HeldValue,
+    ) -> Result<(), Setback> {
+        let (root, header) =
+            (site.documents[position].root, site.documents[position].header.clone());
+        let destination = &header.substitutions[id.substitution].destinations[id.destination];
+        let at_pattern = |cause: Cause| Setback { span: pattern.span, cause };
+        let key = followed(&destination.path)
+            .map_err(|cause| Setback { span: destination.path.span, cause })?;
+        let text = site.heap.to_value(value).map_err(|own| at_pattern(own.into()))?.python();
+        let mut patch =
+            PatternPatch { id, pattern, text, has_matched: false, budget: WalkBudget::default() };
+
+        let Some(cell) = site.heap.find(root, key) else {
+            return Err(no_text(destination, pattern));
+        };
+        match (cell.held.object(), destination.depth) {
+            (Some(object), Some(depth)) => {
+                self.patch_below(site, object, &mut patch, depth, 0).map_err(at_pattern)?;
+            }
+            _ if cell.held.as_str().is_some() => {
+                self.patch_text(cell, &mut patch).map_err(at_pattern)?
+            }
+            _ => return Err(no_text(destination, pattern)),
+        }
+        if patch.has_matched {
+            return Ok(());
+        }
+        let mistake = SiteMistake::PatternUnmatched { key: key.clone(), pattern: pattern.text };
+        Err(Setback::new(pattern.span, mistake))
+    }
+
+    /// Here Deckhand tries only the strings that hold the pattern letter for letter.
+    fn patch_below(
+        &mut self,
+        site: &mut Site,
+        object: ObjectId,
+        patch: &mut PatternPatch<'_>,
+        most: usize,
+        depth: usize,
+    ) -> Result<(), Cause> {
+        let mut position = 0;
+        while let Some(cell) = site.heap.open(object).cell_mut(position).filter(|_| depth < most) {
+            patch.budget.spend(depth, cell.held.as_str().map_or(0, str::len))?;
+            if let Some(inner) = cell.held.object() {
+                self.patch_below(site, inner, patch, most, depth + 1)?;
+            } else if cell
+                .held
+                .as_str()
+                .is_some_and(|text| text.contains(patch.pattern.text.as_str()))
+            {
+                self.patch_text(cell, patch)?;
+            }
+            position += 1;
+        }
+        Ok(())
+    }
+
+    fn patch_text(
+        &mut self,
+        cell: &mut HeapCell,
+        patch: &mut PatternPatch<'_>,
+    ) -> Result<(), Cause> {
+        let old = cell.held.as_str().unwrap_or_default();
+        let Some(new) = patch.pattern.replace(old, &patch.text)? else { return Ok(()) };
+        self.growth.spend(0, new.len().saturating_sub(old.len()))?;
+        cell.held = HeldValue::of_scalar(Scalar::Text(new.into()));
+        cell.patches.push(patch.id);
+        patch.has_matched = true;
+        Ok(())
+    }
+}
+
+fn key_of(destination: &Destination) -> Key {
+    destination.path.key().cloned().unwrap_or_default()
+}
+
+fn no_text(destination: &Destination, pattern: &TextPattern) -> Setback {
+    let mistake = SiteMistake::NoText { key: key_of(destination), pattern: pattern.text };
+    Setback::new(destination.path.span, mistake)
+}
+
+/// What is wrong or unknown in a source is so in the document that reads it. One fatal fault is
+/// enough for a document.
+fn pass_on(site: &mut Site, position: usize, substitution: &Substitution, fault: &Fault) {
+    let faults = &mut site.documents[position].faults;
+    if fault.gravity() == Gravity::Fatal && faults.iter().any(|own| own.gravity() == Gravity::Fatal)
+    {
+        return;
+    }
+    for destination in &substitution.destinations {
+        faults.push(Fault { key: key_of(destination), ..fault.clone() });
+    }
+}
+
+/// Where the source's data is no map, Deckhand takes all of it, whatever the path.
+fn value_of(
+    site: &mut Site,
+    source: usize,
+    substitution: &Substitution,
+) -> Result<HeldValue, Setback> {
+    let span = substitution.path.span;
+    let data = site.data(source);
+    let key = match site.heap.as_map(&data.held) {
+        Some(_) => followed(&substitution.path).map_err(|cause| Setback { span, cause })?.clone(),
+        None => data_key(),
+    };
+    let found = site.heap.value_at(site.documents[source].root, &key);
+    found.ok_or_else(|| {
+        Setback::new(span, SiteMistake::NoSourcePath { source: substitution.source, key })
+    })
+}
+
+fn write(
+    site: &mut Site,
+    position: usize,
+    id: DestinationId,
+    value: &HeldValue,
+) -> Result<(), Setback> {
+    let (root, header) = (site.documents[position].root, site.documents[position].header.clone());
+    let substitution = &header.substitutions[id.substitution];
+    let path = &substitution.destinations[id.destination].path;
+    let at_path = |cause: Cause| Setback { span: path.span, cause };
+    let data = site.data(position);
+    let heap = &mut site.heap;
+    let copy = if substitution.is_deep_copy {
+        heap.deep_copy(value).map_err(|own| at_path(own.into()))?
+    } else {
+        heap.shallow_copy(value)
+    };
+
+    // A map that is put in the place of all data only adds its keys to those that are there.
+    let writer = CellWriter::Substitution(id);
+    if path.key() == Some(&data_key())
+        && let (Some(own), Some(added)) = (heap.as_map(&data.held), heap.as_map(&copy))
+        && let HeapObject::Map(added) = heap.open(added).clone()
+        && let HeapObject::Map(members) = heap.open(own)
+    {
+        members
+            .extend(added.into_iter().map(|(name, cell)| (name, HeapCell::new(cell.held, writer))));
+        return Ok(());
+    }
+    heap.put(root, path, HeapCell::new(copy, writer)).map_err(at_path)
+}

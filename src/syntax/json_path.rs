@@ -1,0 +1,106 @@
+//! The paths of Deckhand's actions and substitutions: JSONPath, as far as it names one key.
+
+use crate::base::key::{Key, Segment};
+
+/// JSONPath takes these for operators unless they have quotes.
+const RESERVED_WORDS: [&str; 2] = ["where", "wherenot"];
+
+pub struct JsonPath {
+    pub key: Key,
+    /// Where each level ends in the text.
+    ends: Vec<usize>,
+    /// Deckhand makes a missing path by cutting its text at the dots. That gives the right keys
+    /// only for the forms `.name`, `.'name'` and `.name[0]`, with no dot in the name.
+    pub can_be_made: bool,
+}
+
+/// `None` for a path with a wildcard, a slice or a filter, and for one that is malformed.
+pub fn parse(text: &str) -> Option<JsonPath> {
+    let mut path = JsonPath { key: Key::default(), ends: Vec::new(), can_be_made: true };
+    let mut rest = text.strip_prefix('$').unwrap_or(text);
+    if text == "." {
+        return Some(path);
+    }
+    let mut follows_bare_name = false;
+    while !rest.is_empty() {
+        let is_bare = rest.starts_with('.') && !rest[1..].starts_with(['\'', '"', '[']);
+        let segment;
+        if let Some(inside) = rest.strip_prefix('.').unwrap_or(rest).strip_prefix('[') {
+            let after;
+            (segment, after) = index(inside).or_else(|| name(inside))?;
+            path.can_be_made &= follows_bare_name && segment.as_name().is_none();
+            rest = after.strip_prefix(']')?;
+        } else {
+            // Only the first name may do without its dot.
+            let is_first = rest.len() == text.len();
+            (segment, rest) = name(rest.strip_prefix('.').or(is_first.then_some(rest))?)?;
+            path.can_be_made &= !segment.to_string().contains('.');
+        }
+        follows_bare_name = is_bare;
+        path.key.push(segment);
+        path.ends.push(text.len() - rest.len());
+    }
+    Some(path)
+}
+
+/// The text of a path with other levels in place of its first `count`. The rest stays as written.
+pub fn with_start(text: &str, count: usize, start: &[Segment]) -> Option<String> {
+    let path = parse(text)?;
+    let rest = match count.checked_sub(1) {
+        Some(last) => &text[*path.ends.get(last)?..],
+        None => return None,
+    };
+    let root = if text.starts_with('$') { "$" } else { "" };
+    if start.is_empty() && !rest.is_empty() {
+        return Some(format!("{root}{rest}"));
+    }
+    Some(format!("{root}{}{rest}", spell(start)))
+}
+
+pub fn spell(key: &[Segment]) -> String {
+    if key.is_empty() {
+        return ".".to_owned();
+    }
+    let mut text = String::new();
+    for segment in key {
+        let name = segment.to_string();
+        let is_bare = name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
+            && name.chars().all(is_in_bare_name)
+            && !RESERVED_WORDS.contains(&name.as_str());
+        if let Segment::Index(index) = segment {
+            text += &format!("[{index}]");
+        } else if is_bare {
+            text += &format!(".{name}");
+        } else {
+            text += &format!(".'{}'", name.replace('\\', "\\\\").replace('\'', "\\'"));
+        }
+    }
+    text
+}
+
+fn is_in_bare_name(letter: char) -> bool {
+    letter.is_ascii_alphanumeric() || "_@-".contains(letter)
+}
+
+/// The level at the start of a text, and what follows it.
+fn index(text: &str) -> Option<(Segment, &str)> {
+    let (digits, rest) = text.split_at(text.find(']')?);
+    Some((Segment::Index(digits.trim().parse().ok()?), rest))
+}
+
+fn name(text: &str) -> Option<(Segment, &str)> {
+    let Some(quote) = text.chars().next().filter(|first| "'\"".contains(*first)) else {
+        let end = text.find(|letter| !is_in_bare_name(letter)).unwrap_or(text.len());
+        let is_name = end > 0 && !text.starts_with('-');
+        return is_name.then(|| (Segment::name(&text[..end]), &text[end..]));
+    };
+    let mut name = String::new();
+    let mut letters = text[1..].chars();
+    loop {
+        match letters.next()? {
+            '\\' => name.push(letters.next()?),
+            letter if letter == quote => return Some((Segment::name(&name), letters.as_str())),
+            letter => name.push(letter),
+        }
+    }
+}
