@@ -10,7 +10,7 @@ use crate::base::error::{Error, Result};
 use crate::config::Project;
 use crate::files::{self, RevisionGaps};
 use crate::model::Model;
-use crate::resolve::{Hierarchy, Scope};
+use crate::resolve::{Hierarchy, Scope, View};
 
 pub struct DiffRequest<'a> {
     /// It may be a range, if `new` is not given. `None` is `HEAD`, or with other settings for the
@@ -130,7 +130,7 @@ fn suggest_renamed_classes(model: &Model, sides: &RevisionPair, comparison: &mut
 
 fn compared_views(hierarchy: &Hierarchy) -> ComparedViews {
     let has_nodes = hierarchy.nodes().next().is_some();
-    let has_documents = hierarchy.model.iter().any(|(_, file)| file.is_standalone());
+    let has_documents = hierarchy.views().iter().any(View::is_standalone);
     match (has_nodes, has_documents) {
         (true, true) => ComparedViews::NodesAndDocuments,
         (true, false) => ComparedViews::Nodes,

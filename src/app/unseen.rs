@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::base::data::Name;
-use crate::base::fault::{Cause, SiteMistake};
+use crate::base::fault::{Cause, DocumentName, SiteMistake};
 use crate::base::span::FileId;
 use crate::files::RevisionGaps;
 use crate::files::git::Pin;
@@ -68,10 +68,10 @@ pub enum Unseen {
     OpenValues(Vec<Name>),
     /// At these places, templates of classes or nodes seem to name what was asked for.
     TemplateMentions(Vec<String>),
-    /// These sites read so many secrets that they do not have.
+    /// These sites read secrets that they do not have.
     GeneratedSecrets {
         sites: Vec<Name>,
-        count: usize,
+        secrets: Vec<DocumentName>,
     },
     /// A site has this folder in another repository.
     SiteFolder(String),
@@ -152,8 +152,8 @@ fn of_sites(hierarchy: &Hierarchy) -> Vec<Unseen> {
         }
     }
     if !secrets.is_empty() {
-        unseen
-            .push(Unseen::GeneratedSecrets { sites: Vec::from_iter(sites), count: secrets.len() });
+        let (sites, secrets) = (Vec::from_iter(sites), Vec::from_iter(secrets));
+        unseen.push(Unseen::GeneratedSecrets { sites, secrets });
     }
     if !loose.is_empty() {
         unseen.push(Unseen::LooseDocuments(Vec::from_iter(loose)));

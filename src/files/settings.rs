@@ -120,6 +120,10 @@ impl SettingsSearch {
         is_folder: &dyn Fn(&str) -> bool,
     ) -> Result<Reclass> {
         let ecosystem = self.ecosystem(files, root)?;
+        if ecosystem == Ecosystem::Airship && project.dialect.is_some() {
+            let reason = "Deckhand renders an Airship repo, so there is no dialect to choose";
+            return Err(Error::Refused(reason.to_owned()));
+        }
         let SettingsFile { path, shown, text } = files.reclass.clone().unwrap_or_default();
         let defaults = ReclassDefaults {
             layout: &self.usual.layout,

@@ -55,7 +55,7 @@ pub fn check_since(
 ) -> Findings {
     let model = &hierarchy.model;
     let mut findings = find_at_each_place(hierarchy, rules, paths, formulas);
-    let mut old = since::take_old(model, &mut findings.diagnostics, baseline);
+    let mut old = since::take_old(hierarchy, &mut findings.diagnostics, baseline);
     old.retain(|diagnostic| !diagnostic.only_if_new);
     consequences::merge_open_into_slips(model, &mut old);
     findings.held_back = causes::join(old).len();

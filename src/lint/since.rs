@@ -48,18 +48,19 @@ impl Baseline {
             // A fault may be due to the very classes that could not be read, so none counts as old.
             diagnostics.retain(|diagnostic| diagnostic.only_if_new || !is_fault(diagnostic));
         }
-        let nodes = node_names(&hierarchy.model);
+        let nodes = node_names(&hierarchy);
         Baseline { hierarchy, diagnostics, nodes, is_whole }
     }
 }
 
 /// Takes out the findings that the baseline has too.
 pub(super) fn take_old(
-    model: &Model,
+    hierarchy: &Hierarchy,
     findings: &mut Vec<Diagnostic>,
     baseline: &Baseline,
 ) -> Vec<Diagnostic> {
-    let comparison = NodeComparison { then: &baseline.nodes, now: node_names(model) };
+    let model = &hierarchy.model;
+    let comparison = NodeComparison { then: &baseline.nodes, now: node_names(hierarchy) };
     let mut old = take_old_missing_keys(findings, baseline, &comparison);
 
     let old_model = &baseline.hierarchy.model;
@@ -143,9 +144,12 @@ fn is_fault(finding: &Diagnostic) -> bool {
     lints::by_id(finding.rule.as_str()).is_some_and(Lint::reports_faults)
 }
 
-fn node_names(model: &Model) -> HashSet<Name> {
+/// Also those that the check has no view of.
+fn node_names(hierarchy: &Hierarchy) -> HashSet<Name> {
+    let model = &hierarchy.model;
     let files = model.iter().filter(|(_, file)| file.is_node()).map(|(_, file)| file.name);
-    files.chain(model.derived_nodes().map(|node| model[node].name)).collect()
+    let derived = model.derived_nodes().map(|node| model[node].name);
+    files.chain(derived).chain(hierarchy.nodes().map(|node| node.name)).collect()
 }
 
 /// The references that have lost their definition in a class which nothing includes.

@@ -7,7 +7,7 @@ use crate::readers::Formulas;
 use crate::resolve::{Hierarchy, Scope};
 
 struct CheckedSample {
-    model: Model,
+    hierarchy: Hierarchy,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -17,11 +17,14 @@ impl CheckedSample {
         let model = Model::from_texts(project, files.iter().copied()).unwrap();
         let hierarchy = Hierarchy::new(model, Scope::All);
         let findings = super::check(&hierarchy, &[], PathFilter::new(&[]), &Formulas::default());
-        CheckedSample { model: hierarchy.model, diagnostics: findings.diagnostics }
+        CheckedSample { hierarchy, diagnostics: findings.diagnostics }
     }
 
     fn places(&self) -> Vec<String> {
-        self.diagnostics.iter().map(|diagnostic| self.model.locate(diagnostic.place)).collect()
+        self.diagnostics
+            .iter()
+            .map(|diagnostic| self.hierarchy.model.locate(diagnostic.place))
+            .collect()
     }
 }
 
@@ -74,8 +77,9 @@ fn of_like_findings_the_one_on_a_changed_line_is_new() {
     let old = CheckedSample::new("yaml-typing", &old);
     let mut new = CheckedSample::new("yaml-typing", &new);
 
-    let baseline = Baseline::new(old.model, &[], PathFilter::new(&[]), &Formulas::default(), true);
-    since::take_old(&new.model, &mut new.diagnostics, &baseline);
+    let baseline =
+        Baseline::new(old.hierarchy.model, &[], PathFilter::new(&[]), &Formulas::default(), true);
+    since::take_old(&new.hierarchy, &mut new.diagnostics, &baseline);
 
     assert_eq!(new.places(), ["classes/web.yml:2"]);
 }

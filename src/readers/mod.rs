@@ -70,6 +70,8 @@ pub enum ReaderGap {
     NoCode(Name),
     /// The same in a repo of Commodore that has no components.
     Components,
+    /// The same in an Airship repo.
+    Charts,
     /// The model uses these formulas, and `--formulas` lacks them.
     OtherFormulas(Vec<String>),
     UnsureFormula(Name, CodeDoubt),
@@ -108,8 +110,11 @@ impl<'a> CodeReaders<'a> {
         if self.formulas.folders.contains_key(&top) {
             gaps.extend(self.other_formulas());
         } else if is_salt || !has_project {
-            let is_commodore = matches!(model.reclass().ecosystem, Ecosystem::Commodore(_));
-            gaps.push(if is_commodore { ReaderGap::Components } else { ReaderGap::NoCode(top) });
+            gaps.push(match model.reclass().ecosystem {
+                Ecosystem::Commodore(_) => ReaderGap::Components,
+                Ecosystem::Airship => ReaderGap::Charts,
+                Ecosystem::Reclass | Ecosystem::Kapitan(_) => ReaderGap::NoCode(top),
+            });
         }
         gaps.extend(self.unsure_formulas());
         gaps

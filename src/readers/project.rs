@@ -36,7 +36,9 @@ impl ProjectReads {
     pub fn find(hierarchy: &Hierarchy) -> ProjectReads {
         let mut code = ProjectCode::new(&hierarchy.model);
         let host = match hierarchy.model.reclass().ecosystem {
-            Ecosystem::Reclass | Ecosystem::Airship => {
+            // No code that reclint knows reads a site.
+            Ecosystem::Airship => return ProjectReads::of_code(code, JinjaHost::Ansible),
+            Ecosystem::Reclass => {
                 ansible::gather(&mut code);
                 JinjaHost::Ansible
             }

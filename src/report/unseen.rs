@@ -4,6 +4,7 @@ use super::nodes::{Noun, some_names};
 use super::{Page, Tone};
 use crate::app::Unseen;
 use crate::base::data::Name;
+use crate::base::fault::DocumentName;
 use crate::base::{limits, wording};
 use crate::files::FORMULA_LAYER;
 use crate::lint::BlindSpot;
@@ -67,7 +68,7 @@ pub fn describe(unseen: &Unseen) -> UnseenPart {
             UnseenPart::new("the targets that Commodore would generate", "run without --no-derive")
         }
         Unseen::BrokenFiles { paths, revision } => broken_files(&some(paths), revision.as_deref()),
-        Unseen::GeneratedSecrets { sites, count } => generated_secrets(sites, *count),
+        Unseen::GeneratedSecrets { sites, secrets } => generated_secrets(sites, secrets),
         Unseen::SiteFolder(folder) => UnseenPart::new(
             format!("the documents of {folder}, which this checkout does not have"),
             "copy or link that folder here from its repository",
@@ -150,15 +151,17 @@ fn template_mentions(places: &[String]) -> UnseenPart {
     )
 }
 
-fn generated_secrets(sites: &[Name], count: usize) -> UnseenPart {
-    let names: Vec<String> = sites.iter().map(|name| format!("`{name}`")).collect();
-    let secrets = wording::count(count, "secret");
+fn generated_secrets(sites: &[Name], secrets: &[DocumentName]) -> UnseenPart {
+    let sites: Vec<String> = sites.iter().map(|name| format!("`{name}`")).collect();
+    let sites = wording::some_of(&sites, PATHS_SHOWN);
+    let what = match secrets {
+        [only] => format!("the secret `{}`", only.name),
+        [first, ..] => format!("{} secrets such as `{}`", secrets.len(), first.name),
+        [] => "the secrets".to_owned(),
+    };
     UnseenPart::new(
-        format!(
-            "{secrets} that the deployment generates for {}",
-            wording::some_of(&names, PATHS_SHOWN)
-        ),
-        "generate them into the site's folder, as Pegleg does",
+        format!("{what}, which the deployment generates for {sites}"),
+        "generate the secrets into the site's folder, as Pegleg does",
     )
 }
 
@@ -185,6 +188,10 @@ fn reader_gap(gap: &ReaderGap) -> UnseenPart {
         ReaderGap::Components => UnseenPart::new(
             "the code of the components, which may read these keys",
             "run reclint where `commodore catalog compile` has put them together",
+        ),
+        ReaderGap::Charts => UnseenPart::new(
+            "the charts and the programs that read the rendered documents",
+            "search those yourself",
         ),
         ReaderGap::OtherFormulas(names) => UnseenPart::new(
             format!("which keys the formulas {} read", wording::some_of(names, READERS_SHOWN)),

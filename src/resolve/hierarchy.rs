@@ -14,7 +14,7 @@ use super::dependencies::Dependency;
 use super::inventory::Inventory;
 use super::mode::Mode;
 use super::{
-    DerivedHost, MatchedValue, Resolved, Resolver, Scope, Site, View, ViewFaults, alike,
+    DerivedHost, MatchedValue, RenderedSite, Resolved, Resolver, Scope, View, ViewFaults, alike,
     dependencies, results,
 };
 use crate::base::data::{Name, Value};
@@ -31,7 +31,7 @@ pub struct Hierarchy {
     /// With the derived nodes.
     pub model: Model,
     views: Vec<View>,
-    sites: Vec<Arc<Site>>,
+    sites: Vec<Arc<RenderedSite>>,
     scope: Scope,
     by_file: Vec<FileViews>,
     /// The view of each derived node.
@@ -120,7 +120,7 @@ impl Hierarchy {
         }
         let (by_host, inventory) = (OnceLock::new(), Inventory::default());
         let members = views.iter().filter_map(|view| view.site.as_ref());
-        let sites: BTreeMap<Name, &Arc<Site>> =
+        let sites: BTreeMap<Name, &Arc<RenderedSite>> =
             members.map(|own| (own.site.name, &own.site)).collect();
         let sites = sites.into_values().cloned().collect();
         Hierarchy { model, views, sites, scope, by_file, by_derived, by_host, inventory }
@@ -261,7 +261,7 @@ impl Hierarchy {
     }
 
     /// The view that a site of this name has of a document.
-    fn view_in_site(&self, site: &Site, root: DocId) -> Option<&View> {
+    fn view_in_site(&self, site: &RenderedSite, root: DocId) -> Option<&View> {
         let name = site.view_name(self.model[root].deckhand.as_ref()?.name);
         [ViewRank::Node, ViewRank::Standalone]
             .into_iter()
@@ -273,12 +273,12 @@ impl Hierarchy {
         self.source_in(&view.site.as_ref()?.site, source)
     }
 
-    pub fn source_in(&self, site: &Site, source: DocumentName) -> Option<&View> {
+    pub fn source_in(&self, site: &RenderedSite, source: DocumentName) -> Option<&View> {
         self.view_in_site(site, site.source(source)?)
     }
 
     /// The Airship sites, by name.
-    pub fn sites(&self) -> &[Arc<Site>] {
+    pub fn sites(&self) -> &[Arc<RenderedSite>] {
         &self.sites
     }
 

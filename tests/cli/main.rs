@@ -1,5 +1,6 @@
 //! Tests of the binary. Those that need `../shared`, Python or other programs are ignored by default.
 
+mod airship;
 mod architecture;
 mod check;
 mod clusters;

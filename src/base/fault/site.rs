@@ -107,6 +107,10 @@ pub enum SiteMistake {
     },
     /// A list, a scalar or a null is in the way of a path that is to be made.
     CannotWrite(Key),
+    /// A list is put at a position of another list.
+    WritesFirstItem(Key),
+    /// At such a position, or in the place of all data.
+    WritesEmptyValue(Key),
 
     NoSource {
         source: DocumentName,
@@ -156,6 +160,7 @@ impl SiteMistake {
             NoSuchType(_) | NoPolicy | UnknownLayer(_) | CannotWrite(_) | BadEscape => {
                 SiteFaultKind::Document
             }
+            WritesFirstItem(_) | WritesEmptyValue(_) => SiteFaultKind::Document,
             DefinedTwice { .. } => SiteFaultKind::Duplicate,
             NoParent | NoActions | NoSelector | SeveralParents { .. } => SiteFaultKind::Parent,
             ParentOfOtherSchema { .. } | ParentNotAbove { .. } => SiteFaultKind::Parent,
@@ -174,7 +179,7 @@ impl SiteMistake {
         match self {
             GeneratedSecret(_) | AbsentFolder(_) => Gravity::Open,
             NotADocument | NoSuchType(_) | NoParent | NoActions | NoSelector => Gravity::Lapse,
-            DeletesOtherKey { .. } | MisspeltSecret { .. } => Gravity::Lapse,
+            DeletesOtherKey { .. } | WritesFirstItem(_) | MisspeltSecret { .. } => Gravity::Lapse,
             PatternUnmatched { .. } | SourcePatternUnmatched(_) => Gravity::Lapse,
             _ => Gravity::Fatal,
         }
@@ -205,6 +210,10 @@ impl SiteMistake {
             CannotWrite(key) => {
                 format!("`{key}` cannot be made: a value of another type is in its way")
             }
+            WritesFirstItem(key) => {
+                format!("Deckhand puts only the first item of this list at `{key}`")
+            }
+            WritesEmptyValue(key) => format!("Deckhand cannot put an empty value at `{key}`"),
             BadEscape => "Deckhand takes a backslash in this value for an escape, and fails".into(),
 
             NoParent => "no document has these labels, so this one inherits nothing".into(),

@@ -11,6 +11,7 @@ mod new_key;
 mod planner;
 mod read_only;
 mod section_item;
+mod shared_documents;
 mod steps;
 mod substituted;
 mod templates;
@@ -47,6 +48,7 @@ pub fn plan(hierarchy: &Hierarchy, rule: Name, step: &Step, paths: PathFilter<'_
         Action::Policy(_) => {}
     }
     substituted::leave_to_user(&mut planner, &step.action);
+    shared_documents::leave_to_user(&mut planner, &step.action);
     planner.into_plan()
 }
 

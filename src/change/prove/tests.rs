@@ -1,7 +1,7 @@
 //! The proof, fed edits that no planner made. The tables are in `testdata/proofs`, one file for
-//! each step, one for marks and one for templates. The harness plays a planner that lies: it tries
-//! every set of claims. A wrong edit must be refused under all of them, and a right one accepted
-//! under at least one.
+//! each step, and one each for marks, templates and Airship. The harness plays a planner that lies:
+//! it tries every set of claims. A wrong edit must be refused under all of them, and a right one
+//! accepted under at least one.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -291,6 +291,11 @@ fn judges_move() {
 #[test]
 fn judges_remove() {
     check_tables("remove.yml");
+}
+
+#[test]
+fn judges_airship() {
+    check_tables("airship.yml");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::analysis::index::is_loose;
 use crate::analysis::index::{sites, uses_of};
 use crate::base::data::Name;
 use crate::base::key::{Key, Pattern, Segment};
@@ -50,9 +51,9 @@ pub fn heed(
     };
     let mut first_places: BTreeMap<Key, DocSpan> = BTreeMap::new();
     for change in &plan.changes {
-        if !hierarchy.model[change.place.doc].is_standalone()
-            && pattern.captures(&change.key).is_some()
-        {
+        let is_layer = !hierarchy.model[change.place.doc].is_standalone()
+            || !is_loose(hierarchy, change.place.doc);
+        if is_layer && pattern.captures(&change.key).is_some() {
             first_places.entry(change.key.clone()).or_insert(change.place);
         }
     }
@@ -193,7 +194,8 @@ impl ReaderJudge<'_> {
     /// What stands against the change, as a clause. The first of `fates` is that of the key itself.
     fn objection(&self, fates: &[KeyFate]) -> Option<String> {
         let key = &fates[0].old;
-        let is_kapitan = self.readers.hierarchy.model.reclass().ecosystem != Ecosystem::Reclass;
+        let ecosystem = &self.readers.hierarchy.model.reclass().ecosystem;
+        let is_kapitan = matches!(ecosystem, Ecosystem::Kapitan(_) | Ecosystem::Commodore(_));
         if is_kapitan && key.first() == Some(&Segment::name(KAPITAN_KEY)) {
             return Some(format!("Kapitan reads `{key}`, like all under `{KAPITAN_KEY}`"));
         }

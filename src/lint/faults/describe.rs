@@ -44,6 +44,9 @@ pub fn describe(
         diagnostic.key = Some(missing.clone());
     } else if !fault.key.is_empty() {
         diagnostic.key = Some(fault.key.clone());
+    } else if matches!(fault.cause, Cause::Site(_)) {
+        // Its message may name another line, so `--since` cannot know it by that.
+        diagnostic.key = model[place.file].key_at(place.span);
     }
     diagnostic.cause = shared_cause(model, group, lies_elsewhere);
 

@@ -121,6 +121,12 @@ impl Header {
     }
 }
 
+impl LayerAction {
+    pub fn takes_just(&self, key: &Key) -> bool {
+        self.method != ActionMethod::Delete && self.path.key() == Some(key)
+    }
+}
+
 impl Substitution {
     fn paths(&self) -> impl Iterator<Item = &DataPath> {
         let destinations = self.destinations.iter().map(|destination| &destination.path);

@@ -4,7 +4,7 @@ use crate::base::wording;
 use crate::change::run::Outcome;
 use crate::model::DocKind;
 use crate::report::Noun;
-use crate::resolve::Hierarchy;
+use crate::resolve::{Hierarchy, View};
 
 const UNCOVERED_SHOWN: usize = 20;
 
@@ -40,7 +40,9 @@ impl ProofSummary {
 
     /// What to call the views that a migration has an effect on.
     pub fn noun(&self, hierarchy: &Hierarchy) -> Noun {
-        let has_standalone = self.documents + self.templates > 0;
+        // An abstract document of a site is proven, but gets nothing.
+        let has_standalone = self.documents + self.templates > 0
+            && hierarchy.views().iter().any(View::is_standalone);
         let has_layered = self.classes + self.nodes > 0;
         if has_standalone && has_layered {
             Noun::View

@@ -1,9 +1,9 @@
 //! Layers a document over its parent: it starts as a copy of the parent's data, and each action
 //! takes a part of its own data over that, or deletes a part.
 
-use super::heap::{CellWriter, Heap, HeapCell, HeapObject, HeldValue, ObjectId};
+use super::heap::{CellWriter, Heap, HeapCell, HeapObject, HeapValue, ObjectId};
 use super::lookup::followed;
-use super::site::Site;
+use super::site::RenderedSite;
 use crate::base::data::Value;
 use crate::base::fault::{Cause, SiteMistake};
 use crate::base::key::{Key, Segment};
@@ -11,7 +11,7 @@ use crate::base::span::DocId;
 use crate::model::deckhand::{ActionMethod, LayerAction, data_key};
 use crate::syntax::yaml::Node;
 
-pub(super) fn apply_all(site: &mut Site, position: usize) {
+pub(super) fn apply_all(site: &mut RenderedSite, position: usize) {
     let header = site.documents[position].header.clone();
     let Some(base) = site.base_of(position).filter(|_| header.inherits()) else { return };
     let mut data = site.data(base);
@@ -39,7 +39,7 @@ pub(super) fn apply_all(site: &mut Site, position: usize) {
     }
 }
 
-fn take_own(site: &mut Site, position: usize, action: &LayerAction) -> Result<(), Cause> {
+fn take_own(site: &mut RenderedSite, position: usize, action: &LayerAction) -> Result<(), Cause> {
     let document = &site.documents[position];
     let (doc, root, header) = (document.doc, document.root, document.header.clone());
     let key = followed(&action.path)?;
@@ -83,11 +83,11 @@ fn merge(heap: &mut Heap, map: ObjectId, own: &Node, doc: DocId) {
 }
 
 /// Deckhand looks up the value at the path, and then deletes the first key that has this value.
-fn delete(site: &mut Site, position: usize, action: &LayerAction) -> Result<(), Cause> {
+fn delete(site: &mut RenderedSite, position: usize, action: &LayerAction) -> Result<(), Cause> {
     let (doc, root) = (site.documents[position].doc, site.documents[position].root);
     let named = followed(&action.path)?;
     if *named == data_key() {
-        let empty = HeldValue::Object(site.heap.add(HeapObject::empty_map()));
+        let empty = HeapValue::Object(site.heap.add(HeapObject::empty_map()));
         site.set_data(position, HeapCell::new(empty, CellWriter::Layer(doc)));
         return Ok(());
     }

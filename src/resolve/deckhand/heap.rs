@@ -28,14 +28,14 @@ pub(super) struct ObjectId(usize);
 /// The value of one key or item.
 #[derive(Clone)]
 pub(super) struct HeapCell {
-    pub held: HeldValue,
+    pub held: HeapValue,
     pub writer: CellWriter,
     /// The substitutions that have since replaced a pattern in its text.
     pub patches: Vec<DestinationId>,
 }
 
 #[derive(Clone)]
-pub(super) enum HeldValue {
+pub(super) enum HeapValue {
     Scalar(Arc<Scalar>),
     Object(ObjectId),
 }
@@ -98,32 +98,32 @@ pub(super) struct Heap {
 }
 
 impl HeapCell {
-    pub fn new(held: HeldValue, writer: CellWriter) -> HeapCell {
+    pub fn new(held: HeapValue, writer: CellWriter) -> HeapCell {
         HeapCell { held, writer, patches: Vec::new() }
     }
 }
 
-impl HeldValue {
-    pub fn of_scalar(scalar: Scalar) -> HeldValue {
-        HeldValue::Scalar(Arc::new(scalar))
+impl HeapValue {
+    pub fn of_scalar(scalar: Scalar) -> HeapValue {
+        HeapValue::Scalar(Arc::new(scalar))
     }
 
     pub fn object(&self) -> Option<ObjectId> {
         match self {
-            HeldValue::Object(id) => Some(*id),
-            HeldValue::Scalar(_) => None,
+            HeapValue::Object(id) => Some(*id),
+            HeapValue::Scalar(_) => None,
         }
     }
 
     pub fn as_str(&self) -> Option<&str> {
         match self {
-            HeldValue::Scalar(scalar) => scalar.as_str(),
-            HeldValue::Object(_) => None,
+            HeapValue::Scalar(scalar) => scalar.as_str(),
+            HeapValue::Object(_) => None,
         }
     }
 
     pub fn is_null(&self) -> bool {
-        matches!(self, HeldValue::Scalar(scalar) if **scalar == Scalar::Null)
+        matches!(self, HeapValue::Scalar(scalar) if **scalar == Scalar::Null)
     }
 }
 
@@ -164,8 +164,8 @@ impl Heap {
     /// A new copy of what a document has written.
     pub fn written(&mut self, node: &Node, doc: DocId) -> HeapCell {
         let held = match &node.kind {
-            Kind::Scalar(scalar) => HeldValue::of_scalar(scalar.clone()),
-            _ => HeldValue::Object(self.add(HeapObject::Written { node: node.clone(), doc })),
+            Kind::Scalar(scalar) => HeapValue::of_scalar(scalar.clone()),
+            _ => HeapValue::Object(self.add(HeapObject::Written { node: node.clone(), doc })),
         };
         HeapCell::new(held, CellWriter::Layer(doc))
     }
@@ -187,7 +187,7 @@ impl Heap {
     }
 
     /// `None` for a list and a scalar.
-    pub fn as_map(&self, held: &HeldValue) -> Option<ObjectId> {
+    pub fn as_map(&self, held: &HeapValue) -> Option<ObjectId> {
         held.object().filter(|&id| match self.object(id) {
             HeapObject::Written { node, .. } => node.map().is_some(),
             HeapObject::Map(_) => true,
@@ -196,16 +196,16 @@ impl Heap {
     }
 
     /// Python's `copy.copy`.
-    pub fn shallow_copy(&mut self, held: &HeldValue) -> HeldValue {
+    pub fn shallow_copy(&mut self, held: &HeapValue) -> HeapValue {
         let Some(id) = held.object() else { return held.clone() };
         let copy = self.open(id).clone();
-        HeldValue::Object(self.add(copy))
+        HeapValue::Object(self.add(copy))
     }
 
     /// Python's `copy.deepcopy`. What two keys shared in the original, they share in the copy.
-    pub fn deep_copy(&mut self, held: &HeldValue) -> Result<HeldValue, TooLarge> {
+    pub fn deep_copy(&mut self, held: &HeapValue) -> Result<HeapValue, TooLarge> {
         let Some(id) = held.object() else { return Ok(held.clone()) };
-        Ok(HeldValue::Object(self.copy_object(id, &mut HashMap::default(), 0)?))
+        Ok(HeapValue::Object(self.copy_object(id, &mut HashMap::default(), 0)?))
     }
 
     fn copy_object(
@@ -223,7 +223,7 @@ impl Heap {
         let mut object = self.object(id).clone();
         let mut position = 0;
         while let Some(cell) = object.cell_mut(position) {
-            if let HeldValue::Object(inner) = &mut cell.held {
+            if let HeapValue::Object(inner) = &mut cell.held {
                 *inner = self.copy_object(*inner, copies, depth + 1)?;
             }
             position += 1;
@@ -234,13 +234,13 @@ impl Heap {
     }
 
     /// Whether a value, with all that it shares spelt out, is within the limits.
-    pub fn check_size(&self, held: &HeldValue) -> Result<(), TooLarge> {
+    pub fn check_size(&self, held: &HeapValue) -> Result<(), TooLarge> {
         self.measure(held, &mut WalkBudget::default(), 0)
     }
 
     fn measure(
         &self,
-        held: &HeldValue,
+        held: &HeapValue,
         budget: &mut WalkBudget,
         depth: usize,
     ) -> Result<(), TooLarge> {
@@ -254,16 +254,16 @@ impl Heap {
         }
     }
 
-    pub fn to_value(&self, held: &HeldValue) -> Result<Value, TooLarge> {
+    pub fn to_value(&self, held: &HeapValue) -> Result<Value, TooLarge> {
         self.check_size(held)?;
         Ok(self.to_node(held).to_value())
     }
 
     /// The value must have passed `check_size`. Only the parts that are as written have spans.
-    pub fn to_node(&self, held: &HeldValue) -> Node {
+    pub fn to_node(&self, held: &HeapValue) -> Node {
         let kind = match held {
-            HeldValue::Scalar(scalar) => Kind::Scalar(Scalar::clone(scalar)),
-            HeldValue::Object(id) => match self.object(*id) {
+            HeapValue::Scalar(scalar) => Kind::Scalar(Scalar::clone(scalar)),
+            HeapValue::Object(id) => match self.object(*id) {
                 HeapObject::Written { node, .. } => return node.clone(),
                 HeapObject::List(items) => {
                     Kind::List(items.iter().map(|cell| self.to_node(&cell.held)).collect())

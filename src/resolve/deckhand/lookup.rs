@@ -1,6 +1,6 @@
 //! Finds, makes and removes the key that a path names. A document's root is a map that holds `data`.
 
-use super::heap::{CellWriter, Heap, HeapCell, HeapObject, HeldValue, ObjectId};
+use super::heap::{CellWriter, Heap, HeapCell, HeapObject, HeapValue, ObjectId};
 use crate::base::fault::{Cause, Limit, SiteMistake};
 use crate::base::key::{Key, Segment};
 use crate::base::limits;
@@ -25,21 +25,37 @@ impl Heap {
     }
 
     /// Deckhand cannot tell a null from a missing key.
-    pub fn value_at(&mut self, root: ObjectId, key: &[Segment]) -> Option<HeldValue> {
+    pub fn value_at(&mut self, root: ObjectId, key: &[Segment]) -> Option<HeapValue> {
         self.find(root, key).map(|cell| cell.held.clone()).filter(|held| !held.is_null())
     }
 
     /// Sets a key, and makes the parents that it lacks.
-    pub fn put(&mut self, root: ObjectId, path: &DataPath, cell: HeapCell) -> Result<(), Cause> {
+    pub fn put(
+        &mut self,
+        root: ObjectId,
+        path: &DataPath,
+        mut cell: HeapCell,
+    ) -> Result<(), Cause> {
         let key = followed(path)?;
         if self.find(root, key).is_none() && path.can_be_made {
             self.make(root, key, cell.writer)?;
+        }
+        // Since version 1.8, Deckhand's JSONPath library deals a list out to the path's positions.
+        let mut outcome = Ok(());
+        if let (Some(Segment::Index(_)), Some(object)) = (key.last(), cell.held.object())
+            && let HeapObject::List(items) = self.open(object)
+        {
+            let Some(first) = items.first() else {
+                return Err(Cause::Site(SiteMistake::WritesEmptyValue(key.clone())));
+            };
+            cell.held = first.held.clone();
+            outcome = Err(Cause::Site(SiteMistake::WritesFirstItem(key.clone())));
         }
         let Some(place) = self.find(root, key) else {
             return Err(Cause::Site(SiteMistake::CannotWrite(key.clone())));
         };
         *place = cell;
-        Ok(())
+        outcome
     }
 
     /// Goes as far as it can. A list that is too short is filled up with empty maps.
@@ -54,7 +70,7 @@ impl Heap {
                     Some(Segment::Index(_)) => HeapObject::List(Vec::new()),
                     _ => HeapObject::empty_map(),
                 };
-                let cell = HeapCell::new(HeldValue::Object(self.add(object)), writer);
+                let cell = HeapCell::new(HeapValue::Object(self.add(object)), writer);
                 match (self.open(parent), segment) {
                     (HeapObject::Map(members), Segment::Name(name)) => {
                         _ = members.insert(name, cell)

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use rayon::prelude::*;
 
-use super::heap::{CellWriter, HeldValue, map_node};
-use super::site::{Site, SiteDocument};
+use super::heap::{CellWriter, HeapValue, map_node};
+use super::site::{RenderedSite, SiteDocument};
 use super::writers;
 use crate::base::data::Value;
 use crate::base::key::Key;
@@ -20,7 +20,7 @@ use crate::syntax::yaml::Node;
 /// One document as one site renders it.
 #[derive(Clone)]
 pub struct SiteMember {
-    pub site: Arc<Site>,
+    pub site: Arc<RenderedSite>,
     pub(super) position: usize,
 }
 
@@ -31,11 +31,11 @@ pub fn views(model: &Model) -> Vec<View> {
     files.dedup();
     // Sites share most of their files, and would wait for each other to parse them.
     files.par_iter().with_max_len(8).for_each(|&file| _ = model[file].parsed());
-    let of_site = |files| views_of(model, Arc::new(Site::render(model, files)));
+    let of_site = |files| views_of(model, Arc::new(RenderedSite::render(model, files)));
     sites.into_par_iter().with_max_len(1).flat_map_iter(of_site).collect()
 }
 
-fn views_of(model: &Model, site: Arc<Site>) -> Vec<View> {
+fn views_of(model: &Model, site: Arc<RenderedSite>) -> Vec<View> {
     let all = 0..site.documents.len();
     let inherited: HashSet<usize> =
         all.clone().filter_map(|own| site.ancestry(own).nth(1)).collect();
@@ -104,14 +104,14 @@ impl SiteMember {
 
     /// A map that holds the rendered `data`.
     pub fn data(&self) -> Value {
-        self.site.heap.to_node(&HeldValue::Object(self.document().root)).to_value()
+        self.site.heap.to_node(&HeapValue::Object(self.document().root)).to_value()
     }
 
     /// The whole document: its `schema` and `metadata` as they are written, and the rendered `data`.
     pub fn tree(&self, model: &Model) -> &Node {
         let document = self.document();
         document.tree.get_or_init(|| {
-            let rendered = self.site.heap.to_node(&HeldValue::Object(document.root));
+            let rendered = self.site.heap.to_node(&HeapValue::Object(document.root));
             let written = model[document.doc].root.iter().flat_map(Node::entries);
             let entries =
                 written.filter(|entry| entry.key.as_str() != DATA).chain(rendered.entries());

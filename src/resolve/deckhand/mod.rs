@@ -23,4 +23,4 @@ pub(super) mod writers;
 pub(super) use heap::{CellWriter, DestinationId};
 pub use member::SiteMember;
 pub(super) use member::views;
-pub use site::Site;
+pub use site::RenderedSite;

@@ -5,7 +5,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::site::Site;
+use super::site::RenderedSite;
 use crate::base::data::Name;
 use crate::base::fault::SiteMistake;
 
@@ -13,7 +13,7 @@ use crate::base::fault::SiteMistake;
 const LONGEST_SHOWN_CYCLE: usize = 12;
 
 /// What each document waits for. Both are in the order in which they were first named.
-type Needs = IndexMap<usize, IndexSet<usize>>;
+type Prerequisites = IndexMap<usize, IndexSet<usize>>;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Visit {
@@ -24,7 +24,7 @@ enum Visit {
 }
 
 /// Reports each cycle, and cuts it.
-pub(super) fn of_rendering(site: &mut Site) -> Vec<usize> {
+pub(super) fn of_rendering(site: &mut RenderedSite) -> Vec<usize> {
     let mut needs = needs_of(site);
     cut_cycles(site, &mut needs);
 
@@ -48,8 +48,8 @@ pub(super) fn of_rendering(site: &mut Site) -> Vec<usize> {
     order
 }
 
-fn needs_of(site: &Site) -> Needs {
-    let mut needs = Needs::default();
+fn needs_of(site: &RenderedSite) -> Prerequisites {
+    let mut needs = Prerequisites::default();
     for (position, document) in site.documents.iter().enumerate() {
         let substitutions = document.header.substitutions.iter();
         let sources = substitutions.filter_map(|own| site.sources.get(&own.source).copied());
@@ -62,7 +62,7 @@ fn needs_of(site: &Site) -> Needs {
 }
 
 /// A search in depth, with its own stack, since a chain of sources may be as long as the site.
-fn cut_cycles(site: &mut Site, needs: &mut Needs) {
+fn cut_cycles(site: &mut RenderedSite, needs: &mut Prerequisites) {
     let mut visits = vec![Visit::NotYet; site.documents.len()];
     let mut followed = vec![0; site.documents.len()];
     for start in needs.keys().copied().collect::<Vec<usize>>() {
@@ -93,7 +93,7 @@ fn cut_cycles(site: &mut Site, needs: &mut Needs) {
 
 /// Each document of `cycle` waits for the next, and the last for the first. The last is rendered
 /// first, so the others get its fault. That lies at a substitution, since parents make no cycle.
-fn report_cycle(site: &mut Site, cycle: &[usize]) {
+fn report_cycle(site: &mut RenderedSite, cycle: &[usize]) {
     let Some(&last) = cycle.last() else { return };
     let name = |&position: &usize| site.documents[position].header.name.name;
     let mut names: Vec<Name> = cycle.iter().take(LONGEST_SHOWN_CYCLE).map(name).collect();

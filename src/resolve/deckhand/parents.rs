@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 
 use foldhash::HashMap;
 
-use super::site::Site;
+use super::site::RenderedSite;
 use crate::base::data::{Name, Value};
 use crate::base::fault::{Cause, DocumentName, Limit, SiteMistake};
 use crate::base::key::Key;
@@ -25,7 +25,7 @@ struct ParentFinder<'a> {
     by_label: HashMap<(Name, String), Vec<usize>>,
 }
 
-pub(super) fn find(model: &Model, site: &mut Site, files: &SiteFiles) {
+pub(super) fn find(model: &Model, site: &mut RenderedSite, files: &SiteFiles) {
     let is_policy = |header: &Header| kind_of(header.name.schema) == POLICY_KIND;
     let policy = site.documents.iter().position(|own| is_policy(&own.header));
     if files.has_other_repositories || policy.is_none() {
@@ -55,7 +55,7 @@ pub(super) fn find(model: &Model, site: &mut Site, files: &SiteFiles) {
     name_sources(model, site);
 }
 
-fn ranks_of_policy(site: &mut Site, policy: usize) -> LayerRanks {
+fn ranks_of_policy(site: &mut RenderedSite, policy: usize) -> LayerRanks {
     let header = site.documents[policy].header.clone();
     let order = header.data.as_ref().and_then(|data| data.field("layerOrder"));
     let layers = order.map_or(&[][..], |order| order.value.items());
@@ -71,7 +71,7 @@ fn ranks_of_policy(site: &mut Site, policy: usize) -> LayerRanks {
 }
 
 /// The layers are taken to be in the order in which the folders bring them.
-fn ranks_without_policy(site: &mut Site, files: &SiteFiles) -> LayerRanks {
+fn ranks_without_policy(site: &mut RenderedSite, files: &SiteFiles) -> LayerRanks {
     let definition = site.documents.iter().position(|own| own.doc == files.definition);
     if let Some(position) = definition
         && site.absent_folder.is_none()
@@ -87,13 +87,13 @@ fn ranks_without_policy(site: &mut Site, files: &SiteFiles) -> LayerRanks {
     ranks
 }
 
-fn location(model: &Model, site: &Site, position: usize) -> String {
+fn location(model: &Model, site: &RenderedSite, position: usize) -> String {
     let document = &site.documents[position];
     model.locate_in(DocSpan { doc: document.doc, span: document.header.name_span })
 }
 
 /// Both documents fail, and the finding is at the later.
-fn mark_duplicate(model: &Model, site: &mut Site, position: usize, first: usize) {
+fn mark_duplicate(model: &Model, site: &mut RenderedSite, position: usize, first: usize) {
     let header = site.documents[position].header.clone();
     let mistake =
         SiteMistake::DefinedTwice { name: header.name, first: location(model, site, first) };
@@ -104,7 +104,7 @@ fn mark_duplicate(model: &Model, site: &mut Site, position: usize, first: usize)
 }
 
 /// Of two documents with one name in one layer, the later has no part in the site.
-fn mark_copies(model: &Model, site: &mut Site) {
+fn mark_copies(model: &Model, site: &mut RenderedSite) {
     let mut seen = HashMap::default();
     for position in 0..site.documents.len() {
         let header = &site.documents[position].header;
@@ -116,7 +116,7 @@ fn mark_copies(model: &Model, site: &mut Site) {
 }
 
 /// Besides its replacement, no document may have the name of another.
-fn name_sources(model: &Model, site: &mut Site) {
+fn name_sources(model: &Model, site: &mut RenderedSite) {
     let mut originals: HashMap<DocumentName, usize> = HashMap::default();
     for position in 0..site.documents.len() {
         let document = &site.documents[position];
@@ -147,7 +147,7 @@ impl ParentFinder<'_> {
         self.ranks.get(&header.layer?).copied()
     }
 
-    fn link(&self, site: &mut Site, position: usize) {
+    fn link(&self, site: &mut RenderedSite, position: usize) {
         let header = site.documents[position].header.clone();
         if let Some(layer) = header.layer.filter(|layer| !self.ranks.contains_key(layer)) {
             return site.report_mistake(
@@ -194,7 +194,7 @@ impl ParentFinder<'_> {
     /// one layer even if a lower layer has a third.
     fn select(
         &self,
-        site: &Site,
+        site: &RenderedSite,
         child: usize,
         selector: &ParentSelector,
     ) -> Result<usize, SiteMistake> {

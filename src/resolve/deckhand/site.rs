@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 
-use super::heap::{CellWriter, Heap, HeapCell, HeapObject, HeldValue, ObjectId};
+use super::heap::{CellWriter, Heap, HeapCell, HeapObject, HeapValue, ObjectId};
 use super::{actions, order, parents, substitutions};
 use crate::base::data::{Name, Scalar};
 use crate::base::fault::{Cause, DocumentName, Fault, Gravity, SiteMistake};
@@ -14,9 +14,10 @@ use crate::model::Model;
 use crate::model::deckhand::{DATA, Header, SiteFiles, data_key};
 use crate::syntax::yaml::Node;
 
-pub struct Site {
+pub struct RenderedSite {
     pub name: Name,
-    /// From the model's root.
+    pub definition: DocId,
+    /// From the model's root. The last is the site's own.
     pub folders: Vec<String>,
     pub files: Vec<FileId>,
     /// That of its first file that does not parse. Nothing is then known of the site.
@@ -46,9 +47,9 @@ pub(super) struct SiteDocument {
     pub tree: OnceLock<Node>,
 }
 
-impl Site {
-    pub(super) fn render(model: &Model, files: SiteFiles) -> Site {
-        let mut site = Site::gather(model, &files);
+impl RenderedSite {
+    pub(super) fn render(model: &Model, files: SiteFiles) -> RenderedSite {
+        let mut site = RenderedSite::gather(model, &files);
         parents::find(model, &mut site, &files);
         let mut reader = substitutions::SourceReader::new(&site);
         for position in order::of_rendering(&mut site) {
@@ -59,7 +60,7 @@ impl Site {
         }
         // Until the last document is done, any of them may still grow.
         for position in 0..site.documents.len() {
-            let root = HeldValue::Object(site.documents[position].root);
+            let root = HeapValue::Object(site.documents[position].root);
             if let Err(too_large) = site.heap.check_size(&root) {
                 site.set_data(position, site.null_cell(position));
                 let span = site.documents[position].header.name_span;
@@ -70,9 +71,10 @@ impl Site {
     }
 
     /// Each document starts with the data that it has written.
-    fn gather(model: &Model, files: &SiteFiles) -> Site {
-        let mut site = Site {
+    fn gather(model: &Model, files: &SiteFiles) -> RenderedSite {
+        let mut site = RenderedSite {
             name: files.name,
+            definition: files.definition,
             folders: files.folders.clone(),
             files: files.files.clone(),
             parse_fault: None,
@@ -120,7 +122,7 @@ impl Site {
 
     fn null_cell(&self, position: usize) -> HeapCell {
         let writer = CellWriter::Layer(self.documents[position].doc);
-        HeapCell::new(HeldValue::of_scalar(Scalar::Null), writer)
+        HeapCell::new(HeapValue::of_scalar(Scalar::Null), writer)
     }
 
     pub(super) fn data(&mut self, position: usize) -> HeapCell {
@@ -162,7 +164,11 @@ impl Site {
     /// The first fault of a document or its ancestors that leaves a key unknown.
     pub(super) fn doubt_about(&self, position: usize, key: &Key) -> Option<&Fault> {
         let faults = || self.ancestry(position).flat_map(|own| &self.documents[own].faults);
-        let is_open = |fault: &&Fault| fault.gravity() == Gravity::Open && fault.key.overlaps(key);
+        let is_open = |fault: &&Fault| {
+            let lacks_secret =
+                matches!(fault.cause, Cause::Site(SiteMistake::MisspeltSecret { .. }));
+            (fault.gravity() == Gravity::Open || lacks_secret) && fault.key.overlaps(key)
+        };
         faults().find(|fault| fault.gravity() == Gravity::Fatal).or_else(|| faults().find(is_open))
     }
 }

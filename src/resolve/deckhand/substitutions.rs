@@ -4,11 +4,11 @@
 use foldhash::{HashMap, HashSet};
 
 use super::heap::{
-    CellWriter, DestinationId, HeapCell, HeapObject, HeldValue, ObjectId, WalkBudget,
+    CellWriter, DestinationId, HeapCell, HeapObject, HeapValue, ObjectId, WalkBudget,
 };
 use super::lookup::followed;
-use super::site::Site;
-use crate::base::data::{Name, Scalar};
+use super::site::RenderedSite;
+use crate::base::data::{Name, Scalar, Value};
 use crate::base::fault::{Cause, DocumentName, Fault, Gravity, SiteMistake};
 use crate::base::key::Key;
 use crate::base::span::Span;
@@ -49,7 +49,7 @@ impl Setback {
 }
 
 impl SourceReader {
-    pub fn new(site: &Site) -> SourceReader {
+    pub fn new(site: &RenderedSite) -> SourceReader {
         let headers = || site.documents.iter().map(|document| &document.header);
         let substitutions = headers().flat_map(|header| &header.substitutions);
         let read: HashSet<DocumentName> = substitutions.map(|own| own.source).collect();
@@ -65,7 +65,7 @@ impl SourceReader {
         }
     }
 
-    pub fn apply_all(&mut self, site: &mut Site, position: usize) {
+    pub fn apply_all(&mut self, site: &mut RenderedSite, position: usize) {
         let (doc, header) = (site.documents[position].doc, site.documents[position].header.clone());
         for (index, substitution) in header.substitutions.iter().enumerate() {
             let Some(value) = self.read(site, position, substitution) else { continue };
@@ -90,11 +90,11 @@ impl SourceReader {
     /// `None` if the substitution is passed over. Its faults are reported by then.
     fn read(
         &mut self,
-        site: &mut Site,
+        site: &mut RenderedSite,
         position: usize,
         substitution: &Substitution,
-    ) -> Option<HeldValue> {
-        let report = |site: &mut Site, setback: Setback| {
+    ) -> Option<HeapValue> {
+        let report = |site: &mut RenderedSite, setback: Setback| {
             for destination in &substitution.destinations {
                 site.report(position, setback.span, key_of(destination), setback.cause.clone());
             }
@@ -126,7 +126,7 @@ impl SourceReader {
         };
         match pattern.search(text, substitution.match_group) {
             Ok(Some(part)) => {
-                Some(HeldValue::of_scalar(part.scalar().cloned().unwrap_or(Scalar::Null)))
+                Some(HeapValue::of_scalar(part.scalar().cloned().unwrap_or(Scalar::Null)))
             }
             Ok(None) => {
                 report(
@@ -142,7 +142,7 @@ impl SourceReader {
         }
     }
 
-    fn explain_missing(&mut self, site: &Site, source: DocumentName) -> SiteMistake {
+    fn explain_missing(&mut self, site: &RenderedSite, source: DocumentName) -> SiteMistake {
         let is_abstract = self.abstract_names.contains(&source);
         if is_abstract || !is_secret_schema(source.schema) {
             return match site.absent_folder {
@@ -168,11 +168,11 @@ impl SourceReader {
 
     fn patch(
         &mut self,
-        site: &mut Site,
+        site: &mut RenderedSite,
         position: usize,
         id: DestinationId,
         pattern: &TextPattern,
-        value: &HeldValue,
+        value: &HeapValue,
     ) -> Result<(), Setback> {
         let (root, header) =
             (site.documents[position].root, site.documents[position].header.clone());
@@ -206,7 +206,7 @@ impl SourceReader {
     /// Here Deckhand tries only the strings that hold the pattern letter for letter.
     fn patch_below(
         &mut self,
-        site: &mut Site,
+        site: &mut RenderedSite,
         object: ObjectId,
         patch: &mut PatternPatch<'_>,
         most: usize,
@@ -237,7 +237,7 @@ impl SourceReader {
         let old = cell.held.as_str().unwrap_or_default();
         let Some(new) = patch.pattern.replace(old, &patch.text)? else { return Ok(()) };
         self.growth.spend(0, new.len().saturating_sub(old.len()))?;
-        cell.held = HeldValue::of_scalar(Scalar::Text(new.into()));
+        cell.held = HeapValue::of_scalar(Scalar::Text(new.into()));
         cell.patches.push(patch.id);
         patch.has_matched = true;
         Ok(())
@@ -255,7 +255,7 @@ fn no_text(destination: &Destination, pattern: &TextPattern) -> Setback {
 
 /// What is wrong or unknown in a source is so in the document that reads it. One fatal fault is
 /// enough for a document.
-fn pass_on(site: &mut Site, position: usize, substitution: &Substitution, fault: &Fault) {
+fn pass_on(site: &mut RenderedSite, position: usize, substitution: &Substitution, fault: &Fault) {
     let faults = &mut site.documents[position].faults;
     if fault.gravity() == Gravity::Fatal && faults.iter().any(|own| own.gravity() == Gravity::Fatal)
     {
@@ -268,10 +268,10 @@ fn pass_on(site: &mut Site, position: usize, substitution: &Substitution, fault:
 
 /// Where the source's data is no map, Deckhand takes all of it, whatever the path.
 fn value_of(
-    site: &mut Site,
+    site: &mut RenderedSite,
     source: usize,
     substitution: &Substitution,
-) -> Result<HeldValue, Setback> {
+) -> Result<HeapValue, Setback> {
     let span = substitution.path.span;
     let data = site.data(source);
     let key = match site.heap.as_map(&data.held) {
@@ -285,10 +285,10 @@ fn value_of(
 }
 
 fn write(
-    site: &mut Site,
+    site: &mut RenderedSite,
     position: usize,
     id: DestinationId,
-    value: &HeldValue,
+    value: &HeapValue,
 ) -> Result<(), Setback> {
     let (root, header) = (site.documents[position].root, site.documents[position].header.clone());
     let substitution = &header.substitutions[id.substitution];
@@ -313,5 +313,19 @@ fn write(
             .extend(added.into_iter().map(|(name, cell)| (name, HeapCell::new(cell.held, writer))));
         return Ok(());
     }
+    if path.key() == Some(&data_key())
+        && is_false(&heap.to_value(&copy).map_err(|own| at_path(own.into()))?)
+    {
+        return Err(Setback::new(path.span, SiteMistake::WritesEmptyValue(data_key())));
+    }
     heap.put(root, path, HeapCell::new(copy, writer)).map_err(at_path)
+}
+
+/// Python's `not`.
+fn is_false(value: &Value) -> bool {
+    match value {
+        Value::Scalar(scalar) => scalar.as_str() == Some("") || scalar.number() == Some(0.0),
+        Value::List(items) => items.is_empty(),
+        Value::Map(entries) => entries.is_empty(),
+    }
 }

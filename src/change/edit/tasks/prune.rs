@@ -21,6 +21,7 @@ use crate::change::edit::text::{
 };
 use crate::change::edit::{Refusal, TemplateRefusal, TextEdit, aliases};
 use crate::change::{Address, Comments, Operation};
+use crate::model::deckhand::data_key;
 use crate::syntax::reference::Prefix;
 use crate::syntax::yaml::Entry;
 
@@ -127,6 +128,15 @@ impl EmptyParent {
             || text.anchors().first_use_of(holder.range()).is_some()
             || !remove::duplicates_of(text, holder).is_empty()
             || shadows_merged_key
+            || self.is_needed_by_deckhand(text)
+    }
+
+    /// Deckhand fails on a document with no `data`, and on an action that finds nothing to take.
+    fn is_needed_by_deckhand(&self, text: &SourceText<'_>) -> bool {
+        let document = text.file().documents().get(self.address.document);
+        let Some(header) = document.and_then(|own| own.deckhand.as_ref()) else { return false };
+        let key = &self.address.key;
+        *key == data_key() || header.actions.iter().any(|action| action.takes_just(key))
     }
 
     fn remove(

@@ -11,7 +11,8 @@ pub const LINT: Lint = Lint {
     explanation: "Its `metadata` is malformed, its layer is not in the layering policy, or a \
                   substitution cannot be written. reclint also reports a path with a wildcard, a \
                   slice or a filter here, since it cannot follow one. A document with no \
-                  `schema` or name, and a `site_type` with no folder, are warnings.",
+                  `schema` or name, a `site_type` with no folder, and a list of which Deckhand \
+                  writes only the first item are warnings.",
     bad: &[
         POLICY,
         DEFINITION,

@@ -24,6 +24,13 @@ metadata:
   layeringDefinition: {layer: global}
   labels: {app: web}
 data: {port: 80}
+---
+schema: app/Chart/v1
+metadata:
+  name: canary
+  layeringDefinition: {layer: global}
+  labels: {app: web}
+data: {port: 81}
 ",
         ),
         example(
@@ -34,7 +41,7 @@ metadata:
   name: web
   layeringDefinition:
     layer: site
-    parentSelector: {app: www}
+    parentSelector: {app: web}
     actions: [{method: merge, path: .}]
 data: {port: 8080}
 ",
@@ -52,6 +59,13 @@ metadata:
   layeringDefinition: {layer: global}
   labels: {app: web}
 data: {port: 80}
+---
+schema: app/Chart/v1
+metadata:
+  name: canary
+  layeringDefinition: {layer: global}
+  labels: {app: canary}
+data: {port: 81}
 ",
         ),
         example(

@@ -1,5 +1,7 @@
 //! What a `move` may and must do in Deckhand's documents, besides moving definitions.
 
+use foldhash::HashMap;
+
 use super::meaning;
 use crate::analysis::index::path_uses;
 use crate::base::data::{Value, differences};
@@ -8,7 +10,7 @@ use crate::change::prove::documents::DocumentPair;
 use crate::change::prove::scope::StepScope;
 use crate::change::prove::targets::Targets;
 use crate::change::prove::views::{KeyMove, ViewPair};
-use crate::model::deckhand::{Header, PathRole};
+use crate::model::deckhand::{DataPath, Header, PathRole};
 use crate::rules::Move;
 
 /// A substitution that sets an old key, or something below it, is a definition too.
@@ -63,18 +65,33 @@ pub fn admit_second_names(pair: &mut ViewPair<'_>, routes: &[KeyMove]) {
     }
 }
 
-/// An action or a substitution may differ only in a path that was about an old key, and new ones may
-/// come after the others. Whether those paths are right, the views have shown.
+/// An action or a substitution may differ only in a path that has followed an old key, and new ones
+/// may come after the others. Whether all have followed that must, the views have shown.
 pub fn allow_following(pair: &mut DocumentPair<'_>, routes: &[KeyMove]) {
-    let Some(header) = pair.old.deckhand.as_deref() else { return };
-    for path in header.paths() {
-        if path.key().is_some_and(|key| routes.iter().any(|route| route.from.overlaps(key)))
-            && let Some(text) = pair.actual.get(&path.holder).filter(|own| own.as_str().is_some())
+    let (Some(old), Some(new)) = (pair.old.deckhand.as_deref(), pair.new.deckhand.as_deref())
+    else {
+        return;
+    };
+    let new_paths: HashMap<&Key, &DataPath> = new.paths().map(|own| (&own.holder, own)).collect();
+    for path in old.paths() {
+        if let Some(successor) = new_paths.get(&path.holder)
+            && routes.iter().any(|route| has_followed(path, successor, route))
         {
-            pair.expected.put(&path.holder, text.clone());
+            pair.expected.put(&path.holder, Value::text(successor.text.as_str()));
         }
     }
-    allow_new_items(pair, header, routes);
+    allow_new_items(pair, old, routes);
+}
+
+/// An action on a parent of the old key may go to the new key, if that was all that it took.
+fn has_followed(old: &DataPath, new: &DataPath, route: &KeyMove) -> bool {
+    let (Some(old_key), Some(new_key)) = (old.key(), new.key()) else { return false };
+    match old_key.strip_prefix(&route.from[..]) {
+        Some(rest) => *new_key == route.to.join(rest),
+        None => {
+            old.role == PathRole::Action && route.from.starts_with(old_key) && *new_key == route.to
+        }
+    }
 }
 
 /// Each new item must take or read a new key.

@@ -1,9 +1,7 @@
 //! A document that has a parent gives only what its actions take. So a key that moves out of an
 //! action's path needs an action at its new place.
 
-use std::sync::Arc;
-
-use super::{KeyRoute, PathFollower};
+use super::{KeyRoute, PathFollower, rewrite_path};
 use crate::base::data::Value;
 use crate::base::key::{Key, Segment};
 use crate::base::span::{DocId, DocSpan};
@@ -26,7 +24,7 @@ pub(super) fn cover_new_keys(follower: &mut PathFollower<'_, '_>) {
         {
             let is_emptied = !follower.step.keeps_old && holds_only(root, action, &from);
             let operation = if is_emptied {
-                redirect(place.doc, action, &route)
+                rewrite_path(place.doc, &action.path, PathRole::Action.spell(&route.to))
             } else {
                 add(place.doc, header, action, &route)
             };
@@ -57,12 +55,6 @@ fn holds_only(root: &Node, action: &LayerAction, key: &Key) -> bool {
     let depth = action.path.key().map_or(0, |own| own.len());
     (depth..key.len())
         .all(|length| root.get(&key[..length]).is_some_and(|own| own.entries().len() == 1))
-}
-
-fn redirect(doc: DocId, action: &LayerAction, route: &KeyRoute) -> Operation {
-    let text = PathRole::Action.spell(&route.to);
-    let target = Address { document: doc.position(), key: action.path.holder.clone() };
-    Operation::RewriteString { target, rewrite: Arc::new(move |_| text.clone()) }
 }
 
 fn add(doc: DocId, header: &Header, like: &LayerAction, route: &KeyRoute) -> Operation {

@@ -20,7 +20,7 @@ use crate::base::key::{Captures, Key, Level};
 use crate::base::span::DocId;
 use crate::change::plan::{DocKey, Planner, substituted};
 use crate::change::{Address, Operation, Tie};
-use crate::model::deckhand::PathRole;
+use crate::model::deckhand::{DataPath, PathRole};
 use crate::rules::Move;
 
 /// An old key and its new one.
@@ -80,6 +80,14 @@ fn is_definition(step: &Move, found: &PathUse<'_>) -> bool {
     found.path.role == PathRole::Destination && found.pattern.is_none() && !selects
 }
 
+/// The rewrite is also given the path as it is written, so that its quotes stay.
+fn rewrite_path(doc: DocId, path: &DataPath, new_text: String) -> Operation {
+    let old_text = path.text.as_str();
+    let target = Address { document: doc.position(), key: path.holder.clone() };
+    let rewrite = Arc::new(move |written: &str| written.replacen(old_text, &new_text, 1));
+    Operation::RewriteString { target, rewrite }
+}
+
 impl PathFollower<'_, '_> {
     fn route(&self, from: &Key) -> Option<KeyRoute> {
         let captures = self.step.from.captures(from)?;
@@ -136,9 +144,7 @@ impl PathFollower<'_, '_> {
                 return self.planner.block(found.place(), from, message);
             }
         };
-        let target = Address { document: found.doc.position(), key: found.path.holder.clone() };
-        let operation =
-            Operation::RewriteString { target, rewrite: Arc::new(move |_| text.clone()) };
+        let operation = rewrite_path(found.doc, found.path, text);
         let summary = format!("the {what} follows `{from}` to `{to}`");
         self.planner.rewrite(found.place(), from, summary, operation);
     }

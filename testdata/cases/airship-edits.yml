@@ -1,0 +1,292 @@
+# Edits to Airship sites, and to Deckhand's documents outside a site.
+
+- name: a key moves in every layer, and the paths of actions and substitutions follow
+  setup: &site |
+    mkdir -p global site/lab
+    cat > global/policy.yaml <<END
+    schema: deckhand/LayeringPolicy/v1
+    metadata: {schema: metadata/Control/v1, name: policy}
+    data: {layerOrder: [global, type, site]}
+    END
+    cat > site/lab/site-definition.yaml <<END
+    schema: pegleg/SiteDefinition/v1
+    metadata: {name: lab}
+    data: {site_type: small}
+    END
+  files: &versions
+    global/versions.yaml: &base |
+      schema: x/Versions/v1
+      metadata: {name: versions, labels: {k: v}, layeringDefinition: {layer: global}}
+      data:
+        images:
+          api: one
+          db: two
+    global/chart.yaml: &chart |
+      schema: x/Chart/v1
+      metadata:
+        name: chart
+        substitutions:
+        - src: {schema: x/Versions/v1, name: versions, path: .images.api}  # pinned
+          dest: {path: .image}
+      data: {}
+    site/lab/versions.yaml: |
+      schema: x/Versions/v1
+      metadata:
+        name: versions
+        replacement: true
+        layeringDefinition:
+          layer: site
+          parentSelector: {k: v}
+          actions: [{method: replace, path: '$.images.api'}]
+      data:
+        images:
+          api: three
+  args: [mv, 'data:images:api', 'data:images:server']
+  says: [Proven]
+  after:
+    global/versions.yaml: &moved-base |
+      schema: x/Versions/v1
+      metadata: {name: versions, labels: {k: v}, layeringDefinition: {layer: global}}
+      data:
+        images:
+          server: one
+          db: two
+    global/chart.yaml: &moved-chart |
+      schema: x/Chart/v1
+      metadata:
+        name: chart
+        substitutions:
+        - src: {schema: x/Versions/v1, name: versions, path: .images.server}  # pinned
+          dest: {path: .image}
+      data: {}
+    site/lab/versions.yaml: |
+      schema: x/Versions/v1
+      metadata:
+        name: versions
+        replacement: true
+        layeringDefinition:
+          layer: site
+          parentSelector: {k: v}
+          actions: [{method: replace, path: '$.images.server'}]
+      data:
+        images:
+          server: three
+  gets:
+    lab:x/Chart/v1:chart: {data: {image: three}}
+
+- name: the documents flag makes no difference in a site
+  setup: *site
+  files: *versions
+  args: [mv, 'data:images:api', 'data:images:server', --documents, '**/*.yaml']
+  after: any
+  gets:
+    lab:x/Chart/v1:chart: {data: {image: three}}
+    lab:x/Versions/v1:versions: {data: {images: {server: three, db: two}}}
+
+- name: a destination moves as a definition does
+  setup: *site
+  files: *versions
+  args: [mv, 'data:image', 'data:pod:image']
+  after: any
+  gets:
+    lab:x/Chart/v1:chart: {data: {pod: {image: three}}}
+
+- name: a rule picks documents by their schema, and a path into another stays
+  setup: *site
+  files:
+    global/versions.yaml: *base
+    global/chart.yaml: *chart
+    global/other.yaml: '{schema: x/Other/v1, metadata: {name: other}, data: {images: {api: 4}}}'
+  rule:
+  - {move: 'data:images:api', to: 'data:images:server', when: {schema: x/Other/v1}}
+  args: [migrate]
+  after:
+    global/other.yaml: '{schema: x/Other/v1, metadata: {name: other}, data: {images: {server: 4}}}'
+
+- name: a key that leaves the path of its action gets an action
+  setup: *site
+  files:
+    global/versions.yaml: *base
+    site/lab/a.yaml: |
+      schema: x/Versions/v1
+      metadata:
+        name: child
+        layeringDefinition:
+          layer: site
+          parentSelector: {k: v}
+          actions:
+          - {method: merge, path: .images}
+      data:
+        images: {api: three, db: four}
+  args: [mv, 'data:images:api', 'data:api:image']
+  after: any
+  gets:
+    lab:x/Versions/v1:child: {data: {images: {db: four}, api: {image: three}}}
+
+- name: a copy of the block around the key keeps its old name
+  setup: *site
+  files: &block
+    global/versions.yaml: *base
+    global/chart.yaml: |
+      schema: x/Chart/v1
+      metadata:
+        name: chart
+        substitutions:
+        - src: {schema: x/Versions/v1, name: versions, path: .images}
+          dest: {path: .tags}
+      data: {}
+  args: [mv, 'data:images:api', 'data:images:server']
+  after: any
+  says: ['gets `data:tags:server` beside `data:tags:api`']
+  gets:
+    lab:x/Chart/v1:chart: {data: {tags: {api: one, server: one, db: two}}}
+
+- name: with accepted changes the copy follows
+  setup: *site
+  files: *block
+  args: [mv, 'data:images:api', 'data:images:server', --accept-changes]
+  after:
+    global/versions.yaml: *moved-base
+  gets:
+    lab:x/Chart/v1:chart: {data: {tags: {server: one, db: two}}}
+
+- name: a key that comes with a copied block is left to a person
+  setup: *site
+  files: *block
+  args: [mv, 'data:tags:api', 'data:tags:server']
+  exit: 1
+  says: ['`data:images:api` in `x/Versions/v1:versions`']
+
+- name: a path in a read-only file holds the move back
+  setup: *site
+  files: *versions
+  args: [mv, 'data:images:api', 'data:images:server', --read-only, global/chart.yaml]
+  exit: 1
+  says: ['global/chart.yaml:5', cannot follow]
+
+- name: a key that a substitution reads is not removed
+  setup: *site
+  files:
+    global/versions.yaml: *base
+    global/chart.yaml: *chart
+  args: [rm, 'data:images:api']
+  exit: 1
+  says: ['`data:image` in global/chart.yaml would fail']
+
+- name: a value that a substitution sets is not overridden in vain
+  setup: *site
+  files: *versions
+  args: [set, 'data:image', mine, global/chart.yaml]
+  exit: 1
+  says: [set by this substitution]
+
+- name: a new value names the documents that read it
+  setup: *site
+  files: *versions
+  args: [set, 'data:images:api', four, site/lab/versions.yaml, --accept-changes]
+  after: any
+  says: ['lab:x/Chart/v1:chart']
+  gets:
+    lab:x/Chart/v1:chart: {data: {image: four}}
+
+- name: a new key that no action would take is refused
+  setup: *site
+  files: *versions
+  args: [set, 'data:images:db', five, site/lab/versions.yaml]
+  exit: 1
+  says: [action]
+
+- name: a site that has no document of its own for a key is left to a person
+  setup: *site
+  files:
+    global/versions.yaml: *base
+  args: [set, 'data:images:db', five, site/lab]
+  exit: 1
+  says: ['global/versions.yaml:6', 'has no document in site/lab']
+
+- name: the map that an action takes stays when its last key goes
+  setup: *site
+  files:
+    global/versions.yaml: *base
+    site/lab/a.yaml: |
+      schema: x/Versions/v1
+      metadata:
+        name: child
+        layeringDefinition: {layer: site, parentSelector: {k: v}, actions: [{method: merge, path: .images}]}
+      data:
+        images:
+          api: three
+      ---
+      schema: x/Other/v1
+      metadata: {name: other}
+      data:
+        images:
+          api: four
+  args: [rm, 'data:images:api']
+  after: any
+  gets:
+    lab:x/Versions/v1:child: {data: {images: {db: two}}}
+    lab:x/Other/v1:other: {data: {}}
+
+- name: an item is not removed from before one that a path names by its position
+  setup: *site
+  files:
+    global/a.yaml: |
+      schema: x/K/v1
+      metadata: {name: hosts}
+      data: {hosts: [a, b, c]}
+      ---
+      schema: x/K/v1
+      metadata:
+        name: web
+        substitutions: [{src: {schema: x/K/v1, name: hosts, path: '.hosts[1]'}, dest: {path: .host}}]
+      data: {}
+  rule:
+  - {remove: 'data:hosts', item: a, effects: accept}
+  args: [migrate]
+  exit: 1
+  says: [by its position]
+
+- name: outside a site, a substitution follows too
+  files:
+    versions.yaml: *base
+    chart.yaml: *chart
+  args: [mv, 'data:images:api', 'data:images:server', --documents, '*.yaml']
+  after:
+    versions.yaml: *moved-base
+    chart.yaml: *moved-chart
+
+- name: outside a site, a key that a substitution reads is not removed
+  files:
+    versions.yaml: *base
+    chart.yaml: *chart
+  args: [rm, 'data:images:api', --documents, '*.yaml']
+  exit: 1
+  says: ['chart.yaml:5']
+  never_says: [Proven]
+
+# Questions
+
+- name: uses names the layers and the paths
+  setup: *site
+  files: *versions
+  args: [uses, 'data:images:api']
+  says: ['global/versions.yaml:5', 'site/lab/versions.yaml:8', 'site/lab/versions.yaml:11', 'global/chart.yaml:5']
+
+- name: explain follows a substitution to the layer that has the value
+  setup: *site
+  files: *versions
+  args: [explain, 'lab:x/Chart/v1:chart', 'data:image']
+  says: [three, 'global/chart.yaml:6', 'site/lab/versions.yaml:11']
+
+- name: diff shows what a change to a source does to its readers
+  files:
+    global/policy.yaml: '{schema: deckhand/LayeringPolicy/v1, metadata: {name: p}, data: {layerOrder: [global]}}'
+    site/lab/site-definition.yaml: '{schema: pegleg/SiteDefinition/v1, metadata: {name: lab}, data: {site_type: t}}'
+    global/versions.yaml: *base
+    global/chart.yaml: *chart
+  setup: |
+    git init -q && git add . && git commit -qm one
+    sed -i 's/api: one/api: newer/' global/versions.yaml
+  args: [diff]
+  says: ['lab:x/Chart/v1:chart', 'image: newer', global/versions.yaml]
