@@ -59,6 +59,6 @@ pub use render::{RenderRequest, RequestedView, render};
 pub use rule_tests::{LocatedMessage, TestFailure, TestedRule, test_rules};
 pub use secrets::SecretSources;
 pub use target::RequestedPaths;
-pub use unseen::Unseen;
+pub use unseen::{SiteGap, Unseen};
 pub use uses::{FoundUses, UsesRequest, uses};
 pub use workspace::{App, Completed, FailedModel, ModelResult};

@@ -68,13 +68,14 @@ pub enum Unseen {
     OpenValues(Vec<Name>),
     /// At these places, templates of classes or nodes seem to name what was asked for.
     TemplateMentions(Vec<String>),
+    Airship(SiteGap),
+}
+
+pub enum SiteGap {
     /// These sites read secrets that they do not have.
-    GeneratedSecrets {
-        sites: Vec<Name>,
-        secrets: Vec<DocumentName>,
-    },
+    GeneratedSecrets { sites: Vec<Name>, secrets: Vec<DocumentName> },
     /// A site has this folder in another repository.
-    SiteFolder(String),
+    Folder(String),
     /// These files have Deckhand documents that no site has, so they are not rendered.
     LooseDocuments(Vec<String>),
 }
@@ -113,7 +114,7 @@ pub(super) fn in_model(hierarchy: &Hierarchy) -> Vec<Unseen> {
             unseen.push(Unseen::DerivingIsOff);
         }
     }
-    unseen.extend(of_sites(hierarchy));
+    unseen.extend(of_sites(hierarchy).into_iter().map(Unseen::Airship));
     let snapshot = model.snapshot();
     if let Some(reason) = &snapshot.surroundings.git_failure {
         unseen.push(Unseen::GitFailure(reason.clone()));
@@ -127,14 +128,12 @@ pub(super) fn in_model(hierarchy: &Hierarchy) -> Vec<Unseen> {
     unseen
 }
 
-fn of_sites(hierarchy: &Hierarchy) -> Vec<Unseen> {
+fn of_sites(hierarchy: &Hierarchy) -> Vec<SiteGap> {
     let model = &hierarchy.model;
     let folders: BTreeSet<Name> =
         hierarchy.sites().iter().filter_map(|site| site.absent_folder).collect();
-    let mut unseen: Vec<Unseen> = folders
-        .iter()
-        .map(|folder| Unseen::SiteFolder(model.setup.show(folder.as_str())))
-        .collect();
+    let mut unseen: Vec<SiteGap> =
+        folders.iter().map(|folder| SiteGap::Folder(model.setup.show(folder.as_str()))).collect();
 
     let (mut sites, mut secrets, mut loose) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
     for view in hierarchy.views() {
@@ -153,10 +152,10 @@ fn of_sites(hierarchy: &Hierarchy) -> Vec<Unseen> {
     }
     if !secrets.is_empty() {
         let (sites, secrets) = (Vec::from_iter(sites), Vec::from_iter(secrets));
-        unseen.push(Unseen::GeneratedSecrets { sites, secrets });
+        unseen.push(SiteGap::GeneratedSecrets { sites, secrets });
     }
     if !loose.is_empty() {
-        unseen.push(Unseen::LooseDocuments(Vec::from_iter(loose)));
+        unseen.push(SiteGap::LooseDocuments(Vec::from_iter(loose)));
     }
     unseen
 }

@@ -2,7 +2,7 @@
 
 use super::nodes::{Noun, some_names};
 use super::{Page, Tone};
-use crate::app::Unseen;
+use crate::app::{SiteGap, Unseen};
 use crate::base::data::Name;
 use crate::base::fault::DocumentName;
 use crate::base::{limits, wording};
@@ -68,15 +68,7 @@ pub fn describe(unseen: &Unseen) -> UnseenPart {
             UnseenPart::new("the targets that Commodore would generate", "run without --no-derive")
         }
         Unseen::BrokenFiles { paths, revision } => broken_files(&some(paths), revision.as_deref()),
-        Unseen::GeneratedSecrets { sites, secrets } => generated_secrets(sites, secrets),
-        Unseen::SiteFolder(folder) => UnseenPart::new(
-            format!("the documents of {folder}, which this checkout does not have"),
-            "copy or link that folder here from its repository",
-        ),
-        Unseen::LooseDocuments(paths) => UnseenPart::new(
-            format!("how Deckhand renders {}, which no site has", some(paths)),
-            "a site has the `.yaml` files of global/, of its type and of its own folder",
-        ),
+        Unseen::Airship(gap) => site_gap(gap),
         Unseen::GitFailure(reason) => UnseenPart::new(
             format!("which files git tracks and excludes ({reason})"),
             "make `git status` work in this checkout",
@@ -149,6 +141,23 @@ fn template_mentions(places: &[String]) -> UnseenPart {
         format!("what templates do with it at {}", wording::some_of(places, FORMULAS_SHOWN)),
         "read those lines, or generate the files first",
     )
+}
+
+fn site_gap(gap: &SiteGap) -> UnseenPart {
+    match gap {
+        SiteGap::GeneratedSecrets { sites, secrets } => generated_secrets(sites, secrets),
+        SiteGap::Folder(folder) => UnseenPart::new(
+            format!("the documents of {folder}, which this checkout does not have"),
+            "copy or link that folder here from its repository",
+        ),
+        SiteGap::LooseDocuments(paths) => UnseenPart::new(
+            format!(
+                "how Deckhand renders {}, which no site has",
+                wording::some_of(paths, PATHS_SHOWN)
+            ),
+            "a site has the `.yaml` files of global/, of its type and of its own folder",
+        ),
+    }
 }
 
 fn generated_secrets(sites: &[Name], secrets: &[DocumentName]) -> UnseenPart {

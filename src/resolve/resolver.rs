@@ -89,9 +89,7 @@ impl<'m> Resolver<'m> {
         let data = |layers| sections(model, layers, |document| document.data.as_ref());
         let parameters = match &view.site {
             // Its site has rendered it already.
-            Some(member) => {
-                tree.add_root([KeyLayer::written(member.tree(model), start)].into_iter())
-            }
+            Some(member) => tree.add_root([KeyLayer::written(member.tree(model), start)]),
             None => tree.add_root(data(early).chain(automatic).chain(data(late))),
         };
         Resolver {

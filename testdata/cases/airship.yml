@@ -537,6 +537,12 @@
         - {src: {schema: deckhand/Passphrase/v1, name: db, path: .}, dest: {path: .url, pattern: WORD}}
         - {src: {schema: x/K/v1, name: vault, path: .login}, dest: {path: .user}}
       data: {url: db-WORD, shown: harmless}
+      ---
+      schema: x/K/v1
+      metadata:
+        name: copies-the-block
+        substitutions: [{src: {schema: x/K/v1, name: web, path: .}, dest: {path: .web}}]
+      data: {}
   args: [get, data]
   says: ['<hidden>', harmless]
   never_says: [zq, wk]

@@ -1,9 +1,10 @@
 //! Finds secrets by value, in each of the ways in which a report may spell them.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use foldhash::HashSet;
+use rayon::prelude::*;
 
 use crate::base::data::Value;
 use crate::syntax::yaml::{Style, emit};
@@ -45,35 +46,53 @@ impl Reach {
     }
 }
 
-/// The spellings of some secrets, each with its reach.
+/// Secrets, and single spellings with a reach of their own.
 #[derive(Default)]
-pub struct SpellingList(BTreeMap<String, Reach>);
+pub struct SpellingList {
+    secrets: HashSet<String>,
+    spellings: Vec<Spelling>,
+}
 
 impl SpellingList {
     pub fn add_secret(&mut self, secret: &str) {
-        let secret = secret.trim();
-        self.add(secret, Reach::of(secret));
-        if !secret.contains(needs_escape) {
-            return;
-        }
-        for spelling in escaped_spellings(secret) {
-            self.add(&spelling, Reach::of(secret));
-        }
-        // A line may be shown alone, and an escape may be escaped again.
-        for part in secret.lines().chain(secret.split(needs_escape)).map(str::trim) {
-            if Reach::of(part) != Reach::Held && !part.starts_with(PEM_BOUNDARY) {
-                self.add(part, Reach::of(part));
-            }
-        }
+        self.secrets.insert(secret.trim().to_owned());
     }
 
     pub fn add(&mut self, spelling: &str, reach: Reach) {
-        if let Some(known) = self.0.get_mut(spelling) {
-            *known = reach.max(*known);
-        } else if !spelling.is_empty() {
-            self.0.insert(spelling.to_owned(), reach);
+        self.spellings.push(Spelling { text: spelling.to_owned(), reach });
+    }
+
+    /// In order, each once with its widest reach. A site has a thousand certificates to spell.
+    fn into_spellings(self) -> Vec<Spelling> {
+        let mut all = self.spellings;
+        all.par_extend(self.secrets.par_iter().flat_map_iter(|secret| spellings_of(secret)));
+        all.retain(|spelling| !spelling.text.is_empty());
+        all.par_sort_unstable_by(|a, b| a.text.cmp(&b.text).then(b.reach.cmp(&a.reach)));
+        all.dedup_by(|later, first| later.text == first.text);
+        all
+    }
+}
+
+fn spellings_of(secret: &str) -> Vec<Spelling> {
+    let reach = Reach::of(secret);
+    let mut spellings = vec![Spelling { text: secret.to_owned(), reach }];
+    if !secret.contains(needs_escape) {
+        return spellings;
+    }
+    spellings.extend(escaped_spellings(secret).into_iter().map(|text| Spelling { text, reach }));
+
+    // A line may be shown alone, and an escape may be escaped again.
+    let mut parts: Vec<&str> = secret.lines().collect();
+    for line in secret.lines().filter(|line| line.contains(needs_escape)) {
+        parts.extend(line.split(needs_escape));
+    }
+    for part in parts.into_iter().map(str::trim) {
+        let reach = Reach::of(part);
+        if reach != Reach::Held && !part.starts_with(PEM_BOUNDARY) {
+            spellings.push(Spelling { text: part.to_owned(), reach });
         }
     }
+    spellings
 }
 
 fn needs_escape(letter: char) -> bool {
@@ -110,8 +129,7 @@ pub struct SpellingSearch {
 impl SpellingSearch {
     pub fn new(list: SpellingList) -> SpellingSearch {
         let mut by_head: Vec<Vec<Spelling>> = Vec::new();
-        for (text, reach) in list.0 {
-            let spelling = Spelling { text, reach };
+        for spelling in list.into_spellings() {
             match by_head.last_mut() {
                 Some(group) if head(&group[0]) == head(&spelling) => group.push(spelling),
                 _ => by_head.push(vec![spelling]),

@@ -1,65 +1,93 @@
 //! Where substitutions put the values of Deckhand's secret documents. A short secret such as `nova`
 //! cannot be told by its value, so the keys that get it are marked.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use crate::analysis::index::{PathUse, path_uses};
-use crate::base::key::Key;
+use crate::base::key::{Key, Segment};
 use crate::base::span::DocId;
 use crate::model::deckhand::{PathRole, is_secret_schema};
 use crate::resolve::Hierarchy;
 
+/// Some paths of sources, by each layer of the source and a key in it.
+type PathsByKey<'a> = HashMap<(DocId, &'a [Segment]), Vec<&'a PathUse<'a>>>;
+
 /// From the root of their documents.
 pub(super) fn keys(hierarchy: &Hierarchy) -> HashSet<Key> {
-    let mut keys = HashSet::default();
-    let mut reads = path_uses(hierarchy);
-    reads.retain(|found| found.path.role == PathRole::Source);
-    // A document that has got a secret may pass it on.
-    loop {
-        let known = keys.len();
-        reads.retain(|found| {
-            let is_secret = reads_secret(hierarchy, found, &keys);
-            if is_secret {
-                keys.extend(written_keys(hierarchy, found));
+    let uses = path_uses(hierarchy);
+    let mut waiting: Vec<(DocId, Key)> = Vec::new();
+    let (mut reading, mut reading_within) = (PathsByKey::default(), PathsByKey::default());
+    for found in uses.iter().filter(|found| found.path.role == PathRole::Source) {
+        if reads_secret_document(hierarchy, found) {
+            waiting.extend(written_keys(hierarchy, found, &[]));
+        } else if let Some(key) = found.path.key() {
+            for &doc in &found.subjects.docs {
+                reading.entry((doc, &key[..])).or_default().push(found);
+                for start in key.prefixes() {
+                    reading_within.entry((doc, start)).or_default().push(found);
+                }
             }
-            !is_secret
-        });
-        if keys.len() == known {
-            return keys;
         }
     }
+
+    // A document that has got a secret may pass on a part of it, or a block around it.
+    let mut secret_keys = HashSet::default();
+    while let Some((doc, key)) = waiting.pop() {
+        if !secret_keys.insert((doc, key.clone())) {
+            continue;
+        }
+        for found in reading_within.get(&(doc, &key[..])).into_iter().flatten() {
+            waiting.extend(written_keys(hierarchy, found, &[]));
+        }
+        for length in 1..key.len() {
+            for found in reading.get(&(doc, &key[..length])).into_iter().flatten() {
+                if found.subjects.views.iter().any(|view| hierarchy.value(view, &key).is_some()) {
+                    waiting.extend(written_keys(hierarchy, found, &key[length..]));
+                }
+            }
+        }
+    }
+    // A mark holds in every document, so one on `data` would hide everything.
+    secret_keys.into_iter().map(|(_, key)| key).filter(|key| key.len() > 1).collect()
 }
 
-fn reads_secret(hierarchy: &Hierarchy, found: &PathUse<'_>, known: &HashSet<Key>) -> bool {
+fn reads_secret_document(hierarchy: &Hierarchy, found: &PathUse<'_>) -> bool {
     let is_secret =
         |doc: &DocId| hierarchy.model[*doc].deckhand.as_ref().is_some_and(|own| own.is_secret);
     found.substitution.is_some_and(|own| is_secret_schema(own.source.schema))
         || found.subjects.docs.iter().any(is_secret)
-        || found.path.key().is_some_and(|key| key.prefixes().any(|start| known.contains(start)))
 }
 
-/// With `recurse`, only the strings that have the pattern get the value.
-fn written_keys(hierarchy: &Hierarchy, found: &PathUse<'_>) -> Vec<Key> {
+/// `inside` is where the secret lies in what is copied. With `recurse`, only the strings that have
+/// the pattern get it.
+fn written_keys(
+    hierarchy: &Hierarchy,
+    found: &PathUse<'_>,
+    inside: &[Segment],
+) -> Vec<(DocId, Key)> {
     let mut keys = Vec::new();
     for destination in found.substitution.iter().flat_map(|own| &own.destinations) {
         let Some(key) = destination.path.key() else { continue };
-        let (Some(pattern), Some(_)) = (&destination.pattern, destination.depth) else {
-            // A mark holds in every document, and this one would hide all their data.
-            if key.len() > 1 {
-                keys.push(key.clone());
+        match (&destination.pattern, destination.depth) {
+            (None, _) => keys.push(key.join(inside)),
+            (Some(_), None) => keys.push(key.clone()),
+            (Some(pattern), Some(_)) => {
+                keys.extend(keys_with_text(hierarchy, found.doc, key, pattern.text.as_str()));
             }
-            continue;
-        };
-        for doc in hierarchy.containing(found.doc).flat_map(|view| view.docs()) {
-            let Some(written) = hierarchy.model[doc].root.as_ref().and_then(|root| root.get(key))
-            else {
-                continue;
-            };
-            written.walk(&mut key.to_vec(), &mut |inner, node| {
-                if inner.len() > 1
-                    && node.as_str().is_some_and(|text| text.contains(pattern.text.as_str()))
-                {
-                    keys.push(Key(inner.to_vec()));
+        }
+    }
+    keys.into_iter().map(|key| (found.doc, key)).collect()
+}
+
+/// Those at or below `start`, in any layer that is rendered with a document.
+fn keys_with_text(hierarchy: &Hierarchy, doc: DocId, start: &Key, wanted: &str) -> Vec<Key> {
+    let mut keys = Vec::new();
+    for layer in hierarchy.containing(doc).flat_map(|view| view.docs()) {
+        if let Some(written) = hierarchy.model[layer].root.as_ref().and_then(|root| root.get(start))
+        {
+            written.walk(&mut start.to_vec(), &mut |key, node| {
+                if node.as_str().is_some_and(|text| text.contains(wanted)) {
+                    keys.push(Key(key.to_vec()));
                 }
             });
         }

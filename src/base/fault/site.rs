@@ -58,95 +58,85 @@ impl SiteFaultKind {
 }
 
 /// A field that is a `String` and names another place is `path:line`, from the working folder.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 pub enum SiteMistake {
+    #[error("this has no `schema` and `metadata.name`, so it is no part of a site")]
     NotADocument,
-    BadField {
-        field: &'static str,
-        expected: &'static str,
-    },
+    #[error("`{field}` must be {expected}")]
+    BadField { field: &'static str, expected: &'static str },
+    #[error("reclint follows only names and list positions, as in `.a[0]`, and not `{}`", brief(.0))]
     UnfollowedPath(Name),
-    BadPattern {
-        pattern: Name,
-        reason: String,
-    },
+    #[error("the pattern `{}` cannot be used: {reason}", brief(.pattern))]
+    BadPattern { pattern: Name, reason: String },
+    #[error("there is no document in type/{0}")]
     NoSuchType(Name),
+    #[error("the site has no `deckhand/LayeringPolicy` document")]
     NoPolicy,
+    #[error("`{0}` is not in the site's `layerOrder`")]
     UnknownLayer(Name),
-    DefinedTwice {
-        name: DocumentName,
-        first: String,
-    },
+    #[error("the document `{name}` is defined twice: here and at {first}")]
+    DefinedTwice { name: DocumentName, first: String },
 
+    #[error("no document has these labels, so this one inherits nothing")]
     NoParent,
+    #[error("there are no `actions`, so nothing is inherited from the parent")]
     NoActions,
+    #[error("there is no `parentSelector`, so the actions are not applied")]
     NoSelector,
-    SeveralParents {
-        one: String,
-        other: String,
-    },
-    ParentOfOtherSchema {
-        schema: Name,
-        parent: String,
-    },
-    ParentNotAbove {
-        layer: Name,
-        parent: String,
-    },
+    #[error("the parent is ambiguous: {one} and {other} have these labels")]
+    SeveralParents { one: String, other: String },
+    #[error("{parent} has these labels, and the other schema `{schema}`")]
+    ParentOfOtherSchema { schema: Name, parent: String },
+    #[error("{parent} has these labels, but its layer `{layer}` is not above this one")]
+    ParentNotAbove { layer: Name, parent: String },
+    #[error("this document is a replacement, but has no parent")]
     NothingToReplace,
+    #[error("a replacement needs the name of its parent, which is `{0}`")]
     ReplacesOtherName(Name),
+    #[error("the parent is a replacement, and cannot be replaced")]
     ReplacesReplacement,
 
     /// The path of `merge` or `replace`.
+    #[error("this document has no value at `{0}`")]
     NotInOwnData(Key),
-    /// The path of `delete`.
+    #[error("there is no value at `{0}` to delete")]
     NotInherited(Key),
-    DeletesOtherKey {
-        named: Key,
-        deleted: Key,
-    },
-    /// A list, a scalar or a null is in the way of a path that is to be made.
+    #[error("Deckhand leaves `{named}` and deletes `{deleted}`, the first key with that value")]
+    DeletesOtherKey { named: Key, deleted: Key },
+    #[error("`{0}` cannot be made: a value of another type is in its way")]
     CannotWrite(Key),
-    /// A list is put at a position of another list.
+    #[error("Deckhand puts only the first item of this list at `{0}`")]
     WritesFirstItem(Key),
-    /// At such a position, or in the place of all data.
+    #[error("Deckhand cannot put an empty value at `{0}`")]
     WritesEmptyValue(Key),
 
-    NoSource {
-        source: DocumentName,
-        is_abstract: bool,
-    },
-    /// A secret that the site lacks, beside a similar one that nothing reads.
-    MisspeltSecret {
-        source: DocumentName,
-        meant: Name,
-    },
-    NoSourcePath {
-        source: DocumentName,
-        key: Key,
-    },
+    #[error("there is no document `{0}`")]
+    NoSource(DocumentName),
+    #[error("`{0}` is abstract, so nothing can be taken from it")]
+    AbstractSource(DocumentName),
+    #[error("there is no secret `{secret}`, and nothing reads the similar `{meant}`")]
+    MisspeltSecret { secret: DocumentName, meant: Name },
+    #[error("`{document}` has no value at `{key}`")]
+    NoSourcePath { document: DocumentName, key: Key },
+    #[error("documents wait for each other: {}", in_a_row(.0))]
     Cycle(Vec<Name>),
 
-    /// There is nothing at the key that a pattern could be looked for in.
-    NoText {
-        key: Key,
-        pattern: Name,
-    },
-    PatternUnmatched {
-        key: Key,
-        pattern: Name,
-    },
+    #[error("there is no text at `{key}` to look for `{}` in", brief(.pattern))]
+    NoText { key: Key, pattern: Name },
+    #[error("`{}` matches nothing in `{key}`", brief(.pattern))]
+    PatternUnmatched { key: Key, pattern: Name },
+    #[error("`{}` matches nothing, so the whole value is taken", brief(.0))]
     SourcePatternUnmatched(Name),
-    NoSuchGroup {
-        pattern: Name,
-        group: usize,
-    },
-    /// Python takes a backslash in the value for an escape that it does not know.
+    #[error("`{}` has no group {group}", brief(.pattern))]
+    NoSuchGroup { pattern: Name, group: usize },
+    #[error("Deckhand takes a backslash in this value for an escape, and fails")]
     BadEscape,
 
-    /// The site lacks a secret that the deployment generates.
+    /// The deployment generates it.
+    #[error("the secret `{0}` is not in the site")]
     GeneratedSecret(DocumentName),
-    /// What is lacking may be in this folder, which the checkout does not have.
+    /// The checkout does not have that folder.
+    #[error("this needs a document that may be in {0}")]
     AbsentFolder(Name),
 }
 
@@ -166,8 +156,8 @@ impl SiteMistake {
             ParentOfOtherSchema { .. } | ParentNotAbove { .. } => SiteFaultKind::Parent,
             NothingToReplace | ReplacesOtherName(_) | ReplacesReplacement => SiteFaultKind::Parent,
             NotInOwnData(_) | NotInherited(_) | DeletesOtherKey { .. } => SiteFaultKind::Action,
-            NoSource { .. } | MisspeltSecret { .. } | NoSourcePath { .. } => SiteFaultKind::Source,
-            GeneratedSecret(_) | AbsentFolder(_) => SiteFaultKind::Source,
+            NoSource(_) | AbstractSource(_) | NoSourcePath { .. } => SiteFaultKind::Source,
+            MisspeltSecret { .. } | GeneratedSecret(_) | AbsentFolder(_) => SiteFaultKind::Source,
             Cycle(_) => SiteFaultKind::Cycle,
             NoText { .. } | PatternUnmatched { .. } => SiteFaultKind::Pattern,
             SourcePatternUnmatched(_) | NoSuchGroup { .. } => SiteFaultKind::Pattern,
@@ -184,93 +174,13 @@ impl SiteMistake {
             _ => Gravity::Fatal,
         }
     }
-
-    fn words(&self) -> String {
-        use SiteMistake::*;
-        let brief = |name: &Name| wording::brief(name.as_str());
-        match self {
-            NotADocument => {
-                "this has no `schema` and `metadata.name`, so it is no part of a site".into()
-            }
-            BadField { field, expected } => format!("`{field}` must be {expected}"),
-            UnfollowedPath(path) => format!(
-                "the path `{}` is not a row of names and list positions, such as `.a.b[0]`; \
-                 reclint follows no other",
-                brief(path)
-            ),
-            BadPattern { pattern, reason } => {
-                format!("the pattern `{}` cannot be used: {reason}", brief(pattern))
-            }
-            NoSuchType(name) => format!("there is no document in type/{name}"),
-            NoPolicy => "the site has no `deckhand/LayeringPolicy` document".into(),
-            UnknownLayer(layer) => format!("`{layer}` is not in the site's `layerOrder`"),
-            DefinedTwice { name, first } => {
-                format!("the document `{name}` is defined twice: here and at {first}")
-            }
-            CannotWrite(key) => {
-                format!("`{key}` cannot be made: a value of another type is in its way")
-            }
-            WritesFirstItem(key) => {
-                format!("Deckhand puts only the first item of this list at `{key}`")
-            }
-            WritesEmptyValue(key) => format!("Deckhand cannot put an empty value at `{key}`"),
-            BadEscape => "Deckhand takes a backslash in this value for an escape, and fails".into(),
-
-            NoParent => "no document has these labels, so this one inherits nothing".into(),
-            NoActions => "there are no `actions`, so nothing is inherited from the parent".into(),
-            NoSelector => "there is no `parentSelector`, so the actions are not applied".into(),
-            SeveralParents { one, other } => {
-                format!("the parent is ambiguous: {one} and {other} have these labels")
-            }
-            ParentOfOtherSchema { schema, parent } => {
-                format!("{parent} has these labels, and the other schema `{schema}`")
-            }
-            ParentNotAbove { layer, parent } => {
-                format!("{parent} has these labels, but its layer `{layer}` is not above this one")
-            }
-            NothingToReplace => "this document is a replacement, but has no parent".into(),
-            ReplacesOtherName(name) => {
-                format!("a replacement needs the name of its parent, which is `{name}`")
-            }
-            ReplacesReplacement => "the parent is a replacement, and cannot be replaced".into(),
-
-            NotInOwnData(key) => format!("this document has no value at `{key}`"),
-            NotInherited(key) => format!("there is no value at `{key}` to delete"),
-            DeletesOtherKey { named, deleted } => format!(
-                "Deckhand leaves `{named}` and deletes `{deleted}`, the first key with that value"
-            ),
-
-            NoSource { source, is_abstract: true } => {
-                format!("`{source}` is abstract, so nothing can be taken from it")
-            }
-            NoSource { source, .. } => format!("there is no document `{source}`"),
-            MisspeltSecret { source, meant } => {
-                format!("there is no secret `{source}`, and nothing reads the similar `{meant}`")
-            }
-            NoSourcePath { source, key } => format!("`{source}` has no value at `{key}`"),
-            GeneratedSecret(source) => format!("the secret `{source}` is not in the site"),
-            AbsentFolder(folder) => format!("this needs a document that may be in {folder}"),
-            Cycle(names) => {
-                let names: Vec<&str> = names.iter().map(|name| name.as_str()).collect();
-                format!("documents wait for each other: {}", names.join(" → "))
-            }
-
-            NoText { key, pattern } => {
-                format!("there is no text at `{key}` to look for `{}` in", brief(pattern))
-            }
-            PatternUnmatched { key, pattern } => {
-                format!("`{}` matches nothing in `{key}`", brief(pattern))
-            }
-            SourcePatternUnmatched(pattern) => {
-                format!("`{}` matches nothing, so the whole value is taken", brief(pattern))
-            }
-            NoSuchGroup { pattern, group } => format!("`{}` has no group {group}", brief(pattern)),
-        }
-    }
 }
 
-impl fmt::Display for SiteMistake {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.words())
-    }
+fn brief(text: &Name) -> String {
+    wording::brief(text.as_str())
+}
+
+fn in_a_row(names: &[Name]) -> String {
+    let names: Vec<&str> = names.iter().map(|name| name.as_str()).collect();
+    names.join(" → ")
 }

@@ -15,8 +15,8 @@ use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
+use super::size::{SizeMeter, TooLarge};
 use crate::base::data::{Name, Scalar, Value};
-use crate::base::fault::{Cause, Limit};
 use crate::base::limits;
 use crate::base::span::{DocId, Span};
 use crate::syntax::reference::Prefix;
@@ -63,33 +63,6 @@ pub(super) enum HeapObject {
     },
     Map(IndexMap<Name, HeapCell, RandomState>),
     List(Vec<HeapCell>),
-}
-
-/// Some data is past the limits on a view, or contains itself.
-pub(super) struct TooLarge;
-
-impl From<TooLarge> for Cause {
-    fn from(_: TooLarge) -> Cause {
-        Cause::Limit(Limit::ViewSize)
-    }
-}
-
-/// What one pass over some data has met so far. Sharing can multiply a few lines to any size.
-#[derive(Default)]
-pub(super) struct WalkBudget {
-    values: u64,
-    bytes: u64,
-}
-
-impl WalkBudget {
-    pub fn spend(&mut self, depth: usize, bytes: usize) -> Result<(), TooLarge> {
-        self.values += 1;
-        self.bytes += bytes as u64;
-        let is_within = self.values <= limits::VIEW_VALUES
-            && self.bytes <= limits::VIEW_TEXT_BYTES
-            && depth <= limits::VIEW_DEPTH as usize;
-        if is_within { Ok(()) } else { Err(TooLarge) }
-    }
 }
 
 #[derive(Default)]
@@ -233,33 +206,12 @@ impl Heap {
         Ok(copy)
     }
 
-    /// Whether a value, with all that it shares spelt out, is within the limits.
-    pub fn check_size(&self, held: &HeapValue) -> Result<(), TooLarge> {
-        self.measure(held, &mut WalkBudget::default(), 0)
-    }
-
-    fn measure(
-        &self,
-        held: &HeapValue,
-        budget: &mut WalkBudget,
-        depth: usize,
-    ) -> Result<(), TooLarge> {
-        budget.spend(depth, held.as_str().map_or(0, str::len))?;
-        match held.object().map(|id| self.object(id)) {
-            None => Ok(()),
-            Some(HeapObject::Written { node, .. }) => measure_written(node, budget, depth),
-            Some(open) => {
-                open.cells().try_for_each(|cell| self.measure(&cell.held, budget, depth + 1))
-            }
-        }
-    }
-
     pub fn to_value(&self, held: &HeapValue) -> Result<Value, TooLarge> {
-        self.check_size(held)?;
+        SizeMeter::default().check(self, held)?;
         Ok(self.to_node(held).to_value())
     }
 
-    /// The value must have passed `check_size`. Only the parts that are as written have spans.
+    /// The value must have passed a `SizeMeter`. Only the parts that are as written have spans.
     pub fn to_node(&self, held: &HeapValue) -> Node {
         let kind = match held {
             HeapValue::Scalar(scalar) => Kind::Scalar(Scalar::clone(scalar)),
@@ -277,16 +229,6 @@ impl Heap {
         };
         Node::new(kind, Span::default(), Style::Block)
     }
-}
-
-fn measure_written(node: &Node, budget: &mut WalkBudget, depth: usize) -> Result<(), TooLarge> {
-    for member in node.entries().iter().map(|entry| &entry.value).chain(node.items()) {
-        budget.spend(depth + 1, member.as_str().map_or(0, str::len))?;
-        if member.is_collection() {
-            measure_written(member, budget, depth + 1)?;
-        }
-    }
-    Ok(())
 }
 
 /// The keys are distinct, and none is a merge key.

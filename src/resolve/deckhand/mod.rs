@@ -7,7 +7,7 @@
 //! 3. `actions` and then `substitutions` make its data, with `lookup` to find and set keys.
 //! 4. `member` gives each document that counts a view.
 //!
-//! `provenance` says which definitions of a key can count, and `writers` which ones did.
+//! `provenance` says which definitions of a key can count, and `writers` which ones did. `size` holds the data to the limits.
 
 mod actions;
 mod heap;
@@ -17,6 +17,7 @@ mod order;
 mod parents;
 pub(super) mod provenance;
 mod site;
+mod size;
 mod substitutions;
 pub(super) mod writers;
 

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashMap;
 
 use super::heap::{CellWriter, Heap, HeapCell, HeapObject, HeapValue, ObjectId};
+use super::size::SizeMeter;
 use super::{actions, order, parents, substitutions};
 use crate::base::data::{Name, Scalar};
 use crate::base::fault::{Cause, DocumentName, Fault, Gravity, SiteMistake};
@@ -59,9 +60,10 @@ impl RenderedSite {
             }
         }
         // Until the last document is done, any of them may still grow.
+        let mut meter = SizeMeter::default();
         for position in 0..site.documents.len() {
             let root = HeapValue::Object(site.documents[position].root);
-            if let Err(too_large) = site.heap.check_size(&root) {
+            if let Err(too_large) = meter.check(&site.heap, &root) {
                 site.set_data(position, site.null_cell(position));
                 let span = site.documents[position].header.name_span;
                 site.report(position, span, Key::default(), too_large.into());

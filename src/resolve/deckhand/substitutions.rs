@@ -3,11 +3,10 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::heap::{
-    CellWriter, DestinationId, HeapCell, HeapObject, HeapValue, ObjectId, WalkBudget,
-};
+use super::heap::{CellWriter, DestinationId, HeapCell, HeapObject, HeapValue, ObjectId};
 use super::lookup::followed;
 use super::site::RenderedSite;
+use super::size::DataSize;
 use crate::base::data::{Name, Scalar, Value};
 use crate::base::fault::{Cause, DocumentName, Fault, Gravity, SiteMistake};
 use crate::base::key::Key;
@@ -24,7 +23,7 @@ pub(super) struct SourceReader {
     unread_secrets: HashMap<Name, Vec<&'static str>>,
     searched_names: usize,
     /// Counts what patterns have added to the site's text.
-    growth: WalkBudget,
+    growth: DataSize,
 }
 
 /// What goes wrong, and at which part of the substitution.
@@ -39,7 +38,7 @@ struct PatternPatch<'a> {
     pattern: &'a TextPattern,
     text: String,
     has_matched: bool,
-    budget: WalkBudget,
+    budget: DataSize,
 }
 
 impl Setback {
@@ -61,7 +60,7 @@ impl SourceReader {
             abstract_names: headers().filter(|own| own.is_abstract).map(|own| own.name).collect(),
             unread_secrets,
             searched_names: 0,
-            growth: WalkBudget::default(),
+            growth: DataSize::default(),
         }
     }
 
@@ -143,11 +142,13 @@ impl SourceReader {
     }
 
     fn explain_missing(&mut self, site: &RenderedSite, source: DocumentName) -> SiteMistake {
-        let is_abstract = self.abstract_names.contains(&source);
-        if is_abstract || !is_secret_schema(source.schema) {
+        if self.abstract_names.contains(&source) {
+            return SiteMistake::AbstractSource(source);
+        }
+        if !is_secret_schema(source.schema) {
             return match site.absent_folder {
-                Some(folder) if !is_abstract => SiteMistake::AbsentFolder(folder),
-                _ => SiteMistake::NoSource { source, is_abstract },
+                Some(folder) => SiteMistake::AbsentFolder(folder),
+                None => SiteMistake::NoSource(source),
             };
         }
         if let Some(unread) = self.unread_secrets.get(&source.schema)
@@ -160,7 +161,7 @@ impl SourceReader {
             if let Some(meant) = wording::closest(name, unread.iter().copied())
                 && letters(meant) != letters(name)
             {
-                return SiteMistake::MisspeltSecret { source, meant: Name::new(meant) };
+                return SiteMistake::MisspeltSecret { secret: source, meant: Name::new(meant) };
             }
         }
         SiteMistake::GeneratedSecret(source)
@@ -182,7 +183,7 @@ impl SourceReader {
             .map_err(|cause| Setback { span: destination.path.span, cause })?;
         let text = site.heap.to_value(value).map_err(|own| at_pattern(own.into()))?.python();
         let mut patch =
-            PatternPatch { id, pattern, text, has_matched: false, budget: WalkBudget::default() };
+            PatternPatch { id, pattern, text, has_matched: false, budget: DataSize::default() };
 
         let Some(cell) = site.heap.find(root, key) else {
             return Err(no_text(destination, pattern));
@@ -280,7 +281,7 @@ fn value_of(
     };
     let found = site.heap.value_at(site.documents[source].root, &key);
     found.ok_or_else(|| {
-        Setback::new(span, SiteMistake::NoSourcePath { source: substitution.source, key })
+        Setback::new(span, SiteMistake::NoSourcePath { document: substitution.source, key })
     })
 }
 

@@ -12,7 +12,7 @@ pub fn similar_name(reported: &ReportedFault<'_>) -> Option<Help> {
     let ReportedFault { hierarchy, fault, view_to_search } = *reported;
     let (view, Cause::Site(mistake)) = (view_to_search?, &fault.cause) else { return None };
     let meant = match mistake {
-        SiteMistake::NoSource { source, is_abstract: false } => {
+        SiteMistake::NoSource(source) => {
             let site = &view.site.as_ref()?.site;
             let members = hierarchy.nodes().filter_map(|node| node.site.as_ref());
             let names =
@@ -27,8 +27,8 @@ pub fn similar_name(reported: &ReportedFault<'_>) -> Option<Help> {
                 }
             }
         }
-        SiteMistake::NoSourcePath { source, key } => {
-            let data = hierarchy.source_of(view, *source)?.site.as_ref()?.data();
+        SiteMistake::NoSourcePath { document, key } => {
+            let data = hierarchy.source_of(view, *document)?.site.as_ref()?.data();
             PathRole::Source.spell(&similar_key(&data, key)?)
         }
         SiteMistake::NotInOwnData(key) => {

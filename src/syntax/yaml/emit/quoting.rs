@@ -67,8 +67,12 @@ pub fn quote(text: &str, style: Style) -> String {
         return format!("'{}'", text.replace('\'', "''"));
     }
     // JSON's escapes are YAML's too, but YAML needs more of them.
+    let json = json_string(text);
+    if !json.contains(needs_escape) {
+        return json;
+    }
     let mut quoted = String::new();
-    for letter in json_string(text).chars() {
+    for letter in json.chars() {
         if needs_escape(letter) {
             quoted.push_str(&format!("\\u{:04x}", u32::from(letter)));
         } else {

@@ -11,12 +11,15 @@
 //!
 //! With accepted effects the copy just follows, and so it does if the step moves that key too.
 
-use foldhash::HashSet;
+use std::collections::VecDeque;
+
+use foldhash::{HashMap, HashSet};
 
 use super::{KeyRoute, PathFollower};
 use crate::analysis::index::PathUse;
 use crate::base::data::Value;
 use crate::base::key::{Key, Segment};
+use crate::base::span::DocId;
 use crate::change::plan::DocKey;
 use crate::change::{Address, Operation};
 use crate::model::deckhand::{Destination, PathRole, Substitution, is_in_data};
@@ -35,21 +38,29 @@ struct CopiedKey<'a> {
 }
 
 pub(super) fn plan<'a>(follower: &mut PathFollower<'_, '_>, uses: &'a [PathUse<'a>]) {
+    let mut waiting: VecDeque<&PathUse<'_>> =
+        uses.iter().filter(|own| own.path.role == PathRole::Source).collect();
+    let mut readers: HashMap<DocId, Vec<&PathUse<'_>>> = HashMap::default();
+    for &source in &waiting {
+        for &doc in &source.subjects.docs {
+            readers.entry(doc).or_default().push(source);
+        }
+    }
+
     let mut done = HashSet::default();
-    // A copy that follows may be the source of another.
-    let mut has_news = true;
-    while std::mem::take(&mut has_news) {
-        for source in uses.iter().filter(|own| own.path.role == PathRole::Source) {
-            for copy in copied_keys(follower, source) {
-                if !done.insert((source.doc, copy.destination.path.span, copy.route.from.clone())) {
-                    continue;
+    while let Some(source) = waiting.pop_front() {
+        for copy in copied_keys(follower, source) {
+            if !done.insert((source.doc, copy.destination.path.span, copy.route.from.clone())) {
+                continue;
+            }
+            if moves_too(follower, &copy) {
+                follower.copied.insert(DocKey::new(source.doc, &copy.old));
+                // A copy that follows may be the source of another.
+                if follower.leaving.entry(source.doc).or_default().insert(copy.old) {
+                    waiting.extend(readers.get(&source.doc).into_iter().flatten());
                 }
-                if moves_too(follower, &copy) {
-                    follower.copied.insert(DocKey::new(source.doc, &copy.old));
-                    has_news |= follower.leaving.entry(source.doc).or_default().insert(copy.old);
-                } else if !follower.planner.accepts_effects() {
-                    keep_old_name(follower, &copy);
-                }
+            } else if !follower.planner.accepts_effects() {
+                keep_old_name(follower, &copy);
             }
         }
     }
