@@ -128,7 +128,7 @@ pub(super) fn abridge(value: &mut Value) {
 /// Whether a view is one whose data users care for: a node, a document, or in a model with no
 /// nodes at all, a class that nothing includes.
 pub fn is_consumer(hierarchy: &Hierarchy, view: &View) -> bool {
-    if view.site.is_some() {
+    if view.member.is_some() {
         return view.is_node();
     }
     if view.kind != DocKind::Class {

@@ -66,7 +66,7 @@ fn unknown_key(hierarchy: &Hierarchy, old: &Pattern, new: &Pattern) -> Option<Er
     let is_set =
         |key| !sites(hierarchy, key).is_empty() || !destination_sites(hierarchy, key).is_empty();
     let is_copied =
-        |view: &View| view.site.is_some() && !hierarchy.matched_values(view, old).is_empty();
+        |view: &View| view.member.is_some() && !hierarchy.matched_values(view, old).is_empty();
     if is_set(old) || is_set(new) || hierarchy.nodes().any(is_copied) {
         return None;
     }

@@ -131,13 +131,13 @@ pub(super) fn in_model(hierarchy: &Hierarchy) -> Vec<Unseen> {
 fn of_sites(hierarchy: &Hierarchy) -> Vec<SiteGap> {
     let model = &hierarchy.model;
     let folders: BTreeSet<Name> =
-        hierarchy.sites().iter().filter_map(|site| site.absent_folder).collect();
+        hierarchy.airship_sites().iter().flat_map(|site| site.absent_folders.clone()).collect();
     let mut unseen: Vec<SiteGap> =
         folders.iter().map(|folder| SiteGap::Folder(model.setup.show(folder.as_str()))).collect();
 
     let (mut sites, mut secrets, mut loose) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
     for view in hierarchy.views() {
-        let Some(member) = &view.site else {
+        let Some(member) = &view.member else {
             if model[view.root].deckhand.is_some() {
                 loose.insert(model.shown(model.file_of(view.root)));
             }

@@ -91,6 +91,7 @@ pub enum Limit {
     /// The values, the text or the levels of a resolved view.
     ViewSize,
     MadeItems,
+    SiteSize,
     Layers,
 }
 
@@ -117,6 +118,9 @@ impl fmt::Display for Limit {
             ),
             Limit::Layers => {
                 write!(out, "`layerOrder` is past the limit of {} layers", limits::INCLUDE_DEPTH)
+            }
+            Limit::SiteSize => {
+                write!(out, "the site copies past the limit of {} values", limits::SITE_VALUES)
             }
             Limit::MadeItems => {
                 write!(out, "a path makes a list past the limit of {} items", limits::MADE_ITEMS)

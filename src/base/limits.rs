@@ -20,6 +20,8 @@ pub const REFERENCE_DEPTH: usize = 400;
 pub const VIEW_DEPTH: u32 = 400;
 pub const VIEW_VALUES: u64 = 3_000_000;
 pub const VIEW_TEXT_BYTES: u64 = 32 << 20;
+/// Values that the actions and substitutions of one Airship site may copy or look into.
+pub const SITE_VALUES: usize = 2_000_000;
 /// The position in a list up to which Deckhand may fill it, to make the path of a substitution.
 pub const MADE_ITEMS: usize = 10_000;
 /// A value in a report of what nodes get differently.

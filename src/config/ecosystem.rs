@@ -84,9 +84,9 @@ impl Ecosystem {
         }
     }
 
-    /// What messages call the program that resolves the model.
+    /// What messages say fails on a node. Deckhand can render some documents that reclint cannot.
     pub fn engine(&self) -> &'static str {
-        if *self == Ecosystem::Airship { "Deckhand" } else { "reclass" }
+        if *self == Ecosystem::Airship { "rendering" } else { "reclass" }
     }
 
     pub fn kapitan(&self) -> Option<&KapitanSettings> {

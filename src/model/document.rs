@@ -42,7 +42,7 @@ pub struct Document {
     pub owner: Option<Owner>,
     /// `None` if the file does not parse, or is an empty stream.
     pub root: Option<Node>,
-    /// Where keys start: at `parameters`, or at the root.
+    /// Where keys start: at `parameters`, at the root, or at the document that Pegleg has wrapped.
     pub base: Key,
     /// The collection at `base`.
     pub data: Option<Node>,

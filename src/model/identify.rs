@@ -42,7 +42,7 @@ impl<'a> FileBuilder<'a> {
             let mut file = file_as(Role::Standalone, path);
             // Pegleg knows no templates. What looks like a tag is text for Helm.
             if self.selection.is_airship() && airship::collected_folder(path).is_some() {
-                file.settled_reading = Some(FileReading::PLAIN_YAML);
+                file.settled_reading = Some(FileReading::IN_SITE);
             }
             return Arc::new(file);
         };

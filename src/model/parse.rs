@@ -31,11 +31,13 @@ pub struct Parsed {
 pub struct FileReading {
     pub format: DocumentFormat,
     is_like_class: bool,
+    /// Its documents are those that Pegleg hands to Deckhand.
+    is_in_site: bool,
 }
 
 impl FileReading {
-    pub(super) const PLAIN_YAML: FileReading =
-        FileReading { format: DocumentFormat::Yaml, is_like_class: false };
+    pub(super) const IN_SITE: FileReading =
+        FileReading { format: DocumentFormat::Yaml, is_like_class: false, is_in_site: true };
 }
 
 impl Parsed {
@@ -126,25 +128,31 @@ fn parse_standalone(file: &File) -> Result<Parsed, Problem> {
         return Ok(read_stream(file, document::parse_as(reading.format, file.text())?, reading));
     }
     let stream = document::parse(file.path().as_str(), file.text())?;
-    let reading =
-        FileReading { format: stream.format, is_like_class: is_like_class(file, &stream) };
+    let is_like_class = is_like_class(file, &stream);
+    let reading = FileReading { format: stream.format, is_like_class, is_in_site: false };
     Ok(read_stream(file, stream, reading))
 }
 
 fn read_stream(file: &File, stream: Stream, reading: FileReading) -> Parsed {
-    let base = if reading.is_like_class { Key::parse("parameters") } else { Key::default() };
     let kind = match reading.format {
         DocumentFormat::Yaml | DocumentFormat::Json => DocKind::Plain,
         DocumentFormat::Template(_) => DocKind::Template,
     };
     let mut documents = Vec::new();
     for root in stream.roots {
+        let base = if reading.is_like_class {
+            Key::parse("parameters")
+        } else if reading.is_in_site {
+            deckhand::unwrapped_key(&root)
+        } else {
+            Key::default()
+        };
         let data = root.get(&base).filter(|data| data.is_collection()).cloned();
         let mut empty = empty_document(file);
         if kind == DocKind::Plain {
-            empty.deckhand = deckhand::read(&root).map(Arc::new);
+            empty.deckhand = deckhand::read(&root, &base).map(Arc::new);
         }
-        documents.push(Document { kind, root: Some(root), base: base.clone(), data, ..empty });
+        documents.push(Document { kind, root: Some(root), base, data, ..empty });
     }
     if documents.is_empty() {
         documents.push(empty_document(file));

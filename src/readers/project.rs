@@ -36,7 +36,7 @@ impl ProjectReads {
     pub fn find(hierarchy: &Hierarchy) -> ProjectReads {
         let mut code = ProjectCode::new(&hierarchy.model);
         let host = match hierarchy.model.reclass().ecosystem {
-            // No code that reclint knows reads a site.
+            // No code that reclint knows reads a site, so there is none for a host to run.
             Ecosystem::Airship => return ProjectReads::of_code(code, JinjaHost::Ansible),
             Ecosystem::Reclass => {
                 ansible::gather(&mut code);

@@ -44,7 +44,7 @@ pub(super) fn views_after(before: &Hierarchy, model: Model) -> BuiltViews {
         if before.model.has_same_names(&model)
             && root.file().is_some()
             && let Some(id) = before.own_view(root)
-            && before[id].site.is_none()
+            && before[id].member.is_none()
             && !change.may_change_layers(&before[id], root)
         {
             return before[id].clone();

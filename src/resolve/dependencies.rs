@@ -57,8 +57,8 @@ dependencies! {
 impl Dependency {
     fn applies_to(self, view: &View, hierarchy: &Hierarchy) -> bool {
         match self {
-            Dependency::Site => view.site.is_some(),
-            _ if view.site.is_some() => false,
+            Dependency::Site => view.member.is_some(),
+            _ if view.member.is_some() => false,
             Dependency::Settings | Dependency::Root => true,
             Dependency::Classes | Dependency::ClassNames => {
                 view.is_node() || view.kind == DocKind::Class
@@ -179,7 +179,7 @@ impl<'a> ModelChange<'a> {
             Dependency::OtherNodes => *self.nodes_differ.get_or_init(|| self.any_node_differs()),
             Dependency::Site => {
                 let changed = self.changed_folders.get_or_init(|| self.find_changed_folders());
-                let mut folders = view.site.iter().flat_map(|member| &member.site.folders);
+                let mut folders = view.member.iter().flat_map(|member| &member.site.folders);
                 folders.any(|folder| changed.contains(folder.as_str()))
             }
         }

@@ -119,7 +119,7 @@ impl Hierarchy {
             }
         }
         let (by_host, inventory) = (OnceLock::new(), Inventory::default());
-        let members = views.iter().filter_map(|view| view.site.as_ref());
+        let members = views.iter().filter_map(|view| view.member.as_ref());
         let sites: BTreeMap<Name, &Arc<RenderedSite>> =
             members.map(|own| (own.site.name, &own.site)).collect();
         let sites = sites.into_values().cloned().collect();
@@ -249,13 +249,13 @@ impl Hierarchy {
 
     /// The view that corresponds to one of the model before an edit.
     pub fn counterpart(&self, view: &View) -> Option<&View> {
-        if let Some(member) = &view.site {
+        if let Some(member) = &view.member {
             return self.view_in_site(&member.site, view.root).filter(|own| own.kind == view.kind);
         }
         match view.root.file() {
             None => self.derived_view(view.name).or_else(|| self.in_renamed_cluster(view)),
             Some(_) => {
-                self.own_view(view.root).map(|id| &self[id]).filter(|own| own.site.is_none())
+                self.own_view(view.root).map(|id| &self[id]).filter(|own| own.member.is_none())
             }
         }
     }
@@ -270,7 +270,7 @@ impl Hierarchy {
 
     /// The view from which a substitution in one of this view's layers takes its value.
     pub fn source_of(&self, view: &View, source: DocumentName) -> Option<&View> {
-        self.source_in(&view.site.as_ref()?.site, source)
+        self.source_in(&view.member.as_ref()?.site, source)
     }
 
     pub fn source_in(&self, site: &RenderedSite, source: DocumentName) -> Option<&View> {
@@ -278,7 +278,7 @@ impl Hierarchy {
     }
 
     /// The Airship sites, by name.
-    pub fn sites(&self) -> &[Arc<RenderedSite>] {
+    pub fn airship_sites(&self) -> &[Arc<RenderedSite>] {
         &self.sites
     }
 

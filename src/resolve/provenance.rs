@@ -33,7 +33,7 @@ pub fn definitions<'m>(model: &'m Model, view: &View, key: &[Segment]) -> Vec<De
             collect(data, key, layer, doc, &mut found);
         }
     }
-    if view.site.is_some() {
+    if view.member.is_some() {
         for definition in &mut found {
             definition.live =
                 !deckhand::provenance::is_discarded(model, view, definition.layer, key);
@@ -51,7 +51,7 @@ pub fn direct<'m>(model: &'m Model, view: &View, key: &[Segment]) -> Vec<Definit
 
 /// Whether a layer after `doc` replaces a parent of the key, and so discards what `doc` gives it.
 pub fn is_discarded(model: &Model, view: &View, doc: DocId, key: &[Segment]) -> bool {
-    if view.site.is_some() {
+    if view.member.is_some() {
         let layer = view.position(doc).unwrap_or(0);
         return deckhand::provenance::is_discarded(model, view, layer, key);
     }

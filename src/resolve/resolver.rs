@@ -87,7 +87,7 @@ impl<'m> Resolver<'m> {
         let start = DocSpan::start_of(view.root);
         let automatic = view.automatic.iter().map(|own| KeyLayer::written(&own.tree, start));
         let data = |layers| sections(model, layers, |document| document.data.as_ref());
-        let parameters = match &view.site {
+        let parameters = match &view.member {
             // Its site has rendered it already.
             Some(member) => tree.add_root([KeyLayer::written(member.tree(model), start)]),
             None => tree.add_root(data(early).chain(automatic).chain(data(late))),

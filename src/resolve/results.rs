@@ -65,7 +65,7 @@ pub(super) fn matched_values(
     let fixed = pattern.fixed_start();
     let rest = pattern.after_fixed_start();
     // In a site, a wildcard does not find `schema` and `metadata`.
-    let value = match &view.site {
+    let value = match &view.member {
         Some(member) if fixed.is_empty() => Some(member.data()),
         _ => hierarchy.value(view, &fixed),
     };
@@ -82,7 +82,7 @@ pub(super) fn matched_values(
 }
 
 pub(super) fn resolve(hierarchy: &Hierarchy, view: &View) -> Resolved {
-    if let Some(member) = &view.site {
+    if let Some(member) = &view.member {
         let (exports, faults) = (Value::Map(Vec::new()), view.faults.clone());
         return Resolved { parameters: member.data(), exports, faults };
     }
@@ -142,7 +142,7 @@ pub(super) fn verdict(hierarchy: &Hierarchy, view: &View) -> Option<Fault> {
 
 /// The faults of a view's values, without those of its files and includes.
 pub(super) fn value_faults(hierarchy: &Hierarchy, view: &View) -> ResolverFindings {
-    if view.site.is_some() {
+    if view.member.is_some() {
         ResolverFindings::default()
     } else if view.is_node() {
         run(hierarchy, view, Mode::Whole(hierarchy.inventory()))

@@ -1,12 +1,18 @@
 //! Each shortcut must give what the slow path gives, on small random models. Each test also checks
 //! that its shortcut is taken at times, since otherwise it would compare the slow path with itself.
 
+use std::fs;
+use std::path::Path;
+
+use walkdir::WalkDir;
+
 use super::samples::{Generator, MODELS, spoil};
 use super::{Hierarchy, Scope, View, ViewId, affected_views};
 use crate::base::data::Name;
 use crate::base::fault::Fault;
 use crate::base::span::DocId;
-use crate::model::{DocKind, File, Role, absolute_name, outline};
+use crate::config::Project;
+use crate::model::{DocKind, File, FileChange, Model, Role, absolute_name, outline};
 
 fn spell_faults(faults: &[Fault]) -> Vec<String> {
     faults.iter().map(|fault| format!("{fault:?}")).collect()
@@ -221,6 +227,36 @@ fn the_affected_views_are_all_that_an_edit_changes() {
             reached_indirectly += usize::from(view.position(DocId::first(edit.id)).is_none());
         }
         left_out += before.views().len() - affected.len();
+    }
+    assert!(left_out > 0 && reached_indirectly > 0, "{left_out}, {reached_indirectly}");
+}
+
+/// Each line of the example sites is deleted in turn.
+#[test]
+fn an_edit_to_an_airship_site_affects_every_view_that_it_changes() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata/airship");
+    let mut texts = Vec::new();
+    for entry in WalkDir::new(&root).into_iter().flatten().filter(|own| own.path().is_file()) {
+        let path = entry.path().strip_prefix(&root).unwrap().to_str().unwrap().to_owned();
+        texts.push((path, fs::read_to_string(entry.path()).unwrap()));
+    }
+    let before = Hierarchy::new(Model::from_texts(Project::default(), texts).unwrap(), Scope::All);
+
+    let (mut left_out, mut reached_indirectly) = (0, 0);
+    for (id, file) in before.model.iter() {
+        for line in 0..file.text().lines().count() {
+            let mut lines: Vec<&str> = file.text().lines().collect();
+            lines.remove(line);
+            let edit = FileChange::Edit { file: id, text: lines.join("\n") };
+            let after = before.after(before.model.apply(vec![edit]));
+            let affected = affected_views(&before, &after);
+            for changed in changed_views(&before, &after) {
+                let view = &before[changed];
+                assert!(affected.contains(&changed), "{}:{}, {}", file.path(), line + 1, view.name);
+                reached_indirectly += usize::from(view.position(DocId::first(id)).is_none());
+            }
+            left_out += before.views().len() - affected.len();
+        }
     }
     assert!(left_out > 0 && reached_indirectly > 0, "{left_out}, {reached_indirectly}");
 }

@@ -60,7 +60,7 @@ pub struct View {
     /// For a node that a Salt master of some cluster makes.
     pub in_cluster: Option<ClusterMember>,
     /// For a document of an Airship site. Each site that has the document has its own view of it.
-    pub site: Option<SiteMember>,
+    pub member: Option<SiteMember>,
     /// In the order of merging.
     pub layers: Vec<ViewLayer>,
     pub(super) automatic: Option<AutomaticParameters>,
@@ -89,7 +89,7 @@ impl View {
             name: document.name,
             root,
             in_cluster: cluster_member(model, root),
-            site: None,
+            member: None,
             layers: Vec::new(),
             automatic: None,
             mapped: Vec::new(),
@@ -118,7 +118,7 @@ impl View {
 
     /// Whether it is a document by itself, outside the hierarchy of classes and every site.
     pub fn is_standalone(&self) -> bool {
-        matches!(self.kind, DocKind::Plain | DocKind::Template) && self.site.is_none()
+        matches!(self.kind, DocKind::Plain | DocKind::Template) && self.member.is_none()
     }
 
     /// In a site, what it lacks because that is out of sight.
@@ -170,7 +170,7 @@ impl View {
             DocKind::Template => {
                 format!("a branch of {}", model.shown(model.file_of(self.root)))
             }
-            DocKind::Plain if self.site.is_some() => {
+            DocKind::Plain if self.member.is_some() => {
                 format!("the unrendered document `{}`", self.name)
             }
             DocKind::Plain => model.shown(model.file_of(self.root)),

@@ -104,3 +104,43 @@ fn name(text: &str) -> Option<(Segment, &str)> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn levels(text: &str) -> Option<Vec<String>> {
+        Some(parse(text)?.key.iter().map(Segment::to_string).collect())
+    }
+
+    #[test]
+    fn reads_names_and_positions_in_each_spelling() {
+        for text in [".a.b-c[2]", "$.a.'b-c'[2]", "a['b-c'].[2]", r#"$["a"]."b\-c"[ 2 ]"#] {
+            assert_eq!(levels(text).unwrap(), ["a", "b-c", "2"], "{text}");
+        }
+        assert_eq!(levels(".").unwrap(), [""; 0]);
+    }
+
+    #[test]
+    fn refuses_what_may_name_several_keys_or_is_malformed() {
+        for text in [".*", "..a", ".a[*]", ".a[1:2]", ".a[-1]", ".a[?(@.b)]", ".a.", ".'a", ".é"] {
+            assert_eq!(levels(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn reads_back_any_key_that_it_spells() {
+        let pieces = ["a", "where", "9", "-", ".", "'", "\"", "\\", "[", "]", " ", "é", "$", "*"];
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..2_000 {
+            let mut key = Key::default();
+            for _ in 0..rng.usize(1..4) {
+                let name: String =
+                    (0..rng.usize(1..4)).filter_map(|_| rng.choice(pieces)).collect();
+                key.push(if rng.u8(0..4) == 0 { Segment::Index(7) } else { Segment::name(&name) });
+            }
+            let text = spell(&key);
+            assert_eq!(parse(&text).map(|path| path.key), Some(key), "{text}");
+        }
+    }
+}

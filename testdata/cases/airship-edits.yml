@@ -150,6 +150,142 @@
   gets:
     lab:x/Chart/v1:chart: {data: {tags: {server: one, db: two}}}
 
+- name: the old name cannot be kept deep in a copy that shares it with the source
+  setup: *site
+  files:
+    global/versions.yaml: *base
+    global/chart.yaml: |
+      schema: x/Chart/v1
+      metadata:
+        name: chart
+        substitutions: [{src: {schema: x/Versions/v1, name: versions, path: .}, dest: {path: .all}}]
+      data: {}
+  args: [mv, 'data:images:api', 'data:images:server']
+  exit: 1
+  says: ['`deepcopy: true`']
+
+- name: the old name cannot be kept in a copy that becomes text
+  setup: *site
+  files:
+    global/versions.yaml: *base
+    global/chart.yaml: |
+      schema: x/Chart/v1
+      metadata:
+        name: chart
+        substitutions: [{src: {schema: x/Versions/v1, name: versions, path: .images}, dest: {path: .text, pattern: X}}]
+      data: {text: X}
+  args: [mv, 'data:images:api', 'data:images:server']
+  exit: 1
+  says: [the copy becomes text]
+
+- name: the old name cannot be kept if the key moves into itself
+  setup: *site
+  files: *block
+  args: [mv, 'data:images:api', 'data:images:api:name']
+  exit: 1
+  says: [takes another shape]
+
+- name: a path does not follow a value that changes on the way
+  setup: *site
+  files: *versions
+  rule:
+  - {move: 'data:images:api', to: 'data:images:apis', wrap: list}
+  args: [migrate]
+  exit: 1
+  says: [its value changes on the way]
+
+- name: a copied key gets its own action, and readers stay with the old one
+  setup: *site
+  files: *versions
+  rule:
+  - {copy: 'data:images:api', to: 'data:images:server'}
+  args: [migrate]
+  after: any
+  gets:
+    lab:x/Versions/v1:versions: {data: {images: {api: three, server: three, db: two}}}
+    lab:x/Chart/v1:chart: {data: {image: three}}
+
+- name: nothing is proven of data that a path with a wildcard may reach
+  setup: *site
+  files:
+    global/versions.yaml: *base
+    global/chart.yaml: |
+      schema: x/Chart/v1
+      metadata:
+        name: chart
+        substitutions: [{src: {schema: x/Versions/v1, name: versions, path: '.*.api'}, dest: {path: .image}}]
+      data: {}
+  args: [mv, 'data:images:api', 'data:images:server']
+  exit: 1
+  says: [a path that reclint does not follow]
+
+- name: Deckhand is kept from cutting the start off the path of an action
+  setup: *site
+  files: *versions
+  args: [mv, 'data:images', 'data:database']
+  after: any
+  then: grep -F "'.data.database.api'" site/lab/versions.yaml
+  gets:
+    lab:x/Chart/v1:chart: {data: {image: three}}
+
+- name: a document that Pegleg has wrapped is edited inside
+  setup: *site
+  files:
+    global/chart.yaml: *chart
+    site/lab/versions.yaml: |
+      schema: pegleg/PeglegManagedDocument/v1
+      metadata: {name: wrapper}
+      data:
+        generated: {by: pegleg}
+        managedDocument:
+          schema: x/Versions/v1
+          metadata: {name: versions}
+          data: {images: {api: one}}
+  args: [mv, 'data:images:api', 'data:images:server']
+  after:
+    global/chart.yaml: *moved-chart
+    site/lab/versions.yaml: |
+      schema: pegleg/PeglegManagedDocument/v1
+      metadata: {name: wrapper}
+      data:
+        generated: {by: pegleg}
+        managedDocument:
+          schema: x/Versions/v1
+          metadata: {name: versions}
+          data: {images: {server: one}}
+  gets:
+    lab:x/Chart/v1:chart: {data: {image: one}}
+
+- name: a value that a copy to all data overwrites is not set in vain
+  setup: *site
+  files:
+    global/versions.yaml: *base
+    global/chart.yaml: |
+      schema: x/Chart/v1
+      metadata:
+        name: chart
+        substitutions: [{src: {schema: x/Versions/v1, name: versions, path: .images}, dest: {path: .}}]
+      data: {api: own}
+  rule:
+  - {set: 'data:api', value: new}
+  args: [migrate]
+  exit: 1
+  says: [set by this substitution]
+
+- name: the parent of a destination is not removed
+  setup: *site
+  files:
+    global/versions.yaml: *base
+    global/chart.yaml: |
+      schema: x/Chart/v1
+      metadata:
+        name: chart
+        substitutions: [{src: {schema: x/Versions/v1, name: versions, path: .images.api}, dest: {path: .pod.image}}]
+      data: {pod: {size: 1}, other: 2}
+  args: [rm, 'data:pod']
+  exit: 1
+  says: ['this substitution sets `data:pod:image`']
+
 - name: a key that comes with a copied block is left to a person
   setup: *site
   files: *block
@@ -265,6 +401,39 @@
   says: ['chart.yaml:5']
   never_says: [Proven]
 
+- name: outside a site, a key is not removed from a block that is copied
+  files: &chain
+    versions.yaml: *base
+    chart.yaml: |
+      schema: x/Chart/v1
+      metadata:
+        name: chart
+        substitutions:
+        - {src: {schema: x/Versions/v1, name: versions, path: .images}, dest: {path: .tags}}
+      data: {}
+      ---
+      schema: x/Chart/v1
+      metadata:
+        name: job
+        substitutions:
+        - {src: {schema: x/Chart/v1, name: chart, path: .tags.api}, dest: {path: .image}}
+      data: {}
+  args: [rm, 'data:images:api', --documents, '*.yaml']
+  exit: 1
+  says: ['would no longer give `data:tags:api`']
+
+- name: outside a site, an accepted change does not break the reader of a copy
+  files: *chain
+  args: [mv, 'data:images:api', 'data:images:server', --documents, '*.yaml', --accept-changes]
+  exit: 1
+  says: ['chart.yaml:12 would no longer find `data:tags:api`']
+
+- name: outside a site, a copy keeps its old name
+  files: *chain
+  args: [mv, 'data:images:api', 'data:images:server', --documents, '*.yaml']
+  after: any
+  then: grep -F .images.server chart.yaml
+
 # Questions
 
 - name: uses names the layers and the paths
@@ -278,6 +447,33 @@
   files: *versions
   args: [explain, 'lab:x/Chart/v1:chart', 'data:image']
   says: [three, 'global/chart.yaml:6', 'site/lab/versions.yaml:11']
+
+- name: explain shows an action that drops a value, and a value that no action takes
+  setup: *site
+  files:
+    global/versions.yaml: *base
+    site/lab/a.yaml: |
+      schema: x/Versions/v1
+      metadata:
+        name: child
+        layeringDefinition: {layer: site, parentSelector: {k: v}, actions: [{method: delete, path: .images.api}]}
+      data: {images: {api: three}}
+  args: [explain, 'lab:x/Versions/v1:child', 'data:images:api']
+  exit: 1
+  says: [(drops what came before), (no action takes it)]
+
+- name: explain shows a pattern that matches nothing
+  setup: *site
+  files:
+    global/versions.yaml: *base
+    global/chart.yaml: |
+      schema: x/Chart/v1
+      metadata:
+        name: chart
+        substitutions: [{src: {schema: x/Versions/v1, name: versions, path: .images.api}, dest: {path: .text, pattern: X}}]
+      data: {text: plain}
+  args: [explain, 'lab:x/Chart/v1:chart', 'data:text']
+  says: [(not applied)]
 
 - name: diff shows what a change to a source does to its readers
   files:

@@ -367,6 +367,115 @@
   exit: 1
   findings: ['duplicate-document global/b.yaml:2', 'duplicate-document site/lab/c.yaml:1']
 
+- name: replacements that Deckhand refuses, and an abstract source
+  setup: *site
+  files:
+    global/a.yaml: *base
+    global/b.yaml: |
+      schema: x/K/v1
+      metadata: {name: hidden, layeringDefinition: {layer: global, abstract: true}}
+      data: {a: 1}
+      ---
+      schema: x/K/v1
+      metadata: {name: reader, substitutions: [{src: {schema: x/K/v1, name: hidden, path: .a}, dest: {path: .a}}]}
+      data: {}
+    type/small/a.yaml: |
+      schema: x/K/v1
+      metadata:
+        name: base
+        replacement: true
+        labels: {second: v}
+        layeringDefinition: {layer: type, parentSelector: {k: v}, actions: [{method: merge, path: .}]}
+      data: {}
+    site/lab/a.yaml: |
+      schema: x/K/v1
+      metadata:
+        name: base
+        replacement: true
+        layeringDefinition: {layer: site, parentSelector: {second: v}, actions: [{method: merge, path: .}]}
+      data: {}
+      ---
+      schema: x/K/v1
+      metadata:
+        name: other
+        replacement: true
+        layeringDefinition: {layer: site, parentSelector: {k: v}, actions: [{method: merge, path: .}]}
+      data: {}
+  args: [check]
+  exit: 1
+  findings: ['source-not-found global/b.yaml:6', 'bad-parent site/lab/a.yaml:4', 'bad-parent site/lab/a.yaml:11']
+  says: [is abstract, cannot be replaced, needs the name of its parent]
+
+- name: what Deckhand can render all the same is a warning
+  setup: *site
+  files:
+    global/a.yaml: *base
+    global/b.yaml: |
+      schema: x/K/v1
+      metadata: {name: no-data}
+      ---
+      kind: Pod
+      ---
+      schema: x/K/v1
+      metadata: {name: quoted-flag, layeringDefinition: {layer: global, abstract: 'yes'}}
+      data: {}
+      ---
+      schema: x/K/v1
+      metadata: {name: no-actions, layeringDefinition: {layer: site, parentSelector: {k: v}}}
+      data: {}
+      ---
+      schema: x/K/v1
+      metadata:
+        name: whole-value
+        substitutions: [{src: {schema: x/K/v1, name: base, path: .text, pattern: '\d'}, dest: {path: .a}}]
+      data: {}
+    site/lab/policy.yaml: '{schema: deckhand/LayeringPolicy/v1, metadata: {name: second}, data: {}}'
+    type/smal/a.yaml: '{schema: x/K/v1, metadata: {name: unused}, data: {}}'
+  args: [check]
+  findings:
+  - bad-document global/b.yaml:2
+  - bad-document global/b.yaml:4
+  - bad-document global/b.yaml:7
+  - bad-parent global/b.yaml:11
+  - unmatched-pattern global/b.yaml:17
+  - bad-document site/lab/policy.yaml:1
+  - bad-document site/lab/site-definition.yaml:3
+  gets:
+    lab:x/K/v1:whole-value: {data: {a: plain}}
+
+- name: a site with no layering policy
+  files:
+    global/a.yaml: *base
+    site/lab/site-definition.yaml: '{schema: pegleg/SiteDefinition/v1, metadata: {name: lab}, data: {site_type: t}}'
+  args: [check]
+  exit: 1
+  findings: ['bad-document site/lab/site-definition.yaml:1']
+
+- name: a backslash in a value is an escape of the pattern's replacement
+  setup: *site
+  files:
+    global/a.yaml: |
+      schema: x/K/v1
+      metadata: {name: source}
+      data: {known: 'a\tb\1\.', unknown: 'a\qb'}
+      ---
+      schema: x/K/v1
+      metadata:
+        name: renders
+        substitutions: [{src: {schema: x/K/v1, name: source, path: .known}, dest: {path: .a, pattern: (X)}}]
+      data: {a: <X>}
+      ---
+      schema: x/K/v1
+      metadata:
+        name: fails
+        substitutions: [{src: {schema: x/K/v1, name: source, path: .unknown}, dest: {path: .a, pattern: X}}]
+      data: {a: <X>}
+  args: [check]
+  exit: 1
+  findings: ['bad-document global/a.yaml:14']
+  gets:
+    lab:x/K/v1:renders: {data: {a: "<a\tbX\\.>"}}
+
 - name: a file that does not parse is the only finding of its site
   setup: *site
   files:
@@ -435,6 +544,26 @@
   exit: 1
   says: [levels]
 
+- name: a site that doubles its data again and again is refused
+  setup: |
+    mkdir -p site/lab global
+    echo '{schema: deckhand/LayeringPolicy/v1, metadata: {name: p}, data: {layerOrder: [global]}}' > global/p.yaml
+    echo '{schema: pegleg/SiteDefinition/v1, metadata: {name: lab}, data: {site_type: t}}' > site/lab/site-definition.yaml
+    echo '{schema: x/K/v1, metadata: {name: d0}, data: {}}' > global/d0.yaml
+    for n in $(seq 40); do cat > global/d$n.yaml <<END
+    schema: x/K/v1
+    metadata:
+      name: d$n
+      substitutions:
+      - src: {schema: x/K/v1, name: d$((n - 1)), path: ., deepcopy: true}
+        dest: [{path: '.a[9999]'}, {path: '.b[9999]'}]
+    data: {}
+    END
+    done
+  args: [check]
+  exit: 1
+  says: [the site copies past the limit, 1 error]
+
 - name: a site whose global folder is in another repository has no errors for it
   files:
     site/lab/site-definition.yaml: |
@@ -444,7 +573,7 @@
     site/lab/a.yaml: *child
   args: [check]
   findings: []
-  says: ['not seen: the documents of global']
+  says: ['not seen: the documents of global', 'not seen: the documents of type/small']
 
 - name: an old finding is not new because the line that it names has moved
   setup: |
@@ -552,3 +681,41 @@
   files: *secrets
   args: [get, 'data:url', --show-secrets]
   says: [db-zq]
+
+- name: a short secret is hidden where it goes into all of a document's data
+  setup: *site
+  files:
+    site/lab/secrets.yaml: |
+      {schema: deckhand/Passphrase/v1, metadata: {name: db}, data: zq}
+      ---
+      {schema: x/K/v1, metadata: {name: vault, storagePolicy: encrypted}, data: {login: wk}}
+    global/a.yaml: |
+      schema: x/K/v1
+      metadata:
+        name: script
+        substitutions: [{src: {schema: deckhand/Passphrase/v1, name: db, path: .}, dest: {path: ., pattern: WORD}}]
+      data: run-WORD-now
+      ---
+      schema: x/K/v1
+      metadata:
+        name: merged
+        substitutions: [{src: {schema: x/K/v1, name: vault, path: .}, dest: {path: .}}]
+      data: {shown: harmless}
+  args: [get, data]
+  says: [harmless]
+  never_says: [zq, wk]
+
+- name: the placeholder of a secret is no secret
+  setup: *site
+  files:
+    site/lab/secrets.yaml: '{schema: deckhand/Passphrase/v1, metadata: {name: db}, data: zq}'
+    global/a.yaml: |
+      schema: x/K/v1
+      metadata:
+        name: web
+        substitutions:
+        - src: {schema: deckhand/Passphrase/v1, name: db, path: .}
+          dest: {path: .other, pattern: DB_WORD}
+      data: {url: 'db://web:DB_WORD@host', other: text}
+  args: [check]
+  says: ['`DB_WORD` matches nothing']

@@ -32,6 +32,17 @@
         schema: x/K/v1
         metadata: {name: chart, substitutions: [{src: {schema: x/K/v1, name: versions, path: .db}, dest: {path: .image}}]}
         data: {}
+  - name: a substitution is added that keeps nothing
+    edit:
+      versions.yaml: *moved
+      chart.yaml: |
+        schema: x/K/v1
+        metadata:
+          name: chart
+          substitutions:
+          - {src: {schema: x/K/v1, name: versions, path: .server}, dest: {path: .image}}
+          - {src: {schema: x/K/v1, name: versions, path: .server}, dest: {path: .more}}
+        data: {}
   - name: the destination changes too
     edit:
       versions.yaml: *moved
@@ -114,4 +125,3 @@
           - {src: {schema: x/K/v1, name: child, path: .images}, dest: {path: .tags}}
           - {src: {schema: x/K/v1, name: base, path: .images.server}, dest: {path: .tags.api}}
         data: {}
-    says: "data:tags:api"

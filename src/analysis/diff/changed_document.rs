@@ -6,6 +6,7 @@
 use foldhash::HashSet;
 
 use crate::base::data::{Name, Value, first_difference};
+use crate::base::fault::DocumentName;
 use crate::base::key::{Key, Segment};
 use crate::base::limits;
 use crate::base::span::DocId;
@@ -14,90 +15,120 @@ use crate::model::deckhand::Header;
 use crate::resolve::trace::{Fate, Trace};
 use crate::resolve::{Hierarchy, View};
 
-/// Each pair is the old side and then the new one.
-struct DocumentBlame<'m> {
-    hierarchies: [&'m Hierarchy; 2],
+/// A document as one revision renders it.
+#[derive(Clone, Copy)]
+pub(super) struct RevisedDocument<'m> {
+    pub hierarchy: &'m Hierarchy,
+    pub view: &'m View,
+}
+
+#[derive(Default)]
+struct DocumentBlame {
     /// Substitutions may lead to one key of a source in many ways, or in a circle.
     visited: HashSet<(Name, Key)>,
 }
 
 /// Its path from the working folder.
-pub(super) fn of(hierarchies: [&Hierarchy; 2], views: [&View; 2], key: &Key) -> Option<String> {
-    DocumentBlame { hierarchies, visited: HashSet::default() }.cause(views, key)
+pub(super) fn of(old: RevisedDocument<'_>, new: RevisedDocument<'_>, key: &Key) -> Option<String> {
+    DocumentBlame::default().cause(old, new, key)
 }
 
-impl<'m> DocumentBlame<'m> {
-    fn cause(&mut self, views: [&'m View; 2], key: &Key) -> Option<String> {
+impl<'m> RevisedDocument<'m> {
+    fn path_of(self, doc: DocId) -> String {
+        let model = &self.hierarchy.model;
+        model.shown(model.file_of(doc))
+    }
+
+    fn source(self, name: DocumentName) -> Option<RevisedDocument<'m>> {
+        Some(RevisedDocument { view: self.hierarchy.source_of(self.view, name)?, ..self })
+    }
+
+    fn value(self, key: &Key) -> Value {
+        self.hierarchy.value(self.view, key).unwrap_or(Value::NULL)
+    }
+
+    /// The last layer that says something else about the key than it does in the other revision.
+    fn changed_layer(self, other: RevisedDocument<'_>, key: &Key) -> Option<String> {
+        let (model, other_model) = (&self.hierarchy.model, &other.hierarchy.model);
+        for doc in self.view.docs().rev() {
+            let twin = other.view.docs().find(|&twin| is_twin(model, doc, other_model, twin));
+            let others = twin.map(|twin| statements(other_model, twin, key)).unwrap_or_default();
+            if statements(model, doc, key) != others {
+                return Some(self.path_of(doc));
+            }
+        }
+        None
+    }
+}
+
+impl DocumentBlame {
+    fn cause(
+        &mut self,
+        old: RevisedDocument<'_>,
+        new: RevisedDocument<'_>,
+        key: &Key,
+    ) -> Option<String> {
         // A list is written, replaced and copied whole, and a comparison knows its items by name.
         let is_named = |segment: &Segment| matches!(segment, Segment::Named(_));
         let key = Key(key.iter().copied().take_while(|own| !is_named(own)).collect());
         if self.visited.len() > limits::REFERENCE_DEPTH
-            || !self.visited.insert((views[1].name, key.clone()))
+            || !self.visited.insert((new.view.name, key.clone()))
         {
             return None;
         }
-        for side in [1, 0] {
-            let (model, other) = (&self.hierarchies[side].model, &self.hierarchies[1 - side].model);
-            for doc in views[side].docs().rev() {
-                let twin = views[1 - side].docs().find(|&twin| is_twin(model, doc, other, twin));
-                let others = twin.map(|twin| statements(other, twin, &key)).unwrap_or_default();
-                if statements(model, doc, &key) != others {
-                    return Some(model.shown(model.file_of(doc)));
-                }
-            }
-        }
-        self.cause_in_sources(views, &key).or_else(|| self.other_parent(views))
+        new.changed_layer(old, &key)
+            .or_else(|| old.changed_layer(new, &key))
+            .or_else(|| self.cause_in_sources(old, new, &key))
+            .or_else(|| other_parent(old, new))
     }
 
-    fn cause_in_sources(&mut self, views: [&'m View; 2], key: &Key) -> Option<String> {
-        for side in [1, 0] {
-            let model = &self.hierarchies[side].model;
-            for layer in
-                Trace::new(self.hierarchies[side], views[side]).layers(key).into_iter().rev()
-            {
-                let Some(source) = layer.source else { continue };
+    fn cause_in_sources(
+        &mut self,
+        old: RevisedDocument<'_>,
+        new: RevisedDocument<'_>,
+        key: &Key,
+    ) -> Option<String> {
+        for side in [new, old] {
+            for layer in Trace::new(side.hierarchy, side.view).layers(key).into_iter().rev() {
+                let Some(read) = layer.source else { continue };
                 if layer.fate == Fate::Overridden {
                     continue;
                 }
-                let found =
-                    [0, 1].map(|own| self.hierarchies[own].source_of(views[own], source.name));
-                let cause = match found {
-                    [Some(old), Some(new)] => self.cause_in_source([old, new], &source.key),
-                    [None, None] => None,
-                    [_, new] => {
-                        let model = &self.hierarchies[usize::from(new.is_some())].model;
-                        found
-                            .into_iter()
-                            .flatten()
-                            .next()
-                            .map(|own| model.shown(model.file_of(own.root)))
-                    }
+                let cause = match (old.source(read.name), new.source(read.name)) {
+                    (Some(old), Some(new)) => self.cause_in_source(old, new, &read.key),
+                    (Some(only), None) | (None, Some(only)) => Some(only.path_of(only.view.root)),
+                    (None, None) => None,
                 };
                 if cause.is_some() {
                     return cause;
                 }
                 if layer.is_of_copy {
-                    return Some(model.shown(model.file_of(layer.place.doc)));
+                    return Some(side.path_of(layer.place.doc));
                 }
             }
         }
         None
     }
 
-    fn cause_in_source(&mut self, sources: [&'m View; 2], path: &Key) -> Option<String> {
-        let key = sources[1].site.as_ref()?.read_key(path);
-        let [old, new] = [0, 1].map(|side| self.hierarchies[side].value(sources[side], &key));
-        let inner = first_difference(&old.unwrap_or(Value::NULL), &new.unwrap_or(Value::NULL))?;
-        self.cause(sources, &key.join(&inner.key))
+    fn cause_in_source(
+        &mut self,
+        old: RevisedDocument<'_>,
+        new: RevisedDocument<'_>,
+        path: &Key,
+    ) -> Option<String> {
+        let key = new.view.member.as_ref()?.read_key(path);
+        let inner = first_difference(&old.value(&key), &new.value(&key))?;
+        self.cause(old, new, &key.join(&inner.key))
     }
+}
 
-    /// The last layer beneath which the two sides have different documents.
-    fn other_parent(&self, views: [&View; 2]) -> Option<String> {
-        let [old, new] = self.hierarchies.map(|hierarchy| &hierarchy.model);
-        let pairs = views[0].docs().rev().zip(views[1].docs().rev());
-        let (_, last) = pairs.take_while(|&(one, other)| is_twin(old, one, new, other)).last()?;
-        Some(new.shown(new.file_of(last)))
-    }
+/// The last layer beneath which the two revisions have different documents.
+fn other_parent(old: RevisedDocument<'_>, new: RevisedDocument<'_>) -> Option<String> {
+    let (old_model, new_model) = (&old.hierarchy.model, &new.hierarchy.model);
+    let pairs = old.view.docs().rev().zip(new.view.docs().rev());
+    let (_, last) =
+        pairs.take_while(|&(one, other)| is_twin(old_model, one, new_model, other)).last()?;
+    Some(new.path_of(last))
 }
 
 fn is_twin(model: &Model, doc: DocId, other_model: &Model, other: DocId) -> bool {

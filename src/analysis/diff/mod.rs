@@ -235,9 +235,11 @@ fn with_causes(
     data: Vec<Difference>,
 ) -> Vec<CausedDifference> {
     let mut caused = Vec::new();
-    if views[1].site.is_some() {
+    if views[1].member.is_some() {
+        let old = changed_document::RevisedDocument { hierarchy: sides[0], view: views[0] };
+        let new = changed_document::RevisedDocument { hierarchy: sides[1], view: views[1] };
         for difference in data {
-            let cause = changed_document::of(sides, views, &difference.key);
+            let cause = changed_document::of(old, new, &difference.key);
             caused.push(CausedDifference { difference, cause });
         }
         return caused;

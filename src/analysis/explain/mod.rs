@@ -302,7 +302,7 @@ impl<'m> Explainer<'m> {
         let mut inner = Explainer::new(self.hierarchy, view, Trace::new(self.hierarchy, view));
         inner.room = self.room;
         let key =
-            view.site.as_ref().map_or(source.key.clone(), |member| member.read_key(&source.key));
+            view.member.as_ref().map_or(source.key.clone(), |member| member.read_key(&source.key));
         let reference = inner.reference(&key, depth);
         self.room = inner.room;
         ExplainedReference { text: format!("{key} of {}", source.name.name), ..reference }

@@ -114,7 +114,7 @@ pub fn destination_sites<'m>(hierarchy: &'m Hierarchy, pattern: &Pattern) -> Vec
 }
 
 pub fn is_loose(hierarchy: &Hierarchy, doc: DocId) -> bool {
-    hierarchy.containing(doc).all(|view| view.site.is_none())
+    hierarchy.containing(doc).all(|view| view.member.is_none())
 }
 
 impl<'m> PathSubjects<'m> {
@@ -138,7 +138,9 @@ impl<'m> LooseDocuments<'m> {
         let alike = self.by_schema.get(&name.schema).into_iter().flatten();
         let mut views =
             self.with_ancestors(alike.filter(|(_, own)| own.name == name).copied().collect()).views;
-        views.extend(hierarchy.sites().iter().filter_map(|site| hierarchy.source_in(site, name)));
+        views.extend(
+            hierarchy.airship_sites().iter().filter_map(|site| hierarchy.source_in(site, name)),
+        );
         PathSubjects::of(views)
     }
 

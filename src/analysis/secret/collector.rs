@@ -124,9 +124,14 @@ impl SecretCollector {
     /// Marks the keys that substitutions give a secret. What is written there is only a placeholder,
     /// so the files are not searched again.
     pub fn add_substituted(&mut self, hierarchy: &Hierarchy) {
-        for key in substituted::keys(hierarchy) {
-            self.keys.mark(&key, Secrecy::Password);
+        let found = substituted::find(hierarchy);
+        for key in &found.keys {
+            self.keys.mark(key, Secrecy::Password);
         }
+        for text in &found.texts {
+            self.spellings.add_secret(text);
+        }
+        self.spellings.placeholders.extend(found.placeholders);
     }
 
     /// Resolves the views in which a secret key reads through a query or a computed path.

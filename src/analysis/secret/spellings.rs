@@ -51,6 +51,8 @@ impl Reach {
 pub struct SpellingList {
     secrets: HashSet<String>,
     spellings: Vec<Spelling>,
+    /// Texts that are not searched for, even if a secret key holds them.
+    pub placeholders: HashSet<&'static str>,
 }
 
 impl SpellingList {
@@ -66,7 +68,7 @@ impl SpellingList {
     fn into_spellings(self) -> Vec<Spelling> {
         let mut all = self.spellings;
         all.par_extend(self.secrets.par_iter().flat_map_iter(|secret| spellings_of(secret)));
-        all.retain(|spelling| !spelling.text.is_empty());
+        all.retain(|own| !own.text.is_empty() && !self.placeholders.contains(own.text.as_str()));
         all.par_sort_unstable_by(|a, b| a.text.cmp(&b.text).then(b.reach.cmp(&a.reach)));
         all.dedup_by(|later, first| later.text == first.text);
         all

@@ -6,15 +6,49 @@ use foldhash::{HashMap, HashSet};
 use crate::analysis::index::{PathUse, path_uses};
 use crate::base::key::{Key, Segment};
 use crate::base::span::DocId;
-use crate::model::deckhand::{PathRole, is_secret_schema};
+use crate::model::deckhand::{PathRole, data_key, is_secret_schema};
 use crate::resolve::Hierarchy;
 
 /// Some paths of sources, by each layer of the source and a key in it.
 type PathsByKey<'a> = HashMap<(DocId, &'a [Segment]), Vec<&'a PathUse<'a>>>;
 
-/// From the root of their documents.
-pub(super) fn keys(hierarchy: &Hierarchy) -> HashSet<Key> {
+#[derive(Default)]
+pub(super) struct SubstitutedSecrets {
+    pub keys: HashSet<Key>,
+    /// All the data of documents that are one text, with a secret in it.
+    pub texts: HashSet<String>,
+    /// The patterns that stand in for secrets, and are none themselves.
+    pub placeholders: HashSet<&'static str>,
+}
+
+pub(super) fn find(hierarchy: &Hierarchy) -> SubstitutedSecrets {
     let uses = path_uses(hierarchy);
+    let placeholders = uses.iter().filter_map(|found| Some(found.pattern?.text.as_str())).collect();
+    let mut secrets = SubstitutedSecrets { placeholders, ..SubstitutedSecrets::default() };
+    for (doc, key) in follow(hierarchy, &uses) {
+        if key.len() > 1 {
+            secrets.keys.insert(key);
+        } else {
+            add_all_data(hierarchy, doc, &mut secrets);
+        }
+    }
+    secrets
+}
+
+/// A mark holds in every document, so one on `data` would hide everything.
+fn add_all_data(hierarchy: &Hierarchy, doc: DocId, secrets: &mut SubstitutedSecrets) {
+    for view in hierarchy.containing(doc) {
+        let (Some(member), Some(data)) = (&view.member, hierarchy.value(view, &data_key())) else {
+            continue;
+        };
+        secrets.texts.extend(data.as_str().map(str::to_owned));
+        let keys = data.entries().iter().map(|(name, _)| data_key().child(*name));
+        secrets.keys.extend(keys.filter(|key| member.is_substituted(view, key)));
+    }
+}
+
+/// Each key that gets a secret, with the document that has the substitution.
+fn follow(hierarchy: &Hierarchy, uses: &[PathUse<'_>]) -> HashSet<(DocId, Key)> {
     let mut waiting: Vec<(DocId, Key)> = Vec::new();
     let (mut reading, mut reading_within) = (PathsByKey::default(), PathsByKey::default());
     for found in uses.iter().filter(|found| found.path.role == PathRole::Source) {
@@ -47,8 +81,7 @@ pub(super) fn keys(hierarchy: &Hierarchy) -> HashSet<Key> {
             }
         }
     }
-    // A mark holds in every document, so one on `data` would hide everything.
-    secret_keys.into_iter().map(|(_, key)| key).filter(|key| key.len() > 1).collect()
+    secret_keys
 }
 
 fn reads_secret_document(hierarchy: &Hierarchy, found: &PathUse<'_>) -> bool {
@@ -83,7 +116,7 @@ fn written_keys(
 fn keys_with_text(hierarchy: &Hierarchy, doc: DocId, start: &Key, wanted: &str) -> Vec<Key> {
     let mut keys = Vec::new();
     for layer in hierarchy.containing(doc).flat_map(|view| view.docs()) {
-        if let Some(written) = hierarchy.model[layer].root.as_ref().and_then(|root| root.get(start))
+        if let Some(written) = hierarchy.model[layer].data.as_ref().and_then(|root| root.get(start))
         {
             written.walk(&mut start.to_vec(), &mut |key, node| {
                 if node.as_str().is_some_and(|text| text.contains(wanted)) {

@@ -72,6 +72,12 @@ pub enum SiteMistake {
     NoSuchType(Name),
     #[error("the site has no `deckhand/LayeringPolicy` document")]
     NoPolicy,
+    #[error("the site has a layering policy at {first} already")]
+    SecondPolicy { first: String },
+    #[error("there is no `data`, so Deckhand's validation refuses this document")]
+    NoData,
+    #[error("`{0}` must be `true` or `false`, and is taken to be false")]
+    NotAFlag(&'static str),
     #[error("`{0}` is not in the site's `layerOrder`")]
     UnknownLayer(Name),
     #[error("the document `{name}` is defined twice: here and at {first}")]
@@ -150,6 +156,7 @@ impl SiteMistake {
             NoSuchType(_) | NoPolicy | UnknownLayer(_) | CannotWrite(_) | BadEscape => {
                 SiteFaultKind::Document
             }
+            SecondPolicy { .. } | NoData | NotAFlag(_) => SiteFaultKind::Document,
             WritesFirstItem(_) | WritesEmptyValue(_) => SiteFaultKind::Document,
             DefinedTwice { .. } => SiteFaultKind::Duplicate,
             NoParent | NoActions | NoSelector | SeveralParents { .. } => SiteFaultKind::Parent,
@@ -170,6 +177,7 @@ impl SiteMistake {
             GeneratedSecret(_) | AbsentFolder(_) => Gravity::Open,
             NotADocument | NoSuchType(_) | NoParent | NoActions | NoSelector => Gravity::Lapse,
             DeletesOtherKey { .. } | WritesFirstItem(_) | MisspeltSecret { .. } => Gravity::Lapse,
+            SecondPolicy { .. } | NoData | NotAFlag(_) => Gravity::Lapse,
             PatternUnmatched { .. } | SourcePatternUnmatched(_) => Gravity::Lapse,
             _ => Gravity::Fatal,
         }

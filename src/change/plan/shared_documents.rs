@@ -28,7 +28,7 @@ pub fn leave_to_user(planner: &mut Planner<'_>, action: &Action) {
 
 /// The site's own folder, if the step is about it and may edit no layer of the view.
 fn folder_without_document<'v>(planner: &Planner<'_>, view: &'v View) -> Option<&'v str> {
-    let site = &view.site.as_ref()?.site;
+    let site = &view.member.as_ref()?.site;
     let is_in_reach = |doc| planner.may_edit(doc) && planner.is_under_paths(doc);
     if !is_in_reach(site.definition)
         || planner.names(site.definition)

@@ -10,7 +10,7 @@ use crate::analysis::index::{PathUse, path_uses};
 use crate::base::data::{Name, Value};
 use crate::base::key::{Captures, Key, Pattern};
 use crate::base::span::DocSpan;
-use crate::model::deckhand::PathRole;
+use crate::model::deckhand::{PathRole, data_key};
 use crate::resolve::{Hierarchy, View, provenance};
 use crate::rules::Action;
 
@@ -41,7 +41,13 @@ pub fn leave_to_user(planner: &mut Planner<'_>, action: &Action) {
         _ => return,
     };
     let hierarchy = planner.hierarchy();
-    for found in find(planner, &path_uses(hierarchy), pattern) {
+    let uses = path_uses(hierarchy);
+    if let Action::Remove(step) = action
+        && step.from.is_none()
+    {
+        keep_parents_of_destinations(planner, &uses, pattern);
+    }
+    for found in find(planner, &uses, pattern) {
         let SubstitutedKey { view, place, key, captures, origin, .. } = &found;
         let value = hierarchy.value(view, key).unwrap_or(Value::NULL);
         let fits = |from: &Option<Value>| from.as_ref().is_none_or(|from| value.resembles(from));
@@ -57,6 +63,27 @@ pub fn leave_to_user(planner: &mut Planner<'_>, action: &Action) {
         if needs_change && !found.follows_source(planner) {
             let message = format!("`{key}` is set by this substitution; change that, or {origin}");
             planner.block(*place, key, message);
+        }
+    }
+}
+
+/// A substitution would make such a parent again.
+fn keep_parents_of_destinations(
+    planner: &mut Planner<'_>,
+    uses: &[PathUse<'_>],
+    pattern: &Pattern,
+) {
+    for own in uses.iter().filter(|own| own.path.role == PathRole::Destination) {
+        let Some(written) = own.path.key() else { continue };
+        for parent in written.parent().prefixes() {
+            if let Some(captures) = pattern.captures(parent)
+                && own.subjects.views.iter().any(|view| planner.is_about(view, &captures))
+            {
+                let parent = Key(parent.to_vec());
+                let message =
+                    format!("this substitution sets `{written}`; remove it before `{parent}`");
+                planner.block(own.place(), &parent, message);
+            }
         }
     }
 }
@@ -79,7 +106,7 @@ pub fn find<'m>(
         if !pattern.may_overlap(written) || planner.is_ignored(own.place()) {
             continue;
         }
-        for &view in own.subjects.views.iter().filter(|view| view.site.is_some()) {
+        for &view in own.subjects.views.iter().filter(|view| view.member.is_some()) {
             let matches = matches_by_view
                 .entry(view.name)
                 .or_insert_with(|| matched_keys(hierarchy, view, pattern));
@@ -97,8 +124,10 @@ pub fn find<'m>(
                 let is_in_copy = key.len() > written.len();
                 let is_given =
                     !is_in_copy || source.is_some_and(|own| hierarchy.value(own, &read).is_some());
-                let is_set_later = !provenance::direct(&hierarchy.model, view, key).is_empty();
-                if is_given && !is_set_later && planner.is_about(view, &captures) {
+                if is_given
+                    && !is_set_later(hierarchy, view, written, key)
+                    && planner.is_about(view, &captures)
+                {
                     found.push(SubstitutedKey {
                         view,
                         place: own.place(),
@@ -114,6 +143,14 @@ pub fn find<'m>(
         }
     }
     found
+}
+
+/// What a copy to `.` overwrites, only the rendered document shows.
+fn is_set_later(hierarchy: &Hierarchy, view: &View, destination: &Key, key: &Key) -> bool {
+    match &view.member {
+        Some(member) if *destination == data_key() => !member.is_substituted(view, key),
+        _ => !provenance::direct(&hierarchy.model, view, key).is_empty(),
+    }
 }
 
 fn matched_keys(hierarchy: &Hierarchy, view: &View, pattern: &Pattern) -> BTreeSet<Key> {

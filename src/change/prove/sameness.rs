@@ -85,7 +85,7 @@ impl ViewPair<'_> {
 
     pub fn is_read_from_elsewhere(&self, key: &Key) -> bool {
         let reads = |hierarchy: &Hierarchy, view: &View| {
-            if let Some(member) = &view.site {
+            if let Some(member) = &view.member {
                 return member.is_substituted(view, key);
             }
             let definitions = provenance::definitions(&hierarchy.model, view, key);

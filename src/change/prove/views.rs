@@ -96,7 +96,7 @@ fn failure_of(attempt: &Attempt<'_>, id: ViewId, mismatch: Mismatch) -> Failure 
     if files.is_empty() {
         files = edited_descriptions(attempt, &attempt.before.model, view);
     }
-    if view.site.is_some() {
+    if view.member.is_some() {
         files.extend(edited_sources(attempt, view));
     }
     Failure {
@@ -133,7 +133,7 @@ fn check_view(
     let (before, after) = (attempt.before, attempt.after);
     let old_view = &before[id];
     let of_site =
-        old_view.site.iter().filter_map(|member| Some(member.site.parse_fault.as_ref()?.place.doc));
+        old_view.member.iter().filter_map(|member| Some(member.site.fault.as_ref()?.place.doc));
     if let Some(broken) = old_view.docs().chain(of_site).find(|&doc| before.model[doc].broken) {
         let path = before.model.shown(before.model.file_of(broken));
         return Err(Mismatch::new(format!("nothing can be proven while {path} does not parse")));
@@ -153,7 +153,7 @@ fn check_view(
         if old_view.kind == DocKind::Derived {
             return Ok(proven);
         }
-        let message = match old_view.site {
+        let message = match old_view.member {
             Some(_) => "the edit changes which documents the site renders",
             None => "the edit changes how the file is divided",
         };

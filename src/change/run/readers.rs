@@ -51,6 +51,7 @@ pub fn heed(
     };
     let mut first_places: BTreeMap<Key, DocSpan> = BTreeMap::new();
     for change in &plan.changes {
+        // That of a class, a node or an Airship site.
         let is_layer = !hierarchy.model[change.place.doc].is_standalone()
             || !is_loose(hierarchy, change.place.doc);
         if is_layer && pattern.captures(&change.key).is_some() {

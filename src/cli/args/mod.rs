@@ -74,7 +74,7 @@ pub struct GlobalArgs {
 
 #[derive(Subcommand)]
 pub enum CommandArgs {
-    /// Report what makes reclass fail, likely mistakes, and what the rules would change
+    /// Report what makes reclass or Deckhand fail, likely mistakes, and what the rules would change
     #[command(after_help = "Examples:
   reclint check
   reclint check classes/cluster/blue --select duplicate-key --fix

@@ -75,7 +75,7 @@ fn group_faults<'h>(
     let mut resolved = Vec::new();
     let mut only_loaded = Vec::new();
     let mut outside = Vec::new();
-    for view in hierarchy.views().iter().filter(|view| view.site.is_none()) {
+    for view in hierarchy.views().iter().filter(|view| view.member.is_none()) {
         if !view.docs().any(|doc| paths.admits(&model[model.file_of(doc)])) {
             outside.push(view);
         } else if hierarchy.is_top(view) && !model[view.root].is_standalone() {

@@ -19,11 +19,11 @@ pub fn add_faults<'h>(
     let model = &hierarchy.model;
     let is_asked = |&file: &FileId| paths.admits(&model[file]);
     let sites: Vec<_> =
-        hierarchy.sites().iter().filter(|site| site.files.iter().any(is_asked)).collect();
+        hierarchy.airship_sites().iter().filter(|site| site.files.iter().any(is_asked)).collect();
     let names: HashSet<Name> = sites.iter().map(|site| site.name).collect();
 
     for view in hierarchy.views() {
-        if !view.site.as_ref().is_some_and(|member| names.contains(&member.site.name)) {
+        if !view.member.as_ref().is_some_and(|member| names.contains(&member.site.name)) {
             continue;
         }
         let has_asked_layer = view.docs().any(|doc| is_asked(&model.file_of(doc)));

@@ -10,7 +10,7 @@ mod sites;
 
 pub use path::{DataPath, PathRole};
 pub use pattern::TextPattern;
-pub(super) use read::read;
+pub(super) use read::{read, unwrapped_key};
 pub use sites::{SiteFiles, sites};
 
 use super::Flaw;
@@ -122,12 +122,18 @@ impl Header {
 }
 
 impl LayerAction {
-    pub fn takes_just(&self, key: &Key) -> bool {
-        self.method != ActionMethod::Delete && self.path.key() == Some(key)
+    pub fn takes_just(&self, key: &[Segment]) -> bool {
+        self.method != ActionMethod::Delete && self.path.key().is_some_and(|own| own[..] == *key)
     }
 }
 
 impl Substitution {
+    /// Where a key of the source arrives, if it lies in what is read.
+    pub fn copied_key(&self, destination: &Destination, key: &[Segment]) -> Option<Key> {
+        let rest = key.strip_prefix(&self.path.key()?[..])?;
+        Some(destination.path.key()?.join(rest))
+    }
+
     fn paths(&self) -> impl Iterator<Item = &DataPath> {
         let destinations = self.destinations.iter().map(|destination| &destination.path);
         std::iter::once(&self.path).chain(destinations)

@@ -27,19 +27,25 @@ struct HeaderReader {
     flaws: Vec<Flaw>,
 }
 
-/// `None` for a document that has no `schema` and `metadata.name`.
-pub fn read(root: &Node) -> Option<Header> {
-    let mut top = HeaderField { node: root, key: Key::default(), name_span: Span::default() };
-    let mut is_encrypted = false;
-    if kind_of(Name::new(top.text("schema")?)) == WRAPPER_KIND {
-        let wrapper = top.field(DATA)?;
-        is_encrypted = wrapper.field("encrypted").is_some();
-        top = wrapper.field("managedDocument")?;
-    }
+/// Where the document is that a wrapper holds. It is the empty key for any other.
+pub fn unwrapped_key(root: &Node) -> Key {
+    let key = Key::parse("data:managedDocument");
+    if is_wrapper(root) && root.get(&key).is_some() { key } else { Key::default() }
+}
+
+fn is_wrapper(root: &Node) -> bool {
+    let schema = root.field("schema").and_then(|schema| schema.value.as_str());
+    schema.is_some_and(|schema| kind_of(Name::new(schema)) == WRAPPER_KIND)
+}
+
+/// Reads the document at `base`. `None` if that has no `schema` and `metadata.name`.
+pub fn read(root: &Node, base: &Key) -> Option<Header> {
+    let top = HeaderField { node: root.get(base)?, key: base.clone(), name_span: Span::default() };
     let metadata = top.field("metadata")?;
     let name = metadata.field("name").filter(|name| !name.node.is_collection())?;
     let schema = Name::new(top.text("schema")?);
-    is_encrypted |= metadata.text("storagePolicy") == Some("encrypted");
+    // Pegleg wraps only secrets.
+    let is_encrypted = is_wrapper(root) || metadata.text("storagePolicy") == Some("encrypted");
 
     let mut reader = HeaderReader::default();
     let layering = reader.map(&metadata, "layeringDefinition");
@@ -49,7 +55,7 @@ pub fn read(root: &Node) -> Option<Header> {
         is_control: metadata.text("schema").is_some_and(|own| own.starts_with("metadata/Control")),
         is_abstract: false,
         is_secret: is_encrypted || is_secret_schema(schema),
-        replacement: metadata.flag("replacement"),
+        replacement: reader.flag(&metadata, "replacement"),
         layer: None,
         layer_span: name.node.span,
         labels: reader.map(&metadata, "labels").map_or(Value::NULL, |own| own.node.to_value()),
@@ -67,6 +73,9 @@ pub fn read(root: &Node) -> Option<Header> {
     for item in reader.list(&metadata, "substitutions") {
         header.substitutions.extend(reader.substitution(&item));
     }
+    if top.node.field(DATA).is_none() {
+        reader.report(header.name_span, SiteMistake::NoData);
+    }
     header.flaws = reader.flaws;
     Some(header)
 }
@@ -81,12 +90,6 @@ impl<'a> HeaderField<'a> {
 
     fn text(&self, name: &str) -> Option<&'a str> {
         self.node.field(name)?.value.as_str()
-    }
-
-    /// Where the field is, if it is true.
-    fn flag(&self, name: &str) -> Option<Span> {
-        let entry = self.node.field(name)?;
-        matches!(entry.value.kind, Kind::Scalar(Scalar::Bool(true))).then_some(entry.key_span)
     }
 
     fn items(&self) -> Vec<HeaderField<'a>> {
@@ -106,9 +109,12 @@ impl<'a> HeaderField<'a> {
 impl HeaderReader {
     /// Always `None`, for the caller to give up with.
     fn refuse<T>(&mut self, span: Span, field: &'static str, expected: &'static str) -> Option<T> {
-        let cause = Cause::Site(SiteMistake::BadField { field, expected });
-        self.flaws.push(Flaw { span, cause });
+        self.report(span, SiteMistake::BadField { field, expected });
         None
+    }
+
+    fn report(&mut self, span: Span, mistake: SiteMistake) {
+        self.flaws.push(Flaw { span, cause: Cause::Site(mistake) });
     }
 
     fn map<'a>(&mut self, parent: &HeaderField<'a>, name: &'static str) -> Option<HeaderField<'a>> {
@@ -136,6 +142,16 @@ impl HeaderReader {
         parent.text(name).or_else(|| self.refuse(span, name, "given as a string"))
     }
 
+    /// Where the field is, if it is true.
+    fn flag(&mut self, parent: &HeaderField<'_>, name: &'static str) -> Option<Span> {
+        let field = parent.field(name)?;
+        if let Kind::Scalar(Scalar::Bool(is_set)) = field.node.kind {
+            return is_set.then_some(field.name_span);
+        }
+        self.report(field.node.span, SiteMistake::NotAFlag(name));
+        None
+    }
+
     fn number(&mut self, parent: &HeaderField<'_>, name: &'static str) -> Option<i64> {
         let field = parent.field(name)?;
         match field.node.kind {
@@ -160,7 +176,7 @@ impl HeaderReader {
     }
 
     fn read_layering(&mut self, layering: &HeaderField<'_>, header: &mut Header) {
-        header.is_abstract = layering.flag("abstract").is_some();
+        header.is_abstract = self.flag(layering, "abstract").is_some();
         if let Some(layer) = layering.field("layer") {
             header.layer = self.required_text(layering, "layer").map(Name::new);
             header.layer_span = layer.node.span;
@@ -204,7 +220,7 @@ impl HeaderReader {
             path: self.path(&source, PathRole::Source)?,
             pattern: self.pattern(&source),
             match_group: usize::try_from(match_group).unwrap_or(usize::MAX),
-            is_deep_copy: source.flag("deepcopy").is_some(),
+            is_deep_copy: self.flag(&source, "deepcopy").is_some(),
             destinations: items.iter().filter_map(|item| self.destination(item)).collect(),
         })
     }

@@ -17,8 +17,8 @@ pub struct SiteFiles {
     pub folders: Vec<String>,
     /// Folder by folder, and in each by path.
     pub files: Vec<FileId>,
-    /// The first of `folders` that has no file.
-    pub empty_folder: Option<Name>,
+    /// Those of `folders` that have no file.
+    pub empty_folders: Vec<Name>,
     /// The definition names other repositories, which Pegleg collects too.
     pub has_other_repositories: bool,
     /// A mistake in the definition.
@@ -53,7 +53,7 @@ pub fn sites(model: &Model) -> Vec<SiteFiles> {
 fn site(model: &Model, name: &str, file: FileId, by_folder: &FilesByFolder<'_>) -> SiteFiles {
     let with_content = model.documents(file).find(|&doc| model[doc].data.is_some());
     let definition = with_content.unwrap_or(DocId::first(file));
-    let root = model[definition].root.as_ref();
+    let root = model[definition].data.as_ref();
     let field = |name: &str| root?.get(&Key::parse(&format!("{DATA}:{name}")));
     let has_other_repositories = field("repositories").is_some_and(|own| !own.entries().is_empty());
 
@@ -78,11 +78,12 @@ fn site(model: &Model, name: &str, file: FileId, by_folder: &FilesByFolder<'_>) 
     folders.push(format!("{SITES_FOLDER}/{name}"));
 
     let files_in = |folder: &String| by_folder.get(folder.as_str());
+    let empty_folders = folders.iter().filter(|own| files_in(own).is_none());
     SiteFiles {
         name: Name::new(name),
         definition,
         files: folders.iter().filter_map(files_in).flatten().copied().collect(),
-        empty_folder: folders.iter().find(|own| files_in(own).is_none()).map(|own| Name::new(own)),
+        empty_folders: empty_folders.map(|own| Name::new(own)).collect(),
         folders,
         has_other_repositories,
         fault,

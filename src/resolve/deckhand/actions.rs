@@ -24,6 +24,9 @@ pub(super) fn apply_all(site: &mut RenderedSite, position: usize) {
     site.set_data(position, data);
 
     for action in &header.actions {
+        if site.heap.is_full() {
+            return;
+        }
         let outcome = match action.method {
             ActionMethod::Delete => delete(site, position, action),
             ActionMethod::Merge | ActionMethod::Replace => take_own(site, position, action),

@@ -68,6 +68,8 @@ pub(super) enum HeapObject {
 #[derive(Default)]
 pub(super) struct Heap {
     objects: Vec<HeapObject>,
+    /// The objects, and the cells that they were made with.
+    values: usize,
 }
 
 impl HeapCell {
@@ -126,8 +128,13 @@ impl HeapObject {
 
 impl Heap {
     pub fn add(&mut self, object: HeapObject) -> ObjectId {
+        self.values += 1 + object.cells().count();
         self.objects.push(object);
         ObjectId(self.objects.len() - 1)
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.values > limits::SITE_VALUES
     }
 
     pub fn object(&self, id: ObjectId) -> &HeapObject {
@@ -147,6 +154,7 @@ impl Heap {
     pub fn open(&mut self, id: ObjectId) -> &mut HeapObject {
         if let HeapObject::Written { node, doc } = self.object(id) {
             let (node, doc) = (node.clone(), *doc);
+            self.values += node.items().len() + node.entries().len();
             self.objects[id.0] = if let Some(items) = node.list() {
                 HeapObject::List(items.iter().map(|item| self.written(item, doc)).collect())
             } else {

@@ -68,11 +68,11 @@ fn view_of(model: &Model, member: SiteMember, kind: DocKind) -> View {
         view.faults.splice(0..0, document.faults.iter().cloned());
     }
     view.layers.reverse();
-    // The other faults may all follow from what that file holds.
-    if let Some(fault) = &site.parse_fault {
+    // The other faults may all follow from that one.
+    if let Some(fault) = &site.fault {
         view.faults = vec![fault.clone()];
     }
-    view.site = Some(member);
+    view.member = Some(member);
     view
 }
 
@@ -112,7 +112,7 @@ impl SiteMember {
         let document = self.document();
         document.tree.get_or_init(|| {
             let rendered = self.site.heap.to_node(&HeapValue::Object(document.root));
-            let written = model[document.doc].root.iter().flat_map(Node::entries);
+            let written = model[document.doc].data.iter().flat_map(Node::entries);
             let entries =
                 written.filter(|entry| entry.key.as_str() != DATA).chain(rendered.entries());
             map_node(entries.map(|entry| (entry.key, entry.value.clone())))

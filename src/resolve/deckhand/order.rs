@@ -7,7 +7,8 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::site::RenderedSite;
 use crate::base::data::Name;
-use crate::base::fault::SiteMistake;
+use crate::base::fault::{Cause, Fault, SiteMistake};
+use crate::base::span::DocSpan;
 
 /// So many documents of a cycle are named.
 const LONGEST_SHOWN_CYCLE: usize = 12;
@@ -109,9 +110,9 @@ fn report_cycle(site: &mut RenderedSite, cycle: &[usize]) {
         if let Some(found) =
             substitutions.find(|own| site.sources.get(&own.source) == Some(&source))
         {
-            site.report_mistake(reader, found.source_span, SiteMistake::Cycle(names));
-            let fault = site.documents[reader].faults.pop();
-            site.documents[last].faults.extend(fault);
+            let place = DocSpan { doc: site.documents[reader].doc, span: found.source_span };
+            let fault = Fault::new(place, Cause::Site(SiteMistake::Cycle(names)));
+            site.documents[last].faults.push(fault);
             return;
         }
     }

@@ -10,6 +10,7 @@ use crate::base::fault::{Cause, DocumentName, Limit, SiteMistake};
 use crate::base::key::Key;
 use crate::base::limits;
 use crate::base::span::DocSpan;
+use crate::files::airship::GLOBAL_FOLDER;
 use crate::model::Model;
 use crate::model::deckhand::{Header, ParentSelector, SiteFiles, data_key, kind_of};
 
@@ -26,12 +27,10 @@ struct ParentFinder<'a> {
 }
 
 pub(super) fn find(model: &Model, site: &mut RenderedSite, files: &SiteFiles) {
-    let is_policy = |header: &Header| kind_of(header.name.schema) == POLICY_KIND;
-    let policy = site.documents.iter().position(|own| is_policy(&own.header));
-    if files.has_other_repositories || policy.is_none() {
-        site.absent_folder = files
-            .empty_folder
-            .filter(|folder| files.has_other_repositories || folder.as_str() == files.folders[0]);
+    let policy = find_policy(model, site);
+    let lacks_global = files.empty_folders.contains(&Name::new(GLOBAL_FOLDER));
+    if files.has_other_repositories || (lacks_global && policy.is_none()) {
+        site.absent_folders.clone_from(&files.empty_folders);
     }
     let ranks = match policy {
         Some(policy) => ranks_of_policy(site, policy),
@@ -55,6 +54,23 @@ pub(super) fn find(model: &Model, site: &mut RenderedSite, files: &SiteFiles) {
     name_sources(model, site);
 }
 
+/// Deckhand takes the first.
+fn find_policy(model: &Model, site: &mut RenderedSite) -> Option<usize> {
+    let mut first = None;
+    for position in 0..site.documents.len() {
+        let header = site.documents[position].header.clone();
+        if kind_of(header.name.schema) != POLICY_KIND {
+            continue;
+        }
+        let policy = *first.get_or_insert(position);
+        if site.documents[policy].header.name != header.name {
+            let mistake = SiteMistake::SecondPolicy { first: location(model, site, policy) };
+            site.report_mistake(position, header.name_span, mistake);
+        }
+    }
+    first
+}
+
 fn ranks_of_policy(site: &mut RenderedSite, policy: usize) -> LayerRanks {
     let header = site.documents[policy].header.clone();
     let order = header.data.as_ref().and_then(|data| data.field("layerOrder"));
@@ -74,7 +90,7 @@ fn ranks_of_policy(site: &mut RenderedSite, policy: usize) -> LayerRanks {
 fn ranks_without_policy(site: &mut RenderedSite, files: &SiteFiles) -> LayerRanks {
     let definition = site.documents.iter().position(|own| own.doc == files.definition);
     if let Some(position) = definition
-        && site.absent_folder.is_none()
+        && site.absent_folders.is_empty()
     {
         let span = site.documents[position].header.name_span;
         site.report_mistake(position, span, SiteMistake::NoPolicy);
@@ -229,9 +245,9 @@ impl ParentFinder<'_> {
                 });
             }
         }
-        match (by_rank.into_iter().max(), site.absent_folder) {
+        match (by_rank.into_iter().max(), site.absent_folders.first()) {
             (Some((_, parent)), _) => Ok(parent),
-            (None, Some(folder)) => Err(SiteMistake::AbsentFolder(folder)),
+            (None, Some(&folder)) => Err(SiteMistake::AbsentFolder(folder)),
             (None, None) if header.replacement.is_some() => Err(SiteMistake::NothingToReplace),
             (None, None) => Err(SiteMistake::NoParent),
         }

@@ -22,7 +22,7 @@ pub fn is_discarded(model: &Model, view: &View, layer: usize, key: &[Segment]) -
             drops_inherited(model, doc, header, key)
         };
         let mut plain = header.destinations().filter(|(_, own)| own.pattern.is_none());
-        // At `.`, a substitution only adds keys.
+        // At `.`, a substitution sets only the keys of its source, which these documents do not show.
         if is_lost || plain.any(|(_, own)| covers(&own.path, key) && !is_all_data(&own.path)) {
             return true;
         }

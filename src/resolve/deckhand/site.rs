@@ -8,7 +8,7 @@ use super::heap::{CellWriter, Heap, HeapCell, HeapObject, HeapValue, ObjectId};
 use super::size::SizeMeter;
 use super::{actions, order, parents, substitutions};
 use crate::base::data::{Name, Scalar};
-use crate::base::fault::{Cause, DocumentName, Fault, Gravity, SiteMistake};
+use crate::base::fault::{Cause, DocumentName, Fault, Gravity, Limit, SiteMistake};
 use crate::base::key::Key;
 use crate::base::span::{DocId, DocSpan, FileId, Span};
 use crate::model::Model;
@@ -21,10 +21,10 @@ pub struct RenderedSite {
     /// From the model's root. The last is the site's own.
     pub folders: Vec<String>,
     pub files: Vec<FileId>,
-    /// That of its first file that does not parse. Nothing is then known of the site.
-    pub parse_fault: Option<Fault>,
-    /// A folder that is in another repository, and may hold whatever is lacking.
-    pub absent_folder: Option<Name>,
+    /// A file does not parse, or the site is past the limit. Nothing is then known of it.
+    pub fault: Option<Fault>,
+    /// They are in another repository, and may hold whatever is lacking.
+    pub absent_folders: Vec<Name>,
     /// In the order of the files. Other fields name them by their positions here.
     pub(super) documents: Vec<SiteDocument>,
     /// What a substitution gets for a name: the concrete document, or its replacement.
@@ -58,12 +58,20 @@ impl RenderedSite {
                 actions::apply_all(&mut site, position);
                 reader.apply_all(&mut site, position);
             }
+            if site.heap.is_full() {
+                let document = &site.documents[position];
+                let place = DocSpan { doc: document.doc, span: document.header.name_span };
+                site.fault.get_or_insert(Fault::new(place, Cause::Limit(Limit::SiteSize)));
+                break;
+            }
         }
         // Until the last document is done, any of them may still grow.
         let mut meter = SizeMeter::default();
         for position in 0..site.documents.len() {
             let root = HeapValue::Object(site.documents[position].root);
-            if let Err(too_large) = meter.check(&site.heap, &root) {
+            if site.heap.is_full() {
+                site.set_data(position, site.null_cell(position));
+            } else if let Err(too_large) = meter.check(&site.heap, &root) {
                 site.set_data(position, site.null_cell(position));
                 let span = site.documents[position].header.name_span;
                 site.report(position, span, Key::default(), too_large.into());
@@ -79,15 +87,15 @@ impl RenderedSite {
             definition: files.definition,
             folders: files.folders.clone(),
             files: files.files.clone(),
-            parse_fault: None,
-            absent_folder: None,
+            fault: None,
+            absent_folders: Vec::new(),
             documents: Vec::new(),
             sources: HashMap::default(),
             heap: Heap::default(),
         };
         for doc in files.files.iter().flat_map(|&file| model.documents(file)) {
             if let Some(flaw) = model[doc].flaws.first() {
-                site.parse_fault.get_or_insert_with(|| flaw.as_fault(doc));
+                site.fault.get_or_insert_with(|| flaw.as_fault(doc));
             }
             let Some(header) = model[doc].deckhand.clone() else { continue };
             let mut faults: Vec<Fault> =

@@ -69,6 +69,9 @@ impl SourceReader {
         for (index, substitution) in header.substitutions.iter().enumerate() {
             let Some(value) = self.read(site, position, substitution) else { continue };
             for (number, destination) in substitution.destinations.iter().enumerate() {
+                if site.heap.is_full() {
+                    return;
+                }
                 let id = DestinationId { doc, substitution: index, destination: number };
                 let written = match &destination.pattern {
                     Some(pattern) => self.patch(site, position, id, pattern, &value),
@@ -146,8 +149,8 @@ impl SourceReader {
             return SiteMistake::AbstractSource(source);
         }
         if !is_secret_schema(source.schema) {
-            return match site.absent_folder {
-                Some(folder) => SiteMistake::AbsentFolder(folder),
+            return match site.absent_folders.first() {
+                Some(&folder) => SiteMistake::AbsentFolder(folder),
                 None => SiteMistake::NoSource(source),
             };
         }
@@ -303,7 +306,7 @@ fn write(
         heap.shallow_copy(value)
     };
 
-    // A map that is put in the place of all data only adds its keys to those that are there.
+    // A map that is put in the place of all data sets its own keys, and leaves the others.
     let writer = CellWriter::Substitution(id);
     if path.key() == Some(&data_key())
         && let (Some(own), Some(added)) = (heap.as_map(&data.held), heap.as_map(&copy))

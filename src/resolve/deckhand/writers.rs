@@ -4,7 +4,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::SiteMember;
-use super::heap::{CellWriter, Heap, HeapCell, HeapObject};
+use super::heap::{CellWriter, DestinationId, Heap, HeapCell, HeapObject};
 use crate::base::key::Segment;
 use crate::base::span::DocId;
 use crate::resolve::View;
@@ -67,16 +67,28 @@ impl WriterSearch<'_> {
     /// Inside a copy, only what this view has written later counts for itself.
     fn answerable(&self, own: CellWriter, above: CellWriter) -> CellWriter {
         let is_in_copy = matches!(above, CellWriter::Substitution(_));
-        if is_in_copy && self.moment(own) <= self.moment(above) { above } else { own }
+        if is_in_copy && self.turn(own) <= self.turn(above) { above } else { own }
     }
 
-    /// When a writer had its turn in the view. `None` for one of another document.
-    fn moment(&self, writer: CellWriter) -> Option<(usize, Option<(usize, usize)>)> {
-        Some(match writer {
-            CellWriter::Layer(doc) => (*self.layers.get(&doc)?, None),
-            CellWriter::Substitution(id) => {
-                (*self.layers.get(&id.doc)?, Some((id.substitution, id.destination)))
-            }
-        })
+    fn turn(&self, writer: CellWriter) -> WriterTurn {
+        let (doc, destination) = match writer {
+            CellWriter::Layer(doc) => (doc, None),
+            CellWriter::Substitution(id) => (id.doc, Some(id)),
+        };
+        match self.layers.get(&doc) {
+            Some(&layer) => WriterTurn::InView { layer, destination },
+            None => WriterTurn::InSource,
+        }
     }
+}
+
+/// When a writer had its turn, from early to late.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum WriterTurn {
+    InSource,
+    /// The layer's own data has no destination, and comes before its substitutions.
+    InView {
+        layer: usize,
+        destination: Option<DestinationId>,
+    },
 }

@@ -88,7 +88,7 @@ impl<'m> Trace<'m> {
     /// In the order of merging.
     pub fn layers(&mut self, key: &[Segment]) -> Vec<TracedLayer<'m>> {
         let view = self.resolver.view();
-        if let Some(member) = &view.site {
+        if let Some(member) = &view.member {
             return site::layers(self.resolver.model(), view, member, &self.exact(key));
         }
         let root = self.resolver.parameters();

@@ -101,7 +101,7 @@ impl<'m> SiteTrace<'_, 'm> {
             .iter()
             .map(|own| own.as_name().map_or(*own, |name| Segment::Name(name.plain())))
             .collect();
-        let root = self.model[doc].root.as_ref()?;
+        let root = self.model[doc].data.as_ref()?;
         let node = root.get(&plain)?;
         let entry = root.entry(&plain);
         let place = DocSpan { doc, span: entry.map_or(node.span, |entry| entry.key_span) };

@@ -133,10 +133,15 @@ impl EmptyParent {
 
     /// Deckhand fails on a document with no `data`, and on an action that finds nothing to take.
     fn is_needed_by_deckhand(&self, text: &SourceText<'_>) -> bool {
-        let document = text.file().documents().get(self.address.document);
-        let Some(header) = document.and_then(|own| own.deckhand.as_ref()) else { return false };
-        let key = &self.address.key;
-        *key == data_key() || header.actions.iter().any(|action| action.takes_just(key))
+        let Some(document) = text.file().documents().get(self.address.document) else {
+            return false;
+        };
+        let (Some(header), Some(key)) =
+            (&document.deckhand, self.address.key.strip_prefix(&document.base[..]))
+        else {
+            return false;
+        };
+        key == &data_key()[..] || header.actions.iter().any(|action| action.takes_just(key))
     }
 
     fn remove(

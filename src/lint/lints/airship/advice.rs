@@ -13,8 +13,8 @@ pub fn similar_name(reported: &ReportedFault<'_>) -> Option<Help> {
     let (view, Cause::Site(mistake)) = (view_to_search?, &fault.cause) else { return None };
     let meant = match mistake {
         SiteMistake::NoSource(source) => {
-            let site = &view.site.as_ref()?.site;
-            let members = hierarchy.nodes().filter_map(|node| node.site.as_ref());
+            let site = &view.member.as_ref()?.site;
+            let members = hierarchy.nodes().filter_map(|node| node.member.as_ref());
             let names =
                 members.filter(|own| own.site.name == site.name).map(|own| own.header().name);
             let (alike, others): (Vec<_>, Vec<_>) =
@@ -28,15 +28,15 @@ pub fn similar_name(reported: &ReportedFault<'_>) -> Option<Help> {
             }
         }
         SiteMistake::NoSourcePath { document, key } => {
-            let data = hierarchy.source_of(view, *document)?.site.as_ref()?.data();
+            let data = hierarchy.source_of(view, *document)?.member.as_ref()?.data();
             PathRole::Source.spell(&similar_key(&data, key)?)
         }
         SiteMistake::NotInOwnData(key) => {
-            let written = hierarchy.model[fault.place.doc].root.as_ref()?.to_value();
+            let written = hierarchy.model[fault.place.doc].data.as_ref()?.to_value();
             PathRole::Action.spell(&similar_key(&written, key)?)
         }
         SiteMistake::NotInherited(key) => {
-            PathRole::Action.spell(&similar_key(&view.site.as_ref()?.data(), key)?)
+            PathRole::Action.spell(&similar_key(&view.member.as_ref()?.data(), key)?)
         }
         _ => return None,
     };

@@ -45,7 +45,7 @@ fn is_judged(check: PolicyCheck<'_>, judged: JudgedViews, view: &View) -> bool {
     if !covers(check, view.root) {
         return false;
     }
-    if view.site.is_some() {
+    if view.member.is_some() {
         return view.is_node();
     }
     if view.is_standalone() {

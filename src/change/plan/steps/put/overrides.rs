@@ -43,7 +43,7 @@ pub fn would_merge(
     writers: &BTreeSet<DocId>,
 ) -> bool {
     // Deckhand has no `~`. Where a map merges all the same, the proof refuses it.
-    if view.site.is_some() {
+    if view.member.is_some() {
         return false;
     }
     let model = &hierarchy.model;

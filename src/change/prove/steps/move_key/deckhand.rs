@@ -10,7 +10,7 @@ use crate::change::prove::documents::DocumentPair;
 use crate::change::prove::scope::StepScope;
 use crate::change::prove::targets::Targets;
 use crate::change::prove::views::{KeyMove, ViewPair};
-use crate::model::deckhand::{DataPath, Header, PathRole};
+use crate::model::deckhand::{DataPath, Header, PathRole, Substitution};
 use crate::rules::Move;
 
 /// A substitution that sets an old key, or something below it, is a definition too.
@@ -34,16 +34,18 @@ pub fn add_destinations(scope: &StepScope<'_>, step: &Move, targets: &mut Target
 
 /// The lists of actions and substitutions are left to `allow_following`.
 pub fn disregard_lists(pair: &mut ViewPair<'_>) {
-    if let Some(header) = &pair.attempt.before.model[pair.old_view.root].deckhand {
-        pair.disregard(&header.actions_key);
-        pair.disregard(&header.substitutions_key);
+    let document = &pair.attempt.before.model[pair.old_view.root];
+    if let Some(header) = &document.deckhand {
+        for list in [&header.actions_key, &header.substitutions_key] {
+            pair.disregard(&Key(list[document.base.len()..].to_vec()));
+        }
     }
 }
 
 /// A document that copies the block around a moved key may get the new name, if it keeps the old.
 /// `routes` are those of all claims.
 pub fn admit_second_names(pair: &mut ViewPair<'_>, routes: &[KeyMove]) {
-    if pair.old_view.site.is_none() {
+    if pair.old_view.member.is_none() {
         return;
     }
     for gain in differences(&pair.expected.parameters, &pair.actual.parameters) {
@@ -66,7 +68,7 @@ pub fn admit_second_names(pair: &mut ViewPair<'_>, routes: &[KeyMove]) {
 }
 
 /// An action or a substitution may differ only in a path that has followed an old key, and new ones
-/// may come after the others. Whether all have followed that must, the views have shown.
+/// may come after the others. `prove/deckhand.rs` and the views find one that has stayed behind.
 pub fn allow_following(pair: &mut DocumentPair<'_>, routes: &[KeyMove]) {
     let (Some(old), Some(new)) = (pair.old.deckhand.as_deref(), pair.new.deckhand.as_deref())
     else {
@@ -80,7 +82,7 @@ pub fn allow_following(pair: &mut DocumentPair<'_>, routes: &[KeyMove]) {
             pair.expected.put(&path.holder, Value::text(successor.text.as_str()));
         }
     }
-    allow_new_items(pair, old, routes);
+    allow_new_items(pair, old, new, routes);
 }
 
 /// An action on a parent of the old key may go to the new key, if that was all that it took.
@@ -94,17 +96,36 @@ fn has_followed(old: &DataPath, new: &DataPath, route: &KeyMove) -> bool {
     }
 }
 
-/// Each new item must take or read a new key.
-fn allow_new_items(pair: &mut DocumentPair<'_>, old: &Header, routes: &[KeyMove]) {
-    let Some(new) = &pair.new.deckhand else { return };
-    let actions =
-        new.actions.iter().skip(old.actions.len()).map(|own| (&old.actions_key, &own.path));
-    let added = new.substitutions.iter().skip(old.substitutions.len());
-    for (list, path) in actions.chain(added.map(|own| (&old.substitutions_key, &own.path))) {
-        if routes.iter().any(|route| path.key() == Some(&route.to))
-            && let Some(Value::List(items)) = pair.expected.get_mut(list)
-        {
-            items.extend(pair.actual.get(&list.join(&[Segment::Index(items.len())])).cloned());
+/// A new action must take a new key, and a new substitution must keep the old name in a copy.
+fn allow_new_items(pair: &mut DocumentPair<'_>, old: &Header, new: &Header, routes: &[KeyMove]) {
+    for action in new.actions.iter().skip(old.actions.len()) {
+        if routes.iter().any(|route| action.takes_just(&route.to)) {
+            allow_next_item(pair, &old.actions_key);
         }
     }
+    for added in new.substitutions.iter().skip(old.substitutions.len()) {
+        if routes.iter().any(|route| keeps_old_name(old, added, route)) {
+            allow_next_item(pair, &old.substitutions_key);
+        }
+    }
+}
+
+fn allow_next_item(pair: &mut DocumentPair<'_>, list: &Key) {
+    if let Some(Value::List(items)) = pair.expected.get_mut(list) {
+        items.extend(pair.actual.get(&list.join(&[Segment::Index(items.len())])).cloned());
+    }
+}
+
+/// Whether it reads the new key, and puts it just where an old substitution put the old one.
+fn keeps_old_name(old: &Header, added: &Substitution, route: &KeyMove) -> bool {
+    let [kept] = &added.destinations[..] else { return false };
+    if added.path.key() != Some(&route.to) || added.pattern.is_some() || kept.pattern.is_some() {
+        return false;
+    }
+    old.destinations().any(|(copy, destination)| {
+        copy.source == added.source
+            && copy
+                .copied_key(destination, &route.from)
+                .is_some_and(|key| kept.path.key() == Some(&key))
+    })
 }

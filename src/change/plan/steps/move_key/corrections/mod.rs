@@ -46,7 +46,7 @@ pub fn plan<'m>(
     let ids = smallest_views_first(hierarchy, route.setters.iter().copied());
     let mut views: Vec<&View> = ids.into_iter().map(|id| &hierarchy[id]).collect();
     // Deckhand has no `~`, and merges in another way.
-    views.retain(|view| view.layers.len() > 1 && view.site.is_none());
+    views.retain(|view| view.layers.len() > 1 && view.member.is_none());
     // What a derived node sets itself is made anew after the edit, so only the proof can see it.
     let sets_it_itself =
         |root: DocId| hierarchy.model[root].is_derived() && route.setters.contains(&root);

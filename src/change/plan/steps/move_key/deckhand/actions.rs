@@ -17,7 +17,7 @@ pub(super) fn cover_new_keys(follower: &mut PathFollower<'_, '_>) {
         changes.map(|change| (change.place, change.key.clone())).collect();
     for (place, from) in moved {
         let document = &model[place.doc];
-        if let (Some(root), Some(header)) = (&document.root, &document.deckhand)
+        if let (Some(root), Some(header)) = (&document.data, &document.deckhand)
             && let Some(route) = follower.route(&from)
             && root.get(&from).is_some_and(|value| !value.is_null())
             && let Some(action) = action_left_behind(header, &route, follower.step.keeps_old)

@@ -148,7 +148,7 @@ fn keep_old_name(follower: &mut PathFollower<'_, '_>, copy: &CopiedKey<'_>) {
 fn obstacle(follower: &PathFollower<'_, '_>, copy: &CopiedKey<'_>) -> Option<&'static str> {
     let KeyRoute { from, to, .. } = &copy.route;
     let hierarchy = follower.planner.hierarchy();
-    let mut sources = copy.source.subjects.views.iter().filter(|view| view.site.is_some());
+    let mut sources = copy.source.subjects.views.iter().filter(|view| view.member.is_some());
     let levels = from.len() - copy.source.path.key().map_or(0, |read| read.len());
     let moves_in = |view: &&View| {
         hierarchy.value(view, from).is_some_and(|value| value != Value::NULL)

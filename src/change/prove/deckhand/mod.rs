@@ -1,5 +1,7 @@
 //! What must hold of Deckhand's documents after any step, beyond what their views show.
 
+mod loose;
+
 use foldhash::HashMap;
 
 use super::Failure;
@@ -19,7 +21,7 @@ type KeysOfPaths<'a> = HashMap<(DocId, PathRole), Vec<Option<&'a Key>>>;
 /// A rendered document is only its `data`. A step may edit the rest too, so the proof needs that.
 pub fn add_header(model: &Model, view: &View, resolved: &mut Resolved) {
     if let (Some(_), Some(root), Value::Map(entries)) =
-        (&view.site, &model[view.root].root, &mut resolved.parameters)
+        (&view.member, &model[view.root].data, &mut resolved.parameters)
     {
         let header = root.entries().iter().filter(|entry| entry.key.as_str() != DATA);
         entries.extend(header.map(|entry| (entry.key, entry.value.to_value())));
@@ -46,12 +48,13 @@ pub fn check(attempt: &Attempt<'_>) -> Vec<Failure> {
             failures.extend(check_path(attempt, found, new_key));
         }
     }
+    failures.extend(loose::check_copies(attempt, &old_uses));
     failures.extend(attempt.claims().iter().filter_map(|claim| check_is_taken(attempt, claim)));
     failures
 }
 
 fn written<'d>(document: &'d Document, key: &[Segment]) -> Option<&'d Node> {
-    document.root.as_ref()?.get(key)
+    document.data.as_ref()?.get(key)
 }
 
 /// `new_key` is what the path names after the edit.
