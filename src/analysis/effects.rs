@@ -94,8 +94,9 @@ impl ResolvedView<'_> {
 pub fn between(old: ResolvedView<'_>, new: ResolvedView<'_>) -> Vec<Difference> {
     let mut found = differences(&old.resolved.parameters, &new.resolved.parameters);
     found.extend(differences(&old.other_sections(), &new.other_sections()));
-    // Only a derived node takes its name from what an edit can change.
-    if old.view.kind == DocKind::Derived && old.view.name != new.view.name {
+    // Only these take their names from what an edit can change.
+    let is_named_by_data = old.view.kind == DocKind::Derived || old.view.member.is_some();
+    if is_named_by_data && old.view.name != new.view.name {
         found.push(Difference {
             key: Key::parse("@name"),
             before: Some(Value::text(old.view.name.as_str())),

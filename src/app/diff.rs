@@ -79,8 +79,8 @@ pub fn diff(app: &App<'_>, request: &DiffRequest<'_>) -> Result<RevisionDiff> {
         let new = sides.read_new(&switched, &old)?;
         let mut unseen = unseen::in_revisions(&working, &old.gaps, &new.gaps);
 
-        let old = Hierarchy::new(old.model, Scope::All);
-        let new = Hierarchy::new(new.model, Scope::All);
+        let old = Hierarchy::without_stand_ins(old.model, Scope::All);
+        let new = Hierarchy::without_stand_ins(new.model, Scope::All);
         for notice in notice::about_model(&new) {
             app.tell(&notice);
         }

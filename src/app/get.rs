@@ -27,7 +27,7 @@ pub struct FoundValues {
 
 pub fn get(app: &App<'_>, request: &GetRequest<'_>) -> Result<FoundValues> {
     app.in_pool(|| {
-        let hierarchy = Hierarchy::new(app.load_only_model()?, Scope::Nodes);
+        let hierarchy = Hierarchy::without_stand_ins(app.load_only_model()?, Scope::Nodes);
         let question = lookup::question(&hierarchy, request.key)?;
         let mut notices = super::notice::about_model(&hierarchy);
         let nodes = KnownNodes::of(&hierarchy).select(request.nodes, &mut notices);

@@ -102,7 +102,7 @@ impl<'a> App<'a> {
 
     /// For the jobs that have no verdict, and so tell what is out of sight before their result.
     pub(super) fn open_hierarchy(&self, model: Model, scope: Scope) -> Hierarchy {
-        let hierarchy = Hierarchy::new(model, scope);
+        let hierarchy = Hierarchy::without_stand_ins(model, scope);
         for part in unseen::in_model(&hierarchy) {
             self.tell(&Notice::Unseen(part));
         }

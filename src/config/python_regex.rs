@@ -16,7 +16,17 @@ pub struct TooCostly {
 
 /// The error says what is wrong, in one line.
 pub fn compile_python(source: &str) -> Result<Regex, String> {
-    let mut translator = Translator { rest: source, out: String::new(), names_a_letter: false };
+    translate_and_compile(source, "$")
+}
+
+/// The same for texts that may end in a line break, before which Python's `$` matches too.
+pub fn compile_python_for_lines(source: &str) -> Result<Regex, String> {
+    translate_and_compile(source, r"(?:$|(?=\n\z))")
+}
+
+fn translate_and_compile(source: &str, dollar: &str) -> Result<Regex, String> {
+    let mut translator =
+        Translator { rest: source, dollar, out: String::new(), names_a_letter: false };
     translator.translate();
     if translator.names_a_letter {
         return Err("reclint cannot read `\\N{…}`; write the character itself".to_owned());
@@ -120,6 +130,8 @@ pub fn expand_strictly(
 
 struct Translator<'a> {
     rest: &'a str,
+    /// What `$` becomes.
+    dollar: &'a str,
     out: String,
     /// It has met `\N`, which means another thing to fancy-regex.
     names_a_letter: bool,
@@ -140,6 +152,7 @@ impl Translator<'_> {
                 '[' => self.set(),
                 '{' => self.braces(),
                 '(' => self.group_start(),
+                '$' => self.out.push_str(self.dollar),
                 _ => self.out.push(letter),
             }
         }

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::dependencies::ModelChange;
-use super::{Hierarchy, Scope, View, commodore, deckhand, salt, scope};
+use super::{Hierarchy, MissingSecrets, Scope, View, commodore, deckhand, salt, scope};
 use crate::base::span::{DocId, FileId};
 use crate::model::{Derivation, File, Model, Role};
 
@@ -15,7 +15,7 @@ pub(super) struct BuiltViews {
     pub views: Vec<View>,
 }
 
-pub(super) fn views_in(model: Model, scope: &Scope) -> BuiltViews {
+pub(super) fn views_in(model: Model, scope: &Scope, missing_secrets: MissingSecrets) -> BuiltViews {
     let files = root_files(&model, scope);
     if matches!(scope, Scope::All) {
         model.parse_from(files.clone());
@@ -26,7 +26,7 @@ pub(super) fn views_in(model: Model, scope: &Scope) -> BuiltViews {
         let near = scope::roots_around(&model, asked_for);
         roots.retain(|root| near.contains(root));
     }
-    let views = views_of(&model, &roots, |root| View::new(&model, root));
+    let views = views_of(&model, &roots, missing_secrets, |root| View::new(&model, root));
     BuiltViews { model, views }
 }
 
@@ -38,7 +38,7 @@ pub(super) fn views_after(before: &Hierarchy, model: Model) -> BuiltViews {
         roots.retain(|&root| view_for(before, root, &model).is_some());
     }
     let change = ModelChange::new(before, &model);
-    let views = views_of(&model, &roots, |root| {
+    let views = views_of(&model, &roots, before.missing_secrets, |root| {
         // A view holds the ids of its layers. Those of files are sure to stand for the same
         // classes only while all names do, and those of derived nodes never are.
         if before.model.has_same_names(&model)
@@ -92,9 +92,10 @@ fn first_roots(model: &Model, files: &[FileId]) -> Vec<DocId> {
 fn views_of(
     model: &Model,
     first_roots: &[DocId],
+    missing_secrets: MissingSecrets,
     view_of: impl Fn(DocId) -> View + Sync,
 ) -> Vec<View> {
-    let mut views = deckhand::views(model);
+    let mut views = deckhand::views(model, missing_secrets);
     let in_sites: HashSet<DocId> = views.iter().flat_map(View::docs).collect();
     let all_roots = |&root: &DocId| match root.file() {
         Some(file) => model.documents(file).filter(|doc| !in_sites.contains(doc)).collect(),

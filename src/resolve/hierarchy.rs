@@ -14,8 +14,8 @@ use super::dependencies::Dependency;
 use super::inventory::Inventory;
 use super::mode::Mode;
 use super::{
-    DerivedHost, MatchedValue, RenderedSite, Resolved, Resolver, Scope, View, ViewFaults, alike,
-    dependencies, results,
+    DerivedHost, MatchedValue, MissingSecrets, RenderedSite, Resolved, Resolver, Scope, View,
+    ViewFaults, alike, dependencies, results,
 };
 use crate::base::data::{Name, Value};
 use crate::base::fault::{DocumentName, Fault};
@@ -33,6 +33,7 @@ pub struct Hierarchy {
     views: Vec<View>,
     sites: Vec<Arc<RenderedSite>>,
     scope: Scope,
+    pub(super) missing_secrets: MissingSecrets,
     by_file: Vec<FileViews>,
     /// The view of each derived node.
     by_derived: Vec<Option<ViewId>>,
@@ -94,15 +95,28 @@ impl ViewRank {
 
 impl Hierarchy {
     pub fn new(model: Model, scope: Scope) -> Hierarchy {
-        Hierarchy::of_views(build::views_in(model, &scope), scope)
+        Hierarchy::with(model, scope, MissingSecrets::StandIn)
+    }
+
+    /// For the commands that print values. It differs only in an Airship site that lacks secrets.
+    pub fn without_stand_ins(model: Model, scope: Scope) -> Hierarchy {
+        Hierarchy::with(model, scope, MissingSecrets::PassOver)
+    }
+
+    fn with(model: Model, scope: Scope, missing_secrets: MissingSecrets) -> Hierarchy {
+        Hierarchy::of_views(build::views_in(model, &scope, missing_secrets), scope, missing_secrets)
     }
 
     /// The same views of a changed model. Those whose layers have not changed are taken over.
     pub fn after(&self, model: Model) -> Hierarchy {
-        Hierarchy::of_views(build::views_after(self, model), self.scope.clone())
+        Hierarchy::of_views(
+            build::views_after(self, model),
+            self.scope.clone(),
+            self.missing_secrets,
+        )
     }
 
-    fn of_views(built: BuiltViews, scope: Scope) -> Hierarchy {
+    fn of_views(built: BuiltViews, scope: Scope, missing_secrets: MissingSecrets) -> Hierarchy {
         let BuiltViews { model, mut views } = built;
         views.sort_by_key(|view| (ViewRank::of(view), view.name));
         let mut by_file = vec![FileViews::default(); model.file_count()];
@@ -123,7 +137,17 @@ impl Hierarchy {
         let sites: BTreeMap<Name, &Arc<RenderedSite>> =
             members.map(|own| (own.site.name, &own.site)).collect();
         let sites = sites.into_values().cloned().collect();
-        Hierarchy { model, views, sites, scope, by_file, by_derived, by_host, inventory }
+        Hierarchy {
+            model,
+            views,
+            sites,
+            scope,
+            missing_secrets,
+            by_file,
+            by_derived,
+            by_host,
+            inventory,
+        }
     }
 
     pub(super) fn scope(&self) -> &Scope {

@@ -35,7 +35,7 @@ mod spelling;
 pub mod trace;
 mod view;
 
-pub use deckhand::{RenderedSite, SiteMember};
+pub use deckhand::{MissingSecrets, RenderedSite, SiteMember};
 pub use dependencies::{ModelChange, affected_views};
 pub use hierarchy::{Hierarchy, ViewId};
 pub use resolver::Resolver;

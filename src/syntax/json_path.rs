@@ -64,18 +64,21 @@ pub fn spell(key: &[Segment]) -> String {
     let mut text = String::new();
     for segment in key {
         let name = segment.to_string();
-        let is_bare = name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
-            && name.chars().all(is_in_bare_name)
-            && !RESERVED_WORDS.contains(&name.as_str());
         if let Segment::Index(index) = segment {
             text += &format!("[{index}]");
-        } else if is_bare {
+        } else if needs_no_quotes(&name) {
             text += &format!(".{name}");
         } else {
             text += &format!(".'{}'", name.replace('\\', "\\\\").replace('\'', "\\'"));
         }
     }
     text
+}
+
+fn needs_no_quotes(name: &str) -> bool {
+    name.starts_with(|first: char| first.is_ascii_alphabetic() || "_@".contains(first))
+        && name.chars().all(is_in_bare_name)
+        && !RESERVED_WORDS.contains(&name)
 }
 
 fn is_in_bare_name(letter: char) -> bool {
@@ -91,8 +94,9 @@ fn index(text: &str) -> Option<(Segment, &str)> {
 fn name(text: &str) -> Option<(Segment, &str)> {
     let Some(quote) = text.chars().next().filter(|first| "'\"".contains(*first)) else {
         let end = text.find(|letter| !is_in_bare_name(letter)).unwrap_or(text.len());
-        let is_name = end > 0 && !text.starts_with('-');
-        return is_name.then(|| (Segment::name(&text[..end]), &text[end..]));
+        let (name, rest) = text.split_at(end);
+        let is_number = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_digit());
+        return (is_number || needs_no_quotes(name)).then(|| (Segment::name(name), rest));
     };
     let mut name = String::new();
     let mut letters = text[1..].chars();
@@ -126,6 +130,7 @@ mod tests {
         for text in [".*", "..a", ".a[*]", ".a[1:2]", ".a[-1]", ".a[?(@.b)]", ".a.", ".'a", ".é"] {
             assert_eq!(levels(text), None, "{text}");
         }
+        assert_eq!([levels(".10g"), levels(".where")], [None, None]);
     }
 
     #[test]

@@ -270,6 +270,7 @@
   - {set: 'data:api', value: new}
   args: [migrate]
   exit: 1
+  after: any
   says: [set by this substitution]
 
 - name: the parent of a destination is not removed
@@ -382,6 +383,89 @@
   args: [migrate]
   exit: 1
   says: [by its position]
+
+- name: a value is not put in the way of a secret that the deployment generates
+  setup: *site
+  files: &generated
+    global/a.yaml: |
+      schema: x/K/v1
+      metadata:
+        name: web
+        substitutions:
+        - {src: {schema: deckhand/Certificate/v1, name: web, path: .}, dest: {path: .tls.crt}}
+        - {src: {schema: deckhand/Passphrase/v1, name: db, path: .}, dest: {path: .url, pattern: WORD}}
+      data: {url: db-WORD, other: 1}
+      ---
+      schema: x/K/v1
+      metadata:
+        name: proxy
+        substitutions:
+        - {src: {schema: x/K/v1, name: web, path: .tls}, dest: {path: .copy}}
+      data: {}
+  args: [set, 'data:tls', 'false', global/a.yaml]
+  exit: 1
+  says: ['`data:tls:crt` cannot be made']
+
+- name: the text that such a secret goes into is not removed
+  setup: *site
+  files: *generated
+  args: [rm, 'data:url']
+  exit: 1
+  says: [there is no text at `data:url`]
+
+- name: its placeholder is not dropped
+  setup: *site
+  files: *generated
+  rule:
+  - {set: 'data:url', value: plain}
+  args: [migrate]
+  exit: 1
+  says: ['`WORD` matches nothing']
+
+- name: a value is not moved to where such a secret would overwrite it
+  setup: *site
+  files: *generated
+  args: [mv, 'data:other', 'data:tls:crt']
+  exit: 1
+
+- name: a copy keeps the old name of such a secret
+  setup: *site
+  files: *generated
+  args: [mv, 'data:tls:crt', 'data:tls:certificate']
+  after: any
+  says: ['a new substitution keeps `data:copy:crt`']
+
+- name: a key is not added beside the data
+  setup: *site
+  files: *versions
+  args: [set, 'images:api', four, global/versions.yaml]
+  exit: 1
+  says: ['start with `data:`']
+
+- name: a field that Deckhand needs is not removed
+  setup: *site
+  files:
+    global/a.yaml: '{schema: x/K/v1, metadata: {name: a, storagePolicy: cleartext}, data: {}}'
+  args: [rm, 'metadata:storagePolicy']
+  exit: 1
+  says: [Deckhand needs]
+
+- name: a new name of a document is an effect
+  setup: *site
+  files: *versions
+  rule:
+  - {replace: chart, with: release}
+  args: [migrate]
+  after: any
+  says: ['`@name` changes from `lab:x/Chart/v1:chart` to `lab:x/Chart/v1:release`']
+
+- name: a key is added to a document that is only inherited from
+  setup: *site
+  files: *versions
+  args: [set, 'data:images:new', four, global/versions.yaml]
+  after: any
+  gets:
+    lab:x/Versions/v1:versions: {'data:images:new': four}
 
 - name: outside a site, a substitution follows too
   files:

@@ -155,6 +155,26 @@
         made: {list: [{}, {name: b}]}
         tag: '1.2'
 
+- name: patterns match as in Python
+  setup: *site
+  files:
+    global/a.yaml: |
+      schema: x/K/v1
+      metadata: {name: source}
+      data: V
+      ---
+      schema: x/K/v1
+      metadata:
+        name: web
+        substitutions:
+        - src: {schema: x/K/v1, name: source, path: .}
+          dest: [{path: .line, pattern: TOKEN$}, {path: .empty, pattern: P*}]
+      data: {line: "TOKEN\na=TOKEN\n", empty: aPPé}
+  args: [check]
+  findings: []
+  gets:
+    lab:x/K/v1:web: {data: {line: "TOKEN\na=V\n", empty: VaVVéV}}
+
 - name: a write deep into a copy changes the source, unless the copy is deep
   setup: *site
   files:
@@ -443,6 +463,48 @@
   gets:
     lab:x/K/v1:whole-value: {data: {a: plain}}
 
+- name: a misspelt field of the metadata
+  setup: *site
+  files:
+    global/a.yaml: |
+      schema: x/K/v1
+      metadata:
+        name: web
+        storagePolicy: Encrypted
+        substitution: []
+        substitutions:
+        - src: {schema: deckhand/Passphrase/v1, name: db, path: .}
+          dest: {path: .url, patern: WORD}
+      data: {url: db-WORD}
+  args: [check]
+  findings: ['bad-document global/a.yaml:4', 'bad-document global/a.yaml:5', 'bad-document global/a.yaml:8']
+  says: [did you mean `pattern`]
+
+- name: the check of a parent finds the child that has lost it
+  setup: *site
+  files:
+    global/a.yaml: '{schema: x/K/v1, metadata: {name: base, labels: {k: w}, layeringDefinition: {layer: global}}, data: {}}'
+    site/lab/a.yaml: *child
+  args: [check, global/a.yaml]
+  findings: ['bad-parent site/lab/a.yaml:6']
+
+- name: the hook finds a source and a parent that were not added to git
+  setup: |
+    echo '{schema: deckhand/LayeringPolicy/v1, metadata: {name: p}, data: {layerOrder: [global, site]}}' > global/p.yaml
+    echo '{schema: pegleg/SiteDefinition/v1, metadata: {name: lab}, data: {site_type: t}}' > site/lab/site-definition.yaml
+    git init -q && git add site global/p.yaml
+  files:
+    global/parent.yaml: *base
+    global/source.yaml: '{schema: x/K/v1, metadata: {name: source}, data: 1}'
+    site/lab/a.yaml: *child
+    site/lab/b.yaml: |
+      schema: x/K/v1
+      metadata: {name: reader, substitutions: [{src: {schema: x/K/v1, name: source, path: .}, dest: {path: .a}}]}
+      data: {}
+  args: [check, --pre-commit, site/lab/a.yaml, site/lab/b.yaml]
+  exit: 1
+  findings: ['bad-parent site/lab/a.yaml:6', 'source-not-found site/lab/b.yaml:2']
+
 - name: a site with no layering policy
   files:
     global/a.yaml: *base
@@ -646,6 +708,52 @@
     site/lab/a.yaml: '{schema: deckhand/Certificate/v1, metadata: {name: web-sever}, data: text}'
   args: [check]
   findings: ['source-not-found global/a.yaml:5']
+
+- name: a slip in the name of a secret that others read is a warning, and another zone is not
+  setup: *site
+  files:
+    site/lab/secrets.yaml: '{schema: deckhand/Passphrase/v1, metadata: {name: admin-zone-a}, data: text}'
+    global/a.yaml: |
+      schema: x/K/v1
+      metadata:
+        name: web
+        substitutions:
+        - {src: {schema: deckhand/Passphrase/v1, name: admin-zone-a, path: .}, dest: {path: .a}}
+        - {src: {schema: deckhand/Passphrase/v1, name: admin-zone-b, path: .}, dest: {path: .b}}
+        - {src: {schema: deckhand/Passphrase/v1, name: admn-zone-a, path: .}, dest: {path: .c}}
+      data: {}
+  args: [check]
+  findings: ['source-not-found global/a.yaml:7']
+
+- name: a secret that is newly missing is a warning, and one that was missing before is not
+  setup: |
+    echo '{schema: deckhand/LayeringPolicy/v1, metadata: {name: p}, data: {layerOrder: [global]}}' > global/p.yaml
+    echo '{schema: pegleg/SiteDefinition/v1, metadata: {name: lab}, data: {site_type: t}}' > site/lab/site-definition.yaml
+    git init -q && git add . && git commit -qm one
+    rm site/lab/secrets.yaml
+  files:
+    site/lab/secrets.yaml: '{schema: deckhand/Passphrase/v1, metadata: {name: db}, data: text}'
+    global/a.yaml: |
+      schema: x/K/v1
+      metadata:
+        name: web
+        substitutions:
+        - {src: {schema: deckhand/Certificate/v1, name: web, path: .}, dest: {path: .a}}
+        - {src: {schema: deckhand/Passphrase/v1, name: db, path: .}, dest: {path: .b}}
+      data: {}
+  args: [check, --since, HEAD]
+  findings: ['source-not-found global/a.yaml:6']
+
+- name: a secret that YAML refuses, or that is written twice, is hidden
+  setup: *site
+  files:
+    site/lab/a.yaml: "schema: deckhand/Passphrase/v1\nmetadata: {name: a}\ndata: @Quince-41\n"
+    site/lab/b.yaml: "schema: x/K/v1\nmetadata: {name: b, storagePolicy: encrypted}\ndata:\n  login: *Medlar-87\n"
+    site/lab/c.yaml: "schema: deckhand/Passphrase/v1\nmetadata: {name: c}\ndata: Sloe-12\ndata: Sloe-13\n"
+  args: [check]
+  exit: 1
+  says: [site/lab/a.yaml, site/lab/b.yaml, site/lab/c.yaml]
+  never_says: [Quince, Medlar, Sloe]
 
 - name: secret documents are hidden, and so are their copies
   setup: *site

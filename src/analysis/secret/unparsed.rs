@@ -12,6 +12,7 @@ use super::keys::{KeyContext, LABEL_KEYS, LABELLED_KEY, SecretKeys};
 use super::names;
 use crate::base::key::Segment;
 use crate::base::span::BOM;
+use crate::model::deckhand;
 
 /// Which keys of an item say what its other keys hold.
 pub struct Labelling {
@@ -61,13 +62,22 @@ enum OpenContent {
 struct LineReader<'a> {
     text: &'a str,
     keys: &'a SecretKeys,
+    has_secret_documents: bool,
     open: Vec<OpenKey>,
     item: usize,
     values: Vec<LooseValue>,
 }
 
 pub fn values(text: &str, keys: &SecretKeys, labelling: &Labelling) -> Vec<LooseValue> {
-    let mut reader = LineReader { text, keys, open: Vec::new(), item: 0, values: Vec::new() };
+    let has_secret_documents = deckhand::may_hold_secret(text);
+    let mut reader = LineReader {
+        text,
+        keys,
+        has_secret_documents,
+        open: Vec::new(),
+        item: 0,
+        values: Vec::new(),
+    };
     let mut start = 0;
     for line in text.split_inclusive(['\n', '\r']) {
         let end = start + line.trim_end().len();
@@ -129,6 +139,7 @@ impl LineReader<'_> {
     fn read_entry(&mut self, column: usize, name: &str, value: Range<usize>) {
         let context = match name {
             "parameters" if self.open.is_empty() => self.keys.root(),
+            deckhand::DATA if self.has_secret_documents => KeyContext::of_secret_document(),
             _ => self.keys.enter(self.parent().context, Segment::name(name)),
         };
         let written = &self.text[value.clone()];

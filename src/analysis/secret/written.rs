@@ -12,6 +12,7 @@ use crate::base::data::Name;
 use crate::base::key::{Key, Segment};
 use crate::base::span::Span;
 use crate::model::File;
+use crate::model::deckhand::DATA;
 use crate::syntax::reference::{Piece, Syntax};
 use crate::syntax::yaml::{Entry, Kind, Node, Style};
 
@@ -178,11 +179,14 @@ impl<'a> SecretWalk<'a> {
     fn visit_file(&mut self, file: &File) {
         for document in file.documents() {
             let Some(root) = &document.root else { continue };
-            if let Some(header) = document.deckhand.as_ref().filter(|header| header.is_secret)
-                && let Some(data) = &header.data
+            if document.deckhand.as_ref().is_some_and(|header| header.is_secret)
                 && self.searched == SearchedKeys::All
             {
-                self.visit(KeyContext::of_secret_document(), data);
+                let sections = document.data.iter().flat_map(Node::written);
+                for entry in sections.filter(|entry| entry.name.as_str() == DATA) {
+                    self.visit_misread(KeyContext::of_secret_document(), entry);
+                    self.visit(KeyContext::of_secret_document(), &entry.value);
+                }
             }
             if document.base.is_empty() || root.map().is_none() {
                 self.visit(self.keys.root(), root);
@@ -244,7 +248,8 @@ impl<'a> SecretWalk<'a> {
 
     /// Without quotes, YAML reads the password `#x` as a comment.
     fn visit_misread(&mut self, parent: KeyContext, entry: &Entry) {
-        if !entry.value.is_null() || !names::is_secret(entry.name.as_str()) {
+        if !entry.value.is_null() || !(parent.is_declared || names::is_secret(entry.name.as_str()))
+        {
             return;
         }
         let after_key = &self.text[entry.key_span.range().end..];

@@ -64,7 +64,7 @@ pub enum SiteMistake {
     NotADocument,
     #[error("`{field}` must be {expected}")]
     BadField { field: &'static str, expected: &'static str },
-    #[error("reclint follows only names and list positions, as in `.a[0]`, and not `{}`", brief(.0))]
+    #[error("reclint follows only names and positions, as in `.a.'10g'[0]`, and not `{}`", brief(.0))]
     UnfollowedPath(Name),
     #[error("the pattern `{}` cannot be used: {reason}", brief(.pattern))]
     BadPattern { pattern: Name, reason: String },
@@ -76,6 +76,10 @@ pub enum SiteMistake {
     SecondPolicy { first: String },
     #[error("there is no `data`, so Deckhand's validation refuses this document")]
     NoData,
+    #[error("Deckhand knows no `{name}` here, so its validation refuses this document")]
+    UnknownField { name: Name, meant: Option<&'static str> },
+    #[error("`storagePolicy` must be `cleartext` or `encrypted`")]
+    UnknownStoragePolicy,
     #[error("`{0}` must be `true` or `false`, and is taken to be false")]
     NotAFlag(&'static str),
     #[error("`{0}` is not in the site's `layerOrder`")]
@@ -120,7 +124,7 @@ pub enum SiteMistake {
     NoSource(DocumentName),
     #[error("`{0}` is abstract, so nothing can be taken from it")]
     AbstractSource(DocumentName),
-    #[error("there is no secret `{secret}`, and nothing reads the similar `{meant}`")]
+    #[error("there is no secret `{secret}`; did you mean `{meant}`?")]
     MisspeltSecret { secret: DocumentName, meant: Name },
     #[error("`{document}` has no value at `{key}`")]
     NoSourcePath { document: DocumentName, key: Key },
@@ -157,6 +161,7 @@ impl SiteMistake {
                 SiteFaultKind::Document
             }
             SecondPolicy { .. } | NoData | NotAFlag(_) => SiteFaultKind::Document,
+            UnknownField { .. } | UnknownStoragePolicy => SiteFaultKind::Document,
             WritesFirstItem(_) | WritesEmptyValue(_) => SiteFaultKind::Document,
             DefinedTwice { .. } => SiteFaultKind::Duplicate,
             NoParent | NoActions | NoSelector | SeveralParents { .. } => SiteFaultKind::Parent,
@@ -178,6 +183,7 @@ impl SiteMistake {
             NotADocument | NoSuchType(_) | NoParent | NoActions | NoSelector => Gravity::Lapse,
             DeletesOtherKey { .. } | WritesFirstItem(_) | MisspeltSecret { .. } => Gravity::Lapse,
             SecondPolicy { .. } | NoData | NotAFlag(_) => Gravity::Lapse,
+            UnknownField { .. } | UnknownStoragePolicy => Gravity::Lapse,
             PatternUnmatched { .. } | SourcePatternUnmatched(_) => Gravity::Lapse,
             _ => Gravity::Fatal,
         }

@@ -132,8 +132,18 @@ impl<'a> Hosts<'a> {
 
 /// All documents that the step may edit.
 pub fn editable(planner: &Planner<'_>) -> Vec<DocId> {
-    let roots = planner.hierarchy().views().iter().map(|view| view.root);
-    roots.filter(|&doc| planner.may_edit(doc)).collect()
+    let mut docs = Vec::new();
+    let mut seen = HashSet::default();
+    for view in planner.hierarchy().views() {
+        // In an Airship site, an abstract or a replaced document has no view of its own.
+        let ancestors = if view.member.is_some() { &view.layers[..] } else { &[] };
+        for doc in ancestors.iter().map(|layer| layer.doc).chain([view.root]) {
+            if planner.may_edit(doc) && seen.insert(doc) {
+                docs.push(doc);
+            }
+        }
+    }
+    docs
 }
 
 /// The last layer of a view that the step may edit, by its position.

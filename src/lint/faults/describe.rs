@@ -40,6 +40,7 @@ pub fn describe(
     if fault.gravity() != Gravity::Fatal {
         diagnostic.severity = Severity::Warning;
     }
+    diagnostic.only_if_new = fault.gravity() == Gravity::Open;
     if let Some(missing) = fault.missing_key() {
         diagnostic.key = Some(missing.clone());
     } else if !fault.key.is_empty() {

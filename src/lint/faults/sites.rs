@@ -4,13 +4,13 @@ use foldhash::HashSet;
 
 use super::groups::FaultGroups;
 use crate::base::data::Name;
-use crate::base::fault::{Cause, Fault, Gravity, SiteMistake};
+use crate::base::fault::{Cause, Fault, SiteMistake};
 use crate::base::span::{DocSpan, FileId};
 use crate::change::PathFilter;
 use crate::resolve::Hierarchy;
 
-/// Any file of a site may be the reason that another document of it fails. So such a fault is
-/// reported wherever it lies, and a warning only for the documents under `paths`.
+/// Any file of a site may be the reason that another document of it goes wrong. So most faults are
+/// reported wherever they lie, and not only under `paths`.
 pub fn add_faults<'h>(
     hierarchy: &'h Hierarchy,
     paths: PathFilter<'_>,
@@ -28,12 +28,7 @@ pub fn add_faults<'h>(
         }
         let has_asked_layer = view.docs().any(|doc| is_asked(&model.file_of(doc)));
         for fault in &view.faults {
-            let is_reported = match fault.gravity() {
-                Gravity::Fatal => true,
-                Gravity::Lapse => has_asked_layer,
-                Gravity::Open => false,
-            };
-            if is_reported {
+            if has_asked_layer || !depends_only_on_layers(fault) {
                 groups.add(Some(view), fault.clone());
             }
         }
@@ -53,4 +48,21 @@ pub fn add_faults<'h>(
             );
         }
     }
+}
+
+fn depends_only_on_layers(fault: &Fault) -> bool {
+    use SiteMistake::*;
+    matches!(
+        fault.cause,
+        Cause::Site(
+            NoData
+                | NotAFlag(_)
+                | UnknownField { .. }
+                | UnknownStoragePolicy
+                | NoActions
+                | NoSelector
+                | DeletesOtherKey { .. }
+                | PatternUnmatched { .. }
+        )
+    )
 }

@@ -3,7 +3,7 @@
 //! To add one, write its file and name it here. Its examples then run as a test, and
 //! `reclint rules --format markdown` puts it into `docs/lints.md`.
 
-mod airship;
+pub(super) mod airship;
 mod bad_structure;
 mod class_cycle;
 pub(super) mod class_not_found;

@@ -173,3 +173,10 @@ pub fn kind_of(schema: Name) -> &'static str {
 pub fn is_secret_schema(schema: Name) -> bool {
     SECRET_KINDS.contains(&kind_of(schema))
 }
+
+/// For a text that does not parse.
+pub fn may_hold_secret(text: &str) -> bool {
+    let is_encrypted = |line: &str| line.contains("storagePolicy") && line.contains("encrypted");
+    SECRET_KINDS.iter().chain([&read::WRAPPER_KIND]).any(|kind| text.contains(kind))
+        || text.lines().any(is_encrypted)
+}

@@ -52,15 +52,23 @@ impl TextPattern {
             }
         } else {
             let regex = self.regex()?;
-            for found in regex.captures_iter(text) {
-                let groups = found.map_err(|error| self.unusable(&error))?;
-                let Some(whole) = groups.get(0) else { continue };
+            // Unlike Rust, Python finds an empty match right after another match.
+            let mut start = 0;
+            while let Some(groups) =
+                regex.captures_from_pos(text, start).map_err(|own| self.unusable(&own))?
+                && let Some(whole) = groups.get(0)
+            {
                 let filled = python_regex::expand_strictly(value, regex, &groups);
                 add(
                     whole.start(),
                     whole.end(),
                     &filled.ok_or(Cause::Site(SiteMistake::BadEscape))?,
                 )?;
+                start = whole.end();
+                if whole.start() == whole.end() {
+                    let Some(letter) = text[start..].chars().next() else { break };
+                    start += letter.len_utf8();
+                }
             }
         }
         Ok(copied_to.map(|end| replaced + &text[end..]))
@@ -75,7 +83,8 @@ impl TextPattern {
     }
 
     fn regex(&self) -> Result<&Regex, Cause> {
-        let compiled = self.regex.get_or_init(|| python_regex::compile_python(self.text.as_str()));
+        let compiled =
+            self.regex.get_or_init(|| python_regex::compile_python_for_lines(self.text.as_str()));
         compiled.as_ref().map_err(|reason| self.unusable(reason))
     }
 

@@ -8,11 +8,22 @@ use crate::base::data::{Name, Scalar, Value};
 use crate::base::fault::{Cause, DocumentName, SiteMistake};
 use crate::base::key::{Key, Segment};
 use crate::base::span::Span;
+use crate::base::wording;
 use crate::model::Flaw;
 use crate::syntax::yaml::{Kind, Node};
 
 /// Pegleg wraps a document in one of this kind when it generates or encrypts it.
-const WRAPPER_KIND: &str = "pegleg/PeglegManagedDocument";
+pub(super) const WRAPPER_KIND: &str = "pegleg/PeglegManagedDocument";
+
+const METADATA_FIELDS: [&str; 7] = [
+    "schema",
+    "name",
+    "labels",
+    "replacement",
+    "layeringDefinition",
+    "substitutions",
+    "storagePolicy",
+];
 
 /// A value in the document, with its key from the root.
 struct HeaderField<'a> {
@@ -45,7 +56,8 @@ pub fn read(root: &Node, base: &Key) -> Option<Header> {
     let name = metadata.field("name").filter(|name| !name.node.is_collection())?;
     let schema = Name::new(top.text("schema")?);
     // Pegleg wraps only secrets.
-    let is_encrypted = is_wrapper(root) || metadata.text("storagePolicy") == Some("encrypted");
+    let is_encrypted = is_wrapper(root)
+        || metadata.text("storagePolicy").is_some_and(|own| own.eq_ignore_ascii_case("encrypted"));
 
     let mut reader = HeaderReader::default();
     let layering = reader.map(&metadata, "layeringDefinition");
@@ -72,6 +84,14 @@ pub fn read(root: &Node, base: &Key) -> Option<Header> {
     }
     for item in reader.list(&metadata, "substitutions") {
         header.substitutions.extend(reader.substitution(&item));
+    }
+    if !header.is_control {
+        reader.allow_only(&metadata, &METADATA_FIELDS);
+    }
+    if let Some(field) = metadata.field("storagePolicy")
+        && !matches!(field.node.as_str(), Some("cleartext" | "encrypted"))
+    {
+        reader.report(field.node.span, SiteMistake::UnknownStoragePolicy);
     }
     if top.node.field(DATA).is_none() {
         reader.report(header.name_span, SiteMistake::NoData);
@@ -115,6 +135,14 @@ impl HeaderReader {
 
     fn report(&mut self, span: Span, mistake: SiteMistake) {
         self.flaws.push(Flaw { span, cause: Cause::Site(mistake) });
+    }
+
+    fn allow_only(&mut self, parent: &HeaderField<'_>, known: &[&'static str]) {
+        for entry in parent.node.entries().iter().filter(|own| !known.contains(&own.name.as_str()))
+        {
+            let meant = wording::closest(entry.name.as_str(), known.iter().copied());
+            self.report(entry.key_span, SiteMistake::UnknownField { name: entry.name, meant });
+        }
     }
 
     fn map<'a>(&mut self, parent: &HeaderField<'a>, name: &'static str) -> Option<HeaderField<'a>> {
@@ -176,6 +204,7 @@ impl HeaderReader {
     }
 
     fn read_layering(&mut self, layering: &HeaderField<'_>, header: &mut Header) {
+        self.allow_only(layering, &["layer", "abstract", "parentSelector", "actions"]);
         header.is_abstract = self.flag(layering, "abstract").is_some();
         if let Some(layer) = layering.field("layer") {
             header.layer = self.required_text(layering, "layer").map(Name::new);
@@ -193,6 +222,7 @@ impl HeaderReader {
     }
 
     fn action(&mut self, item: &HeaderField<'_>) -> Option<LayerAction> {
+        self.allow_only(item, &["method", "path"]);
         let methods = [ActionMethod::Merge, ActionMethod::Replace, ActionMethod::Delete];
         let is_named = |method: &ActionMethod| item.text("method") == Some(method.name());
         let Some(method) = methods.into_iter().find(is_named) else {
@@ -210,6 +240,8 @@ impl HeaderReader {
                 "a list of maps with `src` and `dest`",
             );
         };
+        self.allow_only(item, &["src", "dest"]);
+        self.allow_only(&source, &["schema", "name", "path", "pattern", "match_group", "deepcopy"]);
         let schema = Name::new(self.required_text(&source, "schema")?);
         let name = Name::new(self.required_text(&source, "name")?);
         let match_group = self.number(&source, "match_group").unwrap_or(0);
@@ -226,6 +258,7 @@ impl HeaderReader {
     }
 
     fn destination(&mut self, item: &HeaderField<'_>) -> Option<Destination> {
+        self.allow_only(item, &["path", "pattern", "recurse"]);
         let mut depth = None;
         if let Some(recurse) = self.map(item, "recurse")
             && !recurse.node.entries().is_empty()

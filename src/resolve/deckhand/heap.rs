@@ -83,6 +83,14 @@ impl HeapValue {
         HeapValue::Scalar(Arc::new(scalar))
     }
 
+    pub fn stand_in(secret: Name) -> HeapValue {
+        HeapValue::of_scalar(Scalar::Open(format!("<secret {secret}>").into()))
+    }
+
+    pub fn is_stand_in(&self) -> bool {
+        matches!(self, HeapValue::Scalar(scalar) if matches!(**scalar, Scalar::Open(_)))
+    }
+
     pub fn object(&self) -> Option<ObjectId> {
         match self {
             HeapValue::Object(id) => Some(*id),

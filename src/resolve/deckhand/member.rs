@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::heap::{CellWriter, HeapValue, map_node};
-use super::site::{RenderedSite, SiteDocument};
+use super::site::{MissingSecrets, RenderedSite, SiteDocument};
 use super::writers;
 use crate::base::data::Value;
 use crate::base::key::Key;
@@ -24,14 +24,15 @@ pub struct SiteMember {
     pub(super) position: usize,
 }
 
-pub fn views(model: &Model) -> Vec<View> {
+pub fn views(model: &Model, missing_secrets: MissingSecrets) -> Vec<View> {
     let sites = deckhand::sites(model);
     let mut files: Vec<_> = sites.iter().flat_map(|site| site.files.iter().copied()).collect();
     files.sort_unstable();
     files.dedup();
     // Sites share most of their files, and would wait for each other to parse them.
     files.par_iter().with_max_len(8).for_each(|&file| _ = model[file].parsed());
-    let of_site = |files| views_of(model, Arc::new(RenderedSite::render(model, files)));
+    let of_site =
+        |files| views_of(model, Arc::new(RenderedSite::render(model, files, missing_secrets)));
     sites.into_par_iter().with_max_len(1).flat_map_iter(of_site).collect()
 }
 

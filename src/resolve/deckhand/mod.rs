@@ -5,6 +5,7 @@
 //! 1. `site` gathers the documents, and `parents` finds the parent of each.
 //! 2. `order` puts each document after its parent and its sources.
 //! 3. `actions` and then `substitutions` make its data, with `lookup` to find and set keys.
+//!    `missing` says what it means that a source is not there.
 //! 4. `member` gives each document that counts a view.
 //!
 //! `provenance` says which definitions of a key can count, and `writers` which ones did. `size` holds the data to the limits.
@@ -13,6 +14,7 @@ mod actions;
 mod heap;
 mod lookup;
 mod member;
+mod missing;
 mod order;
 mod parents;
 pub(super) mod provenance;
@@ -24,4 +26,4 @@ pub(super) mod writers;
 pub(super) use heap::{CellWriter, DestinationId};
 pub use member::SiteMember;
 pub(super) use member::views;
-pub use site::RenderedSite;
+pub use site::{MissingSecrets, RenderedSite};

@@ -188,7 +188,7 @@ impl ParentFinder<'_> {
             Err(mistake) => return site.report_mistake(position, selector.span, mistake),
         };
         site.documents[position].parent = Some(parent);
-        if header.actions.is_empty() && header.replacement.is_none() {
+        if header.actions.is_empty() {
             site.report_mistake(position, selector.span, SiteMistake::NoActions);
         }
         if let Some(span) = header.replacement {

@@ -15,6 +15,15 @@ use crate::model::Model;
 use crate::model::deckhand::{DATA, Header, SiteFiles, data_key};
 use crate::syntax::yaml::Node;
 
+/// What a substitution gets for a secret that the deployment is yet to generate.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum MissingSecrets {
+    /// An unknown text, so that findings and proofs hold once the secret is there.
+    StandIn,
+    /// Nothing, so that no value is shown that Deckhand would not give.
+    PassOver,
+}
+
 pub struct RenderedSite {
     pub name: Name,
     pub definition: DocId,
@@ -30,6 +39,7 @@ pub struct RenderedSite {
     /// What a substitution gets for a name: the concrete document, or its replacement.
     pub(super) sources: HashMap<DocumentName, usize>,
     pub(super) heap: Heap,
+    pub(super) missing_secrets: MissingSecrets,
 }
 
 pub(super) struct SiteDocument {
@@ -49,8 +59,12 @@ pub(super) struct SiteDocument {
 }
 
 impl RenderedSite {
-    pub(super) fn render(model: &Model, files: SiteFiles) -> RenderedSite {
-        let mut site = RenderedSite::gather(model, &files);
+    pub(super) fn render(
+        model: &Model,
+        files: SiteFiles,
+        missing_secrets: MissingSecrets,
+    ) -> RenderedSite {
+        let mut site = RenderedSite::gather(model, &files, missing_secrets);
         parents::find(model, &mut site, &files);
         let mut reader = substitutions::SourceReader::new(&site);
         for position in order::of_rendering(&mut site) {
@@ -81,7 +95,7 @@ impl RenderedSite {
     }
 
     /// Each document starts with the data that it has written.
-    fn gather(model: &Model, files: &SiteFiles) -> RenderedSite {
+    fn gather(model: &Model, files: &SiteFiles, missing_secrets: MissingSecrets) -> RenderedSite {
         let mut site = RenderedSite {
             name: files.name,
             definition: files.definition,
@@ -92,6 +106,7 @@ impl RenderedSite {
             documents: Vec::new(),
             sources: HashMap::default(),
             heap: Heap::default(),
+            missing_secrets,
         };
         for doc in files.files.iter().flat_map(|&file| model.documents(file)) {
             if let Some(flaw) = model[doc].flaws.first() {
@@ -174,11 +189,17 @@ impl RenderedSite {
     /// The first fault of a document or its ancestors that leaves a key unknown.
     pub(super) fn doubt_about(&self, position: usize, key: &Key) -> Option<&Fault> {
         let faults = || self.ancestry(position).flat_map(|own| &self.documents[own].faults);
-        let is_open = |fault: &&Fault| {
-            let lacks_secret =
-                matches!(fault.cause, Cause::Site(SiteMistake::MisspeltSecret { .. }));
-            (fault.gravity() == Gravity::Open || lacks_secret) && fault.key.overlaps(key)
-        };
+        let is_open = |fault: &&Fault| self.leaves_gap(fault) && fault.key.overlaps(key);
         faults().find(|fault| fault.gravity() == Gravity::Fatal).or_else(|| faults().find(is_open))
+    }
+
+    fn leaves_gap(&self, fault: &Fault) -> bool {
+        match fault.cause {
+            Cause::Site(SiteMistake::GeneratedSecret(_)) => {
+                self.missing_secrets == MissingSecrets::PassOver
+            }
+            Cause::Site(SiteMistake::MisspeltSecret { .. } | SiteMistake::AbsentFolder(_)) => true,
+            _ => false,
+        }
     }
 }

@@ -1,27 +1,19 @@
 //! Applies the substitutions of a document, in order: each reads a source, and writes its
 //! destinations.
 
-use foldhash::{HashMap, HashSet};
-
 use super::heap::{CellWriter, DestinationId, HeapCell, HeapObject, HeapValue, ObjectId};
 use super::lookup::followed;
-use super::site::RenderedSite;
+use super::missing::MissingSources;
+use super::site::{MissingSecrets, RenderedSite};
 use super::size::DataSize;
-use crate::base::data::{Name, Scalar, Value};
-use crate::base::fault::{Cause, DocumentName, Fault, Gravity, SiteMistake};
+use crate::base::data::{Scalar, Value};
+use crate::base::fault::{Cause, Fault, Gravity, SiteMistake};
 use crate::base::key::Key;
 use crate::base::span::Span;
-use crate::base::wording;
-use crate::model::deckhand::{Destination, Substitution, TextPattern, data_key, is_secret_schema};
-
-/// Looking for a similar name costs a pass over the unread secrets, so only so many names get one.
-const MOST_SEARCHED_NAMES: usize = 500;
+use crate::model::deckhand::{Destination, Substitution, TextPattern, data_key};
 
 pub(super) struct SourceReader {
-    abstract_names: HashSet<DocumentName>,
-    /// The names of the secrets that no substitution reads, by schema.
-    unread_secrets: HashMap<Name, Vec<&'static str>>,
-    searched_names: usize,
+    missing: MissingSources,
     /// Counts what patterns have added to the site's text.
     growth: DataSize,
 }
@@ -49,19 +41,7 @@ impl Setback {
 
 impl SourceReader {
     pub fn new(site: &RenderedSite) -> SourceReader {
-        let headers = || site.documents.iter().map(|document| &document.header);
-        let substitutions = headers().flat_map(|header| &header.substitutions);
-        let read: HashSet<DocumentName> = substitutions.map(|own| own.source).collect();
-        let mut unread_secrets: HashMap<Name, Vec<&str>> = HashMap::default();
-        for header in headers().filter(|own| own.is_secret && !read.contains(&own.name)) {
-            unread_secrets.entry(header.name.schema).or_default().push(header.name.name.as_str());
-        }
-        SourceReader {
-            abstract_names: headers().filter(|own| own.is_abstract).map(|own| own.name).collect(),
-            unread_secrets,
-            searched_names: 0,
-            growth: DataSize::default(),
-        }
+        SourceReader { missing: MissingSources::new(site), growth: DataSize::default() }
     }
 
     pub fn apply_all(&mut self, site: &mut RenderedSite, position: usize) {
@@ -102,9 +82,11 @@ impl SourceReader {
             }
         };
         let Some(&source) = site.sources.get(&substitution.source) else {
-            let mistake = self.explain_missing(site, substitution.source);
+            let mistake = self.missing.explain(site, substitution.source);
+            let gets_stand_in = matches!(mistake, SiteMistake::GeneratedSecret(_))
+                && site.missing_secrets == MissingSecrets::StandIn;
             report(site, Setback::new(substitution.source_span, mistake));
-            return None;
+            return gets_stand_in.then(|| HeapValue::stand_in(substitution.source.name));
         };
 
         let read = substitution.path.key().cloned().unwrap_or_default();
@@ -121,6 +103,9 @@ impl SourceReader {
             }
         };
         let Some(pattern) = &substitution.pattern else { return Some(value) };
+        if value.is_stand_in() {
+            return Some(value);
+        }
         let Some(text) = value.as_str() else {
             let mistake = SiteMistake::NoText { key: read, pattern: pattern.text };
             report(site, Setback::new(pattern.span, mistake));
@@ -142,32 +127,6 @@ impl SourceReader {
                 None
             }
         }
-    }
-
-    fn explain_missing(&mut self, site: &RenderedSite, source: DocumentName) -> SiteMistake {
-        if self.abstract_names.contains(&source) {
-            return SiteMistake::AbstractSource(source);
-        }
-        if !is_secret_schema(source.schema) {
-            return match site.absent_folders.first() {
-                Some(&folder) => SiteMistake::AbsentFolder(folder),
-                None => SiteMistake::NoSource(source),
-            };
-        }
-        if let Some(unread) = self.unread_secrets.get(&source.schema)
-            && self.searched_names < MOST_SEARCHED_NAMES
-        {
-            self.searched_names += 1;
-            // The secrets of `node3` are no slip for those of `node4`.
-            let letters = |name: &str| name.replace(|letter: char| letter.is_ascii_digit(), "");
-            let name = source.name.as_str();
-            if let Some(meant) = wording::closest(name, unread.iter().copied())
-                && letters(meant) != letters(name)
-            {
-                return SiteMistake::MisspeltSecret { secret: source, meant: Name::new(meant) };
-            }
-        }
-        SiteMistake::GeneratedSecret(source)
     }
 
     fn patch(
@@ -195,6 +154,7 @@ impl SourceReader {
             (Some(object), Some(depth)) => {
                 self.patch_below(site, object, &mut patch, depth, 0).map_err(at_pattern)?;
             }
+            _ if cell.held.is_stand_in() => return Ok(()),
             _ if cell.held.as_str().is_some() => {
                 self.patch_text(cell, &mut patch).map_err(at_pattern)?
             }

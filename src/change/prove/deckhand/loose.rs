@@ -3,14 +3,13 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::written;
+use super::{edited, written};
 use crate::analysis::index::{PathUse, is_loose};
 use crate::base::key::Key;
 use crate::base::span::DocId;
 use crate::change::prove::Failure;
 use crate::change::prove::attempt::{Attempt, Claim};
 use crate::change::prove::sameness::ADVICE;
-use crate::model::Document;
 use crate::model::deckhand::{Header, PathRole};
 
 /// The source paths of loose documents, by each layer of their sources.
@@ -83,8 +82,4 @@ fn follow(attempt: &Attempt<'_>, readers: &LooseReaders<'_>, claim: &Claim) -> R
 
 fn has_path(header: &Header, role: PathRole, key: &Key) -> bool {
     header.paths().any(|path| path.role == role && path.key() == Some(key))
-}
-
-fn edited<'a>(attempt: &Attempt<'a>, doc: DocId) -> Option<&'a Document> {
-    attempt.after.model[attempt.before.model.file_of(doc)].documents().get(doc.position())
 }

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::Failure;
 use super::attempt::{Attempt, Claim};
 use crate::analysis::index::{PathUse, is_loose, path_uses};
-use crate::base::data::Value;
+use crate::base::data::{Name, Value};
 use crate::base::key::{Key, Segment};
 use crate::base::span::DocId;
 use crate::model::deckhand::{DATA, PathRole, is_in_data};
@@ -49,12 +49,20 @@ pub fn check(attempt: &Attempt<'_>) -> Vec<Failure> {
         }
     }
     failures.extend(loose::check_copies(attempt, &old_uses));
-    failures.extend(attempt.claims().iter().filter_map(|claim| check_is_taken(attempt, claim)));
+    for claim in attempt.claims() {
+        failures.extend(check_stays_valid(attempt, &claim));
+        failures.extend(check_is_taken(attempt, &claim));
+    }
     failures
 }
 
 fn written<'d>(document: &'d Document, key: &[Segment]) -> Option<&'d Node> {
     document.data.as_ref()?.get(key)
+}
+
+/// `None` if an edit has changed how the file is divided, which another check refuses.
+fn edited<'a>(attempt: &Attempt<'a>, doc: DocId) -> Option<&'a Document> {
+    attempt.after.model[attempt.before.model.file_of(doc)].documents().get(doc.position())
 }
 
 /// `new_key` is what the path names after the edit.
@@ -63,12 +71,11 @@ fn check_path(
     found: &PathUse<'_>,
     new_key: Option<&Key>,
 ) -> Option<Failure> {
-    let (before, after) = (&attempt.before.model, &attempt.after.model);
+    let before = &attempt.before.model;
     let what = format!("the {} at {}", found.path.role.describe(), before.locate_in(found.place()));
     let has_followed = found.path.key() != new_key;
     for &doc in found.subjects.docs.iter().filter(|&&doc| has_followed || attempt.is_edited(doc)) {
-        // Another check refuses an edit that changes how a file is divided.
-        let Some(new) = after[after.file_of(doc)].documents().get(doc.position()) else { continue };
+        let Some(new) = edited(attempt, doc) else { continue };
         let old = &before[doc];
         let reason = match (found.path.key(), new_key) {
             (Some(old_key), Some(new_key)) => {
@@ -114,12 +121,36 @@ fn shifted_list(old: &Document, old_key: &Key, new: &Document, new_key: &Key) ->
     None
 }
 
+/// Deckhand's validation refuses a document that has another section, or lacks one of these fields.
+fn check_stays_valid(attempt: &Attempt<'_>, claim: &Claim) -> Option<Failure> {
+    const SECTIONS: [&str; 3] = ["schema", "metadata", DATA];
+    const REQUIRED: [&str; 3] =
+        ["metadata:schema", "metadata:storagePolicy", "metadata:layeringDefinition:layer"];
+
+    let (old, new) = (&attempt.before.model[claim.doc], edited(attempt, claim.doc)?);
+    if old.deckhand.is_none() || is_loose(attempt.before, claim.doc) {
+        return None;
+    }
+    let is_new_section = |name: &Name| {
+        !SECTIONS.contains(&name.as_str()) && written(old, &[Segment::Name(*name)]).is_none()
+    };
+    let is_lost = |key: &Key| written(old, key).is_some() && written(new, key).is_none();
+    let mut sections = new.data.iter().flat_map(Node::entries).map(|entry| entry.name);
+    let reason = if let Some(name) = sections.find(is_new_section) {
+        format!("Deckhand takes no `{name}` beside `data`; the keys of a site start with `data:`")
+    } else {
+        format!("Deckhand needs `{}`", REQUIRED.map(Key::parse).into_iter().find(is_lost)?)
+    };
+    let failure = attempt.failure_in(attempt.before.model.file_of(claim.doc), &reason);
+    Some(Failure { key: Some(claim.key.clone()), ..failure })
+}
+
 /// A new key in a document that has a parent counts only if an action takes it.
 fn check_is_taken(attempt: &Attempt<'_>, claim: &Claim) -> Option<Failure> {
     let Claim { doc, key } = claim;
     let file = attempt.before.model.file_of(*doc);
     let header = attempt.before.model[*doc].deckhand.as_ref()?;
-    let new = attempt.after.model[file].documents().get(doc.position())?;
+    let new = edited(attempt, *doc)?;
     let is_new = written(&attempt.before.model[*doc], key).is_none() && written(new, key).is_some();
     let has_parent = |view: &View| view.position(*doc).is_some_and(|layer| layer > 0);
     if !is_new

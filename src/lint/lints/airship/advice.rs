@@ -7,11 +7,12 @@ use crate::base::wording;
 use crate::lint::prelude::*;
 use crate::model::deckhand::PathRole;
 
-/// For a document or a path that is not there.
+/// For a field, a document or a path that is not there.
 pub fn similar_name(reported: &ReportedFault<'_>) -> Option<Help> {
     let ReportedFault { hierarchy, fault, view_to_search } = *reported;
     let (view, Cause::Site(mistake)) = (view_to_search?, &fault.cause) else { return None };
     let meant = match mistake {
+        SiteMistake::UnknownField { meant, .. } => (*meant)?.to_owned(),
         SiteMistake::NoSource(source) => {
             let site = &view.member.as_ref()?.site;
             let members = hierarchy.nodes().filter_map(|node| node.member.as_ref());

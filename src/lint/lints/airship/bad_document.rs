@@ -11,7 +11,7 @@ pub const LINT: Lint = Lint {
     explanation: "Its `metadata` is malformed, its layer is not in the layering policy, or a \
                   substitution cannot be written. reclint also reports a path with a wildcard, a \
                   slice or a filter here, since it cannot follow one. What Deckhand can render all the \
-                  same is a warning: a document with no `schema`, name or `data`, a second \
+                  same is a warning: a document with no `schema`, name or `data`, an unknown field, a second \
                   layering policy, a `site_type` with no folder, and a list of which it writes \
                   only the first item.",
     bad: &[
@@ -42,5 +42,5 @@ data: {}
 ",
         ),
     ],
-    check: Check::Fault { advise: None },
+    check: Check::Fault { advise: Some(super::advice::similar_name) },
 };

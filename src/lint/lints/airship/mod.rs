@@ -1,13 +1,13 @@
 //! The lints that report the faults of Airship sites, and the two files that all their examples have.
 
-pub(super) mod action_path_not_found;
+pub mod action_path_not_found;
 mod advice;
-pub(super) mod bad_document;
-pub(super) mod bad_parent;
-pub(super) mod duplicate_document;
-pub(super) mod source_not_found;
-pub(super) mod substitution_cycle;
-pub(super) mod unmatched_pattern;
+pub mod bad_document;
+pub mod bad_parent;
+pub mod duplicate_document;
+pub mod source_not_found;
+pub mod substitution_cycle;
+pub mod unmatched_pattern;
 
 use crate::lint::definition::{LintExampleFile, example};
 

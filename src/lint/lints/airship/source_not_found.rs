@@ -9,8 +9,8 @@ pub const LINT: Lint = Lint {
     severity: Severity::Error,
     summary: "A substitution whose source document or path is missing",
     explanation: "A secret that the site lacks, such as a certificate, is taken to be generated \
-                  at deployment, and the verdict names it as not seen. It is a warning only if \
-                  the site has one of a similar name that nothing reads.",
+                  at deployment, and the verdict names it as not seen. It is a warning if \
+                  the site has one of a similar name, and with `--since` if it is newly missing.",
     bad: &[
         POLICY,
         DEFINITION,
