@@ -1,4 +1,4 @@
-# How Airship sites are rendered. The values are those that Deckhand 08728d3 gives.
+# How Airship sites are rendered and checked. The values are those that Deckhand 08728d3 gives.
 
 - name: a site is found from any of its folders, and has the documents of its type only
   setup: &site |

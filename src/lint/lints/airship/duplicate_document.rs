@@ -1,6 +1,6 @@
 //! `duplicate-document`: two documents of an Airship site with one schema and name.
 
-use super::{DEFINITION, POLICY};
+use super::{BASE, DEFINITION, POLICY};
 use crate::base::fault::SiteFaultKind;
 use crate::lint::prelude::*;
 
@@ -13,17 +13,7 @@ pub const LINT: Lint = Lint {
     bad: &[
         POLICY,
         DEFINITION,
-        example(
-            "global/base.yaml",
-            "\
-schema: app/Chart/v1
-metadata:
-  name: base
-  layeringDefinition: {layer: global}
-  labels: {app: web}
-data: {port: 80}
-",
-        ),
+        BASE,
         example(
             "site/lab/web.yaml",
             "\
@@ -38,17 +28,7 @@ data: {}
     good: &[
         POLICY,
         DEFINITION,
-        example(
-            "global/base.yaml",
-            "\
-schema: app/Chart/v1
-metadata:
-  name: base
-  layeringDefinition: {layer: global}
-  labels: {app: web}
-data: {port: 80}
-",
-        ),
+        BASE,
         example(
             "site/lab/web.yaml",
             "\

@@ -1,4 +1,4 @@
-//! The lints that report the faults of Airship sites, and the two files that all their examples have.
+//! The lints that report the faults of Airship sites, and the files that their examples share.
 
 pub mod action_path_not_found;
 mod advice;
@@ -26,5 +26,17 @@ const DEFINITION: LintExampleFile = example(
 schema: pegleg/SiteDefinition/v1
 metadata: {name: lab}
 data: {site_type: small}
+",
+);
+
+const BASE: LintExampleFile = example(
+    "global/base.yaml",
+    "\
+schema: app/Chart/v1
+metadata:
+  name: base
+  layeringDefinition: {layer: global}
+  labels: {app: web}
+data: {port: 80}
 ",
 );

@@ -1,6 +1,6 @@
 //! `source-not-found`: a substitution whose source document or path is missing.
 
-use super::{DEFINITION, POLICY};
+use super::{BASE, DEFINITION, POLICY};
 use crate::base::fault::SiteFaultKind;
 use crate::lint::prelude::*;
 
@@ -14,17 +14,7 @@ pub const LINT: Lint = Lint {
     bad: &[
         POLICY,
         DEFINITION,
-        example(
-            "global/base.yaml",
-            "\
-schema: app/Chart/v1
-metadata:
-  name: base
-  layeringDefinition: {layer: global}
-  labels: {app: web}
-data: {port: 80}
-",
-        ),
+        BASE,
         example(
             "site/lab/web.yaml",
             "\
@@ -42,17 +32,7 @@ data: {}
     good: &[
         POLICY,
         DEFINITION,
-        example(
-            "global/base.yaml",
-            "\
-schema: app/Chart/v1
-metadata:
-  name: base
-  layeringDefinition: {layer: global}
-  labels: {app: web}
-data: {port: 80}
-",
-        ),
+        BASE,
         example(
             "site/lab/web.yaml",
             "\

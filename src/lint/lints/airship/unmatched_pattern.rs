@@ -1,6 +1,6 @@
 //! `unmatched-pattern`: the pattern of a substitution matches nothing.
 
-use super::{DEFINITION, POLICY};
+use super::{BASE, DEFINITION, POLICY};
 use crate::base::fault::SiteFaultKind;
 use crate::lint::prelude::*;
 
@@ -13,17 +13,7 @@ pub const LINT: Lint = Lint {
     bad: &[
         POLICY,
         DEFINITION,
-        example(
-            "global/base.yaml",
-            "\
-schema: app/Chart/v1
-metadata:
-  name: base
-  layeringDefinition: {layer: global}
-  labels: {app: web}
-data: {port: 80}
-",
-        ),
+        BASE,
         example(
             "site/lab/web.yaml",
             "\
@@ -41,17 +31,7 @@ data: {url: 'http://web:PROT'}
     good: &[
         POLICY,
         DEFINITION,
-        example(
-            "global/base.yaml",
-            "\
-schema: app/Chart/v1
-metadata:
-  name: base
-  layeringDefinition: {layer: global}
-  labels: {app: web}
-data: {port: 80}
-",
-        ),
+        BASE,
         example(
             "site/lab/web.yaml",
             "\
