@@ -71,7 +71,8 @@ impl<'a> RootFinder<'a> {
             return Err(Error::Refused(format!(
                 "{}: no reclass model here, above or below: there is no classes/, \
                  inventory/classes/, {RECLASS_FILE} or {PROJECT_FILE}, no repo of Commodore, \
-                 and no site/NAME/site-definition.yaml. Use --mount NAME for a bare repo of classes, or --documents GLOB for other files.",
+                 and no site/NAME/site-definition.yaml. \
+                 Use --mount NAME for a bare repo of classes, or --documents GLOB for other files.",
                 shown.display()
             )));
         }

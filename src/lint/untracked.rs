@@ -19,6 +19,9 @@ pub fn add_untracked_includes(
     untracked: &[FileId],
     paths: PathFilter<'_>,
 ) {
+    if untracked.is_empty() {
+        return;
+    }
     let model = &hierarchy.model;
     let lacking: HashSet<FileId> = untracked.iter().copied().collect();
     let is_committed = |own: &Place| !lacking.contains(&own.file) && paths.admits(&model[own.file]);

@@ -87,8 +87,9 @@ impl SizeBudget {
     }
 }
 
+/// That of a value with all that it shares spelt out.
 #[derive(Clone, Copy, Default)]
-struct UnfoldedSize {
+pub(super) struct UnfoldedSize {
     values: u64,
     bytes: u64,
     height: u32,
@@ -96,11 +97,11 @@ struct UnfoldedSize {
 
 impl UnfoldedSize {
     /// One value without its members.
-    fn of_text(text: Option<&str>) -> UnfoldedSize {
+    pub fn of_text(text: Option<&str>) -> UnfoldedSize {
         UnfoldedSize { values: 1, bytes: text.map_or(0, str::len) as u64, height: 0 }
     }
 
-    fn of_node(node: &Node) -> UnfoldedSize {
+    pub fn of_node(node: &Node) -> UnfoldedSize {
         let mut size = UnfoldedSize::of_text(node.as_str());
         for member in node.entries().iter().map(|entry| &entry.value).chain(node.items()) {
             size.add_member(UnfoldedSize::of_node(member));
@@ -108,13 +109,20 @@ impl UnfoldedSize {
         size
     }
 
-    fn add_member(&mut self, member: UnfoldedSize) {
-        self.values += member.values;
-        self.bytes += member.bytes;
+    pub fn add_member(&mut self, member: UnfoldedSize) {
+        self.values = self.values.saturating_add(member.values);
+        self.bytes = self.bytes.saturating_add(member.bytes);
         self.height = self.height.max(member.height + 1);
     }
 
-    fn is_too_large(self, depth: u32) -> bool {
+    /// Counts one more value that a walk has met, at this depth.
+    pub fn add_value(&mut self, depth: u32, bytes: usize) {
+        self.values += 1;
+        self.bytes += bytes as u64;
+        self.height = self.height.max(depth);
+    }
+
+    pub fn is_too_large(self, depth: u32) -> bool {
         self.values > limits::VIEW_VALUES
             || self.bytes > limits::VIEW_TEXT_BYTES
             || depth + self.height > limits::VIEW_DEPTH

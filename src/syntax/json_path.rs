@@ -46,10 +46,7 @@ pub fn parse(text: &str) -> Option<JsonPath> {
 /// The text of a path with other levels in place of its first `count`. The rest stays as written.
 pub fn with_start(text: &str, count: usize, start: &[Segment]) -> Option<String> {
     let path = parse(text)?;
-    let rest = match count.checked_sub(1) {
-        Some(last) => &text[*path.ends.get(last)?..],
-        None => return None,
-    };
+    let rest = &text[*path.ends.get(count.checked_sub(1)?)?..];
     let root = if text.starts_with('$') { "$" } else { "" };
     if start.is_empty() && !rest.is_empty() {
         return Some(format!("{root}{rest}"));

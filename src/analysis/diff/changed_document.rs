@@ -148,7 +148,7 @@ fn statements(model: &Model, doc: DocId, key: &Key) -> Vec<Value> {
     let destinations =
         header.destinations().map(|(own, to)| (&to.path, own.path.holder.parent().parent()));
     for (path, item) in actions.chain(destinations) {
-        if path.key().is_some_and(|own| own.overlaps(key)) {
+        if path.overlaps(key) {
             statements.extend(root.get(&item).map(|item| item.to_value()));
         }
     }

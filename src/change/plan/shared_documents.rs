@@ -1,9 +1,9 @@
 //! A step that is about the folder of an Airship site is about all its nodes. One that has no
 //! document in that folder needs a replacement there, which only a person can write.
 
+use super::substituted::would_change;
 use super::{Planner, new_key};
-use crate::base::data::Value;
-use crate::base::key::{Captures, Key};
+use crate::base::key::Key;
 use crate::resolve::View;
 use crate::rules::Action;
 
@@ -18,8 +18,9 @@ pub fn leave_to_user(planner: &mut Planner<'_>, action: &Action) {
         let Some(folder) = folder_without_document(planner, view) else { continue };
         for found in hierarchy.matched_values(view, pattern) {
             let captures = pattern.captures(&found.key).unwrap_or_default();
-            let value = hierarchy.value(view, &found.key).unwrap_or(Value::NULL);
-            if planner.when_holds_in(view, &captures) && !is_done(action, &value, &captures) {
+            if planner.when_holds_in(view, &captures)
+                && would_change(action, &found.value, &captures)
+            {
                 skip(planner, view, &found.key, folder);
             }
         }
@@ -37,14 +38,6 @@ fn folder_without_document<'v>(planner: &Planner<'_>, view: &'v View) -> Option<
         return None;
     }
     site.folders.last().map(String::as_str)
-}
-
-fn is_done(action: &Action, value: &Value, captures: &Captures) -> bool {
-    match action {
-        Action::Put(step) => *value == step.value.for_match(captures).value,
-        Action::Append(step) => value.has_item(&step.item.for_match(captures).value),
-        _ => true,
-    }
 }
 
 fn skip(planner: &mut Planner<'_>, view: &View, key: &Key, folder: &str) {

@@ -50,20 +50,24 @@ pub fn leave_to_user(planner: &mut Planner<'_>, action: &Action) {
     for found in find(planner, &uses, pattern) {
         let SubstitutedKey { view, place, key, captures, origin, .. } = &found;
         let value = hierarchy.value(view, key).unwrap_or(Value::NULL);
-        let fits = |from: &Option<Value>| from.as_ref().is_none_or(|from| value.resembles(from));
-        let needs_change = match action {
-            Action::Put(step) => value != step.value.for_match(captures).value,
-            Action::Set(step) => fits(&step.from) && value != step.value.for_match(captures).value,
-            Action::Remove(step) => fits(&step.from),
-            Action::RemoveItem(step) => value.has_item(&step.item),
-            Action::Append(step) => !value.has_item(&step.item.for_match(captures).value),
-            _ => false,
-        };
         // The source may have the same key, and get the change itself.
-        if needs_change && !found.follows_source(planner) {
+        if would_change(action, &value, captures) && !found.follows_source(planner) {
             let message = format!("`{key}` is set by this substitution; change that, or {origin}");
             planner.block(*place, key, message);
         }
+    }
+}
+
+/// Whether a step that changes or removes values has work to do on this one.
+pub fn would_change(action: &Action, value: &Value, captures: &Captures) -> bool {
+    let fits = |from: &Option<Value>| from.as_ref().is_none_or(|from| value.resembles(from));
+    match action {
+        Action::Put(step) => *value != step.value.for_match(captures).value,
+        Action::Set(step) => fits(&step.from) && *value != step.value.for_match(captures).value,
+        Action::Remove(step) => fits(&step.from),
+        Action::RemoveItem(step) => value.has_item(&step.item),
+        Action::Append(step) => !value.has_item(&step.item.for_match(captures).value),
+        _ => false,
     }
 }
 
@@ -114,12 +118,7 @@ pub fn find<'m>(
             let keys: BTreeSet<&Key> = below.chain([written]).collect();
             for key in keys {
                 let Some(captures) = pattern.captures(key) else { continue };
-                let read = substitution
-                    .path
-                    .key()
-                    .cloned()
-                    .unwrap_or_default()
-                    .join(&key[written.len()..]);
+                let read = substitution.path.key_or_all().join(&key[written.len()..]);
                 let source = hierarchy.source_of(view, substitution.source);
                 let is_in_copy = key.len() > written.len();
                 let is_given =

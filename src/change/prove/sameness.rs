@@ -1,8 +1,8 @@
 //! Compares what a view gets with what the step promises.
 //!
 //! A step edits only its own keys, so anything else can change only by reading them: through a
-//! reference, a query, a substitution or a computed include, or as a node that a master describes. Accepted effects
-//! let such changes pass, and no others.
+//! reference, a query, a substitution or a computed include, or as a node that a master describes.
+//! Accepted effects let such changes pass, and no others.
 
 use super::attempt::Intent;
 use super::views::{Mismatch, ViewPair};

@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::analysis::index::is_loose;
-use crate::analysis::index::{sites, uses_of};
+use crate::analysis::index::{is_loose, sites, uses_of};
 use crate::base::data::Name;
 use crate::base::key::{Key, Pattern, Segment};
 use crate::base::span::DocSpan;

@@ -114,10 +114,9 @@ impl Header {
 
     /// Whether an action takes some of its own value at this key over the parent's.
     pub fn takes(&self, key: &[Segment]) -> bool {
-        self.actions.iter().any(|action| {
-            action.method != ActionMethod::Delete
-                && action.path.key().is_some_and(|own| own.overlaps(key))
-        })
+        self.actions
+            .iter()
+            .any(|action| action.method != ActionMethod::Delete && action.path.overlaps(key))
     }
 }
 

@@ -43,6 +43,25 @@ impl DataPath {
         self.key.as_ref()
     }
 
+    /// A path that is not followed may name anything, for which the empty key stands.
+    pub fn key_or_all(&self) -> Key {
+        self.key.clone().unwrap_or_default()
+    }
+
+    /// Whether it names this key or a parent of it.
+    pub fn covers(&self, key: &[Segment]) -> bool {
+        self.key().is_some_and(|own| key.starts_with(own))
+    }
+
+    pub fn overlaps(&self, key: &[Segment]) -> bool {
+        self.key().is_some_and(|own| own.overlaps(key))
+    }
+
+    /// Whether it is `.`.
+    pub fn is_all_data(&self) -> bool {
+        self.key().is_some_and(|own| own.len() == 1)
+    }
+
     /// The text with `to` in place of the key `from`, which is this one or a parent of it.
     pub fn redirected(&self, from: &[Segment], to: &[Segment]) -> Option<String> {
         if !is_in_data(to) {

@@ -46,7 +46,9 @@ impl TextPattern {
             Ok(())
         };
 
-        if let Some(word) = self.as_word().filter(|_| !value.contains('\\')) {
+        if let Some(word) = self.as_word()
+            && !value.contains('\\')
+        {
             for (start, _) in text.match_indices(word) {
                 add(start, start + word.len(), value)?;
             }

@@ -13,7 +13,7 @@ use crate::syntax::yaml::Node;
 
 pub(super) fn apply_all(site: &mut RenderedSite, position: usize) {
     let header = site.documents[position].header.clone();
-    let Some(base) = site.base_of(position).filter(|_| header.inherits()) else { return };
+    let Some(base) = site.inherited_by(position) else { return };
     let mut data = site.data(base);
     data.held = match site.heap.deep_copy(&data.held) {
         Ok(copy) => copy,
@@ -32,7 +32,7 @@ pub(super) fn apply_all(site: &mut RenderedSite, position: usize) {
             ActionMethod::Merge | ActionMethod::Replace => take_own(site, position, action),
         };
         let Err(cause) = outcome else { continue };
-        let key = action.path.key().cloned().unwrap_or_default();
+        let key = action.path.key_or_all();
         // The parent may lack the key only because of an earlier fault.
         let is_explained = matches!(cause, Cause::Site(SiteMistake::NotInherited(_)))
             && site.doubt_about(base, &key).is_some();

@@ -8,7 +8,8 @@
 //!    `missing` says what it means that a source is not there.
 //! 4. `member` gives each document that counts a view.
 //!
-//! `provenance` says which definitions of a key can count, and `writers` which ones did. `size` holds the data to the limits.
+//! `provenance` says which definitions of a key can count, and `writers` which ones did.
+//! `size` holds the data to the limits.
 
 mod actions;
 mod heap;

@@ -4,7 +4,7 @@
 use crate::base::key::Segment;
 use crate::base::span::DocId;
 use crate::model::Model;
-use crate::model::deckhand::{ActionMethod, DataPath, Header, is_in_data};
+use crate::model::deckhand::{ActionMethod, Header, is_in_data};
 use crate::resolve::View;
 
 /// Whether what the layer at this position writes at a key can have no part in the view.
@@ -23,29 +23,21 @@ pub fn is_discarded(model: &Model, view: &View, layer: usize, key: &[Segment]) -
         };
         let mut plain = header.destinations().filter(|(_, own)| own.pattern.is_none());
         // At `.`, a substitution sets only the keys of its source, which these documents do not show.
-        if is_lost || plain.any(|(_, own)| covers(&own.path, key) && !is_all_data(&own.path)) {
+        if is_lost || plain.any(|(_, own)| own.path.covers(key) && !own.path.is_all_data()) {
             return true;
         }
     }
     false
 }
 
-fn covers(path: &DataPath, key: &[Segment]) -> bool {
-    path.key().is_some_and(|own| key.starts_with(own))
-}
-
-fn is_all_data(path: &DataPath) -> bool {
-    path.key().is_some_and(|key| key.len() == 1)
-}
-
 /// The last action that bears on the key decides.
 fn keeps_own(header: &Header, key: &[Segment]) -> bool {
     for action in header.actions.iter().rev() {
         if action.method == ActionMethod::Delete {
-            if covers(&action.path, key) {
+            if action.path.covers(key) {
                 return false;
             }
-        } else if action.path.key().is_some_and(|own| own.overlaps(key)) {
+        } else if action.path.overlaps(key) {
             return true;
         }
     }
@@ -59,6 +51,6 @@ fn drops_inherited(model: &Model, doc: DocId, header: &Header, key: &[Segment]) 
     let replaces_parent =
         (1..key.len()).any(|length| written(&key[..length]).is_some_and(|own| own.map().is_none()));
     let has_list = written(key).is_some_and(|own| own.list().is_some());
-    others.any(|action| covers(&action.path, key))
+    others.any(|action| action.path.covers(key))
         || ((replaces_parent || has_list) && keeps_own(header, key))
 }

@@ -179,11 +179,14 @@ impl RenderedSite {
         Some(replacement.unwrap_or(parent))
     }
 
+    /// Its base, unless it takes nothing from that.
+    pub(super) fn inherited_by(&self, position: usize) -> Option<usize> {
+        if self.documents[position].header.inherits() { self.base_of(position) } else { None }
+    }
+
     /// A document, and then each that it inherits from.
     pub(super) fn ancestry(&self, position: usize) -> impl Iterator<Item = usize> {
-        let inherited =
-            |&own: &usize| self.base_of(own).filter(|_| self.documents[own].header.inherits());
-        std::iter::successors(Some(position), inherited)
+        std::iter::successors(Some(position), |&own| self.inherited_by(own))
     }
 
     /// The first fault of a document or its ancestors that leaves a key unknown.

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use super::heap::{Heap, HeapObject, HeapValue, ObjectId};
 use crate::base::fault::{Cause, Limit};
 use crate::base::limits;
-use crate::syntax::yaml::Node;
+use crate::resolve::size::UnfoldedSize;
 
 pub(super) struct TooLarge;
 
@@ -16,64 +16,29 @@ impl From<TooLarge> for Cause {
     }
 }
 
-/// That of a value with all that it shares spelt out, or of what a walk has met so far.
-#[derive(Clone, Copy, Default)]
-pub(super) struct DataSize {
-    values: u64,
-    bytes: u64,
-    depth: usize,
-}
-
 /// Measures each object once, so the heap must not change while it is in use.
 #[derive(Default)]
 pub(super) struct SizeMeter {
-    known: HashMap<ObjectId, DataSize>,
+    known: HashMap<ObjectId, UnfoldedSize>,
 }
 
-impl DataSize {
-    /// Counts one more value of a walk.
-    pub fn spend(&mut self, depth: usize, bytes: usize) -> Result<(), TooLarge> {
-        self.values += 1;
-        self.bytes += bytes as u64;
-        self.depth = self.depth.max(depth);
-        self.check()
-    }
-
-    fn check(self) -> Result<(), TooLarge> {
-        let is_within = self.values <= limits::VIEW_VALUES
-            && self.bytes <= limits::VIEW_TEXT_BYTES
-            && self.depth <= limits::VIEW_DEPTH as usize;
-        if is_within { Ok(()) } else { Err(TooLarge) }
-    }
-
-    /// Without its members.
-    fn of_one(text: Option<&str>) -> DataSize {
-        DataSize { values: 1, bytes: text.map_or(0, str::len) as u64, depth: 0 }
-    }
-
-    fn of_written(node: &Node) -> DataSize {
-        let mut size = DataSize::of_one(node.as_str());
-        for member in node.entries().iter().map(|entry| &entry.value).chain(node.items()) {
-            size.add_member(DataSize::of_written(member));
-        }
-        size
-    }
-
-    fn add_member(&mut self, member: DataSize) {
-        self.values = self.values.saturating_add(member.values);
-        self.bytes = self.bytes.saturating_add(member.bytes);
-        self.depth = self.depth.max(member.depth + 1);
-    }
+pub(super) fn require_within_limits(size: UnfoldedSize) -> Result<(), TooLarge> {
+    if size.is_too_large(0) { Err(TooLarge) } else { Ok(()) }
 }
 
 impl SizeMeter {
     pub fn check(&mut self, heap: &Heap, held: &HeapValue) -> Result<(), TooLarge> {
-        self.measure(heap, held, 0)?.check()
+        require_within_limits(self.measure(heap, held, 0)?)
     }
 
     /// `depth` ends the descent into a map that contains itself.
-    fn measure(&mut self, heap: &Heap, held: &HeapValue, depth: u32) -> Result<DataSize, TooLarge> {
-        let Some(id) = held.object() else { return Ok(DataSize::of_one(held.as_str())) };
+    fn measure(
+        &mut self,
+        heap: &Heap,
+        held: &HeapValue,
+        depth: u32,
+    ) -> Result<UnfoldedSize, TooLarge> {
+        let Some(id) = held.object() else { return Ok(UnfoldedSize::of_text(held.as_str())) };
         if let Some(&size) = self.known.get(&id) {
             return Ok(size);
         }
@@ -81,8 +46,8 @@ impl SizeMeter {
             return Err(TooLarge);
         }
         let mut size = match heap.object(id) {
-            HeapObject::Written { node, .. } => DataSize::of_written(node),
-            HeapObject::Map(_) | HeapObject::List(_) => DataSize::of_one(None),
+            HeapObject::Written { node, .. } => UnfoldedSize::of_node(node),
+            HeapObject::Map(_) | HeapObject::List(_) => UnfoldedSize::of_text(None),
         };
         for cell in heap.object(id).cells() {
             size.add_member(self.measure(heap, &cell.held, depth + 1)?);

@@ -5,17 +5,17 @@ use super::heap::{CellWriter, DestinationId, HeapCell, HeapObject, HeapValue, Ob
 use super::lookup::followed;
 use super::missing::MissingSources;
 use super::site::{MissingSecrets, RenderedSite};
-use super::size::DataSize;
+use super::size::require_within_limits;
 use crate::base::data::{Scalar, Value};
 use crate::base::fault::{Cause, Fault, Gravity, SiteMistake};
-use crate::base::key::Key;
 use crate::base::span::Span;
 use crate::model::deckhand::{Destination, Substitution, TextPattern, data_key};
+use crate::resolve::size::UnfoldedSize;
 
 pub(super) struct SourceReader {
     missing: MissingSources,
     /// Counts what patterns have added to the site's text.
-    growth: DataSize,
+    growth: UnfoldedSize,
 }
 
 /// What goes wrong, and at which part of the substitution.
@@ -30,7 +30,7 @@ struct PatternPatch<'a> {
     pattern: &'a TextPattern,
     text: String,
     has_matched: bool,
-    budget: DataSize,
+    searched: UnfoldedSize,
 }
 
 impl Setback {
@@ -41,7 +41,7 @@ impl Setback {
 
 impl SourceReader {
     pub fn new(site: &RenderedSite) -> SourceReader {
-        SourceReader { missing: MissingSources::new(site), growth: DataSize::default() }
+        SourceReader { missing: MissingSources::new(site), growth: UnfoldedSize::default() }
     }
 
     pub fn apply_all(&mut self, site: &mut RenderedSite, position: usize) {
@@ -58,7 +58,7 @@ impl SourceReader {
                     None => write(site, position, id, &value),
                 };
                 let Err(Setback { span, cause }) = written else { continue };
-                let key = key_of(destination);
+                let key = destination.path.key_or_all();
                 // A value that is out of sight may be the one that the pattern is for.
                 let has_doubt =
                     destination.pattern.is_some() && site.doubt_about(position, &key).is_some();
@@ -78,7 +78,12 @@ impl SourceReader {
     ) -> Option<HeapValue> {
         let report = |site: &mut RenderedSite, setback: Setback| {
             for destination in &substitution.destinations {
-                site.report(position, setback.span, key_of(destination), setback.cause.clone());
+                site.report(
+                    position,
+                    setback.span,
+                    destination.path.key_or_all(),
+                    setback.cause.clone(),
+                );
             }
         };
         let Some(&source) = site.sources.get(&substitution.source) else {
@@ -89,7 +94,7 @@ impl SourceReader {
             return gets_stand_in.then(|| HeapValue::stand_in(substitution.source.name));
         };
 
-        let read = substitution.path.key().cloned().unwrap_or_default();
+        let read = substitution.path.key_or_all();
         let doubt = site.doubt_about(source, &read).cloned();
         if let Some(fault) = &doubt {
             pass_on(site, position, substitution, fault);
@@ -144,8 +149,13 @@ impl SourceReader {
         let key = followed(&destination.path)
             .map_err(|cause| Setback { span: destination.path.span, cause })?;
         let text = site.heap.to_value(value).map_err(|own| at_pattern(own.into()))?.python();
-        let mut patch =
-            PatternPatch { id, pattern, text, has_matched: false, budget: DataSize::default() };
+        let mut patch = PatternPatch {
+            id,
+            pattern,
+            text,
+            has_matched: false,
+            searched: UnfoldedSize::default(),
+        };
 
         let Some(cell) = site.heap.find(root, key) else {
             return Err(no_text(destination, pattern));
@@ -174,18 +184,19 @@ impl SourceReader {
         object: ObjectId,
         patch: &mut PatternPatch<'_>,
         most: usize,
-        depth: usize,
+        depth: u32,
     ) -> Result<(), Cause> {
+        if depth as usize >= most {
+            return Ok(());
+        }
         let mut position = 0;
-        while let Some(cell) = site.heap.open(object).cell_mut(position).filter(|_| depth < most) {
-            patch.budget.spend(depth, cell.held.as_str().map_or(0, str::len))?;
+        while let Some(cell) = site.heap.open(object).cell_mut(position) {
+            let text = cell.held.as_str();
+            patch.searched.add_value(depth, text.map_or(0, str::len));
+            require_within_limits(patch.searched)?;
             if let Some(inner) = cell.held.object() {
                 self.patch_below(site, inner, patch, most, depth + 1)?;
-            } else if cell
-                .held
-                .as_str()
-                .is_some_and(|text| text.contains(patch.pattern.text.as_str()))
-            {
+            } else if text.is_some_and(|text| text.contains(patch.pattern.text.as_str())) {
                 self.patch_text(cell, patch)?;
             }
             position += 1;
@@ -200,7 +211,8 @@ impl SourceReader {
     ) -> Result<(), Cause> {
         let old = cell.held.as_str().unwrap_or_default();
         let Some(new) = patch.pattern.replace(old, &patch.text)? else { return Ok(()) };
-        self.growth.spend(0, new.len().saturating_sub(old.len()))?;
+        self.growth.add_value(0, new.len().saturating_sub(old.len()));
+        require_within_limits(self.growth)?;
         cell.held = HeapValue::of_scalar(Scalar::Text(new.into()));
         cell.patches.push(patch.id);
         patch.has_matched = true;
@@ -208,12 +220,8 @@ impl SourceReader {
     }
 }
 
-fn key_of(destination: &Destination) -> Key {
-    destination.path.key().cloned().unwrap_or_default()
-}
-
 fn no_text(destination: &Destination, pattern: &TextPattern) -> Setback {
-    let mistake = SiteMistake::NoText { key: key_of(destination), pattern: pattern.text };
+    let mistake = SiteMistake::NoText { key: destination.path.key_or_all(), pattern: pattern.text };
     Setback::new(destination.path.span, mistake)
 }
 
@@ -226,7 +234,7 @@ fn pass_on(site: &mut RenderedSite, position: usize, substitution: &Substitution
         return;
     }
     for destination in &substitution.destinations {
-        faults.push(Fault { key: key_of(destination), ..fault.clone() });
+        faults.push(Fault { key: destination.path.key_or_all(), ..fault.clone() });
     }
 }
 
@@ -268,7 +276,7 @@ fn write(
 
     // A map that is put in the place of all data sets its own keys, and leaves the others.
     let writer = CellWriter::Substitution(id);
-    if path.key() == Some(&data_key())
+    if path.is_all_data()
         && let (Some(own), Some(added)) = (heap.as_map(&data.held), heap.as_map(&copy))
         && let HeapObject::Map(added) = heap.open(added).clone()
         && let HeapObject::Map(members) = heap.open(own)
@@ -277,9 +285,7 @@ fn write(
             .extend(added.into_iter().map(|(name, cell)| (name, HeapCell::new(cell.held, writer))));
         return Ok(());
     }
-    if path.key() == Some(&data_key())
-        && is_false(&heap.to_value(&copy).map_err(|own| at_path(own.into()))?)
-    {
+    if path.is_all_data() && is_false(&heap.to_value(&copy).map_err(|own| at_path(own.into()))?) {
         return Err(Setback::new(path.span, SiteMistake::WritesEmptyValue(data_key())));
     }
     heap.put(root, path, HeapCell::new(copy, writer)).map_err(at_path)

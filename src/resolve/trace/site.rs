@@ -61,8 +61,7 @@ impl<'m> SiteTrace<'_, 'm> {
         layers: &mut Vec<TracedLayer<'m>>,
     ) {
         for action in header.actions.iter().filter(|action| action.method != ActionMethod::Merge) {
-            if !layers.is_empty() && action.path.key().is_some_and(|own| self.key.starts_with(own))
-            {
+            if !layers.is_empty() && action.path.covers(self.key) {
                 layers.push(self.of_path(
                     doc,
                     action.method.name(),
@@ -86,9 +85,7 @@ impl<'m> SiteTrace<'_, 'm> {
                 let is_above = to.path.key().is_some_and(|own| own.len() < self.key.len());
                 let has_say = self.writers.contains(&CellWriter::Substitution(id));
                 // A pattern concerns only the strings that have it.
-                if to.path.key().is_some_and(|own| own.overlaps(self.key))
-                    && (has_say || !is_above || to.pattern.is_none())
-                {
+                if to.path.overlaps(self.key) && (has_say || !is_above || to.pattern.is_none()) {
                     layers.extend(self.substitution(id, to.pattern.is_none()));
                 }
             }
@@ -131,7 +128,7 @@ impl<'m> SiteTrace<'_, 'm> {
         } else {
             Fate::Overridden
         };
-        let read = substitution.path.key().cloned().unwrap_or_default().join(rest);
+        let read = substitution.path.key_or_all().join(rest);
         let layer = self.of_path(id.doc, "dest", &destination.path, fate);
         Some(TracedLayer {
             source: Some(SourceRead { name: substitution.source, key: read }),

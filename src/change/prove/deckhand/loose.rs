@@ -3,7 +3,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{edited, written};
+use super::{edited, failure_of, written};
 use crate::analysis::index::{PathUse, is_loose};
 use crate::base::key::Key;
 use crate::base::span::DocId;
@@ -15,7 +15,7 @@ use crate::model::deckhand::{Header, PathRole};
 /// The source paths of loose documents, by each layer of their sources.
 type LooseReaders<'a> = HashMap<DocId, Vec<&'a PathUse<'a>>>;
 
-pub fn check_copies(attempt: &Attempt<'_>, uses: &[PathUse<'_>]) -> Vec<Failure> {
+pub fn check_copies(attempt: &Attempt<'_>, uses: &[PathUse<'_>], claims: &[Claim]) -> Vec<Failure> {
     let mut readers = LooseReaders::default();
     for found in uses {
         if found.path.role == PathRole::Source && is_loose(attempt.before, found.doc) {
@@ -26,13 +26,12 @@ pub fn check_copies(attempt: &Attempt<'_>, uses: &[PathUse<'_>]) -> Vec<Failure>
     }
 
     let mut failures = Vec::new();
-    for claim in attempt.claims() {
-        let Claim { doc, key } = &claim;
+    for claim in claims {
+        let Claim { doc, key } = claim;
         let has_gone = written(&attempt.before.model[*doc], key).is_some()
             && edited(attempt, *doc).is_some_and(|new| written(new, key).is_none());
-        if has_gone && let Err(reason) = follow(attempt, &readers, &claim) {
-            let failure = attempt.failure_in(attempt.before.model.file_of(*doc), &reason);
-            failures.push(Failure { key: Some(key.clone()), ..failure });
+        if has_gone && let Err(reason) = follow(attempt, &readers, claim) {
+            failures.push(failure_of(attempt, claim, &reason));
         }
     }
     failures

@@ -48,12 +48,20 @@ pub fn check(attempt: &Attempt<'_>) -> Vec<Failure> {
             failures.extend(check_path(attempt, found, new_key));
         }
     }
-    failures.extend(loose::check_copies(attempt, &old_uses));
-    for claim in attempt.claims() {
-        failures.extend(check_stays_valid(attempt, &claim));
-        failures.extend(check_is_taken(attempt, &claim));
+    let mut claims = attempt.claims();
+    claims.retain(|claim| attempt.before.model[claim.doc].deckhand.is_some());
+    failures.extend(loose::check_copies(attempt, &old_uses, &claims));
+    for claim in &claims {
+        failures.extend(check_stays_valid(attempt, claim));
+        failures.extend(check_is_taken(attempt, claim));
     }
     failures
+}
+
+/// It blames only the key of the claim, so that the other edits of the file can be made.
+fn failure_of(attempt: &Attempt<'_>, claim: &Claim, reason: &str) -> Failure {
+    let failure = attempt.failure_in(attempt.before.model.file_of(claim.doc), reason);
+    Failure { key: Some(claim.key.clone()), ..failure }
 }
 
 fn written<'d>(document: &'d Document, key: &[Segment]) -> Option<&'d Node> {
@@ -72,7 +80,8 @@ fn check_path(
     new_key: Option<&Key>,
 ) -> Option<Failure> {
     let before = &attempt.before.model;
-    let what = format!("the {} at {}", found.path.role.describe(), before.locate_in(found.place()));
+    let what =
+        || format!("the {} at {}", found.path.role.describe(), before.locate_in(found.place()));
     let has_followed = found.path.key() != new_key;
     for &doc in found.subjects.docs.iter().filter(|&&doc| has_followed || attempt.is_edited(doc)) {
         let Some(new) = edited(attempt, doc) else { continue };
@@ -83,10 +92,11 @@ fn check_path(
                 // No view shows what such a path gives.
                 if is_lost && (is_loose(attempt.before, doc) || is_loose(attempt.before, found.doc))
                 {
-                    format!("{what} would no longer find `{old_key}`")
+                    format!("{} would no longer find `{old_key}`", what())
                 } else if let Some(list) = shifted_list(old, old_key, new, new_key) {
                     format!(
-                        "{what} names an item of `{list}` by its position, and would get another"
+                        "{} names an item of `{list}` by its position, and would get another",
+                        what()
                     )
                 } else {
                     continue;
@@ -94,7 +104,8 @@ fn check_path(
             }
             _ if attempt.claims_in(doc).any(|key| key.is_empty() || is_in_data(key)) => {
                 format!(
-                    "nothing can be proven while {what} has a path that reclint does not follow"
+                    "nothing can be proven while {} has a path that reclint does not follow",
+                    what()
                 )
             }
             _ => continue,
@@ -128,7 +139,7 @@ fn check_stays_valid(attempt: &Attempt<'_>, claim: &Claim) -> Option<Failure> {
         ["metadata:schema", "metadata:storagePolicy", "metadata:layeringDefinition:layer"];
 
     let (old, new) = (&attempt.before.model[claim.doc], edited(attempt, claim.doc)?);
-    if old.deckhand.is_none() || is_loose(attempt.before, claim.doc) {
+    if is_loose(attempt.before, claim.doc) {
         return None;
     }
     let is_new_section = |name: &Name| {
@@ -141,14 +152,12 @@ fn check_stays_valid(attempt: &Attempt<'_>, claim: &Claim) -> Option<Failure> {
     } else {
         format!("Deckhand needs `{}`", REQUIRED.map(Key::parse).into_iter().find(is_lost)?)
     };
-    let failure = attempt.failure_in(attempt.before.model.file_of(claim.doc), &reason);
-    Some(Failure { key: Some(claim.key.clone()), ..failure })
+    Some(failure_of(attempt, claim, &reason))
 }
 
 /// A new key in a document that has a parent counts only if an action takes it.
 fn check_is_taken(attempt: &Attempt<'_>, claim: &Claim) -> Option<Failure> {
     let Claim { doc, key } = claim;
-    let file = attempt.before.model.file_of(*doc);
     let header = attempt.before.model[*doc].deckhand.as_ref()?;
     let new = edited(attempt, *doc)?;
     let is_new = written(&attempt.before.model[*doc], key).is_none() && written(new, key).is_some();
@@ -163,5 +172,5 @@ fn check_is_taken(attempt: &Attempt<'_>, claim: &Claim) -> Option<Failure> {
     let path = PathRole::Action.spell(key);
     let reason =
         format!("no action would take `{key}`; add it by hand, with a `merge` of `{path}`");
-    Some(Failure { key: Some(key.clone()), ..attempt.failure_in(file, &reason) })
+    Some(failure_of(attempt, claim, &reason))
 }

@@ -68,7 +68,7 @@ pub fn admit_second_names(pair: &mut ViewPair<'_>, routes: &[KeyMove]) {
 }
 
 /// An action or a substitution may differ only in a path that has followed an old key, and new ones
-/// may come after the others. `prove/deckhand.rs` and the views find one that has stayed behind.
+/// may come after the others. `prove/deckhand/` and the views find one that has stayed behind.
 pub fn allow_following(pair: &mut DocumentPair<'_>, routes: &[KeyMove]) {
     let (Some(old), Some(new)) = (pair.old.deckhand.as_deref(), pair.new.deckhand.as_deref())
     else {

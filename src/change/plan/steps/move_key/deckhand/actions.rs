@@ -40,10 +40,10 @@ fn action_left_behind<'h>(
     keeps_old: bool,
 ) -> Option<&'h LayerAction> {
     let taking = |key: &Key| {
-        header.actions.iter().rfind(|action| {
-            action.method != ActionMethod::Delete
-                && action.path.key().is_some_and(|own| key.starts_with(own))
-        })
+        header
+            .actions
+            .iter()
+            .rfind(|action| action.method != ActionMethod::Delete && action.path.covers(key))
     };
     let action = taking(&route.from)?;
     let stays = keeps_old || action.path.key() != Some(&route.from);

@@ -118,9 +118,7 @@ fn keep_old_name(follower: &mut PathFollower<'_, '_>, copy: &CopiedKey<'_>) {
     let header = source.header;
     let mut later =
         header.destinations().skip_while(|(_, own)| !std::ptr::eq(*own, copy.destination)).skip(1);
-    let is_set_again = later.any(|(_, own)| {
-        own.pattern.is_none() && own.path.key().is_some_and(|key| old.starts_with(key))
-    });
+    let is_set_again = later.any(|(_, own)| own.pattern.is_none() && own.path.covers(old));
     if !is_set_again {
         let read = Value::map([
             ("schema", Value::text(substitution.source.schema.as_str())),
