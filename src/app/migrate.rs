@@ -10,7 +10,7 @@ use super::{
 };
 use crate::base::error::Result;
 use crate::change::run::{self, Options, Outcome, Proposal, Purpose};
-use crate::change::{PathFilter, new_classes};
+use crate::change::{PathFilter, new_files};
 use crate::config::{Globs, Project};
 use crate::files::discover;
 use crate::files::write::Lock;
@@ -118,7 +118,7 @@ fn migrate_model<Report: Send>(
             fitted.iter_mut().flat_map(|rule| &mut rule.steps).for_each(Step::accept_effects);
         }
         let rules: Vec<&Rule> = fitted.iter().collect();
-        let model = new_classes::reserved(&model, &rules).unwrap_or(model);
+        let model = new_files::reserved(&model, &rules).unwrap_or(model);
         let hierarchy = Hierarchy::new(model, Scope::All);
         let formulas = Formulas::default();
         let mut outcome = plan(app, &hierarchy, &rules, target.filter(), &formulas, request)?;

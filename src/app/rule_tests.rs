@@ -7,7 +7,7 @@ use super::threads;
 use crate::base::data::Name;
 use crate::base::error::Result;
 use crate::change::run::{self, Options, Outcome, ReportedSkip, Rewritten};
-use crate::change::{PathFilter, new_classes};
+use crate::change::{PathFilter, new_files};
 use crate::files::Texts;
 use crate::lint;
 use crate::model::Model;
@@ -107,7 +107,7 @@ fn run_test(rule: &Rule, test: &RuleTest) -> Result<Vec<TestFailure>> {
 /// The model of a test's files, as they are before or after its migration.
 fn open(rule: &Rule, test: &RuleTest, texts: &Texts) -> Result<Hierarchy> {
     let model = rules::test_model(rule, &test.before, texts)?;
-    Ok(Hierarchy::new(new_classes::reserved(&model, &[rule]).unwrap_or(model), Scope::All))
+    Ok(Hierarchy::new(new_files::reserved(&model, &[rule]).unwrap_or(model), Scope::All))
 }
 
 fn check_findings(hierarchy: &Hierarchy, rule: &Rule, test: &RuleTest) -> Option<TestFailure> {

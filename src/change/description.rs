@@ -1,6 +1,8 @@
 //! The one description of a change. Planners and lints make it, the editor applies its operations,
 //! and reports show it.
 
+use foldhash::HashMap;
+
 use super::Operation;
 use crate::base::data::Name;
 use crate::base::key::{Key, Segment};
@@ -49,6 +51,10 @@ impl Change {
         }
     }
 }
+
+/// The second names that a move has given to the views of Airship sites, by the name of each view.
+/// Where such a name has brought new parents, it is the outermost of those.
+pub type GainedKeys = HashMap<Name, Vec<Key>>;
 
 /// What a fix that takes a key out of a file says of it. The proof allows for just that.
 pub struct RemovalClaim {

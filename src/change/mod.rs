@@ -5,6 +5,7 @@
 mod description;
 pub mod edit;
 pub mod new_classes;
+pub mod new_files;
 mod operation;
 mod path_filter;
 pub mod plan;
@@ -14,7 +15,7 @@ pub mod run;
 pub mod salt;
 mod unmatched;
 
-pub use description::{Change, Needless, Origin, RemovalClaim};
+pub use description::{Change, GainedKeys, Needless, Origin, RemovalClaim};
 pub use operation::{Address, Comments, Operation, Rewrite};
 pub use path_filter::PathFilter;
-pub use planned::{Blocking, Certainty, Plan, Skip, Tie, Warning};
+pub use planned::{Blocking, Certainty, Plan, SecondName, Skip, Tie, Warning};

@@ -1,30 +1,10 @@
-//! The classes that a rule may make. Each is put into the model as an empty file before the run, so
-//! that it is planned, edited and proven like any other. It is written only if a step uses it.
+//! Where a class that a rule makes or moves has its file.
 
 use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::base::data::Name;
 use crate::files;
-use crate::model::{FileChange, Model, Setup};
-use crate::rules::{Action, Rule};
-
-/// `None` if the rules can make no class.
-pub fn reserved(model: &Model, rules: &[&Rule]) -> Option<Model> {
-    let mut paths = Vec::new();
-    for step in rules.iter().flat_map(|rule| &rule.steps) {
-        if let Action::Hoist(hoist) = &step.action
-            && model.class(hoist.class).is_none()
-            && let Ok(path) = path_for(model, hoist.class)
-            && !paths.contains(&path)
-        {
-            paths.push(path);
-        }
-    }
-    if paths.is_empty() {
-        return None;
-    }
-    Some(model.apply(paths.into_iter().map(|path| FileChange::Reserve { path }).collect()))
-}
+use crate::model::{Model, Setup};
 
 /// The path of a new class from the model's root, or why it cannot be made.
 pub fn path_for(model: &Model, class: Name) -> Result<Utf8PathBuf, String> {

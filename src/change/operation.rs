@@ -37,7 +37,7 @@ impl Address {
 pub enum Operation {
     /// Changes a string, and keeps its quotes and line breaks.
     RewriteString { target: Address, rewrite: Rewrite },
-    /// Changes these bytes of a template.
+    /// Changes these bytes of a template, or fills a new file.
     RewriteSource { span: Span, rewrite: Rewrite },
     /// Replaces a value. The keys and items that the new one has too stay as they are written.
     Set { target: Address, value: Literal },

@@ -20,6 +20,15 @@ pub struct Plan {
     /// Where the key of a change arrives, if the step moves it. A later step of the rule that has
     /// to skip the new key takes this change back.
     pub destinations: HashMap<Key, Key>,
+    pub second_names: Vec<SecondName>,
+}
+
+/// A key that a Deckhand document gets from a move, because it copies the block around the old key.
+pub struct SecondName {
+    pub doc: DocId,
+    pub key: Key,
+    /// For the user, if the document keeps it.
+    pub warning: String,
 }
 
 /// Changes that are right only together, although their keys differ or no view has them all. A skip

@@ -23,7 +23,7 @@ pub struct Snapshot {
     /// The files from which classes and nodes are generated, by path. They have no ids, since they
     /// are only searched as text.
     pub templates: Arc<[Arc<SnapshotFile>]>,
-    /// The files that are not on disk, and stand empty for what a migration may make.
+    /// The files that are not on disk, and stand empty for what a migration may make. Ascending.
     reserved: Vec<FileId>,
     /// Kapitan's. Only their paths are known.
     pub refs: Arc<RefFiles>,
@@ -169,7 +169,12 @@ impl Snapshot {
     }
 
     pub fn is_reserved(&self, id: FileId) -> bool {
-        self.reserved.contains(&id)
+        self.reserved.binary_search(&id).is_ok()
+    }
+
+    /// Whether a file is reserved, and no step has put anything into it.
+    pub fn is_unmade(&self, id: FileId) -> bool {
+        self.is_reserved(id) && self.get(id).is_some_and(|file| file.content.text.is_empty())
     }
 
     pub fn has_files_in(&self, folder: &Utf8Path) -> bool {

@@ -75,11 +75,14 @@ fn view_for<'h>(before: &'h Hierarchy, root: DocId, later: &Model) -> Option<&'h
 }
 
 fn root_files(model: &Model, scope: &Scope) -> Vec<FileId> {
-    model.ids(|file: &File| match file.role {
+    let mut files = model.ids(|file: &File| match file.role {
         Role::Node { .. } => true,
         Role::Class | Role::Standalone => file.is_writable() && !matches!(scope, Scope::Nodes),
         Role::Obstacle(_) => false,
-    })
+    });
+    // A class may be included while it is empty, but an empty document is nothing yet.
+    files.retain(|&file| !model[file].is_standalone() || !model.snapshot().is_unmade(file));
+    files
 }
 
 /// The first document of each file, and the derived nodes. To know of more, a file must be parsed.

@@ -274,7 +274,9 @@ impl Hierarchy {
     /// The view that corresponds to one of the model before an edit.
     pub fn counterpart(&self, view: &View) -> Option<&View> {
         if let Some(member) = &view.member {
-            return self.view_in_site(&member.site, view.root).filter(|own| own.kind == view.kind);
+            let same = self.view_in_site(&member.site, view.root);
+            let found = same.or_else(|| self.new_replacement(&member.site, view.root));
+            return found.filter(|own| own.kind == view.kind);
         }
         match view.root.file() {
             None => self.derived_view(view.name).or_else(|| self.in_renamed_cluster(view)),
@@ -290,6 +292,14 @@ impl Hierarchy {
         [ViewRank::Node, ViewRank::Standalone]
             .into_iter()
             .find_map(|rank| self.views_named(rank, name).iter().find(|view| view.root == root))
+    }
+
+    /// The view of a replacement that a migration has made for a document.
+    fn new_replacement(&self, site: &RenderedSite, replaced: DocId) -> Option<&View> {
+        let name = site.view_name(self.model[replaced].deckhand.as_ref()?.name);
+        let view = self.views_named(ViewRank::Node, name).first()?;
+        let is_new = self.model.snapshot().is_reserved(view.root.file()?);
+        (is_new && view.position(replaced).is_some()).then_some(view)
     }
 
     /// The view from which a substitution in one of this view's layers takes its value.

@@ -10,6 +10,7 @@ mod ignores;
 mod new_key;
 mod planner;
 mod read_only;
+mod second_names;
 mod section_item;
 mod shared_documents;
 mod steps;
@@ -19,6 +20,7 @@ mod when;
 
 use doc_key::DocKey;
 use planner::Planner;
+pub use second_names::{DeletionPlan, FinishedMove, plan_deletions};
 
 use crate::base::data::Name;
 use crate::change::{PathFilter, Plan, Skip};

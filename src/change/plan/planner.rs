@@ -14,7 +14,8 @@ use crate::base::key::{Captures, Key, Pattern};
 use crate::base::span::{DocId, DocSpan, FileId};
 use crate::base::wording;
 use crate::change::{
-    Address, Blocking, Certainty, Change, Operation, Origin, PathFilter, Plan, Skip, Tie, Warning,
+    Address, Blocking, Certainty, Change, Operation, Origin, PathFilter, Plan, SecondName, Skip,
+    Tie, Warning,
 };
 use crate::model::Model;
 use crate::resolve::{Hierarchy, View, ViewId};
@@ -301,6 +302,10 @@ impl<'m> Planner<'m> {
 
     pub fn warn(&mut self, message: String, nodes: Vec<Name>) {
         self.plan.warnings.push(Warning { message, nodes });
+    }
+
+    pub fn note_second_name(&mut self, name: SecondName) {
+        self.plan.second_names.push(name);
     }
 
     /// Says that changes to one key that meet in a view are right only together.

@@ -8,6 +8,7 @@ use super::Failure;
 use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::span::{DocId, FileId};
+use crate::change::GainedKeys;
 use crate::resolve::{Hierarchy, View, ViewId};
 use crate::rules::Step;
 
@@ -16,6 +17,8 @@ use crate::rules::Step;
 pub enum Intent<'a> {
     /// `rule` is the id that an inline ignore names.
     Step { rule: Name, step: &'a Step },
+    /// Takes out of Airship documents what the proof of this `move` has let them gain.
+    DeleteSecondNames { step: &'a Step, gains: &'a GainedKeys },
     /// The fix of a finding, which must change nothing that a view gets.
     Fix,
 }

@@ -14,13 +14,14 @@ use super::steps::put::PutContract;
 use super::steps::remove::RemoveContract;
 use super::steps::remove_item::RemoveItemContract;
 use super::steps::replace::ReplaceContract;
+use super::steps::second_names::SecondNamesContract;
 use super::steps::set::SetContract;
 use super::steps::unchanged::UnchangedContract;
 use super::views::{Mismatch, ViewPair};
 use super::written::Reshaping;
 use super::{Failure, Fallback};
 use crate::base::span::{DocId, FileId, Span};
-use crate::rules::Action;
+use crate::rules::{Action, Step};
 
 pub trait Contract: Sync {
     /// Stage 1, for each view that the edit can reach. A step that only rearranges applies itself
@@ -52,10 +53,16 @@ pub trait Contract: Sync {
 }
 
 pub fn of<'a>(attempt: &'a Attempt<'a>) -> Box<dyn Contract + 'a> {
-    let Intent::Step { rule, step } = attempt.intent else {
-        return Box::new(UnchangedContract);
-    };
-    let scope = StepScope::new(attempt, rule, step);
+    match attempt.intent {
+        Intent::Step { rule, step } => of_step(StepScope::new(attempt, rule, step), step),
+        Intent::DeleteSecondNames { step, gains } => {
+            Box::new(SecondNamesContract { attempt, step, gains })
+        }
+        Intent::Fix => Box::new(UnchangedContract),
+    }
+}
+
+fn of_step<'a>(scope: StepScope<'a>, step: &'a Step) -> Box<dyn Contract + 'a> {
     match &step.action {
         Action::Move(step) | Action::Copy(step) => Box::new(MoveContract::new(scope, step)),
         Action::Remove(step) => Box::new(RemoveContract::new(scope, step)),

@@ -105,6 +105,13 @@ impl DocumentPair<'_> {
         [self.expected, self.actual] = sides;
     }
 
+    /// Lets a list, named from the root, have one more item at its end.
+    pub fn allow_next_item(&mut self, list: &Key) {
+        if let Some(Value::List(items)) = self.expected.get_mut(list) {
+            items.extend(self.actual.get(&list.join(&[Segment::Index(items.len())])).cloned());
+        }
+    }
+
     fn strip(&self, data: &mut Value, key: &[Segment]) {
         let (Value::Map(entries), Some((&first, rest))) = (data, key.split_first()) else { return };
         entries.retain_mut(|(name, value)| {

@@ -56,6 +56,8 @@ pub struct ProvenView {
     pub fallbacks: Vec<Fallback>,
     /// For a class: the keys that its references no longer find in its own view.
     pub opened: Vec<Key>,
+    /// What it gains because it copies the block around a moved key.
+    pub second_names: Vec<Key>,
 }
 
 /// An old key that now has the value of a file that keeps it.

@@ -32,6 +32,8 @@ pub struct ViewPair<'a> {
     pub moves: Vec<KeyMove>,
     /// Gathers the open references that are let pass in the view of a class.
     pub opened: &'a RefCell<Vec<Key>>,
+    /// Gathers the new keys that are let pass in a copied block.
+    pub second_names: &'a RefCell<Vec<Key>>,
 }
 
 #[derive(Clone)]
@@ -98,6 +100,9 @@ fn failure_of(attempt: &Attempt<'_>, id: ViewId, mismatch: Mismatch) -> Failure 
     }
     if view.member.is_some() {
         files.extend(edited_sources(attempt, view));
+        // It may have a new replacement.
+        let new_view = attempt.after.counterpart(view).filter(|own| own.root != view.root);
+        files.extend(new_view.and_then(|own| own.root.file()));
     }
     Failure {
         files,
@@ -147,6 +152,7 @@ fn check_view(
         keeps_failing: failed_before,
         fallbacks: Vec::new(),
         opened: Vec::new(),
+        second_names: Vec::new(),
     };
     let Some(new_view) = after.counterpart(old_view) else {
         // The master's own view shows whether the step meant a derived node to go.
@@ -167,7 +173,7 @@ fn check_view(
     );
     deckhand::add_header(&before.model, old_view, &mut expected);
     deckhand::add_header(&after.model, new_view, &mut actual);
-    let opened = RefCell::default();
+    let (opened, second_names) = (RefCell::default(), RefCell::default());
     proven.fallbacks = contract.check_view(ViewPair {
         attempt,
         id,
@@ -179,8 +185,10 @@ fn check_view(
         effects: &effects,
         moves: Vec::new(),
         opened: &opened,
+        second_names: &second_names,
     })?;
     proven.opened = opened.into_inner();
+    proven.second_names = second_names.into_inner();
     if before.is_top(old_view) {
         proven.effects = effects;
     }

@@ -8,6 +8,7 @@
 //! - `narrow` finds the part of a plan that can be made and proven. It puts the changes into
 //!   `groups` that stand or fall together, has `screen` skip those with a known obstacle, edits
 //!   the files with `apply`, drops what `blame` ties to a failure, and asks the user's `questions`.
+//! - `second_names` follows a move in Airship sites with the edits that keep copies as they were.
 //! - `state` holds the model between steps and records the `outcome`, with places that `origins`
 //!   leads back to the files as they were at the start.
 //! - `fallback_warning`, `match_notices`, `override_notice` and `second_run` tell what a reviewer
@@ -37,6 +38,7 @@ mod reach;
 mod readers;
 mod rule_loop;
 mod screen;
+mod second_names;
 mod second_run;
 mod state;
 mod step_order;

@@ -63,6 +63,14 @@ impl<'h> EditReach<'h> {
             (Some(file), _) if self.hierarchy.model[file].is_template() => {
                 LastingView::Written(DocId::first(file))
             }
+            // A new replacement stands for the document that it replaces.
+            (Some(file), _)
+                if view.member.is_some() && self.hierarchy.model.snapshot().is_reserved(file) =>
+            {
+                LastingView::Written(
+                    view.layers.iter().nth_back(1).map_or(view.root, |own| own.doc),
+                )
+            }
             (Some(_), _) => LastingView::Written(view.root),
             (None, Some(member)) => LastingView::Host(member.host),
             (None, None) => LastingView::Derived(view.name),

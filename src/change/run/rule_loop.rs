@@ -11,9 +11,10 @@ use super::progress::RuleProgress;
 use super::readers::KeyVerdict;
 use super::screen::SkippedKeys;
 use super::state::RunState;
-use super::{AppliedChange, ReportedSkip, readers, step_order};
+use super::{AppliedChange, ReportedSkip, readers, second_names, step_order};
 use crate::base::key::Key;
 use crate::base::span::DocId;
+use crate::change::plan::FinishedMove;
 use crate::change::prove::Intent;
 use crate::change::{Blocking, Certainty, Plan, plan};
 use crate::rules::{Rule, Step};
@@ -112,6 +113,8 @@ impl RuleAttempt<'_> {
         }
         let noted = self.progress.as_ref().map(|progress| progress.note(state, step, &plan));
 
+        let second_names = std::mem::take(&mut plan.second_names);
+
         let first_skip = state.skips_mut().len();
         let intent = Intent::Step { rule: rule.id, step };
         let start = &state.start().model;
@@ -127,6 +130,7 @@ impl RuleAttempt<'_> {
             made.insert((change.place, change.key.clone()));
         }
         self.has_changed |= !made.is_empty();
+        let gains = recorded.gains;
 
         if let (Some(progress), Some(noted)) = (&mut self.progress, noted) {
             let skipped = state.skips_mut().split_off(first_skip);
@@ -138,6 +142,11 @@ impl RuleAttempt<'_> {
             self.unwanted.extend(reason.map(|reason| (verdict.key.clone(), reason)));
             let is_changed = changed_keys.contains(&verdict.key);
             state.record_readers(rule.id, verdict, is_changed);
+        }
+        if !made.is_empty() && !second_names.is_empty() {
+            let finished =
+                FinishedMove { rule: rule.id, step, second_names: &second_names, gains: &gains };
+            second_names::delete(state, finished, later);
         }
     }
 }

@@ -17,7 +17,7 @@ use crate::analysis::effects;
 use crate::base::data::Name;
 use crate::base::span::DocSpan;
 use crate::change::prove::{Intent, Proof};
-use crate::change::{Change, PathFilter, Plan, Skip, Warning, plan};
+use crate::change::{Change, GainedKeys, PathFilter, Plan, Skip, Warning, plan};
 use crate::model::Model;
 use crate::readers::{Formulas, ReaderGap};
 use crate::resolve::{Hierarchy, View};
@@ -37,6 +37,7 @@ pub struct RunState<'a> {
 pub struct StepRecord<'a> {
     pub applied: &'a [AppliedChange],
     pub skipped: &'a [ReportedSkip],
+    pub gains: GainedKeys,
 }
 
 impl<'a> RunState<'a> {
@@ -105,7 +106,11 @@ impl<'a> RunState<'a> {
         }
 
         let mut after = None;
+        let mut gains = GainedKeys::default();
         if let Some(proven) = narrowed.proven {
+            for view in proven.proof.views.iter().filter(|own| !own.second_names.is_empty()) {
+                gains.insert(before[view.view].name, view.second_names.clone());
+            }
             after = Some(self.record_proven(rule, plan.changes, proven, before));
         }
         self.record_leftovers(intent, before, after.as_ref().unwrap_or(before));
@@ -114,6 +119,7 @@ impl<'a> RunState<'a> {
         StepRecord {
             applied: &self.outcome.applied[first_applied..],
             skipped: &self.outcome.skipped[first_skipped..],
+            gains,
         }
     }
 
@@ -237,6 +243,10 @@ impl<'a> RunState<'a> {
                 self.outcome.reader_gaps.push(gap);
             }
         }
+    }
+
+    pub fn record_warning(&mut self, warning: Warning) {
+        self.outcome.warnings.push(warning);
     }
 
     pub fn record_notice(&mut self, rule: Name, text: &str) {

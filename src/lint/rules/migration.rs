@@ -9,7 +9,7 @@ use crate::base::key::Key;
 use crate::base::severity::Severity;
 use crate::base::span::DocSpan;
 use crate::change::run::{self, AppliedChange, Options, Outcome, ReportedSkip, RuleNotice};
-use crate::change::{Certainty, Origin, new_classes};
+use crate::change::{Certainty, Origin, new_files};
 use crate::lint::diagnostic::{Diagnostic, Remedy};
 use crate::model::Model;
 use crate::readers::Formulas;
@@ -17,7 +17,7 @@ use crate::resolve::Hierarchy;
 use crate::rules::{Action, Rule};
 
 pub fn find(hierarchy: &Hierarchy, rules: &[&Rule], formulas: &Formulas) -> RuleFindings {
-    let with_new = new_classes::reserved(&hierarchy.model, rules).map(|own| hierarchy.after(own));
+    let with_new = new_files::reserved(&hierarchy.model, rules).map(|own| hierarchy.after(own));
     let hierarchy = with_new.as_ref().unwrap_or(hierarchy);
     let model = &hierarchy.model;
     let mut outcome =

@@ -154,6 +154,12 @@ impl ActionMethod {
             ActionMethod::Delete => "delete",
         }
     }
+
+    /// A new item of `actions`, for a key in `data`.
+    pub fn as_item(self, key: &[Segment]) -> Value {
+        let path = PathRole::Action.spell(key);
+        Value::map([("method", Value::text(self.name())), ("path", Value::text(&path))])
+    }
 }
 
 pub fn data_key() -> Key {

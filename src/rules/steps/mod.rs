@@ -202,8 +202,7 @@ impl Step {
     pub fn may_edit(&self, model: &Model, doc: DocId) -> bool {
         let Some(id) = doc.file() else { return false };
         let file = &model[id];
-        // Until `hoist` has made its class, there is no such file.
-        if file.text().is_empty() && model.snapshot().is_reserved(id) {
+        if model.snapshot().is_unmade(id) {
             return false;
         }
         file.is_writable() && self.covers(file.path().as_str()) && !model[doc].broken

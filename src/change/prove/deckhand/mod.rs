@@ -158,8 +158,8 @@ fn check_stays_valid(attempt: &Attempt<'_>, claim: &Claim) -> Option<Failure> {
 /// A new key in a document that has a parent counts only if an action takes it.
 fn check_is_taken(attempt: &Attempt<'_>, claim: &Claim) -> Option<Failure> {
     let Claim { doc, key } = claim;
-    let header = attempt.before.model[*doc].deckhand.as_ref()?;
     let new = edited(attempt, *doc)?;
+    let header = new.deckhand.as_ref()?;
     let is_new = written(&attempt.before.model[*doc], key).is_none() && written(new, key).is_some();
     let has_parent = |view: &View| view.position(*doc).is_some_and(|layer| layer > 0);
     if !is_new

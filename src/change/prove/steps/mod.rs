@@ -16,5 +16,6 @@ mod remove_include;
 pub mod remove_item;
 pub mod replace;
 mod replace_include;
+pub mod second_names;
 pub mod set;
 pub mod unchanged;

@@ -32,7 +32,9 @@ pub fn check(attempt: &Attempt<'_>, contract: &dyn Contract, file: FileId) -> Re
     let mut unclaimed = UnclaimedMarks::of(&new);
 
     let result = match attempt.intent {
-        Intent::Step { .. } => follow_marks(&old, &successors, &mut unclaimed),
+        Intent::Step { .. } | Intent::DeleteSecondNames { .. } => {
+            follow_marks(&old, &successors, &mut unclaimed)
+        }
         Intent::Fix => keep_comments(&old, &unclaimed),
     };
     result.map_err(|Breach { mark, outcome }| {

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::meaning;
 use crate::analysis::index::path_uses;
 use crate::base::data::{Value, differences};
-use crate::base::key::{Key, Level, Segment};
+use crate::base::key::{Key, Level};
 use crate::change::prove::documents::DocumentPair;
 use crate::change::prove::scope::StepScope;
 use crate::change::prove::targets::Targets;
@@ -42,7 +42,7 @@ pub fn disregard_lists(pair: &mut ViewPair<'_>) {
     }
 }
 
-/// A document that copies the block around a moved key may get the new name, if it keeps the old.
+/// A document that copies the block around a moved key may get the new name, but not lose the old.
 /// `routes` are those of all claims.
 pub fn admit_second_names(pair: &mut ViewPair<'_>, routes: &[KeyMove]) {
     if pair.old_view.member.is_none() {
@@ -60,8 +60,9 @@ pub fn admit_second_names(pair: &mut ViewPair<'_>, routes: &[KeyMove]) {
             let levels = (1..=new_end.len()).find(|&levels| gain.key.ends_with(&new_end[..levels]));
             let Some(levels) = levels else { continue };
             let block = Key(gain.key[..gain.key.len() - levels].to_vec());
-            if !old_end.is_empty() && pair.expected.parameters.get(&block.join(old_end)).is_some() {
+            if !old_end.is_empty() {
                 pair.admit(&block.join(new_end));
+                pair.second_names.borrow_mut().push(gain.key.clone());
             }
         }
     }
@@ -100,19 +101,13 @@ fn has_followed(old: &DataPath, new: &DataPath, route: &KeyMove) -> bool {
 fn allow_new_items(pair: &mut DocumentPair<'_>, old: &Header, new: &Header, routes: &[KeyMove]) {
     for action in new.actions.iter().skip(old.actions.len()) {
         if routes.iter().any(|route| action.takes_just(&route.to)) {
-            allow_next_item(pair, &old.actions_key);
+            pair.allow_next_item(&old.actions_key);
         }
     }
     for added in new.substitutions.iter().skip(old.substitutions.len()) {
         if routes.iter().any(|route| keeps_old_name(old, added, route)) {
-            allow_next_item(pair, &old.substitutions_key);
+            pair.allow_next_item(&old.substitutions_key);
         }
-    }
-}
-
-fn allow_next_item(pair: &mut DocumentPair<'_>, list: &Key) {
-    if let Some(Value::List(items)) = pair.expected.get_mut(list) {
-        items.extend(pair.actual.get(&list.join(&[Segment::Index(items.len())])).cloned());
     }
 }
 

@@ -2,7 +2,6 @@
 //! action's path needs an action at its new place.
 
 use super::{KeyRoute, PathFollower, rewrite_path};
-use crate::base::data::Value;
 use crate::base::key::{Key, Segment};
 use crate::base::span::{DocId, DocSpan};
 use crate::change::{Address, Operation};
@@ -58,10 +57,7 @@ fn holds_only(root: &Node, action: &LayerAction, key: &Key) -> bool {
 }
 
 fn add(doc: DocId, header: &Header, like: &LayerAction, route: &KeyRoute) -> Operation {
-    let item = Value::map([
-        ("method", Value::text(like.method.name())),
-        ("path", Value::text(&PathRole::Action.spell(&route.to))),
-    ]);
+    let item = like.method.as_item(&route.to);
     let key = header.actions_key.join(&[Segment::Index(header.actions.len())]);
     let before = Address { document: doc.position(), key };
     Operation::InsertItems { before, items: Literal::from(item).in_list() }

@@ -9,7 +9,8 @@
 //!   dest: {path: .values.tags.api}
 //! ```
 //!
-//! With accepted effects the copy just follows, and so it does if the step moves that key too.
+//! Once the move is made, `second_names` takes the new name out of the copy. With accepted effects
+//! the copy just follows, and so it does if the step moves that key too.
 
 use std::collections::VecDeque;
 
@@ -21,7 +22,7 @@ use crate::base::data::Value;
 use crate::base::key::{Key, Segment};
 use crate::base::span::DocId;
 use crate::change::plan::DocKey;
-use crate::change::{Address, Operation};
+use crate::change::{Address, Operation, SecondName};
 use crate::model::deckhand::{Destination, PathRole, Substitution, is_in_data};
 use crate::resolve::View;
 use crate::syntax::yaml::emit::Literal;
@@ -133,13 +134,15 @@ fn keep_old_name(follower: &mut PathFollower<'_, '_>, copy: &CopiedKey<'_>) {
         follower.planner.add(place, from, summary, Operation::InsertItems { before, items });
     }
     if let Some(new) = &copy.new {
-        let message = format!(
-            "{} copies the block that holds `{from}`, so its document gets `{new}` beside \
-             `{old}`; with --accept-changes it gets only the new key",
+        let warning = format!(
+            "{} copies the block that holds `{from}`, so its document gets `{new}` beside `{old}`",
             follower.planner.model().locate_in(place)
         );
-        let nodes = follower.planner.hierarchy().node_names([source.doc]);
-        follower.planner.warn(message, nodes);
+        follower.planner.note_second_name(SecondName {
+            doc: source.doc,
+            key: new.clone(),
+            warning,
+        });
     }
 }
 
