@@ -123,7 +123,7 @@
   gets:
     lab:x/Versions/v1:child: {data: {images: {db: four}, api: {image: three}}}
 
-- name: a copy of the block around the key keeps its old name
+- name: a copy in a document without a layer gets both names
   setup: *site
   files: &block
     global/versions.yaml: *base
@@ -137,7 +137,7 @@
       data: {}
   args: [mv, 'data:images:api', 'data:images:server']
   after: any
-  says: ['gets `data:tags:server` beside `data:tags:api`']
+  says: ['gets `data:tags:server` beside `data:tags:api`', 'only a document in a layer above `site`']
   gets:
     lab:x/Chart/v1:chart: {data: {tags: {api: one, server: one, db: two}}}
 

@@ -125,3 +125,124 @@
           - {src: {schema: x/K/v1, name: child, path: .images}, dest: {path: .tags}}
           - {src: {schema: x/K/v1, name: base, path: .images.server}, dest: {path: .tags.api}}
         data: {}
+
+- name: a second name in a copy, after the move
+  files:
+    global/policy.yaml: |
+      {schema: deckhand/LayeringPolicy/v1, metadata: {name: policy}, data: {layerOrder: [global, site]}}
+    site/lab/site-definition.yaml: |
+      {schema: pegleg/SiteDefinition/v1, metadata: {name: lab}, data: {site_type: small}}
+    site/live/site-definition.yaml: |
+      {schema: pegleg/SiteDefinition/v1, metadata: {name: live}, data: {site_type: small}}
+    global/chart.yaml: |
+      schema: x/K/v1
+      metadata: {name: chart, labels: {k: v}, layeringDefinition: {layer: global}}
+      data: {tags: {db: 1, server: 1, api: 1}}
+    site/lab/chart.yaml: |
+      schema: x/K/v1
+      metadata:
+        name: chart
+        replacement: true
+        layeringDefinition: {layer: site, parentSelector: {k: v}, actions: [{method: merge, path: .}]}
+      data: {}
+  reserved: [site/live/new.yaml, site/live/excepted.yaml]
+  step: "{move: 'data:images:api', to: 'data:images:server', except: [site/live/excepted.yaml]}"
+  gained:
+    lab:x/K/v1:chart: ["data:tags:server"]
+    live:x/K/v1:chart: ["data:tags:server"]
+  keys: ["data:tags:server"]
+  right:
+  - name: a replacement deletes it
+    edit:
+      site/lab/chart.yaml: |
+        schema: x/K/v1
+        metadata:
+          name: chart
+          replacement: true
+          layeringDefinition:
+            layer: site
+            parentSelector: {k: v}
+            actions: [{method: merge, path: .}, {method: delete, path: .tags.server}]
+        data: {tags: {server: mark}}
+  - name: a new replacement deletes it
+    edit:
+      site/live/new.yaml: &new |
+        schema: x/K/v1
+        metadata:
+          name: chart
+          replacement: true
+          layeringDefinition:
+            layer: site
+            parentSelector: {k: v}
+            actions: [{method: merge, path: .}, {method: delete, path: .tags.server}]
+        data: {tags: {server: mark}}
+  wrong:
+  - name: the action takes another key with that value
+    edit:
+      site/live/new.yaml: |
+        schema: x/K/v1
+        metadata:
+          name: chart
+          replacement: true
+          layeringDefinition:
+            layer: site
+            parentSelector: {k: v}
+            actions: [{method: delete, path: .tags.server}]
+        data: {}
+    says: "deletes `data:tags:db`"
+  - name: the old name is deleted
+    edit:
+      site/lab/chart.yaml: |
+        schema: x/K/v1
+        metadata:
+          name: chart
+          replacement: true
+          layeringDefinition:
+            layer: site
+            parentSelector: {k: v}
+            actions: [{method: merge, path: .}, {method: delete, path: .tags.api}]
+        data: {tags: {api: mark}}
+    says: "data:tags:api"
+  - name: the placeholder stays
+    edit:
+      site/live/new.yaml: |
+        schema: x/K/v1
+        metadata:
+          name: chart
+          replacement: true
+          layeringDefinition:
+            layer: site
+            parentSelector: {k: v}
+            actions: [{method: merge, path: .}]
+        data: {tags: {server: mark}}
+    says: "data:tags:server"
+  - name: the new document is a child and no replacement
+    edit:
+      site/live/new.yaml: |
+        schema: x/K/v1
+        metadata:
+          name: other
+          layeringDefinition:
+            layer: site
+            parentSelector: {k: v}
+            actions: [{method: merge, path: .}, {method: delete, path: .tags.server}]
+        data: {tags: {server: mark}}
+    says: "would not just replace"
+  - name: a replacement gets another field
+    edit:
+      site/lab/chart.yaml: |
+        schema: x/K/v1
+        metadata:
+          name: chart
+          replacement: true
+          layeringDefinition:
+            layer: site
+            parentSelector: {k: v}
+            actions: [{method: merge, path: .}, {method: delete, path: .tags.server}]
+          storagePolicy: encrypted
+        data: {tags: {server: mark}}
+    says: "storagePolicy"
+  - name: the step leaves the new file out
+    edit:
+      site/live/excepted.yaml: *new
+    says: "may not edit"

@@ -14,6 +14,7 @@ use crate::analysis::quotation;
 use crate::base::data::Name;
 use crate::base::key::{Key, Segment};
 use crate::base::span::FileId;
+use crate::change::GainedKeys;
 use crate::config::{self, PROJECT_FILE, Project};
 use crate::model::{FileChange, Model};
 use crate::resolve::{Hierarchy, Scope};
@@ -33,6 +34,11 @@ struct Table {
     files: BTreeMap<String, String>,
     /// One step as in a rule file. A fix has none.
     step: Option<String>,
+    /// The step is made already, and the edit is to take these keys out of these nodes.
+    gained: Option<BTreeMap<String, Vec<String>>>,
+    /// The files that the step may make.
+    #[serde(default)]
+    reserved: Vec<String>,
     /// The keys that an edit may claim to be about. A number is a list index, and `?unread` or
     /// `?redundant` starts the claim of a fix.
     keys: Vec<String>,
@@ -90,6 +96,7 @@ struct Bench<'a> {
     table: &'a Table,
     before: Hierarchy,
     rule: Option<Rule>,
+    gains: Option<GainedKeys>,
 }
 
 impl Bench<'_> {
@@ -100,7 +107,13 @@ impl Bench<'_> {
         };
         let model = Model::from_texts(project, table.files.clone()).unwrap();
         let rule = table.step.as_deref().map(read_rule);
-        Bench { table, before: Hierarchy::new(model, Scope::All), rule }
+        let reserved = table.reserved.iter().map(|path| FileChange::Reserve { path: path.into() });
+        let before = Hierarchy::new(model.apply(reserved.collect()), Scope::All);
+        let read_gains = |(node, keys): (&String, &Vec<String>)| {
+            (Name::new(node), keys.iter().map(|key| read_key(key)).collect())
+        };
+        let gains = table.gained.as_ref().map(|gained| gained.iter().map(read_gains).collect());
+        Bench { table, before, rule, gains }
     }
 
     fn id(&self, path: &str) -> FileId {
@@ -140,9 +153,10 @@ impl Bench<'_> {
     }
 
     fn intent(&self) -> Intent<'_> {
-        match &self.rule {
-            Some(rule) => Intent::Step { rule: rule.id, step: &rule.steps[0] },
-            None => Intent::Fix,
+        match (&self.rule, &self.gains) {
+            (Some(rule), Some(gains)) => Intent::DeleteSecondNames { step: &rule.steps[0], gains },
+            (Some(rule), None) => Intent::Step { rule: rule.id, step: &rule.steps[0] },
+            (None, _) => Intent::Fix,
         }
     }
 

@@ -44,7 +44,7 @@ pub fn disregard_lists(pair: &mut ViewPair<'_>) {
 
 /// A document that copies the block around a moved key may get the new name, but not lose the old.
 /// `routes` are those of all claims.
-pub fn admit_second_names(pair: &mut ViewPair<'_>, routes: &[KeyMove]) {
+pub fn admit_second_names(step: &Move, pair: &mut ViewPair<'_>, routes: &[KeyMove]) {
     if pair.old_view.member.is_none() {
         return;
     }
@@ -60,7 +60,12 @@ pub fn admit_second_names(pair: &mut ViewPair<'_>, routes: &[KeyMove]) {
             let levels = (1..=new_end.len()).find(|&levels| gain.key.ends_with(&new_end[..levels]));
             let Some(levels) = levels else { continue };
             let block = Key(gain.key[..gain.key.len() - levels].to_vec());
-            if !old_end.is_empty() {
+            let old_name = block.join(old_end);
+            // A layer may have deleted the old name of a copy. But a key of the step itself must not
+            // arrive in a view that never had it.
+            let is_in_copy = pair.expected.parameters.get(&old_name).is_some()
+                || step.from.captures(&old_name).is_none();
+            if !old_end.is_empty() && is_in_copy {
                 pair.admit(&block.join(new_end));
                 pair.second_names.borrow_mut().push(gain.key.clone());
             }

@@ -51,7 +51,7 @@ pub fn check(
     }
     deckhand::disregard_lists(&mut pair);
     if !step.keeps_old {
-        deckhand::admit_second_names(&mut pair, all_routes);
+        deckhand::admit_second_names(step, &mut pair, all_routes);
     }
     pair.require_same()?;
     Ok(fallbacks)
