@@ -9,9 +9,9 @@ use crate::files::RevisionGaps;
 use crate::files::git::Pin;
 use crate::lint::BlindSpot;
 use crate::model::salt::formula_of;
-use crate::model::{Absent, GapReason, Model, Owner};
+use crate::model::{Absent, GapReason, Model, Owner, deckhand};
 use crate::readers::ReaderGap;
-use crate::resolve::{self, Hierarchy};
+use crate::resolve::{self, Hierarchy, View};
 
 /// Paths start at the working folder.
 pub enum Unseen {
@@ -78,6 +78,8 @@ pub enum SiteGap {
     Folder(String),
     /// These files have Deckhand documents that no site has, so they are not rendered.
     LooseDocuments(Vec<String>),
+    /// Pegleg has encrypted documents in these files, and their data may have keys.
+    Ciphertext(Vec<String>),
 }
 
 /// What no result for this model covers.
@@ -156,6 +158,12 @@ fn of_sites(hierarchy: &Hierarchy) -> Vec<SiteGap> {
     }
     if !loose.is_empty() {
         unseen.push(SiteGap::LooseDocuments(Vec::from_iter(loose)));
+    }
+    let layers = hierarchy.views().iter().filter(|view| view.member.is_some()).flat_map(View::docs);
+    let encrypted = layers.filter(|&doc| deckhand::hides_keys(&model[doc]));
+    let paths: BTreeSet<String> = encrypted.map(|doc| model.shown(model.file_of(doc))).collect();
+    if !paths.is_empty() {
+        unseen.push(SiteGap::Ciphertext(Vec::from_iter(paths)));
     }
     unseen
 }

@@ -1,7 +1,8 @@
 //! Where a class that a rule makes or moves has its file.
 
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8PathBuf;
 
+use super::new_files::check_is_free;
 use crate::base::data::Name;
 use crate::files;
 use crate::model::{Model, Setup};
@@ -30,19 +31,4 @@ pub fn path_of_name(setup: &Setup, class: &str) -> Result<String, String> {
         inside = rest.ok_or_else(|| format!("it would leave `{mount}`"))?;
     }
     Ok(files::join(&setup.reclass.layout.classes, &inside.replace('.', "/")))
-}
-
-pub fn check_is_free(model: &Model, path: &Utf8Path) -> Result<(), String> {
-    let setup = &model.setup;
-    let surroundings = &model.snapshot().surroundings;
-    if !surroundings.is_inside(path) {
-        return Err(format!("{} is behind a link that leaves the model", setup.show(path)));
-    }
-    if let Some(owner) = setup.ownership.of_path(path) {
-        return Err(format!("{} is {}", setup.show(path), owner.describe()));
-    }
-    if model.snapshot().is_taken(path) {
-        return Err(format!("something is in the way at {}", setup.show(path)));
-    }
-    Ok(())
 }

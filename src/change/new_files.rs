@@ -2,7 +2,7 @@
 //! `move`. Each is put into the model as an empty file before the run, so that it is planned, edited
 //! and proven like any other. It is written only if a step uses it.
 
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
@@ -39,12 +39,43 @@ pub fn reserved(model: &Model, rules: &[&Rule]) -> Option<Model> {
     Some(model.apply(paths.into_iter().map(|path| FileChange::Reserve { path }).collect()))
 }
 
-/// Where a site gets a new replacement of a document.
-pub fn replacement_path(site: Name, document: DocumentName) -> Utf8PathBuf {
-    let mut stem = format!("{}-{}", document.schema, document.name)
-        .replace(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_', "-");
-    stem.truncate(LONGEST_FILE_STEM);
-    format!("{SITES_FOLDER}/{site}/replacements/{stem}.yaml").into()
+pub fn check_is_free(model: &Model, path: &Utf8Path) -> Result<(), String> {
+    let setup = &model.setup;
+    let surroundings = &model.snapshot().surroundings;
+    if !surroundings.is_inside(path) {
+        return Err(format!("{} is behind a link that leaves the model", setup.show(path)));
+    }
+    if let Some(owner) = setup.ownership.of_path(path) {
+        return Err(format!("{} is {}", setup.show(path), owner.describe()));
+    }
+    if model.snapshot().is_taken(path) {
+        return Err(format!("something is in the way at {}", setup.show(path)));
+    }
+    Ok(())
+}
+
+/// Where a site gets a new replacement of a document, or why it cannot. Two names that differ only
+/// in case or in punctuation may give one path.
+pub fn replacement_path(
+    model: &Model,
+    site: Name,
+    document: DocumentName,
+) -> Result<Utf8PathBuf, String> {
+    let mut stem = String::new();
+    for letter in format!("{}-{}", document.schema, document.name).to_lowercase().chars() {
+        let is_plain =
+            letter.is_alphanumeric() || letter == '_' || (letter == '.' && !stem.is_empty());
+        if stem.len() < LONGEST_FILE_STEM {
+            stem.push(if is_plain { letter } else { '-' });
+        }
+    }
+    let path = Utf8PathBuf::from(format!("{SITES_FOLDER}/{site}/replacements/{stem}.yaml"));
+    check_is_free(model, &path)?;
+    // Another site may have the same folder.
+    if model.snapshot().surroundings.is_behind_link(&path) {
+        return Err(format!("{} is behind a link", model.setup.show(&path)));
+    }
+    Ok(path)
 }
 
 /// One in each site, for each document that may copy a block around an old key.
@@ -54,10 +85,7 @@ fn possible_replacements(model: &Model, from: &Pattern) -> Vec<Utf8PathBuf> {
         let in_file = |&file: &FileId| copying_documents(model, file, from);
         let documents: Vec<DocumentName> = site.files.par_iter().flat_map_iter(in_file).collect();
         for document in documents {
-            let path = replacement_path(site.name, document);
-            if new_classes::check_is_free(model, &path).is_ok() {
-                paths.push(path);
-            }
+            paths.extend(replacement_path(model, site.name, document));
         }
     }
     paths

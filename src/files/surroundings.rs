@@ -71,6 +71,11 @@ impl Surroundings {
         only_descends(path.as_std_path()) && nearest.is_none_or(|nearest| nearest.is_inside)
     }
 
+    pub fn is_behind_link(&self, path: &Utf8Path) -> bool {
+        let nearest = path.ancestors().find_map(|ancestor| self.sighting(ancestor));
+        nearest.is_some_and(|nearest| nearest.is_behind_link)
+    }
+
     /// Whether a file at `path` would replace something, or need a folder where a file is.
     pub fn is_taken(&self, path: &Utf8Path) -> bool {
         let mut on_the_way = path.ancestors().filter_map(|ancestor| self.sighting(ancestor));

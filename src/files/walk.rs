@@ -48,6 +48,7 @@ pub struct Sighting {
     pub kind: EntryKind,
     /// Whether it really lies below the root.
     pub is_inside: bool,
+    pub is_behind_link: bool,
 }
 
 /// What a path leads to, after any links.
@@ -92,7 +93,7 @@ pub fn is_skipped_folder(name: &str) -> bool {
 
 impl Sighting {
     pub fn inside(path: &Utf8Path, kind: EntryKind) -> Sighting {
-        Sighting { path: path.to_owned(), kind, is_inside: true }
+        Sighting { path: path.to_owned(), kind, is_inside: true, is_behind_link: false }
     }
 }
 
@@ -136,7 +137,12 @@ impl Listing {
     fn note_dangling(&mut self, path: Utf8PathBuf, error: &io::Error) {
         self.dangling.push(path.clone());
         let kind = EntryKind::Other;
-        self.sightings.push(Sighting { path: path.clone(), kind, is_inside: false });
+        self.sightings.push(Sighting {
+            path: path.clone(),
+            kind,
+            is_inside: false,
+            is_behind_link: true,
+        });
         let unreadable = Some(format!("it is a link that leads nowhere ({error})"));
         self.files.push(ListedFile { path, target: LinkTarget::Direct, unreadable });
     }
@@ -171,7 +177,12 @@ impl Walk<'_> {
         let path = Utf8PathBuf::from(start);
         if real.is_dir() {
             let kind = EntryKind::Folder;
-            listing.sightings.push(Sighting { path: path.clone(), kind, is_inside });
+            listing.sightings.push(Sighting {
+                path: path.clone(),
+                kind,
+                is_inside,
+                is_behind_link,
+            });
             let trail = Vec::new();
             let folder = PendingFolder { path, real, is_behind_link, is_utf8: true, trail };
             listing.append(self.list_folder(&folder));
@@ -248,7 +259,7 @@ impl Walk<'_> {
         let is_behind_link = folder.is_behind_link || is_link;
         let target = if is_behind_link { self.target(&real) } else { LinkTarget::Direct };
         let is_inside = target != LinkTarget::Outside;
-        listing.sightings.push(Sighting { path: path.clone(), kind, is_inside });
+        listing.sightings.push(Sighting { path: path.clone(), kind, is_inside, is_behind_link });
 
         // The folders above the root may have any name, since no path of the model holds them.
         let real_is_utf8 =

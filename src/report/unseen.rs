@@ -157,6 +157,13 @@ fn site_gap(gap: &SiteGap) -> UnseenPart {
             ),
             "a site has the `.yaml` files of global/, of its type and of its own folder",
         ),
+        SiteGap::Ciphertext(paths) => UnseenPart::new(
+            format!(
+                "the data that Pegleg has encrypted in {}, and what that is layered over",
+                wording::some_of(paths, PATHS_SHOWN)
+            ),
+            "decrypt it with Pegleg, and run again",
+        ),
     }
 }
 

@@ -288,15 +288,21 @@ impl Hierarchy {
 
     /// The view that a site of this name has of a document.
     fn view_in_site(&self, site: &RenderedSite, root: DocId) -> Option<&View> {
-        let name = site.view_name(self.model[root].deckhand.as_ref()?.name);
+        let name = self.name_in_site(site, root)?;
         [ViewRank::Node, ViewRank::Standalone]
             .into_iter()
             .find_map(|rank| self.views_named(rank, name).iter().find(|view| view.root == root))
     }
 
+    /// `doc` may be of another state of the model, in which its file has more documents.
+    fn name_in_site(&self, site: &RenderedSite, doc: DocId) -> Option<Name> {
+        let document = self.model[doc.file()?].documents().get(doc.position())?;
+        Some(site.view_name(document.deckhand.as_ref()?.name))
+    }
+
     /// The view of a replacement that a migration has made for a document.
     fn new_replacement(&self, site: &RenderedSite, replaced: DocId) -> Option<&View> {
-        let name = site.view_name(self.model[replaced].deckhand.as_ref()?.name);
+        let name = self.name_in_site(site, replaced)?;
         let view = self.views_named(ViewRank::Node, name).first()?;
         let is_new = self.model.snapshot().is_reserved(view.root.file()?);
         (is_new && view.position(replaced).is_some()).then_some(view)

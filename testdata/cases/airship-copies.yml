@@ -91,7 +91,7 @@
         tags:
           # `delete` finds a key by its value, so this one must be unique.
           server: placeholder for deleting .tags.server
-    site/live/replacements/x-Chart-v1-chart.yaml: |
+    site/live/replacements/x-chart-v1-chart.yaml: |
       ---
       # Deletes keys that come with a block which the parent copies.
       schema: x/Chart/v1
@@ -144,7 +144,7 @@
   - {move: 'data:images:server', to: 'data:images:web'}
   args: [migrate]
   after: any
-  never_says: [beside]
+  never_says: [beside, 'keeps `data:tags:server`']
   gets: *unchanged
 
 - name: a later step may want the new name in the copy
@@ -155,6 +155,7 @@
   - {move: 'data:tags:api', to: 'data:tags:server'}
   args: [migrate]
   after: any
+  says: [a later step moves a key there]
   never_says: [placeholder]
   gets:
     live:x/Chart/v1:chart: {data: {tags: {db: one, server: one}}}
@@ -172,7 +173,7 @@
         - src: {schema: x/Versions/v1, name: versions, path: .images}
           dest: {path: .tags}
       data: {}
-    global/reader.yaml: |
+    global/reader.yaml: &reader |
       schema: x/Job/v1
       metadata:
         name: job
@@ -284,7 +285,7 @@
   files:
     global/versions.yaml: *versions
     global/chart.yaml: *chart
-    site/live/replacements/x-Chart-v1-chart.yaml: "# Notes.\n"
+    site/live/replacements/x-chart-v1-chart.yaml: "# Notes.\n"
   args: *move
   after: any
   says: [something is in the way]
@@ -337,3 +338,186 @@
   args: [mv, 'data:old:image', 'data:new:image']
   exit: 1
   says: ['lab:x/Chart/v1:child']
+
+- name: a key does not move into a copied block unasked
+  setup: *site
+  files:
+    global/versions.yaml: |
+      {schema: x/Versions/v1, metadata: {name: versions}, data: {images: {db: one}, other: {job: two}}}
+    global/chart.yaml: |
+      schema: x/Chart/v1
+      metadata:
+        name: chart
+        substitutions: [{src: {schema: x/Versions/v1, name: versions, path: .images}, dest: {path: .values.images}}]
+      data: {}
+  args: [mv, 'data:other:job', 'data:images:job']
+  exit: 1
+  says: ['`data:values:images:job` would be', --accept-changes]
+
+- name: a later step that moves nothing in the copy does not keep the new name there
+  setup: *site
+  files: *two-sites
+  rule:
+  - {move: 'data:images:api', to: 'data:images:new:server'}
+  - {move: 'data:images:job', to: 'data:tags:new:job'}
+  args: [migrate]
+  after: any
+  never_says: [beside]
+  gets: *unchanged
+
+- name: a copy is kept also if an earlier step has moved its block
+  setup: *site
+  files: *two-sites
+  rule:
+  - {move: 'data:images', to: 'data:pictures'}
+  - {move: 'data:pictures:api', to: 'data:pictures:server'}
+  args: [migrate]
+  after: any
+  gets: *unchanged
+
+- name: of two documents whose replacements have one path, the second gets both names
+  setup: *site
+  files:
+    global/versions.yaml: *versions
+    global/charts.yaml: |
+      schema: x/Chart/v1
+      metadata:
+        name: é b
+        layeringDefinition: {layer: global}
+        substitutions: [{src: {schema: x/Versions/v1, name: versions, path: .images}, dest: {path: .tags}}]
+      data: {}
+      ---
+      schema: x/Chart/v1
+      metadata:
+        name: é-b
+        layeringDefinition: {layer: global}
+        substitutions: [{src: {schema: x/Versions/v1, name: versions, path: .images}, dest: {path: .tags}}]
+      data: {}
+  args: *move
+  after: any
+  says: [x-chart-v1-é-b.yaml is for another document]
+  gets:
+    lab:x/Chart/v1:é b: {data: {tags: {db: one, api: one}}}
+    lab:x/Chart/v1:é-b: {data: {tags: {db: one, server: one, api: one}}}
+
+- name: an inline ignore keeps the action from a layer, and a copy of the copy is warned of
+  setup: *site
+  files:
+    global/versions.yaml: *versions
+    global/chart.yaml: *chart
+    global/reader.yaml: *reader
+    site/lab/chart.yaml: |
+      schema: x/Chart/v1
+      metadata:
+        name: chart
+        replacement: true
+        layeringDefinition:
+          layer: site
+          parentSelector: {id: chart}
+          actions:
+          - {method: merge, path: .}  # reclint: ignore[case]
+      data: {}
+  rule:
+  - {move: 'data:images:api', to: 'data:images:server'}
+  args: [migrate]
+  after: any
+  says: ['a comment exempts site/lab/chart.yaml:9', copy a block that has both names]
+  gets: *both
+
+- name: a site with a folder in another repository gets no replacement
+  setup: *site
+  files:
+    global/versions.yaml: *versions
+    global/chart.yaml: *chart
+    site/far/site-definition.yaml: |
+      schema: pegleg/SiteDefinition/v1
+      metadata: {name: far}
+      data: {site_type: big, repositories: {types: {url: ../types}}}
+  args: *move
+  after: any
+  says: [type/big is not here]
+  gets: *both
+
+- name: a child that repeats the copy answers for it
+  setup: *site
+  files:
+    global/versions.yaml: *versions
+    global/chart.yaml: *chart
+    site/lab/child.yaml: |
+      schema: x/Chart/v1
+      metadata:
+        name: child
+        layeringDefinition: {layer: site, parentSelector: {id: chart}, actions: [{method: merge, path: .}]}
+        substitutions: [{src: {schema: x/Versions/v1, name: versions, path: .images}, dest: {path: .tags}}]
+      data: {}
+  args: *move
+  after: any
+  says: ['site/lab/child.yaml:5 copies', only a document in a layer above]
+  never_says: [declined, 'global/chart.yaml:8 copies', a new action]
+  gets:
+    lab:x/Chart/v1:chart: {data: {tags: {db: one, api: one}}}
+
+- name: no replacement is written through a link
+  setup: |
+    mkdir -p global site/live
+    ln -s live site/lab
+    echo '{schema: deckhand/LayeringPolicy/v1, metadata: {name: p}, data: {layerOrder: [global, site]}}' > global/policy.yaml
+    echo '{schema: pegleg/SiteDefinition/v1, metadata: {name: live}, data: {site_type: small}}' > site/live/site-definition.yaml
+  files:
+    global/versions.yaml: *versions
+    global/chart.yaml: *chart
+  args: *move
+  after: any
+  says: [is behind a link]
+  gets: *both
+
+- name: what Pegleg has encrypted is named as not seen
+  setup: *site
+  files:
+    global/versions.yaml: *versions
+    global/chart.yaml: *chart
+    site/lab/chart.yaml: |
+      schema: pegleg/PeglegManagedDocument/v1
+      metadata: {name: chart}
+      data:
+        encrypted: {by: deploy}
+        managedDocument:
+          schema: x/Chart/v1
+          metadata:
+            name: chart
+            replacement: true
+            layeringDefinition: {layer: site, parentSelector: {id: chart}, actions: [{method: merge, path: .}]}
+          data: ciphertext
+  args: *move
+  after: any
+  says: ['Not seen: the data that Pegleg has encrypted in site/lab/chart.yaml']
+
+# Both charts write into a map that they share, and the one that is rendered last wins.
+- name: new replacements do not change the order in which documents are rendered unseen
+  setup: *site
+  files:
+    global/versions.yaml: |
+      {schema: x/Versions/v1, metadata: {name: versions}, data: {images: {api: one, auth: {user: u}}, f: F, d: D}}
+    global/f.yaml: |
+      schema: x/Chart/v1
+      metadata:
+        name: f
+        layeringDefinition: {layer: global}
+        substitutions:
+        - {src: {schema: x/Versions/v1, name: versions, path: .images}, dest: {path: .tags}}
+        - {src: {schema: x/Versions/v1, name: versions, path: .f}, dest: {path: .tags.auth.word}}
+      data: {}
+    type/small/d.yaml: |
+      schema: x/Chart/v1
+      metadata:
+        name: d
+        layeringDefinition: {layer: type}
+        substitutions:
+        - {src: {schema: x/Versions/v1, name: versions, path: .images}, dest: {path: .tags}}
+        - {src: {schema: x/Versions/v1, name: versions, path: .d}, dest: {path: .tags.auth.word}}
+      data: {}
+  args: *move
+  after: any
+  says: ['`data:tags:auth:word` would be `D` instead of `F`']
+  gets:
+    lab:x/Chart/v1:d: {'data:tags:auth:word': F}

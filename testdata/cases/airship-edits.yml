@@ -516,6 +516,7 @@
   files: *chain
   args: [mv, 'data:images:api', 'data:images:server', --documents, '*.yaml']
   after: any
+  says: [the document is in no site]
   then: grep -F .images.server chart.yaml
 
 # Questions

@@ -246,3 +246,46 @@
     edit:
       site/live/excepted.yaml: *new
     says: "may not edit"
+  - name: the new replacement is stored in another way
+    edit:
+      site/live/new.yaml: |
+        schema: x/K/v1
+        metadata:
+          name: chart
+          replacement: true
+          storagePolicy: encrypted
+          layeringDefinition: {layer: site, parentSelector: {k: v}, actions: [{method: merge, path: .}, {method: delete, path: .tags.server}]}
+        data: {tags: {server: mark}}
+    says: "another `storagePolicy`"
+  - name: the new replacement has a new label
+    edit:
+      site/live/new.yaml: |
+        schema: x/K/v1
+        metadata:
+          name: chart
+          replacement: true
+          labels: {a: b}
+          layeringDefinition: {layer: site, parentSelector: {k: v}, actions: [{method: merge, path: .}, {method: delete, path: .tags.server}]}
+        data: {tags: {server: mark}}
+    says: "new label"
+  - name: a document that gets no replacement gets a label
+    edit:
+      site/lab/chart.yaml: |
+        schema: x/K/v1
+        metadata:
+          name: chart
+          replacement: true
+          labels: {a: b}
+          layeringDefinition: {layer: site, parentSelector: {k: v}, actions: [{method: merge, path: .}, {method: delete, path: .tags.server}]}
+        data: {tags: {server: mark}}
+    says: "labels"
+  - name: a new action deletes nothing
+    edit:
+      site/lab/chart.yaml: |
+        schema: x/K/v1
+        metadata:
+          name: chart
+          replacement: true
+          layeringDefinition: {layer: site, parentSelector: {k: v}, actions: [{method: merge, path: .}, {method: merge, path: .tags.server}]}
+        data: {tags: {server: 1}}
+    says: "actions"

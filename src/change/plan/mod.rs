@@ -20,7 +20,7 @@ mod when;
 
 use doc_key::DocKey;
 use planner::Planner;
-pub use second_names::{DeletionPlan, FinishedMove, plan_deletions};
+pub use second_names::{DeletionPlan, FinishedMove, gains_by_copier, plan_deletions};
 
 use crate::base::data::Name;
 use crate::change::{PathFilter, Plan, Skip};

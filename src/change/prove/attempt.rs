@@ -18,7 +18,7 @@ pub enum Intent<'a> {
     /// `rule` is the id that an inline ignore names.
     Step { rule: Name, step: &'a Step },
     /// Takes out of Airship documents what the proof of this `move` has let them gain.
-    DeleteSecondNames { step: &'a Step, gains: &'a GainedKeys },
+    DeleteSecondNames { rule: Name, step: &'a Step, gains: &'a GainedKeys },
     /// The fix of a finding, which must change nothing that a view gets.
     Fix,
 }

@@ -55,9 +55,11 @@ pub trait Contract: Sync {
 pub fn of<'a>(attempt: &'a Attempt<'a>) -> Box<dyn Contract + 'a> {
     match attempt.intent {
         Intent::Step { rule, step } => of_step(StepScope::new(attempt, rule, step), step),
-        Intent::DeleteSecondNames { step, gains } => {
-            Box::new(SecondNamesContract { attempt, step, gains })
-        }
+        Intent::DeleteSecondNames { rule, step, gains } => Box::new(SecondNamesContract {
+            scope: StepScope::new(attempt, rule, step),
+            step,
+            gains,
+        }),
         Intent::Fix => Box::new(UnchangedContract),
     }
 }

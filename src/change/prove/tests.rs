@@ -154,7 +154,9 @@ impl Bench<'_> {
 
     fn intent(&self) -> Intent<'_> {
         match (&self.rule, &self.gains) {
-            (Some(rule), Some(gains)) => Intent::DeleteSecondNames { step: &rule.steps[0], gains },
+            (Some(rule), Some(gains)) => {
+                Intent::DeleteSecondNames { rule: rule.id, step: &rule.steps[0], gains }
+            }
             (Some(rule), None) => Intent::Step { rule: rule.id, step: &rule.steps[0] },
             (None, _) => Intent::Fix,
         }

@@ -245,8 +245,8 @@ impl<'a> RunState<'a> {
         }
     }
 
-    pub fn record_warning(&mut self, warning: Warning) {
-        self.outcome.warnings.push(warning);
+    pub fn record_warnings(&mut self, warnings: Vec<Warning>) {
+        self.outcome.warnings.extend(warnings);
     }
 
     pub fn record_notice(&mut self, rule: Name, text: &str) {

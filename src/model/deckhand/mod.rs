@@ -13,7 +13,7 @@ pub use pattern::TextPattern;
 pub(super) use read::{read, unwrapped_key};
 pub use sites::{SiteFiles, sites};
 
-use super::Flaw;
+use super::{Document, Flaw};
 use crate::base::data::{Name, Value};
 use crate::base::fault::DocumentName;
 use crate::base::key::{Key, Segment};
@@ -177,6 +177,14 @@ pub fn kind_of(schema: Name) -> &'static str {
 
 pub fn is_secret_schema(schema: Name) -> bool {
     SECRET_KINDS.contains(&kind_of(schema))
+}
+
+/// Whether Pegleg has encrypted the data of a document, and that is no mere passphrase or key.
+pub fn hides_keys(document: &Document) -> bool {
+    let (Some(root), Some(header)) = (&document.root, &document.deckhand) else { return false };
+    !document.base.is_empty()
+        && !is_secret_schema(header.name.schema)
+        && root.get(&Key::parse("data:encrypted")).is_some()
 }
 
 /// For a text that does not parse.

@@ -39,6 +39,10 @@ pub fn sites(model: &Model) -> Vec<SiteFiles> {
             by_folder.entry(folder).or_default().push(id);
         }
     }
+    // The order of the documents can decide a value, and a new file has the last id.
+    for files in by_folder.values_mut() {
+        files.sort_by_key(|&file| model[file].path().as_str());
+    }
     for (folder, files) in &by_folder {
         let path = format!("{folder}/{SITE_DEFINITION}");
         if let Some((SITES_FOLDER, name)) = folder.split_once('/')

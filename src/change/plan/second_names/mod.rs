@@ -20,7 +20,7 @@ mod replacement;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use self::replacement::Replacements;
 use super::Planner;
@@ -31,7 +31,7 @@ use crate::change::{
     Address, Change, GainedKeys, Operation, Origin, PathFilter, Plan, SecondName, Tie,
 };
 use crate::model::deckhand::{ActionMethod, Header, PathRole};
-use crate::resolve::Hierarchy;
+use crate::resolve::{Hierarchy, View};
 use crate::rules::{KeyPlacement, Step};
 use crate::syntax::yaml::emit::Literal;
 
@@ -55,6 +55,11 @@ pub struct DeletionPlan {
     pub made_for: HashMap<FileId, Vec<DocId>>,
 }
 
+pub struct NodeGain<'a> {
+    pub node: &'a View,
+    pub key: &'a Key,
+}
+
 /// The layer that deletes, in one view.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum DeletingLayer {
@@ -70,18 +75,13 @@ pub fn plan_deletions(
     finished: FinishedMove<'_>,
     paths: PathFilter<'_>,
 ) -> DeletionPlan {
-    let mut by_document: BTreeMap<DocId, BTreeSet<&[Segment]>> = BTreeMap::new();
-    for name in finished.second_names {
-        by_document.entry(name.doc).or_default().extend(name.key.prefixes());
-    }
-
     let mut planner = Planner::new(after, finished.rule, finished.step, paths);
-    let replacements = Replacements::new(after);
+    let mut replacements = Replacements::new(after);
     let mut obstacles = HashMap::default();
     let mut made_for: HashMap<FileId, Vec<DocId>> = HashMap::default();
-    for (copier, names) in by_document {
-        let layers = deleting_layers(after, copier, &names, finished.gains);
-        let changes = match changes_for(&planner, &replacements, copier, &layers) {
+    for (copier, gains) in gains_by_copier(after, finished.second_names, finished.gains) {
+        let layers = deleting_layers(copier, &gains);
+        let changes = match changes_for(&planner, &mut replacements, copier, &layers) {
             Ok(changes) => changes,
             Err(obstacle) => {
                 obstacles.insert(copier, obstacle);
@@ -99,34 +99,45 @@ pub fn plan_deletions(
     DeletionPlan { plan: planner.into_plan(), obstacles, made_for }
 }
 
-/// `names` are the second names of `copier`, with their parents.
-fn deleting_layers<'g>(
-    after: &Hierarchy,
-    copier: DocId,
-    names: &BTreeSet<&[Segment]>,
-    gains: &'g GainedKeys,
-) -> KeysByLayer<'g> {
+/// Each gain of a node, under the last of its layers that copies the key.
+pub fn gains_by_copier<'a>(
+    after: &'a Hierarchy,
+    second_names: &[SecondName],
+    gains: &'a GainedKeys,
+) -> BTreeMap<DocId, Vec<NodeGain<'a>>> {
+    let mut copied: HashSet<(DocId, &[Segment])> = HashSet::default();
+    for name in second_names {
+        copied.extend(name.key.prefixes().map(|start| (name.doc, start)));
+    }
+    let mut by_copier: BTreeMap<DocId, Vec<NodeGain<'a>>> = BTreeMap::new();
+    for node in after.nodes() {
+        for key in gains.get(&node.name).into_iter().flatten() {
+            if let Some(layer) = node.layers.iter().rfind(|own| copied.contains(&(own.doc, key))) {
+                by_copier.entry(layer.doc).or_default().push(NodeGain { node, key });
+            }
+        }
+    }
+    by_copier
+}
+
+fn deleting_layers<'g>(copier: DocId, gains: &[NodeGain<'g>]) -> KeysByLayer<'g> {
     let mut layers = KeysByLayer::new();
-    for view in after.containing(copier).filter(|view| view.is_node()) {
-        let (Some(member), Some(position)) = (&view.member, view.position(copier)) else {
+    for NodeGain { node, key } in gains {
+        let (Some(member), Some(position)) = (&node.member, node.position(copier)) else {
             continue;
         };
-        let layer = match view.layers.get(position + 1) {
+        let layer = match node.layers.get(position + 1) {
             Some(next) => DeletingLayer::Existing(next.doc),
             None => DeletingLayer::NewInSite(member.site.name),
         };
-        for key in gains.get(&view.name).into_iter().flatten() {
-            if names.contains(&key[..]) {
-                layers.entry(layer).or_default().insert(key);
-            }
-        }
+        layers.entry(layer).or_default().insert(key);
     }
     layers
 }
 
 fn changes_for(
     planner: &Planner<'_>,
-    replacements: &Replacements<'_>,
+    replacements: &mut Replacements<'_>,
     copier: DocId,
     layers: &KeysByLayer<'_>,
 ) -> Result<Vec<Change>, String> {
@@ -150,6 +161,9 @@ fn changes_for(
         let id = model.file_of(change.place.doc);
         if let Some(owner) = model[change.place.doc].owner {
             return Err(format!("{} is {}", model.shown(id), owner.describe()));
+        }
+        if planner.is_ignored(change.place) {
+            return Err(format!("a comment exempts {}", model.locate_in(change.place)));
         }
         if !planner.covers(model[id].path().as_str()) || !planner.is_under_paths(change.place.doc) {
             return Err(format!("that takes an edit of {}, which is left out", model.shown(id)));
@@ -183,7 +197,7 @@ fn delete(planner: &Planner<'_>, doc: DocId, header: &Header, key: &Key) -> Chan
         place: DocSpan { doc, span },
         key: key.clone(),
         origin: Origin::Added,
-        summary: format!("a new action deletes `{key}`, which the parent copies"),
+        summary: format!("a new action deletes the copied `{key}`"),
         operations,
     }
 }

@@ -13,7 +13,7 @@ use crate::base::key::Key;
 use crate::base::span::{DocId, DocSpan, FileId, Span};
 use crate::change::new_files::replacement_path;
 use crate::change::plan::Planner;
-use crate::change::{Change, Operation, Origin, new_classes};
+use crate::change::{Change, Operation, Origin};
 use crate::model::Model;
 use crate::model::deckhand::{ActionMethod, DATA, Header, data_key};
 use crate::resolve::{Hierarchy, RenderedSite};
@@ -31,6 +31,7 @@ pub(super) struct Replacements<'m> {
     model: &'m Model,
     sites: HashMap<Name, &'m RenderedSite>,
     unmade_files: HashMap<&'m str, FileId>,
+    used_files: HashSet<FileId>,
     /// How many documents have each label.
     label_counts: HashMap<Label, usize>,
     /// Those that some selector asks for.
@@ -58,12 +59,13 @@ impl<'m> Replacements<'m> {
                 selected.extend(selector.labels.entries().iter().map(label_of));
             }
         }
-        Replacements { model, sites, unmade_files, label_counts, selected }
+        let used_files = HashSet::default();
+        Replacements { model, sites, unmade_files, used_files, label_counts, selected }
     }
 
     /// The change that makes the file, or why there can be none.
     pub fn add(
-        &self,
+        &mut self,
         site: Name,
         replaced: DocId,
         keys: &BTreeSet<&Key>,
@@ -73,11 +75,16 @@ impl<'m> Replacements<'m> {
             return Err("it is in no site".to_owned());
         };
         let layer = self.layer_for(site, header)?;
-        let path = replacement_path(site.name, header.name);
+        let path = replacement_path(model, site.name, header.name)?;
         let Some(&file) = self.unmade_files.get(path.as_str()) else {
-            new_classes::check_is_free(model, &path)?;
-            return Err("an earlier step has moved the block; run the steps one by one".to_owned());
+            return Err(
+                "an earlier step has changed the block or used the file; run the steps one by one"
+                    .to_owned(),
+            );
         };
+        if !self.used_files.insert(file) {
+            return Err(format!("{} is for another document", model.setup.show(&path)));
+        }
 
         let line_end = if model.text(replaced).contains("\r\n") { "\r\n" } else { "\n" };
         let text = file_text(self.head(replaced, header, layer, keys), keys, line_end);
@@ -88,7 +95,7 @@ impl<'m> Replacements<'m> {
             key: Key::default(),
             origin: Origin::Added,
             summary: format!(
-                "a new replacement of `{}` deletes {}, which that copies",
+                "a new replacement of `{}` deletes the copied {}",
                 header.name.name,
                 named.join(", ")
             ),
@@ -114,7 +121,7 @@ impl<'m> Replacements<'m> {
         })
     }
 
-    /// That of the site's definition.
+    /// A replacement goes into the layer of the site's definition. The error says why it cannot.
     fn layer_for(&self, site: &RenderedSite, replaced: &Header) -> Result<Name, String> {
         let definition = self.model[site.definition].deckhand.as_ref();
         let layer = definition.and_then(|own| own.layer).unwrap_or(Name::new("site"));

@@ -1,23 +1,24 @@
 //! After a `move`, a document of a site may lose the keys that the proof of that move let it gain.
-//! It is the same otherwise. For that, a layer may get new actions with the values that they take,
-//! and a site may get a replacement, for which the replaced document may get a label.
+//! Its data is the same otherwise. For that, a layer may get actions that delete those keys, with
+//! placeholders, and a site may get a replacement, for which the replaced document may get a label.
 
 use std::collections::BTreeSet;
 
 use crate::base::data::{Name, Value};
 use crate::base::key::{Key, Segment};
-use crate::base::span::DocId;
+use crate::base::span::{DocId, DocSpan, Span};
 use crate::change::GainedKeys;
-use crate::change::prove::attempt::Attempt;
 use crate::change::prove::contract::Contract;
 use crate::change::prove::documents::DocumentPair;
+use crate::change::prove::scope::StepScope;
 use crate::change::prove::views::{Mismatch, ViewPair};
 use crate::change::prove::{Failure, Fallback, faults};
-use crate::model::deckhand::Header;
+use crate::model::Document;
+use crate::model::deckhand::{ActionMethod, Header};
 use crate::rules::Step;
 
 pub struct SecondNamesContract<'a> {
-    pub attempt: &'a Attempt<'a>,
+    pub scope: StepScope<'a>,
     pub step: &'a Step,
     pub gains: &'a GainedKeys,
 }
@@ -27,22 +28,72 @@ impl SecondNamesContract<'_> {
         self.gains.get(&view).map_or(&[], Vec::as_slice)
     }
 
-    /// Only then have the views shown what a new document renders.
-    fn replaces_a_node(&self, doc: DocId) -> bool {
-        let (before, after) = (self.attempt.before, self.attempt.after);
-        let parent = after.own_view(doc).and_then(|id| after[id].layers.iter().nth_back(1));
-        let mut replaced = parent.into_iter().flat_map(|parent| before.containing(parent.doc));
-        replaced.any(|view| after.counterpart(view).is_some_and(|new| new.root == doc))
+    fn is_ignored(&self, doc: DocId, span: Span) -> bool {
+        self.scope.is_ignored(DocSpan { doc, span })
+    }
+
+    /// The new documents that take the place of this one in their sites.
+    fn new_replacements(&self, doc: DocId) -> impl Iterator<Item = DocId> {
+        let attempt = self.scope.attempt;
+        let replaced = attempt.before.containing(doc).filter(move |view| view.root == doc);
+        let roots = replaced.filter_map(|view| Some(attempt.after.counterpart(view)?.root));
+        roots.filter(move |&root| root != doc)
     }
 
     fn allow_deletions(&self, pair: &mut DocumentPair<'_>, old: &Header, new: &Header) {
-        let views = self.attempt.before.containing(pair.doc);
-        let gained: BTreeSet<&Key> = views.flat_map(|view| self.gains_of(view.name)).collect();
-        for action in new.actions.iter().skip(old.actions.len()) {
-            let Some(key) = action.path.key().filter(|key| gained.contains(key)) else { continue };
-            pair.allow_next_item(&old.actions_key);
-            pair.disregard(key);
+        if old.actions.last().is_none_or(|last| self.is_ignored(pair.doc, last.path.span)) {
+            return;
         }
+        let views = self.scope.attempt.before.containing(pair.doc);
+        let gained: BTreeSet<&Key> = views.flat_map(|view| self.gains_of(view.name)).collect();
+        let added = || new.actions.iter().skip(old.actions.len());
+        let deletes = added().filter(|action| action.method == ActionMethod::Delete);
+        let deleted: BTreeSet<&Key> = deletes.filter_map(|action| action.path.key()).collect();
+        for key in added().filter_map(|action| action.path.key()) {
+            if gained.contains(key) && deleted.contains(key) && written(pair.old, key).is_none() {
+                pair.allow_next_item(&old.actions_key);
+                pair.disregard(key);
+            }
+        }
+    }
+
+    fn allow_new_label(&self, pair: &mut DocumentPair<'_>, old: &Header, new: &Header) {
+        let is_new = |(name, _): &&(Name, Value)| old.labels.get(&[Segment::Name(*name)]).is_none();
+        if let Some((name, _)) = new.labels.entries().iter().find(is_new)
+            && self.new_replacements(pair.doc).next().is_some()
+            && !self.is_ignored(pair.doc, old.name_span)
+        {
+            pair.disregard(&Key::parse("metadata:labels").child(*name));
+        }
+    }
+
+    /// The views have shown its data, but only if it stands for a node that the site had.
+    fn check_new_document(&self, pair: &DocumentPair<'_>, new: &Header) -> Result<(), String> {
+        let attempt = self.scope.attempt;
+        let view = attempt.after.own_view(pair.doc).map(|id| &attempt.after[id]);
+        let parent = view.and_then(|view| view.layers.iter().nth_back(1)).map(|layer| layer.doc);
+        let replaced = parent.filter(|&doc| self.new_replacements(doc).any(|own| own == pair.doc));
+        let Some(replaced) = replaced else {
+            return Err("the new document would not just replace another".to_owned());
+        };
+        if !new.substitutions.is_empty() {
+            return Err("the replacement would have substitutions".to_owned());
+        }
+
+        let old = &attempt.before.model[replaced];
+        let storage = |document| {
+            let policy = written(document, &Key::parse("metadata:storagePolicy"));
+            policy.unwrap_or(Value::text("cleartext"))
+        };
+        if storage(old) != storage(pair.new) {
+            return Err("the replacement would have another `storagePolicy`".to_owned());
+        }
+        for (name, value) in new.labels.entries() {
+            if written(old, &Key::parse("metadata:labels").child(*name)).as_ref() != Some(value) {
+                return Err(format!("the replacement would have a new label `{name}`"));
+            }
+        }
+        Ok(())
     }
 }
 
@@ -53,7 +104,7 @@ impl Contract for SecondNamesContract<'_> {
                 pair.expected.parameters.take(key);
             }
         }
-        // The documents show what becomes of that.
+        // `apply_to_document` judges that.
         pair.disregard(&Key::parse("metadata"));
         faults::check_rearranged(&pair)?;
         pair.require_same_values()?;
@@ -64,12 +115,10 @@ impl Contract for SecondNamesContract<'_> {
         match (pair.old.deckhand.as_deref(), pair.new.deckhand.as_deref()) {
             (Some(old), Some(new)) => {
                 self.allow_deletions(pair, old, new);
-                allow_new_label(pair, old, new);
+                self.allow_new_label(pair, old, new);
             }
             (None, Some(new)) if pair.old.root.is_none() => {
-                if !self.replaces_a_node(pair.doc) || !new.substitutions.is_empty() {
-                    return Err("the new document would not just replace another".to_owned());
-                }
+                self.check_new_document(pair, new)?;
                 pair.expected = pair.actual.clone();
             }
             _ => {}
@@ -79,18 +128,16 @@ impl Contract for SecondNamesContract<'_> {
 
     /// A name that stays is reported, so no edit is missed.
     fn check_coverage(&self) -> Result<(), Failure> {
-        for file in self.attempt.edited_files() {
-            if !self.step.covers(self.attempt.before.model[file].path().as_str()) {
-                return Err(self.attempt.failure_in(file, "the step may not edit this file"));
+        let attempt = self.scope.attempt;
+        for file in attempt.edited_files() {
+            if !self.step.covers(attempt.before.model[file].path().as_str()) {
+                return Err(attempt.failure_in(file, "the step may not edit this file"));
             }
         }
         Ok(())
     }
 }
 
-fn allow_new_label(pair: &mut DocumentPair<'_>, old: &Header, new: &Header) {
-    let is_new = |(name, _): &&(Name, Value)| old.labels.get(&[Segment::Name(*name)]).is_none();
-    if let Some((name, _)) = new.labels.entries().iter().find(is_new) {
-        pair.disregard(&Key::parse("metadata:labels").child(*name));
-    }
+fn written(document: &Document, key: &Key) -> Option<Value> {
+    Some(document.data.as_ref()?.get(key)?.to_value())
 }

@@ -3,7 +3,8 @@
 use camino::Utf8PathBuf;
 
 use crate::base::data::Name;
-use crate::change::new_classes::{check_is_free, path_of_name};
+use crate::change::new_classes::path_of_name;
+use crate::change::new_files::check_is_free;
 use crate::change::plan::steps::renaming::fill_start;
 use crate::files::{self, LinkTarget};
 use crate::model::{File, Model, Setup, commodore};

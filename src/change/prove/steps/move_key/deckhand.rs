@@ -1,11 +1,11 @@
 //! What a `move` may and must do in Deckhand's documents, besides moving definitions.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::meaning;
 use crate::analysis::index::path_uses;
 use crate::base::data::{Value, differences};
-use crate::base::key::{Key, Level};
+use crate::base::key::{Key, Level, Segment};
 use crate::change::prove::documents::DocumentPair;
 use crate::change::prove::scope::StepScope;
 use crate::change::prove::targets::Targets;
@@ -63,14 +63,41 @@ pub fn admit_second_names(step: &Move, pair: &mut ViewPair<'_>, routes: &[KeyMov
             let old_name = block.join(old_end);
             // A layer may have deleted the old name of a copy. But a key of the step itself must not
             // arrive in a view that never had it.
-            let is_in_copy = pair.expected.parameters.get(&old_name).is_some()
+            let may_gain = pair.expected.parameters.get(&old_name).is_some()
                 || step.from.captures(&old_name).is_none();
-            if !old_end.is_empty() && is_in_copy {
+            if !old_end.is_empty() && may_gain && is_copy_of(pair, &block, &route.from[..shared]) {
                 pair.admit(&block.join(new_end));
                 pair.second_names.borrow_mut().push(gain.key.clone());
             }
         }
     }
+}
+
+/// Whether substitutions bring `original`, a key of some other document, to `block` in the old view.
+fn is_copy_of(pair: &ViewPair<'_>, block: &Key, original: &[Segment]) -> bool {
+    let before = pair.attempt.before;
+    let mut followed = HashSet::default();
+    let mut waiting = vec![(pair.old_view, block.clone())];
+    while let Some((view, key)) = waiting.pop() {
+        for doc in view.docs() {
+            let headers = before.model[doc].deckhand.iter();
+            for (substitution, destination) in headers.flat_map(|own| own.destinations()) {
+                if let (Some(read), Some(written)) =
+                    (substitution.path.key(), destination.path.key())
+                    && let Some(rest) = key.strip_prefix(&written[..])
+                    && let Some(source) = before.source_of(view, substitution.source)
+                    && followed.insert((doc, destination.path.span))
+                {
+                    let in_source = read.join(rest);
+                    if in_source[..] == *original {
+                        return true;
+                    }
+                    waiting.push((source, in_source));
+                }
+            }
+        }
+    }
+    false
 }
 
 /// An action or a substitution may differ only in a path that has followed an old key, and new ones

@@ -23,7 +23,8 @@ use crate::base::key::{Key, Segment};
 use crate::base::span::DocId;
 use crate::change::plan::DocKey;
 use crate::change::{Address, Operation, SecondName};
-use crate::model::deckhand::{Destination, PathRole, Substitution, is_in_data};
+use crate::model::Document;
+use crate::model::deckhand::{ActionMethod, Destination, PathRole, Substitution, is_in_data};
 use crate::resolve::View;
 use crate::syntax::yaml::emit::Literal;
 
@@ -120,7 +121,7 @@ fn keep_old_name(follower: &mut PathFollower<'_, '_>, copy: &CopiedKey<'_>) {
     let mut later =
         header.destinations().skip_while(|(_, own)| !std::ptr::eq(*own, copy.destination)).skip(1);
     let is_set_again = later.any(|(_, own)| own.pattern.is_none() && own.path.covers(old));
-    if !is_set_again {
+    if !is_set_again && !is_deleted_everywhere(follower, copy) {
         let read = Value::map([
             ("schema", Value::text(substitution.source.schema.as_str())),
             ("name", Value::text(substitution.source.name.as_str())),
@@ -144,6 +145,21 @@ fn keep_old_name(follower: &mut PathFollower<'_, '_>, copy: &CopiedKey<'_>) {
             warning,
         });
     }
+}
+
+/// So it is with the second name of an earlier move. A layer that has no placeholder needs the key.
+fn is_deleted_everywhere(follower: &PathFollower<'_, '_>, copy: &CopiedKey<'_>) -> bool {
+    let hierarchy = follower.planner.hierarchy();
+    let deletes = |document: &Document| {
+        let mut actions = document.deckhand.iter().flat_map(|header| &header.actions);
+        let last = actions.rfind(|action| action.path.covers(&copy.old));
+        last.is_some_and(|action| action.method == ActionMethod::Delete)
+            && document.data.as_ref().is_some_and(|data| data.get(&copy.old).is_some())
+    };
+    hierarchy.containing(copy.source.doc).all(|view| {
+        let next = view.docs().skip_while(|&doc| doc != copy.source.doc).nth(1);
+        next.is_some_and(|doc| deletes(&hierarchy.model[doc]))
+    })
 }
 
 fn obstacle(follower: &PathFollower<'_, '_>, copy: &CopiedKey<'_>) -> Option<&'static str> {
