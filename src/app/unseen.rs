@@ -11,7 +11,7 @@ use crate::lint::BlindSpot;
 use crate::model::salt::formula_of;
 use crate::model::{Absent, GapReason, Model, Owner, deckhand};
 use crate::readers::ReaderGap;
-use crate::resolve::{self, Hierarchy, View};
+use crate::resolve::{self, Hierarchy};
 
 /// Paths start at the working folder.
 pub enum Unseen {
@@ -137,7 +137,8 @@ fn of_sites(hierarchy: &Hierarchy) -> Vec<SiteGap> {
     let mut unseen: Vec<SiteGap> =
         folders.iter().map(|folder| SiteGap::Folder(model.setup.show(folder.as_str()))).collect();
 
-    let (mut sites, mut secrets, mut loose) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+    let (mut sites, mut secrets) = (BTreeSet::new(), BTreeSet::new());
+    let (mut loose, mut encrypted) = (BTreeSet::new(), BTreeSet::new());
     for view in hierarchy.views() {
         let Some(member) = &view.member else {
             if model[view.root].deckhand.is_some() {
@@ -145,6 +146,11 @@ fn of_sites(hierarchy: &Hierarchy) -> Vec<SiteGap> {
             }
             continue;
         };
+        for doc in view.docs() {
+            if deckhand::hides_keys(&model[doc]) {
+                encrypted.insert(model.shown(model.file_of(doc)));
+            }
+        }
         for fault in view.open_faults() {
             if let Cause::Site(SiteMistake::GeneratedSecret(name)) = fault.cause {
                 sites.insert(member.site.name);
@@ -159,11 +165,8 @@ fn of_sites(hierarchy: &Hierarchy) -> Vec<SiteGap> {
     if !loose.is_empty() {
         unseen.push(SiteGap::LooseDocuments(Vec::from_iter(loose)));
     }
-    let layers = hierarchy.views().iter().filter(|view| view.member.is_some()).flat_map(View::docs);
-    let encrypted = layers.filter(|&doc| deckhand::hides_keys(&model[doc]));
-    let paths: BTreeSet<String> = encrypted.map(|doc| model.shown(model.file_of(doc))).collect();
-    if !paths.is_empty() {
-        unseen.push(SiteGap::Ciphertext(Vec::from_iter(paths)));
+    if !encrypted.is_empty() {
+        unseen.push(SiteGap::Ciphertext(Vec::from_iter(encrypted)));
     }
     unseen
 }

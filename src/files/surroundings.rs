@@ -67,12 +67,12 @@ impl Surroundings {
 
     /// Whether writing at `path` stays below the root, whatever links are on the way.
     pub fn is_inside(&self, path: &Utf8Path) -> bool {
-        let nearest = path.ancestors().find_map(|ancestor| self.sighting(ancestor));
+        let nearest = self.nearest_sighting(path);
         only_descends(path.as_std_path()) && nearest.is_none_or(|nearest| nearest.is_inside)
     }
 
     pub fn is_behind_link(&self, path: &Utf8Path) -> bool {
-        let nearest = path.ancestors().find_map(|ancestor| self.sighting(ancestor));
+        let nearest = self.nearest_sighting(path);
         nearest.is_some_and(|nearest| nearest.is_behind_link)
     }
 
@@ -80,6 +80,10 @@ impl Surroundings {
     pub fn is_taken(&self, path: &Utf8Path) -> bool {
         let mut on_the_way = path.ancestors().filter_map(|ancestor| self.sighting(ancestor));
         self.sighting(path).is_some() || on_the_way.any(|seen| seen.kind == EntryKind::File)
+    }
+
+    fn nearest_sighting(&self, path: &Utf8Path) -> Option<&Sighting> {
+        path.ancestors().find_map(|ancestor| self.sighting(ancestor))
     }
 
     fn sighting(&self, path: &Utf8Path) -> Option<&Sighting> {

@@ -32,7 +32,7 @@ pub fn definitions(hierarchy: &Hierarchy) -> Vec<ParamDefinition> {
         if !document.is_writable() || document.is_standalone() {
             continue;
         }
-        let Some(params) = document.data.as_ref().and_then(|data| data.get(&parent)) else {
+        let Some(params) = document.written(&parent) else {
             continue;
         };
         for entry in params.entries() {

@@ -46,8 +46,7 @@ pub fn instance_in_test<'a>(
     component: &'a Component,
     test: FileId,
 ) -> Option<Instance<'a>> {
-    let sets =
-        |doc: DocId, key: &Key| model[doc].data.as_ref().and_then(|data| data.get(key)).is_some();
+    let sets = |doc: DocId, key: &Key| model[doc].written(key).is_some();
     let alias = model[test].name.as_str();
     let own_key = Key::of(&[key_of(&component.name)]);
     let defaults = model.class(Name::new(&component.defaults_class()))?;

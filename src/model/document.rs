@@ -9,7 +9,7 @@ use super::deckhand::Header;
 use super::{Include, Owner};
 use crate::base::data::Name;
 use crate::base::fault::{Cause, Fault};
-use crate::base::key::Key;
+use crate::base::key::{Key, Segment};
 use crate::base::span::{DocId, DocSpan, Span};
 use crate::syntax::yaml::Node;
 
@@ -87,6 +87,11 @@ impl Document {
             flaws: Vec::new(),
             broken: false,
         }
+    }
+
+    /// What it has written at a key of its data.
+    pub fn written(&self, key: &[Segment]) -> Option<&Node> {
+        self.data.as_ref()?.get(key)
     }
 
     pub fn is_writable(&self) -> bool {

@@ -134,6 +134,15 @@ impl View {
         self.layers.iter().rposition(|layer| layer.doc == doc)
     }
 
+    pub fn layer_after(&self, doc: DocId) -> Option<DocId> {
+        self.docs().nth(self.position(doc)? + 1)
+    }
+
+    /// In an Airship site, the document that the root inherits from.
+    pub fn layer_before_root(&self) -> Option<DocId> {
+        self.docs().nth_back(1)
+    }
+
     /// The includes that brought a document in, from the one that names it up to the root's.
     pub fn chain(&self, doc: DocId) -> impl Iterator<Item = DocSpan> {
         let includer = |doc: DocId| match self.layers[self.position(doc)?].via {

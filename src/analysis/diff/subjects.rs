@@ -56,7 +56,7 @@ fn numbered(name: Name, view: &View) -> Name {
 }
 
 fn scalar_at(document: &Document, key: &str) -> Option<String> {
-    let node = document.data.as_ref()?.get(&Key::parse(key))?;
+    let node = document.written(&Key::parse(key))?;
     if node.is_collection() {
         return None;
     }

@@ -116,8 +116,7 @@ fn written_keys(
 fn keys_with_text(hierarchy: &Hierarchy, doc: DocId, start: &Key, wanted: &str) -> Vec<Key> {
     let mut keys = Vec::new();
     for layer in hierarchy.containing(doc).flat_map(|view| view.docs()) {
-        if let Some(written) = hierarchy.model[layer].data.as_ref().and_then(|root| root.get(start))
-        {
+        if let Some(written) = hierarchy.model[layer].written(start) {
             written.walk(&mut start.to_vec(), &mut |key, node| {
                 if node.as_str().is_some_and(|text| text.contains(wanted)) {
                     keys.push(Key(key.to_vec()));

@@ -42,9 +42,7 @@ fn check_position(
     let (Some(parent), Some(entry)) = (data.get(&key.parent()), data.entry(key)) else {
         return Ok(());
     };
-    let is_new = |other: &Entry| {
-        pair.old.data.as_ref().and_then(|old| old.get(&key.parent().child(other.name))).is_none()
-    };
+    let is_new = |other: &Entry| pair.old.written(&key.parent().child(other.name)).is_none();
     let mut names = Vec::new();
     for other in parent.written() {
         if other.name == entry.name || other.is_merge_key() || !is_new(other) {

@@ -101,8 +101,11 @@ fn failure_of(attempt: &Attempt<'_>, id: ViewId, mismatch: Mismatch) -> Failure 
     if view.member.is_some() {
         files.extend(edited_sources(attempt, view));
         // It may have a new replacement.
-        let new_view = attempt.after.counterpart(view).filter(|own| own.root != view.root);
-        files.extend(new_view.and_then(|own| own.root.file()));
+        if let Some(new_view) = attempt.after.counterpart(view)
+            && new_view.root != view.root
+        {
+            files.extend(new_view.root.file());
+        }
     }
     Failure {
         files,

@@ -67,9 +67,7 @@ impl<'h> EditReach<'h> {
             (Some(file), _)
                 if view.member.is_some() && self.hierarchy.model.snapshot().is_reserved(file) =>
             {
-                LastingView::Written(
-                    view.layers.iter().nth_back(1).map_or(view.root, |own| own.doc),
-                )
+                LastingView::Written(view.layer_before_root().unwrap_or(view.root))
             }
             (Some(_), _) => LastingView::Written(view.root),
             (None, Some(member)) => LastingView::Host(member.host),

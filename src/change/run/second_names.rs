@@ -25,8 +25,17 @@ pub fn delete(state: &mut RunState<'_>, finished: FinishedMove<'_>, later: &[&St
         !later.iter().any(|step| moves_to(hierarchy, step, view, key))
     });
     let obstacles = plan_and_apply(state, FinishedMove { gains: &unwanted, ..finished });
+    let warnings = warn_of_kept_names(state.hierarchy(), finished, &unwanted, &obstacles);
+    state.record_warnings(warnings);
+}
 
-    let hierarchy = state.hierarchy();
+/// `unwanted` are the gains that were to go, and `obstacles` say why some have not.
+fn warn_of_kept_names(
+    hierarchy: &Hierarchy,
+    finished: FinishedMove<'_>,
+    unwanted: &GainedKeys,
+    obstacles: &HashMap<DocId, String>,
+) -> Vec<Warning> {
     let kept = select(hierarchy, finished.gains, |view, key| {
         view.is_node() && hierarchy.value(view, key).is_some()
     });
@@ -60,7 +69,7 @@ pub fn delete(state: &mut RunState<'_>, finished: FinishedMove<'_>, later: &[&St
         warnings.push(Warning { message, nodes });
     }
     warnings.extend(warn_of_further_copies(&kept, &warnings));
-    state.record_warnings(warnings);
+    warnings
 }
 
 /// Returns why documents keep their second names. Nothing is left to a person, so those are no skips.

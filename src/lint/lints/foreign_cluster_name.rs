@@ -54,7 +54,7 @@ fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
 fn wrong_name(linted: &LintedDocument<'_>) -> Option<Diagnostic> {
     let own = cluster_of(linted.file.name.as_str()).filter(|_| linted.file.is_class())?;
     let key = storage::cluster_name_key();
-    let value = linted.document.data.as_ref()?.get(&key)?;
+    let value = linted.document.written(&key)?;
     if value.template().is_some() || value.as_str()? == own {
         return None;
     }

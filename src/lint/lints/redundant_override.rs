@@ -76,7 +76,7 @@ fn check_scalar(hierarchy: &Hierarchy, doc: DocId, key: Key) -> Option<Diagnosti
 /// Why some view would get something else without the definition.
 fn obstacle(hierarchy: &Hierarchy, doc: DocId, key: &Key) -> Option<String> {
     let model = &hierarchy.model;
-    let is_reference = model[doc].data.as_ref()?.get(key)?.template().is_some();
+    let is_reference = model[doc].written(key)?.template().is_some();
     for view in hierarchy.containing(doc) {
         if !hierarchy.is_covered(view.root) && repetition(model, view, doc, key).is_none() {
             let class = view.describe(model);

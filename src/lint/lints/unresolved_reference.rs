@@ -77,7 +77,7 @@ fn suggest(reported: &ReportedFault<'_>, view: &View, path: &Key) -> Option<Help
         |level: &usize| provenance::definitions(model, view, &path[..=*level]).is_empty();
     let level = (0..path.len()).find(is_unknown)?;
     let known = Key(path[..level].to_vec());
-    let parents = view.docs().filter_map(|doc| model[doc].data.as_ref()?.get(&known));
+    let parents = view.docs().filter_map(|doc| model[doc].written(&known));
     let entries = parents.flat_map(|parent| parent.entries());
     let mut siblings: Vec<&str> = entries.map(|entry| entry.name.as_str()).collect();
 

@@ -107,6 +107,11 @@ impl Header {
         substitutions.flat_map(|own| own.destinations.iter().map(move |to| (own, to)))
     }
 
+    /// Where an action after the last would be, from the root of the document.
+    pub fn next_action_key(&self) -> Key {
+        self.actions_key.join(&[Segment::Index(self.actions.len())])
+    }
+
     /// Whether it asks for a parent, and says what to do with that.
     pub fn inherits(&self) -> bool {
         self.selector.is_some() && !self.actions.is_empty() && !self.is_control

@@ -47,7 +47,7 @@ fn keeps_own(header: &Header, key: &[Segment]) -> bool {
 /// Unlike in reclass, a later list takes the place of an earlier one.
 fn drops_inherited(model: &Model, doc: DocId, header: &Header, key: &[Segment]) -> bool {
     let mut others = header.actions.iter().filter(|action| action.method != ActionMethod::Merge);
-    let written = |key: &[Segment]| model[doc].data.as_ref()?.get(key);
+    let written = |key: &[Segment]| model[doc].written(key);
     let replaces_parent =
         (1..key.len()).any(|length| written(&key[..length]).is_some_and(|own| own.map().is_none()));
     let has_list = written(key).is_some_and(|own| own.list().is_some());

@@ -15,7 +15,7 @@ pub(super) fn parameters(model: &Model, view: &View) -> Option<Value> {
         parameters.push((Name::new("_reclass_"), Value::map(own)));
     }
     if let Some(name) = reclass.scalar_parameters {
-        let own = model[view.root].data.as_ref().and_then(|data| data.get(&[Segment::Name(name)]));
+        let own = model[view.root].written(&[Segment::Name(name)]);
         parameters.push((name, own.map_or(Value::Map(Vec::new()), |node| node.to_value())));
     }
     if let Some(target) = generated_target(model, view) {

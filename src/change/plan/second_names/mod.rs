@@ -123,11 +123,9 @@ pub fn gains_by_copier<'a>(
 fn deleting_layers<'g>(copier: DocId, gains: &[NodeGain<'g>]) -> KeysByLayer<'g> {
     let mut layers = KeysByLayer::new();
     for NodeGain { node, key } in gains {
-        let (Some(member), Some(position)) = (&node.member, node.position(copier)) else {
-            continue;
-        };
-        let layer = match node.layers.get(position + 1) {
-            Some(next) => DeletingLayer::Existing(next.doc),
+        let Some(member) = &node.member else { continue };
+        let layer = match node.layer_after(copier) {
+            Some(next) => DeletingLayer::Existing(next),
             None => DeletingLayer::NewInSite(member.site.name),
         };
         layers.entry(layer).or_default().insert(key);
@@ -179,7 +177,6 @@ fn delete(planner: &Planner<'_>, doc: DocId, header: &Header, key: &Key) -> Chan
         actions.push(ActionMethod::Replace.as_item(key));
     }
     actions.push(ActionMethod::Delete.as_item(key));
-    let end = header.actions_key.join(&[Segment::Index(header.actions.len())]);
     let placement = KeyPlacement { position: None, comment: vec![PLACEHOLDER_COMMENT.to_owned()] };
     let operations = vec![
         Operation::InsertAt {
@@ -188,7 +185,7 @@ fn delete(planner: &Planner<'_>, doc: DocId, header: &Header, key: &Key) -> Chan
             placement,
         },
         Operation::InsertItems {
-            before: Address { document: doc.position(), key: end },
+            before: Address { document: doc.position(), key: header.next_action_key() },
             items: Literal::from(Value::List(actions)),
         },
     ];

@@ -155,8 +155,7 @@ impl<'m> Replacements<'m> {
             ("parentSelector", Value::Map(vec![selector])),
             ("actions", Value::List(actions)),
         ]);
-        let written = self.model[replaced].data.as_ref();
-        let storage = written.and_then(|own| own.get(&Key::parse("metadata:storagePolicy")));
+        let storage = self.model[replaced].written(&Key::parse("metadata:storagePolicy"));
         let mut metadata = vec![
             ("schema", Value::text("metadata/Document/v1")),
             ("name", Value::text(header.name.name.as_str())),

@@ -96,7 +96,7 @@ fn write(planner: &mut Planner<'_>, doc: DocId, key: &Key, item: Literal, positi
     let place = new_key::place_or_start(model, doc, key);
     let mut summary = format!("`{key}` gets an item");
     let items = item.in_list();
-    let operation = match model[doc].data.as_ref().and_then(|data| data.get(key)) {
+    let operation = match model[doc].written(key) {
         None => {
             return NewKey { key, value: items, placement: KeyPlacement::default() }
                 .write(planner, place, summary);
@@ -220,7 +220,7 @@ impl<'a> ItemAppender<'a> {
     }
 
     fn own_value(&self, doc: DocId) -> Option<&'a Node> {
-        self.hierarchy.model[doc].data.as_ref()?.get(self.key)
+        self.hierarchy.model[doc].written(self.key)
     }
 
     /// The definitions from the last one on that replaces the list.

@@ -3,7 +3,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{edited, failure_of, written};
+use super::{edited, failure_of};
 use crate::analysis::index::{PathUse, is_loose};
 use crate::base::key::Key;
 use crate::base::span::DocId;
@@ -28,8 +28,8 @@ pub fn check_copies(attempt: &Attempt<'_>, uses: &[PathUse<'_>], claims: &[Claim
     let mut failures = Vec::new();
     for claim in claims {
         let Claim { doc, key } = claim;
-        let has_gone = written(&attempt.before.model[*doc], key).is_some()
-            && edited(attempt, *doc).is_some_and(|new| written(new, key).is_none());
+        let has_gone = attempt.before.model[*doc].written(key).is_some()
+            && edited(attempt, *doc).is_some_and(|new| new.written(key).is_none());
         if has_gone && let Err(reason) = follow(attempt, &readers, claim) {
             failures.push(failure_of(attempt, claim, &reason));
         }

@@ -64,10 +64,6 @@ fn failure_of(attempt: &Attempt<'_>, claim: &Claim, reason: &str) -> Failure {
     Failure { key: Some(claim.key.clone()), ..failure }
 }
 
-fn written<'d>(document: &'d Document, key: &[Segment]) -> Option<&'d Node> {
-    document.data.as_ref()?.get(key)
-}
-
 /// `None` if an edit has changed how the file is divided, which another check refuses.
 fn edited<'a>(attempt: &Attempt<'a>, doc: DocId) -> Option<&'a Document> {
     attempt.after.model[attempt.before.model.file_of(doc)].documents().get(doc.position())
@@ -88,7 +84,7 @@ fn check_path(
         let old = &before[doc];
         let reason = match (found.path.key(), new_key) {
             (Some(old_key), Some(new_key)) => {
-                let is_lost = written(old, old_key).is_some() && written(new, new_key).is_none();
+                let is_lost = old.written(old_key).is_some() && new.written(new_key).is_none();
                 // No view shows what such a path gives.
                 if is_lost && (is_loose(attempt.before, doc) || is_loose(attempt.before, found.doc))
                 {
@@ -120,9 +116,9 @@ fn shifted_list(old: &Document, old_key: &Key, new: &Document, new_key: &Key) ->
     let index_levels =
         |key: &Key| Vec::from_iter((0..key.len()).filter(|&level| key[level].as_name().is_none()));
     for (old_level, new_level) in index_levels(old_key).into_iter().zip(index_levels(new_key)) {
-        let old_list = written(old, &old_key[..old_level])?.list()?;
-        let new_list = written(new, &new_key[..new_level])?.list()?;
-        let item = |document, key: &[Segment]| written(document, key).map(Node::to_value);
+        let old_list = old.written(&old_key[..old_level])?.list()?;
+        let new_list = new.written(&new_key[..new_level])?.list()?;
+        let item = |document: &Document, key: &[Segment]| document.written(key).map(Node::to_value);
         if old_list.len() != new_list.len()
             && item(old, &old_key[..=old_level]) != item(new, &new_key[..=new_level])
         {
@@ -143,9 +139,9 @@ fn check_stays_valid(attempt: &Attempt<'_>, claim: &Claim) -> Option<Failure> {
         return None;
     }
     let is_new_section = |name: &Name| {
-        !SECTIONS.contains(&name.as_str()) && written(old, &[Segment::Name(*name)]).is_none()
+        !SECTIONS.contains(&name.as_str()) && old.written(&[Segment::Name(*name)]).is_none()
     };
-    let is_lost = |key: &Key| written(old, key).is_some() && written(new, key).is_none();
+    let is_lost = |key: &Key| old.written(key).is_some() && new.written(key).is_none();
     let mut sections = new.data.iter().flat_map(Node::entries).map(|entry| entry.name);
     let reason = if let Some(name) = sections.find(is_new_section) {
         format!("Deckhand takes no `{name}` beside `data`; the keys of a site start with `data:`")
@@ -160,7 +156,7 @@ fn check_is_taken(attempt: &Attempt<'_>, claim: &Claim) -> Option<Failure> {
     let Claim { doc, key } = claim;
     let new = edited(attempt, *doc)?;
     let header = new.deckhand.as_ref()?;
-    let is_new = written(&attempt.before.model[*doc], key).is_none() && written(new, key).is_some();
+    let is_new = attempt.before.model[*doc].written(key).is_none() && new.written(key).is_some();
     let has_parent = |view: &View| view.position(*doc).is_some_and(|layer| layer > 0);
     if !is_new
         || !is_in_data(key)

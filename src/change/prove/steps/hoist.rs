@@ -29,7 +29,7 @@ impl<'a> HoistContract<'a> {
     }
 
     fn value_of_class(&self, model: &Model) -> Option<Value> {
-        Some(model[self.class?].data.as_ref()?.get(&self.key)?.to_value())
+        Some(model[self.class?].written(&self.key)?.to_value())
     }
 
     /// It must be the value that the step asks for, or else one that no other is commoner than.

@@ -15,7 +15,9 @@ use crate::change::prove::views::{Mismatch, ViewPair};
 use crate::change::prove::{Failure, Fallback, faults};
 use crate::model::Document;
 use crate::model::deckhand::{ActionMethod, Header};
+use crate::resolve::View;
 use crate::rules::Step;
+use crate::syntax::yaml::Node;
 
 pub struct SecondNamesContract<'a> {
     pub scope: StepScope<'a>,
@@ -50,7 +52,7 @@ impl SecondNamesContract<'_> {
         let deletes = added().filter(|action| action.method == ActionMethod::Delete);
         let deleted: BTreeSet<&Key> = deletes.filter_map(|action| action.path.key()).collect();
         for key in added().filter_map(|action| action.path.key()) {
-            if gained.contains(key) && deleted.contains(key) && written(pair.old, key).is_none() {
+            if gained.contains(key) && deleted.contains(key) && pair.old.written(key).is_none() {
                 pair.allow_next_item(&old.actions_key);
                 pair.disregard(key);
             }
@@ -71,7 +73,7 @@ impl SecondNamesContract<'_> {
     fn check_new_document(&self, pair: &DocumentPair<'_>, new: &Header) -> Result<(), String> {
         let attempt = self.scope.attempt;
         let view = attempt.after.own_view(pair.doc).map(|id| &attempt.after[id]);
-        let parent = view.and_then(|view| view.layers.iter().nth_back(1)).map(|layer| layer.doc);
+        let parent = view.and_then(View::layer_before_root);
         let replaced = parent.filter(|&doc| self.new_replacements(doc).any(|own| own == pair.doc));
         let Some(replaced) = replaced else {
             return Err("the new document would not just replace another".to_owned());
@@ -81,15 +83,16 @@ impl SecondNamesContract<'_> {
         }
 
         let old = &attempt.before.model[replaced];
-        let storage = |document| {
-            let policy = written(document, &Key::parse("metadata:storagePolicy"));
-            policy.unwrap_or(Value::text("cleartext"))
+        let storage = |document: &Document| {
+            let policy = document.written(&Key::parse("metadata:storagePolicy"));
+            policy.map_or(Value::text("cleartext"), Node::to_value)
         };
         if storage(old) != storage(pair.new) {
             return Err("the replacement would have another `storagePolicy`".to_owned());
         }
         for (name, value) in new.labels.entries() {
-            if written(old, &Key::parse("metadata:labels").child(*name)).as_ref() != Some(value) {
+            let old_label = old.written(&Key::parse("metadata:labels").child(*name));
+            if old_label.is_none_or(|own| own.to_value() != *value) {
                 return Err(format!("the replacement would have a new label `{name}`"));
             }
         }
@@ -136,8 +139,4 @@ impl Contract for SecondNamesContract<'_> {
         }
         Ok(())
     }
-}
-
-fn written(document: &Document, key: &Key) -> Option<Value> {
-    Some(document.data.as_ref()?.get(key)?.to_value())
 }

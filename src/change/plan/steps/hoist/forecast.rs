@@ -207,7 +207,7 @@ fn is_map_of_scalars(value: &Value) -> bool {
 fn holds_only(model: &Model, class: DocId, key: &Key) -> bool {
     let document = &model[class];
     let has_other_key = |length: usize| {
-        let parent = document.data.as_ref().and_then(|data| data.get(&key[..length]));
+        let parent = document.written(&key[..length]);
         parent.is_some_and(|parent| {
             parent.entries().iter().any(|entry| key[length].as_name() != Some(entry.name))
         })

@@ -29,8 +29,7 @@ pub fn plan(planner: &mut Planner<'_>, step: &Hoist) {
     sites.retain(|site| {
         !model[site.doc].is_standalone() && Some(site.doc) != class && planner.may_edit(site.doc)
     });
-    let defined =
-        class.and_then(|class| model[class].data.as_ref()?.get(&key)).map(|own| own.to_value());
+    let defined = class.and_then(|class| model[class].written(&key)).map(|own| own.to_value());
     let asked = step.value.as_ref().map(|asked| asked.value.clone());
 
     let Some(value) = asked.or(defined.clone()).or_else(|| commonest(&sites)) else { return };

@@ -177,7 +177,7 @@ fn value_at_new_key<'m>(model: &'m Model, route: &Route<'_>, doc: DocId) -> Opti
     if route.is_nested() {
         return None;
     }
-    model[doc].data.as_ref()?.get(&route.to)
+    model[doc].written(&route.to)
 }
 
 /// The first key, from the new key on, at which the arriving value differs from the existing one.

@@ -239,7 +239,7 @@ impl<'m> ValuePutter<'_, 'm> {
         let first_layer = source.map_or(0, |source| source.layer + 1);
         let search = HostSearch { view, first_layer, source: source.map(|source| source.doc) };
         let rank = |doc: DocId| {
-            let has_parent = model[doc].data.as_ref().and_then(|data| data.get(&self.key.parent()));
+            let has_parent = model[doc].written(&self.key.parent());
             if new_key::has_neighbour(model, doc, self.key, &self.placement) {
                 HostRank::HasNeighbour
             } else if source.is_some() || has_parent.is_some() {

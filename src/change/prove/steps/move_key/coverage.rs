@@ -37,7 +37,7 @@ pub fn check(
 }
 
 fn written(model: &Model, doc: DocId, key: &Key) -> Option<Value> {
-    Some(model[doc].data.as_ref()?.get(key)?.to_value())
+    Some(model[doc].written(key)?.to_value())
 }
 
 /// Why a claimed edit may not be made. A reference or a `~` follows from an edit elsewhere, so

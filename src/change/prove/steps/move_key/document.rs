@@ -104,7 +104,7 @@ fn check_references_arrive(
 ) -> Result<(), String> {
     let strings_at = |document: &Document, key: &Key| {
         let mut strings = BTreeSet::new();
-        if let Some(value) = document.data.as_ref().and_then(|data| data.get(key)) {
+        if let Some(value) = document.written(key) {
             value.each_template(&mut |_, template| {
                 strings.insert(template.text.to_string());
             });

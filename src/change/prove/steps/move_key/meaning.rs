@@ -95,7 +95,7 @@ pub fn has_arrived(step: &Move, route: &KeyMove, value: &Node) -> bool {
 
 /// Whether a `copy` has nothing left to do in a document.
 pub fn is_copied(step: &Move, route: &KeyMove, document: &Document) -> bool {
-    let written = |key: &Key| Some(document.data.as_ref()?.get(key)?.to_value());
+    let written = |key: &Key| Some(document.written(key)?.to_value());
     match (written(&route.from), written(&route.to)) {
         (Some(old), Some(new)) if step.keeps_old => holds(step, &new, &converted(step, old)),
         _ => false,

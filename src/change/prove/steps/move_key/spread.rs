@@ -87,7 +87,7 @@ impl Flags<'_> {
     pub fn known_names(&self, hierarchy: &Hierarchy) -> BTreeSet<Name> {
         let mut names: BTreeSet<Name> = self.step.values.iter().copied().collect();
         for (_, document) in hierarchy.documents() {
-            if let Some(node) = document.data.as_ref().and_then(|data| data.get(&self.route.from)) {
+            if let Some(node) = document.written(&self.route.from) {
                 names.extend(self.chosen_by(&node.to_value()));
             }
         }

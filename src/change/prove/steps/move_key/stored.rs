@@ -206,9 +206,9 @@ pub fn keys_given_anew(step: &Move, pair: &ViewPair<'_>) -> Vec<Key> {
     if !old.is_derived() || !storage::may_match_param(&step.from) {
         return Vec::new();
     }
-    let has = |document: &Document, key: &Key| node_at(document, key).is_some();
+    let has = |document: &Document, key: &Key| document.written(key).is_some();
     let mut keys = Vec::new();
-    if let Some(params) = node_at(old, &storage::params_key()) {
+    if let Some(params) = old.written(&storage::params_key()) {
         add_keys_below(&storage::params_key(), params, &mut keys);
     }
     keys.retain(|key| {
@@ -216,10 +216,6 @@ pub fn keys_given_anew(step: &Move, pair: &ViewPair<'_>) -> Vec<Key> {
             .is_some_and(|route| !has(new, key) || (has(new, &route.to) && !has(old, &route.to)))
     });
     keys
-}
-
-fn node_at<'d>(document: &'d Document, key: &Key) -> Option<&'d Node> {
-    document.data.as_ref()?.get(key)
 }
 
 /// Inner keys come first.

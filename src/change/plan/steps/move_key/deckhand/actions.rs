@@ -2,7 +2,7 @@
 //! action's path needs an action at its new place.
 
 use super::{KeyRoute, PathFollower, rewrite_path};
-use crate::base::key::{Key, Segment};
+use crate::base::key::Key;
 use crate::base::span::{DocId, DocSpan};
 use crate::change::{Address, Operation};
 use crate::model::deckhand::{ActionMethod, Header, LayerAction, PathRole, is_in_data};
@@ -58,7 +58,6 @@ fn holds_only(root: &Node, action: &LayerAction, key: &Key) -> bool {
 
 fn add(doc: DocId, header: &Header, like: &LayerAction, route: &KeyRoute) -> Operation {
     let item = like.method.as_item(&route.to);
-    let key = header.actions_key.join(&[Segment::Index(header.actions.len())]);
-    let before = Address { document: doc.position(), key };
+    let before = Address { document: doc.position(), key: header.next_action_key() };
     Operation::InsertItems { before, items: Literal::from(item).in_list() }
 }

@@ -147,17 +147,18 @@ fn keep_old_name(follower: &mut PathFollower<'_, '_>, copy: &CopiedKey<'_>) {
     }
 }
 
-/// So it is with the second name of an earlier move. A layer that has no placeholder needs the key.
+/// Whether the next layer of each view deletes the old name, as it does after an earlier move. That
+/// layer must have a placeholder, or its action would fail without the key.
 fn is_deleted_everywhere(follower: &PathFollower<'_, '_>, copy: &CopiedKey<'_>) -> bool {
     let hierarchy = follower.planner.hierarchy();
     let deletes = |document: &Document| {
         let mut actions = document.deckhand.iter().flat_map(|header| &header.actions);
         let last = actions.rfind(|action| action.path.covers(&copy.old));
         last.is_some_and(|action| action.method == ActionMethod::Delete)
-            && document.data.as_ref().is_some_and(|data| data.get(&copy.old).is_some())
+            && document.written(&copy.old).is_some()
     };
     hierarchy.containing(copy.source.doc).all(|view| {
-        let next = view.docs().skip_while(|&doc| doc != copy.source.doc).nth(1);
+        let next = view.layer_after(copy.source.doc);
         next.is_some_and(|doc| deletes(&hierarchy.model[doc]))
     })
 }
