@@ -30,3 +30,34 @@
   types: [text]
   always_run: true
   require_serial: true
+
+# The same three, for a reclint that is already installed. They compile nothing.
+- id: reclint-system
+  name: reclint
+  description: As `reclint`, with the installed program.
+  entry: reclint check --pre-commit
+  args: [--]
+  language: system
+  types: [text]
+  always_run: true
+  require_serial: true
+  verbose: true
+- id: reclint-new-system
+  name: reclint (new findings)
+  description: As `reclint-new`, with the installed program.
+  entry: reclint check --since HEAD --pre-commit .
+  args: [--deny-warnings]
+  language: system
+  pass_filenames: false
+  always_run: true
+  require_serial: true
+  verbose: true
+- id: reclint-migrate-system
+  name: reclint (migrate)
+  description: As `reclint-migrate`, with the installed program.
+  entry: reclint migrate --pre-commit
+  args: [--]
+  language: system
+  types: [text]
+  always_run: true
+  require_serial: true
