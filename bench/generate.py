@@ -6,6 +6,7 @@ usage: generate.py MODEL OUT TIMES
 
 import re
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -17,6 +18,13 @@ def copy(source: Path, target: Path) -> None:
             destination = target / path.relative_to(source)
             destination.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, destination)
+
+
+def commit(folder: Path) -> None:
+    """Makes it a git repo with one commit, packed as a clone would be."""
+    git = ["git", "-C", str(folder), "-c", "user.name=reclint bench", "-c", "user.email=bench@example.org", "-c", "gc.auto=0"]
+    for arguments in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "start"], ["repack", "-adq"]):
+        subprocess.run([*git, *arguments], check=True)
 
 
 def generate(model: Path, out: Path, times: int) -> None:

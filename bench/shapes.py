@@ -1,0 +1,172 @@
+"""Models that grow in one way each, with the commands whose cost could grow faster than they do."""
+
+import random
+import string
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from generate import commit, generate
+
+EDITED = "classes/cluster/k8s-ha-calico/infra/init.yml"
+
+
+@dataclass
+class Shape:
+    name: str
+    make: Callable[[Path, int, Path], None]
+    """Takes the folder to fill, the size, and the real model."""
+    size: int
+    commands: list[str]
+
+
+def write(folder: Path, path: str, lines: Iterable[str]) -> None:
+    (folder / path).parent.mkdir(parents=True, exist_ok=True)
+    (folder / path).write_text("".join(f"{line}\n" for line in lines))
+
+
+def edit(folder: Path, path: str, old: str, new: str) -> None:
+    """Commits the model, and then changes one file."""
+    commit(folder)
+    text = (folder / path).read_text()
+    assert old in text, f"{path} lacks {old}"
+    (folder / path).write_text(text.replace(old, new))
+
+
+def words(count: int, seed: int) -> list[str]:
+    chance = random.Random(seed)
+    return ["".join(chance.choices(string.ascii_lowercase, k=chance.randint(8, 12))) for _ in range(count)]
+
+
+def slip(word: str) -> str:
+    return word[:4] + word[5:]
+
+
+def clusters(folder: Path, times: int, model: Path) -> None:
+    generate(model, folder, times)
+    edit(folder, EDITED, "  _param:\n", "  _param:\n    log_host: log.example\n")
+
+
+def heirs(folder: Path, count: int, _: Path) -> None:
+    write(folder, "classes/system/base.yml", ["parameters:", "  old:", *(f"    k{key}: {key}" for key in range(30))])
+    for number in range(count):
+        write(folder, f"classes/c{number}.yml", ["classes: [system.base]"])
+        write(folder, f"nodes/n{number}.yml", [f"classes: [c{number}]"])
+    edit(folder, "classes/system/base.yml", "k7: 7", "k7: 8")
+
+
+def layers(folder: Path, count: int, _: Path) -> None:
+    write(folder, "nodes/n.yml", ["classes:", *(f"- c{number}" for number in range(count))])
+    for number in range(count):
+        own = ["parameters:", "  app:", "    port: 80", f"    list: [i{number}]", f"  own{number}: ${{app:port}}"]
+        write(folder, f"classes/c{number}.yml", own)
+    edit(folder, "classes/c7.yml", "port: 80", "port: 81")
+
+
+def keys(folder: Path, count: int, _: Path) -> None:
+    numbers = range(count)
+    base = ["parameters:", "  _param:", *(f"    unused_{number}: {number}" for number in numbers)]
+    base += ["  app:", *(f"    old_{number}: text {number}  # why" for number in numbers)]
+    base += ["  blocks:", *(f"    b{number}:\n      port: {number}" for number in numbers)]
+    base += ["  readers:", *(f"    r{number}: ${{app:old_{number}}}" for number in numbers)]
+    base += ["  flow: {" + ", ".join(f"f{number}: {number}" for number in numbers) + "}"]
+    base += ["  list:", *(f"  - item {number}" for number in numbers)]
+    write(folder, "classes/base.yml", base)
+    own = ["classes: [base]", "parameters:", "  app:", *(f"    old_{number}: text {number}" for number in numbers)]
+    write(folder, "nodes/n.yml", own)
+    steps = {
+        "add": ["- add: blocks:*:host", "  value: here"],
+        "replace": ["- replace: text", "  with: word", "  in: app"],
+        "items": ["- replace: item", "  with: thing", "  in: list"],
+        "copy": ["- copy: app:old_*", "  to: app:new_$1"],
+        "forbid": ["- forbid: app:old_*"],
+    }
+    for name, lines in steps.items():
+        write(folder, f".rules/{name}.yml", [f"id: {name}", "steps:", *lines])
+    edit(folder, "nodes/n.yml", ": text", ": other")
+
+
+def duplicates(folder: Path, count: int, _: Path) -> None:
+    write(folder, "nodes/n.yml", ["parameters:", *(f"  k{number % count}: {number}" for number in range(2 * count))])
+    write(folder, "classes/empty.yml", [])
+
+
+def names(folder: Path, count: int, _: Path) -> None:
+    known, strange = words(count, 1), words(count, 2)
+    base = ["parameters:", "  _param:", *(f"    {word}: 1" for word in known)]
+    write(folder, "classes/base.yml", base)
+    own = ["classes: [base]", "parameters:", "  _param:", *(f"    {word}x: 1" for word in known)]
+    own += ["  app:", *(f"    k{number}: ${{_param:{slip(word)}}}" for number, word in enumerate(known + strange))]
+    write(folder, "nodes/n.yml", own)
+    for word, other in zip(known, strange):
+        write(folder, f"classes/role/{word}.yml", ["parameters: {}"])
+        write(folder, f"nodes/{word}.yml", [f"classes: [role.{slip(word)}, role.{other}]"])
+
+
+def steps(folder: Path, count: int, _: Path) -> None:
+    numbers = range(count)
+    write(folder, "classes/base.yml", ["parameters:", "  app:", *(f"    old{number}: {number}" for number in numbers)])
+    write(folder, "nodes/n.yml", ["classes: [base]"])
+    moves = [f"- move: app:old{number}\n  to: app:new{number}" for number in numbers]
+    kinds = {
+        "moves": moves,
+        "sets": [f"- set: app:old{number}\n  value: text" for number in numbers],
+        "adds": [f"- add: app:more{number}\n  value: text" for number in numbers],
+        "removals": [f"- remove: app:old{number}" for number in numbers],
+        "idle": [f"- remove: app:gone{number}" for number in numbers],
+    }
+    for name, lines in kinds.items():
+        write(folder, f".{name}/rule.yml", [f"id: {name}", "steps:", *lines])
+    for number, move in enumerate(moves):
+        write(folder, f".rules/r{number}.yml", [f"id: r{number}", "steps:", move])
+
+
+def hosts(folder: Path, count: int, _: Path) -> None:
+    write(folder, "classes/cluster/a/web.yml", ["parameters:", "  app: {address: '${_param:address}'}"])
+    master = ["parameters:", "  reclass:", "    storage:", "      node:"]
+    for number in range(count):
+        master += [f"        h{number}: {{name: h{number}, domain: a, classes: [cluster.a.web], params: {{address: a{number}}}}}"]
+    write(folder, "classes/cluster/a/infra/config.yml", master)
+
+
+def rule(name: str) -> str:
+    return f"migrate --dry-run --rules .rules --rule {name}"
+
+
+SHAPES = [
+    Shape("clusters", clusters, 1, [
+        "check", "check --since HEAD", f"check {EDITED}", "check --format sarif",
+        "check --select redundant-override,unused-param,unused-class", "migrate --dry-run", "migrate --dry-run --format html",
+        "mv linux lx --dry-run", "mv _param:cluster_domain _param:domain --dry-run",
+        "mv --class system.linux.system.single system.linux.single --dry-run",
+        "set _param:cluster_domain example.org --dry-run", "rm _param:openstack_version --dry-run --accept-changes",
+        "hoist _param:openstack_version --to defaults --dry-run", "get _param:cluster_domain", "get '**:engine'",
+        "uses _param:cluster_domain", "uses --class system.linux.system.single", "nodes", "render --format json",
+        "explain ctl01.k8s-ha-calico.local linux:system:name", "diff", "diff --switch-to reclass-rs", "learn",
+    ]),
+    Shape("heirs", heirs, 500, [
+        "check", "check --since HEAD", "diff", "mv old new --dry-run --read-only classes/system",
+        "set old:k1 2 classes --dry-run --read-only classes/system", "mv --class system.base system.root --dry-run",
+        "uses old:k1", "uses --class system.base", "learn",
+    ]),
+    Shape("layers", layers, 500, [
+        "check", "check --since HEAD", "check --select redundant-override", "diff", "mv app:port app:number --dry-run",
+        "mv app:list app:items --dry-run", "mv 'own*' 'mine$1' --dry-run", "set app:port 8080 --dry-run",
+        "rm app:list --dry-run --accept-changes", "hoist app:port --to defaults --dry-run", "explain n app:port",
+        "explain n app:list", "uses app:port", "render",
+    ]),
+    Shape("keys", keys, 500, [
+        "check", "check --since HEAD", "check --select redundant-override,unused-param", "diff",
+        "mv 'app:old_*' 'app:new_$1' --dry-run", "mv 'app:old_*' 'other:$1' --dry-run", "mv app application --dry-run",
+        "mv 'flow:f*' 'flow:g$1' --dry-run", "mv 'blocks:*:port' 'ports:$1' --dry-run", "rm '_param:unused_*' --dry-run",
+        "rm 'flow:*' --dry-run", "rm 'blocks:*:port' --dry-run", "set 'blocks:*:port' 1 --dry-run", rule("add"), rule("replace"),
+        rule("items"), rule("copy"), "check --rules .rules --select forbid", "get 'app:*'", "uses 'app:*'", "explain n app",
+    ]),
+    Shape("duplicates", duplicates, 500, ["check", "check --format json"]),
+    Shape("names", names, 500, ["check", "check --select unused-param,unused-class", "render"]),
+    Shape("steps", steps, 100, [
+        *(f"migrate --dry-run --rules .{name} --rule {name}" for name in ("moves", "sets", "adds", "removals", "idle")),
+        "migrate --dry-run --rules .rules", "check --rules .rules", "check --rules .moves",
+    ]),
+    Shape("hosts", hosts, 500, ["check", "nodes", "mv _param:address _param:ip --dry-run", "get app:address"]),
+]
