@@ -49,7 +49,7 @@ fn respelt(hierarchy: &Hierarchy, pattern: &Pattern) -> Option<String> {
         if let Level::Name(name) = level {
             let names = names_below(hierarchy, &parent);
             if !names.contains(name.as_str())
-                && let Some(meant) = wording::closest(name.as_str(), names)
+                && let Some(meant) = wording::meant_name(name.as_str(), names.iter().copied())
             {
                 parts[position] = meant;
                 level = Level::Name(Name::new(meant));

@@ -10,7 +10,7 @@ use crate::base::data::{Name, Scalar, Value};
 use crate::base::fault::Fault;
 use crate::base::key::{Key, Pattern, Segment};
 use crate::resolve::{Hierarchy, MatchedValue, View};
-use crate::syntax::yaml::emit::YAML;
+use crate::syntax::yaml::emit::fingerprint;
 
 /// Values are grouped after this many nodes, before they pile up.
 const NODES_PER_BATCH: usize = 64;
@@ -94,7 +94,7 @@ fn answer(
 
     let mut matches = Vec::new();
     for matched in found {
-        let text = YAML.flow(&matched.value.with_sorted_keys());
+        let text = fingerprint(&matched.value);
         matches.push((matched, text));
     }
     NodeAnswer { matches, is_open }

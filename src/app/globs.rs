@@ -168,8 +168,5 @@ fn is_for_absent_layer(model: &Model, globs: &Globs) -> bool {
         let names = outline::included_names(model, file);
         names.into_iter().filter(|name| model.class(*name).is_none())
     });
-    unknown.any(|class| {
-        let stem = files::join(classes, &class.as_str().replace('.', "/"));
-        globs.matches(&format!("{stem}.yml")) || globs.matches(&format!("{stem}/init.yml"))
-    })
+    unknown.any(|class| setup.class_paths(class).iter().any(|path| globs.matches(path)))
 }

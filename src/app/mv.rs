@@ -1,6 +1,7 @@
 //! `mv`: a rule of one step that is made from two names, and the check that they are not misspelt.
 
 use super::lookup::refuse_with_suggestion;
+use super::unseen::broken_files;
 use crate::analysis::index::{destination_sites, sites};
 use crate::analysis::similar_key::{longer_key, similar_key};
 use crate::analysis::template_mentions;
@@ -52,7 +53,7 @@ impl MvTask {
             });
         match refusal {
             // The name may be in a file that does not parse.
-            Some(error) if !uses_broken_file(hierarchy) => Err(error),
+            Some(error) if broken_files(hierarchy, None, |_| false).is_none() => Err(error),
             _ => Ok(()),
         }
     }
@@ -93,8 +94,4 @@ fn unknown_class(model: &Model, renaming: &Renaming) -> Option<Error> {
     }
     let meant = from.similar(model.class_names());
     Some(refuse_with_suggestion(format!("there is no class `{from}`"), meant.as_deref()))
-}
-
-fn uses_broken_file(hierarchy: &Hierarchy) -> bool {
-    hierarchy.model.iter().any(|(id, file)| hierarchy.is_used(id) && file.is_broken())
 }

@@ -10,9 +10,8 @@ use crate::base::data::Name;
 use crate::files::{self, git};
 use crate::model::Model;
 
-/// Each adds paths to a command line.
-const MOST_CLASSES: usize = 200;
-const FILE_ENDINGS: [&str; 4] = [".yml", "/init.yml", ".yaml", "/init.yaml"];
+/// They all go on one command line.
+const MOST_PATHS: usize = 800;
 
 /// The new name of each of these classes whose file git shows as renamed.
 pub(super) fn of_classes(
@@ -21,15 +20,13 @@ pub(super) fn of_classes(
     compared: Option<&RevisionPair>,
 ) -> BTreeMap<Name, Name> {
     let setup = &model.setup;
-    let folder = files::normal(&setup.root.join(&setup.reclass.layout.classes));
-    let mount = setup.project.mount.as_ref().map(|mount| format!("{mount}."));
     let mut classes: BTreeMap<PathBuf, Name> = BTreeMap::new();
     for class in missing {
-        if let Some(name) = class.as_str().strip_prefix(mount.as_deref().unwrap_or(""))
-            && classes.len() < MOST_CLASSES * FILE_ENDINGS.len()
-        {
-            let stem = name.replace('.', "/");
-            classes.extend(FILE_ENDINGS.map(|ending| (folder.join(stem.clone() + ending), class)));
+        if classes.len() >= MOST_PATHS {
+            break;
+        }
+        for path in setup.class_paths(class) {
+            classes.insert(files::normal(&setup.root.join(path)), class);
         }
     }
 

@@ -194,10 +194,17 @@ pub(super) fn broken_files(
     revision: Option<&str>,
     is_told: impl Fn(FileId) -> bool,
 ) -> Option<Unseen> {
-    let model = &hierarchy.model;
+    broken_among(&hierarchy.model, revision, |id| hierarchy.is_used(id) && !is_told(id))
+}
+
+pub(super) fn broken_among(
+    model: &Model,
+    revision: Option<&str>,
+    is_wanted: impl Fn(FileId) -> bool,
+) -> Option<Unseen> {
     let mut paths = Vec::new();
     for (id, file) in model.iter() {
-        if hierarchy.is_used(id) && file.is_broken() && !is_told(id) {
+        if is_wanted(id) && file.is_broken() {
             paths.push(model.shown(id));
         }
     }

@@ -54,13 +54,8 @@ pub fn uses(app: &App<'_>, request: UsesRequest<'_>) -> Result<FoundUses> {
             UsesRequest::Class(word) => (word, of_class(&hierarchy, word)),
         };
 
-        let model = &hierarchy.model;
         let mut general = unseen::in_model(&hierarchy);
-        let broken = model.ids(|file| file.is_broken());
-        if !broken.is_empty() {
-            let paths = broken.into_iter().map(|file| model.shown(file)).collect();
-            general.push(Unseen::BrokenFiles { paths, revision: None });
-        }
+        general.extend(unseen::broken_among(&hierarchy.model, None, |_| true));
         answer.unseen.splice(0..0, general);
         answer.notices.extend(notice::about_model(&hierarchy));
         Ok(FoundUses { subject: subject.to_owned(), answer, hierarchy })

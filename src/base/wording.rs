@@ -1,5 +1,7 @@
 //! Small helpers for the wording of messages.
 
+use super::lookalike;
+
 /// "1 node", "2 nodes", "3 classes".
 pub fn count(number: usize, noun: &str) -> String {
     let ending = match number {
@@ -52,6 +54,21 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         }
     }
     best.map(|(_, candidate)| candidate)
+}
+
+/// The key that was meant: one that only looks like what was written, or else the closest.
+pub fn meant_name<'a>(
+    written: &str,
+    names: impl Iterator<Item = &'a str> + Clone,
+) -> Option<&'a str> {
+    let alike = names.clone().find(|name| lookalike::look_alike(name, written));
+    alike.or_else(|| closest(written, names))
+}
+
+/// `node04` is another node, and no slip for `node03`.
+pub fn differ_only_in_digits(one: &str, other: &str) -> bool {
+    let is_no_digit = |letter: &char| !letter.is_ascii_digit();
+    one.chars().filter(is_no_digit).eq(other.chars().filter(is_no_digit))
 }
 
 /// One bit for each byte that occurs. Several bytes share a bit.

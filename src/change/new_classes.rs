@@ -4,8 +4,7 @@ use camino::Utf8PathBuf;
 
 use super::new_files::check_is_free;
 use crate::base::data::Name;
-use crate::files;
-use crate::model::{Model, Setup};
+use crate::model::Model;
 
 /// The path of a new class from the model's root, or why it cannot be made.
 pub fn path_for(model: &Model, class: Name) -> Result<Utf8PathBuf, String> {
@@ -15,20 +14,10 @@ pub fn path_for(model: &Model, class: Name) -> Result<Utf8PathBuf, String> {
     if model.missing(class).layer.is_some() {
         return Err("it belongs to a layer that is absent".to_owned());
     }
-    let path = Utf8PathBuf::from(format!("{}.yml", path_of_name(&model.setup, class.as_str())?));
+    let path = Utf8PathBuf::from(format!("{}.yml", model.setup.path_of_name(class.as_str())?));
     check_is_free(model, &path)?;
     if model.class_name_at(&path) != Some(class) {
         return Err(format!("{} would not be a class of that name", model.setup.show(&path)));
     }
     Ok(path)
-}
-
-/// The path that a class name spells, without an extension.
-pub fn path_of_name(setup: &Setup, class: &str) -> Result<String, String> {
-    let mut inside = class;
-    if let Some(mount) = &setup.project.mount {
-        let rest = class.strip_prefix(mount).and_then(|rest| rest.strip_prefix('.'));
-        inside = rest.ok_or_else(|| format!("it would leave `{mount}`"))?;
-    }
-    Ok(files::join(&setup.reclass.layout.classes, &inside.replace('.', "/")))
 }

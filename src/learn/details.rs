@@ -9,8 +9,7 @@ use crate::base::key::{Key, Segment};
 use crate::base::span::{DocId, FileId, Span};
 use crate::model::{Document, Model};
 use crate::syntax::reference::Prefix;
-use crate::syntax::yaml::emit::YAML;
-use crate::syntax::yaml::{Entry, Node};
+use crate::syntax::yaml::{Entry, Node, emit};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DocPart {
@@ -95,7 +94,7 @@ pub fn identities(details: &[Detail]) -> HashSet<&str> {
 
 /// Equal values, and only those, have the same one.
 pub fn fingerprint(node: &Node) -> String {
-    YAML.flow(&node.to_value().with_sorted_keys())
+    emit::fingerprint(&node.to_value())
 }
 
 /// Unlike `Node::get`, this finds a list item by its name too.

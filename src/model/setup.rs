@@ -13,6 +13,8 @@ use crate::config::{Project, Reclass};
 use crate::files::{self, Placement, Snapshot};
 use crate::syntax::reference::Syntax;
 
+const CLASS_ENDINGS: [&str; 4] = [".yml", "/init.yml", ".yaml", "/init.yaml"];
+
 pub struct Setup {
     /// Canonical.
     pub root: PathBuf,
@@ -74,6 +76,22 @@ impl Setup {
     /// The path of the template from which a class is generated, from the working folder.
     pub fn template_of(&self, class: Name) -> Option<String> {
         Some(self.show(self.templates.get(&class)?.as_str()))
+    }
+
+    /// The path from the root that a class name spells, without an extension.
+    pub fn path_of_name(&self, class: &str) -> Result<String, String> {
+        let mut inside = class;
+        if let Some(mount) = &self.project.mount {
+            let rest = class.strip_prefix(mount).and_then(|rest| rest.strip_prefix('.'));
+            inside = rest.ok_or_else(|| format!("it would leave `{mount}`"))?;
+        }
+        Ok(files::join(&self.reclass.layout.classes, &inside.replace('.', "/")))
+    }
+
+    /// The paths from the root at which a class may have its file. One outside the mount has none.
+    pub fn class_paths(&self, class: Name) -> Vec<String> {
+        let Ok(stem) = self.path_of_name(class.as_str()) else { return Vec::new() };
+        CLASS_ENDINGS.iter().map(|ending| format!("{stem}{ending}")).collect()
     }
 
     /// Where the model has the classes of formulas, or would have them.

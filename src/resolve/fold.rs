@@ -20,6 +20,7 @@ use crate::base::data::Scalar;
 use crate::base::fault::{Cause, ValueType};
 use crate::base::key::Key;
 use crate::base::span::DocSpan;
+use crate::config::Reclass;
 use crate::syntax::reference::{Piece, Prefix};
 
 /// Gives an active slot its value.
@@ -57,13 +58,33 @@ struct ForgivenProblems {
 }
 
 /// What a layer does to the value beneath it.
-enum MergeRule {
+pub enum MergeRule {
     PileUp,
     Replace,
     Ignore,
     /// The scalar beneath becomes the first item of the list.
     AppendToScalar,
     Conflict,
+}
+
+impl MergeRule {
+    /// For a layer with no prefix.
+    pub fn of(settings: &Reclass, beneath: ValueType, layer: ValueType) -> MergeRule {
+        use ValueType::{List, Map, Null, Scalar};
+        let null_replaces =
+            settings.none_override || !settings.syntax.dialect.null_conflicts_with_collections;
+        let replace_if = |allowed| if allowed { MergeRule::Replace } else { MergeRule::Conflict };
+        match (beneath, layer) {
+            (Map, Map) | (List, List) => MergeRule::PileUp,
+            (Null, _) | (Scalar, Scalar | Null) => MergeRule::Replace,
+            (Scalar, List) if settings.list_over_scalar => MergeRule::AppendToScalar,
+            (Scalar, Map) => replace_if(settings.map_over_scalar),
+            (List | Map, Null) if null_replaces => MergeRule::Replace,
+            (List, Scalar | Null) => replace_if(settings.scalar_over_list),
+            (Map, Scalar | Null) => replace_if(settings.scalar_over_map),
+            (Scalar | Map, List) | (List, Map) => MergeRule::Conflict,
+        }
+    }
 }
 
 struct KeyFold<'r, 'm> {
@@ -244,27 +265,19 @@ impl<'m> KeyFold<'_, 'm> {
     }
 
     fn rule_for(&self, beneath: ValueRef<'m>, layer: KeyLayer<'m>) -> MergeRule {
-        use ValueType::{List, Map, Null, Scalar};
         if layer.prefix == Prefix::Override {
             return MergeRule::Replace;
         }
         let tree = &self.resolver.tree;
-        let settings = self.resolver.model().reclass();
-        let null_replaces =
-            settings.none_override || !self.resolver.dialect().null_conflicts_with_collections;
         let is_unknown = |value| !self.resolver.mode().gives_up_as_reclass() && tree.is_open(value);
-        let replace_if = |allowed| if allowed { MergeRule::Replace } else { MergeRule::Conflict };
         match (tree.type_of(beneath), tree.type_of(layer.value)) {
-            (Some(Map), Some(Map)) | (Some(List), Some(List)) => MergeRule::PileUp,
             // An open reference may be of any type, so what is known is kept.
-            (Some(Map | List), _) if is_unknown(layer.value) => MergeRule::Ignore,
+            (Some(ValueType::Map | ValueType::List), _) if is_unknown(layer.value) => {
+                MergeRule::Ignore
+            }
             _ if is_unknown(beneath) => MergeRule::Replace,
-            (Some(Null), _) | (Some(Scalar), Some(Scalar | Null)) => MergeRule::Replace,
-            (Some(Scalar), Some(List)) if settings.list_over_scalar => MergeRule::AppendToScalar,
-            (Some(Scalar), Some(Map)) => replace_if(settings.map_over_scalar),
-            (Some(List | Map), Some(Null)) if null_replaces => MergeRule::Replace,
-            (Some(List), Some(Scalar | Null)) => replace_if(settings.scalar_over_list),
-            (Some(Map), Some(Scalar | Null)) => replace_if(settings.scalar_over_map),
+            (Some(old), Some(new)) => MergeRule::of(self.resolver.model().reclass(), old, new),
+            (Some(ValueType::Null), None) => MergeRule::Replace,
             _ => MergeRule::Conflict,
         }
     }

@@ -37,10 +37,11 @@ mod view;
 
 pub use deckhand::{MissingSecrets, RenderedSite, SiteMember};
 pub use dependencies::{ModelChange, affected_views};
+pub use fold::MergeRule;
 pub use hierarchy::{Hierarchy, ViewId};
 pub use resolver::Resolver;
 pub use results::{MatchedValue, Resolved, ViewFaults};
-pub use salt::{cluster_of, cluster_of_node, describes_nodes};
+pub use salt::{cluster_of, cluster_of_class, cluster_of_node, describes_nodes};
 pub use scope::Scope;
 pub use view::{DerivedHost, Via, View};
 

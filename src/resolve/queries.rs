@@ -167,16 +167,11 @@ fn passes(
             !test.equal
         } else {
             let export = peer.export(&test.export);
-            export.is_some_and(|export| python_equal(export, operand) == test.equal)
+            export.is_some_and(|export| export.equals_in_python(operand) == test.equal)
         };
         so_far = if test.and { so_far && holds } else { so_far || holds };
     }
     so_far
-}
-
-fn python_equal(left: &Value, right: &Value) -> bool {
-    let number = |value: &Value| value.scalar()?.number();
-    left == right || (number(left).is_some() && number(left) == number(right))
 }
 
 fn export_of<'m>(

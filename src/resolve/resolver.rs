@@ -16,7 +16,7 @@ use super::queries::{self, GatheredQueries};
 use super::size::{self, SizeBudget};
 use super::view::{View, ViewLayer};
 use super::{extract, fold};
-use crate::base::data::{Name, Scalar, Value};
+use crate::base::data::{Scalar, Value};
 use crate::base::dialect::Dialect;
 use crate::base::fault::{Cause, Fault, Limit, ValueType};
 use crate::base::key::Segment;
@@ -62,6 +62,13 @@ pub(super) struct ResolverFindings {
 pub(super) struct KeySite {
     pub slot: SlotId,
     pub place: DocSpan,
+}
+
+/// What a lookup makes of a key such as `80` that is no string.
+#[derive(Clone, Copy)]
+enum TypedKeys {
+    Found,
+    Missed,
 }
 
 impl<'m> Resolver<'m> {
@@ -134,6 +141,15 @@ impl<'m> Resolver<'m> {
 
     /// The value of one key.
     pub fn get(&mut self, key: &[Segment]) -> Option<Value> {
+        self.look_up(key, TypedKeys::Found)
+    }
+
+    /// The same as a reference finds it, which names no key that has kept its type.
+    pub fn get_by_reference(&mut self, key: &[Segment]) -> Option<Value> {
+        self.look_up(key, TypedKeys::Missed)
+    }
+
+    fn look_up(&mut self, key: &[Segment], typed: TypedKeys) -> Option<Value> {
         let mut value = ValueRef::Slot(self.parameters);
         for &segment in key {
             self.resolve_if_pending(value);
@@ -141,13 +157,10 @@ impl<'m> Resolver<'m> {
                 Segment::Name(name) if self.tree.type_of(value) == Some(ValueType::List) => {
                     self.tree.list_item(value, name.as_str().parse().ok()?)?
                 }
-                Segment::Name(name) if self.dialect().makes_keys_strings => {
-                    self.tree.member(value, name)?
-                }
-                Segment::Name(name) => self
-                    .tree
-                    .member(value, name)
-                    .or_else(|| self.tree.member(value, Name::typed(name.as_str())))?,
+                Segment::Name(name) => match typed {
+                    TypedKeys::Found => self.tree.member_or_typed(value, name)?.value,
+                    TypedKeys::Missed => self.tree.member(value, name)?,
+                },
                 Segment::Index(index) => self.tree.list_item(value, index.try_into().ok()?)?,
                 Segment::Named(_) => return None,
             };

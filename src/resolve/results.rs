@@ -10,7 +10,7 @@ use crate::base::data::Value;
 use crate::base::fault::{Cause, Fault, Gravity};
 use crate::base::key::{Key, Pattern, Segment};
 use crate::base::span::DocSpan;
-use crate::model::DocKind;
+use crate::model::{DocKind, PARAM};
 use crate::syntax::yaml::{Node, search};
 
 pub struct Resolved {
@@ -170,5 +170,5 @@ pub(super) fn is_certain(hierarchy: &Hierarchy, view: &View, fault: &Fault) -> b
 fn is_supplied(hierarchy: &Hierarchy, view: &View, path: &[Segment]) -> bool {
     let Some(node) = hierarchy.model.derived_node(view.root) else { return false };
     let [Segment::Name(first), Segment::Name(name)] = path else { return false };
-    first.as_str() == "_param" && node.supplied.contains(name)
+    first.as_str() == PARAM && node.supplied.contains(name)
 }

@@ -8,6 +8,7 @@ use super::template::{self, Engine, ParsedTemplate, Tag, TemplateBody, TemplateF
 use super::yaml::{self, Flavor, Node};
 use crate::base::span::{Problem, Span};
 use signs::NameSigns;
+pub use signs::{READABLE_RENDERERS, renderers};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DocumentFormat {

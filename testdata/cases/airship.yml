@@ -827,3 +827,22 @@
       data: {url: 'db://web:DB_WORD@host', other: text}
   args: [check]
   says: ['`DB_WORD` matches nothing']
+
+- name: a path whose characters only look alike gets the key that was meant
+  setup: *site
+  files:
+    site/lab/a.yaml: |
+      schema: x/K/v1
+      metadata: {name: web, layeringDefinition: {layer: site}}
+      data: {"a\u200b\u200bport": 1}
+      ---
+      schema: x/K/v1
+      metadata:
+        name: reader
+        layeringDefinition: {layer: site}
+        substitutions:
+        - {src: {schema: x/K/v1, name: web, path: .aport}, dest: {path: .x}}
+      data: {}
+  args: [check]
+  exit: 1
+  says: [did you mean]

@@ -247,3 +247,19 @@
     classes/a.yml: |
       parameters:
         x: 1  # why
+
+- name: the clusters of a repo that is mounted as cluster are told apart
+  files:
+    overrides.yml: 'parameters: {}'
+    green/init.yml: 'parameters: {}'
+    blue/init.yml: |
+      classes: [cluster.green, cluster.overrides]
+      parameters:
+        _param: {cluster_name: green}
+        reclass:
+          storage:
+            node:
+              web: {name: web, classes: ['cluster.${_param:cluster_name}']}
+  args: [check, --mount, cluster]
+  exit: [0, 1]
+  findings: ['foreign-cluster-class blue/init.yml:1', 'foreign-cluster-name blue/init.yml:3']

@@ -309,3 +309,26 @@
   args: [diff, --switch-to, reclass-rs]
   says: [1 failing on both, reclint check --dialect reclass-rs]
   never_says: [no difference]
+
+- name: reclass-rs gets no advice to refer to a key that is a number
+  files:
+    classes/unused.yml: ''
+    nodes/one.yml: 'parameters: {ports: {8080: web}, name: "${ports:808o}"}'
+  args: [check, --dialect, reclass-rs]
+  exit: 1
+  says: ['${ports:808o}']
+  never_says: ['${ports:8080}']
+
+- name: a query compares values as Python does, at any depth
+  files:
+    classes/unused.yml: ''
+    nodes/peer.yml: 'exports: {flags: [true], id: 9007199254740993}'
+    nodes/one.yml: |
+      parameters:
+        flags: [1]
+        id: 9007199254740992
+        same_flags: $[ if exports:flags == self:flags ]
+        same_id: $[ if exports:id == self:id ]
+  args: [nodes]
+  gets:
+    one: {same_flags: [peer], same_id: []}

@@ -213,3 +213,28 @@
   args: [get, v, 'a[1]']
   says: [own]
   never_says: [other]
+
+- name: get spells infinity in JSON as diff does
+  files:
+    classes/unused.yml: ''
+    nodes/one.yml: 'parameters: {m: {z: .inf, a: .nan}}'
+  args: [get, m, --format, json]
+  then: tr -d ' \n' < "$OUT" | grep -qF '{"a":".nan","z":".inf"}'
+
+- name: get finds a key that has kept its type, as explain does
+  files:
+    classes/unused.yml: ''
+    nodes/one.yml: 'parameters: {items: [{80: web, true: lit, null: void}]}'
+  args: [get, 'items:0:80']
+  says: [web]
+  then: |
+    reclint get items:0:true | grep -q lit
+    reclint get items:0:null --dialect reclass-rs | grep -q void
+
+- name: get guesses a key whose characters only look alike
+  files:
+    classes/unused.yml: ''
+    nodes/one.yml: 'parameters: {a-b-c: 1}'
+  args: [get, "a\u2013b\u2013c"]
+  exit: 1
+  then: reclint get 'a–b–c' 2>&1 | grep -qF 'did you mean `a-b-c`'

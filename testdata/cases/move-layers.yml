@@ -704,3 +704,24 @@
   args: [mv, port, http_port]
   after: any
   says: ['keeps the old reference, at classes/a.yml:3']
+
+- name: a view with a null over a map is corrected where the dialect allows that null
+  args: [mv, time, clock, --read-only, classes/lib]
+  files: &null_over_map
+    reclint.yml: 'dialect: reclass-rs'
+    classes/lib/time.yml: 'parameters: {time: {pool: [p], extra: {x: 1}}}'
+    classes/a.yml: "classes: [lib.time]\nparameters:\n  time: {pool: [a]}\n"
+    classes/b.yml: "classes: [lib.time]\nparameters:\n  time: {pool: [b]}\n"
+    nodes/both.yml: "classes: [a, b]\nparameters:\n  time: {extra: null}\n"
+  after: any
+  gets: &without_extra
+    both: {clock: {pool: [p, a, b], extra: null}}
+
+- name: a view with a null over a map is corrected where a scalar may replace a map
+  args: [mv, time, clock, --read-only, classes/lib]
+  files:
+    <<: *null_over_map
+    reclint.yml: 'dialect: salt-formulas'
+    reclass-config.yml: "allow_none_override: false\nallow_scalar_over_dict: true\n"
+  after: any
+  gets: *without_extra

@@ -269,3 +269,17 @@
       port: 80
   args: [check, --documents, 'data/*.{yml,json}']
   says: ['a glob has no `{a,b}`']
+
+- name: a glob for an absent class matches by any ending
+  files:
+    classes/base.yml: 'classes: [vendor.ntp]'
+  args: [check, --read-only, classes/vendor/ntp.yaml]
+  exit: [0, 1]
+  never_says: [matches no file]
+
+- name: a glob for an absent class matches in a mounted repo
+  files:
+    base.yml: 'classes: [system.vendor.ntp]'
+  args: [check, --mount, system, --read-only, vendor/ntp.yml]
+  exit: [0, 1]
+  never_says: [matches no file]

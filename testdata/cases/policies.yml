@@ -169,3 +169,15 @@
   args: [check]
   exit: 1
   findings: ['case nodes/a.yml:3', 'case nodes/b.yml:2']
+
+- name: unique tells large integers apart inside a map, and ignores the order of its keys
+  files:
+    classes/unused.yml: ''
+    nodes/a.yml: 'parameters: {m: {a: 123456789012345678901234567890, b: 1}}'
+    nodes/b.yml: 'parameters: {m: {a: 123456789012345678901234567891, b: 1}}'
+    nodes/c.yml: 'parameters: {m: {b: 1, a: 123456789012345678901234567890}}'
+  rule:
+  - unique: m
+  args: [check]
+  exit: 1
+  findings: ['case nodes/c.yml:1']

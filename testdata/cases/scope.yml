@@ -226,3 +226,11 @@
       classes: ["d\x62"]
   exit: 1
   says: ['classes/lib/all.yml:1', cannot follow]
+
+- name: set names no read-only value whose parent a later layer replaces
+  rule: [{set: 'ntp:server', value: other}]
+  args: [migrate, --read-only, classes/lib]
+  files:
+    classes/lib/all.yml: 'parameters: {ntp: {server: pool}}'
+    nodes/one.yml: "classes: [lib.all]\nparameters: {~ntp: {burst: true}}\n"
+  never_says: [keeps its value]

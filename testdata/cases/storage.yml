@@ -1268,3 +1268,40 @@
   args: [mv, '_param:web1_address', '_param:web1_ip']
   exit: 1
   says: ['may still read `_param:web1_address`', 'config.yml:11']
+
+- name: a class that a mapping lists under value is renamed there
+  files:
+    classes/web.yml: 'parameters: {x: 1}'
+    nodes/cfg.yml: |
+      parameters:
+        reclass:
+          storage:
+            class_mapping:
+              web:
+                expression: <<node_hostname>>__startswith__web
+                node_class:
+                  value: [web]
+  args: [mv, --class, web, www]
+  after: any
+  then: |
+    test -f classes/www.yml
+    grep -qF 'value: [www]' nodes/cfg.yml
+
+- name: interpolate is on for any value that is true to Jinja
+  files:
+    classes/base.yml: 'parameters: {_param: {web1_address: 10.0.0.1}}'
+    nodes/cfg.yml: |
+      parameters:
+        reclass:
+          storage:
+            node:
+              web:
+                name: web<<count>>
+                domain: lan
+                classes: [base]
+                repeat:
+                  count: 1
+                  params:
+                    address: {value: web<<count>>_address, interpolate: 'true'}
+  args: [get, '_param:address']
+  says: [10.0.0.1]

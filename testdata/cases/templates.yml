@@ -439,3 +439,10 @@
   after:
     app.sls: |
       new: {{ port }}
+
+- name: the renderer nacl reads YAML, as gpg does
+  files:
+    app.sls: "#!yaml|nacl\nport: 1\nport: 2\n"
+  args: [check, --documents, app.sls]
+  exit: [0, 1]
+  findings: ['duplicate-key app.sls:3']

@@ -4,7 +4,7 @@
 use crate::analysis::values;
 use crate::base::data::Name;
 use crate::base::key::{Key, Pattern, Segment};
-use crate::base::{lookalike, wording};
+use crate::base::wording;
 use crate::resolve::trace::Trace;
 use crate::syntax::reference::Syntax;
 use crate::syntax::yaml::{Node, search};
@@ -78,9 +78,8 @@ pub fn similar_key(trace: &mut Trace<'_>, syntax: &Syntax, key: &Key) -> Option<
     // A name that holds the delimiter stands for several of the levels that were written.
     for end in (level + 1..=key.len()).rev() {
         let written = syntax.join_path(&key[level..end]);
-        let is_same = |name: &&str| *name == written || lookalike::look_alike(name, &written);
-        let same = siblings.iter().copied().find(is_same);
-        let Some(name) = same.or_else(|| wording::closest(&written, siblings.iter().copied()))
+        let same = siblings.iter().copied().find(|name| *name == written);
+        let Some(name) = same.or_else(|| wording::meant_name(&written, siblings.iter().copied()))
         else {
             continue;
         };

@@ -2,7 +2,8 @@
 
 use crate::base::key::Pattern;
 use crate::base::span::{DocId, DocSpan};
-use crate::resolve::Hierarchy;
+use crate::model::Model;
+use crate::resolve::{Hierarchy, View, provenance};
 use crate::syntax::yaml::search::{self, Hit};
 
 /// A match of a pattern in one document.
@@ -10,6 +11,18 @@ pub struct Site<'m> {
     pub doc: DocId,
     pub hit: Hit<'m>,
     pub place: DocSpan,
+}
+
+impl Site<'_> {
+    /// Whether no later layer of a view sets the key, or replaces one of its parents.
+    pub fn has_last_word(&self, model: &Model, view: &View) -> bool {
+        // No other layer can set a key inside a list item.
+        if self.hit.key.enters_list() {
+            return true;
+        }
+        let definitions = provenance::definitions(model, view, &self.hit.key);
+        definitions.last().is_some_and(|last| last.live && last.doc == self.doc)
+    }
 }
 
 /// The matches in every document that some view has.

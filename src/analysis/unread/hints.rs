@@ -167,9 +167,8 @@ fn words_of(name: &str) -> Vec<String> {
 
 /// `gid` is no slip for `uid`, and `node1` none for `node2`.
 fn is_slip(name: &str, other: &str) -> bool {
-    let letters = |text: &str| text.replace(|letter: char| letter.is_ascii_digit(), "");
     let is_swap = strsim::osa_distance(name, other) < strsim::levenshtein(name, other);
-    letters(name) != letters(other)
+    !wording::differ_only_in_digits(name, other)
         && (name.len().max(other.len()) > 4 || name.len() != other.len() || is_swap)
 }
 

@@ -225,6 +225,11 @@ impl Value {
     pub fn python(&self) -> String {
         python::value_str(self)
     }
+
+    /// Python's `==`, for which `1`, `1.0` and `True` are the same, at any depth.
+    pub fn equals_in_python(&self, other: &Value) -> bool {
+        python::are_equal(self, other)
+    }
 }
 
 /// Comparing pointers is far quicker than looking at each key's type, so that is tried first.

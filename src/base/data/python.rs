@@ -1,10 +1,31 @@
-//! How Python spells values, which is how reclass puts them into text.
+//! How Python spells values, which is how reclass puts them into text, and how it compares them.
 
 use std::fmt;
 
-use super::{Scalar, Value};
+use super::{Name, Scalar, Value};
 
 const SECONDS_IN_A_DAY: i64 = 86_400;
+
+pub(super) fn are_equal(one: &Value, other: &Value) -> bool {
+    match (one, other) {
+        // As floats, large ones would be rounded.
+        (Value::Scalar(Scalar::Int(own)), Value::Scalar(Scalar::Int(other))) => own == other,
+        (Value::Scalar(own), Value::Scalar(other)) => {
+            own == other || own.number().is_some_and(|number| other.number() == Some(number))
+        }
+        (Value::List(own), Value::List(others)) => {
+            own.len() == others.len()
+                && own.iter().zip(others).all(|(own, other)| are_equal(own, other))
+        }
+        (Value::Map(own), Value::Map(others)) => {
+            let is_in_others = |(name, value): &(Name, Value)| {
+                others.iter().any(|(key, other)| key == name && are_equal(value, other))
+            };
+            own.len() == others.len() && own.iter().all(is_in_others)
+        }
+        _ => false,
+    }
+}
 
 pub(super) fn value_str(value: &Value) -> String {
     match value {

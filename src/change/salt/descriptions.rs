@@ -63,8 +63,7 @@ pub fn read(stored: &Value, cluster: Option<&str>) -> StoredHosts {
             .partition(|own| own.entry.kind == ParamKind::ForCluster);
         cluster_entries.extend(for_cluster);
 
-        let list = mapping.field("node_class").and_then(|own| own.field("value_template"));
-        let classes = class_names(list, cluster);
+        let classes = class_names(storage::mapped_lists(mapping), cluster);
         // A mapping with no classes makes no node, so it can only be meant for those of others.
         if classes.is_empty() || mapping.field("expression") == Some(&Value::text("all")) {
             shared.extend(entries);
@@ -109,16 +108,22 @@ fn members<'v>(stored: &'v Value, section: &str) -> Vec<(Key, &'v Value)> {
     entries.iter().map(|(name, value)| (parent.child(name.plain()), value)).collect()
 }
 
-fn class_names(list: Option<&Value>, cluster: Option<&str>) -> Vec<Option<Name>> {
-    let Some(list) = list else { return Vec::new() };
-    if list.scalar().is_some() && list.holds_open() {
-        return vec![None];
-    }
+fn class_names<'v>(
+    lists: impl IntoIterator<Item = &'v Value>,
+    cluster: Option<&str>,
+) -> Vec<Option<Name>> {
     let filled = |class: &str| match cluster {
         Some(cluster) => Name::new(&storage::fill_in_cluster(class, cluster)),
         None => Name::new(class),
     };
-    list.items().iter().map(|item| item.as_str().map(filled)).collect()
+    let mut names = Vec::new();
+    for list in lists {
+        if list.scalar().is_some() && list.holds_open() {
+            names.push(None);
+        }
+        names.extend(list.items().iter().map(|item| item.as_str().map(filled)));
+    }
+    names
 }
 
 /// All entries below a key, and the keys inside them.

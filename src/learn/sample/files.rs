@@ -7,7 +7,6 @@ use super::cut::Cut;
 use crate::base::data::{Scalar, Value};
 use crate::base::key::Key;
 use crate::base::span::{DocId, FileId};
-use crate::change::new_classes;
 use crate::config::PROJECT_FILE;
 use crate::learn::lesson::Lesson;
 use crate::model::Model;
@@ -31,9 +30,7 @@ pub fn before(cut: &Cut, lesson: &Lesson<'_>) -> Vec<TestFile> {
             lesson.target.class(name).is_some_and(|class| model[class].name != name);
         let path = match model.class(name) {
             Some(class) => Some(model[model.file_of(class)].path().to_string()),
-            None => new_classes::path_of_name(&model.setup, name.as_str())
-                .ok()
-                .map(|path| path + ".yml"),
+            None => model.setup.path_of_name(name.as_str()).ok().map(|path| path + ".yml"),
         };
         if let Some(path) = path
             && is_included

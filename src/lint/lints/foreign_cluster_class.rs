@@ -4,8 +4,7 @@ use crate::analysis::index;
 use crate::base::data::Name;
 use crate::base::span::Span;
 use crate::lint::prelude::*;
-use crate::model::File;
-use crate::resolve::cluster_of;
+use crate::resolve::cluster_of_class;
 
 pub const LINT: Lint = Lint {
     id: "foreign-cluster-class",
@@ -31,7 +30,7 @@ const SHARED_WORDS: [&str; 4] = ["common", "shared", "default", "global"];
 
 fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
     let mut found = Vec::new();
-    let Some(own) = cluster_with_folder(linted.file) else { return found };
+    let Some(own) = cluster_of_class(linted.file) else { return found };
     for references in index::class_references_in(linted.model(), linted.doc) {
         for (item, &class) in references.list.items.iter().zip(&references.names) {
             if let Some(finding) = check_include(linted, own, class, item.span) {
@@ -49,11 +48,8 @@ fn check_include(
     span: Span,
 ) -> Option<Diagnostic> {
     let model = linted.model();
-    let other = cluster_of(class.as_str())?;
+    let other = cluster_of_class(&model[model.file_of(model.class(class)?)])?;
     if other == own || SHARED_WORDS.iter().any(|word| other.contains(word)) {
-        return None;
-    }
-    if !is_in_folder_of(&model[model.file_of(model.class(class)?)], other) {
         return None;
     }
 
@@ -64,14 +60,4 @@ fn check_include(
         Some(doc) if doc != linted.doc => Some(finding.did_you_mean(twin)),
         _ => Some(finding),
     }
-}
-
-/// The cluster of a class, if that cluster is a folder and not a single file.
-fn cluster_with_folder(file: &File) -> Option<&'static str> {
-    let cluster = cluster_of(file.name.as_str())?;
-    (file.is_class() && is_in_folder_of(file, cluster)).then_some(cluster)
-}
-
-fn is_in_folder_of(file: &File, cluster: &str) -> bool {
-    file.path().as_str().contains(&format!("cluster/{cluster}/"))
 }

@@ -3,7 +3,7 @@
 use crate::analysis::index;
 use crate::lint::prelude::*;
 use crate::model::salt::storage;
-use crate::resolve::cluster_of;
+use crate::resolve::{cluster_of, cluster_of_class};
 
 pub const LINT: Lint = Lint {
     id: "foreign-cluster-name",
@@ -52,14 +52,13 @@ fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
 }
 
 fn wrong_name(linted: &LintedDocument<'_>) -> Option<Diagnostic> {
-    let own = cluster_of(linted.file.name.as_str()).filter(|_| linted.file.is_class())?;
+    let own = cluster_of_class(linted.file)?;
     let key = storage::cluster_name_key();
     let value = linted.document.written(&key)?;
     if value.template().is_some() || value.as_str()? == own {
         return None;
     }
-    let is_in_folder = linted.file.path().as_str().contains(&format!("cluster/{own}/"));
-    if !is_in_folder || is_shared(linted, own) || !names_classes_by_it(linted) {
+    if is_shared(linted, own) || !names_classes_by_it(linted) {
         return None;
     }
 

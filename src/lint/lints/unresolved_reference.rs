@@ -87,7 +87,8 @@ fn suggest(reported: &ReportedFault<'_>, view: &View, path: &Key) -> Option<Help
         return Some(Help::Advice(advice));
     }
     for _ in 0..MOST_TRIED_NAMES {
-        let name = close_name(&written, &siblings)?;
+        let name = wording::meant_name(&written, siblings.iter().copied())
+            .filter(|name| !wording::differ_only_in_digits(name, &written))?;
         let meant = known.child(Name::new(name)).join(&path[level + 1..]);
         if let Some(reference) = working_reference(reported, view, &meant) {
             return Some(Help::DidYouMean(reference));
@@ -121,15 +122,6 @@ fn advise_on_odd_name(
     None
 }
 
-fn close_name<'s>(written: &str, siblings: &[&'s str]) -> Option<&'s str> {
-    if let Some(same) = siblings.iter().find(|name| lookalike::look_alike(name, written)) {
-        return Some(same);
-    }
-    let meant = wording::closest(written, siblings.iter().copied())?;
-    // `node04` is another node, not a slip for `node03`.
-    Some(meant).filter(|meant| without_digits(meant) != without_digits(written))
-}
-
 /// The text that reads `key`, if it would resolve in place of the one that has not.
 fn working_reference(reported: &ReportedFault<'_>, view: &View, key: &Key) -> Option<String> {
     let model = &reported.hierarchy.model;
@@ -145,7 +137,7 @@ fn working_reference(reported: &ReportedFault<'_>, view: &View, key: &Key) -> Op
     // A value that needs the faulty key is open, and to read it would be a cycle.
     let mut resolver = reported.hierarchy.resolver(view);
     let is_own_key = key.overlaps(&reported.fault.key) && is_in_data(reported);
-    if is_own_key || resolver.get(key)?.holds_open() {
+    if is_own_key || resolver.get_by_reference(key)?.holds_open() {
         return None;
     }
     // A reference can lead through a list, but cannot end at an item.
@@ -164,8 +156,4 @@ fn is_in_data(reported: &ReportedFault<'_>) -> bool {
     let place = reported.fault.place;
     let exports = reported.hierarchy.model[place.doc].exports.as_ref();
     !exports.is_some_and(|exports| exports.span.range().contains(&(place.span.start as usize)))
-}
-
-fn without_digits(name: &str) -> String {
-    name.replace(|letter: char| letter.is_ascii_digit(), "")
 }

@@ -3,10 +3,10 @@
 
 use std::sync::LazyLock;
 
-use crate::base::data::Name;
+use crate::base::data::{Name, Value};
 use crate::base::key::{Key, Pattern};
 use crate::base::span::Span;
-use crate::model::Document;
+use crate::model::{Document, PARAM};
 use crate::syntax::reference::Syntax;
 use crate::syntax::yaml::{Node, search};
 
@@ -23,9 +23,23 @@ pub fn root_key() -> Key {
 pub static CLASS_LISTS: LazyLock<Vec<Pattern>> = LazyLock::new(|| {
     patterns([
         "reclass:storage:node:*:classes",
-        "reclass:storage:class_mapping:*:node_class:value_template",
+        "reclass:storage:class_mapping:*:node_class:{value_template,value}",
     ])
 });
+
+/// The lists of classes that one entry under `class_mapping` gives, in the master's order.
+pub fn mapped_lists(mapping: &Value) -> impl Iterator<Item = &Value> {
+    let list = |name| mapping.field("node_class")?.field(name);
+    ["value_template", "value"].into_iter().filter_map(list)
+}
+
+/// Whether the value of an entry under `repeat` is the name of a parameter. The formula tests the
+/// flag in Jinja, where any text but the empty one is true.
+pub fn is_interpolated(entry: &Value) -> bool {
+    let Some(flag) = entry.field("interpolate").and_then(Value::scalar) else { return false };
+    flag.number().is_some_and(|number| number != 0.0)
+        || flag.as_str().is_some_and(|text| !text.is_empty())
+}
 
 /// Below `parameters`: entries that become a node's `_param`.
 pub static PARAMS: LazyLock<Vec<Pattern>> = LazyLock::new(|| {
@@ -38,7 +52,7 @@ pub static PARAMS: LazyLock<Vec<Pattern>> = LazyLock::new(|| {
 
 /// Below `parameters`: the block that those entries fill.
 pub fn params_key() -> Key {
-    Key::parse("_param")
+    Key::parse(PARAM)
 }
 
 /// The parameters that a class has the master give to nodes, each with the name of its entry.

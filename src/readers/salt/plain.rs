@@ -9,10 +9,8 @@ use super::{FormulaFiles, python};
 use crate::base::span::Lines;
 use crate::readers::found::{CodeDoubt, FoundReads};
 use crate::readers::tree::{CodeLine, ReadTree};
+use crate::syntax::document::{READABLE_RENDERERS, renderers};
 use crate::syntax::template::regex;
-
-/// The renderers of a state that leave it to Jinja to read the pillar.
-const KNOWN_RENDERERS: [&str; 6] = ["jinja", "yaml", "json", "yamlex", "gpg", "nacl"];
 
 /// The places where a path may stand. The name of the group says which it is.
 static PATH: LazyLock<Regex> = LazyLock::new(|| {
@@ -49,11 +47,10 @@ pub(super) fn add_reads(formula: &FormulaFiles, found: &mut FoundReads) {
     }
 }
 
-/// From a first line such as `#!py`.
+/// From a first line such as `#!py`. A name that is not known may be that of a formula's own renderer.
 fn other_renderer(text: &str) -> Option<&str> {
     let pipe = text.lines().next()?.strip_prefix("#!").filter(|pipe| !pipe.starts_with('/'))?;
-    let mut names = pipe.split('|').filter_map(|stage| stage.split_whitespace().next());
-    names.find(|name| !KNOWN_RENDERERS.contains(name))
+    renderers(pipe).find(|name| !name.is_empty() && !READABLE_RENDERERS.contains(name))
 }
 
 fn add_paths(text: &str, start: CodeLine, tree: &mut ReadTree) {

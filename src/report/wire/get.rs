@@ -1,12 +1,10 @@
 //! `get --format json`
 
-use std::collections::BTreeMap;
-
 use schemars::JsonSchema;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
-use super::{Unseen, VERSION, Version, big_integers, encode, unseen};
-use crate::base::data::{Scalar, Value};
+use super::value::Json;
+use super::{Unseen, VERSION, Version, encode, unseen};
 use crate::report::nodes::names;
 use crate::report::values::ValueReport;
 
@@ -31,28 +29,11 @@ struct KeyValue<'a> {
     key: &'a str,
     /// Its value. A secret is hidden, so two entries of one key may look equal.
     #[schemars(with = "serde_json::Value")]
-    value: SortedJson<'a>,
+    value: Json<'a>,
     /// The nodes that get this value.
     nodes: Vec<&'static str>,
     /// The value holds a reference that nothing in sight defines, as text.
     open: bool,
-}
-
-/// The nodes of one group may have the keys of a map in different orders, so those are sorted.
-struct SortedJson<'a>(&'a Value);
-
-impl Serialize for SortedJson<'_> {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        match self.0 {
-            Value::List(items) => out.collect_seq(items.iter().map(SortedJson)),
-            Value::Map(entries) => {
-                let members = entries.iter().map(|(key, own)| (key.as_str(), SortedJson(own)));
-                members.collect::<BTreeMap<_, _>>().serialize(out)
-            }
-            Value::Scalar(Scalar::Big(digits)) => big_integers::serialize(digits, out),
-            scalar => scalar.to_json().serialize(out),
-        }
-    }
 }
 
 pub fn json(report: &ValueReport) -> String {
@@ -60,7 +41,8 @@ pub fn json(report: &ValueReport) -> String {
     for shown in &report.values {
         values.push(KeyValue {
             key: &shown.subject,
-            value: SortedJson(&shown.value),
+            // The nodes of one group may have the keys of a map in different orders.
+            value: Json::sorted(&shown.value),
             nodes: names(&shown.nodes),
             open: shown.is_open,
         });

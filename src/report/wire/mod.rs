@@ -20,6 +20,7 @@ pub mod sarif;
 #[cfg(test)]
 mod tests;
 pub mod uses;
+mod value;
 
 use big_integers::BigIntegerFormatter;
 use schemars::JsonSchema;

@@ -111,7 +111,7 @@ fn delete(site: &mut RenderedSite, position: usize, action: &LayerAction) -> Res
 
 /// Says whether `wanted` is in `value`, and then leaves `key` at it.
 fn find_first(value: &Value, wanted: &Value, key: &mut Key) -> bool {
-    if is_equal(value, wanted) {
+    if value.equals_in_python(wanted) {
         return true;
     }
     let members = value.entries().iter().map(|(name, member)| (Segment::Name(*name), member));
@@ -124,24 +124,4 @@ fn find_first(value: &Value, wanted: &Value, key: &mut Key) -> bool {
         key.pop();
     }
     false
-}
-
-/// Python's `==`, for which `1`, `1.0` and `True` are the same.
-fn is_equal(one: &Value, other: &Value) -> bool {
-    match (one, other) {
-        (Value::Scalar(own), Value::Scalar(other)) => {
-            own == other || own.number().is_some_and(|number| other.number() == Some(number))
-        }
-        (Value::List(own), Value::List(other)) => {
-            own.len() == other.len()
-                && own.iter().zip(other).all(|(own, other)| is_equal(own, other))
-        }
-        (Value::Map(own), Value::Map(others)) => {
-            let has = |(name, value): &(_, Value)| {
-                other.get(&[Segment::Name(*name)]).is_some_and(|found| is_equal(value, found))
-            };
-            own.len() == others.len() && own.iter().all(has)
-        }
-        _ => false,
-    }
 }

@@ -63,8 +63,7 @@ impl MissingSources {
         let written = source.name.as_str();
         let meant = wording::closest(written, secrets.iter().copied())?;
         // The secrets of `node3` are no slip for those of `node4`.
-        let letters = |name: &str| name.replace(|letter: char| letter.is_ascii_digit(), "");
-        if letters(meant) == letters(written) {
+        if wording::differ_only_in_digits(meant, written) {
             return None;
         }
         // Nor is `zone-a` one for `zone-b`, if that has a reader of its own.

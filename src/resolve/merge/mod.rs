@@ -448,6 +448,21 @@ impl<'m> MergedTree<'m> {
         Some(member.value)
     }
 
+    /// The member that a person means by a name, which may be one whose key has kept its type, as in
+    /// a map that is not merged. `render` spells such a key as YAML does, and the tree as Python does.
+    pub fn member_or_typed(&mut self, map: ValueRef<'m>, name: Name) -> Option<MapMember<'m>> {
+        if let Some(value) = self.member(map, name) {
+            return Some(MapMember { name, value });
+        }
+        let name = Name::typed(match name.as_str() {
+            "true" => "True",
+            "false" => "False",
+            "null" => "None",
+            other => other,
+        });
+        Some(MapMember { name, value: self.member(map, name)? })
+    }
+
     /// An item of a list; a negative index counts from the end.
     pub fn list_item(&mut self, list: ValueRef<'m>, index: isize) -> Option<ValueRef<'m>> {
         match self.follow(list) {

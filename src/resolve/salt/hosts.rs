@@ -10,8 +10,8 @@ use regex::Regex;
 use crate::base::data::{Name, Scalar, Value};
 use crate::base::key::{Key, Segment};
 use crate::base::limits;
-use crate::model::salt::NODE_FACTS;
-use crate::model::{Document, GapReason, Model};
+use crate::model::salt::{NODE_FACTS, storage};
+use crate::model::{Document, GapReason, Model, PARAM};
 
 /// Stands in for the system that a real host would report.
 pub const SAMPLE_OS: &str = "xenial";
@@ -62,7 +62,7 @@ impl Host {
         let facts = [("name", name), ("domain", domain)].into_iter().chain(NODE_FACTS);
         let system = Value::map(facts.map(|(key, text)| (key, Value::text(text))));
         let parameters = Value::map([
-            ("_param", Value::Map(self.params.clone())),
+            (PARAM, Value::Map(self.params.clone())),
             ("linux", Value::map([("system", system)])),
         ]);
         let classes =
@@ -134,9 +134,11 @@ fn add_listed(key: Name, entry: &Value, found: &mut DescribedHosts) {
 /// With `interpolate`, the value is the name of another parameter.
 fn counted_param(counter: &Value, round: i64) -> Value {
     let value = with_count(member(counter, "value"), counter, round);
-    let interpolates = matches!(member(counter, "interpolate").scalar(), Some(Scalar::Bool(true)));
+
     match value.as_str() {
-        Some(name) if interpolates => Value::text(&format!("${{_param:{name}}}")),
+        Some(name) if storage::is_interpolated(counter) => {
+            Value::text(&format!("${{_param:{name}}}"))
+        }
         _ => value,
     }
 }
@@ -217,8 +219,7 @@ fn sample_name(mapping: &Value) -> String {
 }
 
 fn mapped_classes(mapping: &Value) -> impl Iterator<Item = &Value> {
-    let classes = member(mapping, "node_class");
-    member(classes, "value_template").items().iter().chain(member(classes, "value").items())
+    storage::mapped_lists(mapping).flat_map(Value::items)
 }
 
 fn expression(mapping: &Value) -> String {

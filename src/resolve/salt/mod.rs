@@ -18,11 +18,21 @@ use super::View;
 use crate::base::data::Name;
 use crate::base::limits;
 use crate::base::span::DocId;
-use crate::model::{Derivation, DerivationGap, GapReason, Model};
+use crate::model::{Derivation, DerivationGap, File, GapReason, Model};
 
 /// The cluster of a class such as `cluster.blue.infra`.
 pub fn cluster_of(class: &str) -> Option<&str> {
     class.strip_prefix("cluster.")?.split('.').next()
+}
+
+/// The cluster in whose folder a class is. A single file such as `cluster.overrides` belongs to all
+/// clusters, so it has none.
+pub fn cluster_of_class(file: &File) -> Option<&'static str> {
+    let name = file.name.as_str();
+    let cluster = cluster_of(name).filter(|_| file.is_class())?;
+    let is_single_file = name.strip_prefix("cluster.") == file.path().file_stem();
+    let has_folder = file.path().parent()?.iter().any(|folder| folder == cluster);
+    (has_folder && !is_single_file).then_some(cluster)
 }
 
 /// A derived node is in the cluster of its master, and any other in that of its last class.
@@ -33,14 +43,8 @@ pub fn cluster_of_node(model: &Model, node: &View) -> Option<Name> {
     }
 }
 
-/// A single file such as `cluster.overrides` belongs to all clusters, so it does not count.
 fn last_cluster(model: &Model, classes: impl DoubleEndedIterator<Item = DocId>) -> Option<Name> {
-    classes.rev().find_map(|class| {
-        let file = &model[class.file()?];
-        let cluster = cluster_of(file.name.as_str()).filter(|_| file.is_class())?;
-        let folders = file.path().parent()?;
-        folders.iter().any(|folder| folder == cluster).then(|| Name::new(cluster))
-    })
+    classes.rev().find_map(|class| cluster_of_class(&model[class.file()?])).map(Name::new)
 }
 
 /// Whether any class or node has entries from which a master would make nodes.

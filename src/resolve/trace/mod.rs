@@ -51,13 +51,8 @@ impl<'m> Trace<'m> {
     }
 
     pub fn value(&mut self, key: &[Segment]) -> Option<&Value> {
-        let mut exact = Key::default();
-        let mut value = ValueRef::Slot(self.resolver.parameters());
-        for &segment in key {
-            let child = self.child(value, segment)?;
-            exact.push(child.segment);
-            value = child.value;
-        }
+        self.find(key)?;
+        let exact = self.exact(key);
         self.resolved.parameters.get(&exact)
     }
 
@@ -108,13 +103,8 @@ impl<'m> Trace<'m> {
             let value = self.resolver.tree.list_item(parent, index.try_into().ok()?)?;
             return Some(FoundChild { segment: Segment::Index(index), value });
         }
-        let name = segment.as_name()?;
-        if let Some(value) = self.resolver.tree.member(parent, name) {
-            return Some(FoundChild { segment, value });
-        }
-        let typed = as_typed(name);
-        let value = self.resolver.tree.member(parent, typed)?;
-        Some(FoundChild { segment: Segment::Name(typed), value })
+        let member = self.resolver.tree.member_or_typed(parent, segment.as_name()?)?;
+        Some(FoundChild { segment: Segment::Name(member.name), value: member.value })
     }
 
     /// A negative number counts from the end.
@@ -196,15 +186,4 @@ impl<'m> Trace<'m> {
 
 fn start_of(text: &str) -> &str {
     text.char_indices().nth(EXCERPT_SIZE).map_or(text, |(end, _)| &text[..end])
-}
-
-/// In a map that is not merged, such as one in a list, a key keeps its type. `render` spells such
-/// a key as YAML does, and the tree as Python does.
-fn as_typed(name: Name) -> Name {
-    Name::typed(match name.as_str() {
-        "true" => "True",
-        "false" => "False",
-        "null" => "None",
-        other => other,
-    })
 }

@@ -11,7 +11,7 @@ const MARKS: [&str; 3] = ["{{", "{%", "{#"];
 const TEMPLATE_EXTENSIONS: [&str; 7] = ["sls", "j2", "jinja", "jinja2", "gotmpl", "tmpl", "tpl"];
 
 /// The Salt renderers whose input is YAML, JSON or a Jinja template of them.
-const READABLE_RENDERERS: [&str; 5] = ["yaml", "yamlex", "jinja", "json", "gpg"];
+pub const READABLE_RENDERERS: [&str; 6] = ["yaml", "yamlex", "jinja", "json", "gpg", "nacl"];
 const OTHER_RENDERERS: [&str; 8] =
     ["py", "pydsl", "pyobjects", "mako", "wempy", "genshi", "cheetah", "stateconf"];
 
@@ -65,7 +65,7 @@ fn salt_pipeline(text: &str) -> Option<&str> {
 }
 
 /// Without their arguments.
-fn renderers(pipeline: &str) -> impl Iterator<Item = &str> {
+pub fn renderers(pipeline: &str) -> impl Iterator<Item = &str> {
     pipeline.split('|').map(|part| part.split_whitespace().next().unwrap_or(""))
 }
 

@@ -52,6 +52,11 @@ pub const YAML: Emitter<'static> = Emitter {
 };
 pub const JSON: Emitter<'static> = Emitter { json: true, ..YAML };
 
+/// A text that equal values share, and no others. The order of a map's keys does not count.
+pub fn fingerprint(value: &Value) -> String {
+    YAML.flow(&value.with_sorted_keys())
+}
+
 #[derive(Clone, Copy)]
 enum FlowLayout<'a> {
     OneLine,

@@ -20,7 +20,7 @@ use crate::change::Address;
 use crate::change::edit::aliases;
 use crate::change::edit::text::{SourceText, member_count};
 use crate::syntax::yaml::Node;
-use crate::syntax::yaml::emit::YAML;
+use crate::syntax::yaml::emit::{YAML, fingerprint};
 
 pub fn split_set<'a>(
     text: &SourceText<'_>,
@@ -134,7 +134,7 @@ fn wanted_items<'a>(old: &[Node], new: &'a [Value]) -> Vec<WantedMember<'a>> {
 
 /// The same text for all values that are equal.
 fn whole_value(value: &Value) -> Option<String> {
-    Some(YAML.flow(&value.with_sorted_keys()))
+    Some(fingerprint(value))
 }
 
 /// What a map in a list is known by: its `name`, or else its first key with that key's value.

@@ -5,7 +5,7 @@ use crate::base::wording;
 use crate::change::plan::{Planner, ignores, read_only};
 use crate::change::{Change, Operation};
 use crate::model::Model;
-use crate::resolve::{Hierarchy, View, provenance};
+use crate::resolve::{Hierarchy, provenance};
 use crate::rules::Set;
 use crate::syntax::reference::Prefix;
 use crate::syntax::yaml::emit::Literal;
@@ -82,20 +82,11 @@ fn warn_of_lost_tag(planner: &mut Planner<'_>, site: &Site<'_>) {
 
 /// Whether a read-only definition has the last word in some view that the step is about.
 fn is_in_force_somewhere(planner: &Planner<'_>, site: &Site<'_>) -> bool {
-    let is_in_force = |view| has_last_word(planner.model(), view, site);
+    let is_in_force = |view| site.has_last_word(planner.model(), view);
     let mut views = planner.hierarchy().containing(site.doc);
     !planner.is_excepted(site.doc)
         && !planner.is_ignored(site.place)
         && views.any(|view| is_in_force(view) && planner.is_about(view, &site.hit.captures))
-}
-
-fn has_last_word(model: &Model, view: &View, site: &Site<'_>) -> bool {
-    // No other layer can set a key inside a list item.
-    if site.hit.key.enters_list() {
-        return true;
-    }
-    let definitions = provenance::definitions(model, view, &site.hit.key);
-    definitions.last().is_some_and(|last| last.doc == site.doc)
 }
 
 /// A list that is set in two layers of a view is there twice.

@@ -49,7 +49,7 @@ fn similar_key(data: &Value, key: &Key) -> Option<Key> {
     let level = (1..key.len()).find(|&level| data.get(&key[..=level]).is_none())?;
     let names = data.get(&key[..level])?.entries().iter().map(|(name, _)| name.as_str());
     let mut meant = key.clone();
-    meant[level] = Segment::name(wording::closest(key[level].as_name()?.as_str(), names)?);
+    meant[level] = Segment::name(wording::meant_name(key[level].as_name()?.as_str(), names)?);
     data.get(&meant).is_some().then_some(meant)
 }
 

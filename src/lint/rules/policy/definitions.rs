@@ -7,7 +7,7 @@ use super::violations::{Violation, Violations};
 use crate::analysis::index::{self, Site};
 use crate::base::span::Place;
 use crate::model::Model;
-use crate::resolve::{View, provenance};
+use crate::resolve::View;
 
 pub fn check(check: PolicyCheck<'_>, violations: &mut Violations) {
     for site in index::sites(check.hierarchy, &check.policy.key) {
@@ -76,10 +76,5 @@ fn judge_resolved(check: PolicyCheck<'_>, site: &Site<'_>, view: &View) -> Optio
 
 /// Lists and maps count as in force, since later layers add to them.
 fn is_in_force(model: &Model, site: &Site<'_>, view: &View) -> bool {
-    let key = &site.hit.key;
-    if key.enters_list() || site.hit.node.is_collection() {
-        return true;
-    }
-    let definitions = provenance::definitions(model, view, key);
-    definitions.last().is_some_and(|last| last.live && last.doc == site.doc)
+    site.hit.node.is_collection() || site.has_last_word(model, view)
 }

@@ -17,6 +17,7 @@ use crate::base::{grouping, wording};
 use crate::change::PathFilter;
 use crate::model::commodore;
 use crate::resolve::{MatchedValue, View};
+use crate::syntax::yaml::emit::fingerprint;
 
 const NODES_SHOWN: usize = 3;
 
@@ -60,12 +61,10 @@ pub fn check(
 
 /// As in the other policies, `80` is `'80'`. The order of a map's keys does not count.
 fn comparable(value: &Value) -> String {
-    if let Some(scalar) = value.scalar() {
-        return scalar.to_string();
+    match value.scalar() {
+        Some(scalar) => scalar.to_string(),
+        None => fingerprint(value),
     }
-    let mut json = value.to_json();
-    json.sort_all_objects();
-    json.to_string()
 }
 
 fn values_of<'a>(

@@ -3,7 +3,6 @@
 use camino::Utf8PathBuf;
 
 use crate::base::data::Name;
-use crate::change::new_classes::path_of_name;
 use crate::change::new_files::check_is_free;
 use crate::change::plan::steps::renaming::fill_start;
 use crate::files::{self, LinkTarget};
@@ -51,14 +50,14 @@ fn new_path(
     // In a folder that moves, each file keeps its own path, dots and all.
     if renaming.from.prefix
         && let Some(captures) = renaming.from.captures(file.name.as_str())
-        && let Ok(old_folder) = path_of_name(setup, &fill_start(&renaming.from, &captures))
+        && let Ok(old_folder) = setup.path_of_name(&fill_start(&renaming.from, &captures))
         && let Some(rest) = files::below(old_path, &old_folder)
     {
-        return Ok(files::join(&path_of_name(setup, &fill_start(&renaming.to, &captures))?, rest));
+        return Ok(files::join(&setup.path_of_name(&fill_start(&renaming.to, &captures))?, rest));
     }
 
     let (old_stem, extension) = old_path.rsplit_once('.').unwrap_or((old_path, "yml"));
-    let new_stem = path_of_name(setup, new_name.as_str())?;
+    let new_stem = setup.path_of_name(new_name.as_str())?;
     if old_stem.ends_with("/init") && file.name.as_str() != "init" {
         Ok(format!("{new_stem}/init.{extension}"))
     } else {

@@ -7,9 +7,10 @@
 use foldhash::HashMap;
 
 use crate::base::data::{Name, Scalar, Value};
+use crate::base::fault::ValueType;
 use crate::base::key::{Key, Segment};
 use crate::base::span::DocId;
-use crate::resolve::{Hierarchy, View};
+use crate::resolve::{Hierarchy, MergeRule, View};
 use crate::syntax::reference::{Piece, Prefix};
 
 /// What one document writes at a key.
@@ -38,14 +39,6 @@ struct KeyLayers<'v> {
     layers: Vec<WrittenLayer<'v>>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Shape {
-    Null,
-    Scalar,
-    List,
-    Map,
-}
-
 impl WrittenMerge<'_> {
     /// The layers are whole documents.
     pub fn value_at(
@@ -60,7 +53,7 @@ impl WrittenMerge<'_> {
                 return Ok(in_force[0].value.get(&key[depth..]).cloned());
             }
             if !are_maps(&in_force) {
-                let may_hold_key = in_force.iter().any(|layer| self.shape(layer) == Shape::Map);
+                let may_hold_key = in_force.iter().any(|layer| self.shape(layer) == ValueType::Map);
                 return Ok(may_hold_key.then(|| unknown(&in_force)));
             }
             let is_next = |member: &KeyLayers<'_>| Segment::Name(member.name.plain()) == segment;
@@ -108,23 +101,18 @@ impl WrittenMerge<'_> {
             if beneath.prefix == Prefix::Constant {
                 return if settings.strict_constants { Err(conflict()) } else { Ok(stack) };
             }
-            let may_replace = match (self.shape(beneath), self.shape(&layer)) {
-                _ if layer.prefix == Prefix::Override => true,
-                (Shape::List, Shape::List) | (Shape::Map, Shape::Map) => {
-                    stack.push(layer);
-                    continue;
-                }
-                (Shape::Null, _) | (Shape::Scalar, Shape::Scalar | Shape::Null) => true,
-                (_, Shape::Null) => settings.none_override,
-                (Shape::List, Shape::Scalar) => settings.scalar_over_list,
-                (Shape::Map, Shape::Scalar) => settings.scalar_over_map,
-                (Shape::Scalar, Shape::Map) => settings.map_over_scalar,
-                _ => false,
+            let rule = match layer.prefix {
+                Prefix::Override => MergeRule::Replace,
+                _ => MergeRule::of(settings, self.shape(beneath), self.shape(&layer)),
             };
-            if !may_replace {
-                return Err(conflict());
+            match rule {
+                MergeRule::PileUp => stack.push(layer),
+                MergeRule::Replace => stack = vec![layer],
+                // `merge` cannot write a list that starts with the scalar beneath it.
+                MergeRule::AppendToScalar | MergeRule::Ignore | MergeRule::Conflict => {
+                    return Err(conflict());
+                }
             }
-            stack = vec![layer];
         }
         Ok(stack)
     }
@@ -149,7 +137,7 @@ impl WrittenMerge<'_> {
     }
 
     /// A reference has the shape of what it reads.
-    fn shape(&self, layer: &WrittenLayer<'_>) -> Shape {
+    fn shape(&self, layer: &WrittenLayer<'_>) -> ValueType {
         let syntax = self.hierarchy.model.syntax();
         let Some(text) = layer.value.as_str().filter(|text| syntax.is_template(text)) else {
             return shape_of(layer.value);
@@ -159,21 +147,21 @@ impl WrittenMerge<'_> {
                 let read = only
                     .fixed_path()
                     .and_then(|path| self.hierarchy.value(self.view, &Key::of(path)));
-                read.as_ref().map_or(Shape::Scalar, shape_of)
+                read.as_ref().map_or(ValueType::Scalar, shape_of)
             }
-            [Piece::Query(query)] if query.export.is_some() => Shape::Map,
-            [Piece::Query(_)] => Shape::List,
-            _ => Shape::Scalar,
+            [Piece::Query(query)] if query.export.is_some() => ValueType::Map,
+            [Piece::Query(_)] => ValueType::List,
+            _ => ValueType::Scalar,
         }
     }
 }
 
-fn shape_of(value: &Value) -> Shape {
+fn shape_of(value: &Value) -> ValueType {
     match value {
-        Value::Scalar(Scalar::Null) => Shape::Null,
-        Value::Scalar(_) => Shape::Scalar,
-        Value::List(_) => Shape::List,
-        Value::Map(_) => Shape::Map,
+        Value::Scalar(Scalar::Null) => ValueType::Null,
+        Value::Scalar(_) => ValueType::Scalar,
+        Value::List(_) => ValueType::List,
+        Value::Map(_) => ValueType::Map,
     }
 }
 

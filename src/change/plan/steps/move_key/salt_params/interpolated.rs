@@ -19,7 +19,10 @@ pub fn warn(planner: &mut Planner<'_>, routes: &[Route<'_>]) {
     }
     let hierarchy = planner.hierarchy();
     let mut entries = salt::written_entries(hierarchy);
-    entries.retain(|own| own.entry.kind == ParamKind::Filled && is_interpolated(own.site.hit.node));
+    entries.retain(|own| {
+        own.entry.kind == ParamKind::Filled
+            && storage::is_interpolated(&own.site.hit.node.to_value())
+    });
 
     for route in routes {
         let mut places = Vec::new();
@@ -38,10 +41,6 @@ pub fn warn(planner: &mut Planner<'_>, routes: &[Route<'_>]) {
             planner.warn(message, Vec::new());
         }
     }
-}
-
-fn is_interpolated(entry: &Node) -> bool {
-    entry.field("interpolate").is_some_and(|flag| flag.value.to_value().python() == "True")
 }
 
 fn may_name(entry: &Node, param: &Key) -> bool {
