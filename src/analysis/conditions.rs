@@ -46,6 +46,12 @@ impl Conditions {
         self.sets.is_empty()
     }
 
+    /// The keys that it asks about, with their `$n` filled in. Equal ones have equal answers.
+    pub fn bound_keys(&self, captures: &Captures) -> Vec<String> {
+        let conditions = self.sets.iter().flatten();
+        conditions.map(|condition| condition.key.bind(captures).to_string()).collect()
+    }
+
     /// `captures` fill the `$n` in the conditions' keys.
     pub fn evaluate(&self, hierarchy: &Hierarchy, view: &View, captures: &Captures) -> Truth {
         if self.is_empty() {

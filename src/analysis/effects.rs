@@ -80,10 +80,8 @@ pub struct ResolvedView<'a> {
 impl ResolvedView<'_> {
     /// All but the parameters, under keys that start with `@`.
     fn other_sections(self) -> Value {
-        let applications = self.view.applications(self.model);
-        let applications = applications.iter().map(|name| Value::text(name.as_str())).collect();
         Value::map([
-            (section::APPLICATIONS, Value::List(applications)),
+            (section::APPLICATIONS, Value::names(&self.view.applications(self.model))),
             (section::ENVIRONMENT, self.view.environment(self.model)),
             (section::EXPORTS, self.resolved.exports.clone()),
         ])
@@ -143,5 +141,5 @@ pub fn is_consumer(hierarchy: &Hierarchy, view: &View) -> bool {
 /// A node's name, or a document's path from the working folder.
 pub fn label(hierarchy: &Hierarchy, view: &View) -> Name {
     let model = &hierarchy.model;
-    if view.is_standalone() { Name::new(&model.shown(model.file_of(view.root))) } else { view.name }
+    if view.is_standalone() { Name::new(&model.shown_doc(view.root)) } else { view.name }
 }

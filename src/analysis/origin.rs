@@ -67,8 +67,7 @@ impl<'m> OriginFinder<'m> {
             && let Some(origin) = self.written(&key, setter)
             && chain.len() < limits::REFERENCE_DEPTH
         {
-            let pieces = origin.node.and_then(Node::template).map(|template| template.pieces());
-            if matches!(pieces, Some([only]) if only.is_reference()) {
+            if origin.node.is_some_and(Node::is_one_reference) {
                 next = origin.reads.last().cloned();
             }
             chain.push(origin);

@@ -125,8 +125,7 @@ fn listed_names(
 ) -> Vec<MatchedValue> {
     let names = list.of_view(&hierarchy.model, node);
     if !question.picks_names() {
-        let items = names.iter().map(|name| Value::text(name.as_str())).collect();
-        return vec![MatchedValue { key: list.key(), value: Value::List(items) }];
+        return vec![MatchedValue { key: list.key(), value: Value::names(&names) }];
     }
     let mut found = Vec::new();
     for name in names.into_iter().filter(|name| question.admits(*name)) {

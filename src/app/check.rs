@@ -265,7 +265,7 @@ fn extent(hierarchy: &Hierarchy, paths: PathFilter<'_>) -> CheckExtent {
         }
     }
     for node in hierarchy.nodes() {
-        if node.docs().any(|doc| paths.admits(&model[model.file_of(doc)])) {
+        if paths.admits_view(model, node) {
             extent.nodes += 1;
             extent.derived_nodes += usize::from(node.kind == DocKind::Derived);
         }

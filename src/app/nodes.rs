@@ -66,7 +66,7 @@ fn found_node(hierarchy: &Hierarchy, view: &View) -> FoundNode {
     let model = &hierarchy.model;
     let source = match model.derived_node(view.root) {
         Some(derived) => model.locate(derived.origin),
-        None => model.shown(model.file_of(view.root)),
+        None => model.shown_doc(view.root),
     };
     FoundNode { name: view.name, is_derived: view.kind == DocKind::Derived, source }
 }

@@ -82,7 +82,7 @@ impl StepReader<'_> {
     fn read(&mut self, step: &Step) {
         for condition in step.when.sets.iter().flatten() {
             if let Predicate::Equals(value) = &condition.predicate {
-                self.collector.add_value(&as_key(&condition.key), value);
+                self.collector.add_value(&condition.key.as_key(), value);
             }
         }
         match &step.action {
@@ -122,7 +122,7 @@ impl StepReader<'_> {
         let mut keys = self.matched_keys(pattern);
         // A label beside a key may make it secret, which its name does not show.
         let labelled = keys.iter().any(|key| self.collector.is_labelled(key));
-        keys.insert(as_key(pattern));
+        keys.insert(pattern.as_key());
         for value in values {
             for key in &keys {
                 self.collector.add_value(key, value);
@@ -179,9 +179,4 @@ impl StepReader<'_> {
             }
         }
     }
-}
-
-/// The names of a pattern, with each wildcard as one more name.
-fn as_key(pattern: &Pattern) -> Key {
-    Key::parse(&pattern.to_string())
 }

@@ -142,13 +142,13 @@ fn of_sites(hierarchy: &Hierarchy) -> Vec<SiteGap> {
     for view in hierarchy.views() {
         let Some(member) = &view.member else {
             if model[view.root].deckhand.is_some() {
-                loose.insert(model.shown(model.file_of(view.root)));
+                loose.insert(model.shown_doc(view.root));
             }
             continue;
         };
         for doc in view.docs() {
             if deckhand::hides_keys(&model[doc]) {
-                encrypted.insert(model.shown(model.file_of(doc)));
+                encrypted.insert(model.shown_doc(doc));
             }
         }
         for fault in view.open_faults() {

@@ -67,6 +67,10 @@ impl Span {
         self.start as usize..self.end as usize
     }
 
+    pub fn holds_start_of(self, other: Span) -> bool {
+        (self.start..self.end).contains(&other.start)
+    }
+
     pub fn of(self, text: &str) -> &str {
         text.get(self.range()).unwrap_or("")
     }

@@ -1,7 +1,8 @@
 //! The paths on the command line, which limit what is checked and edited.
 
 use crate::files;
-use crate::model::File;
+use crate::model::{File, Model};
+use crate::resolve::View;
 
 /// The default admits every file.
 #[derive(Clone, Copy, Default)]
@@ -24,6 +25,11 @@ impl<'a> PathFilter<'a> {
         self.admits_all()
             || self.covers(file.path().as_str())
             || self.covers(file.real_path().as_str())
+    }
+
+    /// Whether it admits the file of any layer.
+    pub fn admits_view(self, model: &Model, view: &View) -> bool {
+        view.docs().any(|doc| self.admits(model.file(doc)))
     }
 
     fn covers(self, path: &str) -> bool {

@@ -320,7 +320,7 @@ impl DetailFinder<'_> {
         if part == DocPart::Data && !kind.is_item() {
             span = entry_at(model, doc, key).map_or(span, |entry| entry.key_span);
         }
-        let line = model[model.file_of(doc)].lines().line(span.start);
+        let line = model.file(doc).lines().line(span.start);
         let values = [old, new].map(|node| node.map(fingerprint));
         let identity = format!("{doc:?} {part:?} {kind:?} {key:?} {values:?}");
         let (key, old, new) = (key.clone(), old.cloned(), new.cloned());

@@ -54,6 +54,6 @@ impl Omission {
 
 /// What is removed has no line in the file as it is now.
 pub(super) fn location(target: &Model, detail: &Detail) -> String {
-    let path = target.shown(target.file_of(detail.doc));
+    let path = target.shown_doc(detail.doc);
     if detail.new.is_some() { format!("{path}:{}", detail.line) } else { path }
 }

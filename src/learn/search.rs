@@ -162,8 +162,7 @@ pub fn around_example(lesson: &Lesson<'_>) -> Hierarchy {
     for hierarchy in [lesson.start, &lesson.start.after(lesson.target.clone())] {
         for id in hierarchy.touched_by(own.iter().copied().map(DocId::first)) {
             let view = &hierarchy[id];
-            let master =
-                hierarchy.model.master_of(view.root).and_then(|master| hierarchy.own_view(master));
+            let master = hierarchy.master_view(view.root);
             let docs =
                 view.docs().chain(master.into_iter().flat_map(|master| hierarchy[master].docs()));
             kept.extend(docs.filter_map(DocId::file));

@@ -8,7 +8,7 @@ use crate::model::Model;
 /// Gives the finding its fix, or else says why a person should decide.
 pub fn offer(finding: Diagnostic, model: &Model, doc: DocId, claim: RemovalClaim) -> Diagnostic {
     let key = &claim.key;
-    let file = &model[model.file_of(doc)];
+    let file = model.file(doc);
     let Some(data) = &model[doc].data else { return finding };
     let Some(entry) = data.entry(key) else { return finding };
     // One above the key may head a whole group, and stays.

@@ -168,8 +168,8 @@ pub(super) fn lost_definitions(
     for view in hierarchy.views() {
         if view.kind == DocKind::Class
             && hierarchy.is_top(view)
-            && view.faults.iter().all(|fault| !hierarchy.is_certain(view, fault))
-            && view.docs().any(|doc| paths.admits(&model[model.file_of(doc)]))
+            && hierarchy.first_certain(view, &view.faults).is_none()
+            && paths.admits_view(model, view)
             && let Some(id) = earlier.model.class(view.name).and_then(|old| earlier.own_view(old))
             && change.may_change_result(&earlier[id], view.root)
         {

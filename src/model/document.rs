@@ -9,9 +9,11 @@ use super::deckhand::Header;
 use super::{Include, Owner};
 use crate::base::data::Name;
 use crate::base::fault::{Cause, Fault};
-use crate::base::key::{Key, Segment};
+use crate::base::key::{Key, Pattern, Segment};
 use crate::base::span::{DocId, DocSpan, Span};
-use crate::syntax::yaml::Node;
+use crate::syntax::reference::Template;
+use crate::syntax::yaml::search::{self, Hit};
+use crate::syntax::yaml::{Entry, Node};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum DocKind {
@@ -94,6 +96,20 @@ impl Document {
         self.data.as_ref()?.get(key)
     }
 
+    /// The same with its key.
+    pub fn written_entry(&self, key: &[Segment]) -> Option<&Entry> {
+        self.data.as_ref()?.entry(key)
+    }
+
+    /// The matches of a pattern in its data. In a template, some may be uncertain.
+    pub fn find(&self, pattern: &Pattern) -> Vec<Hit<'_>> {
+        match &self.data {
+            Some(data) if self.is_template() => search::find_in_template(data, pattern),
+            Some(data) => search::find_exact(data, pattern),
+            None => Vec::new(),
+        }
+    }
+
     pub fn is_writable(&self) -> bool {
         self.owner.is_none()
     }
@@ -124,5 +140,21 @@ impl Document {
     /// `parameters` and `exports`, in which reclass expands references.
     pub fn resolved_sections(&self) -> impl Iterator<Item = &Node> {
         self.data.iter().chain(&self.exports)
+    }
+
+    /// Visits each string that reclass expands: in those sections, and then among the includes.
+    pub fn each_template(&self, visit: &mut impl FnMut(Span, &Template)) {
+        for section in self.resolved_sections() {
+            section.each_template(&mut |node, template| visit(node.span, template));
+        }
+        for include in &self.includes {
+            if let Some(template) = &include.computed {
+                visit(include.span, template);
+            }
+        }
+    }
+
+    pub fn is_in_exports(&self, text: Span) -> bool {
+        self.exports.as_ref().is_some_and(|exports| exports.span.holds_start_of(text))
     }
 }

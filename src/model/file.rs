@@ -219,7 +219,7 @@ impl File {
 
     /// The innermost key that is written at a place, from where the keys of its document start.
     pub fn key_at(&self, span: Span) -> Option<Key> {
-        let holds_it = |data: &&Node| data.span.range().contains(&(span.start as usize));
+        let holds_it = |data: &&Node| data.span.holds_start_of(span);
         let mut node =
             self.documents().iter().filter_map(|own| own.data.as_ref()).find(holds_it)?;
         let mut key = Key::default();

@@ -249,6 +249,11 @@ impl Model {
         self.place(DocSpan::start_of(doc)).file
     }
 
+    /// That file itself.
+    pub fn file(&self, doc: DocId) -> &File {
+        &self[self.file_of(doc)]
+    }
+
     /// The text that a document's spans point into. A derived node has none.
     pub fn text(&self, doc: DocId) -> &str {
         doc.file().map_or("", |file| self[file].text())
@@ -335,6 +340,10 @@ impl Model {
     /// A file's path from the working folder.
     pub fn shown(&self, id: FileId) -> String {
         self.setup.show(self[id].path())
+    }
+
+    pub fn shown_doc(&self, doc: DocId) -> String {
+        self.shown(self.file_of(doc))
     }
 
     pub fn line(&self, place: Place) -> usize {

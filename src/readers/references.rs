@@ -3,25 +3,22 @@
 use super::tree::{CodeLine, HOLE, ReadLevel, ReadTree};
 use crate::base::data::Name;
 use crate::resolve::Hierarchy;
-use crate::syntax::reference::Piece;
+use crate::syntax::reference::{Piece, ReadPath};
 
 /// Only the paths that may start with a top key that `is_wanted`. The tree has no lines.
 pub fn read_by_model(hierarchy: &Hierarchy, is_wanted: &dyn Fn(Name) -> bool) -> ReadTree {
     let delimiter = &hierarchy.model.syntax().delimiter;
     let mut paths = ModelPaths { tree: ReadTree::default(), is_wanted, delimiter };
     for (_, document) in hierarchy.documents() {
-        for section in document.resolved_sections() {
-            section.each_template(&mut |_, template| paths.add_pieces(template.pieces()));
-        }
-        for template in document.includes.iter().filter_map(|include| include.computed.as_ref()) {
-            paths.add_pieces(template.pieces());
-        }
+        document
+            .each_template(&mut |_, template| template.each_read(&mut |read| paths.add_read(read)));
     }
     paths.tree.forget_reads_of_everything();
     paths.tree
 }
 
-fn with_holes(pieces: &[Piece]) -> String {
+/// A computed path, with a hole for each reference in it.
+pub fn with_holes(pieces: &[Piece]) -> String {
     let mut text = String::new();
     for piece in pieces {
         match piece {
@@ -39,20 +36,11 @@ struct ModelPaths<'a> {
 }
 
 impl ModelPaths<'_> {
-    fn add_pieces(&mut self, pieces: &[Piece]) {
-        for piece in pieces {
-            match piece {
-                Piece::Text(_) => {}
-                Piece::Reference(path) => self.add_names(path),
-                Piece::Defaulted(reference) => {
-                    self.add_names(&reference.path);
-                    self.add_pieces(&reference.default);
-                }
-                Piece::Query(query) => query.own_paths().for_each(|path| self.add_names(path)),
-                Piece::Nested(inner) => {
-                    self.add(with_holes(inner).split(self.delimiter).map(ReadLevel::of_text));
-                    self.add_pieces(inner);
-                }
+    fn add_read(&mut self, read: ReadPath<'_>) {
+        match read {
+            ReadPath::Fixed(path) => self.add_names(path),
+            ReadPath::Computed(pieces) => {
+                self.add(with_holes(pieces).split(self.delimiter).map(ReadLevel::of_text));
             }
         }
     }

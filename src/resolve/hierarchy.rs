@@ -240,6 +240,11 @@ impl Hierarchy {
         }
     }
 
+    /// The view of the master that describes a derived node.
+    pub fn master_view(&self, node: DocId) -> Option<ViewId> {
+        self.own_view(self.model.master_of(node)?)
+    }
+
     /// The views that have any of these documents, ascending.
     pub fn touched_by(&self, docs: impl IntoIterator<Item = DocId>) -> Vec<ViewId> {
         let mut ids = Vec::new();
@@ -372,6 +377,10 @@ impl Hierarchy {
     /// layer, a value from the deployment, or the rest of a node when a class is seen alone.
     pub fn is_certain(&self, view: &View, fault: &Fault) -> bool {
         results::is_certain(self, view, fault)
+    }
+
+    pub fn first_certain<'f>(&self, view: &View, faults: &'f [Fault]) -> Option<&'f Fault> {
+        faults.iter().find(|fault| self.is_certain(view, fault))
     }
 
     /// The fault with which reclass gives up on a node.

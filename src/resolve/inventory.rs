@@ -11,7 +11,7 @@ use super::view::View;
 use crate::base::data::{Name, Value};
 use crate::base::fault::{Cause, Fault, FaultKind};
 use crate::base::key::Key;
-use crate::base::span::{DocId, DocSpan};
+use crate::base::span::DocId;
 use crate::model::{DocKind, Model, Role};
 use crate::syntax::reference::Query;
 use crate::syntax::yaml::Entry;
@@ -112,7 +112,7 @@ impl Peer {
                 Cause::ReadTooEarly(_) if !is_garbled => {}
                 Cause::Unresolved { fatal: false, .. } => {
                     // reclass passes over a parameter that the export only leads to.
-                    if is_in_exports(model, fault.place) {
+                    if model[fault.place.doc].is_in_exports(fault.place.span) {
                         let reason = ExportFailure::MissingReference;
                         self.failed.push(FailedExport { key: fault.key, reason });
                     }
@@ -192,9 +192,4 @@ impl Peer {
 
 fn is_of_absent_layer(model: &Model, fault: &Fault) -> bool {
     matches!(fault.cause, Cause::ClassNotFound(name) if model.missing(name).layer.is_some())
-}
-
-fn is_in_exports(model: &Model, place: DocSpan) -> bool {
-    let Some(section) = &model[place.doc].exports else { return false };
-    section.span.range().contains(&(place.span.start as usize))
 }

@@ -42,10 +42,17 @@ pub fn definitions<'m>(model: &'m Model, view: &View, key: &[Segment]) -> Vec<De
     found
 }
 
-/// Those that are written at the key itself and have not been discarded.
-pub fn direct<'m>(model: &'m Model, view: &View, key: &[Segment]) -> Vec<Definition<'m>> {
+/// Those that have not been discarded.
+pub fn live<'m>(model: &'m Model, view: &View, key: &[Segment]) -> Vec<Definition<'m>> {
     let mut found = definitions(model, view, key);
-    found.retain(|definition| definition.live && definition.beyond == 0);
+    found.retain(|definition| definition.live);
+    found
+}
+
+/// Those of them that are written at the key itself.
+pub fn direct<'m>(model: &'m Model, view: &View, key: &[Segment]) -> Vec<Definition<'m>> {
+    let mut found = live(model, view, key);
+    found.retain(|definition| definition.beyond == 0);
     found
 }
 

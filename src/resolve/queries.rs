@@ -143,8 +143,8 @@ pub(super) fn answer<'m>(
     if !resolver.dialect().lists_nodes_in_file_order {
         names.sort();
     }
-    let names = names.iter().map(|name| Value::text(name.as_str())).collect();
-    resolver.tree.add_value(&Value::List(names), site.slot)
+
+    resolver.tree.add_value(&Value::names(&names), site.slot)
 }
 
 /// Whether a node is in the inventory only for the `+AllEnvs` of another query.

@@ -112,7 +112,7 @@ pub(super) fn failure(hierarchy: &Hierarchy, view: &View, resolved: &Resolved) -
     if view.kind == DocKind::Node && !resolved.faults.is_empty() {
         return verdict(hierarchy, view);
     }
-    resolved.faults.iter().find(|fault| is_certain(hierarchy, view, fault)).cloned()
+    hierarchy.first_certain(view, &resolved.faults).cloned()
 }
 
 /// Those of a node's faults that it does not have while its queries stay unanswered.

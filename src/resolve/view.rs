@@ -177,12 +177,12 @@ impl View {
             DocKind::Derived => format!("derived node `{}`", self.name),
             DocKind::Class => format!("class `{}`", self.name),
             DocKind::Template => {
-                format!("a branch of {}", model.shown(model.file_of(self.root)))
+                format!("a branch of {}", model.shown_doc(self.root))
             }
             DocKind::Plain if self.member.is_some() => {
                 format!("the unrendered document `{}`", self.name)
             }
-            DocKind::Plain => model.shown(model.file_of(self.root)),
+            DocKind::Plain => model.shown_doc(self.root),
         }
     }
 

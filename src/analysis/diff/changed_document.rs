@@ -35,8 +35,7 @@ pub(super) fn of(old: RevisedDocument<'_>, new: RevisedDocument<'_>, key: &Key) 
 
 impl<'m> RevisedDocument<'m> {
     fn path_of(self, doc: DocId) -> String {
-        let model = &self.hierarchy.model;
-        model.shown(model.file_of(doc))
+        self.hierarchy.model.shown_doc(doc)
     }
 
     fn source(self, name: DocumentName) -> Option<RevisedDocument<'m>> {

@@ -79,7 +79,7 @@ impl<'m> FileBlame<'m> {
     }
 
     fn path(&self, side: usize, doc: DocId) -> String {
-        self.model(side).shown(self.model(side).file_of(doc))
+        self.model(side).shown_doc(doc)
     }
 
     /// The layer that stands for `doc` on the other side.
@@ -106,9 +106,7 @@ impl<'m> FileBlame<'m> {
             _ => return None,
         };
         let model = self.model(side);
-        let writes = |document: &Document| {
-            document.data.as_ref().is_some_and(|data| data.get(key).is_some())
-        };
+        let writes = |document: &Document| document.written(key).is_some();
         let doc = *self.differing[side].iter().rfind(|&&doc| writes(&model[doc]))?;
         if key.enters_list() || provenance::is_discarded(model, self.views[side], doc, key) {
             return None;
@@ -242,10 +240,7 @@ impl<'m> FileBlame<'m> {
         if self.master.is_none() {
             let master_of = |side: usize| {
                 let hierarchy = self.hierarchies[side];
-                Some(
-                    &hierarchy
-                        [hierarchy.own_view(hierarchy.model.master_of(self.views[side].root)?)?],
-                )
+                Some(&hierarchy[hierarchy.master_view(self.views[side].root)?])
             };
             let master = FileBlame::new(self.hierarchies, [master_of(OLD)?, master_of(NEW)?]);
             self.master = Some(Box::new(master));
@@ -290,8 +285,7 @@ impl<'m> FileBlame<'m> {
             for side in [NEW, OLD] {
                 for layer in self.sides[side].trace().layers(parent) {
                     let doc = layer.place.doc;
-                    let twin =
-                        self.twin(side, doc).and_then(|twin| twin.data.as_ref()?.entry(parent));
+                    let twin = self.twin(side, doc).and_then(|twin| twin.written_entry(parent));
                     if layer.rest.is_empty() && twin.is_some_and(|twin| Some(twin.key) != layer.key)
                     {
                         return Some(self.path(side, doc));

@@ -27,7 +27,7 @@ use crate::base::data::{Difference, Name};
 use crate::base::fault::{Cause, Fault};
 use crate::base::key::Key;
 use crate::model::Model;
-use crate::resolve::{Hierarchy, ModelChange, Resolved, View};
+use crate::resolve::{Hierarchy, ModelChange, View};
 
 /// What a comparison is limited to.
 #[derive(Default)]
@@ -203,8 +203,9 @@ fn difference(
     });
     let after = ResolvedView { model: &new.model, view: new_view, resolved: &new_result };
 
-    let failed = before.is_some_and(|then| certain_fault(old, then.view, then.resolved).is_some());
-    let fault = certain_fault(new, new_view, &new_result);
+    let failed =
+        before.is_some_and(|then| old.first_certain(then.view, &then.resolved.faults).is_some());
+    let fault = new.first_certain(new_view, &new_result.faults);
     let mut opened = Vec::new();
     if fault.is_none() || failed {
         opened.extend(newly_open(before, after).into_iter().cloned());
@@ -258,13 +259,4 @@ fn with_causes(
         caused.push(CausedDifference { difference, cause });
     }
     caused
-}
-
-/// The first one.
-fn certain_fault<'r>(
-    hierarchy: &Hierarchy,
-    view: &View,
-    resolved: &'r Resolved,
-) -> Option<&'r Fault> {
-    resolved.faults.iter().find(|fault| hierarchy.is_certain(view, fault))
 }

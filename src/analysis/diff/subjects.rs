@@ -36,7 +36,7 @@ fn name_of(hierarchy: &Hierarchy, view: &View) -> Name {
     }
 
     let has_name = scalar_at(document, NAME_KEY).is_some() && !document.is_template();
-    let is_alone = model[model.file_of(view.root)].documents().len() <= 1;
+    let is_alone = model.file(view.root).documents().len() <= 1;
     if is_alone && !has_name {
         return label;
     }

@@ -37,15 +37,13 @@ pub(super) fn explain(
     names.retain(|name| question.admits(*name));
 
     // Only a fault of a file or an include bears on the list.
-    let own_failure = view.faults.iter().find(|fault| hierarchy.is_certain(view, fault));
+    let own_failure = hierarchy.first_certain(view, &view.faults);
     let answer = match own_failure {
         Some(fault) => {
             Answer::Failure { location: model.locate_in(fault.place), fault: fault.clone() }
         }
         None if names.is_empty() && question.picks_names() => Answer::NotSet { similar: None },
-        None => {
-            Answer::Value(Value::List(names.iter().map(|own| Value::text(own.as_str())).collect()))
-        }
+        None => Answer::Value(Value::names(&names)),
     };
     Explanation {
         key: question.to_string(),

@@ -4,7 +4,7 @@ use crate::base::key::Pattern;
 use crate::base::span::{DocId, DocSpan};
 use crate::model::Model;
 use crate::resolve::{Hierarchy, View, provenance};
-use crate::syntax::yaml::search::{self, Hit};
+use crate::syntax::yaml::search::Hit;
 
 /// A match of a pattern in one document.
 pub struct Site<'m> {
@@ -29,13 +29,7 @@ impl Site<'_> {
 pub fn sites<'m>(hierarchy: &'m Hierarchy, pattern: &Pattern) -> Vec<Site<'m>> {
     let mut sites = Vec::new();
     for (doc, document) in hierarchy.documents() {
-        let Some(data) = &document.data else { continue };
-        let hits = if document.is_template() {
-            search::find_in_template(data, pattern)
-        } else {
-            search::find_exact(data, pattern)
-        };
-        for hit in hits {
+        for hit in document.find(pattern) {
             let place = DocSpan { doc, span: hit.span(hierarchy.model.text(doc)) };
             sites.push(Site { doc, hit, place });
         }

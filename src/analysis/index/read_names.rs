@@ -10,7 +10,7 @@ use crate::base::data::Name;
 use crate::base::span::DocId;
 use crate::model::Model;
 use crate::resolve::Hierarchy;
-use crate::syntax::reference::Piece;
+use crate::syntax::reference::{Piece, ReadPath};
 
 /// How many documents one thread indexes at a time.
 const DOCUMENTS_PER_TASK: usize = 256;
@@ -79,41 +79,14 @@ impl ReadNames {
         let delimiter = &model.syntax().delimiter;
         let mut index = ReadNames::empty(parent);
         for &doc in docs {
-            let document = &model[doc];
-            for section in document.resolved_sections() {
-                section.each_template(&mut |_, template| {
-                    index.add_pieces(template.pieces(), doc, delimiter);
+            model[doc].each_template(&mut |_, template| {
+                template.each_read(&mut |read| match read {
+                    ReadPath::Fixed(path) => index.add_path(path, doc),
+                    ReadPath::Computed(path) => index.add_computed_path(path, doc, delimiter),
                 });
-            }
-            for include in &document.includes {
-                if let Some(template) = &include.computed {
-                    index.add_pieces(template.pieces(), doc, delimiter);
-                }
-            }
+            });
         }
         index
-    }
-
-    fn add_pieces(&mut self, pieces: &[Piece], reader: DocId, delimiter: &str) {
-        for piece in pieces {
-            match piece {
-                Piece::Text(_) => {}
-                Piece::Reference(path) => self.add_path(path, reader),
-                Piece::Defaulted(reference) => {
-                    self.add_path(&reference.path, reader);
-                    self.add_pieces(&reference.default, reader, delimiter);
-                }
-                Piece::Query(query) => {
-                    for path in query.own_paths() {
-                        self.add_path(path, reader);
-                    }
-                }
-                Piece::Nested(path) => {
-                    self.add_computed_path(path, reader, delimiter);
-                    self.add_pieces(path, reader, delimiter);
-                }
-            }
-        }
     }
 
     fn add_path(&mut self, path: &[Name], reader: DocId) {

@@ -38,7 +38,7 @@ pub(super) fn find(
     };
     for doc in all_documents(&hierarchy.model) {
         let Some(data) = &hierarchy.model[doc].data else { continue };
-        search.add_written(doc, data);
+        search.add_written(doc);
         if !hierarchy.model[doc].base.is_empty() {
             search.add_copied_parents(doc, data);
             search.add_stored(doc, data);
@@ -53,12 +53,8 @@ impl DefinitionSearch<'_> {
         Usage::new(self.hierarchy, UsageKind::Sets, text, key.as_pattern_text())
     }
 
-    fn add_written(&mut self, doc: DocId, data: &Node) {
-        let hits = if self.hierarchy.model[doc].is_template() {
-            search::find_in_template(data, self.pattern)
-        } else {
-            search::find_exact(data, self.pattern)
-        };
+    fn add_written(&mut self, doc: DocId) {
+        let hits = self.hierarchy.model[doc].find(self.pattern);
         for hit in hits.into_iter().filter(|hit| !hit.key.is_empty()) {
             let mut usage = self.usage(doc, &hit, &hit.key);
             if hit.uncertain {
@@ -79,10 +75,7 @@ impl DefinitionSearch<'_> {
         }
         while !parent.levels.is_empty() {
             for hit in search::find_exact(data, &parent) {
-                let pieces = hit.node.template().map(|template| template.pieces());
-                if matches!(pieces, Some([only]) if only.is_reference())
-                    && self.gives_match(doc, &hit.key)
-                {
+                if hit.node.is_one_reference() && self.gives_match(doc, &hit.key) {
                     let usage = self.usage(doc, &hit, &hit.key);
                     self.usages.push(Usage { manner: UsageManner::Parent, ..usage });
                 }

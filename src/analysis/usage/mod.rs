@@ -99,7 +99,7 @@ pub fn of_key(hierarchy: &Hierarchy, question: &KeyQuestion) -> KeyUsages {
         Section::Parameters | Section::Other => {
             let pattern = &question.pattern;
             let mut usages = definitions::find(hierarchy, pattern, &mut keys);
-            if pattern.after_fixed_start().levels.is_empty() {
+            if pattern.is_fixed() {
                 keys.insert(pattern.fixed_start());
             }
             usages.extend(paths::find(hierarchy, pattern, &mut keys));

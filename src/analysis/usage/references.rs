@@ -8,9 +8,10 @@ use super::{Usage, UsageKind, UsageManner, all_documents};
 use crate::base::data::Name;
 use crate::base::key::{Key, Level, Pattern, Segment};
 use crate::base::span::{DocId, DocSpan, Span};
+use crate::readers::references::with_holes;
 use crate::readers::tree::HOLE;
 use crate::resolve::Hierarchy;
-use crate::syntax::reference::{Piece, Template};
+use crate::syntax::reference::{Piece, ReadPath, Template};
 
 struct ReferenceSearch<'a> {
     hierarchy: &'a Hierarchy,
@@ -49,16 +50,9 @@ pub(super) fn find(hierarchy: &Hierarchy, pattern: &Pattern, keys: &BTreeSet<Key
         if document.base.is_empty() {
             continue;
         }
-        for section in document.resolved_sections() {
-            section.each_template(&mut |node, template| {
-                usages.extend(search.in_string(DocSpan { doc, span: node.span }, template));
-            });
-        }
-        for include in &document.includes {
-            if let Some(template) = &include.computed {
-                usages.extend(search.in_string(DocSpan { doc, span: include.span }, template));
-            }
-        }
+        document.each_template(&mut |span, template| {
+            usages.extend(search.in_string(DocSpan { doc, span }, template));
+        });
     }
     usages
 }
@@ -66,7 +60,10 @@ pub(super) fn find(hierarchy: &Hierarchy, pattern: &Pattern, keys: &BTreeSet<Key
 impl ReferenceSearch<'_> {
     fn in_string(&mut self, string: DocSpan, template: &Template) -> Vec<Usage> {
         let mut found = Vec::new();
-        self.in_pieces(template.pieces(), &mut found);
+        template.each_read(&mut |read| match read {
+            ReadPath::Fixed(path) => found.extend(self.of_fixed_path(path)),
+            ReadPath::Computed(pieces) => found.extend(self.of_computed_path(pieces)),
+        });
         let mut usages = Vec::new();
         if found.is_empty() {
             return usages;
@@ -95,23 +92,6 @@ impl ReferenceSearch<'_> {
         spans
     }
 
-    fn in_pieces(&mut self, pieces: &[Piece], found: &mut Vec<FoundReference>) {
-        for piece in pieces {
-            found.extend(piece.fixed_path().and_then(|path| self.of_fixed_path(path)));
-            match piece {
-                Piece::Text(_) | Piece::Reference(_) => {}
-                Piece::Defaulted(reference) => self.in_pieces(&reference.default, found),
-                Piece::Query(query) => {
-                    found.extend(query.own_paths().filter_map(|path| self.of_fixed_path(path)));
-                }
-                Piece::Nested(inner) => {
-                    found.extend(self.of_computed_path(inner));
-                    self.in_pieces(inner, found);
-                }
-            }
-        }
-    }
-
     fn of_fixed_path(&self, path: &[Name]) -> Option<FoundReference> {
         let start = Key::of(path);
         let is_asked =
@@ -127,13 +107,7 @@ impl ReferenceSearch<'_> {
     }
 
     fn of_computed_path(&mut self, pieces: &[Piece]) -> Option<FoundReference> {
-        let mut text = String::new();
-        for piece in pieces {
-            match piece {
-                Piece::Text(part) => text += part,
-                _ => text.push(HOLE),
-            }
-        }
+        let text = with_holes(pieces);
         let syntax = self.hierarchy.model.syntax();
         let path = syntax.split_default(&text).map_or(text.as_str(), |(path, _)| path);
         let names = syntax.split_path(path);

@@ -29,7 +29,7 @@ impl<'m> DescribedNodes<'m> {
         let hierarchy = self.hierarchy;
         let mut nodes = Vec::new();
         for &node in key.prefixes().filter_map(|entry| self.by_entry.get(entry)).flatten() {
-            let master = hierarchy.model.master_of(node).and_then(|own| hierarchy.own_view(own));
+            let master = hierarchy.master_view(node);
             if master.is_some_and(|master| hierarchy.view_ids(doc).binary_search(&master).is_ok()) {
                 nodes.push(node);
             }

@@ -25,6 +25,10 @@ impl Value {
         Value::Scalar(Scalar::Text(text.into()))
     }
 
+    pub fn names(names: &[Name]) -> Value {
+        Value::List(names.iter().map(|name| Value::text(name.as_str())).collect())
+    }
+
     pub fn map<'a>(entries: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
         Value::Map(entries.into_iter().map(|(key, value)| (Name::new(key), value)).collect())
     }

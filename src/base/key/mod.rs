@@ -118,6 +118,11 @@ impl Key {
         Some(Key(self[..length].to_vec()))
     }
 
+    /// That list, or the key itself if it is in none.
+    pub fn up_to_list(&self) -> Key {
+        self.outermost_list().unwrap_or_else(|| self.clone())
+    }
+
     /// The key's parents and the key itself, the shortest first.
     pub fn prefixes(&self) -> impl DoubleEndedIterator<Item = &[Segment]> {
         (1..=self.len()).map(|length| &self[..length])

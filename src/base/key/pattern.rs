@@ -167,6 +167,16 @@ impl Pattern {
         self.with_levels(self.levels[self.fixed_start().len()..].to_vec())
     }
 
+    /// Whether every level is a plain name, so that `fixed_start` is all of it.
+    pub fn is_fixed(&self) -> bool {
+        self.levels.iter().all(|level| matches!(level, Level::Name(_)))
+    }
+
+    /// Its names, with each wildcard as one more name.
+    pub fn as_key(&self) -> Key {
+        Key::parse(&self.to_string())
+    }
+
     /// Matches a whole key. A selector fits any index, since a key does not show the item.
     pub fn captures(&self, key: &[Segment]) -> Option<Captures> {
         match_levels(&self.levels, key).map(Captures)

@@ -79,7 +79,7 @@ impl<'a> IgnoreFinder<'a> {
 
     fn starts_below(&self, key: Span, value: &Node) -> bool {
         let model = self.planner.model();
-        let lines = model[model.file_of(self.doc)].lines();
+        let lines = model.file(self.doc).lines();
         lines.line(value.span.start) > lines.line(key.start)
     }
 

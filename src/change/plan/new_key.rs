@@ -37,8 +37,7 @@ pub fn has_neighbour(model: &Model, doc: DocId, key: &Key, placement: &KeyPlacem
 
 /// The outermost parent that a document lacks, or else the key itself.
 fn first_new(model: &Model, doc: DocId, key: &Key) -> Key {
-    let has =
-        |start: &[Segment]| model[doc].data.as_ref().is_some_and(|data| data.get(start).is_some());
+    let has = |start: &[Segment]| model[doc].written(start).is_some();
     Key(key.prefixes().find(|start| !has(start)).unwrap_or(key).to_vec())
 }
 

@@ -99,7 +99,7 @@ impl<'m> Planner<'m> {
     /// Whether `except` names the file of a document.
     pub fn is_excepted(&self, doc: DocId) -> bool {
         let model = self.model();
-        self.step.except.matches(model[model.file_of(doc)].path().as_str())
+        self.step.except.matches(model.file(doc).path().as_str())
     }
 
     /// Whether a document is writable, parses, and is within `paths` and `except`.
@@ -109,8 +109,7 @@ impl<'m> Planner<'m> {
 
     /// Whether a document is under the paths on the command line.
     pub fn is_under_paths(&self, doc: DocId) -> bool {
-        let model = self.model();
-        self.paths.admits(&model[model.file_of(doc)])
+        self.paths.admits(self.model().file(doc))
     }
 
     /// Whether this run is about a view: it may edit one of its layers, and `when` holds.
@@ -122,7 +121,7 @@ impl<'m> Planner<'m> {
     /// Whether this run would be about a place if its file were writable.
     pub fn is_in_scope(&self, place: DocSpan, captures: &Captures) -> bool {
         let model = self.model();
-        self.covers(model[model.file_of(place.doc)].path().as_str())
+        self.covers(model.file(place.doc).path().as_str())
             && self.is_under_paths(place.doc)
             && !self.is_ignored(place)
             && self.hierarchy.containing(place.doc).any(|view| self.when_holds_in(view, captures))
@@ -131,7 +130,7 @@ impl<'m> Planner<'m> {
     /// Whether a comment exempts the line from this rule.
     pub fn is_ignored(&self, place: DocSpan) -> bool {
         let model = self.model();
-        model[model.file_of(place.doc)].ignores(place.span, self.rule)
+        model.file(place.doc).ignores(place.span, self.rule)
     }
 
     /// Rules most documents out, without a look at each of their lines.

@@ -9,7 +9,7 @@ use crate::rules::{KeyPlacement, ListEnd, Position};
 
 pub fn insertion(model: &Model, doc: DocId, section: &str, name: Name, end: ListEnd) -> Operation {
     let target = Address { document: doc.position(), key: Key::parse(section) };
-    let value = Value::List(vec![Value::text(name.as_str())]).into();
+    let value = Value::names(&[name]).into();
     match model[doc].section(section) {
         None => Operation::InsertAt { target, value, placement: KeyPlacement::at(Position::First) },
         Some(own) if own.is_null() => Operation::Set { target, value },

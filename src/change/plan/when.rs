@@ -38,7 +38,7 @@ impl<'m> WhenCache<'m> {
         if self.conditions.is_empty() {
             return WhenVerdict::Holds;
         }
-        let keys = self.filled_keys(captures);
+        let keys = self.conditions.bound_keys(captures);
         let answers = self.answers.entry(keys).or_default();
 
         let mut holds_in = None;
@@ -60,10 +60,5 @@ impl<'m> WhenCache<'m> {
             (Some(_), None) => WhenVerdict::Holds,
             (None, _) => WhenVerdict::Fails,
         }
-    }
-
-    fn filled_keys(&self, captures: &Captures) -> Vec<String> {
-        let conditions = self.conditions.sets.iter().flatten();
-        conditions.map(|condition| condition.key.bind(captures).to_string()).collect()
     }
 }

@@ -163,7 +163,7 @@ impl<'a> Attempt<'a> {
     /// The failure for an edit that is missing. No edit is to blame, so all of them are refused.
     pub(super) fn missed(&self, doc: DocId, key: &Key) -> Failure {
         let model = &self.before.model;
-        let path = model.shown(model.file_of(doc));
+        let path = model.shown_doc(doc);
         let what = if key.is_empty() { path } else { format!("`{key}` in {path}") };
         let message = format!("the step applies to {what} too, but that would stay as it is");
         Failure { files: Vec::new(), key: None, message }

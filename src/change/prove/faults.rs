@@ -104,7 +104,7 @@ fn first_new_fault<'p>(
 /// It gives no line, since that would be one of the edited text.
 fn describe(pair: &ViewPair<'_>, fault: &Fault) -> String {
     let model = &pair.attempt.after.model;
-    let path = model.shown(model.file_of(fault.place.doc));
+    let path = model.shown_doc(fault.place.doc);
     let place = if fault.key.is_empty() { path } else { format!("`{}` in {path}", fault.key) };
     let outcome = if fault.gravity() == Gravity::Fatal { "fail" } else { "go wrong" };
     format!("{place} would {outcome}: {}", fault.message())

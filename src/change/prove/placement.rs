@@ -15,8 +15,7 @@ pub fn check(
 ) -> Result<(), String> {
     check_position(pair, key, placement.position)?;
     // The outermost of the new parents stands beside the neighbour, if that is in its map.
-    let was_there =
-        |key: &[Segment]| pair.old.data.as_ref().is_some_and(|old| old.get(key).is_some());
+    let was_there = |key: &[Segment]| pair.old.written(key).is_some();
     if let Some(outermost) =
         key.prefixes().find(|start| !was_there(start)).map(|start| Key(start.to_vec()))
         && placement.neighbour().is_some_and(|name| was_there(&outermost.parent().child(name)))
@@ -24,7 +23,7 @@ pub fn check(
         check_position(pair, &outermost, placement.position)?;
     }
 
-    let entry = pair.new.data.as_ref().and_then(|data| data.entry(key));
+    let entry = pair.new.written_entry(key);
     if !file.parsed().json
         && entry.is_some_and(|entry| !has_comment_above(file, entry, &placement.comment))
     {

@@ -50,7 +50,7 @@ impl ViewPair<'_> {
         }
         let mut expected = self.expected.parameters.clone();
         for difference in differences(&self.expected.parameters, &self.actual.parameters) {
-            let key = difference.key.outermost_list().unwrap_or(difference.key);
+            let key = difference.key.up_to_list();
             if !self.is_read_from_elsewhere(&key) {
                 continue;
             }
@@ -88,8 +88,7 @@ impl ViewPair<'_> {
             if let Some(member) = &view.member {
                 return member.is_substituted(view, key);
             }
-            let definitions = provenance::definitions(&hierarchy.model, view, key);
-            definitions.iter().filter(|definition| definition.live).any(|definition| {
+            provenance::live(&hierarchy.model, view, key).iter().any(|definition| {
                 let mut has_reference = false;
                 definition.entry.value.each_template(&mut |_, _| has_reference = true);
                 has_reference || hierarchy.model[definition.doc].is_derived()

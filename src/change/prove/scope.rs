@@ -83,7 +83,7 @@ impl<'a> StepScope<'a> {
 
     pub fn is_ignored(&self, place: DocSpan) -> bool {
         let model = &self.attempt.before.model;
-        model[model.file_of(place.doc)].ignores(place.span, self.rule)
+        model.file(place.doc).ignores(place.span, self.rule)
     }
 
     /// Whether `paths` has the document's own file, and not just its folder.
@@ -93,7 +93,7 @@ impl<'a> StepScope<'a> {
 
     pub fn is_excepted(&self, doc: DocId) -> bool {
         let model = &self.attempt.before.model;
-        self.step.except.matches(model[model.file_of(doc)].path().as_str())
+        self.step.except.matches(model.file(doc).path().as_str())
     }
 
     /// For a key that a document lacks, an inline ignore counts at its nearest parent.
@@ -145,11 +145,7 @@ impl<'a> StepScope<'a> {
         if when.is_empty() {
             return Truth::True;
         }
-        let mut keys = Vec::new();
-        for condition in when.sets.iter().flatten() {
-            keys.push(condition.key.bind(captures).to_string());
-        }
-        let question = (view, keys);
+        let question = (view, when.bound_keys(captures));
         let truths = || self.truths.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(&truth) = truths().get(&question) {
             return truth;

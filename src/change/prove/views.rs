@@ -143,7 +143,7 @@ fn check_view(
     let of_site =
         old_view.member.iter().filter_map(|member| Some(member.site.fault.as_ref()?.place.doc));
     if let Some(broken) = old_view.docs().chain(of_site).find(|&doc| before.model[doc].broken) {
-        let path = before.model.shown(before.model.file_of(broken));
+        let path = before.model.shown_doc(broken);
         return Err(Mismatch::new(format!("nothing can be proven while {path} does not parse")));
     }
     let mut expected = before.resolve(old_view);

@@ -22,7 +22,7 @@ pub fn skips(hierarchy: &Hierarchy, paths: PathFilter<'_>) -> Vec<Skip> {
     }
 
     for fault in model.faults() {
-        if paths.admits(&model[model.file_of(fault.place.doc)]) {
+        if paths.admits(model.file(fault.place.doc)) {
             let message = format!("reclass cannot open this model: {}", fault.message());
             skips.push(skip(fault.place, message));
         }

@@ -88,8 +88,7 @@ impl<'a> Narrowing<'a> {
     }
 
     fn is_under_paths(&self, doc: DocId) -> bool {
-        let model = &self.step.hierarchy.model;
-        self.paths.admits(&model[model.file_of(doc)])
+        self.paths.admits(self.step.hierarchy.model.file(doc))
     }
 
     /// Keeps a group unless something is known to stand in its way.

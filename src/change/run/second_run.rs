@@ -22,7 +22,7 @@ pub fn warning(end: &Hierarchy, rules: &[&Rule], first: Options<'_>) -> Option<W
     let mut ids = BTreeSet::new();
     let mut all_nodes = BTreeSet::new();
     for AppliedChange { rule, change, nodes } in second.applied {
-        let path = end.model.shown(end.model.file_of(change.place.doc));
+        let path = end.model.shown_doc(change.place.doc);
         changes.push(format!("{path} ({})", change.summary));
         ids.insert(format!("`{rule}`"));
         all_nodes.extend(nodes);

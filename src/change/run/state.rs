@@ -203,7 +203,7 @@ impl<'a> RunState<'a> {
         let Intent::Step { rule, step } = intent else { return };
         let model = &after.model;
         for skip in plan::leftovers(after, step) {
-            if self.options.paths.admits(&model[model.file_of(skip.place.doc)]) {
+            if self.options.paths.admits(model.file(skip.place.doc)) {
                 self.record_skip(rule, skip, model, before);
             }
         }

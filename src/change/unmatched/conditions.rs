@@ -10,7 +10,7 @@ use crate::analysis::conditions::{Condition, Conditions, Predicate, Truth};
 use crate::analysis::quotation;
 use crate::analysis::similar_key::{longer_key, similar_key};
 use crate::base::data::Value;
-use crate::base::key::{Captures, Key, Pattern};
+use crate::base::key::{Captures, Pattern};
 use crate::base::wording;
 use crate::resolve::Hierarchy;
 use crate::rules::Step;
@@ -45,8 +45,7 @@ pub fn unmatched(
 fn holds_somewhere(hierarchy: &Hierarchy, when: &Conditions, places: &[SubjectPlace]) -> bool {
     let mut asked = BTreeSet::new();
     for SubjectPlace { doc, captures } in places {
-        let keys: Vec<String> =
-            when.sets.iter().flatten().map(|own| own.key.bind(captures).to_string()).collect();
+        let keys = when.bound_keys(captures);
         for &view in hierarchy.view_ids(*doc) {
             if asked.insert((view, keys.clone()))
                 && when.evaluate(hierarchy, &hierarchy[view], captures) == Truth::True
@@ -97,7 +96,7 @@ fn never_met(
 }
 
 fn missing_value(key: &Pattern, wanted: &Value, values: &[Value]) -> Unmatched {
-    let asked = Key::parse(&key.to_string());
+    let asked = key.as_key();
     let mut spellings = BTreeSet::new();
     for value in values {
         spellings.extend(value.as_str());

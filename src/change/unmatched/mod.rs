@@ -110,13 +110,13 @@ fn why_idle(hierarchy: &Hierarchy, step: &Step) -> Vec<Unmatched> {
     let model = &hierarchy.model;
     let writable = places.iter().map(|place| place.doc).find(|&doc| model[doc].is_writable());
     places.retain(|place| {
-        let file = &model[model.file_of(place.doc)];
+        let file = model.file(place.doc);
         step.covers(file.path().as_str()) && (file.is_writable() || demand.is_some())
     });
     if places.is_empty() {
         let mut what = format!("{name} is only in files that are {}", out_of_reach(step));
         if let Some(doc) = writable {
-            what += &format!(", such as {}", model.shown(model.file_of(doc)));
+            what += &format!(", such as {}", model.shown_doc(doc));
         }
         return vec![Unmatched::new(what, None)];
     }

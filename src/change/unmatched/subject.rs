@@ -186,7 +186,7 @@ fn application(hierarchy: &Hierarchy, step: ApplicationEdit) -> Subject {
 }
 
 fn parent_of_new_key(hierarchy: &Hierarchy, new: &Pattern) -> Subject {
-    if new.after_fixed_start().levels.is_empty() {
+    if new.is_fixed() {
         return anywhere(hierarchy, new);
     }
     // A pattern's parent is displayed as the whole pattern.

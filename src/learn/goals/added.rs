@@ -83,7 +83,7 @@ fn added_block(situation: &Situation<'_>, leaf: &Detail) -> Key {
             None if entry.prefix != Prefix::None => true,
             None => {
                 members.len() > 1
-                    && !lesson.target[lesson.target.file_of(doc)].has_comment_in(entry)
+                    && !lesson.target.file(doc).has_comment_in(entry)
                     && !view_has(situation.current, doc, &key)
                     && !lesson.other_docs(doc).any(has_part)
             }
@@ -164,7 +164,7 @@ fn with_position(situation: &Situation<'_>, doc: DocId, key: &Key, step: StepDra
 /// The new lines of comment above the key or its new parents, and one at the end of its line.
 fn with_comment(situation: &Situation<'_>, doc: DocId, key: &Key, step: StepDraft) -> StepDraft {
     let target = situation.lesson.target;
-    let (file, old_text) = (&target[target.file_of(doc)], situation.lesson.start.model.text(doc));
+    let (file, old_text) = (target.file(doc), situation.lesson.start.model.text(doc));
     let mut lines = Vec::new();
     for own in key_and_new_parents(situation, doc, key).iter().rev() {
         let Some(entry) = entry_at(target, doc, own) else { continue };

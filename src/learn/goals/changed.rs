@@ -71,7 +71,7 @@ fn other_places(situation: &Situation<'_>, doc: DocId, key: &Key) -> BTreeSet<St
     let (model, counterparts) = (&situation.lesson.start.model, situation.lesson.counterparts(doc));
     let Some(cluster) = &counterparts.cluster else { return BTreeSet::new() };
     let sets = |file: FileId| node_at(model, DocId::first(file), key).is_some();
-    let own = model[model.file_of(doc)].path();
+    let own = model.file(doc).path();
     let (mut found, mut overrides) = (BTreeSet::new(), BTreeSet::new());
     // The files beside a cluster of one file are other clusters.
     if own.parent().is_none_or(|folder| folder == cluster.family()) {

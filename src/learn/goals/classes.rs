@@ -36,8 +36,7 @@ pub fn moved_folders(situation: &Situation<'_>) -> Vec<Goal> {
     let mut goals = Vec::new();
     for group in grouping::by_label(moved, |detail| NameChange::of_detail(detail)) {
         let Some(NameChange { old, new }) = NameChange::of_detail(group[0]) else { continue };
-        let is_init = situation.model()[situation.model().file_of(group[0].doc)].path().file_stem()
-            == Some("init");
+        let is_init = situation.model().file(group[0].doc).path().file_stem() == Some("init");
         if group.len() > 1 || is_init || group[0].old_text() != Some(&old) {
             let step = StepDraft::new(StepVerb::MoveClass, &format!("{old}.*"))
                 .with_text("to", &format!("{new}.*"));

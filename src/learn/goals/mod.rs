@@ -113,7 +113,7 @@ impl Situation<'_> {
     /// The step for a document and its counterparts.
     fn for_counterparts(&self, doc: DocId, mut step: StepDraft) -> StepDraft {
         let counterparts = self.lesson.counterparts(doc);
-        let paths = counterparts.globs(self.model()[self.model().file_of(doc)].path().as_str());
+        let paths = counterparts.globs(self.model().file(doc).path().as_str());
         if paths.iter().all(|glob| glob.contains(PLACEHOLDER)) {
             step = step.with_texts(&|text| counterparts.generalise(text));
         }
@@ -137,7 +137,7 @@ impl Situation<'_> {
     fn counterparts_that(&self, doc: DocId, is_meant: impl Fn(DocId) -> bool) -> Vec<String> {
         let model = &self.lesson.start.model;
         let meant = self.lesson.other_docs(doc).filter(|&other| is_meant(other));
-        meant.map(|other| Pattern::escape(model[model.file_of(other)].path().as_str())).collect()
+        meant.map(|other| Pattern::escape(model.file(other).path().as_str())).collect()
     }
 
     /// A goal with these ways of one step each, for the counterparts of the details' document.

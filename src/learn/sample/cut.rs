@@ -38,7 +38,7 @@ impl Cut {
                 self.names
                     .extend(lesson.target[detail.doc].includes.first().map(|include| include.name));
             }
-            let key = detail.key.outermost_list().unwrap_or(detail.key.clone());
+            let key = detail.key.up_to_list();
             match detail.part {
                 DocPart::Data => self.keys.extend([key.clone()]),
                 _ => self.names.extend(
@@ -92,10 +92,7 @@ impl Cut {
         for view in views.iter().map(|&id| &hierarchy[id]).filter(|view| view.root.file().is_some())
         {
             for doc in view.docs() {
-                let has_key = model[doc]
-                    .data
-                    .as_ref()
-                    .is_some_and(|data| self.keys.iter().any(|key| data.get(key).is_some()));
+                let has_key = self.keys.iter().any(|key| model[doc].written(key).is_some());
                 let has_name = model[doc].applications.iter().any(|name| self.names.contains(name));
                 if has_key || has_name || edited.contains(&model.file_of(doc)) {
                     let chain = view.chain(doc).map(|include| include.doc);
@@ -124,10 +121,10 @@ impl Cut {
             for (section, names) in
                 [("classes", &includes), ("applications", &document.applications)]
             {
-                let kept = names.iter().filter(|name| self.names.contains(name));
-                let kept: Vec<Value> = kept.map(|name| Value::text(name.as_str())).collect();
+                let kept: Vec<Name> =
+                    names.iter().copied().filter(|name| self.names.contains(name)).collect();
                 if !kept.is_empty() {
-                    sections.push((section, Value::List(kept)));
+                    sections.push((section, Value::names(&kept)));
                 }
             }
             sections.extend(data.map(|data| ("parameters", data)));

@@ -29,7 +29,7 @@ pub fn before(cut: &Cut, lesson: &Lesson<'_>) -> Vec<TestFile> {
         let is_moved_there =
             lesson.target.class(name).is_some_and(|class| model[class].name != name);
         let path = match model.class(name) {
-            Some(class) => Some(model[model.file_of(class)].path().to_string()),
+            Some(class) => Some(model.file(class).path().to_string()),
             None => model.setup.path_of_name(name.as_str()).ok().map(|path| path + ".yml"),
         };
         if let Some(path) = path

@@ -106,7 +106,7 @@ fn shared_cause(
 
 /// For a fault in a read-only file, which is reported at a writable place that leads to it.
 fn describe_from_afar(model: &Model, place: Place, fault: &Fault) -> Diagnostic {
-    let source = model.shown(model.file_of(fault.place.doc));
+    let source = model.shown_doc(fault.place.doc);
     let (message, label) = match fault.missing_key() {
         Some(_) => (format!("{}, and {source} reads it", fault.message()), "it is read here"),
         None => (format!("{} (in {source})", fault.message_elsewhere()), "the fault is here"),

@@ -40,7 +40,7 @@ fn is_of_loading(fault: &Fault) -> bool {
 
 /// Whether a fault is the likely reason that `key` is missing, as one of `missing_keys`.
 fn explains(model: &Model, fault: &Fault, key: &Key, missing_keys: usize) -> bool {
-    let file = &model[model.file_of(fault.place.doc)];
+    let file = model.file(fault.place.doc);
     if file.is_broken() {
         return broken_file_may_define(file, key);
     }

@@ -76,7 +76,7 @@ fn group_faults<'h>(
     let mut only_loaded = Vec::new();
     let mut outside = Vec::new();
     for view in hierarchy.views().iter().filter(|view| view.member.is_none()) {
-        if !view.docs().any(|doc| paths.admits(&model[model.file_of(doc)])) {
+        if !paths.admits_view(model, view) {
             outside.push(view);
         } else if hierarchy.is_top(view) && !model[view.root].is_standalone() {
             resolved.push(view);
@@ -109,7 +109,7 @@ fn group_faults<'h>(
     }
     for missing in &model.derivation().missing_classes {
         let place = blame::in_entry(model, missing);
-        if paths.admits(&model[model.file_of(place.doc)]) {
+        if paths.admits(model.file(place.doc)) {
             groups.add(None, Fault::new(place, Cause::ClassNotFound(missing.class)));
         }
     }

@@ -48,7 +48,7 @@ fn check_include(
     span: Span,
 ) -> Option<Diagnostic> {
     let model = linted.model();
-    let other = cluster_of_class(&model[model.file_of(model.class(class)?)])?;
+    let other = cluster_of_class(model.file(model.class(class)?))?;
     if other == own || SHARED_WORDS.iter().any(|word| other.contains(word)) {
         return None;
     }

@@ -49,14 +49,14 @@ fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
         }
 
         let meant_key = params::key(meant);
-        let data = hierarchy.model[param.doc].data.as_ref();
+        let document = &hierarchy.model[param.doc];
         // One name may well be derived from a similar one, as `hosts` is from `host`.
-        if data.and_then(|data| data.get(&key)).is_some_and(|value| reads(value, &meant_key)) {
+        if document.written(&key).is_some_and(|value| reads(value, &meant_key)) {
             continue;
         }
 
         let message = format!("nothing reads `{key}`, but `{meant_key}` is read");
-        let is_set_too = data.is_some_and(|data| data.get(&meant_key).is_some());
+        let is_set_too = document.written(&meant_key).is_some();
         let mut finding = LINT.finding(param.place, message).about(key);
         let is_plain =
             |name: Name| name.as_str().chars().all(|c| c.is_alphanumeric() || "_-.".contains(c));

@@ -139,9 +139,8 @@ fn known_names(hierarchy: &Hierarchy, tree: &mut KeyTree<'_>) -> HashSet<Name> {
 
 /// Whether a place is in the value that its own file gives to a key.
 fn is_inside(model: &Model, place: Place, path: &[Name]) -> bool {
-    let data = model[DocId::first(place.file)].data.as_ref();
-    let value = data.and_then(|data| data.get(&Key::of(path)));
-    value.is_some_and(|value| value.span.range().contains(&(place.span.start as usize)))
+    let value = model[DocId::first(place.file)].written(&Key::of(path));
+    value.is_some_and(|value| value.span.holds_start_of(place.span))
 }
 
 /// The names that a file has if it sets or reads the key, or has a Salt master set it.
@@ -257,7 +256,6 @@ fn is_misspelt_param(hierarchy: &Hierarchy, unread: &[Name], reader: FileId) -> 
     let mut layers = hierarchy.containing(DocId::first(reader)).flat_map(|view| view.docs());
     layers.any(|doc| {
         let document = &model[doc];
-        document.is_writable()
-            && document.data.as_ref().is_some_and(|data| data.get(&key).is_some())
+        document.is_writable() && document.written(&key).is_some()
     })
 }

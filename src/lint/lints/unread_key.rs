@@ -47,10 +47,9 @@ fn check(readers: &CodeReaders<'_>) -> Vec<Diagnostic> {
 fn finding(readers: &CodeReaders<'_>, unread: UnreadKey<'_>) -> Diagnostic {
     let hierarchy = readers.hierarchy;
     let UnreadKey { key, place, value } = unread;
-    let data = hierarchy.model[place.doc].data.as_ref();
+    let document = &hierarchy.model[place.doc];
     // A file that also sets the other key is no slip for it, unless two maps could be merged.
-    let may_be_meant =
-        |other: &Key| value.map().is_some() || data.and_then(|data| data.get(other)).is_none();
+    let may_be_meant = |other: &Key| value.map().is_some() || document.written(other).is_none();
     let hint =
         HintSearch { tree: &readers.formulas.tree, key: &key, value, may_be_meant: &may_be_meant }
             .best();

@@ -134,9 +134,13 @@ fn working_reference(reported: &ReportedFault<'_>, view: &View, key: &Key) -> Op
         return None;
     }
 
+    // The keys of `exports` are apart from those that references read.
+    let place = reported.fault.place;
+    let is_own_key =
+        key.overlaps(&reported.fault.key) && !model[place.doc].is_in_exports(place.span);
     // A value that needs the faulty key is open, and to read it would be a cycle.
     let mut resolver = reported.hierarchy.resolver(view);
-    let is_own_key = key.overlaps(&reported.fault.key) && is_in_data(reported);
+
     if is_own_key || resolver.get_by_reference(key)?.holds_open() {
         return None;
     }
@@ -146,14 +150,6 @@ fn working_reference(reported: &ReportedFault<'_>, view: &View, key: &Key) -> Op
         return None;
     }
 
-    let place = reported.fault.place;
     let is_in_query = place.span.of(model.text(place.doc)).contains(&syntax.query_open);
     Some(if is_in_query { format!("self{}{path}", syntax.delimiter) } else { reference })
-}
-
-/// The keys of `exports` are apart from those that references read.
-fn is_in_data(reported: &ReportedFault<'_>) -> bool {
-    let place = reported.fault.place;
-    let exports = reported.hierarchy.model[place.doc].exports.as_ref();
-    !exports.is_some_and(|exports| exports.span.range().contains(&(place.span.start as usize)))
 }

@@ -106,8 +106,7 @@ impl<'a> OutlineWriter<'a> {
     }
 
     fn write_order(&mut self, sign: Sign, names: &[Name]) {
-        let names = Value::List(names.iter().map(|name| Value::text(name.as_str())).collect());
-        let text = format!("# in the order {}", YAML.flow(&names));
+        let text = format!("# in the order {}", YAML.flow(&Value::names(names)));
         self.write_text(sign, item_depth(self.parents), &text);
     }
 

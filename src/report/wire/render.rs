@@ -46,8 +46,8 @@ impl Entry {
     pub fn into_value(self) -> Value {
         match self {
             Entry::Resolved { classes, applications, environment, parameters } => Value::map([
-                ("classes", list(&classes)),
-                ("applications", list(&applications)),
+                ("classes", Value::names(&classes)),
+                ("applications", Value::names(&applications)),
                 ("environment", environment),
                 ("parameters", parameters),
             ]),
@@ -60,8 +60,4 @@ impl Entry {
             }
         }
     }
-}
-
-fn list(names: &[Name]) -> Value {
-    Value::List(names.iter().map(|name| Value::text(name.as_str())).collect())
 }

@@ -97,7 +97,7 @@ impl SiteMember {
     /// Whether a substitution has given the view some of its value at a key.
     pub fn is_substituted(&self, view: &View, key: &Key) -> bool {
         // A comparison knows the items of a list by their names.
-        let key = key.outermost_list().unwrap_or(key.clone());
+        let key = key.up_to_list();
         writers::of(self, view, &key)
             .iter()
             .any(|writer| matches!(writer, CellWriter::Substitution(_)))

@@ -158,7 +158,7 @@ fn mentions_storage(file: &File) -> bool {
 }
 
 pub fn describes(model: &Model, doc: DocId) -> bool {
-    if !mentions_storage(&model[model.file_of(doc)]) {
+    if !mentions_storage(model.file(doc)) {
         return false;
     }
     let Some(data) = &model[doc].data else { return false };

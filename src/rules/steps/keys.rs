@@ -67,7 +67,7 @@ pub fn check_ends_in_name(key: &Pattern) -> Result<(), String> {
 /// One key, with no wildcard.
 pub fn plain(text: &str) -> Result<Key, String> {
     let pattern = matched(text)?;
-    if !pattern.after_fixed_start().levels.is_empty() {
+    if !pattern.is_fixed() {
         return Err(format!("`{text}` must be one key, with no wildcard"));
     }
     Ok(pattern.fixed_start())

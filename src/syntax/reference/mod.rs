@@ -10,7 +10,7 @@ mod scanner;
 mod uses;
 
 pub use marks::{KeyParts, Prefix, ReferencePath, Syntax};
-pub use pieces::{Malformed, Piece, Template};
+pub use pieces::{Malformed, Piece, ReadPath, Template};
 pub use query::{Operand, Query, QueryTest};
 pub use uses::{PathReplacement, ReferenceKind};
 

@@ -37,6 +37,14 @@ pub struct DefaultedReference {
     pub default: Box<[Piece]>,
 }
 
+/// What a reference, or a test of a query, reads in its own view.
+#[derive(Clone, Copy)]
+pub enum ReadPath<'a> {
+    Fixed(&'a [Name]),
+    /// It is put together from other references.
+    Computed(&'a [Piece]),
+}
+
 impl Piece {
     /// The key that it reads, if that is the same in every view.
     pub fn fixed_path(&self) -> Option<&[Name]> {
@@ -71,9 +79,18 @@ pub(super) fn parse_template(syntax: &Syntax, text: &str) -> Template {
 }
 
 impl Template {
-    /// Visits the path of each reference that has a fixed one, inner references too.
+    /// Visits each path that it reads, inner references too.
+    pub fn each_read(&self, visit: &mut impl FnMut(ReadPath<'_>)) {
+        visit_reads(self.pieces(), visit);
+    }
+
+    /// Only the fixed ones.
     pub fn each_path(&self, visit: &mut impl FnMut(&[Name])) {
-        visit_paths(self.pieces(), visit);
+        self.each_read(&mut |read| {
+            if let ReadPath::Fixed(path) = read {
+                visit(path);
+            }
+        });
     }
 
     /// A malformed string has none.
@@ -91,18 +108,21 @@ impl Template {
     }
 }
 
-fn visit_paths(pieces: &[Piece], visit: &mut impl FnMut(&[Name])) {
+fn visit_reads(pieces: &[Piece], visit: &mut impl FnMut(ReadPath<'_>)) {
     for piece in pieces {
         match piece {
-            Piece::Reference(path) => visit(path),
-            Piece::Nested(inner) => visit_paths(inner, visit),
+            Piece::Reference(path) => visit(ReadPath::Fixed(path)),
+            Piece::Nested(inner) => {
+                visit(ReadPath::Computed(inner));
+                visit_reads(inner, visit);
+            }
             Piece::Defaulted(reference) => {
-                visit(&reference.path);
-                visit_paths(&reference.default, visit);
+                visit(ReadPath::Fixed(&reference.path));
+                visit_reads(&reference.default, visit);
             }
             Piece::Query(query) => {
                 for path in query.own_paths() {
-                    visit(path);
+                    visit(ReadPath::Fixed(path));
                 }
             }
             Piece::Text(_) => {}

@@ -104,6 +104,11 @@ impl Node {
         }
     }
 
+    /// Whether it is one reference and nothing else, and so a copy of another value.
+    pub fn is_one_reference(&self) -> bool {
+        matches!(self.template().map(Template::pieces), Some([only]) if only.is_reference())
+    }
+
     pub fn entries(&self) -> &[Entry] {
         self.map().map_or(&[], |map| &map.entries)
     }

@@ -55,7 +55,7 @@ impl AddedInclude {
             summary: format!("`{}` is included {side} `{neighbour}`", self.class),
             operation: Operation::InsertItems {
                 before: class_lists::item_address(classes, new_index),
-                items: Value::List(vec![Value::text(self.class.as_str())]).into(),
+                items: Value::names(&[self.class]).into(),
             },
         }
     }
@@ -152,7 +152,7 @@ impl CycleGuard {
             let mut paths = Vec::new();
             for place in places {
                 if planner.may_edit(place.doc) && planner.is_in_scope(place, &Captures::default()) {
-                    paths.push(model.shown(model.file_of(place.doc)));
+                    paths.push(model.shown_doc(place.doc));
                 }
             }
             if !paths.is_empty() {

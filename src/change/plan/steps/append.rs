@@ -41,7 +41,7 @@ pub fn plan(planner: &mut Planner<'_>, step: &Append) {
             list.docs.push(site.doc);
         }
     }
-    let is_one_key = step.key.after_fixed_start().levels.is_empty() && in_items.is_empty();
+    let is_one_key = step.key.is_fixed() && in_items.is_empty();
     if is_one_key {
         lists.entry(step.key.fixed_start()).or_default().docs = hosts::editable(planner);
     }
@@ -225,8 +225,7 @@ impl<'a> ItemAppender<'a> {
 
     /// The definitions from the last one on that replaces the list.
     fn in_force(&self, view: &View) -> Vec<Definition<'a>> {
-        let mut definitions = provenance::definitions(&self.hierarchy.model, view, self.key);
-        definitions.retain(|definition| definition.live);
+        let mut definitions = provenance::live(&self.hierarchy.model, view, self.key);
         definitions.drain(..definitions.iter().rposition(replaces).unwrap_or(0));
         definitions
     }

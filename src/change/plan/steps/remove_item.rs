@@ -25,7 +25,7 @@ pub fn plan(planner: &mut Planner<'_>, step: &RemoveItem) {
                 continue;
             }
             let model = planner.model();
-            if !planner.covers(model[model.file_of(site.doc)].path().as_str()) {
+            if !planner.covers(model.file(site.doc).path().as_str()) {
                 outside.push(OutsideItem { place, key: site.hit.key.clone() });
             } else if !model[site.doc].is_writable() {
                 read_only_places.push(place);

@@ -216,7 +216,7 @@ impl FileMatches {
         new: &str,
     ) -> Option<Vec<Operation>> {
         let model = planner.model();
-        let (file, string) = (&model[model.file_of(value.doc)], value.node);
+        let (file, string) = (model.file(value.doc), value.node);
         let old = string.as_str()?;
         if matches!(file.format(), Some(DocumentFormat::Json)) {
             return Some(edits_in_json(file, string, found));

@@ -38,7 +38,7 @@ impl<'a> AddContract<'a> {
         contract.find_parents();
         let parents = certain_sites(&contract.scope, &step.key.parent());
         let names_item = parents.iter().any(|parent| parent.hit.key.enters_list());
-        if step.key.after_fixed_start().levels.is_empty() && !names_item {
+        if step.key.is_fixed() && !names_item {
             let documents = contract.scope.attempt.before.documents();
             contract.layered.entry(step.key.fixed_start()).or_default().candidates =
                 documents.map(|(doc, _)| doc).collect();
@@ -148,7 +148,7 @@ impl Contract for AddContract<'_> {
             pair.expected.put(&located, self.step.value.for_match(&captures).value);
             let after = &self.scope.attempt.after.model;
             let placement = self.step.placement.for_match(&captures);
-            placement::check(pair, &after[after.file_of(pair.doc)], key, &placement)?;
+            placement::check(pair, after.file(pair.doc), key, &placement)?;
         }
         Ok(())
     }

@@ -42,7 +42,7 @@ impl ListStep for AddInclude {
         if self.anchor.is_some() {
             return class_lists(&model[doc]);
         }
-        if !self.is_for(&model[model.file_of(doc)]) {
+        if !self.is_for(model.file(doc)) {
             return Vec::new();
         }
         let items = model[doc].section("classes").map_or(&[][..], Node::items);

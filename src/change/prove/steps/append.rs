@@ -132,7 +132,7 @@ impl Contract for AppendContract<'_> {
             if !key.enters_list() {
                 self.check_list(&pair, key).map_err(|message| Mismatch::about(key, message))?;
             }
-            pair.admit(&key.outermost_list().unwrap_or(key.clone()));
+            pair.admit(&key.up_to_list());
         }
         pair.require_only_readers_differ()?;
         Ok(Vec::new())

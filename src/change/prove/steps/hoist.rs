@@ -51,8 +51,7 @@ impl<'a> HoistContract<'a> {
 
     /// How many absent classes come after the last definition, and so could override it.
     fn later_gaps(&self, model: &Model, view: &View) -> usize {
-        let definitions = provenance::definitions(model, view, &self.key);
-        let Some(last) = definitions.iter().rfind(|definition| definition.live) else { return 0 };
+        let Some(last) = provenance::live(model, view, &self.key).pop() else { return 0 };
         view.gaps.iter().filter(|&&gap| gap > last.layer).count()
     }
 
@@ -114,7 +113,7 @@ impl Contract for HoistContract<'_> {
                 self.allow_include(pair);
             } else if pair.expected.get(&located).is_none() {
                 self.check_choice(&value)?;
-                placement::check(pair, &after[after.file_of(pair.doc)], key, &self.step.placement)?;
+                placement::check(pair, after.file(pair.doc), key, &self.step.placement)?;
                 pair.expected.put(&located, value);
             }
         }
@@ -132,7 +131,7 @@ impl Contract for HoistContract<'_> {
         for claim in
             self.scope.attempt.claims().into_iter().filter(|claim| Some(claim.doc) != self.class)
         {
-            let entry = model[claim.doc].data.as_ref().and_then(|data| data.entry(&self.key));
+            let entry = model[claim.doc].written_entry(&self.key);
             let place = DocSpan {
                 doc: claim.doc,
                 span: entry.map(|entry| entry.key_span).unwrap_or_default(),

@@ -87,14 +87,13 @@ impl OldKeys<'_> {
     ) -> Result<Option<Fallback>, Mismatch> {
         let Some(after) = pair.actual.parameters.take(key) else { return Ok(None) };
         let model = &pair.attempt.after.model;
-        let mut layers = provenance::definitions(model, pair.new_view, key);
-        layers.retain(|layer| layer.live);
+        let mut layers = provenance::live(model, pair.new_view, key);
         // A reference higher up may or may not hold the key. It is to blame if nothing else does.
         if layers.iter().any(|layer| layer.beyond == 0) {
             layers.retain(|layer| layer.beyond == 0);
         }
         if let Some(layer) = layers.iter().find(|layer| self.should_have_gone(layer, key)) {
-            let path = model.shown(model.file_of(layer.doc));
+            let path = model.shown_doc(layer.doc);
             return Err(Mismatch::about(key, format!("{path} would still set `{key}`")));
         }
         let (Some(before), Some(last)) = (before, layers.last()) else {

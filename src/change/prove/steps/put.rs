@@ -50,7 +50,7 @@ impl<'a> PutContract<'a> {
                 }
             }
         }
-        let is_all_new = keys.is_empty() && step.key.after_fixed_start().levels.is_empty();
+        let is_all_new = keys.is_empty() && step.key.is_fixed();
         if is_all_new {
             keys.insert(step.key.fixed_start(), Vec::new());
         }
@@ -95,8 +95,8 @@ impl<'a> PutContract<'a> {
     fn is_served(&self, view: &View, doc: DocId, key: &Key) -> bool {
         let model = &self.scope.attempt.after.model;
         let layer = view.position(doc).unwrap_or(0);
-        let definitions = provenance::definitions(model, view, key);
-        match definitions.iter().rfind(|definition| definition.live && definition.layer <= layer) {
+        let definitions = provenance::live(model, view, key);
+        match definitions.iter().rfind(|definition| definition.layer <= layer) {
             Some(last) if last.beyond > 0 => false,
             Some(last) if self.step.pins && self.scope.names(doc) => last.doc == doc,
             Some(last) if last.entry.value.to_value() == self.value_for(key) => true,
@@ -165,7 +165,7 @@ fn admit_aliases(pair: &mut ViewPair<'_>) -> Result<(), Mismatch> {
     let attempt = pair.attempt;
     let edited: Vec<DocId> = pair.old_view.docs().filter(|&doc| attempt.is_edited(doc)).collect();
     for difference in differences(&pair.expected.parameters, &pair.actual.parameters) {
-        let key = difference.key.outermost_list().unwrap_or(difference.key);
+        let key = difference.key.up_to_list();
         let is_fed = |&doc: &DocId| {
             aliases::feed(&attempt.before.model[doc], &key)
                 || aliases::feed(&attempt.after.model[doc], &key)
@@ -210,7 +210,7 @@ impl Contract for PutContract<'_> {
             if !key.enters_list() {
                 self.check_value(&pair, key)?;
             }
-            pair.admit(&key.outermost_list().unwrap_or(key.clone()));
+            pair.admit(&key.up_to_list());
         }
         admit_aliases(&mut pair)?;
         pair.require_only_readers_differ()?;
@@ -230,10 +230,10 @@ impl Contract for PutContract<'_> {
                     self.check_is_matched(pair.doc, key)?;
                 }
                 let placement = self.step.placement.for_match(&self.captures(key));
-                placement::check(pair, &after[after.file_of(pair.doc)], key, &placement)?;
+                placement::check(pair, after.file(pair.doc), key, &placement)?;
             }
             // The views have shown whether a new `~` is right.
-            let new = pair.new.data.as_ref().and_then(|data| data.entry(key));
+            let new = pair.new.written_entry(key);
             if let Some(new) = new.filter(|new| new.prefix == Prefix::Override) {
                 pair.expected.take(&located);
                 located = located.parent().join(&[Segment::Name(new.key)]);

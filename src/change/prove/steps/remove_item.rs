@@ -41,8 +41,8 @@ impl<'a> RemoveItemContract<'a> {
 
     /// The keys of the items that go from a list, the last first.
     fn leaving(&self, doc: DocId, list: &Key) -> Vec<Key> {
-        let data = self.scope.attempt.before.model[doc].data.as_ref();
-        let items = data.and_then(|data| data.get(list)).map_or(&[][..], |list| list.items());
+        let document = &self.scope.attempt.before.model[doc];
+        let items = document.written(list).map_or(&[][..], |list| list.items());
         let mut keys = Vec::new();
         for (index, item) in items.iter().enumerate().rev() {
             if item.to_value().resembles(&self.step.item)
@@ -58,8 +58,7 @@ impl<'a> RemoveItemContract<'a> {
 impl Contract for RemoveItemContract<'_> {
     fn check_view(&self, mut pair: ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
         pair.require_no_new_fault()?;
-        let lists: BTreeSet<Key> =
-            pair.keys.iter().map(|key| key.outermost_list().unwrap_or((*key).clone())).collect();
+        let lists: BTreeSet<Key> = pair.keys.iter().map(|key| key.up_to_list()).collect();
         for key in lists {
             if matches!(pair.expected.parameters.get(&key), Some(Value::List(_)))
                 && pair.actual.parameters.get(&key).is_none()

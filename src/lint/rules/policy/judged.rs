@@ -27,7 +27,7 @@ pub fn views(check: PolicyCheck<'_>) -> Vec<&View> {
 
 fn covers(check: PolicyCheck<'_>, doc: DocId) -> bool {
     let model = &check.hierarchy.model;
-    check.step.covers(model[model.file_of(doc)].path().as_str())
+    check.step.covers(model.file(doc).path().as_str())
 }
 
 fn judged_views(check: PolicyCheck<'_>) -> JudgedViews {

@@ -59,10 +59,7 @@ fn lacks_of(check: PolicyCheck<'_>, view: &View) -> Vec<PlacedLack> {
                 .place
         });
         let is_excepted = |entry: &DocSpan| {
-            check
-                .step
-                .except
-                .matches(hierarchy.model[hierarchy.model.file_of(entry.doc)].path().as_str())
+            check.step.except.matches(hierarchy.model.file(entry.doc).path().as_str())
         };
         lacks
             .push(PlacedLack { key: lacked.key, entry: entry.filter(|entry| !is_excepted(entry)) });

@@ -52,9 +52,7 @@ pub fn check(
     let origins = origins_of(check, &clashes);
     for mut clash in clashes {
         // Findings outside the paths that are checked are dropped, so a node there comes first.
-        clash.sort_by_key(|held| {
-            paths.admits(&model[model.file_of(origin_of(&origins, held).place.doc)])
-        });
+        clash.sort_by_key(|held| paths.admits(model.file(origin_of(&origins, held).place.doc)));
         report(check, &clash, &origins, violations);
     }
 }

@@ -28,7 +28,7 @@ pub fn plan(planner: &mut Planner<'_>, step: &Add) {
     let hierarchy = planner.hierarchy();
     let mut layered_keys = add_local_keys(planner, step, name);
 
-    let has_wildcards = !step.key.after_fixed_start().levels.is_empty();
+    let has_wildcards = !step.key.is_fixed();
     // An index names an item of one file's list, which no other layer can supply.
     let parents = sites(hierarchy, &step.key.parent());
     if !has_wildcards && !parents.iter().any(|parent| parent.hit.key.enters_list()) {

@@ -39,10 +39,10 @@ impl Clash {
 
 /// The first clash in any view, at a parent that the key would turn into a map in this document.
 pub fn clash(hierarchy: &Hierarchy, doc: DocId, key: &Key) -> Option<Clash> {
-    let data = hierarchy.model[doc].data.as_ref();
+    let document = &hierarchy.model[doc];
     for length in 1..key.len() {
         let parent = Key(key[..length].to_vec());
-        if data.and_then(|data| data.get(&parent)).is_some_and(|own| own.map().is_some()) {
+        if document.written(&parent).is_some_and(|own| own.map().is_some()) {
             continue;
         }
         for view in hierarchy.containing(doc) {
@@ -98,9 +98,7 @@ pub fn obstacle_in_document(hierarchy: &Hierarchy, doc: DocId, key: &Key) -> Opt
     if !document.is_standalone() {
         return None;
     }
-    let has = |doc: DocId, length: usize| {
-        model[doc].data.as_ref().is_some_and(|data| data.get(&key[..length]).is_some())
-    };
+    let has = |doc: DocId, length: usize| model[doc].written(&key[..length]).is_some();
     let first_missing = (1..key.len()).find(|&length| !has(doc, length))?;
     let missing = Key(key[..first_missing].to_vec());
     if missing == document.base {

@@ -168,7 +168,7 @@ impl<'a> Forecaster<'a> {
         let mut parents = self.key.prefixes().filter(|start| start.len() < self.key.len());
         let is_replaced_there = doc != self.class
             && parents.any(|parent| {
-                let entry = model[doc].data.as_ref().and_then(|data| data.entry(parent));
+                let entry = model[doc].written_entry(parent);
                 entry.is_some_and(|entry| entry.prefix == Prefix::Override)
             });
         (!is_replaced_there && !provenance::is_discarded(model, view, doc, self.key))

@@ -161,7 +161,7 @@ fn warn_of_comments(planner: &mut Planner<'_>, step: &Hoist, removed: &[Site<'_>
     let mut places = Vec::new();
     for site in removed {
         let Some(entry) = site.hit.entry else { continue };
-        let file = &model[model.file_of(site.doc)];
+        let file = model.file(site.doc);
         let line = file.line_at(entry.key_span.range().start).range();
         let above = file.text()[..line.start].lines().next_back().unwrap_or("");
         if file.has_comment_in(entry) || above.trim_start().starts_with('#') {

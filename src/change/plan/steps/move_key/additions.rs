@@ -78,8 +78,7 @@ impl Additions {
 
 /// Where a list stands before the move. Items go in there, and move with the document's own.
 fn present_key(planner: &Planner<'_>, route: &Route<'_>, doc: DocId, key: Key) -> Key {
-    let data = planner.model()[doc].data.as_ref();
-    let existing = data.and_then(|data| data.get(&key));
+    let existing = planner.model()[doc].written(&key);
     // A copy is written before any list gets items.
     if route.step.keeps_old || existing.is_some_and(|node| node.list().is_some()) {
         return key;

@@ -207,7 +207,7 @@ fn plan_copy(
         let message = format!(
             "`{}` is inherited from {}, with a value that cannot become a list",
             route.from,
-            model.shown(model.file_of(definition.doc))
+            model.shown_doc(definition.doc)
         );
         planner.block(include, &route.from, message);
         return;

@@ -18,7 +18,7 @@ fn warn_of_read_only(planner: &mut Planner<'_>, route: &Route<'_>) {
     let mut places = Vec::new();
     for &doc in &route.setters {
         let document = &model[doc];
-        let entry = document.data.as_ref().and_then(|data| data.entry(&route.from));
+        let entry = document.written_entry(&route.from);
         if let Some(entry) = entry
             && !document.is_writable()
             && !document.is_derived()

@@ -57,7 +57,7 @@ pub fn find<'m>(planner: &mut Planner<'m>, step: &Put) -> BTreeMap<Key, PutKey<'
     }
     keys.remove(&Key::default());
 
-    let is_one_key = step.key.after_fixed_start().levels.is_empty();
+    let is_one_key = step.key.is_fixed();
     if is_one_key && keys.is_empty() {
         keys.insert(step.key.fixed_start(), PutKey::default());
     }

@@ -155,7 +155,7 @@ impl<'m> ValuePutter<'_, 'm> {
     }
 
     fn is_set_in(&self, doc: DocId) -> bool {
-        self.hierarchy.model[doc].data.as_ref().is_some_and(|data| data.get(self.key).is_some())
+        self.hierarchy.model[doc].written(self.key).is_some()
     }
 
     fn serve_named(&mut self, planner: &mut Planner<'_>, doc: DocId) {
@@ -269,7 +269,7 @@ impl<'m> ValuePutter<'_, 'm> {
         let (model, key) = (&self.hierarchy.model, self.key);
         let summary = match source {
             Some(source) => {
-                let path = model.shown(model.file_of(source.doc));
+                let path = model.shown_doc(source.doc);
                 format!("`{key}` is added, and overrides the value from {path}")
             }
             None => format!("`{key}` is added"),
@@ -281,8 +281,7 @@ impl<'m> ValuePutter<'_, 'm> {
 
     fn has_parent(&self, view: &View) -> bool {
         let parent = self.key.parent();
-        let definitions = provenance::definitions(&self.hierarchy.model, view, &parent);
-        match definitions.iter().rfind(|definition| definition.live) {
+        match provenance::live(&self.hierarchy.model, view, &parent).last() {
             None => parent.is_empty(),
             Some(last) if last.beyond == 0 && last.entry.value.map().is_some() => true,
             Some(_) => matches!(self.hierarchy.value(view, &parent), Some(Value::Map(_))),
@@ -291,8 +290,8 @@ impl<'m> ValuePutter<'_, 'm> {
 
     /// Among the layers up to this one.
     fn last_definition(&self, view: &View, layer: usize) -> Option<Definition<'m>> {
-        let definitions = provenance::definitions(&self.hierarchy.model, view, self.key);
-        definitions.into_iter().rfind(|definition| definition.live && definition.layer <= layer)
+        let definitions = provenance::live(&self.hierarchy.model, view, self.key);
+        definitions.into_iter().rfind(|definition| definition.layer <= layer)
     }
 
     /// Whether the layers up to this one give the value, with what is planned so far.
@@ -344,7 +343,7 @@ impl<'m> ValuePutter<'_, 'm> {
             } else if let Some(doc) = view.docs().rfind(|doc| self.writers.contains(doc)) {
                 places.insert(format!(
                     "a layer after {} that replaces its parent",
-                    model.shown(model.file_of(doc))
+                    model.shown_doc(doc)
                 ));
             } else {
                 continue;

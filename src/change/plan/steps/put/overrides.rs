@@ -47,8 +47,8 @@ pub fn would_merge(
         return false;
     }
     let model = &hierarchy.model;
-    let mut earlier = provenance::definitions(model, view, key);
-    earlier.retain(|definition| definition.live && definition.layer <= layer);
+    let mut earlier = provenance::live(model, view, key);
+    earlier.retain(|definition| definition.layer <= layer);
     let last_mark =
         earlier.iter().rposition(|own| own.beyond == 0 && own.entry.prefix == Prefix::Override);
     earlier.drain(..last_mark.unwrap_or(0));

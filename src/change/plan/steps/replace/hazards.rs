@@ -16,7 +16,7 @@ use crate::syntax::yaml::{Node, Style};
 /// `new` is what the string would become.
 pub fn find(hierarchy: &Hierarchy, doc: DocId, string: &Node, new: &str) -> Option<ReplaceDoubt> {
     let model = &hierarchy.model;
-    let file = &model[model.file_of(doc)];
+    let file = model.file(doc);
     let old = string.as_str()?;
     if string.style == Style::Plain && changes_type_between_tags(file, old, new) {
         return Some(ReplaceDoubt::NeedsQuotes);

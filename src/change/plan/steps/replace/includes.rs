@@ -19,7 +19,7 @@ pub fn replace_in_all(planner: &mut Planner<'_>, step: &Replace) {
         }
         for (index, item) in classes.list.items.iter().enumerate() {
             let Some(old) = item.as_str().filter(|old| step.occurs_in(old)) else { continue };
-            let matcher = TextMatcher::new(step, &model[model.file_of(classes.doc)]);
+            let matcher = TextMatcher::new(step, model.file(classes.doc));
             if matcher.replace(old) != old {
                 let rewrite = Arc::new(matcher).rewrite_of(old);
                 let operation =

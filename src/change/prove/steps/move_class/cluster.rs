@@ -86,8 +86,8 @@ impl ClusterNames {
     pub fn check_coverage(&self, attempt: &Attempt<'_>) -> Result<(), Failure> {
         for (&doc, keys) in &self.definitions {
             for (key, &new) in keys {
-                let data = attempt.after.model[doc].data.as_ref();
-                if data.and_then(|data| data.get(key)?.as_str()) != Some(new) {
+                if attempt.after.model[doc].written(key).and_then(|node| node.as_str()) != Some(new)
+                {
                     return Err(attempt.missed(doc, key));
                 }
             }

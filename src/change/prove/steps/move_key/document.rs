@@ -83,7 +83,7 @@ fn merge(step: &Move, data: &mut Value, key: &Key, value: Value) -> bool {
 /// No view shows a new `=` until some later layer sets the key.
 fn check_prefix(pair: &DocumentPair<'_>, route: &KeyMove) -> Result<(), String> {
     let is_constant = |document: &Document, key: &Key| {
-        let entry = document.data.as_ref().and_then(|data| data.entry(key));
+        let entry = document.written_entry(key);
         entry.is_some_and(|entry| entry.prefix == Prefix::Constant)
     };
     let was_constant = is_constant(pair.old, &route.from) || is_constant(pair.old, &route.to);
@@ -126,15 +126,14 @@ fn check_references_arrive(
 
 /// Leaves out of the comparison what the views have proven. An old key that stays must be as it was.
 fn disregard(step: &Move, pair: &mut DocumentPair<'_>, route: &KeyMove) {
-    let data = pair.new.data.as_ref();
-    let is_gone = data.and_then(|data| data.get(&route.from)).is_none();
+    let is_gone = pair.new.written(&route.from).is_none();
     if !step.keeps_old && (is_gone || route.to.starts_with(&route.from)) {
         pair.disregard(&route.from);
     }
     let Some(flag) = step.spread else {
         return pair.disregard(&route.to);
     };
-    let blocks = data.and_then(|data| data.get(&route.to)).map_or(&[][..], |node| node.entries());
+    let blocks = pair.new.written(&route.to).map_or(&[][..], |node| node.entries());
     for block in blocks {
         pair.disregard(&route.to.child(block.name).child(flag));
     }

@@ -156,7 +156,7 @@ impl<'a> StoredEntries<'a> {
                 || (host.has_unknown_layers && self.has_no_source(before, **doc, param))
         };
         let Some(&reader) = readers.iter().find(may_be_layer) else { return Ok(()) };
-        let path = before.model.shown(before.model.file_of(reader));
+        let path = before.model.shown_doc(reader);
         let message =
             format!("{path} would still read `{param}`, which the Salt master made from `{key}`");
         let files = before[host.master].docs().filter_map(DocId::file).collect();

@@ -169,8 +169,8 @@ fn combine(
 
 /// The position of the last layer that set a key before the edit.
 pub fn last_layer(pair: &ViewPair<'_>, key: &Key) -> Option<usize> {
-    let definitions = provenance::definitions(&pair.attempt.before.model, pair.old_view, key);
-    definitions.iter().rfind(|definition| definition.live).map(|definition| definition.layer)
+    let definitions = provenance::live(&pair.attempt.before.model, pair.old_view, key);
+    definitions.last().map(|definition| definition.layer)
 }
 
 fn follow_in_open_text(data: &mut Value, syntax: &Syntax, moves: &[KeyMove]) {

@@ -247,7 +247,6 @@ impl<'a> Drafts<'a> {
     }
 
     fn last_layer(&self, view: &View, key: &Key) -> Option<usize> {
-        let definitions = provenance::definitions(&self.hierarchy.model, view, key);
-        definitions.iter().rfind(|found| found.live).map(|found| found.layer)
+        provenance::live(&self.hierarchy.model, view, key).last().map(|found| found.layer)
     }
 }

@@ -51,7 +51,7 @@ pub fn report(planner: &mut Planner<'_>, route: &Route<'_>, all: Vec<Blocked<'_>
 fn describe(model: &Model, route: &Route<'_>, view: &View, obstacle: &Obstacle) -> String {
     let Route { from, to, .. } = route;
     let subject = view.describe(model);
-    let path = |doc: DocId| model.shown(model.file_of(doc));
+    let path = |doc: DocId| model.shown_doc(doc);
     match obstacle {
         Obstacle::TakenAwayBy(doc) => format!(
             "{} takes it away from {subject} by replacing its parent, and that would not take \

@@ -82,8 +82,7 @@ fn all_names(planner: &mut Planner<'_>, route: &Route<'_>) -> FlagNames {
     let from = &route.from;
     let mut names: FlagNames = route.step.values.iter().copied().collect();
     for &doc in &route.setters {
-        let data = planner.model()[doc].data.as_ref();
-        let Some(entry) = data.and_then(|data| data.entry(from)) else { continue };
+        let Some(entry) = planner.model()[doc].written_entry(from) else { continue };
         if let Some(chosen) = chosen_names(route.step, &entry.value) {
             names.extend(chosen);
         } else if concerns_step(planner, route, doc) {

@@ -56,7 +56,7 @@ fn missing_flags(
     flag: Name,
     flags: &DocumentFlags,
 ) -> Vec<MissingFlag> {
-    let data = planner.model()[flags.place.doc].data.as_ref();
+    let document = &planner.model()[flags.place.doc];
     let mut states: Vec<(&Name, &bool)> = flags.states.iter().collect();
     states.sort_by_key(|(_, is_on)| !**is_on);
 
@@ -65,7 +65,7 @@ fn missing_flags(
         let block = route.to.child(name);
         let key = block.child(flag);
         let value = Value::Scalar(Scalar::Bool(is_on));
-        let Some(existing) = data.and_then(|data| data.get(&key)) else {
+        let Some(existing) = document.written(&key) else {
             missing.push(MissingFlag { block, value });
             continue;
         };
@@ -86,7 +86,7 @@ fn can_take_place_of_old_key(
     doc: DocId,
     block: &Key,
 ) -> bool {
-    let data = planner.model()[doc].data.as_ref();
-    let has_block = data.is_some_and(|data| data.get(block).is_some());
+    let document = &planner.model()[doc];
+    let has_block = document.written(block).is_some();
     route.moved.contains(&doc) && route.to == route.from.parent() && !has_block
 }

@@ -89,7 +89,7 @@ fn first_definition(
 ) -> Option<DocSpan> {
     let mut places = Vec::new();
     for &doc in own.host.layers.iter().filter(|doc| doc.file().is_some()) {
-        if let Some(entry) = model[doc].data.as_ref().and_then(|data| data.entry(key))
+        if let Some(entry) = model[doc].written_entry(key)
             && counts(&entry.value.to_value())
         {
             places.push(DocSpan { doc, span: entry.key_span });
