@@ -29,6 +29,11 @@ pub fn longer_key(hierarchy: &Hierarchy, pattern: &Pattern) -> Option<String> {
     is_set(hierarchy, &candidate).then_some(candidate)
 }
 
+/// The first of those two guesses that there is.
+pub fn similar_or_longer(hierarchy: &Hierarchy, pattern: &Pattern) -> Option<String> {
+    similar_key(hierarchy, pattern).or_else(|| longer_key(hierarchy, pattern))
+}
+
 fn is_set(hierarchy: &Hierarchy, written: &str) -> bool {
     Pattern::parse(written).is_ok_and(|pattern| !sites(hierarchy, &pattern).is_empty())
 }

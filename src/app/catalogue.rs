@@ -47,7 +47,7 @@ impl RuleLibrary {
     /// The one lint or rule that has this id.
     pub fn named(&self, id: &str) -> Result<LintsAndRules> {
         let LintsAndRules { mut lints, mut rules } = self.all()?;
-        check_known(id, &[lint_ids(), rule_ids(&rules)].concat(), "lint or rule")?;
+        check_known(id, &all_ids(&rules), "lint or rule")?;
         lints.retain(|lint| lint.id == id);
         rules.retain(|rule| rule.id.as_str() == id);
         Ok(LintsAndRules { lints, rules })
@@ -68,7 +68,7 @@ impl RuleLibrary {
 pub(super) fn load(project: &Project, root: &Path, here: &Path) -> Result<Catalogue> {
     let catalogue = read(&project.rules, root, here)?;
     let rule_ids = rule_ids(&catalogue.rules);
-    let all_ids = all_ids(&catalogue);
+    let all_ids = all_ids(&catalogue.rules);
 
     for id in project.select.iter().chain(&project.ignore) {
         check_known(id, &all_ids, "lint or rule")?;
@@ -107,8 +107,8 @@ fn read(folders: &[String], root: &Path, here: &Path) -> Result<Catalogue> {
 }
 
 /// Of the lints and the rules.
-pub(super) fn all_ids(catalogue: &Catalogue) -> Vec<&'static str> {
-    [lint_ids(), rule_ids(&catalogue.rules)].concat()
+pub(super) fn all_ids(rules: &[Rule]) -> Vec<&'static str> {
+    [lint_ids(), rule_ids(rules)].concat()
 }
 
 fn lint_ids() -> Vec<&'static str> {

@@ -11,7 +11,7 @@ use super::{
 use crate::base::error::Result;
 use crate::base::span::FileId;
 use crate::change::PathFilter;
-use crate::change::run::{self, Outcome, ReportedSkip};
+use crate::change::run::{self, LocatedMessage};
 use crate::files::ComparedWith;
 use crate::files::write::Lock;
 use crate::lint::diagnostic::{Diagnostic, SharedCause};
@@ -43,14 +43,9 @@ pub struct CheckedModel<'a> {
     pub fixed: usize,
     pub unseen: Vec<Unseen>,
     pub extent: CheckExtent,
-    pub skipped_fixes: Vec<SkippedFix>,
+    /// The fixes that `--fix` has left out.
+    pub skipped_fixes: Vec<LocatedMessage>,
     pub secrets: SecretSources<'a>,
-}
-
-/// A fix that `--fix` has left out.
-pub struct SkippedFix {
-    pub location: String,
-    pub reason: String,
 }
 
 /// How much of a model lies under the paths that were asked for.
@@ -73,7 +68,7 @@ struct LintedState {
 struct FixSummary {
     fixed: usize,
     /// In the last round.
-    skipped: Vec<SkippedFix>,
+    skipped: Vec<LocatedMessage>,
 }
 
 /// Lints the states of one model in the same way.
@@ -208,7 +203,7 @@ fn fix(
     for _ in 0..FIX_ROUNDS {
         let fixes = lint::fixes(&state.hierarchy.model, &state.findings.diagnostics);
         let outcome = run::apply_fixes(&state.hierarchy, fixes);
-        summary.skipped = skipped_fixes(&state.hierarchy.model, &outcome);
+        summary.skipped = outcome.located_skips(&state.hierarchy.model);
         if outcome.verified.files().is_empty() {
             break;
         }
@@ -221,15 +216,6 @@ fn fix(
         summary.fixed += fewer.max(outcome.applied.len());
     }
     Ok(summary)
-}
-
-fn skipped_fixes(model: &Model, outcome: &Outcome) -> Vec<SkippedFix> {
-    let mut fixes = Vec::new();
-    for ReportedSkip { skip, .. } in &outcome.skipped {
-        let location = model.locate_in(skip.place);
-        fixes.push(SkippedFix { location, reason: skip.message.clone() });
-    }
-    fixes
 }
 
 /// Only what the check has read anyway, so that the check of one file stays quick.

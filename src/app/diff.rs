@@ -7,6 +7,7 @@ use crate::analysis::diff::{self, Comparison};
 use crate::analysis::unread::upgrade::DroppedKey;
 use crate::base::dialect::DialectName;
 use crate::base::error::{Error, Result};
+use crate::base::wording;
 use crate::config::Project;
 use crate::files::{self, RevisionGaps};
 use crate::model::Model;
@@ -65,11 +66,7 @@ pub fn diff(app: &App<'_>, request: &DiffRequest<'_>) -> Result<RevisionDiff> {
         } else {
             working.clone()
         };
-        let sides = revisions::of_diff(
-            &working.snapshot().git_folder(),
-            request.old.unwrap_or("HEAD"),
-            request.new,
-        )?;
+        let sides = revisions::of_diff(&working, request.old, request.new)?;
         let has_revision = request.old.is_some() || !request.switches();
         let old = if has_revision {
             sides.read_old(&working)?
@@ -123,7 +120,7 @@ fn suggest_renamed_classes(model: &Model, sides: &RevisionPair, comparison: &mut
     let renamed = renames::of_classes(model, missing, Some(sides));
     for view in &mut comparison.broken {
         if let Some(new) = view.missing_class.and_then(|old| renamed.get(&old)) {
-            view.fault += &format!("; did you mean `{new}`?");
+            view.fault = wording::with_guess(&view.fault, Some(new.as_str()));
         }
     }
 }

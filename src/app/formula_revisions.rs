@@ -12,7 +12,7 @@ pub(super) fn notice(model: &Model, formulas: &Formulas) -> Option<Notice> {
     let mut differing = Vec::new();
     for (name, parent) in &formulas.if_read()?.folders {
         if formulas::classes_differ(parent, &own_layer.join(name.as_str())) {
-            differing.push(format!("`{name}`"));
+            differing.push(*name);
         }
     }
     let folder = model.setup.show(model.setup.formula_folder());

@@ -26,15 +26,14 @@ pub struct LearntEdit {
 pub fn learn(app: &App<'_>, request: &LearnRequest<'_>) -> Result<LearntEdit> {
     let id =
         rules::parse_id(request.id).map_err(|cause| Error::Refused(format!("--id: {cause}")))?;
-    if catalogue::all_ids(&Catalogue::built_in()?).contains(&request.id) {
+    if catalogue::all_ids(&Catalogue::built_in()?.rules).contains(&request.id) {
         return Err(Error::Refused(format!(
             "--id: `{id}` is already the id of a lint or a built-in rule"
         )));
     }
     app.in_pool(|| {
         let working = app.load_only_model()?;
-        let folder = working.snapshot().git_folder();
-        let sides = revisions::of_diff(&folder, request.old.unwrap_or("HEAD"), request.new)?;
+        let sides = revisions::of_diff(&working, request.old, request.new)?;
         let old = sides.read_old(&working)?;
         let new = sides.read_new(&working, &old)?;
         let mut unseen = unseen::in_revisions(&working, &old.gaps, &new.gaps);

@@ -8,6 +8,7 @@ use crate::analysis::section::Section;
 use crate::analysis::{meant_key, usage};
 use crate::base::data::Name;
 use crate::base::error::{Error, Result};
+use crate::base::wording;
 use crate::model::Model;
 use crate::resolve::{Hierarchy, View};
 
@@ -130,8 +131,5 @@ pub(super) fn question(hierarchy: &Hierarchy, text: &str) -> Result<KeyQuestion>
 }
 
 pub(super) fn refuse_with_suggestion(message: String, meant: Option<&str>) -> Error {
-    match meant {
-        Some(meant) => Error::Refused(format!("{message}; did you mean `{meant}`?")),
-        None => Error::Refused(message),
-    }
+    Error::Refused(wording::with_guess(&message, meant))
 }

@@ -42,7 +42,7 @@ mod uses;
 mod workspace;
 
 pub use catalogue::{LintsAndRules, RuleLibrary};
-pub use check::{CheckedModel, FixMode, SkippedFix, check};
+pub use check::{CheckedModel, FixMode, check};
 pub use diff::{ComparedViews, DiffRequest, RevisionDiff, diff};
 pub use explain::{ExplainRequest, ExplainedKey, Explanations, ViewName, explain};
 pub use get::{FoundValues, GetRequest, get};
@@ -56,7 +56,7 @@ pub use nodes::{FoundNodes, NodesRequest, nodes};
 pub use notice::{Notice, Observer};
 pub use recover::{RecoverRequest, RecoveredModel, recover};
 pub use render::{RenderRequest, RequestedView, render};
-pub use rule_tests::{LocatedMessage, TestFailure, TestedRule, test_rules};
+pub use rule_tests::{TestFailure, TestedRule, test_rules};
 pub use secrets::SecretSources;
 pub use target::RequestedPaths;
 pub use unseen::{SiteGap, Unseen};

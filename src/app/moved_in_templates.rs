@@ -50,7 +50,7 @@ fn new_key(rules: &[&Rule], applied: &AppliedChange) -> Option<Key> {
     let mut steps =
         rules.iter().filter(|rule| rule.id == applied.rule).flat_map(|rule| &rule.steps);
     steps.find_map(|step| match &step.action {
-        Action::Move(step) => step.to.fill(&step.from.captures(key)?, key),
+        Action::Move(step) => step.new_key(key),
         _ => None,
     })
 }

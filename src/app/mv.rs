@@ -3,7 +3,7 @@
 use super::lookup::refuse_with_suggestion;
 use super::unseen::broken_files;
 use crate::analysis::index::{destination_sites, sites};
-use crate::analysis::similar_key::{longer_key, similar_key};
+use crate::analysis::similar_key::similar_or_longer;
 use crate::analysis::template_mentions;
 use crate::base::data::Name;
 use crate::base::error::{Error, Result};
@@ -78,7 +78,7 @@ fn unknown_key(hierarchy: &Hierarchy, old: &Pattern, new: &Pattern) -> Option<Er
             wording::some_of(&in_templates, TEMPLATES_SHOWN)
         )));
     }
-    let meant = similar_key(hierarchy, old).or_else(|| longer_key(hierarchy, old));
+    let meant = similar_or_longer(hierarchy, old);
     Some(refuse_with_suggestion(format!("no file in use sets `{old}`"), meant.as_deref()))
 }
 

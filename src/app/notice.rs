@@ -22,7 +22,7 @@ pub enum Notice {
     /// These paths on the command line have no file of a model at or below them.
     UnmatchedPaths(Vec<String>),
     /// The model's classes of these formulas, in this folder, are not those of their checkouts.
-    OtherRevision { folder: String, formulas: Vec<String> },
+    OtherRevision { folder: String, formulas: Vec<Name> },
     /// A hook was given no path, and the commit has no other that concerns a model.
     NothingStaged,
     /// An inline ignore has the id of no lint and no rule.

@@ -50,10 +50,16 @@ pub(super) struct SinceRevision {
 
 /// As in `git diff`, `a..b` names two revisions, `a...b` starts where they part, and a side that is
 /// left out is `HEAD`.
-pub(super) fn of_diff(root: &Path, old: &str, new: Option<&str>) -> Result<RevisionPair> {
+pub(super) fn of_diff(
+    working: &Model,
+    old: Option<&str>,
+    new: Option<&str>,
+) -> Result<RevisionPair> {
+    let old = old.unwrap_or("HEAD");
     if new.is_none() {
         if let Some((one, other)) = split_range(old, "...") {
-            let base = git::merge_base(root, one, other).ok_or_else(|| {
+            let folder = working.snapshot().git_folder();
+            let base = git::merge_base(&folder, one, other).ok_or_else(|| {
                 Error::Refused(format!(
                     "git finds no commit at which `{one}` and `{other}` part; check both names, \
                      and in a shallow clone run `git fetch --unshallow`"

@@ -7,7 +7,7 @@ use super::lookup::refuse_with_suggestion;
 use super::settings;
 use crate::base::error::{Error, Result};
 use crate::config::{PROJECT_FILE, Project, RECLASS_FILE};
-use crate::files::{discover, similar};
+use crate::files::{self, discover, similar};
 
 pub(super) struct RootFinder<'a> {
     /// The working folder, canonical.
@@ -112,7 +112,7 @@ impl<'a> RootFinder<'a> {
     /// Settings may place classes outside the model's root. So a YAML file that is in no model may
     /// belong to any that has settings.
     fn roots_beside(&self, path: &Path) -> Vec<PathBuf> {
-        if !path.extension().is_some_and(|ending| ending == "yml" || ending == "yaml") {
+        if !files::is_yaml(path) {
             return Vec::new();
         }
         let search = || {

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::threads;
 use crate::base::data::Name;
 use crate::base::error::Result;
-use crate::change::run::{self, Options, Outcome, ReportedSkip, Rewritten};
+use crate::change::run::{self, LocatedMessage, Options, Outcome, Rewritten};
 use crate::change::{PathFilter, new_files};
 use crate::files::Texts;
 use crate::lint;
@@ -50,13 +50,6 @@ pub enum TestFailure {
     ChangesAgain {
         path: String,
     },
-}
-
-/// A finding or a skip in a test's model.
-pub struct LocatedMessage {
-    /// `path:line`
-    pub location: String,
-    pub message: String,
 }
 
 impl TestedRule {
@@ -129,11 +122,7 @@ fn check_skips(model: &Model, outcome: &Outcome, test: &RuleTest) -> Option<Test
     if outcome.skipped.len() == test.skipped {
         return None;
     }
-    let mut found = Vec::new();
-    for ReportedSkip { skip, .. } in &outcome.skipped {
-        let location = model.locate_in(skip.place);
-        found.push(LocatedMessage { location, message: skip.message.clone() });
-    }
+    let found = outcome.located_skips(model);
     Some(TestFailure::SkipCount { expected: test.skipped, found })
 }
 

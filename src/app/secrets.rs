@@ -135,10 +135,7 @@ impl StepReader<'_> {
 
     fn read_move(&mut self, action: &Move) {
         for from in self.matched_keys(&action.from) {
-            let captures = action.from.captures(&from);
-            let Some(to) = captures.and_then(|captures| action.to.fill(&captures, &from)) else {
-                continue;
-            };
+            let Some(to) = action.new_key(&from) else { continue };
             self.collector.add_move(&from, &to);
             for mapped in &action.map {
                 self.collector.add_value(&to, &Value::text(mapped.old.as_str()));

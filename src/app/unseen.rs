@@ -22,7 +22,7 @@ pub enum Unseen {
         owner: Owner,
     },
     /// `--formulas` is given, and lacks these formulas, whose classes are included.
-    Formulas(Vec<String>),
+    Formulas(Vec<Name>),
     /// Classes are included, or nodes meant, that exist only as these templates.
     Templates(Vec<String>),
     /// What stands at these places describes nodes that were not derived.
@@ -58,7 +58,7 @@ pub enum Unseen {
     Lint(BlindSpot),
     Readers(ReaderGap),
     /// `--to-formulas` lacks these formulas, so they count as staying what they are.
-    KeptFormulas(Vec<String>),
+    KeptFormulas(Vec<Name>),
     /// The engine fails on these nodes, so they have no values.
     FailingNodes {
         engine: &'static str,
@@ -172,7 +172,7 @@ fn of_sites(hierarchy: &Hierarchy) -> Vec<SiteGap> {
 }
 
 /// Where some formulas are supplied, the others that an absent layer stands for.
-fn lacking_formulas(hierarchy: &Hierarchy, layer: Absent) -> Vec<String> {
+fn lacking_formulas(hierarchy: &Hierarchy, layer: Absent) -> Vec<Name> {
     let model = &hierarchy.model;
     if model.setup.project.formulas.is_empty() {
         return Vec::new();
@@ -185,7 +185,7 @@ fn lacking_formulas(hierarchy: &Hierarchy, layer: Absent) -> Vec<String> {
             }
         }
     }
-    formulas.into_iter().map(|name| format!("`{name}`")).collect()
+    formulas.into_iter().map(Name::new).collect()
 }
 
 /// `is_told` says whether the report has a finding of its own for a file.

@@ -23,7 +23,7 @@ pub(super) fn compare_formulas(
     let mut kept = Vec::new();
     for (name, folder) in &before.folders {
         if after.formulas.folders.get(name) == Some(folder) {
-            kept.push(format!("`{name}`"));
+            kept.push(*name);
         } else if let Some(doubt) = after.formulas.doubts.get(name).or(before.doubts.get(name)) {
             unseen.push(Unseen::Readers(ReaderGap::UnsureFormula(*name, doubt.clone())));
         }

@@ -269,8 +269,7 @@ impl Fault {
             ),
             Cause::ClassNotFound(name) => format!("class `{name}` does not exist"),
             Cause::ClassCycle(names) => {
-                let names: Vec<&str> = names.iter().map(|name| name.as_str()).collect();
-                format!("classes include each other: {}", names.join(" → "))
+                format!("classes include each other: {}", site::in_a_row(names))
             }
             Cause::Unresolved { path, .. } => {
                 format!("`${{{}}}` is not defined", wording::brief(&path.to_string()))

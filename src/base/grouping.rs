@@ -3,6 +3,11 @@
 use std::hash::Hash;
 
 use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
+
+/// It keeps its keys in the order in which they first came.
+pub type OrderedMap<K, V> = IndexMap<K, V, RandomState>;
 
 /// The groups are in the order of their first items. An item with no label is a group of its own.
 pub fn by_label<Item, Label: Eq + Hash>(

@@ -4,6 +4,7 @@ pub mod data;
 pub mod dialect;
 pub mod error;
 pub mod fault;
+pub mod fixed_regex;
 #[cfg(test)]
 pub mod generated;
 pub mod grouping;
@@ -11,5 +12,6 @@ pub mod key;
 pub mod limits;
 pub mod lookalike;
 pub mod severity;
+pub mod slices;
 pub mod span;
 pub mod wording;

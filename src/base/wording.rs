@@ -1,5 +1,7 @@
 //! Small helpers for the wording of messages.
 
+use std::fmt::Display;
+
 use super::lookalike;
 
 /// "1 node", "2 nodes", "3 classes".
@@ -19,6 +21,12 @@ pub fn some_of(items: &[impl AsRef<str>], most: usize) -> String {
         0 => shown.join(", "),
         rest => format!("{} and {rest} more", shown.join(", ")),
     }
+}
+
+/// The same with each in backticks.
+pub fn some_quoted(items: &[impl Display], most: usize) -> String {
+    let quoted: Vec<String> = items.iter().map(|item| format!("`{item}`")).collect();
+    some_of(&quoted, most)
 }
 
 /// Cuts text that would swamp a message.
@@ -72,7 +80,7 @@ pub fn differ_only_in_digits(one: &str, other: &str) -> bool {
 }
 
 /// One bit for each byte that occurs. Several bytes share a bit.
-fn letter_set(text: &str) -> u64 {
+pub fn letter_set(text: &str) -> u64 {
     let mut set = 0;
     for byte in text.bytes() {
         set |= 1 << (byte % 64);
@@ -85,6 +93,14 @@ pub fn suggest(word: &str, choices: &[&str]) -> String {
     match closest(word, choices.iter().copied()) {
         Some(meant) => format!("did you mean `{meant}`?"),
         None => format!("expected one of: {}", choices.join(", ")),
+    }
+}
+
+/// Adds "; did you mean `x`?" if there is a guess.
+pub fn with_guess(message: &str, meant: Option<&str>) -> String {
+    match meant {
+        Some(meant) => format!("{message}; did you mean `{meant}`?"),
+        None => message.to_owned(),
     }
 }
 

@@ -18,4 +18,4 @@ mod unmatched;
 pub use description::{Change, GainedKeys, Needless, Origin, RemovalClaim};
 pub use operation::{Address, Comments, Operation, Rewrite};
 pub use path_filter::PathFilter;
-pub use planned::{Blocking, Certainty, Plan, SecondName, Skip, Tie, Warning};
+pub use planned::{Blocking, Certainty, DocKey, Plan, SecondName, Skip, Tie, Warning};

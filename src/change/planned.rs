@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::Change;
 use crate::base::data::Name;
-use crate::base::key::Key;
+use crate::base::key::{Key, Segment};
 use crate::base::span::{DocId, DocSpan};
 
 #[derive(Default)]
@@ -23,6 +23,19 @@ pub struct Plan {
     pub second_names: Vec<SecondName>,
 }
 
+impl Plan {
+    /// The positions in `ties` of those that a key of a document is in.
+    pub fn ties_by_member(&self) -> HashMap<(DocId, &Key), Vec<usize>> {
+        let mut ties: HashMap<_, Vec<usize>> = HashMap::default();
+        for (position, tie) in self.ties.iter().enumerate() {
+            for member in &tie.members {
+                ties.entry((member.doc, &member.key)).or_default().push(position);
+            }
+        }
+        ties
+    }
+}
+
 /// A key that a Deckhand document gets from a move, because it copies the block around the old key.
 pub struct SecondName {
     pub doc: DocId,
@@ -35,18 +48,25 @@ pub struct SecondName {
 /// that blocks related changes may be among them.
 #[derive(Default)]
 pub struct Tie {
-    pub members: Vec<TiedKey>,
+    pub members: Vec<DocKey>,
 }
 
+/// A key together with the document that it is in, which has one change for each key.
 #[derive(PartialEq, Eq, Hash)]
-pub struct TiedKey {
+pub struct DocKey {
     pub doc: DocId,
     pub key: Key,
 }
 
+impl DocKey {
+    pub fn new(doc: DocId, key: &[Segment]) -> DocKey {
+        DocKey { doc, key: Key(key.to_vec()) }
+    }
+}
+
 impl Tie {
     pub fn add(&mut self, doc: DocId, key: &Key) {
-        self.members.push(TiedKey { doc, key: key.clone() });
+        self.members.push(DocKey::new(doc, key));
     }
 }
 
@@ -67,6 +87,16 @@ impl Skip {
     pub fn new(place: DocSpan, key: &Key, message: String) -> Skip {
         let key = key.clone();
         Skip { place, key, message, blocking: Blocking::Nothing, certainty: Certainty::Certain }
+    }
+
+    /// One that holds back the changes to the key that depend on it.
+    pub fn blocking(place: DocSpan, key: &Key, message: String) -> Skip {
+        Skip { blocking: Blocking::RelatedChanges, ..Skip::new(place, key, message) }
+    }
+
+    /// A place that may or may not need a change.
+    pub fn doubtful(place: DocSpan, key: &Key, message: String) -> Skip {
+        Skip { certainty: Certainty::Possible, ..Skip::new(place, key, message) }
     }
 }
 

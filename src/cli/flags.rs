@@ -2,6 +2,7 @@
 
 use super::args::GlobalArgs;
 use super::console;
+use crate::app::WriteMode;
 use crate::base::wording::shell_word;
 use crate::config::{Globs, Project};
 use crate::files;
@@ -28,6 +29,10 @@ pub fn settings(global: &GlobalArgs) -> Project {
 /// `in_force` has the flags laid over it already.
 pub fn output_options(global: &GlobalArgs, in_force: &Project) -> OutputOptions {
     OutputOptions { color: console::wants_color(in_force.color), show_secrets: global.show_secrets }
+}
+
+pub fn write_mode(dry_run: bool) -> WriteMode {
+    if dry_run { WriteMode::DryRun } else { WriteMode::Write }
 }
 
 /// The flags that a suggested command needs in order to see the same model, as words for a shell.

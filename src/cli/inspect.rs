@@ -16,25 +16,25 @@ use crate::report::comparison::{self, Compared, DiffDetail};
 use crate::report::render::{MapFormat, RenderStream, view_text};
 use crate::report::usages::{self, UsageReport};
 use crate::report::values::{self, ValueReport};
-use crate::report::{explanation, node_names};
+use crate::report::{OutputOptions, explanation, node_names};
 
 pub fn run(global: &GlobalArgs, command: &InspectCommand) -> Result<Exit> {
+    let progress = ModelProgress::new();
+    let app = App::open(flags::settings(global), RequestedPaths::default(), &progress)?;
+    let options = flags::output_options(global, app.run_settings());
     match command {
-        InspectCommand::Get(args) => get(global, args),
-        InspectCommand::Uses(args) => uses(global, args),
-        InspectCommand::Nodes(args) => nodes(global, args),
-        InspectCommand::Render(args) => render(global, args),
-        InspectCommand::Explain(args) => explain(global, args),
-        InspectCommand::Diff(args) => diff(global, args),
+        InspectCommand::Get(args) => get(&app, args, options),
+        InspectCommand::Uses(args) => uses(&app, args, options),
+        InspectCommand::Nodes(args) => nodes(&app, args, options),
+        InspectCommand::Render(args) => render(&app, args),
+        InspectCommand::Explain(args) => explain(&app, args, options),
+        InspectCommand::Diff(args) => diff(&app, args, options),
     }
 }
 
-fn get(global: &GlobalArgs, args: &GetArgs) -> Result<Exit> {
-    let progress = ModelProgress::new();
-    let app = App::open(flags::settings(global), RequestedPaths::default(), &progress)?;
-    let found = app::get(&app, &GetRequest { key: &args.key, nodes: &args.nodes })?;
+fn get(app: &App<'_>, args: &GetArgs, options: OutputOptions) -> Result<Exit> {
+    let found = app::get(app, &GetRequest { key: &args.key, nodes: &args.nodes })?;
 
-    let options = flags::output_options(global, app.run_settings());
     let report = app.in_pool(|| ValueReport::new(&found, options));
     console::print(&match args.format {
         AnswerFormatArg::Human => values::human(&report, options),
@@ -46,17 +46,14 @@ fn get(global: &GlobalArgs, args: &GetArgs) -> Result<Exit> {
     Ok(Exit::of_search(!report.is_empty()))
 }
 
-fn uses(global: &GlobalArgs, args: &UsesArgs) -> Result<Exit> {
+fn uses(app: &App<'_>, args: &UsesArgs, options: OutputOptions) -> Result<Exit> {
     let request = match (&args.key, &args.class) {
         (Some(key), None) => UsesRequest::Key(key),
         (None, Some(class)) => UsesRequest::Class(class),
         _ => return Err(Error::Refused("give a key, or --class NAME".to_owned())),
     };
-    let progress = ModelProgress::new();
-    let app = App::open(flags::settings(global), RequestedPaths::default(), &progress)?;
-    let found = app::uses(&app, request)?;
+    let found = app::uses(app, request)?;
 
-    let options = flags::output_options(global, app.run_settings());
     let report = app.in_pool(|| UsageReport::new(&found, options));
     console::print(&match args.format {
         AnswerFormatArg::Human => usages::human(&report, options),
@@ -66,15 +63,12 @@ fn uses(global: &GlobalArgs, args: &UsesArgs) -> Result<Exit> {
     Ok(Exit::of_search(found.answer.is_found()))
 }
 
-fn nodes(global: &GlobalArgs, args: &NodesArgs) -> Result<Exit> {
-    let progress = ModelProgress::new();
-    let app = App::open(flags::settings(global), RequestedPaths::default(), &progress)?;
+fn nodes(app: &App<'_>, args: &NodesArgs, options: OutputOptions) -> Result<Exit> {
     let request = NodesRequest { nodes: &args.nodes, class: args.class.as_deref() };
-    let mut found = app::nodes(&app, &request)?;
+    let mut found = app::nodes(app, &request)?;
 
     match args.format {
         AnswerFormatArg::Human => {
-            let options = flags::output_options(global, app.run_settings());
             console::print(&node_names::human(&found, options))?;
             // A list of names has no verdict to say it in.
             found.notices.extend(found.unseen.drain(..).map(Notice::Unseen));
@@ -85,17 +79,15 @@ fn nodes(global: &GlobalArgs, args: &NodesArgs) -> Result<Exit> {
     Ok(Exit::of_search(!found.nodes.is_empty()))
 }
 
-fn render(global: &GlobalArgs, args: &RenderArgs) -> Result<Exit> {
+fn render(app: &App<'_>, args: &RenderArgs) -> Result<Exit> {
     let format = match args.format {
         RenderFormatArg::Yaml => MapFormat::Yaml,
         RenderFormatArg::Json => MapFormat::Json,
     };
-    let progress = ModelProgress::new();
-    let app = App::open(flags::settings(global), RequestedPaths::default(), &progress)?;
 
     let mut stream = RenderStream::new(format);
     let summary = app::render(
-        &app,
+        app,
         &RenderRequest { nodes: &args.nodes, classes: &args.class },
         |hierarchy, view| view_text(hierarchy, view, format),
         |entry| console::print(&stream.add(&entry)),
@@ -108,12 +100,9 @@ fn render(global: &GlobalArgs, args: &RenderArgs) -> Result<Exit> {
     }
 }
 
-fn explain(global: &GlobalArgs, args: &ExplainArgs) -> Result<Exit> {
-    let progress = ModelProgress::new();
-    let app = App::open(flags::settings(global), RequestedPaths::default(), &progress)?;
-    let explained = app::explain(&app, &explain_request(args)?)?;
+fn explain(app: &App<'_>, args: &ExplainArgs, options: OutputOptions) -> Result<Exit> {
+    let explained = app::explain(app, &explain_request(args)?)?;
 
-    let options = flags::output_options(global, app.run_settings());
     console::print(&explanation::human(&explained, options))?;
     console::tell_notices(&explained.notices);
     Ok(Exit::of_explain(&explained))
@@ -127,11 +116,9 @@ fn explain_request(args: &ExplainArgs) -> Result<ExplainRequest<'_>> {
     }
 }
 
-fn diff(global: &GlobalArgs, args: &DiffArgs) -> Result<Exit> {
-    let progress = ModelProgress::new();
-    let app = App::open(flags::settings(global), RequestedPaths::default(), &progress)?;
+fn diff(app: &App<'_>, args: &DiffArgs, options: OutputOptions) -> Result<Exit> {
     let diff = app::diff(
-        &app,
+        app,
         &DiffRequest {
             old: args.old.as_deref(),
             new: args.new.as_deref(),
@@ -142,7 +129,6 @@ fn diff(global: &GlobalArgs, args: &DiffArgs) -> Result<Exit> {
         },
     )?;
 
-    let options = flags::output_options(global, app.run_settings());
     let compared = app.in_pool(|| Compared::new(diff, options));
     let detail = if args.stat { DiffDetail::Stat } else { DiffDetail::Full };
     let text = match args.format {

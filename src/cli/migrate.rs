@@ -77,7 +77,7 @@ fn run(
     let ask = |question: Question<'_>| questions.accepts(question);
     let request = MigrateRequest {
         task,
-        mode: write_mode(args),
+        mode: flags::write_mode(args.dry_run),
         accepts_changes: args.accept_changes,
         ask: if args.interactive { Some(&ask) } else { None },
     };
@@ -97,12 +97,8 @@ fn run(
     Ok(Exit::of_migration(&models))
 }
 
-fn write_mode(args: &EditArgs) -> WriteMode {
-    if args.dry_run { WriteMode::DryRun } else { WriteMode::Write }
-}
-
 fn print(models: &[Migrated], args: &EditArgs, options: OutputOptions) -> Result<()> {
-    let mode = write_mode(args);
+    let mode = flags::write_mode(args.dry_run);
     let text = match args.format {
         MigrateFormatArg::Human if models.is_empty() => return Ok(()),
         MigrateFormatArg::Human => report::human(models, mode, options),

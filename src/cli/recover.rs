@@ -3,13 +3,13 @@
 use super::args::{GlobalArgs, MigrateFormatArg, RecoverArgs};
 use super::progress::ModelProgress;
 use super::{Exit, console, flags};
-use crate::app::{self, RecoverRequest, WriteMode};
+use crate::app::{self, RecoverRequest};
 use crate::base::error::Result;
 use crate::report::recovery::{self as report, Recovered};
 
 pub fn recover(global: &GlobalArgs, args: &RecoverArgs) -> Result<Exit> {
     let settings = flags::settings(global);
-    let mode = if args.dry_run { WriteMode::DryRun } else { WriteMode::Write };
+    let mode = flags::write_mode(args.dry_run);
     let request = RecoverRequest { paths: &args.paths, flags: &settings, mode };
     let models =
         app::recover(&request, &ModelProgress::new(), |model| Recovered::new(model, mode))?;

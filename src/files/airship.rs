@@ -1,6 +1,7 @@
 //! The folders of an Airship repo, as Pegleg collects them.
 
 use super::storage::Storage;
+use super::yaml_stem;
 
 pub const GLOBAL_FOLDER: &str = "global";
 pub const TYPES_FOLDER: &str = "type";
@@ -17,7 +18,7 @@ pub(super) fn has_sites(storage: &impl Storage) -> bool {
 /// Whether a path from the root is YAML in one of the three folders.
 pub(super) fn is_document(path: &str) -> bool {
     let is_in_folder = path.split_once('/').is_some_and(|(top, _)| FOLDERS.contains(&top));
-    is_in_folder && (path.ends_with(".yaml") || path.ends_with(".yml")) && !path.contains("/.")
+    is_in_folder && yaml_stem(path).is_some() && !path.contains("/.")
 }
 
 /// `global`, `type/NAME` or `site/NAME`. `None` for a file that Pegleg does not collect.

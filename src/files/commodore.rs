@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use super::discover::is_repository_top;
 use super::storage::Storage;
-use super::{Snapshot, below, class_text, discover, join};
+use super::{Snapshot, below, class_text, discover, join, yaml_stem};
 use crate::base::data::Name;
 use crate::config::{CommodoreRepo, Component};
 
@@ -59,7 +60,7 @@ pub(super) fn repo(storage: &impl Storage, mount: Option<&str>) -> Option<Recogn
 pub(super) fn is_sure_sign(found: &RecognisedRepo, root: &Path) -> bool {
     let is_named_as_tenant =
         root.file_name().is_some_and(|name| is_tenant(&name.to_string_lossy()));
-    found.repo != CommodoreRepo::Tenant || is_named_as_tenant || root.join(".git").exists()
+    found.repo != CommodoreRepo::Tenant || is_named_as_tenant || is_repository_top(root)
 }
 
 fn component(storage: &impl Storage, folder_name: &str) -> Option<Component> {
@@ -107,7 +108,7 @@ fn tenant_id(folder_name: &str, clusters: &[String]) -> String {
 fn texts_in(storage: &impl Storage, folder: &str, is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
     let mut texts = Vec::new();
     for name in storage.file_names(folder) {
-        if name.strip_suffix(".yml").or(name.strip_suffix(".yaml")).is_some_and(&is_wanted) {
+        if yaml_stem(&name).is_some_and(&is_wanted) {
             let path = join(folder, &name);
             texts.push(storage.settings(&path, &path).unwrap_or_default());
         }

@@ -6,7 +6,7 @@ use walkdir::WalkDir;
 
 use super::layout::UsualLayout;
 use super::storage::Disk;
-use super::{airship, commodore, git, normal, read, write};
+use super::{airship, commodore, git, is_yaml, normal, read, write};
 use crate::base::error::{Error, Result};
 use crate::config::{Layout, PROJECT_FILE, RECLASS_FILES};
 
@@ -177,8 +177,7 @@ pub fn holds_classes(folder: &Path) -> bool {
 }
 
 fn may_be_class(path: &Path) -> bool {
-    let is_yaml = path.extension().is_some_and(|ending| ending == "yml" || ending == "yaml");
-    if !is_yaml || !path.is_file() {
+    if !is_yaml(path) || !path.is_file() {
         return false;
     }
     let content = read::read(path);

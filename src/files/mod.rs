@@ -27,7 +27,7 @@ mod take;
 mod walk;
 pub mod write;
 
-pub use paths::{absolute, below, join, normal, relative, slashed};
+pub use paths::{absolute, below, is_yaml, join, normal, relative, slashed, yaml_stem};
 pub use read::{Content, Inode, ReadFailure, read_settings};
 pub use revision::{ComparedWith, RevisionGaps};
 pub use selection::{FORMULA_LAYER, Placement, Selection, is_settings_file};

@@ -13,6 +13,17 @@ pub fn join(folder: &str, name: &str) -> String {
     [folder, slash, name].concat()
 }
 
+/// The path without `.yml` or `.yaml`. `None` if it ends in neither.
+pub fn yaml_stem(path: &str) -> Option<&str> {
+    path.strip_suffix(".yml").or(path.strip_suffix(".yaml"))
+}
+
+/// Whether a file's name has such an ending, and something before it.
+pub fn is_yaml(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    yaml_stem(&name).is_some_and(|stem| !stem.is_empty())
+}
+
 /// The rest of `path` if it is `folder` or lies in it. Both must be free of `.` and of doubled
 /// slashes, which makes this much faster than `Path::strip_prefix`.
 pub fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::{normal, read_settings, relative};
+use super::{is_yaml, normal, read_settings, relative};
 use crate::base::error::{Error, Result};
 use crate::config::PROJECT_FILE;
 
@@ -35,8 +35,7 @@ pub fn list(folder: &str, here: &Path) -> Result<Vec<RuleFolderEntry>> {
     for entry in WalkDir::new(&start).sort_by_file_name().into_iter().filter_entry(is_visible) {
         let entry = entry.map_err(|error| Error::Refused(error.to_string()))?;
         let path = normal(entry.path());
-        let is_yaml = path.extension().is_some_and(|ending| ending == "yml" || ending == "yaml");
-        if is_yaml && !path.ends_with(PROJECT_FILE) {
+        if is_yaml(&path) && !path.ends_with(PROJECT_FILE) {
             files.push(RuleFolderEntry { shown: relative(&path, here), path });
         }
     }

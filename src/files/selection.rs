@@ -8,7 +8,7 @@ use camino::Utf8Path;
 use super::formulas::{self, Formula};
 use super::settings::{SettingsFile, SettingsFiles, SettingsSearch};
 use super::storage::Storage;
-use super::{airship, below, commodore, discover, join, normal, relative};
+use super::{airship, below, commodore, discover, join, normal, relative, yaml_stem};
 use crate::base::error::Result;
 use crate::config::{
     CommodoreRepo, Ecosystem, KAPITAN_FILE, Layout, PROJECT_FILE, Project, RECLASS_FILES, Reclass,
@@ -134,7 +134,7 @@ impl Selection {
         if !self.has_hierarchy {
             return None;
         }
-        let stem = path.as_str().strip_suffix(".yml").or(path.as_str().strip_suffix(".yaml"))?;
+        let stem = yaml_stem(path.as_str())?;
         let inside = |folder: &str| below(stem, folder).filter(|rest| !rest.is_empty());
         for Formula { name, folder } in &self.formulas {
             if let Some(stem) = inside(folder) {

@@ -8,7 +8,7 @@ use crate::base::data::{self, Difference, Name, Value};
 use crate::base::error::Result;
 use crate::base::span::{DocId, FileId};
 use crate::base::wording;
-use crate::change::run::Options;
+use crate::change::run::{LocatedMessage, Options};
 use crate::model::Model;
 use crate::syntax::yaml::Node;
 
@@ -21,8 +21,9 @@ pub struct LearntRule {
     pub text: String,
     pub steps: usize,
     pub has_test: bool,
-    pub warnings: Vec<Remark>,
-    pub notices: Vec<Remark>,
+    /// Like the notices, they quote no value.
+    pub warnings: Vec<LocatedMessage>,
+    pub notices: Vec<LocatedMessage>,
     /// How many edited files get the example's data.
     pub matching_files: usize,
     /// Those that get another layout or other comments.
@@ -35,12 +36,6 @@ pub struct LearntRule {
     pub skipped: usize,
     /// With the edit in place, the rule leaves the edited files alone.
     pub can_follow_edit: bool,
-}
-
-/// It quotes no value.
-pub struct Remark {
-    pub location: String,
-    pub message: String,
 }
 
 pub(super) fn of(
@@ -99,7 +94,7 @@ impl LearntRule {
             let location =
                 shown.map(|detail| omission::location(lesson.target, detail)).unwrap_or_default();
             for message in cautions {
-                self.warnings.push(Remark { location: location.clone(), message });
+                self.warnings.push(LocatedMessage { location: location.clone(), message });
             }
         }
         if let Some(test) = sample::test_for(lesson, steps, &rehearsal.rule, &rehearsal.end) {
@@ -133,7 +128,7 @@ impl LearntRule {
                 let message = format!(
                     "the rule spells the key `{key}` differently, which is the same to reclass"
                 );
-                self.notices.push(Remark { location, message });
+                self.notices.push(LocatedMessage { location, message });
             }
         }
         if emptied.is_empty() {
@@ -154,7 +149,7 @@ impl LearntRule {
                 let message = format!(
                     "the steps for this file pass over the clusters that have none like it: {clusters}"
                 );
-                self.notices.push(Remark { location: lesson.target.shown(file), message });
+                self.notices.push(LocatedMessage { location: lesson.target.shown(file), message });
             }
         }
     }

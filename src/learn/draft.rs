@@ -3,7 +3,7 @@
 use super::counterparts::PLACEHOLDER;
 use crate::base::data::{Scalar, Value};
 use crate::base::key::Key;
-use crate::syntax::yaml::emit::{Audience, Emitter, Literal, YAML};
+use crate::syntax::yaml::emit::Literal;
 
 /// The column of a step's fields.
 const COLUMN: usize = 2;
@@ -169,6 +169,5 @@ impl StepDraft {
 }
 
 fn line(name: &str, literal: &Literal) -> String {
-    let emitter = Emitter { audience: Audience::File, spellings: &literal.spellings, ..YAML };
-    format!("{name}:{}\n", emitter.after_key(&literal.value, COLUMN))
+    format!("{name}:{}\n", literal.emitter().after_key(&literal.value, COLUMN))
 }

@@ -13,12 +13,12 @@ use super::lesson::Lesson;
 use super::search::TakenStep;
 use super::{goals, words};
 use crate::base::data::Value;
+use crate::base::fixed_regex::regex;
 use crate::base::key::Key;
 
 /// A hardware address, or a UUID.
-static IDENTIFIER: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    Regex::new(r"(?i)\b([0-9a-f]{2}(:[0-9a-f]{2}){5}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})\b")
-        .ok()
+static IDENTIFIER: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"(?i)\b([0-9a-f]{2}(:[0-9a-f]{2}){5}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})\b")
 });
 
 /// What a reviewer should know about a step. None of it quotes a value.
@@ -48,7 +48,7 @@ pub fn cautions(lesson: &Lesson<'_>, step: &TakenStep, edit: &[Detail]) -> Vec<S
     if texts.iter().any(|text| has_address(text)) {
         traits.push("holds an address");
     }
-    if texts.iter().any(|text| IDENTIFIER.as_ref().is_some_and(|regex| regex.is_match(text))) {
+    if texts.iter().any(|text| IDENTIFIER.is_match(text)) {
         traits.push("holds a hardware address or a UUID");
     }
     if let Some(cluster) = &lesson.counterparts(detail.doc).cluster

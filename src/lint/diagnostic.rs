@@ -7,6 +7,7 @@ use crate::base::key::Key;
 pub use crate::base::severity::Severity;
 use crate::base::span::{FileId, Place};
 use crate::change::{Change, Operation};
+use crate::resolve::View;
 
 #[derive(Clone)]
 pub struct Diagnostic {
@@ -130,5 +131,13 @@ impl Diagnostic {
     pub fn related(mut self, place: Place, label: impl Into<String>) -> Diagnostic {
         self.related.push(RelatedPlace { place, label: label.into() });
         self
+    }
+}
+
+/// Adds a view to the nodes of a finding, if it is a node. All that one view has comes together, so
+/// only the last name can be the same.
+pub(super) fn note_node(nodes: &mut Vec<Name>, view: &View) {
+    if view.is_node() && nodes.last() != Some(&view.name) {
+        nodes.push(view.name);
     }
 }

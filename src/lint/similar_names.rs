@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use crate::base::data::Name;
+use crate::base::wording::letter_set;
 
 /// What divides a name into words.
 const SEPARATORS: [char; 2] = ['_', '-'];
@@ -80,15 +81,6 @@ fn slips_for(written: Name, groups: &HashMap<NameShape, Vec<KnownName>>) -> Vec<
     similar.sort();
     similar.dedup();
     similar
-}
-
-/// One bit for each byte that occurs. Several bytes share a bit.
-fn letter_set(text: &str) -> u64 {
-    let mut set = 0;
-    for byte in text.as_bytes() {
-        set |= 1 << (byte % 64);
-    }
-    set
 }
 
 fn digit_checksum(name: Name) -> u64 {

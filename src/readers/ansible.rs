@@ -6,7 +6,7 @@ use super::project_code::ProjectCode;
 use crate::base::key::{Segment, last_name};
 use crate::base::span::Lines;
 use crate::files::code::{CodeFile, CodeFolder};
-use crate::files::{self};
+use crate::files::{self, yaml_stem};
 use crate::syntax::yaml::search::has_tag;
 use crate::syntax::yaml::{self, Flavor, Node};
 
@@ -93,9 +93,7 @@ fn kind_of(path: &str) -> Option<AnsibleFile> {
     if path.ends_with(".j2") || is_in("templates") {
         return Some(AnsibleFile::Template);
     }
-    let is_yaml = path.ends_with(".yml")
-        || path.ends_with(".yaml")
-        || VARIABLE_FOLDERS.into_iter().any(is_in);
+    let is_yaml = yaml_stem(path).is_some() || VARIABLE_FOLDERS.into_iter().any(is_in);
     (is_yaml && !is_in("files")).then_some(AnsibleFile::Yaml)
 }
 

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use regex::Regex;
 
 use super::project_code::{ProjectCode, ScriptText};
+use crate::base::fixed_regex::regex;
 use crate::base::key::Key;
 use crate::config::{CommodoreRepo, Ecosystem};
 use crate::files::code::{CodeFile, CodeFolder};
@@ -16,7 +17,6 @@ use crate::files::{self};
 use crate::resolve::Hierarchy;
 use crate::syntax::code::script::ScriptWord::{self, Mark, Name, Text};
 use crate::syntax::code::script::{ScriptLanguage, tokens};
-use crate::syntax::template::regex;
 
 /// Kapitan itself reads all below this key.
 pub const KAPITAN_KEY: &str = "kapitan";

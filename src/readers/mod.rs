@@ -73,7 +73,7 @@ pub enum ReaderGap {
     /// The same in an Airship repo.
     Charts,
     /// The model uses these formulas, and `--formulas` lacks them.
-    OtherFormulas(Vec<String>),
+    OtherFormulas(Vec<Name>),
     UnsureFormula(Name, CodeDoubt),
     /// The project needs these files or roles, and they are not here.
     AbsentCode(Vec<String>),
@@ -144,7 +144,7 @@ impl<'a> CodeReaders<'a> {
             name.starts_with(char::is_alphanumeric)
                 && !self.formulas.folders.contains_key(&Name::new(name))
         });
-        let names: Vec<String> = used.into_iter().map(|name| format!("`{name}`")).collect();
+        let names: Vec<Name> = used.into_iter().map(Name::new).collect();
         if names.is_empty() { None } else { Some(ReaderGap::OtherFormulas(names)) }
     }
 }

@@ -28,7 +28,7 @@ pub fn line(notice: &Notice) -> String {
         Notice::OtherRevision { folder, formulas } => format!(
             "the classes of {} in {folder} differ from the `metadata/service` of --formulas, so \
              those may not be the revisions that are deployed",
-            wording::some_of(formulas, 10)
+            wording::some_quoted(formulas, 10)
         ),
         Notice::NothingStaged => {
             "no file was named, and no staged deletion, link or submodule concerns a model"
@@ -43,14 +43,16 @@ pub fn line(notice: &Notice) -> String {
         Notice::NoNodesToAsk => {
             "this model has no nodes; `uses` and `explain --class NAME` need none".to_owned()
         }
-        Notice::UnknownName(unknown) => with_guess(&unknown.message, unknown.meant.as_deref(), ""),
-        Notice::KeyInNoNode { key, meant } => with_guess(
+        Notice::UnknownName(unknown) => {
+            wording::with_guess(&unknown.message, unknown.meant.as_deref())
+        }
+        Notice::KeyInNoNode { key, meant } => guess_or(
             &format!("no node that was asked has `{key}`"),
             meant.as_deref(),
             "; `reclint uses` shows where a key is set",
         ),
         Notice::KeyInNoFile { key, meant } => {
-            with_guess(&format!("no file in sight names `{key}`"), meant.as_deref(), "")
+            wording::with_guess(&format!("no file in sight names `{key}`"), meant.as_deref())
         }
         Notice::ClassInNoNode(class) => format!(
             "no node that was asked has `{class}`; `reclint uses --class` shows what includes a class"
@@ -70,9 +72,9 @@ pub fn of_unseen(part: &UnseenPart) -> String {
     format!("notice: not seen: {}; {}", part.what, part.remedy)
 }
 
-fn with_guess(message: &str, meant: Option<&str>, otherwise: &str) -> String {
+fn guess_or(message: &str, meant: Option<&str>, otherwise: &str) -> String {
     match meant {
-        Some(meant) => format!("{message}; did you mean `{meant}`?"),
+        Some(_) => wording::with_guess(message, meant),
         None => format!("{message}{otherwise}"),
     }
 }

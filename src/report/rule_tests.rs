@@ -4,8 +4,9 @@ use similar::TextDiff;
 
 use super::{OutputOptions, Page, Tone};
 use crate::analysis::quotation;
-use crate::app::{LocatedMessage, TestFailure, TestedRule};
+use crate::app::{TestFailure, TestedRule};
 use crate::base::wording;
+use crate::change::run::LocatedMessage;
 
 pub fn human(rules: &[TestedRule], options: OutputOptions) -> String {
     let mut page = Page::new(options);

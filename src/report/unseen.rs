@@ -53,7 +53,7 @@ pub fn describe(unseen: &Unseen) -> UnseenPart {
     match unseen {
         Unseen::AbsentLayer { name, folder, owner } => absent_layer(*name, folder, *owner),
         Unseen::Formulas(names) => UnseenPart::new(
-            format!("the formula classes of {}", wording::some_of(names, FORMULAS_SHOWN)),
+            format!("the formula classes of {}", wording::some_quoted(names, FORMULAS_SHOWN)),
             "add those formulas to the folder of --formulas",
         ),
         Unseen::Templates(paths) => UnseenPart::new(
@@ -110,9 +110,9 @@ pub fn describe(unseen: &Unseen) -> UnseenPart {
     }
 }
 
-fn kept_formulas(names: &[String]) -> UnseenPart {
+fn kept_formulas(names: &[Name]) -> UnseenPart {
     UnseenPart::new(
-        format!("any new version of {}", wording::some_of(names, FORMULAS_SHOWN)),
+        format!("any new version of {}", wording::some_quoted(names, FORMULAS_SHOWN)),
         "add those formulas to the folder of --to-formulas, unless they stay as they are",
     )
 }
@@ -168,8 +168,7 @@ fn site_gap(gap: &SiteGap) -> UnseenPart {
 }
 
 fn generated_secrets(sites: &[Name], secrets: &[DocumentName]) -> UnseenPart {
-    let sites: Vec<String> = sites.iter().map(|name| format!("`{name}`")).collect();
-    let sites = wording::some_of(&sites, PATHS_SHOWN);
+    let sites = wording::some_quoted(sites, PATHS_SHOWN);
     let what = match secrets {
         [only] => format!("the secret `{}`", only.name),
         [first, ..] => format!("{} secrets such as `{}`", secrets.len(), first.name),
@@ -210,7 +209,7 @@ fn reader_gap(gap: &ReaderGap) -> UnseenPart {
             "search those yourself",
         ),
         ReaderGap::OtherFormulas(names) => UnseenPart::new(
-            format!("which keys the formulas {} read", wording::some_of(names, READERS_SHOWN)),
+            format!("which keys the formulas {} read", wording::some_quoted(names, READERS_SHOWN)),
             "add them to the folder of --formulas, since one formula may read the keys of another",
         ),
         ReaderGap::UnsureFormula(name, doubt) => UnseenPart::new(

@@ -143,7 +143,6 @@ pub(super) fn answer<'m>(
     if !resolver.dialect().lists_nodes_in_file_order {
         names.sort();
     }
-
     resolver.tree.add_value(&Value::names(&names), site.slot)
 }
 

@@ -5,6 +5,7 @@ mod signs;
 use super::json;
 use super::template::replacement::TagOwner;
 use super::template::{self, Engine, ParsedTemplate, Tag, TemplateBody, TemplateFormat};
+use super::yaml::search::has_tag_mark;
 use super::yaml::{self, Flavor, Node};
 use crate::base::span::{Problem, Span};
 use signs::NameSigns;
@@ -79,7 +80,7 @@ fn read(format: DocumentFormat, text: &str) -> Result<Stream, Problem> {
 ///
 /// What does not parse as a template may still do as JSON or YAML.
 fn decide(name: &NameSigns, text: &str) -> Result<Stream, Problem> {
-    if name.forbids_tags || !signs::has_marks(text) {
+    if name.forbids_tags || !has_tag_mark(text) {
         return read_plain(name, text);
     }
     if name.says_template {

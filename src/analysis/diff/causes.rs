@@ -5,8 +5,8 @@ use foldhash::HashMap;
 use crate::analysis::origin::{OriginFinder, Setter};
 use crate::base::data::{Difference, Name, Value, first_difference};
 use crate::base::key::{Key, Segment};
-use crate::base::limits;
 use crate::base::span::DocSpan;
+use crate::base::{limits, slices};
 use crate::model::Model;
 use crate::resolve::trace::Trace;
 use crate::resolve::{Hierarchy, View};
@@ -129,7 +129,7 @@ pub(super) fn differing_part(
     let (mut before, mut after) = (old.value(&key), new.value(&key));
     while let (Some(own), Some(other)) = (&before, &after) {
         if let (Value::List(own), Value::List(other)) = (own, other) {
-            let same = own.iter().zip(other).take_while(|(own, other)| own == other).count();
+            let same = slices::common_start(own, other);
             key.push(Segment::Index(same));
             (before, after) = (own.get(same).cloned(), other.get(same).cloned());
         } else if let Some(inner) =

@@ -194,7 +194,7 @@ fn brief(text: &Name) -> String {
     wording::brief(text.as_str())
 }
 
-fn in_a_row(names: &[Name]) -> String {
+pub(super) fn in_a_row(names: &[Name]) -> String {
     let names: Vec<&str> = names.iter().map(|name| name.as_str()).collect();
     names.join(" → ")
 }

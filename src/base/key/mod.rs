@@ -7,7 +7,7 @@ use std::borrow::Borrow;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
-pub use pattern::{Captures, Level, LevelMatch, Pattern};
+pub use pattern::{Captures, Level, LevelMatch, Pattern, capture_numbers};
 
 use crate::base::data::Name;
 

@@ -7,7 +7,7 @@ mod parse;
 
 use std::fmt;
 
-pub use captures::Captures;
+pub use captures::{Captures, capture_numbers};
 pub use level::{Level, LevelMatch};
 pub(super) use parse::is_plain_name;
 

@@ -9,15 +9,13 @@ use std::collections::BTreeSet;
 
 use foldhash::HashSet;
 
-use super::Planner;
 use super::steps::smallest_views_first;
+use super::{MOST_NAMED, Planner};
 use crate::base::key::{Captures, Key};
 use crate::base::span::DocId;
 use crate::base::wording;
 use crate::model::DocKind;
 use crate::resolve::{View, ViewId};
-
-const CLASSES_SHOWN: usize = 5;
 
 pub struct Hosts<'a> {
     captures: &'a Captures,
@@ -93,7 +91,7 @@ impl<'a> Hosts<'a> {
             }
         }
         if !classes.is_empty() {
-            let classes = wording::some_of(&classes, CLASSES_SHOWN);
+            let classes = wording::some_of(&classes, MOST_NAMED);
             let message = format!(
                 "`{what}` is not written for classes that no node includes: {classes}; to add it, \
                  name their files"

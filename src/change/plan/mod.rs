@@ -4,7 +4,6 @@
 //! skips and warnings. Nothing here touches text, and nothing here is trusted: `prove` checks the
 //! edited model by other means.
 
-mod doc_key;
 mod hosts;
 mod ignores;
 mod new_key;
@@ -18,14 +17,16 @@ mod substituted;
 mod templates;
 mod when;
 
-use doc_key::DocKey;
 use planner::Planner;
 pub use second_names::{DeletionPlan, FinishedMove, gains_by_copier, plan_deletions};
 
 use crate::base::data::Name;
-use crate::change::{PathFilter, Plan, Skip};
+use crate::change::{DocKey, PathFilter, Plan, Skip};
 use crate::resolve::Hierarchy;
 use crate::rules::{Action, Step};
+
+/// A message names so many places, classes or keys, and counts the rest.
+const MOST_NAMED: usize = 5;
 
 /// `rule` is the id by which a comment can exempt a line. `paths` limit only the warnings, since
 /// a change outside them may be one that others depend on.

@@ -6,7 +6,7 @@ use std::collections::hash_map::Entry;
 use foldhash::{HashMap, HashSet};
 
 use super::when::{WhenCache, WhenVerdict};
-use super::{DocKey, templates};
+use super::{DocKey, MOST_NAMED, templates};
 use crate::analysis::conditions::Truth;
 use crate::analysis::index::Site;
 use crate::base::data::Name;
@@ -14,14 +14,11 @@ use crate::base::key::{Captures, Key, Pattern};
 use crate::base::span::{DocId, DocSpan, FileId};
 use crate::base::wording;
 use crate::change::{
-    Address, Blocking, Certainty, Change, Operation, Origin, PathFilter, Plan, SecondName, Skip,
-    Tie, Warning,
+    Address, Blocking, Change, Operation, Origin, PathFilter, Plan, SecondName, Skip, Tie, Warning,
 };
 use crate::model::Model;
 use crate::resolve::{Hierarchy, View, ViewId};
 use crate::rules::Step;
-
-const PLACES_SHOWN: usize = 5;
 
 pub struct Planner<'m> {
     hierarchy: &'m Hierarchy,
@@ -281,22 +278,20 @@ impl<'m> Planner<'m> {
 
     /// Leaves a place to a person, and with it the changes to the key that depend on it.
     pub fn block(&mut self, place: DocSpan, key: &Key, message: String) {
-        let skip = Skip::new(place, key, message);
         self.blocked.insert(DocKey::new(place.doc, key));
-        self.plan.skips.push(Skip { blocking: Blocking::RelatedChanges, ..skip });
+        self.plan.skips.push(Skip::blocking(place, key, message));
     }
 
     /// Leaves a place to a person that may or may not need a change.
     pub fn skip_as_doubtful(&mut self, place: DocSpan, key: &Key, message: String) {
-        let skip = Skip::new(place, key, message);
-        self.plan.skips.push(Skip { certainty: Certainty::Possible, ..skip });
+        self.plan.skips.push(Skip::doubtful(place, key, message));
     }
 
     /// The first few as `path:line`, for a message.
     pub fn some_places(&self, places: &[DocSpan]) -> String {
         let located: Vec<String> =
             places.iter().map(|place| self.model().locate_in(*place)).collect();
-        wording::some_of(&located, PLACES_SHOWN)
+        wording::some_of(&located, MOST_NAMED)
     }
 
     pub fn warn(&mut self, message: String, nodes: Vec<Name>) {

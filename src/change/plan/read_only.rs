@@ -1,7 +1,7 @@
 //! What a step does about a definition that it cannot edit: it tells the user, or it turns to the
 //! writable document that includes the definition.
 
-use super::Planner;
+use super::{MOST_NAMED, Planner};
 use crate::base::key::Captures;
 use crate::base::span::{DocId, DocSpan, Place};
 use crate::base::wording;
@@ -32,7 +32,10 @@ pub fn warn(planner: &mut Planner<'_>, places: &[DocSpan], what: &str) {
 
     let located: Vec<String> = places.iter().map(|place| model.locate(*place)).collect();
     let nodes = planner.hierarchy().node_names(places.iter().map(|place| DocId::first(place.file)));
-    planner.warn(format!("{what} in read-only files: {}", wording::some_of(&located, 5)), nodes);
+    planner.warn(
+        format!("{what} in read-only files: {}", wording::some_of(&located, MOST_NAMED)),
+        nodes,
+    );
 }
 
 /// How a read-only definition comes into a view, from `include` in a writable document on.

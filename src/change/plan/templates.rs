@@ -12,6 +12,7 @@ use crate::base::key::{Key, Level, Pattern};
 use crate::base::span::{DocId, DocSpan, Place, Span};
 use crate::model::{File, Model};
 use crate::syntax::template::{self, Engine};
+use crate::syntax::yaml::search::has_tag;
 
 /// The matches that are sure to be what they seem. Doubtful ones are left to a person.
 pub(super) fn certain_sites<'m>(planner: &mut Planner<'m>, pattern: &Pattern) -> Vec<Site<'m>> {
@@ -32,6 +33,15 @@ pub(super) fn certain_sites<'m>(planner: &mut Planner<'m>, pattern: &Pattern) ->
         skip_keys_outside_branches(planner, pattern, name);
     }
     sites
+}
+
+pub(super) fn comes_from_tag(model: &Model, site: &Site<'_>) -> bool {
+    model[site.doc].is_template() && has_tag(site.hit.node.span.of(model.text(site.doc)))
+}
+
+/// Leaves such a value to a person.
+pub(super) fn block_tagged(planner: &mut Planner<'_>, site: &Site<'_>, key: &Key) {
+    planner.block(site.place, key, format!("the value of `{key}` comes from a template tag"));
 }
 
 /// The paths that each place has in the branches of its template.

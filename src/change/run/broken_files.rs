@@ -2,7 +2,7 @@
 
 use crate::base::key::Key;
 use crate::base::span::{DocId, DocSpan};
-use crate::change::{Certainty, PathFilter, Skip};
+use crate::change::{PathFilter, Skip};
 use crate::resolve::Hierarchy;
 
 /// One for each broken file that could be edited, and one for each fault of the model as a whole.
@@ -31,5 +31,5 @@ pub fn skips(hierarchy: &Hierarchy, paths: PathFilter<'_>) -> Vec<Skip> {
 }
 
 fn skip(place: DocSpan, message: String) -> Skip {
-    Skip { certainty: Certainty::Possible, ..Skip::new(place, &Key::default(), message) }
+    Skip::doubtful(place, &Key::default(), message)
 }

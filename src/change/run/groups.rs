@@ -100,12 +100,7 @@ struct GroupFinder<'a, 'h> {
 impl<'a, 'h> GroupFinder<'a, 'h> {
     fn new(hierarchy: &'h Hierarchy, plan: &'a Plan, grouping: Grouping) -> GroupFinder<'a, 'h> {
         let first_with_link = HashMap::default();
-        let mut ties: HashMap<_, Vec<usize>> = HashMap::default();
-        for (position, tie) in plan.ties.iter().enumerate() {
-            for member in &tie.members {
-                ties.entry((member.doc, &member.key)).or_default().push(position);
-            }
-        }
+        let ties = plan.ties_by_member();
         GroupFinder { hierarchy, plan, grouping, earlier: Vec::new(), first_with_link, ties }
     }
 

@@ -6,13 +6,13 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::ReportedSkip;
 use super::progress::{LeftPlace, RuleProgress, StepEdit};
 use super::reach::{EditReach, LastingView};
+use super::{ReportedSkip, not_done};
 use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::span::{DocSpan, FileId};
-use crate::change::{Blocking, Plan, Skip, Tie};
+use crate::change::{Plan, Skip, Tie};
 use crate::model::Model;
 use crate::resolve::Hierarchy;
 
@@ -35,8 +35,11 @@ impl HeldViews {
         for change in &plan.changes {
             let views = reach.views(change.place.doc, &change.key);
             if let Some(cause) = views.iter().find_map(|view| self.causes.get(view)) {
-                let skip = Skip::new(change.place, &change.key, message(&change.summary, cause));
-                plan.skips.push(Skip { blocking: Blocking::RelatedChanges, ..skip });
+                plan.skips.push(Skip::blocking(
+                    change.place,
+                    &change.key,
+                    message(&change.summary, cause),
+                ));
                 // A skip blocks only what it is linked with, even at the same key.
                 let mut tie = Tie::default();
                 tie.add(change.place.doc, &change.key);
@@ -140,5 +143,6 @@ fn half_done(
 }
 
 fn message(summary: &str, cause: &str) -> String {
-    format!("not done ({summary}): the rule could not be finished for the same nodes; see {cause}")
+    let reason = format!("the rule could not be finished for the same nodes; see {cause}");
+    not_done::message(summary, &reason)
 }

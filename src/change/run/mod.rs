@@ -28,6 +28,7 @@ mod links;
 mod match_notices;
 mod narrow;
 mod net_effects;
+mod not_done;
 mod opened_warning;
 mod origins;
 mod outcome;
@@ -48,7 +49,9 @@ mod verified;
 mod waiting;
 
 use answers::Answers;
-pub use outcome::{AppliedChange, Outcome, ProvenRoot, ReportedSkip, RuleNotice, UnwantedChange};
+pub use outcome::{
+    AppliedChange, LocatedMessage, Outcome, ProvenRoot, ReportedSkip, RuleNotice, UnwantedChange,
+};
 pub use questions::Proposal;
 use rule_loop::EarlierAttempts;
 use screen::SkippedKeys;

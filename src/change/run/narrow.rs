@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::groups::{self, Group, PlannedChange};
 use super::screen::{self, GroupObstacle, SkippedKeys};
-use super::{Options, apply, blame, questions};
+use super::{Options, apply, blame, not_done, questions};
 use crate::base::span::{DocId, FileId};
 use crate::change::edit::OffsetMap;
 use crate::change::prove::{self, Attempt, Claim, Excuse, Failure, Intent, Proof};
@@ -103,7 +103,7 @@ impl<'a> Narrowing<'a> {
                     self.skips.push(blocker.clone());
                 }
                 let place = model.locate_in(blocker.place);
-                self.skip_group(&group, &format!("it depends on {place}"));
+                self.skip_group(&group, &not_done::depends_on(&place));
             }
             Some(GroupObstacle::PartlyOutsidePaths(file)) => {
                 let path = model.shown(file);
@@ -127,7 +127,7 @@ impl<'a> Narrowing<'a> {
         for PlannedChange { change, .. } in &group.changes {
             let mut views = self.step.hierarchy.containing(change.place.doc);
             if views.any(|view| self.is_under_paths(view.root)) {
-                let reason = "files under the given paths need this edit, but it lies outside them";
+                let reason = not_done::OUTSIDE_PATHS;
                 self.skip_change(change, reason);
             }
         }
@@ -142,7 +142,7 @@ impl<'a> Narrowing<'a> {
     }
 
     fn skip_change(&mut self, change: &Change, reason: &str) {
-        let message = format!("not done ({}): {reason}", change.summary);
+        let message = not_done::message(&change.summary, reason);
         self.skips.push(Skip::new(change.place, &change.key, message));
     }
 

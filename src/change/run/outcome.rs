@@ -8,7 +8,7 @@ use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::span::FileId;
 use crate::change::{Change, Skip, Warning};
-use crate::model::DocKind;
+use crate::model::{DocKind, Model};
 use crate::readers::ReaderGap;
 
 /// Every `place` and `origin` in it is in the model as it was at the start of the run. The
@@ -37,6 +37,25 @@ pub struct Outcome {
     /// Code that may read a key that was moved or removed, and that was not seen.
     pub reader_gaps: Vec<ReaderGap>,
     pub unwanted: Vec<UnwantedChange>,
+}
+
+impl Outcome {
+    /// `model` is that at the start of the run.
+    pub fn located_skips(&self, model: &Model) -> Vec<LocatedMessage> {
+        let mut skips = Vec::new();
+        for ReportedSkip { skip, .. } in &self.skipped {
+            let location = model.locate_in(skip.place);
+            skips.push(LocatedMessage { location, message: skip.message.clone() });
+        }
+        skips
+    }
+}
+
+/// A message that needs no model to say where it belongs.
+pub struct LocatedMessage {
+    /// `path:line`, or only a path.
+    pub location: String,
+    pub message: String,
 }
 
 /// A change, made or not, that the formulas in sight do not go along with.

@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::reach::{EditReach, LastingView};
 use super::state::RunState;
-use super::{ReportedSkip, groups, waiting};
+use super::{ReportedSkip, groups, not_done, waiting};
 use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::span::{DocId, DocSpan};
@@ -164,7 +164,7 @@ impl RuleProgress {
             if let Some(blocker) = edit.blocker {
                 // The step knows only the line that the blocker has after the edits so far.
                 let place = state.start().model.locate_in(blocker);
-                left.skip.message = format!("not done ({}): it depends on {place}", edit.summary);
+                left.skip.message = not_done::message(&edit.summary, &not_done::depends_on(&place));
                 left.cause = blocker;
             }
         } else {
@@ -192,12 +192,8 @@ impl RuleProgress {
 
 /// An edit that is neither made nor skipped is outside the given paths, or else was declined.
 fn left_by_choice(edit: StepEdit) -> LeftPlace {
-    let reason = if edit.is_outside_paths {
-        "files under the given paths need this edit, but it lies outside them"
-    } else {
-        "you declined it"
-    };
-    let message = format!("not done ({}): {reason}", edit.summary);
+    let reason = if edit.is_outside_paths { not_done::OUTSIDE_PATHS } else { "you declined it" };
+    let message = not_done::message(&edit.summary, reason);
     LeftPlace {
         step: edit.step,
         skip: Skip::new(edit.place, &edit.key, message),

@@ -7,7 +7,7 @@ use crate::base::data::Name;
 use crate::base::key::{Key, Pattern, Segment};
 use crate::base::span::DocSpan;
 use crate::base::wording;
-use crate::change::{Blocking, Plan, Skip};
+use crate::change::{Plan, Skip};
 use crate::config::Ecosystem;
 use crate::model::Model;
 use crate::readers::{CodeLine, CodeReaders, Formulas, KAPITAN_KEY, KeyReads, ReaderGap};
@@ -82,8 +82,7 @@ pub fn heed(
             Some(message) => {
                 let message =
                     format!("{message}; change that code first, or go on with --accept-changes");
-                let skip = Skip::new(place, &key, message);
-                plan.skips.push(Skip { blocking: Blocking::RelatedChanges, ..skip });
+                plan.skips.push(Skip::blocking(place, &key, message));
                 plan.indivisible.insert(key);
             }
             None => {}

@@ -68,8 +68,7 @@ fn renamed_params(hierarchy: &Hierarchy, step: &Move) -> Option<Vec<RenamedParam
 /// Whether a later step does to an entry what `of_entries` would.
 fn takes_along(model: &Model, later: &Step, of_entries: &Move, param: &RenamedParam) -> bool {
     let Action::Move(action) = &later.action else { return false };
-    let Some(captures) = action.from.captures(&param.from) else { return false };
-    action.to.fill(&captures, &param.from).as_ref() == Some(&param.to)
+    action.new_key(&param.from).as_ref() == Some(&param.to)
         && converts_alike(of_entries, action)
         && (later.may_edit(model, param.doc) || !model[param.doc].is_writable())
 }

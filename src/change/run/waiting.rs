@@ -1,6 +1,6 @@
 //! Which views lack a part of a rule because a place is left to a person. Not all that have its file do.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use super::reach::{EditReach, LastingView};
 use crate::analysis::conditions::Truth;
@@ -15,12 +15,7 @@ pub fn views(reach: &EditReach<'_>, step: &Step, plan: &Plan) -> Vec<Vec<Lasting
     let hierarchy = reach.hierarchy;
     let model = &hierarchy.model;
     let removed = removed_keys(plan);
-    let mut ties: HashMap<(DocId, &Key), Vec<usize>> = HashMap::default();
-    for (position, tie) in plan.ties.iter().enumerate() {
-        for member in &tie.members {
-            ties.entry((member.doc, &member.key)).or_default().push(position);
-        }
-    }
+    let ties = plan.ties_by_member();
 
     let mut all = Vec::new();
     let mut counted_ties = HashSet::default();

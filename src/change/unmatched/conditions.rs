@@ -8,7 +8,7 @@ use super::subject::SubjectPlace;
 use super::{Reading, Unmatched};
 use crate::analysis::conditions::{Condition, Conditions, Predicate, Truth};
 use crate::analysis::quotation;
-use crate::analysis::similar_key::{longer_key, similar_key};
+use crate::analysis::similar_key::similar_or_longer;
 use crate::base::data::Value;
 use crate::base::key::{Captures, Pattern};
 use crate::base::wording;
@@ -81,7 +81,7 @@ fn never_met(
     let key = &condition.key;
     if values.is_empty() {
         let first = key.bind(captures.first()?);
-        let meant = similar_key(hierarchy, &first).or_else(|| longer_key(hierarchy, &first));
+        let meant = similar_or_longer(hierarchy, &first);
         let message = format!("`when` asks about `{key}`, which no view has");
         return Some(Unmatched::new(message, meant));
     }

@@ -48,10 +48,7 @@ impl Unmatched {
     }
 
     pub fn message(&self) -> String {
-        match &self.meant {
-            Some(meant) => format!("{}; did you mean `{meant}`?", self.what),
-            None => self.what.clone(),
-        }
+        wording::with_guess(&self.what, self.meant.as_deref())
     }
 }
 

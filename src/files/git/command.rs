@@ -9,6 +9,7 @@ use std::process::{Command, Stdio};
 use walkdir::WalkDir;
 
 use crate::base::error::{Error, Result};
+use crate::files::discover::is_repository_top;
 
 /// A hook inherits these, and they would point a submodule's git at the outer repository.
 const HOOK_VARIABLES: [&str; 5] =
@@ -75,7 +76,7 @@ pub fn fields(output: &[u8]) -> impl Iterator<Item = &Path> {
 pub fn submodule_homes(outer: &Path, submodule: &str) -> Vec<PathBuf> {
     let mut homes = Vec::new();
     let checkout = outer.join(submodule);
-    if checkout.join(".git").exists() {
+    if is_repository_top(&checkout) {
         homes.push(checkout);
     }
     // A linked worktree has such a folder of its own, beside that of the main one.

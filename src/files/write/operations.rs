@@ -10,10 +10,11 @@ use std::time::SystemTime;
 use rayon::prelude::*;
 
 use crate::base::error::{Error, Result};
+use crate::files::discover::is_present;
 
 /// Whether a file at `path` would replace something, or need a folder where a file is.
 pub fn is_taken(path: &Path) -> bool {
-    path.symlink_metadata().is_ok() || path.ancestors().any(Path::is_file)
+    is_present(path) || path.ancestors().any(Path::is_file)
 }
 
 /// Whether nothing is at `path`. What cannot be looked at may be there.
@@ -36,7 +37,7 @@ pub fn modified(path: &Path) -> io::Result<SystemTime> {
 /// A file that is not there is no error.
 pub fn remove(path: &Path) -> Result<()> {
     match fs::remove_file(path) {
-        Err(error) if path.symlink_metadata().is_ok() => Err(Error::io(path)(error)),
+        Err(error) if is_present(path) => Err(Error::io(path)(error)),
         _ => Ok(()),
     }
 }

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::operations::{self, has_text, is_absent};
 use crate::base::error::{Error, Result};
+use crate::files::discover::is_present;
 
 /// In the model's root.
 pub const FOLDER: &str = ".reclint-write";
@@ -109,7 +110,7 @@ impl Scratch {
 
     /// Removes the drafts, and the folder too unless it has a journal.
     pub fn tidy(&self) -> Result<()> {
-        if self.path.symlink_metadata().is_err() {
+        if !is_present(&self.path) {
             return Ok(());
         }
         self.remove_drafts()?;

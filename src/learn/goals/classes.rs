@@ -1,11 +1,10 @@
 //! Classes that have moved.
 
 use super::{Goal, Situation, with_class_wildcards};
-use crate::base::grouping;
+use crate::base::{grouping, slices};
 use crate::learn::counterparts::PLACEHOLDER;
 use crate::learn::details::{Detail, DetailKind, DocPart};
 use crate::learn::draft::{StepDraft, StepVerb};
-use crate::learn::words;
 
 /// The names of two classes, or of two folders of them.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -19,7 +18,7 @@ impl NameChange {
     pub(super) fn of_folders(old: &str, new: &str) -> NameChange {
         let (old, new): (Vec<&str>, Vec<&str>) =
             (old.split('.').collect(), new.split('.').collect());
-        let shared = words::common_end(&old, &new).min(old.len().min(new.len()) - 1);
+        let shared = slices::common_end(&old, &new).min(old.len().min(new.len()) - 1);
         NameChange {
             old: old[..old.len() - shared].join("."),
             new: new[..new.len() - shared].join("."),

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use super::classes::NameChange;
 use super::items::{self, other_half};
 use super::{Goal, Situation};
-use crate::base::grouping;
 use crate::base::span::DocId;
+use crate::base::{grouping, slices};
 use crate::learn::counterparts::PLACEHOLDER;
 use crate::learn::details::{Detail, DocPart, node_at};
 use crate::learn::draft::{StepDraft, StepVerb};
@@ -94,7 +94,7 @@ fn pairs<'a>(situation: &'a Situation<'_>) -> Vec<IncludePair<'a>> {
 
 fn shared_parts(one: &Detail, other: &Detail) -> usize {
     let [one, other] = [one, other].map(|own| words::pieces(own.text().unwrap_or("")));
-    words::common_start(&one, &other) + words::common_end(&one, &other)
+    slices::common_start(&one, &other) + slices::common_end(&one, &other)
 }
 
 pub fn added_includes(situation: &Situation<'_>) -> Vec<Goal> {

@@ -3,11 +3,10 @@
 use super::pairs::{self, KeyPair, MovedKey, ValueChange};
 use super::{Arrival, Goal, Situation, Way};
 use crate::base::data::Name;
-use crate::base::grouping;
 use crate::base::key::{Key, last_name};
+use crate::base::{grouping, slices};
 use crate::learn::details::{DetailKind, DocPart};
 use crate::learn::draft::{StepDraft, StepVerb};
-use crate::learn::words;
 use crate::model::PARAM;
 
 pub fn moved_blocks(situation: &Situation<'_>) -> Vec<Goal> {
@@ -42,7 +41,7 @@ fn moved_block(situation: &Situation<'_>, pair: &KeyPair<'_>) -> Option<MovedKey
     if *wraps {
         return None;
     }
-    let shared = words::common_end(from, to).min(from.len().min(to.len()).saturating_sub(1));
+    let shared = slices::common_end(from, to).min(from.len().min(to.len()).saturating_sub(1));
     for dropped in (1..=shared).rev() {
         let [from, to] = [from, to].map(|key| Key(key[..key.len() - dropped].to_vec()));
         // A file that has just one variable does not show that all of them move.

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use super::Situation;
 use crate::base::data::{Name, Scalar, Value};
 use crate::base::key::{Key, last_name};
+use crate::base::slices;
 use crate::base::span::DocId;
 use crate::learn::details::{Detail, DetailKind, DocPart, node_at};
 use crate::learn::words;
@@ -158,7 +159,7 @@ fn ends_alike(old: &Key, new: &Key) -> bool {
 
 /// Whether the two keys part in one map, at entries that follow the same one of those that stay.
 fn is_in_same_place(situation: &Situation<'_>, old: &Detail, new: &Detail) -> bool {
-    let depth = words::common_start(&old.key, &new.key);
+    let depth = slices::common_start(&old.key, &new.key);
     let (before, after) = (situation.model(), situation.lesson.target);
     match (old.key.get(..=depth), new.key.get(..=depth)) {
         (Some(from), Some(to)) => {
@@ -181,9 +182,9 @@ fn staying_before(model: &Model, other: &Model, doc: DocId, key: &Key) -> Option
 /// Of several keys with one value, the closest are paired first.
 fn closeness(situation: &Situation<'_>, old: &Detail, new: &Detail) -> usize {
     let [from, to] = [old, new].map(|detail| detail.key.unquoted());
-    let shared_words = words::common_end(&words::pieces(&from), &words::pieces(&to));
+    let shared_words = slices::common_end(&words::pieces(&from), &words::pieces(&to));
     let shared_levels =
-        words::common_start(&old.key, &new.key) + words::common_end(&old.key, &new.key);
+        slices::common_start(&old.key, &new.key) + slices::common_end(&old.key, &new.key);
     2 * shared_levels + shared_words + usize::from(is_in_same_place(situation, old, new))
 }
 

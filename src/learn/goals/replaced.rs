@@ -11,9 +11,9 @@ use similar::{Algorithm, DiffOp, DiffTag};
 use super::items::{self, ItemPair};
 use super::{Goal, Situation};
 use crate::base::data::Value;
-use crate::base::grouping;
 use crate::base::key::Key;
 use crate::base::span::DocId;
+use crate::base::{grouping, slices};
 use crate::learn::details::{Detail, DetailKind, DocPart};
 use crate::learn::draft::{StepDraft, StepVerb};
 use crate::learn::words;
@@ -87,9 +87,9 @@ struct TextChange {
 fn widened(group: &[Fragment<'_>], takes: fn(&str) -> bool) -> TextChange {
     let first = &group[0];
     let before =
-        group.iter().map(|own| words::common_end(&own.head, &first.head)).min().unwrap_or(0);
+        group.iter().map(|own| slices::common_end(&own.head, &first.head)).min().unwrap_or(0);
     let after =
-        group.iter().map(|own| words::common_start(&own.tail, &first.tail)).min().unwrap_or(0);
+        group.iter().map(|own| slices::common_start(&own.tail, &first.tail)).min().unwrap_or(0);
     let before = first.head.iter().rev().take(before).take_while(|piece| takes(piece)).count();
     let after = first.tail.iter().take(after).take_while(|piece| takes(piece)).count();
     let (head, tail) =
@@ -123,7 +123,7 @@ pub fn replaced_texts(situation: &Situation<'_>) -> Vec<Goal> {
             }
             let mut parent = group[0].key().clone();
             for own in &group {
-                let shared = words::common_start(&parent, own.key());
+                let shared = slices::common_start(&parent, own.key());
                 parent.truncate(shared);
             }
             goals.push(goal(situation, &group, &changes, &[Key::default(), parent]));

@@ -1,12 +1,14 @@
 //! Joins the faults of all views into one group for each thing to fix.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use super::blame;
 use super::signature::FaultSignature;
 use crate::base::data::Name;
 use crate::base::fault::Fault;
+use crate::base::grouping::OrderedMap;
 use crate::base::span::DocSpan;
+use crate::lint::diagnostic::note_node;
 use crate::resolve::{Hierarchy, View, cluster_of_node};
 
 pub struct FaultGroup<'h> {
@@ -24,20 +26,14 @@ pub struct FaultGroup<'h> {
 
 pub struct FaultGroups<'h> {
     hierarchy: &'h Hierarchy,
-    groups: Vec<FaultGroup<'h>>,
-    positions: HashMap<FaultSignature, usize>,
+    groups: OrderedMap<FaultSignature, FaultGroup<'h>>,
     /// The own places of the faults that are not harmless.
     reported: HashSet<DocSpan>,
 }
 
 impl<'h> FaultGroups<'h> {
     pub fn new(hierarchy: &'h Hierarchy) -> FaultGroups<'h> {
-        FaultGroups {
-            hierarchy,
-            groups: Vec::new(),
-            positions: HashMap::default(),
-            reported: HashSet::default(),
-        }
+        FaultGroups { hierarchy, groups: OrderedMap::default(), reported: HashSet::default() }
     }
 
     /// The faults of nodes must come first, and those of one view together.
@@ -58,18 +54,12 @@ impl<'h> FaultGroups<'h> {
         }
 
         let signature = FaultSignature::of(&fault, place);
-        let position = *self.positions.entry(signature).or_insert(self.groups.len());
         let cluster = node.and_then(|node| cluster_of_node(model, node));
-        if position == self.groups.len() {
-            let nodes = Vec::new();
-            self.groups.push(FaultGroup { view, place, first: fault, nodes, cluster, is_harmless });
-        }
-
-        let group = &mut self.groups[position];
-        if let Some(node) = node
-            && group.nodes.last() != Some(&node.name)
-        {
-            group.nodes.push(node.name);
+        let empty =
+            FaultGroup { view, place, first: fault, nodes: Vec::new(), cluster, is_harmless };
+        let group = self.groups.entry(signature).or_insert(empty);
+        if let Some(node) = node {
+            note_node(&mut group.nodes, node);
             if group.cluster != cluster {
                 group.cluster = None;
             }
@@ -78,6 +68,6 @@ impl<'h> FaultGroups<'h> {
 
     /// In the order in which they were first met.
     pub fn finish(self) -> Vec<FaultGroup<'h>> {
-        self.groups
+        self.groups.into_values().collect()
     }
 }

@@ -7,10 +7,11 @@ use super::blame;
 use crate::analysis::open_references::UnseenSources;
 use crate::base::data::Name;
 use crate::base::fault::Fault;
+use crate::base::grouping::OrderedMap;
 use crate::base::key::Key;
 use crate::base::span::DocSpan;
 use crate::base::wording;
-use crate::lint::diagnostic::{Diagnostic, Help, SharedCause};
+use crate::lint::diagnostic::{Diagnostic, Help, SharedCause, note_node};
 use crate::lint::lints::open_reference::{self, Definer, LINT};
 use crate::model::Model;
 use crate::resolve::{Hierarchy, View, cluster_of_node};
@@ -29,20 +30,18 @@ struct OpenSignature {
 }
 
 struct OpenGroup {
-    signature: OpenSignature,
     reader: DocSpan,
     nodes: Vec<Name>,
 }
 
 pub struct OpenGroups<'h> {
     hierarchy: &'h Hierarchy,
-    groups: Vec<OpenGroup>,
-    positions: HashMap<OpenSignature, usize>,
+    groups: OrderedMap<OpenSignature, OpenGroup>,
 }
 
 impl<'h> OpenGroups<'h> {
     pub fn new(hierarchy: &'h Hierarchy) -> OpenGroups<'h> {
-        OpenGroups { hierarchy, groups: Vec::new(), positions: HashMap::default() }
+        OpenGroups { hierarchy, groups: OrderedMap::default() }
     }
 
     /// The doubtful ones are kept only for a comparison with an earlier revision.
@@ -78,24 +77,22 @@ impl<'h> OpenGroups<'h> {
     }
 
     fn add(&mut self, signature: OpenSignature, fault: &Fault, view: &View) {
-        let position = *self.positions.entry(signature.clone()).or_insert(self.groups.len());
-        if position == self.groups.len() {
-            self.groups.push(OpenGroup { signature, reader: fault.place, nodes: Vec::new() });
-        }
-        let nodes = &mut self.groups[position].nodes;
-        if view.is_node() && nodes.last() != Some(&view.name) {
-            nodes.push(view.name);
-        }
+        let empty = OpenGroup { reader: fault.place, nodes: Vec::new() };
+        note_node(&mut self.groups.entry(signature).or_insert(empty).nodes, view);
     }
 
     /// They have no help yet, since most of them may turn out not to be new.
     pub fn finish(self) -> Vec<Diagnostic> {
-        self.groups.into_iter().map(|group| describe(&self.hierarchy.model, group)).collect()
+        let model = &self.hierarchy.model;
+        self.groups
+            .into_iter()
+            .map(|(signature, group)| describe(model, signature, group))
+            .collect()
     }
 }
 
-fn describe(model: &Model, group: OpenGroup) -> Diagnostic {
-    let OpenSignature { place, key, cluster, is_doubtful } = group.signature;
+fn describe(model: &Model, signature: OpenSignature, group: OpenGroup) -> Diagnostic {
+    let OpenSignature { place, key, cluster, is_doubtful } = signature;
     let mut message =
         format!("nothing in sight defines `${{{}}}`", wording::brief(&key.to_string()));
     if let Some(cluster) = cluster {

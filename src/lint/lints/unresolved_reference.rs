@@ -140,7 +140,6 @@ fn working_reference(reported: &ReportedFault<'_>, view: &View, key: &Key) -> Op
         key.overlaps(&reported.fault.key) && !model[place.doc].is_in_exports(place.span);
     // A value that needs the faulty key is open, and to read it would be a cycle.
     let mut resolver = reported.hierarchy.resolver(view);
-
     if is_own_key || resolver.get_by_reference(key)?.holds_open() {
         return None;
     }

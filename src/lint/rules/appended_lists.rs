@@ -7,7 +7,7 @@ use crate::analysis::index;
 use crate::base::key::Key;
 use crate::base::severity::Severity;
 use crate::base::span::{DocId, Place};
-use crate::lint::diagnostic::Diagnostic;
+use crate::lint::diagnostic::{Diagnostic, note_node};
 use crate::model::Model;
 use crate::resolve::provenance::{self, Definition};
 use crate::resolve::{Hierarchy, View};
@@ -26,9 +26,7 @@ pub fn find(hierarchy: &Hierarchy, rule: &Rule, action: &Move) -> Vec<Diagnostic
             for pair in appending_lists(model, view, &key).windows(2) {
                 let described = describe(model, rule, &key, &pair[0], &pair[1]);
                 let finding = found.entry(described.place).or_insert(described);
-                if view.is_node() && finding.nodes.last() != Some(&view.name) {
-                    finding.nodes.push(view.name);
-                }
+                note_node(&mut finding.nodes, view);
             }
         }
     }

@@ -9,6 +9,7 @@ use regex::Regex;
 use super::{Document, Model};
 use crate::base::data::Name;
 use crate::base::dialect::YamlVersion;
+use crate::base::fixed_regex::regex;
 use crate::base::span::FileId;
 use crate::config::shell_pattern;
 use crate::files::Placement;
@@ -77,9 +78,9 @@ pub struct KapitanRef<'t> {
 }
 
 pub fn refs_in(text: &str) -> Vec<KapitanRef<'_>> {
-    static PATTERN: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(REF).ok());
+    static PATTERN: LazyLock<Regex> = LazyLock::new(|| regex(REF));
     let mut refs = Vec::new();
-    for found in PATTERN.iter().flat_map(|pattern| pattern.captures_iter(text)) {
+    for found in PATTERN.captures_iter(text) {
         if let Some(file) = found.get(1) {
             refs.push(KapitanRef { file: file.as_str(), has_function: found.get(2).is_some() });
         }

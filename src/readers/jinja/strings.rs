@@ -7,7 +7,7 @@ use regex::Regex;
 use super::Evaluator;
 use super::objects::Object;
 use super::values::{Atom, Atoms, HOLE, ONLY_HOLE};
-use crate::syntax::template::regex;
+use crate::base::fixed_regex::regex;
 
 /// A field of `%` or of `format`.
 static FORMAT_FIELD: LazyLock<Regex> =

@@ -6,8 +6,8 @@ use regex::Regex;
 
 use super::JinjaSource;
 use crate::base::data::Name;
+use crate::base::fixed_regex::regex;
 use crate::readers::tree::CodeLine;
-use crate::syntax::template::regex;
 
 static TAG: LazyLock<Regex> = LazyLock::new(|| regex(r"(?s)\{\{.*?(?:\}\}|\z)|\{%.*?(?:%\}|\z)"));
 static PLAIN_NAME: LazyLock<Regex> = LazyLock::new(|| regex(r"\w+"));

@@ -6,11 +6,11 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{FormulaFiles, python};
+use crate::base::fixed_regex::regex;
 use crate::base::span::Lines;
 use crate::readers::found::{CodeDoubt, FoundReads};
 use crate::readers::tree::{CodeLine, ReadTree};
 use crate::syntax::document::{READABLE_RENDERERS, renderers};
-use crate::syntax::template::regex;
 
 /// The places where a path may stand. The name of the group says which it is.
 static PATH: LazyLock<Regex> = LazyLock::new(|| {
@@ -47,7 +47,7 @@ pub(super) fn add_reads(formula: &FormulaFiles, found: &mut FoundReads) {
     }
 }
 
-/// From a first line such as `#!py`. A name that is not known may be that of a formula's own renderer.
+/// From a first line such as `#!py`. An unknown name may be that of a formula's own renderer.
 fn other_renderer(text: &str) -> Option<&str> {
     let pipe = text.lines().next()?.strip_prefix("#!").filter(|pipe| !pipe.starts_with('/'))?;
     renderers(pipe).find(|name| !name.is_empty() && !READABLE_RENDERERS.contains(name))

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use super::Finding;
 use super::commands::{FixCommands, how_to_show};
-use crate::app::{CheckedModel, FailedModel, SkippedFix};
+use crate::app::{CheckedModel, FailedModel};
 use crate::base::data::Name;
 use crate::base::severity::Severity;
-use crate::change::run::RuleNotice;
+use crate::change::run::{LocatedMessage, RuleNotice};
 use crate::lint::LINTS;
 use crate::report::unseen::{self, UnseenPart};
 use crate::report::{Cleared, Gate, OutputOptions, error_message};
@@ -53,8 +53,8 @@ impl Checked {
         let commands = FixCommands::new(&result, model_flags);
         let gate = Gate::new(result.secrets, options);
         let mut notices = Vec::new();
-        for SkippedFix { location, reason } in result.skipped_fixes {
-            notices.push(gate.message(&format!("notice: {location}: {reason}")));
+        for LocatedMessage { location, message } in result.skipped_fixes {
+            notices.push(gate.message(&format!("notice: {location}: {message}")));
         }
         for RuleNotice { rule, text } in &result.findings.rule_slips {
             notices.push(gate.message(&format!("notice: {rule}: {text}")));

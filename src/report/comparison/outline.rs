@@ -15,6 +15,7 @@ use similar::{Algorithm, DiffTag};
 use crate::analysis::effects::Effect;
 use crate::base::data::{Name, Value};
 use crate::base::key::Segment;
+use crate::base::slices;
 use crate::report::patch::Sign;
 use crate::syntax::yaml::emit::{ScalarContext, YAML};
 
@@ -89,7 +90,7 @@ impl<'a> OutlineWriter<'a> {
 
     /// Writes those of `parents` that the previous effect did not have.
     fn enter(&mut self, parents: &'a [Segment]) {
-        let shared = self.parents.iter().zip(parents).take_while(|(old, new)| old == new).count();
+        let shared = slices::common_start(self.parents, parents);
         for (position, segment) in parents.iter().enumerate().skip(shared) {
             let above = &parents[..position];
             if let Segment::Named(name) = segment {

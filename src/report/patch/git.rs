@@ -12,39 +12,39 @@ pub struct PatchSide<'a> {
 }
 
 pub fn git_patch(old: PatchSide<'_>, new: PatchSide<'_>) -> String {
-    let old_name = quoted(&format!("a/{}", old.path));
-    let new_name = quoted(&format!("b/{}", new.path));
-    let mut patch = format!("diff --git {old_name} {new_name}\n");
+    let mut patch = header(old.path, new.path);
     if old.path != new.path {
         patch += &format!("rename from {}\nrename to {}\n", quoted(old.path), quoted(new.path));
     }
-    if old.text != new.text {
-        patch += &format!("--- {}\n+++ {}\n", terminated(&old_name), terminated(&new_name));
-        write_hunks(&mut patch, &split_lines(old.text), &split_lines(new.text));
-    }
-    patch
+    patch + &body(Some(old), Some(new))
 }
 
 pub fn git_creation(new: PatchSide<'_>) -> String {
-    let old_name = quoted(&format!("a/{}", new.path));
-    let new_name = quoted(&format!("b/{}", new.path));
-    let mut patch = format!("diff --git {old_name} {new_name}\nnew file mode 100644\n");
-    if !new.text.is_empty() {
-        patch += &format!("--- /dev/null\n+++ {}\n", terminated(&new_name));
-        write_hunks(&mut patch, &[], &split_lines(new.text));
-    }
-    patch
+    header(new.path, new.path) + "new file mode 100644\n" + &body(None, Some(new))
 }
 
 pub fn git_deletion(old: PatchSide<'_>) -> String {
-    let old_name = quoted(&format!("a/{}", old.path));
-    let new_name = quoted(&format!("b/{}", old.path));
-    let mut patch = format!("diff --git {old_name} {new_name}\ndeleted file mode 100644\n");
-    if !old.text.is_empty() {
-        patch += &format!("--- {}\n+++ /dev/null\n", terminated(&old_name));
-        write_hunks(&mut patch, &split_lines(old.text), &[]);
+    header(old.path, old.path) + "deleted file mode 100644\n" + &body(Some(old), None)
+}
+
+fn header(old_path: &str, new_path: &str) -> String {
+    let (old, new) = (quoted(&format!("a/{old_path}")), quoted(&format!("b/{new_path}")));
+    format!("diff --git {old} {new}\n")
+}
+
+/// A side is `None` where the file does not exist.
+fn body(old: Option<PatchSide<'_>>, new: Option<PatchSide<'_>>) -> String {
+    let [old_text, new_text] = [old, new].map(|side| side.map_or("", |side| side.text));
+    if old_text == new_text {
+        return String::new();
     }
-    patch
+    let name = |folder: &str, side: Option<PatchSide<'_>>| match side {
+        Some(side) => terminated(&quoted(&format!("{folder}/{}", side.path))),
+        None => "/dev/null".to_owned(),
+    };
+    let mut body = format!("--- {}\n+++ {}\n", name("a", old), name("b", new));
+    write_hunks(&mut body, &split_lines(old_text), &split_lines(new_text));
+    body
 }
 
 fn write_hunks(patch: &mut String, old: &[&str], new: &[&str]) {

@@ -448,8 +448,8 @@ impl<'m> MergedTree<'m> {
         Some(member.value)
     }
 
-    /// The member that a person means by a name, which may be one whose key has kept its type, as in
-    /// a map that is not merged. `render` spells such a key as YAML does, and the tree as Python does.
+    /// The member that a person means by a name. In a map that is not merged, such as one in a
+    /// list, a key keeps its type. `render` spells such a key as YAML does, and the tree as Python.
     pub fn member_or_typed(&mut self, map: ValueRef<'m>, name: Name) -> Option<MapMember<'m>> {
         if let Some(value) = self.member(map, name) {
             return Some(MapMember { name, value });

@@ -136,12 +136,12 @@ impl<'m> Description<'m> {
         // The master's own entry describes the master, which gets its parameters from it.
         let mut supplied = HashSet::clone(&self.cluster_params);
         for own in self.hosts.extract_if(.., |placed| placed.name == MASTER) {
-            supplied.extend(own.host.params.iter().map(|(name, _)| *name));
+            supplied.extend(own.host.params.keys().copied());
         }
         let host = bootstrap_host(self.model, &self.master);
         DerivedNode {
             supplied: Arc::new(supplied),
-            given: host.params.iter().map(|(name, _)| *name).collect(),
+            given: host.params.keys().copied().collect(),
             target: None,
             ..bare_node(&self.master, host.document(self.model, MASTER, &self.domain))
         }
@@ -204,11 +204,11 @@ fn bootstrap_host(model: &Model, master: &Master) -> Host {
     let mut host = Host::default();
     host.classes.push(Value::text(model[master.file].name.as_str()));
     if let Some(cluster) = master.cluster {
-        host.set(Name::new("cluster_name"), Value::text(cluster.as_str()));
-        host.set(Name::new("cluster_domain"), Value::text(&sample_domain(master)));
+        host.params.insert(Name::new("cluster_name"), Value::text(cluster.as_str()));
+        host.params.insert(Name::new("cluster_domain"), Value::text(&sample_domain(master)));
     }
-    host.set(Name::new("linux_system_codename"), Value::text(hosts::SAMPLE_OS));
-    host.set(Name::new("reclass_data_revision"), Value::text("master"));
+    host.params.insert(Name::new("linux_system_codename"), Value::text(hosts::SAMPLE_OS));
+    host.params.insert(Name::new("reclass_data_revision"), Value::text("master"));
     host
 }
 

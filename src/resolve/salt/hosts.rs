@@ -4,10 +4,12 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use regex::Regex;
 
 use crate::base::data::{Name, Scalar, Value};
+use crate::base::fixed_regex::regex;
+use crate::base::grouping::OrderedMap;
 use crate::base::key::{Key, Segment};
 use crate::base::limits;
 use crate::model::salt::{NODE_FACTS, storage};
@@ -20,9 +22,7 @@ pub const SAMPLE_OS: &str = "xenial";
 pub struct Host {
     pub classes: Vec<Value>,
     /// The entries of `_param`.
-    pub params: Vec<(Name, Value)>,
-    /// Of each name in `params`.
-    positions: HashMap<Name, usize>,
+    pub params: OrderedMap<Name, Value>,
     pub domain: Option<String>,
     /// Below `reclass:storage`.
     pub described_at: Key,
@@ -49,20 +49,12 @@ pub struct ClusterFacts {
 }
 
 impl Host {
-    pub fn set(&mut self, name: Name, value: Value) {
-        let position = *self.positions.entry(name).or_insert(self.params.len());
-        match self.params.get_mut(position) {
-            Some((_, own)) => *own = value,
-            None => self.params.push((name, value)),
-        }
-    }
-
     /// The node file that the formula would write.
     pub fn document(&self, model: &Model, name: &str, domain: &str) -> Document {
         let facts = [("name", name), ("domain", domain)].into_iter().chain(NODE_FACTS);
         let system = Value::map(facts.map(|(key, text)| (key, Value::text(text))));
         let parameters = Value::map([
-            (PARAM, Value::Map(self.params.clone())),
+            (PARAM, Value::Map(self.params.clone().into_iter().collect())),
             ("linux", Value::map([("system", system)])),
         ]);
         let classes =
@@ -123,10 +115,10 @@ fn add_listed(key: Name, entry: &Value, found: &mut DescribedHosts) {
         host.domain = text_of(member(entry, "domain")).or(host.domain.take());
         host.classes.extend_from_slice(member(entry, "classes").items());
         for (name, value) in member(entry, "params").entries() {
-            host.set(*name, value.clone());
+            host.params.insert(*name, value.clone());
         }
         for (name, counter) in member(repeat, "params").entries() {
-            host.set(*name, counted_param(counter, round));
+            host.params.insert(*name, counted_param(counter, round));
         }
     }
 }
@@ -134,7 +126,6 @@ fn add_listed(key: Name, entry: &Value, found: &mut DescribedHosts) {
 /// With `interpolate`, the value is the name of another parameter.
 fn counted_param(counter: &Value, round: i64) -> Value {
     let value = with_count(member(counter, "value"), counter, round);
-
     match value.as_str() {
         Some(name) if storage::is_interpolated(counter) => {
             Value::text(&format!("${{_param:{name}}}"))
@@ -176,7 +167,10 @@ impl SampleHost<'_> {
             host.classes.extend(mapped_classes(mapping).map(filled));
             for (name, param) in member(mapping, "node_param").entries() {
                 let template = member(param, "value_template");
-                host.set(*name, param.field("value").cloned().unwrap_or_else(|| filled(template)));
+                host.params.insert(
+                    *name,
+                    param.field("value").cloned().unwrap_or_else(|| filled(template)),
+                );
             }
         }
         host
@@ -228,12 +222,11 @@ fn expression(mapping: &Value) -> String {
 
 /// Fills in each `<<name>>`. What is open stays open.
 fn fill(value: &Value, text_for: impl Fn(&str) -> String) -> Value {
-    static PLACEHOLDER: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new(r"<<([0-9A-Za-z_]+)>>").ok());
-    let (Some(text), Some(placeholder)) = (text_of(value), &*PLACEHOLDER) else {
+    static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| regex(r"<<([0-9A-Za-z_]+)>>"));
+    let Some(text) = text_of(value) else {
         return value.clone();
     };
-    Value::text(&placeholder.replace_all(&text, |found: &regex::Captures| text_for(&found[1])))
+    Value::text(&PLACEHOLDER.replace_all(&text, |found: &regex::Captures| text_for(&found[1])))
 }
 
 /// The spelling of a scalar that is neither null nor open.

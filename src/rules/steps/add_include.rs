@@ -6,7 +6,7 @@ use serde::Deserialize;
 use crate::base::span::Problem;
 use crate::config::{Field, WrittenChoice, WrittenText, present};
 use crate::model::File;
-use crate::rules::ClassPattern;
+use crate::rules::{ClassPattern, End};
 
 /// Adds an include beside another, or at one end of `classes`.
 ///
@@ -23,7 +23,7 @@ pub struct AddInclude {
     /// With none, the class goes to one end of the list.
     pub anchor: Option<ClassPattern>,
     /// The end of the list, or the side of the anchor that faces it.
-    pub end: ListEnd,
+    pub end: End,
     has_paths: bool,
 }
 
@@ -49,14 +49,7 @@ pub(super) struct WrittenAddInclude {
     before: Option<WrittenText>,
     /// Its place in `classes` of each file in `paths`, or with no `paths` of each node.
     #[serde(default, deserialize_with = "present")]
-    at: Option<WrittenChoice<ListEnd>>,
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum ListEnd {
-    First,
-    Last,
+    at: Option<WrittenChoice<End>>,
 }
 
 impl WrittenAddInclude {
@@ -86,8 +79,8 @@ impl WrittenAddInclude {
         };
         let end = match self.at {
             Some(end) => end.0,
-            None if self.after.is_some() => ListEnd::Last,
-            None => ListEnd::First,
+            None if self.after.is_some() => End::Last,
+            None => End::First,
         };
         Ok(AddInclude { class, anchor, end, has_paths: !step.field("paths").items().is_empty() })
     }

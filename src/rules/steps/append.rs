@@ -10,7 +10,7 @@ use crate::base::data::Value;
 use crate::base::key::Pattern;
 use crate::base::span::Problem;
 use crate::config::{Field, WrittenChoice, WrittenFlag, WrittenText, present};
-use crate::rules::ListEnd;
+use crate::rules::End;
 
 /// Adds an item to a list, unless the view has it.
 ///
@@ -30,7 +30,7 @@ pub struct Append {
 /// Where the item goes in the list of the file that gets it. If that lacks the neighbour, it goes last.
 #[derive(Clone)]
 pub enum ItemPosition {
-    End(ListEnd),
+    End(End),
     After(Value),
     Before(Value),
 }
@@ -55,21 +55,21 @@ pub(super) struct WrittenAppend {
     before: Option<WrittenValue>,
     /// The end of the list at which it goes; `last` by default.
     #[serde(default, deserialize_with = "present")]
-    at: Option<WrittenChoice<ListEnd>>,
+    at: Option<WrittenChoice<End>>,
 }
 
 impl WrittenAppend {
     pub(super) fn check(self, step: Field<'_>) -> Result<Action, Problem> {
         let neighbour = |field: &str| step.field(field).literal().value;
         let position = match (&self.after, &self.before, &self.at) {
-            (None, None, None) => ItemPosition::End(ListEnd::Last),
+            (None, None, None) => ItemPosition::End(End::Last),
             (None, None, Some(end)) => ItemPosition::End(end.0),
             (Some(_), None, None) => ItemPosition::After(neighbour("after")),
             (None, Some(_), None) => ItemPosition::Before(neighbour("before")),
             _ => return Err(step.problem("give only one of `after`, `before` and `at`")),
         };
         if application::is_named_by(&self.append) {
-            if !matches!(position, ItemPosition::End(ListEnd::Last)) {
+            if !matches!(position, ItemPosition::End(End::Last)) {
                 return Err(step.problem("an application can only be added last"));
             }
             let value = step.field("value");

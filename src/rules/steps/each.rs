@@ -12,7 +12,7 @@ use crate::base::span::Problem;
 use crate::config::{self, Field, Globs};
 use crate::model::Model;
 use crate::rules::RuleSource;
-use crate::syntax::yaml::emit::{Audience, Emitter, Literal, YAML};
+use crate::syntax::yaml::emit::Literal;
 
 /// ```yaml
 /// - set: domain
@@ -90,7 +90,7 @@ impl Each {
         // The globs are filled apart from the rest.
         filled.value.take(&Key::parse("except"));
         filled.value.put(&Key::parse("paths"), Value::text("."));
-        let emitter = Emitter { audience: Audience::File, spellings: &filled.spellings, ..YAML };
+        let emitter = filled.emitter();
         let source = RuleSource::WITHOUT_FILES;
         let read = config::read("", &emitter.flow(&filled.value), |own| Step::read(own, &source));
         match read {

@@ -1,7 +1,7 @@
 //! Checks on the key patterns of steps.
 
 use crate::analysis::section::{NameList, Section};
-use crate::base::key::{Key, Level, Pattern};
+use crate::base::key::{Key, Level, Pattern, capture_numbers};
 use crate::base::wording;
 
 /// A key that a step looks for. It may have wildcards, but nothing can fill a `$1` in it.
@@ -12,28 +12,21 @@ pub fn matched(text: &str) -> Result<Pattern, String> {
 /// A key whose `$1`, `$2`, … are filled by this many wildcards of the step's key.
 pub fn filled(text: &str, wildcards: usize) -> Result<Pattern, String> {
     let key = Pattern::parse(text)?;
-    if let Some(number) = key.placeholders().find(|number| !(1..=wildcards).contains(number)) {
-        return Err(nothing_fills(number, wildcards));
-    }
+    check_numbers(key.placeholders(), wildcards)?;
     Ok(key)
 }
 
 /// Each `$n` in a text must stand for a wildcard of `key`.
 pub fn check_text_is_filled(text: &str, key: &Pattern) -> Result<(), String> {
-    for after_dollar in text.split('$').skip(1) {
-        let digit = after_dollar.chars().next().and_then(|letter| letter.to_digit(10));
-        if let Some(number) = digit.map(|digit| digit as usize)
-            && !(1..=key.wildcards()).contains(&number)
-        {
-            return Err(nothing_fills(number, key.wildcards()));
-        }
-    }
-    Ok(())
+    check_numbers(capture_numbers(text), key.wildcards())
 }
 
-fn nothing_fills(number: usize, wildcards: usize) -> String {
+fn check_numbers(mut numbers: impl Iterator<Item = usize>, wildcards: usize) -> Result<(), String> {
+    let Some(number) = numbers.find(|number| !(1..=wildcards).contains(number)) else {
+        return Ok(());
+    };
     let count = wording::count(wildcards, "wildcard");
-    format!("nothing fills `${number}`: the step's key has {count}")
+    Err(format!("nothing fills `${number}`: the step's key has {count}"))
 }
 
 /// A key that a step edits below `parameters`, and not a name for another section.

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::keys;
 use super::value::WrittenValue;
 use crate::base::data::{Name, Value};
-use crate::base::key::{Level, Pattern};
+use crate::base::key::{Key, Level, Pattern};
 use crate::base::span::Problem;
 use crate::config::{
     Deferred, Field, WrittenChoice, WrittenList, WrittenMap, WrittenText, present,
@@ -78,6 +78,11 @@ impl Move {
             exclusive: false,
             stranded_aliases: None,
         }
+    }
+
+    /// Where it takes a key that `from` matches.
+    pub fn new_key(&self, key: &Key) -> Option<Key> {
+        self.to.fill(&self.from.captures(key)?, key)
     }
 
     /// Whether values change on the way, so that references cannot follow.

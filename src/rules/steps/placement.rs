@@ -60,8 +60,8 @@ impl KeyPlacement {
             (None, None, None) => None,
             (Some(text), None, None) => Some(Position::After(named("after", text)?)),
             (None, Some(text), None) => Some(Position::Before(named("before", text)?)),
-            (None, None, Some(MapEnd::First)) => Some(Position::First),
-            (None, None, Some(MapEnd::Last)) => Some(Position::Last),
+            (None, None, Some(End::First)) => Some(Position::First),
+            (None, None, Some(End::Last)) => Some(Position::Last),
             _ => return Err(step.problem("give only one of `after`, `before` and `at`")),
         };
         let comment = written.comment.as_deref().unwrap_or_default();
@@ -81,15 +81,15 @@ pub struct WrittenPlacement {
     before: Option<WrittenText>,
     /// The end of its map at which a new key goes.
     #[serde(deserialize_with = "present")]
-    at: Option<WrittenChoice<MapEnd>>,
+    at: Option<WrittenChoice<End>>,
     /// A comment to write above a new key.
     #[serde(deserialize_with = "present")]
     comment: Option<WrittenText>,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-enum MapEnd {
+pub enum End {
     First,
     Last,
 }

@@ -59,6 +59,17 @@ impl Policy {
         Policy { demand, key, message: message.map(String::from), values: None, pattern: None }
     }
 
+    /// The same, only for the values that the step names.
+    fn limited(
+        self,
+        values: Option<WrittenList<WrittenValue>>,
+        pattern: Option<WrittenText>,
+        step: Field<'_>,
+    ) -> Result<Policy, Problem> {
+        let values = values.map(|_| typed_values(step));
+        Ok(Policy { values, pattern: whole_pattern(pattern, step)?, ..self })
+    }
+
     pub fn forbids(&self) -> bool {
         matches!(self.demand, Demand::Forbid)
     }
@@ -87,13 +98,7 @@ pub(super) struct WrittenForbid {
 impl WrittenForbid {
     pub(super) fn check(self, step: Field<'_>) -> Result<Policy, Problem> {
         let key = step.field("forbid").blame(keys::matched(&self.forbid))?;
-        Ok(Policy {
-            demand: Demand::Forbid,
-            key,
-            message: self.message.map(String::from),
-            values: self.values.map(|_| typed_values(step)),
-            pattern: whole_pattern(self.pattern, step)?,
-        })
+        Policy::new(Demand::Forbid, key, self.message).limited(self.values, self.pattern, step)
     }
 }
 
@@ -116,13 +121,7 @@ pub(super) struct WrittenRequire {
 impl WrittenRequire {
     pub(super) fn check(self, step: Field<'_>) -> Result<Policy, Problem> {
         let key = step.field("require").blame(keys::matched(&self.require))?;
-        Ok(Policy {
-            demand: Demand::Require,
-            key,
-            message: self.message.map(String::from),
-            values: self.values.map(|_| typed_values(step)),
-            pattern: whole_pattern(self.pattern, step)?,
-        })
+        Policy::new(Demand::Require, key, self.message).limited(self.values, self.pattern, step)
     }
 }
 
@@ -163,13 +162,7 @@ impl WrittenAllow {
                 .field("allow")
                 .problem("`allow` needs `values` or `pattern`, or else `same-as`"));
         }
-        Ok(Policy {
-            demand: Demand::Allow,
-            key,
-            message: self.message.map(String::from),
-            values: self.values.map(|_| typed_values(step)),
-            pattern: whole_pattern(self.pattern, step)?,
-        })
+        Policy::new(Demand::Allow, key, self.message).limited(self.values, self.pattern, step)
     }
 }
 

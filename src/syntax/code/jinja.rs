@@ -9,8 +9,9 @@ use minijinja::machinery::{self, Token, ast};
 use minijinja::syntax::SyntaxConfig;
 use regex::{Captures, Regex};
 
+use crate::base::fixed_regex::regex;
 use crate::base::limits;
-use crate::syntax::template::{regex, simplify};
+use crate::syntax::template::simplify;
 
 static SALT_STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
     regex(concat!(

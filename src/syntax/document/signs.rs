@@ -4,9 +4,8 @@
 use crate::base::span::{BOM, Problem, Span};
 use crate::syntax::json;
 use crate::syntax::template::{self, Engine};
+use crate::syntax::yaml::search::TAG_MARKS;
 use crate::syntax::yaml::{Node, Style};
-
-const MARKS: [&str; 3] = ["{{", "{%", "{#"];
 
 const TEMPLATE_EXTENSIONS: [&str; 7] = ["sls", "j2", "jinja", "jinja2", "gotmpl", "tmpl", "tpl"];
 
@@ -74,10 +73,6 @@ pub fn is_json(text: &str) -> bool {
     body.trim_start().starts_with(['{', '[']) && json::check(text).is_ok()
 }
 
-pub fn has_marks(text: &str) -> bool {
-    MARKS.iter().any(|mark| text.contains(mark))
-}
-
 pub fn has_own_marks(text: &str) -> bool {
     own_marks(text).next().is_some()
 }
@@ -85,7 +80,8 @@ pub fn has_own_marks(text: &str) -> bool {
 /// The offsets of the opening marks, but for those of `${{ github.ref }}` and `${#list}`.
 fn own_marks(text: &str) -> impl Iterator<Item = usize> {
     text.match_indices('{').map(|(offset, _)| offset).filter(|&offset| {
-        MARKS.iter().any(|mark| text[offset..].starts_with(mark)) && !text[..offset].ends_with('$')
+        TAG_MARKS.iter().any(|mark| text[offset..].starts_with(mark))
+            && !text[..offset].ends_with('$')
     })
 }
 

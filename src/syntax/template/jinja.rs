@@ -12,7 +12,8 @@ use regex::Regex;
 
 use super::go;
 use super::tags::{Delimiters, MARK_LENGTH, MOST_UNCLOSED_TAGS, Tag, TagRole, TrimMark};
-use super::words::{Word, WordKind, is_name_letter, regex};
+use super::words::{Word, WordKind, is_name_letter};
+use crate::base::fixed_regex::regex;
 use crate::base::span::Span;
 use grammar::{JinjaToken, JinjaTokenKind};
 

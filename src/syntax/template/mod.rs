@@ -26,7 +26,7 @@ pub use render::{Seam, SeamKind};
 pub use tags::{Delimiters, Tag, TagRole};
 pub use tree::TemplateBody;
 pub use trimming::Trimming;
-pub use words::{WordKind, regex};
+pub use words::WordKind;
 
 use super::yaml::Node;
 use crate::base::span::Problem;

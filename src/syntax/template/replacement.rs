@@ -7,8 +7,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::tags::{Tag, TagRole};
-use super::words::{Word, WordKind, is_name_letter, regex};
+use super::words::{Word, WordKind, is_name_letter};
 use super::{Engine, scan};
+use crate::base::fixed_regex::regex;
 use crate::base::span::Span;
 use crate::syntax::yaml::emit::{self, ScalarContext};
 

@@ -1,7 +1,5 @@
 //! The names and literals inside a tag.
 
-use regex::Regex;
-
 use crate::base::span::Span;
 
 #[derive(Clone, Copy, Debug)]
@@ -65,9 +63,4 @@ impl WordKind {
 
 pub(super) fn is_name_letter(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
-}
-
-/// For the fixed patterns of the parsers.
-pub fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
 }

@@ -5,9 +5,12 @@ mod literal;
 mod quoting;
 
 pub use literal::{Literal, ScalarSpelling};
-pub use quoting::{ScalarContext, fits_plain, is_typed_elsewhere, needs_escape, quote};
+pub use quoting::{
+    ScalarContext, fits_plain, is_typed_elsewhere, json_string, needs_escape, quote,
+};
 
 use super::Style;
+use super::search::has_tag_mark;
 use super::typing::Typing;
 use crate::base::data::{Name, Scalar, Value};
 
@@ -184,7 +187,7 @@ impl Emitter<'_> {
     }
 
     fn looks_like_tag(&self, text: &str) -> bool {
-        self.audience == Audience::Template && quoting::has_tag_mark(text)
+        self.audience == Audience::Template && has_tag_mark(text)
     }
 
     /// Block style, for a first line that is already indented to `column`.
@@ -220,7 +223,7 @@ impl Emitter<'_> {
             "None" => "null",
             text => text,
         };
-        if self.json { quoting::json_string(text) } else { text.to_owned() }
+        if self.json { json_string(text) } else { text.to_owned() }
     }
 
     /// A string on one line: in the given style, or with as much more quoting as it needs.
@@ -229,7 +232,7 @@ impl Emitter<'_> {
         if self.looks_like_tag(text) {
             quoting::quote_tag_marks(text)
         } else if self.json && is_report {
-            quoting::json_string(text)
+            json_string(text)
         } else if self.json || style == Style::Double {
             quote(text, Style::Double)
         } else if style != Style::Single
@@ -250,7 +253,7 @@ impl Emitter<'_> {
             Scalar::Null => "null".to_owned(),
             Scalar::Bool(flag) => flag.to_string(),
             Scalar::Text(text) | Scalar::Open(text) => self.string(text, Style::Plain, context),
-            Scalar::Date(iso) if self.json => quoting::json_string(iso),
+            Scalar::Date(iso) if self.json => json_string(iso),
             Scalar::Date(iso) => iso.to_string(),
             Scalar::Int(_) | Scalar::Big(_) => scalar.to_string(),
             Scalar::Float(number) => self.float(*number),
@@ -304,7 +307,7 @@ impl Emitter<'_> {
         }
         // JSON has no spelling for the others. A report uses Python's, and a file gets a string.
         if self.json && self.audience != Audience::Report {
-            return quoting::json_string(&YAML.float(number));
+            return json_string(&YAML.float(number));
         }
         if number.is_nan() {
             return if self.json { "NaN" } else { ".nan" }.to_owned();

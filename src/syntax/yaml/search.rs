@@ -37,6 +37,13 @@ pub fn has_tag(text: &str) -> bool {
     text.contains("{{") || text.contains("{%")
 }
 
+/// What opens a tag or a comment of Jinja or of Go.
+pub const TAG_MARKS: [&str; 3] = ["{{", "{%", "{#"];
+
+pub fn has_tag_mark(text: &str) -> bool {
+    TAG_MARKS.iter().any(|mark| text.contains(mark))
+}
+
 /// A node, and the entry that holds it if it is in a map.
 #[derive(Clone, Copy)]
 struct HeldNode<'a> {

@@ -43,6 +43,11 @@ impl Captures {
     }
 }
 
+/// The number of each `$n` in a text.
+pub fn capture_numbers(text: &str) -> impl Iterator<Item = usize> {
+    CaptureNumber::all_in(text).map(|written| written.number)
+}
+
 /// A `$` and one digit.
 pub(super) struct CaptureNumber<'a> {
     pub number: usize,

@@ -5,7 +5,10 @@ use super::flow_insertion::FlowGap;
 use super::open_up::{self, open_up};
 use super::{Progress, cut};
 use crate::change::edit::TextEdit;
-use crate::change::edit::text::{ValuePlace, WrittenMember, comments, template, tokens};
+use crate::change::edit::text::{
+    SourceText, ValuePlace, WrittenMember, comments, template, tokens,
+};
+use crate::change::edit::text_edit::NewText;
 use crate::rules::Position;
 use crate::syntax::yaml::Node;
 use crate::syntax::yaml::emit::ScalarContext;
@@ -131,17 +134,7 @@ impl Insertion<'_> {
         {
             return TextEdit::insert(comments::start_above(text, next.start), lines);
         }
-        let preceding = self.position.checked_sub(1);
-        if let Some(preceding) = preceding.and_then(|at| WrittenMember::at(text, map, at)) {
-            return TextEdit::insert(cut::end_of_lines(text, &preceding), lines);
-        }
-        if text.starts_line(first) {
-            return TextEdit::insert(self.top_of_map(first), lines);
-        }
-        // It takes the dash from the first key.
-        let mut edit = TextEdit::replace_lines(text, first..first, lines);
-        edit.replacement.push(&" ".repeat(text.column(first)));
-        edit
+        into_block(text, map, self.position, lines, |first| self.top_of_map(first))
     }
 
     /// Right below the parent's key, so that a comment or an `if` stays with the key it is about.
@@ -174,4 +167,27 @@ impl Insertion<'_> {
                 || comments::is_comment_line(text, line)
                 || text.is_blank_line(line))
     }
+}
+
+/// Puts lines into a block map or list, right after the member before `position`. `top` tells from
+/// the start of the first member where lines go that come before it.
+pub fn into_block(
+    text: &SourceText<'_>,
+    parent: &Node,
+    position: usize,
+    lines: NewText,
+    top: impl FnOnce(usize) -> usize,
+) -> TextEdit {
+    let preceding = position.checked_sub(1).and_then(|at| WrittenMember::at(text, parent, at));
+    if let Some(preceding) = preceding {
+        return TextEdit::insert(cut::end_of_lines(text, &preceding), lines);
+    }
+    let first = WrittenMember::at(text, parent, 0).map_or(0, |first| first.start);
+    if text.starts_line(first) {
+        return TextEdit::insert(top(first), lines);
+    }
+    // The collection is an item of a list. The new lines take its dash from the first member.
+    let mut edit = TextEdit::replace_lines(text, first..first, lines);
+    edit.replacement.push(&" ".repeat(text.column(first)));
+    edit
 }

@@ -2,8 +2,9 @@
 //! with the item below it.
 
 use super::flow_insertion::{FlowGap, FlowMember};
+use super::insertion::into_block;
 use super::open_up::{self, open_up};
-use super::{Progress, TaskEdits, cut};
+use super::{Progress, TaskEdits};
 use crate::base::key::Segment;
 use crate::change::Address;
 use crate::change::edit::text::{SourceText, ValuePlace, WrittenMember, comments, tokens};
@@ -28,7 +29,9 @@ pub fn insert(text: &SourceText<'_>, before: &Address, new: &Literal) -> Progres
     }
 
     if let Some(first) = WrittenMember::at(text, list, 0).filter(|_| tokens::is_block(list)) {
-        return Ok(into_block_list(text, &first, index, new).into());
+        let lines = lines(text, new, text.column(first.start));
+        let top = |first| comments::start_above(text, first);
+        return Ok(into_block(text, list, index, lines, top).into());
     }
     if let Some(edit) = into_flow_list(text, list, index, new) {
         return Ok(edit.into());
@@ -54,27 +57,6 @@ fn into_flow_list(
     let emitter = text.emitter(&new.spellings);
     let items: Vec<String> = new.value.items().iter().map(|item| emitter.flow(item)).collect();
     gap.fill(&FlowMember::from(NewText::from(items.join(&separator))))
-}
-
-fn into_block_list(
-    text: &SourceText<'_>,
-    first: &WrittenMember<'_>,
-    index: usize,
-    new: &Literal,
-) -> TextEdit {
-    let column = text.column(first.start);
-    let lines = lines(text, new, column);
-    let preceding = index.checked_sub(1).and_then(|at| WrittenMember::at(text, first.parent, at));
-    if let Some(preceding) = preceding {
-        return TextEdit::insert(cut::end_of_lines(text, &preceding), lines);
-    }
-    if text.starts_line(first.start) {
-        return TextEdit::insert(comments::start_above(text, first.start), lines);
-    }
-    // The list is an item of another, and starts beside that one's dash.
-    let mut edit = TextEdit::replace_lines(text, first.start..first.start, lines);
-    edit.replacement.push(&" ".repeat(column));
-    edit
 }
 
 fn lines(text: &SourceText<'_>, new: &Literal, column: usize) -> NewText {

@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use super::cut::end_of_lines;
 use super::open_up::open_up;
 use super::spelled_value::SpelledValue;
 use super::{Delay, Progress, remove};
@@ -121,7 +122,9 @@ impl Rearrangement<'_> {
                 piece.push(",");
             }
             match kept {
-                Some(kept) => piece.push_copy(text, after_comma(text, kept)..own_end(text, kept)),
+                Some(kept) => {
+                    piece.push_copy(text, after_comma(text, kept)..end_of_lines(text, kept))
+                }
                 None => piece.push(text.line_end()),
             }
             pieces.push(piece);
@@ -133,7 +136,7 @@ impl Rearrangement<'_> {
         } else {
             first.start
         };
-        let end = own_end(text, last);
+        let end = end_of_lines(text, last);
         let mut pieces = pieces.into_iter().filter(|piece| !piece.as_str().is_empty());
         let mut edits =
             vec![TextEdit::replace_lines(text, top..end, pieces.next().unwrap_or_default())];
@@ -187,7 +190,7 @@ impl Gaps {
         let mut pending = NewText::default();
         for member in old {
             if let Some(previous) = member.previous(text) {
-                let gap = own_end(text, &previous)..lines_above(text, member).start;
+                let gap = end_of_lines(text, &previous)..lines_above(text, member).start;
                 if stays[member.position] || text.slice(gap.clone()).contains('#') {
                     pending.push_copy(text, gap);
                 }
@@ -195,7 +198,7 @@ impl Gaps {
             if stays[member.position] {
                 before.push(std::mem::take(&mut pending));
             } else {
-                pending.push_copy(text, text.next_line(member.end)..own_end(text, member));
+                pending.push_copy(text, text.next_line(member.end)..end_of_lines(text, member));
                 before.push(NewText::default());
             }
         }
@@ -205,11 +208,6 @@ impl Gaps {
 
 fn lines_above(text: &SourceText<'_>, member: &WrittenMember<'_>) -> Range<usize> {
     comments::start_above(text, member.start)..text.line_start(member.start)
-}
-
-/// The start of the line after a member and the comments that are indented below it.
-fn own_end(text: &SourceText<'_>, member: &WrittenMember<'_>) -> usize {
-    comments::end_below(text, member.end, text.column(member.start))
 }
 
 fn after_comma(text: &SourceText<'_>, member: &WrittenMember<'_>) -> usize {

@@ -80,9 +80,14 @@ impl<'a> SourceText<'a> {
 
     /// The template tags that lie in a range, or reach into it.
     pub fn tags_in(&self, range: Range<usize>) -> &'a [Tag] {
-        let tags = &self.file.parsed().tags;
-        let rest = &tags[tags.partition_point(|tag| tag.span.range().end <= range.start)..];
+        let rest = self.tags_from(range.start);
         &rest[..rest.partition_point(|tag| tag.span.range().start < range.end)]
+    }
+
+    /// Those that end after an offset.
+    pub fn tags_from(&self, offset: usize) -> &'a [Tag] {
+        let tags = &self.file.parsed().tags;
+        &tags[tags.partition_point(|tag| tag.span.range().end <= offset)..]
     }
 
     pub fn slice(&self, range: Range<usize>) -> &'a str {

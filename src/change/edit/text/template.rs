@@ -20,13 +20,13 @@ pub fn branch_at(text: &SourceText<'_>, offset: usize) -> usize {
 
 /// Whether a line holds nothing but tags.
 pub fn is_tag_line(text: &SourceText<'_>, offset: usize) -> bool {
-    let first = tags_from(text, text.line_start(offset)).first();
+    let first = text.tags_from(text.line_start(offset)).first();
     first.is_some_and(|tag| tag.alone && tag.span.range().start <= text.line_stop(offset))
 }
 
 /// Refuses to change the depth of a value whose tags indent their output by a fixed amount.
 pub fn check_depth_may_change(text: &SourceText<'_>, value: &Node) -> Result<(), Refusal> {
-    for tag in tags_from(text, value.span.range().start) {
+    for tag in text.tags_from(value.span.range().start) {
         if tag.span.start >= value.span.end {
             break;
         }
@@ -47,7 +47,7 @@ pub fn check_extent_is_known(
     // What a tag on the next lines puts out would be a part of such a value.
     let is_open_ended = value.style == Style::Block || value.is_null();
     let mut end = value.span.range().end;
-    for tag in tags_from(text, start) {
+    for tag in text.tags_from(start) {
         let decides_extent = if tag.span.start < value.span.end {
             tag.alone && !tag.is_comment_line(text.as_str())
         } else if !tag.alone && tag.span.range().start <= text.line_stop(end) {
@@ -86,10 +86,4 @@ pub fn check_output_is_same(
         return Err(Refusal::Template(TemplateRefusal::TagsMayDiffer));
     }
     Ok(())
-}
-
-/// The tags that end after an offset.
-fn tags_from<'a>(text: &SourceText<'a>, offset: usize) -> &'a [Tag] {
-    let tags = &text.file().parsed().tags;
-    &tags[tags.partition_point(|tag| tag.span.range().end <= offset)..]
 }

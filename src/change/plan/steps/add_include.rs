@@ -12,12 +12,10 @@ use crate::base::key::{Captures, Key};
 use crate::base::span::{DocId, DocSpan};
 use crate::base::wording;
 use crate::change::Operation;
-use crate::change::plan::{Planner, read_only, section_item};
+use crate::change::plan::{MOST_NAMED, Planner, read_only, section_item};
 use crate::model::Model;
 use crate::resolve::View;
-use crate::rules::{AddInclude, ClassPattern, ListEnd};
-
-const FILES_NAMED: usize = 5;
+use crate::rules::{AddInclude, ClassPattern, End};
 
 pub fn plan(planner: &mut Planner<'_>, step: &AddInclude) {
     let mut cycles = CycleGuard::default();
@@ -44,7 +42,7 @@ struct AddedInclude {
 
 impl AddedInclude {
     fn edit(&self, step: &AddInclude, classes: &ClassReferences<'_>) -> IncludeEdit {
-        let (new_index, side) = if step.end == ListEnd::Last {
+        let (new_index, side) = if step.end == End::Last {
             (self.neighbour + 1, "after")
         } else {
             (self.neighbour, "before")
@@ -79,7 +77,7 @@ fn beside_anchors(
     let results: HashSet<Name> = asked.iter().map(|addition| addition.class).collect();
     asked.retain(|addition| !results.contains(&classes.names[addition.neighbour]));
 
-    if step.end == ListEnd::Last {
+    if step.end == End::Last {
         asked.reverse();
     }
     let mut listed: HashSet<Name> = classes.names.iter().copied().collect();
@@ -105,10 +103,8 @@ fn add_to_each_file(planner: &mut Planner<'_>, step: &AddInclude, cycles: &mut C
         }
 
         let place = match (&own_list, step.end) {
-            (Some(classes), ListEnd::First) => class_lists::item_place(classes, 0),
-            (Some(classes), ListEnd::Last) => {
-                class_lists::item_place(classes, classes.names.len() - 1)
-            }
+            (Some(classes), End::First) => class_lists::item_place(classes, 0),
+            (Some(classes), End::Last) => class_lists::item_place(classes, classes.names.len() - 1),
             (None, _) => DocSpan::start_of(doc),
         };
         if !cycles.allows(model, place, class) {
@@ -117,7 +113,7 @@ fn add_to_each_file(planner: &mut Planner<'_>, step: &AddInclude, cycles: &mut C
         if !model[doc].is_writable() {
             read_only_places.push(place);
         } else if planner.applies_at(place, &key, &Captures::default()) {
-            let end = if step.end == ListEnd::Last { "last" } else { "first" };
+            let end = if step.end == End::Last { "last" } else { "first" };
             let operation = section_item::insertion(model, doc, "classes", class, step.end);
             planner.add(place, &key, format!("`{class}` is included {end}"), operation);
         }
@@ -156,7 +152,7 @@ impl CycleGuard {
                 }
             }
             if !paths.is_empty() {
-                let paths = wording::some_of(&paths, FILES_NAMED);
+                let paths = wording::some_of(&paths, MOST_NAMED);
                 let message =
                     format!("`{class}` is not added where it would include itself: {paths}");
                 planner.warn(message, Vec::new());

@@ -17,7 +17,7 @@ use crate::change::plan::new_key::{self, NewKey};
 use crate::change::plan::{Planner, read_only};
 use crate::resolve::provenance::{self, Definition};
 use crate::resolve::{Hierarchy, View, ViewId};
-use crate::rules::{Append, ItemPosition, KeyPlacement, ListEnd};
+use crate::rules::{Append, End, ItemPosition, KeyPlacement};
 use crate::syntax::reference::Prefix;
 use crate::syntax::yaml::Node;
 use crate::syntax::yaml::emit::Literal;
@@ -118,8 +118,8 @@ fn write(planner: &mut Planner<'_>, doc: DocId, key: &Key, item: Literal, positi
 
 fn index_for(list: &Node, position: &ItemPosition) -> Option<usize> {
     match position {
-        ItemPosition::End(ListEnd::First) => Some(0),
-        ItemPosition::End(ListEnd::Last) => Some(list.items().len()),
+        ItemPosition::End(End::First) => Some(0),
+        ItemPosition::End(End::Last) => Some(list.items().len()),
         ItemPosition::After(item) => Some(position_of(list, item)? + 1),
         ItemPosition::Before(item) => position_of(list, item),
     }

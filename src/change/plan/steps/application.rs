@@ -14,7 +14,7 @@ use crate::change::plan::{Planner, section_item};
 use crate::change::{Address, Comments, Operation};
 use crate::model::Model;
 use crate::resolve::{Hierarchy, View, ViewId};
-use crate::rules::{ApplicationEdit, ListEnd};
+use crate::rules::{ApplicationEdit, End};
 use crate::syntax::yaml::Node;
 
 const SECTION: &str = "applications";
@@ -169,7 +169,7 @@ impl ApplicationEditor {
             return planner.skip(place_of(model, view.layers[layer].doc), &self.key, message);
         };
 
-        let operation = section_item::insertion(model, host, SECTION, item, ListEnd::Last);
+        let operation = section_item::insertion(model, host, SECTION, item, End::Last);
         self.served.extend(planner.hierarchy().view_ids(host));
         planner.add(
             place_of(model, host),

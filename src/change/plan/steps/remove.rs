@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::set::comes_from_tag;
+use crate::change::plan::templates::{block_tagged, comes_from_tag};
 use crate::change::plan::{DocKey, Planner, ignores};
 use crate::change::{Comments, Operation};
 use crate::rules::Remove;
@@ -29,11 +29,7 @@ pub fn plan(planner: &mut Planner<'_>, step: &Remove) {
         }
 
         if may_be_any {
-            planner.block(
-                site.place,
-                key,
-                format!("the value of `{key}` comes from a template tag"),
-            );
+            block_tagged(planner, &site, key);
             continue;
         }
 

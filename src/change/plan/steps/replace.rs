@@ -21,7 +21,7 @@ use crate::model::File;
 use crate::rules::Replace;
 use crate::syntax::document::DocumentFormat;
 use crate::syntax::json;
-use crate::syntax::yaml::emit::{self, ScalarContext};
+use crate::syntax::yaml::emit::{self, ScalarContext, json_string};
 use crate::syntax::yaml::{Kind, Node, Style, typing};
 use cautions::Cautions;
 use matcher::{ReplaceDoubt, TextMatch, TextMatcher};
@@ -296,7 +296,7 @@ fn edits_in_json(file: &File, string: &Node, found: &[TextMatch]) -> Vec<Operati
     let in_file = |offset: usize| string.span.range().start + offsets[offset];
     let mut edits = Vec::new();
     for found in found.iter().filter(|found| found.is_replaced()) {
-        let quoted = serde_json::Value::from(found.new.as_str()).to_string();
+        let quoted = json_string(&found.new);
         let span = Span::new(in_file(found.start), in_file(found.end));
         edits.push(write_over(span, &quoted[1..quoted.len() - 1]));
     }

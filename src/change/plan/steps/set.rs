@@ -1,7 +1,7 @@
 //! `set`: gives each writable definition of a key a new value.
 
 use crate::analysis::index::Site;
-use crate::base::wording;
+use crate::change::plan::templates::{block_tagged, comes_from_tag};
 use crate::change::plan::{Planner, ignores, read_only};
 use crate::change::{Change, Operation};
 use crate::model::Model;
@@ -9,7 +9,6 @@ use crate::resolve::{Hierarchy, provenance};
 use crate::rules::Set;
 use crate::syntax::reference::Prefix;
 use crate::syntax::yaml::emit::Literal;
-use crate::syntax::yaml::search::has_tag;
 
 pub fn plan(planner: &mut Planner<'_>, step: &Set) {
     let model = planner.model();
@@ -42,15 +41,11 @@ fn may_need_value(model: &Model, step: &Set, site: &Site<'_>) -> bool {
     comes_from_tag(model, site) || step.from.as_ref().is_none_or(|from| old.resembles(from))
 }
 
-pub fn comes_from_tag(model: &Model, site: &Site<'_>) -> bool {
-    model[site.doc].is_template() && has_tag(site.hit.node.span.of(model.text(site.doc)))
-}
-
 /// Records the change, or blocks it.
 pub fn set_value(planner: &mut Planner<'_>, value: Literal, site: &Site<'_>) {
     let key = &site.hit.key;
     if comes_from_tag(planner.model(), site) {
-        planner.block(site.place, key, format!("the value of `{key}` comes from a template tag"));
+        block_tagged(planner, site, key);
         return;
     }
     if let Some(message) = ignores::obstacle_to_setting(planner, site, &value.value) {
@@ -96,7 +91,7 @@ fn warn_of_appending(planner: &mut Planner<'_>) {
         if planner.is_under_paths(change.place.doc)
             && appends_somewhere(planner.hierarchy(), change)
         {
-            places.push(planner.model().locate_in(change.place));
+            places.push(change.place);
         }
     }
     if places.is_empty() {
@@ -105,7 +100,7 @@ fn warn_of_appending(planner: &mut Planner<'_>) {
     let message = format!(
         "the new list is appended to that of an earlier layer at {}; write `~` before the key \
          there to replace it",
-        wording::some_of(&places, 5)
+        planner.some_places(&places)
     );
     planner.warn(message, Vec::new());
 }

@@ -9,7 +9,7 @@ use crate::base::key::Key;
 use crate::base::span::DocId;
 use crate::model::Model;
 use crate::model::salt::storage::{ClassList, class_lists};
-use crate::rules::{AddInclude, ClassPattern, ListEnd};
+use crate::rules::{AddInclude, ClassPattern, End};
 use crate::syntax::yaml::Node;
 
 impl ListStep for AddInclude {
@@ -17,7 +17,7 @@ impl ListStep for AddInclude {
         let mut neighbours = match &self.anchor {
             Some(anchor) => anchors_by_class(self, anchor, items),
             None => {
-                let end = if self.end == ListEnd::Last { items.len().saturating_sub(1) } else { 0 };
+                let end = if self.end == End::Last { items.len().saturating_sub(1) } else { 0 };
                 HashMap::from_iter([(Name::new(&self.class.name), end)])
             }
         };
@@ -32,7 +32,7 @@ impl ListStep for AddInclude {
             neighbours.into_iter().map(|(class, position)| (position, class)).collect();
         additions.sort();
         for &(position, class) in additions.iter().rev() {
-            let index = (position + usize::from(self.end == ListEnd::Last)).min(items.len());
+            let index = (position + usize::from(self.end == End::Last)).min(items.len());
             items.insert(index, ListedClass::new(class.as_str()));
         }
         additions.first().map(|&(position, _)| position)
@@ -67,7 +67,7 @@ fn anchors_by_class(
         let Some(class) = asks_for(item).filter(|_| !results.contains(&item.class)) else {
             continue;
         };
-        if step.end == ListEnd::Last || !positions.contains_key(&class) {
+        if step.end == End::Last || !positions.contains_key(&class) {
             positions.insert(class, position);
         }
     }

@@ -13,7 +13,7 @@ use crate::change::prove::targets::{Targets, certain_sites, not_of_this_step};
 use crate::change::prove::views::{Mismatch, ViewPair};
 use crate::change::prove::{Failure, Fallback, recipients};
 use crate::resolve::{Hierarchy, View, provenance};
-use crate::rules::{Append, ItemPosition, ListEnd};
+use crate::rules::{Append, End, ItemPosition};
 use crate::syntax::reference::Prefix;
 use crate::syntax::yaml::Node;
 
@@ -118,8 +118,8 @@ fn items_before(items: &[Value], position: &ItemPosition) -> usize {
     let until =
         |neighbour: &Value| items.iter().take_while(|own| !own.resembles(neighbour)).count();
     match position {
-        ItemPosition::End(ListEnd::First) => 0,
-        ItemPosition::End(ListEnd::Last) => items.len(),
+        ItemPosition::End(End::First) => 0,
+        ItemPosition::End(End::Last) => items.len(),
         ItemPosition::After(neighbour) => items.len().min(until(neighbour) + 1),
         ItemPosition::Before(neighbour) => until(neighbour),
     }

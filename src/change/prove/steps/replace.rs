@@ -209,7 +209,8 @@ impl<'a> ReplaceContract<'a> {
         let mut starts = Vec::new();
         for (distance, _) in part.of(text).match_indices(old) {
             let start = part.range().start + distance;
-            if !self.is_earlier_result(&text[..start], &text[start + old.len()..]) {
+            if !is_earlier_result(old, &self.step.with, &text[..start], &text[start + old.len()..])
+            {
                 starts.push(start);
             }
         }
@@ -253,14 +254,6 @@ impl<'a> ReplaceContract<'a> {
             }
         }
         Ok(())
-    }
-
-    /// With `a` going to `a.b`, the `a` of an `a.b` is the result of an earlier run, and stays.
-    fn is_earlier_result(&self, before: &str, after: &str) -> bool {
-        let Replace { text: old, with, .. } = self.step;
-        with.match_indices(old).any(|(start, _)| {
-            before.ends_with(&with[..start]) && after.starts_with(&with[start + old.len()..])
-        })
     }
 
     /// A key of a template may hold a tag with the renamed variable.
@@ -354,4 +347,12 @@ impl Contract for ReplaceContract<'_> {
         let text = self.scope.attempt.before.model[file].text();
         is_claimed.then(|| self.with_new_tags(file, tag.of(text)))
     }
+}
+
+/// With `a` going to `a.b`, the `a` of an `a.b` is the result of an earlier run, and stays.
+/// `before` and `after` are the text around the match.
+fn is_earlier_result(old: &str, new: &str, before: &str, after: &str) -> bool {
+    new.match_indices(old).any(|(start, _)| {
+        before.ends_with(&new[..start]) && after.starts_with(&new[start + old.len()..])
+    })
 }

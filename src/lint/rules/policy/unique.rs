@@ -139,10 +139,7 @@ fn report(
         by_place.entry(origin_of(origins, held).place).or_default().push(held);
     }
     let names: Vec<Name> = clash.iter().map(|held| held.node.name).collect();
-    let names = wording::some_of(
-        &names.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>(),
-        NODES_SHOWN,
-    );
+    let names = wording::some_quoted(&names, NODES_SHOWN);
     let first = origin_of(origins, clash[0]).place;
     for (place, values) in by_place {
         if place == first && values.len() == 1 {

@@ -6,7 +6,7 @@ use super::objection::Objection;
 use crate::analysis::origin::EditableOrigin;
 use crate::base::data::Name;
 use crate::base::span::{FileId, Place};
-use crate::lint::diagnostic::Diagnostic;
+use crate::lint::diagnostic::{Diagnostic, note_node};
 use crate::lint::rules::finding;
 use crate::model::Model;
 use crate::resolve::View;
@@ -57,9 +57,7 @@ impl Violations {
         let identity = ViolationIdentity { place, objection, source_file };
         let empty = ViolationGroup { inherited_from, twin, nodes: Vec::new() };
         let group = self.groups.entry(identity).or_insert(empty);
-        if view.is_node() && group.nodes.last() != Some(&view.name) {
-            group.nodes.push(view.name);
-        }
+        note_node(&mut group.nodes, view);
     }
 
     pub fn describe(self, model: &Model, rule: &Rule, policy: &Policy) -> Vec<Diagnostic> {

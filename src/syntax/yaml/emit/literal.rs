@@ -1,6 +1,6 @@
 //! A value together with how its source spelled it.
 
-use super::quoting;
+use super::{Audience, Emitter, YAML, quoting};
 use crate::base::data::{Name, Scalar, Value};
 use crate::syntax::yaml::{Node, Style};
 
@@ -37,6 +37,11 @@ impl Literal {
             }
         });
         Literal { value: root.to_value(), spellings }
+    }
+
+    /// It writes the value for any reader of YAML, as it was spelled.
+    pub fn emitter(&self) -> Emitter<'_> {
+        Emitter { audience: Audience::File, spellings: &self.spellings, ..YAML }
     }
 
     /// The same with each string and each name changed. A string keeps its quotes if they allow.

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::base::fixed_regex::regex;
 use crate::syntax::yaml::{Style, typing};
 
 /// The numbers and dates of YAML 1.2, and of readers of YAML 1.1 that are less strict than PyYAML.
@@ -13,9 +14,6 @@ const NUMBER_OR_DATE: &str = r"(?x) ^(
   | [-+]? [0-9][0-9_]* (:[0-5]?[0-9])+ (\.[0-9_]*)?
   | [0-9]{4}-[0-9]{1,2}-[0-9]{1,2} ([Tt\ ]+ [0-9]{1,2}:[0-9]{1,2}:[0-9]{1,2} .*)?
 )$";
-
-/// What opens a tag of Jinja or of Go.
-const TAG_MARKS: [&str; 3] = ["{{", "{%", "{#"];
 
 /// Where a scalar stands, which decides the characters that it may hold without quotes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,9 +38,9 @@ pub fn fits_plain(text: &str, context: ScalarContext) -> bool {
 /// Whether some other reader of YAML takes for a number, a date or a boolean what reclass takes for
 /// a string.
 pub fn is_typed_elsewhere(text: &str) -> bool {
-    static PATTERN: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(NUMBER_OR_DATE).ok());
+    static PATTERN: LazyLock<Regex> = LazyLock::new(|| regex(NUMBER_OR_DATE));
     if text.starts_with(|letter: char| letter.is_ascii_digit() || "+-.".contains(letter)) {
-        return PATTERN.as_ref().is_some_and(|pattern| pattern.is_match(text));
+        return PATTERN.is_match(text);
     }
     is_short_boolean(text)
 }
@@ -50,10 +48,6 @@ pub fn is_typed_elsewhere(text: &str) -> bool {
 /// YAML 1.1 has these booleans, and PyYAML does not.
 pub fn is_short_boolean(text: &str) -> bool {
     matches!(text, "y" | "Y" | "n" | "N")
-}
-
-pub fn has_tag_mark(text: &str) -> bool {
-    TAG_MARKS.iter().any(|mark| text.contains(mark))
 }
 
 /// In double quotes, with an escape for each brace. Quotes alone hide nothing from a template engine.

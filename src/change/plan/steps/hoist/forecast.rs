@@ -6,6 +6,7 @@ use crate::base::data::{Scalar, Value};
 use crate::base::key::Key;
 use crate::base::span::DocId;
 use crate::change::plan::Planner;
+use crate::change::plan::steps::overrides_a_parent;
 use crate::model::Model;
 use crate::resolve::{Hierarchy, View, provenance};
 use crate::syntax::reference::Prefix;
@@ -165,12 +166,8 @@ impl<'a> Forecaster<'a> {
         let brings_class = |doc: DocId| doc == self.class || arrangement.including.contains(&doc);
         let layer = view.docs().position(brings_class)?;
         let doc = view.layers[layer].doc;
-        let mut parents = self.key.prefixes().filter(|start| start.len() < self.key.len());
         let is_replaced_there = doc != self.class
-            && parents.any(|parent| {
-                let entry = model[doc].written_entry(parent);
-                entry.is_some_and(|entry| entry.prefix == Prefix::Override)
-            });
+            && model[doc].data.as_ref().is_some_and(|data| overrides_a_parent(data, self.key));
         (!is_replaced_there && !provenance::is_discarded(model, view, doc, self.key))
             .then_some(layer)
     }

@@ -18,7 +18,7 @@ use crate::change::plan::{Planner, ignores, section_item};
 use crate::change::{Comments, Operation, new_classes};
 use crate::model::Model;
 use crate::resolve::provenance;
-use crate::rules::{Hoist, ListEnd};
+use crate::rules::{End, Hoist};
 use crate::syntax::reference::Prefix;
 use crate::syntax::yaml::emit::Literal;
 
@@ -216,6 +216,6 @@ fn include(
     });
     let own_view = planner.hierarchy().own_view(doc);
     let has_absent_class = own_view.is_some_and(|id| !planner.hierarchy()[id].gaps.is_empty());
-    let end = if overrides || has_absent_class { ListEnd::Last } else { ListEnd::First };
+    let end = if overrides || has_absent_class { End::Last } else { End::First };
     section_item::insertion(model, doc, "classes", step.class, end)
 }

@@ -12,14 +12,12 @@ use crate::base::data::{Name, Value};
 use crate::base::key::Key;
 use crate::base::span::{DocId, DocSpan};
 use crate::base::wording;
-use crate::change::plan::{Planner, read_only};
+use crate::change::plan::{MOST_NAMED, Planner, read_only};
 use crate::change::{Address, Operation};
 use crate::model::Model;
 use crate::model::salt::storage;
 use crate::resolve::{Hierarchy, View, cluster_of, provenance};
 use crate::syntax::yaml::Node;
-
-const PLACES_NAMED: usize = 5;
 
 /// By their old names.
 #[derive(Default)]
@@ -175,7 +173,7 @@ impl RenamedClusters {
                 let message = format!(
                     "these values still hold `{old}`; if they should follow the cluster, change \
                      them with `replace`: {}",
-                    wording::some_of(&Vec::from_iter(places), PLACES_NAMED)
+                    wording::some_of(&Vec::from_iter(places), MOST_NAMED)
                 );
                 planner.warn(message, Vec::new());
             }

@@ -1,14 +1,15 @@
 //! For the step `copy`: writes each writable definition a second time, at the new key.
 
 use super::conversion::convert;
-use super::prefixes::{loses_override, overrides_a_parent};
+use super::prefixes::loses_override;
 use super::route::Route;
 use crate::analysis::index::Site;
 use crate::base::data::Value;
 use crate::base::key::Segment;
 use crate::change::Operation;
 use crate::change::plan::Planner;
-use crate::change::plan::steps::set::comes_from_tag;
+use crate::change::plan::steps::overrides_a_parent;
+use crate::change::plan::templates::{block_tagged, comes_from_tag};
 use crate::rules::{KeyPlacement, Position};
 use crate::syntax::reference::Prefix;
 use crate::syntax::yaml::Node;
@@ -24,11 +25,7 @@ pub fn write(planner: &mut Planner<'_>, route: &Route<'_>, site: &Site<'_>) {
         return;
     }
     if comes_from_tag(model, site) {
-        return planner.block(
-            site.place,
-            from,
-            format!("the value of `{from}` comes from a template tag"),
-        );
+        return block_tagged(planner, site, from);
     }
 
     let target = planner.address(site.doc, to);

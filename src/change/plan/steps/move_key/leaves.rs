@@ -11,11 +11,10 @@
 //! Where all the layers of a key move and no value is converted, they merge at the new key as they
 //! did at the old one, so that key needs no leaf.
 
-use foldhash::HashMap;
-
 use super::conversion::convert;
 use super::route::Route;
-use crate::base::data::{Name, Value};
+use crate::base::data::Value;
+use crate::base::grouping::OrderedMap;
 use crate::base::key::Key;
 use crate::base::span::DocSpan;
 use crate::change::plan::steps::smallest_views_first;
@@ -168,20 +167,18 @@ impl<'m> LayeredEntries<'m> {
 
     /// The keys one level down, in the order in which they are first written.
     fn children(&self) -> Vec<LayeredEntries<'m>> {
-        let mut children: Vec<LayeredEntries<'m>> = Vec::new();
-        let mut indices: HashMap<Name, usize> = HashMap::default();
+        let mut children = OrderedMap::default();
         for layer in &self.entries {
             for entry in layer.entry.value.entries() {
-                let index = *indices.entry(entry.name).or_insert(children.len());
-                if index == children.len() {
+                let child = children.entry(entry.name).or_insert_with(|| {
                     let below = self.below.child(entry.name);
-                    children.push(LayeredEntries { below, entries: Vec::new(), ..*self });
-                }
+                    LayeredEntries { below, entries: Vec::new(), ..*self }
+                });
                 let place = DocSpan { doc: layer.place.doc, span: entry.key_span };
-                children[index].entries.push(LayerEntry { place, entry, ..*layer });
+                child.entries.push(LayerEntry { place, entry, ..*layer });
             }
         }
-        children
+        children.into_values().collect()
     }
 }
 

@@ -17,12 +17,12 @@ use foldhash::HashSet;
 use super::additions::AdditionsByDoc;
 use super::inherited_values::LeafCopies;
 use super::leaves::{LayerRole, LeafLayer, MergeLeaf};
-use super::prefixes::overrides_a_parent;
 use super::route::Route;
 use crate::base::data::Value;
 use crate::base::key::Key;
 use crate::base::span::DocSpan;
 use crate::change::plan::Planner;
+use crate::change::plan::steps::overrides_a_parent;
 use crate::change::{Change, Origin};
 
 pub fn mark_where_needed(

@@ -125,8 +125,7 @@ fn note_destinations(planner: &mut Planner<'_>, step: &Move, routes: &[Route<'_>
     }
     for change in planner.changes() {
         if !destinations.contains_key(&change.key)
-            && let Some(captures) = step.from.captures(&change.key)
-            && let Some(to) = step.to.fill(&captures, &change.key)
+            && let Some(to) = step.new_key(&change.key)
         {
             destinations.insert(change.key.clone(), to);
         }

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use super::route::Route;
 use crate::base::span::DocSpan;
 use crate::base::wording;
-use crate::change::plan::{Planner, read_only};
+use crate::change::plan::{MOST_NAMED, Planner, read_only};
 
 pub fn warn(planner: &mut Planner<'_>, route: &Route<'_>) {
     warn_of_read_only(planner, route);
@@ -52,7 +52,7 @@ fn warn_of_absent(planner: &mut Planner<'_>, route: &Route<'_>) {
     let message = format!(
         "an absent layer ({}) may set `{}` in its old shape, which may not merge with the new \
          one; put that layer in place and run `reclint check`",
-        wording::some_of(&folders, 5),
+        wording::some_of(&folders, MOST_NAMED),
         route.step.from
     );
     planner.warn(message, nodes);

@@ -7,10 +7,10 @@
 //! | Moves into a child, while a layer keeps the old shape | The old key itself must replace that. |
 
 use super::route::Route;
-use crate::base::key::Key;
 use crate::base::span::DocSpan;
 use crate::change::Operation;
 use crate::change::plan::Planner;
+use crate::change::plan::steps::overrides_a_parent;
 use crate::syntax::reference::Prefix;
 use crate::syntax::yaml::Node;
 
@@ -49,9 +49,4 @@ pub fn loses_override(route: &Route<'_>, data: &Node) -> bool {
     }
     let is_map = |node: &Node| node.map().is_some();
     overrides_a_parent(data, to) || (is_map(&entry.value) && data.get(to).is_some_and(is_map))
-}
-
-pub fn overrides_a_parent(data: &Node, key: &Key) -> bool {
-    let mut parents = (1..key.len()).filter_map(|length| data.entry(&key[..length]));
-    parents.any(|parent| parent.prefix == Prefix::Override)
 }

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::additions::Additions;
-use super::route::Route;
+use super::route::{Route, is_stale};
 use crate::analysis::index::{KeyUse, uses_of};
 use crate::base::data::{Name, Scalar};
 use crate::base::key::Key;
 use crate::base::span::{DocId, DocSpan, FileId};
 use crate::change::plan::Planner;
 use crate::change::{Address, Change, Operation, Origin, Rewrite};
-use crate::resolve::{Hierarchy, ViewId, provenance};
+use crate::resolve::{Hierarchy, ViewId};
 use crate::rules::Move;
 use crate::syntax::reference::{PathReplacement, Syntax};
 
@@ -115,11 +115,9 @@ impl<'r> ReferenceFollower<'r> {
             let route = self.routes[&found.key];
             // There the new shape replaces the old one, with this string.
             route.enters_child()
-                || hierarchy.containing(place.doc).all(|view| {
-                    let sources = provenance::definitions(model, view, &found.path);
-                    sources.is_empty()
-                        || sources.iter().any(|source| !route.moved.contains(&source.doc))
-                })
+                || hierarchy
+                    .containing(place.doc)
+                    .all(|view| route.leaves_a_source(model, view, &found.path))
         })
     }
 
@@ -189,12 +187,6 @@ fn stale_uses(hierarchy: &Hierarchy, step: &Move, routes: &RoutesByOldKey<'_>) -
         is_stale(&found.path, &route.from, &route.to)
     });
     uses
-}
-
-/// Where a key moves into a child of its own, a path through that child is right already.
-fn is_stale(path: &Key, from: &Key, to: &Key) -> bool {
-    let has_arrived = to.starts_with(from) && path.starts_with(to);
-    path.starts_with(from) && !has_arrived
 }
 
 /// What a route does to the views.
@@ -290,10 +282,7 @@ fn can_stay(planner: &Planner<'_>, route: &Route<'_>, reader: &KeyUse) -> bool {
     let mut nodes = planner.hierarchy().containing(reader.place.doc).filter(|view| view.is_node());
     !route.is_nested()
         && !route.given.lose_old_key.contains(&reader.place.doc)
-        && nodes.all(|view| {
-            let sources = provenance::definitions(planner.model(), view, &reader.path);
-            sources.is_empty() || sources.iter().any(|source| !route.moved.contains(&source.doc))
-        })
+        && nodes.all(|view| route.leaves_a_source(planner.model(), view, &reader.path))
 }
 
 /// Why the references in a document cannot follow.

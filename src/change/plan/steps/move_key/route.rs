@@ -4,6 +4,8 @@ use foldhash::HashSet;
 
 use crate::base::key::{Captures, Key};
 use crate::base::span::DocId;
+use crate::model::Model;
+use crate::resolve::{View, provenance};
 use crate::rules::Move;
 
 /// One old key and its new key, with every wildcard filled in.
@@ -91,4 +93,17 @@ impl<'m> Route<'m> {
     pub fn has_changes(&self) -> bool {
         !self.moved.is_empty() || !self.inheriting.is_empty() || self.given.is_gained
     }
+
+    /// Whether a reference to `path` loses nothing in a view: some layer that sets it stays, or
+    /// none sets it.
+    pub fn leaves_a_source(&self, model: &Model, view: &View, path: &Key) -> bool {
+        let sources = provenance::definitions(model, view, path);
+        sources.is_empty() || sources.iter().any(|source| !self.moved.contains(&source.doc))
+    }
+}
+
+/// Where a key moves into a child of its own, a path through that child is right already.
+pub fn is_stale(path: &Key, from: &Key, to: &Key) -> bool {
+    let has_arrived = to.starts_with(from) && path.starts_with(to);
+    path.starts_with(from) && !has_arrived
 }

@@ -18,15 +18,13 @@ use crate::base::data::{Name, Value};
 use crate::base::key::Key;
 use crate::base::span::DocId;
 use crate::base::wording;
-use crate::change::plan::Planner;
 use crate::change::plan::hosts::{self, HostSearch, Hosts};
 use crate::change::plan::new_key::{self, NewKey};
+use crate::change::plan::{MOST_NAMED, Planner};
 use crate::resolve::provenance::{self, Definition};
 use crate::resolve::{Hierarchy, View};
 use crate::rules::{KeyPlacement, Put};
 use crate::syntax::yaml::emit::Literal;
-
-const PLACES_SHOWN: usize = 5;
 
 pub fn plan(planner: &mut Planner<'_>, step: &Put) {
     // With only some of its layers changed, a view would keep another value.
@@ -351,7 +349,7 @@ impl<'m> ValuePutter<'_, 'm> {
             nodes.push(view.name);
         }
         if !nodes.is_empty() {
-            let places = wording::some_of(&Vec::from_iter(places), PLACES_SHOWN);
+            let places = wording::some_of(&Vec::from_iter(places), MOST_NAMED);
             planner.warn(format!("`{}` is still decided by {places}", self.key), nodes);
         }
     }

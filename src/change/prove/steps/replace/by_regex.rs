@@ -2,6 +2,7 @@
 
 use regex::Captures;
 
+use super::is_earlier_result;
 use crate::rules::{RegexReplacement, WithPiece};
 use crate::syntax::template::Tag;
 
@@ -27,13 +28,11 @@ pub fn outside_tags(regex: &RegexReplacement, text: &str, tags: &[Tag]) -> Strin
     let replace = |groups: &Captures<'_>| {
         let (old, new) = (groups.get_match(), result_of(regex, groups));
         let (before, after) = (&text[..old.start()], &text[old.end()..]);
-        let is_earlier_result = new.match_indices(old.as_str()).any(|(start, _)| {
-            before.ends_with(&new[..start]) && after.starts_with(&new[start + old.len()..])
-        });
+        let is_done = is_earlier_result(old.as_str(), &new, before, after);
         let started = tags.partition_point(|tag| tag.span.range().start < old.end());
         let is_in_tag =
             tags[..started].last().is_some_and(|tag| tag.span.range().end > old.start());
-        if is_earlier_result || is_in_tag { old.as_str().to_owned() } else { new }
+        if is_done || is_in_tag { old.as_str().to_owned() } else { new }
     };
     regex.pattern.replace_all(text, replace).into_owned()
 }

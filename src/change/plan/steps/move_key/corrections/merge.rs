@@ -4,10 +4,9 @@
 //! Where a reference supplies a list or a map to merge with, the result is not known. It is then a
 //! `Scalar::Open` that spells out the layers, and so equals only a merge of the same layers.
 
-use foldhash::HashMap;
-
 use crate::base::data::{Name, Scalar, Value};
 use crate::base::fault::ValueType;
+use crate::base::grouping::OrderedMap;
 use crate::base::key::{Key, Segment};
 use crate::base::span::DocId;
 use crate::resolve::{Hierarchy, MergeRule, View};
@@ -119,21 +118,18 @@ impl WrittenMerge<'_> {
 
     /// The keys of maps, in the order in which they are first written.
     fn members<'v>(&self, maps: &[WrittenLayer<'v>]) -> Vec<KeyLayers<'v>> {
-        let mut members: Vec<KeyLayers<'v>> = Vec::new();
-        let mut positions: HashMap<Name, usize> = HashMap::default();
+        let mut members = OrderedMap::default();
         for map in maps {
             for (key, value) in map.value.entries() {
                 let parts = self.hierarchy.model.syntax().key_parts(*key);
-                let position = *positions.entry(parts.name).or_insert(members.len());
-                if position == members.len() {
-                    let name = if parts.prefix == Prefix::None { *key } else { parts.name };
-                    members.push(KeyLayers { name, layers: Vec::new() });
-                }
+                let name = if parts.prefix == Prefix::None { *key } else { parts.name };
+                let member =
+                    members.entry(parts.name).or_insert(KeyLayers { name, layers: Vec::new() });
                 let layer = WrittenLayer { doc: map.doc, prefix: parts.prefix, value };
-                members[position].layers.push(layer);
+                member.layers.push(layer);
             }
         }
-        members
+        members.into_values().collect()
     }
 
     /// A reference has the shape of what it reads.

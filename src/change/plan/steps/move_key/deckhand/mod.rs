@@ -15,6 +15,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
+use super::route::is_stale;
 use crate::analysis::index::{PathUse, path_uses};
 use crate::base::key::{Captures, Key, Level};
 use crate::base::span::DocId;
@@ -99,9 +100,7 @@ impl PathFollower<'_, '_> {
     fn route_of_path(&self, found: &PathUse<'_>) -> Option<KeyRoute> {
         let key = found.path.key()?;
         let route = key.prefixes().find_map(|start| self.route(&Key(start.to_vec())))?;
-        // Where a key moves into a child of its own, a path through that child is right already.
-        let has_arrived = route.to.starts_with(&route.from) && key.starts_with(&route.to);
-        (!has_arrived).then_some(route)
+        is_stale(key, &route.from, &route.to).then_some(route)
     }
 
     fn is_leaving(&self, doc: DocId, key: &Key) -> bool {

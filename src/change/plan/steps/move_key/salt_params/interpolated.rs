@@ -2,14 +2,11 @@
 //! fills in the count, and writes a reference to that name. No such reference is there to follow.
 
 use crate::base::key::Key;
-use crate::base::wording;
 use crate::change::plan::Planner;
 use crate::change::plan::steps::move_key::route::Route;
 use crate::change::salt::{self, EntrySite};
 use crate::model::salt::storage::{self, ParamKind};
 use crate::syntax::yaml::Node;
-
-const PLACES_NAMED: usize = 5;
 
 pub fn warn(planner: &mut Planner<'_>, routes: &[Route<'_>]) {
     let mut routes: Vec<&Route<'_>> = routes.iter().collect();
@@ -28,7 +25,7 @@ pub fn warn(planner: &mut Planner<'_>, routes: &[Route<'_>]) {
         let mut places = Vec::new();
         for EntrySite { site, .. } in &entries {
             if may_name(site.hit.node, &route.from) {
-                places.push(hierarchy.model.locate_in(site.place));
+                places.push(site.place);
             }
         }
         if !places.is_empty() {
@@ -36,7 +33,7 @@ pub fn warn(planner: &mut Planner<'_>, routes: &[Route<'_>]) {
                 "nodes that the Salt master makes may still read `{}`, since `interpolate` puts \
                  that name together at {}; change the `value` there by hand",
                 route.from,
-                wording::some_of(&places, PLACES_NAMED)
+                planner.some_places(&places)
             );
             planner.warn(message, Vec::new());
         }

@@ -8,13 +8,11 @@ use crate::base::data::Value;
 use crate::base::key::Key;
 use crate::base::span::{DocId, DocSpan};
 use crate::base::wording;
-use crate::change::plan::Planner;
 use crate::change::plan::steps::move_key::conversion::convert;
+use crate::change::plan::{MOST_NAMED, Planner};
 use crate::model::Model;
 use crate::resolve::provenance;
 use crate::rules::Move;
-
-const PLACES_NAMED: usize = 5;
 
 /// For the entries that get the new name.
 pub fn check_changing(planner: &mut Planner<'_>, step: &Move, moves: &[&HostMove<'_>]) {
@@ -134,7 +132,7 @@ pub fn check_unchanged(planner: &mut Planner<'_>, moves: &[&HostMove<'_>]) {
         let places: Vec<String> = left_out.into_iter().map(|place| model.locate(place)).collect();
         let message = format!(
             "nodes that the Salt master makes anew would still get the old name, from {}",
-            wording::some_of(&places, PLACES_NAMED)
+            wording::some_of(&places, MOST_NAMED)
         );
         planner.warn(message, Vec::new());
     }

@@ -9,12 +9,10 @@ use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::span::{DocId, DocSpan, FileId};
 use crate::base::wording;
-use crate::change::plan::Planner;
 use crate::change::plan::steps::move_key::route::Route;
+use crate::change::plan::{MOST_NAMED, Planner};
 use crate::model::salt::storage::{self, ParamKind};
 use crate::resolve::{Hierarchy, View, provenance};
-
-const NAMES_SHOWN: usize = 5;
 
 struct GivenMaster<'m> {
     view: &'m View,
@@ -108,7 +106,7 @@ pub(super) fn warn_of_overrides(planner: &mut Planner<'_>, moves: &[&HostMove<'_
         let message = format!(
             "a deployed Salt master has already written the old name of {} into its overrides, \
              from a `cluster_param`; it must be renamed there too",
-            wording::some_of(&Vec::from_iter(params), NAMES_SHOWN)
+            wording::some_of(&Vec::from_iter(params), MOST_NAMED)
         );
         planner.warn(message, masters.into_iter().collect());
     }
