@@ -1,5 +1,11 @@
-//! The examples of `docs/rules.md`. Each step has a rule, the files before, and the files after or
-//! the findings of `check`. And the examples of `learn`.
+//! What the manual shows must be true.
+//!
+//! This file runs the examples of `docs/rules.md`. Each step has a rule, the files before, and the
+//! files after or the findings of `check`.
+
+mod console;
+mod links;
+mod page;
 
 use crate::support::{Files, Sandbox, assert_same_files, project};
 
@@ -76,29 +82,6 @@ fn each_step_has_an_example() {
     shown.sort_unstable();
     known.sort_unstable();
     assert_eq!(shown, known);
-}
-
-/// Each line that starts with `$` is run, and the lines below it are all that it prints.
-#[test]
-fn the_readme_shows_what_learn_does() {
-    let readme = std::fs::read_to_string(project("README.md")).unwrap();
-    let section = readme.split_once("## Your own migration").unwrap().1;
-    let session = section.split("```").nth(1).unwrap();
-    let model = Sandbox::example();
-    model.commit();
-    let name = "    cluster_name: amber\n";
-    model.replace(
-        "classes/cluster/amber/init.yml",
-        name,
-        &format!("{name}    log_host: log.amber.example\n"),
-    );
-
-    let commands: Vec<&str> = session.split("\n$ ").skip(1).collect();
-    assert_eq!(commands.len(), 3);
-    for shown in commands {
-        let (command, output) = shown.split_once('\n').unwrap();
-        assert_eq!(model.shell(command).exits(0).all().trim_end(), output.trim_end());
-    }
 }
 
 #[test]

@@ -367,40 +367,6 @@ fn the_page_works_in_a_browser() {
     dom(&hostile(), "document.title = document.scripts.length + ' ' + document.body.innerText.includes('alert(1)')").says("<title>2 true</title>");
 }
 
-/// Each `console` block in the docs is run in a copy of its model, and must print what it shows.
-#[test]
-fn the_docs_show_real_output() {
-    let mut pages = vec![project("README.md")];
-    for entry in std::fs::read_dir(project("docs")).unwrap() {
-        pages.push(entry.unwrap().path());
-    }
-    let mut blocks = 0;
-    for path in pages {
-        let page = std::fs::read_to_string(path).unwrap();
-        for rest in page.split("```console\n$ ").skip(1) {
-            let (block, _) = rest.split_once("\n```").unwrap();
-            let (command, shown) = block.split_once('\n').unwrap();
-            assert_prints(command, shown);
-            blocks += 1;
-        }
-    }
-    assert!(blocks >= 3);
-}
-
-/// The lines that are shown must be printed in that order. `…` stands for lines that are left out.
-fn assert_prints(command: &str, shown: &str) {
-    let named = command.split(' ').find(|word| word.starts_with("testdata/"));
-    let folder = named.unwrap_or("testdata/example");
-    let run =
-        Sandbox::copy_of(&project(folder)).shell(&command.replace(&format!(" -C {folder}"), ""));
-    let mut printed = run.out.lines().map(str::trim_end);
-    for line in shown.lines() {
-        if line.trim() != "…" {
-            assert!(printed.any(|own| own == line), "`{line}` is not in:\n{}", run.all());
-        }
-    }
-}
-
 #[test]
 fn help_completions_and_the_manual_cover_every_command() {
     let empty = Sandbox::empty();
