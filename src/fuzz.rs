@@ -78,6 +78,11 @@ pub fn template(text: &str) {
     template::try_template(text);
 }
 
+/// A text that the shortcut for simple YAML takes has the events that libyaml gives.
+pub fn simple(text: &str) {
+    yaml::compare::with_libyaml(text);
+}
+
 /// Any text as a formula's files, as Jsonnet and as Kadet is followed to its end.
 pub fn formula(text: &str) {
     formula::try_formula(text);

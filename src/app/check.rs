@@ -2,6 +2,7 @@
 
 use foldhash::HashSet;
 
+use super::revisions::SinceRevision;
 use super::target::TargetModel;
 use super::workspace::Schedule;
 use super::{
@@ -12,13 +13,12 @@ use crate::base::error::Result;
 use crate::base::span::FileId;
 use crate::change::PathFilter;
 use crate::change::run::{self, LocatedMessage};
-use crate::files::ComparedWith;
 use crate::files::write::Lock;
 use crate::lint::diagnostic::{Diagnostic, SharedCause};
-use crate::lint::{self, Baseline, Findings};
+use crate::lint::{self, Baseline, CheckRequest, Findings};
 use crate::model::{DocKind, Model};
 use crate::readers::Formulas;
-use crate::resolve::Hierarchy;
+use crate::resolve::{Hierarchy, Scope};
 use crate::rules::{self, Rule};
 
 /// Removing one copy of three, a block with duplicates of its own or a reader can leave more to fix.
@@ -71,14 +71,10 @@ struct FixSummary {
     skipped: Vec<LocatedMessage>,
 }
 
-/// Lints the states of one model in the same way.
-struct ModelLinter<'a> {
-    rules: &'a [&'a Rule],
-    paths: PathFilter<'a>,
-    formulas: Formulas,
-    /// The revision of `--since`.
-    baseline: Option<Baseline>,
-    /// What of that revision is out of sight.
+/// The revision of `--since`.
+struct EarlierState {
+    baseline: Baseline,
+    /// What of it is out of sight.
     unseen: Vec<Unseen>,
 }
 
@@ -104,17 +100,26 @@ fn check_model<Report>(
     to_report: impl Fn(CheckedModel<'_>) -> Report,
 ) -> Result<Option<Completed<Report>>> {
     let project = app.settings(target)?;
-    let catalogue = catalogue::load(&project, &target.root, app.here())?;
-    let model = app.load(target, project.clone())?;
+    let (catalogue, model) = rayon::join(
+        || catalogue::load(&project, &target.root, app.here()),
+        || app.load(target, project.clone()),
+    );
+    let (catalogue, model) = (catalogue?, model?);
     if app.is_left_out(target, &model) {
         return Ok(None);
     }
 
     let fitted = rules::fit_to(&model, &catalogue::enabled(&catalogue, &project))?;
     let rules: Vec<&Rule> = fitted.iter().collect();
-    let linter = ModelLinter::new(&model, &rules, target.filter())?;
-    let mut state = linter.lint(model);
-    let lint_again = || Ok(linter.lint(app.load(target, project.clone())?));
+    let formulas = Formulas::default();
+    let request = CheckRequest { rules: &rules, paths: target.filter(), formulas: &formulas };
+    let (hierarchy, earlier) = open_states(model, request)?;
+    let baseline = earlier.as_ref().map(|earlier| &earlier.baseline);
+    let mut state = lint_state(hierarchy, request, baseline);
+    let lint_again = || {
+        let model = app.load(target, project.clone())?;
+        Ok(lint_state(views_to_check(model, request), request, baseline))
+    };
     let FixSummary { fixed, skipped } = match lock {
         Some(lock) => fix(&mut state, lock, lint_again)?,
         None => FixSummary::default(),
@@ -129,13 +134,16 @@ fn check_model<Report>(
         lint::add_untracked_includes(&hierarchy, &mut findings, &untracked, target.filter());
         unseen.extend(hook::unseen_pins(&hierarchy.model)?);
     }
-    unseen.extend(linter.unseen);
+    if let Some(earlier) = earlier {
+        unseen.extend(earlier.unseen);
+        app.release(earlier.baseline.hierarchy);
+    }
     let told = files_with_faults(&findings);
     unseen.extend(unseen::broken_files(&hierarchy, None, |file| told.contains(&file)));
     unseen.extend(findings.blind_spots.drain(..).map(Unseen::Lint));
 
     let mut notices = notice::about_model(&hierarchy);
-    notices.extend(formula_revisions::notice(&hierarchy.model, &linter.formulas));
+    notices.extend(formula_revisions::notice(&hierarchy.model, &formulas));
     notices.extend(inline_ignores::unknown(&hierarchy.model, &catalogue, target.filter()));
     let report = to_report(CheckedModel {
         root: &target.shown,
@@ -152,36 +160,49 @@ fn check_model<Report>(
     Ok(Some(Completed { report, notices }))
 }
 
-impl<'a> ModelLinter<'a> {
-    fn new(model: &Model, rules: &'a [&'a Rule], paths: PathFilter<'a>) -> Result<ModelLinter<'a>> {
-        let formulas = Formulas::default();
-        let Some(given) = &model.setup.project.since else {
-            return Ok(ModelLinter { rules, paths, formulas, baseline: None, unseen: Vec::new() });
-        };
-        let since = revisions::of_since(&model.snapshot().git_folder(), given)?;
-        let earlier = model.snapshot().at_revision(&since.revision, ComparedWith::WorkingTree)?;
-        let mut unseen = unseen::in_revisions(model, &earlier.gaps, &earlier.gaps);
-        let is_whole = unseen.is_empty();
-        if !is_whole {
-            unseen.push(Unseen::OldFaults);
-        }
-        unseen.extend(since.unseen);
-        let baseline =
-            Baseline::new(model.of_related(earlier.snapshot), rules, paths, &formulas, is_whole);
-        Ok(ModelLinter { rules, paths, formulas, baseline: Some(baseline), unseen })
+/// The views of the model, and with `--since` those of the earlier revision.
+fn open_states(
+    model: Model,
+    request: CheckRequest<'_>,
+) -> Result<(Hierarchy, Option<EarlierState>)> {
+    let Some(given) = &model.setup.project.since else {
+        return Ok((views_to_check(model, request), None));
+    };
+    // Git works while the model is parsed.
+    let (earlier, hierarchy) = rayon::join(
+        || revisions::read_since(&model, given),
+        || views_to_check(model.clone(), request),
+    );
+    let SinceRevision { at, unseen: of_merge_base } = earlier?;
+    let mut unseen = unseen::in_revisions(&model, &at.gaps, &at.gaps);
+    let is_whole = unseen.is_empty();
+    if !is_whole {
+        unseen.push(Unseen::OldFaults);
     }
+    unseen.extend(of_merge_base);
+    let earlier = match lint::scope(&at.model, request.rules, request.paths) {
+        Scope::All => hierarchy.after(at.model),
+        scope => Hierarchy::new(at.model, scope),
+    };
+    let baseline = Baseline { hierarchy: earlier, is_whole };
+    Ok((hierarchy, Some(EarlierState { baseline, unseen })))
+}
 
-    fn lint(&self, model: Model) -> LintedState {
-        let scope = lint::scope(&model, self.rules, self.paths);
-        let hierarchy = Hierarchy::new(model, scope);
-        let findings = match &self.baseline {
-            Some(baseline) => {
-                lint::check_since(&hierarchy, self.rules, self.paths, &self.formulas, baseline)
-            }
-            None => lint::check(&hierarchy, self.rules, self.paths, &self.formulas),
-        };
-        LintedState { hierarchy, findings }
-    }
+fn views_to_check(model: Model, request: CheckRequest<'_>) -> Hierarchy {
+    let scope = lint::scope(&model, request.rules, request.paths);
+    Hierarchy::new(model, scope)
+}
+
+fn lint_state(
+    hierarchy: Hierarchy,
+    request: CheckRequest<'_>,
+    baseline: Option<&Baseline>,
+) -> LintedState {
+    let findings = match baseline {
+        Some(baseline) => lint::check_since(&hierarchy, request, baseline),
+        None => lint::check(&hierarchy, request),
+    };
+    LintedState { hierarchy, findings }
 }
 
 /// A fault of a read-only file is reported at an include.

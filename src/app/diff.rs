@@ -10,7 +10,7 @@ use crate::base::error::{Error, Result};
 use crate::base::wording;
 use crate::config::Project;
 use crate::files::{self, RevisionGaps};
-use crate::model::Model;
+use crate::model::{File, Model};
 use crate::resolve::{Hierarchy, Scope, View};
 
 pub struct DiffRequest<'a> {
@@ -68,16 +68,19 @@ pub fn diff(app: &App<'_>, request: &DiffRequest<'_>) -> Result<RevisionDiff> {
         };
         let sides = revisions::of_diff(&working, request.old, request.new)?;
         let has_revision = request.old.is_some() || !request.switches();
-        let old = if has_revision {
-            sides.read_old(&working)?
-        } else {
-            ModelAtRevision { model: working.clone(), gaps: RevisionGaps::default() }
+        let read_old = || match has_revision {
+            true => sides.read_old(&working),
+            false => Ok(ModelAtRevision { model: working.clone(), gaps: RevisionGaps::default() }),
         };
+        // Git works while the files are parsed. Nearly all are the same in a revision.
+        let (old, ()) =
+            rayon::join(read_old, || working.parse_from(working.ids(File::is_writable)));
+        let old = old?;
         let new = sides.read_new(&switched, &old)?;
         let mut unseen = unseen::in_revisions(&working, &old.gaps, &new.gaps);
 
         let old = Hierarchy::without_stand_ins(old.model, Scope::All);
-        let new = Hierarchy::without_stand_ins(new.model, Scope::All);
+        let new = old.after(new.model);
         for notice in notice::about_model(&new) {
             app.tell(&notice);
         }

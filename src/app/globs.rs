@@ -9,6 +9,7 @@ use super::notice::Notice;
 use super::settings;
 use super::similar_glob::meant_glob;
 use crate::base::lookalike;
+use crate::base::span::DocId;
 use crate::config::{Globs, PROJECT_FILE, Project};
 use crate::files::{self, discover};
 use crate::model::{File, Model, outline};
@@ -165,7 +166,7 @@ fn is_for_absent_layer(model: &Model, globs: &Globs) -> bool {
     }
 
     let mut unknown = model.ids(|file| !file.is_standalone()).into_iter().flat_map(|file| {
-        let names = outline::included_names(model, file);
+        let names = outline::included_names(model, DocId::first(file));
         names.into_iter().filter(|name| model.class(*name).is_none())
     });
     unknown.any(|class| setup.class_paths(class).iter().any(|path| globs.matches(path)))

@@ -1,7 +1,5 @@
 //! Revisions as users write them: `A`, `A..B` and `A...B`.
 
-use std::path::Path;
-
 use super::Unseen;
 use crate::base::error::{Error, Result};
 use crate::files::{ComparedWith, RevisionGaps, git};
@@ -44,7 +42,7 @@ fn read(working: &Model, revision: &str, other_side: ComparedWith) -> Result<Mod
 
 /// What `--since` compares with.
 pub(super) struct SinceRevision {
-    pub revision: String,
+    pub at: ModelAtRevision,
     pub unseen: Option<Unseen>,
 }
 
@@ -76,7 +74,8 @@ pub(super) fn of_diff(
 
 /// What another branch has mended since this one left it is not this one's doing. So the
 /// comparison starts where the two part.
-pub(super) fn of_since(root: &Path, given: &str) -> Result<SinceRevision> {
+pub(super) fn read_since(working: &Model, given: &str) -> Result<SinceRevision> {
+    let root = &working.snapshot().git_folder();
     let range = split_range(given, "...").or_else(|| split_range(given, ".."));
     let (one, other) = range.unwrap_or((given, "HEAD"));
     if other != "HEAD" && git::commit_of(root, other) != git::commit_of(root, "HEAD") {
@@ -85,16 +84,10 @@ pub(super) fn of_since(root: &Path, given: &str) -> Result<SinceRevision> {
              use `reclint diff {given}`"
         )));
     }
-    if one == "HEAD" {
-        return Ok(SinceRevision { revision: one.to_owned(), unseen: None });
-    }
-    Ok(match git::merge_base(root, one, "HEAD") {
-        Some(revision) => SinceRevision { revision, unseen: None },
-        None => SinceRevision {
-            revision: one.to_owned(),
-            unseen: Some(Unseen::MergeBase(one.to_owned())),
-        },
-    })
+    let base =
+        if one == "HEAD" { Some(one.to_owned()) } else { git::merge_base(root, one, "HEAD") };
+    let at = read(working, base.as_deref().unwrap_or(one), ComparedWith::WorkingTree)?;
+    Ok(SinceRevision { at, unseen: base.is_none().then(|| Unseen::MergeBase(one.to_owned())) })
 }
 
 fn split_range<'t>(text: &'t str, dots: &str) -> Option<(&'t str, &'t str)> {

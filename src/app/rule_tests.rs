@@ -105,8 +105,9 @@ fn open(rule: &Rule, test: &RuleTest, texts: &Texts) -> Result<Hierarchy> {
 
 fn check_findings(hierarchy: &Hierarchy, rule: &Rule, test: &RuleTest) -> Option<TestFailure> {
     let expected = test.findings?;
+    let (paths, formulas) = (PathFilter::default(), &Formulas::default());
     let diagnostics =
-        lint::check(hierarchy, &[rule], PathFilter::default(), &Formulas::default()).diagnostics;
+        lint::check(hierarchy, lint::CheckRequest { rules: &[rule], paths, formulas }).diagnostics;
     if diagnostics.len() == expected {
         return None;
     }

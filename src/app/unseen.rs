@@ -101,8 +101,13 @@ pub(super) fn in_model(hierarchy: &Hierarchy) -> Vec<Unseen> {
         unseen.push(Unseen::Templates(templates));
     }
 
-    for reason in [GapReason::TooMany, GapReason::TooDeep, GapReason::Open, GapReason::TooManyFacts]
-    {
+    for reason in [
+        GapReason::TooMany,
+        GapReason::TooManyInAll,
+        GapReason::TooDeep,
+        GapReason::Open,
+        GapReason::TooManyFacts,
+    ] {
         let gaps = model.derivation().gaps.iter().filter(|gap| gap.reason == reason);
         let places: BTreeSet<String> = gaps.map(|gap| model.locate(gap.origin)).collect();
         if !places.is_empty() {

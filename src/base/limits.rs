@@ -34,6 +34,8 @@ pub const EXPLAINED_ENTRIES: usize = 2_000;
 pub const BACKTRACKING: usize = 1_000_000;
 /// Nodes that one `repeat` in `reclass:storage` may describe.
 pub const REPEAT_COUNT: i64 = 5_000;
+/// Hosts that all masters of a model may describe together.
+pub const DESCRIBED_HOSTS: usize = 50_000;
 /// `if` and `for` branches in one template.
 pub const TEMPLATE_BRANCHES: usize = 500;
 /// Names, values and operators in one expression of the code that reads a model.

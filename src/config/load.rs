@@ -67,7 +67,7 @@ impl ValueLoader<'_> {
     fn alias_target(&self) -> Option<AliasTarget> {
         let address = match &self.node.kind {
             Kind::List(items) if self.node.alias => Arc::as_ptr(items).addr(),
-            Kind::Map(map) if self.node.alias => Arc::as_ptr(map).addr(),
+            Kind::Map(map) if self.node.alias => Arc::as_ptr(&map.entries).addr(),
             _ => return None,
         };
         Some(AliasTarget { address, levels: self.levels })

@@ -1,16 +1,19 @@
 //! A snapshot as it was at a git revision, made by changing that of the working tree.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
 
 use super::git::{Blob, GitTree, Pin};
 use super::settings::SettingsFile;
 use super::walk::is_skipped_folder;
 use super::{
     Content, LinkTarget, Selection, Snapshot, SnapshotFile, below, commodore, discover, kapitan,
-    read_settings,
+    read, read_settings,
 };
 use crate::base::error::Result;
 
@@ -36,7 +39,12 @@ pub struct RevisionGaps {
 }
 
 /// The files that a revision has, by their paths from the model's root.
-type StoredFiles = BTreeMap<Utf8PathBuf, Content>;
+type StoredFiles = BTreeMap<String, StoredFile>;
+
+enum StoredFile {
+    AsInWorkingTree,
+    Other(Content),
+}
 
 pub(super) fn at_revision(
     working_tree: &Snapshot,
@@ -60,16 +68,16 @@ pub(super) fn at_revision(
     if matches!(other_side, ComparedWith::WorkingTree) {
         // They would seem to be deleted.
         for path in &working_tree.surroundings.sparse_files {
-            stored.remove(path);
+            stored.remove(path.as_str());
         }
     }
 
     let coverage = GitCoverage::new(working_tree, &tree, &selection, clones);
     let is_template = |path: &Utf8Path| selection.generated_placement(path).is_some();
     let is_file = |path: &Utf8Path| selection.contains(path);
-    let working_files = working_tree.iter().map(|(_, file)| file);
-    let files = files_then(working_files, &stored, &coverage, is_file);
-    let templates = files_then(working_tree.templates.iter(), &stored, &coverage, is_template);
+    let files = files_then(&stored, &coverage, is_file);
+    let mut templates = files_then(&stored, &coverage, is_template);
+    templates.retain(|template| template.folder_failure().is_none());
 
     let mut outside_folders = vec![selection.reclass.layout.classes.as_str()];
     outside_folders.extend(selection.nodes_folder());
@@ -106,10 +114,7 @@ fn selection_in(
         let shown = format!("{revision}:{path}");
         let on_disk = current.root.join(path);
         let text = if let Some((_, blob)) = tree.files_at(path)?.pop() {
-            match tree.filtered_contents(&[&blob])?.pop().flatten() {
-                Some(filtered) => filtered.text,
-                None => tree.contents(&[&blob])?.pop().unwrap_or_default().text,
-            }
+            settings_text(tree, &blob, &on_disk)?
         } else if is_beyond_git(working_tree, tree, path) && discover::is_file(&on_disk) {
             read_settings(&on_disk, path)?
         } else {
@@ -123,6 +128,22 @@ fn selection_in(
     Ok(Arc::new(current.with_settings(settings, &|path| tree.has_folder(path))?))
 }
 
+fn settings_text(tree: &GitTree, blob: &Blob, on_disk: &Path) -> Result<String> {
+    if on_disk.is_file() {
+        let current = read::read(on_disk);
+        if blob.holds(&current) {
+            return Ok(current.text);
+        }
+    }
+    Ok(as_checked_out(tree, &[blob])?.pop().unwrap_or_default().text)
+}
+
+fn as_checked_out(tree: &GitTree, blobs: &[&Blob]) -> Result<Vec<Content>> {
+    let (stored, filtered) = rayon::join(|| tree.contents(blobs), || tree.filtered_contents(blobs));
+    let both = stored?.into_iter().zip(filtered?);
+    Ok(both.map(|(stored, filtered)| filtered.unwrap_or(stored)).collect())
+}
+
 pub(super) fn is_beyond_git(working_tree: &Snapshot, tree: &GitTree, path: &str) -> bool {
     tree.path_from_top(path).is_none()
         || working_tree.surroundings.ignores.is_ignored(Utf8Path::new(path))
@@ -134,7 +155,7 @@ fn stored_files(
     tree: &mut GitTree,
     selection: &Selection,
 ) -> Result<StoredFiles> {
-    let mut wanted: BTreeMap<Utf8PathBuf, Blob> = BTreeMap::new();
+    let mut wanted: Vec<(Utf8PathBuf, Blob)> = Vec::new();
     for folder in selection.hierarchy_folders() {
         let is_listed = |path: &Utf8Path| {
             let mut folders = below(path.as_str(), folder).unwrap_or("").rsplit('/').skip(1);
@@ -147,22 +168,26 @@ fn stored_files(
         let found = tree.files_at(&base)?.into_iter();
         wanted.extend(found.filter(|(path, _)| selection.is_document(path)));
     }
-    let blobs: Vec<&Blob> = wanted.values().collect();
-    let mut stored: StoredFiles = wanted.keys().cloned().zip(tree.contents(&blobs)?).collect();
 
     // A file that is stored as it is checked out has no filter, so git is asked only of the others.
-    for file in working_tree.iter().map(|(_, file)| file).chain(working_tree.templates.iter()) {
-        if stored.get(&file.path).is_some_and(|old| is_same(old, &file.content)) {
-            wanted.remove(&file.path);
-        }
-    }
-    let blobs: Vec<&Blob> = wanted.values().collect();
-    for (path, filtered) in wanted.keys().zip(tree.filtered_contents(&blobs)?) {
-        if let Some(content) = filtered {
-            stored.insert(path.clone(), content);
-        }
+    let current: HashMap<&str, &Content> =
+        files_and_templates(working_tree).map(|file| (file.path.as_str(), &file.content)).collect();
+    let (same, others): (Vec<_>, Vec<_>) = wanted.into_par_iter().partition(|(path, blob)| {
+        current.get(path.as_str()).is_some_and(|content| blob.holds(content))
+    });
+    let mut stored: StoredFiles =
+        same.into_iter().map(|(path, _)| (path.into(), StoredFile::AsInWorkingTree)).collect();
+    let blobs: Vec<&Blob> = others.iter().map(|(_, blob)| blob).collect();
+    for ((path, _), old) in others.iter().zip(as_checked_out(tree, &blobs)?) {
+        let is_same = current.get(path.as_str()).is_some_and(|new| is_same(&old, new));
+        let file = if is_same { StoredFile::AsInWorkingTree } else { StoredFile::Other(old) };
+        stored.insert(path.to_string(), file);
     }
     Ok(stored)
+}
+
+fn files_and_templates(snapshot: &Snapshot) -> impl Iterator<Item = &Arc<SnapshotFile>> {
+    snapshot.iter().map(|(_, file)| file).chain(snapshot.templates.iter())
 }
 
 fn is_same(old: &Content, new: &Content) -> bool {
@@ -171,34 +196,41 @@ fn is_same(old: &Content, new: &Content) -> bool {
 
 /// Those of one kind. Git does not know the order of a folder, which queries show. An edit keeps a
 /// file's rank, so nodes stay in the order that they have now.
-fn files_then<'a>(
-    current: impl Iterator<Item = &'a Arc<SnapshotFile>>,
+fn files_then(
     stored: &StoredFiles,
     coverage: &GitCoverage<'_>,
     is_of_kind: impl Fn(&Utf8Path) -> bool,
 ) -> Vec<Arc<SnapshotFile>> {
-    let mut files: BTreeMap<Utf8PathBuf, Arc<SnapshotFile>> = BTreeMap::new();
-    for file in current {
+    let mut files = Vec::new();
+    let mut seen = HashSet::default();
+    for file in files_and_templates(coverage.working_tree) {
         // Under other settings, a file may be no part of the model.
         if !is_of_kind(&file.path) && file.folder_failure().is_none() {
             continue;
         }
-        let then = match stored.get(&file.path) {
-            Some(old) if is_same(old, &file.content) => file.clone(),
-            Some(old) => Arc::new(file.edited(old.clone())),
+        files.push(match stored.get(file.path.as_str()) {
+            Some(StoredFile::AsInWorkingTree) => file.clone(),
+            Some(StoredFile::Other(old)) => Arc::new(file.edited(old.clone())),
             None if coverage.leaves_out(file) => file.clone(),
             None => continue,
-        };
-        files.insert(file.path.clone(), then);
+        });
+        seen.insert(file.path.as_str());
     }
     for (rank, (path, old)) in stored.iter().enumerate() {
-        if is_of_kind(path) && !files.contains_key(path) {
+        if let StoredFile::Other(old) = old
+            && !seen.contains(path.as_str())
+            && is_of_kind(Utf8Path::new(path))
+        {
             let target = LinkTarget::Direct;
-            let file = SnapshotFile { path: path.clone(), target, rank, content: old.clone() };
-            files.insert(path.clone(), Arc::new(file));
+            files.push(Arc::new(SnapshotFile {
+                path: path.into(),
+                target,
+                rank,
+                content: old.clone(),
+            }));
         }
     }
-    files.into_values().collect()
+    files
 }
 
 /// Tells the files that no revision has from those that are merely new.

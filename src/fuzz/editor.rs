@@ -136,7 +136,7 @@ fn check_offsets(original: &str, edited: &str, found: &FileEdits) {
 fn is_plain_data(file: &File, root: &Node) -> bool {
     let mut plain = root.is_collection() && !search::has_tag(file.text());
     root.walk(&mut Vec::new(), &mut |_, node| {
-        let irregular = node.map().is_some_and(|map| map.is_irregular() || map.layered);
+        let irregular = node.map().is_some_and(|map| map.is_irregular() || map.is_layered());
         let odd_key = node.entries().iter().any(|entry| entry.key != entry.name);
         if node.alias || irregular || odd_key {
             plain = false;

@@ -21,6 +21,8 @@ pub struct Findings {
     pub read_only: Vec<FileId>,
     /// How many `--since` holds back.
     pub held_back: usize,
+    /// `--since` has not looked for old findings in views that are unchanged.
+    pub has_uncounted: bool,
     pub blind_spots: Vec<BlindSpot>,
     /// The parts of rules that match nothing and are probably wrong, or that formulas would not read.
     pub rule_slips: Vec<RuleNotice>,

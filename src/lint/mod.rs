@@ -14,6 +14,7 @@ mod lints;
 mod own_files;
 mod params;
 mod rare_keys;
+mod remnants;
 mod removal;
 mod renamed;
 mod rules;
@@ -29,8 +30,8 @@ pub use definition::{Example, Lint};
 pub use findings::{Findings, fixes};
 pub use lints::LINTS;
 pub use renamed::{missing_classes, suggest_renamed};
-pub use run::{check, check_since, scope};
-pub use since::Baseline;
+pub use run::{CheckRequest, check, scope};
+pub use since::{Baseline, check_since};
 pub use untracked::add_untracked_includes;
 
 /// What the file of a lint needs.

@@ -72,9 +72,7 @@ fn each_key<'m>(
 
 /// A key that a reference reads is meant to be as it is.
 pub fn without_those_read(model: &Model, found: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let mut keys: Vec<&Key> = found.iter().filter_map(|finding| finding.key.as_ref()).collect();
-    keys.sort_unstable();
-    keys.dedup();
+    let keys: Vec<&Key> = found.iter().filter_map(|finding| finding.key.as_ref()).collect();
     let read = mentions::referred_to(model, &keys);
     let is_unread =
         |finding: &&Diagnostic| !finding.key.as_ref().is_some_and(|key| read.contains(key));

@@ -8,8 +8,7 @@ use rayon::prelude::*;
 use super::definition::{Check, LintedDocument};
 use super::diagnostic::Diagnostic;
 use super::faults::{self, FaultFindings};
-use super::since::{self, Baseline};
-use super::{Findings, LINTS, Lint, blind_spots, causes, consequences, rules};
+use super::{Findings, LINTS, Lint, blind_spots, rules};
 use crate::analysis::index::KeyTree;
 use crate::base::data::Name;
 use crate::base::span::FileId;
@@ -17,7 +16,7 @@ use crate::change::PathFilter;
 use crate::model::Model;
 use crate::readers::{CodeReaders, Formulas};
 use crate::resolve::{Hierarchy, Scope};
-use crate::rules::Rule;
+use crate::rules::{Rule, RuleOrigin};
 
 /// The views that a check of these paths needs.
 pub fn scope(model: &Model, rules: &[&Rule], paths: PathFilter<'_>) -> Scope {
@@ -33,44 +32,31 @@ pub fn scope(model: &Model, rules: &[&Rule], paths: PathFilter<'_>) -> Scope {
     }
 }
 
-/// With `paths`: the findings under them, and the faults of the views that include or query them.
-pub fn check(
-    hierarchy: &Hierarchy,
-    rules: &[&Rule],
-    paths: PathFilter<'_>,
-    formulas: &Formulas,
-) -> Findings {
-    let mut findings = find_at_each_place(hierarchy, rules, paths, formulas);
+/// What is checked in each state of a model.
+#[derive(Clone, Copy)]
+pub struct CheckRequest<'a> {
+    pub rules: &'a [&'a Rule],
+    /// Reported are the findings under them, and the faults of the views that include or query them.
+    pub paths: PathFilter<'a>,
+    pub formulas: &'a Formulas,
+}
+
+pub fn check(hierarchy: &Hierarchy, request: CheckRequest<'_>) -> Findings {
+    let mut findings = find_at_each_place(hierarchy, hierarchy, request);
     findings.diagnostics.retain(|diagnostic| !diagnostic.only_if_new);
     findings.joined(&hierarchy.model)
 }
 
-/// The same, without what an earlier revision had too.
-pub fn check_since(
-    hierarchy: &Hierarchy,
-    rules: &[&Rule],
-    paths: PathFilter<'_>,
-    formulas: &Formulas,
-    baseline: &Baseline,
-) -> Findings {
-    let model = &hierarchy.model;
-    let mut findings = find_at_each_place(hierarchy, rules, paths, formulas);
-    let mut old = since::take_old(hierarchy, &mut findings.diagnostics, baseline);
-    old.retain(|diagnostic| !diagnostic.only_if_new);
-    consequences::merge_open_into_slips(model, &mut old);
-    findings.held_back = causes::join(old).len();
-
-    let lost = since::lost_definitions(hierarchy, paths, baseline);
-    findings.diagnostics.extend(Findings::new(model, lost, &[]).diagnostics);
-    findings.joined(model)
-}
-
+/// Only the views of `part` are resolved, for their faults and for the built-in rules.
 pub(super) fn find_at_each_place(
     hierarchy: &Hierarchy,
-    rules: &[&Rule],
-    paths: PathFilter<'_>,
-    formulas: &Formulas,
+    part: &Hierarchy,
+    request: CheckRequest<'_>,
 ) -> Findings {
+    let CheckRequest { rules, paths, formulas } = request;
+    // To tell users that a part of their own rule matches nothing takes every view.
+    let needs_all = |rule: &&Rule| rule.origin != RuleOrigin::BuiltIn || rule.compares_nodes();
+    let for_rules = if rules.iter().any(needs_all) { hierarchy } else { part };
     let model = &hierarchy.model;
     let lints: Vec<&Lint> = LINTS.iter().filter(|lint| lint.runs_in(model)).collect();
     let reads_code = lints.iter().any(|lint| matches!(lint.check, Check::Code(_)));
@@ -79,14 +65,14 @@ pub(super) fn find_at_each_place(
     let ((faults, of_documents), (of_views, of_rules)) = rayon::join(
         || {
             rayon::join(
-                || check_faults(hierarchy, &lints, paths),
+                || check_faults(part, &lints, paths),
                 || check_documents(hierarchy, &lints, paths),
             )
         },
         || {
             rayon::join(
                 || check_views(hierarchy, &lints, readers.as_ref()),
-                || rules::find(hierarchy, rules, paths, formulas),
+                || rules::find(for_rules, rules, paths, formulas),
             )
         },
     );

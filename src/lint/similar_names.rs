@@ -1,7 +1,10 @@
 //! Which names are slips of the pen for each other.
 
+use std::cell::LazyCell;
+
 use foldhash::HashMap;
 
+use super::remnants::{Remnant, RemnantIndex, remnants};
 use crate::base::data::Name;
 use crate::base::wording::letter_set;
 
@@ -9,14 +12,24 @@ use crate::base::wording::letter_set;
 const SEPARATORS: [char; 2] = ['_', '-'];
 
 /// These keep the work in bounds where names are generated.
-const MOST_COMPARED_NAMES: usize = 2000;
+const MOST_COMPARED_NAMES: usize = 100;
 const LONGEST_COMPARED_NAME: usize = 300;
 const LONGEST_COMPARED_WORD: usize = 100;
 
+/// Up to this many names of one shape, to look at each is quicker than an index.
+const MOST_WITHOUT_INDEX: usize = 300;
+
 /// Finds the names that agree with a name in all but one word, without comparing every pair.
 pub struct SimilarNames {
-    groups: HashMap<NameShape, Vec<KnownName>>,
+    groups: HashMap<NameShape, NameGroup>,
     answers: HashMap<Name, Vec<Name>>,
+}
+
+#[derive(Default)]
+struct NameGroup {
+    members: Vec<KnownName>,
+    /// For a large group, made when it is first asked.
+    index: Option<RemnantIndex>,
 }
 
 /// What some names have in common.
@@ -36,18 +49,12 @@ struct KnownName {
 
 impl SimilarNames {
     pub fn among(names: impl Iterator<Item = Name>) -> SimilarNames {
-        let mut groups: HashMap<NameShape, Vec<KnownName>> = HashMap::default();
+        let mut groups: HashMap<NameShape, NameGroup> = HashMap::default();
         for name in names {
             let (length, digits) = (name.as_str().len(), digit_checksum(name));
             for frame in frames(name) {
                 let member = KnownName { name, letters: letter_set(frame.content(name)) };
-                groups.entry(NameShape { frame, length, digits }).or_default().push(member);
-            }
-        }
-        for members in groups.values_mut() {
-            if members.len() > MOST_COMPARED_NAMES {
-                members.sort_unstable_by_key(|member| member.name);
-                members.truncate(MOST_COMPARED_NAMES);
+                groups.entry(NameShape { frame, length, digits }).or_default().members.push(member);
             }
         }
         SimilarNames { groups, answers: HashMap::default() }
@@ -55,25 +62,28 @@ impl SimilarNames {
 
     /// The other names that `written` may be a slip for, in the order of the alphabet.
     pub fn to(&mut self, written: Name) -> &[Name] {
-        self.answers.entry(written).or_insert_with(|| slips_for(written, &self.groups))
+        self.answers.entry(written).or_insert_with(|| slips_for(written, &mut self.groups))
     }
 }
 
-fn slips_for(written: Name, groups: &HashMap<NameShape, Vec<KnownName>>) -> Vec<Name> {
+fn slips_for(written: Name, groups: &mut HashMap<NameShape, NameGroup>) -> Vec<Name> {
     let mut similar = Vec::new();
     let (length, digits) = (written.as_str().len(), digit_checksum(written));
     for frame in frames(written) {
         let content = frame.content(written);
-        let letters = letter_set(content);
+        let remnants = LazyCell::new(|| remnants_of(content));
         for length in length.saturating_sub(2)..=length + 2 {
-            let Some(others) = groups.get(&NameShape { frame, length, digits }) else { continue };
-            for other in others {
-                // Two edits change at most four members of the set.
-                if (other.letters ^ letters).count_ones() <= 4
-                    && other.name != written
-                    && is_slip(content, frame.content(other.name))
-                {
-                    similar.push(other.name);
+            let Some(group) = groups.get_mut(&NameShape { frame, length, digits }) else {
+                continue;
+            };
+            let candidates = if group.members.len() <= MOST_WITHOUT_INDEX {
+                group.with_like_letters(content)
+            } else {
+                group.with_remnant_among(&remnants, frame)
+            };
+            for other in candidates {
+                if other != written && is_slip(content, frame.content(other)) {
+                    similar.push(other);
                 }
             }
         }
@@ -81,6 +91,50 @@ fn slips_for(written: Name, groups: &HashMap<NameShape, Vec<KnownName>>) -> Vec<
     similar.sort();
     similar.dedup();
     similar
+}
+
+impl NameGroup {
+    fn with_like_letters(&self, content: &str) -> Vec<Name> {
+        let letters = letter_set(content);
+        // Two edits change at most four members of the set.
+        let like = self.members.iter().filter(|other| (other.letters ^ letters).count_ones() <= 4);
+        like.map(|other| other.name).collect()
+    }
+
+    /// The closest come first.
+    fn with_remnant_among(&mut self, remnants: &[Remnant], frame: WordFrame) -> Vec<Name> {
+        let index = self.index.get_or_insert_with(|| {
+            self.members.sort_unstable_by_key(|member| member.name);
+            let mut index = RemnantIndex::default();
+            for (position, member) in (0..).zip(&self.members) {
+                for remnant in remnants_of(frame.content(member.name)) {
+                    index.entry(remnant).or_default().push(position);
+                }
+            }
+            index
+        });
+        let found = remnants.iter().filter_map(|remnant| index.get(remnant)).flatten();
+        let mut positions: Vec<u32> = found.copied().take(MOST_COMPARED_NAMES).collect();
+        positions.sort_unstable();
+        positions.dedup();
+        positions.into_iter().map(|position| self.members[position as usize].name).collect()
+    }
+}
+
+fn remnants_of(content: &str) -> Vec<Remnant> {
+    let letters: Vec<char> = content.chars().filter(|own| !SEPARATORS.contains(own)).collect();
+    // Two words are a slip for two only in their separators.
+    let is_one_word = content.len() <= LONGEST_COMPARED_WORD && !content.contains(SEPARATORS);
+    remnants(&letters, if is_one_word { most_edits(content.len()) } else { 0 })
+}
+
+/// Two edits turn many a real word into another, unless the word is long.
+fn most_edits(length: usize) -> usize {
+    match length {
+        0..=3 => 0,
+        4..=7 => 1,
+        _ => 2,
+    }
 }
 
 fn digit_checksum(name: Name) -> u64 {
@@ -131,7 +185,8 @@ fn is_slip(written: &str, meant: &str) -> bool {
     if written.len() > LONGEST_COMPARED_WORD {
         return false;
     }
-    if written.replace(SEPARATORS, "") == meant.replace(SEPARATORS, "") {
+    let is_letter = |letter: &char| !SEPARATORS.contains(letter);
+    if written.chars().filter(is_letter).eq(meant.chars().filter(is_letter)) {
         return true;
     }
     if written.contains(SEPARATORS) || meant.contains(SEPARATORS) {
@@ -142,12 +197,7 @@ fn is_slip(written: &str, meant: &str) -> bool {
         return false;
     }
 
-    // Two edits turn many a real word into another, unless the word is long.
-    let most_edits = match written.len().max(meant.len()) {
-        0..=3 => 0,
-        4..=7 => 1,
-        _ => 2,
-    };
+    let most_edits = most_edits(written.len().max(meant.len()));
     digits(written).eq(digits(meant)) && strsim::osa_distance(written, meant) <= most_edits
 }
 
@@ -168,7 +218,7 @@ fn digits(word: &str) -> impl Iterator<Item = char> {
 
 #[cfg(test)]
 mod tests {
-    use super::SimilarNames;
+    use super::{SimilarNames, is_slip};
     use crate::base::data::Name;
 
     #[test]
@@ -180,6 +230,26 @@ mod tests {
         assert_eq!(similar.to(Name::new("keystone_host")).first(), Some(&names[1]));
         assert!(similar.to(Name::new("node02_address")).is_empty());
         assert!(similar.to(Name::new("lb_port")).is_empty());
+    }
+
+    #[test]
+    fn among_many_names_the_index_finds_what_comparing_each_finds() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut word =
+            || String::from_iter((0..random.usize(6..10)).map(|_| random.char('a'..='g')));
+        let names: Vec<Name> = (0..3000).map(|_| Name::new(&word())).collect();
+        let mut similar = SimilarNames::among(names.iter().copied());
+
+        let mut slips = 0;
+        for written in (0..60).map(|_| Name::new(&word())) {
+            let mut expected = names.clone();
+            expected.retain(|name| *name != written && is_slip(written.as_str(), name.as_str()));
+            expected.sort();
+            expected.dedup();
+            assert_eq!(similar.to(written), expected, "{written}");
+            slips += expected.len();
+        }
+        assert!(slips > 10 && similar.groups.values().all(|group| group.index.is_some()));
     }
 
     #[test]

@@ -4,69 +4,131 @@
 //! finding accounts for one new finding at most.
 
 use std::collections::VecDeque;
+use std::ptr;
 
-use camino::Utf8Path;
 use foldhash::{HashMap, HashSet};
 
 use super::causes::has_read_only_reader;
 use super::diagnostic::{Diagnostic, SharedCause};
 use super::faults::open::OpenGroups;
-use super::{Lint, lints, run};
+use super::{CheckRequest, Findings, Lint, causes, consequences, lints, run};
 use crate::analysis::effects::ResolvedView;
 use crate::analysis::open_references::newly_open;
 use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::wording;
 use crate::change::PathFilter;
-use crate::model::{DocKind, Model};
-use crate::readers::Formulas;
-use crate::resolve::{Hierarchy, ModelChange};
-use crate::rules::Rule;
+use crate::model::{DocKind, File, Model};
+use crate::resolve::{Hierarchy, ModelChange, revised_views};
 
-/// What a check found in the revision that is compared with.
+/// The revision that is compared with.
 pub struct Baseline {
-    hierarchy: Hierarchy,
-    diagnostics: Vec<Diagnostic>,
-    nodes: HashSet<Name>,
+    pub hierarchy: Hierarchy,
     /// If not, some of its classes are those of the working tree.
-    is_whole: bool,
+    pub is_whole: bool,
 }
 
-impl Baseline {
-    pub fn new(
-        model: Model,
-        rules: &[&Rule],
-        paths: PathFilter<'_>,
-        formulas: &Formulas,
-        is_whole: bool,
-    ) -> Baseline {
-        let scope = run::scope(&model, rules, paths);
-        let hierarchy = Hierarchy::new(model, scope);
-        let mut diagnostics =
-            run::find_at_each_place(&hierarchy, rules, paths, formulas).diagnostics;
-        if !is_whole {
-            // A fault may be due to the very classes that could not be read, so none counts as old.
-            diagnostics.retain(|diagnostic| diagnostic.only_if_new || !is_fault(diagnostic));
-        }
-        let nodes = node_names(&hierarchy);
-        Baseline { hierarchy, diagnostics, nodes, is_whole }
+/// Fewer views cost little, and give the exact number of old findings.
+const FEWEST_VIEWS_LEFT_OUT: usize = 200;
+
+/// What `check` finds, without what the baseline has too.
+pub fn check_since(
+    hierarchy: &Hierarchy,
+    request: CheckRequest<'_>,
+    baseline: &Baseline,
+) -> Findings {
+    compare_revised(hierarchy, request, baseline, FEWEST_VIEWS_LEFT_OUT)
+        .unwrap_or_else(|| compare_all(hierarchy, request, baseline))
+}
+
+/// A view that is the same in both revisions has no new fault, so it is not resolved. But a file
+/// that has not changed may have an old finding from just such a view. So this gives `None` if one
+/// seems to have a new finding.
+pub(super) fn compare_revised(
+    hierarchy: &Hierarchy,
+    request: CheckRequest<'_>,
+    baseline: &Baseline,
+    fewest_left_out: usize,
+) -> Option<Findings> {
+    let earlier = &baseline.hierarchy;
+    let (now, then) =
+        rayon::join(|| revised_views(hierarchy, earlier), || revised_views(earlier, hierarchy));
+    if !baseline.is_whole || hierarchy.views().len() - now.len() < fewest_left_out {
+        return None;
     }
+    let parts = RevisedParts { now: &hierarchy.part(&now), then: &earlier.part(&then) };
+    let findings = compare(hierarchy, parts, request, baseline);
+
+    let unchanged: HashSet<*const File> =
+        earlier.model.iter().map(|(_, file)| ptr::from_ref(file)).collect();
+    for new in &findings.diagnostics {
+        if unchanged.contains(&ptr::from_ref(&hierarchy.model[new.place.file])) {
+            return None;
+        }
+    }
+    Some(Findings { has_uncounted: true, ..findings })
+}
+
+/// The slow path of `check_since`.
+pub(super) fn compare_all(
+    hierarchy: &Hierarchy,
+    request: CheckRequest<'_>,
+    baseline: &Baseline,
+) -> Findings {
+    compare(
+        hierarchy,
+        RevisedParts { now: hierarchy, then: &baseline.hierarchy },
+        request,
+        baseline,
+    )
+}
+
+/// The views that are resolved in each revision.
+struct RevisedParts<'a> {
+    now: &'a Hierarchy,
+    then: &'a Hierarchy,
+}
+
+fn compare(
+    hierarchy: &Hierarchy,
+    parts: RevisedParts<'_>,
+    request: CheckRequest<'_>,
+    baseline: &Baseline,
+) -> Findings {
+    let model = &hierarchy.model;
+    let (mut findings, mut earlier) = rayon::join(
+        || run::find_at_each_place(hierarchy, parts.now, request),
+        || run::find_at_each_place(&baseline.hierarchy, parts.then, request).diagnostics,
+    );
+    if !baseline.is_whole {
+        // A fault may be due to the very classes that could not be read, so none counts as old.
+        earlier.retain(|diagnostic| diagnostic.only_if_new || !is_fault(diagnostic));
+    }
+    let mut old = take_old(hierarchy, &mut findings.diagnostics, &baseline.hierarchy, &earlier);
+    old.retain(|diagnostic| !diagnostic.only_if_new);
+    consequences::merge_open_into_slips(model, &mut old);
+    findings.held_back = causes::join(old).len();
+
+    let lost = lost_definitions(hierarchy, request.paths, baseline);
+    findings.diagnostics.extend(Findings::new(model, lost, &[]).diagnostics);
+    findings.joined(model)
 }
 
 /// Takes out the findings that the baseline has too.
-pub(super) fn take_old(
+fn take_old(
     hierarchy: &Hierarchy,
     findings: &mut Vec<Diagnostic>,
-    baseline: &Baseline,
+    baseline: &Hierarchy,
+    earlier: &[Diagnostic],
 ) -> Vec<Diagnostic> {
     let model = &hierarchy.model;
-    let comparison = NodeComparison { then: &baseline.nodes, now: node_names(hierarchy) };
-    let mut old = take_old_missing_keys(findings, baseline, &comparison);
+    let comparison = NodeComparison { then: node_names(baseline), now: node_names(hierarchy) };
+    let mut old = take_old_missing_keys(findings, earlier, &comparison);
 
-    let old_model = &baseline.hierarchy.model;
+    let old_model = &baseline.model;
     let shared_paths = shared_paths(model, old_model);
     let mut unmatched: Vec<&Diagnostic> =
-        baseline.diagnostics.iter().filter(|finding| !has_read_only_reader(finding)).collect();
+        earlier.iter().filter(|finding| !has_read_only_reader(finding)).collect();
     // Of several like findings in a file, those whose line still reads the same are the old ones.
     for line_text in [LineText::MustAgree, LineText::MayDiffer] {
         let identify = |model, finding: &_| identity(model, finding, &shared_paths, line_text);
@@ -91,15 +153,15 @@ pub(super) fn take_old(
 /// known by its name and its nodes, and not by its place.
 fn take_old_missing_keys(
     findings: &mut Vec<Diagnostic>,
-    baseline: &Baseline,
-    comparison: &NodeComparison<'_>,
+    earlier: &[Diagnostic],
+    comparison: &NodeComparison,
 ) -> Vec<Diagnostic> {
     let label = |finding: &Diagnostic| match finding.cause {
         Some(SharedCause::Key { .. }) => Some((finding.rule, finding.key.clone()?)),
         _ => None,
     };
     let mut nodes_by_key: HashMap<(Name, Key), HashSet<Name>> = HashMap::default();
-    for finding in &baseline.diagnostics {
+    for finding in earlier {
         if let Some(label) = label(finding) {
             nodes_by_key.entry(label).or_default().extend(&finding.nodes);
         }
@@ -113,12 +175,12 @@ fn take_old_missing_keys(
 }
 
 /// The names of all nodes in the two revisions.
-struct NodeComparison<'a> {
-    then: &'a HashSet<Name>,
+struct NodeComparison {
+    then: HashSet<Name>,
     now: HashSet<Name>,
 }
 
-impl NodeComparison<'_> {
+impl NodeComparison {
     /// An old fault is news to a node that it did not break before, unless that node only has a new
     /// name.
     fn reaches_further<'n>(
@@ -153,7 +215,7 @@ fn node_names(hierarchy: &Hierarchy) -> HashSet<Name> {
 }
 
 /// The references that have lost their definition in a class which nothing includes.
-pub(super) fn lost_definitions(
+fn lost_definitions(
     hierarchy: &Hierarchy,
     paths: PathFilter<'_>,
     baseline: &Baseline,
@@ -183,9 +245,13 @@ pub(super) fn lost_definitions(
     groups.finish()
 }
 
-fn shared_paths<'m>(model: &'m Model, other: &Model) -> HashSet<&'m Utf8Path> {
-    let other_paths: HashSet<&Utf8Path> = other.iter().map(|(_, file)| file.path()).collect();
-    model.iter().map(|(_, file)| file.path()).filter(|path| other_paths.contains(path)).collect()
+fn shared_paths<'m>(model: &'m Model, other: &Model) -> HashSet<&'m str> {
+    let other_paths: HashSet<&str> = other.iter().map(|(_, file)| file.path().as_str()).collect();
+    model
+        .iter()
+        .map(|(_, file)| file.path().as_str())
+        .filter(|path| other_paths.contains(path))
+        .collect()
 }
 
 /// Whether two findings match only if their lines read the same.
@@ -202,7 +268,7 @@ struct FindingIdentity<'m> {
     /// One place may have an open reference for each cluster.
     cluster: Option<Name>,
     /// `None` for a file that only one of the revisions has.
-    path: Option<&'m Utf8Path>,
+    path: Option<&'m str>,
     line: Option<String>,
 }
 
@@ -216,7 +282,7 @@ enum FindingSubject {
 fn identity<'m>(
     model: &Model,
     finding: &Diagnostic,
-    shared_paths: &HashSet<&'m Utf8Path>,
+    shared_paths: &HashSet<&'m str>,
     line_text: LineText,
 ) -> FindingIdentity<'m> {
     let subject = match &finding.key {
@@ -224,7 +290,7 @@ fn identity<'m>(
         None => FindingSubject::Message(finding.message.clone()),
     };
     let file = &model[finding.place.file];
-    let path = shared_paths.get(file.path()).copied();
+    let path = shared_paths.get(file.path().as_str()).copied();
 
     // A file that may have been renamed is known by the line alone.
     let mut line = None;

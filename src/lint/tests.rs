@@ -1,10 +1,16 @@
 use super::diagnostic::Diagnostic;
 use super::since::{self, Baseline};
+use super::{CheckRequest, Findings};
 use crate::change::PathFilter;
 use crate::config::Project;
 use crate::model::Model;
 use crate::readers::Formulas;
+use crate::resolve::samples::{Generator, MODELS};
 use crate::resolve::{Hierarchy, Scope};
+
+fn request(formulas: &Formulas) -> CheckRequest<'_> {
+    CheckRequest { rules: &[], paths: PathFilter::default(), formulas }
+}
 
 struct CheckedSample {
     hierarchy: Hierarchy,
@@ -16,7 +22,7 @@ impl CheckedSample {
         let project = Project { select: vec![lint.to_owned()], ..Project::default() };
         let model = Model::from_texts(project, files.iter().copied()).unwrap();
         let hierarchy = Hierarchy::new(model, Scope::All);
-        let findings = super::check(&hierarchy, &[], PathFilter::new(&[]), &Formulas::default());
+        let findings = super::check(&hierarchy, request(&Formulas::default()));
         CheckedSample { hierarchy, diagnostics: findings.diagnostics }
     }
 
@@ -77,9 +83,37 @@ fn of_like_findings_the_one_on_a_changed_line_is_new() {
     let old = CheckedSample::new("yaml-typing", &old);
     let mut new = CheckedSample::new("yaml-typing", &new);
 
-    let baseline =
-        Baseline::new(old.hierarchy.model, &[], PathFilter::new(&[]), &Formulas::default(), true);
-    since::take_old(&new.hierarchy, &mut new.diagnostics, &baseline);
+    let baseline = Baseline { hierarchy: old.hierarchy, is_whole: true };
+    new.diagnostics =
+        since::check_since(&new.hierarchy, request(&Formulas::default()), &baseline).diagnostics;
 
     assert_eq!(new.places(), ["classes/web.yml:2"]);
+}
+
+fn spell(findings: &Findings) -> Vec<String> {
+    let spell = |own: &Diagnostic| format!("{:?} {} {:?}", own.place, own.message, own.nodes);
+    findings.diagnostics.iter().map(spell).collect()
+}
+
+#[test]
+fn leaving_out_the_unchanged_views_gives_the_same_new_findings() {
+    let formulas = Formulas::default();
+    let mut found_in_part = 0;
+    for seed in 0..2 * MODELS {
+        let mut generator = Generator::new(seed);
+        let sample = generator.sample();
+        let edit = generator.rewrite_or_move(&sample.model);
+        let edited = sample.model.of_related(edit.apply(&sample.model).snapshot().clone());
+        let hierarchy = Hierarchy::new(edited, Scope::All);
+        let baseline = Baseline { hierarchy: sample.hierarchy(), is_whole: true };
+
+        let Some(quick) = since::compare_revised(&hierarchy, request(&formulas), &baseline, 1)
+        else {
+            continue;
+        };
+        let slow = since::compare_all(&hierarchy, request(&formulas), &baseline);
+        assert_eq!(spell(&quick), spell(&slow), "seed {seed}{}", sample.show_with(&edit));
+        found_in_part += usize::from(!quick.diagnostics.is_empty());
+    }
+    assert!(found_in_part > 10, "{found_in_part}");
 }

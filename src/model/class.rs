@@ -11,7 +11,7 @@ use crate::base::dialect::Dialect;
 use crate::base::fault::{BadStructure, Cause, CrashReason, Limit};
 use crate::base::key::Key;
 use crate::base::span::Span;
-use crate::syntax::reference::{Malformed, Prefix, Syntax, Template};
+use crate::syntax::reference::{Malformed, Piece, Prefix, Syntax, Template};
 use crate::syntax::yaml::{Entry, Kind, Node, emit};
 
 pub const SECTIONS: [&str; 5] = ["classes", "applications", "parameters", "exports", "environment"];
@@ -74,7 +74,16 @@ pub fn read(empty: Document, root: Node, syntax: &Syntax) -> Document {
     }
     let flaws = reader.flaws;
     let base = Key::parse("parameters");
-    Document { root: Some(root), base, data, exports, includes, applications, flaws, ..empty }
+    let environment = root.field("environment").map(|entry| &entry.value);
+    let holds_query = data.iter().chain(&exports).chain(environment).any(has_query);
+    let root = Some(root);
+    Document { root, base, data, exports, includes, applications, holds_query, flaws, ..empty }
+}
+
+fn has_query(node: &Node) -> bool {
+    let mut found = false;
+    node.each_template(&mut |_, template| found |= matches!(template.pieces(), [Piece::Query(_)]));
+    found
 }
 
 impl<'a> SectionReader<'a> {
@@ -105,7 +114,7 @@ impl<'a> SectionReader<'a> {
             if node.map().is_some_and(|map| map.is_irregular()) {
                 self.check_keys_differ(node.written());
             }
-            if node.map().is_some_and(|map| map.layered) {
+            if node.map().is_some_and(|map| map.is_layered()) {
                 self.check_constants_stay(node.entries());
             }
         });

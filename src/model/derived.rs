@@ -54,6 +54,7 @@ pub struct MissingStoredClass {
 }
 
 /// An entry that no layer gives a `name`, so that the master makes no node of it.
+#[derive(Clone)]
 pub struct NamelessEntry {
     pub origin: Place,
     pub key: Key,
@@ -71,6 +72,8 @@ pub struct DerivationGap {
 pub enum GapReason {
     /// Its `repeat` is past the limit.
     TooMany,
+    /// With its master's hosts, those of all masters would be past their limit.
+    TooManyInAll,
     /// Its master is past the limit on levels of masters.
     TooDeep,
     /// A reference in its classes, or in the count of its `repeat`, stays open in the master.

@@ -51,6 +51,8 @@ pub struct Document {
     pub exports: Option<Node>,
     pub includes: Vec<Include>,
     pub applications: Vec<Name>,
+    /// Whether a class or a node holds an inventory query.
+    pub holds_query: bool,
     /// For a plain document in Deckhand's form.
     pub deckhand: Option<Arc<Header>>,
     /// What keeps reclass from loading it.
@@ -85,6 +87,7 @@ impl Document {
             exports: None,
             includes: Vec::new(),
             applications: Vec::new(),
+            holds_query: false,
             deckhand: None,
             flaws: Vec::new(),
             broken: false,

@@ -15,7 +15,7 @@ use crate::syntax::reference::Syntax;
 use crate::syntax::yaml::typing::Typing;
 use crate::syntax::yaml::{Entry, Markup, Node};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Role {
     Class,
     /// `rank` is its place in the order of the folders.
@@ -138,6 +138,10 @@ impl File {
 
     pub fn parsed(&self) -> &Parsed {
         self.parsed.get_or_init(|| parse::parse(self))
+    }
+
+    pub(super) fn is_parsed(&self) -> bool {
+        self.parsed.get().is_some()
     }
 
     pub fn documents(&self) -> &[Document] {

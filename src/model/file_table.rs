@@ -36,6 +36,24 @@ pub(super) fn build(snapshot: &Snapshot, setup: &Setup, related: Option<&Model>)
         .collect()
 }
 
+/// Whether `files`, those of `snapshot`, differ from those of a related model only in their texts.
+pub(super) fn has_same_names(related: &Model, snapshot: &Snapshot, files: &[Arc<File>]) -> bool {
+    let other = related.snapshot();
+    let is_alike = |(id, file): (FileId, &File)| {
+        files.get(id.0 as usize).is_some_and(|own| {
+            own.path().as_str() == file.path().as_str()
+                && own.owner == file.owner
+                && own.role == file.role
+        })
+    };
+    let templates = snapshot.templates.iter().map(|template| &template.path);
+    Arc::ptr_eq(&snapshot.selection, &other.selection)
+        && templates.eq(other.templates.iter().map(|template| &template.path))
+        && related.file_count() == files.len()
+        && related.iter().count() == files.len()
+        && related.iter().all(is_alike)
+}
+
 pub(super) struct UpdatedFiles {
     pub files: Vec<Arc<File>>,
     /// Whether a file has come, gone or moved.
@@ -45,7 +63,7 @@ pub(super) struct UpdatedFiles {
 /// `snapshot` is that of `before` after some changes, so the two have the same ids.
 pub(super) fn update(before: &Model, snapshot: &Snapshot) -> UpdatedFiles {
     let mut builder = FileBuilder::new(&snapshot.selection, &before.setup);
-    let mut files = before.files.clone();
+    let mut files = before.files.to_vec();
     let mut names_differ = false;
     for (position, old) in before.files.iter().enumerate() {
         let id = FileId(position as u32);

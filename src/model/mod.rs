@@ -70,7 +70,7 @@ pub fn is_param(key: &[Segment]) -> bool {
 pub struct Model {
     pub setup: Arc<Setup>,
     /// By id. A deleted file stays as it last was, so that no id is ever out of range.
-    files: Vec<Arc<File>>,
+    files: Arc<[Arc<File>]>,
     snapshot: Arc<Snapshot>,
     derived: Arc<Derivation>,
     names: Arc<Names>,
@@ -109,21 +109,32 @@ impl Model {
         let snapshot = snapshot.without_gaps();
         let mut setup = Setup::new(&snapshot, here);
         let files = file_table::build(&snapshot, &setup, related);
+        if let Some(related) = related
+            && file_table::has_same_names(related, &snapshot, &files)
+        {
+            let (snapshot, derived) = (Arc::new(snapshot), Arc::default());
+            return Model { files: files.into(), snapshot, derived, ..related.clone() }
+                .without_other_yaml();
+        }
         setup.note_classes(&files);
         let mut model = Model {
             setup: Arc::new(setup),
-            files,
+            files: files.into(),
             snapshot: Arc::new(snapshot),
             derived: Arc::default(),
             names: Arc::default(),
         };
         model.names = Arc::new(Names::of(&model));
-        let other_yaml = other_yaml::find(&model);
+        model.without_other_yaml()
+    }
+
+    fn without_other_yaml(self) -> Model {
+        let other_yaml = other_yaml::find(&self);
         if other_yaml.is_empty() {
-            return model;
+            return self;
         }
         let deletions = other_yaml.into_iter().map(|file| FileChange::Delete { file }).collect();
-        model.of_related(model.snapshot.apply(deletions))
+        self.of_related(self.snapshot.apply(deletions))
     }
 
     /// The model after these changes, in order. Ids hold, and untouched files are shared. An edited
@@ -133,7 +144,7 @@ impl Model {
         let UpdatedFiles { files, names_differ } = file_table::update(self, &snapshot);
         let mut model = Model {
             setup: self.setup.clone(),
-            files,
+            files: files.into(),
             snapshot: Arc::new(snapshot),
             derived: self.derived.clone(),
             names: self.names.clone(),

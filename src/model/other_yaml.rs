@@ -20,7 +20,7 @@ pub(super) fn find(model: &Model) -> Vec<FileId> {
     let mut unvisited = model.ids(|file| !file.is_standalone());
     unvisited.retain(|file| !suspects.contains(file));
     while let Some(file) = unvisited.pop() {
-        for include in outline::included_names(model, file) {
+        for include in outline::included_names(model, DocId::first(file)) {
             for class in likely_classes(model, include) {
                 if suspects.remove(&class) {
                     unvisited.push(class);

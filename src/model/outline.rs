@@ -3,7 +3,7 @@
 
 use super::{Model, absolute_name};
 use crate::base::data::Name;
-use crate::base::span::{BOM, DocId, FileId};
+use crate::base::span::{BOM, DocId};
 
 pub struct Outline<'a> {
     /// The names under `classes`.
@@ -63,7 +63,7 @@ pub fn scan(text: &str) -> Outline<'_> {
 
 /// YAML knows more line breaks than `str::lines` does.
 fn has_unusual_line_break(text: &str) -> bool {
-    text.matches('\r').count() != text.matches("\r\n").count()
+    text.match_indices('\r').any(|(at, _)| !text[at..].starts_with("\r\n"))
         || (!text.is_ascii() && text.contains(['\u{85}', '\u{2028}', '\u{2029}']))
 }
 
@@ -78,29 +78,24 @@ fn plain_item(content: &str) -> Option<&str> {
 }
 
 /// The absolute names under `classes` in a class or a node, with any references unexpanded.
-pub fn included_names(model: &Model, id: FileId) -> Vec<Name> {
-    let file = &model[id];
-    match scan(file.text()) {
-        Outline { includes, is_complete: true } => {
-            includes.iter().map(|include| absolute_name(include.name, file.anchor)).collect()
-        }
-        _ => model[DocId::first(id)].includes.iter().map(|include| include.name).collect(),
+pub fn included_names(model: &Model, doc: DocId) -> Vec<Name> {
+    if let Some(file) = doc.file().map(|file| &model[file])
+        && !file.is_parsed()
+        && let Outline { includes, is_complete: true } = scan(file.text())
+    {
+        return includes.iter().map(|include| absolute_name(include.name, file.anchor)).collect();
     }
+    model[doc].includes.iter().map(|include| include.name).collect()
 }
 
 /// The classes that a document may include.
 pub fn possible_includes(model: &Model, doc: DocId) -> Vec<DocId> {
     let mut classes = Vec::new();
-    if let Some(file) = doc.file().map(|file| &model[file])
-        && let Outline { includes, is_complete: true } = scan(file.text())
-    {
-        for include in includes {
-            classes.extend(model.class(absolute_name(include.name, file.anchor)));
+    for name in included_names(model, doc) {
+        match model.class(name) {
+            Some(class) if !model.syntax().is_template(name.as_str()) => classes.push(class),
+            _ => classes.extend(possible_classes(model, name)),
         }
-        return classes;
-    }
-    for include in &model[doc].includes {
-        classes.extend(possible_classes(model, include.name));
     }
     classes
 }

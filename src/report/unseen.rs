@@ -241,6 +241,13 @@ fn underived_nodes(places: &str, reason: GapReason) -> UnseenPart {
             ),
             "split it into several entries",
         ),
+        GapReason::TooManyInAll => UnseenPart::new(
+            format!(
+                "the nodes that {places} describes, which are past the limit of {} derived nodes in all",
+                limits::DESCRIBED_HOSTS
+            ),
+            "lower the counts of `repeat`, or keep fewer clusters in one model",
+        ),
         GapReason::TooDeep => UnseenPart::new(
             format!(
                 "the nodes of masters past the limit of {} levels, at {places}",

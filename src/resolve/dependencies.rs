@@ -14,9 +14,7 @@ use super::{Hierarchy, View, ViewId, inventory};
 use crate::base::data::Name;
 use crate::base::span::DocId;
 use crate::files::airship;
-use crate::model::{DerivedNode, DocKind, Document, File, Model};
-use crate::syntax::reference::{Piece, Template};
-use crate::syntax::yaml::Node;
+use crate::model::{DerivedNode, DocKind, File, Model};
 
 /// Declares the enum together with the list of its variants, so that the list cannot miss one.
 macro_rules! dependencies {
@@ -67,7 +65,7 @@ impl Dependency {
             Dependency::Description => view.kind == DocKind::Derived,
             // In any other view a query stays open.
             Dependency::OtherNodes => {
-                view.is_node() && view.docs().any(|doc| hierarchy.holds_query(doc))
+                view.is_node() && view.docs().any(|doc| hierarchy.model[doc].holds_query)
             }
         }
     }
@@ -76,20 +74,6 @@ impl Dependency {
 /// All that a view depends on.
 pub(super) fn of_view(hierarchy: &Hierarchy, view: &View) -> impl Iterator<Item = Dependency> {
     Dependency::ALL.iter().copied().filter(|dependency| dependency.applies_to(view, hierarchy))
-}
-
-/// Whether the parser found an inventory query in a class or a node.
-pub(super) fn holds_query(document: &Document) -> bool {
-    document.resolved_sections().chain(document.section("environment")).any(has_query)
-}
-
-fn has_query(node: &Node) -> bool {
-    if node.inert {
-        return false;
-    }
-    matches!(node.template().map(Template::pieces), Some([Piece::Query(_)]))
-        || node.items().iter().any(has_query)
-        || node.entries().iter().any(|entry| has_query(&entry.value))
 }
 
 /// The views of `before` whose data or faults may differ in `after`, ascending.
@@ -111,6 +95,21 @@ pub fn affected_views(before: &Hierarchy, after: &Hierarchy) -> Vec<ViewId> {
         affected.dedup();
     }
     affected
+}
+
+/// The views of one revision whose data or faults may differ in another, or that it lacks, ascending.
+/// A class comes with all that includes it, so `is_top` says the same of these views by themselves.
+pub fn revised_views(own: &Hierarchy, other: &Hierarchy) -> Vec<ViewId> {
+    let change = ModelChange::new(own, &other.model);
+    let is_revised = |view: &View| match other.namesake(view) {
+        Some(namesake) => {
+            own.is_top(view) != other.is_top(namesake)
+                || change.may_change_result(view, namesake.root)
+        }
+        None => true,
+    };
+    let revised = own.views().par_iter().filter(|view| is_revised(view));
+    own.touched_by(revised.map(|view| view.root).collect::<Vec<DocId>>())
 }
 
 fn has_exports(model: &Model, view: &View) -> bool {

@@ -13,6 +13,7 @@ use super::build::{self, BuiltViews};
 use super::dependencies::Dependency;
 use super::inventory::Inventory;
 use super::mode::Mode;
+use super::salt::Descriptions;
 use super::{
     DerivedHost, MatchedValue, MissingSecrets, RenderedSite, Resolved, Resolver, Scope, View,
     ViewFaults, alike, dependencies, results,
@@ -40,6 +41,8 @@ pub struct Hierarchy {
     /// Made when a derived node is first not found by its name.
     by_host: OnceLock<HashMap<DerivedHost, ViewId>>,
     inventory: Inventory,
+    /// What each Salt master says, for the next state of the model to take over.
+    pub(super) descriptions: Descriptions,
 }
 
 #[derive(Clone, Default)]
@@ -50,8 +53,6 @@ struct FileViews {
     own: SmallVec<[Option<ViewId>; 1]>,
     /// `containing` for each document by itself. Empty for a class or a node, which is one document.
     by_document: Vec<SmallVec<[ViewId; 1]>>,
-    /// Worked out when it is first asked for.
-    holds_query: OnceLock<bool>,
 }
 
 impl FileViews {
@@ -116,8 +117,16 @@ impl Hierarchy {
         )
     }
 
+    /// With only these of its views, as if they were all that some files need.
+    pub fn part(&self, ids: &[ViewId]) -> Hierarchy {
+        let views = ids.iter().map(|&id| self[id].clone()).collect();
+        let (model, descriptions) = (self.model.clone(), self.descriptions.clone());
+        let built = BuiltViews { model, views, descriptions };
+        Hierarchy::of_views(built, Scope::Around(Vec::new()), self.missing_secrets)
+    }
+
     fn of_views(built: BuiltViews, scope: Scope, missing_secrets: MissingSecrets) -> Hierarchy {
-        let BuiltViews { model, mut views } = built;
+        let BuiltViews { model, mut views, descriptions } = built;
         views.sort_by_key(|view| (ViewRank::of(view), view.name));
         let mut by_file = vec![FileViews::default(); model.file_count()];
         let mut by_derived = vec![None; model.derived_nodes().count()];
@@ -147,6 +156,7 @@ impl Hierarchy {
             by_derived,
             by_host,
             inventory,
+            descriptions,
         }
     }
 
@@ -162,18 +172,19 @@ impl Hierarchy {
         &self.inventory
     }
 
-    /// Whether a class or a node holds an inventory query.
-    pub(super) fn holds_query(&self, doc: DocId) -> bool {
-        let search = || dependencies::holds_query(&self.model[doc]);
-        match doc.file() {
-            Some(file) => *self.by_file[file.0 as usize].holds_query.get_or_init(search),
-            None => search(),
-        }
-    }
-
     /// The first derived node with this name.
     pub(super) fn derived_view(&self, name: Name) -> Option<&View> {
         self.views_named(ViewRank::Derived, name).first()
+    }
+
+    /// The view that has the name of one in another revision, in which files may have other ids.
+    pub(super) fn namesake(&self, view: &View) -> Option<&View> {
+        let named = self.views_named(ViewRank::of(view), view.name);
+        if !view.is_standalone() {
+            return if named.len() == 1 { named.first() } else { None };
+        }
+        // Those of one file are in the order of its documents.
+        named.get(view.root.position()).filter(|own| own.root.position() == view.root.position())
     }
 
     fn views_named(&self, rank: ViewRank, name: Name) -> &[View] {

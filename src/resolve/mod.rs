@@ -36,7 +36,7 @@ pub mod trace;
 mod view;
 
 pub use deckhand::{MissingSecrets, RenderedSite, SiteMember};
-pub use dependencies::{ModelChange, affected_views};
+pub use dependencies::{ModelChange, affected_views, revised_views};
 pub use fold::MergeRule;
 pub use hierarchy::{Hierarchy, ViewId};
 pub use resolver::Resolver;

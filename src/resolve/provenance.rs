@@ -27,8 +27,19 @@ impl Definition<'_> {
 
 /// In the order of merging.
 pub fn definitions<'m>(model: &'m Model, view: &View, key: &[Segment]) -> Vec<Definition<'m>> {
+    definitions_in(model, view, 0..view.layers.len(), key)
+}
+
+/// The same, where only the layers at these ascending positions have a say.
+pub fn definitions_in<'m>(
+    model: &'m Model,
+    view: &View,
+    layers: impl IntoIterator<Item = usize>,
+    key: &[Segment],
+) -> Vec<Definition<'m>> {
     let mut found = Vec::new();
-    for (layer, doc) in view.docs().enumerate() {
+    for layer in layers {
+        let doc = view.layers[layer].doc;
         if let Some(data) = &model[doc].data {
             collect(data, key, layer, doc, &mut found);
         }
@@ -69,6 +80,11 @@ pub fn is_discarded(model: &Model, view: &View, doc: DocId, key: &[Segment]) -> 
 fn replaces_a_parent(node: &Node, key: &[Segment]) -> bool {
     let (Some(map), [Segment::Name(name), _, ..]) = (node.map(), key) else { return false };
     map.all(*name).any(|entry| replaces(entry) || replaces_a_parent(&entry.value, &key[1..]))
+}
+
+/// Whether an entry may hold or discard a key below it that it does not spell out.
+pub fn concerns_all_below(entry: &Entry) -> bool {
+    replaces(entry) || may_hold_rest(entry)
 }
 
 /// A reference or a list may hold the rest of a key.

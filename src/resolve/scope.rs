@@ -3,7 +3,7 @@
 
 use foldhash::HashSet;
 
-use super::dependencies::{self, Dependency};
+use super::dependencies::Dependency;
 use super::include_graph::IncludeGraph;
 use crate::base::span::{DocId, FileId};
 use crate::model::{Model, outline};
@@ -65,8 +65,7 @@ fn described_by(model: &Model, classes: &HashSet<DocId>) -> Vec<DocId> {
 
 /// The nodes that may have a layer with an inventory query.
 fn querying_nodes(model: &Model, graph: &IncludeGraph) -> Vec<DocId> {
-    let including = graph.includers_where(|doc| {
-        outline::may_hold_query(model, doc) && dependencies::holds_query(&model[doc])
-    });
+    let including =
+        graph.includers_where(|doc| outline::may_hold_query(model, doc) && model[doc].holds_query);
     model.nodes().filter(|node| including.contains(node)).collect()
 }

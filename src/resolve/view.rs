@@ -1,5 +1,7 @@
 //! A view: one document with all the layers beneath it. `layering` finds them.
 
+use std::sync::Arc;
+
 use foldhash::HashSet;
 
 use super::{SiteMember, applications, layering};
@@ -61,8 +63,8 @@ pub struct View {
     pub in_cluster: Option<ClusterMember>,
     /// For a document of an Airship site. Each site that has the document has its own view of it.
     pub member: Option<SiteMember>,
-    /// In the order of merging.
-    pub layers: Vec<ViewLayer>,
+    /// In the order of merging. The states of a model share them.
+    pub layers: Arc<Vec<ViewLayer>>,
     pub(super) automatic: Option<AutomaticParameters>,
     /// The classes that the class mappings give to a node.
     pub(super) mapped: Vec<Include>,
@@ -90,7 +92,7 @@ impl View {
             root,
             in_cluster: cluster_member(model, root),
             member: None,
-            layers: Vec::new(),
+            layers: Arc::default(),
             automatic: None,
             mapped: Vec::new(),
             faults: Vec::new(),
@@ -98,6 +100,10 @@ impl View {
             gaps: Vec::new(),
             computed: Vec::new(),
         }
+    }
+
+    pub(super) fn layers_mut(&mut self) -> &mut Vec<ViewLayer> {
+        Arc::make_mut(&mut self.layers)
     }
 
     /// What keeps a layer from loading is a fault of the view.

@@ -4,8 +4,6 @@
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
-
 use compact_str::CompactString;
 
 use super::reference::Prefix;
@@ -110,7 +108,7 @@ impl JsonWalk<'_> {
             entries.push(Entry { key, name: key, prefix: Prefix::None, key_span, value });
         }
         self.offset += 1;
-        Ok(Kind::Map(Arc::new(Map::from_written(entries.into(), Flavor::Plain)?)))
+        Ok(Kind::Map(Map::from_written(entries.into(), Flavor::Plain)?))
     }
 
     fn list(&mut self, depth: usize) -> Result<Kind, Problem> {

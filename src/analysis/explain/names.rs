@@ -64,7 +64,7 @@ fn layers(
     let model = &hierarchy.model;
     let chains = IncludeChains::new(model, view);
     let mut layers = Vec::new();
-    for layer in &view.layers {
+    for layer in view.layers.iter() {
         let doc = layer.doc;
         for item in list.written_in(model, &model[doc]) {
             if !question.admits(item.name) {

@@ -6,7 +6,6 @@
 
 use aho_corasick::AhoCorasick;
 use foldhash::{HashMap, HashSet};
-use rayon::prelude::*;
 
 use crate::base::data::Name;
 use crate::base::key::{Key, Segment};
@@ -41,21 +40,23 @@ pub fn has_reference_to(file: &File, key: &[Segment]) -> bool {
     syntax.references(file.text()).iter().any(|reference| reference.path().starts_with(&names))
 }
 
-/// Whether any file of the model has the key as the end or the middle of a path. What comes before
-/// is not looked at, so a reference that has lost its opening mark counts too.
-pub fn is_in_any_path(model: &Model, key: &[Segment]) -> bool {
+/// Those of the keys that some file has as the end or the middle of a path. What comes before is not
+/// looked at, so a reference that has lost its opening mark counts too.
+pub fn in_any_path<'k>(model: &Model, keys: &[&'k Key]) -> HashSet<&'k Key> {
     let syntax = model.syntax();
-    let path = syntax.join_path(key);
-    let at_end = format!("{path}{}", syntax.close);
-    let in_middle = format!("{path}{}", syntax.delimiter);
-
-    all_texts(model).par_iter().any(|text| text.contains(&at_end) || text.contains(&in_middle))
+    spelt_between(model, keys, "", &[&syntax.close, &syntax.delimiter])
 }
 
-/// Whether any file has a reference to just this key.
-pub fn is_read_whole(model: &Model, key: &[Segment]) -> bool {
-    let reference = model.syntax().reference_to(key);
-    all_texts(model).par_iter().any(|text| text.contains(&reference))
+/// Those of the keys that a reference in some file reads, and not only something below them.
+pub fn read_whole<'k>(model: &Model, keys: &[&'k Key]) -> HashSet<&'k Key> {
+    let syntax = model.syntax();
+    spelt_between(model, keys, &syntax.open, &[&syntax.close])
+}
+
+/// Those of the keys that a reference in some file reads, or reads something below.
+pub fn referred_to<'k>(model: &Model, keys: &[&'k Key]) -> HashSet<&'k Key> {
+    let syntax = model.syntax();
+    spelt_between(model, keys, &syntax.open, &[&syntax.close, &syntax.delimiter])
 }
 
 /// A class that is generated from a template may be a reader too.
@@ -65,22 +66,27 @@ fn all_texts(model: &Model) -> Vec<&str> {
     texts
 }
 
-/// Those of the keys that a reference in any file reads, or reads something below. It takes one
-/// pass over the text, however many keys there are.
-pub fn referred_to<'k>(model: &Model, keys: &[&'k Key]) -> HashSet<&'k Key> {
+/// It takes one pass over the text, however many keys there are.
+fn spelt_between<'k>(
+    model: &Model,
+    keys: &[&'k Key],
+    start: &str,
+    ends: &[&str],
+) -> HashSet<&'k Key> {
     let mut found = HashSet::default();
     if keys.is_empty() {
         return found;
     }
-    let syntax = model.syntax();
-    let ends = [&syntax.close, &syntax.delimiter];
+    let mut keys = keys.to_vec();
+    keys.sort_unstable();
+    keys.dedup();
     let mut patterns = Vec::new();
-    for key in keys {
-        let path = syntax.join_path(key.iter());
-        patterns.extend(ends.map(|end| format!("{}{path}{end}", syntax.open)));
+    for key in &keys {
+        let path = model.syntax().join_path(key.iter());
+        patterns.extend(ends.iter().map(|end| format!("{start}{path}{end}")));
     }
     // With more patterns than a search can hold, none is ruled out.
-    let Ok(search) = AhoCorasick::new(&patterns) else { return keys.iter().copied().collect() };
+    let Ok(search) = AhoCorasick::new(&patterns) else { return keys.into_iter().collect() };
 
     for text in all_texts(model) {
         for hit in search.find_overlapping_iter(text) {
@@ -93,27 +99,27 @@ pub fn referred_to<'k>(model: &Model, keys: &[&'k Key]) -> HashSet<&'k Key> {
 /// Which files have which words, among the words that may end a key or a name in a reference.
 pub(super) struct Words<'m> {
     /// The files of each word are in ascending order.
-    files: HashMap<&'m str, Vec<FileId>>,
+    files: HashMap<&'m [u8], Vec<FileId>>,
 }
 
 impl<'m> Words<'m> {
     /// `ids` are in ascending order.
     pub fn of(model: &'m Model, ids: &[FileId]) -> Words<'m> {
         let syntax = model.syntax();
-        let mut marks = vec![':'];
-        marks.extend(syntax.delimiter.chars().next());
-        marks.extend(syntax.close.chars().next());
-        marks.dedup();
+        let [delimiter, close] =
+            [&syntax.delimiter, &syntax.close].map(|mark| mark.bytes().next().unwrap_or(b':'));
 
-        let mut files: HashMap<&str, Vec<FileId>> = HashMap::default();
+        let mut files: HashMap<&[u8], Vec<FileId>> = HashMap::default();
         for &id in ids {
-            for &mark in &marks {
-                for text in model[id].text().split(mark) {
-                    let having = files.entry(last_word(text)).or_default();
-                    if having.last() != Some(&id) {
-                        having.push(id);
-                    }
+            let text = model[id].text();
+            let mut start = 0;
+            let marks = memchr::memchr3_iter(b':', delimiter, close, text.as_bytes());
+            for end in marks.chain([text.len()]) {
+                let having = files.entry(last_word(&text.as_bytes()[start..end])).or_default();
+                if having.last() != Some(&id) {
+                    having.push(id);
                 }
+                start = end + 1;
             }
         }
         Words { files }
@@ -121,7 +127,7 @@ impl<'m> Words<'m> {
 
     /// Each word with its files, in no order.
     pub fn iter(&self) -> impl Iterator<Item = (&'m str, &[FileId])> {
-        self.files.iter().map(|(word, files)| (*word, files.as_slice()))
+        self.files.iter().filter_map(|(word, files)| Some((str::from_utf8(word).ok()?, &files[..])))
     }
 
     /// The files that may have all of these names.
@@ -129,7 +135,9 @@ impl<'m> Words<'m> {
         let mut lists = Vec::new();
         // The name of a key such as `0x10` or `on` is not what the text has.
         for name in names.iter().filter(|name| !name.is_typed()) {
-            let Some(files) = self.files.get(last_word(name.as_str())) else { return Vec::new() };
+            let Some(files) = self.files.get(last_word(name.as_str().as_bytes())) else {
+                return Vec::new();
+            };
             lists.push(files);
         }
         let Some(&shortest) = lists.iter().min_by_key(|files| files.len()) else {
@@ -143,12 +151,12 @@ impl<'m> Words<'m> {
 
 /// Whether the name is plain enough to be found whole in the text.
 pub fn is_one_word(name: Name) -> bool {
-    !name.as_str().is_empty() && last_word(name.as_str()) == name.as_str()
+    let bytes = name.as_str().as_bytes();
+    !bytes.is_empty() && last_word(bytes).len() == bytes.len()
 }
 
 /// The word at the end of a text, before any quote that closes a key.
-fn last_word(text: &str) -> &str {
-    let bytes = text.as_bytes();
+fn last_word(bytes: &[u8]) -> &[u8] {
     let mut end = bytes.len();
     while end > 0 && matches!(bytes[end - 1], b' ' | b'"' | b'\'') {
         end -= 1;
@@ -159,5 +167,5 @@ fn last_word(text: &str) -> &str {
     {
         start -= 1;
     }
-    &text[start..end]
+    &bytes[start..end]
 }

@@ -19,6 +19,7 @@ mod key_tree;
 pub mod mentions;
 mod paths;
 mod read_names;
+mod setters;
 #[cfg(test)]
 mod tests;
 mod uses;
@@ -30,4 +31,5 @@ pub use definitions::{Site, sites};
 pub use key_tree::{KeyId, KeyTree};
 pub use paths::{PathUse, destination_sites, is_loose, path_uses};
 pub use read_names::ReadNames;
+pub use setters::SetterIndex;
 pub use uses::{KeyUse, uses_of};

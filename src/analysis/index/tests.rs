@@ -1,8 +1,12 @@
+use std::collections::BTreeSet;
+
 use super::{ReadNames, class_references, uses_of};
 use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::config::Project;
 use crate::model::Model;
+use crate::resolve::provenance::{self, Definition};
+use crate::resolve::samples::{Generator, MODELS};
 use crate::resolve::{Hierarchy, Scope};
 use crate::syntax::reference::ReferenceKind;
 
@@ -56,4 +60,27 @@ fn class_names_are_absolute() {
 
     assert_eq!(lists.len(), 1);
     assert_eq!(lists[0].names, [Name::new("app.db"), Name::new("ntp")]);
+}
+
+#[test]
+fn the_index_of_setters_gives_the_definitions_that_asking_each_layer_gives() {
+    let spell = |own: &Definition<'_>| (own.layer, own.entry.key_span, own.beyond, own.live);
+    let mut compared = 0;
+    for seed in 0..MODELS {
+        let hierarchy = Generator::new(seed).sample().hierarchy();
+        let mut keys = BTreeSet::new();
+        for data in hierarchy.documents().filter_map(|(_, document)| document.data.as_ref()) {
+            data.walk(&mut Vec::new(), &mut |key, _| _ = keys.insert(key.to_vec()));
+        }
+        let mut index = super::SetterIndex::new(&hierarchy);
+        for (id, view) in hierarchy.iter() {
+            for key in &keys {
+                let quick = index.definitions(id, key);
+                let slow = provenance::definitions(&hierarchy.model, view, key);
+                assert!(quick.iter().map(spell).eq(slow.iter().map(spell)), "seed {seed}, {key:?}");
+                compared += slow.len();
+            }
+        }
+    }
+    assert!(compared > 0);
 }

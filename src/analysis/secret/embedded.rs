@@ -21,7 +21,7 @@ impl Assignment<'_> {
 /// The values that are given to secret-looking names.
 pub fn secret_assignments(text: &str) -> Vec<Assignment<'_>> {
     let mut found = Vec::new();
-    if !text.contains(['=', ' ', '"', '@']) {
+    if !text.bytes().any(|byte| matches!(byte, b'=' | b' ' | b'"' | b'@')) {
         return found;
     }
     if names::has_stem(text) {

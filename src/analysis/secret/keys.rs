@@ -104,6 +104,10 @@ impl SecretKeys {
         is_new
     }
 
+    pub fn has_no_marks(&self) -> bool {
+        self.children.is_empty()
+    }
+
     /// Where keys start.
     pub fn root(&self) -> KeyContext {
         KeyContext { position: Some(0), ..KeyContext::default() }

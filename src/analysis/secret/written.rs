@@ -151,6 +151,9 @@ pub fn find(file: &File, keys: &SecretKeys, searched: SearchedKeys) -> FoundSecr
         return walk.finder.found;
     }
 
+    if searched == SearchedKeys::All && keys.has_no_marks() && !may_show_secret(file) {
+        return walk.finder.found;
+    }
     walk.visit_file(file);
     // An anchor may come before the secret key that has its alias.
     if !walk.anchors.is_empty() {
@@ -163,6 +166,15 @@ pub fn find(file: &File, keys: &SecretKeys, searched: SearchedKeys) -> FoundSecr
         }
     }
     walk.finder.found
+}
+
+/// Without marked keys, a secret needs a telling name or the `@` of a URL. Either may be spelt with
+/// an escape.
+fn may_show_secret(file: &File) -> bool {
+    let text = file.text();
+    file.is_standalone()
+        || memchr::memchr2(b'@', b'\\', text.as_bytes()).is_some()
+        || names::has_stem(text)
 }
 
 /// Goes through all that a file has written, the dead copies of duplicate keys too.

@@ -5,13 +5,15 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::{LazyLock, Mutex, PoisonError};
 
+use compact_str::CompactString;
 use foldhash::HashMap;
 
 #[derive(Clone, Copy)]
 pub struct Name(&'static Interned);
 
 struct Interned {
-    text: &'static str,
+    /// Most names fit inside it, which spares a step through memory.
+    text: CompactString,
     /// For a key that is no string in YAML, such as `80`: the string that reclass makes of it.
     plain: Option<Name>,
 }
@@ -55,14 +57,13 @@ impl Name {
         if let Some(&name) = shared[table].get(text) {
             return name;
         }
-        let text: &'static str = Box::leak(Box::from(text));
-        let name = Name(Box::leak(Box::new(Interned { text, plain })));
-        shared[table].insert(text, name);
+        let name = Name(Box::leak(Box::new(Interned { text: text.into(), plain })));
+        shared[table].insert(name.as_str(), name);
         name
     }
 
     pub fn as_str(self) -> &'static str {
-        self.0.text
+        &self.0.text
     }
 
     pub fn is_typed(self) -> bool {

@@ -1,6 +1,8 @@
 //! What git knows of a working tree: its submodules, and what decides which files it ignores.
 
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
+use std::thread;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use foldhash::HashSet;
@@ -36,22 +38,32 @@ impl Checkout {
         Checkout { top: Some(top.to_owned()), ..answer }
     }
 
+    /// Each question is a process that mostly waits, so they are asked at once.
     fn try_to_ask(root: &Path) -> Result<Checkout> {
-        let own = root.join(command::path(root, &["rev-parse", "--git-path", "info/exclude"])?);
-        // Git does not tell where it looks if this is not set.
-        let configured = command::path(root, &["config", "--path", "core.excludesFile"]).ok();
-        let of_user = configured.or_else(ignore::gitignore::gitconfig_excludes_path);
-
         let arguments = ["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"];
-        let listed = command::run(root, &arguments, b"")?;
+        let (listed, settings) = thread::scope(|scope| {
+            let asking = scope.spawn(|| (exclude_files(root), sparse_files(root)));
+            (command::run(root, &arguments, b""), asking.join())
+        });
+        let (exclude_files, sparse_files) = settings.unwrap_or_else(|cause| resume_unwind(cause));
+        let exclude_files = exclude_files?;
+        let listed = listed?;
         let tracked = command::fields(&listed).filter_map(Utf8Path::from_path);
         Ok(Checkout {
-            exclude_files: of_user.into_iter().chain([own]).collect(),
+            exclude_files,
             tracked_matches: tracked.map(Utf8Path::to_owned).collect(),
-            sparse_files: sparse_files(root)?,
+            sparse_files: sparse_files?,
             ..Checkout::default()
         })
     }
+}
+
+fn exclude_files(root: &Path) -> Result<Vec<PathBuf>> {
+    let own = root.join(command::path(root, &["rev-parse", "--git-path", "info/exclude"])?);
+    // Git does not tell where it looks if this is not set.
+    let configured = command::path(root, &["config", "--path", "core.excludesFile"]).ok();
+    let of_user = configured.or_else(ignore::gitignore::gitconfig_excludes_path);
+    Ok(of_user.into_iter().chain([own]).collect())
 }
 
 fn sparse_files(root: &Path) -> Result<Vec<Utf8PathBuf>> {

@@ -35,7 +35,8 @@ pub fn run(folder: &Path, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>> {
 }
 
 pub fn output(command: &mut Command, input: &[u8]) -> Result<Vec<u8>> {
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command.stdin(if input.is_empty() { Stdio::null() } else { Stdio::piped() });
+    command.stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().map_err(Error::io(Path::new("git")))?;
     let stdin = child.stdin.take();
     // Git answers while it still reads, so writing needs a thread of its own.

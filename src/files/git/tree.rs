@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use camino::Utf8PathBuf;
+use sha1_smol::Sha1;
 
 use super::{blobs, command};
 use crate::base::error::{Error, Result};
@@ -52,6 +53,15 @@ pub struct Blob {
     pub(super) id: String,
     /// Its path in that repository.
     pub(super) name: String,
+}
+
+impl Blob {
+    /// Whether it is this content, byte for byte. In a repository with SHA-256, none is.
+    pub fn holds(&self, content: &Content) -> bool {
+        let mut hash = Sha1::from(format!("blob {}\0", content.text.len()));
+        hash.update(content.text.as_bytes());
+        content.failure.is_none() && self.id.parse() == Ok(hash.digest())
+    }
 }
 
 impl GitTree {

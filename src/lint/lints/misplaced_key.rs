@@ -90,15 +90,19 @@ fn check(hierarchy: &Hierarchy, tree: &mut KeyTree<'_>) -> Vec<Diagnostic> {
             found.push(describe(tree, block, &target));
         }
     }
-    // The values of a Helm chart, say, are handed on whole, and follow no habit of the model.
-    found.retain(|finding| {
-        !finding.key.as_ref().is_some_and(|key| is_in_map_read_whole(&hierarchy.model, key))
-    });
+    drop_those_in_maps_read_whole(&hierarchy.model, &mut found);
     rare_keys::without_those_read(&hierarchy.model, found)
 }
 
-fn is_in_map_read_whole(model: &Model, key: &Key) -> bool {
-    (1..key.len()).any(|length| mentions::is_read_whole(model, &key[..length]))
+/// The values of a Helm chart, say, are handed on whole, and follow no habit of the model.
+fn drop_those_in_maps_read_whole(model: &Model, found: &mut Vec<Diagnostic>) {
+    let maps_around = |finding: &Diagnostic| {
+        let key = finding.key.clone().unwrap_or_default();
+        (1..key.len()).map(move |length| Key(key[..length].to_vec()))
+    };
+    let maps: Vec<Key> = found.iter().flat_map(maps_around).collect();
+    let read = mentions::read_whole(model, &Vec::from_iter(&maps));
+    found.retain(|finding| !maps_around(finding).any(|map| read.contains(&map)));
 }
 
 fn is_below_any(tree: &KeyTree<'_>, block: RareKey<'_>, keys: &HashSet<(FileId, KeyId)>) -> bool {

@@ -42,12 +42,7 @@ fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
         else {
             continue;
         };
-        // A class outside these views may be the reader.
         let key = params::key(param.name);
-        if mentions::is_in_any_path(&hierarchy.model, &key) {
-            continue;
-        }
-
         let meant_key = params::key(meant);
         let document = &hierarchy.model[param.doc];
         // One name may well be derived from a similar one, as `hosts` is from `host`.
@@ -70,6 +65,11 @@ fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
             finding.did_you_mean(meant)
         });
     }
+
+    // A class outside these views may be the reader.
+    let keys: Vec<Key> = found.iter().filter_map(|finding| finding.key.clone()).collect();
+    let read = mentions::in_any_path(&hierarchy.model, &Vec::from_iter(&keys));
+    found.retain(|finding| !finding.key.as_ref().is_some_and(|key| read.contains(key)));
     found
 }
 

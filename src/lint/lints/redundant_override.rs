@@ -1,13 +1,17 @@
 //! `redundant-override`: a scalar that repeats the value it overrides.
 
+use foldhash::HashMap;
+
+use crate::analysis::index::SetterIndex;
 use crate::base::data::Value;
-use crate::base::key::{Key, Segment};
+use crate::base::key::Key;
 use crate::base::span::{DocId, Place};
 use crate::change::{Needless, RemovalClaim};
 use crate::lint::prelude::*;
 use crate::lint::removal;
 use crate::model::Model;
-use crate::resolve::{Hierarchy, View, provenance};
+use crate::resolve::provenance::Definition;
+use crate::resolve::{Hierarchy, Resolver, ViewId};
 use crate::syntax::reference::Prefix;
 
 pub const LINT: Lint = Lint {
@@ -30,12 +34,27 @@ pub const LINT: Lint = Lint {
 };
 
 /// A definition, and the equal one that it overrides.
+#[derive(Clone, Copy)]
 struct Repetition {
     own: Place,
     beneath: Place,
 }
 
+/// What one layer asks of a view, its other layers ask too. So the answers are kept.
+struct RepetitionSearch<'h> {
+    hierarchy: &'h Hierarchy,
+    setters: SetterIndex<'h>,
+    repetitions: HashMap<(ViewId, Key), HashMap<DocId, Option<Repetition>>>,
+    resolvers: HashMap<ViewId, Resolver<'h>>,
+}
+
 fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
+    let mut search = RepetitionSearch {
+        hierarchy,
+        setters: SetterIndex::new(hierarchy),
+        repetitions: HashMap::default(),
+        resolvers: HashMap::default(),
+    };
     let mut found = Vec::new();
     for (doc, document) in hierarchy.documents() {
         if !document.is_writable() || document.is_standalone() {
@@ -44,7 +63,7 @@ fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
         let Some(data) = &document.data else { continue };
         data.walk(&mut Vec::new(), &mut |key, node| {
             if !node.is_collection()
-                && let Some(finding) = check_scalar(hierarchy, doc, Key(key.to_vec()))
+                && let Some(finding) = search.check_scalar(doc, Key(key.to_vec()))
             {
                 found.push(finding);
             }
@@ -53,59 +72,81 @@ fn check(hierarchy: &Hierarchy) -> Vec<Diagnostic> {
     found
 }
 
-fn check_scalar(hierarchy: &Hierarchy, doc: DocId, key: Key) -> Option<Diagnostic> {
-    if key.enters_list() {
-        return None;
-    }
-    // A class that includes nothing may still repeat a sibling, so the largest views decide.
-    let model = &hierarchy.model;
-    let mut views = hierarchy.containing(doc).filter(|view| hierarchy.is_top(view));
-    let first = repetition(model, views.next()?, doc, &key)?;
-    if !views.all(|view| repetition(model, view, doc, &key).is_some()) {
-        return None;
+impl RepetitionSearch<'_> {
+    fn check_scalar(&mut self, doc: DocId, key: Key) -> Option<Diagnostic> {
+        if key.enters_list() {
+            return None;
+        }
+        // A class that includes nothing may still repeat a sibling, so the largest views decide.
+        let hierarchy = self.hierarchy;
+        let mut views =
+            hierarchy.view_ids(doc).iter().filter(|&&id| hierarchy.is_top(&hierarchy[id]));
+        let first = self.repetition(*views.next()?, doc, &key)?;
+        if !views.all(|&view| self.repetition(view, doc, &key).is_some()) {
+            return None;
+        }
+
+        let finding = LINT.finding(first.own, format!("`{key}` has this value already"));
+        let finding = finding.about(key.clone()).related(first.beneath, "it is set here");
+        if let Some(advice) = self.obstacle(doc, &key) {
+            return Some(finding.help(advice));
+        }
+        let claim = RemovalClaim { why: Needless::Redundant, key };
+        Some(removal::offer(finding, &hierarchy.model, doc, claim))
     }
 
-    let finding = LINT.finding(first.own, format!("`{key}` has this value already"));
-    let finding = finding.about(key.clone()).related(first.beneath, "it is set here");
-    Some(match obstacle(hierarchy, doc, &key) {
-        Some(advice) => finding.help(advice),
-        None => removal::offer(finding, model, doc, RemovalClaim { why: Needless::Redundant, key }),
-    })
+    /// Why some view would get something else without the definition.
+    fn obstacle(&mut self, doc: DocId, key: &Key) -> Option<String> {
+        let hierarchy = self.hierarchy;
+        let is_reference = hierarchy.model[doc].written(key)?.template().is_some();
+        for &id in hierarchy.view_ids(doc) {
+            let view = &hierarchy[id];
+            if !hierarchy.is_covered(view.root) && self.repetition(id, doc, key).is_none() {
+                let class = view.describe(&hierarchy.model);
+                return Some(format!(
+                    "{class} needs it, and no node in sight includes that, so --fix leaves it"
+                ));
+            }
+            if !is_reference {
+                continue;
+            }
+            let resolver = self.resolvers.entry(id).or_insert_with(|| hierarchy.resolver(view));
+            if matches!(resolver.get(key), Some(Value::List(_) | Value::Map(_))) {
+                return Some(
+                    "it gives a list or a map a second time, so --fix leaves it".to_owned(),
+                );
+            }
+        }
+        None
+    }
+
+    fn repetition(&mut self, view: ViewId, doc: DocId, key: &Key) -> Option<Repetition> {
+        // An absent layer may set another value between the two.
+        if !self.hierarchy[view].absent.is_empty() {
+            return None;
+        }
+        let by_layer = self.repetitions.entry((view, key.clone())).or_insert_with(|| {
+            let mut by_layer = HashMap::default();
+            for pair in self.setters.definitions(view, key).windows(2) {
+                let repetition = repetition_of(&self.hierarchy.model, pair[0], pair[1]);
+                by_layer.entry(pair[1].doc).or_insert(repetition);
+            }
+            by_layer
+        });
+        *by_layer.get(&doc)?
+    }
 }
 
-/// Why some view would get something else without the definition.
-fn obstacle(hierarchy: &Hierarchy, doc: DocId, key: &Key) -> Option<String> {
-    let model = &hierarchy.model;
-    let is_reference = model[doc].written(key)?.template().is_some();
-    for view in hierarchy.containing(doc) {
-        if !hierarchy.is_covered(view.root) && repetition(model, view, doc, key).is_none() {
-            let class = view.describe(model);
-            return Some(format!(
-                "{class} needs it, and no node in sight includes that, so --fix leaves it"
-            ));
-        }
-        if is_reference
-            && matches!(hierarchy.value(view, key), Some(Value::List(_) | Value::Map(_)))
-        {
-            return Some("it gives a list or a map a second time, so --fix leaves it".to_owned());
-        }
-    }
-    None
-}
-
-fn repetition(model: &Model, view: &View, doc: DocId, key: &[Segment]) -> Option<Repetition> {
-    // An absent layer may set another value between the two.
-    if !view.absent.is_empty() {
-        return None;
-    }
-    let definitions = provenance::definitions(model, view, key);
-    let [beneath, own] = definitions.windows(2).find(|pair| pair[1].doc == doc)? else {
-        return None;
-    };
-
+fn repetition_of(
+    model: &Model,
+    beneath: Definition<'_>,
+    own: Definition<'_>,
+) -> Option<Repetition> {
     let is_redundant = beneath.live
         && beneath.beyond == 0
         && own.entry.prefix != Prefix::Constant
+        && !own.entry.value.is_collection()
+        && !beneath.entry.value.is_collection()
         && beneath.entry.value.to_value() == own.entry.value.to_value();
     if !is_redundant {
         return None;

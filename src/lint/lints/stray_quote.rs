@@ -22,6 +22,9 @@ fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     let Some(data) = &linted.document.data else { return found };
     let source = linted.file.text();
+    if memchr::memchr2(b'"', b'\'', source.as_bytes()).is_none() {
+        return found;
+    }
     // An alias leads to the same text again.
     let mut seen = HashSet::default();
     data.walk(&mut Vec::new(), &mut |key, node| {

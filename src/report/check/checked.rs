@@ -30,6 +30,8 @@ pub struct Checked {
     pub notices: Vec<Cleared<String>>,
     /// How many findings `--since` holds back.
     pub held_back: usize,
+    /// There may be more than `held_back` and `read_only` say.
+    pub has_uncounted: bool,
     pub files: usize,
     pub nodes: usize,
     pub derived_nodes: usize,
@@ -73,6 +75,7 @@ impl Checked {
             fixed: result.fixed,
             notices,
             held_back: result.findings.held_back,
+            has_uncounted: result.findings.has_uncounted,
             files: result.extent.files,
             nodes: result.extent.nodes,
             derived_nodes: result.extent.derived_nodes,

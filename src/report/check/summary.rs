@@ -20,8 +20,7 @@ pub fn summary(models: &[Checked], options: OutputOptions) -> String {
         write_counts_by_rule(&mut page, models);
     }
     write_commands(&mut page, models);
-    write_not_shown(&mut page, "Fixed", total(models, |model| model.fixed));
-    write_not_shown(&mut page, "Not new, and not shown", total(models, |model| model.held_back));
+    write_not_shown(&mut page, models);
     write_read_only(&mut page, models);
 
     if models.len() > 1 {
@@ -80,15 +79,26 @@ fn write_commands(page: &mut Page, models: &[Checked]) {
     }
 }
 
-fn write_not_shown(page: &mut Page, reason: &str, number: usize) {
-    if number > 0 {
-        page.line(0, Tone::Faint, &format!("{reason}: {}.", count(number, "finding")));
+fn write_not_shown(page: &mut Page, models: &[Checked]) {
+    let fixed = total(models, |model| model.fixed);
+    if fixed > 0 {
+        page.line(0, Tone::Faint, &format!("Fixed: {}.", count(fixed, "finding")));
     }
+    if models.iter().any(|model| model.held_back > 0) {
+        let findings = counted(models, |model| model.held_back);
+        page.line(0, Tone::Faint, &format!("Not new, and not shown: {findings}."));
+    }
+}
+
+/// "3 findings", or "3 findings or more" if `--since` has not counted all.
+fn counted(models: &[Checked], number: fn(&Checked) -> usize) -> String {
+    let findings = count(total(models, number), "finding");
+    if models.iter().any(|model| model.has_uncounted) { findings + " or more" } else { findings }
 }
 
 fn write_read_only(page: &mut Page, models: &[Checked]) {
     let Some(first) = models.iter().find(|model| model.read_only > 0) else { return };
-    let findings = count(total(models, |model| model.read_only), "finding");
+    let findings = counted(models, |model| model.read_only);
     let advice = &first.read_only_advice;
     let text = format!("In read-only classes, and not shown: {findings}. To see them, {advice}");
     page.line(0, Tone::Faint, &text);

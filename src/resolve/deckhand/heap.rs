@@ -257,5 +257,5 @@ pub(super) fn map_node(members: impl Iterator<Item = (Name, Node)>) -> Node {
         value,
     };
     let map = Map::new(members.map(entry).collect());
-    Node::new(Kind::Map(Arc::new(map)), Span::default(), Style::Block)
+    Node::new(Kind::Map(map), Span::default(), Style::Block)
 }

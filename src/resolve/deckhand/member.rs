@@ -62,13 +62,13 @@ fn view_of(model: &Model, member: SiteMember, kind: DocKind) -> View {
 
     let mut via = Via::Root;
     for document in site.ancestry(member.position).map(|own| &site.documents[own]) {
-        view.layers.push(ViewLayer { doc: document.doc, via });
+        view.layers_mut().push(ViewLayer { doc: document.doc, via });
         if let Some(selector) = &document.header.selector {
             via = Via::Include(DocSpan { doc: document.doc, span: selector.span });
         }
         view.faults.splice(0..0, document.faults.iter().cloned());
     }
-    view.layers.reverse();
+    view.layers_mut().reverse();
     // The other faults may all follow from that one.
     if let Some(fault) = &site.fault {
         view.faults = vec![fault.clone()];

@@ -31,10 +31,10 @@ pub(super) fn compute(
         return name_in(model, view, include);
     }
     let mut own = View::empty(model, view.root);
-    own.layers = view.layers[include.layers_before_file..].to_vec();
+    own.layers = view.layers[include.layers_before_file..].to_vec().into();
     name_in(model, &own, include).or_else(|missing| {
         let mut of_node = view.clone();
-        of_node.layers.truncate(include.layers_of_node.ok_or(missing)?);
+        of_node.layers_mut().truncate(include.layers_of_node.ok_or(missing)?);
         name_in(model, &of_node, include)
     })
 }

@@ -19,7 +19,7 @@ struct StandaloneLayering;
 impl Layering for StandaloneLayering {
     fn add_layers(&self, model: &Model, view: &mut View) {
         view.add_flaws_of(model, view.root);
-        view.layers.push(ViewLayer { doc: view.root, via: Via::Root });
+        view.layers = vec![ViewLayer { doc: view.root, via: Via::Root }].into();
     }
 }
 

@@ -26,14 +26,15 @@ use crate::syntax::yaml::Node;
 
 /// Room for the layers of a usual node, so that the tables need not grow.
 const USUAL_LAYERS: usize = 100;
+const LAYERS_PER_INCLUDE: usize = 25;
 
 pub struct ReclassLayering;
 
 impl Layering for ReclassLayering {
     fn add_layers(&self, model: &Model, view: &mut View) {
         let root = view.root;
-        let room = if model[root].includes.is_empty() { 0 } else { USUAL_LAYERS };
-        view.layers.reserve(room);
+        let room = USUAL_LAYERS.min(LAYERS_PER_INCLUDE * model[root].includes.len());
+        view.layers_mut().reserve(room);
         if view.is_node() {
             view.faults.extend_from_slice(model.faults());
         }
@@ -86,7 +87,7 @@ impl IncludeWalk<'_> {
         }
         self.trail.pop();
         self.visits.insert(doc, IncludeVisit::Finished);
-        self.view.layers.push(ViewLayer { doc, via });
+        self.view.layers_mut().push(ViewLayer { doc, via });
     }
 
     fn include_mapped_classes(&mut self) {

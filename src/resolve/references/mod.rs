@@ -213,7 +213,7 @@ impl<'r, 'm> StringRenderer<'r, 'm> {
             Some(written) => {
                 let mut is_layered = false;
                 written.each_written(&mut |node| {
-                    is_layered |= node.map().is_some_and(|map| map.layered)
+                    is_layered |= node.map().is_some_and(|map| map.is_layered())
                 });
                 if is_layered {
                     self.resolver.report(self.site, Cause::Crash(CrashReason::LayeredKeyInText));

@@ -1,6 +1,6 @@
 //! Resolves the `reclass:storage` of one master, and makes nodes of the hosts in it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashSet;
 
@@ -13,7 +13,8 @@ use crate::base::span::{DocId, Place};
 use crate::base::wording;
 use crate::model::salt::{formula_of, storage};
 use crate::model::{
-    Derivation, DerivationGap, DerivedNode, Document, MissingStoredClass, Model, NamelessEntry,
+    Derivation, DerivationGap, DerivedNode, Document, GapReason, MissingStoredClass, Model,
+    NamelessEntry,
 };
 use crate::resolve::{Resolver, View, provenance};
 
@@ -26,25 +27,24 @@ const SAMPLE_MASTER_ADDRESS: &str = "172.16.10.100";
 const MOST_COMPARED_ENTRIES: usize = 500;
 
 /// What one master says of its nodes.
-pub struct Description<'m> {
-    model: &'m Model,
-    master: Master,
+pub struct Description {
+    pub master: Master,
+    /// The model in which it was resolved, with the master's document if that has no file.
+    resolved_in: Model,
+    view: View,
+    listed: Value,
+    mappings: Value,
+    facts: ClusterFacts,
     /// For the hosts that have none of their own.
     domain: String,
-    hosts: Vec<PlacedHost>,
-    gaps: Vec<DerivationGap>,
+    /// They are made only once it is known that they are within the limit.
+    hosts: OnceLock<DescribedHosts>,
     nameless: Vec<NamelessEntry>,
     cluster_params: Arc<HashSet<Name>>,
 }
 
-struct PlacedHost {
-    name: String,
-    host: Host,
-    origin: Place,
-}
-
-impl<'m> Description<'m> {
-    pub fn of(model: &'m Model, master: Master) -> Description<'m> {
+impl Description {
+    pub fn of(model: &Model, master: Master) -> Description {
         let document = match &master.kind {
             MasterKind::Real => None,
             MasterKind::Bootstrapped => {
@@ -55,10 +55,10 @@ impl<'m> Description<'m> {
         };
         let root = if document.is_some() { DocId::Derived(0) } else { DocId::first(master.file) };
         let nodes = Vec::from_iter(document.map(|document| bare_node(&master, document)));
-        let with_master = model.clone().with_derived(Derivation { nodes, ..Derivation::default() });
-        let view = View::new(&with_master, root);
+        let resolved_in = model.clone().with_derived(Derivation { nodes, ..Derivation::default() });
+        let view = View::new(&resolved_in, root);
 
-        let mut resolver = Resolver::new(&with_master, &view);
+        let mut resolver = Resolver::new(&resolved_in, &view);
         let mut get = |key: &str| resolver.get(&Key::parse(key)).unwrap_or(Value::NULL);
         let listed = get("reclass:storage:node");
         let mappings = get("reclass:storage:class_mapping");
@@ -69,88 +69,116 @@ impl<'m> Description<'m> {
                 .or(master.cluster.map(|cluster| cluster.to_string()))
                 .unwrap_or_default(),
         };
-
-        let place_of =
-            |entry: &Key| origin_of(entry, &with_master, &view).unwrap_or(master.start());
-        let DescribedHosts { hosts, gaps } = hosts::described(&listed, &mappings, &facts);
-        let place_host = |(name, host): (String, Host)| PlacedHost {
-            origin: place_of(&host.described_at),
-            name,
-            host,
-        };
         Description {
-            model,
             domain: domain_of(view.name).map_or(sample_domain(&master), str::to_owned),
-            hosts: hosts.into_iter().map(place_host).collect(),
-            gaps: gaps
-                .into_iter()
-                .map(|gap| DerivationGap { origin: place_of(&gap.entry), reason: gap.reason })
-                .collect(),
-            nameless: nameless_entries(&listed, &with_master, &view),
+            hosts: OnceLock::new(),
+            nameless: nameless_entries(&listed, &resolved_in, &view),
             cluster_params: Arc::new(hosts::cluster_params(&mappings)),
             master,
+            resolved_in,
+            view,
+            listed,
+            mappings,
+            facts,
         }
     }
 
+    /// Whether a master would say the same in a later state of the model. Its queries stay open, so
+    /// only its own layers have a say.
+    pub fn still_holds(&self, later: &Model, master: &Master) -> bool {
+        let is_shared = |file| Arc::ptr_eq(self.resolved_in.shared(file), later.shared(file));
+        // Equal bodies may still differ in the order of their keys.
+        !matches!(master.kind, MasterKind::Described { .. })
+            && *master == self.master
+            && later.has_same_names(&self.resolved_in)
+            && self.view.docs().filter_map(DocId::file).all(is_shared)
+    }
+
+    /// Takes its hosts from the `room` that the limit leaves, or else notes that they are left out.
+    pub fn fits(&self, room: &mut usize, derivation: &mut Derivation) -> bool {
+        let Some(rest) = room.checked_sub(hosts::count(&self.listed, &self.mappings)) else {
+            let origin = self.master.start();
+            derivation.gaps.push(DerivationGap { origin, reason: GapReason::TooManyInAll });
+            return false;
+        };
+        *room = rest;
+        true
+    }
+
+    pub fn hosts(&self) -> &DescribedHosts {
+        self.hosts.get_or_init(|| hosts::described(&self.listed, &self.mappings, &self.facts))
+    }
+
     /// Adds the master if it has no file, and then the hosts that have none.
-    pub fn add_to(mut self, derivation: &mut Derivation, names: &mut NodeNames<'_>) {
-        if matches!(self.master.kind, MasterKind::Bootstrapped) {
+    pub fn add_to(&self, model: &Model, derivation: &mut Derivation, names: &mut NodeNames<'_>) {
+        let is_bootstrapped = self.master.kind == MasterKind::Bootstrapped;
+        if is_bootstrapped {
             let node = self.bootstrapped_master();
             if names.claim_sample(&node.document, self.master.cluster) {
                 derivation.nodes.push(node);
             }
         }
-        for placed in &self.hosts {
-            if let Some(document) = self.document_for(placed, names) {
+        for (name, host) in &self.hosts().hosts {
+            if is_bootstrapped && name == MASTER {
+                continue;
+            }
+            if let Some(document) = self.document_for(name, host, names) {
                 derivation.nodes.push(DerivedNode {
-                    origin: placed.origin,
+                    origin: self.place_of(&host.described_at),
                     supplied: self.cluster_params.clone(),
                     ..bare_node(&self.master, document)
                 });
             } else {
-                derivation.missing_classes.extend(self.missing_classes(placed));
+                derivation.missing_classes.extend(self.missing_classes(model, host));
             }
         }
-        derivation.gaps.append(&mut self.gaps);
-        derivation.nameless.append(&mut self.nameless);
+        for gap in &self.hosts().gaps {
+            let origin = self.place_of(&gap.entry);
+            derivation.gaps.push(DerivationGap { origin, reason: gap.reason });
+        }
+        derivation.nameless.extend_from_slice(&self.nameless);
         let of_cluster = derivation.cluster_params.entry(self.master.cluster).or_default();
         of_cluster.extend(self.cluster_params.iter());
     }
 
-    fn missing_classes(&self, placed: &PlacedHost) -> Vec<MissingStoredClass> {
+    fn place_of(&self, entry: &Key) -> Place {
+        origin_of(entry, &self.resolved_in, &self.view).unwrap_or(self.master.start())
+    }
+
+    fn missing_classes(&self, model: &Model, host: &Host) -> Vec<MissingStoredClass> {
         let mut found = Vec::new();
-        for class in placed.host.classes.iter().filter_map(Value::as_str).map(Name::new) {
-            if self.model.class(class).is_some() {
+        for class in host.classes.iter().filter_map(Value::as_str).map(Name::new) {
+            if model.class(class).is_some() {
                 continue;
             }
-            let missing = self.model.missing(class);
+            let missing = model.missing(class);
             if !missing.skipped && missing.layer.is_none() {
-                let master = self.master.file;
-                found.push(MissingStoredClass { origin: placed.origin, master, class });
+                let origin = self.place_of(&host.described_at);
+                found.push(MissingStoredClass { origin, master: self.master.file, class });
             }
         }
         found
     }
 
-    fn bootstrapped_master(&mut self) -> DerivedNode {
+    fn bootstrapped_master(&self) -> DerivedNode {
         // The master's own entry describes the master, which gets its parameters from it.
         let mut supplied = HashSet::clone(&self.cluster_params);
-        for own in self.hosts.extract_if(.., |placed| placed.name == MASTER) {
-            supplied.extend(own.host.params.keys().copied());
+        if let Some(own) = self.hosts().hosts.get(MASTER) {
+            supplied.extend(own.params.keys().copied());
         }
-        let host = bootstrap_host(self.model, &self.master);
+        let host = bootstrap_host(&self.resolved_in, &self.master);
         DerivedNode {
             supplied: Arc::new(supplied),
             given: host.params.keys().copied().collect(),
             target: None,
-            ..bare_node(&self.master, host.document(self.model, MASTER, &self.domain))
+            ..bare_node(&self.master, host.document(&self.resolved_in, MASTER, &self.domain))
         }
     }
 
     /// `None` if the host has a file, or has been derived already.
-    fn document_for(&self, placed: &PlacedHost, names: &mut NodeNames<'_>) -> Option<Document> {
-        let in_domain = |domain: &str| placed.host.document(self.model, &placed.name, domain);
-        let own_domain = placed.host.domain.as_deref().unwrap_or(&self.domain);
+    fn document_for(&self, name: &str, host: &Host, names: &mut NodeNames<'_>) -> Option<Document> {
+        let in_domain = |domain: &str| host.document(&self.resolved_in, name, domain);
+        let own_domain = host.domain.as_deref().unwrap_or(&self.domain);
         let cluster = self.master.cluster;
         match self.master.kind {
             MasterKind::Bootstrapped => {
@@ -162,8 +190,10 @@ impl<'m> Description<'m> {
                 let document = in_domain(own_domain);
                 names.claim_sample(&document, cluster).then_some(document)
             }
+            // Most have a file, and then need no document.
+            MasterKind::Real if names.has_file(hosts::node_name(name, own_domain)) => None,
             MasterKind::Real => {
-                let master = self.model[self.master.file].name;
+                let master = self.resolved_in[self.master.file].name;
                 let domains = [own_domain, &self.domain, master.as_str()];
                 names.claim_first(domains.into_iter().map(in_domain), cluster)
             }

@@ -60,8 +60,22 @@ impl Host {
         let classes =
             self.classes.iter().filter(|class| class.as_str().is_some()).cloned().collect();
         let body = Value::map([("classes", Value::List(classes)), ("parameters", parameters)]);
-        model.derive(Name::new(&format!("{name}.{domain}")), &body)
+        model.derive(node_name(name, domain), &body)
     }
+}
+
+pub fn node_name(host: &str, domain: &str) -> Name {
+    Name::new(&format!("{host}.{domain}"))
+}
+
+/// How many `described` may give, without making them.
+pub fn count(listed: &Value, mappings: &Value) -> usize {
+    let mut count = mappings.entries().len();
+    for (_, entry) in listed.entries() {
+        let repeats = number_or_one(member(entry, "repeat"), "count");
+        count += repeats.clamp(0, limits::REPEAT_COUNT) as usize;
+    }
+    count
 }
 
 /// A listed host wins over a sample of the same name.

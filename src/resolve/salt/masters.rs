@@ -17,6 +17,7 @@ use crate::resolve::{View, provenance};
 
 const DESCRIBING_KEYS: [&str; 2] = ["reclass:storage:node", "reclass:storage:class_mapping"];
 
+#[derive(PartialEq)]
 pub struct Master {
     /// Its node file, or else the class that makes it a master.
     pub file: FileId,
@@ -25,6 +26,7 @@ pub struct Master {
     pub kind: MasterKind,
 }
 
+#[derive(PartialEq)]
 pub enum MasterKind {
     Real,
     /// It stands in for the master that would be bootstrapped from its class.
@@ -149,7 +151,7 @@ impl<'m> MasterSearch<'m> {
 
 /// The cluster of a node with a file, by the classes that it names itself.
 pub fn cluster_of_file(model: &Model, node: FileId) -> Option<Name> {
-    let names = outline::included_names(model, node);
+    let names = outline::included_names(model, DocId::first(node));
     last_cluster(model, names.into_iter().filter_map(|name| model.class(name)))
 }
 

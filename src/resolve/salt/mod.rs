@@ -9,6 +9,9 @@ mod hosts;
 mod masters;
 mod naming;
 
+use std::sync::Arc;
+
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use self::description::Description;
@@ -17,7 +20,7 @@ use self::naming::NodeNames;
 use super::View;
 use crate::base::data::Name;
 use crate::base::limits;
-use crate::base::span::DocId;
+use crate::base::span::{DocId, FileId};
 use crate::model::{Derivation, DerivationGap, File, GapReason, Model};
 
 /// The cluster of a class such as `cluster.blue.infra`.
@@ -52,8 +55,23 @@ pub fn describes_nodes(model: &Model) -> bool {
     model.iter().any(|(id, _)| masters::describes(model, DocId::first(id)))
 }
 
-/// `model` has no derived nodes yet.
-pub fn derive_nodes(model: Model) -> Model {
+/// What the masters of one state of a model say, by the file of each.
+#[derive(Clone, Default)]
+pub struct Descriptions(HashMap<FileId, Arc<Description>>);
+
+impl Descriptions {
+    fn take_over_or_resolve(&self, model: &Model, master: Master) -> Arc<Description> {
+        match self.0.get(&master.file) {
+            Some(earlier) if earlier.still_holds(model, &master) => earlier.clone(),
+            _ => Arc::new(Description::of(model, master)),
+        }
+    }
+}
+
+/// `model` has no derived nodes yet. `known` are the descriptions of an earlier state, and then those
+/// of this one.
+pub fn derive_nodes(model: Model, known: &mut Descriptions) -> Model {
+    let earlier = std::mem::take(known);
     let search = MasterSearch::new(&model);
     let mut masters: Vec<Master> = search.masters();
     if masters.is_empty() {
@@ -62,12 +80,18 @@ pub fn derive_nodes(model: Model) -> Model {
 
     let mut names = NodeNames::new(&model);
     let mut derivation = Derivation::default();
+    let mut room = limits::DESCRIBED_HOSTS;
     for _ in 0..limits::MASTER_LEVELS {
-        let descriptions: Vec<Description> =
-            masters.into_par_iter().map(|master| Description::of(&model, master)).collect();
+        let describe = |master| earlier.take_over_or_resolve(&model, master);
+        let mut descriptions: Vec<Arc<Description>> =
+            masters.into_par_iter().with_max_len(1).map(describe).collect();
+        descriptions.retain(|description| description.fits(&mut room, &mut derivation));
+        descriptions.par_iter().for_each(|description| _ = description.hosts());
+
         let first_new = derivation.nodes.len();
         for description in descriptions {
-            description.add_to(&mut derivation, &mut names);
+            description.add_to(&model, &mut derivation, &mut names);
+            known.0.entry(description.master.file).or_insert(description);
         }
         let new_nodes = &derivation.nodes[first_new..];
         masters = new_nodes.iter().filter_map(|node| search.further_master(node)).collect();

@@ -52,10 +52,14 @@ impl<'m> NodeNames<'m> {
         }
     }
 
+    pub fn has_file(&self, node: Name) -> bool {
+        self.with_file.contains(&node)
+    }
+
     /// For a node whose domain may be made up. Says whether its cluster does not have that host yet.
     pub fn claim_sample(&mut self, node: &Document, cluster: Option<Name>) -> bool {
         let host = ClusterHost::new(cluster, node.name);
-        let is_free = !self.with_file.contains(&node.name)
+        let is_free = !self.has_file(node.name)
             && !self.derived.contains_key(&node.name)
             && !self.hosts_with_file().contains(&host)
             && self.derived_hosts.insert(host);
@@ -73,7 +77,7 @@ impl<'m> NodeNames<'m> {
         cluster: Option<Name>,
     ) -> Option<Document> {
         for node in choices {
-            if self.with_file.contains(&node.name) {
+            if self.has_file(node.name) {
                 return None;
             }
             match self.derived.get(&node.name) {

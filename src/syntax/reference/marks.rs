@@ -5,7 +5,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::pieces::{self, Template};
-use super::scanner::starts_with_mark;
+use super::scanner::{find_mark, starts_with_mark};
 use super::uses::{self, PathReplacement, ReferenceUse};
 use crate::base::data::Name;
 use crate::base::dialect::Dialect;
@@ -79,9 +79,7 @@ impl Syntax {
     /// Whether the text holds one of the opening marks.
     pub fn is_template(&self, text: &str) -> bool {
         // Looking for one byte rules most strings out, and is quicker than looking for a mark.
-        let first_bytes = [self.open.bytes().next(), self.query_open.bytes().next()];
-        text.bytes().any(|byte| first_bytes.contains(&Some(byte)))
-            && (text.contains(&self.open) || text.contains(&self.query_open))
+        find_mark(text.as_bytes(), [&self.open, &self.query_open]).is_some()
     }
 
     /// A key without its prefix. reclass strips one on loading and one on merging.
@@ -102,10 +100,11 @@ impl Syntax {
 
     fn prefix_of(&self, key: &str) -> Prefix {
         let Some(first) = key.chars().next() else { return Prefix::None };
-        let mark = &key[..first.len_utf8()];
-        if mark == self.override_prefix {
+        let is_mark =
+            |mark: &str| mark.len() == first.len_utf8() && starts_with_mark(key.as_bytes(), mark);
+        if is_mark(&self.override_prefix) {
             Prefix::Override
-        } else if mark == self.constant_prefix {
+        } else if is_mark(&self.constant_prefix) {
             Prefix::Constant
         } else {
             Prefix::None
@@ -125,10 +124,9 @@ impl Syntax {
         let bytes = path.as_bytes();
         let mut start = 0;
         let mut at = 0;
-        while at < bytes.len() {
-            if starts_with_mark(&bytes[at..], &self.delimiter)
-                && !(bytes[..at].ends_with(b"\\") && self.dialect.escapes_delimiter)
-            {
+        while let Some(offset) = find_mark(&bytes[at..], [&self.delimiter, &self.delimiter]) {
+            at += offset;
+            if !(bytes[..at].ends_with(b"\\") && self.dialect.escapes_delimiter) {
                 visit(start..at);
                 start = at + self.delimiter.len();
             }

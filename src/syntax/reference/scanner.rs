@@ -83,10 +83,9 @@ impl<'a> Scanner<'a> {
             return Lexeme::Escaped(meaning);
         }
         let bytes = self.rest.as_bytes();
-        let is_mark = |at: usize| marks.iter().any(|mark| starts_with_mark(&bytes[at..], mark));
-        let text = match (1..bytes.len()).find(|&at| is_mark(at)) {
+        let text = match find_mark(&bytes[1..], marks) {
             // The last two escapes before a mark have a meaning, and are read next.
-            Some(at) => self.without_escape(self.without_escape(&self.rest[..at])),
+            Some(offset) => self.without_escape(self.without_escape(&self.rest[..offset + 1])),
             None => self.rest,
         };
         self.rest = &self.rest[text.len()..];
@@ -119,7 +118,14 @@ impl<'a> Scanner<'a> {
     }
 }
 
-/// A prefix test that rules most bytes out without a call.
+/// Marks are too short to be worth a call to compare them.
 pub fn starts_with_mark(bytes: &[u8], mark: &str) -> bool {
-    bytes.first() == mark.as_bytes().first() && bytes.starts_with(mark.as_bytes())
+    bytes.len() >= mark.len() && mark.bytes().zip(bytes).all(|(own, other)| own == *other)
+}
+
+/// Where the first of either mark starts. The settings allow no empty mark.
+pub fn find_mark(bytes: &[u8], marks: [&str; 2]) -> Option<usize> {
+    let [one, other] = marks.map(|mark| mark.bytes().next().unwrap_or_default());
+    memchr::memchr2_iter(one, other, bytes)
+        .find(|&at| marks.iter().any(|mark| starts_with_mark(&bytes[at..], mark)))
 }

@@ -99,7 +99,7 @@ impl TreeOrigins<'_> {
     fn node(&mut self, node: &Node) -> Result<Node, Problem> {
         let span = self.span(node.span);
         let kind = match &node.kind {
-            Kind::Map(map) => self.collection(Arc::as_ptr(map).cast(), node)?,
+            Kind::Map(map) => self.collection(Arc::as_ptr(&map.entries).cast(), node)?,
             Kind::List(items) => self.collection(Arc::as_ptr(items).cast(), node)?,
             _ if self.covers_tag_without_stand_in(span) => Kind::Scalar(Scalar::Text(
                 as_written(span.of(self.branches.text), node.style).into(),
@@ -120,10 +120,7 @@ impl TreeOrigins<'_> {
             Kind::List(items.iter().map(|item| self.node(item)).collect::<Result<_, _>>()?)
         } else {
             let entries = node.written().iter().map(|entry| self.entry(entry));
-            Kind::Map(Arc::new(Map::from_written(
-                entries.collect::<Result<_, _>>()?,
-                Flavor::Plain,
-            )?))
+            Kind::Map(Map::from_written(entries.collect::<Result<_, _>>()?, Flavor::Plain)?)
         };
         self.done.insert(address, kind.clone());
         Ok(kind)

@@ -1,13 +1,12 @@
 //! Builds the tree from parser events, with the checks that PyYAML's loader adds to libyaml's.
 
-use std::sync::Arc;
-
 use foldhash::HashMap;
 
 use super::expansion::{Expansion, NodeWeight};
 use super::libyaml::{Event, Parser, Token};
 use super::markup::{KeyParts, Prefix};
 use super::scalar::RawScalar;
+use super::simple::SimpleEvents;
 use super::tags::{self, SpecialKey};
 use super::typing::{self, Typing};
 use super::{Entry, Flavor, Kind, Map, Node, Style, hints};
@@ -53,11 +52,16 @@ enum YamlAnchor {
     },
 }
 
+enum EventSource<'a> {
+    Simple(SimpleEvents<'a>),
+    Libyaml(Parser<'a>),
+}
+
 struct TreeBuilder<'a> {
     text: &'a str,
     flavor: Flavor<'a>,
     typing: Typing,
-    parser: Parser<'a>,
+    events: EventSource<'a>,
     anchors: HashMap<String, YamlAnchor>,
     /// The members of all open maps and lists, so that each is allocated once, at its final size.
     entries: Vec<Entry>,
@@ -67,11 +71,15 @@ struct TreeBuilder<'a> {
 
 impl<'a> TreeBuilder<'a> {
     fn new(text: &'a str, flavor: Flavor<'a>) -> TreeBuilder<'a> {
+        let events = match SimpleEvents::read(text) {
+            Some(events) => EventSource::Simple(events),
+            None => EventSource::Libyaml(Parser::new(text)),
+        };
         TreeBuilder {
             text,
             flavor,
             typing: flavor.typing(),
-            parser: Parser::new(text),
+            events,
             anchors: HashMap::default(),
             entries: Vec::with_capacity(32),
             items: Vec::new(),
@@ -79,8 +87,13 @@ impl<'a> TreeBuilder<'a> {
         }
     }
 
-    fn next(&mut self) -> Result<Event, Problem> {
-        self.parser.next().map_err(|failure| hints::explain(self.text, failure))
+    fn next(&mut self) -> Result<Event<'a>, Problem> {
+        match &mut self.events {
+            EventSource::Simple(events) => Ok(events.next()),
+            EventSource::Libyaml(parser) => {
+                parser.next().map_err(|failure| hints::explain(self.text, failure))
+            }
+        }
     }
 
     fn document(&mut self) -> Result<Node, Problem> {
@@ -89,7 +102,7 @@ impl<'a> TreeBuilder<'a> {
         self.node(event, 0)
     }
 
-    fn node(&mut self, mut event: Event, depth: usize) -> Result<Node, Problem> {
+    fn node(&mut self, mut event: Event<'_>, depth: usize) -> Result<Node, Problem> {
         let Some(anchor) = event.anchor.take() else { return self.content(event, depth) };
         self.define(&anchor, YamlAnchor::Unfinished, event.span)?;
         let before = self.expansion.start_anchor();
@@ -108,7 +121,7 @@ impl<'a> TreeBuilder<'a> {
         }
     }
 
-    fn content(&mut self, event: Event, depth: usize) -> Result<Node, Problem> {
+    fn content(&mut self, event: Event<'_>, depth: usize) -> Result<Node, Problem> {
         let Event { token, span, tag, .. } = event;
         let is_typed_by_text = tags::is_typed_by_text(&token, tag.as_deref());
         let tag = match tag.as_deref() {
@@ -119,8 +132,11 @@ impl<'a> TreeBuilder<'a> {
         match token {
             Token::Scalar(text, style) => {
                 self.expansion.add_text(&text);
-                RawScalar { text, style, tag, is_typed_by_text, span }
-                    .into_node(self.text, self.flavor)
+                RawScalar { text: &text, style, tag, is_typed_by_text, span }.into_node(
+                    self.text,
+                    self.flavor,
+                    self.typing,
+                )
             }
             Token::Alias(name) => self.alias(&name, span, depth),
             Token::ListStart(style) => self.list(span, style, depth),
@@ -133,7 +149,7 @@ impl<'a> TreeBuilder<'a> {
     fn standard_tag<'t>(
         &self,
         tag: &'t str,
-        token: &Token,
+        token: &Token<'_>,
         span: Span,
     ) -> Result<&'t str, Problem> {
         let fitting: &[&str] = match token {
@@ -189,7 +205,7 @@ impl<'a> TreeBuilder<'a> {
             if let Token::End = event.token {
                 let map = Map::from_written(self.entries.drain(first..).collect(), self.flavor)?;
                 let span = closed(span, style, event.span);
-                return Ok(Node::new(Kind::Map(Arc::new(map)), span, style));
+                return Ok(Node::new(Kind::Map(map), span, style));
             }
             let key_span = event.span;
             let key = self.key(event, depth + 1)?;
@@ -204,7 +220,7 @@ impl<'a> TreeBuilder<'a> {
         }
     }
 
-    fn key(&mut self, mut event: Event, depth: usize) -> Result<Name, Problem> {
+    fn key(&mut self, mut event: Event<'_>, depth: usize) -> Result<Name, Problem> {
         match self.special_key(&event) {
             Some(SpecialKey::Merge) => {
                 if let Some(anchor) = &event.anchor {
@@ -238,7 +254,7 @@ impl<'a> TreeBuilder<'a> {
         key.plain()
     }
 
-    fn special_key(&self, event: &Event) -> Option<SpecialKey> {
+    fn special_key(&self, event: &Event<'_>) -> Option<SpecialKey> {
         if let Token::Scalar(text, _) = &event.token
             && !self.typing.quotes_disarm_merge_key
         {
@@ -249,7 +265,7 @@ impl<'a> TreeBuilder<'a> {
     }
 
     /// Nearly every key is a plain string, which needs no node.
-    fn simple_key(&self, event: &Event) -> Option<Name> {
+    fn simple_key(&self, event: &Event<'_>) -> Option<Name> {
         let Event { token: Token::Scalar(text, Style::Plain), tag: None, anchor: None, .. } = event
         else {
             return None;

@@ -1,32 +1,39 @@
 //! Events from libyaml, the parser behind PyYAML. All `unsafe` code is here.
 #![allow(unsafe_code)]
 
+use std::borrow::Cow;
 use std::ffi::{CStr, c_char};
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
-use compact_str::CompactString;
 use libyaml_rs as sys;
 
 use super::Style;
 use crate::base::span::{BOM, Span};
 
-pub enum Token {
+#[derive(Debug, PartialEq)]
+pub enum Token<'a> {
     DocumentStart,
     StreamEnd,
     Alias(String),
-    Scalar(CompactString, Style),
+    Scalar(Cow<'a, str>, Style),
     ListStart(Style),
     MapStart(Style),
     /// The end of a list or a map.
     End,
 }
 
-pub struct Event {
-    pub token: Token,
+pub struct Event<'a> {
+    pub token: Token<'a>,
     pub span: Span,
     pub anchor: Option<String>,
     pub tag: Option<String>,
+}
+
+impl<'a> Event<'a> {
+    pub fn bare(token: Token<'a>, span: Span) -> Event<'a> {
+        Event { token, span, anchor: None, tag: None }
+    }
 }
 
 pub struct ParseFailure {
@@ -90,7 +97,7 @@ impl<'a> Parser<'a> {
         Parser { raw, skipped: text.len() - body.len(), input: PhantomData }
     }
 
-    pub fn next(&mut self) -> Result<Event, ParseFailure> {
+    pub fn next(&mut self) -> Result<Event<'static>, ParseFailure> {
         loop {
             let mut event = MaybeUninit::<sys::yaml_event_t>::uninit();
             // SAFETY: the parser is initialised. A successful call fills `event`, which is read
@@ -113,7 +120,7 @@ impl<'a> Parser<'a> {
     ///
     /// # Safety
     /// `event` must come from a successful `yaml_parser_parse` and not be deleted yet.
-    unsafe fn copy(&self, event: &sys::yaml_event_t) -> Option<Event> {
+    unsafe fn copy(&self, event: &sys::yaml_event_t) -> Option<Event<'static>> {
         let none = std::ptr::null_mut();
         // SAFETY: `type_` says which member of the union is set. Its strings are null or live.
         unsafe {
@@ -128,7 +135,7 @@ impl<'a> Parser<'a> {
                         _ => Style::Block,
                     };
                     let text = std::str::from_utf8(bytes).unwrap_or_default();
-                    (Token::Scalar(text.into(), style), scalar.anchor, scalar.tag)
+                    (Token::Scalar(text.to_owned().into(), style), scalar.anchor, scalar.tag)
                 }
                 sys::YAML_MAPPING_START_EVENT => {
                     let map = event.data.mapping_start;

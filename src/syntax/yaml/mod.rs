@@ -3,6 +3,8 @@
 //! What strings and keys mean beyond YAML is the caller's business: see `Markup`.
 
 mod build;
+#[cfg(any(fuzzing, test))]
+pub mod compare;
 pub mod emit;
 mod expansion;
 mod hints;
@@ -12,6 +14,7 @@ mod markup;
 mod node;
 mod scalar;
 pub mod search;
+mod simple;
 mod tags;
 pub mod typing;
 

@@ -34,18 +34,16 @@ pub enum Kind {
     Scalar(Scalar),
     Template(Arc<Template>),
     List(Arc<[Node]>),
-    Map(Arc<Map>),
+    Map(Map),
 }
 
 impl Kind {
-    /// A template if the markup makes one of the scalar.
-    pub(super) fn of_scalar(scalar: Scalar, markup: &dyn Markup) -> Kind {
-        if let Scalar::Text(text) = &scalar
-            && let Some(template) = markup.read_string(text)
-        {
-            return Kind::Template(Arc::new(template));
+    /// A template if the markup makes one of the string.
+    pub(super) fn of_text(text: &str, markup: &dyn Markup) -> Kind {
+        match markup.read_string(text) {
+            Some(template) => Kind::Template(Arc::new(template)),
+            None => Kind::Scalar(Scalar::Text(text.into())),
         }
-        Kind::Scalar(scalar)
     }
 }
 
@@ -70,14 +68,15 @@ impl Node {
     /// The same for data that stems from some text. All of it counts as written at `span`.
     pub fn from_value_at(value: &Value, markup: &dyn Markup, span: Span) -> Node {
         let kind = match value {
-            Value::Scalar(scalar) => Kind::of_scalar(scalar.clone(), markup),
+            Value::Scalar(Scalar::Text(text)) => Kind::of_text(text, markup),
+            Value::Scalar(scalar) => Kind::Scalar(scalar.clone()),
             Value::List(items) => Kind::List(
                 items.iter().map(|item| Node::from_value_at(item, markup, span)).collect(),
             ),
             Value::Map(entries) => {
                 let entries =
                     entries.iter().map(|(key, value)| entry_from_value(*key, value, markup, span));
-                Kind::Map(Arc::new(Map::new(entries.collect())))
+                Kind::Map(Map::new(entries.collect()))
             }
         };
         Node::new(kind, span, Style::Block)
@@ -206,7 +205,7 @@ impl Node {
         match &self.kind {
             Kind::Template(template) => visit(self, template),
             Kind::Map(map) => {
-                for entry in &map.entries {
+                for entry in map.entries.iter() {
                     entry.value.each_template(visit);
                 }
             }

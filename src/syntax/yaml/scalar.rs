@@ -1,7 +1,5 @@
 //! Makes a node of a scalar event: its span, its type, and its template if it is one.
 
-use compact_str::CompactString;
-
 use super::typing::Typing;
 use super::{Flavor, Kind, Node, Style};
 use crate::base::data::Scalar;
@@ -9,7 +7,7 @@ use crate::base::span::{Problem, Span};
 
 /// A scalar as libyaml gives it.
 pub struct RawScalar<'t> {
-    pub text: CompactString,
+    pub text: &'t str,
     pub style: Style,
     /// The name of a standard tag, without its namespace.
     pub tag: Option<&'t str>,
@@ -19,34 +17,39 @@ pub struct RawScalar<'t> {
 
 impl RawScalar<'_> {
     /// `source` is the whole text that is being parsed.
-    pub fn into_node(self, source: &str, flavor: Flavor<'_>) -> Result<Node, Problem> {
+    pub fn into_node(
+        self,
+        source: &str,
+        flavor: Flavor<'_>,
+        typing: Typing,
+    ) -> Result<Node, Problem> {
         let style = self.style;
         let span = if style == Style::Block {
-            trim_block(source, self.span, &self.text)
+            trim_block(source, self.span, self.text)
         } else {
             self.span
         };
-        let scalar = match flavor {
-            Flavor::Rendered(marker) if self.text.contains(marker) => Scalar::Text(self.text),
-            _ => self.typed(flavor.typing()).map_err(|message| Problem::new(span, message))?,
+        let typed = match flavor {
+            Flavor::Rendered(marker) if self.text.contains(marker) => None,
+            _ => self.typed(typing).map_err(|message| Problem::new(span, message))?,
         };
-        let kind = match flavor {
-            Flavor::Marked(markup) => Kind::of_scalar(scalar, markup),
-            _ => Kind::Scalar(scalar),
+        let kind = match (typed, flavor) {
+            (None | Some(Scalar::Text(_)), Flavor::Marked(markup)) => {
+                Kind::of_text(self.text, markup)
+            }
+            (Some(scalar), _) => Kind::Scalar(scalar),
+            (None, _) => Kind::Scalar(Scalar::Text(self.text.into())),
         };
         Ok(Node::new(kind, span, style))
     }
 
-    fn typed(self, typing: Typing) -> Result<Scalar, String> {
-        if let Some(tag) = self.tag {
-            return typing.tagged(tag, self.text);
+    /// `None` for a string without a tag.
+    fn typed(&self, typing: Typing) -> Result<Option<Scalar>, String> {
+        match self.tag {
+            Some(tag) => typing.tagged(tag, self.text.into()).map(Some),
+            None if self.is_typed_by_text => typing.plain(self.text),
+            None => Ok(None),
         }
-        if self.is_typed_by_text
-            && let Some(typed) = typing.plain(&self.text)?
-        {
-            return Ok(typed);
-        }
-        Ok(Scalar::Text(self.text))
     }
 }
 

@@ -34,7 +34,8 @@ pub fn find_in_template<'a>(root: &'a Node, pattern: &Pattern) -> Vec<Hit<'a>> {
 }
 
 pub fn has_tag(text: &str) -> bool {
-    text.contains("{{") || text.contains("{%")
+    let bytes = text.as_bytes();
+    memchr::memchr_iter(b'{', bytes).any(|at| matches!(bytes.get(at + 1), Some(b'{' | b'%')))
 }
 
 /// What opens a tag or a comment of Jinja or of Go.

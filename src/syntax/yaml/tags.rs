@@ -18,10 +18,10 @@ pub enum SpecialKey {
 }
 
 impl SpecialKey {
-    pub fn of(key: &Event) -> Option<SpecialKey> {
+    pub fn of(key: &Event<'_>) -> Option<SpecialKey> {
         let Token::Scalar(text, _) = &key.token else { return None };
         if is_typed_by_text(&key.token, key.tag.as_deref()) {
-            return match text.as_str() {
+            return match text.as_ref() {
                 MERGE_KEY => Some(SpecialKey::Merge),
                 "=" => Some(SpecialKey::Value),
                 _ => None,
@@ -36,7 +36,7 @@ impl SpecialKey {
 }
 
 /// Whether the text of a scalar decides its type. After `!`, PyYAML lets it do so even in quotes.
-pub fn is_typed_by_text(token: &Token, tag: Option<&str>) -> bool {
+pub fn is_typed_by_text(token: &Token<'_>, tag: Option<&str>) -> bool {
     match (token, tag) {
         (Token::Scalar(_, style), None) => *style == Style::Plain,
         // With nothing after it, the tag stands for an empty string.

@@ -37,7 +37,7 @@ pub fn split_set<'a>(
     }
 
     // No key tells `k` from `~k` in one map.
-    let has_keys = old.map().is_some_and(|map| !map.layered && !map.entries.is_empty());
+    let has_keys = old.map().is_some_and(|map| !map.is_layered() && !map.entries.is_empty());
     let members = if old.alias {
         Vec::new()
     } else if has_keys {
