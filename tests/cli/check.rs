@@ -1,8 +1,10 @@
 //! `check`: the lints' own examples, the formats, and adoption in an old repo.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
-use crate::support::{Files, Run, Sandbox, items, project, python, text};
+use crate::support::{BINARY, Files, Run, Sandbox, items, project, python, text};
 
 #[test]
 fn each_lint_finds_its_bad_example_and_passes_its_good_one() {
@@ -159,11 +161,28 @@ print(len({case.name for case in cases if not case.is_passed}), cases[0].classna
 #[test]
 #[ignore = "needs Python with pre-commit, and builds the hook from the last commit"]
 fn pre_commit_installs_the_hooks_and_they_refuse_fix_and_pass() {
+    // The binary under test is not on the path.
+    try_hooks("", &std::env::var("PATH").unwrap());
+}
+
+#[test]
+#[ignore = "needs Python with pre-commit"]
+fn the_hooks_for_an_installed_reclint_do_the_same_and_need_no_compiler() {
+    try_hooks(
+        "-system",
+        &format!("{}:/usr/bin:/bin", Path::new(BINARY).parent().unwrap().display()),
+    );
+}
+
+/// `ending` follows the id of each hook.
+fn try_hooks(ending: &str, path: &str) {
     let repo =
         Sandbox::new([("classes/web.yml", "parameters: {}\n"), ("notes.yml", "not: [a model\n")]);
     let head =
         repo.shell(&format!("git -C '{}' rev-parse HEAD", project("").display())).exits(0).out;
-    let hooks = "  hooks:\n  - id: reclint\n  - id: reclint-new\n  - id: reclint-migrate\n    stages: [manual]\n";
+    let hooks = format!(
+        "  hooks:\n  - id: reclint{ending}\n  - id: reclint-new{ending}\n  - id: reclint-migrate{ending}\n    stages: [manual]\n"
+    );
     repo.write(
         ".pre-commit-config.yaml",
         format!(
@@ -173,10 +192,12 @@ fn pre_commit_installs_the_hooks_and_they_refuse_fix_and_pass() {
         ),
     );
     let home = tempfile::tempdir().unwrap();
-    // The build is kept between runs, and the binary under test is not on the path.
+    // The build is kept between runs.
     let shell = |script: &str| {
         let mut bash = repo.command("bash");
         bash.env("PRE_COMMIT_HOME", home.path())
+            .env("PATH", path)
+            .env("ENDING", ending)
             .env("CARGO_TARGET_DIR", project("target"))
             .env("PYTHON", python().get_program());
         Run::of(bash.args(["-ec", script]))
@@ -188,7 +209,7 @@ fn pre_commit_installs_the_hooks_and_they_refuse_fix_and_pass() {
         "parameters:\n  kubernetes:\n    pool:\n      network:\n        engine: calico\n",
     );
     shell("git commit -am engine").exits(1).says("k8s-network-cnis");
-    shell("$PYTHON -m pre_commit run reclint-migrate --hook-stage manual --all-files")
+    shell("$PYTHON -m pre_commit run reclint-migrate$ENDING --hook-stage manual --all-files")
         .exits(1)
         .says("files were modified by this hook");
     assert!(repo.read("classes/web.yml").ends_with("cnis:\n        - calico\n"));
@@ -198,7 +219,7 @@ fn pre_commit_installs_the_hooks_and_they_refuse_fix_and_pass() {
     repo.write("classes/all.yml", "classes: [web]\n");
     shell("git add -A && git commit -m dash").exits(0).omits("Failed");
     // pre-commit names no file for this commit.
-    shell("git rm -q classes/web.yml && SKIP=reclint-new git commit -m deletion")
+    shell("git rm -q classes/web.yml && SKIP=reclint-new$ENDING git commit -m deletion")
         .exits(1)
         .says("class-not-found");
 }

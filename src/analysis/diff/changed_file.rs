@@ -268,10 +268,14 @@ impl<'m> FileBlame<'m> {
     fn cause_of_first_differing(&mut self, keys: Vec<Key>) -> Option<String> {
         for key in keys {
             let [old, new] = &mut self.sides;
-            if old.trace().value(&key) == new.trace().value(&key) {
-                continue;
-            }
-            let part = differing_part(old, new, key.clone());
+            // A scalar is found without a search through the map around it.
+            let scalars = old.trace().scalar(&key).zip(new.trace().scalar(&key));
+            let part = match scalars.map(|(before, after)| before == after) {
+                Some(true) => continue,
+                Some(false) => key.clone(),
+                None if old.trace().value(&key) == new.trace().value(&key) => continue,
+                None => differing_part(old, new, key.clone()),
+            };
             if let Some(file) = self.cause_of_key(&part).or_else(|| self.cause_of_key(&key)) {
                 return Some(file);
             }

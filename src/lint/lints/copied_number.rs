@@ -18,7 +18,7 @@ pub const LINT: Lint = Lint {
                   first values differ in that way. If most of them have their own number at some \
                   place, one that has a sibling's number there was probably pasted. The number \
                   may be in a reference, in a key, or in a word such as `ctl02`. In a list that \
-                  counts up, so was an item that repeats another.",
+                  counts up, an item that repeats another is reported too.",
     bad: &[example(
         "classes/db.yml",
         "parameters:

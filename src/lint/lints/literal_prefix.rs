@@ -10,8 +10,9 @@ pub const LINT: Lint = Lint {
     severity: Severity::Warning,
     summary: "`~key` or `=key` where reclass keeps the prefix",
     explanation: "Inside a list, and inside the value of a key that has a prefix itself, reclass \
-                  does not look for prefixes. The node gets a key whose name starts with `~`. \
-                  reclass-rs removes every prefix, so there the lint has nothing to find.",
+                  does not look for prefixes. The node gets a key whose name starts with `~`, so \
+                  remove the inner prefix. reclass-rs removes every prefix, so there the lint has \
+                  nothing to find.",
     bad: &[example("classes/web.yml", "parameters:\n  ~nginx:\n    ~ports:\n    - 80\n")],
     good: &[example("classes/web.yml", "parameters:\n  ~nginx:\n    ports:\n    - 80\n")],
     check: Check::ClassOrNode(check),

@@ -6,10 +6,10 @@ use crate::lint::prelude::*;
 pub const LINT: Lint = Lint {
     id: "merge-conflict",
     severity: Severity::Error,
-    summary: "Two layers of one key with types that do not merge",
+    summary: "A key that is a map, a list or a scalar in one file, and another of these in a later one",
     explanation: "Maps merge, lists append and scalars replace, but one kind cannot go on top of \
-                  another. A key whose children are all commented out is null, and conflicts \
-                  too. Write `~key` to replace a value of any type.",
+                  another. A key whose children are all commented out is null, and conflicts too. \
+                  Write `~key` to replace a value of any type.",
     bad: &[
         example("classes/base.yml", "parameters:\n  dns:\n  - 10.0.0.2\n"),
         example("classes/web.yml", "classes:\n- base\nparameters:\n  dns: 10.0.0.3\n"),

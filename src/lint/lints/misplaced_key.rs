@@ -18,9 +18,9 @@ pub const LINT: Lint = Lint {
     severity: Severity::Warning,
     summary: "A block at the wrong depth, where the rest of the model shows the right one",
     explanation: "Nothing reads such a block, and nothing fails. It is reported if hardly any \
-                  other file has it at this place, and other files have a block like it one \
-                  level higher or lower, or entries like it in a map nearby. A block that \
-                  some reference reads, alone or with its parent, is fine.",
+                  other file has it at this place, and other files have a block like it one level \
+                  higher or lower, or entries like it in a map nearby. Check its indentation. A \
+                  block that some reference reads, alone or with its parent, is fine.",
     bad: &[
         example("classes/db.yml", "parameters:\n  linux:\n    network:\n      ntp: {server: a}\n"),
         example("classes/dns.yml", "parameters:\n  linux:\n    network:\n      ntp: {server: b}\n"),

@@ -14,9 +14,10 @@ pub const LINT: Lint = Lint {
     id: "misspelt-key",
     severity: Severity::Warning,
     summary: "A key that one file has, where many have a similar one",
-    explanation: "Nothing reads such a key, and nothing fails. It is reported if it is one edit \
-                  away from a key that three files have at the same place, or that the entries \
-                  beside its own have five times. A key that some reference reads is fine.",
+    explanation: "Nothing reads such a key, and nothing fails. It is reported if it differs by \
+                  one letter from a key that three files have at the same path, or that the \
+                  neighbours of its parent have five times. A key that some reference reads is \
+                  fine.",
     bad: &[
         example("classes/app.yml", "parameters:\n  ntp:\n    enabled: true\n"),
         example("classes/db.yml", "parameters:\n  ntp:\n    enabled: true\n"),

@@ -16,8 +16,8 @@ pub const LINT: Lint = Lint {
     severity: Severity::Warning,
     summary: "A `_param` that nobody reads, next to a similar name that is read",
     explanation: "The readers get a default instead, and nothing fails. A name is similar if one \
-                  of its words is a slip for the other's; names that differ only in digits or in \
-                  a short word are not.",
+                  of its words looks like a typo of the other's; names that differ only in digits \
+                  or in a short word are not.",
     bad: &[example(
         "classes/web.yml",
         "parameters:\n  _param:\n    db_pasword: example\n  login: ${_param:db_password}\n",

@@ -6,7 +6,7 @@ use crate::resolve::Hierarchy;
 pub const LINT: Lint = Lint {
     id: "nameless-node",
     severity: Severity::Warning,
-    summary: "An entry of the Salt master's nodes that has no `name` in any layer",
+    summary: "An entry under `reclass:storage:node` to which no class gives a `name`",
     explanation: "The master makes no node of it, so its classes and parameters have no effect. \
                   Usually it is meant to add to the entry of another class, and its key is \
                   misspelt, or that class is not included.",

@@ -12,7 +12,7 @@ use crate::resolve::cluster_of;
 pub const LINT: Lint = Lint {
     id: "open-reference",
     severity: Severity::Warning,
-    summary: "A reference that nothing in sight defines, and that the absent layer is unlikely to",
+    summary: "A reference to a key that no file defines, and that the absent layer is unlikely to",
     explanation: "The classes of a Salt formula define few `_param` names, and those start with \
                   the formula's name. So in a node that lacks only `service.*` classes, any other \
                   `_param` that stays open will most likely make reclass fail. Each name is \

@@ -18,10 +18,10 @@ pub const LINT: Lint = Lint {
     id: "redundant-override",
     severity: Severity::Off,
     summary: "A scalar that repeats the value it overrides",
-    explanation: "It is reported only if the layer beneath says the same in every view that has \
-                  the file, so removing it changes nothing today. It may be there to pin the \
-                  value against a later change. `check --fix --select redundant-override` removes \
-                  these, unless a comment stands beside one.",
+    explanation: "It is reported only if every node that includes the file would inherit the same \
+                  value without it, so removing it changes nothing today. It may be there to pin \
+                  the value against a later change. `check --fix --select redundant-override` \
+                  removes these, unless a comment stands beside one.",
     bad: &[
         example("classes/base.yml", "parameters:\n  port: 80\n"),
         example("classes/web.yml", "classes:\n- base\nparameters:\n  port: 80\n"),

@@ -15,9 +15,10 @@ pub const LINT: Lint = Lint {
     severity: Severity::Error,
     summary: "A reference to a key that a node does not have",
     explanation: "Only nodes are checked, since a class may expect others to define its \
-                  parameters. A node that includes an absent layer gets \
-                  `open-reference` instead. This lint also finds a reference that reads through another \
-                  one before reclass has resolved it, which depends on the order of the keys.",
+                  parameters. A node that includes an absent layer gets `open-reference` instead. \
+                  It also finds `${a:b}` where `a` is itself a reference, and reclass reads `b` \
+                  before it has resolved it. That depends on the order of the keys; refer to the \
+                  target of `a` directly.",
     bad: &[
         example(
             "classes/web.yml",

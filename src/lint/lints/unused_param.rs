@@ -11,10 +11,10 @@ pub const LINT: Lint = Lint {
     severity: Severity::Off,
     summary: "A `_param` that no reference and no known code reads",
     explanation: "Computed names such as `${_param:${role}_address}` count as readers. A file \
-                  whose views include an absent layer is not reported. Code can read `_param` \
-                  without a reference. That in sight counts too: the formulas of --formulas, the \
-                  inputs of Kapitan and Commodore, and Ansible. `check --fix --select unused-param` \
-                  removes these, unless a comment stands beside one.",
+                  whose views include an absent layer is not reported. Nor is a parameter that \
+                  the formulas of --formulas, the inputs of Kapitan or Commodore, or Ansible \
+                  read. `check --fix --select unused-param` removes these, unless a comment \
+                  stands beside one.",
     bad: &[example("classes/web.yml", "parameters:\n  _param:\n    port: 80\n")],
     good: &[example(
         "classes/web.yml",

@@ -10,9 +10,10 @@ pub const LINT: Lint = Lint {
     id: "yaml-typing",
     severity: Severity::Warning,
     summary: "A value that YAML reads as another number",
-    explanation: "`0644` is read as 420, `1.10` as 1.1 and `22:22` as 1342. Booleans such as \
-                  `on` and `yes` are not reported, since they are nearly always meant. With \
-                  reclass-rs, `0644` and `22:22` stay text, and `1234e56` becomes a number.",
+    explanation: "`0644` is read as 420, `1.10` as 1.1 and `22:22` as 1342. Quote the value to \
+                  keep it as text. Booleans such as `on` and `yes` are not reported, since they \
+                  are nearly always meant. With reclass-rs, `0644` and `22:22` stay text, and \
+                  `1234e56` becomes a number.",
     bad: &[example("classes/web.yml", "parameters:\n  version: 1.10\n")],
     good: &[example("classes/web.yml", "parameters:\n  version: '1.10'\n")],
     check: Check::ClassOrNode(check),

@@ -7,6 +7,7 @@ const INTRODUCTION: &str = "\
 # Lints
 
 This page is the output of `reclint rules --format markdown`.
+The [glossary](glossary.md) explains words such as layer, view and absent layer.
 
 | Id | Severity | Finds |
 |---|---|---|

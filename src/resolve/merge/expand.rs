@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use foldhash::{HashMap, HashMapExt};
+use smallvec::SmallVec;
 
 use super::{
     KeyLayer, LayerShare, MapMember, MergedTree, ParentLink, SlotId, SlotPosition, SlotState,
@@ -180,8 +181,11 @@ fn expand_map(tree: &mut MergedTree<'_>, slot: SlotId, prefixes: KeyPrefixes) {
             ValueRef::Slot(source) => gather_copied(tree, map, source, prefixes),
         }
         if let Some(log) = &mut tree.log {
-            let names = tree.buffers.gathered[known..].iter().map(|gathered| gathered.name);
-            log.note_share(slot, LayerShare::Members(names.collect()));
+            let mut positions: HashMap<Name, SmallVec<[usize; 1]>> = HashMap::default();
+            for (position, gathered) in tree.buffers.gathered[known..].iter().enumerate() {
+                positions.entry(gathered.name).or_default().push(position);
+            }
+            log.note_share(slot, LayerShare::Members(positions));
         }
     }
     let index = tree.buffers.link_by_key().map(Box::new);

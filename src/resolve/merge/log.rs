@@ -1,6 +1,7 @@
 //! What became of each layer while a view was merged. Only `trace` has this written down.
 
 use foldhash::HashMap;
+use smallvec::SmallVec;
 
 use super::{KeyLayer, MergedTree, SlotId, ValueRef};
 use crate::base::data::Name;
@@ -15,8 +16,8 @@ pub struct MergeLog<'m> {
 
 /// What one layer has given to a map or a list.
 pub enum LayerShare {
-    /// A name is there once for each layer that it got.
-    Members(Vec<Name>),
+    /// The positions of each name among the members that it gave.
+    Members(HashMap<Name, SmallVec<[usize; 1]>>),
     /// `first` is the position of its first item in the joined list.
     Items { first: usize, count: usize },
 }

@@ -242,8 +242,8 @@ fn given_by<'m>(
 ) -> Vec<TracedLayer<'m>> {
     let mut found = Vec::new();
     match (share, segment) {
-        (LayerShare::Members(names), Segment::Name(name)) => {
-            for (position, _) in names.iter().enumerate().filter(|(_, own)| **own == name) {
+        (LayerShare::Members(positions), Segment::Name(name)) => {
+            for &position in positions.get(&name).into_iter().flatten() {
                 match layer.collection().and_then(|map| map.entries().get(position)) {
                     Some(entry) => found.push(layer.entry(entry)),
                     None => found.push(layer.with_rest(segment)),

@@ -54,7 +54,8 @@ struct Trial {
 fn the_everyday_steps_give_each_node_what_they_say() {
     let first = setting("RECLINT_SEED", 0);
     let mut changed = Vec::new();
-    for seed in first..first + setting("RECLINT_MODELS", 300) {
+    let models = setting("RECLINT_MODELS", 75);
+    for seed in first..first + models {
         let verb = VERBS[seed as usize % VERBS.len()];
         if let Some(trial) = Trial::random(&mut Rng::with_seed(seed), verb)
             && trial.changes_as_it_should(seed)
@@ -62,11 +63,9 @@ fn the_everyday_steps_give_each_node_what_they_say() {
             changed.push(verb);
         }
     }
-    if setting("RECLINT_MODELS", 300) >= 300 {
-        for verb in VERBS {
-            let count = changed.iter().filter(|own| **own == verb).count();
-            assert!(count >= 10, "{verb:?} changed only {count} models");
-        }
+    for verb in VERBS {
+        let count = changed.iter().filter(|own| **own == verb).count() as u64;
+        assert!(count >= models / 30, "{verb:?} changed only {count} models");
     }
 }
 

@@ -10,10 +10,10 @@ pub const LINT: Lint = Lint {
     summary: "A document of an Airship site that Deckhand cannot use",
     explanation: "Its `metadata` is malformed, its layer is not in the layering policy, or a \
                   substitution cannot be written. reclint also reports a path with a wildcard, a \
-                  slice or a filter here, since it cannot follow one. What Deckhand can render all the \
-                  same is a warning: a document with no `schema`, name or `data`, an unknown field, a second \
-                  layering policy, a `site_type` with no folder, and a list of which it writes \
-                  only the first item.",
+                  slice or a filter here, since it cannot follow one. These are only warnings, \
+                  since Deckhand still renders the site: a document with no `schema`, name or \
+                  `data`, an unknown field, a second layering policy, a `site_type` with no \
+                  folder, and a list of which it writes only the first item.",
     bad: &[
         POLICY,
         DEFINITION,

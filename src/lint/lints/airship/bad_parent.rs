@@ -8,10 +8,10 @@ pub const LINT: Lint = Lint {
     id: SiteFaultKind::Parent.lint_id(),
     severity: Severity::Error,
     summary: "A `parentSelector` that finds no parent, or an ambiguous one",
-    explanation: "Deckhand fails if two documents of one layer have the labels, or one of \
-                  another schema or of a layer that is not above, and if a replacement has no \
-                  parent of its name. If no document has the labels, it goes on and inherits \
-                  nothing, so that is a warning.",
+    explanation: "Deckhand fails if the labels match two documents of one layer, a document of \
+                  another schema, or one that is not in a higher layer. It also fails if a \
+                  replacement has no parent of its name. If no document has the labels, it goes \
+                  on and inherits nothing, so that is a warning.",
     bad: &[
         POLICY,
         DEFINITION,
