@@ -16,6 +16,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from generate import copy, generate, generate_formulas
+from shapes import clusters
 
 PROJECT = Path(__file__).resolve().parent.parent
 MOST_WITH_FORMULAS = 4
@@ -82,7 +83,8 @@ def main() -> int:
     shared, reclint = options.shared.resolve(), options.binary.resolve()
     source, check = shared / "models/mcp-lab", [reclint, "check"]
     with tempfile.TemporaryDirectory() as scratch:
-        lab, written, large, bare, peer, unread = (Path(scratch, name) for name in ("lab", "written", "large", "bare", "peer", "unread"))
+        names = ("lab", "written", "large", "bare", "peer", "unread", "edited")
+        lab, written, large, bare, peer, unread, edited = (Path(scratch, name) for name in names)
         copy(source, lab)
         reclass = once([sys.executable, "-B", shared / "tools/oracle.py", "."], lab)
         jobs = {"check": lambda: once(check, lab), "dry": lambda: once([reclint, "migrate", "--dry-run"], lab)}
@@ -95,6 +97,7 @@ def main() -> int:
             for absent in ("nodes", "classes/service"):
                 shutil.rmtree(bare / absent)
             generate(source, large, 10)
+            clusters(edited, 1, source)
             formulas = options.formulas.resolve() if options.formulas else Path(scratch, "formulas")
             if not options.formulas:
                 generate_formulas(PROJECT / "testdata/formula/formulas/shop-formula", formulas)
@@ -110,6 +113,9 @@ def main() -> int:
             jobs |= {
                 "migrate": migrate,
                 "formulas": lambda: once([*check, "--formulas", formulas], unread),
+                "in git": lambda: once(check, edited),
+                "since": lambda: once([*check, "--since", "HEAD"], edited),
+                "diff": lambda: once([reclint, "diff"], edited),
                 "one": lambda: once([*check, "classes/cluster/k8s-ha-calico/kubernetes/compute.yml"], lab),
                 "bare": lambda: once(check, bare),
                 "large": lambda: once(check, large),
@@ -123,6 +129,9 @@ def main() -> int:
             "dry": "`migrate --dry-run`",
             "migrate": "`migrate`, written and synced",
             "formulas": "`check` with 18 formulas and `unread-key`",
+            "in git": "`check` in a git repo, after an edit to one file",
+            "since": "`check --since HEAD` there",
+            "diff": "`diff` there",
             "one": "`check` of one cluster file",
             "bare": "`check` without `nodes/` and `classes/service/`",
             "large": "`check` of ten times the clusters and nodes",
@@ -130,8 +139,12 @@ def main() -> int:
             "read": "`find … -exec cat`, the cost of reading",
         }
         for name, seconds in times.items():
-            against_check = f"{seconds / times['check']:.2f} × `check`"
-            ratio = f"{reclass / seconds:.0f} times as fast as reclass" if name in ("check", "dry") else against_check
+            if name in ("check", "dry"):
+                ratio = f"{reclass / seconds:.0f} times as fast as reclass"
+            elif name in ("since", "diff"):
+                ratio = f"{seconds / times['in git']:.2f} × `check` there"
+            else:
+                ratio = f"{seconds / times['check']:.2f} × `check`"
             row(labels[name], f"{seconds * 1000:.0f} ms", ratio)
         if options.at_least is not None:
             return int(reclass / max(times.values()) < options.at_least)
@@ -143,7 +156,8 @@ def main() -> int:
         print(f"\nPeak memory of `check`: {peak_megabytes(check, lab):.0f} MB; at ten times the size, {peak_megabytes(check, large):.0f} MB.")
         same = output(check, lab) == output([*check, "--jobs", "1"], lab)
         print(f"The output with `--jobs 1` is {'identical' if same else 'DIFFERENT'}.")
-        return int(not same or times["formulas"] > MOST_WITH_FORMULAS * times["check"])
+        is_hook_slower = max(times["since"], times["diff"]) > times["in git"]
+        return int(not same or is_hook_slower or times["formulas"] > MOST_WITH_FORMULAS * times["check"])
 
 
 if __name__ == "__main__":

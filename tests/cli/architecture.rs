@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use regex::Regex;
 use walkdir::WalkDir;
@@ -70,10 +71,16 @@ fn assert_only_in(pattern: &str, places: &[&str]) {
 
 /// The folders that a file names, by `crate::` or by enough `super::` to reach the crate's root.
 fn used_folders(file: &SourceFile) -> Vec<String> {
+    static PATH: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?-u)(\bcrate::|(?:super::)+)(\w+|\{)").unwrap());
     let depth = file.path.matches('/').count() + usize::from(!file.path.ends_with("mod.rs"));
-    let pattern = format!(r"(?:\bcrate::|(?:super::){{{depth}}})(\w+|\{{)");
-    let regex = Regex::new(&pattern).unwrap();
-    regex.captures_iter(&file.code).map(|found| found[1].to_owned()).collect()
+    let mut folders = Vec::new();
+    for found in PATH.captures_iter(&file.code) {
+        if &found[1] == "crate::" || found[1].matches("super").count() >= depth {
+            folders.push(found[2].to_owned());
+        }
+    }
+    folders
 }
 
 #[test]
