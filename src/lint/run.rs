@@ -41,22 +41,36 @@ pub struct CheckRequest<'a> {
     pub formulas: &'a Formulas,
 }
 
+/// The part of a model that may have new findings.
+#[derive(Clone, Copy)]
+pub(super) struct CheckedPart<'a> {
+    /// Only these views are resolved, for their faults and for the built-in rules.
+    pub views: &'a Hierarchy,
+    /// The lints of single documents pass over these files. They are in ascending order.
+    pub settled_files: &'a [FileId],
+}
+
+impl CheckedPart<'_> {
+    pub fn whole(hierarchy: &Hierarchy) -> CheckedPart<'_> {
+        CheckedPart { views: hierarchy, settled_files: &[] }
+    }
+}
+
 pub fn check(hierarchy: &Hierarchy, request: CheckRequest<'_>) -> Findings {
-    let mut findings = find_at_each_place(hierarchy, hierarchy, request);
+    let mut findings = find_at_each_place(hierarchy, CheckedPart::whole(hierarchy), request);
     findings.diagnostics.retain(|diagnostic| !diagnostic.only_if_new);
     findings.joined(&hierarchy.model)
 }
 
-/// Only the views of `part` are resolved, for their faults and for the built-in rules.
 pub(super) fn find_at_each_place(
     hierarchy: &Hierarchy,
-    part: &Hierarchy,
+    part: CheckedPart<'_>,
     request: CheckRequest<'_>,
 ) -> Findings {
     let CheckRequest { rules, paths, formulas } = request;
     // To tell users that a part of their own rule matches nothing takes every view.
     let needs_all = |rule: &&Rule| rule.origin != RuleOrigin::BuiltIn || rule.compares_nodes();
-    let for_rules = if rules.iter().any(needs_all) { hierarchy } else { part };
+    let for_rules = if rules.iter().any(needs_all) { hierarchy } else { part.views };
     let model = &hierarchy.model;
     let lints: Vec<&Lint> = LINTS.iter().filter(|lint| lint.runs_in(model)).collect();
     let reads_code = lints.iter().any(|lint| matches!(lint.check, Check::Code(_)));
@@ -65,8 +79,8 @@ pub(super) fn find_at_each_place(
     let ((faults, of_documents), (of_views, of_rules)) = rayon::join(
         || {
             rayon::join(
-                || check_faults(part, &lints, paths),
-                || check_documents(hierarchy, &lints, paths),
+                || check_faults(part.views, &lints, paths),
+                || check_documents(hierarchy, &lints, paths, part.settled_files),
             )
         },
         || {
@@ -118,9 +132,10 @@ fn check_documents(
     hierarchy: &Hierarchy,
     lints: &[&Lint],
     paths: PathFilter<'_>,
+    settled: &[FileId],
 ) -> Vec<Diagnostic> {
     let mut files = hierarchy.model.ids(|file| paths.admits(file));
-    files.retain(|&id| hierarchy.is_used(id));
+    files.retain(|&id| hierarchy.is_used(id) && settled.binary_search(&id).is_err());
     files.par_iter().flat_map_iter(|&id| check_file(hierarchy, lints, id)).collect()
 }
 

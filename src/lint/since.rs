@@ -11,6 +11,7 @@ use foldhash::{HashMap, HashSet};
 use super::causes::has_read_only_reader;
 use super::diagnostic::{Diagnostic, SharedCause};
 use super::faults::open::OpenGroups;
+use super::run::CheckedPart;
 use super::{CheckRequest, Findings, Lint, causes, consequences, lints, run};
 use crate::analysis::effects::ResolvedView;
 use crate::analysis::open_references::newly_open;
@@ -56,7 +57,17 @@ pub(super) fn compare_revised(
     if !baseline.is_whole || hierarchy.views().len() - now.len() < fewest_left_out {
         return None;
     }
-    let parts = RevisedParts { now: &hierarchy.part(&now), then: &earlier.part(&then) };
+    let (now, then) = (hierarchy.part(&now), earlier.part(&then));
+    // The lint of a single document looks no further than its views, and the names of classes.
+    let mut settled_files = Vec::new();
+    if hierarchy.model.has_same_names(&earlier.model) {
+        settled_files = hierarchy.model.ids(|_| true);
+        settled_files.retain(|&file| !now.is_used(file) && !then.is_used(file));
+    }
+    let parts = RevisedParts {
+        now: CheckedPart { views: &now, settled_files: &settled_files },
+        then: CheckedPart { views: &then, settled_files: &settled_files },
+    };
     let findings = compare(hierarchy, parts, request, baseline);
 
     let unchanged: HashSet<*const File> =
@@ -75,18 +86,13 @@ pub(super) fn compare_all(
     request: CheckRequest<'_>,
     baseline: &Baseline,
 ) -> Findings {
-    compare(
-        hierarchy,
-        RevisedParts { now: hierarchy, then: &baseline.hierarchy },
-        request,
-        baseline,
-    )
+    let (now, then) = (CheckedPart::whole(hierarchy), CheckedPart::whole(&baseline.hierarchy));
+    compare(hierarchy, RevisedParts { now, then }, request, baseline)
 }
 
-/// The views that are resolved in each revision.
 struct RevisedParts<'a> {
-    now: &'a Hierarchy,
-    then: &'a Hierarchy,
+    now: CheckedPart<'a>,
+    then: CheckedPart<'a>,
 }
 
 fn compare(

@@ -84,7 +84,9 @@ impl<'m> Resolver<'m> {
 
     /// For `run_all`.
     pub(super) fn for_full_run(model: &'m Model, view: &'m View, mode: Mode<'m>) -> Resolver<'m> {
-        Resolver::with_room(model, view, mode, ROOM_PER_LAYER * view.layers.len())
+        // With few different sizes, each run gets the memory that the one before has freed.
+        let room = ROOM_PER_LAYER * view.layers.len().next_power_of_two();
+        Resolver::with_room(model, view, mode, room)
     }
 
     fn with_room(model: &'m Model, view: &'m View, mode: Mode<'m>, room: usize) -> Resolver<'m> {
