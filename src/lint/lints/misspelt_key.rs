@@ -59,12 +59,18 @@ fn check(hierarchy: &Hierarchy, tree: &mut KeyTree<'_>) -> Vec<Diagnostic> {
             let is_set_too = key.map.map().is_some_and(|map| map.get(meant).is_some());
             if !is_set_too && is_likely_slip(written.as_str(), meant.as_str()) {
                 questions.insert(tree.question(grandparent, written));
-                questions.insert(tree.question(grandparent, meant));
                 suspects.push((key, meant));
             }
         }
     }
     tree.complete(&questions);
+    // A usual name is in many files, so it is asked for last, and as narrowly as will do.
+    suspects.retain(|(key, _)| tree[key.id].files == 1);
+    let question_for = |&(key, meant): &(RareKey<'_>, Name)| {
+        let collection = collection_to_compare(tree, key, meant);
+        tree.question(collection.unwrap_or(tree[key.id].parent), meant)
+    };
+    tree.complete(&suspects.iter().map(question_for).collect());
 
     let mut found = Vec::new();
     for (key, meant) in suspects {
@@ -112,15 +118,23 @@ fn usual_key(tree: &KeyTree<'_>, key: RareKey<'_>, meant: Name) -> Option<KeyId>
         return Some(sibling);
     }
 
+    let collection = collection_to_compare(tree, key, meant)?;
+    let own = tree.field(collection, written.name)?;
+    let usual = tree.field(collection, meant)?;
+    let is_usual = usual.uses >= FEWEST_USES_AS_FIELD && usual.uses >= FEWEST_FILES * own.uses;
+    is_usual.then_some(usual.first)
+}
+
+/// The key's grandparent, if the blocks beside its own may show what is usual.
+fn collection_to_compare(tree: &KeyTree<'_>, key: RareKey<'_>, meant: Name) -> Option<KeyId> {
+    let written = &tree[key.id];
     // One block may well have `user` where those beside it have `users`.
     if written.parent == KeyTree::ROOT || differ_in_number(written.name.as_str(), meant.as_str()) {
         return None;
     }
     let collection = tree[written.parent].parent;
-    let own = tree.field(collection, written.name)?;
-    let usual = tree.field(collection, meant)?;
-    let is_usual = usual.uses >= FEWEST_USES_AS_FIELD && usual.uses >= FEWEST_FILES * own.uses;
-    (is_usual && own.only_file.is_some()).then_some(usual.first)
+    tree.field(collection, written.name)?.only_file?;
+    Some(collection)
 }
 
 fn differ_in_number(one: &str, other: &str) -> bool {
