@@ -16,7 +16,7 @@ use super::mode::Mode;
 use super::salt::Descriptions;
 use super::{
     DerivedHost, MatchedValue, MissingSecrets, RenderedSite, Resolved, Resolver, Scope, View,
-    ViewFaults, alike, dependencies, results,
+    ViewFaults, alike, dependencies, results, written,
 };
 use crate::base::data::{Name, Value};
 use crate::base::fault::{DocumentName, Fault};
@@ -366,7 +366,7 @@ impl Hierarchy {
     }
 
     pub fn value(&self, view: &View, key: &[Segment]) -> Option<Value> {
-        self.resolver(view).get(key)
+        written::value(&self.model, view, key).unwrap_or_else(|_| self.resolver(view).get(key))
     }
 
     /// The first fault that is certain.

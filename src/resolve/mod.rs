@@ -34,6 +34,7 @@ mod size;
 mod spelling;
 pub mod trace;
 mod view;
+pub mod written;
 
 pub use deckhand::{MissingSecrets, RenderedSite, SiteMember};
 pub use dependencies::{ModelChange, affected_views, revised_views};
