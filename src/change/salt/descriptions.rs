@@ -32,6 +32,11 @@ pub struct StoredHosts {
 }
 
 impl HostDescription {
+    /// What the names of all its nodes start with.
+    pub fn start_of_name(&self) -> Option<&str> {
+        self.name.as_ref()?.split(PLACEHOLDER_OPEN).next()
+    }
+
     /// Whether a node has the host's name, with any count and any domain.
     pub fn names(&self, node: &str) -> bool {
         let domain = self.name.as_ref().and_then(|name| after_counted(name, node));

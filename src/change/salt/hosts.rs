@@ -3,13 +3,15 @@
 //! No view shows that: the entry is in the master's view, and its readers are in the node's. The
 //! node may be derived, have a file, or be out of sight, and then only its classes are known.
 
+use std::cell::OnceCell;
+
 use foldhash::{HashMap, HashSet};
 
 use super::descriptions::{self, HostDescription, HostEntry};
 use super::entries::docs_with_supplied_entries;
 use crate::base::data::Value;
 use crate::base::key::Key;
-use crate::base::span::DocId;
+use crate::base::span::{DocId, FileId};
 use crate::model::salt::storage::{self, ParamEntry};
 use crate::resolve::{Hierarchy, View, ViewId};
 
@@ -59,7 +61,10 @@ pub fn hosts(
     is_wanted: impl Fn(&ParamEntry) -> bool,
 ) -> Vec<HostGroup> {
     docs.extend(docs_with_supplied_entries(hierarchy));
-    let mut finder = HostFinder { hierarchy, layers_by_class: HashMap::default() };
+    if docs.is_empty() {
+        return Vec::new();
+    }
+    let mut finder = HostFinder::new(hierarchy);
     let mut hosts = Vec::new();
     for master in hierarchy.touched_by(docs) {
         if hierarchy.is_top(&hierarchy[master]) {
@@ -73,9 +78,42 @@ struct HostFinder<'m> {
     hierarchy: &'m Hierarchy,
     /// A read-only class has no view to look this up in.
     layers_by_class: HashMap<DocId, Vec<DocId>>,
+    written_nodes: Vec<(&'static str, ViewId)>,
+    /// By the file that describes them.
+    derived_nodes: HashMap<FileId, Vec<(&'static str, ViewId)>>,
 }
 
-impl HostFinder<'_> {
+/// Ascending.
+struct NodesByName(Vec<(&'static str, ViewId)>);
+
+impl NodesByName {
+    fn named_by(&self, description: &HostDescription) -> Vec<ViewId> {
+        let Some(start) = description.start_of_name() else { return Vec::new() };
+        let later = &self.0[self.0.partition_point(|(name, _)| *name < start)..];
+        let alike = later.iter().take_while(|(name, _)| name.starts_with(start));
+        alike.filter(|(name, _)| description.names(name)).map(|(_, id)| *id).collect()
+    }
+
+    fn unlisted(&self, all: &[HostDescription]) -> Vec<ViewId> {
+        let listed: HashSet<ViewId> = all.iter().flat_map(|own| self.named_by(own)).collect();
+        self.0.iter().map(|(_, id)| *id).filter(|id| !listed.contains(id)).collect()
+    }
+}
+
+impl<'m> HostFinder<'m> {
+    fn new(hierarchy: &'m Hierarchy) -> HostFinder<'m> {
+        let mut written_nodes = Vec::new();
+        let mut derived_nodes: HashMap<FileId, Vec<_>> = HashMap::default();
+        for (id, view) in hierarchy.iter().take_while(|(_, view)| view.is_node()) {
+            let nodes = match hierarchy.model.derived_node(view.root) {
+                Some(derived) => derived_nodes.entry(derived.master).or_default(),
+                None => &mut written_nodes,
+            };
+            nodes.push((view.name.as_str(), id));
+        }
+        HostFinder { hierarchy, layers_by_class: HashMap::default(), written_nodes, derived_nodes }
+    }
+
     fn hosts_of(
         &mut self,
         master: ViewId,
@@ -88,12 +126,19 @@ impl HostFinder<'_> {
         let described = descriptions::read(&stored, cluster.as_ref().and_then(Value::as_str));
         let has_wanted = |entries: &[HostEntry]| entries.iter().any(|own| is_wanted(&own.entry));
 
+        let candidates = self.candidates(master);
+        let unlisted = OnceCell::new();
         let mut hosts = Vec::new();
         for description in &described.hosts {
             let entries = [&description.entries[..], &described.cluster_entries[..]].concat();
-            if has_wanted(&entries) {
-                hosts.push(self.host(master, description, &described.hosts, entries));
+            if !has_wanted(&entries) {
+                continue;
             }
+            let named = match description.name {
+                Some(_) => candidates.named_by(description),
+                None => unlisted.get_or_init(|| candidates.unlisted(&described.hosts)).clone(),
+            };
+            hosts.push(self.host(master, description, named, entries));
         }
         if has_wanted(&described.cluster_entries) {
             hosts.push(HostGroup {
@@ -108,11 +153,23 @@ impl HostFinder<'_> {
         hosts
     }
 
+    /// The nodes that a master may have made.
+    fn candidates(&self, master: ViewId) -> NodesByName {
+        let mut nodes = self.written_nodes.clone();
+        for file in self.hierarchy[master].docs().filter_map(DocId::file) {
+            nodes.extend(self.derived_nodes.get(&file).into_iter().flatten());
+        }
+        nodes.sort();
+        nodes.dedup();
+        NodesByName(nodes)
+    }
+
+    /// `nodes` are those that have the name for it.
     fn host(
         &mut self,
         master: ViewId,
         description: &HostDescription,
-        all: &[HostDescription],
+        mut nodes: Vec<ViewId>,
         entries: Vec<HostEntry>,
     ) -> HostGroup {
         let hierarchy = self.hierarchy;
@@ -120,19 +177,10 @@ impl HostFinder<'_> {
         let classes: Vec<DocId> =
             description.classes.iter().filter_map(|&name| model.class(name?)).collect();
 
-        let mut nodes = Vec::new();
-        let mut layers = HashSet::default();
-        for (id, view) in hierarchy.iter().take_while(|(_, view)| view.is_node()) {
-            let name = view.name.as_str();
-            let has_name = match description.name {
-                Some(_) => description.names(name),
-                None => !all.iter().any(|listed| listed.names(name)),
-            };
-            if has_name && self.is_made_by(master, id, description, &classes) {
-                nodes.push(id);
-                layers.extend(view.docs());
-            }
-        }
+        nodes.retain(|&id| self.is_made_by(master, id, description, &classes));
+        nodes.sort();
+        let mut layers: HashSet<DocId> =
+            nodes.iter().flat_map(|&id| hierarchy[id].docs()).collect();
         for &class in &classes {
             let layers_of_class = || View::new(model, class).docs().collect();
             layers.extend(self.layers_by_class.entry(class).or_insert_with(layers_of_class).iter());
@@ -153,7 +201,8 @@ impl HostFinder<'_> {
         classes: &[DocId],
     ) -> bool {
         let hierarchy = self.hierarchy;
-        let is_layer = |doc: DocId, view: ViewId| hierarchy.view_ids(doc).contains(&view);
+        let is_layer =
+            |doc: DocId, view: ViewId| hierarchy.view_ids(doc).binary_search(&view).is_ok();
         let has_classes = !classes.is_empty() && classes.iter().all(|&class| is_layer(class, node));
         let is_listed = description.name.is_some();
         match hierarchy.model.derived_node(hierarchy[node].root) {

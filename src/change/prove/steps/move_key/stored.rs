@@ -5,6 +5,7 @@
 //! it is meant for, end up with the same name.
 
 use std::collections::BTreeSet;
+use std::iter::repeat;
 
 use foldhash::HashMap;
 
@@ -76,7 +77,7 @@ impl<'a> StoredEntries<'a> {
         let mut views = Vec::new();
         for &position in self.hosts_by_key.get(key).into_iter().flatten() {
             let host = &self.hosts[position];
-            if before.view_ids(doc).contains(&host.master) {
+            if before.view_ids(doc).binary_search(&host.master).is_ok() {
                 views.extend(host.views(before));
             }
         }
@@ -99,11 +100,16 @@ impl<'a> StoredEntries<'a> {
 
     pub fn check_hosts(&self, scope: &StepScope<'_>, step: &Move) -> Result<(), Failure> {
         let mut readers: HashMap<Key, Vec<DocId>> = HashMap::default();
-        for host in &self.hosts {
-            for own in &host.entries {
+        let after = scope.attempt.after;
+        // The hosts of one master are adjacent.
+        for hosts in self.hosts.chunk_by(|a, b| a.master == b.master) {
+            let master = after.counterpart(&scope.attempt.before[hosts[0].master]);
+            let mut resolver = master.map(|master| after.resolver(master));
+            let mut has_after =
+                |key: &Key| resolver.as_mut().and_then(|own| own.get(key)).is_some();
+            for (host, own) in hosts.iter().flat_map(|host| repeat(host).zip(&host.entries)) {
                 let Some(param) = moved_key(step, &own.entry) else { continue };
                 let key = &own.entry.key;
-                let has_after = |key: &Key| master_has_after(scope, host, key);
                 let new_entry = meaning::entry_route(step, key);
                 if !new_entry.is_some_and(|route| has_after(&route.to)) {
                     self.check_left_behind(scope, step, host, key, &param)?;
@@ -184,12 +190,6 @@ impl<'a> StoredEntries<'a> {
         let captures = captures(step, key).unwrap_or_default();
         place.is_some_and(|place| self.exclusion(scope, place, key, &captures).is_some())
     }
-}
-
-fn master_has_after(scope: &StepScope<'_>, host: &HostGroup, key: &Key) -> bool {
-    let after = scope.attempt.after;
-    let master = after.counterpart(&scope.attempt.before[host.master]);
-    master.is_some_and(|master| after.value(master, key).is_some())
 }
 
 fn readers_after(scope: &StepScope<'_>, param: &Key) -> Vec<DocId> {

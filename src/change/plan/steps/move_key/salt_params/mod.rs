@@ -233,7 +233,7 @@ fn moves_of<'h>(host: &'h HostGroup, step: &Move) -> Vec<HostMove<'h>> {
 
 impl HostMove<'_> {
     fn is_in_master(&self, planner: &Planner<'_>, doc: DocId) -> bool {
-        planner.hierarchy().view_ids(doc).contains(&self.host.master)
+        planner.hierarchy().view_ids(doc).binary_search(&self.host.master).is_ok()
     }
 
     /// `route` is that of the entry.
