@@ -4,6 +4,7 @@
 
 mod description;
 pub mod edit;
+mod indexed;
 pub mod new_classes;
 pub mod new_files;
 mod operation;

@@ -236,21 +236,34 @@ impl Value {
     }
 }
 
-/// Comparing pointers is far quicker than looking at each key's type, so that is tried first.
 fn position(entries: &[(Name, Value)], name: Name) -> Option<usize> {
-    if let Some(found) = entries.iter().position(|(key, _)| *key == name) {
+    position_of_name(entries.iter().map(|(key, _)| *key), name)
+}
+
+/// Which of a map's keys a name finds. Comparing pointers is far quicker than looking at each
+/// key's type, so that is tried first.
+pub fn position_of_name(mut keys: impl Iterator<Item = Name> + Clone, name: Name) -> Option<usize> {
+    if let Some(found) = keys.clone().position(|key| key == name) {
         return Some(found);
     }
     let may_be_typed = !name.as_str().starts_with(|c: char| c.is_ascii_lowercase() || c == '_');
     if !may_be_typed {
         return None;
     }
-    entries.iter().position(|(key, _)| key.plain() == name)
+    keys.position(|key| key.plain() == name)
 }
 
 /// The order of a map's keys does not count.
 impl PartialEq for Value {
     fn eq(&self, other: &Value) -> bool {
-        first_difference(self, other).is_none()
+        // A difference holds copies of both sides, so the plain cases are told without one.
+        match (self, other) {
+            (Value::Scalar(own), Value::Scalar(other)) => own == other,
+            (Value::List(own), Value::List(other)) => own == other,
+            (Value::Map(own), Value::Map(others)) if own.len() == others.len() => {
+                first_difference(self, other).is_none()
+            }
+            _ => false,
+        }
     }
 }

@@ -2,10 +2,12 @@
 
 use super::attempt::Attempt;
 use super::contract::Contract;
+use super::placement::MapOrders;
 use super::{Failure, plain_data};
 use crate::base::data::{Name, Value};
 use crate::base::key::{Key, Segment};
 use crate::base::span::{DocId, FileId};
+use crate::change::indexed::IndexedValue;
 use crate::model::{Document, SECTIONS};
 use crate::syntax::reference::Syntax;
 use crate::syntax::yaml::typing;
@@ -19,13 +21,16 @@ pub struct DocumentPair<'a> {
     /// The claimed keys, inner ones first.
     pub keys: Vec<&'a Key>,
     /// The old data, for the contract to apply the step to.
-    pub expected: Value,
-    pub actual: Value,
+    pub expected: IndexedValue<'a>,
+    pub actual: IndexedValue<'a>,
+    /// The maps in which the place of a new key was checked.
+    pub orders: MapOrders,
     syntax: &'a Syntax,
     vacated: Vec<Key>,
 }
 
 pub fn check(attempt: &Attempt<'_>, contract: &dyn Contract, file: FileId) -> Result<(), Failure> {
+    let syntax = attempt.before.model.syntax();
     for doc in attempt.before.model.documents(file) {
         let old = &attempt.before.model[doc];
         let new = &attempt.after.model[doc];
@@ -34,9 +39,10 @@ pub fn check(attempt: &Attempt<'_>, contract: &dyn Contract, file: FileId) -> Re
             old,
             new,
             keys: attempt.claims_in(doc).collect(),
-            expected: data_of(old),
-            actual: data_of(new),
-            syntax: attempt.before.model.syntax(),
+            expected: IndexedValue::new(data_of(old), syntax),
+            actual: IndexedValue::new(data_of(new), syntax),
+            orders: MapOrders::default(),
+            syntax,
             vacated: Vec::new(),
         };
         let result = contract.apply_to_document(&mut pair).and_then(|()| pair.compare());
@@ -67,12 +73,23 @@ impl DocumentPair<'_> {
     pub fn locate_from_root(&self, key: &Key) -> Key {
         let mut written = Key::default();
         for &segment in key.iter() {
-            let entries = self.expected.get(&written).map_or(&[][..], Value::entries);
             // Of `k` and `~k` in one map, the later is the one that a step edits.
-            let found = entries.iter().rfind(|(name, _)| self.spells(*name, segment));
-            written.push(found.map_or(segment, |(name, _)| Segment::Name(name.plain())));
+            let fits = |name| self.spells(name, segment);
+            let found = self.expected.last_name_like(&written, &self.names_of(segment), fits);
+            written.push(found.map_or(segment, |name| Segment::Name(name.plain())));
         }
         written
+    }
+
+    /// What `spells` may accept, but for prefixes and types.
+    fn names_of(&self, segment: Segment) -> Vec<Name> {
+        let mut names = Vec::from_iter(segment.as_name());
+        if self.old.is_standalone()
+            && let Ok(Some(typed)) = typing::plain(&segment.to_string())
+        {
+            names.push(Name::new(&typed.to_string()));
+        }
+        names
     }
 
     /// Whether a key as written is this segment, with or without a prefix.
@@ -96,13 +113,18 @@ impl DocumentPair<'_> {
     /// Takes a key of a step out of both sides, under any prefix, with the parents that it empties.
     pub fn disregard(&mut self, key: &Key) {
         let key = self.old.base.join(key);
-        let mut sides = [Value::NULL, Value::NULL];
+        let mut sides = [Value::NULL, Value::NULL].map(|own| IndexedValue::new(own, self.syntax));
         std::mem::swap(&mut sides[0], &mut self.expected);
         std::mem::swap(&mut sides[1], &mut self.actual);
         for side in &mut sides {
-            self.strip(side, &key);
+            self.strip(side, &mut Key::default(), &key);
         }
         [self.expected, self.actual] = sides;
+    }
+
+    /// Lets the document hold any data.
+    pub fn admit_all(&mut self) {
+        *self.expected.whole_mut() = self.actual.whole().into_owned();
     }
 
     /// Lets a list, named from the root, have one more item at its end.
@@ -112,16 +134,22 @@ impl DocumentPair<'_> {
         }
     }
 
-    fn strip(&self, data: &mut Value, key: &[Segment]) {
-        let (Value::Map(entries), Some((&first, rest))) = (data, key.split_first()) else { return };
-        entries.retain_mut(|(name, value)| {
-            if !self.spells(*name, first) {
-                return true;
+    /// `key` starts in the map at `written`.
+    fn strip(&self, data: &mut IndexedValue<'_>, written: &mut Key, key: &[Segment]) {
+        let Some((&first, rest)) = key.split_first() else { return };
+        for name in data.names_like(written, &self.names_of(first)) {
+            if !self.spells(name, first) {
+                continue;
             }
-            self.strip(value, rest);
-            let hollow = *value == Value::NULL || *value == Value::Map(Vec::new());
-            !rest.is_empty() && !hollow
-        });
+            written.push(Segment::Name(name));
+            self.strip(data, written, rest);
+            let is_hollow =
+                |value: &Value| *value == Value::NULL || *value == Value::Map(Vec::new());
+            if rest.is_empty() || data.get(written).is_some_and(is_hollow) {
+                data.take(written);
+            }
+            written.pop();
+        }
     }
 
     fn compare(&mut self) -> Result<(), String> {
@@ -129,7 +157,7 @@ impl DocumentPair<'_> {
             plain_data::prune_parents(&mut self.expected, key);
             plain_data::prune_parents(&mut self.actual, key);
         }
-        match plain_data::first_discrepancy(&self.expected, &self.actual) {
+        match plain_data::first_discrepancy(&self.expected.whole(), &self.actual.whole()) {
             Some(discrepancy) => Err(discrepancy.message),
             None => Ok(()),
         }

@@ -1,10 +1,15 @@
 //! A new key stands where its step says, below the comment that it gives.
 
+use std::cell::RefCell;
+
+use foldhash::HashMap;
+
 use super::documents::DocumentPair;
+use crate::base::data::Name;
 use crate::base::key::{Key, Segment};
-use crate::model::File;
+use crate::model::{Document, File};
 use crate::rules::{KeyPlacement, Position};
-use crate::syntax::yaml::Entry;
+use crate::syntax::yaml::{Entry, Node};
 
 /// `file` is the edited one. Other keys that the step adds to the map may stand in between.
 pub fn check(
@@ -37,35 +42,65 @@ fn check_position(
     key: &Key,
     position: Option<Position>,
 ) -> Result<(), String> {
-    let Some(data) = &pair.new.data else { return Ok(()) };
+    let (Some(position), Some(data)) = (position, &pair.new.data) else { return Ok(()) };
     let (Some(parent), Some(entry)) = (data.get(&key.parent()), data.entry(key)) else {
         return Ok(());
     };
-    let is_new = |other: &Entry| pair.old.written(&key.parent().child(other.name)).is_none();
-    let mut names = Vec::new();
-    for other in parent.written() {
-        if other.name == entry.name || other.is_merge_key() || !is_new(other) {
-            names.push(other.name.plain());
-        }
-    }
+    let mut orders = pair.orders.borrow_mut();
+    let order =
+        orders.entry(key.parent()).or_insert_with(|| MapOrder::of(pair.old, &key.parent(), parent));
 
-    let own = names.iter().position(|name| *name == entry.name.plain());
-    let last = names.len().checked_sub(1);
+    // Places are counted among the old keys and this one.
+    let mut new_copies = order.positions(entry.name.plain()).to_vec();
+    new_copies.retain(|at| order.old.binary_search(at).is_err());
+    let place = |at: usize| {
+        order.old.partition_point(|&old| old < at) + new_copies.partition_point(|&new| new < at)
+    };
+    let own = order.positions(entry.name.plain()).first().map(|&at| place(at));
+    let last = (order.old.len() + new_copies.len()).checked_sub(1);
     // A new key is no neighbour of its own.
     let find = |neighbour| {
-        names.iter().rposition(|name| *name == neighbour).filter(|found| Some(*found) != own)
+        let counts = |at: &&usize| order.old.binary_search(at).is_ok() || new_copies.contains(at);
+        let found = order.positions(neighbour).iter().rfind(counts);
+        found.map(|&at| place(at)).filter(|found| Some(*found) != own)
     };
     let wanted = match position {
-        None => own,
-        Some(Position::First) => Some(0),
-        Some(Position::Last) => last,
-        Some(Position::After(name)) => find(name).map(|position| position + 1).or(last),
-        Some(Position::Before(name)) => find(name).map_or(last, |position| position.checked_sub(1)),
+        Position::First => Some(0),
+        Position::Last => last,
+        Position::After(name) => find(name).map(|position| position + 1).or(last),
+        Position::Before(name) => find(name).map_or(last, |position| position.checked_sub(1)),
     };
     if own != wanted {
         return Err(format!("`{key}` would not stand where the step says"));
     }
     Ok(())
+}
+
+pub type MapOrders = RefCell<HashMap<Key, MapOrder>>;
+
+/// Where the keys of an edited map stand, among all that is written in it.
+#[derive(Default)]
+pub struct MapOrder {
+    /// The keys that it had before, ascending.
+    old: Vec<usize>,
+    by_name: HashMap<Name, Vec<usize>>,
+}
+
+impl MapOrder {
+    fn of(old: &Document, key: &Key, map: &Node) -> MapOrder {
+        let mut order = MapOrder::default();
+        for (position, entry) in map.written().iter().enumerate() {
+            if entry.is_merge_key() || old.written(&key.child(entry.name)).is_some() {
+                order.old.push(position);
+            }
+            order.by_name.entry(entry.name.plain()).or_default().push(position);
+        }
+        order
+    }
+
+    fn positions(&self, name: Name) -> &[usize] {
+        self.by_name.get(&name).map_or(&[], Vec::as_slice)
+    }
 }
 
 fn has_comment_above(file: &File, entry: &Entry, comment: &[String]) -> bool {

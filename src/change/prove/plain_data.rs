@@ -3,6 +3,7 @@
 use crate::analysis::quotation;
 use crate::base::data::{Difference, Value, first_difference};
 use crate::base::key::{Key, Segment};
+use crate::change::indexed::IndexedValue;
 
 /// The first key at which an edit's result is not what it should be.
 pub struct Discrepancy {
@@ -19,7 +20,7 @@ pub fn first_discrepancy(expected: &Value, actual: &Value) -> Option<Discrepancy
 }
 
 /// Removes the empty maps and lists above a key. A list item stays, since it holds a position.
-pub fn prune_parents(data: &mut Value, key: &[Segment]) {
+pub fn prune_parents(data: &mut IndexedValue<'_>, key: &[Segment]) {
     for length in (1..key.len()).rev() {
         let parent = &key[..length];
         let is_empty = match data.get(parent) {

@@ -7,9 +7,10 @@
 use super::attempt::Intent;
 use super::views::{Mismatch, ViewPair};
 use super::{faults, plain_data};
-use crate::base::data::{Value, differences};
+use crate::base::data::{Difference, Value, differences};
 use crate::base::key::Key;
 use crate::base::span::DocId;
+use crate::change::indexed::IndexedValue;
 use crate::resolve::{Hierarchy, View, provenance};
 
 pub const ADVICE: &str = "; if that is meant, go on with --accept-changes";
@@ -32,7 +33,7 @@ impl ViewPair<'_> {
     /// The same for the parameters and the exports alone.
     pub fn require_same_values(&self) -> Result<(), Mismatch> {
         let (expected, actual) = (&self.expected, &self.actual);
-        if let Some(mismatch) = self.first_mismatch(&expected.parameters) {
+        if let Some(mismatch) = self.first_mismatch(&expected.parameters.whole()) {
             return Err(Mismatch { message: mismatch.message + self.advice(), ..mismatch });
         }
         match plain_data::first_discrepancy(&expected.exports, &actual.exports) {
@@ -48,8 +49,10 @@ impl ViewPair<'_> {
         if !self.has_same_classes() && self.may_choose_classes_by_value() {
             return Ok(());
         }
-        let mut expected = self.expected.parameters.clone();
-        for difference in differences(&self.expected.parameters, &self.actual.parameters) {
+        let found = self.differences();
+        let syntax = self.attempt.before.model.syntax();
+        let mut expected = IndexedValue::new(self.expected.parameters.whole().into_owned(), syntax);
+        for difference in found {
             let key = difference.key.up_to_list();
             if !self.is_read_from_elsewhere(&key) {
                 continue;
@@ -59,13 +62,18 @@ impl ViewPair<'_> {
                 None => drop(expected.take(&key)),
             }
         }
-        if let Some(mismatch) = self.first_mismatch(&expected) {
+        if let Some(mismatch) = self.first_mismatch(&expected.into_whole()) {
             return Err(mismatch);
         }
         if self.has_same_classes() {
             return Ok(());
         }
         Err(Mismatch::new("the classes would change".to_owned()))
+    }
+
+    /// Where the parameters are not as expected so far.
+    pub fn differences(&self) -> Vec<Difference> {
+        differences(&self.expected.parameters.whole(), &self.actual.parameters.whole())
     }
 
     /// Names the flag only if it would lift the refusal.
@@ -75,7 +83,7 @@ impl ViewPair<'_> {
     }
 
     fn first_mismatch(&self, expected: &Value) -> Option<Mismatch> {
-        let found = plain_data::first_discrepancy(expected, &self.actual.parameters)?;
+        let found = plain_data::first_discrepancy(expected, &self.actual.parameters.whole())?;
         let key = match self.keys_related_to(&found.key)[..] {
             [only] => Some(only.clone()),
             _ => None,

@@ -2,16 +2,19 @@
 
 use std::cell::RefCell;
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::attempt::Attempt;
 use super::contract::Contract;
 use super::{Failure, ProvenView, deckhand, faults, plain_data};
 use crate::analysis::effects::{self, ResolvedView};
-use crate::base::data::Difference;
+use crate::base::data::{Difference, Value};
+use crate::base::fault::Fault;
 use crate::base::key::Key;
 use crate::base::span::{DocId, FileId};
 use crate::change::RemovalClaim;
+use crate::change::indexed::IndexedValue;
 use crate::model::{DocKind, Model};
 use crate::resolve::{self, Resolved, View, ViewId};
 
@@ -22,24 +25,62 @@ pub struct ViewPair<'a> {
     pub old_view: &'a View,
     pub new_view: &'a View,
     /// The old result, for the contract to apply the step to.
-    pub expected: Resolved,
-    pub actual: Resolved,
+    pub expected: ViewResult<'a>,
+    pub actual: ViewResult<'a>,
     /// The keys that are claimed in any of its layers, inner ones first.
     pub keys: Vec<&'a Key>,
     /// What it gets differently.
     pub effects: &'a [Difference],
     /// The keys that the contract has moved in `expected`. Their old faults move with them.
-    pub moves: Vec<KeyMove>,
+    pub moves: KeyMoves,
     /// Gathers the open references that are let pass in the view of a class.
     pub opened: &'a RefCell<Vec<Key>>,
     /// Gathers the new keys that are let pass in a copied block.
     pub second_names: &'a RefCell<Vec<Key>>,
 }
 
+pub struct ViewResult<'a> {
+    pub parameters: IndexedValue<'a>,
+    pub exports: Value,
+    pub faults: Vec<Fault>,
+}
+
+impl<'a> ViewResult<'a> {
+    fn new(resolved: Resolved, model: &'a Model) -> ViewResult<'a> {
+        let Resolved { parameters, exports, faults } = resolved;
+        ViewResult { parameters: IndexedValue::new(parameters, model.syntax()), exports, faults }
+    }
+}
+
 #[derive(Clone)]
 pub struct KeyMove {
     pub from: Key,
     pub to: Key,
+}
+
+/// In the order in which they were made.
+#[derive(Default)]
+pub struct KeyMoves {
+    all: Vec<KeyMove>,
+    /// The position of the first move of each old key.
+    by_old_key: HashMap<Key, usize>,
+}
+
+impl KeyMoves {
+    pub fn push(&mut self, route: KeyMove) {
+        self.by_old_key.entry(route.from.clone()).or_insert(self.all.len());
+        self.all.push(route);
+    }
+
+    pub fn all(&self) -> &[KeyMove] {
+        &self.all
+    }
+
+    /// The first that takes a key along.
+    fn of(&self, key: &Key) -> Option<&KeyMove> {
+        let first = key.prefixes().filter_map(|start| self.by_old_key.get(start)).min()?;
+        self.all.get(*first)
+    }
 }
 
 /// A view does not come out as it should.
@@ -182,11 +223,11 @@ fn check_view(
         id,
         old_view,
         new_view,
-        expected,
-        actual,
+        expected: ViewResult::new(expected, &before.model),
+        actual: ViewResult::new(actual, &before.model),
         keys: attempt.claims_in_view(old_view),
         effects: &effects,
-        moves: Vec::new(),
+        moves: KeyMoves::default(),
         opened: &opened,
         second_names: &second_names,
     })?;
@@ -228,12 +269,10 @@ impl ViewPair<'_> {
 
     /// Where an old key is after `moves`.
     pub fn moved(&self, key: &Key) -> Key {
-        for KeyMove { from, to } in &self.moves {
-            if let Some(rest) = key.strip_prefix(&from[..]) {
-                return to.join(rest);
-            }
+        match self.moves.of(key) {
+            Some(KeyMove { from, to }) => to.join(&key[from.len()..]),
+            None => key.clone(),
         }
-        key.clone()
     }
 
     /// The claimed keys that lie above or below a key, before or after their move.

@@ -110,7 +110,9 @@ fn may_hold_keys(node: &Node) -> bool {
 
 /// In a class, `on` is the key `True`. A second `'on'` beside it is never what a step means.
 fn check_is_new(text: &SourceText<'_>, map: &Node, name: Name) -> Result<(), Refusal> {
-    if !matches!(text.file().typing().plain(name.as_str()), Ok(Some(_))) {
+    let Ok(Some(typed)) = text.file().typing().plain(name.as_str()) else { return Ok(()) };
+    // Such a key has the name that it is written with, and the map is known to lack that.
+    if typed.to_string() == name.as_str() {
         return Ok(());
     }
     match map.entries().iter().find(|entry| text.of(entry.key_span) == name.as_str()) {
@@ -143,7 +145,13 @@ fn allowed_positions(
 }
 
 fn asked_position(map: &Node, position: Position) -> usize {
-    let find = |name: Name| map.written().iter().rposition(|entry| entry.name.plain() == name);
+    let find = |name: Name| match map.map().filter(|map| !map.is_irregular() && !map.is_layered()) {
+        Some(plain) => {
+            let entry = plain.get(name).filter(|entry| entry.name.plain() == name)?;
+            started_by(map, tokens::key_start(entry)).checked_sub(1)
+        }
+        None => map.written().iter().rposition(|entry| entry.name.plain() == name),
+    };
     let found = match position {
         Position::First => Some(0),
         Position::Last => None,

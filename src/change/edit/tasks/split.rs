@@ -10,6 +10,9 @@
 //! ```
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use foldhash::{HashMap, HashSet};
 
 use super::Task;
 use super::split_set::split_set;
@@ -19,7 +22,7 @@ use crate::change::edit::text::{SourceText, template, tokens};
 use crate::change::edit::{Refusal, aliases};
 use crate::change::{Address, Comments, Operation};
 use crate::syntax::reference::Prefix;
-use crate::syntax::yaml::emit::Literal;
+use crate::syntax::yaml::emit::{Literal, ScalarSpelling};
 use crate::syntax::yaml::{Entry, Node};
 
 pub fn split<'a>(
@@ -49,14 +52,45 @@ fn split_insert(text: &SourceText<'_>, target: Address, new: Literal, tasks: &mu
     let meets_map = text.node(&target).and_then(Node::map).is_some();
     match new.value {
         Value::Map(entries) if meets_map => {
+            let by_text = distinct_by_text(&new.spellings);
             for (name, value) in entries {
                 let child = target.with_key(target.key.child(name.plain()));
-                let member = Literal { value, spellings: new.spellings.clone() };
-                split_insert(text, child, member, tasks);
+                let spellings = spellings_for(name, &value, &by_text);
+                split_insert(text, child, Literal { value, spellings }, tasks);
             }
         }
         _ => tasks.push(task_for(Operation::Insert { target, value: new })),
     }
+}
+
+type SpellingsByText<'a> = HashMap<String, Vec<&'a ScalarSpelling>>;
+
+/// Many scalars are equal, and are spelled alike.
+fn distinct_by_text(spellings: &[ScalarSpelling]) -> SpellingsByText<'_> {
+    let mut seen = HashSet::default();
+    let mut by_text = SpellingsByText::default();
+    for spelling in spellings {
+        let (meaning, raw) = match spelling {
+            ScalarSpelling::Value(scalar, raw) => (scalar.to_string(), raw),
+            ScalarSpelling::Key(name, raw) => (name.to_string(), raw),
+        };
+        if seen.insert((meaning.clone(), raw, matches!(spelling, ScalarSpelling::Key(..)))) {
+            by_text.entry(meaning).or_default().push(spelling);
+        }
+    }
+    by_text
+}
+
+/// A member of a large map takes only those of its own keys and scalars along.
+fn spellings_for(name: Name, value: &Value, all: &SpellingsByText<'_>) -> Vec<ScalarSpelling> {
+    let mut texts = BTreeSet::from([name.to_string()]);
+    let mut pending = vec![value];
+    while let Some(value) = pending.pop() {
+        texts.extend(value.scalar().map(ToString::to_string));
+        texts.extend(value.entries().iter().map(|(name, _)| name.to_string()));
+        pending.extend(value.entries().iter().map(|(_, member)| member).chain(value.items()));
+    }
+    texts.iter().filter_map(|text| all.get(text)).flatten().map(|&own| own.clone()).collect()
 }
 
 fn split_move(

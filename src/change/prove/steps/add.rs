@@ -12,7 +12,7 @@ use crate::change::prove::scope::{Exclusion, StepScope};
 use crate::change::prove::targets::{Targets, certain_sites, not_of_this_step};
 use crate::change::prove::views::{Mismatch, ViewPair};
 use crate::change::prove::{Failure, Fallback, placement};
-use crate::resolve::{View, ViewId, provenance};
+use crate::resolve::{View, ViewId, provenance, written};
 use crate::rules::Add;
 
 pub struct AddContract<'a> {
@@ -69,7 +69,7 @@ impl<'a> AddContract<'a> {
 
     fn lacks(&self, view: ViewId, key: &Key) -> bool {
         let before = self.scope.attempt.before;
-        before.value(&before[view], key).is_none()
+        !written::has_key(before, &before[view], key)
     }
 
     /// Whether the edit leaves a view without the key. A view that has switched the key's parent

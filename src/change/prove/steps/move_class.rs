@@ -85,7 +85,10 @@ impl<'a> MoveClassContract<'a> {
         }
         // A class that is no longer found is the plainer reason, and so is a wrong value.
         pair.require_no_new_fault()?;
-        let message = match first_discrepancy(&pair.expected.parameters, &pair.actual.parameters) {
+        let message = match first_discrepancy(
+            &pair.expected.parameters.whole(),
+            &pair.actual.parameters.whole(),
+        ) {
             Some(found) if !self.may_change_values => found.message,
             _ => "the classes, applications or environment would change".to_owned(),
         };
@@ -171,11 +174,13 @@ impl Contract for MoveClassContract<'_> {
 
     /// A relative name may stay or be written out, so the lists are compared by full names.
     fn apply_to_document(&self, pair: &mut DocumentPair<'_>) -> Result<(), String> {
-        pair.actual = spell_out(pair, pair.new, pair.actual.clone(), |_, class| class);
+        *pair.actual.whole_mut() =
+            spell_out(pair, pair.new, pair.actual.whole().into_owned(), |_, class| class);
         let follow = |key: &Key, class: Name| {
             self.due_item(class, pair.actual.get(key).and_then(Value::as_str).map(Name::new))
         };
-        pair.expected = spell_out(pair, pair.old, pair.expected.clone(), follow);
+        *pair.expected.whole_mut() =
+            spell_out(pair, pair.old, pair.expected.whole().into_owned(), follow);
         if self.may_change_values {
             self.clusters.apply_to_document(pair);
         }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use foldhash::HashSet;
+
 use crate::base::data::Value;
 use crate::base::key::{Captures, Key, Pattern};
 use crate::change::prove::scope::StepScope;
@@ -64,11 +66,12 @@ impl OldKeys<'_> {
         }
         // A copy of a block, made by reference, follows that block with no edit of its own.
         let model = &pair.attempt.before.model;
+        let claimed: HashSet<&Key> = keys.iter().copied().collect();
         for effect in pair.effects.iter().filter(|effect| effect.after.is_none()) {
             if let Some(captures) = self.pattern.captures(&effect.key)
                 && !effect.key.enters_list()
+                && !claimed.contains(&effect.key)
                 && provenance::direct(model, pair.old_view, &effect.key).is_empty()
-                && !keys.contains(&&effect.key)
             {
                 found.push(OldKey { key: effect.key.clone(), captures });
             }

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::base::data::{Value, differences};
+use crate::base::data::Value;
 use crate::base::key::{Captures, Key, Segment};
 use crate::base::span::DocId;
 use crate::change::prove::contract::Contract;
@@ -15,8 +15,8 @@ use crate::change::prove::targets::{Targets, certain_sites, not_of_this_step};
 use crate::change::prove::views::{Mismatch, ViewPair};
 use crate::change::prove::written::Reshaping;
 use crate::change::prove::{Failure, Fallback, aliases, placement, plain_data};
-use crate::resolve::View;
 use crate::resolve::provenance::{self, Definition};
+use crate::resolve::{View, written};
 use crate::rules::Put;
 use crate::syntax::reference::Prefix;
 
@@ -111,8 +111,7 @@ impl<'a> PutContract<'a> {
     }
 
     fn has_parent(&self, view: &View, key: &Key) -> bool {
-        key.len() == 1
-            || matches!(self.scope.attempt.before.value(view, &key.parent()), Some(Value::Map(_)))
+        key.len() == 1 || written::has_map(self.scope.attempt.before, view, &key.parent())
     }
 
     /// What a wildcard has found in some views must not be written for others.
@@ -137,7 +136,7 @@ impl<'a> PutContract<'a> {
                 return true;
             }
         }
-        let had_key = self.scope.attempt.before.value(recipient.before, key).is_some();
+        let had_key = written::has_key(self.scope.attempt.before, recipient.before, key);
         if has_wildcard && self.step.added_name().is_none() {
             return had_key;
         }
@@ -164,7 +163,7 @@ impl<'a> PutContract<'a> {
 fn admit_aliases(pair: &mut ViewPair<'_>) -> Result<(), Mismatch> {
     let attempt = pair.attempt;
     let edited: Vec<DocId> = pair.old_view.docs().filter(|&doc| attempt.is_edited(doc)).collect();
-    for difference in differences(&pair.expected.parameters, &pair.actual.parameters) {
+    for difference in pair.differences() {
         let key = difference.key.up_to_list();
         let is_fed = |&doc: &DocId| {
             aliases::feed(&attempt.before.model[doc], &key)

@@ -315,7 +315,7 @@ impl Contract for ReplaceContract<'_> {
         for key in pair.keys.clone() {
             self.targets.require(pair.doc, key)?;
             if key.is_empty() {
-                self.replace_in_keys(&mut pair.expected, file);
+                self.replace_in_keys(pair.expected.whole_mut(), file);
                 continue;
             }
             let mut changed = vec![pair.locate(key)];

@@ -122,7 +122,7 @@ impl Contract for SecondNamesContract<'_> {
             }
             (None, Some(new)) if pair.old.root.is_none() => {
                 self.check_new_document(pair, new)?;
-                pair.expected = pair.actual.clone();
+                pair.admit_all();
             }
             _ => {}
         }

@@ -34,7 +34,7 @@ impl Contract for UnchangedContract {
 
     /// A fix promises nothing of the text. The views have shown that its data holds.
     fn apply_to_document(&self, pair: &mut DocumentPair<'_>) -> Result<(), String> {
-        pair.expected = pair.actual.clone();
+        pair.admit_all();
         Ok(())
     }
 

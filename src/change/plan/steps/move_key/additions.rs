@@ -2,14 +2,16 @@
 //! other layers, and `~`. It is collected first and written last, since a correction may replace a
 //! copy, and the references in a copy follow the other keys of the step.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::route::Route;
 use crate::base::data::Value;
 use crate::base::key::{Key, Segment};
 use crate::base::span::{DocId, DocSpan};
 use crate::change::Operation;
+use crate::change::indexed::IndexedValue;
 use crate::change::plan::Planner;
+use crate::syntax::reference::Syntax;
 use crate::syntax::yaml::emit::Literal;
 
 pub type AdditionsByDoc = BTreeMap<DocId, Additions>;
@@ -22,7 +24,7 @@ pub struct Additions {
     /// Items that go in front of a list that the document has.
     pub first_items: Vec<AddedValue>,
     /// The keys that get a `~`.
-    pub marks: Vec<Key>,
+    pub marks: BTreeSet<Key>,
 }
 
 #[derive(Clone)]
@@ -43,8 +45,11 @@ impl Additions {
 
     /// It takes the place of the marks below it, where reclass would read `~` as a part of a name.
     pub fn mark(&mut self, key: &Key) {
-        self.marks.retain(|marked| !marked.starts_with(key));
-        self.marks.push(key.clone());
+        let below = self.marks.range(key.clone()..).take_while(|marked| marked.starts_with(key));
+        for marked in Vec::from_iter(below.cloned()) {
+            self.marks.remove(&marked);
+        }
+        self.marks.insert(key.clone());
     }
 
     /// Takes back the values that were planned at a key or below it.
@@ -63,7 +68,7 @@ impl Additions {
         }
         if !self.copies.is_empty() {
             let target = planner.address(doc, route.outer_key());
-            let value = as_one_block(self.copies, route.outer_key());
+            let value = as_one_block(self.copies, route.outer_key(), planner.model().syntax());
             operations.push(Operation::Insert { target, value });
         }
         for key in &self.marks {
@@ -86,11 +91,12 @@ fn present_key(planner: &Planner<'_>, route: &Route<'_>, doc: DocId, key: Key) -
     route.old_key_for(&key)
 }
 
-fn as_one_block(copies: Vec<AddedValue>, top: &Key) -> Literal {
-    let mut block = Literal::from(Value::Map(Vec::new()));
+fn as_one_block(copies: Vec<AddedValue>, top: &Key, syntax: &Syntax) -> Literal {
+    let mut block = IndexedValue::new(Value::Map(Vec::new()), syntax);
+    let mut spellings = Vec::new();
     for AddedValue { key, value } in copies {
-        block.value.put(&key[top.len()..], value.value);
-        block.spellings.extend(value.spellings);
+        block.put(&key[top.len()..], value.value);
+        spellings.extend(value.spellings);
     }
-    block
+    Literal { value: block.into_whole(), spellings }
 }

@@ -28,7 +28,7 @@ fn each_name(parameters: &mut Value, mut visit: impl FnMut(&Key, &mut Scalar)) {
 /// Gives each name in the expected result what `due` makes of it and of the actual one.
 pub fn rename(pair: &mut ViewPair<'_>, due: impl Fn(Name, Option<Name>) -> Name) {
     let actual = &pair.actual.parameters;
-    each_name(&mut pair.expected.parameters, |key, scalar| {
+    each_name(pair.expected.parameters.whole_mut(), |key, scalar| {
         if let Scalar::Text(name) | Scalar::Open(name) = scalar {
             let found = actual.get(key).and_then(Value::scalar);
             let found = found.map(|found| Name::new(&found.to_string()));

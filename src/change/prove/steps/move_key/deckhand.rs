@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::meaning;
 use crate::analysis::index::path_uses;
-use crate::base::data::{Value, differences};
+use crate::base::data::Value;
 use crate::base::key::{Key, Level, Segment};
 use crate::change::prove::documents::DocumentPair;
 use crate::change::prove::scope::StepScope;
@@ -48,7 +48,7 @@ pub fn admit_second_names(step: &Move, pair: &mut ViewPair<'_>, routes: &[KeyMov
     if pair.old_view.member.is_none() {
         return;
     }
-    for gain in differences(&pair.expected.parameters, &pair.actual.parameters) {
+    for gain in pair.differences() {
         if gain.before.is_some() || !pair.is_read_from_elsewhere(&gain.key) {
             continue;
         }

@@ -3,9 +3,11 @@
 
 use std::collections::BTreeSet;
 
+use super::meaning::MovesByOldKey;
 use super::{deckhand, meaning};
 use crate::base::data::{Scalar, Value};
 use crate::base::key::Key;
+use crate::change::indexed::IndexedValue;
 use crate::change::prove::documents::DocumentPair;
 use crate::change::prove::plain_data;
 use crate::change::prove::steps::old_key::OldKeys;
@@ -25,6 +27,7 @@ pub fn apply(
     for key in &pair.keys {
         routes.push(meaning::route(step, key).ok_or_else(|| not_of_this_step(key))?);
     }
+    let by_old_key = meaning::by_old_key(&routes);
     for route in &routes {
         // Views do not prove the values in such a list, so each document must.
         if route.from.enters_list() || attempt.holds_claimed_list(&route.from) {
@@ -32,7 +35,13 @@ pub fn apply(
         } else {
             check_prefix(pair, route)?;
             if attempt.accepts_effects() && !step.converts() {
-                check_references_arrive(step, pair, attempt.before.model.syntax(), route, &routes)?;
+                check_references_arrive(
+                    step,
+                    pair,
+                    attempt.before.model.syntax(),
+                    route,
+                    &by_old_key,
+                )?;
             }
             disregard(step, pair, route);
         }
@@ -67,7 +76,7 @@ fn move_in_place(
 }
 
 /// Returns false if the value disagrees with what is there.
-fn merge(step: &Move, data: &mut Value, key: &Key, value: Value) -> bool {
+fn merge(step: &Move, data: &mut IndexedValue<'_>, key: &Key, value: Value) -> bool {
     match (data.get(key), value) {
         (Some(Value::Map(_)), Value::Map(entries)) => entries
             .into_iter()
@@ -100,7 +109,7 @@ fn check_references_arrive(
     pair: &DocumentPair<'_>,
     syntax: &Syntax,
     route: &KeyMove,
-    all: &[KeyMove],
+    all: &MovesByOldKey<'_>,
 ) -> Result<(), String> {
     let strings_at = |document: &Document, key: &Key| {
         let mut strings = BTreeSet::new();
@@ -115,9 +124,8 @@ fn check_references_arrive(
     if !step.keeps_old {
         new.append(&mut strings_at(pair.new, &route.from));
     }
-    let all = meaning::by_old_key(all);
     for old in strings_at(pair.old, &route.from) {
-        if !new.contains(&old) && !new.contains(&meaning::followed(syntax, &old, &all)) {
+        if !new.contains(&old) && !new.contains(&meaning::followed(syntax, &old, all)) {
             return Err(format!("a reference in `{}` would be lost", route.from));
         }
     }
@@ -143,7 +151,7 @@ fn disregard(step: &Move, pair: &mut DocumentPair<'_>, route: &KeyMove) {
 fn allow_following(pair: &mut DocumentPair<'_>, syntax: &Syntax, routes: &[KeyMove]) {
     let routes = meaning::by_old_key(routes);
     let actual = &pair.actual;
-    pair.expected.each_scalar(&mut Key::default(), &mut |key, scalar| {
+    pair.expected.whole_mut().each_scalar(&mut Key::default(), &mut |key, scalar| {
         let Some(old) = scalar.as_str() else { return };
         let new = meaning::followed(syntax, old, &routes);
         if new != old && actual.get(key).and_then(Value::as_str) == Some(&new) {

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use super::{deckhand, meaning, spread, stored};
 use crate::base::data::{Scalar, Value};
 use crate::base::key::{Key, Segment};
+use crate::change::indexed::IndexedValue;
 use crate::change::prove::steps::old_key::{self, OldKey, OldKeys};
 use crate::change::prove::views::{KeyMove, Mismatch, ViewPair};
 use crate::change::prove::{Fallback, plain_data};
@@ -46,8 +47,8 @@ pub fn check(
     // A reference that is open in this view follows the key like any other.
     if !step.converts() && !step.keeps_old {
         let syntax = pair.attempt.before.model.syntax();
-        follow_in_open_text(&mut pair.expected.parameters, syntax, &pair.moves);
-        follow_in_open_text(&mut pair.expected.exports, syntax, &pair.moves);
+        follow_in_open_text(pair.expected.parameters.whole_mut(), syntax, pair.moves.all());
+        follow_in_open_text(&mut pair.expected.exports, syntax, pair.moves.all());
     }
     deckhand::disregard_lists(&mut pair);
     if !step.keeps_old {
@@ -140,9 +141,10 @@ fn combine(
     pair: &ViewPair<'_>,
     route: &KeyMove,
     moved: Value,
-    mut there: Value,
+    there: Value,
 ) -> Result<Value, String> {
     if let (Value::Map(entries), Value::Map(_)) = (&moved, &there) {
+        let mut there = IndexedValue::new(there, pair.attempt.before.model.syntax());
         for (name, value) in entries {
             let child = [Segment::Name(name.plain())];
             let mut value = value.clone();
@@ -152,7 +154,7 @@ fn combine(
             }
             there.put(&child, value);
         }
-        return Ok(there);
+        return Ok(there.into_whole());
     }
     let old_layer = last_layer(pair, &route.from);
     // A file that is not edited may have both keys, for the sake of old and new readers.

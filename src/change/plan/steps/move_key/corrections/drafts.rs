@@ -8,6 +8,7 @@ use super::prefixed;
 use crate::base::data::Value;
 use crate::base::key::{Key, Segment};
 use crate::base::span::DocId;
+use crate::change::indexed::IndexedValue;
 use crate::change::plan::steps::move_key::additions::{Additions, AdditionsByDoc};
 use crate::change::plan::steps::move_key::conversion::convert;
 use crate::change::plan::steps::move_key::prefixes::loses_override;
@@ -93,13 +94,13 @@ impl<'a> Drafts<'a> {
         let syntax = self.syntax();
         let entry = data.entry(from)?;
         let value = convert(step, entry.value.to_value().into()).value;
-        let mut draft = at_new_key.unwrap_or(Value::NULL);
+        let mut draft = IndexedValue::new(at_new_key.unwrap_or(Value::NULL), syntax);
         let old_key = prefixed::locate(syntax, &draft, from);
 
         if self.route.enters_child() {
             draft.put(&old_key, Value::NULL);
             draft.put(&old_key.join(&to[from.len()..]), value);
-            return Some(draft);
+            return Some(draft.into_whole());
         }
         if self.route.is_nested() {
             let parent = draft.get_mut(&old_key[..to.len()])?;
@@ -108,7 +109,7 @@ impl<'a> Drafts<'a> {
         }
         let prefix = if loses_override(self.route, data) { Prefix::None } else { entry.prefix };
         prefixed::arrive(syntax, &mut draft, to, prefix, value);
-        Some(draft)
+        Some(draft.into_whole())
     }
 
     pub fn additions(&self, doc: DocId) -> Additions {
@@ -122,7 +123,8 @@ impl<'a> Drafts<'a> {
     pub fn set_additions(&mut self, doc: DocId, additions: Additions) {
         let syntax = self.syntax();
         let draft = self.by_doc.entry(doc).or_default();
-        let mut data = draft.rewritten.clone().unwrap_or(Value::Map(Vec::new()));
+        let rewritten = draft.rewritten.clone().unwrap_or(Value::Map(Vec::new()));
+        let mut data = IndexedValue::new(rewritten, syntax);
         for added in &additions.first_items {
             let key = prefixed::locate(syntax, &data, &added.key);
             if let Some(Value::List(items)) = data.get_mut(&key) {
@@ -141,14 +143,14 @@ impl<'a> Drafts<'a> {
         for key in &additions.marks {
             prefixed::add_prefix(syntax, &mut data, key, Prefix::Override);
         }
-        draft.planned = Some(data);
+        draft.planned = Some(data.into_whole());
         self.additions.insert(doc, additions);
     }
 
     /// What a document itself has at a key once it is rewritten.
-    pub fn own_value(&self, doc: DocId, key: &Key) -> Option<&Value> {
-        let data = self.by_doc.get(&doc)?.rewritten.as_ref()?;
-        data.get(&prefixed::locate(self.syntax(), data, key))
+    pub fn own_value(&self, doc: DocId, key: &Key) -> Option<Value> {
+        let mut data = IndexedValue::new(self.by_doc.get(&doc)?.rewritten.clone()?, self.syntax());
+        data.take(&prefixed::locate(self.syntax(), &data, key))
     }
 
     /// The last layer that sets the old key or replaces one of its parents.
@@ -219,10 +221,11 @@ impl<'a> Drafts<'a> {
         view: &View,
         key: &Key,
         old: Value,
-        mut existing: Value,
+        existing: Value,
     ) -> Result<Value, Unclear> {
         match (old, &existing) {
             (Value::Map(entries), Value::Map(_)) => {
+                let mut existing = IndexedValue::new(existing, self.syntax());
                 for (name, mut value) in entries {
                     let child = [Segment::Name(name.plain())];
                     if let Some(other) = existing.get(&child).cloned() {
@@ -230,7 +233,7 @@ impl<'a> Drafts<'a> {
                     }
                     existing.put(&child, value);
                 }
-                Ok(existing)
+                Ok(existing.into_whole())
             }
             (old, _) if old.holds_open() || existing.holds_open() => Err(Unclear),
             // Only a person can give up a whole block for one value.

@@ -21,7 +21,7 @@ mod obstacle;
 mod prefixed;
 mod root;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::additions::AdditionsByDoc;
 use super::route::Route;
@@ -48,12 +48,12 @@ pub fn plan<'m>(
     // Deckhand has no `~`, and merges in another way.
     views.retain(|view| view.layers.len() > 1 && view.member.is_none());
     // What a derived node sets itself is made anew after the edit, so only the proof can see it.
-    let sets_it_itself =
-        |root: DocId| hierarchy.model[root].is_derived() && route.setters.contains(&root);
-    views.retain(|view| !sets_it_itself(view.root));
+    let setters: HashSet<DocId> = route.setters.iter().copied().collect();
+    views.retain(|view| !(hierarchy.model[view.root].is_derived() && setters.contains(&view.root)));
 
     let drafts = Drafts::new(hierarchy, route, &views, additions);
-    let mut corrector = Corrector { planner, route, drafts, harmful_marks: HashSet::default() };
+    let mut corrector =
+        Corrector { planner, route, setters, drafts, harmful_marks: HashSet::default() };
     // These marks may take something from any view, so they come before all comparing.
     for view in &views {
         corrector.end_conflicts(view);
@@ -79,6 +79,7 @@ struct WantedValue<'a> {
 struct Corrector<'a, 'm> {
     planner: &'a mut Planner<'m>,
     route: &'a Route<'a>,
+    setters: HashSet<DocId>,
     drafts: Drafts<'a>,
     /// The keys whose `~` would make some view wrong.
     harmful_marks: HashSet<DocKey>,
@@ -105,7 +106,7 @@ impl Corrector<'_, '_> {
             return None;
         }
         let last = provenance::direct(model, view, from).pop()?;
-        if model[last.doc].is_writable() || !self.route.setters.contains(&last.doc) {
+        if model[last.doc].is_writable() || !self.setters.contains(&last.doc) {
             return None;
         }
         if self.has_moved_up(view, last) {
@@ -132,7 +133,7 @@ impl Corrector<'_, '_> {
         let top = self.route.outer_key();
         while let Err(Conflict { doc, key }) = self.drafts.planned(view, top) {
             let mut additions = self.drafts.additions(doc);
-            let is_covered = additions.marks.iter().any(|marked| key.starts_with(marked));
+            let is_covered = key.prefixes().any(|start| additions.marks.contains(start));
             let may_mark = self.gets_new_key(doc) && key.starts_with(top) && !is_covered;
             if !may_mark || self.drafts.wanted(view, top).is_err() {
                 return;
@@ -251,17 +252,23 @@ fn differing_keys(key: &Key, wanted: &Value, planned: Option<&Value>) -> Vec<Key
     if planned == Some(wanted) {
         return Vec::new();
     }
-    let (Value::Map(entries), Some(planned @ Value::Map(planned_entries))) = (wanted, planned)
-    else {
+    let (Value::Map(entries), Some(Value::Map(planned_entries))) = (wanted, planned) else {
         return vec![key.clone()];
     };
-    if planned_entries.iter().any(|(name, _)| wanted.field(name.as_str()).is_none()) {
+    let (wanted_fields, planned_fields) = (fields(entries), fields(planned_entries));
+    if planned_fields.keys().any(|name| !wanted_fields.contains_key(name)) {
         return vec![key.clone()];
     }
 
     let mut keys = Vec::new();
     for (name, value) in entries {
-        keys.extend(differing_keys(&key.child(name.plain()), value, planned.field(name.as_str())));
+        let planned = planned_fields.get(&name.plain()).copied();
+        keys.extend(differing_keys(&key.child(name.plain()), value, planned));
     }
     keys
+}
+
+/// Of two keys that are spelled alike, the first counts.
+fn fields(entries: &[(Name, Value)]) -> HashMap<Name, &Value> {
+    entries.iter().rev().map(|(name, value)| (name.plain(), value)).collect()
 }

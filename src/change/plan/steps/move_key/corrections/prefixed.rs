@@ -2,6 +2,7 @@
 
 use crate::base::data::{Name, Value};
 use crate::base::key::{Key, Segment};
+use crate::change::indexed::IndexedValue;
 use crate::syntax::reference::{Prefix, Syntax};
 use crate::syntax::yaml::Node;
 
@@ -23,40 +24,37 @@ pub fn excerpt(node: &Node, key: &[Segment]) -> Option<Value> {
 }
 
 /// A key with the prefixes that its levels have in `data`.
-pub fn locate(syntax: &Syntax, data: &Value, key: &[Segment]) -> Key {
+pub fn locate(syntax: &Syntax, data: &IndexedValue<'_>, key: &[Segment]) -> Key {
     let mut located = Key::default();
-    let mut entries = data.entries();
     for &segment in key {
         let is_it = |name: Name| Segment::Name(syntax.key_parts(name).name) == segment;
-        if let Some((name, value)) = entries.iter().rfind(|(name, _)| is_it(*name)) {
-            located.push(Segment::Name(name.plain()));
-            entries = value.entries();
-        } else {
-            located.push(segment);
-            entries = &[];
-        }
+        let found = data.last_name_like(&located, segment.as_name().as_slice(), is_it);
+        located.push(found.map_or(segment, |name| Segment::Name(name.plain())));
     }
     located
 }
 
 /// Gives a key a prefix, unless it has one.
-pub fn add_prefix(syntax: &Syntax, data: &mut Value, key: &Key, prefix: Prefix) {
+pub fn add_prefix(syntax: &Syntax, data: &mut IndexedValue<'_>, key: &Key, prefix: Prefix) {
     let mark = match prefix {
         Prefix::None => return,
         Prefix::Override => &syntax.override_prefix,
         Prefix::Constant => &syntax.constant_prefix,
     };
     let parent = locate(syntax, data, &key.parent());
-    let Some(Value::Map(entries)) = data.get_mut(&parent) else { return };
-    for (name, _) in entries {
-        if key.last() == Some(&Segment::Name(name.plain())) {
-            *name = Name::new(&format!("{mark}{name}"));
-        }
+    if let Some(&last) = key.last() {
+        data.add_prefix(&parent.join(&[last]), mark);
     }
 }
 
 /// Puts a moved value at a key. A map is merged into a map, and what is there already wins.
-pub fn arrive(syntax: &Syntax, data: &mut Value, key: &Key, prefix: Prefix, value: Value) {
+pub fn arrive(
+    syntax: &Syntax,
+    data: &mut IndexedValue<'_>,
+    key: &Key,
+    prefix: Prefix,
+    value: Value,
+) {
     let located = locate(syntax, data, key);
     match (data.get(&located), value) {
         (Some(Value::Map(_)), Value::Map(entries)) => {

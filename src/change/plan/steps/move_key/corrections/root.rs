@@ -76,7 +76,7 @@ impl Corrector<'_, '_> {
         additions.clear_values(key);
         self.drafts.set_additions(root, additions.clone());
         let planned = self.drafts.planned(view, key).ok().flatten();
-        let own = self.drafts.own_value(root, key).cloned();
+        let own = self.drafts.own_value(root, key);
 
         let mut appended = additions.clone();
         add_missing(&mut appended, key, wanted, own.as_ref(), planned.as_ref());
