@@ -1,11 +1,13 @@
 //! `set`: gives each writable definition of a key a new value.
 
+use foldhash::HashSet;
+
 use crate::analysis::index::Site;
 use crate::change::plan::templates::{block_tagged, comes_from_tag};
 use crate::change::plan::{Planner, ignores, read_only};
-use crate::change::{Change, Operation};
+use crate::change::{Change, DocKey, Operation};
 use crate::model::Model;
-use crate::resolve::{Hierarchy, provenance};
+use crate::resolve::provenance;
 use crate::rules::Set;
 use crate::syntax::reference::Prefix;
 use crate::syntax::yaml::emit::Literal;
@@ -86,12 +88,11 @@ fn is_in_force_somewhere(planner: &Planner<'_>, site: &Site<'_>) -> bool {
 
 /// A list that is set in two layers of a view is there twice.
 fn warn_of_appending(planner: &mut Planner<'_>) {
+    let appending = appending_docs(planner);
     let mut places = Vec::new();
-    for change in planner.changes() {
-        if planner.is_under_paths(change.place.doc)
-            && appends_somewhere(planner.hierarchy(), change)
-        {
-            places.push(change.place);
+    for Change { place, key, .. } in planner.changes() {
+        if planner.is_under_paths(place.doc) && appending.contains(&DocKey::new(place.doc, key)) {
+            places.push(*place);
         }
     }
     if places.is_empty() {
@@ -105,14 +106,18 @@ fn warn_of_appending(planner: &mut Planner<'_>) {
     planner.warn(message, Vec::new());
 }
 
-fn appends_somewhere(hierarchy: &Hierarchy, change: &Change) -> bool {
-    let doc = change.place.doc;
-    for view in hierarchy.containing(doc) {
-        let definitions = provenance::direct(&hierarchy.model, view, &change.key);
-        let mut after_first = definitions.iter().skip(1);
-        if after_first.any(|later| later.doc == doc && later.entry.prefix != Prefix::Override) {
-            return true;
+/// The definitions of the changed keys that follow another in some view, and have no `~`.
+fn appending_docs(planner: &Planner<'_>) -> HashSet<DocKey> {
+    let hierarchy = planner.hierarchy();
+    let mut appending = HashSet::default();
+    for (key, docs) in planner.docs_by_key() {
+        for id in hierarchy.touched_by(docs) {
+            for later in provenance::direct(&hierarchy.model, &hierarchy[id], &key).iter().skip(1) {
+                if later.entry.prefix != Prefix::Override {
+                    appending.insert(DocKey::new(later.doc, &key));
+                }
+            }
         }
     }
-    false
+    appending
 }

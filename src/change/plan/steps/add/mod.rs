@@ -20,7 +20,7 @@ use crate::base::key::{Captures, Key, Level};
 use crate::base::span::{DocId, DocSpan, Span};
 use crate::change::plan::Planner;
 use crate::change::plan::new_key::{self, NewKey};
-use crate::resolve::{Hierarchy, ViewId, provenance};
+use crate::resolve::{Hierarchy, ViewId, provenance, written};
 use crate::rules::Add;
 
 pub fn plan(planner: &mut Planner<'_>, step: &Add) {
@@ -148,7 +148,7 @@ impl<'a> KeyAdder<'a> {
         captures: &'a Captures,
         views: &[ViewId],
     ) -> KeyAdder<'a> {
-        let has_key = |view: &ViewId| hierarchy.value(&hierarchy[*view], key).is_some();
+        let has_key = |view: &ViewId| written::has_key(hierarchy, &hierarchy[*view], key);
         let had_key = views.iter().copied().filter(has_key).collect();
         let mut adder = KeyAdder {
             hierarchy,

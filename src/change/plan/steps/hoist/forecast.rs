@@ -8,7 +8,7 @@ use crate::base::span::DocId;
 use crate::change::plan::Planner;
 use crate::change::plan::steps::overrides_a_parent;
 use crate::model::Model;
-use crate::resolve::{Hierarchy, View, provenance};
+use crate::resolve::{Hierarchy, View, ViewId, provenance};
 use crate::syntax::reference::Prefix;
 
 #[derive(Default)]
@@ -114,14 +114,14 @@ impl<'a> Forecaster<'a> {
         let mut own_views: Vec<&View> = own_views.map(|id| &hierarchy[id]).collect();
         own_views.sort_by_key(|view| view.layers.len());
         for own in own_views {
-            let needs_class = |view: &View| {
-                self.is_judged(view)
-                    && !self.may_lose_key(view)
-                    && view.position(self.class).is_none()
+            let needs_class = |id: &ViewId| {
+                self.is_judged(&hierarchy[*id])
+                    && !self.may_lose_key(&hierarchy[*id])
+                    && hierarchy.view_ids(self.class).binary_search(id).is_err()
             };
             if below_class.position(own.root).is_none()
                 && !own.docs().any(|doc| including.contains(&doc))
-                && hierarchy.containing(own.root).any(needs_class)
+                && hierarchy.view_ids(own.root).iter().any(needs_class)
             {
                 including.insert(own.root);
             }

@@ -12,6 +12,7 @@ use forecast::{Arrangement, Forecaster};
 
 use crate::analysis::index::Site;
 use crate::base::data::Value;
+use crate::base::key::Key;
 use crate::base::span::{DocId, DocSpan};
 use crate::change::plan::new_key::{self, NewKey};
 use crate::change::plan::{Planner, ignores, section_item};
@@ -185,11 +186,12 @@ fn remove_copies(
     arrangement: &Arrangement,
 ) {
     let key = step.key();
+    let overriding = overriding_copies(planner, &key, arrangement);
     for site in sites {
         let mut summary = format!("`{key}` is removed, since `{}` has this value", step.class);
         if arrangement.including.contains(&site.doc) {
             summary += "; that class is now included here";
-            let operation = include(planner, step, site.doc, &arrangement.removed);
+            let operation = include(planner, step, site.doc, overriding.contains(&site.doc));
             planner.rewrite(site.place, &key, summary.clone(), operation);
         }
         let operation = Operation::Remove {
@@ -200,22 +202,32 @@ fn remove_copies(
     }
 }
 
+/// The copies that come, in some view, after a definition that stays or that is discarded.
+fn overriding_copies(
+    planner: &Planner<'_>,
+    key: &Key,
+    arrangement: &Arrangement,
+) -> BTreeSet<DocId> {
+    let hierarchy = planner.hierarchy();
+    let mut overriding = BTreeSet::new();
+    for id in hierarchy.touched_by(arrangement.including.iter().copied()) {
+        let mut seen = BTreeSet::new();
+        let mut follows_other = false;
+        for definition in provenance::definitions(&hierarchy.model, &hierarchy[id], key) {
+            if seen.insert(definition.doc) && follows_other {
+                overriding.insert(definition.doc);
+            }
+            follows_other |= !definition.live || !arrangement.removed.contains(&definition.doc);
+        }
+    }
+    overriding
+}
+
 /// Defaults go first, where all other classes can override them. But if the copy has overridden
 /// one of those, or may have overridden an absent one, the class must come after it.
-fn include(
-    planner: &Planner<'_>,
-    step: &Hoist,
-    doc: DocId,
-    removed: &BTreeSet<DocId>,
-) -> Operation {
-    let (model, key) = (planner.model(), step.key());
-    let overrides = planner.hierarchy().containing(doc).any(|view| {
-        let definitions = provenance::definitions(model, view, &key);
-        let mut earlier = definitions.iter().take_while(|definition| definition.doc != doc);
-        earlier.any(|definition| !definition.live || !removed.contains(&definition.doc))
-    });
+fn include(planner: &Planner<'_>, step: &Hoist, doc: DocId, overrides: bool) -> Operation {
     let own_view = planner.hierarchy().own_view(doc);
     let has_absent_class = own_view.is_some_and(|id| !planner.hierarchy()[id].gaps.is_empty());
     let end = if overrides || has_absent_class { End::Last } else { End::First };
-    section_item::insertion(model, doc, "classes", step.class, end)
+    section_item::insertion(planner.model(), doc, "classes", step.class, end)
 }

@@ -32,7 +32,7 @@ use super::leaves::{LayerRole, LeafLayer, MergeLeaf};
 use super::route::Route;
 use crate::base::data::Value;
 use crate::base::key::Key;
-use crate::base::span::DocSpan;
+use crate::base::span::{DocId, DocSpan};
 use crate::change::Change;
 use crate::change::plan::{Planner, read_only};
 use crate::model::Model;
@@ -75,15 +75,13 @@ pub fn copy(
 /// The copies that are planned for one route.
 #[derive(Default)]
 pub struct LeafCopies {
-    all: Vec<LeafCopy>,
-    /// Indices into `all`, by the key of the leaf.
-    by_leaf: HashMap<Key, Vec<usize>>,
+    /// By the key of the leaf, and then by the document that gets the copy.
+    by_leaf: HashMap<Key, HashMap<DocId, LeafCopy>>,
 }
 
 struct LeafCopy {
     /// In the document that gets the copy.
     include: DocSpan,
-    below: Key,
     value: Literal,
     /// It is written with a `~`.
     overrides: bool,
@@ -93,8 +91,12 @@ impl LeafCopies {
     /// The layers of a leaf, together with the copies that its view gets.
     pub fn layers_of(&self, leaf: &MergeLeaf<'_>) -> Vec<LeafLayer> {
         let mut layers = leaf.layers.clone();
-        for copy in self.of_leaf(&leaf.below) {
-            let Some(position) = leaf.view.position(copy.include.doc) else { continue };
+        let Some(copies) = self.by_leaf.get(&leaf.below) else { return layers };
+        for (position, doc) in leaf.view.docs().enumerate() {
+            let Some(copy) = copies.get(&doc) else { continue };
+            if leaf.view.position(doc) != Some(position) {
+                continue;
+            }
             layers.push(LeafLayer {
                 position,
                 role: LayerRole::Copied,
@@ -106,15 +108,6 @@ impl LeafCopies {
         }
         layers.sort_by_key(|layer| (layer.position, layer.role));
         layers
-    }
-
-    fn of_leaf(&self, below: &Key) -> impl Iterator<Item = &LeafCopy> {
-        self.by_leaf.get(below).into_iter().flatten().map(|&index| &self.all[index])
-    }
-
-    fn add(&mut self, copy: LeafCopy) {
-        self.by_leaf.entry(copy.below.clone()).or_default().push(self.all.len());
-        self.all.push(copy);
     }
 }
 
@@ -217,7 +210,7 @@ fn plan_copy(
     let own = additions.entry(include.doc).or_default();
     if is_extended_by_root && include.doc == leaf.view.root {
         own.first_items.push(added);
-    } else if copies.of_leaf(&leaf.below).any(|copy| copy.include.doc == include.doc) {
+    } else if copies.by_leaf.get(&leaf.below).is_some_and(|own| own.contains_key(&include.doc)) {
         return;
     } else {
         let overrides = leaf.has_discarded_layers && value.value.scalar().is_none();
@@ -225,7 +218,8 @@ fn plan_copy(
             own.mark(&added.key);
         }
         own.copies.push(added);
-        copies.add(LeafCopy { include, below: leaf.below.clone(), value, overrides });
+        let of_leaf = copies.by_leaf.entry(leaf.below.clone()).or_default();
+        of_leaf.insert(include.doc, LeafCopy { include, value, overrides });
     }
     planner.record(Change {
         place: include,

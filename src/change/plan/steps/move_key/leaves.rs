@@ -11,6 +11,8 @@
 //! Where all the layers of a key move and no value is converted, they merge at the new key as they
 //! did at the old one, so that key needs no leaf.
 
+use foldhash::HashSet;
+
 use super::conversion::convert;
 use super::route::Route;
 use crate::base::data::Value;
@@ -214,10 +216,10 @@ impl<'m> LeafSearch<'m, '_> {
         let LayeredEntries { view, below, entries, has_discarded_layers } = key;
 
         // Where a document has both keys they agree, and the new one stays.
-        let mut has_new_value = Vec::new();
+        let mut has_new_value = HashSet::default();
         for layer in &entries {
             if layer.role == LayerRole::AlreadyNew && !layer.entry.value.is_null() {
-                has_new_value.push(layer.position);
+                has_new_value.insert(layer.position);
             }
         }
         let mut layers = Vec::new();

@@ -8,6 +8,7 @@
 //! | `salt_params` | The entries from which a Salt master makes an old key count as old keys too. |
 //! | `definitions` | Each writable definition is rewritten where it stands. |
 //! | `copy` | For the step `copy`, it is written a second time instead. References then stay. |
+//! | `crossings` | Nothing. It finds the keys that are only renamed, and need none of the next five. |
 //! | `prefixes` | A key loses a `~` that would not mean the same in its new place. |
 //! | `leaves` | Nothing. It finds where the layers of a view override or append to each other. |
 //! | `inherited_values` | A value that a read-only class gives is copied into a writable one. |
@@ -25,6 +26,7 @@ mod commodore;
 mod conversion;
 mod copy;
 mod corrections;
+mod crossings;
 mod deckhand;
 mod definitions;
 mod flags;
@@ -40,6 +42,7 @@ mod route;
 mod salt_params;
 
 use additions::AdditionsByDoc;
+use crossings::Crossings;
 use foldhash::HashMap;
 pub use leftovers::leftovers;
 use references::ReferenceFollower;
@@ -61,10 +64,12 @@ pub fn plan<'m>(planner: &mut Planner<'m>, step: &'m Move) {
     // A copy into its own source is refused by now.
     routes.retain(|route| !(step.keeps_old && route.is_nested()));
 
+    let crossings = Crossings::of(planner.hierarchy(), &routes);
     let mut additions = Vec::new();
     for route in &mut routes {
         match step.spread {
             Some(flag) => flags::plan(planner, route, flag),
+            None if crossings.only_renames(route) => additions.push(AdditionsByDoc::new()),
             None => additions.push(keep_merged_values(planner, route)),
         }
     }

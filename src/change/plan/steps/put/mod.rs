@@ -11,6 +11,7 @@ mod overrides;
 use std::collections::BTreeSet;
 
 use keys::{Needs, PutKey};
+use overrides::EarlierLayers;
 
 use super::set::set_value;
 use crate::analysis::similar_key::similar_key;
@@ -306,14 +307,14 @@ impl<'m> ValuePutter<'_, 'm> {
         last.is_some_and(|last| {
             last.beyond == 0
                 && last.entry.value.to_value() == self.value.value
-                && !overrides::would_merge(
+                && !EarlierLayers::new(
                     self.hierarchy,
                     view,
                     self.key,
-                    last.layer,
                     &self.value.value,
                     &self.writers,
                 )
+                .outlast_value_in(last.layer)
         })
     }
 
