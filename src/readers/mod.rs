@@ -17,7 +17,7 @@ mod script;
 pub mod tree;
 
 use std::collections::BTreeSet;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 pub use found::CodeDoubt;
 pub use kapitan::KAPITAN_KEY;
@@ -25,6 +25,7 @@ pub use key_reads::KeyReads;
 pub use project::ProjectReads;
 #[cfg(any(test, fuzzing))]
 pub use project::script_lines;
+pub use project_code::PILLAR_ARGUMENT;
 pub use salt::FormulaReads;
 pub use tree::CodeLine;
 
@@ -59,7 +60,7 @@ impl Formulas {
 pub struct CodeReaders<'a> {
     pub hierarchy: &'a Hierarchy,
     pub formulas: &'a FormulaReads,
-    pub project: ProjectReads,
+    pub project: Arc<ProjectReads>,
     other_formulas: OnceLock<Option<ReaderGap>>,
 }
 
@@ -84,8 +85,15 @@ pub enum ReaderGap {
 
 impl<'a> CodeReaders<'a> {
     pub fn new(hierarchy: &'a Hierarchy, formulas: &'a Formulas) -> CodeReaders<'a> {
+        CodeReaders::with(hierarchy, formulas, Arc::new(ProjectReads::find(hierarchy)))
+    }
+
+    pub fn with(
+        hierarchy: &'a Hierarchy,
+        formulas: &'a Formulas,
+        project: Arc<ProjectReads>,
+    ) -> CodeReaders<'a> {
         let formulas = formulas.reads(&hierarchy.model);
-        let project = ProjectReads::find(hierarchy);
         CodeReaders { hierarchy, formulas, project, other_formulas: OnceLock::new() }
     }
 
