@@ -1,5 +1,7 @@
 //! The built-in rules, and those of the user.
 
+use foldhash::{HashMap, HashSet};
+
 use super::{FileReader, Rule, RuleOrigin, RuleSource};
 use crate::base::error::Result;
 use crate::config;
@@ -9,6 +11,8 @@ const BUILT_IN_TEXTS: &[&str] = include!(concat!(env!("OUT_DIR"), "/rules.rs"));
 
 pub struct Catalogue {
     pub rules: Vec<Rule>,
+    /// Positions in `rules`.
+    by_id: HashMap<&'static str, usize>,
 }
 
 /// The content of one of the user's rule files.
@@ -25,14 +29,15 @@ impl Catalogue {
         lint_ids: &[&str],
         read_file: FileReader<'_>,
     ) -> Result<Catalogue> {
-        let mut catalogue = Catalogue { rules: Vec::new() };
+        let mut catalogue = Catalogue { rules: Vec::new(), by_id: HashMap::default() };
         for text in BUILT_IN_TEXTS {
             catalogue.add(RuleSource { origin: RuleOrigin::BuiltIn, read_file }, text, lint_ids)?;
         }
+        let mut seen = HashSet::default();
         for RuleText { origin, text } in texts {
-            let origin = RuleOrigin::File(origin.clone());
             // A file comes twice when one folder of rules lies in another.
-            if !catalogue.rules.iter().any(|rule| rule.origin == origin) {
+            if seen.insert(origin) {
+                let origin = RuleOrigin::File(origin.clone());
                 catalogue.add(RuleSource { origin, read_file }, text, lint_ids)?;
             }
         }
@@ -50,14 +55,18 @@ impl Catalogue {
     }
 
     pub fn get(&self, id: &str) -> Option<&Rule> {
-        self.rules.iter().find(|rule| rule.id.as_str() == id)
+        self.rules.get(*self.by_id.get(id)?)
     }
 
     fn add(&mut self, source: RuleSource<'_>, text: &str, lint_ids: &[&str]) -> Result<()> {
         let owner_of = |id: &str| self.owner_of(id, lint_ids);
         let path = source.origin.to_string();
         let rule = config::read(&path, text, |file| Rule::read(file, source, owner_of))?;
-        self.rules.retain(|other| other.id != rule.id);
+        if let Some(replaced) = self.by_id.remove(rule.id.as_str()) {
+            self.rules.remove(replaced);
+            self.by_id = self.rules.iter().map(|rule| rule.id.as_str()).zip(0..).collect();
+        }
+        self.by_id.insert(rule.id.as_str(), self.rules.len());
         self.rules.push(rule);
         Ok(())
     }
