@@ -193,6 +193,7 @@ fn plan(
         ask: request.ask.is_some().then_some(&ask),
         purpose,
         formulas: Some(formulas),
+        ..Options::default()
     };
     Ok(run::run(hierarchy, rules, options))
 }

@@ -5,6 +5,8 @@
 mod description;
 pub mod edit;
 mod indexed;
+mod key_set;
+mod lookups;
 pub mod new_classes;
 pub mod new_files;
 mod operation;

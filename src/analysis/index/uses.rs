@@ -1,12 +1,14 @@
 //! Which strings read a key, through a reference or a query.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::mentions;
 use crate::base::data::Name;
 use crate::base::key::{Key, Segment};
-use crate::base::span::{DocId, DocSpan, FileId};
+use crate::base::span::{DocId, DocSpan, FileId, Span};
 use crate::model::{Document, File, Model};
 use crate::syntax::reference::ReferenceKind;
 use crate::syntax::yaml::Node;
@@ -16,6 +18,9 @@ const EXPANDED_SECTIONS: [&str; 3] = ["classes", "parameters", "exports"];
 
 /// For more names than this, searching a file's text costs more than walking its tree.
 const MOST_SEARCHED_NAMES: usize = 20;
+
+/// Every path starts with it.
+static NO_KEY: Key = Key(Vec::new());
 
 /// One reference, or one `self:` path of a query, that reads a key or something below it.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,6 +53,69 @@ struct UseSearch<'a> {
     last_names: Vec<Name>,
 }
 
+/// Every reference of a model, for those who ask about many keys one after another.
+pub struct UseIndex {
+    /// In the order of `uses_of`. Each `key` is empty.
+    uses: Vec<KeyUse>,
+    /// Positions in `uses`.
+    by_path: BTreeMap<Key, Vec<usize>>,
+    /// The same by the parameter that holds the string, or the list around it.
+    by_holder: BTreeMap<Key, Vec<usize>>,
+}
+
+impl UseIndex {
+    pub fn of(model: &Model) -> UseIndex {
+        let syntax = model.syntax();
+        let files = model.ids(|file| syntax.is_template(file.text()) || file.text().contains('\\'));
+        let search = UseSearch::new(model, [&NO_KEY]);
+        let uses: Vec<KeyUse> =
+            files.par_iter().flat_map_iter(|&file| search.in_file(file)).collect();
+
+        let mut by_path: BTreeMap<Key, Vec<usize>> = BTreeMap::new();
+        let mut by_holder: BTreeMap<Key, Vec<usize>> = BTreeMap::new();
+        for (position, found) in uses.iter().enumerate() {
+            by_path.entry(found.path.clone()).or_default().push(position);
+            if let Some(below) = found.holder.strip_prefix(&model[found.place.doc].base[..]) {
+                let names = below.iter().map_while(|segment| segment.as_name());
+                let holder = names.map(|name| Segment::Name(syntax.key_parts(name).name));
+                by_holder.entry(Key(holder.collect())).or_default().push(position);
+            }
+        }
+        UseIndex { uses, by_path, by_holder }
+    }
+
+    /// What `uses_of` gives for all files.
+    pub fn uses_of<'k>(&self, keys: impl IntoIterator<Item = &'k Key>) -> Vec<KeyUse> {
+        let mut shortest: BTreeMap<usize, &Key> = BTreeMap::new();
+        for key in keys {
+            for &position in at_or_below(&self.by_path, key) {
+                let known = shortest.entry(position).or_insert(key);
+                if key.len() < known.len() {
+                    *known = key;
+                }
+            }
+        }
+        let with_key =
+            |(at, key): (usize, &Key)| KeyUse { key: key.clone(), ..self.uses[at].clone() };
+        shortest.into_iter().map(with_key).collect()
+    }
+
+    /// The references that have a part in the value of a parameter.
+    pub fn held_by<'i>(&'i self, key: &'i Key) -> impl Iterator<Item = &'i KeyUse> {
+        let above =
+            (0..key.len()).filter_map(|length| self.by_holder.get(&key[..length])).flatten();
+        above.chain(at_or_below(&self.by_holder, key)).map(|&position| &self.uses[position])
+    }
+}
+
+fn at_or_below<'i>(
+    index: &'i BTreeMap<Key, Vec<usize>>,
+    key: &'i Key,
+) -> impl Iterator<Item = &'i usize> {
+    let below = index.range(key.clone()..).take_while(move |(own, _)| own.starts_with(key));
+    below.flat_map(|(_, positions)| positions)
+}
+
 impl<'a> UseSearch<'a> {
     fn new<'k: 'a>(model: &'a Model, keys: impl IntoIterator<Item = &'k Key>) -> UseSearch<'a> {
         let keys: HashSet<&[Segment]> = keys.into_iter().map(|key| key.as_slice()).collect();
@@ -78,6 +146,7 @@ impl<'a> UseSearch<'a> {
     fn may_be_in(&self, file: &File) -> bool {
         // With an escape, as in `"${a:ol\x64}"`, a string holds a name that the text does not.
         self.last_names.len() > MOST_SEARCHED_NAMES
+            || self.keys.contains(&NO_KEY[..])
             || file.text().contains('\\')
             || mentions::has_any_name(file, &self.last_names)
     }
@@ -99,7 +168,7 @@ impl<'a> UseSearch<'a> {
     }
 
     fn shortest_key_in(&self, path: &[Segment]) -> Option<Key> {
-        let mut starts = (1..=path.len()).map(|length| &path[..length]);
+        let mut starts = (0..=path.len()).map(|length| &path[..length]);
         let key = starts.find(|start| self.keys.contains(start))?;
         Some(Key(key.to_vec()))
     }
@@ -116,4 +185,28 @@ fn each_expanded_node<'d>(document: &'d Document, visit: &mut impl FnMut(&[Segme
             section.value.walk(&mut vec![Segment::Name(section.key)], visit);
         }
     }
+}
+
+/// The strings with references that are written in a document's parameters and are not in force,
+/// such as the earlier copy of a duplicate key. Each comes with the paths that it reads.
+pub fn dead_strings(document: &Document) -> Vec<(Span, Vec<Key>)> {
+    let mut in_force = HashSet::default();
+    each_expanded_node(document, &mut |_, node| {
+        if node.template().is_some() {
+            in_force.insert(node.span);
+        }
+    });
+    let mut dead = Vec::new();
+    let Some(data) = &document.data else { return dead };
+    data.each_written(&mut |node| {
+        if let Some(template) = node.template()
+            && !node.alias
+            && !in_force.contains(&node.span)
+        {
+            let mut paths = Vec::new();
+            template.each_path(&mut |path| paths.push(Key::of(path)));
+            dead.push((node.span, paths));
+        }
+    });
+    dead
 }

@@ -15,7 +15,7 @@ use std::ops::Range;
 
 use super::rounds::Editor;
 use super::text::{SourceText, tokens};
-use super::{FileEdits, Refusal, TextEdit, phases};
+use super::{FileEdits, Refusal, TextEdit, Turns, phases};
 use crate::change::Operation;
 use crate::model::File;
 use crate::syntax::yaml::Node;
@@ -24,8 +24,12 @@ pub fn is_missing(file: &File) -> bool {
     !file.text().is_empty() && !file.text().ends_with(['\n', '\r'])
 }
 
-pub fn edit_without(file: &File, operations: &[&Operation]) -> Result<FileEdits, Refusal> {
-    let mut editor = with_line_break(file);
+pub fn edit_without(
+    file: &File,
+    operations: &[&Operation],
+    turns: &Turns,
+) -> Result<FileEdits, Refusal> {
+    let mut editor = with_line_break(file, turns);
     if sets_last_scalar(&editor.text(), operations) {
         // A new block may take its place, and that one does hold its line break.
         phases::edit_by_span(&mut editor, operations)?;
@@ -44,7 +48,7 @@ pub fn edit_without(file: &File, operations: &[&Operation]) -> Result<FileEdits,
 
     if old_last.is_some() && new_last != old_last {
         // The tasks have seen the scalar with a line break that it does not have, so start again.
-        editor = with_line_break(file);
+        editor = with_line_break(file, turns);
         phases::edit_by_span(&mut editor, operations)?;
         if last_scalar_line(file, &editor.text()) == old_last {
             exclude_line_break_from_last_scalar(&mut editor);
@@ -73,8 +77,8 @@ fn needs_line_break(text: &SourceText<'_>) -> bool {
     last_block_scalar(text).is_some_and(|scalar| !tokens::block_header(text, scalar).contains('-'))
 }
 
-fn with_line_break(file: &File) -> Editor<'_> {
-    let mut editor = Editor::new(file);
+fn with_line_break<'a>(file: &'a File, turns: &'a Turns) -> Editor<'a> {
+    let mut editor = Editor::new(file, turns);
     let line_end = editor.text().line_end();
     editor.make(&[TextEdit::insert(file.text().len(), line_end)]);
     editor

@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use super::tasks::{Delay, MovedEntry, Reservations, StrayComments, Task, TaskEdits};
 use super::text::{SourceText, first_line_end};
 use super::text_edit::DisjointEdits;
-use super::{FileEdits, OffsetMap, Refusal, TextEdit, seams, splice};
+use super::{FileEdits, OffsetMap, Refusal, TextEdit, Turns, seams, splice};
 use crate::base::fault::Cause;
 use crate::base::key::Segment;
 use crate::base::limits;
@@ -16,6 +16,7 @@ use crate::model::{File, Flaw};
 /// A file that is being edited.
 pub struct Editor<'a> {
     original: &'a File,
+    turns: &'a Turns,
     edited: Option<File>,
     offsets: OffsetMap,
     /// That of the original, since a round may leave no line to tell it from.
@@ -33,8 +34,8 @@ struct InTransit {
 
 impl InTransit {
     /// Returns false if the edits overlap others.
-    fn accept(&mut self, own: TaskEdits, edits: &mut DisjointEdits) -> bool {
-        if !edits.try_add(own.edits) {
+    fn accept(&mut self, own: TaskEdits, rank: isize, edits: &mut DisjointEdits) -> bool {
+        if !edits.try_add(own.edits, rank) {
             return false;
         }
         self.entries.extend(own.moved_entry.map(|entry| *entry));
@@ -73,9 +74,10 @@ impl<'t> Leftover<'t> {
 }
 
 impl<'a> Editor<'a> {
-    pub fn new(original: &'a File) -> Editor<'a> {
+    pub fn new(original: &'a File, turns: &'a Turns) -> Editor<'a> {
         Editor {
             original,
+            turns,
             edited: None,
             offsets: OffsetMap::identity(),
             line_end: first_line_end(original.text()),
@@ -132,12 +134,13 @@ impl<'a> Editor<'a> {
             }
             match task.progress(&text, &mut self.reservations) {
                 Ok(own) => {
-                    if self.in_transit.accept(own, &mut edits) {
+                    let rank = self.turns.rank(task.key(), own.leads);
+                    if self.in_transit.accept(own, rank, &mut edits) {
                         continue;
                     }
                 }
                 Err(Delay::Prepare(own)) => {
-                    self.in_transit.accept(own, &mut edits);
+                    self.in_transit.accept(own, 0, &mut edits);
                 }
                 Err(Delay::Wait) => {}
                 Err(Delay::Blocked(refusal)) => {

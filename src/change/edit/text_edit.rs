@@ -155,17 +155,18 @@ pub(super) struct DisjointEdits {
     known: HashSet<TextEdit>,
 }
 
-/// Insertions at one offset keep the order in which they came.
+/// Insertions at one offset are in the order of their ranks, and then in that in which they came.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct EditOrder {
     start: usize,
     end: usize,
+    rank: isize,
     arrival: usize,
 }
 
 impl DisjointEdits {
     /// Takes all of the edits, or none if one of them overlaps an earlier one.
-    pub fn try_add(&mut self, mut edits: Vec<TextEdit>) -> bool {
+    pub fn try_add(&mut self, mut edits: Vec<TextEdit>, rank: isize) -> bool {
         edits.retain(|edit| !self.known.contains(edit));
         if edits.iter().any(|edit| self.overlaps(&edit.range)) {
             return false;
@@ -173,7 +174,7 @@ impl DisjointEdits {
 
         for edit in edits {
             let Range { start, end } = edit.range;
-            let order = EditOrder { start, end, arrival: self.ordered.len() };
+            let order = EditOrder { start, end, rank, arrival: self.ordered.len() };
             self.known.insert(edit.clone());
             self.ordered.insert(order, edit);
         }
@@ -181,7 +182,7 @@ impl DisjointEdits {
     }
 
     fn overlaps(&self, range: &Range<usize>) -> bool {
-        let first_after = EditOrder { start: range.end, end: 0, arrival: 0 };
+        let first_after = EditOrder { start: range.end, end: 0, rank: isize::MIN, arrival: 0 };
         let last_before = self.ordered.range(..first_after).next_back();
         last_before.is_some_and(|(order, _)| order.end > range.start)
     }

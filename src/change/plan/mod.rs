@@ -21,6 +21,7 @@ use planner::Planner;
 pub use second_names::{DeletionPlan, FinishedMove, gains_by_copier, plan_deletions};
 
 use crate::base::data::Name;
+use crate::change::lookups::Lookups;
 use crate::change::{DocKey, PathFilter, Plan, Skip};
 use crate::resolve::Hierarchy;
 use crate::rules::{Action, Step};
@@ -30,8 +31,14 @@ const MOST_NAMED: usize = 5;
 
 /// `rule` is the id by which a comment can exempt a line. `paths` limit only the warnings, since
 /// a change outside them may be one that others depend on.
-pub fn plan(hierarchy: &Hierarchy, rule: Name, step: &Step, paths: PathFilter<'_>) -> Plan {
-    let mut planner = Planner::new(hierarchy, rule, step, paths);
+pub fn plan(
+    hierarchy: &Hierarchy,
+    lookups: &Lookups,
+    rule: Name,
+    step: &Step,
+    paths: PathFilter<'_>,
+) -> Plan {
+    let mut planner = Planner::new(hierarchy, lookups, rule, step, paths);
     match &step.action {
         Action::Move(action) | Action::Copy(action) => steps::move_key::plan(&mut planner, action),
         Action::Remove(action) => steps::remove::plan(&mut planner, action),

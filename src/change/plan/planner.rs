@@ -1,6 +1,5 @@
 //! What every step needs while it is planned: where it applies, and a record of what it decides.
 
-use std::cell::RefCell;
 use std::collections::hash_map::Entry;
 
 use foldhash::{HashMap, HashSet};
@@ -11,8 +10,9 @@ use crate::analysis::conditions::Truth;
 use crate::analysis::index::Site;
 use crate::base::data::Name;
 use crate::base::key::{Captures, Key, Pattern};
-use crate::base::span::{DocId, DocSpan, FileId};
+use crate::base::span::{DocId, DocSpan};
 use crate::base::wording;
+use crate::change::lookups::Lookups;
 use crate::change::{
     Address, Blocking, Change, Operation, Origin, PathFilter, Plan, SecondName, Skip, Tie, Warning,
 };
@@ -22,6 +22,7 @@ use crate::rules::Step;
 
 pub struct Planner<'m> {
     hierarchy: &'m Hierarchy,
+    lookups: &'m Lookups,
     rule: Name,
     step: &'m Step,
     paths: PathFilter<'m>,
@@ -32,19 +33,19 @@ pub struct Planner<'m> {
     blocked: HashSet<DocKey>,
     /// Where `when` is judged in other views than those that have the document.
     judges: HashMap<DocKey, Vec<ViewId>>,
-    /// The files whose text mentions an inline ignore, as far as they were asked about.
-    has_ignores: RefCell<HashMap<FileId, bool>>,
 }
 
 impl<'m> Planner<'m> {
     pub fn new(
         hierarchy: &'m Hierarchy,
+        lookups: &'m Lookups,
         rule: Name,
         step: &'m Step,
         paths: PathFilter<'m>,
     ) -> Planner<'m> {
         Planner {
             hierarchy,
+            lookups,
             rule,
             step,
             paths,
@@ -53,7 +54,6 @@ impl<'m> Planner<'m> {
             positions: HashMap::default(),
             blocked: HashSet::default(),
             judges: HashMap::default(),
-            has_ignores: RefCell::default(),
         }
     }
 
@@ -63,6 +63,10 @@ impl<'m> Planner<'m> {
 
     pub fn hierarchy(&self) -> &'m Hierarchy {
         self.hierarchy
+    }
+
+    pub fn lookups(&self) -> &'m Lookups {
+        self.lookups
     }
 
     pub fn model(&self) -> &'m Model {
@@ -132,9 +136,7 @@ impl<'m> Planner<'m> {
 
     /// Rules most documents out, without a look at each of their lines.
     pub fn may_have_ignores(&self, doc: DocId) -> bool {
-        let model = self.model();
-        let mut known = self.has_ignores.borrow_mut();
-        *known.entry(model.file_of(doc)).or_insert_with(|| model.text(doc).contains("reclint:"))
+        self.lookups.may_have_ignores(self.model(), doc)
     }
 
     /// The matches of a pattern that a step may change. Steps use this and not `index::sites`,

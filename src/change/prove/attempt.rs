@@ -24,6 +24,7 @@ pub enum Intent<'a> {
 }
 
 /// "This document was edited for the sake of this key."
+#[derive(Clone)]
 pub struct Claim {
     pub doc: DocId,
     pub key: Key,
@@ -57,6 +58,26 @@ impl<'a> Attempt<'a> {
         claims: Vec<Claim>,
         excuses: Vec<Excuse>,
     ) -> Attempt<'a> {
+        let mut attempt = Attempt::of_claims(before, after, intent, claims);
+        // The models themselves show which files were edited, whatever is claimed.
+        for (id, file) in before.model.iter() {
+            if !std::ptr::eq(file, &after.model[id]) {
+                attempt.edited.insert(id);
+            }
+        }
+        for Excuse { file, key } in excuses {
+            attempt.excused_files.entry(key).or_default().insert(file);
+        }
+        attempt
+    }
+
+    /// One step's share in an edit. It knows only the files in which it has a claim.
+    pub(super) fn of_claims(
+        before: &'a Hierarchy,
+        after: &'a Hierarchy,
+        intent: Intent<'a>,
+        claims: Vec<Claim>,
+    ) -> Attempt<'a> {
         let mut attempt = Attempt {
             before,
             after,
@@ -67,19 +88,10 @@ impl<'a> Attempt<'a> {
             claimed_lists: claims.iter().filter_map(|claim| claim.key.outermost_list()).collect(),
             excused_files: HashMap::default(),
         };
-        // The models themselves show which files were edited, whatever is claimed.
-        for (id, file) in before.model.iter() {
-            if !std::ptr::eq(file, &after.model[id]) {
-                attempt.edited.insert(id);
-            }
-        }
         for Claim { doc, key } in claims {
             attempt.edited.insert(before.model.file_of(doc));
             attempt.claimed_keys.entry(doc).or_default().insert(key.clone());
             attempt.claiming_docs.entry(key).or_default().push(doc);
-        }
-        for Excuse { file, key } in excuses {
-            attempt.excused_files.entry(key).or_default().insert(file);
         }
         attempt
     }

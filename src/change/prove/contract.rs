@@ -23,15 +23,31 @@ use super::{Failure, Fallback};
 use crate::base::span::{DocId, FileId, Span};
 use crate::rules::{Action, Step};
 
+/// `apply_to_view` and `apply_to_document` touch only the keys of the step. The methods around them
+/// are the same for all steps of one kind, so that `together` can call them once for many.
 pub trait Contract: Sync {
-    /// Stage 1, for each view that the edit can reach. A step that only rearranges applies itself
-    /// to the old result and calls `require_same`. One that is meant to change what nodes get
-    /// calls `require_no_new_fault`.
-    fn check_view(&self, pair: ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch>;
+    /// Stage 1, for each view that the edit can reach, while `pair.expected` is still the old result.
+    fn check_faults(&self, _pair: &ViewPair<'_>) -> Result<(), Mismatch> {
+        Ok(())
+    }
 
-    /// Stage 2, for each document of an edited file: applies the step to `pair.expected`, which is
-    /// then compared with `pair.actual`. An error says why that cannot be done.
+    /// Then the step is applied to `pair.expected`, or its new values are checked and admitted.
+    fn apply_to_view(&self, _pair: &mut ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
+        Ok(Vec::new())
+    }
+
+    /// Then the view is judged as a whole. A step that only rearranges calls `require_same`. One
+    /// that is meant to change what nodes get calls `require_no_new_fault`, here or before.
+    fn check_view(&self, pair: ViewPair<'_>) -> Result<(), Mismatch>;
+
+    /// Stage 2, for each document of an edited file, while `pair.expected` is still the old data.
+    fn prepare_document(&self, _pair: &mut DocumentPair<'_>) {}
+
+    /// Then the step is applied to `pair.expected`. An error says why that cannot be done.
     fn apply_to_document(&self, pair: &mut DocumentPair<'_>) -> Result<(), String>;
+
+    /// Then what follows from that is let pass, before `pair.actual` is compared.
+    fn finish_document(&self, _pair: &mut DocumentPair<'_>) {}
 
     /// Stage 2: which keys and items of a document move or go.
     fn reshaping(&self, _doc: DocId) -> Reshaping {

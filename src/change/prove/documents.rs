@@ -3,6 +3,7 @@
 use super::attempt::Attempt;
 use super::contract::Contract;
 use super::placement::MapOrders;
+use super::views::KeyMove;
 use super::{Failure, plain_data};
 use crate::base::data::{Name, Value};
 use crate::base::key::{Key, Segment};
@@ -23,6 +24,8 @@ pub struct DocumentPair<'a> {
     /// The old data, for the contract to apply the step to.
     pub expected: IndexedValue<'a>,
     pub actual: IndexedValue<'a>,
+    /// The keys that the contract has moved, for references to follow.
+    pub moves: Vec<KeyMove>,
     /// The maps in which the place of a new key was checked.
     pub orders: MapOrders,
     syntax: &'a Syntax,
@@ -41,12 +44,16 @@ pub fn check(attempt: &Attempt<'_>, contract: &dyn Contract, file: FileId) -> Re
             keys: attempt.claims_in(doc).collect(),
             expected: IndexedValue::new(data_of(old), syntax),
             actual: IndexedValue::new(data_of(new), syntax),
+            moves: Vec::new(),
             orders: MapOrders::default(),
             syntax,
             vacated: Vec::new(),
         };
-        let result = contract.apply_to_document(&mut pair).and_then(|()| pair.compare());
-        result.map_err(|reason| attempt.failure_in(file, &reason))?;
+        let failure = |reason: String| attempt.failure_in(file, &reason);
+        contract.prepare_document(&mut pair);
+        contract.apply_to_document(&mut pair).map_err(failure)?;
+        contract.finish_document(&mut pair);
+        pair.compare().map_err(failure)?;
     }
     Ok(())
 }

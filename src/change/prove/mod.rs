@@ -27,6 +27,7 @@ mod targets;
 mod templates;
 #[cfg(test)]
 mod tests;
+mod together;
 mod views;
 mod written;
 
@@ -34,6 +35,7 @@ use rayon::prelude::*;
 
 pub use attempt::{Attempt, Claim, Excuse, Intent};
 use contract::Contract;
+pub use together::{JointAttempt, prove_together};
 
 use crate::base::data::{Difference, Value};
 use crate::base::key::Key;
@@ -80,8 +82,10 @@ pub struct Failure {
 
 /// A refusal has at least one failure.
 pub fn prove(attempt: &Attempt<'_>) -> Result<Proof, Vec<Failure>> {
-    let contract = contract::of(attempt);
-    let contract: &dyn Contract = &*contract;
+    check(attempt, &*contract::of(attempt))
+}
+
+fn check(attempt: &Attempt<'_>, contract: &dyn Contract) -> Result<Proof, Vec<Failure>> {
     let edited = attempt.edited_files();
 
     let mut failures: Vec<Failure> =

@@ -110,7 +110,7 @@ impl ViewPair<'_> {
         !old.computed.is_empty() || !new.computed.is_empty() || old.root.file().is_none()
     }
 
-    fn has_same_classes(&self) -> bool {
+    pub fn has_same_classes(&self) -> bool {
         // The id of a derived node does not hold across an edit, so the root is left out.
         let classes =
             |view: &View| -> Vec<DocId> { view.docs().filter(|&doc| doc != view.root).collect() };

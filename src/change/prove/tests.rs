@@ -9,7 +9,10 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::{Attempt, Claim, Excuse, Fallback, Intent, ProvenView, prove};
+use super::{
+    Attempt, Claim, Excuse, Failure, Fallback, Intent, JointAttempt, Proof, ProvenView, prove,
+    prove_together,
+};
 use crate::analysis::quotation;
 use crate::base::data::Name;
 use crate::base::key::{Key, Segment};
@@ -34,6 +37,9 @@ struct Table {
     files: BTreeMap<String, String>,
     /// One step as in a rule file. A fix has none.
     step: Option<String>,
+    /// In place of `step`: several, of which those of the first one's kind are proven together.
+    #[serde(default)]
+    steps: Vec<String>,
     /// The step is made already, and the edit is to take these keys out of these nodes.
     gained: Option<BTreeMap<String, Vec<String>>>,
     /// The files that the step may make.
@@ -162,6 +168,22 @@ impl Bench<'_> {
         }
     }
 
+    fn prove(
+        &self,
+        after: &Hierarchy,
+        claims: Vec<Claim>,
+        excuses: Vec<Excuse>,
+    ) -> Result<Proof, Vec<Failure>> {
+        let before = &self.before;
+        let rules: Vec<Rule> = self.table.steps.iter().map(|step| read_rule(step)).collect();
+        let steps: Vec<_> = rules.iter().map(|rule| (rule.id, &rule.steps[0])).collect();
+        let Some((_, first)) = steps.first() else {
+            return prove(&Attempt::new(before, after, self.intent(), claims, excuses));
+        };
+        let kind = first.footprint().unwrap().kind;
+        prove_together(JointAttempt { before, after, steps: &steps, kind, claims })
+    }
+
     fn judge(&self, row: &Row) -> Judgement {
         let after = self.after(row);
         let possible = self.possible_claims(row);
@@ -179,7 +201,7 @@ impl Bench<'_> {
                 }
             }
             let excuses = row.skipped.iter().map(excuse).collect();
-            match prove(&Attempt::new(&self.before, &after, self.intent(), claims, excuses)) {
+            match self.prove(&after, claims, excuses) {
                 Ok(proof) => {
                     judgement.accepted_with = Some(shown.join(", "));
                     judgement.proven = proof.views.iter().map(|view| self.describe(view)).collect();
@@ -387,4 +409,9 @@ fn judges_copy() {
 #[test]
 fn judges_hoist() {
     check_tables("hoist.yml");
+}
+
+#[test]
+fn judges_steps_together() {
+    check_tables("together.yml");
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::attempt::Attempt;
 use super::contract::Contract;
-use super::{Failure, ProvenView, deckhand, faults, plain_data};
+use super::{Failure, Fallback, ProvenView, deckhand, faults, plain_data};
 use crate::analysis::effects::{self, ResolvedView};
 use crate::base::data::{Difference, Value};
 use crate::base::fault::Fault;
@@ -31,6 +31,8 @@ pub struct ViewPair<'a> {
     pub keys: Vec<&'a Key>,
     /// What it gets differently.
     pub effects: &'a [Difference],
+    /// The keys of those effects after which it has no value.
+    pub lost_keys: Vec<&'a Key>,
     /// The keys that the contract has moved in `expected`. Their old faults move with them.
     pub moves: KeyMoves,
     /// Gathers the open references that are let pass in the view of a class.
@@ -174,6 +176,16 @@ fn edited_descriptions(attempt: &Attempt<'_>, model: &Model, view: &View) -> Vec
     edited_layers(attempt, &View::new(model, DocId::first(node.master)))
 }
 
+fn require_parsed(model: &Model, view: &View) -> Result<(), Mismatch> {
+    let of_site =
+        view.member.iter().filter_map(|member| Some(member.site.fault.as_ref()?.place.doc));
+    let Some(broken) = view.docs().chain(of_site).find(|&doc| model[doc].broken) else {
+        return Ok(());
+    };
+    let path = model.shown_doc(broken);
+    Err(Mismatch::new(format!("nothing can be proven while {path} does not parse")))
+}
+
 fn check_view(
     attempt: &Attempt<'_>,
     contract: &dyn Contract,
@@ -181,12 +193,7 @@ fn check_view(
 ) -> Result<ProvenView, Mismatch> {
     let (before, after) = (attempt.before, attempt.after);
     let old_view = &before[id];
-    let of_site =
-        old_view.member.iter().filter_map(|member| Some(member.site.fault.as_ref()?.place.doc));
-    if let Some(broken) = old_view.docs().chain(of_site).find(|&doc| before.model[doc].broken) {
-        let path = before.model.shown_doc(broken);
-        return Err(Mismatch::new(format!("nothing can be proven while {path} does not parse")));
-    }
+    require_parsed(&before.model, old_view)?;
     let mut expected = before.resolve(old_view);
     let failed_before = old_view.is_node()
         && expected.faults.iter().any(|fault| before.is_certain(old_view, fault));
@@ -218,7 +225,8 @@ fn check_view(
     deckhand::add_header(&before.model, old_view, &mut expected);
     deckhand::add_header(&after.model, new_view, &mut actual);
     let (opened, second_names) = (RefCell::default(), RefCell::default());
-    proven.fallbacks = contract.check_view(ViewPair {
+    let lost = effects.iter().filter(|effect| effect.after.is_none());
+    let pair = ViewPair {
         attempt,
         id,
         old_view,
@@ -227,16 +235,25 @@ fn check_view(
         actual: ViewResult::new(actual, &before.model),
         keys: attempt.claims_in_view(old_view),
         effects: &effects,
+        lost_keys: lost.map(|effect| &effect.key).collect(),
         moves: KeyMoves::default(),
         opened: &opened,
         second_names: &second_names,
-    })?;
+    };
+    proven.fallbacks = check_pair(contract, pair)?;
     proven.opened = opened.into_inner();
     proven.second_names = second_names.into_inner();
     if before.is_top(old_view) {
         proven.effects = effects;
     }
     Ok(proven)
+}
+
+fn check_pair(contract: &dyn Contract, mut pair: ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
+    contract.check_faults(&pair)?;
+    let fallbacks = contract.apply_to_view(&mut pair)?;
+    contract.check_view(pair)?;
+    Ok(fallbacks)
 }
 
 impl ViewPair<'_> {

@@ -11,9 +11,13 @@ use crate::resolve::Hierarchy;
 
 const MOST_NAMED: usize = 6;
 
-pub fn of(before: &Hierarchy, changes: &[Change], proof: &Proof) -> Option<Warning> {
+pub fn of<'c>(
+    before: &Hierarchy,
+    changes: impl Iterator<Item = &'c Change>,
+    proof: &Proof,
+) -> Option<Warning> {
     let params: BTreeSet<&Key> =
-        changes.iter().map(|change| &change.key).filter(|key| is_param(key)).collect();
+        changes.map(|change| &change.key).filter(|key| is_param(key)).collect();
     let mut lost = BTreeSet::new();
     let mut nodes = BTreeSet::new();
     for proven in &proof.views {

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::groups::PlannedChange;
 use super::links;
 use crate::base::span::FileId;
-use crate::change::edit::{self, FileEdits, OffsetMap, Refusal};
+use crate::change::edit::{self, FileEdits, OffsetMap, Refusal, Turns};
 use crate::change::prove::Failure;
 use crate::change::{Change, Operation};
 use crate::files::FileChange;
@@ -19,6 +19,11 @@ const MOST_CHANGES_TRIED_ALONE: usize = 50;
 pub struct EditedModel {
     pub model: Model,
     /// For each file that has a change.
+    pub offsets: BTreeMap<FileId, OffsetMap>,
+}
+
+pub struct EditedTexts {
+    pub texts: BTreeMap<FileId, String>,
     pub offsets: BTreeMap<FileId, OffsetMap>,
 }
 
@@ -50,6 +55,29 @@ pub fn apply(model: &Model, changes: &[PlannedChange<'_>]) -> Result<EditedModel
         return Err(failures);
     }
     Ok(EditedModel { model: model.apply(file_changes(texts, &by_file)), offsets })
+}
+
+/// The same for the changes of several steps, in their order. `None` if any file cannot be edited.
+pub fn in_turns<'c>(
+    model: &Model,
+    changes: impl Iterator<Item = &'c Change>,
+    turns: &Turns,
+) -> Option<EditedTexts> {
+    let mut by_file: BTreeMap<FileId, Vec<&Operation>> = BTreeMap::new();
+    for change in changes {
+        by_file.entry(model.file_of(change.place.doc)).or_default().extend(&change.operations);
+    }
+    let results: Option<Vec<FileEdits>> = by_file
+        .par_iter()
+        .map(|(&id, operations)| edit::apply_in_turns(&model[id], operations, turns).ok())
+        .collect();
+
+    let mut edited = EditedTexts { texts: BTreeMap::new(), offsets: BTreeMap::new() };
+    for (&id, own) in by_file.keys().zip(results?) {
+        edited.texts.insert(id, edit::splice(model[id].text(), &own.edits));
+        edited.offsets.insert(id, own.offsets);
+    }
+    links::check(model, &edited.texts).is_empty().then_some(edited)
 }
 
 fn edit_file(model: &Model, id: FileId, changes: &[&Change]) -> Result<FileEdits, Failure> {

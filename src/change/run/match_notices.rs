@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+
 use super::Purpose;
 use crate::change::Plan;
+use crate::change::lookups::Lookups;
 use crate::change::unmatched::{self, Activity, Reading, Unmatched};
 use crate::resolve::Hierarchy;
 use crate::rules::{Each, Rule, RuleOrigin, Step};
@@ -11,9 +14,40 @@ use crate::rules::{Each, Rule, RuleOrigin, Step};
 pub struct MatchNotices<'a> {
     rule: &'a Rule,
     purpose: Purpose,
-    notices: Vec<String>,
+    notices: IndexSet<String>,
     has_matching_step: bool,
     repeated: Vec<RepeatedStep>,
+}
+
+#[derive(PartialEq)]
+pub struct StepMatches {
+    activity: Activity,
+    unmatched: Vec<Unmatched>,
+}
+
+impl StepMatches {
+    /// `None` if nobody is told of them. `hierarchy` is the one that the step was planned for.
+    pub fn find(
+        hierarchy: &Hierarchy,
+        lookups: &Lookups,
+        purpose: Purpose,
+        rule: &Rule,
+        step: &Step,
+        plan: &Plan,
+    ) -> Option<StepMatches> {
+        let is_wanted = match purpose {
+            Purpose::Findings => rule.origin != RuleOrigin::BuiltIn,
+            Purpose::Migration => step.action.edits(),
+            Purpose::Changes => false,
+        };
+        if !is_wanted {
+            return None;
+        }
+        let is_idle = plan.changes.is_empty() && plan.skips.is_empty() && plan.warnings.is_empty();
+        let activity = if is_idle { Activity::Idle } else { Activity::Busy };
+        let unmatched = unmatched::find(hierarchy, &lookups.guesser, step, activity);
+        Some(StepMatches { activity, unmatched })
+    }
 }
 
 /// A step with `each` matches if it does for any of its names.
@@ -28,30 +62,20 @@ impl<'a> MatchNotices<'a> {
         MatchNotices {
             rule,
             purpose,
-            notices: Vec::new(),
+            notices: IndexSet::new(),
             has_matching_step: false,
             repeated: Vec::new(),
         }
     }
 
-    /// `hierarchy` is the one that the step was planned for.
-    pub fn add_step(&mut self, hierarchy: &Hierarchy, step: &Step, plan: &Plan) {
-        let is_wanted = match self.purpose {
-            Purpose::Findings => self.rule.origin != RuleOrigin::BuiltIn,
-            Purpose::Migration => step.action.edits(),
-        };
-        if !is_wanted {
-            return;
-        }
-
-        let is_idle = plan.changes.is_empty() && plan.skips.is_empty() && plan.warnings.is_empty();
-        let activity = if is_idle { Activity::Idle } else { Activity::Busy };
-        let mut found = unmatched::find(hierarchy, step, activity);
-        self.has_matching_step |= !is_idle || found.is_empty();
+    /// `found` is what `find` has given for the step.
+    pub fn add_step(&mut self, step: &Step, found: Option<StepMatches>) {
+        let Some(StepMatches { activity, unmatched: mut found }) = found else { return };
+        self.has_matching_step |= activity == Activity::Busy || found.is_empty();
         found.retain(|own| self.purpose == Purpose::Migration || own.reading == Reading::Slip);
         let notices: Vec<String> = found.iter().map(Unmatched::message).collect();
         let Some(each) = &step.each else { return self.tell(notices) };
-        match self.repeated.iter_mut().find(|earlier| Arc::ptr_eq(&earlier.each, each)) {
+        match self.repeated.iter_mut().rfind(|earlier| Arc::ptr_eq(&earlier.each, each)) {
             Some(earlier) if notices.is_empty() => earlier.notices.clear(),
             Some(_) => {}
             None => self.repeated.push(RepeatedStep { each: each.clone(), notices }),
@@ -59,11 +83,7 @@ impl<'a> MatchNotices<'a> {
     }
 
     fn tell(&mut self, notices: Vec<String>) {
-        for message in notices {
-            if !self.notices.contains(&message) {
-                self.notices.push(message);
-            }
-        }
+        self.notices.extend(notices);
     }
 
     /// A built-in rule is written for many models, and few have all that it knows of. It gets one
@@ -75,6 +95,6 @@ impl<'a> MatchNotices<'a> {
         if self.rule.origin == RuleOrigin::BuiltIn {
             self.notices.truncate(if self.has_matching_step { 0 } else { 1 });
         }
-        self.notices
+        self.notices.into_iter().collect()
     }
 }

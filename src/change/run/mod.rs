@@ -4,6 +4,8 @@
 //!   leaves, with the `reach` of each and the views that are `waiting` for a skip.
 //!   `holds` keeps a rule from the views that it cannot finish.
 //!   For that the run starts again, with the `answers` that the user has given.
+//! - `queue` holds the steps of all rules, and `prepared` what is known of one before its edit.
+//! - `batch/` edits and proves steps that are independent of each other at once.
 //! - `readers` blocks the keys that code still reads.
 //! - `narrow` finds the part of a plan that can be made and proven. It puts the changes into
 //!   `groups` that stand or fall together, has `screen` skip those with a known obstacle, edits
@@ -19,6 +21,7 @@
 mod absent_reader_warning;
 mod answers;
 mod apply;
+mod batch;
 mod blame;
 mod broken_files;
 mod fallback_warning;
@@ -33,8 +36,10 @@ mod opened_warning;
 mod origins;
 mod outcome;
 mod override_notice;
+mod prepared;
 mod progress;
 mod questions;
+mod queue;
 mod reach;
 mod readers;
 mod rule_loop;
@@ -49,10 +54,12 @@ mod verified;
 mod waiting;
 
 use answers::Answers;
+use batch::Batches;
 pub use outcome::{
     AppliedChange, LocatedMessage, Outcome, ProvenRoot, ReportedSkip, RuleNotice, UnwantedChange,
 };
 pub use questions::Proposal;
+use queue::StepQueue;
 use rule_loop::EarlierAttempts;
 use screen::SkippedKeys;
 use state::RunState;
@@ -77,6 +84,8 @@ pub struct Options<'a> {
     pub purpose: Purpose,
     /// With them, a move or a removal heeds all code that reads the key. Without, it heeds none.
     pub formulas: Option<&'a Formulas>,
+    /// Each step gets an edit and a proof of its own. The outcome is the same, and comes later.
+    pub one_by_one: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -86,6 +95,8 @@ pub enum Purpose {
     Findings,
     /// A person will review the edits, and needs their effects and all notices and warnings too.
     Migration,
+    /// Only the changes and skips are wanted.
+    Changes,
 }
 
 /// Applies the rules in order.
@@ -123,18 +134,16 @@ fn settle<'a>(
     earlier: &mut [EarlierAttempts],
     answers: &Answers,
 ) -> RunState<'a> {
-    let mut state = RunState::new(start, options);
-    let mut position = 0;
-    while let Some(rule) = rules.get(position) {
-        if rule_loop::apply_rule(&mut state, rule, &rules[position + 1..], &mut earlier[position]) {
-            position += 1;
-        } else {
-            state = RunState::new(start, options);
-            position = 0;
-            answers.start_again();
+    loop {
+        let mut state = RunState::new(start, options);
+        let (mut queue, mut batches) = (StepQueue::new(rules), Batches::default());
+        let apply =
+            |rule| rule_loop::apply_rule(&mut state, &mut queue, &mut batches, rule, earlier);
+        if (0..rules.len()).all(apply) {
+            return state;
         }
+        answers.start_again();
     }
-    state
 }
 
 /// Applies changes that must leave every view as it is.

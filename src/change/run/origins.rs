@@ -27,6 +27,13 @@ impl<'a> Origins<'a> {
         }
     }
 
+    /// For the files of a step whose map is to come with those of later ones.
+    pub fn note_edited(&mut self, files: Vec<FileId>) {
+        for file in files {
+            self.steps.entry(file).or_default();
+        }
+    }
+
     /// `now` is the model after all steps that were added. A place in an edited file becomes the
     /// whole line that it came from, since its own text may not have been there. The result names
     /// the first document of the file, so that all branches of a template give the same place.

@@ -37,6 +37,9 @@ pub struct Outcome {
     /// Code that may read a key that was moved or removed, and that was not seen.
     pub reader_gaps: Vec<ReaderGap>,
     pub unwanted: Vec<UnwantedChange>,
+    /// How often several steps were made at once.
+    #[cfg(test)]
+    pub batches: usize,
 }
 
 impl Outcome {

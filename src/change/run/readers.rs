@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::analysis::index::{is_loose, sites, uses_of};
+use super::queue::LaterSteps;
+use crate::analysis::index::{is_loose, sites};
 use crate::base::data::Name;
 use crate::base::key::{Key, Pattern, Segment};
 use crate::base::span::DocSpan;
 use crate::base::wording;
+use crate::change::lookups::Lookups;
 use crate::change::{Plan, Skip};
 use crate::config::Ecosystem;
 use crate::model::Model;
@@ -38,9 +40,10 @@ struct KeyFate {
 /// which may carry a key further.
 pub fn heed(
     hierarchy: &Hierarchy,
+    lookups: &Lookups,
     formulas: &Formulas,
     step: &Step,
-    later: &[&Step],
+    later: LaterSteps<'_>,
     plan: &mut Plan,
 ) -> Vec<KeyVerdict> {
     let (pattern, action) = match &step.action {
@@ -61,9 +64,9 @@ pub fn heed(
         return Vec::new();
     }
 
-    let readers = CodeReaders::new(hierarchy, formulas);
+    let readers = CodeReaders::with(hierarchy, formulas, lookups.project_reads(hierarchy));
     let judged = first_places.keys().filter(|key| readers.formulas.judges(key));
-    let referenced = referenced_keys(&hierarchy.model, judged.collect());
+    let referenced = referenced_keys(&hierarchy.model, lookups, judged.collect());
     let judge = ReaderJudge { readers, action, later, referenced };
     let values = values_by_key(hierarchy, pattern);
     let mut verdicts = Vec::new();
@@ -92,11 +95,11 @@ pub fn heed(
     verdicts
 }
 
-fn referenced_keys(model: &Model, keys: Vec<&Key>) -> BTreeSet<Key> {
+fn referenced_keys(model: &Model, lookups: &Lookups, keys: Vec<&Key>) -> BTreeSet<Key> {
     if keys.is_empty() {
         return BTreeSet::new();
     }
-    uses_of(model, &model.ids(|_| true), keys).into_iter().map(|found| found.key).collect()
+    lookups.uses_of(model, |_, _| true, keys).into_iter().map(|found| found.key).collect()
 }
 
 fn values_by_key<'m>(hierarchy: &'m Hierarchy, pattern: &Pattern) -> BTreeMap<Key, Vec<&'m Node>> {
@@ -111,7 +114,7 @@ struct ReaderJudge<'a> {
     readers: CodeReaders<'a>,
     /// `None` for a removal.
     action: Option<&'a Move>,
-    later: &'a [&'a Step],
+    later: LaterSteps<'a>,
     /// The old keys of formulas that references read. Those will follow them.
     referenced: BTreeSet<Key>,
 }
@@ -132,7 +135,12 @@ impl ReaderJudge<'_> {
     fn last_keys(&self, old: &Key) -> Vec<Key> {
         let Some(action) = self.action else { return Vec::new() };
         let mut keys = self.moved(action, old).unwrap_or_default();
-        for step in self.later {
+        let mut later = self.later;
+        if !later.all().is_empty() {
+            keys.sort();
+            keys.dedup();
+        }
+        while let Some(step) = later.next_about(&keys) {
             let mut next = Vec::new();
             for key in keys {
                 let after = match &step.action {

@@ -5,24 +5,26 @@
 
 use foldhash::HashSet;
 
+use super::batch::{Batches, NextStep};
 use super::holds::HeldViews;
 use super::match_notices::MatchNotices;
+use super::prepared::{PreparedStep, Preparer};
 use super::progress::RuleProgress;
+use super::queue::StepQueue;
 use super::readers::KeyVerdict;
 use super::screen::SkippedKeys;
 use super::state::RunState;
-use super::{AppliedChange, ReportedSkip, readers, second_names, step_order};
+use super::{AppliedChange, ReportedSkip, second_names};
 use crate::base::key::Key;
-use crate::base::span::DocId;
+use crate::change::Certainty;
 use crate::change::plan::FinishedMove;
 use crate::change::prove::Intent;
-use crate::change::{Blocking, Certainty, Plan, plan};
 use crate::rules::{Rule, Step};
 
 /// What the earlier attempts at one rule have shown.
 #[derive(Default)]
 pub struct EarlierAttempts {
-    held: HeldViews,
+    pub held: HeldViews,
     /// From the first attempt. In a later one, a step may miss what a held one would have made.
     first: Option<RuleRemarks>,
 }
@@ -41,29 +43,33 @@ pub fn has_several_edits(rule: &Rule) -> bool {
 
 /// Returns false if it has left views half done. `earlier` then holds them back in the next attempt,
 /// and the state is of no further use.
-pub fn apply_rule(
+pub fn apply_rule<'r>(
     state: &mut RunState<'_>,
-    rule: &Rule,
-    later_rules: &[&Rule],
-    earlier: &mut EarlierAttempts,
+    queue: &mut StepQueue<'r>,
+    batches: &mut Batches<'r>,
+    number: usize,
+    earlier: &mut [EarlierAttempts],
 ) -> bool {
+    let rule = queue.rule(number);
     let start = &state.start().model;
     let mut attempt = RuleAttempt {
-        rule,
-        held: &earlier.held,
         progress: has_several_edits(rule).then(RuleProgress::default),
         skipped_keys: SkippedKeys::default(),
         notices: MatchNotices::new(rule, state.purpose()),
         unwanted: Vec::new(),
         has_changed: false,
     };
-    let mut steps: Vec<&Step> = rule.steps.iter().collect();
-    while let Some(step) = step_order::take_next(state.hierarchy(), &mut steps) {
-        let mut later = steps.clone();
-        later.extend(later_rules.iter().flat_map(|rule| &rule.steps));
-        attempt.apply_step(state, step, &later);
+    for position in queue.positions_of(number) {
+        queue.settle_next(state.hierarchy(), position);
+        let next =
+            batches.next(Preparer { state, queue, earlier }, position, &attempt.skipped_keys);
+        attempt.apply_step(state, next, queue.later(position).all());
+        if let Some(edit) = batches.take_finished() {
+            state.take_over(edit);
+        }
     }
 
+    let earlier = &mut earlier[number];
     let RuleAttempt { progress, notices, unwanted, has_changed, .. } = attempt;
     let remarks = RuleRemarks { unmatched: notices.finish(), unwanted };
     if let Some(mut progress) = progress {
@@ -90,8 +96,6 @@ pub fn apply_rule(
 }
 
 struct RuleAttempt<'a> {
-    rule: &'a Rule,
-    held: &'a HeldViews,
     /// `None` if the rule cannot be half done.
     progress: Option<RuleProgress>,
     skipped_keys: SkippedKeys,
@@ -101,16 +105,9 @@ struct RuleAttempt<'a> {
 }
 
 impl RuleAttempt<'_> {
-    fn apply_step(&mut self, state: &mut RunState<'_>, step: &Step, later: &[&Step]) {
-        let rule = self.rule;
-        let mut plan = plan::plan(state.hierarchy(), rule.id, step, state.paths());
-        self.notices.add_step(state.hierarchy(), step, &plan);
-        block_for_skipped_documents(&mut plan);
-        self.held.block_in(&mut plan, state.hierarchy());
-        let mut verdicts = Vec::new();
-        if let Some(formulas) = state.formulas() {
-            verdicts = readers::heed(state.hierarchy(), formulas, step, later, &mut plan);
-        }
+    fn apply_step(&mut self, state: &mut RunState<'_>, next: NextStep<'_>, later: &[&Step]) {
+        let PreparedStep { rule, step, mut plan, matches, verdicts } = next.prepared;
+        self.notices.add_step(step, matches);
         let noted = self.progress.as_ref().map(|progress| progress.note(state, step, &plan));
 
         let second_names = std::mem::take(&mut plan.second_names);
@@ -118,11 +115,14 @@ impl RuleAttempt<'_> {
         let first_skip = state.skips_mut().len();
         let intent = Intent::Step { rule: rule.id, step };
         let start = &state.start().model;
-        let recorded =
-            state.apply_plan(rule.id, rule.notice.as_deref(), intent, plan, &self.skipped_keys);
+        let recorded = if next.is_proven {
+            state.record_ahead(rule.id, plan.changes)
+        } else {
+            state.apply_plan(rule.id, rule.notice.as_deref(), intent, plan, &self.skipped_keys)
+        };
         for ReportedSkip { skip, .. } in recorded.skipped {
             if skip.certainty == Certainty::Certain {
-                self.skipped_keys.add(start.file_of(skip.place.doc), skip.key.clone());
+                self.skipped_keys.add(start.file_of(skip.place.doc), &skip.key);
             }
         }
         let mut made = HashSet::default();
@@ -147,22 +147,6 @@ impl RuleAttempt<'_> {
             let finished =
                 FinishedMove { rule: rule.id, step, second_names: &second_names, gains: &gains };
             second_names::delete(state, finished, later);
-        }
-    }
-}
-
-/// If a document as a whole is left to a person, so is all that is tied to it, such as the other
-/// files of a folder that moves.
-fn block_for_skipped_documents(plan: &mut Plan) {
-    let members = plan.ties.iter().flat_map(|tie| &tie.members);
-    let tied: HashSet<DocId> =
-        members.filter(|own| own.key.is_empty()).map(|own| own.doc).collect();
-    for skip in &mut plan.skips {
-        if skip.certainty == Certainty::Certain
-            && skip.key.is_empty()
-            && tied.contains(&skip.place.doc)
-        {
-            skip.blocking = Blocking::RelatedChanges;
         }
     }
 }

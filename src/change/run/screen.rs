@@ -5,23 +5,24 @@ use foldhash::HashMap;
 use super::groups::{Group, PlannedChange};
 use crate::base::key::Key;
 use crate::base::span::FileId;
+use crate::change::key_set::KeySet;
 use crate::change::{PathFilter, Skip};
 use crate::model::Model;
 
 /// The keys that the earlier steps of a rule had to leave as they are.
 #[derive(Default)]
 pub struct SkippedKeys {
-    by_file: HashMap<FileId, Vec<Key>>,
+    by_file: HashMap<FileId, KeySet>,
 }
 
 impl SkippedKeys {
-    pub fn add(&mut self, file: FileId, key: Key) {
-        self.by_file.entry(file).or_default().push(key);
+    pub fn add(&mut self, file: FileId, key: &Key) {
+        self.by_file.entry(file).or_default().insert(key);
     }
 
     fn overlap(&self, planned: &PlannedChange<'_>) -> bool {
         let Some(keys) = self.by_file.get(&planned.file) else { return false };
-        keys.iter().any(|key| key.overlaps(&planned.change.key))
+        keys.overlaps(&planned.change.key)
     }
 }
 

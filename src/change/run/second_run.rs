@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{AppliedChange, Options};
+use super::{AppliedChange, Options, Purpose};
 use crate::base::wording;
 use crate::change::Warning;
 use crate::resolve::Hierarchy;
@@ -12,8 +12,7 @@ const CHANGES_NAMED: usize = 3;
 
 /// `end` is the model with all changes of the first run.
 pub fn warning(end: &Hierarchy, rules: &[&Rule], first: Options<'_>) -> Option<Warning> {
-    let Options { paths, formulas, .. } = first;
-    let second = super::run(end, rules, Options { paths, formulas, ..Options::default() });
+    let second = super::run(end, rules, Options { ask: None, purpose: Purpose::Changes, ..first });
     if second.applied.is_empty() {
         return None;
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::batch::ProvenEdit;
 use super::narrow::{self, PlannedStep, ProvenChanges};
 use super::origins::Origins;
 use super::readers::KeyVerdict;
@@ -16,6 +17,7 @@ use super::{
 use crate::analysis::effects;
 use crate::base::data::Name;
 use crate::base::span::DocSpan;
+use crate::change::lookups::Lookups;
 use crate::change::prove::{Intent, Proof};
 use crate::change::{Change, GainedKeys, PathFilter, Plan, Skip, Warning, plan};
 use crate::model::Model;
@@ -27,6 +29,8 @@ pub struct RunState<'a> {
     start: &'a Hierarchy,
     /// `None` until a step changes something.
     current: Option<Hierarchy>,
+    /// Of `hierarchy`.
+    lookups: Lookups,
     steps_with_changes: usize,
     origins: Origins<'a>,
     options: Options<'a>,
@@ -45,6 +49,7 @@ impl<'a> RunState<'a> {
         RunState {
             start,
             current: None,
+            lookups: Lookups::default(),
             steps_with_changes: 0,
             origins: Origins::new(&start.model),
             options,
@@ -71,6 +76,15 @@ impl<'a> RunState<'a> {
     /// With the changes of all steps so far.
     pub fn hierarchy(&self) -> &Hierarchy {
         self.current.as_ref().unwrap_or(self.start)
+    }
+
+    pub fn lookups(&self) -> &Lookups {
+        &self.lookups
+    }
+
+    /// A person is asked about each step by itself.
+    pub fn may_batch(&self) -> bool {
+        !self.options.one_by_one && self.options.ask.is_none()
     }
 
     /// Where a place of `hierarchy` was at the start.
@@ -111,6 +125,7 @@ impl<'a> RunState<'a> {
             for view in proven.proof.views.iter().filter(|own| !own.second_names.is_empty()) {
                 gains.insert(before[view.view].name, view.second_names.clone());
             }
+            self.lookups = Lookups::default();
             after = Some(self.record_proven(rule, plan.changes, proven, before));
         }
         self.record_leftovers(intent, before, after.as_ref().unwrap_or(before));
@@ -123,6 +138,38 @@ impl<'a> RunState<'a> {
         }
     }
 
+    /// Records the changes of a step of a batch. The model stays as it is until `take_over`.
+    pub fn record_ahead(&mut self, rule: Name, changes: Vec<Change>) -> StepRecord<'_> {
+        let first_applied = self.outcome.applied.len();
+        let previous = self.current.take();
+        let before = previous.as_ref().unwrap_or(self.start);
+        let files = Vec::from_iter(changes.iter().map(|own| before.model.file_of(own.place.doc)));
+        for change in changes {
+            // A batch leaves each view its layers.
+            self.record_change(rule, change, before, before);
+        }
+        self.steps_with_changes += usize::from(!files.is_empty());
+        self.origins.note_edited(files);
+        self.current = previous;
+        let applied = &self.outcome.applied[first_applied..];
+        StepRecord { applied, skipped: &[], gains: GainedKeys::default() }
+    }
+
+    /// Once all steps of the batch are recorded.
+    pub fn take_over(&mut self, edit: ProvenEdit) {
+        let previous = self.current.take();
+        for proof in edit.proofs {
+            self.record_proof(proof, previous.as_ref().unwrap_or(self.start));
+        }
+        self.origins.add_step(edit.offsets);
+        self.lookups = Lookups::default();
+        self.current = Some(edit.after);
+        #[cfg(test)]
+        {
+            self.outcome.batches += 1;
+        }
+    }
+
     /// Returns the hierarchy with the changes made.
     fn record_proven(
         &mut self,
@@ -131,7 +178,11 @@ impl<'a> RunState<'a> {
         proven: ProvenChanges,
         before: &Hierarchy,
     ) -> Hierarchy {
-        self.outcome.warnings.extend(absent_reader_warning::of(before, &planned, &proven.proof));
+        self.outcome.warnings.extend(absent_reader_warning::of(
+            before,
+            planned.iter(),
+            &proven.proof,
+        ));
         for (position, change) in planned.into_iter().enumerate() {
             if proven.positions.binary_search(&position).is_ok() {
                 self.record_change(rule, change, before, &proven.after);

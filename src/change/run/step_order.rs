@@ -12,17 +12,16 @@ use crate::model::salt::storage::{self, ParamEntry};
 use crate::resolve::Hierarchy;
 use crate::rules::{Action, Move, Step};
 
-/// Takes the step that is next out of those that are left.
-pub fn take_next<'r>(hierarchy: &Hierarchy, steps: &mut Vec<&'r Step>) -> Option<&'r Step> {
+/// Brings the step that is next to the front of those that are left. Says whether any has moved.
+pub fn bring_forward(hierarchy: &Hierarchy, steps: &mut [&Step]) -> bool {
     // After this many rounds, the steps could only be waiting for each other.
-    for _ in 0..steps.len() {
-        let (first, later) = steps.split_first()?;
-        match steps_to_wait_for(hierarchy, first, later) {
-            0 => break,
+    for round in 0..steps.len() {
+        match steps_to_wait_for(hierarchy, steps[0], &steps[1..]) {
+            0 => return round > 0,
             count => steps[..=count].rotate_left(1),
         }
     }
-    if steps.is_empty() { None } else { Some(steps.remove(0)) }
+    true
 }
 
 /// How many of the `later` steps must be taken before `step`.

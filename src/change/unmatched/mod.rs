@@ -5,10 +5,10 @@ mod conditions;
 mod result;
 mod subject;
 
-use subject::Subject;
+use subject::{Subject, SubjectPlace};
 
 use crate::analysis::index::sites;
-use crate::analysis::similar_key::names_below;
+use crate::analysis::similar_key::{KeyGuesser, names_below};
 use crate::base::data::Name;
 use crate::base::key::{Level, Pattern};
 use crate::base::wording;
@@ -18,6 +18,7 @@ use crate::resolve::Hierarchy;
 use crate::rules::{Action, Demand, Step};
 
 /// One part of a step that matches nothing.
+#[derive(PartialEq)]
 pub struct Unmatched {
     what: String,
     /// Something similar that does match.
@@ -52,7 +53,12 @@ impl Unmatched {
     }
 }
 
-pub fn find(hierarchy: &Hierarchy, step: &Step, activity: Activity) -> Vec<Unmatched> {
+pub fn find(
+    hierarchy: &Hierarchy,
+    guesser: &KeyGuesser,
+    step: &Step,
+    activity: Activity,
+) -> Vec<Unmatched> {
     let mut found = unmatched_globs(&hierarchy.model, "paths", &step.paths);
     let paths_match = found.is_empty();
     found.extend(unmatched_globs(&hierarchy.model, "except", &step.except));
@@ -65,10 +71,10 @@ pub fn find(hierarchy: &Hierarchy, step: &Step, activity: Activity) -> Vec<Unmat
         found.extend(misspelt_choices(hierarchy, key));
     }
     if let Some(Demand::Unique { within: Some(within) }) = demand_of(&step.action) {
-        found.extend(subject::unset(hierarchy, within));
+        found.extend(subject::unset(hierarchy, guesser, within));
     }
     if activity == Activity::Idle && paths_match {
-        let mut reasons = why_idle(hierarchy, step);
+        let mut reasons = why_idle(hierarchy, guesser, step);
         // After a step has run, its old key is gone, and the new one may look like a slip for it.
         if !reasons.is_empty() && result::is_present(hierarchy, &step.action) {
             reasons.retain(|reason| {
@@ -90,20 +96,29 @@ pub fn find(hierarchy: &Hierarchy, step: &Step, activity: Activity) -> Vec<Unmat
     found
 }
 
-fn why_idle(hierarchy: &Hierarchy, step: &Step) -> Vec<Unmatched> {
+fn why_idle(hierarchy: &Hierarchy, guesser: &KeyGuesser, step: &Step) -> Vec<Unmatched> {
     let demand = demand_of(&step.action);
-    let (name, mut places) = match subject::find(hierarchy, &step.action) {
-        Subject::Found { name, places } => (name, places),
+    let missing = match subject::find(hierarchy, &step.action) {
+        Subject::Found { name, places } => return why_unreached(hierarchy, step, &name, places),
         // A key that is required and missing is a finding.
-        Subject::Missing(_) if matches!(demand, Some(Demand::Require)) => return Vec::new(),
-        Subject::Missing(unmatched)
-            if matches!(demand, Some(Demand::Allow | Demand::Unique { .. })) =>
-        {
-            return vec![Unmatched { reading: Reading::Slip, ..unmatched }];
-        }
-        Subject::Missing(unmatched) => return vec![unmatched],
+        _ if matches!(demand, Some(Demand::Require)) => return Vec::new(),
+        Subject::Missing(unmatched) => unmatched,
+        Subject::MissingKey(key) => subject::missing_key(hierarchy, guesser, &key),
     };
+    if matches!(demand, Some(Demand::Allow | Demand::Unique { .. })) {
+        return vec![Unmatched { reading: Reading::Slip, ..missing }];
+    }
+    vec![missing]
+}
 
+/// For a step whose subject is there, at these places.
+fn why_unreached(
+    hierarchy: &Hierarchy,
+    step: &Step,
+    name: &str,
+    mut places: Vec<SubjectPlace>,
+) -> Vec<Unmatched> {
+    let demand = demand_of(&step.action);
     let model = &hierarchy.model;
     let writable = places.iter().map(|place| place.doc).find(|&doc| model[doc].is_writable());
     places.retain(|place| {
@@ -117,7 +132,7 @@ fn why_idle(hierarchy: &Hierarchy, step: &Step) -> Vec<Unmatched> {
         }
         return vec![Unmatched::new(what, None)];
     }
-    conditions::unmatched(hierarchy, step, &name, &places)
+    conditions::unmatched(hierarchy, step, name, &places)
 }
 
 fn demand_of(action: &Action) -> Option<&Demand> {

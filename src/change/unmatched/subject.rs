@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Reading, Unmatched};
 use crate::analysis::index::{Site, class_references, destination_sites, sites};
 use crate::analysis::quotation;
-use crate::analysis::similar_key::{longer_key, similar_key};
+use crate::analysis::similar_key::KeyGuesser;
 use crate::base::data::Value;
 use crate::base::key::{Captures, Key, Pattern};
 use crate::base::span::DocId;
@@ -24,6 +24,8 @@ pub enum Subject {
         places: Vec<SubjectPlace>,
     },
     Missing(Unmatched),
+    /// No file in use sets it.
+    MissingKey(Pattern),
 }
 
 pub struct SubjectPlace {
@@ -58,7 +60,7 @@ pub fn find(hierarchy: &Hierarchy, action: &Action) -> Subject {
 }
 
 fn key(hierarchy: &Hierarchy, pattern: &Pattern) -> Subject {
-    key_at_sites(hierarchy, pattern, sites(hierarchy, pattern))
+    key_at_sites(pattern, sites(hierarchy, pattern))
 }
 
 /// A move is also about the entries from which a Salt master makes the key, and about the
@@ -67,34 +69,36 @@ fn moved_key(hierarchy: &Hierarchy, pattern: &Pattern) -> Subject {
     let mut found = sites(hierarchy, pattern);
     found.extend(salt::sites_of_param(hierarchy, pattern));
     found.extend(destination_sites(hierarchy, pattern));
-    key_at_sites(hierarchy, pattern, found)
+    key_at_sites(pattern, found)
 }
 
-fn key_at_sites(hierarchy: &Hierarchy, pattern: &Pattern, found: Vec<Site<'_>>) -> Subject {
+fn key_at_sites(pattern: &Pattern, found: Vec<Site<'_>>) -> Subject {
     if found.is_empty() {
-        return Subject::Missing(missing_key(hierarchy, pattern));
+        return Subject::MissingKey(pattern.clone());
     }
     at_sites(format!("`{pattern}`"), found)
 }
 
-fn missing_key(hierarchy: &Hierarchy, pattern: &Pattern) -> Unmatched {
+pub fn missing_key(hierarchy: &Hierarchy, guesser: &KeyGuesser, pattern: &Pattern) -> Unmatched {
     let what = format!("no file in use sets `{pattern}`");
-    match similar_key(hierarchy, pattern) {
+    match guesser.similar_key(hierarchy, pattern) {
         Some(meant) => Unmatched::new(what, Some(meant)),
         // Many unrelated keys end alike, so this is no sign of a slip.
-        None => {
-            Unmatched { what, meant: longer_key(hierarchy, pattern), reading: Reading::MayBeMeant }
-        }
+        None => Unmatched {
+            what,
+            meant: guesser.longer_key(hierarchy, pattern),
+            reading: Reading::MayBeMeant,
+        },
     }
 }
 
 /// For a key that a step reads in nodes, if none of them has it.
-pub fn unset(hierarchy: &Hierarchy, key: &Key) -> Option<Unmatched> {
+pub fn unset(hierarchy: &Hierarchy, guesser: &KeyGuesser, key: &Key) -> Option<Unmatched> {
     if hierarchy.nodes().any(|node| hierarchy.value(node, key).is_some()) {
         return None;
     }
     let pattern = Pattern::parse(&key.to_string()).ok()?;
-    Some(Unmatched { reading: Reading::Slip, ..missing_key(hierarchy, &pattern) })
+    Some(Unmatched { reading: Reading::Slip, ..missing_key(hierarchy, guesser, &pattern) })
 }
 
 fn at_sites(name: String, sites: Vec<Site<'_>>) -> Subject {
@@ -138,7 +142,7 @@ fn holding(
 ) -> Subject {
     let mut found = sites(hierarchy, pattern);
     let Some(key) = found.first().map(|site| site.hit.key.clone()) else {
-        return Subject::Missing(missing_key(hierarchy, pattern));
+        return Subject::MissingKey(pattern.clone());
     };
     let all = found.iter().flat_map(|site| candidates(site.hit.node));
     let spellings: BTreeSet<&str> = all.filter_map(Node::as_str).collect();
@@ -198,7 +202,7 @@ fn parent_of_new_key(hierarchy: &Hierarchy, new: &Pattern) -> Subject {
         let what = format!("`{parent}` is no map anywhere, so `{new}` has no place");
         return Subject::Missing(Unmatched::new(what, None));
     }
-    in_views_of(hierarchy, key_at_sites(hierarchy, &parent, found))
+    in_views_of(hierarchy, key_at_sites(&parent, found))
 }
 
 fn text(hierarchy: &Hierarchy, step: &Replace) -> Subject {
@@ -209,7 +213,7 @@ fn text(hierarchy: &Hierarchy, step: &Replace) -> Subject {
             trees.push((place, site.hit.node));
         }
         if trees.is_empty() {
-            return Subject::Missing(missing_key(hierarchy, within));
+            return Subject::MissingKey(within.clone());
         }
     } else {
         for (doc, document) in hierarchy.documents() {

@@ -7,6 +7,7 @@ pub mod application;
 pub mod command_line;
 mod copy;
 pub mod each;
+pub mod footprint;
 pub mod hoist;
 mod keys;
 pub mod move_class;

@@ -63,12 +63,14 @@ pub fn insert(writer: &EntryWriter<'_>, target: &Address, reserved: &mut Reserva
         }
         _ => missing.len() == 1,
     };
-    let position = match writer.position().filter(applies_here) {
+    let asked = writer.position().filter(applies_here);
+    let position = match asked {
         Some(position) => asked_position(map, position),
         None if goes_last => *allowed.end(),
         None => first_free(writer, &place, &allowed),
     };
-    let edits = Insertion { writer, place: &place, first_level: levels, position }.edits()?;
+    let mut edits = Insertion { writer, place: &place, first_level: levels, position }.edits()?;
+    edits.leads = position == 0 || matches!(asked, Some(Position::After(_)));
 
     // An empty map is written anew, like a parent that is missing.
     let first_new_level = if is_empty(map) { levels } else { levels + 1 };

@@ -63,6 +63,8 @@ pub struct TaskEdits {
     /// What the edits take out, for a later task to put in again.
     pub moved_entry: Option<Box<MovedEntry>>,
     pub stray_comments: Option<StrayComments>,
+    /// They put a key first in its map, or right after a given one.
+    pub leads: bool,
 }
 
 impl From<Vec<TextEdit>> for TaskEdits {

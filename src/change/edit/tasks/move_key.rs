@@ -102,7 +102,7 @@ impl KeyDeparture<'_> {
             return self.move_at_once(&moved, reserved);
         }
         let edits = self.take_out(reserved)?;
-        Ok(TaskEdits { edits, moved_entry: Some(Box::new(moved)), stray_comments: None })
+        Ok(TaskEdits { edits, moved_entry: Some(Box::new(moved)), ..TaskEdits::default() })
     }
 
     fn is_whole_document_or_item(&self) -> bool {

@@ -27,6 +27,7 @@ use super::Planner;
 use crate::base::data::{Name, Value};
 use crate::base::key::{Key, Segment};
 use crate::base::span::{DocId, DocSpan, FileId};
+use crate::change::lookups::Lookups;
 use crate::change::{
     Address, Change, GainedKeys, Operation, Origin, PathFilter, Plan, SecondName, Tie,
 };
@@ -75,7 +76,8 @@ pub fn plan_deletions(
     finished: FinishedMove<'_>,
     paths: PathFilter<'_>,
 ) -> DeletionPlan {
-    let mut planner = Planner::new(after, finished.rule, finished.step, paths);
+    let lookups = Lookups::default();
+    let mut planner = Planner::new(after, &lookups, finished.rule, finished.step, paths);
     let mut replacements = Replacements::new(after);
     let mut obstacles = HashMap::default();
     let mut made_for: HashMap<FileId, Vec<DocId>> = HashMap::default();

@@ -126,8 +126,11 @@ impl<'a> AddContract<'a> {
 }
 
 impl Contract for AddContract<'_> {
-    fn check_view(&self, pair: ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
-        pair.require_no_new_fault()?;
+    fn check_faults(&self, pair: &ViewPair<'_>) -> Result<(), Mismatch> {
+        pair.require_no_new_fault()
+    }
+
+    fn apply_to_view(&self, pair: &mut ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
         for key in pair.keys.iter().filter(|key| !key.enters_list()) {
             let had = pair.expected.parameters.get(key);
             if had.is_some() && had != pair.actual.parameters.get(key) {
@@ -136,6 +139,11 @@ impl Contract for AddContract<'_> {
             }
         }
         Ok(Vec::new())
+    }
+
+    /// What reads a new key may change with it.
+    fn check_view(&self, _pair: ViewPair<'_>) -> Result<(), Mismatch> {
+        Ok(())
     }
 
     fn apply_to_document(&self, pair: &mut DocumentPair<'_>) -> Result<(), String> {

@@ -126,16 +126,22 @@ fn items_before(items: &[Value], position: &ItemPosition) -> usize {
 }
 
 impl Contract for AppendContract<'_> {
-    fn check_view(&self, mut pair: ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
-        pair.require_no_new_fault()?;
+    fn check_faults(&self, pair: &ViewPair<'_>) -> Result<(), Mismatch> {
+        pair.require_no_new_fault()
+    }
+
+    fn apply_to_view(&self, pair: &mut ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
         for key in pair.keys.clone() {
             if !key.enters_list() {
-                self.check_list(&pair, key).map_err(|message| Mismatch::about(key, message))?;
+                self.check_list(pair, key).map_err(|message| Mismatch::about(key, message))?;
             }
             pair.admit(&key.up_to_list());
         }
-        pair.require_only_readers_differ()?;
         Ok(Vec::new())
+    }
+
+    fn check_view(&self, pair: ViewPair<'_>) -> Result<(), Mismatch> {
+        pair.require_only_readers_differ()
     }
 
     fn apply_to_document(&self, pair: &mut DocumentPair<'_>) -> Result<(), String> {

@@ -5,6 +5,7 @@ use crate::analysis::section::NameList;
 use crate::base::data::{Name, Value};
 use crate::base::key::{Captures, Key, Segment};
 use crate::base::span::{DocId, DocSpan};
+use crate::change::prove::Failure;
 use crate::change::prove::contract::Contract;
 use crate::change::prove::documents::DocumentPair;
 use crate::change::prove::recipients::{self, Recipient};
@@ -12,7 +13,6 @@ use crate::change::prove::scope::StepScope;
 use crate::change::prove::targets::not_of_this_step;
 use crate::change::prove::views::{Mismatch, ViewPair};
 use crate::change::prove::written::Reshaping;
-use crate::change::prove::{Failure, Fallback};
 use crate::rules::ApplicationEdit;
 
 const SECTION: &str = "applications";
@@ -93,7 +93,7 @@ impl<'a> ApplicationContract<'a> {
 }
 
 impl Contract for ApplicationContract<'_> {
-    fn check_view(&self, pair: ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
+    fn check_view(&self, pair: ViewPair<'_>) -> Result<(), Mismatch> {
         pair.require_no_new_fault()?;
         pair.require_same_values()?;
         let name = self.step.name();
@@ -102,7 +102,7 @@ impl Contract for ApplicationContract<'_> {
         if had_it != has_it && has_it != matches!(self.step, ApplicationEdit::Add(_)) {
             return Err(Mismatch::new(format!("the edit would do the opposite to `{name}`")));
         }
-        Ok(Vec::new())
+        Ok(())
     }
 
     fn apply_to_document(&self, pair: &mut DocumentPair<'_>) -> Result<(), String> {

@@ -8,13 +8,13 @@ use foldhash::{HashMap, HashSet};
 use crate::base::data::{Name, Value};
 use crate::base::key::{Captures, Segment};
 use crate::base::span::{DocId, DocSpan};
+use crate::change::prove::Failure;
 use crate::change::prove::contract::Contract;
 use crate::change::prove::documents::DocumentPair;
 use crate::change::prove::scope::StepScope;
 use crate::change::prove::targets::Targets;
 use crate::change::prove::views::{Mismatch, ViewPair};
 use crate::change::prove::written::Reshaping;
-use crate::change::prove::{Failure, Fallback};
 use crate::model::salt::storage::{ClassList, class_lists};
 use crate::model::{Document, Model, absolute_name};
 use crate::resolve::View;
@@ -196,9 +196,8 @@ impl<'a> ClassListContract<'a> {
 }
 
 impl Contract for ClassListContract<'_> {
-    fn check_view(&self, pair: ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
-        pair.require_no_new_fault()?;
-        Ok(Vec::new())
+    fn check_view(&self, pair: ViewPair<'_>) -> Result<(), Mismatch> {
+        pair.require_no_new_fault()
     }
 
     fn apply_to_document(&self, pair: &mut DocumentPair<'_>) -> Result<(), String> {

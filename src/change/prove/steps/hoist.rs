@@ -10,7 +10,7 @@ use crate::change::prove::scope::StepScope;
 use crate::change::prove::targets::{certain_sites, not_of_this_step};
 use crate::change::prove::views::{Mismatch, ViewPair};
 use crate::change::prove::written::Reshaping;
-use crate::change::prove::{Failure, Fallback, faults, placement};
+use crate::change::prove::{Failure, faults, placement};
 use crate::model::Model;
 use crate::resolve::{View, provenance};
 use crate::rules::Hoist;
@@ -77,11 +77,10 @@ fn spelled(value: &Value) -> String {
 }
 
 impl Contract for HoistContract<'_> {
-    fn check_view(&self, pair: ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
+    fn check_view(&self, pair: ViewPair<'_>) -> Result<(), Mismatch> {
         let is_class_itself = Some(pair.old_view.root) == self.class;
         if is_class_itself || pair.is_part_of_nodes() || pair.attempt.accepts_effects() {
-            pair.require_no_new_fault()?;
-            return Ok(Vec::new());
+            return pair.require_no_new_fault();
         }
         faults::check_rearranged(&pair)?;
         pair.require_same_values()?;
@@ -95,7 +94,7 @@ impl Contract for HoistContract<'_> {
                 "the applications or the environment would change".to_owned(),
             ));
         }
-        Ok(Vec::new())
+        Ok(())
     }
 
     fn apply_to_document(&self, pair: &mut DocumentPair<'_>) -> Result<(), String> {

@@ -13,12 +13,12 @@ use crate::base::data::{Name, Value};
 use crate::base::fault::Cause;
 use crate::base::key::{Captures, Key, Segment};
 use crate::base::span::{DocId, DocSpan};
+use crate::change::prove::Failure;
 use crate::change::prove::contract::Contract;
 use crate::change::prove::documents::DocumentPair;
 use crate::change::prove::plain_data::first_discrepancy;
 use crate::change::prove::scope::StepScope;
 use crate::change::prove::views::{KeyMove, Mismatch, ViewPair};
-use crate::change::prove::{Failure, Fallback};
 use crate::model::salt::storage::class_lists;
 use crate::model::{Document, is_open};
 use crate::resolve::View;
@@ -160,7 +160,7 @@ fn spell_out(
 }
 
 impl Contract for MoveClassContract<'_> {
-    fn check_view(&self, mut pair: ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
+    fn check_view(&self, mut pair: ViewPair<'_>) -> Result<(), Mismatch> {
         self.carry_missing_classes(&mut pair);
         stored::rename(&mut pair, |old, actual| self.due_item(old, actual));
         self.require_same_files(&pair)?;
@@ -169,7 +169,7 @@ impl Contract for MoveClassContract<'_> {
         } else {
             pair.require_same()?;
         }
-        Ok(Vec::new())
+        Ok(())
     }
 
     /// A relative name may stay or be written out, so the lists are compared by full names.

@@ -67,13 +67,13 @@ impl OldKeys<'_> {
         // A copy of a block, made by reference, follows that block with no edit of its own.
         let model = &pair.attempt.before.model;
         let claimed: HashSet<&Key> = keys.iter().copied().collect();
-        for effect in pair.effects.iter().filter(|effect| effect.after.is_none()) {
-            if let Some(captures) = self.pattern.captures(&effect.key)
-                && !effect.key.enters_list()
-                && !claimed.contains(&effect.key)
-                && provenance::direct(model, pair.old_view, &effect.key).is_empty()
+        for &lost in &pair.lost_keys {
+            if let Some(captures) = self.pattern.captures(lost)
+                && !lost.enters_list()
+                && !claimed.contains(lost)
+                && provenance::direct(model, pair.old_view, lost).is_empty()
             {
-                found.push(OldKey { key: effect.key.clone(), captures });
+                found.push(OldKey { key: lost.clone(), captures });
             }
         }
         found.retain(|old| !self.scope.rules_out(pair.id, &old.captures));

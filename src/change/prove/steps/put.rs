@@ -203,22 +203,31 @@ fn check_list_is_not_joined(
 }
 
 impl Contract for PutContract<'_> {
-    fn check_view(&self, mut pair: ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
-        pair.require_no_new_fault()?;
+    fn check_faults(&self, pair: &ViewPair<'_>) -> Result<(), Mismatch> {
+        pair.require_no_new_fault()
+    }
+
+    fn apply_to_view(&self, pair: &mut ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
         for key in pair.keys.clone() {
             if !key.enters_list() {
-                self.check_value(&pair, key)?;
+                self.check_value(pair, key)?;
             }
             pair.admit(&key.up_to_list());
         }
-        admit_aliases(&mut pair)?;
-        pair.require_only_readers_differ()?;
         Ok(Vec::new())
+    }
+
+    fn check_view(&self, mut pair: ViewPair<'_>) -> Result<(), Mismatch> {
+        admit_aliases(&mut pair)?;
+        pair.require_only_readers_differ()
+    }
+
+    fn prepare_document(&self, pair: &mut DocumentPair<'_>) {
+        aliases::follow(pair);
     }
 
     fn apply_to_document(&self, pair: &mut DocumentPair<'_>) -> Result<(), String> {
         let after = &self.scope.attempt.after.model;
-        aliases::follow(pair);
         for key in pair.keys.clone() {
             if self.step.key.captures(key).is_none() {
                 return Err(not_of_this_step(key));

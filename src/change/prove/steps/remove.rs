@@ -35,25 +35,26 @@ impl<'a> RemoveContract<'a> {
 }
 
 impl Contract for RemoveContract<'_> {
-    fn check_view(&self, mut pair: ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
-        if old_key::has_only_claims_in_lists(&pair) {
-            pair.require_no_new_fault()?;
-            return Ok(Vec::new());
-        }
-        let matches = self.old_keys.in_view(&pair)?;
+    fn apply_to_view(&self, pair: &mut ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
         let mut fallbacks = Vec::new();
+        if old_key::has_only_claims_in_lists(pair) {
+            return Ok(fallbacks);
+        }
+        let matches = self.old_keys.in_view(pair)?;
         for found in &matches {
             let value = pair.expected.parameters.take(&found.key);
-            fallbacks.extend(self.old_keys.take_remainder(
-                &mut pair,
-                &found.key,
-                value.as_ref(),
-            )?);
+            fallbacks.extend(self.old_keys.take_remainder(pair, &found.key, value.as_ref())?);
         }
-        old_key::prune_parents(&mut pair, &matches);
-        old_key::disregard_claimed_lists(&mut pair);
-        pair.require_same()?;
+        old_key::prune_parents(pair, &matches);
         Ok(fallbacks)
+    }
+
+    fn check_view(&self, mut pair: ViewPair<'_>) -> Result<(), Mismatch> {
+        if old_key::has_only_claims_in_lists(&pair) {
+            return pair.require_no_new_fault();
+        }
+        old_key::disregard_claimed_lists(&mut pair);
+        pair.require_same()
     }
 
     fn apply_to_document(&self, pair: &mut DocumentPair<'_>) -> Result<(), String> {

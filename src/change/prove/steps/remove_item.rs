@@ -56,8 +56,11 @@ impl<'a> RemoveItemContract<'a> {
 }
 
 impl Contract for RemoveItemContract<'_> {
-    fn check_view(&self, mut pair: ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
-        pair.require_no_new_fault()?;
+    fn check_faults(&self, pair: &ViewPair<'_>) -> Result<(), Mismatch> {
+        pair.require_no_new_fault()
+    }
+
+    fn apply_to_view(&self, pair: &mut ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
         let lists: BTreeSet<Key> = pair.keys.iter().map(|key| key.up_to_list()).collect();
         for key in lists {
             if matches!(pair.expected.parameters.get(&key), Some(Value::List(_)))
@@ -67,8 +70,11 @@ impl Contract for RemoveItemContract<'_> {
             }
             pair.admit(&key);
         }
-        pair.require_only_readers_differ()?;
         Ok(Vec::new())
+    }
+
+    fn check_view(&self, pair: ViewPair<'_>) -> Result<(), Mismatch> {
+        pair.require_only_readers_differ()
     }
 
     fn apply_to_document(&self, pair: &mut DocumentPair<'_>) -> Result<(), String> {

@@ -8,12 +8,12 @@ use foldhash::HashMap;
 use crate::base::data::{Name, Scalar, Value};
 use crate::base::key::{Captures, Key, Segment};
 use crate::base::span::{DocId, DocSpan, FileId, Span};
+use crate::change::prove::Failure;
 use crate::change::prove::contract::Contract;
 use crate::change::prove::documents::DocumentPair;
 use crate::change::prove::scope::StepScope;
 use crate::change::prove::targets::{Targets, certain_sites};
 use crate::change::prove::views::{Mismatch, ViewPair};
-use crate::change::prove::{Failure, Fallback};
 use crate::rules::Replace;
 use crate::syntax::template::Tag;
 use crate::syntax::template::replacement::{MatchVerdict, TagReach, TagReplacement};
@@ -304,9 +304,8 @@ impl<'a> ReplaceContract<'a> {
 }
 
 impl Contract for ReplaceContract<'_> {
-    fn check_view(&self, pair: ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
-        pair.require_no_new_fault_or(|path| self.redirects_to(&pair, path))?;
-        Ok(Vec::new())
+    fn check_view(&self, pair: ViewPair<'_>) -> Result<(), Mismatch> {
+        pair.require_no_new_fault_or(|path| self.redirects_to(&pair, path))
     }
 
     fn apply_to_document(&self, pair: &mut DocumentPair<'_>) -> Result<(), String> {

@@ -12,7 +12,7 @@ use crate::change::prove::contract::Contract;
 use crate::change::prove::documents::DocumentPair;
 use crate::change::prove::scope::StepScope;
 use crate::change::prove::views::{Mismatch, ViewPair};
-use crate::change::prove::{Failure, Fallback, faults};
+use crate::change::prove::{Failure, faults};
 use crate::model::Document;
 use crate::model::deckhand::{ActionMethod, Header};
 use crate::resolve::View;
@@ -101,7 +101,7 @@ impl SecondNamesContract<'_> {
 }
 
 impl Contract for SecondNamesContract<'_> {
-    fn check_view(&self, mut pair: ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
+    fn check_view(&self, mut pair: ViewPair<'_>) -> Result<(), Mismatch> {
         for key in self.gains_of(pair.old_view.name) {
             if pair.actual.parameters.get(key).is_none() {
                 pair.expected.parameters.take(key);
@@ -110,8 +110,7 @@ impl Contract for SecondNamesContract<'_> {
         // `apply_to_document` judges that.
         pair.disregard(&Key::parse("metadata"));
         faults::check_rearranged(&pair)?;
-        pair.require_same_values()?;
-        Ok(Vec::new())
+        pair.require_same_values()
     }
 
     fn apply_to_document(&self, pair: &mut DocumentPair<'_>) -> Result<(), String> {

@@ -8,7 +8,7 @@ use crate::change::prove::scope::StepScope;
 use crate::change::prove::targets::{Targets, certain_sites};
 use crate::change::prove::views::{Mismatch, ViewPair};
 use crate::change::prove::written::Reshaping;
-use crate::change::prove::{Failure, Fallback, aliases};
+use crate::change::prove::{Failure, aliases};
 use crate::rules::Set;
 
 pub struct SetContract<'a> {
@@ -32,13 +32,15 @@ impl<'a> SetContract<'a> {
 }
 
 impl Contract for SetContract<'_> {
-    fn check_view(&self, pair: ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
-        pair.require_no_new_fault()?;
-        Ok(Vec::new())
+    fn check_view(&self, pair: ViewPair<'_>) -> Result<(), Mismatch> {
+        pair.require_no_new_fault()
+    }
+
+    fn prepare_document(&self, pair: &mut DocumentPair<'_>) {
+        aliases::follow(pair);
     }
 
     fn apply_to_document(&self, pair: &mut DocumentPair<'_>) -> Result<(), String> {
-        aliases::follow(pair);
         for key in pair.keys.clone() {
             self.targets.require(pair.doc, key)?;
             let located = pair.locate(key);

@@ -1,17 +1,17 @@
 //! A fix may rewrite any writable file, as long as no node gets anything different. The one
 //! exception is a `_param` that a fix claims to be unread: it may go, if nothing else changes with it.
 
+use crate::change::prove::Failure;
 use crate::change::prove::contract::Contract;
 use crate::change::prove::documents::DocumentPair;
 use crate::change::prove::views::{Mismatch, ViewPair};
-use crate::change::prove::{Failure, Fallback};
 use crate::change::{Needless, RemovalClaim};
 use crate::model::is_param;
 
 pub struct UnchangedContract;
 
 impl Contract for UnchangedContract {
-    fn check_view(&self, mut pair: ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
+    fn check_view(&self, mut pair: ViewPair<'_>) -> Result<(), Mismatch> {
         let mut has_lost_key = false;
         for key in pair.keys.clone() {
             let Some(RemovalClaim { why, key }) = RemovalClaim::from_key(key) else { continue };
@@ -29,7 +29,7 @@ impl Contract for UnchangedContract {
         } else {
             pair.require_same()?;
         }
-        Ok(Vec::new())
+        Ok(())
     }
 
     /// A fix promises nothing of the text. The views have shown that its data holds.

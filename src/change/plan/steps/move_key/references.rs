@@ -7,12 +7,13 @@ use foldhash::{HashMap, HashSet};
 
 use super::additions::Additions;
 use super::route::{Route, is_stale};
-use crate::analysis::index::{KeyUse, uses_of};
+use crate::analysis::index::KeyUse;
 use crate::base::data::{Name, Scalar};
 use crate::base::key::Key;
 use crate::base::span::{DocId, DocSpan, FileId};
 use crate::change::plan::Planner;
 use crate::change::{Address, Change, Operation, Origin, Rewrite};
+use crate::model::File;
 use crate::resolve::{Hierarchy, ViewId};
 use crate::rules::Move;
 use crate::syntax::reference::{PathReplacement, Syntax};
@@ -46,7 +47,7 @@ impl<'r> ReferenceFollower<'r> {
             return;
         }
         let hierarchy = planner.hierarchy();
-        let uses = stale_uses(hierarchy, self.step, &self.routes);
+        let uses = stale_uses(planner, self.step, &self.routes);
         self.warn_of_dead_copies(planner, &uses);
         for in_one_string in uses.chunk_by(|a, b| a.place == b.place && a.holder == b.holder) {
             if self.is_left_behind(hierarchy, in_one_string) {
@@ -65,25 +66,18 @@ impl<'r> ReferenceFollower<'r> {
     /// then differ, which `check` reports as an error.
     fn warn_of_dead_copies(&self, planner: &mut Planner<'_>, uses: &[KeyUse]) {
         let model = planner.model();
-        let in_force: HashSet<DocSpan> = uses.iter().map(|found| found.place).collect();
         let docs: BTreeSet<DocId> = uses.iter().map(|found| found.place.doc).collect();
+        let is_old = |path: &Key| {
+            self.route_that_holds(path).is_some_and(|own| is_stale(path, &own.from, &own.to))
+        };
         let mut places = Vec::new();
         for doc in docs.into_iter().filter(|&doc| model[doc].is_writable() && planner.may_edit(doc))
         {
-            let Some(data) = &model[doc].data else { continue };
-            data.each_written(&mut |node| {
-                let Some(template) = node.template() else { return };
-                let place = DocSpan { doc, span: node.span };
-                let mut reads_old_key = false;
-                template.each_path(&mut |path| {
-                    let path = Key::of(path);
-                    let route = self.route_that_holds(&path);
-                    reads_old_key |= route.is_some_and(|own| is_stale(&path, &own.from, &own.to));
-                });
-                if reads_old_key && !node.alias && !in_force.contains(&place) {
-                    places.push(model.locate_in(place));
+            for (span, paths) in planner.lookups().dead_strings(model, doc).iter() {
+                if paths.iter().any(is_old) {
+                    places.push(model.locate_in(DocSpan { doc, span: *span }));
                 }
-            });
+            }
         }
         if !places.is_empty() {
             let message = format!(
@@ -172,16 +166,12 @@ fn summary(route: &Route<'_>) -> String {
 }
 
 /// The references that read an old key, or something below it.
-fn stale_uses(hierarchy: &Hierarchy, step: &Move, routes: &RoutesByOldKey<'_>) -> Vec<KeyUse> {
-    let mut files: Vec<FileId> = Vec::new();
-    for (id, file) in hierarchy.model.iter() {
-        // A class that nothing includes yet would break later, so a rename looks at it too.
-        if hierarchy.is_used(id) || (file.is_class() && !step.converts()) {
-            files.push(id);
-        }
-    }
-
-    let mut uses = uses_of(&hierarchy.model, &files, routes.keys().copied());
+fn stale_uses(planner: &Planner<'_>, step: &Move, routes: &RoutesByOldKey<'_>) -> Vec<KeyUse> {
+    let hierarchy = planner.hierarchy();
+    // A class that nothing includes yet would break later, so a rename looks at it too.
+    let counts =
+        |id: FileId, file: &File| hierarchy.is_used(id) || (file.is_class() && !step.converts());
+    let mut uses = planner.lookups().uses_of(&hierarchy.model, counts, routes.keys().copied());
     uses.retain(|found| {
         let route = routes[&found.key];
         is_stale(&found.path, &route.from, &route.to)

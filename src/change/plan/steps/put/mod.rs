@@ -14,7 +14,6 @@ use keys::{Needs, PutKey};
 use overrides::EarlierLayers;
 
 use super::set::set_value;
-use crate::analysis::similar_key::similar_key;
 use crate::base::data::{Name, Value};
 use crate::base::key::Key;
 use crate::base::span::DocId;
@@ -69,7 +68,7 @@ pub fn plan(planner: &mut Planner<'_>, step: &Put) {
 
 /// A slip in the key would add one that nothing reads, and leave the right one as it is.
 fn warn_of_similar_key(planner: &mut Planner<'_>, step: &Put) {
-    if let Some(meant) = similar_key(planner.hierarchy(), &step.key)
+    if let Some(meant) = planner.lookups().guesser.similar_key(planner.hierarchy(), &step.key)
         && !planner.changes().is_empty()
     {
         let message = format!("no file had `{}` before; did you mean `{meant}`?", step.key);

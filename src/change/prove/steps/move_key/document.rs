@@ -46,11 +46,17 @@ pub fn apply(
             disregard(step, pair, route);
         }
     }
+    pair.moves.extend(routes);
+    Ok(())
+}
+
+/// Once all keys are moved, since one string may read several.
+pub fn let_readers_follow(step: &Move, syntax: &Syntax, pair: &mut DocumentPair<'_>) {
+    let routes = std::mem::take(&mut pair.moves);
     if !step.keeps_old {
-        allow_following(pair, attempt.before.model.syntax(), &routes);
+        allow_following(pair, syntax, &routes);
     }
     deckhand::allow_following(pair, &routes);
-    Ok(())
 }
 
 /// Moves the document's own value. One that only reads or inherits the key has nothing to move.

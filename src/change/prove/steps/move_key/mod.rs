@@ -83,12 +83,24 @@ impl<'a> MoveContract<'a> {
 }
 
 impl Contract for MoveContract<'_> {
-    fn check_view(&self, pair: ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
-        view::check(self.step, &self.old_keys, &self.routes, pair)
+    fn apply_to_view(&self, pair: &mut ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
+        view::move_keys(self.step, &self.old_keys, pair)
+    }
+
+    fn check_view(&self, pair: ViewPair<'_>) -> Result<(), Mismatch> {
+        view::check(self.step, &self.routes, pair)
     }
 
     fn apply_to_document(&self, pair: &mut DocumentPair<'_>) -> Result<(), String> {
         document::apply(self.step, &self.old_keys, pair)
+    }
+
+    fn finish_document(&self, pair: &mut DocumentPair<'_>) {
+        document::let_readers_follow(
+            self.step,
+            self.old_keys.scope.attempt.before.model.syntax(),
+            pair,
+        );
     }
 
     fn reshaping(&self, doc: DocId) -> Reshaping {

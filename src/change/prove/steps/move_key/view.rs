@@ -13,36 +13,41 @@ use crate::resolve::provenance;
 use crate::rules::Move;
 use crate::syntax::reference::Syntax;
 
-pub fn check(
+pub fn move_keys(
     step: &Move,
     old_keys: &OldKeys<'_>,
-    all_routes: &[KeyMove],
-    mut pair: ViewPair<'_>,
+    pair: &mut ViewPair<'_>,
 ) -> Result<Vec<Fallback>, Mismatch> {
-    if old_key::has_only_claims_in_lists(&pair) {
-        pair.require_no_new_fault()?;
+    if old_key::has_only_claims_in_lists(pair) {
         return Ok(Vec::new());
     }
-    let matches = keys_that_move(step, old_keys, &pair)?;
+    let matches = keys_that_move(step, old_keys, pair)?;
     let mut fallbacks = Vec::new();
     for route in matches.iter().filter_map(|old| meaning::route(step, &old.key)) {
         if step.keeps_old {
             let value = pair.expected.parameters.get(&route.from).cloned();
-            copy(step, &mut pair, &route, value)
-                .map_err(|why| Mismatch::about(&route.from, why))?;
+            copy(step, pair, &route, value).map_err(|why| Mismatch::about(&route.from, why))?;
             pair.moves.push(route);
             continue;
         }
         let value = pair.expected.parameters.take(&route.from);
         // A key that moves into a child of its own stays, as that child's parent.
         if !route.to.starts_with(&route.from) {
-            fallbacks.extend(old_keys.take_remainder(&mut pair, &route.from, value.as_ref())?);
-            excuse_open_remainder(&mut pair, &route.from);
+            fallbacks.extend(old_keys.take_remainder(pair, &route.from, value.as_ref())?);
+            excuse_open_remainder(pair, &route.from);
         }
-        apply(step, &mut pair, &route, value).map_err(|why| Mismatch::about(&route.from, why))?;
+        apply(step, pair, &route, value).map_err(|why| Mismatch::about(&route.from, why))?;
         pair.moves.push(route);
     }
-    old_key::prune_parents(&mut pair, &matches);
+    old_key::prune_parents(pair, &matches);
+    Ok(fallbacks)
+}
+
+/// Once the keys are moved.
+pub fn check(step: &Move, all_routes: &[KeyMove], mut pair: ViewPair<'_>) -> Result<(), Mismatch> {
+    if old_key::has_only_claims_in_lists(&pair) {
+        return pair.require_no_new_fault();
+    }
     old_key::disregard_claimed_lists(&mut pair);
     // A reference that is open in this view follows the key like any other.
     if !step.converts() && !step.keeps_old {
@@ -54,8 +59,7 @@ pub fn check(
     if !step.keeps_old {
         deckhand::admit_second_names(step, &mut pair, all_routes);
     }
-    pair.require_same()?;
-    Ok(fallbacks)
+    pair.require_same()
 }
 
 /// Inner keys come first.

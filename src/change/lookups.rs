@@ -1,0 +1,69 @@
+//! What many steps would each search one state of a model for. It is kept until that state changes.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use crate::analysis::index::{self, KeyUse, UseIndex};
+use crate::analysis::similar_key::KeyGuesser;
+use crate::base::key::Key;
+use crate::base::span::{DocId, FileId, Span};
+use crate::model::{File, Model};
+use crate::readers::ProjectReads;
+use crate::resolve::Hierarchy;
+
+/// So many searches for references cost about as much as an index of them all.
+const SEARCHES_BEFORE_INDEX: usize = 8;
+
+type DeadStrings = Rc<[(Span, Vec<Key>)]>;
+
+/// Each method must be given the same hierarchy, or its model.
+#[derive(Default)]
+pub struct Lookups {
+    pub guesser: KeyGuesser,
+    searches: Cell<usize>,
+    references: OnceCell<UseIndex>,
+    dead_strings: RefCell<HashMap<DocId, DeadStrings>>,
+    has_ignores: RefCell<HashMap<FileId, bool>>,
+    project: OnceCell<Arc<ProjectReads>>,
+}
+
+impl Lookups {
+    pub fn references(&self, model: &Model) -> &UseIndex {
+        self.references.get_or_init(|| UseIndex::of(model))
+    }
+
+    /// Those in the files that are `wanted`.
+    pub fn uses_of<'k>(
+        &self,
+        model: &Model,
+        wanted: impl Fn(FileId, &File) -> bool,
+        keys: impl IntoIterator<Item = &'k Key>,
+    ) -> Vec<KeyUse> {
+        self.searches.set(self.searches.get() + 1);
+        if self.references.get().is_none() && self.searches.get() <= SEARCHES_BEFORE_INDEX {
+            let files = model.iter().filter(|(id, file)| wanted(*id, file)).map(|(id, _)| id);
+            return index::uses_of(model, &Vec::from_iter(files), keys);
+        }
+        let mut uses = self.references(model).uses_of(keys);
+        uses.retain(|found| wanted(model.file_of(found.place.doc), model.file(found.place.doc)));
+        uses
+    }
+
+    pub fn dead_strings(&self, model: &Model, doc: DocId) -> DeadStrings {
+        let mut known = self.dead_strings.borrow_mut();
+        known.entry(doc).or_insert_with(|| index::dead_strings(&model[doc]).into()).clone()
+    }
+
+    /// Whether the text of a document's file mentions an inline ignore.
+    pub fn may_have_ignores(&self, model: &Model, doc: DocId) -> bool {
+        let mut known = self.has_ignores.borrow_mut();
+        *known.entry(model.file_of(doc)).or_insert_with(|| model.text(doc).contains("reclint:"))
+    }
+
+    pub fn project_reads(&self, hierarchy: &Hierarchy) -> Arc<ProjectReads> {
+        self.project.get_or_init(|| Arc::new(ProjectReads::find(hierarchy))).clone()
+    }
+}

@@ -1,0 +1,189 @@
+//! Proves the edits of many steps of one kind at once, as if they were one step with many keys.
+//!
+//! Each step applies itself to the same expected data, which is compared once, and each checks its
+//! own coverage. That says what a proof for each would say only if no step depends on another. So
+//! their keys must lie apart, and nothing may change that a `when` asks about.
+
+use std::collections::BTreeMap;
+use std::mem::{replace, take};
+
+use foldhash::HashMap;
+
+use super::attempt::{Attempt, Claim, Intent};
+use super::contract::{self, Contract};
+use super::documents::DocumentPair;
+use super::views::{Mismatch, ViewPair};
+use super::written::Reshaping;
+use super::{Failure, Fallback, Proof};
+use crate::base::data::Name;
+use crate::base::key::Key;
+use crate::base::span::DocId;
+use crate::change::key_set::KeySet;
+use crate::resolve::Hierarchy;
+use crate::rules::{Step, StepKind};
+
+/// There are no excuses: steps that leave something undone are proven one by one.
+pub struct JointAttempt<'a> {
+    pub before: &'a Hierarchy,
+    pub after: &'a Hierarchy,
+    /// With the ids of their rules.
+    pub steps: &'a [(Name, &'a Step)],
+    /// The steps of this kind are made. The others have edits and proofs before or after these.
+    pub kind: StepKind,
+    pub claims: Vec<Claim>,
+}
+
+pub fn prove_together(attempt: JointAttempt<'_>) -> Result<Proof, Vec<Failure>> {
+    let JointAttempt { before, after, steps, kind, claims } = attempt;
+    let shares =
+        Shares::of(steps, kind).ok_or_else(|| refusal("the steps depend on each other"))?;
+
+    let mut own_claims = vec![Vec::new(); shares.intents.len()];
+    for claim in &claims {
+        let is_plain = !claim.key.enters_list() && !before.model[claim.doc].is_standalone();
+        match shares.step_of(&claim.key) {
+            Some(step) if is_plain => own_claims[step].push(claim.clone()),
+            _ => return Err(refusal(&format!("`{}` is not a key of these steps", claim.key))),
+        }
+    }
+    let mut parts = Vec::new();
+    for (&intent, claims) in shares.intents.iter().zip(own_claims) {
+        parts.push(Attempt::of_claims(before, after, intent, claims));
+    }
+    let first = parts.first().ok_or_else(|| refusal("no step is of this kind"))?;
+    let whole = Attempt::new(before, after, first.intent, claims, Vec::new());
+    let contracts = parts.iter().map(contract::of).collect();
+    super::check(&whole, &JointContract { whole: &whole, shares: &shares, contracts })
+}
+
+fn refusal(message: &str) -> Vec<Failure> {
+    vec![Failure { files: Vec::new(), key: None, message: message.to_owned() }]
+}
+
+/// Which keys belong to which step.
+#[derive(Default)]
+struct Shares<'a> {
+    /// Of the steps that are made.
+    intents: Vec<Intent<'a>>,
+    /// Positions in `intents`.
+    by_key: HashMap<Key, usize>,
+    /// By the `when` of any step.
+    asked: KeySet,
+}
+
+impl<'a> Shares<'a> {
+    /// `None` unless the steps lie apart.
+    fn of(steps: &[(Name, &'a Step)], kind: StepKind) -> Option<Shares<'a>> {
+        let mut shares = Shares::default();
+        let mut written = KeySet::default();
+        for &(rule, step) in steps {
+            let footprint = step.footprint()?;
+            if footprint.written().any(|key| written.overlaps(key) || shares.asked.overlaps(key))
+                || footprint.asked.iter().any(|key| written.overlaps(key))
+            {
+                return None;
+            }
+            footprint.written().for_each(|key| written.insert(key));
+            footprint.asked.iter().for_each(|key| shares.asked.insert(key));
+            if footprint.kind == kind {
+                shares.by_key.insert(footprint.key, shares.intents.len());
+                shares.intents.push(Intent::Step { rule, step });
+            }
+        }
+        Some(shares)
+    }
+
+    fn step_of(&self, key: &Key) -> Option<usize> {
+        key.prefixes().find_map(|start| self.by_key.get(start).copied())
+    }
+
+    /// The steps and the keys of each keep their order.
+    fn divide<'k>(&self, keys: impl IntoIterator<Item = &'k Key>) -> BTreeMap<usize, Vec<&'k Key>> {
+        let mut by_step: BTreeMap<usize, Vec<&Key>> = BTreeMap::new();
+        for key in keys {
+            if let Some(step) = self.step_of(key) {
+                by_step.entry(step).or_default().push(key);
+            }
+        }
+        by_step
+    }
+}
+
+struct JointContract<'a> {
+    whole: &'a Attempt<'a>,
+    shares: &'a Shares<'a>,
+    /// There is at least one. The first speaks for all where they promise the same.
+    contracts: Vec<Box<dyn Contract + 'a>>,
+}
+
+impl Contract for JointContract<'_> {
+    fn check_faults(&self, pair: &ViewPair<'_>) -> Result<(), Mismatch> {
+        if !pair.has_same_classes() {
+            return Err(Mismatch::new("the classes would change between the steps".to_owned()));
+        }
+        for effect in pair.effects {
+            if self.shares.asked.overlaps(&effect.key.up_to_list()) {
+                let key = &effect.key;
+                return Err(Mismatch::new(format!(
+                    "`when` asks about `{key}`, which would change"
+                )));
+            }
+        }
+        self.contracts[0].check_faults(pair)
+    }
+
+    fn apply_to_view(&self, pair: &mut ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
+        let all_keys = take(&mut pair.keys);
+        let mut claimed = self.shares.divide(all_keys.iter().copied());
+        let mut lost = self.shares.divide(take(&mut pair.lost_keys));
+        for &step in lost.keys() {
+            claimed.entry(step).or_default();
+        }
+        let mut fallbacks = Vec::new();
+        for (step, keys) in claimed {
+            pair.keys = keys;
+            pair.lost_keys = lost.remove(&step).unwrap_or_default();
+            fallbacks.extend(self.contracts[step].apply_to_view(pair)?);
+        }
+        pair.keys = all_keys;
+        Ok(fallbacks)
+    }
+
+    fn check_view(&self, pair: ViewPair<'_>) -> Result<(), Mismatch> {
+        self.contracts[0].check_view(pair)
+    }
+
+    fn prepare_document(&self, pair: &mut DocumentPair<'_>) {
+        self.contracts[0].prepare_document(pair);
+    }
+
+    fn apply_to_document(&self, pair: &mut DocumentPair<'_>) -> Result<(), String> {
+        for (step, keys) in self.shares.divide(pair.keys.iter().copied()) {
+            let all_keys = replace(&mut pair.keys, keys);
+            self.contracts[step].apply_to_document(pair)?;
+            pair.keys = all_keys;
+        }
+        Ok(())
+    }
+
+    fn finish_document(&self, pair: &mut DocumentPair<'_>) {
+        self.contracts[0].finish_document(pair);
+    }
+
+    fn reshaping(&self, doc: DocId) -> Reshaping {
+        let mut all = Reshaping::default();
+        for step in self.shares.divide(self.whole.claims_in(doc)).into_keys() {
+            let Reshaping { moves, converts, removed, overwritten } =
+                self.contracts[step].reshaping(doc);
+            all.moves.extend(moves);
+            all.converts |= converts;
+            all.removed.extend(removed);
+            all.overwritten.extend(overwritten);
+        }
+        all
+    }
+
+    fn check_coverage(&self) -> Result<(), Failure> {
+        self.contracts.iter().try_for_each(|contract| contract.check_coverage())
+    }
+}

@@ -1,0 +1,185 @@
+//! Whether a step has the plan that it would have once the earlier steps of its batch are made.
+//!
+//! A plan depends on the keys of its step, on those that `when` asks about, and on all that their
+//! values read. No other step may write any of those, and it may write nothing that they read.
+
+use foldhash::{HashMap, HashSet};
+
+use super::layout::DocumentLayout;
+use crate::analysis::index::sites;
+use crate::base::key::Key;
+use crate::base::span::DocId;
+use crate::change::Operation;
+use crate::change::key_set::KeySet;
+use crate::change::run::groups;
+use crate::change::run::prepared::PreparedStep;
+use crate::change::run::screen::{self, SkippedKeys};
+use crate::change::run::state::RunState;
+use crate::config::Ecosystem;
+use crate::model::salt::storage;
+use crate::readers::{KAPITAN_KEY, PILLAR_ARGUMENT};
+use crate::rules::{Action, Footprint, Step};
+use crate::syntax::yaml::search::has_tag;
+
+/// A step whose values lead to more references than this is taken alone.
+const MOST_REFERENCES: usize = 200;
+
+/// The steps of a batch so far.
+pub struct Independence<'a> {
+    state: &'a RunState<'a>,
+    skipped_keys: &'a SkippedKeys,
+    written: KeySet,
+    read: KeySet,
+    /// The parents that come or go in some document, which decides where a new key is put.
+    reshaped: KeySet,
+    /// A value may be code that reads keys, and may have come, gone or changed its line.
+    has_touched_code: bool,
+    layouts: HashMap<DocId, DocumentLayout>,
+}
+
+/// Tells from the steps alone that they are worth a closer look.
+pub fn seem_apart(steps: &[&Step]) -> bool {
+    let mut written = KeySet::default();
+    for step in steps.iter().filter(|step| step.action.edits()) {
+        let Some(footprint) = step.footprint() else { return false };
+        if footprint.written().any(|key| written.overlaps(key)) {
+            return false;
+        }
+        footprint.written().for_each(|key| written.insert(key));
+    }
+    true
+}
+
+impl<'a> Independence<'a> {
+    pub fn new(state: &'a RunState<'a>, skipped_keys: &'a SkippedKeys) -> Independence<'a> {
+        Independence {
+            state,
+            skipped_keys,
+            written: KeySet::default(),
+            read: KeySet::default(),
+            reshaped: KeySet::default(),
+            has_touched_code: false,
+            layouts: HashMap::default(),
+        }
+    }
+
+    /// Adds the next step, or returns false and is of no further use.
+    pub fn admit(&mut self, prepared: &PreparedStep<'_>) -> bool {
+        let step = prepared.step;
+        if !step.action.edits() {
+            return true;
+        }
+        let Some(footprint) = step.footprint().filter(|own| self.is_plain(prepared, own)) else {
+            return false;
+        };
+        let Some(read) = self.keys_read(prepared, &footprint) else { return false };
+        let adds = matches!(step.action, Action::Add(_) | Action::Put(_) | Action::Append(_));
+        if footprint.written().any(|key| self.read.overlaps(key))
+            || read.iter().any(|key| self.written.overlaps(key))
+            || (adds && self.reshaped.overlaps(&footprint.key))
+            || (self.has_touched_code && !prepared.verdicts.is_empty())
+        {
+            return false;
+        }
+        footprint.written().for_each(|key| self.written.insert(key));
+        read.iter().for_each(|key| self.read.insert(key));
+        self.has_touched_code |= footprint.values.iter().any(|value| may_be_code(&value.python()))
+            || footprint.written().any(|key| may_be_code(&key.to_string()));
+        self.admit_edits(prepared)
+    }
+
+    /// Whether all of the plan is to be made, in classes and nodes and under the step's own key.
+    fn is_plain(&self, prepared: &PreparedStep<'_>, footprint: &Footprint<'_>) -> bool {
+        let (hierarchy, plan) = (self.state.hierarchy(), &prepared.plan);
+        let model = &hierarchy.model;
+        // Whether such a key is taken for a slip depends on all the keys beside it.
+        if let Action::Put(step) = &prepared.step.action
+            && step.key.wildcards() == 0
+            && sites(hierarchy, &step.key).is_empty()
+        {
+            return false;
+        }
+        let is_free = |group| {
+            screen::obstacle(&group, model, self.state.paths(), self.skipped_keys).is_none()
+        };
+        matches!(model.reclass().ecosystem, Ecosystem::Reclass | Ecosystem::Kapitan(_))
+            && plan.skips.is_empty()
+            && plan.warnings.is_empty()
+            && plan.second_names.is_empty()
+            && !footprint.written().any(|key| key.overlaps(&storage::root_key()))
+            && plan.changes.iter().all(|change| {
+                change.key.starts_with(&footprint.key)
+                    && !change.key.enters_list()
+                    && !model[change.place.doc].is_standalone()
+            })
+            && groups::dependent(hierarchy, plan).into_iter().all(is_free)
+    }
+
+    /// With the step's own keys. `None` if they are too many, or not known.
+    fn keys_read(
+        &self,
+        prepared: &PreparedStep<'_>,
+        footprint: &Footprint<'_>,
+    ) -> Option<HashSet<Key>> {
+        let hierarchy = self.state.hierarchy();
+        let model = &hierarchy.model;
+        let mut pending: Vec<Key> = footprint.written().chain(&footprint.asked).cloned().collect();
+        let own_count = pending.len();
+        for &value in &footprint.values {
+            value.clone().each_scalar(&mut Key::default(), &mut |_, scalar| {
+                let references = model.syntax().references(scalar.as_str().unwrap_or(""));
+                pending.extend(references.iter().map(|reference| Key::of(&reference.path())));
+            });
+        }
+        // A wildcard may fill in a part of a path.
+        if pending.len() > own_count && prepared.step.action.matched_key()?.wildcards() > 0 {
+            return None;
+        }
+        // It says which code reads the model.
+        if !prepared.verdicts.is_empty()
+            && matches!(model.reclass().ecosystem, Ecosystem::Kapitan(_))
+        {
+            pending.push(Key::parse(KAPITAN_KEY));
+        }
+
+        let references = self.state.lookups().references(model);
+        let mut read = HashSet::default();
+        let mut budget = MOST_REFERENCES;
+        while let Some(key) = pending.pop() {
+            if read.contains(&key) {
+                continue;
+            }
+            for found in references.held_by(&key) {
+                if !hierarchy.view_ids(found.place.doc).is_empty() && !read.contains(&found.path) {
+                    budget = budget.checked_sub(1)?;
+                    pending.push(found.path.clone());
+                }
+            }
+            read.insert(key);
+        }
+        Some(read)
+    }
+
+    fn admit_edits(&mut self, prepared: &PreparedStep<'_>) -> bool {
+        let model = &self.state.hierarchy().model;
+        let mut by_doc: HashMap<DocId, Vec<&Operation>> = HashMap::default();
+        for change in &prepared.plan.changes {
+            by_doc.entry(change.place.doc).or_default().extend(&change.operations);
+        }
+        for (doc, operations) in by_doc {
+            let layout = self.layouts.entry(doc).or_insert_with(|| {
+                self.has_touched_code |= may_be_code(model.text(doc));
+                DocumentLayout::default()
+            });
+            let Some(parents) = layout.admit(model.file(doc), &operations) else { return false };
+            let in_data = |key: &Key| key.get(model[doc].base.len()..).unwrap_or_default().to_vec();
+            parents.reshaped.iter().for_each(|key| self.reshaped.insert(&in_data(key)));
+            parents.replaced.iter().for_each(|key| self.written.insert(&in_data(key)));
+        }
+        true
+    }
+}
+
+fn may_be_code(text: &str) -> bool {
+    has_tag(text) || text.contains(PILLAR_ARGUMENT)
+}

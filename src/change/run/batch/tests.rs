@@ -1,0 +1,206 @@
+//! A batch must give what its steps give one by one, on small random models in all layouts.
+
+use std::fmt::Write;
+
+use fastrand::Rng;
+
+use crate::change::run::{Options, Outcome, Purpose, run};
+use crate::config::{self, PROJECT_FILE, Project};
+use crate::model::Model;
+use crate::readers::Formulas;
+use crate::resolve::{Hierarchy, Scope};
+use crate::rules::Rule;
+
+const MODELS: u64 = 250;
+const PARENTS: [&str; 4] = ["app", "db", "db:inner", "_param"];
+const NAMES: usize = 12;
+
+struct Generator {
+    rng: Rng,
+    /// One in so many lines is written in an unusual way.
+    oddness: usize,
+    has_references: bool,
+}
+
+impl Generator {
+    fn one_in(&mut self, times: usize) -> bool {
+        self.rng.usize(..times) == 0
+    }
+
+    fn pick<'t>(&mut self, texts: &[&'t str]) -> &'t str {
+        texts[self.rng.usize(..texts.len())]
+    }
+
+    fn key(&mut self) -> String {
+        format!("{}:k{}", self.pick(&PARENTS), self.rng.usize(..NAMES))
+    }
+
+    /// The number of a key decides its type, so that layers mostly merge.
+    fn value(&mut self, number: usize, margin: &str) -> String {
+        let dashes = format!("{margin}{}", self.pick(&["", "  "]));
+        match number {
+            0 => format!("\n{margin}  x: 1\n{margin}  y: 2"),
+            1 if self.one_in(2) => format!("\n{dashes}- one\n{dashes}- two"),
+            1 => " [one]".to_owned(),
+            2 if self.one_in(self.oddness) => format!(" |+\n{margin}  kept"),
+            2 => format!(" |\n{margin}  text"),
+            3 | 4 if self.has_references => {
+                let (one, other) = (self.rng.usize(5..NAMES), self.rng.usize(5..NAMES));
+                format!(" ${{_param:k{one}}}-${{app:k{other}}}")
+            }
+            _ => self.pick(&[" 1", " text", " 'quoted'", " 1  # beside"]).to_owned(),
+        }
+    }
+
+    fn members(&mut self, margin: &str, is_full: bool) -> String {
+        let mut numbers: Vec<usize> = (0..NAMES).collect();
+        self.rng.shuffle(&mut numbers);
+        numbers.truncate(if is_full { NAMES } else { self.rng.usize(1..5) });
+        if self.one_in(6) {
+            numbers.retain(|&number| number > 1);
+            let members: Vec<String> = numbers.iter().map(|own| format!("k{own}: {own}")).collect();
+            let comma = if self.one_in(3) { format!(",\n{margin}") } else { ", ".to_owned() };
+            return format!(" {{{}}}\n", members.join(&comma));
+        }
+        let mut text = "\n".to_owned();
+        for number in numbers {
+            text += self.pick(&["", "", "", "", "\n"]);
+            if self.one_in(5) {
+                write!(text, "{margin}# about {number}\n{}", self.pick(&["", "", "\n"])).unwrap();
+            }
+            if self.one_in(self.oddness) {
+                writeln!(text, "{}# stray", self.pick(&["", "  ", "        "])).unwrap();
+            }
+            writeln!(text, "{margin}k{number}:{}", self.value(number, margin)).unwrap();
+        }
+        text
+    }
+
+    fn file(&mut self, classes: &str, is_full: bool) -> String {
+        let mut text = format!("classes: [{classes}]\nparameters:\n  kind: web\n");
+        for parent in ["app", "db", "_param"] {
+            if !is_full && self.one_in(2) {
+                continue;
+            }
+            text += self.pick(&["", "", "\n", "  # a block\n"]);
+            let members = self.members("    ", is_full);
+            write!(text, "  {parent}:{members}").unwrap();
+            if parent == "db" && members.starts_with('\n') && self.one_in(2) {
+                write!(text, "    inner:{}", self.members("      ", is_full)).unwrap();
+            }
+        }
+        if self.one_in(8) { text.trim_end().to_owned() } else { text }
+    }
+
+    fn step(&mut self, number: usize, verb: usize) -> String {
+        let (key, parent) = (self.key(), self.pick(&["app", "db", "_param", "new", "app:sub"]));
+        let beside = key.rsplit_once(':').unwrap().0;
+        let value = self.pick(&["7", "7", "word", "'${app:k5}'", "[a]", "{p: 1}", "\"a\\nb\\n\""]);
+        let action = match verb {
+            0 | 1 => format!("move: '{key}', to: '{beside}:n{number}'"),
+            2 | 3 => format!("move: '{key}', to: '{parent}:n{number}'"),
+            4 => format!("copy: '{key}', to: '{}:n{number}'", self.pick(&[beside, parent])),
+            5 | 6 => format!("remove: '{key}'"),
+            7 => format!("set: '{key}', value: {value}"),
+            8 => format!("put: '{key}', value: {value}"),
+            9 | 10 => format!("add: '{parent}:n{number}', value: {value}"),
+            11 => format!("append: '{beside}:k1', value: more"),
+            12 => format!("remove: '{beside}:k1', item: one"),
+            13 => format!("move: '{key}', to: '{parent}:n{number}', wrap: list"),
+            14 => format!("move: '{beside}:k0:*', to: '{parent}:n{number}:$1'"),
+            _ => format!("forbid: '{key}'"),
+        };
+        let scope = match self.rng.usize(..16) {
+            0 => ", when: {kind: web}".to_owned(),
+            1 => format!(", when: {{'{}': 1}}", self.key()),
+            2 => ", paths: nodes".to_owned(),
+            3 if verb < 15 => ", effects: accept".to_owned(),
+            _ => String::new(),
+        };
+        format!("- {{{action}{scope}}}\n")
+    }
+
+    fn rules(&mut self) -> Vec<String> {
+        let verbs = [(); 3].map(|()| self.rng.usize(..16));
+        let mut rules: Vec<String> = Vec::new();
+        for number in 0..self.rng.usize(4..12) {
+            if rules.is_empty() || self.one_in(3) {
+                rules.push(format!("id: r{number}\nsteps:\n"));
+            }
+            let verb = verbs[self.rng.usize(..3)];
+            rules.last_mut().unwrap().push_str(&self.step(number, verb));
+        }
+        rules
+    }
+}
+
+/// All that a report or a write takes from it.
+fn spell(mut outcome: Outcome) -> String {
+    let mut lines = Vec::new();
+    for file in outcome.verified.files() {
+        lines.push(format!("{}:\n{}", file.after.path(), file.after.text()));
+    }
+    for own in &outcome.applied {
+        let change = &own.change;
+        lines.push(format!("{} {:?} {} {:?}", own.rule, change.place, change.summary, own.nodes));
+    }
+    for own in &outcome.skipped {
+        lines.push(format!(
+            "{} {:?} {} {:?}",
+            own.rule, own.skip.place, own.skip.message, own.nodes
+        ));
+    }
+    lines.extend(outcome.warnings.iter().map(|own| format!("{} {:?}", own.message, own.nodes)));
+    let notices = outcome.notices.iter().chain(&outcome.unmatched);
+    lines.extend(notices.map(|own| format!("{} {}", own.rule, own.text)));
+    for own in std::mem::take(&mut outcome.effects).finish() {
+        lines.push(format!("{} {:?} {:?} {:?}", own.key, own.before, own.after, own.nodes));
+    }
+    lines.extend(outcome.proven.iter().map(|root| root.name.to_string()));
+    lines.push(format!(
+        "{:?} {:?} {}",
+        outcome.failing,
+        outcome.uncovered,
+        outcome.reader_gaps.len()
+    ));
+    lines.join("\n")
+}
+
+/// Returns how many batches were made.
+fn compare(seed: u64) -> usize {
+    let mut rng = Rng::with_seed(seed);
+    let (oddness, has_references) = ([6, 1000, 1000][rng.usize(..3)], rng.bool());
+    let mut generator = Generator { rng, oddness, has_references };
+    let files = [
+        ("classes/base.yml", generator.file("", true)),
+        ("classes/role.yml", generator.file("base", false)),
+        ("nodes/a.yml", generator.file("role", false)),
+        ("nodes/b.yml", generator.file("base", false)),
+    ];
+    let settings = generator.pick(&["{}", "{}", "{}", "read-only: [classes/base.yml]"]);
+    let project = config::read(PROJECT_FILE, settings, Project::read).unwrap();
+    let start = Hierarchy::new(Model::from_texts(project, files.clone()).unwrap(), Scope::All);
+    let texts = generator.rules();
+    let rules: Vec<Rule> = texts.iter().map(|text| Rule::from_text(text).unwrap()).collect();
+    let rules: Vec<&Rule> = rules.iter().collect();
+
+    let formulas = Formulas::default();
+    let purpose = if generator.one_in(4) { Purpose::Findings } else { Purpose::Migration };
+    let options = Options { purpose, formulas: Some(&formulas), ..Options::default() };
+    let at_once = run(&start, &rules, options);
+    let batches = at_once.batches;
+    if batches > 0 {
+        let slow = spell(run(&start, &rules, Options { one_by_one: true, ..options }));
+        let quick = spell(at_once);
+        let model: String = files.iter().map(|(path, text)| format!("{path}:\n{text}\n")).collect();
+        let difference = similar::TextDiff::from_lines(&slow, &quick).unified_diff().to_string();
+        assert!(slow == quick, "seed {seed}, {settings}\n{model}{}{difference}", texts.concat());
+    }
+    batches
+}
+
+#[test]
+fn a_batch_gives_what_its_steps_give_one_by_one() {
+    let batches: usize = (0..MODELS).map(compare).sum();
+    assert!(batches > 50, "{batches}");
+}

@@ -1,0 +1,224 @@
+# Edits of several steps at once that the proof must accept or refuse.
+# src/change/prove/tests.rs describes the fields.
+
+- name: two moves
+  files:
+    classes/a.yml: |
+      parameters: {a: 1, b: 2, c: 3, r: '${a}-${b}'}
+  steps:
+  - "{move: a, to: x}"
+  - "{move: b, to: z}"
+  keys: [a, b, c]
+  right:
+  - name: one string follows both
+    edit:
+      classes/a.yml: |
+        parameters: {x: 1, z: 2, c: 3, r: '${x}-${z}'}
+  wrong:
+  - name: the values change places
+    edit:
+      classes/a.yml: |
+        parameters: {x: 2, z: 1, c: 3, r: '${z}-${x}'}
+  - name: the second step is left out
+    edit:
+      classes/a.yml: |
+        parameters: {x: 1, b: 2, c: 3, r: '${x}-${b}'}
+    says: 'applies to `b`'
+  - name: the first step is left out
+    edit:
+      classes/a.yml: |
+        parameters: {a: 1, z: 2, c: 3, r: '${a}-${z}'}
+    says: 'applies to `a`'
+  - name: the second key stays too
+    edit:
+      classes/a.yml: |
+        parameters: {x: 1, b: 2, z: 2, c: 3, r: '${x}-${z}'}
+    says: 'would still set `b`'
+  - name: one reference becomes its value
+    edit:
+      classes/a.yml: |
+        parameters: {x: 1, z: 2, c: 3, r: '${x}-2'}
+  - name: another key changes
+    edit:
+      classes/a.yml: |
+        parameters: {x: 1, z: 2, c: 4, r: '${x}-${z}'}
+    says: '`c` is not a key of these steps'
+
+- name: comments
+  files:
+    classes/a.yml: |
+      parameters:
+        a: 1  # of a
+        b: 2  # of b
+  steps:
+  - "{move: a, to: x}"
+  - "{move: b, to: z}"
+  keys: [a, b]
+  right:
+  - name: each stays with its key
+    edit:
+      classes/a.yml: |
+        parameters:
+          x: 1  # of a
+          z: 2  # of b
+  wrong:
+  - name: they change places
+    edit:
+      classes/a.yml: |
+        parameters:
+          x: 1  # of b
+          z: 2  # of a
+    says: 'end up at another key'
+  - name: that of the second is lost
+    edit:
+      classes/a.yml: |
+        parameters:
+          x: 1  # of a
+          z: 2
+    says: 'be lost'
+
+- name: two sets
+  files:
+    classes/a.yml: |
+      parameters: {a: 1, b: 2, c: 3}
+  steps:
+  - "{set: a, value: 7}"
+  - "{set: b, value: 8}"
+  keys: [a, b, c]
+  right:
+  - name: each key has its value
+    edit:
+      classes/a.yml: |
+        parameters: {a: 7, b: 8, c: 3}
+  wrong:
+  - name: both have that of the first
+    edit:
+      classes/a.yml: |
+        parameters: {a: 7, b: 7, c: 3}
+    says: 'instead of `8`'
+  - name: another key goes
+    edit:
+      classes/a.yml: |
+        parameters: {a: 7, b: 8}
+
+- name: two adds
+  files:
+    classes/a.yml: |
+      parameters: {c: 3}
+  steps:
+  - "{add: a, value: 1}"
+  - "{add: b, value: 2}"
+  keys: [a, b, c]
+  right:
+  - name: both are added
+    edit:
+      classes/a.yml: |
+        parameters: {b: 2, a: 1, c: 3}
+  wrong:
+  - name: one is missing
+    edit:
+      classes/a.yml: |
+        parameters: {a: 1, c: 3}
+    says: 'applies to `b`'
+  - name: one has the value of the other
+    edit:
+      classes/a.yml: |
+        parameters: {b: 1, a: 1, c: 3}
+
+- name: two puts
+  files:
+    classes/a.yml: |
+      parameters: {a: 1, b: [x], c: 3}
+  steps:
+  - "{put: a, value: 7}"
+  - "{put: b, value: [z]}"
+  keys: [a, b]
+  wrong:
+  - name: the old item stays
+    edit:
+      classes/a.yml: |
+        parameters: {a: 7, b: [x, z], c: 3}
+
+- name: two removals, of which one has its own scope
+  files:
+    classes/a.yml: |
+      parameters: {a: 1, b: 2, c: 3}
+  steps:
+  - "{remove: a}"
+  - "{remove: b, paths: nodes}"
+  keys: [a, b]
+  right:
+  - name: only the first applies here
+    edit:
+      classes/a.yml: |
+        parameters: {b: 2, c: 3}
+  wrong:
+  - name: the second takes the scope of the first
+    edit:
+      classes/a.yml: |
+        parameters: {c: 3}
+    says: 'may not edit this file'
+
+- name: a step of another kind has its own proof
+  files:
+    classes/a.yml: |
+      parameters: {a: 1, b: 2}
+  steps:
+  - "{set: a, value: 7}"
+  - "{remove: b}"
+  keys: [a, b]
+  right:
+  - name: it is not made yet
+    edit:
+      classes/a.yml: |
+        parameters: {a: 7, b: 2}
+  wrong:
+  - name: it is made too
+    edit:
+      classes/a.yml: |
+        parameters: {a: 7}
+
+- name: one step takes up the key of another
+  files:
+    classes/a.yml: |
+      parameters: {a: 1}
+  steps:
+  - "{move: a, to: b}"
+  - "{move: b, to: c}"
+  keys: [a, b]
+  wrong:
+  - name: each is applied to the old model
+    edit:
+      classes/a.yml: |
+        parameters: {b: 1}
+    says: 'the steps depend on each other'
+
+- name: a condition asks about the key of another step
+  files:
+    classes/a.yml: |
+      parameters: {a: 1, b: 2}
+  steps:
+  - "{set: a, value: 7}"
+  - "{set: b, value: 8, when: {a: 1}}"
+  keys: [a, b]
+  wrong:
+  - name: it is judged in the old model
+    edit:
+      classes/a.yml: |
+        parameters: {a: 7, b: 8}
+    says: 'the steps depend on each other'
+
+- name: it does so through a reference
+  files:
+    classes/a.yml: |
+      parameters: {a: 1, b: 2, r: '${a}'}
+  steps:
+  - "{set: a, value: 7}"
+  - "{set: b, value: 8, when: {r: 1}}"
+  keys: [a, b]
+  wrong:
+  - name: it is judged in the old model
+    edit:
+      classes/a.yml: |
+        parameters: {a: 7, b: 8, r: '${a}'}
+    says: '`when` asks about `r`'
