@@ -9,6 +9,7 @@ from pathlib import Path
 from generate import commit, generate
 
 EDITED = "classes/cluster/k8s-ha-calico/infra/init.yml"
+KINDS_OF_STEPS = ["moves", "sets", "adds", "removals", "idle", "departures", "copies", "puts", "read", "appends", "mixed"]
 
 
 @dataclass
@@ -71,6 +72,7 @@ def keys(folder: Path, count: int, _: Path) -> None:
     base += ["  readers:", *(f"    r{number}: ${{app:old_{number}}}" for number in numbers)]
     base += ["  flow: {" + ", ".join(f"f{number}: {number}" for number in numbers) + "}"]
     base += ["  list:", *(f"  - item {number}" for number in numbers)]
+    base += ["  lists:", *(f"    l{number}: [one, two]" for number in numbers)]
     write(folder, "classes/base.yml", base)
     own = ["classes: [base]", "parameters:", "  app:", *(f"    old_{number}: text {number}" for number in numbers)]
     write(folder, "nodes/n.yml", own)
@@ -80,10 +82,39 @@ def keys(folder: Path, count: int, _: Path) -> None:
         "items": ["- replace: item", "  with: thing", "  in: list"],
         "copy": ["- copy: app:old_*", "  to: app:new_$1"],
         "forbid": ["- forbid: app:old_*"],
+        "placed": ["- add: blocks:*:host", "  value: here", "  before: port"],
+        "append": ["- append: lists:*", "  value: more"],
+        "remove-item": ["- remove: lists:*", "  item: one"],
     }
     for name, lines in steps.items():
         write(folder, f".rules/{name}.yml", [f"id: {name}", "steps:", *lines])
     edit(folder, "nodes/n.yml", ": text", ": other")
+
+
+def overrides(folder: Path, count: int, _: Path) -> None:
+    """Two layers of one large map, with findings that have a fix."""
+    numbers = range(count)
+    blocks = ["  blocks:", *(f"    b{number}:\n      port: {number}" for number in numbers)]
+    base = ["parameters:", "  _param:", *(f"    unused_{number}: {number}" for number in numbers), *blocks]
+    write(folder, "classes/system/base.yml", [*base, "  app:", *(f"    k{number}: {number}" for number in numbers)])
+    own = ["classes: [system.base]", "parameters:", *blocks, "  app:", *(f"    k{number}: {number}" for number in numbers[::2])]
+    write(folder, "nodes/n.yml", [*own, "  twice:", *(f"    k{number % count}: 1" for number in range(2 * count))])
+    write(folder, ".rules/add.yml", ["id: add", "steps:", "- add: blocks:*:host", "  value: here"])
+
+
+def includes(folder: Path, count: int, _: Path) -> None:
+    numbers = range(count)
+    write(folder, "nodes/n.yml", ["classes:", *(f"- old.c{number}" for number in numbers)])
+    for number in numbers:
+        write(folder, f"classes/old/c{number}.yml", ["parameters: {}"])
+        write(folder, f"classes/new/c{number}.yml", ["parameters: {}"])
+    steps = {
+        "replace": ["- replace-include: old.*", "  with: new.*"],
+        "remove": ["- remove-include: old.*"],
+        "add": ["- add-include: new.c1", "  after: old.c7"],
+    }
+    for name, lines in steps.items():
+        write(folder, f".rules/{name}.yml", [f"id: {name}", "steps:", *lines])
 
 
 def duplicates(folder: Path, count: int, _: Path) -> None:
@@ -106,7 +137,9 @@ def names(folder: Path, count: int, _: Path) -> None:
 def steps(folder: Path, count: int, _: Path) -> None:
     numbers = range(count)
     write(folder, "classes/base.yml", ["parameters:", "  app:", *(f"    old{number}: {number}" for number in numbers)])
-    write(folder, "nodes/n.yml", ["classes: [base]"])
+    own = ["classes: [base]", "parameters:", "  kind: web", "  _param:", *(f"    p{number}: 1  # why" for number in numbers)]
+    own += ["  app:", *(f"    r{number}: ${{_param:p{number}}}" for number in numbers)]
+    write(folder, "nodes/n.yml", [*own, "  lists:", *(f"    l{number}: [one]" for number in numbers)])
     moves = [f"- move: app:old{number}\n  to: app:new{number}" for number in numbers]
     kinds = {
         "moves": moves,
@@ -114,7 +147,13 @@ def steps(folder: Path, count: int, _: Path) -> None:
         "adds": [f"- add: app:more{number}\n  value: text" for number in numbers],
         "removals": [f"- remove: app:old{number}" for number in numbers],
         "idle": [f"- remove: app:gone{number}" for number in numbers],
+        "departures": [f"- move: app:old{number}\n  to: other:new{number}" for number in numbers],
+        "copies": [f"- copy: app:old{number}\n  to: app:new{number}" for number in numbers],
+        "puts": [f"- put: app:old{number}\n  value: text" for number in numbers],
+        "read": [f"- move: _param:p{number}\n  to: _param:q{number}\n  when: {{kind: web}}" for number in numbers],
+        "appends": [f"- append: lists:l{number}\n  value: more" for number in numbers],
     }
+    kinds["mixed"] = [kinds[("moves", "sets", "adds", "removals", "read")[number % 5]][number] for number in numbers]
     for name, lines in kinds.items():
         write(folder, f".{name}/rule.yml", [f"id: {name}", "steps:", *lines])
     for number, move in enumerate(moves):
@@ -161,11 +200,18 @@ SHAPES = [
         "mv 'flow:f*' 'flow:g$1' --dry-run", "mv 'blocks:*:port' 'ports:$1' --dry-run", "rm '_param:unused_*' --dry-run",
         "rm 'flow:*' --dry-run", "rm 'blocks:*:port' --dry-run", "set 'blocks:*:port' 1 --dry-run", rule("add"), rule("replace"),
         rule("items"), rule("copy"), "check --rules .rules --select forbid", "get 'app:*'", "uses 'app:*'", "explain n app",
+        rule("placed"), rule("append"), rule("remove-item"), "rm 'app:old_*' --dry-run", "set 'blocks:*:host' here --dry-run",
+        "mv 'app:old_*' 'app:new_$1' --dry-run --format html", "mv 'app:old_*' 'app:new_$1' --dry-run --format json",
     ]),
+    Shape("overrides", overrides, 500, [
+        "mv app application --dry-run --read-only classes/system", "mv 'app:k*' 'app:n$1' --dry-run --read-only classes/system",
+        "mv app blocks --dry-run", "set 'blocks:*:host' here --dry-run", "set 'app:*' 1 nodes --dry-run", rule("add"),
+    ]),
+    Shape("includes", includes, 500, [rule("replace"), rule("remove"), rule("add"), "mv --class 'old.*' 'other.*' --dry-run"]),
     Shape("duplicates", duplicates, 500, ["check", "check --format json"]),
     Shape("names", names, 500, ["check", "check --select unused-param,unused-class", "render"]),
     Shape("steps", steps, 100, [
-        *(f"migrate --dry-run --rules .{name} --rule {name}" for name in ("moves", "sets", "adds", "removals", "idle")),
+        *(f"migrate --dry-run --rules .{name} --rule {name}" for name in KINDS_OF_STEPS),
         "migrate --dry-run --rules .rules", "check --rules .rules", "check --rules .moves",
     ]),
     Shape("hosts", hosts, 500, ["check", "nodes", "mv _param:address _param:ip --dry-run", "get app:address"]),
