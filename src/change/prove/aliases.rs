@@ -23,6 +23,17 @@ pub fn feed(document: &Document, key: &Key) -> bool {
     holds_alias(value) || !is_written_in_place(root, &key)
 }
 
+/// Whether `feed` can hold for any key.
+pub fn may_feed(document: &Document) -> bool {
+    let mut found = false;
+    if let Some(root) = &document.root {
+        root.each_written(&mut |node| {
+            found |= node.alias || node.map().is_some_and(|map| map.is_irregular());
+        });
+    }
+    found
+}
+
 fn holds_alias(node: &Node) -> bool {
     node.alias
         || node.items().iter().any(holds_alias)

@@ -3,11 +3,16 @@
 use foldhash::HashSet;
 
 use super::attempt::Intent;
+use super::related_keys::RelatedKeys;
 use super::sameness::ADVICE;
 use super::views::{Mismatch, ViewPair};
 use crate::base::fault::{Cause, Fault, Gravity};
 use crate::base::key::Key;
 use crate::model::DocKind;
+
+/// A fault may go with the key that is blamed for another, so each is best judged in a new attempt.
+/// For more keys than this, all those attempts would take too long.
+const MOST_BLAMED_ONE_BY_ONE: usize = 10;
 
 /// What makes a fault the same one after an edit, when its line may have changed.
 #[derive(PartialEq, Eq, Hash)]
@@ -31,7 +36,7 @@ pub fn check_changed(
     worked_before: impl Fn(&Key) -> bool,
 ) -> Result<(), Mismatch> {
     let after = pair.attempt.after;
-    let Some(fault) = first_new_fault(pair, worked_before) else { return Ok(()) };
+    let Some(fault) = new_faults(pair, worked_before).next() else { return Ok(()) };
     let mut message = describe(pair, fault);
     if !pair.new_view.absent.is_empty() && !after.is_certain(pair.new_view, fault) {
         message += ", unless an absent layer defines it; put that layer in place and run again";
@@ -41,9 +46,26 @@ pub fn check_changed(
 
 /// For a step that only rearranges: every newly open reference counts.
 pub fn check_rearranged(pair: &ViewPair<'_>) -> Result<(), Mismatch> {
-    let Some(fault) = first_new_fault(pair, |_| true) else { return Ok(()) };
-    let key = pair.keys_related_to(&identity(fault).subject).first().copied().cloned();
-    Err(Mismatch { key, message: describe(pair, fault) + advice(pair, fault) })
+    let mut faults = new_faults(pair, |_| true);
+    let Some(first) = faults.next() else { return Ok(()) };
+    let related = RelatedKeys::of(pair);
+    let mismatch = |fault: &Fault, key: Option<&Key>| {
+        let message = describe(pair, fault) + advice(pair, fault);
+        Mismatch { key: key.cloned(), ..Mismatch::new(message) }
+    };
+    let blamed = |fault: &Fault| related.first(&identity(fault).subject);
+
+    let mut seen = HashSet::from_iter([blamed(first)]);
+    let mut further = Vec::new();
+    for fault in faults.take_while(|fault| blamed(first).is_some() && blamed(fault).is_some()) {
+        if seen.insert(blamed(fault)) {
+            further.push(mismatch(fault, blamed(fault)));
+        }
+    }
+    if further.len() <= MOST_BLAMED_ONE_BY_ONE {
+        further.clear();
+    }
+    Err(Mismatch { further, ..mismatch(first, blamed(first)) })
 }
 
 /// A class may leave a key to the nodes that include it, which are checked too. Where those are
@@ -70,35 +92,36 @@ fn advice(pair: &ViewPair<'_>, fault: &Fault) -> &'static str {
 }
 
 /// `counts_if_open` judges an open reference that something out of sight might define.
-fn first_new_fault<'p>(
+fn new_faults<'p>(
     pair: &'p ViewPair<'_>,
     counts_if_open: impl Fn(&Key) -> bool,
-) -> Option<&'p Fault> {
+) -> impl Iterator<Item = &'p Fault> {
     let mut known = HashSet::default();
     for fault in &pair.expected.faults {
         let old = identity(fault);
         known.insert(FaultIdentity { lint: old.lint, subject: pair.moved(&old.subject) });
         known.insert(old);
     }
-    for fault in pair.actual.faults.iter().filter(|fault| !known.contains(&identity(fault))) {
+    let new = pair.actual.faults.iter().filter(move |fault| !known.contains(&identity(fault)));
+    new.filter(move |fault| {
         // An absent layer could at most change the order of the keys.
         let is_read_too_early =
             matches!(fault.cause, Cause::ReadTooEarly(_)) && pair.new_view.is_node();
         // Deckhand would go on, and leave out what the line asks for.
         let is_lapse = fault.gravity() != Gravity::Fatal && !pair.attempt.accepts_effects();
         if is_read_too_early || is_lapse || pair.attempt.after.is_certain(pair.new_view, fault) {
-            return Some(fault);
+            return true;
         }
         if let Cause::Unresolved { path, .. } = &fault.cause
             && counts_if_open(path)
         {
             if !may_leave_open(pair) {
-                return Some(fault);
+                return true;
             }
             pair.opened.borrow_mut().push(path.clone());
         }
-    }
-    None
+        false
+    })
 }
 
 /// It gives no line, since that would be one of the edited text.

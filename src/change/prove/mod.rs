@@ -20,6 +20,7 @@ mod files;
 mod placement;
 mod plain_data;
 mod recipients;
+mod related_keys;
 mod sameness;
 mod scope;
 mod steps;
@@ -91,14 +92,22 @@ fn check(attempt: &Attempt<'_>, contract: &dyn Contract) -> Result<Proof, Vec<Fa
     let mut failures: Vec<Failure> =
         edited.par_iter().filter_map(|&file| files::check(attempt, contract, file).err()).collect();
     let mut proof = Proof::default();
+    let mut further = Vec::new();
     for result in views::check_all(attempt, contract) {
         match result {
             Ok(proven) => proof.views.push(proven),
-            Err(failure) => failures.push(failure),
+            Err(own) => {
+                let mut own = own.into_iter();
+                failures.extend(own.next());
+                further.extend(own.enumerate());
+            }
         }
     }
     failures.extend(views::check_new_nodes(attempt));
     failures.extend(deckhand::check(attempt));
+    // The second failures of all views come before the third, as they would in later attempts.
+    further.sort_by_key(|(rank, _)| *rank);
+    failures.extend(further.into_iter().map(|(_, failure)| failure));
     refuse_if_any(failures)?;
 
     let check = |&file: &FileId| {

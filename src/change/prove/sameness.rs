@@ -5,6 +5,7 @@
 //! Accepted effects let such changes pass, and no others.
 
 use super::attempt::Intent;
+use super::related_keys::RelatedKeys;
 use super::views::{Mismatch, ViewPair};
 use super::{faults, plain_data};
 use crate::base::data::{Difference, Value, differences};
@@ -84,11 +85,11 @@ impl ViewPair<'_> {
 
     fn first_mismatch(&self, expected: &Value) -> Option<Mismatch> {
         let found = plain_data::first_discrepancy(expected, &self.actual.parameters.whole())?;
-        let key = match self.keys_related_to(&found.key)[..] {
+        let key = match RelatedKeys::of(self).all(&found.key)[..] {
             [only] => Some(only.clone()),
             _ => None,
         };
-        Some(Mismatch { key, message: found.message })
+        Some(Mismatch { key, ..Mismatch::new(found.message) })
     }
 
     pub fn is_read_from_elsewhere(&self, key: &Key) -> bool {

@@ -13,7 +13,6 @@ use crate::base::data::{Difference, Value};
 use crate::base::fault::Fault;
 use crate::base::key::Key;
 use crate::base::span::{DocId, FileId};
-use crate::change::RemovalClaim;
 use crate::change::indexed::IndexedValue;
 use crate::model::{DocKind, Model};
 use crate::resolve::{self, Resolved, View, ViewId};
@@ -90,22 +89,24 @@ pub struct Mismatch {
     /// The claimed key that is to blame, if only one can be.
     pub key: Option<Key>,
     pub message: String,
+    /// Those for which other keys are to blame.
+    pub further: Vec<Mismatch>,
 }
 
 impl Mismatch {
     pub fn new(message: String) -> Mismatch {
-        Mismatch { key: None, message }
+        Mismatch { key: None, message, further: Vec::new() }
     }
 
     pub fn about(key: &Key, message: String) -> Mismatch {
-        Mismatch { key: Some(key.clone()), message }
+        Mismatch { key: Some(key.clone()), ..Mismatch::new(message) }
     }
 }
 
 pub fn check_all(
     attempt: &Attempt<'_>,
     contract: &dyn Contract,
-) -> Vec<Result<ProvenView, Failure>> {
+) -> Vec<Result<ProvenView, Vec<Failure>>> {
     let mut ids = resolve::affected_views(attempt.before, attempt.after);
     // A claim must be true even if its file has not changed at all.
     for file in attempt.edited_files() {
@@ -114,7 +115,7 @@ pub fn check_all(
     ids.sort_unstable();
     ids.dedup();
     let check = |id: ViewId| {
-        check_view(attempt, contract, id).map_err(|mismatch| failure_of(attempt, id, mismatch))
+        check_view(attempt, contract, id).map_err(|mismatch| failures_of(attempt, id, mismatch))
     };
     // Views differ widely in size, so they are handed to the threads a few at a time.
     ids.into_par_iter().with_max_len(2).map(check).collect()
@@ -135,7 +136,7 @@ pub fn check_new_nodes(attempt: &Attempt<'_>) -> Vec<Failure> {
     failures
 }
 
-fn failure_of(attempt: &Attempt<'_>, id: ViewId, mismatch: Mismatch) -> Failure {
+fn failures_of(attempt: &Attempt<'_>, id: ViewId, mut first: Mismatch) -> Vec<Failure> {
     let view = &attempt.before[id];
     let mut files = edited_layers(attempt, view);
     if files.is_empty() {
@@ -150,11 +151,17 @@ fn failure_of(attempt: &Attempt<'_>, id: ViewId, mismatch: Mismatch) -> Failure 
             files.extend(new_view.root.file());
         }
     }
-    Failure {
-        files,
-        key: mismatch.key,
-        message: format!("in {}, {}", view.describe(&attempt.before.model), mismatch.message),
+    let subject = view.describe(&attempt.before.model);
+    let further = std::mem::take(&mut first.further);
+    let mut failures = Vec::new();
+    for Mismatch { key, message, .. } in [first].into_iter().chain(further) {
+        failures.push(Failure {
+            files: files.clone(),
+            key,
+            message: format!("in {subject}, {message}"),
+        });
     }
+    failures
 }
 
 fn edited_layers(attempt: &Attempt<'_>, view: &View) -> Vec<FileId> {
@@ -290,16 +297,5 @@ impl ViewPair<'_> {
             Some(KeyMove { from, to }) => to.join(&key[from.len()..]),
             None => key.clone(),
         }
-    }
-
-    /// The claimed keys that lie above or below a key, before or after their move.
-    pub fn keys_related_to(&self, other: &Key) -> Vec<&Key> {
-        let mut keys = self.keys.clone();
-        let is_fix_of_it =
-            |key: &Key| RemovalClaim::from_key(key).is_some_and(|claim| claim.key.overlaps(other));
-        keys.retain(|key| {
-            is_fix_of_it(key) || key.overlaps(other) || self.moved(key).overlaps(other)
-        });
-        keys
     }
 }

@@ -162,7 +162,15 @@ impl<'a> PutContract<'a> {
 /// Other keys may change with an anchored value, if the user has accepted that.
 fn admit_aliases(pair: &mut ViewPair<'_>) -> Result<(), Mismatch> {
     let attempt = pair.attempt;
-    let edited: Vec<DocId> = pair.old_view.docs().filter(|&doc| attempt.is_edited(doc)).collect();
+    let may_feed = |doc: DocId| {
+        aliases::may_feed(&attempt.before.model[doc])
+            || aliases::may_feed(&attempt.after.model[doc])
+    };
+    let mut edited: Vec<DocId> = pair.old_view.docs().collect();
+    edited.retain(|&doc| attempt.is_edited(doc) && may_feed(doc));
+    if edited.is_empty() {
+        return Ok(());
+    }
     for difference in pair.differences() {
         let key = difference.key.up_to_list();
         let is_fed = |&doc: &DocId| {

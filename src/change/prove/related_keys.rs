@@ -1,0 +1,40 @@
+//! Which claimed keys may be to blame for what goes wrong at another key.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::views::ViewPair;
+use crate::base::key::Key;
+use crate::change::RemovalClaim;
+
+pub struct RelatedKeys<'a> {
+    claimed: &'a [&'a Key],
+    /// Positions in `claimed`, by where each key is before and after its move.
+    by_place: BTreeMap<Key, Vec<usize>>,
+}
+
+impl<'a> RelatedKeys<'a> {
+    pub fn of(pair: &'a ViewPair<'_>) -> RelatedKeys<'a> {
+        let mut by_place: BTreeMap<Key, Vec<usize>> = BTreeMap::new();
+        for (position, &key) in pair.keys.iter().enumerate() {
+            let fixed = RemovalClaim::from_key(key).map(|claim| claim.key);
+            for place in [key.clone(), pair.moved(key)].into_iter().chain(fixed) {
+                by_place.entry(place).or_default().push(position);
+            }
+        }
+        RelatedKeys { claimed: &pair.keys, by_place }
+    }
+
+    /// Those that lie above or below a key, in the order of the claims.
+    pub fn all(&self, other: &Key) -> Vec<&'a Key> {
+        let above = (0..other.len()).filter_map(|length| self.by_place.get(&other[..length]));
+        let below =
+            self.by_place.range(other.clone()..).take_while(|(key, _)| key.starts_with(other));
+        let positions: BTreeSet<&usize> =
+            above.chain(below.map(|(_, own)| own)).flatten().collect();
+        positions.into_iter().map(|&position| self.claimed[position]).collect()
+    }
+
+    pub fn first(&self, other: &Key) -> Option<&'a Key> {
+        self.all(other).first().copied()
+    }
+}
