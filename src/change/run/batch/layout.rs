@@ -184,6 +184,10 @@ impl StepLayout<'_> {
         if is_spread || has_line_break(value) {
             self.take_flow_around(key);
         }
+        // A file that has once ended in a block scalar keeps the line break that it got for it.
+        if has_line_break(value) && !self.file.text().ends_with('\n') {
+            self.taken.push(Key::default());
+        }
     }
 
     fn leave(&mut self, key: &Key) {
