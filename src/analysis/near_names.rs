@@ -2,10 +2,8 @@
 
 use std::cell::{Cell, OnceCell};
 use std::collections::BTreeSet;
-use std::hash::BuildHasher;
 
-use foldhash::fast::FixedState;
-
+use crate::base::remnants::{Remnant, RemnantIndex, remnants};
 use crate::base::wording;
 
 /// So many searches through all names cost about as much as an index.
@@ -18,14 +16,12 @@ pub struct NearNames {
     /// Ascending.
     names: Vec<&'static str>,
     searches: Cell<usize>,
-    index: OnceCell<RemnantIndex>,
+    index: OnceCell<NameIndex>,
 }
 
-/// Two names that are at most two edits apart are equal once each has lost up to two letters.
 #[derive(Default)]
-struct RemnantIndex {
-    /// Ascending.
-    by_remnant: Vec<(u64, &'static str)>,
+struct NameIndex {
+    by_remnant: RemnantIndex,
     /// These are compared with every slip.
     unindexed: Vec<&'static str>,
 }
@@ -45,28 +41,27 @@ impl NearNames {
         if self.searches.get() <= SEARCHES_BEFORE_INDEX || !is_indexed(written) {
             return wording::meant_name(written, self.names.iter().copied());
         }
-        let index = self.index.get_or_init(|| RemnantIndex::of(&self.names));
+        let index = self.index.get_or_init(|| NameIndex::of(&self.names));
         let mut candidates = BTreeSet::from_iter(index.unindexed.iter().copied());
-        for remnant in remnants(written) {
-            let later =
-                &index.by_remnant[index.by_remnant.partition_point(|own| own.0 < remnant)..];
-            candidates.extend(later.iter().take_while(|own| own.0 == remnant).map(|own| own.1));
+        for positions in remnants_of(written).iter().filter_map(|own| index.by_remnant.get(own)) {
+            candidates.extend(positions.iter().map(|&position| self.names[position as usize]));
         }
         wording::meant_name(written, candidates.iter().copied())
     }
 }
 
-impl RemnantIndex {
-    fn of(names: &[&'static str]) -> RemnantIndex {
-        let mut index = RemnantIndex::default();
-        for &name in names {
-            if is_indexed(name) {
-                index.by_remnant.extend(remnants(name).into_iter().map(|remnant| (remnant, name)));
-            } else {
+impl NameIndex {
+    fn of(names: &[&'static str]) -> NameIndex {
+        let mut index = NameIndex::default();
+        for (position, &name) in (0..).zip(names) {
+            if !is_indexed(name) {
                 index.unindexed.push(name);
+                continue;
+            }
+            for remnant in remnants_of(name) {
+                index.by_remnant.entry(remnant).or_default().push(position);
             }
         }
-        index.by_remnant.sort_unstable_by_key(|(remnant, _)| *remnant);
         index
     }
 }
@@ -76,19 +71,9 @@ fn is_indexed(name: &str) -> bool {
     name.is_ascii() && name.len() <= LONGEST_INDEXED
 }
 
-fn remnants(name: &str) -> Vec<u64> {
-    let mut hashes = Vec::new();
-    let mut letters = Vec::new();
-    // A position past the end takes nothing away.
-    for first in 0..=name.len() {
-        for second in first + 1..=name.len().max(first + 1) {
-            letters.clear();
-            let kept = name.bytes().enumerate().filter(|(at, _)| *at != first && *at != second);
-            letters.extend(kept.map(|(_, letter)| letter));
-            hashes.push(FixedState::default().hash_one(&letters));
-        }
-    }
-    hashes
+/// `wording::closest` takes nothing for a slip that is more than two edits away.
+fn remnants_of(name: &str) -> Vec<Remnant> {
+    remnants(&Vec::from_iter(name.chars()), 2)
 }
 
 #[cfg(test)]

@@ -11,6 +11,7 @@ pub mod grouping;
 pub mod key;
 pub mod limits;
 pub mod lookalike;
+pub mod remnants;
 pub mod severity;
 pub mod slices;
 pub mod span;

@@ -14,7 +14,6 @@ mod lints;
 mod own_files;
 mod params;
 mod rare_keys;
-mod remnants;
 mod removal;
 mod renamed;
 mod rules;

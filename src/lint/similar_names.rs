@@ -4,8 +4,8 @@ use std::cell::LazyCell;
 
 use foldhash::HashMap;
 
-use super::remnants::{Remnant, RemnantIndex, remnants};
 use crate::base::data::Name;
+use crate::base::remnants::{Remnant, RemnantIndex, remnants};
 use crate::base::wording::letter_set;
 
 /// What divides a name into words.
