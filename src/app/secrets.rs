@@ -13,6 +13,8 @@ use crate::model::{File, Model};
 use crate::resolve::Hierarchy;
 use crate::rules::{Action, Move, Replace, Rule, Step};
 
+const MOST_SEARCHES_BETWEEN_STEPS: usize = 10;
+
 #[derive(Default)]
 pub struct SecretSources<'a> {
     /// In any of their states.
@@ -57,9 +59,7 @@ impl<'a> SecretSources<'a> {
         if let Some(hierarchy) = self.hierarchies.first() {
             let mut reader =
                 StepReader { hierarchy, collector: &mut collector, moved: BTreeSet::new() };
-            for step in self.rules.iter().flat_map(|rule| &rule.steps) {
-                reader.read(step);
-            }
+            reader.read_all(&Vec::from_iter(self.rules.iter().flat_map(|rule| &rule.steps)));
         }
         for hierarchy in &self.hierarchies {
             collector.add_resolved(hierarchy);
@@ -79,6 +79,26 @@ struct StepReader<'a> {
 }
 
 impl StepReader<'_> {
+    /// What a step makes secret is followed through the files, since a later step may move that on.
+    /// Once that has taken many searches, the steps are read again after each, until none is due.
+    fn read_all(&mut self, steps: &[&Step]) {
+        let mut searches = 0;
+        loop {
+            self.moved.clear();
+            for step in steps {
+                self.read(step);
+                if self.collector.has_new_marks() && searches < MOST_SEARCHES_BETWEEN_STEPS {
+                    searches += 1;
+                    self.collector.follow_marks();
+                }
+            }
+            if searches < MOST_SEARCHES_BETWEEN_STEPS || !self.collector.has_new_marks() {
+                return;
+            }
+            self.collector.follow_marks();
+        }
+    }
+
     fn read(&mut self, step: &Step) {
         for condition in step.when.sets.iter().flatten() {
             if let Predicate::Equals(value) = &condition.predicate {
@@ -109,7 +129,6 @@ impl StepReader<'_> {
             | Action::RemoveInclude(_)
             | Action::MoveClass(_) => {}
         }
-        self.collector.follow_marks();
     }
 
     fn matched_keys(&self, pattern: &Pattern) -> BTreeSet<Key> {

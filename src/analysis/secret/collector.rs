@@ -85,6 +85,11 @@ impl SecretCollector {
         }
     }
 
+    /// Whether `follow_marks` has anything to do.
+    pub fn has_new_marks(&self) -> bool {
+        self.has_new_marks
+    }
+
     /// Finds the values of the keys that references and moves have made secret.
     pub fn follow_marks(&mut self) {
         for _ in 0..limits::REFERENCE_DEPTH {
