@@ -23,6 +23,7 @@ mod recipients;
 mod related_keys;
 mod sameness;
 mod scope;
+mod setters;
 mod steps;
 mod targets;
 mod templates;

@@ -12,7 +12,7 @@ use crate::base::data::{Difference, Value, differences};
 use crate::base::key::Key;
 use crate::base::span::DocId;
 use crate::change::indexed::IndexedValue;
-use crate::resolve::{Hierarchy, View, provenance};
+use crate::resolve::View;
 
 pub const ADVICE: &str = "; if that is meant, go on with --accept-changes";
 
@@ -93,17 +93,7 @@ impl ViewPair<'_> {
     }
 
     pub fn is_read_from_elsewhere(&self, key: &Key) -> bool {
-        let reads = |hierarchy: &Hierarchy, view: &View| {
-            if let Some(member) = &view.member {
-                return member.is_substituted(view, key);
-            }
-            provenance::live(&hierarchy.model, view, key).iter().any(|definition| {
-                let mut has_reference = false;
-                definition.entry.value.each_template(&mut |_, _| has_reference = true);
-                has_reference || hierarchy.model[definition.doc].is_derived()
-            })
-        };
-        reads(self.attempt.after, self.new_view) || reads(self.attempt.before, self.old_view)
+        (self.reads)(key)
     }
 
     fn may_choose_classes_by_value(&self) -> bool {

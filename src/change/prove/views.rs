@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::attempt::Attempt;
 use super::contract::Contract;
+use super::setters::LiveSetters;
 use super::{Failure, Fallback, ProvenView, deckhand, faults, plain_data};
 use crate::analysis::effects::{self, ResolvedView};
 use crate::base::data::{Difference, Value};
@@ -34,6 +35,8 @@ pub struct ViewPair<'a> {
     pub lost_keys: Vec<&'a Key>,
     /// The keys that the contract has moved in `expected`. Their old faults move with them.
     pub moves: KeyMoves,
+    /// Whether it reads a key's value from elsewhere, before the edit or after it.
+    pub reads: &'a dyn Fn(&Key) -> bool,
     /// Gathers the open references that are let pass in the view of a class.
     pub opened: &'a RefCell<Vec<Key>>,
     /// Gathers the new keys that are let pass in a copied block.
@@ -114,8 +117,10 @@ pub fn check_all(
     }
     ids.sort_unstable();
     ids.dedup();
+    let setters = [attempt.before, attempt.after].map(LiveSetters::new);
     let check = |id: ViewId| {
-        check_view(attempt, contract, id).map_err(|mismatch| failures_of(attempt, id, mismatch))
+        check_view(attempt, contract, &setters, id)
+            .map_err(|mismatch| failures_of(attempt, id, mismatch))
     };
     // Views differ widely in size, so they are handed to the threads a few at a time.
     ids.into_par_iter().with_max_len(2).map(check).collect()
@@ -193,9 +198,22 @@ fn require_parsed(model: &Model, view: &View) -> Result<(), Mismatch> {
     Err(Mismatch::new(format!("nothing can be proven while {path} does not parse")))
 }
 
+fn require_may_go(view: &View) -> Result<(), Mismatch> {
+    // The master's own view shows whether the step meant a derived node to go.
+    if view.kind == DocKind::Derived {
+        return Ok(());
+    }
+    let message = match view.member {
+        Some(_) => "the edit changes which documents the site renders",
+        None => "the edit changes how the file is divided",
+    };
+    Err(Mismatch::new(message.to_owned()))
+}
+
 fn check_view(
     attempt: &Attempt<'_>,
     contract: &dyn Contract,
+    [old_setters, new_setters]: &[LiveSetters<'_>; 2],
     id: ViewId,
 ) -> Result<ProvenView, Mismatch> {
     let (before, after) = (attempt.before, attempt.after);
@@ -213,15 +231,7 @@ fn check_view(
         second_names: Vec::new(),
     };
     let Some(new_view) = after.counterpart(old_view) else {
-        // The master's own view shows whether the step meant a derived node to go.
-        if old_view.kind == DocKind::Derived {
-            return Ok(proven);
-        }
-        let message = match old_view.member {
-            Some(_) => "the edit changes which documents the site renders",
-            None => "the edit changes how the file is divided",
-        };
-        return Err(Mismatch::new(message.to_owned()));
+        return require_may_go(old_view).map(|()| proven);
     };
     let mut actual = after.resolve(new_view);
     proven.keeps_failing &= actual.faults.iter().any(|fault| after.is_certain(new_view, fault));
@@ -244,6 +254,10 @@ fn check_view(
         effects: &effects,
         lost_keys: lost.map(|effect| &effect.key).collect(),
         moves: KeyMoves::default(),
+        reads: &|key| {
+            new_setters.is_read_from_elsewhere(new_view, key)
+                || old_setters.is_read_from_elsewhere(old_view, key)
+        },
         opened: &opened,
         second_names: &second_names,
     };
