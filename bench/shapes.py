@@ -9,7 +9,9 @@ from pathlib import Path
 from generate import commit, generate
 
 EDITED = "classes/cluster/k8s-ha-calico/infra/init.yml"
-KINDS_OF_STEPS = ["moves", "sets", "adds", "removals", "idle", "departures", "copies", "puts", "read", "appends", "mixed"]
+KINDS_OF_STEPS = [
+    "moves", "sets", "adds", "removals", "idle", "departures", "copies", "puts", "read", "appends", "placed", "replacements", "mixed",
+]
 
 
 @dataclass
@@ -151,6 +153,8 @@ def steps(folder: Path, count: int, _: Path) -> None:
         "copies": [f"- copy: app:old{number}\n  to: app:new{number}" for number in numbers],
         "puts": [f"- put: app:old{number}\n  value: text" for number in numbers],
         "read": [f"- move: _param:p{number}\n  to: _param:q{number}\n  when: {{kind: web}}" for number in numbers],
+        "placed": [f"- add: app:more{number}\n  value: text\n  at: last" for number in numbers],
+        "replacements": [f"- replace: one\n  with: two\n  in: lists:l{number}" for number in numbers],
         "appends": [f"- append: lists:l{number}\n  value: more" for number in numbers],
     }
     kinds["mixed"] = [kinds[("moves", "sets", "adds", "removals", "read")[number % 5]][number] for number in numbers]

@@ -222,3 +222,63 @@
       classes/a.yml: |
         parameters: {a: 7, b: 8, r: '${a}'}
     says: '`when` asks about `r`'
+
+- name: two keys that each go last
+  files:
+    classes/a.yml: |
+      parameters: {c: 3}
+  steps:
+  - "{add: a, value: 1, at: last}"
+  - "{add: b, value: 2, at: last}"
+  keys: [a, b]
+  right:
+  - name: the later follows the earlier
+    edit:
+      classes/a.yml: |
+        parameters: {c: 3, a: 1, b: 2}
+  wrong:
+  - name: the earlier is last
+    edit:
+      classes/a.yml: |
+        parameters: {c: 3, b: 2, a: 1}
+    says: '`b` would not stand where the step says'
+
+- name: two keys that each go after a third
+  files:
+    classes/a.yml: |
+      parameters: {c: 3, d: 4}
+  steps:
+  - "{add: a, value: 1, after: c}"
+  - "{add: b, value: 2, after: c}"
+  keys: [a, b]
+  right:
+  - name: the later comes between
+    edit:
+      classes/a.yml: |
+        parameters: {c: 3, b: 2, a: 1, d: 4}
+  wrong:
+  - name: the earlier stays between
+    edit:
+      classes/a.yml: |
+        parameters: {c: 3, a: 1, b: 2, d: 4}
+    says: '`b` would not stand where the step says'
+
+- name: two replacements
+  files:
+    classes/a.yml: |
+      parameters: {a: [old], b: '${old}', old: 1}
+  steps:
+  - "{replace: old, with: one, in: a}"
+  - "{replace: old, with: two, in: b}"
+  keys: ['a:0', b]
+  wrong:
+  - name: the second leaves a reference open
+    edit:
+      classes/a.yml: |
+        parameters: {a: [one], b: '${two}', old: 1}
+    says: would fail
+  - name: the second is left out
+    edit:
+      classes/a.yml: |
+        parameters: {a: [one], b: '${old}', old: 1}
+    says: applies to `b`

@@ -76,6 +76,37 @@ fn check_position(
     Ok(())
 }
 
+/// The side of a new key on which it has what it is to stand beside, or the end of its map.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Side {
+    Above,
+    Below,
+}
+
+pub fn has_neighbour(old: &Document, map: &Key, position: Position) -> bool {
+    KeyPlacement::at(position)
+        .neighbour()
+        .is_some_and(|name| old.written(&map.child(name)).is_some())
+}
+
+pub fn side(old: &Document, map: &Key, position: Position) -> Side {
+    match position {
+        Position::First => Side::Above,
+        Position::After(_) if has_neighbour(old, map, position) => Side::Above,
+        Position::After(_) | Position::Before(_) | Position::Last => Side::Below,
+    }
+}
+
+/// The key that is written next to another, if the document did not have it before.
+pub fn new_key_beside(pair: &DocumentPair<'_>, key: &Key, side: Side) -> Option<Key> {
+    let entries = pair.new.written(&key.parent())?.written();
+    let own = pair.new.written_entry(key)?.key_span;
+    let own = entries.partition_point(|entry| entry.key_span < own);
+    let next = entries.get(if side == Side::Above { own.checked_sub(1)? } else { own + 1 })?;
+    let next_key = key.parent().child(next.name);
+    (!next.is_merge_key() && pair.old.written(&next_key).is_none()).then_some(next_key)
+}
+
 pub type MapOrders = RefCell<HashMap<Key, MapOrder>>;
 
 /// Where the keys of an edited map stand, among all that is written in it.

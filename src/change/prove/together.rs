@@ -14,13 +14,13 @@ use super::contract::{self, Contract};
 use super::documents::DocumentPair;
 use super::views::{Mismatch, ViewPair};
 use super::written::Reshaping;
-use super::{Failure, Fallback, Proof};
+use super::{Failure, Fallback, Proof, placement};
 use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::span::DocId;
 use crate::change::key_set::KeySet;
 use crate::resolve::Hierarchy;
-use crate::rules::{Step, StepKind};
+use crate::rules::{Action, Position, Step, StepKind};
 
 /// There are no excuses: steps that leave something undone are proven one by one.
 pub struct JointAttempt<'a> {
@@ -40,7 +40,9 @@ pub fn prove_together(attempt: JointAttempt<'_>) -> Result<Proof, Vec<Failure>> 
 
     let mut own_claims = vec![Vec::new(); shares.intents.len()];
     for claim in &claims {
-        let is_plain = !claim.key.enters_list() && !before.model[claim.doc].is_standalone();
+        // Beside a claim in a list, other steps prove less of a view.
+        let is_plain = (shares.replaces || !claim.key.enters_list())
+            && !before.model[claim.doc].is_standalone();
         match shares.step_of(&claim.key) {
             Some(step) if is_plain => own_claims[step].push(claim.clone()),
             _ => return Err(refusal(&format!("`{}` is not a key of these steps", claim.key))),
@@ -65,6 +67,10 @@ fn refusal(message: &str) -> Vec<Failure> {
 struct Shares<'a> {
     /// Of the steps that are made.
     intents: Vec<Intent<'a>>,
+    /// For each of those.
+    positions: Vec<Option<Position>>,
+    /// Their verb is `replace`.
+    replaces: bool,
     /// Positions in `intents`.
     by_key: HashMap<Key, usize>,
     /// By the `when` of any step.
@@ -76,6 +82,7 @@ impl<'a> Shares<'a> {
     fn of(steps: &[(Name, &'a Step)], kind: StepKind) -> Option<Shares<'a>> {
         let mut shares = Shares::default();
         let mut written = KeySet::default();
+        let mut has_position = false;
         for &(rule, step) in steps {
             let footprint = step.footprint()?;
             if footprint.written().any(|key| written.overlaps(key) || shares.asked.overlaps(key))
@@ -88,13 +95,39 @@ impl<'a> Shares<'a> {
             if footprint.kind == kind {
                 shares.by_key.insert(footprint.key, shares.intents.len());
                 shares.intents.push(Intent::Step { rule, step });
+                shares.positions.push(footprint.position);
+                shares.replaces = matches!(step.action, Action::Replace(_));
             }
+            has_position |= footprint.position.is_some();
         }
-        Some(shares)
+        // No proof would see a new key beside those of the other kinds.
+        (!has_position || shares.intents.len() == steps.len()).then_some(shares)
     }
 
     fn step_of(&self, key: &Key) -> Option<usize> {
         key.prefixes().find_map(|start| self.by_key.get(start).copied())
+    }
+
+    /// A step checks the place of a new key among the old ones. Between it and what it is to stand
+    /// beside may be only the keys of later steps. If the next is one that goes to the same side,
+    /// its own check shows that for the rest.
+    fn check_place(&self, pair: &DocumentPair<'_>, step: usize, key: &Key) -> Result<(), String> {
+        let Some(position) = self.positions[step] else { return Ok(()) };
+        for start in key.prefixes().filter(|start| pair.old.written(start).is_none()) {
+            let start = Key(start.to_vec());
+            let side_of = |position| placement::side(pair.old, &start.parent(), position);
+            let is_promised =
+                start == *key || placement::has_neighbour(pair.old, &start.parent(), position);
+            let next = placement::new_key_beside(pair, &start, side_of(position));
+            let Some(next) = next.filter(|_| is_promised) else { continue };
+            let later = self.by_key.get(&next).filter(|&&other| other > step);
+            if later.and_then(|&other| self.positions[other]).map(side_of)
+                != Some(side_of(position))
+            {
+                return Err(format!("`{key}` would not stand where the step says"));
+            }
+        }
+        Ok(())
     }
 
     /// The steps and the keys of each keep their order.
@@ -150,6 +183,10 @@ impl Contract for JointContract<'_> {
     }
 
     fn check_view(&self, pair: ViewPair<'_>) -> Result<(), Mismatch> {
+        // Each such step would blame only the open references that it has made itself.
+        if self.shares.replaces {
+            return pair.require_no_new_fault_or(|_| true);
+        }
         self.contracts[0].check_view(pair)
     }
 
@@ -161,7 +198,9 @@ impl Contract for JointContract<'_> {
         for (step, keys) in self.shares.divide(pair.keys.iter().copied()) {
             let all_keys = replace(&mut pair.keys, keys);
             self.contracts[step].apply_to_document(pair)?;
-            pair.keys = all_keys;
+            for key in replace(&mut pair.keys, all_keys) {
+                self.shares.check_place(pair, step, key)?;
+            }
         }
         Ok(())
     }

@@ -22,7 +22,7 @@ pub struct EditedModel {
     pub offsets: BTreeMap<FileId, OffsetMap>,
 }
 
-pub struct EditedTexts {
+pub struct NewTexts {
     pub texts: BTreeMap<FileId, String>,
     pub offsets: BTreeMap<FileId, OffsetMap>,
 }
@@ -62,7 +62,7 @@ pub fn in_turns<'c>(
     model: &Model,
     changes: impl Iterator<Item = &'c Change>,
     turns: &Turns,
-) -> Option<EditedTexts> {
+) -> Option<NewTexts> {
     let mut by_file: BTreeMap<FileId, Vec<&Operation>> = BTreeMap::new();
     for change in changes {
         by_file.entry(model.file_of(change.place.doc)).or_default().extend(&change.operations);
@@ -72,7 +72,7 @@ pub fn in_turns<'c>(
         .map(|(&id, operations)| edit::apply_in_turns(&model[id], operations, turns).ok())
         .collect();
 
-    let mut edited = EditedTexts { texts: BTreeMap::new(), offsets: BTreeMap::new() };
+    let mut edited = NewTexts { texts: BTreeMap::new(), offsets: BTreeMap::new() };
     for (&id, own) in by_file.keys().zip(results?) {
         edited.texts.insert(id, edit::splice(model[id].text(), &own.edits));
         edited.offsets.insert(id, own.offsets);

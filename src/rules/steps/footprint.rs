@@ -2,9 +2,9 @@
 
 use std::mem::{Discriminant, discriminant};
 
-use super::{Action, Step};
 use crate::base::data::Value;
 use crate::base::key::Key;
+use crate::rules::{Action, Add, Position, Put, Step};
 
 pub struct Footprint<'a> {
     pub kind: StepKind,
@@ -12,10 +12,12 @@ pub struct Footprint<'a> {
     pub key: Key,
     /// The same for where it moves or copies keys to.
     pub destination: Option<Key>,
-    /// The same for what `when` asks about.
+    /// The same for what `when` asks about, and for the neighbour of a new key.
     pub asked: Vec<Key>,
     /// What the step itself brings into a model.
     pub values: Vec<&'a Value>,
+    /// That of its one key, if it promises one.
+    pub position: Option<Position>,
 }
 
 /// Steps of one kind promise the same of all that is outside their keys.
@@ -34,35 +36,46 @@ impl Footprint<'_> {
 }
 
 impl Step {
-    /// `None` if it may reach any key, if it asks about what it changes, or if it promises a place
-    /// among keys that other steps may add.
+    /// `None` if it may reach any key, or if it asks about what it changes.
     pub fn footprint(&self) -> Option<Footprint<'_>> {
         let (verb, accepts_effects) = (discriminant(&self.action), self.accepts_effects);
-        let mut kind = StepKind { verb, accepts_effects, maps: false, wraps: false };
-        let mut destination = None;
-        let values = match &self.action {
+        let pattern = self.action.matched_key()?;
+        let conditions = self.when.sets.iter().flatten().filter(|own| own.list.is_none());
+        let mut footprint = Footprint {
+            kind: StepKind { verb, accepts_effects, maps: false, wraps: false },
+            key: pattern.fixed_start(),
+            destination: None,
+            asked: conditions.map(|own| own.key.fixed_start()).collect(),
+            values: Vec::new(),
+            position: None,
+        };
+        match &self.action {
             Action::Move(step) | Action::Copy(step)
                 if step.infer.is_none() && step.spread.is_none() =>
             {
-                kind = StepKind { maps: !step.map.is_empty(), wraps: step.wrap, ..kind };
-                destination = Some(step.to.fixed_start());
-                step.map.iter().map(|mapped| &mapped.new.value).collect()
+                footprint.kind.maps = !step.map.is_empty();
+                footprint.kind.wraps = step.wrap;
+                footprint.destination = Some(step.to.fixed_start());
+                footprint.values.extend(step.map.iter().map(|mapped| &mapped.new.value));
             }
-            Action::Remove(_) | Action::RemoveItem(_) => Vec::new(),
-            Action::Set(step) => vec![&step.value.written.value],
-            Action::Add(step) if step.placement.position.is_none() => {
-                vec![&step.value.written.value]
+            Action::Add(Add { value, placement, .. })
+            | Action::Put(Put { value, placement, .. })
+                if placement.position.is_none() || pattern.is_fixed() =>
+            {
+                footprint.values.push(&value.written.value);
+                footprint.position = placement.position;
+                // It may stand beside the key or beside a new parent.
+                for start in footprint.key.prefixes() {
+                    let parent = Key(start.to_vec()).parent();
+                    footprint.asked.extend(placement.neighbour().map(|name| parent.child(name)));
+                }
             }
-            Action::Put(step) if step.placement.position.is_none() => {
-                vec![&step.value.written.value]
-            }
-            Action::Append(step) => vec![&step.item.written.value],
+            Action::Set(step) => footprint.values.push(&step.value.written.value),
+            Action::Append(step) => footprint.values.push(&step.item.written.value),
+            Action::Replace(step) if !step.includes => {}
+            Action::Remove(_) | Action::RemoveItem(_) => {}
             _ => return None,
-        };
-        let conditions = self.when.sets.iter().flatten().filter(|own| own.list.is_none());
-        let asked: Vec<Key> = conditions.map(|own| own.key.fixed_start()).collect();
-        let key = self.action.matched_key()?.fixed_start();
-        let footprint = Footprint { kind, key, destination, asked, values };
+        }
 
         let is_asked = |key: &Key| footprint.asked.iter().any(|asked| asked.overlaps(key));
         let is_confined = footprint.written().all(|key| !key.is_empty() && !is_asked(key));

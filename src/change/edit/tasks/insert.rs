@@ -70,7 +70,11 @@ pub fn insert(writer: &EntryWriter<'_>, target: &Address, reserved: &mut Reserva
         None => first_free(writer, &place, &allowed),
     };
     let mut edits = Insertion { writer, place: &place, first_level: levels, position }.edits()?;
-    edits.leads = position == 0 || matches!(asked, Some(Position::After(_)));
+    edits.leads = match asked {
+        Some(Position::After(name)) => map.get(&[Segment::Name(name)]).is_some(),
+        Some(Position::Last | Position::Before(_)) => false,
+        Some(Position::First) | None => position == 0,
+    };
 
     // An empty map is written anew, like a parent that is missing.
     let first_new_level = if is_empty(map) { levels } else { levels + 1 };

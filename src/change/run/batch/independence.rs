@@ -9,16 +9,18 @@ use super::layout::DocumentLayout;
 use crate::analysis::index::sites;
 use crate::base::key::Key;
 use crate::base::span::DocId;
-use crate::change::Operation;
 use crate::change::key_set::KeySet;
 use crate::change::run::groups;
 use crate::change::run::prepared::PreparedStep;
 use crate::change::run::screen::{self, SkippedKeys};
 use crate::change::run::state::RunState;
+use crate::change::{Change, Operation};
 use crate::config::Ecosystem;
+use crate::model::Model;
 use crate::model::salt::storage;
 use crate::readers::{KAPITAN_KEY, PILLAR_ARGUMENT};
-use crate::rules::{Action, Footprint, Step};
+use crate::rules::{Action, Footprint, Step, StepKind};
+use crate::syntax::yaml::Node;
 use crate::syntax::yaml::search::has_tag;
 
 /// A step whose values lead to more references than this is taken alone.
@@ -34,6 +36,9 @@ pub struct Independence<'a> {
     reshaped: KeySet,
     /// A value may be code that reads keys, and may have come, gone or changed its line.
     has_touched_code: bool,
+    /// Of the steps that have changes.
+    kinds: Vec<StepKind>,
+    has_position: bool,
     layouts: HashMap<DocId, DocumentLayout>,
 }
 
@@ -59,6 +64,8 @@ impl<'a> Independence<'a> {
             read: KeySet::default(),
             reshaped: KeySet::default(),
             has_touched_code: false,
+            kinds: Vec::new(),
+            has_position: false,
             layouts: HashMap::default(),
         }
     }
@@ -85,7 +92,17 @@ impl<'a> Independence<'a> {
         read.iter().for_each(|key| self.read.insert(key));
         self.has_touched_code |= footprint.values.iter().any(|value| may_be_code(&value.python()))
             || footprint.written().any(|key| may_be_code(&key.to_string()));
-        self.admit_edits(prepared)
+        prepared.plan.changes.is_empty()
+            || (self.admit_kind(&footprint) && self.admit_edits(prepared))
+    }
+
+    /// The place of a new key can be proven only among the keys of steps of its own kind.
+    fn admit_kind(&mut self, footprint: &Footprint<'_>) -> bool {
+        if !self.kinds.contains(&footprint.kind) {
+            self.kinds.push(footprint.kind);
+        }
+        self.has_position |= footprint.position.is_some();
+        !self.has_position || self.kinds.len() == 1
     }
 
     /// Whether all of the plan is to be made, in classes and nodes and under the step's own key.
@@ -109,7 +126,10 @@ impl<'a> Independence<'a> {
             && !footprint.written().any(|key| key.overlaps(&storage::root_key()))
             && plan.changes.iter().all(|change| {
                 change.key.starts_with(&footprint.key)
-                    && !change.key.enters_list()
+                    && match prepared.step.action {
+                        Action::Replace(_) => replaces_plain_text(model, change),
+                        _ => !change.key.enters_list(),
+                    }
                     && !model[change.place.doc].is_standalone()
             })
             && groups::dependent(hierarchy, plan).into_iter().all(is_free)
@@ -178,6 +198,20 @@ impl<'a> Independence<'a> {
         }
         true
     }
+}
+
+/// Whether the new string is one that reads nothing, and that has no other lines than the old one.
+fn replaces_plain_text(model: &Model, change: &Change) -> bool {
+    let old = model[change.place.doc].written(&change.key).and_then(Node::as_str);
+    let is_plain = |text: &str| !model.syntax().is_template(text) && !may_be_code(text);
+    change.operations.iter().all(|operation| match (operation, old) {
+        (Operation::RewriteString { rewrite, .. }, Some(old)) => {
+            let new = rewrite(old);
+            is_plain(&new) && new.matches('\n').count() == old.matches('\n').count()
+        }
+        (Operation::Set { value, .. }, _) => is_plain(&value.value.python()),
+        _ => false,
+    })
 }
 
 fn may_be_code(text: &str) -> bool {

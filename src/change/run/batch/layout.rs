@@ -6,11 +6,12 @@
 use foldhash::HashMap;
 
 use super::tidiness::is_tidy;
-use crate::base::data::Value;
+use crate::base::data::{Name, Value};
 use crate::base::key::{Key, Segment};
 use crate::change::Operation;
 use crate::change::key_set::KeySet;
 use crate::model::File;
+use crate::rules::Position;
 use crate::syntax::yaml::{Node, Style};
 
 /// What the steps so far do to a document. All keys start at its root.
@@ -22,13 +23,13 @@ pub struct DocumentLayout {
     /// How many members leave each collection.
     leaving: HashMap<Key, usize>,
     /// How the latest new key came into each map.
-    arrivals: HashMap<Key, Arrival>,
+    arrivals: HashMap<Key, KeyArrival>,
     traits: Traits,
 }
 
 /// In the order in which the editor makes them.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Arrival {
+enum KeyArrival {
     Added,
     Moved,
     Inherited,
@@ -120,11 +121,14 @@ impl StepLayout<'_> {
                     self.take_flow_around(key);
                 }
                 self.write(key, &value.value);
-                self.arrive(key, Arrival::Added)?;
+                self.arrive(key, KeyArrival::Added)?;
+                if let Some(Position::Before(name)) = placement.position {
+                    self.take_maps_that_start_with(name, key);
+                }
             }
             Operation::Insert { value, .. } => {
                 self.write(key, &value.value);
-                self.arrive(key, Arrival::Inherited)?;
+                self.arrive(key, KeyArrival::Inherited)?;
             }
             Operation::Remove { .. } => self.leave(key),
             Operation::MoveKey { to, .. } => {
@@ -133,7 +137,7 @@ impl StepLayout<'_> {
                 if to.parent() != key.parent() || self.root.get(to).is_some() {
                     self.take_flow_around(to);
                     self.leave(key);
-                    self.arrive(to, Arrival::Moved)?;
+                    self.arrive(to, KeyArrival::Moved)?;
                 }
             }
             _ => return None,
@@ -212,7 +216,7 @@ impl StepLayout<'_> {
         }
     }
 
-    fn arrive(&mut self, key: &Key, arrival: Arrival) -> Option<()> {
+    fn arrive(&mut self, key: &Key, arrival: KeyArrival) -> Option<()> {
         self.change_lines(key, &Value::NULL);
         let levels = key.prefixes().take_while(|start| self.root.get(start).is_some()).count();
         if levels == key.len() {
@@ -232,6 +236,16 @@ impl StepLayout<'_> {
         }
         let earlier = self.layout.arrivals.insert(parent, arrival);
         earlier.is_none_or(|earlier| earlier <= arrival).then_some(())
+    }
+
+    /// A key that goes before the first one goes above all comments, and the next would go below.
+    fn take_maps_that_start_with(&mut self, name: Name, key: &Key) {
+        for parent in (0..key.len()).map(|length| &key[..length]) {
+            let first = self.root.get(parent).and_then(|map| map.written().first());
+            if first.is_some_and(|first| first.name == name) {
+                self.taken.push(Key(parent.to_vec()));
+            }
+        }
     }
 
     /// The outermost parent in flow style, with the length of its key.

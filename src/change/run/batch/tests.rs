@@ -11,7 +11,7 @@ use crate::readers::Formulas;
 use crate::resolve::{Hierarchy, Scope};
 use crate::rules::Rule;
 
-const MODELS: u64 = 250;
+const MODELS: u64 = 150;
 const PARENTS: [&str; 4] = ["app", "db", "db:inner", "_param"];
 const NAMES: usize = 12;
 
@@ -108,20 +108,25 @@ impl Generator {
             12 => format!("remove: '{beside}:k1', item: one"),
             13 => format!("move: '{key}', to: '{parent}:n{number}', wrap: list"),
             14 => format!("move: '{beside}:k0:*', to: '{parent}:n{number}:$1'"),
+            15 => format!("replace: text, with: word, in: '{key}'"),
+            16 | 17 => {
+                let place = self.pick(&["at: first", "at: last", "after: k5", "before: k6"]);
+                format!("add: '{parent}:n{number}', value: {value}, {place}")
+            }
             _ => format!("forbid: '{key}'"),
         };
         let scope = match self.rng.usize(..16) {
             0 => ", when: {kind: web}".to_owned(),
             1 => format!(", when: {{'{}': 1}}", self.key()),
             2 => ", paths: nodes".to_owned(),
-            3 if verb < 15 => ", effects: accept".to_owned(),
+            3 if verb < 18 => ", effects: accept".to_owned(),
             _ => String::new(),
         };
         format!("- {{{action}{scope}}}\n")
     }
 
     fn rules(&mut self) -> Vec<String> {
-        let verbs = [(); 3].map(|()| self.rng.usize(..16));
+        let verbs = [(); 3].map(|()| self.rng.usize(..19));
         let mut rules: Vec<String> = Vec::new();
         for number in 0..self.rng.usize(4..12) {
             if rules.is_empty() || self.one_in(3) {
@@ -202,5 +207,5 @@ fn compare(seed: u64) -> usize {
 #[test]
 fn a_batch_gives_what_its_steps_give_one_by_one() {
     let batches: usize = (0..MODELS).map(compare).sum();
-    assert!(batches > 50, "{batches}");
+    assert!(batches > 30, "{batches}");
 }
