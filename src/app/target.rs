@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use camino::Utf8Path;
+use foldhash::HashSet;
 
 use super::hook::{self, Hook};
 use super::notice::Notice;
@@ -21,7 +22,7 @@ pub(super) struct TargetModel {
     pub root: PathBuf,
     /// The root, from the working folder.
     pub shown: String,
-    /// The parts of the model that were asked for, from its root. Empty for all of it.
+    /// The parts of the model that were asked for, from its root, ascending. Empty for all of it.
     pub paths: Vec<String>,
     /// The roots of the run's other models that lie below this one.
     pub nested_roots: Vec<String>,
@@ -75,9 +76,13 @@ impl PathWatch {
 
     pub fn look_at(&self, model: &Model) {
         let mut watched = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if watched.is_empty() {
+            return;
+        }
+        let used: HashSet<&str> =
+            model.iter().flat_map(|(_, file)| PathFilter::paths_that_admit(file)).collect();
         watched.retain(|path| {
-            let part = Vec::from_iter(part_of(&model.setup.root, &path.absolute));
-            part.is_empty() || !model.iter().any(|(_, file)| PathFilter::new(&part).admits(file))
+            part_of(&model.setup.root, &path.absolute).is_none_or(|part| !used.contains(&*part))
         });
     }
 
@@ -147,6 +152,7 @@ fn parts_asked_for(root: &Path, paths: &[&Path]) -> Vec<String> {
         let Some(part) = part_of(root, path) else { return Vec::new() };
         parts.push(part);
     }
+    parts.sort();
     parts
 }
 
