@@ -187,11 +187,10 @@ fn plan(
         secrets.add_files(proposal.after);
         request.ask.is_none_or(|ask| ask(Question { proposal, secrets }))
     };
-    let purpose = Purpose::Migration;
     let options = Options {
         paths,
         ask: request.ask.is_some().then_some(&ask),
-        purpose,
+        purpose: Purpose::Migration,
         formulas: Some(formulas),
         ..Options::default()
     };

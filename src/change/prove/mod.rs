@@ -38,6 +38,7 @@ use rayon::prelude::*;
 pub use attempt::{Attempt, Claim, Excuse, Intent};
 use contract::Contract;
 pub use together::{JointAttempt, prove_together};
+pub use views::check_new_nodes;
 
 use crate::base::data::{Difference, Value};
 use crate::base::key::Key;

@@ -1,6 +1,6 @@
 //! Narrows one step's plan down to the changes that can be made and proven.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::groups::{self, Group, PlannedChange};
 use super::screen::{self, GroupObstacle, SkippedKeys};
@@ -9,6 +9,7 @@ use crate::base::span::{DocId, FileId};
 use crate::change::edit::OffsetMap;
 use crate::change::prove::{self, Attempt, Claim, Excuse, Failure, Intent, Proof};
 use crate::change::{Change, PathFilter, Plan, Skip};
+use crate::files::FileChange;
 use crate::resolve::Hierarchy;
 
 /// A plan, the hierarchy that it is for, and what it is meant to do.
@@ -148,37 +149,81 @@ impl<'a> Narrowing<'a> {
 
     /// Drops the groups that fail until the rest is proven.
     fn prove_what_is_left(&mut self) -> Option<ProvenChanges> {
+        let step = self.step;
         while !self.groups.is_empty() {
-            match edit_and_prove(self.step, &groups::changes_of(&self.groups)) {
-                Ok(proven) => return Some(proven),
-                Err(failures) => self.drop_blamed(&failures),
+            let changes = groups::changes_of(&self.groups);
+            let edited = match apply::apply(&step.hierarchy.model, &changes) {
+                Ok(edited) => edited,
+                Err(failures) => {
+                    self.drop_blamed(&failures);
+                    continue;
+                }
+            };
+            let after = step.hierarchy.after(edited.model);
+            let positions: Vec<usize> = changes.iter().map(|planned| planned.position).collect();
+            let attempt = attempt(step, &after, &positions);
+            let failures = match prove::prove(&attempt) {
+                Ok(proof) => {
+                    return Some(ProvenChanges {
+                        positions,
+                        after,
+                        offsets: edited.offsets,
+                        proof,
+                    });
+                }
+                Err(failures) => failures,
+            };
+            let are_of_new_nodes = prove::check_new_nodes(&attempt).len() == failures.len();
+            let files = self.drop_blamed(&failures);
+            if are_of_new_nodes {
+                self.drop_for_new_nodes(after, files);
             }
         }
         None
     }
 
-    fn drop_blamed(&mut self, failures: &[Failure]) {
-        let groups = std::mem::take(&mut self.groups);
-        let blamed = blame::blame(&groups, failures);
-        for (group, failure) in groups.into_iter().zip(blamed) {
-            match failure {
-                Some(failure) => self.skip_group(&group, &failure.message),
-                None => self.groups.push(group),
+    /// A new node hides those of other masters that would get its name, so each may fail only once
+    /// the one before it is gone. They are found without a proof of all other views each time.
+    /// `files` are those in which `after` has changes that were dropped.
+    fn drop_for_new_nodes(&mut self, mut after: Hierarchy, mut files: BTreeSet<FileId>) {
+        let before = &self.step.hierarchy.model;
+        while !self.groups.is_empty() {
+            let mut changes = groups::changes_of(&self.groups);
+            let positions: Vec<usize> = changes.iter().map(|planned| planned.position).collect();
+            changes.retain(|planned| files.contains(&planned.file));
+            let Ok(edited) = apply::apply(before, &changes) else { return };
+            if files.iter().any(|&file| edited.model[file].path() != after.model[file].path()) {
+                return;
             }
+            let edit = |&file: &FileId| FileChange::Edit {
+                file,
+                text: edited.model[file].text().to_owned(),
+            };
+            after = after.after(after.model.apply(files.iter().map(edit).collect()));
+
+            let failures = prove::check_new_nodes(&attempt(self.step, &after, &positions));
+            if failures.is_empty() {
+                return;
+            }
+            files = self.drop_blamed(&failures);
         }
     }
-}
 
-/// `changes` are in the order of the plan.
-fn edit_and_prove(
-    step: PlannedStep<'_>,
-    changes: &[PlannedChange<'_>],
-) -> Result<ProvenChanges, Vec<Failure>> {
-    let edited = apply::apply(&step.hierarchy.model, changes)?;
-    let after = step.hierarchy.after(edited.model);
-    let positions: Vec<usize> = changes.iter().map(|planned| planned.position).collect();
-    let proof = prove::prove(&attempt(step, &after, &positions))?;
-    Ok(ProvenChanges { positions, after, offsets: edited.offsets, proof })
+    /// Returns the files that lose a change.
+    fn drop_blamed(&mut self, failures: &[Failure]) -> BTreeSet<FileId> {
+        let groups = std::mem::take(&mut self.groups);
+        let blamed = blame::blame(&groups, failures);
+        let mut files = BTreeSet::new();
+        for (group, failure) in groups.into_iter().zip(blamed) {
+            let Some(failure) = failure else {
+                self.groups.push(group);
+                continue;
+            };
+            files.extend(group.changes.iter().map(|planned| planned.file));
+            self.skip_group(&group, &failure.message);
+        }
+        files
+    }
 }
 
 /// Each change that is made is a claim. Each skip is an excuse, and so is each other change of the
