@@ -42,6 +42,8 @@ pub struct Attempt<'a> {
     pub(super) before: &'a Hierarchy,
     pub(super) after: &'a Hierarchy,
     pub(super) intent: Intent<'a>,
+    /// A view that fails blames each key that it has a new fault for, and not just the first.
+    pub blames_many: bool,
     edited: BTreeSet<FileId>,
     claimed_keys: HashMap<DocId, BTreeSet<Key>>,
     claiming_docs: HashMap<Key, Vec<DocId>>,
@@ -82,6 +84,7 @@ impl<'a> Attempt<'a> {
             before,
             after,
             intent,
+            blames_many: false,
             edited: BTreeSet::new(),
             claimed_keys: HashMap::default(),
             claiming_docs: HashMap::default(),

@@ -10,10 +10,6 @@ use crate::base::fault::{Cause, Fault, Gravity};
 use crate::base::key::Key;
 use crate::model::DocKind;
 
-/// A fault may go with the key that is blamed for another, so each is best judged in a new attempt.
-/// For more keys than this, all those attempts would take too long.
-const MOST_BLAMED_ONE_BY_ONE: usize = 10;
-
 /// What makes a fault the same one after an edit, when its line may have changed.
 #[derive(PartialEq, Eq, Hash)]
 struct FaultIdentity {
@@ -55,15 +51,15 @@ pub fn check_rearranged(pair: &ViewPair<'_>) -> Result<(), Mismatch> {
     };
     let blamed = |fault: &Fault| related.first(&identity(fault).subject);
 
+    if !pair.attempt.blames_many || blamed(first).is_none() {
+        return Err(mismatch(first, blamed(first)));
+    }
     let mut seen = HashSet::from_iter([blamed(first)]);
     let mut further = Vec::new();
-    for fault in faults.take_while(|fault| blamed(first).is_some() && blamed(fault).is_some()) {
+    for fault in faults.take_while(|fault| blamed(fault).is_some()) {
         if seen.insert(blamed(fault)) {
             further.push(mismatch(fault, blamed(fault)));
         }
-    }
-    if further.len() <= MOST_BLAMED_ONE_BY_ONE {
-        further.clear();
     }
     Err(Mismatch { further, ..mismatch(first, blamed(first)) })
 }

@@ -12,6 +12,10 @@ use crate::change::{Change, PathFilter, Plan, Skip};
 use crate::files::FileChange;
 use crate::resolve::Hierarchy;
 
+/// A fault may go with the key that is blamed for another, so each is best judged in a new attempt.
+/// After this many, that would take too long.
+const MOST_ATTEMPTS_WITH_ONE_BLAME: usize = 50;
+
 /// A plan, the hierarchy that it is for, and what it is meant to do.
 #[derive(Clone, Copy)]
 pub struct PlannedStep<'a> {
@@ -150,6 +154,7 @@ impl<'a> Narrowing<'a> {
     /// Drops the groups that fail until the rest is proven.
     fn prove_what_is_left(&mut self) -> Option<ProvenChanges> {
         let step = self.step;
+        let mut attempts = 0;
         while !self.groups.is_empty() {
             let changes = groups::changes_of(&self.groups);
             let edited = match apply::apply(&step.hierarchy.model, &changes) {
@@ -161,7 +166,9 @@ impl<'a> Narrowing<'a> {
             };
             let after = step.hierarchy.after(edited.model);
             let positions: Vec<usize> = changes.iter().map(|planned| planned.position).collect();
-            let attempt = attempt(step, &after, &positions);
+            let mut attempt = attempt(step, &after, &positions);
+            attempts += 1;
+            attempt.blames_many = attempts > MOST_ATTEMPTS_WITH_ONE_BLAME;
             let failures = match prove::prove(&attempt) {
                 Ok(proof) => {
                     return Some(ProvenChanges {

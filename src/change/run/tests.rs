@@ -124,3 +124,19 @@ fn nobody_is_asked_about_an_edit_that_is_held_back() {
     assert_eq!(asked, ["b old", "b x"]);
     assert_eq!(written_paths(&outcome), ["nodes/b.yml"]);
 }
+
+#[test]
+fn each_of_many_keys_that_are_still_read_is_blamed_for_its_own_reader() {
+    let mut text = "parameters:\n  k_free: 1\n".to_owned();
+    for number in 0..60 {
+        text += &format!("  k{number}: 1\n  r{number}: ${{k{number}}}\n");
+    }
+    let start = hierarchy(&[("nodes/n.yml", &text)]);
+
+    let outcome = run(&start, &[&rule(&["{remove: 'k*'}"])], Options::default());
+
+    assert_eq!((outcome.applied.len(), outcome.skipped.len()), (1, 60));
+    for own in &outcome.skipped {
+        assert!(own.skip.message.ends_with(&format!("`${{{}}}` is not defined", own.skip.key)));
+    }
+}
