@@ -43,8 +43,8 @@ impl NearNames {
         }
         let index = self.index.get_or_init(|| NameIndex::of(&self.names));
         let mut candidates = BTreeSet::from_iter(index.unindexed.iter().copied());
-        for positions in remnants_of(written).iter().filter_map(|own| index.by_remnant.get(own)) {
-            candidates.extend(positions.iter().map(|&position| self.names[position as usize]));
+        for position in index.by_remnant.words_with(&remnants_of(written)) {
+            candidates.insert(self.names[position as usize]);
         }
         wording::meant_name(written, candidates.iter().copied())
     }
@@ -54,12 +54,10 @@ impl NameIndex {
     fn of(names: &[&'static str]) -> NameIndex {
         let mut index = NameIndex::default();
         for (position, &name) in (0..).zip(names) {
-            if !is_indexed(name) {
+            if is_indexed(name) {
+                index.by_remnant.add(position, &remnants_of(name));
+            } else {
                 index.unindexed.push(name);
-                continue;
-            }
-            for remnant in remnants_of(name) {
-                index.by_remnant.entry(remnant).or_default().push(position);
             }
         }
         index

@@ -9,7 +9,7 @@ use crate::base::{lookalike, wording};
 use crate::config::Project;
 use crate::files::{discover, rule_folder};
 use crate::lint::{LINTS, Lint};
-use crate::rules::{Catalogue, Rule, RuleOrigin, RuleText};
+use crate::rules::{BuiltInTests, Catalogue, Rule, RuleOrigin, RuleText};
 
 /// The lints and rules that are known in the working folder, which need not be in a model.
 pub struct RuleLibrary {
@@ -40,7 +40,7 @@ impl RuleLibrary {
     }
 
     pub fn all(&self) -> Result<LintsAndRules> {
-        let rules = load(&self.project, &self.root, &self.here)?.rules;
+        let rules = load_with(&self.project, &self.root, &self.here, BuiltInTests::Read)?.rules;
         Ok(LintsAndRules { lints: LINTS.iter().collect(), rules })
     }
 
@@ -55,7 +55,8 @@ impl RuleLibrary {
 
     /// The rules in one folder, whatever the settings say.
     pub fn in_folder(&self, folder: &str) -> Result<Vec<Rule>> {
-        let mut rules = read(&[folder.to_owned()], &self.root, &self.here)?.rules;
+        let mut rules =
+            read(&[folder.to_owned()], &self.root, &self.here, BuiltInTests::PassedOver)?.rules;
         rules.retain(|rule| rule.origin != RuleOrigin::BuiltIn);
         if rules.is_empty() {
             return Err(Error::Refused(format!("{folder} holds no rule files")));
@@ -66,7 +67,16 @@ impl RuleLibrary {
 
 /// The built-in rules and those in the folders of `project`. Every id in `project` must be known.
 pub(super) fn load(project: &Project, root: &Path, here: &Path) -> Result<Catalogue> {
-    let catalogue = read(&project.rules, root, here)?;
+    load_with(project, root, here, BuiltInTests::PassedOver)
+}
+
+fn load_with(
+    project: &Project,
+    root: &Path,
+    here: &Path,
+    tests: BuiltInTests,
+) -> Result<Catalogue> {
+    let catalogue = read(&project.rules, root, here, tests)?;
     let rule_ids = rule_ids(&catalogue.rules);
     let all_ids = all_ids(&catalogue.rules);
 
@@ -93,7 +103,7 @@ pub(super) fn enabled<'c>(catalogue: &'c Catalogue, project: &Project) -> Vec<&'
     rules
 }
 
-fn read(folders: &[String], root: &Path, here: &Path) -> Result<Catalogue> {
+fn read(folders: &[String], root: &Path, here: &Path, tests: BuiltInTests) -> Result<Catalogue> {
     let mut texts = Vec::new();
     for folder in folders {
         for file in rule_folder::list(folder, here)? {
@@ -103,7 +113,7 @@ fn read(folders: &[String], root: &Path, here: &Path) -> Result<Catalogue> {
     let read_file = |rule: &RuleOrigin, path: &str| {
         rule_folder::read_named(&here.join(rule.to_string()), root, path)
     };
-    Catalogue::new(&texts, &lint_ids(), &read_file)
+    Catalogue::new(&texts, &lint_ids(), &read_file, tests)
 }
 
 /// Of the lints and the rules.

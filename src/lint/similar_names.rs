@@ -107,14 +107,12 @@ impl NameGroup {
             self.members.sort_unstable_by_key(|member| member.name);
             let mut index = RemnantIndex::default();
             for (position, member) in (0..).zip(&self.members) {
-                for remnant in remnants_of(frame.content(member.name)) {
-                    index.entry(remnant).or_default().push(position);
-                }
+                index.add(position, &remnants_of(frame.content(member.name)));
             }
             index
         });
-        let found = remnants.iter().filter_map(|remnant| index.get(remnant)).flatten();
-        let mut positions: Vec<u32> = found.copied().take(MOST_COMPARED_NAMES).collect();
+        let mut positions: Vec<u32> =
+            index.words_with(remnants).take(MOST_COMPARED_NAMES).collect();
         positions.sort_unstable();
         positions.dedup();
         positions.into_iter().map(|position| self.members[position as usize].name).collect()

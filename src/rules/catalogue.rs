@@ -22,15 +22,27 @@ pub struct RuleText {
     pub text: String,
 }
 
+/// The tests of the built-in rules are most of their text, and only `reclint rules` needs them.
+#[derive(Clone, Copy)]
+pub enum BuiltInTests {
+    Read,
+    PassedOver,
+}
+
 impl Catalogue {
     /// A user's rule replaces a built-in one with its id, but no rule may have a lint's.
     pub fn new(
         texts: &[RuleText],
         lint_ids: &[&str],
         read_file: FileReader<'_>,
+        tests: BuiltInTests,
     ) -> Result<Catalogue> {
         let mut catalogue = Catalogue { rules: Vec::new(), by_id: HashMap::default() };
-        for text in BUILT_IN_TEXTS {
+        for whole in BUILT_IN_TEXTS {
+            let text = match (tests, whole.find("\ntests:\n")) {
+                (BuiltInTests::PassedOver, Some(end)) => &whole[..=end],
+                _ => whole,
+            };
             catalogue.add(RuleSource { origin: RuleOrigin::BuiltIn, read_file }, text, lint_ids)?;
         }
         let mut seen = HashSet::default();
@@ -45,13 +57,13 @@ impl Catalogue {
     }
 
     pub fn built_in() -> Result<Catalogue> {
-        Catalogue::new(&[], &[], RuleSource::WITHOUT_FILES.read_file)
+        Catalogue::new(&[], &[], RuleSource::WITHOUT_FILES.read_file, BuiltInTests::Read)
     }
 
     /// For rules that name no file.
     #[cfg(test)]
     pub fn of_texts(texts: &[RuleText]) -> Result<Catalogue> {
-        Catalogue::new(texts, &[], RuleSource::WITHOUT_FILES.read_file)
+        Catalogue::new(texts, &[], RuleSource::WITHOUT_FILES.read_file, BuiltInTests::Read)
     }
 
     pub fn get(&self, id: &str) -> Option<&Rule> {
@@ -77,6 +89,17 @@ impl Catalogue {
             Some(rule) if rule.origin != RuleOrigin::BuiltIn => Some(rule.origin.to_string()),
             _ if lint_ids.contains(&id) => Some("a lint".to_owned()),
             _ => None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_tests_of_a_built_in_rule_are_its_last_field() {
+        for text in super::BUILT_IN_TEXTS {
+            let (_, tests) = text.split_once("\ntests:\n").unwrap();
+            assert!(!tests.lines().any(|line| line.starts_with(char::is_alphabetic)), "{text}");
         }
     }
 }
