@@ -23,6 +23,7 @@ use crate::base::key::Segment;
 use crate::base::limits;
 use crate::base::span::DocSpan;
 use crate::model::{Document, Model};
+use crate::syntax::reference::Piece;
 use crate::syntax::yaml::Node;
 
 /// What stands where a limit or a loop has cut a value off. It is open, so that it causes no
@@ -241,12 +242,26 @@ impl<'m> Resolver<'m> {
         if self.halted {
             return self.tree.set_scalar(slot, CUT_OFF);
         }
+        if let Some(scalar) = self.known_scalar_for(slot) {
+            return self.tree.set_same(slot, scalar);
+        }
         self.budget.enter_key();
         fold::fold(self, slot);
         self.budget.leave_key();
         if self.is_in_full_run() && self.tree.is_unexpanded(slot) {
             self.enqueue_waiting(slot);
         }
+    }
+
+    /// Most keys are just a reference to a scalar that is known already, and need no folding.
+    fn known_scalar_for(&mut self, slot: SlotId) -> Option<ValueRef<'m>> {
+        let ([only], None) = (self.tree.layers(slot), &self.tree.log) else { return None };
+        let [Piece::Reference(path)] = only.template()?.pieces() else { return None };
+        let mut value = ValueRef::Slot(self.parameters);
+        for &name in path {
+            value = self.tree.member(value, name)?;
+        }
+        self.tree.scalar(value).is_some().then_some(value)
     }
 
     pub(super) fn is_in_full_run(&self) -> bool {

@@ -103,12 +103,10 @@ fn only_key_of_flow_map(node: &Node) -> Option<&str> {
 /// Finds `{a:b}`, `$a:b}`, `$(a:b)`, `$(a:b}`, `$_param:a` and `{_param:a`.
 fn half_marked_paths(text: &str) -> Vec<HalfMarkedPath<'_>> {
     let bytes = text.as_bytes();
-    let is_in_path = |byte: &&u8| byte.is_ascii_alphanumeric() || b"_-:".contains(byte);
+    let is_in_path =
+        |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b':');
     let mut found = Vec::new();
-    for (position, &mark) in bytes.iter().enumerate() {
-        if !matches!(mark, b'$' | b'{' | b'(') {
-            continue;
-        }
+    for position in memchr::memchr3_iter(b'$', b'{', b'(', bytes) {
         let path_start = position + 1;
         let path_end = path_start + bytes[path_start..].iter().take_while(is_in_path).count();
         let path = &text[path_start..path_end];
@@ -116,7 +114,7 @@ fn half_marked_paths(text: &str) -> Vec<HalfMarkedPath<'_>> {
         let ends_in_brace = bytes.get(path_end) == Some(&b'}');
         let is_closed = ends_in_brace || bytes.get(path_end) == Some(&b')');
 
-        let is_malformed = match mark {
+        let is_malformed = match bytes[position] {
             b'{' => !follows_dollar && (ends_in_brace || starts_with_param(path)),
             b'(' => follows_dollar && is_closed,
             _ => ends_in_brace || starts_with_param(path),

@@ -13,7 +13,7 @@ use crate::base::data::{Name, Scalar};
 use crate::base::fault::ValueType;
 use crate::base::key::Segment;
 use crate::syntax::reference::{KeyParts, Prefix, Template};
-use crate::syntax::yaml::Node;
+use crate::syntax::yaml::{Entry, Node};
 
 /// Up to this many keys, a search beats a table.
 const FEW_KEYS: usize = 24;
@@ -169,6 +169,9 @@ fn expand_list(tree: &mut MergedTree<'_>, slot: SlotId) {
 
 fn expand_map(tree: &mut MergedTree<'_>, slot: SlotId, prefixes: KeyPrefixes) {
     let positions = expand_layers(tree, slot);
+    if let Some(entries) = entries_of_lone_map(tree, slot) {
+        return take_entries(tree, slot, entries, prefixes);
+    }
     tree.buffers.clear();
     for position in positions {
         if tree.is_full() {
@@ -202,6 +205,34 @@ fn expand_map(tree: &mut MergedTree<'_>, slot: SlotId, prefixes: KeyPrefixes) {
         tree.members.push(MapMember { name: chain.name, value });
     }
     tree.slots[slot.0].state = SlotState::Map { members: start..tree.members.len(), index };
+}
+
+/// Most maps have one small layer with plain keys, so that nothing has to be merged.
+fn entries_of_lone_map<'m>(tree: &MergedTree<'m>, slot: SlotId) -> Option<&'m [Entry]> {
+    let [KeyLayer { value: ValueRef::Source(node), .. }] = *tree.layers(slot) else { return None };
+    let entries = node.entries();
+    let is_plain = entries.len() <= FEW_KEYS && entries.iter().all(|own| own.key == own.name);
+    (is_plain && tree.log.is_none() && !tree.is_full()).then_some(entries)
+}
+
+fn take_entries<'m>(
+    tree: &mut MergedTree<'m>,
+    slot: SlotId,
+    entries: &'m [Entry],
+    prefixes: KeyPrefixes,
+) {
+    let map = tree.layers[tree.layer_positions(slot).start];
+    let start = tree.members.len();
+    for entry in entries {
+        let mut value = ValueRef::Source(&entry.value);
+        if !entry.value.inert {
+            tree.layers.push(map.inner(&entry.value, entry.key_span, Prefix::None));
+            let position = below(tree, slot, Segment::Name(entry.name));
+            value = value_of_layers(tree, tree.layers.len() - 1, prefixes, position);
+        }
+        tree.members.push(MapMember { name: entry.name, value });
+    }
+    tree.slots[slot.0].state = SlotState::Map { members: start..tree.members.len(), index: None };
 }
 
 fn gather_written<'m>(

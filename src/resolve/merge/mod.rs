@@ -267,6 +267,11 @@ impl<'m> MergedTree<'m> {
         self.slots[slot.0].state = SlotState::Scalar(scalar);
     }
 
+    pub fn set_same(&mut self, slot: SlotId, value: ValueRef<'m>) {
+        self.items.push(self.follow(value));
+        self.slots[slot.0].state = SlotState::Same(self.items.len() - 1);
+    }
+
     /// Gives a slot the layers that are left after folding: one value, or several maps or lists.
     pub fn set_folded(&mut self, slot: SlotId, layers: &[KeyLayer<'m>]) {
         let Some(last) = layers.last() else { return self.set_scalar(slot, Scalar::Null) };
@@ -274,9 +279,7 @@ impl<'m> MergedTree<'m> {
         let has_work_inside = matches!(last.value, ValueRef::Source(node) if !node.inert)
             && self.is_collection(last.value);
         if is_alone && !has_work_inside {
-            self.items.push(self.follow(last.value));
-            self.slots[slot.0].state = SlotState::Same(self.items.len() - 1);
-            return;
+            return self.set_same(slot, last.value);
         }
         self.slots[slot.0].layers = self.push_layers(layers.iter().copied());
         self.slots[slot.0].state = if self.type_of(last.value) == Some(ValueType::List) {
@@ -429,7 +432,9 @@ impl<'m> MergedTree<'m> {
 
     /// Works out the members of a map or a list, if that has not been done.
     pub fn expand(&mut self, slot: SlotId) {
-        expand::expand(self, slot);
+        if self.is_unexpanded(slot) {
+            expand::expand(self, slot);
+        }
     }
 
     /// A member of a map.
