@@ -77,6 +77,7 @@ pub(super) fn at_revision(
     let is_file = |path: &Utf8Path| selection.contains(path);
     let files = files_then(&stored, &coverage, is_file);
     let mut templates = files_then(&stored, &coverage, is_template);
+    // A folder that could not be read belongs with the files.
     templates.retain(|template| template.folder_failure().is_none());
 
     let mut outside_folders = vec![selection.reclass.layout.classes.as_str()];

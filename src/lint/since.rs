@@ -42,9 +42,10 @@ pub fn check_since(
         .unwrap_or_else(|| compare_all(hierarchy, request, baseline))
 }
 
-/// A view that is the same in both revisions has no new fault, so it is not resolved. But a file
-/// that has not changed may have an old finding from just such a view. So this gives `None` if one
-/// seems to have a new finding.
+/// A view that is the same in both revisions has no new fault, so it is not resolved.
+///
+/// `None` if all views must be compared: the baseline is not whole, too few would be left out, or an
+/// unchanged file seems to have a new finding, which a view that was left out may have had before.
 pub(super) fn compare_revised(
     hierarchy: &Hierarchy,
     request: CheckRequest<'_>,

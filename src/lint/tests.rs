@@ -7,6 +7,7 @@ use crate::model::Model;
 use crate::readers::Formulas;
 use crate::resolve::samples::{Generator, MODELS};
 use crate::resolve::{Hierarchy, Scope};
+use crate::rules::{Rule, RuleOrigin};
 
 fn request(formulas: &Formulas) -> CheckRequest<'_> {
     CheckRequest { rules: &[], paths: PathFilter::default(), formulas }
@@ -98,6 +99,9 @@ fn spell(findings: &Findings) -> Vec<String> {
 #[test]
 fn leaving_out_the_unchanged_views_gives_the_same_new_findings() {
     let formulas = Formulas::default();
+    let text = "id: own\nsteps:\n- {move: stage, to: phase, when: {side: left}}\n- remove: own1\n";
+    let rule = Rule { origin: RuleOrigin::BuiltIn, ..Rule::from_text(text).unwrap() };
+    let request = CheckRequest { rules: &[&rule], ..request(&formulas) };
     let mut found_in_part = 0;
     for seed in 0..2 * MODELS {
         let mut generator = Generator::new(seed);
@@ -107,11 +111,10 @@ fn leaving_out_the_unchanged_views_gives_the_same_new_findings() {
         let hierarchy = Hierarchy::new(edited, Scope::All);
         let baseline = Baseline { hierarchy: sample.hierarchy(), is_whole: true };
 
-        let Some(quick) = since::compare_revised(&hierarchy, request(&formulas), &baseline, 1)
-        else {
+        let Some(quick) = since::compare_revised(&hierarchy, request, &baseline, 1) else {
             continue;
         };
-        let slow = since::compare_all(&hierarchy, request(&formulas), &baseline);
+        let slow = since::compare_all(&hierarchy, request, &baseline);
         assert_eq!(spell(&quick), spell(&slow), "seed {seed}{}", sample.show_with(&edit));
         found_in_part += usize::from(!quick.diagnostics.is_empty());
     }

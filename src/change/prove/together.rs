@@ -40,7 +40,7 @@ pub fn prove_together(attempt: JointAttempt<'_>) -> Result<Proof, Vec<Failure>> 
 
     let mut own_claims = vec![Vec::new(); shares.intents.len()];
     for claim in &claims {
-        // Beside a claim in a list, other steps prove less of a view.
+        // A claim in a list relaxes the check of the whole view, which would hide other steps' mistakes.
         let is_plain = (shares.replaces || !claim.key.enters_list())
             && !before.model[claim.doc].is_standalone();
         match shares.step_of(&claim.key) {
@@ -100,7 +100,7 @@ impl<'a> Shares<'a> {
             }
             has_position |= footprint.position.is_some();
         }
-        // No proof would see a new key beside those of the other kinds.
+        // A position can be checked only if all new keys are in this one proof.
         (!has_position || shares.intents.len() == steps.len()).then_some(shares)
     }
 

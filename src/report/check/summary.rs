@@ -87,6 +87,9 @@ fn write_not_shown(page: &mut Page, models: &[Checked]) {
     if models.iter().any(|model| model.held_back > 0) {
         let findings = counted(models, |model| model.held_back);
         page.line(0, Tone::Faint, &format!("Not new, and not shown: {findings}."));
+    } else if models.iter().any(|model| model.has_uncounted) {
+        let text = "Old findings were not counted. To see any, leave out --since.";
+        page.line(0, Tone::Faint, text);
     }
 }
 

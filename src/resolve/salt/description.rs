@@ -13,8 +13,7 @@ use crate::base::span::{DocId, Place};
 use crate::base::wording;
 use crate::model::salt::{formula_of, storage};
 use crate::model::{
-    Derivation, DerivationGap, DerivedNode, Document, GapReason, MissingStoredClass, Model,
-    NamelessEntry,
+    Derivation, DerivationGap, DerivedNode, Document, MissingStoredClass, Model, NamelessEntry,
 };
 use crate::resolve::{Resolver, View, provenance};
 
@@ -94,15 +93,8 @@ impl Description {
             && self.view.docs().filter_map(DocId::file).all(is_shared)
     }
 
-    /// Takes its hosts from the `room` that the limit leaves, or else notes that they are left out.
-    pub fn fits(&self, room: &mut usize, derivation: &mut Derivation) -> bool {
-        let Some(rest) = room.checked_sub(hosts::count(&self.listed, &self.mappings)) else {
-            let origin = self.master.start();
-            derivation.gaps.push(DerivationGap { origin, reason: GapReason::TooManyInAll });
-            return false;
-        };
-        *room = rest;
-        true
+    pub fn host_count(&self) -> usize {
+        hosts::count(&self.listed, &self.mappings)
     }
 
     pub fn hosts(&self) -> &DescribedHosts {

@@ -83,9 +83,18 @@ pub fn derive_nodes(model: Model, known: &mut Descriptions) -> Model {
     let mut room = limits::DESCRIBED_HOSTS;
     for _ in 0..limits::MASTER_LEVELS {
         let describe = |master| earlier.take_over_or_resolve(&model, master);
-        let mut descriptions: Vec<Arc<Description>> =
+        let all: Vec<Arc<Description>> =
             masters.into_par_iter().with_max_len(1).map(describe).collect();
-        descriptions.retain(|description| description.fits(&mut room, &mut derivation));
+        let mut descriptions = Vec::new();
+        for description in all {
+            if let Some(rest) = room.checked_sub(description.host_count()) {
+                room = rest;
+                descriptions.push(description);
+            } else {
+                let origin = description.master.start();
+                derivation.gaps.push(DerivationGap { origin, reason: GapReason::TooManyInAll });
+            }
+        }
         descriptions.par_iter().for_each(|description| _ = description.hosts());
 
         let first_new = derivation.nodes.len();

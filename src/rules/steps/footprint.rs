@@ -25,6 +25,8 @@ pub struct Footprint<'a> {
 pub struct StepKind {
     verb: Discriminant<Action>,
     accepts_effects: bool,
+    /// The proof of a move asks less if it does.
+    converts: bool,
     maps: bool,
     wraps: bool,
 }
@@ -42,7 +44,7 @@ impl Step {
         let pattern = self.action.matched_key()?;
         let conditions = self.when.sets.iter().flatten().filter(|own| own.list.is_none());
         let mut footprint = Footprint {
-            kind: StepKind { verb, accepts_effects, maps: false, wraps: false },
+            kind: StepKind { verb, accepts_effects, converts: false, maps: false, wraps: false },
             key: pattern.fixed_start(),
             destination: None,
             asked: conditions.map(|own| own.key.fixed_start()).collect(),
@@ -53,6 +55,7 @@ impl Step {
             Action::Move(step) | Action::Copy(step)
                 if step.infer.is_none() && step.spread.is_none() =>
             {
+                footprint.kind.converts = step.converts();
                 footprint.kind.maps = !step.map.is_empty();
                 footprint.kind.wraps = step.wrap;
                 footprint.destination = Some(step.to.fixed_start());

@@ -123,6 +123,7 @@ impl<'a> Independence<'a> {
             && plan.skips.is_empty()
             && plan.warnings.is_empty()
             && plan.second_names.is_empty()
+            // `step_order` may put such a step later, and a batch relies on the order of the queue.
             && !footprint.written().any(|key| key.overlaps(&storage::root_key()))
             && plan.changes.iter().all(|change| {
                 change.key.starts_with(&footprint.key)
@@ -155,7 +156,7 @@ impl<'a> Independence<'a> {
         if pending.len() > own_count && prepared.step.action.matched_key()?.wildcards() > 0 {
             return None;
         }
-        // It says which code reads the model.
+        // `kapitan:` names the code that reads the model, so the verdicts depend on it.
         if !prepared.verdicts.is_empty()
             && matches!(model.reclass().ecosystem, Ecosystem::Kapitan(_))
         {
@@ -187,10 +188,10 @@ impl<'a> Independence<'a> {
             by_doc.entry(change.place.doc).or_default().extend(&change.operations);
         }
         for (doc, operations) in by_doc {
-            let layout = self.layouts.entry(doc).or_insert_with(|| {
+            if !self.layouts.contains_key(&doc) {
                 self.has_touched_code |= may_be_code(model.text(doc));
-                DocumentLayout::default()
-            });
+            }
+            let layout = self.layouts.entry(doc).or_default();
             let Some(parents) = layout.admit(model.file(doc), &operations) else { return false };
             let in_data = |key: &Key| key.get(model[doc].base.len()..).unwrap_or_default().to_vec();
             parents.reshaped.iter().for_each(|key| self.reshaped.insert(&in_data(key)));

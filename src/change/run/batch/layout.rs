@@ -24,7 +24,7 @@ pub struct DocumentLayout {
     leaving: HashMap<Key, usize>,
     /// How the latest new key came into each map.
     arrivals: HashMap<Key, KeyArrival>,
-    traits: Traits,
+    effects: LayoutEffects,
 }
 
 /// In the order in which the editor makes them.
@@ -36,7 +36,7 @@ enum KeyArrival {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Traits {
+struct LayoutEffects {
     moves_lines: bool,
     /// Where the last member of a map ends depends on which one that is.
     loses_last: bool,
@@ -63,15 +63,15 @@ impl DocumentLayout {
             root: file.root(0)?,
             layout: self,
             taken: Vec::new(),
-            traits: Traits::default(),
+            effects: LayoutEffects::default(),
             parents: ChangedParents::default(),
         };
         for operation in operations {
             step.add(operation)?;
         }
-        let StepLayout { taken, traits: own, parents, .. } = step;
+        let StepLayout { taken, effects: own, parents, .. } = step;
 
-        let earlier = self.traits;
+        let earlier = self.effects;
         let needs_tidy_file = self.steps > 0 && (earlier.moves_lines || own.moves_lines);
         if taken.iter().any(|key| self.taken.overlaps(key))
             || (earlier.loses_last && own.gains_last)
@@ -84,7 +84,7 @@ impl DocumentLayout {
         }
         taken.iter().for_each(|key| self.taken.insert(key));
         self.steps += 1;
-        self.traits = Traits {
+        self.effects = LayoutEffects {
             moves_lines: earlier.moves_lines || own.moves_lines,
             loses_last: earlier.loses_last || own.loses_last,
             gains_last: earlier.gains_last || own.gains_last,
@@ -100,7 +100,7 @@ struct StepLayout<'a> {
     root: &'a Node,
     layout: &'a mut DocumentLayout,
     taken: Vec<Key>,
-    traits: Traits,
+    effects: LayoutEffects,
     parents: ChangedParents,
 }
 
@@ -166,31 +166,39 @@ impl StepLayout<'_> {
             return;
         }
         if let Some(old) = old.filter(|old| old.is_collection()) {
-            self.traits.loses_last = true;
+            self.effects.loses_last = true;
             // A list that stays one keeps its style, and so needs no other.
             if old.list().is_some() && is_flat_list(new) && !old.items().is_empty() {
                 return self.change_lines(key, new);
             }
-            self.traits.loses_list |= sets_style(old);
+            self.effects.loses_list |= sets_style(old);
         }
         self.write(key, new);
     }
 
     fn write(&mut self, key: &Key, value: &Value) {
         let extends_list = self.root.get(key).is_some_and(|old| !old.items().is_empty());
-        self.traits.gains_list |= holds_list(value) && !(extends_list && is_flat_list(value));
+        self.effects.gains_list |= holds_list(value) && !(extends_list && is_flat_list(value));
         self.change_lines(key, value);
     }
 
     fn change_lines(&mut self, key: &Key, value: &Value) {
-        self.traits.moves_lines = true;
-        let is_spread = self.flow_around(key).is_some_and(|(_, flow)| !self.is_on_one_line(flow));
-        if is_spread || has_line_break(value) {
-            self.take_flow_around(key);
+        self.move_lines_at(key);
+        if !has_line_break(value) {
+            return;
         }
+        self.take_flow_around(key);
         // A file that has once ended in a block scalar keeps the line break that it got for it.
-        if has_line_break(value) && !self.file.text().ends_with('\n') {
-            self.taken.push(Key::default());
+        if !self.file.text().ends_with('\n') {
+            let whole_document = Key::default();
+            self.taken.push(whole_document);
+        }
+    }
+
+    fn move_lines_at(&mut self, key: &Key) {
+        self.effects.moves_lines = true;
+        if self.flow_around(key).is_some_and(|(_, flow)| !self.is_on_one_line(flow)) {
+            self.take_flow_around(key);
         }
     }
 
@@ -199,15 +207,15 @@ impl StepLayout<'_> {
         let (Some(parent), Some(own)) = (self.root.get(&parent_key), self.root.get(key)) else {
             return;
         };
-        self.change_lines(key, &Value::NULL);
+        self.move_lines_at(key);
         let last = parent.written().last().map(|entry| &entry.value).or(parent.items().last());
-        self.traits.loses_last |= last.is_some_and(|last| std::ptr::eq(last, own));
-        self.traits.loses_list |= sets_style(own);
+        self.effects.loses_last |= last.is_some_and(|last| std::ptr::eq(last, own));
+        self.effects.loses_list |= sets_style(own);
 
         let leaving = self.layout.leaving.entry(parent_key.clone()).or_default();
         *leaving += 1;
         if *leaving == parent.written().len() + parent.items().len() {
-            self.traits.loses_list |= parent.list().is_some();
+            self.effects.loses_list |= parent.list().is_some();
             self.taken.push(parent_key.clone());
             self.parents.reshaped.push(parent_key.clone());
             if !parent_key.is_empty() {
@@ -217,7 +225,7 @@ impl StepLayout<'_> {
     }
 
     fn arrive(&mut self, key: &Key, arrival: KeyArrival) -> Option<()> {
-        self.change_lines(key, &Value::NULL);
+        self.move_lines_at(key);
         let levels = key.prefixes().take_while(|start| self.root.get(start).is_some()).count();
         if levels == key.len() {
             return Some(());
@@ -230,7 +238,7 @@ impl StepLayout<'_> {
         }
         if levels + 1 < key.len() {
             let outermost = Key(key[..=levels].to_vec());
-            self.traits.gains_last = true;
+            self.effects.gains_last = true;
             self.taken.push(outermost.clone());
             self.parents.reshaped.push(outermost);
         }

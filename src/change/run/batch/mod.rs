@@ -36,7 +36,7 @@ pub struct Batches<'r> {
     edit: Option<ProvenEdit>,
     /// It shrinks with each failure, so that steps that always fail do not cost much more.
     most_steps: usize,
-    /// So many steps are taken alone after the next batch of which nothing is left.
+    /// How many steps to take alone after a batch fails at every size. It doubles each time.
     pause: usize,
     /// The position at which the last pause ends.
     resumes_at: usize,
@@ -44,7 +44,7 @@ pub struct Batches<'r> {
 
 pub struct NextStep<'r> {
     pub prepared: PreparedStep<'r>,
-    /// All its changes are, as a part of a batch.
+    /// Whether its changes were already proven with a batch.
     pub is_proven: bool,
 }
 
@@ -64,10 +64,11 @@ impl<'r> Batches<'r> {
         skipped_keys: &SkippedKeys,
     ) -> NextStep<'r> {
         if let Some(prepared) = self.pending.pop_front() {
+            debug_assert!(std::ptr::eq(prepared.step, preparer.queue.steps()[position]));
             return NextStep { prepared, is_proven: true };
         }
         let prepared = preparer.prepare(position);
-        if preparer.state.may_batch() && position >= self.resumes_at && is_busy(&prepared) {
+        if preparer.state.may_batch() && position >= self.resumes_at && has_changes(&prepared) {
             let others = self.gather(preparer, position, &prepared, skipped_keys);
             self.prove_most(preparer, position, &prepared, others);
         }
@@ -116,7 +117,7 @@ impl<'r> Batches<'r> {
         mut others: Vec<PreparedStep<'r>>,
     ) {
         let mut has_failed = false;
-        while let Some(last) = others.iter().rposition(is_busy) {
+        while let Some(last) = others.iter().rposition(has_changes) {
             others.truncate(last + 1);
             let steps: Vec<&PreparedStep<'_>> = std::iter::once(first).chain(&others).collect();
             self.edit = trial::edit_and_prove(preparer.state, &steps);
@@ -137,6 +138,6 @@ impl<'r> Batches<'r> {
     }
 }
 
-fn is_busy(step: &PreparedStep<'_>) -> bool {
+fn has_changes(step: &PreparedStep<'_>) -> bool {
     !step.plan.changes.is_empty()
 }

@@ -1,4 +1,4 @@
-//! A batch must give what its steps give one by one, on small random models in all layouts.
+//! A batch must give what its steps give one by one, on small random models in many layouts.
 
 use std::fmt::Write;
 
@@ -20,6 +20,7 @@ struct Generator {
     /// One in so many lines is written in an unusual way.
     oddness: usize,
     has_references: bool,
+    anchors: usize,
 }
 
 impl Generator {
@@ -47,6 +48,15 @@ impl Generator {
             3 | 4 if self.has_references => {
                 let (one, other) = (self.rng.usize(5..NAMES), self.rng.usize(5..NAMES));
                 format!(" ${{_param:k{one}}}-${{app:k{other}}}")
+            }
+            _ if self.one_in(self.oddness) => {
+                self.anchors += 1;
+                let own = self.anchors;
+                match self.rng.usize(..3) {
+                    0 => format!(" &a{own} text\n{margin}alias{own}: *a{own}"),
+                    1 => format!(" 1\n{margin}{}k{number}: 2", self.pick(&["", "~"])),
+                    _ => " '{{ app.k5 }}'".to_owned(),
+                }
             }
             _ => self.pick(&[" 1", " text", " 'quoted'", " 1  # beside"]).to_owned(),
         }
@@ -88,6 +98,9 @@ impl Generator {
             if parent == "db" && members.starts_with('\n') && self.one_in(2) {
                 write!(text, "    inner:{}", self.members("      ", is_full)).unwrap();
             }
+        }
+        if self.one_in(self.oddness) {
+            text = text.replace('\n', "\r\n");
         }
         if self.one_in(8) { text.trim_end().to_owned() } else { text }
     }
@@ -174,8 +187,8 @@ fn spell(mut outcome: Outcome) -> String {
 /// Returns how many batches were made.
 fn compare(seed: u64) -> usize {
     let mut rng = Rng::with_seed(seed);
-    let (oddness, has_references) = ([6, 1000, 1000][rng.usize(..3)], rng.bool());
-    let mut generator = Generator { rng, oddness, has_references };
+    let (oddness, has_references) = ([6, 30, 1000][rng.usize(..3)], rng.bool());
+    let mut generator = Generator { rng, oddness, has_references, anchors: 0 };
     let files = [
         ("classes/base.yml", generator.file("", true)),
         ("classes/role.yml", generator.file("base", false)),

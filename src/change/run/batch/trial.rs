@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::is_busy;
+use super::has_changes;
 use crate::base::data::Name;
 use crate::base::span::FileId;
 use crate::change::edit::{OffsetMap, Turns};
@@ -52,7 +52,7 @@ pub fn edit_and_prove(state: &RunState<'_>, steps: &[&PreparedStep<'_>]) -> Opti
         }
         edit = Some(next);
     }
-    edit.filter(|edit| !needs_words(state, steps, edit))
+    edit.filter(|edit| !needs_own_report(state, steps, edit))
 }
 
 impl<'a> BusySteps<'a> {
@@ -117,8 +117,8 @@ fn has_same_views(before: &Hierarchy, after: &Hierarchy) -> bool {
         })
 }
 
-/// Whether one by one, some step would be told of in terms of the model right before or after it.
-fn needs_words(state: &RunState<'_>, steps: &[&PreparedStep<'_>], edit: &ProvenEdit) -> bool {
+/// Whether a step would get a warning or a notice, which needs the model just before or after it.
+fn needs_own_report(state: &RunState<'_>, steps: &[&PreparedStep<'_>], edit: &ProvenEdit) -> bool {
     let (before, after) = (state.hierarchy(), &edit.after);
     let changes = || steps.iter().flat_map(|prepared| &prepared.plan.changes);
     let has_warning = |proof: &Proof| {
@@ -132,7 +132,7 @@ fn needs_words(state: &RunState<'_>, steps: &[&PreparedStep<'_>], edit: &ProvenE
     let lookups = Lookups::default();
     let has_other_matches = |prepared: &&PreparedStep<'_>| {
         let PreparedStep { rule, step, plan, matches, .. } = prepared;
-        !is_busy(prepared)
+        !has_changes(prepared)
             && *matches != StepMatches::find(after, &lookups, state.purpose(), rule, step, plan)
     };
     let has_leftovers = |prepared: &&PreparedStep<'_>| {
