@@ -75,10 +75,9 @@ pub(super) fn at_revision(
     let coverage = GitCoverage::new(working_tree, &tree, &selection, clones);
     let is_template = |path: &Utf8Path| selection.generated_placement(path).is_some();
     let is_file = |path: &Utf8Path| selection.contains(path);
-    let files = files_then(&stored, &coverage, is_file);
-    let mut templates = files_then(&stored, &coverage, is_template);
-    // A folder that could not be read belongs with the files.
-    templates.retain(|template| template.folder_failure().is_none());
+    let working_files = working_tree.iter().map(|(_, file)| file);
+    let files = files_then(working_files, &stored, &coverage, is_file);
+    let templates = files_then(working_tree.templates.iter(), &stored, &coverage, is_template);
 
     let mut outside_folders = vec![selection.reclass.layout.classes.as_str()];
     outside_folders.extend(selection.nodes_folder());
@@ -171,8 +170,9 @@ fn stored_files(
     }
 
     // A file that is stored as it is checked out has no filter, so git is asked only of the others.
+    let current = working_tree.iter().map(|(_, file)| file).chain(working_tree.templates.iter());
     let current: HashMap<&str, &Content> =
-        files_and_templates(working_tree).map(|file| (file.path.as_str(), &file.content)).collect();
+        current.map(|file| (file.path.as_str(), &file.content)).collect();
     let (same, others): (Vec<_>, Vec<_>) = wanted.into_par_iter().partition(|(path, blob)| {
         current.get(path.as_str()).is_some_and(|content| blob.holds(content))
     });
@@ -187,24 +187,21 @@ fn stored_files(
     Ok(stored)
 }
 
-fn files_and_templates(snapshot: &Snapshot) -> impl Iterator<Item = &Arc<SnapshotFile>> {
-    snapshot.iter().map(|(_, file)| file).chain(snapshot.templates.iter())
-}
-
 fn is_same(old: &Content, new: &Content) -> bool {
     old.failure.is_none() && new.failure.is_none() && old.text == new.text
 }
 
 /// Those of one kind. Git does not know the order of a folder, which queries show. An edit keeps a
 /// file's rank, so nodes stay in the order that they have now.
-fn files_then(
+fn files_then<'a>(
+    current: impl Iterator<Item = &'a Arc<SnapshotFile>>,
     stored: &StoredFiles,
     coverage: &GitCoverage<'_>,
     is_of_kind: impl Fn(&Utf8Path) -> bool,
 ) -> Vec<Arc<SnapshotFile>> {
     let mut files = Vec::new();
     let mut seen = HashSet::default();
-    for file in files_and_templates(coverage.working_tree) {
+    for file in current {
         // Under other settings, a file may be no part of the model.
         if !is_of_kind(&file.path) && file.folder_failure().is_none() {
             continue;

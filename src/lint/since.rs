@@ -17,6 +17,7 @@ use crate::analysis::effects::ResolvedView;
 use crate::analysis::open_references::newly_open;
 use crate::base::data::Name;
 use crate::base::key::Key;
+use crate::base::span::FileId;
 use crate::base::wording;
 use crate::change::PathFilter;
 use crate::model::{DocKind, File, Model};
@@ -60,14 +61,16 @@ pub(super) fn compare_revised(
     }
     let (now, then) = (hierarchy.part(&now), earlier.part(&then));
     // The lint of a single document looks no further than its views, and the names of classes.
-    let mut settled_files = Vec::new();
-    if hierarchy.model.has_same_names(&earlier.model) {
-        settled_files = hierarchy.model.ids(|_| true);
-        settled_files.retain(|&file| !now.is_used(file) && !then.is_used(file));
-    }
+    let has_same_names = hierarchy.model.has_same_names(&earlier.model);
+    let is_settled = |file: FileId| has_same_names && !now.is_used(file) && !then.is_used(file);
+    // Findings in read-only files are not compared, only counted in this revision.
+    let mut settled_now = hierarchy.model.ids(File::is_writable);
+    settled_now.retain(|&file| is_settled(file));
+    let mut settled_then = earlier.model.ids(|_| true);
+    settled_then.retain(|&file| is_settled(file) || !earlier.model[file].is_writable());
     let parts = RevisedParts {
-        now: CheckedPart { views: &now, settled_files: &settled_files },
-        then: CheckedPart { views: &then, settled_files: &settled_files },
+        now: CheckedPart { views: &now, settled_files: &settled_now },
+        then: CheckedPart { views: &then, settled_files: &settled_then },
     };
     let findings = compare(hierarchy, parts, request, baseline);
 

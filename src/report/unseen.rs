@@ -243,7 +243,7 @@ fn underived_nodes(places: &str, reason: GapReason) -> UnseenPart {
         ),
         GapReason::TooManyInAll => UnseenPart::new(
             format!(
-                "the nodes that {places} describes, which are past the limit of {} derived nodes in all",
+                "the nodes of {places}, which are past the limit of {} derived nodes in all",
                 limits::DESCRIBED_HOSTS
             ),
             "lower the counts of `repeat`, or keep fewer clusters in one model",

@@ -108,7 +108,13 @@ pub fn revised_views(own: &Hierarchy, other: &Hierarchy) -> Vec<ViewId> {
         }
         None => true,
     };
-    let revised = own.views().par_iter().filter(|view| is_revised(view));
+    // The faults of all that a master describes may be reported together, at its entry.
+    let has_revised_master = |view: &View| {
+        view.kind == DocKind::Derived
+            && own.master_view(view.root).is_none_or(|master| is_revised(&own[master]))
+    };
+    let revised =
+        own.views().par_iter().filter(|view| is_revised(view) || has_revised_master(view));
     own.touched_by(revised.map(|view| view.root).collect::<Vec<DocId>>())
 }
 

@@ -444,3 +444,17 @@
   args: [migrate]
   exit: 2
   says: ['write a group as `$1`']
+
+- name: set with --accept-changes lets a plain alias follow its anchor
+  files:
+    classes/a.yml: |
+      parameters:
+        a: &x old
+        b: *x
+    nodes/n.yml: 'classes: [a]'
+  args: [set, a, new, --accept-changes]
+  after:
+    classes/a.yml: |
+      parameters:
+        a: &x new
+        b: *x

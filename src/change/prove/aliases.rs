@@ -20,24 +20,15 @@ pub fn follow(pair: &mut DocumentPair<'_>) {
 pub fn feed(document: &Document, key: &Key) -> bool {
     let (Some(root), key) = (&document.root, document.base.join(key)) else { return false };
     let Some(value) = root.get(&key) else { return false };
-    holds_alias(value) || !is_written_in_place(root, &key)
+    value.holds_alias() || !is_written_in_place(root, &key)
 }
 
 /// Whether `feed` can hold for any key.
 pub fn may_feed(document: &Document) -> bool {
-    let mut found = false;
-    if let Some(root) = &document.root {
-        root.each_written(&mut |node| {
-            found |= node.alias || node.map().is_some_and(|map| map.is_irregular());
-        });
-    }
-    found
-}
-
-fn holds_alias(node: &Node) -> bool {
-    node.alias
-        || node.items().iter().any(holds_alias)
-        || node.written().iter().any(|entry| holds_alias(&entry.value))
+    let Some(root) = &document.root else { return false };
+    let mut is_irregular = false;
+    root.each_written(&mut |node| is_irregular |= node.map().is_some_and(|map| map.is_irregular()));
+    is_irregular || root.holds_alias()
 }
 
 /// Whether no alias and no merge key lies on the way to a key.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use camino::Utf8PathBuf;
-use sha1_smol::Sha1;
+use sha1::{Digest, Sha1};
 
 use super::{blobs, command};
 use crate::base::error::{Error, Result};
@@ -58,9 +58,15 @@ pub struct Blob {
 impl Blob {
     /// Whether it is this content, byte for byte. In a repository with SHA-256, none is.
     pub fn holds(&self, content: &Content) -> bool {
-        let mut hash = Sha1::from(format!("blob {}\0", content.text.len()));
-        hash.update(content.text.as_bytes());
-        content.failure.is_none() && self.id.parse() == Ok(hash.digest())
+        let header = format!("blob {}\0", content.text.len());
+        let hash = Sha1::new_with_prefix(header).chain_update(&content.text).finalize();
+        let is_spelt = |(position, byte): (usize, &u8)| {
+            u8::from_str_radix(&self.id[2 * position..2 * position + 2], 16) == Ok(*byte)
+        };
+        content.failure.is_none()
+            && self.id.is_ascii()
+            && self.id.len() == 2 * hash.len()
+            && hash.iter().enumerate().all(is_spelt)
     }
 }
 

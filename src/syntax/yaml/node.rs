@@ -136,6 +136,13 @@ impl Node {
         self.alias || after_tag.is_some_and(|word| word.starts_with('&'))
     }
 
+    /// Whether it is an alias, or has one at any depth.
+    pub fn holds_alias(&self) -> bool {
+        self.alias
+            || self.items().iter().any(Node::holds_alias)
+            || self.written().iter().any(|entry| entry.value.holds_alias())
+    }
+
     /// A string as written, with its references unexpanded.
     pub fn as_str(&self) -> Option<&str> {
         match &self.kind {

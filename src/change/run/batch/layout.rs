@@ -155,6 +155,7 @@ impl StepLayout<'_> {
         let mut parents = (0..key.len()).filter_map(|length| self.root.get(&key[..length]));
         let mut is_free = !parents.any(is_tied);
         if let Some(own) = self.root.get(key) {
+            is_free &= !own.holds_alias();
             own.each_written(&mut |node| is_free &= !is_tied(node));
         }
         is_free.then_some(())
