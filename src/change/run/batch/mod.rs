@@ -64,7 +64,8 @@ impl<'r> Batches<'r> {
         skipped_keys: &SkippedKeys,
     ) -> NextStep<'r> {
         if let Some(prepared) = self.pending.pop_front() {
-            debug_assert!(std::ptr::eq(prepared.step, preparer.queue.steps()[position]));
+            #[cfg(test)]
+            assert!(std::ptr::eq(prepared.step, preparer.queue.steps()[position]));
             return NextStep { prepared, is_proven: true };
         }
         let prepared = preparer.prepare(position);
