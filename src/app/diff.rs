@@ -68,9 +68,11 @@ pub fn diff(app: &App<'_>, request: &DiffRequest<'_>) -> Result<RevisionDiff> {
         };
         let sides = revisions::of_diff(&working, request.old, request.new)?;
         let has_revision = request.old.is_some() || !request.switches();
-        let read_old = || match has_revision {
-            true => sides.read_old(&working),
-            false => Ok(ModelAtRevision { model: working.clone(), gaps: RevisionGaps::default() }),
+        let read_old = || {
+            if has_revision {
+                return sides.read_old(&working);
+            }
+            Ok(ModelAtRevision { model: working.clone(), gaps: RevisionGaps::default() })
         };
         // Git works while the files are parsed. Nearly all are the same in a revision.
         let (old, ()) =

@@ -133,10 +133,7 @@ impl StepReader<'_> {
 
     fn matched_keys(&self, pattern: &Pattern) -> BTreeSet<Key> {
         let written = sites(self.hierarchy, pattern).into_iter().map(|site| site.hit.key);
-        // A number also matches the item of a list.
-        let mut start = pattern.fixed_start();
-        let number = start.iter().position(|name| name.to_string().parse::<usize>().is_ok());
-        start.truncate(number.unwrap_or(usize::MAX));
+        let start = pattern.start_of_matches();
         let below = self.moved.range(start.clone()..).take_while(|key| key.starts_with(&start));
         let moved = below.filter(|key| pattern.captures(key).is_some());
         written.chain(moved.cloned()).collect()

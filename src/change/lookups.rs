@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use crate::analysis::index::{self, KeyUse, UseIndex};
+use crate::analysis::index::{self, DeadString, KeyUse, UseIndex};
 use crate::analysis::similar_key::KeyGuesser;
 use crate::base::key::Key;
-use crate::base::span::{DocId, FileId, Span};
+use crate::base::span::{DocId, FileId};
 use crate::model::{File, Model};
 use crate::readers::ProjectReads;
 use crate::resolve::Hierarchy;
@@ -17,15 +17,13 @@ use crate::resolve::Hierarchy;
 /// So many searches for references cost about as much as an index of them all.
 const SEARCHES_BEFORE_INDEX: usize = 8;
 
-type DeadStrings = Rc<[(Span, Vec<Key>)]>;
-
 /// Each method must be given the same hierarchy, or its model.
 #[derive(Default)]
 pub struct Lookups {
     pub guesser: KeyGuesser,
     searches: Cell<usize>,
     references: OnceCell<UseIndex>,
-    dead_strings: RefCell<HashMap<DocId, DeadStrings>>,
+    dead_strings: RefCell<HashMap<DocId, Rc<[DeadString]>>>,
     has_ignores: RefCell<HashMap<FileId, bool>>,
     project: OnceCell<Arc<ProjectReads>>,
 }
@@ -52,7 +50,7 @@ impl Lookups {
         uses
     }
 
-    pub fn dead_strings(&self, model: &Model, doc: DocId) -> DeadStrings {
+    pub fn dead_strings(&self, model: &Model, doc: DocId) -> Rc<[DeadString]> {
         let mut known = self.dead_strings.borrow_mut();
         known.entry(doc).or_insert_with(|| index::dead_strings(&model[doc]).into()).clone()
     }

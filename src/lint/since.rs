@@ -53,10 +53,13 @@ pub(super) fn compare_revised(
     baseline: &Baseline,
     fewest_left_out: usize,
 ) -> Option<Findings> {
+    if !baseline.is_whole {
+        return None;
+    }
     let earlier = &baseline.hierarchy;
     let (now, then) =
         rayon::join(|| revised_views(hierarchy, earlier), || revised_views(earlier, hierarchy));
-    if !baseline.is_whole || hierarchy.views().len() - now.len() < fewest_left_out {
+    if hierarchy.views().len() - now.len() < fewest_left_out {
         return None;
     }
     let (now, then) = (hierarchy.part(&now), earlier.part(&then));

@@ -32,4 +32,4 @@ pub use key_tree::{KeyId, KeyTree};
 pub use paths::{PathUse, destination_sites, is_loose, path_uses};
 pub use read_names::ReadNames;
 pub use setters::SetterIndex;
-pub use uses::{KeyUse, UseIndex, dead_strings, uses_of};
+pub use uses::{DeadString, KeyUse, UseIndex, dead_strings, uses_of};

@@ -53,7 +53,7 @@ impl<'h> SetterIndex<'h> {
         let (model, view) = (&self.hierarchy.model, &self.hierarchy[id]);
         let mut lists: Vec<&[DocId]> = Vec::new();
         for length in 1..=key.len() {
-            let Some(setters) = self.by_key.get(&Key(key[..length].to_vec())) else { break };
+            let Some(setters) = self.by_key.get(&key[..length]) else { break };
             lists.push(if length == key.len() { &setters.all } else { &setters.of_all_below });
         }
         if lists.iter().map(|docs| docs.len()).sum::<usize>() >= view.layers.len() {

@@ -187,9 +187,15 @@ fn each_expanded_node<'d>(document: &'d Document, visit: &mut impl FnMut(&[Segme
     }
 }
 
-/// The strings with references that are written in a document's parameters and are not in force,
-/// such as the earlier copy of a duplicate key. Each comes with the paths that it reads.
-pub fn dead_strings(document: &Document) -> Vec<(Span, Vec<Key>)> {
+/// A string with references that is written in a document's parameters and is not in force, such
+/// as the earlier copy of a duplicate key.
+pub struct DeadString {
+    pub span: Span,
+    /// What it reads.
+    pub paths: Vec<Key>,
+}
+
+pub fn dead_strings(document: &Document) -> Vec<DeadString> {
     let mut in_force = HashSet::default();
     each_expanded_node(document, &mut |_, node| {
         if node.template().is_some() {
@@ -205,7 +211,7 @@ pub fn dead_strings(document: &Document) -> Vec<(Span, Vec<Key>)> {
         {
             let mut paths = Vec::new();
             template.each_path(&mut |path| paths.push(Key::of(path)));
-            dead.push((node.span, paths));
+            dead.push(DeadString { span: node.span, paths });
         }
     });
     dead

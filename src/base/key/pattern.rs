@@ -162,6 +162,18 @@ impl Pattern {
         fixed
     }
 
+    /// What every key that it matches starts with. That ends before a number, which also matches
+    /// the item of a list.
+    pub fn start_of_matches(&self) -> Key {
+        let mut start = self.fixed_start();
+        if let Some(number) =
+            start.iter().position(|name| name.to_string().parse::<usize>().is_ok())
+        {
+            start.truncate(number);
+        }
+        start
+    }
+
     /// What follows `fixed_start`.
     pub fn after_fixed_start(&self) -> Pattern {
         self.with_levels(self.levels[self.fixed_start().len()..].to_vec())

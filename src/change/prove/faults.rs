@@ -51,17 +51,18 @@ pub fn check_rearranged(pair: &ViewPair<'_>) -> Result<(), Mismatch> {
     };
     let blamed = |fault: &Fault| related.first(&identity(fault).subject);
 
-    if !pair.attempt.blames_many || blamed(first).is_none() {
-        return Err(mismatch(first, blamed(first)));
-    }
-    let mut seen = HashSet::from_iter([blamed(first)]);
-    let mut further = Vec::new();
-    for fault in faults.take_while(|fault| blamed(fault).is_some()) {
-        if seen.insert(blamed(fault)) {
-            further.push(mismatch(fault, blamed(fault)));
+    let Some(first_key) = blamed(first) else { return Err(mismatch(first, None)) };
+    let mut found = mismatch(first, Some(first_key));
+    if pair.attempt.blames_many {
+        let mut seen = HashSet::from_iter([first_key]);
+        for fault in faults {
+            let Some(key) = blamed(fault) else { break };
+            if seen.insert(key) {
+                found.further.push(mismatch(fault, Some(key)));
+            }
         }
     }
-    Err(Mismatch { further, ..mismatch(first, blamed(first)) })
+    Err(found)
 }
 
 /// A class may leave a key to the nodes that include it, which are checked too. Where those are

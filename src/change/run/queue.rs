@@ -36,12 +36,7 @@ impl<'r> StepQueue<'r> {
             if let (Action::Move(_) | Action::Remove(_), Some(pattern)) =
                 (&step.action, step.action.matched_key())
             {
-                // A number also matches the item of a list.
-                let mut start = pattern.fixed_start().0;
-                let number =
-                    start.iter().position(|name| name.to_string().parse::<usize>().is_ok());
-                start.truncate(number.unwrap_or(start.len()));
-                self.by_start.entry(Key(start)).or_default().push(position);
+                self.by_start.entry(pattern.start_of_matches()).or_default().push(position);
             }
         }
     }

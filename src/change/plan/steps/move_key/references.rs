@@ -73,9 +73,9 @@ impl<'r> ReferenceFollower<'r> {
         let mut places = Vec::new();
         for doc in docs.into_iter().filter(|&doc| model[doc].is_writable() && planner.may_edit(doc))
         {
-            for (span, paths) in planner.lookups().dead_strings(model, doc).iter() {
-                if paths.iter().any(is_old) {
-                    places.push(model.locate_in(DocSpan { doc, span: *span }));
+            for dead in planner.lookups().dead_strings(model, doc).iter() {
+                if dead.paths.iter().any(is_old) {
+                    places.push(model.locate_in(DocSpan { doc, span: dead.span }));
                 }
             }
         }
