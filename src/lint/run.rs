@@ -76,17 +76,18 @@ pub(super) fn find_at_each_place(
     let reads_code = lints.iter().any(|lint| matches!(lint.check, Check::Code(_)));
     let readers = reads_code.then(|| CodeReaders::new(hierarchy, formulas));
 
-    let ((faults, of_documents), (of_views, of_rules)) = rayon::join(
+    // The lints of views and the rules each keep one thread busy for long, so they start first.
+    let ((of_views, of_documents), (of_rules, faults)) = rayon::join(
         || {
             rayon::join(
-                || check_faults(part.views, &lints, paths),
+                || check_views(hierarchy, &lints, readers.as_ref()),
                 || check_documents(hierarchy, &lints, paths, part.settled_files),
             )
         },
         || {
             rayon::join(
-                || check_views(hierarchy, &lints, readers.as_ref()),
                 || rules::find(for_rules, rules, paths, formulas),
+                || check_faults(part.views, &lints, paths),
             )
         },
     );

@@ -3,6 +3,7 @@
 use std::cell::LazyCell;
 
 use foldhash::HashMap;
+use smallvec::SmallVec;
 
 use crate::base::data::Name;
 use crate::base::remnants::{Remnant, RemnantIndex, remnants};
@@ -27,9 +28,10 @@ pub struct SimilarNames {
 
 #[derive(Default)]
 struct NameGroup {
-    members: Vec<KnownName>,
+    /// Most groups have one.
+    members: SmallVec<[KnownName; 1]>,
     /// For a large group, made when it is first asked.
-    index: Option<RemnantIndex>,
+    index: Option<Box<RemnantIndex>>,
 }
 
 /// What some names have in common.
@@ -109,7 +111,7 @@ impl NameGroup {
             for (position, member) in (0..).zip(&self.members) {
                 index.add(position, &remnants_of(frame.content(member.name)));
             }
-            index
+            Box::new(index)
         });
         let mut positions: Vec<u32> =
             index.words_with(remnants).take(MOST_COMPARED_NAMES).collect();
@@ -160,15 +162,16 @@ impl WordFrame {
     }
 }
 
-fn frames(name: Name) -> Vec<WordFrame> {
+fn frames(name: Name) -> SmallVec<[WordFrame; 12]> {
     let text = name.as_str();
     if text.len() > LONGEST_COMPARED_NAME {
-        return Vec::new();
+        return SmallVec::new();
     }
-    let mut word_ends: Vec<usize> = text.match_indices(SEPARATORS).map(|(end, _)| end).collect();
+    let mut word_ends: SmallVec<[usize; 8]> =
+        text.match_indices(SEPARATORS).map(|(end, _)| end).collect();
     word_ends.push(text.len());
 
-    let mut frames = Vec::new();
+    let mut frames = SmallVec::new();
     let mut start = 0;
     for (position, &word_end) in word_ends.iter().enumerate() {
         for &end in word_ends[position..].iter().take(2) {

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use smallvec::{SmallVec, smallvec};
+
 use super::class::{self, Include};
 use super::outline::{self, OutlinedInclude};
 use super::{DocKind, Document, File, Flaw, Role, deckhand, kapitan};
@@ -16,8 +18,9 @@ use crate::syntax::yaml::search::has_tag;
 use crate::syntax::yaml::{self, Flavor, Node};
 
 pub struct Parsed {
-    /// At least one. A file that does not parse has one with its flaw.
-    pub documents: Vec<Document>,
+    /// At least one. A file that does not parse has one with its flaw. That of a class lies in the
+    /// file itself, since each view looks it up.
+    pub documents: SmallVec<[Document; 1]>,
     pub json: bool,
     /// Empty unless it is a template.
     pub tags: Vec<Tag>,
@@ -42,7 +45,7 @@ impl FileReading {
 
 impl Parsed {
     fn single(document: Document) -> Parsed {
-        Parsed { documents: vec![document], json: false, tags: Vec::new(), reading: None }
+        Parsed { documents: smallvec![document], json: false, tags: Vec::new(), reading: None }
     }
 }
 
@@ -138,7 +141,7 @@ fn read_stream(file: &File, stream: Stream, reading: FileReading) -> Parsed {
         DocumentFormat::Yaml | DocumentFormat::Json => DocKind::Plain,
         DocumentFormat::Template(_) => DocKind::Template,
     };
-    let mut documents = Vec::new();
+    let mut documents = SmallVec::new();
     for root in stream.roots {
         let base = if reading.is_like_class {
             Key::parse("parameters")

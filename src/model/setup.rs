@@ -63,8 +63,11 @@ impl Setup {
     }
 
     pub(super) fn note_classes(&mut self, files: &[Arc<File>]) {
-        for class in files.iter().filter(|file| file.is_class()) {
-            for folder in class.path().ancestors().skip(1) {
+        let classes = files.iter().filter(|file| file.is_class());
+        let mut parents: Vec<&Utf8Path> = classes.filter_map(|file| file.path().parent()).collect();
+        parents.dedup_by_key(|parent| parent.as_str());
+        for parent in parents {
+            for folder in parent.ancestors() {
                 if self.class_folders.contains(folder) {
                     break;
                 }

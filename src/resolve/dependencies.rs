@@ -204,10 +204,11 @@ impl<'a> ModelChange<'a> {
     }
 
     fn class_differs(&self, class: DocId) -> bool {
-        let old = &self.before.model[class];
-        if self.before.model.has_same_names(self.after) {
-            return !ptr::eq(old, &self.after[class]);
+        let before = &self.before.model;
+        if before.has_same_names(self.after) {
+            return !ptr::eq(before.file(class), self.after.file(class));
         }
+        let old = &before[class];
         self.after.class(old.name).is_none_or(|new| !ptr::eq(old, &self.after[new]))
     }
 

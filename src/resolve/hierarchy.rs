@@ -57,11 +57,11 @@ struct FileViews {
 
 impl FileViews {
     /// The views come in ascending order.
-    fn add_layer(&mut self, view: ViewId, doc: DocId, model: &Model) {
+    fn add_layer(&mut self, view: ViewId, doc: DocId, is_standalone: bool) {
         if self.containing.last() != Some(&view) {
             self.containing.push(view);
         }
-        if model[doc].is_standalone() {
+        if is_standalone {
             self.by_document
                 .resize(self.by_document.len().max(doc.position() + 1), SmallVec::new());
             self.by_document[doc.position()].push(view);
@@ -133,7 +133,7 @@ impl Hierarchy {
         for (id, view) in (0..).map(ViewId).zip(&views) {
             for doc in view.docs() {
                 if let Some(file) = doc.file() {
-                    by_file[file.0 as usize].add_layer(id, doc, &model);
+                    by_file[file.0 as usize].add_layer(id, doc, model[file].is_standalone());
                 }
             }
             match view.root {

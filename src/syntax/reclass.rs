@@ -1,6 +1,8 @@
 //! How reclass reads the YAML of a class or a node: strings hold references, keys have prefixes,
 //! and only the standard tags are known.
 
+use std::sync::Arc;
+
 use super::reference::{KeyParts, Prefix, Syntax, Template};
 use super::yaml::Markup;
 use super::yaml::typing::Typing;
@@ -19,8 +21,8 @@ impl Markup for Syntax {
         }
     }
 
-    fn read_string(&self, text: &str) -> Option<Template> {
-        self.is_template(text).then(|| self.template(text))
+    fn read_string(&self, text: &str) -> Option<Arc<Template>> {
+        self.is_template(text).then(|| self.shared_template(text))
     }
 
     fn read_key(&self, key: Name) -> KeyParts {

@@ -117,15 +117,22 @@ impl<'m> KeyTree<'m> {
 
     /// The names that at least so many files may have as a key, in the tree or not yet, in no order.
     pub fn names_in(&mut self, fewest_files: usize) -> Vec<Name> {
-        let mut counts: HashMap<Name, usize> = HashMap::default();
+        let mut in_tree: HashMap<Name, usize> = HashMap::default();
         for key in &self.keys {
-            *counts.entry(key.name).or_default() += key.files;
+            *in_tree.entry(key.name).or_default() += key.files;
         }
-        for (word, files) in self.words().iter() {
-            *counts.entry(Name::new(word)).or_default() += files.len();
+        let words = self.words();
+        let mut names = Vec::new();
+        for (&name, files) in &in_tree {
+            if files + words.count(name) >= fewest_files {
+                names.push(name);
+            }
         }
-        counts.retain(|&name, files| *files >= fewest_files && mentions::is_one_word(name));
-        counts.into_keys().collect()
+        for (word, _) in words.iter().filter(|(_, files)| files.len() >= fewest_files) {
+            names.extend(Some(Name::new(word)).filter(|name| !in_tree.contains_key(name)));
+        }
+        names.retain(|&name| mentions::is_one_word(name));
+        names
     }
 
     /// The files that it holds, in no order.

@@ -6,16 +6,12 @@
 
 use aho_corasick::AhoCorasick;
 use foldhash::{HashMap, HashSet};
+use smallvec::SmallVec;
 
 use crate::base::data::Name;
 use crate::base::key::{Key, Segment};
 use crate::base::span::FileId;
 use crate::model::{File, Model};
-
-/// Whether the file spells out one of the names anywhere.
-pub(super) fn has_any_name(file: &File, names: &[Name]) -> bool {
-    names.iter().any(|name| file.text().contains(name.as_str()))
-}
 
 /// Whether the file has `name:`, as it does where it defines a key of that name.
 pub fn may_define(file: &File, name: Segment) -> bool {
@@ -99,7 +95,7 @@ fn spelt_between<'k>(
 /// Which files have which words, among the words that may end a key or a name in a reference.
 pub(super) struct Words<'m> {
     /// The files of each word are in ascending order.
-    files: HashMap<&'m [u8], Vec<FileId>>,
+    files: HashMap<&'m [u8], SmallVec<[FileId; 4]>>,
 }
 
 impl<'m> Words<'m> {
@@ -109,7 +105,7 @@ impl<'m> Words<'m> {
         let [delimiter, close] =
             [&syntax.delimiter, &syntax.close].map(|mark| mark.bytes().next().unwrap_or(b':'));
 
-        let mut files: HashMap<&[u8], Vec<FileId>> = HashMap::default();
+        let mut files: HashMap<&[u8], SmallVec<[FileId; 4]>> = HashMap::default();
         for &id in ids {
             let text = model[id].text();
             let mut start = 0;
@@ -130,6 +126,12 @@ impl<'m> Words<'m> {
         self.files.iter().filter_map(|(word, files)| Some((str::from_utf8(word).ok()?, &files[..])))
     }
 
+    /// How many files have the name as a word.
+    pub fn count(&self, name: Name) -> usize {
+        let files = self.files.get(name.as_str().as_bytes()).filter(|_| !name.is_typed());
+        files.map_or(0, |files| files.len())
+    }
+
     /// The files that may have all of these names.
     pub fn files_with(&self, names: &[Name]) -> Vec<FileId> {
         let mut lists = Vec::new();
@@ -143,7 +145,7 @@ impl<'m> Words<'m> {
         let Some(&shortest) = lists.iter().min_by_key(|files| files.len()) else {
             return Vec::new();
         };
-        let mut found = shortest.clone();
+        let mut found = shortest.to_vec();
         found.retain(|id| lists.iter().all(|files| files.binary_search(id).is_ok()));
         found
     }

@@ -5,8 +5,6 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 use rayon::prelude::*;
 
-use super::mentions;
-use crate::base::data::Name;
 use crate::base::key::{Key, Segment};
 use crate::base::span::{DocId, DocSpan, FileId, Span};
 use crate::model::{Document, File, Model};
@@ -16,8 +14,8 @@ use crate::syntax::yaml::Node;
 /// The sections in which reclass expands references.
 const EXPANDED_SECTIONS: [&str; 3] = ["classes", "parameters", "exports"];
 
-/// For more names than this, searching a file's text costs more than walking its tree.
-const MOST_SEARCHED_NAMES: usize = 20;
+/// For more than these, searching a file's text costs more than walking its tree.
+const MOST_NEEDLES: usize = 20;
 
 /// Every path starts with it.
 static NO_KEY: Key = Key(Vec::new());
@@ -37,7 +35,7 @@ pub struct KeyUse {
 }
 
 /// The uses of `keys` in `files`, in the order of the files. The uses in one string are adjacent.
-/// A file is parsed only if it has the last name of one of the keys, or a backslash.
+/// A file is parsed only if it spells out the path of one of the keys, or has a backslash.
 pub fn uses_of<'k>(
     model: &Model,
     files: &[FileId],
@@ -50,7 +48,8 @@ pub fn uses_of<'k>(
 struct UseSearch<'a> {
     model: &'a Model,
     keys: HashSet<&'a [Segment]>,
-    last_names: Vec<Name>,
+    /// A file that reads one of the keys has one of these in its text.
+    needles: Vec<String>,
 }
 
 /// Every reference of a model, for those who ask about many keys one after another.
@@ -119,11 +118,10 @@ fn at_or_below<'i>(
 impl<'a> UseSearch<'a> {
     fn new<'k: 'a>(model: &'a Model, keys: impl IntoIterator<Item = &'k Key>) -> UseSearch<'a> {
         let keys: HashSet<&[Segment]> = keys.into_iter().map(|key| key.as_slice()).collect();
-        let mut last_names: Vec<Name> =
-            keys.iter().filter_map(|key| key.last()?.as_name()).collect();
-        last_names.sort_unstable();
-        last_names.dedup();
-        UseSearch { model, keys, last_names }
+        let mut needles: Vec<String> = keys.iter().map(|key| needle(model, key)).collect();
+        needles.sort_unstable();
+        needles.dedup();
+        UseSearch { model, keys, needles }
     }
 
     fn in_file(&self, id: FileId) -> Vec<KeyUse> {
@@ -145,10 +143,9 @@ impl<'a> UseSearch<'a> {
     /// Whether the raw text leaves it open that the file reads one of the keys.
     fn may_be_in(&self, file: &File) -> bool {
         // With an escape, as in `"${a:ol\x64}"`, a string holds a name that the text does not.
-        self.last_names.len() > MOST_SEARCHED_NAMES
-            || self.keys.contains(&NO_KEY[..])
+        self.needles.len() > MOST_NEEDLES
             || file.text().contains('\\')
-            || mentions::has_any_name(file, &self.last_names)
+            || self.needles.iter().any(|needle| file.text().contains(needle))
     }
 
     fn in_node(&self, doc: DocId, holder: &[Segment], node: &Node, uses: &mut Vec<KeyUse>) {
@@ -172,6 +169,12 @@ impl<'a> UseSearch<'a> {
         let key = starts.find(|start| self.keys.contains(start))?;
         Some(Key(key.to_vec()))
     }
+}
+
+/// The end of a key's path, after the last character that YAML may spell in another way.
+fn needle(model: &Model, key: &[Segment]) -> String {
+    let path = model.syntax().join_path(key);
+    path.rsplit(|letter: char| letter.is_whitespace() || letter == '\'').next().unwrap_or("").into()
 }
 
 /// Visits all that is in force in the sections of a class, a node, or a document of their shape.

@@ -18,8 +18,9 @@ struct Interned {
     plain: Option<Name>,
 }
 
-/// One table for strings, and one for typed keys.
-type NameTables = [HashMap<&'static str, Name>; 2];
+/// One table for strings, and one for typed keys. A short text lies in the table itself, so that
+/// comparing it waits for no further memory.
+type NameTables = [HashMap<CompactString, Name>; 2];
 
 /// In shards, since a thread that meets a lock sleeps for far longer than the lock is held.
 static SHARED: LazyLock<[Mutex<NameTables>; 32]> = LazyLock::new(Default::default);
@@ -46,7 +47,7 @@ impl Name {
                 return name;
             }
             let name = Name::intern_shared(text, plain, table);
-            local[table].insert(name.as_str(), name);
+            local[table].insert(text.into(), name);
             name
         })
     }
@@ -58,7 +59,7 @@ impl Name {
             return name;
         }
         let name = Name(Box::leak(Box::new(Interned { text: text.into(), plain })));
-        shared[table].insert(name.as_str(), name);
+        shared[table].insert(text.into(), name);
         name
     }
 

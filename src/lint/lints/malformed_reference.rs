@@ -107,6 +107,10 @@ fn half_marked_paths(text: &str) -> Vec<HalfMarkedPath<'_>> {
         |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b':');
     let mut found = Vec::new();
     for position in memchr::memchr3_iter(b'$', b'{', b'(', bytes) {
+        // That is how every reference starts.
+        if bytes[position..].starts_with(b"${") || bytes[..=position].ends_with(b"${") {
+            continue;
+        }
         let path_start = position + 1;
         let path_end = path_start + bytes[path_start..].iter().take_while(is_in_path).count();
         let path = &text[path_start..path_end];
@@ -115,7 +119,6 @@ fn half_marked_paths(text: &str) -> Vec<HalfMarkedPath<'_>> {
         let is_closed = ends_in_brace || bytes.get(path_end) == Some(&b')');
 
         let is_malformed = match bytes[position] {
-            b'{' => !follows_dollar && (ends_in_brace || starts_with_param(path)),
             b'(' => follows_dollar && is_closed,
             _ => ends_in_brace || starts_with_param(path),
         };

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashMapExt};
 use smallvec::SmallVec;
 
 use super::{
-    KeyLayer, LayerShare, MapMember, MergedTree, ParentLink, SlotId, SlotPosition, SlotState,
+    KeyLayer, LayerShare, MapMember, MergedTree, Positions, SlotId, SlotPosition, SlotState,
     ValueRef,
 };
 use crate::base::data::{Name, Scalar};
@@ -77,14 +77,14 @@ impl<'m> MergeBuffers<'m> {
     }
 
     /// Links the layers of each key. For a large map, returns the position of each key's chain.
-    fn link_by_key(&mut self) -> Option<HashMap<Name, usize>> {
+    fn link_by_key(&mut self) -> Option<HashMap<Name, u32>> {
         let count = self.gathered.len();
         let mut index = if count > FEW_KEYS { Some(HashMap::with_capacity(count)) } else { None };
         for position in 0..count {
             let name = self.gathered[position].name;
             let new = self.chains.len();
             let chain = match &mut index {
-                Some(index) => *index.entry(name).or_insert(new),
+                Some(index) => *index.entry(name).or_insert(new as u32) as usize,
                 None => self.chains.iter().position(|chain| chain.name == name).unwrap_or(new),
             };
             match self.chains.get_mut(chain) {
@@ -113,7 +113,7 @@ impl<'m> MergeBuffers<'m> {
 }
 
 pub(super) fn expand(tree: &mut MergedTree<'_>, slot: SlotId) {
-    match tree.slots[slot.0].state {
+    match tree.slots[slot.index()].state {
         SlotState::UnmergedMap if tree.syntax.dialect.keeps_prefixes_in_unmerged_maps => {
             expand_map(tree, slot, KeyPrefixes::PlainText);
         }
@@ -154,8 +154,8 @@ fn expand_list(tree: &mut MergedTree<'_>, slot: SlotId) {
                 }
             }
             ValueRef::Slot(source) => {
-                if let SlotState::List(items) = &tree.slots[source.0].state {
-                    tree.items.extend_from_within(items.clone());
+                if let SlotState::List(items) = &tree.slots[source.index()].state {
+                    tree.items.extend_from_within(items.range());
                 }
             }
         }
@@ -164,7 +164,7 @@ fn expand_list(tree: &mut MergedTree<'_>, slot: SlotId) {
             log.note_share(slot, LayerShare::Items { first: known - start, count });
         }
     }
-    tree.slots[slot.0].state = SlotState::List(start..tree.items.len());
+    tree.slots[slot.index()].state = SlotState::List(Positions::of(start..tree.items.len()));
 }
 
 fn expand_map(tree: &mut MergedTree<'_>, slot: SlotId, prefixes: KeyPrefixes) {
@@ -191,7 +191,10 @@ fn expand_map(tree: &mut MergedTree<'_>, slot: SlotId, prefixes: KeyPrefixes) {
             log.note_share(slot, LayerShare::Members(positions));
         }
     }
-    let index = tree.buffers.link_by_key().map(Box::new);
+    let index = tree.buffers.link_by_key().map(|index| {
+        tree.indexes.push(index);
+        tree.indexes.len() as u32 - 1
+    });
     let start = tree.members.len();
     for position in 0..tree.buffers.chains.len() {
         let chain = tree.buffers.chains[position];
@@ -204,7 +207,7 @@ fn expand_map(tree: &mut MergedTree<'_>, slot: SlotId, prefixes: KeyPrefixes) {
         let value = value_of_chain(tree, chain, slot, prefixes);
         tree.members.push(MapMember { name: chain.name, value });
     }
-    tree.slots[slot.0].state = SlotState::Map { members: start..tree.members.len(), index };
+    tree.slots[slot.index()].state = SlotState::Map { members: Positions::of(start..tree.members.len()), index };
 }
 
 /// Most maps have one small layer with plain keys, so that nothing has to be merged.
@@ -232,7 +235,7 @@ fn take_entries<'m>(
         }
         tree.members.push(MapMember { name: entry.name, value });
     }
-    tree.slots[slot.0].state = SlotState::Map { members: start..tree.members.len(), index: None };
+    tree.slots[slot.index()].state = SlotState::Map { members: Positions::of(start..tree.members.len()), index: None };
 }
 
 fn gather_written<'m>(
@@ -258,9 +261,9 @@ fn gather_copied<'m>(
     source: SlotId,
     prefixes: KeyPrefixes,
 ) {
-    let SlotState::Map { members, .. } = &tree.slots[source.0].state else { return };
+    let SlotState::Map { members, .. } = &tree.slots[source.index()].state else { return };
     let dialect = tree.syntax.dialect;
-    for position in members.clone() {
+    for position in members.range() {
         let MapMember { name: key, value } = tree.members[position];
         let KeyParts { name, prefix } = match prefixes {
             KeyPrefixes::Obeyed if !dialect.references_drop_prefixes => KeyParts {
@@ -309,7 +312,7 @@ fn value_of_chain<'m>(
     }
     // reclass adds the later layers to the very list that the original key has.
     if let Some(lender) = tree.buffers.lender_of(chain) {
-        tree.slots[lender.0].layers = start..tree.layers.len();
+        tree.slots[lender.index()].layers = Positions::of(start..tree.layers.len());
     }
     value_of_layers(tree, start, prefixes, below(tree, map, Segment::Name(chain.name.plain())))
 }
@@ -323,7 +326,7 @@ fn value_of_layers<'m>(
 ) -> ValueRef<'m> {
     let last = tree.layers[tree.layers.len() - 1];
     let state = match &tree.layers[start..] {
-        [only] => state_of_one(tree, only, prefixes),
+        [_] => state_of_one(tree, last, prefixes),
         several => state_of_several(tree, several, last.value),
     };
     let Some(state) = state else {
@@ -335,8 +338,8 @@ fn value_of_layers<'m>(
 
 /// `None` if the layer is the value as it stands, and needs no slot.
 fn state_of_one<'m>(
-    tree: &MergedTree<'m>,
-    layer: &KeyLayer<'m>,
+    tree: &mut MergedTree<'m>,
+    layer: KeyLayer<'m>,
     prefixes: KeyPrefixes,
 ) -> Option<SlotState> {
     // A key of a copied map that is not resolved yet is shared with the original.
@@ -350,7 +353,7 @@ fn state_of_one<'m>(
         Some(ValueType::Map) => Some(SlotState::UnmergedMap),
         Some(ValueType::List) => Some(SlotState::Lists),
         None => match layer.template().and_then(Template::literal) {
-            Some(text) => Some(SlotState::Scalar(Scalar::Text(text.into()))),
+            Some(text) => Some(tree.state_of_scalar(Scalar::Text(text.into()))),
             None => Some(SlotState::Pending),
         },
     }
@@ -387,7 +390,7 @@ fn is_unprefixed_and_among<'m>(
 }
 
 fn below(tree: &MergedTree<'_>, slot: SlotId, segment: Segment) -> SlotPosition {
-    SlotPosition { parent: Some(ParentLink { slot, segment }), depth: tree.depth(slot) + 1 }
+    SlotPosition { parent: Some(slot), segment, depth: tree.depth(slot) + 1 }
 }
 
 fn is_inert(value: ValueRef<'_>) -> bool {

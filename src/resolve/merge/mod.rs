@@ -38,12 +38,30 @@ use crate::syntax::yaml::{Kind, Node};
 
 /// A value that no document has as it stands, and that the tree therefore holds.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct SlotId(usize);
+pub struct SlotId(u32);
 
 impl SlotId {
     /// Below `MergedTree::slot_count`.
     pub fn index(self) -> usize {
-        self.0
+        self.0 as usize
+    }
+}
+
+/// A range in one of the tree's vectors. A run writes thousands of slots, so they are kept small.
+/// `limits::VIEW_VALUES` keeps the numbers in range.
+#[derive(Clone, Copy, Default)]
+struct Positions {
+    start: u32,
+    end: u32,
+}
+
+impl Positions {
+    fn of(range: Range<usize>) -> Positions {
+        Positions { start: range.start as u32, end: range.end as u32 }
+    }
+
+    fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
     }
 }
 
@@ -113,6 +131,7 @@ pub enum SlotContents<'t> {
     Unknown,
 }
 
+#[derive(Clone, Copy)]
 enum SlotState {
     /// The layers are maps, not merged yet.
     Maps,
@@ -125,34 +144,31 @@ enum SlotState {
     /// Being folded.
     Active,
     Map {
-        members: Range<usize>,
-        /// Offsets into `members`, for a large map.
-        index: Option<Box<HashMap<Name, usize>>>,
+        members: Positions,
+        /// For a large map, a position in `MergedTree::indexes`.
+        index: Option<u32>,
     },
-    List(Range<usize>),
-    Scalar(Scalar),
+    List(Positions),
+    /// By its position in `MergedTree::scalars`.
+    Scalar(u32),
     /// The same as a shared value, by its position in `MergedTree::items`.
-    Same(usize),
+    Same(u32),
 }
 
 struct TreeSlot {
     state: SlotState,
-    layers: Range<usize>,
+    layers: Positions,
     position: SlotPosition,
 }
 
 /// Where a slot hangs in the tree.
 #[derive(Clone, Copy)]
 struct SlotPosition {
-    parent: Option<ParentLink>,
-    depth: u32,
-}
-
-#[derive(Clone, Copy)]
-struct ParentLink {
-    slot: SlotId,
+    /// `None` for a root.
+    parent: Option<SlotId>,
     /// What the parent calls its child.
     segment: Segment,
+    depth: u32,
 }
 
 pub struct MergedTree<'m> {
@@ -162,7 +178,10 @@ pub struct MergedTree<'m> {
     members: Vec<MapMember<'m>>,
     /// By position in `members`. Only for a dialect in which a copy of a map keeps its prefixes.
     prefixes: HashMap<usize, Prefix>,
+    /// For each large map, the offsets of its members.
+    indexes: Vec<HashMap<Name, u32>>,
     items: Vec<ValueRef<'m>>,
+    scalars: Vec<Scalar>,
     buffers: expand::MergeBuffers<'m>,
     /// `None` unless the view is traced.
     pub log: Option<Box<MergeLog<'m>>>,
@@ -178,7 +197,9 @@ impl<'m> MergedTree<'m> {
             layers: Vec::with_capacity(2 * room),
             members: Vec::with_capacity(room),
             prefixes: HashMap::default(),
-            items: Vec::new(),
+            indexes: Vec::new(),
+            items: Vec::with_capacity(room / 2),
+            scalars: Vec::with_capacity(room / 8),
             buffers: expand::MergeBuffers::with_capacity(room / 2),
             log: None,
         }
@@ -191,24 +212,25 @@ impl<'m> MergedTree<'m> {
             .iter()
             .any(|layer| self.type_of(layer.value) == Some(ValueType::List));
         let state = if is_list { SlotState::Lists } else { SlotState::Maps };
-        self.push_slot(state, layers, SlotPosition { parent: None, depth: 0 })
+        self.push_slot(state, layers, SlotPosition { parent: None, segment: Segment::Index(0), depth: 0 })
     }
 
     /// Like the four that follow, this makes a value for the key of the slot `owner`.
     pub fn add_scalar(&mut self, scalar: Scalar, owner: SlotId) -> ValueRef<'m> {
-        self.add_for(owner, SlotState::Scalar(scalar), 0..0)
+        let state = self.state_of_scalar(scalar);
+        self.add_for(owner, state, 0..0)
     }
 
     pub fn add_list(&mut self, items: &[ValueRef<'m>], owner: SlotId) -> ValueRef<'m> {
         let start = self.items.len();
         self.items.extend_from_slice(items);
-        self.add_for(owner, SlotState::List(start..self.items.len()), 0..0)
+        self.add_for(owner, SlotState::List(Positions::of(start..self.items.len())), 0..0)
     }
 
     pub fn add_map(&mut self, members: &[MapMember<'m>], owner: SlotId) -> ValueRef<'m> {
         let start = self.members.len();
         self.members.extend_from_slice(members);
-        let state = SlotState::Map { members: start..self.members.len(), index: None };
+        let state = SlotState::Map { members: Positions::of(start..self.members.len()), index: None };
         self.add_for(owner, state, 0..0)
     }
 
@@ -239,7 +261,7 @@ impl<'m> MergedTree<'m> {
     }
 
     fn add_for(&mut self, owner: SlotId, state: SlotState, layers: Range<usize>) -> ValueRef<'m> {
-        ValueRef::Slot(self.push_slot(state, layers, self.slots[owner.0].position))
+        ValueRef::Slot(self.push_slot(state, layers, self.slots[owner.index()].position))
     }
 
     fn push_slot(
@@ -248,8 +270,13 @@ impl<'m> MergedTree<'m> {
         layers: Range<usize>,
         position: SlotPosition,
     ) -> SlotId {
-        self.slots.push(TreeSlot { state, layers, position });
-        SlotId(self.slots.len() - 1)
+        self.slots.push(TreeSlot { state, layers: Positions::of(layers), position });
+        SlotId(self.slots.len() as u32 - 1)
+    }
+
+    fn state_of_scalar(&mut self, scalar: Scalar) -> SlotState {
+        self.scalars.push(scalar);
+        SlotState::Scalar(self.scalars.len() as u32 - 1)
     }
 
     fn push_layers(&mut self, layers: impl IntoIterator<Item = KeyLayer<'m>>) -> Range<usize> {
@@ -260,16 +287,16 @@ impl<'m> MergedTree<'m> {
 
     /// Marks a pending slot as being folded, so that a reference back to it is known as a cycle.
     pub fn activate(&mut self, slot: SlotId) {
-        self.slots[slot.0].state = SlotState::Active;
+        self.slots[slot.index()].state = SlotState::Active;
     }
 
     pub fn set_scalar(&mut self, slot: SlotId, scalar: Scalar) {
-        self.slots[slot.0].state = SlotState::Scalar(scalar);
+        self.slots[slot.index()].state = self.state_of_scalar(scalar);
     }
 
     pub fn set_same(&mut self, slot: SlotId, value: ValueRef<'m>) {
         self.items.push(self.follow(value));
-        self.slots[slot.0].state = SlotState::Same(self.items.len() - 1);
+        self.slots[slot.index()].state = SlotState::Same(self.items.len() as u32 - 1);
     }
 
     /// Gives a slot the layers that are left after folding: one value, or several maps or lists.
@@ -281,8 +308,8 @@ impl<'m> MergedTree<'m> {
         if is_alone && !has_work_inside {
             return self.set_same(slot, last.value);
         }
-        self.slots[slot.0].layers = self.push_layers(layers.iter().copied());
-        self.slots[slot.0].state = if self.type_of(last.value) == Some(ValueType::List) {
+        self.slots[slot.index()].layers = Positions::of(self.push_layers(layers.iter().copied()));
+        self.slots[slot.index()].state = if self.type_of(last.value) == Some(ValueType::List) {
             SlotState::Lists
         } else if is_alone && last.prefix != Prefix::None {
             SlotState::UnmergedMap
@@ -310,22 +337,22 @@ impl<'m> MergedTree<'m> {
 
     /// The slots that were added since `slot_count` was `count`.
     pub fn slots_since(&self, count: usize) -> impl Iterator<Item = SlotId> + use<> {
-        (count..self.slots.len()).map(SlotId)
+        (count as u32..self.slots.len() as u32).map(SlotId)
     }
 
     pub fn depth(&self, slot: SlotId) -> u32 {
-        self.slots[slot.0].position.depth
+        self.slots[slot.index()].position.depth
     }
 
     pub fn parent(&self, slot: SlotId) -> Option<SlotId> {
-        Some(self.slots[slot.0].position.parent?.slot)
+        self.slots[slot.index()].position.parent
     }
 
     pub fn key(&self, mut slot: SlotId) -> Key {
         let mut key = Key::default();
-        while let Some(parent) = self.slots[slot.0].position.parent {
-            key.push(parent.segment);
-            slot = parent.slot;
+        while let SlotPosition { parent: Some(parent), segment, .. } = self.slots[slot.index()].position {
+            key.push(segment);
+            slot = parent;
         }
         key.reverse();
         key
@@ -337,7 +364,7 @@ impl<'m> MergedTree<'m> {
 
     /// Positions for `layer_at`, which stay good while the tree grows.
     pub fn layer_positions(&self, slot: SlotId) -> Range<usize> {
-        self.slots[slot.0].layers.clone()
+        self.slots[slot.index()].layers.range()
     }
 
     pub fn layer_at(&self, position: usize) -> KeyLayer<'m> {
@@ -353,10 +380,10 @@ impl<'m> MergedTree<'m> {
     }
 
     pub fn contents(&self, slot: SlotId) -> SlotContents<'_> {
-        match &self.slots[slot.0].state {
-            SlotState::Map { members, .. } => SlotContents::Map(members.clone()),
-            SlotState::List(items) => SlotContents::List(items.clone()),
-            SlotState::Scalar(scalar) => SlotContents::Scalar(scalar),
+        match &self.slots[slot.index()].state {
+            SlotState::Map { members, .. } => SlotContents::Map(members.range()),
+            SlotState::List(items) => SlotContents::List(items.range()),
+            SlotState::Scalar(at) => SlotContents::Scalar(&self.scalars[*at as usize]),
             _ => SlotContents::Unknown,
         }
     }
@@ -364,24 +391,24 @@ impl<'m> MergedTree<'m> {
     /// The value that a slot shares, or else the value itself.
     pub fn follow(&self, value: ValueRef<'m>) -> ValueRef<'m> {
         if let ValueRef::Slot(slot) = value
-            && let SlotState::Same(position) = self.slots[slot.0].state
+            && let SlotState::Same(position) = self.slots[slot.index()].state
         {
-            return self.items[position];
+            return self.items[position as usize];
         }
         value
     }
 
     pub fn is_pending(&self, slot: SlotId) -> bool {
-        matches!(self.slots[slot.0].state, SlotState::Pending)
+        matches!(self.slots[slot.index()].state, SlotState::Pending)
     }
 
     pub fn is_active(&self, slot: SlotId) -> bool {
-        matches!(self.slots[slot.0].state, SlotState::Active)
+        matches!(self.slots[slot.index()].state, SlotState::Active)
     }
 
     /// Whether it is a map or a list whose members have not been worked out.
     pub fn is_unexpanded(&self, slot: SlotId) -> bool {
-        let state = &self.slots[slot.0].state;
+        let state = &self.slots[slot.index()].state;
         matches!(state, SlotState::Maps | SlotState::UnmergedMap | SlotState::Lists)
     }
 
@@ -394,8 +421,8 @@ impl<'m> MergedTree<'m> {
         match self.follow(value) {
             ValueRef::Source(Node { kind: Kind::Scalar(scalar), .. }) => Some(scalar),
             ValueRef::Source(_) => None,
-            ValueRef::Slot(slot) => match &self.slots[slot.0].state {
-                SlotState::Scalar(scalar) => Some(scalar),
+            ValueRef::Slot(slot) => match &self.slots[slot.index()].state {
+                SlotState::Scalar(at) => Some(&self.scalars[*at as usize]),
                 _ => None,
             },
         }
@@ -419,8 +446,8 @@ impl<'m> MergedTree<'m> {
                 Kind::Map(_) => Some(ValueType::Map),
                 Kind::Template(_) => None,
             },
-            ValueRef::Slot(slot) => match &self.slots[slot.0].state {
-                SlotState::Scalar(scalar) => Some(type_of_scalar(scalar)),
+            ValueRef::Slot(slot) => match &self.slots[slot.index()].state {
+                SlotState::Scalar(at) => Some(type_of_scalar(&self.scalars[*at as usize])),
                 SlotState::Lists | SlotState::List(_) => Some(ValueType::List),
                 SlotState::Maps | SlotState::UnmergedMap | SlotState::Map { .. } => {
                     Some(ValueType::Map)
@@ -444,10 +471,10 @@ impl<'m> MergedTree<'m> {
             ValueRef::Slot(slot) => slot,
         };
         self.expand(slot);
-        let SlotState::Map { members, index } = &self.slots[slot.0].state else { return None };
-        let members = &self.members[members.clone()];
+        let SlotState::Map { members, index } = &self.slots[slot.index()].state else { return None };
+        let members = &self.members[members.range()];
         let member = match index {
-            Some(index) => &members[*index.get(&name)?],
+            Some(index) => &members[*self.indexes[*index as usize].get(&name)? as usize],
             None => members.iter().find(|member| member.name == name)?,
         };
         Some(member.value)
@@ -474,17 +501,17 @@ impl<'m> MergedTree<'m> {
             ValueRef::Source(node) => python_item(node.items(), index).map(ValueRef::Source),
             ValueRef::Slot(slot) => {
                 self.expand(slot);
-                let SlotState::List(items) = &self.slots[slot.0].state else { return None };
-                python_item(&self.items[items.clone()], index).copied()
+                let SlotState::List(items) = &self.slots[slot.index()].state else { return None };
+                python_item(&self.items[items.range()], index).copied()
             }
         }
     }
 
     /// The `index`th member or item of an expanded slot.
     pub fn child(&self, slot: SlotId, index: usize) -> Option<ValueRef<'m>> {
-        match &self.slots[slot.0].state {
-            SlotState::Map { members, .. } => Some(self.members[members.clone()].get(index)?.value),
-            SlotState::List(items) => self.items[items.clone()].get(index).copied(),
+        match &self.slots[slot.index()].state {
+            SlotState::Map { members, .. } => Some(self.members[members.range()].get(index)?.value),
+            SlotState::List(items) => self.items[items.range()].get(index).copied(),
             _ => None,
         }
     }

@@ -1,9 +1,11 @@
 //! The marks of references and key prefixes, and how they divide keys and paths.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::known::KnownTemplates;
 use super::pieces::{self, Template};
 use super::scanner::{find_mark, starts_with_mark};
 use super::uses::{self, PathReplacement, ReferenceUse};
@@ -31,6 +33,7 @@ pub struct Syntax {
     pub delimiter: String,
     pub override_prefix: String,
     pub constant_prefix: String,
+    pub known_templates: KnownTemplates,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,6 +69,7 @@ impl Default for Syntax {
             delimiter: ":".into(),
             override_prefix: "~".into(),
             constant_prefix: "=".into(),
+            known_templates: KnownTemplates::default(),
         }
     }
 }
@@ -157,6 +161,11 @@ impl Syntax {
 
     pub fn template(&self, text: &str) -> Template {
         pieces::parse_template(self, text)
+    }
+
+    /// The same for a string that a document keeps.
+    pub fn shared_template(&self, text: &str) -> Arc<Template> {
+        self.known_templates.get_or_parse(text, || self.template(text))
     }
 
     /// Every `${…}`, inner ones too, and every `self:` path of a query, ordered by their starts.

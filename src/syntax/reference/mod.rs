@@ -3,6 +3,7 @@
 //! One scanner knows the marks and their escapes. `pieces` builds on it what the resolver
 //! evaluates, and `uses` builds on it the places that the index and the editor need.
 
+mod known;
 mod marks;
 mod pieces;
 mod query;

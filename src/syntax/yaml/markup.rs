@@ -5,6 +5,8 @@
 //! types below, and only through this file. It never makes a template or a prefix, nor interprets
 //! one: it stores what a `Markup` gives it, and reads back only a template's text.
 
+use std::sync::Arc;
+
 pub(super) use crate::syntax::reference::{KeyParts, Prefix, Template};
 
 use super::typing::Typing;
@@ -15,7 +17,7 @@ pub trait Markup {
     fn typing(&self) -> Typing;
 
     /// `None` for a string that is only text.
-    fn read_string(&self, text: &str) -> Option<Template>;
+    fn read_string(&self, text: &str) -> Option<Arc<Template>>;
 
     fn read_key(&self, key: Name) -> KeyParts;
 

@@ -41,7 +41,7 @@ impl Kind {
     /// A template if the markup makes one of the string.
     pub(super) fn of_text(text: &str, markup: &dyn Markup) -> Kind {
         match markup.read_string(text) {
-            Some(template) => Kind::Template(Arc::new(template)),
+            Some(template) => Kind::Template(template),
             None => Kind::Scalar(Scalar::Text(text.into())),
         }
     }

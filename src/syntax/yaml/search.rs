@@ -34,8 +34,7 @@ pub fn find_in_template<'a>(root: &'a Node, pattern: &Pattern) -> Vec<Hit<'a>> {
 }
 
 pub fn has_tag(text: &str) -> bool {
-    let bytes = text.as_bytes();
-    memchr::memchr_iter(b'{', bytes).any(|at| matches!(bytes.get(at + 1), Some(b'{' | b'%')))
+    text.contains("{{") || text.contains("{%")
 }
 
 /// What opens a tag or a comment of Jinja or of Go.
