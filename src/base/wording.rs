@@ -54,7 +54,7 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         if (letter_set(candidate) ^ own_letters).count_ones() as usize > 2 * reach {
             continue;
         }
-        let distance = strsim::osa_distance(word, candidate);
+        let distance = edit_distance(word, candidate);
         let is_slip = (1..=reach).contains(&distance) && distance < word.len();
         // Of equally close ones, the first in the alphabet wins.
         if is_slip && best.is_none_or(|best| (distance, candidate) < best) {
@@ -62,6 +62,17 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         }
     }
     best.map(|(_, candidate)| candidate)
+}
+
+/// Names such as `keystone_service_host` share most of their letters, which need no comparing.
+fn edit_distance(one: &str, other: &str) -> usize {
+    let is_same = |(own, other): &(char, char)| own == other;
+    let length = |(letter, _): (char, char)| letter.len_utf8();
+    let start: usize = one.chars().zip(other.chars()).take_while(is_same).map(length).sum();
+    let (one, other) = (&one[start..], &other[start..]);
+    let from_end = one.chars().rev().zip(other.chars().rev());
+    let end: usize = from_end.take_while(is_same).map(length).sum();
+    strsim::osa_distance(&one[..one.len() - end], &other[..other.len() - end])
 }
 
 /// The key that was meant: one that only looks like what was written, or else the closest.

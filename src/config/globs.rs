@@ -55,7 +55,7 @@ impl Globs {
     }
 
     pub fn matches(&self, path: &str) -> bool {
-        with_folders(path).any(|start| self.exact.contains(start))
+        (!self.exact.is_empty() && with_folders(path).any(|start| self.exact.contains(start)))
             || self.patterns.iter().any(|glob| matches_path_or_folder(glob, path))
     }
 

@@ -98,8 +98,8 @@ impl<'m> ProjectCode<'m> {
 
     pub fn add_values(&mut self, hierarchy: &Hierarchy) {
         for (id, file) in hierarchy.model.iter() {
-            let may_read = has_tag(file.text()) || file.text().contains(PILLAR_ARGUMENT);
-            if file.is_standalone() || !hierarchy.is_used(id) || !may_read {
+            let may_read = || has_tag(file.text()) || file.text().contains(PILLAR_ARGUMENT);
+            if file.is_standalone() || !hierarchy.is_used(id) || !may_read() {
                 continue;
             }
             for section in file.documents().iter().flat_map(|own| own.resolved_sections()) {

@@ -65,7 +65,9 @@ impl Dependency {
             Dependency::Description => view.kind == DocKind::Derived,
             // In any other view a query stays open.
             Dependency::OtherNodes => {
-                view.is_node() && view.docs().any(|doc| hierarchy.model[doc].holds_query)
+                view.is_node()
+                    && hierarchy.has_queries()
+                    && view.docs().any(|doc| hierarchy.model[doc].holds_query)
             }
         }
     }

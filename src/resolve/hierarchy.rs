@@ -41,6 +41,8 @@ pub struct Hierarchy {
     /// Made when a derived node is first not found by its name.
     by_host: OnceLock<HashMap<DerivedHost, ViewId>>,
     inventory: Inventory,
+    /// Whether any layer of any view holds an inventory query.
+    has_queries: OnceLock<bool>,
     /// What each Salt master says, for the next state of the model to take over.
     pub(super) descriptions: Descriptions,
 }
@@ -156,6 +158,7 @@ impl Hierarchy {
             by_derived,
             by_host,
             inventory,
+            has_queries: OnceLock::new(),
             descriptions,
         }
     }
@@ -170,6 +173,10 @@ impl Hierarchy {
 
     pub(super) fn inventory(&self) -> &Inventory {
         &self.inventory
+    }
+
+    pub(super) fn has_queries(&self) -> bool {
+        *self.has_queries.get_or_init(|| self.documents().any(|(_, own)| own.holds_query))
     }
 
     /// The first derived node with this name.

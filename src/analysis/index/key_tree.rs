@@ -6,8 +6,9 @@
 
 use std::ops::Index;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet};
 use rayon::prelude::*;
+use smallvec::SmallVec;
 
 use super::mentions::{self, Words};
 use crate::base::data::Name;
@@ -16,7 +17,9 @@ use crate::base::span::{DocId, FileId, Place};
 use crate::model::Model;
 use crate::model::salt::storage;
 use crate::resolve::Hierarchy;
-use crate::syntax::yaml::Node;
+use crate::syntax::yaml::{Entry, Node};
+
+const USUAL_NEW_KEYS_PER_FILE: usize = 8;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct KeyId(u32);
@@ -40,7 +43,7 @@ pub struct KnownKey {
 /// The keys of one name that are two levels below one key, such as the `uid` of every user.
 #[derive(Default)]
 pub struct SharedField {
-    pub keys: Vec<KeyId>,
+    pub keys: SmallVec<[KeyId; 4]>,
     /// The key that is set first, by file and line.
     pub first: KeyId,
     /// The sum of their files.
@@ -49,8 +52,30 @@ pub struct SharedField {
     pub only_file: Option<FileId>,
 }
 
+/// A key in one file.
+#[derive(Clone, Copy)]
+pub struct RareKey<'m> {
+    pub file: FileId,
+    pub id: KeyId,
+    pub entry: &'m Entry,
+    /// The map that has the entry.
+    pub map: &'m Node,
+}
+
+impl<'m> RareKey<'m> {
+    pub fn place(self) -> Place {
+        Place { file: self.file, span: self.entry.key_span }
+    }
+
+    pub fn children(self) -> &'m [Entry] {
+        self.entry.value.entries()
+    }
+}
+
 pub struct KeyTree<'m> {
     model: &'m Model,
+    /// Where each key is written in the first few writable files that have it.
+    rare: Vec<RareKey<'m>>,
     keys: Vec<KnownKey>,
     children: HashMap<(KeyId, Name), KeyId>,
     fields: Vec<SharedField>,
@@ -65,22 +90,28 @@ pub struct KeyTree<'m> {
 
 impl<'m> KeyTree<'m> {
     pub const ROOT: KeyId = KeyId(0);
+    /// A key that more files set is not rare.
+    pub const MOST_FILES_OF_RARE_KEY: usize = 3;
 
     pub fn new(hierarchy: &'m Hierarchy) -> KeyTree<'m> {
         let model = &hierarchy.model;
         let nowhere = Place { file: FileId(0), span: Default::default() };
+        let room = USUAL_NEW_KEYS_PER_FILE * model.file_count();
         let mut tree = KeyTree {
             model,
-            keys: vec![KnownKey::new(Self::ROOT, Name::new(""), nowhere, 0)],
-            children: HashMap::default(),
-            // The first is for the top-level keys, which have no key two levels above them.
-            fields: vec![SharedField::default()],
-            field_positions: HashMap::default(),
+            rare: Vec::new(),
+            keys: Vec::with_capacity(room),
+            children: HashMap::with_capacity(room),
+            fields: Vec::with_capacity(room),
+            field_positions: HashMap::with_capacity(room),
             added: HashSet::default(),
             broken: Vec::new(),
             words: None,
             storage: storage::root_key(),
         };
+        tree.keys.push(KnownKey::new(Self::ROOT, Name::new(""), nowhere, 0));
+        // This is for the top-level keys, which have no key two levels above them.
+        tree.fields.push(SharedField::default());
         // A repo of shared classes may read parameters and set none.
         for name in storage::params_key().iter().filter_map(|level| level.as_name()) {
             tree.id_of(Self::ROOT, name, nowhere);
@@ -133,6 +164,12 @@ impl<'m> KeyTree<'m> {
         }
         names.retain(|&name| mentions::is_one_word(name));
         names
+    }
+
+    /// The keys of writable files that are still rare. Those of one file are adjacent, each before
+    /// those below it. The keys of an alias are not among them, since they are written elsewhere.
+    pub fn rare_keys(&self) -> impl Iterator<Item = RareKey<'m>> {
+        self.rare.iter().copied().filter(|key| self[key.id].files <= Self::MOST_FILES_OF_RARE_KEY)
     }
 
     /// The files that it holds, in no order.
@@ -206,19 +243,23 @@ impl<'m> KeyTree<'m> {
             self.broken.push(file);
         }
         let Some(data) = &document.data else { return };
-        self.add_value(Self::ROOT, data, file);
+        self.add_value(Self::ROOT, data, file, document.is_writable());
         if data.get(&self.storage).is_some() {
             self.add_stored_params(data, file);
         }
     }
 
-    fn add_value(&mut self, id: KeyId, value: &Node, file: FileId) {
+    fn add_value(&mut self, id: KeyId, value: &'m Node, file: FileId, is_editable: bool) {
         if value.list().is_some() || value.template().is_some() {
             self.keys[id.0 as usize].is_opaque = true;
         }
+        let is_editable = is_editable && !value.alias;
         for entry in value.entries() {
             let child = self.add_key(id, entry.name, Place { file, span: entry.key_span });
-            self.add_value(child, &entry.value, file);
+            if is_editable && self[child].files <= Self::MOST_FILES_OF_RARE_KEY {
+                self.rare.push(RareKey { file, id: child, entry, map: value });
+            }
+            self.add_value(child, &entry.value, file, is_editable);
         }
     }
 

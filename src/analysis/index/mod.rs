@@ -28,7 +28,7 @@ pub use classes::{
     ClassReferences, class_references, class_references_in, unused_class_references,
 };
 pub use definitions::{Site, sites};
-pub use key_tree::{KeyId, KeyTree};
+pub use key_tree::{KeyId, KeyTree, RareKey};
 pub use paths::{PathUse, destination_sites, is_loose, path_uses};
 pub use read_names::ReadNames;
 pub use setters::SetterIndex;

@@ -144,7 +144,7 @@ impl<'a> UseSearch<'a> {
     fn may_be_in(&self, file: &File) -> bool {
         // With an escape, as in `"${a:ol\x64}"`, a string holds a name that the text does not.
         self.needles.len() > MOST_NEEDLES
-            || file.text().contains('\\')
+            || memchr::memchr(b'\\', file.text().as_bytes()).is_some()
             || self.needles.iter().any(|needle| file.text().contains(needle))
     }
 

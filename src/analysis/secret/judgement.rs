@@ -38,7 +38,7 @@ pub fn judge(context: KeyContext, text: &str, syntax: &Syntax) -> Judgement {
         return Judgement::Secret;
     }
     if context.secrecy == Secrecy::None {
-        let is_private_key = text.contains('\n') && text.contains(PRIVATE_KEY_MARK);
+        let is_private_key = text.contains(PRIVATE_KEY_MARK) && text.contains('\n');
         return if is_private_key { Judgement::Secret } else { Judgement::Harmless };
     }
     // No name and no path has several lines.

@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, MatchKind};
+use smallvec::SmallVec;
 
 /// How sure a name makes it that a value is secret.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,13 +44,17 @@ const DESCRIPTIVE_WORDS: &str = "\
 /// Nearly every name has none of these, and needs no closer look.
 static STEMS: LazyLock<AhoCorasick> = LazyLock::new(|| {
     let stems = ["pass", "pw", "psk", "secret", "token", "credential", "key", "authorization"];
-    let search = AhoCorasick::builder().ascii_case_insensitive(true).build(stems);
+    // Only with this kind of match are many bytes compared at once.
+    let search = AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(stems);
     search.expect("a few short words always make a search")
 });
 
 /// Whether a text may have a secret-looking name in it.
 pub fn has_stem(text: &str) -> bool {
-    STEMS.is_match(text)
+    // A search that ignores case would take one byte at a time.
+    let mut lowercase = SmallVec::<[u8; 64]>::from_slice(text.as_bytes());
+    lowercase.make_ascii_lowercase();
+    STEMS.is_match(lowercase.as_slice())
 }
 
 /// By words, so that `api_key` and `sshKeys` count, and `keystone` does not.

@@ -13,8 +13,10 @@ use crate::files::FileChange;
 use crate::resolve::Hierarchy;
 
 /// A fault may go with the key that is blamed for another, so each is best judged in a new attempt.
-/// After this many, that would take too long.
-const MOST_ATTEMPTS_WITH_ONE_BLAME: usize = 50;
+/// An attempt takes longer the more changes it has, so a large plan gets fewer of them.
+fn most_attempts_with_one_blame(plan: &Plan) -> usize {
+    (100_000 / plan.changes.len().max(1)).clamp(10, 50)
+}
 
 /// A plan, the hierarchy that it is for, and what it is meant to do.
 #[derive(Clone, Copy)]
@@ -168,7 +170,7 @@ impl<'a> Narrowing<'a> {
             let positions: Vec<usize> = changes.iter().map(|planned| planned.position).collect();
             let mut attempt = attempt(step, &after, &positions);
             attempts += 1;
-            attempt.blames_many = attempts > MOST_ATTEMPTS_WITH_ONE_BLAME;
+            attempt.blames_many = attempts > most_attempts_with_one_blame(step.plan);
             let failures = match prove::prove(&attempt) {
                 Ok(proof) => {
                     return Some(ProvenChanges {

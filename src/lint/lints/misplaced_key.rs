@@ -2,13 +2,13 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::analysis::index::{KeyId, KeyTree, mentions};
+use crate::analysis::index::{KeyId, KeyTree, RareKey, mentions};
 use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::span::FileId;
 use crate::lint::params::PARAM;
 use crate::lint::prelude::*;
-use crate::lint::rare_keys::{self, RareKey};
+use crate::lint::rare_keys;
 use crate::model::Model;
 use crate::resolve::Hierarchy;
 use crate::syntax::yaml::Entry;
@@ -35,7 +35,7 @@ pub const LINT: Lint = Lint {
 };
 
 /// A slip is copied with its file, so a block in this many files may still be one.
-const MOST_COPIES: usize = 3;
+const MOST_COPIES: usize = KeyTree::MOST_FILES_OF_RARE_KEY;
 
 /// So many entries of a map must be like a block, if it is a telling one and if it is not.
 const FEW_ENTRIES: usize = 2;
@@ -61,7 +61,7 @@ struct Judge<'t> {
 }
 
 fn check(hierarchy: &Hierarchy, tree: &mut KeyTree<'_>) -> Vec<Diagnostic> {
-    let mut blocks = rare_keys::find(hierarchy, tree, MOST_COPIES);
+    let mut blocks = rare_keys::find(hierarchy, tree);
     blocks.retain(|block| !block.children().is_empty());
     // With few views most blocks look rare, and a few more files clear most of them.
     tree.sample(&blocks.iter().map(|block| tree.path(block.id)).collect(), 2 * MOST_COPIES);

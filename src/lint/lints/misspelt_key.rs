@@ -2,11 +2,11 @@
 
 use foldhash::HashSet;
 
-use crate::analysis::index::{KeyId, KeyTree, mentions};
+use crate::analysis::index::{KeyId, KeyTree, RareKey, mentions};
 use crate::base::data::Name;
 use crate::lint::params::PARAM;
 use crate::lint::prelude::*;
-use crate::lint::rare_keys::{self, RareKey};
+use crate::lint::rare_keys;
 use crate::lint::similar_names::SimilarNames;
 use crate::resolve::Hierarchy;
 
@@ -43,8 +43,8 @@ const FEWEST_USES_AS_FIELD: usize = 5;
 const SHORTEST_WITH_WRONG_LETTER: usize = 7;
 
 fn check(hierarchy: &Hierarchy, tree: &mut KeyTree<'_>) -> Vec<Diagnostic> {
-    let mut keys = rare_keys::find(hierarchy, tree, 1);
-    keys.retain(|key| may_be_misspelt(tree, key));
+    let mut keys = rare_keys::find(hierarchy, tree);
+    keys.retain(|key| tree[key.id].files == 1 && may_be_misspelt(tree, key));
     if keys.is_empty() {
         return Vec::new();
     }

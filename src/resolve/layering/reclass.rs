@@ -11,6 +11,8 @@
 //! stays overridden. For a node, the classes from `class_mappings` come before all of these, and
 //! the automatic parameters, `_reclass_`, between the two groups.
 
+use std::sync::Arc;
+
 use foldhash::{HashMap, HashMapExt};
 
 use super::class_name::{self, ComputedInclude};
@@ -25,8 +27,8 @@ use crate::resolve::view::{AutomaticParameters, ComputedClass, Via, View, ViewLa
 use crate::syntax::yaml::Node;
 
 /// Room for the layers of a usual node, so that the tables need not grow.
-const USUAL_LAYERS: usize = 100;
-const LAYERS_PER_INCLUDE: usize = 25;
+const USUAL_LAYERS: usize = 200;
+const LAYERS_PER_INCLUDE: usize = 50;
 
 pub struct ReclassLayering;
 
@@ -34,13 +36,15 @@ impl Layering for ReclassLayering {
     fn add_layers(&self, model: &Model, view: &mut View) {
         let root = view.root;
         let room = USUAL_LAYERS.min(LAYERS_PER_INCLUDE * model[root].includes.len());
-        view.layers_mut().reserve(room);
         if view.is_node() {
             view.faults.extend_from_slice(model.faults());
         }
         let visits = HashMap::with_capacity(room);
-        IncludeWalk { model, view, visits, trail: Vec::new(), layers_of_node: None }
-            .enter(root, Via::Root);
+        let (layers, trail) = (Vec::with_capacity(room), Vec::with_capacity(8));
+        let mut walk = IncludeWalk { model, view, layers, visits, trail, layers_of_node: None };
+        walk.enter(root, Via::Root);
+        // The copy has no spare room, and the next view gets the memory of the original.
+        view.layers = Arc::new(walk.layers.to_vec());
     }
 }
 
@@ -53,6 +57,8 @@ enum IncludeVisit {
 struct IncludeWalk<'a> {
     model: &'a Model,
     view: &'a mut View,
+    /// The view gets them at the end, and whenever a name is computed from them.
+    layers: Vec<ViewLayer>,
     visits: HashMap<DocId, IncludeVisit>,
     /// The documents from the root down to the one whose includes are being applied.
     trail: Vec<EnteredFile>,
@@ -73,21 +79,21 @@ impl IncludeWalk<'_> {
         if !includes.is_empty() {
             self.visits.insert(doc, IncludeVisit::Entered);
         }
-        self.trail.push(EnteredFile { doc, layers_before: self.view.layers.len() });
+        self.trail.push(EnteredFile { doc, layers_before: self.layers.len() });
         if via == Via::Root && self.view.is_node() {
             self.include_mapped_classes();
             self.add_automatic_parameters();
         }
         for include in includes.iter().filter(|include| include.repeats.is_none()) {
             if via == Via::Root {
-                self.layers_of_node = Some(self.view.layers.len());
+                self.layers_of_node = Some(self.layers.len());
             }
             let place = DocSpan { doc, span: include.span };
             self.include(include, place, Via::Include(place));
         }
         self.trail.pop();
         self.visits.insert(doc, IncludeVisit::Finished);
-        self.view.layers_mut().push(ViewLayer { doc, via });
+        self.layers.push(ViewLayer { doc, via });
     }
 
     fn include_mapped_classes(&mut self) {
@@ -121,7 +127,7 @@ impl IncludeWalk<'_> {
                 self.report(DocSpan { doc: self.view.root, span }, model::cause_of(malformed));
             }
         });
-        self.view.automatic = Some(AutomaticParameters { position: self.view.layers.len(), tree });
+        self.view.automatic = Some(AutomaticParameters { position: self.layers.len(), tree });
     }
 
     fn include(&mut self, include: &Include, place: DocSpan, via: Via) {
@@ -134,6 +140,8 @@ impl IncludeWalk<'_> {
                 layers_before_file,
                 layers_of_node: self.layers_of_node,
             };
+            let known = self.view.layers.len();
+            self.view.layers_mut().extend_from_slice(&self.layers[known..]);
             match class_name::compute(self.model, self.view, &computed) {
                 Ok(computed) => name = computed,
                 Err(_) if model::commodore::names_no_class(self.model, name) => {
@@ -182,7 +190,7 @@ impl IncludeWalk<'_> {
     fn note_missing_class(&mut self, name: Name, place: DocSpan) {
         let missing = self.model.missing(name);
         if let Some(layer) = missing.layer {
-            self.view.gaps.push(self.view.layers.len());
+            self.view.gaps.push(self.layers.len());
             if !self.view.absent.contains(&layer) {
                 self.view.absent.push(layer);
             }

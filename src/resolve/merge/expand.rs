@@ -207,7 +207,8 @@ fn expand_map(tree: &mut MergedTree<'_>, slot: SlotId, prefixes: KeyPrefixes) {
         let value = value_of_chain(tree, chain, slot, prefixes);
         tree.members.push(MapMember { name: chain.name, value });
     }
-    tree.slots[slot.index()].state = SlotState::Map { members: Positions::of(start..tree.members.len()), index };
+    tree.slots[slot.index()].state =
+        SlotState::Map { members: Positions::of(start..tree.members.len()), index };
 }
 
 /// Most maps have one small layer with plain keys, so that nothing has to be merged.
@@ -235,7 +236,8 @@ fn take_entries<'m>(
         }
         tree.members.push(MapMember { name: entry.name, value });
     }
-    tree.slots[slot.index()].state = SlotState::Map { members: Positions::of(start..tree.members.len()), index: None };
+    tree.slots[slot.index()].state =
+        SlotState::Map { members: Positions::of(start..tree.members.len()), index: None };
 }
 
 fn gather_written<'m>(
@@ -314,7 +316,7 @@ fn value_of_chain<'m>(
     if let Some(lender) = tree.buffers.lender_of(chain) {
         tree.slots[lender.index()].layers = Positions::of(start..tree.layers.len());
     }
-    value_of_layers(tree, start, prefixes, below(tree, map, Segment::Name(chain.name.plain())))
+    value_of_layers(tree, start, prefixes, below(tree, map, Segment::Name(chain.name)))
 }
 
 /// The value of the layers from `start` on, which are the last ones pushed and at least one.

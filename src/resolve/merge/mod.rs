@@ -212,7 +212,11 @@ impl<'m> MergedTree<'m> {
             .iter()
             .any(|layer| self.type_of(layer.value) == Some(ValueType::List));
         let state = if is_list { SlotState::Lists } else { SlotState::Maps };
-        self.push_slot(state, layers, SlotPosition { parent: None, segment: Segment::Index(0), depth: 0 })
+        self.push_slot(
+            state,
+            layers,
+            SlotPosition { parent: None, segment: Segment::Index(0), depth: 0 },
+        )
     }
 
     /// Like the four that follow, this makes a value for the key of the slot `owner`.
@@ -230,7 +234,8 @@ impl<'m> MergedTree<'m> {
     pub fn add_map(&mut self, members: &[MapMember<'m>], owner: SlotId) -> ValueRef<'m> {
         let start = self.members.len();
         self.members.extend_from_slice(members);
-        let state = SlotState::Map { members: Positions::of(start..self.members.len()), index: None };
+        let state =
+            SlotState::Map { members: Positions::of(start..self.members.len()), index: None };
         self.add_for(owner, state, 0..0)
     }
 
@@ -350,8 +355,13 @@ impl<'m> MergedTree<'m> {
 
     pub fn key(&self, mut slot: SlotId) -> Key {
         let mut key = Key::default();
-        while let SlotPosition { parent: Some(parent), segment, .. } = self.slots[slot.index()].position {
-            key.push(segment);
+        while let SlotPosition { parent: Some(parent), segment, .. } =
+            self.slots[slot.index()].position
+        {
+            key.push(match segment {
+                Segment::Name(name) => Segment::Name(name.plain()),
+                index => index,
+            });
             slot = parent;
         }
         key.reverse();
@@ -471,7 +481,9 @@ impl<'m> MergedTree<'m> {
             ValueRef::Slot(slot) => slot,
         };
         self.expand(slot);
-        let SlotState::Map { members, index } = &self.slots[slot.index()].state else { return None };
+        let SlotState::Map { members, index } = &self.slots[slot.index()].state else {
+            return None;
+        };
         let members = &self.members[members.range()];
         let member = match index {
             Some(index) => &members[*self.indexes[*index as usize].get(&name)? as usize],

@@ -16,6 +16,9 @@ use crate::base::limits;
 use crate::syntax::reference::{Operand, Piece, Query, Syntax, Template};
 use crate::syntax::yaml::Node;
 
+/// Room for most strings, such as a URL, so that they need not grow.
+const USUAL_TEXT_BYTES: usize = 96;
+
 /// What went wrong in one layer. `fold` decides whether it counts.
 #[derive(Default)]
 pub(super) struct ReferenceProblems {
@@ -165,7 +168,7 @@ impl<'r, 'm> StringRenderer<'r, 'm> {
     }
 
     fn join(&mut self, pieces: &[Piece]) -> Result<CompactString, OpenText> {
-        let mut text = CompactString::default();
+        let mut text = String::with_capacity(USUAL_TEXT_BYTES);
         let mut is_open = false;
         for piece in pieces {
             let length_before = text.len();
@@ -186,11 +189,12 @@ impl<'r, 'm> StringRenderer<'r, 'm> {
                 return Err(OpenText::default());
             }
         }
+        let text = CompactString::from_string_buffer(text);
         if is_open { Err(OpenText(text)) } else { Ok(text) }
     }
 
     /// Appends the value that `piece` has led to, and says whether it is open.
-    fn append(&mut self, value: ValueRef<'m>, piece: &Piece, text: &mut CompactString) -> bool {
+    fn append(&mut self, value: ValueRef<'m>, piece: &Piece, text: &mut String) -> bool {
         let reclass = self.resolver.model().reclass();
         if let Some(scalar) = self.resolver.tree.scalar(value) {
             match scalar {

@@ -20,7 +20,8 @@ pub struct KnownTemplates([Mutex<HashMap<u64, Arc<Template>>>; SHARDS]);
 impl KnownTemplates {
     pub(super) fn get_or_parse(&self, text: &str, parse: impl Fn() -> Template) -> Arc<Template> {
         let hash = FixedState::default().hash_one(text);
-        let mut shard = self.0[hash as usize % SHARDS].lock().unwrap_or_else(PoisonError::into_inner);
+        let mut shard =
+            self.0[hash as usize % SHARDS].lock().unwrap_or_else(PoisonError::into_inner);
         let known = shard.entry(hash).or_insert_with(|| Arc::new(parse()));
         if known.text == text { known.clone() } else { Arc::new(parse()) }
     }
