@@ -134,8 +134,7 @@ impl StepReader<'_> {
     fn matched_keys(&self, pattern: &Pattern) -> BTreeSet<Key> {
         let written = sites(self.hierarchy, pattern).into_iter().map(|site| site.hit.key);
         let start = pattern.start_of_matches();
-        let below = self.moved.range(start.clone()..).take_while(|key| key.starts_with(&start));
-        let moved = below.filter(|key| pattern.captures(key).is_some());
+        let moved = start.subtree_in(&self.moved).filter(|key| pattern.captures(key).is_some());
         written.chain(moved.cloned()).collect()
     }
 

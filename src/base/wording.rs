@@ -120,3 +120,19 @@ pub fn shell_word(text: &str) -> String {
     let text = if text.starts_with('-') { format!("./{text}") } else { text.to_owned() };
     shlex::try_quote(&text).map(|quoted| quoted.into_owned()).unwrap_or_default()
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_shared_ends_of_two_words_do_not_count_for_their_distance() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut word = || -> String {
+            (0..random.usize(..7)).map(|_| ['a', 'b', 'é'][random.usize(..3)]).collect()
+        };
+        for _ in 0..2000 {
+            let (one, other) = (word(), word());
+            let whole = strsim::osa_distance(&one, &other);
+            assert_eq!(super::edit_distance(&one, &other), whole, "{one}, {other}");
+        }
+    }
+}

@@ -2,10 +2,11 @@
 //! can bring about.
 
 use foldhash::{HashMap, HashSet};
-use similar::{Algorithm, DiffTag};
+use similar::DiffTag;
 
 use crate::base::data::{Name, Value};
 use crate::base::key::{Key, Segment};
+use crate::base::slices;
 use crate::base::span::{DocId, FileId, Span};
 use crate::model::{Document, Model};
 use crate::syntax::reference::Prefix;
@@ -257,7 +258,7 @@ impl DetailFinder<'_> {
 
     fn compare_lists(&mut self, key: &Key, old: &[Node], new: &[Node]) {
         let [before, after] = [old, new].map(labels);
-        let operations = similar::capture_diff_slices(Algorithm::Myers, &before, &after);
+        let operations = slices::differences(&before, &after);
         for (hunk, operation) in operations.iter().enumerate() {
             let (tag, old_ones, new_ones) = operation.as_tag_tuple();
             if tag == DiffTag::Equal {

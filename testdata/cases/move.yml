@@ -58,6 +58,24 @@
     nodes/n.yml: |
       classes: [a, "${p:job}"]
 
+- name: a reference whose path is folded over two lines follows
+  args: [mv, 'a b:old', 'a b:new']
+  files:
+    classes/a.yml: |
+      parameters:
+        a b:
+          old: 1
+    classes/b.yml: |
+      classes: [a]
+      parameters:
+        b: ${a
+          b:old}
+    nodes/n.yml: |
+      classes: [b]
+  after: any
+  gets:
+    n: {b: 1, 'a b:new': 1}
+
 - name: a reference that is spelled with an escape follows
   args: [mv, 'a:old', 'a:new']
   files:

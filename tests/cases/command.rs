@@ -1,7 +1,8 @@
 //! Runs a command case, and lists all that is wrong.
 //!
 //! Beyond what the case asks for, a dry run of `migrate` or `mv` must change nothing and exit as
-//! the real run does, and a second run of any command must change nothing and exit as the first.
+//! the real run does, and a second run of a command that has written must change nothing and exit
+//! as the first.
 //! A case with `after: any` and `then` has no second run: its script alone judges the result.
 
 use std::collections::BTreeSet;
@@ -32,8 +33,8 @@ pub fn faults(case: &Case) -> Result<Vec<String>> {
 
     // The second run comes before `then`, because that script may change the files.
     let is_left_to_script = matches!(case.after, After::Any) && case.then.is_some();
-    if !is_left_to_script {
-        runner.check_second_run(&output, &before, &after)?;
+    if before != after && !is_left_to_script {
+        runner.check_second_run(&output, &after)?;
     }
     runner.check_script(&output)?;
 
@@ -199,16 +200,11 @@ impl Runner<'_> {
         Ok(())
     }
 
-    fn check_second_run(
-        &mut self,
-        first: &Output,
-        before: &Snapshot,
-        after: &Snapshot,
-    ) -> Result<()> {
+    fn check_second_run(&mut self, first: &Output, after: &Snapshot) -> Result<()> {
         let second = self.run(&[])?;
         self.compare_files("the second run", &self.scratch.snapshot()?, after);
         // After a move, the old name may be gone, and `mv` refuses a name that it cannot find.
-        let may_be_gone = self.command_is("mv") && before != after;
+        let may_be_gone = self.command_is("mv");
         if second.code != first.code && !(may_be_gone && second.code == USAGE_ERROR) {
             self.faults.push(format!(
                 "the second run exits {}, not {}:\n{}",

@@ -87,11 +87,12 @@ impl Scratch {
     }
 
     pub fn shell(&self, script: &str) -> Result<Output> {
-        self.run("bash", &["-ec", script], &self.root)
+        let path = format!("PATH={}:{}", self.top.join("bin").display(), std::env::var("PATH")?);
+        self.run("env", &[&path, "bash", "-ec", script], &self.root)
     }
 
     pub fn reclint(&self, arguments: &[&str], cwd: &Path) -> Result<Output> {
-        let output = self.run("reclint", arguments, cwd)?;
+        let output = self.run(env!("CARGO_BIN_EXE_reclint"), arguments, cwd)?;
         if output.stderr.contains("panicked") {
             return Err(output.stderr.into());
         }
@@ -99,12 +100,11 @@ impl Scratch {
     }
 
     fn run(&self, program: &str, arguments: &[&str], cwd: &Path) -> Result<Output> {
-        let path = format!("{}:{}", self.top.join("bin").display(), std::env::var("PATH")?);
         // `timeout` also ends the programs that a script has started.
         let mut command = Command::new("timeout");
         command.args(["--kill-after=5s", TIME_LIMIT, program]).args(arguments);
         command.current_dir(cwd).stdin(Stdio::null());
-        command.env("PATH", path).env("OUT", self.top.join("out"));
+        command.env("OUT", self.top.join("out"));
         command.env("NO_COLOR", "1").env_remove("CLICOLOR_FORCE");
         command.env("GIT_CONFIG_GLOBAL", "/dev/null");
         for role in ["AUTHOR", "COMMITTER"] {

@@ -87,7 +87,7 @@ impl UseIndex {
     pub fn uses_of<'k>(&self, keys: impl IntoIterator<Item = &'k Key>) -> Vec<KeyUse> {
         let mut shortest: BTreeMap<usize, &Key> = BTreeMap::new();
         for key in keys {
-            for &position in at_or_below(&self.by_path, key) {
+            for &position in key.values_in(&self.by_path).flatten() {
                 let known = shortest.entry(position).or_insert(key);
                 if key.len() < known.len() {
                     *known = key;
@@ -103,16 +103,8 @@ impl UseIndex {
     pub fn held_by<'i>(&'i self, key: &'i Key) -> impl Iterator<Item = &'i KeyUse> {
         let above =
             (0..key.len()).filter_map(|length| self.by_holder.get(&key[..length])).flatten();
-        above.chain(at_or_below(&self.by_holder, key)).map(|&position| &self.uses[position])
+        above.chain(key.values_in(&self.by_holder).flatten()).map(|&position| &self.uses[position])
     }
-}
-
-fn at_or_below<'i>(
-    index: &'i BTreeMap<Key, Vec<usize>>,
-    key: &'i Key,
-) -> impl Iterator<Item = &'i usize> {
-    let below = index.range(key.clone()..).take_while(move |(own, _)| own.starts_with(key));
-    below.flat_map(|(_, positions)| positions)
 }
 
 impl<'a> UseSearch<'a> {

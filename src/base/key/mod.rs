@@ -2,6 +2,7 @@
 
 mod pattern;
 mod quoting;
+mod sorted;
 
 use std::borrow::Borrow;
 use std::fmt;

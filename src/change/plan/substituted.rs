@@ -114,8 +114,7 @@ pub fn find<'m>(
             let matches = matches_by_view
                 .entry(view.name)
                 .or_insert_with(|| matched_keys(hierarchy, view, pattern));
-            let below = matches.range(written.clone()..).take_while(|key| key.starts_with(written));
-            let keys: BTreeSet<&Key> = below.chain([written]).collect();
+            let keys: BTreeSet<&Key> = written.subtree_in(matches).chain([written]).collect();
             for key in keys {
                 let Some(captures) = pattern.captures(key) else { continue };
                 let read = substitution.path.key_or_all().join(&key[written.len()..]);

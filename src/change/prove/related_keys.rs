@@ -27,10 +27,8 @@ impl<'a> RelatedKeys<'a> {
     /// Those that lie above or below a key, in the order of the claims.
     pub fn all(&self, other: &Key) -> Vec<&'a Key> {
         let above = (0..other.len()).filter_map(|length| self.by_place.get(&other[..length]));
-        let below =
-            self.by_place.range(other.clone()..).take_while(|(key, _)| key.starts_with(other));
-        let positions: BTreeSet<&usize> =
-            above.chain(below.map(|(_, own)| own)).flatten().collect();
+        let below = other.values_in(&self.by_place);
+        let positions: BTreeSet<&usize> = above.chain(below).flatten().collect();
         positions.into_iter().map(|&position| self.claimed[position]).collect()
     }
 

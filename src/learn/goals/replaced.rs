@@ -6,7 +6,7 @@
 
 use std::collections::BTreeSet;
 
-use similar::{Algorithm, DiffOp, DiffTag};
+use similar::{DiffOp, DiffTag};
 
 use super::items::{self, ItemPair};
 use super::{Goal, Situation};
@@ -45,7 +45,7 @@ impl<'a> Fragment<'a> {
         let [before, after] = [old.as_str()?, new.as_str()?].map(|text| -> Vec<String> {
             words::pieces(text).into_iter().map(str::to_owned).collect()
         });
-        let operations = similar::capture_diff_slices(Algorithm::Myers, &before, &after);
+        let operations = slices::differences(&before, &after);
         let mut hunks = operations.iter().filter(|operation| operation.tag() != DiffTag::Equal);
         let first = hunks.next()?;
         let (mut old_ones, mut new_ones) = (first.old_range(), first.new_range());

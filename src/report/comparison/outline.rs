@@ -10,7 +10,7 @@
 
 use std::fmt;
 
-use similar::{Algorithm, DiffTag};
+use similar::DiffTag;
 
 use crate::analysis::effects::Effect;
 use crate::base::data::{Name, Value};
@@ -114,7 +114,7 @@ impl<'a> OutlineWriter<'a> {
     fn write_list_changes(&mut self, old: &[Value], new: &[Value]) {
         let old_texts: Vec<String> = old.iter().map(|item| YAML.flow(item)).collect();
         let new_texts: Vec<String> = new.iter().map(|item| YAML.flow(item)).collect();
-        for operation in similar::capture_diff_slices(Algorithm::Myers, &old_texts, &new_texts) {
+        for operation in slices::differences(&old_texts, &new_texts) {
             let (tag, old_range, new_range) = operation.as_tag_tuple();
             if tag != DiffTag::Equal {
                 self.write_items(Sign::Removed, &old[old_range]);

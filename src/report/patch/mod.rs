@@ -5,9 +5,10 @@ mod readable;
 
 pub use git::{PatchSide, git_creation, git_deletion, git_patch};
 pub use readable::{DiffLine, readable_hunks};
-use similar::{Algorithm, DiffOp, DiffTag};
+use similar::{DiffOp, DiffTag};
 
 use super::Tone;
+use crate::base::slices;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sign {
@@ -79,7 +80,7 @@ fn split_lines(text: &str) -> Vec<&str> {
 }
 
 fn hunks(old: &[&str], new: &[&str], context_lines: usize) -> Vec<Hunk> {
-    let operations = similar::capture_diff_slices(Algorithm::Myers, old, new);
+    let operations = slices::differences(old, new);
     let groups = similar::group_diff_ops(operations, context_lines);
     groups.iter().map(|group| Hunk::new(group)).collect()
 }

@@ -38,3 +38,22 @@ impl PartialEq for KnownTemplates {
         true
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use crate::syntax::reference::Syntax;
+
+    #[test]
+    fn a_template_is_shared_only_under_the_marks_that_it_was_parsed_with() {
+        let usual = Syntax::default();
+        let first = usual.shared_template("${a:b}");
+        assert!(Arc::ptr_eq(&first, &usual.shared_template("${a:b}")));
+
+        let dotted = Syntax { delimiter: ".".into(), ..usual.clone() };
+        let levels = [first, dotted.shared_template("${a:b}")]
+            .map(|template| template.pieces()[0].fixed_path().map(<[_]>::len));
+        assert_eq!(levels, [Some(2), Some(1)]);
+    }
+}

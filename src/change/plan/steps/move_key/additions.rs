@@ -45,8 +45,7 @@ impl Additions {
 
     /// It takes the place of the marks below it, where reclass would read `~` as a part of a name.
     pub fn mark(&mut self, key: &Key) {
-        let below = self.marks.range(key.clone()..).take_while(|marked| marked.starts_with(key));
-        for marked in Vec::from_iter(below.cloned()) {
+        for marked in Vec::from_iter(key.subtree_in(&self.marks).cloned()) {
             self.marks.remove(&marked);
         }
         self.marks.insert(key.clone());

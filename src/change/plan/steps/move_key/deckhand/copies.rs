@@ -75,8 +75,7 @@ fn copied_keys<'a>(follower: &PathFollower<'_, '_>, source: &'a PathUse<'a>) -> 
     };
     let hierarchy = follower.planner.hierarchy();
     let leaving = source.subjects.docs.iter().filter_map(|doc| follower.leaving.get(doc));
-    let inside =
-        leaving.flat_map(|keys| keys.range(read.clone()..).take_while(|key| key.starts_with(read)));
+    let inside = leaving.flat_map(|keys| read.subtree_in(keys));
     for from in inside.filter(|from| from.len() > read.len()) {
         if source.subjects.views.iter().all(|view| hierarchy.value(view, from).is_none()) {
             continue;

@@ -1,0 +1,18 @@
+//! In a sorted collection, the keys below a key follow it directly.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Key;
+
+impl Key {
+    /// Those of the keys that are this one, or below it.
+    pub fn subtree_in<'k>(&self, keys: &'k BTreeSet<Key>) -> impl Iterator<Item = &'k Key> {
+        keys.range::<Key, _>(self..).take_while(|key| key.starts_with(self))
+    }
+
+    /// The values of those keys.
+    pub fn values_in<'m, V>(&self, map: &'m BTreeMap<Key, V>) -> impl Iterator<Item = &'m V> {
+        let entries = map.range::<Key, _>(self..).take_while(|(key, _)| key.starts_with(self));
+        entries.map(|(_, value)| value)
+    }
+}
