@@ -9,7 +9,7 @@ use crate::base::{lookalike, wording};
 use crate::config::Project;
 use crate::files::{discover, rule_folder};
 use crate::lint::{LINTS, Lint};
-use crate::rules::{BuiltInTests, Catalogue, Rule, RuleOrigin, RuleText};
+use crate::rules::{BuiltIns, Catalogue, Rule, RuleOrigin, RuleText};
 
 /// The lints and rules that are known in the working folder, which need not be in a model.
 pub struct RuleLibrary {
@@ -40,7 +40,7 @@ impl RuleLibrary {
     }
 
     pub fn all(&self) -> Result<LintsAndRules> {
-        let rules = load_with(&self.project, &self.root, &self.here, BuiltInTests::Read)?.rules;
+        let rules = load(&self.project, &self.root, &self.here, BuiltIns::WithTests)?.rules;
         Ok(LintsAndRules { lints: LINTS.iter().collect(), rules })
     }
 
@@ -55,8 +55,7 @@ impl RuleLibrary {
 
     /// The rules in one folder, whatever the settings say.
     pub fn in_folder(&self, folder: &str) -> Result<Vec<Rule>> {
-        let mut rules =
-            read(&[folder.to_owned()], &self.root, &self.here, BuiltInTests::PassedOver)?.rules;
+        let mut rules = read(&[folder.to_owned()], &self.root, &self.here, BuiltIns::All)?.rules;
         rules.retain(|rule| rule.origin != RuleOrigin::BuiltIn);
         if rules.is_empty() {
             return Err(Error::Refused(format!("{folder} holds no rule files")));
@@ -66,19 +65,15 @@ impl RuleLibrary {
 }
 
 /// The built-in rules and those in the folders of `project`. Every id in `project` must be known.
-pub(super) fn load(project: &Project, root: &Path, here: &Path) -> Result<Catalogue> {
-    load_with(project, root, here, BuiltInTests::PassedOver)
-}
-
-fn load_with(
+pub(super) fn load(
     project: &Project,
     root: &Path,
     here: &Path,
-    tests: BuiltInTests,
+    built_ins: BuiltIns<'_>,
 ) -> Result<Catalogue> {
-    let catalogue = read(&project.rules, root, here, tests)?;
-    let rule_ids = rule_ids(&catalogue.rules);
-    let all_ids = all_ids(&catalogue.rules);
+    let catalogue = read(&project.rules, root, here, built_ins)?;
+    let rule_ids = catalogue.ids();
+    let all_ids = [lint_ids(), rule_ids.clone()].concat();
 
     for id in project.select.iter().chain(&project.ignore) {
         check_known(id, &all_ids, "lint or rule")?;
@@ -103,7 +98,12 @@ pub(super) fn enabled<'c>(catalogue: &'c Catalogue, project: &Project) -> Vec<&'
     rules
 }
 
-fn read(folders: &[String], root: &Path, here: &Path, tests: BuiltInTests) -> Result<Catalogue> {
+fn read(
+    folders: &[String],
+    root: &Path,
+    here: &Path,
+    built_ins: BuiltIns<'_>,
+) -> Result<Catalogue> {
     let mut texts = Vec::new();
     for folder in folders {
         for file in rule_folder::list(folder, here)? {
@@ -113,20 +113,16 @@ fn read(folders: &[String], root: &Path, here: &Path, tests: BuiltInTests) -> Re
     let read_file = |rule: &RuleOrigin, path: &str| {
         rule_folder::read_named(&here.join(rule.to_string()), root, path)
     };
-    Catalogue::new(&texts, &lint_ids(), &read_file, tests)
+    Catalogue::new(&texts, &lint_ids(), &read_file, built_ins)
 }
 
 /// Of the lints and the rules.
 pub(super) fn all_ids(rules: &[Rule]) -> Vec<&'static str> {
-    [lint_ids(), rule_ids(rules)].concat()
+    lint_ids().into_iter().chain(rules.iter().map(|rule| rule.id.as_str())).collect()
 }
 
 fn lint_ids() -> Vec<&'static str> {
     LINTS.iter().map(|lint| lint.id).collect()
-}
-
-fn rule_ids(rules: &[Rule]) -> Vec<&'static str> {
-    rules.iter().map(|rule| rule.id.as_str()).collect()
 }
 
 fn check_known(id: &str, known: &[&str], noun: &str) -> Result<()> {

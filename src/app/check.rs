@@ -19,7 +19,7 @@ use crate::lint::{self, Baseline, CheckRequest, Findings};
 use crate::model::{DocKind, Model};
 use crate::readers::Formulas;
 use crate::resolve::{Hierarchy, Scope};
-use crate::rules::{self, Rule};
+use crate::rules::{self, BuiltIns, Rule};
 
 /// Removing one copy of three, a block with duplicates of its own or a reader can leave more to fix.
 const FIX_ROUNDS: usize = 10;
@@ -101,7 +101,7 @@ fn check_model<Report>(
 ) -> Result<Option<Completed<Report>>> {
     let project = app.settings(target)?;
     let (catalogue, model) = rayon::join(
-        || catalogue::load(&project, &target.root, app.here()),
+        || catalogue::load(&project, &target.root, app.here(), BuiltIns::All),
         || app.load(target, project.clone()),
     );
     let (catalogue, model) = (catalogue?, model?);

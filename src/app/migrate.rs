@@ -16,7 +16,7 @@ use crate::files::discover;
 use crate::files::write::Lock;
 use crate::readers::Formulas;
 use crate::resolve::{Hierarchy, Scope};
-use crate::rules::{self, Catalogue, Rule, Step};
+use crate::rules::{self, BuiltIns, Catalogue, Rule, Step};
 
 pub struct MigrateRequest<'a> {
     pub task: MigrationTask<'a>,
@@ -93,7 +93,11 @@ fn migrate_model<Report: Send>(
     to_report: impl Fn(MigratedModel<'_>) -> Report + Sync,
 ) -> Result<Option<Completed<Report>>> {
     let project = app.settings(target)?;
-    let catalogue = catalogue::load(&project, &target.root, app.here())?;
+    let built_ins = match request.task {
+        MigrationTask::Rules if project.rule.is_empty() => BuiltIns::All,
+        _ => BuiltIns::Only(&project.rule),
+    };
+    let catalogue = catalogue::load(&project, &target.root, app.here(), built_ins)?;
     let chosen = match request.task {
         MigrationTask::Rules => chosen_rules(&catalogue, &project),
         MigrationTask::Mv(task) => vec![task.rule()],

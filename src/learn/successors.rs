@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use similar::TextDiff;
-
 use crate::base::data::Name;
+use crate::base::slices;
 use crate::model::{File, Model};
 
 /// Of its lines, a file with similar text has kept at least this share.
@@ -32,7 +31,7 @@ pub fn find(
         }
         let similarity = match evidence {
             Evidence::SameText => f32::from(file.text() == deleted.text()),
-            Evidence::SimilarText => TextDiff::from_lines(deleted.text(), file.text()).ratio(),
+            Evidence::SimilarText => share_of_equal_lines(deleted.text(), file.text()),
             Evidence::Includers => {
                 let before = includers(old, deleted);
                 f32::from(!before.is_empty() && before == includers(new, file))
@@ -56,4 +55,9 @@ fn includers(model: &Model, class: &File) -> BTreeSet<Name> {
             .any(|include| include.name == class.name)
     };
     model.iter().filter(|(_, file)| includes_it(file)).map(|(_, file)| file.name).collect()
+}
+
+fn share_of_equal_lines(old: &str, new: &str) -> f32 {
+    let [old, new] = [old, new].map(|text| Vec::from_iter(text.lines()));
+    similar::diff_ratio(&slices::differences(&old, &new), old.len(), new.len())
 }

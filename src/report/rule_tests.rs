@@ -1,7 +1,6 @@
 //! The output of `rules test`.
 
-use similar::TextDiff;
-
+use super::patch::git_hunks;
 use super::{OutputOptions, Page, Tone};
 use crate::analysis::quotation;
 use crate::app::{TestFailure, TestedRule};
@@ -43,8 +42,7 @@ fn describe(failure: &TestFailure) -> String {
             format!("expected {expected} skipped, but {} are{}", found.len(), listing(found))
         }
         TestFailure::FileDiffers { path, expected, actual } => {
-            let diff = TextDiff::from_lines(expected.as_str(), actual.as_str());
-            format!("{path} differs\n{}", diff.unified_diff().header("expected", "actual"))
+            format!("{path} differs\n--- expected\n+++ actual\n{}", git_hunks(expected, actual))
         }
         TestFailure::FileMissing { path } => format!("{path} is missing"),
         TestFailure::FileUnexpected { path } => format!("{path} should not be there"),

@@ -22,11 +22,14 @@ pub struct RuleText {
     pub text: String,
 }
 
-/// The tests of the built-in rules are most of their text, and only `reclint rules` needs them.
+/// How much of the built-in rules is read. On a small model, that is most of what a run does.
 #[derive(Clone, Copy)]
-pub enum BuiltInTests {
-    Read,
-    PassedOver,
+pub enum BuiltIns<'a> {
+    /// Only `reclint rules` needs the tests.
+    WithTests,
+    All,
+    /// Those with one of these ids. Of the others, only the id is known.
+    Only(&'a [String]),
 }
 
 impl Catalogue {
@@ -35,13 +38,16 @@ impl Catalogue {
         texts: &[RuleText],
         lint_ids: &[&str],
         read_file: FileReader<'_>,
-        tests: BuiltInTests,
+        built_ins: BuiltIns<'_>,
     ) -> Result<Catalogue> {
         let mut catalogue = Catalogue { rules: Vec::new(), by_id: HashMap::default() };
         for whole in BUILT_IN_TEXTS {
-            let text = match (tests, whole.find("\ntests:\n")) {
-                (BuiltInTests::PassedOver, Some(end)) => &whole[..=end],
-                _ => whole,
+            let text = match built_ins {
+                BuiltIns::WithTests => whole,
+                BuiltIns::Only(ids) if !ids.iter().any(|id| id == built_in_id(whole)) => continue,
+                BuiltIns::All | BuiltIns::Only(_) => {
+                    whole.find("\ntests:\n").map_or(*whole, |end| &whole[..=end])
+                }
             };
             catalogue.add(RuleSource { origin: RuleOrigin::BuiltIn, read_file }, text, lint_ids)?;
         }
@@ -57,17 +63,25 @@ impl Catalogue {
     }
 
     pub fn built_in() -> Result<Catalogue> {
-        Catalogue::new(&[], &[], RuleSource::WITHOUT_FILES.read_file, BuiltInTests::Read)
+        Catalogue::new(&[], &[], RuleSource::WITHOUT_FILES.read_file, BuiltIns::WithTests)
     }
 
     /// For rules that name no file.
     #[cfg(test)]
     pub fn of_texts(texts: &[RuleText]) -> Result<Catalogue> {
-        Catalogue::new(texts, &[], RuleSource::WITHOUT_FILES.read_file, BuiltInTests::Read)
+        Catalogue::new(texts, &[], RuleSource::WITHOUT_FILES.read_file, BuiltIns::WithTests)
     }
 
     pub fn get(&self, id: &str) -> Option<&Rule> {
         self.rules.get(*self.by_id.get(id)?)
+    }
+
+    /// Of all rules, the built-in ones that were not read too.
+    pub fn ids(&self) -> Vec<&'static str> {
+        let mut ids: Vec<&str> = BUILT_IN_TEXTS.iter().map(|text| built_in_id(text)).collect();
+        ids.retain(|id| self.get(id).is_none());
+        ids.extend(self.rules.iter().map(|rule| rule.id.as_str()));
+        ids
     }
 
     fn add(&mut self, source: RuleSource<'_>, text: &str, lint_ids: &[&str]) -> Result<()> {
@@ -93,8 +107,20 @@ impl Catalogue {
     }
 }
 
+fn built_in_id(text: &str) -> &str {
+    text.lines().next().unwrap_or_default().trim_start_matches("id: ")
+}
+
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn the_id_of_a_built_in_rule_is_its_first_line() {
+        let catalogue = super::Catalogue::built_in().unwrap();
+        for (text, rule) in super::BUILT_IN_TEXTS.iter().zip(&catalogue.rules) {
+            assert_eq!(super::built_in_id(text), rule.id.as_str());
+        }
+    }
+
     #[test]
     fn the_tests_of_a_built_in_rule_are_its_last_field() {
         for text in super::BUILT_IN_TEXTS {

@@ -11,7 +11,7 @@ mod test_model;
 #[cfg(test)]
 mod tests;
 
-pub use catalogue::{BuiltInTests, Catalogue, RuleText};
+pub use catalogue::{BuiltIns, Catalogue, RuleText};
 pub use classes::{ClassPattern, NamePiece, Renaming};
 pub use fitting::fit_to;
 pub use rule::{FileReader, Rule, RuleOrigin, RuleSource, parse_id};

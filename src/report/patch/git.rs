@@ -27,6 +27,13 @@ pub fn git_deletion(old: PatchSide<'_>) -> String {
     header(old.path, old.path) + "deleted file mode 100644\n" + &body(Some(old), None)
 }
 
+/// The hunks alone, with no names of files.
+pub fn git_hunks(old: &str, new: &str) -> String {
+    let mut hunks = String::new();
+    write_hunks(&mut hunks, &split_lines(old), &split_lines(new));
+    hunks
+}
+
 fn header(old_path: &str, new_path: &str) -> String {
     let (old, new) = (quoted(&format!("a/{old_path}")), quoted(&format!("b/{new_path}")));
     format!("diff --git {old} {new}\n")
@@ -42,9 +49,7 @@ fn body(old: Option<PatchSide<'_>>, new: Option<PatchSide<'_>>) -> String {
         Some(side) => terminated(&quoted(&format!("{folder}/{}", side.path))),
         None => "/dev/null".to_owned(),
     };
-    let mut body = format!("--- {}\n+++ {}\n", name("a", old), name("b", new));
-    write_hunks(&mut body, &split_lines(old_text), &split_lines(new_text));
-    body
+    format!("--- {}\n+++ {}\n{}", name("a", old), name("b", new), git_hunks(old_text, new_text))
 }
 
 fn write_hunks(patch: &mut String, old: &[&str], new: &[&str]) {

@@ -3,7 +3,7 @@
 mod git;
 mod readable;
 
-pub use git::{PatchSide, git_creation, git_deletion, git_patch};
+pub use git::{PatchSide, git_creation, git_deletion, git_hunks, git_patch};
 pub use readable::{DiffLine, readable_hunks};
 use similar::{DiffOp, DiffTag};
 
