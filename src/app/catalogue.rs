@@ -40,22 +40,27 @@ impl RuleLibrary {
     }
 
     pub fn all(&self) -> Result<LintsAndRules> {
-        let rules = load(&self.project, &self.root, &self.here, BuiltIns::WithTests)?.rules;
-        Ok(LintsAndRules { lints: LINTS.iter().collect(), rules })
+        Ok(LintsAndRules { lints: LINTS.iter().collect(), rules: self.catalogue()?.rules })
+    }
+
+    fn catalogue(&self) -> Result<Catalogue> {
+        load(&self.project, &self.root, &self.here, BuiltIns::WithTests)
     }
 
     /// The one lint or rule that has this id.
     pub fn named(&self, id: &str) -> Result<LintsAndRules> {
-        let LintsAndRules { mut lints, mut rules } = self.all()?;
-        check_known(id, &all_ids(&rules), "lint or rule")?;
-        lints.retain(|lint| lint.id == id);
+        let catalogue = self.catalogue()?;
+        check_known(id, &all_ids(&catalogue), "lint or rule")?;
+        let lints = LINTS.iter().filter(|lint| lint.id == id).collect();
+        let mut rules = catalogue.rules;
         rules.retain(|rule| rule.id.as_str() == id);
         Ok(LintsAndRules { lints, rules })
     }
 
     /// The rules in one folder, whatever the settings say.
     pub fn in_folder(&self, folder: &str) -> Result<Vec<Rule>> {
-        let mut rules = read(&[folder.to_owned()], &self.root, &self.here, BuiltIns::All)?.rules;
+        let mut rules =
+            read(&[folder.to_owned()], &self.root, &self.here, BuiltIns::WithoutTests)?.rules;
         rules.retain(|rule| rule.origin != RuleOrigin::BuiltIn);
         if rules.is_empty() {
             return Err(Error::Refused(format!("{folder} holds no rule files")));
@@ -73,7 +78,7 @@ pub(super) fn load(
 ) -> Result<Catalogue> {
     let catalogue = read(&project.rules, root, here, built_ins)?;
     let rule_ids = catalogue.ids();
-    let all_ids = [lint_ids(), rule_ids.clone()].concat();
+    let all_ids = all_ids(&catalogue);
 
     for id in project.select.iter().chain(&project.ignore) {
         check_known(id, &all_ids, "lint or rule")?;
@@ -117,8 +122,8 @@ fn read(
 }
 
 /// Of the lints and the rules.
-pub(super) fn all_ids(rules: &[Rule]) -> Vec<&'static str> {
-    lint_ids().into_iter().chain(rules.iter().map(|rule| rule.id.as_str())).collect()
+pub(super) fn all_ids(catalogue: &Catalogue) -> Vec<&'static str> {
+    [lint_ids(), catalogue.ids()].concat()
 }
 
 fn lint_ids() -> Vec<&'static str> {

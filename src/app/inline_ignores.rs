@@ -15,7 +15,7 @@ const MV: &str = "mv";
 
 /// One notice for each id, at its first place in the writable files under `paths`.
 pub(super) fn unknown(model: &Model, catalogue: &Catalogue, paths: PathFilter<'_>) -> Vec<Notice> {
-    let known = catalogue::all_ids(&catalogue.rules);
+    let known = catalogue::all_ids(catalogue);
     let mut places: BTreeMap<&str, Place> = BTreeMap::new();
     for (id, file) in model.iter().filter(|(_, file)| file.is_writable() && paths.admits(file)) {
         for span in file.ignored_ids() {

@@ -26,7 +26,7 @@ pub struct LearntEdit {
 pub fn learn(app: &App<'_>, request: &LearnRequest<'_>) -> Result<LearntEdit> {
     let id =
         rules::parse_id(request.id).map_err(|cause| Error::Refused(format!("--id: {cause}")))?;
-    if catalogue::all_ids(&Catalogue::built_in()?.rules).contains(&request.id) {
+    if catalogue::all_ids(&Catalogue::default()).contains(&request.id) {
         return Err(Error::Refused(format!(
             "--id: `{id}` is already the id of a lint or a built-in rule"
         )));

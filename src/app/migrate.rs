@@ -94,7 +94,7 @@ fn migrate_model<Report: Send>(
 ) -> Result<Option<Completed<Report>>> {
     let project = app.settings(target)?;
     let built_ins = match request.task {
-        MigrationTask::Rules if project.rule.is_empty() => BuiltIns::All,
+        MigrationTask::Rules if project.rule.is_empty() => BuiltIns::WithoutTests,
         _ => BuiltIns::Only(&project.rule),
     };
     let catalogue = catalogue::load(&project, &target.root, app.here(), built_ins)?;

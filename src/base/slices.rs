@@ -13,6 +13,8 @@ pub fn common_end<T: PartialEq>(one: &[T], other: &[T]) -> usize {
     one.iter().rev().zip(other.iter().rev()).take_while(|(own, other)| own == other).count()
 }
 
+/// The ranges that stay, go and come between two slices.
+///
 /// The shorter ways to call `similar` compile all its algorithms, which slows every build.
 pub fn differences<T: Eq + Hash>(old: &[T], new: &[T]) -> Vec<DiffOp> {
     let mut operations = Compact::new(Replace::new(Capture::new()), old, new);

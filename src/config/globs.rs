@@ -55,6 +55,7 @@ impl Globs {
     }
 
     pub fn matches(&self, path: &str) -> bool {
+        // Every file is asked about, and mostly there is nothing to look up.
         (!self.exact.is_empty() && with_folders(path).any(|start| self.exact.contains(start)))
             || self.patterns.iter().any(|glob| matches_path_or_folder(glob, path))
     }

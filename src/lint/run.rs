@@ -76,7 +76,7 @@ pub(super) fn find_at_each_place(
     let reads_code = lints.iter().any(|lint| matches!(lint.check, Check::Code(_)));
     let readers = reads_code.then(|| CodeReaders::new(hierarchy, formulas));
 
-    // The lints of views and the rules each keep one thread busy for long, so they start first.
+    // The lints of views and the rules each keep one thread busy for long, so each leads a half.
     let ((of_views, of_documents), (of_rules, faults)) = rayon::join(
         || {
             rayon::join(

@@ -18,8 +18,8 @@ use crate::syntax::yaml::search::has_tag;
 use crate::syntax::yaml::{self, Flavor, Node};
 
 pub struct Parsed {
-    /// At least one. A file that does not parse has one with its flaw. That of a class lies in the
-    /// file itself, since each view looks it up.
+    /// At least one. A file that does not parse has one with its flaw. A single document is
+    /// stored inline, since every view of it looks it up.
     pub documents: SmallVec<[Document; 1]>,
     pub json: bool,
     /// Empty unless it is a template.

@@ -1,13 +1,12 @@
 //! The keys that a project's own code reads.
 
 use std::collections::BTreeMap;
-use std::sync::OnceLock;
 
 use camino::Utf8Path;
 use foldhash::{HashMap, HashSet};
 
 use super::found::FoundReads;
-use super::jinja::{self, JinjaHost, JinjaSource, JinjaSources, words_in_tags};
+use super::jinja::{self, JinjaHost, JinjaSources, words_in_tags};
 use super::project_code::{ProjectCode, STRING_MARK, ScriptText};
 use super::script::{self, Script, ScriptRoot};
 use super::tree::{CodeLine, ReadTree};
@@ -23,10 +22,8 @@ pub struct ProjectReads {
     tree: ReadTree,
     /// The names that are looked up in values of unknown origin.
     mentions: HashMap<Name, Vec<CodeLine>>,
-    /// The templates that do not parse.
-    broken: Vec<JinjaSource>,
-    /// Their words. They are collected when one of them has the name of a key that is asked for.
-    words: OnceLock<HashMap<Name, Vec<CodeLine>>>,
+    /// The words of the templates that do not parse.
+    words: HashMap<Name, Vec<CodeLine>>,
     aliases: AliasKeys,
     /// Some line uses all parameters whole, so any key may be behind a mention.
     passes_on_all: bool,
@@ -64,9 +61,9 @@ impl ProjectReads {
         found.tree.read_counted_entries();
 
         let mut doubts = code.doubts;
-        let mut broken = Vec::new();
+        let mut words = Vec::new();
         for (source, doubt) in sources.broken() {
-            broken.push(source.clone());
+            words.extend(words_in_tags(source).into_iter().map(|word| (word.name, word.line)));
             // A string of that kind is mostly a template of another program.
             if !source.name.ends_with(STRING_MARK) {
                 found.doubts.entry(doubt.line.file).or_insert(doubt);
@@ -82,8 +79,7 @@ impl ProjectReads {
         ProjectReads {
             tree: found.tree,
             mentions: lines_by_name(found.mentions),
-            broken,
-            words: OnceLock::new(),
+            words: lines_by_name(words),
             aliases: commodore::alias_keys(code.model),
             passes_on_all: !passing_all.is_empty(),
             has_files: code.has_files,
@@ -107,27 +103,15 @@ impl ProjectReads {
         if !reads.whole.is_empty() || is_top_mentioned || self.tree.has_exported_parent(key) {
             possible.extend(self.mentions.get(&last).into_iter().flatten());
         }
-        possible.extend(self.in_broken_templates(*top, last));
+        let with_top: HashSet<Name> =
+            self.words.get(top).into_iter().flatten().map(|line| line.file).collect();
+        let words = self.words.get(&last).into_iter().flatten();
+        possible.extend(words.filter(|line| with_top.contains(&line.file)));
 
         // Where a file is known to read it, a guess adds only noise.
         let known: HashSet<Name> = reads.named.iter().map(|line| line.file).collect();
         possible.retain(|line| !known.contains(&line.file));
         reads.joined(KeyReads { possible, ..KeyReads::default() })
-    }
-
-    /// The lines that have the word `last`, in files that also have the word `top`.
-    fn in_broken_templates(&self, top: Name, last: Name) -> Vec<CodeLine> {
-        let has_last = |source: &JinjaSource| source.text().contains(last.as_str());
-        if self.words.get().is_none() && !self.broken.iter().any(has_last) {
-            return Vec::new();
-        }
-        let words = self.words.get_or_init(|| {
-            let words = self.broken.iter().flat_map(words_in_tags);
-            lines_by_name(words.map(|word| (word.name, word.line)).collect())
-        });
-        let lines_with = |name: Name| words.get(&name).into_iter().flatten();
-        let with_top: HashSet<Name> = lines_with(top).map(|line| line.file).collect();
-        lines_with(last).filter(|line| with_top.contains(&line.file)).copied().collect()
     }
 }
 

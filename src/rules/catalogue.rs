@@ -9,7 +9,9 @@ use crate::config;
 /// Every file in `rules/`, gathered by the build script.
 const BUILT_IN_TEXTS: &[&str] = include!(concat!(env!("OUT_DIR"), "/rules.rs"));
 
+#[derive(Default)]
 pub struct Catalogue {
+    /// Those that were read.
     pub rules: Vec<Rule>,
     /// Positions in `rules`.
     by_id: HashMap<&'static str, usize>,
@@ -27,7 +29,7 @@ pub struct RuleText {
 pub enum BuiltIns<'a> {
     /// Only `reclint rules` needs the tests.
     WithTests,
-    All,
+    WithoutTests,
     /// Those with one of these ids. Of the others, only the id is known.
     Only(&'a [String]),
 }
@@ -40,12 +42,12 @@ impl Catalogue {
         read_file: FileReader<'_>,
         built_ins: BuiltIns<'_>,
     ) -> Result<Catalogue> {
-        let mut catalogue = Catalogue { rules: Vec::new(), by_id: HashMap::default() };
+        let mut catalogue = Catalogue::default();
         for whole in BUILT_IN_TEXTS {
             let text = match built_ins {
                 BuiltIns::WithTests => whole,
                 BuiltIns::Only(ids) if !ids.iter().any(|id| id == built_in_id(whole)) => continue,
-                BuiltIns::All | BuiltIns::Only(_) => {
+                BuiltIns::WithoutTests | BuiltIns::Only(_) => {
                     whole.find("\ntests:\n").map_or(*whole, |end| &whole[..=end])
                 }
             };
@@ -62,6 +64,7 @@ impl Catalogue {
         Ok(catalogue)
     }
 
+    #[cfg(test)]
     pub fn built_in() -> Result<Catalogue> {
         Catalogue::new(&[], &[], RuleSource::WITHOUT_FILES.read_file, BuiltIns::WithTests)
     }
@@ -76,7 +79,7 @@ impl Catalogue {
         self.rules.get(*self.by_id.get(id)?)
     }
 
-    /// Of all rules, the built-in ones that were not read too.
+    /// The ids of all rules. A built-in rule is among them even if it was not read.
     pub fn ids(&self) -> Vec<&'static str> {
         let mut ids: Vec<&str> = BUILT_IN_TEXTS.iter().map(|text| built_in_id(text)).collect();
         ids.retain(|id| self.get(id).is_none());

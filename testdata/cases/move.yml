@@ -76,6 +76,23 @@
   gets:
     n: {b: 1, 'a b:new': 1}
 
+- name: a reference with a doubled quote in its path follows
+  args: [mv, "it's:old", "it's:new"]
+  files:
+    classes/a.yml: |
+      parameters:
+        it's:
+          old: 1
+    classes/b.yml: |
+      classes: [a]
+      parameters:
+        b: '${it''s:old}'
+    nodes/n.yml: |
+      classes: [b]
+  after: any
+  gets:
+    n: {b: 1, "it's:new": 1}
+
 - name: a reference that is spelled with an escape follows
   args: [mv, 'a:old', 'a:new']
   files:

@@ -283,3 +283,15 @@
   args: [check, --mount, system, --read-only, vendor/ntp.yml]
   exit: [0, 1]
   never_says: [matches no file]
+
+- name: a comment may ignore a built-in rule that the command does not run
+  args: [mv, 'a:old', 'a:new', --dry-run]
+  files:
+    classes/a.yml: |
+      parameters:
+        a:
+          old: 1
+        y: 1  # reclint: ignore[k8s-calico-keys]
+        z: 1  # reclint: ignore[k8s-calico-key]
+  says: ['`k8s-calico-key`, which is no lint or rule']
+  never_says: ['`k8s-calico-keys`, which is no lint or rule']

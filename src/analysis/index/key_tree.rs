@@ -90,7 +90,7 @@ pub struct KeyTree<'m> {
 
 impl<'m> KeyTree<'m> {
     pub const ROOT: KeyId = KeyId(0);
-    /// A key that more files set is not rare.
+    /// A slip is copied with its file, so a key in this many files may still be one.
     pub const MOST_FILES_OF_RARE_KEY: usize = 3;
 
     pub fn new(hierarchy: &'m Hierarchy) -> KeyTree<'m> {
@@ -160,7 +160,10 @@ impl<'m> KeyTree<'m> {
             }
         }
         for (word, _) in words.iter().filter(|(_, files)| files.len() >= fewest_files) {
-            names.extend(Some(Name::new(word)).filter(|name| !in_tree.contains_key(name)));
+            let name = Name::new(word);
+            if !in_tree.contains_key(&name) {
+                names.push(name);
+            }
         }
         names.retain(|&name| mentions::is_one_word(name));
         names
@@ -249,6 +252,7 @@ impl<'m> KeyTree<'m> {
         }
     }
 
+    /// `is_editable` is false in a read-only file and inside an alias, where no key is noted as rare.
     fn add_value(&mut self, id: KeyId, value: &'m Node, file: FileId, is_editable: bool) {
         if value.list().is_some() || value.template().is_some() {
             self.keys[id.0 as usize].is_opaque = true;

@@ -35,7 +35,7 @@ pub struct KeyUse {
 }
 
 /// The uses of `keys` in `files`, in the order of the files. The uses in one string are adjacent.
-/// A file is parsed only if it spells out the path of one of the keys, or has a backslash.
+/// For a few keys, a file is parsed only if its text shows that it may read one of them.
 pub fn uses_of<'k>(
     model: &Model,
     files: &[FileId],
@@ -49,7 +49,7 @@ struct UseSearch<'a> {
     model: &'a Model,
     keys: HashSet<&'a [Segment]>,
     /// A file that reads one of the keys has one of these in its text.
-    needles: Vec<String>,
+    needles: HashSet<String>,
 }
 
 /// Every reference of a model, for those who ask about many keys one after another.
@@ -87,7 +87,7 @@ impl UseIndex {
     pub fn uses_of<'k>(&self, keys: impl IntoIterator<Item = &'k Key>) -> Vec<KeyUse> {
         let mut shortest: BTreeMap<usize, &Key> = BTreeMap::new();
         for key in keys {
-            for &position in key.values_in(&self.by_path).flatten() {
+            for &position in key.subtree_values_in(&self.by_path).flatten() {
                 let known = shortest.entry(position).or_insert(key);
                 if key.len() < known.len() {
                     *known = key;
@@ -103,16 +103,21 @@ impl UseIndex {
     pub fn held_by<'i>(&'i self, key: &'i Key) -> impl Iterator<Item = &'i KeyUse> {
         let above =
             (0..key.len()).filter_map(|length| self.by_holder.get(&key[..length])).flatten();
-        above.chain(key.values_in(&self.by_holder).flatten()).map(|&position| &self.uses[position])
+        above
+            .chain(key.subtree_values_in(&self.by_holder).flatten())
+            .map(|&position| &self.uses[position])
     }
 }
 
 impl<'a> UseSearch<'a> {
     fn new<'k: 'a>(model: &'a Model, keys: impl IntoIterator<Item = &'k Key>) -> UseSearch<'a> {
         let keys: HashSet<&[Segment]> = keys.into_iter().map(|key| key.as_slice()).collect();
-        let mut needles: Vec<String> = keys.iter().map(|key| needle(model, key)).collect();
-        needles.sort_unstable();
-        needles.dedup();
+        let mut needles: HashSet<String> = keys.iter().map(|key| needle(model, key)).collect();
+        if needles.len() > MOST_NEEDLES {
+            // The matches of a wildcard often end in one name.
+            let last_levels = keys.iter().map(|key| &key[key.len().saturating_sub(1)..]);
+            needles = last_levels.map(|last| needle(model, last)).collect();
+        }
         UseSearch { model, keys, needles }
     }
 
@@ -163,7 +168,8 @@ impl<'a> UseSearch<'a> {
     }
 }
 
-/// The end of a key's path, after the last character that YAML may spell in another way.
+/// The end of a key's path that a file must spell as it is. In YAML, a space may be a folded line,
+/// and a quote may be doubled.
 fn needle(model: &Model, key: &[Segment]) -> String {
     let path = model.syntax().join_path(key);
     path.rsplit(|letter: char| letter.is_whitespace() || letter == '\'').next().unwrap_or("").into()

@@ -38,6 +38,7 @@ pub fn judge(context: KeyContext, text: &str, syntax: &Syntax) -> Judgement {
         return Judgement::Secret;
     }
     if context.secrecy == Secrecy::None {
+        // The mark comes first, since most texts are too short for it.
         let is_private_key = text.contains(PRIVATE_KEY_MARK) && text.contains('\n');
         return if is_private_key { Judgement::Secret } else { Judgement::Harmless };
     }

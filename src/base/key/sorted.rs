@@ -10,8 +10,11 @@ impl Key {
         keys.range::<Key, _>(self..).take_while(|key| key.starts_with(self))
     }
 
-    /// The values of those keys.
-    pub fn values_in<'m, V>(&self, map: &'m BTreeMap<Key, V>) -> impl Iterator<Item = &'m V> {
+    /// What the map has for this key, and for the keys below it.
+    pub fn subtree_values_in<'m, V>(
+        &self,
+        map: &'m BTreeMap<Key, V>,
+    ) -> impl Iterator<Item = &'m V> {
         let entries = map.range::<Key, _>(self..).take_while(|(key, _)| key.starts_with(self));
         entries.map(|(_, value)| value)
     }

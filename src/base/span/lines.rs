@@ -12,7 +12,7 @@ pub struct LineColumn {
 }
 
 /// Where each line of a text starts.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Lines {
     index: LineIndex,
     /// A byte order mark is no part of the first line.

@@ -27,7 +27,7 @@ impl<'a> RelatedKeys<'a> {
     /// Those that lie above or below a key, in the order of the claims.
     pub fn all(&self, other: &Key) -> Vec<&'a Key> {
         let above = (0..other.len()).filter_map(|length| self.by_place.get(&other[..length]));
-        let below = other.values_in(&self.by_place);
+        let below = other.subtree_values_in(&self.by_place);
         let positions: BTreeSet<&usize> = above.chain(below).flatten().collect();
         positions.into_iter().map(|&position| self.claimed[position]).collect()
     }

@@ -13,10 +13,10 @@ use crate::files::FileChange;
 use crate::resolve::Hierarchy;
 
 /// A fault may go with the key that is blamed for another, so each is best judged in a new attempt.
-/// An attempt takes longer the more changes it has, so a large plan gets fewer of them.
-fn most_attempts_with_one_blame(plan: &Plan) -> usize {
-    (100_000 / plan.changes.len().max(1)).clamp(10, 50)
-}
+/// After this many, that would take too long.
+const MOST_ATTEMPTS_WITH_ONE_BLAME: usize = 50;
+/// An attempt takes longer the more changes it has, so they end sooner once they have had this many.
+const MOST_CHANGES_IN_THOSE_ATTEMPTS: usize = 100_000;
 
 /// A plan, the hierarchy that it is for, and what it is meant to do.
 #[derive(Clone, Copy)]
@@ -157,6 +157,7 @@ impl<'a> Narrowing<'a> {
     fn prove_what_is_left(&mut self) -> Option<ProvenChanges> {
         let step = self.step;
         let mut attempts = 0;
+        let mut attempted_changes = 0;
         while !self.groups.is_empty() {
             let changes = groups::changes_of(&self.groups);
             let edited = match apply::apply(&step.hierarchy.model, &changes) {
@@ -170,7 +171,9 @@ impl<'a> Narrowing<'a> {
             let positions: Vec<usize> = changes.iter().map(|planned| planned.position).collect();
             let mut attempt = attempt(step, &after, &positions);
             attempts += 1;
-            attempt.blames_many = attempts > most_attempts_with_one_blame(step.plan);
+            attempt.blames_many = attempts > MOST_ATTEMPTS_WITH_ONE_BLAME
+                || attempted_changes > MOST_CHANGES_IN_THOSE_ATTEMPTS;
+            attempted_changes += positions.len();
             let failures = match prove::prove(&attempt) {
                 Ok(proof) => {
                     return Some(ProvenChanges {

@@ -34,7 +34,7 @@ pub const LINT: Lint = Lint {
     check: Check::Keys(check),
 };
 
-/// A slip is copied with its file, so a block in this many files may still be one.
+/// In how many files a misplaced block may be.
 const MOST_COPIES: usize = KeyTree::MOST_FILES_OF_RARE_KEY;
 
 /// So many entries of a map must be like a block, if it is a telling one and if it is not.

@@ -12,7 +12,6 @@ use crate::syntax::code::jinja::{JinjaFailure, JinjaText};
 use crate::syntax::yaml::search::has_tag;
 
 /// A file, or one string of a YAML file.
-#[derive(Clone)]
 pub struct JinjaSource {
     pub name: String,
     /// Where it starts.

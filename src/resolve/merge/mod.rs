@@ -166,7 +166,8 @@ struct TreeSlot {
 struct SlotPosition {
     /// `None` for a root.
     parent: Option<SlotId>,
-    /// What the parent calls its child.
+    /// What the parent calls its child; not read in a root. A name may still be typed, since to
+    /// make it plain waits for memory, and few slots are ever asked for their key.
     segment: Segment,
     depth: u32,
 }

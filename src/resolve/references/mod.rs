@@ -189,7 +189,7 @@ impl<'r, 'm> StringRenderer<'r, 'm> {
                 return Err(OpenText::default());
             }
         }
-        let text = CompactString::from_string_buffer(text);
+        let text = CompactString::from(text);
         if is_open { Err(OpenText(text)) } else { Ok(text) }
     }
 

@@ -33,6 +33,7 @@ pub fn cluster_of(class: &str) -> Option<&str> {
 pub fn cluster_of_class(file: &File) -> Option<&'static str> {
     let name = file.name.as_str();
     let cluster = cluster_of(name).filter(|_| file.is_class())?;
+    // This is asked for each include, and the methods of a path are slow.
     let (folders, file_name) = file.path().as_str().rsplit_once('/')?;
     let is_single_file = name.strip_prefix("cluster.") == Some(file_name.rsplit_once('.')?.0);
     let has_folder = folders.split('/').any(|folder| folder == cluster);

@@ -23,7 +23,6 @@ static SALT_STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// A template, ready for the parser.
-#[derive(Clone)]
 pub struct JinjaText {
     text: String,
 }

@@ -2,7 +2,7 @@
 //! and one copy of it stays in the processor's cache while the views are resolved.
 
 use std::hash::BuildHasher;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
@@ -12,17 +12,21 @@ use super::Template;
 /// So that threads seldom meet at a lock.
 const SHARDS: usize = 32;
 
-/// By a hash of the text. It is no part of the syntax that holds it: all are equal, and a clone is
-/// empty, since the clone of a syntax may be given other marks.
+/// The templates by a hash of their text.
+type Shard = Mutex<HashMap<u64, Arc<Template>>>;
+
+/// This is a cache, so it has no say in whether two syntaxes are equal. A clone is empty, since the
+/// clone of a syntax may be given other marks.
 #[derive(Debug, Default)]
-pub struct KnownTemplates([Mutex<HashMap<u64, Arc<Template>>>; SHARDS]);
+pub struct KnownTemplates(OnceLock<Box<[Shard; SHARDS]>>);
 
 impl KnownTemplates {
     pub(super) fn get_or_parse(&self, text: &str, parse: impl Fn() -> Template) -> Arc<Template> {
         let hash = FixedState::default().hash_one(text);
-        let mut shard =
-            self.0[hash as usize % SHARDS].lock().unwrap_or_else(PoisonError::into_inner);
-        let known = shard.entry(hash).or_insert_with(|| Arc::new(parse()));
+        let shard = &self.0.get_or_init(Box::default)[hash as usize % SHARDS];
+        let mut templates = shard.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = templates.entry(hash).or_insert_with(|| Arc::new(parse()));
+        // Two texts may have one hash.
         if known.text == text { known.clone() } else { Arc::new(parse()) }
     }
 }

@@ -211,8 +211,8 @@ fn compare(seed: u64) -> usize {
         let slow = spell(run(&start, &rules, Options { one_by_one: true, ..options }));
         let quick = spell(at_once);
         let model: String = files.iter().map(|(path, text)| format!("{path}:\n{text}\n")).collect();
-        let difference = format!("one by one:\n{slow}\nat once:\n{quick}");
-        assert!(slow == quick, "seed {seed}, {settings}\n{model}{}{difference}", texts.concat());
+        let outcomes = format!("one by one:\n{slow}\nat once:\n{quick}");
+        assert!(slow == quick, "seed {seed}, {settings}\n{model}{}{outcomes}", texts.concat());
     }
     batches
 }
