@@ -183,3 +183,33 @@
   args: [rm, size, classes/blue.yml, --accept-changes]
   after: any
   says: ['`cores` changes from `8` to `1`']
+
+- name: a reader that would change holds back only the keys that it reads
+  args: [rm, '*:old']
+  exit: 1
+  files:
+    classes/base.yml: |
+      parameters:
+        shown: at ${between}
+        between: ${read:old}
+        read: {old: default}
+    reclint.yml: |
+      read-only: [classes/base.yml]
+    nodes/n.yml: |
+      classes: [base]
+      parameters:
+        read:
+          old: own
+        unread:
+          old: 1
+          keep: 1
+  after:
+    nodes/n.yml: |
+      classes: [base]
+      parameters:
+        read:
+          old: own
+        unread:
+          keep: 1
+  says: ['not done (`read:old` is removed)', 'go on with --accept-changes']
+  never_says: ['not done (`unread:old`']

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::views::ViewPair;
 use crate::base::key::Key;
 use crate::change::RemovalClaim;
+use crate::resolve::provenance;
 
 pub struct RelatedKeys<'a> {
     claimed: &'a [&'a Key],
@@ -30,6 +31,26 @@ impl<'a> RelatedKeys<'a> {
         let below = other.subtree_values_in(&self.by_place);
         let positions: BTreeSet<&usize> = above.chain(below).flatten().collect();
         positions.into_iter().map(|&position| self.claimed[position]).collect()
+    }
+
+    /// Those that the value of a key reads before the edit, directly or through other keys.
+    pub fn read_by(&self, pair: &ViewPair<'_>, reader: &Key) -> Vec<&'a Key> {
+        let model = &pair.attempt.before.model;
+        let mut found = BTreeSet::new();
+        let mut seen = BTreeSet::new();
+        let mut unvisited = vec![reader.up_to_list()];
+        while let Some(key) = unvisited.pop() {
+            if !seen.insert(key.clone()) {
+                continue;
+            }
+            found.extend(self.all(&key));
+            for definition in provenance::live(model, pair.old_view, &key) {
+                definition.entry.value.each_template(&mut |_, template| {
+                    template.each_path(&mut |path| unvisited.push(Key::of(path)));
+                });
+            }
+        }
+        found.into_iter().collect()
     }
 
     pub fn first(&self, other: &Key) -> Option<&'a Key> {

@@ -34,8 +34,13 @@ impl ViewPair<'_> {
     /// The same for the parameters and the exports alone.
     pub fn require_same_values(&self) -> Result<(), Mismatch> {
         let (expected, actual) = (&self.expected, &self.actual);
-        if let Some(mismatch) = self.first_mismatch(&expected.parameters.whole()) {
-            return Err(Mismatch { message: mismatch.message + self.advice(), ..mismatch });
+        if let Some(mut mismatch) = self.first_mismatch(&expected.parameters.whole()) {
+            let advice = self.advice();
+            mismatch.message += advice;
+            for other in &mut mismatch.further {
+                other.message += advice;
+            }
+            return Err(mismatch);
         }
         match plain_data::first_discrepancy(&expected.exports, &actual.exports) {
             Some(found) => {
@@ -85,11 +90,18 @@ impl ViewPair<'_> {
 
     fn first_mismatch(&self, expected: &Value) -> Option<Mismatch> {
         let found = plain_data::first_discrepancy(expected, &self.actual.parameters.whole())?;
-        let key = match RelatedKeys::of(self).all(&found.key)[..] {
-            [only] => Some(only.clone()),
-            _ => None,
+        let related = RelatedKeys::of(self);
+        let blamed = match related.all(&found.key)[..] {
+            [only] => vec![only],
+            // Without a key to blame, all changes to the view go, which ends the attempts.
+            [] if !self.attempt.blames_many => related.read_by(self, &found.key),
+            _ => Vec::new(),
         };
-        Some(Mismatch { key, ..Mismatch::new(found.message) })
+        let Some((first, others)) = blamed.split_first() else {
+            return Some(Mismatch::new(found.message));
+        };
+        let further = others.iter().map(|key| Mismatch::about(key, found.message.clone()));
+        Some(Mismatch { further: further.collect(), ..Mismatch::about(first, found.message) })
     }
 
     pub fn is_read_from_elsewhere(&self, key: &Key) -> bool {
