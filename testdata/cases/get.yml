@@ -238,3 +238,10 @@
   args: [get, "a\u2013b\u2013c"]
   exit: 1
   then: reclint get 'a–b–c' 2>&1 | grep -qF 'did you mean `a-b-c`'
+
+- name: get spells a key that has kept its type in JSON as render does
+  files:
+    classes/unused.yml: ''
+    nodes/one.yml: 'parameters: {items: [{on: a, off: b, ~: c, "True": d}]}'
+  args: [get, items, --format, json]
+  then: tr -d ' \n' < "$OUT" | grep -qF '{"True":"d","false":"b","null":"c","true":"a"}'

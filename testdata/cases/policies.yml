@@ -80,6 +80,23 @@
   exit: 1
   findings: ['case classes/apps.yml:6', 'case nodes/a.yml:4', 'case nodes/a.yml:8', 'case nodes/a.yml:9']
 
+- name: schema knows a key that has kept its type by its name in JSON
+  files:
+    classes/unused.yml: ''
+    nodes/a.yml: |
+      parameters:
+        items:
+        - name: a
+          true: 1
+          false: 2
+  rule:
+  - schema: items
+    inline:
+      items: {properties: {name: {}, 'true': {type: string}}, additionalProperties: false}
+  args: [check]
+  exit: 1
+  findings: ['case nodes/a.yml:4', 'case nodes/a.yml:5']
+
 - name: a schema may stand in the step, or under inline
   files: *apps
   rule:

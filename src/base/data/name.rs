@@ -67,6 +67,16 @@ impl Name {
         &self.0.text
     }
 
+    /// A typed key is kept in Python's spelling, which YAML and JSON do not share.
+    pub fn portable_str(self) -> &'static str {
+        match self.as_str() {
+            "True" if self.is_typed() => "true",
+            "False" if self.is_typed() => "false",
+            "None" if self.is_typed() => "null",
+            text => text,
+        }
+    }
+
     pub fn is_typed(self) -> bool {
         self.0.plain.is_some()
     }

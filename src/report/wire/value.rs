@@ -31,11 +31,11 @@ impl Serialize for Json<'_> {
             Value::Map(entries) => {
                 // The keys `1` and `'1'` are one in JSON, and the later one wins.
                 let last: HashMap<&str, usize> =
-                    entries.iter().map(|(key, _)| key.as_str()).zip(0..).collect();
+                    entries.iter().map(|(key, _)| key.portable_str()).zip(0..).collect();
                 let mut members = Vec::new();
                 for (position, (key, member)) in entries.iter().enumerate() {
-                    if last[key.as_str()] == position {
-                        members.push((key.as_str(), inner(member)));
+                    if last[key.portable_str()] == position {
+                        members.push((key.portable_str(), inner(member)));
                     }
                 }
                 if self.sorts_keys {

@@ -216,13 +216,7 @@ impl Emitter<'_> {
         if let Some(raw) = self.key_spelling(key).filter(|_| !self.json) {
             return raw.to_owned();
         }
-        // A typed key is kept in Python's spelling.
-        let text = match key.as_str() {
-            "True" => "true",
-            "False" => "false",
-            "None" => "null",
-            text => text,
-        };
+        let text = key.portable_str();
         if self.json { json_string(text) } else { text.to_owned() }
     }
 
