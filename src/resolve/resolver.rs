@@ -10,7 +10,7 @@ use std::collections::VecDeque;
 
 use compact_str::CompactString;
 
-use super::merge::{KeyLayer, MergedTree, SlotId, ValueRef};
+use super::merge::{KeyLayer, MapMember, MergedTree, SlotId, ValueRef};
 use super::mode::Mode;
 use super::queries::{self, GatheredQueries};
 use super::size::{self, SizeBudget};
@@ -43,6 +43,8 @@ pub struct Resolver<'m> {
     view: &'m View,
     mode: Mode<'m>,
     parameters: SlotId,
+    /// The top-level key that was read last. Nearly all references start with the same one.
+    last_top: Option<MapMember<'m>>,
     /// During a full run, the keys still to resolve.
     queue: Option<VecDeque<SlotId>>,
     found: ResolverFindings,
@@ -110,6 +112,7 @@ impl<'m> Resolver<'m> {
             view,
             mode,
             parameters,
+            last_top: None,
             queue: None,
             found: ResolverFindings::default(),
             halted: false,
@@ -257,8 +260,13 @@ impl<'m> Resolver<'m> {
     fn known_scalar_for(&mut self, slot: SlotId) -> Option<ValueRef<'m>> {
         let ([only], None) = (self.tree.layers(slot), &self.tree.log) else { return None };
         let [Piece::Reference(path)] = only.template()?.pieces() else { return None };
-        let mut value = ValueRef::Slot(self.parameters);
-        for &name in path {
+        let (&top, below) = path.split_first()?;
+        let mut value = match self.last_top {
+            Some(last) if last.name == top => last.value,
+            _ => self.tree.member(ValueRef::Slot(self.parameters), top)?,
+        };
+        self.last_top = Some(MapMember { name: top, value });
+        for &name in below {
             value = self.tree.member(value, name)?;
         }
         self.tree.scalar(value).is_some().then_some(value)

@@ -95,8 +95,14 @@ impl ValueComparer {
             if name != new_name {
                 break;
             }
-            self.enter(segment(name.plain()), Some(before.borrow()), Some(after.borrow()))?;
             aligned += 1;
+            match (before.borrow(), after.borrow()) {
+                (Value::Scalar(old), Value::Scalar(new)) if old == new => {}
+                (before, after) => self.enter(segment(name.plain()), Some(before), Some(after))?,
+            }
+        }
+        if aligned == old.len() && aligned == new.len() {
+            return ControlFlow::Continue(());
         }
         let mut unmatched: HashMap<Name, &Value> =
             new[aligned..].iter().map(|(name, after)| (*name, after.borrow())).collect();

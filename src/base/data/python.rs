@@ -88,7 +88,8 @@ fn text_repr(text: &str) -> String {
     let mut out = String::from(quote);
     for letter in text.chars() {
         match letter {
-            '\n' | '\r' | '\t' | '\\' => out.extend(letter.escape_default()),
+            '\\' => out.push_str("\\\\"),
+            '\n' | '\r' | '\t' => out.extend(letter.escape_default()),
             _ if letter == quote => out.extend(['\\', quote]),
             '\0'..='\x1f' | '\x7f'..='\u{a0}' | '\u{ad}' => {
                 out.push_str(&format!("\\x{:02x}", u32::from(letter)));

@@ -54,11 +54,10 @@ fn check(hierarchy: &Hierarchy, tree: &mut KeyTree<'_>) -> Vec<Diagnostic> {
     let mut questions = HashSet::default();
     for key in keys {
         let written = key.entry.name;
-        let grandparent = tree.grandparent(key.id);
         for &meant in similar.to(written) {
             let is_set_too = key.map.map().is_some_and(|map| map.get(meant).is_some());
             if !is_set_too && is_likely_slip(written.as_str(), meant.as_str()) {
-                questions.insert(tree.question(grandparent, written));
+                questions.insert(tree.question(compared_below(tree, key, meant), written));
                 suspects.push((key, meant));
             }
         }
@@ -67,8 +66,7 @@ fn check(hierarchy: &Hierarchy, tree: &mut KeyTree<'_>) -> Vec<Diagnostic> {
     // A usual name is in many files, so it is asked for last, and as narrowly as will do.
     suspects.retain(|(key, _)| tree[key.id].files == 1);
     let question_for = |&(key, meant): &(RareKey<'_>, Name)| {
-        let collection = collection_to_compare(tree, key, meant);
-        tree.question(collection.unwrap_or(tree[key.id].parent), meant)
+        tree.question(compared_below(tree, key, meant), meant)
     };
     tree.complete(&suspects.iter().map(question_for).collect());
 
@@ -123,6 +121,11 @@ fn usual_key(tree: &KeyTree<'_>, key: RareKey<'_>, meant: Name) -> Option<KeyId>
     let usual = tree.field(collection, meant)?;
     let is_usual = usual.uses >= FEWEST_USES_AS_FIELD && usual.uses >= FEWEST_FILES * own.uses;
     is_usual.then_some(usual.first)
+}
+
+/// All that the verdict on a key rests on lies below this one. More files can only move it down.
+fn compared_below(tree: &KeyTree<'_>, key: RareKey<'_>, meant: Name) -> KeyId {
+    collection_to_compare(tree, key, meant).unwrap_or(tree[key.id].parent)
 }
 
 /// The key's grandparent, if the blocks beside its own may show what is usual.

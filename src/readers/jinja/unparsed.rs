@@ -10,12 +10,29 @@ use crate::base::fixed_regex::regex;
 use crate::readers::tree::CodeLine;
 
 static TAG: LazyLock<Regex> = LazyLock::new(|| regex(r"(?s)\{\{.*?(?:\}\}|\z)|\{%.*?(?:%\}|\z)"));
-static PLAIN_NAME: LazyLock<Regex> = LazyLock::new(|| regex(r"\w+"));
-/// Inside quotes, a name may have dots and hyphens.
-static QUOTED_NAME: LazyLock<Regex> = LazyLock::new(|| regex(r"\w+(?:[.-]\w+)+"));
-/// What follows a map of which only a member is taken, by its name.
-static NAMED_MEMBER: LazyLock<Regex> =
-    LazyLock::new(|| regex(r#"\A(?:\.\w+(?:[^\w(]|\z)|\.get\(['"]|\[['"])"#));
+/// `\w` beyond ASCII is slow to compile.
+static IN_ASCII: LazyLock<WordPatterns> = LazyLock::new(|| WordPatterns::new("[:word:]"));
+static IN_ANY_TEXT: LazyLock<WordPatterns> = LazyLock::new(|| WordPatterns::new(r"\w"));
+
+struct WordPatterns {
+    plain_name: Regex,
+    /// Inside quotes, a name may have dots and hyphens.
+    quoted_name: Regex,
+    /// What follows a map of which only a member is taken, by its name.
+    named_member: Regex,
+}
+
+impl WordPatterns {
+    fn new(letter: &str) -> WordPatterns {
+        WordPatterns {
+            plain_name: regex(&format!("[{letter}]+")),
+            quoted_name: regex(&format!("[{letter}]+(?:[.-][{letter}]+)+")),
+            named_member: regex(&format!(
+                r#"\A(?:\.[{letter}]+(?:[^{letter}(]|\z)|\.get\(['"]|\[['"])"#
+            )),
+        }
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct TagWord {
@@ -31,8 +48,10 @@ pub fn words_in_tags(source: &JinjaSource) -> Vec<TagWord> {
         let (line, text) = (source.line_at(tag.start() as u32), tag.as_str());
         // Under another name, what becomes of a map cannot be seen.
         let keeps_names = text.contains(" import ") && !text.contains(" as ");
-        for word in PLAIN_NAME.find_iter(text).chain(QUOTED_NAME.find_iter(text)) {
-            let may_be_whole = !keeps_names && !NAMED_MEMBER.is_match(&text[word.end()..]);
+        let patterns = if text.is_ascii() { &IN_ASCII } else { &IN_ANY_TEXT };
+        for word in patterns.plain_name.find_iter(text).chain(patterns.quoted_name.find_iter(text))
+        {
+            let may_be_whole = !keeps_names && !patterns.named_member.is_match(&text[word.end()..]);
             words.push(TagWord { name: Name::new(word.as_str()), line, may_be_whole });
         }
     }

@@ -13,16 +13,16 @@
 
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::{HashSet, HashSetExt};
 
 use super::class_name::{self, ComputedInclude};
 use super::{Layering, automatic};
 use crate::base::data::Name;
 use crate::base::fault::{BadStructure, Cause, Fault, Limit};
 use crate::base::limits;
-use crate::base::span::{DocId, DocSpan, Span};
+use crate::base::span::{DocId, DocSpan, FileId, Span};
 use crate::config::TooCostly;
-use crate::model::{self, Include, Model};
+use crate::model::{self, Document, Include, Model};
 use crate::resolve::view::{AutomaticParameters, ComputedClass, Via, View, ViewLayer};
 use crate::syntax::yaml::Node;
 
@@ -39,19 +39,14 @@ impl Layering for ReclassLayering {
         if view.is_node() {
             view.faults.extend_from_slice(model.faults());
         }
-        let visits = HashMap::with_capacity(room);
+        let mut met = HashSet::with_capacity(room);
+        met.extend(root.file());
         let (layers, trail) = (Vec::with_capacity(room), Vec::with_capacity(8));
-        let mut walk = IncludeWalk { model, view, layers, visits, trail, layers_of_node: None };
+        let mut walk = IncludeWalk { model, view, layers, met, trail, layers_of_node: None };
         walk.enter(root, Via::Root);
         // The copy has no spare room, and the next view gets the memory of the original.
         view.layers = Arc::new(walk.layers.to_vec());
     }
-}
-
-enum IncludeVisit {
-    /// Its includes are still being applied, so to meet it again is a cycle.
-    Entered,
-    Finished,
 }
 
 struct IncludeWalk<'a> {
@@ -59,7 +54,8 @@ struct IncludeWalk<'a> {
     view: &'a mut View,
     /// The view gets them at the end, and whenever a name is computed from them.
     layers: Vec<ViewLayer>,
-    visits: HashMap<DocId, IncludeVisit>,
+    /// The files of the layers and of the trail.
+    met: HashSet<FileId>,
     /// The documents from the root down to the one whose includes are being applied.
     trail: Vec<EnteredFile>,
     /// How many layers the root's finished includes have brought, once its mapped classes are in.
@@ -74,10 +70,9 @@ struct EnteredFile {
 
 impl IncludeWalk<'_> {
     fn enter(&mut self, doc: DocId, via: Via) {
-        let includes = &self.model[doc].includes;
-        self.view.add_flaws_of(self.model, doc);
-        if !includes.is_empty() {
-            self.visits.insert(doc, IncludeVisit::Entered);
+        let Document { includes, flaws, .. } = &self.model[doc];
+        if !flaws.is_empty() {
+            self.view.add_flaws_of(self.model, doc);
         }
         self.trail.push(EnteredFile { doc, layers_before: self.layers.len() });
         if via == Via::Root && self.view.is_node() {
@@ -92,7 +87,6 @@ impl IncludeWalk<'_> {
             self.include(include, place, Via::Include(place));
         }
         self.trail.pop();
-        self.visits.insert(doc, IncludeVisit::Finished);
         self.layers.push(ViewLayer { doc, via });
     }
 
@@ -168,22 +162,19 @@ impl IncludeWalk<'_> {
         let Some(class) = self.model.class(name) else {
             return self.note_missing_class(name, place);
         };
-        match self.visits.get(&class) {
-            Some(IncludeVisit::Finished) => {}
-            Some(IncludeVisit::Entered) => {
-                let cycle = self
-                    .trail
-                    .iter()
-                    .map(|file| file.doc)
-                    .skip_while(|doc| *doc != class)
-                    .chain([class]);
+        let file = self.model.file_of(class);
+        if !self.met.insert(file) {
+            if let Some(start) = self.trail.iter().position(|entered| entered.doc == class) {
+                let cycle = self.trail[start..].iter().map(|entered| entered.doc).chain([class]);
                 let names = cycle.map(|doc| self.model[doc].name).collect();
                 self.report(place, Cause::ClassCycle(names));
             }
-            None if self.trail.len() > limits::INCLUDE_DEPTH => {
-                self.report(place, Cause::Limit(Limit::IncludeDepth));
-            }
-            None => self.enter(class, via),
+        } else if self.trail.len() > limits::INCLUDE_DEPTH {
+            // A shorter way may still lead to it.
+            self.met.remove(&file);
+            self.report(place, Cause::Limit(Limit::IncludeDepth));
+        } else {
+            self.enter(class, via);
         }
     }
 

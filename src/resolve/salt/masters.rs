@@ -3,8 +3,10 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use foldhash::HashSet;
+use memchr::memmem::Finder;
 use rayon::prelude::*;
 
 use super::{cluster_of, cluster_of_node, last_cluster};
@@ -156,7 +158,9 @@ pub fn cluster_of_file(model: &Model, node: FileId) -> Option<Name> {
 }
 
 fn mentions_storage(file: &File) -> bool {
-    !file.is_standalone() && file.text().contains("storage") && file.text().contains("reclass")
+    static WORDS: LazyLock<[Finder<'_>; 2]> =
+        LazyLock::new(|| ["storage", "reclass"].map(Finder::new));
+    !file.is_standalone() && WORDS.iter().all(|word| word.find(file.text().as_bytes()).is_some())
 }
 
 pub fn describes(model: &Model, doc: DocId) -> bool {

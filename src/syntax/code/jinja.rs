@@ -40,7 +40,11 @@ impl JinjaText {
         if !text.is_ascii() || text.contains('\\') {
             text = simplify(&text);
         }
-        JinjaText { text: SALT_STATEMENT.replace_all(&text, standard_statement).into_owned() }
+        // The pattern is slow to compile, and most strings of a model have no statement.
+        if text.contains("{%") {
+            text = SALT_STATEMENT.replace_all(&text, standard_statement).into_owned();
+        }
+        JinjaText { text }
     }
 
     pub fn as_str(&self) -> &str {

@@ -123,9 +123,21 @@ pub fn starts_with_mark(bytes: &[u8], mark: &str) -> bool {
     bytes.len() >= mark.len() && mark.bytes().zip(bytes).all(|(own, other)| own == *other)
 }
 
+const SHORT_TEXT_BYTES: usize = 16;
+
 /// Where the first of either mark starts. The settings allow no empty mark.
 pub fn find_mark(bytes: &[u8], marks: [&str; 2]) -> Option<usize> {
     let [one, other] = marks.map(|mark| mark.bytes().next().unwrap_or_default());
-    memchr::memchr2_iter(one, other, bytes)
-        .find(|&at| marks.iter().any(|mark| starts_with_mark(&bytes[at..], mark)))
+    let is_mark = |&at: &usize| marks.iter().any(|mark| starts_with_mark(&bytes[at..], mark));
+    // Most texts are too short to pay for the start of a search, or start with a mark.
+    let (start, rest) = bytes.split_at(bytes.len().min(SHORT_TEXT_BYTES));
+    for (at, &byte) in start.iter().enumerate() {
+        if (byte == one || byte == other) && is_mark(&at) {
+            return Some(at);
+        }
+    }
+    if rest.is_empty() {
+        return None;
+    }
+    memchr::memchr2_iter(one, other, rest).map(|at| start.len() + at).find(is_mark)
 }
