@@ -60,7 +60,7 @@ impl RuleLibrary {
     /// The rules in one folder, whatever the settings say.
     pub fn in_folder(&self, folder: &str) -> Result<Vec<Rule>> {
         let mut rules =
-            read(&[folder.to_owned()], &self.root, &self.here, BuiltIns::WithoutTests)?.rules;
+            read(&[folder.to_owned()], &self.root, &self.here, BuiltIns::Only(&[]))?.rules;
         rules.retain(|rule| rule.origin != RuleOrigin::BuiltIn);
         if rules.is_empty() {
             return Err(Error::Refused(format!("{folder} holds no rule files")));

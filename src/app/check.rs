@@ -101,7 +101,7 @@ fn check_model<Report>(
 ) -> Result<Option<Completed<Report>>> {
     let project = app.settings(target)?;
     let (catalogue, model) = rayon::join(
-        || catalogue::load(&project, &target.root, app.here(), BuiltIns::WithoutTests),
+        || catalogue::load(&project, &target.root, app.here(), BuiltIns::TurnedOn(&project)),
         || app.load(target, project.clone()),
     );
     let (catalogue, model) = (catalogue?, model?);

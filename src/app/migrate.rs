@@ -93,13 +93,15 @@ fn migrate_model<Report: Send>(
     to_report: impl Fn(MigratedModel<'_>) -> Report + Sync,
 ) -> Result<Option<Completed<Report>>> {
     let project = app.settings(target)?;
+    // `select` narrows only what is checked.
+    let without_select = Project { select: Vec::new(), ..project.clone() };
     let built_ins = match request.task {
-        MigrationTask::Rules if project.rule.is_empty() => BuiltIns::WithoutTests,
+        MigrationTask::Rules if project.rule.is_empty() => BuiltIns::TurnedOn(&without_select),
         _ => BuiltIns::Only(&project.rule),
     };
     let catalogue = catalogue::load(&project, &target.root, app.here(), built_ins)?;
     let chosen = match request.task {
-        MigrationTask::Rules => chosen_rules(&catalogue, &project),
+        MigrationTask::Rules => chosen_rules(&catalogue, &without_select),
         MigrationTask::Mv(task) => vec![task.rule()],
         MigrationTask::Edit(rule) => vec![rule],
     };
@@ -157,9 +159,7 @@ fn chosen_rules<'c>(catalogue: &'c Catalogue, project: &Project) -> Vec<&'c Rule
     if !project.rule.is_empty() {
         return project.rule.iter().filter_map(|id| catalogue.get(id)).collect();
     }
-    // `select` narrows only what is checked.
-    let without_select = Project { select: Vec::new(), ..project.clone() };
-    catalogue::enabled(catalogue, &without_select)
+    catalogue::enabled(catalogue, project)
 }
 
 fn named_report_only_rules(project: &Project, rules: &[&Rule]) -> Vec<Notice> {

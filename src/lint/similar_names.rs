@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 use smallvec::SmallVec;
 
 use crate::base::data::Name;
@@ -16,6 +16,8 @@ const SEPARATORS: [char; 2] = ['_', '-'];
 const MOST_COMPARED_NAMES: usize = 100;
 const LONGEST_COMPARED_NAME: usize = 300;
 const LONGEST_COMPARED_WORD: usize = 100;
+
+const USUAL_FRAMES_PER_NAME: usize = 3;
 
 /// Up to this many names of one shape, to look at each is quicker than an index.
 const MOST_WITHOUT_INDEX: usize = 300;
@@ -51,7 +53,8 @@ struct KnownName {
 
 impl SimilarNames {
     pub fn among(names: impl Iterator<Item = Name>) -> SimilarNames {
-        let mut groups: HashMap<NameShape, NameGroup> = HashMap::default();
+        let room = USUAL_FRAMES_PER_NAME * names.size_hint().0;
+        let mut groups: HashMap<NameShape, NameGroup> = HashMap::with_capacity(room);
         for name in names {
             let (length, digits) = (name.as_str().len(), digit_checksum(name));
             for frame in frames(name) {

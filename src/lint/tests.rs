@@ -5,7 +5,7 @@ use crate::change::PathFilter;
 use crate::config::Project;
 use crate::model::Model;
 use crate::readers::Formulas;
-use crate::resolve::samples::{Generator, MODELS};
+use crate::resolve::samples::{Generator, model_count};
 use crate::resolve::{Hierarchy, Scope};
 use crate::rules::{Rule, RuleOrigin};
 
@@ -103,7 +103,7 @@ fn leaving_out_the_unchanged_views_gives_the_same_new_findings() {
     let rule = Rule { origin: RuleOrigin::BuiltIn, ..Rule::from_text(text).unwrap() };
     let request = CheckRequest { rules: &[&rule], ..request(&formulas) };
     let mut found_in_part = 0;
-    for seed in 0..2 * MODELS {
+    for seed in 0..2 * model_count() {
         let mut generator = Generator::new(seed);
         let sample = generator.sample();
         let edit = generator.rewrite_or_move(&sample.model);

@@ -375,6 +375,7 @@ impl Model {
 impl Index<DocId> for Model {
     type Output = Document;
 
+    #[inline(always)]
     fn index(&self, id: DocId) -> &Document {
         match id {
             DocId::Written { file, .. } => &self[file].documents()[id.position()],

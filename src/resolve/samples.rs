@@ -11,9 +11,13 @@ use crate::config::Project;
 use crate::model::{FileChange, Model};
 use crate::syntax::yaml::Node;
 
-pub const MODELS: u64 = 150;
 const CLASSES: usize = 5;
 const MISSING_CLASS: &str = "gone";
+
+/// How many models a test takes. `.ci/run` asks for more.
+pub fn model_count() -> u64 {
+    std::env::var("RECLINT_MODELS").map_or(75, |count| count.parse().unwrap())
+}
 
 /// Draws the texts of one model and of its edits.
 pub struct Generator {

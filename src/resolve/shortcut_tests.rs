@@ -6,7 +6,7 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
-use super::samples::{Generator, MODELS, spoil};
+use super::samples::{Generator, model_count, spoil};
 use super::{Hierarchy, Scope, View, ViewId, affected_views};
 use crate::base::data::Name;
 use crate::base::fault::Fault;
@@ -54,7 +54,7 @@ fn changed_views(before: &Hierarchy, after: &Hierarchy) -> Vec<ViewId> {
 fn alike_nodes_have_the_faults_that_each_has_alone() {
     let mut spared = 0;
     let mut faulty = 0;
-    for seed in 0..MODELS {
+    for seed in 0..model_count() {
         let sample = Generator::new(seed).sample();
         let hierarchy = sample.hierarchy();
         let views: Vec<&View> = hierarchy.views().iter().collect();
@@ -81,7 +81,7 @@ fn alike_nodes_have_the_faults_that_each_has_alone() {
 fn the_scope_around_a_file_has_every_view_that_it_can_change() {
     let mut left_out = 0;
     let mut changed = 0;
-    for seed in 0..MODELS {
+    for seed in 0..model_count() {
         let mut generator = Generator::new(seed);
         let sample = generator.sample();
         let edit = generator.rewrite(&sample.model);
@@ -136,7 +136,7 @@ const OUTLINE_PIECES: &[&str] = &[
 fn an_outline_that_is_sure_has_the_includes_that_the_parser_finds() {
     let mut sure = 0;
     let mut unsure = 0;
-    for seed in 0..20 * MODELS {
+    for seed in 0..20 * model_count() {
         let mut generator = Generator::new(seed);
         let mut text = generator.pick(&["", "", "\u{feff}"]).to_owned();
         for _ in 0..generator.rng.usize(1..4) {
@@ -190,7 +190,7 @@ fn is_taken_over(earlier: &View, view: &View) -> bool {
 #[test]
 fn a_hierarchy_after_an_edit_equals_a_new_one() {
     let mut taken_over = 0;
-    for seed in 0..MODELS {
+    for seed in 0..model_count() {
         let mut generator = Generator::new(seed);
         let sample = generator.sample();
         let edit = generator.rewrite_or_move(&sample.model);
@@ -213,7 +213,7 @@ fn a_hierarchy_after_an_edit_equals_a_new_one() {
 fn the_affected_views_are_all_that_an_edit_changes() {
     let mut left_out = 0;
     let mut reached_indirectly = 0;
-    for seed in 0..2 * MODELS {
+    for seed in 0..2 * model_count() {
         let mut generator = Generator::new(seed);
         let sample = generator.sample();
         let edit = generator.rewrite_or_move(&sample.model);

@@ -82,12 +82,12 @@ mod tests {
 
     use super::*;
     use crate::base::key::Key;
-    use crate::resolve::samples::{Generator, MODELS};
+    use crate::resolve::samples::{Generator, model_count};
 
     #[test]
     fn it_gives_what_a_resolver_gives() {
         let mut told = 0;
-        for seed in 0..MODELS {
+        for seed in 0..model_count() {
             let sample = Generator::new(seed).sample();
             let hierarchy = sample.hierarchy();
             let mut keys = BTreeSet::new();

@@ -4,7 +4,8 @@ use foldhash::{HashMap, HashSet};
 
 use super::{FileReader, Rule, RuleOrigin, RuleSource};
 use crate::base::error::Result;
-use crate::config;
+use crate::base::severity::Severity;
+use crate::config::{self, Project};
 
 /// Every file in `rules/`, gathered by the build script.
 const BUILT_IN_TEXTS: &[&str] = include!(concat!(env!("OUT_DIR"), "/rules.rs"));
@@ -29,8 +30,9 @@ pub struct RuleText {
 pub enum BuiltIns<'a> {
     /// Only `reclint rules` needs the tests.
     WithTests,
-    WithoutTests,
-    /// Those with one of these ids. Of the others, only the id is known.
+    /// Those that the settings do not leave off. Of the others, only the id is known.
+    TurnedOn(&'a Project),
+    /// Those with one of these ids.
     Only(&'a [String]),
 }
 
@@ -47,7 +49,8 @@ impl Catalogue {
             let text = match built_ins {
                 BuiltIns::WithTests => whole,
                 BuiltIns::Only(ids) if !ids.iter().any(|id| id == built_in_id(whole)) => continue,
-                BuiltIns::WithoutTests | BuiltIns::Only(_) => {
+                BuiltIns::TurnedOn(project) if is_left_off(whole, project) => continue,
+                BuiltIns::TurnedOn(_) | BuiltIns::Only(_) => {
                     whole.find("\ntests:\n").map_or(*whole, |end| &whole[..=end])
                 }
             };
@@ -114,13 +117,22 @@ fn built_in_id(text: &str) -> &str {
     text.lines().next().unwrap_or_default().trim_start_matches("id: ")
 }
 
+fn is_on_by_default(text: &str) -> bool {
+    !text.contains("\ndefault: false\n")
+}
+
+fn is_left_off(text: &str, project: &Project) -> bool {
+    project.severity(built_in_id(text), Severity::Error, is_on_by_default(text)) == Severity::Off
+}
+
 #[cfg(test)]
 mod tests {
     #[test]
-    fn the_id_of_a_built_in_rule_is_its_first_line() {
+    fn the_id_and_the_default_of_a_built_in_rule_can_be_read_off_its_text() {
         let catalogue = super::Catalogue::built_in().unwrap();
         for (text, rule) in super::BUILT_IN_TEXTS.iter().zip(&catalogue.rules) {
             assert_eq!(super::built_in_id(text), rule.id.as_str());
+            assert_eq!(super::is_on_by_default(text), rule.default);
         }
     }
 

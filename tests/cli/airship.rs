@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Sandbox, entries, project};
+use crate::support::{Sandbox, entries, project, setting};
 
 fn example() -> Sandbox {
     Sandbox::copy_of(&project("testdata/airship"))
@@ -66,7 +66,8 @@ fn leaves(node: &Value) -> Vec<(String, Value)> {
 /// The paths of the example name keys at every depth, so each move has some to take along.
 #[test]
 fn a_row_of_moves_changes_only_the_moved_keys() {
-    for seed in 0..12 {
+    let first = setting("RECLINT_SEED", 0);
+    for seed in first..first + setting("RECLINT_MODELS", 5) {
         let mut rng = fastrand::Rng::with_seed(seed);
         let sandbox = example();
         for round in 0..4 {

@@ -68,7 +68,7 @@ fn explain_gives_what_render_gives() {
     let first = setting("RECLINT_SEED", 0);
     let mut compared = 0;
     let mut failing = 0;
-    for seed in first..first + setting("RECLINT_MODELS", 5) {
+    for seed in first..first + setting("RECLINT_MODELS", 3) {
         let model = Sandbox::new(Semantics::model(seed));
         let nodes: Value = serde_yaml::from_str(&model.run("render").out).unwrap();
         let class: Value = serde_yaml::from_str(&model.run("render --class role.y").out).unwrap();

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use super::{BrokenView, ComparedPart, compare};
 use crate::model::{DocKind, File, FileChange, Model};
-use crate::resolve::samples::{Generator, MODELS, spoil_first_view};
+use crate::resolve::samples::{Generator, model_count, spoil_first_view};
 use crate::resolve::{Hierarchy, Scope};
 
 /// What a comparison says of each view that it names.
@@ -33,7 +33,7 @@ fn unshared(model: &Model) -> Model {
 fn a_comparison_skips_no_view_that_differs() {
     let mut skipped = 0;
     let mut differing = 0;
-    for seed in 0..MODELS {
+    for seed in 0..model_count() {
         let mut generator = Generator::new(seed);
         let sample = generator.sample();
         let edit = generator.rewrite_or_move(&sample.model);

@@ -6,7 +6,7 @@ use crate::base::key::Key;
 use crate::config::Project;
 use crate::model::Model;
 use crate::resolve::provenance::{self, Definition};
-use crate::resolve::samples::{Generator, MODELS};
+use crate::resolve::samples::{Generator, model_count};
 use crate::resolve::{Hierarchy, Scope};
 use crate::syntax::reference::ReferenceKind;
 
@@ -66,7 +66,7 @@ fn class_names_are_absolute() {
 fn the_index_of_setters_gives_the_definitions_that_asking_each_layer_gives() {
     let spell = |own: &Definition<'_>| (own.layer, own.entry.key_span, own.beyond, own.live);
     let mut compared = 0;
-    for seed in 0..MODELS {
+    for seed in 0..model_count() {
         let hierarchy = Generator::new(seed).sample().hierarchy();
         let mut keys = BTreeSet::new();
         for data in hierarchy.documents().filter_map(|(_, document)| document.data.as_ref()) {

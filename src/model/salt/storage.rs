@@ -16,7 +16,8 @@ fn patterns<const N: usize>(texts: [&str; N]) -> Vec<Pattern> {
 
 /// Below `parameters`: where the nodes of a Salt master are described.
 pub fn root_key() -> Key {
-    Key::parse("reclass:storage")
+    static ROOT: LazyLock<Key> = LazyLock::new(|| Key::parse("reclass:storage"));
+    ROOT.clone()
 }
 
 /// Below `parameters`: lists of classes for the nodes that a Salt master makes.

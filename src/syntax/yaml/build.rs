@@ -87,6 +87,7 @@ impl<'a> TreeBuilder<'a> {
         }
     }
 
+    #[inline(always)]
     fn next(&mut self) -> Result<Event<'a>, Problem> {
         match &mut self.events {
             EventSource::Simple(events) => Ok(events.next()),

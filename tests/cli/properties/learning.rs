@@ -16,7 +16,7 @@ const EXAMPLE: &str = "classes/cluster/amber";
 #[test]
 fn a_learnt_rule_gives_what_the_original_gave() {
     let first = setting("RECLINT_SEED", 0);
-    let count = setting("RECLINT_MODELS", 12);
+    let count = setting("RECLINT_MODELS", 8);
     let learnt = (first..first + count).filter(|&seed| learns_random_rule(seed)).count();
     assert!(2 * learnt as u64 >= count, "only {learnt} of the rules have changed anything");
 }

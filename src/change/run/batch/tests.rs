@@ -8,10 +8,10 @@ use crate::change::run::{Options, Outcome, Purpose, run};
 use crate::config::{self, PROJECT_FILE, Project};
 use crate::model::Model;
 use crate::readers::Formulas;
+use crate::resolve::samples::model_count;
 use crate::resolve::{Hierarchy, Scope};
 use crate::rules::Rule;
 
-const MODELS: u64 = 150;
 const PARENTS: [&str; 4] = ["app", "db", "db:inner", "_param"];
 const NAMES: usize = 12;
 
@@ -219,6 +219,6 @@ fn compare(seed: u64) -> usize {
 
 #[test]
 fn a_batch_gives_what_its_steps_give_one_by_one() {
-    let batches: usize = (0..MODELS).map(compare).sum();
-    assert!(batches > 30, "{batches}");
+    let batches: usize = (0..model_count()).map(compare).sum();
+    assert!(batches as u64 > model_count() / 5, "{batches}");
 }
