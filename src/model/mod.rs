@@ -375,7 +375,7 @@ impl Model {
 impl Index<DocId> for Model {
     type Output = Document;
 
-    #[inline(always)]
+    #[inline(always)] // Hot in the profile of `check`.
     fn index(&self, id: DocId) -> &Document {
         match id {
             DocId::Written { file, .. } => &self[file].documents()[id.position()],

@@ -320,7 +320,7 @@ fn value_of_chain<'m>(
 }
 
 /// The value of the layers from `start` on, which are the last ones pushed and at least one.
-#[inline(always)]
+#[inline(always)] // Hot in the profile of `check`.
 fn value_of_layers<'m>(
     tree: &mut MergedTree<'m>,
     start: usize,

@@ -300,7 +300,7 @@ impl<'m> MergedTree<'m> {
         self.slots[slot.index()].state = self.state_of_scalar(scalar);
     }
 
-    #[inline(always)]
+    #[inline(always)] // Hot in the profile of `check`.
     pub fn set_same(&mut self, slot: SlotId, value: ValueRef<'m>) {
         self.items.push(self.follow(value));
         self.slots[slot.index()].state = SlotState::Same(self.items.len() as u32 - 1);
@@ -429,7 +429,7 @@ impl<'m> MergedTree<'m> {
         value.slot().filter(|&slot| self.is_pending(slot) || self.is_active(slot))
     }
 
-    #[inline(always)]
+    #[inline(always)] // Hot in the profile of `check`.
     pub fn scalar(&self, value: ValueRef<'m>) -> Option<&Scalar> {
         match self.follow(value) {
             ValueRef::Source(Node { kind: Kind::Scalar(scalar), .. }) => Some(scalar),
@@ -451,7 +451,7 @@ impl<'m> MergedTree<'m> {
     }
 
     /// `None` until a reference is resolved.
-    #[inline(always)]
+    #[inline(always)] // Hot in the profile of `check`.
     pub fn type_of(&self, value: ValueRef<'m>) -> Option<ValueType> {
         match self.follow(value) {
             ValueRef::Source(node) => match &node.kind {

@@ -87,7 +87,7 @@ impl<'a> TreeBuilder<'a> {
         }
     }
 
-    #[inline(always)]
+    #[inline(always)] // Hot in the profile of `check`.
     fn next(&mut self) -> Result<Event<'a>, Problem> {
         match &mut self.events {
             EventSource::Simple(events) => Ok(events.next()),

@@ -47,7 +47,7 @@ impl<'a> SimpleEvents<'a> {
         Some(SimpleEvents { text, events: reader.events.into_iter() })
     }
 
-    #[inline(always)]
+    #[inline(always)] // Hot in the profile of `check`.
     pub fn next(&mut self) -> Event<'a> {
         let Some(SimpleEvent { token, span }) = self.events.next() else {
             return Event::bare(Token::StreamEnd, Span::new(self.text.len(), self.text.len()));
