@@ -80,22 +80,29 @@
   exit: 1
   findings: ['case classes/apps.yml:6', 'case nodes/a.yml:4', 'case nodes/a.yml:8', 'case nodes/a.yml:9']
 
-- name: schema knows a key that has kept its type by its name in JSON
+- name: a boolean key of a schema matches that key in a merged map and in a list
   files:
     classes/unused.yml: ''
     nodes/a.yml: |
       parameters:
-        items:
-        - name: a
-          true: 1
-          false: 2
+        switch:
+          on: 1
+          off: text
+          ports:
+          - on: 1
+            off: text
   rule:
-  - schema: items
+  - schema: switch
     inline:
-      items: {properties: {name: {}, 'true': {type: string}}, additionalProperties: false}
+      additionalProperties: false
+      properties:
+        on: {type: string}
+        off: {type: string}
+        ports:
+          items: {properties: {on: {type: string}, off: {type: string}}, additionalProperties: false}
   args: [check]
   exit: 1
-  findings: ['case nodes/a.yml:4', 'case nodes/a.yml:5']
+  findings: ['case nodes/a.yml:3', 'case nodes/a.yml:6']
 
 - name: a schema may stand in the step, or under inline
   files: *apps

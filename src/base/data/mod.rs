@@ -172,7 +172,7 @@ impl Value {
         match self {
             Value::List(items) => items.iter().map(Value::to_json).collect(),
             Value::Map(entries) => {
-                entries.iter().map(|(key, value)| (key.portable_str(), value.to_json())).collect()
+                entries.iter().map(|(key, value)| (key.as_str(), value.to_json())).collect()
             }
             Value::Scalar(Scalar::Null) => serde_json::Value::Null,
             Value::Scalar(Scalar::Bool(flag)) => (*flag).into(),

@@ -96,7 +96,7 @@ fn against_schema(validator: &Validator, view: &View, matched: &MatchedValue) ->
         | ErrorKind::UnevaluatedProperties { unexpected } = error.kind()
         {
             for name in unexpected {
-                let key = key.join(&[member_named(&value, name)]);
+                let key = key.join(&[Segment::name(name)]);
                 found.push(WrongValue {
                     key,
                     setter: Setter::First,
@@ -127,22 +127,12 @@ fn offender(matched: &MatchedValue, error: &ValidationError<'_>) -> Option<Match
         let level = level.to_string();
         let segment = match value {
             Value::List(_) => Segment::Index(level.parse().ok()?),
-            _ => member_named(value, &level),
+            _ => Segment::name(&level),
         };
         value = value.get(&[segment])?;
         key.push(segment);
     }
     Some(MatchedValue { key, value: value.clone() })
-}
-
-/// The member of a map that has this name in JSON.
-fn member_named(map: &Value, name: &str) -> Segment {
-    if matches!(name, "true" | "false" | "null")
-        && let Some((own, _)) = map.entries().iter().rfind(|(own, _)| own.portable_str() == name)
-    {
-        return Segment::Name(own.plain());
-    }
-    Segment::name(name)
 }
 
 /// Whether an error stands whatever open references turn out to be, and whatever is out of sight.
