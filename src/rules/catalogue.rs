@@ -85,8 +85,9 @@ impl Catalogue {
     /// The ids of all rules. A built-in rule is among them even if it was not read.
     pub fn ids(&self) -> Vec<&'static str> {
         let mut ids: Vec<&str> = BUILT_IN_TEXTS.iter().map(|text| built_in_id(text)).collect();
-        ids.retain(|id| self.get(id).is_none());
-        ids.extend(self.rules.iter().map(|rule| rule.id.as_str()));
+        ids.retain(|id| self.get(id).is_none_or(|rule| rule.origin == RuleOrigin::BuiltIn));
+        let of_user = self.rules.iter().filter(|rule| rule.origin != RuleOrigin::BuiltIn);
+        ids.extend(of_user.map(|rule| rule.id.as_str()));
         ids
     }
 
@@ -122,6 +123,7 @@ fn is_on_by_default(text: &str) -> bool {
 }
 
 fn is_left_off(text: &str, project: &Project) -> bool {
+    // The rule's own severity is not read yet, and any but `Off` gives the same answer.
     project.severity(built_in_id(text), Severity::Error, is_on_by_default(text)) == Severity::Off
 }
 
@@ -134,6 +136,15 @@ mod tests {
             assert_eq!(super::built_in_id(text), rule.id.as_str());
             assert_eq!(super::is_on_by_default(text), rule.default);
         }
+    }
+
+    #[test]
+    fn the_ids_are_the_same_whichever_rules_are_read() {
+        let all = super::Catalogue::built_in().unwrap();
+        let first = [all.ids()[0].to_owned()];
+        let read_file = super::RuleSource::WITHOUT_FILES.read_file;
+        let one = super::Catalogue::new(&[], &[], read_file, super::BuiltIns::Only(&first));
+        assert_eq!(one.unwrap().ids(), all.ids());
     }
 
     #[test]
