@@ -67,7 +67,7 @@ impl Name {
         &self.0.text
     }
 
-    /// A typed key is kept in Python's spelling, which YAML and JSON do not share.
+    /// The key as YAML and JSON spell it: `true` for Python's `True`.
     pub fn portable_str(self) -> &'static str {
         match self.as_str() {
             "True" if self.is_typed() => "true",

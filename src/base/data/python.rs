@@ -88,6 +88,7 @@ fn text_repr(text: &str) -> String {
     let mut out = String::from(quote);
     for letter in text.chars() {
         match letter {
+            // `escape_default` gives the same, but slowly, and each level of nesting doubles these.
             '\\' => out.push_str("\\\\"),
             '\n' | '\r' | '\t' => out.extend(letter.escape_default()),
             _ if letter == quote => out.extend(['\\', quote]),

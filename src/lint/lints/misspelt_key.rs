@@ -123,7 +123,8 @@ fn usual_key(tree: &KeyTree<'_>, key: RareKey<'_>, meant: Name) -> Option<KeyId>
     is_usual.then_some(usual.first)
 }
 
-/// All that the verdict on a key rests on lies below this one. More files can only move it down.
+/// The key below which all evidence lies: the grandparent, or else the parent. More files can only
+/// turn the first into the second, so an earlier question still covers it.
 fn compared_below(tree: &KeyTree<'_>, key: RareKey<'_>, meant: Name) -> KeyId {
     collection_to_compare(tree, key, meant).unwrap_or(tree[key.id].parent)
 }

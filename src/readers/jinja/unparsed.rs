@@ -23,12 +23,13 @@ struct WordPatterns {
 }
 
 impl WordPatterns {
-    fn new(letter: &str) -> WordPatterns {
+    /// `letters` is the inside of a character class.
+    fn new(letters: &str) -> WordPatterns {
         WordPatterns {
-            plain_name: regex(&format!("[{letter}]+")),
-            quoted_name: regex(&format!("[{letter}]+(?:[.-][{letter}]+)+")),
+            plain_name: regex(&format!("[{letters}]+")),
+            quoted_name: regex(&format!("[{letters}]+(?:[.-][{letters}]+)+")),
             named_member: regex(&format!(
-                r#"\A(?:\.[{letter}]+(?:[^{letter}(]|\z)|\.get\(['"]|\[['"])"#
+                r#"\A(?:\.[{letters}]+(?:[^{letters}(]|\z)|\.get\(['"]|\[['"])"#
             )),
         }
     }

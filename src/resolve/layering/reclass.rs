@@ -71,6 +71,7 @@ struct EnteredFile {
 impl IncludeWalk<'_> {
     fn enter(&mut self, doc: DocId, via: Via) {
         let Document { includes, flaws, .. } = &self.model[doc];
+        // Few files have any, and this runs for each layer of each view.
         if !flaws.is_empty() {
             self.view.add_flaws_of(self.model, doc);
         }
@@ -164,6 +165,7 @@ impl IncludeWalk<'_> {
         };
         let file = self.model.file_of(class);
         if !self.met.insert(file) {
+            // A file that was met is finished, or else it is on the trail, which is a cycle.
             if let Some(start) = self.trail.iter().position(|entered| entered.doc == class) {
                 let cycle = self.trail[start..].iter().map(|entered| entered.doc).chain([class]);
                 let names = cycle.map(|doc| self.model[doc].name).collect();
