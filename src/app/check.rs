@@ -174,7 +174,7 @@ fn open_states(
         || views_to_check(model.clone(), request),
     );
     let SinceRevision { at, unseen: of_merge_base } = earlier?;
-    let mut unseen = unseen::in_revisions(&model, &at.gaps, &at.gaps);
+    let mut unseen = unseen::in_revisions(&model, &at.gaps, &at.gaps.in_working_tree());
     let is_whole = unseen.is_empty();
     if !is_whole {
         unseen.push(Unseen::OldFaults);

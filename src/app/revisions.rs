@@ -30,7 +30,9 @@ impl RevisionPair {
         match &self.new {
             Some(revision) => read(working, revision, ComparedWith::Revision),
             // For a submodule that was not read, both sides have the files of the working tree.
-            None => Ok(ModelAtRevision { model: working.clone(), gaps: old.gaps.clone() }),
+            None => {
+                Ok(ModelAtRevision { model: working.clone(), gaps: old.gaps.in_working_tree() })
+            }
         }
     }
 }

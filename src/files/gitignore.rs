@@ -10,7 +10,16 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use super::git::Checkout;
 use super::normal;
 use super::storage::Storage;
+use crate::base::span::BOM;
 
+/// A `.gitignore` or a `.gitmodules`.
+pub(super) struct GitFile {
+    /// Absolute.
+    pub folder: PathBuf,
+    pub text: String,
+}
+
+#[derive(Clone)]
 pub struct IgnoreRules {
     root: PathBuf,
     /// One for each folder with patterns. The deepest is first, since it has the last word.
@@ -44,16 +53,30 @@ impl IgnoreRules {
                 }
             }
             storage.add_ignore_file(&folder.join(".gitignore"), &mut builder);
-            let Ok(matcher) = builder.build() else { continue };
-            // A repository that ignores the whole model has no say inside it.
-            let ignores_model = folder != root
-                && root.starts_with(&folder)
-                && matcher.matched_path_or_any_parents(root.join("-"), true).is_ignore();
-            if !matcher.is_empty() && !ignores_model {
-                matchers.push(matcher);
-            }
+            matchers.extend(matcher_for(root, &builder));
         }
         IgnoreRules { root: root.to_owned(), matchers, tracked: checkout.tracked_matches.clone() }
+    }
+
+    /// With the `.gitignore` files of a revision, each before today's in its folder. Their patterns
+    /// have no effect on the files that the revision has `tracked`.
+    pub(super) fn with_former<'a>(
+        &self,
+        files: &[GitFile],
+        tracked: impl Iterator<Item = &'a str>,
+    ) -> IgnoreRules {
+        let mut matchers = Vec::new();
+        for file in files {
+            let mut builder = GitignoreBuilder::new(&file.folder);
+            add_patterns(&file.text, &mut builder);
+            matchers.extend(matcher_for(&self.root, &builder));
+        }
+        matchers.extend_from_slice(&self.matchers);
+        matchers.sort_by(|a, b| b.path().cmp(a.path()));
+
+        let mut overruled = self.tracked.clone();
+        overruled.extend(tracked.map(Utf8PathBuf::from).filter(|file| !self.is_ignored(file)));
+        IgnoreRules { root: self.root.clone(), matchers, tracked: overruled }
     }
 
     /// Whether git tracks a file that a pattern matches, so that the pattern has no effect on it.
@@ -98,6 +121,23 @@ impl IgnoreRules {
         }
         false
     }
+}
+
+/// Git too passes over a line that is no pattern.
+pub(super) fn add_patterns(text: &str, builder: &mut GitignoreBuilder) {
+    for line in text.trim_start_matches(BOM).lines() {
+        let _ = builder.add_line(None, line);
+    }
+}
+
+/// `None` if the patterns say nothing about the model at `root`.
+fn matcher_for(root: &Path, builder: &GitignoreBuilder) -> Option<Gitignore> {
+    let matcher = builder.build().ok()?;
+    // A repository that ignores the whole model has no say inside it.
+    let ignores_model = matcher.path() != root
+        && root.starts_with(matcher.path())
+        && matcher.matched_path_or_any_parents(root.join("-"), true).is_ignore();
+    (!matcher.is_empty() && !ignores_model).then_some(matcher)
 }
 
 /// Compares bytes, since this runs for every file.

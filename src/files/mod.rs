@@ -8,6 +8,7 @@ pub mod class_text;
 pub mod code;
 pub mod commodore;
 pub mod discover;
+mod former_surroundings;
 pub mod formulas;
 pub mod git;
 mod gitignore;

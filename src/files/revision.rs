@@ -8,6 +8,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
+use super::former_surroundings::FormerSurroundings;
 use super::git::{Blob, GitTree, Pin};
 use super::settings::SettingsFile;
 use super::walk::is_skipped_folder;
@@ -36,6 +37,17 @@ pub struct RevisionGaps {
     pub unread_pins: Vec<Pin>,
     /// Folders of classes or of nodes that lie outside the repository, from the model's root.
     pub outside_folders: Vec<String>,
+    /// The folders of those unread pins that are no submodules in the working tree.
+    dropped_submodules: Vec<Utf8PathBuf>,
+}
+
+impl RevisionGaps {
+    /// Those that the working tree has too, when it is compared with this revision.
+    pub fn in_working_tree(&self) -> RevisionGaps {
+        let mut gaps = self.clone();
+        gaps.unread_pins.retain(|pin| !self.dropped_submodules.contains(&pin.folder));
+        gaps
+    }
 }
 
 /// The files that a revision has, by their paths from the model's root.
@@ -84,11 +96,14 @@ pub(super) fn at_revision(
     outside_folders.retain(|folder| {
         tree.path_from_top(folder).is_none() && working_tree.has_files_in(Utf8Path::new(folder))
     });
+    let former = FormerSurroundings::read(working_tree, &tree)?;
+    let surroundings =
+        former.laid_over(&working_tree.surroundings, stored.keys().map(String::as_str));
     let gaps = RevisionGaps {
         outside_folders: outside_folders.into_iter().map(str::to_owned).collect(),
         unread_pins: tree.unread_pins.clone(),
+        dropped_submodules: former.dropped_submodules,
     };
-    let surroundings = working_tree.surroundings.clone();
     let mut snapshot = Snapshot::new(files, templates, refs, selection.clone(), surroundings);
     snapshot.is_revision = true;
     Ok(Revision { snapshot, gaps })
@@ -135,13 +150,7 @@ fn settings_text(tree: &GitTree, blob: &Blob, on_disk: &Path) -> Result<String> 
             return Ok(current.text);
         }
     }
-    Ok(as_checked_out(tree, &[blob])?.pop().unwrap_or_default().text)
-}
-
-fn as_checked_out(tree: &GitTree, blobs: &[&Blob]) -> Result<Vec<Content>> {
-    let (stored, filtered) = rayon::join(|| tree.contents(blobs), || tree.filtered_contents(blobs));
-    let both = stored?.into_iter().zip(filtered?);
-    Ok(both.map(|(stored, filtered)| filtered.unwrap_or(stored)).collect())
+    Ok(tree.as_checked_out(&[blob])?.pop().unwrap_or_default().text)
 }
 
 pub(super) fn is_beyond_git(working_tree: &Snapshot, tree: &GitTree, path: &str) -> bool {
@@ -179,7 +188,7 @@ fn stored_files(
     let mut stored: StoredFiles =
         same.into_iter().map(|(path, _)| (path.into(), StoredFile::AsInWorkingTree)).collect();
     let blobs: Vec<&Blob> = others.iter().map(|(_, blob)| blob).collect();
-    for ((path, _), old) in others.iter().zip(as_checked_out(tree, &blobs)?) {
+    for ((path, _), old) in others.iter().zip(tree.as_checked_out(&blobs)?) {
         let is_same = current.get(path.as_str()).is_some_and(|new| is_same(&old, new));
         let file = if is_same { StoredFile::AsInWorkingTree } else { StoredFile::Other(old) };
         stored.insert(path.to_string(), file);

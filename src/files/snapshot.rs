@@ -28,7 +28,7 @@ pub struct Snapshot {
     /// Kapitan's. Only their paths are known.
     pub refs: Arc<RefFiles>,
     pub selection: Arc<Selection>,
-    /// Those of the working tree, also for a revision.
+    /// A revision has those of the working tree, with its own `.gitignore` and `.gitmodules`.
     pub surroundings: Arc<Surroundings>,
     pub(super) is_revision: bool,
 }
@@ -175,6 +175,12 @@ impl Snapshot {
     /// Whether a file is reserved, and no step has put anything into it.
     pub fn is_unmade(&self, id: FileId) -> bool {
         self.is_reserved(id) && self.get(id).is_some_and(|file| file.content.text.is_empty())
+    }
+
+    /// Whether a path is the same class in both, with the same owner and the same marks.
+    pub fn is_read_like(&self, other: &Snapshot) -> bool {
+        Arc::ptr_eq(&self.selection, &other.selection)
+            && Arc::ptr_eq(&self.surroundings, &other.surroundings)
     }
 
     pub fn has_files_in(&self, folder: &Utf8Path) -> bool {

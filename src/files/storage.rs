@@ -12,7 +12,6 @@ use super::read::{self, ByteBudget};
 use super::walk::{self, EntryKind, ListedFile, Listing, Sighting, Walk};
 use super::{Content, LinkTarget, below, discover};
 use crate::base::error::Result;
-use crate::base::span::BOM;
 use crate::config::Layout;
 
 /// Paths are from the root, unless they are a `Path`.
@@ -220,9 +219,8 @@ impl Storage for Texts {
 
     fn add_ignore_file(&self, file: &Path, builder: &mut GitignoreBuilder) {
         let path = file.strip_prefix(self.root()).ok().and_then(Utf8Path::from_path);
-        let Some(text) = path.and_then(|path| self.get(path)) else { return };
-        for line in text.trim_start_matches(BOM).lines() {
-            let _ = builder.add_line(None, line);
+        if let Some(text) = path.and_then(|path| self.get(path)) {
+            super::gitignore::add_patterns(text, builder);
         }
     }
 }

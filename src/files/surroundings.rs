@@ -14,6 +14,7 @@ use super::storage::Storage;
 use super::walk::{EntryKind, Listing, Sighting};
 
 /// Paths are from the model's root.
+#[derive(Clone)]
 pub struct Surroundings {
     /// Folders that are declared as submodules, or are git repositories of their own.
     pub submodules: Vec<Utf8PathBuf>,

@@ -43,6 +43,7 @@ pub struct UnlistedFolder {
 }
 
 /// Something that exists at a path.
+#[derive(Clone)]
 pub struct Sighting {
     pub path: Utf8PathBuf,
     pub kind: EntryKind,

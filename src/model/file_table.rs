@@ -14,9 +14,8 @@ use crate::files::{Snapshot, SnapshotFile};
 /// `snapshot` has no gaps. `related` is a model whose files may be shared, though its ids differ.
 pub(super) fn build(snapshot: &Snapshot, setup: &Setup, related: Option<&Model>) -> Vec<Arc<File>> {
     let mut known = HashMap::default();
-    // Under other settings, the same source may be another class, or be read with other marks.
     if let Some(related) = related
-        && Arc::ptr_eq(&snapshot.selection, &related.snapshot().selection)
+        && snapshot.is_read_like(related.snapshot())
     {
         for (id, source) in related.snapshot().iter() {
             known.insert(source.path.as_str(), related.shared(id));
@@ -47,7 +46,7 @@ pub(super) fn has_same_names(related: &Model, snapshot: &Snapshot, files: &[Arc<
         })
     };
     let templates = snapshot.templates.iter().map(|template| &template.path);
-    Arc::ptr_eq(&snapshot.selection, &other.selection)
+    snapshot.is_read_like(other)
         && templates.eq(other.templates.iter().map(|template| &template.path))
         && related.file_count() == files.len()
         && related.iter().count() == files.len()

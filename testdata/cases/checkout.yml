@@ -380,3 +380,54 @@
     cd infra && before=$(prints < "$OUT")
     sed -i '1i # A comment.' classes/app.yml
     test -n "$before" && test "$before" = "$(reclint check --format sarif | prints)"
+
+- name: check --since fails if a commit drops a submodule that the clone cannot read
+  files: &dropped_submodule
+    lib/ntp.yml: 'parameters: {ntp: pool}'
+    site/classes/web.yml: 'classes: [system.ntp]'
+    site/nodes/web1.yml: 'classes: [web]'
+  setup: &drop_submodule |
+    git() { command git -c protocol.file.allow=always "$@"; }
+    (cd lib && git init -q && git add -A && git commit -qm one)
+    (cd site && git init -q && git submodule -q add "file://$PWD/../lib" classes/system && git add -A && git commit -qm one)
+    (cd site && git rm -q classes/system && git commit -qm two)
+    git clone -q "file://$PWD/site" clone
+  cwd: clone
+  args: [check, --since, HEAD~]
+  exit: 1
+  says: [class-not-found, Not seen]
+
+- name: diff fails if a commit drops a submodule that the clone cannot read
+  files: *dropped_submodule
+  setup: *drop_submodule
+  cwd: clone
+  args: [diff, HEAD~]
+  exit: 1
+  says: [Not seen, system.ntp]
+  never_says: [no difference]
+
+- name: check --since sees a class that is missing since its folder is no longer git-ignored
+  files: &ignored_layer
+    .gitignore: "classes/vendor/\n"
+    classes/web.yml: 'classes: [vendor.ntp]'
+    nodes/web1.yml: 'classes: [web]'
+  setup: 'git init -q && git add -A && git commit -qm one && : > .gitignore'
+  args: [check, --since, HEAD]
+  exit: 1
+  findings: ['class-not-found classes/web.yml:1']
+
+- name: diff sees a class that is missing since a .gitignore is gone
+  files: *ignored_layer
+  setup: git init -q && git add -A && git commit -qm one && rm .gitignore
+  args: [diff]
+  exit: 1
+  says: [vendor.ntp]
+
+- name: an old finding in a tracked file stays old when the pattern that matched it goes
+  files:
+    .gitignore: "classes/vendor/\n"
+    classes/vendor/ntp.yml: "parameters:\n  port: 1\n  port: 2\n"
+    nodes/web1.yml: 'classes: [vendor.ntp]'
+  setup: 'git init -q && git add -Af && git commit -qm one && : > .gitignore'
+  args: [check, --since, HEAD, --deny-warnings]
+  says: ['Not new, and not shown: 1 finding']

@@ -120,6 +120,20 @@ impl GitTree {
         Ok(files)
     }
 
+    /// The files with this name in the model's root, above it and below it, with their absolute folders.
+    pub fn files_around_root(&self, name: &str) -> Vec<(PathBuf, &Blob)> {
+        let mut files = Vec::new();
+        for (path, blob) in self.blobs.iter().filter(|(path, _)| path.ends_with(name)) {
+            let mut folder = self.top.join(path);
+            let is_named = folder.ends_with(name);
+            folder.pop();
+            if is_named && (folder.starts_with(&self.root) || self.root.starts_with(&folder)) {
+                files.push((folder, blob));
+            }
+        }
+        files
+    }
+
     /// Whether the revision has anything below a path from the model's root.
     pub fn has_folder(&self, path: &str) -> bool {
         let Some(path) = self.path_from_top(path) else { return false };
@@ -224,9 +238,12 @@ impl GitTree {
         Ok(contents)
     }
 
-    /// For each blob that a checkout would pass through a filter, what comes out of that.
-    pub fn filtered_contents(&self, blobs: &[&Blob]) -> Result<Vec<Option<Content>>> {
-        self.read_each(blobs, blobs::read_filtered)
+    /// One content for each blob, after any filter that a checkout would pass it through.
+    pub fn as_checked_out(&self, blobs: &[&Blob]) -> Result<Vec<Content>> {
+        let (stored, filtered) =
+            rayon::join(|| self.contents(blobs), || self.read_each(blobs, blobs::read_filtered));
+        let both = stored?.into_iter().zip(filtered?);
+        Ok(both.map(|(stored, filtered)| filtered.unwrap_or(stored)).collect())
     }
 
     /// Asks each repository for its own blobs. The answers are in the order of `blobs`.
