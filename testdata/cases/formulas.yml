@@ -400,3 +400,12 @@
     salt/app/init.sls: '{{ pillar.app.ports[80] }}'
   args: [explain, --class, app, 'app:ports:80', --formulas, salt]
   says: ["salt/app/init.sls:1\n"]
+
+- name: a path with accents in a formula's plain text counts as read
+  files:
+    classes/app.yml: "parameters:\n  app:\n    server:\n      größe: 1\n      höhe: 2\n"
+    nodes/n.yml: 'classes: [app]'
+    formulas/app-formula/app/init.sls: 'app: {pkg.installed: []}'
+    formulas/app-formula/app/files/run.sh: "salt-call pillar.get app:server:größe\n"
+  args: [check, --select, unread-key, --formulas, formulas]
+  findings: ['unread-key classes/app.yml:5']

@@ -598,3 +598,14 @@
   - foreign-cluster-name classes/cluster/blue/init.yml:3
   says:
   - 'did you mean `blue`?'
+
+- name: misspelt-key sees a key before a tab in a file that it has not parsed
+  args: [check, classes/web.yml]
+  files:
+    classes/app.yml: 'parameters: {ntp: {enabled: true}}'
+    classes/db.yml: 'parameters: {ntp: {enabled: true}}'
+    classes/dns.yml: 'parameters: {ntp: {enabled: true}}'
+    classes/web.yml: 'parameters: {ntp: {enbled: true}}'
+    classes/other.yml: "parameters:\n  ntp:\n    enbled\t: true\n"
+    nodes/n.yml: 'classes: [web]'
+  findings: []

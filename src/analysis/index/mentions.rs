@@ -160,7 +160,7 @@ pub fn is_one_word(name: Name) -> bool {
 /// The word at the end of a text, before any quote that closes a key.
 fn last_word(bytes: &[u8]) -> &[u8] {
     let mut end = bytes.len();
-    while end > 0 && matches!(bytes[end - 1], b' ' | b'"' | b'\'') {
+    while end > 0 && matches!(bytes[end - 1], b' ' | b'\t' | b'"' | b'\'') {
         end -= 1;
     }
     let mut start = end;

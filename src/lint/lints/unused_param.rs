@@ -10,7 +10,8 @@ pub const LINT: Lint = Lint {
     id: "unused-param",
     severity: Severity::Off,
     summary: "A `_param` that no reference and no known code reads",
-    explanation: "Computed names such as `${_param:${role}_address}` count as readers. A file \
+    explanation: "Computed names such as `${_param:${role}_address}` count as readers. A \
+                  read-only class counts only if a node or a writable class includes it. A file \
                   whose views include an absent layer is not reported. Nor is a parameter that \
                   the formulas of --formulas, the inputs of Kapitan or Commodore, or Ansible \
                   read. `check --fix --select unused-param` removes these, unless a comment \

@@ -13,16 +13,18 @@ use crate::readers::tree::{CodeLine, ReadTree};
 use crate::syntax::document::{READABLE_RENDERERS, renderers};
 
 /// The places where a path may stand. The name of the group says which it is.
-static PATH: LazyLock<Regex> = LazyLock::new(|| {
-    regex(concat!(
-        // `salt-call pillar.get a:b`
-        r#"(?-u)(?:pillar|config)\.(?:get|items?|data|fetch)['"]?[ ,]+['"]?(?<command>[\w.-]+(?::[\w.-]+)*)"#,
-        // `I@a:b`, and an argument in Jinja. What becomes of that is followed there.
-        r#"|(?:I@|[(=+~,\[] ?['"])(?<target>[\w.-]+(?::[\w.-]+)+)"#,
-        // A value for a script or a state, or a target.
-        r#"|(?:['"]|[:-] )(?<value>[a-z_]\w*(?::[\w.-]+)+)"#,
-    ))
-});
+const PATH: &str = concat!(
+    // `salt-call pillar.get a:b`
+    r#"(?:pillar|config)\.(?:get|items?|data|fetch)['"]?[ ,]+['"]?(?<command>[\w.-]+(?::[\w.-]+)*)"#,
+    // `I@a:b`, and an argument in Jinja. What becomes of that is followed there.
+    r#"|(?:I@|[(=+~,\[] ?['"])(?<target>[\w.-]+(?::[\w.-]+)+)"#,
+    // A value for a script or a state, or a target.
+    r#"|(?:['"]|[:-] )(?<value>[\w--A-Z0-9]\w*(?::[\w.-]+)+)"#,
+);
+
+/// With all the letters of Unicode, the pattern takes far longer to build.
+static PATH_IN_ASCII: LazyLock<Regex> = LazyLock::new(|| regex(&format!("(?-u){PATH}")));
+static PATH_IN_ANY_TEXT: LazyLock<Regex> = LazyLock::new(|| regex(PATH));
 
 pub(super) fn add_reads(formula: &FormulaFiles, found: &mut FoundReads) {
     for file in &formula.files {
@@ -55,7 +57,8 @@ fn other_renderer(text: &str) -> Option<&str> {
 
 fn add_paths(text: &str, start: CodeLine, tree: &mut ReadTree) {
     let lines = LazyCell::new(|| Lines::new(text));
-    for found in PATH.captures_iter(text) {
+    let pattern = if text.is_ascii() { &PATH_IN_ASCII } else { &PATH_IN_ANY_TEXT };
+    for found in pattern.captures_iter(text) {
         let Some(path) = found.iter().skip(1).flatten().next() else { continue };
         let line = CodeLine { line: lines.line(path.start() as u32), ..start };
         let id = tree.touch_path(path.as_str(), line);
