@@ -3,11 +3,11 @@
 
 use std::sync::Arc;
 
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
 
 use super::git::{GitTree, declared_submodules};
 use super::gitignore::GitFile;
-use super::{Snapshot, Surroundings, read};
+use super::{Snapshot, Surroundings, join, read, relative};
 use crate::base::error::Result;
 
 /// How the surroundings of a revision differ from those of the working tree.
@@ -32,7 +32,8 @@ impl FormerSurroundings {
                 dropped_submodules.push(pin.folder.clone());
             }
         }
-        let ignore_files = changed_files(tree, ".gitignore")?;
+        let mut ignore_files = changed_files(tree, ".gitignore")?;
+        ignore_files.extend(added_ignore_files(working_tree, tree));
         Ok(FormerSurroundings { dropped_submodules, ignore_files })
     }
 
@@ -50,6 +51,25 @@ impl FormerSurroundings {
         former.ignores = current.ignores.with_former(&self.ignore_files, tracked);
         Arc::new(former)
     }
+}
+
+/// An empty one for each `.gitignore` that is new. Git has no history of one that it ignores, or
+/// that lies in a folder which the revision lacks, so those hold for both sides.
+fn added_ignore_files(working_tree: &Snapshot, tree: &GitTree) -> Vec<GitFile> {
+    let ignores = &working_tree.surroundings.ignores;
+    let mut added = Vec::new();
+    for folder in ignores.folders() {
+        let from_root = relative(folder, &working_tree.selection.root);
+        let path = join(&from_root, ".gitignore");
+        if tree.has_folder(&from_root)
+            && !tree.has_folder(&path)
+            && folder.join(".gitignore").is_file()
+            && !ignores.is_ignored(Utf8Path::new(&path))
+        {
+            added.push(GitFile { folder: folder.to_owned(), text: String::new() });
+        }
+    }
+    added
 }
 
 /// Those with this name that have changed or gone since the revision, as they were.

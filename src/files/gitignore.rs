@@ -26,6 +26,9 @@ pub struct IgnoreRules {
     matchers: Vec<Gitignore>,
     /// Files that git tracks, although a pattern matches them.
     tracked: HashSet<Utf8PathBuf>,
+    /// The top of the repository, where the patterns of `exclude_files` apply.
+    top: Option<PathBuf>,
+    exclude_files: Vec<PathBuf>,
 }
 
 impl IgnoreRules {
@@ -55,28 +58,42 @@ impl IgnoreRules {
             storage.add_ignore_file(&folder.join(".gitignore"), &mut builder);
             matchers.extend(matcher_for(root, &builder));
         }
-        IgnoreRules { root: root.to_owned(), matchers, tracked: checkout.tracked_matches.clone() }
+        IgnoreRules {
+            root: root.to_owned(),
+            matchers,
+            tracked: checkout.tracked_matches.clone(),
+            top: checkout.top.clone(),
+            exclude_files: checkout.exclude_files.clone(),
+        }
     }
 
-    /// With the `.gitignore` files of a revision, each before today's in its folder. Their patterns
-    /// have no effect on the files that the revision has `tracked`.
+    /// The rules of a revision: each of `files` takes the place of today's in its folder. No
+    /// pattern has an effect on the files that the revision has `tracked`.
     pub(super) fn with_former<'a>(
         &self,
         files: &[GitFile],
         tracked: impl Iterator<Item = &'a str>,
     ) -> IgnoreRules {
-        let mut matchers = Vec::new();
+        let mut former = self.clone();
         for file in files {
             let mut builder = GitignoreBuilder::new(&file.folder);
+            if self.top.as_ref() == Some(&file.folder) {
+                for exclude_file in &self.exclude_files {
+                    builder.add(exclude_file);
+                }
+            }
             add_patterns(&file.text, &mut builder);
-            matchers.extend(matcher_for(&self.root, &builder));
+            former.matchers.retain(|matcher| matcher.path() != file.folder);
+            former.matchers.extend(matcher_for(&self.root, &builder));
         }
-        matchers.extend_from_slice(&self.matchers);
-        matchers.sort_by(|a, b| b.path().cmp(a.path()));
+        former.matchers.sort_by(|a, b| b.path().cmp(a.path()));
+        former.tracked.extend(tracked.map(Utf8PathBuf::from));
+        former
+    }
 
-        let mut overruled = self.tracked.clone();
-        overruled.extend(tracked.map(Utf8PathBuf::from).filter(|file| !self.is_ignored(file)));
-        IgnoreRules { root: self.root.clone(), matchers, tracked: overruled }
+    /// The absolute folders that have patterns.
+    pub(super) fn folders(&self) -> impl Iterator<Item = &Path> {
+        self.matchers.iter().map(Gitignore::path)
     }
 
     /// Whether git tracks a file that a pattern matches, so that the pattern has no effect on it.

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 use super::former_surroundings::FormerSurroundings;
 use super::git::{Blob, GitTree, Pin};
+use super::gitignore::IgnoreRules;
 use super::settings::SettingsFile;
 use super::walk::is_skipped_folder;
 use super::{
@@ -42,7 +43,7 @@ pub struct RevisionGaps {
 }
 
 impl RevisionGaps {
-    /// Those that the working tree has too, when it is compared with this revision.
+    /// The gaps that remain on the working tree's side, when it is compared with this revision.
     pub fn in_working_tree(&self) -> RevisionGaps {
         let mut gaps = self.clone();
         gaps.unread_pins.retain(|pin| !self.dropped_submodules.contains(&pin.folder));
@@ -84,7 +85,10 @@ pub(super) fn at_revision(
         }
     }
 
-    let coverage = GitCoverage::new(working_tree, &tree, &selection, clones);
+    let former = FormerSurroundings::read(working_tree, &tree)?;
+    let surroundings =
+        former.laid_over(&working_tree.surroundings, stored.keys().map(String::as_str));
+    let coverage = GitCoverage::new(working_tree, &tree, &surroundings.ignores, &selection, clones);
     let is_template = |path: &Utf8Path| selection.generated_placement(path).is_some();
     let is_file = |path: &Utf8Path| selection.contains(path);
     let working_files = working_tree.iter().map(|(_, file)| file);
@@ -96,9 +100,6 @@ pub(super) fn at_revision(
     outside_folders.retain(|folder| {
         tree.path_from_top(folder).is_none() && working_tree.has_files_in(Utf8Path::new(folder))
     });
-    let former = FormerSurroundings::read(working_tree, &tree)?;
-    let surroundings =
-        former.laid_over(&working_tree.surroundings, stored.keys().map(String::as_str));
     let gaps = RevisionGaps {
         outside_folders: outside_folders.into_iter().map(str::to_owned).collect(),
         unread_pins: tree.unread_pins.clone(),
@@ -244,6 +245,7 @@ fn files_then<'a>(
 struct GitCoverage<'a> {
     working_tree: &'a Snapshot,
     tree: &'a GitTree,
+    former_ignores: &'a IgnoreRules,
     selection: &'a Selection,
     /// The folders and links that the revision says nothing about.
     untracked: Vec<&'a str>,
@@ -257,6 +259,7 @@ impl<'a> GitCoverage<'a> {
     fn new(
         working_tree: &'a Snapshot,
         tree: &'a GitTree,
+        former_ignores: &'a IgnoreRules,
         selection: &'a Selection,
         clones: Vec<&'a str>,
     ) -> GitCoverage<'a> {
@@ -272,7 +275,15 @@ impl<'a> GitCoverage<'a> {
 
         let mut tracked_beside = selection.hierarchy_folders();
         tracked_beside.retain(|folder| folder.starts_with("../") && tree.has_folder(folder));
-        GitCoverage { working_tree, tree, selection, untracked, tracked_beside, clones }
+        GitCoverage {
+            working_tree,
+            tree,
+            former_ignores,
+            selection,
+            untracked,
+            tracked_beside,
+            clones,
+        }
     }
 
     fn leaves_out(&self, file: &SnapshotFile) -> bool {
@@ -289,5 +300,6 @@ impl<'a> GitCoverage<'a> {
         (file.target == LinkTarget::Outside && !self.tracked_beside.iter().any(holds_it))
             || self.untracked.iter().any(holds_it)
             || self.working_tree.surroundings.ignores.is_ignored(&file.path)
+            || self.former_ignores.is_ignored(&file.path)
     }
 }

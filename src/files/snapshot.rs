@@ -28,7 +28,8 @@ pub struct Snapshot {
     /// Kapitan's. Only their paths are known.
     pub refs: Arc<RefFiles>,
     pub selection: Arc<Selection>,
-    /// A revision has those of the working tree, with its own `.gitignore` and `.gitmodules`.
+    /// A revision has those of the working tree, with its own `.gitignore` files, and with the
+    /// submodules that have been dropped since.
     pub surroundings: Arc<Surroundings>,
     pub(super) is_revision: bool,
 }

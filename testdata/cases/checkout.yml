@@ -431,3 +431,41 @@
   setup: 'git init -q && git add -Af && git commit -qm one && : > .gitignore'
   args: [check, --since, HEAD, --deny-warnings]
   says: ['Not new, and not shown: 1 finding']
+
+- name: an old fault stays old when classes on disk are no longer git-ignored
+  files:
+    .gitignore: "classes/vendor/\n"
+    classes/vendor/ntp.yml: 'parameters: {ntp: pool}'
+    classes/web.yml: "classes: [vendor.ntp]\nparameters: {a: '${nope}'}\n"
+    nodes/web1.yml: 'classes: [web]'
+  setup: 'git init -q && git add -A && git commit -qm one && : > .gitignore'
+  args: [check, --since, HEAD]
+  says: ['Not new, and not shown: 1 finding']
+
+- name: check --since sees what a new .gitignore takes back
+  files: *ignored_layer
+  setup: git init -q && git add -A && git commit -qm one && echo '!vendor/' > classes/.gitignore
+  args: [check, --since, HEAD]
+  exit: 1
+  findings: ['class-not-found classes/web.yml:1']
+
+- name: diff of two commits does not take the ignore patterns of a third
+  files: *ignored_layer
+  setup: |
+    git init -q && git add -A && git commit -qm one
+    git rm -q .gitignore && git commit -qm two
+    git revert --no-edit HEAD
+  args: [diff, HEAD~2, HEAD~]
+  exit: 1
+  says: [vendor.ntp]
+
+- name: the patterns of info/exclude hold for a revision with another .gitignore
+  files:
+    .gitignore: "*.swp\n"
+    classes/web.yml: 'classes: [vendor.ntp]'
+    nodes/web1.yml: 'classes: [web]'
+  setup: |
+    git init -q && git add -A && git commit -qm one
+    mkdir -p .git/info && echo classes/vendor/ > .git/info/exclude && echo '*.tmp' > .gitignore
+  args: [diff]
+  says: [no difference]

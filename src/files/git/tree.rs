@@ -134,7 +134,7 @@ impl GitTree {
         files
     }
 
-    /// Whether the revision has anything below a path from the model's root.
+    /// Whether the revision has anything at or below a path from the model's root.
     pub fn has_folder(&self, path: &str) -> bool {
         let Some(path) = self.path_from_top(path) else { return false };
         let maps = [&self.blobs, &self.unopened_submodules, &self.unopened_links];
