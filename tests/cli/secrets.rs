@@ -84,6 +84,10 @@ impl Planter {
         };
         let (first, second) = (word(), word());
         let number: String = (0..10).map(|_| self.rng.char('1'..='7')).collect();
+        // After a `0`, YAML reads it as octal, and a message gives it in decimal.
+        if template.contains("0N") {
+            self.planted.push(u64::from_str_radix(&number, 8).unwrap().to_string());
+        }
 
         let mut text = template.to_owned();
         while let Some(found) = MARKER.captures(&text).and_then(|found| found.get(2)) {
