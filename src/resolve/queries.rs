@@ -8,7 +8,7 @@ use crate::base::data::{Name, Scalar, Value};
 use crate::base::fault::{BadStructure, Cause, CrashReason, FaultKind};
 use crate::syntax::reference::{Piece, Query, QueryTest, Template};
 
-/// The queries for which reclass has gathered the inventory. That happens only in a full run.
+/// The queries for which reclass has gathered the inventory.
 #[derive(Default)]
 pub(super) struct GatheredQueries<'m>(Option<Vec<&'m Query>>);
 
@@ -23,11 +23,8 @@ impl GatheredQueries<'_> {
     }
 
     /// One `+AllEnvs` widens all the queries of a node.
-    fn covers_all_environments(&self, query: &Query) -> bool {
-        match &self.0 {
-            Some(queries) => queries.iter().any(|own| own.all_environments),
-            None => query.all_environments,
-        }
+    fn covers_all_environments(&self) -> bool {
+        self.0.iter().flatten().any(|query| query.all_environments)
     }
 
     /// Whether reclass has left an export unresolved, because it saw no query for it in time.
@@ -62,6 +59,14 @@ pub(super) fn gather(resolver: &mut Resolver<'_>, slots: &[SlotId]) {
     }
 }
 
+/// The queries of a node bear on each other, so to read one key takes them all too.
+fn gather_for_single_key(resolver: &mut Resolver<'_>) {
+    let mut fresh = Resolver::on_demand(resolver.model(), resolver.view(), resolver.mode());
+    let slots = fresh.waiting_keys();
+    let written = queries_in(&fresh.tree, &slots);
+    resolver.queries = GatheredQueries(Some(written.iter().map(|own| own.query).collect()));
+}
+
 fn queries_in<'m>(tree: &MergedTree<'m>, slots: &[SlotId]) -> Vec<WrittenQuery<'m>> {
     let mut written = Vec::new();
     for &slot in slots {
@@ -86,7 +91,7 @@ fn error_from(
         Some(kind) => Some(kind),
         None => {
             let kind = peer.query_error(written.query, written.layers_of_key)?;
-            if reaches(resolver, written.query, peer) { Some(kind) } else { None }
+            if reaches(resolver, peer) { Some(kind) } else { None }
         }
     }
 }
@@ -96,9 +101,9 @@ fn inventory_of<'m>(resolver: &Resolver<'m>) -> Option<&'m Inventory> {
     if resolver.view().is_node() { resolver.mode().inventory() } else { None }
 }
 
-fn reaches(resolver: &Resolver<'_>, query: &Query, peer: &Peer) -> bool {
+fn reaches(resolver: &Resolver<'_>, peer: &Peer) -> bool {
     peer.file_error().is_none()
-        && (resolver.queries.covers_all_environments(query)
+        && (resolver.queries.covers_all_environments()
             || *peer.environment() == resolver.view().environment(resolver.model()))
 }
 
@@ -110,6 +115,9 @@ pub(super) fn answer<'m>(
     operands: Option<Vec<Value>>,
     site: KeySite,
 ) -> ValueRef<'m> {
+    if !resolver.queries.are_gathered() && inventory_of(resolver).is_some() {
+        gather_for_single_key(resolver);
+    }
     let is_unseen = matches!(resolver.mode(), Mode::Export) || resolver.queries.saw_none();
     if is_unseen && resolver.view().is_node() {
         resolver.report(site, Cause::Crash(CrashReason::QuerySeenTooLate));
@@ -123,7 +131,7 @@ pub(super) fn answer<'m>(
     let mut exports = Vec::new();
     for peer in inventory.peers(resolver.model(), resolver.view()) {
         if !passes(&resolver.queries, &query.tests, &operands, peer)
-            || !reaches(resolver, query, peer)
+            || !reaches(resolver, peer)
             || is_left_to_other_queries(resolver, query, peer)
         {
             continue;

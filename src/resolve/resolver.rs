@@ -207,6 +207,13 @@ impl<'m> Resolver<'m> {
         size::check_shared_values(self);
     }
 
+    /// The keys that a full run has in its queue at the start.
+    pub(super) fn waiting_keys(&mut self) -> Vec<SlotId> {
+        self.queue = Some(VecDeque::new());
+        self.enqueue_waiting(self.parameters);
+        self.queue.take().unwrap_or_default().into()
+    }
+
     /// Expands all below a slot, and queues the keys that have to wait for references.
     fn enqueue_waiting(&mut self, slot: SlotId) {
         if self.tree.waiting(ValueRef::Slot(slot)).is_some() {

@@ -245,3 +245,13 @@
     nodes/one.yml: 'parameters: {items: [{on: a, off: b, ~: c, "True": d}]}'
   args: [get, items, --format, json]
   then: tr -d ' \n' < "$OUT" | grep -qF '{"True":"d","false":"b","null":"c","true":"a"}'
+
+- name: get lets the +AllEnvs of one query widen the others, as reclass does
+  files:
+    classes/unused.yml: ''
+    nodes/one.yml: |
+      parameters: {all: '$[ +AllEnvs exports:ip ]', peers: '$[ exports:ip ]'}
+      exports: {ip: first}
+    nodes/two.yml: '{environment: dev, exports: {ip: second}}'
+  args: [get, peers, one]
+  says: ['one: first', 'two: second']
