@@ -1,39 +1,34 @@
 //! What `.gitignore` and `.gitmodules` said at a revision. They tell a class that is out of sight
 //! from one that is missing, so a commit can cause a fault by changing them alone.
 
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::git::{GitTree, declared_submodules};
-use super::gitignore::GitFile;
-use super::{Snapshot, Surroundings, join, read, relative};
+use super::{Snapshot, Surroundings, join, relative};
 use crate::base::error::Result;
+
+/// Files of one name, by their absolute folders.
+type TextByFolder = BTreeMap<PathBuf, String>;
 
 /// How the surroundings of a revision differ from those of the working tree.
 pub(super) struct FormerSurroundings {
     /// The submodules that could not be read, and are no longer declared. From the model's root.
     pub dropped_submodules: Vec<Utf8PathBuf>,
-    ignore_files: Vec<GitFile>,
+    ignore_files: TextByFolder,
 }
 
 impl FormerSurroundings {
     /// The model's folders in `tree` must have been opened.
     pub fn read(working_tree: &Snapshot, tree: &GitTree) -> Result<FormerSurroundings> {
-        let mut declared = Vec::new();
-        for GitFile { folder, text } in changed_files(tree, ".gitmodules")? {
-            declared.extend(declared_submodules(&folder, &text));
-        }
-        let mut dropped_submodules = Vec::new();
-        for pin in &tree.unread_pins {
-            if declared.contains(&working_tree.selection.root.join(&pin.folder))
-                && !working_tree.surroundings.submodules.contains(&pin.folder)
-            {
-                dropped_submodules.push(pin.folder.clone());
-            }
-        }
+        let dropped_submodules = dropped_submodules(working_tree, tree)?;
         let mut ignore_files = changed_files(tree, ".gitignore")?;
-        ignore_files.extend(added_ignore_files(working_tree, tree));
+        for folder in with_new_ignore_file(working_tree, tree) {
+            ignore_files.insert(folder.to_owned(), String::new());
+        }
         Ok(FormerSurroundings { dropped_submodules, ignore_files })
     }
 
@@ -53,42 +48,45 @@ impl FormerSurroundings {
     }
 }
 
-/// An empty one for each `.gitignore` that is new. Git has no history of one that it ignores, or
-/// that lies in a folder which the revision lacks, so those hold for both sides.
-fn added_ignore_files(working_tree: &Snapshot, tree: &GitTree) -> Vec<GitFile> {
+/// The unread pins that only the revision's `.gitmodules` declare.
+fn dropped_submodules(working_tree: &Snapshot, tree: &GitTree) -> Result<Vec<Utf8PathBuf>> {
+    let mut dropped: Vec<Utf8PathBuf> =
+        tree.unread_pins.iter().map(|pin| pin.folder.clone()).collect();
+    dropped.retain(|folder| !working_tree.surroundings.submodules.contains(folder));
+    if dropped.is_empty() {
+        return Ok(dropped);
+    }
+    let mut declared = Vec::new();
+    for (folder, text) in changed_files(tree, ".gitmodules")? {
+        declared.extend(declared_submodules(&folder, &text));
+    }
+    dropped.retain(|folder| declared.contains(&working_tree.selection.root.join(folder)));
+    Ok(dropped)
+}
+
+/// The folders whose `.gitignore` is new. Git has no history of one that it ignores, or that lies
+/// in a folder which the revision lacks, so those hold for both sides.
+fn with_new_ignore_file<'a>(working_tree: &'a Snapshot, tree: &GitTree) -> Vec<&'a Path> {
     let ignores = &working_tree.surroundings.ignores;
-    let mut added = Vec::new();
+    let mut folders = Vec::new();
     for folder in ignores.folders() {
         let from_root = relative(folder, &working_tree.selection.root);
-        let path = join(&from_root, ".gitignore");
-        if tree.has_folder(&from_root)
-            && !tree.has_folder(&path)
-            && folder.join(".gitignore").is_file()
-            && !ignores.is_ignored(Utf8Path::new(&path))
-        {
-            added.push(GitFile { folder: folder.to_owned(), text: String::new() });
+        let file = join(&from_root, ".gitignore");
+        let is_new = !tree.has_path(&file) && folder.join(".gitignore").is_file();
+        let has_history = tree.has_path(&from_root) && !ignores.is_ignored(Utf8Path::new(&file));
+        if is_new && has_history {
+            folders.push(folder);
         }
     }
-    added
+    folders
 }
 
 /// Those with this name that have changed or gone since the revision, as they were.
-fn changed_files(tree: &GitTree, name: &str) -> Result<Vec<GitFile>> {
-    let mut folders = Vec::new();
-    let mut blobs = Vec::new();
+fn changed_files(tree: &GitTree, name: &str) -> Result<TextByFolder> {
+    let mut changed = TextByFolder::new();
     for (folder, blob) in tree.files_around_root(name) {
-        let on_disk = folder.join(name);
-        if !on_disk.is_file() || !blob.holds(&read::read(&on_disk)) {
-            folders.push(folder);
-            blobs.push(blob);
-        }
-    }
-    let mut changed = Vec::new();
-    for (folder, content) in folders.into_iter().zip(tree.as_checked_out(&blobs)?) {
-        // A checkout may have changed the line ends.
-        let on_disk = folder.join(name);
-        if !on_disk.is_file() || read::read(&on_disk).text != content.text {
-            changed.push(GitFile { folder, text: content.text });
+        if let Some(text) = tree.text_if_changed(blob, &folder.join(name))? {
+            changed.insert(folder, text);
         }
     }
     Ok(changed)

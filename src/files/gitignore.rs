@@ -1,6 +1,7 @@
 //! Which paths of a model git ignores. The patterns are matched here, since most questions are
 //! about folders that do not exist, and come up long after the snapshot was taken.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use camino::{Utf8Path, Utf8PathBuf};
@@ -11,13 +12,6 @@ use super::git::Checkout;
 use super::normal;
 use super::storage::Storage;
 use crate::base::span::BOM;
-
-/// A `.gitignore` or a `.gitmodules`.
-pub(super) struct GitFile {
-    /// Absolute.
-    pub folder: PathBuf,
-    pub text: String,
-}
 
 #[derive(Clone)]
 pub struct IgnoreRules {
@@ -42,48 +36,48 @@ impl IgnoreRules {
         let mut folders: Vec<PathBuf> = listed.iter().map(|folder| root.join(folder)).collect();
         // The walk starts below this folder, and so does not see its files.
         folders.push(root.join("inventory"));
-        let repository_folders = storage.repository_folders();
-        folders.extend(repository_folders.iter().map(|folder| folder.to_path_buf()));
+        folders.extend(storage.repository_folders().into_iter().map(Path::to_owned));
         folders.sort_by(|a, b| b.cmp(a));
         folders.dedup();
 
-        let mut matchers = Vec::new();
-        for folder in folders {
-            let mut builder = GitignoreBuilder::new(&folder);
-            if repository_folders.last() == Some(&folder.as_path()) {
-                for file in &checkout.exclude_files {
-                    storage.add_ignore_file(file, &mut builder);
-                }
-            }
-            storage.add_ignore_file(&folder.join(".gitignore"), &mut builder);
-            matchers.extend(matcher_for(root, &builder));
-        }
-        IgnoreRules {
+        let mut rules = IgnoreRules {
             root: root.to_owned(),
-            matchers,
+            matchers: Vec::new(),
             tracked: checkout.tracked_matches.clone(),
             top: checkout.top.clone(),
             exclude_files: checkout.exclude_files.clone(),
+        };
+        for folder in folders {
+            let mut builder = rules.builder_for(&folder);
+            storage.add_ignore_file(&folder.join(".gitignore"), &mut builder);
+            rules.matchers.extend(matcher_for(root, &builder));
         }
+        rules
+    }
+
+    /// With the patterns that come before those of the folder's `.gitignore`.
+    fn builder_for(&self, folder: &Path) -> GitignoreBuilder {
+        let mut builder = GitignoreBuilder::new(folder);
+        if self.top.as_deref() == Some(folder) {
+            for file in self.exclude_files.iter().filter(|file| file.is_file()) {
+                builder.add(file);
+            }
+        }
+        builder
     }
 
     /// The rules of a revision: each of `files` takes the place of today's in its folder. No
     /// pattern has an effect on the files that the revision has `tracked`.
     pub(super) fn with_former<'a>(
         &self,
-        files: &[GitFile],
+        files: &BTreeMap<PathBuf, String>,
         tracked: impl Iterator<Item = &'a str>,
     ) -> IgnoreRules {
         let mut former = self.clone();
-        for file in files {
-            let mut builder = GitignoreBuilder::new(&file.folder);
-            if self.top.as_ref() == Some(&file.folder) {
-                for exclude_file in &self.exclude_files {
-                    builder.add(exclude_file);
-                }
-            }
-            add_patterns(&file.text, &mut builder);
-            former.matchers.retain(|matcher| matcher.path() != file.folder);
+        for (folder, text) in files {
+            let mut builder = self.builder_for(folder);
+            add_patterns(text, &mut builder);
+            former.matchers.retain(|matcher| matcher.path() != folder);
             former.matchers.extend(matcher_for(&self.root, &builder));
         }
         former.matchers.sort_by(|a, b| b.path().cmp(a.path()));

@@ -1,7 +1,6 @@
 //! A snapshot as it was at a git revision, made by changing that of the working tree.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
@@ -130,7 +129,7 @@ fn selection_in(
         let shown = format!("{revision}:{path}");
         let on_disk = current.root.join(path);
         let text = if let Some((_, blob)) = tree.files_at(path)?.pop() {
-            settings_text(tree, &blob, &on_disk)?
+            tree.text_if_changed(&blob, &on_disk)?.unwrap_or_else(|| read::read(&on_disk).text)
         } else if is_beyond_git(working_tree, tree, path) && discover::is_file(&on_disk) {
             read_settings(&on_disk, path)?
         } else {
@@ -141,17 +140,7 @@ fn selection_in(
     if settings.says_the_same(&current.settings) {
         return Ok(current.clone());
     }
-    Ok(Arc::new(current.with_settings(settings, &|path| tree.has_folder(path))?))
-}
-
-fn settings_text(tree: &GitTree, blob: &Blob, on_disk: &Path) -> Result<String> {
-    if on_disk.is_file() {
-        let current = read::read(on_disk);
-        if blob.holds(&current) {
-            return Ok(current.text);
-        }
-    }
-    Ok(tree.as_checked_out(&[blob])?.pop().unwrap_or_default().text)
+    Ok(Arc::new(current.with_settings(settings, &|path| tree.has_path(path))?))
 }
 
 pub(super) fn is_beyond_git(working_tree: &Snapshot, tree: &GitTree, path: &str) -> bool {
@@ -269,12 +258,12 @@ impl<'a> GitCoverage<'a> {
         let formulas = selection.formulas.iter().map(|formula| formula.folder.as_str());
         let mut untracked: Vec<&str> =
             undeclared.map(|folder| folder.as_str()).chain(formulas).collect();
-        untracked.retain(|folder| !tree.has_folder(folder));
+        untracked.retain(|folder| !tree.has_path(folder));
         untracked.extend(tree.outward_links.iter().map(|link| link.as_str()));
         untracked.extend(tree.unread_pins.iter().map(|pin| pin.folder.as_str()));
 
         let mut tracked_beside = selection.hierarchy_folders();
-        tracked_beside.retain(|folder| folder.starts_with("../") && tree.has_folder(folder));
+        tracked_beside.retain(|folder| folder.starts_with("../") && tree.has_path(folder));
         GitCoverage {
             working_tree,
             tree,
@@ -290,7 +279,7 @@ impl<'a> GitCoverage<'a> {
         let path = file.path.as_str();
         if file.folder_failure().is_some() {
             // The folder was no better then, unless the revision has it or other settings.
-            return !self.tree.has_folder(path)
+            return !self.tree.has_path(path)
                 && Arc::ptr_eq(&self.selection.reclass, &self.working_tree.selection.reclass);
         }
         let holds_it = |folder: &&str| below(path, folder).is_some();

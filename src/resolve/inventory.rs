@@ -1,7 +1,9 @@
 //! What each node exports, as an inventory query sees it. `queries` asks the questions.
 
 use std::collections::BTreeSet;
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use foldhash::{HashMap, HashSet};
 
 use super::extract;
 use super::merge::ValueRef;
@@ -18,13 +20,36 @@ use crate::syntax::yaml::Entry;
 
 /// Worked out when the first query is met.
 #[derive(Default)]
-pub struct Inventory(OnceLock<Vec<Peer>>);
+pub struct Inventory {
+    peers: OnceLock<Vec<Peer>>,
+    /// By the root of each node that has been asked for a single key with a query.
+    queries: Mutex<HashMap<DocId, Arc<GatheredQueries>>>,
+}
+
+/// What the queries of one node, taken together, make reclass gather.
+pub(super) struct GatheredQueries {
+    pub are_none: bool,
+    /// One `+AllEnvs` widens all the queries of a node.
+    pub cover_all_environments: bool,
+    /// The top-level exports that they ask for.
+    pub exports: HashSet<Name>,
+}
 
 impl Inventory {
+    /// To find them takes the whole node, so it is done once.
+    pub(super) fn queries_of(
+        &self,
+        node: &View,
+        find: impl FnOnce() -> GatheredQueries,
+    ) -> Arc<GatheredQueries> {
+        let mut known = self.queries.lock().unwrap_or_else(PoisonError::into_inner);
+        known.entry(node.root).or_insert_with(|| Arc::new(find())).clone()
+    }
+
     /// A node with a file gets what reclass gives it in this checkout, and so sees no derived one.
     pub fn peers(&self, model: &Model, asker: &View) -> &[Peer] {
         // On one thread: others may be waiting for the result inside the pool.
-        let all = self.0.get_or_init(|| {
+        let all = self.peers.get_or_init(|| {
             nodes_in_order(model).into_iter().map(|node| Peer::new(model, node)).collect()
         });
         if asker.kind == DocKind::Derived {

@@ -1,39 +1,14 @@
 //! Answers the inventory queries of one node, `$[…]`, from what the other nodes export.
 
-use super::inventory::{Inventory, Peer};
+use std::sync::Arc;
+
+use super::inventory::{GatheredQueries, Inventory, Peer};
 use super::merge::{KeyLayer, MapMember, MergedTree, SlotId, ValueRef};
 use super::mode::Mode;
 use super::resolver::{KeySite, Resolver};
 use crate::base::data::{Name, Scalar, Value};
 use crate::base::fault::{BadStructure, Cause, CrashReason, FaultKind};
 use crate::syntax::reference::{Piece, Query, QueryTest, Template};
-
-/// The queries for which reclass has gathered the inventory.
-#[derive(Default)]
-pub(super) struct GatheredQueries<'m>(Option<Vec<&'m Query>>);
-
-impl GatheredQueries<'_> {
-    pub fn are_gathered(&self) -> bool {
-        self.0.is_some()
-    }
-
-    /// Whether reclass has looked for queries, and seen none.
-    fn saw_none(&self) -> bool {
-        self.0.as_ref().is_some_and(Vec::is_empty)
-    }
-
-    /// One `+AllEnvs` widens all the queries of a node.
-    fn covers_all_environments(&self) -> bool {
-        self.0.iter().flatten().any(|query| query.all_environments)
-    }
-
-    /// Whether reclass has left an export unresolved, because it saw no query for it in time.
-    fn is_left_unresolved(&self, peer: &Peer, path: &[Name]) -> bool {
-        let (Some(queries), Some(export)) = (&self.0, path.first()) else { return false };
-        let mut asked_for = queries.iter().flat_map(|query| query.exports());
-        peer.is_computed(*export) && !asked_for.any(|own| own.first() == Some(export))
-    }
-}
 
 struct WrittenQuery<'m> {
     query: &'m Query,
@@ -45,7 +20,7 @@ struct WrittenQuery<'m> {
 /// `slots` then. The first node that fails makes it stop.
 pub(super) fn gather(resolver: &mut Resolver<'_>, slots: &[SlotId]) {
     let written = queries_in(&resolver.tree, slots);
-    resolver.queries = GatheredQueries(Some(written.iter().map(|own| own.query).collect()));
+    resolver.queries = Some(Arc::new(summary(&written)));
     if written.is_empty() {
         return;
     }
@@ -60,11 +35,19 @@ pub(super) fn gather(resolver: &mut Resolver<'_>, slots: &[SlotId]) {
 }
 
 /// The queries of a node bear on each other, so to read one key takes them all too.
-fn gather_for_single_key(resolver: &mut Resolver<'_>) {
+fn all_queries(resolver: &Resolver<'_>) -> GatheredQueries {
     let mut fresh = Resolver::on_demand(resolver.model(), resolver.view(), resolver.mode());
-    let slots = fresh.waiting_keys();
-    let written = queries_in(&fresh.tree, &slots);
-    resolver.queries = GatheredQueries(Some(written.iter().map(|own| own.query).collect()));
+    let slots = fresh.start_run(fresh.parameters());
+    summary(&queries_in(&fresh.tree, &slots))
+}
+
+fn summary(written: &[WrittenQuery<'_>]) -> GatheredQueries {
+    let exports = written.iter().flat_map(|own| own.query.exports());
+    GatheredQueries {
+        are_none: written.is_empty(),
+        cover_all_environments: written.iter().any(|own| own.query.all_environments),
+        exports: exports.filter_map(|path| path.first().copied()).collect(),
+    }
 }
 
 fn queries_in<'m>(tree: &MergedTree<'m>, slots: &[SlotId]) -> Vec<WrittenQuery<'m>> {
@@ -103,7 +86,7 @@ fn inventory_of<'m>(resolver: &Resolver<'m>) -> Option<&'m Inventory> {
 
 fn reaches(resolver: &Resolver<'_>, peer: &Peer) -> bool {
     peer.file_error().is_none()
-        && (resolver.queries.covers_all_environments()
+        && (resolver.queries.as_ref().is_some_and(|gathered| gathered.cover_all_environments)
             || *peer.environment() == resolver.view().environment(resolver.model()))
 }
 
@@ -115,10 +98,13 @@ pub(super) fn answer<'m>(
     operands: Option<Vec<Value>>,
     site: KeySite,
 ) -> ValueRef<'m> {
-    if !resolver.queries.are_gathered() && inventory_of(resolver).is_some() {
-        gather_for_single_key(resolver);
+    if resolver.queries.is_none()
+        && let Some(inventory) = inventory_of(resolver)
+    {
+        resolver.queries = Some(inventory.queries_of(resolver.view(), || all_queries(resolver)));
     }
-    let is_unseen = matches!(resolver.mode(), Mode::Export) || resolver.queries.saw_none();
+    let is_unseen = matches!(resolver.mode(), Mode::Export)
+        || resolver.queries.as_ref().is_some_and(|gathered| gathered.are_none);
     if is_unseen && resolver.view().is_node() {
         resolver.report(site, Cause::Crash(CrashReason::QuerySeenTooLate));
     } else if operands.as_ref().is_some_and(|operands| operands.contains(&Value::NULL)) {
@@ -130,7 +116,7 @@ pub(super) fn answer<'m>(
     let mut names = Vec::new();
     let mut exports = Vec::new();
     for peer in inventory.peers(resolver.model(), resolver.view()) {
-        if !passes(&resolver.queries, &query.tests, &operands, peer)
+        if !passes(resolver, &query.tests, &operands, peer)
             || !reaches(resolver, peer)
             || is_left_to_other_queries(resolver, query, peer)
         {
@@ -154,6 +140,12 @@ pub(super) fn answer<'m>(
     resolver.tree.add_value(&Value::names(&names), site.slot)
 }
 
+/// Whether reclass has left an export unresolved, because it saw no query for it in time.
+fn is_left_unresolved(resolver: &Resolver<'_>, peer: &Peer, path: &[Name]) -> bool {
+    let (Some(gathered), Some(export)) = (&resolver.queries, path.first()) else { return false };
+    peer.is_computed(*export) && !gathered.exports.contains(export)
+}
+
 /// Whether a node is in the inventory only for the `+AllEnvs` of another query.
 fn is_left_to_other_queries(resolver: &Resolver<'_>, query: &Query, peer: &Peer) -> bool {
     !resolver.dialect().queries_share_one_inventory
@@ -162,15 +154,10 @@ fn is_left_to_other_queries(resolver: &Resolver<'_>, query: &Query, peer: &Peer)
 }
 
 /// reclass joins the tests from left to right, with no precedence.
-fn passes(
-    gathered: &GatheredQueries<'_>,
-    tests: &[QueryTest],
-    operands: &[Value],
-    peer: &Peer,
-) -> bool {
+fn passes(resolver: &Resolver<'_>, tests: &[QueryTest], operands: &[Value], peer: &Peer) -> bool {
     let mut so_far = true;
     for (test, operand) in tests.iter().zip(operands) {
-        let holds = if gathered.is_left_unresolved(peer, &test.export) {
+        let holds = if is_left_unresolved(resolver, peer, &test.export) {
             !test.equal
         } else {
             let export = peer.export(&test.export);
@@ -188,7 +175,7 @@ fn export_of<'m>(
     site: KeySite,
 ) -> Option<ValueRef<'m>> {
     if let [name] = path
-        && resolver.queries.is_left_unresolved(peer, path)
+        && is_left_unresolved(resolver, peer, path)
     {
         // reclass then resolves it with the parameters of the node that asks.
         let layers = peer.written_export(resolver.model(), *name).map(|entry| KeyLayer {

@@ -7,15 +7,16 @@
 //! key, and has `references` render each of them, which comes back here for the keys that it reads.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use compact_str::CompactString;
 
+use super::inventory::GatheredQueries;
 use super::merge::{KeyLayer, MapMember, MergedTree, SlotId, ValueRef};
 use super::mode::Mode;
-use super::queries::{self, GatheredQueries};
 use super::size::{self, SizeBudget};
 use super::view::{View, ViewLayer};
-use super::{extract, fold};
+use super::{extract, fold, queries};
 use crate::base::data::{Scalar, Value};
 use crate::base::dialect::Dialect;
 use crate::base::fault::{Cause, Fault, Limit, ValueType};
@@ -38,7 +39,8 @@ const ROOM_PER_LAYER: usize = 16;
 pub struct Resolver<'m> {
     pub(super) tree: MergedTree<'m>,
     pub(super) budget: SizeBudget,
-    pub(super) queries: GatheredQueries<'m>,
+    /// `None` until reclass would have looked for them.
+    pub(super) queries: Option<Arc<GatheredQueries>>,
     model: &'m Model,
     view: &'m View,
     mode: Mode<'m>,
@@ -107,7 +109,7 @@ impl<'m> Resolver<'m> {
         Resolver {
             tree,
             budget: SizeBudget::default(),
-            queries: GatheredQueries::default(),
+            queries: None,
             model,
             view,
             mode,
@@ -194,10 +196,8 @@ impl<'m> Resolver<'m> {
 
     /// Resolves everything below `root`.
     fn run(&mut self, root: SlotId) {
-        self.queue = Some(VecDeque::with_capacity(self.tree.capacity()));
-        self.enqueue_waiting(root);
-        if !self.queries.are_gathered() {
-            let waiting: Vec<SlotId> = self.queue.iter().flatten().copied().collect();
+        let waiting = self.start_run(root);
+        if self.queries.is_none() {
             queries::gather(self, &waiting);
         }
         while let Some(slot) = self.queue.as_mut().and_then(VecDeque::pop_front) {
@@ -207,11 +207,11 @@ impl<'m> Resolver<'m> {
         size::check_shared_values(self);
     }
 
-    /// The keys that a full run has in its queue at the start.
-    pub(super) fn waiting_keys(&mut self) -> Vec<SlotId> {
-        self.queue = Some(VecDeque::new());
-        self.enqueue_waiting(self.parameters);
-        self.queue.take().unwrap_or_default().into()
+    /// Fills the queue of a full run, and returns the keys in it.
+    pub(super) fn start_run(&mut self, root: SlotId) -> Vec<SlotId> {
+        self.queue = Some(VecDeque::with_capacity(self.tree.capacity()));
+        self.enqueue_waiting(root);
+        self.queue.iter().flatten().copied().collect()
     }
 
     /// Expands all below a slot, and queues the keys that have to wait for references.

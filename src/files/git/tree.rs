@@ -10,7 +10,7 @@ use sha1::{Digest, Sha1};
 use super::{blobs, command};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
-use crate::files::read::ByteBudget;
+use crate::files::read::{self, ByteBudget};
 use crate::files::{Content, below, join, normal, relative, slashed};
 
 pub(super) const SUBMODULE_MODE: &str = "160000";
@@ -124,18 +124,19 @@ impl GitTree {
     pub fn files_around_root(&self, name: &str) -> Vec<(PathBuf, &Blob)> {
         let mut files = Vec::new();
         for (path, blob) in self.blobs.iter().filter(|(path, _)| path.ends_with(name)) {
-            let mut folder = self.top.join(path);
-            let is_named = folder.ends_with(name);
-            folder.pop();
-            if is_named && (folder.starts_with(&self.root) || self.root.starts_with(&folder)) {
-                files.push((folder, blob));
+            let file = self.top.join(path);
+            if let Some(folder) = file.parent()
+                && file.ends_with(name)
+                && (folder.starts_with(&self.root) || self.root.starts_with(folder))
+            {
+                files.push((folder.to_owned(), blob));
             }
         }
         files
     }
 
     /// Whether the revision has anything at or below a path from the model's root.
-    pub fn has_folder(&self, path: &str) -> bool {
+    pub fn has_path(&self, path: &str) -> bool {
         let Some(path) = self.path_from_top(path) else { return false };
         let maps = [&self.blobs, &self.unopened_submodules, &self.unopened_links];
         maps.iter().any(|map| at_and_below(map, &path).next().is_some())
@@ -236,6 +237,18 @@ impl GitTree {
         let contents = self.read_each(blobs, |folder, own| blobs::read(folder, own, &budget))?;
         budget.check(&self.root)?;
         Ok(contents)
+    }
+
+    /// The text of a blob as it is checked out, unless the file on the disk has that too.
+    pub fn text_if_changed(&self, blob: &Blob, on_disk: &Path) -> Result<Option<String>> {
+        let current = on_disk.is_file().then(|| read::read(on_disk));
+        if current.as_ref().is_some_and(|current| blob.holds(current)) {
+            return Ok(None);
+        }
+        // A checkout may have changed the line ends.
+        let former = self.as_checked_out(&[blob])?.pop().unwrap_or_default().text;
+        let is_same = current.is_some_and(|own| own.failure.is_none() && own.text == former);
+        Ok((!is_same).then_some(former))
     }
 
     /// One content for each blob, after any filter that a checkout would pass it through.
