@@ -78,22 +78,34 @@ fn sparse_files(root: &Path) -> Result<Vec<Utf8PathBuf>> {
 
 /// The submodules that `text`, the `.gitmodules` of `folder`, declares.
 pub fn declared_submodules(folder: &Path, text: &str) -> Vec<PathBuf> {
-    if text.is_empty() {
-        return Vec::new();
-    }
-    let arguments = ["config", "--file", "-", "-z", "--get-regexp", r"^submodule\..*\.path$"];
-    let paths: Vec<String> = match command::run(Path::new("/"), &arguments, text.as_bytes()) {
-        Ok(answer) => {
-            let answer = String::from_utf8_lossy(&answer);
-            let entries = answer.split('\0').filter_map(|entry| entry.split_once('\n'));
-            entries.map(|(_, path)| path.to_owned()).collect()
-        }
-        // Even without git, a submodule must not be taken for files that may be edited.
-        Err(_) => {
-            let entries = text.lines().filter_map(|line| line.split_once('='));
-            let paths = entries.filter(|(key, _)| key.trim() == "path");
-            paths.map(|(_, path)| path.trim().trim_matches('"').to_owned()).collect()
-        }
-    };
+    let by_git = if is_plain(text) { None } else { paths_by_git(text) };
+    // Even without git, a submodule must not be taken for files that may be edited.
+    let paths = by_git.unwrap_or_else(|| paths_by_lines(text));
     paths.iter().map(|path| normal(&folder.join(path))).collect()
+}
+
+/// Whether it is as git writes it, which spares a process in each run.
+fn is_plain(text: &str) -> bool {
+    let is_in_word = |letter: char| letter.is_alphanumeric() || "/._-:@+~".contains(letter);
+    let is_word = |text: &str| !text.is_empty() && text.chars().all(is_in_word);
+    text.lines().all(|line| {
+        let section = line.strip_prefix("[submodule \"").and_then(|rest| rest.strip_suffix("\"]"));
+        let entry = line.trim_start().split_once(" = ");
+        section.is_some_and(is_word)
+            || entry.is_some_and(|(key, value)| is_word(key) && is_word(value))
+    })
+}
+
+fn paths_by_git(text: &str) -> Option<Vec<String>> {
+    let arguments = ["config", "--file", "-", "-z", "--get-regexp", r"^submodule\..*\.path$"];
+    let answer = command::run(Path::new("/"), &arguments, text.as_bytes()).ok()?;
+    let answer = String::from_utf8_lossy(&answer);
+    let entries = answer.split('\0').filter_map(|entry| entry.split_once('\n'));
+    Some(entries.map(|(_, path)| path.to_owned()).collect())
+}
+
+fn paths_by_lines(text: &str) -> Vec<String> {
+    let entries = text.lines().filter_map(|line| line.split_once('='));
+    let paths = entries.filter(|(key, _)| key.trim().eq_ignore_ascii_case("path"));
+    paths.map(|(_, path)| path.trim().trim_matches('"').to_owned()).collect()
 }

@@ -4,7 +4,7 @@ use crate::analysis::index;
 use crate::base::data::Name;
 use crate::base::span::Span;
 use crate::lint::prelude::*;
-use crate::resolve::cluster_of_class;
+use crate::resolve::{cluster_of, cluster_of_class};
 
 pub const LINT: Lint = Lint {
     id: "foreign-cluster-class",
@@ -47,9 +47,13 @@ fn check_include(
     class: Name,
     span: Span,
 ) -> Option<Diagnostic> {
+    // The name alone clears nearly every include.
+    if cluster_of(class.as_str())? == own {
+        return None;
+    }
     let model = linted.model();
     let other = cluster_of_class(model.file(model.class(class)?))?;
-    if other == own || SHARED_WORDS.iter().any(|word| other.contains(word)) {
+    if SHARED_WORDS.iter().any(|word| other.contains(word)) {
         return None;
     }
 
