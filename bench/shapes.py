@@ -11,7 +11,9 @@ from generate import commit, generate
 EDITED = "classes/cluster/k8s-ha-calico/infra/init.yml"
 KINDS_OF_STEPS = [
     "moves", "sets", "adds", "removals", "idle", "departures", "copies", "puts", "read", "appends", "placed", "replacements", "mixed",
+    "new-puts", "words", "hoists", "refused", "warned", "chains",
 ]
+KINDS_OF_CLASS_STEPS = ["swaps", "drops", "includes", "renames", "applications"]
 
 
 @dataclass
@@ -141,6 +143,7 @@ def steps(folder: Path, count: int, _: Path) -> None:
     write(folder, "classes/base.yml", ["parameters:", "  app:", *(f"    old{number}: {number}" for number in numbers)])
     own = ["classes: [base]", "parameters:", "  kind: web", "  _param:", *(f"    p{number}: 1  # why" for number in numbers)]
     own += ["  app:", *(f"    r{number}: ${{_param:p{number}}}" for number in numbers)]
+    own += ["  texts:", *(f"    t{number}: word{number}x" for number in numbers)]
     write(folder, "nodes/n.yml", [*own, "  lists:", *(f"    l{number}: [one]" for number in numbers)])
     moves = [f"- move: app:old{number}\n  to: app:new{number}" for number in numbers]
     kinds = {
@@ -156,12 +159,35 @@ def steps(folder: Path, count: int, _: Path) -> None:
         "placed": [f"- add: app:more{number}\n  value: text\n  at: last" for number in numbers],
         "replacements": [f"- replace: one\n  with: two\n  in: lists:l{number}" for number in numbers],
         "appends": [f"- append: lists:l{number}\n  value: more" for number in numbers],
+        "new-puts": [f"- put: app:{word}\n  value: text" for word in words(count, 3)],
+        "words": [f"- replace: word{number}x\n  with: other{number}x" for number in numbers],
+        "hoists": [f"- hoist: _param:p{number}\n  to: base" for number in numbers],
+        "refused": [f"- remove: _param:p{number}" for number in numbers],
+        "warned": [f"- put: app:old{number}x\n  value: text" for number in numbers],
+        "chains": [*moves, *(f"- set: app:new{number}\n  value: text" for number in numbers)],
     }
     kinds["mixed"] = [kinds[("moves", "sets", "adds", "removals", "read")[number % 5]][number] for number in numbers]
     for name, lines in kinds.items():
         write(folder, f".{name}/rule.yml", [f"id: {name}", "steps:", *lines])
     for number, move in enumerate(moves):
         write(folder, f".rules/r{number}.yml", [f"id: r{number}", "steps:", move])
+
+
+def class_steps(folder: Path, count: int, _: Path) -> None:
+    numbers = range(count)
+    write(folder, "nodes/n.yml", ["classes:", *(f"- old.c{number}" for number in numbers)])
+    for number in numbers:
+        for name in ("old", "new"):
+            write(folder, f"classes/{name}/c{number}.yml", ["parameters:", f"  k{number}: {name}"])
+    kinds = {
+        "swaps": [f"- replace-include: old.c{number}\n  with: new.c{number}" for number in numbers],
+        "drops": [f"- remove-include: old.c{number}" for number in numbers],
+        "includes": [f"- add-include: new.c{number}\n  after: old.c{number}" for number in numbers],
+        "renames": [f"- move-class: old.c{number}\n  to: other.c{number}" for number in numbers],
+        "applications": [f"- append: '@applications'\n  value: app{number}" for number in numbers],
+    }
+    for name, lines in kinds.items():
+        write(folder, f".{name}/rule.yml", [f"id: {name}", "steps:", *lines])
 
 
 def hosts(folder: Path, count: int, _: Path) -> None:
@@ -218,5 +244,6 @@ SHAPES = [
         *(f"migrate --dry-run --rules .{name} --rule {name}" for name in KINDS_OF_STEPS),
         "migrate --dry-run --rules .rules", "check --rules .rules", "check --rules .moves",
     ]),
+    Shape("class-steps", class_steps, 100, [f"migrate --dry-run --rules .{name} --rule {name}" for name in KINDS_OF_CLASS_STEPS]),
     Shape("hosts", hosts, 500, ["check", "nodes", "mv _param:address _param:ip --dry-run", "get app:address"]),
 ]

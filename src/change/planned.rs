@@ -21,6 +21,8 @@ pub struct Plan {
     /// to skip the new key takes this change back.
     pub destinations: HashMap<Key, Key>,
     pub second_names: Vec<SecondName>,
+    /// The keys beside those of its step that have had a say in it. The empty key stands for all.
+    pub also_read: Vec<Key>,
 }
 
 impl Plan {

@@ -41,6 +41,8 @@ pub struct File {
     pub(super) settled_reading: Option<FileReading>,
     parsed: OnceLock<Parsed>,
     lines: OnceLock<Lines>,
+    /// For a text that is edited in memory: the line of the user's file that each line comes from.
+    former_lines: OnceLock<Vec<usize>>,
 }
 
 impl File {
@@ -51,7 +53,6 @@ impl File {
         owner: Option<Owner>,
         syntax: Arc<Syntax>,
     ) -> File {
-        let (parsed, lines) = (OnceLock::new(), OnceLock::new());
         File {
             role,
             name,
@@ -60,8 +61,9 @@ impl File {
             source,
             syntax,
             settled_reading: None,
-            parsed,
-            lines,
+            parsed: OnceLock::new(),
+            lines: OnceLock::new(),
+            former_lines: OnceLock::new(),
         }
     }
 
@@ -115,6 +117,24 @@ impl File {
 
     pub fn lines(&self) -> &Lines {
         self.lines.get_or_init(|| Lines::new(self.text()))
+    }
+
+    /// The number that a message gives to the line of this offset. It is that in the file as the
+    /// user has it, even after edits in memory.
+    pub fn shown_line(&self, offset: u32) -> usize {
+        let line = self.lines().line(offset);
+        self.former_lines.get().and_then(|lines| lines.get(line - 1).copied()).unwrap_or(line)
+    }
+
+    /// Notes that this is an edit of `before`, in which each offset was at `former_offset`.
+    pub fn descend_from(&self, before: &File, former_offset: impl Fn(usize) -> usize) {
+        let mut former_lines = Vec::new();
+        for number in 1..=self.lines().line(self.text().len() as u32) {
+            let line = self.lines().span(self.text(), number);
+            let content_start = line.range().end - line.of(self.text()).trim_start().len();
+            former_lines.push(before.shown_line(former_offset(content_start) as u32));
+        }
+        self.former_lines.get_or_init(|| former_lines);
     }
 
     /// The line that has this offset, without its line break.

@@ -358,7 +358,7 @@ impl Model {
     }
 
     pub fn line(&self, place: Place) -> usize {
-        self[place.file].lines().line(place.span.start)
+        self[place.file].shown_line(place.span.start)
     }
 
     /// `path:line`

@@ -108,7 +108,7 @@ fn add_file(code: &mut ProjectCode<'_>, file: CodeFile, roles: &mut BTreeSet<Str
     let lines = Lines::new(&text);
     for root in &documents {
         root.walk(&mut Vec::new(), &mut |key, node| {
-            let line = code.line_of(&path, &lines, node);
+            let line = code.line_of(&path, lines.line(node.span.start), node);
             let name = key.last().and_then(|last| last.as_name()).map(|name| name.as_str());
             for template in name.into_iter().chain(node.as_str()).filter(|text| has_tag(text)) {
                 code.add_string(&path, line, template);

@@ -9,7 +9,6 @@ use super::jinja::JinjaSource;
 use super::tree::{CodeLine, HOLE};
 use crate::base::data::Name;
 use crate::base::key::{Segment, last_name};
-use crate::base::span::Lines;
 use crate::files::code::CodeFile;
 use crate::model::{File, Model};
 use crate::resolve::Hierarchy;
@@ -82,13 +81,10 @@ impl<'m> ProjectCode<'m> {
         self.templates.push(JinjaSource::new(path.to_owned(), self.start_of(path), Ok(text)));
     }
 
-    /// Where the text of a string starts.
-    pub fn line_of(&self, path: &str, lines: &Lines, node: &Node) -> CodeLine {
+    /// Where the text of a string starts, whose node starts at `line`.
+    pub fn line_of(&self, path: &str, line: usize, node: &Node) -> CodeLine {
         let is_below = node.style == Style::Block && !node.is_collection();
-        CodeLine {
-            line: lines.line(node.span.start) + usize::from(is_below),
-            ..self.start_of(path)
-        }
+        CodeLine { line: line + usize::from(is_below), ..self.start_of(path) }
     }
 
     /// One string of a YAML file, which Jinja sees as `template`.
@@ -112,11 +108,12 @@ impl<'m> ProjectCode<'m> {
         let Some(text) = node.as_str() else { return };
         let path = file.path().as_str();
         let name = last_name(key);
+        let start = || self.line_of(path, file.shown_line(node.span.start), node);
         if has_tag(text) {
             let template = self.filled_in(text, "_reference_");
-            self.add_string(path, self.line_of(path, file.lines(), node), &template);
+            self.add_string(path, start(), &template);
         } else if name.is_some_and(|name| name.as_str().ends_with(PILLAR_ARGUMENT)) {
-            let line = self.line_of(path, file.lines(), node);
+            let line = start();
             self.pillar_paths.push((self.filled_in(text, &HOLE.to_string()), line));
         }
     }

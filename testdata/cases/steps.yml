@@ -476,3 +476,59 @@
   gets:
     n: {'s:tz': UTC}
   says: [Read 1 warning about 1 node, '1 node: m']
+
+- name: a warning names the line as it is before the earlier steps
+  args: [migrate, --dry-run]
+  rule:
+  - {remove: a}
+  - {remove: b}
+  - {hoist: port, to: defaults}
+  files:
+    classes/defaults.yml: |
+      parameters:
+        zone: UTC
+    nodes/n.yml: |
+      classes: [defaults]
+      parameters:
+        a: 1
+        b: 2
+        c: 3
+        port: 80  # why
+  says:
+  - a comment goes with the copy at nodes/n.yml:6
+
+- name: put takes a new key for a slip only if the similar one was there at the start, and still is
+  args: [migrate, --dry-run]
+  rule:
+  - {remove: 'app:host'}
+  - {put: 'app:hosts', value: [a]}
+  - {put: 'app:backend', value: a}
+  - {put: 'app:backends', value: [a]}
+  - {put: 'app:timout', value: 2}
+  files:
+    classes/a.yml: |
+      parameters:
+        app:
+          host: a
+          timeout: 1
+  says:
+  - Read 1 warning
+  - no file had `app:timout` before; did you mean `app:timeout`?
+
+- name: the warning of an absent reader comes for the last parameter too
+  args: [migrate, --dry-run]
+  rule:
+  - {remove: '_param:port'}
+  files:
+    .gitignore: |
+      classes/service/
+    classes/a.yml: |
+      classes: [service.web]
+    nodes/n.yml: |
+      classes: [a]
+      parameters:
+        kind: web
+        _param:
+          port: 80
+  says:
+  - a class of an absent layer may still read `_param:port`

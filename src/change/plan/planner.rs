@@ -314,6 +314,11 @@ impl<'m> Planner<'m> {
         self.plan.indivisible.insert(key.clone());
     }
 
+    /// Says that a change to any other key may call for another plan.
+    pub fn depend_on_all_keys(&mut self) {
+        self.plan.also_read.push(Key::default());
+    }
+
     pub fn tie(&mut self, tie: Tie) {
         self.plan.ties.push(tie);
     }

@@ -32,9 +32,17 @@ pub struct Claim {
 
 /// A key that the step leaves in a file although it applies there. The user knows of it: it is
 /// reported as skipped, or was declined, or lies outside the paths on the command line.
+#[derive(Clone)]
 pub struct Excuse {
     pub file: FileId,
     pub key: Key,
+}
+
+/// What the proof is told of the edits of one step, or of several.
+#[derive(Clone, Default)]
+pub struct Account {
+    pub claims: Vec<Claim>,
+    pub excuses: Vec<Excuse>,
 }
 
 /// One step's edits, made in memory.
@@ -60,25 +68,22 @@ impl<'a> Attempt<'a> {
         claims: Vec<Claim>,
         excuses: Vec<Excuse>,
     ) -> Attempt<'a> {
-        let mut attempt = Attempt::of_claims(before, after, intent, claims);
+        let mut attempt = Attempt::of_share(before, after, intent, Account { claims, excuses });
         // The models themselves show which files were edited, whatever is claimed.
         for (id, file) in before.model.iter() {
             if !std::ptr::eq(file, &after.model[id]) {
                 attempt.edited.insert(id);
             }
         }
-        for Excuse { file, key } in excuses {
-            attempt.excused_files.entry(key).or_default().insert(file);
-        }
         attempt
     }
 
     /// One step's share in an edit. It knows only the files in which it has a claim.
-    pub(super) fn of_claims(
+    pub(super) fn of_share(
         before: &'a Hierarchy,
         after: &'a Hierarchy,
         intent: Intent<'a>,
-        claims: Vec<Claim>,
+        Account { claims, excuses }: Account,
     ) -> Attempt<'a> {
         let mut attempt = Attempt {
             before,
@@ -95,6 +100,9 @@ impl<'a> Attempt<'a> {
             attempt.edited.insert(before.model.file_of(doc));
             attempt.claimed_keys.entry(doc).or_default().insert(key.clone());
             attempt.claiming_docs.entry(key).or_default().push(doc);
+        }
+        for Excuse { file, key } in excuses {
+            attempt.excused_files.entry(key).or_default().insert(file);
         }
         attempt
     }
@@ -172,7 +180,7 @@ impl<'a> Attempt<'a> {
     /// A failure that is the fault of one file's edits.
     pub(super) fn failure_in(&self, file: FileId, reason: &str) -> Failure {
         let message = format!("in {}, {reason}", self.before.model.shown(file));
-        Failure { files: vec![file], key: None, message }
+        Failure { files: vec![file], message, ..Failure::default() }
     }
 
     /// The failure for an edit that is missing. No edit is to blame, so all of them are refused.
@@ -181,6 +189,6 @@ impl<'a> Attempt<'a> {
         let path = model.shown_doc(doc);
         let what = if key.is_empty() { path } else { format!("`{key}` in {path}") };
         let message = format!("the step applies to {what} too, but that would stay as it is");
-        Failure { files: Vec::new(), key: None, message }
+        Failure { message, ..Failure::default() }
     }
 }

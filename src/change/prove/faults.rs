@@ -47,7 +47,7 @@ pub fn check_rearranged(pair: &ViewPair<'_>) -> Result<(), Mismatch> {
     let related = RelatedKeys::of(pair);
     let mismatch = |fault: &Fault, key: Option<&Key>| {
         let message = describe(pair, fault) + advice(pair, fault);
-        Mismatch { key: key.cloned(), ..Mismatch::new(message) }
+        Mismatch { key: key.cloned(), is_fault: key.is_some(), ..Mismatch::new(message) }
     };
     let blamed = |fault: &Fault| related.first(&identity(fault).subject);
 

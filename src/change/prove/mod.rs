@@ -35,7 +35,7 @@ mod written;
 
 use rayon::prelude::*;
 
-pub use attempt::{Attempt, Claim, Excuse, Intent};
+pub use attempt::{Account, Attempt, Claim, Excuse, Intent};
 use contract::Contract;
 pub use together::{JointAttempt, prove_together};
 pub use views::check_new_nodes;
@@ -75,12 +75,15 @@ pub struct Fallback {
 }
 
 /// Why an edit is refused.
+#[derive(Default)]
 pub struct Failure {
     /// The edits of these files are to blame. If there are none, any edit may be.
     pub files: Vec<FileId>,
     /// If this is known, only the edits for this key are to blame.
     pub key: Option<Key>,
     pub message: String,
+    /// The view that would gain a fault at `key`, or in a reference to it.
+    pub faulty_view: Option<ViewId>,
 }
 
 /// A refusal has at least one failure.

@@ -10,8 +10,8 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::{
-    Attempt, Claim, Excuse, Failure, Fallback, Intent, JointAttempt, Proof, ProvenView, prove,
-    prove_together,
+    Account, Attempt, Claim, Excuse, Failure, Fallback, Intent, JointAttempt, Proof, ProvenView,
+    prove, prove_together,
 };
 use crate::analysis::quotation;
 use crate::base::data::Name;
@@ -181,7 +181,8 @@ impl Bench<'_> {
             return prove(&Attempt::new(before, after, self.intent(), claims, excuses));
         };
         let kind = first.footprint().unwrap().kind;
-        prove_together(JointAttempt { before, after, steps: &steps, kind, claims })
+        let account = Account { claims, excuses: Vec::new() };
+        prove_together(JointAttempt { before, after, steps: &steps, kind, account })
     }
 
     fn judge(&self, row: &Row) -> Judgement {

@@ -9,7 +9,7 @@ use std::mem::{replace, take};
 
 use foldhash::HashMap;
 
-use super::attempt::{Attempt, Claim, Intent};
+use super::attempt::{Account, Attempt, Intent};
 use super::contract::{self, Contract};
 use super::documents::DocumentPair;
 use super::views::{Mismatch, ViewPair};
@@ -22,7 +22,6 @@ use crate::change::key_set::KeySet;
 use crate::resolve::Hierarchy;
 use crate::rules::{Action, Position, Step, StepKind};
 
-/// There are no excuses: steps that leave something undone are proven one by one.
 pub struct JointAttempt<'a> {
     pub before: &'a Hierarchy,
     pub after: &'a Hierarchy,
@@ -30,36 +29,40 @@ pub struct JointAttempt<'a> {
     pub steps: &'a [(Name, &'a Step)],
     /// The steps of this kind are made. The others have edits and proofs before or after these.
     pub kind: StepKind,
-    pub claims: Vec<Claim>,
+    pub account: Account,
 }
 
 pub fn prove_together(attempt: JointAttempt<'_>) -> Result<Proof, Vec<Failure>> {
-    let JointAttempt { before, after, steps, kind, claims } = attempt;
+    let JointAttempt { before, after, steps, kind, account } = attempt;
     let shares =
         Shares::of(steps, kind).ok_or_else(|| refusal("the steps depend on each other"))?;
 
-    let mut own_claims = vec![Vec::new(); shares.intents.len()];
-    for claim in &claims {
+    let foreign = |key: &Key| refusal(&format!("`{key}` is not a key of these steps"));
+    let mut own_accounts = vec![Account::default(); shares.intents.len()];
+    for claim in &account.claims {
         // A claim in a list relaxes the check of the whole view, which would hide other steps' mistakes.
         let is_plain = (shares.replaces || !claim.key.enters_list())
             && !before.model[claim.doc].is_standalone();
-        match shares.step_of(&claim.key) {
-            Some(step) if is_plain => own_claims[step].push(claim.clone()),
-            _ => return Err(refusal(&format!("`{}` is not a key of these steps", claim.key))),
-        }
+        let step = shares.step_of(&claim.key).filter(|_| is_plain);
+        own_accounts[step.ok_or_else(|| foreign(&claim.key))?].claims.push(claim.clone());
+    }
+    for excuse in &account.excuses {
+        let step = shares.step_of(&excuse.key).ok_or_else(|| foreign(&excuse.key))?;
+        own_accounts[step].excuses.push(excuse.clone());
     }
     let mut parts = Vec::new();
-    for (&intent, claims) in shares.intents.iter().zip(own_claims) {
-        parts.push(Attempt::of_claims(before, after, intent, claims));
+    for (&intent, own) in shares.intents.iter().zip(own_accounts) {
+        parts.push(Attempt::of_share(before, after, intent, own));
     }
     let first = parts.first().ok_or_else(|| refusal("no step is of this kind"))?;
-    let whole = Attempt::new(before, after, first.intent, claims, Vec::new());
+    let mut whole = Attempt::new(before, after, first.intent, account.claims, account.excuses);
+    whole.blames_many = true;
     let contracts = parts.iter().map(contract::of).collect();
     super::check(&whole, &JointContract { whole: &whole, shares: &shares, contracts })
 }
 
 fn refusal(message: &str) -> Vec<Failure> {
-    vec![Failure { files: Vec::new(), key: None, message: message.to_owned() }]
+    vec![Failure { message: message.to_owned(), ..Failure::default() }]
 }
 
 /// Which keys belong to which step.

@@ -92,13 +92,15 @@ pub struct Mismatch {
     /// The claimed key that is to blame, if only one can be.
     pub key: Option<Key>,
     pub message: String,
+    /// It is a new fault at that key, or in a reference to it.
+    pub is_fault: bool,
     /// Those for which other keys are to blame.
     pub further: Vec<Mismatch>,
 }
 
 impl Mismatch {
     pub fn new(message: String) -> Mismatch {
-        Mismatch { key: None, message, further: Vec::new() }
+        Mismatch { key: None, message, is_fault: false, further: Vec::new() }
     }
 
     pub fn about(key: &Key, message: String) -> Mismatch {
@@ -135,7 +137,7 @@ pub fn check_new_nodes(attempt: &Attempt<'_>) -> Vec<Failure> {
             let node = view.describe(&after.model);
             let message = format!("the new {node} would fail: {}", fault.message());
             let files = edited_descriptions(attempt, &after.model, view);
-            failures.push(Failure { files, key: None, message });
+            failures.push(Failure { files, message, ..Failure::default() });
         }
     }
     failures
@@ -159,11 +161,12 @@ fn failures_of(attempt: &Attempt<'_>, id: ViewId, mut first: Mismatch) -> Vec<Fa
     let subject = view.describe(&attempt.before.model);
     let further = std::mem::take(&mut first.further);
     let mut failures = Vec::new();
-    for Mismatch { key, message, .. } in [first].into_iter().chain(further) {
+    for Mismatch { key, message, is_fault, .. } in [first].into_iter().chain(further) {
         failures.push(Failure {
             files: files.clone(),
             key,
             message: format!("in {subject}, {message}"),
+            faulty_view: is_fault.then_some(id),
         });
     }
     failures

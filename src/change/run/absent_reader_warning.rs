@@ -2,45 +2,58 @@
 
 use std::collections::BTreeSet;
 
+use foldhash::HashMap;
+
+use crate::base::data::Value;
 use crate::base::key::Key;
 use crate::base::wording;
 use crate::change::prove::Proof;
 use crate::change::{Change, Warning};
 use crate::model::is_param;
-use crate::resolve::Hierarchy;
+use crate::resolve::{Hierarchy, View};
 
 const MOST_NAMED: usize = 6;
 
-pub fn of<'c>(
-    before: &Hierarchy,
-    changes: impl Iterator<Item = &'c Change>,
-    proof: &Proof,
-) -> Option<Warning> {
-    let params: BTreeSet<&Key> =
-        changes.map(|change| &change.key).filter(|key| is_param(key)).collect();
-    let mut lost = BTreeSet::new();
-    let mut nodes = BTreeSet::new();
-    for proven in &proof.views {
-        let view = &before[proven.view];
-        if view.absent.is_empty() {
-            continue;
-        }
-        for effect in &proven.effects {
-            if effect.after.is_none() && params.contains(&effect.key) {
-                lost.insert(format!("`{}`", effect.key));
-                if view.is_node() {
-                    nodes.insert(view.name);
+/// The parameters that views with an absent layer lose in one proof.
+pub struct LostParams<'a> {
+    views: HashMap<Key, Vec<&'a View>>,
+}
+
+impl<'a> LostParams<'a> {
+    pub fn in_proof(before: &'a Hierarchy, proof: &Proof) -> LostParams<'a> {
+        let mut views: HashMap<Key, Vec<&View>> = HashMap::default();
+        for proven in proof.views.iter().filter(|own| !before[own.view].absent.is_empty()) {
+            for effect in proven.effects.iter().filter(|effect| effect.after.is_none()) {
+                // With its last parameter, `_param` goes as a whole.
+                let members = effect.before.iter().flat_map(Value::entries);
+                let keys = members.map(|(name, _)| effect.key.child(*name));
+                for key in keys.chain([effect.key.clone()]).filter(|key| is_param(key)) {
+                    views.entry(key).or_default().push(&before[proven.view]);
                 }
             }
         }
+        LostParams { views }
     }
-    if lost.is_empty() {
-        return None;
+
+    /// For the changes of one step.
+    pub fn warning(&self, changes: &[Change]) -> Option<Warning> {
+        let mut lost = BTreeSet::new();
+        let mut nodes = BTreeSet::new();
+        for change in changes {
+            if let Some(views) = self.views.get(&change.key)
+                && lost.insert(format!("`{}`", change.key))
+            {
+                nodes.extend(views.iter().filter(|view| view.is_node()).map(|view| view.name));
+            }
+        }
+        if lost.is_empty() {
+            return None;
+        }
+        let message = format!(
+            "a class of an absent layer may still read {}, and would then fail; put that layer in \
+             place and run `reclint check`",
+            wording::some_of(&Vec::from_iter(lost), MOST_NAMED)
+        );
+        Some(Warning { message, nodes: Vec::from_iter(nodes) })
     }
-    let message = format!(
-        "a class of an absent layer may still read {}, and would then fail; put that layer in \
-         place and run `reclint check`",
-        wording::some_of(&Vec::from_iter(lost), MOST_NAMED)
-    );
-    Some(Warning { message, nodes: Vec::from_iter(nodes) })
 }

@@ -54,7 +54,16 @@ pub fn apply(model: &Model, changes: &[PlannedChange<'_>]) -> Result<EditedModel
     if !failures.is_empty() {
         return Err(failures);
     }
-    Ok(EditedModel { model: model.apply(file_changes(texts, &by_file)), offsets })
+    let after = model.apply(file_changes(texts, &by_file));
+    keep_line_numbers(model, &after, &offsets);
+    Ok(EditedModel { model: after, offsets })
+}
+
+/// The messages of later steps must name the lines that the user sees.
+pub fn keep_line_numbers(before: &Model, after: &Model, offsets: &BTreeMap<FileId, OffsetMap>) {
+    for (&file, map) in offsets {
+        after[file].descend_from(&before[file], |offset| map.original(offset));
+    }
 }
 
 /// The same for the changes of several steps, in their order. `None` if any file cannot be edited.
@@ -94,6 +103,7 @@ fn edit_file(model: &Model, id: FileId, changes: &[&Change]) -> Result<FileEdits
         files: vec![id],
         key: refused.map(|change| change.key.clone()),
         message: format!("{} cannot be edited: {refusal}", model.shown(id)),
+        ..Failure::default()
     })
 }
 

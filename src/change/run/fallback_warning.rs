@@ -7,7 +7,7 @@ use crate::base::wording;
 use crate::change::Warning;
 use crate::change::prove::{Fallback, Proof};
 use crate::model::Model;
-use crate::resolve::Hierarchy;
+use crate::resolve::{Hierarchy, View};
 
 /// How many values the warning names, and how many places for each.
 const MOST_NAMED: usize = 6;
@@ -18,23 +18,35 @@ struct ReturningValue {
     places: BTreeSet<String>,
 }
 
-/// One warning for all such keys of a step. `after` is the model with the step's changes.
-pub fn of(before: &Hierarchy, after: &Model, proof: &Proof) -> Option<Warning> {
-    let mut sources: BTreeMap<String, ReturningValue> = BTreeMap::new();
-    let mut nodes = Vec::new();
+pub struct ViewFallback<'a> {
+    view: &'a View,
+    pub fallback: &'a Fallback,
+}
+
+/// In the order of the views.
+pub fn in_proof<'a>(before: &'a Hierarchy, proof: &'a Proof) -> Vec<ViewFallback<'a>> {
+    let mut found = Vec::new();
     for proven in &proof.views {
         let view = &before[proven.view];
-        if view.is_node() && !proven.fallbacks.is_empty() {
+        found.extend(proven.fallbacks.iter().map(|fallback| ViewFallback { view, fallback }));
+    }
+    found
+}
+
+/// One warning for all such keys of a step. `after` is the model with the step's changes.
+pub fn of(after: &Model, found: &[ViewFallback<'_>]) -> Option<Warning> {
+    let mut sources: BTreeMap<String, ReturningValue> = BTreeMap::new();
+    let mut nodes = Vec::new();
+    for ViewFallback { view, fallback } in found {
+        if view.is_node() && nodes.last() != Some(&view.name) {
             nodes.push(view.name);
         }
-        for fallback in &proven.fallbacks {
-            let source = after.locate_in(fallback.source);
-            let description = describe(fallback);
-            // Keys that differ only above their last name share a sentence.
-            let entry = sources.entry(quotation::plain(&description));
-            let value = entry.or_insert(ReturningValue { description, places: BTreeSet::new() });
-            value.places.insert(source);
-        }
+        let source = after.locate_in(fallback.source);
+        let description = describe(fallback);
+        // Keys that differ only above their last name share a sentence.
+        let entry = sources.entry(quotation::plain(&description));
+        let value = entry.or_insert(ReturningValue { description, places: BTreeSet::new() });
+        value.places.insert(source);
     }
     if sources.is_empty() {
         return None;

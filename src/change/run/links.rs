@@ -28,7 +28,7 @@ pub fn check(model: &Model, texts: &BTreeMap<FileId, String>) -> Vec<Failure> {
         } else {
             continue;
         };
-        failures.push(Failure { files: vec![id], key: None, message });
+        failures.push(Failure { files: vec![id], message, ..Failure::default() });
     }
     failures
 }

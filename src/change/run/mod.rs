@@ -13,8 +13,8 @@
 //! - `second_names` follows a move in Airship sites with the edits that keep copies as they were.
 //! - `state` holds the model between steps and records the `outcome`, with places that `origins`
 //!   leads back to the files as they were at the start.
-//! - `fallback_warning`, `match_notices`, `override_notice` and `second_run` tell what a reviewer
-//!   should know.
+//! - `fallback_warning`, `match_notices`, `override_notice`, `slip_warning` and `second_run` tell
+//!   what a reviewer should know.
 //!
 //! Nothing is written here. `Verified` holds what may be.
 
@@ -46,6 +46,7 @@ mod rule_loop;
 mod screen;
 mod second_names;
 mod second_run;
+mod slip_warning;
 mod state;
 mod step_order;
 #[cfg(test)]

@@ -7,9 +7,10 @@ use super::screen::{self, GroupObstacle, SkippedKeys};
 use super::{Options, apply, blame, not_done, questions};
 use crate::base::span::{DocId, FileId};
 use crate::change::edit::OffsetMap;
-use crate::change::prove::{self, Attempt, Claim, Excuse, Failure, Intent, Proof};
+use crate::change::prove::{self, Account, Attempt, Claim, Excuse, Failure, Intent, Proof};
 use crate::change::{Change, PathFilter, Plan, Skip};
 use crate::files::FileChange;
+use crate::model::Model;
 use crate::resolve::Hierarchy;
 
 /// A fault may go with the key that is blamed for another, so each is best judged in a new attempt.
@@ -47,15 +48,34 @@ pub struct ProvenChanges {
     pub proof: Proof,
 }
 
+/// A plan without the changes that something is known to stand in the way of.
+pub struct ScreenedPlan {
+    /// Of the others in `Plan::changes`, ascending.
+    pub positions: Vec<usize>,
+    pub skips: Vec<Skip>,
+}
+
+/// The part of `narrow` that needs no edit. `refusals` are the failures of each attempt so far.
+pub fn screen(
+    step: PlannedStep<'_>,
+    paths: PathFilter<'_>,
+    refusals: &[Vec<Failure>],
+) -> ScreenedPlan {
+    let mut narrowing = Narrowing::new(step, paths, &SkippedKeys::default());
+    for failures in refusals {
+        narrowing.drop_blamed(failures);
+    }
+    let Narrowing { groups, skips, .. } = narrowing;
+    let positions = groups::changes_of(&groups).iter().map(|planned| planned.position).collect();
+    ScreenedPlan { positions, skips }
+}
+
 pub fn narrow(
     step: PlannedStep<'_>,
     options: Options<'_>,
     skipped_keys: &SkippedKeys,
 ) -> NarrowedPlan {
-    let mut narrowing = Narrowing::new(step, options.paths);
-    for group in groups::dependent(step.hierarchy, step.plan) {
-        narrowing.screen(group, skipped_keys);
-    }
+    let mut narrowing = Narrowing::new(step, options.paths, skipped_keys);
     let mut proven = narrowing.prove_what_is_left();
 
     let mut declined_count = 0;
@@ -84,12 +104,19 @@ struct Narrowing<'a> {
 }
 
 impl<'a> Narrowing<'a> {
-    fn new(step: PlannedStep<'a>, paths: PathFilter<'a>) -> Narrowing<'a> {
+    fn new(
+        step: PlannedStep<'a>,
+        paths: PathFilter<'a>,
+        skipped_keys: &SkippedKeys,
+    ) -> Narrowing<'a> {
         let mut narrowing = Narrowing { step, paths, groups: Vec::new(), skips: Vec::new() };
         for skip in &step.plan.skips {
             if narrowing.is_under_paths(skip.place.doc) {
                 narrowing.skips.push(skip.clone());
             }
+        }
+        for group in groups::dependent(step.hierarchy, step.plan) {
+            narrowing.screen(group, skipped_keys);
         }
         narrowing
     }
@@ -238,23 +265,26 @@ impl<'a> Narrowing<'a> {
     }
 }
 
+fn attempt<'a>(step: PlannedStep<'a>, after: &'a Hierarchy, made: &[usize]) -> Attempt<'a> {
+    let Account { claims, excuses } = account(&step.hierarchy.model, step.plan, made);
+    Attempt::new(step.hierarchy, after, step.intent, claims, excuses)
+}
+
 /// Each change that is made is a claim. Each skip is an excuse, and so is each other change of the
 /// plan, whether it is skipped, declined or outside the paths.
-fn attempt<'a>(step: PlannedStep<'a>, after: &'a Hierarchy, made: &[usize]) -> Attempt<'a> {
-    let model = &step.hierarchy.model;
-    let mut claims = Vec::new();
-    let mut excuses = Vec::new();
-    for (position, change) in step.plan.changes.iter().enumerate() {
+pub fn account(model: &Model, plan: &Plan, made: &[usize]) -> Account {
+    let mut account = Account::default();
+    for (position, change) in plan.changes.iter().enumerate() {
         let doc = change.place.doc;
         let key = change.key.clone();
         if made.binary_search(&position).is_ok() {
-            claims.push(Claim { doc, key });
+            account.claims.push(Claim { doc, key });
         } else {
-            excuses.push(Excuse { file: model.file_of(doc), key });
+            account.excuses.push(Excuse { file: model.file_of(doc), key });
         }
     }
-    for skip in &step.plan.skips {
-        excuses.push(Excuse { file: model.file_of(skip.place.doc), key: skip.key.clone() });
+    for skip in &plan.skips {
+        account.excuses.push(Excuse { file: model.file_of(skip.place.doc), key: skip.key.clone() });
     }
-    Attempt::new(step.hierarchy, after, step.intent, claims, excuses)
+    account
 }

@@ -6,6 +6,7 @@ use super::match_notices::StepMatches;
 use super::queue::StepQueue;
 use super::readers::{self, KeyVerdict};
 use super::rule_loop::EarlierAttempts;
+use super::slip_warning;
 use super::state::RunState;
 use crate::base::span::DocId;
 use crate::change::{Blocking, Certainty, Plan, plan};
@@ -36,6 +37,7 @@ impl<'r> Preparer<'_, 'r> {
         let (rule, step) = (queue.rule(number), queue.steps()[position]);
 
         let mut plan = plan::plan(hierarchy, lookups, rule.id, step, state.paths());
+        slip_warning::add_to(&mut plan, state, step);
         let matches = StepMatches::find(hierarchy, lookups, state.purpose(), rule, step, &plan);
         block_for_skipped_documents(&mut plan);
         earlier[number].held.block_in(&mut plan, hierarchy);

@@ -162,9 +162,6 @@ impl RuleProgress {
             left.views = edit.views.clone();
             left.source = Some((edit.doc, edit.views.clone()));
             if let Some(blocker) = edit.blocker {
-                // The step knows only the line that the blocker has after the edits so far.
-                let place = state.start().model.locate_in(blocker);
-                left.skip.message = not_done::message(&edit.summary, &not_done::depends_on(&place));
                 left.cause = blocker;
             }
         } else {

@@ -20,9 +20,8 @@ impl SkippedKeys {
         self.by_file.entry(file).or_default().insert(key);
     }
 
-    fn overlap(&self, planned: &PlannedChange<'_>) -> bool {
-        let Some(keys) = self.by_file.get(&planned.file) else { return false };
-        keys.overlaps(&planned.change.key)
+    pub fn overlap(&self, file: FileId, key: &Key) -> bool {
+        self.by_file.get(&file).is_some_and(|keys| keys.overlaps(key))
     }
 }
 
@@ -52,6 +51,9 @@ pub fn obstacle<'a>(
     if let Some(outside) = group.changes.iter().find(|planned| !is_inside(planned)) {
         return Some(GroupObstacle::PartlyOutsidePaths(outside.file));
     }
-    let waiting = group.changes.iter().find(|planned| skipped_keys.overlap(planned))?;
+    let waiting = group
+        .changes
+        .iter()
+        .find(|planned| skipped_keys.overlap(planned.file, &planned.change.key))?;
     Some(GroupObstacle::EarlierStepSkipped(waiting.file))
 }

@@ -2,19 +2,18 @@
 
 use std::collections::BTreeSet;
 
+use super::absent_reader_warning::LostParams;
 use super::batch::ProvenEdit;
-use super::narrow::{self, PlannedStep, ProvenChanges};
+use super::narrow::{self, PlannedStep, ProvenChanges, ScreenedPlan};
 use super::origins::Origins;
 use super::readers::KeyVerdict;
 use super::screen::SkippedKeys;
 use super::{
     AppliedChange, Options, Outcome, ProvenRoot, ReportedSkip, RuleNotice, UnwantedChange,
 };
-use super::{
-    Purpose, absent_reader_warning, fallback_warning, net_effects, opened_warning, override_notice,
-    second_run,
-};
+use super::{Purpose, fallback_warning, net_effects, opened_warning, override_notice, second_run};
 use crate::analysis::effects;
+use crate::analysis::similar_key::KeyGuesser;
 use crate::base::data::Name;
 use crate::base::span::DocSpan;
 use crate::change::lookups::Lookups;
@@ -31,6 +30,7 @@ pub struct RunState<'a> {
     current: Option<Hierarchy>,
     /// Of `hierarchy`.
     lookups: Lookups,
+    guesser_at_start: KeyGuesser,
     steps_with_changes: usize,
     origins: Origins<'a>,
     options: Options<'a>,
@@ -50,6 +50,7 @@ impl<'a> RunState<'a> {
             start,
             current: None,
             lookups: Lookups::default(),
+            guesser_at_start: KeyGuesser::default(),
             steps_with_changes: 0,
             origins: Origins::new(&start.model),
             options,
@@ -80,6 +81,10 @@ impl<'a> RunState<'a> {
 
     pub fn lookups(&self) -> &Lookups {
         &self.lookups
+    }
+
+    pub fn guesser_at_start(&self) -> &KeyGuesser {
+        &self.guesser_at_start
     }
 
     /// A person is asked about each step by itself.
@@ -138,21 +143,38 @@ impl<'a> RunState<'a> {
         }
     }
 
-    /// Records the changes of a step of a batch. The model stays as it is until `take_over`.
-    pub fn record_ahead(&mut self, rule: Name, changes: Vec<Change>) -> StepRecord<'_> {
+    /// Records a step of a batch. The model stays as it is until `take_over`.
+    pub fn record_ahead(
+        &mut self,
+        rule: Name,
+        plan: Plan,
+        screened: ScreenedPlan,
+    ) -> StepRecord<'_> {
         let first_applied = self.outcome.applied.len();
+        let first_skipped = self.outcome.skipped.len();
         let previous = self.current.take();
         let before = previous.as_ref().unwrap_or(self.start);
-        let files = Vec::from_iter(changes.iter().map(|own| before.model.file_of(own.place.doc)));
-        for change in changes {
-            // A batch leaves each view its layers.
-            self.record_change(rule, change, before, before);
+        self.outcome.warnings.extend(plan.warnings);
+        for skip in screened.skips {
+            self.record_skip(rule, skip, &before.model, before);
+        }
+
+        let mut files = Vec::new();
+        for (position, change) in plan.changes.into_iter().enumerate() {
+            if screened.positions.binary_search(&position).is_ok() {
+                files.push(before.model.file_of(change.place.doc));
+                // A batch leaves each view its layers.
+                self.record_change(rule, change, before, before);
+            }
         }
         self.steps_with_changes += usize::from(!files.is_empty());
         self.origins.note_edited(files);
         self.current = previous;
-        let applied = &self.outcome.applied[first_applied..];
-        StepRecord { applied, skipped: &[], gains: GainedKeys::default() }
+        StepRecord {
+            applied: &self.outcome.applied[first_applied..],
+            skipped: &self.outcome.skipped[first_skipped..],
+            gains: GainedKeys::default(),
+        }
     }
 
     /// Once all steps of the batch are recorded.
@@ -178,19 +200,14 @@ impl<'a> RunState<'a> {
         proven: ProvenChanges,
         before: &Hierarchy,
     ) -> Hierarchy {
-        self.outcome.warnings.extend(absent_reader_warning::of(
-            before,
-            planned.iter(),
-            &proven.proof,
-        ));
+        self.outcome.warnings.extend(LostParams::in_proof(before, &proven.proof).warning(&planned));
         for (position, change) in planned.into_iter().enumerate() {
             if proven.positions.binary_search(&position).is_ok() {
                 self.record_change(rule, change, before, &proven.after);
             }
         }
-        if let Some(warning) = fallback_warning::of(before, &proven.after.model, &proven.proof) {
-            self.outcome.warnings.push(warning);
-        }
+        let fallbacks = fallback_warning::in_proof(before, &proven.proof);
+        self.outcome.warnings.extend(fallback_warning::of(&proven.after.model, &fallbacks));
         self.outcome.warnings.extend(opened_warning::of(before, &proven.proof));
         self.record_proof(proven.proof, before);
         if self.options.purpose == Purpose::Migration {

@@ -2,9 +2,9 @@
 
 use std::mem::{Discriminant, discriminant};
 
-use crate::base::data::Value;
+use crate::base::data::{Name, Value};
 use crate::base::key::Key;
-use crate::rules::{Action, Add, Position, Put, Step};
+use crate::rules::{Action, Add, KeyPlacement, Position, Put, Step};
 
 pub struct Footprint<'a> {
     pub kind: StepKind,
@@ -29,11 +29,22 @@ pub struct StepKind {
     converts: bool,
     maps: bool,
     wraps: bool,
+    /// The class that a `hoist` is to.
+    pub class: Option<Name>,
 }
 
 impl Footprint<'_> {
     pub fn written(&self) -> impl Iterator<Item = &Key> {
         std::iter::once(&self.key).chain(&self.destination)
+    }
+
+    fn place(&mut self, placement: &KeyPlacement) {
+        self.position = placement.position;
+        // The neighbour may stand beside the key or beside a new parent.
+        for start in self.key.prefixes() {
+            let parent = Key(start.to_vec()).parent();
+            self.asked.extend(placement.neighbour().map(|name| parent.child(name)));
+        }
     }
 }
 
@@ -44,7 +55,14 @@ impl Step {
         let pattern = self.action.matched_key()?;
         let conditions = self.when.sets.iter().flatten().filter(|own| own.list.is_none());
         let mut footprint = Footprint {
-            kind: StepKind { verb, accepts_effects, converts: false, maps: false, wraps: false },
+            kind: StepKind {
+                verb,
+                accepts_effects,
+                converts: false,
+                maps: false,
+                wraps: false,
+                class: None,
+            },
             key: pattern.fixed_start(),
             destination: None,
             asked: conditions.map(|own| own.key.fixed_start()).collect(),
@@ -66,12 +84,11 @@ impl Step {
                 if placement.position.is_none() || pattern.is_fixed() =>
             {
                 footprint.values.push(&value.written.value);
-                footprint.position = placement.position;
-                // It may stand beside the key or beside a new parent.
-                for start in footprint.key.prefixes() {
-                    let parent = Key(start.to_vec()).parent();
-                    footprint.asked.extend(placement.neighbour().map(|name| parent.child(name)));
-                }
+                footprint.place(placement);
+            }
+            Action::Hoist(step) => {
+                footprint.kind.class = Some(step.class);
+                footprint.place(&step.placement);
             }
             Action::Set(step) => footprint.values.push(&step.value.written.value),
             Action::Append(step) => footprint.values.push(&step.item.written.value),

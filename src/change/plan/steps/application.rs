@@ -13,7 +13,7 @@ use crate::change::plan::hosts::{self, HostSearch, Hosts};
 use crate::change::plan::{Planner, section_item};
 use crate::change::{Address, Comments, Operation};
 use crate::model::Model;
-use crate::resolve::{Hierarchy, View, ViewId};
+use crate::resolve::{View, ViewId};
 use crate::rules::{ApplicationEdit, End};
 use crate::syntax::yaml::Node;
 
@@ -48,17 +48,20 @@ struct ApplicationEditor {
     negated: Name,
     /// What the changes are about.
     key: Key,
-    /// The views that have a new item.
+    /// The views that need no further item.
     served: HashSet<ViewId>,
 }
 
 impl ApplicationEditor {
     fn add(&mut self, planner: &mut Planner<'_>, hosts: &Hosts<'_>) {
         let (hierarchy, model) = (planner.hierarchy(), planner.model());
+        let having =
+            hierarchy.iter().filter(|(_, view)| view.applications(model).contains(&self.name));
+        self.served.extend(having.map(|(id, _)| id));
         let mut negating = Vec::new();
         for &id in &hosts.recipients {
             let view = &hierarchy[id];
-            if self.has_it(hierarchy, id) || is_ignored(planner, view) {
+            if self.served.contains(&id) || is_ignored(planner, view) {
                 continue;
             }
             if view.docs().any(|doc| model[doc].applications.contains(&self.negated)) {
@@ -67,7 +70,7 @@ impl ApplicationEditor {
             }
             // A second mention does no harm, but it may change the order of another view's list.
             let rank = |doc: DocId| {
-                let repeats = hierarchy.view_ids(doc).iter().any(|&id| self.has_it(hierarchy, id));
+                let repeats = hierarchy.view_ids(doc).iter().any(|id| self.served.contains(id));
                 let lacks_section = section(model, doc).is_none();
                 (repeats, lacks_section)
             };
@@ -84,11 +87,6 @@ impl ApplicationEditor {
                 format!("`{}` is not added where a layer has `{}`", self.name, self.negated);
             planner.warn(message, hierarchy.node_names(negating));
         }
-    }
-
-    fn has_it(&self, hierarchy: &Hierarchy, id: ViewId) -> bool {
-        self.served.contains(&id)
-            || hierarchy[id].applications(&hierarchy.model).contains(&self.name)
     }
 
     fn remove(&mut self, planner: &mut Planner<'_>, hosts: &Hosts<'_>) {

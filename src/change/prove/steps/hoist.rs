@@ -10,7 +10,7 @@ use crate::change::prove::scope::StepScope;
 use crate::change::prove::targets::{certain_sites, not_of_this_step};
 use crate::change::prove::views::{Mismatch, ViewPair};
 use crate::change::prove::written::Reshaping;
-use crate::change::prove::{Failure, faults, placement};
+use crate::change::prove::{Failure, Fallback, faults, placement};
 use crate::model::Model;
 use crate::resolve::{View, provenance};
 use crate::rules::Hoist;
@@ -49,6 +49,11 @@ impl<'a> HoistContract<'a> {
         if is_right { Ok(()) } else { Err(format!("`{}` would get the wrong value", self.key)) }
     }
 
+    fn must_stay_the_same(&self, pair: &ViewPair<'_>) -> bool {
+        let is_class_itself = Some(pair.old_view.root) == self.class;
+        !is_class_itself && !pair.is_part_of_nodes() && !pair.attempt.accepts_effects()
+    }
+
     /// How many absent classes come after the last definition, and so could override it.
     fn later_gaps(&self, model: &Model, view: &View) -> usize {
         let Some(last) = provenance::live(model, view, &self.key).pop() else { return 0 };
@@ -77,18 +82,23 @@ fn spelled(value: &Value) -> String {
 }
 
 impl Contract for HoistContract<'_> {
+    fn apply_to_view(&self, pair: &mut ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
+        let (before, after) = (&pair.attempt.before.model, &pair.attempt.after.model);
+        if self.must_stay_the_same(pair)
+            && self.later_gaps(before, pair.old_view) != self.later_gaps(after, pair.new_view)
+        {
+            let message = format!("an absent class may decide `{}` otherwise", self.key);
+            return Err(Mismatch::new(message));
+        }
+        Ok(Vec::new())
+    }
+
     fn check_view(&self, pair: ViewPair<'_>) -> Result<(), Mismatch> {
-        let is_class_itself = Some(pair.old_view.root) == self.class;
-        if is_class_itself || pair.is_part_of_nodes() || pair.attempt.accepts_effects() {
+        if !self.must_stay_the_same(&pair) {
             return pair.require_no_new_fault();
         }
         faults::check_rearranged(&pair)?;
         pair.require_same_values()?;
-        let (before, after) = (&pair.attempt.before.model, &pair.attempt.after.model);
-        if self.later_gaps(before, pair.old_view) != self.later_gaps(after, pair.new_view) {
-            let message = format!("an absent class may decide `{}` otherwise", self.key);
-            return Err(Mismatch::new(message));
-        }
         if !pair.has_same_applications_and_environment() {
             return Err(Mismatch::new(
                 "the applications or the environment would change".to_owned(),

@@ -140,7 +140,7 @@ fn describe(changed: ChangedSeam, old: &File, new: &File, trimming: Trimming) ->
     let earlier = tags.filter(|tag| tag.span.of(file.text()) == text).count();
     let mut equal = old.parsed().tags.iter().filter(|tag| tag.span.of(old.text()) == text);
     let tag = match equal.nth(earlier) {
-        Some(tag) => format!("the tag on line {}", old.lines().line(tag.span.start)),
+        Some(tag) => format!("the tag on line {}", old.shown_line(tag.span.start)),
         None => "a tag".to_owned(),
     };
 

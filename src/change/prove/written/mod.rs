@@ -44,7 +44,7 @@ pub fn check(attempt: &Attempt<'_>, contract: &dyn Contract, file: FileId) -> Re
             MarkKind::Anchor => "the anchor",
             MarkKind::Alias => "the alias",
         };
-        let line = old_file.lines().line(mark.offset as u32);
+        let line = old_file.shown_line(mark.offset as u32);
         attempt.failure_in(file, &format!("{what} on line {line} would {outcome}"))
     })
 }

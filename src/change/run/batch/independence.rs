@@ -5,14 +5,13 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::BatchStep;
 use super::layout::DocumentLayout;
-use crate::analysis::index::sites;
 use crate::base::key::Key;
 use crate::base::span::DocId;
 use crate::change::key_set::KeySet;
-use crate::change::run::groups;
 use crate::change::run::prepared::PreparedStep;
-use crate::change::run::screen::{self, SkippedKeys};
+use crate::change::run::screen::SkippedKeys;
 use crate::change::run::state::RunState;
 use crate::change::{Change, Operation};
 use crate::config::Ecosystem;
@@ -38,7 +37,7 @@ pub struct Independence<'a> {
     has_touched_code: bool,
     /// Of the steps that have changes.
     kinds: Vec<StepKind>,
-    has_position: bool,
+    needs_one_kind: bool,
     layouts: HashMap<DocId, DocumentLayout>,
 }
 
@@ -65,14 +64,14 @@ impl<'a> Independence<'a> {
             reshaped: KeySet::default(),
             has_touched_code: false,
             kinds: Vec::new(),
-            has_position: false,
+            needs_one_kind: false,
             layouts: HashMap::default(),
         }
     }
 
     /// Adds the next step, or returns false and is of no further use.
-    pub fn admit(&mut self, prepared: &PreparedStep<'_>) -> bool {
-        let step = prepared.step;
+    pub(super) fn admit(&mut self, member: &BatchStep<'_>) -> bool {
+        let (prepared, step) = (&member.prepared, member.prepared.step);
         if !step.action.edits() {
             return true;
         }
@@ -80,7 +79,10 @@ impl<'a> Independence<'a> {
             return false;
         };
         let Some(read) = self.keys_read(prepared, &footprint) else { return false };
-        let adds = matches!(step.action, Action::Add(_) | Action::Put(_) | Action::Append(_));
+        let adds = matches!(
+            step.action,
+            Action::Add(_) | Action::Put(_) | Action::Append(_) | Action::Hoist(_)
+        );
         if footprint.written().any(|key| self.read.overlaps(key))
             || read.iter().any(|key| self.written.overlaps(key))
             || (adds && self.reshaped.overlaps(&footprint.key))
@@ -92,36 +94,24 @@ impl<'a> Independence<'a> {
         read.iter().for_each(|key| self.read.insert(key));
         self.has_touched_code |= footprint.values.iter().any(|value| may_be_code(&value.python()))
             || footprint.written().any(|key| may_be_code(&key.to_string()));
-        prepared.plan.changes.is_empty()
-            || (self.admit_kind(&footprint) && self.admit_edits(prepared))
+        !member.has_changes() || (self.admit_kind(&footprint) && self.admit_edits(member))
     }
 
-    /// The place of a new key can be proven only among the keys of steps of its own kind.
+    /// The place of a new key can be proven only among the keys of steps of its own kind. And
+    /// another kind could empty the class of a `hoist`, which may then be included anew.
     fn admit_kind(&mut self, footprint: &Footprint<'_>) -> bool {
         if !self.kinds.contains(&footprint.kind) {
             self.kinds.push(footprint.kind);
         }
-        self.has_position |= footprint.position.is_some();
-        !self.has_position || self.kinds.len() == 1
+        self.needs_one_kind |= footprint.position.is_some() || footprint.kind.class.is_some();
+        !self.needs_one_kind || self.kinds.len() == 1
     }
 
-    /// Whether all of the plan is to be made, in classes and nodes and under the step's own key.
+    /// Whether all of the plan lies in classes and nodes and under the step's own key.
     fn is_plain(&self, prepared: &PreparedStep<'_>, footprint: &Footprint<'_>) -> bool {
-        let (hierarchy, plan) = (self.state.hierarchy(), &prepared.plan);
-        let model = &hierarchy.model;
-        // Whether such a key is taken for a slip depends on all the keys beside it.
-        if let Action::Put(step) = &prepared.step.action
-            && step.key.wildcards() == 0
-            && sites(hierarchy, &step.key).is_empty()
-        {
-            return false;
-        }
-        let is_free = |group| {
-            screen::obstacle(&group, model, self.state.paths(), self.skipped_keys).is_none()
-        };
+        let (model, plan) = (&self.state.hierarchy().model, &prepared.plan);
         matches!(model.reclass().ecosystem, Ecosystem::Reclass | Ecosystem::Kapitan(_))
-            && plan.skips.is_empty()
-            && plan.warnings.is_empty()
+            && plan.skips.iter().all(|skip| skip.key.starts_with(&footprint.key))
             && plan.second_names.is_empty()
             // `step_order` may put such a step later, and a batch relies on the order of the queue.
             && !footprint.written().any(|key| key.overlaps(&storage::root_key()))
@@ -132,8 +122,9 @@ impl<'a> Independence<'a> {
                         _ => !change.key.enters_list(),
                     }
                     && !model[change.place.doc].is_standalone()
+                    // Which rule this counts for is not known here.
+                    && !self.skipped_keys.overlap(model.file_of(change.place.doc), &change.key)
             })
-            && groups::dependent(hierarchy, plan).into_iter().all(is_free)
     }
 
     /// With the step's own keys. `None` if they are too many, or not known.
@@ -178,13 +169,14 @@ impl<'a> Independence<'a> {
             }
             read.insert(key);
         }
+        read.extend(prepared.plan.also_read.iter().cloned());
         Some(read)
     }
 
-    fn admit_edits(&mut self, prepared: &PreparedStep<'_>) -> bool {
+    fn admit_edits(&mut self, member: &BatchStep<'_>) -> bool {
         let model = &self.state.hierarchy().model;
         let mut by_doc: HashMap<DocId, Vec<&Operation>> = HashMap::default();
-        for change in &prepared.plan.changes {
+        for change in member.changes() {
             by_doc.entry(change.place.doc).or_default().extend(&change.operations);
         }
         for (doc, operations) in by_doc {

@@ -7,13 +7,14 @@
 //! |---|---|
 //! | `independence` | Whether a step would have the same plan after the earlier ones. |
 //! | `layout` | Whether its edits would give the same bytes. |
-//! | `trial` | Whether the whole is proven, and needs no word about any one step. |
+//! | `trial` | Whether the whole is proven, and needs no word that only a step's own proof could give. |
+//! | `shares` | Which step a fault or a warning belongs to. |
 //!
-//! A batch that fails is halved, down to one step. That is taken as any other, and only then is
-//! anything skipped or warned of.
+//! A batch that fails in any other way is halved, down to one step, which is taken as any other.
 
 mod independence;
 mod layout;
+mod shares;
 #[cfg(test)]
 mod tests;
 mod tidiness;
@@ -24,15 +25,19 @@ use std::collections::VecDeque;
 use independence::Independence;
 pub use trial::ProvenEdit;
 
+use super::narrow::{self, PlannedStep, ScreenedPlan};
 use super::prepared::{PreparedStep, Preparer};
 use super::screen::SkippedKeys;
+use super::state::RunState;
+use crate::change::Change;
+use crate::change::prove::{Failure, Intent};
 
 /// For fewer, the search for dependencies costs more than it saves.
 const FEWEST_STEPS: usize = 4;
 
 pub struct Batches<'r> {
     /// The steps of a proven batch that are not recorded yet.
-    pending: VecDeque<PreparedStep<'r>>,
+    pending: VecDeque<BatchStep<'r>>,
     edit: Option<ProvenEdit>,
     /// It shrinks with each failure, so that steps that always fail do not cost much more.
     most_steps: usize,
@@ -44,8 +49,35 @@ pub struct Batches<'r> {
 
 pub struct NextStep<'r> {
     pub prepared: PreparedStep<'r>,
-    /// Whether its changes were already proven with a batch.
-    pub is_proven: bool,
+    /// What is made of its plan, if that was already proven with a batch.
+    pub proven: Option<ScreenedPlan>,
+}
+
+struct BatchStep<'r> {
+    prepared: PreparedStep<'r>,
+    /// Its share of each attempt that has failed.
+    refusals: Vec<Vec<Failure>>,
+    screened: ScreenedPlan,
+}
+
+impl<'r> BatchStep<'r> {
+    fn new(state: &RunState<'_>, prepared: PreparedStep<'r>) -> BatchStep<'r> {
+        BatchStep { screened: screen(state, &prepared, &[]), refusals: Vec::new(), prepared }
+    }
+
+    fn drop_blamed(&mut self, state: &RunState<'_>, failures: Vec<Failure>) {
+        self.refusals.push(failures);
+        self.screened = screen(state, &self.prepared, &self.refusals);
+    }
+
+    /// Those that are made.
+    fn changes(&self) -> impl Iterator<Item = &Change> {
+        self.screened.positions.iter().map(|&position| &self.prepared.plan.changes[position])
+    }
+
+    fn has_changes(&self) -> bool {
+        !self.screened.positions.is_empty()
+    }
 }
 
 impl Default for Batches<'_> {
@@ -63,17 +95,22 @@ impl<'r> Batches<'r> {
         position: usize,
         skipped_keys: &SkippedKeys,
     ) -> NextStep<'r> {
-        if let Some(prepared) = self.pending.pop_front() {
-            #[cfg(test)]
-            assert!(std::ptr::eq(prepared.step, preparer.queue.steps()[position]));
-            return NextStep { prepared, is_proven: true };
+        let first_steps = preparer.queue.steps()[position..].get(..FEWEST_STEPS);
+        if self.pending.is_empty()
+            && preparer.state.may_batch()
+            && position >= self.resumes_at
+            && first_steps.is_some_and(independence::seem_apart)
+        {
+            let mut steps = self.gather(preparer, position, skipped_keys);
+            self.prove_most(preparer.state, position, &mut steps);
+            self.pending = steps.into();
         }
-        let prepared = preparer.prepare(position);
-        if preparer.state.may_batch() && position >= self.resumes_at && has_changes(&prepared) {
-            let others = self.gather(preparer, position, &prepared, skipped_keys);
-            self.prove_most(preparer, position, &prepared, others);
-        }
-        NextStep { prepared, is_proven: self.edit.is_some() }
+        let Some(BatchStep { prepared, screened, .. }) = self.pending.pop_front() else {
+            return NextStep { prepared: preparer.prepare(position), proven: None };
+        };
+        #[cfg(test)]
+        assert!(std::ptr::eq(prepared.step, preparer.queue.steps()[position]));
+        NextStep { prepared, proven: self.edit.is_some().then_some(screened) }
     }
 
     /// The edit of a batch, once its last step has been handed out.
@@ -81,57 +118,55 @@ impl<'r> Batches<'r> {
         self.edit.take_if(|_| self.pending.is_empty())
     }
 
-    /// The steps after the first that can be made with it.
+    /// The step at `position`, and those after it that can be made with it.
     fn gather(
         &self,
         preparer: Preparer<'_, 'r>,
         position: usize,
-        first: &PreparedStep<'r>,
         skipped_keys: &SkippedKeys,
-    ) -> Vec<PreparedStep<'r>> {
-        let steps = &preparer.queue.steps()[position..];
-        let mut others = Vec::new();
+    ) -> Vec<BatchStep<'r>> {
+        let member_at = |position| BatchStep::new(preparer.state, preparer.prepare(position));
         let mut independence = Independence::new(preparer.state, skipped_keys);
-        if !steps.get(..FEWEST_STEPS).is_some_and(independence::seem_apart)
-            || !independence.admit(first)
-        {
-            return others;
+        let mut steps = vec![member_at(position)];
+        if !steps[0].has_changes() || !independence.admit(&steps[0]) {
+            return steps;
         }
-        for (offset, step) in steps.iter().enumerate().take(self.most_steps).skip(1) {
+        let later = preparer.queue.steps()[position..].iter().enumerate();
+        for (offset, step) in later.take(self.most_steps).skip(1) {
             if step.action.edits() && step.footprint().is_none() {
                 break;
             }
-            let next = preparer.prepare(position + offset);
+            let next = member_at(position + offset);
             if !independence.admit(&next) {
                 break;
             }
-            others.push(next);
+            steps.push(next);
         }
-        others
+        steps
     }
 
+    /// Leaves the steps of a proven batch, or else just the first.
     fn prove_most(
         &mut self,
-        preparer: Preparer<'_, 'r>,
+        state: &RunState<'_>,
         position: usize,
-        first: &PreparedStep<'r>,
-        mut others: Vec<PreparedStep<'r>>,
+        steps: &mut Vec<BatchStep<'r>>,
     ) {
+        let needs_proof = |step: &BatchStep<'_>| step.has_changes() || !step.refusals.is_empty();
         let mut has_failed = false;
-        while let Some(last) = others.iter().rposition(has_changes) {
-            others.truncate(last + 1);
-            let steps: Vec<&PreparedStep<'_>> = std::iter::once(first).chain(&others).collect();
-            self.edit = trial::edit_and_prove(preparer.state, &steps);
+        while let Some(last) = steps.iter().rposition(needs_proof).filter(|&last| last > 0) {
+            steps.truncate(last + 1);
+            self.edit = trial::prove_what_is_left(state, steps);
             if self.edit.is_some() {
-                self.pending = others.into();
                 self.most_steps = self.most_steps.saturating_mul(2);
                 self.pause = 1;
                 return;
             }
             has_failed = true;
-            self.most_steps = FEWEST_STEPS.max(others.len() / 2);
-            others.truncate(others.len() / 2);
+            self.most_steps = FEWEST_STEPS.max(last / 2);
+            steps.truncate(1 + last / 2);
         }
+        steps.truncate(1);
         if has_failed {
             self.resumes_at = position.saturating_add(self.pause);
             self.pause = self.pause.saturating_mul(2);
@@ -139,6 +174,12 @@ impl<'r> Batches<'r> {
     }
 }
 
-fn has_changes(step: &PreparedStep<'_>) -> bool {
-    !step.plan.changes.is_empty()
+fn screen(
+    state: &RunState<'_>,
+    prepared: &PreparedStep<'_>,
+    refusals: &[Vec<Failure>],
+) -> ScreenedPlan {
+    let intent = Intent::Step { rule: prepared.rule.id, step: prepared.step };
+    let (hierarchy, plan) = (state.hierarchy(), &prepared.plan);
+    narrow::screen(PlannedStep { hierarchy, intent, plan, notice: None }, state.paths(), refusals)
 }

@@ -126,20 +126,22 @@ impl Generator {
                 let place = self.pick(&["at: first", "at: last", "after: k5", "before: k6"]);
                 format!("add: '{parent}:n{number}', value: {value}, {place}")
             }
+            18 => format!("put: '{parent}:{}{number}', value: {value}", self.pick(&["n", "kk"])),
+            19 | 20 => format!("hoist: '{key}', to: {}", self.pick(&["base", "base", "role"])),
             _ => format!("forbid: '{key}'"),
         };
         let scope = match self.rng.usize(..16) {
             0 => ", when: {kind: web}".to_owned(),
             1 => format!(", when: {{'{}': 1}}", self.key()),
             2 => ", paths: nodes".to_owned(),
-            3 if verb < 18 => ", effects: accept".to_owned(),
+            3 if verb < 21 => ", effects: accept".to_owned(),
             _ => String::new(),
         };
         format!("- {{{action}{scope}}}\n")
     }
 
     fn rules(&mut self) -> Vec<String> {
-        let verbs = [(); 3].map(|()| self.rng.usize(..19));
+        let verbs = [(); 3].map(|()| self.rng.usize(..22));
         let mut rules: Vec<String> = Vec::new();
         for number in 0..self.rng.usize(4..12) {
             if rules.is_empty() || self.one_in(3) {
@@ -189,8 +191,10 @@ fn compare(seed: u64) -> usize {
     let mut rng = Rng::with_seed(seed);
     let (oddness, has_references) = ([6, 30, 1000][rng.usize(..3)], rng.bool());
     let mut generator = Generator { rng, oddness, has_references, anchors: 0 };
+    let included_by_base = generator.pick(&["", "", "service.absent"]);
     let files = [
-        ("classes/base.yml", generator.file("", true)),
+        (".gitignore", "classes/service/\n".to_owned()),
+        ("classes/base.yml", generator.file(included_by_base, true)),
         ("classes/role.yml", generator.file("base", false)),
         ("nodes/a.yml", generator.file("role", false)),
         ("nodes/b.yml", generator.file("base", false)),

@@ -5,21 +5,25 @@
 
 use std::collections::BTreeMap;
 
-use super::has_changes;
+use super::BatchStep;
+use super::shares::StepsByKey;
 use crate::base::data::Name;
 use crate::base::span::FileId;
 use crate::change::edit::{OffsetMap, Turns};
 use crate::change::lookups::Lookups;
-use crate::change::prove::{self, Claim, JointAttempt, Proof};
+use crate::change::prove::{self, Account, Failure, JointAttempt, Proof};
 use crate::change::run::match_notices::StepMatches;
 use crate::change::run::prepared::PreparedStep;
 use crate::change::run::state::RunState;
-use crate::change::run::{Purpose, absent_reader_warning, apply, override_notice};
-use crate::change::{Change, plan};
+use crate::change::run::{Purpose, apply, narrow, override_notice};
+use crate::change::{Warning, plan};
 use crate::files::FileChange;
 use crate::resolve::{Hierarchy, View};
 use crate::rules::{Step, StepKind};
 use crate::syntax::yaml::Node;
+
+/// Each attempt finds the faults of one kind of step, and those that others have hidden.
+const MOST_ATTEMPTS: usize = 8;
 
 pub struct ProvenEdit {
     pub after: Hierarchy,
@@ -33,38 +37,80 @@ pub struct ProvenEdit {
 #[derive(Default)]
 struct BusySteps<'a> {
     steps: Vec<(Name, &'a Step)>,
-    changes: Vec<(StepKind, &'a Change)>,
+    with_kinds: Vec<(StepKind, &'a BatchStep<'a>)>,
     /// In the order in which they first come.
     kinds: Vec<StepKind>,
     turns: Turns,
 }
 
-/// `None` if the steps must be taken in smaller batches.
-pub fn edit_and_prove(state: &RunState<'_>, steps: &[&PreparedStep<'_>]) -> Option<ProvenEdit> {
+/// With no failure, the cause lies elsewhere.
+type Refusal = Vec<Failure>;
+
+/// Drops the changes that are to blame for a fault, until the rest is proven. `None` if the steps
+/// must be taken in smaller batches.
+pub(super) fn prove_what_is_left(
+    state: &RunState<'_>,
+    steps: &mut [BatchStep<'_>],
+) -> Option<ProvenEdit> {
+    for _ in 0..MOST_ATTEMPTS {
+        let by_key = StepsByKey::of(steps);
+        match edit_and_prove(state, steps, &by_key) {
+            Ok((edit, warnings)) => {
+                for (position, warning) in warnings {
+                    steps[position].prepared.plan.warnings.push(warning);
+                }
+                return Some(edit);
+            }
+            Err(refusal) => {
+                for (position, failures) in by_key.failures(refusal)? {
+                    steps[position].drop_blamed(state, failures);
+                }
+            }
+        }
+    }
+    None
+}
+
+/// Also gives the warnings of the proofs, each with the position of its step.
+fn edit_and_prove(
+    state: &RunState<'_>,
+    steps: &[BatchStep<'_>],
+    by_key: &StepsByKey,
+) -> Result<(ProvenEdit, Vec<(usize, Warning)>), Refusal> {
     let start = state.hierarchy();
-    let busy = BusySteps::of(start, steps)?;
+    let busy = BusySteps::of(start, steps).ok_or_else(Refusal::new)?;
+    let mut warnings = Vec::new();
     let mut edit: Option<ProvenEdit> = None;
     for count in 1..=busy.kinds.len() {
         let before = edit.as_ref().map_or(start, |edit| &edit.after);
         let mut next = busy.edit_and_prove(start, before, &busy.kinds[..count])?;
+        for proof in &next.proofs {
+            let own = by_key.warnings(steps, before, &next.after.model, proof);
+            warnings.extend(own.ok_or_else(Refusal::new)?);
+        }
         if let Some(earlier) = edit {
             next.proofs.splice(0..0, earlier.proofs);
         }
         edit = Some(next);
     }
-    edit.filter(|edit| !needs_own_report(state, steps, edit))
+    let edit = edit.unwrap_or_else(|| ProvenEdit {
+        after: start.after(start.model.clone()),
+        offsets: BTreeMap::new(),
+        proofs: Vec::new(),
+    });
+    if needs_own_report(state, steps, &edit) { Err(Refusal::new()) } else { Ok((edit, warnings)) }
 }
 
 impl<'a> BusySteps<'a> {
-    fn of(hierarchy: &Hierarchy, steps: &[&'a PreparedStep<'a>]) -> Option<BusySteps<'a>> {
+    fn of(hierarchy: &Hierarchy, steps: &'a [BatchStep<'a>]) -> Option<BusySteps<'a>> {
         let mut busy = BusySteps::default();
-        for &prepared in steps {
-            let Some(first) = prepared.plan.changes.first() else { continue };
+        for member in steps {
+            let Some(first) = member.changes().next() else { continue };
+            let prepared = &member.prepared;
             let footprint = prepared.step.footprint()?;
             let base = &hierarchy.model[first.place.doc].base;
             busy.steps.push((prepared.rule.id, prepared.step));
-            busy.changes
-                .extend(prepared.plan.changes.iter().map(|change| (footprint.kind, change)));
+            busy.with_kinds.push((footprint.kind, member));
             busy.turns.add_step(footprint.written().map(|key| base.join(key)));
             if !busy.kinds.contains(&footprint.kind) {
                 busy.kinds.push(footprint.kind);
@@ -73,8 +119,8 @@ impl<'a> BusySteps<'a> {
         Some(busy)
     }
 
-    fn changes_of(&self, kinds: &[StepKind]) -> impl Iterator<Item = &'a Change> {
-        self.changes.iter().filter(|(kind, _)| kinds.contains(kind)).map(|(_, change)| *change)
+    fn of_kinds(&self, kinds: &[StepKind]) -> impl Iterator<Item = &'a BatchStep<'a>> {
+        self.with_kinds.iter().filter(|(kind, _)| kinds.contains(kind)).map(|(_, step)| *step)
     }
 
     /// `before` is `start` with the steps of all these kinds but the last.
@@ -83,22 +129,29 @@ impl<'a> BusySteps<'a> {
         start: &Hierarchy,
         before: &Hierarchy,
         kinds: &[StepKind],
-    ) -> Option<ProvenEdit> {
-        let kind = *kinds.last()?;
-        let edited = apply::in_turns(&start.model, self.changes_of(kinds), &self.turns)?;
+    ) -> Result<ProvenEdit, Refusal> {
+        let kind = *kinds.last().ok_or_else(Refusal::new)?;
+        let changes = self.of_kinds(kinds).flat_map(BatchStep::changes);
+        let edited =
+            apply::in_turns(&start.model, changes, &self.turns).ok_or_else(Refusal::new)?;
         let texts =
             edited.texts.into_iter().filter(|(file, text)| before.model[*file].text() != text);
         let file_changes = texts.map(|(file, text)| FileChange::Edit { file, text }).collect();
         let after = before.after(before.model.apply(file_changes));
+        apply::keep_line_numbers(&start.model, &after.model, &edited.offsets);
         if !has_same_views(before, &after) {
-            return None;
+            return Err(Refusal::new());
         }
 
-        let claim = |change: &Change| Claim { doc: change.place.doc, key: change.key.clone() };
-        let claims = self.changes_of(&[kind]).map(claim).collect();
-        let attempt = JointAttempt { before, after: &after, steps: &self.steps, kind, claims };
-        let proof = prove::prove_together(attempt).ok()?;
-        Some(ProvenEdit { after, offsets: edited.offsets, proofs: vec![proof] })
+        let mut account = Account::default();
+        for BatchStep { prepared, screened, .. } in self.of_kinds(&[kind]) {
+            let own = narrow::account(&start.model, &prepared.plan, &screened.positions);
+            account.claims.extend(own.claims);
+            account.excuses.extend(own.excuses);
+        }
+        let attempt = JointAttempt { before, after: &after, steps: &self.steps, kind, account };
+        let proof = prove::prove_together(attempt)?;
+        Ok(ProvenEdit { after, offsets: edited.offsets, proofs: vec![proof] })
     }
 }
 
@@ -118,27 +171,23 @@ fn has_same_views(before: &Hierarchy, after: &Hierarchy) -> bool {
 }
 
 /// Whether a step would get a warning or a notice, which needs the model just before or after it.
-fn needs_own_report(state: &RunState<'_>, steps: &[&PreparedStep<'_>], edit: &ProvenEdit) -> bool {
+fn needs_own_report(state: &RunState<'_>, steps: &[BatchStep<'_>], edit: &ProvenEdit) -> bool {
     let (before, after) = (state.hierarchy(), &edit.after);
-    let changes = || steps.iter().flat_map(|prepared| &prepared.plan.changes);
-    let has_warning = |proof: &Proof| {
-        proof.views.iter().any(|view| !view.fallbacks.is_empty() || !view.opened.is_empty())
-            || absent_reader_warning::of(before, changes(), proof).is_some()
-    };
+    let opens_references = |proof: &Proof| proof.views.iter().any(|view| !view.opened.is_empty());
     let edited: Vec<FileId> = edit.offsets.keys().copied().collect();
     let has_notice = || override_notice::of(&before.model, &after.model, &edited).is_some();
 
     // What is the same before and after the batch is the same within it.
     let lookups = Lookups::default();
-    let has_other_matches = |prepared: &&PreparedStep<'_>| {
-        let PreparedStep { rule, step, plan, matches, .. } = prepared;
-        !has_changes(prepared)
+    let has_other_matches = |member: &BatchStep<'_>| {
+        let PreparedStep { rule, step, plan, matches, .. } = &member.prepared;
+        plan.changes.is_empty()
             && *matches != StepMatches::find(after, &lookups, state.purpose(), rule, step, plan)
     };
-    let has_leftovers = |prepared: &&PreparedStep<'_>| {
-        [before, after].iter().any(|own| !plan::leftovers(own, prepared.step).is_empty())
+    let has_leftovers = |member: &BatchStep<'_>| {
+        [before, after].iter().any(|own| !plan::leftovers(own, member.prepared.step).is_empty())
     };
-    edit.proofs.iter().any(has_warning)
+    edit.proofs.iter().any(opens_references)
         || (state.purpose() == Purpose::Migration && has_notice())
         || steps.iter().any(has_leftovers)
         || steps.iter().any(has_other_matches)

@@ -25,7 +25,7 @@ pub struct Forecaster<'a> {
     class: DocId,
     value: &'a Value,
     /// The class holds nothing but the key, so it can be included anywhere in place of a copy.
-    is_bare: bool,
+    pub is_bare: bool,
     accepts_effects: bool,
 }
 

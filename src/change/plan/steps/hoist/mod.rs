@@ -42,6 +42,9 @@ pub fn plan(planner: &mut Planner<'_>, step: &Hoist) {
     };
 
     let forecaster = Forecaster::new(planner, &key, class, &value);
+    if forecaster.is_bare {
+        planner.depend_on_all_keys();
+    }
     if !planner.accepts_effects()
         && let Some(view) = forecaster.first_harmed_by_class()
     {

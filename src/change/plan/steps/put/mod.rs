@@ -60,19 +60,6 @@ pub fn plan(planner: &mut Planner<'_>, step: &Put) {
         }
         overrides::mark_where_needed(planner, &key, &putter.value.value, &putter.writers);
         putter.warn_of_later_layers(planner, &named);
-        if found.sites.is_empty() && step.key.wildcards() == 0 {
-            warn_of_similar_key(planner, step);
-        }
-    }
-}
-
-/// A slip in the key would add one that nothing reads, and leave the right one as it is.
-fn warn_of_similar_key(planner: &mut Planner<'_>, step: &Put) {
-    if let Some(meant) = planner.lookups().guesser.similar_key(planner.hierarchy(), &step.key)
-        && !planner.changes().is_empty()
-    {
-        let message = format!("no file had `{}` before; did you mean `{meant}`?", step.key);
-        planner.warn(message, Vec::new());
     }
 }
 

@@ -100,6 +100,6 @@ impl ClusterNames {
             return Ok(());
         };
         let message = format!("{} would no longer be made", lost.describe(&before.model));
-        Err(Failure { files: Vec::new(), key: None, message })
+        Err(Failure { message, ..Failure::default() })
     }
 }

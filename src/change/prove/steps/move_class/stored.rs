@@ -64,7 +64,11 @@ pub fn require_same_classes(attempt: &Attempt<'_>) -> Result<(), Failure> {
                 let master = master.describe(&before.model);
                 let message =
                     format!("in {master}, `{key}` would name `{new}`, and so lose `{old}`");
-                return Some(Failure { files: Vec::from_iter(class.file()), key: None, message });
+                return Some(Failure {
+                    files: Vec::from_iter(class.file()),
+                    message,
+                    ..Failure::default()
+                });
             }
         }
         None

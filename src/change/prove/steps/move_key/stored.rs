@@ -144,7 +144,12 @@ impl<'a> StoredEntries<'a> {
             return Ok(());
         }
         let message = format!("the Salt master would still make `{param}` for nodes from `{key}`");
-        Err(Failure { files: files.into_iter().collect(), key: Some(param.clone()), message })
+        Err(Failure {
+            files: files.into_iter().collect(),
+            key: Some(param.clone()),
+            message,
+            ..Failure::default()
+        })
     }
 
     /// For an entry that is gone.
@@ -166,7 +171,7 @@ impl<'a> StoredEntries<'a> {
         let message =
             format!("{path} would still read `{param}`, which the Salt master made from `{key}`");
         let files = before[host.master].docs().filter_map(DocId::file).collect();
-        Err(Failure { files, key: Some(key.clone()), message })
+        Err(Failure { files, key: Some(key.clone()), message, ..Failure::default() })
     }
 
     /// Whether a class is in use, and nothing in sight shows where it gets a parameter from.

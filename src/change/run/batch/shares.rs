@@ -1,0 +1,66 @@
+//! Tells each step of a batch what its own proof would have told it.
+
+use foldhash::HashMap;
+
+use super::BatchStep;
+use crate::base::key::Key;
+use crate::change::Warning;
+use crate::change::prove::{Failure, Proof};
+use crate::change::run::absent_reader_warning::LostParams;
+use crate::change::run::fallback_warning::{self, ViewFallback};
+use crate::model::Model;
+use crate::resolve::Hierarchy;
+
+/// Positions among the steps of a batch, by the keys of those with changes.
+pub struct StepsByKey(HashMap<Key, usize>);
+
+impl StepsByKey {
+    pub fn of(steps: &[BatchStep<'_>]) -> StepsByKey {
+        let mut by_key = HashMap::default();
+        for (position, member) in steps.iter().enumerate().filter(|(_, own)| own.has_changes()) {
+            by_key.extend(member.prepared.step.footprint().map(|own| (own.key, position)));
+        }
+        StepsByKey(by_key)
+    }
+
+    fn step_of(&self, key: &Key) -> Option<usize> {
+        key.prefixes().find_map(|start| self.0.get(start).copied())
+    }
+
+    /// The failures of each step, in the order of the views. `None` unless all are faults at the
+    /// keys of single steps: any other may be blamed on a step that is not its cause.
+    pub fn failures(&self, mut all: Vec<Failure>) -> Option<HashMap<usize, Vec<Failure>>> {
+        all.sort_by_key(|failure| failure.faulty_view);
+        let mut by_step: HashMap<usize, Vec<Failure>> = HashMap::default();
+        for failure in all {
+            let key = failure.key.as_ref().filter(|_| failure.faulty_view.is_some())?;
+            by_step.entry(self.step_of(key)?).or_default().push(failure);
+        }
+        Some(by_step).filter(|by_step| !by_step.is_empty())
+    }
+
+    /// The warnings that a proof gives rise to, each with its step. `None` if one is of no step.
+    pub fn warnings(
+        &self,
+        steps: &[BatchStep<'_>],
+        before: &Hierarchy,
+        after: &Model,
+        proof: &Proof,
+    ) -> Option<Vec<(usize, Warning)>> {
+        let mut warnings = Vec::new();
+        let lost = LostParams::in_proof(before, proof);
+        for &position in self.0.values() {
+            let changes = &steps[position].prepared.plan.changes;
+            warnings.extend(lost.warning(changes).map(|warning| (position, warning)));
+        }
+
+        let mut fallbacks: HashMap<usize, Vec<ViewFallback<'_>>> = HashMap::default();
+        for found in fallback_warning::in_proof(before, proof) {
+            fallbacks.entry(self.step_of(&found.fallback.key)?).or_default().push(found);
+        }
+        for (position, own) in fallbacks {
+            warnings.extend(fallback_warning::of(after, &own).map(|warning| (position, warning)));
+        }
+        Some(warnings)
+    }
+}
