@@ -43,8 +43,8 @@ struct BusySteps<'a> {
     turns: Turns,
 }
 
-/// With no failure, the cause lies elsewhere.
-type Refusal = Vec<Failure>;
+/// It is empty if something other than the proof stands in the way.
+type Failures = Vec<Failure>;
 
 /// Drops the changes that are to blame for a fault, until the rest is proven. `None` if the steps
 /// must be taken in smaller batches.
@@ -61,8 +61,8 @@ pub(super) fn prove_what_is_left(
                 }
                 return Some(edit);
             }
-            Err(refusal) => {
-                for (position, failures) in by_key.failures(refusal)? {
+            Err(all) => {
+                for (position, failures) in by_key.failures(all)? {
                     steps[position].drop_blamed(state, failures);
                 }
             }
@@ -76,9 +76,9 @@ fn edit_and_prove(
     state: &RunState<'_>,
     steps: &[BatchStep<'_>],
     by_key: &StepsByKey,
-) -> Result<(ProvenEdit, Vec<(usize, Warning)>), Refusal> {
+) -> Result<(ProvenEdit, Vec<(usize, Warning)>), Failures> {
     let start = state.hierarchy();
-    let busy = BusySteps::of(start, steps).ok_or_else(Refusal::new)?;
+    let busy = BusySteps::of(start, steps).ok_or_else(Failures::new)?;
     let mut warnings = Vec::new();
     let mut edit: Option<ProvenEdit> = None;
     for count in 1..=busy.kinds.len() {
@@ -86,7 +86,7 @@ fn edit_and_prove(
         let mut next = busy.edit_and_prove(start, before, &busy.kinds[..count])?;
         for proof in &next.proofs {
             let own = by_key.warnings(steps, before, &next.after.model, proof);
-            warnings.extend(own.ok_or_else(Refusal::new)?);
+            warnings.extend(own.ok_or_else(Failures::new)?);
         }
         if let Some(earlier) = edit {
             next.proofs.splice(0..0, earlier.proofs);
@@ -98,7 +98,7 @@ fn edit_and_prove(
         offsets: BTreeMap::new(),
         proofs: Vec::new(),
     });
-    if needs_own_report(state, steps, &edit) { Err(Refusal::new()) } else { Ok((edit, warnings)) }
+    if needs_own_report(state, steps, &edit) { Err(Failures::new()) } else { Ok((edit, warnings)) }
 }
 
 impl<'a> BusySteps<'a> {
@@ -129,18 +129,18 @@ impl<'a> BusySteps<'a> {
         start: &Hierarchy,
         before: &Hierarchy,
         kinds: &[StepKind],
-    ) -> Result<ProvenEdit, Refusal> {
-        let kind = *kinds.last().ok_or_else(Refusal::new)?;
+    ) -> Result<ProvenEdit, Failures> {
+        let kind = *kinds.last().ok_or_else(Failures::new)?;
         let changes = self.of_kinds(kinds).flat_map(BatchStep::changes);
         let edited =
-            apply::in_turns(&start.model, changes, &self.turns).ok_or_else(Refusal::new)?;
+            apply::in_turns(&start.model, changes, &self.turns).ok_or_else(Failures::new)?;
         let texts =
             edited.texts.into_iter().filter(|(file, text)| before.model[*file].text() != text);
         let file_changes = texts.map(|(file, text)| FileChange::Edit { file, text }).collect();
         let after = before.after(before.model.apply(file_changes));
         apply::keep_line_numbers(&start.model, &after.model, &edited.offsets);
         if !has_same_views(before, &after) {
-            return Err(Refusal::new());
+            return Err(Failures::new());
         }
 
         let mut account = Account::default();
