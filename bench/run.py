@@ -20,6 +20,7 @@ from shapes import clusters
 
 PROJECT = Path(__file__).resolve().parent.parent
 MOST_WITH_FORMULAS = 4
+ROUNDS_PER_RECLASS = 7
 Command = Sequence[str | Path]
 
 
@@ -34,8 +35,12 @@ def once(command: Command, folder: Path) -> float:
 
 def medians(jobs: dict[str, Callable[[], float]], rounds: int) -> dict[str, float]:
     """The jobs take turns, so that a slow moment of the machine hits them all alike."""
-    samples = [{name: job() for name, job in jobs.items()} for _ in range(rounds + 1)][1:]
-    return {name: statistics.median(sample[name] for sample in samples) for name in jobs}
+    samples: dict[str, list[float]] = {name: [] for name in jobs}
+    for number in range(rounds):
+        for name, job in jobs.items():
+            if name != "reclass" or number % ROUNDS_PER_RECLASS == ROUNDS_PER_RECLASS // 2:
+                samples[name].append(job())
+    return {name: statistics.median(times) for name, times in samples.items()}
 
 
 def output(command: Command, folder: Path) -> bytes:
@@ -76,7 +81,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shared", type=Path, default=PROJECT.parent / "shared")
     parser.add_argument("--binary", type=Path, default=PROJECT / "target/release/reclint")
-    parser.add_argument("--rounds", type=int, default=21)
+    parser.add_argument("--rounds", type=int, default=35, help=f"at least {ROUNDS_PER_RECLASS}")
     parser.add_argument("--at-least", type=float, metavar="N", help="compare only with reclass; fail under N times its speed")
     parser.add_argument("--formulas", type=Path, metavar="DIR", help="the formulas for `unread-key`; by default, 18 are made")
     options = parser.parse_args()
@@ -86,11 +91,7 @@ def main() -> int:
         names = ("lab", "written", "large", "bare", "peer", "unread", "edited")
         lab, written, large, bare, peer, unread, edited = (Path(scratch, name) for name in names)
         copy(source, lab)
-        reclass = once([sys.executable, "-B", shared / "tools/oracle.py", "."], lab)
         jobs = {"check": lambda: once(check, lab), "dry": lambda: once([reclint, "migrate", "--dry-run"], lab)}
-        row("Work", "Time", "Ratio")
-        print("|---|--:|---|")
-        row("reclass renders the nodes", f"{reclass:.1f} s", "")
         if options.at_least is None:
             for folder in (written, bare):
                 copy(source, folder)
@@ -123,7 +124,12 @@ def main() -> int:
                 "read": lambda: once(["find", ".", "-name", "*.yml", "-exec", "cat", "{}", "+"], lab),
             }
             subprocess.run(["sync"], check=True)
+        jobs["reclass"] = lambda: once([sys.executable, "-B", shared / "tools/oracle.py", "."], lab)
         times = medians(jobs, options.rounds)
+        reclass = times.pop("reclass")
+        row("Work", "Time", "Ratio")
+        print("|---|--:|---|")
+        row("reclass renders the nodes", f"{reclass:.1f} s", "")
         labels = {
             "check": "`check`",
             "dry": "`migrate --dry-run`",

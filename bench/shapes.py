@@ -11,7 +11,7 @@ from generate import commit, generate
 EDITED = "classes/cluster/k8s-ha-calico/infra/init.yml"
 KINDS_OF_STEPS = [
     "moves", "sets", "adds", "removals", "idle", "departures", "copies", "puts", "read", "appends", "placed", "replacements", "mixed",
-    "new-puts", "words", "hoists", "refused", "warned", "chains",
+    "new-puts", "hoists", "refused", "warned", "skipped", "chains",
 ]
 KINDS_OF_CLASS_STEPS = ["swaps", "drops", "includes", "renames", "applications"]
 
@@ -23,6 +23,8 @@ class Shape:
     """Takes the folder to fill, the size, and the real model."""
     size: int
     commands: list[str]
+    is_known_to_miss: bool = False
+    """Each step has the whole model searched or proven, so the cost is that of steps times model."""
 
 
 def write(folder: Path, path: str, lines: Iterable[str]) -> None:
@@ -164,6 +166,7 @@ def steps(folder: Path, count: int, _: Path) -> None:
         "hoists": [f"- hoist: _param:p{number}\n  to: base" for number in numbers],
         "refused": [f"- remove: _param:p{number}" for number in numbers],
         "warned": [f"- put: app:old{number}x\n  value: text" for number in numbers],
+        "skipped": [moves[number] if number % 2 else f"- move: lists:l{number}\n  to: texts:t{number}" for number in numbers],
         "chains": [*moves, *(f"- set: app:new{number}\n  value: text" for number in numbers)],
     }
     kinds["mixed"] = [kinds[("moves", "sets", "adds", "removals", "read")[number % 5]][number] for number in numbers]
@@ -190,6 +193,12 @@ def class_steps(folder: Path, count: int, _: Path) -> None:
         write(folder, f".{name}/rule.yml", [f"id: {name}", "steps:", *lines])
 
 
+def queries(folder: Path, count: int, _: Path) -> None:
+    write(folder, "classes/empty.yml", [])
+    write(folder, "nodes/other.yml", ["exports: {address: here}"])
+    write(folder, "nodes/n.yml", ["parameters:", "  peers:", *(f"    k{number}: $[ exports:address ]" for number in range(count))])
+
+
 def hosts(folder: Path, count: int, _: Path) -> None:
     write(folder, "classes/cluster/a/web.yml", ["parameters:", "  app: {address: '${_param:address}'}"])
     master = ["parameters:", "  reclass:", "    storage:", "      node:"]
@@ -200,6 +209,10 @@ def hosts(folder: Path, count: int, _: Path) -> None:
 
 def rule(name: str) -> str:
     return f"migrate --dry-run --rules .rules --rule {name}"
+
+
+def steps_of(name: str) -> str:
+    return f"migrate --dry-run --rules .{name} --rule {name}"
 
 
 SHAPES = [
@@ -241,9 +254,11 @@ SHAPES = [
     Shape("duplicates", duplicates, 500, ["check", "check --format json"]),
     Shape("names", names, 500, ["check", "check --select unused-param,unused-class", "render"]),
     Shape("steps", steps, 100, [
-        *(f"migrate --dry-run --rules .{name} --rule {name}" for name in KINDS_OF_STEPS),
+        *(steps_of(name) for name in KINDS_OF_STEPS),
         "migrate --dry-run --rules .rules", "check --rules .rules", "check --rules .moves",
     ]),
-    Shape("class-steps", class_steps, 100, [f"migrate --dry-run --rules .{name} --rule {name}" for name in KINDS_OF_CLASS_STEPS]),
+    Shape("queries", queries, 500, ["check", "mv 'peers:k*' 'peers:n$1' --dry-run", "get 'peers:*'"]),
     Shape("hosts", hosts, 500, ["check", "nodes", "mv _param:address _param:ip --dry-run", "get app:address"]),
+    Shape("searches", steps, 100, [steps_of("words")], is_known_to_miss=True),
+    Shape("class-steps", class_steps, 100, [steps_of(name) for name in KINDS_OF_CLASS_STEPS], is_known_to_miss=True),
 ]

@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use foldhash::HashSet;
@@ -18,8 +19,8 @@ pub struct IgnoreRules {
     root: PathBuf,
     /// One for each folder with patterns. The deepest is first, since it has the last word.
     matchers: Vec<Gitignore>,
-    /// Files that git tracks, although a pattern matches them.
-    tracked: HashSet<Utf8PathBuf>,
+    /// No pattern has an effect on these files.
+    tracked: Arc<HashSet<Utf8PathBuf>>,
     /// The top of the repository, where the patterns of `exclude_files` apply.
     top: Option<PathBuf>,
     exclude_files: Vec<PathBuf>,
@@ -43,7 +44,7 @@ impl IgnoreRules {
         let mut rules = IgnoreRules {
             root: root.to_owned(),
             matchers: Vec::new(),
-            tracked: checkout.tracked_matches.clone(),
+            tracked: checkout.tracked.clone(),
             top: checkout.top.clone(),
             exclude_files: checkout.exclude_files.clone(),
         };
@@ -81,7 +82,7 @@ impl IgnoreRules {
             former.matchers.extend(matcher_for(&self.root, &builder));
         }
         former.matchers.sort_by(|a, b| b.path().cmp(a.path()));
-        former.tracked.extend(tracked.map(Utf8PathBuf::from));
+        Arc::make_mut(&mut former.tracked).extend(tracked.map(Utf8PathBuf::from));
         former
     }
 
@@ -90,16 +91,15 @@ impl IgnoreRules {
         self.matchers.iter().map(Gitignore::path)
     }
 
-    /// Whether git tracks a file that a pattern matches, so that the pattern has no effect on it.
-    pub fn is_overruled(&self, file: &Utf8Path) -> bool {
+    pub fn is_tracked(&self, file: &Utf8Path) -> bool {
         self.tracked.contains(file)
     }
 
     /// Whether git ignores a file, for its own name or for that of a folder above it.
     pub fn is_ignored(&self, file: &Utf8Path) -> bool {
         let mut folders = file.ancestors().skip(1).filter(|folder| !folder.as_str().is_empty());
-        !self.is_overruled(file)
-            && (self.matches_file(file) || folders.any(|folder| self.matches_folder(folder)))
+        (self.matches_file(file) || folders.any(|folder| self.matches_folder(folder)))
+            && !self.is_tracked(file)
     }
 
     /// Looks at this path alone, not at the folders above it.

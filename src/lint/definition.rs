@@ -60,6 +60,13 @@ impl Lint {
         matches!(self.check, Check::Fault { .. })
     }
 
+    pub(super) fn compares_with_model(&self) -> bool {
+        matches!(
+            self.check,
+            Check::Views(_) | Check::Keys(_) | Check::WholeModel(_) | Check::Code(_)
+        )
+    }
+
     pub(super) fn has_found(&self, diagnostic: &Diagnostic) -> bool {
         diagnostic.rule.as_str() == self.id
     }

@@ -48,11 +48,20 @@ pub(super) struct CheckedPart<'a> {
     pub views: &'a Hierarchy,
     /// The lints of single documents pass over these files. They are in ascending order.
     pub settled_files: &'a [FileId],
+    /// With this, the lints that compare with the whole model need find nothing else.
+    pub sought: Option<&'a SoughtFindings>,
+}
+
+/// What an earlier revision is searched for.
+pub(super) struct SoughtFindings {
+    pub lints: HashSet<&'static str>,
+    /// Those in which they may be.
+    pub files: HashSet<FileId>,
 }
 
 impl CheckedPart<'_> {
     pub fn whole(hierarchy: &Hierarchy) -> CheckedPart<'_> {
-        CheckedPart { views: hierarchy, settled_files: &[] }
+        CheckedPart { views: hierarchy, settled_files: &[], sought: None }
     }
 }
 
@@ -72,7 +81,10 @@ pub(super) fn find_at_each_place(
     let needs_all = |rule: &&Rule| rule.origin != RuleOrigin::BuiltIn || rule.compares_nodes();
     let for_rules = if rules.iter().any(needs_all) { hierarchy } else { part.views };
     let model = &hierarchy.model;
-    let lints: Vec<&Lint> = LINTS.iter().filter(|lint| lint.runs_in(model)).collect();
+    let mut lints: Vec<&Lint> = LINTS.iter().filter(|lint| lint.runs_in(model)).collect();
+    if let Some(sought) = part.sought {
+        lints.retain(|lint| !lint.compares_with_model() || sought.lints.contains(lint.id));
+    }
     let reads_code = lints.iter().any(|lint| matches!(lint.check, Check::Code(_)));
     let readers = reads_code.then(|| CodeReaders::new(hierarchy, formulas));
 
@@ -80,7 +92,7 @@ pub(super) fn find_at_each_place(
     let ((of_views, of_documents), (of_rules, faults)) = rayon::join(
         || {
             rayon::join(
-                || check_views(hierarchy, &lints, readers.as_ref()),
+                || check_views(hierarchy, &lints, readers.as_ref(), part.sought),
                 || check_documents(hierarchy, &lints, paths, part.settled_files),
             )
         },
@@ -169,6 +181,7 @@ fn check_views(
     hierarchy: &Hierarchy,
     lints: &[&Lint],
     readers: Option<&CodeReaders<'_>>,
+    sought: Option<&SoughtFindings>,
 ) -> Vec<Diagnostic> {
     let run = |lint: &&Lint| match lint.check {
         Check::Views(check) | Check::WholeModel(check) => check(hierarchy),
@@ -178,19 +191,30 @@ fn check_views(
         }
     };
     let (of_keys, mut found): (_, Vec<Diagnostic>) = rayon::join(
-        || check_keys(hierarchy, lints),
+        || check_keys(hierarchy, lints, sought),
         || lints.par_iter().flat_map_iter(run).collect(),
     );
     found.extend(of_keys);
     found
 }
 
-fn check_keys(hierarchy: &Hierarchy, lints: &[&Lint]) -> Vec<Diagnostic> {
+fn check_keys(
+    hierarchy: &Hierarchy,
+    lints: &[&Lint],
+    sought: Option<&SoughtFindings>,
+) -> Vec<Diagnostic> {
+    let new_tree = || {
+        let mut tree = KeyTree::new(hierarchy);
+        if let Some(sought) = sought {
+            tree.keep_rare_keys_in(&sought.files);
+        }
+        tree
+    };
     let mut tree = None;
     let mut found = Vec::new();
     for lint in lints {
         if let Check::Keys(check) = lint.check {
-            found.extend(check(hierarchy, tree.get_or_insert_with(|| KeyTree::new(hierarchy))));
+            found.extend(check(hierarchy, tree.get_or_insert_with(new_tree)));
         }
     }
     found

@@ -9,9 +9,10 @@ use std::ptr;
 use foldhash::{HashMap, HashSet};
 
 use super::causes::has_read_only_reader;
+use super::definition::Check;
 use super::diagnostic::{Diagnostic, SharedCause};
 use super::faults::open::OpenGroups;
-use super::run::CheckedPart;
+use super::run::{CheckedPart, SoughtFindings};
 use super::{CheckRequest, Findings, Lint, causes, consequences, lints, run};
 use crate::analysis::effects::ResolvedView;
 use crate::analysis::open_references::newly_open;
@@ -72,8 +73,8 @@ pub(super) fn compare_revised(
     let mut settled_then = earlier.model.ids(|_| true);
     settled_then.retain(|&file| is_settled(file) || !earlier.model[file].is_writable());
     let parts = RevisedParts {
-        now: CheckedPart { views: &now, settled_files: &settled_now },
-        then: CheckedPart { views: &then, settled_files: &settled_then },
+        now: CheckedPart { views: &now, settled_files: &settled_now, sought: None },
+        then: CheckedPart { views: &then, settled_files: &settled_then, sought: None },
     };
     let findings = compare(hierarchy, parts, request, baseline);
 
@@ -109,10 +110,10 @@ fn compare(
     baseline: &Baseline,
 ) -> Findings {
     let model = &hierarchy.model;
-    let (mut findings, mut earlier) = rayon::join(
-        || run::find_at_each_place(hierarchy, parts.now, request),
-        || run::find_at_each_place(&baseline.hierarchy, parts.then, request).diagnostics,
-    );
+    let mut findings = run::find_at_each_place(hierarchy, parts.now, request);
+    let sought = sought_in(&baseline.hierarchy.model, model, &findings.diagnostics);
+    let then = CheckedPart { sought: Some(&sought), ..parts.then };
+    let mut earlier = run::find_at_each_place(&baseline.hierarchy, then, request).diagnostics;
     if !baseline.is_whole {
         // A fault may be due to the very classes that could not be read, so none counts as old.
         earlier.retain(|diagnostic| diagnostic.only_if_new || !is_fault(diagnostic));
@@ -125,6 +126,22 @@ fn compare(
     let lost = lost_definitions(hierarchy, request.paths, baseline);
     findings.diagnostics.extend(Findings::new(model, lost, &[]).diagnostics);
     findings.joined(model)
+}
+
+/// An old finding matters only if it accounts for one of today's. That is in a file of the same
+/// path, or in one that has been renamed.
+fn sought_in(old_model: &Model, model: &Model, findings: &[Diagnostic]) -> SoughtFindings {
+    let is_of_keys = |finding: &&Diagnostic| {
+        lints::by_id(finding.rule.as_str()).is_some_and(|lint| matches!(lint.check, Check::Keys(_)))
+    };
+    let mut cleared: HashSet<&str> = model.iter().map(|(_, file)| file.path().as_str()).collect();
+    for finding in findings.iter().filter(is_of_keys) {
+        cleared.remove(model[finding.place.file].path().as_str());
+    }
+    SoughtFindings {
+        lints: findings.iter().map(|finding| finding.rule.as_str()).collect(),
+        files: HashSet::from_iter(old_model.ids(|file| !cleared.contains(file.path().as_str()))),
+    }
 }
 
 /// Takes out the findings that the baseline has too.

@@ -79,14 +79,14 @@ impl Ownership {
             return None;
         }
         let ignores = &self.surroundings.ignores;
-        let is_tracked = ignores.is_overruled(path) || self.edited_clone(path.as_str()).is_some();
-        if folder_owner.is_some() && !(is_tracked && folder_owner == Some(Owner::Ignored)) {
+        let is_tracked = || ignores.is_tracked(path) || self.edited_clone(path.as_str()).is_some();
+        if folder_owner.is_some() && !(folder_owner == Some(Owner::Ignored) && is_tracked()) {
             return folder_owner;
         }
         if self.read_only.matches(path.as_str()) {
             return Some(Owner::Flag);
         }
-        if !is_tracked && ignores.matches_file(path) {
+        if ignores.matches_file(path) && !is_tracked() {
             return Some(Owner::Ignored);
         }
         match target {

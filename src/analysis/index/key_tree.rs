@@ -175,6 +175,11 @@ impl<'m> KeyTree<'m> {
         self.rare.iter().copied().filter(|key| self[key.id].files <= Self::MOST_FILES_OF_RARE_KEY)
     }
 
+    /// Takes those of other files out of `rare_keys`. They still count for all else.
+    pub fn keep_rare_keys_in(&mut self, files: &HashSet<FileId>) {
+        self.rare.retain(|key| files.contains(&key.file));
+    }
+
     /// The files that it holds, in no order.
     pub fn files(&self) -> impl Iterator<Item = FileId> {
         self.added.iter().copied()

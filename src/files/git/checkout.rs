@@ -2,6 +2,7 @@
 
 use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::thread;
 
 use camino::{Utf8Path, Utf8PathBuf};
@@ -19,8 +20,8 @@ pub struct Checkout {
     pub submodules: Vec<PathBuf>,
     /// The files with patterns beside each `.gitignore`. A later one wins.
     pub exclude_files: Vec<PathBuf>,
-    /// The tracked files that an ignore pattern matches, from the model's root.
-    pub tracked_matches: HashSet<Utf8PathBuf>,
+    /// The files in the index, from the model's root.
+    pub tracked: Arc<HashSet<Utf8PathBuf>>,
     /// The files that a sparse checkout leaves out, from the model's root.
     pub sparse_files: Vec<Utf8PathBuf>,
     /// Why git gave no answer, although the model is in a repository.
@@ -40,10 +41,9 @@ impl Checkout {
 
     /// Each question is a process that mostly waits, so they are asked at once.
     fn try_to_ask(root: &Path) -> Result<Checkout> {
-        let arguments = ["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"];
         let (listed, settings) = thread::scope(|scope| {
             let asking = scope.spawn(|| (exclude_files(root), sparse_files(root)));
-            (command::run(root, &arguments, b""), asking.join())
+            (command::run(root, &["ls-files", "-z"], b""), asking.join())
         });
         let (exclude_files, sparse_files) = settings.unwrap_or_else(|cause| resume_unwind(cause));
         let exclude_files = exclude_files?;
@@ -51,7 +51,7 @@ impl Checkout {
         let tracked = command::fields(&listed).filter_map(Utf8Path::from_path);
         Ok(Checkout {
             exclude_files,
-            tracked_matches: tracked.map(Utf8Path::to_owned).collect(),
+            tracked: Arc::new(tracked.map(Utf8Path::to_owned).collect()),
             sparse_files: sparse_files?,
             ..Checkout::default()
         })

@@ -98,9 +98,10 @@ impl GitTree {
 
     fn add_revision(&mut self, folder: &Path, mount: &str, revision: &str) -> Result<()> {
         let wanted = format!("{revision}^{{tree}}");
+        let Err(error) = self.add_repository(folder, mount, &wanted) else { return Ok(()) };
         let arguments = ["rev-parse", "--verify", "--quiet", "--end-of-options", &wanted];
         match command::line(folder, &arguments) {
-            Ok(id) => self.add_repository(folder, mount, &id),
+            Ok(_) => Err(error),
             Err(_) if revision == "HEAD" => Ok(()),
             Err(_) => Err(Error::Refused(format!(
                 "git does not know the revision `{revision}`; check its name, or fetch it"
@@ -154,13 +155,14 @@ impl GitTree {
     /// Adds the tree `id` of the repository in `folder`, with its paths below `mount`.
     fn add_repository(&mut self, folder: &Path, mount: &str, id: &str) -> Result<()> {
         // To ask for sizes would make a partial clone fetch every file.
-        let listing = command::run(folder, &["ls-tree", "-r", "-z", "--full-tree", id], b"")?;
+        let arguments = ["ls-tree", "-r", "-z", "--full-tree", "--end-of-options", id];
+        let listing = command::run(folder, &arguments, b"")?;
         let repository = self.repositories.len();
         self.repositories.push(folder.to_owned());
         for record in String::from_utf8_lossy(&listing).split('\0') {
             let Some((fields, name)) = record.split_once('\t') else { continue };
-            let fields: Vec<&str> = fields.split(' ').collect();
-            let [mode, _, id] = fields[..] else { continue };
+            let Some((mode, kind_and_id)) = fields.split_once(' ') else { continue };
+            let Some((_, id)) = kind_and_id.split_once(' ') else { continue };
             let entries = match mode {
                 SUBMODULE_MODE => &mut self.unopened_submodules,
                 LINK_MODE => &mut self.unopened_links,

@@ -3,7 +3,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use foldhash::HashSet;
 use memchr::memmem::Finder;
@@ -49,18 +49,41 @@ impl Master {
 pub struct MasterSearch<'m> {
     model: &'m Model,
     nodes: Vec<FileId>,
-    /// The nodes and classes that may have a layer which describes nodes.
-    may_describe: HashSet<DocId>,
+    may_describe: &'m HashSet<DocId>,
+}
+
+/// The nodes and classes that may have a layer which describes nodes.
+pub struct PossibleMasters {
+    found_in: Model,
+    docs: HashSet<DocId>,
+}
+
+impl PossibleMasters {
+    pub fn in_model(model: &Model) -> PossibleMasters {
+        let mut docs = HashSet::default();
+        // This spares a model that has nothing to do with Salt all further work.
+        if model.iter().any(|(_, file)| mentions_storage(file)) {
+            docs = IncludeGraph::new(model).includers_where(|doc| describes(model, doc));
+        }
+        PossibleMasters { found_in: model.clone(), docs }
+    }
+
+    /// Whether a later state of the model has the same ones.
+    pub fn still_hold(&self, later: &Model) -> bool {
+        let earlier = &self.found_in;
+        let is_alike = |id: FileId| {
+            let doc = DocId::first(id);
+            Arc::ptr_eq(earlier.shared(id), later.shared(id))
+                || (describes(earlier, doc) == describes(later, doc)
+                    && outline::included_names(earlier, doc) == outline::included_names(later, doc))
+        };
+        later.has_same_names(earlier) && later.iter().all(|(id, _)| is_alike(id))
+    }
 }
 
 impl<'m> MasterSearch<'m> {
-    pub fn new(model: &'m Model) -> MasterSearch<'m> {
-        let mut may_describe = HashSet::default();
-        // This spares a model that has nothing to do with Salt all further work.
-        if model.iter().any(|(_, file)| mentions_storage(file)) {
-            may_describe = IncludeGraph::new(model).includers_where(|doc| describes(model, doc));
-        }
-        MasterSearch { model, nodes: model.ids(File::is_node), may_describe }
+    pub fn new(model: &'m Model, possible: &'m PossibleMasters) -> MasterSearch<'m> {
+        MasterSearch { model, nodes: model.ids(File::is_node), may_describe: &possible.docs }
     }
 
     /// The real ones first.

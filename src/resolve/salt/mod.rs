@@ -15,7 +15,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use self::description::Description;
-use self::masters::{Master, MasterSearch};
+use self::masters::{Master, MasterSearch, PossibleMasters};
 use self::naming::NodeNames;
 use super::View;
 use crate::base::data::Name;
@@ -57,13 +57,16 @@ pub fn describes_nodes(model: &Model) -> bool {
     model.iter().any(|(id, _)| masters::describes(model, DocId::first(id)))
 }
 
-/// What the masters of one state of a model say, by the file of each.
+/// What the masters of one state of a model say.
 #[derive(Clone, Default)]
-pub struct Descriptions(HashMap<FileId, Arc<Description>>);
+pub struct Descriptions {
+    by_master: HashMap<FileId, Arc<Description>>,
+    possible_masters: Option<Arc<PossibleMasters>>,
+}
 
 impl Descriptions {
     fn take_over_or_resolve(&self, model: &Model, master: Master) -> Arc<Description> {
-        match self.0.get(&master.file) {
+        match self.by_master.get(&master.file) {
             Some(earlier) if earlier.still_holds(model, &master) => earlier.clone(),
             _ => Arc::new(Description::of(model, master)),
         }
@@ -74,7 +77,12 @@ impl Descriptions {
 /// of this one.
 pub fn derive_nodes(model: Model, known: &mut Descriptions) -> Model {
     let earlier = std::mem::take(known);
-    let search = MasterSearch::new(&model);
+    let possible = match &earlier.possible_masters {
+        Some(possible) if possible.still_hold(&model) => possible.clone(),
+        _ => Arc::new(PossibleMasters::in_model(&model)),
+    };
+    known.possible_masters = Some(possible.clone());
+    let search = MasterSearch::new(&model, &possible);
     let mut masters: Vec<Master> = search.masters();
     if masters.is_empty() {
         return model;
@@ -102,7 +110,7 @@ pub fn derive_nodes(model: Model, known: &mut Descriptions) -> Model {
         let first_new = derivation.nodes.len();
         for description in descriptions {
             description.add_to(&model, &mut derivation, &mut names);
-            known.0.entry(description.master.file).or_insert(description);
+            known.by_master.entry(description.master.file).or_insert(description);
         }
         let new_nodes = &derivation.nodes[first_new..];
         masters = new_nodes.iter().filter_map(|node| search.further_master(node)).collect();
