@@ -14,12 +14,15 @@ use crate::rules::Rule;
 
 const PARENTS: [&str; 4] = ["app", "db", "db:inner", "_param"];
 const NAMES: usize = 12;
+const HOIST: usize = 19;
 
 struct Generator {
     rng: Rng,
     /// One in so many lines is written in an unusual way.
     oddness: usize,
     has_references: bool,
+    /// A hoist needs a class that lacks the key, and that all views have.
+    only_hoists: bool,
     anchors: usize,
 }
 
@@ -127,7 +130,7 @@ impl Generator {
                 format!("add: '{parent}:n{number}', value: {value}, {place}")
             }
             18 => format!("put: '{parent}:{}{number}', value: {value}", self.pick(&["n", "kk"])),
-            19 | 20 => format!("hoist: '{key}', to: {}", self.pick(&["base", "base", "role"])),
+            HOIST | 20 => format!("hoist: '{key}', to: {}", self.pick(&["base", "base", "role"])),
             _ => format!("forbid: '{key}'"),
         };
         let scope = match self.rng.usize(..16) {
@@ -141,7 +144,7 @@ impl Generator {
     }
 
     fn rules(&mut self) -> Vec<String> {
-        let verbs = [(); 3].map(|()| self.rng.usize(..22));
+        let verbs = [(); 3].map(|()| if self.only_hoists { HOIST } else { self.rng.usize(..22) });
         let mut rules: Vec<String> = Vec::new();
         for number in 0..self.rng.usize(4..12) {
             if rules.is_empty() || self.one_in(3) {
@@ -190,14 +193,15 @@ fn spell(mut outcome: Outcome) -> String {
 fn compare(seed: u64) -> usize {
     let mut rng = Rng::with_seed(seed);
     let (oddness, has_references) = ([6, 30, 1000][rng.usize(..3)], rng.bool());
-    let mut generator = Generator { rng, oddness, has_references, anchors: 0 };
+    let only_hoists = rng.usize(..6) == 0;
+    let mut generator = Generator { rng, oddness, has_references, only_hoists, anchors: 0 };
     let included_by_base = generator.pick(&["", "", "service.absent"]);
     let files = [
         (".gitignore", "classes/service/\n".to_owned()),
-        ("classes/base.yml", generator.file(included_by_base, true)),
-        ("classes/role.yml", generator.file("base", false)),
+        ("classes/base.yml", generator.file(included_by_base, !only_hoists)),
+        ("classes/role.yml", generator.file("base", only_hoists)),
         ("nodes/a.yml", generator.file("role", false)),
-        ("nodes/b.yml", generator.file("base", false)),
+        ("nodes/b.yml", generator.file(if only_hoists { "role" } else { "base" }, false)),
     ];
     let settings = generator.pick(&["{}", "{}", "{}", "read-only: [classes/base.yml]"]);
     let project = config::read(PROJECT_FILE, settings, Project::read).unwrap();
