@@ -88,7 +88,8 @@ fn advice(pair: &ViewPair<'_>, fault: &Fault) -> &'static str {
     }
 }
 
-/// `counts_if_open` judges an open reference that something out of sight might define.
+/// `counts_if_open` judges an open reference that something out of sight might define. That may
+/// be costly, so the faults come lazily. Those that a class may leave open go into `pair.opened`.
 fn new_faults<'p>(
     pair: &'p ViewPair<'_>,
     counts_if_open: impl Fn(&Key) -> bool,

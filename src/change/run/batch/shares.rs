@@ -14,6 +14,11 @@ use crate::resolve::Hierarchy;
 /// Positions among the steps of a batch, by the keys of those with changes.
 pub struct StepsByKey(HashMap<Key, usize>);
 
+pub struct StepWarning {
+    pub position: usize,
+    pub warning: Warning,
+}
+
 impl StepsByKey {
     pub fn of(steps: &[BatchStep<'_>]) -> StepsByKey {
         let mut by_key = HashMap::default();
@@ -39,19 +44,19 @@ impl StepsByKey {
         Some(by_step).filter(|by_step| !by_step.is_empty())
     }
 
-    /// The warnings that a proof gives rise to, each with its step. `None` if one is of no step.
+    /// The warnings that a proof gives rise to. `None` if one is of no step.
     pub fn warnings(
         &self,
         steps: &[BatchStep<'_>],
         before: &Hierarchy,
         after: &Model,
         proof: &Proof,
-    ) -> Option<Vec<(usize, Warning)>> {
+    ) -> Option<Vec<StepWarning>> {
         let mut warnings = Vec::new();
         let lost = LostParams::in_proof(before, proof);
         for &position in self.0.values() {
             let changes = &steps[position].prepared.plan.changes;
-            warnings.extend(lost.warning(changes).map(|warning| (position, warning)));
+            warnings.extend(lost.warning(changes).map(|warning| StepWarning { position, warning }));
         }
 
         let mut fallbacks: HashMap<usize, Vec<ViewFallback<'_>>> = HashMap::default();
@@ -59,7 +64,9 @@ impl StepsByKey {
             fallbacks.entry(self.step_of(&found.fallback.key)?).or_default().push(found);
         }
         for (position, own) in fallbacks {
-            warnings.extend(fallback_warning::of(after, &own).map(|warning| (position, warning)));
+            warnings.extend(
+                fallback_warning::of(after, &own).map(|warning| StepWarning { position, warning }),
+            );
         }
         Some(warnings)
     }

@@ -6,17 +6,17 @@
 use std::collections::BTreeMap;
 
 use super::BatchStep;
-use super::shares::StepsByKey;
+use super::shares::{StepWarning, StepsByKey};
 use crate::base::data::Name;
 use crate::base::span::FileId;
 use crate::change::edit::{OffsetMap, Turns};
 use crate::change::lookups::Lookups;
+use crate::change::plan;
 use crate::change::prove::{self, Account, Failure, JointAttempt, Proof};
 use crate::change::run::match_notices::StepMatches;
 use crate::change::run::prepared::PreparedStep;
 use crate::change::run::state::RunState;
 use crate::change::run::{Purpose, apply, narrow, override_notice};
-use crate::change::{Warning, plan};
 use crate::files::FileChange;
 use crate::resolve::{Hierarchy, View};
 use crate::rules::{Step, StepKind};
@@ -43,8 +43,16 @@ struct BusySteps<'a> {
     turns: Turns,
 }
 
-/// It is empty if something other than the proof stands in the way.
-type Failures = Vec<Failure>;
+struct PassedTrial {
+    edit: ProvenEdit,
+    warnings: Vec<StepWarning>,
+}
+
+enum Setback {
+    Refused(Vec<Failure>),
+    /// The steps cannot be edited, or told of, together.
+    Entangled,
+}
 
 /// Drops the changes that are to blame for a fault, until the rest is proven. `None` if the steps
 /// must be taken in smaller batches.
@@ -55,13 +63,14 @@ pub(super) fn prove_what_is_left(
     for _ in 0..MOST_ATTEMPTS {
         let by_key = StepsByKey::of(steps);
         match edit_and_prove(state, steps, &by_key) {
-            Ok((edit, warnings)) => {
-                for (position, warning) in warnings {
+            Ok(PassedTrial { edit, warnings }) => {
+                for StepWarning { position, warning } in warnings {
                     steps[position].prepared.plan.warnings.push(warning);
                 }
                 return Some(edit);
             }
-            Err(all) => {
+            Err(Setback::Entangled) => return None,
+            Err(Setback::Refused(all)) => {
                 for (position, failures) in by_key.failures(all)? {
                     steps[position].drop_blamed(state, failures);
                 }
@@ -71,14 +80,13 @@ pub(super) fn prove_what_is_left(
     None
 }
 
-/// Also gives the warnings of the proofs, each with the position of its step.
 fn edit_and_prove(
     state: &RunState<'_>,
     steps: &[BatchStep<'_>],
     by_key: &StepsByKey,
-) -> Result<(ProvenEdit, Vec<(usize, Warning)>), Failures> {
+) -> Result<PassedTrial, Setback> {
     let start = state.hierarchy();
-    let busy = BusySteps::of(start, steps).ok_or_else(Failures::new)?;
+    let busy = BusySteps::of(start, steps).ok_or(Setback::Entangled)?;
     let mut warnings = Vec::new();
     let mut edit: Option<ProvenEdit> = None;
     for count in 1..=busy.kinds.len() {
@@ -86,19 +94,23 @@ fn edit_and_prove(
         let mut next = busy.edit_and_prove(start, before, &busy.kinds[..count])?;
         for proof in &next.proofs {
             let own = by_key.warnings(steps, before, &next.after.model, proof);
-            warnings.extend(own.ok_or_else(Failures::new)?);
+            warnings.extend(own.ok_or(Setback::Entangled)?);
         }
         if let Some(earlier) = edit {
             next.proofs.splice(0..0, earlier.proofs);
         }
         edit = Some(next);
     }
+    // All steps may have been refused.
     let edit = edit.unwrap_or_else(|| ProvenEdit {
         after: start.after(start.model.clone()),
         offsets: BTreeMap::new(),
         proofs: Vec::new(),
     });
-    if needs_own_report(state, steps, &edit) { Err(Failures::new()) } else { Ok((edit, warnings)) }
+    if needs_own_report(state, steps, &edit) {
+        return Err(Setback::Entangled);
+    }
+    Ok(PassedTrial { edit, warnings })
 }
 
 impl<'a> BusySteps<'a> {
@@ -129,18 +141,18 @@ impl<'a> BusySteps<'a> {
         start: &Hierarchy,
         before: &Hierarchy,
         kinds: &[StepKind],
-    ) -> Result<ProvenEdit, Failures> {
-        let kind = *kinds.last().ok_or_else(Failures::new)?;
+    ) -> Result<ProvenEdit, Setback> {
+        let kind = *kinds.last().ok_or(Setback::Entangled)?;
         let changes = self.of_kinds(kinds).flat_map(BatchStep::changes);
         let edited =
-            apply::in_turns(&start.model, changes, &self.turns).ok_or_else(Failures::new)?;
+            apply::in_turns(&start.model, changes, &self.turns).ok_or(Setback::Entangled)?;
         let texts =
             edited.texts.into_iter().filter(|(file, text)| before.model[*file].text() != text);
         let file_changes = texts.map(|(file, text)| FileChange::Edit { file, text }).collect();
         let after = before.after(before.model.apply(file_changes));
         apply::keep_line_numbers(&start.model, &after.model, &edited.offsets);
         if !has_same_views(before, &after) {
-            return Err(Failures::new());
+            return Err(Setback::Entangled);
         }
 
         let mut account = Account::default();
@@ -150,7 +162,7 @@ impl<'a> BusySteps<'a> {
             account.excuses.extend(own.excuses);
         }
         let attempt = JointAttempt { before, after: &after, steps: &self.steps, kind, account };
-        let proof = prove::prove_together(attempt)?;
+        let proof = prove::prove_together(attempt).map_err(Setback::Refused)?;
         Ok(ProvenEdit { after, offsets: edited.offsets, proofs: vec![proof] })
     }
 }
