@@ -2,8 +2,8 @@
 
 use std::hash::Hash;
 
-use foldhash::HashMap;
 use foldhash::fast::RandomState;
+use foldhash::{HashMap, HashMapExt};
 use indexmap::IndexMap;
 
 /// It keeps its keys in the order in which they first came.
@@ -15,7 +15,8 @@ pub fn by_label<Item, Label: Eq + Hash>(
     label_of: impl Fn(&Item) -> Option<Label>,
 ) -> Vec<Vec<Item>> {
     let mut groups: Vec<Vec<Item>> = Vec::new();
-    let mut positions = HashMap::default();
+    let items = items.into_iter();
+    let mut positions = HashMap::with_capacity(items.size_hint().0);
     for item in items {
         let position = match label_of(&item) {
             Some(label) => *positions.entry(label).or_insert(groups.len()),

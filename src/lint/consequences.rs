@@ -24,6 +24,15 @@ pub fn remove(diagnostics: &mut Vec<Diagnostic>) {
     remove_duplicate_keys_reported_as_faults(diagnostics);
 }
 
+/// The lint of the whole model for whose finding `remove` may drop one of this lint.
+pub fn stronger_than(lint: &str) -> Option<&'static str> {
+    let pairs = [
+        (misplaced_key::LINT.id, misspelt_key::LINT.id),
+        (misspelt_reference::LINT.id, misspelt_param::LINT.id),
+    ];
+    pairs.into_iter().find(|(weaker, _)| *weaker == lint).map(|(_, stronger)| stronger)
+}
+
 /// The lint's own finding also shows the earlier copy, and may have a fix.
 fn remove_duplicate_keys_reported_as_faults(diagnostics: &mut Vec<Diagnostic>) {
     let of_lint = diagnostics

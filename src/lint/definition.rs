@@ -8,7 +8,7 @@ use crate::base::span::{DocId, DocSpan, Place, Span};
 use crate::model::{Document, File, Model};
 use crate::readers::CodeReaders;
 use crate::resolve::{Hierarchy, View};
-use crate::syntax::yaml::Node;
+use crate::syntax::yaml::{Entry, Node};
 
 pub struct Lint {
     pub id: &'static str,
@@ -83,11 +83,19 @@ pub(super) struct LintedDocument<'a> {
     pub doc: DocId,
     pub document: &'a Document,
     pub root: &'a Node,
+    /// All that is written in it, members before their collection. To go through this is far quicker
+    /// than through the tree.
+    pub nodes: &'a [&'a Node],
 }
 
 impl<'a> LintedDocument<'a> {
     pub fn model(&self) -> &'a Model {
         &self.hierarchy.model
+    }
+
+    /// The entries of all its maps.
+    pub fn entries(&self) -> impl Iterator<Item = &'a Entry> {
+        self.nodes.iter().flat_map(|node| node.written())
     }
 
     pub fn place(&self, span: Span) -> Place {

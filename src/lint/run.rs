@@ -18,6 +18,8 @@ use crate::readers::{CodeReaders, Formulas};
 use crate::resolve::{Hierarchy, Scope};
 use crate::rules::{Rule, RuleOrigin};
 
+const USUAL_BYTES_PER_NODE: usize = 16;
+
 /// The views that a check of these paths needs.
 pub fn scope(model: &Model, rules: &[&Rule], paths: PathFilter<'_>) -> Scope {
     let needs_every_view =
@@ -55,7 +57,7 @@ pub(super) struct CheckedPart<'a> {
 /// What an earlier revision is searched for.
 pub(super) struct SoughtFindings {
     pub lints: HashSet<&'static str>,
-    /// Those in which they may be.
+    /// Only in these are rare keys judged.
     pub files: HashSet<FileId>,
 }
 
@@ -159,7 +161,9 @@ fn check_file(hierarchy: &Hierarchy, lints: &[&Lint], id: FileId) -> Vec<Diagnos
     for doc in model.documents(id) {
         let document = &model[doc];
         let Some(root) = &document.root else { continue };
-        let linted = LintedDocument { hierarchy, file, doc, document, root };
+        let mut nodes = Vec::with_capacity(root.span.range().len() / USUAL_BYTES_PER_NODE);
+        root.each_written(&mut |node| nodes.push(node));
+        let linted = LintedDocument { hierarchy, file, doc, document, root, nodes: &nodes };
         for lint in lints {
             match lint.check {
                 Check::ClassOrNode(_) if file.is_standalone() => {}

@@ -134,13 +134,21 @@ fn sought_in(old_model: &Model, model: &Model, findings: &[Diagnostic]) -> Sough
     let is_of_keys = |finding: &&Diagnostic| {
         lints::by_id(finding.rule.as_str()).is_some_and(|lint| matches!(lint.check, Check::Keys(_)))
     };
-    let mut cleared: HashSet<&str> = model.iter().map(|(_, file)| file.path().as_str()).collect();
+    let mut without_findings: HashSet<&str> =
+        model.iter().map(|(_, file)| file.path().as_str()).collect();
     for finding in findings.iter().filter(is_of_keys) {
-        cleared.remove(model[finding.place.file].path().as_str());
+        without_findings.remove(model[finding.place.file].path().as_str());
+    }
+    let mut lints = HashSet::default();
+    for finding in findings {
+        lints.insert(finding.rule.as_str());
+        lints.extend(consequences::stronger_than(finding.rule.as_str()));
     }
     SoughtFindings {
-        lints: findings.iter().map(|finding| finding.rule.as_str()).collect(),
-        files: HashSet::from_iter(old_model.ids(|file| !cleared.contains(file.path().as_str()))),
+        lints,
+        files: HashSet::from_iter(
+            old_model.ids(|file| !without_findings.contains(file.path().as_str())),
+        ),
     }
 }
 
@@ -325,7 +333,7 @@ fn identity<'m>(
     // A file that may have been renamed is known by the line alone.
     let mut line = None;
     if line_text == LineText::MustAgree || path.is_none() {
-        let span = file.lines().span(file.text(), model.line(finding.place));
+        let span = file.line_at(finding.place.span.range().start);
         line = Some(wording::brief(span.of(file.text()).trim()));
     }
     let is_open = lints::open_reference::LINT.has_found(finding);

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 
 use super::parse::{self, FileReading, Parsed};
 use super::{Document, Flaw, Owner, kapitan, suppression};
@@ -41,8 +41,15 @@ pub struct File {
     pub(super) settled_reading: Option<FileReading>,
     parsed: OnceLock<Parsed>,
     lines: OnceLock<Lines>,
-    /// For a text that is edited in memory: the line of the user's file that each line comes from.
-    former_lines: OnceLock<Vec<usize>>,
+    /// For one that is edited or moved in memory.
+    former: OnceLock<FormerFile>,
+}
+
+/// The file as the user has it.
+struct FormerFile {
+    path: Utf8PathBuf,
+    /// The one that each line comes from. A new line has that before which it is put.
+    lines: Vec<usize>,
 }
 
 impl File {
@@ -63,7 +70,7 @@ impl File {
             settled_reading: None,
             parsed: OnceLock::new(),
             lines: OnceLock::new(),
-            former_lines: OnceLock::new(),
+            former: OnceLock::new(),
         }
     }
 
@@ -123,18 +130,28 @@ impl File {
     /// user has it, even after edits in memory.
     pub fn shown_line(&self, offset: u32) -> usize {
         let line = self.lines().line(offset);
-        self.former_lines.get().and_then(|lines| lines.get(line - 1).copied()).unwrap_or(line)
+        self.former.get().and_then(|former| former.lines.get(line - 1).copied()).unwrap_or(line)
     }
 
-    /// Notes that this is an edit of `before`, in which each offset was at `former_offset`.
+    /// The path that goes with `shown_line`.
+    pub(super) fn former_path(&self) -> &Utf8Path {
+        self.former.get().map_or(self.path(), |former| &former.path)
+    }
+
+    /// Notes that this is an edit of `before`, in which each offset was at `former_offset`. A file
+    /// that knows where it comes from keeps that.
     pub fn descend_from(&self, before: &File, former_offset: impl Fn(usize) -> usize) {
-        let mut former_lines = Vec::new();
-        for number in 1..=self.lines().line(self.text().len() as u32) {
+        let former_line = |number: usize| {
             let line = self.lines().span(self.text(), number);
             let content_start = line.range().end - line.of(self.text()).trim_start().len();
-            former_lines.push(before.shown_line(former_offset(content_start) as u32));
-        }
-        self.former_lines.get_or_init(|| former_lines);
+            let last_offset = before.text().len().saturating_sub(1);
+            before.shown_line(former_offset(content_start).min(last_offset) as u32)
+        };
+        let last_line = self.lines().line(self.text().len() as u32);
+        self.former.get_or_init(|| FormerFile {
+            path: before.former_path().to_owned(),
+            lines: (1..=last_line).map(former_line).collect(),
+        });
     }
 
     /// The line that has this offset, without its line break.

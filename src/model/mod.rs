@@ -357,13 +357,14 @@ impl Model {
         self.shown(self.file_of(doc))
     }
 
-    pub fn line(&self, place: Place) -> usize {
+    pub fn shown_line(&self, place: Place) -> usize {
         self[place.file].shown_line(place.span.start)
     }
 
-    /// `path:line`
+    /// `path:line` in the file as the user has it, even after edits in memory.
     pub fn locate(&self, place: Place) -> String {
-        format!("{}:{}", self.shown(place.file), self.line(place))
+        let path = self.setup.show(self[place.file].former_path());
+        format!("{path}:{}", self.shown_line(place))
     }
 
     /// `path:line` for some text of a document.

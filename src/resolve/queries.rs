@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::inventory::{GatheredQueries, Inventory, Peer};
-use super::merge::{KeyLayer, MapMember, MergedTree, SlotId, ValueRef};
+use super::merge::{KeyLayer, MapMember, ValueRef};
 use super::mode::Mode;
 use super::resolver::{KeySite, Resolver};
 use crate::base::data::{Name, Scalar, Value};
@@ -17,9 +17,9 @@ struct WrittenQuery<'m> {
 }
 
 /// reclass gathers the inventory before it resolves anything, for the queries that it sees in
-/// `slots` then. The first node that fails makes it stop.
-pub(super) fn gather(resolver: &mut Resolver<'_>, slots: &[SlotId]) {
-    let written = queries_in(&resolver.tree, slots);
+/// the waiting keys then. The first node that fails makes it stop.
+pub(super) fn gather(resolver: &mut Resolver<'_>) {
+    let written = waiting_queries(resolver);
     resolver.queries = Some(Arc::new(summary(&written)));
     if written.is_empty() {
         return;
@@ -37,8 +37,8 @@ pub(super) fn gather(resolver: &mut Resolver<'_>, slots: &[SlotId]) {
 /// The queries of a node bear on each other, so to read one key takes them all too.
 fn all_queries(resolver: &Resolver<'_>) -> GatheredQueries {
     let mut fresh = Resolver::on_demand(resolver.model(), resolver.view(), resolver.mode());
-    let slots = fresh.start_run(fresh.parameters());
-    summary(&queries_in(&fresh.tree, &slots))
+    fresh.start_run(fresh.parameters());
+    summary(&waiting_queries(&fresh))
 }
 
 fn summary(written: &[WrittenQuery<'_>]) -> GatheredQueries {
@@ -50,10 +50,15 @@ fn summary(written: &[WrittenQuery<'_>]) -> GatheredQueries {
     }
 }
 
-fn queries_in<'m>(tree: &MergedTree<'m>, slots: &[SlotId]) -> Vec<WrittenQuery<'m>> {
+fn waiting_queries<'m>(resolver: &Resolver<'m>) -> Vec<WrittenQuery<'m>> {
     let mut written = Vec::new();
-    for &slot in slots {
-        let layers = tree.layers(slot);
+    let (model, view) = (resolver.model(), resolver.view());
+    let has_plain_name = view.automatic.as_ref().is_none_or(|automatic| automatic.tree.inert);
+    if has_plain_name && !view.docs().any(|doc| model[doc].holds_query) {
+        return written;
+    }
+    for slot in resolver.waiting() {
+        let layers = resolver.tree.layers(slot);
         for layer in layers {
             if let Some([Piece::Query(query)]) = layer.template().map(Template::pieces) {
                 let site = KeySite { slot, place: layer.place };

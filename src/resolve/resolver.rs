@@ -196,9 +196,9 @@ impl<'m> Resolver<'m> {
 
     /// Resolves everything below `root`.
     fn run(&mut self, root: SlotId) {
-        let waiting = self.start_run(root);
+        self.start_run(root);
         if self.queries.is_none() {
-            queries::gather(self, &waiting);
+            queries::gather(self);
         }
         while let Some(slot) = self.queue.as_mut().and_then(VecDeque::pop_front) {
             self.resolve_slot(slot);
@@ -207,11 +207,15 @@ impl<'m> Resolver<'m> {
         size::check_shared_values(self);
     }
 
-    /// Fills the queue of a full run, and returns the keys in it.
-    pub(super) fn start_run(&mut self, root: SlotId) -> Vec<SlotId> {
+    /// Fills the queue of a full run.
+    pub(super) fn start_run(&mut self, root: SlotId) {
         self.queue = Some(VecDeque::with_capacity(self.tree.capacity()));
         self.enqueue_waiting(root);
-        self.queue.iter().flatten().copied().collect()
+    }
+
+    /// The keys in that queue.
+    pub(super) fn waiting(&self) -> impl Iterator<Item = SlotId> {
+        self.queue.iter().flatten().copied()
     }
 
     /// Expands all below a slot, and queues the keys that have to wait for references.

@@ -609,3 +609,19 @@
     classes/other.yml: "parameters:\n  ntp:\n    enbled\t: true\n"
     nodes/n.yml: 'classes: [web]'
   findings: []
+
+- name: with --since, a misplaced key is new if the old commit took it for a misspelt one
+  files:
+    nodes/n.yml: |
+      classes: [a, b, c, d, e, f, w]
+    classes/w.yml: |
+      parameters:
+        linux:
+          interface: {server: w}
+  setup: |
+    for name in a b c; do echo 'parameters: {linux: {network: {interface: {server: x}}}}' > classes/$name.yml; done
+    for name in d e f; do echo 'parameters: {linux: {interfaces: {server: x}}}' > classes/$name.yml; done
+    git init -q . && git add -A && git -c user.name=a -c user.email=a@example.org commit -qm start
+    for name in d e f; do echo 'parameters: {linux: {ports: {server: x}}}' > classes/$name.yml; done
+  args: [check, --since, HEAD]
+  says: ['misplaced-key', 'classes/w.yml']

@@ -532,3 +532,102 @@
           port: 80
   says:
   - a class of an absent layer may still read `_param:port`
+
+- name: among many steps, a key is not blamed for a fault that goes with another
+  args: [migrate, --dry-run, --read-only, classes/fixed.yml]
+  rule:
+  - {remove: 'p:*', effects: accept}
+  - {remove: gone1}
+  - {remove: gone2}
+  - {remove: a, effects: accept, paths: nodes/other.yml}
+  files:
+    classes/fixed.yml: |
+      parameters: {zz: 1, p: {k1: {w: '${p:k2}'}}}
+    nodes/n.yml: |
+      classes: [fixed]
+      parameters: {zz: '${p:k1:x}', p: {~k1: {x: 1}, k2: 2}}
+    nodes/other.yml: |
+      parameters: {a: 1, b: 1}
+  exit: 1
+  says:
+  - '`p:k2` is removed'
+  - 1 place needs a person
+
+- name: hoist does not take a comment of the block above for that of its key
+  args: [migrate, --dry-run]
+  rule:
+  - {hoist: port, to: defaults}
+  files:
+    classes/defaults.yml: |
+      parameters:
+        zone: UTC
+    nodes/n.yml: |
+      classes: [defaults]
+      parameters:
+        app:
+          x: 1
+          # y: 2
+        port: 80
+  says:
+  - '`port` is defined here'
+  never_says:
+  - a comment goes
+
+- name: among many steps, a fault of one does not hide the reason of another
+  args: [migrate, --dry-run, --read-only, classes/fixed.yml]
+  rule:
+  - {remove: j}
+  - {remove: k}
+  - {remove: gone1}
+  - {remove: gone2}
+  files:
+    classes/fixed.yml: |
+      parameters: {k: default}
+    classes/shared.yml: |
+      parameters: {k: x, reader: '${k}'}
+    nodes/a.yml: |
+      classes: [fixed, shared]
+      parameters: {k: x, j: 1, other: '${j}'}
+    nodes/b.yml: |
+      classes: [shared]
+  exit: 1
+  says:
+  - in node `a`, `reader` would be `default` instead of `x`
+
+- name: the warning of an absent reader comes when a parameter goes with its last key
+  args: [migrate, --dry-run]
+  rule:
+  - {remove: '_param:db:port'}
+  files:
+    .gitignore: |
+      classes/service/
+    nodes/n.yml: |
+      classes: [service.web]
+      parameters:
+        _param:
+          zone: UTC
+          db: {port: 80}
+    classes/a.yml: ''
+  says:
+  - a class of an absent layer may still read `_param:db`
+
+- name: a warning names the file as it is before its class is moved
+  args: [migrate, --dry-run]
+  rule:
+  - {remove: pad}
+  - {move-class: a, to: b}
+  - {hoist: port, to: defaults}
+  files:
+    classes/defaults.yml: |
+      parameters:
+        zone: UTC
+    classes/a.yml: |
+      classes: [defaults]
+      parameters:
+        pad: 1
+        kind: web
+        port: 80  # why
+    nodes/n.yml: |
+      classes: [a]
+  says:
+  - a comment goes with the copy at classes/a.yml:5

@@ -69,7 +69,7 @@ impl SourceLine {
         let place = model.place(text);
         SourceLine {
             path: model.shown(place.file),
-            line: model.line(place),
+            line: model.shown_line(place),
             is_derived: model[text.doc].is_derived(),
         }
     }

@@ -38,8 +38,8 @@ pub fn judge(context: KeyContext, text: &str, syntax: &Syntax) -> Judgement {
         return Judgement::Secret;
     }
     if context.secrecy == Secrecy::None {
-        // The mark comes first, since most texts are too short for it.
-        let is_private_key = text.contains(PRIVATE_KEY_MARK) && text.contains('\n');
+        let has_lines = memchr::memchr(b'\n', text.as_bytes()).is_some();
+        let is_private_key = has_lines && text.contains(PRIVATE_KEY_MARK);
         return if is_private_key { Judgement::Secret } else { Judgement::Harmless };
     }
     // No name and no path has several lines.

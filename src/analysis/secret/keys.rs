@@ -137,7 +137,7 @@ impl SecretKeys {
             && !name.as_str().bytes().all(|byte| byte.is_ascii_digit())
         {
             context.name = Some(name.plain());
-            let own = names::secrecy(name.as_str());
+            let own = names::secrecy_of_key(name);
             context.secrecy = parent.secrecy.max(own);
             context.is_inherited = own == Secrecy::None;
             context.is_certain = parent.secrecy == Secrecy::Password

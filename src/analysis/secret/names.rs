@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 use aho_corasick::{AhoCorasick, MatchKind};
 use smallvec::SmallVec;
 
+use crate::base::data::{Letters, Name};
+
 /// How sure a name makes it that a value is secret.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Secrecy {
@@ -42,10 +44,12 @@ const DESCRIPTIVE_WORDS: &str = "\
     size length bits count threshold ttl timeout lifetime expiration interval enabled";
 
 /// Nearly every name has none of these, and needs no closer look.
-static STEMS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-    let stems = ["pass", "pw", "psk", "secret", "token", "credential", "key", "authorization"];
+const STEMS: [&str; 8] =
+    ["pass", "pw", "psk", "secret", "token", "credential", "key", "authorization"];
+
+static STEM_SEARCH: LazyLock<AhoCorasick> = LazyLock::new(|| {
     // Only with this kind of match are many bytes compared at once.
-    let search = AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(stems);
+    let search = AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(STEMS);
     search.expect("a few short words always make a search")
 });
 
@@ -54,7 +58,7 @@ pub fn has_stem(text: &str) -> bool {
     // A search that ignores case would take one byte at a time.
     let mut lowercase = SmallVec::<[u8; 64]>::from_slice(text.as_bytes());
     lowercase.make_ascii_lowercase();
-    STEMS.is_match(lowercase.as_slice())
+    STEM_SEARCH.is_match(lowercase.as_slice())
 }
 
 /// By words, so that `api_key` and `sshKeys` count, and `keystone` does not.
@@ -63,6 +67,13 @@ pub fn secrecy(name: &str) -> Secrecy {
         return Secrecy::None;
     }
     words(name).map(secrecy_of_word).max().unwrap_or_default()
+}
+
+/// The same, and quicker.
+pub fn secrecy_of_key(name: Name) -> Secrecy {
+    static LETTERS: LazyLock<[Letters; STEMS.len()]> = LazyLock::new(|| STEMS.map(Letters::of));
+    let may_have_stem = LETTERS.iter().any(|stem| name.letters().has_all(*stem));
+    if may_have_stem { secrecy(name.as_str()) } else { Secrecy::None }
 }
 
 fn secrecy_of_word(word: &str) -> Secrecy {

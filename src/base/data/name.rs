@@ -6,7 +6,10 @@ use std::hash::{Hash, Hasher};
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use compact_str::CompactString;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
+
+/// Room for so many spares the table most of its growing.
+const USUAL_NAMES: usize = 7000;
 
 #[derive(Clone, Copy)]
 pub struct Name(&'static Interned);
@@ -16,6 +19,30 @@ struct Interned {
     text: CompactString,
     /// For a key that is no string in YAML, such as `80`: the string that reclass makes of it.
     plain: Option<Name>,
+    letters: Letters,
+}
+
+/// The bytes that a text has, whatever their case. Beyond ASCII, two bytes share a bit.
+#[derive(Clone, Copy)]
+pub struct Letters(u128);
+
+impl Letters {
+    pub const fn of(text: &str) -> Letters {
+        let (mut bits, mut rest) = (0, text.as_bytes());
+        while let [byte, others @ ..] = rest {
+            bits |= 1 << (byte.to_ascii_lowercase() % 128);
+            rest = others;
+        }
+        Letters(bits)
+    }
+
+    pub fn has_all(self, other: Letters) -> bool {
+        self.0 & other.0 == other.0
+    }
+
+    pub fn has_any(self, other: Letters) -> bool {
+        self.0 & other.0 != 0
+    }
 }
 
 /// One table for strings, and one for typed keys. A short text lies in the table itself, so that
@@ -27,7 +54,7 @@ static SHARED: LazyLock<[Mutex<NameTables>; 32]> = LazyLock::new(Default::defaul
 
 thread_local! {
     /// The names that this thread has met, which it finds again without a lock.
-    static LOCAL: RefCell<NameTables> = RefCell::default();
+    static LOCAL: RefCell<NameTables> = RefCell::new([HashMap::with_capacity(USUAL_NAMES), HashMap::new()]);
 }
 
 impl Name {
@@ -58,13 +85,19 @@ impl Name {
         if let Some(&name) = shared[table].get(text) {
             return name;
         }
-        let name = Name(Box::leak(Box::new(Interned { text: text.into(), plain })));
+        let interned = Interned { text: text.into(), plain, letters: Letters::of(text) };
+        let name = Name(Box::leak(Box::new(interned)));
         shared[table].insert(text.into(), name);
         name
     }
 
     pub fn as_str(self) -> &'static str {
         &self.0.text
+    }
+
+    /// They rule most names out of a search, which then need not read each copy.
+    pub fn letters(self) -> Letters {
+        self.0.letters
     }
 
     /// The key as YAML and JSON spell it: `true` for Python's `True`.

@@ -65,10 +65,9 @@ impl<'a> Attempt<'a> {
         before: &'a Hierarchy,
         after: &'a Hierarchy,
         intent: Intent<'a>,
-        claims: Vec<Claim>,
-        excuses: Vec<Excuse>,
+        account: Account,
     ) -> Attempt<'a> {
-        let mut attempt = Attempt::of_share(before, after, intent, Account { claims, excuses });
+        let mut attempt = Attempt::of_share(before, after, intent, account);
         // The models themselves show which files were edited, whatever is claimed.
         for (id, file) in before.model.iter() {
             if !std::ptr::eq(file, &after.model[id]) {

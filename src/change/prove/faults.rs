@@ -122,7 +122,7 @@ fn new_faults<'p>(
     })
 }
 
-/// It gives no line, since that would be one of the edited text.
+/// It gives no line, since the fault may lie in text that the edit has written.
 fn describe(pair: &ViewPair<'_>, fault: &Fault) -> String {
     let model = &pair.attempt.after.model;
     let path = model.shown_doc(fault.place.doc);

@@ -178,7 +178,7 @@ impl Bench<'_> {
         let rules: Vec<Rule> = self.table.steps.iter().map(|step| read_rule(step)).collect();
         let steps: Vec<_> = rules.iter().map(|rule| (rule.id, &rule.steps[0])).collect();
         let Some((_, first)) = steps.first() else {
-            return prove(&Attempt::new(before, after, self.intent(), claims, excuses));
+            return prove(&Attempt::new(before, after, self.intent(), Account { claims, excuses }));
         };
         let kind = first.footprint().unwrap().kind;
         let account = Account { claims, excuses: Vec::new() };

@@ -55,7 +55,7 @@ pub fn prove_together(attempt: JointAttempt<'_>) -> Result<Proof, Vec<Failure>> 
         parts.push(Attempt::of_share(before, after, intent, own));
     }
     let first = parts.first().ok_or_else(|| refusal("no step is of this kind"))?;
-    let mut whole = Attempt::new(before, after, first.intent, account.claims, account.excuses);
+    let mut whole = Attempt::new(before, after, first.intent, account);
     whole.blames_many = true;
     let contracts = parts.iter().map(contract::of).collect();
     super::check(&whole, &JointContract { whole: &whole, shares: &shares, contracts })

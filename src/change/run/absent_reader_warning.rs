@@ -1,8 +1,6 @@
 //! Warns that a view loses a `_param` while it includes an absent class, which may read it.
 
-use std::collections::BTreeSet;
-
-use foldhash::HashMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::base::data::Value;
 use crate::base::key::Key;
@@ -16,12 +14,12 @@ const MOST_NAMED: usize = 6;
 
 /// The parameters that views with an absent layer lose in one proof.
 pub struct LostParams<'a> {
-    views: HashMap<Key, Vec<&'a View>>,
+    views: BTreeMap<Key, Vec<&'a View>>,
 }
 
 impl<'a> LostParams<'a> {
     pub fn in_proof(before: &'a Hierarchy, proof: &Proof) -> LostParams<'a> {
-        let mut views: HashMap<Key, Vec<&View>> = HashMap::default();
+        let mut views: BTreeMap<Key, Vec<&View>> = BTreeMap::new();
         for proven in proof.views.iter().filter(|own| !before[own.view].absent.is_empty()) {
             for effect in proven.effects.iter().filter(|effect| effect.after.is_none()) {
                 // With its last parameter, `_param` goes as a whole.
@@ -39,10 +37,13 @@ impl<'a> LostParams<'a> {
     pub fn warning(&self, changes: &[Change]) -> Option<Warning> {
         let mut lost = BTreeSet::new();
         let mut nodes = BTreeSet::new();
-        for change in changes {
-            if let Some(views) = self.views.get(&change.key)
-                && lost.insert(format!("`{}`", change.key))
-            {
+        // A change may be to `_param` as a whole, or to the last key inside a parameter.
+        let start_of = |change: &Change| Key(change.key.iter().take(2).copied().collect());
+        let starts: BTreeSet<Key> = changes.iter().map(start_of).collect();
+        for start in starts.iter().filter(|start| !start.is_empty()) {
+            let below = self.views.range(start.clone()..);
+            for (param, views) in below.take_while(|(param, _)| param.starts_with(start)) {
+                lost.insert(format!("`{param}`"));
                 nodes.extend(views.iter().filter(|view| view.is_node()).map(|view| view.name));
             }
         }

@@ -110,7 +110,7 @@ impl HeldViews {
     pub fn report(&self, rule: Name, progress: RuleProgress, start: &Model) -> Vec<ReportedSkip> {
         let line_of = |skip: &Skip| -> (FileId, usize, Key) {
             let place = start.place(skip.place);
-            (place.file, start.line(place), skip.key.clone())
+            (place.file, start.shown_line(place), skip.key.clone())
         };
         let kept: HashSet<_> = self.skips.iter().map(|(skip, _)| line_of(skip)).collect();
         let mut skips = self.skips.clone();

@@ -48,26 +48,27 @@ pub struct ProvenChanges {
     pub proof: Proof,
 }
 
-/// A plan without the changes that something is known to stand in the way of.
-pub struct ScreenedPlan {
-    /// Of the others in `Plan::changes`, ascending.
+/// What is left of a plan, and is yet to be proven.
+pub struct KeptChanges {
+    /// In `Plan::changes`, ascending.
     pub positions: Vec<usize>,
+    /// As in `NarrowedPlan`.
     pub skips: Vec<Skip>,
 }
 
-/// The part of `narrow` that needs no edit. `refusals` are the failures of each attempt so far.
-pub fn screen(
+/// For a step that is proven with others. `refusals` are its failures in each attempt so far.
+pub fn without_proof(
     step: PlannedStep<'_>,
     paths: PathFilter<'_>,
     refusals: &[Vec<Failure>],
-) -> ScreenedPlan {
+) -> KeptChanges {
     let mut narrowing = Narrowing::new(step, paths, &SkippedKeys::default());
     for failures in refusals {
         narrowing.drop_blamed(failures);
     }
     let Narrowing { groups, skips, .. } = narrowing;
     let positions = groups::changes_of(&groups).iter().map(|planned| planned.position).collect();
-    ScreenedPlan { positions, skips }
+    KeptChanges { positions, skips }
 }
 
 pub fn narrow(
@@ -266,8 +267,8 @@ impl<'a> Narrowing<'a> {
 }
 
 fn attempt<'a>(step: PlannedStep<'a>, after: &'a Hierarchy, made: &[usize]) -> Attempt<'a> {
-    let Account { claims, excuses } = account(&step.hierarchy.model, step.plan, made);
-    Attempt::new(step.hierarchy, after, step.intent, claims, excuses)
+    let account = account(&step.hierarchy.model, step.plan, made);
+    Attempt::new(step.hierarchy, after, step.intent, account)
 }
 
 /// Each change that is made is a claim. Each skip is an excuse, and so is each other change of the

@@ -115,8 +115,8 @@ impl RuleAttempt<'_> {
         let first_skip = state.skips_mut().len();
         let intent = Intent::Step { rule: rule.id, step };
         let start = &state.start().model;
-        let recorded = if let Some(screened) = next.proven {
-            state.record_ahead(rule.id, plan, screened)
+        let recorded = if let Some(kept) = next.proven {
+            state.record_ahead(rule.id, plan, kept)
         } else {
             state.apply_plan(rule.id, rule.notice.as_deref(), intent, plan, &self.skipped_keys)
         };

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::absent_reader_warning::LostParams;
 use super::batch::ProvenEdit;
-use super::narrow::{self, PlannedStep, ProvenChanges, ScreenedPlan};
+use super::narrow::{self, KeptChanges, PlannedStep, ProvenChanges};
 use super::origins::Origins;
 use super::readers::KeyVerdict;
 use super::screen::SkippedKeys;
@@ -144,24 +144,19 @@ impl<'a> RunState<'a> {
     }
 
     /// Records a step of a batch. The model stays as it is until `take_over`.
-    pub fn record_ahead(
-        &mut self,
-        rule: Name,
-        plan: Plan,
-        screened: ScreenedPlan,
-    ) -> StepRecord<'_> {
+    pub fn record_ahead(&mut self, rule: Name, plan: Plan, kept: KeptChanges) -> StepRecord<'_> {
         let first_applied = self.outcome.applied.len();
         let first_skipped = self.outcome.skipped.len();
         let previous = self.current.take();
         let before = previous.as_ref().unwrap_or(self.start);
         self.outcome.warnings.extend(plan.warnings);
-        for skip in screened.skips {
+        for skip in kept.skips {
             self.record_skip(rule, skip, &before.model, before);
         }
 
         let mut files = Vec::new();
         for (position, change) in plan.changes.into_iter().enumerate() {
-            if screened.positions.binary_search(&position).is_ok() {
+            if kept.positions.binary_search(&position).is_ok() {
                 files.push(before.model.file_of(change.place.doc));
                 // A batch leaves each view its layers.
                 self.record_change(rule, change, before, before);

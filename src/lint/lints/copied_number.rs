@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 
+use crate::base::data::{Letters, Name};
 use crate::base::key::{Key, Segment};
 use crate::base::span::Span;
 use crate::lint::prelude::*;
@@ -101,7 +102,7 @@ fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
 fn families(node: &Node) -> Vec<Vec<Sibling<'_>>> {
     let mut siblings = Vec::new();
     for entry in node.entries() {
-        if let Some(name) = numbered(entry.name.as_str()) {
+        if let Some(name) = numbered_key(entry.name) {
             let segment = Segment::Name(entry.name);
             siblings.push(Sibling { segment, span: entry.key_span, value: &entry.value, name });
         }
@@ -114,6 +115,9 @@ fn families(node: &Node) -> Vec<Vec<Sibling<'_>>> {
         }
     }
 
+    if siblings.len() < FEWEST_SIBLINGS {
+        return Vec::new();
+    }
     let mut families: HashMap<(&str, &str), Vec<Sibling<'_>>> = HashMap::default();
     for sibling in siblings {
         families.entry((sibling.name.before, sibling.name.after)).or_default().push(sibling);
@@ -246,7 +250,7 @@ fn collect<'d>(
     }
     for entry in node.entries() {
         let mut below = hasher.hash_one((path, entry.name.as_str()));
-        if let Some(word) = numbered(entry.name.as_str()) {
+        if let Some(word) = numbered_key(entry.name) {
             below = hasher.hash_one((path, word.before, word.after));
             let occurrence = Occurrence { sibling, word, span: entry.key_span, is_key: true };
             slots.entry(below).or_default().push(occurrence);
@@ -262,7 +266,13 @@ impl Occurrence<'_> {
 }
 
 fn numbered_words(node: &Node) -> impl Iterator<Item = NumberedWord<'_>> {
-    node.as_str().unwrap_or("").split(is_between_words).filter_map(numbered)
+    let text = node.as_str().filter(|text| text.bytes().any(|byte| byte.is_ascii_digit()));
+    text.unwrap_or("").split(is_between_words).filter_map(numbered)
+}
+
+fn numbered_key(name: Name) -> Option<NumberedWord<'static>> {
+    const DIGITS: Letters = Letters::of("0123456789");
+    if name.letters().has_any(DIGITS) { numbered(name.as_str()) } else { None }
 }
 
 fn is_between_words(letter: char) -> bool {

@@ -42,8 +42,7 @@ fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
         linted.document.flaws.iter().filter(|flaw| matches!(flaw.cause, Cause::DuplicateKey(_)));
     let refused: HashSet<Span> = refusals.map(|flaw| flaw.span).collect();
     let mut found = Vec::new();
-    linted.root.each_written(&mut |node| {
-        let Some(map) = node.map().filter(|map| map.is_irregular()) else { return };
+    for map in linted.nodes.iter().filter_map(|node| node.map()).filter(|map| map.is_irregular()) {
         let mut latest: HashMap<CopyIdentity, &Entry> = HashMap::default();
         for entry in map.written().iter().filter(|entry| !entry.is_merge_key()) {
             let identity = CopyIdentity {
@@ -59,7 +58,7 @@ fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
                 });
             }
         }
-    });
+    }
     found
 }
 

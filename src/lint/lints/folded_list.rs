@@ -23,6 +23,9 @@ pub const LINT: Lint = Lint {
 fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     let Some(data) = &linted.document.data else { return found };
+    if !linted.nodes.iter().any(|node| swallowed_dash(node, linted.file.text()).is_some()) {
+        return found;
+    }
     // An alias leads to the same text again.
     let mut seen = HashSet::default();
     data.walk(&mut Vec::new(), &mut |key, node| {

@@ -1,5 +1,6 @@
 //! `reference-in-key`: a `${…}` in a key.
 
+use crate::base::data::Letters;
 use crate::lint::prelude::*;
 use crate::syntax::reference::{Piece, Syntax};
 
@@ -22,6 +23,10 @@ pub const LINT: Lint = Lint {
 
 fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
     let mut found = Vec::new();
+    let mark = Letters::of(&linted.file.syntax().open);
+    if !linted.entries().any(|entry| entry.key.letters().has_all(mark)) {
+        return found;
+    }
     for section in linted.document.resolved_sections() {
         section.each_written(&mut |node| {
             for entry in node.entries() {

@@ -22,7 +22,10 @@ fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     let Some(data) = &linted.document.data else { return found };
     let source = linted.file.text();
-    if memchr::memchr2(b'"', b'\'', source.as_bytes()).is_none() {
+    let keys = linted.entries().map(|entry| entry.key.as_str());
+    let mut texts = keys.chain(linted.nodes.iter().filter_map(|node| node.as_str()));
+    if memchr::memchr2(b'"', b'\'', source.as_bytes()).is_none() || !texts.any(ends_in_stray_quote)
+    {
         return found;
     }
     // An alias leads to the same text again.

@@ -1,5 +1,7 @@
 //! `unresolved-reference`: a reference to a key that a node does not have.
 
+use foldhash::HashSet;
+
 use super::open_reference;
 use crate::base::data::Name;
 use crate::base::fault::Cause;
@@ -80,7 +82,9 @@ fn suggest(reported: &ReportedFault<'_>, view: &View, path: &Key) -> Option<Help
     let known = Key(path[..level].to_vec());
     let parents = view.docs().filter_map(|doc| model[doc].written(&known));
     let entries = parents.flat_map(|parent| parent.entries());
-    let mut siblings: Vec<&str> = entries.map(|entry| entry.name.as_str()).collect();
+    let mut seen = HashSet::default();
+    let names = entries.map(|entry| entry.name).filter(|name| seen.insert(*name));
+    let mut siblings: Vec<&str> = names.map(Name::as_str).collect();
 
     let written = path[level].to_string();
     let rest = syntax.join_path(&path[level..]).replace('\\', "");
@@ -109,7 +113,7 @@ fn advise_on_odd_name(
     let delimiter = &syntax.delimiter;
     for name in siblings {
         let is_meant = |rest: &str| rest.is_empty() || rest.starts_with(delimiter);
-        if name.contains(delimiter) && rest.strip_prefix(name).is_some_and(is_meant) {
+        if rest.strip_prefix(name).is_some_and(is_meant) && name.contains(delimiter) {
             return Some(format!(
                 "no reference can name the key `{name}`, since it has `{delimiter}` in it; rename it"
             ));

@@ -122,7 +122,7 @@ impl LocatedEdit {
             }
         };
 
-        let line = model.line(model.place(change.place));
+        let line = model.shown_line(model.place(change.place));
         LocatedEdit { rule: applied.rule, line, kind, reason: gate.message(&reason), chain: places }
     }
 }

@@ -156,7 +156,7 @@ impl ClusterFiles<'_> {
 fn locate(model: &Model, skip: Skip, gate: &Gate<'_>) -> LocatedSkip {
     let place = model.place(skip.place);
     let message = gate.message(&skip.message);
-    LocatedSkip { path: model.shown(place.file), line: model.line(place), message }
+    LocatedSkip { path: model.shown(place.file), line: model.shown_line(place), message }
 }
 
 fn notice_text(notice: &RuleNotice) -> String {

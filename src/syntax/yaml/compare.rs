@@ -80,6 +80,15 @@ mod tests {
             0 => line_end(random).to_owned(),
             1 => format!(" {}{}", pick(random, &["[]", "{}"]), line_end(random)),
             2 => format!("{below}{}\n", pick(random, &SCALARS)),
+            3 if !is_item => {
+                let mut text = format!(" {}\n", pick(random, &["|", "|-"]));
+                for _ in 0..random.usize(1..4) {
+                    text += &" ".repeat(deeper + random.usize(..2) * random.usize(..3));
+                    text += pick(random, &SCALARS);
+                    text += line_end(random);
+                }
+                text
+            }
             5 | 6 => below + &block(random, deeper, is_list),
             7 | 8 if is_item => " ".repeat(deeper - column - 1) + &block(random, deeper, is_list),
             7 | 8 => format!("\n{}{}", " ".repeat(column), block(random, column, true)),
@@ -90,7 +99,7 @@ mod tests {
     #[test]
     fn a_text_that_is_taken_for_simple_has_the_events_of_libyaml() {
         let mut simple = [0; 4];
-        for seed in 0..20_000 {
+        for seed in 0..24_000 {
             let random = &mut Rng::with_seed(seed);
             let mut text = pick(random, &["", "", "---\n", "# c\n"]).to_owned();
             text += &block(random, 0, false);

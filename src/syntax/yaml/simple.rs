@@ -1,5 +1,5 @@
 //! A shortcut around libyaml for simple texts, which nearly all classes are: ASCII, in indented maps
-//! and lists, with each scalar on one line. It gives the events that libyaml would give.
+//! and lists, with each scalar on one line or after a `|`. It gives the events that libyaml would give.
 //!
 //! It never judges a text. At anything else, and at any mistake, it declines, and libyaml reads the
 //! whole text. `compare.rs` holds it against libyaml.
@@ -17,6 +17,8 @@ const DEEPEST_COLUMN: usize = 200;
 enum SimpleToken {
     DocumentStart,
     Scalar(Style),
+    /// From the `|` to the end of the empty lines after its text.
+    Literal,
     ListStart(Style),
     MapStart(Style),
     End,
@@ -61,12 +63,30 @@ impl<'a> SimpleEvents<'a> {
                 let inside = Span { start: span.start + 1, end: span.end - 1 };
                 Token::Scalar(inside.of(self.text).into(), quotes)
             }
+            SimpleToken::Literal => {
+                Token::Scalar(literal_text(span.of(self.text)).into(), Style::Block)
+            }
             SimpleToken::ListStart(style) => Token::ListStart(style),
             SimpleToken::MapStart(style) => Token::MapStart(style),
             SimpleToken::End => Token::End,
         };
         Event::bare(token, span)
     }
+}
+
+fn literal_text(source: &str) -> String {
+    let (header, lines) = source.split_once('\n').unwrap_or_default();
+    let margin = lines.len() - lines.trim_start_matches(' ').len();
+    let mut text = String::with_capacity(lines.len());
+    for line in lines.lines() {
+        text += line.get(margin..).unwrap_or("");
+        text.push('\n');
+    }
+    text.truncate(text.trim_end_matches('\n').len());
+    if header == "|" {
+        text.push('\n');
+    }
+    text
 }
 
 /// Each method that reads a value stops at the first character of the next line that has content.
@@ -120,7 +140,10 @@ impl SimpleReader<'_> {
             self.events.push(key);
             self.at += 1;
             let after_colon = self.at;
-            if !self.skip_to_content() {
+            let is_in_line = !self.skip_to_content();
+            if is_in_line && self.byte(self.at) == b'|' {
+                self.literal(column)?;
+            } else if is_in_line {
                 self.value_in_line()?;
             } else if self.column() > Some(column) {
                 self.node()?;
@@ -170,6 +193,36 @@ impl SimpleReader<'_> {
         self.push(SimpleToken::End, start + 1, start + 2);
         self.at += 2;
         self.end_line()
+    }
+
+    /// `|` or `|-` at the end of a line, and text from the next one on. `column` is that of its key.
+    fn literal(&mut self, column: usize) -> Option<()> {
+        let start = self.at;
+        let header = ["|\n", "|-\n"]
+            .into_iter()
+            .find(|own| self.bytes[start..].starts_with(own.as_bytes()))?;
+        let mut line_start = start + header.len();
+        self.at = line_start;
+        self.skip_spaces();
+        let margin = self.at - line_start;
+        if margin <= column || self.is_blank(self.at) {
+            return None;
+        }
+        while self.at < self.bytes.len()
+            && (self.at - line_start >= margin || self.is_blank(self.at))
+        {
+            line_start = self.at + memchr::memchr(b'\n', &self.bytes[self.at..])? + 1;
+            self.at = line_start;
+            self.skip_spaces();
+        }
+        // Spaces at the very end may be a line of the text.
+        if self.at == self.bytes.len() && self.at > line_start {
+            return None;
+        }
+        self.push(SimpleToken::Literal, start, line_start);
+        self.line_start = line_start;
+        self.skip_to_content();
+        Some(())
     }
 
     fn end_line(&mut self) -> Option<()> {

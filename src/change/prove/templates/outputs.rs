@@ -80,7 +80,7 @@ fn output_parents(file: &File) -> OutputParents<'_> {
                     .filter(|last| awaits_value && (column == 0 || last.margin <= column));
                 let above = &open[..open.partition_point(|line| line.margin < column)];
                 let parent = owner.or(above.last()).copied();
-                found.outputs.push(TagOutput { line: number, parent });
+                found.outputs.push(TagOutput { line: file.shown_line(tag.span.start), parent });
             }
         }
 

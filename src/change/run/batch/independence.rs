@@ -122,7 +122,7 @@ impl<'a> Independence<'a> {
                         _ => !change.key.enters_list(),
                     }
                     && !model[change.place.doc].is_standalone()
-                    // Which rule this counts for is not known here.
+                    // Only the first step's rule has skipped these, and a batch may span rules.
                     && !self.skipped_keys.overlap(model.file_of(change.place.doc), &change.key)
             })
     }

@@ -8,13 +8,14 @@
 //! | `independence` | Whether a step would have the same plan after the earlier ones. |
 //! | `layout` | Whether its edits would give the same bytes. |
 //! | `trial` | Whether the whole is proven, and needs no word that only a step's own proof could give. |
-//! | `shares` | Which step a fault or a warning belongs to. |
+//! | `attribution` | Which step a fault or a warning belongs to. |
 //!
-//! A batch that fails in any other way is halved, down to one step, which is taken as any other.
+//! A change that would cause a fault is dropped, and the rest is proven again. A batch that fails
+//! for any other reason is halved, down to one step, which is taken as any other.
 
+mod attribution;
 mod independence;
 mod layout;
-mod shares;
 #[cfg(test)]
 mod tests;
 mod tidiness;
@@ -25,7 +26,7 @@ use std::collections::VecDeque;
 use independence::Independence;
 pub use trial::ProvenEdit;
 
-use super::narrow::{self, PlannedStep, ScreenedPlan};
+use super::narrow::{self, KeptChanges, PlannedStep};
 use super::prepared::{PreparedStep, Preparer};
 use super::screen::SkippedKeys;
 use super::state::RunState;
@@ -50,33 +51,33 @@ pub struct Batches<'r> {
 pub struct NextStep<'r> {
     pub prepared: PreparedStep<'r>,
     /// What is made of its plan, if that was already proven with a batch.
-    pub proven: Option<ScreenedPlan>,
+    pub proven: Option<KeptChanges>,
 }
 
 struct BatchStep<'r> {
     prepared: PreparedStep<'r>,
     /// Its share of each attempt that has failed.
     refusals: Vec<Vec<Failure>>,
-    screened: ScreenedPlan,
+    kept: KeptChanges,
 }
 
 impl<'r> BatchStep<'r> {
     fn new(state: &RunState<'_>, prepared: PreparedStep<'r>) -> BatchStep<'r> {
-        BatchStep { screened: screen(state, &prepared, &[]), refusals: Vec::new(), prepared }
+        BatchStep { kept: narrowed(state, &prepared, &[]), refusals: Vec::new(), prepared }
     }
 
     fn drop_blamed(&mut self, state: &RunState<'_>, failures: Vec<Failure>) {
         self.refusals.push(failures);
-        self.screened = screen(state, &self.prepared, &self.refusals);
+        self.kept = narrowed(state, &self.prepared, &self.refusals);
     }
 
     /// Those that are made.
     fn changes(&self) -> impl Iterator<Item = &Change> {
-        self.screened.positions.iter().map(|&position| &self.prepared.plan.changes[position])
+        self.kept.positions.iter().map(|&position| &self.prepared.plan.changes[position])
     }
 
     fn has_changes(&self) -> bool {
-        !self.screened.positions.is_empty()
+        !self.kept.positions.is_empty()
     }
 }
 
@@ -105,12 +106,12 @@ impl<'r> Batches<'r> {
             self.prove_most(preparer.state, position, &mut steps);
             self.pending = steps.into();
         }
-        let Some(BatchStep { prepared, screened, .. }) = self.pending.pop_front() else {
+        let Some(BatchStep { prepared, kept, .. }) = self.pending.pop_front() else {
             return NextStep { prepared: preparer.prepare(position), proven: None };
         };
         #[cfg(test)]
         assert!(std::ptr::eq(prepared.step, preparer.queue.steps()[position]));
-        NextStep { prepared, proven: self.edit.is_some().then_some(screened) }
+        NextStep { prepared, proven: self.edit.is_some().then_some(kept) }
     }
 
     /// The edit of a batch, once its last step has been handed out.
@@ -174,12 +175,16 @@ impl<'r> Batches<'r> {
     }
 }
 
-fn screen(
+fn narrowed(
     state: &RunState<'_>,
     prepared: &PreparedStep<'_>,
     refusals: &[Vec<Failure>],
-) -> ScreenedPlan {
+) -> KeptChanges {
     let intent = Intent::Step { rule: prepared.rule.id, step: prepared.step };
     let (hierarchy, plan) = (state.hierarchy(), &prepared.plan);
-    narrow::screen(PlannedStep { hierarchy, intent, plan, notice: None }, state.paths(), refusals)
+    narrow::without_proof(
+        PlannedStep { hierarchy, intent, plan, notice: None },
+        state.paths(),
+        refusals,
+    )
 }

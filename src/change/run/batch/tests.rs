@@ -131,20 +131,21 @@ impl Generator {
             }
             18 => format!("put: '{parent}:{}{number}', value: {value}", self.pick(&["n", "kk"])),
             HOIST | 20 => format!("hoist: '{key}', to: {}", self.pick(&["base", "base", "role"])),
+            21 => format!("remove: '{}:*'", self.pick(&["_param", "app"])),
             _ => format!("forbid: '{key}'"),
         };
         let scope = match self.rng.usize(..16) {
             0 => ", when: {kind: web}".to_owned(),
             1 => format!(", when: {{'{}': 1}}", self.key()),
             2 => ", paths: nodes".to_owned(),
-            3 if verb < 21 => ", effects: accept".to_owned(),
+            3 if verb < 22 => ", effects: accept".to_owned(),
             _ => String::new(),
         };
         format!("- {{{action}{scope}}}\n")
     }
 
     fn rules(&mut self) -> Vec<String> {
-        let verbs = [(); 3].map(|()| if self.only_hoists { HOIST } else { self.rng.usize(..22) });
+        let verbs = [(); 3].map(|()| if self.only_hoists { HOIST } else { self.rng.usize(..23) });
         let mut rules: Vec<String> = Vec::new();
         for number in 0..self.rng.usize(4..12) {
             if rules.is_empty() || self.one_in(3) {

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::BatchStep;
-use super::shares::{StepWarning, StepsByKey};
+use super::attribution::{StepWarning, StepsByKey};
 use crate::base::data::Name;
 use crate::base::span::FileId;
 use crate::change::edit::{OffsetMap, Turns};
@@ -48,10 +48,10 @@ struct PassedTrial {
     warnings: Vec<StepWarning>,
 }
 
-enum Setback {
+enum TrialError {
     Refused(Vec<Failure>),
-    /// The steps cannot be edited, or told of, together.
-    Entangled,
+    /// The editor refuses, the views change, or a step needs a report of its own.
+    TooManySteps,
 }
 
 /// Drops the changes that are to blame for a fault, until the rest is proven. `None` if the steps
@@ -62,16 +62,16 @@ pub(super) fn prove_what_is_left(
 ) -> Option<ProvenEdit> {
     for _ in 0..MOST_ATTEMPTS {
         let by_key = StepsByKey::of(steps);
-        match edit_and_prove(state, steps, &by_key) {
+        match try_all(state, steps, &by_key) {
             Ok(PassedTrial { edit, warnings }) => {
                 for StepWarning { position, warning } in warnings {
                     steps[position].prepared.plan.warnings.push(warning);
                 }
                 return Some(edit);
             }
-            Err(Setback::Entangled) => return None,
-            Err(Setback::Refused(all)) => {
-                for (position, failures) in by_key.failures(all)? {
+            Err(TrialError::TooManySteps) => return None,
+            Err(TrialError::Refused(all)) => {
+                for (position, failures) in by_key.failures(steps, state.hierarchy(), all)? {
                     steps[position].drop_blamed(state, failures);
                 }
             }
@@ -80,13 +80,13 @@ pub(super) fn prove_what_is_left(
     None
 }
 
-fn edit_and_prove(
+fn try_all(
     state: &RunState<'_>,
     steps: &[BatchStep<'_>],
     by_key: &StepsByKey,
-) -> Result<PassedTrial, Setback> {
+) -> Result<PassedTrial, TrialError> {
     let start = state.hierarchy();
-    let busy = BusySteps::of(start, steps).ok_or(Setback::Entangled)?;
+    let busy = BusySteps::of(start, steps).ok_or(TrialError::TooManySteps)?;
     let mut warnings = Vec::new();
     let mut edit: Option<ProvenEdit> = None;
     for count in 1..=busy.kinds.len() {
@@ -94,7 +94,7 @@ fn edit_and_prove(
         let mut next = busy.edit_and_prove(start, before, &busy.kinds[..count])?;
         for proof in &next.proofs {
             let own = by_key.warnings(steps, before, &next.after.model, proof);
-            warnings.extend(own.ok_or(Setback::Entangled)?);
+            warnings.extend(own.ok_or(TrialError::TooManySteps)?);
         }
         if let Some(earlier) = edit {
             next.proofs.splice(0..0, earlier.proofs);
@@ -108,7 +108,7 @@ fn edit_and_prove(
         proofs: Vec::new(),
     });
     if needs_own_report(state, steps, &edit) {
-        return Err(Setback::Entangled);
+        return Err(TrialError::TooManySteps);
     }
     Ok(PassedTrial { edit, warnings })
 }
@@ -141,28 +141,28 @@ impl<'a> BusySteps<'a> {
         start: &Hierarchy,
         before: &Hierarchy,
         kinds: &[StepKind],
-    ) -> Result<ProvenEdit, Setback> {
-        let kind = *kinds.last().ok_or(Setback::Entangled)?;
+    ) -> Result<ProvenEdit, TrialError> {
+        let kind = *kinds.last().ok_or(TrialError::TooManySteps)?;
         let changes = self.of_kinds(kinds).flat_map(BatchStep::changes);
         let edited =
-            apply::in_turns(&start.model, changes, &self.turns).ok_or(Setback::Entangled)?;
+            apply::in_turns(&start.model, changes, &self.turns).ok_or(TrialError::TooManySteps)?;
         let texts =
             edited.texts.into_iter().filter(|(file, text)| before.model[*file].text() != text);
         let file_changes = texts.map(|(file, text)| FileChange::Edit { file, text }).collect();
         let after = before.after(before.model.apply(file_changes));
         apply::keep_line_numbers(&start.model, &after.model, &edited.offsets);
         if !has_same_views(before, &after) {
-            return Err(Setback::Entangled);
+            return Err(TrialError::TooManySteps);
         }
 
         let mut account = Account::default();
-        for BatchStep { prepared, screened, .. } in self.of_kinds(&[kind]) {
-            let own = narrow::account(&start.model, &prepared.plan, &screened.positions);
+        for BatchStep { prepared, kept, .. } in self.of_kinds(&[kind]) {
+            let own = narrow::account(&start.model, &prepared.plan, &kept.positions);
             account.claims.extend(own.claims);
             account.excuses.extend(own.excuses);
         }
         let attempt = JointAttempt { before, after: &after, steps: &self.steps, kind, account };
-        let proof = prove::prove_together(attempt).map_err(Setback::Refused)?;
+        let proof = prove::prove_together(attempt).map_err(TrialError::Refused)?;
         Ok(ProvenEdit { after, offsets: edited.offsets, proofs: vec![proof] })
     }
 }

@@ -42,9 +42,6 @@ pub fn plan(planner: &mut Planner<'_>, step: &Hoist) {
     };
 
     let forecaster = Forecaster::new(planner, &key, class, &value);
-    if forecaster.is_bare {
-        planner.depend_on_all_keys();
-    }
     if !planner.accepts_effects()
         && let Some(view) = forecaster.first_harmed_by_class()
     {
@@ -168,7 +165,10 @@ fn warn_of_comments(planner: &mut Planner<'_>, step: &Hoist, removed: &[Site<'_>
         let file = model.file(site.doc);
         let line = file.line_at(entry.key_span.range().start).range();
         let above = file.text()[..line.start].lines().next_back().unwrap_or("");
-        if file.has_comment_in(entry) || above.trim_start().starts_with('#') {
+        // In another column, it belongs to another key.
+        let margin = &file.text()[line.start..entry.key_span.range().start];
+        let is_above = above.strip_prefix(margin).is_some_and(|rest| rest.starts_with('#'));
+        if file.has_comment_in(entry) || is_above {
             places.push(site.place);
         }
     }

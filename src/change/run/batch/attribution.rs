@@ -1,6 +1,6 @@
 //! Tells each step of a batch what its own proof would have told it.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::BatchStep;
 use crate::base::key::Key;
@@ -9,7 +9,7 @@ use crate::change::prove::{Failure, Proof};
 use crate::change::run::absent_reader_warning::LostParams;
 use crate::change::run::fallback_warning::{self, ViewFallback};
 use crate::model::Model;
-use crate::resolve::Hierarchy;
+use crate::resolve::{Hierarchy, ViewId};
 
 /// Positions among the steps of a batch, by the keys of those with changes.
 pub struct StepsByKey(HashMap<Key, usize>);
@@ -32,15 +32,35 @@ impl StepsByKey {
         key.prefixes().find_map(|start| self.0.get(start).copied())
     }
 
-    /// The failures of each step, in the order of the views. `None` unless all are faults at the
+    /// For each step, its first failure in each view. `None` unless all are faults at the
     /// keys of single steps: any other may be blamed on a step that is not its cause.
-    pub fn failures(&self, mut all: Vec<Failure>) -> Option<HashMap<usize, Vec<Failure>>> {
+    pub fn failures(
+        &self,
+        steps: &[BatchStep<'_>],
+        hierarchy: &Hierarchy,
+        mut all: Vec<Failure>,
+    ) -> Option<HashMap<usize, Vec<Failure>>> {
+        let failing: HashSet<ViewId> = all.iter().filter_map(|own| own.faulty_view).collect();
         all.sort_by_key(|failure| failure.faulty_view);
         let mut by_step: HashMap<usize, Vec<Failure>> = HashMap::default();
         for failure in all {
             let key = failure.key.as_ref().filter(|_| failure.faulty_view.is_some())?;
-            by_step.entry(self.step_of(key)?).or_default().push(failure);
+            let own = by_step.entry(self.step_of(key)?).or_default();
+            // A later fault of a view may go with the key that is blamed for the first.
+            if own.last().is_none_or(|last| last.faulty_view != failure.faulty_view) {
+                own.push(failure);
+            }
         }
+        // A view that fails for another step may hide what is wrong with this one.
+        for (&position, own) in &mut by_step {
+            let blaming: HashSet<ViewId> = own.iter().filter_map(|own| own.faulty_view).collect();
+            let views = hierarchy.touched_by(steps[position].changes().map(|own| own.place.doc));
+            let is_unsure = |view: &ViewId| failing.contains(view) && !blaming.contains(view);
+            if let Some(unsure) = views.into_iter().find(is_unsure) {
+                own.retain(|failure| failure.faulty_view < Some(unsure));
+            }
+        }
+        by_step.retain(|_, own| !own.is_empty());
         Some(by_step).filter(|by_step| !by_step.is_empty())
     }
 
