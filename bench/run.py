@@ -6,6 +6,7 @@ Run it with a Python that has kapicorp-reclass. ferroclass is timed if it is on 
 
 import argparse
 import json
+import random
 import shutil
 import statistics
 import subprocess
@@ -36,10 +37,12 @@ def once(command: Command, folder: Path) -> float:
 def medians(jobs: dict[str, Callable[[], float]], rounds: int) -> dict[str, float]:
     """The jobs take turns, so that a slow moment of the machine hits them all alike."""
     samples: dict[str, list[float]] = {name: [] for name in jobs}
+    chance = random.Random(1)
     for number in range(rounds):
-        for name, job in jobs.items():
+        # What has run just before a job has a say in its time.
+        for name in chance.sample(list(jobs), len(jobs)):
             if name != "reclass" or number % ROUNDS_PER_RECLASS == ROUNDS_PER_RECLASS // 2:
-                samples[name].append(job())
+                samples[name].append(jobs[name]())
     return {name: statistics.median(times) for name, times in samples.items()}
 
 

@@ -230,6 +230,8 @@ impl Walk<'_> {
         }
         let below: Vec<Listing> =
             subfolders.par_iter().map(|subfolder| self.list_folder(subfolder)).collect();
+        listing.files.reserve(below.iter().map(|other| other.files.len()).sum());
+        listing.sightings.reserve(below.iter().map(|other| other.sightings.len()).sum());
         for other in below {
             listing.append(other);
         }

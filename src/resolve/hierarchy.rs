@@ -13,6 +13,7 @@ use super::build::{self, BuiltViews};
 use super::dependencies::Dependency;
 use super::inventory::Inventory;
 use super::mode::Mode;
+use super::results::SoundNodes;
 use super::salt::Descriptions;
 use super::{
     DerivedHost, MatchedValue, MissingSecrets, RenderedSite, Resolved, Resolver, Scope, View,
@@ -41,6 +42,7 @@ pub struct Hierarchy {
     /// Made when a derived node is first not found by its name.
     by_host: OnceLock<HashMap<DerivedHost, ViewId>>,
     inventory: Inventory,
+    pub(super) sound_nodes: SoundNodes,
     /// Whether any layer of any view holds an inventory query.
     has_queries: OnceLock<bool>,
     /// What each Salt master says, for the next state of the model to take over.
@@ -158,6 +160,7 @@ impl Hierarchy {
             by_derived,
             by_host,
             inventory,
+            sound_nodes: SoundNodes::default(),
             has_queries: OnceLock::new(),
             descriptions,
         }

@@ -54,7 +54,7 @@ pub struct Resolver<'m> {
     halted: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct ResolverFindings {
     /// In the order in which they were met.
     pub faults: Vec<Fault>,
@@ -219,13 +219,16 @@ impl<'m> Resolver<'m> {
     }
 
     /// Expands all below a slot, and queues the keys that have to wait for references.
+    #[inline(always)] // Hot in the profile of `check`.
     fn enqueue_waiting(&mut self, slot: SlotId) {
-        if self.tree.waiting(ValueRef::Slot(slot)).is_some() {
-            if let Some(queue) = &mut self.queue {
-                queue.push_back(slot);
-            }
-            return;
+        if self.tree.waiting(ValueRef::Slot(slot)).is_none() {
+            self.enqueue_members(slot);
+        } else if let Some(queue) = &mut self.queue {
+            queue.push_back(slot);
         }
+    }
+
+    fn enqueue_members(&mut self, slot: SlotId) {
         let known = self.tree.slot_count();
         self.tree.expand(slot);
         if self.tree.is_full() || self.tree.depth(slot) > limits::VIEW_DEPTH {
@@ -247,10 +250,14 @@ impl<'m> Resolver<'m> {
     }
 
     /// Folds the layers of a slot, if that has not been begun.
+    #[inline(always)] // Hot in the profile of `check`.
     pub(super) fn resolve_slot(&mut self, slot: SlotId) {
-        if !self.tree.is_pending(slot) {
-            return;
+        if self.tree.is_pending(slot) {
+            self.resolve_pending(slot);
         }
+    }
+
+    fn resolve_pending(&mut self, slot: SlotId) {
         self.halt_if_too_deep(slot);
         self.tree.activate(slot);
         if self.halted {
@@ -337,6 +344,10 @@ impl<'m> Resolver<'m> {
 
     pub(super) fn is_halted(&self) -> bool {
         self.halted
+    }
+
+    pub(super) fn found(&self) -> &ResolverFindings {
+        &self.found
     }
 
     pub(super) fn faults(&self) -> &[Fault] {

@@ -1,15 +1,17 @@
 //! What the views of a hierarchy resolve to: their values, and their faults.
 
+use std::sync::{Mutex, PoisonError};
+
 use foldhash::HashMap;
 
-use super::merge::ValueRef;
+use super::merge::{SlotId, ValueRef};
 use super::mode::Mode;
 use super::resolver::{Resolver, ResolverFindings};
 use super::{Hierarchy, View, extract};
 use crate::base::data::Value;
 use crate::base::fault::{Cause, Fault, Gravity};
 use crate::base::key::{Key, Pattern, Segment};
-use crate::base::span::DocSpan;
+use crate::base::span::{DocId, DocSpan};
 use crate::model::{DocKind, PARAM};
 use crate::syntax::yaml::{Node, search};
 
@@ -51,6 +53,23 @@ impl ViewFaults {
     }
 }
 
+/// The nodes that were resolved without a fault, by their roots. `check` proves its rules and looks
+/// for faults, and both would resolve them.
+#[derive(Default)]
+pub(super) struct SoundNodes(Mutex<HashMap<DocId, ResolverFindings>>);
+
+impl SoundNodes {
+    fn note(&self, view: &View, found: &ResolverFindings) {
+        if view.is_node() && found.faults.is_empty() {
+            self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(view.root, found.clone());
+        }
+    }
+
+    fn findings_of(&self, node: &View) -> Option<ResolverFindings> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).get(&node.root).cloned()
+    }
+}
+
 /// A key that a pattern matches, with its resolved value.
 pub struct MatchedValue {
     pub key: Key,
@@ -88,7 +107,9 @@ pub(super) fn resolve(hierarchy: &Hierarchy, view: &View) -> Resolved {
     }
     let mut resolver =
         Resolver::for_full_run(&hierarchy.model, view, Mode::Whole(hierarchy.inventory()));
-    let mut resolved = run_and_copy(&mut resolver);
+    let exports = resolver.run_all();
+    hierarchy.sound_nodes.note(view, resolver.found());
+    let mut resolved = copy(&mut resolver, exports);
     if let Value::Map(entries) = &mut resolved.parameters
         && !hierarchy.model[view.root].is_standalone()
     {
@@ -98,12 +119,17 @@ pub(super) fn resolve(hierarchy: &Hierarchy, view: &View) -> Resolved {
 }
 
 pub(super) fn run_and_copy(resolver: &mut Resolver<'_>) -> Resolved {
-    let exports = ValueRef::Slot(resolver.run_all());
+    let exports = resolver.run_all();
+    copy(resolver, exports)
+}
+
+fn copy(resolver: &mut Resolver<'_>, exports: SlotId) -> Resolved {
+    let exports = ValueRef::Slot(exports);
     let parameters = ValueRef::Slot(resolver.parameters());
     resolver.budget.forget_shared_values();
     let parameters = extract::copy_out(resolver, parameters);
     let exports = extract::copy_out(resolver, exports);
-    let faults = [&resolver.view().faults, resolver.faults()].concat();
+    let faults = [&resolver.view().faults[..], &resolver.found().faults[..]].concat();
     Resolved { parameters, exports, faults }
 }
 
@@ -145,7 +171,8 @@ pub(super) fn value_faults(hierarchy: &Hierarchy, view: &View) -> ResolverFindin
     if view.member.is_some() {
         ResolverFindings::default()
     } else if view.is_node() {
-        run(hierarchy, view, Mode::Whole(hierarchy.inventory()))
+        let known = hierarchy.sound_nodes.findings_of(view);
+        known.unwrap_or_else(|| run(hierarchy, view, Mode::Whole(hierarchy.inventory())))
     } else {
         run(hierarchy, view, Mode::Partial(hierarchy.inventory()))
     }

@@ -43,7 +43,9 @@ fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
 
 /// The first dash that starts a later line of an unquoted string.
 fn swallowed_dash(node: &Node, source: &str) -> Option<Span> {
-    if node.style != Style::Plain || node.alias || !node.as_str()?.contains(' ') {
+    // A line break with its indentation is read as one space.
+    let is_folded = node.as_str()?.len() < node.span.range().len();
+    if node.style != Style::Plain || node.alias || !is_folded || !node.as_str()?.contains(' ') {
         return None;
     }
     let written = node.span.of(source);

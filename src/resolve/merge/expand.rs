@@ -128,7 +128,7 @@ fn expand_layers(tree: &mut MergedTree<'_>, slot: SlotId) -> Range<usize> {
     let positions = tree.layer_positions(slot);
     for position in positions.clone() {
         if let ValueRef::Slot(source) = tree.follow(tree.layers[position].value) {
-            expand(tree, source);
+            tree.expand(source);
         }
     }
     positions
@@ -340,6 +340,7 @@ fn value_of_layers<'m>(
 }
 
 /// `None` if the layer is the value as it stands, and needs no slot.
+#[inline(always)] // Hot in the profile of `check`.
 fn state_of_one<'m>(
     tree: &mut MergedTree<'m>,
     layer: KeyLayer<'m>,
@@ -368,28 +369,21 @@ fn state_of_several<'m>(
     layers: &[KeyLayer<'m>],
     last: ValueRef<'m>,
 ) -> Option<SlotState> {
-    let all_are = |types: &[ValueType]| {
-        layers.iter().all(|layer| is_unprefixed_and_among(tree, layer, types))
+    let shape_of = |value| match tree.type_of(value) {
+        Some(ValueType::Null) => Some(ValueType::Scalar),
+        other => other,
     };
-    match tree.type_of(last) {
-        Some(ValueType::Map) if all_are(&[ValueType::Map]) => Some(SlotState::Maps),
-        Some(ValueType::List) if all_are(&[ValueType::List]) => Some(SlotState::Lists),
-        Some(ValueType::Null | ValueType::Scalar)
-            if all_are(&[ValueType::Null, ValueType::Scalar]) =>
-        {
-            None
+    let Some(shape) = shape_of(last) else { return Some(SlotState::Pending) };
+    for layer in layers {
+        if layer.prefix != Prefix::None || shape_of(layer.value) != Some(shape) {
+            return Some(SlotState::Pending);
         }
-        _ => Some(SlotState::Pending),
     }
-}
-
-fn is_unprefixed_and_among<'m>(
-    tree: &MergedTree<'m>,
-    layer: &KeyLayer<'m>,
-    types: &[ValueType],
-) -> bool {
-    layer.prefix == Prefix::None
-        && tree.type_of(layer.value).is_some_and(|own| types.contains(&own))
+    match shape {
+        ValueType::Map => Some(SlotState::Maps),
+        ValueType::List => Some(SlotState::Lists),
+        ValueType::Null | ValueType::Scalar => None,
+    }
 }
 
 fn below(tree: &MergedTree<'_>, slot: SlotId, segment: Segment) -> SlotPosition {

@@ -479,6 +479,7 @@ impl<'m> MergedTree<'m> {
     }
 
     /// A member of a map.
+    #[inline(always)] // Hot in the profile of `check`.
     pub fn member(&mut self, map: ValueRef<'m>, name: Name) -> Option<ValueRef<'m>> {
         let slot = match self.follow(map) {
             ValueRef::Source(node) => return Some(ValueRef::Source(&node.map()?.get(name)?.value)),
