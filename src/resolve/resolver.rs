@@ -350,10 +350,6 @@ impl<'m> Resolver<'m> {
         &self.found
     }
 
-    pub(super) fn faults(&self) -> &[Fault] {
-        &self.found.faults
-    }
-
     pub(super) fn finish(self) -> ResolverFindings {
         self.found
     }

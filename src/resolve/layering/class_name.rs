@@ -51,7 +51,7 @@ fn name_in(model: &Model, view: &View, include: &ComputedInclude<'_>) -> Result<
         return Ok(absolute_name(&name, model[include.place.doc].anchor));
     }
     let own = renderer.finish().missing.into_iter().next();
-    let further = || resolver.faults().iter().find_map(|fault| fault.missing_key().cloned());
+    let further = || resolver.found().faults.iter().find_map(|fault| fault.missing_key().cloned());
     let first_path = || pieces.iter().find_map(Piece::fixed_path).map(Key::of);
     Err(own.or_else(further).or_else(first_path).unwrap_or_default())
 }
