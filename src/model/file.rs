@@ -48,7 +48,7 @@ pub struct File {
 /// The file as the user has it.
 struct FormerFile {
     path: Utf8PathBuf,
-    /// The one that each line comes from. A new line has that before which it is put.
+    /// For each line, its number there. An inserted line gets the number of the line after it.
     lines: Vec<usize>,
 }
 

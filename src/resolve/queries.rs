@@ -53,6 +53,7 @@ fn summary(written: &[WrittenQuery<'_>]) -> GatheredQueries {
 fn waiting_queries<'m>(resolver: &Resolver<'m>) -> Vec<WrittenQuery<'m>> {
     let mut written = Vec::new();
     let (model, view) = (resolver.model(), resolver.view());
+    // reclass expands the name of a node too, in `_reclass_`.
     let has_plain_name = view.automatic.as_ref().is_none_or(|automatic| automatic.tree.inert);
     if has_plain_name && !view.docs().any(|doc| model[doc].holds_query) {
         return written;

@@ -625,3 +625,12 @@
     for name in d e f; do echo 'parameters: {linux: {ports: {server: x}}}' > classes/$name.yml; done
   args: [check, --since, HEAD]
   says: ['misplaced-key', 'classes/w.yml']
+
+- name: a dash at the margin is folded into a string in brackets
+  files:
+    classes/a.yml: |
+      parameters:
+        k: [a
+      - b]
+  args: [check]
+  says: [folded-list]

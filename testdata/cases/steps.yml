@@ -631,3 +631,44 @@
       classes: [a]
   says:
   - a comment goes with the copy at classes/a.yml:5
+
+- name: among many steps, a reason names a node that has the file
+  args: [migrate, --dry-run]
+  rule:
+  - {remove: j}
+  - {remove: k}
+  - {remove: gone1}
+  - {remove: gone2}
+  files:
+    classes/s.yml: |
+      parameters: {k: 1, r: '${k}'}
+    classes/t.yml: |
+      parameters: {k: 1, q: '${k}'}
+    nodes/a.yml: |
+      classes: [t]
+    nodes/b.yml: |
+      classes: [s]
+      parameters: {r: 0, j: 1, o: '${j}'}
+    nodes/c.yml: |
+      classes: [s, t]
+  exit: 1
+  says:
+  - in node `c`, `r` in classes/s.yml would fail
+
+- name: hoist warns of the comment of a parent that goes with the copy
+  args: [migrate, --dry-run]
+  rule:
+  - {hoist: 'app:port', to: defaults}
+  files:
+    classes/defaults.yml: |
+      parameters:
+        zone: UTC
+    nodes/n.yml: |
+      classes: [defaults]
+      parameters:
+        kind: web
+        # why 80
+        app:
+          port: 80
+  says:
+  - a comment goes with the copy at nodes/n.yml:6

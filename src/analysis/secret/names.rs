@@ -69,7 +69,7 @@ pub fn secrecy(name: &str) -> Secrecy {
     words(name).map(secrecy_of_word).max().unwrap_or_default()
 }
 
-/// The same, and quicker.
+/// What `secrecy` gives, with less work for most names.
 pub fn secrecy_of_key(name: Name) -> Secrecy {
     static LETTERS: LazyLock<[Letters; STEMS.len()]> = LazyLock::new(|| STEMS.map(Letters::of));
     let may_have_stem = LETTERS.iter().any(|stem| name.letters().has_all(*stem));

@@ -22,7 +22,7 @@ struct Interned {
     letters: Letters,
 }
 
-/// The bytes that a text has, whatever their case. Beyond ASCII, two bytes share a bit.
+/// The bytes that a text may have, whatever their case. Two bytes share each bit, so only a miss is certain.
 #[derive(Clone, Copy)]
 pub struct Letters(u128);
 

@@ -43,13 +43,11 @@ fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
 
 /// The first dash that starts a later line of an unquoted string.
 fn swallowed_dash(node: &Node, source: &str) -> Option<Span> {
-    // A line break with its indentation is read as one space.
-    let is_folded = node.as_str()?.len() < node.span.range().len();
-    if node.style != Style::Plain || node.alias || !is_folded || !node.as_str()?.contains(' ') {
+    if node.style != Style::Plain || node.alias || node.as_str().is_none() {
         return None;
     }
     let written = node.span.of(source);
-    for (line_break, _) in written.match_indices(['\n', '\r']) {
+    for line_break in memchr::memchr2_iter(b'\n', b'\r', written.as_bytes()) {
         let line = written[line_break + 1..].trim_start_matches(' ');
         if line.starts_with("- ") {
             let start = node.span.end as usize - line.len();

@@ -57,7 +57,9 @@ impl StepsByKey {
             let views = hierarchy.touched_by(steps[position].changes().map(|own| own.place.doc));
             let is_unsure = |view: &ViewId| failing.contains(view) && !blaming.contains(view);
             if let Some(unsure) = views.into_iter().find(is_unsure) {
-                own.retain(|failure| failure.faulty_view < Some(unsure));
+                // Of several changes, the first that has a failure gives the reason, in whichever view.
+                let is_one_change = steps[position].changes().count() == 1;
+                own.retain(|failure| is_one_change && failure.faulty_view < Some(unsure));
             }
         }
         by_step.retain(|_, own| !own.is_empty());

@@ -21,6 +21,7 @@ use crate::model::Model;
 use crate::resolve::provenance;
 use crate::rules::{End, Hoist};
 use crate::syntax::reference::Prefix;
+use crate::syntax::yaml::Entry;
 use crate::syntax::yaml::emit::Literal;
 
 pub fn plan(planner: &mut Planner<'_>, step: &Hoist) {
@@ -161,7 +162,7 @@ fn warn_of_comments(planner: &mut Planner<'_>, step: &Hoist, removed: &[Site<'_>
     let model = planner.model();
     let mut places = Vec::new();
     for site in removed {
-        let Some(entry) = site.hit.entry else { continue };
+        let Some(entry) = outermost_to_go(model, site) else { continue };
         let file = model.file(site.doc);
         let line = file.line_at(entry.key_span.range().start).range();
         let above = file.text()[..line.start].lines().next_back().unwrap_or("");
@@ -180,6 +181,16 @@ fn warn_of_comments(planner: &mut Planner<'_>, step: &Hoist, removed: &[Site<'_>
         );
         planner.warn(message, Vec::new());
     }
+}
+
+/// The entry of a copy, or of the outermost parent that holds nothing else and so goes with it.
+fn outermost_to_go<'m>(model: &'m Model, site: &Site<'m>) -> Option<&'m Entry> {
+    let document = &model[site.doc];
+    let (root, mut key) = (document.root.as_ref()?, document.base.join(&site.hit.key));
+    while key.len() > 1 && root.get(&key.parent())?.written().len() == 1 {
+        key = key.parent();
+    }
+    root.entry(&key)
 }
 
 fn remove_copies(
