@@ -15,6 +15,11 @@ from shapes import words, write
 
 EXAMPLE = Path(__file__).resolve().parent.parent / "testdata/example"
 FIELDS = ["enabled", "host", "port", "user", "password", "engine", "name", "bind", "members", "options", *words(60, 1)]
+PARAMS = FIELDS[:8]
+# The name of a field decides its type, so that the layers of a node merge.
+MAPS = FIELDS[7::10] + FIELDS[9::10]
+LISTS = FIELDS[8::10]
+DEEPEST_MAP = 6
 SERVICES = words(40, 2)
 ROLES = ["infra/config", "kubernetes/compute", "kubernetes/control"]
 COMMANDS = [
@@ -29,26 +34,24 @@ class ClassWriter:
         self.chance = random.Random(1)
 
     def scalar(self, service: str) -> str:
-        reference = f"${{_param:{service}_{self.chance.choice(FIELDS[:8])}}}"
+        reference = f"${{_param:{service}_{self.chance.choice(PARAMS)}}}"
         texts = [reference, reference, f"https://{reference}:8443/v1", "true", "8080", "local", "'10.0.0.1'", "/etc/some/path.conf"]
         return self.chance.choice(texts)
 
     def block(self, service: str, depth: int) -> list[str]:
-        """The name of a field decides its type, so that the layers of a node merge."""
         margin, lines = "  " * depth, []
         for name in self.chance.sample(FIELDS, self.chance.randint(2, 6)):
-            kind = FIELDS.index(name) % 10
-            if kind in (7, 9) and depth < 6:
+            if name in MAPS and depth < DEEPEST_MAP:
                 lines += [f"{margin}{name}:", *self.block(service, depth + 1)]
-            elif kind == 8:
+            elif name in LISTS:
                 lines += [f"{margin}{name}:", *(f"{margin}- {self.scalar(service)}" for _ in range(3))]
-            elif kind not in (7, 9):
+            elif name not in MAPS:
                 lines.append(f"{margin}{name}: {self.scalar(service)}")
         return lines or [f"{margin}enabled: true"]
 
     def service_class(self, service: str, includes: list[str]) -> list[str]:
         lines = ["classes:", *(f"- {name}" for name in includes), "parameters:", "  # The defaults", "  _param:"]
-        lines += [f"    {service}_{name}: {service}-{name}" for name in self.chance.sample(FIELDS[:8], 3)]
+        lines += [f"    {service}_{name}: {service}-{name}" for name in self.chance.sample(PARAMS, 3)]
         for top in (service, "linux"):
             lines += [f"  {top}:", "    server:", *self.block(service, 3)]
         return lines
@@ -58,7 +61,7 @@ def make_fleet(model: Path) -> None:
     copy(EXAMPLE, model)
     writer = ClassWriter()
     for service in SERVICES:
-        defaults = [f"    {service}_{name}: {name}-01" for name in FIELDS[:8]]
+        defaults = [f"    {service}_{name}: {name}-01" for name in PARAMS]
         write(model, f"classes/system/{service}/init.yml", ["parameters:", "  _param:", *defaults])
         for number in range(20):
             includes = [f"system.{service}.part{number // 2}" if number else f"system.{service}"]

@@ -4,16 +4,15 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use camino::{Utf8Path, Utf8PathBuf};
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
+use super::key_set::KeySet;
 use crate::analysis::index::{
     self, ClassIndex, DeadString, KeyUse, TextHolder, TextIndex, UseIndex,
 };
 use crate::analysis::similar_key::KeyGuesser;
 use crate::base::key::Key;
 use crate::base::span::{DocId, FileId};
-use crate::files::LinkTarget;
 use crate::model::{File, Model};
 use crate::readers::ProjectReads;
 use crate::resolve::Hierarchy;
@@ -33,7 +32,7 @@ pub struct Lookups {
     texts: OnceCell<Option<TextIndex>>,
     includes: OnceCell<ClassIndex>,
     unused_includes: OnceCell<ClassIndex>,
-    link_targets: OnceCell<HashSet<Utf8PathBuf>>,
+    steering_keys: OnceCell<KeySet>,
     project: OnceCell<Arc<ProjectReads>>,
 }
 
@@ -94,15 +93,9 @@ impl Lookups {
         self.unused_includes.get_or_init(|| ClassIndex::of(lists()))
     }
 
-    /// Whether some file of the model is a link to this one.
-    pub fn is_link_target(&self, model: &Model, path: &Utf8Path) -> bool {
-        let target_of = |(_, file): (FileId, &File)| match file.target() {
-            LinkTarget::Inside(target) => Some(target.clone()),
-            LinkTarget::Direct | LinkTarget::Outside => None,
-        };
-        self.link_targets
-            .get_or_init(|| model.iter().filter_map(target_of).collect())
-            .contains(path)
+    /// `find` is asked only once.
+    pub fn steering_keys(&self, find: impl FnOnce() -> KeySet) -> &KeySet {
+        self.steering_keys.get_or_init(find)
     }
 
     pub fn project_reads(&self, hierarchy: &Hierarchy) -> Arc<ProjectReads> {

@@ -21,8 +21,10 @@ pub struct Plan {
     /// to skip the new key takes this change back.
     pub destinations: HashMap<Key, Key>,
     pub second_names: Vec<SecondName>,
-    /// The keys beside those of its step that have had a say in it. The empty key stands for all.
+    /// The keys beside those of its step that have had a say in it.
     pub also_read: Vec<Key>,
+    /// Whether a change to any other key or class may call for another plan.
+    pub depends_on_whole_model: bool,
 }
 
 impl Plan {

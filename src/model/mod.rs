@@ -296,6 +296,17 @@ impl Model {
         self.names.classes.get(&name).copied().map(DocId::first)
     }
 
+    /// More than one is a fault of the model.
+    pub fn files_of_class(&self, name: Name) -> Vec<FileId> {
+        let further = self.names.namesakes.get(&name).into_iter().flatten();
+        self.names.classes.get(&name).into_iter().chain(further).copied().collect()
+    }
+
+    /// Whether some file is a symbolic link to this path.
+    pub fn is_link_target(&self, path: &Utf8Path) -> bool {
+        self.names.link_targets.contains(path)
+    }
+
     /// The classes that an include with a wildcard stands for, in order. `None` for any other name.
     pub fn wildcard_matches(&self, include: Name) -> Option<Arc<[Name]>> {
         let is_wildcard =

@@ -3,7 +3,7 @@
 use std::sync::{Arc, PoisonError, RwLock};
 
 use camino::Utf8PathBuf;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::salt::formula_of;
 use super::{Model, Owner, Role, Setup, commodore, kapitan};
@@ -11,12 +11,16 @@ use crate::base::data::Name;
 use crate::base::fault::{BadStructure, Cause, Fault};
 use crate::base::span::{DocId, DocSpan, FileId};
 use crate::config::TooCostly;
-use crate::files;
+use crate::files::{self, LinkTarget};
 
 /// Shared between the states of a model for as long as no file comes, goes or moves.
 #[derive(Default)]
 pub(super) struct Names {
     pub classes: HashMap<Name, FileId>,
+    /// The further files of a class that is defined more than once.
+    pub namesakes: HashMap<Name, Vec<FileId>>,
+    /// The paths that some file is a symbolic link to.
+    pub link_targets: HashSet<Utf8PathBuf>,
     /// Faults of the whole model, which make reclass fail for every node.
     pub faults: Vec<Fault>,
     /// The answers of `missing` so far.
@@ -59,6 +63,12 @@ impl Names {
                 Role::Obstacle(reason) => Some(BadStructure::Unreadable(reason.clone())),
                 Role::Standalone => None,
             };
+            if let Some(BadStructure::ClassDefinedTwice { .. }) = mistake {
+                names.namesakes.entry(name).or_default().push(id);
+            }
+            if let LinkTarget::Inside(target) = file.target() {
+                names.link_targets.insert(target.clone());
+            }
             if let Some(mistake) = mistake {
                 let place = DocSpan::start_of(DocId::first(id));
                 names.faults.push(Fault::new(place, Cause::Structure(mistake)));

@@ -1,14 +1,12 @@
 //! The values that hold each of many texts, found in one pass over the model.
 
-use std::borrow::Cow;
-
 use aho_corasick::AhoCorasick;
 use foldhash::HashMap;
 
 use crate::base::key::{Key, Segment};
 use crate::base::span::DocId;
 use crate::resolve::Hierarchy;
-use crate::syntax::yaml::{Kind, Node};
+use crate::syntax::yaml::Node;
 
 pub struct TextIndex(HashMap<String, Vec<TextHolder>>);
 
@@ -29,7 +27,7 @@ impl TextIndex {
         let mut holders: Vec<Vec<TextHolder>> = texts.iter().map(|_| Vec::new()).collect();
         for (doc, document) in hierarchy.documents() {
             let mut visit = |key: &[Segment], node: &Node| {
-                let Some(spelling) = spelling_of(node) else { return };
+                let Some(spelling) = node.spelling() else { return };
                 let hits = search.find_overlapping_iter(&*spelling);
                 let mut found: Vec<usize> = hits.map(|hit| hit.pattern().as_usize()).collect();
                 found.sort_unstable();
@@ -42,7 +40,9 @@ impl TextIndex {
                     });
                 }
             };
-            document.data.iter().for_each(|data| data.walk(&mut Vec::new(), &mut visit));
+            if let Some(data) = &document.data {
+                data.walk(&mut Vec::new(), &mut visit);
+            }
         }
         Some(TextIndex(texts.into_iter().map(str::to_owned).zip(holders).collect()))
     }
@@ -50,13 +50,5 @@ impl TextIndex {
     /// In the order of the documents. `None` for a text that was not searched for.
     pub fn holders_of(&self, text: &str) -> Option<&[TextHolder]> {
         self.0.get(text).map(Vec::as_slice)
-    }
-}
-
-fn spelling_of(node: &Node) -> Option<Cow<'_, str>> {
-    match (node.as_str(), &node.kind) {
-        (Some(text), _) => Some(text.into()),
-        (None, Kind::Scalar(scalar)) => Some(scalar.to_string().into()),
-        (None, _) => None,
     }
 }

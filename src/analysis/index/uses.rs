@@ -75,9 +75,7 @@ impl UseIndex {
         for (position, found) in uses.iter().enumerate() {
             by_path.entry(found.path.clone()).or_default().push(position);
             if let Some(below) = found.holder.strip_prefix(&model[found.place.doc].base[..]) {
-                let names = below.iter().map_while(|segment| segment.as_name());
-                let holder = names.map(|name| Segment::Name(syntax.key_parts(name).name));
-                by_holder.entry(Key(holder.collect())).or_default().push(position);
+                by_holder.entry(syntax.key_as_read(below)).or_default().push(position);
             }
         }
         UseIndex { uses, by_path, by_holder }

@@ -314,9 +314,8 @@ impl<'m> Planner<'m> {
         self.plan.indivisible.insert(key.clone());
     }
 
-    /// Says that a change to any other key or class may call for another plan.
     pub fn depend_on_whole_model(&mut self) {
-        self.plan.also_read.push(Key::default());
+        self.plan.depends_on_whole_model = true;
     }
 
     pub fn tie(&mut self, tie: Tie) {

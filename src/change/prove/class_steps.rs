@@ -37,12 +37,14 @@ impl<'a, A> ClassSteps<'a, A> {
         for (position, share) in shares.iter().enumerate() {
             let Intent::Step { rule, step } = share.intent else { return None };
             let footprint = step.class_footprint()?;
-            let mut owners =
-                footprint.named().map(|own| *steps.by_class.entry(own).or_insert(position));
-            if *kind.get_or_insert(footprint.kind) != footprint.kind
-                || owners.any(|owner| owner != position)
-            {
+            if *kind.get_or_insert(footprint.kind) != footprint.kind {
                 return None;
+            }
+            for class in footprint.named() {
+                let owner = *steps.by_class.entry(class).or_insert(position);
+                if owner != position {
+                    return None;
+                }
             }
             let scope = StepScope::new(share, rule, step);
             steps.all.push(ClassStep { scope, action: action_of(&step.action)? });

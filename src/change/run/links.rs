@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use crate::base::span::FileId;
 use crate::change::prove::Failure;
-use crate::files::{Inode, LinkTarget};
+use crate::files::Inode;
 use crate::model::Model;
 
 /// `texts` are the new texts of the edited files.
@@ -38,16 +38,9 @@ fn names_by_inode(model: &Model, texts: &BTreeMap<FileId, String>) -> HashMap<In
     let mut edited_inodes = texts.keys().filter_map(|&id| model[id].content().inode);
     let edits_hard_link = edited_inodes.any(|inode| inode.hard_links > 1);
 
-    let mut link_targets = HashSet::default();
-    for (_, file) in model.iter() {
-        if let LinkTarget::Inside(target) = file.target() {
-            link_targets.insert(target.as_str());
-        }
-    }
-
     let mut names: HashMap<Inode, Vec<FileId>> = HashMap::default();
     for (id, file) in model.iter() {
-        if (edits_hard_link || link_targets.contains(file.real_path().as_str()))
+        if (edits_hard_link || model.is_link_target(file.real_path()))
             && let Some(inode) = file.content().inode
         {
             names.entry(inode).or_default().push(id);

@@ -18,7 +18,6 @@ use super::{AppliedChange, ReportedSkip, second_names};
 use crate::base::key::Key;
 use crate::change::Certainty;
 use crate::change::plan::FinishedMove;
-use crate::change::prove::Intent;
 use crate::rules::{Rule, Step};
 
 /// What the earlier attempts at one rule have shown.
@@ -106,6 +105,7 @@ struct RuleAttempt<'a> {
 
 impl RuleAttempt<'_> {
     fn apply_step(&mut self, state: &mut RunState<'_>, next: NextStep<'_>, later: &[&Step]) {
+        let intent = next.prepared.intent();
         let PreparedStep { rule, step, mut plan, matches, verdicts } = next.prepared;
         self.notices.add_step(step, matches);
         let noted = self.progress.as_ref().map(|progress| progress.note(state, step, &plan));
@@ -113,7 +113,6 @@ impl RuleAttempt<'_> {
         let second_names = std::mem::take(&mut plan.second_names);
 
         let first_skip = state.skips_mut().len();
-        let intent = Intent::Step { rule: rule.id, step };
         let start = &state.start().model;
         let recorded = if let Some(kept) = next.proven {
             state.record_ahead(rule.id, plan, kept)

@@ -19,6 +19,7 @@ use crate::base::span::DocSpan;
 use crate::change::lookups::Lookups;
 use crate::change::prove::{Intent, Proof};
 use crate::change::{Change, GainedKeys, PathFilter, Plan, Skip, Warning, plan};
+use crate::config::Ecosystem;
 use crate::model::Model;
 use crate::readers::{Formulas, ReaderGap};
 use crate::resolve::{Hierarchy, View};
@@ -87,9 +88,13 @@ impl<'a> RunState<'a> {
         &self.guesser_at_start
     }
 
-    /// A person is asked about each step by itself.
+    /// A person is asked about each step by itself. In Commodore and Airship, a step also reaches
+    /// keys beside its own.
     pub fn may_batch(&self) -> bool {
-        !self.options.one_by_one && self.options.ask.is_none()
+        let ecosystem = &self.start.model.reclass().ecosystem;
+        matches!(ecosystem, Ecosystem::Reclass | Ecosystem::Kapitan(_))
+            && !self.options.one_by_one
+            && self.options.ask.is_none()
     }
 
     /// Where a place of `hierarchy` was at the start.

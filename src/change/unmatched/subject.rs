@@ -243,8 +243,7 @@ pub fn holds(tree: &Node, text: &str) -> bool {
     tree.each_written(&mut |node| {
         found |= match node.as_str() {
             Some(string) => string.contains(text),
-            None if node.is_collection() => false,
-            None => node.to_value().scalar().is_some_and(|scalar| scalar.to_string() == text),
+            None => node.spelling().is_some_and(|spelling| spelling == text),
         };
     });
     found

@@ -11,6 +11,7 @@ use super::scanner::{find_mark, starts_with_mark};
 use super::uses::{self, PathReplacement, ReferenceUse};
 use crate::base::data::Name;
 use crate::base::dialect::Dialect;
+use crate::base::key::{Key, Segment};
 
 /// What divides the path of a reference from its default.
 const DEFAULT_MARK: &str = "::";
@@ -84,6 +85,12 @@ impl Syntax {
     pub fn is_template(&self, text: &str) -> bool {
         // Looking for one byte rules most strings out, and is quicker than looking for a mark.
         find_mark(text.as_bytes(), [&self.open, &self.query_open]).is_some()
+    }
+
+    /// A written key as a reference would name it: without its prefixes, and up to any list.
+    pub fn key_as_read(&self, written: &[Segment]) -> Key {
+        let names = written.iter().map_while(|segment| segment.as_name());
+        Key(names.map(|name| Segment::Name(self.key_parts(name).name)).collect())
     }
 
     /// A key without its prefix. reclass strips one on loading and one on merging.

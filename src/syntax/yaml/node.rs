@@ -1,5 +1,6 @@
 //! A node of the tree, how to look into it and go through it, and its form as plain data.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::markup::{KeyParts, Template};
@@ -149,6 +150,15 @@ impl Node {
             Kind::Scalar(scalar) => scalar.as_str(),
             Kind::Template(template) => Some(&template.text),
             _ => None,
+        }
+    }
+
+    /// The text of a string, or that which any other scalar is shown as.
+    pub fn spelling(&self) -> Option<Cow<'_, str>> {
+        match (self.as_str(), &self.kind) {
+            (Some(text), _) => Some(text.into()),
+            (None, Kind::Scalar(scalar)) => Some(scalar.to_string().into()),
+            (None, _) => None,
         }
     }
 

@@ -65,8 +65,10 @@ impl AddedInclude {
 
 /// `None` if the class is no anchor.
 fn asked_for_by(class: Name, step: &AddInclude, anchor: &ClassPattern) -> Option<Name> {
-    let captures = anchor.captures(class.as_str()).filter(|_| anchor.matches(class.as_str()))?;
-    Some(renaming::fill(&step.class, &captures))
+    if !anchor.matches(class.as_str()) {
+        return None;
+    }
+    Some(renaming::fill(&step.class, &anchor.captures(class.as_str())?))
 }
 
 /// Each class goes before the first or after the last of the anchors that ask for it.

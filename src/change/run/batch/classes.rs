@@ -34,8 +34,15 @@ pub struct ClassIndependence<'a> {
 /// Tells from the steps alone that they are worth a closer look.
 pub fn seem_apart(steps: &[&Step]) -> bool {
     let mut named = HashSet::default();
-    let mut edits = steps.iter().filter(|step| step.action.edits());
-    edits.all(|step| step.class_footprint().is_some_and(|own| own.named().all(|c| named.insert(c))))
+    for step in steps.iter().filter(|step| step.action.edits()) {
+        let Some(footprint) = step.class_footprint() else { return false };
+        for class in footprint.named() {
+            if !named.insert(class) {
+                return false;
+            }
+        }
+    }
+    true
 }
 
 impl<'a> ClassIndependence<'a> {
@@ -46,7 +53,7 @@ impl<'a> ClassIndependence<'a> {
             kind: None,
             classes: HashSet::default(),
             includers: HashSet::default(),
-            keys: UsedKeys::new(state),
+            keys: UsedKeys::default(),
         }
     }
 
@@ -57,6 +64,7 @@ impl<'a> ClassIndependence<'a> {
         if *self.kind.get_or_insert(footprint.kind) != footprint.kind
             || has_wildcards
             || !member.prepared.plan.also_read.is_empty()
+            || member.prepared.plan.depends_on_whole_model
             || !self.edits.admit(member)
         {
             return false;
@@ -67,7 +75,11 @@ impl<'a> ClassIndependence<'a> {
             Action::MoveClass(_) => self.state.paths().admits_all(),
             _ => self.admit_layers(member, &footprint.changed, &mut classes),
         };
-        is_apart && classes.into_iter().all(|own| self.classes.insert(own))
+        if !is_apart || !classes.is_disjoint(&self.classes) {
+            return false;
+        }
+        self.classes.extend(classes);
+        true
     }
 
     /// For a step whose `changed` classes come or go. All that those include is added to `classes`.
@@ -91,10 +103,9 @@ impl<'a> ClassIndependence<'a> {
             {
                 return false;
             }
-            document
-                .data
-                .iter()
-                .for_each(|data| add_leaves(data, &mut Key::default(), &mut written));
+            if let Some(data) = &document.data {
+                add_leaves(data, &mut Key::default(), &mut written);
+            }
         }
 
         for change in member.changes() {
@@ -121,13 +132,15 @@ impl<'a> ClassIndependence<'a> {
         // A map may go with its last key.
         for key in &mut written {
             let whole = (1..key.len()).find(|&length| references.is_read_whole(&key[..length]));
-            key.truncate(whole.unwrap_or(usize::MAX));
+            if let Some(length) = whole {
+                key.truncate(length);
+            }
         }
         let counts = |doc| layers.contains(&doc) || !hierarchy.view_ids(doc).is_empty();
         let Some(all) = used_keys::with_those_read(self.state, written, counts) else {
             return false;
         };
-        self.keys.admit(&Vec::from_iter(all.iter().cloned()), &all)
+        self.keys.admit(self.state, &Vec::from_iter(all.iter().cloned()), &all)
     }
 }
 

@@ -7,6 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::BatchStep;
 use super::layout::DocumentLayout;
+use super::plain_edits;
 use super::texts::{may_be_code, replaces_plain_text};
 use super::used_keys::{self, UsedKeys};
 use crate::base::key::Key;
@@ -53,7 +54,7 @@ impl<'a> KeyIndependence<'a> {
         KeyIndependence {
             state,
             skipped_keys,
-            keys: UsedKeys::new(state),
+            keys: UsedKeys::default(),
             reshaped: KeySet::default(),
             has_touched_code: false,
             kinds: Vec::new(),
@@ -74,7 +75,7 @@ impl<'a> KeyIndependence<'a> {
             Action::Add(_) | Action::Put(_) | Action::Append(_) | Action::Hoist(_)
         );
         let written: Vec<Key> = footprint.written().cloned().collect();
-        if !self.keys.admit(&written, &read)
+        if !self.keys.admit(self.state, &written, &read)
             || (adds && self.reshaped.overlaps(&footprint.key))
             || (self.has_touched_code && !prepared.verdicts.is_empty())
         {
@@ -98,8 +99,7 @@ impl<'a> KeyIndependence<'a> {
     /// Whether all of the plan lies in classes and nodes and under the step's own key.
     fn is_plain(&self, prepared: &PreparedStep<'_>, footprint: &Footprint<'_>) -> bool {
         let (model, plan) = (&self.state.hierarchy().model, &prepared.plan);
-        matches!(model.reclass().ecosystem, Ecosystem::Reclass | Ecosystem::Kapitan(_))
-            && plan.skips.iter().all(|skip| skip.key.starts_with(&footprint.key))
+        plan.skips.iter().all(|skip| skip.key.starts_with(&footprint.key))
             && plan.second_names.is_empty()
             // `step_order` may put such a step later, and a batch relies on the order of the queue.
             && !footprint.written().any(|key| key.overlaps(&storage::root_key()))
@@ -109,9 +109,7 @@ impl<'a> KeyIndependence<'a> {
                         Action::Replace(_) => replaces_plain_text(model, change),
                         _ => !change.key.enters_list(),
                     }
-                    && !model[change.place.doc].is_standalone()
-                    // Only the first step's rule has skipped these, and a batch may span rules.
-                    && !self.skipped_keys.overlap(model.file_of(change.place.doc), &change.key)
+                    && plain_edits::is_plain_change(model, self.skipped_keys, change)
             })
     }
 
@@ -145,6 +143,9 @@ impl<'a> KeyIndependence<'a> {
         let is_used = |doc| !hierarchy.view_ids(doc).is_empty();
         let mut read = used_keys::with_those_read(self.state, pending, is_used)?;
         read.extend(prepared.plan.also_read.iter().cloned());
+        if prepared.plan.depends_on_whole_model {
+            read.insert(Key::default());
+        }
         Some(read)
     }
 

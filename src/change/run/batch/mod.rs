@@ -226,9 +226,8 @@ impl<'r> Batches<'r> {
             steps.truncate(last + 1);
             self.edit = match subject {
                 BatchSubject::Keys => trial::of_keys(state, steps),
-                BatchSubject::Classes | BatchSubject::Texts => {
-                    trial::of_classes_or_texts(state, subject, steps)
-                }
+                BatchSubject::Classes => trial::of_classes(state, steps),
+                BatchSubject::Texts => trial::of_texts(state, steps),
             };
             if self.edit.is_some() {
                 break;

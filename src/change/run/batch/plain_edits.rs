@@ -8,7 +8,6 @@ use crate::base::span::DocId;
 use crate::change::run::screen::SkippedKeys;
 use crate::change::run::state::RunState;
 use crate::change::{Change, Operation};
-use crate::config::Ecosystem;
 use crate::model::Model;
 
 /// The edits of a batch so far.
@@ -27,14 +26,8 @@ impl<'a> PlainEdits<'a> {
     /// else returns false, and is of no further use.
     pub fn admit(&mut self, member: &BatchStep<'_>) -> bool {
         let model = self.model;
-        let is_plain = |change: &Change| {
-            !model[change.place.doc].is_standalone()
-                && !self.skipped_keys.overlap(model.file_of(change.place.doc), &change.key)
-        };
-        if !matches!(model.reclass().ecosystem, Ecosystem::Reclass | Ecosystem::Kapitan(_))
-            || !member.prepared.plan.skips.is_empty()
-            || !member.changes().all(is_plain)
-        {
+        let is_plain = |change| is_plain_change(model, self.skipped_keys, change);
+        if !member.prepared.plan.skips.is_empty() || !member.changes().all(is_plain) {
             return false;
         }
         for (doc, mut operations) in member.operations_by_document() {
@@ -46,4 +39,11 @@ impl<'a> PlainEdits<'a> {
         }
         true
     }
+}
+
+/// Whether it is in a class or a node, and clear of the keys that the first step's rule has skipped.
+/// A batch may span rules, and the others have not skipped those.
+pub fn is_plain_change(model: &Model, skipped_keys: &SkippedKeys, change: &Change) -> bool {
+    !model[change.place.doc].is_standalone()
+        && !skipped_keys.overlap(model.file_of(change.place.doc), &change.key)
 }

@@ -3,8 +3,7 @@
 
 use super::BatchStep;
 use super::plain_edits::PlainEdits;
-use super::used_keys::UsedKeys;
-use crate::base::key::{Key, Segment};
+use super::used_keys;
 use crate::change::run::screen::SkippedKeys;
 use crate::change::run::state::RunState;
 use crate::change::{Change, Operation};
@@ -15,29 +14,23 @@ use crate::syntax::yaml::search::has_tag;
 
 /// The steps of a batch so far.
 pub struct TextIndependence<'a> {
-    model: &'a Model,
+    state: &'a RunState<'a>,
     edits: PlainEdits<'a>,
-    keys: UsedKeys,
 }
 
 impl<'a> TextIndependence<'a> {
     pub fn new(state: &'a RunState<'a>, skipped_keys: &'a SkippedKeys) -> TextIndependence<'a> {
-        let (edits, keys) = (PlainEdits::new(state, skipped_keys), UsedKeys::new(state));
-        TextIndependence { model: &state.hierarchy().model, edits, keys }
+        TextIndependence { state, edits: PlainEdits::new(state, skipped_keys) }
     }
 
     /// Adds the next step, or returns false and is of no further use.
     pub fn admit(&mut self, member: &BatchStep<'_>) -> bool {
+        let model = &self.state.hierarchy().model;
         let is_plain = |change: &Change| {
-            replaces_plain_text(self.model, change) && !self.keys.steers(&self.as_read(&change.key))
+            replaces_plain_text(model, change)
+                && !used_keys::is_steering(self.state, &model.syntax().key_as_read(&change.key))
         };
         member.changes().all(is_plain) && self.edits.admit(member)
-    }
-
-    /// Without its prefixes, and up to any list.
-    fn as_read(&self, written: &Key) -> Key {
-        let names = written.iter().map_while(|segment| segment.as_name());
-        Key(names.map(|name| Segment::Name(self.model.syntax().key_parts(name).name)).collect())
     }
 }
 

@@ -5,8 +5,8 @@
 
 use std::collections::BTreeMap;
 
+use super::BatchStep;
 use super::attribution::{StepWarning, StepsByKey};
-use super::{BatchStep, BatchSubject};
 use crate::base::data::Name;
 use crate::base::span::FileId;
 use crate::change::edit::{OffsetMap, Turns};
@@ -78,10 +78,20 @@ pub fn of_keys(state: &RunState<'_>, steps: &mut [BatchStep<'_>]) -> Option<Prov
 }
 
 /// `None` if the steps must be taken in smaller batches.
-pub fn of_classes_or_texts(
+pub fn of_classes(state: &RunState<'_>, steps: &[BatchStep<'_>]) -> Option<ProvenEdit> {
+    by_accounts(state, steps, has_same_nodes)
+}
+
+/// `None` if the steps must be taken in smaller batches.
+pub fn of_texts(state: &RunState<'_>, steps: &[BatchStep<'_>]) -> Option<ProvenEdit> {
+    by_accounts(state, steps, has_same_views)
+}
+
+/// `is_alike` says whether the plans still hold for the model after the batch.
+fn by_accounts(
     state: &RunState<'_>,
-    subject: BatchSubject,
     steps: &[BatchStep<'_>],
+    is_alike: fn(&Hierarchy, &Hierarchy) -> bool,
 ) -> Option<ProvenEdit> {
     let before = state.hierarchy();
     let mut changes = Vec::new();
@@ -96,10 +106,6 @@ pub fn of_classes_or_texts(
     }
     let edited = apply::apply(&before.model, &changes).ok()?;
     let after = before.after(edited.model);
-    let is_alike = match subject {
-        BatchSubject::Classes => has_same_nodes,
-        BatchSubject::Keys | BatchSubject::Texts => has_same_views,
-    };
     if !is_alike(before, &after) {
         return None;
     }

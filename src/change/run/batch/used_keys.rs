@@ -11,49 +11,17 @@ use crate::syntax::reference::{Piece, ReadPath};
 /// A step whose values lead to more references than this is taken alone.
 const MOST_REFERENCES: usize = 200;
 
+#[derive(Default)]
 pub struct UsedKeys {
     pub written: KeySet,
     read: KeySet,
-    /// The keys that paths and class names are put together from. What a change to one of them
-    /// reaches is not known, so such a step is taken alone.
-    steering: KeySet,
 }
 
 impl UsedKeys {
-    pub fn new(state: &RunState<'_>) -> UsedKeys {
-        let mut parts = Vec::new();
-        let mut add_parts = |pieces: &[Piece]| {
-            parts.extend(pieces.iter().filter_map(Piece::fixed_path).map(Key::of));
-        };
-        for (_, document) in state.hierarchy().documents() {
-            for name in document.includes.iter().filter_map(|include| include.computed.as_ref()) {
-                add_parts(name.pieces());
-            }
-            document.each_template(&mut |_, template| {
-                template.each_read(&mut |read| {
-                    if let ReadPath::Computed(pieces) = read {
-                        add_parts(pieces);
-                    }
-                });
-            });
-        }
-        let mut steering = KeySet::default();
-        if !parts.is_empty() {
-            let every_key = || HashSet::from_iter([Key::default()]);
-            let all = with_those_read(state, parts, |_| true).unwrap_or_else(every_key);
-            all.iter().for_each(|key| steering.insert(key));
-        }
-        UsedKeys { written: KeySet::default(), read: KeySet::default(), steering }
-    }
-
-    pub fn steers(&self, key: &Key) -> bool {
-        self.steering.overlaps(key)
-    }
-
     /// Adds those of the next step, unless it reads what another writes, or the reverse. `read`
     /// has the written keys too.
-    pub fn admit(&mut self, written: &[Key], read: &HashSet<Key>) -> bool {
-        if written.iter().any(|key| self.read.overlaps(key) || self.steers(key))
+    pub fn admit(&mut self, state: &RunState<'_>, written: &[Key], read: &HashSet<Key>) -> bool {
+        if written.iter().any(|key| self.read.overlaps(key) || is_steering(state, key))
             || read.iter().any(|key| self.written.overlaps(key))
         {
             return false;
@@ -62,6 +30,39 @@ impl UsedKeys {
         read.iter().for_each(|key| self.read.insert(key));
         true
     }
+}
+
+/// Whether a path or a class name is put together from the key. What a change to it reaches is
+/// not known, so such a step is taken alone.
+pub fn is_steering(state: &RunState<'_>, key: &Key) -> bool {
+    state.lookups().steering_keys(|| steering_keys(state)).overlaps(key)
+}
+
+fn steering_keys(state: &RunState<'_>) -> KeySet {
+    let mut parts = Vec::new();
+    let mut add_parts = |pieces: &[Piece]| {
+        parts.extend(pieces.iter().filter_map(Piece::fixed_path).map(Key::of));
+    };
+    for (_, document) in state.hierarchy().documents() {
+        for name in document.includes.iter().filter_map(|include| include.computed.as_ref()) {
+            add_parts(name.pieces());
+        }
+        document.each_template(&mut |_, template| {
+            template.each_read(&mut |read| {
+                if let ReadPath::Computed(pieces) = read {
+                    add_parts(pieces);
+                }
+            });
+        });
+    }
+    let mut steering = KeySet::default();
+    if !parts.is_empty() {
+        let every_key = || HashSet::from_iter([Key::default()]);
+        for key in with_those_read(state, parts, |_| true).unwrap_or_else(every_key) {
+            steering.insert(&key);
+        }
+    }
+    steering
 }
 
 /// These keys, and all that their values read in the documents that count. `None` if that is too much.

@@ -15,8 +15,13 @@ use crate::model::{Document, Model, absolute_name};
 
 pub fn follow(planner: &Planner<'_>, clusters: &RenamedClusters, moves: &mut ClassMoves<'_>) {
     let (hierarchy, model) = (planner.hierarchy(), planner.model());
-    let mut wanted: Vec<Name> = moves.new_names.keys().copied().collect();
-    wanted.extend(moves.documents.iter().flat_map(|&doc| named_relatively(model, doc)));
+    let mut wanted = Vec::new();
+    for &class in moves.new_names.keys() {
+        wanted.push(class);
+        for file in model.files_of_class(class) {
+            wanted.extend(named_relatively(model, DocId::first(file)));
+        }
+    }
     let mut lists = Vec::new();
     // A class that nothing includes yet would break later.
     let lookups = planner.lookups();

@@ -48,11 +48,11 @@ fn warn_of_lone_cluster_class(planner: &mut Planner<'_>, renaming: &Renaming) {
     let Renaming { from, to } = renaming;
     let is_cluster =
         |name: &str| name.strip_prefix("cluster.").is_some_and(|own| !own.contains('.'));
-    let start = format!("{from}.");
     if !is_cluster(&from.name) || !is_cluster(&to.name) || from.prefix {
         return;
     }
     planner.depend_on_whole_model();
+    let start = format!("{from}.");
     if planner.model().class_names().any(|class| class.starts_with(&start)) {
         let message = format!(
             "only the class `{from}` moves; to rename the cluster, move `{from}.*` to `{to}.*`"
@@ -64,11 +64,8 @@ fn warn_of_lone_cluster_class(planner: &mut Planner<'_>, renaming: &Renaming) {
 /// The files that may have a class of the pattern.
 fn candidates(model: &Model, pattern: &ClassPattern) -> Vec<FileId> {
     match pattern.fixed_name() {
-        // It is a fault of the model if two files have one name.
-        Some(class) if model.faults().is_empty() => {
-            Vec::from_iter(model.class(class).and_then(DocId::file))
-        }
-        _ => model.ids(File::is_class),
+        Some(class) => model.files_of_class(class),
+        None => model.ids(File::is_class),
     }
 }
 
@@ -94,7 +91,6 @@ fn move_files(planner: &mut Planner<'_>, moves: &mut ClassMoves<'_>) {
         }
 
         moves.new_names.insert(old, new);
-        moves.documents.push(place.doc);
         let destination = match arrivals.insert(new, old) {
             Some(other) if other != old => {
                 moves.tie_skip(other, place.doc);

@@ -17,8 +17,6 @@ pub struct ClassMoves<'s> {
     pub renaming: &'s Renaming,
     /// The new name of each class that moves, by its old name.
     pub new_names: BTreeMap<Name, Name>,
-    /// Of those classes.
-    pub documents: Vec<DocId>,
     changes: Vec<Change>,
     obstacles: Vec<(DocSpan, String)>,
     /// By the old name of the class or folder.
@@ -36,7 +34,6 @@ impl<'s> ClassMoves<'s> {
         ClassMoves {
             renaming,
             new_names: BTreeMap::new(),
-            documents: Vec::new(),
             changes: Vec::new(),
             obstacles: Vec::new(),
             parts: BTreeMap::new(),

@@ -28,8 +28,7 @@ pub fn destination(
     if file.content().inode.is_some_and(|inode| inode.hard_links > 1) {
         return Err("it has a hard link; replace that with a copy first".to_owned());
     }
-    if *file.target() != LinkTarget::Direct || planner.lookups().is_link_target(model, file.path())
-    {
+    if *file.target() != LinkTarget::Direct || model.is_link_target(file.path()) {
         return Err("it is reached through a link".to_owned());
     }
     if model.class(new_name).is_some() {
