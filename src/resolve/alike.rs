@@ -37,7 +37,10 @@ struct FaultsOfView {
 }
 
 pub(super) fn faults(hierarchy: &Hierarchy, views: &[&View]) -> Vec<ViewFaults> {
-    let mut found: Vec<FaultsOfView> = group_alike(hierarchy, views)
+    let mut groups = group_alike(hierarchy, views);
+    // Neighbours then share most of their classes, which stay in the processor's cache.
+    groups.sort_by(|one, other| views[one[0]].docs().cmp(views[other[0]].docs()));
+    let mut found: Vec<FaultsOfView> = groups
         .par_iter()
         .with_max_len(2)
         .flat_map_iter(|group| faults_of_group(hierarchy, views, group))

@@ -1,12 +1,13 @@
 //! Interned keys and class names: equality and hashing cost one pointer.
 
-use std::cell::RefCell;
+use std::cell::Cell;
 use std::fmt;
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use compact_str::CompactString;
-use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
 
 use crate::base::letters::Letters;
 
@@ -21,16 +22,19 @@ struct Interned {
     letters: Letters,
 }
 
-/// One table for strings, and one for typed keys. A short text lies in the table itself, so that
-/// comparing it waits for no further memory.
-type NameTables = [HashMap<CompactString, Name>; 2];
+/// The names whose hashes share some bits. Each has its hash beside it, so that the table can grow
+/// without reading them.
+type Shard = Mutex<HashTable<(u64, Name)>>;
 
 /// In shards, since a thread that meets a lock sleeps for far longer than the lock is held.
-static SHARED: LazyLock<[Mutex<NameTables>; 32]> = LazyLock::new(Default::default);
+static SHARED: LazyLock<[Shard; 32]> = LazyLock::new(Default::default);
+static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::default);
+
+const RECENT_NAMES: usize = 4096;
 
 thread_local! {
-    /// The names that this thread has met, which it finds again without a lock.
-    static LOCAL: RefCell<NameTables> = RefCell::default();
+    /// The last name of this thread for each hash, which it finds again without a lock.
+    static RECENT: [Cell<Option<Name>>; RECENT_NAMES] = const { [const { Cell::new(None) }; _] };
 }
 
 impl Name {
@@ -44,27 +48,33 @@ impl Name {
     }
 
     fn intern(text: &str, plain: Option<Name>) -> Name {
-        let table = usize::from(plain.is_some());
-        LOCAL.with_borrow_mut(|local| {
-            if let Some(&name) = local[table].get(text) {
-                return name;
-            }
-            let name = Name::intern_shared(text, plain, table);
-            local[table].insert(text.into(), name);
+        let hash = HASHER.hash_one(text);
+        RECENT.with(|recent| {
+            let place = &recent[hash as usize % RECENT_NAMES];
+            let name = match place.get() {
+                Some(name) if name.is(text, plain) => name,
+                _ => Name::intern_shared(text, plain, hash),
+            };
+            place.set(Some(name));
             name
         })
     }
 
-    fn intern_shared(text: &str, plain: Option<Name>, table: usize) -> Name {
-        let shard = text.bytes().map(usize::from).sum::<usize>() % SHARED.len();
-        let mut shared = SHARED[shard].lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(&name) = shared[table].get(text) {
+    fn intern_shared(text: &str, plain: Option<Name>, hash: u64) -> Name {
+        // The table itself goes by the lowest and the highest bits.
+        let shard = &SHARED[(hash >> 32) as usize % SHARED.len()];
+        let mut table = shard.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&(_, name)) = table.find(hash, |(_, name)| name.is(text, plain)) {
             return name;
         }
         let interned = Interned { text: text.into(), plain, letters: Letters::of(text) };
         let name = Name(Box::leak(Box::new(interned)));
-        shared[table].insert(text.into(), name);
+        table.insert_unique(hash, (hash, name), |(hash, _)| *hash);
         name
+    }
+
+    fn is(self, text: &str, plain: Option<Name>) -> bool {
+        self.as_str() == text && self.0.plain == plain
     }
 
     pub fn as_str(self) -> &'static str {
