@@ -50,33 +50,30 @@ pub(super) struct CheckedPart<'a> {
     pub views: &'a Hierarchy,
     /// The lints of single documents pass over these files. They are in ascending order.
     pub settled_files: &'a [FileId],
-    /// With this, the lints that compare with the whole model need find nothing else.
-    pub sought: Option<&'a SoughtFindings>,
-}
-
-/// What an earlier revision is searched for.
-pub(super) struct SoughtFindings {
-    pub lints: HashSet<&'static str>,
-    /// Only in these are rare keys judged.
-    pub files: HashSet<FileId>,
+    /// Of the lints that compare with the whole model, only these need run.
+    pub sought_lints: Option<&'a HashSet<&'static str>>,
 }
 
 impl CheckedPart<'_> {
     pub fn whole(hierarchy: &Hierarchy) -> CheckedPart<'_> {
-        CheckedPart { views: hierarchy, settled_files: &[], sought: None }
+        CheckedPart { views: hierarchy, settled_files: &[], sought_lints: None }
     }
 }
 
 pub fn check(hierarchy: &Hierarchy, request: CheckRequest<'_>) -> Findings {
-    let mut findings = find_at_each_place(hierarchy, CheckedPart::whole(hierarchy), request);
+    let new_tree = || KeyTree::new(hierarchy);
+    let mut findings =
+        find_at_each_place(hierarchy, CheckedPart::whole(hierarchy), request, new_tree);
     findings.diagnostics.retain(|diagnostic| !diagnostic.only_if_new);
     findings.joined(&hierarchy.model)
 }
 
-pub(super) fn find_at_each_place(
-    hierarchy: &Hierarchy,
+/// `new_tree` is asked only if a lint needs the keys.
+pub(super) fn find_at_each_place<'h>(
+    hierarchy: &'h Hierarchy,
     part: CheckedPart<'_>,
     request: CheckRequest<'_>,
+    new_tree: impl Fn() -> KeyTree<'h> + Sync,
 ) -> Findings {
     let CheckRequest { rules, paths, formulas } = request;
     // To tell users that a part of their own rule matches nothing takes every view.
@@ -84,8 +81,8 @@ pub(super) fn find_at_each_place(
     let for_rules = if rules.iter().any(needs_all) { hierarchy } else { part.views };
     let model = &hierarchy.model;
     let mut lints: Vec<&Lint> = LINTS.iter().filter(|lint| lint.runs_in(model)).collect();
-    if let Some(sought) = part.sought {
-        lints.retain(|lint| !lint.compares_with_model() || sought.lints.contains(lint.id));
+    if let Some(sought) = part.sought_lints {
+        lints.retain(|lint| !lint.compares_with_model() || sought.contains(lint.id));
     }
     let reads_code = lints.iter().any(|lint| matches!(lint.check, Check::Code(_)));
     let readers = reads_code.then(|| CodeReaders::new(hierarchy, formulas));
@@ -94,7 +91,7 @@ pub(super) fn find_at_each_place(
     let ((of_views, of_documents), (of_rules, faults)) = rayon::join(
         || {
             rayon::join(
-                || check_views(hierarchy, &lints, readers.as_ref(), part.sought),
+                || check_views(hierarchy, &lints, readers.as_ref(), &new_tree),
                 || check_documents(hierarchy, &lints, paths, part.settled_files),
             )
         },
@@ -181,11 +178,11 @@ fn check_file(hierarchy: &Hierarchy, lints: &[&Lint], id: FileId) -> Vec<Diagnos
     found
 }
 
-fn check_views(
-    hierarchy: &Hierarchy,
+fn check_views<'h>(
+    hierarchy: &'h Hierarchy,
     lints: &[&Lint],
     readers: Option<&CodeReaders<'_>>,
-    sought: Option<&SoughtFindings>,
+    new_tree: &(impl Fn() -> KeyTree<'h> + Sync),
 ) -> Vec<Diagnostic> {
     let run = |lint: &&Lint| match lint.check {
         Check::Views(check) | Check::WholeModel(check) => check(hierarchy),
@@ -195,25 +192,18 @@ fn check_views(
         }
     };
     let (of_keys, mut found): (_, Vec<Diagnostic>) = rayon::join(
-        || check_keys(hierarchy, lints, sought),
+        || check_keys(hierarchy, lints, new_tree),
         || lints.par_iter().flat_map_iter(run).collect(),
     );
     found.extend(of_keys);
     found
 }
 
-fn check_keys(
-    hierarchy: &Hierarchy,
+fn check_keys<'h>(
+    hierarchy: &'h Hierarchy,
     lints: &[&Lint],
-    sought: Option<&SoughtFindings>,
+    new_tree: &impl Fn() -> KeyTree<'h>,
 ) -> Vec<Diagnostic> {
-    let new_tree = || {
-        let mut tree = KeyTree::new(hierarchy);
-        if let Some(sought) = sought {
-            tree.keep_rare_keys_in(&sought.files);
-        }
-        tree
-    };
     let mut tree = None;
     let mut found = Vec::new();
     for lint in lints {

@@ -5,6 +5,7 @@
 
 use std::collections::VecDeque;
 use std::ptr;
+use std::sync::LazyLock;
 
 use foldhash::{HashMap, HashSet};
 
@@ -12,9 +13,10 @@ use super::causes::has_read_only_reader;
 use super::definition::Check;
 use super::diagnostic::{Diagnostic, SharedCause};
 use super::faults::open::OpenGroups;
-use super::run::{CheckedPart, SoughtFindings};
+use super::run::CheckedPart;
 use super::{CheckRequest, Findings, Lint, causes, consequences, lints, run};
 use crate::analysis::effects::ResolvedView;
+use crate::analysis::index::KeyTree;
 use crate::analysis::open_references::newly_open;
 use crate::base::data::Name;
 use crate::base::key::Key;
@@ -73,8 +75,9 @@ pub(super) fn compare_revised(
     let mut settled_then = earlier.model.ids(|_| true);
     settled_then.retain(|&file| is_settled(file) || !earlier.model[file].is_writable());
     let parts = RevisedParts {
-        now: CheckedPart { views: &now, settled_files: &settled_now, sought: None },
-        then: CheckedPart { views: &then, settled_files: &settled_then, sought: None },
+        now: CheckedPart { views: &now, settled_files: &settled_now, sought_lints: None },
+        then: CheckedPart { views: &then, settled_files: &settled_then, sought_lints: None },
+        shares_keys: has_same_names,
     };
     let findings = compare(hierarchy, parts, request, baseline);
 
@@ -95,12 +98,21 @@ pub(super) fn compare_all(
     baseline: &Baseline,
 ) -> Findings {
     let (now, then) = (CheckedPart::whole(hierarchy), CheckedPart::whole(&baseline.hierarchy));
-    compare(hierarchy, RevisedParts { now, then }, request, baseline)
+    compare(hierarchy, RevisedParts { now, then, shares_keys: false }, request, baseline)
 }
 
 struct RevisedParts<'a> {
     now: CheckedPart<'a>,
     then: CheckedPart<'a>,
+    /// Whether the keys of the unchanged files are gathered only once.
+    shares_keys: bool,
+}
+
+/// What an earlier revision is searched for.
+struct SoughtFindings {
+    lints: HashSet<&'static str>,
+    /// Only in these are rare keys judged.
+    files: HashSet<FileId>,
 }
 
 fn compare(
@@ -110,10 +122,22 @@ fn compare(
     baseline: &Baseline,
 ) -> Findings {
     let model = &hierarchy.model;
-    let mut findings = run::find_at_each_place(hierarchy, parts.now, request);
+    let shared = LazyLock::new(|| KeyTree::shared_by(hierarchy, &baseline.hierarchy));
+    let tree_of = |own, other| {
+        if parts.shares_keys { shared.copy_for(own, other) } else { KeyTree::new(own) }
+    };
+    let new_tree = || tree_of(hierarchy, &baseline.hierarchy);
+    let mut findings = run::find_at_each_place(hierarchy, parts.now, request, new_tree);
+
     let sought = sought_in(&baseline.hierarchy.model, model, &findings.diagnostics);
-    let then = CheckedPart { sought: Some(&sought), ..parts.then };
-    let mut earlier = run::find_at_each_place(&baseline.hierarchy, then, request).diagnostics;
+    let then = CheckedPart { sought_lints: Some(&sought.lints), ..parts.then };
+    let old_tree = || {
+        let mut tree = tree_of(&baseline.hierarchy, hierarchy);
+        tree.keep_rare_keys_in(&sought.files);
+        tree
+    };
+    let mut earlier =
+        run::find_at_each_place(&baseline.hierarchy, then, request, old_tree).diagnostics;
     if !baseline.is_whole {
         // A fault may be due to the very classes that could not be read, so none counts as old.
         earlier.retain(|diagnostic| diagnostic.only_if_new || !is_fault(diagnostic));

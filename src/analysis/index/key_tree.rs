@@ -5,6 +5,8 @@
 //! for all that its verdict rests on gets the same verdict whichever views there are.
 
 use std::ops::Index;
+use std::ptr;
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashMapExt, HashSet};
 use rayon::prelude::*;
@@ -24,6 +26,7 @@ const USUAL_NEW_KEYS_PER_FILE: usize = 8;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct KeyId(u32);
 
+#[derive(Clone)]
 pub struct KnownKey {
     /// The root is its own parent.
     pub parent: KeyId,
@@ -41,7 +44,7 @@ pub struct KnownKey {
 }
 
 /// The keys of one name that are two levels below one key, such as the `uid` of every user.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct SharedField {
     pub keys: SmallVec<[KeyId; 4]>,
     /// The key that is set first, by file and line.
@@ -72,6 +75,7 @@ impl<'m> RareKey<'m> {
     }
 }
 
+#[derive(Clone)]
 pub struct KeyTree<'m> {
     model: &'m Model,
     /// Where each key is written in the first few writable files that have it.
@@ -84,7 +88,7 @@ pub struct KeyTree<'m> {
     /// The added files that do not parse.
     broken: Vec<FileId>,
     /// Those of the files that no view has. They are collected when they are first needed.
-    words: Option<Words<'m>>,
+    words: Option<Arc<Words<'m>>>,
     storage: Key,
 }
 
@@ -94,7 +98,33 @@ impl<'m> KeyTree<'m> {
     pub const MOST_FILES_OF_RARE_KEY: usize = 3;
 
     pub fn new(hierarchy: &'m Hierarchy) -> KeyTree<'m> {
-        let model = &hierarchy.model;
+        KeyTree::of_files(&hierarchy.model, |id| hierarchy.is_used(id))
+    }
+
+    /// What the trees of two revisions have in common, for `copy_for`. Their files have the same ids.
+    pub fn shared_by(one: &'m Hierarchy, other: &Hierarchy) -> KeyTree<'m> {
+        let is_same = |id: FileId| ptr::eq(&one.model[id], &other.model[id]);
+        let mut tree =
+            KeyTree::of_files(&one.model, |id| is_same(id) && one.is_used(id) && other.is_used(id));
+        let mut unused = tree.missing_files();
+        unused.retain(|&id| is_same(id));
+        tree.words = Some(Arc::new(Words::of(&one.model, &unused)));
+        tree
+    }
+
+    /// The tree of one of the two revisions that share this one.
+    pub fn copy_for(&self, own: &'m Hierarchy, other: &Hierarchy) -> KeyTree<'m> {
+        let mut tree = KeyTree { model: &own.model, ..self.clone() };
+        for id in tree.missing_files() {
+            // The shared words lack those of a file that differs.
+            if own.is_used(id) || !ptr::eq(&own.model[id], &other.model[id]) {
+                tree.add_file(id);
+            }
+        }
+        tree
+    }
+
+    fn of_files(model: &'m Model, wanted: impl Fn(FileId) -> bool) -> KeyTree<'m> {
         let nowhere = Place { file: FileId(0), span: Default::default() };
         let room = USUAL_NEW_KEYS_PER_FILE * model.file_count();
         let mut tree = KeyTree {
@@ -116,8 +146,8 @@ impl<'m> KeyTree<'m> {
         for name in storage::params_key().iter().filter_map(|level| level.as_name()) {
             tree.id_of(Self::ROOT, name, nowhere);
         }
-        for (id, file) in model.iter() {
-            if (file.is_class() || file.is_node()) && hierarchy.is_used(id) {
+        for id in tree.missing_files() {
+            if wanted(id) {
                 tree.add_file(id);
             }
         }
@@ -236,12 +266,17 @@ impl<'m> KeyTree<'m> {
         Key::of(&self.path(id))
     }
 
+    /// The classes and nodes that it does not hold, ascending.
+    fn missing_files(&self) -> Vec<FileId> {
+        let mut files = self.model.ids(|file| file.is_class() || file.is_node());
+        files.retain(|id| !self.added.contains(id));
+        files
+    }
+
     fn words(&mut self) -> &Words<'m> {
-        self.words.get_or_insert_with(|| {
-            let mut others = self.model.ids(|file| file.is_class() || file.is_node());
-            others.retain(|id| !self.added.contains(id));
-            Words::of(self.model, &others)
-        })
+        let known = self.words.take();
+        let words = known.unwrap_or_else(|| Arc::new(Words::of(self.model, &self.missing_files())));
+        self.words.insert(words)
     }
 
     fn add_file(&mut self, file: FileId) {

@@ -30,7 +30,7 @@ pub struct Description {
     pub master: Master,
     /// The model in which it was resolved, with the master's document if that has no file.
     resolved_in: Model,
-    view: View,
+    pub view: View,
     listed: Value,
     mappings: Value,
     facts: ClusterFacts,

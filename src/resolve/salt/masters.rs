@@ -9,7 +9,7 @@ use foldhash::HashSet;
 use memchr::memmem::Finder;
 use rayon::prelude::*;
 
-use super::{cluster_of, cluster_of_node, last_cluster};
+use super::{Descriptions, cluster_of, cluster_of_node, last_cluster};
 use crate::base::data::{Name, Value};
 use crate::base::key::Key;
 use crate::base::span::{DocId, FileId, Place, Span};
@@ -17,7 +17,8 @@ use crate::model::{DerivedNode, File, Model, outline};
 use crate::resolve::include_graph::IncludeGraph;
 use crate::resolve::{View, provenance};
 
-const DESCRIBING_KEYS: [&str; 2] = ["reclass:storage:node", "reclass:storage:class_mapping"];
+static DESCRIBING_KEYS: LazyLock<[Key; 2]> =
+    LazyLock::new(|| ["reclass:storage:node", "reclass:storage:class_mapping"].map(Key::parse));
 
 #[derive(PartialEq)]
 pub struct Master {
@@ -86,23 +87,24 @@ impl<'m> MasterSearch<'m> {
         MasterSearch { model, nodes: model.ids(File::is_node), may_describe: &possible.docs }
     }
 
-    /// The real ones first.
-    pub fn masters(&self) -> Vec<Master> {
+    /// The real ones first. `earlier` is of an earlier state of the model.
+    pub fn masters(&self, earlier: &Descriptions) -> Vec<Master> {
         let model = self.model;
         // The outlines do not show which classes a mapping gives to which node.
         let has_mappings = !model.reclass().mappings.is_empty() && !self.may_describe.is_empty();
         let is_candidate =
             |node: &&FileId| has_mappings || self.may_describe.contains(&DocId::first(**node));
-        let views: Vec<View> = self
-            .nodes
-            .par_iter()
-            .filter(is_candidate)
-            .map(|node| View::new(model, DocId::first(*node)))
-            .filter(|view| count_descriptions(model, view) > 0)
-            .collect();
+        let view_if_master = |&node: &FileId| {
+            if let Some(view) = earlier.unchanged_view(model, node) {
+                return Some(view.clone());
+            }
+            let view = View::new(model, DocId::first(node));
+            has_description(model, &view).then_some(view)
+        };
+        let views: Vec<View> =
+            self.nodes.par_iter().filter(is_candidate).filter_map(view_if_master).collect();
 
         let mut masters = Vec::new();
-        let mut taken_classes: HashSet<DocId> = HashSet::default();
         for view in &views {
             let cluster = cluster_of_node(model, view);
             masters.push(Master {
@@ -110,7 +112,6 @@ impl<'m> MasterSearch<'m> {
                 cluster,
                 kind: MasterKind::Real,
             });
-            taken_classes.extend(view.docs());
         }
 
         let mut clusters = classes_by_cluster(model);
@@ -127,7 +128,11 @@ impl<'m> MasterSearch<'m> {
             })
             .collect();
         // A class that a real master has is a building block of that one.
-        bootstrapped.retain(|master| !taken_classes.contains(&DocId::first(master.file)));
+        let mut free: HashSet<FileId> = bootstrapped.iter().map(|master| master.file).collect();
+        for file in views.iter().flat_map(View::docs).filter_map(DocId::file) {
+            free.remove(&file);
+        }
+        bootstrapped.retain(|master| free.contains(&master.file));
         masters.append(&mut bootstrapped);
         masters
     }
@@ -191,12 +196,16 @@ pub fn describes(model: &Model, doc: DocId) -> bool {
         return false;
     }
     let Some(data) = &model[doc].data else { return false };
-    DESCRIBING_KEYS.iter().any(|key| data.get(&Key::parse(key)).is_some())
+    DESCRIBING_KEYS.iter().any(|key| data.get(key).is_some())
+}
+
+fn has_description(model: &Model, view: &View) -> bool {
+    DESCRIBING_KEYS.iter().any(|key| !provenance::direct(model, view, key).is_empty())
 }
 
 /// How many layers describe nodes.
 fn count_descriptions(model: &Model, view: &View) -> usize {
-    DESCRIBING_KEYS.iter().map(|key| provenance::direct(model, view, &Key::parse(key)).len()).sum()
+    DESCRIBING_KEYS.iter().map(|key| provenance::direct(model, view, key).len()).sum()
 }
 
 fn classes_by_cluster(model: &Model) -> BTreeMap<Option<Name>, Vec<FileId>> {

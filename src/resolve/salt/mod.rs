@@ -65,6 +65,12 @@ pub struct Descriptions {
 }
 
 impl Descriptions {
+    /// That of a node which was a master, if all its layers are as they were.
+    fn unchanged_view(&self, model: &Model, node: FileId) -> Option<&View> {
+        let earlier = self.by_master.get(&node)?;
+        earlier.still_holds(model, &earlier.master).then_some(&earlier.view)
+    }
+
     fn take_over_or_resolve(&self, model: &Model, master: Master) -> Arc<Description> {
         match self.by_master.get(&master.file) {
             Some(earlier) if earlier.still_holds(model, &master) => earlier.clone(),
@@ -83,7 +89,7 @@ pub fn derive_nodes(model: Model, known: &mut Descriptions) -> Model {
     };
     known.possible_masters = Some(possible.clone());
     let search = MasterSearch::new(&model, &possible);
-    let mut masters: Vec<Master> = search.masters();
+    let mut masters: Vec<Master> = search.masters(&earlier);
     if masters.is_empty() {
         return model;
     }
