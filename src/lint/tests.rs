@@ -1,9 +1,14 @@
+use foldhash::HashSet;
+
 use super::diagnostic::Diagnostic;
+use super::run::{CheckedPart, find_at_each_place};
 use super::since::{self, Baseline};
 use super::{CheckRequest, Findings};
+use crate::analysis::index::KeyTree;
+use crate::base::span::FileId;
 use crate::change::PathFilter;
-use crate::config::Project;
-use crate::model::Model;
+use crate::config::{self, PROJECT_FILE, Project};
+use crate::model::{FileChange, Model};
 use crate::readers::Formulas;
 use crate::resolve::samples::{Generator, model_count};
 use crate::resolve::{Hierarchy, Scope};
@@ -119,4 +124,54 @@ fn leaving_out_the_unchanged_views_gives_the_same_new_findings() {
         found_in_part += usize::from(!quick.diagnostics.is_empty());
     }
     assert!(found_in_part > 10, "{found_in_part}");
+}
+
+/// A class with a few keys, among which are slips of all kinds that the tree of keys shows.
+fn class_with_slips(generator: &mut Generator) -> String {
+    let usual = "  linux: {network: {ntp: {enabled: true}}}\n";
+    let blocks = [
+        usual,
+        usual,
+        usual,
+        "  linux: {network: {ntp: {enbled: true}}}\n",
+        "  linux: {ntp: {enabled: true}}\n",
+        "  other: 1\n",
+    ];
+    let reads = ["", "", "", "  a: ${linux:network:ntp:enabld}\n", "  a: ${linux:ntp}\n"];
+    let include = generator.pick(&["", "", "classes: [system.c0]\n", "classes: [system.c1]\n"]);
+    format!("{include}parameters:\n{}{}", generator.pick(&blocks), generator.pick(&reads))
+}
+
+#[test]
+fn a_tree_of_keys_that_two_revisions_share_gives_the_findings_of_their_own() {
+    let formulas = Formulas::default();
+    let settings = "read-only: [classes/system]\n";
+    let mut found_by = HashSet::default();
+    for seed in 0..model_count() {
+        let mut generator = Generator::new(seed);
+        let mut files = Vec::new();
+        for folder in ["own", "system"] {
+            for number in 0..4 {
+                let path = format!("classes/{folder}/c{number}.yml");
+                files.push((path, class_with_slips(&mut generator)));
+            }
+        }
+        let project = config::read(PROJECT_FILE, settings, Project::read).unwrap();
+        let old = Hierarchy::new(Model::from_texts(project, files.clone()).unwrap(), Scope::All);
+        let file = FileId(generator.rng.u32(..8));
+        let text = class_with_slips(&mut generator);
+        let new = old.after(old.model.apply(vec![FileChange::Edit { file, text: text.clone() }]));
+
+        let shared = KeyTree::shared_by(&new, &old);
+        for (own, other) in [(&old, &new), (&new, &old)] {
+            let (part, request) = (CheckedPart::whole(own), request(&formulas));
+            let quick = find_at_each_place(own, part, request, || shared.copy_for(own, other));
+            let slow = find_at_each_place(own, part, request, || KeyTree::new(own));
+            assert_eq!(spell(&quick), spell(&slow), "seed {seed}: {files:#?} {file:?} {text}");
+            found_by.extend(slow.diagnostics.iter().map(|finding| finding.rule.as_str()));
+        }
+    }
+    for lint in ["misplaced-key", "misspelt-key", "misspelt-reference"] {
+        assert!(found_by.contains(lint), "{lint}");
+    }
 }

@@ -23,7 +23,7 @@ pub fn model_count() -> u64 {
 pub struct Generator {
     pub rng: Rng,
     queries: bool,
-    /// The nodes are described under `reclass:storage`, and have no files.
+    /// The nodes are described under `reclass:storage`, and only their master may have a file.
     storage: bool,
 }
 
@@ -202,6 +202,9 @@ impl Generator {
         }
         if self.storage {
             files.insert("classes/master.yml".to_owned(), self.master());
+            if self.one_in(2) {
+                files.insert("nodes/salt01.yml".to_owned(), "classes: [master]\n".to_owned());
+            }
             return Sample::load(files);
         }
         for number in 0..self.rng.usize(1..4) {
