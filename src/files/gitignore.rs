@@ -117,6 +117,9 @@ impl IgnoreRules {
         path: &Utf8Path,
         ask: impl for<'a> Fn(&'a Gitignore, &Path) -> ignore::Match<&'a ignore::gitignore::Glob>,
     ) -> bool {
+        if self.matchers.is_empty() {
+            return false;
+        }
         let mut full = self.root.join(path);
         if path.as_str().starts_with("..") {
             full = normal(&full);

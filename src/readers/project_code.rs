@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
+use memchr::memmem::Finder;
 
 use super::CodeDoubt;
 use super::jinja::JinjaSource;
@@ -93,8 +94,10 @@ impl<'m> ProjectCode<'m> {
     }
 
     pub fn add_values(&mut self, hierarchy: &Hierarchy) {
+        let argument = Finder::new(PILLAR_ARGUMENT);
         for (id, file) in hierarchy.model.iter() {
-            let may_read = || has_tag(file.text()) || file.text().contains(PILLAR_ARGUMENT);
+            let text = file.text();
+            let may_read = || has_tag(text) || argument.find(text.as_bytes()).is_some();
             if file.is_standalone() || !hierarchy.is_used(id) || !may_read() {
                 continue;
             }

@@ -4,7 +4,7 @@
 //! A mention proves nothing about the data. It may only hold a finding back, or tell which files
 //! are worth parsing.
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, packed};
 use foldhash::{HashMap, HashMapExt, HashSet};
 use smallvec::SmallVec;
 
@@ -85,8 +85,14 @@ fn spelt_between<'k>(
     }
     // With more patterns than a search can hold, none is ruled out.
     let Ok(search) = AhoCorasick::new(&patterns) else { return keys.into_iter().collect() };
+    // It takes few patterns, and rules most texts out far more quickly.
+    let sieve = packed::Searcher::new(&patterns);
 
-    for text in all_texts(model) {
+    let mut texts = all_texts(model);
+    if let Some(sieve) = sieve {
+        texts.retain(|text| sieve.find(text).is_some());
+    }
+    for text in texts {
         for hit in search.find_overlapping_iter(text) {
             found.insert(keys[hit.pattern().as_usize() / ends.len()]);
         }

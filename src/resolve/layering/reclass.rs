@@ -13,20 +13,20 @@
 
 use std::sync::Arc;
 
-use foldhash::{HashSet, HashSetExt};
+use fixedbitset::FixedBitSet;
 
 use super::class_name::{self, ComputedInclude};
 use super::{Layering, automatic};
 use crate::base::data::Name;
 use crate::base::fault::{BadStructure, Cause, Fault, Limit};
 use crate::base::limits;
-use crate::base::span::{DocId, DocSpan, FileId, Span};
+use crate::base::span::{DocId, DocSpan, Span};
 use crate::config::TooCostly;
 use crate::model::{self, Document, Include, Model};
 use crate::resolve::view::{AutomaticParameters, ComputedClass, Via, View, ViewLayer};
 use crate::syntax::yaml::Node;
 
-/// Room for the layers of a usual node, so that the tables need not grow.
+/// Room for the layers of a usual node, so that the list need not grow.
 const USUAL_LAYERS: usize = 200;
 const LAYERS_PER_INCLUDE: usize = 50;
 
@@ -39,8 +39,10 @@ impl Layering for ReclassLayering {
         if view.is_node() {
             view.faults.extend_from_slice(model.faults());
         }
-        let mut met = HashSet::with_capacity(room);
-        met.extend(root.file());
+        let mut met = FixedBitSet::with_capacity(model.file_count());
+        if let Some(file) = root.file() {
+            met.insert(file.0 as usize);
+        }
         let (layers, trail) = (Vec::with_capacity(room), Vec::with_capacity(8));
         let mut walk = IncludeWalk { model, view, layers, met, trail, layers_of_node: None };
         walk.enter(root, Via::Root);
@@ -54,8 +56,8 @@ struct IncludeWalk<'a> {
     view: &'a mut View,
     /// The view gets them at the end, and whenever a name is computed from them.
     layers: Vec<ViewLayer>,
-    /// The files of the layers and of the trail.
-    met: HashSet<FileId>,
+    /// The ids of the files of the layers and of the trail.
+    met: FixedBitSet,
     /// The documents from the root down to the one whose includes are being applied.
     trail: Vec<EnteredFile>,
     /// How many layers the root's finished includes have brought, once its mapped classes are in.
@@ -163,8 +165,8 @@ impl IncludeWalk<'_> {
         let Some(class) = self.model.class(name) else {
             return self.note_missing_class(name, place);
         };
-        let file = self.model.file_of(class);
-        if !self.met.insert(file) {
+        let file = self.model.file_of(class).0 as usize;
+        if self.met.contains(file) {
             // A file that was met is finished, or else it is on the trail, which is a cycle.
             if let Some(start) = self.trail.iter().position(|entered| entered.doc == class) {
                 let cycle = self.trail[start..].iter().map(|entered| entered.doc).chain([class]);
@@ -172,10 +174,10 @@ impl IncludeWalk<'_> {
                 self.report(place, Cause::ClassCycle(names));
             }
         } else if self.trail.len() > limits::INCLUDE_DEPTH {
-            // A shorter way may still lead to it.
-            self.met.remove(&file);
+            // It does not count as met, since a shorter way may still lead to it.
             self.report(place, Cause::Limit(Limit::IncludeDepth));
         } else {
+            self.met.insert(file);
             self.enter(class, via);
         }
     }

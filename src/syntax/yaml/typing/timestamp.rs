@@ -6,6 +6,10 @@ use crate::base::data::Scalar;
 
 /// `None` if the text does not have the shape of a date; an error if that date does not exist.
 pub fn parse(text: &str) -> Result<Option<Scalar>, String> {
+    // Many texts start with a digit, as an address does.
+    if text.as_bytes().get("2001".len()) != Some(&b'-') {
+        return Ok(None);
+    }
     let Some(timestamp) = TimestampReader { rest: text }.timestamp() else { return Ok(None) };
     if !timestamp.exists {
         return Err(format!("`{text}` is read as a date, but there is no such date; quote it"));
