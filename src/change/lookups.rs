@@ -93,7 +93,7 @@ impl Lookups {
         self.unused_includes.get_or_init(|| ClassIndex::of(lists()))
     }
 
-    /// `find` is asked only once.
+    /// `find` is asked only once. It is the batches' search, since it has their limit on references.
     pub fn steering_keys(&self, find: impl FnOnce() -> KeySet) -> &KeySet {
         self.steering_keys.get_or_init(find)
     }

@@ -77,7 +77,7 @@ pub(super) fn compare_revised(
     let parts = RevisedParts {
         now: CheckedPart { views: &now, settled_files: &settled_now, sought_lints: None },
         then: CheckedPart { views: &then, settled_files: &settled_then, sought_lints: None },
-        shares_keys: has_same_names,
+        shares_keys: KeyTree::can_be_shared(hierarchy, earlier),
     };
     let findings = compare(hierarchy, parts, request, baseline);
 
@@ -123,16 +123,16 @@ fn compare(
 ) -> Findings {
     let model = &hierarchy.model;
     let shared = LazyLock::new(|| KeyTree::shared_by(hierarchy, &baseline.hierarchy));
-    let tree_of = |own, other| {
-        if parts.shares_keys { shared.copy_for(own, other) } else { KeyTree::new(own) }
+    let tree_of = |own| {
+        if parts.shares_keys { shared.copy_for(own) } else { KeyTree::new(own) }
     };
-    let new_tree = || tree_of(hierarchy, &baseline.hierarchy);
+    let new_tree = || tree_of(hierarchy);
     let mut findings = run::find_at_each_place(hierarchy, parts.now, request, new_tree);
 
     let sought = sought_in(&baseline.hierarchy.model, model, &findings.diagnostics);
     let then = CheckedPart { sought_lints: Some(&sought.lints), ..parts.then };
     let old_tree = || {
-        let mut tree = tree_of(&baseline.hierarchy, hierarchy);
+        let mut tree = tree_of(&baseline.hierarchy);
         tree.keep_rare_keys_in(&sought.files);
         tree
     };

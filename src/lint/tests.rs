@@ -137,7 +137,9 @@ fn class_with_slips(generator: &mut Generator) -> String {
         "  linux: {ntp: {enabled: true}}\n",
         "  other: 1\n",
     ];
-    let reads = ["", "", "", "  a: ${linux:network:ntp:enabld}\n", "  a: ${linux:ntp}\n"];
+    let param = "  a: ${_param:domain}\n";
+    let slips = ["  a: ${_param:domian}\n", "  a: ${linux:network:ntp:enabld}\n"];
+    let reads = ["", param, param, slips[0], slips[1], "  a: ${linux:ntp}\n"];
     let include = generator.pick(&["", "", "classes: [system.c0]\n", "classes: [system.c1]\n"]);
     format!("{include}parameters:\n{}{}", generator.pick(&blocks), generator.pick(&reads))
 }
@@ -147,7 +149,7 @@ fn a_tree_of_keys_that_two_revisions_share_gives_the_findings_of_their_own() {
     let formulas = Formulas::default();
     let settings = "read-only: [classes/system]\n";
     let mut found_by = HashSet::default();
-    for seed in 0..model_count() {
+    for seed in 0..4 * model_count() {
         let mut generator = Generator::new(seed);
         let mut files = Vec::new();
         for folder in ["own", "system"] {
@@ -162,10 +164,13 @@ fn a_tree_of_keys_that_two_revisions_share_gives_the_findings_of_their_own() {
         let text = class_with_slips(&mut generator);
         let new = old.after(old.model.apply(vec![FileChange::Edit { file, text: text.clone() }]));
 
+        if !KeyTree::can_be_shared(&new, &old) {
+            continue;
+        }
         let shared = KeyTree::shared_by(&new, &old);
-        for (own, other) in [(&old, &new), (&new, &old)] {
+        for own in [&old, &new] {
             let (part, request) = (CheckedPart::whole(own), request(&formulas));
-            let quick = find_at_each_place(own, part, request, || shared.copy_for(own, other));
+            let quick = find_at_each_place(own, part, request, || shared.copy_for(own));
             let slow = find_at_each_place(own, part, request, || KeyTree::new(own));
             assert_eq!(spell(&quick), spell(&slow), "seed {seed}: {files:#?} {file:?} {text}");
             found_by.extend(slow.diagnostics.iter().map(|finding| finding.rule.as_str()));
@@ -174,4 +179,23 @@ fn a_tree_of_keys_that_two_revisions_share_gives_the_findings_of_their_own() {
     for lint in ["misplaced-key", "misspelt-key", "misspelt-reference"] {
         assert!(found_by.contains(lint), "{lint}");
     }
+}
+
+#[test]
+fn since_sees_what_a_changed_class_reads_although_no_view_has_it() {
+    let reader = "parameters:\n  a: ${_param:cluster_domain}\n";
+    let slip = "parameters:\n  a: ${_param:cluster_domian}\n";
+    let paths = ["own/c0", "system/c1", "system/c2", "system/c3", "unchanged"];
+    let files = paths.map(|path| (format!("classes/{path}.yml"), "parameters: {}\n"));
+    let project = config::read(PROJECT_FILE, "read-only: [classes/system]\n", Project::read);
+    let old = Hierarchy::new(Model::from_texts(project.unwrap(), files).unwrap(), Scope::All);
+    let edits = (0..).map(FileId).zip([slip, reader, reader, reader]);
+    let edits = edits.map(|(file, text)| FileChange::Edit { file, text: text.to_owned() });
+    let new = old.after(old.model.apply(edits.collect()));
+
+    let baseline = Baseline { hierarchy: old, is_whole: true };
+    let found = since::compare_revised(&new, request(&Formulas::default()), &baseline, 1).unwrap();
+
+    let lints = Vec::from_iter(found.diagnostics.iter().map(|finding| finding.rule.as_str()));
+    assert_eq!(lints, ["misspelt-reference"]);
 }

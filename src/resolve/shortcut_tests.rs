@@ -260,3 +260,26 @@ fn an_edit_to_an_airship_site_affects_every_view_that_it_changes() {
     }
     assert!(left_out > 0 && reached_indirectly > 0, "{left_out}, {reached_indirectly}");
 }
+
+#[test]
+fn a_master_with_an_edited_layer_is_looked_at_anew() {
+    let hosts = "parameters:\n  reclass: {storage: {node: {web: {name: web, domain: lab}}}}\n";
+    let files = [
+        ("classes/cluster/ash/base.yml", ""),
+        ("classes/cluster/oak/base.yml", ""),
+        ("classes/cluster/oak/hosts.yml", hosts),
+        ("nodes/salt01.yml", "classes: [cluster.oak.hosts, cluster.oak.base]\n"),
+    ];
+    let before = Hierarchy::new(Model::from_texts(Project::default(), files).unwrap(), Scope::All);
+    let file = before.model.ids(File::is_node)[0];
+    let cluster_after = |text: &str| {
+        let edit = FileChange::Edit { file, text: text.to_owned() };
+        let model = before.after(before.model.apply(vec![edit])).model;
+        let mut nodes = model.derived_nodes().filter_map(|node| model.derived_node(node));
+        nodes.find(|node| node.master == file)?.cluster.map(Name::as_str)
+    };
+
+    assert_eq!(cluster_after("classes: [cluster.oak.hosts]\n"), Some("oak"));
+    assert_eq!(cluster_after("classes: [cluster.oak.hosts, cluster.ash.base]\n"), Some("ash"));
+    assert_eq!(cluster_after("classes: [cluster.ash.base]\n"), None);
+}

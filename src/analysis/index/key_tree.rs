@@ -3,6 +3,8 @@
 //! The tree starts with the files that the views have, since those are parsed already. Any other
 //! file joins when a question needs it, and its text has the names in question. So a lint that asks
 //! for all that its verdict rests on gets the same verdict whichever views there are.
+//!
+//! Two revisions can share the work: each then gets a copy of the tree of their unchanged files.
 
 use std::ops::Index;
 use std::ptr;
@@ -16,8 +18,8 @@ use super::mentions::{self, Words};
 use crate::base::data::Name;
 use crate::base::key::{Key, Segment};
 use crate::base::span::{DocId, FileId, Place};
-use crate::model::Model;
 use crate::model::salt::storage;
+use crate::model::{File, Model};
 use crate::resolve::Hierarchy;
 use crate::syntax::yaml::{Entry, Node};
 
@@ -87,7 +89,8 @@ pub struct KeyTree<'m> {
     added: HashSet<FileId>,
     /// The added files that do not parse.
     broken: Vec<FileId>,
-    /// Those of the files that no view has. They are collected when they are first needed.
+    /// Those of the files that no view has. They are collected when first needed, or for a
+    /// shared tree at once.
     words: Option<Arc<Words<'m>>>,
     storage: Key,
 }
@@ -101,26 +104,29 @@ impl<'m> KeyTree<'m> {
         KeyTree::of_files(&hierarchy.model, |id| hierarchy.is_used(id))
     }
 
-    /// What the trees of two revisions have in common, for `copy_for`. Their files have the same ids.
+    /// Whether two revisions differ only in the texts of files that the views of both have.
+    pub fn can_be_shared(one: &Hierarchy, other: &Hierarchy) -> bool {
+        let fits = |(id, file): (FileId, &File)| {
+            ptr::eq(file, &other.model[id]) || (one.is_used(id) && other.is_used(id))
+        };
+        one.model.has_same_names(&other.model) && one.model.iter().all(fits)
+    }
+
+    /// What the trees of two such revisions have in common, for `copy_for`.
     pub fn shared_by(one: &'m Hierarchy, other: &Hierarchy) -> KeyTree<'m> {
+        let is_used = |id: FileId| one.is_used(id) && other.is_used(id);
         let is_same = |id: FileId| ptr::eq(&one.model[id], &other.model[id]);
-        let mut tree =
-            KeyTree::of_files(&one.model, |id| is_same(id) && one.is_used(id) && other.is_used(id));
+        let mut tree = KeyTree::of_files(&one.model, |id| is_used(id) && is_same(id));
         let mut unused = tree.missing_files();
-        unused.retain(|&id| is_same(id));
+        unused.retain(|&id| !is_used(id));
         tree.words = Some(Arc::new(Words::of(&one.model, &unused)));
         tree
     }
 
     /// The tree of one of the two revisions that share this one.
-    pub fn copy_for(&self, own: &'m Hierarchy, other: &Hierarchy) -> KeyTree<'m> {
-        let mut tree = KeyTree { model: &own.model, ..self.clone() };
-        for id in tree.missing_files() {
-            // The shared words lack those of a file that differs.
-            if own.is_used(id) || !ptr::eq(&own.model[id], &other.model[id]) {
-                tree.add_file(id);
-            }
-        }
+    pub fn copy_for(&self, hierarchy: &'m Hierarchy) -> KeyTree<'m> {
+        let mut tree = KeyTree { model: &hierarchy.model, ..self.clone() };
+        tree.add_missing(|id| hierarchy.is_used(id));
         tree
     }
 
@@ -146,11 +152,7 @@ impl<'m> KeyTree<'m> {
         for name in storage::params_key().iter().filter_map(|level| level.as_name()) {
             tree.id_of(Self::ROOT, name, nowhere);
         }
-        for id in tree.missing_files() {
-            if wanted(id) {
-                tree.add_file(id);
-            }
-        }
+        tree.add_missing(wanted);
         tree
     }
 
@@ -271,6 +273,14 @@ impl<'m> KeyTree<'m> {
         let mut files = self.model.ids(|file| file.is_class() || file.is_node());
         files.retain(|id| !self.added.contains(id));
         files
+    }
+
+    fn add_missing(&mut self, wanted: impl Fn(FileId) -> bool) {
+        for id in self.missing_files() {
+            if wanted(id) {
+                self.add_file(id);
+            }
+        }
     }
 
     fn words(&mut self) -> &Words<'m> {

@@ -64,7 +64,7 @@ fn all_texts(model: &Model) -> Vec<&str> {
     texts
 }
 
-/// It takes one pass over the text, however many keys there are.
+/// It takes two passes over a text at most, however many keys there are.
 fn spelt_between<'k>(
     model: &Model,
     keys: &[&'k Key],
@@ -85,7 +85,7 @@ fn spelt_between<'k>(
     }
     // With more patterns than a search can hold, none is ruled out.
     let Ok(search) = AhoCorasick::new(&patterns) else { return keys.into_iter().collect() };
-    // It takes few patterns, and rules most texts out far more quickly.
+    // `None` for many patterns. With few, it rules most texts out far more quickly.
     let sieve = packed::Searcher::new(&patterns);
 
     let mut texts = all_texts(model);

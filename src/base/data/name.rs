@@ -33,7 +33,7 @@ static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::default);
 const RECENT_NAMES: usize = 4096;
 
 thread_local! {
-    /// The last name of this thread for each hash, which it finds again without a lock.
+    /// Names that this thread finds again without a lock. A new one takes the slot of its hash.
     static RECENT: [Cell<Option<Name>>; RECENT_NAMES] = const { [const { Cell::new(None) }; _] };
 }
 
@@ -61,7 +61,7 @@ impl Name {
     }
 
     fn intern_shared(text: &str, plain: Option<Name>, hash: u64) -> Name {
-        // The table itself goes by the lowest and the highest bits.
+        // The middle bits, since the table uses the lowest and the highest.
         let shard = &SHARED[(hash >> 32) as usize % SHARED.len()];
         let mut table = shard.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(&(_, name)) = table.find(hash, |(_, name)| name.is(text, plain)) {

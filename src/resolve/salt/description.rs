@@ -85,11 +85,15 @@ impl Description {
     /// Whether a master would say the same in a later state of the model. Its queries stay open, so
     /// only its own layers have a say.
     pub fn still_holds(&self, later: &Model, master: &Master) -> bool {
-        let is_shared = |file| Arc::ptr_eq(self.resolved_in.shared(file), later.shared(file));
         // Equal bodies may still differ in the order of their keys.
         !matches!(master.kind, MasterKind::Described { .. })
             && *master == self.master
-            && later.has_same_names(&self.resolved_in)
+            && self.has_same_layers(later)
+    }
+
+    pub fn has_same_layers(&self, later: &Model) -> bool {
+        let is_shared = |file| Arc::ptr_eq(self.resolved_in.shared(file), later.shared(file));
+        later.has_same_names(&self.resolved_in)
             && self.view.docs().filter_map(DocId::file).all(is_shared)
     }
 

@@ -99,7 +99,7 @@ impl<'m> MasterSearch<'m> {
                 return Some(view.clone());
             }
             let view = View::new(model, DocId::first(node));
-            has_description(model, &view).then_some(view)
+            (count_descriptions(model, &view) > 0).then_some(view)
         };
         let views: Vec<View> =
             self.nodes.par_iter().filter(is_candidate).filter_map(view_if_master).collect();
@@ -127,7 +127,8 @@ impl<'m> MasterSearch<'m> {
                 Some(Master { file, cluster, kind: MasterKind::Bootstrapped })
             })
             .collect();
-        // A class that a real master has is a building block of that one.
+        // A class that a real master has is a building block of that one. The real ones have far
+        // more layers than there are classes to ask about.
         let mut free: HashSet<FileId> = bootstrapped.iter().map(|master| master.file).collect();
         for file in views.iter().flat_map(View::docs).filter_map(DocId::file) {
             free.remove(&file);
@@ -197,10 +198,6 @@ pub fn describes(model: &Model, doc: DocId) -> bool {
     }
     let Some(data) = &model[doc].data else { return false };
     DESCRIBING_KEYS.iter().any(|key| data.get(key).is_some())
-}
-
-fn has_description(model: &Model, view: &View) -> bool {
-    DESCRIBING_KEYS.iter().any(|key| !provenance::direct(model, view, key).is_empty())
 }
 
 /// How many layers describe nodes.

@@ -68,7 +68,7 @@ impl Descriptions {
     /// That of a node which was a master, if all its layers are as they were.
     fn unchanged_view(&self, model: &Model, node: FileId) -> Option<&View> {
         let earlier = self.by_master.get(&node)?;
-        earlier.still_holds(model, &earlier.master).then_some(&earlier.view)
+        earlier.has_same_layers(model).then_some(&earlier.view)
     }
 
     fn take_over_or_resolve(&self, model: &Model, master: Master) -> Arc<Description> {

@@ -144,6 +144,7 @@ impl<'a> KeyIndependence<'a> {
         let mut read = used_keys::with_those_read(self.state, pending, is_used)?;
         read.extend(prepared.plan.also_read.iter().cloned());
         if prepared.plan.depends_on_whole_model {
+            // The empty key overlaps every other.
             read.insert(Key::default());
         }
         Some(read)

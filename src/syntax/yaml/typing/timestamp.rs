@@ -6,7 +6,7 @@ use crate::base::data::Scalar;
 
 /// `None` if the text does not have the shape of a date; an error if that date does not exist.
 pub fn parse(text: &str) -> Result<Option<Scalar>, String> {
-    // Many texts start with a digit, as an address does.
+    // A date has a dash after its year. This rules out addresses and versions quickly.
     if text.as_bytes().get("2001".len()) != Some(&b'-') {
         return Ok(None);
     }

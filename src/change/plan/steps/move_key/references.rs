@@ -99,9 +99,8 @@ impl<'r> ReferenceFollower<'r> {
             return false;
         }
         let Some(in_data) = holder.strip_prefix(document.base.as_slice()) else { return false };
-        let names = in_data.iter().map_while(|segment| segment.as_name());
-        let names: Vec<Name> = names.map(|name| model.syntax().key_parts(name).name).collect();
-        if self.route_that_holds(&Key::of(&names)).is_none() {
+        let holder = model.syntax().key_as_read(in_data);
+        if self.route_that_holds(&holder).is_none() {
             return false;
         }
 
