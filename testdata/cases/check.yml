@@ -263,3 +263,23 @@
   args: [check, --mount, cluster]
   exit: [0, 1]
   findings: ['foreign-cluster-class blue/init.yml:1', 'foreign-cluster-name blue/init.yml:3']
+
+- name: a number and its text are one key where reclass merges, so a scalar is lost
+  files: &typed_twins
+    classes/a.yml: |
+      parameters:
+        lost:
+          80: a
+          '80': b
+        equal: {80: a, '80': a}
+        joined: {80: [a], '80': [b]}
+        kept:
+        - {80: a, '80': b}
+  args: [check]
+  exit: 1
+  findings: ['duplicate-key classes/a.yml:4']
+
+- name: a number and its text stay two keys in reclass-rs
+  files: *typed_twins
+  args: [check, --dialect, reclass-rs]
+  findings: []

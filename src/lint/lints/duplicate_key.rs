@@ -8,7 +8,8 @@ use crate::base::span::Span;
 use crate::change::Operation;
 use crate::lint::prelude::*;
 use crate::model::File;
-use crate::syntax::yaml::{Entry, typing};
+use crate::syntax::reference::Prefix;
+use crate::syntax::yaml::{Entry, Kind, Map, typing};
 
 pub const LINT: Lint = Lint {
     id: "duplicate-key",
@@ -59,6 +60,36 @@ fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
             }
         }
     }
+    if !linted.file.is_standalone() && linted.model().dialect().makes_keys_strings {
+        found.extend(copies_of_other_type(linted));
+    }
+    found
+}
+
+/// YAML tells `80` from `'80'`, but reclass makes one key of them where it merges. Lists and maps
+/// are then joined, so only a scalar is lost.
+fn copies_of_other_type(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    // An alias leads to the same text again.
+    let mut seen = HashSet::default();
+    linted.each_in_data(
+        |node| node.map().is_some_and(Map::is_layered),
+        |key, map| {
+            let is_merged = linted.file.syntax().key_as_read(key)[..] == *key;
+            let mut latest: HashMap<Name, &Entry> = HashMap::default();
+            for entry in map.entries().iter().filter(|entry| entry.prefix == Prefix::None) {
+                if let Some(earlier) = latest.insert(entry.name, entry)
+                    && let (Kind::Scalar(old), Kind::Scalar(new)) =
+                        (&earlier.value.kind, &entry.value.kind)
+                    && is_merged
+                    && old != new
+                    && seen.insert(entry.key_span)
+                {
+                    found.push(describe(linted, earlier, entry));
+                }
+            }
+        },
+    );
     found
 }
 
