@@ -11,6 +11,7 @@ use crate::base::data::Name;
 use crate::base::fault::DocumentName;
 use crate::base::key::Pattern;
 use crate::base::span::FileId;
+use crate::files::LinkTarget;
 use crate::files::airship::SITES_FOLDER;
 use crate::model::deckhand::{self, Substitution, is_secret_schema};
 use crate::model::{FileChange, Model};
@@ -45,8 +46,15 @@ pub fn check_is_free(model: &Model, path: &Utf8Path) -> Result<(), String> {
     if !surroundings.is_inside(path) {
         return Err(format!("{} is behind a link that leaves the model", setup.show(path)));
     }
-    if let Some(owner) = setup.ownership.of_path(path) {
+    if let Some(owner) = setup.ownership.of_target(path, &surroundings.target_of(path)) {
         return Err(format!("{} is {}", setup.show(path), owner.describe()));
+    }
+    // The proof would see the file under one name only.
+    for other in surroundings.other_paths(path) {
+        if model.snapshot().selection.contains(&other) {
+            let (path, other) = (setup.show(path), setup.show(&other));
+            return Err(format!("through a link, {path} would also be {other}"));
+        }
     }
     if model.snapshot().is_taken(path) {
         return Err(format!("something is in the way at {}", setup.show(path)));
@@ -70,11 +78,11 @@ pub fn replacement_path(
         }
     }
     let path = Utf8PathBuf::from(format!("{SITES_FOLDER}/{site}/replacements/{stem}.yaml"));
-    check_is_free(model, &path)?;
     // Another site may have the same folder.
-    if model.snapshot().surroundings.is_behind_link(&path) {
+    if model.snapshot().surroundings.target_of(&path) != LinkTarget::Direct {
         return Err(format!("{} is behind a link", model.setup.show(&path)));
     }
+    check_is_free(model, &path)?;
     Ok(path)
 }
 

@@ -54,6 +54,16 @@ pub enum LinkTarget {
     Outside,
 }
 
+impl LinkTarget {
+    /// Where `path` really is, if this is its target. One that leaves the model stays as it is.
+    pub fn real_path<'a>(&'a self, path: &'a Utf8Path) -> &'a Utf8Path {
+        match self {
+            LinkTarget::Inside(real) => real,
+            LinkTarget::Direct | LinkTarget::Outside => path,
+        }
+    }
+}
+
 /// Paths are from the model's root.
 #[derive(Clone, Debug)]
 pub enum FileChange {

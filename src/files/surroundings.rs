@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
+use super::LinkTarget;
 use super::git::Checkout;
 use super::gitignore::IgnoreRules;
 use super::paths::only_descends;
 use super::storage::Storage;
-use super::walk::{EntryKind, Listing, Sighting};
+use super::walk::{EntryKind, Listing, Sighting, is_skipped_folder};
 
 /// Paths are from the model's root.
 #[derive(Clone)]
@@ -34,6 +35,8 @@ pub struct Surroundings {
     sightings: Vec<Sighting>,
     /// Positions in `sightings`. Only a run that moves files needs them.
     positions: OnceLock<HashMap<Utf8PathBuf, usize>>,
+    /// The paths under which each folder was listed. Only such a run needs these too.
+    folders_by_real_path: OnceLock<HashMap<Utf8PathBuf, Vec<Utf8PathBuf>>>,
 }
 
 impl Surroundings {
@@ -63,18 +66,49 @@ impl Surroundings {
             sparse_files: checkout.sparse_files,
             sightings: listing.sightings,
             positions: OnceLock::new(),
+            folders_by_real_path: OnceLock::new(),
         }
     }
 
     /// Whether writing at `path` stays below the root, whatever links are on the way.
     pub fn is_inside(&self, path: &Utf8Path) -> bool {
-        let nearest = self.nearest_sighting(path);
-        only_descends(path.as_std_path()) && nearest.is_none_or(|nearest| nearest.is_inside)
+        only_descends(path.as_std_path()) && self.target_of(path) != LinkTarget::Outside
     }
 
-    pub fn is_behind_link(&self, path: &Utf8Path) -> bool {
-        let nearest = self.nearest_sighting(path);
-        nearest.is_some_and(|nearest| nearest.is_behind_link)
+    /// Where a new file at `path` would really be.
+    pub fn target_of(&self, path: &Utf8Path) -> LinkTarget {
+        let Some((nearest, rest)) = self.nearest_sighting(path) else { return LinkTarget::Direct };
+        match &nearest.target {
+            LinkTarget::Inside(real) => LinkTarget::Inside(real.join(rest)),
+            other => other.clone(),
+        }
+    }
+
+    /// The other paths at which a listing would find a new file at `path`, through links to folders.
+    pub fn other_paths(&self, path: &Utf8Path) -> Vec<Utf8PathBuf> {
+        let Some((nearest, rest)) = self.nearest_sighting(path) else { return Vec::new() };
+        let folders = self.folders_by_real_path.get_or_init(|| self.index_listed_folders());
+        let mut paths = Vec::new();
+        for folder in folders.get(nearest.real_path()).into_iter().flatten() {
+            if *folder != nearest.path {
+                paths.push(folder.join(rest));
+            }
+        }
+        paths
+    }
+
+    fn index_listed_folders(&self) -> HashMap<Utf8PathBuf, Vec<Utf8PathBuf>> {
+        let loops: HashSet<&Utf8PathBuf> = self.loops.iter().collect();
+        let mut folders: HashMap<Utf8PathBuf, Vec<Utf8PathBuf>> = HashMap::default();
+        for seen in &self.sightings {
+            if seen.kind == EntryKind::Folder
+                && !seen.path.file_name().is_some_and(is_skipped_folder)
+                && !loops.contains(&seen.path)
+            {
+                folders.entry(seen.real_path().to_owned()).or_default().push(seen.path.clone());
+            }
+        }
+        folders
     }
 
     /// Whether a file at `path` would replace something, or need a folder where a file is.
@@ -83,8 +117,10 @@ impl Surroundings {
         self.sighting(path).is_some() || on_the_way.any(|seen| seen.kind == EntryKind::File)
     }
 
-    fn nearest_sighting(&self, path: &Utf8Path) -> Option<&Sighting> {
-        path.ancestors().find_map(|ancestor| self.sighting(ancestor))
+    /// With the rest of the path.
+    fn nearest_sighting<'p>(&self, path: &'p Utf8Path) -> Option<(&Sighting, &'p Utf8Path)> {
+        let nearest = path.ancestors().find_map(|ancestor| self.sighting(ancestor))?;
+        Some((nearest, path.strip_prefix(&nearest.path).ok()?))
     }
 
     fn sighting(&self, path: &Utf8Path) -> Option<&Sighting> {

@@ -47,9 +47,7 @@ pub struct UnlistedFolder {
 pub struct Sighting {
     pub path: Utf8PathBuf,
     pub kind: EntryKind,
-    /// Whether it really lies below the root.
-    pub is_inside: bool,
-    pub is_behind_link: bool,
+    pub target: LinkTarget,
 }
 
 /// What a path leads to, after any links.
@@ -94,7 +92,11 @@ pub fn is_skipped_folder(name: &str) -> bool {
 
 impl Sighting {
     pub fn inside(path: &Utf8Path, kind: EntryKind) -> Sighting {
-        Sighting { path: path.to_owned(), kind, is_inside: true, is_behind_link: false }
+        Sighting { path: path.to_owned(), kind, target: LinkTarget::Direct }
+    }
+
+    pub fn real_path(&self) -> &Utf8Path {
+        self.target.real_path(&self.path)
     }
 }
 
@@ -138,12 +140,7 @@ impl Listing {
     fn note_dangling(&mut self, path: Utf8PathBuf, error: &io::Error) {
         self.dangling.push(path.clone());
         let kind = EntryKind::Other;
-        self.sightings.push(Sighting {
-            path: path.clone(),
-            kind,
-            is_inside: false,
-            is_behind_link: true,
-        });
+        self.sightings.push(Sighting { path: path.clone(), kind, target: LinkTarget::Outside });
         let unreadable = Some(format!("it is a link that leads nowhere ({error})"));
         self.files.push(ListedFile { path, target: LinkTarget::Direct, unreadable });
     }
@@ -173,22 +170,16 @@ impl Walk<'_> {
         let mut listing = Listing::default();
         let full = self.root.join(start);
         let Ok(real) = full.canonicalize() else { return Ok(listing) };
-        let is_inside = real.starts_with(self.root);
-        let is_behind_link = real != full || !is_inside;
+        let is_behind_link = real != full || !real.starts_with(self.root);
+        let target = if is_behind_link { self.target(&real) } else { LinkTarget::Direct };
         let path = Utf8PathBuf::from(start);
         if real.is_dir() {
             let kind = EntryKind::Folder;
-            listing.sightings.push(Sighting {
-                path: path.clone(),
-                kind,
-                is_inside,
-                is_behind_link,
-            });
+            listing.sightings.push(Sighting { path: path.clone(), kind, target });
             let trail = Vec::new();
             let folder = PendingFolder { path, real, is_behind_link, is_utf8: true, trail };
             listing.append(self.list_folder(&folder));
         } else if real.is_file() {
-            let target = if is_behind_link { self.target(&real) } else { LinkTarget::Direct };
             listing.files.push(ListedFile { path, target, unreadable: None });
         }
         if self.entries_seen.load(Ordering::Relaxed) > limits::MODEL_ENTRIES {
@@ -261,8 +252,7 @@ impl Walk<'_> {
         };
         let is_behind_link = folder.is_behind_link || is_link;
         let target = if is_behind_link { self.target(&real) } else { LinkTarget::Direct };
-        let is_inside = target != LinkTarget::Outside;
-        listing.sightings.push(Sighting { path: path.clone(), kind, is_inside, is_behind_link });
+        listing.sightings.push(Sighting { path: path.clone(), kind, target: target.clone() });
 
         // The folders above the root may have any name, since no path of the model holds them.
         let real_is_utf8 =

@@ -108,10 +108,7 @@ impl File {
 
     /// Where the file really is, from the model's root.
     pub fn real_path(&self) -> &Utf8Path {
-        match self.target() {
-            LinkTarget::Inside(real) => real,
-            LinkTarget::Direct | LinkTarget::Outside => self.path(),
-        }
+        self.target().real_path(self.path())
     }
 
     pub fn content(&self) -> &Content {

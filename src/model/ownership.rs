@@ -97,8 +97,13 @@ impl Ownership {
 
     /// For a file that is not behind a link.
     pub fn of_path(&self, path: &Utf8Path) -> Option<Owner> {
+        self.of_target(path, &LinkTarget::Direct)
+    }
+
+    /// For one that may be.
+    pub fn of_target(&self, path: &Utf8Path, target: &LinkTarget) -> Option<Owner> {
         let folder_owner = path.parent().and_then(|folder| self.of_folder(folder));
-        self.of_file(path, &LinkTarget::Direct, folder_owner)
+        self.of_file(path, target, folder_owner)
     }
 
     /// Outside submodules, the outermost folder that has an owner decides.

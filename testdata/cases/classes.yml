@@ -910,3 +910,36 @@
     nodes/n.yml: 'classes: [cluster.oak]'
   args: [mv, --class, cluster.oak, cluster.ash, --dry-run]
   says: ['to rename the cluster, move `cluster.oak.*` to `cluster.ash.*`']
+
+- name: a link does not let a class move into a read-only folder
+  files: &linked
+    classes/a/x.yml: 'parameters: {k: 1}'
+    classes/c/y.yml: 'parameters: {j: 1}'
+    nodes/n.yml: 'classes: [a.x]'
+  setup: ln -s c classes/l
+  args: [mv, --class, a.x, l.x, --read-only, classes/c]
+  exit: 1
+  says: [classes/l/x.yml is marked read-only]
+
+- name: a link does not let a new class be made in a git-ignored folder
+  files: *linked
+  setup: git init -q . && mkdir kept && echo kept/ > .gitignore && ln -s ../kept classes/l
+  args: [hoist, k, --to, l.sub.h]
+  exit: 1
+  says: [classes/l/sub/h.yml is git-ignored]
+
+- name: a class does not move into a folder that a link gives a second name
+  files: *linked
+  setup: ln -s c classes/l
+  args: [mv, --class, a.x, c.sub.x]
+  exit: 1
+  says: ['through a link, classes/c/sub/x.yml would also be classes/l/sub/x.yml']
+
+- name: a class moves through a link that is the only name of its folder
+  files: *linked
+  setup: mkdir kept && ln -s ../kept classes/l && ln -s l classes/.hidden
+  args: [mv, --class, a.x, l.x]
+  after:
+    classes/a/x.yml: null
+    kept/x.yml: 'parameters: {k: 1}'
+    nodes/n.yml: 'classes: [l.x]'
