@@ -24,10 +24,10 @@ struct Interned {
 
 /// The names whose hashes share some bits. Each has its hash beside it, so that the table can grow
 /// without reading them.
-type Shard = Mutex<HashTable<(u64, Name)>>;
+type NameShard = Mutex<HashTable<(u64, Name)>>;
 
 /// In shards, since a thread that meets a lock sleeps for far longer than the lock is held.
-static SHARED: LazyLock<[Shard; 32]> = LazyLock::new(Default::default);
+static SHARED: LazyLock<[NameShard; 32]> = LazyLock::new(Default::default);
 static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::default);
 
 const RECENT_NAMES: usize = 4096;
