@@ -49,8 +49,9 @@ pub struct Hierarchy {
     pub(super) descriptions: Descriptions,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct FileViews {
+    is_standalone: bool,
     /// The views that have one of the file's documents as a layer, ascending.
     containing: Vec<ViewId>,
     /// For each of its documents, the first view whose root that is.
@@ -60,12 +61,26 @@ struct FileViews {
 }
 
 impl FileViews {
+    /// One for each file. No other thread has work meanwhile, so the lists are not left to grow.
+    fn with_room_for(views: &[View], model: &Model) -> Vec<FileViews> {
+        let mut counts = vec![0; model.file_count()];
+        for file in views.iter().flat_map(View::docs).filter_map(DocId::file) {
+            counts[file.0 as usize] += 1;
+        }
+        let with_room = |(file, count): (FileId, usize)| FileViews {
+            is_standalone: model[file].is_standalone(),
+            containing: Vec::with_capacity(count),
+            ..FileViews::default()
+        };
+        (0..).map(FileId).zip(counts).map(with_room).collect()
+    }
+
     /// The views come in ascending order.
-    fn add_layer(&mut self, view: ViewId, doc: DocId, is_standalone: bool) {
+    fn add_layer(&mut self, view: ViewId, doc: DocId) {
         if self.containing.last() != Some(&view) {
             self.containing.push(view);
         }
-        if is_standalone {
+        if self.is_standalone {
             self.by_document
                 .resize(self.by_document.len().max(doc.position() + 1), SmallVec::new());
             self.by_document[doc.position()].push(view);
@@ -131,13 +146,13 @@ impl Hierarchy {
 
     fn of_views(built: BuiltViews, scope: Scope, missing_secrets: MissingSecrets) -> Hierarchy {
         let BuiltViews { model, mut views, descriptions } = built;
-        views.sort_by_key(|view| (ViewRank::of(view), view.name));
-        let mut by_file = vec![FileViews::default(); model.file_count()];
+        views.sort_by_cached_key(|view| (ViewRank::of(view), view.name));
+        let mut by_file = FileViews::with_room_for(&views, &model);
         let mut by_derived = vec![None; model.derived_nodes().count()];
         for (id, view) in (0..).map(ViewId).zip(&views) {
             for doc in view.docs() {
                 if let Some(file) = doc.file() {
-                    by_file[file.0 as usize].add_layer(id, doc, model[file].is_standalone());
+                    by_file[file.0 as usize].add_layer(id, doc);
                 }
             }
             match view.root {
@@ -234,7 +249,7 @@ impl Hierarchy {
     pub fn view_ids(&self, doc: DocId) -> &[ViewId] {
         match doc {
             DocId::Derived(position) => self.by_derived[position as usize].as_slice(),
-            DocId::Written { file, .. } if self.model[file].is_standalone() => {
+            DocId::Written { file, .. } if self.by_file[file.0 as usize].is_standalone => {
                 self.by_file[file.0 as usize].by_document.get(doc.position()).map_or(&[], |ids| ids)
             }
             DocId::Written { file, .. } => self.view_ids_of_file(file),

@@ -22,6 +22,15 @@ static SALT_STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
+/// The pattern is slow to compile, and the strings of a model hardly ever need it.
+fn may_have_salt_statement(text: &str) -> bool {
+    let starts = ["load_", "profile", "endload", "endprofile", "import_", "do", "print"];
+    text.split("{%").skip(1).any(|tag| {
+        let statement = tag.trim_start_matches(['-', '+']).trim_start();
+        starts.iter().any(|start| statement.starts_with(start))
+    })
+}
+
 /// A template, ready for the parser.
 pub struct JinjaText {
     text: String,
@@ -40,8 +49,7 @@ impl JinjaText {
         if !text.is_ascii() || text.contains('\\') {
             text = simplify(&text);
         }
-        // The pattern is slow to compile, and most strings of a model have no statement.
-        if text.contains("{%") {
+        if may_have_salt_statement(&text) {
             text = SALT_STATEMENT.replace_all(&text, standard_statement).into_owned();
         }
         JinjaText { text }
