@@ -19,7 +19,7 @@ pub fn may_be_class(text: &str) -> bool {
 pub fn has_section(text: &str) -> bool {
     let Some(first) = content_lines(text).next() else { return false };
     if first.trim_start().starts_with('{') {
-        return CLASS_KEYS.iter().any(|key| text.contains(key)) && !text.contains(MANIFEST_KEY);
+        return CLASS_KEYS.iter().any(|key| text.contains(key)) && !may_be_manifest(text);
     }
     let indent = |line: &str| line.len() - line.trim_start().len();
     let mut found = false;
@@ -33,6 +33,15 @@ pub fn has_section(text: &str) -> bool {
             || (!key.starts_with('-') && wording::closest(key, CLASS_KEYS).is_some());
     }
     found
+}
+
+/// The item that a text starts with, if it is a list.
+pub fn first_item(text: &str) -> Option<&str> {
+    content_lines(text).next()?.trim().strip_prefix("- ")?.split_whitespace().next()
+}
+
+pub fn may_be_manifest(text: &str) -> bool {
+    text.contains(MANIFEST_KEY)
 }
 
 /// The names under `classes`. A text that does not parse has none.

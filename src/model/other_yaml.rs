@@ -3,15 +3,19 @@
 
 use foldhash::HashSet;
 
-use super::{File, Filling, Model, may_be, outline};
+use super::{File, Filling, Model, PARAM, may_be, outline};
 use crate::base::data::Name;
 use crate::base::span::{DocId, FileId};
+use crate::files::class_text;
 
 /// The files that are no class by their text, and that nothing may include.
 pub(super) fn find(model: &Model) -> Vec<FileId> {
     let selection = &model.snapshot().selection;
     let is_suspect = |file: &File| {
-        file.is_class() && selection.may_hold_other_yaml(file.path()) && !file.may_be_class()
+        file.is_class()
+            && selection.may_hold_other_yaml(file.path())
+            && !file.may_be_class()
+            && !has_lost_its_section(model, file)
     };
     let mut suspects: HashSet<FileId> = model.ids(is_suspect).into_iter().collect();
     if suspects.is_empty() {
@@ -29,6 +33,14 @@ pub(super) fn find(model: &Model) -> Vec<FileId> {
         }
     }
     suspects.into_iter().collect()
+}
+
+/// Without the line `parameters:` or `classes:`, a class may still have what no other tool has.
+fn has_lost_its_section(model: &Model, file: &File) -> bool {
+    let text = file.text();
+    let first_class = class_text::first_item(text).and_then(|item| model.class(Name::new(item)));
+    let has_params = text.contains(&format!("{PARAM}:")) && !class_text::may_be_manifest(text);
+    has_params || first_class.is_some()
 }
 
 /// A computed name that says no more than the repo, such as `${tenant}.${name}`, would reach the

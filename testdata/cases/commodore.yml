@@ -170,6 +170,17 @@
   exit: 1
   findings: [yaml-syntax broken.yml, bad-structure list.yml, unknown-section slip.yml]
 
+- name: in a bare repo, a class that has lost the line of its section is no other YAML
+  files:
+    base.yml: 'parameters: {}'
+    list.yml: "# The base\n- shop.base\n"
+    web.yml: "  nginx: {host: '${_param:host}'}\n"
+    hosts.yml: '- shop.example.org'
+    service.yaml: "apiVersion: v1\nhost: ${_param:host}\n"
+  args: [check, --mount, shop]
+  exit: 1
+  findings: [bad-structure list.yml, unknown-section web.yml]
+
 - name: in a compile folder the clones are edited, and what is generated or fetched is not
   files: &compile-folder
     .gitignore: inventory/
