@@ -38,9 +38,12 @@ pub(super) fn find(model: &Model) -> Vec<FileId> {
 /// Without the line `parameters:` or `classes:`, a class may still have what no other tool has.
 fn has_lost_its_section(model: &Model, file: &File) -> bool {
     let text = file.text();
-    let first_class = class_text::first_item(text).and_then(|item| model.class(Name::new(item)));
-    let has_params = text.contains(&format!("{PARAM}:")) && !class_text::may_be_manifest(text);
-    has_params || first_class.is_some()
+    if let Some(item) = class_text::first_item(text)
+        && model.class(Name::new(item)).is_some()
+    {
+        return true;
+    }
+    text.contains(&format!("{PARAM}:")) && !class_text::may_be_manifest(text)
 }
 
 /// A computed name that says no more than the repo, such as `${tenant}.${name}`, would reach the

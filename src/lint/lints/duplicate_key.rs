@@ -9,7 +9,7 @@ use crate::change::Operation;
 use crate::lint::prelude::*;
 use crate::model::File;
 use crate::syntax::reference::Prefix;
-use crate::syntax::yaml::{Entry, Kind, Map, typing};
+use crate::syntax::yaml::{Entry, Kind, Map, Node, typing};
 
 pub const LINT: Lint = Lint {
     id: "duplicate-key",
@@ -72,25 +72,28 @@ fn copies_of_other_type(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     // An alias leads to the same text again.
     let mut seen = HashSet::default();
-    linted.each_in_data(
-        |node| node.map().is_some_and(Map::is_layered),
-        |key, map| {
-            let is_merged = linted.file.syntax().key_as_read(key)[..] == *key;
-            let mut latest: HashMap<Name, &Entry> = HashMap::default();
-            for entry in map.entries().iter().filter(|entry| entry.prefix == Prefix::None) {
-                if let Some(earlier) = latest.insert(entry.name, entry)
-                    && let (Kind::Scalar(old), Kind::Scalar(new)) =
-                        (&earlier.value.kind, &entry.value.kind)
-                    && is_merged
-                    && old != new
-                    && seen.insert(entry.key_span)
-                {
-                    found.push(describe(linted, earlier, entry));
-                }
+    let repeats_a_name = |node: &Node| node.map().is_some_and(Map::is_layered);
+    linted.each_in_data(repeats_a_name, |key, map| {
+        // A map in a list, or below a prefix, may not be merged.
+        if linted.file.syntax().key_as_read(key)[..] != *key {
+            return;
+        }
+        let mut latest: HashMap<Name, &Entry> = HashMap::default();
+        for entry in map.entries().iter().filter(|entry| entry.prefix == Prefix::None) {
+            let Some(earlier) = latest.insert(entry.name, entry) else { continue };
+            if are_different_scalars(&earlier.value, &entry.value) && seen.insert(entry.key_span) {
+                found.push(describe(linted, earlier, entry));
             }
-        },
-    );
+        }
+    });
     found
+}
+
+fn are_different_scalars(one: &Node, other: &Node) -> bool {
+    match (&one.kind, &other.kind) {
+        (Kind::Scalar(one), Kind::Scalar(other)) => one != other,
+        _ => false,
+    }
 }
 
 fn describe(linted: &LintedDocument<'_>, earlier: &Entry, later: &Entry) -> Diagnostic {
