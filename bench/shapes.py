@@ -13,6 +13,7 @@ KINDS_OF_STEPS = [
     "moves", "sets", "adds", "removals", "idle", "departures", "copies", "puts", "read", "appends", "placed", "replacements", "mixed",
     "words", "new-puts", "hoists", "refused", "warned", "skipped", "chains",
 ]
+KINDS_OF_ITEM_STEPS = ["new-items", "old-items", "new-applications", "old-applications"]
 KINDS_OF_CLASS_STEPS = ["swaps", "drops", "includes", "renames"]
 
 
@@ -193,6 +194,21 @@ def class_steps(folder: Path, count: int, _: Path) -> None:
         write(folder, f".{name}/rule.yml", [f"id: {name}", "steps:", *lines])
 
 
+def item_steps(folder: Path, count: int, _: Path) -> None:
+    numbers = range(count)
+    old = [f"- old{number}" for number in range(count + 1)]
+    write(folder, "classes/base.yml", ["applications:", *old, "parameters:", "  list:", *(f"  {item}" for item in old)])
+    write(folder, "nodes/n.yml", ["classes: [base]"])
+    kinds = {
+        "new-items": [f"- append: list\n  value: new{number}" for number in numbers],
+        "old-items": [f"- remove: list\n  item: old{number}" for number in numbers],
+        "new-applications": [f"- append: '@applications'\n  value: new{number}" for number in numbers],
+        "old-applications": [f"- remove: '@applications'\n  item: old{number}" for number in numbers],
+    }
+    for name, lines in kinds.items():
+        write(folder, f".{name}/rule.yml", [f"id: {name}", "steps:", *lines])
+
+
 def queries(folder: Path, count: int, _: Path) -> None:
     write(folder, "classes/empty.yml", [])
     write(folder, "nodes/other.yml", ["exports: {address: here}"])
@@ -259,6 +275,7 @@ SHAPES = [
     ]),
     Shape("queries", queries, 500, ["check", "mv 'peers:k*' 'peers:n$1' --dry-run", "get 'peers:*'"]),
     Shape("hosts", hosts, 500, ["check", "nodes", "mv _param:address _param:ip --dry-run", "get app:address"]),
+    Shape("item-steps", item_steps, 100, [steps_of(name) for name in KINDS_OF_ITEM_STEPS]),
     Shape("class-steps", class_steps, 100, [steps_of(name) for name in KINDS_OF_CLASS_STEPS]),
     Shape("applications", class_steps, 100, [steps_of("applications")], is_known_to_miss=True),
 ]

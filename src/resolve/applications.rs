@@ -42,16 +42,17 @@ impl ApplicationList {
     }
 }
 
-/// In the order in which they were added.
-pub(super) fn of(model: &Model, view: &View) -> Vec<Name> {
+/// In the order in which they were added. Only the items that are `wanted` are looked at.
+pub(super) fn of(model: &Model, view: &View, wanted: impl Fn(Name) -> bool) -> Vec<Name> {
     let removal = model.dialect().application_removal;
     let mut list = ApplicationList::default();
     for doc in view.docs() {
+        let items = model[doc].applications.iter().copied().filter(|&item| wanted(item));
         if removal == ApplicationRemoval::EarlierOrNext {
-            merge_with_waiting_removals(&mut list, model, doc);
+            merge_with_waiting_removals(&mut list, items, doc);
             continue;
         }
-        for &name in &model[doc].applications {
+        for name in items {
             let Some(removed) = removed_by(name) else {
                 list.add(name, doc);
                 continue;
@@ -71,9 +72,13 @@ pub(super) fn of(model: &Model, view: &View) -> Vec<Name> {
 }
 
 /// The file's own items cancel each other first.
-fn merge_with_waiting_removals(list: &mut ApplicationList, model: &Model, doc: DocId) {
+fn merge_with_waiting_removals(
+    list: &mut ApplicationList,
+    items: impl Iterator<Item = Name>,
+    doc: DocId,
+) {
     let mut own = ApplicationList::default();
-    for &name in &model[doc].applications {
+    for name in items {
         match removed_by(name) {
             Some(removed) => own.remove_or_wait(removed),
             None => own.add(name, doc),

@@ -231,7 +231,12 @@ impl View {
 
     /// In the order in which they were added.
     pub fn applications(&self, model: &Model) -> Vec<Name> {
-        applications::of(model, self)
+        applications::of(model, self, |_| true)
+    }
+
+    pub fn has_application(&self, model: &Model, name: Name) -> bool {
+        let is_about_it = |item: Name| item == name || item.as_str().starts_with('~');
+        applications::of(model, self, is_about_it).contains(&name)
     }
 }
 

@@ -399,3 +399,80 @@
   - name: the second step misses it
     edit: {classes/a.yml: 'parameters: {a: two-1, b: due}'}
     says: depend on each other
+
+- name: two items for one list
+  files:
+    classes/a.yml: 'parameters: {l: [old]}'
+    nodes/n.yml: '{classes: [a], parameters: {l: [own]}}'
+  steps:
+  - "{append: l, value: one}"
+  - "{append: l, value: two}"
+  keys: [l]
+  right:
+  - name: both go into the class
+    edit: {classes/a.yml: 'parameters: {l: [old, one, two]}'}
+  wrong:
+  - name: they change places
+    edit: {classes/a.yml: 'parameters: {l: [old, two, one]}'}
+  - name: the second step is left out
+    edit: {classes/a.yml: 'parameters: {l: [old, one]}'}
+    says: applies to `l`
+  - name: the node gets one twice
+    edit:
+      classes/a.yml: 'parameters: {l: [old, one, two]}'
+      nodes/n.yml: '{classes: [a], parameters: {l: [own, two]}}'
+    says: have one twice
+  - name: an old item goes
+    edit: {classes/a.yml: 'parameters: {l: [one, two]}'}
+    says: the other items
+
+- name: one item in two spellings
+  files:
+    classes/a.yml: 'parameters: {l: [old]}'
+  steps:
+  - "{append: l, value: 80}"
+  - "{append: l, value: '80'}"
+  keys: [l]
+  wrong:
+  - name: the second step does not see the first
+    edit: {classes/a.yml: "parameters: {l: [old, 80, '80']}"}
+    says: depend on each other
+
+- name: two items out of one list
+  files:
+    classes/a.yml: "parameters:\n  l:\n  - one\n  - stays  # why\n  - two\n  - last\n"
+  steps:
+  - "{remove: l, item: one}"
+  - "{remove: l, item: two}"
+  keys: [l]
+  right:
+  - name: both go
+    edit: {classes/a.yml: "parameters:\n  l:\n  - stays  # why\n  - last\n"}
+  wrong:
+  - name: the second goes by its old position
+    edit: {classes/a.yml: "parameters:\n  l:\n  - stays  # why\n  - two\n"}
+  - name: the second step is left out
+    edit: {classes/a.yml: "parameters:\n  l:\n  - stays  # why\n  - two\n  - last\n"}
+    says: applies to `l`
+  - name: a comment moves to another item
+    edit: {classes/a.yml: "parameters:\n  l:\n  - stays\n  - last  # why\n"}
+    says: the comment
+
+- name: two applications out of a node
+  files:
+    classes/a.yml: 'applications: [two, other]'
+    nodes/n.yml: '{classes: [a], applications: [one, own]}'
+  steps:
+  - "{remove: '@applications', item: one, paths: nodes}"
+  - "{remove: '@applications', item: two, paths: nodes}"
+  keys: ["@applications"]
+  right:
+  - name: the inherited one gets a `~`
+    edit: {nodes/n.yml: '{classes: [a], applications: [own, ~two]}'}
+  wrong:
+  - name: another one gets a `~`
+    edit: {nodes/n.yml: '{classes: [a], applications: [own, ~two, ~other]}'}
+    says: wrong for `other`
+  - name: the second step is left out
+    edit: {nodes/n.yml: '{classes: [a], applications: [own]}'}
+    says: applies to

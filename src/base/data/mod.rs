@@ -141,6 +141,7 @@ impl Value {
     /// Equal, or scalars that are spelled alike, as `8080` and `"8080"` are.
     pub fn resembles(&self, other: &Value) -> bool {
         match (self, other) {
+            (Value::Scalar(Scalar::Text(own)), Value::Scalar(Scalar::Text(other))) => own == other,
             (Value::Scalar(own), Value::Scalar(other)) => own.to_string() == other.to_string(),
             _ => self == other,
         }

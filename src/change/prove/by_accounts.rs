@@ -1,4 +1,4 @@
-//! Proves many steps for classes or for texts at once. Their keys do not tell them apart, as they do
+//! Proves many steps for classes, texts or items at once. Their keys do not tell them apart, as they do
 //! in `together`, so each has an account of its own.
 //!
 //! It shows that each file is the old one with all steps applied, that no step would have found more
@@ -7,6 +7,7 @@
 
 use super::attempt::{Account, Attempt, Intent};
 use super::contract::Contract;
+use super::steps::many_items::ManyItemsContract;
 use super::steps::replace::many::ManyTextsContract;
 use super::{Failure, Proof, class_steps, refusal};
 use crate::resolve::Hierarchy;
@@ -30,9 +31,19 @@ pub fn prove_by_accounts(
     }
     let first = shares.first().ok_or_else(|| refusal("there is no step"))?;
     let whole = Attempt::new(before, after, first.intent, all);
-    let contract: Option<Box<dyn Contract>> = match ManyTextsContract::new(&whole, &shares) {
-        Some(contract) => Some(Box::new(contract)),
-        None => class_steps::joint_contract(&whole, &shares),
-    };
+    let contract = joint_contract(&whole, &shares);
     super::check(&whole, &*contract.ok_or_else(|| refusal("the steps depend on each other"))?)
+}
+
+fn joint_contract<'a>(
+    whole: &'a Attempt<'a>,
+    shares: &'a [Attempt<'a>],
+) -> Option<Box<dyn Contract + 'a>> {
+    if let Some(contract) = ManyTextsContract::new(whole, shares) {
+        return Some(Box::new(contract));
+    }
+    if let Some(contract) = ManyItemsContract::new(shares) {
+        return Some(Box::new(contract));
+    }
+    class_steps::joint_contract(whole, shares)
 }

@@ -148,9 +148,7 @@ fn holding(
     let spellings: BTreeSet<&str> = all.filter_map(Node::as_str).collect();
     let name = format!("`{pattern}: {}`", quotation::inline(&key, wanted));
 
-    found.retain(|site| {
-        candidates(site.hit.node).iter().any(|own| own.to_value().resembles(wanted))
-    });
+    found.retain(|site| candidates(site.hit.node).iter().any(|own| own.resembles(wanted)));
     if !found.is_empty() {
         return at_sites(name, found);
     }

@@ -1,11 +1,13 @@
-//! The keys, the classes or the text that a step is confined to. Steps with footprints that lie apart
+//! The keys, the classes, the text or the item that a step is confined to. Steps with footprints that lie apart
 //! can be made at once.
 
 use std::mem::{Discriminant, discriminant};
 
 use crate::base::data::{Name, Value};
-use crate::base::key::Key;
-use crate::rules::{Action, Add, End, KeyPlacement, Position, Put, Renaming, Step};
+use crate::base::key::{Key, Pattern};
+use crate::rules::{
+    Action, Add, ApplicationEdit, End, ItemPosition, KeyPlacement, Position, Put, Renaming, Step,
+};
 
 pub struct Footprint<'a> {
     pub kind: StepKind,
@@ -48,6 +50,26 @@ pub struct ClassStepKind {
     accepts_effects: bool,
     /// The side of the anchor.
     side: Option<End>,
+}
+
+pub struct ItemFootprint {
+    pub kind: ItemStepKind,
+    /// Items with one spelling count as the same.
+    pub item: String,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct ItemStepKind {
+    pub list: ItemList,
+    /// Otherwise it removes its item.
+    pub adds: bool,
+    accepts_effects: bool,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum ItemList {
+    Key(Key),
+    Applications,
 }
 
 impl ClassFootprint {
@@ -130,6 +152,26 @@ impl Step {
         let Action::Replace(step) = &self.action else { return None };
         let is_plain = step.within.is_none() && step.regex.is_none() && !step.includes;
         (is_plain && self.when.is_empty()).then_some(&step.text)
+    }
+
+    /// `None` unless it removes a scalar from one list or adds one at its end, and has no `when`.
+    pub fn item_footprint(&self) -> Option<ItemFootprint> {
+        let list_at = |key: &Pattern| key.is_fixed().then(|| ItemList::Key(key.fixed_start()));
+        let (list, item, adds) = match &self.action {
+            Action::Append(step) if matches!(step.position, ItemPosition::End(End::Last)) => {
+                (list_at(&step.key)?, step.item.written.value.scalar()?.to_string(), true)
+            }
+            Action::RemoveItem(step) => {
+                (list_at(&step.key)?, step.item.scalar()?.to_string(), false)
+            }
+            Action::Application(step) => {
+                let adds = matches!(step, ApplicationEdit::Add(_));
+                (ItemList::Applications, step.name().to_string(), adds)
+            }
+            _ => return None,
+        };
+        let kind = ItemStepKind { list, adds, accepts_effects: self.accepts_effects };
+        self.when.is_empty().then_some(ItemFootprint { kind, item })
     }
 
     /// `None` unless it is about single classes, and has no `when`.

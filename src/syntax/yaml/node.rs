@@ -184,6 +184,14 @@ impl Node {
         self.get(parent)?.map()?.get(last.as_name()?)
     }
 
+    /// What `Value::resembles` says of its data, with no copy of a string.
+    pub fn resembles(&self, other: &Value) -> bool {
+        match (self.as_str(), other) {
+            (Some(own), Value::Scalar(Scalar::Text(other))) => own == other,
+            _ => self.to_value().resembles(other),
+        }
+    }
+
     /// The data as written: prefixes stay in keys, and references are text.
     pub fn to_value(&self) -> Value {
         match &self.kind {

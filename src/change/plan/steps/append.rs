@@ -88,7 +88,7 @@ fn holds(list: &Node, item: &Value) -> bool {
 }
 
 fn position_of(list: &Node, item: &Value) -> Option<usize> {
-    list.items().iter().position(|own| own.to_value().resembles(item))
+    list.items().iter().position(|own| own.resembles(item))
 }
 
 fn write(planner: &mut Planner<'_>, doc: DocId, key: &Key, item: Literal, position: &ItemPosition) {

@@ -34,7 +34,7 @@ pub fn plan(planner: &mut Planner<'_>, step: ApplicationEdit) {
     match step {
         ApplicationEdit::Add(_) => {
             let model = planner.model();
-            let lacks_it = |view: &View| !view.applications(model).contains(&name);
+            let lacks_it = |view: &View| !view.has_application(model, name);
             hosts.leave_out_unused_classes(planner, lacks_it);
             editor.add(planner, &hosts);
             hosts.warn_of_left_out(planner, &editor.key, name.as_str());
@@ -55,8 +55,7 @@ struct ApplicationEditor {
 impl ApplicationEditor {
     fn add(&mut self, planner: &mut Planner<'_>, hosts: &Hosts<'_>) {
         let (hierarchy, model) = (planner.hierarchy(), planner.model());
-        let having =
-            hierarchy.iter().filter(|(_, view)| view.applications(model).contains(&self.name));
+        let having = hierarchy.iter().filter(|(_, view)| view.has_application(model, self.name));
         self.served.extend(having.map(|(id, _)| id));
         let mut negating = Vec::new();
         for &id in &hosts.recipients {
@@ -107,7 +106,7 @@ impl ApplicationEditor {
             let sources: Vec<DocId> = view.docs().filter(keeps_it).collect();
             let Some(&last) = sources.last() else { continue };
             if self.served.contains(&id)
-                || !view.applications(model).contains(&self.name)
+                || !view.has_application(model, self.name)
                 || is_ignored(planner, view)
             {
                 continue;

@@ -18,8 +18,7 @@ pub fn plan(planner: &mut Planner<'_>, step: &Remove) {
             (1..key.len()).any(|length| removed.contains(&DocKey::new(site.doc, &key[..length])));
         // A template tag may be rendered as any value, so `from` cannot rule it out.
         let may_be_any = step.from.is_some() && comes_from_tag(planner.model(), &site);
-        let has_value =
-            step.from.as_ref().is_none_or(|from| site.hit.node.to_value().resembles(from));
+        let has_value = step.from.as_ref().is_none_or(|from| site.hit.node.resembles(from));
         if key.is_empty()
             || goes_with_parent
             || !(has_value || may_be_any)

@@ -78,7 +78,7 @@ fn warn_of_other_layers(planner: &mut Planner<'_>, step: &RemoveItem, outside: &
 }
 
 fn is_item(step: &RemoveItem, item: &Node) -> bool {
-    item.to_value().resembles(&step.item)
+    item.resembles(&step.item)
 }
 
 fn remove_items(planner: &mut Planner<'_>, step: &RemoveItem, site: &Site<'_>, indexes: &[usize]) {

@@ -12,6 +12,7 @@ use crate::change::prove::scope::StepScope;
 use crate::change::prove::targets::{Targets, certain_sites, not_of_this_step};
 use crate::change::prove::views::{Mismatch, ViewPair};
 use crate::change::prove::{Failure, Fallback, recipients};
+use crate::model::Model;
 use crate::resolve::{Hierarchy, View, provenance};
 use crate::rules::{Append, End, ItemPosition};
 use crate::syntax::reference::Prefix;
@@ -34,7 +35,12 @@ impl<'a> AppendContract<'a> {
             let item = step.item.for_match(&site.hit.captures).value;
             if !site.hit.key.enters_list() {
                 layered.entry(site.hit.key).or_default().push(site.doc);
-            } else if site.hit.node.list().is_some() && count_written(site.hit.node, &item) == 0 {
+            } else if site
+                .hit
+                .node
+                .list()
+                .is_some_and(|own| !own.iter().any(|old| old.resembles(&item)))
+            {
                 local.add_site(&scope, &site);
             }
         }
@@ -52,14 +58,8 @@ impl<'a> AppendContract<'a> {
     /// How often the layers that make up a view's list have the item.
     fn count_in_layers(&self, hierarchy: &Hierarchy, view: &View, key: &Key) -> usize {
         let item = self.item_for(key);
-        let mut count = 0;
-        for definition in provenance::direct(&hierarchy.model, view, key) {
-            if definition.entry.prefix == Prefix::Override || definition.entry.value.is_null() {
-                count = 0;
-            }
-            count += count_written(&definition.entry.value, &item);
-        }
-        count
+        let items = items_in_layers(&hierarchy.model, view, key);
+        items.iter().filter(|own| own.resembles(&item)).count()
     }
 
     fn has_item(&self, hierarchy: &Hierarchy, view: &View, key: &Key) -> bool {
@@ -110,8 +110,16 @@ impl<'a> AppendContract<'a> {
     }
 }
 
-fn count_written(list: &Node, item: &Value) -> usize {
-    list.items().iter().filter(|own| own.to_value().resembles(item)).count()
+/// Those of the layers that make up a view's list.
+pub(super) fn items_in_layers<'m>(model: &'m Model, view: &View, key: &Key) -> Vec<&'m Node> {
+    let mut items = Vec::new();
+    for definition in provenance::direct(model, view, key) {
+        if definition.entry.prefix == Prefix::Override || definition.entry.value.is_null() {
+            items.clear();
+        }
+        items.extend(definition.entry.value.items());
+    }
+    items
 }
 
 fn items_before(items: &[Value], position: &ItemPosition) -> usize {

@@ -15,7 +15,7 @@ use crate::change::prove::views::{Mismatch, ViewPair};
 use crate::change::prove::written::Reshaping;
 use crate::rules::ApplicationEdit;
 
-const SECTION: &str = "applications";
+pub(super) const SECTION: &str = "applications";
 
 pub struct ApplicationContract<'a> {
     scope: StepScope<'a>,
@@ -61,7 +61,7 @@ impl<'a> ApplicationContract<'a> {
 
     fn is_missed(&self, recipient: &Recipient<'_>) -> bool {
         let (view, model) = (recipient.before, &self.scope.attempt.after.model);
-        let has_it = recipient.after.applications(model).contains(&self.step.name());
+        let has_it = recipient.after.has_application(model, self.step.name());
         if model[recipient.last_own].is_standalone()
             || view.docs().any(|doc| self.has_ignored_section(doc))
         {
@@ -97,8 +97,8 @@ impl Contract for ApplicationContract<'_> {
         pair.require_no_new_fault()?;
         pair.require_same_values()?;
         let name = self.step.name();
-        let had_it = pair.old_view.applications(&pair.attempt.before.model).contains(&name);
-        let has_it = pair.new_view.applications(&pair.attempt.after.model).contains(&name);
+        let had_it = pair.old_view.has_application(&pair.attempt.before.model, name);
+        let has_it = pair.new_view.has_application(&pair.attempt.after.model, name);
         if had_it != has_it && has_it != matches!(self.step, ApplicationEdit::Add(_)) {
             return Err(Mismatch::new(format!("the edit would do the opposite to `{name}`")));
         }

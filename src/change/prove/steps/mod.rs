@@ -7,6 +7,7 @@ pub mod append;
 pub mod application;
 pub mod class_lists;
 pub mod hoist;
+pub mod many_items;
 pub mod move_class;
 pub mod move_key;
 mod old_key;

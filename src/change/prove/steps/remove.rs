@@ -24,7 +24,7 @@ impl<'a> RemoveContract<'a> {
             let key = &site.hit.key;
             let goes_with_a_parent = (1..key.len())
                 .any(|length| targets.must_change(site.doc, &Key(key[..length].to_vec())));
-            if step.from.as_ref().is_some_and(|from| !site.hit.node.to_value().resembles(from)) {
+            if step.from.as_ref().is_some_and(|from| !site.hit.node.resembles(from)) {
                 targets.add_judged(site.doc, key.clone(), Some(Exclusion::Value));
             } else if !key.is_empty() && !goes_with_a_parent {
                 targets.add_site(&scope, &site);

@@ -26,9 +26,7 @@ impl<'a> RemoveItemContract<'a> {
         let mut targets = Targets::default();
         for site in certain_sites(&scope, &step.key) {
             let mut places = Vec::new();
-            for item in
-                site.hit.node.items().iter().filter(|item| item.to_value().resembles(&step.item))
-            {
+            for item in site.hit.node.items().iter().filter(|item| item.resembles(&step.item)) {
                 places.push(DocSpan { doc: site.doc, span: item.span });
             }
             // One item with no inline ignore is enough for the list to change.
@@ -45,7 +43,7 @@ impl<'a> RemoveItemContract<'a> {
         let items = document.written(list).map_or(&[][..], |list| list.items());
         let mut keys = Vec::new();
         for (index, item) in items.iter().enumerate().rev() {
-            if item.to_value().resembles(&self.step.item)
+            if item.resembles(&self.step.item)
                 && !self.scope.is_ignored(DocSpan { doc, span: item.span })
             {
                 keys.push(list.join(&[Segment::Index(index)]));

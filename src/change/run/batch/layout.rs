@@ -22,6 +22,8 @@ pub struct DocumentLayout {
     taken: KeySet,
     /// How many members leave each collection.
     leaving: HashMap<Key, usize>,
+    /// How many times each list has got items after its last one.
+    appended: HashMap<Key, usize>,
     /// How the latest new key came into each map.
     arrivals: HashMap<Key, KeyArrival>,
     effects: LayoutEffects,
@@ -115,7 +117,13 @@ impl StepLayout<'_> {
             Operation::MarkOverride { .. } | Operation::UnmarkOverride { .. } => {}
             Operation::Set { value, .. } => self.set(key, old, &value.value),
             Operation::WrapInList { .. } => self.write(key, &Value::List(Vec::new())),
-            Operation::InsertItems { items, .. } => self.write(&key.parent(), &items.value),
+            Operation::InsertItems { items, .. } => {
+                self.write(&key.parent(), &items.value);
+                if old.is_none() {
+                    self.append(&key.parent());
+                    return Some(());
+                }
+            }
             Operation::InsertAt { value, placement, .. } => {
                 if !placement.comment.is_empty() {
                     self.take_flow_around(key);
@@ -181,6 +189,14 @@ impl StepLayout<'_> {
         let extends_list = self.root.get(key).is_some_and(|old| !old.items().is_empty());
         self.effects.gains_list |= holds_list(value) && !(extends_list && is_flat_list(value));
         self.change_lines(key, value);
+    }
+
+    /// Several steps may add to the end of one list, where the editor keeps their order.
+    fn append(&mut self, list: &Key) {
+        let length = self.root.get(list).map_or(0, |own| own.items().len());
+        let earlier = self.layout.appended.entry(list.clone()).or_default();
+        self.taken.push(list.join(&[Segment::Index(length + *earlier)]));
+        *earlier += 1;
     }
 
     fn change_lines(&mut self, key: &Key, value: &Value) {

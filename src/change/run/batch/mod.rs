@@ -5,7 +5,7 @@
 //!
 //! | Module | What it decides |
 //! |---|---|
-//! | `keys`, `classes`, `texts` | Whether a step of that subject would have the same plan after the earlier ones. |
+//! | `keys`, `classes`, `texts`, `items` | Whether a step of that subject would have the same plan after the earlier ones. |
 //! | `used_keys`, `plain_edits` | The parts of that which several subjects have in common. |
 //! | `layout` | Whether its edits would give the same bytes. |
 //! | `trial` | Whether the whole is proven, and needs no word that only a step's own proof could give. |
@@ -16,6 +16,7 @@
 
 mod attribution;
 mod classes;
+mod items;
 mod keys;
 mod layout;
 mod plain_edits;
@@ -30,6 +31,7 @@ use std::collections::VecDeque;
 
 use classes::ClassIndependence;
 use foldhash::HashMap;
+use items::ItemIndependence;
 use keys::KeyIndependence;
 use texts::TextIndependence;
 pub use trial::ProvenEdit;
@@ -77,6 +79,7 @@ enum BatchSubject {
     Keys,
     Classes,
     Texts,
+    Items,
 }
 
 impl BatchSubject {
@@ -87,6 +90,9 @@ impl BatchSubject {
         }
         if classes::seem_apart(first_steps) {
             return Some(BatchSubject::Classes);
+        }
+        if items::seem_alike(first_steps) {
+            return Some(BatchSubject::Items);
         }
         first_steps
             .iter()
@@ -99,6 +105,7 @@ impl BatchSubject {
             BatchSubject::Keys => step.footprint().is_some(),
             BatchSubject::Classes => step.class_footprint().is_some(),
             BatchSubject::Texts => step.text_footprint().is_some(),
+            BatchSubject::Items => step.item_footprint().is_some(),
         }
     }
 }
@@ -166,6 +173,10 @@ impl<'r> Batches<'r> {
                     let mut independence = TextIndependence::new(state, skipped_keys);
                     self.gather(preparer, position, subject, |step| independence.admit(step))
                 }
+                BatchSubject::Items => {
+                    let mut independence = ItemIndependence::new(state, skipped_keys);
+                    self.gather(preparer, position, subject, |step| independence.admit(step))
+                }
             };
             self.prove_most(state, position, subject, &mut steps);
             self.pending = steps.into();
@@ -227,7 +238,7 @@ impl<'r> Batches<'r> {
             self.edit = match subject {
                 BatchSubject::Keys => trial::of_keys(state, steps),
                 BatchSubject::Classes => trial::of_classes(state, steps),
-                BatchSubject::Texts => trial::of_texts(state, steps),
+                BatchSubject::Texts | BatchSubject::Items => trial::of_values(state, steps),
             };
             if self.edit.is_some() {
                 break;

@@ -1,4 +1,4 @@
-//! What a step for classes or for a text must be like to join a batch, whatever else it depends on.
+//! What a step for classes, a text or an item must be like to join a batch, whatever else it depends on.
 
 use foldhash::HashMap;
 

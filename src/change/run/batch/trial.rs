@@ -82,8 +82,8 @@ pub fn of_classes(state: &RunState<'_>, steps: &[BatchStep<'_>]) -> Option<Prove
     by_accounts(state, steps, has_same_nodes)
 }
 
-/// `None` if the steps must be taken in smaller batches.
-pub fn of_texts(state: &RunState<'_>, steps: &[BatchStep<'_>]) -> Option<ProvenEdit> {
+/// The same for texts and for items.
+pub fn of_values(state: &RunState<'_>, steps: &[BatchStep<'_>]) -> Option<ProvenEdit> {
     by_accounts(state, steps, has_same_views)
 }
 

@@ -1,6 +1,7 @@
 //! A batch must give what its steps give one by one, on small random models in many layouts.
 
 mod classes;
+mod items;
 mod keys;
 mod texts;
 
@@ -107,4 +108,9 @@ fn a_batch_of_steps_for_classes_gives_what_they_give_one_by_one() {
 #[test]
 fn a_batch_of_steps_for_texts_gives_what_they_give_one_by_one() {
     compare_all(texts::sample);
+}
+
+#[test]
+fn a_batch_of_steps_for_items_gives_what_they_give_one_by_one() {
+    compare_all(items::sample);
 }

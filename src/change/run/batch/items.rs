@@ -1,0 +1,95 @@
+//! Whether a step for an item of a list, or for an application, can join a batch.
+//!
+//! A plan depends on where its own item is, and on which documents have the list. So each step must
+//! have its item to itself, and no list may come or go.
+
+use foldhash::{HashMap, HashSet};
+
+use super::BatchStep;
+use super::plain_edits::PlainEdits;
+use super::texts::may_be_code;
+use super::used_keys;
+use crate::base::key::Key;
+use crate::base::span::DocId;
+use crate::change::Operation;
+use crate::change::run::screen::SkippedKeys;
+use crate::change::run::state::RunState;
+use crate::model::salt::storage;
+use crate::readers::KAPITAN_KEY;
+use crate::rules::{ItemList, ItemStepKind, Step};
+
+/// The steps of a batch so far.
+pub struct ItemIndependence<'a> {
+    state: &'a RunState<'a>,
+    edits: PlainEdits<'a>,
+    kind: Option<ItemStepKind>,
+    items: HashSet<String>,
+    /// How many items leave the list of each document.
+    leaving: HashMap<DocId, usize>,
+}
+
+/// Tells from the steps alone that they are worth a closer look.
+pub fn seem_alike(steps: &[&Step]) -> bool {
+    let kinds = Vec::from_iter(steps.iter().map(|step| step.item_footprint().map(|own| own.kind)));
+    kinds.iter().all(|kind| kind.is_some() && *kind == kinds[0])
+}
+
+impl<'a> ItemIndependence<'a> {
+    pub fn new(state: &'a RunState<'a>, skipped_keys: &'a SkippedKeys) -> ItemIndependence<'a> {
+        ItemIndependence {
+            state,
+            edits: PlainEdits::new(state, skipped_keys),
+            kind: None,
+            items: HashSet::default(),
+            leaving: HashMap::default(),
+        }
+    }
+
+    /// Adds the next step, or returns false and is of no further use.
+    pub fn admit(&mut self, member: &BatchStep<'_>) -> bool {
+        let Some(footprint) = member.prepared.step.item_footprint() else { return false };
+        let is_alike = match (&self.kind, &footprint.kind.list) {
+            (Some(kind), _) => *kind == footprint.kind,
+            (None, ItemList::Key(key)) => self.is_plain_list(key),
+            (None, ItemList::Applications) => true,
+        };
+        self.kind = Some(footprint.kind);
+        let item = footprint.item;
+        let syntax = self.state.hierarchy().model.syntax();
+        if !is_alike || syntax.is_template(&item) || may_be_code(&item) || !self.items.insert(item)
+        {
+            return false;
+        }
+        for (doc, operations) in member.operations_by_document() {
+            if !operations.iter().all(|operation| self.keeps_list(doc, operation)) {
+                return false;
+            }
+        }
+        self.edits.admit(member)
+    }
+
+    /// Whether nothing depends on the positions of its items, and no class or path on their values.
+    fn is_plain_list(&self, key: &Key) -> bool {
+        let references = self.state.lookups().references(&self.state.hierarchy().model);
+        !key.overlaps(&storage::root_key())
+            && !key.overlaps(&Key::parse(KAPITAN_KEY))
+            && !used_keys::is_steering(self.state, key)
+            && references.uses_of([key]).iter().all(|found| found.path == *key)
+    }
+
+    /// Whether the list has items before the operation, and after it and all earlier ones.
+    fn keeps_list(&mut self, doc: DocId, operation: &Operation) -> bool {
+        let leaving = self.leaving.entry(doc).or_default();
+        let item = match operation {
+            Operation::InsertItems { before, .. } => before,
+            Operation::Remove { target, .. } => {
+                *leaving += 1;
+                target
+            }
+            _ => return false,
+        };
+        let root = self.state.hierarchy().model[doc].root.as_ref();
+        let list = root.and_then(|root| root.get(&item.key.parent()));
+        list.is_some_and(|list| list.items().len() > *leaving)
+    }
+}
