@@ -11,7 +11,7 @@ from generate import commit, generate
 EDITED = "classes/cluster/k8s-ha-calico/infra/init.yml"
 KINDS_OF_STEPS = [
     "moves", "sets", "adds", "removals", "idle", "departures", "copies", "puts", "read", "appends", "placed", "replacements", "mixed",
-    "words", "new-puts", "hoists", "refused", "warned", "skipped", "chains",
+    "words", "expressions", "new-puts", "hoists", "refused", "warned", "skipped", "chains",
 ]
 KINDS_OF_ITEM_STEPS = ["new-items", "old-items", "new-applications", "old-applications"]
 KINDS_OF_CLASS_STEPS = ["swaps", "drops", "includes", "renames"]
@@ -164,6 +164,7 @@ def steps(folder: Path, count: int, _: Path) -> None:
         "appends": [f"- append: lists:l{number}\n  value: more" for number in numbers],
         "new-puts": [f"- put: app:{word}\n  value: text" for word in words(count, 3)],
         "words": [f"- replace: word{number}x\n  with: other{number}x" for number in numbers],
+        "expressions": [f"- replace: '^word{number}(x|y)'\n  with: other{number}$1\n  regex: true" for number in numbers],
         "hoists": [f"- hoist: _param:p{number}\n  to: base" for number in numbers],
         "refused": [f"- remove: _param:p{number}" for number in numbers],
         "warned": [f"- put: app:old{number}x\n  value: text" for number in numbers],

@@ -147,11 +147,11 @@ impl Step {
         is_confined.then_some(footprint)
     }
 
-    /// The text that it replaces in all values, if it is no expression and the step has no `when`.
+    /// A text that is in each value which it changes, if it searches all values and has no `when`.
     pub fn text_footprint(&self) -> Option<&str> {
         let Action::Replace(step) = &self.action else { return None };
-        let is_plain = step.within.is_none() && step.regex.is_none() && !step.includes;
-        (is_plain && self.when.is_empty()).then_some(&step.text)
+        let is_plain = step.within.is_none() && !step.includes && self.when.is_empty();
+        step.required_text().filter(|_| is_plain)
     }
 
     /// `None` unless it removes a scalar from one list or adds one at its end, and has no `when`.

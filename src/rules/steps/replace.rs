@@ -1,6 +1,7 @@
 //! The step `replace`.
 
 use regex::Regex;
+use regex_syntax::hir::{Hir, HirKind};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -32,6 +33,8 @@ pub struct Replace {
 pub struct RegexReplacement {
     pub pattern: Regex,
     pub with: Vec<WithPiece>,
+    /// A text that each match holds. It may be empty.
+    required: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -48,6 +51,12 @@ impl Replace {
             Some(regex) => regex.pattern.is_match(string),
             None => string.contains(&self.text),
         }
+    }
+
+    /// A text that each match holds, if one is known.
+    pub fn required_text(&self) -> Option<&str> {
+        let text = self.regex.as_ref().map_or(&self.text, |regex| &regex.required);
+        (!text.is_empty()).then_some(text)
     }
 
     /// The longest text that every replacement holds.
@@ -111,7 +120,9 @@ impl WrittenReplace {
         if self.regex.or(false) {
             let pattern = step.field("replace").blame(compile(&self.replace))?;
             let with = step.field("with").blame(pieces_of(&self.with, &pattern))?;
-            regex = Some(RegexReplacement { pattern, with });
+            let tree = regex_syntax::parse(&self.replace).ok();
+            let required = tree.as_ref().map_or("", required_text).to_owned();
+            regex = Some(RegexReplacement { pattern, with, required });
         }
         Ok(Replace {
             regex,
@@ -130,6 +141,18 @@ fn compile(text: &str) -> Result<Regex, String> {
         let reason = error.lines().last().unwrap_or("").trim_start_matches("error: ");
         format!("this is no regular expression: {reason}")
     })
+}
+
+/// The longest one that is spelt out in the expression, and in no choice or repetition.
+fn required_text(expression: &Hir) -> &str {
+    match expression.kind() {
+        HirKind::Literal(literal) => str::from_utf8(&literal.0).unwrap_or(""),
+        HirKind::Capture(group) => required_text(&group.sub),
+        HirKind::Concat(parts) => {
+            parts.iter().map(required_text).max_by_key(|text| text.len()).unwrap_or("")
+        }
+        _ => "",
+    }
 }
 
 /// A `$` is text unless a group follows it, so that `${a:b}` stays a reference. `$$` is one `$`.

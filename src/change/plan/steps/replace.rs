@@ -83,8 +83,8 @@ struct ValueReplacer<'a> {
 impl ValueReplacer<'_> {
     fn replace_everywhere(&mut self, planner: &mut Planner<'_>) {
         let (root, captures) = (Key::default(), Captures::default());
-        if self.step.regex.is_none()
-            && let Some(holders) = planner.lookups().holders_of(&self.step.text)
+        if let Some(text) = self.step.required_text()
+            && let Some(holders) = planner.lookups().holders_of(text)
         {
             for TextHolder { doc, key, node } in holders {
                 self.replace_below(planner, SearchedValue { doc: *doc, key, node }, &captures);

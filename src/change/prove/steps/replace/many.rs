@@ -1,4 +1,4 @@
-//! Many `replace` steps without `in`, in one proof. No value may have the texts of two steps, before
+//! Many `replace` steps without `in`, in one proof. No value may have matches of two steps, before
 //! the edit or after it, and no template tag may change.
 
 use foldhash::HashMap;
@@ -29,24 +29,26 @@ impl<'a> ManyTextsContract<'a> {
         let mut claimants = HashMap::default();
         for (position, share) in shares.iter().enumerate() {
             let Intent::Step { rule, step } = share.intent else { return None };
-            let (Action::Replace(action), Some(_)) = (&step.action, step.text_footprint()) else {
+            let (Action::Replace(action), Some(text)) = (&step.action, step.text_footprint())
+            else {
                 return None;
             };
-            steps.push((StepScope::new(share, rule, step), action));
+            steps.push((StepScope::new(share, rule, step), action, text));
             for Claim { doc, key } in share.claims() {
                 claimants.insert((doc, key), position);
             }
         }
 
-        let texts: Vec<&str> = steps.iter().map(|(_, action)| action.text.as_str()).collect();
+        let texts: Vec<&str> = steps.iter().map(|(_, _, text)| *text).collect();
         let before = TextIndex::of(whole.before, texts.clone())?;
         let after = TextIndex::of(whole.after, texts)?;
         let mut contracts = Vec::new();
-        for (position, (scope, action)) in steps.into_iter().enumerate() {
-            let holders = before.holders_of(&action.text)?;
-            for holder in holders.iter().chain(after.holders_of(&action.text)?) {
+        for (position, (scope, action, text)) in steps.into_iter().enumerate() {
+            let holders = before.holders_of(text)?;
+            for holder in holders.iter().chain(after.holders_of(text)?) {
                 let claimant = claimants.get(&(holder.doc, holder.key.clone()));
-                if claimant.is_some_and(|&other| other != position) {
+                let is_match = || holder.node.spelling().is_some_and(|own| action.occurs_in(&own));
+                if claimant.is_some_and(|&other| other != position) && is_match() {
                     return None;
                 }
             }

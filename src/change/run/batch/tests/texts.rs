@@ -50,8 +50,14 @@ fn step(rng: &mut Rng, number: usize, oddness: usize) -> String {
         format!("replace: '{number}x', with: 'y: z'"),
         format!("replace: w{number}x, with: v{number}x, paths: nodes"),
         "replace: '80', with: '443'".to_owned(),
+        format!("replace: '[vw]{other}(x)', with: 'u{other}$1', regex: true"),
+        format!("replace: '(?i)W{number}X|{other}x', with: either, regex: true"),
+        "replace: '8.', with: '443', regex: true".to_owned(),
     ];
-    let usual = format!("replace: w{number}x, with: v{number}x");
+    let usual = match rng.usize(..4) {
+        0 => format!(r"replace: '\bw({number})x', with: 'v${{1}}x', regex: true"),
+        _ => format!("replace: w{number}x, with: v{number}x"),
+    };
     let action = if rng.usize(..oddness) == 0 { &odd[rng.usize(..odd.len())] } else { &usual };
     format!("- {{{action}}}\n")
 }
