@@ -23,7 +23,7 @@ pub(super) fn value(
         Err(NotPlain)
     } else if layers.len() == 1 || layers.iter().all(is_scalar) {
         Ok(Some(last.to_value()))
-    } else if layers.iter().all(|node| node.list().is_some()) {
+    } else if layers.iter().all(is_plain_list) {
         let items = layers.iter().flat_map(|node| node.items());
         Ok(Some(Value::List(items.map(Node::to_value).collect())))
     } else {
@@ -45,6 +45,28 @@ pub fn has_map(hierarchy: &Hierarchy, view: &View, key: &[Segment]) -> bool {
         Ok(layers) if layers.iter().all(|node| node.map().is_some()) => !layers.is_empty(),
         _ => matches!(hierarchy.value(view, key), Some(Value::Map(_))),
     }
+}
+
+/// Whether it gives a list.
+pub fn has_list(hierarchy: &Hierarchy, view: &View, key: &[Segment]) -> bool {
+    match layers(&hierarchy.model, view, key) {
+        Ok(layers) if layers.iter().all(is_plain_list) => !layers.is_empty(),
+        _ => matches!(hierarchy.value(view, key), Some(Value::List(_))),
+    }
+}
+
+/// Whether it gives a list with this item. Many steps may ask, so a long one is not copied.
+pub fn has_item(hierarchy: &Hierarchy, view: &View, key: &[Segment], item: &Value) -> bool {
+    match layers(&hierarchy.model, view, key) {
+        Ok(layers) if layers.iter().all(is_plain_list) => {
+            layers.iter().flat_map(|list| list.items()).any(|own| own.resembles(item))
+        }
+        _ => hierarchy.value(view, key).is_some_and(|list| list.has_item(item)),
+    }
+}
+
+fn is_plain_list(node: &&Node) -> bool {
+    node.inert && node.list().is_some()
 }
 
 /// What each layer has at the key.
@@ -101,6 +123,11 @@ mod tests {
                     let place = || format!("`{key}` of {} in {}", view.name, sample.show());
                     assert_eq!(has_key(&hierarchy, view, key), slow.is_some(), "{}", place());
                     assert_eq!(has_map(&hierarchy, view, key), is_map, "{}", place());
+                    let is_list = matches!(slow, Some(Value::List(_)));
+                    assert_eq!(has_list(&hierarchy, view, key), is_list, "{}", place());
+                    let item = Value::text("a");
+                    let has_it = slow.as_ref().is_some_and(|list| list.has_item(&item));
+                    assert_eq!(has_item(&hierarchy, view, key, &item), has_it, "{}", place());
                     if let Ok(quick) = value(&hierarchy.model, view, key) {
                         assert_eq!(format!("{quick:?}"), format!("{slow:?}"), "{}", place());
                         told += usize::from(quick.is_some());

@@ -16,7 +16,7 @@ use crate::change::plan::hosts::{self, HostSearch, Hosts};
 use crate::change::plan::new_key::{self, NewKey};
 use crate::change::plan::{Planner, read_only};
 use crate::resolve::provenance::{self, Definition};
-use crate::resolve::{Hierarchy, View, ViewId};
+use crate::resolve::{Hierarchy, View, ViewId, written};
 use crate::rules::{Append, End, ItemPosition, KeyPlacement};
 use crate::syntax::reference::Prefix;
 use crate::syntax::yaml::Node;
@@ -198,6 +198,9 @@ impl<'a> ItemAppender<'a> {
 
     fn obstacle(&self, view: &View) -> Option<&'static str> {
         let is_list = |value: &Value| matches!(value, Value::List(_));
+        if !is_list(&self.item.value) && written::has_list(self.hierarchy, view, self.key) {
+            return None;
+        }
         match self.hierarchy.value(view, self.key) {
             Some(Value::List(items))
                 if is_list(&self.item.value) && !items.iter().any(is_list) && !items.is_empty() =>
@@ -239,8 +242,7 @@ impl<'a> ItemAppender<'a> {
     }
 
     fn has_list(&self, view: &View) -> bool {
-        !self.in_force(view).is_empty()
-            && matches!(self.hierarchy.value(view, self.key), Some(Value::List(_)))
+        !self.in_force(view).is_empty() && written::has_list(self.hierarchy, view, self.key)
     }
 
     fn has_item(&self, id: ViewId) -> bool {
@@ -250,7 +252,7 @@ impl<'a> ItemAppender<'a> {
                 .in_force(view)
                 .iter()
                 .any(|own| own.beyond == 0 && holds(&own.entry.value, item))
-            || self.hierarchy.value(view, self.key).is_some_and(|list| list.has_item(item))
+            || written::has_item(self.hierarchy, view, self.key, item)
     }
 
     fn warn_of_other_types(&self, planner: &mut Planner<'_>, captures: &Captures) {
@@ -258,10 +260,8 @@ impl<'a> ItemAppender<'a> {
         for (id, view) in self.hierarchy.iter().filter(|(_, view)| view.is_node()) {
             if !self.served.contains(&id)
                 && !self.in_force(view).is_empty()
-                && self
-                    .hierarchy
-                    .value(view, self.key)
-                    .is_some_and(|value| !matches!(value, Value::List(_)))
+                && !written::has_list(self.hierarchy, view, self.key)
+                && self.hierarchy.value(view, self.key).is_some()
                 && planner.is_about(view, captures)
             {
                 nodes.push(view.name);

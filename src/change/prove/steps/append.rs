@@ -13,7 +13,7 @@ use crate::change::prove::targets::{Targets, certain_sites, not_of_this_step};
 use crate::change::prove::views::{Mismatch, ViewPair};
 use crate::change::prove::{Failure, Fallback, recipients};
 use crate::model::Model;
-use crate::resolve::{Hierarchy, View, provenance};
+use crate::resolve::{Hierarchy, View, provenance, written};
 use crate::rules::{Append, End, ItemPosition};
 use crate::syntax::reference::Prefix;
 use crate::syntax::yaml::Node;
@@ -65,7 +65,7 @@ impl<'a> AppendContract<'a> {
     fn has_item(&self, hierarchy: &Hierarchy, view: &View, key: &Key) -> bool {
         let item = self.item_for(key);
         self.count_in_layers(hierarchy, view, key) > 0
-            || hierarchy.value(view, key).is_some_and(|list| list.has_item(&item))
+            || written::has_item(hierarchy, view, key, &item)
     }
 
     fn check_list(&self, pair: &ViewPair<'_>, key: &Key) -> Result<(), String> {
@@ -89,7 +89,7 @@ impl<'a> AppendContract<'a> {
         let attempt = self.scope.attempt;
         let matched = (self.step.key.wildcards() > 0).then_some(docs);
         for recipient in recipients::of(&self.scope, key, &self.captures(key), matched) {
-            if matches!(attempt.before.value(recipient.before, key), Some(Value::List(_)))
+            if written::has_list(attempt.before, recipient.before, key)
                 && !self.has_item(attempt.after, recipient.after, key)
                 && !self.is_replaced_after(recipient.before, recipient.last_own, key)
             {
