@@ -1,8 +1,9 @@
 //! Which names are slips of the pen for each other.
 
 use std::cell::LazyCell;
+use std::hash::BuildHasher;
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::{HashMap, HashMapExt, quality};
 use smallvec::SmallVec;
 
 use crate::base::data::Name;
@@ -40,10 +41,13 @@ struct NameGroup {
 /// What some names have in common.
 #[derive(PartialEq, Eq, Hash)]
 struct NameShape {
-    frame: WordFrame,
+    /// A hash of the frame and the digits. Names with other digits are no slips, and may be very many.
+    frame: u64,
     length: usize,
-    /// A checksum of the digits. Names with other digits are no slips, and may be very many.
-    digits: u64,
+}
+
+fn hash_of(frame: WordFrame, digits: u64) -> u64 {
+    quality::FixedState::default().hash_one((frame, digits))
 }
 
 struct KnownName {
@@ -60,7 +64,8 @@ impl SimilarNames {
             let (length, digits) = (name.as_str().len(), digit_checksum(name));
             for frame in frames(name) {
                 let member = KnownName { name, letters: letters_of(frame.content(name)) };
-                groups.entry(NameShape { frame, length, digits }).or_default().members.push(member);
+                let shape = NameShape { frame: hash_of(frame, digits), length };
+                groups.entry(shape).or_default().members.push(member);
             }
         }
         SimilarNames { groups, answers: HashMap::default() }
@@ -78,8 +83,9 @@ fn slips_for(written: Name, groups: &mut HashMap<NameShape, NameGroup>) -> Vec<N
     for frame in frames(written) {
         let content = frame.content(written);
         let remnants = LazyCell::new(|| remnants_of(content));
+        let hash = hash_of(frame, digits);
         for length in length.saturating_sub(2)..=length + 2 {
-            let Some(group) = groups.get_mut(&NameShape { frame, length, digits }) else {
+            let Some(group) = groups.get_mut(&NameShape { frame: hash, length }) else {
                 continue;
             };
             let candidates = if group.members.len() <= MOST_WITHOUT_INDEX {
@@ -165,10 +171,10 @@ struct WordFrame {
 }
 
 impl WordFrame {
-    /// What a name that has this frame has inside it.
+    /// What a name has inside it. Empty if the name only has a frame with the same hash.
     fn content(self, name: Name) -> &'static str {
-        let text = name.as_str();
-        &text[self.before.len()..text.len() - self.after.len()]
+        let rest = name.as_str().strip_prefix(self.before);
+        rest.and_then(|rest| rest.strip_suffix(self.after)).unwrap_or("")
     }
 }
 

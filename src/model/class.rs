@@ -51,8 +51,8 @@ struct SectionReader<'a> {
     root: &'a Node,
     dialect: &'a Dialect,
     flaws: Vec<Flaw>,
-    /// In `parameters` or `exports`.
-    holds_query: bool,
+    /// Those in `parameters` and `exports`.
+    templates: Vec<(Span, Arc<Template>)>,
 }
 
 /// Whether reclass looks for prefixes in the keys at some level, and so merges them.
@@ -68,7 +68,7 @@ pub fn read(empty: Document, root: Node, syntax: &Syntax) -> Document {
         root: &root,
         dialect: syntax.dialect,
         flaws: Vec::new(),
-        holds_query: false,
+        templates: Vec::new(),
     };
     reader.check_root();
     let includes = reader.includes(empty.anchor, syntax);
@@ -79,12 +79,24 @@ pub fn read(empty: Document, root: Node, syntax: &Syntax) -> Document {
     if !syntax.dialect.allows_duplicate_keys && !syntax.passes_through_pyyaml {
         reader.check_repeated_keys(data.as_ref());
     }
-    let SectionReader { flaws, holds_query, .. } = reader;
+    let SectionReader { flaws, templates, .. } = reader;
     let base = Key::parse("parameters");
     let environment = root.field("environment").map(|entry| &entry.value);
-    let holds_query = holds_query || environment.is_some_and(has_query);
+    let holds_query =
+        templates.iter().any(|(_, own)| own.is_query()) || environment.is_some_and(has_query);
     let root = Some(root);
-    Document { root, base, data, exports, includes, applications, holds_query, flaws, ..empty }
+    Document {
+        root,
+        base,
+        data,
+        exports,
+        includes,
+        applications,
+        holds_query,
+        templates,
+        flaws,
+        ..empty
+    }
 }
 
 fn has_query(node: &Node) -> bool {
@@ -231,7 +243,7 @@ impl<'a> SectionReader<'a> {
             return;
         }
         if let Kind::Template(template) = &node.kind {
-            self.holds_query |= template.is_query();
+            self.templates.push((node.span, template.clone()));
             if let Err(malformed) = template.pieces {
                 self.flaw(node.span, cause_of(malformed));
             }

@@ -53,6 +53,9 @@ pub struct Document {
     pub applications: Vec<Name>,
     /// Whether a class or a node holds an inventory query.
     pub holds_query: bool,
+    /// The strings in force in `parameters` and `exports` that reclass expands. They are noted while
+    /// the tree is new, since a later walk through all trees waits for memory.
+    pub(super) templates: Vec<(Span, Arc<Template>)>,
     /// For a plain document in Deckhand's form.
     pub deckhand: Option<Arc<Header>>,
     /// What keeps reclass from loading it.
@@ -88,6 +91,7 @@ impl Document {
             includes: Vec::new(),
             applications: Vec::new(),
             holds_query: false,
+            templates: Vec::new(),
             deckhand: None,
             flaws: Vec::new(),
             broken: false,
@@ -147,8 +151,8 @@ impl Document {
 
     /// Visits each string that reclass expands: in those sections, and then among the includes.
     pub fn each_template(&self, visit: &mut impl FnMut(Span, &Template)) {
-        for section in self.resolved_sections() {
-            section.each_template(&mut |node, template| visit(node.span, template));
+        for (span, template) in &self.templates {
+            visit(*span, template);
         }
         for include in &self.includes {
             if let Some(template) = &include.computed {

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Index;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use foldhash::HashMap;
 use smallvec::SmallVec;
@@ -45,6 +45,8 @@ pub struct Hierarchy {
     pub(super) sound_nodes: SoundNodes,
     /// Whether any layer of any view holds an inventory query.
     has_queries: OnceLock<bool>,
+    /// The answers of `documents_with`.
+    by_top_key: Mutex<HashMap<Name, Arc<[DocId]>>>,
     /// What each Salt master says, for the next state of the model to take over.
     pub(super) descriptions: Descriptions,
 }
@@ -177,6 +179,7 @@ impl Hierarchy {
             inventory,
             sound_nodes: SoundNodes::default(),
             has_queries: OnceLock::new(),
+            by_top_key: Mutex::default(),
             descriptions,
         }
     }
@@ -243,6 +246,17 @@ impl Hierarchy {
         let derived = self.model.derived_nodes().filter(|doc| !self.view_ids(*doc).is_empty());
         let all = written.chain(derived).map(|doc| (doc, &self.model[doc]));
         all.filter(|(_, document)| document.root.is_some())
+    }
+
+    /// Those of `documents` that may have this top-level key. One step is planned and proven with
+    /// many searches below the same one.
+    pub fn documents_with(&self, top: Name) -> Arc<[DocId]> {
+        let may_have_it = |document: &Document| {
+            document.is_standalone() || document.written(&[Segment::Name(top)]).is_some()
+        };
+        let find = || self.documents().filter(|(_, own)| may_have_it(own)).map(|(doc, _)| doc);
+        let mut known = self.by_top_key.lock().unwrap_or_else(PoisonError::into_inner);
+        known.entry(top).or_insert_with(|| find().collect()).clone()
     }
 
     /// The views that have a document as a layer, ascending.

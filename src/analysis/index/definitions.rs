@@ -1,6 +1,6 @@
 //! Where keys are defined.
 
-use crate::base::key::Pattern;
+use crate::base::key::{Level, Pattern};
 use crate::base::span::{DocId, DocSpan};
 use crate::model::Model;
 use crate::resolve::{Hierarchy, View, provenance};
@@ -28,8 +28,12 @@ impl Site<'_> {
 /// The matches in every document that some view has.
 pub fn sites<'m>(hierarchy: &'m Hierarchy, pattern: &Pattern) -> Vec<Site<'m>> {
     let mut sites = Vec::new();
-    for (doc, document) in hierarchy.documents() {
-        for hit in document.find(pattern) {
+    let docs = match pattern.levels.first() {
+        Some(Level::Name(top)) => hierarchy.documents_with(*top),
+        _ => hierarchy.documents().map(|(doc, _)| doc).collect(),
+    };
+    for &doc in docs.iter() {
+        for hit in hierarchy.model[doc].find(pattern) {
             let place = DocSpan { doc, span: hit.span(hierarchy.model.text(doc)) };
             sites.push(Site { doc, hit, place });
         }

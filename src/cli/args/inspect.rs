@@ -6,6 +6,7 @@ use super::TextFormatArg;
 use crate::base::dialect::DialectName;
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum InspectCommand {
     /// Show the values of a key or a pattern, each with the nodes that get it
     #[command(after_help = "Examples:

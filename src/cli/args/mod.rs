@@ -73,6 +73,7 @@ pub struct GlobalArgs {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)] // To build the arguments of all commands would slow each start.
 pub enum CommandArgs {
     /// Report what makes reclass or Deckhand fail, likely mistakes, and what the rules would change
     #[command(after_help = "Examples:
@@ -194,7 +195,7 @@ pub struct LearnArgs {
     pub id: String,
 }
 
-/// How a migration is carried out and reported.
+// How a migration is carried out and reported. A doc comment would replace the help of its commands.
 #[derive(Args)]
 pub struct EditArgs {
     /// Report, but write nothing
