@@ -41,12 +41,12 @@ struct NameGroup {
 /// What some names have in common.
 #[derive(PartialEq, Eq, Hash)]
 struct NameShape {
-    /// A hash of the frame and the digits. Names with other digits are no slips, and may be very many.
-    frame: u64,
+    /// Of the frame and the digits. Names with other digits are no slips, and may be very many.
+    hash: u64,
     length: usize,
 }
 
-fn hash_of(frame: WordFrame, digits: u64) -> u64 {
+fn hash_of_frame_and_digits(frame: WordFrame, digits: u64) -> u64 {
     quality::FixedState::default().hash_one((frame, digits))
 }
 
@@ -64,7 +64,7 @@ impl SimilarNames {
             let (length, digits) = (name.as_str().len(), digit_checksum(name));
             for frame in frames(name) {
                 let member = KnownName { name, letters: letters_of(frame.content(name)) };
-                let shape = NameShape { frame: hash_of(frame, digits), length };
+                let shape = NameShape { hash: hash_of_frame_and_digits(frame, digits), length };
                 groups.entry(shape).or_default().members.push(member);
             }
         }
@@ -83,9 +83,9 @@ fn slips_for(written: Name, groups: &mut HashMap<NameShape, NameGroup>) -> Vec<N
     for frame in frames(written) {
         let content = frame.content(written);
         let remnants = LazyCell::new(|| remnants_of(content));
-        let hash = hash_of(frame, digits);
+        let hash = hash_of_frame_and_digits(frame, digits);
         for length in length.saturating_sub(2)..=length + 2 {
-            let Some(group) = groups.get_mut(&NameShape { frame: hash, length }) else {
+            let Some(group) = groups.get_mut(&NameShape { hash, length }) else {
                 continue;
             };
             let candidates = if group.members.len() <= MOST_WITHOUT_INDEX {

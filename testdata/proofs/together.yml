@@ -476,3 +476,16 @@
   - name: the second step is left out
     edit: {nodes/n.yml: '{classes: [a], applications: [own]}'}
     says: applies to
+
+- name: an application that has its `~` already
+  files:
+    classes/a.yml: 'applications: [one, two]'
+    nodes/n.yml: '{classes: [a], applications: [~two]}'
+  steps:
+  - "{remove: '@applications', item: one, paths: nodes}"
+  - "{remove: '@applications', item: two, paths: nodes}"
+  keys: ["@applications"]
+  wrong:
+  - name: it gets a second one
+    edit: {nodes/n.yml: '{classes: [a], applications: [~two, ~one, ~two]}'}
+    says: is there already

@@ -143,7 +143,7 @@ fn compile(text: &str) -> Result<Regex, String> {
     })
 }
 
-/// The longest one that is spelt out in the expression, and in no choice or repetition.
+/// The longest text that the expression spells out, outside all choices and repetitions.
 fn required_text(expression: &Hir) -> &str {
     match expression.kind() {
         HirKind::Literal(literal) => str::from_utf8(&literal.0).unwrap_or(""),

@@ -110,7 +110,7 @@ impl<'a> AppendContract<'a> {
     }
 }
 
-/// Those of the layers that make up a view's list.
+/// The items that are written in the layers which make up a view's list.
 pub(super) fn items_in_layers<'m>(model: &'m Model, view: &View, key: &Key) -> Vec<&'m Node> {
     let mut items = Vec::new();
     for definition in provenance::direct(model, view, key) {

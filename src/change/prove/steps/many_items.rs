@@ -62,6 +62,18 @@ impl<'a> ManyItemsContract<'a> {
         self.steps.iter().filter(move |step| step.share.is_claimed(doc, &self.key))
     }
 
+    fn add_item_of(&self, step: &ItemStep<'_>, list: Option<&mut Value>) -> Result<(), String> {
+        let (Some(Value::List(items)), Some(item)) = (list, &step.new_item) else {
+            return Err(not_of_this_step(&self.key));
+        };
+        // A removal writes `~name`, and only where that is not yet.
+        if !self.kind.adds && items.contains(item) {
+            return Err(format!("`{}` is there already", item.python()));
+        }
+        items.push(item.clone());
+        Ok(())
+    }
+
     /// The list is the old one, with each item that its layers have gained, and none of those twice.
     fn check_gains(&self, pair: &ViewPair<'_>) -> Result<(), String> {
         let key = &self.key;
@@ -78,10 +90,14 @@ impl<'a> ManyItemsContract<'a> {
                 return Err(format!("`{key}` would get a wrong item, or have one twice"));
             }
         }
+        if to_keep.next().is_some() {
+            return Err(format!("the other items of `{key}` would change"));
+        }
         let old_written = items_in_layers(&pair.attempt.before.model, pair.old_view, key).len();
         let new_written = items_in_layers(&pair.attempt.after.model, pair.new_view, key).len();
-        if to_keep.next().is_some() || new.len() + old_written != old.len() + new_written {
-            return Err(format!("the other items of `{key}` would change"));
+        let gained = new.len() - old.len();
+        if new_written != old_written + gained {
+            return Err(format!("an item that is written would not be in `{key}`"));
         }
         Ok(())
     }
@@ -123,7 +139,7 @@ impl Contract for ManyItemsContract<'_> {
                 pair.admit(&self.key);
                 Ok(Vec::new())
             }
-            // What such a step asks of a view is the same for each item.
+            // The other steps ask nothing here that depends on their item.
             _ => self.steps[0].contract.apply_to_view(pair),
         }
     }
@@ -132,6 +148,7 @@ impl Contract for ManyItemsContract<'_> {
         if self.kind.list == ItemList::Applications {
             self.check_applications(&pair)?;
         }
+        // The first step's check is that of all, but for its own application, which is among those.
         self.steps[0].contract.check_view(pair)
     }
 
@@ -146,11 +163,10 @@ impl Contract for ManyItemsContract<'_> {
         let mut leaving = Vec::new();
         for step in self.claimants(pair.doc) {
             let removed = step.contract.reshaping(pair.doc).removed;
-            match (pair.expected.get_mut(&list), &step.new_item) {
-                _ if !removed.is_empty() => leaving.extend(removed),
-                (Some(Value::List(items)), Some(item)) => items.push(item.clone()),
-                _ => return Err(not_of_this_step(&self.key)),
+            if removed.is_empty() {
+                self.add_item_of(step, pair.expected.get_mut(&list))?;
             }
+            leaving.extend(removed);
         }
         // The last first, so that the positions of the others hold.
         leaving.sort_unstable();

@@ -9,6 +9,7 @@ use super::BatchStep;
 use super::plain_edits::PlainEdits;
 use super::texts::may_be_code;
 use super::used_keys;
+use crate::base::data::Value;
 use crate::base::key::Key;
 use crate::base::span::DocId;
 use crate::change::Operation;
@@ -16,6 +17,7 @@ use crate::change::run::screen::SkippedKeys;
 use crate::change::run::state::RunState;
 use crate::model::salt::storage;
 use crate::readers::KAPITAN_KEY;
+use crate::resolve::View;
 use crate::rules::{ItemList, ItemStepKind, Step};
 
 /// The steps of a batch so far.
@@ -50,14 +52,15 @@ impl<'a> ItemIndependence<'a> {
         let Some(footprint) = member.prepared.step.item_footprint() else { return false };
         let is_alike = match (&self.kind, &footprint.kind.list) {
             (Some(kind), _) => *kind == footprint.kind,
-            (None, ItemList::Key(key)) => self.is_plain_list(key),
+            (None, ItemList::Key(key)) => self.is_only_data(key),
             (None, ItemList::Applications) => true,
         };
         self.kind = Some(footprint.kind);
         let item = footprint.item;
         let syntax = self.state.hierarchy().model.syntax();
-        if !is_alike || syntax.is_template(&item) || may_be_code(&item) || !self.items.insert(item)
-        {
+        // A block scalar may take in the blank lines after it.
+        let is_plain = !syntax.is_template(&item) && !may_be_code(&item) && !item.contains('\n');
+        if !is_alike || !is_plain || !self.items.insert(item) {
             return false;
         }
         for (doc, operations) in member.operations_by_document() {
@@ -68,13 +71,18 @@ impl<'a> ItemIndependence<'a> {
         self.edits.admit(member)
     }
 
-    /// Whether nothing depends on the positions of its items, and no class or path on their values.
-    fn is_plain_list(&self, key: &Key) -> bool {
-        let references = self.state.lookups().references(&self.state.hierarchy().model);
+    /// Whether no class or path is made from its items, and no reference can depend on their
+    /// positions. That takes an item which is a map or a list, here or in a copy.
+    fn is_only_data(&self, key: &Key) -> bool {
+        let hierarchy = self.state.hierarchy();
+        let has_only_scalars = |view: &View| {
+            let list = hierarchy.value(view, key).unwrap_or(Value::NULL);
+            list.items().iter().all(|item| item.scalar().is_some())
+        };
         !key.overlaps(&storage::root_key())
             && !key.overlaps(&Key::parse(KAPITAN_KEY))
             && !used_keys::is_steering(self.state, key)
-            && references.uses_of([key]).iter().all(|found| found.path == *key)
+            && hierarchy.views().iter().all(has_only_scalars)
     }
 
     /// Whether the list has items before the operation, and after it and all earlier ones.

@@ -197,6 +197,7 @@ impl StepLayout<'_> {
         let earlier = self.layout.appended.entry(list.clone()).or_default();
         self.taken.push(list.join(&[Segment::Index(length + *earlier)]));
         *earlier += 1;
+        self.effects.gains_last = true;
     }
 
     fn change_lines(&mut self, key: &Key, value: &Value) {

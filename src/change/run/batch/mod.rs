@@ -238,7 +238,7 @@ impl<'r> Batches<'r> {
             self.edit = match subject {
                 BatchSubject::Keys => trial::of_keys(state, steps),
                 BatchSubject::Classes => trial::of_classes(state, steps),
-                BatchSubject::Texts | BatchSubject::Items => trial::of_values(state, steps),
+                BatchSubject::Texts | BatchSubject::Items => trial::with_same_views(state, steps),
             };
             if self.edit.is_some() {
                 break;

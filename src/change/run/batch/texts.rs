@@ -1,4 +1,4 @@
-//! Whether a `replace` step without `in` can join a batch. That no value has the texts of two steps
+//! Whether a `replace` step without `in` can join a batch. That no value has matches of two steps
 //! is left to the proof, which has to search for them anyway.
 
 use super::BatchStep;

@@ -3,6 +3,7 @@
 
 /// A comment must stand in the column of the next key, since it would otherwise pass from one key
 /// to another. Blank lines must not be able to become a part of a value, or to end the file.
+/// The space before a comma would stay or go by the order in which the members leave.
 pub fn is_tidy(text: &str) -> bool {
     let lacks_last_break = !text.ends_with('\n');
     let mut comment_margin = None;
@@ -10,6 +11,9 @@ pub fn is_tidy(text: &str) -> bool {
         let content = line.trim_start();
         let margin = line.len() - content.len();
         if line.contains('\r') || keeps_blank_lines(content) {
+            return false;
+        }
+        if line.contains(" ,") || line.contains("\t,") {
             return false;
         }
         if lacks_last_break && (content.is_empty() || content.contains(['|', '>'])) {

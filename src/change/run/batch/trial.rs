@@ -82,8 +82,9 @@ pub fn of_classes(state: &RunState<'_>, steps: &[BatchStep<'_>]) -> Option<Prove
     by_accounts(state, steps, has_same_nodes)
 }
 
-/// The same for texts and for items.
-pub fn of_values(state: &RunState<'_>, steps: &[BatchStep<'_>]) -> Option<ProvenEdit> {
+/// For the subjects that leave each view its layers: texts, items and applications. `None` if the
+/// steps must be taken in smaller batches.
+pub fn with_same_views(state: &RunState<'_>, steps: &[BatchStep<'_>]) -> Option<ProvenEdit> {
     by_accounts(state, steps, has_same_views)
 }
 

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use fastrand::Rng;
 
-use super::{Sample, rules_of};
+use super::{Sample, compare, rules_of};
 
 const ITEMS: usize = 14;
 
@@ -27,13 +27,17 @@ impl Generator {
     fn list(&mut self, key: &str, margin: &str, odd_items: &[&str]) -> String {
         let mut items = Vec::new();
         for _ in 0..self.rng.usize(..8) {
-            let usual = format!("i{}", self.rng.usize(..2 * ITEMS));
+            let usual = format!("i{}", self.rng.usize(..ITEMS + 2));
             items.push(if self.is_odd() { self.pick(odd_items).to_owned() } else { usual });
         }
         if items.is_empty() || self.rng.usize(..4) == 0 {
-            let comma = format!(",{}", self.pick(&[" ", " ", "", "\n      ", " # why\n      "]));
+            let commas = [", ", ", ", ",", ",  ", " , ", ",\n      ", ", # why\n      "];
+            let usual = self.pick(&commas);
+            for item in items.iter_mut().skip(1) {
+                item.insert_str(0, if self.is_odd() { self.pick(&commas) } else { usual });
+            }
             let end = if items.is_empty() { "" } else { self.pick(&["", "", " ", ",\n      "]) };
-            return format!("{margin}{key}: [{}{end}]\n", items.join(&comma));
+            return format!("{margin}{key}: [{}{end}]\n", items.concat());
         }
         let mut text = format!("{margin}{key}:\n");
         let margin = margin.to_owned() + self.pick(&["", "  "]);
@@ -53,7 +57,13 @@ impl Generator {
         }
         text += "parameters:\n  word: i1\n  table: {i1: 1}\n";
         if self.is_odd() {
-            let read = ["${list}", "a ${list}", "${list:1:x}", "${table:${list}}"];
+            let read = [
+                "${list}",
+                "a ${list}",
+                "${list:1:x}",
+                "${list}\n  r: ${reader:1:x}",
+                "${table:${list}}",
+            ];
             writeln!(text, "  reader: {}", self.pick(&read)).unwrap();
         }
         if self.is_odd() {
@@ -62,7 +72,7 @@ impl Generator {
             let key = if self.is_odd() { "~list" } else { "list" };
             text += &self.list(key, "  ", &["'${word}'", "{x: 1}", "80", "'80'", "&a i3", "i1"]);
         }
-        text += self.pick(&["", "", "  last: 1\n"]);
+        text += self.pick(&["", "", "  last: 1\n", "\n  last: 1\n"]);
         if self.is_odd() { text.replace('\n', "\r\n").trim_end().to_owned() } else { text }
     }
 
@@ -79,7 +89,7 @@ impl Generator {
         let action = if self.is_odd() && self.rng.bool() { self.any_action() } else { usual };
         let mut item = format!("i{number}");
         if self.is_odd() && action.contains("list") {
-            item = self.pick(&["i1", "80", "'80'", "'a, b'", "'${word}'", r#""a\nb""#]).to_owned();
+            item = self.pick(&["i1", "80", "'80'", "'a, b'", "'${word}'", r#""a\n\n""#]).to_owned();
         }
         let scope = if self.is_odd() { self.any_scope() } else { scope };
         format!("- {{{action}: {item}{scope}}}\n")
@@ -105,4 +115,31 @@ pub fn sample(mut rng: Rng) -> Sample {
     let steps = numbers.map(|number| generator.step(number, action, scope)).collect();
     let settings = generator.pick(&["{}", "{}", "read-only: [classes/base.yml]"]);
     Sample { settings, files: files.into(), rules: rules_of(&mut generator.rng, steps) }
+}
+
+/// Each of these would come out otherwise if its steps were all made at once.
+#[test]
+fn steps_whose_order_matters_give_what_they_give_one_by_one() {
+    let negation = "paths: nodes, remove: '@applications', item";
+    let cases = [
+        (
+            "parameters:\n  l: [a, {x: 1}, b, {x: 2}, c, d]\n  copy: ${l}\n  r: ${copy:1:x}\n",
+            "remove: l, item",
+            ["a", "b", "c", "d"],
+        ),
+        ("applications:\n- a\n# h\n\n- g\n", negation, ["g", "p", "q", "r"]),
+        ("parameters:\n  l:\n  - a\n\n  z: 1\n", "append: l, value", [r#""x\n\n""#, "b", "c", "d"]),
+        ("parameters:\n  l: [a, b, c, d, e , f , g ]\n", "remove: l, item", ["d", "e", "g", "f"]),
+    ];
+    for (node, action, items) in cases {
+        let files = vec![
+            ("classes/base.yml".to_owned(), "applications: [p, q, r]\n".to_owned()),
+            ("nodes/n.yml".to_owned(), format!("classes: [base]\n{node}")),
+        ];
+        let steps = items.map(|item| format!("- {{{action}: {item}}}\n")).concat();
+        compare(
+            0,
+            Sample { settings: "{}", files, rules: vec![format!("id: r\nsteps:\n{steps}")] },
+        );
+    }
 }
