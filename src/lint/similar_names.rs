@@ -1,9 +1,8 @@
 //! Which names are slips of the pen for each other.
 
 use std::cell::LazyCell;
-use std::hash::BuildHasher;
 
-use foldhash::{HashMap, HashMapExt, quality};
+use foldhash::{HashMap, HashMapExt};
 use smallvec::SmallVec;
 
 use crate::base::data::Name;
@@ -41,13 +40,10 @@ struct NameGroup {
 /// What some names have in common.
 #[derive(PartialEq, Eq, Hash)]
 struct NameShape {
-    /// Of the frame and the digits. Names with other digits are no slips, and may be very many.
-    hash: u64,
+    frame: WordFrame,
     length: usize,
-}
-
-fn hash_of_frame_and_digits(frame: WordFrame, digits: u64) -> u64 {
-    quality::FixedState::default().hash_one((frame, digits))
+    /// A checksum of the digits. Names with other digits are no slips, and may be very many.
+    digits: u64,
 }
 
 struct KnownName {
@@ -64,8 +60,7 @@ impl SimilarNames {
             let (length, digits) = (name.as_str().len(), digit_checksum(name));
             for frame in frames(name) {
                 let member = KnownName { name, letters: letters_of(frame.content(name)) };
-                let shape = NameShape { hash: hash_of_frame_and_digits(frame, digits), length };
-                groups.entry(shape).or_default().members.push(member);
+                groups.entry(NameShape { frame, length, digits }).or_default().members.push(member);
             }
         }
         SimilarNames { groups, answers: HashMap::default() }
@@ -83,9 +78,8 @@ fn slips_for(written: Name, groups: &mut HashMap<NameShape, NameGroup>) -> Vec<N
     for frame in frames(written) {
         let content = frame.content(written);
         let remnants = LazyCell::new(|| remnants_of(content));
-        let hash = hash_of_frame_and_digits(frame, digits);
         for length in length.saturating_sub(2)..=length + 2 {
-            let Some(group) = groups.get_mut(&NameShape { hash, length }) else {
+            let Some(group) = groups.get_mut(&NameShape { frame, length, digits }) else {
                 continue;
             };
             let candidates = if group.members.len() <= MOST_WITHOUT_INDEX {
@@ -171,10 +165,10 @@ struct WordFrame {
 }
 
 impl WordFrame {
-    /// What a name has inside it. Empty if the name only has a frame with the same hash.
+    /// What a name that has this frame has inside it.
     fn content(self, name: Name) -> &'static str {
-        let rest = name.as_str().strip_prefix(self.before);
-        rest.and_then(|rest| rest.strip_suffix(self.after)).unwrap_or("")
+        let text = name.as_str();
+        &text[self.before.len()..text.len() - self.after.len()]
     }
 }
 

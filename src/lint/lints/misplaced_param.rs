@@ -31,9 +31,8 @@ fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
     let Some(data) = &linted.document.data else { return found };
     let may_have_one = |map: &Node| {
         let is_top = std::ptr::eq(map.entries(), data.entries());
-        let names = map.entries().iter().map(|entry| entry.key.as_str());
-        let mut underscored = names.filter(|name| name.starts_with('_'));
-        underscored.any(|name| SLIPS.contains(&name) || (name == PARAM && !is_top))
+        let mut names = map.entries().iter().map(|entry| entry.key.as_str());
+        names.any(|name| SLIPS.contains(&name) || (name == PARAM && !is_top))
     };
     linted.each_in_data(may_have_one, |parent, map| {
         for entry in map.entries().iter().filter(|entry| entry.value.map().is_some()) {
