@@ -141,6 +141,12 @@ def names(folder: Path, count: int, _: Path) -> None:
         write(folder, f"nodes/{word}.yml", [f"classes: [role.{slip(word)}, role.{other}]"])
 
 
+def write_rules_apart(folder: Path, kinds: dict[str, list[str]]) -> None:
+    """Each gets a folder of its own, so that `steps_of` reads no other."""
+    for name, lines in kinds.items():
+        write(folder, f".{name}/rule.yml", [f"id: {name}", "steps:", *lines])
+
+
 def steps(folder: Path, count: int, _: Path) -> None:
     numbers = range(count)
     write(folder, "classes/base.yml", ["parameters:", "  app:", *(f"    old{number}: {number}" for number in numbers)])
@@ -172,8 +178,7 @@ def steps(folder: Path, count: int, _: Path) -> None:
         "chains": [*moves, *(f"- set: app:new{number}\n  value: text" for number in numbers)],
     }
     kinds["mixed"] = [kinds[("moves", "sets", "adds", "removals", "read")[number % 5]][number] for number in numbers]
-    for name, lines in kinds.items():
-        write(folder, f".{name}/rule.yml", [f"id: {name}", "steps:", *lines])
+    write_rules_apart(folder, kinds)
     for number, move in enumerate(moves):
         write(folder, f".rules/r{number}.yml", [f"id: r{number}", "steps:", move])
 
@@ -191,8 +196,7 @@ def class_steps(folder: Path, count: int, _: Path) -> None:
         "renames": [f"- move-class: old.c{number}\n  to: other.c{number}" for number in numbers],
         "applications": [f"- append: '@applications'\n  value: app{number}" for number in numbers],
     }
-    for name, lines in kinds.items():
-        write(folder, f".{name}/rule.yml", [f"id: {name}", "steps:", *lines])
+    write_rules_apart(folder, kinds)
 
 
 def item_steps(folder: Path, count: int, _: Path) -> None:
@@ -206,8 +210,7 @@ def item_steps(folder: Path, count: int, _: Path) -> None:
         "new-applications": [f"- append: '@applications'\n  value: new{number}" for number in numbers],
         "old-applications": [f"- remove: '@applications'\n  item: old{number}" for number in numbers],
     }
-    for name, lines in kinds.items():
-        write(folder, f".{name}/rule.yml", [f"id: {name}", "steps:", *lines])
+    write_rules_apart(folder, kinds)
 
 
 def queries(folder: Path, count: int, _: Path) -> None:

@@ -16,6 +16,11 @@ impl ApplicationEdit {
             ApplicationEdit::Add(name) | ApplicationEdit::Remove(name) => name,
         }
     }
+
+    /// The item that takes it out of what a file inherits.
+    pub fn negated(self) -> Name {
+        Name::new(&format!("~{}", self.name()))
+    }
 }
 
 pub(super) fn is_named_by(key: &str) -> bool {

@@ -292,11 +292,12 @@ impl SimpleReader<'_> {
     fn skip_spaces(&mut self) {
         // Many at once, since the processor cannot guess where the indentation of a line ends.
         const SPACES: u128 = u128::from_le_bytes([b' '; 16]);
-        if let Some(bytes) = self.bytes[self.at..].first_chunk()
-            && let others @ 1.. = u128::from_le_bytes(*bytes) ^ SPACES
-        {
-            self.at += others.trailing_zeros() as usize / 8;
-            return;
+        if let Some(bytes) = self.bytes[self.at..].first_chunk() {
+            let differing_bits = u128::from_le_bytes(*bytes) ^ SPACES;
+            if differing_bits != 0 {
+                self.at += differing_bits.trailing_zeros() as usize / 8;
+                return;
+            }
         }
         self.at += self.bytes[self.at..].iter().take_while(|byte| **byte == b' ').count();
     }

@@ -23,7 +23,7 @@ pub fn plan(planner: &mut Planner<'_>, step: ApplicationEdit) {
     let name = step.name();
     let mut editor = ApplicationEditor {
         name,
-        negated: Name::new(&format!("~{name}")),
+        negated: step.negated(),
         key: NameList::Applications.key(),
         served: HashSet::default(),
     };

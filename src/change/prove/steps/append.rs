@@ -35,12 +35,7 @@ impl<'a> AppendContract<'a> {
             let item = step.item.for_match(&site.hit.captures).value;
             if !site.hit.key.enters_list() {
                 layered.entry(site.hit.key).or_default().push(site.doc);
-            } else if site
-                .hit
-                .node
-                .list()
-                .is_some_and(|own| !own.iter().any(|old| old.resembles(&item)))
-            {
+            } else if is_list_without(site.hit.node, &item) {
                 local.add_site(&scope, &site);
             }
         }
@@ -108,6 +103,10 @@ impl<'a> AppendContract<'a> {
                 .iter()
                 .any(|own| own.entry.prefix == Prefix::Override || own.entry.value.is_null())
     }
+}
+
+fn is_list_without(node: &Node, item: &Value) -> bool {
+    node.list().is_some() && !node.items().iter().any(|own| own.resembles(item))
 }
 
 /// The items that are written in the layers which make up a view's list.

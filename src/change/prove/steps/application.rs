@@ -29,10 +29,6 @@ impl<'a> ApplicationContract<'a> {
         ApplicationContract { scope, step, key: NameList::Applications.key() }
     }
 
-    fn negated(&self) -> Name {
-        Name::new(&format!("~{}", self.step.name()))
-    }
-
     fn lists(&self, doc: DocId, name: Name) -> bool {
         self.scope.attempt.before.model[doc].applications.contains(&name)
     }
@@ -71,7 +67,7 @@ impl<'a> ApplicationContract<'a> {
             ApplicationEdit::Add(_) => {
                 !has_it
                     && !recipient.is_unused
-                    && !view.docs().any(|doc| self.lists(doc, self.negated()))
+                    && !view.docs().any(|doc| self.lists(doc, self.step.negated()))
             }
             // A `~` in the root takes out what any class has added.
             ApplicationEdit::Remove(name) => {
@@ -116,7 +112,7 @@ impl Contract for ApplicationContract<'_> {
             for &position in &leaving {
                 items.remove(position);
             }
-            let negated = Value::text(self.negated().as_str());
+            let negated = Value::text(self.step.negated().as_str());
             let is_negated =
                 pair.actual.get(&section).is_some_and(|new| new.items().last() == Some(&negated));
             match self.step {

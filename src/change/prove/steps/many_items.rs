@@ -120,9 +120,7 @@ fn new_item_of(action: &Action) -> Option<Value> {
     match action {
         Action::Append(step) => Some(step.item.written.value.clone()),
         Action::Application(ApplicationEdit::Add(name)) => Some(Value::text(name.as_str())),
-        Action::Application(ApplicationEdit::Remove(name)) => {
-            Some(Value::text(&format!("~{name}")))
-        }
+        Action::Application(removal) => Some(Value::text(removal.negated().as_str())),
         _ => None,
     }
 }

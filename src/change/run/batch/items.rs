@@ -50,7 +50,7 @@ impl<'a> ItemIndependence<'a> {
     /// Adds the next step, or returns false and is of no further use.
     pub fn admit(&mut self, member: &BatchStep<'_>) -> bool {
         let Some(footprint) = member.prepared.step.item_footprint() else { return false };
-        let is_alike = match (&self.kind, &footprint.kind.list) {
+        let is_right_list = match (&self.kind, &footprint.kind.list) {
             (Some(kind), _) => *kind == footprint.kind,
             (None, ItemList::Key(key)) => self.is_only_data(key),
             (None, ItemList::Applications) => true,
@@ -60,12 +60,14 @@ impl<'a> ItemIndependence<'a> {
         let syntax = self.state.hierarchy().model.syntax();
         // A block scalar may take in the blank lines after it.
         let is_plain = !syntax.is_template(&item) && !may_be_code(&item) && !item.contains('\n');
-        if !is_alike || !is_plain || !self.items.insert(item) {
+        if !is_right_list || !is_plain || !self.items.insert(item) {
             return false;
         }
         for (doc, operations) in member.operations_by_document() {
-            if !operations.iter().all(|operation| self.keeps_list(doc, operation)) {
-                return false;
+            for operation in operations {
+                if !self.admit_operation(doc, operation) {
+                    return false;
+                }
             }
         }
         self.edits.admit(member)
@@ -85,8 +87,8 @@ impl<'a> ItemIndependence<'a> {
             && hierarchy.views().iter().all(has_only_scalars)
     }
 
-    /// Whether the list has items before the operation, and after it and all earlier ones.
-    fn keeps_list(&mut self, doc: DocId, operation: &Operation) -> bool {
+    /// Counts a removal. False unless the list has items before the operation, and after it.
+    fn admit_operation(&mut self, doc: DocId, operation: &Operation) -> bool {
         let leaving = self.leaving.entry(doc).or_default();
         let item = match operation {
             Operation::InsertItems { before, .. } => before,

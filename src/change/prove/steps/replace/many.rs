@@ -14,12 +14,19 @@ use crate::change::prove::documents::DocumentPair;
 use crate::change::prove::scope::StepScope;
 use crate::change::prove::targets::not_of_this_step;
 use crate::change::prove::views::{Mismatch, ViewPair};
-use crate::rules::Action;
+use crate::rules::{Action, Replace};
 
 pub struct ManyTextsContract<'a> {
     contracts: Vec<ReplaceContract<'a>>,
     /// For each claim, a position in `contracts`.
     claimants: HashMap<(DocId, Key), usize>,
+}
+
+struct TextStep<'a> {
+    scope: StepScope<'a>,
+    action: &'a Replace,
+    /// What the index is asked for.
+    text: &'a str,
 }
 
 impl<'a> ManyTextsContract<'a> {
@@ -33,17 +40,17 @@ impl<'a> ManyTextsContract<'a> {
             else {
                 return None;
             };
-            steps.push((StepScope::new(share, rule, step), action, text));
+            steps.push(TextStep { scope: StepScope::new(share, rule, step), action, text });
             for Claim { doc, key } in share.claims() {
                 claimants.insert((doc, key), position);
             }
         }
 
-        let texts: Vec<&str> = steps.iter().map(|(_, _, text)| *text).collect();
+        let texts: Vec<&str> = steps.iter().map(|step| step.text).collect();
         let before = TextIndex::of(whole.before, texts.clone())?;
         let after = TextIndex::of(whole.after, texts)?;
         let mut contracts = Vec::new();
-        for (position, (scope, action, text)) in steps.into_iter().enumerate() {
+        for (position, TextStep { scope, action, text }) in steps.into_iter().enumerate() {
             let holders = before.holders_of(text)?;
             for holder in holders.iter().chain(after.holders_of(text)?) {
                 let claimant = claimants.get(&(holder.doc, holder.key.clone()));

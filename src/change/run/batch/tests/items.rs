@@ -4,104 +4,87 @@ use std::fmt::Write;
 
 use fastrand::Rng;
 
-use super::{Sample, compare, rules_of};
+use super::{Dice, Sample, compare, rules_of};
 
 const ITEMS: usize = 14;
 
-struct Generator {
-    rng: Rng,
-    /// One in so many things has to do with another, or is written in an unusual way.
-    oddness: usize,
+/// With its key. `odd_items` are those that only this kind of list can have.
+fn list(dice: &mut Dice, key: &str, margin: &str, odd_items: &[&str]) -> String {
+    let mut items = Vec::new();
+    for _ in 0..dice.rng.usize(..8) {
+        let usual = format!("i{}", dice.rng.usize(..ITEMS + 2));
+        items.push(if dice.is_odd() { dice.pick(odd_items).to_owned() } else { usual });
+    }
+    if items.is_empty() || dice.rng.usize(..4) == 0 {
+        let commas = [", ", ", ", ",", ",  ", " , ", ",\n      ", ", # why\n      "];
+        let usual = dice.pick(&commas);
+        for item in items.iter_mut().skip(1) {
+            item.insert_str(0, if dice.is_odd() { dice.pick(&commas) } else { usual });
+        }
+        let end = if items.is_empty() { "" } else { dice.pick(&["", "", " ", ",\n      "]) };
+        return format!("{margin}{key}: [{}{end}]\n", items.concat());
+    }
+    let mut text = format!("{margin}{key}:\n");
+    let margin = margin.to_owned() + dice.pick(&["", "  "]);
+    for item in items {
+        text += &dice.pick(&["", "", "", "\n", "@# about it\n"]).replace('@', &margin);
+        let after = if dice.is_odd() { "  # reclint: ignore[r0]" } else { "" };
+        writeln!(text, "{margin}- {item}{}{after}", dice.pick(&["", "", "  # beside"])).unwrap();
+    }
+    text
 }
 
-impl Generator {
-    fn is_odd(&mut self) -> bool {
-        self.rng.usize(..self.oddness) == 0
+fn file(dice: &mut Dice, classes: &str) -> String {
+    let mut text = format!("classes: [{classes}]\n");
+    if dice.rng.usize(..4) > 0 {
+        text += &list(dice, "applications", "", &["~i1", "~i2", "i3", "'i4'"]);
     }
+    text += "parameters:\n  word: i1\n  table: {i1: 1}\n";
+    if dice.is_odd() {
+        let read = [
+            "${list}",
+            "a ${list}",
+            "${list:1:x}",
+            "${list}\n  r: ${reader:1:x}",
+            "${table:${list}}",
+        ];
+        writeln!(text, "  reader: {}", dice.pick(&read)).unwrap();
+    }
+    if dice.is_odd() {
+        text += dice.pick(&["  list: null\n", "  list: a\n", "  list: ${own}\n  own: [i2]\n"]);
+    } else if dice.rng.usize(..4) > 0 {
+        let key = if dice.is_odd() { "~list" } else { "list" };
+        text += &list(dice, key, "  ", &["'${word}'", "{x: 1}", "80", "'80'", "&a i3", "i1"]);
+    }
+    text += dice.pick(&["", "", "  last: 1\n", "\n  last: 1\n"]);
+    if dice.is_odd() { text.replace('\n', "\r\n").trim_end().to_owned() } else { text }
+}
 
-    fn pick<'t>(&mut self, texts: &[&'t str]) -> &'t str {
-        texts[self.rng.usize(..texts.len())]
-    }
+fn any_action(dice: &mut Dice) -> &'static str {
+    dice.pick(&[
+        "append: list, value",
+        "remove: list, item",
+        "append: '@applications', value",
+        "remove: '@applications', item",
+    ])
+}
 
-    /// With its key. `odd_items` are those that only this kind of list can have.
-    fn list(&mut self, key: &str, margin: &str, odd_items: &[&str]) -> String {
-        let mut items = Vec::new();
-        for _ in 0..self.rng.usize(..8) {
-            let usual = format!("i{}", self.rng.usize(..ITEMS + 2));
-            items.push(if self.is_odd() { self.pick(odd_items).to_owned() } else { usual });
-        }
-        if items.is_empty() || self.rng.usize(..4) == 0 {
-            let commas = [", ", ", ", ",", ",  ", " , ", ",\n      ", ", # why\n      "];
-            let usual = self.pick(&commas);
-            for item in items.iter_mut().skip(1) {
-                item.insert_str(0, if self.is_odd() { self.pick(&commas) } else { usual });
-            }
-            let end = if items.is_empty() { "" } else { self.pick(&["", "", " ", ",\n      "]) };
-            return format!("{margin}{key}: [{}{end}]\n", items.concat());
-        }
-        let mut text = format!("{margin}{key}:\n");
-        let margin = margin.to_owned() + self.pick(&["", "  "]);
-        for item in items {
-            text += &self.pick(&["", "", "", "\n", "@# about it\n"]).replace('@', &margin);
-            let after = if self.is_odd() { "  # reclint: ignore[r0]" } else { "" };
-            writeln!(text, "{margin}- {item}{}{after}", self.pick(&["", "", "  # beside"]))
-                .unwrap();
-        }
-        text
+fn step(dice: &mut Dice, number: usize, usual: &str, scope: &str) -> String {
+    let action = if dice.is_odd() && dice.rng.bool() { any_action(dice) } else { usual };
+    let mut item = format!("i{number}");
+    if dice.is_odd() && action.contains("list") {
+        item = dice.pick(&["i1", "80", "'80'", "'a, b'", "'${word}'", r#""a\n\n""#]).to_owned();
     }
+    let scope = if dice.is_odd() { any_scope(dice) } else { scope };
+    format!("- {{{action}: {item}{scope}}}\n")
+}
 
-    fn file(&mut self, classes: &str) -> String {
-        let mut text = format!("classes: [{classes}]\n");
-        if self.rng.usize(..4) > 0 {
-            text += &self.list("applications", "", &["~i1", "~i2", "i3", "'i4'"]);
-        }
-        text += "parameters:\n  word: i1\n  table: {i1: 1}\n";
-        if self.is_odd() {
-            let read = [
-                "${list}",
-                "a ${list}",
-                "${list:1:x}",
-                "${list}\n  r: ${reader:1:x}",
-                "${table:${list}}",
-            ];
-            writeln!(text, "  reader: {}", self.pick(&read)).unwrap();
-        }
-        if self.is_odd() {
-            text += self.pick(&["  list: null\n", "  list: a\n", "  list: ${own}\n  own: [i2]\n"]);
-        } else if self.rng.usize(..4) > 0 {
-            let key = if self.is_odd() { "~list" } else { "list" };
-            text += &self.list(key, "  ", &["'${word}'", "{x: 1}", "80", "'80'", "&a i3", "i1"]);
-        }
-        text += self.pick(&["", "", "  last: 1\n", "\n  last: 1\n"]);
-        if self.is_odd() { text.replace('\n', "\r\n").trim_end().to_owned() } else { text }
-    }
-
-    fn any_action(&mut self) -> &'static str {
-        self.pick(&[
-            "append: list, value",
-            "remove: list, item",
-            "append: '@applications', value",
-            "remove: '@applications', item",
-        ])
-    }
-
-    fn step(&mut self, number: usize, usual: &str, scope: &str) -> String {
-        let action = if self.is_odd() && self.rng.bool() { self.any_action() } else { usual };
-        let mut item = format!("i{number}");
-        if self.is_odd() && action.contains("list") {
-            item = self.pick(&["i1", "80", "'80'", "'a, b'", "'${word}'", r#""a\n\n""#]).to_owned();
-        }
-        let scope = if self.is_odd() { self.any_scope() } else { scope };
-        format!("- {{{action}: {item}{scope}}}\n")
-    }
-
-    fn any_scope(&mut self) -> &'static str {
-        self.pick(&["", "", "", ", paths: nodes", ", paths: nodes/a.yml", ", except: nodes/b.yml"])
-    }
+fn any_scope(dice: &mut Dice) -> &'static str {
+    dice.pick(&["", "", "", ", paths: nodes", ", paths: nodes/a.yml", ", except: nodes/b.yml"])
 }
 
 pub fn sample(mut rng: Rng) -> Sample {
-    let mut generator = Generator { oddness: [6, 20, 60][rng.usize(..3)], rng };
+    let mut dice = Dice { oddness: [6, 20, 60][rng.usize(..3)], rng };
     let includes = [
         ("classes/base.yml", ""),
         ("classes/role.yml", "base"),
@@ -109,12 +92,12 @@ pub fn sample(mut rng: Rng) -> Sample {
         ("nodes/a.yml", "role"),
         ("nodes/b.yml", "base"),
     ];
-    let files = includes.map(|(path, classes)| (path.to_owned(), generator.file(classes)));
-    let (action, scope) = (generator.any_action(), generator.any_scope());
-    let numbers = 0..generator.rng.usize(4..=ITEMS);
-    let steps = numbers.map(|number| generator.step(number, action, scope)).collect();
-    let settings = generator.pick(&["{}", "{}", "read-only: [classes/base.yml]"]);
-    Sample { settings, files: files.into(), rules: rules_of(&mut generator.rng, steps) }
+    let files = includes.map(|(path, classes)| (path.to_owned(), file(&mut dice, classes)));
+    let (action, scope) = (any_action(&mut dice), any_scope(&mut dice));
+    let numbers = 0..dice.rng.usize(4..=ITEMS);
+    let steps = numbers.map(|number| step(&mut dice, number, action, scope)).collect();
+    let settings = dice.pick(&["{}", "{}", "read-only: [classes/base.yml]"]);
+    Sample { settings, files: files.into(), rules: rules_of(&mut dice.rng, steps) }
 }
 
 /// Each of these would come out otherwise if its steps were all made at once.

@@ -22,6 +22,23 @@ struct Sample {
     rules: Vec<String>,
 }
 
+/// Makes the choices for one sample.
+struct Dice {
+    rng: Rng,
+    /// One in so many things has to do with another, or is written in an unusual way.
+    oddness: usize,
+}
+
+impl Dice {
+    fn is_odd(&mut self) -> bool {
+        self.rng.usize(..self.oddness) == 0
+    }
+
+    fn pick<'t>(&mut self, texts: &[&'t str]) -> &'t str {
+        texts[self.rng.usize(..texts.len())]
+    }
+}
+
 /// Spreads the steps over some rules.
 fn rules_of(rng: &mut Rng, steps: Vec<String>) -> Vec<String> {
     let mut rules: Vec<String> = Vec::new();
