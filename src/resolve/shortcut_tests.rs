@@ -7,8 +7,9 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 use super::samples::{Generator, model_count, spoil};
-use super::{Hierarchy, Scope, View, ViewId, affected_views};
-use crate::base::data::Name;
+use super::trace::Trace;
+use super::{Hierarchy, Resolved, Scope, View, ViewId, affected_views};
+use crate::base::data::{Name, Value};
 use crate::base::fault::Fault;
 use crate::base::span::DocId;
 use crate::config::Project;
@@ -75,6 +76,29 @@ fn alike_nodes_have_the_faults_that_each_has_alone() {
         }
     }
     assert!(spared > 0 && faulty > 0, "{spared} spared, {faulty} faulty");
+}
+
+/// A traced view does without the shortcut for plain maps.
+#[test]
+fn plain_maps_are_merged_as_any_others() {
+    let spell = |resolved: &Resolved| {
+        (resolved.parameters.python(), resolved.exports.python(), spell_faults(&resolved.faults))
+    };
+    for seed in 0..model_count() {
+        let hierarchy = Generator::new(seed).sample().hierarchy();
+        for view in hierarchy.views() {
+            let mut traced = Trace::new(&hierarchy, view).resolved;
+            if let Value::Map(entries) = &mut traced.parameters {
+                entries.retain(|(key, _)| key.as_str() != "_reclass_");
+            }
+            assert_eq!(
+                spell(&hierarchy.resolve(view)),
+                spell(&traced),
+                "seed {seed}, {}",
+                view.name
+            );
+        }
+    }
 }
 
 #[test]

@@ -136,8 +136,8 @@ pub(super) fn check_shared_values(resolver: &mut Resolver<'_>) {
         return;
     }
     let shared = resolver.budget.shared.clone();
-    let slots = vec![SlotMeasure::New; resolver.tree.slot_count()];
-    let mut measurer = TreeMeasurer { resolver, slots, nodes: HashMap::default() };
+    let (slots, nodes) = (HashMap::default(), HashMap::default());
+    let mut measurer = TreeMeasurer { resolver, slots, nodes };
     let mut total = UnfoldedSize::default();
     for slot in shared {
         let depth = measurer.resolver.tree.depth(slot);
@@ -152,14 +152,13 @@ pub(super) fn check_shared_values(resolver: &mut Resolver<'_>) {
 
 #[derive(Clone, Copy)]
 enum SlotMeasure {
-    New,
     Entered,
     Measured(UnfoldedSize),
 }
 
 struct TreeMeasurer<'r, 'm> {
     resolver: &'r mut Resolver<'m>,
-    slots: Vec<SlotMeasure>,
+    slots: HashMap<SlotId, SlotMeasure>,
     /// The documents' subtrees that references lead to.
     nodes: HashMap<*const Node, UnfoldedSize>,
 }
@@ -175,18 +174,18 @@ impl<'m> TreeMeasurer<'_, 'm> {
             ValueRef::Source(node) => return self.measure_node(node),
             ValueRef::Slot(slot) => slot,
         };
-        match self.slots[target.index()] {
-            SlotMeasure::Measured(size) => size,
-            SlotMeasure::Entered => {
+        match self.slots.get(&target) {
+            Some(&SlotMeasure::Measured(size)) => size,
+            Some(SlotMeasure::Entered) => {
                 self.resolver.report_key(own, Cause::ContainsItself);
                 self.resolver.tree.set_scalar(own, CUT_OFF);
                 UnfoldedSize::default()
             }
-            SlotMeasure::New => {
-                self.slots[target.index()] = SlotMeasure::Entered;
+            None => {
+                self.slots.insert(target, SlotMeasure::Entered);
                 let text = self.resolver.tree.scalar(value).and_then(Scalar::as_str);
                 let size = self.with_members(UnfoldedSize::of_text(text), target, depth);
-                self.slots[target.index()] = SlotMeasure::Measured(size);
+                self.slots.insert(target, SlotMeasure::Measured(size));
                 size
             }
         }

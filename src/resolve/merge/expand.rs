@@ -7,25 +7,26 @@ use smallvec::SmallVec;
 
 use super::{
     KeyLayer, LayerShare, MapMember, MergedTree, Positions, SlotId, SlotPosition, SlotState,
-    ValueRef,
+    ValueRef, plain_maps,
 };
 use crate::base::data::{Name, Scalar};
 use crate::base::fault::ValueType;
 use crate::base::key::Segment;
 use crate::syntax::reference::{KeyParts, Prefix, Template};
-use crate::syntax::yaml::{Entry, Node};
+use crate::syntax::yaml::Node;
 
 /// Up to this many keys, a search beats a table.
-const FEW_KEYS: usize = 24;
+pub(super) const FEW_KEYS: usize = 24;
 
 /// What the `~` and `=` before the keys of a map are.
 #[derive(Clone, Copy, PartialEq)]
-enum KeyPrefixes {
+pub(super) enum KeyPrefixes {
     Obeyed,
     PlainText,
 }
 
 /// Room to work in while one map is merged. It is kept, to spare the next map the allocations.
+#[derive(Default)]
 pub(super) struct MergeBuffers<'m> {
     /// The entries of all the map's layers, in order.
     gathered: Vec<GatheredLayer<'m>>,
@@ -58,14 +59,6 @@ struct BorrowedLayers {
 }
 
 impl<'m> MergeBuffers<'m> {
-    pub(super) fn with_capacity(room: usize) -> MergeBuffers<'m> {
-        MergeBuffers {
-            gathered: Vec::with_capacity(room),
-            chains: Vec::with_capacity(room),
-            borrowed: Vec::new(),
-        }
-    }
-
     pub(super) fn layer_count(&self) -> usize {
         self.gathered.len()
     }
@@ -112,6 +105,7 @@ impl<'m> MergeBuffers<'m> {
     }
 }
 
+#[inline(never)] // Most callers find that there is nothing to do.
 pub(super) fn expand(tree: &mut MergedTree<'_>, slot: SlotId) {
     match tree.slots[slot.index()].state {
         SlotState::UnmergedMap if tree.syntax.dialect.keeps_prefixes_in_unmerged_maps => {
@@ -148,7 +142,7 @@ fn expand_list(tree: &mut MergedTree<'_>, slot: SlotId) {
                 for item in node.items() {
                     let first = tree.layers.len();
                     tree.layers.push(list.inner(item, item.span, Prefix::None));
-                    let place = below(tree, slot, Segment::Index(tree.items.len() - start));
+                    let place = tree.position_below(slot, Segment::Index(tree.items.len() - start));
                     let value = value_of_layers(tree, first, KeyPrefixes::PlainText, place);
                     tree.items.push(value);
                 }
@@ -168,10 +162,13 @@ fn expand_list(tree: &mut MergedTree<'_>, slot: SlotId) {
 }
 
 fn expand_map(tree: &mut MergedTree<'_>, slot: SlotId, prefixes: KeyPrefixes) {
-    let positions = expand_layers(tree, slot);
-    if let Some(entries) = entries_of_lone_map(tree, slot) {
-        return take_entries(tree, slot, entries, prefixes);
+    if !plain_maps::expand(tree, slot, prefixes) {
+        expand_any_map(tree, slot, prefixes);
     }
+}
+
+fn expand_any_map(tree: &mut MergedTree<'_>, slot: SlotId, prefixes: KeyPrefixes) {
+    let positions = expand_layers(tree, slot);
     tree.buffers.clear();
     for position in positions {
         if tree.is_full() {
@@ -191,10 +188,7 @@ fn expand_map(tree: &mut MergedTree<'_>, slot: SlotId, prefixes: KeyPrefixes) {
             log.note_share(slot, LayerShare::Members(positions));
         }
     }
-    let index = tree.buffers.link_by_key().map(|index| {
-        tree.indexes.push(index);
-        tree.indexes.len() as u32 - 1
-    });
+    let index = tree.buffers.link_by_key().map(|index| tree.add_index(index));
     let start = tree.members.len();
     for position in 0..tree.buffers.chains.len() {
         let chain = tree.buffers.chains[position];
@@ -209,35 +203,6 @@ fn expand_map(tree: &mut MergedTree<'_>, slot: SlotId, prefixes: KeyPrefixes) {
     }
     tree.slots[slot.index()].state =
         SlotState::Map { members: Positions::of(start..tree.members.len()), index };
-}
-
-/// Most maps have one small layer with plain keys, so that nothing has to be merged.
-fn entries_of_lone_map<'m>(tree: &MergedTree<'m>, slot: SlotId) -> Option<&'m [Entry]> {
-    let [KeyLayer { value: ValueRef::Source(node), .. }] = *tree.layers(slot) else { return None };
-    let entries = node.entries();
-    let is_plain = entries.len() <= FEW_KEYS && entries.iter().all(|own| own.key == own.name);
-    (is_plain && tree.log.is_none() && !tree.is_full()).then_some(entries)
-}
-
-fn take_entries<'m>(
-    tree: &mut MergedTree<'m>,
-    slot: SlotId,
-    entries: &'m [Entry],
-    prefixes: KeyPrefixes,
-) {
-    let map = tree.layers[tree.layer_positions(slot).start];
-    let start = tree.members.len();
-    for entry in entries {
-        let mut value = ValueRef::Source(&entry.value);
-        if !entry.value.inert {
-            tree.layers.push(map.inner(&entry.value, entry.key_span, Prefix::None));
-            let position = below(tree, slot, Segment::Name(entry.name));
-            value = value_of_layers(tree, tree.layers.len() - 1, prefixes, position);
-        }
-        tree.members.push(MapMember { name: entry.name, value });
-    }
-    tree.slots[slot.index()].state =
-        SlotState::Map { members: Positions::of(start..tree.members.len()), index: None };
 }
 
 fn gather_written<'m>(
@@ -316,11 +281,10 @@ fn value_of_chain<'m>(
     if let Some(lender) = tree.buffers.lender_of(chain) {
         tree.slots[lender.index()].layers = Positions::of(start..tree.layers.len());
     }
-    value_of_layers(tree, start, prefixes, below(tree, map, Segment::Name(chain.name)))
+    value_of_layers(tree, start, prefixes, tree.position_below(map, Segment::Name(chain.name)))
 }
 
 /// The value of the layers from `start` on, which are the last ones pushed and at least one.
-#[inline(always)] // Hot in the profile of `check`.
 fn value_of_layers<'m>(
     tree: &mut MergedTree<'m>,
     start: usize,
@@ -340,7 +304,6 @@ fn value_of_layers<'m>(
 }
 
 /// `None` if the layer is the value as it stands, and needs no slot.
-#[inline(always)] // Hot in the profile of `check`.
 fn state_of_one<'m>(
     tree: &mut MergedTree<'m>,
     layer: KeyLayer<'m>,
@@ -384,10 +347,6 @@ fn state_of_several<'m>(
         ValueType::List => Some(SlotState::Lists),
         ValueType::Null | ValueType::Scalar => None,
     }
-}
-
-fn below(tree: &MergedTree<'_>, slot: SlotId, segment: Segment) -> SlotPosition {
-    SlotPosition { parent: Some(slot), segment, depth: tree.depth(slot) + 1 }
 }
 
 fn is_inert(value: ValueRef<'_>) -> bool {

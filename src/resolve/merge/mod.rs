@@ -22,6 +22,7 @@
 
 mod expand;
 mod log;
+mod plain_maps;
 
 use std::ops::Range;
 
@@ -184,6 +185,7 @@ pub struct MergedTree<'m> {
     items: Vec<ValueRef<'m>>,
     scalars: Vec<Scalar>,
     buffers: expand::MergeBuffers<'m>,
+    plain_buffers: plain_maps::PlainBuffers<'m>,
     /// `None` unless the view is traced.
     pub log: Option<Box<MergeLog<'m>>>,
 }
@@ -201,7 +203,8 @@ impl<'m> MergedTree<'m> {
             indexes: Vec::new(),
             items: Vec::with_capacity(room / 2),
             scalars: Vec::with_capacity(room / 8),
-            buffers: expand::MergeBuffers::with_capacity(room / 2),
+            buffers: expand::MergeBuffers::default(),
+            plain_buffers: plain_maps::PlainBuffers::with_capacity(room / 2),
             log: None,
         }
     }
@@ -278,6 +281,15 @@ impl<'m> MergedTree<'m> {
     ) -> SlotId {
         self.slots.push(TreeSlot { state, layers: Positions::of(layers), position });
         SlotId(self.slots.len() as u32 - 1)
+    }
+
+    fn position_below(&self, parent: SlotId, segment: Segment) -> SlotPosition {
+        SlotPosition { parent: Some(parent), segment, depth: self.depth(parent) + 1 }
+    }
+
+    fn add_index(&mut self, index: HashMap<Name, u32>) -> u32 {
+        self.indexes.push(index);
+        self.indexes.len() as u32 - 1
     }
 
     fn state_of_scalar(&mut self, scalar: Scalar) -> SlotState {
@@ -472,6 +484,7 @@ impl<'m> MergedTree<'m> {
     }
 
     /// Works out the members of a map or a list, if that has not been done.
+    #[inline(always)] // Hot in the profile of `check`.
     pub fn expand(&mut self, slot: SlotId) {
         if self.is_unexpanded(slot) {
             expand::expand(self, slot);
