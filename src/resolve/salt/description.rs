@@ -109,10 +109,7 @@ impl Description {
     pub fn add_to(&self, model: &Model, derivation: &mut Derivation, names: &mut NodeNames<'_>) {
         let is_bootstrapped = self.master.kind == MasterKind::Bootstrapped;
         if is_bootstrapped {
-            let node = self.bootstrapped_master();
-            if names.claim_sample(&node.document, self.master.cluster) {
-                derivation.nodes.push(node);
-            }
+            derivation.nodes.extend(self.bootstrapped_master(names));
         }
         for (name, host) in &self.hosts().hosts {
             if is_bootstrapped && name == MASTER {
@@ -156,44 +153,50 @@ impl Description {
         found
     }
 
-    fn bootstrapped_master(&self) -> DerivedNode {
+    /// `None` if it has a file, or has been derived already.
+    fn bootstrapped_master(&self, names: &mut NodeNames<'_>) -> Option<DerivedNode> {
+        let host = bootstrap_host(&self.resolved_in, &self.master);
+        let name = hosts::node_name(MASTER, &self.domain);
+        if !names.claim_sample(name, host.class_names(), self.master.cluster) {
+            return None;
+        }
         // The master's own entry describes the master, which gets its parameters from it.
         let mut supplied = HashSet::clone(&self.cluster_params);
         if let Some(own) = self.hosts().hosts.get(MASTER) {
             supplied.extend(own.params.keys().copied());
         }
-        let host = bootstrap_host(&self.resolved_in, &self.master);
-        DerivedNode {
+        Some(DerivedNode {
             supplied: Arc::new(supplied),
             given: host.params.keys().copied().collect(),
             target: None,
             ..bare_node(&self.master, host.document(&self.resolved_in, MASTER, &self.domain))
-        }
+        })
     }
 
     /// `None` if the host has a file, or has been derived already.
     fn document_for(&self, name: &str, host: &Host, names: &mut NodeNames<'_>) -> Option<Document> {
-        let in_domain = |domain: &str| host.document(&self.resolved_in, name, domain);
         let own_domain = host.domain.as_deref().unwrap_or(&self.domain);
         let cluster = self.master.cluster;
-        match self.master.kind {
-            MasterKind::Bootstrapped => {
-                // Clusters that were copied often keep one domain, so each gets its sample.
-                let document = in_domain(if cluster.is_some() { &self.domain } else { own_domain });
-                names.claim_sample(&document, cluster).then_some(document)
+        let mut claim_sample = |domain: &str| {
+            names.claim_sample(hosts::node_name(name, domain), host.class_names(), cluster)
+        };
+        let domain = match self.master.kind {
+            // Clusters that were copied often keep one domain, so each gets its sample.
+            MasterKind::Bootstrapped if cluster.is_some() => {
+                claim_sample(&self.domain).then_some(self.domain.as_str())?
             }
-            MasterKind::Described { .. } => {
-                let document = in_domain(own_domain);
-                names.claim_sample(&document, cluster).then_some(document)
+            MasterKind::Bootstrapped | MasterKind::Described { .. } => {
+                claim_sample(own_domain).then_some(own_domain)?
             }
-            // Most have a file, and then need no document.
-            MasterKind::Real if names.has_file(hosts::node_name(name, own_domain)) => None,
+            // Most have a file, and then their classes need not be copied.
+            MasterKind::Real if names.has_file(hosts::node_name(name, own_domain)) => return None,
             MasterKind::Real => {
                 let master = self.resolved_in[self.master.file].name;
                 let domains = [own_domain, &self.domain, master.as_str()];
-                names.claim_first(domains.into_iter().map(in_domain), cluster)
+                names.claim_first(name, &domains, host.class_names(), cluster)?
             }
-        }
+        };
+        Some(host.document(&self.resolved_in, name, domain))
     }
 }
 

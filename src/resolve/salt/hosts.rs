@@ -57,10 +57,14 @@ impl Host {
             (PARAM, Value::Map(self.params.clone().into_iter().collect())),
             ("linux", Value::map([("system", system)])),
         ]);
-        let classes =
-            self.classes.iter().filter(|class| class.as_str().is_some()).cloned().collect();
-        let body = Value::map([("classes", Value::List(classes)), ("parameters", parameters)]);
+        let classes = Value::List(self.class_names());
+        let body = Value::map([("classes", classes), ("parameters", parameters)]);
         model.derive(node_name(name, domain), &body)
+    }
+
+    /// Those of its classes that are strings.
+    pub fn class_names(&self) -> Vec<Value> {
+        self.classes.iter().filter(|class| class.as_str().is_some()).cloned().collect()
     }
 }
 

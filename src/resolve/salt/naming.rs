@@ -4,9 +4,10 @@ use std::cell::OnceCell;
 
 use foldhash::{HashMap, HashSet};
 
+use super::hosts::node_name;
 use super::masters::cluster_of_file;
 use crate::base::data::{Name, Value};
-use crate::model::{Document, File, Model};
+use crate::model::{File, Model};
 
 /// A host as its cluster knows it, whatever its domain is.
 #[derive(PartialEq, Eq, Hash)]
@@ -20,7 +21,7 @@ pub struct NodeNames<'m> {
     with_file: HashSet<Name>,
     hosts_with_file: OnceCell<HashSet<ClusterHost>>,
     /// With the classes that each includes.
-    derived: HashMap<Name, Option<Value>>,
+    derived: HashMap<Name, Vec<Value>>,
     derived_hosts: HashSet<ClusterHost>,
 }
 
@@ -57,36 +58,39 @@ impl<'m> NodeNames<'m> {
     }
 
     /// For a node whose domain may be made up. Says whether its cluster does not have that host yet.
-    pub fn claim_sample(&mut self, node: &Document, cluster: Option<Name>) -> bool {
-        let host = ClusterHost::new(cluster, node.name);
-        let is_free = !self.has_file(node.name)
-            && !self.derived.contains_key(&node.name)
+    pub fn claim_sample(&mut self, node: Name, classes: Vec<Value>, cluster: Option<Name>) -> bool {
+        let host = ClusterHost::new(cluster, node);
+        let is_free = !self.has_file(node)
+            && !self.derived.contains_key(&node)
             && !self.hosts_with_file().contains(&host)
             && self.derived_hosts.insert(host);
         if is_free {
-            self.derived.insert(node.name, classes_of(node));
+            self.derived.insert(node, classes);
         }
         is_free
     }
 
-    /// For one host under several names, the best first. Two masters may describe one host alike, or
-    /// two hosts under one name, as when a cluster was copied with its domain.
-    pub fn claim_first(
+    /// Gives a host the first of these domains in which its name is free. Two masters may describe one
+    /// host alike, or two hosts under one name, as when a cluster was copied with its domain.
+    pub fn claim_first<'d>(
         &mut self,
-        choices: impl Iterator<Item = Document>,
+        host: &str,
+        domains: &[&'d str],
+        classes: Vec<Value>,
         cluster: Option<Name>,
-    ) -> Option<Document> {
-        for node in choices {
-            if self.has_file(node.name) {
+    ) -> Option<&'d str> {
+        for domain in domains {
+            let node = node_name(host, domain);
+            if self.has_file(node) {
                 return None;
             }
-            match self.derived.get(&node.name) {
-                Some(classes) if *classes == classes_of(&node) => return None,
+            match self.derived.get(&node) {
+                Some(known) if *known == classes => return None,
                 Some(_) => {}
                 None => {
-                    self.derived.insert(node.name, classes_of(&node));
-                    self.derived_hosts.insert(ClusterHost::new(cluster, node.name));
-                    return Some(node);
+                    self.derived.insert(node, classes);
+                    self.derived_hosts.insert(ClusterHost::new(cluster, node));
+                    return Some(domain);
                 }
             }
         }
@@ -100,8 +104,4 @@ impl<'m> NodeNames<'m> {
             model.ids(File::is_node).into_iter().map(host).collect()
         })
     }
-}
-
-fn classes_of(node: &Document) -> Option<Value> {
-    node.section("classes").map(|classes| classes.to_value())
 }
