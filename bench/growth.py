@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Times each command on a model and on one of ten times its size, and prints a table in Markdown.
 
-It fails if ten times the input costs more than 14 times as much, except in the shapes that are known
-to. The cost is the processor time of a run with one thread, git's included.
+It fails if ten times the input costs more than 14 times as much. The cost is the processor time of a
+run with one thread, git's included.
 """
 
 import argparse
@@ -64,16 +64,14 @@ def main() -> int:
     parser.add_argument("--keep", type=Path, metavar="DIR", help="make the models here, or take them from here")
     options = parser.parse_args()
     print("| Shape | Command | Small | Ten times | Ratio |\n|---|---|--:|--:|--:|")
-    count, above, known = 0, 0, 0
+    count, above = 0, 0
     with tempfile.TemporaryDirectory() as scratch:
         for shape in SHAPES:
             ratios = measure(shape, options.keep or Path(scratch), options)
-            misses = sum(not ratio <= MOST for ratio in ratios)
             count += len(ratios)
-            above += misses
-            known += misses if shape.is_known_to_miss else 0
-    print(f"\n{above} of {count} are above {MOST}; {known} of those are known to be.")
-    return int(above > known or count == 0)
+            above += sum(not ratio <= MOST for ratio in ratios)
+    print(f"\n{above} of {count} are above {MOST}.")
+    return int(above > 0 or count == 0)
 
 
 if __name__ == "__main__":

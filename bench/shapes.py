@@ -14,7 +14,7 @@ KINDS_OF_STEPS = [
     "words", "expressions", "new-puts", "hoists", "refused", "warned", "skipped", "chains",
 ]
 KINDS_OF_ITEM_STEPS = ["new-items", "old-items", "new-applications", "old-applications"]
-KINDS_OF_CLASS_STEPS = ["swaps", "drops", "includes", "renames"]
+KINDS_OF_CLASS_STEPS = ["swaps", "drops", "includes", "renames", "applications"]
 
 
 @dataclass
@@ -24,8 +24,6 @@ class Shape:
     """Takes the folder to fill, the size, and the real model."""
     size: int
     commands: list[str]
-    is_known_to_miss: bool = False
-    """Each step has the whole model searched or proven, so the cost is that of steps times model."""
 
 
 def write(folder: Path, path: str, lines: Iterable[str]) -> None:
@@ -281,5 +279,4 @@ SHAPES = [
     Shape("hosts", hosts, 500, ["check", "nodes", "mv _param:address _param:ip --dry-run", "get app:address"]),
     Shape("item-steps", item_steps, 100, [steps_of(name) for name in KINDS_OF_ITEM_STEPS]),
     Shape("class-steps", class_steps, 100, [steps_of(name) for name in KINDS_OF_CLASS_STEPS]),
-    Shape("applications", class_steps, 100, [steps_of("applications")], is_known_to_miss=True),
 ]

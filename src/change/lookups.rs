@@ -4,18 +4,20 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::key_set::KeySet;
 use crate::analysis::index::{
     self, ClassIndex, DeadString, KeyUse, TextHolder, TextIndex, UseIndex,
 };
 use crate::analysis::similar_key::KeyGuesser;
+use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::span::{DocId, FileId};
 use crate::model::{File, Model};
 use crate::readers::ProjectReads;
-use crate::resolve::Hierarchy;
+use crate::resolve::{Hierarchy, ViewId};
+use crate::rules::Step;
 
 /// So many searches cost about as much as an index.
 const SEARCHES_BEFORE_INDEX: usize = 8;
@@ -24,6 +26,9 @@ const SEARCHES_BEFORE_INDEX: usize = 8;
 #[derive(Default)]
 pub struct Lookups {
     pub guesser: KeyGuesser,
+    /// The last one that was planned.
+    pub new_application: RefCell<Option<NewApplication>>,
+    applications: OnceCell<HashSet<Name>>,
     searches: Cell<usize>,
     references: OnceCell<UseIndex>,
     dead_strings: RefCell<HashMap<DocId, Rc<[DeadString]>>>,
@@ -34,6 +39,22 @@ pub struct Lookups {
     unused_includes: OnceCell<ClassIndex>,
     steering_keys: OnceCell<KeySet>,
     project: OnceCell<Arc<ProjectReads>>,
+}
+
+/// Where an application goes that no layer names. A later step of the same rule and scope takes that
+/// over, and so needs no search of the model.
+pub struct NewApplication {
+    pub rule: Name,
+    pub step: Step,
+    pub hosts: Vec<HostOfView>,
+    /// The classes that do not get it, since no node includes them.
+    pub left_out: Vec<String>,
+}
+
+pub struct HostOfView {
+    pub view: ViewId,
+    /// `None` if no file would do.
+    pub host: Option<DocId>,
 }
 
 impl Lookups {
@@ -91,6 +112,10 @@ impl Lookups {
     pub fn unused_includes(&self, hierarchy: &Hierarchy) -> &ClassIndex {
         let lists = || index::unused_class_references(hierarchy);
         self.unused_includes.get_or_init(|| ClassIndex::of(lists()))
+    }
+
+    pub fn listed_applications(&self, hierarchy: &Hierarchy) -> &HashSet<Name> {
+        self.applications.get_or_init(|| hierarchy.listed_applications())
     }
 
     /// `find` is asked only once. It is the batches' search, since it has their limit on references.

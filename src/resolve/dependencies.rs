@@ -132,6 +132,8 @@ pub struct ModelChange<'a> {
     faults_differ: bool,
     /// Worked out when the first view with a query is met.
     nodes_differ: OnceLock<bool>,
+    /// The views with a file that differs. Only for two states with the same names.
+    edited_views: OnceLock<HashSet<ViewId>>,
     /// The folders of sites in which a file differs. Worked out when the first site is met.
     changed_folders: OnceLock<HashSet<&'a str>>,
 }
@@ -142,8 +144,14 @@ impl<'a> ModelChange<'a> {
         let old_causes = before.model.faults().iter().map(|fault| &fault.cause);
         let new_causes = after.faults().iter().map(|fault| &fault.cause);
         let faults_differ = old_causes.ne(new_causes);
-        let (nodes_differ, changed_folders) = (OnceLock::new(), OnceLock::new());
-        ModelChange { before, after, faults_differ, nodes_differ, changed_folders }
+        ModelChange {
+            before,
+            after,
+            faults_differ,
+            nodes_differ: OnceLock::new(),
+            edited_views: OnceLock::new(),
+            changed_folders: OnceLock::new(),
+        }
     }
 
     /// Whether a view of the earlier state may have other data or faults than the view that
@@ -176,9 +184,12 @@ impl<'a> ModelChange<'a> {
                     _ => true,
                 }
             }
-            Dependency::Classes => {
-                view.docs().any(|doc| doc != view.root && self.class_differs(doc))
-            }
+            Dependency::Classes => match self.before.own_view(view.root) {
+                Some(id) if before.has_same_names(self.after) => {
+                    self.edited_views.get_or_init(|| self.find_edited_views()).contains(&id)
+                }
+                _ => view.docs().any(|doc| doc != view.root && self.class_differs(doc)),
+            },
             Dependency::ClassNames => {
                 !before.has_same_names(self.after)
                     && view.looked_up_names(before).any(|name| self.name_differs(name))
@@ -190,6 +201,16 @@ impl<'a> ModelChange<'a> {
                 folders.any(|folder| changed.contains(folder.as_str()))
             }
         }
+    }
+
+    fn find_edited_views(&self) -> HashSet<ViewId> {
+        let mut edited = HashSet::default();
+        for (id, file) in self.before.model.iter() {
+            if self.before.is_used(id) && !ptr::eq(file, &self.after[id]) {
+                edited.extend(self.before.view_ids_of_file(id));
+            }
+        }
+        edited
     }
 
     fn find_changed_folders(&self) -> HashSet<&'a str> {
@@ -206,13 +227,7 @@ impl<'a> ModelChange<'a> {
     }
 
     fn class_differs(&self, class: DocId) -> bool {
-        let before = &self.before.model;
-        if let Some(file) = class.file()
-            && before.has_same_names(self.after)
-        {
-            return !ptr::eq(&before[file], &self.after[file]);
-        }
-        let old = &before[class];
+        let old = &self.before.model[class];
         self.after.class(old.name).is_none_or(|new| !ptr::eq(old, &self.after[new]))
     }
 

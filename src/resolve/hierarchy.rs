@@ -1,13 +1,12 @@
 //! All the views of a model: its nodes, its writable classes and its documents. This file says
-//! which views there are, and which of them have a document. It leaves making them to `build`,
-//! and resolving them to `results` and `alike`.
+//! which views there are. It leaves making them to `build`, finding them by a document to
+//! `view_index`, and resolving them to `results` and `alike`.
 
 use std::collections::BTreeMap;
 use std::ops::Index;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use foldhash::HashMap;
-use smallvec::SmallVec;
+use foldhash::{HashMap, HashSet};
 
 use super::build::{self, BuiltViews};
 use super::dependencies::Dependency;
@@ -15,6 +14,7 @@ use super::inventory::Inventory;
 use super::mode::Mode;
 use super::results::SoundNodes;
 use super::salt::Descriptions;
+use super::view_index::ViewIndex;
 use super::{
     DerivedHost, MatchedValue, MissingSecrets, RenderedSite, Resolved, Resolver, Scope, View,
     ViewFaults, alike, dependencies, results, written,
@@ -27,7 +27,7 @@ use crate::model::{Absent, DocKind, Document, Model};
 
 /// One view of a hierarchy. Ids ascend by the kind of a view, and then by its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct ViewId(u32);
+pub struct ViewId(pub(super) u32);
 
 pub struct Hierarchy {
     /// With the derived nodes.
@@ -36,9 +36,7 @@ pub struct Hierarchy {
     sites: Vec<Arc<RenderedSite>>,
     scope: Scope,
     pub(super) missing_secrets: MissingSecrets,
-    by_file: Vec<FileViews>,
-    /// The view of each derived node.
-    by_derived: Vec<Option<ViewId>>,
+    index: Arc<ViewIndex>,
     /// Made when a derived node is first not found by its name.
     by_host: OnceLock<HashMap<DerivedHost, ViewId>>,
     inventory: Inventory,
@@ -49,50 +47,6 @@ pub struct Hierarchy {
     by_top_key: Mutex<HashMap<Name, Arc<[DocId]>>>,
     /// What each Salt master says, for the next state of the model to take over.
     pub(super) descriptions: Descriptions,
-}
-
-#[derive(Default)]
-struct FileViews {
-    is_standalone: bool,
-    /// The views that have one of the file's documents as a layer, ascending.
-    containing: Vec<ViewId>,
-    /// For each of its documents, the first view whose root that is.
-    own: SmallVec<[Option<ViewId>; 1]>,
-    /// `containing` for each document by itself. Empty for a class or a node, which is one document.
-    by_document: Vec<SmallVec<[ViewId; 1]>>,
-}
-
-impl FileViews {
-    /// One for each file. No other thread has work meanwhile, so the lists are not left to grow.
-    fn with_room_for(views: &[View], model: &Model) -> Vec<FileViews> {
-        let mut counts = vec![0; model.file_count()];
-        for file in views.iter().flat_map(View::docs).filter_map(DocId::file) {
-            counts[file.0 as usize] += 1;
-        }
-        let with_room = |(file, count): (FileId, usize)| FileViews {
-            is_standalone: model[file].is_standalone(),
-            containing: Vec::with_capacity(count),
-            ..FileViews::default()
-        };
-        (0..).map(FileId).zip(counts).map(with_room).collect()
-    }
-
-    /// The views come in ascending order.
-    fn add_layer(&mut self, view: ViewId, doc: DocId) {
-        if self.containing.last() != Some(&view) {
-            self.containing.push(view);
-        }
-        if self.is_standalone {
-            self.by_document
-                .resize(self.by_document.len().max(doc.position() + 1), SmallVec::new());
-            self.by_document[doc.position()].push(view);
-        }
-    }
-
-    fn add_root(&mut self, view: ViewId, doc: DocId) {
-        self.own.resize(self.own.len().max(doc.position() + 1), None);
-        self.own[doc.position()].get_or_insert(view);
-    }
 }
 
 /// The order of the kinds of view.
@@ -126,16 +80,18 @@ impl Hierarchy {
     }
 
     fn with(model: Model, scope: Scope, missing_secrets: MissingSecrets) -> Hierarchy {
-        Hierarchy::of_views(build::views_in(model, &scope, missing_secrets), scope, missing_secrets)
+        Hierarchy::of_views(
+            build::views_in(model, &scope, missing_secrets),
+            scope,
+            missing_secrets,
+            None,
+        )
     }
 
     /// The same views of a changed model. Those whose layers have not changed are taken over.
     pub fn after(&self, model: Model) -> Hierarchy {
-        Hierarchy::of_views(
-            build::views_after(self, model),
-            self.scope.clone(),
-            self.missing_secrets,
-        )
+        let built = build::views_after(self, model);
+        Hierarchy::of_views(built, self.scope.clone(), self.missing_secrets, Some(self))
     }
 
     /// With only these of its views, as if they were all that some files need.
@@ -143,25 +99,21 @@ impl Hierarchy {
         let views = ids.iter().map(|&id| self[id].clone()).collect();
         let (model, descriptions) = (self.model.clone(), self.descriptions.clone());
         let built = BuiltViews { model, views, descriptions };
-        Hierarchy::of_views(built, Scope::Around(Vec::new()), self.missing_secrets)
+        Hierarchy::of_views(built, Scope::Around(Vec::new()), self.missing_secrets, None)
     }
 
-    fn of_views(built: BuiltViews, scope: Scope, missing_secrets: MissingSecrets) -> Hierarchy {
+    fn of_views(
+        built: BuiltViews,
+        scope: Scope,
+        missing_secrets: MissingSecrets,
+        earlier: Option<&Hierarchy>,
+    ) -> Hierarchy {
         let BuiltViews { model, mut views, descriptions } = built;
         views.sort_by_cached_key(|view| (ViewRank::of(view), view.name));
-        let mut by_file = FileViews::with_room_for(&views, &model);
-        let mut by_derived = vec![None; model.derived_nodes().count()];
-        for (id, view) in (0..).map(ViewId).zip(&views) {
-            for doc in view.docs() {
-                if let Some(file) = doc.file() {
-                    by_file[file.0 as usize].add_layer(id, doc);
-                }
-            }
-            match view.root {
-                DocId::Written { file, .. } => by_file[file.0 as usize].add_root(id, view.root),
-                DocId::Derived(position) => by_derived[position as usize] = Some(id),
-            }
-        }
+        let index = match earlier {
+            Some(earlier) if earlier.has_same_layers(&model, &views) => earlier.index.clone(),
+            _ => Arc::new(ViewIndex::new(&views, &model)),
+        };
         let (by_host, inventory) = (OnceLock::new(), Inventory::default());
         let members = views.iter().filter_map(|view| view.member.as_ref());
         let sites: BTreeMap<Name, &Arc<RenderedSite>> =
@@ -173,8 +125,7 @@ impl Hierarchy {
             sites,
             scope,
             missing_secrets,
-            by_file,
-            by_derived,
+            index,
             by_host,
             inventory,
             sound_nodes: SoundNodes::default(),
@@ -182,6 +133,18 @@ impl Hierarchy {
             by_top_key: Mutex::default(),
             descriptions,
         }
+    }
+
+    /// Whether the sorted views of a later state have the same documents as its own.
+    fn has_same_layers(&self, later: &Model, views: &[View]) -> bool {
+        let is_same = |(old, new): (&View, &View)| {
+            old.root == new.root
+                && (Arc::ptr_eq(&old.layers, &new.layers) || old.docs().eq(new.docs()))
+        };
+        self.model.has_same_names(later)
+            && self.model.derived_nodes().count() == later.derived_nodes().count()
+            && self.views.len() == views.len()
+            && self.views.iter().zip(views).all(is_same)
     }
 
     pub(super) fn scope(&self) -> &Scope {
@@ -261,18 +224,12 @@ impl Hierarchy {
 
     /// The views that have a document as a layer, ascending.
     pub fn view_ids(&self, doc: DocId) -> &[ViewId] {
-        match doc {
-            DocId::Derived(position) => self.by_derived[position as usize].as_slice(),
-            DocId::Written { file, .. } if self.by_file[file.0 as usize].is_standalone => {
-                self.by_file[file.0 as usize].by_document.get(doc.position()).map_or(&[], |ids| ids)
-            }
-            DocId::Written { file, .. } => self.view_ids_of_file(file),
-        }
+        self.index.with_layer(doc)
     }
 
     /// The views that have any document of a file as a layer, ascending.
     pub fn view_ids_of_file(&self, file: FileId) -> &[ViewId] {
-        &self.by_file[file.0 as usize].containing
+        self.index.with_file(file)
     }
 
     pub fn containing(&self, doc: DocId) -> impl Iterator<Item = &View> {
@@ -282,12 +239,7 @@ impl Hierarchy {
     /// The view whose root a document is. A read-only class has none. For a document of several
     /// sites, it is that of the first.
     pub fn own_view(&self, doc: DocId) -> Option<ViewId> {
-        match doc {
-            DocId::Written { file, .. } => {
-                *self.by_file.get(file.0 as usize)?.own.get(doc.position())?
-            }
-            DocId::Derived(position) => *self.by_derived.get(position as usize)?,
-        }
+        self.index.with_root(doc)
     }
 
     /// The view of the master that describes a derived node.
@@ -314,6 +266,12 @@ impl Hierarchy {
 
     pub fn is_used(&self, file: FileId) -> bool {
         !self.view_ids_of_file(file).is_empty()
+    }
+
+    /// The items under `applications` in any layer, each with its `~` if it has one.
+    pub fn listed_applications(&self) -> HashSet<Name> {
+        let lists = self.documents().map(|(_, document)| &document.applications);
+        lists.flatten().copied().collect()
     }
 
     /// Whether some node has this document as a layer.

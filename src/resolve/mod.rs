@@ -1,7 +1,7 @@
 //! Resolves views exactly as reclass does, and goes on after a fault.
 //!
 //! - Which views there are: `hierarchy`, made by `build` within a `scope`, with nodes from `salt`
-//!   and `commodore`.
+//!   and `commodore`. `view_index` finds those that have a document.
 //! - The layers of one: `view` and `layering`, and its `applications`; `provenance` finds those that set a key.
 //! - Its values: `results` starts a `resolver` in a `mode`. That works on the tree of `merge`, with
 //!   `fold`, `references` and their `spelling`, `queries` over the `inventory`, `size` and `extract`.
@@ -34,6 +34,7 @@ mod size;
 mod spelling;
 pub mod trace;
 mod view;
+mod view_index;
 pub mod written;
 
 pub use deckhand::{MissingSecrets, RenderedSite, SiteMember};

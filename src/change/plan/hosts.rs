@@ -81,8 +81,9 @@ impl<'a> Hosts<'a> {
         }
     }
 
-    /// Such a class may still get the key from a host that it shares with nodes.
-    pub fn warn_of_left_out(&self, planner: &mut Planner<'_>, key: &Key, what: &str) {
+    /// The names of those classes, for `warn_of_left_out`. One may still get the key from a host that
+    /// it shares with nodes, so this is asked once the changes are planned.
+    pub fn left_out(&self, planner: &Planner<'_>, key: &Key) -> Vec<String> {
         let mut classes = Vec::new();
         for &id in &self.left_out {
             let view = &planner.hierarchy()[id];
@@ -90,14 +91,7 @@ impl<'a> Hosts<'a> {
                 classes.push(format!("`{}`", view.name));
             }
         }
-        if !classes.is_empty() {
-            let classes = wording::some_of(&classes, MOST_NAMED);
-            let message = format!(
-                "`{what}` is not written for classes that no node includes: {classes}; to add it, \
-                 name their files"
-            );
-            planner.warn(message, Vec::new());
-        }
+        classes
     }
 
     /// Of the layers that `fit`, the one with the lowest `rank`. Among equals, that is the source
@@ -125,6 +119,17 @@ impl<'a> Hosts<'a> {
         let hierarchy = planner.hierarchy();
         let mut views = hierarchy.view_ids(doc).iter();
         views.all(|id| self.is_recipient.contains(id) || !hierarchy.is_top(&hierarchy[*id]))
+    }
+}
+
+pub fn warn_of_left_out(planner: &mut Planner<'_>, classes: &[String], what: &str) {
+    if !classes.is_empty() {
+        let classes = wording::some_of(classes, MOST_NAMED);
+        let message = format!(
+            "`{what}` is not written for classes that no node includes: {classes}; to add it, name \
+             their files"
+        );
+        planner.warn(message, Vec::new());
     }
 }
 

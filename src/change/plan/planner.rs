@@ -65,6 +65,14 @@ impl<'m> Planner<'m> {
         self.hierarchy
     }
 
+    pub fn rule(&self) -> Name {
+        self.rule
+    }
+
+    pub fn step(&self) -> &'m Step {
+        self.step
+    }
+
     pub fn lookups(&self) -> &'m Lookups {
         self.lookups
     }

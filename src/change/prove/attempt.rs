@@ -113,6 +113,19 @@ impl<'a> Attempt<'a> {
         attempt
     }
 
+    /// Whether the two have the same claims and excuses, for steps of one rule with one scope.
+    pub(super) fn is_like(&self, other: &Attempt<'_>) -> bool {
+        let (Intent::Step { rule, step }, Intent::Step { rule: other_rule, step: other_step }) =
+            (self.intent, other.intent)
+        else {
+            return false;
+        };
+        rule == other_rule
+            && step.has_scope_of(other_step)
+            && self.claimed_keys == other.claimed_keys
+            && self.excused_files == other.excused_files
+    }
+
     pub(super) fn accepts_effects(&self) -> bool {
         matches!(self.intent, Intent::Step { step, .. } if step.accepts_effects)
     }

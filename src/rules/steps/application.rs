@@ -1,5 +1,7 @@
 //! What `append` and `remove` mean with the key `@applications`.
 
+use foldhash::HashSet;
+
 use crate::analysis::section;
 use crate::base::data::{Name, Value};
 
@@ -11,6 +13,14 @@ pub enum ApplicationEdit {
 }
 
 impl ApplicationEdit {
+    /// Whether it adds an application that no layer names. `listed` are the items of all layers.
+    /// Where such an application goes does not depend on its name.
+    pub fn is_new(self, listed: &HashSet<Name>) -> bool {
+        matches!(self, ApplicationEdit::Add(_))
+            && !listed.contains(&self.name())
+            && !listed.contains(&self.negated())
+    }
+
     pub fn name(self) -> Name {
         match self {
             ApplicationEdit::Add(name) | ApplicationEdit::Remove(name) => name,

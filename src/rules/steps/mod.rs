@@ -199,6 +199,14 @@ impl Step {
         doc.file().is_some_and(|file| self.paths.name_file(model[file].path().as_str()))
     }
 
+    /// Whether the two are sure to apply to the same files and views.
+    pub fn has_scope_of(&self, other: &Step) -> bool {
+        self.when.is_empty()
+            && other.when.is_empty()
+            && self.paths == other.paths
+            && self.except == other.except
+    }
+
     /// Whether a document is writable, parses, and is within `paths` and `except`.
     pub fn may_edit(&self, model: &Model, doc: DocId) -> bool {
         let Some(id) = doc.file() else { return false };

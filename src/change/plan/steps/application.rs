@@ -9,6 +9,7 @@ use crate::analysis::section::NameList;
 use crate::base::data::Name;
 use crate::base::key::{Captures, Key, Segment};
 use crate::base::span::{DocId, DocSpan};
+use crate::change::lookups::{HostOfView, NewApplication};
 use crate::change::plan::hosts::{self, HostSearch, Hosts};
 use crate::change::plan::{Planner, section_item};
 use crate::change::{Address, Comments, Operation};
@@ -27,19 +28,36 @@ pub fn plan(planner: &mut Planner<'_>, step: ApplicationEdit) {
         key: NameList::Applications.key(),
         served: HashSet::default(),
     };
+    let lookups = planner.lookups();
+    let is_new = step.is_new(lookups.listed_applications(planner.hierarchy()));
+    if let Some(last) = &*lookups.new_application.borrow()
+        && is_new
+        && last.rule == planner.rule()
+        && last.step.has_scope_of(planner.step())
+    {
+        return editor.add_like(planner, last);
+    }
+
     let captures = Captures::default();
     let mut hosts = Hosts::new(planner, &hosts::editable(planner), &captures, |view| {
         !view.docs().all(|doc| planner.model()[doc].is_standalone())
     });
-    match step {
-        ApplicationEdit::Add(_) => {
-            let model = planner.model();
-            let lacks_it = |view: &View| !view.has_application(model, name);
-            hosts.leave_out_unused_classes(planner, lacks_it);
-            editor.add(planner, &hosts);
-            hosts.warn_of_left_out(planner, &editor.key, name.as_str());
-        }
-        ApplicationEdit::Remove(_) => editor.remove(planner, &hosts),
+    if let ApplicationEdit::Remove(_) = step {
+        return editor.remove(planner, &hosts);
+    }
+    let model = planner.model();
+    hosts.leave_out_unused_classes(planner, |view| !view.has_application(model, name));
+    let chosen = editor.add(planner, &hosts);
+    let left_out = hosts.left_out(planner, &editor.key);
+    hosts::warn_of_left_out(planner, &left_out, name.as_str());
+    if is_new {
+        let (rule, step) = (planner.rule(), planner.step().clone());
+        lookups.new_application.replace(Some(NewApplication {
+            rule,
+            step,
+            hosts: chosen,
+            left_out,
+        }));
     }
 }
 
@@ -53,10 +71,19 @@ struct ApplicationEditor {
 }
 
 impl ApplicationEditor {
-    fn add(&mut self, planner: &mut Planner<'_>, hosts: &Hosts<'_>) {
+    fn add_like(&mut self, planner: &mut Planner<'_>, other: &NewApplication) {
+        let hierarchy = planner.hierarchy();
+        for &HostOfView { view, host } in &other.hosts {
+            self.write(planner, &hierarchy[view], host, self.name);
+        }
+        hosts::warn_of_left_out(planner, &other.left_out, self.name.as_str());
+    }
+
+    fn add(&mut self, planner: &mut Planner<'_>, hosts: &Hosts<'_>) -> Vec<HostOfView> {
         let (hierarchy, model) = (planner.hierarchy(), planner.model());
         let having = hierarchy.iter().filter(|(_, view)| view.has_application(model, self.name));
         self.served.extend(having.map(|(id, _)| id));
+        let mut chosen = Vec::new();
         let mut negating = Vec::new();
         for &id in &hosts.recipients {
             let view = &hierarchy[id];
@@ -80,12 +107,14 @@ impl ApplicationEditor {
                 |_| true,
             );
             self.write(planner, view, host, self.name);
+            chosen.push(HostOfView { view: id, host });
         }
         if !negating.is_empty() {
             let message =
                 format!("`{}` is not added where a layer has `{}`", self.name, self.negated);
             planner.warn(message, hierarchy.node_names(negating));
         }
+        chosen
     }
 
     fn remove(&mut self, planner: &mut Planner<'_>, hosts: &Hosts<'_>) {

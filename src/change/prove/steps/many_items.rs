@@ -116,6 +116,11 @@ impl<'a> ManyItemsContract<'a> {
     }
 }
 
+fn adds_new_application(share: &Attempt<'_>, listed: &HashSet<Name>) -> bool {
+    let Intent::Step { step, .. } = share.intent else { return false };
+    matches!(step.action, Action::Application(edit) if edit.is_new(listed))
+}
+
 fn new_item_of(action: &Action) -> Option<Value> {
     match action {
         Action::Append(step) => Some(step.item.written.value.clone()),
@@ -180,6 +185,19 @@ impl Contract for ManyItemsContract<'_> {
     }
 
     fn check_coverage(&self) -> Result<(), Failure> {
-        self.steps.iter().try_for_each(|step| step.contract.check_coverage())
+        let listed = self.steps[0].share.before.listed_applications();
+        let mut last_new: Option<&Attempt<'_>> = None;
+        for ItemStep { share, contract, .. } in &self.steps {
+            // A view has a new application just if one of its layers has gained it, which the
+            // claims show. So two that are claimed alike reach the same views.
+            if adds_new_application(share, &listed) {
+                if last_new.is_some_and(|last| last.is_like(share)) {
+                    continue;
+                }
+                last_new = Some(share);
+            }
+            contract.check_coverage()?;
+        }
+        Ok(())
     }
 }

@@ -174,7 +174,8 @@ impl<'m> ValuePutter<'_, 'm> {
         for &id in &hosts.recipients {
             self.serve(planner, &hosts, &self.hierarchy[id]);
         }
-        hosts.warn_of_left_out(planner, self.key, &self.key.to_string());
+        let left_out = hosts.left_out(planner, self.key);
+        hosts::warn_of_left_out(planner, &left_out, &self.key.to_string());
     }
 
     fn is_meant_for(&self, view: &View) -> bool {
