@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
+
 use super::catalogue;
 use super::notice::Notice;
-use crate::base::span::Place;
+use crate::base::span::{Place, Span};
 use crate::base::wording;
 use crate::change::PathFilter;
 use crate::model::Model;
@@ -17,9 +19,11 @@ const MV: &str = "mv";
 pub(super) fn unknown(model: &Model, catalogue: &Catalogue, paths: PathFilter<'_>) -> Vec<Notice> {
     let known = catalogue::all_ids(catalogue);
     let mut places: BTreeMap<&str, Place> = BTreeMap::new();
-    for (id, file) in model.iter().filter(|(_, file)| file.is_writable() && paths.admits(file)) {
-        for span in file.ignored_ids() {
-            let ignored = span.of(file.text());
+    let files = model.ids(|file| file.is_writable() && paths.admits(file));
+    let spans: Vec<Vec<Span>> = files.par_iter().map(|&id| model[id].ignored_ids()).collect();
+    for (id, spans) in files.into_iter().zip(spans) {
+        for span in spans {
+            let ignored = span.of(model[id].text());
             if ignored != MV && !known.contains(&ignored) {
                 places.entry(ignored).or_insert(Place { file: id, span });
             }

@@ -2,7 +2,9 @@
 
 use std::cell::LazyCell;
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
 use smallvec::SmallVec;
 
 use crate::base::data::Name;
@@ -18,16 +20,19 @@ const MOST_COMPARED_NAMES: usize = 100;
 const LONGEST_COMPARED_NAME: usize = 300;
 const LONGEST_COMPARED_WORD: usize = 100;
 
-const USUAL_FRAMES_PER_NAME: usize = 3;
+const USUAL_FRAMES_PER_NAME: usize = 6;
 
 /// Up to this many names of one shape, to look at each is quicker than an index.
 const MOST_WITHOUT_INDEX: usize = 300;
 
 /// Finds the names that agree with a name in all but one word, without comparing every pair.
 pub struct SimilarNames {
-    groups: HashMap<NameShape, NameGroup>,
+    groups: NameGroups,
     answers: HashMap<Name, Vec<Name>>,
 }
+
+/// Its entries are large, and a plain table would keep room for twice as many.
+type NameGroups = IndexMap<NameShape, NameGroup, RandomState>;
 
 #[derive(Default)]
 struct NameGroup {
@@ -55,7 +60,7 @@ struct KnownName {
 impl SimilarNames {
     pub fn among(names: impl Iterator<Item = Name>) -> SimilarNames {
         let room = USUAL_FRAMES_PER_NAME * names.size_hint().0;
-        let mut groups: HashMap<NameShape, NameGroup> = HashMap::with_capacity(room);
+        let mut groups = NameGroups::with_capacity_and_hasher(room, RandomState::default());
         for name in names {
             let (length, digits) = (name.as_str().len(), digit_checksum(name));
             for frame in frames(name) {
@@ -72,7 +77,7 @@ impl SimilarNames {
     }
 }
 
-fn slips_for(written: Name, groups: &mut HashMap<NameShape, NameGroup>) -> Vec<Name> {
+fn slips_for(written: Name, groups: &mut NameGroups) -> Vec<Name> {
     let mut similar = Vec::new();
     let (length, digits) = (written.as_str().len(), digit_checksum(written));
     for frame in frames(written) {

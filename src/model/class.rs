@@ -9,7 +9,7 @@ use super::{Document, Flaw, absolute_name, kapitan};
 use crate::base::data::Name;
 use crate::base::dialect::Dialect;
 use crate::base::fault::{BadStructure, Cause, CrashReason, Limit};
-use crate::base::key::Key;
+use crate::base::key::{Key, Segment};
 use crate::base::span::Span;
 use crate::syntax::reference::{Malformed, Prefix, Syntax, Template};
 use crate::syntax::yaml::{Entry, Kind, Node, emit};
@@ -80,7 +80,7 @@ pub fn read(empty: Document, root: Node, syntax: &Syntax) -> Document {
         reader.check_repeated_keys(data.as_ref());
     }
     let SectionReader { flaws, templates, .. } = reader;
-    let base = Key::parse("parameters");
+    let base = Key(vec![Segment::name("parameters")]);
     let environment = root.field("environment").map(|entry| &entry.value);
     let holds_query =
         templates.iter().any(|(_, own)| own.is_query()) || environment.is_some_and(has_query);

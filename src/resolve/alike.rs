@@ -13,10 +13,13 @@ use crate::base::grouping;
 use crate::base::span::DocId;
 use crate::syntax::yaml::{Kind, Node};
 
+const USUAL_FEATURES: usize = 64;
+
 /// One part of all that can make a difference to the faults of a node's values.
 #[derive(PartialEq, Eq, Hash)]
 enum Feature<'a> {
-    Class(DocId),
+    /// The numbers of their files, since plain numbers are hashed many at once.
+    Classes(Vec<u32>),
     /// How many layers come before `_reclass_`.
     AutomaticAfter(usize),
     /// The start of the value of `environment`.
@@ -87,7 +90,7 @@ fn features<'a>(hierarchy: &'a Hierarchy, view: &View) -> Option<Vec<Feature<'a>
     if !view.is_node() || root.exports.is_some() || name_has_reference {
         return None;
     }
-    let mut features = Vec::with_capacity(view.layers.len());
+    let mut features = Vec::with_capacity(USUAL_FEATURES);
     for dependency in dependencies::of_view(hierarchy, view) {
         match dependency {
             // The settings are the same for all nodes, but the mappings in them are not.
@@ -117,7 +120,10 @@ fn features<'a>(hierarchy: &'a Hierarchy, view: &View) -> Option<Vec<Feature<'a>
                 }
             }
             Dependency::Classes => {
-                features.extend(view.docs().filter(|doc| *doc != view.root).map(Feature::Class));
+                let mut classes = Vec::with_capacity(view.layers.len());
+                let docs = view.docs().filter(|doc| *doc != view.root);
+                classes.extend(docs.filter_map(DocId::file).map(|file| file.0));
+                features.push(Feature::Classes(classes));
             }
             // A name that was found is a layer, and one that was not is a fault of the view.
             Dependency::ClassNames => {}

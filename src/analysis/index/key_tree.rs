@@ -6,11 +6,14 @@
 //!
 //! Two revisions can share the work: each then gets a copy of the tree of their unchanged files.
 
+use std::hash::BuildHasher;
 use std::ops::Index;
 use std::ptr;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashMapExt, HashSet};
+use foldhash::fast::RandomState;
+use foldhash::{HashMap, HashSet};
+use hashbrown::HashTable;
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
@@ -42,12 +45,14 @@ pub struct KnownKey {
     /// The file that was counted last.
     counted: Option<FileId>,
     /// The position of its `SharedField`.
-    field: usize,
+    field: u32,
 }
 
 /// The keys of one name that are two levels below one key, such as the `uid` of every user.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct SharedField {
+    pub collection: KeyId,
+    pub name: Name,
     pub keys: SmallVec<[KeyId; 4]>,
     /// The key that is set first, by file and line.
     pub first: KeyId,
@@ -83,9 +88,12 @@ pub struct KeyTree<'m> {
     /// Where each key is written in the first few writable files that have it.
     rare: Vec<RareKey<'m>>,
     keys: Vec<KnownKey>,
-    children: HashMap<(KeyId, Name), KeyId>,
+    /// By their parents and names. With ids alone, the table fits into the processor's cache.
+    children: HashTable<KeyId>,
     fields: Vec<SharedField>,
-    field_positions: HashMap<(KeyId, Name), usize>,
+    /// In the same way, by their collections and names.
+    field_positions: HashTable<u32>,
+    hasher: RandomState,
     added: HashSet<FileId>,
     /// The added files that do not parse.
     broken: Vec<FileId>,
@@ -137,9 +145,10 @@ impl<'m> KeyTree<'m> {
             model,
             rare: Vec::new(),
             keys: Vec::with_capacity(room),
-            children: HashMap::with_capacity(room),
+            children: HashTable::with_capacity(room),
             fields: Vec::with_capacity(room),
-            field_positions: HashMap::with_capacity(room),
+            field_positions: HashTable::with_capacity(room),
+            hasher: RandomState::default(),
             added: HashSet::default(),
             broken: Vec::new(),
             words: None,
@@ -147,7 +156,7 @@ impl<'m> KeyTree<'m> {
         };
         tree.keys.push(KnownKey::new(Self::ROOT, Name::new(""), nowhere, 0));
         // This is for the top-level keys, which have no key two levels above them.
-        tree.fields.push(SharedField::default());
+        tree.fields.push(SharedField::new(Self::ROOT, Name::new("")));
         // A repo of shared classes may read parameters and set none.
         for name in storage::params_key().iter().filter_map(|level| level.as_name()) {
             tree.id_of(Self::ROOT, name, nowhere);
@@ -226,17 +235,17 @@ impl<'m> KeyTree<'m> {
 
     /// The keys `collection:*:name`.
     pub fn field(&self, collection: KeyId, name: Name) -> Option<&SharedField> {
-        Some(&self.fields[*self.field_positions.get(&(collection, name))?])
+        Some(&self.fields[self.find_field(collection, name)? as usize])
     }
 
-    /// Every field with its collection and its name, in no order.
-    pub fn fields(&self) -> impl Iterator<Item = (KeyId, Name, &SharedField)> {
-        let positions = self.field_positions.iter();
-        positions.map(|(&(collection, name), &at)| (collection, name, &self.fields[at]))
+    /// In no order.
+    pub fn fields(&self) -> &[SharedField] {
+        &self.fields[1..]
     }
 
     pub fn child(&self, parent: KeyId, name: Name) -> Option<KeyId> {
-        self.children.get(&(parent, name)).copied()
+        let is_it = |&id: &KeyId| self[id].name == name && self[id].parent == parent;
+        self.children.find(self.hasher.hash_one((parent, name)), is_it).copied()
     }
 
     pub fn grandparent(&self, id: KeyId) -> KeyId {
@@ -338,13 +347,18 @@ impl<'m> KeyTree<'m> {
 
     /// A key that is new is not counted yet.
     fn id_of(&mut self, parent: KeyId, name: Name, place: Place) -> KeyId {
-        let next = KeyId(self.keys.len() as u32);
-        let id = *self.children.entry((parent, name)).or_insert(next);
-        if id == next {
-            let field = self.field_position(parent, name);
-            self.fields[field].keys.push(id);
-            self.keys.push(KnownKey::new(parent, name, place, field));
+        if let Some(id) = self.child(parent, name) {
+            return id;
         }
+        let id = KeyId(self.keys.len() as u32);
+        let field = self.field_position(parent, name);
+        self.fields[field as usize].keys.push(id);
+        self.keys.push(KnownKey::new(parent, name, place, field));
+        let hash_of = |id: &KeyId| {
+            let key = &self.keys[id.0 as usize];
+            self.hasher.hash_one((key.parent, key.name))
+        };
+        self.children.insert_unique(hash_of(&id), id, hash_of);
         id
     }
 
@@ -357,7 +371,7 @@ impl<'m> KeyTree<'m> {
             key.place = place;
         }
 
-        let field = &mut self.fields[key.field];
+        let field = &mut self.fields[key.field as usize];
         if field.uses == 0 || place.file < self.keys[field.first.0 as usize].place.file {
             field.first = id;
         }
@@ -366,22 +380,44 @@ impl<'m> KeyTree<'m> {
         field.uses += 1;
     }
 
-    fn field_position(&mut self, parent: KeyId, name: Name) -> usize {
+    fn find_field(&self, collection: KeyId, name: Name) -> Option<u32> {
+        let is_it = |&position: &u32| {
+            let field = &self.fields[position as usize];
+            field.name == name && field.collection == collection
+        };
+        self.field_positions.find(self.hasher.hash_one((collection, name)), is_it).copied()
+    }
+
+    /// That of the field which a key belongs to. It is made if it is new.
+    fn field_position(&mut self, parent: KeyId, name: Name) -> u32 {
         if parent == Self::ROOT {
             return 0;
         }
-        let next = self.fields.len();
-        let position = *self.field_positions.entry((self[parent].parent, name)).or_insert(next);
-        if position == next {
-            self.fields.push(SharedField::default());
+        let collection = self[parent].parent;
+        if let Some(position) = self.find_field(collection, name) {
+            return position;
         }
+        let position = self.fields.len() as u32;
+        self.fields.push(SharedField::new(collection, name));
+        let hash_of = |position: &u32| {
+            let field = &self.fields[*position as usize];
+            self.hasher.hash_one((field.collection, field.name))
+        };
+        self.field_positions.insert_unique(hash_of(&position), position, hash_of);
         position
     }
 }
 
 impl KnownKey {
-    fn new(parent: KeyId, name: Name, place: Place, field: usize) -> KnownKey {
+    fn new(parent: KeyId, name: Name, place: Place, field: u32) -> KnownKey {
         KnownKey { parent, name, files: 0, place, is_opaque: false, counted: None, field }
+    }
+}
+
+impl SharedField {
+    fn new(collection: KeyId, name: Name) -> SharedField {
+        let (keys, first) = (SmallVec::new(), KeyId::default());
+        SharedField { collection, name, keys, first, uses: 0, only_file: None }
     }
 }
 

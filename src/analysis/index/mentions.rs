@@ -42,19 +42,37 @@ pub fn has_reference_to(file: &File, key: &[Segment]) -> bool {
 /// looked at, so a reference that has lost its opening mark counts too.
 pub fn in_any_path<'k>(model: &Model, keys: &[&'k Key]) -> HashSet<&'k Key> {
     let syntax = model.syntax();
-    spelt_between(model, keys, "", &[&syntax.close, &syntax.delimiter])
+    let spellings = |key: &Key| {
+        [&syntax.close, &syntax.delimiter].map(|end| syntax.join_path(key.iter()) + end)
+    };
+    let spelt = spelt_in_any_file(model, keys.iter().flat_map(|key| spellings(key)));
+    keys.iter()
+        .copied()
+        .filter(|key| spellings(key).iter().any(|own| spelt.contains(own)))
+        .collect()
 }
 
-/// Those of the keys that a reference in some file reads, and not only something below them.
-pub fn read_whole<'k>(model: &Model, keys: &[&'k Key]) -> HashSet<&'k Key> {
-    let syntax = model.syntax();
-    spelt_between(model, keys, &syntax.open, &[&syntax.close])
+/// What `read_by_references` has found.
+pub struct ReadKeys<'k> {
+    /// A reference reads each of them, or something below it.
+    pub keys: HashSet<&'k Key>,
+    /// A reference reads each of them whole.
+    pub maps: HashSet<&'k Key>,
 }
 
-/// Those of the keys that a reference in some file reads, or reads something below.
-pub fn referred_to<'k>(model: &Model, keys: &[&'k Key]) -> HashSet<&'k Key> {
+/// Asks for both at once, since the search reads every file.
+pub fn read_by_references<'k>(model: &Model, keys: &'k [Key], maps: &'k [Key]) -> ReadKeys<'k> {
     let syntax = model.syntax();
-    spelt_between(model, keys, &syntax.open, &[&syntax.close, &syntax.delimiter])
+    let whole = |key: &Key| syntax.reference_to(key.iter());
+    let below =
+        |key: &Key| format!("{}{}{}", syntax.open, syntax.join_path(key.iter()), syntax.delimiter);
+    let spelt =
+        spelt_in_any_file(model, keys.iter().chain(maps).map(whole).chain(keys.iter().map(below)));
+    let is_read_whole = |key: &&Key| spelt.contains(&whole(key));
+    ReadKeys {
+        keys: keys.iter().filter(|key| is_read_whole(key) || spelt.contains(&below(key))).collect(),
+        maps: maps.iter().filter(is_read_whole).collect(),
+    }
 }
 
 /// A class that is generated from a template may be a reader too.
@@ -64,27 +82,17 @@ fn all_texts(model: &Model) -> Vec<&str> {
     texts
 }
 
-/// It takes two passes over a text at most, however many keys there are.
-fn spelt_between<'k>(
-    model: &Model,
-    keys: &[&'k Key],
-    start: &str,
-    ends: &[&str],
-) -> HashSet<&'k Key> {
-    let mut found = HashSet::default();
-    if keys.is_empty() {
-        return found;
+/// Those of the patterns that some file has. It takes two passes over a text at most, however many
+/// there are.
+fn spelt_in_any_file(model: &Model, patterns: impl Iterator<Item = String>) -> HashSet<String> {
+    let mut patterns: Vec<String> = patterns.collect();
+    if patterns.is_empty() {
+        return HashSet::default();
     }
-    let mut keys = keys.to_vec();
-    keys.sort_unstable();
-    keys.dedup();
-    let mut patterns = Vec::new();
-    for key in &keys {
-        let path = model.syntax().join_path(key.iter());
-        patterns.extend(ends.iter().map(|end| format!("{start}{path}{end}")));
-    }
+    patterns.sort_unstable();
+    patterns.dedup();
     // With more patterns than a search can hold, none is ruled out.
-    let Ok(search) = AhoCorasick::new(&patterns) else { return keys.into_iter().collect() };
+    let Ok(search) = AhoCorasick::new(&patterns) else { return patterns.into_iter().collect() };
     // `None` for many patterns. With few, it rules most texts out far more quickly.
     let sieve = packed::Searcher::new(&patterns);
 
@@ -92,12 +100,11 @@ fn spelt_between<'k>(
     if let Some(sieve) = sieve {
         texts.retain(|text| sieve.find(text).is_some());
     }
+    let mut found = HashSet::default();
     for text in texts {
-        for hit in search.find_overlapping_iter(text) {
-            found.insert(keys[hit.pattern().as_usize() / ends.len()]);
-        }
+        found.extend(search.find_overlapping_iter(text).map(|hit| hit.pattern().as_usize()));
     }
-    found
+    found.into_iter().map(|position| patterns[position].clone()).collect()
 }
 
 /// Which files have which words, among the words that may end a key or a name in a reference.

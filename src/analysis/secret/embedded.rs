@@ -18,10 +18,16 @@ impl Assignment<'_> {
     }
 }
 
+/// Such a text has no assignment, no password of a URL, and no header of a private key.
+pub fn is_one_word(text: &str) -> bool {
+    // With no early exit, the compiler tests many bytes at once.
+    text.bytes().fold(true, |all, byte| all & !matches!(byte, b'=' | b' ' | b'"' | b'@'))
+}
+
 /// The values that are given to secret-looking names.
 pub fn secret_assignments(text: &str) -> Vec<Assignment<'_>> {
     let mut found = Vec::new();
-    if !text.bytes().any(|byte| matches!(byte, b'=' | b' ' | b'"' | b'@')) {
+    if is_one_word(text) {
         return found;
     }
     if names::has_stem(text) {

@@ -292,6 +292,9 @@ impl<'a> SecretWalk<'a> {
             return;
         }
         let text = &scalar_text(node, source);
+        if context.secrecy == Secrecy::None && embedded::is_one_word(text) {
+            return;
+        }
         let parts = self.finder.examine(context, text);
         if parts.is_empty() || node.alias {
             return;

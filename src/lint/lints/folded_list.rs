@@ -41,9 +41,10 @@ fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
 
 /// The first dash that starts a later line of an unquoted string.
 fn swallowed_dash(node: &Node, source: &str) -> Option<Span> {
+    let text = node.as_str().filter(|_| node.style == Style::Plain && !node.alias)?;
     let written = node.span.of(source);
     // A string that reads as it is written has one line.
-    if node.style != Style::Plain || node.alias || node.as_str()? == written {
+    if text == written {
         return None;
     }
     for line_break in memchr::memchr2_iter(b'\n', b'\r', written.as_bytes()) {

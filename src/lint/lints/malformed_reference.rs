@@ -37,8 +37,13 @@ fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
         return found;
     }
 
+    // One search of the file is quicker than one for each string. An escape may spell a mark.
+    let text = linted.file.text();
+    let may_lack_mark = text.contains('\\') || !half_marked_paths(text).is_empty();
     for node in linted.resolved_nodes() {
-        check_marks(linted, node, &mut found);
+        if may_lack_mark || node.style == Style::Flow {
+            check_marks(linted, node, &mut found);
+        }
         check_paths(linted, node, &mut found);
     }
     found

@@ -2,14 +2,13 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::analysis::index::{KeyId, KeyTree, RareKey, mentions};
+use crate::analysis::index::{KeyId, KeyTree, RareKey};
 use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::span::FileId;
 use crate::lint::params::PARAM;
 use crate::lint::prelude::*;
 use crate::lint::rare_keys;
-use crate::model::Model;
 use crate::resolve::Hierarchy;
 use crate::syntax::yaml::Entry;
 
@@ -90,19 +89,12 @@ fn check(hierarchy: &Hierarchy, tree: &mut KeyTree<'_>) -> Vec<Diagnostic> {
             found.push(describe(tree, block, &target));
         }
     }
-    drop_those_in_maps_read_whole(&hierarchy.model, &mut found);
-    rare_keys::without_those_read(&hierarchy.model, found)
+    rare_keys::without_those_read(&hierarchy.model, found, maps_around)
 }
 
 /// The values of a Helm chart, say, are handed on whole, and follow no habit of the model.
-fn drop_those_in_maps_read_whole(model: &Model, found: &mut Vec<Diagnostic>) {
-    let maps_around = |finding: &Diagnostic| {
-        let key = finding.key.clone().unwrap_or_default();
-        (1..key.len()).map(move |length| Key(key[..length].to_vec()))
-    };
-    let maps: Vec<Key> = found.iter().flat_map(maps_around).collect();
-    let read = mentions::read_whole(model, &Vec::from_iter(&maps));
-    found.retain(|finding| !maps_around(finding).any(|map| read.contains(&map)));
+fn maps_around(key: &Key) -> Vec<Key> {
+    (1..key.len()).map(|length| Key(key[..length].to_vec())).collect()
 }
 
 fn is_below_any(tree: &KeyTree<'_>, block: RareKey<'_>, keys: &HashSet<(FileId, KeyId)>) -> bool {
@@ -195,9 +187,10 @@ fn describe(tree: &KeyTree<'_>, block: RareKey<'_>, target: &Target) -> Diagnost
 impl<'t> Judge<'t> {
     fn new(tree: &'t KeyTree<'t>) -> Judge<'t> {
         let mut maps_with_field: HashMap<(KeyId, Name), Vec<KeyId>> = HashMap::default();
-        for (map, name, field) in tree.fields() {
+        for field in tree.fields() {
+            let map = field.collection;
             if map != KeyTree::ROOT && field.keys.len() >= FEW_ENTRIES {
-                maps_with_field.entry((tree[map].parent, name)).or_default().push(map);
+                maps_with_field.entry((tree[map].parent, field.name)).or_default().push(map);
             }
         }
         Judge { tree, maps_with_field }

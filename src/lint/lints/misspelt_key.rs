@@ -79,7 +79,7 @@ fn check(hierarchy: &Hierarchy, tree: &mut KeyTree<'_>) -> Vec<Diagnostic> {
         found.push(finding.related(tree[usual].place, "it is spelt so here"));
     }
     found.dedup_by_key(|finding| finding.place);
-    rare_keys::without_those_read(&hierarchy.model, found)
+    rare_keys::without_those_read(&hierarchy.model, found, |_| Vec::new())
 }
 
 /// Numbered names such as `dns01` are short for hosts, and `_param` has lints of its own.

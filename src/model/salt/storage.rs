@@ -53,7 +53,8 @@ pub static PARAMS: LazyLock<Vec<Pattern>> = LazyLock::new(|| {
 
 /// Below `parameters`: the block that those entries fill.
 pub fn params_key() -> Key {
-    Key::parse(PARAM)
+    static PARAMS: LazyLock<Key> = LazyLock::new(|| Key::parse(PARAM));
+    PARAMS.clone()
 }
 
 /// The parameters that a class has the master give to nodes, each with the name of its entry.
@@ -145,7 +146,8 @@ impl ParamEntry {
 
 /// Below `parameters`: the name that a Salt master puts in place of `<<node_cluster>>`.
 pub fn cluster_name_key() -> Key {
-    Key::parse("_param:cluster_name")
+    static NAME: LazyLock<Key> = LazyLock::new(|| Key::parse("_param:cluster_name"));
+    NAME.clone()
 }
 
 /// Below `parameters`: where the name of a cluster is written, for a view itself or for the nodes

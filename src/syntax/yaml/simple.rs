@@ -250,7 +250,9 @@ impl SimpleReader<'_> {
     /// After `''`, the caller finds a quote where the line should end, and declines.
     fn end_of_quoted(&self, quote: u8) -> Option<usize> {
         let inside = self.at + 1;
-        let stop = inside + memchr::memchr3(quote, b'\\', b'\n', &self.bytes[inside..])?;
+        // In single quotes, a backslash is text.
+        let escape = if quote == b'"' { b'\\' } else { quote };
+        let stop = inside + memchr::memchr3(quote, escape, b'\n', &self.bytes[inside..])?;
         (self.byte(stop) == quote).then_some(stop + 1)
     }
 
