@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::key_set::KeySet;
 use crate::analysis::index::{
@@ -26,9 +26,8 @@ const SEARCHES_BEFORE_INDEX: usize = 8;
 #[derive(Default)]
 pub struct Lookups {
     pub guesser: KeyGuesser,
-    /// The last one that was planned.
-    pub new_application: RefCell<Option<NewApplication>>,
-    applications: OnceCell<HashSet<Name>>,
+    application_listers: OnceCell<HashMap<Name, Vec<DocId>>>,
+    last_application: RefCell<Option<Rc<ApplicationHosts>>>,
     searches: Cell<usize>,
     references: OnceCell<UseIndex>,
     dead_strings: RefCell<HashMap<DocId, Rc<[DeadString]>>>,
@@ -41,13 +40,14 @@ pub struct Lookups {
     project: OnceCell<Arc<ProjectReads>>,
 }
 
-/// Where an application goes that no layer names. A later step of the same rule and scope takes that
-/// over, and so needs no search of the model.
-pub struct NewApplication {
+/// What the search for the hosts of one application has found. It holds for any other that the same
+/// layers list, in a step of the same rule and scope.
+pub struct ApplicationHosts {
     pub rule: Name,
     pub step: Step,
+    pub listers: Vec<DocId>,
     pub hosts: Vec<HostOfView>,
-    /// The classes that do not get it, since no node includes them.
+    /// The classes that do not get it, since no node includes them, as the warning names them.
     pub left_out: Vec<String>,
 }
 
@@ -114,8 +114,24 @@ impl Lookups {
         self.unused_includes.get_or_init(|| ClassIndex::of(lists()))
     }
 
-    pub fn listed_applications(&self, hierarchy: &Hierarchy) -> &HashSet<Name> {
-        self.applications.get_or_init(|| hierarchy.listed_applications())
+    pub fn application_listers(&self, hierarchy: &Hierarchy) -> &HashMap<Name, Vec<DocId>> {
+        self.application_listers.get_or_init(|| hierarchy.application_listers())
+    }
+
+    /// The result of the last search, if it holds for this step.
+    pub fn application_hosts(
+        &self,
+        rule: Name,
+        step: &Step,
+        listers: &[DocId],
+    ) -> Option<Rc<ApplicationHosts>> {
+        let last = self.last_application.borrow().clone()?;
+        (last.rule == rule && last.step.surely_has_scope_of(step) && last.listers == listers)
+            .then_some(last)
+    }
+
+    pub fn keep_application_hosts(&self, found: ApplicationHosts) {
+        self.last_application.replace(Some(Rc::new(found)));
     }
 
     /// `find` is asked only once. It is the batches' search, since it has their limit on references.

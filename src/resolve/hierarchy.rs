@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::ops::Index;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::build::{self, BuiltViews};
 use super::dependencies::Dependency;
@@ -111,7 +111,7 @@ impl Hierarchy {
         let BuiltViews { model, mut views, descriptions } = built;
         views.sort_by_cached_key(|view| (ViewRank::of(view), view.name));
         let index = match earlier {
-            Some(earlier) if earlier.has_same_layers(&model, &views) => earlier.index.clone(),
+            Some(earlier) if earlier.fits_index(&model, &views) => earlier.index.clone(),
             _ => Arc::new(ViewIndex::new(&views, &model)),
         };
         let (by_host, inventory) = (OnceLock::new(), Inventory::default());
@@ -135,8 +135,8 @@ impl Hierarchy {
         }
     }
 
-    /// Whether the sorted views of a later state have the same documents as its own.
-    fn has_same_layers(&self, later: &Model, views: &[View]) -> bool {
+    /// Whether the sorted views of a later state have the same documents as its own, and so its index.
+    fn fits_index(&self, later: &Model, views: &[View]) -> bool {
         let is_same = |(old, new): (&View, &View)| {
             old.root == new.root
                 && (Arc::ptr_eq(&old.layers, &new.layers) || old.docs().eq(new.docs()))
@@ -268,10 +268,15 @@ impl Hierarchy {
         !self.view_ids_of_file(file).is_empty()
     }
 
-    /// The items under `applications` in any layer, each with its `~` if it has one.
-    pub fn listed_applications(&self) -> HashSet<Name> {
-        let lists = self.documents().map(|(_, document)| &document.applications);
-        lists.flatten().copied().collect()
+    /// For each item under `applications`, with its `~` if it has one, the layers that list it.
+    pub fn application_listers(&self) -> HashMap<Name, Vec<DocId>> {
+        let mut listers: HashMap<Name, Vec<DocId>> = HashMap::default();
+        for (doc, document) in self.documents() {
+            for &item in &document.applications {
+                listers.entry(item).or_default().push(doc);
+            }
+        }
+        listers
     }
 
     /// Whether some node has this document as a layer.

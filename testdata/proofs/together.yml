@@ -458,6 +458,75 @@
     edit: {classes/a.yml: "parameters:\n  l:\n  - stays\n  - last  # why\n"}
     says: the comment
 
+- name: two new applications
+  files:
+    classes/a.yml: '{}'
+    nodes/m.yml: 'applications: [own]'
+    nodes/n.yml: 'applications: [own]'
+  steps:
+  - "{append: '@applications', value: one}"
+  - "{append: '@applications', value: two}"
+  keys: ["@applications"]
+  right:
+  - name: each node gets both
+    edit: {nodes/m.yml: 'applications: [own, one, two]', nodes/n.yml: 'applications: [own, one, two]'}
+  wrong:
+  - name: a node lacks the second
+    edit: {nodes/m.yml: 'applications: [own, one, two]', nodes/n.yml: 'applications: [own, one]'}
+    says: applies to
+  - name: a node lacks both
+    edit: {nodes/m.yml: 'applications: [own, one, two]'}
+    says: applies to
+
+- name: two new applications with other paths
+  files:
+    classes/a.yml: '{}'
+    nodes/m.yml: 'applications: [own]'
+    nodes/n.yml: 'applications: [own]'
+  steps:
+  - "{append: '@applications', value: one, paths: nodes/m.yml}"
+  - "{append: '@applications', value: two}"
+  keys: ["@applications"]
+  right:
+  - name: only the second goes to both
+    edit: {nodes/m.yml: 'applications: [own, one, two]', nodes/n.yml: 'applications: [own, two]'}
+  wrong:
+  - name: the second goes only where the first does
+    edit: {nodes/m.yml: 'applications: [own, one, two]'}
+    says: applies to
+
+- name: two new applications with other exceptions
+  files:
+    classes/a.yml: '{}'
+    nodes/m.yml: 'applications: [own]'
+    nodes/n.yml: 'applications: [own]'
+  steps:
+  - "{append: '@applications', value: one, except: nodes/n.yml}"
+  - "{append: '@applications', value: two}"
+  keys: ["@applications"]
+  wrong:
+  - name: the second goes only where the first does
+    edit: {nodes/m.yml: 'applications: [own, one, two]'}
+    says: applies to
+
+- name: a new application after one that a node has, or has taken out
+  files:
+    classes/a.yml: '{}'
+    nodes/m.yml: 'applications: [own]'
+    nodes/n.yml: 'applications: [one, ~two]'
+  steps:
+  - "{append: '@applications', value: one}"
+  - "{append: '@applications', value: two}"
+  - "{append: '@applications', value: three}"
+  keys: ["@applications"]
+  right:
+  - name: only the new one goes to both
+    edit: {nodes/m.yml: 'applications: [own, one, two, three]', nodes/n.yml: 'applications: [one, ~two, three]'}
+  wrong:
+  - name: the new one goes only where the others do
+    edit: {nodes/m.yml: 'applications: [own, one, two, three]'}
+    says: applies to
+
 - name: two applications out of a node
   files:
     classes/a.yml: 'applications: [two, other]'

@@ -81,8 +81,8 @@ impl<'a> Hosts<'a> {
         }
     }
 
-    /// The names of those classes, for `warn_of_left_out`. One may still get the key from a host that
-    /// it shares with nodes, so this is asked once the changes are planned.
+    /// The classes that no node includes and that do not get the key, for `warn_of_left_out`. One may
+    /// get it from a host that it shares with nodes, so this is asked once the changes are planned.
     pub fn left_out(&self, planner: &Planner<'_>, key: &Key) -> Vec<String> {
         let mut classes = Vec::new();
         for &id in &self.left_out {

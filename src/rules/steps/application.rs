@@ -1,9 +1,10 @@
 //! What `append` and `remove` mean with the key `@applications`.
 
-use foldhash::HashSet;
+use foldhash::HashMap;
 
 use crate::analysis::section;
 use crate::base::data::{Name, Value};
+use crate::base::span::DocId;
 
 #[derive(Clone, Copy)]
 pub enum ApplicationEdit {
@@ -13,12 +14,13 @@ pub enum ApplicationEdit {
 }
 
 impl ApplicationEdit {
-    /// Whether it adds an application that no layer names. `listed` are the items of all layers.
-    /// Where such an application goes does not depend on its name.
-    pub fn is_new(self, listed: &HashSet<Name>) -> bool {
-        matches!(self, ApplicationEdit::Add(_))
-            && !listed.contains(&self.name())
-            && !listed.contains(&self.negated())
+    /// The layers that list an application which is to be added, unless one takes it out. Where it
+    /// goes depends on them alone, and not on its name. `listers` has those of each item.
+    pub fn plain_listers(self, listers: &HashMap<Name, Vec<DocId>>) -> Option<&[DocId]> {
+        if matches!(self, ApplicationEdit::Remove(_)) || listers.contains_key(&self.negated()) {
+            return None;
+        }
+        Some(listers.get(&self.name()).map_or(&[], Vec::as_slice))
     }
 
     pub fn name(self) -> Name {

@@ -199,8 +199,9 @@ impl Step {
         doc.file().is_some_and(|file| self.paths.name_file(model[file].path().as_str()))
     }
 
-    /// Whether the two are sure to apply to the same files and views.
-    pub fn has_scope_of(&self, other: &Step) -> bool {
+    /// Whether the two apply to the same files and views. Conditions are not compared, so it is false
+    /// for any step with a `when`.
+    pub fn surely_has_scope_of(&self, other: &Step) -> bool {
         self.when.is_empty()
             && other.when.is_empty()
             && self.paths == other.paths

@@ -9,7 +9,7 @@ use crate::analysis::section::NameList;
 use crate::base::data::Name;
 use crate::base::key::{Captures, Key, Segment};
 use crate::base::span::{DocId, DocSpan};
-use crate::change::lookups::{HostOfView, NewApplication};
+use crate::change::lookups::{ApplicationHosts, HostOfView};
 use crate::change::plan::hosts::{self, HostSearch, Hosts};
 use crate::change::plan::{Planner, section_item};
 use crate::change::{Address, Comments, Operation};
@@ -28,14 +28,12 @@ pub fn plan(planner: &mut Planner<'_>, step: ApplicationEdit) {
         key: NameList::Applications.key(),
         served: HashSet::default(),
     };
-    let lookups = planner.lookups();
-    let is_new = step.is_new(lookups.listed_applications(planner.hierarchy()));
-    if let Some(last) = &*lookups.new_application.borrow()
-        && is_new
-        && last.rule == planner.rule()
-        && last.step.has_scope_of(planner.step())
+    let (lookups, rule) = (planner.lookups(), planner.rule());
+    let listers = step.plain_listers(lookups.application_listers(planner.hierarchy()));
+    if let Some(listers) = listers
+        && let Some(found) = lookups.application_hosts(rule, planner.step(), listers)
     {
-        return editor.add_like(planner, last);
+        return editor.add_like(planner, &found);
     }
 
     let captures = Captures::default();
@@ -50,14 +48,14 @@ pub fn plan(planner: &mut Planner<'_>, step: ApplicationEdit) {
     let chosen = editor.add(planner, &hosts);
     let left_out = hosts.left_out(planner, &editor.key);
     hosts::warn_of_left_out(planner, &left_out, name.as_str());
-    if is_new {
-        let (rule, step) = (planner.rule(), planner.step().clone());
-        lookups.new_application.replace(Some(NewApplication {
+    if let Some(listers) = listers {
+        lookups.keep_application_hosts(ApplicationHosts {
             rule,
-            step,
+            step: planner.step().clone(),
+            listers: listers.to_vec(),
             hosts: chosen,
             left_out,
-        }));
+        });
     }
 }
 
@@ -71,7 +69,7 @@ struct ApplicationEditor {
 }
 
 impl ApplicationEditor {
-    fn add_like(&mut self, planner: &mut Planner<'_>, other: &NewApplication) {
+    fn add_like(&mut self, planner: &mut Planner<'_>, other: &ApplicationHosts) {
         let hierarchy = planner.hierarchy();
         for &HostOfView { view, host } in &other.hosts {
             self.write(planner, &hierarchy[view], host, self.name);

@@ -1,7 +1,7 @@
 //! Many steps that each add an item to one list, or that each remove one from it, in one proof. The
 //! list may be that of the applications. Each step must have its item to itself.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::append::items_in_layers;
 use crate::analysis::section::NameList;
@@ -116,9 +116,13 @@ impl<'a> ManyItemsContract<'a> {
     }
 }
 
-fn adds_new_application(share: &Attempt<'_>, listed: &HashSet<Name>) -> bool {
-    let Intent::Step { step, .. } = share.intent else { return false };
-    matches!(step.action, Action::Application(edit) if edit.is_new(listed))
+fn plain_listers<'l>(
+    share: &Attempt<'_>,
+    listers: &'l HashMap<Name, Vec<DocId>>,
+) -> Option<&'l [DocId]> {
+    let Intent::Step { step, .. } = share.intent else { return None };
+    let Action::Application(edit) = step.action else { return None };
+    edit.plain_listers(listers)
 }
 
 fn new_item_of(action: &Action) -> Option<Value> {
@@ -185,16 +189,16 @@ impl Contract for ManyItemsContract<'_> {
     }
 
     fn check_coverage(&self) -> Result<(), Failure> {
-        let listed = self.steps[0].share.before.listed_applications();
-        let mut last_new: Option<&Attempt<'_>> = None;
+        let all_listers = self.steps[0].share.before.application_listers();
+        let mut last_checked: Option<(&Attempt<'_>, &[DocId])> = None;
         for ItemStep { share, contract, .. } in &self.steps {
-            // A view has a new application just if one of its layers has gained it, which the
-            // claims show. So two that are claimed alike reach the same views.
-            if adds_new_application(share, &listed) {
-                if last_new.is_some_and(|last| last.is_like(share)) {
+            // A view has such an application just if one of its layers has listed it or has gained it,
+            // which the claims show. So two that are listed and claimed alike reach the same views.
+            if let Some(listers) = plain_listers(share, &all_listers) {
+                if last_checked.is_some_and(|(last, own)| own == listers && last.is_like(share)) {
                     continue;
                 }
-                last_new = Some(share);
+                last_checked = Some((share, listers));
             }
             contract.check_coverage()?;
         }

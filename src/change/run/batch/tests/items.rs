@@ -5,6 +5,10 @@ use std::fmt::Write;
 use fastrand::Rng;
 
 use super::{Dice, Sample, compare, rules_of};
+use crate::change::lookups::Lookups;
+use crate::change::{PathFilter, Plan, plan};
+use crate::resolve::samples::model_count;
+use crate::rules::Action;
 
 const ITEMS: usize = 14;
 
@@ -125,4 +129,38 @@ fn steps_whose_order_matters_give_what_they_give_one_by_one() {
             Sample { settings: "{}", files, rules: vec![format!("id: r\nsteps:\n{steps}")] },
         );
     }
+}
+
+fn spell_plan(plan: &Plan) -> String {
+    let mut lines = Vec::new();
+    lines.extend(plan.changes.iter().map(|own| format!("{:?} {}", own.place, own.summary)));
+    lines.extend(plan.skips.iter().map(|own| format!("{:?} {}", own.place, own.message)));
+    lines.extend(plan.warnings.iter().map(|own| format!("{} {:?}", own.message, own.nodes)));
+    lines.join("\n")
+}
+
+/// Steps that change nothing share their lookups one by one too, so the other tests miss those.
+#[test]
+fn an_application_goes_where_a_search_of_its_own_would_put_it() {
+    let (mut spared_new, mut spared_listed) = (0, 0);
+    for seed in 0..4 * model_count() {
+        let (start, rules) = sample(Rng::with_seed(seed)).load();
+        let shared = Lookups::default();
+        for (rule, step) in
+            rules.iter().flat_map(|rule| rule.steps.iter().map(|own| (rule.id, own)))
+        {
+            let Action::Application(edit) = step.action else { continue };
+            if let Some(listers) = edit.plain_listers(shared.application_listers(&start))
+                && shared.application_hosts(rule, step, listers).is_some()
+            {
+                spared_new += usize::from(listers.is_empty());
+                spared_listed += usize::from(!listers.is_empty());
+            }
+            let plan_with = |lookups: &Lookups| {
+                spell_plan(&plan::plan(&start, lookups, rule, step, PathFilter::default()))
+            };
+            assert_eq!(plan_with(&shared), plan_with(&Lookups::default()), "seed {seed}");
+        }
+    }
+    assert!(spared_new > 0 && spared_listed > 0, "{spared_new}, {spared_listed}");
 }

@@ -22,6 +22,15 @@ struct Sample {
     rules: Vec<String>,
 }
 
+impl Sample {
+    fn load(&self) -> (Hierarchy, Vec<Rule>) {
+        let project = config::read(PROJECT_FILE, self.settings, Project::read).unwrap();
+        let model = Model::from_texts(project, self.files.clone()).unwrap();
+        let rules = self.rules.iter().map(|text| Rule::from_text(text).unwrap());
+        (Hierarchy::new(model, Scope::All), rules.collect())
+    }
+}
+
 /// Makes the choices for one sample.
 struct Dice {
     rng: Rng,
@@ -85,10 +94,8 @@ fn spell(mut outcome: Outcome) -> String {
 
 /// Returns how many batches were made.
 fn compare(seed: u64, sample: Sample) -> usize {
+    let (start, rules) = sample.load();
     let Sample { settings, files, rules: texts } = sample;
-    let project = config::read(PROJECT_FILE, settings, Project::read).unwrap();
-    let start = Hierarchy::new(Model::from_texts(project, files.clone()).unwrap(), Scope::All);
-    let rules: Vec<Rule> = texts.iter().map(|text| Rule::from_text(text).unwrap()).collect();
     let rules: Vec<&Rule> = rules.iter().collect();
 
     let formulas = Formulas::default();
