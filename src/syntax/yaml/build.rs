@@ -97,6 +97,30 @@ impl<'a> TreeBuilder<'a> {
         }
     }
 
+    /// Takes the next event if it is an unquoted string of a simple text. Most keys and values are,
+    /// and to pass each on as an `Event` would take much of the time.
+    #[inline(always)] // Hot in the profile of `check`.
+    fn next_plain_string(&mut self) -> Option<(&'a str, Span)> {
+        let EventSource::Simple(events) = &mut self.events else { return None };
+        let (text, span) = events.peek_plain()?;
+        if SpecialKey::of_text(text).is_some() || !matches!(self.typing.plain(text), Ok(None)) {
+            return None;
+        }
+        events.skip();
+        Some((text, span))
+    }
+
+    #[inline(always)] // Hot in the profile of `check`.
+    fn plain_string(&mut self, text: &str, span: Span, depth: usize) -> Result<Node, Problem> {
+        self.expansion.add_value(depth, span)?;
+        self.expansion.add_text(text);
+        let kind = match self.flavor {
+            Flavor::Marked(markup) => Kind::of_text(text, markup),
+            _ => Kind::Scalar(Scalar::Text(text.into())),
+        };
+        Ok(Node::new(kind, span, Style::Plain))
+    }
+
     fn document(&mut self) -> Result<Node, Problem> {
         self.anchors.clear();
         let event = self.next()?;
@@ -193,6 +217,12 @@ impl<'a> TreeBuilder<'a> {
     fn list(&mut self, mut span: Span, style: Style, depth: usize) -> Result<Node, Problem> {
         let first = self.items.len();
         loop {
+            if let Some((text, own)) = self.next_plain_string() {
+                let item = self.plain_string(text, own, depth + 1)?;
+                span.end = own.end;
+                self.items.push(item);
+                continue;
+            }
             let event = self.next()?;
             if let Token::End = event.token {
                 let items = self.items.drain(first..).collect();
@@ -208,20 +238,28 @@ impl<'a> TreeBuilder<'a> {
     fn map(&mut self, mut span: Span, style: Style, depth: usize) -> Result<Node, Problem> {
         let first = self.entries.len();
         loop {
-            let event = self.next()?;
-            if let Token::End = event.token {
-                let map = Map::from_written(self.entries.drain(first..).collect(), self.flavor)?;
-                let span = closed(span, style, event.span);
-                return Ok(Node::new(Kind::Map(map), span, style));
-            }
-            let key_span = event.span;
-            let key = self.key(event, depth + 1)?;
+            let (key, key_span) = if let Some((text, own)) = self.next_plain_string() {
+                (Name::new(text), own)
+            } else {
+                let event = self.next()?;
+                if let Token::End = event.token {
+                    let written = self.entries.drain(first..).collect();
+                    let map = Map::from_written(written, self.flavor)?;
+                    return Ok(Node::new(Kind::Map(map), closed(span, style, event.span), style));
+                }
+                let own = event.span;
+                (self.key(event, depth + 1)?, own)
+            };
             let KeyParts { name, prefix } = match self.flavor {
                 Flavor::Marked(markup) => markup.read_key(key),
                 _ => KeyParts { name: self.name_as_written(key, key_span), prefix: Prefix::None },
             };
-            let event = self.next()?;
-            let value = self.node(&event, depth + 1)?;
+            let value = if let Some((text, own)) = self.next_plain_string() {
+                self.plain_string(text, own, depth + 1)?
+            } else {
+                let event = self.next()?;
+                self.node(&event, depth + 1)?
+            };
             span.end = value.span.end;
             self.entries.push(Entry { key, name, prefix, key_span, value });
         }

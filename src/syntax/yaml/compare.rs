@@ -36,6 +36,8 @@ mod tests {
     use fastrand::Rng;
 
     use super::with_libyaml;
+    use crate::syntax::reference::Syntax;
+    use crate::syntax::yaml::{Flavor, build};
 
     const SCALARS: [&str; 22] = [
         "a", "a b", "-1", "--x", "a:b", "a#b", "${a:b}", "a - b", "'a'", "\"a: #\"", "''", "a'",
@@ -112,6 +114,26 @@ mod tests {
             }
         }
         assert!(simple.iter().all(|count| *count > 2_000), "too few are simple: {simple:?}");
+    }
+
+    /// The tree takes plain strings from a simple text in a way of its own.
+    #[test]
+    fn a_simple_text_has_the_tree_that_libyaml_gives() {
+        let (syntax, mut trees) = (Syntax::default(), 0);
+        for seed in 0..3_000 {
+            let text = block(&mut Rng::with_seed(seed), 0, false);
+            if !with_libyaml(&text) {
+                continue;
+            }
+            for flavor in [Flavor::Marked(&syntax), Flavor::Rendered("a")] {
+                let own = build::parse_one(&text, flavor);
+                // The accent keeps the shortcut out.
+                let real = build::parse_one(&format!("{text}# é\n"), flavor);
+                assert_eq!(format!("{own:?}"), format!("{real:?}"), "{text:?}");
+                trees += usize::from(own.is_ok());
+            }
+        }
+        assert!(trees > 1_000, "{trees}");
     }
 
     #[test]

@@ -49,6 +49,17 @@ impl<'a> SimpleEvents<'a> {
         Some(SimpleEvents { text, events: reader.events.into_iter() })
     }
 
+    /// The next event, if it is an unquoted scalar.
+    #[inline(always)] // Hot in the profile of `check`.
+    pub fn peek_plain(&self) -> Option<(&'a str, Span)> {
+        let &SimpleEvent { token, span } = self.events.as_slice().first()?;
+        matches!(token, SimpleToken::Scalar(Style::Plain)).then(|| (span.of(self.text), span))
+    }
+
+    pub fn skip(&mut self) {
+        self.events.next();
+    }
+
     #[inline(always)] // Hot in the profile of `check`.
     pub fn next(&mut self) -> Event<'a> {
         let Some(SimpleEvent { token, span }) = self.events.next() else {

@@ -21,15 +21,20 @@ impl SpecialKey {
     pub fn of(key: &Event<'_>) -> Option<SpecialKey> {
         let Token::Scalar(text, _) = &key.token else { return None };
         if is_typed_by_text(&key.token, key.tag()) {
-            return match text.as_ref() {
-                MERGE_KEY => Some(SpecialKey::Merge),
-                "=" => Some(SpecialKey::Value),
-                _ => None,
-            };
+            return SpecialKey::of_text(text);
         }
         match key.tag()?.strip_prefix(STANDARD)? {
             "merge" => Some(SpecialKey::Merge),
             "value" => Some(SpecialKey::Value),
+            _ => None,
+        }
+    }
+
+    /// For a key that its text gives a type.
+    pub fn of_text(text: &str) -> Option<SpecialKey> {
+        match text {
+            MERGE_KEY => Some(SpecialKey::Merge),
+            "=" => Some(SpecialKey::Value),
             _ => None,
         }
     }
