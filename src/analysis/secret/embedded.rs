@@ -18,16 +18,16 @@ impl Assignment<'_> {
     }
 }
 
-/// Such a text has no assignment, no password of a URL, and no header of a private key.
-pub fn is_one_word(text: &str) -> bool {
+/// An assignment, the password of a URL and the header of a private key each need one of these signs.
+pub fn may_embed_secret(text: &str) -> bool {
     // With no early exit, the compiler tests many bytes at once.
-    text.bytes().fold(true, |all, byte| all & !matches!(byte, b'=' | b' ' | b'"' | b'@'))
+    text.bytes().fold(false, |any, byte| any | matches!(byte, b'=' | b' ' | b'"' | b'@'))
 }
 
 /// The values that are given to secret-looking names.
 pub fn secret_assignments(text: &str) -> Vec<Assignment<'_>> {
     let mut found = Vec::new();
-    if is_one_word(text) {
+    if !may_embed_secret(text) {
         return found;
     }
     if names::has_stem(text) {

@@ -37,6 +37,7 @@ pub fn judge(context: KeyContext, text: &str, syntax: &Syntax) -> Judgement {
     if context.is_declared && !text.is_empty() {
         return Judgement::Secret;
     }
+    // What is secret here must pass `embedded::may_embed_secret`, or the search of a file skips it.
     if context.secrecy == Secrecy::None {
         let has_lines = memchr::memchr(b'\n', text.as_bytes()).is_some();
         let is_private_key = has_lines && text.contains(PRIVATE_KEY_MARK);

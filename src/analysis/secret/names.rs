@@ -66,17 +66,24 @@ pub fn has_stem(text: &str) -> bool {
 
 /// By words, so that `api_key` and `sshKeys` count, and `keystone` does not.
 pub fn secrecy(name: &str) -> Secrecy {
-    if !has_stem(name) {
-        return Secrecy::None;
-    }
-    words(name).map(secrecy_of_word).max().unwrap_or_default()
+    if has_stem(name) { by_words(name) } else { Secrecy::None }
 }
 
 /// What `secrecy` gives, with less work for most names.
 pub fn secrecy_of_key(name: Name) -> Secrecy {
     static LETTERS: LazyLock<[Letters; STEMS.len()]> = LazyLock::new(|| STEMS.map(Letters::of));
-    let may_have_stem = LETTERS.iter().any(|stem| name.letters().has_all(*stem));
-    if may_have_stem { secrecy(name.as_str()) } else { Secrecy::None }
+    let is_in_name = |(stem, letters): (&&str, &Letters)| {
+        name.letters().has_all(*letters) && contains(name.as_str(), stem)
+    };
+    if STEMS.iter().zip(&*LETTERS).any(is_in_name) {
+        by_words(name.as_str())
+    } else {
+        Secrecy::None
+    }
+}
+
+fn by_words(name: &str) -> Secrecy {
+    words(name).map(secrecy_of_word).max().unwrap_or_default()
 }
 
 fn secrecy_of_word(word: &str) -> Secrecy {

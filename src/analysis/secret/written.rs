@@ -292,7 +292,7 @@ impl<'a> SecretWalk<'a> {
             return;
         }
         let text = &scalar_text(node, source);
-        if context.secrecy == Secrecy::None && embedded::is_one_word(text) {
+        if context.secrecy == Secrecy::None && !embedded::may_embed_secret(text) {
             return;
         }
         let parts = self.finder.examine(context, text);
