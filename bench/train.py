@@ -52,13 +52,30 @@ class ClassWriter:
     def service_class(self, service: str, includes: list[str]) -> list[str]:
         lines = ["classes:", *(f"- {name}" for name in includes), "parameters:", "  # The defaults", "  _param:"]
         lines += [f"    {service}_{name}: {service}-{name}" for name in self.chance.sample(PARAMS, 3)]
+        if self.chance.random() < 0.2:
+            lines += [f"    {service}_node0{number}_address: ${{_param:{service}_host}}.node0{number}" for number in (1, 2, 3)]
+        if self.chance.random() < 0.05:
+            lines += [f"    {service}_{name}_{self.chance.choice(PARAMS)}: {name}" for name in FIELDS[10:]]
         for top in (service, "linux"):
             lines += [f"  {top}:", "    server:", *self.block(service, 3)]
-        return lines
+        return lines + self.oddities(service)
+
+    def oddities(self, service: str) -> list[str]:
+        """What the lints look at more closely. Code that no command runs is built to be small, and not quick."""
+        name = self.chance.choice(FIELDS[10:])
+        members = (f"    - {{name: ctl0{number}, host: 'node0{number}', port: 80}}" for number in (1, 2, 3))
+        oddities = [
+            [f"    {name[:3]}{name[4:]}: 1"],
+            [f"  {service}_peers:", f"    {name}:", *members],
+            [f"  {service}_copy: ${{{service}:server}}"],
+            [f"  {service}_script: |", f"    export DB_PASSWORD=${{_param:{service}_password}}", "    echo done"],
+        ]
+        return [line for lines in oddities if self.chance.random() < 0.1 for line in lines]
 
 
 def make_fleet(model: Path) -> None:
     copy(EXAMPLE, model)
+    write(model, ".gitignore", ["*.swp", "classes/service/"])
     writer = ClassWriter()
     for service in SERVICES:
         defaults = [f"    {service}_{name}: {name}-01" for name in PARAMS]
@@ -72,7 +89,8 @@ def make_fleet(model: Path) -> None:
             includes = [f"system.{service}.part{writer.chance.randrange(12)}" for service in services]
             write(model, f"classes/cluster/{cluster}/{role}_services.yml", writer.service_class(services[0], includes))
             name = f"cluster.{cluster}.{role.replace('/', '.')}"
-            own = ["parameters:", "  _param:", "    node_address: 10.0.0.9", "  open: ${_param:" + ("subnet}" if cluster != "cedar" else "subnt}")]
+            slips = (f"    {service}_{writer.chance.choice(PARAMS)}s: 1" for service in services[:3])
+            own = ["parameters:", "  _param:", "    node_address: 10.0.0.9", *slips, "  open: ${_param:" + ("subnet}" if cluster != "cedar" else "subnt}")]
             write(model, f"nodes/{role.split('/')[1]}.{cluster}.yml", ["classes:", f"- {name}_services", f"- {name}", *own])
 
 
