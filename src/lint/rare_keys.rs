@@ -20,17 +20,17 @@ pub fn find<'m>(hierarchy: &Hierarchy, tree: &KeyTree<'m>) -> Vec<RareKey<'m>> {
 }
 
 /// A key that a reference reads is meant to be as it is. So is one in a map that a reference reads
-/// whole, if `excusing_maps` gives that map for the key.
+/// whole, if `maps_that_count` gives that map for the key.
 pub fn without_those_read(
     model: &Model,
     mut found: Vec<Diagnostic>,
-    excusing_maps: impl Fn(&Key) -> Vec<Key>,
+    maps_that_count: impl Fn(&Key) -> Vec<Key>,
 ) -> Vec<Diagnostic> {
     let keys: Vec<Key> = found.iter().filter_map(|finding| finding.key.clone()).collect();
-    let maps: Vec<Key> = keys.iter().flat_map(&excusing_maps).collect();
+    let maps: Vec<Key> = keys.iter().flat_map(&maps_that_count).collect();
     let read = mentions::read_by_references(model, &keys, &maps);
     let is_read = |key: &Key| {
-        read.keys.contains(key) || excusing_maps(key).iter().any(|map| read.maps.contains(map))
+        read.keys.contains(key) || maps_that_count(key).iter().any(|map| read.maps.contains(map))
     };
     found.retain(|finding| !finding.key.as_ref().is_some_and(is_read));
     found

@@ -13,12 +13,13 @@ use crate::base::grouping;
 use crate::base::span::DocId;
 use crate::syntax::yaml::{Kind, Node};
 
+/// Room for those of a usual node, so that the list need not grow.
 const USUAL_FEATURES: usize = 64;
 
 /// One part of all that can make a difference to the faults of a node's values.
 #[derive(PartialEq, Eq, Hash)]
 enum Feature<'a> {
-    /// The numbers of their files, since plain numbers are hashed many at once.
+    /// Each class is one file. These are their numbers, which are hashed many at once.
     Classes(Vec<u32>),
     /// How many layers come before `_reclass_`.
     AutomaticAfter(usize),

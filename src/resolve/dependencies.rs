@@ -185,6 +185,7 @@ impl<'a> ModelChange<'a> {
                 }
             }
             Dependency::Classes => match self.before.own_view(view.root) {
+                // This counts an edit of the root too, as `Root` does anyway.
                 Some(id) if before.has_same_names(self.after) => {
                     self.edited_views.get_or_init(|| self.find_edited_views()).contains(&id)
                 }

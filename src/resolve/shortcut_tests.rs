@@ -7,9 +7,8 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 use super::samples::{Generator, model_count, spoil};
-use super::trace::Trace;
-use super::{Hierarchy, Resolved, Scope, View, ViewId, affected_views};
-use crate::base::data::{Name, Value};
+use super::{Hierarchy, Scope, View, ViewId, affected_views};
+use crate::base::data::Name;
 use crate::base::fault::Fault;
 use crate::base::span::DocId;
 use crate::config::Project;
@@ -76,29 +75,6 @@ fn alike_nodes_have_the_faults_that_each_has_alone() {
         }
     }
     assert!(spared > 0 && faulty > 0, "{spared} spared, {faulty} faulty");
-}
-
-/// A traced view does without the shortcut for plain maps.
-#[test]
-fn plain_maps_are_merged_as_any_others() {
-    let spell = |resolved: &Resolved| {
-        (resolved.parameters.python(), resolved.exports.python(), spell_faults(&resolved.faults))
-    };
-    for seed in 0..model_count() {
-        let hierarchy = Generator::new(seed).sample().hierarchy();
-        for view in hierarchy.views() {
-            let mut traced = Trace::new(&hierarchy, view).resolved;
-            if let Value::Map(entries) = &mut traced.parameters {
-                entries.retain(|(key, _)| key.as_str() != "_reclass_");
-            }
-            assert_eq!(
-                spell(&hierarchy.resolve(view)),
-                spell(&traced),
-                "seed {seed}, {}",
-                view.name
-            );
-        }
-    }
 }
 
 #[test]
@@ -213,7 +189,7 @@ fn is_taken_over(earlier: &View, view: &View) -> bool {
 
 #[test]
 fn a_hierarchy_after_an_edit_equals_a_new_one() {
-    let mut taken_over = 0;
+    let (mut taken_over, mut shared_indexes) = (0, 0);
     for seed in 0..model_count() {
         let mut generator = Generator::new(seed);
         let sample = generator.sample();
@@ -229,8 +205,15 @@ fn a_hierarchy_after_an_edit_equals_a_new_one() {
         for (earlier, view) in before.views().iter().zip(after.views()) {
             taken_over += usize::from(is_taken_over(earlier, view));
         }
+        for (id, _) in after.model.iter() {
+            let (views, doc) = (after.view_ids_of_file(id), DocId::first(id));
+            assert_eq!(views, fresh.view_ids_of_file(id), "seed {seed}{shown}");
+            assert_eq!(after.own_view(doc), fresh.own_view(doc), "seed {seed}{shown}");
+            shared_indexes +=
+                usize::from(!views.is_empty() && std::ptr::eq(views, before.view_ids_of_file(id)));
+        }
     }
-    assert!(taken_over > 0);
+    assert!(taken_over > 0 && shared_indexes > 0, "{taken_over}, {shared_indexes}");
 }
 
 #[test]

@@ -189,6 +189,29 @@
   says:
   - 'did you mean `${users:alice}`?'
 
+- name: a malformed reference is found with an escape in its mark
+  args: [check]
+  files:
+    classes/web.yml: |
+      parameters:
+        _param: {address: here}
+        bind: "\x24_param:address"
+  exit: 1
+  findings:
+  - malformed-reference classes/web.yml:3
+
+- name: a malformed reference is found with spaces in its braces
+  args: [check]
+  files:
+    classes/web.yml: |
+      parameters:
+        _param:
+          address: here
+        bind: { _param:address }
+  exit: 1
+  findings:
+  - malformed-reference classes/web.yml:4
+
 # misplaced-key
 
 - name: a block lacks a level

@@ -240,6 +240,7 @@ impl<'m> KeyTree<'m> {
 
     /// In no order.
     pub fn fields(&self) -> &[SharedField] {
+        // The first only stands in for the top-level keys.
         &self.fields[1..]
     }
 

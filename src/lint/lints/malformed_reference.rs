@@ -41,6 +41,7 @@ fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
     let text = linted.file.text();
     let may_lack_mark = text.contains('\\') || !half_marked_paths(text).is_empty();
     for node in linted.resolved_nodes() {
+        // That search misses `{ _param:a }`, which YAML reads as a map.
         if may_lack_mark || node.style == Style::Flow {
             check_marks(linted, node, &mut found);
         }

@@ -79,6 +79,7 @@ fn check(hierarchy: &Hierarchy, tree: &mut KeyTree<'_>) -> Vec<Diagnostic> {
         found.push(finding.related(tree[usual].place, "it is spelt so here"));
     }
     found.dedup_by_key(|finding| finding.place);
+    // A slip is one even in a map that is handed on whole.
     rare_keys::without_those_read(&hierarchy.model, found, |_| Vec::new())
 }
 

@@ -53,8 +53,8 @@ pub static PARAMS: LazyLock<Vec<Pattern>> = LazyLock::new(|| {
 
 /// Below `parameters`: the block that those entries fill.
 pub fn params_key() -> Key {
-    static PARAMS: LazyLock<Key> = LazyLock::new(|| Key::parse(PARAM));
-    PARAMS.clone()
+    static KEY: LazyLock<Key> = LazyLock::new(|| Key::parse(PARAM));
+    KEY.clone()
 }
 
 /// The parameters that a class has the master give to nodes, each with the name of its entry.

@@ -167,6 +167,7 @@ fn expand_map(tree: &mut MergedTree<'_>, slot: SlotId, prefixes: KeyPrefixes) {
     }
 }
 
+/// A change to what plain keys give belongs in `plain_maps` too.
 fn expand_any_map(tree: &mut MergedTree<'_>, slot: SlotId, prefixes: KeyPrefixes) {
     let positions = expand_layers(tree, slot);
     tree.buffers.clear();

@@ -23,6 +23,8 @@
 mod expand;
 mod log;
 mod plain_maps;
+#[cfg(test)]
+mod plain_maps_tests;
 
 use std::ops::Range;
 

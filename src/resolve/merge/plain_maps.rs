@@ -1,7 +1,7 @@
-//! A shortcut around `expand` for maps that documents spell out with plain keys, as nearly all are.
-//! It makes a `KeyLayer` only for a key that gets a slot, and most keys need none.
+//! A shortcut around `expand_any_map` for maps that documents spell out with plain keys, as nearly all
+//! are. It makes a `KeyLayer` only for a key that gets a slot, and most keys need none.
 //!
-//! A traced view never takes it, so a seeded test can hold the two against each other.
+//! It must give what that gives. A traced view never takes it, so a seeded test can compare the two.
 
 use foldhash::{HashMap, HashMapExt};
 
@@ -70,12 +70,12 @@ impl<'m> PlainBuffers<'m> {
         self.keys.clear();
     }
 
-    /// `key` is a position in `keys`, or the next one.
+    /// `key_position` may be the next free one.
     #[inline(always)] // Hot in the profile of `check`.
-    fn add(&mut self, entry: &'m Entry, map: usize, key: usize) {
+    fn add(&mut self, entry: &'m Entry, map: usize, key_position: usize) {
         let (position, shape) = (self.entries.len() as u32, Shape::of(&entry.value));
         self.entries.push(LinkedEntry { entry, map: map as u32, next: 0 });
-        let Some(key) = self.keys.get_mut(key) else {
+        let Some(key) = self.keys.get_mut(key_position) else {
             let name = entry.name;
             return self.keys.push(MergedKey { name, first: position, last: position, shape });
         };
@@ -87,7 +87,8 @@ impl<'m> PlainBuffers<'m> {
     }
 }
 
-/// Returns false, with the slot as it was, if the maps are not of that kind.
+/// Returns false, with the slot as it was, if a layer is a copy or has a key that is not plain, or if
+/// the view is traced or at its limit.
 pub(super) fn expand(tree: &mut MergedTree<'_>, slot: SlotId, prefixes: KeyPrefixes) -> bool {
     if tree.log.is_some() || tree.is_full() {
         return false;
@@ -124,7 +125,7 @@ fn take_lone_map(tree: &mut MergedTree<'_>, slot: SlotId, prefixes: KeyPrefixes)
         if !entry.value.inert {
             let first = tree.layers.len();
             tree.layers.push(map.inner(&entry.value, entry.key_span, Prefix::None));
-            let state = state_of_one(tree, &entry.value, prefixes);
+            let state = state_of_lone_node(tree, &entry.value, prefixes);
             let position = tree.position_below(slot, Segment::Name(entry.name));
             value = ValueRef::Slot(tree.push_slot(state, first..first + 1, position));
         }
@@ -141,6 +142,7 @@ fn merge_maps(tree: &mut MergedTree<'_>, slot: SlotId, prefixes: KeyPrefixes) ->
         let Some(entries) = written_entries(map.value) else { return false };
         count += entries.len();
     }
+    // The general merge stops at the limit, and this one would go on.
     if count as u64 > limits::VIEW_VALUES {
         return false;
     }
@@ -185,7 +187,7 @@ fn value_of_key<'m>(
     let state = match key.shape {
         Shape::Scalars => return ValueRef::Source(last),
         _ if is_alone && last.inert => return ValueRef::Source(last),
-        _ if is_alone => state_of_one(tree, last, prefixes),
+        _ if is_alone => state_of_lone_node(tree, last, prefixes),
         Shape::Lists => SlotState::Lists,
         Shape::Maps => SlotState::Maps,
         Shape::Unknown => SlotState::Pending,
@@ -201,13 +203,13 @@ fn value_of_key<'m>(
         }
         position = next;
     }
-    let position = tree.position_below(map, Segment::Name(key.name));
-    ValueRef::Slot(tree.push_slot(state, first..tree.layers.len(), position))
+    let place = tree.position_below(map, Segment::Name(key.name));
+    ValueRef::Slot(tree.push_slot(state, first..tree.layers.len(), place))
 }
 
 /// For a key whose only layer is not inert.
 #[inline(always)] // Hot in the profile of `check`.
-fn state_of_one(tree: &mut MergedTree<'_>, node: &Node, prefixes: KeyPrefixes) -> SlotState {
+fn state_of_lone_node(tree: &mut MergedTree<'_>, node: &Node, prefixes: KeyPrefixes) -> SlotState {
     match node.kind {
         Kind::Map(_) if prefixes == KeyPrefixes::Obeyed => SlotState::Maps,
         Kind::Map(_) => SlotState::UnmergedMap,
