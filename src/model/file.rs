@@ -139,10 +139,9 @@ impl File {
     /// that knows where it comes from keeps that.
     pub fn descend_from(&self, before: &File, former_offset: impl Fn(usize) -> usize) {
         let former_line = |number: usize| {
-            let line = self.lines().span(self.text(), number);
-            let content_start = line.range().end - line.of(self.text()).trim_start().len();
+            let content = self.without_margin(self.lines().span(self.text(), number));
             let last_offset = before.text().len().saturating_sub(1);
-            before.shown_line(former_offset(content_start).min(last_offset) as u32)
+            before.shown_line(former_offset(content.range().start).min(last_offset) as u32)
         };
         let last_line = self.lines().line(self.text().len() as u32);
         self.former.get_or_init(|| FormerFile {
@@ -155,6 +154,11 @@ impl File {
     pub fn line_at(&self, offset: usize) -> Span {
         let lines = self.lines();
         lines.span(self.text(), lines.line(offset as u32))
+    }
+
+    pub fn without_margin(&self, line: Span) -> Span {
+        let end = line.range().end;
+        Span::new(end - line.of(self.text()).trim_start().len(), end)
     }
 
     /// Whether a comment stands beside the value of an entry, or among its lines.

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use crate::base::span::{DocId, DocSpan, FileId, Place, Span};
+use crate::base::span::{DocId, DocSpan, FileId, Place};
 use crate::change::edit::OffsetMap;
 use crate::change::{Change, Origin};
-use crate::model::{File, Model};
+use crate::model::Model;
 
 pub struct Origins<'a> {
     start: &'a Model,
@@ -46,7 +46,8 @@ impl<'a> Origins<'a> {
         for map in steps.iter().rev() {
             offset = map.original(offset);
         }
-        DocSpan { doc, span: line_without_margin(&self.start[file], offset) }
+        let at_start = &self.start[file];
+        DocSpan { doc, span: at_start.without_margin(at_start.line_at(offset)) }
     }
 
     /// Replaces each place that a change names by its original.
@@ -62,11 +63,4 @@ impl<'a> Origins<'a> {
             Origin::Rewritten | Origin::Added | Origin::Inferred => {}
         }
     }
-}
-
-fn line_without_margin(file: &File, offset: usize) -> Span {
-    let line = file.line_at(offset);
-    let content = line.of(file.text()).trim_start();
-    let end = line.range().end;
-    Span::new(end - content.len(), end)
 }

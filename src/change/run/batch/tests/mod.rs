@@ -39,8 +39,12 @@ struct Dice {
 }
 
 impl Dice {
+    fn one_in(&mut self, times: usize) -> bool {
+        self.rng.usize(..times) == 0
+    }
+
     fn is_odd(&mut self) -> bool {
-        self.rng.usize(..self.oddness) == 0
+        self.one_in(self.oddness)
     }
 
     fn pick<'t>(&mut self, texts: &[&'t str]) -> &'t str {
