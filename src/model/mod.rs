@@ -12,6 +12,7 @@ mod document;
 mod file;
 mod file_table;
 mod identify;
+mod item_tables;
 pub mod kapitan;
 mod names;
 mod other_yaml;
@@ -40,6 +41,7 @@ pub use document::{DocKind, Document, Flaw};
 pub use file::{File, Role};
 use file_table::UpdatedFiles;
 use foldhash::HashSet;
+use item_tables::ItemTables;
 pub use names::Absent;
 use names::{Missing, Names};
 pub use ownership::{Owner, Ownership};
@@ -74,6 +76,7 @@ pub struct Model {
     snapshot: Arc<Snapshot>,
     derived: Arc<Derivation>,
     names: Arc<Names>,
+    item_tables: Arc<ItemTables>,
 }
 
 /// Building a model, and changing it.
@@ -123,6 +126,7 @@ impl Model {
             snapshot: Arc::new(snapshot),
             derived: Arc::default(),
             names: Arc::default(),
+            item_tables: Arc::default(),
         };
         model.names = Arc::new(Names::of(&model));
         model.without_other_yaml()
@@ -148,6 +152,7 @@ impl Model {
             snapshot: Arc::new(snapshot),
             derived: self.derived.clone(),
             names: self.names.clone(),
+            item_tables: Arc::default(),
         };
         if names_differ {
             // Derived nodes name their classes, so they must be derived again.
@@ -181,6 +186,15 @@ impl Model {
 
     pub fn ids(&self, wanted: impl Fn(&File) -> bool) -> Vec<FileId> {
         self.iter().filter(|(_, file)| wanted(file)).map(|(id, _)| id).collect()
+    }
+
+    /// Where a list has the items that resemble this one, in ascending order.
+    pub fn item_positions(&self, list: &Node, item: &Value) -> Vec<usize> {
+        self.item_tables.positions(list, item)
+    }
+
+    pub fn has_item(&self, list: &Node, item: &Value) -> bool {
+        !self.item_positions(list, item).is_empty()
     }
 
     pub fn has_same_names(&self, other: &Model) -> bool {

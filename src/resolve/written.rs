@@ -59,7 +59,7 @@ pub fn has_list(hierarchy: &Hierarchy, view: &View, key: &[Segment]) -> bool {
 pub fn has_item(hierarchy: &Hierarchy, view: &View, key: &[Segment], item: &Value) -> bool {
     match layers(&hierarchy.model, view, key) {
         Ok(layers) if layers.iter().all(is_plain_list) => {
-            layers.iter().flat_map(|list| list.items()).any(|own| own.resembles(item))
+            layers.iter().any(|list| hierarchy.model.has_item(list, item))
         }
         _ => hierarchy.value(view, key).is_some_and(|list| list.has_item(item)),
     }

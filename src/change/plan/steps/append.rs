@@ -15,6 +15,7 @@ use crate::change::Operation;
 use crate::change::plan::hosts::{self, HostSearch, Hosts};
 use crate::change::plan::new_key::{self, NewKey};
 use crate::change::plan::{Planner, read_only};
+use crate::model::Model;
 use crate::resolve::provenance::{self, Definition};
 use crate::resolve::{Hierarchy, View, ViewId, written};
 use crate::rules::{Append, End, ItemPosition, KeyPlacement};
@@ -70,7 +71,7 @@ fn append_in_items(planner: &mut Planner<'_>, step: &Append, sites: &[Site<'_>])
     let mut read_only_places = Vec::new();
     for site in sites {
         let item = step.item.for_match(&site.hit.captures);
-        if site.hit.node.list().is_none() || holds(site.hit.node, &item.value) {
+        if site.hit.node.list().is_none() || planner.model().has_item(site.hit.node, &item.value) {
             continue;
         }
         if !planner.model()[site.doc].is_writable() {
@@ -81,14 +82,6 @@ fn append_in_items(planner: &mut Planner<'_>, step: &Append, sites: &[Site<'_>])
     }
     let what = format!("`{}` does not get the item", step.key);
     read_only::warn_in_scope(planner, &read_only_places, &Captures::default(), &what);
-}
-
-fn holds(list: &Node, item: &Value) -> bool {
-    position_of(list, item).is_some()
-}
-
-fn position_of(list: &Node, item: &Value) -> Option<usize> {
-    list.items().iter().position(|own| own.resembles(item))
 }
 
 fn write(planner: &mut Planner<'_>, doc: DocId, key: &Key, item: Literal, position: &ItemPosition) {
@@ -105,7 +98,7 @@ fn write(planner: &mut Planner<'_>, doc: DocId, key: &Key, item: Literal, positi
             Operation::Set { target: planner.address(doc, key), value: items }
         }
         Some(own) => {
-            let index = index_for(own, position).unwrap_or_else(|| {
+            let index = index_for(model, own, position).unwrap_or_else(|| {
                 summary += "; it goes last, since its neighbour is not in this list";
                 own.items().len()
             });
@@ -116,12 +109,13 @@ fn write(planner: &mut Planner<'_>, doc: DocId, key: &Key, item: Literal, positi
     planner.add(place, key, summary, operation);
 }
 
-fn index_for(list: &Node, position: &ItemPosition) -> Option<usize> {
+fn index_for(model: &Model, list: &Node, position: &ItemPosition) -> Option<usize> {
+    let first_of = |item| model.item_positions(list, item).first().copied();
     match position {
         ItemPosition::End(End::First) => Some(0),
         ItemPosition::End(End::Last) => Some(list.items().len()),
-        ItemPosition::After(item) => Some(position_of(list, item)? + 1),
-        ItemPosition::Before(item) => position_of(list, item),
+        ItemPosition::After(item) => Some(first_of(item)? + 1),
+        ItemPosition::Before(item) => first_of(item),
     }
 }
 
@@ -251,7 +245,7 @@ impl<'a> ItemAppender<'a> {
             || self
                 .in_force(view)
                 .iter()
-                .any(|own| own.beyond == 0 && holds(&own.entry.value, item))
+                .any(|own| own.beyond == 0 && self.hierarchy.model.has_item(&own.entry.value, item))
             || written::has_item(self.hierarchy, view, self.key, item)
     }
 

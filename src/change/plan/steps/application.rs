@@ -6,7 +6,7 @@
 use foldhash::HashSet;
 
 use crate::analysis::section::NameList;
-use crate::base::data::Name;
+use crate::base::data::{Name, Value};
 use crate::base::key::{Captures, Key, Segment};
 use crate::base::span::{DocId, DocSpan};
 use crate::change::lookups::{ApplicationHosts, HostOfView};
@@ -163,11 +163,12 @@ impl ApplicationEditor {
     }
 
     fn remove_mentions(&self, planner: &mut Planner<'_>, doc: DocId) {
-        let items = section(planner.model(), doc).map_or(&[][..], Node::items);
-        for (index, item) in items.iter().enumerate() {
+        let model = planner.model();
+        let Some(section) = section(model, doc) else { return };
+        for index in model.item_positions(section, &Value::text(self.name.as_str())) {
+            let item = &section.items()[index];
             let place = DocSpan { doc, span: item.span };
-            if item.as_str() == Some(self.name.as_str())
-                && planner.applies_at(place, &self.key, &Captures::default())
+            if item.as_str().is_some() && planner.applies_at(place, &self.key, &Captures::default())
             {
                 let operation =
                     Operation::Remove { target: item_address(index), comments: Comments::Remove };

@@ -15,16 +15,13 @@ use crate::rules::RemoveItem;
 use crate::syntax::yaml::Node;
 
 pub fn plan(planner: &mut Planner<'_>, step: &RemoveItem) {
+    let model = planner.model();
     let mut read_only_places = Vec::new();
     let mut outside = Vec::new();
     for site in planner.sites(&step.key) {
         let mut indexes = Vec::new();
-        for (index, item) in site.hit.node.items().iter().enumerate() {
-            let place = DocSpan { doc: site.doc, span: item.span };
-            if !is_item(step, item) {
-                continue;
-            }
-            let model = planner.model();
+        for index in model.item_positions(site.hit.node, &step.item) {
+            let place = DocSpan { doc: site.doc, span: site.hit.node.items()[index].span };
             if !planner.covers(model.file(site.doc).path().as_str()) {
                 outside.push(OutsideItem { place, key: site.hit.key.clone() });
             } else if !model[site.doc].is_writable() {

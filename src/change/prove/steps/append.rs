@@ -35,7 +35,7 @@ impl<'a> AppendContract<'a> {
             let item = step.item.for_match(&site.hit.captures).value;
             if !site.hit.key.enters_list() {
                 layered.entry(site.hit.key).or_default().push(site.doc);
-            } else if is_list_without(site.hit.node, &item) {
+            } else if is_list_without(&scope.attempt.before.model, site.hit.node, &item) {
                 local.add_site(&scope, &site);
             }
         }
@@ -53,8 +53,8 @@ impl<'a> AppendContract<'a> {
     /// How often the layers that make up a view's list have the item.
     fn count_in_layers(&self, hierarchy: &Hierarchy, view: &View, key: &Key) -> usize {
         let item = self.item_for(key);
-        let items = items_in_layers(&hierarchy.model, view, key);
-        items.iter().filter(|own| own.resembles(&item)).count()
+        let lists = lists_in_layers(&hierarchy.model, view, key);
+        lists.iter().map(|list| hierarchy.model.item_positions(list, &item).len()).sum()
     }
 
     fn has_item(&self, hierarchy: &Hierarchy, view: &View, key: &Key) -> bool {
@@ -105,20 +105,24 @@ impl<'a> AppendContract<'a> {
     }
 }
 
-fn is_list_without(node: &Node, item: &Value) -> bool {
-    node.list().is_some() && !node.items().iter().any(|own| own.resembles(item))
+fn is_list_without(model: &Model, node: &Node, item: &Value) -> bool {
+    node.list().is_some() && !model.has_item(node, item)
 }
 
-/// The items that are written in the layers which make up a view's list.
-pub(super) fn items_in_layers<'m>(model: &'m Model, view: &View, key: &Key) -> Vec<&'m Node> {
-    let mut items = Vec::new();
+/// How many items are written in the layers that make up a view's list.
+pub(super) fn length_in_layers(model: &Model, view: &View, key: &Key) -> usize {
+    lists_in_layers(model, view, key).iter().map(|list| list.items().len()).sum()
+}
+
+fn lists_in_layers<'m>(model: &'m Model, view: &View, key: &Key) -> Vec<&'m Node> {
+    let mut lists = Vec::new();
     for definition in provenance::direct(model, view, key) {
         if definition.entry.prefix == Prefix::Override || definition.entry.value.is_null() {
-            items.clear();
+            lists.clear();
         }
-        items.extend(definition.entry.value.items());
+        lists.push(&definition.entry.value);
     }
-    items
+    lists
 }
 
 fn items_before(items: &[Value], position: &ItemPosition) -> usize {

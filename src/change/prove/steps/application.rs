@@ -36,12 +36,12 @@ impl<'a> ApplicationContract<'a> {
     /// The positions of the items that go from a document, the last first.
     fn leaving(&self, doc: DocId) -> Vec<usize> {
         let ApplicationEdit::Remove(name) = self.step else { return Vec::new() };
-        let section = self.scope.attempt.before.model[doc].section(SECTION);
+        let model = &self.scope.attempt.before.model;
+        let Some(section) = model[doc].section(SECTION) else { return Vec::new() };
         let mut positions = Vec::new();
-        for (position, item) in section.iter().flat_map(|section| section.items()).enumerate() {
-            if item.as_str() == Some(name.as_str())
-                && !self.scope.is_ignored(DocSpan { doc, span: item.span })
-            {
+        for position in model.item_positions(section, &Value::text(name.as_str())) {
+            let item = &section.items()[position];
+            if item.as_str().is_some() && !self.scope.is_ignored(DocSpan { doc, span: item.span }) {
                 positions.insert(0, position);
             }
         }

@@ -3,7 +3,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::append::items_in_layers;
+use super::append::length_in_layers;
 use crate::analysis::section::NameList;
 use crate::base::data::{Name, Value};
 use crate::base::key::Key;
@@ -93,8 +93,8 @@ impl<'a> ManyItemsContract<'a> {
         if to_keep.next().is_some() {
             return Err(format!("the other items of `{key}` would change"));
         }
-        let old_written = items_in_layers(&pair.attempt.before.model, pair.old_view, key).len();
-        let new_written = items_in_layers(&pair.attempt.after.model, pair.new_view, key).len();
+        let old_written = length_in_layers(&pair.attempt.before.model, pair.old_view, key);
+        let new_written = length_in_layers(&pair.attempt.after.model, pair.new_view, key);
         let gained = new.len() - old.len();
         if new_written != old_written + gained {
             return Err(format!("an item that is written would not be in `{key}`"));

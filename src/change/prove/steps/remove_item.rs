@@ -26,8 +26,8 @@ impl<'a> RemoveItemContract<'a> {
         let mut targets = Targets::default();
         for site in certain_sites(&scope, &step.key) {
             let mut places = Vec::new();
-            for item in site.hit.node.items().iter().filter(|item| item.resembles(&step.item)) {
-                places.push(DocSpan { doc: site.doc, span: item.span });
+            for index in scope.attempt.before.model.item_positions(site.hit.node, &step.item) {
+                places.push(DocSpan { doc: site.doc, span: site.hit.node.items()[index].span });
             }
             // One item with no inline ignore is enough for the list to change.
             if let Some(&place) = places.iter().min_by_key(|place| scope.is_ignored(**place)) {
@@ -39,13 +39,11 @@ impl<'a> RemoveItemContract<'a> {
 
     /// The keys of the items that go from a list, the last first.
     fn leaving(&self, doc: DocId, list: &Key) -> Vec<Key> {
-        let document = &self.scope.attempt.before.model[doc];
-        let items = document.written(list).map_or(&[][..], |list| list.items());
+        let model = &self.scope.attempt.before.model;
+        let Some(written) = model[doc].written(list) else { return Vec::new() };
         let mut keys = Vec::new();
-        for (index, item) in items.iter().enumerate().rev() {
-            if item.resembles(&self.step.item)
-                && !self.scope.is_ignored(DocSpan { doc, span: item.span })
-            {
+        for index in model.item_positions(written, &self.step.item).into_iter().rev() {
+            if !self.scope.is_ignored(DocSpan { doc, span: written.items()[index].span }) {
                 keys.push(list.join(&[Segment::Index(index)]));
             }
         }
