@@ -6,7 +6,7 @@ pub mod effects;
 pub mod explain;
 pub mod index;
 pub mod meant_key;
-mod near_names;
+pub mod near_names;
 pub mod open_references;
 pub mod origin;
 pub mod question;

@@ -1,5 +1,6 @@
 //! Finds the name that was meant among many, for many slips.
 
+use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
 use std::collections::BTreeSet;
 
@@ -37,16 +38,26 @@ impl NearNames {
 
     /// What `wording::meant_name` gives for all the names.
     pub fn meant(&self, written: &str) -> Option<&'static str> {
+        wording::meant_name(written, self.candidates(written).iter().copied())
+    }
+
+    /// What `wording::closest` gives for them.
+    pub fn closest(&self, written: &str) -> Option<&'static str> {
+        wording::closest(written, self.candidates(written).iter().copied())
+    }
+
+    /// Ascending. They include all that are near enough.
+    fn candidates(&self, written: &str) -> Cow<'_, [&'static str]> {
         self.searches.set(self.searches.get() + 1);
         if self.searches.get() <= SEARCHES_BEFORE_INDEX || !is_indexed(written) {
-            return wording::meant_name(written, self.names.iter().copied());
+            return Cow::Borrowed(&self.names);
         }
         let index = self.index.get_or_init(|| NameIndex::of(&self.names));
         let mut candidates = BTreeSet::from_iter(index.unindexed.iter().copied());
         for position in index.by_remnant.words_with(&remnants_of(written)) {
             candidates.insert(self.names[position as usize]);
         }
-        wording::meant_name(written, candidates.iter().copied())
+        Cow::from_iter(candidates)
     }
 }
 
@@ -93,6 +104,7 @@ mod tests {
         for written in (0..300).map(|_| word()) {
             let meant = wording::meant_name(written, names.iter().copied());
             assert_eq!(near.meant(written), meant, "{written}");
+            assert_eq!(near.closest(written), wording::closest(written, names.iter().copied()));
             slips += usize::from(meant.is_some());
         }
         assert!(slips > 50 && near.index.get().is_some());

@@ -10,6 +10,7 @@ use super::key_set::KeySet;
 use crate::analysis::index::{
     self, ClassIndex, DeadString, KeyUse, TextHolder, TextIndex, UseIndex,
 };
+use crate::analysis::near_names::NearNames;
 use crate::analysis::similar_key::KeyGuesser;
 use crate::base::data::Name;
 use crate::base::key::Key;
@@ -26,18 +27,52 @@ const SEARCHES_BEFORE_INDEX: usize = 8;
 #[derive(Default)]
 pub struct Lookups {
     pub guesser: KeyGuesser,
+    /// The texts that `replace` steps look for.
+    pub old_texts: TextLookup,
+    /// Those that they write, which show that an idle step has run before.
+    pub new_texts: TextLookup,
     application_listers: OnceCell<HashMap<Name, Vec<DocId>>>,
     last_application: RefCell<Option<Rc<ApplicationHosts>>>,
     searches: Cell<usize>,
     references: OnceCell<UseIndex>,
     dead_strings: RefCell<HashMap<DocId, Rc<[DeadString]>>>,
     has_ignores: RefCell<HashMap<FileId, bool>>,
-    text_searches: Cell<usize>,
-    texts: OnceCell<Option<TextIndex>>,
+    vocabularies: RefCell<HashMap<Vocabulary, NearNames>>,
     includes: OnceCell<ClassIndex>,
     unused_includes: OnceCell<ClassIndex>,
     steering_keys: OnceCell<KeySet>,
     project: OnceCell<Arc<ProjectReads>>,
+}
+
+/// The words among which a slip may have meant one.
+#[derive(PartialEq, Eq, Hash)]
+pub enum Vocabulary {
+    Classes,
+    Includes,
+    Applications,
+    /// The items of the lists that a pattern matches, by its text.
+    Items(String),
+}
+
+#[derive(Default)]
+pub struct TextLookup {
+    searches: Cell<usize>,
+    index: OnceCell<Option<TextIndex>>,
+}
+
+impl TextLookup {
+    /// Says that a text is about to be searched for. `all` are that and those which are to follow.
+    pub fn expect<'t>(&self, hierarchy: &Hierarchy, all: impl Iterator<Item = &'t str>) {
+        self.searches.set(self.searches.get() + 1);
+        if self.searches.get() > SEARCHES_BEFORE_INDEX {
+            self.index.get_or_init(|| TextIndex::of(hierarchy, all.collect()));
+        }
+    }
+
+    /// `None` if the caller must search for itself.
+    pub fn holders_of(&self, text: &str) -> Option<&[TextHolder]> {
+        self.index.get()?.as_ref()?.holders_of(text)
+    }
 }
 
 /// What the search for the hosts of one application has found. It holds for any other that the same
@@ -90,17 +125,15 @@ impl Lookups {
         *known.entry(model.file_of(doc)).or_insert_with(|| model.text(doc).contains("reclint:"))
     }
 
-    /// Says that a text is about to be searched for. `all` are that and those which are to follow.
-    pub fn expect_texts<'t>(&self, hierarchy: &Hierarchy, all: impl Iterator<Item = &'t str>) {
-        self.text_searches.set(self.text_searches.get() + 1);
-        if self.text_searches.get() > SEARCHES_BEFORE_INDEX {
-            self.texts.get_or_init(|| TextIndex::of(hierarchy, all.collect()));
-        }
-    }
-
-    /// `None` if the caller must search for itself.
-    pub fn holders_of(&self, text: &str) -> Option<&[TextHolder]> {
-        self.texts.get()?.as_ref()?.holders_of(text)
+    /// What `wording::closest` gives for the words of a vocabulary, which `all` lists only once.
+    pub fn closest<W: Iterator<Item = &'static str>>(
+        &self,
+        written: &str,
+        vocabulary: Vocabulary,
+        all: impl FnOnce() -> W,
+    ) -> Option<&'static str> {
+        let mut known = self.vocabularies.borrow_mut();
+        known.entry(vocabulary).or_insert_with(|| NearNames::new(all().collect())).closest(written)
     }
 
     /// The lists of classes in the documents that some view has.

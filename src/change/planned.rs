@@ -28,6 +28,11 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// Whether the step has found nothing to change, to skip or to warn of.
+    pub fn is_idle(&self) -> bool {
+        self.changes.is_empty() && self.skips.is_empty() && self.warnings.is_empty()
+    }
+
     /// The positions in `ties` of those that a key of a document is in.
     pub fn ties_by_member(&self) -> HashMap<(DocId, &Key), Vec<usize>> {
         let mut ties: HashMap<_, Vec<usize>> = HashMap::default();

@@ -13,6 +13,7 @@ mod input;
 mod judged;
 mod lab;
 mod manual;
+mod many_steps;
 mod oracle;
 mod properties;
 mod recovery;

@@ -43,9 +43,8 @@ impl StepMatches {
         if !is_wanted {
             return None;
         }
-        let is_idle = plan.changes.is_empty() && plan.skips.is_empty() && plan.warnings.is_empty();
-        let activity = if is_idle { Activity::Idle } else { Activity::Busy };
-        let unmatched = unmatched::find(hierarchy, &lookups.guesser, step, activity);
+        let activity = if plan.is_idle() { Activity::Idle } else { Activity::Busy };
+        let unmatched = unmatched::find(hierarchy, lookups, step, activity);
         Some(StepMatches { activity, unmatched })
     }
 }

@@ -11,7 +11,7 @@ use super::state::RunState;
 use crate::base::span::DocId;
 use crate::change::prove::Intent;
 use crate::change::{Blocking, Certainty, Plan, plan};
-use crate::rules::{Rule, Step};
+use crate::rules::{Action, Rule, Step};
 
 pub struct PreparedStep<'r> {
     pub rule: &'r Rule,
@@ -43,12 +43,17 @@ impl<'r> Preparer<'_, 'r> {
         let number = queue.rule_number(position);
         let (rule, step) = (queue.rule(number), queue.steps()[position]);
 
+        let to_come = &queue.steps()[position..];
         if step.text_footprint().is_some() {
-            let texts = queue.steps()[position..].iter().filter_map(|own| own.text_footprint());
-            lookups.expect_texts(hierarchy, texts);
+            lookups
+                .old_texts
+                .expect(hierarchy, to_come.iter().filter_map(|own| own.text_footprint()));
         }
         let mut plan = plan::plan(hierarchy, lookups, rule.id, step, state.paths());
         slip_warning::add_to(&mut plan, state, step);
+        if plan.is_idle() && new_text(step).is_some() {
+            lookups.new_texts.expect(hierarchy, to_come.iter().filter_map(|own| new_text(own)));
+        }
         let matches = StepMatches::find(hierarchy, lookups, state.purpose(), rule, step, &plan);
         block_for_skipped_documents(&mut plan);
         earlier[number].held.block_in(&mut plan, hierarchy);
@@ -59,6 +64,11 @@ impl<'r> Preparer<'_, 'r> {
         }
         PreparedStep { rule, step, plan, matches, verdicts }
     }
+}
+
+fn new_text(step: &Step) -> Option<&str> {
+    let Action::Replace(step) = &step.action else { return None };
+    Some(step.fixed_result()).filter(|text| !text.is_empty())
 }
 
 /// If a document as a whole is left to a person, so is all that is tied to it, such as the other

@@ -2,16 +2,19 @@
 //! never does nothing in silence.
 
 mod conditions;
+mod names;
 mod result;
 mod subject;
+mod texts;
 
 use subject::{Subject, SubjectPlace};
 
 use crate::analysis::index::sites;
-use crate::analysis::similar_key::{KeyGuesser, names_below};
+use crate::analysis::similar_key::names_below;
 use crate::base::data::Name;
 use crate::base::key::{Level, Pattern};
 use crate::base::wording;
+use crate::change::lookups::Lookups;
 use crate::config::Globs;
 use crate::model::Model;
 use crate::resolve::Hierarchy;
@@ -55,7 +58,7 @@ impl Unmatched {
 
 pub fn find(
     hierarchy: &Hierarchy,
-    guesser: &KeyGuesser,
+    lookups: &Lookups,
     step: &Step,
     activity: Activity,
 ) -> Vec<Unmatched> {
@@ -71,12 +74,12 @@ pub fn find(
         found.extend(misspelt_choices(hierarchy, key));
     }
     if let Some(Demand::Unique { within: Some(within) }) = demand_of(&step.action) {
-        found.extend(subject::unset(hierarchy, guesser, within));
+        found.extend(subject::unset(hierarchy, &lookups.guesser, within));
     }
     if activity == Activity::Idle && paths_match {
-        let mut reasons = why_idle(hierarchy, guesser, step);
+        let mut reasons = why_idle(hierarchy, lookups, step);
         // After a step has run, its old key is gone, and the new one may look like a slip for it.
-        if !reasons.is_empty() && result::is_present(hierarchy, &step.action) {
+        if !reasons.is_empty() && result::is_present(hierarchy, lookups, &step.action) {
             reasons.retain(|reason| {
                 let is_other = |meant: &String| !result::is_named(&step.action, meant);
                 reason.reading == Reading::Slip && reason.meant.as_ref().is_some_and(is_other)
@@ -96,14 +99,14 @@ pub fn find(
     found
 }
 
-fn why_idle(hierarchy: &Hierarchy, guesser: &KeyGuesser, step: &Step) -> Vec<Unmatched> {
+fn why_idle(hierarchy: &Hierarchy, lookups: &Lookups, step: &Step) -> Vec<Unmatched> {
     let demand = demand_of(&step.action);
-    let missing = match subject::find(hierarchy, &step.action) {
+    let missing = match subject::find(hierarchy, lookups, &step.action) {
         Subject::Found { name, places } => return why_unreached(hierarchy, step, &name, places),
         // A key that is required and missing is a finding.
         _ if matches!(demand, Some(Demand::Require)) => return Vec::new(),
         Subject::Missing(unmatched) => unmatched,
-        Subject::MissingKey(key) => subject::missing_key(hierarchy, guesser, &key),
+        Subject::MissingKey(key) => subject::missing_key(hierarchy, &lookups.guesser, &key),
     };
     if matches!(demand, Some(Demand::Allow | Demand::Unique { .. })) {
         return vec![Unmatched { reading: Reading::Slip, ..missing }];

@@ -1,14 +1,15 @@
 //! Whether a model shows what a step leaves behind, so that the step has probably run before.
 
-use super::subject::{self, Subject};
+use super::{names, texts};
 use crate::analysis::index::sites;
 use crate::analysis::quotation;
 use crate::base::key::Pattern;
+use crate::change::lookups::Lookups;
 use crate::change::salt;
 use crate::resolve::Hierarchy;
 use crate::rules::Action;
 
-pub fn is_present(hierarchy: &Hierarchy, action: &Action) -> bool {
+pub fn is_present(hierarchy: &Hierarchy, lookups: &Lookups, action: &Action) -> bool {
     match action {
         Action::Move(step) | Action::Copy(step) => {
             let new = step.to.widen(&step.from);
@@ -20,18 +21,11 @@ pub fn is_present(hierarchy: &Hierarchy, action: &Action) -> bool {
                 site.hit.node.to_value() == step.value.for_match(&site.hit.captures).value
             })
         }
-        Action::Replace(step) => {
-            let mut trees =
-                hierarchy.documents().filter_map(|(_, document)| document.data.as_ref());
-            let result = step.fixed_result();
-            !result.is_empty() && trees.any(|tree| subject::holds(tree, result))
-        }
+        Action::Replace(step) => texts::has_result(hierarchy, lookups, step),
         Action::ReplaceInclude(step) => {
-            matches!(subject::include(hierarchy, &step.renaming.to), Subject::Found { .. })
+            !names::includers(hierarchy, lookups, &step.renaming.to).is_empty()
         }
-        Action::MoveClass(step) => {
-            hierarchy.model.class_names().any(|class| step.renaming.to.covers(class))
-        }
+        Action::MoveClass(step) => !step.renaming.to.files(&hierarchy.model).is_empty(),
         Action::Hoist(step) => sites(hierarchy, &step.pattern)
             .iter()
             .any(|site| hierarchy.model[site.doc].name == step.class),

@@ -1,20 +1,17 @@
 //! What a step is about, and where a model has it, before `paths` and `when` have their say.
 
-use std::collections::BTreeSet;
-
-use super::{Reading, Unmatched};
-use crate::analysis::index::{Site, class_references, destination_sites, sites};
+use super::{Reading, Unmatched, names, texts};
+use crate::analysis::index::{Site, destination_sites, sites};
 use crate::analysis::quotation;
 use crate::analysis::similar_key::KeyGuesser;
-use crate::base::data::Value;
+use crate::base::data::{Name, Value};
 use crate::base::key::{Captures, Key, Pattern};
 use crate::base::span::DocId;
 use crate::base::wording;
+use crate::change::lookups::{Lookups, Vocabulary};
 use crate::change::salt;
 use crate::resolve::Hierarchy;
-use crate::rules::{
-    Action, AddInclude, ApplicationEdit, ClassPattern, Demand, Policy, RemoveItem, Replace,
-};
+use crate::rules::{Action, Demand, Policy, RemoveItem};
 use crate::syntax::yaml::Node;
 
 pub enum Subject {
@@ -33,11 +30,11 @@ pub struct SubjectPlace {
     pub captures: Captures,
 }
 
-pub fn find(hierarchy: &Hierarchy, action: &Action) -> Subject {
+pub fn find(hierarchy: &Hierarchy, lookups: &Lookups, action: &Action) -> Subject {
     match action {
         Action::Move(step) | Action::Copy(step) => moved_key(hierarchy, &step.from),
         Action::Remove(step) => guarded_key(hierarchy, &step.key, "from", step.from.as_ref()),
-        Action::RemoveItem(step) => item(hierarchy, step),
+        Action::RemoveItem(step) => item(hierarchy, lookups, step),
         Action::Set(step) => guarded_key(hierarchy, &step.key, "from", step.from.as_ref()),
         Action::Put(step) if step.added_name().is_none() => {
             in_views_of(hierarchy, key(hierarchy, &step.key))
@@ -45,16 +42,16 @@ pub fn find(hierarchy: &Hierarchy, action: &Action) -> Subject {
         Action::Put(step) => parent_of_new_key(hierarchy, &step.key),
         Action::Add(step) => parent_of_new_key(hierarchy, &step.key),
         Action::Append(step) => in_views_of(hierarchy, key(hierarchy, &step.key)),
-        Action::Application(step) => application(hierarchy, *step),
+        Action::Application(step) => names::application(hierarchy, lookups, *step),
         Action::Hoist(step) => {
             let value = step.value.as_ref().map(|literal| &literal.value);
             guarded_key(hierarchy, &step.pattern, "value", value)
         }
-        Action::Replace(step) => text(hierarchy, step),
-        Action::ReplaceInclude(step) => include(hierarchy, &step.renaming.from),
-        Action::AddInclude(step) => place_for_include(hierarchy, step),
-        Action::RemoveInclude(step) => include(hierarchy, &step.class),
-        Action::MoveClass(step) => class(hierarchy, &step.renaming.from),
+        Action::Replace(step) => texts::subject(hierarchy, lookups, step),
+        Action::ReplaceInclude(step) => names::include(hierarchy, lookups, &step.renaming.from),
+        Action::AddInclude(step) => names::place_for_include(hierarchy, lookups, step),
+        Action::RemoveInclude(step) => names::include(hierarchy, lookups, &step.class),
+        Action::MoveClass(step) => names::class(hierarchy, lookups, &step.renaming.from),
         Action::Policy(step) => key_of_policy(hierarchy, step),
     }
 }
@@ -109,7 +106,7 @@ fn at_sites(name: String, sites: Vec<Site<'_>>) -> Subject {
     Subject::Found { name, places }
 }
 
-fn in_documents(name: String, docs: impl IntoIterator<Item = DocId>) -> Subject {
+pub fn in_documents(name: String, docs: impl IntoIterator<Item = DocId>) -> Subject {
     let mut places = Vec::new();
     for doc in docs {
         places.push(SubjectPlace { doc, captures: Captures::default() });
@@ -125,40 +122,47 @@ fn guarded_key(
     wanted: Option<&Value>,
 ) -> Subject {
     let Some(wanted) = wanted else { return key(hierarchy, pattern) };
-    holding(hierarchy, pattern, field, wanted, std::slice::from_ref)
+    let has_it = |value: &Node| value.resembles(wanted);
+    holding(hierarchy, pattern, field, wanted, has_it, |text, found| {
+        wording::closest(text, found.iter().filter_map(|site| site.hit.node.as_str()))
+    })
 }
 
-fn item(hierarchy: &Hierarchy, step: &RemoveItem) -> Subject {
-    holding(hierarchy, &step.key, "item", &step.item, Node::items)
+fn item(hierarchy: &Hierarchy, lookups: &Lookups, step: &RemoveItem) -> Subject {
+    let has_it = |list: &Node| hierarchy.model.has_item(list, &step.item);
+    holding(hierarchy, &step.key, "item", &step.item, has_it, |text, found| {
+        lookups.closest(text, Vocabulary::Items(step.key.to_string()), || {
+            let items = found.iter().flat_map(|site| site.hit.node.items());
+            items.filter_map(Node::as_str).map(|item| Name::new(item).as_str())
+        })
+    })
 }
 
-/// The definitions among whose `candidates` is the wanted value.
-fn holding(
-    hierarchy: &Hierarchy,
+/// The definitions that have the `wanted` value. If none has, `closest` guesses among all of them.
+fn holding<'m>(
+    hierarchy: &'m Hierarchy,
     pattern: &Pattern,
     field: &str,
     wanted: &Value,
-    candidates: fn(&Node) -> &[Node],
+    has_it: impl Fn(&Node) -> bool,
+    closest: impl FnOnce(&str, &[Site<'m>]) -> Option<&'m str>,
 ) -> Subject {
     let mut found = sites(hierarchy, pattern);
     let Some(key) = found.first().map(|site| site.hit.key.clone()) else {
         return Subject::MissingKey(pattern.clone());
     };
-    let all = found.iter().flat_map(|site| candidates(site.hit.node));
-    let spellings: BTreeSet<&str> = all.filter_map(Node::as_str).collect();
     let name = format!("`{pattern}: {}`", quotation::inline(&key, wanted));
-
-    found.retain(|site| candidates(site.hit.node).iter().any(|own| own.resembles(wanted)));
-    if !found.is_empty() {
+    if found.iter().any(|site| has_it(site.hit.node)) {
+        found.retain(|site| has_it(site.hit.node));
         return at_sites(name, found);
     }
-    let meant = wanted.as_str().and_then(|text| wording::closest(text, spellings));
+    let meant = wanted.as_str().and_then(|text| closest(text, &found));
     let what = format!("`{field}` asks for {name}, which no file in use has");
     Subject::Missing(Unmatched::new(what, meant.map(|text| quotation::text(&key, text))))
 }
 
 /// For a step that may edit any layer of a view that has its subject.
-fn in_views_of(hierarchy: &Hierarchy, subject: Subject) -> Subject {
+pub fn in_views_of(hierarchy: &Hierarchy, subject: Subject) -> Subject {
     let Subject::Found { name, mut places } = subject else { return subject };
     let mut roots = Vec::new();
     for SubjectPlace { doc, captures } in &places {
@@ -168,23 +172,6 @@ fn in_views_of(hierarchy: &Hierarchy, subject: Subject) -> Subject {
     }
     places.extend(roots);
     Subject::Found { name, places }
-}
-
-fn application(hierarchy: &Hierarchy, step: ApplicationEdit) -> Subject {
-    let name = format!("the application `{}`", step.name());
-    let mut docs = Vec::new();
-    let mut known = BTreeSet::new();
-    for (doc, document) in hierarchy.documents() {
-        known.extend(document.applications.iter().map(|name| name.as_str()));
-        if matches!(step, ApplicationEdit::Add(_)) || document.applications.contains(&step.name()) {
-            docs.push(doc);
-        }
-    }
-    if docs.is_empty() {
-        let meant = wording::closest(step.name().as_str(), known).map(str::to_owned);
-        return Subject::Missing(Unmatched::new(format!("no file in use has {name}"), meant));
-    }
-    in_views_of(hierarchy, in_documents(name, docs))
 }
 
 fn parent_of_new_key(hierarchy: &Hierarchy, new: &Pattern) -> Subject {
@@ -201,96 +188,6 @@ fn parent_of_new_key(hierarchy: &Hierarchy, new: &Pattern) -> Subject {
         return Subject::Missing(Unmatched::new(what, None));
     }
     in_views_of(hierarchy, key_at_sites(&parent, found))
-}
-
-fn text(hierarchy: &Hierarchy, step: &Replace) -> Subject {
-    let mut trees: Vec<(SubjectPlace, &Node)> = Vec::new();
-    if let Some(within) = &step.within {
-        for site in sites(hierarchy, within) {
-            let place = SubjectPlace { doc: site.doc, captures: site.hit.captures };
-            trees.push((place, site.hit.node));
-        }
-        if trees.is_empty() {
-            return Subject::MissingKey(within.clone());
-        }
-    } else {
-        for (doc, document) in hierarchy.documents() {
-            let place = SubjectPlace { doc, captures: Captures::default() };
-            trees.extend(document.data.as_ref().map(|data| (place, data)));
-        }
-    }
-
-    trees.retain(|(_, tree)| match &step.regex {
-        Some(regex) => matches(tree, &regex.pattern),
-        None => holds(tree, &step.text),
-    });
-    let key = step.within.as_ref().map(Pattern::fixed_start).unwrap_or_default();
-    let name = format!("`{}`", quotation::text(&key, &step.text));
-    if trees.is_empty() {
-        let under = step.within.as_ref().map(|key| format!(" under `{key}`")).unwrap_or_default();
-        let message = format!("no value{under} holds {name}");
-        return Subject::Missing(Unmatched::new(message, None));
-    }
-    let places = trees.into_iter().map(|(place, _)| place).collect();
-    Subject::Found { name, places }
-}
-
-/// Whether a string of the tree holds the text, or another scalar is spelt as it.
-pub fn holds(tree: &Node, text: &str) -> bool {
-    let mut found = false;
-    tree.each_written(&mut |node| {
-        found |= match node.as_str() {
-            Some(string) => string.contains(text),
-            None => node.spelling().is_some_and(|spelling| spelling == text),
-        };
-    });
-    found
-}
-
-fn matches(tree: &Node, regex: &regex::Regex) -> bool {
-    let mut found = false;
-    tree.each_written(&mut |node| found |= node.as_str().is_some_and(|text| regex.is_match(text)));
-    found
-}
-
-pub fn include(hierarchy: &Hierarchy, pattern: &ClassPattern) -> Subject {
-    let mut docs = Vec::new();
-    let mut included = BTreeSet::new();
-    for list in class_references(hierarchy) {
-        if list.names.iter().any(|name| pattern.matches(name.as_str())) {
-            docs.push(list.doc);
-        }
-        included.extend(list.names.iter().map(|name| name.as_str()));
-    }
-    if !docs.is_empty() {
-        return in_documents(format!("the include of `{pattern}`"), docs);
-    }
-    let meant = pattern.similar(included);
-    let message = format!("no file in use includes `{pattern}`");
-    Subject::Missing(Unmatched::new(message, meant))
-}
-
-fn place_for_include(hierarchy: &Hierarchy, step: &AddInclude) -> Subject {
-    if let Some(anchor) = &step.anchor {
-        return include(hierarchy, anchor);
-    }
-    let files = hierarchy.model.ids(|file| step.is_for(file));
-    if files.is_empty() {
-        let what = format!("no node has a file for `{}`; name classes with `paths`", step.class);
-        return Subject::Missing(Unmatched { what, meant: None, reading: Reading::Slip });
-    }
-    in_documents(format!("a place for `{}`", step.class), files.into_iter().map(DocId::first))
-}
-
-fn class(hierarchy: &Hierarchy, pattern: &ClassPattern) -> Subject {
-    let model = &hierarchy.model;
-    let classes = model.ids(|file| file.is_class() && pattern.covers(file.name.as_str()));
-    if !classes.is_empty() {
-        let docs = classes.into_iter().map(DocId::first);
-        return in_documents(format!("the class `{pattern}`"), docs);
-    }
-    let meant = pattern.similar(model.class_names());
-    Subject::Missing(Unmatched::new(format!("there is no class `{pattern}`"), meant))
 }
 
 fn key_of_policy(hierarchy: &Hierarchy, step: &Policy) -> Subject {

@@ -18,11 +18,7 @@ pub struct IncludeEdit {
 
 /// The classes that a pattern matches, of those that may be included. They are in no order.
 pub fn matching(planner: &Planner<'_>, pattern: &ClassPattern) -> Vec<Name> {
-    if let Some(class) = pattern.fixed_name() {
-        return vec![class];
-    }
-    let included = planner.lookups().includes(planner.hierarchy()).names();
-    included.filter(|class| pattern.matches(class.as_str())).collect()
+    pattern.among(planner.lookups().includes(planner.hierarchy()).names())
 }
 
 /// Asks `edits_of` about every list that has one of these classes. The edits of a list are one

@@ -84,7 +84,7 @@ impl ValueReplacer<'_> {
     fn replace_everywhere(&mut self, planner: &mut Planner<'_>) {
         let (root, captures) = (Key::default(), Captures::default());
         if let Some(text) = self.step.required_text()
-            && let Some(holders) = planner.lookups().holders_of(text)
+            && let Some(holders) = planner.lookups().old_texts.holders_of(text)
         {
             for TextHolder { doc, key, node } in holders {
                 self.replace_below(planner, SearchedValue { doc: *doc, key, node }, &captures);

@@ -17,11 +17,10 @@ use self::moves::ClassMoves;
 use super::renaming;
 use crate::base::data::Name;
 use crate::base::key::{Captures, Key};
-use crate::base::span::{DocId, DocSpan, FileId};
+use crate::base::span::{DocId, DocSpan};
 use crate::change::Operation;
 use crate::change::plan::Planner;
-use crate::model::{File, Model};
-use crate::rules::{ClassPattern, MoveClass, Renaming};
+use crate::rules::{MoveClass, Renaming};
 
 pub fn plan(planner: &mut Planner<'_>, step: &MoveClass) {
     let mut moves = ClassMoves::new(&step.renaming);
@@ -61,18 +60,10 @@ fn warn_of_lone_cluster_class(planner: &mut Planner<'_>, renaming: &Renaming) {
     }
 }
 
-/// The files that may have a class of the pattern.
-fn candidates(model: &Model, pattern: &ClassPattern) -> Vec<FileId> {
-    match pattern.fixed_name() {
-        Some(class) => model.files_of_class(class),
-        None => model.ids(File::is_class),
-    }
-}
-
 fn move_files(planner: &mut Planner<'_>, moves: &mut ClassMoves<'_>) {
     let model = planner.model();
     let mut arrivals: HashMap<Name, Name> = HashMap::default();
-    for id in candidates(model, &moves.renaming.from) {
+    for id in moves.renaming.from.files(model) {
         let file = &model[id];
         let old = file.name;
         let Some(new) = renaming::of_file(moves.renaming, old) else { continue };

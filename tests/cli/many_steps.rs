@@ -1,0 +1,95 @@
+//! Long lists and long rules get tables that short ones do without. The results must be the same.
+
+use crate::support::Sandbox;
+
+const MIGRATE: &str = "migrate --rules .rules --rule own";
+/// More than any search is made without a table.
+const MANY: usize = 40;
+
+fn write_rule(sandbox: &Sandbox, steps: &[String]) {
+    let items = String::from_iter(steps.iter().map(|step| format!("- {{{step}}}\n")));
+    sandbox.write(".rules/own.yml", format!("id: own\nsteps:\n{items}"));
+}
+
+fn fillers(margin: &str) -> String {
+    String::from_iter((0..MANY).map(|number| format!("{margin}- filler{number}\n")))
+}
+
+#[test]
+fn a_long_list_gains_and_loses_the_right_items() {
+    let (applications, items) = (fillers(""), fillers("  "));
+    let node = |own_applications: &str, own_items: &str| {
+        format!(
+            "applications:\n{applications}{own_applications}parameters:\n  ports:\n{items}{own_items}"
+        )
+    };
+    let before = node("- old\n- kept\n- old\n", "  - 80\n  - '443'\n  - 0x50\n  - {port: 80}\n");
+    let sandbox = Sandbox::new([("classes/empty.yml", ""), ("nodes/n.yml", &before)]);
+    let steps = [
+        "remove: ports, item: '80'",
+        "append: ports, value: 443",
+        "append: ports, value: {port: 80}",
+        "append: ports, value: 22, before: 443",
+        "remove: '@applications', item: old",
+    ];
+    write_rule(&sandbox, &steps.map(str::to_owned));
+
+    sandbox.run(MIGRATE).exits(0);
+
+    assert_eq!(
+        sandbox.read("nodes/n.yml"),
+        node("- kept\n", "  - 22\n  - '443'\n  - {port: 80}\n")
+    );
+}
+
+#[test]
+fn idle_steps_get_the_same_notices_after_many_others() {
+    let node = format!(
+        "classes: [role.web]\napplications: [nginx]\nparameters:\n  url: https://new.example.org\n  \
+         port: 8080\n  host: dead\n  host: alive\n  packages:\n  - python\n{}",
+        fillers("  ")
+    );
+    let sandbox = Sandbox::new([("classes/role/web.yml", ""), ("nodes/n.yml", &node)]);
+    let steps = [
+        "remove: packages, item: pyhton",
+        "remove: '@applications', item: ngnix",
+        "remove-include: role.wbe",
+        "move-class: role.wep, to: role.other",
+        "replace: absent, with: lacking",
+        "replace: '808', with: '909'",
+        "replace: dead, with: lacking",
+        "replace: '^example(x|y)', with: lacking, regex: true",
+        // These have run before.
+        "replace: old.example.org, with: new.example.org",
+        "replace: '8000', with: '8080'",
+        "replace-include: former.name, with: role.web",
+        "move-class: former.name, to: role.web",
+    ];
+    let expected = [
+        "`item` asks for `packages: pyhton`, which no file in use has; did you mean `python`?",
+        "no file in use has the application `ngnix`; did you mean `nginx`?",
+        "no file in use includes `role.wbe`; did you mean `role.web`?",
+        "no value holds `808`",
+        "no value holds `^example(x|y)`",
+        "no value holds `absent`",
+        "no value holds `dead`",
+        "there is no class `role.wep`; did you mean `role.web`?",
+    ];
+    for count in [0, MANY] {
+        let mut all = Vec::new();
+        for number in 0..count {
+            all.push(format!("remove: packages, item: unrelated{number}"));
+            all.push(format!("remove: '@applications', item: unrelated{number}"));
+            all.push(format!("remove-include: unrelated{number}"));
+            all.push(format!("move-class: unrelated{number}, to: elsewhere{number}"));
+            all.push(format!("replace: unrelated{number}, with: elsewhere{number}"));
+        }
+        all.extend(steps.map(str::to_owned));
+        write_rule(&sandbox, &all);
+
+        let report = sandbox.run(MIGRATE).exits(0).all();
+
+        let notices = report.lines().filter_map(|line| line.strip_prefix("  own: "));
+        assert_eq!(Vec::from_iter(notices.filter(|own| !own.contains("unrelated"))), expected);
+    }
+}
