@@ -8,6 +8,7 @@ run with one thread, git's included.
 import argparse
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -34,6 +35,16 @@ def cost(binary: Path, command: str, folder: Path, limit: int) -> float:
     return usage.ru_utime + usage.ru_stime
 
 
+def after_write(command: str, folder: Path, options: argparse.Namespace) -> Path:
+    """A copy of the model, which the command has changed."""
+    copy = folder.with_name(f"{folder.name}-written")
+    if copy.exists():
+        shutil.rmtree(copy)
+    shutil.copytree(folder, copy)
+    cost(options.binary.resolve(), command.replace("--dry-run", ""), copy, options.limit)
+    return copy
+
+
 def measure(shape: Shape, scratch: Path, options: argparse.Namespace) -> list[float]:
     """Prints a row for each command of the shape, and returns the ratios."""
     commands = [command for command in shape.commands if options.only in f"{shape.name} {command}"]
@@ -43,12 +54,13 @@ def measure(shape: Shape, scratch: Path, options: argparse.Namespace) -> list[fl
         shape.make(large, 10 * shape.size, options.model.resolve())
     ratios = []
     for command in commands:
-        costs: dict[Path, list[float]] = {small: [], large: []}
+        folders = [after_write(command, own, options) if shape.is_second_run else own for own in (small, large)]
+        costs: dict[Path, list[float]] = {folder: [] for folder in folders}
         for _ in range(options.rounds):
             for folder, samples in costs.items():
                 samples.append(cost(options.binary.resolve(), command, folder, options.limit))
         # Whatever else the machine does can only add to a cost.
-        few, many = min(costs[small]), min(costs[large])
+        few, many = (min(costs[folder]) for folder in folders)
         ratios.append(many / few)
         print(f"| {shape.name} | `{command}` | {few * 1000:.0f} ms | {many * 1000:.0f} ms | {many / few:.1f} |", flush=True)
     return ratios

@@ -24,6 +24,8 @@ class Shape:
     """Takes the folder to fill, the size, and the real model."""
     size: int
     commands: list[str]
+    is_second_run: bool = False
+    """Each dry run is timed on the model that its own write has left, as a hook meets it every day."""
 
 
 def write(folder: Path, path: str, lines: Iterable[str]) -> None:
@@ -199,7 +201,7 @@ def class_steps(folder: Path, count: int, _: Path) -> None:
 
 def item_steps(folder: Path, count: int, _: Path) -> None:
     numbers = range(count)
-    old = [f"- old{number}" for number in range(count + 1)]
+    old = [f"- {word}{number}" for number in numbers for word in ("old", "kept")]
     write(folder, "classes/base.yml", ["applications:", *old, "parameters:", "  list:", *(f"  {item}" for item in old)])
     write(folder, "nodes/n.yml", ["classes: [base]"])
     kinds = {
@@ -279,4 +281,7 @@ SHAPES = [
     Shape("hosts", hosts, 500, ["check", "nodes", "mv _param:address _param:ip --dry-run", "get app:address"]),
     Shape("item-steps", item_steps, 100, [steps_of(name) for name in KINDS_OF_ITEM_STEPS]),
     Shape("class-steps", class_steps, 100, [steps_of(name) for name in KINDS_OF_CLASS_STEPS]),
+    Shape("steps-again", steps, 100, [steps_of(name) for name in KINDS_OF_STEPS], is_second_run=True),
+    Shape("item-steps-again", item_steps, 100, [steps_of(name) for name in KINDS_OF_ITEM_STEPS], is_second_run=True),
+    Shape("class-steps-again", class_steps, 100, [steps_of(name) for name in KINDS_OF_CLASS_STEPS], is_second_run=True),
 ]
