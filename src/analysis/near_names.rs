@@ -32,6 +32,10 @@ impl NearNames {
         NearNames { names: Vec::from_iter(names), searches: Cell::new(0), index: OnceCell::new() }
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &'static str> {
+        self.names.iter().copied()
+    }
+
     pub fn contains(&self, name: &str) -> bool {
         self.names.binary_search(&name).is_ok()
     }
@@ -94,8 +98,12 @@ mod tests {
     fn the_index_finds_what_comparing_each_name_finds() {
         let mut rng = fastrand::Rng::with_seed(1);
         let mut word = || {
-            let letters = (0..rng.usize(1..9)).map(|_| rng.char('a'..='f'));
-            Name::new(&String::from_iter(letters)).as_str()
+            let letters = (0..rng.usize(1..9))
+                .map(|_| if rng.usize(..20) == 0 { 'é' } else { rng.char('a'..='f') });
+            let word = String::from_iter(letters);
+            // Some are just short enough for the index, and some too long.
+            let start = "x".repeat(if rng.usize(..8) == 0 { LONGEST_INDEXED - 3 } else { 0 });
+            Name::new(&(start + &word)).as_str()
         };
         let names: BTreeSet<&str> = (0..300).map(|_| word()).collect();
         let near = NearNames::new(names.clone());

@@ -13,7 +13,7 @@ use crate::analysis::index::{
 use crate::analysis::near_names::NearNames;
 use crate::analysis::similar_key::KeyGuesser;
 use crate::base::data::Name;
-use crate::base::key::Key;
+use crate::base::key::{Key, Level, Pattern};
 use crate::base::span::{DocId, FileId};
 use crate::model::{File, Model};
 use crate::readers::ProjectReads;
@@ -29,7 +29,7 @@ pub struct Lookups {
     pub guesser: KeyGuesser,
     /// The texts that `replace` steps look for.
     pub old_texts: TextLookup,
-    /// Those that they write, which show that an idle step has run before.
+    /// Those that they write, with one holder each. It shows that an idle step has run before.
     pub new_texts: TextLookup,
     application_listers: OnceCell<HashMap<Name, Vec<DocId>>>,
     last_application: RefCell<Option<Rc<ApplicationHosts>>>,
@@ -37,23 +37,17 @@ pub struct Lookups {
     references: OnceCell<UseIndex>,
     dead_strings: RefCell<HashMap<DocId, Rc<[DeadString]>>>,
     has_ignores: RefCell<HashMap<FileId, bool>>,
-    vocabularies: RefCell<HashMap<Vocabulary, NearNames>>,
+    class_names: OnceCell<NearNames>,
+    included_names: OnceCell<NearNames>,
+    application_names: OnceCell<NearNames>,
+    item_names: RefCell<HashMap<Vec<Level>, Rc<NearNames>>>,
     includes: OnceCell<ClassIndex>,
     unused_includes: OnceCell<ClassIndex>,
     steering_keys: OnceCell<KeySet>,
     project: OnceCell<Arc<ProjectReads>>,
 }
 
-/// The words among which a slip may have meant one.
-#[derive(PartialEq, Eq, Hash)]
-pub enum Vocabulary {
-    Classes,
-    Includes,
-    Applications,
-    /// The items of the lists that a pattern matches, by its text.
-    Items(String),
-}
-
+/// An index of texts, which is built only once many have been searched for.
 #[derive(Default)]
 pub struct TextLookup {
     searches: Cell<usize>,
@@ -61,11 +55,11 @@ pub struct TextLookup {
 }
 
 impl TextLookup {
-    /// Says that a text is about to be searched for. `all` are that and those which are to follow.
-    pub fn expect<'t>(&self, hierarchy: &Hierarchy, all: impl Iterator<Item = &'t str>) {
+    /// `build` makes the index for the text that is about to be searched for, and for all to follow.
+    pub fn note_search(&self, build: impl FnOnce() -> Option<TextIndex>) {
         self.searches.set(self.searches.get() + 1);
         if self.searches.get() > SEARCHES_BEFORE_INDEX {
-            self.index.get_or_init(|| TextIndex::of(hierarchy, all.collect()));
+            self.index.get_or_init(build);
         }
     }
 
@@ -125,15 +119,29 @@ impl Lookups {
         *known.entry(model.file_of(doc)).or_insert_with(|| model.text(doc).contains("reclint:"))
     }
 
-    /// What `wording::closest` gives for the words of a vocabulary, which `all` lists only once.
-    pub fn closest<W: Iterator<Item = &'static str>>(
-        &self,
-        written: &str,
-        vocabulary: Vocabulary,
-        all: impl FnOnce() -> W,
-    ) -> Option<&'static str> {
-        let mut known = self.vocabularies.borrow_mut();
-        known.entry(vocabulary).or_insert_with(|| NearNames::new(all().collect())).closest(written)
+    pub fn class_names(&self, model: &Model) -> &NearNames {
+        self.class_names.get_or_init(|| NearNames::new(model.class_names().collect()))
+    }
+
+    pub fn included_names(&self, hierarchy: &Hierarchy) -> &NearNames {
+        let names = || self.includes(hierarchy).names().map(Name::as_str);
+        self.included_names.get_or_init(|| NearNames::new(names().collect()))
+    }
+
+    pub fn application_names(&self, hierarchy: &Hierarchy) -> &NearNames {
+        let names = || self.application_listers(hierarchy).keys().map(|name| name.as_str());
+        self.application_names.get_or_init(|| NearNames::new(names().collect()))
+    }
+
+    /// The strings in the lists that a pattern matches.
+    pub fn item_names(&self, hierarchy: &Hierarchy, lists: &Pattern) -> Rc<NearNames> {
+        let find = || {
+            let sites = index::sites(hierarchy, lists);
+            let items = sites.iter().flat_map(|site| site.hit.node.items());
+            let names = items.filter_map(|item| Some(Name::new(item.as_str()?).as_str()));
+            Rc::new(NearNames::new(names.collect()))
+        };
+        self.item_names.borrow_mut().entry(lists.levels.clone()).or_insert_with(find).clone()
     }
 
     /// The lists of classes in the documents that some view has.

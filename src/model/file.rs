@@ -156,6 +156,7 @@ impl File {
         lines.span(self.text(), lines.line(offset as u32))
     }
 
+    /// A line from its first character that is no white space.
     pub fn without_margin(&self, line: Span) -> Span {
         let end = line.range().end;
         Span::new(end - line.of(self.text()).trim_start().len(), end)

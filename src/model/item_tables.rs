@@ -10,14 +10,15 @@ use crate::syntax::yaml::{Kind, Node};
 
 const MOST_WITHOUT_TABLE: usize = 32;
 
-/// By the address of each list's items.
+/// The table of each long list, by the address of its items. A table keeps its list alive, so an
+/// edited model starts with none.
 #[derive(Default)]
 pub(super) struct ItemTables(Mutex<HashMap<usize, ItemTable>>);
 
 struct ItemTable {
     /// Held so that no other list can get their address.
     _items: Arc<[Node]>,
-    /// Scalars resemble each other just if they are spelled alike.
+    /// Scalars resemble each other if and only if they are spelled alike.
     by_spelling: HashMap<String, Vec<usize>>,
 }
 

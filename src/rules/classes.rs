@@ -5,9 +5,7 @@ use std::fmt;
 use regex::Regex;
 
 use crate::base::data::Name;
-use crate::base::span::FileId;
 use crate::base::wording;
-use crate::model::Model;
 
 #[derive(Clone, Debug)]
 pub struct ClassPattern {
@@ -127,22 +125,6 @@ impl ClassPattern {
     /// A folder moves with its `init.yml`, which has the name of the folder itself.
     pub fn covers(&self, class: &str) -> bool {
         self.regex.is_match(class)
-    }
-
-    /// Those of the classes that it matches. A fixed name is given without a look at them.
-    pub fn among(&self, classes: impl Iterator<Item = Name>) -> Vec<Name> {
-        match self.fixed_name() {
-            Some(class) => vec![class],
-            None => classes.filter(|class| self.matches(class.as_str())).collect(),
-        }
-    }
-
-    /// The files of the classes that it covers.
-    pub fn files(&self, model: &Model) -> Vec<FileId> {
-        match self.fixed_name() {
-            Some(class) => model.files_of_class(class),
-            None => model.ids(|file| file.is_class() && self.covers(file.name.as_str())),
-        }
     }
 
     /// What each wildcard stands for in a class that this covers. For a folder's own name, the last

@@ -42,39 +42,60 @@ fn a_long_list_gains_and_loses_the_right_items() {
     );
 }
 
+const IDLE_STEPS: &[&str] = &[
+    "remove: packages, item: pyhton",
+    "remove: tools, item: pearl",
+    "remove: '@applications', item: ngnix",
+    "remove-include: role.mial",
+    "remove-include: role.wbe",
+    "move-class: role.mial, to: role.other",
+    "replace: absent, with: lacking",
+    "replace: gone, with: '808'",
+    "replace: lost, with: dead",
+    "replace: alive, with: lacking, paths: classes",
+    "replace: alive, with: lacking, paths: classes, in: host",
+    "replace: '808', with: '909'",
+    "replace: dead, with: lacking",
+    "replace: '^example(x|y)', with: lacking, regex: true",
+    // These have run before.
+    "replace: old.example.org, with: new.example.org",
+    "replace: lent, with: borrowed",
+    "replace: '8000', with: '8080'",
+    "replace-include: former.name, with: role.web",
+    "move-class: former.name, to: role.web",
+];
+
+const NOTICES: &[&str] = &[
+    "`alive` is only in files that are read-only, or left out by `paths` or `except`, such as \
+         nodes/n.yml",
+    "`item` asks for `packages: pyhton`, which no file in use has; did you mean `python`?",
+    "`item` asks for `tools: pearl`, which no file in use has; did you mean `perl`?",
+    "no file in use has the application `ngnix`; did you mean `nginx`?",
+    "no file in use includes `role.mial`",
+    "no file in use includes `role.wbe`; did you mean `role.web`?",
+    "no value holds `808`",
+    "no value holds `^example(x|y)`",
+    "no value holds `absent`",
+    "no value holds `dead`",
+    "no value holds `gone`",
+    "no value holds `lost`",
+    "there is no class `role.mial`; did you mean `role.mail`?",
+];
+
 #[test]
 fn idle_steps_get_the_same_notices_after_many_others() {
     let node = format!(
-        "classes: [role.web]\napplications: [nginx]\nparameters:\n  url: https://new.example.org\n  \
-         port: 8080\n  host: dead\n  host: alive\n  packages:\n  - python\n{}",
+        "environment: &outside borrowed\nclasses: [role.web]\napplications: [nginx]\n\
+         parameters:\n  url: https://new.example.org\n  \
+         port: 8080\n  host: dead\n  host: alive\n  copy: *outside\n  tools: [perl]\n  \
+         packages:\n  - python\n{}",
         fillers("  ")
     );
-    let sandbox = Sandbox::new([("classes/role/web.yml", ""), ("nodes/n.yml", &node)]);
-    let steps = [
-        "remove: packages, item: pyhton",
-        "remove: '@applications', item: ngnix",
-        "remove-include: role.wbe",
-        "move-class: role.wep, to: role.other",
-        "replace: absent, with: lacking",
-        "replace: '808', with: '909'",
-        "replace: dead, with: lacking",
-        "replace: '^example(x|y)', with: lacking, regex: true",
-        // These have run before.
-        "replace: old.example.org, with: new.example.org",
-        "replace: '8000', with: '8080'",
-        "replace-include: former.name, with: role.web",
-        "move-class: former.name, to: role.web",
-    ];
-    let expected = [
-        "`item` asks for `packages: pyhton`, which no file in use has; did you mean `python`?",
-        "no file in use has the application `ngnix`; did you mean `nginx`?",
-        "no file in use includes `role.wbe`; did you mean `role.web`?",
-        "no value holds `808`",
-        "no value holds `^example(x|y)`",
-        "no value holds `absent`",
-        "no value holds `dead`",
-        "there is no class `role.wep`; did you mean `role.web`?",
-    ];
+    let sandbox = Sandbox::new([
+        ("classes/role/web.yml", ""),
+        ("classes/role/mail.yml", ""),
+        ("nodes/n.yml", &node),
+    ]);
     for count in [0, MANY] {
         let mut all = Vec::new();
         for number in 0..count {
@@ -84,12 +105,12 @@ fn idle_steps_get_the_same_notices_after_many_others() {
             all.push(format!("move-class: unrelated{number}, to: elsewhere{number}"));
             all.push(format!("replace: unrelated{number}, with: elsewhere{number}"));
         }
-        all.extend(steps.map(str::to_owned));
+        all.extend(IDLE_STEPS.iter().map(|step| step.to_string()));
         write_rule(&sandbox, &all);
 
         let report = sandbox.run(MIGRATE).exits(0).all();
 
         let notices = report.lines().filter_map(|line| line.strip_prefix("  own: "));
-        assert_eq!(Vec::from_iter(notices.filter(|own| !own.contains("unrelated"))), expected);
+        assert_eq!(Vec::from_iter(notices.filter(|own| !own.contains("unrelated"))), NOTICES);
     }
 }

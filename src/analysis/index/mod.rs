@@ -37,5 +37,5 @@ pub use key_tree::{KeyId, KeyTree, RareKey};
 pub use paths::{PathUse, destination_sites, is_loose, path_uses};
 pub use read_names::ReadNames;
 pub use setters::SetterIndex;
-pub use texts::{TextHolder, TextIndex};
+pub use texts::{TextHolder, TextIndex, holds_text};
 pub use uses::{DeadString, KeyUse, UseIndex, dead_strings, uses_of};

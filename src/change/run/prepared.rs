@@ -8,10 +8,11 @@ use super::readers::{self, KeyVerdict};
 use super::rule_loop::EarlierAttempts;
 use super::slip_warning;
 use super::state::RunState;
+use crate::analysis::index::TextIndex;
 use crate::base::span::DocId;
 use crate::change::prove::Intent;
 use crate::change::{Blocking, Certainty, Plan, plan};
-use crate::rules::{Action, Rule, Step};
+use crate::rules::{Rule, Step};
 
 pub struct PreparedStep<'r> {
     pub rule: &'r Rule,
@@ -45,14 +46,16 @@ impl<'r> Preparer<'_, 'r> {
 
         let to_come = &queue.steps()[position..];
         if step.text_footprint().is_some() {
-            lookups
-                .old_texts
-                .expect(hierarchy, to_come.iter().filter_map(|own| own.text_footprint()));
+            let texts = to_come.iter().filter_map(|own| own.text_footprint());
+            lookups.old_texts.note_search(|| TextIndex::of(hierarchy, texts.collect()));
         }
         let mut plan = plan::plan(hierarchy, lookups, rule.id, step, state.paths());
         slip_warning::add_to(&mut plan, state, step);
-        if plan.is_idle() && new_text(step).is_some() {
-            lookups.new_texts.expect(hierarchy, to_come.iter().filter_map(|own| new_text(own)));
+        if plan.is_idle() && step.new_text().is_some() {
+            let texts = to_come.iter().filter_map(|own| own.new_text());
+            lookups
+                .new_texts
+                .note_search(|| TextIndex::of_first_holders(hierarchy, texts.collect()));
         }
         let matches = StepMatches::find(hierarchy, lookups, state.purpose(), rule, step, &plan);
         block_for_skipped_documents(&mut plan);
@@ -64,11 +67,6 @@ impl<'r> Preparer<'_, 'r> {
         }
         PreparedStep { rule, step, plan, matches, verdicts }
     }
-}
-
-fn new_text(step: &Step) -> Option<&str> {
-    let Action::Replace(step) = &step.action else { return None };
-    Some(step.fixed_result()).filter(|text| !text.is_empty())
 }
 
 /// If a document as a whole is left to a person, so is all that is tied to it, such as the other

@@ -79,7 +79,7 @@ pub fn find(
     if activity == Activity::Idle && paths_match {
         let mut reasons = why_idle(hierarchy, lookups, step);
         // After a step has run, its old key is gone, and the new one may look like a slip for it.
-        if !reasons.is_empty() && result::is_present(hierarchy, lookups, &step.action) {
+        if !reasons.is_empty() && result::is_present(hierarchy, lookups, step) {
             reasons.retain(|reason| {
                 let is_other = |meant: &String| !result::is_named(&step.action, meant);
                 reason.reading == Reading::Slip && reason.meant.as_ref().is_some_and(is_other)

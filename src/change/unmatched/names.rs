@@ -2,9 +2,10 @@
 
 use super::subject::{Subject, in_documents, in_views_of};
 use super::{Reading, Unmatched};
-use crate::base::data::Name;
+use crate::analysis::near_names::NearNames;
 use crate::base::span::DocId;
-use crate::change::lookups::{Lookups, Vocabulary};
+use crate::change::class_matches;
+use crate::change::lookups::Lookups;
 use crate::resolve::Hierarchy;
 use crate::rules::{AddInclude, ApplicationEdit, ClassPattern};
 
@@ -16,8 +17,7 @@ pub fn application(hierarchy: &Hierarchy, lookups: &Lookups, step: ApplicationEd
         ApplicationEdit::Remove(old) => listers.get(&old).cloned().unwrap_or_default(),
     };
     if docs.is_empty() {
-        let known = || listers.keys().map(|name| name.as_str());
-        let meant = lookups.closest(step.name().as_str(), Vocabulary::Applications, known);
+        let meant = lookups.application_names(hierarchy).closest(step.name().as_str());
         let what = format!("no file in use has {name}");
         return Subject::Missing(Unmatched::new(what, meant.map(str::to_owned)));
     }
@@ -25,8 +25,8 @@ pub fn application(hierarchy: &Hierarchy, lookups: &Lookups, step: ApplicationEd
 }
 
 pub fn includers(hierarchy: &Hierarchy, lookups: &Lookups, pattern: &ClassPattern) -> Vec<DocId> {
-    let includes = lookups.includes(hierarchy);
-    let mentions = includes.mentions_of(&pattern.among(includes.names()));
+    let classes = class_matches::for_includes(hierarchy, lookups, pattern);
+    let mentions = lookups.includes(hierarchy).mentions_of(&classes);
     mentions.iter().map(|own| own.classes.doc).collect()
 }
 
@@ -35,8 +35,7 @@ pub fn include(hierarchy: &Hierarchy, lookups: &Lookups, pattern: &ClassPattern)
     if !docs.is_empty() {
         return in_documents(format!("the include of `{pattern}`"), docs);
     }
-    let included = lookups.includes(hierarchy).names().map(Name::as_str);
-    let meant = similar(lookups, pattern, Vocabulary::Includes, included);
+    let meant = similar(pattern, lookups.included_names(hierarchy));
     Subject::Missing(Unmatched::new(format!("no file in use includes `{pattern}`"), meant))
 }
 
@@ -53,22 +52,17 @@ pub fn place_for_include(hierarchy: &Hierarchy, lookups: &Lookups, step: &AddInc
 }
 
 pub fn class(hierarchy: &Hierarchy, lookups: &Lookups, pattern: &ClassPattern) -> Subject {
-    let files = pattern.files(&hierarchy.model);
+    let files = class_matches::covered_files(&hierarchy.model, pattern);
     if !files.is_empty() {
         return in_documents(format!("the class `{pattern}`"), files.into_iter().map(DocId::first));
     }
-    let meant = similar(lookups, pattern, Vocabulary::Classes, hierarchy.model.class_names());
+    let meant = similar(pattern, lookups.class_names(&hierarchy.model));
     Subject::Missing(Unmatched::new(format!("there is no class `{pattern}`"), meant))
 }
 
-fn similar(
-    lookups: &Lookups,
-    pattern: &ClassPattern,
-    vocabulary: Vocabulary,
-    classes: impl Iterator<Item = &'static str>,
-) -> Option<String> {
+fn similar(pattern: &ClassPattern, classes: &NearNames) -> Option<String> {
     match pattern.fixed_name() {
-        Some(name) => lookups.closest(name.as_str(), vocabulary, || classes).map(str::to_owned),
-        None => pattern.similar(classes),
+        Some(name) => classes.closest(name.as_str()).map(str::to_owned),
+        None => pattern.similar(classes.iter()),
     }
 }

@@ -5,12 +5,12 @@ use crate::analysis::index::sites;
 use crate::analysis::quotation;
 use crate::base::key::Pattern;
 use crate::change::lookups::Lookups;
-use crate::change::salt;
+use crate::change::{class_matches, salt};
 use crate::resolve::Hierarchy;
-use crate::rules::Action;
+use crate::rules::{Action, Step};
 
-pub fn is_present(hierarchy: &Hierarchy, lookups: &Lookups, action: &Action) -> bool {
-    match action {
+pub fn is_present(hierarchy: &Hierarchy, lookups: &Lookups, step: &Step) -> bool {
+    match &step.action {
         Action::Move(step) | Action::Copy(step) => {
             let new = step.to.widen(&step.from);
             !sites(hierarchy, &new).is_empty() || !salt::sites_of_param(hierarchy, &new).is_empty()
@@ -21,11 +21,15 @@ pub fn is_present(hierarchy: &Hierarchy, lookups: &Lookups, action: &Action) -> 
                 site.hit.node.to_value() == step.value.for_match(&site.hit.captures).value
             })
         }
-        Action::Replace(step) => texts::has_result(hierarchy, lookups, step),
+        Action::Replace(_) => {
+            step.new_text().is_some_and(|text| texts::is_anywhere(hierarchy, lookups, text))
+        }
         Action::ReplaceInclude(step) => {
             !names::includers(hierarchy, lookups, &step.renaming.to).is_empty()
         }
-        Action::MoveClass(step) => !step.renaming.to.files(&hierarchy.model).is_empty(),
+        Action::MoveClass(step) => {
+            !class_matches::covered_files(&hierarchy.model, &step.renaming.to).is_empty()
+        }
         Action::Hoist(step) => sites(hierarchy, &step.pattern)
             .iter()
             .any(|site| hierarchy.model[site.doc].name == step.class),

@@ -4,15 +4,14 @@ use super::{Reading, Unmatched, names, texts};
 use crate::analysis::index::{Site, destination_sites, sites};
 use crate::analysis::quotation;
 use crate::analysis::similar_key::KeyGuesser;
-use crate::base::data::{Name, Value};
+use crate::base::data::Value;
 use crate::base::key::{Captures, Key, Pattern};
 use crate::base::span::DocId;
 use crate::base::wording;
-use crate::change::lookups::{Lookups, Vocabulary};
+use crate::change::lookups::Lookups;
 use crate::change::salt;
 use crate::resolve::Hierarchy;
 use crate::rules::{Action, Demand, Policy, RemoveItem};
-use crate::syntax::yaml::Node;
 
 pub enum Subject {
     /// `name` is how a message calls it. There is at least one place.
@@ -47,7 +46,7 @@ pub fn find(hierarchy: &Hierarchy, lookups: &Lookups, action: &Action) -> Subjec
             let value = step.value.as_ref().map(|literal| &literal.value);
             guarded_key(hierarchy, &step.pattern, "value", value)
         }
-        Action::Replace(step) => texts::subject(hierarchy, lookups, step),
+        Action::Replace(step) => texts::old_text(hierarchy, lookups, step),
         Action::ReplaceInclude(step) => names::include(hierarchy, lookups, &step.renaming.from),
         Action::AddInclude(step) => names::place_for_include(hierarchy, lookups, step),
         Action::RemoveInclude(step) => names::include(hierarchy, lookups, &step.class),
@@ -122,43 +121,48 @@ fn guarded_key(
     wanted: Option<&Value>,
 ) -> Subject {
     let Some(wanted) = wanted else { return key(hierarchy, pattern) };
-    let has_it = |value: &Node| value.resembles(wanted);
-    holding(hierarchy, pattern, field, wanted, has_it, |text, found| {
-        wording::closest(text, found.iter().filter_map(|site| site.hit.node.as_str()))
-    })
+    let mut found = sites(hierarchy, pattern);
+    let Some(first) = found.first() else { return Subject::MissingKey(pattern.clone()) };
+    let guard = Guard { pattern, field, wanted, key: first.hit.key.clone() };
+    let strings: Vec<&str> = found.iter().filter_map(|site| site.hit.node.as_str()).collect();
+    found.retain(|site| site.hit.node.resembles(wanted));
+    if found.is_empty() {
+        return guard.missing(wanted.as_str().and_then(|text| wording::closest(text, strings)));
+    }
+    at_sites(guard.name(), found)
 }
 
 fn item(hierarchy: &Hierarchy, lookups: &Lookups, step: &RemoveItem) -> Subject {
-    let has_it = |list: &Node| hierarchy.model.has_item(list, &step.item);
-    holding(hierarchy, &step.key, "item", &step.item, has_it, |text, found| {
-        lookups.closest(text, Vocabulary::Items(step.key.to_string()), || {
-            let items = found.iter().flat_map(|site| site.hit.node.items());
-            items.filter_map(Node::as_str).map(|item| Name::new(item).as_str())
-        })
-    })
+    let (pattern, wanted) = (&step.key, &step.item);
+    let mut found = sites(hierarchy, pattern);
+    let Some(first) = found.first() else { return Subject::MissingKey(pattern.clone()) };
+    let guard = Guard { pattern, field: "item", wanted, key: first.hit.key.clone() };
+    found.retain(|site| hierarchy.model.has_item(site.hit.node, wanted));
+    if found.is_empty() {
+        let items = lookups.item_names(hierarchy, pattern);
+        return guard.missing(wanted.as_str().and_then(|text| items.closest(text)));
+    }
+    at_sites(guard.name(), found)
 }
 
-/// The definitions that have the `wanted` value. If none has, `closest` guesses among all of them.
-fn holding<'m>(
-    hierarchy: &'m Hierarchy,
-    pattern: &Pattern,
-    field: &str,
-    wanted: &Value,
-    has_it: impl Fn(&Node) -> bool,
-    closest: impl FnOnce(&str, &[Site<'m>]) -> Option<&'m str>,
-) -> Subject {
-    let mut found = sites(hierarchy, pattern);
-    let Some(key) = found.first().map(|site| site.hit.key.clone()) else {
-        return Subject::MissingKey(pattern.clone());
-    };
-    let name = format!("`{pattern}: {}`", quotation::inline(&key, wanted));
-    if found.iter().any(|site| has_it(site.hit.node)) {
-        found.retain(|site| has_it(site.hit.node));
-        return at_sites(name, found);
+/// A value that a step wants to find, in the words of its notices.
+struct Guard<'a> {
+    pattern: &'a Pattern,
+    field: &'a str,
+    wanted: &'a Value,
+    /// One that the pattern matches. It tells whether the value is a secret.
+    key: Key,
+}
+
+impl Guard<'_> {
+    fn name(&self) -> String {
+        format!("`{}: {}`", self.pattern, quotation::inline(&self.key, self.wanted))
     }
-    let meant = wanted.as_str().and_then(|text| closest(text, &found));
-    let what = format!("`{field}` asks for {name}, which no file in use has");
-    Subject::Missing(Unmatched::new(what, meant.map(|text| quotation::text(&key, text))))
+
+    fn missing(&self, meant: Option<&str>) -> Subject {
+        let what = format!("`{}` asks for {}, which no file in use has", self.field, self.name());
+        Subject::Missing(Unmatched::new(what, meant.map(|text| quotation::text(&self.key, text))))
+    }
 }
 
 /// For a step that may edit any layer of a view that has its subject.

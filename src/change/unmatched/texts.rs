@@ -2,7 +2,7 @@
 
 use super::Unmatched;
 use super::subject::{Subject, SubjectPlace, in_documents};
-use crate::analysis::index::sites;
+use crate::analysis::index::{holds_text, sites};
 use crate::analysis::quotation;
 use crate::base::key::Pattern;
 use crate::base::span::DocId;
@@ -11,7 +11,7 @@ use crate::resolve::Hierarchy;
 use crate::rules::Replace;
 use crate::syntax::yaml::Node;
 
-pub fn subject(hierarchy: &Hierarchy, lookups: &Lookups, step: &Replace) -> Subject {
+pub fn old_text(hierarchy: &Hierarchy, lookups: &Lookups, step: &Replace) -> Subject {
     let key = step.within.as_ref().map(Pattern::fixed_start).unwrap_or_default();
     let name = format!("`{}`", quotation::text(&key, &step.text));
     let Some(within) = &step.within else {
@@ -39,16 +39,12 @@ pub fn subject(hierarchy: &Hierarchy, lookups: &Lookups, step: &Replace) -> Subj
     Subject::Found { name, places }
 }
 
-pub fn has_result(hierarchy: &Hierarchy, lookups: &Lookups, step: &Replace) -> bool {
-    let result = step.fixed_result();
-    if result.is_empty() {
-        return false;
-    }
-    if let Some(holders) = lookups.new_texts.holders_of(result) {
-        return holders.iter().any(|holder| holds(&holder.node, result));
+pub fn is_anywhere(hierarchy: &Hierarchy, lookups: &Lookups, new_text: &str) -> bool {
+    if let Some(holders) = lookups.new_texts.holders_of(new_text) {
+        return !holders.is_empty();
     }
     let mut trees = hierarchy.documents().filter_map(|(_, document)| document.data.as_ref());
-    trees.any(|tree| has_value(tree, |value| holds(value, result)))
+    trees.any(|tree| has_value(tree, |value| holds_text(value, new_text)))
 }
 
 fn documents_with_match(hierarchy: &Hierarchy, lookups: &Lookups, step: &Replace) -> Vec<DocId> {
@@ -78,14 +74,6 @@ fn has_value(tree: &Node, fits: impl Fn(&Node) -> bool) -> bool {
 fn is_match(step: &Replace, value: &Node) -> bool {
     match &step.regex {
         Some(regex) => value.as_str().is_some_and(|text| regex.pattern.is_match(text)),
-        None => holds(value, &step.text),
-    }
-}
-
-/// Whether it is a string with the text in it, or another scalar that is spelt as the text.
-fn holds(value: &Node, text: &str) -> bool {
-    match value.as_str() {
-        Some(string) => string.contains(text),
-        None => value.spelling().is_some_and(|spelling| spelling == text),
+        None => holds_text(value, &step.text),
     }
 }

@@ -62,7 +62,8 @@ pub fn all_notices(models: &[Migrated]) -> Vec<String> {
 
     let mut roots_by_notice: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     for model in models {
-        for notice in &model.unmatched {
+        // Notices about two keys may read alike.
+        for notice in BTreeSet::from_iter(model.unmatched.iter().map(|notice| notice.as_str())) {
             roots_by_notice.entry(notice).or_default().push(&model.root);
         }
     }

@@ -154,6 +154,12 @@ impl Step {
         step.required_text().filter(|_| is_plain)
     }
 
+    /// For a `replace`, a text that all of its results hold.
+    pub fn new_text(&self) -> Option<&str> {
+        let Action::Replace(step) = &self.action else { return None };
+        Some(step.fixed_result()).filter(|text| !text.is_empty())
+    }
+
     /// `None` unless it removes a scalar from one list or adds one at its end, and has no `when`.
     pub fn item_footprint(&self) -> Option<ItemFootprint> {
         let list_at = |key: &Pattern| key.is_fixed().then(|| ItemList::Key(key.fixed_start()));

@@ -3,7 +3,7 @@
 use crate::base::data::Name;
 use crate::base::key::Segment;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Level {
     Name(Name),
     /// `*`

@@ -168,6 +168,7 @@ impl ApplicationEditor {
         for index in model.item_positions(section, &Value::text(self.name.as_str())) {
             let item = &section.items()[index];
             let place = DocSpan { doc, span: item.span };
+            // The number 80 resembles the name `80`, but is none.
             if item.as_str().is_some() && planner.applies_at(place, &self.key, &Captures::default())
             {
                 let operation =

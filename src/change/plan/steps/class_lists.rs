@@ -5,7 +5,7 @@ use crate::base::data::Name;
 use crate::base::key::{Captures, Key, Segment};
 use crate::base::span::DocSpan;
 use crate::change::plan::{Planner, read_only};
-use crate::change::{Address, Operation};
+use crate::change::{Address, Operation, class_matches};
 use crate::rules::ClassPattern;
 
 /// What a step does about one item of a list.
@@ -16,9 +16,8 @@ pub struct IncludeEdit {
     pub operation: Operation,
 }
 
-/// The classes that a pattern matches, of those that may be included. They are in no order.
 pub fn matching(planner: &Planner<'_>, pattern: &ClassPattern) -> Vec<Name> {
-    pattern.among(planner.lookups().includes(planner.hierarchy()).names())
+    class_matches::for_includes(planner.hierarchy(), planner.lookups(), pattern)
 }
 
 /// Asks `edits_of` about every list that has one of these classes. The edits of a list are one

@@ -41,6 +41,7 @@ impl<'a> ApplicationContract<'a> {
         let mut positions = Vec::new();
         for position in model.item_positions(section, &Value::text(name.as_str())) {
             let item = &section.items()[position];
+            // The number 80 resembles the name `80`, but is none.
             if item.as_str().is_some() && !self.scope.is_ignored(DocSpan { doc, span: item.span }) {
                 positions.insert(0, position);
             }

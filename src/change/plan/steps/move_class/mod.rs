@@ -18,8 +18,8 @@ use super::renaming;
 use crate::base::data::Name;
 use crate::base::key::{Captures, Key};
 use crate::base::span::{DocId, DocSpan};
-use crate::change::Operation;
 use crate::change::plan::Planner;
+use crate::change::{Operation, class_matches};
 use crate::rules::{MoveClass, Renaming};
 
 pub fn plan(planner: &mut Planner<'_>, step: &MoveClass) {
@@ -63,7 +63,7 @@ fn warn_of_lone_cluster_class(planner: &mut Planner<'_>, renaming: &Renaming) {
 fn move_files(planner: &mut Planner<'_>, moves: &mut ClassMoves<'_>) {
     let model = planner.model();
     let mut arrivals: HashMap<Name, Name> = HashMap::default();
-    for id in moves.renaming.from.files(model) {
+    for id in class_matches::covered_files(model, &moves.renaming.from) {
         let file = &model[id];
         let old = file.name;
         let Some(new) = renaming::of_file(moves.renaming, old) else { continue };
