@@ -345,3 +345,16 @@
   args: [mv, ldap, 'app:ldap', --dry-run]
   says: [open-gate-55]
   never_says: [plum-tree-41, moss-hill-12, reed-pond-93, fernlake77]
+
+- name: a tab sets an assigned secret apart as a space does
+  args: [get, notes]
+  files:
+    classes/empty.yml: ''
+    nodes/n.yml: |
+      parameters:
+        notes:
+          colon: "password:\tZq1x9Wv7"
+          equals: "password\t=\tZq2x9Wv7"
+          quoted: "token='Zq3x9Wv7'\tvisible"
+  says: [visible]
+  never_says: [Zq1x9Wv7, Zq2x9Wv7, Zq3x9Wv7]

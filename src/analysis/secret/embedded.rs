@@ -21,7 +21,7 @@ impl Assignment<'_> {
 /// An assignment, the password of a URL and the header of a private key each need one of these signs.
 pub fn may_embed_secret(text: &str) -> bool {
     // With no early exit, the compiler tests many bytes at once.
-    text.bytes().fold(false, |any, byte| any | matches!(byte, b'=' | b' ' | b'"' | b'@'))
+    text.bytes().fold(false, |any, byte| any | matches!(byte, b'=' | b' ' | b'\t' | b'"' | b'@'))
 }
 
 /// The values that are given to secret-looking names.
@@ -77,7 +77,7 @@ pub struct LeftSide<'t> {
 
 impl LeftSide<'_> {
     pub fn at_end_of(text: &str) -> Option<LeftSide<'_>> {
-        let spaced = text.trim_end_matches(' ');
+        let spaced = text.trim_end_matches([' ', '\t']);
         let unquoted = spaced.trim_end_matches(['"', '\'']);
         let is_in_name = |letter: char| letter.is_alphanumeric() || "_-.".contains(letter);
         let (before, name) = unquoted.split_at(unquoted.trim_end_matches(is_in_name).len());
@@ -140,7 +140,7 @@ pub fn value_in(text: &str, ending: ValueEnding) -> Range<usize> {
 fn is_closing_quote(text: &str, at: usize) -> bool {
     let after = &text[at + 1..];
     let ends_word =
-        after.is_empty() || after.starts_with([' ', ',', ';', '}', ']', ')', '\r', '\n']);
+        after.is_empty() || after.starts_with([' ', '\t', ',', ';', '}', ']', ')', '\r', '\n']);
     ends_word && !text[..at].ends_with(['\\', '\''])
 }
 
