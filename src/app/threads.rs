@@ -17,7 +17,7 @@ pub(super) fn pool(threads: usize) -> Result<ThreadPool> {
         .num_threads(threads.min(MOST_THREADS))
         .stack_size(limits::STACK_BYTES)
         .build()
-        .map_err(|error| Error::Refused(format!("cannot start threads: {error}")))
+        .map_err(Error::no_thread)
 }
 
 /// Maps the items on so many threads, of which the caller's is one, and keeps their order.

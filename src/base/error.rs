@@ -43,4 +43,9 @@ impl Error {
     pub fn io(path: &Path) -> impl FnOnce(io::Error) -> Error + '_ {
         move |source| Error::Io { path: path.to_owned(), source }
     }
+
+    /// The system refuses a thread, mostly for a limit on memory or on processes.
+    pub fn no_thread(cause: impl std::error::Error) -> Error {
+        Error::Refused(format!("cannot start threads: {cause}"))
+    }
 }

@@ -30,21 +30,21 @@ pub fn run() -> ExitCode {
     let command_line = CommandLine::parse();
     // The main thread's stack is whatever the shell gave it.
     let builder = thread::Builder::new().stack_size(limits::STACK_BYTES);
-    let exit = match builder.spawn(move || run_command(&command_line)) {
-        Ok(thread) => thread.join().unwrap_or(Exit::CouldNotRun),
-        Err(_) => Exit::CouldNotRun,
-    };
+    let exit =
+        thread::scope(|scope| match builder.spawn_scoped(scope, || run_command(&command_line)) {
+            Ok(thread) => thread.join().unwrap_or(Exit::CouldNotRun),
+            Err(cause) => give_up(&Error::no_thread(cause), &command_line),
+        });
     exit.into()
 }
 
 fn run_command(command_line: &CommandLine) -> Exit {
-    match dispatch(command_line) {
-        Ok(exit) => exit,
-        Err(error) => {
-            console::tell_fatal_error(&error, &command_line.global);
-            Exit::CouldNotRun
-        }
-    }
+    dispatch(command_line).unwrap_or_else(|error| give_up(&error, command_line))
+}
+
+fn give_up(error: &Error, command_line: &CommandLine) -> Exit {
+    console::tell_fatal_error(error, &command_line.global);
+    Exit::CouldNotRun
 }
 
 fn dispatch(command_line: &CommandLine) -> Result<Exit> {

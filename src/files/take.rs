@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::thread;
 
 use camino::Utf8Path;
 use foldhash::HashSet;
@@ -13,7 +14,7 @@ use super::walk::{ListedFile, Listing, UnlistedFolder};
 use super::{
     LinkTarget, ReadFailure, Selection, Snapshot, SnapshotFile, Surroundings, below, kapitan,
 };
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::config::Project;
 
 /// What was found in a model's folders.
@@ -31,11 +32,13 @@ pub(super) fn take(
     other_models: &[String],
 ) -> Result<Snapshot> {
     let selection = Selection::read(storage, here, project)?;
-    let (found, checkout) = std::thread::scope(|scope| {
+    let (found, checkout) = thread::scope(|scope| {
         // Git is another process, so waiting for it is no work for the pool.
-        let asking = scope.spawn(|| storage.checkout());
-        (find_files(storage, &selection, other_models), asking.join().unwrap_or_default())
+        let asking = thread::Builder::new().spawn_scoped(scope, || storage.checkout());
+        let found = find_files(storage, &selection, other_models);
+        (found, asking.map(|own| own.join().unwrap_or_default()))
     });
+    let checkout = checkout.map_err(Error::no_thread)?;
     let FoundFiles { mut files, templates, mut listing } = found?;
 
     let mut unlisted = std::mem::take(&mut listing.unlisted);

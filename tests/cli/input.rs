@@ -167,3 +167,11 @@ fn a_closed_pipe_is_no_failure_and_a_full_disk_is() {
         model.shell("reclint render > /dev/full").exits(2).says("standard output");
     }
 }
+
+#[test]
+fn a_thread_that_cannot_start_is_an_error() {
+    let model = Sandbox::example();
+    // No machine has the addresses for a stack of this size, which the smaller threads then ask for.
+    let script = format!("RUST_MIN_STACK={} reclint check", 1_u64 << 60);
+    model.shell(&script).exits(2).says("cannot start threads");
+}

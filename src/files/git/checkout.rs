@@ -9,7 +9,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use foldhash::HashSet;
 
 use super::command;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::files::{discover, normal};
 
 #[derive(Default)]
@@ -42,9 +42,11 @@ impl Checkout {
     /// Each question is a process that mostly waits, so they are asked at once.
     fn try_to_ask(root: &Path) -> Result<Checkout> {
         let (listed, settings) = thread::scope(|scope| {
-            let asking = scope.spawn(|| (exclude_files(root), sparse_files(root)));
-            (command::run(root, &["ls-files", "-z"], b""), asking.join())
+            let ask = || (exclude_files(root), sparse_files(root));
+            let asking = thread::Builder::new().spawn_scoped(scope, ask);
+            (command::run(root, &["ls-files", "-z"], b""), asking.map(|own| own.join()))
         });
+        let settings = settings.map_err(Error::no_thread)?;
         let (exclude_files, sparse_files) = settings.unwrap_or_else(|cause| resume_unwind(cause));
         let exclude_files = exclude_files?;
         let listed = listed?;

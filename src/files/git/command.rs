@@ -5,6 +5,7 @@ use std::io::Write;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::thread;
 
 use walkdir::WalkDir;
 
@@ -40,9 +41,10 @@ pub fn output(command: &mut Command, input: &[u8]) -> Result<Vec<u8>> {
     let mut child = command.spawn().map_err(Error::io(Path::new("git")))?;
     let stdin = child.stdin.take();
     // Git answers while it still reads, so writing needs a thread of its own.
-    let output = std::thread::scope(|scope| {
+    let output = thread::scope(|scope| {
         if let Some(mut stdin) = stdin {
-            scope.spawn(move || stdin.write_all(input));
+            let write = move || stdin.write_all(input);
+            thread::Builder::new().spawn_scoped(scope, write).map_err(Error::no_thread)?;
         }
         child.wait_with_output().map_err(Error::io(Path::new("git")))
     })?;
