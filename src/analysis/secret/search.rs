@@ -239,7 +239,7 @@ fn stands_alone(text: &str, word: &Range<usize>, syntax: &Syntax) -> bool {
     }
     let ends_reference = after.starts_with(&syntax.close)
         && (before.ends_with(&syntax.open) || before.ends_with(&syntax.delimiter));
-    let key = before.trim_end_matches([' ', '\t', '"', '\'']).strip_suffix([':', '=']);
+    let key = before.trim_end_matches([' ', '"', '\'']).strip_suffix([':', '=']);
     let key = key.and_then(LeftSide::at_end_of);
     !ends_reference && !key.is_some_and(|key| names::is_descriptive(key.name))
 }
