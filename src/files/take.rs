@@ -35,11 +35,11 @@ pub(super) fn take(
     let (found, checkout) = thread::scope(|scope| {
         // Git is another process, so waiting for it is no work for the pool.
         let asking = thread::Builder::new().spawn_scoped(scope, || storage.checkout());
-        let found = find_files(storage, &selection, other_models);
-        (found, asking.map(|own| own.join().unwrap_or_default()))
-    });
-    let checkout = checkout.map_err(Error::no_thread)?;
-    let FoundFiles { mut files, templates, mut listing } = found?;
+        let asking = asking.map_err(Error::no_thread)?;
+        let found = find_files(storage, &selection, other_models)?;
+        Ok((found, asking.join().unwrap_or_default()))
+    })?;
+    let FoundFiles { mut files, templates, mut listing } = found;
 
     let mut unlisted = std::mem::take(&mut listing.unlisted);
     let surroundings = Surroundings::new(storage, listing, checkout);

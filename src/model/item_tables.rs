@@ -25,8 +25,9 @@ struct ItemTable {
 impl ItemTables {
     pub fn positions(&self, list: &Node, item: &Value) -> Vec<usize> {
         let Kind::List(items) = &list.kind else { return Vec::new() };
-        let Some(scalar) = item.scalar().filter(|_| items.len() > MOST_WITHOUT_TABLE) else {
-            return (0..items.len()).filter(|&position| items[position].resembles(item)).collect();
+        let scalar = match item {
+            Value::Scalar(scalar) if items.len() > MOST_WITHOUT_TABLE => scalar,
+            _ => return (0..items.len()).filter(|&at| items[at].resembles(item)).collect(),
         };
         let mut tables = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let table = tables.entry(items.as_ptr().addr()).or_insert_with(|| ItemTable::of(items));

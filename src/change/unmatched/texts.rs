@@ -72,8 +72,8 @@ fn has_value(tree: &Node, fits: impl Fn(&Node) -> bool) -> bool {
 }
 
 fn is_match(step: &Replace, value: &Node) -> bool {
-    match &step.regex {
-        Some(regex) => value.as_str().is_some_and(|text| regex.pattern.is_match(text)),
-        None => holds_text(value, &step.text),
+    match value.as_str() {
+        Some(string) => step.occurs_in(string),
+        None => step.regex.is_none() && holds_text(value, &step.text),
     }
 }

@@ -44,9 +44,9 @@ impl Checkout {
         let (listed, settings) = thread::scope(|scope| {
             let ask = || (exclude_files(root), sparse_files(root));
             let asking = thread::Builder::new().spawn_scoped(scope, ask);
-            (command::run(root, &["ls-files", "-z"], b""), asking.map(|own| own.join()))
-        });
-        let settings = settings.map_err(Error::no_thread)?;
+            let asking = asking.map_err(Error::no_thread)?;
+            Ok((command::run(root, &["ls-files", "-z"], b""), asking.join()))
+        })?;
         let (exclude_files, sparse_files) = settings.unwrap_or_else(|cause| resume_unwind(cause));
         let exclude_files = exclude_files?;
         let listed = listed?;

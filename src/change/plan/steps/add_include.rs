@@ -11,8 +11,8 @@ use crate::base::data::{Name, Value};
 use crate::base::key::{Captures, Key};
 use crate::base::span::{DocId, DocSpan};
 use crate::base::wording;
-use crate::change::Operation;
 use crate::change::plan::{MOST_NAMED, Planner, read_only, section_item};
+use crate::change::{Operation, class_matches};
 use crate::model::Model;
 use crate::resolve::View;
 use crate::rules::{AddInclude, ClassPattern, End};
@@ -20,7 +20,7 @@ use crate::rules::{AddInclude, ClassPattern, End};
 pub fn plan(planner: &mut Planner<'_>, step: &AddInclude) {
     let mut cycles = CycleGuard::default();
     if let Some(anchor) = &step.anchor {
-        let anchors = class_lists::matching(planner, anchor);
+        let anchors = class_matches::for_includes(planner.hierarchy(), planner.lookups(), anchor);
         let added = anchors.iter().filter_map(|&class| asked_for_by(class, step, anchor));
         let wanted: Vec<Name> = anchors.iter().copied().chain(added).collect();
         class_lists::edit_each(planner, &wanted, |planner, mentions| {

@@ -5,7 +5,7 @@ use crate::base::data::Name;
 use crate::base::key::{Captures, Key, Segment};
 use crate::base::span::DocSpan;
 use crate::change::plan::{Planner, read_only};
-use crate::change::{Address, Operation, class_matches};
+use crate::change::{Address, Operation};
 use crate::rules::ClassPattern;
 
 /// What a step does about one item of a list.
@@ -14,10 +14,6 @@ pub struct IncludeEdit {
     pub index: usize,
     pub summary: String,
     pub operation: Operation,
-}
-
-pub fn matching(planner: &Planner<'_>, pattern: &ClassPattern) -> Vec<Name> {
-    class_matches::for_includes(planner.hierarchy(), planner.lookups(), pattern)
 }
 
 /// Asks `edits_of` about every list that has one of these classes. The edits of a list are one

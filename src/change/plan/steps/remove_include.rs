@@ -3,11 +3,11 @@
 use super::class_lists::{self, IncludeEdit};
 use crate::analysis::index::ClassMentions;
 use crate::change::plan::Planner;
-use crate::change::{Comments, Operation};
+use crate::change::{Comments, Operation, class_matches};
 use crate::rules::RemoveInclude;
 
 pub fn plan(planner: &mut Planner<'_>, step: &RemoveInclude) {
-    let leaving = class_lists::matching(planner, &step.class);
+    let leaving = class_matches::for_includes(planner.hierarchy(), planner.lookups(), &step.class);
     class_lists::edit_each(planner, &leaving, |_, mentions| removals(mentions));
     class_lists::skip_wildcards(planner, &step.class);
 }

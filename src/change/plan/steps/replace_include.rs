@@ -7,11 +7,12 @@ use super::renaming;
 use crate::analysis::index::ClassMentions;
 use crate::base::data::{Name, Value};
 use crate::change::plan::Planner;
-use crate::change::{Comments, Operation};
+use crate::change::{Comments, Operation, class_matches};
 use crate::rules::ReplaceInclude;
 
 pub fn plan(planner: &mut Planner<'_>, step: &ReplaceInclude) {
-    let old = class_lists::matching(planner, &step.renaming.from);
+    let old =
+        class_matches::for_includes(planner.hierarchy(), planner.lookups(), &step.renaming.from);
     let new = old.iter().filter_map(|&class| renaming::of_include(&step.renaming, class));
     let wanted: Vec<Name> = old.iter().copied().chain(new).collect();
     class_lists::edit_each(planner, &wanted, |planner, found| replacements(planner, step, found));
