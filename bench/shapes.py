@@ -9,12 +9,18 @@ from pathlib import Path
 from generate import commit, generate
 
 EDITED = "classes/cluster/k8s-ha-calico/infra/init.yml"
+WHEN = "\n  when: {kind: web}"
 KINDS_OF_STEPS = [
     "moves", "sets", "adds", "removals", "idle", "departures", "copies", "puts", "read", "appends", "placed", "replacements", "mixed",
-    "words", "expressions", "new-puts", "hoists", "refused", "warned", "skipped", "chains",
+    "words", "expressions", "new-puts", "hoists", "refused", "warned", "skipped", "chains", "words-when",
 ]
-KINDS_OF_ITEM_STEPS = ["new-items", "old-items", "new-applications", "old-applications"]
-KINDS_OF_CLASS_STEPS = ["swaps", "drops", "includes", "renames", "applications"]
+KINDS_OF_ITEM_STEPS = [
+    "new-items", "old-items", "new-applications", "old-applications", "first-items", "items-beside-one", "items-in-turn",
+    "exchanged-items", "applications-in-turn", "items-when",
+]
+KINDS_OF_CLASS_STEPS = [
+    "swaps", "drops", "includes", "renames", "applications", "last-includes", "first-includes", "includes-beside-one", "swaps-when",
+]
 
 
 @dataclass
@@ -164,12 +170,13 @@ def steps(folder: Path, count: int, _: Path) -> None:
         "departures": [f"- move: app:old{number}\n  to: other:new{number}" for number in numbers],
         "copies": [f"- copy: app:old{number}\n  to: app:new{number}" for number in numbers],
         "puts": [f"- put: app:old{number}\n  value: text" for number in numbers],
-        "read": [f"- move: _param:p{number}\n  to: _param:q{number}\n  when: {{kind: web}}" for number in numbers],
+        "read": [f"- move: _param:p{number}\n  to: _param:q{number}{WHEN}" for number in numbers],
         "placed": [f"- add: app:more{number}\n  value: text\n  at: last" for number in numbers],
         "replacements": [f"- replace: one\n  with: two\n  in: lists:l{number}" for number in numbers],
         "appends": [f"- append: lists:l{number}\n  value: more" for number in numbers],
         "new-puts": [f"- put: app:{word}\n  value: text" for word in words(count, 3)],
         "words": [f"- replace: word{number}x\n  with: other{number}x" for number in numbers],
+        "words-when": [f"- replace: word{number}x\n  with: other{number}x{WHEN}" for number in numbers],
         "expressions": [f"- replace: '^word{number}(x|y)'\n  with: other{number}$1\n  regex: true" for number in numbers],
         "hoists": [f"- hoist: _param:p{number}\n  to: base" for number in numbers],
         "refused": [f"- remove: _param:p{number}" for number in numbers],
@@ -185,7 +192,7 @@ def steps(folder: Path, count: int, _: Path) -> None:
 
 def class_steps(folder: Path, count: int, _: Path) -> None:
     numbers = range(count)
-    write(folder, "nodes/n.yml", ["classes:", *(f"- old.c{number}" for number in numbers)])
+    write(folder, "nodes/n.yml", ["classes:", *(f"- old.c{number}" for number in numbers), "parameters:", "  kind: web"])
     for number in numbers:
         for name in ("old", "new"):
             write(folder, f"classes/{name}/c{number}.yml", ["parameters:", f"  k{number}: {name}"])
@@ -195,21 +202,31 @@ def class_steps(folder: Path, count: int, _: Path) -> None:
         "includes": [f"- add-include: new.c{number}\n  after: old.c{number}" for number in numbers],
         "renames": [f"- move-class: old.c{number}\n  to: other.c{number}" for number in numbers],
         "applications": [f"- append: '@applications'\n  value: app{number}" for number in numbers],
+        "last-includes": [f"- add-include: new.c{number}\n  at: last" for number in numbers],
+        "first-includes": [f"- add-include: new.c{number}\n  at: first\n  paths: nodes/n.yml" for number in numbers],
+        "includes-beside-one": [f"- add-include: new.c{number}\n  after: old.c7" for number in numbers],
     }
+    kinds["swaps-when"] = [step + WHEN for step in kinds["swaps"]]
     write_rules_apart(folder, kinds)
 
 
 def item_steps(folder: Path, count: int, _: Path) -> None:
     numbers = range(count)
     old = [f"- {word}{number}" for number in numbers for word in ("old", "kept")]
-    write(folder, "classes/base.yml", ["applications:", *old, "parameters:", "  list:", *(f"  {item}" for item in old)])
+    write(folder, "classes/base.yml", ["applications:", *old, "parameters:", "  kind: web", "  list:", *(f"  {item}" for item in old)])
     write(folder, "nodes/n.yml", ["classes: [base]"])
     kinds = {
         "new-items": [f"- append: list\n  value: new{number}" for number in numbers],
         "old-items": [f"- remove: list\n  item: old{number}" for number in numbers],
         "new-applications": [f"- append: '@applications'\n  value: new{number}" for number in numbers],
         "old-applications": [f"- remove: '@applications'\n  item: old{number}" for number in numbers],
+        "first-items": [f"- append: list\n  value: new{number}\n  at: first" for number in numbers],
+        "items-beside-one": [f"- append: list\n  value: new{number}\n  before: kept7" for number in numbers],
+        "exchanged-items": [f"- append: list\n  value: new{number}\n  after: old{number}\n- remove: list\n  item: old{number}" for number in numbers],
     }
+    for subject in ("items", "applications"):
+        kinds[f"{subject}-in-turn"] = [kinds[f"{('old', 'new')[number % 2]}-{subject}"][number] for number in numbers]
+    kinds["items-when"] = [step + WHEN for step in kinds["items-in-turn"]]
     write_rules_apart(folder, kinds)
 
 

@@ -5,7 +5,7 @@ use regex::Regex;
 use super::section::{self, NameList};
 use crate::base::data::{Name, Scalar, Value};
 use crate::base::fault::Fault;
-use crate::base::key::{Captures, Pattern};
+use crate::base::key::{Captures, Key, Pattern};
 use crate::model::DocKind;
 use crate::resolve::{Hierarchy, View};
 use crate::syntax::yaml::search::has_tag;
@@ -44,6 +44,16 @@ pub enum Truth {
 impl Conditions {
     pub fn is_empty(&self) -> bool {
         self.sets.is_empty()
+    }
+
+    /// All parameters that it may ask about lie at or below these keys.
+    pub fn asked_keys(&self) -> Vec<Key> {
+        let conditions = self.sets.iter().flatten().filter(|own| own.list.is_none());
+        conditions.map(|own| own.key.fixed_start()).collect()
+    }
+
+    pub fn asks_about(&self, list: NameList) -> bool {
+        self.sets.iter().flatten().any(|own| own.list == Some(list))
     }
 
     /// The keys that it asks about, with their `$n` filled in. Equal ones have equal answers.

@@ -20,6 +20,10 @@ impl KeySet {
         self.keys.insert(Key(key.to_vec()));
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.keys.is_empty()
+    }
+
     pub fn overlaps(&self, key: &[Segment]) -> bool {
         self.parents.contains(key)
             || (0..=key.len()).any(|length| self.keys.contains(&key[..length]))

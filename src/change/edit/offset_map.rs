@@ -5,7 +5,7 @@
 //! edited     a: long⏎b: 2⏎     3..7 are new and lead to 3, and from 7 on they lead to 4, 5, …
 //! ```
 //!
-//! The lines of a key that was moved lead to the lines where it stood.
+//! The lines of a key that was moved lead to the lines where it stood, and a new item to its neighbour.
 
 use std::ops::Range;
 

@@ -96,6 +96,11 @@ impl NewText {
         self.push(&other.text);
     }
 
+    /// Has it lead back to `original`, and not to where it is put in, up to its first moved line.
+    pub(super) fn lead_to(&mut self, original: usize) {
+        self.moved_lines.insert(0, MovedLine { offset: 0, original });
+    }
+
     /// That of the first line.
     fn remove_margin(&mut self) {
         let width = self.text.len() - self.text.trim_start_matches(' ').len();

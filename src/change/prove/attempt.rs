@@ -9,6 +9,7 @@ use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::span::{DocId, FileId};
 use crate::change::GainedKeys;
+use crate::change::key_set::KeySet;
 use crate::resolve::{Hierarchy, View, ViewId};
 use crate::rules::Step;
 
@@ -59,6 +60,8 @@ pub struct Attempt<'a> {
     pub(super) intent: Intent<'a>,
     /// A view that fails blames each key that it has a new fault for, and not just the first.
     pub blames_many: bool,
+    /// What the `when` of any of several steps asks about. Each is judged in `before`, so none of it may change.
+    pub(super) asked: KeySet,
     edited: BTreeSet<FileId>,
     claimed_keys: HashMap<DocId, BTreeSet<Key>>,
     claiming_docs: HashMap<Key, Vec<DocId>>,
@@ -96,6 +99,7 @@ impl<'a> Attempt<'a> {
             after,
             intent,
             blames_many: false,
+            asked: KeySet::default(),
             edited: BTreeSet::new(),
             claimed_keys: HashMap::default(),
             claiming_docs: HashMap::default(),

@@ -10,6 +10,7 @@ use super::contract::Contract;
 use super::steps::many_items::ManyItemsContract;
 use super::steps::replace::many::ManyTextsContract;
 use super::{Failure, Proof, class_steps, refusal};
+use crate::change::key_set::KeySet;
 use crate::resolve::Hierarchy;
 
 /// What the proof is told of one step among many.
@@ -24,13 +25,18 @@ pub fn prove_by_accounts(
     steps: Vec<StepAccount<'_>>,
 ) -> Result<Proof, Vec<Failure>> {
     let mut all = Account::default();
+    let mut asked = KeySet::default();
     let mut shares = Vec::new();
     for StepAccount { intent, account } in steps {
+        if let Intent::Step { step, .. } = intent {
+            step.when.asked_keys().iter().for_each(|key| asked.insert(key));
+        }
         all.add(account.clone());
         shares.push(Attempt::of_share(before, after, intent, account));
     }
     let first = shares.first().ok_or_else(|| refusal("there is no step"))?;
-    let whole = Attempt::new(before, after, first.intent, all);
+    let mut whole = Attempt::new(before, after, first.intent, all);
+    whole.asked = asked;
     let contract = joint_contract(&whole, &shares);
     super::check(&whole, &*contract.ok_or_else(|| refusal("the steps depend on each other"))?)
 }

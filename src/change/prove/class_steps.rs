@@ -1,4 +1,4 @@
-//! The steps for classes that one proof is about: one step, or many that name different classes.
+//! The steps for classes that one proof is about: one step, or many that change different classes.
 
 use foldhash::HashMap;
 
@@ -15,6 +15,9 @@ pub struct ClassSteps<'a, A> {
     all: Vec<ClassStep<'a, A>>,
     /// Positions in `all`. It is empty for one step, which may have a pattern.
     by_class: HashMap<Name, usize>,
+    by_anchor: HashMap<Name, Vec<usize>>,
+    /// They are many, and each adds an include at one end.
+    pub add_at_end: bool,
 }
 
 pub struct ClassStep<'a, A> {
@@ -24,15 +27,20 @@ pub struct ClassStep<'a, A> {
 
 impl<'a, A> ClassSteps<'a, A> {
     pub fn one(scope: StepScope<'a>, action: A) -> ClassSteps<'a, A> {
-        ClassSteps { all: vec![ClassStep { scope, action }], by_class: HashMap::default() }
+        ClassSteps { all: vec![ClassStep { scope, action }], ..ClassSteps::none() }
     }
 
-    /// `None` unless the steps are of one kind, and each has its classes to itself.
+    fn none() -> ClassSteps<'a, A> {
+        let (by_class, by_anchor) = Default::default();
+        ClassSteps { all: Vec::new(), by_class, by_anchor, add_at_end: false }
+    }
+
+    /// `None` unless the steps are of one kind, and each has the classes that it changes to itself.
     fn many(
         shares: &'a [Attempt<'a>],
         action_of: impl Fn(&'a Action) -> Option<A>,
     ) -> Option<ClassSteps<'a, A>> {
-        let mut steps = ClassSteps { all: Vec::new(), by_class: HashMap::default() };
+        let mut steps = ClassSteps::none();
         let mut kind = None;
         for (position, share) in shares.iter().enumerate() {
             let Intent::Step { rule, step } = share.intent else { return None };
@@ -40,7 +48,11 @@ impl<'a, A> ClassSteps<'a, A> {
             if *kind.get_or_insert(footprint.kind) != footprint.kind {
                 return None;
             }
-            for class in footprint.named() {
+            steps.add_at_end = footprint.kind.adds_at_end();
+            if let Some(anchor) = footprint.anchor {
+                steps.by_anchor.entry(anchor).or_default().push(position);
+            }
+            for class in footprint.changed {
                 let owner = *steps.by_class.entry(class).or_insert(position);
                 if owner != position {
                     return None;
@@ -49,7 +61,8 @@ impl<'a, A> ClassSteps<'a, A> {
             let scope = StepScope::new(share, rule, step);
             steps.all.push(ClassStep { scope, action: action_of(&step.action)? });
         }
-        (!steps.all.is_empty()).then_some(steps)
+        let are_anchors_fixed = steps.by_anchor.keys().all(|own| !steps.by_class.contains_key(own));
+        (are_anchors_fixed && !steps.all.is_empty()).then_some(steps)
     }
 
     pub fn all(&self) -> &[ClassStep<'a, A>] {
@@ -65,12 +78,17 @@ impl<'a, A> ClassSteps<'a, A> {
         self.by_class.get(&class).copied().unwrap_or(0)
     }
 
+    /// The positions of the steps that put an include beside a class, ascending.
+    pub fn anchored_at(&self, class: Name) -> &[usize] {
+        self.by_anchor.get(&class).map_or(&[], Vec::as_slice)
+    }
+
     pub fn for_class(&self, class: Name) -> &ClassStep<'a, A> {
         &self.all[self.step_number(class)]
     }
 }
 
-/// `whole` has the claims and excuses of all `shares`. `None` if two of these name one class.
+/// `whole` has the claims and excuses of all `shares`. `None` if one of these changes a class that another names.
 pub fn joint_contract<'a>(
     whole: &'a Attempt<'a>,
     shares: &'a [Attempt<'a>],

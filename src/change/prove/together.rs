@@ -34,7 +34,7 @@ pub struct JointAttempt<'a> {
 
 pub fn prove_together(attempt: JointAttempt<'_>) -> Result<Proof, Vec<Failure>> {
     let JointAttempt { before, after, steps, kind, account } = attempt;
-    let shares =
+    let mut shares =
         Shares::of(steps, kind).ok_or_else(|| refusal("the steps depend on each other"))?;
 
     let foreign = |key: &Key| refusal(&format!("`{key}` is not a key of these steps"));
@@ -59,6 +59,7 @@ pub fn prove_together(attempt: JointAttempt<'_>) -> Result<Proof, Vec<Failure>> 
     let first = parts.first().ok_or_else(|| refusal("no step is of this kind"))?;
     let mut whole = Attempt::new(before, after, first.intent, account);
     whole.blames_many = true;
+    whole.asked = take(&mut shares.asked);
     let contracts = parts.iter().map(contract::of).collect();
     super::check(&whole, &JointContract { whole: &whole, shares: &shares, contracts })
 }
@@ -154,14 +155,6 @@ impl Contract for JointContract<'_> {
     fn check_faults(&self, pair: &ViewPair<'_>) -> Result<(), Mismatch> {
         if !pair.has_same_classes() {
             return Err(Mismatch::new("the classes would change between the steps".to_owned()));
-        }
-        for effect in pair.effects {
-            if self.shares.asked.overlaps(&effect.key.up_to_list()) {
-                let key = &effect.key;
-                return Err(Mismatch::new(format!(
-                    "`when` asks about `{key}`, which would change"
-                )));
-            }
         }
         self.contracts[0].check_faults(pair)
     }

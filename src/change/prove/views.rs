@@ -29,9 +29,7 @@ pub struct ViewPair<'a> {
     pub actual: ViewResult<'a>,
     /// The keys that are claimed in any of its layers, inner ones first.
     pub keys: Vec<&'a Key>,
-    /// What it gets differently.
-    pub effects: &'a [Difference],
-    /// The keys of those effects after which it has no value.
+    /// The keys that have a value before the edit, and none after it.
     pub lost_keys: Vec<&'a Key>,
     /// The keys that the contract has moved in `expected`. Their old faults move with them.
     pub moves: KeyMoves,
@@ -213,6 +211,18 @@ fn require_may_go(view: &View) -> Result<(), Mismatch> {
     Err(Mismatch::new(message.to_owned()))
 }
 
+fn require_same_answers(attempt: &Attempt<'_>, effects: &[Difference]) -> Result<(), Mismatch> {
+    if attempt.asked.is_empty() {
+        return Ok(());
+    }
+    match effects.iter().find(|effect| attempt.asked.overlaps(&effect.key.up_to_list())) {
+        Some(Difference { key, .. }) => {
+            Err(Mismatch::new(format!("`when` asks about `{key}`, which would change")))
+        }
+        None => Ok(()),
+    }
+}
+
 fn check_view(
     attempt: &Attempt<'_>,
     contract: &dyn Contract,
@@ -242,6 +252,7 @@ fn check_view(
         ResolvedView { model: &before.model, view: old_view, resolved: &expected },
         ResolvedView { model: &after.model, view: new_view, resolved: &actual },
     );
+    require_same_answers(attempt, &effects)?;
     deckhand::add_header(&before.model, old_view, &mut expected);
     deckhand::add_header(&after.model, new_view, &mut actual);
     let (opened, second_names) = (RefCell::default(), RefCell::default());
@@ -254,7 +265,6 @@ fn check_view(
         expected: ViewResult::new(expected, &before.model),
         actual: ViewResult::new(actual, &before.model),
         keys: attempt.claims_in_view(old_view),
-        effects: &effects,
         lost_keys: lost.map(|effect| &effect.key).collect(),
         moves: KeyMoves::default(),
         reads: &|key| {

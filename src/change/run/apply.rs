@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::groups::PlannedChange;
 use super::links;
 use crate::base::span::FileId;
 use crate::change::edit::{self, FileEdits, OffsetMap, Refusal, Turns};
@@ -28,10 +27,13 @@ pub struct NewTexts {
 }
 
 /// Gives a failure for each file that cannot be edited.
-pub fn apply(model: &Model, changes: &[PlannedChange<'_>]) -> Result<EditedModel, Vec<Failure>> {
+pub fn apply<'c>(
+    model: &Model,
+    changes: impl IntoIterator<Item = &'c Change>,
+) -> Result<EditedModel, Vec<Failure>> {
     let mut by_file: BTreeMap<FileId, Vec<&Change>> = BTreeMap::new();
-    for planned in changes {
-        by_file.entry(planned.file).or_default().push(planned.change);
+    for change in changes {
+        by_file.entry(model.file_of(change.place.doc)).or_default().push(change);
     }
     let results: Vec<Result<FileEdits, Failure>> =
         by_file.par_iter().map(|(&id, changes)| edit_file(model, id, changes)).collect();

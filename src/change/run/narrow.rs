@@ -188,13 +188,14 @@ impl<'a> Narrowing<'a> {
         let mut attempted_changes = 0;
         while !self.groups.is_empty() {
             let changes = groups::changes_of(&self.groups);
-            let edited = match apply::apply(&step.hierarchy.model, &changes) {
-                Ok(edited) => edited,
-                Err(failures) => {
-                    self.drop_blamed(&failures);
-                    continue;
-                }
-            };
+            let edited =
+                match apply::apply(&step.hierarchy.model, changes.iter().map(|own| own.change)) {
+                    Ok(edited) => edited,
+                    Err(failures) => {
+                        self.drop_blamed(&failures);
+                        continue;
+                    }
+                };
             let after = step.hierarchy.after(edited.model);
             let positions: Vec<usize> = changes.iter().map(|planned| planned.position).collect();
             let mut attempt = attempt(step, &after, &positions);
@@ -231,7 +232,9 @@ impl<'a> Narrowing<'a> {
             let mut changes = groups::changes_of(&self.groups);
             let positions: Vec<usize> = changes.iter().map(|planned| planned.position).collect();
             changes.retain(|planned| files.contains(&planned.file));
-            let Ok(edited) = apply::apply(before, &changes) else { return };
+            let Ok(edited) = apply::apply(before, changes.iter().map(|own| own.change)) else {
+                return;
+            };
             if files.iter().any(|&file| edited.model[file].path() != after.model[file].path()) {
                 return;
             }

@@ -3,10 +3,11 @@
 
 use std::mem::{Discriminant, discriminant};
 
+use crate::analysis::section::NameList;
 use crate::base::data::{Name, Value};
 use crate::base::key::{Key, Pattern};
 use crate::rules::{
-    Action, Add, ApplicationEdit, End, ItemPosition, KeyPlacement, Position, Put, Renaming, Step,
+    Action, Add, ApplicationEdit, ItemPosition, KeyPlacement, Position, Put, Renaming, Step,
 };
 
 pub struct Footprint<'a> {
@@ -40,7 +41,7 @@ pub struct ClassFootprint {
     pub kind: ClassStepKind,
     /// Those that come, go or move.
     pub changed: Vec<Name>,
-    /// The include beside which a new one goes.
+    /// The include beside which a new one goes. Other steps may have it as their anchor too.
     pub anchor: Option<Name>,
 }
 
@@ -48,21 +49,31 @@ pub struct ClassFootprint {
 pub struct ClassStepKind {
     verb: Discriminant<Action>,
     accepts_effects: bool,
-    /// The side of the anchor.
-    side: Option<End>,
+    /// Of a new include.
+    place: Option<IncludePlace>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum IncludePlace {
+    BesideAnchor,
+    EndOfNodes,
+    /// With `paths`, which may name classes too.
+    EndOfFiles,
 }
 
 pub struct ItemFootprint {
     pub kind: ItemStepKind,
     /// Items with one spelling count as the same.
     pub item: String,
+    /// Otherwise it removes its item.
+    pub adds: bool,
+    /// The spelling of the item beside which a new one goes.
+    pub neighbour: Option<String>,
 }
 
 #[derive(Clone, PartialEq)]
 pub struct ItemStepKind {
     pub list: ItemList,
-    /// Otherwise it removes its item.
-    pub adds: bool,
     accepts_effects: bool,
 }
 
@@ -72,9 +83,10 @@ pub enum ItemList {
     Applications,
 }
 
-impl ClassFootprint {
-    pub fn named(&self) -> impl Iterator<Item = Name> {
-        self.changed.iter().copied().chain(self.anchor)
+impl ClassStepKind {
+    /// Whether a step of this kind is about every list, and not just those that name its classes.
+    pub fn adds_at_end(self) -> bool {
+        matches!(self.place, Some(IncludePlace::EndOfNodes | IncludePlace::EndOfFiles))
     }
 }
 
@@ -98,7 +110,6 @@ impl Step {
     pub fn footprint(&self) -> Option<Footprint<'_>> {
         let (verb, accepts_effects) = (discriminant(&self.action), self.accepts_effects);
         let pattern = self.action.matched_key()?;
-        let conditions = self.when.sets.iter().flatten().filter(|own| own.list.is_none());
         let mut footprint = Footprint {
             kind: StepKind {
                 verb,
@@ -110,7 +121,7 @@ impl Step {
             },
             key: pattern.fixed_start(),
             destination: None,
-            asked: conditions.map(|own| own.key.fixed_start()).collect(),
+            asked: self.when.asked_keys(),
             values: Vec::new(),
             position: None,
         };
@@ -147,59 +158,68 @@ impl Step {
         is_confined.then_some(footprint)
     }
 
-    /// A text that is in each value which it changes, if it searches all values and has no `when`.
+    /// A text that is in each value which it changes, if it searches all values.
     pub fn text_footprint(&self) -> Option<&str> {
         let Action::Replace(step) = &self.action else { return None };
-        let is_plain = step.within.is_none() && !step.includes && self.when.is_empty();
-        step.required_text().filter(|_| is_plain)
+        step.required_text().filter(|_| step.within.is_none() && !step.includes)
     }
 
-    /// For a `replace`, a text that all of its results hold.
-    pub fn new_text(&self) -> Option<&str> {
-        let Action::Replace(step) = &self.action else { return None };
-        Some(step.fixed_result()).filter(|text| !text.is_empty())
-    }
-
-    /// `None` unless it removes a scalar from one list or adds one at its end, and has no `when`.
+    /// `None` unless it adds a scalar to one list or removes one, or if it asks about the
+    /// applications that it changes.
     pub fn item_footprint(&self) -> Option<ItemFootprint> {
         let list_at = |key: &Pattern| key.is_fixed().then(|| ItemList::Key(key.fixed_start()));
+        let spelling = |item: &Value| Some(item.scalar()?.to_string());
+        let mut neighbour = None;
         let (list, item, adds) = match &self.action {
-            Action::Append(step) if matches!(step.position, ItemPosition::End(End::Last)) => {
-                (list_at(&step.key)?, step.item.written.value.scalar()?.to_string(), true)
+            Action::Append(step) => {
+                if let ItemPosition::After(other) | ItemPosition::Before(other) = &step.position {
+                    neighbour = Some(spelling(other)?);
+                }
+                (list_at(&step.key)?, spelling(&step.item.written.value)?, true)
             }
-            Action::RemoveItem(step) => {
-                (list_at(&step.key)?, step.item.scalar()?.to_string(), false)
-            }
-            Action::Application(step) => {
+            Action::RemoveItem(step) => (list_at(&step.key)?, spelling(&step.item)?, false),
+            Action::Application(step) if !self.when.asks_about(NameList::Applications) => {
                 let adds = matches!(step, ApplicationEdit::Add(_));
                 (ItemList::Applications, step.name().to_string(), adds)
             }
             _ => return None,
         };
-        let kind = ItemStepKind { list, adds, accepts_effects: self.accepts_effects };
-        self.when.is_empty().then_some(ItemFootprint { kind, item })
+        let kind = ItemStepKind { list, accepts_effects: self.accepts_effects };
+        Some(ItemFootprint { kind, item, adds, neighbour })
     }
 
-    /// `None` unless it is about single classes, and has no `when`.
+    /// `None` unless it is about single classes, or if it asks about the classes or the
+    /// applications, which come and go with an include.
     pub fn class_footprint(&self) -> Option<ClassFootprint> {
+        if self.when.asks_about(NameList::Classes) || self.when.asks_about(NameList::Applications) {
+            return None;
+        }
         let both = |names: &Renaming| Some(vec![names.from.fixed_name()?, names.to.fixed_name()?]);
         let (verb, accepts_effects) = (discriminant(&self.action), self.accepts_effects);
-        let mut kind = ClassStepKind { verb, accepts_effects, side: None };
+        let mut kind = ClassStepKind { verb, accepts_effects, place: None };
         let mut anchor = None;
         let changed = match &self.action {
             Action::ReplaceInclude(step) => both(&step.renaming)?,
             Action::RemoveInclude(step) => vec![step.class.fixed_name()?],
             Action::AddInclude(step) => {
-                kind.side = Some(step.end);
-                anchor = Some(step.anchor.as_ref()?.fixed_name()?);
+                kind.place = Some(match &step.anchor {
+                    Some(pattern) => {
+                        anchor = Some(pattern.fixed_name()?);
+                        IncludePlace::BesideAnchor
+                    }
+                    None if self.paths.is_empty() => IncludePlace::EndOfNodes,
+                    None => IncludePlace::EndOfFiles,
+                });
                 vec![step.class.fixed_name()?]
             }
             // A file that has moved may be under other `paths`.
-            Action::MoveClass(step) if self.paths.is_empty() && self.except.is_empty() => {
+            Action::MoveClass(step)
+                if self.paths.is_empty() && self.except.is_empty() && self.when.is_empty() =>
+            {
                 both(&step.renaming)?
             }
             _ => return None,
         };
-        self.when.is_empty().then_some(ClassFootprint { kind, changed, anchor })
+        Some(ClassFootprint { kind, changed, anchor })
     }
 }

@@ -208,6 +208,12 @@ impl Step {
             && self.except == other.except
     }
 
+    /// For a `replace`, a text that all of its results hold.
+    pub fn new_text(&self) -> Option<&str> {
+        let Action::Replace(step) = &self.action else { return None };
+        Some(step.fixed_result()).filter(|text| !text.is_empty())
+    }
+
     /// Whether a document is writable, parses, and is within `paths` and `except`.
     pub fn may_edit(&self, model: &Model, doc: DocId) -> bool {
         let Some(id) = doc.file() else { return false };

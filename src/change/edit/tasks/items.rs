@@ -28,13 +28,20 @@ pub fn insert(text: &SourceText<'_>, before: &Address, new: &Literal) -> Progres
         return Ok(TaskEdits::default());
     }
 
+    // What a later step says of a new item must name a line of the list that the user sees.
+    let beside_neighbour = |mut edit: TextEdit| {
+        if let Some(neighbour) = list.items().get(index.saturating_sub(1)) {
+            edit.replacement.lead_to(text.original_offset(neighbour.span.range().start));
+        }
+        Ok(edit.into())
+    };
     if let Some(first) = WrittenMember::at(text, list, 0).filter(|_| tokens::is_block(list)) {
         let lines = lines(text, new, text.column(first.start));
         let top = |first| comments::start_above(text, first);
-        return Ok(into_block(text, list, index, lines, top).into());
+        return beside_neighbour(into_block(text, list, index, lines, top));
     }
     if let Some(edit) = into_flow_list(text, list, index, new) {
-        return Ok(edit.into());
+        return beside_neighbour(edit);
     }
     if !list.items().is_empty() || place.context() == ScalarContext::Flow {
         return Err(open_up(text, &place));

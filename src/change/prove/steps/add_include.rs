@@ -1,6 +1,8 @@
 //! `add-include`: a list that lacks the class gets it, beside the anchor or at one end. No class
 //! comes to include itself.
 
+use std::cmp::Ordering;
+
 use foldhash::{HashMap, HashSet};
 
 use super::class_lists::{ListHolder, ListStep, ListedClass, filled, is_named};
@@ -31,12 +33,20 @@ impl ListStep for AddInclude {
         let mut additions: Vec<(usize, Name)> =
             neighbours.into_iter().map(|(class, position)| (position, class)).collect();
         additions.sort();
+        let side = if self.end == End::Last { Ordering::Greater } else { Ordering::Less };
         for &(position, class) in additions.iter().rev() {
             let index = (position + usize::from(self.end == End::Last)).min(items.len());
             let beside = items.get(position).map_or(0, |item| item.position);
-            items.insert(index, ListedClass::new(class.as_str(), beside));
+            items.insert(index, ListedClass { side, ..ListedClass::new(class.as_str(), beside) });
         }
         additions.first().map(|&(position, _)| position)
+    }
+
+    fn leads(&self) -> bool {
+        match self.anchor {
+            Some(_) => self.end == End::Last,
+            None => self.end == End::First,
+        }
     }
 
     fn lists<'m>(&self, model: &'m Model, doc: DocId) -> Vec<ClassList<'m>> {

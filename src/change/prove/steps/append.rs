@@ -109,12 +109,8 @@ fn is_list_without(model: &Model, node: &Node, item: &Value) -> bool {
     node.list().is_some() && !model.has_item(node, item)
 }
 
-/// How many items are written in the layers that make up a view's list.
-pub(super) fn length_in_layers(model: &Model, view: &View, key: &Key) -> usize {
-    lists_in_layers(model, view, key).iter().map(|list| list.items().len()).sum()
-}
-
-fn lists_in_layers<'m>(model: &'m Model, view: &View, key: &Key) -> Vec<&'m Node> {
+/// Those that make up a view's list.
+pub(super) fn lists_in_layers<'m>(model: &'m Model, view: &View, key: &Key) -> Vec<&'m Node> {
     let mut lists = Vec::new();
     for definition in provenance::direct(model, view, key) {
         if definition.entry.prefix == Prefix::Override || definition.entry.value.is_null() {

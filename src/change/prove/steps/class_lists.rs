@@ -1,9 +1,11 @@
 //! The contract of the steps that edit lists of classes: each list is the old one with the step
 //! applied, and nothing else in its file changes. A claim names a list from the root of its file.
 //!
-//! It may be for several steps that name different classes. Each is then applied to its own items.
+//! It may be for several steps that change different classes. Each is then applied to its own items,
+//! and to those beside which it may put one.
 
-use std::collections::BTreeMap;
+use std::cmp::Ordering;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, PoisonError};
 
 use foldhash::{HashMap, HashSet};
@@ -33,6 +35,11 @@ pub trait ListStep: Sync {
     /// The lists of a document that the step is about. One may still have to be made.
     fn lists<'m>(&self, model: &'m Model, doc: DocId) -> Vec<ClassList<'m>> {
         class_lists(&model[doc])
+    }
+
+    /// Whether its new item goes before those that earlier steps have put at the same place.
+    fn leads(&self) -> bool {
+        false
     }
 
     /// Whether an item that goes may take its comments along.
@@ -73,12 +80,14 @@ pub struct ListedClass {
     pub is_ignored: bool,
     /// In the whole old list. A new item has that of the one which it replaces or stands beside.
     pub position: usize,
+    /// Whether it stands before that position, at it, or after it.
+    pub side: Ordering,
 }
 
 impl ListedClass {
     pub fn new(class: &str, position: usize) -> ListedClass {
         let (written, class) = (Value::text(class), Name::new(class));
-        ListedClass { written, class, is_ignored: false, position }
+        ListedClass { written, class, is_ignored: false, position, side: Ordering::Equal }
     }
 }
 
@@ -93,7 +102,8 @@ pub fn items_of(document: &Document, list: &ClassList<'_>) -> Vec<ListedClass> {
         } else {
             absolute_name(written, document.anchor)
         };
-        items.push(ListedClass { written: item.to_value(), class, is_ignored: false, position });
+        let (written, side) = (item.to_value(), Ordering::Equal);
+        items.push(ListedClass { written, class, is_ignored: false, position, side });
     }
     items
 }
@@ -199,11 +209,26 @@ impl<'a> ClassListContract<'a> {
         }
     }
 
-    /// The items by the numbers of their steps. The first step is there even if the list is empty.
+    /// The items by the numbers of the steps that look at them. The first step is there even if the
+    /// list is empty, and so are all that add at one end.
     fn divide(&self, doc: DocId, list: &ClassList<'_>) -> BTreeMap<usize, Vec<ListedClass>> {
         let mut by_step = BTreeMap::from([(0, Vec::new())]);
+        if self.steps.add_at_end {
+            for (number, step) in self.steps.all().iter().enumerate() {
+                if step.scope.covers(doc) {
+                    by_step.insert(number, Vec::new());
+                }
+            }
+        }
         for item in items_of(&self.whole.before.model[doc], list) {
-            by_step.entry(self.steps.step_number(item.class)).or_default().push(item);
+            let mut steps = BTreeSet::from([self.steps.step_number(item.class)]);
+            steps.extend(self.steps.anchored_at(item.class));
+            if self.steps.add_at_end && [0, list.items.len() - 1].contains(&item.position) {
+                steps.extend(by_step.keys());
+            }
+            for step in steps {
+                by_step.entry(step).or_default().push(item.clone());
+            }
         }
         by_step
     }
@@ -242,14 +267,20 @@ impl<'a> ClassListContract<'a> {
     fn due_items(&self, doc: DocId, list: &ClassList<'_>) -> Result<Vec<Value>, String> {
         let mut all = Vec::new();
         for (step, mut items) in self.divide(doc, list) {
-            if self.steps.all()[step].scope.attempt.is_claimed(doc, &list.key) {
+            let ClassStep { scope, action } = &self.steps.all()[step];
+            if scope.attempt.is_claimed(doc, &list.key) {
                 self.targets[step].require(doc, &list.key)?;
                 items = self.applied(step, doc, list, items).items;
             }
-            all.append(&mut items);
+            let rank = if action.leads() { -(step as isize) } else { step as isize };
+            all.extend(items.into_iter().map(|item| (item, rank)));
         }
-        all.sort_by_key(|item| item.position);
-        Ok(all.into_iter().map(|item| item.written).collect())
+        all.sort_by_key(|(item, rank)| (item.position, item.side, *rank));
+        // Several steps may have looked at one old item.
+        all.dedup_by(|(one, _), (other, _)| {
+            one.position == other.position && one.side.is_eq() && other.side.is_eq()
+        });
+        Ok(all.into_iter().map(|(item, _)| item.written).collect())
     }
 }
 

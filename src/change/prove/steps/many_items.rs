@@ -1,12 +1,14 @@
-//! Many steps that each add an item to one list, or that each remove one from it, in one proof. The
-//! list may be that of the applications. Each step must have its item to itself.
+//! Many steps that each add an item to one list or remove one from it, in one proof. The list may
+//! be that of the applications. No step may be about the item or the neighbour of a later one.
+
+use std::collections::VecDeque;
 
 use foldhash::{HashMap, HashSet};
 
-use super::append::length_in_layers;
+use super::append::lists_in_layers;
 use crate::analysis::section::NameList;
 use crate::base::data::{Name, Value};
-use crate::base::key::Key;
+use crate::base::key::{Key, Segment};
 use crate::base::span::DocId;
 use crate::change::prove::attempt::{Attempt, Intent};
 use crate::change::prove::contract::{self, Contract};
@@ -15,7 +17,12 @@ use crate::change::prove::targets::not_of_this_step;
 use crate::change::prove::views::{Mismatch, ViewPair};
 use crate::change::prove::written::Reshaping;
 use crate::change::prove::{Failure, Fallback};
-use crate::rules::{Action, ApplicationEdit, ItemList, ItemStepKind};
+use crate::model::Model;
+use crate::resolve::View;
+use crate::rules::{
+    Action, ApplicationEdit, End, ItemFootprint, ItemList, ItemPosition, ItemStepKind,
+};
+use crate::syntax::yaml::Node;
 
 pub struct ManyItemsContract<'a> {
     kind: ItemStepKind,
@@ -24,14 +31,14 @@ pub struct ManyItemsContract<'a> {
     /// At least one.
     steps: Vec<ItemStep<'a>>,
     /// The spellings of their items.
-    items: HashSet<String>,
+    added: HashSet<String>,
+    removed: HashSet<String>,
 }
 
 struct ItemStep<'a> {
     share: &'a Attempt<'a>,
     contract: Box<dyn Contract + 'a>,
-    /// What it writes into a document in which it removes nothing.
-    new_item: Option<Value>,
+    action: &'a Action,
 }
 
 impl<'a> ManyItemsContract<'a> {
@@ -39,62 +46,91 @@ impl<'a> ManyItemsContract<'a> {
     pub fn new(shares: &'a [Attempt<'a>]) -> Option<ManyItemsContract<'a>> {
         let mut kind = None;
         let mut steps = Vec::new();
-        let mut items = HashSet::default();
+        let mut added = HashSet::default();
+        let mut removed = HashSet::default();
         for share in shares {
             let Intent::Step { step, .. } = share.intent else { return None };
-            let footprint = step.item_footprint()?;
-            let first = kind.get_or_insert_with(|| footprint.kind.clone());
-            if *first != footprint.kind || !items.insert(footprint.item) {
+            let ItemFootprint { kind: own_kind, item, adds, neighbour } = step.item_footprint()?;
+            let is_taken = |item: &String| added.contains(item) || removed.contains(item);
+            if *kind.get_or_insert_with(|| own_kind.clone()) != own_kind
+                || is_taken(&item)
+                || neighbour.as_ref().is_some_and(is_taken)
+            {
                 return None;
             }
-            let new_item = new_item_of(&step.action);
-            steps.push(ItemStep { share, contract: contract::of(share), new_item });
+            if adds {
+                added.insert(item);
+            } else {
+                removed.insert(item);
+            }
+            steps.push(ItemStep { share, contract: contract::of(share), action: &step.action });
         }
         let kind = kind?;
         let key = match &kind.list {
             ItemList::Key(key) => key.clone(),
             ItemList::Applications => NameList::Applications.key(),
         };
-        Some(ManyItemsContract { kind, key, steps, items })
+        Some(ManyItemsContract { kind, key, steps, added, removed })
     }
 
     fn claimants(&self, doc: DocId) -> impl Iterator<Item = &ItemStep<'a>> {
         self.steps.iter().filter(move |step| step.share.is_claimed(doc, &self.key))
     }
 
-    fn add_item_of(&self, step: &ItemStep<'_>, list: Option<&mut Value>) -> Result<(), String> {
-        let (Some(Value::List(items)), Some(item)) = (list, &step.new_item) else {
-            return Err(not_of_this_step(&self.key));
-        };
-        // A removal writes `~name`, and only where that is not yet.
-        if !self.kind.adds && items.contains(item) {
-            return Err(format!("`{}` is there already", item.python()));
+    /// The list of a document, once the steps that claim it are applied.
+    fn due_items(&self, doc: DocId, old: &[Value]) -> Result<Vec<Value>, String> {
+        let model = &self.steps[0].share.before.model;
+        // The new items before each old one, and after the last.
+        let mut gaps = vec![VecDeque::new(); old.len() + 1];
+        let mut leaving = HashSet::default();
+        for step in self.claimants(doc) {
+            let removed = step.contract.reshaping(doc).removed;
+            leaving.extend(removed.iter().filter_map(|item| item.last().copied()));
+            if !removed.is_empty() {
+                continue;
+            }
+            let item = new_item_of(model, doc, step.action)?;
+            let place = ItemPlace::of(model, doc, step.action, &self.key);
+            let gap = &mut gaps[place.gap.min(old.len())];
+            if place.leads {
+                gap.push_front(item);
+            } else {
+                gap.push_back(item);
+            }
         }
-        items.push(item.clone());
-        Ok(())
+
+        let mut items = Vec::new();
+        for (index, gap) in gaps.into_iter().enumerate() {
+            items.extend(gap);
+            if !leaving.contains(&Segment::Index(index)) {
+                items.extend(old.get(index).cloned());
+            }
+        }
+        Ok(items)
     }
 
-    /// The list is the old one, with each item that its layers have gained, and none of those twice.
+    /// Apart from the items that steps remove, the list is the old one with each item that its layers
+    /// have gained, and none of those twice.
     fn check_gains(&self, pair: &ViewPair<'_>) -> Result<(), String> {
         let key = &self.key;
-        let old = pair.expected.parameters.get(key).map_or(&[][..], Value::items);
-        let new = pair.actual.parameters.get(key).map_or(&[][..], Value::items);
-        let mut spellings: HashSet<String> = old.iter().map(Value::python).collect();
+        let old = self.not_removed(pair.expected.parameters.get(key));
+        let new = self.not_removed(pair.actual.parameters.get(key));
+        let mut spellings: HashSet<String> = old.iter().map(|item| item.python()).collect();
         let mut to_keep = old.iter().peekable();
-        for item in new {
+        for item in &new {
             if to_keep.next_if(|kept| *kept == item).is_some() {
                 continue;
             }
             let spelling = item.python();
-            if !self.items.contains(&spelling) || !spellings.insert(spelling) {
+            if !self.added.contains(&spelling) || !spellings.insert(spelling) {
                 return Err(format!("`{key}` would get a wrong item, or have one twice"));
             }
         }
         if to_keep.next().is_some() {
             return Err(format!("the other items of `{key}` would change"));
         }
-        let old_written = length_in_layers(&pair.attempt.before.model, pair.old_view, key);
-        let new_written = length_in_layers(&pair.attempt.after.model, pair.new_view, key);
+        let old_written = self.count_written(&pair.attempt.before.model, pair.old_view);
+        let new_written = self.count_written(&pair.attempt.after.model, pair.new_view);
         let gained = new.len() - old.len();
         if new_written != old_written + gained {
             return Err(format!("an item that is written would not be in `{key}`"));
@@ -102,12 +138,25 @@ impl<'a> ManyItemsContract<'a> {
         Ok(())
     }
 
-    /// Only those of the steps come or go, and only in the direction of the steps.
+    fn not_removed<'v>(&self, list: Option<&'v Value>) -> Vec<&'v Value> {
+        let items = list.map_or(&[][..], Value::items).iter();
+        items.filter(|item| !self.removed.contains(&item.python())).collect()
+    }
+
+    /// How many items that no step removes are in the layers that make up a view's list.
+    fn count_written(&self, model: &Model, view: &View) -> usize {
+        let stays = |item: &&Node| item.spelling().is_none_or(|own| !self.removed.contains(&*own));
+        let lists = lists_in_layers(model, view, &self.key);
+        lists.into_iter().flat_map(Node::items).filter(stays).count()
+    }
+
+    /// Only those of the steps come or go, and each only in the direction of its step.
     fn check_applications(&self, pair: &ViewPair<'_>) -> Result<(), Mismatch> {
         let old = HashSet::from_iter(pair.old_view.applications(&pair.attempt.before.model));
         let new = HashSet::from_iter(pair.new_view.applications(&pair.attempt.after.model));
         let is_meant = |name: &Name| {
-            new.contains(name) == self.kind.adds && self.items.contains(name.as_str())
+            let meant = if new.contains(name) { &self.added } else { &self.removed };
+            meant.contains(name.as_str())
         };
         match old.symmetric_difference(&new).find(|name| !is_meant(name)) {
             Some(name) => Err(Mismatch::new(format!("the edit would be wrong for `{name}`"))),
@@ -125,12 +174,43 @@ fn plain_listers<'l>(
     edit.plain_listers(listers)
 }
 
-fn new_item_of(action: &Action) -> Option<Value> {
+/// What a step writes into a document in which it removes nothing.
+fn new_item_of(model: &Model, doc: DocId, action: &Action) -> Result<Value, String> {
     match action {
-        Action::Append(step) => Some(step.item.written.value.clone()),
-        Action::Application(ApplicationEdit::Add(name)) => Some(Value::text(name.as_str())),
-        Action::Application(removal) => Some(Value::text(removal.negated().as_str())),
-        _ => None,
+        Action::Append(step) => Ok(step.item.written.value.clone()),
+        Action::Application(ApplicationEdit::Add(name)) => Ok(Value::text(name.as_str())),
+        Action::Application(removal) if model[doc].applications.contains(&removal.negated()) => {
+            Err(format!("`{}` is there already", removal.negated()))
+        }
+        Action::Application(removal) => Ok(Value::text(removal.negated().as_str())),
+        _ => Err("the list lacks an item that is to be removed".to_owned()),
+    }
+}
+
+/// Where a new item goes in the list of a document.
+struct ItemPlace {
+    /// How many of the old items precede it. It may be more than there are.
+    gap: usize,
+    /// It goes before those that earlier steps have put there.
+    leads: bool,
+}
+
+impl ItemPlace {
+    fn of(model: &Model, doc: DocId, action: &Action, key: &Key) -> ItemPlace {
+        let last = ItemPlace { gap: usize::MAX, leads: false };
+        let (Action::Append(step), Some(list)) = (action, model[doc].written(key)) else {
+            return last;
+        };
+        let first_of = |neighbour| model.item_positions(list, neighbour).first().copied();
+        let place = match &step.position {
+            ItemPosition::End(End::First) => Some(ItemPlace { gap: 0, leads: true }),
+            ItemPosition::End(End::Last) => None,
+            ItemPosition::After(own) => {
+                first_of(own).map(|at| ItemPlace { gap: at + 1, leads: true })
+            }
+            ItemPosition::Before(own) => first_of(own).map(|gap| ItemPlace { gap, leads: false }),
+        };
+        place.unwrap_or(last)
     }
 }
 
@@ -141,7 +221,7 @@ impl Contract for ManyItemsContract<'_> {
 
     fn apply_to_view(&self, pair: &mut ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
         match self.kind.list {
-            ItemList::Key(_) if self.kind.adds && !pair.keys.is_empty() => {
+            ItemList::Key(_) if !self.added.is_empty() && !pair.keys.is_empty() => {
                 self.check_gains(pair).map_err(|message| Mismatch::about(&self.key, message))?;
                 pair.admit(&self.key);
                 Ok(Vec::new())
@@ -167,19 +247,13 @@ impl Contract for ManyItemsContract<'_> {
             ItemList::Key(key) => pair.locate(key),
             ItemList::Applications => Key::parse(super::application::SECTION),
         };
-        let mut leaving = Vec::new();
-        for step in self.claimants(pair.doc) {
-            let removed = step.contract.reshaping(pair.doc).removed;
-            if removed.is_empty() {
-                self.add_item_of(step, pair.expected.get_mut(&list))?;
-            }
-            leaving.extend(removed);
+        if pair.keys.is_empty() {
+            return Ok(());
         }
-        // The last first, so that the positions of the others hold.
-        leaving.sort_unstable();
-        for item in leaving.iter().rev() {
-            pair.expected.take(&pair.locate_from_root(item));
-        }
+        let Some(Value::List(items)) = pair.expected.get_mut(&list) else {
+            return Err(not_of_this_step(&self.key));
+        };
+        *items = self.due_items(pair.doc, items)?;
         Ok(())
     }
 

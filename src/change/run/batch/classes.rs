@@ -1,7 +1,7 @@
 //! Whether a step for single classes can join a batch.
 //!
 //! A plan depends on the lists that name the step's classes. A proof of includes also depends on
-//! all that those classes set and read. So each step must have all of that to itself.
+//! all that those classes set and read. So each step must have all of that to itself, but for its anchor.
 
 use foldhash::HashSet;
 
@@ -15,7 +15,7 @@ use crate::change::run::screen::SkippedKeys;
 use crate::change::run::state::RunState;
 use crate::model::salt::storage;
 use crate::resolve::View;
-use crate::rules::{Action, ClassStepKind, Step};
+use crate::rules::{Action, AddInclude, ClassStepKind, End, Step};
 use crate::syntax::reference::Prefix;
 use crate::syntax::yaml::Node;
 
@@ -24,20 +24,23 @@ pub struct ClassIndependence<'a> {
     state: &'a RunState<'a>,
     edits: PlainEdits<'a>,
     kind: Option<ClassStepKind>,
-    /// Those that a step names, or that come or go with one of those.
+    /// Those that come, go or move, and all that they include.
     classes: HashSet<Name>,
-    /// The classes whose includes are edited.
-    includers: HashSet<Name>,
+    /// The documents of those that come or go.
+    layers: Vec<DocId>,
+    anchors: HashSet<Name>,
+    /// The classes and nodes whose includes are edited.
+    includers: HashSet<DocId>,
     keys: UsedKeys,
 }
 
 /// Tells from the steps alone that they are worth a closer look.
 pub fn seem_apart(steps: &[&Step]) -> bool {
-    let mut named = HashSet::default();
+    let mut changed = HashSet::default();
     for step in steps.iter().filter(|step| step.action.edits()) {
         let Some(footprint) = step.class_footprint() else { return false };
-        for class in footprint.named() {
-            if !named.insert(class) {
+        for class in footprint.changed {
+            if !changed.insert(class) {
                 return false;
             }
         }
@@ -52,6 +55,8 @@ impl<'a> ClassIndependence<'a> {
             edits: PlainEdits::new(state, skipped_keys),
             kind: None,
             classes: HashSet::default(),
+            layers: Vec::new(),
+            anchors: HashSet::default(),
             includers: HashSet::default(),
             keys: UsedKeys::default(),
         }
@@ -69,17 +74,41 @@ impl<'a> ClassIndependence<'a> {
         {
             return false;
         }
-        let mut classes: HashSet<Name> = footprint.named().collect();
-        let is_apart = match member.prepared.step.action {
+        let mut classes: HashSet<Name> = footprint.changed.iter().copied().collect();
+        let is_apart = match &member.prepared.step.action {
             // No value changes, but a file may leave the paths on the command line.
             Action::MoveClass(_) => self.state.paths().admits_all(),
+            Action::AddInclude(step)
+                if step.anchor.is_none() && !self.has_same_ends(member, step) =>
+            {
+                false
+            }
             _ => self.admit_layers(member, &footprint.changed, &mut classes),
         };
-        if !is_apart || !classes.is_disjoint(&self.classes) {
+        if !is_apart
+            || !classes.is_disjoint(&self.classes)
+            || !classes.is_disjoint(&self.anchors)
+            || footprint.anchor.is_some_and(|anchor| self.classes.contains(&anchor))
+        {
             return false;
         }
         self.classes.extend(classes);
+        self.anchors.extend(footprint.anchor);
         true
+    }
+
+    /// Whether a step with `at` is still for the same lists after the earlier steps. A class that has
+    /// come is in other views than it was, and a new include would hide an inline ignore at that end.
+    fn has_same_ends(&self, member: &BatchStep<'_>, action: &AddInclude) -> bool {
+        let (model, step) = (&self.state.hierarchy().model, member.prepared.step);
+        let is_ignored = |&doc: &DocId| {
+            let items = model[doc].section("classes").map_or(&[][..], Node::items);
+            let end = if action.end == End::Last { items.last() } else { items.first() };
+            end.is_some_and(|item| model.file(doc).ignores(item.span, member.prepared.rule.id))
+        };
+        let is_meant = |&doc: &DocId| step.covers(model.file(doc).path().as_str());
+        !self.includers.iter().any(is_ignored)
+            && (step.paths.is_empty() || !self.layers.iter().any(is_meant))
     }
 
     /// For a step whose `changed` classes come or go. All that those include is added to `classes`.
@@ -115,18 +144,19 @@ impl<'a> ClassIndependence<'a> {
             if is_stored || self.classes.contains(&includer) {
                 return false;
             }
-            self.includers.insert(includer);
+            self.includers.insert(change.place.doc);
         }
         let is_shared =
             |key: &Key| key.overlaps(&storage::root_key()) || self.keys.written.overlaps(key);
-        if written.iter().any(is_shared) || classes.iter().any(|own| self.includers.contains(own)) {
+        if written.iter().any(is_shared) || !layers.is_disjoint(&self.includers) {
             return false;
         }
-        self.admit_keys(written, &layers)
+        self.layers.extend(&layers);
+        self.admit_keys(member.prepared.step, written, &layers)
     }
 
     /// The step may change what its `layers` set, and whether a view has a fault for what they read.
-    fn admit_keys(&mut self, mut written: Vec<Key>, layers: &HashSet<DocId>) -> bool {
+    fn admit_keys(&mut self, step: &Step, mut written: Vec<Key>, layers: &HashSet<DocId>) -> bool {
         let hierarchy = self.state.hierarchy();
         let references = self.state.lookups().references(&hierarchy.model);
         // A map may go with its last key.
@@ -137,10 +167,13 @@ impl<'a> ClassIndependence<'a> {
             }
         }
         let counts = |doc| layers.contains(&doc) || !hierarchy.view_ids(doc).is_empty();
-        let Some(all) = used_keys::with_those_read(self.state, written, counts) else {
+        let Some(mut read) = used_keys::with_those_read(self.state, written, counts) else {
             return false;
         };
-        self.keys.admit(self.state, &Vec::from_iter(all.iter().cloned()), &all)
+        let Some(asked) = used_keys::asked_by(self.state, step) else { return false };
+        let written = Vec::from_iter(read.iter().cloned());
+        read.extend(asked);
+        self.keys.admit(self.state, &written, &read)
     }
 }
 

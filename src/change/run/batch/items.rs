@@ -1,14 +1,14 @@
 //! Whether a step for an item of a list, or for an application, can join a batch.
 //!
-//! A plan depends on where its own item is, and on which documents have the list. So each step must
-//! have its item to itself, and no list may come or go.
+//! A plan depends on where its own item and its neighbour are, and on which documents have the list.
+//! So no earlier step may be about either item, and no list may come or go.
 
 use foldhash::{HashMap, HashSet};
 
 use super::BatchStep;
 use super::plain_edits::PlainEdits;
 use super::texts::may_be_code;
-use super::used_keys;
+use super::used_keys::UsedKeys;
 use crate::base::data::Value;
 use crate::base::key::Key;
 use crate::base::span::DocId;
@@ -24,6 +24,7 @@ use crate::rules::{ItemList, ItemStepKind, Step};
 pub struct ItemIndependence<'a> {
     state: &'a RunState<'a>,
     edits: PlainEdits<'a>,
+    keys: UsedKeys,
     kind: Option<ItemStepKind>,
     items: HashSet<String>,
     /// How many items leave the list of each document.
@@ -41,6 +42,7 @@ impl<'a> ItemIndependence<'a> {
         ItemIndependence {
             state,
             edits: PlainEdits::new(state, skipped_keys),
+            keys: UsedKeys::default(),
             kind: None,
             items: HashSet::default(),
             leaving: HashMap::default(),
@@ -49,7 +51,12 @@ impl<'a> ItemIndependence<'a> {
 
     /// Adds the next step, or returns false and is of no further use.
     pub fn admit(&mut self, member: &BatchStep<'_>) -> bool {
-        let Some(footprint) = member.prepared.step.item_footprint() else { return false };
+        let step = member.prepared.step;
+        let Some(footprint) = step.item_footprint() else { return false };
+        let written = match &footprint.kind.list {
+            ItemList::Key(key) => vec![key.clone()],
+            ItemList::Applications => Vec::new(),
+        };
         let is_right_list = match (&self.kind, &footprint.kind.list) {
             (Some(kind), _) => *kind == footprint.kind,
             (None, ItemList::Key(key)) => self.is_only_data(key),
@@ -60,7 +67,12 @@ impl<'a> ItemIndependence<'a> {
         let syntax = self.state.hierarchy().model.syntax();
         // A block scalar may take in the blank lines after it.
         let is_plain = !syntax.is_template(&item) && !may_be_code(&item) && !item.contains('\n');
-        if !is_right_list || !is_plain || !self.items.insert(item) {
+        if !is_right_list
+            || !is_plain
+            || footprint.neighbour.is_some_and(|neighbour| self.items.contains(&neighbour))
+            || !self.items.insert(item)
+            || !self.keys.admit_step(self.state, step, &written)
+        {
             return false;
         }
         for (doc, operations) in member.operations_by_document() {
@@ -73,7 +85,7 @@ impl<'a> ItemIndependence<'a> {
         self.edits.admit(member)
     }
 
-    /// Whether no class or path is made from its items, and no reference can depend on their
+    /// Whether no node or compilation is described by its items, and no reference can depend on their
     /// positions. That takes an item which is a map or a list, here or in a copy.
     fn is_only_data(&self, key: &Key) -> bool {
         let hierarchy = self.state.hierarchy();
@@ -83,7 +95,6 @@ impl<'a> ItemIndependence<'a> {
         };
         !key.overlaps(&storage::root_key())
             && !key.overlaps(&Key::parse(KAPITAN_KEY))
-            && !used_keys::is_steering(self.state, key)
             && hierarchy.views().iter().all(has_only_scalars)
     }
 

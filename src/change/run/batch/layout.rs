@@ -3,7 +3,7 @@
 //! Each step has its keys to itself, with the parents that it makes or empties. Steps may share a
 //! map that stays, as long as it is the same to each of them where a new key goes.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::tidiness::is_tidy;
 use crate::base::data::{Name, Value};
@@ -22,8 +22,10 @@ pub struct DocumentLayout {
     taken: KeySet,
     /// How many members leave each collection.
     leaving: HashMap<Key, usize>,
-    /// How many times each list has got items after its last one.
-    appended: HashMap<Key, usize>,
+    /// How many times each list has got items.
+    insertions: HashMap<Key, usize>,
+    /// Where they have gone, by the key of the old item that follows.
+    opened_gaps: HashSet<Key>,
     /// How the latest new key came into each map.
     arrivals: HashMap<Key, KeyArrival>,
     effects: LayoutEffects,
@@ -119,10 +121,8 @@ impl StepLayout<'_> {
             Operation::WrapInList { .. } => self.write(key, &Value::List(Vec::new())),
             Operation::InsertItems { items, .. } => {
                 self.write(&key.parent(), &items.value);
-                if old.is_none() {
-                    self.append(&key.parent());
-                    return Some(());
-                }
+                self.effects.gains_last |= old.is_none();
+                return self.insert_items(key);
             }
             Operation::InsertAt { value, placement, .. } => {
                 if !placement.comment.is_empty() {
@@ -191,13 +191,21 @@ impl StepLayout<'_> {
         self.change_lines(key, value);
     }
 
-    /// Several steps may add to the end of one list, where the editor keeps their order.
-    fn append(&mut self, list: &Key) {
-        let length = self.root.get(list).map_or(0, |own| own.items().len());
-        let earlier = self.layout.appended.entry(list.clone()).or_default();
+    /// Several steps may add to one list, where `list_order` keeps their order. The first items in a
+    /// gap go beside an old one, which no earlier step may have taken.
+    fn insert_items(&mut self, before: &Key) -> Option<()> {
+        let (list, &Segment::Index(index)) = (before.parent(), before.last()?) else { return None };
+        let neighbour = list.join(&[Segment::Index(index.saturating_sub(1))]);
+        if self.layout.opened_gaps.insert(before.clone()) && self.layout.taken.overlaps(&neighbour)
+        {
+            return None;
+        }
+        // An index past the old items, so that it overlaps only the list as a whole.
+        let length = self.root.get(&list).map_or(0, |own| own.items().len());
+        let earlier = self.layout.insertions.entry(list.clone()).or_default();
         self.taken.push(list.join(&[Segment::Index(length + *earlier)]));
         *earlier += 1;
-        self.effects.gains_last = true;
+        Some(())
     }
 
     fn change_lines(&mut self, key: &Key, value: &Value) {

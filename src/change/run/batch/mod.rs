@@ -8,6 +8,7 @@
 //! | `keys`, `classes`, `texts`, `items` | Whether a step of that subject would have the same plan after the earlier ones. |
 //! | `used_keys`, `plain_edits` | The parts of that which several subjects have in common. |
 //! | `layout` | Whether its edits would give the same bytes. |
+//! | `list_order` | In which order the editor must get the edits of one list. |
 //! | `trial` | Whether the whole is proven, and needs no word that only a step's own proof could give. |
 //! | `attribution` | Which step a fault or a warning belongs to. |
 //!
@@ -19,6 +20,7 @@ mod classes;
 mod items;
 mod keys;
 mod layout;
+mod list_order;
 mod plain_edits;
 #[cfg(test)]
 mod tests;

@@ -3,7 +3,7 @@
 
 use super::BatchStep;
 use super::plain_edits::PlainEdits;
-use super::used_keys;
+use super::used_keys::UsedKeys;
 use crate::change::run::screen::SkippedKeys;
 use crate::change::run::state::RunState;
 use crate::change::{Change, Operation};
@@ -16,21 +16,23 @@ use crate::syntax::yaml::search::has_tag;
 pub struct TextIndependence<'a> {
     state: &'a RunState<'a>,
     edits: PlainEdits<'a>,
+    keys: UsedKeys,
 }
 
 impl<'a> TextIndependence<'a> {
     pub fn new(state: &'a RunState<'a>, skipped_keys: &'a SkippedKeys) -> TextIndependence<'a> {
-        TextIndependence { state, edits: PlainEdits::new(state, skipped_keys) }
+        let edits = PlainEdits::new(state, skipped_keys);
+        TextIndependence { state, edits, keys: UsedKeys::default() }
     }
 
     /// Adds the next step, or returns false and is of no further use.
     pub fn admit(&mut self, member: &BatchStep<'_>) -> bool {
         let model = &self.state.hierarchy().model;
-        let is_plain = |change: &Change| {
-            replaces_plain_text(model, change)
-                && !used_keys::is_steering(self.state, &model.syntax().key_as_read(&change.key))
-        };
-        member.changes().all(is_plain) && self.edits.admit(member)
+        let as_read = |change: &Change| model.syntax().key_as_read(&change.key).up_to_list();
+        let written = Vec::from_iter(member.changes().map(as_read));
+        member.changes().all(|change| replaces_plain_text(model, change))
+            && self.keys.admit_step(self.state, member.prepared.step, &written)
+            && self.edits.admit(member)
     }
 }
 

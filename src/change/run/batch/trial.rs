@@ -5,15 +5,14 @@
 
 use std::collections::BTreeMap;
 
-use super::BatchStep;
 use super::attribution::{StepWarning, StepsByKey};
+use super::{BatchStep, list_order};
 use crate::base::data::Name;
 use crate::base::span::FileId;
 use crate::change::edit::{OffsetMap, Turns};
 use crate::change::lookups::Lookups;
 use crate::change::plan;
 use crate::change::prove::{self, Account, Failure, JointAttempt, Proof, StepAccount};
-use crate::change::run::groups::PlannedChange;
 use crate::change::run::match_notices::StepMatches;
 use crate::change::run::prepared::PreparedStep;
 use crate::change::run::state::RunState;
@@ -95,16 +94,14 @@ fn by_accounts(
     is_alike: fn(&Hierarchy, &Hierarchy) -> bool,
 ) -> Option<ProvenEdit> {
     let before = state.hierarchy();
-    let mut changes = Vec::new();
     let mut accounts = Vec::new();
     // A step with no changes may still match what another has written.
     for member in steps.iter().filter(|member| member.prepared.step.action.edits()) {
         let (plan, kept) = (&member.prepared.plan, &member.kept.positions);
-        changes
-            .extend(kept.iter().map(|&position| PlannedChange::of(&before.model, plan, position)));
         let account = narrow::account(&before.model, plan, kept);
         accounts.push(StepAccount { intent: member.prepared.intent(), account });
     }
+    let changes = list_order::changes_at_once(&before.model, steps);
     let edited = apply::apply(&before.model, &changes).ok()?;
     let after = before.after(edited.model);
     if !is_alike(before, &after) {

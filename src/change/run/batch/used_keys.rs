@@ -6,6 +6,7 @@ use crate::base::key::Key;
 use crate::base::span::DocId;
 use crate::change::key_set::KeySet;
 use crate::change::run::state::RunState;
+use crate::rules::Step;
 use crate::syntax::reference::{Piece, ReadPath};
 
 /// A step whose values lead to more references than this is taken alone.
@@ -18,8 +19,8 @@ pub struct UsedKeys {
 }
 
 impl UsedKeys {
-    /// Adds those of the next step, unless it reads what another writes, or the reverse. `read`
-    /// has the written keys too.
+    /// Adds those of the next step, unless it reads what another writes, or the reverse. Steps may
+    /// share a written key that is not in `read`.
     pub fn admit(&mut self, state: &RunState<'_>, written: &[Key], read: &HashSet<Key>) -> bool {
         if written.iter().any(|key| self.read.overlaps(key) || is_steering(state, key))
             || read.iter().any(|key| self.written.overlaps(key))
@@ -30,11 +31,25 @@ impl UsedKeys {
         read.iter().for_each(|key| self.read.insert(key));
         true
     }
+
+    /// The same for a step that reads only what its `when` asks about.
+    pub fn admit_step(&mut self, state: &RunState<'_>, step: &Step, written: &[Key]) -> bool {
+        asked_by(state, step).is_some_and(|asked| self.admit(state, written, &asked))
+    }
+}
+
+/// The keys that a step's `when` depends on. `None` if they are too many.
+pub fn asked_by(state: &RunState<'_>, step: &Step) -> Option<HashSet<Key>> {
+    if step.when.is_empty() {
+        return Some(HashSet::default());
+    }
+    let is_used = |doc| !state.hierarchy().view_ids(doc).is_empty();
+    with_those_read(state, step.when.asked_keys(), is_used)
 }
 
 /// Whether a path or a class name is put together from the key. What a change to it reaches is
 /// not known, so such a step is taken alone.
-pub fn is_steering(state: &RunState<'_>, key: &Key) -> bool {
+fn is_steering(state: &RunState<'_>, key: &Key) -> bool {
     state.lookups().steering_keys(|| steering_keys(state)).overlaps(key)
 }
 

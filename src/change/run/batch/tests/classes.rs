@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use fastrand::Rng;
 
-use super::{Dice, Sample, rules_of};
+use super::{Dice, Sample, condition, rules_of};
 
 const CLASSES: usize = 14;
 
@@ -46,17 +46,23 @@ fn includer(dice: &mut Dice, first: &[&str]) -> String {
         let comma = dice.pick(&[", ", ",\n  "]);
         text = format!("classes: [{}]\n", names.join(comma));
     }
+    text += "parameters:\n  kind: web\n";
     if dice.is_odd() {
         let [one, other] = [(); 2].map(|()| format!("${{own:k{}}}", dice.rng.usize(..CLASSES)));
         let read = if dice.rng.bool() { one } else { format!("${{t:{one}{other}}}") };
-        writeln!(text, "parameters:\n  t: {{'11': a, '33': b}}\n  r: {read}").unwrap();
+        writeln!(text, "  t: {{'11': a, '33': b}}\n  r: {read}").unwrap();
     }
     if dice.is_odd() { text.replace('\n', "\r\n").trim_end().to_owned() } else { text }
 }
 
-fn step(dice: &mut Dice, number: usize, verb: usize) -> String {
+const VERBS: usize = 10;
+
+fn step(dice: &mut Dice, number: usize, verb: usize, has_conditions: bool) -> String {
     let old = if dice.is_odd() { any_class(dice) } else { format!("old.c{number}") };
     let new = if dice.is_odd() { any_class(dice) } else { format!("new.c{number}") };
+    let odd = ["'own:k0': 3", "'own:k5': {exists: false}", "r: 1", "'@classes': new.c1"];
+    let when =
+        if has_conditions && dice.rng.bool() { condition(dice, &odd) } else { String::new() };
     let action = match verb {
         0 if old != new => format!("replace-include: {old}, with: {new}"),
         1 => format!("add-include: {new}, after: {old}"),
@@ -66,11 +72,25 @@ fn step(dice: &mut Dice, number: usize, verb: usize) -> String {
                 + &number.to_string()
         }
         4 if old != new => format!("move-class: {old}, to: {new}x"),
+        5 => format!(
+            "add-include: {new}, {}: old.c{}",
+            dice.pick(&["after", "before"]),
+            dice.rng.usize(..2)
+        ),
+        6 => format!("add-include: {new}, at: {}", dice.pick(&["first", "last"])),
+        7 | 8 => {
+            let paths = dice.pick(&["nodes", "classes/role.yml", "nodes/a.yml"]);
+            let paths = if dice.is_odd() { "classes/new/c1.yml" } else { paths };
+            return format!(
+                "- {{add-include: {new}, at: {}, paths: {paths}{when}}}\n",
+                dice.pick(&["first", "last"])
+            );
+        }
         _ => format!("remove-include: {old}"),
     };
     let scope =
         if dice.is_odd() { dice.pick(&[", paths: nodes", ", effects: accept"]) } else { "" };
-    format!("- {{{action}{scope}}}\n")
+    format!("- {{{action}{scope}{when}}}\n")
 }
 
 pub fn sample(mut rng: Rng) -> Sample {
@@ -83,7 +103,7 @@ pub fn sample(mut rng: Rng) -> Sample {
                 .push((format!("classes/{folder}/c{number}.yml"), class(&mut dice, number, value)));
         }
     }
-    let absent = [dice.pick(&["service.absent", "old.c0", "old.c1"])];
+    let absent = [dice.pick(&["service.absent", "old.c0", "old.c1", "old.c2"])];
     files.push(("classes/role.yml".to_owned(), includer(&mut dice, &absent)));
     files.push(("nodes/a.yml".to_owned(), includer(&mut dice, &["role"])));
     files.push(("nodes/b.yml".to_owned(), includer(&mut dice, &[])));
@@ -96,13 +116,14 @@ pub fn sample(mut rng: Rng) -> Sample {
     let mut numbers: Vec<usize> = (0..CLASSES).collect();
     dice.rng.shuffle(&mut numbers);
     numbers.truncate(dice.rng.usize(4..=CLASSES));
-    let mut verb = dice.rng.usize(..6);
+    let mut verb = dice.rng.usize(..VERBS);
+    let has_conditions = dice.one_in(3);
     let mut steps = Vec::new();
     for number in numbers {
         if dice.is_odd() {
-            verb = dice.rng.usize(..6);
+            verb = dice.rng.usize(..VERBS);
         }
-        steps.push(step(&mut dice, number, verb));
+        steps.push(step(&mut dice, number, verb, has_conditions));
     }
     let settings =
         dice.pick(&["{}", "{}", "read-only: [classes/new]", "read-only: [classes/role.yml]"]);

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use fastrand::Rng;
 
-use super::{Dice, Sample, compare, rules_of};
+use super::{Dice, Sample, compare, condition, rules_of};
 use crate::change::lookups::Lookups;
 use crate::change::{PathFilter, Plan, plan};
 use crate::resolve::samples::model_count;
@@ -43,7 +43,7 @@ fn file(dice: &mut Dice, classes: &str) -> String {
     if dice.rng.usize(..4) > 0 {
         text += &list(dice, "applications", "", &["~i1", "~i2", "i3", "'i4'"]);
     }
-    text += "parameters:\n  word: i1\n  table: {i1: 1}\n";
+    text += "parameters:\n  kind: web\n  word: i1\n  table: {i1: 1}\n";
     if dice.is_odd() {
         let read = [
             "${list}",
@@ -64,23 +64,43 @@ fn file(dice: &mut Dice, classes: &str) -> String {
     if dice.is_odd() { text.replace('\n', "\r\n").trim_end().to_owned() } else { text }
 }
 
-fn any_action(dice: &mut Dice) -> &'static str {
-    dice.pick(&[
-        "append: list, value",
-        "remove: list, item",
-        "append: '@applications', value",
-        "remove: '@applications', item",
-    ])
+/// An action that adds an item, and one that removes it.
+fn any_actions(dice: &mut Dice) -> [&'static str; 2] {
+    if dice.one_in(3) {
+        return ["append: '@applications', value", "remove: '@applications', item"];
+    }
+    ["append: list, value", "remove: list, item"]
 }
 
-fn step(dice: &mut Dice, number: usize, usual: &str, scope: &str) -> String {
-    let action = if dice.is_odd() && dice.rng.bool() { any_action(dice) } else { usual };
+/// What most steps of a sample are like.
+struct Habits {
+    actions: Vec<&'static str>,
+    scope: &'static str,
+    has_places: bool,
+    has_conditions: bool,
+}
+
+fn step(dice: &mut Dice, number: usize, habits: &Habits) -> String {
+    let actions =
+        if dice.is_odd() && dice.rng.bool() { &any_actions(dice)[..] } else { &habits.actions };
+    let action = dice.pick(actions);
     let mut item = format!("i{number}");
     if dice.is_odd() && action.contains("list") {
         item = dice.pick(&["i1", "80", "'80'", "'a, b'", "'${word}'", r#""a\n\n""#]).to_owned();
     }
-    let scope = if dice.is_odd() { any_scope(dice) } else { scope };
-    format!("- {{{action}: {item}{scope}}}\n")
+    let mut fields = if dice.is_odd() { any_scope(dice) } else { habits.scope }.to_owned();
+    if habits.has_places && action.starts_with("append: list") {
+        // The items of later steps, and those of none.
+        let lowest = if dice.is_odd() { 0 } else { number };
+        let neighbour = dice.rng.usize(lowest..ITEMS + 2);
+        let place = dice.pick(&["at: last", "at: first", "after: i@", "before: i@"]);
+        fields += &format!(", {}", place.replace('@', &neighbour.to_string()));
+    }
+    if habits.has_conditions && dice.rng.bool() {
+        let odd = ["list: i1", "reader: i2", "'@applications': i3", "'@classes': role"];
+        fields += &condition(dice, &odd);
+    }
+    format!("- {{{action}: {item}{fields}}}\n")
 }
 
 fn any_scope(dice: &mut Dice) -> &'static str {
@@ -97,9 +117,15 @@ pub fn sample(mut rng: Rng) -> Sample {
         ("nodes/b.yml", "base"),
     ];
     let files = includes.map(|(path, classes)| (path.to_owned(), file(&mut dice, classes)));
-    let (action, scope) = (any_action(&mut dice), any_scope(&mut dice));
+    let mut actions = any_actions(&mut dice).to_vec();
+    if dice.rng.bool() {
+        actions.remove(dice.rng.usize(..2));
+    }
+    let (scope, has_places, has_conditions) =
+        (any_scope(&mut dice), dice.rng.bool(), dice.one_in(3));
+    let habits = Habits { actions, scope, has_places, has_conditions };
     let numbers = 0..dice.rng.usize(4..=ITEMS);
-    let steps = numbers.map(|number| step(&mut dice, number, action, scope)).collect();
+    let steps = numbers.map(|number| step(&mut dice, number, &habits)).collect();
     let settings = dice.pick(&["{}", "{}", "read-only: [classes/base.yml]"]);
     Sample { settings, files: files.into(), rules: rules_of(&mut dice.rng, steps) }
 }

@@ -52,6 +52,14 @@ impl Dice {
     }
 }
 
+/// Most are about `kind`, which no step changes. `odd` are keys with values that some step may change.
+fn condition(dice: &mut Dice, odd: &[&str]) -> String {
+    let usual =
+        ["kind: web", "kind: web", "kind: {exists: true}", "other: {exists: false}", "kind: db"];
+    let asked = if dice.is_odd() { dice.pick(odd) } else { dice.pick(&usual) };
+    format!(", when: {{{asked}}}")
+}
+
 /// Spreads the steps over some rules.
 fn rules_of(rng: &mut Rng, steps: Vec<String>) -> Vec<String> {
     let mut rules: Vec<String> = Vec::new();

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use fastrand::Rng;
 
-use super::{Sample, rules_of};
+use super::{Dice, Sample, condition, rules_of};
 
 /// More than are searched for without an index.
 const WORDS: usize = 14;
@@ -12,7 +12,7 @@ const WORDS: usize = 14;
 /// One in `oddness` values has to do with another word, or is written in an unusual way.
 fn file(rng: &mut Rng, classes: &str, oddness: usize) -> String {
     let mut text = format!(
-        "classes: [{classes}]\nparameters:\n  table: {{w1x: 1, v1x: 2}}\n  steering: w1x\n"
+        "classes: [{classes}]\nparameters:\n  kind: web\n  table: {{w1x: 1, v1x: 2}}\n  steering: w1x\n"
     );
     for number in 0..WORDS {
         if rng.bool() {
@@ -31,6 +31,7 @@ fn file(rng: &mut Rng, classes: &str, oddness: usize) -> String {
             "80".to_owned(),
             format!("{word}-"),
             "${table:${steering}}".to_owned(),
+            format!("{word}\n  r{number}: ${{k{number}}}"),
         ];
         let values = if rng.usize(..oddness) == 0 { &odd[..] } else { &usual[..] };
         let value = &values[rng.usize(..values.len())];
@@ -40,7 +41,7 @@ fn file(rng: &mut Rng, classes: &str, oddness: usize) -> String {
     text
 }
 
-fn step(rng: &mut Rng, number: usize, oddness: usize) -> String {
+fn step(rng: &mut Rng, number: usize, oddness: usize, when: &str) -> String {
     let other = (number + rng.usize(1..WORDS)) % WORDS;
     let odd = [
         format!("replace: w{number}x, with: w{other}x-"),
@@ -59,14 +60,21 @@ fn step(rng: &mut Rng, number: usize, oddness: usize) -> String {
         _ => format!("replace: w{number}x, with: v{number}x"),
     };
     let action = if rng.usize(..oddness) == 0 { &odd[rng.usize(..odd.len())] } else { &usual };
-    format!("- {{{action}}}\n")
+    format!("- {{{action}{when}}}\n")
 }
 
 pub fn sample(mut rng: Rng) -> Sample {
     let oddness = [4, 12, 40][rng.usize(..3)];
     let includes = [("classes/base.yml", ""), ("nodes/a.yml", "base"), ("nodes/b.yml", "base")];
     let files = includes.map(|(path, classes)| (path.to_owned(), file(&mut rng, classes, oddness)));
-    let steps = (0..rng.usize(4..=WORDS)).map(|number| step(&mut rng, number, oddness)).collect();
+    let mut dice = Dice { rng: rng.fork(), oddness };
+    let has_conditions = dice.one_in(3);
+    let odd = ["k0: v0x", "k1: w1x", "r0: v0x", "list2: w2x", "'@classes': base"];
+    let mut steps = Vec::new();
+    for number in 0..rng.usize(4..=WORDS) {
+        let when = if has_conditions { condition(&mut dice, &odd) } else { String::new() };
+        steps.push(step(&mut rng, number, oddness, &when));
+    }
     let settings = ["{}", "{}", "read-only: [classes/base.yml]"][rng.usize(..3)];
     Sample { settings, files: files.into(), rules: rules_of(&mut rng, steps) }
 }
