@@ -28,7 +28,7 @@ pub enum Predicate {
 }
 
 /// A step's `when`. The first set of conditions whose keys a view has decides.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Conditions {
     pub sets: Vec<Vec<Condition>>,
 }
@@ -98,6 +98,18 @@ fn evaluate_set(
         }
     }
     has_every_key.then_some(truth)
+}
+
+impl PartialEq for Condition {
+    fn eq(&self, other: &Condition) -> bool {
+        let is_same_test = match (&self.predicate, &other.predicate) {
+            (Predicate::Equals(one), Predicate::Equals(other)) => one == other,
+            (Predicate::Exists(one), Predicate::Exists(other)) => one == other,
+            (Predicate::Matches(one), Predicate::Matches(other)) => one.as_str() == other.as_str(),
+            _ => false,
+        };
+        is_same_test && self.key.levels == other.key.levels && self.list == other.list
+    }
 }
 
 impl Condition {

@@ -15,10 +15,11 @@ use crate::analysis::similar_key::KeyGuesser;
 use crate::base::data::Name;
 use crate::base::key::{Key, Level, Pattern};
 use crate::base::span::{DocId, FileId};
+use crate::config::{Globs, MissedGlob};
 use crate::model::{File, Model};
 use crate::readers::ProjectReads;
 use crate::resolve::{Hierarchy, ViewId};
-use crate::rules::Step;
+use crate::rules::{AddInclude, Step};
 
 /// So many searches cost about as much as an index.
 const SEARCHES_BEFORE_INDEX: usize = 8;
@@ -31,6 +32,8 @@ pub struct Lookups {
     pub old_texts: TextLookup,
     /// Those that they write, with one holder each. It shows that an idle step has run before.
     pub new_texts: TextLookup,
+    last_includers: RefCell<Option<(Step, Rc<[FileId]>)>>,
+    missed_globs: RefCell<HashMap<Globs, Rc<[MissedGlob]>>>,
     application_listers: OnceCell<HashMap<Name, Vec<DocId>>>,
     last_application: RefCell<Option<Rc<ApplicationHosts>>>,
     searches: Cell<usize>,
@@ -119,6 +122,28 @@ impl Lookups {
         *known.entry(model.file_of(doc)).or_insert_with(|| model.text(doc).contains("reclint:"))
     }
 
+    /// Those that match no file.
+    pub fn missed_globs(&self, model: &Model, globs: &Globs) -> Rc<[MissedGlob]> {
+        let find = || {
+            let paths = Vec::from_iter(model.iter().map(|(_, file)| file.path().as_str()));
+            globs.unmatched(&paths).into()
+        };
+        self.missed_globs.borrow_mut().entry(globs.clone()).or_insert_with(find).clone()
+    }
+
+    /// The files that an `add-include` with `at` is for. Most such steps have the `paths` of the last.
+    pub fn files_for_include(
+        &self,
+        model: &Model,
+        step: &Step,
+        action: &AddInclude,
+    ) -> Rc<[FileId]> {
+        let mut last = self.last_includers.borrow_mut();
+        last.take_if(|(other, _)| !other.has_paths_of(step));
+        let is_meant = |file: &File| action.is_for(file) && step.covers(file.path().as_str());
+        last.get_or_insert_with(|| (step.clone(), model.ids(is_meant).into())).1.clone()
+    }
+
     pub fn class_names(&self, model: &Model) -> &NearNames {
         self.class_names.get_or_init(|| NearNames::new(model.class_names().collect()))
     }
@@ -167,7 +192,7 @@ impl Lookups {
         listers: &[DocId],
     ) -> Option<Rc<ApplicationHosts>> {
         let last = self.last_application.borrow().clone()?;
-        (last.rule == rule && last.step.surely_has_scope_of(step) && last.listers == listers)
+        (last.rule == rule && last.step.has_scope_of(step) && last.listers == listers)
             .then_some(last)
     }
 

@@ -10,7 +10,7 @@ use super::{Field, WrittenList, WrittenText};
 use crate::base::span::Problem;
 use crate::base::wording;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Globs {
     pub patterns: Vec<Pattern>,
     /// Paths from the command line. A shell may give thousands, so they are looked up.

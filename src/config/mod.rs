@@ -51,7 +51,7 @@ pub use derived::{present, variant_names};
 pub use ecosystem::{CommodoreRepo, Component, Ecosystem, EcosystemName};
 pub use field::{Field, read};
 pub use folders::ConfiguredFolders;
-pub use globs::{Globs, WrittenGlob};
+pub use globs::{Globs, MissedGlob, WrittenGlob};
 pub use kapitan::{KAPITAN_FILE, KAPITAN_INVENTORY, KapitanSettings, OMEGACONF};
 pub use mapping::shell_pattern;
 pub use project::{ColorMode, PROJECT_FILE, Project};

@@ -125,7 +125,7 @@ impl<'a> Attempt<'a> {
             return false;
         };
         rule == other_rule
-            && step.surely_has_scope_of(other_step)
+            && step.has_scope_of(other_step)
             && self.claimed_keys == other.claimed_keys
             && self.excused_files == other.excused_files
     }

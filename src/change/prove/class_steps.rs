@@ -16,8 +16,6 @@ pub struct ClassSteps<'a, A> {
     /// Positions in `all`. It is empty for one step, which may have a pattern.
     by_class: HashMap<Name, usize>,
     by_anchor: HashMap<Name, Vec<usize>>,
-    /// They are many, and each adds an include at one end.
-    pub add_at_end: bool,
 }
 
 pub struct ClassStep<'a, A> {
@@ -32,7 +30,7 @@ impl<'a, A> ClassSteps<'a, A> {
 
     fn none() -> ClassSteps<'a, A> {
         let (by_class, by_anchor) = Default::default();
-        ClassSteps { all: Vec::new(), by_class, by_anchor, add_at_end: false }
+        ClassSteps { all: Vec::new(), by_class, by_anchor }
     }
 
     /// `None` unless the steps are of one kind, and each has the classes that it changes to itself.
@@ -48,7 +46,6 @@ impl<'a, A> ClassSteps<'a, A> {
             if *kind.get_or_insert(footprint.kind) != footprint.kind {
                 return None;
             }
-            steps.add_at_end = footprint.kind.adds_at_end();
             if let Some(anchor) = footprint.anchor {
                 steps.by_anchor.entry(anchor).or_default().push(position);
             }

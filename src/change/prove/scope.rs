@@ -81,6 +81,10 @@ impl<'a> StepScope<'a> {
         self.step.may_edit(&self.attempt.before.model, doc)
     }
 
+    pub fn has_paths_of(&self, other: &StepScope<'_>) -> bool {
+        self.step.has_paths_of(other.step)
+    }
+
     pub fn is_ignored(&self, place: DocSpan) -> bool {
         let model = &self.attempt.before.model;
         model.file(place.doc).ignores(place.span, self.rule)

@@ -62,9 +62,9 @@ pub fn find(
     step: &Step,
     activity: Activity,
 ) -> Vec<Unmatched> {
-    let mut found = unmatched_globs(&hierarchy.model, "paths", &step.paths);
+    let mut found = unmatched_globs(&hierarchy.model, lookups, "paths", &step.paths);
     let paths_match = found.is_empty();
-    found.extend(unmatched_globs(&hierarchy.model, "except", &step.except));
+    found.extend(unmatched_globs(&hierarchy.model, lookups, "except", &step.except));
     // Keys and conditions may match in the views that were left out.
     if !hierarchy.has_all_views() {
         return found;
@@ -150,15 +150,14 @@ fn out_of_reach(step: &Step) -> &'static str {
     }
 }
 
-fn unmatched_globs(model: &Model, field: &str, globs: &Globs) -> Vec<Unmatched> {
+fn unmatched_globs(model: &Model, lookups: &Lookups, field: &str, globs: &Globs) -> Vec<Unmatched> {
     if globs.is_empty() {
         return Vec::new();
     }
-    let paths: Vec<&str> = model.iter().map(|(_, file)| file.path().as_str()).collect();
     let mut found = Vec::new();
-    for glob in globs.unmatched(&paths) {
+    for glob in lookups.missed_globs(model, globs).iter() {
         let what = format!("`{field}: {}` matches no file", glob.written);
-        found.push(Unmatched { what, meant: glob.meant, reading: Reading::Slip });
+        found.push(Unmatched { what, meant: glob.meant.clone(), reading: Reading::Slip });
     }
     found
 }

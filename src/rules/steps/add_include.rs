@@ -5,8 +5,9 @@ use serde::Deserialize;
 
 use crate::base::span::Problem;
 use crate::config::{Field, WrittenChoice, WrittenText, present};
-use crate::model::File;
+use crate::model::{Document, File};
 use crate::rules::{ClassPattern, End};
+use crate::syntax::yaml::Node;
 
 /// Adds an include beside another, or at one end of `classes`.
 ///
@@ -32,6 +33,12 @@ impl AddInclude {
     /// class, the include would come in at the bottom of each node, wherever `at` puts it.
     pub fn is_for(&self, file: &File) -> bool {
         file.is_node() || (file.is_class() && self.has_paths)
+    }
+
+    /// The include beside which the new one goes if there is no anchor.
+    pub fn end_of<'d>(&self, document: &'d Document) -> Option<&'d Node> {
+        let items = document.section("classes")?.items();
+        if self.end == End::Last { items.last() } else { items.first() }
     }
 }
 

@@ -47,18 +47,9 @@ pub struct ClassFootprint {
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct ClassStepKind {
-    verb: Discriminant<Action>,
+    /// Otherwise it adds, replaces or removes an include.
+    moves_class: bool,
     accepts_effects: bool,
-    /// Of a new include.
-    place: Option<IncludePlace>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum IncludePlace {
-    BesideAnchor,
-    EndOfNodes,
-    /// With `paths`, which may name classes too.
-    EndOfFiles,
 }
 
 pub struct ItemFootprint {
@@ -81,13 +72,6 @@ pub struct ItemStepKind {
 pub enum ItemList {
     Key(Key),
     Applications,
-}
-
-impl ClassStepKind {
-    /// Whether a step of this kind is about every list, and not just those that name its classes.
-    pub fn adds_at_end(self) -> bool {
-        matches!(self.place, Some(IncludePlace::EndOfNodes | IncludePlace::EndOfFiles))
-    }
 }
 
 impl Footprint<'_> {
@@ -195,21 +179,16 @@ impl Step {
             return None;
         }
         let both = |names: &Renaming| Some(vec![names.from.fixed_name()?, names.to.fixed_name()?]);
-        let (verb, accepts_effects) = (discriminant(&self.action), self.accepts_effects);
-        let mut kind = ClassStepKind { verb, accepts_effects, place: None };
+        let moves_class = matches!(self.action, Action::MoveClass(_));
+        let kind = ClassStepKind { moves_class, accepts_effects: self.accepts_effects };
         let mut anchor = None;
         let changed = match &self.action {
             Action::ReplaceInclude(step) => both(&step.renaming)?,
             Action::RemoveInclude(step) => vec![step.class.fixed_name()?],
             Action::AddInclude(step) => {
-                kind.place = Some(match &step.anchor {
-                    Some(pattern) => {
-                        anchor = Some(pattern.fixed_name()?);
-                        IncludePlace::BesideAnchor
-                    }
-                    None if self.paths.is_empty() => IncludePlace::EndOfNodes,
-                    None => IncludePlace::EndOfFiles,
-                });
+                if let Some(pattern) = &step.anchor {
+                    anchor = Some(pattern.fixed_name()?);
+                }
                 vec![step.class.fixed_name()?]
             }
             // A file that has moved may be under other `paths`.

@@ -199,13 +199,13 @@ impl Step {
         doc.file().is_some_and(|file| self.paths.name_file(model[file].path().as_str()))
     }
 
-    /// Whether the two apply to the same files and views. Conditions are not compared, so it is false
-    /// for any step with a `when`.
-    pub fn surely_has_scope_of(&self, other: &Step) -> bool {
-        self.when.is_empty()
-            && other.when.is_empty()
-            && self.paths == other.paths
-            && self.except == other.except
+    /// Whether the two have the same `paths`, `except` and `when`.
+    pub fn has_scope_of(&self, other: &Step) -> bool {
+        self.has_paths_of(other) && self.when == other.when
+    }
+
+    pub fn has_paths_of(&self, other: &Step) -> bool {
+        self.paths == other.paths && self.except == other.except
     }
 
     /// For a `replace`, a text that all of its results hold.

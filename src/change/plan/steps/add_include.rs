@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::class_lists::{self, IncludeEdit};
 use super::renaming;
-use crate::analysis::index::{ClassMentions, ClassReferences, class_references_in};
+use crate::analysis::index::{ClassMentions, ClassReferences};
 use crate::base::data::{Name, Value};
 use crate::base::key::{Captures, Key};
 use crate::base::span::{DocId, DocSpan};
@@ -101,21 +101,17 @@ fn add_to_each_file(planner: &mut Planner<'_>, step: &AddInclude, cycles: &mut C
     let class = Name::new(&step.class.name);
     let key = Key::parse("classes");
     let mut read_only_places = Vec::new();
-    for id in model.ids(|file| step.is_for(file) && planner.covers(file.path().as_str())) {
+    let mentions = planner.lookups().includes(planner.hierarchy()).mentions_of(&[class]);
+    let own_lists = mentions.iter().map(|own| &own.classes).filter(|own| !own.list.stored);
+    let listing: HashSet<DocId> = own_lists.map(|own| own.doc).collect();
+    for &id in planner.lookups().files_for_include(model, planner.step(), step).iter() {
         let doc = DocId::first(id);
-        if !planner.hierarchy().is_used(id) {
+        if !planner.hierarchy().is_used(id) || listing.contains(&doc) {
             continue;
         }
-        let own_list = class_references_in(model, doc).into_iter().find(|own| !own.list.stored);
-        let own_list = own_list.filter(|classes| !classes.names.is_empty());
-        if own_list.as_ref().is_some_and(|classes| classes.names.contains(&class)) {
-            continue;
-        }
-
-        let place = match (&own_list, step.end) {
-            (Some(classes), End::First) => class_lists::item_place(classes, 0),
-            (Some(classes), End::Last) => class_lists::item_place(classes, classes.names.len() - 1),
-            (None, _) => DocSpan::start_of(doc),
+        let place = match step.end_of(&model[doc]) {
+            Some(item) => DocSpan { doc, span: item.span },
+            None => DocSpan::start_of(doc),
         };
         if !cycles.allows(model, place, class) {
             continue;

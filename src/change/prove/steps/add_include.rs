@@ -7,12 +7,9 @@ use foldhash::{HashMap, HashSet};
 
 use super::class_lists::{ListHolder, ListStep, ListedClass, filled, is_named};
 use crate::base::data::Name;
-use crate::base::key::Key;
-use crate::base::span::DocId;
-use crate::model::Model;
-use crate::model::salt::storage::{ClassList, class_lists};
+use crate::model::File;
+use crate::model::salt::storage::ClassList;
 use crate::rules::{AddInclude, ClassPattern, End};
-use crate::syntax::yaml::Node;
 
 impl ListStep for AddInclude {
     fn apply(&self, items: &mut Vec<ListedClass>, holder: &ListHolder<'_>) -> Option<usize> {
@@ -49,15 +46,12 @@ impl ListStep for AddInclude {
         }
     }
 
-    fn lists<'m>(&self, model: &'m Model, doc: DocId) -> Vec<ClassList<'m>> {
-        if self.anchor.is_some() {
-            return class_lists(&model[doc]);
-        }
-        if !self.is_for(model.file(doc)) {
-            return Vec::new();
-        }
-        let items = model[doc].section("classes").map_or(&[][..], Node::items);
-        vec![ClassList { key: Key::parse("classes"), items, stored: false }]
+    fn is_for_end(&self) -> bool {
+        self.anchor.is_none()
+    }
+
+    fn is_about(&self, file: &File, list: &ClassList<'_>) -> bool {
+        self.anchor.is_some() || (self.is_for(file) && !list.stored)
     }
 }
 

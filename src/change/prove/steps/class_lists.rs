@@ -22,7 +22,7 @@ use crate::change::prove::targets::{Targets, not_of_this_step};
 use crate::change::prove::views::{Mismatch, ViewPair};
 use crate::change::prove::written::Reshaping;
 use crate::model::salt::storage::{ClassList, class_lists};
-use crate::model::{Document, Model, absolute_name};
+use crate::model::{Document, File, Model, absolute_name};
 use crate::resolve::View;
 use crate::rules::{ClassPattern, NamePiece, Renaming};
 
@@ -32,9 +32,14 @@ pub trait ListStep: Sync {
     /// is where an inline ignore counts, or `None` if the list stays as it is.
     fn apply(&self, items: &mut Vec<ListedClass>, holder: &ListHolder<'_>) -> Option<usize>;
 
-    /// The lists of a document that the step is about. One may still have to be made.
-    fn lists<'m>(&self, model: &'m Model, doc: DocId) -> Vec<ClassList<'m>> {
-        class_lists(&model[doc])
+    /// Whether it is for one end of the `classes` of some files, which may still have to be made.
+    fn is_for_end(&self) -> bool {
+        false
+    }
+
+    /// Whether the step is about a list of this file.
+    fn is_about(&self, _: &File, _: &ClassList<'_>) -> bool {
+        true
     }
 
     /// Whether its new item goes before those that earlier steps have put at the same place.
@@ -171,6 +176,9 @@ pub struct ClassListContract<'a> {
     steps: ClassSteps<'a, &'a dyn ListStep>,
     /// For each of the steps.
     targets: Vec<Targets>,
+    /// The numbers of those that are for an end. The steps of one group have the same `paths`.
+    end_groups: Vec<Vec<usize>>,
+    removes: bool,
     layers: LayersOfClasses,
 }
 
@@ -181,7 +189,21 @@ impl<'a> ClassListContract<'a> {
     ) -> ClassListContract<'a> {
         let before = whole.before;
         let targets = steps.all().iter().map(|_| Targets::default()).collect();
-        let mut contract = ClassListContract { whole, steps, targets, layers: Mutex::default() };
+        let mut for_ends = Vec::from_iter(0..steps.all().len());
+        for_ends.retain(|&step| steps.all()[step].action.is_for_end());
+        let is_alike = |&one: &usize, &other: &usize| {
+            steps.all()[one].scope.has_paths_of(&steps.all()[other].scope)
+        };
+        let end_groups = for_ends.chunk_by(is_alike).map(<[usize]>::to_vec).collect();
+        let removes = steps.all().iter().any(|step| step.action.removes());
+        let mut contract = ClassListContract {
+            whole,
+            steps,
+            targets,
+            end_groups,
+            removes,
+            layers: Mutex::default(),
+        };
         let used = before.model.iter().filter(|(file, _)| before.is_used(*file));
         for doc in used.flat_map(|(file, _)| before.model.documents(file)) {
             for list in contract.lists(doc) {
@@ -192,7 +214,11 @@ impl<'a> ClassListContract<'a> {
     }
 
     fn lists(&self, doc: DocId) -> Vec<ClassList<'a>> {
-        self.steps.first().action.lists(&self.whole.before.model, doc)
+        let mut lists = class_lists(&self.whole.before.model[doc]);
+        if !self.end_groups.is_empty() && lists.iter().all(|list| list.stored) {
+            lists.push(ClassList { key: Key::parse("classes"), items: &[], stored: false });
+        }
+        lists
     }
 
     fn find_targets(&mut self, doc: DocId, list: &ClassList<'_>) {
@@ -210,21 +236,23 @@ impl<'a> ClassListContract<'a> {
     }
 
     /// The items by the numbers of the steps that look at them. The first step is there even if the
-    /// list is empty, and so are all that add at one end.
+    /// list is empty, and so are those that may add at one of its ends.
     fn divide(&self, doc: DocId, list: &ClassList<'_>) -> BTreeMap<usize, Vec<ListedClass>> {
-        let mut by_step = BTreeMap::from([(0, Vec::new())]);
-        if self.steps.add_at_end {
-            for (number, step) in self.steps.all().iter().enumerate() {
-                if step.scope.covers(doc) {
-                    by_step.insert(number, Vec::new());
-                }
+        let file = self.whole.before.model.file(doc);
+        let mut for_ends: Vec<usize> = Vec::new();
+        for group in &self.end_groups {
+            let ClassStep { scope, action } = &self.steps.all()[group[0]];
+            if action.is_about(file, list) && scope.covers(doc) {
+                for_ends.extend(group);
             }
         }
+        let mut by_step = BTreeMap::from([(0, Vec::new())]);
+        by_step.extend(for_ends.iter().map(|&step| (step, Vec::new())));
         for item in items_of(&self.whole.before.model[doc], list) {
             let mut steps = BTreeSet::from([self.steps.step_number(item.class)]);
             steps.extend(self.steps.anchored_at(item.class));
-            if self.steps.add_at_end && [0, list.items.len() - 1].contains(&item.position) {
-                steps.extend(by_step.keys());
+            if [0, list.items.len() - 1].contains(&item.position) {
+                steps.extend(&for_ends);
             }
             for step in steps {
                 by_step.entry(step).or_default().push(item.clone());
@@ -245,6 +273,9 @@ impl<'a> ClassListContract<'a> {
         let ClassStep { scope, action } = &self.steps.all()[step];
         let includer = Some(doc).filter(|_| !list.stored);
         let holder = ListHolder { model: &self.whole.before.model, includer, layers: &self.layers };
+        if !action.is_about(holder.model.file(doc), list) {
+            return AppliedList { items, first_changed: None };
+        }
         let apply = |old: &[ListedClass]| {
             let mut items = old.to_vec();
             let first = action.apply(&mut items, &holder);
@@ -308,7 +339,7 @@ impl Contract for ClassListContract<'_> {
 
     fn reshaping(&self, doc: DocId) -> Reshaping {
         let mut reshaping = Reshaping::default();
-        if self.steps.first().action.removes() {
+        if self.removes {
             reshaping.overwritten.extend(self.whole.claims_in(doc).cloned());
         }
         reshaping

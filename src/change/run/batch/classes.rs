@@ -15,7 +15,7 @@ use crate::change::run::screen::SkippedKeys;
 use crate::change::run::state::RunState;
 use crate::model::salt::storage;
 use crate::resolve::View;
-use crate::rules::{Action, AddInclude, ClassStepKind, End, Step};
+use crate::rules::{Action, AddInclude, ClassStepKind, Step};
 use crate::syntax::reference::Prefix;
 use crate::syntax::yaml::Node;
 
@@ -27,7 +27,7 @@ pub struct ClassIndependence<'a> {
     /// Those that come, go or move, and all that they include.
     classes: HashSet<Name>,
     /// The documents of those that come or go.
-    layers: Vec<DocId>,
+    layers: HashSet<DocId>,
     anchors: HashSet<Name>,
     /// The classes and nodes whose includes are edited.
     includers: HashSet<DocId>,
@@ -55,7 +55,7 @@ impl<'a> ClassIndependence<'a> {
             edits: PlainEdits::new(state, skipped_keys),
             kind: None,
             classes: HashSet::default(),
-            layers: Vec::new(),
+            layers: HashSet::default(),
             anchors: HashSet::default(),
             includers: HashSet::default(),
             keys: UsedKeys::default(),
@@ -98,17 +98,16 @@ impl<'a> ClassIndependence<'a> {
     }
 
     /// Whether a step with `at` is still for the same lists after the earlier steps. A class that has
-    /// come is in other views than it was, and a new include would hide an inline ignore at that end.
+    /// come or gone is in other views than it was, and a new include would hide an inline ignore at that end.
     fn has_same_ends(&self, member: &BatchStep<'_>, action: &AddInclude) -> bool {
         let (model, step) = (&self.state.hierarchy().model, member.prepared.step);
         let is_ignored = |&doc: &DocId| {
-            let items = model[doc].section("classes").map_or(&[][..], Node::items);
-            let end = if action.end == End::Last { items.last() } else { items.first() };
+            let end = action.end_of(&model[doc]);
             end.is_some_and(|item| model.file(doc).ignores(item.span, member.prepared.rule.id))
         };
-        let is_meant = |&doc: &DocId| step.covers(model.file(doc).path().as_str());
+        let files = self.state.lookups().files_for_include(model, step, action);
         !self.includers.iter().any(is_ignored)
-            && (step.paths.is_empty() || !self.layers.iter().any(is_meant))
+            && !files.iter().any(|&file| self.layers.contains(&DocId::first(file)))
     }
 
     /// For a step whose `changed` classes come or go. All that those include is added to `classes`.

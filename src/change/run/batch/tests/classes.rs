@@ -117,10 +117,11 @@ pub fn sample(mut rng: Rng) -> Sample {
     dice.rng.shuffle(&mut numbers);
     numbers.truncate(dice.rng.usize(4..=CLASSES));
     let mut verb = dice.rng.usize(..VERBS);
+    let is_mixed = dice.one_in(3);
     let has_conditions = dice.one_in(3);
     let mut steps = Vec::new();
     for number in numbers {
-        if dice.is_odd() {
+        if is_mixed || dice.is_odd() {
             verb = dice.rng.usize(..VERBS);
         }
         steps.push(step(&mut dice, number, verb, has_conditions));
