@@ -13,6 +13,7 @@ WHEN = "\n  when: {kind: web}"
 KINDS_OF_STEPS = [
     "moves", "sets", "adds", "removals", "idle", "departures", "copies", "puts", "read", "appends", "placed", "replacements", "mixed",
     "words", "expressions", "new-puts", "hoists", "refused", "warned", "skipped", "chains", "words-when",
+    "few-lists", "item-pairs", "all-values",
 ]
 KINDS_OF_ITEM_STEPS = [
     "new-items", "old-items", "new-applications", "old-applications", "first-items", "items-beside-one", "items-in-turn",
@@ -20,6 +21,7 @@ KINDS_OF_ITEM_STEPS = [
 ]
 KINDS_OF_CLASS_STEPS = [
     "swaps", "drops", "includes", "renames", "applications", "last-includes", "first-includes", "includes-beside-one", "swaps-when",
+    "applications-when", "all-includes",
 ]
 
 
@@ -174,6 +176,8 @@ def steps(folder: Path, count: int, _: Path) -> None:
         "placed": [f"- add: app:more{number}\n  value: text\n  at: last" for number in numbers],
         "replacements": [f"- replace: one\n  with: two\n  in: lists:l{number}" for number in numbers],
         "appends": [f"- append: lists:l{number}\n  value: more" for number in numbers],
+        "few-lists": [f"- append: lists:l{number % 7}\n  value: new{number}" for number in numbers],
+        "item-pairs": [f"- append: lists:l{number // 2}\n  value: new{number}" for number in numbers],
         "new-puts": [f"- put: app:{word}\n  value: text" for word in words(count, 3)],
         "words": [f"- replace: word{number}x\n  with: other{number}x" for number in numbers],
         "words-when": [f"- replace: word{number}x\n  with: other{number}x{WHEN}" for number in numbers],
@@ -185,6 +189,7 @@ def steps(folder: Path, count: int, _: Path) -> None:
         "chains": [*moves, *(f"- set: app:new{number}\n  value: text" for number in numbers)],
     }
     kinds["mixed"] = [kinds[("moves", "sets", "adds", "removals", "read")[number % 5]][number] for number in numbers]
+    kinds["all-values"] = [kinds[("moves", "few-lists", "words", "adds")[number % 4]][number] for number in numbers]
     write_rules_apart(folder, kinds)
     for number, move in enumerate(moves):
         write(folder, f".rules/r{number}.yml", [f"id: r{number}", "steps:", move])
@@ -206,7 +211,9 @@ def class_steps(folder: Path, count: int, _: Path) -> None:
         "first-includes": [f"- add-include: new.c{number}\n  at: first\n  paths: nodes/n.yml" for number in numbers],
         "includes-beside-one": [f"- add-include: new.c{number}\n  after: old.c7" for number in numbers],
     }
-    kinds["swaps-when"] = [step + WHEN for step in kinds["swaps"]]
+    for name in ("swaps", "applications"):
+        kinds[f"{name}-when"] = [step + WHEN for step in kinds[name]]
+    kinds["all-includes"] = [kinds[("swaps", "drops", "includes", "last-includes")[number % 4]][number] for number in numbers]
     write_rules_apart(folder, kinds)
 
 

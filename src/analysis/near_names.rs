@@ -17,7 +17,8 @@ pub struct NearNames {
     /// Ascending.
     names: Vec<&'static str>,
     searches: Cell<usize>,
-    index: OnceCell<NameIndex>,
+    one_edit_away: OnceCell<NameIndex>,
+    two_edits_away: OnceCell<NameIndex>,
 }
 
 #[derive(Default)]
@@ -29,7 +30,12 @@ struct NameIndex {
 
 impl NearNames {
     pub fn new(names: BTreeSet<&'static str>) -> NearNames {
-        NearNames { names: Vec::from_iter(names), searches: Cell::new(0), index: OnceCell::new() }
+        NearNames {
+            names: Vec::from_iter(names),
+            searches: Cell::new(0),
+            one_edit_away: OnceCell::new(),
+            two_edits_away: OnceCell::new(),
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &'static str> {
@@ -50,27 +56,43 @@ impl NearNames {
         wording::closest(written, self.candidates(written).iter().copied())
     }
 
-    /// Ascending. They include all that are near enough.
+    /// Ascending. They include the nearest ones, if any is near enough.
     fn candidates(&self, written: &str) -> Cow<'_, [&'static str]> {
         self.searches.set(self.searches.get() + 1);
         if self.searches.get() <= SEARCHES_BEFORE_INDEX || !is_indexed(written) {
             return Cow::Borrowed(&self.names);
         }
-        let index = self.index.get_or_init(|| NameIndex::of(&self.names));
+        // Among numbered names, very many are two edits away, and one that is nearer wins anyway.
+        let nearest = self.candidates_in(&self.one_edit_away, 1, written);
+        let closest = wording::closest(written, nearest.iter().copied());
+        if closest.is_some_and(|name| wording::edit_distance(written, name) == 1) {
+            return Cow::Owned(nearest);
+        }
+        // `wording::closest` takes nothing for a slip that is further away.
+        Cow::Owned(self.candidates_in(&self.two_edits_away, 2, written))
+    }
+
+    fn candidates_in(
+        &self,
+        index: &OnceCell<NameIndex>,
+        edits: usize,
+        written: &str,
+    ) -> Vec<&'static str> {
+        let index = index.get_or_init(|| NameIndex::of(&self.names, edits));
         let mut candidates = BTreeSet::from_iter(index.unindexed.iter().copied());
-        for position in index.by_remnant.words_with(&remnants_of(written)) {
+        for position in index.by_remnant.words_with(&remnants_of(written, edits)) {
             candidates.insert(self.names[position as usize]);
         }
-        Cow::from_iter(candidates)
+        Vec::from_iter(candidates)
     }
 }
 
 impl NameIndex {
-    fn of(names: &[&'static str]) -> NameIndex {
+    fn of(names: &[&'static str], edits: usize) -> NameIndex {
         let mut index = NameIndex::default();
         for (position, &name) in (0..).zip(names) {
             if is_indexed(name) {
-                index.by_remnant.add(position, &remnants_of(name));
+                index.by_remnant.add(position, &remnants_of(name, edits));
             } else {
                 index.unindexed.push(name);
             }
@@ -84,9 +106,8 @@ fn is_indexed(name: &str) -> bool {
     name.is_ascii() && name.len() <= LONGEST_INDEXED
 }
 
-/// `wording::closest` takes nothing for a slip that is more than two edits away.
-fn remnants_of(name: &str) -> Vec<Remnant> {
-    remnants(&Vec::from_iter(name.chars()), 2)
+fn remnants_of(name: &str, edits: usize) -> Vec<Remnant> {
+    remnants(&Vec::from_iter(name.chars()), edits)
 }
 
 #[cfg(test)]
@@ -115,6 +136,6 @@ mod tests {
             assert_eq!(near.closest(written), wording::closest(written, names.iter().copied()));
             slips += usize::from(meant.is_some());
         }
-        assert!(slips > 50 && near.index.get().is_some());
+        assert!(slips > 50 && near.two_edits_away.get().is_some());
     }
 }

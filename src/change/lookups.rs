@@ -33,6 +33,8 @@ pub struct Lookups {
     /// Those that they write, with one holder each. It shows that an idle step has run before.
     pub new_texts: TextLookup,
     last_includers: RefCell<Option<(Step, Rc<[FileId]>)>>,
+    /// The last idle step that could have added its value anywhere, and whose scope has a place.
+    pub last_with_place: RefCell<Option<Step>>,
     missed_globs: RefCell<HashMap<Globs, Rc<[MissedGlob]>>>,
     application_listers: OnceCell<HashMap<Name, Vec<DocId>>>,
     last_application: RefCell<Option<Rc<ApplicationHosts>>>,

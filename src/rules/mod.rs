@@ -21,9 +21,7 @@ pub use steps::add_include::AddInclude;
 pub use steps::append::{Append, ItemPosition};
 pub use steps::application::ApplicationEdit;
 pub use steps::each::Each;
-pub use steps::footprint::{
-    ClassStepKind, Footprint, ItemFootprint, ItemList, ItemStepKind, StepKind,
-};
+pub use steps::footprint::{ClassStepKind, Footprint, ItemFootprint, ItemList, StepKind};
 pub use steps::hoist::Hoist;
 pub use steps::move_class::MoveClass;
 pub use steps::move_key::{ImpliedValue, Infer, Move, destination};

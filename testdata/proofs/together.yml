@@ -558,3 +558,96 @@
   - name: it gets a second one
     edit: {nodes/n.yml: '{classes: [a], applications: [~two, ~one, ~two]}'}
     says: is there already
+
+- name: includes that share an end or an anchor
+  files:
+    nodes/n.yml: 'classes: [a]'
+    classes/a.yml: ''
+    classes/w.yml: ''
+    classes/x.yml: ''
+    classes/z.yml: ''
+  steps:
+  - "{add-include: w, at: last}"
+  - "{add-include: x, after: a}"
+  - "{add-include: z, after: a}"
+  keys: [classes]
+  right:
+  - name: the latest is next to the anchor
+    edit: {nodes/n.yml: 'classes: [a, z, x, w]'}
+  wrong:
+  - name: they stand in the order of the steps
+    edit: {nodes/n.yml: 'classes: [a, w, x, z]'}
+  - name: the step for the end is left out
+    edit: {nodes/n.yml: 'classes: [a, z, x]'}
+    says: applies to `classes`
+
+- name: an anchor that an earlier step removes
+  files:
+    nodes/n.yml: 'classes: [a, b]'
+    classes/a.yml: ''
+    classes/b.yml: ''
+    classes/x.yml: ''
+  steps:
+  - "{remove-include: a}"
+  - "{add-include: x, after: a}"
+  keys: [classes]
+  wrong:
+  - name: the second step still finds it
+    edit: {nodes/n.yml: 'classes: [x, b]'}
+    says: depend on each other
+
+- name: items that come first, and one that goes
+  files:
+    classes/a.yml: 'parameters: {l: [old, gone, last]}'
+  steps:
+  - "{append: l, value: one, at: first}"
+  - "{remove: l, item: gone}"
+  - "{append: l, value: two, at: first}"
+  keys: [l]
+  right:
+  - name: the latest is first
+    edit: {classes/a.yml: 'parameters: {l: [two, one, old, last]}'}
+  wrong:
+  - name: they stand in the order of the steps
+    edit: {classes/a.yml: 'parameters: {l: [one, two, old, last]}'}
+  - name: the removal goes by its old position
+    edit: {classes/a.yml: 'parameters: {l: [two, old, gone, last]}'}
+
+- name: a neighbour that an earlier step adds
+  files:
+    classes/a.yml: 'parameters: {l: [old]}'
+  steps:
+  - "{append: l, value: one, at: first}"
+  - "{append: l, value: two, after: one}"
+  keys: [l]
+  wrong:
+  - name: the second step does not see it
+    edit: {classes/a.yml: 'parameters: {l: [one, old, two]}'}
+    says: depend on each other
+
+- name: items for two lists
+  files:
+    classes/a.yml: 'parameters: {k: [old], l: [old]}'
+  steps:
+  - "{append: k, value: one}"
+  - "{append: l, value: two}"
+  keys: [k, l]
+  right:
+  - name: each gets its own
+    edit: {classes/a.yml: 'parameters: {k: [old, one], l: [old, two]}'}
+  wrong:
+  - name: they change lists
+    edit: {classes/a.yml: 'parameters: {k: [old, two], l: [old, one]}'}
+    says: a wrong item
+
+- name: a text that a condition asks about
+  files:
+    classes/a.yml: 'parameters: {a: one, b: two}'
+  steps:
+  - "{replace: one, with: uno}"
+  - "{replace: two, with: due, when: {a: one}}"
+  keys: [a, b]
+  wrong:
+  - name: the second step sees the old text
+    edit: {classes/a.yml: 'parameters: {a: uno, b: due}'}
+    says: '`when` asks about `a`'

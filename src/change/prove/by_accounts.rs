@@ -48,7 +48,7 @@ fn joint_contract<'a>(
     if let Some(contract) = ManyTextsContract::new(whole, shares) {
         return Some(Box::new(contract));
     }
-    if let Some(contract) = ManyItemsContract::new(shares) {
+    if let Some(contract) = ManyItemsContract::new(whole, shares) {
         return Some(Box::new(contract));
     }
     class_steps::joint_contract(whole, shares)

@@ -21,7 +21,7 @@ use crate::change::GainedKeys;
 use crate::config::{self, PROJECT_FILE, Project};
 use crate::model::{FileChange, Model};
 use crate::resolve::{Hierarchy, Scope};
-use crate::rules::{Catalogue, Rule, RuleText, Step};
+use crate::rules::{Catalogue, Rule, RuleText};
 
 /// The id that an inline ignore in a table names.
 const RULE_ID: &str = "own";
@@ -157,10 +157,9 @@ impl Bench<'_> {
     fn has_account_for_each_step(&self) -> bool {
         let mut steps = self.rules.iter().map(|rule| &rule.steps[0]);
         let Some(first) = steps.next() else { return false };
-        let list_of = |step: &Step| step.item_footprint().map(|own| own.kind);
         first.footprint().is_none()
-            || list_of(first)
-                .is_some_and(|list| steps.all(|step| list_of(step).as_ref() == Some(&list)))
+            || (first.item_footprint().is_some()
+                && steps.all(|step| step.item_footprint().is_some()))
     }
 
     fn possible_claims(&self, row: &Row) -> Vec<StepClaim> {

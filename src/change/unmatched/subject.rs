@@ -11,7 +11,7 @@ use crate::base::wording;
 use crate::change::lookups::Lookups;
 use crate::change::salt;
 use crate::resolve::Hierarchy;
-use crate::rules::{Action, Demand, Policy, RemoveItem};
+use crate::rules::{Action, ApplicationEdit, Demand, Policy, RemoveItem};
 
 pub enum Subject {
     /// `name` is how a message calls it. There is at least one place.
@@ -52,6 +52,16 @@ pub fn find(hierarchy: &Hierarchy, lookups: &Lookups, action: &Action) -> Subjec
         Action::RemoveInclude(step) => names::include(hierarchy, lookups, &step.class),
         Action::MoveClass(step) => names::class(hierarchy, lookups, &step.renaming.from),
         Action::Policy(step) => key_of_policy(hierarchy, step),
+    }
+}
+
+/// Whether the places of its subject are the same whatever it adds.
+pub fn fits_anywhere(action: &Action) -> bool {
+    match action {
+        Action::Add(step) => step.key.is_fixed(),
+        Action::AddInclude(step) => step.anchor.is_none(),
+        Action::Application(step) => matches!(step, ApplicationEdit::Add(_)),
+        _ => false,
     }
 }
 

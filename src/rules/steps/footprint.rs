@@ -53,7 +53,7 @@ pub struct ClassStepKind {
 }
 
 pub struct ItemFootprint {
-    pub kind: ItemStepKind,
+    pub list: ItemList,
     /// Items with one spelling count as the same.
     pub item: String,
     /// Otherwise it removes its item.
@@ -62,16 +62,19 @@ pub struct ItemFootprint {
     pub neighbour: Option<String>,
 }
 
-#[derive(Clone, PartialEq)]
-pub struct ItemStepKind {
-    pub list: ItemList,
-    accepts_effects: bool,
-}
-
-#[derive(Clone, PartialEq)]
 pub enum ItemList {
     Key(Key),
     Applications,
+}
+
+impl ItemList {
+    /// What a change to it is about.
+    pub fn key(&self) -> Key {
+        match self {
+            ItemList::Key(key) => key.clone(),
+            ItemList::Applications => NameList::Applications.key(),
+        }
+    }
 }
 
 impl Footprint<'_> {
@@ -168,8 +171,7 @@ impl Step {
             }
             _ => return None,
         };
-        let kind = ItemStepKind { list, accepts_effects: self.accepts_effects };
-        Some(ItemFootprint { kind, item, adds, neighbour })
+        Some(ItemFootprint { list, item, adds, neighbour })
     }
 
     /// `None` unless it is about single classes, or if it asks about the classes or the

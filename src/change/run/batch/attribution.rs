@@ -11,7 +11,7 @@ use crate::change::run::fallback_warning::{self, ViewFallback};
 use crate::model::Model;
 use crate::resolve::{Hierarchy, ViewId};
 
-/// Positions among the steps of a batch, by the keys of those with changes.
+/// Positions among the steps of a batch, by the keys of those for keys that have changes.
 pub struct StepsByKey(HashMap<Key, usize>);
 
 pub struct StepWarning {
@@ -22,7 +22,9 @@ pub struct StepWarning {
 impl StepsByKey {
     pub fn of(steps: &[BatchStep<'_>]) -> StepsByKey {
         let mut by_key = HashMap::default();
-        for (position, member) in steps.iter().enumerate().filter(|(_, own)| own.has_changes()) {
+        for (position, member) in
+            steps.iter().enumerate().filter(|(_, own)| own.is_for_keys() && own.has_changes())
+        {
             by_key.extend(member.prepared.step.footprint().map(|own| (own.key, position)));
         }
         StepsByKey(by_key)

@@ -3,14 +3,16 @@
 //! A plan depends on the lists that name the step's classes. A proof of includes also depends on
 //! all that those classes set and read. So each step must have all of that to itself, but for its anchor.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::BatchStep;
-use super::plain_edits::PlainEdits;
+use super::layout::DocumentLayout;
+use super::plain_edits;
 use super::used_keys::{self, UsedKeys};
 use crate::base::data::Name;
 use crate::base::key::{Key, Segment};
 use crate::base::span::DocId;
+use crate::change::Operation;
 use crate::change::run::screen::SkippedKeys;
 use crate::change::run::state::RunState;
 use crate::model::salt::storage;
@@ -22,7 +24,8 @@ use crate::syntax::yaml::Node;
 /// The steps of a batch so far.
 pub struct ClassIndependence<'a> {
     state: &'a RunState<'a>,
-    edits: PlainEdits<'a>,
+    skipped_keys: &'a SkippedKeys,
+    layouts: HashMap<DocId, DocumentLayout>,
     kind: Option<ClassStepKind>,
     /// Those that come, go or move, and all that they include.
     classes: HashSet<Name>,
@@ -52,7 +55,8 @@ impl<'a> ClassIndependence<'a> {
     pub fn new(state: &'a RunState<'a>, skipped_keys: &'a SkippedKeys) -> ClassIndependence<'a> {
         ClassIndependence {
             state,
-            edits: PlainEdits::new(state, skipped_keys),
+            skipped_keys,
+            layouts: HashMap::default(),
             kind: None,
             classes: HashSet::default(),
             layers: HashSet::default(),
@@ -70,7 +74,7 @@ impl<'a> ClassIndependence<'a> {
             || has_wildcards
             || !member.prepared.plan.also_read.is_empty()
             || member.prepared.plan.depends_on_whole_model
-            || !self.edits.admit(member)
+            || !self.admit_edits(member)
         {
             return false;
         }
@@ -95,6 +99,18 @@ impl<'a> ClassIndependence<'a> {
         self.classes.extend(classes);
         self.anchors.extend(footprint.anchor);
         true
+    }
+
+    fn admit_edits(&mut self, member: &BatchStep<'_>) -> bool {
+        let model = &self.state.hierarchy().model;
+        for (doc, mut operations) in member.operations_by_document() {
+            operations.retain(|own| !matches!(own, Operation::MoveFile { .. }));
+            let layout = self.layouts.entry(doc).or_default();
+            if !operations.is_empty() && layout.admit(model.file(doc), &operations).is_none() {
+                return false;
+            }
+        }
+        plain_edits::is_plain_step(model, self.skipped_keys, member)
     }
 
     /// Whether a step with `at` is still for the same lists after the earlier steps. A class that has

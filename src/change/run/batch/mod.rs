@@ -5,8 +5,9 @@
 //!
 //! | Module | What it decides |
 //! |---|---|
-//! | `keys`, `classes`, `texts`, `items` | Whether a step of that subject would have the same plan after the earlier ones. |
-//! | `used_keys`, `plain_edits` | The parts of that which several subjects have in common. |
+//! | `values`, `classes` | Whether a step of that subject would have the same plan after the earlier ones. |
+//! | `keys`, `items`, `texts` | What the plan of each kind of step for values depends on. |
+//! | `used_keys`, `plain_edits` | The parts of that which both subjects have in common. |
 //! | `layout` | Whether its edits would give the same bytes. |
 //! | `list_order` | In which order the editor must get the edits of one list. |
 //! | `trial` | Whether the whole is proven, and needs no word that only a step's own proof could give. |
@@ -28,23 +29,23 @@ mod texts;
 mod tidiness;
 mod trial;
 mod used_keys;
+mod values;
 
 use std::collections::VecDeque;
 
 use classes::ClassIndependence;
 use foldhash::HashMap;
-use items::ItemIndependence;
-use keys::KeyIndependence;
-use texts::TextIndependence;
 pub use trial::ProvenEdit;
+use values::{Stage, ValueIndependence};
 
 use super::narrow::{self, KeptChanges, PlannedStep};
 use super::prepared::{PreparedStep, Preparer};
 use super::screen::SkippedKeys;
 use super::state::RunState;
 use crate::base::span::DocId;
-use crate::change::prove::Failure;
+use crate::change::prove::{Account, Failure};
 use crate::change::{Change, Operation};
+use crate::model::Model;
 use crate::rules::Step;
 
 /// For fewer, the search for dependencies costs more than it saves.
@@ -73,48 +74,43 @@ struct BatchStep<'r> {
     /// Its share of each attempt that has failed.
     refusals: Vec<Vec<Failure>>,
     kept: KeptChanges,
+    /// `None` for a step for classes, and for one that never edits.
+    stage: Option<Stage>,
 }
 
 /// What the steps of a batch are about.
 #[derive(Clone, Copy)]
 enum BatchSubject {
-    Keys,
+    /// Keys, the items of lists, applications and texts.
+    Values,
     Classes,
-    Texts,
-    Items,
 }
 
 impl BatchSubject {
     /// `None` if these steps are not worth a closer look.
     fn of(first_steps: &[&Step]) -> Option<BatchSubject> {
-        if keys::seem_apart(first_steps) {
-            return Some(BatchSubject::Keys);
+        if values::seem_apart(first_steps) {
+            return Some(BatchSubject::Values);
         }
-        if classes::seem_apart(first_steps) {
-            return Some(BatchSubject::Classes);
-        }
-        if items::seem_alike(first_steps) {
-            return Some(BatchSubject::Items);
-        }
-        first_steps
-            .iter()
-            .all(|step| BatchSubject::Texts.is_that_of(step))
-            .then_some(BatchSubject::Texts)
+        classes::seem_apart(first_steps).then_some(BatchSubject::Classes)
     }
 
     fn is_that_of(self, step: &Step) -> bool {
         match self {
-            BatchSubject::Keys => step.footprint().is_some(),
+            BatchSubject::Values => values::has_footprint(step),
             BatchSubject::Classes => step.class_footprint().is_some(),
-            BatchSubject::Texts => step.text_footprint().is_some(),
-            BatchSubject::Items => step.item_footprint().is_some(),
         }
     }
 }
 
 impl<'r> BatchStep<'r> {
     fn new(state: &RunState<'_>, prepared: PreparedStep<'r>) -> BatchStep<'r> {
-        BatchStep { kept: narrowed(state, &prepared, &[]), refusals: Vec::new(), prepared }
+        BatchStep {
+            kept: narrowed(state, &prepared, &[]),
+            refusals: Vec::new(),
+            prepared,
+            stage: None,
+        }
     }
 
     fn drop_blamed(&mut self, state: &RunState<'_>, failures: Vec<Failure>) {
@@ -133,6 +129,14 @@ impl<'r> BatchStep<'r> {
             by_doc.entry(change.place.doc).or_default().extend(&change.operations);
         }
         by_doc
+    }
+
+    fn account(&self, model: &Model) -> Account {
+        narrow::account(model, &self.prepared.plan, &self.kept.positions)
+    }
+
+    fn is_for_keys(&self) -> bool {
+        matches!(self.stage, Some(Stage::Keys(_)))
     }
 
     fn has_changes(&self) -> bool {
@@ -163,20 +167,15 @@ impl<'r> Batches<'r> {
         {
             let state = preparer.state;
             let mut steps = match subject {
-                BatchSubject::Keys => {
-                    let mut independence = KeyIndependence::new(state, skipped_keys);
-                    self.gather(preparer, position, subject, |step| independence.admit(step))
+                BatchSubject::Values => {
+                    let mut independence = ValueIndependence::new(state, skipped_keys);
+                    self.gather(preparer, position, subject, |step| {
+                        step.stage = independence.admit(step);
+                        step.stage.is_some()
+                    })
                 }
                 BatchSubject::Classes => {
                     let mut independence = ClassIndependence::new(state, skipped_keys);
-                    self.gather(preparer, position, subject, |step| independence.admit(step))
-                }
-                BatchSubject::Texts => {
-                    let mut independence = TextIndependence::new(state, skipped_keys);
-                    self.gather(preparer, position, subject, |step| independence.admit(step))
-                }
-                BatchSubject::Items => {
-                    let mut independence = ItemIndependence::new(state, skipped_keys);
                     self.gather(preparer, position, subject, |step| independence.admit(step))
                 }
             };
@@ -202,11 +201,11 @@ impl<'r> Batches<'r> {
         preparer: Preparer<'_, 'r>,
         position: usize,
         subject: BatchSubject,
-        mut admit: impl FnMut(&BatchStep<'r>) -> bool,
+        mut admit: impl FnMut(&mut BatchStep<'r>) -> bool,
     ) -> Vec<BatchStep<'r>> {
         let member_at = |position| BatchStep::new(preparer.state, preparer.prepare(position));
         let mut steps = vec![member_at(position)];
-        if !steps[0].has_changes() || !admit(&steps[0]) {
+        if !steps[0].has_changes() || !admit(&mut steps[0]) {
             return steps;
         }
         let later = preparer.queue.steps()[position..].iter().enumerate();
@@ -214,8 +213,8 @@ impl<'r> Batches<'r> {
             if step.action.edits() && !subject.is_that_of(step) {
                 break;
             }
-            let next = member_at(position + offset);
-            if step.action.edits() && !admit(&next) {
+            let mut next = member_at(position + offset);
+            if step.action.edits() && !admit(&mut next) {
                 break;
             }
             steps.push(next);
@@ -238,9 +237,8 @@ impl<'r> Batches<'r> {
         while let Some(last) = steps.iter().rposition(needs_proof).filter(|&last| last > 0) {
             steps.truncate(last + 1);
             self.edit = match subject {
-                BatchSubject::Keys => trial::of_keys(state, steps),
+                BatchSubject::Values => trial::of_values(state, steps),
                 BatchSubject::Classes => trial::of_classes(state, steps),
-                BatchSubject::Texts | BatchSubject::Items => trial::with_same_views(state, steps),
             };
             if self.edit.is_some() {
                 break;

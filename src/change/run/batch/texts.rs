@@ -1,39 +1,42 @@
-//! Whether a `replace` step without `in` can join a batch. That no value has matches of two steps
-//! is left to the proof, which has to search for them anyway.
+//! What the plan of a `replace` without `in` depends on: the values that hold its text. That no value
+//! has matches of two such steps is left to the proof, which has to search for them anyway.
 
 use super::BatchStep;
-use super::plain_edits::PlainEdits;
-use super::used_keys::UsedKeys;
-use crate::change::run::screen::SkippedKeys;
-use crate::change::run::state::RunState;
+use crate::analysis::index::{TextHolder, TextIndex};
+use crate::base::key::Key;
 use crate::change::{Change, Operation};
 use crate::model::Model;
 use crate::readers::PILLAR_ARGUMENT;
+use crate::resolve::Hierarchy;
 use crate::syntax::yaml::Node;
 use crate::syntax::yaml::search::has_tag;
 
-/// The steps of a batch so far.
-pub struct TextIndependence<'a> {
-    state: &'a RunState<'a>,
-    edits: PlainEdits<'a>,
-    keys: UsedKeys,
+/// The keys that a step changes. `None` unless their values are plain texts before it and after it.
+pub fn written_by(model: &Model, member: &BatchStep<'_>) -> Option<Vec<Key>> {
+    let mut keys = Vec::new();
+    for change in member.changes() {
+        let old = model[change.place.doc].written(&change.key)?;
+        if old.template().is_some() || !replaces_plain_text(model, change) {
+            return None;
+        }
+        keys.push(model.syntax().key_as_read(&change.key).up_to_list());
+    }
+    Some(keys)
 }
 
-impl<'a> TextIndependence<'a> {
-    pub fn new(state: &'a RunState<'a>, skipped_keys: &'a SkippedKeys) -> TextIndependence<'a> {
-        let edits = PlainEdits::new(state, skipped_keys);
-        TextIndependence { state, edits, keys: UsedKeys::default() }
-    }
-
-    /// Adds the next step, or returns false and is of no further use.
-    pub fn admit(&mut self, member: &BatchStep<'_>) -> bool {
-        let model = &self.state.hierarchy().model;
-        let as_read = |change: &Change| model.syntax().key_as_read(&change.key).up_to_list();
-        let written = Vec::from_iter(member.changes().map(as_read));
-        member.changes().all(|change| replaces_plain_text(model, change))
-            && self.keys.admit_step(self.state, member.prepared.step, &written)
-            && self.edits.admit(member)
-    }
+/// Whether no value that holds one of the texts has come, gone or changed.
+pub fn have_same_holders(before: &Hierarchy, after: &Hierarchy, texts: &[&str]) -> bool {
+    let [Some(old), Some(new)] = [before, after].map(|own| TextIndex::of(own, texts.to_vec()))
+    else {
+        return false;
+    };
+    let is_same = |(one, other): (&TextHolder, &TextHolder)| {
+        one.doc == other.doc && one.key == other.key && one.node.spelling() == other.node.spelling()
+    };
+    texts.iter().all(|text| {
+        let [old, new] = [&old, &new].map(|index| index.holders_of(text).unwrap_or_default());
+        old.len() == new.len() && old.iter().zip(new).all(is_same)
+    })
 }
 
 /// Whether the new string is one that reads nothing, and that has no other lines than the old one.

@@ -1,12 +1,13 @@
 //! Edits the files for all steps of a batch, and proves the result.
 //!
-//! One proof is for steps of one kind. With several kinds of steps for keys, the way to the result leads through a
-//! model for each: that with the steps of the first kind, that with those of the first two, and so on.
+//! One proof is for the steps of one stage. With several stages, the way to the result leads through a
+//! model for each: that with the steps of the first stage, that with those of the first two, and so on.
 
 use std::collections::BTreeMap;
 
 use super::attribution::{StepWarning, StepsByKey};
-use super::{BatchStep, list_order};
+use super::values::Stage;
+use super::{BatchStep, list_order, texts};
 use crate::base::data::Name;
 use crate::base::span::FileId;
 use crate::change::edit::{OffsetMap, Turns};
@@ -16,7 +17,7 @@ use crate::change::prove::{self, Account, Failure, JointAttempt, Proof, StepAcco
 use crate::change::run::match_notices::StepMatches;
 use crate::change::run::prepared::PreparedStep;
 use crate::change::run::state::RunState;
-use crate::change::run::{Purpose, apply, narrow, override_notice};
+use crate::change::run::{Purpose, apply, override_notice};
 use crate::files::FileChange;
 use crate::resolve::{Hierarchy, View};
 use crate::rules::{Step, StepKind};
@@ -33,12 +34,12 @@ pub struct ProvenEdit {
     pub proofs: Vec<Proof>,
 }
 
-/// The steps that have changes.
-#[derive(Default)]
-struct BusySteps<'a> {
-    steps: Vec<(StepKind, &'a BatchStep<'a>)>,
-    /// In the order in which they first come.
-    kinds: Vec<StepKind>,
+/// The steps for values, by their stages.
+struct StagedSteps<'a> {
+    start: &'a Hierarchy,
+    steps: &'a [BatchStep<'a>],
+    /// In the order in which they are proven.
+    stages: Vec<Stage>,
     turns: Turns,
 }
 
@@ -55,10 +56,10 @@ enum TrialError {
 
 /// Drops the changes that are to blame for a fault, until the rest is proven. `None` if the steps
 /// must be taken in smaller batches.
-pub fn of_keys(state: &RunState<'_>, steps: &mut [BatchStep<'_>]) -> Option<ProvenEdit> {
+pub fn of_values(state: &RunState<'_>, steps: &mut [BatchStep<'_>]) -> Option<ProvenEdit> {
     for _ in 0..MOST_ATTEMPTS {
         let by_key = StepsByKey::of(steps);
-        match try_keys(state, steps, &by_key) {
+        match try_values(state, steps, &by_key) {
             Ok(PassedTrial { edit, warnings }) => {
                 for StepWarning { position, warning } in warnings {
                     steps[position].prepared.plan.warnings.push(warning);
@@ -78,56 +79,48 @@ pub fn of_keys(state: &RunState<'_>, steps: &mut [BatchStep<'_>]) -> Option<Prov
 
 /// `None` if the steps must be taken in smaller batches.
 pub fn of_classes(state: &RunState<'_>, steps: &[BatchStep<'_>]) -> Option<ProvenEdit> {
-    by_accounts(state, steps, has_same_nodes)
-}
-
-/// For the subjects that leave each view its layers: texts, items and applications. `None` if the
-/// steps must be taken in smaller batches.
-pub fn with_same_views(state: &RunState<'_>, steps: &[BatchStep<'_>]) -> Option<ProvenEdit> {
-    by_accounts(state, steps, has_same_views)
-}
-
-/// `is_alike` says whether the plans still hold for the model after the batch.
-fn by_accounts(
-    state: &RunState<'_>,
-    steps: &[BatchStep<'_>],
-    is_alike: fn(&Hierarchy, &Hierarchy) -> bool,
-) -> Option<ProvenEdit> {
     let before = state.hierarchy();
-    let mut accounts = Vec::new();
-    // A step with no changes may still match what another has written.
-    for member in steps.iter().filter(|member| member.prepared.step.action.edits()) {
-        let (plan, kept) = (&member.prepared.plan, &member.kept.positions);
-        let account = narrow::account(&before.model, plan, kept);
-        accounts.push(StepAccount { intent: member.prepared.intent(), account });
-    }
     let changes = list_order::changes_at_once(&before.model, steps);
     let edited = apply::apply(&before.model, &changes).ok()?;
     let after = before.after(edited.model);
-    if !is_alike(before, &after) {
+    if !has_same_nodes(before, &after) {
         return None;
     }
-    let proof = prove::prove_by_accounts(before, &after, accounts).ok()?;
+    let editing = steps.iter().filter(|member| member.prepared.step.action.edits());
+    let proof = prove::prove_by_accounts(before, &after, accounts(before, editing)).ok()?;
     let edit = ProvenEdit { after, offsets: edited.offsets, proofs: vec![proof] };
     (!needs_own_report(state, steps, &edit)).then_some(edit)
 }
 
-fn try_keys(
+/// A step with no changes gets one too, since it may match what another has written.
+fn accounts<'a>(
+    start: &Hierarchy,
+    steps: impl Iterator<Item = &'a BatchStep<'a>>,
+) -> Vec<StepAccount<'a>> {
+    let account_of = |member: &'a BatchStep<'a>| StepAccount {
+        intent: member.prepared.intent(),
+        account: member.account(&start.model),
+    };
+    steps.map(account_of).collect()
+}
+
+fn try_values(
     state: &RunState<'_>,
     steps: &[BatchStep<'_>],
     by_key: &StepsByKey,
 ) -> Result<PassedTrial, TrialError> {
     let start = state.hierarchy();
-    let busy = BusySteps::of(start, steps).ok_or(TrialError::NeedsSmallerBatch)?;
+    let staged = StagedSteps::of(start, steps);
     let mut warnings = Vec::new();
     let mut edit: Option<ProvenEdit> = None;
-    for count in 1..=busy.kinds.len() {
+    for (number, &stage) in staged.stages.iter().enumerate() {
         let before = edit.as_ref().map_or(start, |edit| &edit.after);
-        let mut next = busy.edit_and_prove(start, before, &busy.kinds[..count])?;
-        for proof in &next.proofs {
-            let own = by_key.warnings(steps, before, &next.after.model, proof);
-            warnings.extend(own.ok_or(TrialError::NeedsSmallerBatch)?);
-        }
+        let mut next =
+            staged.edit(before, &staged.stages[..=number]).ok_or(TrialError::NeedsSmallerBatch)?;
+        let proof = staged.prove(before, &next.after, stage)?;
+        let own = by_key.warnings(steps, before, &next.after.model, &proof);
+        warnings.extend(own.ok_or(TrialError::NeedsSmallerBatch)?);
+        next.proofs.push(proof);
         if let Some(earlier) = edit {
             next.proofs.splice(0..0, earlier.proofs);
         }
@@ -145,55 +138,91 @@ fn try_keys(
     Ok(PassedTrial { edit, warnings })
 }
 
-impl<'a> BusySteps<'a> {
-    fn of(hierarchy: &Hierarchy, steps: &'a [BatchStep<'a>]) -> Option<BusySteps<'a>> {
-        let mut busy = BusySteps::default();
+impl<'a> StagedSteps<'a> {
+    fn of(start: &'a Hierarchy, steps: &'a [BatchStep<'a>]) -> StagedSteps<'a> {
+        let mut staged = StagedSteps { start, steps, stages: Vec::new(), turns: Turns::default() };
         for member in steps {
-            let Some(first) = member.changes().next() else { continue };
-            let footprint = member.prepared.step.footprint()?;
-            let base = &hierarchy.model[first.place.doc].base;
-            busy.steps.push((footprint.kind, member));
-            busy.turns.add_step(footprint.written().map(|key| base.join(key)));
-            if !busy.kinds.contains(&footprint.kind) {
-                busy.kinds.push(footprint.kind);
+            let (Some(stage), Some(first)) = (member.stage, member.changes().next()) else {
+                continue;
+            };
+            if let Some(footprint) =
+                member.prepared.step.footprint().filter(|_| member.is_for_keys())
+            {
+                let base = &start.model[first.place.doc].base;
+                staged.turns.add_step(footprint.written().map(|key| base.join(key)));
+            }
+            if stage != Stage::Texts && !staged.stages.contains(&stage) {
+                staged.stages.push(stage);
             }
         }
-        Some(busy)
+        // Any other step may write a text that one of these looks for, even an idle one.
+        if staged.in_stages(&[Stage::Texts]).next().is_some() {
+            staged.stages.push(Stage::Texts);
+        }
+        staged
     }
 
-    fn of_kinds(&self, kinds: &[StepKind]) -> impl Iterator<Item = &'a BatchStep<'a>> {
-        self.steps.iter().filter(|(kind, _)| kinds.contains(kind)).map(|(_, step)| *step)
+    fn in_stages(&self, stages: &[Stage]) -> impl Iterator<Item = &'a BatchStep<'a>> {
+        self.steps.iter().filter(|member| member.stage.is_some_and(|own| stages.contains(&own)))
     }
 
-    /// `before` is `start` with the steps of all these kinds but the last.
-    fn edit_and_prove(
-        &self,
-        start: &Hierarchy,
-        before: &Hierarchy,
-        kinds: &[StepKind],
-    ) -> Result<ProvenEdit, TrialError> {
-        let kind = *kinds.last().ok_or(TrialError::NeedsSmallerBatch)?;
-        let changes = self.of_kinds(kinds).flat_map(BatchStep::changes);
-        let edited = apply::in_turns(&start.model, changes, &self.turns)
-            .ok_or(TrialError::NeedsSmallerBatch)?;
+    /// `before` has the steps of all these stages but the last. The result has no proof yet.
+    fn edit(&self, before: &Hierarchy, stages: &[Stage]) -> Option<ProvenEdit> {
+        let model = &self.start.model;
+        let (for_keys, others): (Vec<_>, Vec<_>) =
+            self.in_stages(stages).partition(|member| member.is_for_keys());
+        let others = list_order::changes_at_once(model, others);
+        let changes = for_keys.into_iter().flat_map(BatchStep::changes).chain(&others);
+        let edited = apply::in_turns(model, changes, &self.turns)?;
         let texts =
             edited.texts.into_iter().filter(|(file, text)| before.model[*file].text() != text);
         let file_changes = texts.map(|(file, text)| FileChange::Edit { file, text }).collect();
         let after = before.after(before.model.apply(file_changes));
-        apply::keep_line_numbers(&start.model, &after.model, &edited.offsets);
-        if !has_same_views(before, &after) {
-            return Err(TrialError::NeedsSmallerBatch);
-        }
+        apply::keep_line_numbers(model, &after.model, &edited.offsets);
+        has_same_views(before, &after).then(|| ProvenEdit {
+            after,
+            offsets: edited.offsets,
+            proofs: Vec::new(),
+        })
+    }
 
-        let mut account = Account::default();
-        for BatchStep { prepared, kept, .. } in self.of_kinds(&[kind]) {
-            account.add(narrow::account(&start.model, &prepared.plan, &kept.positions));
+    fn prove(
+        &self,
+        before: &Hierarchy,
+        after: &Hierarchy,
+        stage: Stage,
+    ) -> Result<Proof, TrialError> {
+        if let Stage::Keys(kind) = stage {
+            return self.prove_keys(before, after, kind).map_err(TrialError::Refused);
         }
-        let prepared = self.steps.iter().map(|(_, member)| &member.prepared);
-        let steps: Vec<(Name, &Step)> = prepared.map(|own| (own.rule.id, own.step)).collect();
-        let attempt = JointAttempt { before, after: &after, steps: &steps, kind, account };
-        let proof = prove::prove_together(attempt).map_err(TrialError::Refused)?;
-        Ok(ProvenEdit { after, offsets: edited.offsets, proofs: vec![proof] })
+        let members = Vec::from_iter(self.in_stages(&[stage]));
+        if stage == Stage::Texts && self.stages.len() > 1 {
+            let texts = members.iter().filter_map(|member| member.prepared.step.text_footprint());
+            if !texts::have_same_holders(self.start, before, &Vec::from_iter(texts)) {
+                return Err(TrialError::NeedsSmallerBatch);
+            }
+        }
+        let accounts = accounts(self.start, members.into_iter());
+        prove::prove_by_accounts(before, after, accounts).map_err(|_| TrialError::NeedsSmallerBatch)
+    }
+
+    fn prove_keys(
+        &self,
+        before: &Hierarchy,
+        after: &Hierarchy,
+        kind: StepKind,
+    ) -> Result<Proof, Vec<Failure>> {
+        let mut account = Account::default();
+        let mut steps: Vec<(Name, &Step)> = Vec::new();
+        for member in
+            self.steps.iter().filter(|member| member.is_for_keys() && member.has_changes())
+        {
+            steps.push((member.prepared.rule.id, member.prepared.step));
+            if member.stage == Some(Stage::Keys(kind)) {
+                account.add(member.account(&self.start.model));
+            }
+        }
+        prove::prove_together(JointAttempt { before, after, steps: &steps, kind, account })
     }
 }
 

@@ -31,11 +31,6 @@ impl UsedKeys {
         read.iter().for_each(|key| self.read.insert(key));
         true
     }
-
-    /// The same for a step that reads only what its `when` asks about.
-    pub fn admit_step(&mut self, state: &RunState<'_>, step: &Step, written: &[Key]) -> bool {
-        asked_by(state, step).is_some_and(|asked| self.admit(state, written, &asked))
-    }
 }
 
 /// The keys that a step's `when` depends on. `None` if they are too many.
@@ -43,8 +38,12 @@ pub fn asked_by(state: &RunState<'_>, step: &Step) -> Option<HashSet<Key>> {
     if step.when.is_empty() {
         return Some(HashSet::default());
     }
-    let is_used = |doc| !state.hierarchy().view_ids(doc).is_empty();
-    with_those_read(state, step.when.asked_keys(), is_used)
+    with_those_read_in_views(state, step.when.asked_keys())
+}
+
+/// `with_those_read`, for the documents that some view has.
+pub fn with_those_read_in_views(state: &RunState<'_>, keys: Vec<Key>) -> Option<HashSet<Key>> {
+    with_those_read(state, keys, |doc| !state.hierarchy().view_ids(doc).is_empty())
 }
 
 /// Whether a path or a class name is put together from the key. What a change to it reaches is

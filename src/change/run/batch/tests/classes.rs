@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use fastrand::Rng;
 
-use super::{Dice, Sample, condition, rules_of};
+use super::{Dice, Sample, compare, condition, rules_of};
 
 const CLASSES: usize = 14;
 
@@ -129,4 +129,48 @@ pub fn sample(mut rng: Rng) -> Sample {
     let settings =
         dice.pick(&["{}", "{}", "read-only: [classes/new]", "read-only: [classes/role.yml]"]);
     Sample { settings, files, rules: rules_of(&mut dice.rng, steps) }
+}
+
+/// Each of these would come out otherwise if its steps were just made at once.
+#[test]
+fn steps_whose_order_matters_give_what_they_give_one_by_one() {
+    let last = |class| format!("add-include: {class}, at: last");
+    let cases = [
+        // The comment of a dropped mention goes to an item that the first step has shifted.
+        (
+            "- a\n- b\n# why\n- c\n- d\n",
+            [
+                "add-include: p, at: first".into(),
+                "replace-include: c, with: b".into(),
+                last("q"),
+                last("r"),
+            ],
+        ),
+        // The ignore is for the second rule, and no longer at the end in its turn.
+        ("- a  # reclint: ignore[second]\n", [last("p"), last("q"), last("r"), last("s")]),
+        // `p` gets a node, in which alone the condition holds.
+        (
+            "- a\n",
+            [
+                last("p"),
+                last("q") + ", paths: classes/p.yml, when: {kind: web}",
+                last("r"),
+                last("s"),
+            ],
+        ),
+    ];
+    for (includes, steps) in cases {
+        let classes = "abcdpqrs"
+            .chars()
+            .map(|name| (format!("classes/{name}.yml"), "classes: []\n".to_owned()));
+        let mut files = Vec::from_iter(classes);
+        files.push((
+            "nodes/n.yml".to_owned(),
+            format!("classes:\n{includes}parameters: {{kind: web}}\n"),
+        ));
+        let ids = ["first", "second", "third", "fourth"];
+        let rules =
+            ids.iter().zip(steps).map(|(id, step)| format!("id: {id}\nsteps:\n- {{{step}}}\n"));
+        compare(0, Sample { settings: "{}", files, rules: rules.collect() });
+    }
 }

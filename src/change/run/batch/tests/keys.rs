@@ -1,4 +1,4 @@
-//! Random models with steps for their keys.
+//! Random models with steps for their keys, among which are some for items and texts.
 
 use std::fmt::Write;
 
@@ -9,6 +9,7 @@ use super::{Dice, Sample, rules_of};
 const PARENTS: [&str; 4] = ["app", "db", "db:inner", "_param"];
 const NAMES: usize = 12;
 const HOIST: usize = 19;
+const POLICY: usize = 26;
 
 struct Generator {
     dice: Dice,
@@ -45,6 +46,7 @@ impl Generator {
                     _ => " '{{ app.k5 }}'".to_owned(),
                 }
             }
+            _ if self.dice.one_in(6) => format!(" u{}x", self.dice.rng.usize(..NAMES)),
             _ => self.dice.pick(&[" 1", " text", " 'quoted'", " 1  # beside"]).to_owned(),
         }
     }
@@ -123,13 +125,23 @@ impl Generator {
                 format!("hoist: '{key}', to: {}", self.dice.pick(&["base", "base", "role"]))
             }
             21 => format!("remove: '{}:*'", self.dice.pick(&["_param", "app"])),
+            22 | 23 => {
+                let place = self.dice.pick(&["at: first", "at: last", "after: one", "before: two"]);
+                format!("append: '{beside}:k1', value: i{number}, {place}")
+            }
+            24 | 25 => {
+                let usual =
+                    format!("replace: u{}x, with: v{number}x", self.dice.rng.usize(..NAMES));
+                let odd = self.dice.pick(&["word", "i2", "n1", "k5", "two", "'7'", "quoted"]);
+                if self.dice.one_in(4) { format!("replace: {odd}, with: w{number}") } else { usual }
+            }
             _ => format!("forbid: '{key}'"),
         };
         let scope = match self.dice.rng.usize(..16) {
             0 => ", when: {kind: web}".to_owned(),
             1 => format!(", when: {{'{}': 1}}", self.key()),
             2 => ", paths: nodes".to_owned(),
-            3 if verb < 22 => ", effects: accept".to_owned(),
+            3 if verb < POLICY => ", effects: accept".to_owned(),
             _ => String::new(),
         };
         format!("- {{{action}{scope}}}\n")
@@ -137,7 +149,7 @@ impl Generator {
 
     fn rules(&mut self) -> Vec<String> {
         let verbs =
-            [(); 3].map(|()| if self.only_hoists { HOIST } else { self.dice.rng.usize(..23) });
+            [(); 3].map(|()| if self.only_hoists { HOIST } else { self.dice.rng.usize(..=POLICY) });
         let mut steps = Vec::new();
         for number in 0..self.dice.rng.usize(4..12) {
             let verb = verbs[self.dice.rng.usize(..3)];
