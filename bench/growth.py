@@ -7,6 +7,7 @@ run with one thread, git's included.
 
 import argparse
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -35,13 +36,19 @@ def cost(binary: Path, command: str, folder: Path, limit: int) -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def after_write(command: str, folder: Path, options: argparse.Namespace) -> Path:
-    """A copy of the model, which the command has changed."""
+def after_write(command: str, folder: Path, every: int, options: argparse.Namespace) -> Path:
+    """A copy of the model, in which every nth step of the command's rule is made."""
     copy = folder.with_name(f"{folder.name}-written")
     if copy.exists():
         shutil.rmtree(copy)
     shutil.copytree(folder, copy)
+    words = shlex.split(command)
+    rule = copy / words[words.index("--rules") + 1] / "rule.yml"
+    whole = rule.read_text()
+    head, *steps = re.split(r"^(?=- )", whole, flags=re.MULTILINE)
+    rule.write_text(head + "".join(steps[::every]))
     cost(options.binary.resolve(), command.replace("--dry-run", ""), copy, options.limit)
+    rule.write_text(whole)
     return copy
 
 
@@ -54,7 +61,7 @@ def measure(shape: Shape, scratch: Path, options: argparse.Namespace) -> list[fl
         shape.make(large, 10 * shape.size, options.model.resolve())
     ratios = []
     for command in commands:
-        folders = [after_write(command, own, options) if shape.is_second_run else own for own in (small, large)]
+        folders = [after_write(command, own, shape.made_before, options) if shape.made_before else own for own in (small, large)]
         costs: dict[Path, list[float]] = {folder: [] for folder in folders}
         for _ in range(options.rounds):
             for folder, samples in costs.items():

@@ -32,8 +32,8 @@ class Shape:
     """Takes the folder to fill, the size, and the real model."""
     size: int
     commands: list[str]
-    is_second_run: bool = False
-    """Each dry run is timed on the model that its own write has left, as a hook meets it every day."""
+    made_before: int = 0
+    """With n, every nth step of a rule is written before its dry run is timed. A hook meets 1 every day."""
 
 
 def write(folder: Path, path: str, lines: Iterable[str]) -> None:
@@ -305,7 +305,10 @@ SHAPES = [
     Shape("hosts", hosts, 500, ["check", "nodes", "mv _param:address _param:ip --dry-run", "get app:address"]),
     Shape("item-steps", item_steps, 100, [steps_of(name) for name in KINDS_OF_ITEM_STEPS]),
     Shape("class-steps", class_steps, 100, [steps_of(name) for name in KINDS_OF_CLASS_STEPS]),
-    Shape("steps-again", steps, 100, [steps_of(name) for name in KINDS_OF_STEPS], is_second_run=True),
-    Shape("item-steps-again", item_steps, 100, [steps_of(name) for name in KINDS_OF_ITEM_STEPS], is_second_run=True),
-    Shape("class-steps-again", class_steps, 100, [steps_of(name) for name in KINDS_OF_CLASS_STEPS], is_second_run=True),
+    Shape("steps-again", steps, 100, [steps_of(name) for name in KINDS_OF_STEPS], made_before=1),
+    Shape("item-steps-again", item_steps, 100, [steps_of(name) for name in KINDS_OF_ITEM_STEPS], made_before=1),
+    Shape("class-steps-again", class_steps, 100, [steps_of(name) for name in KINDS_OF_CLASS_STEPS], made_before=1),
+    Shape("steps-begun", steps, 100, [steps_of(name) for name in KINDS_OF_STEPS], made_before=3),
+    Shape("item-steps-begun", item_steps, 100, [steps_of(name) for name in KINDS_OF_ITEM_STEPS], made_before=3),
+    Shape("class-steps-begun", class_steps, 100, [steps_of(name) for name in KINDS_OF_CLASS_STEPS], made_before=3),
 ]

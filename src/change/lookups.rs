@@ -37,7 +37,8 @@ pub struct Lookups {
     pub last_with_place: RefCell<Option<Step>>,
     missed_globs: RefCell<HashMap<Globs, Rc<[MissedGlob]>>>,
     application_listers: OnceCell<HashMap<Name, Vec<DocId>>>,
-    last_application: RefCell<Option<Rc<ApplicationHosts>>>,
+    /// By the layers that list the application.
+    application_hosts: RefCell<HashMap<Vec<DocId>, Rc<ApplicationHosts>>>,
     searches: Cell<usize>,
     references: OnceCell<UseIndex>,
     dead_strings: RefCell<HashMap<DocId, Rc<[DeadString]>>>,
@@ -61,7 +62,7 @@ pub struct TextLookup {
 
 impl TextLookup {
     /// `build` makes the index for the text that is about to be searched for, and for all to follow.
-    pub fn note_search(&self, build: impl FnOnce() -> Option<TextIndex>) {
+    fn note_search(&self, build: impl FnOnce() -> Option<TextIndex>) {
         self.searches.set(self.searches.get() + 1);
         if self.searches.get() > SEARCHES_BEFORE_INDEX {
             self.index.get_or_init(build);
@@ -79,7 +80,6 @@ impl TextLookup {
 pub struct ApplicationHosts {
     pub rule: Name,
     pub step: Step,
-    pub listers: Vec<DocId>,
     pub hosts: Vec<HostOfView>,
     /// The classes that do not get it, since no node includes them, as the warning names them.
     pub left_out: Vec<String>,
@@ -92,6 +92,22 @@ pub struct HostOfView {
 }
 
 impl Lookups {
+    /// The first of the steps is about to search for the text that it replaces, if it has one.
+    pub fn note_old_text(&self, hierarchy: &Hierarchy, to_come: &[&Step]) {
+        if to_come.first().is_some_and(|step| step.text_footprint().is_some()) {
+            let texts = to_come.iter().filter_map(|step| step.text_footprint());
+            self.old_texts.note_search(|| TextIndex::of(hierarchy, texts.collect()));
+        }
+    }
+
+    /// The same for the text that it writes.
+    pub fn note_new_text(&self, hierarchy: &Hierarchy, to_come: &[&Step]) {
+        if to_come.first().is_some_and(|step| step.new_text().is_some()) {
+            let texts = to_come.iter().filter_map(|step| step.new_text());
+            self.new_texts.note_search(|| TextIndex::of_first_holders(hierarchy, texts.collect()));
+        }
+    }
+
     pub fn references(&self, model: &Model) -> &UseIndex {
         self.references.get_or_init(|| UseIndex::of(model))
     }
@@ -186,20 +202,19 @@ impl Lookups {
         self.application_listers.get_or_init(|| hierarchy.application_listers())
     }
 
-    /// The result of the last search, if it holds for this step.
+    /// The result of the last search for these listers, if it holds for this step.
     pub fn application_hosts(
         &self,
         rule: Name,
         step: &Step,
         listers: &[DocId],
     ) -> Option<Rc<ApplicationHosts>> {
-        let last = self.last_application.borrow().clone()?;
-        (last.rule == rule && last.step.has_scope_of(step) && last.listers == listers)
-            .then_some(last)
+        let last = self.application_hosts.borrow().get(listers)?.clone();
+        (last.rule == rule && last.step.has_scope_of(step)).then_some(last)
     }
 
-    pub fn keep_application_hosts(&self, found: ApplicationHosts) {
-        self.last_application.replace(Some(Rc::new(found)));
+    pub fn keep_application_hosts(&self, listers: &[DocId], found: ApplicationHosts) {
+        self.application_hosts.borrow_mut().insert(listers.to_vec(), Rc::new(found));
     }
 
     /// `find` is asked only once. It is the batches' search, since it has their limit on references.

@@ -114,3 +114,28 @@ fn idle_steps_get_the_same_notices_after_many_others() {
         assert_eq!(Vec::from_iter(notices.filter(|own| !own.contains("unrelated"))), NOTICES);
     }
 }
+
+#[test]
+fn each_idle_step_of_a_long_rule_gets_a_notice_with_a_guess() {
+    let numbers = 0..2 * MANY;
+    let keys = String::from_iter(numbers.clone().map(|number| format!("  key{number}: 1\n")));
+    let node = format!("parameters:\n  former: 1\n{keys}");
+    let sandbox = Sandbox::new([("classes/empty.yml", ""), ("nodes/n.yml", &node)]);
+    let mut steps = Vec::from_iter(numbers.map(|number| format!("remove: key{number}")));
+    steps.insert(1, "move: former, to: backend".to_owned());
+    steps.insert(2, "set: backnd, value: 2".to_owned());
+    steps.insert(3, "remove: kye70".to_owned());
+    write_rule(&sandbox, &steps);
+
+    let report = sandbox.run(MIGRATE).exits(0).all();
+
+    let notices = Vec::from_iter(report.lines().filter_map(|line| line.strip_prefix("  own: ")));
+    assert_eq!(
+        notices,
+        [
+            "no file in use sets `backnd`; did you mean `backend`?",
+            "no file in use sets `kye70`; did you mean `key70`?",
+        ]
+    );
+    assert_eq!(sandbox.read("nodes/n.yml"), "parameters:\n  backend: 1\n");
+}

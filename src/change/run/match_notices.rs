@@ -47,6 +47,11 @@ impl StepMatches {
         let unmatched = unmatched::find(hierarchy, lookups, step, activity);
         Some(StepMatches { activity, unmatched })
     }
+
+    /// Whether something is unmatched, and each such thing has a "did you mean".
+    pub fn has_only_guesses(&self) -> bool {
+        !self.unmatched.is_empty() && self.unmatched.iter().all(Unmatched::has_guess)
+    }
 }
 
 /// A step with `each` matches if it does for any of its names.

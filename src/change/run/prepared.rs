@@ -8,7 +8,6 @@ use super::readers::{self, KeyVerdict};
 use super::rule_loop::EarlierAttempts;
 use super::slip_warning;
 use super::state::RunState;
-use crate::analysis::index::TextIndex;
 use crate::base::span::DocId;
 use crate::change::prove::Intent;
 use crate::change::{Blocking, Certainty, Plan, plan};
@@ -45,17 +44,11 @@ impl<'r> Preparer<'_, 'r> {
         let (rule, step) = (queue.rule(number), queue.steps()[position]);
 
         let to_come = &queue.steps()[position..];
-        if step.text_footprint().is_some() {
-            let texts = to_come.iter().filter_map(|own| own.text_footprint());
-            lookups.old_texts.note_search(|| TextIndex::of(hierarchy, texts.collect()));
-        }
+        lookups.note_old_text(hierarchy, to_come);
         let mut plan = plan::plan(hierarchy, lookups, rule.id, step, state.paths());
         slip_warning::add_to(&mut plan, state, step);
-        if plan.is_idle() && step.new_text().is_some() {
-            let texts = to_come.iter().filter_map(|own| own.new_text());
-            lookups
-                .new_texts
-                .note_search(|| TextIndex::of_first_holders(hierarchy, texts.collect()));
+        if plan.is_idle() {
+            lookups.note_new_text(hierarchy, to_come);
         }
         let matches = StepMatches::find(hierarchy, lookups, state.purpose(), rule, step, &plan);
         block_for_skipped_documents(&mut plan);

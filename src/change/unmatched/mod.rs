@@ -53,6 +53,10 @@ impl Unmatched {
         Unmatched { what, meant, reading }
     }
 
+    pub fn has_guess(&self) -> bool {
+        self.meant.is_some()
+    }
+
     pub fn message(&self) -> String {
         wording::with_guess(&self.what, self.meant.as_deref())
     }

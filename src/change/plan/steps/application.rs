@@ -49,13 +49,10 @@ pub fn plan(planner: &mut Planner<'_>, step: ApplicationEdit) {
     let left_out = hosts.left_out(planner, &editor.key);
     hosts::warn_of_left_out(planner, &left_out, name.as_str());
     if let Some(listers) = listers {
-        lookups.keep_application_hosts(ApplicationHosts {
-            rule,
-            step: planner.step().clone(),
-            listers: listers.to_vec(),
-            hosts: chosen,
-            left_out,
-        });
+        lookups.keep_application_hosts(
+            listers,
+            ApplicationHosts { rule, step: planner.step().clone(), hosts: chosen, left_out },
+        );
     }
 }
 

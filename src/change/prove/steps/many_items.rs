@@ -117,16 +117,15 @@ impl Contract for ManyItemsContract<'_> {
 
     fn check_coverage(&self) -> Result<(), Failure> {
         let all_listers = self.whole.before.application_listers();
-        let mut last_checked: Option<(&Attempt<'_>, &[DocId])> = None;
+        let mut last_checked: HashMap<&[DocId], &Attempt<'_>> = HashMap::default();
         for ItemStep { share, contract, action } in self.lists.values().flat_map(|list| &list.steps)
         {
             // A view has such an application just if one of its layers has listed it or has gained it,
             // which the claims show. So two that are listed and claimed alike reach the same views.
-            if let Some(listers) = plain_listers(action, &all_listers) {
-                if last_checked.is_some_and(|(last, own)| own == listers && last.is_like(share)) {
-                    continue;
-                }
-                last_checked = Some((share, listers));
+            if let Some(listers) = plain_listers(action, &all_listers)
+                && last_checked.insert(listers, share).is_some_and(|last| last.is_like(share))
+            {
+                continue;
             }
             contract.check_coverage()?;
         }

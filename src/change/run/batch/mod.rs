@@ -10,7 +10,8 @@
 //! | `used_keys`, `plain_edits` | The parts of that which both subjects have in common. |
 //! | `layout` | Whether its edits would give the same bytes. |
 //! | `list_order` | In which order the editor must get the edits of one list. |
-//! | `trial` | Whether the whole is proven, and needs no word that only a step's own proof could give. |
+//! | `trial` | Whether the whole is proven. |
+//! | `own_reports` | Whether a step needs a word that only its own turn could give. |
 //! | `attribution` | Which step a fault or a warning belongs to. |
 //!
 //! A change to a key that would cause a fault is dropped, and the rest is proven again. A batch that fails
@@ -22,6 +23,7 @@ mod items;
 mod keys;
 mod layout;
 mod list_order;
+mod own_reports;
 mod plain_edits;
 #[cfg(test)]
 mod tests;

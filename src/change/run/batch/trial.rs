@@ -6,18 +6,15 @@
 use std::collections::BTreeMap;
 
 use super::attribution::{StepWarning, StepsByKey};
+use super::own_reports::needs_own_report;
 use super::values::Stage;
 use super::{BatchStep, list_order, texts};
 use crate::base::data::Name;
 use crate::base::span::FileId;
 use crate::change::edit::{OffsetMap, Turns};
-use crate::change::lookups::Lookups;
-use crate::change::plan;
 use crate::change::prove::{self, Account, Failure, JointAttempt, Proof, StepAccount};
-use crate::change::run::match_notices::StepMatches;
-use crate::change::run::prepared::PreparedStep;
+use crate::change::run::apply;
 use crate::change::run::state::RunState;
-use crate::change::run::{Purpose, apply, override_notice};
 use crate::files::FileChange;
 use crate::resolve::{Hierarchy, View};
 use crate::rules::{Step, StepKind};
@@ -253,27 +250,4 @@ fn has_same_views(before: &Hierarchy, after: &Hierarchy) -> bool {
                 && old.gaps == new.gaps
                 && given(before, old) == given(after, new)
         })
-}
-
-/// Whether a step would get a warning or a notice, which needs the model just before or after it.
-fn needs_own_report(state: &RunState<'_>, steps: &[BatchStep<'_>], edit: &ProvenEdit) -> bool {
-    let (before, after) = (state.hierarchy(), &edit.after);
-    let opens_references = |proof: &Proof| proof.views.iter().any(|view| !view.opened.is_empty());
-    let edited: Vec<FileId> = edit.offsets.keys().copied().collect();
-    let has_notice = || override_notice::of(&before.model, &after.model, &edited).is_some();
-
-    // What is the same before and after the batch is the same within it.
-    let lookups = Lookups::default();
-    let has_other_matches = |member: &BatchStep<'_>| {
-        let PreparedStep { rule, step, plan, matches, .. } = &member.prepared;
-        plan.changes.is_empty()
-            && *matches != StepMatches::find(after, &lookups, state.purpose(), rule, step, plan)
-    };
-    let has_leftovers = |member: &BatchStep<'_>| {
-        [before, after].iter().any(|own| !plan::leftovers(own, member.prepared.step).is_empty())
-    };
-    edit.proofs.iter().any(opens_references)
-        || (state.purpose() == Purpose::Migration && has_notice())
-        || steps.iter().any(has_leftovers)
-        || steps.iter().any(has_other_matches)
 }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use fastrand::Rng;
 
-use super::{Dice, Sample, condition, rules_of};
+use super::{Dice, Sample, compare, condition, rules_of};
 
 /// More than are searched for without an index.
 const WORDS: usize = 14;
@@ -77,4 +77,16 @@ pub fn sample(mut rng: Rng) -> Sample {
     }
     let settings = ["{}", "{}", "read-only: [classes/base.yml]"][rng.usize(..3)];
     Sample { settings, files: files.into(), rules: rules_of(&mut rng, steps) }
+}
+
+#[test]
+fn an_idle_step_gets_its_notice_if_no_value_has_its_result_in_its_turn() {
+    let files = vec![(
+        "classes/a.yml".to_owned(),
+        "parameters: {a: result, b: two, c: three}\n".to_owned(),
+    )];
+    let steps =
+        ["result, with: one", "absent, with: result", "two, with: result2", "three, with: four"];
+    let steps = steps.map(|step| format!("- {{replace: {step}}}\n")).concat();
+    compare(0, Sample { settings: "{}", files, rules: vec![format!("id: r\nsteps:\n{steps}")] });
 }
