@@ -1,6 +1,7 @@
 //! What many steps would each search one state of a model for. It is kept until that state changes.
 
 use std::cell::{Cell, OnceCell, RefCell};
+use std::mem::discriminant;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -32,9 +33,8 @@ pub struct Lookups {
     pub old_texts: TextLookup,
     /// Those that they write, with one holder each. It shows that an idle step has run before.
     pub new_texts: TextLookup,
-    last_includers: RefCell<Option<(Step, Rc<[FileId]>)>>,
-    /// The last idle step that could have added its value anywhere, and whose scope has a place.
-    pub last_with_place: RefCell<Option<Step>>,
+    last_files_for_include: RefCell<Option<(Step, Rc<[FileId]>)>>,
+    last_with_place: RefCell<Option<Step>>,
     missed_globs: RefCell<HashMap<Globs, Rc<[MissedGlob]>>>,
     application_listers: OnceCell<HashMap<Name, Vec<DocId>>>,
     /// By the layers that list the application.
@@ -156,10 +156,23 @@ impl Lookups {
         step: &Step,
         action: &AddInclude,
     ) -> Rc<[FileId]> {
-        let mut last = self.last_includers.borrow_mut();
+        let mut last = self.last_files_for_include.borrow_mut();
         last.take_if(|(other, _)| !other.has_paths_of(step));
         let is_meant = |file: &File| action.is_for(file) && step.covers(file.path().as_str());
         last.get_or_insert_with(|| (step.clone(), model.ids(is_meant).into())).1.clone()
+    }
+
+    /// For a step that could add its value anywhere: whether the last such step with a place in its
+    /// scope had the same verb and scope.
+    pub fn is_known_to_have_place(&self, step: &Step) -> bool {
+        let is_alike = |last: &Step| {
+            discriminant(&last.action) == discriminant(&step.action) && last.has_scope_of(step)
+        };
+        self.last_with_place.borrow().as_ref().is_some_and(is_alike)
+    }
+
+    pub fn note_place_for(&self, step: &Step) {
+        self.last_with_place.replace(Some(step.clone()));
     }
 
     pub fn class_names(&self, model: &Model) -> &NearNames {

@@ -89,13 +89,22 @@ pub struct Skip {
     pub message: String,
     pub blocking: Blocking,
     pub certainty: Certainty,
+    /// The summary of the change that was planned here, if there was one.
+    pub edit: Option<String>,
 }
 
 impl Skip {
     /// A place that certainly needs a change, and that holds no other change back.
     pub fn new(place: DocSpan, key: &Key, message: String) -> Skip {
         let key = key.clone();
-        Skip { place, key, message, blocking: Blocking::Nothing, certainty: Certainty::Certain }
+        Skip {
+            place,
+            key,
+            message,
+            blocking: Blocking::Nothing,
+            certainty: Certainty::Certain,
+            edit: None,
+        }
     }
 
     /// One that holds back the changes to the key that depend on it.

@@ -221,7 +221,7 @@
     edit:
       classes/a.yml: |
         parameters: {a: 7, b: 8, r: '${a}'}
-    says: '`when` asks about `r`'
+    says: relies on `r`
 
 - name: two keys that each go last
   files:
@@ -577,6 +577,7 @@
   wrong:
   - name: they stand in the order of the steps
     edit: {nodes/n.yml: 'classes: [a, w, x, z]'}
+    says: instead of
   - name: the step for the end is left out
     edit: {nodes/n.yml: 'classes: [a, z, x]'}
     says: applies to `classes`
@@ -610,8 +611,10 @@
   wrong:
   - name: they stand in the order of the steps
     edit: {classes/a.yml: 'parameters: {l: [one, two, old, last]}'}
+    says: instead of
   - name: the removal goes by its old position
     edit: {classes/a.yml: 'parameters: {l: [two, old, gone, last]}'}
+    says: instead of
 
 - name: a neighbour that an earlier step adds
   files:
@@ -650,4 +653,85 @@
   wrong:
   - name: the second step sees the old text
     edit: {classes/a.yml: 'parameters: {a: uno, b: due}'}
-    says: '`when` asks about `a`'
+    says: relies on `a`
+
+- name: a new last include, and both old ends change
+  files:
+    nodes/n.yml: 'classes: [a, b, c]'
+    classes/a.yml: ''
+    classes/b.yml: ''
+    classes/c.yml: ''
+    classes/x.yml: ''
+    classes/z.yml: ''
+  steps:
+  - "{add-include: x, at: last}"
+  - "{remove-include: a}"
+  - "{replace-include: c, with: z}"
+  keys: [classes]
+  right:
+  - name: all three are made
+    edit: {nodes/n.yml: 'classes: [b, z, x]'}
+  wrong:
+  - name: the first include stays
+    edit: {nodes/n.yml: 'classes: [a, b, z, x]'}
+    says: applies to `classes`
+  - name: the last include stays
+    edit: {nodes/n.yml: 'classes: [b, c, x]'}
+    says: applies to `classes`
+
+- name: items on both sides of one gap
+  files:
+    classes/a.yml: 'parameters: {l: [left, right]}'
+  steps:
+  - "{append: l, value: one, before: right}"
+  - "{append: l, value: two, after: left}"
+  keys: [l]
+  right:
+  - name: each is next to its neighbour
+    edit: {classes/a.yml: 'parameters: {l: [left, two, one, right]}'}
+  wrong:
+  - name: they stand in the order of the steps
+    edit: {classes/a.yml: 'parameters: {l: [left, one, two, right]}'}
+    says: instead of
+
+- name: one application comes, and one goes
+  files:
+    classes/a.yml: '{}'
+    nodes/n.yml: 'applications: [old, own]'
+  steps:
+  - "{append: '@applications', value: new}"
+  - "{remove: '@applications', item: old}"
+  keys: ["@applications"]
+  right:
+  - name: both are made
+    edit: {nodes/n.yml: 'applications: [own, new]'}
+  wrong:
+  - name: another one goes
+    edit: {nodes/n.yml: 'applications: [old, new]'}
+    says: wrong for `own`
+
+- name: a list that the condition of another stage asks about
+  files:
+    classes/a.yml: 'parameters: {b: 1, l: [old]}'
+  steps:
+  - "{append: l, value: one}"
+  others:
+  - "{set: b, value: 2, when: {l: one}}"
+  keys: [l]
+  wrong:
+  - name: the list changes
+    edit: {classes/a.yml: 'parameters: {b: 1, l: [old, one]}'}
+    says: relies on `l`
+
+- name: a key that a step of another stage is about
+  files:
+    classes/a.yml: 'parameters: {l: [old]}'
+  steps:
+  - "{set: l, value: [new]}"
+  others:
+  - "{append: l, value: one}"
+  keys: [l]
+  wrong:
+  - name: the list changes
+    edit: {classes/a.yml: 'parameters: {l: [new]}'}
+    says: relies on `l

@@ -122,9 +122,9 @@ fn each_idle_step_of_a_long_rule_gets_a_notice_with_a_guess() {
     let node = format!("parameters:\n  former: 1\n{keys}");
     let sandbox = Sandbox::new([("classes/empty.yml", ""), ("nodes/n.yml", &node)]);
     let mut steps = Vec::from_iter(numbers.map(|number| format!("remove: key{number}")));
-    steps.insert(1, "move: former, to: backend".to_owned());
-    steps.insert(2, "set: backnd, value: 2".to_owned());
-    steps.insert(3, "remove: kye70".to_owned());
+    // One guess is a key that the rule has removed by then, and one a key that it has made.
+    steps.insert(1, "remove: kye0".to_owned());
+    steps.extend(["move: former, to: backend", "set: backnd, value: 2"].map(str::to_owned));
     write_rule(&sandbox, &steps);
 
     let report = sandbox.run(MIGRATE).exits(0).all();
@@ -134,8 +134,40 @@ fn each_idle_step_of_a_long_rule_gets_a_notice_with_a_guess() {
         notices,
         [
             "no file in use sets `backnd`; did you mean `backend`?",
-            "no file in use sets `kye70`; did you mean `key70`?",
+            "no file in use sets `kye0`; did you mean `key0`?",
         ]
     );
     assert_eq!(sandbox.read("nodes/n.yml"), "parameters:\n  backend: 1\n");
+}
+
+#[test]
+fn idle_steps_that_differ_only_in_their_condition_are_judged_each_by_itself() {
+    let node = "applications: [a, b]\nparameters: {kind: web}\n";
+    let sandbox = Sandbox::new([("classes/empty.yml", ""), ("nodes/n.yml", node)]);
+    let steps = [
+        "append: '@applications', value: a, when: {kind: web}",
+        "append: '@applications', value: b, when: {kind: db}",
+    ];
+    write_rule(&sandbox, &steps.map(str::to_owned));
+
+    let report = sandbox.run(MIGRATE).exits(0).all();
+
+    assert!(report.contains("`when` asks for `kind: db`, which no view has"), "{report}");
+}
+
+#[test]
+fn each_edit_that_is_held_back_at_one_line_is_listed() {
+    let node = "classes:\n- a\nparameters:\n  k: 1\n  reader: ${k}\n";
+    let files = ["classes/a.yml", "classes/p.yml", "classes/q.yml"].map(|path| (path, ""));
+    let sandbox = Sandbox::new(files);
+    sandbox.write("nodes/n.yml", node);
+    let steps = ["add-include: p, at: last", "add-include: q, at: last", "remove: k"];
+    write_rule(&sandbox, &steps.map(str::to_owned));
+
+    let report = sandbox.run(MIGRATE).exits(1).all();
+
+    for class in ["p", "q"] {
+        assert!(report.contains(&format!("not done (`{class}` is included last)")), "{report}");
+    }
+    assert_eq!(report.matches("nodes/n.yml:2").count(), 2, "{report}");
 }

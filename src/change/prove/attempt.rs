@@ -60,8 +60,8 @@ pub struct Attempt<'a> {
     pub(super) intent: Intent<'a>,
     /// A view that fails blames each key that it has a new fault for, and not just the first.
     pub blames_many: bool,
-    /// What the `when` of any of several steps asks about. Each is judged in `before`, so none of it may change.
-    pub(super) asked: KeySet,
+    /// No value at these keys may change. Only the steps of a batch have any.
+    pub(super) relied_on: KeySet,
     edited: BTreeSet<FileId>,
     claimed_keys: HashMap<DocId, BTreeSet<Key>>,
     claiming_docs: HashMap<Key, Vec<DocId>>,
@@ -99,7 +99,7 @@ impl<'a> Attempt<'a> {
             after,
             intent,
             blames_many: false,
-            asked: KeySet::default(),
+            relied_on: KeySet::default(),
             edited: BTreeSet::new(),
             claimed_keys: HashMap::default(),
             claiming_docs: HashMap::default(),

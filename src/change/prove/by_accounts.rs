@@ -9,8 +9,7 @@ use super::attempt::{Account, Attempt, Intent};
 use super::contract::Contract;
 use super::steps::many_items::ManyItemsContract;
 use super::steps::replace::many::ManyTextsContract;
-use super::{Failure, Proof, class_steps, refusal};
-use crate::change::key_set::KeySet;
+use super::{Failure, Proof, class_steps, refusal, relied_on};
 use crate::resolve::Hierarchy;
 
 /// What the proof is told of one step among many.
@@ -19,24 +18,26 @@ pub struct StepAccount<'a> {
     pub account: Account,
 }
 
+/// `others` are the steps of the batch that have proofs of their own.
 pub fn prove_by_accounts(
     before: &Hierarchy,
     after: &Hierarchy,
     steps: Vec<StepAccount<'_>>,
+    others: &[StepAccount<'_>],
 ) -> Result<Proof, Vec<Failure>> {
     let mut all = Account::default();
-    let mut asked = KeySet::default();
+    let mut own = Vec::new();
     let mut shares = Vec::new();
     for StepAccount { intent, account } in steps {
         if let Intent::Step { step, .. } = intent {
-            step.when.asked_keys().iter().for_each(|key| asked.insert(key));
+            own.push(step);
         }
         all.add(account.clone());
         shares.push(Attempt::of_share(before, after, intent, account));
     }
     let first = shares.first().ok_or_else(|| refusal("there is no step"))?;
     let mut whole = Attempt::new(before, after, first.intent, all);
-    whole.asked = asked;
+    whole.relied_on = relied_on::keys(own.into_iter(), others);
     let contract = joint_contract(&whole, &shares);
     super::check(&whole, &*contract.ok_or_else(|| refusal("the steps depend on each other"))?)
 }

@@ -23,6 +23,7 @@ mod placement;
 mod plain_data;
 mod recipients;
 mod related_keys;
+mod relied_on;
 mod sameness;
 mod scope;
 mod setters;

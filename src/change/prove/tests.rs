@@ -40,6 +40,9 @@ struct Table {
     /// In place of `step`: several, of which those of the first one's kind are proven together.
     #[serde(default)]
     steps: Vec<String>,
+    /// Those of the same batch that have proofs of their own.
+    #[serde(default)]
+    others: Vec<String>,
     /// The step is made already, and the edit is to take these keys out of these nodes.
     gained: Option<BTreeMap<String, Vec<String>>>,
     /// The files that the step may make.
@@ -111,6 +114,7 @@ struct Bench<'a> {
     rule: Option<Rule>,
     /// One for each of `steps`.
     rules: Vec<Rule>,
+    others: Vec<Rule>,
     gains: Option<GainedKeys>,
 }
 
@@ -129,7 +133,8 @@ impl Bench<'_> {
         };
         let gains = table.gained.as_ref().map(|gained| gained.iter().map(read_gains).collect());
         let rules = table.steps.iter().map(|step| read_rule(step)).collect();
-        Bench { table, before, rule, rules, gains }
+        let others = table.others.iter().map(|step| read_rule(step)).collect();
+        Bench { table, before, rule, rules, others, gains }
     }
 
     fn id(&self, path: &str) -> FileId {
@@ -189,26 +194,25 @@ impl Bench<'_> {
         }
     }
 
-    fn prove(
-        &self,
+    fn prove<'a>(
+        &'a self,
         after: &Hierarchy,
         claims: Vec<StepClaim>,
         excuses: Vec<Excuse>,
     ) -> Result<Proof, Vec<Failure>> {
         let before = &self.before;
         let steps: Vec<_> = self.rules.iter().map(|rule| (rule.id, &rule.steps[0])).collect();
+        let with_no_claims = |rule: &'a Rule| StepAccount {
+            intent: Intent::Step { rule: rule.id, step: &rule.steps[0] },
+            account: Account::default(),
+        };
+        let others = Vec::from_iter(self.others.iter().map(with_no_claims));
         if self.has_account_for_each_step() {
-            let mut accounts = Vec::new();
-            for &(rule, step) in &steps {
-                accounts.push(StepAccount {
-                    intent: Intent::Step { rule, step },
-                    account: Account::default(),
-                });
-            }
+            let mut accounts = Vec::from_iter(self.rules.iter().map(with_no_claims));
             for StepClaim { step, claim } in claims {
                 accounts[step].account.claims.push(claim);
             }
-            return prove_by_accounts(before, after, accounts);
+            return prove_by_accounts(before, after, accounts, &others);
         }
         let claims = claims.into_iter().map(|own| own.claim).collect();
         let Some((_, first)) = steps.first() else {
@@ -216,7 +220,14 @@ impl Bench<'_> {
         };
         let kind = first.footprint().unwrap().kind;
         let account = Account { claims, excuses: Vec::new() };
-        prove_together(JointAttempt { before, after, steps: &steps, kind, account })
+        prove_together(JointAttempt {
+            before,
+            after,
+            steps: &steps,
+            kind,
+            account,
+            others: &others,
+        })
     }
 
     fn judge(&self, row: &Row) -> Judgement {

@@ -14,7 +14,7 @@ use super::contract::{self, Contract};
 use super::documents::DocumentPair;
 use super::views::{Mismatch, ViewPair};
 use super::written::Reshaping;
-use super::{Failure, Fallback, Proof, placement, refusal};
+use super::{Failure, Fallback, Proof, StepAccount, placement, refusal, relied_on};
 use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::span::DocId;
@@ -30,11 +30,13 @@ pub struct JointAttempt<'a> {
     /// The steps of this kind are made. The others have edits and proofs before or after these.
     pub kind: StepKind,
     pub account: Account,
+    /// The steps of the batch that are not for keys.
+    pub others: &'a [StepAccount<'a>],
 }
 
 pub fn prove_together(attempt: JointAttempt<'_>) -> Result<Proof, Vec<Failure>> {
-    let JointAttempt { before, after, steps, kind, account } = attempt;
-    let mut shares =
+    let JointAttempt { before, after, steps, kind, account, others } = attempt;
+    let shares =
         Shares::of(steps, kind).ok_or_else(|| refusal("the steps depend on each other"))?;
 
     let foreign = |key: &Key| refusal(&format!("`{key}` is not a key of these steps"));
@@ -59,7 +61,7 @@ pub fn prove_together(attempt: JointAttempt<'_>) -> Result<Proof, Vec<Failure>> 
     let first = parts.first().ok_or_else(|| refusal("no step is of this kind"))?;
     let mut whole = Attempt::new(before, after, first.intent, account);
     whole.blames_many = true;
-    whole.asked = take(&mut shares.asked);
+    whole.relied_on = relied_on::keys(steps.iter().map(|&(_, step)| step), others);
     let contracts = parts.iter().map(contract::of).collect();
     super::check(&whole, &JointContract { whole: &whole, shares: &shares, contracts })
 }
@@ -75,8 +77,6 @@ struct Shares<'a> {
     replaces: bool,
     /// Positions in `intents`.
     by_key: HashMap<Key, usize>,
-    /// By the `when` of any step.
-    asked: KeySet,
 }
 
 impl<'a> Shares<'a> {
@@ -84,16 +84,17 @@ impl<'a> Shares<'a> {
     fn of(steps: &[(Name, &'a Step)], kind: StepKind) -> Option<Shares<'a>> {
         let mut shares = Shares::default();
         let mut written = KeySet::default();
+        let mut asked = KeySet::default();
         let mut has_position = false;
         for &(rule, step) in steps {
             let footprint = step.footprint()?;
-            if footprint.written().any(|key| written.overlaps(key) || shares.asked.overlaps(key))
+            if footprint.written().any(|key| written.overlaps(key) || asked.overlaps(key))
                 || footprint.asked.iter().any(|key| written.overlaps(key))
             {
                 return None;
             }
             footprint.written().for_each(|key| written.insert(key));
-            footprint.asked.iter().for_each(|key| shares.asked.insert(key));
+            footprint.asked.iter().for_each(|key| asked.insert(key));
             if footprint.kind == kind {
                 shares.by_key.insert(footprint.key, shares.intents.len());
                 shares.intents.push(Intent::Step { rule, step });

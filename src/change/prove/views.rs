@@ -211,14 +211,14 @@ fn require_may_go(view: &View) -> Result<(), Mismatch> {
     Err(Mismatch::new(message.to_owned()))
 }
 
-fn require_same_answers(attempt: &Attempt<'_>, effects: &[Difference]) -> Result<(), Mismatch> {
-    if attempt.asked.is_empty() {
+fn require_relied_on_values(attempt: &Attempt<'_>, effects: &[Difference]) -> Result<(), Mismatch> {
+    if attempt.relied_on.is_empty() {
         return Ok(());
     }
-    match effects.iter().find(|effect| attempt.asked.overlaps(&effect.key.up_to_list())) {
-        Some(Difference { key, .. }) => {
-            Err(Mismatch::new(format!("`when` asks about `{key}`, which would change")))
-        }
+    match effects.iter().find(|effect| attempt.relied_on.overlaps(&effect.key.up_to_list())) {
+        Some(Difference { key, .. }) => Err(Mismatch::new(format!(
+            "a `when` or another step relies on `{key}`, which would change"
+        ))),
         None => Ok(()),
     }
 }
@@ -252,7 +252,7 @@ fn check_view(
         ResolvedView { model: &before.model, view: old_view, resolved: &expected },
         ResolvedView { model: &after.model, view: new_view, resolved: &actual },
     );
-    require_same_answers(attempt, &effects)?;
+    require_relied_on_values(attempt, &effects)?;
     deckhand::add_header(&before.model, old_view, &mut expected);
     deckhand::add_header(&after.model, new_view, &mut actual);
     let (opened, second_names) = (RefCell::default(), RefCell::default());

@@ -12,7 +12,7 @@ use super::{ReportedSkip, not_done};
 use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::span::{DocSpan, FileId};
-use crate::change::{Plan, Skip, Tie};
+use crate::change::{Blocking, Plan, Skip, Tie};
 use crate::model::Model;
 use crate::resolve::Hierarchy;
 
@@ -35,11 +35,9 @@ impl HeldViews {
         for change in &plan.changes {
             let views = reach.views(change.place.doc, &change.key);
             if let Some(cause) = views.iter().find_map(|view| self.causes.get(view)) {
-                plan.skips.push(Skip::blocking(
-                    change.place,
-                    &change.key,
-                    message(&change.summary, cause),
-                ));
+                let skip =
+                    not_done::skip(change.place, &change.key, &change.summary, &reason_for(cause));
+                plan.skips.push(Skip { blocking: Blocking::RelatedChanges, ..skip });
                 // A skip blocks only what it is linked with, even at the same key.
                 let mut tie = Tie::default();
                 tie.add(change.place.doc, &change.key);
@@ -75,13 +73,11 @@ impl HeldViews {
                 continue;
             }
             let place = start.locate_in(cause);
+            let reason = reason_for(&place);
             for edit in edits_of.get(&view).into_iter().flatten() {
                 for member in groups.remove(&(edit.step, edit.group)).unwrap_or_default() {
-                    let message = message(&member.summary, &place);
-                    held_edits.push((
-                        Skip::new(member.place, &member.key, message),
-                        member.nodes.clone(),
-                    ));
+                    let skip = not_done::skip(member.place, &member.key, &member.summary, &reason);
+                    held_edits.push((skip, member.nodes.clone()));
                     pending.extend(member.views.iter().map(|&other| (other, cause)));
                 }
             }
@@ -142,7 +138,6 @@ fn half_done(
     found
 }
 
-fn message(summary: &str, cause: &str) -> String {
-    let reason = format!("the rule could not be finished for the same nodes; see {cause}");
-    not_done::message(summary, &reason)
+fn reason_for(cause: &str) -> String {
+    format!("the rule could not be finished for the same nodes; see {cause}")
 }

@@ -177,8 +177,7 @@ impl<'a> Narrowing<'a> {
     }
 
     fn skip_change(&mut self, change: &Change, reason: &str) {
-        let message = not_done::message(&change.summary, reason);
-        self.skips.push(Skip::new(change.place, &change.key, message));
+        self.skips.push(not_done::skip(change.place, &change.key, &change.summary, reason));
     }
 
     /// Drops the groups that fail until the rest is proven.

@@ -40,6 +40,8 @@ pub struct Outcome {
     /// How often several steps were made at once.
     #[cfg(test)]
     pub batches: usize,
+    #[cfg(test)]
+    pub batched_changes: usize,
 }
 
 impl Outcome {

@@ -190,10 +190,9 @@ impl RuleProgress {
 /// An edit that is neither made nor skipped is outside the given paths, or else was declined.
 fn left_by_choice(edit: StepEdit) -> LeftPlace {
     let reason = if edit.is_outside_paths { not_done::OUTSIDE_PATHS } else { "you declined it" };
-    let message = not_done::message(&edit.summary, reason);
     LeftPlace {
         step: edit.step,
-        skip: Skip::new(edit.place, &edit.key, message),
+        skip: not_done::skip(edit.place, &edit.key, &edit.summary, reason),
         nodes: edit.nodes,
         views: edit.views,
         cause: edit.place,

@@ -167,6 +167,10 @@ impl<'a> RunState<'a> {
                 self.record_change(rule, change, before, before);
             }
         }
+        #[cfg(test)]
+        {
+            self.outcome.batched_changes += files.len();
+        }
         self.steps_with_changes += usize::from(!files.is_empty());
         self.origins.note_edited(files);
         self.current = previous;
@@ -362,7 +366,9 @@ fn sort_and_drop_repeats(outcome: &mut Outcome, model: &Model) {
     outcome.skipped.sort_by_key(|reported| model.place(reported.skip.place));
     outcome.skipped.dedup_by(|a, b| {
         let is_same_place = model.place(a.skip.place) == model.place(b.skip.place);
-        let is_same_subject = a.rule == b.rule && a.skip.key == b.skip.key;
+        // Several steps may each have an edit for one list.
+        let are_two_edits = matches!((&a.skip.edit, &b.skip.edit), (Some(a), Some(b)) if a != b);
+        let is_same_subject = a.rule == b.rule && a.skip.key == b.skip.key && !are_two_edits;
         is_same_place && (is_same_subject || a.skip.message == b.skip.message)
     });
 

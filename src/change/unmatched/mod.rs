@@ -7,8 +7,6 @@ mod result;
 mod subject;
 mod texts;
 
-use std::mem::discriminant;
-
 use subject::{Subject, SubjectPlace};
 
 use crate::analysis::index::sites;
@@ -108,18 +106,15 @@ pub fn find(
 fn why_idle(hierarchy: &Hierarchy, lookups: &Lookups, step: &Step) -> Vec<Unmatched> {
     let demand = demand_of(&step.action);
     // The search reads every file, and has the same result for steps that differ only in what they add.
-    let is_alike = |last: &Step| {
-        discriminant(&last.action) == discriminant(&step.action) && last.has_scope_of(step)
-    };
     let fits_anywhere = subject::fits_anywhere(&step.action);
-    if fits_anywhere && lookups.last_with_place.borrow().as_ref().is_some_and(is_alike) {
+    if fits_anywhere && lookups.is_known_to_have_place(step) {
         return Vec::new();
     }
     let missing = match subject::find(hierarchy, lookups, &step.action) {
         Subject::Found { name, places } => {
             let reasons = why_unreached(hierarchy, step, &name, places);
             if fits_anywhere && reasons.is_empty() {
-                lookups.last_with_place.replace(Some(step.clone()));
+                lookups.note_place_for(step);
             }
             return reasons;
         }

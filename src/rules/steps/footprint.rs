@@ -151,8 +151,8 @@ impl Step {
         step.required_text().filter(|_| step.within.is_none() && !step.includes)
     }
 
-    /// `None` unless it adds a scalar to one list or removes one, or if it asks about the
-    /// applications that it changes.
+    /// `None` unless it adds a scalar to one list or removes one. A step for an application must
+    /// not ask about the applications.
     pub fn item_footprint(&self) -> Option<ItemFootprint> {
         let list_at = |key: &Pattern| key.is_fixed().then(|| ItemList::Key(key.fixed_start()));
         let spelling = |item: &Value| Some(item.scalar()?.to_string());
@@ -174,7 +174,7 @@ impl Step {
         Some(ItemFootprint { list, item, adds, neighbour })
     }
 
-    /// `None` unless it is about single classes, or if it asks about the classes or the
+    /// `None` unless it is about single classes. It must not ask about the classes or the
     /// applications, which come and go with an include.
     pub fn class_footprint(&self) -> Option<ClassFootprint> {
         if self.when.asks_about(NameList::Classes) || self.when.asks_about(NameList::Applications) {

@@ -1,11 +1,10 @@
 //! `add-include`: a list that lacks the class gets it, beside the anchor or at one end. No class
 //! comes to include itself.
 
-use std::cmp::Ordering;
-
 use foldhash::{HashMap, HashSet};
 
-use super::class_lists::{ListHolder, ListStep, ListedClass, filled, is_named};
+use super::class_lists::{IncludeSide, ListHolder, ListStep, ListedClass};
+use super::class_names::{filled, is_named};
 use crate::base::data::Name;
 use crate::model::File;
 use crate::model::salt::storage::ClassList;
@@ -30,7 +29,7 @@ impl ListStep for AddInclude {
         let mut additions: Vec<(usize, Name)> =
             neighbours.into_iter().map(|(class, position)| (position, class)).collect();
         additions.sort();
-        let side = if self.end == End::Last { Ordering::Greater } else { Ordering::Less };
+        let side = if self.end == End::Last { IncludeSide::After } else { IncludeSide::Before };
         for &(position, class) in additions.iter().rev() {
             let index = (position + usize::from(self.end == End::Last)).min(items.len());
             let beside = items.get(position).map_or(0, |item| item.position);

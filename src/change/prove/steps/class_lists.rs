@@ -4,8 +4,7 @@
 //! It may be for several steps that change different classes. Each is then applied to its own items,
 //! and to those beside which it may put one.
 
-use std::cmp::Ordering;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::{Mutex, PoisonError};
 
 use foldhash::{HashMap, HashSet};
@@ -24,7 +23,6 @@ use crate::change::prove::written::Reshaping;
 use crate::model::salt::storage::{ClassList, class_lists};
 use crate::model::{Document, File, Model, absolute_name};
 use crate::resolve::View;
-use crate::rules::{ClassPattern, NamePiece, Renaming};
 
 /// What one step does to a list of classes.
 pub trait ListStep: Sync {
@@ -85,14 +83,21 @@ pub struct ListedClass {
     pub is_ignored: bool,
     /// In the whole old list. A new item has that of the one which it replaces or stands beside.
     pub position: usize,
-    /// Whether it stands before that position, at it, or after it.
-    pub side: Ordering,
+    pub side: IncludeSide,
+}
+
+/// Where an item stands from the old one of its position.
+#[derive(Clone, Copy)]
+pub enum IncludeSide {
+    Before,
+    At,
+    After,
 }
 
 impl ListedClass {
     pub fn new(class: &str, position: usize) -> ListedClass {
         let (written, class) = (Value::text(class), Name::new(class));
-        ListedClass { written, class, is_ignored: false, position, side: Ordering::Equal }
+        ListedClass { written, class, is_ignored: false, position, side: IncludeSide::At }
     }
 }
 
@@ -107,62 +112,23 @@ pub fn items_of(document: &Document, list: &ClassList<'_>) -> Vec<ListedClass> {
         } else {
             absolute_name(written, document.anchor)
         };
-        let (written, side) = (item.to_value(), Ordering::Equal);
-        items.push(ListedClass { written, class, is_ignored: false, position, side });
+        let written = item.to_value();
+        items.push(ListedClass {
+            written,
+            class,
+            is_ignored: false,
+            position,
+            side: IncludeSide::At,
+        });
     }
     items
 }
 
-/// What each wildcard of a pattern stands for in a class. The `.*` of `a.*` is empty in `a` itself.
-pub fn wildcards_in(pattern: &ClassPattern, class: Name) -> Option<Vec<String>> {
-    let mut parts = class.as_str().split('.');
-    let mut found = Vec::new();
-    for wanted in pattern.name.split('.') {
-        let part = parts.next().filter(|part| !part.is_empty())?;
-        if wanted == "*" {
-            found.push(part.to_owned());
-        } else if wanted != part {
-            return None;
-        }
-    }
-    let rest: Vec<&str> = parts.collect();
-    if pattern.prefix {
-        found.push(rest.join("."));
-    } else if !rest.is_empty() {
-        return None;
-    }
-    Some(found)
-}
-
-/// Whether a pattern names a class: `a.*` names all below `a`.
-pub fn is_named(pattern: &ClassPattern, class: Name) -> bool {
-    let Some(found) = wildcards_in(pattern, class) else { return false };
-    found.iter().all(|text| !text.is_empty())
-}
-
-/// The name that `new` gives for a class that `old` covers.
-pub fn filled(old: &ClassPattern, new: &ClassPattern, class: Name) -> Option<String> {
-    let found = wildcards_in(old, class)?;
-    let mut texts = Vec::new();
-    for piece in &new.pieces {
-        match piece {
-            NamePiece::Text(text) => texts.push(text.as_str()),
-            NamePiece::Wildcard(position) => texts.push(found.get(*position)?),
-        }
-    }
-    if new.prefix && is_named(old, class) {
-        texts.extend([".", found.last()?]);
-    }
-    Some(texts.concat())
-}
-
-/// The new name of a class that `renaming.from` covers.
-pub fn renamed(renaming: &Renaming, class: Name) -> Option<String> {
-    // With `a.*` going to `a.b.*`, the classes `a.b` and `a.b.x` have arrived already.
-    if renaming.stays_inside() && renaming.to.covers(class.as_str()) {
-        return None;
-    }
-    filled(&renaming.from, &renaming.to, class).filter(|new| new != class.as_str())
+#[derive(Clone, Default)]
+struct IncludeSlot {
+    before: VecDeque<Value>,
+    at: VecDeque<Value>,
+    after: VecDeque<Value>,
 }
 
 struct AppliedList {
@@ -296,22 +262,38 @@ impl<'a> ClassListContract<'a> {
 
     /// What a list must be once the steps that claim it are applied.
     fn due_items(&self, doc: DocId, list: &ClassList<'_>) -> Result<Vec<Value>, String> {
-        let mut all = Vec::new();
+        let old = items_of(&self.whole.before.model[doc], list);
+        // What stands for each old item. An empty list has one for its new items.
+        let mut slots = vec![IncludeSlot::default(); old.len().max(1)];
         for (step, mut items) in self.divide(doc, list) {
             let ClassStep { scope, action } = &self.steps.all()[step];
             if scope.attempt.is_claimed(doc, &list.key) {
                 self.targets[step].require(doc, &list.key)?;
                 items = self.applied(step, doc, list, items).items;
             }
-            let rank = if action.leads() { -(step as isize) } else { step as isize };
-            all.extend(items.into_iter().map(|item| (item, rank)));
+            for ListedClass { written, position, side, .. } in items {
+                let slot = &mut slots[position];
+                let beside = match side {
+                    IncludeSide::Before => &mut slot.before,
+                    IncludeSide::After => &mut slot.after,
+                    // Other steps only look at it.
+                    IncludeSide::At if self.steps.step_number(old[position].class) != step => {
+                        continue;
+                    }
+                    IncludeSide::At => &mut slot.at,
+                };
+                if action.leads() {
+                    beside.push_front(written);
+                } else {
+                    beside.push_back(written);
+                }
+            }
         }
-        all.sort_by_key(|(item, rank)| (item.position, item.side, *rank));
-        // Several steps may have looked at one old item.
-        all.dedup_by(|(one, _), (other, _)| {
-            one.position == other.position && one.side.is_eq() && other.side.is_eq()
-        });
-        Ok(all.into_iter().map(|(item, _)| item.written).collect())
+        Ok(slots
+            .into_iter()
+            .flat_map(|slot| [slot.before, slot.at, slot.after])
+            .flatten()
+            .collect())
     }
 }
 

@@ -86,9 +86,12 @@ impl Contract for ManyItemsContract<'_> {
         Ok(Vec::new())
     }
 
-    /// The first step's check is that of all, but for its own application, which is checked with the others.
     fn check_view(&self, pair: ViewPair<'_>) -> Result<(), Mismatch> {
-        self.lists[0].steps[0].contract.check_view(pair)
+        if !self.is_for_applications {
+            return pair.require_only_readers_differ();
+        }
+        pair.require_no_new_fault()?;
+        pair.require_same_values()
     }
 
     fn apply_to_document(&self, pair: &mut DocumentPair<'_>) -> Result<(), String> {

@@ -6,6 +6,7 @@ mod add_include;
 pub mod append;
 pub mod application;
 pub mod class_lists;
+mod class_names;
 pub mod hoist;
 pub mod many_items;
 pub mod move_class;

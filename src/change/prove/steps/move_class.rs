@@ -8,7 +8,8 @@ mod stored;
 use foldhash::HashMap;
 
 use self::cluster::ClusterNames;
-use super::class_lists::{items_of, renamed};
+use super::class_lists::items_of;
+use super::class_names::renamed;
 use crate::base::data::{Name, Value};
 use crate::base::fault::Cause;
 use crate::base::key::{Captures, Key, Segment};

@@ -1,6 +1,7 @@
 //! `remove-include`: a list loses every mention of the class.
 
-use super::class_lists::{ListHolder, ListStep, ListedClass, is_named};
+use super::class_lists::{ListHolder, ListStep, ListedClass};
+use super::class_names::is_named;
 use crate::rules::RemoveInclude;
 
 impl ListStep for RemoveInclude {

@@ -3,7 +3,8 @@
 
 use foldhash::HashSet;
 
-use super::class_lists::{ListHolder, ListStep, ListedClass, is_named, renamed};
+use super::class_lists::{ListHolder, ListStep, ListedClass};
+use super::class_names::{is_named, renamed};
 use crate::rules::ReplaceInclude;
 
 impl ListStep for ReplaceInclude {

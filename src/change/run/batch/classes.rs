@@ -82,10 +82,9 @@ impl<'a> ClassIndependence<'a> {
         let is_apart = match &member.prepared.step.action {
             // No value changes, but a file may leave the paths on the command line.
             Action::MoveClass(_) => self.state.paths().admits_all(),
-            Action::AddInclude(step)
-                if step.anchor.is_none() && !self.has_same_ends(member, step) =>
-            {
-                false
+            Action::AddInclude(step) if step.anchor.is_none() => {
+                self.has_same_ends(member, step)
+                    && self.admit_layers(member, &footprint.changed, &mut classes)
             }
             _ => self.admit_layers(member, &footprint.changed, &mut classes),
         };

@@ -5,7 +5,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::BatchStep;
-use super::texts::may_be_code;
+use super::plain_edits::may_be_code;
 use crate::base::data::Value;
 use crate::base::key::Key;
 use crate::base::span::DocId;
@@ -17,7 +17,7 @@ use crate::readers::KAPITAN_KEY;
 use crate::resolve::{Hierarchy, View};
 use crate::rules::{ItemFootprint, ItemList};
 
-/// Those of the steps of a batch so far, by their keys.
+/// The lists that the steps of a batch are about so far, by their keys.
 #[derive(Default)]
 pub struct UsedLists(HashMap<Key, UsedList>);
 
@@ -34,6 +34,7 @@ impl UsedLists {
     }
 
     /// Whether the step only puts a plain item into lists that have some, or takes one out and leaves some.
+    /// Any other may still join the batch as a step for keys, which has its list to itself.
     pub fn fits(
         &self,
         state: &RunState<'_>,
@@ -44,14 +45,14 @@ impl UsedLists {
         let key = footprint.list.key();
         let used = self.0.get(&key);
         // A block scalar may take in the blank lines after it.
-        let is_plain =
+        let is_inert_line =
             !model.syntax().is_template(item) && !may_be_code(item) && !item.contains('\n');
         let keeps_items = |change: &Change| {
             let gone = used.and_then(|list| list.leaving.get(&change.place.doc)).unwrap_or(&0);
             change.key == key && length_before(model, change) > gone + removals(change)
         };
         let is_known = used.is_some() || matches!(footprint.list, ItemList::Applications);
-        is_plain
+        is_inert_line
             && member.changes().all(keeps_items)
             && (is_known || is_only_data(state.hierarchy(), &key))
     }
@@ -71,7 +72,7 @@ fn removals(change: &Change) -> usize {
     change.operations.iter().filter(|own| matches!(own, Operation::Remove { .. })).count()
 }
 
-/// That of the list in which a change is made. It is 0 for one that writes a list as a whole.
+/// The length of the list in which a change is made. It is 0 for a change that writes a list as a whole.
 fn length_before(model: &Model, change: &Change) -> usize {
     let length = |operation: &Operation| match operation {
         Operation::InsertItems { before: item, .. } | Operation::Remove { target: item, .. } => {

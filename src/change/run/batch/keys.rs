@@ -3,9 +3,9 @@
 
 use foldhash::HashSet;
 
-use super::texts::replaces_plain_text;
 use super::{plain_edits, used_keys};
 use crate::base::key::Key;
+use crate::change::Change;
 use crate::change::run::prepared::PreparedStep;
 use crate::change::run::screen::SkippedKeys;
 use crate::change::run::state::RunState;
@@ -16,25 +16,28 @@ use crate::readers::KAPITAN_KEY;
 use crate::rules::{Action, Footprint};
 
 /// Whether all of the plan lies in classes and nodes and under the step's own key.
-pub fn is_plain(
+pub fn is_confined(
     model: &Model,
     skipped_keys: &SkippedKeys,
     prepared: &PreparedStep<'_>,
     footprint: &Footprint<'_>,
 ) -> bool {
     let plan = &prepared.plan;
+    let is_own = |change: &Change| {
+        let is_simple = match prepared.step.action {
+            Action::Replace(_) => plain_edits::replaces_plain_text(model, change),
+            _ => !change.key.enters_list(),
+        };
+        is_simple
+            && change.key.starts_with(&footprint.key)
+            && plain_edits::is_plain_change(model, skipped_keys, change)
+    };
+    // `step_order` may put such a step later, and a batch relies on the order of the queue.
+    let describes_nodes = footprint.written().any(|key| key.overlaps(&storage::root_key()));
     plan.skips.iter().all(|skip| skip.key.starts_with(&footprint.key))
-            && plan.second_names.is_empty()
-            // `step_order` may put such a step later, and a batch relies on the order of the queue.
-            && !footprint.written().any(|key| key.overlaps(&storage::root_key()))
-            && plan.changes.iter().all(|change| {
-                change.key.starts_with(&footprint.key)
-                    && match prepared.step.action {
-                        Action::Replace(_) => replaces_plain_text(model, change),
-                        _ => !change.key.enters_list(),
-                    }
-                    && plain_edits::is_plain_change(model, skipped_keys, change)
-            })
+        && plan.second_names.is_empty()
+        && !describes_nodes
+        && plan.changes.iter().all(is_own)
 }
 
 /// With the step's own keys. `None` if they are too many, or not known.

@@ -16,6 +16,8 @@
 //!
 //! A change to a key that would cause a fault is dropped, and the rest is proven again. A batch that fails
 //! for any other reason is halved, down to one step, which is taken as any other.
+//!
+//! The one exception to "what one by one would give" is the guesses of a large batch; see `own_reports`.
 
 mod attribution;
 mod classes;
@@ -99,7 +101,7 @@ impl BatchSubject {
 
     fn is_that_of(self, step: &Step) -> bool {
         match self {
-            BatchSubject::Values => values::has_footprint(step),
+            BatchSubject::Values => values::is_for_values(step),
             BatchSubject::Classes => step.class_footprint().is_some(),
         }
     }

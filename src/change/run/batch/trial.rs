@@ -84,7 +84,7 @@ pub fn of_classes(state: &RunState<'_>, steps: &[BatchStep<'_>]) -> Option<Prove
         return None;
     }
     let editing = steps.iter().filter(|member| member.prepared.step.action.edits());
-    let proof = prove::prove_by_accounts(before, &after, accounts(before, editing)).ok()?;
+    let proof = prove::prove_by_accounts(before, &after, accounts(before, editing), &[]).ok()?;
     let edit = ProvenEdit { after, offsets: edited.offsets, proofs: vec![proof] };
     (!needs_own_report(state, steps, &edit)).then_some(edit)
 }
@@ -109,26 +109,25 @@ fn try_values(
     let start = state.hierarchy();
     let staged = StagedSteps::of(start, steps);
     let mut warnings = Vec::new();
+    let mut proofs = Vec::new();
     let mut edit: Option<ProvenEdit> = None;
     for (number, &stage) in staged.stages.iter().enumerate() {
         let before = edit.as_ref().map_or(start, |edit| &edit.after);
-        let mut next =
+        let next =
             staged.edit(before, &staged.stages[..=number]).ok_or(TrialError::NeedsSmallerBatch)?;
         let proof = staged.prove(before, &next.after, stage)?;
         let own = by_key.warnings(steps, before, &next.after.model, &proof);
         warnings.extend(own.ok_or(TrialError::NeedsSmallerBatch)?);
-        next.proofs.push(proof);
-        if let Some(earlier) = edit {
-            next.proofs.splice(0..0, earlier.proofs);
-        }
+        proofs.push(proof);
         edit = Some(next);
     }
     // All steps may have been refused.
-    let edit = edit.unwrap_or_else(|| ProvenEdit {
+    let mut edit = edit.unwrap_or_else(|| ProvenEdit {
         after: start.after(start.model.clone()),
         offsets: BTreeMap::new(),
         proofs: Vec::new(),
     });
+    edit.proofs = proofs;
     if needs_own_report(state, steps, &edit) {
         return Err(TrialError::NeedsSmallerBatch);
     }
@@ -192,15 +191,18 @@ impl<'a> StagedSteps<'a> {
         if let Stage::Keys(kind) = stage {
             return self.prove_keys(before, after, kind).map_err(TrialError::Refused);
         }
-        let members = Vec::from_iter(self.in_stages(&[stage]));
         if stage == Stage::Texts && self.stages.len() > 1 {
-            let texts = members.iter().filter_map(|member| member.prepared.step.text_footprint());
+            let texts = self
+                .in_stages(&[Stage::Texts])
+                .filter_map(|member| member.prepared.step.text_footprint());
             if !texts::have_same_holders(self.start, before, &Vec::from_iter(texts)) {
                 return Err(TrialError::NeedsSmallerBatch);
             }
         }
-        let accounts = accounts(self.start, members.into_iter());
-        prove::prove_by_accounts(before, after, accounts).map_err(|_| TrialError::NeedsSmallerBatch)
+        let accounts = self.accounts_where(|own| own == stage);
+        let others = self.accounts_where(|other| other != stage);
+        prove::prove_by_accounts(before, after, accounts, &others)
+            .map_err(|_| TrialError::NeedsSmallerBatch)
     }
 
     fn prove_keys(
@@ -219,7 +221,15 @@ impl<'a> StagedSteps<'a> {
                 account.add(member.account(&self.start.model));
             }
         }
-        prove::prove_together(JointAttempt { before, after, steps: &steps, kind, account })
+        let others = &self.accounts_where(|stage| !matches!(stage, Stage::Keys(_)));
+        prove::prove_together(JointAttempt { before, after, steps: &steps, kind, account, others })
+    }
+
+    fn accounts_where(&self, is_wanted: impl Fn(Stage) -> bool) -> Vec<StepAccount<'a>> {
+        accounts(
+            self.start,
+            self.steps.iter().filter(|member| member.stage.is_some_and(&is_wanted)),
+        )
     }
 }
 

@@ -7,9 +7,9 @@ use foldhash::HashMap;
 
 use super::items::UsedLists;
 use super::layout::DocumentLayout;
-use super::texts::{self, may_be_code};
+use super::plain_edits::{self, may_be_code};
 use super::used_keys::{self, UsedKeys};
-use super::{BatchStep, keys, plain_edits};
+use super::{BatchStep, keys, texts};
 use crate::base::key::Key;
 use crate::base::span::DocId;
 use crate::change::key_set::KeySet;
@@ -41,7 +41,7 @@ pub struct ValueIndependence<'a> {
     layouts: HashMap<DocId, DocumentLayout>,
 }
 
-pub fn has_footprint(step: &Step) -> bool {
+pub fn is_for_values(step: &Step) -> bool {
     step.footprint().is_some() || step.item_footprint().is_some() || step.text_footprint().is_some()
 }
 
@@ -89,12 +89,16 @@ impl<'a> ValueIndependence<'a> {
             (None, None) if is_plain => self.admit_text(member)?,
             (None, None) => return None,
         };
-        (self.admit_stage(member, stage) && self.admit_edits(member)).then_some(stage)
+        if member.has_changes() && !self.stages.contains(&stage) {
+            self.stages.push(stage);
+        }
+        (self.goes_with_others(stage) && self.admit_edits(member)).then_some(stage)
     }
 
     fn admit_keys(&mut self, member: &BatchStep<'_>, footprint: &Footprint<'_>) -> Option<Stage> {
         let prepared = &member.prepared;
-        if !keys::is_plain(&self.state.hierarchy().model, self.skipped_keys, prepared, footprint) {
+        if !keys::is_confined(&self.state.hierarchy().model, self.skipped_keys, prepared, footprint)
+        {
             return None;
         }
         let read = keys::read_by(self.state, prepared, footprint)?;
@@ -145,21 +149,12 @@ impl<'a> ValueIndependence<'a> {
         self.keys.admit(self.state, &written, &asked).then_some(Stage::Texts)
     }
 
-    /// The applications decide which formulas read a key, and any `when` may ask about them. So
-    /// their steps go with no others, not even with idle ones.
-    fn admit_stage(&mut self, member: &BatchStep<'_>, stage: Stage) -> bool {
-        let is_for_applications = |stage: &Stage| matches!(stage, Stage::Applications { .. });
-        if self
-            .stages
-            .first()
-            .is_some_and(|first| is_for_applications(first) != is_for_applications(&stage))
-        {
-            return false;
-        }
-        if member.has_changes() && !self.stages.contains(&stage) {
-            self.stages.push(stage);
-        }
-        !self.needs_one_stage || self.stages.len() == 1
+    fn goes_with_others(&self, stage: Stage) -> bool {
+        // The applications decide which formulas read a key, and any `when` may ask about them. So
+        // their steps go with no others, not even with idle ones.
+        let is_for_applications = |own: &Stage| matches!(own, Stage::Applications { .. });
+        let is_alike = |other: &Stage| is_for_applications(other) == is_for_applications(&stage);
+        self.stages.iter().all(is_alike) && (!self.needs_one_stage || self.stages.len() == 1)
     }
 
     fn admit_edits(&mut self, member: &BatchStep<'_>) -> bool {

@@ -150,3 +150,34 @@ fn a_batch_of_steps_for_texts_gives_what_they_give_one_by_one() {
 fn a_batch_of_steps_for_items_gives_what_they_give_one_by_one() {
     compare_all(items::sample);
 }
+
+/// A batch that is refused gives the right result too, only slowly.
+#[test]
+fn independent_steps_make_one_batch() {
+    let node = "applications: [i1, i2]\nclasses: [a, b, c]\n\
+                parameters:\n  kind: web\n  t: text\n  n: 1\n  k: [i1]\n  l:\n  - i1\n  - i2\n  - i3\n";
+    let rules = [
+        "append: l, value: p, at: first; remove: l, item: i1; append: l, value: q, at: first; append: l, value: r",
+        "append: l, value: p, after: i2; append: k, value: p; remove: l, item: i2; append: k, value: q, before: i1",
+        "append: l, value: p; replace: text, with: word; set: n, value: 2; append: l, value: q",
+        "append: '@applications', value: p; remove: '@applications', item: i1; append: '@applications', value: q; append: '@applications', value: r",
+        "add-include: p, at: last; remove-include: a; add-include: q, at: last; replace-include: c, with: r",
+        "add-include: p, after: b; add-include: q, after: b; add-include: r, before: b; add-include: s, at: first",
+    ];
+    for (steps, when) in
+        rules.iter().flat_map(|steps| [(steps, ""), (steps, ", when: {kind: web}")])
+    {
+        let class = |name| (format!("classes/{name}.yml"), String::new());
+        let mut files = Vec::from_iter("abcpqrs".chars().map(class));
+        files.push(("nodes/n.yml".to_owned(), node.to_owned()));
+        let items =
+            String::from_iter(steps.split("; ").map(|step| format!("- {{{step}{when}}}\n")));
+        let sample =
+            Sample { settings: "{}", files, rules: vec![format!("id: r\nsteps:\n{items}")] };
+
+        let (start, rules) = sample.load();
+        let outcome = run(&start, &[&rules[0]], Options::default());
+        assert_eq!((outcome.batches, outcome.batched_changes), (1, 4), "{items}");
+        compare(0, sample);
+    }
+}
