@@ -16,7 +16,7 @@ const MISSING_CLASS: &str = "gone";
 
 /// How many models a test takes. `.ci/run` asks for more.
 pub fn model_count() -> u64 {
-    std::env::var("RECLINT_MODELS").map_or(75, |count| count.parse().unwrap())
+    std::env::var("RECLINT_MODELS").map_or(50, |count| count.parse().unwrap())
 }
 
 /// Draws the texts of one model and of its edits.

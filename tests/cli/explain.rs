@@ -100,7 +100,7 @@ fn get_gives_what_render_gives() {
     let first = setting("RECLINT_SEED", 0);
     let mut compared = 0;
     let mut failing = 0;
-    for seed in first..first + setting("RECLINT_MODELS", 40) {
+    for seed in first..first + setting("RECLINT_MODELS", 25) {
         let model = Sandbox::new(Semantics::model(seed));
         let rendered = model.run("render --format json").json();
         let report = model.run("get * --show-secrets --format json").json();

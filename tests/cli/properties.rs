@@ -20,7 +20,7 @@ const MIGRATE: &str = "migrate --rules .rules --rule own";
 #[test]
 fn steps_do_what_they_say_in_any_layout() {
     let first = setting("RECLINT_SEED", 0);
-    let count = setting("RECLINT_MODELS", 30);
+    let count = setting("RECLINT_MODELS", 20);
     for seed in first..first + count {
         check_random_step(seed);
     }

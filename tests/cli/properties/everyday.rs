@@ -54,7 +54,7 @@ struct Trial {
 fn the_everyday_steps_give_each_node_what_they_say() {
     let first = setting("RECLINT_SEED", 0);
     let mut changed = Vec::new();
-    let models = setting("RECLINT_MODELS", 40);
+    let models = setting("RECLINT_MODELS", 25);
     for seed in first..first + models {
         let verb = VERBS[seed as usize % VERBS.len()];
         if let Some(trial) = Trial::random(&mut Rng::with_seed(seed), verb)
