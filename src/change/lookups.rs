@@ -33,7 +33,7 @@ pub struct Lookups {
     pub old_texts: TextLookup,
     /// Those that they write, with one holder each. It shows that an idle step has run before.
     pub new_texts: TextLookup,
-    last_files_for_include: RefCell<Option<(Step, Rc<[FileId]>)>>,
+    last_files_for_include: RefCell<Option<FilesOfStep>>,
     last_with_place: RefCell<Option<Step>>,
     missed_globs: RefCell<HashMap<Globs, Rc<[MissedGlob]>>>,
     application_listers: OnceCell<HashMap<Name, Vec<DocId>>>,
@@ -51,6 +51,11 @@ pub struct Lookups {
     unused_includes: OnceCell<ClassIndex>,
     steering_keys: OnceCell<KeySet>,
     project: OnceCell<Arc<ProjectReads>>,
+}
+
+struct FilesOfStep {
+    step: Step,
+    files: Rc<[FileId]>,
 }
 
 /// An index of texts, which is built only once many have been searched for.
@@ -157,9 +162,10 @@ impl Lookups {
         action: &AddInclude,
     ) -> Rc<[FileId]> {
         let mut last = self.last_files_for_include.borrow_mut();
-        last.take_if(|(other, _)| !other.has_paths_of(step));
+        last.take_if(|other| !other.step.has_paths_of(step));
         let is_meant = |file: &File| action.is_for(file) && step.covers(file.path().as_str());
-        last.get_or_insert_with(|| (step.clone(), model.ids(is_meant).into())).1.clone()
+        let find = || FilesOfStep { step: step.clone(), files: model.ids(is_meant).into() };
+        last.get_or_insert_with(find).files.clone()
     }
 
     /// For a step that could add its value anywhere: whether the last such step with a place in its

@@ -29,8 +29,7 @@ impl<'a, A> ClassSteps<'a, A> {
     }
 
     fn none() -> ClassSteps<'a, A> {
-        let (by_class, by_anchor) = Default::default();
-        ClassSteps { all: Vec::new(), by_class, by_anchor }
+        ClassSteps { all: Vec::new(), by_class: HashMap::default(), by_anchor: HashMap::default() }
     }
 
     /// `None` unless the steps are of one kind, and each has the classes that it changes to itself.

@@ -148,6 +148,21 @@ pub struct ClassListContract<'a> {
     layers: LayersOfClasses,
 }
 
+/// Globs are costly, so consecutive steps with the same `paths` are asked about a file as one.
+fn end_groups(steps: &[ClassStep<'_, &dyn ListStep>]) -> Vec<Vec<usize>> {
+    let mut groups: Vec<Vec<usize>> = Vec::new();
+    for (number, step) in steps.iter().enumerate() {
+        if !step.action.is_for_end() {
+            continue;
+        }
+        match groups.last_mut() {
+            Some(group) if steps[group[0]].scope.has_paths_of(&step.scope) => group.push(number),
+            _ => groups.push(vec![number]),
+        }
+    }
+    groups
+}
+
 impl<'a> ClassListContract<'a> {
     pub fn new(
         whole: &'a Attempt<'a>,
@@ -155,12 +170,7 @@ impl<'a> ClassListContract<'a> {
     ) -> ClassListContract<'a> {
         let before = whole.before;
         let targets = steps.all().iter().map(|_| Targets::default()).collect();
-        let mut for_ends = Vec::from_iter(0..steps.all().len());
-        for_ends.retain(|&step| steps.all()[step].action.is_for_end());
-        let is_alike = |&one: &usize, &other: &usize| {
-            steps.all()[one].scope.has_paths_of(&steps.all()[other].scope)
-        };
-        let end_groups = for_ends.chunk_by(is_alike).map(<[usize]>::to_vec).collect();
+        let end_groups = end_groups(steps.all());
         let removes = steps.all().iter().any(|step| step.action.removes());
         let mut contract = ClassListContract {
             whole,
@@ -289,11 +299,13 @@ impl<'a> ClassListContract<'a> {
                 }
             }
         }
-        Ok(slots
-            .into_iter()
-            .flat_map(|slot| [slot.before, slot.at, slot.after])
-            .flatten()
-            .collect())
+        let mut items = Vec::new();
+        for slot in slots {
+            items.extend(slot.before);
+            items.extend(slot.at);
+            items.extend(slot.after);
+        }
+        Ok(items)
     }
 }
 

@@ -33,13 +33,13 @@ impl<'a> ManyItemsContract<'a> {
     pub fn new(whole: &'a Attempt<'a>, shares: &'a [Attempt<'a>]) -> Option<ManyItemsContract<'a>> {
         let mut lists = IndexMap::new();
         let mut keys = KeySet::default();
-        let mut kind = None;
+        let mut first_is_for_applications = None;
         for share in shares {
             let Intent::Step { step, .. } = share.intent else { return None };
             let footprint = step.item_footprint()?;
             let key = footprint.list.key();
             let is_for_applications = matches!(footprint.list, ItemList::Applications);
-            if *kind.get_or_insert(is_for_applications) != is_for_applications
+            if *first_is_for_applications.get_or_insert(is_for_applications) != is_for_applications
                 || step.accepts_effects != whole.accepts_effects()
                 || (!lists.contains_key(&key) && keys.overlaps(&key))
             {
@@ -52,7 +52,7 @@ impl<'a> ManyItemsContract<'a> {
                 return None;
             }
         }
-        Some(ManyItemsContract { whole, lists, is_for_applications: kind? })
+        Some(ManyItemsContract { whole, lists, is_for_applications: first_is_for_applications? })
     }
 
     fn list(&self, key: &Key) -> Result<&ListSteps<'a>, String> {

@@ -51,10 +51,10 @@ impl UsedLists {
             let gone = used.and_then(|list| list.leaving.get(&change.place.doc)).unwrap_or(&0);
             change.key == key && length_before(model, change) > gone + removals(change)
         };
-        let is_known = used.is_some() || matches!(footprint.list, ItemList::Applications);
+        let needs_no_search = used.is_some() || matches!(footprint.list, ItemList::Applications);
         is_inert_line
             && member.changes().all(keeps_items)
-            && (is_known || is_only_data(state.hierarchy(), &key))
+            && (needs_no_search || is_only_data(state.hierarchy(), &key))
     }
 
     /// Adds the next step, which `fits`, or returns false and is of no further use.

@@ -40,6 +40,12 @@ struct StagedSteps<'a> {
     turns: Turns,
 }
 
+/// The model with the steps of some stages, before their proof.
+struct StagedEdit {
+    after: Hierarchy,
+    offsets: BTreeMap<FileId, OffsetMap>,
+}
+
 struct PassedTrial {
     edit: ProvenEdit,
     warnings: Vec<StepWarning>,
@@ -110,7 +116,7 @@ fn try_values(
     let staged = StagedSteps::of(start, steps);
     let mut warnings = Vec::new();
     let mut proofs = Vec::new();
-    let mut edit: Option<ProvenEdit> = None;
+    let mut edit: Option<StagedEdit> = None;
     for (number, &stage) in staged.stages.iter().enumerate() {
         let before = edit.as_ref().map_or(start, |edit| &edit.after);
         let next =
@@ -122,12 +128,11 @@ fn try_values(
         edit = Some(next);
     }
     // All steps may have been refused.
-    let mut edit = edit.unwrap_or_else(|| ProvenEdit {
+    let StagedEdit { after, offsets } = edit.unwrap_or_else(|| StagedEdit {
         after: start.after(start.model.clone()),
         offsets: BTreeMap::new(),
-        proofs: Vec::new(),
     });
-    edit.proofs = proofs;
+    let edit = ProvenEdit { after, offsets, proofs };
     if needs_own_report(state, steps, &edit) {
         return Err(TrialError::NeedsSmallerBatch);
     }
@@ -162,8 +167,8 @@ impl<'a> StagedSteps<'a> {
         self.steps.iter().filter(|member| member.stage.is_some_and(|own| stages.contains(&own)))
     }
 
-    /// `before` has the steps of all these stages but the last. The result has no proof yet.
-    fn edit(&self, before: &Hierarchy, stages: &[Stage]) -> Option<ProvenEdit> {
+    /// `before` has the steps of all these stages but the last.
+    fn edit(&self, before: &Hierarchy, stages: &[Stage]) -> Option<StagedEdit> {
         let model = &self.start.model;
         let (for_keys, others): (Vec<_>, Vec<_>) =
             self.in_stages(stages).partition(|member| member.is_for_keys());
@@ -175,11 +180,7 @@ impl<'a> StagedSteps<'a> {
         let file_changes = texts.map(|(file, text)| FileChange::Edit { file, text }).collect();
         let after = before.after(before.model.apply(file_changes));
         apply::keep_line_numbers(model, &after.model, &edited.offsets);
-        has_same_views(before, &after).then(|| ProvenEdit {
-            after,
-            offsets: edited.offsets,
-            proofs: Vec::new(),
-        })
+        has_same_views(before, &after).then_some(StagedEdit { after, offsets: edited.offsets })
     }
 
     fn prove(
