@@ -56,6 +56,30 @@
   args: [mv, old, new, --dry-run]
   never_says: [1.5.6]
 
+- name: an override prefix in an item that only changes its position gets no notice
+  files:
+    classes/a.yml: |
+      parameters:
+        pools: [{~servers: [a]}]
+  rule:
+  - append: pools
+    value: first
+    at: first
+  args: [migrate, --dry-run]
+  says: ['`pools` gets an item']
+  never_says: [1.5.6]
+
+- name: an override prefix in a second item gets a notice
+  files:
+    classes/a.yml: |
+      parameters:
+        pools: [{~servers: [a]}]
+  rule:
+  - append: pools
+    value: {~servers: [b]}
+  args: [migrate, --dry-run]
+  says: [reclass 1.5.6 or later]
+
 - name: a tilde in a plain document gets no notice
   files:
     a.yml: |

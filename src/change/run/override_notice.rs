@@ -1,8 +1,8 @@
 //! Tells of each `~` that a step writes, since an older reclass takes it for a part of the key's name.
 
-use foldhash::HashSet;
+use foldhash::HashMap;
 
-use crate::base::key::Key;
+use crate::base::key::{Key, Segment};
 use crate::base::span::FileId;
 use crate::base::wording;
 use crate::model::{File, Model};
@@ -14,7 +14,8 @@ const FILES_NAMED: usize = 3;
 pub fn of(before: &Model, after: &Model, edited: &[FileId]) -> Option<String> {
     let mut paths = Vec::new();
     for &id in edited {
-        if !overriding_keys(&after[id]).is_subset(&overriding_keys(&before[id])) {
+        let (old, new) = (overriding_keys(&before[id]), overriding_keys(&after[id]));
+        if new.iter().any(|(key, count)| old.get(key) < Some(count)) {
             paths.push(after.shown(id));
         }
     }
@@ -29,8 +30,9 @@ pub fn of(before: &Model, after: &Model, edited: &[FileId]) -> Option<String> {
     ))
 }
 
-fn overriding_keys(file: &File) -> HashSet<Key> {
-    let mut keys = HashSet::default();
+/// How often each stands there. The keys have no indexes, since an item may only have changed its position.
+fn overriding_keys(file: &File) -> HashMap<Key, usize> {
+    let mut keys = HashMap::default();
     for document in file.documents() {
         // In a pillar or a manifest, `~` is no more than a character.
         if file.is_standalone() && document.base.is_empty() {
@@ -40,7 +42,9 @@ fn overriding_keys(file: &File) -> HashSet<Key> {
         root.walk(&mut Vec::new(), &mut |parent, node| {
             for entry in node.entries() {
                 if file.syntax().key_parts(entry.key).prefix == Prefix::Override {
-                    keys.insert(Key(parent.to_vec()).child(entry.key));
+                    let mut key = Key(parent.to_vec()).child(entry.key);
+                    key.retain(|segment| !matches!(segment, Segment::Index(_)));
+                    *keys.entry(key).or_default() += 1;
                 }
             }
         });
