@@ -17,11 +17,12 @@ KINDS_OF_STEPS = [
 ]
 KINDS_OF_ITEM_STEPS = [
     "new-items", "old-items", "new-applications", "old-applications", "first-items", "items-beside-one", "items-in-turn",
-    "exchanged-items", "applications-in-turn", "items-when",
+    "exchanged-items", "applications-in-turn", "items-when", "new-maps", "old-maps", "new-references", "old-references",
+    "items-in-gaps", "applications-when-listed",
 ]
 KINDS_OF_CLASS_STEPS = [
     "swaps", "drops", "includes", "renames", "applications", "last-includes", "first-includes", "includes-beside-one", "swaps-when",
-    "applications-when", "all-includes",
+    "applications-when", "all-includes", "includes-when-class", "includes-when-pattern",
 ]
 
 
@@ -209,6 +210,8 @@ def class_steps(folder: Path, count: int, _: Path) -> None:
         "applications": [f"- append: '@applications'\n  value: app{number}" for number in numbers],
         "last-includes": [f"- add-include: new.c{number}\n  at: last" for number in numbers],
         "first-includes": [f"- add-include: new.c{number}\n  at: first\n  paths: nodes/n.yml" for number in numbers],
+        "includes-when-class": [f"- add-include: new.c{number}\n  at: last\n  when: {{'@classes': old.c{number}}}" for number in numbers],
+        "includes-when-pattern": [f"- add-include: new.c{number}\n  at: last\n  when: {{'@classes': old.*}}" for number in numbers],
         "includes-beside-one": [f"- add-include: new.c{number}\n  after: old.c7" for number in numbers],
     }
     for name in ("swaps", "applications"):
@@ -221,8 +224,18 @@ def item_steps(folder: Path, count: int, _: Path) -> None:
     numbers = range(count)
     old = [f"- {word}{number}" for number in numbers for word in ("old", "kept")]
     write(folder, "classes/base.yml", ["applications:", *old, "parameters:", "  kind: web", "  list:", *(f"  {item}" for item in old)])
-    write(folder, "nodes/n.yml", ["classes: [base]"])
+    names = [item.removeprefix("- ") for item in old]
+    records = ["parameters:", "  maps:", *(f"  - name: {name}\n    port: 80" for name in names)]
+    records += ["  references:", *(f"  - ${{hosts:{name}}}" for name in names), "  hosts:", *(f"    {name}: h{name}" for name in names)]
+    write(folder, "classes/records.yml", records)
+    write(folder, "nodes/n.yml", ["classes: [base, records]"])
     kinds = {
+        "new-maps": [f"- append: maps\n  value: {{name: new{number}, port: 80}}" for number in numbers],
+        "old-maps": [f"- remove: maps\n  item: {{name: old{number}, port: 80}}" for number in numbers],
+        "new-references": [f"- append: references\n  value: ${{hosts:kept{number}}}:80" for number in numbers],
+        "old-references": [f"- remove: references\n  item: ${{hosts:old{number}}}" for number in numbers],
+        "items-in-gaps": [f"- remove: list\n  item: old{number}\n- append: list\n  value: new{number}\n  before: kept{number}" for number in numbers],
+        "applications-when-listed": [f"- append: '@applications'\n  value: new{number}\n  when: {{'@applications': kept{number}}}" for number in numbers],
         "new-items": [f"- append: list\n  value: new{number}" for number in numbers],
         "old-items": [f"- remove: list\n  item: old{number}" for number in numbers],
         "new-applications": [f"- append: '@applications'\n  value: new{number}" for number in numbers],

@@ -4,7 +4,7 @@ use crate::base::data::Name;
 use crate::base::key::{Key, Level, Pattern, Segment};
 use crate::base::span::Span;
 use crate::model::{Document, Model};
-use crate::resolve::View;
+use crate::resolve::{View, ViewList};
 
 pub const APPLICATIONS: &str = "@applications";
 pub const CLASSES: &str = "@classes";
@@ -20,7 +20,7 @@ pub enum Section {
 }
 
 /// A section that is a list of names.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum NameList {
     Applications,
     Classes,
@@ -60,6 +60,15 @@ pub fn admits(key: &Pattern, name: Name) -> bool {
     }
 }
 
+impl From<NameList> for ViewList {
+    fn from(list: NameList) -> ViewList {
+        match list {
+            NameList::Applications => ViewList::Applications,
+            NameList::Classes => ViewList::Classes,
+        }
+    }
+}
+
 impl NameList {
     fn section(self) -> &'static str {
         match self {
@@ -80,6 +89,14 @@ impl NameList {
         match self {
             NameList::Applications => view.applications(model),
             NameList::Classes => view.classes(model),
+        }
+    }
+
+    /// As a `when` sees it.
+    pub fn asked_in(self, model: &Model, view: &View) -> Vec<Name> {
+        match self {
+            NameList::Applications => view.applications(model),
+            NameList::Classes => view.class_names(model),
         }
     }
 

@@ -50,6 +50,7 @@ pub struct Lookups {
     includes: OnceCell<ClassIndex>,
     unused_includes: OnceCell<ClassIndex>,
     steering_keys: OnceCell<KeySet>,
+    keys_read_by_position: OnceCell<KeySet>,
     project: OnceCell<Arc<ProjectReads>>,
 }
 
@@ -239,6 +240,11 @@ impl Lookups {
     /// `find` is asked only once. It is the batches' search, since it has their limit on references.
     pub fn steering_keys(&self, find: impl FnOnce() -> KeySet) -> &KeySet {
         self.steering_keys.get_or_init(find)
+    }
+
+    /// The same for the keys whose items a reference may take by their position.
+    pub fn keys_read_by_position(&self, find: impl FnOnce() -> KeySet) -> &KeySet {
+        self.keys_read_by_position.get_or_init(find)
     }
 
     pub fn project_reads(&self, hierarchy: &Hierarchy) -> Arc<ProjectReads> {

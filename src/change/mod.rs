@@ -2,6 +2,7 @@
 //!
 //! The files beside this one hold the types that these stages hand to each other.
 
+mod asked_names;
 mod class_matches;
 mod description;
 pub mod edit;

@@ -18,20 +18,20 @@ pub(super) struct ItemTables(Mutex<HashMap<usize, ItemTable>>);
 struct ItemTable {
     /// Held so that no other list can get their address.
     _items: Arc<[Node]>,
-    /// Scalars resemble each other if and only if they are spelled alike.
     by_spelling: HashMap<String, Vec<usize>>,
 }
 
 impl ItemTables {
     pub fn positions(&self, list: &Node, item: &Value) -> Vec<usize> {
         let Kind::List(items) = &list.kind else { return Vec::new() };
-        let scalar = match item {
-            Value::Scalar(scalar) if items.len() > MOST_WITHOUT_TABLE => scalar,
-            _ => return (0..items.len()).filter(|&at| items[at].resembles(item)).collect(),
-        };
+        let resembles = |&position: &usize| items[position].resembles(item);
+        if items.len() <= MOST_WITHOUT_TABLE {
+            return (0..items.len()).filter(resembles).collect();
+        }
         let mut tables = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let table = tables.entry(items.as_ptr().addr()).or_insert_with(|| ItemTable::of(items));
-        table.by_spelling.get(&scalar.to_string()).cloned().unwrap_or_default()
+        let spelled_alike = table.by_spelling.get(&item.spelling()).into_iter().flatten();
+        spelled_alike.copied().filter(resembles).collect()
     }
 }
 
@@ -39,9 +39,7 @@ impl ItemTable {
     fn of(items: &Arc<[Node]>) -> ItemTable {
         let mut by_spelling: HashMap<String, Vec<usize>> = HashMap::default();
         for (position, item) in items.iter().enumerate() {
-            if let Some(spelling) = item.spelling() {
-                by_spelling.entry(spelling.into_owned()).or_default().push(position);
-            }
+            by_spelling.entry(item.to_value().spelling()).or_default().push(position);
         }
         ItemTable { _items: items.clone(), by_spelling }
     }
@@ -55,7 +53,7 @@ mod tests {
     use crate::syntax::reference::Syntax;
     use crate::syntax::yaml::{self, Flavor};
 
-    const ITEMS: [&str; 22] = [
+    const ITEMS: [&str; 27] = [
         "a",
         "'a'",
         "é",
@@ -77,6 +75,11 @@ mod tests {
         "[a]",
         "[80]",
         "{a: 80}",
+        "{a: '80'}",
+        "'[80]'",
+        "{a: 0.0, b: [1]}",
+        "{b: [1], a: -0.0}",
+        "{a: 0, b: [1]}",
         "99999999999999999999",
     ];
 

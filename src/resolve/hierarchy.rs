@@ -11,6 +11,7 @@ use foldhash::HashMap;
 use super::build::{self, BuiltViews};
 use super::dependencies::Dependency;
 use super::inventory::Inventory;
+use super::long_lists::LongLists;
 use super::mode::Mode;
 use super::results::SoundNodes;
 use super::salt::Descriptions;
@@ -41,6 +42,7 @@ pub struct Hierarchy {
     by_host: OnceLock<HashMap<DerivedHost, ViewId>>,
     inventory: Inventory,
     pub(super) sound_nodes: SoundNodes,
+    pub(super) long_lists: LongLists,
     /// Whether any layer of any view holds an inventory query.
     has_queries: OnceLock<bool>,
     /// The answers of `documents_with`.
@@ -129,6 +131,7 @@ impl Hierarchy {
             by_host,
             inventory,
             sound_nodes: SoundNodes::default(),
+            long_lists: LongLists::default(),
             has_queries: OnceLock::new(),
             by_top_key: Mutex::default(),
             descriptions,

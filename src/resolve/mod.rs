@@ -5,7 +5,7 @@
 //! - The layers of one: `view` and `layering`, and its `applications`; `provenance` finds those that set a key.
 //! - Its values: `results` starts a `resolver` in a `mode`. That works on the tree of `merge`, with
 //!   `fold`, `references` and their `spelling`, `queries` over the `inventory`, `size` and `extract`.
-//!   `trace` does the same, and tells what became of each layer.
+//!   `trace` does the same, and tells what became of each layer. `written` and `long_lists` spare that work.
 //! - The views of Airship's sites, which are resolved as Deckhand does it: `deckhand`.
 //! - Which views can be left out: `dependencies`, and `alike`.
 
@@ -21,6 +21,7 @@ mod hierarchy;
 mod include_graph;
 mod inventory;
 mod layering;
+mod long_lists;
 mod merge;
 mod mode;
 pub mod provenance;
@@ -41,6 +42,7 @@ pub use deckhand::{MissingSecrets, RenderedSite, SiteMember};
 pub use dependencies::{ModelChange, affected_views, revised_views};
 pub use fold::MergeRule;
 pub use hierarchy::{Hierarchy, ViewId};
+pub use long_lists::ViewList;
 pub use resolver::Resolver;
 pub use results::{MatchedValue, Resolved, ViewFaults};
 pub use salt::{cluster_of, cluster_of_class, cluster_of_node, describes_nodes};

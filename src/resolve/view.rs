@@ -210,6 +210,13 @@ impl View {
             .chain(self.computed.iter().map(|computed| computed.class))
     }
 
+    /// Those of its layers, a class's own too, and those that it includes from an absent layer. A name
+    /// may stand twice.
+    pub fn class_names(&self, model: &Model) -> Vec<Name> {
+        let classes = self.docs().filter(|&doc| model[doc].is_class()).map(|doc| model[doc].name);
+        classes.chain(self.looked_up_names(model)).collect()
+    }
+
     /// The list that reclass reports, which is not the order of merging.
     pub fn classes(&self, model: &Model) -> Vec<Name> {
         let last_mapped = self.layers.iter().rposition(|layer| layer.via == Via::Mapping);

@@ -1,9 +1,9 @@
 //! Tells a value from the layers as they are written, where nothing but plain maps lie on the way.
 //! A resolver first merges each of those maps whole, which is slow for each of their many keys.
 
-use super::{Hierarchy, View};
+use super::{Hierarchy, View, ViewList};
 use crate::base::data::Value;
-use crate::base::key::Segment;
+use crate::base::key::{Key, Segment};
 use crate::model::Model;
 use crate::syntax::reference::Prefix;
 use crate::syntax::yaml::Node;
@@ -50,7 +50,7 @@ pub fn has_map(hierarchy: &Hierarchy, view: &View, key: &[Segment]) -> bool {
 /// Whether it gives a list.
 pub fn has_list(hierarchy: &Hierarchy, view: &View, key: &[Segment]) -> bool {
     match layers(&hierarchy.model, view, key) {
-        Ok(layers) if layers.iter().all(is_plain_list) => !layers.is_empty(),
+        Ok(layers) if layers.iter().all(|node| node.list().is_some()) => !layers.is_empty(),
         _ => matches!(hierarchy.value(view, key), Some(Value::List(_))),
     }
 }
@@ -61,7 +61,7 @@ pub fn has_item(hierarchy: &Hierarchy, view: &View, key: &[Segment], item: &Valu
         Ok(layers) if layers.iter().all(is_plain_list) => {
             layers.iter().any(|list| hierarchy.model.has_item(list, item))
         }
-        _ => hierarchy.value(view, key).is_some_and(|list| list.has_item(item)),
+        _ => ViewList::Parameter(Key(key.to_vec())).count(hierarchy, view, item) > 0,
     }
 }
 
@@ -103,7 +103,6 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
-    use crate::base::key::Key;
     use crate::resolve::samples::{Generator, model_count};
 
     #[test]

@@ -438,6 +438,86 @@
     edit: {classes/a.yml: "parameters: {l: [old, 80, '80']}"}
     says: depend on each other
 
+- name: a map and a reference for one list
+  files:
+    classes/a.yml: "parameters: {l: [old, '${r}'], r: text, s: more}"
+    nodes/n.yml: '{classes: [a], parameters: {l: [own]}}'
+  steps:
+  - "{append: l, value: {name: one, port: 80}}"
+  - "{append: l, value: '${s}'}"
+  keys: [l]
+  right:
+  - name: both go into the class
+    edit: {classes/a.yml: "parameters: {l: [old, '${r}', {name: one, port: 80}, '${s}'], r: text, s: more}"}
+  wrong:
+  - name: the reference becomes its value
+    edit: {classes/a.yml: "parameters: {l: [old, '${r}', {name: one, port: 80}, more], r: text, s: more}"}
+    says: a wrong item
+  - name: the map lacks a key
+    edit: {classes/a.yml: "parameters: {l: [old, '${r}', {name: one}, '${s}'], r: text, s: more}"}
+    says: a wrong item
+  - name: the node gets the map twice
+    edit:
+      classes/a.yml: "parameters: {l: [old, '${r}', {name: one, port: 80}, '${s}'], r: text, s: more}"
+      nodes/n.yml: '{classes: [a], parameters: {l: [own, {port: 80, name: one}]}}'
+    says: have one twice
+
+- name: an item that a reference of another step brings
+  files:
+    classes/a.yml: 'parameters: {l: [old], r: one}'
+  steps:
+  - "{append: l, value: '${r}'}"
+  - "{append: l, value: one}"
+  keys: [l]
+  wrong:
+  - name: the second step does not see it
+    edit: {classes/a.yml: "parameters: {l: [old, '${r}', one], r: one}"}
+    says: comes to the item of another step
+
+- name: an item that a reference of no step brings
+  files:
+    classes/a.yml: "parameters: {l: ['${r}'], r: one}"
+  steps:
+  - "{append: l, value: {name: two}}"
+  - "{append: l, value: one}"
+  keys: [l]
+  right:
+  - name: only the map is new
+    edit: {classes/a.yml: "parameters: {l: ['${r}', {name: two}], r: one}"}
+  wrong:
+  - name: the other is written too
+    edit: {classes/a.yml: "parameters: {l: ['${r}', {name: two}, one], r: one}"}
+    says: have one twice
+
+- name: a condition asks about the class of another step
+  files:
+    nodes/n.yml: 'classes: [a, b]'
+    classes/a.yml: 'classes: [inner]'
+    classes/b.yml: ''
+    classes/inner.yml: ''
+    classes/x.yml: ''
+  steps:
+  - "{remove-include: a}"
+  - "{add-include: x, after: b, when: {'@classes': 'in*'}}"
+  keys: [classes]
+  wrong:
+  - name: it is judged in the old model
+    edit: {nodes/n.yml: 'classes: [b, x]'}
+    says: relies on `inner`
+
+- name: a condition asks about the application of another step
+  files:
+    classes/a.yml: '{}'
+    nodes/n.yml: 'applications: [old, own]'
+  steps:
+  - "{remove: '@applications', item: old}"
+  - "{append: '@applications', value: new, when: {'@applications': old}}"
+  keys: ["@applications"]
+  wrong:
+  - name: it is judged in the old model
+    edit: {nodes/n.yml: 'applications: [own, new]'}
+    says: relies on `old`
+
 - name: two items out of one list
   files:
     classes/a.yml: "parameters:\n  l:\n  - one\n  - stays  # why\n  - two\n  - last\n"

@@ -4,7 +4,7 @@ use crate::support::Sandbox;
 
 const MIGRATE: &str = "migrate --rules .rules --rule own";
 /// More than any search is made without a table.
-const MANY: usize = 40;
+const MANY: usize = 130;
 
 fn write_rule(sandbox: &Sandbox, steps: &[String]) {
     let items = String::from_iter(steps.iter().map(|step| format!("- {{{step}}}\n")));
@@ -40,6 +40,59 @@ fn a_long_list_gains_and_loses_the_right_items() {
         sandbox.read("nodes/n.yml"),
         node("- kept\n", "  - 22\n  - '443'\n  - {port: 80}\n")
     );
+}
+
+#[test]
+fn a_long_list_is_searched_as_each_node_resolves_it() {
+    let class =
+        |more: &str| format!("parameters:\n  hosts:\n{}  - ${{own}}\n{more}", fillers("  "));
+    let node =
+        |own: &str, more: &str| format!("classes: [base]\nparameters:\n{more}  own: {own}\n");
+    let sandbox = Sandbox::new([
+        ("classes/base.yml", &class("")),
+        ("nodes/a.yml", &node("one", "")),
+        ("nodes/b.yml", &node("two", "")),
+    ]);
+    let steps =
+        ["remove: hosts, item: two", "append: hosts, value: one", "append: hosts, value: {x: 1}"];
+    write_rule(&sandbox, &steps.map(str::to_owned));
+
+    sandbox.run(MIGRATE).exits(0).says("`hosts` still gets the item through a reference");
+
+    assert_eq!(sandbox.read("classes/base.yml"), class("  - x: 1\n"));
+    assert_eq!(sandbox.read("nodes/a.yml"), node("one", ""));
+    assert_eq!(sandbox.read("nodes/b.yml"), node("two", "  hosts:\n  - one\n"));
+}
+
+#[test]
+fn a_condition_finds_a_name_among_many() {
+    let node = |own: &str, marks: &str| {
+        format!("applications:\n{}- {own}\nparameters:\n  marks: [{marks}]\n", fillers(""))
+    };
+    let sandbox = Sandbox::new([
+        ("classes/empty.yml", ""),
+        ("nodes/a.yml", &node("nginx", "x")),
+        ("nodes/b.yml", &node("ntp", "x")),
+    ]);
+    let conditions = [
+        "'@applications': nginx",
+        "'@applications': ng*",
+        "'@applications': nt*",
+        "'@applications': [n*, ntp]",
+        "'@applications': {matches: x$}",
+        "'@applications:ntp': {exists: false}",
+        "'@applications:*p': {exists: true}",
+        "'@applications:*p': n*",
+        "'@applications': n*",
+        "'@classes': n*",
+    ];
+    let step = |(number, when)| format!("append: marks, value: {number}, when: {{{when}}}");
+    write_rule(&sandbox, &Vec::from_iter(conditions.iter().enumerate().map(step)));
+
+    sandbox.run(MIGRATE).exits(0);
+
+    assert_eq!(sandbox.read("nodes/a.yml"), node("nginx", "x, 0, 1, 4, 5, 8"));
+    assert_eq!(sandbox.read("nodes/b.yml"), node("ntp", "x, 2, 3, 6, 7, 8"));
 }
 
 const IDLE_STEPS: &[&str] = &[

@@ -147,6 +147,21 @@ impl Value {
         }
     }
 
+    /// For finding it in a table: values that resemble each other have the same.
+    pub fn spelling(&self) -> String {
+        if let Value::Scalar(scalar) = self {
+            return scalar.to_string();
+        }
+        let mut sorted = self.with_sorted_keys();
+        sorted.each_scalar(&mut Key::default(), &mut |_, scalar| {
+            // `-0.0` is equal to it.
+            if *scalar == Scalar::Float(0.0) {
+                *scalar = Scalar::Float(0.0);
+            }
+        });
+        sorted.python()
+    }
+
     /// Visits each scalar with its key.
     pub fn each_scalar(&mut self, key: &mut Key, visit: &mut impl FnMut(&Key, &mut Scalar)) {
         match self {

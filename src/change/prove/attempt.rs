@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use foldhash::{HashMap, HashSet};
 
 use super::Failure;
+use super::relied_on::ReliedOn;
 use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::span::{DocId, FileId};
 use crate::change::GainedKeys;
-use crate::change::key_set::KeySet;
 use crate::resolve::{Hierarchy, View, ViewId};
 use crate::rules::Step;
 
@@ -60,8 +60,8 @@ pub struct Attempt<'a> {
     pub(super) intent: Intent<'a>,
     /// A view that fails blames each key that it has a new fault for, and not just the first.
     pub blames_many: bool,
-    /// No value at these keys may change. Only the steps of a batch have any.
-    pub(super) relied_on: KeySet,
+    /// It is empty except for the steps of a batch.
+    pub(super) relied_on: ReliedOn,
     edited: BTreeSet<FileId>,
     claimed_keys: HashMap<DocId, BTreeSet<Key>>,
     claiming_docs: HashMap<Key, Vec<DocId>>,
@@ -99,7 +99,7 @@ impl<'a> Attempt<'a> {
             after,
             intent,
             blames_many: false,
-            relied_on: KeySet::default(),
+            relied_on: ReliedOn::default(),
             edited: BTreeSet::new(),
             claimed_keys: HashMap::default(),
             claiming_docs: HashMap::default(),

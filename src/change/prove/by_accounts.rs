@@ -7,9 +7,10 @@
 
 use super::attempt::{Account, Attempt, Intent};
 use super::contract::Contract;
+use super::relied_on::ReliedOn;
 use super::steps::many_items::ManyItemsContract;
 use super::steps::replace::many::ManyTextsContract;
-use super::{Failure, Proof, class_steps, refusal, relied_on};
+use super::{Failure, Proof, class_steps, refusal};
 use crate::resolve::Hierarchy;
 
 /// What the proof is told of one step among many.
@@ -37,7 +38,7 @@ pub fn prove_by_accounts(
     }
     let first = shares.first().ok_or_else(|| refusal("there is no step"))?;
     let mut whole = Attempt::new(before, after, first.intent, all);
-    whole.relied_on = relied_on::keys(own.into_iter(), others);
+    whole.relied_on = ReliedOn::of(own.into_iter(), others);
     let contract = joint_contract(&whole, &shares);
     super::check(&whole, &*contract.ok_or_else(|| refusal("the steps depend on each other"))?)
 }

@@ -1,26 +1,77 @@
-//! The keys whose values must stay as they are in the proof of some steps of a batch. Otherwise the
-//! result would depend on the order of the steps, which the proofs do not keep.
+//! What must stay as it is in the proof of some steps of a batch. Otherwise the result would depend
+//! on the order of the steps, which the proofs do not keep.
+
+use foldhash::HashSet;
 
 use super::attempt::Intent;
 use super::by_accounts::StepAccount;
+use crate::analysis::effects::ResolvedView;
+use crate::analysis::section::NameList;
+use crate::base::data::Difference;
+use crate::change::asked_names::AskedNames;
 use crate::change::key_set::KeySet;
 use crate::rules::Step;
 
-/// What any `when` asks about, and what the `others` are about, which have proofs of their own.
-pub fn keys<'a>(own: impl Iterator<Item = &'a Step>, others: &[StepAccount<'_>]) -> KeySet {
-    let mut keys = Vec::new();
-    for step in own {
-        keys.extend(step.when.asked_keys());
+#[derive(Default)]
+pub struct ReliedOn {
+    keys: KeySet,
+    names: AskedNames,
+}
+
+impl ReliedOn {
+    /// What any `when` asks about, and what the `others` are about, which have proofs of their own.
+    pub fn of<'a>(own: impl Iterator<Item = &'a Step>, others: &[StepAccount<'_>]) -> ReliedOn {
+        let mut relied_on = ReliedOn::default();
+        for step in own {
+            relied_on.add_when(step);
+        }
+        for StepAccount { intent, account } in others {
+            for claim in &account.claims {
+                relied_on.keys.insert(&claim.key.up_to_list());
+            }
+            let Intent::Step { step, .. } = intent else { continue };
+            relied_on.add_when(step);
+            if let Some(footprint) = step.footprint() {
+                footprint.written().for_each(|key| relied_on.keys.insert(key));
+            }
+        }
+        relied_on
     }
-    for StepAccount { intent, account } in others {
-        keys.extend(account.claims.iter().map(|claim| claim.key.up_to_list()));
-        let Intent::Step { step, .. } = intent else { continue };
-        keys.extend(step.when.asked_keys());
-        if let Some(footprint) = step.footprint() {
-            keys.extend(footprint.written().cloned());
+
+    fn add_when(&mut self, step: &Step) {
+        for key in step.when.asked_keys() {
+            self.keys.insert(&key);
+        }
+        for condition in step.when.on_names() {
+            self.names.insert(condition);
         }
     }
-    let mut set = KeySet::default();
-    keys.iter().for_each(|key| set.insert(key));
-    set
+
+    /// `effects` are the values that differ between the two.
+    pub fn check(
+        &self,
+        before: ResolvedView<'_>,
+        after: ResolvedView<'_>,
+        effects: &[Difference],
+    ) -> Result<(), String> {
+        if !self.keys.is_empty()
+            && let Some(Difference { key, .. }) =
+                effects.iter().find(|effect| self.keys.overlaps(&effect.key.up_to_list()))
+        {
+            return Err(format!("a `when` or another step relies on `{key}`, which would change"));
+        }
+        if self.names.is_empty() {
+            return Ok(());
+        }
+        for list in [NameList::Classes, NameList::Applications] {
+            let old = HashSet::from_iter(list.asked_in(before.model, before.view));
+            let new = HashSet::from_iter(list.asked_in(after.model, after.view));
+            if let Some(name) =
+                old.symmetric_difference(&new).find(|&&own| self.names.has(list, own))
+            {
+                return Err(format!("a `when` relies on `{name}`, which would come or go"));
+            }
+        }
+        Ok(())
+    }
 }

@@ -12,9 +12,10 @@ use foldhash::HashMap;
 use super::attempt::{Account, Attempt, Intent};
 use super::contract::{self, Contract};
 use super::documents::DocumentPair;
+use super::relied_on::ReliedOn;
 use super::views::{Mismatch, ViewPair};
 use super::written::Reshaping;
-use super::{Failure, Fallback, Proof, StepAccount, placement, refusal, relied_on};
+use super::{Failure, Fallback, Proof, StepAccount, placement, refusal};
 use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::span::DocId;
@@ -61,7 +62,7 @@ pub fn prove_together(attempt: JointAttempt<'_>) -> Result<Proof, Vec<Failure>> 
     let first = parts.first().ok_or_else(|| refusal("no step is of this kind"))?;
     let mut whole = Attempt::new(before, after, first.intent, account);
     whole.blames_many = true;
-    whole.relied_on = relied_on::keys(steps.iter().map(|&(_, step)| step), others);
+    whole.relied_on = ReliedOn::of(steps.iter().map(|&(_, step)| step), others);
     let contracts = parts.iter().map(contract::of).collect();
     super::check(&whole, &JointContract { whole: &whole, shares: &shares, contracts })
 }

@@ -10,7 +10,7 @@ use super::contract::Contract;
 use super::setters::LiveSetters;
 use super::{Failure, Fallback, ProvenView, deckhand, faults, plain_data};
 use crate::analysis::effects::{self, ResolvedView};
-use crate::base::data::{Difference, Value};
+use crate::base::data::Value;
 use crate::base::fault::Fault;
 use crate::base::key::Key;
 use crate::base::span::{DocId, FileId};
@@ -211,18 +211,6 @@ fn require_may_go(view: &View) -> Result<(), Mismatch> {
     Err(Mismatch::new(message.to_owned()))
 }
 
-fn require_relied_on_values(attempt: &Attempt<'_>, effects: &[Difference]) -> Result<(), Mismatch> {
-    if attempt.relied_on.is_empty() {
-        return Ok(());
-    }
-    match effects.iter().find(|effect| attempt.relied_on.overlaps(&effect.key.up_to_list())) {
-        Some(Difference { key, .. }) => Err(Mismatch::new(format!(
-            "a `when` or another step relies on `{key}`, which would change"
-        ))),
-        None => Ok(()),
-    }
-}
-
 fn check_view(
     attempt: &Attempt<'_>,
     contract: &dyn Contract,
@@ -248,11 +236,10 @@ fn check_view(
     };
     let mut actual = after.resolve(new_view);
     proven.keeps_failing &= actual.faults.iter().any(|fault| after.is_certain(new_view, fault));
-    let effects = effects::between(
-        ResolvedView { model: &before.model, view: old_view, resolved: &expected },
-        ResolvedView { model: &after.model, view: new_view, resolved: &actual },
-    );
-    require_relied_on_values(attempt, &effects)?;
+    let old = ResolvedView { model: &before.model, view: old_view, resolved: &expected };
+    let new = ResolvedView { model: &after.model, view: new_view, resolved: &actual };
+    let effects = effects::between(old, new);
+    attempt.relied_on.check(old, new, &effects).map_err(Mismatch::new)?;
     deckhand::add_header(&before.model, old_view, &mut expected);
     deckhand::add_header(&after.model, new_view, &mut actual);
     let (opened, second_names) = (RefCell::default(), RefCell::default());

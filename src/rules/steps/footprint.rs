@@ -9,6 +9,7 @@ use crate::base::key::{Key, Pattern};
 use crate::rules::{
     Action, Add, ApplicationEdit, ItemPosition, KeyPlacement, Position, Put, Renaming, Step,
 };
+use crate::syntax::reference::Syntax;
 
 pub struct Footprint<'a> {
     pub kind: StepKind,
@@ -54,17 +55,24 @@ pub struct ClassStepKind {
 
 pub struct ItemFootprint {
     pub list: ItemList,
-    /// Items with one spelling count as the same.
-    pub item: String,
+    pub item: Value,
     /// Otherwise it removes its item.
     pub adds: bool,
-    /// The spelling of the item beside which a new one goes.
-    pub neighbour: Option<String>,
+    /// The item beside which a new one goes.
+    pub neighbour: Option<Value>,
 }
 
 pub enum ItemList {
     Key(Key),
     Applications,
+}
+
+impl ItemFootprint {
+    /// Whether its item is a scalar that every view has just as it is written.
+    pub fn has_literal_scalar(&self, syntax: &Syntax) -> bool {
+        self.item.scalar().is_some()
+            && !self.item.as_str().is_some_and(|own| syntax.is_template(own))
+    }
 }
 
 impl ItemList {
@@ -151,35 +159,30 @@ impl Step {
         step.required_text().filter(|_| step.within.is_none() && !step.includes)
     }
 
-    /// `None` unless it adds a scalar to one list or removes one. A step for an application must
-    /// not ask about the applications.
+    /// `None` unless it adds an item to one list or removes one. Whether a list is taken as an item
+    /// depends on the other items, so such a step has none.
     pub fn item_footprint(&self) -> Option<ItemFootprint> {
         let list_at = |key: &Pattern| key.is_fixed().then(|| ItemList::Key(key.fixed_start()));
-        let spelling = |item: &Value| Some(item.scalar()?.to_string());
         let mut neighbour = None;
         let (list, item, adds) = match &self.action {
-            Action::Append(step) => {
+            Action::Append(step) if !matches!(step.item.written.value, Value::List(_)) => {
                 if let ItemPosition::After(other) | ItemPosition::Before(other) = &step.position {
-                    neighbour = Some(spelling(other)?);
+                    neighbour = Some(other.clone());
                 }
-                (list_at(&step.key)?, spelling(&step.item.written.value)?, true)
+                (list_at(&step.key)?, step.item.written.value.clone(), true)
             }
-            Action::RemoveItem(step) => (list_at(&step.key)?, spelling(&step.item)?, false),
-            Action::Application(step) if !self.when.asks_about(NameList::Applications) => {
+            Action::RemoveItem(step) => (list_at(&step.key)?, step.item.clone(), false),
+            Action::Application(step) => {
                 let adds = matches!(step, ApplicationEdit::Add(_));
-                (ItemList::Applications, step.name().to_string(), adds)
+                (ItemList::Applications, Value::text(step.name().as_str()), adds)
             }
             _ => return None,
         };
         Some(ItemFootprint { list, item, adds, neighbour })
     }
 
-    /// `None` unless it is about single classes. It must not ask about the classes or the
-    /// applications, which come and go with an include.
+    /// `None` unless it is about single classes.
     pub fn class_footprint(&self) -> Option<ClassFootprint> {
-        if self.when.asks_about(NameList::Classes) || self.when.asks_about(NameList::Applications) {
-            return None;
-        }
         let both = |names: &Renaming| Some(vec![names.from.fixed_name()?, names.to.fixed_name()?]);
         let moves_class = matches!(self.action, Action::MoveClass(_));
         let kind = ClassStepKind { moves_class, accepts_effects: self.accepts_effects };

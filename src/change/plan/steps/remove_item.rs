@@ -10,7 +10,7 @@ use crate::base::key::{Captures, Key, Segment};
 use crate::base::span::{DocId, DocSpan};
 use crate::change::plan::{Planner, read_only};
 use crate::change::{Comments, Operation};
-use crate::resolve::{View, provenance};
+use crate::resolve::{Hierarchy, View, ViewList, provenance, written};
 use crate::rules::RemoveItem;
 use crate::syntax::yaml::Node;
 
@@ -54,10 +54,9 @@ fn warn_of_other_layers(planner: &mut Planner<'_>, step: &RemoveItem, outside: &
         outside.iter().filter(|item| !planner.is_excepted(item.place.doc))
     {
         let captures = step.key.captures(key).unwrap_or_default();
-        let has_item = |list: Value| list.has_item(&step.item);
         let mut views: Vec<&View> = hierarchy.containing(place.doc).collect();
         views.retain(|view| {
-            planner.is_about(view, &captures) && hierarchy.value(view, key).is_some_and(has_item)
+            planner.is_about(view, &captures) && written::has_item(hierarchy, view, key, &step.item)
         });
         if !views.is_empty() {
             places.push(*place);
@@ -120,13 +119,15 @@ fn warn_of_references(planner: &mut Planner<'_>, step: &RemoveItem) {
     let mut nodes = Vec::new();
     for id in hierarchy.touched_by(with_references) {
         let view = &hierarchy[id];
-        for list in hierarchy.matched_values(view, &step.key) {
-            let definitions = provenance::direct(&hierarchy.model, view, &list.key);
-            let written = definitions.iter().flat_map(|own| own.entry.value.items());
-            let resolved = list.value.items().iter().filter(|item| item.resembles(&step.item));
-            let captures = step.key.captures(&list.key).unwrap_or_default();
-            if resolved.count() > written.filter(|item| is_item(step, item)).count()
-                && !list.key.enters_list()
+        for ResolvedCount { key, count } in resolved_counts(hierarchy, view, step) {
+            let mut written = 0;
+            for definition in provenance::direct(&hierarchy.model, view, &key) {
+                written +=
+                    hierarchy.model.item_positions(&definition.entry.value, &step.item).len();
+            }
+            let captures = step.key.captures(&key).unwrap_or_default();
+            if count > written
+                && !key.enters_list()
                 && view.is_node()
                 && planner.is_about(view, &captures)
             {
@@ -142,4 +143,24 @@ fn warn_of_references(planner: &mut Planner<'_>, step: &RemoveItem) {
         );
         planner.warn(message, nodes);
     }
+}
+
+/// How often one list of a view has the item.
+struct ResolvedCount {
+    key: Key,
+    count: usize,
+}
+
+fn resolved_counts(hierarchy: &Hierarchy, view: &View, step: &RemoveItem) -> Vec<ResolvedCount> {
+    if step.key.is_fixed() {
+        let key = step.key.fixed_start();
+        let count = ViewList::Parameter(key.clone()).count(hierarchy, view, &step.item);
+        return vec![ResolvedCount { key, count }];
+    }
+    let mut counts = Vec::new();
+    for list in hierarchy.matched_values(view, &step.key) {
+        let count = list.value.items().iter().filter(|item| item.resembles(&step.item)).count();
+        counts.push(ResolvedCount { key: list.key, count });
+    }
+    counts
 }

@@ -9,6 +9,8 @@ use super::BatchStep;
 use super::layout::DocumentLayout;
 use super::plain_edits;
 use super::used_keys::{self, UsedKeys};
+use super::used_names::UsedNames;
+use crate::analysis::section::NameList;
 use crate::base::data::Name;
 use crate::base::key::{Key, Segment};
 use crate::base::span::DocId;
@@ -35,6 +37,7 @@ pub struct ClassIndependence<'a> {
     /// The classes and nodes whose includes are edited.
     includers: HashSet<DocId>,
     keys: UsedKeys,
+    names: UsedNames,
 }
 
 /// Tells from the steps alone that they are worth a closer look.
@@ -63,6 +66,7 @@ impl<'a> ClassIndependence<'a> {
             anchors: HashSet::default(),
             includers: HashSet::default(),
             keys: UsedKeys::default(),
+            names: UsedNames::default(),
         }
     }
 
@@ -74,6 +78,7 @@ impl<'a> ClassIndependence<'a> {
             || has_wildcards
             || !member.prepared.plan.also_read.is_empty()
             || member.prepared.plan.depends_on_whole_model
+            || !self.names.admit_asked(&member.prepared.step.when)
             || !self.admit_edits(member)
         {
             return false;
@@ -92,6 +97,7 @@ impl<'a> ClassIndependence<'a> {
             || !classes.is_disjoint(&self.classes)
             || !classes.is_disjoint(&self.anchors)
             || footprint.anchor.is_some_and(|anchor| self.classes.contains(&anchor))
+            || !classes.iter().all(|&class| self.names.admit_changed(NameList::Classes, class))
         {
             return false;
         }
@@ -145,6 +151,11 @@ impl<'a> ClassIndependence<'a> {
                 || document.includes.iter().any(|include| include.computed.is_some())
             {
                 return false;
+            }
+            for application in NameList::Applications.written_in(model, document) {
+                if !self.names.admit_changed(NameList::Applications, application.name) {
+                    return false;
+                }
             }
             if let Some(data) = &document.data {
                 add_leaves(data, &mut Key::default(), &mut written);

@@ -1,12 +1,14 @@
 //! What the plan of a step for an item of a list, or for an application, depends on: where its own
 //! item and its neighbour are, and which documents have the list. So no earlier step may be about
-//! either item, and no list may come or go.
+//! either item, and no list may come or go. That no reference in an item comes to the item of another step is
+//! left to the proof, which resolves them anyway.
 
 use foldhash::{HashMap, HashSet};
 
 use super::BatchStep;
-use super::plain_edits::may_be_code;
-use crate::base::data::Value;
+use super::plain_edits::{has_line_break, may_be_code};
+use super::used_keys;
+use crate::base::data::{Name, Value};
 use crate::base::key::Key;
 use crate::base::span::DocId;
 use crate::change::run::state::RunState;
@@ -14,8 +16,9 @@ use crate::change::{Change, Operation};
 use crate::model::Model;
 use crate::model::salt::storage;
 use crate::readers::KAPITAN_KEY;
-use crate::resolve::{Hierarchy, View};
+use crate::resolve::Hierarchy;
 use crate::rules::{ItemFootprint, ItemList};
+use crate::syntax::reference::{Prefix, Syntax};
 
 /// The lists that the steps of a batch are about so far, by their keys.
 #[derive(Default)]
@@ -23,6 +26,7 @@ pub struct UsedLists(HashMap<Key, UsedList>);
 
 #[derive(Default)]
 struct UsedList {
+    /// Their spellings.
     items: HashSet<String>,
     /// How many items leave it in each document.
     leaving: HashMap<DocId, usize>,
@@ -33,7 +37,7 @@ impl UsedLists {
         self.0.contains_key(key)
     }
 
-    /// Whether the step only puts a plain item into lists that have some, or takes one out and leaves some.
+    /// Whether the step only puts an item into lists that have some, or takes one out and leaves some.
     /// Any other may still join the batch as a step for keys, which has its list to itself.
     pub fn fits(
         &self,
@@ -44,17 +48,26 @@ impl UsedLists {
         let (model, item) = (&state.hierarchy().model, &footprint.item);
         let key = footprint.list.key();
         let used = self.0.get(&key);
-        // A block scalar may take in the blank lines after it.
-        let is_inert_line =
-            !model.syntax().is_template(item) && !may_be_code(item) && !item.contains('\n');
         let keeps_items = |change: &Change| {
             let gone = used.and_then(|list| list.leaving.get(&change.place.doc)).unwrap_or(&0);
             change.key == key && length_before(model, change) > gone + removals(change)
         };
-        let needs_no_search = used.is_some() || matches!(footprint.list, ItemList::Applications);
-        is_inert_line
-            && member.changes().all(keeps_items)
-            && (needs_no_search || is_only_data(state.hierarchy(), &key))
+        if !is_plain_item(model.syntax(), item) || !member.changes().all(keeps_items) {
+            return false;
+        }
+        if matches!(footprint.list, ItemList::Applications) {
+            return true;
+        }
+
+        // No reference can take a scalar by its position, and a later step must keep it that way.
+        let stays_flat = || {
+            footprint.has_literal_scalar(model.syntax())
+                && (used.is_some() || has_only_scalars(state.hierarchy(), &key))
+        };
+        // The items below these two describe nodes and compilations.
+        !key.overlaps(&storage::root_key())
+            && !key.overlaps(&Key::parse(KAPITAN_KEY))
+            && (!used_keys::is_read_by_position(state, &key) || stays_flat())
     }
 
     /// Adds the next step, which `fits`, or returns false and is of no further use.
@@ -63,9 +76,22 @@ impl UsedLists {
         for change in member.changes() {
             *list.leaving.entry(change.place.doc).or_default() += removals(change);
         }
-        !footprint.neighbour.is_some_and(|neighbour| list.items.contains(&neighbour))
-            && list.items.insert(footprint.item)
+        !footprint.neighbour.is_some_and(|neighbour| list.items.contains(&neighbour.spelling()))
+            && list.items.insert(footprint.item.spelling())
     }
+}
+
+/// A block scalar may take in the blank lines after it, and a new `~` gets a notice in its turn.
+fn is_plain_item(syntax: &Syntax, item: &Value) -> bool {
+    !has_line_break(item) && !has_override(syntax, item) && !may_be_code(&item.python())
+}
+
+fn has_override(syntax: &Syntax, value: &Value) -> bool {
+    let overrides = |(name, member): &(Name, Value)| {
+        syntax.key_parts(*name).prefix == Prefix::Override || has_override(syntax, member)
+    };
+    value.entries().iter().any(overrides)
+        || value.items().iter().any(|own| has_override(syntax, own))
 }
 
 fn removals(change: &Change) -> usize {
@@ -83,14 +109,9 @@ fn length_before(model: &Model, change: &Change) -> usize {
     change.operations.iter().map(|own| length(own).unwrap_or(0)).min().unwrap_or(0)
 }
 
-/// Whether no node or compilation is described by its items, and no reference can depend on their
-/// positions. That takes an item which is a map or a list, here or in a copy.
-fn is_only_data(hierarchy: &Hierarchy, key: &Key) -> bool {
-    let has_only_scalars = |view: &View| {
+fn has_only_scalars(hierarchy: &Hierarchy, key: &Key) -> bool {
+    hierarchy.views().iter().all(|view| {
         let list = hierarchy.value(view, key).unwrap_or(Value::NULL);
         list.items().iter().all(|item| item.scalar().is_some())
-    };
-    !key.overlaps(&storage::root_key())
-        && !key.overlaps(&Key::parse(KAPITAN_KEY))
-        && hierarchy.views().iter().all(has_only_scalars)
+    })
 }

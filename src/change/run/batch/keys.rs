@@ -50,10 +50,7 @@ pub fn read_by(
     let mut pending: Vec<Key> = footprint.written().chain(&footprint.asked).cloned().collect();
     let own_count = pending.len();
     for &value in &footprint.values {
-        value.clone().each_scalar(&mut Key::default(), &mut |_, scalar| {
-            let references = model.syntax().references(scalar.as_str().unwrap_or(""));
-            pending.extend(references.iter().map(|reference| Key::of(&reference.path())));
-        });
+        pending.extend(used_keys::paths_in(model.syntax(), value));
     }
     // A wildcard may fill in a part of a path.
     if pending.len() > own_count && prepared.step.action.matched_key()?.wildcards() > 0 {

@@ -3,8 +3,10 @@
 //! Each step has its keys to itself, with the parents that it makes or empties. Steps may share a
 //! map that stays, as long as it is the same to each of them where a new key goes.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
+use super::list_gaps::{self, ListGap, ListGaps};
+use super::plain_edits::has_line_break;
 use super::tidiness::is_tidy;
 use crate::base::data::{Name, Value};
 use crate::base::key::{Key, Segment};
@@ -24,8 +26,7 @@ pub struct DocumentLayout {
     leaving: HashMap<Key, usize>,
     /// How many times each list has got items.
     insertions: HashMap<Key, usize>,
-    /// Where they have gone, by the key of the old item that follows.
-    opened_gaps: HashSet<Key>,
+    gaps: ListGaps,
     /// How the latest new key came into each map.
     arrivals: HashMap<Key, KeyArrival>,
     effects: LayoutEffects,
@@ -87,6 +88,7 @@ impl DocumentLayout {
             return None;
         }
         taken.iter().for_each(|key| self.taken.insert(key));
+        self.gaps.finish_step(operations.iter().copied());
         self.steps += 1;
         self.effects = LayoutEffects {
             moves_lines: earlier.moves_lines || own.moves_lines,
@@ -187,18 +189,24 @@ impl StepLayout<'_> {
 
     fn write(&mut self, key: &Key, value: &Value) {
         let extends_list = self.root.get(key).is_some_and(|old| !old.items().is_empty());
-        self.effects.gains_list |= holds_list(value) && !(extends_list && is_flat_list(value));
+        let is_only_list = !value.items().is_empty() && !value.items().iter().any(holds_list);
+        self.effects.gains_list |= holds_list(value) && !(extends_list && is_only_list);
         self.change_lines(key, value);
     }
 
     /// Several steps may add to one list, where `list_order` keeps their order. The first items in a
     /// gap go beside an old one, which no earlier step may have taken.
     fn insert_items(&mut self, before: &Key) -> Option<()> {
-        let (list, &Segment::Index(index)) = (before.parent(), before.last()?) else { return None };
-        let neighbour = list.join(&[Segment::Index(index.saturating_sub(1))]);
-        if self.layout.opened_gaps.insert(before.clone()) && self.layout.taken.overlaps(&neighbour)
-        {
+        let list = before.parent();
+        let ListGap { before, is_new } = self.layout.gaps.open(before);
+        let neighbour = list_gaps::item_on_left(&before).unwrap_or(before);
+        if is_new && self.layout.taken.overlaps(&neighbour) {
             return None;
+        }
+        // A comment between brackets can make the editor open them up, which changes how the next item is written.
+        let has_comment = |own: &Node| self.file.text()[own.span.range()].contains('#');
+        if self.root.get(&list).is_some_and(|own| own.style == Style::Flow && has_comment(own)) {
+            self.taken.push(list.clone());
         }
         // An index past the old items, so that it overlaps only the list as a whole.
         let length = self.root.get(&list).map_or(0, |own| own.items().len());
@@ -315,9 +323,4 @@ fn is_flat_list(value: &Value) -> bool {
 
 fn holds_list(value: &Value) -> bool {
     matches!(value, Value::List(_)) || value.entries().iter().any(|(_, member)| holds_list(member))
-}
-
-fn has_line_break(value: &Value) -> bool {
-    let mut members = value.entries().iter().map(|(_, member)| member).chain(value.items());
-    value.as_str().is_some_and(|text| text.contains(['\n', '\r'])) || members.any(has_line_break)
 }

@@ -6,6 +6,7 @@
 use foldhash::HashMap;
 
 use super::BatchStep;
+use super::list_gaps::ListGaps;
 use crate::base::key::{Key, Segment};
 use crate::base::span::DocId;
 use crate::change::{Change, Comments, Operation};
@@ -19,12 +20,13 @@ pub fn changes_at_once<'a>(
 ) -> Vec<Change> {
     let mut leading = Vec::new();
     let mut others = Vec::new();
+    let mut gaps = HashMap::default();
     for member in steps {
-        for change in member.changes() {
-            if leads(model, &member.prepared.step.action, change) {
-                leading.push(change.clone());
+        for change in in_open_gaps(member, &mut gaps) {
+            if leads(model, &member.prepared.step.action, &change) {
+                leading.push(change);
             } else {
-                others.push(change.clone());
+                others.push(change);
             }
         }
     }
@@ -32,6 +34,22 @@ pub fn changes_at_once<'a>(
     changes.reverse();
     changes.append(&mut others);
     shift_removals(&mut changes);
+    changes
+}
+
+/// The changes of the next step, with each new item past those that earlier steps have removed.
+fn in_open_gaps(member: &BatchStep<'_>, gaps: &mut HashMap<DocId, ListGaps>) -> Vec<Change> {
+    let mut changes = Vec::from_iter(member.changes().cloned());
+    for change in &mut changes {
+        for operation in &mut change.operations {
+            if let Operation::InsertItems { before, .. } = operation {
+                before.key = gaps.entry(change.place.doc).or_default().open(&before.key).before;
+            }
+        }
+    }
+    for change in &changes {
+        gaps.entry(change.place.doc).or_default().finish_step(&change.operations);
+    }
     changes
 }
 

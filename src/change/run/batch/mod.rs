@@ -7,9 +7,9 @@
 //! |---|---|
 //! | `values`, `classes` | Whether a step of that subject would have the same plan after the earlier ones. |
 //! | `keys`, `items`, `texts` | What the plan of each kind of step for values depends on. |
-//! | `used_keys`, `plain_edits` | The parts of that which both subjects have in common. |
+//! | `used_keys`, `used_names`, `plain_edits` | The parts of that which both subjects have in common. |
 //! | `layout` | Whether its edits would give the same bytes. |
-//! | `list_order` | In which order the editor must get the edits of one list. |
+//! | `list_gaps`, `list_order` | At which old item, and in which order, the editor must make the edits of one list. |
 //! | `trial` | Whether the whole is proven. |
 //! | `own_reports` | Whether a step needs a word that only its own turn could give. |
 //! | `attribution` | Which step a fault or a warning belongs to. |
@@ -24,6 +24,7 @@ mod classes;
 mod items;
 mod keys;
 mod layout;
+mod list_gaps;
 mod list_order;
 mod own_reports;
 mod plain_edits;
@@ -33,6 +34,7 @@ mod texts;
 mod tidiness;
 mod trial;
 mod used_keys;
+mod used_names;
 mod values;
 
 use std::collections::VecDeque;

@@ -1,6 +1,7 @@
 //! What the edits of a step must be like for it to join a batch, whatever else it depends on.
 
 use super::BatchStep;
+use crate::base::data::Value;
 use crate::change::run::screen::SkippedKeys;
 use crate::change::{Change, Operation};
 use crate::model::Model;
@@ -37,4 +38,9 @@ pub fn replaces_plain_text(model: &Model, change: &Change) -> bool {
 
 pub fn may_be_code(text: &str) -> bool {
     has_tag(text) || text.contains(PILLAR_ARGUMENT)
+}
+
+pub fn has_line_break(value: &Value) -> bool {
+    let mut members = value.entries().iter().map(|(_, member)| member).chain(value.items());
+    value.as_str().is_some_and(|text| text.contains(['\n', '\r'])) || members.any(has_line_break)
 }

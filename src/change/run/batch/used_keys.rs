@@ -2,12 +2,13 @@
 
 use foldhash::HashSet;
 
+use crate::base::data::Value;
 use crate::base::key::Key;
 use crate::base::span::DocId;
 use crate::change::key_set::KeySet;
 use crate::change::run::state::RunState;
 use crate::rules::Step;
-use crate::syntax::reference::{Piece, ReadPath};
+use crate::syntax::reference::{Piece, ReadPath, Syntax};
 
 /// A step whose values lead to more references than this is taken alone.
 const MOST_REFERENCES: usize = 200;
@@ -41,6 +42,29 @@ pub fn asked_by(state: &RunState<'_>, step: &Step) -> Option<HashSet<Key>> {
     with_those_read_in_views(state, step.when.asked_keys())
 }
 
+/// The paths that the references in a value start with.
+pub fn paths_in(syntax: &Syntax, value: &Value) -> Vec<Key> {
+    let mut paths = Vec::new();
+    value.clone().each_scalar(&mut Key::default(), &mut |_, scalar| {
+        let references = syntax.references(scalar.as_str().unwrap_or(""));
+        paths.extend(references.iter().map(|reference| Key::of(&reference.path())));
+    });
+    paths
+}
+
+/// A list and all that it reads. It is searched once for all of its steps, so the limit is for each
+/// of its own references.
+pub fn with_those_read_by_items(state: &RunState<'_>, list: &Key) -> Option<HashSet<Key>> {
+    let hierarchy = state.hierarchy();
+    let mut read = HashSet::from_iter([list.clone()]);
+    for found in state.lookups().references(&hierarchy.model).held_by(list) {
+        if !read.contains(&found.path) && !hierarchy.view_ids(found.place.doc).is_empty() {
+            read.extend(with_those_read_in_views(state, vec![found.path.clone()])?);
+        }
+    }
+    Some(read)
+}
+
 /// `with_those_read`, for the documents that some view has.
 pub fn with_those_read_in_views(state: &RunState<'_>, keys: Vec<Key>) -> Option<HashSet<Key>> {
     with_those_read(state, keys, |doc| !state.hierarchy().view_ids(doc).is_empty())
@@ -69,14 +93,49 @@ fn steering_keys(state: &RunState<'_>) -> KeySet {
             });
         });
     }
-    let mut steering = KeySet::default();
-    if !parts.is_empty() {
-        let every_key = || HashSet::from_iter([Key::default()]);
-        for key in with_those_read(state, parts, |_| true).unwrap_or_else(every_key) {
-            steering.insert(&key);
+    all_that_may_be_read(state, parts)
+}
+
+/// Whether a reference may take an item of the list by its position, there or in a copy.
+pub fn is_read_by_position(state: &RunState<'_>, list: &Key) -> bool {
+    state.lookups().keys_read_by_position(|| keys_read_by_position(state)).overlaps(list)
+}
+
+fn keys_read_by_position(state: &RunState<'_>) -> KeySet {
+    let syntax = state.hierarchy().model.syntax();
+    let may_have_index = |read: ReadPath<'_>| match read {
+        ReadPath::Fixed(path) => {
+            path.iter().any(|level| level.as_str().trim().parse::<i64>().is_ok())
+        }
+        ReadPath::Computed(_) => true,
+    };
+    let mut paths = HashSet::default();
+    for (_, document) in state.hierarchy().documents() {
+        document.each_template(&mut |_, template| {
+            let mut may_enter_list = false;
+            template.each_read(&mut |read| may_enter_list |= may_have_index(read));
+            if may_enter_list {
+                paths.extend(paths_in(syntax, &Value::text(&template.text)));
+            }
+            // Any list may be exported.
+            if template.is_query() {
+                paths.insert(Key::default());
+            }
+        });
+    }
+    all_that_may_be_read(state, Vec::from_iter(paths))
+}
+
+/// These keys and all that they read, or every key if that is too much.
+fn all_that_may_be_read(state: &RunState<'_>, keys: Vec<Key>) -> KeySet {
+    let every_key = || HashSet::from_iter([Key::default()]);
+    let mut all = KeySet::default();
+    if !keys.is_empty() {
+        for key in with_those_read(state, keys, |_| true).unwrap_or_else(every_key) {
+            all.insert(&key);
         }
     }
-    steering
+    all
 }
 
 /// These keys, and all that their values read in the documents that count. `None` if that is too much.

@@ -9,7 +9,10 @@ use super::items::UsedLists;
 use super::layout::DocumentLayout;
 use super::plain_edits::{self, may_be_code};
 use super::used_keys::{self, UsedKeys};
+use super::used_names::UsedNames;
 use super::{BatchStep, keys, texts};
+use crate::analysis::section::NameList;
+use crate::base::data::Name;
 use crate::base::key::Key;
 use crate::base::span::DocId;
 use crate::change::key_set::KeySet;
@@ -31,6 +34,7 @@ pub struct ValueIndependence<'a> {
     state: &'a RunState<'a>,
     skipped_keys: &'a SkippedKeys,
     keys: UsedKeys,
+    names: UsedNames,
     lists: UsedLists,
     /// The parents that come, go or become maps in some document, which decides where a new key or item is put.
     reshaped: KeySet,
@@ -67,6 +71,7 @@ impl<'a> ValueIndependence<'a> {
             state,
             skipped_keys,
             keys: UsedKeys::default(),
+            names: UsedNames::default(),
             lists: UsedLists::default(),
             reshaped: KeySet::default(),
             has_touched_code: false,
@@ -126,18 +131,29 @@ impl<'a> ValueIndependence<'a> {
         let (step, accepts_effects) = (member.prepared.step, member.prepared.step.accepts_effects);
         let mut read = used_keys::asked_by(self.state, step)?;
         let mut written = Vec::new();
-        let mut stage = Stage::Applications { accepts_effects };
-        if let ItemList::Key(key) = &footprint.list {
-            stage = Stage::Items { accepts_effects };
-            if self.reshaped.overlaps(key) {
-                return None;
+        let stage = match &footprint.list {
+            ItemList::Applications => {
+                let name = Name::new(footprint.item.as_str()?);
+                if !self.names.admit_asked(&step.when)
+                    || !self.names.admit_changed(NameList::Applications, name)
+                {
+                    return None;
+                }
+                Stage::Applications { accepts_effects }
             }
-            // The first step for a list takes it for all.
-            if !self.lists.has(key) {
-                written.push(key.clone());
-                read.extend(used_keys::with_those_read_in_views(self.state, written.clone())?);
+            ItemList::Key(key) if self.reshaped.overlaps(key) => return None,
+            ItemList::Key(key) => {
+                // The first step for a list takes it for all.
+                if !self.lists.has(key) {
+                    written.push(key.clone());
+                    read.extend(used_keys::with_those_read_by_items(self.state, key)?);
+                }
+                let paths =
+                    used_keys::paths_in(self.state.hierarchy().model.syntax(), &footprint.item);
+                read.extend(used_keys::with_those_read_in_views(self.state, paths)?);
+                Stage::Items { accepts_effects }
             }
-        }
+        };
         (self.keys.admit(self.state, &written, &read) && self.lists.admit(member, footprint))
             .then_some(stage)
     }

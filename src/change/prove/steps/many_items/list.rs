@@ -24,6 +24,16 @@ pub struct ListSteps<'a> {
     /// The spellings of their items.
     added: HashSet<String>,
     removed: HashSet<String>,
+    /// Otherwise a view may have one of them in another form than it is written.
+    has_only_literals: bool,
+}
+
+/// An item of the list in one view.
+#[derive(PartialEq)]
+struct ViewItem<'v> {
+    value: &'v Value,
+    /// As a step would name it.
+    spelling: String,
 }
 
 pub struct ItemStep<'a> {
@@ -34,19 +44,31 @@ pub struct ItemStep<'a> {
 
 impl<'a> ListSteps<'a> {
     pub fn new(key: Key) -> ListSteps<'a> {
-        ListSteps { key, steps: Vec::new(), added: HashSet::default(), removed: HashSet::default() }
+        ListSteps {
+            key,
+            steps: Vec::new(),
+            added: HashSet::default(),
+            removed: HashSet::default(),
+            has_only_literals: true,
+        }
     }
 
     /// Returns false if an earlier step is about its item or its neighbour.
     pub fn add(&mut self, step: ItemStep<'a>, footprint: ItemFootprint) -> bool {
-        let is_taken = |item: &String| self.added.contains(item) || self.removed.contains(item);
-        if is_taken(&footprint.item) || footprint.neighbour.as_ref().is_some_and(is_taken) {
+        let item = footprint.item.spelling();
+        let neighbour = footprint.neighbour.as_ref().map(Value::spelling);
+        if self.is_of_step(&item) || neighbour.is_some_and(|own| self.is_of_step(&own)) {
             return false;
         }
+        self.has_only_literals &= footprint.has_literal_scalar(step.share.before.model.syntax());
         let items = if footprint.adds { &mut self.added } else { &mut self.removed };
-        items.insert(footprint.item);
+        items.insert(item);
         self.steps.push(step);
         true
+    }
+
+    fn is_of_step(&self, spelling: &str) -> bool {
+        self.added.contains(spelling) || self.removed.contains(spelling)
     }
 
     fn claimants(&self, doc: DocId) -> impl Iterator<Item = &ItemStep<'a>> {
@@ -97,42 +119,56 @@ impl<'a> ListSteps<'a> {
     /// Apart from the items that steps remove, the list is the old one with each item that its layers
     /// have gained, and none of those twice.
     pub fn check_gains(&self, pair: &ViewPair<'_>) -> Result<(), String> {
-        let key = &self.key;
-        let old = self.not_removed(pair.expected.parameters.get(key));
-        let new = self.not_removed(pair.actual.parameters.get(key));
-        let mut spellings: HashSet<String> = old.iter().map(|item| item.python()).collect();
+        let (key, before, after) =
+            (&self.key, &pair.attempt.before.model, &pair.attempt.after.model);
+        let old_written = written_items(before, pair.old_view, key);
+        let new_written = written_items(after, pair.new_view, key);
+        let old = self.not_removed(pair.expected.parameters.get(key), &old_written)?;
+        let new = self.not_removed(pair.actual.parameters.get(key), &new_written)?;
+        let mut spellings: HashSet<String> = old.iter().map(|item| item.value.spelling()).collect();
+        spellings.extend(old.iter().map(|item| item.spelling.clone()));
         let mut to_keep = old.iter().peekable();
         for item in &new {
             if to_keep.next_if(|kept| *kept == item).is_some() {
                 continue;
             }
-            let spelling = item.python();
-            if !self.added.contains(&spelling) || !spellings.insert(spelling) {
+            if !self.added.contains(&item.spelling) || !spellings.insert(item.spelling.clone()) {
                 return Err(format!("`{key}` would get a wrong item, or have one twice"));
             }
         }
         if to_keep.next().is_some() {
             return Err(format!("the other items of `{key}` would change"));
         }
-        let old_written = self.count_written(&pair.attempt.before.model, pair.old_view);
-        let new_written = self.count_written(&pair.attempt.after.model, pair.new_view);
-        let gained = new.len() - old.len();
-        if new_written != old_written + gained {
+        let staying =
+            |all: &[String]| all.iter().filter(|own| !self.removed.contains(*own)).count();
+        if staying(&new_written) != staying(&old_written) + new.len() - old.len() {
             return Err(format!("an item that is written would not be in `{key}`"));
         }
         Ok(())
     }
 
-    fn not_removed<'v>(&self, list: Option<&'v Value>) -> Vec<&'v Value> {
-        let items = list.map_or(&[][..], Value::items).iter();
-        items.filter(|item| !self.removed.contains(&item.python())).collect()
-    }
-
-    /// How many items that no step removes are in the layers that make up a view's list.
-    fn count_written(&self, model: &Model, view: &View) -> usize {
-        let stays = |item: &&Node| item.spelling().is_none_or(|own| !self.removed.contains(&*own));
-        let lists = lists_in_layers(model, view, &self.key);
-        lists.into_iter().flat_map(Node::items).filter(stays).count()
+    /// A step names an item as it is written, so the two lists must line up where that may differ.
+    fn not_removed<'v>(
+        &self,
+        list: Option<&'v Value>,
+        written: &[String],
+    ) -> Result<Vec<ViewItem<'v>>, String> {
+        let values = list.map_or(&[][..], Value::items);
+        if !self.has_only_literals && values.len() != written.len() {
+            return Err(format!("`{}` has other items than those that are written", self.key));
+        }
+        let mut items = Vec::new();
+        for (position, value) in values.iter().enumerate() {
+            let resolved = value.spelling();
+            let spelling = if self.has_only_literals { &resolved } else { &written[position] };
+            if *spelling != resolved && self.is_of_step(spelling) && self.is_of_step(&resolved) {
+                return Err(format!("`{spelling}` comes to the item of another step"));
+            }
+            if !self.removed.contains(spelling) {
+                items.push(ViewItem { value, spelling: spelling.clone() });
+            }
+        }
+        Ok(items)
     }
 
     /// Only those of the steps come or go, and each only in the direction of its step.
@@ -148,6 +184,12 @@ impl<'a> ListSteps<'a> {
             None => Ok(()),
         }
     }
+}
+
+/// The spellings of the items in the layers that make up a view's list.
+fn written_items(model: &Model, view: &View, key: &Key) -> Vec<String> {
+    let items = lists_in_layers(model, view, key).into_iter().flat_map(Node::items);
+    items.map(|item| item.to_value().spelling()).collect()
 }
 
 /// What a step writes into a document in which it removes nothing.

@@ -18,6 +18,9 @@ fn class(dice: &mut Dice, number: usize, value: usize) -> String {
         let (other, folder) = (dice.rng.usize(..CLASSES), dice.pick(&[".", "old.", "new."]));
         writeln!(text, "classes:\n- {folder}c{other}").unwrap();
     }
+    if dice.one_in(4) {
+        writeln!(text, "applications: [{}a{}]", dice.pick(&["", "", "~"]), number % 7).unwrap();
+    }
     writeln!(text, "parameters:\n  own:\n    k{number}: {value}").unwrap();
     if dice.is_odd() {
         let other = dice.rng.usize(..CLASSES);
@@ -60,9 +63,25 @@ const VERBS: usize = 10;
 fn step(dice: &mut Dice, number: usize, verb: usize, has_conditions: bool) -> String {
     let old = if dice.is_odd() { any_class(dice) } else { format!("old.c{number}") };
     let new = if dice.is_odd() { any_class(dice) } else { format!("new.c{number}") };
-    let odd = ["'own:k0': 3", "'own:k5': {exists: false}", "r: 1", "'@classes': new.c1"];
-    let when =
-        if has_conditions && dice.rng.bool() { condition(dice, &odd) } else { String::new() };
+    let odd = [
+        "'own:k0': 3",
+        "'own:k5': {exists: false}",
+        "r: 1",
+        "'@classes': new.c1",
+        "'@classes': old.c1*",
+        "'@classes': {matches: w.c3}",
+    ];
+    let names = [
+        "'@classes': role",
+        "'@classes': [old.c13, r*]",
+        "'@classes:new.c7': {exists: false}",
+        "'@applications': a3",
+    ];
+    let when = if has_conditions && dice.rng.bool() {
+        condition(dice, &names, &odd)
+    } else {
+        String::new()
+    };
     let action = match verb {
         0 if old != new => format!("replace-include: {old}, with: {new}"),
         1 => format!("add-include: {new}, after: {old}"),
@@ -148,6 +167,8 @@ fn steps_whose_order_matters_give_what_they_give_one_by_one() {
         ),
         // The ignore is for the second rule, and no longer at the end in its turn.
         ("- a  # reclint: ignore[second]\n", [last("p"), last("q"), last("r"), last("s")]),
+        // The last step asks about a class that the first one brings.
+        ("- a\n", [last("p"), last("q"), last("r"), last("s") + ", when: {'@classes': p}"]),
         // `p` gets a node, in which alone the condition holds.
         (
             "- a\n",

@@ -12,11 +12,30 @@ use crate::rules::Action;
 
 const ITEMS: usize = 14;
 
+/// What the items of a sample's lists are like, with `@` for a number. Each reference comes to a word.
+const FORMS: [&[&str]; 7] = [
+    WORDS,
+    WORDS,
+    &["{name: i@}"],
+    &["'${kind}@'"],
+    &["i@", "i@", "'${letter}@'", "'${kind}@'"],
+    &["{x: @, z: [a]}", "{name: i@, x: '${kind}'}", "{name: i@}", "i@"],
+    &["'${none}@'", "'${own_word}@'", r"'\${kind}@'", "{~x: @}", "'${table}'", "i@"],
+];
+const WORDS: &[&str] = &["i@"];
+
+/// In a step too, most numbers have the same form each time.
+fn any_item(dice: &mut Dice, forms: &[&str], number: usize) -> String {
+    let form = if dice.one_in(5) { dice.pick(forms) } else { forms[number % forms.len()] };
+    form.replace('@', &number.to_string())
+}
+
 /// With its key. `odd_items` are those that only this kind of list can have.
-fn list(dice: &mut Dice, key: &str, margin: &str, odd_items: &[&str]) -> String {
+fn list(dice: &mut Dice, key: &str, margin: &str, forms: &[&str], odd_items: &[&str]) -> String {
     let mut items = Vec::new();
     for _ in 0..dice.rng.usize(..8) {
-        let usual = format!("i{}", dice.rng.usize(..ITEMS + 2));
+        let number = dice.rng.usize(..ITEMS + 2);
+        let usual = any_item(dice, forms, number);
         items.push(if dice.is_odd() { dice.pick(odd_items).to_owned() } else { usual });
     }
     if items.is_empty() || dice.rng.usize(..4) == 0 {
@@ -30,7 +49,13 @@ fn list(dice: &mut Dice, key: &str, margin: &str, odd_items: &[&str]) -> String 
     }
     let mut text = format!("{margin}{key}:\n");
     let margin = margin.to_owned() + dice.pick(&["", "  "]);
-    for item in items {
+    for mut item in items {
+        if let Some(entries) = item.strip_prefix('{').and_then(|own| own.strip_suffix('}'))
+            && dice.rng.bool()
+        {
+            item = entries.replace(", ", &format!("\n{margin}  "));
+            item = item.replace(" [a]", &format!("\n{margin}{}- a", dice.pick(&["  ", "    "])));
+        }
         text += &dice.pick(&["", "", "", "\n", "@# about it\n"]).replace('@', &margin);
         let after = if dice.is_odd() { "  # reclint: ignore[r0]" } else { "" };
         writeln!(text, "{margin}- {item}{}{after}", dice.pick(&["", "", "  # beside"])).unwrap();
@@ -38,12 +63,15 @@ fn list(dice: &mut Dice, key: &str, margin: &str, odd_items: &[&str]) -> String 
     text
 }
 
-fn file(dice: &mut Dice, classes: &str) -> String {
+fn file(dice: &mut Dice, classes: &str, forms: &[&str]) -> String {
     let mut text = format!("classes: [{classes}]\n");
     if dice.rng.usize(..4) > 0 {
-        text += &list(dice, "applications", "", &["~i1", "~i2", "i3", "'i4'"]);
+        text += &list(dice, "applications", "", WORDS, &["~i1", "~i2", "i3", "'i4'"]);
     }
-    text += "parameters:\n  kind: web\n  word: i1\n  table: {i1: 1}\n";
+    text += "parameters:\n  kind: web\n  word: i1\n  letter: i\n  table: {i1: 1}\n";
+    if !classes.is_empty() {
+        text += "  own_word: i\n";
+    }
     if dice.is_odd() {
         let read = [
             "${list}",
@@ -58,7 +86,8 @@ fn file(dice: &mut Dice, classes: &str) -> String {
         text += dice.pick(&["  list: null\n", "  list: a\n", "  list: ${own}\n  own: [i2]\n"]);
     } else if dice.rng.usize(..4) > 0 {
         let key = if dice.is_odd() { "~list" } else { "list" };
-        text += &list(dice, key, "  ", &["'${word}'", "{x: 1}", "80", "'80'", "&a i3", "i1"]);
+        text +=
+            &list(dice, key, "  ", forms, &["'${word}'", "{x: 1}", "80", "'80'", "&a i3", "i1"]);
     }
     text += dice.pick(&["", "", "  last: 1\n", "\n  last: 1\n"]);
     if dice.is_odd() { text.replace('\n', "\r\n").trim_end().to_owned() } else { text }
@@ -75,6 +104,7 @@ fn any_actions(dice: &mut Dice) -> [&'static str; 2] {
 /// What most steps of a sample are like.
 struct Habits {
     actions: Vec<&'static str>,
+    forms: &'static [&'static str],
     scope: &'static str,
     has_places: bool,
     has_conditions: bool,
@@ -84,7 +114,8 @@ fn step(dice: &mut Dice, number: usize, habits: &Habits) -> String {
     let actions =
         if dice.is_odd() && dice.rng.bool() { &any_actions(dice)[..] } else { &habits.actions };
     let action = dice.pick(actions);
-    let mut item = format!("i{number}");
+    let mut item =
+        any_item(dice, if action.contains("list") { habits.forms } else { WORDS }, number);
     if dice.is_odd() && action.contains("list") {
         item = dice.pick(&["i1", "80", "'80'", "'a, b'", "'${word}'", r#""a\n\n""#]).to_owned();
     }
@@ -93,12 +124,14 @@ fn step(dice: &mut Dice, number: usize, habits: &Habits) -> String {
         // The items of later steps, and those of none.
         let lowest = if dice.is_odd() { 0 } else { number };
         let neighbour = dice.rng.usize(lowest..ITEMS + 2);
-        let place = dice.pick(&["at: last", "at: first", "after: i@", "before: i@"]);
-        fields += &format!(", {}", place.replace('@', &neighbour.to_string()));
+        let place = dice.pick(&["at: last", "at: first", "after: @", "before: @"]);
+        fields += &format!(", {}", place.replace('@', &any_item(dice, habits.forms, neighbour)));
     }
     if habits.has_conditions && dice.rng.bool() {
-        let odd = ["list: i1", "reader: i2", "'@applications': i3", "'@classes': role"];
-        fields += &condition(dice, &odd);
+        let odd = ["list: i1", "reader: i2", "'@applications': i3", "'@applications': i1*"];
+        let names =
+            ["'@applications': i15", "'@applications:i7': {exists: false}", "'@classes': role"];
+        fields += &condition(dice, &names, &odd);
     }
     format!("- {{{action}: {item}{fields}}}\n")
 }
@@ -116,14 +149,15 @@ pub fn sample(mut rng: Rng) -> Sample {
         ("nodes/a.yml", "role"),
         ("nodes/b.yml", "base"),
     ];
-    let files = includes.map(|(path, classes)| (path.to_owned(), file(&mut dice, classes)));
+    let forms = FORMS[dice.rng.usize(..FORMS.len())];
+    let files = includes.map(|(path, classes)| (path.to_owned(), file(&mut dice, classes, forms)));
     let mut actions = any_actions(&mut dice).to_vec();
     if dice.rng.bool() {
         actions.remove(dice.rng.usize(..2));
     }
     let (scope, has_places, has_conditions) =
         (any_scope(&mut dice), dice.rng.bool(), dice.one_in(3));
-    let habits = Habits { actions, scope, has_places, has_conditions };
+    let habits = Habits { actions, forms, scope, has_places, has_conditions };
     let numbers = 0..dice.rng.usize(4..=ITEMS);
     let steps = numbers.map(|number| step(&mut dice, number, &habits)).collect();
     let settings = dice.pick(&["{}", "{}", "read-only: [classes/base.yml]"]);
@@ -139,6 +173,22 @@ fn steps_whose_order_matters_give_what_they_give_one_by_one() {
             "parameters:\n  l: [a, {x: 1}, b, {x: 2}, c, d]\n  copy: ${l}\n  r: ${copy:1:x}\n",
             "remove: l, item",
             ["a", "b", "c", "d"],
+        ),
+        (
+            "parameters:\n  l: [a]\n  copy: ${l}\n  r: ${copy:-1:x}\n",
+            "append: l, value",
+            ["b", "{x: 1}", "{z: 2}", "{x: 3}"],
+        ),
+        ("parameters:\n  l: [a]\n  r: b\n", "append: l, value", ["'${r}'", "c", "b", "d"]),
+        (
+            "parameters:\n  l: [a, b, c, d, '${r}']\n  r: b\n",
+            "remove: l, item",
+            ["a", "'${r}'", "b", "c"],
+        ),
+        (
+            "parameters:\n  l: [a, # why\n    b]\n",
+            "append: l, after: a, value",
+            ["{x: 1}", "{x: 2}", "'c, d'", "e"],
         ),
         ("applications:\n- a\n# h\n\n- g\n", negation, ["g", "p", "q", "r"]),
         ("parameters:\n  l:\n  - a\n\n  z: 1\n", "append: l, value", [r#""x\n\n""#, "b", "c", "d"]),

@@ -72,7 +72,7 @@ pub fn sample(mut rng: Rng) -> Sample {
     let odd = ["k0: v0x", "k1: w1x", "r0: v0x", "list2: w2x", "'@classes': base"];
     let mut steps = Vec::new();
     for number in 0..rng.usize(4..=WORDS) {
-        let when = if has_conditions { condition(&mut dice, &odd) } else { String::new() };
+        let when = if has_conditions { condition(&mut dice, &[], &odd) } else { String::new() };
         steps.push(step(&mut rng, number, oddness, &when));
     }
     let settings = ["{}", "{}", "read-only: [classes/base.yml]"][rng.usize(..3)];

@@ -1,9 +1,11 @@
 //! What a step's `when` says of one view.
 
+mod names;
+
 use regex::Regex;
 
 use super::section::{self, NameList};
-use crate::base::data::{Name, Scalar, Value};
+use crate::base::data::{Scalar, Value};
 use crate::base::fault::Fault;
 use crate::base::key::{Captures, Key, Pattern};
 use crate::model::DocKind;
@@ -52,8 +54,9 @@ impl Conditions {
         conditions.map(|own| own.key.fixed_start()).collect()
     }
 
-    pub fn asks_about(&self, list: NameList) -> bool {
-        self.sets.iter().flatten().any(|own| own.list == Some(list))
+    /// Those about the classes or the applications.
+    pub fn on_names(&self) -> impl Iterator<Item = &Condition> {
+        self.sets.iter().flatten().filter(|own| own.list.is_some())
     }
 
     /// The keys that it asks about, with their `$n` filled in. Equal ones have equal answers.
@@ -120,7 +123,13 @@ impl Condition {
         view: &View,
         captures: &Captures,
     ) -> Option<Truth> {
-        let found = self.values_in(hierarchy, view, captures);
+        let found = match self.list {
+            // In a template, any name may be open.
+            Some(list) if view.kind != DocKind::Template => {
+                self.deciding_names(list.into(), hierarchy, view, captures)
+            }
+            _ => self.values_in(hierarchy, view, captures),
+        };
         let is_section = self.list.is_some();
         let may_be_substituted = |fault: &Fault| self.key.bind(captures).may_overlap(&fault.key);
         if !is_section && view.open_faults().any(may_be_substituted) {
@@ -133,10 +142,9 @@ impl Condition {
             // A view that includes this one may still set the key.
             Predicate::Exists(false) => return hierarchy.is_top(view).then_some(Truth::True),
             _ if found.iter().any(|value| is_open(value, view)) => return Some(Truth::Unknown),
-            Predicate::Equals(Value::List(all)) if is_section => {
-                all.iter().all(|wanted| has_name(&found, wanted))
+            Predicate::Equals(all) if is_section => {
+                names::wanted(all).iter().all(|own| found.iter().any(names::test_for(own)))
             }
-            Predicate::Equals(wanted) if is_section => has_name(&found, wanted),
             Predicate::Equals(wanted) => candidates.any(|value| value.resembles(wanted)),
             Predicate::Matches(regex) => candidates.any(|value| matches(regex, value)),
         };
@@ -152,29 +160,12 @@ impl Condition {
     pub fn values_in(&self, hierarchy: &Hierarchy, view: &View, captures: &Captures) -> Vec<Value> {
         let key = self.key.bind(captures);
         if let Some(list) = self.list {
-            let mut names = names_in(list, hierarchy, view);
+            let mut names = list.asked_in(&hierarchy.model, view);
             names.retain(|&name| section::admits(&key, name));
             return names.iter().map(|name| Value::text(name.as_str())).collect();
         }
         hierarchy.matched_values(view, &key).into_iter().map(|matched| matched.value).collect()
     }
-}
-
-/// A class has itself, and every view has the classes that it includes from an absent layer.
-fn names_in(list: NameList, hierarchy: &Hierarchy, view: &View) -> Vec<Name> {
-    let model = &hierarchy.model;
-    if list == NameList::Applications {
-        return view.applications(model);
-    }
-    let classes = view.docs().filter(|&doc| model[doc].is_class()).map(|doc| model[doc].name);
-    classes.chain(view.looked_up_names(model)).collect()
-}
-
-/// `*` stands for any text, dots included.
-fn has_name(names: &[Value], wanted: &Value) -> bool {
-    let glob = wanted.as_str().and_then(|text| glob::Pattern::new(text).ok());
-    let fits = |name: &str| glob.as_ref().is_some_and(|glob| glob.matches(name));
-    names.iter().any(|name| name.resembles(wanted) || name.as_str().is_some_and(fits))
 }
 
 /// People write `true` and `false` in a pattern, and not Python's spelling.
