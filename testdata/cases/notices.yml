@@ -56,20 +56,7 @@
   args: [mv, old, new, --dry-run]
   never_says: [1.5.6]
 
-- name: an override prefix in an item that only changes its position gets no notice
-  files:
-    classes/a.yml: |
-      parameters:
-        pools: [{~servers: [a]}]
-  rule:
-  - append: pools
-    value: first
-    at: first
-  args: [migrate, --dry-run]
-  says: ['`pools` gets an item']
-  never_says: [1.5.6]
-
-- name: an override prefix in a second item gets a notice
+- name: a tilde in an item gets no notice, whether it is new or changes its position
   files:
     classes/a.yml: |
       parameters:
@@ -77,8 +64,10 @@
   rule:
   - append: pools
     value: {~servers: [b]}
+    at: first
   args: [migrate, --dry-run]
-  says: [reclass 1.5.6 or later]
+  says: ['`pools` gets an item']
+  never_says: [1.5.6]
 
 - name: a tilde in a plain document gets no notice
   files:

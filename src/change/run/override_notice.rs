@@ -1,8 +1,8 @@
 //! Tells of each `~` that a step writes, since an older reclass takes it for a part of the key's name.
 
-use foldhash::HashMap;
+use foldhash::HashSet;
 
-use crate::base::key::{Key, Segment};
+use crate::base::key::Key;
 use crate::base::span::FileId;
 use crate::base::wording;
 use crate::model::{File, Model};
@@ -14,8 +14,7 @@ const FILES_NAMED: usize = 3;
 pub fn of(before: &Model, after: &Model, edited: &[FileId]) -> Option<String> {
     let mut paths = Vec::new();
     for &id in edited {
-        let (old, new) = (overriding_keys(&before[id]), overriding_keys(&after[id]));
-        if new.iter().any(|(key, count)| old.get(key) < Some(count)) {
+        if !overriding_keys(&after[id]).is_subset(&overriding_keys(&before[id])) {
             paths.push(after.shown(id));
         }
     }
@@ -30,9 +29,8 @@ pub fn of(before: &Model, after: &Model, edited: &[FileId]) -> Option<String> {
     ))
 }
 
-/// How often each stands there. The keys have no indexes, since an item may only have changed its position.
-fn overriding_keys(file: &File) -> HashMap<Key, usize> {
-    let mut keys = HashMap::default();
+fn overriding_keys(file: &File) -> HashSet<Key> {
+    let mut keys = HashSet::default();
     for document in file.documents() {
         // In a pillar or a manifest, `~` is no more than a character.
         if file.is_standalone() && document.base.is_empty() {
@@ -41,10 +39,13 @@ fn overriding_keys(file: &File) -> HashMap<Key, usize> {
         let Some(root) = &document.root else { continue };
         root.walk(&mut Vec::new(), &mut |parent, node| {
             for entry in node.entries() {
-                if file.syntax().key_parts(entry.key).prefix == Prefix::Override {
-                    let mut key = Key(parent.to_vec()).child(entry.key);
-                    key.retain(|segment| !matches!(segment, Segment::Index(_)));
-                    *keys.entry(key).or_default() += 1;
+                if file.syntax().key_parts(entry.key).prefix != Prefix::Override {
+                    continue;
+                }
+                // Nor does it mean anything in the item of a list, which is never merged.
+                let key = Key(parent.to_vec()).child(entry.key);
+                if !key.enters_list() {
+                    keys.insert(key);
                 }
             }
         });
