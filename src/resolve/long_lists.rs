@@ -1,5 +1,5 @@
 //! Finds an item in a list as a view has it. A rule may have a step for each item of a long list, so
-//! such a list is resolved only once.
+//! such a list is kept, with a table of its items.
 
 use std::sync::{Mutex, PoisonError};
 
@@ -10,8 +10,11 @@ use crate::base::data::{Name, Value};
 use crate::base::key::Key;
 use crate::base::span::DocId;
 
-/// Each view may have such a list, so the usual ones are not kept.
 const MOST_ITEMS_NOT_KEPT: usize = 128;
+/// Each view may have a long list, and one step searches it only a few times.
+const SEARCHES_BEFORE_KEPT: usize = 8;
+/// In all lists together. Past it, a list is resolved for each search.
+const MOST_KEPT_ITEMS: usize = 100_000;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum ViewList {
@@ -22,9 +25,17 @@ pub enum ViewList {
 }
 
 #[derive(Default)]
-pub(super) struct LongLists(Mutex<HashMap<LongListId, LongList>>);
+pub(super) struct LongLists(Mutex<KeptLists>);
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Default)]
+struct KeptLists {
+    lists: HashMap<LongListId, LongList>,
+    items: usize,
+    /// Of the long lists that are not kept.
+    searches: HashMap<LongListId, usize>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct LongListId {
     root: DocId,
     /// A document has a view in each of its sites.
@@ -50,11 +61,24 @@ impl LongList {
     }
 }
 
+impl KeptLists {
+    /// Counts a search. If it returns true, there is room for the list.
+    fn admit(&mut self, id: &LongListId, length: usize) -> bool {
+        let searches = self.searches.entry(id.clone()).or_default();
+        *searches += 1;
+        if *searches <= SEARCHES_BEFORE_KEPT || self.items + length > MOST_KEPT_ITEMS {
+            return false;
+        }
+        self.items += length;
+        true
+    }
+}
+
 impl ViewList {
     /// How many of its items resemble this one.
     pub fn count(&self, hierarchy: &Hierarchy, view: &View, item: &Value) -> usize {
-        let in_short = |items: &[Value]| items.iter().filter(|own| own.resembles(item)).count();
-        self.search(hierarchy, view, in_short, |long| {
+        let in_items = |items: &[Value]| items.iter().filter(|own| own.resembles(item)).count();
+        self.search(hierarchy, view, in_items, |long| {
             let spelled_alike = long.by_spelling.get(&item.spelling()).into_iter().flatten();
             spelled_alike.filter(|&&position| long.items[position].resembles(item)).count()
         })
@@ -78,22 +102,20 @@ impl ViewList {
         &self,
         hierarchy: &Hierarchy,
         view: &View,
-        in_short: impl FnOnce(&[Value]) -> T,
-        in_long: impl FnOnce(&mut LongList) -> T,
+        in_items: impl FnOnce(&[Value]) -> T,
+        in_kept: impl FnOnce(&mut LongList) -> T,
     ) -> T {
         let kept = || hierarchy.long_lists.0.lock().unwrap_or_else(PoisonError::into_inner);
         let id = LongListId { root: view.root, view: view.name, list: self.clone() };
-        if let Some(long) = kept().get_mut(&id) {
-            return in_long(long);
+        if let Some(long) = kept().lists.get_mut(&id) {
+            return in_kept(long);
         }
-        match self.value(hierarchy, view) {
-            Some(Value::List(items)) if items.len() > MOST_ITEMS_NOT_KEPT => {
-                let long = LongList::new(items);
-                in_long(kept().entry(id).or_insert(long))
-            }
-            Some(Value::List(items)) => in_short(&items),
-            _ => in_short(&[]),
+        let Some(Value::List(items)) = self.value(hierarchy, view) else { return in_items(&[]) };
+        if items.len() <= MOST_ITEMS_NOT_KEPT || !kept().admit(&id, items.len()) {
+            return in_items(&items);
         }
+        let long = LongList::new(items);
+        in_kept(kept().lists.entry(id).or_insert(long))
     }
 
     fn value(&self, hierarchy: &Hierarchy, view: &View) -> Option<Value> {

@@ -55,7 +55,8 @@ fn a_long_list_is_searched_as_each_node_resolves_it() {
     ]);
     let steps =
         ["remove: hosts, item: two", "append: hosts, value: one", "append: hosts, value: {x: 1}"];
-    write_rule(&sandbox, &steps.map(str::to_owned));
+    let idle = (0..10).map(|number| format!("append: hosts, value: filler{number}"));
+    write_rule(&sandbox, &Vec::from_iter(idle.chain(steps.map(str::to_owned))));
 
     sandbox.run(MIGRATE).exits(0).says("`hosts` still gets the item through a reference");
 
@@ -87,7 +88,10 @@ fn a_condition_finds_a_name_among_many() {
         "'@classes': n*",
     ];
     let step = |(number, when)| format!("append: marks, value: {number}, when: {{{when}}}");
-    write_rule(&sandbox, &Vec::from_iter(conditions.iter().enumerate().map(step)));
+    let idle = (0..10).map(|number| {
+        format!("append: marks, value: x, when: {{'@applications': filler{number}}}")
+    });
+    write_rule(&sandbox, &Vec::from_iter(idle.chain(conditions.iter().enumerate().map(step))));
 
     sandbox.run(MIGRATE).exits(0);
 
