@@ -242,7 +242,7 @@ impl Lookups {
         self.steering_keys.get_or_init(find)
     }
 
-    /// The same for the keys whose items a reference may take by their position.
+    /// The same for the keys that a path with an index, or a computed one, may read.
     pub fn keys_read_by_position(&self, find: impl FnOnce() -> KeySet) -> &KeySet {
         self.keys_read_by_position.get_or_init(find)
     }

@@ -472,7 +472,7 @@
   wrong:
   - name: the second step does not see it
     edit: {classes/a.yml: "parameters: {l: [old, '${r}', one], r: one}"}
-    says: comes to the item of another step
+    says: resolves to the item of another step
 
 - name: an item that a reference of no step brings
   files:
@@ -488,6 +488,63 @@
   - name: the other is written too
     edit: {classes/a.yml: "parameters: {l: ['${r}', {name: two}, one], r: one}"}
     says: have one twice
+
+- name: a map and a reference out of one list
+  files:
+    classes/a.yml: "parameters: {l: [{name: one}, {name: two}, '${r}', '${s}'], r: text, s: text}"
+  steps:
+  - "{remove: l, item: {name: one}}"
+  - "{remove: l, item: '${r}'}"
+  keys: [l]
+  right:
+  - name: both go
+    edit: {classes/a.yml: "parameters: {l: [{name: two}, '${s}'], r: text, s: text}"}
+  wrong:
+  - name: another map goes
+    edit: {classes/a.yml: "parameters: {l: [{name: one}, '${s}'], r: text, s: text}"}
+    says: a wrong item
+  - name: another reference with the same value goes
+    edit: {classes/a.yml: "parameters: {l: [{name: two}, '${r}'], r: text, s: text}"}
+    says: the other items
+
+- name: two maps for a list that a layer gives by a reference
+  files:
+    classes/a.yml: "parameters: {l: '${shared}', shared: [old]}"
+    nodes/n.yml: '{classes: [a], parameters: {l: [own]}}'
+  steps:
+  - "{append: l, value: {name: one}}"
+  - "{append: l, value: {name: two}}"
+  keys: [l]
+  wrong:
+  - name: the items cannot be told from the resolved ones
+    edit: {nodes/n.yml: '{classes: [a], parameters: {l: [own, {name: one}, {name: two}]}}'}
+    says: has other items than those that are written
+
+- name: a broken reference leaves a list, and comes back
+  files:
+    classes/a.yml: '{}'
+    nodes/n.yml: "parameters: {l: ['${gone}', old]}"
+  steps:
+  - "{remove: l, item: '${gone}'}"
+  - "{append: l, value: '${gone}x'}"
+  keys: [l]
+  wrong:
+  - name: the old fault excuses the new one
+    edit: {nodes/n.yml: "parameters: {l: [old, '${gone}x']}"}
+    says: has a faulty item
+
+- name: a broken reference leaves one key, and comes back at another
+  files:
+    classes/a.yml: '{}'
+    nodes/n.yml: "parameters: {a: '${gone}', b: 1}"
+  steps:
+  - "{set: a, value: 1}"
+  - "{set: b, value: '${gone}'}"
+  keys: [a, b]
+  wrong:
+  - name: the old fault excuses the new one
+    edit: {nodes/n.yml: "parameters: {a: 1, b: '${gone}'}"}
+    says: another step may mend
 
 - name: a condition asks about the class of another step
   files:

@@ -60,8 +60,8 @@ pub struct Attempt<'a> {
     pub(super) intent: Intent<'a>,
     /// A view that fails blames each key that it has a new fault for, and not just the first.
     pub blames_many: bool,
-    /// It is empty except for the steps of a batch.
-    pub(super) relied_on: ReliedOn,
+    /// `None` unless it is for the steps of a batch.
+    pub(super) relied_on: Option<ReliedOn>,
     edited: BTreeSet<FileId>,
     claimed_keys: HashMap<DocId, BTreeSet<Key>>,
     claiming_docs: HashMap<Key, Vec<DocId>>,
@@ -99,7 +99,7 @@ impl<'a> Attempt<'a> {
             after,
             intent,
             blames_many: false,
-            relied_on: ReliedOn::default(),
+            relied_on: None,
             edited: BTreeSet::new(),
             claimed_keys: HashMap::default(),
             claiming_docs: HashMap::default(),
@@ -115,6 +115,10 @@ impl<'a> Attempt<'a> {
             attempt.excused_files.entry(key).or_default().insert(file);
         }
         attempt
+    }
+
+    pub(super) fn is_for_batch(&self) -> bool {
+        self.relied_on.is_some()
     }
 
     /// Whether the two have the same claims and excuses, for steps of one rule with one scope.

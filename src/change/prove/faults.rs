@@ -65,6 +65,31 @@ pub fn check_rearranged(pair: &ViewPair<'_>) -> Result<(), Mismatch> {
     Err(found)
 }
 
+/// In a batch, an old fault excuses a new one only at its own key. Another step may have mended it
+/// by the turn of the step that writes the new one.
+pub fn check_in_place(pair: &ViewPair<'_>) -> Result<(), Mismatch> {
+    if !pair.attempt.is_for_batch() {
+        return Ok(());
+    }
+    let mut known = HashSet::default();
+    for fault in &pair.expected.faults {
+        let FaultIdentity { lint, subject } = identity(fault);
+        let holder = pair.moved(&fault.key).up_to_list();
+        known.insert((FaultIdentity { lint, subject: pair.moved(&subject) }, holder.clone()));
+        known.insert((FaultIdentity { lint, subject }, holder));
+    }
+    for fault in &pair.actual.faults {
+        if matches!(fault.cause, Cause::Unresolved { .. })
+            && !known.contains(&(identity(fault), fault.key.up_to_list()))
+            && pair.attempt.after.is_certain(pair.new_view, fault)
+        {
+            let message = describe(pair, fault) + ", and another step may mend the old fault";
+            return Err(Mismatch::new(message));
+        }
+    }
+    Ok(())
+}
+
 /// A class may leave a key to the nodes that include it, which are checked too. Where those are
 /// out of sight, only the user can tell that they set it.
 fn may_leave_open(pair: &ViewPair<'_>) -> bool {

@@ -239,7 +239,9 @@ fn check_view(
     let old = ResolvedView { model: &before.model, view: old_view, resolved: &expected };
     let new = ResolvedView { model: &after.model, view: new_view, resolved: &actual };
     let effects = effects::between(old, new);
-    attempt.relied_on.check(old, new, &effects).map_err(Mismatch::new)?;
+    if let Some(relied_on) = &attempt.relied_on {
+        relied_on.check(old, new, &effects).map_err(Mismatch::new)?;
+    }
     deckhand::add_header(&before.model, old_view, &mut expected);
     deckhand::add_header(&after.model, new_view, &mut actual);
     let (opened, second_names) = (RefCell::default(), RefCell::default());
@@ -273,7 +275,10 @@ fn check_view(
 fn check_pair(contract: &dyn Contract, mut pair: ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
     contract.check_faults(&pair)?;
     let fallbacks = contract.apply_to_view(&mut pair)?;
+    // It comes last, since it blames no key.
+    let in_place = faults::check_in_place(&pair);
     contract.check_view(pair)?;
+    in_place?;
     Ok(fallbacks)
 }
 

@@ -159,8 +159,8 @@ impl Step {
         step.required_text().filter(|_| step.within.is_none() && !step.includes)
     }
 
-    /// `None` unless it adds an item to one list or removes one. Whether a list is taken as an item
-    /// depends on the other items, so such a step has none.
+    /// `None` unless it adds an item to one list or removes one. It is also `None` for a new item
+    /// that is itself a list, since the other items decide whether that is allowed.
     pub fn item_footprint(&self) -> Option<ItemFootprint> {
         let list_at = |key: &Pattern| key.is_fixed().then(|| ItemList::Key(key.fixed_start()));
         let mut neighbour = None;

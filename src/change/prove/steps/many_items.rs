@@ -78,11 +78,20 @@ impl Contract for ManyItemsContract<'_> {
             self.lists[0].check_applications(pair)?;
             return Ok(Vec::new());
         }
-        for key in pair.keys.clone() {
-            let checked = self.list(key).and_then(|list| list.check_gains(pair));
-            checked.map_err(|message| Mismatch::about(key, message))?;
+        let all_keys = std::mem::take(&mut pair.keys);
+        for &key in &all_keys {
+            let about_list = |message| Mismatch::about(key, message);
+            let list = self.list(key).map_err(about_list)?;
+            if let Some(step) = list.step_with_own_check() {
+                pair.keys = vec![key];
+                step.contract.apply_to_view(pair)?;
+                continue;
+            }
+            list.require_sound_items(pair).map_err(about_list)?;
+            list.check_gains(pair).map_err(about_list)?;
             pair.admit(key);
         }
+        pair.keys = all_keys;
         Ok(Vec::new())
     }
 

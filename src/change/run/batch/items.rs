@@ -1,14 +1,14 @@
 //! What the plan of a step for an item of a list, or for an application, depends on: where its own
 //! item and its neighbour are, and which documents have the list. So no earlier step may be about
-//! either item, and no list may come or go. That no reference in an item comes to the item of another step is
-//! left to the proof, which resolves them anyway.
+//! either item, and no list may come or go. A reference may resolve to the item of another step.
+//! The proof refuses that, since it resolves the items anyway.
 
 use foldhash::{HashMap, HashSet};
 
 use super::BatchStep;
 use super::plain_edits::{has_line_break, may_be_code};
 use super::used_keys;
-use crate::base::data::{Name, Value};
+use crate::base::data::Value;
 use crate::base::key::Key;
 use crate::base::span::DocId;
 use crate::change::run::state::RunState;
@@ -18,7 +18,6 @@ use crate::model::salt::storage;
 use crate::readers::KAPITAN_KEY;
 use crate::resolve::Hierarchy;
 use crate::rules::{ItemFootprint, ItemList};
-use crate::syntax::reference::{Prefix, Syntax};
 
 /// The lists that the steps of a batch are about so far, by their keys.
 #[derive(Default)]
@@ -52,14 +51,16 @@ impl UsedLists {
             let gone = used.and_then(|list| list.leaving.get(&change.place.doc)).unwrap_or(&0);
             change.key == key && length_before(model, change) > gone + removals(change)
         };
-        if !is_plain_item(model.syntax(), item) || !member.changes().all(keeps_items) {
+        // A block scalar may take in the blank lines after it.
+        if has_line_break(item) || may_be_code(&item.python()) || !member.changes().all(keeps_items)
+        {
             return false;
         }
         if matches!(footprint.list, ItemList::Applications) {
             return true;
         }
 
-        // No reference can take a scalar by its position, and a later step must keep it that way.
+        // A path goes on past an index, as in `${list:1:x}`, so in a list of scalars it finds nothing.
         let stays_flat = || {
             footprint.has_literal_scalar(model.syntax())
                 && (used.is_some() || has_only_scalars(state.hierarchy(), &key))
@@ -79,19 +80,6 @@ impl UsedLists {
         !footprint.neighbour.is_some_and(|neighbour| list.items.contains(&neighbour.spelling()))
             && list.items.insert(footprint.item.spelling())
     }
-}
-
-/// A block scalar may take in the blank lines after it, and a new `~` gets a notice in its turn.
-fn is_plain_item(syntax: &Syntax, item: &Value) -> bool {
-    !has_line_break(item) && !has_override(syntax, item) && !may_be_code(&item.python())
-}
-
-fn has_override(syntax: &Syntax, value: &Value) -> bool {
-    let overrides = |(name, member): &(Name, Value)| {
-        syntax.key_parts(*name).prefix == Prefix::Override || has_override(syntax, member)
-    };
-    value.entries().iter().any(overrides)
-        || value.items().iter().any(|own| has_override(syntax, own))
 }
 
 fn removals(change: &Change) -> usize {

@@ -189,8 +189,8 @@ impl StepLayout<'_> {
 
     fn write(&mut self, key: &Key, value: &Value) {
         let extends_list = self.root.get(key).is_some_and(|old| !old.items().is_empty());
-        let is_only_list = !value.items().is_empty() && !value.items().iter().any(holds_list);
-        self.effects.gains_list |= holds_list(value) && !(extends_list && is_only_list);
+        let has_no_inner_list = !value.items().is_empty() && !value.items().iter().any(holds_list);
+        self.effects.gains_list |= holds_list(value) && !(extends_list && has_no_inner_list);
         self.change_lines(key, value);
     }
 
@@ -204,8 +204,11 @@ impl StepLayout<'_> {
             return None;
         }
         // A comment between brackets can make the editor open them up, which changes how the next item is written.
-        let has_comment = |own: &Node| self.file.text()[own.span.range()].contains('#');
-        if self.root.get(&list).is_some_and(|own| own.style == Style::Flow && has_comment(own)) {
+        let may_have_comment = |own: &Node| {
+            !self.is_on_one_line(own) && self.file.text()[own.span.range()].contains('#')
+        };
+        if self.root.get(&list).is_some_and(|own| own.style == Style::Flow && may_have_comment(own))
+        {
             self.taken.push(list.clone());
         }
         // An index past the old items, so that it overlaps only the list as a whole.

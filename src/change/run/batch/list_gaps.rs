@@ -2,6 +2,7 @@
 //!
 //! The editor puts it right after the item on its left, so that item must be one that is still there
 //! in the step's turn. A gap is named by the key of the old item that follows it.
+//! `layout` and `list_order` both go through the steps with this, and so come to the same gaps.
 
 use foldhash::{HashMap, HashSet};
 

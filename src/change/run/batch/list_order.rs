@@ -37,7 +37,7 @@ pub fn changes_at_once<'a>(
     changes
 }
 
-/// The changes of the next step, with each new item past those that earlier steps have removed.
+/// The changes of the next step, with each new item moved to the left of those that earlier steps have removed.
 fn in_open_gaps(member: &BatchStep<'_>, gaps: &mut HashMap<DocId, ListGaps>) -> Vec<Change> {
     let mut changes = Vec::from_iter(member.changes().cloned());
     for change in &mut changes {

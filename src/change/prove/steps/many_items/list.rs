@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use foldhash::HashSet;
 
 use crate::base::data::{Name, Value};
+use crate::base::fault::Fault;
 use crate::base::key::{Key, Segment};
 use crate::base::span::DocId;
 use crate::change::prove::attempt::Attempt;
@@ -24,7 +25,7 @@ pub struct ListSteps<'a> {
     /// The spellings of their items.
     added: HashSet<String>,
     removed: HashSet<String>,
-    /// Otherwise a view may have one of them in another form than it is written.
+    /// Each step's item is a scalar with no reference, so views have it just as it is written.
     has_only_literals: bool,
 }
 
@@ -116,6 +117,22 @@ impl<'a> ListSteps<'a> {
         Ok(items)
     }
 
+    /// The step, if it is the only one and `check_gains` might not find its item.
+    pub fn step_with_own_check(&self) -> Option<&ItemStep<'a>> {
+        self.steps.first().filter(|_| self.steps.len() == 1 && !self.has_only_literals)
+    }
+
+    /// The fault of an item that one step removes would excuse that of an item which another adds.
+    pub fn require_sound_items(&self, pair: &ViewPair<'_>) -> Result<(), String> {
+        let is_in_list = |fault: &Fault| {
+            fault.key.starts_with(&self.key) && pair.attempt.after.is_certain(pair.new_view, fault)
+        };
+        if !self.has_only_literals && pair.actual.faults.iter().any(is_in_list) {
+            return Err(format!("`{}` has a faulty item", self.key));
+        }
+        Ok(())
+    }
+
     /// Apart from the items that steps remove, the list is the old one with each item that its layers
     /// have gained, and none of those twice.
     pub fn check_gains(&self, pair: &ViewPair<'_>) -> Result<(), String> {
@@ -162,7 +179,7 @@ impl<'a> ListSteps<'a> {
             let resolved = value.spelling();
             let spelling = if self.has_only_literals { &resolved } else { &written[position] };
             if *spelling != resolved && self.is_of_step(spelling) && self.is_of_step(&resolved) {
-                return Err(format!("`{spelling}` comes to the item of another step"));
+                return Err(format!("`{spelling}` resolves to the item of another step"));
             }
             if !self.removed.contains(spelling) {
                 items.push(ViewItem { value, spelling: spelling.clone() });

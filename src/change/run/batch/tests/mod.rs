@@ -156,12 +156,13 @@ fn a_batch_of_steps_for_items_gives_what_they_give_one_by_one() {
 #[test]
 fn independent_steps_make_one_batch() {
     let node = "applications: [i1, i2]\nclasses: [d, a, b, c]\n\
-                parameters:\n  kind: web\n  t: text\n  n: 1\n  k: [i1]\n  m: [{name: i1}, '${t}']\n  r: ${l}\n  l:\n  - i1\n  - i2\n  - i3\n";
+                parameters:\n  kind: web\n  t: text\n  n: 1\n  k: [i1]\n  c: ['#fff']\n  s: [i1]\n  m: [{name: i1}, '${t}']\n  r: ${l}\n  l:\n  - i1\n  - i2\n  - i3\n";
     let rules = [
         "append: l, value: p, at: first; remove: l, item: i1; append: l, value: q, at: first; append: l, value: r",
         "append: l, value: p, after: i2; append: k, value: p; remove: l, item: i2; append: k, value: q, before: i1",
         "remove: l, item: i2; append: l, value: p, before: i3; append: l, value: q, after: i1; append: l, value: r, before: i3",
         "append: l, value: {name: p}; append: l, value: '${t}'; append: l, value: {name: '${t}'}, at: first; remove: m, item: {name: i1}",
+        "append: c, value: p; append: c, value: q; append: s, value: {name: p}; append: c, value: r",
         "append: l, value: p; replace: text, with: word; set: n, value: 2; append: l, value: q",
         "append: '@applications', value: p; remove: '@applications', item: i1; append: '@applications', value: q; append: '@applications', value: r",
         "add-include: p, at: last; remove-include: a; add-include: q, at: last; replace-include: c, with: r",
@@ -171,7 +172,8 @@ fn independent_steps_make_one_batch() {
     let conditions = ["", ", when: {kind: web}", ", when: {'@classes': d, '@applications': '*2'}"];
     for (steps, when) in rules.iter().flat_map(|steps| conditions.map(|when| (steps, when))) {
         let class = |name| (format!("classes/{name}.yml"), String::new());
-        let mut files = Vec::from_iter("abcdpqrs".chars().map(class));
+        let mut files = Vec::from_iter("abcpqrs".chars().map(class));
+        files.push(("classes/d.yml".to_owned(), "parameters: {s: '${u}', u: [i0]}".to_owned()));
         files.push(("nodes/n.yml".to_owned(), node.to_owned()));
         let items =
             String::from_iter(steps.split("; ").map(|step| format!("- {{{step}{when}}}\n")));
