@@ -531,7 +531,32 @@
   wrong:
   - name: the old fault excuses the new one
     edit: {nodes/n.yml: "parameters: {l: [old, '${gone}x']}"}
-    says: has a faulty item
+    says: may have a faulty item
+
+- name: a reference that a text reads too early leaves a list, and another comes
+  files:
+    classes/a.yml: '{}'
+    nodes/n.yml: "parameters: {p: a, q: b, r: 'a${l}', l: ['${p}', old]}"
+  steps:
+  - "{remove: l, item: '${p}'}"
+  - "{append: l, value: '${q}'}"
+  keys: [l]
+  wrong:
+  - name: the old fault excuses the new one
+    edit: {nodes/n.yml: "parameters: {p: a, q: b, r: 'a${l}', l: [old, '${q}']}"}
+    says: may have a faulty item
+
+- name: an item reads its own list by position
+  files:
+    classes/a.yml: 'parameters: {l: [{x: a}]}'
+  steps:
+  - "{append: l, value: '${l:0:x}'}"
+  - "{append: l, value: {x: b}, at: first}"
+  keys: [l]
+  wrong:
+  - name: the second step changes what it reads
+    edit: {classes/a.yml: "parameters: {l: [{x: b}, {x: a}, '${l:0:x}']}"}
+    says: relies on `l`
 
 - name: a broken reference leaves one key, and comes back at another
   files:

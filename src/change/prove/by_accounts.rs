@@ -38,7 +38,7 @@ pub fn prove_by_accounts(
     }
     let first = shares.first().ok_or_else(|| refusal("there is no step"))?;
     let mut whole = Attempt::new(before, after, first.intent, all);
-    whole.relied_on = Some(ReliedOn::of(own.into_iter(), others));
+    whole.relied_on = Some(ReliedOn::of(before.model.syntax(), own.into_iter(), others));
     let contract = joint_contract(&whole, &shares);
     super::check(&whole, &*contract.ok_or_else(|| refusal("the steps depend on each other"))?)
 }

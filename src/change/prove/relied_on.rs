@@ -11,6 +11,7 @@ use crate::base::data::Difference;
 use crate::change::asked_names::AskedNames;
 use crate::change::key_set::KeySet;
 use crate::rules::Step;
+use crate::syntax::reference::Syntax;
 
 #[derive(Default)]
 pub struct ReliedOn {
@@ -19,11 +20,19 @@ pub struct ReliedOn {
 }
 
 impl ReliedOn {
-    /// What any `when` asks about, and what the `others` are about, which have proofs of their own.
-    pub fn of<'a>(own: impl Iterator<Item = &'a Step>, others: &[StepAccount<'_>]) -> ReliedOn {
+    /// What any `when` asks about or an item of the `own` steps reads, and what the `others` are about, which have proofs
+    /// of their own.
+    pub fn of<'a>(
+        syntax: &Syntax,
+        own: impl Iterator<Item = &'a Step>,
+        others: &[StepAccount<'_>],
+    ) -> ReliedOn {
         let mut relied_on = ReliedOn::default();
         for step in own {
             relied_on.add_when(step);
+            if let Some(footprint) = step.item_footprint() {
+                syntax.paths_in(&footprint.item).iter().for_each(|key| relied_on.keys.insert(key));
+            }
         }
         for StepAccount { intent, account } in others {
             for claim in &account.claims {

@@ -62,7 +62,8 @@ pub fn prove_together(attempt: JointAttempt<'_>) -> Result<Proof, Vec<Failure>> 
     let first = parts.first().ok_or_else(|| refusal("no step is of this kind"))?;
     let mut whole = Attempt::new(before, after, first.intent, account);
     whole.blames_many = true;
-    whole.relied_on = Some(ReliedOn::of(steps.iter().map(|&(_, step)| step), others));
+    let own = steps.iter().map(|&(_, step)| step);
+    whole.relied_on = Some(ReliedOn::of(before.model.syntax(), own, others));
     let contracts = parts.iter().map(contract::of).collect();
     super::check(&whole, &JointContract { whole: &whole, shares: &shares, contracts })
 }

@@ -9,7 +9,7 @@ use super::known::KnownTemplates;
 use super::pieces::{self, Template};
 use super::scanner::{find_mark, starts_with_mark};
 use super::uses::{self, PathReplacement, ReferenceUse};
-use crate::base::data::Name;
+use crate::base::data::{Name, Value};
 use crate::base::dialect::Dialect;
 use crate::base::key::{Key, Segment};
 
@@ -178,6 +178,16 @@ impl Syntax {
     /// Every `${…}`, inner ones too, and every `self:` path of a query, ordered by their starts.
     pub fn references(&self, text: &str) -> Vec<ReferenceUse> {
         uses::references(self, text)
+    }
+
+    /// The fixed start of each path that the strings of a value read.
+    pub fn paths_in(&self, value: &Value) -> Vec<Key> {
+        let mut paths = Vec::new();
+        value.clone().each_scalar(&mut Key::default(), &mut |_, scalar| {
+            let references = self.references(scalar.as_str().unwrap_or(""));
+            paths.extend(references.iter().map(|reference| Key::of(&reference.path())));
+        });
+        paths
     }
 
     /// Offers the fixed names of each `${…}` and `self:` path to `rename`, and replaces those that it

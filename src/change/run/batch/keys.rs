@@ -50,7 +50,7 @@ pub fn read_by(
     let mut pending: Vec<Key> = footprint.written().chain(&footprint.asked).cloned().collect();
     let own_count = pending.len();
     for &value in &footprint.values {
-        pending.extend(used_keys::paths_in(model.syntax(), value));
+        pending.extend(model.syntax().paths_in(value));
     }
     // A wildcard may fill in a part of a path.
     if pending.len() > own_count && prepared.step.action.matched_key()?.wildcards() > 0 {

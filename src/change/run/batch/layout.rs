@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::list_gaps::{self, ListGap, ListGaps};
 use super::plain_edits::has_line_break;
-use super::tidiness::is_tidy;
+use super::tidiness::{can_end_anywhere, is_tidy, may_change_end};
 use crate::base::data::{Name, Value};
 use crate::base::key::{Key, Segment};
 use crate::change::Operation;
@@ -21,6 +21,7 @@ use crate::syntax::yaml::{Node, Style};
 pub struct DocumentLayout {
     steps: usize,
     is_tidy: Option<bool>,
+    can_end_anywhere: Option<bool>,
     taken: KeySet,
     /// How many members leave each collection.
     leaving: HashMap<Key, usize>,
@@ -43,6 +44,7 @@ enum KeyArrival {
 #[derive(Clone, Copy, Default)]
 struct LayoutEffects {
     moves_lines: bool,
+    changes_end: bool,
     /// Where the last member of a map ends depends on which one that is.
     loses_last: bool,
     gains_last: bool,
@@ -78,12 +80,15 @@ impl DocumentLayout {
 
         let earlier = self.effects;
         let needs_tidy_file = self.steps > 0 && (earlier.moves_lines || own.moves_lines);
+        let needs_any_end = needs_tidy_file && (earlier.changes_end || own.changes_end);
         if taken.iter().any(|key| self.taken.overlaps(key))
             || (earlier.loses_last && own.gains_last)
             || (earlier.gains_last && own.loses_last)
             || (earlier.loses_list && own.gains_list)
             || (earlier.gains_list && own.loses_list)
             || (needs_tidy_file && !*self.is_tidy.get_or_insert_with(|| is_tidy(file.text())))
+            || (needs_any_end
+                && !*self.can_end_anywhere.get_or_insert_with(|| can_end_anywhere(file.text())))
         {
             return None;
         }
@@ -92,6 +97,7 @@ impl DocumentLayout {
         self.steps += 1;
         self.effects = LayoutEffects {
             moves_lines: earlier.moves_lines || own.moves_lines,
+            changes_end: earlier.changes_end || own.changes_end,
             loses_last: earlier.loses_last || own.loses_last,
             gains_last: earlier.gains_last || own.gains_last,
             loses_list: earlier.loses_list || own.loses_list,
@@ -115,6 +121,7 @@ impl StepLayout<'_> {
         let key = &operation.target()?.key;
         self.require_unshared(key)?;
         let old = self.root.get(key);
+        self.effects.changes_end |= may_change_end(self.root, operation);
         match operation {
             // Several steps may each rewrite their references in one string.
             Operation::RewriteString { .. } => return Some(()),

@@ -8,7 +8,7 @@ use crate::base::span::DocId;
 use crate::change::key_set::KeySet;
 use crate::change::run::state::RunState;
 use crate::rules::Step;
-use crate::syntax::reference::{Piece, ReadPath, Syntax};
+use crate::syntax::reference::{Piece, ReadPath};
 
 /// A step whose values lead to more references than this is taken alone.
 const MOST_REFERENCES: usize = 200;
@@ -40,16 +40,6 @@ pub fn asked_by(state: &RunState<'_>, step: &Step) -> Option<HashSet<Key>> {
         return Some(HashSet::default());
     }
     with_those_read_in_views(state, step.when.asked_keys())
-}
-
-/// The paths that the references in a value start with.
-pub fn paths_in(syntax: &Syntax, value: &Value) -> Vec<Key> {
-    let mut paths = Vec::new();
-    value.clone().each_scalar(&mut Key::default(), &mut |_, scalar| {
-        let references = syntax.references(scalar.as_str().unwrap_or(""));
-        paths.extend(references.iter().map(|reference| Key::of(&reference.path())));
-    });
-    paths
 }
 
 /// A list and all that it reads. It is searched once for all of its steps, so the limit is for each
@@ -115,7 +105,7 @@ fn keys_read_by_position(state: &RunState<'_>) -> KeySet {
             let mut may_enter_list = false;
             template.each_read(&mut |read| may_enter_list |= may_have_index(read));
             if may_enter_list {
-                paths.extend(paths_in(syntax, &Value::text(&template.text)));
+                paths.extend(syntax.paths_in(&Value::text(&template.text)));
             }
             // Any list may be exported.
             if template.is_query() {

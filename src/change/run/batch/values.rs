@@ -148,9 +148,12 @@ impl<'a> ValueIndependence<'a> {
                     written.push(key.clone());
                     read.extend(used_keys::with_those_read_by_items(self.state, key)?);
                 }
-                let paths =
-                    used_keys::paths_in(self.state.hierarchy().model.syntax(), &footprint.item);
-                read.extend(used_keys::with_those_read_in_views(self.state, paths)?);
+                let paths = self.state.hierarchy().model.syntax().paths_in(&footprint.item);
+                let read_by_item = used_keys::with_those_read_in_views(self.state, paths)?;
+                if read_by_item.iter().any(|own| own.overlaps(key)) {
+                    return None;
+                }
+                read.extend(read_by_item);
                 Stage::Items { accepts_effects }
             }
         };

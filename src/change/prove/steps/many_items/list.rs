@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use foldhash::HashSet;
 
 use crate::base::data::{Name, Value};
-use crate::base::fault::Fault;
+use crate::base::fault::{Cause, Fault};
 use crate::base::key::{Key, Segment};
 use crate::base::span::DocId;
 use crate::change::prove::attempt::Attempt;
@@ -122,13 +122,15 @@ impl<'a> ListSteps<'a> {
         self.steps.first().filter(|_| self.steps.len() == 1 && !self.has_only_literals)
     }
 
-    /// The fault of an item that one step removes would excuse that of an item which another adds.
+    /// A fault that goes with an item of one step would excuse the one that comes with that of another.
     pub fn require_sound_items(&self, pair: &ViewPair<'_>) -> Result<(), String> {
-        let is_in_list = |fault: &Fault| {
-            fault.key.starts_with(&self.key) && pair.attempt.after.is_certain(pair.new_view, fault)
+        let may_be_of_item = |fault: &Fault| {
+            let is_certain = || pair.attempt.after.is_certain(pair.new_view, fault);
+            matches!(fault.cause, Cause::ReadTooEarly(_))
+                || (fault.key.starts_with(&self.key) && is_certain())
         };
-        if !self.has_only_literals && pair.actual.faults.iter().any(is_in_list) {
-            return Err(format!("`{}` has a faulty item", self.key));
+        if !self.has_only_literals && pair.actual.faults.iter().any(may_be_of_item) {
+            return Err(format!("`{}` may have a faulty item", self.key));
         }
         Ok(())
     }

@@ -90,7 +90,13 @@ fn file(dice: &mut Dice, classes: &str, forms: &[&str]) -> String {
             &list(dice, key, "  ", forms, &["'${word}'", "{x: 1}", "80", "'80'", "&a i3", "i1"]);
     }
     text += dice.pick(&["", "", "  last: 1\n", "\n  last: 1\n"]);
-    if dice.is_odd() { text.replace('\n', "\r\n").trim_end().to_owned() } else { text }
+    if dice.is_odd() {
+        text += dice.pick(&["  end: |\n    text\n", "  end: a > 0\n", "  end:\n"]);
+    }
+    if dice.is_odd() {
+        text = text.replace('\n', "\r\n");
+    }
+    if dice.one_in(4) { text.trim_end().to_owned() } else { text }
 }
 
 /// An action that adds an item, and one that removes it.
@@ -117,7 +123,9 @@ fn step(dice: &mut Dice, number: usize, habits: &Habits) -> String {
     let mut item =
         any_item(dice, if action.contains("list") { habits.forms } else { WORDS }, number);
     if dice.is_odd() && action.contains("list") {
-        item = dice.pick(&["i1", "80", "'80'", "'a, b'", "'${word}'", r#""a\n\n""#]).to_owned();
+        item = dice
+            .pick(&["i1", "80", "'80'", "'a, b'", "'${word}'", "'${list:0:x}'", r#""a\n\n""#])
+            .to_owned();
     }
     let mut fields = if dice.is_odd() { any_scope(dice) } else { habits.scope }.to_owned();
     if habits.has_places && action.starts_with("append: list") {
@@ -189,6 +197,16 @@ fn steps_whose_order_matters_give_what_they_give_one_by_one() {
             "parameters:\n  l: [a, # why\n    b]\n",
             "append: l, after: a, value",
             ["{x: 1}", "{x: 2}", "'c, d'", "e"],
+        ),
+        (
+            "parameters:\n  l: [{x: a}]\n",
+            "append: l, at: first, value",
+            ["'${l:-1:x}'", "a", "b", "c"],
+        ),
+        (
+            "parameters:\n  l:\n  - a\n  - b\n\n  - c\n  - d\n\n  - e",
+            "remove: l, item",
+            ["a", "e", "c", "d"],
         ),
         ("applications:\n- a\n# h\n\n- g\n", negation, ["g", "p", "q", "r"]),
         ("parameters:\n  l:\n  - a\n\n  z: 1\n", "append: l, value", [r#""x\n\n""#, "b", "c", "d"]),

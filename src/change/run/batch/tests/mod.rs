@@ -156,7 +156,7 @@ fn a_batch_of_steps_for_items_gives_what_they_give_one_by_one() {
 #[test]
 fn independent_steps_make_one_batch() {
     let node = "applications: [i1, i2]\nclasses: [d, a, b, c]\n\
-                parameters:\n  kind: web\n  t: text\n  n: 1\n  k: [i1]\n  c: ['#fff']\n  s: [i1]\n  m: [{name: i1}, '${t}']\n  r: ${l}\n  l:\n  - i1\n  - i2\n  - i3\n";
+                parameters:\n  kind: web\n  t: text\n  n: 1\n  k: [i1]\n  c: ['#fff']\n  s: [i1]\n  m: [{name: i1}, '${t}']\n  r: ${l}\n  l:\n  - i1\n  - i2\n\n  - i3";
     let rules = [
         "append: l, value: p, at: first; remove: l, item: i1; append: l, value: q, at: first; append: l, value: r",
         "append: l, value: p, after: i2; append: k, value: p; remove: l, item: i2; append: k, value: q, before: i1",
