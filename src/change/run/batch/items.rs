@@ -6,8 +6,8 @@
 use foldhash::{HashMap, HashSet};
 
 use super::BatchStep;
+use super::delicate_keys::is_read_by_position;
 use super::plain_edits::{has_line_break, may_be_code};
-use super::used_keys;
 use crate::base::data::Value;
 use crate::base::key::Key;
 use crate::base::span::DocId;
@@ -68,7 +68,7 @@ impl UsedLists {
         // The items below these two describe nodes and compilations.
         !key.overlaps(&storage::root_key())
             && !key.overlaps(&Key::parse(KAPITAN_KEY))
-            && (!used_keys::is_read_by_position(state, &key) || stays_flat())
+            && (!is_read_by_position(state, &key) || stays_flat())
     }
 
     /// Adds the next step, which `fits`, or returns false and is of no further use.

@@ -7,7 +7,7 @@
 //! |---|---|
 //! | `values`, `classes` | Whether a step of that subject would have the same plan after the earlier ones. |
 //! | `keys`, `items`, `texts` | What the plan of each kind of step for values depends on. |
-//! | `used_keys`, `used_names`, `plain_edits` | The parts of that which both subjects have in common. |
+//! | `used_keys`, `delicate_keys`, `used_names`, `plain_edits` | The parts of that which both subjects have in common. |
 //! | `layout` | Whether its edits would give the same bytes. |
 //! | `list_gaps`, `list_order` | At which old item, and in which order, the editor must make the edits of one list. |
 //! | `trial` | Whether the whole is proven. |
@@ -21,6 +21,7 @@
 
 mod attribution;
 mod classes;
+mod delicate_keys;
 mod items;
 mod keys;
 mod layout;
