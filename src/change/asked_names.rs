@@ -14,17 +14,16 @@ pub struct AskedNames {
 }
 
 impl AskedNames {
-    /// Returns false for a pattern that it has already.
-    pub fn insert(&mut self, condition: &Condition) -> bool {
+    pub fn insert(&mut self, condition: &Condition) {
         if let (Some(list), Some(names)) = (condition.list, condition.spelled_out_names()) {
             self.spelled_out.extend(names.into_iter().map(|name| (list, name)));
-            return true;
-        }
-        let is_new = !self.patterns.contains(condition);
-        if is_new {
+        } else if !self.has_pattern(condition) {
             self.patterns.push(condition.clone());
         }
-        is_new
+    }
+
+    pub fn has_pattern(&self, condition: &Condition) -> bool {
+        self.patterns.contains(condition)
     }
 
     pub fn is_empty(&self) -> bool {

@@ -275,7 +275,7 @@ fn check_view(
 fn check_pair(contract: &dyn Contract, mut pair: ViewPair<'_>) -> Result<Vec<Fallback>, Mismatch> {
     contract.check_faults(&pair)?;
     let fallbacks = contract.apply_to_view(&mut pair)?;
-    // It comes last, since it blames no key.
+    // Its failure blames no key, so any of `check_view` goes first.
     let in_place = faults::check_in_place(&pair);
     contract.check_view(pair)?;
     in_place?;

@@ -119,18 +119,17 @@ fn warn_of_references(planner: &mut Planner<'_>, step: &RemoveItem) {
     let mut nodes = Vec::new();
     for id in hierarchy.touched_by(with_references) {
         let view = &hierarchy[id];
+        if !view.is_node() {
+            continue;
+        }
         for ResolvedCount { key, count } in resolved_counts(hierarchy, view, step) {
-            let mut written = 0;
+            let mut in_layers = 0;
             for definition in provenance::direct(&hierarchy.model, view, &key) {
-                written +=
+                in_layers +=
                     hierarchy.model.item_positions(&definition.entry.value, &step.item).len();
             }
             let captures = step.key.captures(&key).unwrap_or_default();
-            if count > written
-                && !key.enters_list()
-                && view.is_node()
-                && planner.is_about(view, &captures)
-            {
+            if count > in_layers && !key.enters_list() && planner.is_about(view, &captures) {
                 nodes.push(view.name);
                 break;
             }

@@ -44,6 +44,7 @@ enum KeyArrival {
 #[derive(Clone, Copy, Default)]
 struct LayoutEffects {
     moves_lines: bool,
+    /// It matters only in a file with no last line break.
     changes_end: bool,
     /// Where the last member of a map ends depends on which one that is.
     loses_last: bool,

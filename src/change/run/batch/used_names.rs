@@ -17,9 +17,14 @@ impl UsedNames {
     /// Adds the `when` of the next step, unless it asks about a name that comes or goes.
     pub fn admit_asked(&mut self, when: &Conditions) -> bool {
         for condition in when.on_names() {
-            if self.asked.insert(condition) && self.is_about_changed(condition) {
+            // A pattern that is there already has been tried on each name that has changed.
+            if self.asked.has_pattern(condition) {
+                continue;
+            }
+            if self.is_about_changed(condition) {
                 return false;
             }
+            self.asked.insert(condition);
         }
         true
     }

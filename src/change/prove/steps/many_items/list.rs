@@ -119,7 +119,10 @@ impl<'a> ListSteps<'a> {
 
     /// The step, if it is the only one and `check_gains` might not find its item.
     pub fn step_with_own_check(&self) -> Option<&ItemStep<'a>> {
-        self.steps.first().filter(|_| self.steps.len() == 1 && !self.has_only_literals)
+        match &self.steps[..] {
+            [only] if !self.has_only_literals => Some(only),
+            _ => None,
+        }
     }
 
     /// A fault that goes with an item of one step would excuse the one that comes with that of another.
@@ -138,10 +141,9 @@ impl<'a> ListSteps<'a> {
     /// Apart from the items that steps remove, the list is the old one with each item that its layers
     /// have gained, and none of those twice.
     pub fn check_gains(&self, pair: &ViewPair<'_>) -> Result<(), String> {
-        let (key, before, after) =
-            (&self.key, &pair.attempt.before.model, &pair.attempt.after.model);
-        let old_written = written_items(before, pair.old_view, key);
-        let new_written = written_items(after, pair.new_view, key);
+        let key = &self.key;
+        let old_written = written_items(&pair.attempt.before.model, pair.old_view, key);
+        let new_written = written_items(&pair.attempt.after.model, pair.new_view, key);
         let old = self.not_removed(pair.expected.parameters.get(key), &old_written)?;
         let new = self.not_removed(pair.actual.parameters.get(key), &new_written)?;
         let mut spellings: HashSet<String> = old.iter().map(|item| item.value.spelling()).collect();
@@ -160,7 +162,8 @@ impl<'a> ListSteps<'a> {
         }
         let staying =
             |all: &[String]| all.iter().filter(|own| !self.removed.contains(*own)).count();
-        if staying(&new_written) != staying(&old_written) + new.len() - old.len() {
+        let gained = new.len() - old.len();
+        if staying(&new_written) != staying(&old_written) + gained {
             return Err(format!("an item that is written would not be in `{key}`"));
         }
         Ok(())

@@ -12,7 +12,7 @@ use crate::rules::Action;
 
 const ITEMS: usize = 14;
 
-/// What the items of a sample's lists are like, with `@` for a number. Each reference comes to a word.
+/// What the items of a sample's lists are like, with `@` for a number.
 const FORMS: [&[&str]; 7] = [
     WORDS,
     WORDS,
