@@ -5,6 +5,7 @@ use super::run::{CheckedPart, find_at_each_place};
 use super::since::{self, Baseline};
 use super::{CheckRequest, Findings};
 use crate::analysis::index::KeyTree;
+use crate::base::data::Name;
 use crate::base::span::FileId;
 use crate::change::PathFilter;
 use crate::config::{self, PROJECT_FILE, Project};
@@ -178,6 +179,63 @@ fn a_tree_of_keys_that_two_revisions_share_gives_the_findings_of_their_own() {
     }
     for lint in ["misplaced-key", "misspelt-key", "misspelt-reference"] {
         assert!(found_by.contains(lint), "{lint}");
+    }
+}
+
+const BLOCK_NAMES: [&str; 6] = ["linux", "server", "user", "host", "port", "name"];
+
+/// One of a few usual blocks, at times with a level more or less.
+fn block_near_its_place(generator: &mut Generator) -> String {
+    let usual = ["linux server user", "server host", "linux user host", "user"];
+    let mut path: Vec<&str> = generator.pick(&usual).split(' ').collect();
+    match generator.rng.u8(..8) {
+        0 => _ = path.remove(generator.rng.usize(..path.len())),
+        1 => path.insert(generator.rng.usize(..path.len()), generator.pick(&BLOCK_NAMES)),
+        _ => {}
+    }
+    let mut text = "parameters:\n".to_owned();
+    for (depth, name) in (1..).zip(&path) {
+        text += &format!("{}{name}:\n", "  ".repeat(depth));
+    }
+    let margin = "  ".repeat(path.len() + 1);
+    text + &format!("{margin}port: 1\n{margin}name: []\n")
+}
+
+#[test]
+fn the_files_that_the_lints_ask_for_give_the_findings_of_all_files() {
+    let formulas = Formulas::default();
+    let mut advice = HashSet::default();
+    for seed in 0..4 * model_count() {
+        let mut generator = Generator::new(seed);
+        let mut files = Vec::new();
+        for number in 0..24 {
+            let folder = if number < 4 { "own" } else { "system" };
+            let path = format!("classes/{folder}/c{number}.yml");
+            files.push((path, block_near_its_place(&mut generator)));
+        }
+        let project = config::read(PROJECT_FILE, "read-only: [classes/system]\n", Project::read);
+        let model = Model::from_texts(project.unwrap(), files.clone()).unwrap();
+        let hierarchy = Hierarchy::new(model, Scope::All);
+        let tree_of_all_files = || {
+            let mut tree = KeyTree::new(&hierarchy);
+            tree.complete(&BLOCK_NAMES.iter().map(|name| vec![Name::new(name)]).collect());
+            tree
+        };
+
+        let (part, request) = (CheckedPart::whole(&hierarchy), request(&formulas));
+        let quick = find_at_each_place(&hierarchy, part, request, || KeyTree::new(&hierarchy));
+        let slow = find_at_each_place(&hierarchy, part, request, tree_of_all_files);
+
+        let helps = |findings: &Findings| -> Vec<String> {
+            findings.diagnostics.iter().flat_map(|own| &own.help).map(ToString::to_string).collect()
+        };
+        assert_eq!(spell(&quick), spell(&slow), "seed {seed}: {files:#?}");
+        assert_eq!(helps(&quick), helps(&slow), "seed {seed}: {files:#?}");
+        advice.extend(helps(&slow));
+    }
+    for help in ["move it to `server`", "move it to `linux:user`", "move its keys to `parameters`"]
+    {
+        assert!(advice.contains(help), "{help} is not among {advice:?}");
     }
 }
 

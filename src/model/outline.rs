@@ -1,5 +1,5 @@
-//! A glance at what a file includes, at a fraction of the cost of parsing it. It only ever rules
-//! files out of a run, and stands in for a file that does not parse.
+//! A glance at what a file includes and sets, at a fraction of the cost of parsing it. It only ever
+//! rules files out of a run, and stands in for a file that does not parse.
 
 use super::{Model, absolute_name};
 use crate::base::data::Name;
@@ -59,6 +59,25 @@ pub fn scan(text: &str) -> Outline<'_> {
     }
     outline.is_complete = true;
     outline
+}
+
+/// The lines that may have a key directly under `parameters`. `None` unless that is a plain block map.
+pub fn top_level_lines(text: &str) -> Option<Vec<&str>> {
+    let start = text.find("parameters")?;
+    let below = text[start..].strip_prefix("parameters:\n")?;
+    // A merge key brings in keys from any depth, and a later section may take the place of this one.
+    if below.contains("<<") || below.contains("parameters") || has_unusual_line_break(below) {
+        return None;
+    }
+    let has_content = |line: &&str| !matches!(line.trim_ascii().bytes().next(), None | Some(b'#'));
+    let first = below.lines().find(has_content)?;
+    let first_key = first.trim_start_matches(' ');
+    if !first_key.starts_with(|c: char| c.is_alphanumeric() || c == '_') {
+        return None;
+    }
+    let indentation = &first[..first.len() - first_key.len()];
+    let unindented = below.lines().filter_map(|line| line.strip_prefix(indentation));
+    Some(unindented.filter(|line| !line.starts_with(' ')).collect())
 }
 
 /// YAML knows more line breaks than `str::lines` does.

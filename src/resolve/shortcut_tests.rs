@@ -164,6 +164,46 @@ fn an_outline_that_is_sure_has_the_includes_that_the_parser_finds() {
     assert!(sure > 0 && unsure > 0, "{sure} sure, {unsure} unsure");
 }
 
+/// `X` stands for the indentation of the top-level keys.
+const PARAMETER_PIECES: &[&str] = &[
+    "Xa: 1\n",
+    "Xb:\nX  c: 1\n",
+    "Xd:\nX- e: 1\n",
+    "X'f': {g: 1}\n",
+    "X~h: |\nX  i: 1\n",
+    "Xj: &deep\nX  k: 1\nX<<: *deep\n",
+    "X{l: 1,\nX   m: 1}\n",
+    "X&all\nX  n: 1\n",
+    "Xo: 1\rXp: 1\n",
+    "X  # note\n",
+    "# note\n",
+    "X   \n",
+    "parameters:\n      q: 1\n",
+    "exports:\n r: 1\n",
+];
+
+#[test]
+fn the_top_level_lines_have_every_key_that_the_parser_finds_there() {
+    let mut compared = 0;
+    for seed in 0..20 * model_count() {
+        let mut generator = Generator::new(seed);
+        let mut text = generator.pick(&["", "", "classes:\n  - a\n", "# parameters:\n"]).to_owned();
+        text += "parameters:\n";
+        let indentation = generator.pick(&[" ", "  ", "    "]);
+        for _ in 0..generator.rng.usize(1..4) {
+            text += &generator.pick(PARAMETER_PIECES).replace('X', indentation);
+        }
+        let Some(lines) = outline::top_level_lines(&text) else { continue };
+        let file = File::loose(Role::Class, &text);
+        for entry in file.documents()[0].data.iter().flat_map(|data| data.entries()) {
+            assert!(lines.iter().any(|line| line.contains(entry.name.as_str())), "{text:?}");
+            compared += 1;
+        }
+        assert!(!lines.iter().any(|line| line.contains("c: 1")), "{text:?}");
+    }
+    assert!(compared > 0);
+}
+
 /// Every view with all its fields, its result, and the views that share its root.
 fn spell_views(hierarchy: &Hierarchy) -> Vec<String> {
     let mut spelled = Vec::new();

@@ -172,19 +172,27 @@ impl<'m> KeyTree<'m> {
 
     /// Adds some of those files for each list, which may be enough to show that a key is common.
     pub fn sample(&mut self, questions: &HashSet<Vec<Name>>, most_files: usize) {
-        let mut files = Vec::new();
-        for names in questions {
-            files.extend(self.words().files_with(names).into_iter().take(most_files));
-        }
-        files.sort_unstable();
-        files.dedup();
-        files.retain(|id| !self.added.contains(id));
+        let files = self.missing_files_with(questions, most_files);
+        self.parse_and_add(&files);
+    }
 
-        let model = self.model;
-        files.par_iter().for_each(|&id| _ = model[id].parsed());
-        for id in files {
-            self.add_file(id);
+    /// Adds every file that may set one of these keys, each given by its parent and its name.
+    pub fn complete_keys(&mut self, keys: &[(KeyId, Name)]) {
+        let mut top_level = Vec::new();
+        let mut questions = HashSet::default();
+        for &(parent, name) in keys {
+            if parent == Self::ROOT {
+                top_level.push(name);
+            } else {
+                questions.insert(self.question(parent, name));
+            }
         }
+        self.complete(&questions);
+
+        // One name alone rules few files out, since most have such a name as `server` further down.
+        let questions = top_level.iter().map(|&name| vec![name]).collect();
+        let files = self.missing_files_with(&questions, usize::MAX);
+        self.parse_and_add(&mentions::with_top_level_key(self.model, &files, &top_level));
     }
 
     /// The names that at least so many files may have as a key, in the tree or not yet, in no order.
@@ -283,6 +291,30 @@ impl<'m> KeyTree<'m> {
         let mut files = self.model.ids(|file| file.is_class() || file.is_node());
         files.retain(|id| !self.added.contains(id));
         files
+    }
+
+    /// Those of them that have all the names of one of these lists, ascending.
+    fn missing_files_with(
+        &mut self,
+        questions: &HashSet<Vec<Name>>,
+        most_each: usize,
+    ) -> Vec<FileId> {
+        let mut files = Vec::new();
+        for names in questions {
+            files.extend(self.words().files_with(names).into_iter().take(most_each));
+        }
+        files.sort_unstable();
+        files.dedup();
+        files.retain(|id| !self.added.contains(id));
+        files
+    }
+
+    fn parse_and_add(&mut self, files: &[FileId]) {
+        let model = self.model;
+        files.par_iter().for_each(|&id| _ = model[id].parsed());
+        for &id in files {
+            self.add_file(id);
+        }
     }
 
     fn add_missing(&mut self, wanted: impl Fn(FileId) -> bool) {

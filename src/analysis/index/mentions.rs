@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use crate::base::data::Name;
 use crate::base::key::{Key, Segment};
 use crate::base::span::FileId;
-use crate::model::{File, Model};
+use crate::model::{File, Model, outline};
 
 const USUAL_NEW_WORDS_PER_FILE: usize = 4;
 
@@ -165,6 +165,19 @@ impl<'m> Words<'m> {
         found.retain(|id| lists.iter().all(|files| files.binary_search(id).is_ok()));
         found
     }
+}
+
+/// Those of the files that may have one of the names directly under `parameters`.
+pub(super) fn with_top_level_key(model: &Model, files: &[FileId], names: &[Name]) -> Vec<FileId> {
+    let words: HashSet<&[u8]> =
+        names.iter().map(|name| last_word(name.as_str().as_bytes())).collect();
+    let has_word =
+        |line: &&str| line.split(':').any(|part| words.contains(last_word(part.as_bytes())));
+    let may_have_one = |&id: &FileId| match outline::top_level_lines(model[id].text()) {
+        Some(lines) => lines.iter().any(has_word),
+        None => true,
+    };
+    files.iter().copied().filter(may_have_one).collect()
 }
 
 /// Whether the name is plain enough to be found whole in the text.

@@ -63,14 +63,15 @@ fn check(hierarchy: &Hierarchy, tree: &mut KeyTree<'_>) -> Vec<Diagnostic> {
     let mut blocks = rare_keys::find(hierarchy, tree);
     blocks.retain(|block| !block.children().is_empty());
     // With few views most blocks look rare, and a few more files clear most of them.
-    tree.sample(&blocks.iter().map(|block| tree.path(block.id)).collect(), 2 * MOST_COPIES);
+    tree.sample(&questions_for_paths(tree, &blocks), 2 * MOST_COPIES);
     blocks.retain(|block| tree[block.id].files <= MOST_COPIES);
-    tree.complete(&questions_for_names(tree, &blocks));
+    tree.complete(&questions_for_paths(tree, &blocks));
     // `misplaced-param` has its own advice.
     blocks.retain(|&block| {
         is_rare_in_usual_parent(tree, block) && block.entry.name.as_str() != PARAM
     });
-    tree.complete(&questions_for_children(tree, &blocks));
+    tree.complete_keys(&keys_one_level_higher(tree, &blocks));
+    tree.complete(&questions_for_odd_entries(tree, &blocks));
 
     let judge = Judge::new(tree);
     let mut found = Vec::new();
@@ -116,31 +117,31 @@ fn is_rare_in_usual_parent(tree: &KeyTree<'_>, block: RareKey<'_>) -> bool {
     key.files <= MOST_COPIES && (is_always_usual || parent.files > key.files)
 }
 
-/// All that a verdict rests on lies below the block's grandparent, and has the name of the block
-/// or of one of its keys.
-fn questions_for_names(tree: &KeyTree<'_>, blocks: &[RareKey<'_>]) -> HashSet<Vec<Name>> {
-    let mut questions = HashSet::default();
-    for block in blocks {
-        let grandparent = tree.grandparent(block.id);
-        questions.insert(tree.question(grandparent, block.entry.name));
-    }
-    questions
+/// These settle how rare each block is, and its parent, which is either usual or a block itself. They
+/// also find the keys of its name one level lower.
+fn questions_for_paths(tree: &KeyTree<'_>, blocks: &[RareKey<'_>]) -> HashSet<Vec<Name>> {
+    blocks.iter().map(|block| tree.path(block.id)).collect()
 }
 
-/// These reach many files, so they are asked only for the blocks that have stayed rare.
-fn questions_for_children(tree: &KeyTree<'_>, blocks: &[RareKey<'_>]) -> HashSet<Vec<Name>> {
-    let mut questions = HashSet::default();
+/// Where each block would be one level higher, and where its keys would be without it.
+fn keys_one_level_higher(tree: &KeyTree<'_>, blocks: &[RareKey<'_>]) -> Vec<(KeyId, Name)> {
+    let mut keys = Vec::new();
     for &block in blocks {
-        let parent = tree[block.id].parent;
-        let grandparent = tree[parent].parent;
-        if is_odd_entry(tree, block) {
-            for child in block.children() {
-                questions.insert(tree.question(grandparent, child.name));
-            }
-        } else if may_be_extra_level(tree, block) {
-            for child in block.children() {
-                questions.insert(tree.question(parent, child.name));
-            }
+        keys.push((tree.grandparent(block.id), block.entry.name));
+        if may_be_extra_level(tree, block) {
+            let parent = tree[block.id].parent;
+            keys.extend(block.children().iter().map(|child| (parent, child.name)));
+        }
+    }
+    keys
+}
+
+/// The entries like a block lie below its grandparent, and have the names of its keys.
+fn questions_for_odd_entries(tree: &KeyTree<'_>, blocks: &[RareKey<'_>]) -> HashSet<Vec<Name>> {
+    let mut questions = HashSet::default();
+    for &block in blocks.iter().filter(|&&block| is_odd_entry(tree, block)) {
+        for child in block.children() {
+            questions.insert(tree.question(tree.grandparent(block.id), child.name));
         }
     }
     questions
