@@ -61,10 +61,9 @@ impl Checked {
         for RuleNotice { rule, text } in &result.findings.rule_slips {
             notices.push(gate.message(&format!("notice: {rule}: {text}")));
         }
-        let mut findings = Vec::with_capacity(result.findings.diagnostics.len());
-        for diagnostic in result.findings.diagnostics {
-            findings.push(Finding::new(result.model, diagnostic, &commands, &gate));
-        }
+        let findings = gate.map_in_parallel(result.findings.diagnostics, |diagnostic| {
+            Finding::new(result.model, diagnostic, &commands, &gate)
+        });
         Checked {
             root: result.root.to_owned(),
             error: None,

@@ -5,10 +5,11 @@
 
 mod cleared;
 
-use std::cell::OnceCell;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 pub use cleared::Cleared;
+use rayon::prelude::*;
 
 use super::OutputOptions;
 use crate::analysis::effects::Effect;
@@ -31,7 +32,7 @@ pub struct Gate<'a> {
     /// `None` if the user wants to see secrets.
     sources: Option<SecretSources<'a>>,
     /// They are collected when the first text comes, so a report with nothing to say costs nothing.
-    secrets: OnceCell<Secrets>,
+    secrets: OnceLock<Secrets>,
 }
 
 /// Some of a source line, and the part of that which a report points at.
@@ -48,15 +49,28 @@ impl Cleared<MarkedText> {
 
 impl<'a> Gate<'a> {
     pub fn new(sources: SecretSources<'a>, options: OutputOptions) -> Gate<'a> {
-        Gate { sources: (!options.show_secrets).then_some(sources), secrets: OnceCell::new() }
+        Gate { sources: (!options.show_secrets).then_some(sources), secrets: OnceLock::new() }
     }
 
     /// An error comes with no model, but may have the text of a rule file.
     pub fn of_error(error: &'a Error, options: OutputOptions) -> Gate<'a> {
         let Error::Invalid { text, .. } = error else {
-            return Gate { sources: None, secrets: OnceCell::new() };
+            return Gate { sources: None, secrets: OnceLock::new() };
         };
         Gate::new(SecretSources { mistaken_text: Some(text), ..SecretSources::default() }, options)
+    }
+
+    /// Maps the items on all threads, in their order.
+    pub fn map_in_parallel<Item: Send, Mapped: Send>(
+        &self,
+        items: Vec<Item>,
+        map: impl Fn(Item) -> Mapped + Send + Sync,
+    ) -> Vec<Mapped> {
+        // A thread that collects the secrets also takes up other tasks, which would wait for it forever.
+        if !items.is_empty() {
+            self.secrets();
+        }
+        items.into_par_iter().map(map).collect()
     }
 
     fn secrets(&self) -> Option<&Secrets> {
