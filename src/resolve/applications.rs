@@ -46,7 +46,7 @@ impl ApplicationList {
 pub(super) fn of(model: &Model, view: &View, wanted: impl Fn(Name) -> bool) -> Vec<Name> {
     let removal = model.dialect().application_removal;
     let mut list = ApplicationList::default();
-    for doc in view.docs() {
+    for doc in view.docs().filter(|&doc| !model[doc].applications.is_empty()) {
         let items = model[doc].applications.iter().copied().filter(|&item| wanted(item));
         if removal == ApplicationRemoval::EarlierOrNext {
             merge_with_waiting_removals(&mut list, items, doc);

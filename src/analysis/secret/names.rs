@@ -1,14 +1,14 @@
 //! What the name of a key says about its value.
 
+use std::cell::RefCell;
 use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 use compact_str::CompactString;
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 
 use crate::base::data::Name;
-use crate::base::letters::Letters;
 
 /// How sure a name makes it that a value is secret.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -69,17 +69,12 @@ pub fn secrecy(name: &str) -> Secrecy {
     if has_stem(name) { by_words(name) } else { Secrecy::None }
 }
 
-/// What `secrecy` gives, with less work for most names.
+/// What `secrecy` gives. A model has each name many times, so the answers are kept.
 pub fn secrecy_of_key(name: Name) -> Secrecy {
-    static LETTERS: LazyLock<[Letters; STEMS.len()]> = LazyLock::new(|| STEMS.map(Letters::of));
-    let is_in_name = |(stem, letters): (&&str, &Letters)| {
-        name.letters().has_all(*letters) && contains(name.as_str(), stem)
-    };
-    if STEMS.iter().zip(&*LETTERS).any(is_in_name) {
-        by_words(name.as_str())
-    } else {
-        Secrecy::None
+    thread_local! {
+        static KNOWN: RefCell<HashMap<Name, Secrecy>> = RefCell::default();
     }
+    KNOWN.with_borrow_mut(|known| *known.entry(name).or_insert_with(|| secrecy(name.as_str())))
 }
 
 fn by_words(name: &str) -> Secrecy {

@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 
 use crate::analysis::index::mentions;
+use crate::base::data::Name;
 use crate::base::key::{Key, Segment};
 use crate::base::span::{DocId, FileId};
 use crate::lint::params::PARAM;
@@ -29,10 +30,11 @@ const SLIPS: [&str; 5] = [PLURAL, "__param", "_parm", "_parms", "_Param"];
 fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     let Some(data) = &linted.document.data else { return found };
+    let (slips, param) = (SLIPS.map(Name::new), Name::new(PARAM));
     let may_have_one = |map: &Node| {
         let is_top = std::ptr::eq(map.entries(), data.entries());
-        let mut names = map.entries().iter().map(|entry| entry.key.as_str());
-        names.any(|name| SLIPS.contains(&name) || (name == PARAM && !is_top))
+        let mut names = map.entries().iter().map(|entry| entry.key);
+        names.any(|name| slips.contains(&name) || (name == param && !is_top))
     };
     linted.each_in_data(may_have_one, |parent, map| {
         for entry in map.entries().iter().filter(|entry| entry.value.map().is_some()) {

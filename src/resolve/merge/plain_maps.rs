@@ -141,19 +141,20 @@ fn merge_maps(tree: &mut MergedTree<'_>, slot: SlotId, prefixes: KeyPrefixes) ->
     for map in tree.layers(slot) {
         let Some(entries) = written_entries(map.value) else { return false };
         count += entries.len();
-    }
-    // The general merge stops at the limit, and this one would go on.
-    if count as u64 > limits::VIEW_VALUES {
-        return false;
+        // The general merge stops at the limit, and this one would go on.
+        if count as u64 > limits::VIEW_VALUES {
+            return false;
+        }
+        // In a pass of its own, the processor fetches the entries of all layers at once.
+        if !entries.iter().all(is_plain) {
+            return false;
+        }
     }
 
     tree.plain_buffers.clear();
     let mut index = (count > FEW_KEYS).then(|| HashMap::with_capacity(count));
     for map in tree.layer_positions(slot) {
         for entry in written_entries(tree.layers[map].value).unwrap_or_default() {
-            if !is_plain(entry) {
-                return false;
-            }
             let keys = &tree.plain_buffers.keys;
             let key = match &mut index {
                 Some(index) => *index.entry(entry.name).or_insert(keys.len() as u32) as usize,
