@@ -40,6 +40,7 @@ pub use derived::{
 pub use document::{DocKind, Document, Flaw};
 pub use file::{File, Role};
 use file_table::UpdatedFiles;
+use fixedbitset::FixedBitSet;
 use foldhash::HashSet;
 use item_tables::ItemTables;
 pub use names::Absent;
@@ -204,11 +205,12 @@ impl Model {
     /// Parses these files and all that they name, a level at a time, so that no thread has to wait
     /// for a class that another one is parsing.
     pub fn parse_from(&self, mut level: Vec<FileId>) {
-        let mut seen: HashSet<FileId> = level.iter().copied().collect();
+        let mut seen = FixedBitSet::with_capacity(self.file_count());
+        seen.extend(level.iter().map(|id| id.0 as usize));
         while !level.is_empty() {
             let named = level.par_iter().with_max_len(16);
             level = named.flat_map_iter(|&id| self.files_named_by(id)).collect();
-            level.retain(|id| seen.insert(*id));
+            level.retain(|id| !seen.put(id.0 as usize));
         }
     }
 

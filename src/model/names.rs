@@ -52,6 +52,7 @@ pub struct Absent {
 impl Names {
     pub fn of(model: &Model) -> Names {
         let mut names = Names::default();
+        names.classes.reserve(model.file_count());
         let mut nodes = HashMap::default();
         for (id, file) in model.iter() {
             let name = file.name;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
+use memchr::memmem::Finder;
 use rayon::prelude::*;
 
 use crate::base::key::{Key, Segment};
@@ -49,7 +50,7 @@ struct UseSearch<'a> {
     model: &'a Model,
     keys: HashSet<&'a [Segment]>,
     /// A file that reads one of the keys has one of these in its text.
-    needles: HashSet<String>,
+    needles: Vec<Finder<'static>>,
 }
 
 /// Every reference of a model, for those who ask about many keys one after another.
@@ -121,6 +122,7 @@ impl<'a> UseSearch<'a> {
             let last_levels = keys.iter().map(|key| &key[key.len().saturating_sub(1)..]);
             needles = last_levels.map(|last| needle(model, last)).collect();
         }
+        let needles = needles.iter().map(|needle| Finder::new(needle).into_owned()).collect();
         UseSearch { model, keys, needles }
     }
 
@@ -143,9 +145,10 @@ impl<'a> UseSearch<'a> {
     /// Whether the raw text leaves it open that the file reads one of the keys.
     fn may_be_in(&self, file: &File) -> bool {
         // With an escape, as in `"${a:ol\x64}"`, a string holds a name that the text does not.
+        let text = file.text().as_bytes();
         self.needles.len() > MOST_NEEDLES
-            || memchr::memchr(b'\\', file.text().as_bytes()).is_some()
-            || self.needles.iter().any(|needle| file.text().contains(needle))
+            || memchr::memchr(b'\\', text).is_some()
+            || self.needles.iter().any(|needle| needle.find(text).is_some())
     }
 
     fn in_node(&self, doc: DocId, holder: &[Segment], node: &Node, uses: &mut Vec<KeyUse>) {

@@ -27,9 +27,12 @@ struct Interned {
 type NameShard = Mutex<HashTable<(u64, Name)>>;
 
 /// In shards, since a thread that meets a lock sleeps for far longer than the lock is held.
-static SHARED: LazyLock<[NameShard; 32]> = LazyLock::new(Default::default);
+static SHARED: LazyLock<[NameShard; 32]> = LazyLock::new(|| {
+    std::array::from_fn(|_| Mutex::new(HashTable::with_capacity(USUAL_NAMES_PER_SHARD)))
+});
 static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::default);
 
+const USUAL_NAMES_PER_SHARD: usize = 400;
 const RECENT_NAMES: usize = 4096;
 
 thread_local! {

@@ -80,22 +80,28 @@ type Slot = u64;
 
 fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
     let mut found = Vec::new();
-    let may_have_family = |node: &Node| {
-        let numbered = node.entries().iter().filter(|entry| has_digit(entry.name));
-        node.items().len() + numbered.count() >= FEWEST_SIBLINGS && !node.alias
-    };
-    linted.each_in_data(may_have_family, |parent, node| {
-        for siblings in families(node) {
-            found.extend(repeated_item(linted, parent, &siblings));
-            check_family(linted, parent, &siblings, &mut found);
-        }
-    });
+    // The key of a collection only goes into the words of a finding.
+    let has_finding = |node: &Node| !check_collection(linted, &[], node).is_empty();
+    linted.each_in_data(has_finding, |key, node| found.extend(check_collection(linted, key, node)));
 
     // One string may have the wrong number in several words.
     found.sort_by(|one, other| {
         (one.place.span.start, &one.message).cmp(&(other.place.span.start, &other.message))
     });
     found.dedup_by_key(|finding| finding.place);
+    found
+}
+
+fn check_collection(linted: &LintedDocument<'_>, key: &[Segment], node: &Node) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    let numbered = node.entries().iter().filter(|entry| has_digit(entry.name));
+    if node.alias || node.items().len() + numbered.count() < FEWEST_SIBLINGS {
+        return found;
+    }
+    for siblings in families(node) {
+        found.extend(repeated_item(linted, key, &siblings));
+        check_family(linted, key, &siblings, &mut found);
+    }
     found
 }
 
