@@ -5,7 +5,6 @@ use super::run::{CheckedPart, find_at_each_place};
 use super::since::{self, Baseline};
 use super::{CheckRequest, Findings};
 use crate::analysis::index::KeyTree;
-use crate::base::data::Name;
 use crate::base::span::FileId;
 use crate::change::PathFilter;
 use crate::config::{self, PROJECT_FILE, Project};
@@ -182,11 +181,11 @@ fn a_tree_of_keys_that_two_revisions_share_gives_the_findings_of_their_own() {
     }
 }
 
-const BLOCK_NAMES: [&str; 6] = ["linux", "server", "user", "host", "port", "name"];
+const BLOCK_NAMES: [&str; 8] = ["linux", "server", "user", "host", "port", "name", "on", "_param"];
 
 /// One of a few usual blocks, at times with a level more or less.
 fn block_near_its_place(generator: &mut Generator) -> String {
-    let usual = ["linux server user", "server host", "linux user host", "user"];
+    let usual = ["linux server user", "server host", "linux user host", "user", "0x10 user host"];
     let mut path: Vec<&str> = generator.pick(&usual).split(' ').collect();
     match generator.rng.u8(..8) {
         0 => _ = path.remove(generator.rng.usize(..path.len())),
@@ -201,9 +200,59 @@ fn block_near_its_place(generator: &mut Generator) -> String {
     text + &format!("{margin}port: 1\n{margin}name: []\n")
 }
 
+/// Requires that the lints find the same if they ask for files as if they have all.
+fn advice_whichever_files_are_parsed(files: Vec<(String, String)>) -> Vec<String> {
+    let formulas = Formulas::default();
+    let project = config::read(PROJECT_FILE, "read-only: [classes/system]\n", Project::read);
+    let model = Model::from_texts(project.unwrap(), files.clone()).unwrap();
+    let hierarchy = Hierarchy::new(model, Scope::All);
+    let (part, request) = (CheckedPart::whole(&hierarchy), request(&formulas));
+    let quick = find_at_each_place(&hierarchy, part, request, || KeyTree::new(&hierarchy));
+    let slow =
+        find_at_each_place(&hierarchy, part, request, || KeyTree::of_all_files(&hierarchy.model));
+
+    let helps = |findings: &Findings| -> Vec<String> {
+        findings.diagnostics.iter().flat_map(|own| &own.help).map(ToString::to_string).collect()
+    };
+    assert_eq!(spell(&quick), spell(&slow), "{files:#?}");
+    assert_eq!(helps(&quick), helps(&slow), "{files:#?}");
+    helps(&slow)
+}
+
+/// The texts are what `parameters` has in one writable class, and in the read-only ones.
+fn advice_beside(own: &str, others: &[&str]) -> Vec<String> {
+    let mut files = vec![("classes/own.yml".to_owned(), format!("parameters:\n  {own}\n"))];
+    for (number, text) in others.iter().enumerate() {
+        files.push((format!("classes/system/c{number}.yml"), format!("parameters:\n  {text}\n")));
+    }
+    advice_whichever_files_are_parsed(files)
+}
+
+#[test]
+fn an_unparsed_file_counts_although_it_does_not_spell_out_a_key() {
+    for (key, name) in [("on", "True"), ("null", "None"), ("0x10", "16"), ("1.50", "1.5")] {
+        let usual = format!("{key}: {{net: {{ntp: {{server: a}}}}}}");
+        let advice = advice_beside(&format!("{key}: {{ntp: {{server: a}}}}"), &[&usual, &usual]);
+        assert_eq!(advice, [format!("move it to `{name}:net:ntp`")]);
+    }
+
+    for usual in [
+        "a:\n    &k server: 1\n  *k : {port: 1}",
+        "a: &d\n    server: {port: 1}\n  !!merge x: *d",
+        "a:\n    server: 1\n  ?\n    server\n  : {port: 1}",
+    ] {
+        let advice = advice_beside("wrap: {server: {port: 1}}", &[usual, usual]);
+        assert_eq!(advice, ["move its keys to `parameters`"], "{usual}");
+    }
+
+    let (own, usual) = ("_param: {ntp: {server: a}}", "ntp: {server: a}");
+    let stored = "reclass: {storage: {node: {n1: {name: n1, params: {ntp: {server: a}}}}}}";
+    assert_eq!(advice_beside(own, &[usual, usual]), ["move it to `ntp`"]);
+    assert_eq!(advice_beside(own, &[usual, usual, stored]), [""; 0]);
+}
+
 #[test]
 fn the_files_that_the_lints_ask_for_give_the_findings_of_all_files() {
-    let formulas = Formulas::default();
     let mut advice = HashSet::default();
     for seed in 0..4 * model_count() {
         let mut generator = Generator::new(seed);
@@ -213,25 +262,7 @@ fn the_files_that_the_lints_ask_for_give_the_findings_of_all_files() {
             let path = format!("classes/{folder}/c{number}.yml");
             files.push((path, block_near_its_place(&mut generator)));
         }
-        let project = config::read(PROJECT_FILE, "read-only: [classes/system]\n", Project::read);
-        let model = Model::from_texts(project.unwrap(), files.clone()).unwrap();
-        let hierarchy = Hierarchy::new(model, Scope::All);
-        let tree_of_all_files = || {
-            let mut tree = KeyTree::new(&hierarchy);
-            tree.complete(&BLOCK_NAMES.iter().map(|name| vec![Name::new(name)]).collect());
-            tree
-        };
-
-        let (part, request) = (CheckedPart::whole(&hierarchy), request(&formulas));
-        let quick = find_at_each_place(&hierarchy, part, request, || KeyTree::new(&hierarchy));
-        let slow = find_at_each_place(&hierarchy, part, request, tree_of_all_files);
-
-        let helps = |findings: &Findings| -> Vec<String> {
-            findings.diagnostics.iter().flat_map(|own| &own.help).map(ToString::to_string).collect()
-        };
-        assert_eq!(spell(&quick), spell(&slow), "seed {seed}: {files:#?}");
-        assert_eq!(helps(&quick), helps(&slow), "seed {seed}: {files:#?}");
-        advice.extend(helps(&slow));
+        advice.extend(advice_whichever_files_are_parsed(files));
     }
     for help in ["move it to `server`", "move it to `linux:user`", "move its keys to `parameters`"]
     {

@@ -77,7 +77,10 @@ pub fn top_level_lines(text: &str) -> Option<Vec<&str>> {
     }
     let indentation = &first[..first.len() - first_key.len()];
     let unindented = below.lines().filter_map(|line| line.strip_prefix(indentation));
-    Some(unindented.filter(|line| !line.starts_with(' ')).collect())
+    let lines: Vec<&str> = unindented.filter(|line| !line.starts_with(' ')).collect();
+    // After an alias, a tag or a `?`, the name of the key may be on another line.
+    let hides_name = |line: &&str| line.starts_with(['*', '&', '!', '?']);
+    if lines.iter().any(hides_name) { None } else { Some(lines) }
 }
 
 /// YAML knows more line breaks than `str::lines` does.

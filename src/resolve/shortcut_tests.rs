@@ -175,6 +175,9 @@ const PARAMETER_PIECES: &[&str] = &[
     "X{l: 1,\nX   m: 1}\n",
     "X&all\nX  n: 1\n",
     "Xo: 1\rXp: 1\n",
+    "X?\nX  s\nX: 1\n",
+    "Xt:\nX  &name u: 1\nX*name : 1\n",
+    "Xv: &tagged\nX  w: 1\nX!!merge x: *tagged\n",
     "X  # note\n",
     "# note\n",
     "X   \n",
@@ -196,7 +199,10 @@ fn the_top_level_lines_have_every_key_that_the_parser_finds_there() {
         let Some(lines) = outline::top_level_lines(&text) else { continue };
         let file = File::loose(Role::Class, &text);
         for entry in file.documents()[0].data.iter().flat_map(|data| data.entries()) {
-            assert!(lines.iter().any(|line| line.contains(entry.name.as_str())), "{text:?}");
+            let has_key = |line: &&str| {
+                line.split(|c: char| !c.is_alphabetic()).any(|word| word == entry.name.as_str())
+            };
+            assert!(lines.iter().any(has_key), "{text:?}");
             compared += 1;
         }
         assert!(!lines.iter().any(|line| line.contains("c: 1")), "{text:?}");

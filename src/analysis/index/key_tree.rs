@@ -22,7 +22,7 @@ use crate::base::data::Name;
 use crate::base::key::{Key, Segment};
 use crate::base::span::{DocId, FileId, Place};
 use crate::model::salt::storage;
-use crate::model::{File, Model};
+use crate::model::{File, Model, PARAM};
 use crate::resolve::Hierarchy;
 use crate::syntax::yaml::{Entry, Node};
 
@@ -112,6 +112,12 @@ impl<'m> KeyTree<'m> {
         KeyTree::of_files(&hierarchy.model, |id| hierarchy.is_used(id))
     }
 
+    /// The tree that needs no questions, to compare the others with.
+    #[cfg(test)]
+    pub fn of_all_files(model: &'m Model) -> KeyTree<'m> {
+        KeyTree::of_files(model, |_| true)
+    }
+
     /// Whether two revisions differ only in the texts of files that the views of both have.
     pub fn can_be_shared(one: &Hierarchy, other: &Hierarchy) -> bool {
         let fits = |(id, file): (FileId, &File)| {
@@ -181,7 +187,8 @@ impl<'m> KeyTree<'m> {
         let mut top_level = Vec::new();
         let mut questions = HashSet::default();
         for &(parent, name) in keys {
-            if parent == Self::ROOT {
+            let is_in_text = mentions::has_one_spelling(name) && name.as_str() != PARAM;
+            if parent == Self::ROOT && is_in_text {
                 top_level.push(name);
             } else {
                 questions.insert(self.question(parent, name));
@@ -293,20 +300,37 @@ impl<'m> KeyTree<'m> {
         files
     }
 
-    /// Those of them that have all the names of one of these lists, ascending.
+    /// The missing files that may have all the names of one of these lists, ascending. Each list
+    /// gives `most_files` at most.
     fn missing_files_with(
         &mut self,
         questions: &HashSet<Vec<Name>>,
-        most_each: usize,
+        most_files: usize,
     ) -> Vec<FileId> {
         let mut files = Vec::new();
-        for names in questions {
-            files.extend(self.words().files_with(names).into_iter().take(most_each));
+        for names in self.as_written(questions) {
+            files.extend(self.words().files_with(&names).into_iter().take(most_files));
         }
         files.sort_unstable();
         files.dedup();
         files.retain(|id| !self.added.contains(id));
         files
+    }
+
+    /// The lists of names that a file must spell out if it has those of a question.
+    fn as_written(&self, questions: &HashSet<Vec<Name>>) -> HashSet<Vec<Name>> {
+        let storage: Vec<Name> = self.storage.iter().filter_map(|level| level.as_name()).collect();
+        let mut written = HashSet::default();
+        for question in questions {
+            let mut names = question.clone();
+            names.retain(|&name| mentions::has_one_spelling(name));
+            // An entry of `reclass:storage` sets a parameter without the word `_param`.
+            if question.first().is_some_and(|name| name.as_str() == PARAM) {
+                written.insert([&storage, &names[1..]].concat());
+            }
+            written.insert(names);
+        }
+        written
     }
 
     fn parse_and_add(&mut self, files: &[FileId]) {

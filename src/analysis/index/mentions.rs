@@ -111,6 +111,7 @@ fn spelt_in_any_file(model: &Model, patterns: impl Iterator<Item = String>) -> H
 pub(super) struct Words<'m> {
     /// The files of each word are in ascending order.
     files: HashMap<&'m [u8], SmallVec<[FileId; 4]>>,
+    all_files: Vec<FileId>,
 }
 
 impl<'m> Words<'m> {
@@ -134,7 +135,7 @@ impl<'m> Words<'m> {
                 start = end + 1;
             }
         }
-        Words { files }
+        Words { files, all_files: ids.to_vec() }
     }
 
     /// Each word with its files, in no order.
@@ -148,18 +149,17 @@ impl<'m> Words<'m> {
         files.map_or(0, |files| files.len())
     }
 
-    /// The files that may have all of these names.
+    /// The files that may have all of these names, each spelt as it is named.
     pub fn files_with(&self, names: &[Name]) -> Vec<FileId> {
         let mut lists = Vec::new();
-        // The name of a key such as `0x10` or `on` is not what the text has.
-        for name in names.iter().filter(|name| !name.is_typed()) {
+        for name in names {
             let Some(files) = self.files.get(last_word(name.as_str().as_bytes())) else {
                 return Vec::new();
             };
             lists.push(files);
         }
         let Some(&shortest) = lists.iter().min_by_key(|files| files.len()) else {
-            return Vec::new();
+            return self.all_files.clone();
         };
         let mut found = shortest.to_vec();
         found.retain(|id| lists.iter().all(|files| files.binary_search(id).is_ok()));
@@ -178,6 +178,14 @@ pub(super) fn with_top_level_key(model: &Model, files: &[FileId], names: &[Name]
         None => true,
     };
     files.iter().copied().filter(may_have_one).collect()
+}
+
+/// False for a name that a file may spell in another way: `on` is the key `True`, and `0x10` is `16`.
+pub(super) fn has_one_spelling(name: Name) -> bool {
+    let text = name.as_str();
+    let is_date = matches!(text.as_bytes(), [b'0'..=b'9', _, _, _, b'-', ..]);
+    let is_constant = matches!(text, "True" | "False" | "None");
+    !(name.is_typed() || is_date || is_constant || text.parse::<f64>().is_ok())
 }
 
 /// Whether the name is plain enough to be found whole in the text.

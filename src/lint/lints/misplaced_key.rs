@@ -70,6 +70,7 @@ fn check(hierarchy: &Hierarchy, tree: &mut KeyTree<'_>) -> Vec<Diagnostic> {
     blocks.retain(|&block| {
         is_rare_in_usual_parent(tree, block) && block.entry.name.as_str() != PARAM
     });
+    // These reach many files, so they are asked only for the blocks that have stayed rare.
     tree.complete_keys(&keys_one_level_higher(tree, &blocks));
     tree.complete(&questions_for_odd_entries(tree, &blocks));
 
@@ -117,8 +118,8 @@ fn is_rare_in_usual_parent(tree: &KeyTree<'_>, block: RareKey<'_>) -> bool {
     key.files <= MOST_COPIES && (is_always_usual || parent.files > key.files)
 }
 
-/// These settle how rare each block is, and its parent, which is either usual or a block itself. They
-/// also find the keys of its name one level lower.
+/// These settle how rare each block is, and find the keys of its name one level lower. A parent that
+/// looks rare is a block too, so its own path is asked for.
 fn questions_for_paths(tree: &KeyTree<'_>, blocks: &[RareKey<'_>]) -> HashSet<Vec<Name>> {
     blocks.iter().map(|block| tree.path(block.id)).collect()
 }

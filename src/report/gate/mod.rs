@@ -60,13 +60,14 @@ impl<'a> Gate<'a> {
         Gate::new(SecretSources { mistaken_text: Some(text), ..SecretSources::default() }, options)
     }
 
-    /// Maps the items on all threads, in their order.
+    /// Maps the items on all threads, in their order. Use it for any parallel work that passes the gate.
     pub fn map_in_parallel<Item: Send, Mapped: Send>(
         &self,
         items: Vec<Item>,
         map: impl Fn(Item) -> Mapped + Send + Sync,
     ) -> Vec<Mapped> {
-        // A thread that collects the secrets also takes up other tasks, which would wait for it forever.
+        // The secrets are collected first. Inside a task, the thread that collects them could take up
+        // another task that waits for them, and never finish.
         if !items.is_empty() {
             self.secrets();
         }

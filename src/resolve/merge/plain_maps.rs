@@ -145,7 +145,7 @@ fn merge_maps(tree: &mut MergedTree<'_>, slot: SlotId, prefixes: KeyPrefixes) ->
         if count as u64 > limits::VIEW_VALUES {
             return false;
         }
-        // In a pass of its own, the processor fetches the entries of all layers at once.
+        // Tested before the merge, so that the entries of all layers are fetched from memory at once.
         if !entries.iter().all(is_plain) {
             return false;
         }
