@@ -240,10 +240,19 @@ fn an_unparsed_file_counts_although_it_does_not_spell_out_a_key() {
         "a:\n    &k server: 1\n  *k : {port: 1}",
         "a: &d\n    server: {port: 1}\n  !!merge x: *d",
         "a:\n    server: 1\n  ?\n    server\n  : {port: 1}",
+        "a: &k server\n  *k : {port: 1}",
+        "{a: &k server,*k : {port: 1}}",
+        "a: 1\n  ? server\n  : {port: 1}",
+        "a: 1\n  \"serv\\x65r\": {port: 1}",
     ] {
         let advice = advice_beside("wrap: {server: {port: 1}}", &[usual, usual]);
         assert_eq!(advice, ["move its keys to `parameters`"], "{usual}");
     }
+
+    let (own, deeper) = ("ntp: {server: a}", "net: {ntp: {server: a}}");
+    let by_alias = "x: &k ntp\n  *k : {server: a}";
+    assert_eq!(advice_beside(own, &[deeper, deeper]), ["move it to `net:ntp`"]);
+    assert_eq!(advice_beside(own, &[deeper, deeper, by_alias, by_alias, by_alias]), [""; 0]);
 
     let (own, usual) = ("_param: {ntp: {server: a}}", "ntp: {server: a}");
     let stored = "reclass: {storage: {node: {n1: {name: n1, params: {ntp: {server: a}}}}}}";

@@ -83,6 +83,23 @@ pub fn top_level_lines(text: &str) -> Option<Vec<&str>> {
     if lines.iter().any(hides_name) { None } else { Some(lines) }
 }
 
+/// Whether a key may be an alias, follow a `?` or have an escape, so that no search finds its name.
+pub fn may_hide_key(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    for at in memchr::memchr2_iter(b'*', b'?', bytes) {
+        let follows_gap =
+            text[..at].ends_with(|c: char| c.is_whitespace() || matches!(c, '{' | '[' | ','));
+        let has_name =
+            text[at + 1..].starts_with(|c: char| c.is_alphanumeric() || "_-".contains(c));
+        if follows_gap && (bytes[at] == b'?' || has_name) {
+            return true;
+        }
+    }
+    let has_escape_in_key =
+        |line: &str| line.split_once('\\').is_some_and(|(_, rest)| rest.contains(':'));
+    text.contains('\\') && text.lines().any(has_escape_in_key)
+}
+
 /// YAML knows more line breaks than `str::lines` does.
 fn has_unusual_line_break(text: &str) -> bool {
     text.match_indices('\r').any(|(at, _)| !text[at..].starts_with("\r\n"))

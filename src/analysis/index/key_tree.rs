@@ -1,8 +1,9 @@
 //! The keys of all classes and nodes as one tree, with the number of files that set each.
 //!
-//! The tree starts with the files that the views have, since those are parsed already. Any other
-//! file joins when a question needs it, and its text has the names in question. So a lint that asks
-//! for all that its verdict rests on gets the same verdict whichever views there are.
+//! The tree starts with the files that the views have, since those are parsed already, and with the
+//! few whose text may not show their keys. Any other file joins when a question needs it, and its
+//! text has the names in question. So a lint that asks for all that its verdict rests on gets the
+//! same verdict whichever views there are.
 //!
 //! Two revisions can share the work: each then gets a copy of the tree of their unchanged files.
 
@@ -22,7 +23,7 @@ use crate::base::data::Name;
 use crate::base::key::{Key, Segment};
 use crate::base::span::{DocId, FileId, Place};
 use crate::model::salt::storage;
-use crate::model::{File, Model, PARAM};
+use crate::model::{File, Model, PARAM, outline};
 use crate::resolve::Hierarchy;
 use crate::syntax::yaml::{Entry, Node};
 
@@ -109,7 +110,7 @@ impl<'m> KeyTree<'m> {
     pub const MOST_FILES_OF_RARE_KEY: usize = 3;
 
     pub fn new(hierarchy: &'m Hierarchy) -> KeyTree<'m> {
-        KeyTree::of_files(&hierarchy.model, |id| hierarchy.is_used(id))
+        KeyTree::of_files(&hierarchy.model, |id| joins_at_start(hierarchy, id))
     }
 
     /// The tree that needs no questions, to compare the others with.
@@ -128,11 +129,11 @@ impl<'m> KeyTree<'m> {
 
     /// What the trees of two such revisions have in common, for `copy_for`.
     pub fn shared_by(one: &'m Hierarchy, other: &Hierarchy) -> KeyTree<'m> {
-        let is_used = |id: FileId| one.is_used(id) && other.is_used(id);
+        let joins = |id: FileId| joins_at_start(one, id) && joins_at_start(other, id);
         let is_same = |id: FileId| ptr::eq(&one.model[id], &other.model[id]);
-        let mut tree = KeyTree::of_files(&one.model, |id| is_used(id) && is_same(id));
+        let mut tree = KeyTree::of_files(&one.model, |id| joins(id) && is_same(id));
         let mut unused = tree.missing_files();
-        unused.retain(|&id| !is_used(id));
+        unused.retain(|&id| !joins(id));
         tree.words = Some(Arc::new(Words::of(&one.model, &unused)));
         tree
     }
@@ -140,7 +141,7 @@ impl<'m> KeyTree<'m> {
     /// The tree of one of the two revisions that share this one.
     pub fn copy_for(&self, hierarchy: &'m Hierarchy) -> KeyTree<'m> {
         let mut tree = KeyTree { model: &hierarchy.model, ..self.clone() };
-        tree.add_missing(|id| hierarchy.is_used(id));
+        tree.add_missing(|id| joins_at_start(hierarchy, id));
         tree
     }
 
@@ -187,6 +188,7 @@ impl<'m> KeyTree<'m> {
         let mut top_level = Vec::new();
         let mut questions = HashSet::default();
         for &(parent, name) in keys {
+            // `reclass:storage` sets keys below `_param` without that word.
             let is_in_text = mentions::has_one_spelling(name) && name.as_str() != PARAM;
             if parent == Self::ROOT && is_in_text {
                 top_level.push(name);
@@ -300,8 +302,8 @@ impl<'m> KeyTree<'m> {
         files
     }
 
-    /// The missing files that may have all the names of one of these lists, ascending. Each list
-    /// gives `most_files` at most.
+    /// The missing files that may have all the names of one of these lists, ascending. Each way
+    /// to write a list gives `most_files` at most.
     fn missing_files_with(
         &mut self,
         questions: &HashSet<Vec<Name>>,
@@ -317,7 +319,7 @@ impl<'m> KeyTree<'m> {
         files
     }
 
-    /// The lists of names that a file must spell out if it has those of a question.
+    /// A file that has the names of a question spells out all those of one of these lists.
     fn as_written(&self, questions: &HashSet<Vec<Name>>) -> HashSet<Vec<Name>> {
         let storage: Vec<Name> = self.storage.iter().filter_map(|level| level.as_name()).collect();
         let mut written = HashSet::default();
@@ -463,6 +465,10 @@ impl<'m> KeyTree<'m> {
         self.field_positions.insert_unique(hash_of(&position), position, hash_of);
         position
     }
+}
+
+fn joins_at_start(hierarchy: &Hierarchy, id: FileId) -> bool {
+    hierarchy.is_used(id) || outline::may_hide_key(hierarchy.model[id].text())
 }
 
 impl KnownKey {

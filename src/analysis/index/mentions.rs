@@ -149,7 +149,7 @@ impl<'m> Words<'m> {
         files.map_or(0, |files| files.len())
     }
 
-    /// The files that may have all of these names, each spelt as it is named.
+    /// The files that may have all of these names as words. With no names, that is every file.
     pub fn files_with(&self, names: &[Name]) -> Vec<FileId> {
         let mut lists = Vec::new();
         for name in names {

@@ -80,7 +80,7 @@ type Slot = u64;
 
 fn check(linted: &LintedDocument<'_>) -> Vec<Diagnostic> {
     let mut found = Vec::new();
-    // The walk that gives the keys is slow, and only a finding needs its key.
+    // The walk that gives the keys is slow, and a key only names a finding, and never decides one.
     let has_finding = |node: &Node| !check_collection(linted, &[], node).is_empty();
     linted.each_in_data(has_finding, |key, node| found.extend(check_collection(linted, key, node)));
 
