@@ -261,6 +261,21 @@ fn an_unparsed_file_counts_although_it_does_not_spell_out_a_key() {
 }
 
 #[test]
+fn a_name_can_be_usual_by_one_unparsed_file() {
+    let users = ["bob", "eve", "joe", "kim", "max"].map(|user| format!("{user}: {{enabled: 1}}"));
+    let staff = format!("users: {{{}}}", users.join(", "));
+    let advice = advice_beside("users: {alice: {enbled: 1}}", &[&staff]);
+    assert_eq!(advice, ["did you mean `enabled`?"]);
+}
+
+#[test]
+fn a_key_without_a_value_counts_in_an_unparsed_file() {
+    let (own, usual) = ("ntp: {enbled: 1}", "ntp: {enabled, x}");
+    assert_eq!(advice_beside(own, &[usual; 3]), ["did you mean `enabled`?"]);
+    assert_eq!(advice_beside(own, &[usual, usual, usual, "ntp: {enbled, x}"]), [""; 0]);
+}
+
+#[test]
 fn the_files_that_the_lints_ask_for_give_the_findings_of_all_files() {
     let mut advice = HashSet::default();
     for seed in 0..4 * model_count() {

@@ -204,8 +204,8 @@ impl<'m> KeyTree<'m> {
         self.parse_and_add(&mentions::with_top_level_key(self.model, &files, &top_level));
     }
 
-    /// The names that at least so many files may have as a key, in the tree or not yet, in no order.
-    pub fn names_in(&mut self, fewest_files: usize) -> Vec<Name> {
+    /// The names that may be a key at least so many times, in the tree or not yet, in no order.
+    pub fn names_in(&mut self, fewest_uses: usize) -> Vec<Name> {
         let mut in_tree: HashMap<Name, usize> = HashMap::default();
         for key in &self.keys {
             *in_tree.entry(key.name).or_default() += key.files;
@@ -213,11 +213,11 @@ impl<'m> KeyTree<'m> {
         let words = self.words();
         let mut names = Vec::new();
         for (&name, files) in &in_tree {
-            if files + words.count(name) >= fewest_files {
+            if files + words.count(name) >= fewest_uses {
                 names.push(name);
             }
         }
-        for (word, _) in words.iter().filter(|(_, files)| files.len() >= fewest_files) {
+        for word in words.used_at_least(fewest_uses) {
             let name = Name::new(word);
             if !in_tree.contains_key(&name) {
                 names.push(name);

@@ -109,9 +109,25 @@ fn spelt_in_any_file(model: &Model, patterns: impl Iterator<Item = String>) -> H
 
 /// Which files have which words, among the words that may end a key or a name in a reference.
 pub(super) struct Words<'m> {
-    /// The files of each word are in ascending order.
-    files: HashMap<&'m [u8], SmallVec<[FileId; 4]>>,
+    uses: HashMap<&'m [u8], WordUses>,
     all_files: Vec<FileId>,
+}
+
+#[derive(Default)]
+struct WordUses {
+    /// In ascending order.
+    files: SmallVec<[FileId; 4]>,
+    /// How often all of them together have the word.
+    count: usize,
+}
+
+impl WordUses {
+    fn add(&mut self, file: FileId) {
+        self.count += 1;
+        if self.files.last() != Some(&file) {
+            self.files.push(file);
+        }
+    }
 }
 
 impl<'m> Words<'m> {
@@ -121,42 +137,43 @@ impl<'m> Words<'m> {
         let [delimiter, close] =
             [&syntax.delimiter, &syntax.close].map(|mark| mark.bytes().next().unwrap_or(b':'));
 
-        let mut files: HashMap<&[u8], SmallVec<[FileId; 4]>> =
+        let mut uses: HashMap<&[u8], WordUses> =
             HashMap::with_capacity(USUAL_NEW_WORDS_PER_FILE * ids.len());
         for &id in ids {
-            let text = model[id].text();
+            let text = model[id].text().as_bytes();
             let mut start = 0;
-            let marks = memchr::memchr3_iter(b':', delimiter, close, text.as_bytes());
-            for end in marks.chain([text.len()]) {
-                let having = files.entry(last_word(&text.as_bytes()[start..end])).or_default();
-                if having.last() != Some(&id) {
-                    having.push(id);
-                }
+            for end in memchr::memchr3_iter(b':', delimiter, close, text).chain([text.len()]) {
+                uses.entry(last_word(&text[start..end])).or_default().add(id);
                 start = end + 1;
             }
+            // In `{a, b}`, a key has no colon.
+            for end in memchr::memchr_iter(b',', text) {
+                uses.entry(last_word(&text[..end])).or_default().add(id);
+            }
         }
-        Words { files, all_files: ids.to_vec() }
+        Words { uses, all_files: ids.to_vec() }
     }
 
-    /// Each word with its files, in no order.
-    pub fn iter(&self) -> impl Iterator<Item = (&'m str, &[FileId])> {
-        self.files.iter().filter_map(|(word, files)| Some((str::from_utf8(word).ok()?, &files[..])))
+    /// The words that the files have at least so often, in no order.
+    pub fn used_at_least(&self, times: usize) -> impl Iterator<Item = &'m str> {
+        let usual = self.uses.iter().filter(move |(_, uses)| uses.count >= times);
+        usual.filter_map(|(word, _)| str::from_utf8(word).ok())
     }
 
-    /// How many files have the name as a word.
+    /// How often the files have the name as a word.
     pub fn count(&self, name: Name) -> usize {
-        let files = self.files.get(name.as_str().as_bytes()).filter(|_| !name.is_typed());
-        files.map_or(0, |files| files.len())
+        let uses = self.uses.get(name.as_str().as_bytes()).filter(|_| !name.is_typed());
+        uses.map_or(0, |uses| uses.count)
     }
 
     /// The files that may have all of these names as words. With no names, that is every file.
     pub fn files_with(&self, names: &[Name]) -> Vec<FileId> {
         let mut lists = Vec::new();
         for name in names {
-            let Some(files) = self.files.get(last_word(name.as_str().as_bytes())) else {
+            let Some(uses) = self.uses.get(last_word(name.as_str().as_bytes())) else {
                 return Vec::new();
             };
-            lists.push(files);
+            lists.push(&uses.files);
         }
         let Some(&shortest) = lists.iter().min_by_key(|files| files.len()) else {
             return self.all_files.clone();
