@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 
 use super::revisions::SinceRevision;
+use super::secrets::KeySlip;
 use super::target::TargetModel;
 use super::workspace::Schedule;
 use super::{
@@ -249,7 +250,11 @@ fn secret_sources<'a>(
     let mut files: Vec<FileId> = model.iter().map(|(id, _)| id).collect();
     files.retain(|id| hierarchy.is_used(*id));
     let mut found_by = HashSet::default();
+    let mut slips = Vec::new();
     for diagnostic in &findings.diagnostics {
+        if let (Some(written), Some(meant)) = (&diagnostic.key, &diagnostic.meant_key) {
+            slips.push(KeySlip { written: written.clone(), meant: meant.clone() });
+        }
         found_by.insert(diagnostic.rule);
         files.push(diagnostic.place.file);
         files.extend(diagnostic.related.iter().map(|related| related.place.file));
@@ -258,6 +263,7 @@ fn secret_sources<'a>(
     SecretSources {
         files: files.into_iter().map(|id| model.shared(id).clone()).collect(),
         hierarchies: vec![hierarchy],
+        slips,
         rules: rules.iter().copied().filter(|rule| found_by.contains(&rule.id)).collect(),
         ..SecretSources::default()
     }

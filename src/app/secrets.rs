@@ -23,8 +23,15 @@ pub struct SecretSources<'a> {
     pub hierarchies: Vec<&'a Hierarchy>,
     pub rules: Vec<&'a Rule>,
     pub effects: &'a [Effect],
+    pub slips: Vec<KeySlip>,
     /// A rule file or settings with a mistake.
     pub mistaken_text: Option<&'a str>,
+}
+
+/// A key that a finding takes for another, such as `pasword`. It is as secret as that one.
+pub struct KeySlip {
+    pub written: Key,
+    pub meant: Key,
 }
 
 impl<'a> SecretSources<'a> {
@@ -56,6 +63,10 @@ impl<'a> SecretSources<'a> {
             Some(text) => SecretCollector::of_rule_text(text),
             None => SecretCollector::of_files(self.files.clone()),
         };
+        for KeySlip { written, meant } in &self.slips {
+            collector.add_move(written, meant);
+        }
+        collector.follow_marks();
         if let Some(hierarchy) = self.hierarchies.first() {
             let mut reader =
                 StepReader { hierarchy, collector: &mut collector, moved: BTreeSet::new() };

@@ -75,7 +75,7 @@ fn slips_by_key(model: &Model, diagnostics: &[Diagnostic]) -> Slips {
             .or(key_if_from(&malformed_reference::LINT, diagnostic));
         if let Some(key) = in_reference {
             slips.insert((SlipReach::File(file), key.clone()), diagnostic.clone());
-        } else if let Some(key) = &diagnostic.meant_key {
+        } else if let Some(key) = meant_param(diagnostic) {
             let cluster = cluster_of(model[file].name.as_str()).map(Name::new);
             slips.insert((SlipReach::Cluster(cluster), key.clone()), diagnostic.clone());
         }
@@ -145,9 +145,12 @@ fn remove_misspelt_that_break_nodes(diagnostics: &mut Vec<Diagnostic>) {
         }
     }
 
-    diagnostics.retain(|diagnostic| {
-        !diagnostic.meant_key.as_ref().is_some_and(|key| unresolved.contains(key))
-    });
+    diagnostics
+        .retain(|diagnostic| !meant_param(diagnostic).is_some_and(|key| unresolved.contains(key)));
+}
+
+fn meant_param(diagnostic: &Diagnostic) -> Option<&Key> {
+    diagnostic.meant_key.as_ref().filter(|_| misspelt_param::LINT.has_found(diagnostic))
 }
 
 /// A malformed reference takes the nodes of the unresolved one that it also is.

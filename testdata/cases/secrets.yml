@@ -358,3 +358,47 @@
           quoted: "token='Zq3x9Wv7'\tvisible"
   says: [visible]
   never_says: [Zq1x9Wv7, Zq2x9Wv7, Zq3x9Wv7]
+
+- name: a key that is a slip for a secret key is secret
+  args: [check]
+  files:
+    classes/a.yml: 'parameters: {ntp: {password: a}}'
+    classes/b.yml: 'parameters: {ntp: {password: b}}'
+    classes/c.yml: 'parameters: {ntp: {password: c}}'
+    classes/web.yml: |
+      parameters:
+        ntp:
+          pasword: plum-tree-41
+  says: ['did you mean `password`', 'pasword: <hidden>']
+  never_says: [plum-tree-41]
+
+- name: a parameter that is a slip for a secret one is secret
+  args: [check]
+  files:
+    classes/db.yml: |
+      parameters:
+        _param:
+          db_password: moss-hill-12
+        db:
+          login: ${_param:db_password}
+    nodes/n.yml: |
+      classes: [db]
+      parameters:
+        _param:
+          db_pasword: plum-tree-41
+  says: [misspelt-param, 'db_pasword: <hidden>']
+  never_says: [plum-tree-41]
+
+- name: a misspelt secret parameter is not shown beside the reference that it breaks
+  args: [check]
+  exit: 1
+  files:
+    classes/empty.yml: ''
+    nodes/n.yml: |
+      parameters:
+        _param:
+          db_pasword: plum-tree-41
+        db:
+          login: ${_param:db_password}
+  says: [unresolved-reference]
+  never_says: [plum-tree-41]

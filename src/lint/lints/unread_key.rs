@@ -60,6 +60,7 @@ fn finding(readers: &CodeReaders<'_>, unread: UnreadKey<'_>) -> Diagnostic {
     if let Some(hint) = hint {
         finding.message += &format!(", but {} reads `{}`", hint.line, hint.key);
         finding = finding.did_you_mean(&hint.key);
+        finding.meant_key = Some(hint.key.clone());
         if can_be_named(&key) && can_be_named(&hint.key) {
             finding.remedy = Remedy::Move(hint.key);
         }
