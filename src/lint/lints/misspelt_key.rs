@@ -4,7 +4,6 @@ use foldhash::HashSet;
 
 use crate::analysis::index::{KeyId, KeyTree, RareKey, mentions};
 use crate::base::data::Name;
-use crate::base::key::Segment;
 use crate::lint::params::PARAM;
 use crate::lint::prelude::*;
 use crate::lint::rare_keys;
@@ -76,8 +75,9 @@ fn check(hierarchy: &Hierarchy, tree: &mut KeyTree<'_>) -> Vec<Diagnostic> {
         let Some(usual) = usual_key(tree, key, meant) else { continue };
         let path = tree.key(key.id);
         let message = format!("no other file sets `{path}`, but `{meant}` is usual there");
+        let meant_key = path.parent().child(meant);
         let mut finding = LINT.finding(key.place(), message).about(path).did_you_mean(meant);
-        finding.meant_key = Some(tree.key(tree[key.id].parent).join(&[Segment::Name(meant)]));
+        finding.meant_key = Some(meant_key);
         found.push(finding.related(tree[usual].place, "it is spelt so here"));
     }
     found.dedup_by_key(|finding| finding.place);
